@@ -1,0 +1,113 @@
+//! The shape of a provider's configuration or of one resource type, whichever protocol described it.
+
+use std::collections::BTreeMap;
+use std::ops::Not;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Type {
+    String,
+    Number,
+    Bool,
+    Dynamic,
+    List(Box<Type>),
+    Set(Box<Type>),
+    Map(Box<Type>),
+    Object(BTreeMap<String, Type>),
+    Tuple(Vec<Type>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Schema {
+    pub version: i64,
+    pub block: Block,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Block {
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub attributes: BTreeMap<String, Attribute>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub blocks: BTreeMap<String, NestedBlock>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub deprecated: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "the protocol's own flags")]
+pub struct Attribute {
+    /// For a nested attribute, the type that `nested` implies.
+    #[serde(rename = "type")]
+    pub ty: Type,
+    /// The attributes inside a nested attribute (protocol 6 only).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nested: Option<NestedBlock>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub required: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub optional: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub computed: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub sensitive: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub deprecated: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub write_only: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NestedBlock {
+    pub nesting: Nesting,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub min_items: u32,
+    /// Zero for no limit.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub max_items: u32,
+    pub block: Block,
+}
+
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
+fn is_zero(count: &u32) -> bool {
+    *count == 0
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Nesting {
+    Single,
+    Group,
+    List,
+    Set,
+    Map,
+}
+
+impl Attribute {
+    /// Whether a configuration may give it a value.
+    pub fn is_settable(&self) -> bool {
+        self.required || self.optional
+    }
+}
+
+impl Block {
+    /// The object type of this block's values.
+    pub fn ty(&self) -> Type {
+        let attributes = self.attributes.iter().map(|(name, attribute)| (name.clone(), attribute.ty.clone()));
+        let blocks = self.blocks.iter().map(|(name, nested)| (name.clone(), nested.ty()));
+        Type::Object(attributes.chain(blocks).collect())
+    }
+}
+
+impl NestedBlock {
+    pub fn ty(&self) -> Type {
+        let object = self.block.ty();
+        match self.nesting {
+            Nesting::Single | Nesting::Group => object,
+            Nesting::List => Type::List(object.into()),
+            Nesting::Set => Type::Set(object.into()),
+            Nesting::Map => Type::Map(object.into()),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Values as a Terraform provider sends and receives them.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+/// A value without its type: the schema says whether a list is a set, and whether a map is an object.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value {
+    #[default]
+    Null,
+    /// Known only after an apply.
+    Unknown,
+    Bool(bool),
+    Number(Number),
+    String(String),
+    /// A string that is not UTF-8, such as compressed user data.
+    Bytes(Vec<u8>),
+    /// A list, a tuple, or a set with its elements sorted.
+    List(Vec<Value>),
+    /// A map or an object.
+    Map(BTreeMap<String, Value>),
+}
+
+impl Value {
+    /// The member `key` of a map; null if there is none.
+    pub fn get(&self, key: &str) -> &Self {
+        match self {
+            Self::Map(members) => members.get(key).unwrap_or(&Self::Null),
+            _ => &Self::Null,
+        }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    /// Null, or a string or collection with nothing in it.
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Self::Null => true,
+            Self::String(text) => text.is_empty(),
+            Self::List(items) => items.is_empty(),
+            Self::Map(members) => members.is_empty(),
+            _ => false,
+        }
+    }
+
+    /// Empty, `false` or `0`: what SDKv2 does not tell from an unset argument.
+    pub fn is_zero(&self) -> bool {
+        match self {
+            Self::Bool(flag) => !flag,
+            Self::Number(number) => *number == Number::from(0),
+            _ => self.is_empty(),
+        }
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::String(text.to_owned())
+    }
+}
+
+impl From<serde_json::Value> for Value {
+    fn from(json: serde_json::Value) -> Self {
+        use serde_json::Value as Json;
+        match json {
+            Json::Null => Self::Null,
+            Json::Bool(flag) => Self::Bool(flag),
+            Json::Number(number) => Self::Number(number.into()),
+            Json::String(text) => Self::String(text),
+            Json::Array(items) => Self::List(items.into_iter().map(Self::from).collect()),
+            Json::Object(members) => Self::Map(members.into_iter().map(|(key, item)| (key, item.into())).collect()),
+        }
+    }
+}
+
+/// A finite number. A whole one is always held as an integer, so `1.0` equals `1`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Number(serde_json::Number);
+
+impl Number {
+    /// Reads a decimal such as `-12` or `0.25`.
+    pub fn parse(text: &str) -> Option<Self> {
+        text.parse::<serde_json::Number>().ok().map(Self::from)
+    }
+
+    pub fn from_f64(number: f64) -> Option<Self> {
+        serde_json::Number::from_f64(number).map(Self::from)
+    }
+
+    pub fn as_i64(&self) -> Option<i64> {
+        self.0.as_i64()
+    }
+
+    pub fn to_json(&self) -> serde_json::Number {
+        self.0.clone()
+    }
+}
+
+impl From<i64> for Number {
+    fn from(number: i64) -> Self {
+        Self(number.into())
+    }
+}
+
+impl From<serde_json::Number> for Number {
+    fn from(number: serde_json::Number) -> Self {
+        let whole = number.as_f64().filter(|_| number.is_f64()).and_then(|float| float.to_string().parse::<i64>().ok());
+        Self(whole.map_or(number, Into::into))
+    }
+}
+
+/// Plain decimal notation, never an exponent.
+impl fmt::Display for Number {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.as_f64() {
+            Some(float) if self.0.is_f64() => float.fmt(out),
+            _ => self.0.fmt(out),
+        }
+    }
+}
+
+impl Ord for Number {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let roughly = |number: &Self| number.0.as_f64().unwrap_or_default();
+        roughly(self).total_cmp(&roughly(other)).then_with(|| self.0.as_i128().cmp(&other.0.as_i128()))
+    }
+}
+
+impl PartialOrd for Number {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Number {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.hash(hasher);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_compare_by_value() {
+        let number = |text| Number::parse(text).unwrap();
+        assert_eq!(number("1.0"), number("1"));
+        assert_eq!(number("-0.0"), number("0"));
+        assert!(number("80") < number("443"));
+        assert!(number("9007199254740992") < number("9007199254740993"));
+        assert_eq!(number("1e-7").to_string(), "0.0000001");
+    }
+}
