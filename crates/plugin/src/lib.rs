@@ -1,0 +1,19 @@
+//! Finds or installs a Terraform provider, runs it, and speaks plugin protocols 5 and 6 to it.
+//!
+//! The client can configure, import, read, validate and plan. It has no call that applies a change.
+
+mod client;
+mod codec;
+mod diagnostics;
+mod error;
+mod fingerprint;
+mod handshake;
+mod locate;
+mod process;
+mod provider;
+mod schema;
+mod wire;
+
+pub use error::Error;
+pub use locate::{Binary, Requirement, Search, find, install};
+pub use provider::{Object, Plan, Provider};

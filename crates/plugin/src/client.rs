@@ -1,0 +1,130 @@
+//! gRPC calls to a running provider, in whichever protocol it chose.
+
+use std::path::Path;
+use std::time::Duration;
+
+use prost::Message;
+use tokio::time::timeout;
+use tonic::client::Grpc;
+use tonic::transport::{Channel, Endpoint};
+use tonic::{Code, Request, Status};
+use tonic_prost::ProstCodec;
+
+use crate::error::{Error, root_cause};
+use crate::handshake::Protocol;
+use crate::process::{self, EXIT_GRACE, Process};
+use crate::wire;
+
+const START_TIMEOUT: Duration = Duration::from_mins(1);
+/// The most that a provider will send.
+const LARGEST_MESSAGE: usize = 256 << 20;
+
+/// A request that a provider serves. The implementations below are all the calls there are, and none applies a change.
+pub trait Call: Message + 'static {
+    type Response: Message + Default + 'static;
+    const V5: &str;
+    const V6: &str;
+}
+
+macro_rules! calls {
+    ($($request:ident -> $response:ident: $v5:literal, $v6:literal;)*) => {$(
+        impl Call for wire::$request {
+            type Response = wire::$response;
+            const V5: &str = $v5;
+            const V6: &str = $v6;
+        }
+    )*};
+}
+
+calls! {
+    SchemasRequest -> SchemasResponse: "GetSchema", "GetProviderSchema";
+    IdentitySchemasRequest -> IdentitySchemasResponse: "GetResourceIdentitySchemas", "GetResourceIdentitySchemas";
+    ValidateProviderRequest -> ValidateProviderResponse: "PrepareProviderConfig", "ValidateProviderConfig";
+    ConfigureRequest -> DiagnosticsResponse: "Configure", "ConfigureProvider";
+    ValidateRequest -> DiagnosticsResponse: "ValidateResourceTypeConfig", "ValidateResourceConfig";
+    ImportRequest -> ImportResponse: "ImportResourceState", "ImportResourceState";
+    ReadRequest -> ReadResponse: "ReadResource", "ReadResource";
+    PlanRequest -> PlanResponse: "PlanResourceChange", "PlanResourceChange";
+}
+
+pub struct Client {
+    pub protocol: Protocol,
+    channel: Channel,
+    process: Process,
+}
+
+impl Client {
+    pub async fn start(path: &Path, env: &[(String, String)]) -> Result<Self, Error> {
+        let failed = |reason| Error::Start { path: path.to_owned(), reason };
+        // The folder goes as soon as we are connected, so not even SIGKILL leaves it behind after that.
+        let socket_dir = process::socket_dir().map_err(Error::io("make a folder in", &std::env::temp_dir()))?;
+        let (process, handshake) = Process::start(path, socket_dir.path(), env, START_TIMEOUT).await.map_err(failed)?;
+        let connect =
+            async { Endpoint::from_shared(handshake.endpoint)?.connect_timeout(START_TIMEOUT).connect().await };
+        let channel = connect.await.map_err(|error| failed(format!("cannot connect: {}", root_cause(&error))))?;
+        tokio::spawn(discard_prints(channel.clone()));
+        Ok(Self { protocol: handshake.protocol, channel, process })
+    }
+
+    pub async fn call<C: Call>(&self, request: C) -> Result<C::Response, Error> {
+        let response = self.call_if_served(request).await?;
+        response.ok_or_else(|| Error::Call { call: C::V6, reason: "it is not implemented".to_owned() })
+    }
+
+    /// `None` if the provider is older than the call.
+    pub async fn call_if_served<C: Call>(&self, request: C) -> Result<Option<C::Response>, Error> {
+        let method = match self.protocol {
+            Protocol::V5 => format!("/tfplugin5.Provider/{}", C::V5),
+            Protocol::V6 => format!("/tfplugin6.Provider/{}", C::V6),
+        };
+        match self.unary(&method, request).await {
+            Ok(response) => Ok(Some(response)),
+            Err(status) if status.code() == Code::Unimplemented => Ok(None),
+            Err(status) => Err(match self.process.obituary().await {
+                Some(panic) => Error::Crashed { panic },
+                None => Error::Call { call: C::V6, reason: status.message().to_owned() },
+            }),
+        }
+    }
+
+    pub fn has_exited(&self) -> bool {
+        self.process.has_exited()
+    }
+
+    pub async fn shutdown(&self) {
+        let ask_and_wait = async {
+            // The provider hangs up before it answers.
+            let _: Result<(), Status> = self.unary("/plugin.GRPCController/Shutdown", ()).await;
+            self.process.exited().await
+        };
+        if timeout(EXIT_GRACE, ask_and_wait).await.is_err() {
+            self.process.kill();
+        }
+    }
+
+    async fn unary<R>(&self, method: &str, request: impl Message + 'static) -> Result<R, Status>
+    where
+        R: Message + Default + 'static,
+    {
+        let method = method.parse().map_err(|_| Status::internal("bad method name"))?;
+        let mut grpc = ready(self.channel.clone()).await?;
+        Ok(grpc.unary(Request::new(request), method, ProstCodec::default()).await?.into_inner())
+    }
+}
+
+async fn ready(channel: Channel) -> Result<Grpc<Channel>, Status> {
+    let mut grpc = Grpc::new(channel).max_decoding_message_size(LARGEST_MESSAGE);
+    grpc.ready().await.map_err(|error| Status::unavailable(root_cause(&error)))?;
+    Ok(grpc)
+}
+
+/// What a provider prints after its handshake goes to this stream, and would block it once a pipe's worth is unread.
+async fn discard_prints(channel: Channel) -> Option<()> {
+    let method = "/plugin.GRPCStdio/StreamStdio".parse().ok()?;
+    let mut grpc = ready(channel).await.ok()?;
+    let response = grpc.server_streaming(Request::new(()), method, ProstCodec::<(), ()>::default()).await.ok()?;
+    let mut prints = response.into_inner();
+    loop {
+        prints.message().await.ok()??;
+    }
+}

@@ -1,0 +1,80 @@
+//! Getting hold of a provider's executable: from a folder on this machine, or from a registry.
+
+mod archive;
+mod cli_config;
+mod mirror;
+mod registry;
+mod search;
+mod signature;
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use semver::{Version, VersionReq};
+
+use self::mirror::Package;
+pub use self::registry::install;
+pub use self::search::Search;
+use crate::error::Error;
+
+/// The provider that is wanted.
+#[derive(Clone, Debug)]
+pub struct Requirement {
+    pub namespace: String,
+    pub name: String,
+    /// Preferred when it is at hand, and the one that is downloaded.
+    pub tested: Version,
+    pub supported: VersionReq,
+}
+
+/// A provider's executable.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Binary {
+    pub path: PathBuf,
+    pub version: Version,
+}
+
+impl Requirement {
+    fn address(&self) -> String {
+        format!("{}/{}", self.namespace, self.name)
+    }
+}
+
+/// Looks on this machine for the tested version, else the newest supported one. A zip is unpacked into the cache.
+///
+/// With a `plugin_dir` nothing else is searched, and the result is never `None`.
+pub fn find(requirement: &Requirement, search: &Search) -> Result<Option<Binary>, Error> {
+    let chosen = if let Some(folder) = &search.plugin_dir {
+        Some(in_plugin_dir(folder, requirement)?)
+    } else {
+        let installed = search.installed_dir();
+        let folders = search.terraform_dirs.iter().chain([&installed]);
+        // These folders are only guesses, so one that cannot be read is as good as empty.
+        best(folders.flat_map(|folder| mirror::packages(folder, requirement).unwrap_or_default()), requirement)
+    };
+    chosen.map(|package| package.into_binary(&requirement.name, &search.cache_dir)).transpose()
+}
+
+fn in_plugin_dir(folder: &Path, requirement: &Requirement) -> Result<Package, Error> {
+    let packages = mirror::packages(folder, requirement)?;
+    let found: BTreeSet<Version> = packages.iter().map(|package| package.version.clone()).collect();
+    best(packages, requirement).ok_or_else(|| {
+        let (folder, provider) = (folder.to_owned(), requirement.address());
+        if found.is_empty() {
+            let (unpacked, packed) = mirror::expected_layouts(requirement);
+            Error::NotInPluginDir { folder, provider, unpacked, packed }
+        } else {
+            let supported = requirement.supported.clone();
+            Error::UnsupportedVersions { folder, provider, found: found.into_iter().collect(), supported }
+        }
+    })
+}
+
+/// Among equals, one that needs no unpacking, and then the first.
+fn best(packages: impl IntoIterator<Item = Package>, requirement: &Requirement) -> Option<Package> {
+    packages
+        .into_iter()
+        .filter(|package| package.version == requirement.tested || requirement.supported.matches(&package.version))
+        .min_by_key(|package| (package.version != requirement.tested, Reverse(package.version.clone()), package.is_zip))
+}

@@ -1,0 +1,179 @@
+//! A running provider, in terms of the model's values.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use unclick_model::{Diagnostic, Schema, Step, Value};
+
+use crate::client::{Call, Client};
+use crate::codec::{decode, encode};
+use crate::error::Error;
+use crate::locate::Binary;
+use crate::schema::Schemas;
+use crate::{diagnostics, wire};
+
+/// The version we claim to be: the first with everything that this client uses, resource identity being the newest.
+const TERRAFORM_VERSION: &str = "1.12.0";
+
+/// What a provider knows of one live object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Object {
+    pub state: Value,
+    /// The provider's own notes, to be handed back untouched.
+    pub private: Vec<u8>,
+    /// Null if the type has none.
+    pub identity: Value,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Plan {
+    pub planned: Value,
+    /// Sorted. A path counts only if its value changes, and one that enters a set ends at the set.
+    pub requires_replace: Vec<Vec<Step>>,
+    /// Whether the plan may contradict the configuration, as those of SDKv2 do.
+    pub legacy_type_system: bool,
+}
+
+/// A provider's process, killed when this is dropped. Calls may run concurrently.
+///
+/// Values given to it may be sparse: an attribute left out is null, and a block left out is absent.
+/// Values from it are complete, with the elements of every set sorted.
+pub struct Provider {
+    client: Client,
+    schemas: Schemas,
+}
+
+impl Provider {
+    /// Starts `binary` with `env` added to our own environment. Its schemas are cached under `cache_dir`.
+    pub async fn start(binary: &Binary, cache_dir: &Path, env: &[(String, String)]) -> Result<Self, Error> {
+        let client = Client::start(&binary.path, env).await?;
+        let schemas = Schemas::load(&client, &binary.path, cache_dir).await?;
+        Ok(Self { client, schemas })
+    }
+
+    pub fn schema(&self, resource_type: &str) -> Result<Arc<Schema>, Error> {
+        self.schemas.resource(resource_type)
+    }
+
+    pub fn data_source_schema(&self, name: &str) -> Result<Arc<Schema>, Error> {
+        self.schemas.data_source(name)
+    }
+
+    /// The version of the type's identity schema, if it has one.
+    pub fn identity_version(&self, resource_type: &str) -> Option<i64> {
+        self.schemas.identity_version(resource_type)
+    }
+
+    /// Validates and sets the provider's own configuration, and returns the warnings.
+    pub async fn configure(&self, config: &Value) -> Result<Vec<Diagnostic>, Error> {
+        let block = &self.schemas.provider()?.block;
+        let config = Some(encode("provider", object_if_null(config), block)?);
+        let validated = self.client.call(wire::ValidateProviderRequest { config: config.clone() }).await?;
+        let mut warnings = diagnostics::check(validated.diagnostics, block)?;
+
+        let terraform_version = TERRAFORM_VERSION.to_owned();
+        let request = wire::ConfigureRequest { terraform_version, config, capabilities: Some(CAPABILITIES) };
+        warnings.extend(diagnostics::check(self.client.call(request).await?.diagnostics, block)?);
+        warnings.sort();
+        warnings.dedup();
+        Ok(warnings)
+    }
+
+    /// Imports and reads an object, as an `import` block does. `None` if it does not exist.
+    pub async fn import(&self, resource_type: &str, id: &str) -> Result<Option<Object>, Error> {
+        let block = &self.schema(resource_type)?.block;
+        let request = wire::ImportRequest { resource_type: resource_type.to_owned(), id: id.to_owned() };
+        let mut imported = self.client.call(request).await?;
+        diagnostics::check(imported.diagnostics, block)?;
+        if imported.stubs.len() > 1 {
+            let reason = format!("{id} is {} objects, and an import block takes only one", imported.stubs.len());
+            return Err(Error::Call { call: wire::ImportRequest::V6, reason });
+        }
+        let wire::ImportStub { state, private, identity } = imported.stubs.pop().unwrap_or_default();
+        if decode(resource_type, state.as_ref(), block)?.is_null() {
+            return Ok(None);
+        }
+
+        let request = wire::ReadRequest { resource_type: resource_type.to_owned(), state, private, identity };
+        let read = self.client.call(request).await?;
+        diagnostics::check(read.diagnostics, block)?;
+        let state = decode(resource_type, read.state.as_ref(), block)?;
+        if state.is_null() {
+            return Ok(None);
+        }
+        Ok(Some(Object { state, private: read.private, identity: self.decode_identity(resource_type, read.identity)? }))
+    }
+
+    /// The errors and warnings about a configuration, sorted. A path that enters a set ends at the set.
+    pub async fn validate(&self, resource_type: &str, config: &Value) -> Result<Vec<Diagnostic>, Error> {
+        let block = &self.schema(resource_type)?.block;
+        let request = wire::ValidateRequest {
+            resource_type: resource_type.to_owned(),
+            config: Some(encode(resource_type, object_if_null(config), block)?),
+            capabilities: Some(CAPABILITIES),
+        };
+        Ok(diagnostics::read(self.client.call(request).await?.diagnostics, block))
+    }
+
+    /// Plans the change from `prior` to `proposed`; without a `prior`, a creation.
+    pub async fn plan(
+        &self,
+        resource_type: &str,
+        prior: Option<&Object>,
+        proposed: &Value,
+        config: &Value,
+    ) -> Result<Plan, Error> {
+        let block = &self.schema(resource_type)?.block;
+        let prior = prior.unwrap_or(&NO_OBJECT);
+        let request = wire::PlanRequest {
+            resource_type: resource_type.to_owned(),
+            prior: Some(encode(resource_type, &prior.state, block)?),
+            proposed: Some(encode(resource_type, proposed, block)?),
+            config: Some(encode(resource_type, config, block)?),
+            private: prior.private.clone(),
+            identity: self.encode_identity(resource_type, &prior.identity)?,
+        };
+        let response = self.client.call(request).await?;
+        diagnostics::check(response.diagnostics, block)?;
+
+        let ty = block.ty();
+        let mut requires_replace: Vec<_> =
+            response.requires_replace.into_iter().map(|path| diagnostics::path(path, &ty)).collect();
+        requires_replace.sort();
+        requires_replace.dedup();
+        let planned = decode(resource_type, response.planned.as_ref(), block)?;
+        Ok(Plan { planned, requires_replace, legacy_type_system: response.legacy_type_system })
+    }
+
+    /// Whether the process has ended, after which every call fails with [`Error::Crashed`].
+    pub fn has_exited(&self) -> bool {
+        self.client.has_exited()
+    }
+
+    /// Asks the provider to stop, and kills it if it has not after two seconds.
+    pub async fn shutdown(&self) {
+        self.client.shutdown().await;
+    }
+
+    fn decode_identity(&self, resource_type: &str, identity: Option<wire::Identity>) -> Result<Value, Error> {
+        let Some(block) = self.schemas.identity(resource_type)? else { return Ok(Value::Null) };
+        decode(&format!("identity of {resource_type}"), identity.unwrap_or_default().value.as_ref(), &block)
+    }
+
+    fn encode_identity(&self, resource_type: &str, identity: &Value) -> Result<Option<wire::Identity>, Error> {
+        let Some(block) = self.schemas.identity(resource_type)?.filter(|_| !identity.is_null()) else {
+            return Ok(None);
+        };
+        Ok(Some(wire::Identity { value: Some(encode(&format!("identity of {resource_type}"), identity, &block)?) }))
+    }
+}
+
+const CAPABILITIES: wire::ClientCapabilities = wire::ClientCapabilities { write_only_attributes_allowed: true };
+
+static NO_OBJECT: Object = Object { state: Value::Null, private: Vec::new(), identity: Value::Null };
+
+/// Terraform sends an empty block as an object, and providers can panic on a null one.
+fn object_if_null(config: &Value) -> &Value {
+    static EMPTY: Value = Value::Map(std::collections::BTreeMap::new());
+    if config.is_null() { &EMPTY } else { config }
+}
