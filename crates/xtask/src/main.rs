@@ -1,1 +1,18 @@
-fn main() {}
+//! Maintenance tasks, run as `cargo xtask TASK`.
+
+#[path = "../../aws-api/src/table.rs"]
+mod table;
+mod tables;
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    match arguments.as_slice() {
+        [task, data] if task == "tables" => tables::write(Path::new(data), &crates.join("aws-api/tables")),
+        _ => bail!("usage: cargo xtask tables BOTOCORE_DATA_DIR"),
+    }
+}
