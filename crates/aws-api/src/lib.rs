@@ -1,0 +1,30 @@
+//! A read-only AWS client, driven by tables derived from botocore's API models.
+//!
+//! The tables (`cargo xtask tables`) hold no operation that writes or hands out a secret,
+//! so no caller can make one. `tables/withheld.txt` lists those that look like reads and are not.
+
+mod client;
+mod credentials;
+mod describe;
+mod download;
+mod endpoint;
+mod error;
+mod iam;
+mod model;
+mod paging;
+mod partition;
+mod reply;
+mod request;
+mod retry;
+mod settings;
+mod sign;
+mod table;
+mod timestamp;
+mod transport;
+
+pub use client::Client;
+pub use describe::{Operation, Shape, describe};
+pub use error::{Error, ErrorKind, is_denial};
+pub use iam::iam_action;
+pub use model::service_by_id;
+pub use partition::{Partition, partition};

@@ -1,0 +1,138 @@
+//! The client: from a call to its merged reply.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use serde_json::Value;
+
+use crate::credentials::CredentialCache;
+use crate::endpoint::{self, Endpoint};
+use crate::error::{Error, ErrorKind};
+use crate::model::Target;
+use crate::paging::Pages;
+use crate::reply::{self, Reply};
+use crate::retry::{Failure, Lanes, Retry};
+use crate::settings::Settings;
+use crate::transport::Transport;
+use crate::{download, request, sign};
+
+/// Makes read calls to any service in any region. Clones share connections, credentials and rate limits.
+#[derive(Clone)]
+pub struct Client(Arc<Shared>);
+
+struct Shared {
+    settings: Settings,
+    transport: Transport,
+    credentials: CredentialCache,
+    lanes: Lanes,
+}
+
+enum Answer {
+    Page(Value),
+    /// S3 says that the bucket is in another region.
+    Moved {
+        region: String,
+        error: Error,
+    },
+}
+
+impl Client {
+    /// Reads the AWS CLI's settings and gets credentials, so that a missing login fails here and only once.
+    ///
+    /// `profile` overrides keys in the environment. `region` overrides the configured one, also for assuming roles.
+    pub async fn load(profile: Option<&str>, region: Option<&str>) -> Result<Client, Error> {
+        let settings = Settings::load(profile, region).await?;
+        let lanes = Lanes::new(settings.max_attempts()?);
+        let transport = Transport::new(settings.ca_bundle().as_deref())?;
+        let credentials = CredentialCache::new(&settings, &transport);
+        credentials.get().await?;
+        Ok(Self(Arc::new(Shared { settings, transport, credentials, lanes })))
+    }
+
+    pub fn default_region(&self) -> Option<&str> {
+        self.0.settings.region.as_deref()
+    }
+
+    /// All pages of a read operation: the first page, with the results of the others added and its tokens removed.
+    ///
+    /// `service` is botocore's name for it (`ec2`, `elbv2`, `logs`), and `params` is a JSON object.
+    /// Both ways, members have the model's names, timestamps are RFC 3339 text and blobs are base64.
+    pub async fn call(&self, service: &str, region: &str, operation: &str, params: &Value) -> Result<Value, Error> {
+        let target = Target::find(service, operation)
+            .ok_or_else(|| Error::protocol(format!("{service} has no read operation {operation}")))?;
+        let mut params = request::check(target, params)?;
+        let Some(paginator) = &target.operation.paginator else { return self.page(target, region, &params).await };
+        let mut pages = Pages::new(paginator);
+        while pages.add(self.page(target, region, &params).await?, &mut params)? {}
+        Ok(pages.finish())
+    }
+
+    /// Streams a presigned URL to a file, refusing more than `limit` bytes. Errors never show the URL's query.
+    pub async fn download(&self, url: &str, to: &Path, limit: u64) -> Result<(), Error> {
+        download::download(&self.0.transport, &self.0.lanes, url, to, limit).await
+    }
+
+    async fn page(&self, target: Target, region: &str, params: &Value) -> Result<Value, Error> {
+        let mut answer = self.ask(target, region, params).await?;
+        if let Answer::Moved { region, .. } = &answer {
+            answer = self.ask(target, region, params).await?;
+        }
+        match answer {
+            Answer::Page(page) => Ok(page),
+            Answer::Moved { error, .. } => Err(error),
+        }
+    }
+
+    async fn ask(&self, target: Target, region: &str, params: &Value) -> Result<Answer, Error> {
+        let options = self.0.settings.endpoint_options(&target.entry.service_id);
+        let endpoint = endpoint::resolve(target, region, params, &options)?;
+        let request = request::build(target, params, &endpoint)?;
+        let attempt = || self.attempt(target, &endpoint, request.clone());
+        self.0.lanes.run(&endpoint.signing_name, &endpoint.signing_region, attempt).await
+    }
+
+    async fn attempt(
+        &self,
+        target: Target,
+        endpoint: &Endpoint,
+        mut request: http::Request<String>,
+    ) -> Result<Answer, Failure> {
+        let Shared { transport, credentials, .. } = &*self.0;
+        sign::sign(&mut request, endpoint, credentials.get().await?, SystemTime::now())?;
+        let reply = transport.send(request).await?.whole().await?;
+        let error = match reply::parse(target, &reply) {
+            Ok(page) => return Ok(Answer::Page(page)),
+            Err(error) => error,
+        };
+        if let Some(region) = bucket_region(&reply).filter(|region| *region != endpoint.signing_region) {
+            return Ok(Answer::Moved { region: region.to_owned(), error });
+        }
+        let mut failure = Failure::from_reply(reply.status(), error);
+        if failure.error.kind == ErrorKind::Credentials {
+            failure.error.message = self.explain_rejection(&failure.error, &endpoint.signing_region);
+            if failure.retry != Retry::Never {
+                credentials.invalidate().await;
+            }
+        }
+        Err(failure)
+    }
+
+    fn explain_rejection(&self, error: &Error, region: &str) -> String {
+        let (reason, remedy) = (error.message.trim_end_matches('.'), &self.0.credentials.remedy);
+        if error.has_code(&["RequestTimeTooSkewed"])
+            || reason.starts_with("Signature expired")
+            || reason.starts_with("Signature not yet")
+        {
+            format!("{reason}; set this machine's clock")
+        } else if error.has_code(&["AuthFailure", "InvalidClientTokenId", "InvalidToken", "UnrecognizedClient"]) {
+            format!("{reason}; {remedy}, and make sure that the account has {region} enabled")
+        } else {
+            format!("{reason}; {remedy}")
+        }
+    }
+}
+
+fn bucket_region(reply: &Reply) -> Option<&str> {
+    reply::header(reply, "x-amz-bucket-region").filter(|_| matches!(reply.status().as_u16(), 301 | 302 | 307 | 400))
+}

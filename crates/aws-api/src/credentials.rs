@@ -1,0 +1,154 @@
+//! Finds credentials where the AWS CLI would, and keeps them fresh.
+
+use std::time::{Duration, SystemTime};
+
+use aws_config::environment::EnvironmentVariableCredentialsProvider;
+use aws_config::imds::credentials::ImdsCredentialsProvider;
+use aws_config::meta::credentials::CredentialsProviderChain;
+use aws_config::profile::ProfileFileCredentialsProvider;
+use aws_config::provider_config::ProviderConfig;
+use aws_config::timeout::TimeoutConfig;
+use aws_config::web_identity_token::WebIdentityTokenCredentialsProvider;
+use aws_config::{BehaviorVersion, Region};
+use aws_credential_types::Credentials;
+use aws_credential_types::provider::ProvideCredentials;
+use aws_credential_types::provider::error::CredentialsError;
+use aws_smithy_runtime_api::client::result::ConnectorError;
+use tokio::sync::Mutex;
+
+use crate::error::{Error, ErrorKind, causes, root_cause};
+use crate::settings::Settings;
+use crate::transport::{self, Transport};
+
+/// How long before they expire credentials are renewed.
+const MARGIN: Duration = Duration::from_mins(5);
+/// How long a failure stands, so that waiting calls share one attempt and one message.
+const PAUSE: Duration = Duration::from_secs(30);
+/// Generous, because a `credential_process` may be waiting for a person.
+const TIME_LIMIT: Duration = Duration::from_mins(5);
+
+pub(crate) struct CredentialCache {
+    chain: CredentialsProviderChain,
+    profile: String,
+    /// What the user can do when the credentials stop working.
+    pub remedy: String,
+    state: Mutex<Option<State>>,
+}
+
+struct State {
+    outcome: Result<Credentials, Error>,
+    loaded_at: SystemTime,
+    renew_at: Option<SystemTime>,
+}
+
+impl CredentialCache {
+    pub fn new(settings: &Settings, transport: &Transport) -> Self {
+        let profile = settings.profile_name().to_owned();
+        Self { chain: chain(settings, transport), profile, remedy: remedy(settings), state: Mutex::new(None) }
+    }
+
+    pub async fn get(&self) -> Result<Credentials, Error> {
+        let mut state = self.state.lock().await;
+        if let Some(state) = state.as_ref().filter(|state| state.renew_at.is_none_or(|at| SystemTime::now() < at)) {
+            return state.outcome.clone();
+        }
+        let loaded = self.load().await;
+        let now = SystemTime::now();
+        let (outcome, renew_at) = match loaded {
+            Ok(credentials) => {
+                let renew_at = credentials.expiry().map(|expiry| renewal_time(now, expiry));
+                (Ok(credentials), renew_at)
+            }
+            Err(error) => match state.take().and_then(|state| state.outcome.ok()) {
+                // Renewal starts early, so the old credentials may have some time left.
+                Some(old) if old.expiry().is_some_and(|expiry| expiry > now + PAUSE) => (Ok(old), Some(now + PAUSE)),
+                _ => (Err(error), Some(now + PAUSE)),
+            },
+        };
+        state.insert(State { outcome, loaded_at: now, renew_at }).outcome.clone()
+    }
+
+    /// Renews at the next use, after AWS has said that the credentials are expired.
+    pub async fn invalidate(&self) {
+        if let Some(state) = self.state.lock().await.as_mut() {
+            let soon = state.loaded_at + PAUSE;
+            state.renew_at = Some(state.renew_at.map_or(soon, |planned| planned.min(soon)));
+        }
+    }
+
+    async fn load(&self) -> Result<Credentials, Error> {
+        let loaded = tokio::time::timeout(TIME_LIMIT, self.chain.provide_credentials()).await;
+        loaded.unwrap_or(Err(CredentialsError::provider_timed_out(TIME_LIMIT))).map_err(|error| self.explain(&error))
+    }
+
+    fn explain(&self, error: &CredentialsError) -> Error {
+        let Self { profile, remedy, .. } = self;
+        let reason = root_cause(error);
+        if matches!(error, CredentialsError::CredentialsNotLoaded(_)) {
+            let message = format!(
+                "found no AWS credentials in the environment or the profile `{profile}`; \
+                 run `aws configure` or `aws login`, or choose a profile with --profile"
+            );
+            Error::new(ErrorKind::Credentials, message)
+        } else if causes(error).any(<dyn std::error::Error>::is::<ConnectorError>) {
+            let message = format!("cannot reach the service that issues credentials: {reason}; {}", transport::REMEDY);
+            Error::new(ErrorKind::Unreachable, message)
+        } else {
+            Error::new(ErrorKind::Credentials, format!("cannot get AWS credentials: {reason}; {remedy}"))
+        }
+    }
+}
+
+/// Short-lived credentials are used for half their life, not renewed at every call.
+fn renewal_time(now: SystemTime, expiry: SystemTime) -> SystemTime {
+    match expiry.duration_since(now) {
+        Ok(life) => expiry - MARGIN.min(life / 2),
+        Err(_) => now + PAUSE,
+    }
+}
+
+fn chain(settings: &Settings, transport: &Transport) -> CredentialsProviderChain {
+    // STS needs some region to assume a role in.
+    let region = settings.region.clone().unwrap_or_else(|| "us-east-1".to_owned());
+    let timeouts =
+        TimeoutConfig::builder().connect_timeout(transport::CONNECT_TIMEOUT).read_timeout(transport::READ_TIMEOUT);
+    let config = ProviderConfig::without_region()
+        .with_behavior_version(Some(BehaviorVersion::latest()))
+        .with_http_client(transport.for_sdk())
+        .with_region(Some(Region::new(region)))
+        .with_timeout_config(timeouts.build());
+
+    let profile =
+        ProfileFileCredentialsProvider::builder().configure(&config).profile_name(settings.profile_name()).build();
+    let chain = if settings.profile_is_explicit {
+        CredentialsProviderChain::first_try("Profile", profile)
+    } else {
+        CredentialsProviderChain::first_try("Environment", EnvironmentVariableCredentialsProvider::new())
+            .or_else("Profile", profile)
+            .or_else("WebIdentity", WebIdentityTokenCredentialsProvider::builder().configure(&config).build())
+    };
+    chain
+        .or_else("Container", aws_config::ecs::EcsCredentialsProvider::builder().configure(&config).build())
+        .or_else("InstanceMetadata", ImdsCredentialsProvider::builder().configure(&config).build())
+}
+
+fn remedy(settings: &Settings) -> String {
+    let selected = settings.profile_name();
+    if !settings.profile_is_explicit && crate::settings::variable("AWS_ACCESS_KEY_ID").is_some() {
+        return "check AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN".to_owned();
+    }
+    for profile in settings.profile_chain() {
+        let has = |key| profile.get(key).is_some();
+        if has("mfa_serial") {
+            return format!(
+                "an MFA code cannot be entered here, so run \
+                 `eval \"$(aws configure export-credentials --profile {selected} --format env)\"` and give no profile"
+            );
+        } else if has("sso_session") || has("sso_start_url") {
+            return format!("run `aws sso login --profile {}`", profile.name());
+        } else if has("login_session") {
+            return format!("run `aws login --profile {}`", profile.name());
+        }
+    }
+    format!("check the profile `{selected}`")
+}

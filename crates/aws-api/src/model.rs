@@ -1,0 +1,75 @@
+//! The embedded tables. A service is unpacked when it is first used, and then kept.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::sync::{LazyLock, OnceLock};
+
+use flate2::read::DeflateDecoder;
+
+use crate::table::{Index, IndexEntry, Member, Operation, Service, Shape};
+
+static PACKED: &[u8] = include_bytes!("../tables/services.bin");
+
+static SERVICES: LazyLock<BTreeMap<String, (IndexEntry, OnceLock<Option<Service>>)>> = LazyLock::new(|| {
+    let index: Index = serde_json::from_str(include_str!("../tables/index.json")).unwrap_or_default();
+    index.services.into_iter().map(|(name, entry)| (name, (entry, OnceLock::new()))).collect()
+});
+
+/// An operation, with the service that it belongs to.
+#[derive(Clone, Copy)]
+pub(crate) struct Target {
+    pub service_name: &'static str,
+    pub entry: &'static IndexEntry,
+    pub service: &'static Service,
+    pub name: &'static str,
+    pub operation: &'static Operation,
+}
+
+impl Target {
+    pub fn find(service: &str, operation: &str) -> Option<Self> {
+        let (service_name, (entry, unpacked)) = SERVICES.get_key_value(service)?;
+        let service = unpacked.get_or_init(|| unpack(entry)).as_ref()?;
+        let (name, operation) = service.operations.get_key_value(operation)?;
+        Some(Self { service_name, entry, service, name, operation })
+    }
+}
+
+impl Service {
+    pub(crate) fn shape(&self, member: &Member) -> &Shape {
+        &self.shapes[member.shape]
+    }
+
+    /// The members of a structure; none for any other shape.
+    pub(crate) fn members(&self, structure: &Member) -> &[Member] {
+        match self.shape(structure) {
+            Shape::Structure { members } => members,
+            _ => &[],
+        }
+    }
+}
+
+impl Member {
+    pub(crate) fn wire_name(&self) -> &str {
+        self.wire_name_or(&self.name)
+    }
+
+    pub(crate) fn wire_name_or<'a>(&'a self, default: &'a str) -> &'a str {
+        self.wire_name.as_deref().unwrap_or(default)
+    }
+}
+
+/// The service that the SDKs call `service_id`: `elbv2` for "Elastic Load Balancing v2".
+pub fn service_by_id(service_id: &str) -> Option<&'static str> {
+    let found = SERVICES.iter().find(|(_, (entry, _))| entry.service_id.eq_ignore_ascii_case(service_id));
+    found.map(|(name, _)| name.as_str())
+}
+
+pub(crate) fn signing_name(service: &str) -> Option<&'static str> {
+    SERVICES.get(service).map(|(entry, _)| entry.signing_name.as_str())
+}
+
+fn unpack(entry: &IndexEntry) -> Option<Service> {
+    let mut json = String::new();
+    DeflateDecoder::new(PACKED.get(entry.offset..entry.offset + entry.length)?).read_to_string(&mut json).ok()?;
+    serde_json::from_str(&json).ok()
+}

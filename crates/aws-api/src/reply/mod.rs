@@ -1,0 +1,107 @@
+//! Turns an HTTP reply into JSON with the model's member names.
+
+mod element;
+mod failure;
+mod json;
+mod xml;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use percent_encoding::percent_decode_str;
+use serde_json::{Map, Value};
+
+use self::element::Element;
+pub(crate) use self::failure::failure;
+use crate::error::Error;
+use crate::model::Target;
+use crate::table::{Location, Member, Protocol, Scalar, Shape};
+use crate::timestamp;
+
+pub(crate) type Reply = http::Response<Vec<u8>>;
+
+pub(crate) fn parse(target: Target, reply: &Reply) -> Result<Value, Error> {
+    if !reply.status().is_success() {
+        return Err(failure(reply));
+    }
+    let Target { service, operation, .. } = target;
+    let members = service.members(&operation.output);
+    let mut output = match members.iter().find(|member| member.location == Some(Location::Payload)) {
+        Some(payload) => Value::from_iter([(&payload.name, body(target, payload, reply)?)]),
+        None => body(target, &operation.output, reply)?,
+    };
+    if let Some(fields) = output.as_object_mut() {
+        fields.extend(
+            members.iter().filter_map(|member| Some((member.name.clone(), outside_body(target, member, reply)?))),
+        );
+    }
+    Ok(output)
+}
+
+fn body(target: Target, member: &Member, reply: &Reply) -> Result<Value, Error> {
+    let service = target.service;
+    // A page from a proxy, say, must never pass for an empty list.
+    let unreadable = |reason: String| Error::protocol(format!("cannot read the reply to {}: {reason}", target.name));
+    let text = String::from_utf8_lossy(reply.body());
+    match (service.shape(member), service.protocol) {
+        (Shape::Scalar(Scalar::Blob), _) => Ok(STANDARD.encode(reply.body()).into()),
+        (Shape::Scalar(Scalar::String), _) => Ok(text.into()),
+        (_, Protocol::Json | Protocol::RestJson | Protocol::RestXml) if text.trim().is_empty() => Ok(Map::new().into()),
+        (_, Protocol::Json | Protocol::RestJson) => json::parse(service, member, &text).map_err(unreadable),
+        (_, Protocol::Query | Protocol::Ec2 | Protocol::RestXml) => {
+            let root = Element::parse(&text).map_err(unreadable)?;
+            match root.name.as_str() {
+                // S3 can fail after it has sent its status.
+                "Error" | "ErrorResponse" => Err(failure(reply)),
+                name if name.eq_ignore_ascii_case("html") => Err(unreadable("it is a web page".to_owned())),
+                _ => xml::parse(target, member, &root).map_err(unreadable),
+            }
+        }
+    }
+}
+
+fn outside_body(target: Target, member: &Member, reply: &Reply) -> Option<Value> {
+    let from_header = |member, text: &str| match target.service.shape(member) {
+        Shape::Scalar(scalar) => from_text(*scalar, text),
+        _ => None,
+    };
+    match (member.location?, target.service.shape(member)) {
+        (Location::StatusCode, _) => Some(reply.status().as_u16().into()),
+        (Location::Header, Shape::List { element }) => Some(
+            header(reply, member.wire_name())?
+                .split(',')
+                .filter_map(|item| from_header(element, item.trim()))
+                .collect(),
+        ),
+        (Location::Header, _) => from_header(member, header(reply, member.wire_name())?),
+        (Location::Headers, _) => {
+            let prefix = member.wire_name_or("").to_ascii_lowercase();
+            let headers = reply.headers().iter();
+            Some(
+                headers
+                    .filter_map(|(name, value)| Some((name.as_str().strip_prefix(&prefix)?, value.to_str().ok()?)))
+                    .collect(),
+            )
+        }
+        _ => None,
+    }
+}
+
+pub(crate) fn header<'a>(reply: &'a Reply, name: &str) -> Option<&'a str> {
+    std::str::from_utf8(reply.headers().get(name)?.as_bytes()).ok()
+}
+
+/// A scalar from its text. Text that is not of the model's type is kept as it is, rather than failing the call.
+fn from_text(scalar: Scalar, text: &str) -> Option<Value> {
+    let bare = text.trim();
+    let typed = match scalar {
+        Scalar::String | Scalar::PrefixedId | Scalar::Document => None,
+        Scalar::PolicyDocument => Some(percent_decode_str(text).decode_utf8_lossy().into()),
+        Scalar::Blob => Some(text.split_whitespace().collect::<String>().into()),
+        _ if bare.is_empty() => return None,
+        Scalar::Integer => bare.parse::<i64>().ok().map(Value::from),
+        Scalar::Float => bare.parse().ok().and_then(serde_json::Number::from_f64).map(Value::Number),
+        Scalar::Boolean => Some(bare.eq_ignore_ascii_case("true").into()),
+        Scalar::Timestamp => Some(timestamp::normalise(bare).into()),
+    };
+    Some(typed.unwrap_or_else(|| text.into()))
+}
