@@ -1,0 +1,115 @@
+"""An emulated AWS account, and the clients and programs that run against it."""
+
+import itertools
+import os
+import subprocess
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import boto3
+from botocore.config import Config
+
+from lab import tools
+from lab.emulator import Emulator, running_emulator
+from lab.gateway.server import Gateway
+from lab.repairs import repair
+
+REGION = "ap-northeast-1"
+
+Finished = subprocess.CompletedProcess[str]
+EnvChanges = Mapping[str, str | None]  # None removes a variable
+
+_session = boto3.Session("testing", "testing")
+_account_ids = itertools.count(111122220001)
+
+
+class Account:
+    def __init__(self, account_id: str, gateway: Gateway, work: Path, shared_env: dict[str, str], region: str) -> None:
+        self.id = account_id
+        self.gateway = gateway
+        self.work = work
+        self.region = region
+        self._shared_env = shared_env
+        self._clients: dict[tuple[str, str], Any] = {}
+
+    def client(self, service: str, region: str | None = None) -> Any:
+        key = (service, region or self.region)
+        if key not in self._clients:
+            config = Config(
+                s3={"addressing_style": "path"},
+                inject_host_prefix=False,
+                proxies={"http": self.gateway.url, "https": self.gateway.url},
+                retries={"total_max_attempts": 1},
+            )
+            self._clients[key] = _session.client(service, key[1], endpoint_url=self.gateway.url, config=config)
+        return self._clients[key]
+
+    def env(self, changes: EnvChanges | None = None) -> dict[str, str]:
+        """Dummy keys, every endpoint and proxy on loopback, and no metadata service."""
+        variables = {
+            **self._shared_env,
+            **endpoint_env(self.gateway.url),
+            "PATH": f"{tools.PROGRAMS}{os.pathsep}{os.environ['PATH']}",
+            "HOME": str(self.work),
+            "AWS_ACCESS_KEY_ID": "testing",
+            "AWS_SECRET_ACCESS_KEY": "testing",
+            "AWS_REGION": self.region,
+            "AWS_EC2_METADATA_DISABLED": "true",
+            "CHECKPOINT_DISABLE": "1",
+            "TF_INPUT": "0",
+            "TF_CLI_ARGS": "-no-color",
+            "UNCLICK_PLUGIN_DIR": str(tools.PLUGINS),
+            **(changes or {}),
+        }
+        return {name: value for name, value in variables.items() if value is not None}
+
+    def run(self, *command: str | Path, cwd: Path | None = None, env: EnvChanges | None = None) -> Finished:
+        return subprocess.run(
+            command,
+            cwd=cwd or self.work,
+            env=self.env(env),
+            timeout=900,  # only ends a hang
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+        )
+
+    def must(self, *command: str | Path, cwd: Path | None = None) -> str:
+        done = self.run(*command, cwd=cwd)
+        if done.returncode:
+            name = " ".join(Path(word).name for word in command[:2])
+            raise RuntimeError(f"`{name}` ended with status {done.returncode}\n{(done.stdout + done.stderr)[-6000:]}")
+        return done.stdout
+
+
+def endpoint_env(url: str) -> dict[str, str]:
+    """The proxies matter too: the provider sends S3 Control calls to a host name made from the account id."""
+    return {"AWS_ENDPOINT_URL": url, "HTTP_PROXY": url, "HTTPS_PROXY": url}
+
+
+class Lab:
+    """Opens accounts in one emulator. They share unclick's schema cache."""
+
+    def __init__(self, work: Path, emulator: Emulator, cleanup: ExitStack) -> None:
+        self._work = work
+        self._emulator = emulator
+        self._cleanup = cleanup
+        self._shared_env = {
+            "TF_CLI_CONFIG_FILE": str(tools.write_terraform_config(work)),
+            "UNCLICK_CACHE_DIR": str(work / "cache"),
+        }
+
+    def account(self, name: str, region: str = REGION) -> Account:
+        account_id = str(next(_account_ids))
+        gateway = self._cleanup.enter_context(Gateway(lambda call: self._emulator.send(account_id, call)).running())
+        repair(gateway, account_id)
+        (self._work / name).mkdir()
+        return Account(account_id, gateway, self._work / name, self._shared_env, region)
+
+
+@contextmanager
+def open_lab(work: Path) -> Iterator[Lab]:
+    with running_emulator(work / "emulator.log") as emulator, ExitStack() as cleanup:
+        yield Lab(work, emulator, cleanup)

@@ -1,0 +1,67 @@
+"""One moto server on loopback. It holds any number of accounts, which share only bucket names."""
+
+import http.client
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from lab.gateway.messages import Call, Reply
+
+HOP_HEADERS = {"connection", "content-length", "transfer-encoding", "date", "server"}
+
+
+class Emulator:
+    def __init__(self, port: int) -> None:
+        self._port = port
+        self._turn = threading.Lock()  # concurrent calls can crash moto, which would pass for a missing operation
+
+    def send(self, account_id: str, call: Call) -> Reply:
+        headers = {name: value for name, value in call.headers.items() if name.lower() not in HOP_HEADERS}
+        connection = http.client.HTTPConnection("127.0.0.1", self._port, timeout=120)
+        try:
+            with self._turn:
+                connection.request(call.method, call.target, call.body, {**headers, "x-moto-account-id": account_id})
+                response = connection.getresponse()
+                body = response.read()
+        finally:
+            connection.close()
+        return Reply(response.status, {k: v for k, v in response.getheaders() if k.lower() not in HOP_HEADERS}, body)
+
+
+@contextmanager
+def running_emulator(log: Path) -> Iterator[Emulator]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    nowhere = "http://127.0.0.1:1"  # moto is an AWS client too, when it delivers a notification
+    env = {
+        "AWS_ACCESS_KEY_ID": "testing",
+        "AWS_SECRET_ACCESS_KEY": "testing",
+        "AWS_ENDPOINT_URL": nowhere,
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "HTTP_PROXY": nowhere,
+        "HTTPS_PROXY": nowhere,
+        "DOCKER_HOST": "unix:///nonexistent",
+        "MOTO_ACM_VALIDATION_WAIT": "0",
+        "MOTO_ALLOW_NONEXISTENT_REGION": "true",
+        "MOTO_IAM_LOAD_MANAGED_POLICIES": "true",
+    }
+    command = [sys.executable, "-m", "moto.server", "-H", "127.0.0.1", "-p", str(port)]
+    with log.open("w") as output, subprocess.Popen(command, env=env, stdout=output, stderr=output) as process:
+        try:
+            while not _listening(port):
+                if process.poll() is not None:
+                    raise RuntimeError(f"the emulator did not start:\n{log.read_text()}")
+                time.sleep(0.1)
+            yield Emulator(port)
+        finally:
+            process.kill()
+
+
+def _listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

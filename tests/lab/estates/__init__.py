@@ -1,0 +1,1 @@
+"""Accounts filled through the service APIs, each with a manifest of what Terraform should import."""

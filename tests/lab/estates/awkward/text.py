@@ -1,0 +1,44 @@
+"""Text that HCL could misread or alter."""
+
+import base64
+import gzip
+
+from lab.estates.seed import Estate, Network, allow, policy, tagged
+
+HOME_FOLDER = "arn:aws:s3:::home/${aws:username}/*"
+INPUT_TEMPLATE = '{"id": <id>}'
+SCRIPTS = {
+    "markers": "#!/bin/sh\ncurl -w '%{x}' ${URL} $${twice}\n",
+    "no-final-newline": "#!/bin/sh\necho done",
+    "crlf": "<powershell>\r\nWrite-Host done\r\n</powershell>\r\n",
+    "terminators": "#!/bin/sh\ncat <<EOF\n  indented \\n\nEOF\nEOT\n",
+}
+GZIPPED_SCRIPT = gzip.compress(b"#!/bin/sh\necho unpacked\n", mtime=0)
+TAGS = {"team:app": "web", "Cost Center": "012345678901", "a.b/c": 'say "no"', "for": "null"}
+
+
+def build(estate: Estate, main: Network) -> None:
+    created = estate.aws("iam").create_policy(PolicyName="home", PolicyDocument=policy(allow("s3:*", HOME_FOLDER)))
+    estate.record("aws_iam_policy", "home", created["Policy"]["Arn"])
+
+    for name, script in SCRIPTS.items():
+        estate.instance(name, main.subnets[0], UserData=script)
+    estate.instance("gzipped", main.subnets[0], UserData=GZIPPED_SCRIPT)
+
+    data = {"ImageId": estate.image(), "UserData": base64.b64encode(SCRIPTS["markers"].encode()).decode()}
+    created = estate.aws("ec2").create_launch_template(
+        LaunchTemplateName="tagged", LaunchTemplateData=data, **tagged("launch-template", TAGS)
+    )
+    estate.record("aws_launch_template", "tagged", created["LaunchTemplate"]["LaunchTemplateId"])
+
+    events = estate.aws("events")
+    events.put_rule(
+        Name=estate.record("aws_cloudwatch_event_rule", "hourly", "hourly"),
+        ScheduleExpression="rate(1 hour)",
+        State="ENABLED",
+    )
+    transformer = {"InputPathsMap": {"id": "$.id"}, "InputTemplate": INPUT_TEMPLATE}
+    events.put_targets(
+        Rule="hourly", Targets=[{"Id": "tick", "Arn": estate.topic("ticks"), "InputTransformer": transformer}]
+    )
+    estate.record("aws_cloudwatch_event_target", "tick", "default/hourly/tick")

@@ -1,0 +1,165 @@
+"""What every estate is built with: a manifest, and the small things that most of them need.
+
+A string that contains CANARY is a fake secret, which must reach no file but `secrets.*`.
+"""
+
+import io
+import json
+import zipfile
+from dataclasses import dataclass
+from typing import Any
+
+from lab import Json
+from lab.account import Account
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One object, as Terraform would import it. Tests know it by `name`, which need not be its label."""
+
+    type: str
+    name: str
+    id: str
+    region: str
+    required: bool = True  # false where writing it inside its parent is as good
+
+
+@dataclass(frozen=True)
+class Network:
+    vpc: str
+    subnets: list[str]
+
+
+class Estate:
+    """An account as it is filled, with the manifest of what a person made in it."""
+
+    def __init__(self, account: Account) -> None:
+        self.account = account
+        self.aws = account.client
+        self.region = account.region
+        self.manifest: list[Entry] = []
+        self.left_out: dict[str, str] = {}  # by name, the ids of what must not be imported
+
+    def record(self, kind: str, name: str, import_id: str, *, region: str = "", required: bool = True) -> str:
+        self.manifest.append(Entry(kind, name, import_id, region or self.region, required))
+        return import_id
+
+    def entry(self, kind: str, name: str) -> Entry:
+        (found,) = (entry for entry in self.manifest if (entry.type, entry.name) == (kind, name))
+        return found
+
+    def id(self, kind: str, name: str) -> str:
+        return self.entry(kind, name).id
+
+    @property
+    def regions(self) -> list[str]:
+        return list(dict.fromkeys([self.region, *(entry.region for entry in self.manifest)]))
+
+    def network(self, name: str, prefix: str, zones: str = "ac") -> Network:
+        """A VPC of `prefix`.0.0/16, with a subnet in each zone."""
+        created = self.aws("ec2").create_vpc(CidrBlock=f"{prefix}.0.0/16", **named("vpc", name))
+        vpc = self.record("aws_vpc", name, created["Vpc"]["VpcId"])
+        return Network(vpc, [self.subnet(f"{name}-{z}", vpc, f"{prefix}.{n}.0/24", z) for n, z in enumerate(zones)])
+
+    def subnet(self, name: str, vpc: str, cidr: str, zone: str = "a") -> str:
+        created = self.aws("ec2").create_subnet(
+            VpcId=vpc, CidrBlock=cidr, AvailabilityZone=self.region + zone, **named("subnet", name)
+        )
+        return self.record("aws_subnet", name, created["Subnet"]["SubnetId"])
+
+    def security_group(self, name: str, vpc: str, **options: Any) -> str:
+        """A group with the egress rule that AWS gives it, which Terraform would not."""
+        settings = {"GroupName": name, "Description": name, "VpcId": vpc, **options}
+        group = self.record("aws_security_group", name, self.aws("ec2").create_security_group(**settings)["GroupId"])
+        for rule in self.rules_of(group):
+            self.record("aws_vpc_security_group_egress_rule", name, rule["SecurityGroupRuleId"])
+        return group
+
+    def rules_of(self, group: str) -> list[Json]:
+        found = self.aws("ec2").describe_security_group_rules(Filters=[{"Name": "group-id", "Values": [group]}])
+        return list(found["SecurityGroupRules"])
+
+    def admit(self, name: str, group: str, permission: Json) -> None:
+        """A permission with several sources makes the rules `name`, `name-2` and so on."""
+        created = self.aws("ec2").authorize_security_group_ingress(GroupId=group, IpPermissions=[permission])
+        for number, rule in enumerate(created["SecurityGroupRules"], 1):
+            label = name if number == 1 else f"{name}-{number}"
+            self.record("aws_vpc_security_group_ingress_rule", label, rule["SecurityGroupRuleId"])
+
+    def image(self) -> str:
+        """moto attaches every root disk as /dev/sda1. Under any other image it looks like a data disk."""
+        images = self.aws("ec2").describe_images(Owners=["amazon"])["Images"]
+        return str(min(i["ImageId"] for i in images if "Platform" not in i and i["RootDeviceName"] == "/dev/sda1"))
+
+    def instance(self, name: str, subnet: str, **options: Any) -> str:
+        settings = {"ImageId": self.image(), "InstanceType": "t3.micro", **named("instance", name), **options}
+        created = self.aws("ec2").run_instances(MinCount=1, MaxCount=1, SubnetId=subnet, **settings)
+        return self.record("aws_instance", name, created["Instances"][0]["InstanceId"])
+
+    def role(self, name: str, service: str, **options: Any) -> str:
+        """Returns the role's ARN."""
+        created = self.aws("iam").create_role(
+            RoleName=self.record("aws_iam_role", name, name), AssumeRolePolicyDocument=policy(trust(service)), **options
+        )
+        return str(created["Role"]["Arn"])
+
+    def bucket(self, name: str, region: str = "") -> str:
+        region = region or self.region
+        location = {} if region == "us-east-1" else {"CreateBucketConfiguration": {"LocationConstraint": region}}
+        self.aws("s3", region).create_bucket(Bucket=name, **location)
+        return self.record("aws_s3_bucket", name, name, region=region)
+
+    def queue(self, name: str, **options: Any) -> tuple[str, str]:
+        """Returns the queue's URL and ARN."""
+        sqs = self.aws("sqs")
+        url = self.record("aws_sqs_queue", name, sqs.create_queue(**{"QueueName": name, **options})["QueueUrl"])
+        return url, sqs.get_queue_attributes(QueueUrl=url, AttributeNames=["QueueArn"])["Attributes"]["QueueArn"]
+
+    def topic(self, name: str) -> str:
+        return self.record("aws_sns_topic", name, self.aws("sns").create_topic(Name=name)["TopicArn"])
+
+    def function(self, name: str, role: str, **options: Any) -> str:
+        """Returns the function's ARN. Only invoking it would need Docker."""
+        settings = {"FunctionName": name, "Runtime": "python3.12", "Handler": "main.handler", **options}
+        created = self.aws("lambda").create_function(Role=role, Code={"ZipFile": lambda_package()}, **settings)
+        self.record("aws_lambda_function", name, created["FunctionName"])
+        return str(created["FunctionArn"])
+
+
+def lambda_package() -> bytes:
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as files:
+        files.writestr(zipfile.ZipInfo("main.py"), "def handler(event, context):\n    return 'ok'\n")
+    return archive.getvalue()
+
+
+def policy(*statements: Json) -> str:
+    return json.dumps({"Version": "2012-10-17", "Statement": list(statements)})
+
+
+def allow(action: str | list[str], resource: str | list[str], **extra: Any) -> Json:
+    return {"Effect": "Allow", "Action": action, "Resource": resource, **extra}
+
+
+def principal(service: str) -> Json:
+    return {"Service": f"{service}.amazonaws.com"}
+
+
+def trust(service: str) -> Json:
+    return {"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": principal(service)}
+
+
+def tcp(port: int, **sources: Any) -> Json:
+    return {"IpProtocol": "tcp", "FromPort": port, "ToPort": port, **sources}
+
+
+def pairs(values: dict[str, str], key: str = "Key", value: str = "Value") -> list[Json]:
+    return [{key: k, value: v} for k, v in values.items()]
+
+
+def tagged(kind: str, tags: dict[str, str]) -> Json:
+    return {"TagSpecifications": [{"ResourceType": kind, "Tags": pairs(tags)}]}
+
+
+def named(kind: str, name: str) -> Json:
+    return tagged(kind, {"Name": name})

@@ -1,0 +1,1 @@
+"""The loopback gateway between every client and the emulator."""

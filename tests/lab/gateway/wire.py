@@ -1,0 +1,109 @@
+"""Replies as data: decoded, checked and encoded by the API models, so a canned one is one that AWS could send."""
+
+import base64
+import json
+from datetime import datetime
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from botocore.awsrequest import HeadersDict
+from botocore.parsers import create_parser
+from botocore.validate import ParamValidator
+
+from lab import Json
+from lab.gateway.messages import Call, Reply
+
+Shape = Any  # botocore's Shape
+
+XML_PROTOCOLS = ("query", "ec2", "rest-xml")
+
+
+def output_shape(call: Call) -> Shape:
+    if call.operation is None:
+        raise LookupError(f"no API model describes {call.name} over {call.protocol}")
+    return call.operation.output_shape
+
+
+def decode(call: Call, reply: Reply) -> Json:
+    response = {"status_code": reply.status, "headers": HeadersDict(reply.headers), "body": reply.body}
+    data: Json = create_parser(call.protocol).parse(response, output_shape(call))
+    data.pop("ResponseMetadata", None)
+    return data
+
+
+def encode(call: Call, data: Json) -> Reply:
+    shape = output_shape(call)
+    if shape:
+        _check(call, shape, data)
+    status = call.operation.http.get("responseCode", 200) if call.operation else 200
+    if call.protocol not in XML_PROTOCOLS:
+        body = json.dumps(_to_json(shape, data) if shape else {})
+        return Reply(status, {"Content-Type": "application/json"}, body.encode())
+
+    root = Element(f"{call.action}Response")
+    if shape and (payload := shape.serialization.get("payload")):
+        root = Element(shape.members[payload].serialization.get("name", payload))
+        _fill(root, shape.members[payload], data.get(payload, {}))
+    elif shape:
+        wrapper = shape.serialization.get("resultWrapper")
+        _fill(SubElement(root, wrapper) if wrapper else root, shape, data)
+    return Reply(status, {"Content-Type": "text/xml"}, tostring(root, encoding="utf-8"))
+
+
+def error(call: Call, status: int, code: str, message: str) -> Reply:
+    if call.protocol not in XML_PROTOCOLS:
+        headers = {"Content-Type": "application/json", "X-Amzn-ErrorType": code}
+        return Reply(status, headers, json.dumps({"__type": code, "message": message}).encode())
+    shells = {"ec2": "<Response><Errors>{}</Errors></Response>", "s3": "{}"}
+    shell = shells.get(call.service, "<ErrorResponse>{}</ErrorResponse>")
+    body = shell.format(f"<Error><Code>{code}</Code><Message>{message}</Message></Error>")
+    return Reply(status, {"Content-Type": "text/xml"}, body.encode())
+
+
+def _check(call: Call, shape: Shape, data: Json) -> None:
+    """Names and types only: AWS's own replies break the models' lengths and required members."""
+    report = ParamValidator().validate(data, shape).generate_report().splitlines()
+    if faults := [line for line in report if line.startswith(("Unknown parameter", "Invalid type"))]:
+        raise ValueError(f"the reply to {call.name} does not follow the API model: {faults}")
+
+
+def _to_json(shape: Shape, value: Any) -> Any:
+    match shape.type_name:
+        case "structure":
+            members = ((shape.members[name], name, item) for name, item in value.items())
+            return {member.serialization.get("name", name): _to_json(member, item) for member, name, item in members}
+        case "list":
+            return [_to_json(shape.member, item) for item in value]
+        case "map":
+            return {key: _to_json(shape.value, item) for key, item in value.items()}
+        case "timestamp":
+            return value.timestamp()
+        case "blob":
+            return base64.b64encode(value).decode()
+    return value
+
+
+def _fill(element: Element, shape: Shape, value: Any) -> None:
+    if shape.type_name == "structure":
+        for name, item in value.items():
+            member = shape.members[name]
+            tag = member.serialization.get("name", name)
+            if member.type_name == "list" and member.serialization.get("flattened"):
+                for each in item:
+                    _fill(SubElement(element, tag), member.member, each)
+            else:
+                _fill(SubElement(element, tag), member, item)
+    elif shape.type_name == "list":
+        for item in value:
+            _fill(SubElement(element, shape.member.serialization.get("name", "member")), shape.member, item)
+    elif shape.type_name == "map":
+        for key, item in value.items():
+            entry = SubElement(element, "entry")
+            SubElement(entry, shape.key.serialization.get("name", "key")).text = key
+            _fill(SubElement(entry, shape.value.serialization.get("name", "value")), shape.value, item)
+    elif isinstance(value, datetime):
+        element.text = value.strftime("%Y-%m-%dT%H:%M:%SZ")
+    elif isinstance(value, bytes):
+        element.text = base64.b64encode(value).decode()
+    else:
+        element.text = str(value).lower() if isinstance(value, bool) else str(value)

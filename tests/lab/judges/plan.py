@@ -1,0 +1,136 @@
+"""A plan of a generated folder, and what is wrong with it."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from lab import Json
+from lab.account import Account
+from lab.estates.seed import Entry
+from lab.judges import files
+
+IGNORE_CHANGES = re.compile(r"ignore_changes\s*=\s*(all|\[(?:[^\[\]]|\[[^\]]*\])*\])")
+ASSIGNED_ID = re.compile(r"arn:.*|[a-z]+(-[a-z]+)*-[0-9a-f]{8,17}|[0-9a-f-]{36}|[A-Z0-9]{13,}|.*\.amazonaws\.com.*")
+IDENTIFYING = ("id", "arn", "arn_suffix", "dns_name", "address", "url", "allocation_id")
+
+
+class Plan:
+    def __init__(self, account: Account, root: Path, program: str = "terraform") -> None:
+        saved = root.with_name(f"{root.name}.plan")
+        account.must(program, "init", cwd=root)
+        account.must(program, "plan", "-parallelism=20", f"-out={saved}", cwd=root)
+        shown = account.must(program, "show", "-json", saved, cwd=root)
+        saved.with_suffix(".plan.json").write_text(shown)
+        plan = json.loads(shown)
+        self.changes: list[Json] = [each for each in plan.get("resource_changes", []) if each["mode"] == "managed"]
+        self.configuration: Json = plan["configuration"]
+        self.resources: Json = {each["address"]: each for each in plan["configuration"]["root_module"]["resources"]}
+
+    def change(self, entry: Entry) -> Json:
+        found = [change for change in self.changes if _imports(change, entry)]
+        if len(found) != 1:
+            raise LookupError(f"{entry.type} {entry.id} is imported {len(found)} times")
+        return found[0]
+
+    def missing(self, manifest: Iterable[Entry]) -> list[str]:
+        """What was made by hand, and is not imported exactly once."""
+        counts = {entry: sum(_imports(change, entry) for change in self.changes) for entry in manifest}
+        return [f"{e.type} {e.id}: {count} times" for e, count in counts.items() if count > 1 or count < e.required]
+
+    def strays(self, manifest: list[Entry]) -> list[str]:
+        """Imports that nobody made by hand: AWS's defaults, and what a controller launched."""
+        return [change["address"] for change in self.changes if not any(_imports(change, e) for e in manifest)]
+
+    def unclean(self) -> list[str]:
+        faults = []
+        for resource in self.changes:
+            change = resource["change"]
+            if change["actions"] != ["no-op"] or "importing" not in change:
+                before, after = change["before"] or {}, change["after"] or {}
+                names = [name for name in before if before[name] != after.get(name)]
+                faults.append(f"{resource['address']} {'/'.join(change['actions'])} {' '.join(names)}")
+        return faults
+
+    def literal_ids(self, code: str) -> list[str]:
+        ids = {value for change in self.changes for value in assigned_ids(change["change"]["before"] or {}).values()}
+        return sorted(value for value in ids if value in code)
+
+    def waits_for(self, address: str) -> set[str]:
+        """The resources that Terraform creates before this one, by reference or `depends_on`."""
+        found: set[str] = set()
+        pending = [address]
+        while pending:
+            resource = self.resources[pending.pop()]
+            named = {*resource.get("depends_on", []), *references(resource.get("expressions", {}))}
+            new = (named & self.resources.keys()) - found
+            found |= new
+            pending += new
+        return found
+
+
+def _imports(change: Json, entry: Entry) -> bool:
+    if change["type"] != entry.type:
+        return False
+    before = change["change"]["before"] or {}
+    import_id = change["change"].get("importing", {}).get("id", "").removesuffix(f"@{entry.region}")
+    spellings = {import_id, f"default/{import_id}", import_id.removeprefix("default/")}  # the event bus is optional
+    return entry.id in {*spellings, before.get("id"), before.get("arn")}
+
+
+def references(expression: Any) -> set[str]:
+    """Everything that an expression or block of the plan's configuration refers to."""
+    if isinstance(expression, list):
+        return {name for item in expression for name in references(item)}
+    if not isinstance(expression, dict) or "constant_value" in expression:
+        return set()
+    return {*expression.get("references", []), *references(list(expression.values()))}
+
+
+def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value that is set, by its path without indexes, looking inside JSON text too."""
+    if isinstance(value, str) and value[:1] in ("{", "["):
+        with suppress(ValueError):
+            value = json.loads(value)
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from leaves(item, f"{path}.{key}" if path else key)
+    elif isinstance(value, list):
+        for item in value:
+            yield from leaves(item, path)
+    elif value:
+        yield path, value
+
+
+def assigned_ids(state: Json) -> dict[str, str]:
+    return {
+        name: state[name]
+        for name in IDENTIFYING
+        if isinstance(state.get(name), str)
+        and state[name]
+        and (name == "arn_suffix" or ASSIGNED_ID.fullmatch(state[name]))
+    }
+
+
+def diagnostics(account: Account, root: Path) -> list[str]:
+    account.must("terraform", "init", cwd=root)
+    report = json.loads(account.run("terraform", "validate", "-json", cwd=root).stdout)
+    return [f"{each['severity']}: {each.get('address', '')} {each['summary']}" for each in report["diagnostics"]]
+
+
+def masked(account: Account, root: Path) -> list[str]:
+    """Live settings that would be lost but for `ignore_changes`."""
+    unmasked = files.edited_copy(root, root.with_name("unmasked"), IGNORE_CHANGES, "ignore_changes = []")
+    faults = []
+    for resource in Plan(account, unmasked).changes:
+        change = resource["change"]
+        unknown = tuple(path for path, _ in leaves(change["after_unknown"]))
+        lost = set(leaves(change["before"])) - set(leaves(change["after"]))
+        faults += [
+            f"{resource['address']}.{path} = {value}"
+            for path, value in sorted(lost, key=str)
+            if not path.startswith(unknown) and "\ufffd" not in str(value)  # JSON cannot show binary values
+        ]
+    return faults

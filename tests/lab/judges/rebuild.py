@@ -1,0 +1,68 @@
+"""Applies generated code to an empty account, and compares the result with the original."""
+
+import json
+import re
+from pathlib import Path
+
+from lab import Json
+from lab.account import Account
+from lab.judges import files
+from lab.judges.plan import Plan, assigned_ids, leaves
+
+# Settings that AWS picks afresh in a new account, or that the emulator does not keep.
+NOT_REBUILT = {
+    "aws_db_instance": {"availability_zone", "ca_cert_identifier"},
+    "aws_eip": {"network_interface", "associate_with_private_ip"},
+    "aws_instance": {"private_ip", "primary_network_interface"},
+    "aws_lambda_function": {"code_sha256", "filename", "source_code_hash"},
+    "aws_nat_gateway": {"private_ip"},
+    "aws_vpc_endpoint": {"subnet_configuration.ipv4"},
+}
+
+
+def rebuild_losses(source: Account, root: Path, original: Plan, target: Account) -> list[str]:
+    """Each live setting that did not come back."""
+    copy = files.edited_copy(root, target.work / "rebuilt", files.IMPORT_BLOCK, "")
+    for path in copy.glob("*.tfvars"):
+        path.write_text(path.read_text().replace(source.id, target.id))
+    target.must("terraform", "init", cwd=copy)
+    target.must("terraform", "apply", "-auto-approve", "-parallelism=40", cwd=copy)
+    rebuilt = {change["address"]: change["change"] for change in Plan(target, copy).changes}
+    (provider,) = json.loads(target.must("terraform", "providers", "schema", "-json", cwd=copy))[
+        "provider_schemas"
+    ].values()
+
+    renamed = {source.id: target.id}
+    for change in original.changes:
+        new = rebuilt[change["address"]]["before"] or {}
+        renamed |= {old: new[name] for name, old in assigned_ids(change["change"]["before"]).items() if new.get(name)}
+    old_ids = re.compile("|".join(map(re.escape, sorted(renamed, key=len, reverse=True))))
+
+    faults = []
+    for change in original.changes:
+        block, excused = provider["resource_schemas"][change["type"]]["block"], NOT_REBUILT.get(change["type"], set())
+        settings = json.dumps(_settable(block, change["change"]["before"]))
+        expected = json.loads(old_ids.sub(lambda found: renamed[found[0]], settings))
+        # A setting that the code asks for counts as rebuilt even where the emulator drops it.
+        live, asked = (_settable(block, rebuilt[change["address"]][side] or {}) for side in ("before", "after"))
+        lost = set(leaves(expected)) - set(leaves(live)) - set(leaves(asked))
+        faults += [
+            f"{change['address']}.{path} = {value}"
+            for path, value in sorted(lost, key=str)
+            if path not in excused and path.split(".")[0] not in excused
+        ]
+    return faults
+
+
+def _settable(block: Json, state: Json) -> Json:
+    kept = {
+        name: state.get(name)
+        for name, attribute in block.get("attributes", {}).items()
+        if (attribute.get("required") or attribute.get("optional")) and name != "id"
+    }
+    for name, nested in block.get("block_types", {}).items():
+        items = state.get(name) or []
+        kept[name] = [
+            _settable(nested["block"], item) for item in (items if isinstance(items, list) else [items]) if item
+        ]
+    return kept

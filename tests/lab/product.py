@@ -1,0 +1,119 @@
+"""Runs unclick, and looks things up in what it wrote."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from lab import Json
+from lab.account import Account, EnvChanges
+from lab.estates.seed import Estate
+from lab.gateway.messages import Call
+from lab.judges import files
+from lab.judges.plan import Plan, references
+from lab.tools import UNCLICK
+
+FAILED, PARTIAL = 1, 3  # exit statuses
+
+
+@dataclass(frozen=True)
+class Run:
+    status: int
+    stdout: str
+    stderr: str
+    calls: list[Call]
+    out: Path
+
+    @cached_property
+    def report(self) -> Json:
+        if not (self.out / "report.json").exists():
+            raise FileNotFoundError(f"unclick ended with status {self.status} and no report:\n{self.stderr}")
+        return dict(json.loads((self.out / "report.json").read_text()))
+
+    def proven(self, kind: str) -> list[str]:
+        """The import ids of one type."""
+        return sorted(r["id"] for r in self.report["resources"] if (r["type"], r["status"]) == (kind, "proven"))
+
+    def notes(self, kind: str, about: str) -> list[Json]:
+        return [note for note in self.report["notes"] if note["kind"] == kind and about in json.dumps(note)]
+
+
+def unclick(account: Account, *arguments: str | Path, out: Path, env: EnvChanges | None = None) -> Run:
+    account.gateway.calls.clear()
+    done = account.run(UNCLICK, *arguments, "--out", out, env=env)
+    with (account.work / "unclick.log").open("a") as log:
+        print("$ unclick", *arguments, "--out", out, f"\n{done.stdout}{done.stderr}status {done.returncode}", file=log)
+    return Run(done.returncode, done.stdout, done.stderr, list(account.gateway.calls), out)
+
+
+def import_estate(estate: Estate, out: Path, *options: str | Path, env: EnvChanges | None = None) -> Run:
+    return unclick(estate.account, "import", "aws", "--regions", ",".join(estate.regions), *options, out=out, env=env)
+
+
+@dataclass(frozen=True)
+class Resource:
+    """One imported resource, as the plan and the code show it."""
+
+    address: str
+    import_id: str
+    values: Json  # once the plan is applied
+    expressions: Json  # the arguments and blocks that the code sets
+    text: str
+
+    @property
+    def label(self) -> str:
+        return self.address.rpartition(".")[2]
+
+    def written(self, argument: str) -> Any:
+        """The value of an argument that the code must set itself."""
+        if argument not in self.expressions:
+            raise LookupError(f"`{argument}` is not set in\n{self.text}")
+        return self.values[argument]
+
+    def references(self, argument: str) -> set[str]:
+        return references(self.expressions.get(argument))
+
+
+class Imported:
+    """One import of an estate and one plan of it, shared by many tests."""
+
+    def __init__(self, estate: Estate) -> None:
+        self.estate = estate
+        self.account = estate.account
+        self.gateway = estate.account.gateway
+        self.root = self.account.work / "generated"
+        self.run = import_estate(estate, self.root)
+
+    @cached_property
+    def _planned(self) -> Plan | RuntimeError:
+        if not self.root.exists():
+            return RuntimeError(f"unclick ended with status {self.run.status} and wrote nothing:\n{self.run.stderr}")
+        try:
+            return Plan(self.account, self.root)
+        except RuntimeError as error:  # kept, so that a failing plan runs once too
+            return error
+
+    @property
+    def plan(self) -> Plan:
+        if isinstance(self._planned, RuntimeError):
+            raise RuntimeError(*self._planned.args)
+        return self._planned
+
+    @property
+    def code(self) -> str:
+        return files.code(self.root)
+
+    def resource(self, kind: str, name: str) -> Resource:
+        """By its name in the estate's manifest."""
+        change = self.plan.change(self.estate.entry(kind, name))
+        return Resource(
+            change["address"],
+            change["change"]["importing"]["id"],
+            change["change"]["after"],
+            self.plan.resources[change["address"]].get("expressions", {}),
+            files.block(self.root, "resource", kind, change["name"]),
+        )
+
+    def types(self) -> list[str]:
+        return [change["type"] for change in self.plan.changes]

@@ -1,0 +1,35 @@
+"""Repairs to Elastic Load Balancing and Auto Scaling."""
+
+from lab import Json
+from lab.gateway.messages import Call
+from lab.gateway.rules import rewritten
+from lab.gateway.server import Gateway
+
+
+def repair(gateway: Gateway) -> None:
+    gateway.on("elasticloadbalancing:DescribeListeners", rewritten(_drop_tls_policy_of_plain_listeners))
+    gateway.on("elasticloadbalancing:DescribeTargetGroupAttributes", rewritten(_drop_slow_start_of_network_groups))
+    gateway.on("elasticloadbalancing:DescribeListenerAttributes", rewritten(_drop_tcp_timeout), about="listener/app/")
+    gateway.on("autoscaling:DescribePolicies", rewritten(_complete_policies))
+
+
+def _drop_tls_policy_of_plain_listeners(_: Call, data: Json) -> None:
+    for listener in data.get("Listeners", []):
+        if listener["Protocol"] not in ("HTTPS", "TLS"):
+            listener.pop("SslPolicy", None)
+
+
+def _drop_slow_start_of_network_groups(_: Call, data: Json) -> None:
+    if {"Key": "stickiness.type", "Value": "source_ip"} in data["Attributes"]:
+        data["Attributes"] = [pair for pair in data["Attributes"] if pair["Key"] != "slow_start.duration_seconds"]
+
+
+def _drop_tcp_timeout(_: Call, data: Json) -> None:
+    data["Attributes"] = [pair for pair in data["Attributes"] if pair["Key"] != "tcp.idle_timeout.seconds"]
+
+
+def _complete_policies(_: Call, data: Json) -> None:
+    for policy in data["ScalingPolicies"]:
+        policy.setdefault("Enabled", True)
+        if policy["PolicyType"] != "PredictiveScaling":
+            policy.pop("PredictiveScalingConfiguration", None)

@@ -1,0 +1,30 @@
+"""Where the programs under test and the tools installed by `scripts/tools` are."""
+
+import os
+import shlex
+from pathlib import Path
+
+HOME = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "unclick-dev"
+PROGRAMS = HOME / "programs/bin"
+PLUGINS = HOME / "programs/plugins"
+UNCLICK = Path(os.environ.get("UNCLICK", Path(__file__).parents[2] / "target/debug/unclick")).resolve()
+
+OPENTOFU_NAMESPACE = "registry.opentofu.org"  # the host part of a provider's address, never contacted
+
+
+def write_terraform_config(work: Path) -> Path:
+    """Point Terraform and OpenTofu at a mirror of scripts that start the real providers.
+
+    Both hash a provider on every command, which takes seconds for one of over a gigabyte.
+    """
+    mirror = work / "mirror"
+    for provider in PLUGINS.rglob("terraform-provider-*"):
+        namespace, *rest = provider.relative_to(PLUGINS).parts
+        for host in (namespace, OPENTOFU_NAMESPACE):
+            launcher = mirror.joinpath(host, *rest)
+            launcher.parent.mkdir(parents=True, exist_ok=True)
+            launcher.write_text(f'#!/bin/sh\nGOGC=400 exec {shlex.quote(str(provider))} "$@"\n')
+            launcher.chmod(0o755)
+    config = work / "terraformrc"
+    config.write_text(f'provider_installation {{\n  filesystem_mirror {{ path = "{mirror}" }}\n}}\n')
+    return config
