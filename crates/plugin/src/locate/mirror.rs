@@ -46,7 +46,7 @@ pub fn packages(root: &Path, requirement: &Requirement) -> Result<Vec<Package>, 
         let folder = root.join(host).join(&requirement.namespace).join(&requirement.name);
         match fs::read_dir(&folder) {
             Ok(entries) => {
-                packages.extend(entries.flatten().filter_map(|entry| package(entry.path(), &requirement.name)))
+                packages.extend(entries.flatten().filter_map(|entry| package(entry.path(), &requirement.name)));
             }
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
             Err(error) => return Err(Error::io("read", &folder)(error)),
