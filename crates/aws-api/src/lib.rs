@@ -12,6 +12,8 @@ mod error;
 mod iam;
 mod model;
 mod paging;
+#[cfg(test)]
+mod parity;
 mod partition;
 mod reply;
 mod request;

@@ -10,7 +10,9 @@ use crate::table::{Index, IndexEntry, Member, Operation, Service, Shape};
 
 static PACKED: &[u8] = include_bytes!("../tables/services.bin");
 
-static SERVICES: LazyLock<BTreeMap<String, (IndexEntry, OnceLock<Option<Service>>)>> = LazyLock::new(|| {
+type Unpacked = OnceLock<Option<Service>>;
+
+static SERVICES: LazyLock<BTreeMap<String, (IndexEntry, Unpacked)>> = LazyLock::new(|| {
     let index: Index = serde_json::from_str(include_str!("../tables/index.json")).unwrap_or_default();
     index.services.into_iter().map(|(name, entry)| (name, (entry, OnceLock::new()))).collect()
 });
@@ -72,4 +74,48 @@ fn unpack(entry: &IndexEntry) -> Option<Service> {
     let mut json = String::new();
     DeflateDecoder::new(PACKED.get(entry.offset..entry.offset + entry.length)?).read_to_string(&mut json).ok()?;
     serde_json::from_str(&json).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn targets() -> impl Iterator<Item = Target> {
+        SERVICES.iter().flat_map(|(name, (entry, unpacked))| {
+            let service = unpacked.get_or_init(|| unpack(entry)).as_ref().unwrap();
+            service.operations.keys().map(|operation| Target::find(name, operation).unwrap())
+        })
+    }
+
+    #[test]
+    fn the_tables_hold_no_write_operation() {
+        const READS: &[&str] = &["Describe", "FilterLogEvents", "Get", "Head", "List", "Lookup", "Search"];
+        for Target { service_name, name, operation, .. } in targets() {
+            let bare = name.trim_start_matches("Batch").trim_start_matches("Admin");
+            let is_query = service_name == "config" && name.starts_with("Select");
+            assert!(is_query || READS.iter().any(|verb| bare.starts_with(verb)), "{service_name} {name}");
+            assert!(matches!(operation.method.as_str(), "GET" | "HEAD" | "POST"), "{service_name} {name}");
+        }
+        assert!(targets().count() > 8000);
+    }
+
+    #[test]
+    fn every_paginator_names_members_that_exist() {
+        for Target { service_name, name, operation, .. } in targets() {
+            let Some(paginator) = &operation.paginator else { continue };
+            let described = crate::describe(service_name, name).unwrap();
+            let tokens = paginator.tokens.iter().flat_map(|(_, paths)| paths.split(" || "));
+            for path in tokens.chain(paginator.results.iter().chain(&paginator.more_results).map(String::as_str)) {
+                let found =
+                    path.split('.').try_fold(described.output(), |shape, step| match step.strip_suffix("[-1]") {
+                        Some(list) => shape.member(list)?.element(),
+                        None => shape.member(step),
+                    });
+                assert!(found.is_some(), "{service_name} {name} {path}");
+            }
+            for (input, _) in &paginator.tokens {
+                assert!(described.input().member(input).is_some(), "{service_name} {name} {input}");
+            }
+        }
+    }
 }

@@ -53,7 +53,9 @@ impl Settings {
     }
 
     pub fn endpoint_options(&self, service_id: &str) -> endpoint::Options {
-        let url = EnvConfigValue::new().env("AWS_ENDPOINT_URL").profile("endpoint_url").service_id(service_id);
+        // The CLI's keys in a `services` section have underscores, where `EnvConfigValue` would look for hyphens.
+        let key = service_id.replace([' ', '-'], "_");
+        let url = EnvConfigValue::new().env("AWS_ENDPOINT_URL").profile("endpoint_url").service_id(&key);
         let url = url.load(&Env::real(), Some(&self.profiles)).map(|(url, _)| url.into_owned());
         endpoint::Options {
             url: url.filter(|_| !self.is_on("ignore_configured_endpoint_urls")),

@@ -7,24 +7,29 @@ use crate::model::Target;
 use crate::table::{Member, Scalar, Service, Shape};
 use crate::timestamp;
 
-/// The parameters with nulls dropped, scalars in the model's types, and what an SDK would fill in.
+/// The parameters with nulls dropped, scalars in the model's types, and those that a caller need not give.
 pub(crate) fn check(target: Target, params: &Value) -> Result<Value, Error> {
     let mut params = if params.is_null() { Map::new().into() } else { params.clone() };
     for member in target.service.members(&target.operation.input) {
         if let Some(fields) = params.as_object_mut()
             && let Some(default) = default(target, member)
         {
-            fields.entry(&member.name).or_insert(default.into());
+            fields.entry(&member.name).or_insert(default);
         }
     }
     conform(target.service, &target.operation.input, &params, target.name).map_err(Error::protocol)
 }
 
-fn default(target: Target, member: &Member) -> Option<String> {
-    if member.idempotency_token {
-        return Some(std::iter::repeat_with(fastrand::alphanumeric).take(36).collect());
+fn default(target: Target, member: &Member) -> Option<Value> {
+    match (target.service_name, member.name.as_str()) {
+        _ if member.idempotency_token => {
+            Some(std::iter::repeat_with(fastrand::alphanumeric).take(36).collect::<String>().into())
+        }
+        ("glacier", "accountId") => Some("-".into()),
+        // Without a page size, SQS stops at a thousand queues and gives no token.
+        ("sqs", "MaxResults") => Some(1000.into()),
+        _ => None,
     }
-    (target.service_name == "glacier" && member.name == "accountId").then(|| "-".to_owned())
 }
 
 fn conform(service: &Service, member: &Member, value: &Value, path: &str) -> Result<Value, String> {
