@@ -7,6 +7,7 @@ import io
 import json
 import zipfile
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from lab import Json
@@ -86,13 +87,14 @@ class Estate:
             label = name if number == 1 else f"{name}-{number}"
             self.record("aws_vpc_security_group_ingress_rule", label, rule["SecurityGroupRuleId"])
 
+    @cached_property
     def image(self) -> str:
         """moto attaches every root disk as /dev/sda1. Under any other image it looks like a data disk."""
         images = self.aws("ec2").describe_images(Owners=["amazon"])["Images"]
         return str(min(i["ImageId"] for i in images if "Platform" not in i and i["RootDeviceName"] == "/dev/sda1"))
 
     def instance(self, name: str, subnet: str, **options: Any) -> str:
-        settings = {"ImageId": self.image(), "InstanceType": "t3.micro", **named("instance", name), **options}
+        settings = {"ImageId": self.image, "InstanceType": "t3.micro", **named("instance", name), **options}
         created = self.aws("ec2").run_instances(MinCount=1, MaxCount=1, SubnetId=subnet, **settings)
         return self.record("aws_instance", name, created["Instances"][0]["InstanceId"])
 

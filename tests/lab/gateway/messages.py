@@ -11,6 +11,7 @@ from lab import Json
 from lab.gateway.models import Operation, named_operation, rest_operation
 
 READ_PREFIXES = ("Describe", "List", "Get", "BatchGet", "BatchDescribe", "Head", "Lookup", "Search", "Assume")
+BUCKET_IN_HOST = re.compile(r"(.+)\.(127\.0\.0\.1:\d+)")
 SIGNATURE = re.compile(r"Credential=([^/]+)/\d+/([^/]+)/([^/]+)/")
 
 
@@ -42,6 +43,14 @@ class Call:
         signature = SIGNATURE.search(header.get("authorization", ""))
         unsigned = ("", "", "sso" if "x-amz-sso_bearer_token" in header else "")
         access_key, region, service = signature.groups() if signature else unsigned
+        if (
+            service == "s3"
+            and "x-amz-account-id" not in header
+            and (hosted := BUCKET_IN_HOST.fullmatch(header["host"]))
+        ):
+            # moto cannot find a bucket in front of an IP address.
+            parts = parts._replace(path=f"/{hosted[1]}{parts.path}".removesuffix("/"))
+            headers = {name: hosted[2] if name.lower() == "host" else value for name, value in headers.items()}
 
         params: Json
         if "x-amz-target" in header:

@@ -13,6 +13,7 @@ from lab.gateway.server import Gateway
 def repair(gateway: Gateway) -> None:
     gateway.on("kms:GetKeyPolicy", _with_default_policy_name)
     gateway.on("route53:ListQueryLoggingConfigs", canned(lambda _: {"QueryLoggingConfigs": []}))
+    gateway.on("route53:ChangeResourceRecordSets", _with_escaped_wildcards)
     gateway.on("sqs:*", _with_aws_queue_urls)
     gateway.on("kms:GetKeyRotationStatus", rewritten(_add_rotation_period))
     gateway.on("ecs:DescribeServices", rewritten(_complete_services))
@@ -24,6 +25,11 @@ def repair(gateway: Gateway) -> None:
 
 def _with_default_policy_name(call: Call, send: Send) -> Reply:
     return send(call.with_params({"PolicyName": "default", **call.params}))
+
+
+def _with_escaped_wildcards(call: Call, send: Send) -> Reply:
+    """Route 53 stores and returns an asterisk in octal."""
+    return send(replace(call, body=call.body.replace(b"<Name>*.", rb"<Name>\052.")))
 
 
 def _with_aws_queue_urls(call: Call, send: Send) -> Reply:

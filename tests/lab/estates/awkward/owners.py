@@ -36,7 +36,7 @@ def build(estate: Estate, main: Network) -> None:
     estate.left_out["managed key"] = estate.aws("kms").describe_key(KeyId=MANAGED_KEY)["KeyMetadata"]["KeyId"]
 
     estate.instance("orphan", main.subnets[0], KeyName=DELETED_KEY_PAIR)
-    (gone,) = ec2.run_instances(ImageId=estate.image(), MinCount=1, MaxCount=1, SubnetId=main.subnets[0])["Instances"]
+    (gone,) = ec2.run_instances(ImageId=estate.image, MinCount=1, MaxCount=1, SubnetId=main.subnets[0])["Instances"]
     ec2.terminate_instances(InstanceIds=[gone["InstanceId"]])
     estate.left_out["terminated instance"] = gone["InstanceId"]
 

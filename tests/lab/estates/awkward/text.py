@@ -25,7 +25,7 @@ def build(estate: Estate, main: Network) -> None:
         estate.instance(name, main.subnets[0], UserData=script)
     estate.instance("gzipped", main.subnets[0], UserData=GZIPPED_SCRIPT)
 
-    data = {"ImageId": estate.image(), "UserData": base64.b64encode(SCRIPTS["markers"].encode()).decode()}
+    data = {"ImageId": estate.image, "UserData": base64.b64encode(SCRIPTS["markers"].encode()).decode()}
     created = estate.aws("ec2").create_launch_template(
         LaunchTemplateName="tagged", LaunchTemplateData=data, **tagged("launch-template", TAGS)
     )

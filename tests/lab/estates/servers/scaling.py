@@ -35,7 +35,7 @@ def build(estate: Estate, office: Network, group: str) -> None:
     scaling = estate.aws("autoscaling")
     scaling.create_launch_configuration(
         LaunchConfigurationName=estate.record("aws_launch_configuration", "workers", "workers"),
-        ImageId=estate.image(),
+        ImageId=estate.image,
         InstanceType="t3.small",
         KeyName="admin",
         SecurityGroups=[group],

@@ -9,7 +9,7 @@ def compute(shop: Shop) -> None:
     ec2 = shop.aws("ec2")
     script = "#!/bin/bash\nexport API_TOKEN=CANARY-userdata\necho ${HOSTNAME} > /etc/motd\n"
     common = {
-        "ImageId": shop.image(),
+        "ImageId": shop.image,
         "SecurityGroupIds": [shop.groups["app"]],
         "IamInstanceProfile": {"Name": shop.profile},
     }

@@ -1,0 +1,55 @@
+"""One emulator for the whole run. Each estate is built, imported and planned once, when a test first needs it."""
+
+import signal
+import socket
+
+import pytest
+
+from lab import tools
+from lab.account import endpoint_env, open_lab
+from lab.estates import awkward, backends, servers, services, shop, small
+from lab.product import Imported
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    if not tools.UNCLICK.exists() or not tools.PLUGINS.exists():
+        pytest.exit(f"{tools.UNCLICK} or {tools.PLUGINS} is missing: run scripts/test", returncode=1)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the emulator is stopped too
+    with open_lab(tmp_path_factory.mktemp("accounts", numbered=False)) as lab:
+        yield lab
+
+
+def imported_estate(name, build):
+    @pytest.fixture(scope="session", name=name)
+    def fixture(lab):
+        return Imported(build(lab.account(name)))
+
+    return fixture
+
+
+imported_shop = imported_estate("shop", shop.build)
+imported_services = imported_estate("services", services.build)
+imported_servers = imported_estate("servers", servers.build)
+imported_backends = imported_estate("backends", backends.build)
+imported_awkward = imported_estate("awkward", awkward.build)
+imported_small = imported_estate("small", small.build)
+
+
+@pytest.fixture(params=["shop", "services", "servers", "backends", "awkward"])
+def imported(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def out(tmp_path):
+    """An output folder that does not exist yet, in an empty one."""
+    return tmp_path / "generated"
+
+
+@pytest.fixture
+def dead_endpoint():
+    """Variables that point every endpoint and proxy at a loopback port that refuses connections."""
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield endpoint_env(f"http://127.0.0.1:{reserved.getsockname()[1]}")

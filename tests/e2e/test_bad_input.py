@@ -1,0 +1,78 @@
+"""Each mistake gets one clear message and status 1, and leaves nothing half written."""
+
+import re
+
+import pytest
+
+from lab.gateway import rules
+from lab.judges import files
+from lab.judges.failure import unclear
+from lab.product import import_estate
+
+
+def test_missing_credentials(small, out):
+    run = import_estate(small.estate, out, env={"AWS_ACCESS_KEY_ID": None, "AWS_SECRET_ACCESS_KEY": None})
+    assert unclear(run, "credentials") == []
+    assert list(out.parent.iterdir()) == []
+
+
+def test_expired_credentials(small, out):
+    with small.gateway.during("*", rules.expired):
+        run = import_estate(small.estate, out)
+    assert unclear(run, "expired") == []
+    assert list(out.parent.iterdir()) == []
+
+
+def test_unreachable_endpoint(small, out, dead_endpoint):
+    run = import_estate(small.estate, out, env=dead_endpoint)
+    assert unclear(run, re.escape(dead_endpoint["AWS_ENDPOINT_URL"].removeprefix("http://"))) == []
+    assert list(out.parent.iterdir()) == []
+
+
+def test_missing_provider(small, out, tmp_path_factory):
+    empty = tmp_path_factory.mktemp("plugins")
+    assert unclear(import_estate(small.estate, out, "--plugin-dir", empty), re.escape(str(empty))) == []
+    assert list(out.parent.iterdir()) == []
+
+
+def test_output_folder_that_cannot_be_made(small, tmp_path):
+    """Permissions do not stop root, and a file in the way does."""
+    file = tmp_path / "file"
+    file.write_text("mine")
+    assert unclear(import_estate(small.estate, file / "generated"), re.escape(str(file))) == []
+    assert files.contents(tmp_path) == {"file": b"mine"}
+
+
+def test_output_folder_of_someone_else(small, out):
+    out.mkdir()
+    (out / "main.tf").write_text("# mine\n")
+    assert unclear(import_estate(small.estate, out), re.escape(str(out))) == []
+    assert files.contents(out.parent) == {"generated/main.tf": b"# mine\n"}
+
+
+@pytest.mark.parametrize("name", ["imports.tf", "backend.tf", "terraform.tfstate"])
+def test_our_output_with_an_edited_or_added_file(small, out, name):
+    with (files.copy(small.root, out) / name).open("a") as file:
+        file.write("# mine\n")
+    before = files.contents(out.parent)
+    assert unclear(import_estate(small.estate, out), re.escape(name)) == []
+    assert files.contents(out.parent) == before
+
+
+def test_our_unedited_output_is_replaced_even_after_init(small, out):
+    with small.gateway.during("sqs:ListQueues", rules.canned(lambda _: {})):
+        import_estate(small.estate, out)
+    assert "aws_sqs_queue" not in files.code(out)
+    small.account.must("terraform", "init", cwd=out)
+
+    run = import_estate(small.estate, out)
+    assert run.status == 0, run.stderr
+    assert files.differences(small.root, out) == []
+    assert list(out.parent.iterdir()) == [out]
+
+
+def test_failed_run_leaves_the_earlier_output(small, out):
+    files.copy(small.root, out)
+    with small.gateway.during("*", rules.expired):
+        assert unclear(import_estate(small.estate, out), "expired") == []
+    assert files.differences(small.root, out) == []

@@ -1,0 +1,65 @@
+"""The bar that the import of any account must clear."""
+
+import json
+
+from lab.judges import files, plan
+from lab.tools import UNCLICK
+
+
+def test_exits_0_with_a_complete_report(imported):
+    assert imported.run.status == 0, imported.run.stderr
+    report = imported.run.report
+    assert report["problems"] == []
+    assert (report["version"], report["complete"], report["account"]) == (1, True, imported.account.id)
+
+
+def test_only_reads(imported):
+    assert imported.run.calls
+    assert [call.name for call in imported.run.calls if call.writes] == []
+
+
+def test_imports_everything_that_was_made_once(imported):
+    assert imported.plan.missing(imported.estate.manifest) == []
+
+
+def test_imports_nothing_else(imported):
+    assert imported.plan.strays(imported.estate.manifest) == []
+
+
+def test_validates_without_warnings(imported):
+    assert plan.diagnostics(imported.account, imported.root) == []
+
+
+def test_is_already_formatted(imported):
+    done = imported.account.run("terraform", "fmt", "-check", "-recursive", cwd=imported.root)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+def test_plan_only_imports(imported):
+    assert imported.plan.unclean() == []
+
+
+def test_no_assigned_id_is_a_literal(imported):
+    assert imported.plan.literal_ids(imported.code) == []
+
+
+def test_secrets_stay_in_private_files(imported):
+    assert imported.code
+    assert files.leaked_secrets(imported.root) == []
+    assert not files.CANARY.search((imported.run.stdout + imported.run.stderr).encode())
+
+
+def test_ignore_changes_hides_no_live_setting(imported):
+    assert plan.masked(imported.account, imported.root) == []
+
+
+def test_report_lists_what_the_plan_imports(imported):
+    reported = {(each["address"], each["status"]) for each in imported.run.report["resources"]}
+    assert reported == {(change["address"], "proven") for change in imported.plan.changes}
+
+
+def test_types_lists_every_imported_type(imported):
+    made = {entry.type for entry in imported.estate.manifest if entry.required}
+    table = imported.account.must(UNCLICK, "types").split()
+    listing = json.dumps(json.loads(imported.account.must(UNCLICK, "types", "--json")))
+    assert sorted(kind for kind in made if kind not in table or f'"{kind}"' not in listing) == []

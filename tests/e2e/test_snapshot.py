@@ -1,0 +1,66 @@
+"""`scan` then `generate` is `import`, and `generate` needs neither AWS nor a provider."""
+
+import json
+import shutil
+
+import pytest
+
+from lab.judges import files
+from lab.judges.failure import unclear
+from lab.product import unclick
+
+
+@pytest.fixture(scope="module")
+def snapshot(shop, tmp_path_factory):
+    path = tmp_path_factory.mktemp("scan") / "shop.json"
+    run = unclick(shop.account, "scan", "aws", "--regions", shop.estate.region, out=path)
+    assert run.status == 0, run.stderr
+    return path
+
+
+@pytest.fixture
+def generate(shop, dead_endpoint, tmp_path_factory):
+    empty = str(tmp_path_factory.mktemp("empty"))
+    offline = {
+        **dead_endpoint,
+        "UNCLICK_PLUGIN_DIR": empty,
+        "UNCLICK_CACHE_DIR": empty,
+        "HOME": empty,
+        "TF_CLI_CONFIG_FILE": None,
+    }
+    return lambda snapshot, out: unclick(shop.account, "generate", snapshot, out=out, env=offline)
+
+
+def test_scan_then_generate_equals_import(shop, snapshot, generate, out):
+    run = generate(snapshot, out)
+    assert run.status == 0, run.stderr
+    assert files.differences(shop.root, out) == []
+
+
+def test_snapshot_holds_no_secret(snapshot):
+    assert sorted(path.name for path in snapshot.parent.iterdir()) == ["secrets.shop.json", "shop.files", "shop.json"]
+    assert files.CANARY.search(snapshot.with_name("secrets.shop.json").read_bytes())
+    assert files.leaked_secrets(snapshot.parent) == []
+
+
+def test_without_the_secrets_file_the_code_is_the_same(shop, snapshot, generate, tmp_path, out):
+    shared = shutil.copytree(snapshot.parent, tmp_path / "shared", ignore=shutil.ignore_patterns("secrets.*"))
+    run = generate(shared / snapshot.name, out)
+    assert run.status == 0, run.stderr
+    assert files.code(out) == shop.code
+    assert not any(map(files.CANARY.search, files.contents(out).values()))
+    assert "secrets" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("spoil", "about"),
+    [
+        pytest.param(lambda text: text[: len(text) // 2], r"spoilt\.json", id="truncated"),
+        pytest.param(lambda text: json.dumps({**json.loads(text), "version": 999}), "version 999", id="newer"),
+    ],
+)
+def test_spoilt_snapshot_is_refused(snapshot, generate, tmp_path, out, spoil, about):
+    spoilt = tmp_path / "spoilt.json"
+    spoilt.write_text(spoil(snapshot.read_text()))
+    assert unclear(generate(spoilt, out), about) == []
+    assert list(tmp_path.iterdir()) == [spoilt]
