@@ -97,7 +97,10 @@ def test_type_outside_the_catalogue_is_named(lab, out):
     estate = Estate(lab.account("uncovered"))
     estate.queue("covered")
     estate.aws("kinesis").create_stream(StreamName="clicks", ShardCount=1)
-    estate.aws("kinesis").add_tags_to_stream(StreamName="clicks", Tags={"Team": "web"})
+    # moto leaves streams out of the tagging API.
+    arn = f"arn:aws:kinesis:{estate.region}:{estate.account.id}:stream/clicks"
+    tagged = {"ResourceTagMappingList": [{"ResourceARN": arn, "Tags": [{"Key": "Team", "Value": "web"}]}]}
+    estate.account.gateway.on("tagging:GetResources", rules.canned(lambda _: tagged))
     run = import_estate(estate, out)
     assert run.status == 0, run.stderr
     assert run.notes("uncovered", "kinesis")

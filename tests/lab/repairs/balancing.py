@@ -7,14 +7,16 @@ from lab.gateway.server import Gateway
 
 
 def repair(gateway: Gateway) -> None:
-    gateway.on("elasticloadbalancing:DescribeListeners", rewritten(_drop_tls_policy_of_plain_listeners))
+    gateway.on("elasticloadbalancing:DescribeListeners", rewritten(_trim_listeners))
     gateway.on("elasticloadbalancing:DescribeTargetGroupAttributes", rewritten(_drop_slow_start_of_network_groups))
     gateway.on("elasticloadbalancing:DescribeListenerAttributes", rewritten(_drop_tcp_timeout), about="listener/app/")
     gateway.on("autoscaling:DescribePolicies", rewritten(_complete_policies))
 
 
-def _drop_tls_policy_of_plain_listeners(_: Call, data: Json) -> None:
+def _trim_listeners(_: Call, data: Json) -> None:
+    """AWS shows only the default certificate here, and no TLS policy on a plain listener."""
     for listener in data.get("Listeners", []):
+        del listener.get("Certificates", [])[1:]
         if listener["Protocol"] not in ("HTTPS", "TLS"):
             listener.pop("SslPolicy", None)
 

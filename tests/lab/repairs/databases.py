@@ -11,9 +11,18 @@ from lab.gateway.server import Gateway
 
 def repair(gateway: Gateway, account_id: str) -> None:
     CacheParameterGroups(account_id).serve(gateway)
+    gateway.on("rds:DescribeOptionGroups", _list_option_groups)
     gateway.on("rds:DescribeDBClusters", rewritten(_drop_what_aurora_lacks))
     gateway.on("elasticache:DescribeReplicationGroups", rewritten(_place_nodes_in_region))
     _add_member_clusters(gateway)
+
+
+def _list_option_groups(call: Call, send: Send) -> Reply:
+    """moto fails when no name is given, and when there is no group to list."""
+    if "OptionGroupName" in call.params:
+        return send(call)
+    reply = send(call.with_params({**call.params, "OptionGroupName": ""}))
+    return wire.encode(call, {"OptionGroupsList": []}) if b"OptionGroupNotFound" in reply.body else reply
 
 
 def _drop_what_aurora_lacks(_: Call, data: Json) -> None:
