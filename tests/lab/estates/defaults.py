@@ -5,7 +5,6 @@ ALB_DEFAULTS = {
     "connection_logs.s3.enabled": "false",
     "health_check_logs.s3.enabled": "false",
     "idle_timeout.timeout_seconds": "60",
-    "load_balancing.cross_zone.enabled": "true",
     "routing.http.desync_mitigation_mode": "defensive",
     "routing.http.drop_invalid_header_fields.enabled": "false",
     "routing.http.preserve_host_header.enabled": "false",

@@ -10,6 +10,7 @@ def repair(gateway: Gateway) -> None:
     gateway.on("elasticloadbalancing:DescribeListeners", rewritten(_trim_listeners))
     gateway.on("elasticloadbalancing:DescribeTargetGroupAttributes", rewritten(_drop_slow_start_of_network_groups))
     gateway.on("elasticloadbalancing:DescribeListenerAttributes", rewritten(_drop_tcp_timeout), about="listener/app/")
+    gateway.on("*:DescribeLoadBalancerAttributes", rewritten(_turn_on_cross_zone), about="loadbalancer/app/")
     gateway.on("autoscaling:DescribePolicies", rewritten(_complete_policies))
 
 
@@ -28,6 +29,13 @@ def _drop_slow_start_of_network_groups(_: Call, data: Json) -> None:
 
 def _drop_tcp_timeout(_: Call, data: Json) -> None:
     data["Attributes"] = [pair for pair in data["Attributes"] if pair["Key"] != "tcp.idle_timeout.seconds"]
+
+
+def _turn_on_cross_zone(_: Call, data: Json) -> None:
+    """An application load balancer always balances across zones."""
+    for pair in data["Attributes"]:
+        if pair["Key"] == "load_balancing.cross_zone.enabled":
+            pair["Value"] = "true"
 
 
 def _complete_policies(_: Call, data: Json) -> None:
