@@ -1,9 +1,20 @@
 //! The data that the other crates exchange: values, schemas, expressions and the snapshot. No I/O.
 
 mod diagnostic;
+mod expr;
+mod expr_json;
+mod finding;
+mod pattern;
+pub mod program;
+pub mod rules;
 mod schema;
+mod snapshot;
 mod value;
 
 pub use diagnostic::{Diagnostic, Severity, Step};
+pub use expr::{Body, Expr, Function, Reference, Root, is_identifier};
+pub use finding::{Finding, Kind};
+pub use pattern::{Pattern, glob_matches};
 pub use schema::{Attribute, Block, NestedBlock, Nesting, Schema, Type};
+pub use snapshot::{FormatError, Ignored, Key, Outside, ProviderBuild, Resource, Secrets, Snapshot, Stored};
 pub use value::{Number, Value};

@@ -62,6 +62,65 @@ impl Value {
             _ => self.is_empty(),
         }
     }
+
+    /// The value as JSON. What JSON cannot hold is lost: an unknown becomes null, and stray bytes U+FFFD.
+    pub fn to_json(&self) -> serde_json::Value {
+        match self {
+            Self::Null | Self::Unknown => serde_json::Value::Null,
+            Self::Bool(flag) => (*flag).into(),
+            Self::Number(number) => number.to_json().into(),
+            Self::String(text) => text.as_str().into(),
+            Self::Bytes(bytes) => String::from_utf8_lossy(bytes).into(),
+            Self::List(items) => items.iter().map(Self::to_json).collect(),
+            Self::Map(members) => members.iter().map(|(key, item)| (key.as_str(), item.to_json())).collect(),
+        }
+    }
+
+    /// The text that Terraform's `jsonencode` makes of the value: compact, keys sorted, HTML escaped.
+    pub fn json_encode(&self) -> String {
+        let mut out = String::new();
+        self.write_json(&mut out);
+        out
+    }
+
+    fn write_json(&self, out: &mut String) {
+        match self {
+            Self::Number(number) => out.push_str(&number.to_string()),
+            Self::String(text) => write_json_string(text, out),
+            Self::List(items) => {
+                out.push('[');
+                for (index, item) in items.iter().enumerate() {
+                    out.push_str(if index > 0 { "," } else { "" });
+                    item.write_json(out);
+                }
+                out.push(']');
+            }
+            Self::Map(members) => {
+                out.push('{');
+                for (index, (key, item)) in members.iter().enumerate() {
+                    out.push_str(if index > 0 { "," } else { "" });
+                    write_json_string(key, out);
+                    out.push(':');
+                    item.write_json(out);
+                }
+                out.push('}');
+            }
+            _ => out.push_str(&self.to_json().to_string()),
+        }
+    }
+}
+
+fn write_json_string(text: &str, out: &mut String) {
+    for character in serde_json::Value::from(text).to_string().chars() {
+        match character {
+            '<' => out.push_str("\\u003c"),
+            '>' => out.push_str("\\u003e"),
+            '&' => out.push_str("\\u0026"),
+            '\u{2028}' => out.push_str("\\u2028"),
+            '\u{2029}' => out.push_str("\\u2029"),
+            other => out.push(other),
+        }
+    }
 }
 
 impl From<&str> for Value {
@@ -152,6 +211,12 @@ impl Hash for Number {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn json_is_encoded_as_terraform_does() {
+        let value = Value::from(serde_json::json!({"b": [1.0, 1e-7, null], "a": "<é>&\n"}));
+        assert_eq!(value.json_encode(), r#"{"a":"\u003cé\u003e\u0026\n","b":[1,0.0000001,null]}"#);
+    }
 
     #[test]
     fn numbers_compare_by_value() {

@@ -1,0 +1,10 @@
+//! Writes a program as the files of a Terraform root module, formatted as `terraform fmt` would.
+
+mod blocks;
+mod files;
+mod guide;
+mod printer;
+mod strings;
+
+pub use blocks::address;
+pub use files::{File, SECRETS_FILE, UNPROVEN_FILE, write};

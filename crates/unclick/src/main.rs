@@ -1,1 +1,66 @@
-fn main() {}
+//! The command line: arguments, progress, reports and the exit status.
+
+mod arguments;
+mod commands;
+mod console;
+mod folder;
+mod report;
+mod snapshot_files;
+mod staging;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use arguments::{Arguments, Command};
+
+/// How a run ended. Clap exits with 2 by itself on wrong usage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Complete = 0,
+    Failed = 1,
+    /// Written, but a resource was denied, unreadable or unproven.
+    Partial = 3,
+    /// The shell's numbers for SIGINT and SIGTERM.
+    Interrupted = 130,
+    Terminated = 143,
+}
+
+fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let status = run(command).unwrap_or_else(|error| {
+        console::error(&error);
+        Status::Failed
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(command: Command) -> anyhow::Result<Status> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let status = runtime.block_on(async {
+        // Dropping the command ends the provider and removes what was staged.
+        tokio::select! {
+            biased;
+            status = stopped() => status,
+            status = commands::run(command) => status,
+        }
+    });
+    // A name look-up that hangs must not hold up the exit.
+    runtime.shutdown_background();
+    status
+}
+
+async fn stopped() -> anyhow::Result<Status> {
+    #[cfg(unix)]
+    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    #[cfg(unix)]
+    let terminated = terminate.recv();
+    #[cfg(not(unix))]
+    let terminated = std::future::pending::<()>();
+    let status = tokio::select! {
+        _ = tokio::signal::ctrl_c() => Status::Interrupted,
+        _ = terminated => Status::Terminated,
+    };
+    console::say("Stopped. Nothing was written.");
+    Ok(status)
+}

@@ -1,0 +1,82 @@
+# What holds for every AWS resource type. The types themselves are in aws/; docs/catalogue.md explains the fields.
+provider:
+  namespace: hashicorp
+  name: aws
+  tested: 6.46.0
+  # The region argument and import ids of the form ID@REGION came with 6.0.
+  supported: ">=6.0.0, <7.0.0"
+
+owner_tags:
+  "aws:autoscaling:groupName": the Auto Scaling group {} launched it
+  "aws:cloudformation:stack-name": the CloudFormation stack {} owns it
+  "aws:ec2:fleet-id": the EC2 fleet {} launched it
+  "aws:ec2spot:fleet-request-id": the Spot fleet {} launched it
+  "aws:eks:cluster-name": the EKS cluster {} made it
+  "aws:elasticmapreduce:job-flow-id": the EMR cluster {} launched it
+  "aws-control-tower": Control Tower owns it
+  "cluster.k8s.amazonaws.com/name": the Kubernetes cluster {} made it
+  "eks:nodegroup-name": the EKS node group {} made it
+  "elasticbeanstalk:environment-name": the Elastic Beanstalk environment {} owns it
+  "elbv2.k8s.aws/cluster": the load balancer controller of the Kubernetes cluster {} made it
+  "GuardDutyManaged": GuardDuty made it
+  "karpenter.sh/nodepool": the Karpenter node pool {} launched it
+  "kubernetes.io/created-for/pv/name": Kubernetes made it for the volume {}
+  "kubernetes.io/service-name": Kubernetes made it for the service {}
+
+# IAM returns a policy's principals in a different order on each call.
+unordered_json: [AWS, Service, Federated]
+
+code:
+  region_argument: region
+  regional_import_id: "{id}@{region}"
+  assigned_ids: '[a-z]+(-[a-z]+)*-[0-9a-f]{8,17}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|/[0-9a-f]{16}'
+
+  ambient:
+    - of: account
+      local: account_id
+      data: aws_caller_identity
+      attribute: account_id
+      within: ['(?:^|[^0-9])({})(?:$|[^0-9])']
+    - of: partition
+      local: partition
+      data: aws_partition
+      attribute: partition
+      within: ['\barn:({}):']
+    - of: region
+      local: region
+      data: aws_region
+      attribute: region
+      within: ['^({})[a-z]?$', ':({}):', '\.({})\.amazonaws\.', 'com\.amazonaws\.({})\.']
+
+  foreign_ids:
+    certificate_arn: 'arn:[\w-]+:acm:[^*]+'
+    eip_allocation_id: 'eipalloc-[0-9a-f]{8,17}'
+    file_system_id: 'fs-[0-9a-f]{8,17}'
+    gateway_id: '(igw|eigw|nat|vgw|cgw|tgw)-[0-9a-f]{8,17}'
+    instance_id: 'i-[0-9a-f]{8,17}'
+    kms_key: '(arn:[\w-]+:kms:[^*]+:key/)(mrk-)?[0-9a-f-]{32,36}'
+    launch_template_id: 'lt-[0-9a-f]{8,17}'
+    listener_arn: 'arn:[\w-]+:elasticloadbalancing:[^*]+:listener/[^*]+'
+    load_balancer_arn: 'arn:[\w-]+:elasticloadbalancing:[^*]+:loadbalancer/(app|net|gwy)/[^*]+'
+    network_acl_id: 'acl-[0-9a-f]{8,17}'
+    network_interface_id: 'eni-[0-9a-f]{8,17}'
+    peering_connection_id: 'pcx-[0-9a-f]{8,17}'
+    route_table_id: 'rtb-[0-9a-f]{8,17}'
+    security_group_id: 'sg-[0-9a-f]{8,17}'
+    subnet_id: 'subnet-[0-9a-f]{8,17}'
+    target_group_arn: 'arn:[\w-]+:elasticloadbalancing:[^*]+:targetgroup/[^*]+'
+    volume_id: 'vol-[0-9a-f]{8,17}'
+    vpc_endpoint_id: 'vpce-[0-9a-f]{8,17}'
+    vpc_id: 'vpc-[0-9a-f]{8,17}'
+    web_acl_arn: 'arn:[\w-]+:wafv2:[^*]+'
+
+  label_words: {"0.0.0.0/0": anywhere, "::/0": anywhere_v6, "-1": all}
+
+  leading_keys: [
+    region, rule_no, name, Name, key, id, description, type, vpc_id, bucket, role, user, group, origin_id,
+    target_origin_id, priority, action, cidr_block, ipv6_cidr_block, protocol, from_port, to_port, value,
+    # Policies
+    Version, Id, Statement, Sid, Effect, Principal, NotPrincipal, Action, NotAction, Resource, NotResource, Condition,
+    # Container definitions
+    image, essential, cpu, memory, memoryReservation,
+  ]

@@ -1,0 +1,53 @@
+aws_appautoscaling_target:
+  list:
+    call: application-autoscaling:DescribeScalableTargets
+    each: [ecs, dynamodb, rds, lambda, elasticache]
+    with: {ServiceNamespace: "{_each}"}
+    items: ScalableTargets
+  id: "{ServiceNamespace}/{ResourceId}/{ScalableDimension}"
+  marks: {scaled: "[ResourceId, join(' ', [ResourceId, ScalableDimension]), join('/', split(ResourceId, '/')[:3])]"}
+  cloudformation:
+    type: AWS::ApplicationAutoScaling::ScalableTarget
+    physical_ids: ["{ResourceId}|{ScalableDimension}|{ServiceNamespace}"]
+  settings:
+    - defaults: {suspended_state: {dynamic_scaling_in_suspended: false, dynamic_scaling_out_suspended: false, scheduled_scaling_suspended: false}}
+    - {when: "like(RoleARN, '*/aws-service-role/*')", assigned: [role_arn]}
+    - when: has(_marks.scheduled_target, ResourceId)
+      moved: {arguments: [min_capacity, max_capacity], because: A scheduled action changes these.}
+  code:
+    file: scaling
+    label: ["{resource_id}"]
+    first: [service_namespace, resource_id, scalable_dimension, min_capacity, max_capacity]
+    links:
+      resource_id:
+        - "service/{aws_ecs_cluster.name}/{aws_ecs_service.name}"
+        - "table/{aws_dynamodb_table.name}"
+        - "table/{aws_dynamodb_table.name}/index/{*}"
+        - "cluster:{aws_rds_cluster.cluster_identifier}"
+
+aws_appautoscaling_policy:
+  parent: aws_appautoscaling_target
+  part: true
+  list:
+    call: application-autoscaling:DescribeScalingPolicies
+    with: &of_target
+      ServiceNamespace: "{_parent.ServiceNamespace}"
+      ResourceId: "{_parent.ResourceId}"
+      ScalableDimension: "{_parent.ScalableDimension}"
+    items: ScalingPolicies
+  id: "{ServiceNamespace}/{ResourceId}/{ScalableDimension}/{PolicyName}"
+  cloudformation: {type: AWS::ApplicationAutoScaling::ScalingPolicy, physical_ids: ["{PolicyARN}"]}
+  settings:
+    - keep: [policy_type]
+  code: &on_target
+    file: scaling
+    first: [name, policy_type, service_namespace, resource_id, scalable_dimension]
+    links: {resource_id: _parent.resource_id, scalable_dimension: _parent.scalable_dimension, service_namespace: _parent.service_namespace}
+
+aws_appautoscaling_scheduled_action:
+  parent: aws_appautoscaling_target
+  part: true
+  list: {call: application-autoscaling:DescribeScheduledActions, with: *of_target, items: ScheduledActions}
+  id: "{ServiceNamespace}/{ResourceId}/{ScheduledActionName}"
+  marks: {scheduled_target: ResourceId}
+  code: *on_target

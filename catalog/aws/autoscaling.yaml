@@ -1,0 +1,94 @@
+aws_launch_configuration:
+  list: {call: autoscaling:DescribeLaunchConfigurations, items: LaunchConfigurations}
+  id: "{LaunchConfigurationName}"
+  cloudformation: {type: AWS::AutoScaling::LaunchConfiguration}
+  settings:
+    - base64: [user_data_base64]
+      defaults:
+        associate_public_ip_address: false
+        ebs_optimized: false
+        root_block_device.encrypted: false
+        root_block_device.iops: 0
+        root_block_device.throughput: 0
+        ebs_block_device.encrypted: false
+        ebs_block_device.iops: 0
+        ebs_block_device.throughput: 0
+    # The provider reads only a hash of the script.
+    - when: UserData
+      restated: [user_data]
+      supply: {user_data_base64: "{UserData}"}
+  code:
+    file: compute
+    words: [lc, launch, config]
+    first: [name, image_id, instance_type]
+    links: {iam_instance_profile: aws_iam_instance_profile.name, key_name: aws_key_pair.key_name}
+
+aws_autoscaling_group:
+  list: {call: autoscaling:DescribeAutoScalingGroups, items: AutoScalingGroups}
+  id: "{AutoScalingGroupName}"
+  skip:
+    - {when: "like(AutoScalingGroupName, 'CodeDeploy_*')", because: CodeDeploy made it for a blue/green deployment}
+  marks: {managed_targets: "[TargetGroupARNs, LoadBalancerNames][]", launched_instance: "Instances[].InstanceId"}
+  cloudformation: {type: AWS::AutoScaling::AutoScalingGroup}
+  settings:
+    - restated:
+        - launch_template.name
+        - traffic_source
+        - mixed_instances_policy.launch_template.launch_template_specification.launch_template_name
+      defaults:
+        availability_zone_distribution.capacity_distribution_strategy: balanced-best-effort
+        capacity_reservation_specification.capacity_reservation_preference: default
+        default_cooldown: 300
+        health_check_type: EC2
+        service_linked_role_arn: "arn:{_partition}:iam::{_account}:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
+    - {when: VPCZoneIdentifier, restated: [availability_zones]}
+    - when: has(_marks.scaled_group, AutoScalingGroupName)
+      moved: {arguments: [desired_capacity], because: Scaling changes this.}
+    - when: has(_marks.scheduled_limits, AutoScalingGroupName)
+      moved: {arguments: [min_size, max_size], because: A scheduled action changes these.}
+  code:
+    file: compute
+    words: [asg]
+    first: [name, min_size, max_size, desired_capacity]
+    links: {launch_configuration: aws_launch_configuration.name, load_balancers: aws_elb.name}
+
+aws_autoscaling_policy:
+  parent: aws_autoscaling_group
+  part: true
+  belongs_to: "{AutoScalingGroupName}"
+  list: {call: autoscaling:DescribePolicies, items: ScalingPolicies}
+  id: "{AutoScalingGroupName}/{PolicyName}"
+  skip:
+    - {when: "like(PolicyName, 'ECSManagedAutoScalingPolicy-*')", because: an ECS capacity provider made it}
+  marks: {scaled_group: AutoScalingGroupName}
+  cloudformation: {type: AWS::AutoScaling::ScalingPolicy, physical_ids: ["{PolicyARN}"]}
+  settings:
+    - keep: [policy_type]
+  code: &of_group
+    file: compute
+    label: ["{_parent}_{name|scheduled_action_name}"]
+    first: [name, scheduled_action_name, autoscaling_group_name, policy_type]
+    links: {autoscaling_group_name: aws_autoscaling_group.name}
+
+aws_autoscaling_schedule:
+  parent: aws_autoscaling_group
+  part: true
+  belongs_to: "{AutoScalingGroupName}"
+  list: {call: autoscaling:DescribeScheduledActions, items: ScheduledUpdateGroupActions}
+  id: "{AutoScalingGroupName}/{ScheduledActionName}"
+  marks:
+    scaled_group: AutoScalingGroupName
+    scheduled_limits: "(MinSize != null || MaxSize != null) && AutoScalingGroupName"
+  settings:
+    # For a recurring action AWS reports the next run.
+    - {when: Recurrence, assigned: [start_time]}
+  code: *of_group
+
+aws_autoscaling_lifecycle_hook:
+  parent: aws_autoscaling_group
+  part: true
+  list: {call: autoscaling:DescribeLifecycleHooks, with: {AutoScalingGroupName: "{_parent.AutoScalingGroupName}"}, items: LifecycleHooks}
+  id: "{AutoScalingGroupName}/{LifecycleHookName}"
+  skip:
+    - {when: "like(LifecycleHookName, ['CodeDeploy-managed-*', 'ecs-managed-*'])", because: another service made it}
+  code: *of_group

@@ -1,0 +1,35 @@
+aws_cloudwatch_log_group:
+  list: {call: logs:DescribeLogGroups, items: logGroups}
+  id: "{logGroupName}"
+  skip:
+    - {when: "like(logGroupName, ['*aws-controltower*', 'StackSet-AWSControlTower*'])", because: Control Tower owns it}
+  cloudformation: {type: AWS::Logs::LogGroup}
+  settings:
+    - defaults: {deletion_protection_enabled: false, log_group_class: STANDARD}
+  code: {file: monitoring, words: [log, logs], holds_data: true}
+
+aws_cloudwatch_metric_alarm:
+  list: {call: cloudwatch:DescribeAlarms, items: MetricAlarms}
+  id: "{AlarmName}"
+  skip:
+    - {when: "like(AlarmName, 'TargetTracking-*')", because: a target tracking policy made it}
+  cloudformation: {type: AWS::CloudWatch::Alarm}
+  settings:
+    - {when: Threshold != null, keep: [threshold]}
+  code:
+    file: monitoring
+    label: ["{alarm_name}"]
+    first: [alarm_name, alarm_description, namespace, metric_name, statistic, period, comparison_operator, threshold, evaluation_periods]
+    links:
+      dimensions.AutoScalingGroupName: aws_autoscaling_group.name
+      dimensions.BucketName: aws_s3_bucket.bucket
+      dimensions.CacheClusterId: aws_elasticache_cluster.cluster_id
+      dimensions.ClusterName: aws_ecs_cluster.name
+      dimensions.DBClusterIdentifier: aws_rds_cluster.cluster_identifier
+      dimensions.DBInstanceIdentifier: aws_db_instance.identifier
+      dimensions.FunctionName: aws_lambda_function.function_name
+      dimensions.LoadBalancerName: aws_elb.name
+      dimensions.QueueName: aws_sqs_queue.name
+      dimensions.ServiceName: aws_ecs_service.name
+      dimensions.TableName: aws_dynamodb_table.name
+      dimensions.TopicName: aws_sns_topic.name

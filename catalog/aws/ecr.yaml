@@ -1,0 +1,19 @@
+aws_ecr_repository:
+  list: {call: ecr:DescribeRepositories, items: repositories}
+  id: "{repositoryName}"
+  cloudformation: {type: AWS::ECR::Repository}
+  settings:
+    - defaults: {encryption_configuration: {encryption_type: AES256}}
+  code: {file: containers, words: [ecr, repo], identifiers: [repository_url], holds_data: true}
+
+aws_ecr_lifecycle_policy:
+  <<: &companion
+    parent: aws_ecr_repository
+    part: true
+    id: "{_parent.repositoryName}"
+    code: {file: containers, links: {repository: _parent.name}}
+  list: {call: ecr:GetLifecyclePolicy, with: &repository {repositoryName: "{_parent.repositoryName}"}, absent: [LifecyclePolicyNotFoundException]}
+
+aws_ecr_repository_policy:
+  <<: *companion
+  list: {call: ecr:GetRepositoryPolicy, with: *repository, absent: [RepositoryPolicyNotFoundException]}

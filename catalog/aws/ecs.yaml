@@ -1,0 +1,102 @@
+aws_ecs_cluster:
+  list: {call: ecs:ListClusters, items: clusterArns}
+  id: "{split(_value, '/')[-1]}"
+  skip:
+    - {when: "like(_value, ['*/AWSBatch-*', '*_Batch_*'])", because: AWS Batch made it}
+  cloudformation: {type: AWS::ECS::Cluster}
+  settings:
+    - defaults: {setting: {name: containerInsights, value: disabled}}
+  code: {file: containers, words: [ecs]}
+
+aws_ecs_cluster_capacity_providers:
+  parent: aws_ecs_cluster
+  part: true
+  list: {call: ecs:DescribeClusters, with: {clusters: ["{_parent._value}"]}, items: clusters}
+  only: capacityProviders
+  id: "{clusterName}"
+  code:
+    file: containers
+    first: [cluster_name]
+    links:
+      cluster_name: _parent.name
+      capacity_providers: aws_ecs_capacity_provider.name
+      default_capacity_provider_strategy.capacity_provider: aws_ecs_capacity_provider.name
+
+aws_ecs_service:
+  parent: aws_ecs_cluster
+  list: {call: ecs:ListServices, with: {cluster: "{_parent._value}"}, items: serviceArns}
+  details:
+    - {as: Service, call: ecs:DescribeServices, with: {cluster: "{_parent._value}", services: ["{_value}"]}, items: "services[0]"}
+  id: "{split(_parent._value, '/')[-1]}/{split(_value, '/')[-1]}"
+  skip:
+    - {when: "Service && Service.status != 'ACTIVE'", because: it is being deleted}
+  marks:
+    used_revision: "[Service.taskDefinition, split(Service.taskDefinition, '/')[-1]]"
+    ecs_targets: "Service.loadBalancers[].[targetGroupArn, loadBalancerName, advancedConfiguration.alternateTargetGroupArn][]"
+    blue_green_group: >-
+      map(&split(@, '/')[1], Service.loadBalancers[?advancedConfiguration].[targetGroupArn, advancedConfiguration.alternateTargetGroupArn][] || `[]`)
+  cloudformation: {type: AWS::ECS::Service, physical_ids: ["{_value}"]}
+  settings:
+    - keep: [desired_count]
+      defaults:
+        availability_zone_rebalancing: DISABLED
+        deployment_configuration: {strategy: ROLLING}
+        deployment_controller: {type: ECS}
+        platform_version: LATEST
+    - {when: "like(_state.iam_role, ['*aws-service-role/*', 'AWSServiceRoleFor*'])", assigned: [iam_role]}
+    - {when: Service.schedulingStrategy == 'DAEMON', assigned: [desired_count]}
+    - when: Service.deploymentController.type == 'CODE_DEPLOY'
+      moved: {arguments: [task_definition, load_balancer], because: CodeDeploy changes these at each deployment.}
+    - when: "has(_marks.deployed_service, join('/', [split(_parent._value, '/')[-1], split(_value, '/')[-1]]))"
+      moved: {arguments: [task_definition], because: CodePipeline changes this at each deployment.}
+    - when: "has(_marks.scaled, join('/', ['service', split(_parent._value, '/')[-1], split(_value, '/')[-1]]))"
+      moved: {arguments: [desired_count], because: Auto Scaling changes this.}
+  code:
+    file: containers
+    words: [svc]
+    first: [name, cluster, task_definition, desired_count, launch_type]
+    links:
+      task_definition: "{aws_ecs_task_definition.family}:{aws_ecs_task_definition.revision}"
+      capacity_provider_strategy.capacity_provider: aws_ecs_capacity_provider.name
+      load_balancer.elb_name: aws_elb.name
+    waits:
+      - for: [aws_lb_listener, aws_lb_listener_rule]
+        via: [aws_lb_target_group]
+        because: ECS refuses a target group that no listener uses yet.
+      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
+        via: [aws_ecs_task_definition, aws_iam_role]
+        because: Its tasks need their roles' permissions to start.
+      - {for: aws_ecs_cluster_capacity_providers, via: [aws_ecs_cluster], because: The cluster needs its capacity providers first.}
+
+aws_ecs_task_definition:
+  list:
+    call: ecs:ListTaskDefinitions
+    with: {status: ACTIVE}
+    items: taskDefinitionArns
+  id: "{_value}"
+  # Every deployment registers a revision. Those that matter are the newest of each family, and those in use.
+  marks: {revision: "split(_value, '/')[-1]"}
+  skip:
+    - when: "!has(_marks.used_revision, [_value, split(_value, '/')[-1]]) && is_superseded(_marks.revision, split(_value, '/')[-1])"
+      because: an older revision that no service uses
+  cloudformation: {type: AWS::ECS::TaskDefinition}
+  settings:
+    - sparse_json: [container_definitions]
+      defaults: {enable_fault_injection: false}
+  code:
+    file: containers
+    label: ["{family}"]
+    words: [task, td]
+    first: [family, requires_compatibilities, network_mode, cpu, memory]
+    identifiers: [arn_without_revision]
+    links:
+      container_definitions.logConfiguration.options.awslogs-group: aws_cloudwatch_log_group.name
+      container_definitions.environment.*bucket*: aws_s3_bucket.bucket
+      container_definitions.environment.*table*: aws_dynamodb_table.name
+      container_definitions.environment.*queue*: aws_sqs_queue.name
+
+aws_ecs_capacity_provider:
+  list: {call: ecs:DescribeCapacityProviders, items: "capacityProviders[?autoScalingGroupProvider]"}
+  id: "{capacityProviderArn}"
+  cloudformation: {type: AWS::ECS::CapacityProvider, physical_ids: ["{name}"]}
+  code: {file: containers}

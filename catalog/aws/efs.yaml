@@ -1,0 +1,44 @@
+aws_efs_file_system:
+  list: {call: efs:DescribeFileSystems, items: FileSystems}
+  id: "{FileSystemId}"
+  cloudformation: {type: AWS::EFS::FileSystem}
+  settings:
+    - defaults: {encrypted: false, performance_mode: generalPurpose, protection.replication_overwrite: ENABLED}
+    - {when: "like(CreationToken, ['console-*', 'quickCreated-*', 'terraform-*'])", assigned: [creation_token]}
+  code: {file: storage, label: ["{tags.Name}", "{creation_token}"], words: [efs, fs], identifiers: [dns_name], holds_data: true}
+
+aws_efs_mount_target:
+  parent: aws_efs_file_system
+  part: true
+  list: {call: efs:DescribeMountTargets, with: &file_system {FileSystemId: "{_parent.FileSystemId}"}, items: MountTargets}
+  id: "{MountTargetId}"
+  marks: {service_interface: NetworkInterfaceId}
+  cloudformation: {type: AWS::EFS::MountTarget}
+  settings:
+    - assigned: [ip_address, ipv6_address]
+      defaults: {ip_address_type: IPV4_ONLY}
+  code: {file: storage, label: ["{_parent}_{subnet_id}"], first: [file_system_id, subnet_id]}
+
+aws_efs_access_point:
+  parent: aws_efs_file_system
+  part: true
+  list: {call: efs:DescribeAccessPoints, with: *file_system, items: AccessPoints}
+  id: "{AccessPointId}"
+  cloudformation: {type: AWS::EFS::AccessPoint}
+  code: {file: storage, label: ["{tags.Name}", "{_parent}_{root_directory.path}"]}
+
+aws_efs_file_system_policy:
+  parent: aws_efs_file_system
+  part: true
+  list: {call: efs:DescribeFileSystemPolicy, with: *file_system, absent: [PolicyNotFound]}
+  only: Policy
+  id: "{_parent.FileSystemId}"
+  code: {file: storage}
+
+aws_efs_backup_policy:
+  parent: aws_efs_file_system
+  part: true
+  list: {call: efs:DescribeBackupPolicy, with: *file_system, items: BackupPolicy, absent: [PolicyNotFound]}
+  only: Status == 'ENABLED'
+  id: "{_parent.FileSystemId}"
+  code: {file: storage}

@@ -1,0 +1,142 @@
+aws_db_instance:
+  list: {call: rds:DescribeDBInstances, items: DBInstances}
+  only: "!DBClusterIdentifier"
+  id: "{DBInstanceIdentifier}"
+  cloudformation: {type: AWS::RDS::DBInstance}
+  settings:
+    - assigned: [ca_cert_identifier]
+      defaults:
+        backup_target: region
+        database_insights_mode: standard
+        engine_lifecycle_support: open-source-rds-extended-support
+        iops: 0
+        multi_az: false
+        network_type: IPV4
+        performance_insights_retention_period: 0
+        storage_throughput: 0
+    - {when: "like(_state.parameter_group_name, 'default.*')", assigned: [parameter_group_name]}
+    - {when: "like(_state.option_group_name, 'default:*')", assigned: [option_group_name]}
+    - {when: "like(Engine, ['mysql', 'mariadb', 'postgres'])", assigned: [license_model]}
+    # A failover moves it to another zone.
+    - {when: MultiAZ, assigned: [availability_zone]}
+    # Below this size gp3 has a fixed speed, and RDS refuses the arguments.
+    - when: "StorageType == 'gp3' && AllocatedStorage < `400`"
+      defaults: {iops: 3000, storage_throughput: 125}
+    - {when: MasterUserSecret, supply: {manage_master_user_password: true}}
+    - {when: "!MasterUserSecret && !ReadReplicaSourceDBInstanceIdentifier", unreadable: [password]}
+    - {when: ReadReplicaSourceDBInstanceIdentifier, restated: [db_name, username, engine, engine_version]}
+    - when: MaxAllocatedStorage
+      moved: {arguments: [allocated_storage], because: Storage autoscaling raises this.}
+    - when: "AutoMinorVersionUpgrade && !ReadReplicaSourceDBInstanceIdentifier"
+      moved: {arguments: [engine_version], because: RDS installs minor versions by itself.}
+  code:
+    file: database
+    label: ["{identifier}"]
+    words: [db, rds, database]
+    first: [identifier, engine, engine_version, instance_class, allocated_storage, db_name, username, password]
+    identifiers: [address, endpoint, resource_id]
+    provides: [master_user_secret.0.secret_arn]
+    holds_data: true
+    links:
+      db_subnet_group_name: aws_db_subnet_group.name
+      option_group_name: aws_db_option_group.name
+      parameter_group_name: aws_db_parameter_group.name
+      replicate_source_db: aws_db_instance.identifier
+    waits:
+      - for: aws_internet_gateway
+        via: [aws_db_subnet_group, aws_subnet, aws_vpc]
+        if: {publicly_accessible: true}
+        because: A public database needs the VPC's internet gateway.
+
+aws_rds_cluster:
+  list: {call: rds:DescribeDBClusters, items: DBClusters}
+  id: "{DBClusterIdentifier}"
+  skip:
+    - {when: "like(Engine, ['docdb', 'neptune'])", because: "it is a {Engine} cluster, a type that the catalogue lacks"}
+  cloudformation: {type: AWS::RDS::DBCluster}
+  settings:
+    - assigned: [availability_zones, ca_certificate_identifier]
+      elsewhere: {cluster_members: aws_rds_cluster_instance}
+      defaults:
+        database_insights_mode: standard
+        engine_lifecycle_support: open-source-rds-extended-support
+        monitoring_interval: 0
+        network_type: IPV4
+        performance_insights_retention_period: 0
+        storage_encrypted: false
+    - {when: "like(Engine, 'aurora*')", assigned: [allocated_storage]}
+    - {when: "like(DBClusterParameterGroup, 'default.*')", assigned: [db_cluster_parameter_group_name]}
+    - {when: MasterUserSecret, supply: {manage_master_user_password: true}}
+    - {when: "!MasterUserSecret && !ReplicationSourceIdentifier", unreadable: [master_password]}
+    - when: AutoMinorVersionUpgrade
+      moved: {arguments: [engine_version], because: RDS installs minor versions by itself.}
+  code:
+    file: database
+    label: ["{cluster_identifier}"]
+    words: [db, rds, database]
+    first: [cluster_identifier, engine, engine_version, database_name, master_username, master_password]
+    identifiers: [endpoint, reader_endpoint, cluster_resource_id]
+    provides: [master_user_secret.0.secret_arn]
+    holds_data: true
+    links: {db_subnet_group_name: aws_db_subnet_group.name, db_cluster_parameter_group_name: aws_rds_cluster_parameter_group.name}
+
+aws_rds_cluster_instance:
+  parent: aws_rds_cluster
+  part: true
+  belongs_to: "{DBClusterIdentifier}"
+  list: {call: rds:DescribeDBInstances, items: DBInstances}
+  id: "{DBInstanceIdentifier}"
+  skip:
+    - {when: "like(DBInstanceIdentifier, 'application-autoscaling-*')", because: Auto Scaling added this replica}
+    - {when: "!like(Engine, 'aurora*')", because: its Multi-AZ cluster made it}
+  cloudformation: {type: AWS::RDS::DBInstance}
+  settings:
+    - assigned: [ca_cert_identifier]
+      restated: [engine_version, db_subnet_group_name, preferred_backup_window]
+      defaults: {performance_insights_enabled: false, performance_insights_retention_period: 0, publicly_accessible: false}
+    - {when: "like(_state.db_parameter_group_name, 'default.*')", assigned: [db_parameter_group_name]}
+  code:
+    file: database
+    label: ["{identifier}"]
+    first: [identifier, cluster_identifier, engine, instance_class]
+    identifiers: [endpoint]
+    links: {cluster_identifier: _parent.cluster_identifier, engine: _parent.engine, db_parameter_group_name: aws_db_parameter_group.name}
+
+aws_db_subnet_group:
+  list: {call: rds:DescribeDBSubnetGroups, items: DBSubnetGroups}
+  id: "{DBSubnetGroupName}"
+  skip:
+    - {when: DBSubnetGroupName == 'default', because: AWS's default}
+  cloudformation: {type: AWS::RDS::DBSubnetGroup}
+  code: {file: database, words: [db, subnet, subnets]}
+
+aws_db_parameter_group:
+  list: {call: rds:DescribeDBParameterGroups, items: DBParameterGroups}
+  id: "{DBParameterGroupName}"
+  skip:
+    - {when: "like(DBParameterGroupName, 'default.*')", because: AWS's default}
+  cloudformation: {type: AWS::RDS::DBParameterGroup}
+  code: {file: database, words: [db, parameter, params]}
+
+aws_rds_cluster_parameter_group:
+  list: {call: rds:DescribeDBClusterParameterGroups, items: DBClusterParameterGroups}
+  id: "{DBClusterParameterGroupName}"
+  skip:
+    - {when: "like(DBClusterParameterGroupName, 'default.*')", because: AWS's default}
+    - {when: "like(DBParameterGroupFamily, ['docdb*', 'neptune*'])", because: "it is for {DBParameterGroupFamily}, a type that the catalogue lacks"}
+  cloudformation: {type: AWS::RDS::DBClusterParameterGroup}
+  code: {file: database, words: [db, parameter, params]}
+
+aws_db_option_group:
+  list: {call: rds:DescribeOptionGroups, items: OptionGroupsList}
+  id: "{OptionGroupName}"
+  skip:
+    - {when: "like(OptionGroupName, 'default:*')", because: AWS's default}
+  cloudformation: {type: AWS::RDS::OptionGroup}
+  code: {file: database, words: [db, option, options]}
+
+aws_db_event_subscription:
+  list: {call: rds:DescribeEventSubscriptions, items: EventSubscriptionsList}
+  id: "{CustSubscriptionId}"
+  cloudformation: {type: AWS::RDS::EventSubscription}
+  code: {file: database, words: [db], links: {source_ids: [aws_db_instance.identifier, aws_rds_cluster.cluster_identifier]}}

@@ -1,0 +1,26 @@
+aws_secretsmanager_secret:
+  list: {call: secretsmanager:ListSecrets, items: SecretList}
+  id: "{ARN}"
+  skip:
+    - {when: OwningService, because: "{OwningService} manages it"}
+    - {when: DeletedDate, because: it is being deleted}
+    - {when: PrimaryRegion && PrimaryRegion != _region, because: "a replica of the secret in {PrimaryRegion}"}
+  cloudformation: {type: AWS::SecretsManager::Secret}
+  settings:
+    - {when: RotationEnabled, note: "its rotation is a separate resource, which is not imported"}
+  code: {file: parameters, holds_data: true, links: {kms_key_id: aws_kms_alias.name}}
+
+aws_secretsmanager_secret_version:
+  parent: aws_secretsmanager_secret
+  part: true
+  list:
+    call: secretsmanager:ListSecretVersionIds
+    with: {SecretId: "{_parent.ARN}"}
+    items: "Versions[?contains(VersionStages || `[]`, 'AWSCURRENT')]"
+  id: "{_parent.ARN}|{VersionId}"
+  skip:
+    - {when: _parent.RotationEnabled, because: rotation replaces the value}
+    - {when: "`true`", secret: true, because: "reading a secret's value would decrypt it; --with-secrets imports it"}
+  settings:
+    - defaults: {version_stages: [AWSCURRENT]}
+  code: {file: parameters}

@@ -1,0 +1,32 @@
+aws_sns_topic:
+  list: {call: sns:ListTopics, items: Topics}
+  id: "{TopicArn}"
+  skip:
+    - {when: "like(TopicArn, '*:aws-controltower-*')", because: Control Tower owns it}
+  cloudformation: {type: AWS::SNS::Topic}
+  settings:
+    - elsewhere: {policy: aws_sns_topic_policy}
+      defaults: {signature_version: 0, tracing_config: PassThrough, fifo_throughput_scope: Topic}
+  code: {file: messaging, words: [sns], links: {kms_master_key_id: aws_kms_alias.name}}
+
+aws_sns_topic_policy:
+  parent: aws_sns_topic
+  part: true
+  list: {call: sns:GetTopicAttributes, with: {TopicArn: "{_parent.TopicArn}"}, items: Attributes}
+  # The policy that every topic gets lets only its own account in.
+  only: >-
+    Policy && !(length(json(Policy).Statement) == `1` && json(Policy).Statement[0].Sid == '__default_statement_ID'
+    && json(Policy).Statement[0].Effect == 'Allow' && json(Policy).Statement[0].Principal.AWS == '*'
+    && length(json(Policy).Statement[0].Action) >= `8` && json(Policy).Statement[0].Condition.*.*[] == [_account])
+  id: "{_parent.TopicArn}"
+  code: {file: messaging}
+
+aws_sns_topic_subscription:
+  parent: aws_sns_topic
+  list: {call: sns:ListSubscriptionsByTopic, with: {TopicArn: "{_parent.TopicArn}"}, items: Subscriptions}
+  id: "{like(SubscriptionArn, 'arn:*') && SubscriptionArn || join(' ', [TopicArn, Protocol])}"
+  skip:
+    - {when: "!like(SubscriptionArn, 'arn:*')", because: "it has no ARN to import by: {SubscriptionArn}"}
+    - {when: "like(TopicArn, '*:aws-controltower-*')", because: Control Tower owns it}
+  cloudformation: {type: AWS::SNS::Subscription}
+  code: {file: messaging, label: ["{_parent}_to_{protocol}"], first: [topic_arn, protocol, endpoint]}

@@ -1,0 +1,13 @@
+aws_ssm_parameter:
+  list: {call: ssm:DescribeParameters, items: Parameters}
+  id: "{Name}"
+  skip:
+    - {when: Type == 'SecureString', secret: true, because: "reading a SecureString would decrypt it; --with-secrets imports it"}
+  cloudformation: {type: AWS::SSM::Parameter}
+  settings:
+    - assigned: [arn]
+      restated: [insecure_value]
+      defaults: {data_type: text, tier: Standard, key_id: alias/aws/ssm}
+    - {when: Type != 'SecureString', public: [value]}
+    - {when: Policies, note: the provider cannot express its parameter policies}
+  code: {file: parameters, links: {key_id: aws_kms_alias.name}}

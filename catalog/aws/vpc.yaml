@@ -1,0 +1,219 @@
+aws_vpc:
+  list: {call: ec2:DescribeVpcs, items: Vpcs}
+  id: "{VpcId}"
+  skip:
+    - when: IsDefault
+      because: AWS's default VPC
+      lookup: {data: aws_vpc, name: default, arguments: {default: true}, gives: {id: "{VpcId}"}}
+    - {when: OwnerId && OwnerId != _account, because: "account {OwnerId} shares it with this one"}
+  cloudformation: {type: AWS::EC2::VPC}
+  settings:
+    - defaults: {enable_dns_hostnames: false, enable_network_address_usage_metrics: false}
+    - when: _state.assign_generated_ipv6_cidr_block
+      assigned: [ipv6_cidr_block, ipv6_cidr_block_network_border_group]
+  code:
+    file: network
+    provides: [default_security_group_id, default_network_acl_id, default_route_table_id]
+
+aws_vpc_ipv4_cidr_block_association:
+  parent: aws_vpc
+  part: true
+  list: {items: "_parent.CidrBlockAssociationSet[?CidrBlockState.State == 'associated']"}
+  only: CidrBlock != _parent.CidrBlock
+  id: "{AssociationId}"
+  cloudformation: {type: AWS::EC2::VPCCidrBlock}
+  code: {file: network, label: ["{_parent}_secondary"]}
+
+aws_subnet:
+  list: {call: ec2:DescribeSubnets, items: Subnets}
+  id: "{SubnetId}"
+  skip:
+    - when: DefaultForAz
+      because: a subnet of AWS's default VPC
+      lookup:
+        data: aws_subnet
+        name: "default-{split(AvailabilityZone, '-')[-1]}"
+        arguments: {availability_zone: "{AvailabilityZone}", default_for_az: true}
+        gives: {id: "{SubnetId}"}
+    - {when: OwnerId && OwnerId != _account, because: "account {OwnerId} shares it with this one"}
+  cloudformation: {type: AWS::EC2::Subnet}
+  settings:
+    - restated: [availability_zone_id]
+      defaults: {private_dns_hostname_type_on_launch: ip-name}
+  code:
+    file: network
+    label: ["{tags.Name}", "{vpc_id}_{cidr_block}"]
+    waits:
+      - {for: aws_vpc_ipv4_cidr_block_association, via: [aws_vpc], because: Its addresses may come from a secondary block.}
+
+aws_internet_gateway:
+  list: {call: ec2:DescribeInternetGateways, items: InternetGateways}
+  id: "{InternetGatewayId}"
+  details: &default_vpc
+    - {as: DefaultVpcs, call: ec2:DescribeVpcs, items: "Vpcs[?IsDefault].VpcId"}
+  skip:
+    - when: "contains(DefaultVpcs || `[]`, Attachments[0].VpcId)"
+      because: the gateway of AWS's default VPC
+      lookup:
+        data: aws_internet_gateway
+        name: default
+        arguments: {filter: {name: attachment.vpc-id, values: ["{Attachments[0].VpcId}"]}}
+        gives: {id: "{InternetGatewayId}"}
+  cloudformation: {type: AWS::EC2::InternetGateway}
+  code: {file: network, label: ["{tags.Name}", "{vpc_id}"], words: [igw, internet]}
+
+aws_egress_only_internet_gateway:
+  list: {call: ec2:DescribeEgressOnlyInternetGateways, items: EgressOnlyInternetGateways}
+  id: "{EgressOnlyInternetGatewayId}"
+  cloudformation: {type: AWS::EC2::EgressOnlyInternetGateway}
+  code: {file: network, label: ["{tags.Name}", "{vpc_id}"], words: [eigw]}
+
+aws_eip:
+  list: {call: ec2:DescribeAddresses, items: Addresses}
+  id: "{AllocationId}"
+  skip:
+    - {when: ServiceManaged, because: "the {ServiceManaged} service allocated it"}
+  cloudformation: {type: AWS::EC2::EIP, physical_ids: ["{PublicIp}"]}
+  settings:
+    - defaults: {public_ipv4_pool: amazon, network_border_group: "{_region}"}
+    - when: "!has(_marks.own_interface, NetworkInterfaceId)"
+      assigned: [network_interface, associate_with_private_ip]
+    - when: has(_marks.own_interface, NetworkInterfaceId)
+      restated: [instance]
+  code:
+    file: network
+    label: ["{tags.Name}", "{instance|network_interface}"]
+    identifiers: [allocation_id, public_ip, public_dns]
+    waits:
+      - for: aws_internet_gateway
+        via: [[aws_instance, aws_network_interface], aws_subnet, aws_vpc]
+        because: An address can be associated only in a VPC that has an internet gateway.
+
+aws_nat_gateway:
+  list: {call: ec2:DescribeNatGateways, items: NatGateways}
+  id: "{NatGatewayId}"
+  skip:
+    - {when: "like(State, ['deleted', 'deleting', 'failed'])", because: "it is {State}"}
+  marks: {service_interface: "NatGatewayAddresses[].NetworkInterfaceId"}
+  cloudformation: {type: AWS::EC2::NatGateway}
+  settings:
+    - assigned: [private_ip]
+      defaults: {availability_mode: zonal, secondary_private_ip_address_count: 0}
+    - {when: SubnetId, assigned: [vpc_id]}
+  code:
+    file: network
+    label: ["{tags.Name}", "{subnet_id}"]
+    words: [nat, gw, natgw]
+    waits:
+      - for: aws_internet_gateway
+        via: [aws_subnet, aws_vpc]
+        if: {connectivity_type: public}
+        because: A public NAT gateway needs the VPC's internet gateway.
+
+aws_default_route_table:
+  list: {call: ec2:DescribeRouteTables, items: RouteTables}
+  details: *default_vpc
+  only: "Associations[?Main]"
+  id: "{VpcId}"
+  skip:
+    # In the default VPC, AWS adds the route to the internet gateway.
+    - when: >-
+        DefaultVpcs != null && !Tags && !PropagatingVgws && !Routes[?GatewayId != 'local' && !(like(GatewayId, 'vpce-*') && DestinationPrefixListId)]
+        || contains(DefaultVpcs || `[]`, VpcId) && !Tags && !PropagatingVgws
+        && !Routes[?GatewayId != 'local' && !(like(GatewayId, 'igw-*') && DestinationCidrBlock == '0.0.0.0/0')]
+      because: "{RouteTableId} is the VPC's main route table, untouched"
+  cloudformation: {type: AWS::EC2::RouteTable, physical_ids: ["{RouteTableId}"]}
+  code: {file: network, label: ["{tags.Name}", "{default_route_table_id}"], words: [rt, rtb, route], first: [default_route_table_id]}
+
+aws_route_table:
+  list: {call: ec2:DescribeRouteTables, items: RouteTables}
+  only: "!Associations[?Main]"
+  id: "{RouteTableId}"
+  cloudformation: {type: AWS::EC2::RouteTable}
+  code: {file: network, label: ["{tags.Name}", "{vpc_id}"], words: [rt, rtb, route]}
+
+aws_route_table_association:
+  parent: [aws_route_table, aws_default_route_table]
+  list: {items: "_parent.Associations[?!Main]"}
+  id: "{SubnetId || GatewayId}/{RouteTableId}"
+  cloudformation: {type: AWS::EC2::SubnetRouteTableAssociation, physical_ids: ["{RouteTableAssociationId}"]}
+  code: {file: network, label: ["{subnet_id|gateway_id}"], first: [subnet_id]}
+
+aws_default_network_acl:
+  list: {call: ec2:DescribeNetworkAcls, items: NetworkAcls}
+  only: IsDefault
+  id: "{NetworkAclId}"
+  skip:
+    # AWS gives it rule 100 each way, and 101 for IPv6, besides the final denials.
+    - when: >-
+        !Tags && length(Entries[?RuleNumber == `100`]) == `2` && !Entries[?RuleNumber < `32767` && !(RuleAction == 'allow'
+        && Protocol == '-1' && (RuleNumber == `100` && CidrBlock == '0.0.0.0/0' || RuleNumber == `101` && Ipv6CidrBlock == '::/0'))]
+      because: the VPC's default network ACL, untouched
+  settings:
+    - moved: {arguments: [subnet_ids], because: AWS adds every subnet that has no other ACL.}
+  code: {file: network, label: ["{tags.Name}", "{default_network_acl_id}"], words: [nacl], first: [default_network_acl_id]}
+
+aws_network_acl:
+  list: {call: ec2:DescribeNetworkAcls, items: NetworkAcls}
+  only: "!IsDefault"
+  id: "{NetworkAclId}"
+  cloudformation: {type: AWS::EC2::NetworkAcl}
+  settings:
+    - keep: [ingress.from_port, ingress.to_port, egress.from_port, egress.to_port]
+  code: {file: network, label: ["{tags.Name}", "{vpc_id}"], words: [nacl]}
+
+aws_vpc_endpoint:
+  list: {call: ec2:DescribeVpcEndpoints, items: VpcEndpoints}
+  id: "{VpcEndpointId}"
+  skip:
+    - {when: RequesterManaged, because: another service manages it}
+    - {when: "like(State, ['delet*', 'Delet*'])", because: it is deleted}
+  marks: {service_interface: NetworkInterfaceIds}
+  cloudformation: {type: AWS::EC2::VPCEndpoint}
+  settings:
+    - assigned: [subnet_configuration]
+      keep: [vpc_endpoint_type]
+      defaults:
+        ip_address_type: ipv4
+        private_dns_enabled: false
+        service_region: "{_region}"
+        dns_options.dns_record_ip_type: ipv4
+        dns_options.private_dns_preference: VERIFIED_DOMAINS_ONLY
+        policy: {Version: "2008-10-17", Statement: [{Effect: Allow, Principal: "*", Action: "*", Resource: "*"}]}
+    - defaults:
+        dns_options.dns_record_ip_type: service-defined
+        policy: {Statement: [{Effect: Allow, Principal: "*", Action: "*", Resource: "*"}]}
+  code: {file: network, label: ["{tags.Name}", "{service_name}"], words: [vpce], provides: [prefix_list_id]}
+
+aws_vpc_peering_connection:
+  list: {call: ec2:DescribeVpcPeeringConnections, items: VpcPeeringConnections}
+  id: "{VpcPeeringConnectionId}"
+  skip:
+    - {when: "!like(Status.Code, ['active', 'pending-acceptance', 'provisioning'])", because: "it is {Status.Code}"}
+    - when: RequesterVpcInfo.OwnerId != _account || (RequesterVpcInfo.Region || _region) != _region
+      because: "it belongs to its requester, {RequesterVpcInfo.VpcId}"
+  cloudformation: {type: AWS::EC2::VPCPeeringConnection}
+  settings:
+    - defaults: {peer_owner_id: "{_account}", peer_region: "{_region}"}
+    - when: Status.Code == 'active' && AccepterVpcInfo.OwnerId == _account && (AccepterVpcInfo.Region || _region) == _region
+      supply: {auto_accept: true}
+  code: {file: network, label: ["{tags.Name}", "{vpc_id}_to_{peer_vpc_id}"], words: [pcx, peering]}
+
+aws_network_interface:
+  list: {call: ec2:DescribeNetworkInterfaces, items: NetworkInterfaces}
+  id: "{NetworkInterfaceId}"
+  skip:
+    - {when: "Attachment.DeviceIndex == `0` && Attachment.InstanceId", because: "the primary interface of {Attachment.InstanceId}"}
+    - when: >-
+        RequesterManaged || Operator.Managed || !like(InterfaceType || 'interface', ['interface', 'efa*'])
+        || like(Description, ['AWS Lambda VPC ENI*', 'aws-K8S-*', 'Amazon EKS *'])
+      because: "a service made it: {Description || InterfaceType}"
+    - {when: "has(_marks.service_interface, NetworkInterfaceId)", because: a service made it}
+    - {when: "has(_marks.launched_instance, Attachment.InstanceId) && Attachment.DeleteOnTermination", because: "it came with {Attachment.InstanceId}"}
+  marks:
+    own_interface: "!RequesterManaged && (InterfaceType || 'interface') == 'interface' && Attachment.DeviceIndex != `0` && NetworkInterfaceId"
+  cloudformation: {type: AWS::EC2::NetworkInterface}
+  settings:
+    - restated: [private_ip, private_ip_list, private_ips_count, ipv6_address_list, ipv6_address_count, ipv4_prefix_count, ipv6_prefix_count]
+      defaults: {interface_type: interface, enable_primary_ipv6: false, attachment.network_card_index: 0}
+  code: {file: network, label: ["{tags.Name}", "{description}"], words: [eni], first: [subnet_id]}

@@ -1,0 +1,67 @@
+//! Whose account the credentials reach, in which regions.
+
+use futures::future::try_join_all;
+use serde_json::{Value as Json, json};
+use unclick_aws_api::{Client, Partition, partition};
+use unclick_model::is_identifier;
+
+use crate::Error;
+
+pub struct Account {
+    pub id: String,
+    /// The ARN of the user or role that the scan runs as.
+    pub identity: String,
+    /// In the order given; never empty.
+    pub regions: Vec<String>,
+    pub(crate) partition: Partition,
+    pub(crate) profile: Option<String>,
+    pub(crate) client: Client,
+}
+
+impl Account {
+    /// Checks the credentials in every region, so that a misspelt or disabled one is not taken for an empty one.
+    pub async fn connect(profile: Option<&str>, wanted: &[String]) -> Result<Self, Error> {
+        let client = Client::load(profile, wanted.first().map(String::as_str)).await?;
+        let mut regions: Vec<String> = Vec::new();
+        for region in wanted.iter().map(String::as_str).chain(client.default_region()) {
+            if !is_identifier(region) || !region.ends_with(|last: char| last.is_ascii_digit()) {
+                return Err(Error::BadRegion(region.to_owned()));
+            }
+            if !regions.iter().any(|known| known == region) {
+                regions.push(region.to_owned());
+            }
+        }
+        let home = regions.first().ok_or(Error::NoRegion)?;
+        let own = partition(home);
+        if let Some(other) = regions.iter().find(|region| partition(region).id != own.id) {
+            return Err(Error::MixedPartitions(home.clone(), other.clone()));
+        }
+        let caller = caller(&client, home).await?;
+        let text = |name: &str| caller[name].as_str().unwrap_or_default().to_owned();
+        let account = Self {
+            id: text("Account"),
+            identity: text("Arn"),
+            regions,
+            partition: own,
+            profile: profile.map(str::to_owned),
+            client,
+        };
+        account.check_regions(&account.regions[1..]).await?;
+        Ok(account)
+    }
+
+    pub(crate) fn home(&self) -> &str {
+        &self.regions[0]
+    }
+
+    pub(crate) async fn check_regions(&self, regions: &[String]) -> Result<(), Error> {
+        let check = async |region: &String| {
+            caller(&self.client, region).await.map_err(|cause| Error::Region { region: region.clone(), cause })
+        };
+        try_join_all(regions.iter().map(check)).await.map(drop)
+    }
+}
+
+async fn caller(client: &Client, region: &str) -> Result<Json, unclick_aws_api::Error> {
+    client.call("sts", region, "GetCallerIdentity", &json!({})).await
+}

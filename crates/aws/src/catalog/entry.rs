@@ -1,0 +1,159 @@
+//! One resource type in the catalogue. `docs/catalogue.md` describes the fields for those who write entries.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use unclick_model::Pattern;
+use unclick_model::rules::{OneOrMany, TypeRules};
+
+use crate::query::{Query, Template};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Entry {
+    #[serde(skip)]
+    pub ty: String,
+    /// The catalogue file that holds it.
+    #[serde(skip)]
+    pub service: String,
+    /// Listed once for the account. A child takes this from its parent.
+    #[serde(default)]
+    pub global: bool,
+    /// The types under each of whose items it is listed.
+    #[serde(default)]
+    pub parent: OneOrMany<String>,
+    /// Whether it shares its parent's fate when that is skipped.
+    #[serde(default)]
+    pub part: bool,
+    /// With this, one call lists the children of every parent, and this gives an item's parent by its import id.
+    pub belongs_to: Option<Template>,
+    pub list: Fetch,
+    /// Further calls for each item. What each finds becomes the member that it names.
+    #[serde(default)]
+    pub details: Vec<Fetch>,
+    /// Items for which this fails are another entry's, or no resource at all.
+    pub only: Option<Query>,
+    pub id: Template,
+    /// The region of an item that a global call lists.
+    pub region: Option<Template>,
+    #[serde(default)]
+    pub skip: Vec<Skip>,
+    /// Facts for other entries, which find these texts in `_marks.NAME`.
+    #[serde(default)]
+    pub marks: BTreeMap<String, Query>,
+    /// By type, the ids of what it uses in the partition's global region.
+    #[serde(default)]
+    pub follows: BTreeMap<String, Query>,
+    pub cloudformation: Option<CloudFormation>,
+    #[serde(default)]
+    pub settings: Vec<Settings>,
+    #[serde(default)]
+    pub code: TypeRules,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Fetch {
+    #[serde(rename = "as", default)]
+    pub member: String,
+    #[serde(rename = "if")]
+    pub condition: Option<Query>,
+    /// Without one, `items` looks in the parent.
+    pub call: Option<Call>,
+    pub with: Option<Template>,
+    /// Makes a listing once for each of these, as `_each`.
+    #[serde(default)]
+    pub each: Vec<String>,
+    /// Without one, the whole reply.
+    pub items: Option<Query>,
+    /// Error codes that mean "there is none".
+    #[serde(default)]
+    pub absent: Vec<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Call {
+    pub service: String,
+    pub operation: String,
+}
+
+impl TryFrom<String> for Call {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let (service, operation) = text.split_once(':').ok_or_else(|| format!("{text:?} is not service:Operation"))?;
+        Ok(Self { service: service.to_owned(), operation: operation.to_owned() })
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Skip {
+    pub when: Query,
+    pub because: Template,
+    /// Whether `--with-secrets` lifts it.
+    #[serde(default)]
+    pub secret: bool,
+    pub lookup: Option<Lookup>,
+}
+
+/// The data source through which code reaches a skipped item.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Lookup {
+    pub data: String,
+    pub name: Template,
+    pub arguments: BTreeMap<String, Template>,
+    pub gives: BTreeMap<String, Template>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CloudFormation {
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// What a stack calls it, where that is not the import id.
+    #[serde(default)]
+    pub physical_ids: Vec<Template>,
+}
+
+/// What the provider cannot be asked about a type's arguments.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub(crate) struct Settings {
+    pub when: Option<Query>,
+    pub assigned: Vec<Pattern>,
+    /// Second forms of arguments that are written.
+    pub restated: Vec<Pattern>,
+    /// Arguments whose setting another type owns.
+    pub elsewhere: BTreeMap<Pattern, OneOrMany<String>>,
+    pub defaults: BTreeMap<Pattern, Template>,
+    pub keep: Vec<Pattern>,
+    pub supply: BTreeMap<Pattern, Template>,
+    pub unreadable: Vec<Pattern>,
+    pub sparse_json: Vec<Pattern>,
+    pub base64: Vec<Pattern>,
+    pub secret: Vec<Pattern>,
+    pub public: Vec<Pattern>,
+    pub moved: Option<Moved>,
+    pub download: Option<Download>,
+    /// A live setting that the provider cannot express or read.
+    pub note: Option<Template>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Moved {
+    pub arguments: Vec<String>,
+    pub because: String,
+}
+
+/// A file to save beside the code, and the argument that takes its path.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Download {
+    pub argument: Pattern,
+    pub extension: String,
+    pub url: Fetch,
+}

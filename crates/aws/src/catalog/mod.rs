@@ -1,0 +1,131 @@
+//! The resource types, as data embedded from `catalog/`.
+
+mod entry;
+#[cfg(test)]
+mod lint;
+
+use std::collections::BTreeMap;
+
+use include_dir::{Dir, include_dir};
+use indexmap::IndexMap;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use unclick_model::rules::Rules;
+use unclick_plugin::Requirement;
+
+use crate::Error;
+pub(crate) use entry::{Call, Download, Entry, Fetch, Lookup, Settings};
+
+static SERVICES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../catalog/aws");
+const GENERAL: &str = include_str!("../../../../catalog/aws.yaml");
+
+/// What holds for every type.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct General {
+    provider: ProviderRange,
+    /// Tags that name another owner: a glob for the key, and the reason, in which `{}` is the tag's value.
+    pub owner_tags: BTreeMap<String, String>,
+    pub unordered_json: Vec<String>,
+    code: Rules,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ProviderRange {
+    namespace: String,
+    name: String,
+    tested: semver::Version,
+    supported: semver::VersionReq,
+}
+
+#[derive(Debug)]
+pub struct Catalog {
+    pub(crate) general: General,
+    pub(crate) entries: BTreeMap<String, Entry>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct TypeSummary {
+    #[serde(rename = "type")]
+    pub ty: String,
+    pub service: String,
+    pub global: bool,
+    /// The IAM actions that listing it calls. The provider needs more to read it.
+    pub actions: Vec<String>,
+}
+
+fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, Error> {
+    serde_saphyr::from_str(text).map_err(|error| Error::Catalog(format!("{name}: {error}")))
+}
+
+impl Catalog {
+    pub fn embedded() -> Result<Self, Error> {
+        let mut general: General = parse("aws.yaml", GENERAL)?;
+        let mut entries = BTreeMap::new();
+        for file in SERVICES.files() {
+            let service = file.path().file_stem().unwrap_or_default().to_string_lossy();
+            let found: IndexMap<String, Entry> = parse(&service, file.contents_utf8().unwrap_or_default())?;
+            for (ty, mut entry) in found {
+                let mut rules = std::mem::take(&mut entry.code);
+                rules.rank = entries.len();
+                if rules.file.is_empty() {
+                    rules.file = service.to_string();
+                }
+                general.code.types.insert(ty.clone(), rules);
+                if entries.insert(ty.clone(), Entry { ty: ty.clone(), service: service.to_string(), ..entry }).is_some()
+                {
+                    return Err(Error::Catalog(format!("{ty} has two entries")));
+                }
+            }
+        }
+        Ok(Self { general, entries })
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.general.code
+    }
+
+    pub fn provider(&self) -> Requirement {
+        let ProviderRange { namespace, name, tested, supported } = &self.general.provider;
+        Requirement {
+            namespace: namespace.clone(),
+            name: name.clone(),
+            tested: tested.clone(),
+            supported: supported.clone(),
+        }
+    }
+
+    pub fn types(&self) -> Vec<TypeSummary> {
+        let summary = |entry: &Entry| {
+            let calls = entry.fetches().filter_map(|fetch| fetch.call.as_ref());
+            let mut actions: Vec<String> = calls.map(Call::action).collect();
+            actions.sort();
+            actions.dedup();
+            TypeSummary { ty: entry.ty.clone(), service: entry.service.clone(), global: self.is_global(entry), actions }
+        };
+        self.entries.values().map(summary).collect()
+    }
+
+    pub(crate) fn is_global(&self, entry: &Entry) -> bool {
+        let parent = entry.parent.first().and_then(|parent| self.entries.get(parent));
+        entry.region.is_none() && parent.map_or(entry.global, |parent| self.is_global(parent))
+    }
+
+    pub(crate) fn children<'a>(&'a self, parent: &'a Entry) -> impl Iterator<Item = &'a Entry> {
+        self.entries.values().filter(|entry| entry.parent.contains(&parent.ty))
+    }
+}
+
+impl Entry {
+    pub(crate) fn fetches(&self) -> impl Iterator<Item = &Fetch> {
+        let downloads = self.settings.iter().filter_map(|settings| Some(&settings.download.as_ref()?.url));
+        [&self.list].into_iter().chain(&self.details).chain(downloads)
+    }
+}
+
+impl Call {
+    pub(crate) fn action(&self) -> String {
+        unclick_aws_api::iam_action(&self.service, &self.operation)
+    }
+}

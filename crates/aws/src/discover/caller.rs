@@ -1,0 +1,111 @@
+//! Makes the calls that catalogue entries describe, and keeps what went wrong.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use jmespath::{Rcvar, Variable};
+use serde_json::{Value as Json, json};
+use tokio::sync::OnceCell;
+use unclick_model::Finding;
+
+use crate::catalog::{Call, Fetch};
+use crate::failure::{Failure, of_call};
+use crate::query::{from_json, text, with};
+use crate::{Account, Error};
+
+type Reply = Result<Rcvar, unclick_aws_api::Error>;
+
+/// What a call is about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum About {
+    /// A whole region. Several entries may share the reply, as they do that of any call without parameters.
+    Region,
+    /// Something that was just listed.
+    Item,
+}
+
+pub(crate) struct Caller<'a> {
+    pub account: &'a Account,
+    shared: RefCell<HashMap<String, Rc<OnceCell<Reply>>>>,
+    findings: RefCell<Vec<Finding>>,
+}
+
+impl<'a> Caller<'a> {
+    pub fn new(account: &'a Account) -> Self {
+        Self { account, shared: RefCell::default(), findings: RefCell::default() }
+    }
+
+    /// `item` with the members that say where it is.
+    pub fn place(&self, item: &Rcvar, region: &str, parent: Option<&Rcvar>) -> Rcvar {
+        let place = [
+            ("_account", text(&self.account.id)),
+            ("_partition", text(&self.account.partition.id)),
+            ("_region", text(region)),
+        ];
+        with(item, place.into_iter().chain(parent.map(|parent| ("_parent", parent.clone()))))
+    }
+
+    /// What `fetch` finds for `subject`; null if its condition fails or the service says that there is none.
+    pub async fn fetch(&self, fetch: &Fetch, subject: &Rcvar, region: &str, about: About) -> Result<Rcvar, Failure> {
+        let nothing = || Rcvar::new(Variable::Null);
+        if !fetch.condition.as_ref().map_or(Ok(true), |condition| condition.holds(subject))? {
+            return Ok(nothing());
+        }
+        let reply = match &fetch.call {
+            None => subject.clone(),
+            Some(call) => {
+                let params = fetch.with.as_ref().map_or(Ok(json!({})), |params| params.fill(subject))?;
+                match self.call(call, region, &params, about).await {
+                    Ok(reply) => reply,
+                    Err(error) if error.code.as_ref().is_some_and(|code| fetch.absent.contains(code)) => {
+                        return Ok(nothing());
+                    }
+                    Err(error) => return Err(of_call(error, call.action(), about == About::Item)),
+                }
+            }
+        };
+        Ok(fetch.items.as_ref().map_or(Ok(reply.clone()), |items| items.find(&reply))?)
+    }
+
+    async fn call(&self, call: &Call, region: &str, params: &Json, about: About) -> Reply {
+        let send =
+            async || self.account.client.call(&call.service, region, &call.operation, params).await.map(from_json);
+        if about == About::Item && *params != json!({}) {
+            return send().await;
+        }
+        let cell = self
+            .shared
+            .borrow_mut()
+            .entry(format!("{} {} {region} {params}", call.service, call.operation))
+            .or_default()
+            .clone();
+        cell.get_or_init(send).await.clone()
+    }
+
+    /// A call that no entry describes.
+    pub async fn ask(&self, service: &str, operation: &str, region: &str, params: Json) -> Result<Json, Failure> {
+        let reply = self.account.client.call(service, region, operation, &params).await;
+        reply.map_err(|error| of_call(error, unclick_aws_api::iam_action(service, operation), false))
+    }
+
+    /// Records a failure that the scan survives, after `describe` has said what it was about.
+    pub fn survive<T>(
+        &self,
+        result: Result<T, Failure>,
+        describe: impl FnOnce(Finding) -> Finding,
+    ) -> Result<Option<T>, Error> {
+        match result {
+            Ok(value) => Ok(Some(value)),
+            Err(Failure::Fatal(error)) => Err(error),
+            Err(Failure::Finding(finding)) => {
+                self.findings.borrow_mut().push(describe(*finding));
+                Ok(None)
+            }
+        }
+    }
+
+    pub fn into_findings(self) -> Vec<Finding> {
+        self.findings.into_inner()
+    }
+}

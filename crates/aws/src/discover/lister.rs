@@ -1,0 +1,205 @@
+//! Walks the catalogue from each root type down to its children.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use futures::future::{LocalBoxFuture, try_join_all};
+use futures::{FutureExt, StreamExt, TryStreamExt, stream};
+use jmespath::Rcvar;
+use serde_json::json;
+use unclick_model::{Finding, Key, Kind};
+
+use super::sift::skipped_on_sight;
+use super::{About, Caller, Item};
+use crate::catalog::Entry;
+use crate::failure::Failure;
+use crate::query::{from_json, spread, text, with};
+use crate::{Catalog, Error};
+
+/// Items of one type that are worked on at once. The client limits the calls per service besides.
+const AT_ONCE: usize = 32;
+
+pub(super) struct Lister<'a, 'c> {
+    pub catalog: &'a Catalog,
+    pub caller: &'c Caller<'a>,
+    pub with_secrets: bool,
+}
+
+/// An item before its details are in.
+struct Sighting<'p, 'a> {
+    item: Rcvar,
+    region: Option<String>,
+    parent: Option<&'p Item<'a>>,
+}
+
+impl<'a> Lister<'a, '_> {
+    pub async fn list_all(&self) -> Result<Vec<Item<'a>>, Error> {
+        let regions = &self.caller.account.regions;
+        let roots = self.catalog.entries.values().filter(|entry| entry.parent.is_empty());
+        let places = roots.flat_map(|entry| {
+            let regions: Vec<Option<&str>> =
+                if entry.global { vec![None] } else { regions.iter().map(|region| Some(region.as_str())).collect() };
+            regions.into_iter().map(move |region| (entry, region))
+        });
+        let trees = places
+            .map(async |(entry, region)| self.with_descendants(entry, self.list_root(entry, region).await?).await);
+        let mut items = try_join_all(trees).await?.concat();
+        items.extend(self.follow(&items).await?);
+        Ok(items)
+    }
+
+    /// What global resources use in the partition's global region, if that is not scanned anyway.
+    async fn follow(&self, items: &[Item<'a>]) -> Result<Vec<Item<'a>>, Error> {
+        let account = self.caller.account;
+        let region = &account.partition.global_region;
+        let mut used: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
+        for item in items.iter().filter(|_| !account.regions.contains(region)) {
+            for (ty, query) in &item.entry.follows {
+                for id in query.find_all(&item.subject).unwrap_or_default() {
+                    used.entry(ty).or_default().extend(id.as_string().cloned());
+                }
+            }
+        }
+        let mut followed = Vec::new();
+        for (entry, ids) in used.iter().filter_map(|(ty, ids)| Some((self.catalog.entries.get(*ty)?, ids))) {
+            let mut found = self.list_root(entry, Some(region)).await?;
+            found.retain(|item| ids.contains(&item.key.id));
+            followed.extend(self.with_descendants(entry, found).await?);
+        }
+        Ok(followed)
+    }
+
+    async fn list_root(&self, entry: &'a Entry, region: Option<&str>) -> Result<Vec<Item<'a>>, Error> {
+        let found = self.list(entry, region, None).await?;
+        self.complete_all(
+            entry,
+            found.into_iter().map(|item| Sighting { item, region: region.map(str::to_owned), parent: None }),
+        )
+        .await
+    }
+
+    fn with_descendants(
+        &self,
+        entry: &'a Entry,
+        mut items: Vec<Item<'a>>,
+    ) -> LocalBoxFuture<'_, Result<Vec<Item<'a>>, Error>> {
+        async move {
+            let trees = self
+                .catalog
+                .children(entry)
+                .map(async |child| self.with_descendants(child, self.list_children(child, &items).await?).await);
+            let descendants = try_join_all(trees).await?;
+            items.extend(descendants.into_iter().flatten());
+            Ok(items)
+        }
+        .boxed_local()
+    }
+
+    async fn list_children(&self, entry: &'a Entry, parents: &[Item<'a>]) -> Result<Vec<Item<'a>>, Error> {
+        let is_needed =
+            |parent: &&Item| !(entry.part && skipped_on_sight(parent, self.caller.account, self.with_secrets));
+        let parents: Vec<&Item<'a>> = parents.iter().filter(is_needed).collect();
+        let under = |parent: &'_ Item<'a>| parent.key.region.clone();
+        let mut sightings = Vec::new();
+        if let Some(belongs_to) = &entry.belongs_to {
+            let by_id: HashMap<_, _> =
+                parents.iter().map(|parent| ((under(parent), parent.key.id.clone()), *parent)).collect();
+            for region in parents.iter().map(|parent| under(parent)).collect::<BTreeSet<_>>() {
+                for item in self.list(entry, region.as_deref(), None).await? {
+                    let parent = belongs_to.fill_text(&item).ok().and_then(|id| by_id.get(&(region.clone(), id)));
+                    sightings.extend(parent.map(|parent| Sighting {
+                        item,
+                        region: region.clone(),
+                        parent: Some(*parent),
+                    }));
+                }
+            }
+        } else {
+            let mut lists = stream::iter(parents)
+                .map(async |parent| {
+                    Ok::<_, Error>((parent, self.list(entry, parent.key.region.as_deref(), Some(parent)).await?))
+                })
+                .buffer_unordered(AT_ONCE);
+            while let Some((parent, items)) = lists.try_next().await? {
+                sightings.extend(items.into_iter().map(|item| Sighting {
+                    item,
+                    region: under(parent),
+                    parent: Some(parent),
+                }));
+            }
+        }
+        self.complete_all(entry, sightings).await
+    }
+
+    async fn list(&self, entry: &Entry, region: Option<&str>, parent: Option<&Item<'a>>) -> Result<Vec<Rcvar>, Error> {
+        let call_region = region.unwrap_or(self.caller.account.home());
+        let subject = self.caller.place(&from_json(json!({})), call_region, parent.map(|parent| &parent.subject));
+        let about = if parent.is_some() { About::Item } else { About::Region };
+        let each = entry.list.each.iter().map(|each| with(&subject, [("_each", text(each))]));
+        let listings = each.chain(entry.list.each.is_empty().then(|| subject.clone())).map(async |subject| {
+            self.caller.survive(self.caller.fetch(&entry.list, &subject, call_region, about).await, |finding| Finding {
+                ty: Some(entry.ty.clone()),
+                id: parent.map(|parent| parent.key.id.clone()),
+                region: region.map(str::to_owned),
+                ..finding
+            })
+        });
+        Ok(try_join_all(listings).await?.iter().flatten().flat_map(spread).collect())
+    }
+
+    async fn complete_all<'p>(
+        &self,
+        entry: &'a Entry,
+        sightings: impl IntoIterator<Item = Sighting<'p, 'a>>,
+    ) -> Result<Vec<Item<'a>>, Error>
+    where
+        'a: 'p,
+    {
+        let completions = stream::iter(sightings).map(async |sighting| {
+            let region = sighting.region.as_deref().unwrap_or(self.caller.account.home());
+            let subject = self.caller.place(&sighting.item, region, sighting.parent.map(|parent| &parent.subject));
+            let (id, region) = (entry.id.fill_text(&subject).ok(), sighting.region.clone());
+            let describe = |finding| Finding { ty: Some(entry.ty.clone()), id, region, ..finding };
+            Ok::<_, Error>(self.caller.survive(self.complete(entry, sighting, subject).await, describe)?.flatten())
+        });
+        completions.buffer_unordered(AT_ONCE).try_filter_map(async |item| Ok(item)).try_collect().await
+    }
+
+    /// Adds the details and the key. None if the item is not this entry's.
+    async fn complete(
+        &self,
+        entry: &'a Entry,
+        sighting: Sighting<'_, 'a>,
+        subject: Rcvar,
+    ) -> Result<Option<Item<'a>>, Failure> {
+        let region = sighting.region.clone().unwrap_or_else(|| self.caller.account.home().to_owned());
+        let key = Key { ty: entry.ty.clone(), region: sighting.region, id: String::new() };
+        let mut item = Item { entry, key, parent: sighting.parent.map(|parent| parent.key.clone()), subject };
+        // Sixty thousand instances of a scaling group need no further call.
+        let details = if skipped_on_sight(&item, self.caller.account, self.with_secrets) {
+            &[]
+        } else {
+            entry.details.as_slice()
+        };
+        for detail in details {
+            match self.caller.fetch(detail, &item.subject, &region, About::Item).await {
+                Ok(found) => item.subject = with(&item.subject, [(detail.member.as_str(), found)]),
+                Err(Failure::Finding(finding)) if finding.kind == Kind::Unavailable => {
+                    let describe =
+                        |finding| Finding { ty: Some(entry.ty.clone()), region: item.key.region.clone(), ..finding };
+                    self.caller.survive::<()>(Err(Failure::Finding(finding)), describe).map_err(Failure::Fatal)?;
+                }
+                Err(failure) => return Err(failure),
+            }
+        }
+        if !entry.only.as_ref().map_or(Ok(true), |only| only.holds(&item.subject))? {
+            return Ok(None);
+        }
+        if let Some(own_region) = &entry.region {
+            let own_region = own_region.fill_text(&item.subject)?;
+            item.subject = with(&item.subject, [("_region", text(&own_region))]);
+            item.key.region = Some(own_region);
+        }
+        item.key.id = entry.id.fill_text(&item.subject)?;
+        Ok(Some(item))
+    }
+}

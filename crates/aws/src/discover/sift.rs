@@ -1,0 +1,133 @@
+//! Decides which items are imported, and says why each of the others is not.
+
+use std::collections::{BTreeMap, HashMap};
+
+use jmespath::{Rcvar, Variable};
+use serde_json::Value as Json;
+use unclick_model::{Expr, Finding, Key, Kind, Outside, Value, glob_matches};
+
+use super::Item;
+use super::stacks::Stacks;
+use crate::catalog::Lookup;
+use crate::query::{tags, with};
+use crate::{Account, Catalog};
+
+#[derive(Default)]
+pub(super) struct Sifted<'a> {
+    pub wanted: Vec<Item<'a>>,
+    pub outside: Vec<Outside>,
+    pub findings: Vec<Finding>,
+}
+
+/// Whether the item is skipped for a reason of its own, which then covers its parts and details too.
+pub(super) fn skipped_on_sight(item: &Item, account: &Account, with_secrets: bool) -> bool {
+    let own =
+        item.entry.skip.iter().filter(|skip| !(skip.secret && with_secrets) && !skip.when.source.contains("_marks"));
+    unscanned_region(item, account).is_some() || own.into_iter().any(|skip| skip.when.holds(&item.subject) == Ok(true))
+}
+
+fn unscanned_region<'i>(item: &'i Item, account: &Account) -> Option<&'i String> {
+    item.key.region.as_ref().filter(|region| item.entry.region.is_some() && !account.regions.contains(region))
+}
+
+/// `items` has each parent before its children.
+pub(super) fn sift<'a>(
+    catalog: &Catalog,
+    account: &Account,
+    stacks: &Stacks,
+    items: Vec<Item<'a>>,
+    with_secrets: bool,
+) -> Sifted<'a> {
+    let marks = gather_marks(&items);
+    let mut sifted = Sifted::default();
+    let mut skipped: HashMap<Key, String> = HashMap::new();
+    for mut item in items {
+        item.subject = with(&item.subject, marks.get(&item.key.region).map(|marks| ("_marks", marks.clone())));
+        let inherited = item.parent.as_ref().filter(|_| item.entry.part).and_then(|parent| {
+            Some(format!("part of {} {}, which is skipped: {}", parent.ty, parent.id, skipped.get(parent)?))
+        });
+        let reason = own_reason(&item, account, with_secrets, &mut sifted.outside)
+            .map(|own| own.or_else(|| other_owner(catalog, stacks, &item)).or(inherited));
+        match reason {
+            Ok(None) => sifted.wanted.push(item),
+            Ok(Some(reason)) => {
+                sifted.findings.push(Finding::new(Kind::Skipped, &reason).about(&item.key));
+                skipped.insert(item.key, reason);
+            }
+            Err(fault) => sifted.findings.push(Finding::new(Kind::Unreadable, fault).about(&item.key)),
+        }
+    }
+    sifted.wanted.sort_by(|one, other| one.key.cmp(&other.key));
+    sifted.wanted.dedup_by(|one, other| one.key == other.key);
+    sifted.outside.sort();
+    sifted
+}
+
+/// By region, an object of the marks' names, each an object of the marked texts.
+fn gather_marks(items: &[Item]) -> HashMap<Option<String>, Rcvar> {
+    let object = |members| Rcvar::new(Variable::Object(members));
+    let marked = Rcvar::new(Variable::Bool(true));
+    let mut regions: HashMap<Option<String>, BTreeMap<String, BTreeMap<String, Rcvar>>> = HashMap::new();
+    for item in items {
+        for (name, query) in &item.entry.marks {
+            let found = query.find_all(&item.subject).unwrap_or_default();
+            let texts = found.iter().filter_map(|text| Some((text.as_string()?.clone(), marked.clone())));
+            regions.entry(item.key.region.clone()).or_default().entry(name.clone()).or_default().extend(texts);
+        }
+    }
+    let as_objects =
+        |marks: BTreeMap<_, _>| object(marks.into_iter().map(|(name, texts)| (name, object(texts))).collect());
+    regions.into_iter().map(|(region, marks)| (region, as_objects(marks))).collect()
+}
+
+fn own_reason(
+    item: &Item,
+    account: &Account,
+    with_secrets: bool,
+    outside: &mut Vec<Outside>,
+) -> Result<Option<String>, String> {
+    if let Some(region) = unscanned_region(item, account) {
+        return Ok(Some(format!("it is in {region}, which was not scanned")));
+    }
+    for skip in item.entry.skip.iter().filter(|skip| !(skip.secret && with_secrets)) {
+        if skip.when.holds(&item.subject)? {
+            // A lookup that cannot be filled is for something that nothing can refer to.
+            outside.extend(skip.lookup.as_ref().and_then(|lookup| look_up(lookup, item).ok()));
+            return skip.because.fill_text(&item.subject).map(Some);
+        }
+    }
+    Ok(None)
+}
+
+fn other_owner(catalog: &Catalog, stacks: &Stacks, item: &Item) -> Option<String> {
+    let by_tag = || {
+        let tags = tags(&item.subject);
+        catalog.general.owner_tags.iter().find_map(|(glob, reason)| {
+            tags.iter().find(|(key, _)| glob_matches(glob, key)).map(|(_, value)| reason.replace("{}", value))
+        })
+    };
+    stacks.owner(item).map(|stack| format!("the CloudFormation stack {stack} owns it")).or_else(by_tag)
+}
+
+fn look_up(lookup: &Lookup, item: &Item) -> Result<Outside, String> {
+    let subject = &item.subject;
+    let argument = |json: Json| match Expr::from(&Value::from(json)) {
+        Expr::Map(members) => Expr::Block(members),
+        other => other,
+    };
+    Ok(Outside {
+        ty: lookup.data.clone(),
+        region: item.key.region.clone(),
+        name: lookup.name.fill_text(subject)?,
+        arguments: lookup
+            .arguments
+            .iter()
+            .map(|(name, value)| Ok((name.clone(), argument(value.fill(subject)?))))
+            .collect::<Result<_, String>>()?,
+        gives: lookup
+            .gives
+            .iter()
+            .map(|(name, value)| Ok((name.clone(), value.fill_text(subject)?)))
+            .collect::<Result<_, String>>()?,
+    })
+}

@@ -1,0 +1,89 @@
+//! Which CloudFormation stack owns what. Many types carry no stack tag, so every stack is asked.
+
+use std::collections::{BTreeSet, HashMap};
+
+use futures::future::try_join_all;
+use serde_json::{Value as Json, json};
+use unclick_model::{Finding, Kind};
+
+use super::{Caller, Item};
+use crate::Error;
+use crate::failure::Failure;
+
+/// By CloudFormation type and physical id: the region and name of each stack that has such a resource.
+#[derive(Default)]
+pub(super) struct Stacks(HashMap<(String, String), Vec<(String, String)>>);
+
+fn texts<'a>(list: &'a Json, member: &'a str) -> impl Iterator<Item = &'a str> {
+    list.as_array().into_iter().flatten().filter_map(move |item| item[member].as_str())
+}
+
+impl Stacks {
+    /// A stack in any region can own a role or a zone, so regions that are not scanned are asked too.
+    pub async fn list(caller: &Caller<'_>) -> Result<Self, Error> {
+        let account = caller.account;
+        let enabled = caller.ask("ec2", "DescribeRegions", account.home(), json!({})).await.unwrap_or_default();
+        let known = account.regions.iter().chain([&account.partition.global_region]).map(String::as_str);
+        let regions: BTreeSet<&str> = texts(&enabled["Regions"], "RegionName").chain(known).collect();
+        let listings = regions.iter().map(async |region| {
+            let scanned = account.regions.iter().any(|scanned| scanned == region);
+            let listing = match in_region(caller, region).await {
+                // Organisations often forbid the regions that they do not use.
+                Err(Failure::Fatal(error)) if !scanned => {
+                    Err(Finding::new(Kind::Unavailable, error.to_string()).into())
+                }
+                other => other,
+            };
+            let found = caller.survive(listing, |finding| Finding {
+                kind: if scanned { finding.kind } else { Kind::Unavailable },
+                region: Some((*region).to_owned()),
+                reason: format!("{}, so what its stacks own may have been imported", finding.reason),
+                ..finding
+            })?;
+            Ok::<_, Error>(found.unwrap_or_default())
+        });
+        let mut stacks = Self::default();
+        for (region, listing) in regions.iter().zip(try_join_all(listings).await?) {
+            for (stack, resource) in listing {
+                let text = |member: &str| resource[member].as_str().unwrap_or_default().to_owned();
+                if !text("ResourceStatus").starts_with("DELETE_") || text("ResourceStatus") == "DELETE_FAILED" {
+                    stacks
+                        .0
+                        .entry((text("ResourceType"), text("PhysicalResourceId")))
+                        .or_default()
+                        .push(((*region).to_owned(), stack));
+                }
+            }
+        }
+        Ok(stacks)
+    }
+
+    pub fn owner(&self, item: &Item) -> Option<&str> {
+        let names = item.entry.cloudformation.as_ref()?;
+        let physical_ids = names.physical_ids.iter().filter_map(|id| id.fill_text(&item.subject).ok());
+        let mut stacks =
+            physical_ids.chain([item.key.id.clone()]).filter_map(|id| self.0.get(&(names.ty.clone(), id))).flatten();
+        stacks
+            .find(|(region, _)| item.key.region.as_ref().is_none_or(|own| own == region))
+            .map(|(_, stack)| stack.as_str())
+    }
+}
+
+/// Every resource of every live stack, with the stack's name.
+async fn in_region(caller: &Caller<'_>, region: &str) -> Result<Vec<(String, Json)>, Failure> {
+    let reply = caller.ask("cloudformation", "ListStacks", region, json!({})).await?;
+    let live = reply["StackSummaries"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(|stack| stack["StackStatus"] != "DELETE_COMPLETE");
+    let listings = live.map(async |stack| {
+        let name = stack["StackName"].as_str().unwrap_or_default();
+        // By id, a stack answers even if it is deleted meanwhile.
+        let reply =
+            caller.ask("cloudformation", "ListStackResources", region, json!({"StackName": stack["StackId"]})).await?;
+        let resources = reply["StackResourceSummaries"].as_array().into_iter().flatten();
+        Ok::<Vec<_>, Failure>(resources.map(|resource| (name.to_owned(), resource.clone())).collect())
+    });
+    Ok(try_join_all(listings).await?.concat())
+}

@@ -1,0 +1,23 @@
+//! What ends a scan. Anything less is a finding.
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the built-in catalogue is faulty: {0}")]
+    Catalog(String),
+    #[error("no region is set: pass --regions, or set AWS_REGION or the profile's region")]
+    NoRegion,
+    #[error("{0:?} is not the name of a region, such as eu-west-1")]
+    BadRegion(String),
+    #[error("{0} and {1} are in different partitions, and so in different accounts: scan them one at a time")]
+    MixedPartitions(String, String),
+    #[error(transparent)]
+    Aws(#[from] unclick_aws_api::Error),
+    #[error("cannot use {region}: {cause}")]
+    Region { region: String, cause: unclick_aws_api::Error },
+    #[error(transparent)]
+    Provider(#[from] unclick_plugin::Error),
+    #[error("cannot store a resource: {0}")]
+    Store(#[from] unclick_model::FormatError),
+    #[error("cannot save a downloaded file: {0}")]
+    Save(#[from] std::io::Error),
+}

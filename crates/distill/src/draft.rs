@@ -1,0 +1,266 @@
+//! Everything that could be written for a resource, and the configuration that a choice among it gives.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use unclick_model::{Attribute, Block, Body, Expr, Function, Nesting, Step, Type, Value};
+
+use crate::Hints;
+use crate::hints::lists;
+use crate::layout::{elements, member_names, nested};
+use crate::text::{decode_base64, parse_json, tidy_json};
+
+/// An argument or a nested block.
+#[derive(Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
+pub(crate) struct Node {
+    pub location: Vec<Step>,
+    pub path: Vec<String>,
+    pub parent: Option<usize>,
+    /// The live value; null for a block, and for what the import left unset.
+    pub value: Value,
+    /// For an argument, the ways to write it, from the most readable to the most literal.
+    pub forms: Vec<Expr>,
+    /// For a block, how it nests and whether it is written as one.
+    nesting: Option<(Nesting, bool)>,
+    /// One past its last descendant.
+    end: usize,
+    pub required: bool,
+    pub computed: bool,
+    pub kept: bool,
+    pub supplied: bool,
+    /// Whether the search starts with it written.
+    wanted: bool,
+}
+
+impl Node {
+    pub fn is_block(&self) -> bool {
+        self.nesting.is_some()
+    }
+
+    pub fn name(&self) -> &str {
+        self.path.last().map_or("", String::as_str)
+    }
+
+    /// Whether the value names or describes one thing, so that it is no default and changes no rule.
+    pub fn is_particular(&self) -> bool {
+        const NAMING: [&str; 9] =
+            ["name", "description", "comment", "id", "ids", "arn", "arns", "identifier", "bucket"];
+        fn particular(value: &Value, naming: bool) -> bool {
+            match value {
+                Value::String(text) => {
+                    let digits = text.chars().filter(char::is_ascii_digit).count();
+                    naming
+                        || text.len() > 32
+                        || (digits > 0 && text.contains(['.', ':', '/']))
+                        || text.starts_with(['{', '['])
+                }
+                Value::List(items) => items.iter().any(|item| particular(item, naming)),
+                Value::Map(_) | Value::Bytes(_) => true,
+                _ => false,
+            }
+        }
+        let naming = NAMING.contains(&self.name().rsplit('_').next().unwrap_or_default());
+        let required_number = self.required && matches!(self.value, Value::Number(_));
+        !self.value.is_zero() && (required_number || particular(&self.value, naming))
+    }
+}
+
+/// Which nodes are written and how, and what is ignored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Choice {
+    pub written: Vec<bool>,
+    pub form: Vec<usize>,
+    pub ignored: Vec<Vec<Step>>,
+}
+
+/// What decides a search's result. Resources of one shape can share a choice.
+pub(crate) type Shape = Vec<(Vec<Step>, Option<Value>, [bool; 3])>;
+
+pub(crate) struct Draft {
+    /// Parents before their children.
+    pub nodes: Vec<Node>,
+}
+
+/// Terraform's own members of a resource, and the copy of its tags that the provider keeps.
+const NEVER_WRITTEN: [&str; 3] = ["id", "timeouts", "tags_all"];
+
+impl Draft {
+    pub fn new(block: &Block, state: &Value, hints: &Hints) -> Self {
+        let mut draft = Self { nodes: Vec::new() };
+        draft.add_members(block, state, None, hints);
+        draft
+    }
+
+    fn add_members(&mut self, block: &Block, state: &Value, parent: Option<usize>, hints: &Hints) {
+        for name in member_names(block) {
+            let attribute = block.attributes.get(name);
+            let settable = attribute.is_none_or(|attribute| attribute.is_settable() && !attribute.write_only);
+            if !settable || (parent.is_none() && NEVER_WRITTEN.contains(&name.as_str())) {
+                continue;
+            }
+            let (location, path) =
+                parent.map_or((&[][..], &[][..]), |at| (&self.nodes[at].location, &self.nodes[at].path));
+            let location = [location, &[Step::Attribute(name.clone())]].concat();
+            let path = [path, std::slice::from_ref(name)].concat();
+            let blank = |location: Vec<Step>| Node {
+                location,
+                path: path.clone(),
+                parent,
+                value: Value::Null,
+                forms: Vec::new(),
+                nesting: None,
+                end: 0,
+                required: attribute.is_some_and(|attribute| attribute.required),
+                computed: attribute.is_some_and(|attribute| attribute.computed),
+                kept: lists(&hints.keep, &path),
+                supplied: false,
+                wanted: false,
+            };
+            if let Some(nested) = nested(block, name) {
+                let as_block = attribute.is_none_or(|attribute| attribute.nested.is_none());
+                let deprecated = nested.block.deprecated || attribute.is_some_and(|attribute| attribute.deprecated);
+                for (step, element) in elements(nested.nesting, state.get(name)) {
+                    let mut node = blank([&location, step.as_slice()].concat());
+                    node.nesting = Some((nested.nesting, as_block));
+                    node.required |= nested.min_items > 0;
+                    let at = self.nodes.len();
+                    self.nodes.push(node);
+                    self.add_members(&nested.block, element, Some(at), hints);
+                    self.nodes[at].end = self.nodes.len();
+                    let unwanted = deprecated || lists(&hints.omit, &path) || is_default(hints, &path, element);
+                    // A required member with a zero value, such as `enabled = false`, says nothing by itself.
+                    let says_something =
+                        |node: &Node| node.wanted && !(node.required && !node.is_block() && node.value.is_zero());
+                    let has_settings = self.children(Some(at)).any(|child| says_something(&self.nodes[child]));
+                    let node = &mut self.nodes[at];
+                    node.wanted = node.required || (!unwanted && (has_settings || node.kept));
+                }
+            } else if let Some(node) =
+                attribute.and_then(|attribute| argument(blank(location), attribute, state.get(name), hints))
+            {
+                self.nodes.push(Node { end: self.nodes.len() + 1, ..node });
+            }
+        }
+    }
+
+    fn children(&self, parent: Option<usize>) -> impl Iterator<Item = usize> {
+        let range = parent.map_or(0..self.nodes.len(), |at| self.inside(at));
+        std::iter::successors(Some(range.start), |at| self.nodes.get(*at).map(|node| node.end))
+            .take_while(move |at| *at < range.end)
+    }
+
+    pub fn inside(&self, at: usize) -> Range<usize> {
+        at + 1..self.nodes[at].end
+    }
+
+    /// The node and the blocks around it, innermost first.
+    pub fn lineage(&self, at: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(at), |at| self.nodes[*at].parent)
+    }
+
+    pub fn is_written(&self, choice: &Choice, at: usize) -> bool {
+        self.lineage(at).all(|at| choice.written[at])
+    }
+
+    pub fn first_choice(&self) -> Choice {
+        let written = self.nodes.iter().map(|node| node.wanted).collect();
+        Choice { written, form: vec![0; self.nodes.len()], ignored: Vec::new() }
+    }
+
+    pub fn shape(&self) -> Shape {
+        let outline = |node: &Node| {
+            let value = (!node.is_particular()).then(|| node.value.clone());
+            (node.location.clone(), value, [node.wanted, node.kept, node.supplied])
+        };
+        self.nodes.iter().map(outline).collect()
+    }
+
+    pub fn body(&self, choice: &Choice) -> Body {
+        self.members(None, choice)
+    }
+
+    /// The configuration as the provider gets it.
+    pub fn config(&self, choice: &Choice) -> Value {
+        Expr::Block(self.body(choice)).evaluate(&|stand_in| match stand_in {
+            Expr::File(name) => name.as_str().into(),
+            Expr::Unreadable(unset) => unset.evaluate(&|_| Value::Null),
+            _ => Value::Null,
+        })
+    }
+
+    fn members(&self, parent: Option<usize>, choice: &Choice) -> Body {
+        let mut body = Body::new();
+        for at in self.children(parent).filter(|at| choice.written[*at]) {
+            let node = &self.nodes[at];
+            let Some((nesting, as_block)) = node.nesting else {
+                body.extend(node.forms.get(choice.form[at]).map(|form| (node.name().to_owned(), form.clone())));
+                continue;
+            };
+            let members = self.members(Some(at), choice);
+            let element = if as_block { Expr::Block(members) } else { Expr::Map(members) };
+            let empty = match nesting {
+                Nesting::Single | Nesting::Group => Expr::Null,
+                Nesting::List => Expr::List(Vec::new()),
+                Nesting::Set => Expr::Set(Vec::new()),
+                Nesting::Map => Expr::Map(BTreeMap::new()),
+            };
+            match (body.entry(node.name().to_owned()).or_insert(empty), node.location.last()) {
+                (Expr::List(items) | Expr::Set(items), _) => items.push(element),
+                (Expr::Map(members), Some(Step::Key(key))) => drop(members.insert(key.clone(), element)),
+                (single, _) => *single = element,
+            }
+        }
+        body
+    }
+}
+
+fn argument(node: Node, attribute: &Attribute, value: &Value, hints: &Hints) -> Option<Node> {
+    let path = &node.path;
+    let unset = value.is_zero();
+    let supplied = if unset && lists(&hints.unreadable, path) {
+        Some(Expr::Unreadable(Box::new(if attribute.required { Expr::text("") } else { Expr::Null })))
+    } else {
+        hints.supply.iter().find(|(pattern, _)| unset && pattern.matches(path)).map(|(_, expr)| expr.clone())
+    };
+    if let Some(expr) = supplied {
+        return Some(Node { forms: vec![expr], supplied: true, wanted: true, ..node });
+    }
+    if matches!(value, Value::Null | Value::Unknown | Value::Bytes(_)) {
+        return None;
+    }
+    let unwanted = attribute.deprecated || lists(&hints.omit, path) || is_default(hints, path, value);
+    // A computed argument never shows in a plan, so its `false` or `0` has to count as a setting.
+    let is_setting = !value.is_zero() || (!value.is_empty() && (attribute.computed || node.kept));
+    let wanted = attribute.required || (is_setting && !unwanted);
+    Some(Node { forms: forms(attribute, value, path, hints), value: value.clone(), wanted, ..node })
+}
+
+fn forms(attribute: &Attribute, value: &Value, path: &[String], hints: &Hints) -> Vec<Expr> {
+    let literal = match (&attribute.ty, Expr::from(value)) {
+        (Type::Set(_), Expr::List(items)) => Expr::Set(items),
+        (_, literal) => literal,
+    };
+    let Some(text) = value.as_str().filter(|text| !text.is_empty() && !attribute.sensitive) else {
+        return vec![literal];
+    };
+    if let Some(decoded) = lists(&hints.base64, path).then(|| decode_base64(text)).flatten() {
+        return vec![Expr::call(Function::Base64Encode, Expr::Text(decoded))];
+    }
+    let mut forms: Vec<Expr> = parse_json(text)
+        .into_iter()
+        .flat_map(|json| [tidy_json(&json, lists(&hints.sparse_json, path), &hints.unordered_json), json])
+        .map(|json| Expr::call(Function::JsonEncode, Expr::from(&json)))
+        .chain([literal])
+        .collect();
+    forms.dedup();
+    forms
+}
+
+fn is_default(hints: &Hints, path: &[String], value: &Value) -> bool {
+    hints.defaults.iter().filter(|(pattern, _)| pattern.matches(path)).any(|(_, default)| match (default, value) {
+        (Value::Map(wanted), Value::Map(_)) => wanted.iter().all(|(name, member)| value.get(name) == member),
+        (Value::Map(_), Value::String(text)) => parse_json(text).as_ref() == Some(default),
+        _ => default == value,
+    })
+}

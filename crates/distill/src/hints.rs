@@ -1,0 +1,33 @@
+//! What the catalogue knows about one resource that its provider cannot be asked.
+
+use unclick_model::{Expr, Ignored, Pattern, Value};
+
+#[derive(Clone, Debug, Default)]
+pub struct Hints {
+    /// Left out unless the plan needs them: assigned by the cloud, or written in another form or resource.
+    pub omit: Vec<Pattern>,
+    /// The cloud's own defaults. A map given for a block matches when the block holds those values.
+    pub defaults: Vec<(Pattern, Value)>,
+    /// Written even where they restate a default, because the reader expects them.
+    pub keep: Vec<Pattern>,
+    /// Values for arguments that the provider's import leaves unset.
+    pub supply: Vec<(Pattern, Expr)>,
+    /// Arguments whose values the cloud never returns.
+    pub unreadable: Vec<Pattern>,
+    /// JSON arguments that read better without their empty members.
+    pub sparse_json: Vec<Pattern>,
+    /// Keys within JSON whose lists come back in any order.
+    pub unordered_json: Vec<String>,
+    /// Arguments that hold text in base64.
+    pub base64: Vec<Pattern>,
+    /// Arguments that are secret unless they hold a plain word or a host name.
+    pub secret: Vec<Pattern>,
+    /// Arguments that the schema calls sensitive though this resource keeps no secret there.
+    pub public: Vec<Pattern>,
+    /// Arguments that a controller changes.
+    pub moved: Vec<Ignored>,
+}
+
+pub(crate) fn lists(patterns: &[Pattern], path: &[impl AsRef<str>]) -> bool {
+    patterns.iter().any(|pattern| pattern.matches(path))
+}

@@ -1,0 +1,53 @@
+//! Takes the account, partition and region from data sources, so that the code works in another account.
+
+use regex::Regex;
+use unclick_model::program::{DataBlock, Module};
+use unclick_model::rules::{Place, Rules};
+use unclick_model::{Body, Expr, Root, Snapshot};
+
+use crate::Error;
+
+const LABEL: &str = "current";
+
+pub(crate) fn use_ambient_values(module: &mut Module, snapshot: &Snapshot, rules: &Rules) -> Result<(), Error> {
+    for ambient in &rules.ambient {
+        let value = match ambient.of {
+            Place::Account => &snapshot.account,
+            Place::Partition => &snapshot.partition,
+            Place::Region => &snapshot.regions[0],
+        };
+        let pattern = Regex::new(&ambient.within.join("|").replace("{}", &regex::escape(value)))?;
+        let local = Root::Local(ambient.local.clone()).whole();
+        let mut used = false;
+        let bodies = module
+            .resources
+            .iter_mut()
+            .map(|block| &mut block.body)
+            .chain(module.data.iter_mut().map(|block| &mut block.body));
+        for expr in bodies.flat_map(Body::values_mut).filter(|_| !value.is_empty()) {
+            expr.rewrite(&mut |expr| {
+                if let Some(replaced) =
+                    expr.as_text().filter(|text| text.contains(value)).and_then(|text| replace(text, &pattern, &local))
+                {
+                    *expr = replaced;
+                    used = true;
+                }
+            });
+        }
+        if used {
+            let source = Root::Data { ty: ambient.data.clone(), label: LABEL.into() };
+            module.locals.insert(ambient.local.clone(), source.attribute(&ambient.attribute));
+            module.data.push(DataBlock { ty: ambient.data.clone(), label: LABEL.into(), body: Body::new() });
+        }
+    }
+    Ok(())
+}
+
+fn replace(text: &str, pattern: &Regex, local: &Expr) -> Option<Expr> {
+    let (mut parts, mut done) = (Vec::new(), 0);
+    while let Some(found) = pattern.captures_at(text, done).and_then(|groups| groups.iter().skip(1).flatten().next()) {
+        parts.extend([Expr::text(&text[done..found.start()]), local.clone()]);
+        done = found.end();
+    }
+    (done > 0).then(|| Expr::concat(parts.into_iter().chain([Expr::text(&text[done..])])))
+}

@@ -1,0 +1,114 @@
+//! Gives up the fewest and weakest edges that it can find in linear time, until no cycle is left.
+
+use std::collections::BTreeSet;
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use unclick_model::{Expr, Finding, Function, Kind, Root};
+
+use crate::node::{Graph, dotted};
+
+/// From the edge that a rebuild needs most to the one that it needs least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Strength {
+    Argument,
+    /// An assigned id within a document, a map or a longer text.
+    EmbeddedId,
+    Wait,
+    /// Likewise a name or an ARN, which can be spelt out from its parts.
+    EmbeddedName,
+}
+
+type Edge = (usize, usize);
+
+pub(crate) fn break_cycles(graph: &mut Graph) {
+    let mut edges: BTreeSet<(Strength, Edge)> = BTreeSet::new();
+    for (at, node) in graph.nodes.iter().enumerate() {
+        for expr in node.body.values() {
+            collect(graph, expr, false, &mut |strength, target| edges.extend([(strength, (at, target))]));
+        }
+        edges.extend(node.waits.iter().flat_map(|(_, targets)| targets).map(|target| (Strength::Wait, (at, *target))));
+    }
+    let mut kept: DiGraph<(), ()> = DiGraph::new();
+    for _ in &graph.nodes {
+        kept.add_node(());
+    }
+    let mut cut: BTreeSet<Edge> = BTreeSet::new();
+    for strength in [Strength::Argument, Strength::EmbeddedId, Strength::Wait, Strength::EmbeddedName] {
+        let level: Vec<Edge> =
+            edges.iter().filter(|(own, edge)| *own == strength && !cut.contains(edge)).map(|(_, edge)| *edge).collect();
+        let indexed = |(from, to): &Edge| (NodeIndex::new(*from), NodeIndex::new(*to));
+        let mut trial = kept.clone();
+        trial.extend_with_edges(level.iter().map(indexed));
+        // What is kept has no cycle, so its components are single nodes, each after all that it refers to.
+        let (rank, component) = (components(&kept), components(&trial));
+        for edge @ (from, to) in level {
+            if component[from] != component[to] || rank[to] < rank[from] {
+                kept.extend_with_edges([indexed(&edge)]);
+            } else {
+                cut.insert(edge);
+            }
+        }
+    }
+    for (from, to) in cut {
+        give_up(graph, from, to);
+    }
+}
+
+fn collect(graph: &Graph, expr: &Expr, embedded: bool, found: &mut impl FnMut(Strength, usize)) {
+    if let Expr::Ref(reference) = expr
+        && let Root::Node(target) = reference.root
+    {
+        let is_assigned = || {
+            graph.nodes[target].attributes.get(&dotted(reference)).is_some_and(|value| graph.assigned.is_match(value))
+        };
+        let strength = match embedded {
+            false => Strength::Argument,
+            true if is_assigned() => Strength::EmbeddedId,
+            true => Strength::EmbeddedName,
+        };
+        found(strength, target);
+    }
+    let embedded = embedded || matches!(expr, Expr::Map(_) | Expr::Concat(_) | Expr::Call(Function::JsonEncode, _));
+    expr.children().for_each(|child| collect(graph, child, embedded, found));
+}
+
+/// For each node, the place of its strongly connected component, those that are referred to first.
+fn components(graph: &DiGraph<(), ()>) -> Vec<usize> {
+    let mut places = vec![0; graph.node_count()];
+    for (place, members) in kosaraju_scc(graph).into_iter().enumerate() {
+        members.into_iter().for_each(|member| places[member.index()] = place);
+    }
+    places
+}
+
+fn give_up(graph: &mut Graph, from: usize, to: usize) {
+    let (other, values) = (graph.nodes[to].key.clone(), graph.nodes[to].attributes.clone());
+    let node = &mut graph.nodes[from];
+    let mut spelt_out = false;
+    for expr in node.body.values_mut() {
+        expr.rewrite(&mut |expr| match expr {
+            Expr::Ref(reference) if reference.root == Root::Node(to) => {
+                *expr = Expr::text(values.get(&dotted(reference)).cloned().unwrap_or_default());
+                spelt_out = true;
+            }
+            Expr::Call(Function::Lower, arguments) if arguments.iter().all(|argument| argument.as_text().is_some()) => {
+                *expr = Expr::Text(arguments.iter().filter_map(Expr::as_text).map(str::to_lowercase).collect());
+            }
+            _ => {}
+        });
+    }
+    node.waits.iter_mut().for_each(|(_, targets)| targets.retain(|target| *target != to));
+    let finding = if spelt_out {
+        Finding::new(
+            Kind::Literal,
+            format!("a reference to {} {} would make a cycle, so it is spelt out", other.ty, other.id),
+        )
+    } else {
+        Finding::new(
+            Kind::Inexpressible,
+            format!("it should wait for {} {}, but that would make a cycle", other.ty, other.id),
+        )
+    };
+    graph.findings.push(finding.about(&node.key));
+}

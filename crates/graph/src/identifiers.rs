@@ -1,0 +1,135 @@
+//! Finds the ids, ARNs and DNS names that the cloud assigned, wherever they stand in a text.
+
+use std::collections::BTreeMap;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use unclick_model::{Expr, Function, Root};
+
+use crate::Error;
+use crate::node::{Graph, Node};
+
+/// A shorter value could be anything.
+const MIN_LENGTH: usize = 7;
+
+/// Who has the best claim to a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    Own,
+    Provided,
+    LookedUp,
+}
+
+#[derive(Debug)]
+struct Holder {
+    claim: Claim,
+    node: usize,
+    attribute: String,
+    /// DNS answers in lower case, whatever the name was given as.
+    lowered: bool,
+    /// Whether `VALUE/more` still means it.
+    subpaths: bool,
+}
+
+pub(crate) struct Identifiers {
+    finder: AhoCorasick,
+    /// For each of the finder's patterns, best claim first.
+    holders: Vec<Vec<Holder>>,
+}
+
+/// A text with its identifiers replaced.
+#[derive(Default)]
+pub(crate) struct Linked {
+    /// None if nothing was.
+    pub expr: Option<Expr>,
+    pub names_itself: bool,
+    pub ambiguous: Vec<String>,
+}
+
+impl Identifiers {
+    pub fn new(graph: &Graph) -> Result<Self, Error> {
+        let mut by_value: BTreeMap<String, Vec<Holder>> = BTreeMap::new();
+        for (at, node) in graph.nodes.iter().enumerate().filter(|(_, node)| node.unproven.is_none()) {
+            for (claim, attribute, value) in claims(graph, node) {
+                let is_arn = value.starts_with("arn:");
+                let spellings = [(value.clone(), false), (value.to_lowercase(), true)];
+                let is_dns_name = !is_arn && value.contains('.') && !value.contains('/') && spellings[1].0 != *value;
+                for (spelling, lowered) in spellings.into_iter().take(1 + usize::from(is_dns_name)) {
+                    let holders = by_value.entry(spelling).or_default();
+                    if holders.last().is_none_or(|last| last.node != at) {
+                        let subpaths = !is_arn || node.rules.subpaths;
+                        holders.push(Holder { claim, node: at, attribute: attribute.to_owned(), lowered, subpaths });
+                    }
+                }
+            }
+        }
+        let finder = AhoCorasick::builder()
+            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+            .dense_depth(1)
+            .build(by_value.keys())?;
+        let mut holders: Vec<Vec<Holder>> = by_value.into_values().collect();
+        holders.iter_mut().for_each(|holders| holders.sort_by_key(|holder| holder.claim));
+        Ok(Self { finder, holders })
+    }
+
+    /// Links `text`, which stands in the node `own`.
+    pub fn link(&self, text: &str, own: usize) -> Linked {
+        let mut found: Vec<_> = self.finder.find_overlapping_iter(text).collect();
+        found.sort_by_key(|found| (found.start(), std::cmp::Reverse(found.end())));
+        let mut linked = Linked::default();
+        let (mut parts, mut done) = (Vec::new(), 0);
+        for found in found {
+            let all = &self.holders[found.pattern()];
+            if found.start() < done || !stands_alone(&text[..found.start()], &text[found.end()..], all[0].subpaths) {
+                continue;
+            }
+            let mut others = all.iter().filter(|holder| holder.node != own);
+            let Some(best) = others.next() else {
+                linked.names_itself = true;
+                continue;
+            };
+            if others.next().is_some_and(|rival| rival.claim == best.claim) {
+                linked.ambiguous.push(text[found.range()].to_owned());
+                continue;
+            }
+            let reference = Root::Node(best.node).attribute(&best.attribute);
+            let reference = if best.lowered { Expr::call(Function::Lower, reference) } else { reference };
+            parts.extend([Expr::text(&text[done..found.start()]), reference]);
+            done = found.end();
+        }
+        linked.expr = (done > 0).then(|| Expr::concat(parts.into_iter().chain([Expr::text(&text[done..])])));
+        linked
+    }
+}
+
+/// The node's identifiers, the most telling attribute first.
+fn claims<'n>(graph: &Graph, node: &'n Node) -> Vec<(Claim, &'n str, &'n String)> {
+    let names: Vec<(Claim, &str)> = if node.is_lookup {
+        node.attributes.keys().map(|name| (Claim::LookedUp, name.as_str())).collect()
+    } else {
+        let is_assigned = |id: &String| graph.assigned.find(id).is_some_and(|found| found.len() == id.len());
+        let id = node.attributes.get("id").filter(|id| is_assigned(id)).map(|_| "id");
+        let own = node.rules.identifiers.iter().map(String::as_str).chain(["arn"]).chain(id);
+        own.map(|name| (Claim::Own, name))
+            .chain(node.rules.provides.iter().map(|name| (Claim::Provided, name.as_str())))
+            .collect()
+    };
+    // A companion, such as a queue's policy, goes by its owner's id.
+    let is_parents = |value: &String| {
+        node.parent.is_some_and(|parent| graph.nodes[parent].attributes.values().any(|own| own == value))
+    };
+    let valued = names.into_iter().filter_map(|(claim, name)| Some((claim, name, node.attributes.get(name)?)));
+    valued.filter(|(_, _, value)| value.len() >= MIN_LENGTH && !is_parents(value)).collect()
+}
+
+/// Whether a match is the whole of a name, and not the start or end of a longer one.
+fn stands_alone(before: &str, after: &str, subpaths: bool) -> bool {
+    let in_name = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
+    let mut following = after.chars();
+    let ends = match following.next() {
+        Some('/') => subpaths,
+        Some('.') => !following.next().is_some_and(in_name),
+        Some(next) => !in_name(next) && !matches!(next, '*' | '+' | '@' | '$'),
+        None => true,
+    };
+    ends && !before.ends_with(in_name)
+}

@@ -1,0 +1,196 @@
+//! Replaces ids and names with references. A wrong reference is worse than none.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use regex::Regex;
+use unclick_model::rules::Piece;
+use unclick_model::{Body, Expr, Finding, Kind, Root};
+
+use crate::Error;
+use crate::identifiers::Identifiers;
+use crate::node::{Graph, Node, PARENT, link_pieces, link_targets, targets};
+
+pub(crate) fn link(graph: &mut Graph) -> Result<(), Error> {
+    let bodies: Vec<Body> = graph.nodes.iter_mut().map(|node| std::mem::take(&mut node.body)).collect();
+    let linker = Linker::new(graph)?;
+    let linked: Vec<(Body, BTreeSet<String>)> = bodies
+        .into_iter()
+        .enumerate()
+        .map(|(at, mut body)| {
+            let mut visit = Visit { linker: &linker, at, path: Vec::new(), remarks: BTreeSet::new() };
+            visit.members(&mut body);
+            (body, visit.remarks)
+        })
+        .collect();
+    for (node, (body, remarks)) in graph.nodes.iter_mut().zip(linked) {
+        node.body = body;
+        graph.findings.extend(remarks.into_iter().map(|remark| Finding::new(Kind::Literal, remark).about(&node.key)));
+    }
+    Ok(())
+}
+
+struct Linker<'g> {
+    nodes: &'g [Node<'g>],
+    identifiers: Identifiers,
+    /// By type and attribute, then by value.
+    named: HashMap<String, HashMap<&'g str, Vec<usize>>>,
+    /// By link, the expression that takes a text apart into its holes.
+    matchers: HashMap<&'g str, Regex>,
+}
+
+impl<'g> Linker<'g> {
+    fn new(graph: &'g Graph) -> Result<Self, Error> {
+        let pointed_at = link_targets(graph.rules);
+        let mut named: HashMap<String, HashMap<&str, Vec<usize>>> = HashMap::new();
+        for (at, node) in graph.nodes.iter().enumerate().filter(|(_, node)| !node.is_lookup && node.unproven.is_none())
+        {
+            for attribute in pointed_at.get(node.key.ty.as_str()).into_iter().flatten() {
+                if let Some(value) = node.attributes.get(*attribute) {
+                    named.entry(format!("{}.{attribute}", node.key.ty)).or_default().entry(value).or_default().push(at);
+                }
+            }
+        }
+        let links = graph.rules.types.values().flat_map(|own| own.links.values()).flat_map(|links| links.iter());
+        let matcher = |link: &str| {
+            let part = |piece| if let Piece::Text(text) = piece { regex::escape(text) } else { "(.+?)".to_owned() };
+            Regex::new(&format!("^{}$", link_pieces(link).into_iter().map(part).collect::<String>()))
+        };
+        let distinct: BTreeSet<&str> = links.map(String::as_str).collect();
+        let matchers = distinct.into_iter().map(|link| Ok((link, matcher(link)?))).collect::<Result<_, Error>>()?;
+        Ok(Self { nodes: &graph.nodes, identifiers: Identifiers::new(graph)?, named, matchers })
+    }
+}
+
+/// The walk through one node's arguments.
+struct Visit<'l> {
+    linker: &'l Linker<'l>,
+    at: usize,
+    path: Vec<String>,
+    remarks: BTreeSet<String>,
+}
+
+impl Visit<'_> {
+    fn members(&mut self, members: &mut Body) {
+        // In a pair such as `{name = "BUCKET", value = ".."}` the value goes by the name.
+        let given_name =
+            members.get("name").and_then(Expr::as_text).filter(|_| !self.path.is_empty()).map(str::to_owned);
+        let step = |key: &String| given_name.clone().filter(|_| key == "value").unwrap_or_else(|| key.clone());
+        for (key, member) in members.iter_mut() {
+            self.path.push(step(key));
+            self.expr(member);
+            self.path.pop();
+        }
+        // Some values link only in the light of their neighbours' references.
+        let neighbours: BTreeSet<usize> =
+            members.values().filter(|member| member.blocks().is_none()).flat_map(targets).collect();
+        for (key, member) in members.iter_mut().filter(|_| !neighbours.is_empty()) {
+            self.path.push(step(key));
+            if let Some(text) = member.as_text()
+                && let Some(linked) = self.by_name(text, &neighbours).or_else(|| self.beside(text, &neighbours))
+            {
+                *member = linked;
+            }
+            self.path.pop();
+        }
+    }
+
+    fn expr(&mut self, expr: &mut Expr) {
+        if self.linker.nodes[self.at].rules.unlinked.iter().any(|pattern| pattern.matches(&self.path)) {
+            return;
+        }
+        match expr {
+            Expr::Text(text) => {
+                if let Some(linked) = self.by_name(text, &BTreeSet::new()).or_else(|| self.by_identifier(text)) {
+                    *expr = linked;
+                }
+            }
+            Expr::Map(members) | Expr::Block(members) => self.members(members),
+            Expr::Concat(parts) => {
+                for part in parts.iter_mut() {
+                    if let Some(linked) = part.as_text().and_then(|text| self.by_identifier(text)) {
+                        *part = linked;
+                    }
+                }
+                *expr = Expr::concat(std::mem::take(parts));
+            }
+            _ => expr.children_mut().for_each(|child| self.expr(child)),
+        }
+    }
+
+    fn by_identifier(&mut self, text: &str) -> Option<Expr> {
+        let linked = self.linker.identifiers.link(text, self.at);
+        let argument = self.path.first()?;
+        if linked.names_itself {
+            self.remarks
+                .insert(format!("{argument} names the resource itself, which a reference cannot, so it is spelt out"));
+        }
+        self.remarks.extend(
+            linked.ambiguous.iter().map(|value| format!("{argument} holds {value}, which several resources go by")),
+        );
+        linked.expr
+    }
+
+    /// A name that a person chose links only where the catalogue says that the argument points at that type.
+    fn by_name(&self, text: &str, neighbours: &BTreeSet<usize>) -> Option<Expr> {
+        let declared = self.linker.nodes[self.at].rules.links.iter().filter(|(pattern, _)| pattern.matches(&self.path));
+        declared.flat_map(|(_, links)| links.iter()).find_map(|link| self.follow(link, text, neighbours))
+    }
+
+    fn follow(&self, link: &str, text: &str, neighbours: &BTreeSet<usize>) -> Option<Expr> {
+        let nodes = self.linker.nodes;
+        let captures = self.linker.matchers.get(link)?.captures(text)?;
+        let pieces = link_pieces(link);
+        let holes = pieces.iter().filter_map(|piece| if let Piece::Hole(hole) = piece { Some(*hole) } else { None });
+        let wanted: Vec<(&str, &str)> =
+            holes.zip(captures.iter().skip(1).flatten().map(|value| value.as_str())).collect();
+        let own = &nodes[self.at];
+        let mut chosen: BTreeMap<&str, usize> = BTreeMap::new();
+        for (hole, value) in &wanted {
+            let Some((ty, attribute)) = hole.split_once('.').filter(|(ty, _)| !chosen.contains_key(ty)) else {
+                continue;
+            };
+            if ty == PARENT {
+                let is_it = |at: &usize| {
+                    nodes[*at].unproven.is_none()
+                        && nodes[*at].attributes.get(attribute).is_some_and(|own| own == value)
+                };
+                chosen.insert(ty, own.parent.filter(is_it)?);
+                continue;
+            }
+            let fits = |at: &usize| {
+                let node = &nodes[*at];
+                let has = |(hole, value): &(&str, &str)| {
+                    hole.split_once('.').is_none_or(|(other, name)| {
+                        other != ty || node.attributes.get(name).is_some_and(|own| own == value)
+                    })
+                };
+                let same_region =
+                    node.key.region.is_none() || own.key.region.is_none() || node.key.region == own.key.region;
+                // A child's name is unique only under its parent.
+                let in_sight = |parent: usize| neighbours.contains(&parent) || chosen.values().any(|at| *at == parent);
+                *at != self.at && same_region && wanted.iter().all(has) && node.parent.is_none_or(in_sight)
+            };
+            let mut candidates = self.linker.named.get(*hole)?.get(value)?.iter().copied().filter(fits);
+            let only = candidates.next().filter(|_| candidates.next().is_none())?;
+            chosen.insert(ty, only);
+        }
+        let mut values = wanted.iter().map(|(_, value)| *value);
+        let part = |piece: &Piece| match piece {
+            Piece::Text(text) => Some(Expr::text(*text)),
+            Piece::Hole(hole) => match (hole.split_once('.'), values.next()?) {
+                (Some((ty, attribute)), _) => Some(Root::Node(*chosen.get(ty)?).attribute(attribute)),
+                (None, any_text) => Some(Expr::text(any_text)),
+            },
+        };
+        Some(Expr::concat(pieces.iter().map(part).collect::<Option<Vec<_>>>()?))
+    }
+
+    fn beside(&self, text: &str, neighbours: &BTreeSet<usize>) -> Option<Expr> {
+        neighbours.iter().find_map(|at| {
+            let node = &self.linker.nodes[*at];
+            let attribute =
+                node.rules.beside.iter().find(|name| node.attributes.get(*name).is_some_and(|value| value == text))?;
+            Some(Root::Node(*at).attribute(attribute))
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! The resources of a snapshot, as the steps work on them.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use regex::Regex;
+use unclick_model::rules::{Piece, Rules, TypeRules, pieces};
+use unclick_model::{Body, Expr, Finding, Ignored, Key, Reference, Root, Snapshot, Step, Value};
+
+use crate::Error;
+
+pub(crate) struct Node<'a> {
+    pub key: Key,
+    pub rules: &'a TypeRules,
+    /// Whether it is a data source for something that is not imported. Its key's id is then its name.
+    pub is_lookup: bool,
+    pub parent: Option<usize>,
+    pub body: Body,
+    /// The live values of the attributes that others may refer to.
+    pub attributes: BTreeMap<String, String>,
+    pub ignored: Vec<Ignored>,
+    pub unproven: Option<String>,
+    /// Its orderings, as indexes into `rules.waits`, each with the nodes to wait for.
+    pub waits: Vec<(usize, Vec<usize>)>,
+    pub label: String,
+}
+
+pub(crate) struct Graph<'a> {
+    pub rules: &'a Rules,
+    /// Sorted by key, so that no result depends on the order of a listing.
+    pub nodes: Vec<Node<'a>>,
+    /// Finds an id that the cloud assigned.
+    pub assigned: Regex,
+    pub findings: Vec<Finding>,
+}
+
+/// In a link or a label, the resource under which this one was listed.
+pub(crate) const PARENT: &str = "_parent";
+
+static NO_RULES: std::sync::LazyLock<TypeRules> = std::sync::LazyLock::new(TypeRules::default);
+
+impl<'a> Graph<'a> {
+    pub fn load(snapshot: &Snapshot, rules: &'a Rules) -> Result<Self, Error> {
+        let mut resources: Vec<_> = snapshot.resources.iter().collect();
+        resources.sort_by_key(|resource| &resource.key);
+        let places: HashMap<&Key, usize> =
+            resources.iter().enumerate().map(|(at, resource)| (&resource.key, at)).collect();
+        let pointed_at = link_targets(rules);
+        let mut nodes = Vec::new();
+        for resource in resources {
+            let ty = resource.key.ty.as_str();
+            let own = rules.types.get(ty).ok_or_else(|| Error::UnknownType(ty.to_owned()))?;
+            let state = resource.state.read()?;
+            let declared = own.identifiers.iter().chain(&own.provides).chain(&own.beside).map(String::as_str);
+            let names = declared
+                .chain(["id", "arn"])
+                .chain([ty, PARENT].into_iter().filter_map(|ty| pointed_at.get(ty)).flatten().copied());
+            let applies = |at: &usize| {
+                let live =
+                    |name: &str| state.at(name).map(|expr| expr.evaluate(&|_| Value::Unknown)).unwrap_or_default();
+                own.waits[*at].condition.iter().all(|(name, value)| live(name) == value.clone().into())
+            };
+            nodes.push(Node {
+                key: resource.key.clone(),
+                rules: own,
+                is_lookup: false,
+                parent: resource.parent.as_ref().and_then(|parent| places.get(parent).copied()),
+                body: resource.config.read()?,
+                attributes: names.filter_map(|name| Some((name.to_owned(), scalar_text(state.at(name)?)?))).collect(),
+                ignored: resource.ignored.clone(),
+                unproven: resource.unproven.clone(),
+                waits: (0..own.waits.len()).filter(applies).map(|at| (at, Vec::new())).collect(),
+                label: String::new(),
+            });
+        }
+        nodes.extend(snapshot.outside.iter().collect::<BTreeSet<_>>().into_iter().map(|outside| Node {
+            key: Key { ty: outside.ty.clone(), region: outside.region.clone(), id: outside.name.clone() },
+            rules: &NO_RULES,
+            is_lookup: true,
+            parent: None,
+            body: outside.arguments.clone(),
+            attributes: outside.gives.clone(),
+            ignored: Vec::new(),
+            unproven: None,
+            waits: Vec::new(),
+            label: String::new(),
+        }));
+        Ok(Self { rules, nodes, assigned: Regex::new(&rules.assigned_ids)?, findings: snapshot.findings.clone() })
+    }
+}
+
+impl Node<'_> {
+    /// The nodes that its arguments refer to.
+    pub fn targets(&self) -> BTreeSet<usize> {
+        self.body.values().flat_map(targets).collect()
+    }
+
+    /// The last word of its type, such as `bucket`.
+    pub fn noun(&self) -> &str {
+        self.key.ty.rsplit('_').next().unwrap_or_default()
+    }
+}
+
+pub(crate) fn targets(expr: &Expr) -> Vec<usize> {
+    let mut found = Vec::new();
+    expr.visit(&mut |expr| found.extend(target(expr)));
+    found
+}
+
+pub(crate) fn target(expr: &Expr) -> Option<usize> {
+    if let Expr::Ref(Reference { root: Root::Node(at), .. }) = expr { Some(*at) } else { None }
+}
+
+/// The attribute that a reference names, as `Node::attributes` spells it.
+pub(crate) fn dotted(reference: &Reference) -> String {
+    let name = |step: &Step| match step {
+        Step::Attribute(name) | Step::Key(name) => name.clone(),
+        Step::Index(index) => index.to_string(),
+    };
+    reference.path.iter().map(name).collect::<Vec<_>>().join(".")
+}
+
+pub(crate) fn scalar_text(expr: &Expr) -> Option<String> {
+    match expr {
+        Expr::Text(text) if !text.is_empty() => Some(text.clone()),
+        Expr::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+/// A link's pieces. `type.attribute` is short for `{type.attribute}`.
+pub(crate) fn link_pieces(link: &str) -> Vec<Piece<'_>> {
+    if link.contains('{') { pieces(link) } else { vec![Piece::Hole(link)] }
+}
+
+/// By type, the attributes that some link points at.
+pub(crate) fn link_targets(rules: &Rules) -> HashMap<&str, BTreeSet<&str>> {
+    let links = rules.types.values().flat_map(|own| own.links.values()).flat_map(|links| links.iter());
+    let mut found: HashMap<&str, BTreeSet<&str>> = HashMap::new();
+    for piece in links.flat_map(|link| link_pieces(link)) {
+        if let Piece::Hole(hole) = piece
+            && let Some((ty, attribute)) = hole.split_once('.')
+        {
+            found.entry(ty).or_default().insert(attribute);
+        }
+    }
+    found
+}

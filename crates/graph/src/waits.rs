@@ -1,0 +1,46 @@
+//! Finds the orderings that no reference implies.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::node::Graph;
+
+pub(crate) fn add_waits(graph: &mut Graph) {
+    let nodes = &graph.nodes;
+    let targets: Vec<BTreeSet<usize>> = nodes.iter().map(crate::node::Node::targets).collect();
+    let mut users: HashMap<(usize, &str), Vec<usize>> = HashMap::new();
+    for (at, node) in nodes.iter().enumerate().filter(|(_, node)| node.unproven.is_none() && !node.is_lookup) {
+        // A policy that mentions another role is still not that role's policy.
+        let is_used = |target: &&usize| {
+            node.parent.is_none_or(|parent| parent == **target || nodes[parent].key.ty != nodes[**target].key.ty)
+        };
+        for target in targets[at].iter().filter(is_used) {
+            users.entry((*target, &node.key.ty)).or_default().push(at);
+        }
+    }
+    let find = |at: usize, wait: usize| {
+        let wait = &nodes[at].rules.waits[wait];
+        let shared = wait.via.iter().fold(BTreeSet::from([at]), |reached, types| {
+            reached
+                .iter()
+                .flat_map(|at| &targets[*at])
+                .copied()
+                .filter(|target| types.contains(&nodes[*target].key.ty))
+                .collect()
+        });
+        let found = shared
+            .iter()
+            .flat_map(|shared| wait.types.iter().filter_map(|ty| users.get(&(*shared, ty.as_str()))))
+            .flatten();
+        let needed: BTreeSet<usize> =
+            found.copied().filter(|other| *other != at && !targets[at].contains(other)).collect();
+        needed.into_iter().collect::<Vec<usize>>()
+    };
+    let all: Vec<Vec<(usize, Vec<usize>)>> = nodes
+        .iter()
+        .enumerate()
+        .map(|(at, node)| node.waits.iter().map(|(wait, _)| (*wait, find(at, *wait))).collect())
+        .collect();
+    for (node, waits) in graph.nodes.iter_mut().zip(all) {
+        node.waits = waits;
+    }
+}

@@ -1,0 +1,86 @@
+//! The words of a label, from the names that people gave.
+
+use std::collections::{BTreeMap, HashSet};
+
+use heck::ToSnakeCase;
+
+/// Lower-case ASCII words, without those that are ids.
+pub(crate) fn words(name: &str) -> Vec<String> {
+    let name = if name.starts_with("arn:") { name.rsplit([':', '/']).next().unwrap_or(name) } else { name };
+    let is_id = |word: &&str| {
+        word.len() >= 8 && word.chars().all(|c| c.is_ascii_hexdigit()) && word.contains(|c: char| c.is_ascii_digit())
+    };
+    let ascii = deunicode::deunicode(&name.replace('*', " wildcard "));
+    let pieces = ascii
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|piece| !piece.is_empty())
+        .filter(|piece| !is_id(piece));
+    pieces.flat_map(|piece| piece.to_snake_case().split('_').map(str::to_owned).collect::<Vec<_>>()).collect()
+}
+
+const SEPARATORS: [char; 3] = ['-', '_', ' '];
+
+/// The longest start, up to a separator, that most of the names share.
+pub(crate) fn common_prefix<'a>(names: &[&'a str]) -> &'a str {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for name in names {
+        for (end, _) in name.match_indices(SEPARATORS) {
+            *counts.entry(&name[..end]).or_default() += 1;
+        }
+    }
+    let shared = counts.into_iter().filter(|(_, count)| *count >= 3 && count * 2 > names.len());
+    shared.map(|(prefix, _)| prefix).max_by_key(|prefix| prefix.len()).unwrap_or_default()
+}
+
+/// The name from after `prefix`, which may stand at its start or after a slash, as in `/ecs/PREFIX-web`.
+pub(crate) fn without_prefix<'a>(name: &'a str, prefix: &str) -> &'a str {
+    let starts = std::iter::once(0).chain(name.match_indices('/').map(|(at, _)| at + 1));
+    let mut rests = starts.filter(|_| !prefix.is_empty()).filter_map(|start| name[start..].strip_prefix(prefix));
+    rests.find(|rest| rest.is_empty() || rest.starts_with(SEPARATORS)).unwrap_or(name)
+}
+
+/// Hands out names, each once.
+#[derive(Default)]
+pub(crate) struct Namespace {
+    taken: HashSet<String>,
+    /// The last number given to each name, so that ten thousand namesakes take no longer than others.
+    numbers: BTreeMap<String, usize>,
+}
+
+impl Namespace {
+    pub fn is_free(&self, name: &str) -> bool {
+        !self.taken.contains(name)
+    }
+
+    pub fn claim(&mut self, wanted: &str) -> String {
+        let mut name = wanted.to_owned();
+        while !self.taken.insert(name.clone()) {
+            let number = self.numbers.entry(wanted.to_owned()).or_insert(1);
+            *number += 1;
+            name = format!("{wanted}_{number}");
+        }
+        name
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_ascii_and_hold_no_ids() {
+        assert_eq!(words("a+b@example.com"), ["a", "b", "example", "com"]);
+        assert_eq!(words("*.example.com"), ["wildcard", "example", "com"]);
+        assert_eq!(words("arn:aws:iam::aws:policy/ReadOnlyAccess"), ["read", "only", "access"]);
+        assert_eq!(words("logs-123456789012-5f3a9c01"), ["logs"]);
+        assert_ne!(words("本番"), words("検証"));
+    }
+
+    #[test]
+    fn a_prefix_needs_a_majority_and_whole_words() {
+        assert_eq!(common_prefix(&["app-dev-a", "app-dev-b", "app-dev-c", "other"]), "app-dev");
+        assert_eq!(common_prefix(&["app-a", "app-b", "app-c", "x", "y", "z"]), "");
+        assert_eq!(without_prefix("/ecs/app-web", "app"), "-web");
+        assert_eq!(without_prefix("apple-web", "app"), "apple-web");
+    }
+}

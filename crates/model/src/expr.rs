@@ -1,0 +1,249 @@
+//! Configuration as a tree: literals, and what stands in for them.
+
+use std::collections::BTreeMap;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+
+use crate::{Number, Step, Value};
+
+/// The arguments and nested blocks of a block, by name.
+pub type Body = BTreeMap<String, Expr>;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Expr {
+    #[default]
+    Null,
+    Bool(bool),
+    Number(Number),
+    Text(String),
+    List(Vec<Expr>),
+    /// A list whose order means nothing, so it may be sorted.
+    Set(Vec<Expr>),
+    Map(Body),
+    /// A nested block. A list or set of them is that block repeated.
+    Block(Body),
+    /// Strings joined into one.
+    Concat(Vec<Expr>),
+    Call(Function, Vec<Expr>),
+    /// A value kept in the secrets file, by its name within the resource.
+    Secret(String),
+    /// A value that the cloud never returns, with what stands for "not set": null, or empty text if it is required.
+    Unreadable(Box<Expr>),
+    /// The path of a file that is saved beside the code.
+    File(String),
+    Ref(Reference),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Function {
+    JsonEncode,
+    Base64Encode,
+    Lower,
+}
+
+impl Function {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::JsonEncode => "jsonencode",
+            Self::Base64Encode => "base64encode",
+            Self::Lower => "lower",
+        }
+    }
+
+    fn apply(self, arguments: &[Value]) -> Value {
+        match (self, arguments) {
+            (Self::JsonEncode, [value]) => Value::String(value.json_encode()),
+            (Self::Base64Encode, [Value::String(text)]) => Value::String(BASE64.encode(text)),
+            (Self::Lower, [Value::String(text)]) => Value::String(text.to_lowercase()),
+            _ => Value::Unknown,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Reference {
+    pub root: Root,
+    pub path: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Root {
+    /// A resource that has no label yet, by its place in the graph.
+    Node(usize),
+    Resource {
+        ty: String,
+        label: String,
+    },
+    Data {
+        ty: String,
+        label: String,
+    },
+    Variable(String),
+    Local(String),
+}
+
+impl Root {
+    /// The reference to one of its attributes, which may be a dotted path such as `nodes.0.address`.
+    pub fn attribute(self, dotted: &str) -> Expr {
+        let step = |name: &str| name.parse().map_or_else(|_| Step::Attribute(name.to_owned()), Step::Index);
+        Expr::Ref(Reference { root: self, path: dotted.split('.').map(step).collect() })
+    }
+
+    pub fn whole(self) -> Expr {
+        Expr::Ref(Reference { root: self, path: Vec::new() })
+    }
+}
+
+impl Expr {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text(text.into())
+    }
+
+    pub fn call(function: Function, argument: Self) -> Self {
+        Self::Call(function, vec![argument])
+    }
+
+    /// The parts joined, in the simplest form: no nesting, no empty text, no two texts side by side.
+    pub fn concat(parts: impl IntoIterator<Item = Self>) -> Self {
+        let mut joined: Vec<Self> = Vec::new();
+        let flat = parts.into_iter().flat_map(|part| if let Self::Concat(inner) = part { inner } else { vec![part] });
+        for part in flat {
+            match (joined.last_mut(), part) {
+                (_, Self::Text(text)) if text.is_empty() => {}
+                (Some(Self::Text(last)), Self::Text(text)) => last.push_str(&text),
+                (_, part) => joined.push(part),
+            }
+        }
+        if joined.len() > 1 { Self::Concat(joined) } else { joined.pop().unwrap_or_else(|| Self::text("")) }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// What lies at a dotted path such as `tags.Name` or `nodes.0.address`.
+    pub fn at(&self, dotted: &str) -> Option<&Self> {
+        dotted.split('.').try_fold(self, |expr, name| match expr {
+            Self::Map(members) | Self::Block(members) => members.get(name),
+            Self::List(items) | Self::Set(items) => match name.parse::<usize>() {
+                Ok(index) => items.get(index),
+                Err(_) => items.first()?.at(name),
+            },
+            _ => None,
+        })
+    }
+
+    /// The nested blocks that this stands for, if it is not an argument.
+    pub fn blocks(&self) -> Option<Vec<&Body>> {
+        match self {
+            Self::Block(body) => Some(vec![body]),
+            Self::List(items) | Self::Set(items) if !items.is_empty() => {
+                items.iter().map(|item| if let Self::Block(body) = item { Some(body) } else { None }).collect()
+            }
+            _ => None,
+        }
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        let (items, members) = match self {
+            Self::List(items) | Self::Set(items) | Self::Concat(items) | Self::Call(_, items) => (Some(items), None),
+            Self::Map(members) | Self::Block(members) => (None, Some(members.values())),
+            _ => (None, None),
+        };
+        items.into_iter().flatten().chain(members.into_iter().flatten())
+    }
+
+    pub fn children_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        let (items, members) = match self {
+            Self::List(items) | Self::Set(items) | Self::Concat(items) | Self::Call(_, items) => (Some(items), None),
+            Self::Map(members) | Self::Block(members) => (None, Some(members.values_mut())),
+            _ => (None, None),
+        };
+        items.into_iter().flatten().chain(members.into_iter().flatten())
+    }
+
+    /// Visits every node, parents first.
+    pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Self)) {
+        visitor(self);
+        self.children().for_each(|child| child.visit(visitor));
+    }
+
+    /// Lets `edit` change every node, children first.
+    pub fn rewrite(&mut self, edit: &mut impl FnMut(&mut Self)) {
+        self.children_mut().for_each(|child| child.rewrite(edit));
+        edit(self);
+        if let Self::Concat(parts) = self {
+            *self = Self::concat(std::mem::take(parts));
+        }
+    }
+
+    /// The value that Terraform would compute, given `resolve` for secrets, files and references.
+    pub fn evaluate(&self, resolve: &impl Fn(&Self) -> Value) -> Value {
+        let each = |items: &[Self]| items.iter().map(|item| item.evaluate(resolve)).collect::<Vec<_>>();
+        match self {
+            Self::Null => Value::Null,
+            Self::Bool(flag) => Value::Bool(*flag),
+            Self::Number(number) => Value::Number(number.clone()),
+            Self::Text(text) => Value::String(text.clone()),
+            Self::List(items) => Value::List(each(items)),
+            Self::Set(items) => {
+                let mut values = each(items);
+                values.sort();
+                Value::List(values)
+            }
+            Self::Map(members) | Self::Block(members) => {
+                Value::Map(members.iter().map(|(key, item)| (key.clone(), item.evaluate(resolve))).collect())
+            }
+            Self::Concat(parts) => {
+                each(parts).iter().map(Value::as_str).collect::<Option<String>>().map_or(Value::Unknown, Value::String)
+            }
+            Self::Call(function, arguments) => function.apply(&each(arguments)),
+            Self::Secret(_) | Self::Unreadable(_) | Self::File(_) | Self::Ref(_) => resolve(self),
+        }
+    }
+}
+
+/// A literal. Bytes that are not text have none, and count as unreadable.
+impl From<&Value> for Expr {
+    fn from(value: &Value) -> Self {
+        match value {
+            Value::Null => Self::Null,
+            Value::Unknown | Value::Bytes(_) => Self::Unreadable(Box::default()),
+            Value::Bool(flag) => Self::Bool(*flag),
+            Value::Number(number) => Self::Number(number.clone()),
+            Value::String(text) => Self::Text(text.clone()),
+            Value::List(items) => Self::List(items.iter().map(Self::from).collect()),
+            Value::Map(members) => Self::Map(members.iter().map(|(key, item)| (key.clone(), item.into())).collect()),
+        }
+    }
+}
+
+/// Whether `name` can stand bare in HCL.
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && name.chars().all(|character| character.is_ascii_alphanumeric() || matches!(character, '_' | '-'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn concat_keeps_the_simplest_form() {
+        let secret = || Expr::Secret("key".into());
+        assert_eq!(Expr::concat([Expr::text("a"), Expr::text("b")]), Expr::text("ab"));
+        assert_eq!(Expr::concat([Expr::text(""), secret(), Expr::text("")]), secret());
+        let nested = Expr::concat([Expr::text("a"), Expr::Concat(vec![Expr::text("b"), secret()])]);
+        assert_eq!(nested, Expr::Concat(vec![Expr::text("ab"), secret()]));
+    }
+
+    #[test]
+    fn evaluation_fills_holes_inside_encodings() {
+        let script = Expr::concat([Expr::text("KEY="), Expr::Secret("key".into())]);
+        assert_eq!(Expr::call(Function::Base64Encode, script).evaluate(&|_| "1".into()), "S0VZPTE=".into());
+    }
+}

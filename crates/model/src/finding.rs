@@ -1,0 +1,69 @@
+//! What a run has to tell the user besides the code.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Finding {
+    pub kind: Kind,
+    #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
+    pub ty: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub region: Option<String>,
+    /// The permission that was lacking, or the call that failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub action: Option<String>,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Denied,
+    Unreadable,
+    Unproven,
+    /// Left out on purpose, or deleted during the scan.
+    Skipped,
+    /// An operation or service that the region or account lacks.
+    Unavailable,
+    /// A value that the cloud never returns, or that is not at hand.
+    Unread,
+    /// A setting or ordering that the output cannot express.
+    Inexpressible,
+    /// A reference that stayed text.
+    Literal,
+    /// Something that exists, of a type that the catalogue lacks.
+    Uncovered,
+}
+
+impl Kind {
+    /// A problem makes the result partial. Every other kind is a note.
+    pub fn is_problem(self) -> bool {
+        matches!(self, Self::Denied | Self::Unreadable | Self::Unproven)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Denied => "denied",
+            Self::Unreadable => "unreadable",
+            Self::Unproven => "unproven",
+            Self::Skipped => "skipped",
+            Self::Unavailable => "unavailable",
+            Self::Unread => "unread",
+            Self::Inexpressible => "inexpressible",
+            Self::Literal => "literal",
+            Self::Uncovered => "uncovered",
+        }
+    }
+}
+
+impl Finding {
+    pub fn new(kind: Kind, reason: impl Into<String>) -> Self {
+        Self { kind, ty: None, id: None, region: None, action: None, reason: reason.into() }
+    }
+
+    pub fn about(self, key: &crate::Key) -> Self {
+        Self { ty: Some(key.ty.clone()), id: Some(key.id.clone()), region: key.region.clone(), ..self }
+    }
+}

@@ -1,0 +1,153 @@
+//! What the catalogue tells the crates that know nothing of any one cloud.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::{Key, Pattern};
+
+/// Everything that linking, ordering and naming need.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rules {
+    #[serde(skip)]
+    pub types: BTreeMap<String, TypeRules>,
+    pub ambient: Vec<Ambient>,
+    /// A regular expression for the values that the cloud assigns, such as `vpc-0a1b2c3d`.
+    pub assigned_ids: String,
+    /// Ids that become a variable when what they name is not imported: the variable's suffix, and a regular expression.
+    pub foreign_ids: BTreeMap<String, String>,
+    /// The argument that places a resource in another region than the provider's.
+    pub region_argument: String,
+    /// The import id of such a resource, from `{id}` and `{region}`.
+    pub regional_import_id: String,
+    /// The order of the arguments and JSON keys that come first. The others follow by name.
+    pub leading_keys: Vec<String>,
+    /// What a label says in place of a value, such as `anywhere` for `0.0.0.0/0`.
+    pub label_words: BTreeMap<String, String>,
+}
+
+impl Rules {
+    /// The id under which a provider that is configured for the region `home` finds the resource.
+    pub fn import_id(&self, key: &Key, home: &str) -> String {
+        match &key.region {
+            Some(region) if region != home => {
+                self.regional_import_id.replace("{region}", region).replace("{id}", &key.id)
+            }
+            _ => key.id.clone(),
+        }
+    }
+}
+
+/// A value that depends on where the code is applied, and comes from a data source.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ambient {
+    pub of: Place,
+    pub local: String,
+    pub data: String,
+    pub attribute: String,
+    /// Regular expressions for where it may be replaced. `({})` marks the value.
+    pub within: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Place {
+    Account,
+    Partition,
+    Region,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct TypeRules {
+    /// The file that holds it, without `.tf`.
+    pub file: String,
+    /// Its place among the catalogue's types, which is its place in that file.
+    #[serde(skip)]
+    pub rank: usize,
+    /// Templates for its label; the first that can be filled wins. `{a|b}` is the first of two arguments that is
+    /// set, and an argument that refers to a resource gives that resource's label.
+    pub label: Vec<String>,
+    /// Words that only repeat the type, such as `sg`.
+    pub words: Vec<String>,
+    /// Arguments that come first.
+    pub first: Vec<String>,
+    /// Attributes whose values the cloud assigned, besides `arn` and an `id` that looks assigned.
+    pub identifiers: Vec<String>,
+    /// Like identifiers, but of something else that it made. They yield to that thing's own.
+    pub provides: Vec<String>,
+    /// Attributes that many resources share. They link only next to another reference to the same resource.
+    pub beside: Vec<String>,
+    /// Whether `ARN/more` is a part of it, and not another resource with a longer name.
+    pub subpaths: bool,
+    /// What each argument points at: `type.attribute`, or text with such names in braces. The type may be `_parent`,
+    /// and `{*}` is any text.
+    pub links: BTreeMap<Pattern, OneOrMany<String>>,
+    /// Arguments that never link, because they only resemble a reference.
+    pub unlinked: Vec<Pattern>,
+    pub waits: Vec<Wait>,
+    pub holds_data: bool,
+}
+
+/// An ordering that no reference implies.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Wait {
+    /// The types to wait for.
+    #[serde(rename = "for")]
+    pub types: OneOrMany<String>,
+    /// The references to follow, by type, to the resource that those also refer to.
+    pub via: Vec<OneOrMany<String>>,
+    /// Values that the state must have.
+    #[serde(rename = "if", default)]
+    pub condition: BTreeMap<String, serde_json::Value>,
+    pub because: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged)]
+pub enum OneOrMany<T> {
+    One(T),
+    Many(Vec<T>),
+}
+
+impl<T> Default for OneOrMany<T> {
+    fn default() -> Self {
+        Self::Many(Vec::new())
+    }
+}
+
+impl<T> std::ops::Deref for OneOrMany<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::One(item) => std::slice::from_ref(item),
+            Self::Many(items) => items,
+        }
+    }
+}
+
+/// One piece of a template: text, or what stood in braces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Piece<'a> {
+    Text(&'a str),
+    Hole(&'a str),
+}
+
+/// Splits a catalogue template such as `{cluster}/{name}`.
+pub fn pieces(template: &str) -> Vec<Piece<'_>> {
+    let mut found = Vec::new();
+    let mut rest = template;
+    while let Some((text, (hole, after))) =
+        rest.split_once('{').and_then(|(text, on)| Some((text, on.split_once('}')?)))
+    {
+        found.extend([Piece::Text(text), Piece::Hole(hole)]);
+        rest = after;
+    }
+    found.push(Piece::Text(rest));
+    found.retain(|piece| *piece != Piece::Text(""));
+    found
+}

@@ -1,0 +1,192 @@
+//! The snapshot: all that writing code needs, so that it needs neither network nor provider.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::{Body, Expr, Finding, Schema, Step, is_identifier};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub version: u32,
+    pub account: String,
+    pub partition: String,
+    /// The first is the provider's own region.
+    pub regions: Vec<String>,
+    pub provider: ProviderBuild,
+    pub resources: Vec<Resource>,
+    pub outside: Vec<Outside>,
+    pub findings: Vec<Finding>,
+    pub schemas: BTreeMap<String, Stored<Schema>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProviderBuild {
+    pub namespace: String,
+    pub name: String,
+    pub version: String,
+}
+
+/// What tells one resource from every other in its account.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Key {
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// None for a global resource.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub region: Option<String>,
+    /// The import id.
+    pub id: String,
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} {} {}", self.ty, self.region.as_deref().unwrap_or("global"), self.id)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Resource {
+    pub key: Key,
+    /// The resource under which it was listed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<Key>,
+    pub config: Stored<Body>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ignored: Vec<Ignored>,
+    /// Why the provider would not accept the configuration, or would change something.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unproven: Option<String>,
+    pub state: Stored<Expr>,
+    pub schema_version: i64,
+    /// The provider's own data, in base64.
+    pub private: String,
+    pub identity: Stored<Expr>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub identity_version: Option<i64>,
+    /// What the cloud's API said of it.
+    pub reply: Stored<Expr>,
+}
+
+/// Arguments for `ignore_changes`, and why.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Ignored {
+    pub paths: Vec<Vec<Step>>,
+    pub because: String,
+}
+
+/// Something that is not imported, and the data source through which code can reach it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Outside {
+    #[serde(rename = "type")]
+    pub ty: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub region: Option<String>,
+    pub name: String,
+    pub arguments: Body,
+    /// The values of the data source's attributes.
+    pub gives: BTreeMap<String, String>,
+}
+
+/// A value held as JSON text until it is needed, which takes a tenth of the memory of its tree.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Stored<T> {
+    json: Box<RawValue>,
+    #[serde(skip)]
+    holds: std::marker::PhantomData<T>,
+}
+
+impl<T: Serialize + DeserializeOwned> Stored<T> {
+    pub fn new(value: &T) -> Result<Self, FormatError> {
+        Ok(Self { json: serde_json::value::to_raw_value(value)?, holds: std::marker::PhantomData })
+    }
+
+    pub fn read(&self) -> Result<T, FormatError> {
+        Ok(serde_json::from_str(self.json.get())?)
+    }
+}
+
+/// The readable secrets of a snapshot: by resource, then by the name that its configuration uses.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Secrets {
+    pub version: u32,
+    pub account: String,
+    pub values: BTreeMap<String, BTreeMap<String, String>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum FormatError {
+    #[error("it has format version {found}, and this unclick reads up to version {known}: upgrade unclick")]
+    Newer { found: u32, known: u32 },
+    #[error("it is damaged: {0}")]
+    Damaged(String),
+}
+
+impl From<serde_json::Error> for FormatError {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}
+
+fn check_version(text: &str, known: u32) -> Result<(), FormatError> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    match serde_json::from_str::<Versioned>(text)?.version {
+        0 => Err(FormatError::Damaged("there is no format version 0".into())),
+        found if found > known => Err(FormatError::Newer { found, known }),
+        _ => Ok(()),
+    }
+}
+
+impl Snapshot {
+    pub const VERSION: u32 = 1;
+
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
+        check_version(text, Self::VERSION)?;
+        let snapshot: Self = serde_json::from_str(text)?;
+        snapshot.fault().map_or(Ok(snapshot), |fault| Err(FormatError::Damaged(fault)))
+    }
+
+    fn fault(&self) -> Option<String> {
+        if self.regions.is_empty() {
+            return Some("it names no region".into());
+        }
+        let mut seen = BTreeSet::new();
+        if let Some(twice) = self.resources.iter().find(|resource| !seen.insert(&resource.key)) {
+            return Some(format!("it holds {} twice", twice.key));
+        }
+        // These go into the code bare.
+        let ignored = self.resources.iter().flat_map(|resource| &resource.ignored).flat_map(|ignored| &ignored.paths);
+        let steps =
+            ignored.flatten().filter_map(|step| if let Step::Attribute(name) = step { Some(name) } else { None });
+        let types = self.resources.iter().map(|resource| &resource.key.ty);
+        let lookups = self.outside.iter().flat_map(|at| at.arguments.keys().chain(at.gives.keys()).chain([&at.ty]));
+        let mut names = steps.chain(types).chain(lookups).chain([&self.provider.name]).chain(&self.regions);
+        names.find(|name| !is_identifier(name)).map(|name| format!("{name:?} is not a valid name"))
+    }
+}
+
+impl Secrets {
+    pub const VERSION: u32 = 1;
+
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
+        // The parser's own message could quote a secret.
+        let unquoted = |error: serde_json::Error| {
+            FormatError::Damaged(format!("unexpected text at line {}, column {}", error.line(), error.column()))
+        };
+        if let Err(newer @ FormatError::Newer { .. }) = check_version(text, Self::VERSION) {
+            return Err(newer);
+        }
+        serde_json::from_str(text).map_err(unquoted)
+    }
+
+    pub fn get(&self, key: &Key, name: &str) -> Option<&str> {
+        self.values.get(&key.to_string())?.get(name).map(String::as_str)
+    }
+}

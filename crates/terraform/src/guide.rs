@@ -1,0 +1,80 @@
+//! The README and `.gitignore` of the generated folder.
+
+use unclick_model::program::{Program, Source};
+
+use crate::blocks::address;
+use crate::files::{SECRETS_FILE, UNPROVEN_FILE};
+
+pub(crate) const GITIGNORE: &str = "\
+# These hold secrets.
+secrets.*
+*.tfstate
+*.tfstate.*
+*.tfplan
+
+.terraform/
+.unclick-*
+";
+
+pub(crate) fn readme(program: &Program) -> String {
+    let (proven, unproven): (Vec<_>, Vec<_>) = program.imports.iter().partition(|import| import.unproven.is_none());
+    let example = proven.first().map_or_else(|| "TYPE.LABEL".to_owned(), |import| address(&import.to));
+    let mut text = format!(
+        "\
+# Imported infrastructure
+
+unclick wrote this code from a live account, and checked each resource with version {version} of the `{provider}`
+provider. `report.html` lists what was left out, and why.
+
+## Take it over
+
+1. Add a [backend](https://developer.hashicorp.com/terraform/language/backend) to `versions.tf`. The state will hold
+   secrets, so keep it encrypted and out of version control; `.gitignore` covers a local one.
+2. Run `terraform init && terraform plan`, or the same with `tofu`. Expect
+   `{count} to import, 0 to add, 0 to change, 0 to destroy`. Anything else means that the account changed since the scan.
+3. Run `terraform apply`, then delete `imports.tf`.
+
+Each `ignore_changes` says why it is there. Resources that hold data have `prevent_destroy`.
+
+## Back out
+
+Before the first apply, delete this folder. After it, replace a resource's block with this and apply, and Terraform
+(1.7 or later) forgets the resource without touching it:
+
+```hcl
+removed {{
+  from = {example}
+
+  lifecycle {{
+    destroy = false
+  }}
+}}
+```
+",
+        version = program.provider.version,
+        provider = program.provider.name,
+        count = proven.len(),
+    );
+    let mut section = |applies: bool, words: &str| text.extend(["\n", words].into_iter().filter(|_| applies));
+    section(
+        program.root.variables.iter().any(|variable| matches!(variable.source, Source::Secret(_))),
+        &format!(
+            "## Secrets\n\n\
+             The code holds no secret that unclick could recognise. Their values belong in `{SECRETS_FILE}`, which git ignores.\n\
+             Their variables have no default, so a fresh clone cannot blank a live value: pass the file on as you would any secret.\n"
+        ),
+    );
+    section(
+        !program.files.is_empty(),
+        "## Packages\n\n\
+         `files/` holds code packages as they were deployed. They are not searched for secrets, so look before you commit them.\n\
+         To deploy from here, take `filename` out of the function's `ignore_changes` and add a `source_code_hash`.\n",
+    );
+    section(
+        !unproven.is_empty(),
+        &format!(
+            "## Unproven resources\n\n`{UNPROVEN_FILE}` holds what a plan would have changed or refused, each with the reason.\n"
+        ),
+    );
+    text
+}

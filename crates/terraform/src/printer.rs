@@ -1,0 +1,191 @@
+//! Formats bodies and expressions. It owns indentation and alignment.
+
+use unclick_model::{Body, Expr, Function, Reference, Root, Step, is_identifier};
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::strings::{Part, heredoc, one_line, quote, quoted};
+
+/// A list that would be wider than this gets a line for each element.
+const MAX_LIST_WIDTH: usize = 80;
+const KEYWORDS: [&str; 6] = ["for", "if", "in", "null", "true", "false"];
+
+/// One entry of a body or an object.
+pub(crate) enum Entry {
+    /// A name and the code of its value, already indented if it has several lines.
+    Argument(String, String),
+    Comment(String),
+    /// Finished code, already indented.
+    Code(String),
+    /// One blank line, unless there is nothing before or after it.
+    Gap,
+}
+
+pub(crate) struct Printer<'a> {
+    pub leading_keys: &'a [String],
+}
+
+pub(crate) fn indent(depth: usize) -> String {
+    "  ".repeat(depth)
+}
+
+/// `header { entries }`, where the header stands at `depth`.
+pub(crate) fn block(header: &str, entries: &[Entry], depth: usize) -> String {
+    let (margin, inside) = (indent(depth), lines(entries, depth + 1));
+    if inside.is_empty() {
+        format!("{margin}{header} {{}}\n")
+    } else {
+        format!("{margin}{header} {{\n{inside}{margin}}}\n")
+    }
+}
+
+/// The entries, with the `=` of neighbouring one-line arguments aligned.
+pub(crate) fn lines(entries: &[Entry], depth: usize) -> String {
+    let width = |entry: &Entry| match entry {
+        Entry::Argument(name, code) if !code.contains('\n') => Some(name.graphemes(true).count()),
+        _ => None,
+    };
+    let margin = indent(depth);
+    let (mut out, mut gap) = (String::new(), false);
+    for run in entries.chunk_by(|one, next| width(one).is_some() && width(next).is_some()) {
+        let widest = run.iter().filter_map(width).max().unwrap_or_default();
+        for entry in run {
+            let text = match entry {
+                Entry::Gap => {
+                    gap = !out.is_empty();
+                    continue;
+                }
+                Entry::Argument(name, code) => {
+                    format!("{margin}{name}{} = {code}\n", " ".repeat(width(entry).map_or(0, |own| widest - own)))
+                }
+                Entry::Comment(text) => format!("{margin}# {}\n", one_line(text)),
+                Entry::Code(code) => code.clone(),
+            };
+            out.extend([if std::mem::take(&mut gap) { "\n" } else { "" }, &text]);
+        }
+    }
+    out
+}
+
+pub(crate) fn path(steps: &[Step]) -> String {
+    let step = |step: &Step| match step {
+        Step::Attribute(name) => format!(".{name}"),
+        Step::Key(key) => format!("[{}]", quote(key)),
+        Step::Index(index) => format!("[{index}]"),
+    };
+    steps.iter().map(step).collect()
+}
+
+pub(crate) fn reference(reference: &Reference) -> String {
+    let root = match &reference.root {
+        Root::Node(at) => format!("unlabelled.{at}"),
+        Root::Resource { ty, label } => format!("{ty}.{label}"),
+        Root::Data { ty, label } => format!("data.{ty}.{label}"),
+        Root::Variable(name) => format!("var.{name}"),
+        Root::Local(name) => format!("local.{name}"),
+    };
+    root + &path(&reference.path)
+}
+
+impl Printer<'_> {
+    fn ordered<'b>(&self, body: &'b Body, first: &[String]) -> Vec<(&'b String, &'b Expr)> {
+        let mut members: Vec<_> = body.iter().collect();
+        members.sort_by_cached_key(|(name, _)| {
+            first.iter().chain(self.leading_keys).position(|key| key == *name).unwrap_or(usize::MAX)
+        });
+        members
+    }
+
+    /// The entries of a block at `depth`: short arguments, long ones, nested blocks, then tags.
+    pub fn body(&self, body: &Body, first: &[String], depth: usize) -> Vec<Entry> {
+        let [mut short, mut long, mut nested, mut tags] = [const { Vec::new() }; 4];
+        for (name, expr) in self.ordered(body, first) {
+            if let Some(blocks) = expr.blocks() {
+                for inner in blocks {
+                    nested.extend([Entry::Gap, Entry::Code(block(name, &self.body(inner, &[], depth + 1), depth))]);
+                }
+                continue;
+            }
+            let code = self.argument(expr, depth);
+            let group = if name == "tags" {
+                &mut tags
+            } else if code.contains('\n') {
+                &mut long
+            } else {
+                &mut short
+            };
+            group.extend((name == "tags" || code.contains('\n')).then_some(Entry::Gap));
+            group.push(Entry::Argument(name.clone(), code));
+        }
+        [short, long, nested, tags].into_iter().flatten().collect()
+    }
+
+    /// The value of an argument that stands apart from its neighbours if it is long, and so may be a heredoc.
+    fn argument(&self, expr: &Expr, depth: usize) -> String {
+        let as_heredoc = |text: &Expr| {
+            let (marker, lines) = heredoc(&self.parts(text, depth)?)?;
+            let margin = indent(depth + 1);
+            let line = |line: &String| [if line.trim().is_empty() { "" } else { &margin }, line, "\n"].concat();
+            Some(format!("<<-{marker}\n{}{}{marker}", lines.iter().map(line).collect::<String>(), indent(depth)))
+        };
+        let special = match expr {
+            Expr::Call(function @ Function::Base64Encode, arguments) => arguments
+                .first()
+                .and_then(as_heredoc)
+                .map(|text| format!("{}({text}\n{})", function.name(), indent(depth))),
+            _ => as_heredoc(expr),
+        };
+        special.unwrap_or_else(|| self.expr(expr, depth))
+    }
+
+    fn parts<'e>(&self, expr: &'e Expr, depth: usize) -> Option<Vec<Part<'e>>> {
+        let part = |part: &'e Expr| part.as_text().map_or_else(|| Part::Code(self.expr(part, depth)), Part::Text);
+        match expr {
+            Expr::Text(_) => Some(vec![part(expr)]),
+            Expr::Concat(parts) => Some(parts.iter().map(part).collect()),
+            _ => None,
+        }
+    }
+
+    /// An expression that starts on a line at `depth`.
+    pub fn expr(&self, expr: &Expr, depth: usize) -> String {
+        match expr {
+            // The graph has made variables of the stand-ins.
+            Expr::Null | Expr::Secret(_) | Expr::Unreadable(_) => "null".into(),
+            Expr::Bool(flag) => flag.to_string(),
+            Expr::Number(number) => number.to_string(),
+            Expr::Text(_) | Expr::Concat(_) => quoted(&self.parts(expr, depth).unwrap_or_default()),
+            Expr::List(items) | Expr::Set(items) => self.list(items, depth),
+            Expr::Map(members) | Expr::Block(members) => self.object(members, depth),
+            Expr::Call(function, arguments) => {
+                let arguments: Vec<String> = arguments.iter().map(|argument| self.expr(argument, depth)).collect();
+                format!("{}({})", function.name(), arguments.join(", "))
+            }
+            Expr::File(path) => quoted(&[Part::Code("path.module".into()), Part::Text(&format!("/{path}"))]),
+            Expr::Ref(target) => reference(target),
+        }
+    }
+
+    fn list(&self, items: &[Expr], depth: usize) -> String {
+        let codes: Vec<String> = items.iter().map(|item| self.expr(item, depth + 1)).collect();
+        list(&codes, depth)
+    }
+
+    fn object(&self, members: &Body, depth: usize) -> String {
+        let entry = |(key, expr): (&String, &Expr)| {
+            let bare = is_identifier(key) && !KEYWORDS.contains(&key.as_str());
+            Entry::Argument(if bare { key.clone() } else { quote(key) }, self.expr(expr, depth + 1))
+        };
+        let entries: Vec<Entry> = self.ordered(members, &[]).into_iter().map(entry).collect();
+        if entries.is_empty() { "{}".into() } else { format!("{{\n{}{}}}", lines(&entries, depth + 1), indent(depth)) }
+    }
+}
+
+/// A list of finished codes, which starts on a line at `depth`.
+pub(crate) fn list(codes: &[String], depth: usize) -> String {
+    let width: usize = codes.iter().map(|code| code.len() + 2).sum();
+    if (width <= MAX_LIST_WIDTH || codes.len() == 1) && !codes.iter().any(|code| code.contains('\n')) {
+        return format!("[{}]", codes.join(", "));
+    }
+    let margin = indent(depth + 1);
+    format!("[\n{}{}]", codes.iter().map(|code| [&margin, code, ",\n"].concat()).collect::<String>(), indent(depth))
+}

@@ -1,0 +1,79 @@
+//! Keeps text text: nothing in it may end a string or start an interpolation.
+
+/// A part of a string: text, or the code of an expression.
+pub(crate) enum Part<'a> {
+    Text(&'a str),
+    Code(String),
+}
+
+pub(crate) fn quote(text: &str) -> String {
+    quoted(&[Part::Text(text)])
+}
+
+pub(crate) fn quoted(parts: &[Part]) -> String {
+    let escape = |text: &str| {
+        let mut escaped = String::new();
+        for character in text.chars() {
+            match character {
+                '"' => escaped.push_str("\\\""),
+                '\\' => escaped.push_str("\\\\"),
+                '\n' => escaped.push_str("\\n"),
+                '\r' => escaped.push_str("\\r"),
+                '\t' => escaped.push_str("\\t"),
+                hidden if is_hidden(hidden) => escaped.extend(format!("\\u{:04x}", u32::from(hidden)).chars()),
+                other => escaped.push(other),
+            }
+        }
+        escaped
+    };
+    format!("\"{}\"", template(parts, escape))
+}
+
+/// The lines of an indented heredoc, with its marker; None unless that gives the very same text.
+pub(crate) fn heredoc(parts: &[Part]) -> Option<(String, Vec<String>)> {
+    let body = template(parts, str::to_owned);
+    let lines: Vec<&str> = body.strip_suffix('\n')?.split('\n').collect();
+    // Terraform strips the indentation that all lines share, and counts it in whole graphemes.
+    let flush = lines.iter().any(|line| line.starts_with(|first: char| !first.is_whitespace()));
+    let joins_indentation = |line: &&str| line.starts_with(|first: char| !first.is_ascii() && !first.is_alphabetic());
+    let exact =
+        !body.contains(|c: char| is_hidden(c) && !matches!(c, '\n' | '\t')) && !lines.iter().any(joins_indentation);
+    let marker =
+        ["EOT", "END", "END_OF_TEXT"].into_iter().find(|marker| lines.iter().all(|line| line.trim() != *marker))?;
+    // A `$` or `%` at the end of a line takes the line break into its token, and the next line is then not unindented.
+    let marks_line_end = lines.iter().any(|line| line.ends_with(['$', '%']));
+    (lines.len() > 1 && flush && exact && !marks_line_end)
+        .then(|| (marker.to_owned(), lines.into_iter().map(str::to_owned).collect()))
+}
+
+/// Characters that an editor would not show, or would take for a line break or a change of direction.
+fn is_hidden(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+fn template(parts: &[Part], escape: impl Fn(&str) -> String) -> String {
+    let mut out = String::new();
+    for (at, part) in parts.iter().enumerate() {
+        match part {
+            Part::Code(code) => out.extend(["${", code, "}"]),
+            Part::Text(text) => {
+                let escaped = escape(text).replace("${", "$${").replace("%{", "%%{");
+                // Before an interpolation, a `$` would turn it into the escape `$${`.
+                let kept = if at + 1 < parts.len() { escaped.trim_end_matches(['$', '%']) } else { &escaped };
+                out.push_str(kept);
+                if kept.len() < escaped.len() {
+                    out.extend(["${\"", &escaped[kept.len()..], "\"}"]);
+                }
+            }
+        }
+    }
+    out
+}
+
+/// Text for a comment, on one line.
+pub(crate) fn one_line(text: &str) -> String {
+    text.split(|c: char| c.is_whitespace() || is_hidden(c))
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
+}

@@ -1,0 +1,111 @@
+//! Messages and progress, all on stderr.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::Path;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use unclick_aws::Progress;
+use unclick_model::{Finding, Kind};
+
+use crate::report::Report;
+
+/// The report has the rest.
+const MAX_LINES: usize = 20;
+
+/// Names come from the account, so none of their characters may reach the terminal as a command.
+pub fn say(message: &str) {
+    let printable = message.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
+    // With stderr closed there is nowhere to complain.
+    writeln!(std::io::stderr(), "{printable}").ok();
+}
+
+/// The error with its causes, each once: some errors already quote theirs.
+pub fn error(error: &anyhow::Error) {
+    let mut message = String::from("error");
+    for cause in error.chain().map(ToString::to_string) {
+        if !message.contains(&cause) {
+            message.extend([": ", &cause]);
+        }
+    }
+    say(&message);
+}
+
+/// A path as one word of a shell command, which no program takes for a flag.
+pub fn shell_word(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
+    shlex::try_quote(&text).map_or(text.clone(), std::borrow::Cow::into_owned)
+}
+
+/// Draws only on a terminal.
+pub struct ScanProgress(ProgressBar);
+
+impl ScanProgress {
+    pub fn start() -> Self {
+        let bar = ProgressBar::new_spinner().with_message("Listing").with_finish(ProgressFinish::AndClear);
+        bar.enable_steady_tick(Duration::from_millis(120));
+        Self(bar)
+    }
+
+    pub fn show(&self, event: Progress) {
+        match event {
+            Progress::Found(count) => {
+                self.0.set_length(count as u64);
+                let style = ProgressStyle::with_template("Reading and proving {bar:30} {pos}/{len}, {eta} left");
+                self.0.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+            }
+            Progress::Read => self.0.inc(1),
+        }
+    }
+}
+
+pub fn summary(report: &Report, out: &Path, next: &str) {
+    let proven = report.resources.iter().filter(|resource| resource.reason.is_none()).count();
+    let mut lines = vec![format!("Wrote {} to {}", counted(proven, "proven resource"), out.display())];
+    if !report.problems.is_empty() {
+        lines.push(format!("\nIncomplete, with {}:", counted(report.problems.len(), "problem")));
+        lines.extend(grouped(&report.problems));
+    }
+    let mut notes: BTreeMap<Kind, usize> = BTreeMap::new();
+    report.notes.iter().for_each(|note| *notes.entry(note.kind).or_default() += 1);
+    if !notes.is_empty() {
+        let counts: Vec<String> = notes.iter().map(|(kind, count)| format!("{count} {}", kind.name())).collect();
+        let place = if out.is_dir() { format!(" (see {})", out.join("report.html").display()) } else { String::new() };
+        lines.push(format!("\nNotes: {}{place}", counts.join(", ")));
+        let unread: Vec<Finding> = report.notes.iter().filter(|note| note.kind == Kind::Unread).cloned().collect();
+        lines.extend(grouped(&unread));
+    }
+    lines.push(format!("\nNext: {next}"));
+    say(&lines.join("\n"));
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A line for each reason, with the first thing that it applies to.
+fn grouped(findings: &[Finding]) -> Vec<String> {
+    let mut reasons: BTreeMap<(Kind, &str), Vec<&Finding>> = BTreeMap::new();
+    findings.iter().for_each(|finding| reasons.entry((finding.kind, &finding.reason)).or_default().push(finding));
+    let line = |((_, reason), same): (&(Kind, &str), &Vec<&Finding>)| {
+        let subject: Vec<&str> = [&same[0].ty, &same[0].id].into_iter().filter_map(Option::as_deref).collect();
+        let others = if same.len() > 1 { format!(" and {} more", same.len() - 1) } else { String::new() };
+        let subject = if subject.is_empty() { String::new() } else { format!("{}{others}: ", subject.join(" ")) };
+        format!("  {subject}{}", reason.replace('\n', " "))
+    };
+    let rest = reasons.len().checked_sub(MAX_LINES).filter(|rest| *rest > 0).map(|rest| format!("  and {rest} more"));
+    reasons.iter().take(MAX_LINES).map(line).chain(rest).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folders_name_stays_one_word_of_the_next_command() {
+        assert_eq!(shell_word(Path::new("my infra; rm x")), "'my infra; rm x'");
+        assert_eq!(shell_word(Path::new("-out")), "./-out");
+    }
+}

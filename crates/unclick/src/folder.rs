@@ -1,0 +1,135 @@
+//! The output folder. It appears whole or not at all, and replaces nothing but our own unedited output.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+use unclick_aws::file_hash;
+use walkdir::WalkDir;
+
+use crate::staging;
+
+const MANIFEST: &str = ".unclick-manifest.json";
+const FROM_TERRAFORM_INIT: [&str; 2] = [".terraform", ".terraform.lock.hcl"];
+
+/// What was written, by which a later run knows it. It is private, since it has the hash of the secrets file.
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    version: u32,
+    sha256: BTreeMap<String, String>,
+}
+
+impl Manifest {
+    const VERSION: u32 = 1;
+}
+
+pub struct Folder {
+    out: PathBuf,
+    stage: TempDir,
+    written: BTreeMap<String, String>,
+}
+
+impl Folder {
+    /// Fails now if the folder could not be written later.
+    pub fn prepare(out: &Path) -> Result<Self> {
+        refuse_foreign_files(out)?;
+        let stage = staging::stage_in(out).with_context(|| cannot_write(out))?;
+        Ok(Self { out: out.to_owned(), stage, written: BTreeMap::new() })
+    }
+
+    /// A folder for downloads, which is not part of the output.
+    pub fn scratch(&self) -> Result<TempDir> {
+        tempfile::tempdir_in(self.stage.path()).with_context(|| cannot_write(&self.out))
+    }
+
+    pub fn write(&mut self, path: &str, content: &[u8], private: bool) -> Result<()> {
+        self.add(path, |staged| staging::create(staged, private)?.write_all(content))
+    }
+
+    pub fn copy(&mut self, path: &str, source: &Path) -> Result<()> {
+        self.add(path, |staged| io::copy(&mut fs::File::open(source)?, &mut staging::create(staged, false)?).map(drop))
+    }
+
+    fn add(&mut self, path: &str, make: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
+        let staged = self.stage.path().join("new").join(path);
+        let made = staged
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| make(&staged))
+            .and_then(|()| file_hash(&staged));
+        self.written.insert(path.to_owned(), made.with_context(|| cannot_write(&self.out))?);
+        Ok(())
+    }
+
+    pub fn commit(mut self) -> Result<PathBuf> {
+        let manifest = Manifest { version: Manifest::VERSION, sha256: std::mem::take(&mut self.written) };
+        self.write(MANIFEST, &serde_json::to_vec_pretty(&manifest)?, true)?;
+        // A scan takes long enough for someone to edit a file meanwhile.
+        refuse_foreign_files(&self.out)?;
+        self.swap().with_context(|| cannot_write(&self.out))?;
+        Ok(self.out)
+    }
+
+    fn swap(&self) -> io::Result<()> {
+        let (new, old) = (self.stage.path().join("new"), self.stage.path().join("old"));
+        if !self.out.exists() {
+            self.out.parent().map_or(Ok(()), fs::create_dir_all)?;
+            return fs::rename(new, &self.out);
+        }
+        // The folder itself stays, since it may be a mount point, a link or the working directory.
+        fs::create_dir(&old)?;
+        let mut moved = Vec::new();
+        let swapped = self
+            .move_entries(&self.out, &old, &mut moved)
+            .and_then(|()| self.move_entries(&new, &self.out, &mut moved));
+        if swapped.is_err() {
+            moved.iter().rev().try_for_each(|(from, to)| fs::rename(to, from))?;
+        }
+        swapped
+    }
+
+    fn move_entries(&self, from: &Path, to: &Path, moved: &mut Vec<(PathBuf, PathBuf)>) -> io::Result<()> {
+        for entry in fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()? {
+            if Some(entry.file_name().as_os_str()) != self.stage.path().file_name() {
+                let destination = to.join(entry.file_name());
+                fs::rename(entry.path(), &destination)?;
+                moved.push((entry.path(), destination));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn cannot_write(out: &Path) -> String {
+    format!("cannot write to {}", out.display())
+}
+
+fn refuse_foreign_files(out: &Path) -> Result<()> {
+    if !out.is_dir() {
+        return Ok(());
+    }
+    let manifest = fs::read(out.join(MANIFEST)).ok().and_then(|bytes| serde_json::from_slice::<Manifest>(&bytes).ok());
+    let manifest = manifest.filter(|manifest| manifest.version == Manifest::VERSION);
+    let is_disposable = |name: &str| {
+        name.starts_with(staging::PREFIX)
+            || (manifest.is_some() && (name == MANIFEST || FROM_TERRAFORM_INIT.contains(&name)))
+    };
+    let entries = WalkDir::new(out).min_depth(1).sort_by_file_name().into_iter();
+    for entry in entries.filter_entry(|entry| entry.depth() > 1 || !is_disposable(&entry.file_name().to_string_lossy()))
+    {
+        let entry = entry.with_context(|| format!("cannot read {}", out.display()))?;
+        let path = entry.path().strip_prefix(out)?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let fault = match manifest.as_ref().map(|manifest| manifest.sha256.get(&path)) {
+            Some(_) if entry.file_type().is_dir() => continue,
+            Some(Some(hash)) if entry.file_type().is_file() && file_hash(entry.path())? == *hash => continue,
+            Some(Some(_)) => "was edited",
+            _ => "is not unclick's",
+        };
+        bail!("{} is not empty, and {path} in it {fault}: choose another folder with --out", out.display());
+    }
+    Ok(())
+}

@@ -1,0 +1,145 @@
+//! What was written and what was not, as JSON for programs and HTML for people.
+
+use html_escape::encode_text;
+use serde::Serialize;
+use unclick_model::program::Program;
+use unclick_model::{Finding, Key, Kind, Snapshot};
+
+use crate::Status;
+
+#[derive(Serialize)]
+pub struct Report {
+    version: u32,
+    complete: bool,
+    account: String,
+    pub resources: Vec<Listed>,
+    pub problems: Vec<Finding>,
+    pub notes: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+pub struct Listed {
+    address: String,
+    #[serde(rename = "type")]
+    ty: String,
+    id: String,
+    region: Option<String>,
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+impl Listed {
+    fn new(address: String, key: &Key, unproven: Option<&String>) -> Self {
+        let status = if unproven.is_some() { "unproven" } else { "proven" };
+        Self {
+            address,
+            ty: key.ty.clone(),
+            id: key.id.clone(),
+            region: key.region.clone(),
+            status,
+            reason: unproven.cloned(),
+        }
+    }
+}
+
+const STYLE: &str = "\
+:root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
+body { max-width: 75rem; margin: 2rem auto; padding: 0 1rem }
+table { border-collapse: collapse; width: 100% }
+th, td { border-bottom: 1px solid #8884; padding: .3rem .8rem .3rem 0; text-align: left; vertical-align: top }
+td:nth-child(3), td:last-child { overflow-wrap: anywhere }";
+
+impl Report {
+    const VERSION: u32 = 1;
+
+    fn new(account: &str, resources: Vec<Listed>, findings: impl Iterator<Item = Finding>) -> Self {
+        let (problems, notes): (Vec<_>, Vec<_>) = findings.partition(|finding| finding.kind.is_problem());
+        Self {
+            version: Self::VERSION,
+            complete: problems.is_empty(),
+            account: account.to_owned(),
+            resources,
+            problems,
+            notes,
+        }
+    }
+
+    pub fn of_program(account: &str, program: &Program) -> Self {
+        let listed = program
+            .imports
+            .iter()
+            .map(|import| Listed::new(unclick_terraform::address(&import.to), &import.key, import.unproven.as_ref()));
+        Self::new(account, listed.collect(), program.findings.iter().cloned())
+    }
+
+    /// Before the code is written, resources have no address.
+    pub fn of_snapshot(snapshot: &Snapshot) -> Self {
+        let resources = &snapshot.resources;
+        let listed =
+            resources.iter().map(|resource| Listed::new(String::new(), &resource.key, resource.unproven.as_ref()));
+        let unproven = resources.iter().filter_map(|resource| {
+            Some(Finding::new(Kind::Unproven, resource.unproven.as_ref()?).about(&resource.key))
+        });
+        Self::new(&snapshot.account, listed.collect(), snapshot.findings.iter().cloned().chain(unproven))
+    }
+
+    pub fn status(&self) -> Status {
+        if self.complete { Status::Complete } else { Status::Partial }
+    }
+
+    pub fn json(&self) -> serde_json::Result<String> {
+        Ok(serde_json::to_string_pretty(self)? + "\n")
+    }
+
+    pub fn html(&self) -> String {
+        fn finding(finding: &Finding) -> [&str; 5] {
+            let [ty, id, region] =
+                [&finding.ty, &finding.id, &finding.region].map(|text| text.as_deref().unwrap_or_default());
+            [finding.kind.name(), ty, id, region, &finding.reason]
+        }
+        fn resource(listed: &Listed) -> [&str; 4] {
+            [listed.status, &listed.address, &listed.id, listed.region.as_deref().unwrap_or("global")]
+        }
+        let columns = ["Kind", "Type", "Id", "Region", "Reason"];
+        let verdict = if self.complete {
+            "Complete: nothing was denied, unreadable or unproven."
+        } else {
+            "Incomplete: see the problems."
+        };
+        format!(
+            "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>Import of account {account}</title>\n\
+             <style>\n{STYLE}\n</style>\n<h1>Import of account {account}</h1>\n<p>{verdict}</p>\n{}{}{}</html>\n",
+            table("Problems", columns, self.problems.iter().map(finding)),
+            table("Notes", columns, self.notes.iter().map(finding)),
+            table("Resources", ["Status", "Address", "Id", "Region"], self.resources.iter().map(resource)),
+            account = encode_text(&self.account),
+        )
+    }
+}
+
+fn table<'a, const N: usize>(title: &str, columns: [&str; N], rows: impl Iterator<Item = [&'a str; N]>) -> String {
+    let row = |tag: &str, cells: [&str; N]| {
+        format!("<tr>{}</tr>\n", cells.map(|cell| format!("<{tag}>{}</{tag}>", encode_text(cell))).concat())
+    };
+    let rows: Vec<String> = rows.map(|cells| row("td", cells)).collect();
+    if rows.is_empty() {
+        return String::new();
+    }
+    format!("<h2>{title} ({})</h2>\n<table>\n{}{}</table>\n", rows.len(), row("th", columns), rows.concat())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_stays_text_in_html() {
+        let finding = Finding { id: Some("<script>alert(1)</script>".into()), ..Finding::new(Kind::Skipped, "a & b") };
+        let html = Report::new("1", Vec::new(), [finding].into_iter()).html();
+        assert!(
+            html.contains("<td>&lt;script&gt;alert(1)&lt;/script&gt;</td>") && html.contains("<td>a &amp; b</td>"),
+            "{html}"
+        );
+    }
+}

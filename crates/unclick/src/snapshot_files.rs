@@ -1,0 +1,128 @@
+//! A snapshot on disk, with its secrets and downloads beside it.
+
+use std::fs;
+use std::io::{BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Serialize;
+use tempfile::TempDir;
+use unclick_aws::Scan;
+use unclick_model::{Secrets, Snapshot};
+
+use crate::staging;
+
+/// Some 400,000 resources.
+const MAX_BYTES: u64 = 2 << 30;
+
+pub struct SnapshotFiles {
+    snapshot: PathBuf,
+    secrets: PathBuf,
+    pub downloads: PathBuf,
+}
+
+impl SnapshotFiles {
+    pub fn new(snapshot: &Path) -> Result<Self> {
+        let name = snapshot
+            .file_name()
+            .with_context(|| format!("{} is not the name of a file", snapshot.display()))?
+            .to_string_lossy();
+        let stem = name.strip_suffix(".json").unwrap_or(&name);
+        let (secrets, downloads) = (format!("secrets.{stem}.json"), format!("{stem}.files"));
+        Ok(Self {
+            snapshot: snapshot.to_owned(),
+            secrets: snapshot.with_file_name(secrets),
+            downloads: snapshot.with_file_name(downloads),
+        })
+    }
+
+    pub fn read(&self) -> Result<(Snapshot, Option<Secrets>)> {
+        let snapshot = self.read_snapshot()?;
+        if !self.secrets.exists() {
+            return Ok((snapshot, None));
+        }
+        let context = || format!("cannot use the secrets file {}", self.secrets.display());
+        let secrets = read_text(&self.secrets).and_then(|text| Ok(Secrets::parse(&text)?)).with_context(context)?;
+        ensure!(
+            secrets.account == snapshot.account,
+            "{}: it is of account {}, not {}",
+            context(),
+            secrets.account,
+            snapshot.account
+        );
+        Ok((snapshot, Some(secrets)))
+    }
+
+    fn read_snapshot(&self) -> Result<Snapshot> {
+        let snapshot = read_text(&self.snapshot).and_then(|text| Ok(Snapshot::parse(&text)?));
+        snapshot.with_context(|| format!("cannot use the snapshot {}", self.snapshot.display()))
+    }
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    let file = fs::File::open(path)?;
+    let mut bytes = Vec::new();
+    // The length of a pipe shows only by reading it.
+    let too_long =
+        file.metadata()?.len() > MAX_BYTES || file.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES;
+    ensure!(!too_long, "it is larger than the limit of {} GiB", MAX_BYTES >> 30);
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!malformed, "it is damaged: it is not UTF-8 text");
+    Ok(text.into_owned())
+}
+
+pub struct SnapshotWriter {
+    files: SnapshotFiles,
+    stage: TempDir,
+}
+
+impl SnapshotWriter {
+    /// Fails now if the snapshot could not be written later. It replaces nothing but an earlier snapshot.
+    pub fn prepare(out: &Path) -> Result<Self> {
+        let files = SnapshotFiles::new(out)?;
+        let is_empty = out.metadata().is_ok_and(|found| found.is_file() && found.len() == 0);
+        let is_ours = out.is_file() && !is_empty && files.read_snapshot().is_ok();
+        let taken = [&files.secrets, &files.downloads].into_iter().chain((!is_empty).then_some(&files.snapshot));
+        if let Some(foreign) = taken.into_iter().find(|path| path.exists() && !is_ours) {
+            bail!("{} exists and is not part of a snapshot: choose another name with --out", foreign.display());
+        }
+        let stage = staging::stage_in(out.parent().unwrap_or(out))
+            .and_then(|stage| fs::create_dir(stage.path().join("files")).map(|()| stage));
+        Ok(Self { stage: stage.with_context(|| format!("cannot write {}", out.display()))?, files })
+    }
+
+    pub fn files_dir(&self) -> PathBuf {
+        self.stage.path().join("files")
+    }
+
+    pub fn commit(self, scan: &Scan) -> Result<()> {
+        self.write(scan).with_context(|| format!("cannot write {}", self.files.snapshot.display()))
+    }
+
+    fn write(&self, scan: &Scan) -> Result<()> {
+        let snapshot = self.stage_json("snapshot", &scan.snapshot, false)?;
+        let secrets = self.stage_json("secrets", &scan.secrets, true)?;
+        let has_downloads = fs::read_dir(self.files_dir())?.next().is_some();
+        self.files.snapshot.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let companions = [
+            (secrets, &self.files.secrets, !scan.secrets.values.is_empty()),
+            (self.files_dir(), &self.files.downloads, has_downloads),
+        ];
+        for (staged, destination, wanted) in companions {
+            staging::remove(destination)?;
+            if wanted {
+                fs::rename(staged, destination)?;
+            }
+        }
+        Ok(fs::rename(snapshot, &self.files.snapshot)?)
+    }
+
+    fn stage_json(&self, name: &str, content: &impl Serialize, private: bool) -> Result<PathBuf> {
+        let path = self.stage.path().join(name);
+        let mut file = BufWriter::new(staging::create(&path, private)?);
+        serde_json::to_writer_pretty(&mut file, content)?;
+        writeln!(file)?;
+        file.flush()?;
+        Ok(path)
+    }
+}
