@@ -1,0 +1,189 @@
+//! Types, arguments and attributes against the provider's schemas.
+
+use unclick_model::rules::TypeRules;
+use unclick_model::{Attribute, Block, Pattern, Type, glob_matches};
+use unclick_plugin::Provider;
+
+use super::{Lint, PARENT, label_arguments, link_targets};
+use crate::catalog::{Catalog, Lookup, Settings};
+use crate::query::Template;
+
+impl Lint<'_> {
+    /// Returns the type of the resource's state, if the provider has the resource.
+    pub(super) fn arguments(&mut self, provider: &Provider) -> Option<Type> {
+        let (entry, rules) = (self.entry, self.rules());
+        let schema = provider.schema(&entry.ty).map_err(|error| self.fault("type", error)).ok()?;
+        let (block, state) = (&schema.block, schema.block.ty());
+
+        let is_regional = block.attributes.contains_key(&self.catalog.rules().region_argument);
+        let fault = if is_regional { "the provider gives it a region" } else { "the provider gives it no region" };
+        self.require(self.catalog.is_global(entry) != is_regional, "global", fault);
+
+        entry.settings.iter().for_each(|settings| self.settings_arguments(settings, block));
+        for lookup in entry.skip.iter().filter_map(|skip| skip.lookup.as_ref()) {
+            self.lookup(lookup, provider);
+        }
+        for path in rules.links.keys() {
+            self.require(reaches_into(block, path), "code.links", format!("there is no argument {path}"));
+        }
+        for path in &rules.unlinked {
+            self.require(reaches_into(block, path), "code.unlinked", format!("there is no argument {path}"));
+        }
+        for name in rules.identifiers.iter().chain(&rules.provides).chain(&rules.beside) {
+            self.attribute("code", &entry.ty, &state, name);
+        }
+        for name in rules.waits.iter().flat_map(|wait| wait.condition.keys()) {
+            self.attribute("code.waits", &entry.ty, &state, name);
+        }
+        self.link_attributes(provider);
+        self.names_and_order(provider);
+        Some(state)
+    }
+
+    fn settings_arguments(&mut self, settings: &Settings, block: &Block) {
+        let lists = [
+            ("assigned", &settings.assigned),
+            ("restated", &settings.restated),
+            ("keep", &settings.keep),
+            ("unreadable", &settings.unreadable),
+            ("sparse_json", &settings.sparse_json),
+            ("base64", &settings.base64),
+            ("secret", &settings.secret),
+            ("public", &settings.public),
+        ];
+        for (field, paths) in lists {
+            paths.iter().for_each(|path| self.argument(&format!("settings.{field}"), block, path));
+        }
+        for (field, values) in [("settings.defaults", &settings.defaults), ("settings.supply", &settings.supply)] {
+            values.iter().for_each(|(path, value)| self.valued_argument(field, block, path, value));
+        }
+        settings.download.iter().for_each(|download| self.argument("settings.download", block, &download.argument));
+        for name in settings.moved.iter().flat_map(|moved| &moved.arguments) {
+            self.require(is_own_argument(block, name), "settings.moved", format!("there is no argument {name}"));
+        }
+        for path in settings.elsewhere.keys() {
+            self.argument("settings.elsewhere", block, path);
+            let is_cleared = attribute_at(block, path.names()).is_some_and(|attribute| !attribute.computed);
+            let fault = format!("{path} is not computed, so leaving it out would clear it");
+            self.require(!is_cleared, "settings.elsewhere", fault);
+        }
+    }
+
+    fn argument(&mut self, field: &str, block: &Block, path: &Pattern) {
+        let exists = !types_at(&block.ty(), path.names()).is_empty();
+        self.require(exists, field, format!("there is no argument {path}"));
+    }
+
+    /// A map that is given for a block names the block's own arguments.
+    fn valued_argument(&mut self, field: &str, block: &Block, path: &Pattern, value: &Template) {
+        self.argument(field, block, path);
+        let is_block = types_at(&block.ty(), path.names()).iter().any(|ty| matches!(element(ty), Type::Object(_)));
+        if let (Template::Map(members), true) = (value, is_block) {
+            for (name, member) in members {
+                self.valued_argument(field, block, &format!("{path}.{name}").into(), member);
+            }
+        }
+    }
+
+    /// Something that a reference can stand for.
+    fn attribute(&mut self, field: &str, owner: &str, state: &Type, dotted: &str) {
+        self.require(has_scalar(state, dotted), field, format!("{owner} has no single value {dotted}"));
+    }
+
+    fn lookup(&mut self, lookup: &Lookup, provider: &Provider) {
+        const FIELD: &str = "skip.lookup";
+        let schema = match provider.data_source_schema(&lookup.data) {
+            Ok(schema) => schema,
+            Err(error) => return self.fault(FIELD, error),
+        };
+        let block = &schema.block;
+        for (name, value) in &lookup.arguments {
+            self.require(is_own_argument(block, name), FIELD, format!("there is no argument {name}"));
+            self.valued_argument(FIELD, block, &name.as_str().into(), value);
+        }
+        for (name, _) in block.attributes.iter().filter(|(_, attribute)| attribute.required) {
+            self.require(lookup.arguments.contains_key(name), FIELD, format!("{} requires {name}", lookup.data));
+        }
+        lookup.gives.keys().for_each(|name| self.attribute(FIELD, &lookup.data, &block.ty(), name));
+    }
+
+    fn link_attributes(&mut self, provider: &Provider) {
+        for (ty, name) in link_targets(self.rules()).into_iter().filter_map(|target| target.split_once('.')) {
+            let types = if ty == PARENT { self.entry.parent.to_vec() } else { vec![ty.to_owned()] };
+            // An unknown type is another check's fault.
+            for (ty, schema) in types.iter().filter_map(|ty| Some((ty, provider.schema(ty).ok()?))) {
+                self.attribute("code.links", ty, &schema.block.ty(), name);
+            }
+        }
+    }
+
+    /// Entries of one file can share these lists through a YAML anchor, and then a name need only fit one of them.
+    fn names_and_order(&mut self, provider: &Provider) {
+        let (catalog, entry, rules) = (self.catalog, self.entry, self.rules());
+        let fits_a_sharer = |list: fn(&TypeRules) -> &Vec<String>, fits: &dyn Fn(&Block) -> bool| {
+            let neighbours = catalog.entries.values().filter(|other| other.service == entry.service);
+            let sharers = neighbours.filter(|other| list(&catalog.rules().types[&other.ty]) == list(rules));
+            sharers.filter_map(|other| provider.schema(&other.ty).ok()).any(|schema| fits(&schema.block))
+        };
+        for name in &rules.first {
+            let exists = fits_a_sharer(|rules| &rules.first, &|block| is_own_argument(block, name));
+            self.require(exists, "code.first", format!("there is no argument {name}"));
+        }
+        for name in label_arguments(rules).filter(|name| *name != PARENT) {
+            let exists = fits_a_sharer(|rules| &rules.label, &|block| reaches_into(block, &name.into()));
+            self.require(exists, "code.label", format!("there is no argument {name}"));
+        }
+    }
+}
+
+pub(super) fn missing_ambient_sources(catalog: &Catalog, provider: &Provider) -> Vec<String> {
+    let missing = catalog.rules().ambient.iter().filter(|ambient| {
+        !provider.data_source_schema(&ambient.data).is_ok_and(|found| has_scalar(&found.block.ty(), &ambient.attribute))
+    });
+    missing.map(|ambient| format!("aws.yaml: ambient: there is no {}.{}", ambient.data, ambient.attribute)).collect()
+}
+
+fn element(ty: &Type) -> &Type {
+    if let Type::List(inner) | Type::Set(inner) = ty { inner } else { ty }
+}
+
+/// The types at a path of names, which may hold `*`.
+fn types_at<'t>(ty: &'t Type, names: &[String]) -> Vec<&'t Type> {
+    match (names.split_first(), element(ty)) {
+        (None, _) => vec![ty],
+        (Some((glob, rest)), Type::Object(members)) => {
+            let matching = members.iter().filter(|(name, _)| glob_matches(glob, name));
+            matching.flat_map(|(_, member)| types_at(member, rest)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Whether a path leads to an argument, or through one into a map or a JSON string, whose keys no schema has.
+fn reaches_into(block: &Block, path: &Pattern) -> bool {
+    let (ty, names) = (block.ty(), path.names());
+    let is_open = |ty: &&Type| matches!(element(ty), Type::Map(_) | Type::String | Type::Dynamic);
+    let exists = !types_at(&ty, names).is_empty()
+        || (1..names.len()).any(|known| types_at(&ty, &names[..known]).iter().any(is_open));
+    exists && attribute_at(block, names).is_none_or(Attribute::is_settable)
+}
+
+fn is_own_argument(block: &Block, name: &str) -> bool {
+    block.blocks.contains_key(name) || block.attributes.get(name).is_some_and(Attribute::is_settable)
+}
+
+/// The attribute that a path ends at or passes through.
+fn attribute_at<'b>(block: &'b Block, names: &[String]) -> Option<&'b Attribute> {
+    let (name, rest) = names.split_first()?;
+    block.attributes.get(name).or_else(|| attribute_at(&block.blocks.get(name)?.block, rest))
+}
+
+/// Whether Terraform could follow a reference such as `nodes.0.address` to one value. A set has no indexes.
+fn has_scalar(ty: &Type, dotted: &str) -> bool {
+    let end = dotted.split('.').try_fold(ty, |ty, name| match ty {
+        Type::Object(members) => members.get(name),
+        Type::List(element) => name.parse::<usize>().is_ok().then_some(element.as_ref()),
+        _ => None,
+    });
+    matches!(end, Some(Type::String | Type::Number | Type::Bool))
+}

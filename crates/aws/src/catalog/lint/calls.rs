@@ -1,0 +1,181 @@
+//! Calls against the API models, and each query against what the engine hands it at that point.
+
+use std::collections::BTreeSet;
+
+use unclick_aws_api::{Shape, describe};
+
+use super::Lint;
+use super::infer::infer;
+use super::outline::Outline;
+use crate::catalog::{Call, Fetch, Settings};
+use crate::query::{Query, Template};
+
+impl Lint<'_> {
+    pub(super) fn calls_and_queries(&mut self, state: Outline) {
+        let entry = self.entry;
+        let item = self.item();
+        if let Some(only) = &entry.only {
+            self.query("only", only, &item);
+        }
+        self.text("id", &entry.id, &item);
+        entry.region.iter().for_each(|region| self.text("region", region, &item));
+        for (field, queries) in [("marks", &entry.marks), ("follows", &entry.follows)] {
+            for query in queries.values() {
+                let is_text = self.query(field, query, &item).spread().may_be_scalar();
+                self.require(is_text, field, format!("`{}` gives no texts", query.source));
+            }
+        }
+
+        let marked = item.with([("_marks", self.marks())]);
+        for skip in &entry.skip {
+            self.query("skip.when", &skip.when, &marked);
+            self.text("skip.because", &skip.because, &marked);
+            if let Some(lookup) = &skip.lookup {
+                lookup.gives.values().chain([&lookup.name]).for_each(|text| self.text("skip.lookup", text, &marked));
+                lookup.arguments.values().for_each(|value| self.template("skip.lookup", value, &marked));
+            }
+        }
+        for id in entry.cloudformation.iter().flat_map(|names| &names.physical_ids) {
+            self.text("cloudformation.physical_ids", id, &marked);
+        }
+
+        let read = marked.with([("_state", state)]);
+        entry.settings.iter().for_each(|settings| self.settings_queries(settings, &read));
+    }
+
+    fn settings_queries(&mut self, settings: &Settings, subject: &Outline) {
+        if let Some(when) = &settings.when {
+            self.query("settings.when", when, subject);
+        }
+        settings.defaults.values().for_each(|value| self.template("settings.defaults", value, subject));
+        settings.supply.values().for_each(|value| self.template("settings.supply", value, subject));
+        settings.note.iter().for_each(|note| self.text("settings.note", note, subject));
+        if let Some(download) = &settings.download {
+            self.fetch("settings.download", &download.url, subject);
+        }
+    }
+
+    /// An item with its details in.
+    fn item(&mut self) -> Outline {
+        let entry = self.entry;
+        let nowhere = Outline::object(["_account", "_partition", "_region"].map(|name| (name, Outline::Scalar)));
+        let place = nowhere.with(self.parent().map(|parent| ("_parent", parent)));
+        // One call lists for every parent, so it knows none.
+        let listing = if entry.belongs_to.is_some() { &nowhere } else { &place };
+        let listing = listing.with(entry.list.each.first().map(|_| ("_each", Outline::Scalar)));
+        let listed = self.fetch("list", &entry.list, &listing).spread();
+        entry.belongs_to.iter().for_each(|parent| self.text("belongs_to", parent, &listed));
+        self.require(entry.list.member.is_empty(), "list", "only a detail takes `as`");
+
+        let value = listed.may_be_scalar().then_some(("_value", Outline::Scalar));
+        let mut item = Outline::Either(vec![listed.with(value), place]);
+        for detail in &entry.details {
+            self.require(!detail.member.is_empty(), "details", "a detail needs `as`");
+            self.require(detail.each.is_empty(), "details", "only a listing takes `each`");
+            let found = self.fetch("details", detail, &item);
+            item = item.with([(detail.member.as_str(), found)]);
+        }
+        item
+    }
+
+    fn parent(&self) -> Option<Outline> {
+        let item_of = |ty: &String| match self.catalog.entries.get(ty) {
+            // The parent's faults are reported with the parent.
+            Some(entry) => Lint { catalog: self.catalog, entry, found: &mut BTreeSet::new() }.item(),
+            None => Outline::Any,
+        };
+        (!self.entry.parent.is_empty()).then(|| Outline::Either(self.entry.parent.iter().map(item_of).collect()))
+    }
+
+    /// Marks are gathered by region, so global and regional entries do not see each other's.
+    fn marks(&self) -> Outline {
+        let catalog = self.catalog;
+        let publishers = catalog.entries.values().filter(|other| {
+            !other.marks.is_empty()
+                && !super::references::has_endless_ancestry(catalog, other)
+                && catalog.is_global(other) == catalog.is_global(self.entry)
+        });
+        let names = publishers.flat_map(|other| other.marks.keys());
+        Outline::object(names.map(|name| (name.as_str(), Outline::Map(Outline::Scalar.into()))))
+    }
+
+    fn fetch(&mut self, field: &str, fetch: &Fetch, subject: &Outline) -> Outline {
+        if let Some(condition) = &fetch.condition {
+            self.query(field, condition, subject);
+        }
+        let reply = if let Some(call) = &fetch.call {
+            self.call(field, call, fetch.with.as_ref(), subject)
+        } else {
+            self.require(fetch.with.is_none() && fetch.absent.is_empty(), field, "`with` and `absent` need a call");
+            subject.clone()
+        };
+        fetch.items.as_ref().map_or(reply.clone(), |items| self.query(field, items, &reply))
+    }
+
+    fn call(&mut self, field: &str, call: &Call, with: Option<&Template>, subject: &Outline) -> Outline {
+        let name = format!("{}:{}", call.service, call.operation);
+        let Some(operation) = describe(&call.service, &call.operation) else {
+            self.fault(field, format!("there is no read operation {name}"));
+            return Outline::Any;
+        };
+        self.parameter(field, &name, with.unwrap_or(&Template::Map([].into())), operation.input(), subject);
+        Outline::of_shape(operation.output())
+    }
+
+    fn parameter(&mut self, field: &str, name: &str, given: &Template, shape: Shape, subject: &Outline) {
+        let element = shape.element().filter(|_| !shape.is_map());
+        match (given, element) {
+            (Template::Map(members), None) => {
+                for missing in shape.required().into_iter().filter(|required| !members.contains_key(*required)) {
+                    self.fault(field, format!("{name} requires {missing}"));
+                }
+                for (key, member) in members {
+                    match shape.member(key).or_else(|| shape.element()) {
+                        Some(inner) => self.parameter(field, key, member, inner, subject),
+                        None => self.fault(field, format!("{name} takes no {key}")),
+                    }
+                }
+            }
+            (Template::List(items), Some(element)) => {
+                items.iter().for_each(|item| self.parameter(field, name, item, element, subject));
+            }
+            (Template::Query(query), Some(_)) => {
+                let is_list = self.query(field, query, subject).element().is_some();
+                self.require(is_list, field, format!("{name} is a list"));
+            }
+            (Template::List(_), None) => self.fault(field, format!("{name} is no list")),
+            (_, Some(_)) => self.fault(field, format!("{name} is a list")),
+            (_, None) => self.template(field, given, subject),
+        }
+    }
+
+    fn template(&mut self, field: &str, template: &Template, subject: &Outline) {
+        match template {
+            Template::Literal(_) => {}
+            Template::Query(query) => drop(self.query(field, query, subject)),
+            Template::Joined(parts) => parts.iter().for_each(|part| self.text(field, part, subject)),
+            Template::List(items) => items.iter().for_each(|item| self.template(field, item, subject)),
+            Template::Map(members) => members.values().for_each(|member| self.template(field, member, subject)),
+        }
+    }
+
+    /// A template that is filled as text, where a list would come out as JSON.
+    fn text(&mut self, field: &str, template: &Template, subject: &Outline) {
+        match template {
+            Template::Query(query) => {
+                let is_text = self.query(field, query, subject).may_be_scalar();
+                self.require(is_text, field, format!("`{}` gives no text", query.source));
+            }
+            // YAML reads `{Name}` as a map.
+            Template::List(_) | Template::Map(_) => self.fault(field, "it is no text: put it in quotes"),
+            _ => self.template(field, template, subject),
+        }
+    }
+
+    fn query(&mut self, field: &str, query: &Query, subject: &Outline) -> Outline {
+        infer(&query.ast, subject).unwrap_or_else(|fault| {
+            self.fault(field, format!("{fault}, in `{}`", query.source));
+            Outline::Any
+        })
+    }
+}

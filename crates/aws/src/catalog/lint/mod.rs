@@ -1,0 +1,81 @@
+//! Checks every entry against the API models and the provider's schemas.
+//!
+//! A misspelt member or argument fails nothing at run time: it finds null or matches nothing, and the output is
+//! quietly worse.
+
+mod arguments;
+mod calls;
+mod infer;
+mod outline;
+mod references;
+mod tests;
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
+use unclick_model::rules::{Piece, TypeRules, pieces};
+use unclick_plugin::Provider;
+
+use super::{Catalog, Entry};
+use outline::Outline;
+
+/// In a link or a label, the resource under which this one was listed.
+const PARENT: &str = "_parent";
+
+/// Each fault as `type: field: what is wrong`. Without a provider, what needs its schemas is not checked.
+fn faults(catalog: &Catalog, provider: Option<&Provider>) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    for entry in catalog.entries.values() {
+        let mut lint = Lint { catalog, entry, found: &mut found };
+        lint.references();
+        // The other checks walk up through the parents.
+        if references::has_endless_ancestry(catalog, entry) {
+            continue;
+        }
+        let state = provider.and_then(|provider| lint.arguments(provider));
+        lint.calls_and_queries(state.as_ref().map_or(Outline::Any, Outline::of_type));
+    }
+    found.extend(references::faulty_patterns(catalog.rules()));
+    found.extend(provider.into_iter().flat_map(|provider| arguments::missing_ambient_sources(catalog, provider)));
+    found
+}
+
+/// The checks of one entry.
+struct Lint<'a> {
+    catalog: &'a Catalog,
+    entry: &'a Entry,
+    found: &'a mut BTreeSet<String>,
+}
+
+impl<'a> Lint<'a> {
+    fn fault(&mut self, field: &str, fault: impl Display) {
+        self.found.insert(format!("{}: {field}: {fault}", self.entry.ty));
+    }
+
+    fn require(&mut self, holds: bool, field: &str, fault: impl Display) {
+        if !holds {
+            self.fault(field, fault);
+        }
+    }
+
+    fn rules(&self) -> &'a TypeRules {
+        &self.catalog.rules().types[&self.entry.ty]
+    }
+}
+
+fn holes(template: &str) -> impl Iterator<Item = &str> {
+    pieces(template).into_iter().filter_map(|piece| if let Piece::Hole(hole) = piece { Some(hole) } else { None })
+}
+
+/// The `type.attribute` names in a type's links.
+fn link_targets(rules: &TypeRules) -> Vec<&str> {
+    let links = rules.links.values().flat_map(|links| links.iter());
+    let targets = links.flat_map(|link| if link.contains('{') { holes(link).collect() } else { vec![link.as_str()] });
+    targets.filter(|target| *target != "*").collect()
+}
+
+/// The arguments that a type's labels name, as `a` and `b` in `{a#2|b}`.
+fn label_arguments(rules: &TypeRules) -> impl Iterator<Item = &str> {
+    let names = rules.label.iter().flat_map(|label| holes(label)).flat_map(|hole| hole.split('|'));
+    names.map(|name| name.split_once('#').filter(|(_, count)| count.parse::<usize>().is_ok()).map_or(name, |cut| cut.0))
+}

@@ -1,0 +1,70 @@
+//! What entries say of each other, and the fields that mean something only together.
+
+use regex::Regex;
+use unclick_model::rules::Rules;
+
+use super::{Lint, PARENT, label_arguments, link_targets};
+use crate::catalog::{Catalog, Entry};
+
+/// It owns every attachment of a policy in the account, so applying it revokes those that others made.
+const EXCLUSIVE_ATTACHMENT: &str = "aws_iam_policy_attachment";
+
+impl Lint<'_> {
+    pub(super) fn references(&mut self) {
+        let (catalog, entry, rules) = (self.catalog, self.entry, self.rules());
+        self.require(entry.ty != EXCLUSIVE_ATTACHMENT, "type", "it revokes what others attached");
+
+        let is_child = !entry.parent.is_empty();
+        self.entries("parent", entry.parent.iter());
+        self.require(!has_endless_ancestry(catalog, entry), "parent", "its parents go round in a circle");
+        self.require(is_child || !entry.part, "part", "it has no parent");
+        self.require(is_child || entry.belongs_to.is_none(), "belongs_to", "it has no parent");
+        self.require(!(is_child && entry.global), "global", "a child takes this from its parent");
+
+        self.entries("follows", entry.follows.keys());
+        for followed in entry.follows.keys().filter_map(|ty| catalog.entries.get(ty)) {
+            self.require(followed.parent.is_empty(), "follows", format!("{} is listed under a parent", followed.ty));
+        }
+        let owners = entry.settings.iter().flat_map(|settings| settings.elsewhere.values());
+        self.entries("settings.elsewhere", owners.flat_map(|types| types.iter()));
+        for wait in &rules.waits {
+            self.entries("code.waits", wait.types.iter().chain(wait.via.iter().flat_map(|types| types.iter())));
+        }
+        for target in link_targets(rules) {
+            match target.split_once('.') {
+                Some((PARENT, _)) => self.require(is_child, "code.links", "it has no parent"),
+                Some((ty, _)) => self.entries("code.links", [ty]),
+                None => self.fault("code.links", format!("{target} is not type.attribute")),
+            }
+        }
+        self.require(is_child || label_arguments(rules).all(|name| name != PARENT), "code.label", "it has no parent");
+    }
+
+    fn entries(&mut self, field: &str, types: impl IntoIterator<Item = impl AsRef<str>>) {
+        for ty in types {
+            let ty = ty.as_ref();
+            self.require(self.catalog.entries.contains_key(ty), field, format!("there is no entry {ty}"));
+        }
+    }
+}
+
+pub(super) fn has_endless_ancestry(catalog: &Catalog, entry: &Entry) -> bool {
+    fn repeats(catalog: &Catalog, entry: &Entry, below: &[&str]) -> bool {
+        let line = [below, &[entry.ty.as_str()]].concat();
+        let mut parents = entry.parent.iter().filter_map(|ty| catalog.entries.get(ty));
+        below.contains(&entry.ty.as_str()) || parents.any(|parent| repeats(catalog, parent, &line))
+    }
+    repeats(catalog, entry, &[])
+}
+
+/// The regular expressions that hold for every type.
+pub(super) fn faulty_patterns(rules: &Rules) -> Vec<String> {
+    let within = || rules.ambient.iter().flat_map(|ambient| &ambient.within);
+    let unmarked = within().filter(|pattern| !pattern.contains("({})"));
+    let patterns = within().chain(rules.foreign_ids.values()).chain([&rules.assigned_ids]);
+    let invalid = patterns.filter(|pattern| Regex::new(&pattern.replace("({})", "(value)")).is_err());
+    unmarked
+        .map(|pattern| format!("aws.yaml: ambient: `{pattern}` does not mark the value"))
+        .chain(invalid.map(|pattern| format!("aws.yaml: code: `{pattern}` is no regular expression")))
+        .collect()
+}

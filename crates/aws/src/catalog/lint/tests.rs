@@ -1,0 +1,254 @@
+//! The lint on the real catalogue, and on a sound sample into which one fault at a time is put.
+
+use std::collections::BTreeSet;
+use std::net::TcpListener;
+
+use indexmap::IndexMap;
+use tempfile::TempDir;
+use unclick_plugin::{Provider, Search};
+
+use super::faults;
+use crate::catalog::{Catalog, Entry, parse};
+
+const SAMPLE: &str = r#"
+aws_vpc:
+  list: {call: ec2:DescribeVpcs, items: Vpcs}
+  id: "{VpcId}"
+  marks: {default_vpc: IsDefault && VpcId}
+  skip:
+    - when: IsDefault
+      because: "the default of {_account}"
+      lookup: {data: aws_vpc, name: default, arguments: {filter: {name: vpc-id, values: ["{VpcId}"]}}, gives: {id: "{VpcId}"}}
+  code: {provides: [default_route_table_id], label: ["{tags.Name}"]}
+
+aws_subnet:
+  parent: aws_vpc
+  part: true
+  list:
+    call: ec2:DescribeSubnets
+    each: [available]
+    with: {Filters: [{Name: vpc-id, Values: ["{_parent.VpcId}"]}, {Name: state, Values: ["{_each}"]}]}
+    items: "Subnets[?!DefaultForAz]"
+  details:
+    - {as: Dns, call: ec2:DescribeVpcAttribute, with: {VpcId: "{VpcId}", Attribute: enableDnsSupport}, items: EnableDnsSupport}
+  only: "Dns.Value && !(Tags[?Key == 'skip'])"
+  id: "{SubnetId}"
+  skip:
+    - {when: "has(_marks.default_vpc, VpcId)", because: "{pick(Tags, 'Key', 'Name').Value} is in {join(' ', map(&Key, Tags))}"}
+  settings:
+    - when: _state.map_public_ip_on_launch
+      restated: [availability_zone_id]
+      moved: {arguments: [tags], because: They move.}
+  code:
+    label: ["{_parent}_{cidr_block#2|availability_zone}"]
+    first: [vpc_id]
+    links: {vpc_id: _parent.id, tags.Queue: "{*}/{aws_sqs_queue.name}"}
+    waits: [{for: aws_sqs_queue, via: [aws_vpc], if: {enable_dns64: true}, because: It waits.}]
+
+aws_sqs_queue:
+  list: {call: sqs:ListQueues, items: QueueUrls}
+  id: "{_value}"
+  settings:
+    - elsewhere: {policy: aws_iam_role}
+  code: {identifiers: [url]}
+
+aws_iam_role:
+  global: true
+  list: {call: iam:ListRoles, items: Roles}
+  id: "{RoleName}"
+  follows: {aws_sqs_queue: Description}
+  settings:
+    - defaults: {inline_policy: {name: none}}
+"#;
+
+/// Text of the sample, what replaces it, and a part of the fault that this must cause.
+type Mistake = (&'static str, &'static str, &'static str);
+
+const IN_CALLS: &[Mistake] = &[
+    ("ec2:DescribeVpcs", "ec2:DescribeVpc", "aws_vpc: list: there is no read operation ec2:DescribeVpc"),
+    ("ec2:DescribeVpcs", "ec2:DeleteVpc", "there is no read operation ec2:DeleteVpc"),
+    ("{Filters:", "{Filter:", "ec2:DescribeSubnets takes no Filter"),
+    ("{Name: state,", "{Key: state,", "Filters takes no Key"),
+    (", Attribute: enableDnsSupport", "", "ec2:DescribeVpcAttribute requires Attribute"),
+    (r#"["{_each}"]"#, r#""{_each}""#, "Values is a list"),
+    ("Attribute: enableDnsSupport", "Attribute: [enableDnsSupport]", "Attribute is no list"),
+    ("call: sqs:ListQueues, items: QueueUrls", "items: _account, absent: [Gone]", "`absent` need a call"),
+    ("{as: Dns, ", "{", "a detail needs `as`"),
+];
+
+const IN_QUERIES: &[Mistake] = &[
+    ("items: Vpcs", "items: Vpc", "list: there is no member Vpc,"),
+    ("{SubnetId}", "{SubnetID}", "id: there is no member SubnetID"),
+    (r#""{SubnetId}""#, "{SubnetId}", "id: it is no text"),
+    ("{SubnetId}", "{Tags}", "`Tags` gives no text"),
+    ("{SubnetId}", "{SubnetId[0]}", "what is no list"),
+    ("{SubnetId}", "{Tags.Key}", "there is no member Key"),
+    ("{SubnetId}", "{_each}", "id: there is no member _each"),
+    ("{SubnetId}", "{_state.id}", "id: there is no member _state"),
+    ("{SubnetId}", "{has(_marks.default_vpc, VpcId)}", "id: there is no member _marks"),
+    ("    each: [available]\n", "", "list: there is no member _each"),
+    ("{RoleName}", "{_parent.RoleName}", "there is no member _parent"),
+    ("_parent.VpcId", "_parent.SubnetId", "there is no member SubnetId"),
+    ("  part: true\n", "  belongs_to: \"{VpcId}\"\n", "list: there is no member _parent"),
+    ("Dns.Value", "Dns.Enabled", "only: there is no member Enabled"),
+    (r#"{VpcId: "{VpcId}""#, r#"{VpcId: "{Dns}""#, "details: there is no member Dns"),
+    ("?Key == 'skip'", "?Name == 'skip'", "there is no member Name"),
+    ("&Key", "&Name", "there is no member Name"),
+    ("pick(Tags, 'Key'", "pick(Tags, 'Name'", "there is no member Name"),
+    ("_marks.default_vpc", "_marks.main_vpc", "there is no member main_vpc"),
+    ("- defaults: {inline", "- when: _marks.default_vpc\n      defaults: {inline", "no member default_vpc"),
+    ("of {_account}", "of {_acount}", "skip.because: there is no member _acount"),
+    (r#"{id: "{VpcId}"}"#, r#"{id: "{Id}"}"#, "skip.lookup: there is no member Id"),
+    ("{name: none}", r#"{name: "{Name}"}"#, "settings.defaults: there is no member Name"),
+    ("has(_marks", "holds(_marks", "there is no function holds"),
+    ("default_vpc, VpcId)", "default_vpc)", "has takes 2 arguments, not 1"),
+    ("Dns.Value", "!Dns.Value", "negate only `a`"),
+    ("!(Tags[?Key == 'skip'])", "!Tags[?Key == 'skip']", "negate only `a`"),
+    ("!(Tags[?Key == 'skip'])", "!Tags[]", "negate only `a`"),
+];
+
+const IN_REFERENCES: &[Mistake] = &[
+    ("parent: aws_vpc", "parent: aws_vcp", "parent: there is no entry aws_vcp"),
+    ("parent: aws_vpc", "parent: aws_subnet", "go round in a circle"),
+    ("  parent: aws_vpc\n", "", "part: it has no parent"),
+    ("  parent: aws_vpc\n", "", "code.links: it has no parent"),
+    ("  parent: aws_vpc\n", "", "code.label: it has no parent"),
+    ("part: true", "global: true", "a child takes this from its parent"),
+    ("{aws_sqs_queue: D", "{aws_queue: D", "follows: there is no entry aws_queue"),
+    ("{aws_sqs_queue: D", "{aws_subnet: D", "aws_subnet is listed under a parent"),
+    ("policy: aws_iam_role", "policy: aws_role", "settings.elsewhere: there is no entry aws_role"),
+    ("{aws_sqs_queue.name}", "{aws_queue.name}", "code.links: there is no entry aws_queue"),
+    ("{aws_sqs_queue.name}", "{aws_sqs_queue}", "is not type.attribute"),
+    ("for: aws_sqs_queue", "for: aws_queue", "code.waits: there is no entry aws_queue"),
+    ("via: [aws_vpc]", "via: [[aws_vpc, aws_vcp]]", "code.waits: there is no entry aws_vcp"),
+    ("aws_iam_role:", "aws_iam_policy_attachment:", "it revokes what others attached"),
+];
+
+const IN_ARGUMENTS: &[Mistake] = &[
+    ("aws_iam_role:", "aws_iam_rule:", "no resource type named aws_iam_rule"),
+    ("  global: true\n", "", "aws_iam_role: global: the provider gives it no region"),
+    ("aws_sqs_queue:\n", "aws_sqs_queue:\n  global: true\n", "global: the provider gives it a region"),
+    ("[availability_zone_id]", "[zone_id]", "settings.restated: there is no argument zone_id"),
+    ("[availability_zone_id]", "[tags.Name]", "there is no argument tags.Name"),
+    ("{name: none}", "{title: none}", "there is no argument inline_policy.title"),
+    ("arguments: [tags]", "arguments: [arn]", "settings.moved: there is no argument arn"),
+    ("{policy: aws", "{delay_seconds: aws", "delay_seconds is not computed"),
+    ("_state.map_public_ip_on_launch", "_state.public", "settings.when: there is no member public"),
+    ("tags.Queue", "tag.Queue", "code.links: there is no argument tag.Queue"),
+    ("tags.Queue", "enable_dns64.Queue", "there is no argument enable_dns64.Queue"),
+    ("_parent.id", "_parent.name", "aws_vpc has no single value name"),
+    ("aws_sqs_queue.name", "aws_sqs_queue.tags", "aws_sqs_queue has no single value tags"),
+    ("|availability_zone}", "|zone}", "code.label: there is no argument zone"),
+    ("|availability_zone}", "|owner_id}", "code.label: there is no argument owner_id"),
+    ("first: [vpc_id]", "first: [vpc]", "code.first: there is no argument vpc"),
+    ("enable_dns64: true", "dns64: true", "code.waits: aws_subnet has no single value dns64"),
+    ("identifiers: [url]", "identifiers: [uri]", "aws_sqs_queue has no single value uri"),
+    ("[default_route_table_id]", "[route_table_id]", "aws_vpc has no single value route_table_id"),
+    ("data: aws_vpc", "data: aws_vcp", "no data source named aws_vcp"),
+    ("data: aws_vpc", "data: aws_kms_alias", "aws_kms_alias requires name"),
+    ("{name: vpc-id, values", "{name: vpc-id, value", "there is no argument filter.value"),
+    ("gives: {id:", "gives: {vpc_id:", "skip.lookup: aws_vpc has no single value vpc_id"),
+];
+
+/// The real general rules, with these entries only.
+fn catalog_of(yaml: &str) -> Catalog {
+    let mut catalog = Catalog::embedded().unwrap();
+    catalog.entries.clear();
+    for (ty, mut entry) in parse::<IndexMap<String, Entry>>("the sample", yaml).unwrap() {
+        catalog.general.code.types.insert(ty.clone(), std::mem::take(&mut entry.code));
+        catalog.entries.insert(ty.clone(), Entry { ty, ..entry });
+    }
+    catalog
+}
+
+fn assert_sound(catalog: &Catalog, provider: Option<&Provider>) {
+    let found = Vec::from_iter(faults(catalog, provider));
+    assert!(found.is_empty(), "{} faults:\n{}", found.len(), found.join("\n"));
+}
+
+fn assert_found(found: &BTreeSet<String>, expected: &str) {
+    assert!(found.iter().any(|fault| fault.contains(expected)), "expected {expected:?} among {found:#?}");
+}
+
+fn assert_caught(mistakes: &[Mistake], provider: Option<&Provider>) {
+    assert_sound(&catalog_of(SAMPLE), provider);
+    for (sound, wrong, expected) in mistakes {
+        assert_eq!(SAMPLE.matches(sound).count(), 1, "{sound:?} must be in the sample once");
+        assert_found(&faults(&catalog_of(&SAMPLE.replace(sound, wrong)), provider), expected);
+    }
+}
+
+/// The tested provider. It is asked only for schemas, and any call to AWS would end at the listener.
+async fn real_provider() -> (Provider, TcpListener, TempDir) {
+    let mirror = std::env::var_os("UNCLICK_TEST_PLUGINS").expect("UNCLICK_TEST_PLUGINS names the provider mirror");
+    let (listener, cache) = (TcpListener::bind("127.0.0.1:0").unwrap(), TempDir::new().unwrap());
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    let env = [
+        ("AWS_ACCESS_KEY_ID", "testing"),
+        ("AWS_SECRET_ACCESS_KEY", "testing"),
+        ("AWS_ENDPOINT_URL", &url),
+        ("HTTP_PROXY", &url),
+        ("HTTPS_PROXY", &url),
+        ("AWS_EC2_METADATA_DISABLED", "true"),
+        ("CHECKPOINT_DISABLE", "1"),
+    ];
+    let env = env.map(|(name, value)| (name.to_owned(), value.to_owned()));
+    let search = Search {
+        plugin_dir: Some(mirror.into()),
+        terraform_dirs: Vec::new(),
+        cache_dir: cache.path().into(),
+        registry: url,
+    };
+    let requirement = Catalog::embedded().unwrap().provider();
+    let binary = unclick_plugin::find(&requirement, &search).unwrap().unwrap();
+    assert_eq!(binary.version, requirement.tested, "the catalogue names another version as tested");
+    (Provider::start(&binary, cache.path(), &env).await.unwrap(), listener, cache)
+}
+
+#[test]
+fn the_catalogue_fits_the_api_models() {
+    assert_sound(&Catalog::embedded().unwrap(), None);
+}
+
+#[tokio::test]
+#[ignore = "needs the test tools"]
+async fn the_catalogue_fits_the_provider() {
+    let (provider, _listener, _cache) = real_provider().await;
+    assert_sound(&Catalog::embedded().unwrap(), Some(&provider));
+}
+
+#[test]
+fn wrong_calls_are_caught() {
+    assert_caught(IN_CALLS, None);
+}
+
+#[test]
+fn wrong_queries_are_caught() {
+    assert_caught(IN_QUERIES, None);
+}
+
+#[test]
+fn wrong_references_are_caught() {
+    assert_caught(IN_REFERENCES, None);
+}
+
+#[test]
+fn wrong_patterns_are_caught() {
+    let mut catalog = catalog_of(SAMPLE);
+    catalog.general.code.assigned_ids = "(".into();
+    catalog.general.code.ambient[0].within = vec!["arn".into()];
+    let found = faults(&catalog, None);
+    assert_found(&found, "`(` is no regular expression");
+    assert_found(&found, "`arn` does not mark the value");
+}
+
+#[tokio::test]
+#[ignore = "needs the test tools"]
+async fn wrong_arguments_are_caught() {
+    let (provider, _listener, _cache) = real_provider().await;
+    assert_caught(IN_ARGUMENTS, Some(&provider));
+
+    let mut catalog = catalog_of(SAMPLE);
+    catalog.general.code.ambient[0].attribute = "nothing".into();
+    assert_found(&faults(&catalog, Some(&provider)), "aws.yaml: ambient: there is no");
+}
