@@ -70,7 +70,7 @@ code:
     vpc_id: 'vpc-[0-9a-f]{8,17}'
     web_acl_arn: 'arn:[\w-]+:wafv2:[^*]+'
 
-  label_words: {"0.0.0.0/0": anywhere, "::/0": anywhere_v6, "-1": all}
+  label_words: {"0.0.0.0/0": anywhere, "::/0": anywhere_v6, "-1": ""}
 
   leading_keys: [
     region, rule_no, name, Name, key, id, description, type, vpc_id, bucket, role, user, group, origin_id,

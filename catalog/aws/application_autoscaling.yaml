@@ -1,7 +1,7 @@
 aws_appautoscaling_target:
   list:
     call: application-autoscaling:DescribeScalableTargets
-    each: [ecs, dynamodb, rds, lambda, elasticache]
+    each: [ecs, dynamodb, rds, lambda]
     with: {ServiceNamespace: "{_each}"}
     items: ScalableTargets
   id: "{ServiceNamespace}/{ResourceId}/{ScalableDimension}"

@@ -3,8 +3,7 @@ aws_launch_configuration:
   id: "{LaunchConfigurationName}"
   cloudformation: {type: AWS::AutoScaling::LaunchConfiguration}
   settings:
-    - base64: [user_data_base64]
-      defaults:
+    - defaults:
         associate_public_ip_address: false
         ebs_optimized: false
         root_block_device.encrypted: false
@@ -13,10 +12,8 @@ aws_launch_configuration:
         ebs_block_device.encrypted: false
         ebs_block_device.iops: 0
         ebs_block_device.throughput: 0
-    # The provider reads only a hash of the script.
-    - when: UserData
-      restated: [user_data]
-      supply: {user_data_base64: "{UserData}"}
+    # The provider reads only a hash of the script, and takes it as text or in base64.
+    - supply: {user_data: "{decoded(UserData) || UserData}"}
   code:
     file: compute
     words: [lc, launch, config]
@@ -78,10 +75,10 @@ aws_autoscaling_schedule:
   id: "{AutoScalingGroupName}/{ScheduledActionName}"
   marks:
     scaled_group: AutoScalingGroupName
-    scheduled_limits: "(MinSize != null || MaxSize != null) && AutoScalingGroupName"
+    scheduled_limits: "(MinSize != `null` || MaxSize != `null`) && AutoScalingGroupName"
   settings:
-    # For a recurring action AWS reports the next run.
-    - {when: Recurrence, assigned: [start_time]}
+    - when: Recurrence
+      moved: {arguments: [start_time], because: AWS moves this to the next run.}
   code: *of_group
 
 aws_autoscaling_lifecycle_hook:

@@ -15,7 +15,7 @@ aws_cloudwatch_metric_alarm:
     - {when: "like(AlarmName, 'TargetTracking-*')", because: a target tracking policy made it}
   cloudformation: {type: AWS::CloudWatch::Alarm}
   settings:
-    - {when: Threshold != null, keep: [threshold]}
+    - {when: Threshold != `null`, keep: [threshold]}
   code:
     file: monitoring
     label: ["{alarm_name}"]

@@ -7,6 +7,7 @@ aws_dynamodb_table:
       # AWS raises these with the traffic.
       assigned: [warm_throughput, global_secondary_index.warm_throughput]
       defaults:
+        table_class: STANDARD
         read_capacity: 0
         write_capacity: 0
         global_secondary_index.read_capacity: 0

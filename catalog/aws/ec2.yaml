@@ -11,6 +11,12 @@ aws_instance:
   list: {call: ec2:DescribeInstances, items: "Reservations[].Instances[]"}
   details:
     - {as: UserData, call: ec2:DescribeInstanceAttribute, with: {InstanceId: "{InstanceId}", Attribute: userData}, items: UserData.Value}
+    - as: TypeCpus
+      if: CpuOptions
+      call: ec2:DescribeInstanceTypes
+      shared: true
+      with: {InstanceTypes: ["{InstanceType}"]}
+      items: "InstanceTypes[0].VCpuInfo"
   id: "{InstanceId}"
   skip:
     - {when: "like(State.Name, ['terminated', 'shutting-down'])", because: it is terminated}
@@ -22,7 +28,7 @@ aws_instance:
     launched_instance: "Tags[?like(Key, ['aws:autoscaling:*', 'aws:ec2:fleet-id', 'aws:ec2spot:*', 'aws:elasticmapreduce:*', 'aws:cloudformation:*', 'karpenter.sh/*'])] && InstanceId"
   cloudformation: {type: AWS::EC2::Instance}
   settings:
-    - assigned: [private_ip, primary_network_interface, ipv6_addresses, placement_partition_number, cpu_options.core_count, cpu_options.threads_per_core, root_block_device.tags_all]
+    - assigned: [private_ip, primary_network_interface, ipv6_addresses, placement_partition_number, root_block_device.tags_all]
       restated: [availability_zone, security_groups, placement_group_id, launch_template.name]
       elsewhere: {ebs_block_device: aws_ebs_volume}
       defaults:
@@ -49,7 +55,9 @@ aws_instance:
       assigned: [root_block_device.iops]
     - when: _state.root_block_device[0].volume_type == 'gp3'
       defaults: {root_block_device.iops: 3000, root_block_device.throughput: 125}
-    - when: is_binary(UserData)
+    - when: "!TypeCpus || [CpuOptions.CoreCount, CpuOptions.ThreadsPerCore] == [TypeCpus.DefaultCores, TypeCpus.DefaultThreadsPerCore]"
+      assigned: [cpu_options.core_count, cpu_options.threads_per_core]
+    - when: UserData && !decoded(UserData)
       supply: {user_data_base64: "{UserData}"}
     - when: "State.Name == 'stopped'"
       note: it is stopped, and a rebuilt one would be running

@@ -39,10 +39,11 @@ aws_ecs_service:
   settings:
     - keep: [desired_count]
       defaults:
-        availability_zone_rebalancing: DISABLED
-        deployment_configuration: {strategy: ROLLING}
+        deployment_configuration.bake_time_in_minutes: "0"
+        deployment_configuration.strategy: ROLLING
         deployment_controller: {type: ECS}
         platform_version: LATEST
+        propagate_tags: NONE
     - {when: "like(_state.iam_role, ['*aws-service-role/*', 'AWSServiceRoleFor*'])", assigned: [iam_role]}
     - {when: Service.schedulingStrategy == 'DAEMON', assigned: [desired_count]}
     - when: Service.deploymentController.type == 'CODE_DEPLOY'

@@ -7,7 +7,7 @@ aws_lb:
   settings:
     - keep: [load_balancer_type]
       defaults: {internal: false, ip_address_type: ipv4, secondary_ips_auto_assigned_per_subnet: 0}
-    - when: "!_state.subnet_mapping[?allocation_id || private_ipv4_address || ipv6_address]"
+    - when: "!(_state.subnet_mapping[?allocation_id || private_ipv4_address || ipv6_address])"
       restated: [subnet_mapping]
     - when: "_state.subnet_mapping[?allocation_id || private_ipv4_address || ipv6_address]"
       restated: [subnets]
@@ -39,7 +39,7 @@ aws_lb_listener:
     - unreadable: [default_action.authenticate_oidc.client_secret]
       defaults: {tcp_idle_timeout_seconds: 350, routing_http_response_server_enabled: true, mutual_authentication: {mode: "off"}}
     - {when: "length(DefaultActions) == `1`", defaults: {default_action.order: 1}}
-    - when: "DefaultActions[?TargetGroupArn && !ForwardConfig.TargetGroupStickinessConfig.Enabled]"
+    - when: "DefaultActions[?TargetGroupArn && !(ForwardConfig.TargetGroupStickinessConfig.Enabled)]"
       restated: [default_action.forward]
     - when: >-
         has(_marks.blue_green_group, DefaultActions[].[TargetGroupArn, ForwardConfig.TargetGroups[].TargetGroupArn][][]
@@ -47,7 +47,7 @@ aws_lb_listener:
       moved: {arguments: [default_action], because: A blue/green deployment swaps the target groups.}
   code:
     file: load_balancing
-    label: ["{_parent}_{protocol}_{port}"]
+    label: ["{_parent}_{protocol}", "{_parent}_{protocol}_{port}"]
     first: [load_balancer_arn, port, protocol]
 
 aws_lb_listener_certificate:
@@ -73,7 +73,7 @@ aws_lb_listener_rule:
     - unreadable: [action.authenticate_oidc.client_secret]
       secret: [condition.http_header.values]
     - {when: "length(Actions) == `1`", defaults: {action.order: 1}}
-    - when: "Actions[?TargetGroupArn && !ForwardConfig.TargetGroupStickinessConfig.Enabled]"
+    - when: "Actions[?TargetGroupArn && !(ForwardConfig.TargetGroupStickinessConfig.Enabled)]"
       restated: [action.forward]
     - when: >-
         has(_marks.blue_green_group, Actions[].[TargetGroupArn, ForwardConfig.TargetGroups[].TargetGroupArn][][]
@@ -81,7 +81,7 @@ aws_lb_listener_rule:
       moved: {arguments: [action], because: A blue/green deployment swaps the target groups.}
   code:
     file: load_balancing
-    label: ["{tags.Name}", "{_parent}_{condition.host_header.values|condition.path_pattern.values|priority}"]
+    label: ["{tags.Name}", "{_parent}_{condition.host_header.values#1|condition.path_pattern.values#2|priority}", "{_parent}_{priority}"]
     first: [listener_arn]
 
 aws_lb_target_group:
@@ -100,9 +100,6 @@ aws_lb_target_group:
         load_balancing_cross_zone_enabled: use_load_balancer_configuration
         protocol_version: HTTP1
         stickiness: {enabled: false}
-        target_group_health.dns_failover: {minimum_healthy_targets_count: "1", minimum_healthy_targets_percentage: "off"}
-        target_group_health.unhealthy_state_routing: {minimum_healthy_targets_count: 1, minimum_healthy_targets_percentage: "off"}
-        target_health_state: {enable_unhealthy_connection_termination: true}
   code:
     file: load_balancing
     words: [tg, target]

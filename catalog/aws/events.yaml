@@ -1,18 +1,33 @@
+aws_cloudwatch_event_bus:
+  list: {call: events:ListEventBuses, items: EventBuses}
+  id: "{Name}"
+  skip:
+    - {when: Name == 'default', because: AWS's default event bus}
+  cloudformation: {type: AWS::Events::EventBus}
+  settings:
+    - {when: Policy, note: "its policy is a separate resource, which is not imported"}
+
 aws_cloudwatch_event_rule:
-  list: {call: events:ListRules, items: Rules}
-  id: "{EventBusName || 'default'}/{Name}"
+  parent: aws_cloudwatch_event_bus
+  list: {call: events:ListRules, with: {EventBusName: "{_parent.Name}"}, items: Rules}
+  id: "{_parent.Name}/{Name}"
   skip:
     - {when: ManagedBy, because: "{ManagedBy} manages it"}
     - {when: "like(Name, 'aws-controltower-*')", because: Control Tower owns it}
-  cloudformation: {type: AWS::Events::Rule, physical_ids: ["{Name}", "{Arn}"]}
+  cloudformation: {type: AWS::Events::Rule, physical_ids: ["{Name}", "{Arn}", "{_parent.Name}|{Name}"]}
   settings:
-    - defaults: {state: ENABLED}
-  code: {file: events}
+    - defaults: {state: ENABLED, event_bus_name: default}
+  code: {links: {event_bus_name: _parent.name}}
 
 aws_cloudwatch_event_target:
   parent: aws_cloudwatch_event_rule
   part: true
-  list: {call: events:ListTargetsByRule, with: {Rule: "{_parent.Name}"}, items: Targets}
-  id: "{_parent.EventBusName || 'default'}/{_parent.Name}/{Id}"
+  list: {call: events:ListTargetsByRule, with: {Rule: "{_parent.Name}", EventBusName: "{_parent._parent.Name}"}, items: Targets}
+  id: "{_parent._parent.Name}/{_parent.Name}/{Id}"
   marks: {used_revision: EcsParameters.TaskDefinitionArn}
-  code: {file: events, label: ["{_parent}_to_{arn}"], first: [rule, target_id, arn], links: {rule: _parent.name}}
+  settings:
+    - defaults: {event_bus_name: default}
+  code:
+    label: ["{_parent}_to_{arn}"]
+    first: [event_bus_name, rule, target_id, arn]
+    links: {rule: _parent.name, event_bus_name: aws_cloudwatch_event_bus.name}

@@ -49,7 +49,7 @@ aws_lambda_permission:
     - restated: [statement_id_prefix]
   code:
     file: functions
-    label: ["{_parent}_from_{source_arn|principal}"]
+    label: ["{_parent}_from_{principal#1}", "{_parent}_from_{source_arn|principal}"]
     first: [function_name, statement_id]
     links: {function_name: _parent.function_name}
 

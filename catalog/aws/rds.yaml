@@ -4,8 +4,8 @@ aws_db_instance:
   id: "{DBInstanceIdentifier}"
   cloudformation: {type: AWS::RDS::DBInstance}
   settings:
-    - assigned: [ca_cert_identifier]
-      defaults:
+    - defaults:
+        ca_cert_identifier: rds-ca-rsa2048-g1
         backup_target: region
         database_insights_mode: standard
         engine_lifecycle_support: open-source-rds-extended-support
@@ -91,9 +91,8 @@ aws_rds_cluster_instance:
     - {when: "!like(Engine, 'aurora*')", because: its Multi-AZ cluster made it}
   cloudformation: {type: AWS::RDS::DBInstance}
   settings:
-    - assigned: [ca_cert_identifier]
-      restated: [engine_version, db_subnet_group_name, preferred_backup_window]
-      defaults: {performance_insights_enabled: false, performance_insights_retention_period: 0, publicly_accessible: false}
+    - restated: [engine_version, db_subnet_group_name, preferred_backup_window]
+      defaults: {ca_cert_identifier: rds-ca-rsa2048-g1, performance_insights_enabled: false, performance_insights_retention_period: 0, publicly_accessible: false}
     - {when: "like(_state.db_parameter_group_name, 'default.*')", assigned: [db_parameter_group_name]}
   code:
     file: database

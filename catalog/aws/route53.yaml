@@ -7,12 +7,12 @@ aws_route53_zone:
   cloudformation: {type: AWS::Route53::HostedZone}
   settings:
     - defaults: {enable_accelerated_recovery: false}
-  code: {file: dns, identifiers: [zone_id]}
+  code: {file: dns, label: ["{name}", "{name}_{vpc.vpc_id}_private"], identifiers: [zone_id]}
 
 aws_route53_record:
   parent: aws_route53_zone
   list:
-    if: "!_parent.LinkedService"
+    if: "!(_parent.LinkedService)"
     call: route53:ListResourceRecordSets
     with: {HostedZoneId: "{_parent.Id}"}
     items: ResourceRecordSets
@@ -22,7 +22,7 @@ aws_route53_record:
     - {when: TrafficPolicyInstanceId, because: a traffic policy made it}
   cloudformation: {type: AWS::Route53::RecordSet, physical_ids: ["{dns_name(Name)}", "{Name}"]}
   settings:
-    - {when: TTL != null, keep: [ttl]}
+    - {when: TTL != `null`, keep: [ttl]}
   code:
     file: dns
     label: ["{name}_{type}_{set_identifier}", "{name}_{type}"]

@@ -116,7 +116,7 @@ aws_s3_bucket_website_configuration:
 aws_s3_bucket_notification:
   <<: *companion
   list: {call: s3:GetBucketNotificationConfiguration, with: *bucket}
-  only: TopicConfigurations || QueueConfigurations || LambdaFunctionConfigurations || EventBridgeConfiguration != null
+  only: TopicConfigurations || QueueConfigurations || LambdaFunctionConfigurations || EventBridgeConfiguration != `null`
   code:
     file: storage
     links: {bucket: _parent.id}

@@ -7,9 +7,9 @@ aws_default_security_group:
     # AWS lets it admit its own members and reach anywhere.
     - when: >-
         !Tags && length(IpPermissionsEgress || `[]`) == `1` && IpPermissionsEgress[0].IpProtocol == '-1'
-        && IpPermissionsEgress[0].IpRanges[].CidrIp == ['0.0.0.0/0'] && !IpPermissionsEgress[0].[UserIdGroupPairs, PrefixListIds][]
+        && IpPermissionsEgress[0].IpRanges[].CidrIp == ['0.0.0.0/0'] && !(IpPermissionsEgress[0].[UserIdGroupPairs, PrefixListIds][])
         && (!IpPermissions || IpPermissions[].IpProtocol == ['-1'] && IpPermissions[0].UserIdGroupPairs[].GroupId == [GroupId]
-        && !IpPermissions[0].[IpRanges, Ipv6Ranges, PrefixListIds][])
+        && !(IpPermissions[0].[IpRanges, Ipv6Ranges, PrefixListIds][]))
       because: the VPC's default security group, untouched
       lookup: {data: aws_security_group, name: default, arguments: {name: default, vpc_id: "{VpcId}"}, gives: {id: "{GroupId}"}}
   settings: &split_rules

@@ -50,7 +50,7 @@ aws_internet_gateway:
   list: {call: ec2:DescribeInternetGateways, items: InternetGateways}
   id: "{InternetGatewayId}"
   details: &default_vpc
-    - {as: DefaultVpcs, call: ec2:DescribeVpcs, items: "Vpcs[?IsDefault].VpcId"}
+    - {as: DefaultVpcs, call: ec2:DescribeVpcs, shared: true, items: "Vpcs[?IsDefault].VpcId"}
   skip:
     - when: "contains(DefaultVpcs || `[]`, Attachments[0].VpcId)"
       because: the gateway of AWS's default VPC
@@ -118,16 +118,16 @@ aws_default_route_table:
   skip:
     # In the default VPC, AWS adds the route to the internet gateway.
     - when: >-
-        DefaultVpcs != null && !Tags && !PropagatingVgws && !Routes[?GatewayId != 'local' && !(like(GatewayId, 'vpce-*') && DestinationPrefixListId)]
+        DefaultVpcs != `null` && !Tags && !PropagatingVgws && !(Routes[?GatewayId != 'local' && !(like(GatewayId, 'vpce-*') && DestinationPrefixListId)])
         || contains(DefaultVpcs || `[]`, VpcId) && !Tags && !PropagatingVgws
-        && !Routes[?GatewayId != 'local' && !(like(GatewayId, 'igw-*') && DestinationCidrBlock == '0.0.0.0/0')]
+        && !(Routes[?GatewayId != 'local' && !(like(GatewayId, 'igw-*') && DestinationCidrBlock == '0.0.0.0/0')])
       because: "{RouteTableId} is the VPC's main route table, untouched"
   cloudformation: {type: AWS::EC2::RouteTable, physical_ids: ["{RouteTableId}"]}
   code: {file: network, label: ["{tags.Name}", "{default_route_table_id}"], words: [rt, rtb, route], first: [default_route_table_id]}
 
 aws_route_table:
   list: {call: ec2:DescribeRouteTables, items: RouteTables}
-  only: "!Associations[?Main]"
+  only: "!(Associations[?Main])"
   id: "{RouteTableId}"
   cloudformation: {type: AWS::EC2::RouteTable}
   code: {file: network, label: ["{tags.Name}", "{vpc_id}"], words: [rt, rtb, route]}
@@ -146,8 +146,8 @@ aws_default_network_acl:
   skip:
     # AWS gives it rule 100 each way, and 101 for IPv6, besides the final denials.
     - when: >-
-        !Tags && length(Entries[?RuleNumber == `100`]) == `2` && !Entries[?RuleNumber < `32767` && !(RuleAction == 'allow'
-        && Protocol == '-1' && (RuleNumber == `100` && CidrBlock == '0.0.0.0/0' || RuleNumber == `101` && Ipv6CidrBlock == '::/0'))]
+        !Tags && length(Entries[?RuleNumber == `100`]) == `2` && !(Entries[?RuleNumber < `32767` && !(RuleAction == 'allow'
+        && Protocol == '-1' && (RuleNumber == `100` && CidrBlock == '0.0.0.0/0' || RuleNumber == `101` && Ipv6CidrBlock == '::/0'))])
       because: the VPC's default network ACL, untouched
   settings:
     - moved: {arguments: [subnet_ids], because: AWS adds every subnet that has no other ACL.}
@@ -183,7 +183,7 @@ aws_vpc_endpoint:
     - defaults:
         dns_options.dns_record_ip_type: service-defined
         policy: {Statement: [{Effect: Allow, Principal: "*", Action: "*", Resource: "*"}]}
-  code: {file: network, label: ["{tags.Name}", "{service_name}"], words: [vpce], provides: [prefix_list_id]}
+  code: {file: network, label: ["{tags.Name}", "{service_name#-1}", "{service_name#-2}"], words: [vpce], provides: [prefix_list_id]}
 
 aws_vpc_peering_connection:
   list: {call: ec2:DescribeVpcPeeringConnections, items: VpcPeeringConnections}

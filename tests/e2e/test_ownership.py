@@ -58,7 +58,8 @@ def test_stack_keeps_its_queue_and_the_hand_made_one_is_imported(awkward):
 
 
 def test_reserved_tags_show_the_owner_and_are_never_written(awkward):
-    assert STACK in skip_notes(awkward, "stack network")[0]["reason"]
+    (note,) = (note for note in skip_notes(awkward, "stack network") if note["type"] == "aws_vpc")
+    assert STACK in note["reason"]
     assert awkward.resource("aws_subnet", "in-stack-vpc").written("vpc_id") == awkward.estate.left_out["stack network"]
     assert "aws:cloudformation" not in awkward.code
 

@@ -16,7 +16,7 @@ def planned_before(plan, shop, kind, name):
 def test_folder_has_the_promised_files(shop):
     promised = {
         "imports.tf",
-        "terraform.tfvars",
+       
         "secrets.auto.tfvars",
         "README.md",
         ".gitignore",

@@ -45,6 +45,10 @@ impl Shape {
         }
     }
 
+    pub fn is_structure(&self) -> bool {
+        matches!(self.service.shape(self.member), table::Shape::Structure { .. })
+    }
+
     pub fn is_map(&self) -> bool {
         matches!(self.service.shape(self.member), table::Shape::Map { .. })
     }

@@ -6,6 +6,7 @@ mod discover;
 mod error;
 mod failure;
 mod hints;
+mod provider;
 mod query;
 mod read;
 mod scan;

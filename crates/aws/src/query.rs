@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD as BASE64;
 use jmespath::ast::Ast;
 use jmespath::functions::{ArgumentType, CustomFunction, Signature};
 use jmespath::{Context, Rcvar, Runtime, Variable};
 use serde::Deserialize;
 use serde_json::Value as Json;
+use unclick_distill::decode_base64;
 use unclick_model::glob_matches;
 use unclick_model::rules::{Piece, pieces};
 
@@ -185,9 +184,8 @@ const EXTENSIONS: [(&str, usize, Extension); 9] = [
         _ => Variable::Null,
     }),
     ("json", 1, |args| args[0].as_string().and_then(|text| Variable::from_json(text).ok()).unwrap_or(Variable::Null)),
-    ("is_binary", 1, |args| {
-        let bytes = args[0].as_string().and_then(|text| BASE64.decode(text).ok());
-        Variable::Bool(bytes.is_some_and(|bytes| String::from_utf8(bytes).is_err()))
+    ("decoded", 1, |args| {
+        args[0].as_string().and_then(|text| decode_base64(text)).map_or(Variable::Null, Variable::String)
     }),
     ("trim", 1, |args| args[0].as_string().map_or(Variable::Null, |text| Variable::String(text.trim().to_owned()))),
     // Route 53 ends a name with a dot, and spells the wildcard in octal.

@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
-use futures::{StreamExt, TryFutureExt, TryStreamExt, stream};
-use serde_json::json;
-use unclick_distill::{Distiller, Launch, Session};
+use futures::{StreamExt, TryStreamExt, stream};
+use unclick_distill::Distiller;
 use unclick_model::{Kind, ProviderBuild, Secrets, Snapshot, Stored};
 use unclick_plugin::Binary;
 
 use crate::discover::{Caller, Discovery, discover};
 use crate::read::Reader;
-use crate::{Account, Catalog, Error};
+use crate::{Account, Catalog, Error, provider};
 
 /// Resources that the provider works on at once.
 const AT_ONCE: usize = 48;
@@ -44,18 +43,8 @@ pub async fn scan(
     options: &ScanOptions<'_>,
     progress: &dyn Fn(Progress),
 ) -> Result<Scan, Error> {
-    // The provider finds its own credentials, so make sure that they reach the same account.
-    let config = json!({"region": account.home(), "profile": account.profile, "allowed_account_ids": [account.id]});
-    let launch = Launch {
-        binary: options.provider.clone(),
-        cache_dir: options.cache_dir.clone(),
-        env: Vec::new(),
-        config: config.into(),
-    };
-    let (session, discovery) = futures::try_join!(
-        Session::start(launch).map_err(Error::from),
-        discover(catalog, account, options.with_secrets)
-    )?;
+    let ((session, provider_arguments), discovery) =
+        futures::try_join!(provider::start(account, options), discover(catalog, account, options.with_secrets))?;
     progress(Progress::Found(discovery.wanted.len()));
     let reader = Reader {
         catalog,
@@ -66,7 +55,9 @@ pub async fn scan(
     };
     let scan = read_all(reader, discovery, &options.provider, progress).await;
     session.shutdown().await;
-    scan
+    let mut scan = scan?;
+    scan.snapshot.provider_arguments = provider_arguments;
+    Ok(scan)
 }
 
 async fn read_all(
@@ -119,6 +110,7 @@ async fn read_all(
             name: required.name,
             version: provider.version.to_string(),
         },
+        provider_arguments: BTreeMap::new(),
         resources,
         outside,
         findings,

@@ -1,7 +1,7 @@
 //! Distils many resources, remembering the answer for each type and shape.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tokio::sync::{Mutex, OnceCell};
 use unclick_model::{Block, Body, Ignored, Step};
@@ -21,11 +21,25 @@ pub struct Distilled {
     pub refused: Vec<(String, String)>,
 }
 
-type Remembered = Arc<OnceCell<Option<Choice>>>;
+#[derive(Default)]
+struct Remembered {
+    first: OnceCell<()>,
+    choice: OnceLock<Choice>,
+}
+
+impl Remembered {
+    async fn search(&self, search: &Search<'_, impl Judge>) -> Result<Outcome, Error> {
+        let outcome = search.run().await?;
+        if is_shareable(search.draft, &outcome) {
+            self.choice.get_or_init(|| outcome.choice.clone());
+        }
+        Ok(outcome)
+    }
+}
 
 #[derive(Default)]
 pub struct Distiller {
-    choices: Mutex<HashMap<(String, Shape), Remembered>>,
+    choices: Mutex<HashMap<(String, Shape), Arc<Remembered>>>,
 }
 
 impl Distiller {
@@ -41,15 +55,18 @@ impl Distiller {
         let draft = Draft::new(block, &object.state, hints);
         let search = Search { judge, ty, block, object, draft: &draft };
         let remembered = self.choices.lock().await.entry((ty.to_owned(), draft.shape())).or_default().clone();
+        // The first of a shape searches while the others wait. If it has nothing to share, they all search at once.
         let mut own = None;
-        let known =
-            remembered.get_or_try_init(async || Ok::<_, Error>(shareable(own.insert(search.run().await?)))).await?;
-        let outcome = match (own, known) {
+        remembered
+            .first
+            .get_or_try_init(async || remembered.search(&search).await.map(|found| own = Some(found)))
+            .await?;
+        let outcome = match (own, remembered.choice.get()) {
             (Some(outcome), _) => outcome,
             (None, Some(choice)) if search.proves(choice).await? => {
                 Outcome { choice: choice.clone(), unproven: None, refused: Vec::new() }
             }
-            (None, _) => search.run().await?,
+            (None, _) => remembered.search(&search).await?,
         };
         let ignored = explain_ignored(&draft, &outcome.choice, hints);
         Ok(Distilled {
@@ -62,10 +79,11 @@ impl Distiller {
 }
 
 /// A choice that owes something to one resource's own values would make the output depend on which came first.
-fn shareable(outcome: &Outcome) -> Option<Choice> {
-    let general =
-        outcome.unproven.is_none() && outcome.refused.is_empty() && outcome.choice.form.iter().all(|form| *form == 0);
-    general.then(|| outcome.choice.clone())
+fn is_shareable(draft: &Draft, outcome: &Outcome) -> bool {
+    let (first, choice) = (draft.first_choice(), &outcome.choice);
+    let put_back = |at: usize| draft.is_written(choice, at) && !draft.is_written(&first, at);
+    let particular = (0..draft.nodes.len()).any(|at| put_back(at) && draft.nodes[at].is_particular());
+    outcome.unproven.is_none() && outcome.refused.is_empty() && choice.form == first.form && !particular
 }
 
 fn explain_ignored(draft: &Draft, choice: &Choice, hints: &Hints) -> Vec<Ignored> {

@@ -17,7 +17,7 @@ pub(crate) struct Node {
     pub location: Vec<Step>,
     pub path: Vec<String>,
     pub parent: Option<usize>,
-    /// The live value; null for a block, and for what the import left unset.
+    /// The live value; null for a block.
     pub value: Value,
     /// For an argument, the ways to write it, from the most readable to the most literal.
     pub forms: Vec<Expr>,
@@ -217,14 +217,13 @@ impl Draft {
 
 fn argument(node: Node, attribute: &Attribute, value: &Value, hints: &Hints) -> Option<Node> {
     let path = &node.path;
-    let unset = value.is_zero();
-    let supplied = if unset && lists(&hints.unreadable, path) {
+    let supplied = if value.is_zero() && lists(&hints.unreadable, path) {
         Some(Expr::Unreadable(Box::new(if attribute.required { Expr::text("") } else { Expr::Null })))
     } else {
-        hints.supply.iter().find(|(pattern, _)| unset && pattern.matches(path)).map(|(_, expr)| expr.clone())
+        hints.supply.iter().find(|(pattern, _)| pattern.matches(path)).map(|(_, expr)| expr.clone())
     };
     if let Some(expr) = supplied {
-        return Some(Node { forms: vec![expr], supplied: true, wanted: true, ..node });
+        return Some(Node { forms: vec![expr], value: value.clone(), supplied: true, wanted: true, ..node });
     }
     if matches!(value, Value::Null | Value::Unknown | Value::Bytes(_)) {
         return None;

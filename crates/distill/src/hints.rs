@@ -10,7 +10,7 @@ pub struct Hints {
     pub defaults: Vec<(Pattern, Value)>,
     /// Written even where they restate a default, because the reader expects them.
     pub keep: Vec<Pattern>,
-    /// Values for arguments that the provider's import leaves unset.
+    /// Values for arguments that the provider's import leaves unset or only hashes.
     pub supply: Vec<(Pattern, Expr)>,
     /// Arguments whose values the cloud never returns.
     pub unreadable: Vec<Pattern>,

@@ -19,3 +19,4 @@ pub use hints::Hints;
 pub use search::Judge;
 pub use secrets::Concealer;
 pub use session::{Launch, Session};
+pub use text::decode_base64;

@@ -200,7 +200,7 @@ impl<J: Judge> Search<'_, J> {
     fn answer_changes(&self, attempt: &mut Attempt, planned: &Value, changes: &[Change]) -> bool {
         let nodes = &self.draft.nodes;
         let before = attempt.choice.clone();
-        let known: Vec<&Change> = changes.iter().filter(|change| *change.after != Value::Unknown).collect();
+        let known = causes(changes);
         let changed = |at: &usize| known.iter().any(|change| nodes[*at].location.starts_with(&change.location));
         let affected: Vec<usize> = (0..nodes.len()).filter(changed).collect();
         let is_free = |at: &usize| !self.draft.lineage(*at).any(|at| attempt.banned[at]);
@@ -234,6 +234,16 @@ impl<J: Judge> Search<'_, J> {
                 zeros.for_each(|at| self.put_back(attempt, at));
             }
         }
+        if attempt.choice == before {
+            // What is left may be only SDKv2 turning null into "" or a default, where no configuration can reach.
+            let loses_nothing = |change: &&&Change| {
+                let inside: Vec<usize> =
+                    affected.iter().copied().filter(|at| nodes[*at].location.starts_with(&change.location)).collect();
+                let keeps_all = inside.iter().all(|at| nodes[*at].value.is_zero() || !lost(at));
+                (change.before.is_zero() || (!inside.is_empty() && keeps_all)) && is_ignorable(change, &before)
+            };
+            attempt.choice.ignored.extend(known.iter().filter(loses_nothing).map(|change| change.location.clone()));
+        }
         attempt.choice != before
     }
 
@@ -245,9 +255,7 @@ impl<J: Judge> Search<'_, J> {
             .is_some_and(|(node, at)| !node.supplied && !node.value.is_empty() && !self.draft.is_written(choice, at));
         let unset =
             change.before.is_zero() && !change.after.is_empty() && (change.before.is_null() || !change.after.is_zero());
-        let ignorable = !change.location.iter().any(|step| matches!(step, Step::Key(_)));
-        ignorable
-            && !choice.ignored.contains(&change.location)
+        is_ignorable(change, choice)
             && (matches!(change.before, Value::Bytes(_)) || (unset && !(writable && change.after.is_zero())))
     }
 
@@ -304,10 +312,18 @@ impl<J: Judge> Search<'_, J> {
     }
 }
 
-fn describe(changes: &[Change]) -> String {
+fn is_ignorable(change: &Change, choice: &Choice) -> bool {
+    !choice.ignored.contains(&change.location) && !change.location.iter().any(|step| matches!(step, Step::Key(_)))
+}
+
+/// Once anything changes, what the provider computes turns unknown. That is a cause only if nothing else is.
+fn causes<'c, 'v>(changes: &'c [Change<'v>]) -> Vec<&'c Change<'v>> {
     let any_known = changes.iter().any(|change| *change.after != Value::Unknown);
-    let causes = changes.iter().filter(|change| !any_known || *change.after != Value::Unknown);
-    let mut names: Vec<String> = causes.map(Change::name).collect();
+    changes.iter().filter(|change| !any_known || *change.after != Value::Unknown).collect()
+}
+
+fn describe(changes: &[Change]) -> String {
+    let mut names: Vec<String> = causes(changes).into_iter().map(Change::name).collect();
     names.dedup();
     format!("a plan would change {}", names.join(", "))
 }

@@ -9,13 +9,12 @@ use unclick_plugin::{Binary, Error, Provider};
 pub struct Launch {
     pub binary: Binary,
     pub cache_dir: PathBuf,
-    pub env: Vec<(String, String)>,
     pub config: Value,
 }
 
 impl Launch {
     async fn start(&self) -> Result<Provider, Error> {
-        let provider = Provider::start(&self.binary, &self.cache_dir, &self.env).await?;
+        let provider = Provider::start(&self.binary, &self.cache_dir, &[]).await?;
         provider.configure(&self.config).await?;
         Ok(provider)
     }

@@ -46,7 +46,7 @@ pub(crate) fn tidy_json(value: &Value, sparse: bool, unordered: &[String]) -> Va
 }
 
 /// The text from which Terraform's `base64encode` gives exactly `encoded`. Terraform normalises every string it reads.
-pub(crate) fn decode_base64(encoded: &str) -> Option<String> {
+pub fn decode_base64(encoded: &str) -> Option<String> {
     let text = String::from_utf8(BASE64.decode(encoded).ok()?).ok()?;
     let readable = !text.chars().any(|character| character.is_control() && !character.is_whitespace());
     (readable && is_nfc(&text)).then_some(text)

@@ -13,7 +13,7 @@ use crate::words::Namespace;
 
 pub(crate) fn assemble(mut graph: Graph, snapshot: &Snapshot, secrets: Option<&Secrets>) -> Result<Program, Error> {
     let rules = graph.rules;
-    let order = writing_order(&graph.nodes);
+    let order = writing_order(&graph);
     let blocks: HashMap<&String, Block> =
         snapshot.schemas.iter().map(|(ty, schema)| Ok((ty, schema.read()?.block))).collect::<Result<_, Error>>()?;
     let mut variables = Variables::default();
@@ -58,7 +58,12 @@ pub(crate) fn assemble(mut graph: Graph, snapshot: &Snapshot, secrets: Option<&S
     findings.dedup();
     Ok(Program {
         provider: snapshot.provider.clone(),
-        provider_arguments: [(rules.region_argument.clone(), Expr::text(home))].into(),
+        provider_arguments: snapshot
+            .provider_arguments
+            .clone()
+            .into_iter()
+            .chain([(rules.region_argument.clone(), Expr::text(home))])
+            .collect(),
         root: module,
         imports,
         files: files.sources,
@@ -73,7 +78,8 @@ fn root(node: &Node) -> Root {
 }
 
 /// Each resource followed by its children, types in the catalogue's order; then the data sources in use.
-fn writing_order(nodes: &[Node]) -> Vec<usize> {
+fn writing_order(graph: &Graph) -> Vec<usize> {
+    let nodes = &graph.nodes;
     let lineage = |at: usize| {
         let ancestors = std::iter::successors(Some(at), |at| {
             nodes[*at].parent.filter(|parent| nodes[*parent].rules.file == nodes[*at].rules.file)
@@ -82,16 +88,10 @@ fn writing_order(nodes: &[Node]) -> Vec<usize> {
         let mut places: Vec<_> =
             ancestors.take(8).map(|at| (nodes[at].rules.rank, &nodes[at].key.ty, &nodes[at].label)).collect();
         places.reverse();
-        (&nodes[at].rules.file, places)
+        (nodes[at].is_lookup, &nodes[at].rules.file, places)
     };
-    let mut order: Vec<usize> = (0..nodes.len()).filter(|at| !nodes[*at].is_lookup).collect();
+    let mut order = graph.in_use();
     order.sort_by_cached_key(|at| lineage(*at));
-    let mut listed: Vec<bool> = nodes.iter().map(|node| !node.is_lookup).collect();
-    let mut next = 0;
-    while let Some(at) = order.get(next) {
-        order.extend(nodes[*at].targets().into_iter().filter(|target| !std::mem::replace(&mut listed[*target], true)));
-        next += 1;
-    }
     order
 }
 

@@ -16,7 +16,10 @@ const MAX_WORDS: usize = 10;
 pub(crate) fn label(graph: &mut Graph) {
     let names: Vec<&str> = graph.nodes.iter().filter_map(given_name).collect();
     let mut kinds: BTreeMap<(bool, &str), Vec<usize>> = BTreeMap::new();
-    for (at, node) in graph.nodes.iter().enumerate() {
+    let mut in_use = graph.in_use();
+    in_use.sort_unstable();
+    for at in in_use {
+        let node = &graph.nodes[at];
         kinds.entry((node.is_lookup, &node.key.ty)).or_default().push(at);
     }
     let pending: Vec<(bool, &str)> = kinds.keys().copied().collect();
@@ -115,6 +118,11 @@ impl Labeller<'_> {
     }
 
     fn hole(&mut self, node: &Node, name: &str) -> Option<Vec<String>> {
+        if let Some((name, count)) = name.split_once('#') {
+            let (all, count) = (self.hole(node, name)?, count.parse::<isize>().ok()?);
+            let skipped = if count < 0 { all.len().saturating_sub(count.unsigned_abs()) } else { 0 };
+            return Some(all.into_iter().skip(skipped).take(count.unsigned_abs()).collect());
+        }
         if name == PARENT { Some(self.words_of(node.parent?)) } else { self.expr_words(argument(node, name)?) }
     }
 
@@ -157,6 +165,9 @@ impl Labeller<'_> {
                 .map(|node| [own.clone(), node.key.region.as_deref().map(words).unwrap_or_default()].concat())
                 .collect(),
         ];
+        for template in nodes[0].rules.label.iter().skip(1) {
+            options.push(nodes.iter().map(|node| self.fill(node, template).unwrap_or_else(|| own.clone())).collect());
+        }
         for name in &arguments {
             options.push(
                 nodes.iter().map(|node| [own.clone(), self.hole(node, name).unwrap_or_default()].concat()).collect(),

@@ -95,9 +95,6 @@ impl Visit<'_> {
     }
 
     fn expr(&mut self, expr: &mut Expr) {
-        if self.linker.nodes[self.at].rules.unlinked.iter().any(|pattern| pattern.matches(&self.path)) {
-            return;
-        }
         match expr {
             Expr::Text(text) => {
                 if let Some(linked) = self.by_name(text, &BTreeSet::new()).or_else(|| self.by_identifier(text)) {

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use regex::Regex;
 use unclick_model::rules::{Piece, Rules, TypeRules, pieces};
-use unclick_model::{Body, Expr, Finding, Ignored, Key, Reference, Root, Snapshot, Step, Value};
+use unclick_model::{
+    Body, Expr, Finding, FormatError, Ignored, Key, Reference, Root, Snapshot, Step, Value, is_identifier,
+};
 
 use crate::Error;
 
@@ -50,9 +52,16 @@ impl<'a> Graph<'a> {
             let ty = resource.key.ty.as_str();
             let own = rules.types.get(ty).ok_or_else(|| Error::UnknownType(ty.to_owned()))?;
             let state = resource.state.read()?;
+            let body: Body = resource.config.read()?;
+            if let Some(name) = body.keys().find(|name| !is_identifier(name)) {
+                return Err(FormatError::Damaged(format!("{name:?} is not a valid name")).into());
+            }
+            // An `arn` that is written is another resource's.
+            let own_arn = (!body.contains_key("arn")).then_some("arn");
             let declared = own.identifiers.iter().chain(&own.provides).chain(&own.beside).map(String::as_str);
             let names = declared
-                .chain(["id", "arn"])
+                .chain(["id"])
+                .chain(own_arn)
                 .chain([ty, PARENT].into_iter().filter_map(|ty| pointed_at.get(ty)).flatten().copied());
             let applies = |at: &usize| {
                 let live =
@@ -64,7 +73,7 @@ impl<'a> Graph<'a> {
                 rules: own,
                 is_lookup: false,
                 parent: resource.parent.as_ref().and_then(|parent| places.get(parent).copied()),
-                body: resource.config.read()?,
+                body,
                 attributes: names.filter_map(|name| Some((name.to_owned(), scalar_text(state.at(name)?)?))).collect(),
                 ignored: resource.ignored.clone(),
                 unproven: resource.unproven.clone(),
@@ -85,6 +94,21 @@ impl<'a> Graph<'a> {
             label: String::new(),
         }));
         Ok(Self { rules, nodes, assigned: Regex::new(&rules.assigned_ids)?, findings: snapshot.findings.clone() })
+    }
+}
+
+impl Graph<'_> {
+    /// The resources, then the data sources that they use, directly or not.
+    pub fn in_use(&self) -> Vec<usize> {
+        let mut listed: Vec<bool> = self.nodes.iter().map(|node| !node.is_lookup).collect();
+        let mut used: Vec<usize> = (0..self.nodes.len()).filter(|at| listed[*at]).collect();
+        let mut next = 0;
+        while let Some(at) = used.get(next) {
+            let targets = self.nodes[*at].targets();
+            used.extend(targets.into_iter().filter(|target| !std::mem::replace(&mut listed[*target], true)));
+            next += 1;
+        }
+        used
     }
 }
 

@@ -68,7 +68,8 @@ pub struct TypeRules {
     #[serde(skip)]
     pub rank: usize,
     /// Templates for its label; the first that can be filled wins. `{a|b}` is the first of two arguments that is
-    /// set, and an argument that refers to a resource gives that resource's label.
+    /// set, and an argument that refers to a resource gives that resource's label. `{a#2}` is its first two
+    /// words and `{a#-1}` its last. The later templates also tell namesakes apart.
     pub label: Vec<String>,
     /// Words that only repeat the type, such as `sg`.
     pub words: Vec<String>,
@@ -85,8 +86,6 @@ pub struct TypeRules {
     /// What each argument points at: `type.attribute`, or text with such names in braces. The type may be `_parent`,
     /// and `{*}` is any text.
     pub links: BTreeMap<Pattern, OneOrMany<String>>,
-    /// Arguments that never link, because they only resemble a reference.
-    pub unlinked: Vec<Pattern>,
     pub waits: Vec<Wait>,
     pub holds_data: bool,
 }

@@ -17,6 +17,9 @@ pub struct Snapshot {
     /// The first is the provider's own region.
     pub regions: Vec<String>,
     pub provider: ProviderBuild,
+    /// What the provider needs besides its region.
+    #[serde(default, skip_serializing_if = "Body::is_empty")]
+    pub provider_arguments: Body,
     pub resources: Vec<Resource>,
     pub outside: Vec<Outside>,
     pub findings: Vec<Finding>,
@@ -167,7 +170,12 @@ impl Snapshot {
             ignored.flatten().filter_map(|step| if let Step::Attribute(name) = step { Some(name) } else { None });
         let types = self.resources.iter().map(|resource| &resource.key.ty);
         let lookups = self.outside.iter().flat_map(|at| at.arguments.keys().chain(at.gives.keys()).chain([&at.ty]));
-        let mut names = steps.chain(types).chain(lookups).chain([&self.provider.name]).chain(&self.regions);
+        let mut names = steps
+            .chain(types)
+            .chain(lookups)
+            .chain([&self.provider.name])
+            .chain(self.provider_arguments.keys())
+            .chain(&self.regions);
         names.find(|name| !is_identifier(name)).map(|name| format!("{name:?} is not a valid name"))
     }
 }

@@ -22,7 +22,7 @@ pub async fn run(command: Command) -> Result<Status> {
             let folder = Folder::prepare(&target.out)?;
             let downloads = folder.scratch()?;
             let scan = scan(&catalog, &source, downloads.path()).await?;
-            generate(&catalog, &scan.snapshot, Some(&scan.secrets), downloads.path(), folder)
+            generate(&catalog, &scan.snapshot, Some(&scan.secrets), downloads.path(), folder, source.profile.as_deref())
         }
         Command::Scan { source, out } => {
             let writer = SnapshotWriter::prepare(&out)?;
@@ -36,7 +36,7 @@ pub async fn run(command: Command) -> Result<Status> {
             let files = SnapshotFiles::new(&snapshot)?;
             let (read, secrets) = files.read()?;
             console::say(&format!("Account {}, from {}", read.account, snapshot.display()));
-            generate(&catalog, &read, secrets.as_ref(), &files.downloads, Folder::prepare(&target.out)?)
+            generate(&catalog, &read, secrets.as_ref(), &files.downloads, Folder::prepare(&target.out)?, None)
         }
         Command::Types { json } => list_types(&catalog, json),
     }
@@ -64,6 +64,7 @@ fn generate(
     secrets: Option<&Secrets>,
     downloads: &Path,
     mut folder: Folder,
+    profile: Option<&str>,
 ) -> Result<Status> {
     let mut program = unclick_graph::build(snapshot, secrets, catalog.rules()).context("cannot use the snapshot")?;
     for (path, source) in &program.files {
@@ -84,7 +85,10 @@ fn generate(
     folder.write("report.json", report.json()?.as_bytes(), false)?;
     folder.write("report.html", report.html().as_bytes(), false)?;
     let out = folder.commit()?;
-    console::summary(&report, &out, &format!("cd {} && terraform init && terraform plan", console::shell_word(&out)));
+    let as_profile =
+        profile.map(|name| format!("AWS_PROFILE={} ", console::shell_word(Path::new(name)))).unwrap_or_default();
+    let next = format!("cd {} && terraform init && {as_profile}terraform plan", console::shell_word(&out));
+    console::summary(&report, &out, &next);
     Ok(report.status())
 }
 

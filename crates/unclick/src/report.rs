@@ -43,6 +43,9 @@ impl Listed {
     }
 }
 
+const COVERAGE: &str =
+    "A resource of a type that <code>unclick types</code> does not list is named here only if it has tags.";
+
 const STYLE: &str = "\
 :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
 body { max-width: 75rem; margin: 2rem auto; padding: 0 1rem }
@@ -109,7 +112,7 @@ impl Report {
         };
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>Import of account {account}</title>\n\
-             <style>\n{STYLE}\n</style>\n<h1>Import of account {account}</h1>\n<p>{verdict}</p>\n{}{}{}</html>\n",
+             <style>\n{STYLE}\n</style>\n<h1>Import of account {account}</h1>\n<p>{verdict}</p>\n<p>{COVERAGE}</p>\n{}{}{}</html>\n",
             table("Problems", columns, self.problems.iter().map(finding)),
             table("Notes", columns, self.notes.iter().map(finding)),
             table("Resources", ["Status", "Address", "Id", "Region"], self.resources.iter().map(resource)),

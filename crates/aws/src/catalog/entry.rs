@@ -61,6 +61,9 @@ pub(crate) struct Fetch {
     /// Without one, `items` looks in the parent.
     pub call: Option<Call>,
     pub with: Option<Template>,
+    /// Whether many items make this very call, so that one reply serves them all.
+    #[serde(default)]
+    pub shared: bool,
     /// Makes a listing once for each of these, as `_each`.
     #[serde(default)]
     pub each: Vec<String>,

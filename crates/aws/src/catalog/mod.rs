@@ -118,6 +118,10 @@ impl Catalog {
 }
 
 impl Entry {
+    pub(crate) fn skips(&self, with_secrets: bool) -> impl Iterator<Item = &entry::Skip> {
+        self.skip.iter().filter(move |skip| !(skip.secret && with_secrets))
+    }
+
     pub(crate) fn fetches(&self) -> impl Iterator<Item = &Fetch> {
         let downloads = self.settings.iter().filter_map(|settings| Some(&settings.download.as_ref()?.url));
         [&self.list].into_iter().chain(&self.details).chain(downloads)

@@ -19,7 +19,7 @@ type Reply = Result<Rcvar, unclick_aws_api::Error>;
 /// What a call is about.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum About {
-    /// A whole region. Several entries may share the reply, as they do that of any call without parameters.
+    /// A whole region. Several entries may share the reply.
     Region,
     /// Something that was just listed.
     Item,
@@ -56,6 +56,7 @@ impl<'a> Caller<'a> {
             None => subject.clone(),
             Some(call) => {
                 let params = fetch.with.as_ref().map_or(Ok(json!({})), |params| params.fill(subject))?;
+                let about = if fetch.shared { About::Region } else { about };
                 match self.call(call, region, &params, about).await {
                     Ok(reply) => reply,
                     Err(error) if error.code.as_ref().is_some_and(|code| fetch.absent.contains(code)) => {
@@ -71,7 +72,7 @@ impl<'a> Caller<'a> {
     async fn call(&self, call: &Call, region: &str, params: &Json, about: About) -> Reply {
         let send =
             async || self.account.client.call(&call.service, region, &call.operation, params).await.map(from_json);
-        if about == About::Item && *params != json!({}) {
+        if about == About::Item {
             return send().await;
         }
         let cell = self

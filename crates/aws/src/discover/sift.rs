@@ -21,8 +21,7 @@ pub(super) struct Sifted<'a> {
 
 /// Whether the item is skipped for a reason of its own, which then covers its parts and details too.
 pub(super) fn skipped_on_sight(item: &Item, account: &Account, with_secrets: bool) -> bool {
-    let own =
-        item.entry.skip.iter().filter(|skip| !(skip.secret && with_secrets) && !skip.when.source.contains("_marks"));
+    let own = item.entry.skips(with_secrets).filter(|skip| !skip.when.source.contains("_marks"));
     unscanned_region(item, account).is_some() || own.into_iter().any(|skip| skip.when.holds(&item.subject) == Ok(true))
 }
 
@@ -89,7 +88,7 @@ fn own_reason(
     if let Some(region) = unscanned_region(item, account) {
         return Ok(Some(format!("it is in {region}, which was not scanned")));
     }
-    for skip in item.entry.skip.iter().filter(|skip| !(skip.secret && with_secrets)) {
+    for skip in item.entry.skips(with_secrets) {
         if skip.when.holds(&item.subject)? {
             // A lookup that cannot be filled is for something that nothing can refer to.
             outside.extend(skip.lookup.as_ref().and_then(|lookup| look_up(lookup, item).ok()));

@@ -23,8 +23,10 @@ impl Stacks {
     pub async fn list(caller: &Caller<'_>) -> Result<Self, Error> {
         let account = caller.account;
         let enabled = caller.ask("ec2", "DescribeRegions", account.home(), json!({})).await.unwrap_or_default();
+        let in_partition = |region: &&str| unclick_aws_api::partition(region).id == account.partition.id;
         let known = account.regions.iter().chain([&account.partition.global_region]).map(String::as_str);
-        let regions: BTreeSet<&str> = texts(&enabled["Regions"], "RegionName").chain(known).collect();
+        let regions: BTreeSet<&str> =
+            texts(&enabled["Regions"], "RegionName").filter(in_partition).chain(known).collect();
         let listings = regions.iter().map(async |region| {
             let scanned = account.regions.iter().any(|scanned| scanned == region);
             let listing = match in_region(caller, region).await {

@@ -9,7 +9,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use flate2::read::MultiGzDecoder;
 use heck::ToSnakeCase;
-use unclick_model::{Block, Body, Expr, Function};
+use unclick_model::{Block, Body, Expr, Function, Value};
 
 use crate::Hints;
 use crate::hints::lists;
@@ -69,7 +69,7 @@ impl Concealer {
                 block.attributes.get(name).is_some_and(|attribute| attribute.sensitive) && !lists(&hints.public, &path);
             let given_name = pair.as_ref().filter(|(_, member)| member == name).map(|(given, _)| given.as_str());
             if sensitive {
-                self.hide_texts(expr, name, &|text| !text.is_empty());
+                self.hide_everything(expr, name);
             } else if let Some(nested) = nested(block, name) {
                 for element in bodies(expr) {
                     self.conceal_block(element, &nested.block, &path, hints);
@@ -120,7 +120,17 @@ impl Concealer {
         self.hide_texts(expr, name, &|text| can_be_secret(text) && (promised || looks_random(text)));
     }
 
-    /// Replaces a text, or each text in a list, that `is_secret`. A sensitive map loses its values too.
+    fn hide_everything(&mut self, expr: &mut Expr, name: &str) {
+        match expr {
+            Expr::Text(text) if !text.is_empty() => *expr = self.hide(name, text),
+            Expr::Map(members) | Expr::Block(members) => {
+                members.iter_mut().for_each(|(key, member)| self.hide_everything(member, key));
+            }
+            _ => expr.children_mut().for_each(|child| self.hide_everything(child, name)),
+        }
+    }
+
+    /// Replaces a text, or each text in a list, that `is_secret`.
     fn hide_texts(&mut self, expr: &mut Expr, name: &str, is_secret: &impl Fn(&str) -> bool) {
         match expr {
             Expr::Text(text) if is_secret(text) => *expr = self.hide(name, text),
@@ -171,8 +181,8 @@ impl Concealer {
     /// Replaces the secrets found so far wherever else they appear.
     fn conceal_copies(&self, expr: &mut Expr) {
         for (name, secret) in &self.values {
-            let quoted = serde_json::Value::from(secret.as_str()).to_string();
-            let in_json = |text: &str| text.contains(&quoted);
+            let in_json =
+                [serde_json::Value::from(secret.as_str()).to_string(), Value::from(secret.as_str()).json_encode()];
             expr.rewrite(&mut |node| match node {
                 Expr::Text(text)
                     if text == secret || (secret.len() >= MIN_EMBEDDED_LENGTH && text.contains(secret)) =>
@@ -180,7 +190,7 @@ impl Concealer {
                     let parts = text.split(secret).flat_map(|part| [Expr::Secret(name.clone()), Expr::text(part)]);
                     *node = Expr::concat(parts.skip(1).collect::<Vec<_>>());
                 }
-                Expr::Text(text) if in_json(text) || text.contains(&quoted.replace('&', "\\u0026")) => {
+                Expr::Text(text) if in_json.iter().any(|quoted| text.contains(quoted)) => {
                     *node = Expr::Unreadable(Box::default());
                 }
                 _ => {}

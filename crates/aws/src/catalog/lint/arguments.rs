@@ -26,9 +26,6 @@ impl Lint<'_> {
         for path in rules.links.keys() {
             self.require(reaches_into(block, path), "code.links", format!("there is no argument {path}"));
         }
-        for path in &rules.unlinked {
-            self.require(reaches_into(block, path), "code.unlinked", format!("there is no argument {path}"));
-        }
         for name in rules.identifiers.iter().chain(&rules.provides).chain(&rules.beside) {
             self.attribute("code", &entry.ty, &state, name);
         }
@@ -52,10 +49,14 @@ impl Lint<'_> {
             ("public", &settings.public),
         ];
         for (field, paths) in lists {
-            paths.iter().for_each(|path| self.argument(&format!("settings.{field}"), block, path));
+            for path in paths {
+                self.argument(&format!("settings.{field}"), block, path);
+            }
         }
         for (field, values) in [("settings.defaults", &settings.defaults), ("settings.supply", &settings.supply)] {
-            values.iter().for_each(|(path, value)| self.valued_argument(field, block, path, value));
+            for (path, value) in values {
+                self.valued_argument(field, block, path, value);
+            }
         }
         settings.download.iter().for_each(|download| self.argument("settings.download", block, &download.argument));
         for name in settings.moved.iter().flat_map(|moved| &moved.arguments) {

@@ -67,6 +67,7 @@ impl Lint<'_> {
         entry.belongs_to.iter().for_each(|parent| self.text("belongs_to", parent, &listed));
         self.require(entry.list.member.is_empty(), "list", "only a detail takes `as`");
 
+        // As `query::with`: what is no object becomes the member `_value`.
         let value = listed.may_be_scalar().then_some(("_value", Outline::Scalar));
         let mut item = Outline::Either(vec![listed.with(value), place]);
         for detail in &entry.details {
@@ -137,7 +138,9 @@ impl Lint<'_> {
                 }
             }
             (Template::List(items), Some(element)) => {
-                items.iter().for_each(|item| self.parameter(field, name, item, element, subject));
+                for item in items {
+                    self.parameter(field, name, item, element, subject);
+                }
             }
             (Template::Query(query), Some(_)) => {
                 let is_list = self.query(field, query, subject).element().is_some();

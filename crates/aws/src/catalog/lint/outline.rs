@@ -10,7 +10,7 @@ pub(super) enum Outline {
     /// Nothing is known, or a fault was already reported.
     Any,
     Scalar,
-    /// A structure or a scalar of an API model. It is opened on demand, since models can be recursive.
+    /// A structure of an API model. It is opened on demand, since models can be recursive.
     Api(Shape),
     List(Box<Outline>),
     Map(Box<Outline>),
@@ -24,7 +24,8 @@ impl Outline {
         match shape.element().map(Self::of_shape) {
             Some(value) if shape.is_map() => Self::Map(value.into()),
             Some(element) => element.listed(),
-            None => Self::Api(shape),
+            None if shape.is_structure() => Self::Api(shape),
+            None => Self::Scalar,
         }
     }
 
@@ -87,9 +88,9 @@ impl Outline {
 
     pub fn may_be_scalar(&self) -> bool {
         match self {
-            Self::Any | Self::Scalar | Self::Api(_) => true,
+            Self::Any | Self::Scalar => true,
             Self::Either(options) => options.iter().any(Self::may_be_scalar),
-            Self::List(_) | Self::Map(_) | Self::Object(_) => false,
+            Self::Api(_) | Self::List(_) | Self::Map(_) | Self::Object(_) => false,
         }
     }
 

@@ -83,6 +83,8 @@ const IN_QUERIES: &[Mistake] = &[
     ("{SubnetId}", "{Tags}", "`Tags` gives no text"),
     ("{SubnetId}", "{SubnetId[0]}", "what is no list"),
     ("{SubnetId}", "{Tags.Key}", "there is no member Key"),
+    ("{SubnetId}", "{_value}", "id: there is no member _value"),
+    ("{SubnetId}", "{Dns}", "`Dns` gives no text"),
     ("{SubnetId}", "{_each}", "id: there is no member _each"),
     ("{SubnetId}", "{_state.id}", "id: there is no member _state"),
     ("{SubnetId}", "{has(_marks.default_vpc, VpcId)}", "id: there is no member _marks"),
@@ -162,7 +164,7 @@ fn catalog_of(yaml: &str) -> Catalog {
 }
 
 fn assert_sound(catalog: &Catalog, provider: Option<&Provider>) {
-    let found = Vec::from_iter(faults(catalog, provider));
+    let found = faults(catalog, provider).into_iter().collect::<Vec<_>>();
     assert!(found.is_empty(), "{} faults:\n{}", found.len(), found.join("\n"));
 }
 
