@@ -77,5 +77,5 @@ fn link_targets(rules: &TypeRules) -> Vec<&str> {
 /// The arguments that a type's labels name, as `a` and `b` in `{a#2|b}`.
 fn label_arguments(rules: &TypeRules) -> impl Iterator<Item = &str> {
     let names = rules.label.iter().flat_map(|label| holes(label)).flat_map(|hole| hole.split('|'));
-    names.map(|name| name.split_once('#').filter(|(_, count)| count.parse::<usize>().is_ok()).map_or(name, |cut| cut.0))
+    names.map(|name| name.split_once('#').filter(|(_, count)| count.parse::<isize>().is_ok()).map_or(name, |cut| cut.0))
 }

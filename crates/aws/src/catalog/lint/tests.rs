@@ -40,7 +40,7 @@ aws_subnet:
       restated: [availability_zone_id]
       moved: {arguments: [tags], because: They move.}
   code:
-    label: ["{_parent}_{cidr_block#2|availability_zone}"]
+    label: ["{_parent}_{cidr_block#-2|availability_zone}"]
     first: [vpc_id]
     links: {vpc_id: _parent.id, tags.Queue: "{*}/{aws_sqs_queue.name}"}
     waits: [{for: aws_sqs_queue, via: [aws_vpc], if: {enable_dns64: true}, because: It waits.}]
