@@ -1,5 +1,7 @@
 //! Keeps text text: nothing in it may end a string or start an interpolation.
 
+use unicode_segmentation::UnicodeSegmentation;
+
 /// A part of a string: text, or the code of an expression.
 pub(crate) enum Part<'a> {
     Text(&'a str),
@@ -20,7 +22,7 @@ pub(crate) fn quoted(parts: &[Part]) -> String {
                 '\n' => escaped.push_str("\\n"),
                 '\r' => escaped.push_str("\\r"),
                 '\t' => escaped.push_str("\\t"),
-                hidden if is_hidden(hidden) => escaped.extend(format!("\\u{:04x}", u32::from(hidden)).chars()),
+                odd if is_hidden(odd) || joins_syntax(&escaped, odd) => escaped.push_str(&unicode_escape(odd)),
                 other => escaped.push(other),
             }
         }
@@ -35,15 +37,29 @@ pub(crate) fn heredoc(parts: &[Part]) -> Option<(String, Vec<String>)> {
     let lines: Vec<&str> = body.strip_suffix('\n')?.split('\n').collect();
     // Terraform strips the indentation that all lines share, and counts it in whole graphemes.
     let flush = lines.iter().any(|line| line.starts_with(|first: char| !first.is_whitespace()));
-    let joins_indentation = |line: &&str| line.starts_with(|first: char| !first.is_ascii() && !first.is_alphabetic());
+    let joins_indentation = |line: &&str| line.starts_with(|first: char| is_one_grapheme([' ', first]));
     let exact =
         !body.contains(|c: char| is_hidden(c) && !matches!(c, '\n' | '\t')) && !lines.iter().any(joins_indentation);
     let marker =
         ["EOT", "END", "END_OF_TEXT"].into_iter().find(|marker| lines.iter().all(|line| line.trim() != *marker))?;
-    // A `$` or `%` at the end of a line takes the line break into its token, and the next line is then not unindented.
-    let marks_line_end = lines.iter().any(|line| line.ends_with(['$', '%']));
-    (lines.len() > 1 && flush && exact && !marks_line_end)
-        .then(|| (marker.to_owned(), lines.into_iter().map(str::to_owned).collect()))
+    (lines.len() > 1 && flush && exact).then(|| (marker.to_owned(), lines.into_iter().map(str::to_owned).collect()))
+}
+
+fn unicode_escape(character: char) -> String {
+    match u32::from(character) {
+        short @ ..=0xffff => format!("\\u{short:04x}"),
+        long => format!("\\U{long:08x}"),
+    }
+}
+
+/// Whether the character would make one grapheme with a quote or a brace, which `fmt` counts as two when it aligns.
+fn joins_syntax(before: &str, character: char) -> bool {
+    let follows_syntax = before.chars().next_back().is_none_or(|last| last.is_ascii_punctuation());
+    (follows_syntax && is_one_grapheme(['"', character])) || is_one_grapheme([character, '"'])
+}
+
+fn is_one_grapheme(pair: [char; 2]) -> bool {
+    !pair.iter().all(char::is_ascii) && String::from_iter(pair).graphemes(true).count() == 1
 }
 
 /// Characters that an editor would not show, or would take for a line break or a change of direction.

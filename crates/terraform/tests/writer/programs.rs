@@ -1,0 +1,32 @@
+//! Small programs to write.
+
+use unclick_model::program::{Module, Program, Source, Variable};
+use unclick_model::{Body, Expr, ProviderBuild, Value};
+
+pub fn program(root: Module) -> Program {
+    Program {
+        provider: ProviderBuild { namespace: "acme".into(), name: "widget".into(), version: "1.0.0".into() },
+        provider_arguments: Body::new(),
+        root,
+        imports: Vec::new(),
+        files: [].into(),
+        leading_keys: vec!["name".into()],
+        findings: Vec::new(),
+    }
+}
+
+pub fn variable(name: &str, source: Source) -> Variable {
+    Variable { name: name.into(), description: "A value.".into(), ty: "any".into(), sensitive: false, source }
+}
+
+pub fn body<const N: usize>(members: [(&str, Expr); N]) -> Body {
+    members.into_iter().map(|(name, expr)| (name.to_owned(), expr)).collect()
+}
+
+pub fn literal(json: serde_json::Value) -> Expr {
+    Expr::from(&Value::from(json))
+}
+
+pub fn file_text(program: &Program, path: &str) -> String {
+    unclick_terraform::write(program).into_iter().find(|file| file.path == path).unwrap().text
+}
