@@ -1,0 +1,192 @@
+//! What is written for one resource.
+
+use serde_json::json;
+use unclick_distill::Distiller;
+use unclick_model::{Expr, Function, Ignored, Step};
+use unclick_plugin::Error;
+
+use crate::fake::{Fake, Rule, ignored, proven};
+
+#[tokio::test]
+async fn only_settable_arguments_with_a_value_are_written() {
+    let members = json!({
+        "id": "string optional computed", "arn": "string computed", "name": "string required",
+        "note": "string optional", "size": "number optional", "tags": "map optional", "tags_all": "map optional computed",
+    });
+    let state = json!({"id": "w-1", "arn": "arn:w", "name": "web", "note": "", "size": 0, "tags": {"a": "b"}, "tags_all": {"a": "b"}});
+    assert_eq!(proven(&Fake::new(&members, []).distill(state).await), json!({"name": "web", "tags": {"a": "b"}}));
+}
+
+#[tokio::test]
+async fn of_a_conflicting_pair_the_readable_one_stays() {
+    let members = json!({"name": "string optional computed", "name_prefix": "string optional computed"});
+    let fake = Fake::new(&members, [Rule::Conflict("name_prefix", "name")]);
+    let distilled = fake.distill(json!({"name": "web-2024", "name_prefix": "web-"})).await;
+    assert_eq!(proven(&distilled), json!({"name": "web-2024"}));
+    assert_eq!(distilled.refused, []);
+}
+
+#[tokio::test]
+async fn an_argument_that_another_needs_is_written_though_it_is_zero() {
+    let members = json!({"max_size": "number optional", "min_size": "number optional"});
+    let fake = Fake::new(&members, [Rule::Together("max_size", "min_size")]);
+    let state = json!({"max_size": 4, "min_size": 0});
+    assert_eq!(proven(&fake.distill(state.clone()).await), state);
+}
+
+#[tokio::test]
+async fn a_refused_zero_goes_quietly_and_a_refused_setting_is_named() {
+    let members = json!({"iops": "number optional computed", "mode": "string optional computed"});
+    let fake = Fake::new(&members, [Rule::Refuses("iops", json!(0)), Rule::Refuses("mode", json!("turbo"))]);
+    let distilled = fake.distill(json!({"iops": 0, "mode": "turbo"})).await;
+    assert_eq!(proven(&distilled), json!({}));
+    assert_eq!(distilled.refused, [("mode".to_owned(), r#"expected another mode, got "turbo""#.to_owned())]);
+}
+
+#[tokio::test]
+async fn a_zero_that_differs_from_the_default_is_put_back_and_not_ignored() {
+    let members = json!({"enabled": "bool optional", "weight": "number optional", "quiet": "bool optional"});
+    let fake = Fake::new(&members, [Rule::Default("enabled", json!(true)), Rule::Default("weight", json!(1))]);
+    let distilled = fake.distill(json!({"enabled": false, "weight": 0, "quiet": false})).await;
+    assert_eq!(proven(&distilled), json!({"enabled": false, "weight": 0}));
+    assert_eq!(ignored(&distilled), json!([]));
+}
+
+#[tokio::test]
+async fn what_a_hint_or_a_deprecation_leaves_out_is_put_back_if_the_plan_needs_it() {
+    let members =
+        json!({"address": "string optional computed", "zone": "string optional", "old": "string optional deprecated"});
+    let mut fake = Fake::new(&members, []);
+    fake.hints.omit = vec!["address".into(), "zone".into()];
+    let distilled = fake.distill(json!({"address": "10.0.0.1", "zone": "east", "old": "way"})).await;
+    assert_eq!(proven(&distilled), json!({"zone": "east", "old": "way"}));
+}
+
+#[tokio::test]
+async fn a_restated_default_goes_unless_it_is_kept() {
+    let members = json!({"protocol": "string optional", "retries": "number optional", "timeout": "number optional"});
+    let defaults = [("protocol", json!("http")), ("retries", json!(3)), ("timeout", json!(30))];
+    let mut fake = Fake::new(&members, defaults.map(|(name, value)| Rule::Default(name, value)));
+    fake.hints.keep = vec!["protocol".into()];
+    let distilled = fake.distill(json!({"protocol": "http", "retries": 3, "timeout": 60})).await;
+    assert_eq!(proven(&distilled), json!({"protocol": "http", "timeout": 60}));
+}
+
+#[tokio::test]
+async fn each_block_keeps_its_own_settings() {
+    let members = json!({"rule": {"port": "number required", "action": "string optional", "log": "bool optional"}});
+    let rules = [Rule::Default("rule.action", json!("allow")), Rule::Default("rule.log", json!(true))];
+    let state =
+        json!({"rule": [{"port": 80, "action": "allow", "log": true}, {"port": 22, "action": "deny", "log": true}]});
+    let distilled = Fake::new(&members, rules).distill(state).await;
+    assert_eq!(proven(&distilled), json!({"rule": [{"port": 80}, {"port": 22, "action": "deny"}]}));
+}
+
+#[tokio::test]
+async fn a_computed_argument_stays_even_when_false_unless_it_is_the_clouds_default() {
+    let members = json!({"encrypted": "bool optional computed", "tenancy": "string optional computed"});
+    let mut fake = Fake::new(&members, []);
+    fake.hints.defaults = vec![("tenancy".into(), "shared".into())];
+    let distilled = fake.distill(json!({"encrypted": false, "tenancy": "shared"})).await;
+    assert_eq!(proven(&distilled), json!({"encrypted": false}));
+    let state = json!({"encrypted": false, "tenancy": "host"});
+    assert_eq!(proven(&fake.distill(state.clone()).await), state);
+}
+
+#[tokio::test]
+async fn a_setting_stays_though_the_provider_would_excuse_its_omission() {
+    let members = json!({"class": "string optional"});
+    let fake = Fake::new(&members, [Rule::ExcusesOmission("class"), Rule::Default("class", json!("small"))]);
+    assert_eq!(proven(&fake.distill(json!({"class": "large"})).await), json!({"class": "large"}));
+    assert_eq!(proven(&fake.distill(json!({"class": "small"})).await), json!({}));
+}
+
+#[tokio::test]
+async fn what_the_import_leaves_unset_is_ignored_and_not_written() {
+    let members = json!({"name": "string required", "force_delete": "bool optional", "wait": "string optional"});
+    let fake = Fake::new(&members, [Rule::Default("force_delete", json!(false)), Rule::Default("wait", json!("10m"))]);
+    let distilled = fake.distill(json!({"name": "web", "force_delete": null, "wait": null})).await;
+    assert_eq!(proven(&distilled), json!({"name": "web"}));
+    assert_eq!(ignored(&distilled), json!([["force_delete"], ["wait"]]));
+}
+
+#[tokio::test]
+async fn a_supplied_value_is_written_and_ignored() {
+    let mut fake = Fake::new(&json!({"public_key": "string required"}), []);
+    fake.hints.supply = vec![("public_key".into(), Expr::text("ssh-ed25519 AAAA"))];
+    let distilled = fake.distill(json!({"public_key": null})).await;
+    assert_eq!(proven(&distilled), json!({"public_key": "ssh-ed25519 AAAA"}));
+    assert_eq!(ignored(&distilled), json!([["public_key"]]));
+}
+
+#[tokio::test]
+async fn an_unreadable_value_gets_no_placeholder() {
+    let mut fake = Fake::new(&json!({"password": "string optional sensitive"}), []);
+    fake.hints.unreadable = vec!["password".into()];
+    let distilled = fake.distill(json!({"password": null})).await;
+    assert_eq!(distilled.unproven, None);
+    assert_eq!(distilled.config["password"], Expr::Unreadable(Box::new(Expr::Null)));
+}
+
+#[tokio::test]
+async fn what_a_controller_moves_is_written_and_ignored() {
+    let mut fake = Fake::new(&json!({"capacity": "number optional"}), []);
+    let paths = vec![vec![Step::Attribute("capacity".into())]];
+    fake.hints.moved = vec![Ignored { paths, because: "Scaling changes this.".into() }];
+    let distilled = fake.distill(json!({"capacity": 3})).await;
+    assert_eq!(proven(&distilled), json!({"capacity": 3}));
+    assert_eq!(distilled.ignored, fake.hints.moved);
+}
+
+#[tokio::test]
+async fn json_is_encoded_only_where_the_provider_compares_it_as_json() {
+    let members = json!({"policy": "string optional", "input": "string optional", "template": "string optional"});
+    let fake = Fake::new(&members, [Rule::ComparesAsJson("policy"), Rule::ComparesAsJson("template")]);
+    let (spaced, not_json) = (r#"{"b": 1, "a": [2]}"#, r#"{"id": <id>}"#);
+    let distilled = fake.distill(json!({"policy": spaced, "input": spaced, "template": not_json})).await;
+    assert_eq!(proven(&distilled), json!({"policy": r#"{"a":[2],"b":1}"#, "input": spaced, "template": not_json}));
+    assert!(matches!(distilled.config["policy"], Expr::Call(Function::JsonEncode, _)));
+}
+
+#[tokio::test]
+async fn json_is_not_tidied_where_the_provider_would_see_the_difference() {
+    let mut fake = Fake::new(&json!({"policy": "string optional"}), [Rule::ComparesAsJson("policy")]);
+    fake.hints.sparse_json = vec!["policy".into()];
+    fake.hints.unordered_json = vec!["who".into()];
+    let distilled = fake.distill(json!({"policy": r#"{"who": ["b", "a"], "none": []}"#})).await;
+    assert_eq!(proven(&distilled), json!({"policy": r#"{"none":[],"who":["b","a"]}"#}));
+}
+
+#[tokio::test]
+async fn base64_is_decoded_only_if_it_is_text() {
+    let mut fake = Fake::new(&json!({"user_data": "string optional"}), []);
+    fake.hints.base64 = vec!["user_data".into()];
+    let script = fake.distill(json!({"user_data": "dHJ1ZQo="})).await;
+    assert_eq!(script.config["user_data"], Expr::call(Function::Base64Encode, Expr::text("true\n")));
+    assert_eq!(fake.distill(json!({"user_data": "H4sIAA=="})).await.config["user_data"], Expr::text("H4sIAA=="));
+}
+
+#[tokio::test]
+async fn a_change_that_nothing_prevents_is_unproven_and_not_ignored() {
+    let fake = Fake::new(&json!({"engine": "string optional"}), [Rule::AlwaysPlans("engine", json!("new"))]);
+    let distilled = fake.distill(json!({"engine": "old"})).await;
+    assert_eq!(distilled.unproven.as_deref(), Some("a plan would change engine"));
+    assert_eq!(distilled.config["engine"], Expr::text("old"));
+    assert_eq!(ignored(&distilled), json!([]));
+}
+
+#[tokio::test]
+async fn a_refused_value_that_cannot_go_is_unproven() {
+    let refusal = || [Rule::Refuses("name", json!("a b"))];
+    let required = Fake::new(&json!({"name": "string required"}), refusal()).distill(json!({"name": "a b"})).await;
+    assert_eq!(required.unproven.unwrap(), r#"the provider refuses it: expected another name, got "a b""#);
+    let optional = Fake::new(&json!({"name": "string optional"}), refusal()).distill(json!({"name": "a b"})).await;
+    assert_eq!(optional.unproven.unwrap(), "a plan would change name");
+}
+
+#[tokio::test]
+async fn a_crash_is_an_error_and_no_verdict() {
+    let fake = Fake::new(&json!({"name": "string required"}), [Rule::Crashes]);
+    let result = fake.distill_with(&Distiller::default(), json!({"name": "web"})).await;
+    assert!(matches!(result, Err(Error::Crashed { .. })), "{result:?}");
+}
