@@ -1,0 +1,12 @@
+//! The command as its users run it, with no network and no provider.
+//!
+//! `fixtures/v1` holds the files of format version 1, cut from a scan of the emulator. Users keep such files, so
+//! these never change: a later format gets a folder of its own.
+
+#![expect(clippy::unwrap_used, reason = "helpers of tests may panic too")]
+
+mod bad_snapshots;
+mod generate;
+mod output_folder;
+mod sandbox;
+mod usage;

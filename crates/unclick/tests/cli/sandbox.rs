@@ -1,0 +1,125 @@
+//! A working folder with the fixture's snapshot in it, and an environment that reaches nothing outside.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use assert_cmd::assert::Assert;
+use serde_json::Value as Json;
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+pub const SNAPSHOT: &str = "library.json";
+pub const SECRETS: &str = "secrets.library.json";
+pub const DOWNLOADS: &str = "library.files";
+/// An output folder with its manifest.
+pub const EARLIER_OUTPUT: &str = "output";
+/// The one value in the secrets file.
+pub const SECRET: &str = "not-a-real-key";
+
+/// Everything under a folder, by relative path. A folder has no content.
+pub type Tree = BTreeMap<String, Option<Vec<u8>>>;
+
+pub struct Sandbox {
+    folder: TempDir,
+    /// Stands for AWS and the proxy.
+    listener: TcpListener,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        let sandbox = Self { folder: TempDir::new().unwrap(), listener: TcpListener::bind("127.0.0.1:0").unwrap() };
+        sandbox.listener.set_nonblocking(true).unwrap();
+        for (path, content) in tree(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1")) {
+            if let Some(content) = content {
+                sandbox.write(&path, content);
+            }
+        }
+        sandbox
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.folder.path().join(path)
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn json(&self, path: &str) -> Json {
+        serde_json::from_str(&self.read(path)).unwrap()
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn edit(&self, path: &str, change: impl FnOnce(&mut Json)) {
+        let mut json = self.json(path);
+        change(&mut json);
+        self.write(path, json.to_string());
+    }
+
+    pub fn tree(&self, path: &str) -> Tree {
+        tree(&self.path(path))
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Assert {
+        self.run_in("", arguments)
+    }
+
+    pub fn run_in(&self, folder: &str, arguments: &[&str]) -> Assert {
+        let url = format!("http://{}", self.listener.local_addr().unwrap());
+        let result = Command::new(env!("CARGO_BIN_EXE_unclick"))
+            .args(arguments)
+            .current_dir(self.path(folder))
+            .env_clear()
+            .env("HOME", self.folder.path())
+            .envs(["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"].map(|name| (name, "testing")))
+            .envs(["AWS_ENDPOINT_URL", "HTTP_PROXY", "HTTPS_PROXY"].map(|name| (name, &url)))
+            .envs([("AWS_EC2_METADATA_DISABLED", "true"), ("CHECKPOINT_DISABLE", "1")])
+            .assert();
+        assert!(self.listener.accept().is_err(), "{arguments:?} used the network");
+        result
+    }
+
+    pub fn generate(&self, out: &str) -> Assert {
+        self.run(&["generate", SNAPSHOT, "--out", out])
+    }
+
+    /// Requires status 1, one error line that holds each of `parts`, and that no file changed. Returns all of stderr.
+    pub fn assert_refused(&self, arguments: &[&str], parts: &[&str]) -> String {
+        let before = self.tree("");
+        let said = stderr(&self.run(arguments).code(1).stdout(""));
+        let errors: Vec<&str> = said.lines().skip_while(|line| !line.starts_with("error: ")).collect();
+        assert!(errors.len() == 1 && parts.iter().all(|part| errors[0].contains(part)), "expected {parts:?} in {said}");
+        assert_same(&self.tree(""), &before);
+        said
+    }
+}
+
+fn tree(root: &Path) -> Tree {
+    let entry = |entry: walkdir::DirEntry| {
+        let path = entry.path().strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/");
+        (path, entry.file_type().is_file().then(|| fs::read(entry.path()).unwrap()))
+    };
+    WalkDir::new(root).min_depth(1).into_iter().map(Result::unwrap).map(entry).collect()
+}
+
+/// Names what differs, which `assert_eq` would bury in bytes.
+pub fn assert_same(one: &Tree, other: &Tree) {
+    let differing: Vec<_> = one.keys().chain(other.keys()).filter(|path| one.get(*path) != other.get(*path)).collect();
+    assert!(differing.is_empty(), "these differ: {differing:?}");
+}
+
+pub fn stdout(result: &Assert) -> String {
+    String::from_utf8(result.get_output().stdout.clone()).unwrap()
+}
+
+pub fn stderr(result: &Assert) -> String {
+    String::from_utf8(result.get_output().stderr.clone()).unwrap()
+}
