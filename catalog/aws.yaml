@@ -70,6 +70,74 @@ code:
     vpc_id: 'vpc-[0-9a-f]{8,17}'
     web_acl_arn: 'arn:[\w-]+:wafv2:[^*]+'
 
+  selection:
+    tags: [tags, tag]
+    name_tag: Name
+    names: [
+      name, alarm_name, bucket, cluster_id, cluster_identifier, deployment_group_name, domain_name, family, function_name,
+      identifier, key_name, replication_group_id,
+    ]
+    unselected:
+      - {matches: 'arn:[\w-]+:s3:::(?<name>[^/]+)', variable: bucket_arn}
+      - {matches: 'arn:[\w-]+:sqs:[\w-]+:{account}:(?<name>.+)', variable: queue_arn}
+      - {matches: 'arn:[\w-]+:sns:[\w-]+:{account}:(?<name>.+)', variable: topic_arn}
+      - {matches: 'arn:[\w-]+:iam::{account}:(?<kind>[a-z-]+)/(.*/)?(?<name>.+)', variable: "${kind}_arn"}
+      - {matches: 'arn:[\w-]+:[\w-]+:[\w-]*:{account}:(?<kind>[a-zA-Z][\w-]*)[:/]+(?<name>[^:]+).*', variable: "${kind}_arn"}
+      - {matches: 'arn:[\w-]+:(?<kind>[a-z][\w-]*):[\w-]+:{account}:(?<name>.+)', variable: "${kind}_arn"}
+      - {matches: 'https?://[^/]+/{account}/(?<name>[\w.-]+)', variable: queue_url}
+      - {matches: '{account}\.dkr\.ecr\.[\w.-]+/(?<name>[^:@]+).*', variable: image}
+      - {matches: '(dualstack\.)?(internal-)?(?<name>[\w-]+)-\w+\.([\w-]+\.elb|elb\.[\w-]+)\.amazonaws\.com(\.cn)?\.?', variable: load_balancer_dns_name}
+      - {matches: '(?<name>[\w-]+)\.[\w.-]+\.rds\.([\w-]+\.)?amazonaws\.com(\.cn)?(:\d+)?', variable: database_address}
+      - {matches: '((master|replica|clustercfg)\.)?(?<name>[\w-]+)\.[\w.-]+\.cache\.amazonaws\.com(\.cn)?(:\d+)?', variable: cache_address}
+      - {matches: '(?<name>[\w.-]+)\.s3([.-][\w.-]+)?\.amazonaws\.com(\.cn)?', variable: bucket_domain_name}
+      - {matches: 'fs-\w+\.efs\.[\w-]+\.amazonaws\.com(\.cn)?', variable: file_system_dns_name}
+      - {matches: '\w+\.cloudfront\.net\.?', variable: distribution_domain_name}
+    linked_names: [name, "*_name", "*identifier", id, bucket, cluster_id]
+    builtin_names: 'default([.:].*)?|(arn:.*:)?alias/aws/.*|arn:.*:role/aws-service-role/.*|FARGATE(_SPOT)?'
+
+  systems:
+    application_tags: [application, app, project, system, product, workload, tenant, customer]
+    environment_tags: [environment, env, stage]
+    environments:
+      - [dev, development, develop]
+      - [test, testing, tst]
+      - [qa]
+      - [uat]
+      - [stg, staging, stage]
+      - [preprod]
+      - [prod, production, prd]
+      - [demo]
+      - [sandbox, sbx]
+    conventional_prefixes: [/ecs/, /aws/lambda/, alias/]
+    foundations:
+      [network, vpn, encryption, certificates, aws_ecs_cluster, aws_iam_policy, aws_key_pair, aws_route53_zone, aws_sns_topic]
+    modules:
+      - {name: network, files: [network, security_groups, vpn], holds: network and security groups}
+      - {name: iam, files: [iam], holds: "roles, users and policies"}
+      - {name: storage, files: [storage, encryption, parameters], holds: "buckets, file systems, keys and parameters"}
+      - {name: database, files: [database, cache], holds: databases and caches}
+      - {name: messaging, files: [messaging, events], holds: "queues, topics and events"}
+      - {name: load_balancing, files: [load_balancing, certificates], holds: load balancers and certificates}
+      - {name: service, files: [containers, deployment, scaling], holds: containers and their deployment}
+      - {name: compute, files: [compute], holds: instances and scaling groups}
+      - {name: functions, files: [functions], holds: functions}
+      - {name: edge, files: [dns, cdn], holds: DNS and content delivery}
+      - {name: monitoring, files: [monitoring], holds: logs and alarms}
+    service_words: [acm, cloudwatch, dynamodb, ecr, ecs, efs, iam, kms, lambda, lb, route53, s3, secretsmanager, sns, sqs, ssm]
+    tunable:
+      - aws_vpc.cidr_block
+      - aws_route53_zone.name
+      - "*.allocated_storage"
+      - "*.ami"
+      - "*.desired_count"
+      - "*.environment_tag*"
+      - "*.image_id"
+      - "*.instance_class"
+      - "*.instance_type"
+      - "*.max_size"
+      - "*.min_size"
+      - "*.node_type"
+
   label_words: {"0.0.0.0/0": anywhere, "::/0": anywhere_v6, "-1": ""}
 
   leading_keys: [

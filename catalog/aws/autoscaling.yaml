@@ -23,6 +23,7 @@ aws_launch_configuration:
 aws_autoscaling_group:
   list: {call: autoscaling:DescribeAutoScalingGroups, items: AutoScalingGroups}
   id: "{AutoScalingGroupName}"
+  tags: listed
   skip:
     - {when: "like(AutoScalingGroupName, 'CodeDeploy_*')", because: CodeDeploy made it for a blue/green deployment}
   marks: {managed_targets: "[TargetGroupARNs, LoadBalancerNames][]", launched_instance: "Instances[].InstanceId"}

@@ -2,6 +2,7 @@ aws_cloudfront_distribution:
   global: true
   list: {call: cloudfront:ListDistributions, items: DistributionList.Items}
   id: "{Id}"
+  known_as: DomainName
   follows: {aws_acm_certificate: ViewerCertificate.ACMCertificateArn}
   cloudformation: {type: AWS::CloudFront::Distribution}
   settings:
@@ -20,6 +21,7 @@ aws_cloudfront_distribution:
     first: [comment, enabled, aliases]
     identifiers: [id, domain_name]
     beside: [hosted_zone_id]
+    outputs: [domain_name]
 
 aws_cloudfront_origin_access_control:
   global: true

@@ -1,16 +1,22 @@
 aws_cloudwatch_log_group:
   list: {call: logs:DescribeLogGroups, items: logGroups}
   id: "{logGroupName}"
+  arn: "arn:{_partition}:logs:{_region}:{_account}:log-group:{logGroupName}"
   skip:
     - {when: "like(logGroupName, ['*aws-controltower*', 'StackSet-AWSControlTower*'])", because: Control Tower owns it}
   cloudformation: {type: AWS::Logs::LogGroup}
   settings:
     - defaults: {deletion_protection_enabled: false, log_group_class: STANDARD}
-  code: {file: monitoring, words: [log, logs], holds_data: true}
+  code:
+    file: monitoring
+    words: [log, logs]
+    holds_data: true
+    lookup: {by: {name: name}, gives: [name, arn]}
 
 aws_cloudwatch_metric_alarm:
   list: {call: cloudwatch:DescribeAlarms, items: MetricAlarms}
   id: "{AlarmName}"
+  arn: "{AlarmArn}"
   skip:
     - {when: "like(AlarmName, 'TargetTracking-*')", because: a target tracking policy made it}
   cloudformation: {type: AWS::CloudWatch::Alarm}

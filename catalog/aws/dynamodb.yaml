@@ -1,6 +1,8 @@
 aws_dynamodb_table:
   list: {call: dynamodb:ListTables, items: TableNames}
   id: "{_value}"
+  arn: "arn:{_partition}:dynamodb:{_region}:{_account}:table/{_value}"
+  brings: {behind: [aws_appautoscaling_target]}
   cloudformation: {type: AWS::DynamoDB::Table}
   settings:
     - keep: [billing_mode]
@@ -24,3 +26,4 @@ aws_dynamodb_table:
     identifiers: [stream_arn]
     subpaths: true
     holds_data: true
+    lookup: {by: {name: name}, gives: [name, arn, stream_arn]}

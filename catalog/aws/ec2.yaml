@@ -1,11 +1,16 @@
 aws_key_pair:
   list: {call: ec2:DescribeKeyPairs, with: {IncludePublicKey: true}, items: KeyPairs}
   id: "{KeyName}"
+  tags: listed
   cloudformation: {type: AWS::EC2::KeyPair}
   settings:
     - supply: {public_key: "{trim(PublicKey)}"}
     - {when: "!PublicKey", unreadable: [public_key]}
-  code: {file: compute, label: ["{key_name}"], words: [key, keypair]}
+  code:
+    file: compute
+    label: ["{key_name}"]
+    words: [key, keypair]
+    lookup: {by: {key_name: key_name}, gives: [key_name]}
 
 aws_instance:
   list: {call: ec2:DescribeInstances, items: "Reservations[].Instances[]"}
@@ -18,6 +23,9 @@ aws_instance:
       with: {InstanceTypes: ["{InstanceType}"]}
       items: "InstanceTypes[0].VCpuInfo"
   id: "{InstanceId}"
+  tags: listed
+  known_as: "[PrivateIpAddress, PrivateDnsName, PublicIpAddress, PublicDnsName, NetworkInterfaces[].NetworkInterfaceId, BlockDeviceMappings[].Ebs.VolumeId][]"
+  brings: {needs: [aws_volume_attachment, aws_eip, aws_network_interface]}
   skip:
     - {when: "like(State.Name, ['terminated', 'shutting-down'])", because: it is terminated}
     - when: "Tags[?Key == 'aws:autoscaling:groupName']"
@@ -77,6 +85,7 @@ aws_instance:
 aws_ebs_volume:
   list: {call: ec2:DescribeVolumes, items: Volumes}
   id: "{VolumeId}"
+  tags: listed
   skip:
     - {when: "has(_marks.root_volume, VolumeId)", because: "the root disk of {Attachments[0].InstanceId}"}
     - when: "has(_marks.launched_instance, Attachments[?DeleteOnTermination].InstanceId)"
@@ -104,6 +113,7 @@ aws_volume_attachment:
 aws_launch_template:
   list: {call: ec2:DescribeLaunchTemplates, items: LaunchTemplates}
   id: "{LaunchTemplateId}"
+  tags: listed
   cloudformation: {type: AWS::EC2::LaunchTemplate}
   settings:
     - base64: [user_data]

@@ -1,10 +1,17 @@
 aws_ecr_repository:
   list: {call: ecr:DescribeRepositories, items: repositories}
   id: "{repositoryName}"
+  arn: "{repositoryArn}"
   cloudformation: {type: AWS::ECR::Repository}
   settings:
     - defaults: {encryption_configuration: {encryption_type: AES256}}
-  code: {file: containers, words: [ecr, repo], identifiers: [repository_url], holds_data: true}
+  code:
+    file: containers
+    words: [ecr, repo]
+    identifiers: [repository_url]
+    holds_data: true
+    lookup: {by: {name: name}, gives: [name, arn, repository_url]}
+    outputs: [repository_url]
 
 aws_ecr_lifecycle_policy:
   <<: &companion

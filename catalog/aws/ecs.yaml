@@ -1,12 +1,16 @@
 aws_ecs_cluster:
   list: {call: ecs:ListClusters, items: clusterArns}
   id: "{split(_value, '/')[-1]}"
+  arn: "{_value}"
   skip:
     - {when: "like(_value, ['*/AWSBatch-*', '*_Batch_*'])", because: AWS Batch made it}
   cloudformation: {type: AWS::ECS::Cluster}
   settings:
     - defaults: {setting: {name: containerInsights, value: disabled}}
-  code: {file: containers, words: [ecs]}
+  code:
+    file: containers
+    words: [ecs]
+    lookup: {by: {cluster_name: name}, gives: [arn]}
 
 aws_ecs_cluster_capacity_providers:
   parent: aws_ecs_cluster
@@ -28,6 +32,8 @@ aws_ecs_service:
   details:
     - {as: Service, call: ecs:DescribeServices, with: {cluster: "{_parent._value}", services: ["{_value}"]}, items: "services[0]"}
   id: "{split(_parent._value, '/')[-1]}/{split(_value, '/')[-1]}"
+  arn: "{_value}"
+  brings: {behind: [aws_appautoscaling_target, aws_codedeploy_deployment_group]}
   skip:
     - {when: "Service && Service.status != 'ACTIVE'", because: it is being deleted}
   marks:
@@ -75,6 +81,8 @@ aws_ecs_task_definition:
     with: {status: ACTIVE}
     items: taskDefinitionArns
   id: "{_value}"
+  arn: "{_value}"
+  known_as: "split(split(_value, '/')[-1], ':')[0]"
   # Every deployment registers a revision. Those that matter are the newest of each family, and those in use.
   marks: {revision: "split(_value, '/')[-1]"}
   skip:

@@ -1,11 +1,18 @@
 aws_efs_file_system:
   list: {call: efs:DescribeFileSystems, items: FileSystems}
   id: "{FileSystemId}"
+  tags: listed
   cloudformation: {type: AWS::EFS::FileSystem}
   settings:
     - defaults: {encrypted: false, performance_mode: generalPurpose, protection.replication_overwrite: ENABLED}
     - {when: "like(CreationToken, ['console-*', 'quickCreated-*', 'terraform-*'])", assigned: [creation_token]}
-  code: {file: storage, label: ["{tags.Name}", "{creation_token}"], words: [efs, fs], identifiers: [dns_name], holds_data: true}
+  code:
+    file: storage
+    label: ["{tags.Name}", "{creation_token}"]
+    words: [efs, fs]
+    identifiers: [dns_name]
+    holds_data: true
+    lookup: {by: {tags.Name: tags.Name}, gives: [id, arn, dns_name]}
 
 aws_efs_mount_target:
   parent: aws_efs_file_system
@@ -24,6 +31,7 @@ aws_efs_access_point:
   part: true
   list: {call: efs:DescribeAccessPoints, with: *file_system, items: AccessPoints}
   id: "{AccessPointId}"
+  tags: listed
   cloudformation: {type: AWS::EFS::AccessPoint}
   code: {file: storage, label: ["{tags.Name}", "{_parent}_{root_directory.path}"]}
 

@@ -1,6 +1,7 @@
 aws_elasticache_cluster:
   list: {call: elasticache:DescribeCacheClusters, items: CacheClusters}
   id: "{CacheClusterId}"
+  arn: "{ARN}"
   skip:
     - {when: ReplicationGroupId, because: "a member of the replication group {ReplicationGroupId}"}
   cloudformation: {type: AWS::ElastiCache::CacheCluster}
@@ -22,6 +23,7 @@ aws_elasticache_cluster:
 aws_elasticache_replication_group:
   list: {call: elasticache:DescribeReplicationGroups, items: ReplicationGroups}
   id: "{ReplicationGroupId}"
+  arn: "{ARN}"
   cloudformation: {type: AWS::ElastiCache::ReplicationGroup}
   settings:
     - assigned: [node_group_configuration]
@@ -43,6 +45,7 @@ aws_elasticache_replication_group:
     identifiers: [primary_endpoint_address, reader_endpoint_address, configuration_endpoint_address]
     holds_data: true
     links: *groups
+    lookup: {by: {replication_group_id: replication_group_id}, gives: [arn, primary_endpoint_address, reader_endpoint_address]}
 
 aws_elasticache_subnet_group:
   list: {call: elasticache:DescribeCacheSubnetGroups, items: CacheSubnetGroups}
@@ -50,7 +53,10 @@ aws_elasticache_subnet_group:
   skip:
     - {when: CacheSubnetGroupName == 'default', because: AWS's default}
   cloudformation: {type: AWS::ElastiCache::SubnetGroup}
-  code: {file: cache, words: [cache, subnet, subnets]}
+  code:
+    file: cache
+    words: [cache, subnet, subnets]
+    lookup: {by: {name: name}, gives: [name]}
 
 aws_elasticache_parameter_group:
   list: {call: elasticache:DescribeCacheParameterGroups, items: CacheParameterGroups}

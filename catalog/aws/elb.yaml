@@ -3,6 +3,8 @@ aws_lb:
   details:
     - {as: Tags, call: elbv2:DescribeTags, with: {ResourceArns: ["{LoadBalancerArn}"]}, items: "TagDescriptions[0].Tags"}
   id: "{LoadBalancerArn}"
+  tags: listed
+  known_as: DNSName
   cloudformation: {type: AWS::ElasticLoadBalancingV2::LoadBalancer}
   settings:
     - keep: [load_balancer_type]
@@ -28,12 +30,15 @@ aws_lb:
         if: {internal: false}
         because: An internet-facing load balancer needs the VPC's internet gateway.
       - {for: aws_s3_bucket_policy, via: [aws_s3_bucket], because: The load balancer checks that it may write its logs.}
+    lookup: {by: {name: name}, gives: [arn, arn_suffix, dns_name, zone_id]}
+    outputs: [dns_name]
 
 aws_lb_listener:
   parent: aws_lb
   part: true
   list: {call: elbv2:DescribeListeners, with: {LoadBalancerArn: "{_parent.LoadBalancerArn}"}, items: Listeners}
   id: "{ListenerArn}"
+  arn: "{ListenerArn}"
   cloudformation: {type: AWS::ElasticLoadBalancingV2::Listener}
   settings:
     - unreadable: [default_action.authenticate_oidc.client_secret]
@@ -64,8 +69,10 @@ aws_lb_listener_certificate:
 
 aws_lb_listener_rule:
   parent: aws_lb_listener
+  companion: true
   list: {call: elbv2:DescribeRules, with: {ListenerArn: "{_parent.ListenerArn}"}, items: "Rules[?!IsDefault]"}
   id: "{RuleArn}"
+  arn: "{RuleArn}"
   skip:
     - {when: "_parent._parent.Tags[?Key == 'elbv2.k8s.aws/cluster']", because: the load balancer controller of a Kubernetes cluster made it}
   cloudformation: {type: AWS::ElasticLoadBalancingV2::ListenerRule}
@@ -89,6 +96,9 @@ aws_lb_target_group:
   details:
     - {as: Tags, call: elbv2:DescribeTags, with: {ResourceArns: ["{TargetGroupArn}"]}, items: "TagDescriptions[0].Tags"}
   id: "{TargetGroupArn}"
+  tags: listed
+  known_as: TargetGroupName
+  brings: {behind: [aws_ecs_service, aws_autoscaling_group]}
   cloudformation: {type: AWS::ElasticLoadBalancingV2::TargetGroup}
   settings:
     - keep: [protocol, target_type]
@@ -99,12 +109,14 @@ aws_lb_target_group:
         load_balancing_anomaly_mitigation: "off"
         load_balancing_cross_zone_enabled: use_load_balancer_configuration
         protocol_version: HTTP1
-        stickiness: {enabled: false}
+        stickiness: {enabled: false, cookie_duration: 86400}
+    - defaults: {stickiness: {enabled: false, cookie_duration: 0}}
   code:
     file: load_balancing
     words: [tg, target]
     first: [name, vpc_id, target_type, protocol, port]
     identifiers: [arn_suffix]
+    lookup: {by: {name: name}, gives: [name, arn, arn_suffix]}
 
 aws_lb_target_group_attachment:
   parent: aws_lb_target_group
@@ -130,6 +142,9 @@ aws_elb:
   details:
     - {as: Tags, call: elb:DescribeTags, with: {LoadBalancerNames: ["{LoadBalancerName}"]}, items: "TagDescriptions[0].Tags"}
   id: "{LoadBalancerName}"
+  tags: listed
+  known_as: DNSName
+  brings: {behind: [aws_ecs_service, aws_autoscaling_group]}
   cloudformation: {type: AWS::ElasticLoadBalancing::LoadBalancer}
   settings:
     - assigned: [source_security_group]

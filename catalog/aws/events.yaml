@@ -11,6 +11,7 @@ aws_cloudwatch_event_rule:
   parent: aws_cloudwatch_event_bus
   list: {call: events:ListRules, with: {EventBusName: "{_parent.Name}"}, items: Rules}
   id: "{_parent.Name}/{Name}"
+  arn: "{Arn}"
   skip:
     - {when: ManagedBy, because: "{ManagedBy} manages it"}
     - {when: "like(Name, 'aws-controltower-*')", because: Control Tower owns it}

@@ -11,6 +11,8 @@ aws_iam_role:
   cloudformation: {type: AWS::IAM::Role}
   settings:
     - elsewhere: {inline_policy: aws_iam_role_policy, managed_policy_arns: aws_iam_role_policy_attachment}
+  code:
+    lookup: {by: {name: name}, gives: [name, arn]}
 
 aws_iam_role_policy:
   parent: aws_iam_role
@@ -31,7 +33,9 @@ aws_iam_instance_profile:
   list: {call: iam:ListInstanceProfiles, items: InstanceProfiles}
   id: "{InstanceProfileName}"
   cloudformation: {type: AWS::IAM::InstanceProfile}
-  code: {links: {role: aws_iam_role.name}}
+  code:
+    links: {role: aws_iam_role.name}
+    lookup: {by: {name: name}, gives: [name, arn]}
 
 aws_iam_policy:
   global: true
@@ -40,6 +44,8 @@ aws_iam_policy:
   skip:
     - {when: "like(PolicyName, 'AWSControlTower*')", because: Control Tower owns it}
   cloudformation: {type: AWS::IAM::ManagedPolicy}
+  code:
+    lookup: {by: {name: name}, gives: [arn]}
 
 aws_iam_group:
   global: true
@@ -66,6 +72,8 @@ aws_iam_user:
   list: {call: iam:ListUsers, items: Users}
   id: "{UserName}"
   cloudformation: {type: AWS::IAM::User}
+  code:
+    lookup: {by: {user_name: name}, gives: [arn]}
 
 aws_iam_user_group_membership:
   parent: aws_iam_user

@@ -3,6 +3,8 @@ aws_kms_key:
   details:
     - {as: Metadata, call: kms:DescribeKey, with: {KeyId: "{KeyId}"}, items: KeyMetadata}
   id: "{KeyId}"
+  arn: "{KeyArn}"
+  brings: {needs: [aws_kms_alias]}
   skip:
     - {when: Metadata.KeyManager == 'AWS', because: AWS manages it}
     - {when: "like(Metadata.KeyState, 'Pending*Deletion')", because: it is being deleted}

@@ -1,6 +1,8 @@
 aws_lambda_function:
   list: {call: lambda:ListFunctions, items: Functions}
   id: "{FunctionName}"
+  arn: "{FunctionArn}"
+  brings: {behind: [aws_lambda_event_source_mapping]}
   skip:
     - {when: "like(FunctionName, 'aws-controltower-*')", because: Control Tower owns it}
   cloudformation: {type: AWS::Lambda::Function}
@@ -34,6 +36,7 @@ aws_lambda_function:
       - for: aws_efs_mount_target
         via: [aws_efs_access_point, aws_efs_file_system]
         because: The file system must be reachable first.
+    lookup: {by: {function_name: function_name}, gives: [function_name, arn, invoke_arn]}
 
 aws_lambda_permission:
   parent: aws_lambda_function

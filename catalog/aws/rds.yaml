@@ -2,6 +2,8 @@ aws_db_instance:
   list: {call: rds:DescribeDBInstances, items: DBInstances}
   only: "!DBClusterIdentifier"
   id: "{DBInstanceIdentifier}"
+  tags: listed
+  known_as: "[DbiResourceId, MasterUserSecret.SecretArn]"
   cloudformation: {type: AWS::RDS::DBInstance}
   settings:
     - defaults:
@@ -47,10 +49,15 @@ aws_db_instance:
         via: [aws_db_subnet_group, aws_subnet, aws_vpc]
         if: {publicly_accessible: true}
         because: A public database needs the VPC's internet gateway.
+    lookup: {by: {db_instance_identifier: identifier}, gives: [address, endpoint, resource_id]}
+    outputs: [address]
 
 aws_rds_cluster:
   list: {call: rds:DescribeDBClusters, items: DBClusters}
   id: "{DBClusterIdentifier}"
+  tags: listed
+  known_as: "[DbClusterResourceId, MasterUserSecret.SecretArn]"
+  brings: {behind: [aws_appautoscaling_target]}
   skip:
     - {when: "like(Engine, ['docdb', 'neptune'])", because: "it is a {Engine} cluster, a type that the catalogue lacks"}
   cloudformation: {type: AWS::RDS::DBCluster}
@@ -79,6 +86,8 @@ aws_rds_cluster:
     provides: [master_user_secret.0.secret_arn]
     holds_data: true
     links: {db_subnet_group_name: aws_db_subnet_group.name, db_cluster_parameter_group_name: aws_rds_cluster_parameter_group.name}
+    lookup: {by: {cluster_identifier: cluster_identifier}, gives: [arn, endpoint, reader_endpoint]}
+    outputs: [endpoint]
 
 aws_rds_cluster_instance:
   parent: aws_rds_cluster
@@ -86,6 +95,7 @@ aws_rds_cluster_instance:
   belongs_to: "{DBClusterIdentifier}"
   list: {call: rds:DescribeDBInstances, items: DBInstances}
   id: "{DBInstanceIdentifier}"
+  tags: listed
   skip:
     - {when: "like(DBInstanceIdentifier, 'application-autoscaling-*')", because: Auto Scaling added this replica}
     - {when: "!like(Engine, 'aurora*')", because: its Multi-AZ cluster made it}
@@ -107,7 +117,10 @@ aws_db_subnet_group:
   skip:
     - {when: DBSubnetGroupName == 'default', because: AWS's default}
   cloudformation: {type: AWS::RDS::DBSubnetGroup}
-  code: {file: database, words: [db, subnet, subnets]}
+  code:
+    file: database
+    words: [db, subnet, subnets]
+    lookup: {by: {name: name}, gives: [name]}
 
 aws_db_parameter_group:
   list: {call: rds:DescribeDBParameterGroups, items: DBParameterGroups}

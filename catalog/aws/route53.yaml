@@ -17,6 +17,7 @@ aws_route53_record:
     with: {HostedZoneId: "{_parent.Id}"}
     items: ResourceRecordSets
   id: "{split(_parent.Id, '/')[-1]}_{dns_name(Name)}_{Type}{SetIdentifier && join('', ['_', SetIdentifier]) || ''}"
+  tags: parents
   skip:
     - {when: "like(Type, ['NS', 'SOA']) && dns_name(Name) == dns_name(_parent.Name)", because: Route 53 makes it with the zone}
     - {when: TrafficPolicyInstanceId, because: a traffic policy made it}

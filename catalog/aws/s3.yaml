@@ -6,6 +6,7 @@ aws_s3_bucket:
     - {as: Location, if: "!BucketRegion", call: s3:GetBucketLocation, with: {Bucket: "{Name}"}, items: LocationConstraint}
   region: "{BucketRegion || Location == 'EU' && 'eu-west-1' || Location || 'us-east-1'}"
   id: "{Name}"
+  arn: "arn:{_partition}:s3:::{Name}"
   skip:
     - {when: "like(Name, 'aws-controltower-*')", because: Control Tower owns it}
     - {when: "like(Name, 'elasticbeanstalk-*')", because: Elastic Beanstalk owns it}
@@ -32,6 +33,8 @@ aws_s3_bucket:
     identifiers: [bucket_domain_name, bucket_regional_domain_name]
     subpaths: true
     holds_data: true
+    lookup: {by: {bucket: bucket}, gives: [id, bucket, arn, bucket_domain_name, bucket_regional_domain_name]}
+    outputs: [bucket]
 
 aws_s3_bucket_versioning:
   <<: &companion

@@ -1,6 +1,7 @@
 aws_secretsmanager_secret:
   list: {call: secretsmanager:ListSecrets, items: SecretList}
   id: "{ARN}"
+  tags: listed
   skip:
     - {when: OwningService, because: "{OwningService} manages it"}
     - {when: DeletedDate, because: it is being deleted}
@@ -8,7 +9,11 @@ aws_secretsmanager_secret:
   cloudformation: {type: AWS::SecretsManager::Secret}
   settings:
     - {when: RotationEnabled, note: "its rotation is a separate resource, which is not imported"}
-  code: {file: parameters, holds_data: true, links: {kms_key_id: aws_kms_alias.name}}
+  code:
+    file: parameters
+    holds_data: true
+    links: {kms_key_id: aws_kms_alias.name}
+    lookup: {by: {name: name}, gives: [arn]}
 
 aws_secretsmanager_secret_version:
   parent: aws_secretsmanager_secret

@@ -3,6 +3,7 @@ aws_default_security_group:
   list: {call: ec2:DescribeSecurityGroups, items: SecurityGroups}
   only: GroupName == 'default'
   id: "{GroupId}"
+  tags: listed
   skip:
     # AWS lets it admit its own members and reach anywhere.
     - when: >-
@@ -20,11 +21,15 @@ aws_security_group:
   list: {call: ec2:DescribeSecurityGroups, items: SecurityGroups}
   only: GroupName != 'default'
   id: "{GroupId}"
+  tags: listed
   skip:
     - {when: "like(GroupName, 'k8s-elb-*')", because: Kubernetes made it for a load balancer}
   cloudformation: {type: AWS::EC2::SecurityGroup}
   settings: *split_rules
-  code: {label: ["{tags.Name}", "{name}"], words: [sg, security]}
+  code:
+    label: ["{tags.Name}", "{name}"]
+    words: [sg, security]
+    lookup: {by: {name: name}, gives: [id, arn]}
 
 aws_vpc_security_group_ingress_rule:
   parent: [aws_security_group, aws_default_security_group]
@@ -32,6 +37,7 @@ aws_vpc_security_group_ingress_rule:
   belongs_to: "{GroupId}"
   list: {call: ec2:DescribeSecurityGroupRules, items: "SecurityGroupRules[?!IsEgress]"}
   id: "{SecurityGroupRuleId}"
+  tags: listed
   cloudformation: {type: AWS::EC2::SecurityGroupIngress}
   settings: &ports
     - when: "like(IpProtocol, ['tcp', 'udp', 'icmp', 'icmpv6'])"
@@ -46,6 +52,7 @@ aws_vpc_security_group_egress_rule:
   belongs_to: "{GroupId}"
   list: {call: ec2:DescribeSecurityGroupRules, items: "SecurityGroupRules[?IsEgress]"}
   id: "{SecurityGroupRuleId}"
+  tags: listed
   cloudformation: {type: AWS::EC2::SecurityGroupEgress}
   settings: *ports
   code:

@@ -1,13 +1,19 @@
 aws_sns_topic:
   list: {call: sns:ListTopics, items: Topics}
   id: "{TopicArn}"
+  arn: "{TopicArn}"
   skip:
     - {when: "like(TopicArn, '*:aws-controltower-*')", because: Control Tower owns it}
   cloudformation: {type: AWS::SNS::Topic}
   settings:
     - elsewhere: {policy: aws_sns_topic_policy}
       defaults: {signature_version: 0, tracing_config: PassThrough, fifo_throughput_scope: Topic}
-  code: {file: messaging, words: [sns], links: {kms_master_key_id: aws_kms_alias.name}}
+  code:
+    file: messaging
+    words: [sns]
+    links: {kms_master_key_id: aws_kms_alias.name}
+    lookup: {by: {name: name}, gives: [name, arn]}
+    outputs: [arn]
 
 aws_sns_topic_policy:
   parent: aws_sns_topic
@@ -25,6 +31,7 @@ aws_sns_topic_subscription:
   parent: aws_sns_topic
   list: {call: sns:ListSubscriptionsByTopic, with: {TopicArn: "{_parent.TopicArn}"}, items: Subscriptions}
   id: "{like(SubscriptionArn, 'arn:*') && SubscriptionArn || join(' ', [TopicArn, Protocol])}"
+  tags: parents
   skip:
     - {when: "!like(SubscriptionArn, 'arn:*')", because: "it has no ARN to import by: {SubscriptionArn}"}
     - {when: "like(TopicArn, '*:aws-controltower-*')", because: Control Tower owns it}

@@ -1,6 +1,7 @@
 aws_sqs_queue:
   list: {call: sqs:ListQueues, items: QueueUrls}
   id: "{_value}"
+  arn: "arn:{_partition}:sqs:{_region}:{_account}:{split(_value, '/')[-1]}"
   cloudformation: {type: AWS::SQS::Queue, physical_ids: ["{split(_value, '/')[-1]}"]}
   settings:
     - elsewhere: {policy: aws_sqs_queue_policy}
@@ -10,7 +11,13 @@ aws_sqs_queue:
         kms_data_key_reuse_period_seconds: 300
         sqs_managed_sse_enabled: true
     - {when: _state.kms_master_key_id, restated: [sqs_managed_sse_enabled]}
-  code: {file: messaging, words: [sqs], identifiers: [url], links: {kms_master_key_id: aws_kms_alias.name}}
+  code:
+    file: messaging
+    words: [sqs]
+    identifiers: [url]
+    links: {kms_master_key_id: aws_kms_alias.name}
+    lookup: {by: {name: name}, gives: [name, arn, url]}
+    outputs: [url]
 
 aws_sqs_queue_policy:
   parent: aws_sqs_queue

@@ -1,6 +1,13 @@
 aws_vpc:
   list: {call: ec2:DescribeVpcs, items: Vpcs}
   id: "{VpcId}"
+  tags: listed
+  brings:
+    needs: [aws_default_route_table]
+    holds: [
+      aws_subnet, aws_route_table, aws_internet_gateway, aws_egress_only_internet_gateway, aws_vpn_gateway, aws_network_acl,
+      aws_default_network_acl, aws_default_security_group, aws_vpc_endpoint,
+    ]
   skip:
     - when: IsDefault
       because: AWS's default VPC
@@ -14,6 +21,8 @@ aws_vpc:
   code:
     file: network
     provides: [default_security_group_id, default_network_acl_id, default_route_table_id]
+    lookup: {by: {tags.Name: tags.Name}, gives: [id, arn]}
+    outputs: [id]
 
 aws_vpc_ipv4_cidr_block_association:
   parent: aws_vpc
@@ -27,6 +36,8 @@ aws_vpc_ipv4_cidr_block_association:
 aws_subnet:
   list: {call: ec2:DescribeSubnets, items: Subnets}
   id: "{SubnetId}"
+  tags: listed
+  brings: {needs: [aws_route_table_association]}
   skip:
     - when: DefaultForAz
       because: a subnet of AWS's default VPC
@@ -45,10 +56,12 @@ aws_subnet:
     label: ["{tags.Name}", "{vpc_id}_{cidr_block}"]
     waits:
       - {for: aws_vpc_ipv4_cidr_block_association, via: [aws_vpc], because: Its addresses may come from a secondary block.}
+    lookup: {by: {tags.Name: tags.Name}, gives: [id, arn]}
 
 aws_internet_gateway:
   list: {call: ec2:DescribeInternetGateways, items: InternetGateways}
   id: "{InternetGatewayId}"
+  tags: listed
   details: &default_vpc
     - {as: DefaultVpcs, call: ec2:DescribeVpcs, shared: true, items: "Vpcs[?IsDefault].VpcId"}
   skip:
@@ -60,17 +73,24 @@ aws_internet_gateway:
         arguments: {filter: {name: attachment.vpc-id, values: ["{Attachments[0].VpcId}"]}}
         gives: {id: "{InternetGatewayId}"}
   cloudformation: {type: AWS::EC2::InternetGateway}
-  code: {file: network, label: ["{tags.Name}", "{vpc_id}"], words: [igw, internet]}
+  code:
+    file: network
+    label: ["{tags.Name}", "{vpc_id}"]
+    words: [igw, internet]
+    lookup: {by: {tags.Name: tags.Name}, gives: [id]}
 
 aws_egress_only_internet_gateway:
   list: {call: ec2:DescribeEgressOnlyInternetGateways, items: EgressOnlyInternetGateways}
   id: "{EgressOnlyInternetGatewayId}"
+  tags: listed
   cloudformation: {type: AWS::EC2::EgressOnlyInternetGateway}
   code: {file: network, label: ["{tags.Name}", "{vpc_id}"], words: [eigw]}
 
 aws_eip:
   list: {call: ec2:DescribeAddresses, items: Addresses}
   id: "{AllocationId}"
+  tags: listed
+  known_as: "[PublicIp, PublicIp && join('-', split(PublicIp, '.'))]"
   skip:
     - {when: ServiceManaged, because: "the {ServiceManaged} service allocated it"}
   cloudformation: {type: AWS::EC2::EIP, physical_ids: ["{PublicIp}"]}
@@ -92,6 +112,7 @@ aws_eip:
 aws_nat_gateway:
   list: {call: ec2:DescribeNatGateways, items: NatGateways}
   id: "{NatGatewayId}"
+  tags: listed
   skip:
     - {when: "like(State, ['deleted', 'deleting', 'failed'])", because: "it is {State}"}
   marks: {service_interface: "NatGatewayAddresses[].NetworkInterfaceId"}
@@ -109,12 +130,15 @@ aws_nat_gateway:
         via: [aws_subnet, aws_vpc]
         if: {connectivity_type: public}
         because: A public NAT gateway needs the VPC's internet gateway.
+    lookup: {by: {tags.Name: tags.Name}, gives: [id]}
 
 aws_default_route_table:
   list: {call: ec2:DescribeRouteTables, items: RouteTables}
   details: *default_vpc
   only: "Associations[?Main]"
   id: "{VpcId}"
+  tags: listed
+  known_as: RouteTableId
   skip:
     # In the default VPC, AWS adds the route to the internet gateway.
     - when: >-
@@ -129,13 +153,20 @@ aws_route_table:
   list: {call: ec2:DescribeRouteTables, items: RouteTables}
   only: "!(Associations[?Main])"
   id: "{RouteTableId}"
+  tags: listed
   cloudformation: {type: AWS::EC2::RouteTable}
-  code: {file: network, label: ["{tags.Name}", "{vpc_id}"], words: [rt, rtb, route]}
+  code:
+    file: network
+    label: ["{tags.Name}", "{vpc_id}"]
+    words: [rt, rtb, route]
+    lookup: {by: {tags.Name: tags.Name}, gives: [id]}
 
 aws_route_table_association:
   parent: [aws_route_table, aws_default_route_table]
+  companion: true
   list: {items: "_parent.Associations[?!Main]"}
   id: "{SubnetId || GatewayId}/{RouteTableId}"
+  known_as: RouteTableAssociationId
   cloudformation: {type: AWS::EC2::SubnetRouteTableAssociation, physical_ids: ["{RouteTableAssociationId}"]}
   code: {file: network, label: ["{subnet_id|gateway_id}"], first: [subnet_id]}
 
@@ -143,6 +174,7 @@ aws_default_network_acl:
   list: {call: ec2:DescribeNetworkAcls, items: NetworkAcls}
   only: IsDefault
   id: "{NetworkAclId}"
+  tags: listed
   skip:
     # AWS gives it rule 100 each way, and 101 for IPv6, besides the final denials.
     - when: >-
@@ -157,6 +189,7 @@ aws_network_acl:
   list: {call: ec2:DescribeNetworkAcls, items: NetworkAcls}
   only: "!IsDefault"
   id: "{NetworkAclId}"
+  tags: listed
   cloudformation: {type: AWS::EC2::NetworkAcl}
   settings:
     - keep: [ingress.from_port, ingress.to_port, egress.from_port, egress.to_port]
@@ -165,6 +198,8 @@ aws_network_acl:
 aws_vpc_endpoint:
   list: {call: ec2:DescribeVpcEndpoints, items: VpcEndpoints}
   id: "{VpcEndpointId}"
+  tags: listed
+  known_as: "VpcEndpointType == 'Gateway' && 'pl-'"
   skip:
     - {when: RequesterManaged, because: another service manages it}
     - {when: "like(State, ['delet*', 'Delet*'])", because: it is deleted}
@@ -188,6 +223,7 @@ aws_vpc_endpoint:
 aws_vpc_peering_connection:
   list: {call: ec2:DescribeVpcPeeringConnections, items: VpcPeeringConnections}
   id: "{VpcPeeringConnectionId}"
+  tags: listed
   skip:
     - {when: "!like(Status.Code, ['active', 'pending-acceptance', 'provisioning'])", because: "it is {Status.Code}"}
     - when: RequesterVpcInfo.OwnerId != _account || (RequesterVpcInfo.Region || _region) != _region
@@ -202,6 +238,8 @@ aws_vpc_peering_connection:
 aws_network_interface:
   list: {call: ec2:DescribeNetworkInterfaces, items: NetworkInterfaces}
   id: "{NetworkInterfaceId}"
+  tags: listed
+  brings: {needs: [aws_eip]}
   skip:
     - {when: "Attachment.DeviceIndex == `0` && Attachment.InstanceId", because: "the primary interface of {Attachment.InstanceId}"}
     - when: >-

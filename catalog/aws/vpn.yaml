@@ -1,6 +1,8 @@
 aws_vpn_gateway:
   list: {call: ec2:DescribeVpnGateways, items: VpnGateways}
   id: "{VpnGatewayId}"
+  tags: listed
+  brings: {behind: [aws_vpn_connection]}
   skip: &deleted
     - {when: "like(State, ['deleted', 'deleting'])", because: "it is {State}"}
   cloudformation: {type: AWS::EC2::VPNGateway}
@@ -11,6 +13,7 @@ aws_vpn_gateway:
 aws_customer_gateway:
   list: {call: ec2:DescribeCustomerGateways, items: CustomerGateways}
   id: "{CustomerGatewayId}"
+  tags: listed
   skip: *deleted
   cloudformation: {type: AWS::EC2::CustomerGateway}
   code: {label: ["{tags.Name}", "{device_name}"], words: [cgw]}
@@ -18,6 +21,7 @@ aws_customer_gateway:
 aws_vpn_connection:
   list: {call: ec2:DescribeVpnConnections, items: VpnConnections}
   id: "{VpnConnectionId}"
+  tags: listed
   skip: *deleted
   cloudformation: {type: AWS::EC2::VPNConnection}
   settings:

@@ -7,7 +7,7 @@ import pytest
 
 from lab import tools
 from lab.account import endpoint_env, open_lab
-from lab.estates import awkward, backends, servers, services, shop, small
+from lab.estates import awkward, backends, servers, services, shop, small, stages
 from lab.product import Imported
 
 
@@ -33,10 +33,11 @@ imported_services = imported_estate("services", services.build)
 imported_servers = imported_estate("servers", servers.build)
 imported_backends = imported_estate("backends", backends.build)
 imported_awkward = imported_estate("awkward", awkward.build)
+imported_stages = imported_estate("stages", stages.build)
 imported_small = imported_estate("small", small.build)
 
 
-@pytest.fixture(params=["shop", "services", "servers", "backends", "awkward"])
+@pytest.fixture(params=["shop", "services", "servers", "backends", "awkward", "stages"])
 def imported(request):
     return request.getfixturevalue(request.param)
 

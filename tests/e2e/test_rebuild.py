@@ -22,6 +22,6 @@ def rebuilds(request, tmp_path_factory):
         yield {name: pool.submit(rebuild, source, lab.account(name)) for name, source in sources.items()}
 
 
-@pytest.mark.parametrize("name", ["shop", "services", "servers"])
+@pytest.mark.parametrize("name", ["shop", "services", "servers", "stages"])
 def test_no_setting_is_lost(rebuilds, name):
     assert rebuilds[name].result() == []

@@ -111,7 +111,7 @@ class Imported:
             change["address"],
             change["change"]["importing"]["id"],
             change["change"]["after"],
-            self.plan.resources[change["address"]].get("expressions", {}),
+            self.plan.resources[change["address"].partition("[")[0]].get("expressions", {}),
             files.block(self.root, "resource", kind, change["name"]),
         )
 

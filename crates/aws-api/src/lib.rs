@@ -28,5 +28,5 @@ pub use client::Client;
 pub use describe::{Operation, Shape, describe};
 pub use error::{Error, ErrorKind, is_denial};
 pub use iam::iam_action;
-pub use model::service_by_id;
+pub use model::{is_service, service_by_id};
 pub use partition::{Partition, partition};

@@ -66,6 +66,11 @@ pub fn service_by_id(service_id: &str) -> Option<&'static str> {
     found.map(|(name, _)| name.as_str())
 }
 
+/// Whether botocore has a service of this name.
+pub fn is_service(name: &str) -> bool {
+    SERVICES.contains_key(name)
+}
+
 pub(crate) fn signing_name(service: &str) -> Option<&'static str> {
     SERVICES.get(service).map(|(entry, _)| entry.signing_name.as_str())
 }

@@ -1,11 +1,16 @@
 //! Whose account the credentials reach, in which regions.
 
+use std::collections::BTreeSet;
+
 use futures::future::try_join_all;
 use serde_json::{Value as Json, json};
 use unclick_aws_api::{Client, Partition, partition};
 use unclick_model::is_identifier;
 
 use crate::Error;
+
+/// In place of a region: every one that is enabled.
+const ALL: &str = "all";
 
 pub struct Account {
     pub id: String,
@@ -21,9 +26,12 @@ pub struct Account {
 impl Account {
     /// Checks the credentials in every region, so that a misspelt or disabled one is not taken for an empty one.
     pub async fn connect(profile: Option<&str>, wanted: &[String]) -> Result<Self, Error> {
-        let client = Client::load(profile, wanted.first().map(String::as_str)).await?;
+        let named = || wanted.iter().map(String::as_str).filter(|region| *region != ALL);
+        let wants_all = named().count() < wanted.len();
+        let client = Client::load(profile, named().next()).await?;
+        let fallback = partition("").global_region;
         let mut regions: Vec<String> = Vec::new();
-        for region in wanted.iter().map(String::as_str).chain(client.default_region()) {
+        for region in named().chain(client.default_region().or(wants_all.then_some(fallback.as_str()))) {
             if !is_identifier(region) || !region.ends_with(|last: char| last.is_ascii_digit()) {
                 return Err(Error::BadRegion(region.to_owned()));
             }
@@ -38,7 +46,7 @@ impl Account {
         }
         let caller = caller(&client, home).await?;
         let text = |name: &str| caller[name].as_str().unwrap_or_default().to_owned();
-        let account = Self {
+        let mut account = Self {
             id: text("Account"),
             identity: text("Arn"),
             regions,
@@ -46,8 +54,22 @@ impl Account {
             profile: profile.map(str::to_owned),
             client,
         };
+        if wants_all {
+            let mut enabled = account.enabled_regions().await.map_err(Error::AllRegions)?;
+            enabled.retain(|region| !account.regions.contains(region));
+            account.regions.extend(enabled);
+        }
         account.check_regions(&account.regions[1..]).await?;
         Ok(account)
+    }
+
+    /// In alphabetical order.
+    pub(crate) async fn enabled_regions(&self) -> Result<BTreeSet<String>, unclick_aws_api::Error> {
+        let reply = self.client.call("ec2", self.home(), "DescribeRegions", &json!({})).await?;
+        let all = reply["Regions"].as_array().into_iter().flatten();
+        let names = all.filter(|own| own["OptInStatus"] != "not-opted-in").filter_map(|own| own["RegionName"].as_str());
+        let is_usable = |name: &&str| is_identifier(name) && partition(name).id == self.partition.id;
+        Ok(names.filter(is_usable).map(str::to_owned).collect())
     }
 
     pub(crate) fn home(&self) -> &str {

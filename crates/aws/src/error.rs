@@ -16,6 +16,10 @@ pub enum Error {
     Region { region: String, cause: unclick_aws_api::Error },
     #[error(transparent)]
     Provider(#[from] unclick_plugin::Error),
+    #[error("cannot list the regions for --regions all: {0}")]
+    AllRegions(unclick_aws_api::Error),
+    #[error(transparent)]
+    Selection(#[from] unclick_graph::SelectError),
     #[error("cannot store a resource: {0}")]
     Store(#[from] unclick_model::FormatError),
     #[error("cannot save a downloaded file: {0}")]

@@ -1,6 +1,7 @@
 //! Finds what an AWS account holds, as the catalogue describes it, and reads it into a snapshot.
 
 mod account;
+mod agenda;
 mod catalog;
 mod discover;
 mod error;
@@ -12,7 +13,7 @@ mod read;
 mod scan;
 
 pub use account::Account;
-pub use catalog::{Catalog, TypeSummary};
+pub use catalog::{Catalog, NameError, TypeSummary};
 pub use error::Error;
 pub use read::file_hash;
 pub use scan::{Progress, Scan, ScanOptions, scan};

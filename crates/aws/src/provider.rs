@@ -10,15 +10,15 @@ const ACCEPT_NEW_REGIONS: &str = "skip_region_validation";
 
 /// Also returns the arguments that the generated provider block needs.
 pub(crate) async fn start(account: &Account, options: &ScanOptions<'_>) -> Result<(Session, Body), Error> {
-    // The provider's SSO client, unlike the AWS CLI's, does not read these by itself.
-    let sso = ["AWS_ENDPOINT_URL_SSO", "AWS_ENDPOINT_URL"].iter().find_map(|name| std::env::var(name).ok());
+    // While it looks for credentials the provider, unlike the AWS CLI, does not read these by itself.
+    let endpoint = |own: &str| [own, "AWS_ENDPOINT_URL"].iter().find_map(|name| std::env::var(name).ok());
     let start = |accept_new_regions: bool| {
         let config = json!({
             "region": account.home(),
             "profile": account.profile,
             // It finds its own credentials, which must reach the same account.
             "allowed_account_ids": [account.id],
-            "endpoints": [{"sso": sso}],
+            "endpoints": [{"sso": endpoint("AWS_ENDPOINT_URL_SSO"), "sts": endpoint("AWS_ENDPOINT_URL_STS")}],
             ACCEPT_NEW_REGIONS: accept_new_regions,
         });
         let (binary, cache_dir) = (options.provider.clone(), options.cache_dir.clone());

@@ -128,9 +128,11 @@ pub(crate) fn with<'a>(subject: &Rcvar, more: impl IntoIterator<Item = (&'a str,
     Rcvar::new(Variable::Object(members))
 }
 
+pub(crate) const TAG_MEMBERS: [&str; 4] = ["Tags", "tags", "TagList", "TagSet"];
+
 /// An item's tags, in whichever of its forms the service gives them.
 pub(crate) fn tags(item: &Rcvar) -> Vec<(String, String)> {
-    let members = ["Tags", "tags", "TagList", "TagSet"].map(|name| item.get_field(name));
+    let members = TAG_MEMBERS.map(|name| item.get_field(name));
     let either = |tag: &Rcvar, names: [&str; 3]| names.iter().find_map(|name| tag.get_field(name).as_string().cloned());
     let pairs = |tags: &Rcvar| -> Vec<(String, Option<String>)> {
         match tags.as_object() {

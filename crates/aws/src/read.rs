@@ -130,10 +130,8 @@ fn store(
         }
     });
     concealer.conceal_state(&mut state, &schema.block, hints);
-    let own_members =
-        item.subject.as_object().into_iter().flatten().filter(|(name, _)| !name.starts_with('_') || *name == "_value");
     let mut reply = Expr::Map(
-        own_members.map(|(name, member)| (name.clone(), Expr::from(&Value::from(to_json(member))))).collect(),
+        item.own_members().map(|(name, member)| (name.clone(), Expr::from(&Value::from(to_json(member))))).collect(),
     );
     concealer.conceal_reply(&mut reply);
 

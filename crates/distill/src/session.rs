@@ -48,7 +48,7 @@ impl Session {
         alone
     }
 
-    pub async fn shutdown(self) {
-        self.provider.into_inner().shutdown().await;
+    pub async fn shutdown(&self) {
+        self.provider.read().await.shutdown().await;
     }
 }

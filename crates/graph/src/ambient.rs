@@ -1,15 +1,17 @@
 //! Takes the account, partition and region from data sources, so that the code works in another account.
 
 use regex::Regex;
-use unclick_model::program::{DataBlock, Module};
+use unclick_model::program::DataBlock;
 use unclick_model::rules::{Place, Rules};
 use unclick_model::{Body, Expr, Root, Snapshot};
 
 use crate::Error;
+use crate::fold::Scope;
 
 const LABEL: &str = "current";
 
-pub(crate) fn use_ambient_values(module: &mut Module, snapshot: &Snapshot, rules: &Rules) -> Result<(), Error> {
+pub(crate) fn use_ambient_values(scope: &mut Scope, snapshot: &Snapshot, rules: &Rules) -> Result<(), Error> {
+    let Scope { units, module } = scope;
     for ambient in &rules.ambient {
         let value = match ambient.of {
             Place::Account => &snapshot.account,
@@ -19,10 +21,9 @@ pub(crate) fn use_ambient_values(module: &mut Module, snapshot: &Snapshot, rules
         let pattern = Regex::new(&ambient.within.join("|").replace("{}", &regex::escape(value)))?;
         let local = Root::Local(ambient.local.clone()).whole();
         let mut used = false;
-        let bodies = module
-            .resources
+        let bodies = units
             .iter_mut()
-            .map(|block| &mut block.body)
+            .map(|unit| &mut unit.block.body)
             .chain(module.data.iter_mut().map(|block| &mut block.body));
         for expr in bodies.flat_map(Body::values_mut).filter(|_| !value.is_empty()) {
             expr.rewrite(&mut |expr| {

@@ -1,19 +1,32 @@
-//! Puts the labelled graph together as a program.
+//! Puts the linked graph together as flat code, has it folded, and makes a program of the result.
 
 use std::collections::{BTreeMap, HashMap};
 
-use unclick_model::program::{DataBlock, Dependency, Import, Module, Program, ResourceBlock};
-use unclick_model::{Block, Body, Expr, Finding, Kind, Reference, Root, Secrets, Snapshot};
+use regex::{Captures, Regex};
+use unclick_model::program::{DataBlock, Dependency, Import, Program, ResourceBlock, RootModule};
+use unclick_model::{Block, Body, Expr, Finding, Key, Kind, Root, Secrets, Snapshot};
 
-use crate::Error;
 use crate::ambient::use_ambient_values;
-use crate::node::{Graph, Node};
+use crate::fold::{Folded, Scope, Unfolded, Unit, fold};
+use crate::labels::labels;
+use crate::node::{Graph, Node, target};
+use crate::separate::separate;
+use crate::systems::{Systems, find_systems};
 use crate::variables::Variables;
 use crate::words::Namespace;
+use crate::{Error, Layout, Options};
 
-pub(crate) fn assemble(mut graph: Graph, snapshot: &Snapshot, secrets: Option<&Secrets>) -> Result<Program, Error> {
-    let rules = graph.rules;
-    let order = writing_order(&graph);
+pub(crate) fn assemble(
+    mut graph: Graph,
+    snapshot: &Snapshot,
+    secrets: Option<&Secrets>,
+    options: &Options,
+) -> Result<Program, Error> {
+    let (rules, home) = (graph.rules, &snapshot.regions[0]);
+    let systems = find_systems(&graph, options.group_by.as_deref());
+    let (own_labels, local_labels) = (labels(&graph, None), labels(&graph, Some(&systems)));
+    graph.nodes.iter_mut().zip(own_labels).for_each(|(node, label)| node.label = label);
+    let mut order = writing_order(&graph);
     let blocks: HashMap<&String, Block> =
         snapshot.schemas.iter().map(|(ty, schema)| Ok((ty, schema.read()?.block))).collect::<Result<_, Error>>()?;
     let mut variables = Variables::default();
@@ -25,56 +38,52 @@ pub(crate) fn assemble(mut graph: Graph, snapshot: &Snapshot, secrets: Option<&S
     }
     variables.for_foreign_ids(&mut graph, &order)?;
 
-    let home = &snapshot.regions[0];
-    let roots: Vec<Root> = graph.nodes.iter().map(root).collect();
-    let mut module = Module { variables: variables.declared, ..Module::default() };
-    let mut imports = Vec::new();
-    let mut findings = [graph.findings, variables.findings].concat();
-    for at in order {
-        let node = &mut graph.nodes[at];
-        let mut body = std::mem::take(&mut node.body);
-        body.values_mut().for_each(|expr| expr.rewrite(&mut |expr| resolve(expr, &roots, &rules.leading_keys)));
-        if let Some(region) = node.key.region.as_ref().filter(|region| *region != home) {
-            body.insert(rules.region_argument.clone(), Expr::text(region));
-        }
-        if node.is_lookup {
-            module.data.push(DataBlock { ty: node.key.ty.clone(), label: node.label.clone(), body });
-            continue;
-        }
-        findings.extend(node.unproven.as_ref().map(|reason| Finding::new(Kind::Unproven, reason).about(&node.key)));
-        let to = Reference { root: roots[at].clone(), path: Vec::new() };
-        imports.push(Import {
-            to,
-            id: rules.import_id(&node.key, home),
-            key: node.key.clone(),
-            unproven: node.unproven.clone(),
-        });
-        module.resources.push(resource_block(node, body, &roots));
+    let mut flat = flatten(&mut graph, &order, home);
+    flat.module.variables = variables.declared;
+    order.truncate(flat.units.len());
+    let nodes: Vec<&Node> = order.iter().map(|at| &graph.nodes[*at]).collect();
+    let systems = Systems { of: order.iter().map(|at| systems.of[*at]).collect(), all: systems.all };
+    let (mut findings, mut uses) = match options.layout {
+        Layout::System => separate(&mut flat, &nodes, &systems, home, &rules.region_argument),
+        Layout::Single => Default::default(),
+    };
+    use_ambient_values(&mut flat, snapshot, rules)?;
+    flat.module.data.sort();
+    flat.module.variables.sort_by(|one, other| one.name.cmp(&other.name));
+    let local_labels = order.iter().map(|at| local_labels[*at].clone()).collect();
+    let mut folded = fold(Unfolded { rules, flat, systems, local_labels }, options);
+    update_descriptions(&mut folded, &nodes)?;
+
+    let mut roots: BTreeMap<String, RootModule> = BTreeMap::new();
+    for (folder, module) in folded.roots {
+        let uses = uses.remove(&folder).into_iter().flatten().collect();
+        roots.insert(folder.clone(), RootModule { folder, module, imports: Vec::new(), uses });
     }
-    use_ambient_values(&mut module, snapshot, rules)?;
-    module.data.sort();
-    module.variables.sort_by(|one, other| one.name.cmp(&other.name));
+    let mut paths = BTreeMap::new();
+    for (node, (folder, to)) in nodes.iter().zip(folded.addresses) {
+        findings.extend(node.unproven.as_ref().map(|reason| Finding::new(Kind::Unproven, reason).about(&node.key)));
+        let own_files = files.by_resource.remove(&node.key).into_iter().flatten();
+        paths.extend(
+            own_files.map(|(path, source)| (format!("{folder}/{path}").trim_start_matches('/').to_owned(), source)),
+        );
+        let import =
+            Import { to, id: rules.import_id(&node.key, home), key: node.key.clone(), unproven: node.unproven.clone() };
+        roots.entry(folder).or_default().imports.push(import);
+    }
+    findings.extend(graph.findings.iter().cloned().chain(variables.findings));
     findings.sort();
     findings.dedup();
+    let mut provider_arguments = snapshot.provider_arguments.clone();
+    provider_arguments.insert(rules.region_argument.clone(), Expr::text(home));
     Ok(Program {
         provider: snapshot.provider.clone(),
-        provider_arguments: snapshot
-            .provider_arguments
-            .clone()
-            .into_iter()
-            .chain([(rules.region_argument.clone(), Expr::text(home))])
-            .collect(),
-        root: module,
-        imports,
-        files: files.sources,
+        provider_arguments,
+        roots: roots.into_values().collect(),
+        modules: folded.modules,
+        files: paths,
         leading_keys: rules.leading_keys.clone(),
         findings,
     })
-}
-
-fn root(node: &Node) -> Root {
-    let (ty, label) = (node.key.ty.clone(), node.label.clone());
-    if node.is_lookup { Root::Data { ty, label } } else { Root::Resource { ty, label } }
 }
 
 /// Each resource followed by its children, types in the catalogue's order; then the data sources in use.
@@ -95,20 +104,51 @@ fn writing_order(graph: &Graph) -> Vec<usize> {
     order
 }
 
-/// Gives a reference its address, and sorts a set by what the reader sees instead of by ids.
-fn resolve(expr: &mut Expr, roots: &[Root], leading_keys: &[String]) {
-    match expr {
-        Expr::Ref(reference) => {
-            if let Root::Node(at) = reference.root {
-                reference.root = roots[at].clone();
-            }
+/// One plain block for each node in `order`. Resources now refer to each other by their places in it.
+fn flatten(graph: &mut Graph, order: &[usize], home: &str) -> Scope {
+    let rules = graph.rules;
+    let mut ids = vec![0; graph.nodes.len()];
+    order.iter().enumerate().for_each(|(id, at)| ids[*at] = id);
+    let root = |(node, id): (&Node, &usize)| {
+        if node.is_lookup { Root::Data { ty: node.key.ty.clone(), label: node.label.clone() } } else { Root::Node(*id) }
+    };
+    let roots: Vec<Root> = graph.nodes.iter().zip(&ids).map(root).collect();
+    let mut scope = Scope::default();
+    for (id, at) in order.iter().enumerate() {
+        let node = &mut graph.nodes[*at];
+        let mut body = std::mem::take(&mut node.body);
+        for expr in body.values_mut() {
+            expr.rewrite(&mut |expr| {
+                if let (Some(at), Expr::Ref(reference)) = (target(expr), &mut *expr) {
+                    reference.root = roots[at].clone();
+                }
+                sort_set(expr, &rules.leading_keys);
+            });
         }
-        Expr::Set(items) => items.sort_by_cached_key(|item| {
+        if let Some(region) = node.key.region.as_ref().filter(|region| *region != home) {
+            body.insert(rules.region_argument.clone(), Expr::text(region));
+        }
+        if node.is_lookup {
+            scope.module.data.push(DataBlock { ty: node.key.ty.clone(), label: node.label.clone(), body });
+        } else {
+            scope.units.push(Unit {
+                id,
+                parent: node.parent.map(|at| ids[at]),
+                block: resource_block(node, body, &roots),
+            });
+        }
+    }
+    scope
+}
+
+/// Sorts a set by what the reader sees, instead of by ids.
+pub(crate) fn sort_set(expr: &mut Expr, leading_keys: &[String]) {
+    if let Expr::Set(items) = expr {
+        items.sort_by_cached_key(|item| {
             let leading =
                 leading_keys.iter().filter(|_| matches!(item, Expr::Block(_))).filter_map(|key| item.at(key).cloned());
             (leading.collect::<Vec<_>>(), item.clone())
-        }),
-        _ => {}
+        });
     }
 }
 
@@ -117,7 +157,6 @@ fn resource_block(node: &Node, body: Body, roots: &[Root]) -> ResourceBlock {
     for (wait, targets) in &node.waits {
         let mut on: Vec<Expr> = targets.iter().map(|at| roots[*at].clone().whole()).collect();
         on.retain(|target| !depends_on.iter().any(|known| known.on.contains(target)));
-        on.sort();
         depends_on
             .extend((!on.is_empty()).then(|| Dependency { on, because: node.rules.waits[*wait].because.clone() }));
     }
@@ -125,6 +164,7 @@ fn resource_block(node: &Node, body: Body, roots: &[Root]) -> ResourceBlock {
         ty: node.key.ty.clone(),
         label: node.label.clone(),
         file: node.rules.file.clone(),
+        for_each: None,
         body,
         first: node.rules.first.clone(),
         depends_on,
@@ -134,10 +174,26 @@ fn resource_block(node: &Node, body: Body, roots: &[Root]) -> ResourceBlock {
     }
 }
 
+/// Variables are described before folding, by addresses that it may change.
+fn update_descriptions(folded: &mut Folded, nodes: &[&Node]) -> Result<(), Error> {
+    let moved: HashMap<String, String> = nodes
+        .iter()
+        .zip(&folded.addresses)
+        .map(|(node, (_, to))| (format!("{}.{}", node.key.ty, node.label), to.to_string()))
+        .collect();
+    let address = Regex::new(r"[a-z0-9_]+\.[a-z0-9_]+")?;
+    for variable in folded.roots.values_mut().flat_map(|module| &mut module.variables) {
+        let update = |found: &Captures| moved.get(&found[0]).map_or(&found[0], String::as_str).to_owned();
+        variable.description = address.replace_all(&variable.description, update).into_owned();
+    }
+    Ok(())
+}
+
 /// The files beside the code, each named after its resource.
 #[derive(Default)]
 struct Files {
-    sources: BTreeMap<String, String>,
+    /// Each file's path, and its name beside the snapshot.
+    by_resource: HashMap<Key, Vec<(String, String)>>,
     stems: Namespace,
 }
 
@@ -151,7 +207,8 @@ impl Files {
                         self.stems.claim(&node.label),
                         source.rsplit('.').next().unwrap_or_default()
                     );
-                    self.sources.insert(path.clone(), std::mem::replace(source, path));
+                    let saved = (path.clone(), std::mem::replace(source, path));
+                    self.by_resource.entry(node.key.clone()).or_default().push(saved);
                 }
             });
         }

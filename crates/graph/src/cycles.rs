@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
 use unclick_model::{Expr, Finding, Function, Kind, Root};
 
+use crate::levels::components;
 use crate::node::{Graph, dotted};
 
 /// From the edge that a rebuild needs most to the one that it needs least.
@@ -29,22 +28,18 @@ pub(crate) fn break_cycles(graph: &mut Graph) {
         }
         edges.extend(node.waits.iter().flat_map(|(_, targets)| targets).map(|target| (Strength::Wait, (at, *target))));
     }
-    let mut kept: DiGraph<(), ()> = DiGraph::new();
-    for _ in &graph.nodes {
-        kept.add_node(());
-    }
+    let mut kept: Vec<Vec<usize>> = vec![Vec::new(); graph.nodes.len()];
     let mut cut: BTreeSet<Edge> = BTreeSet::new();
     for strength in [Strength::Argument, Strength::EmbeddedId, Strength::Wait, Strength::EmbeddedName] {
         let level: Vec<Edge> =
             edges.iter().filter(|(own, edge)| *own == strength && !cut.contains(edge)).map(|(_, edge)| *edge).collect();
-        let indexed = |(from, to): &Edge| (NodeIndex::new(*from), NodeIndex::new(*to));
         let mut trial = kept.clone();
-        trial.extend_with_edges(level.iter().map(indexed));
+        level.iter().for_each(|(from, to)| trial[*from].push(*to));
         // What is kept has no cycle, so its components are single nodes, each after all that it refers to.
-        let (rank, component) = (components(&kept), components(&trial));
+        let (rank, component) = (places(&kept), places(&trial));
         for edge @ (from, to) in level {
             if component[from] != component[to] || rank[to] < rank[from] {
-                kept.extend_with_edges([indexed(&edge)]);
+                kept[from].push(to);
             } else {
                 cut.insert(edge);
             }
@@ -74,10 +69,10 @@ fn collect(graph: &Graph, expr: &Expr, embedded: bool, found: &mut impl FnMut(St
 }
 
 /// For each node, the place of its strongly connected component, those that are referred to first.
-fn components(graph: &DiGraph<(), ()>) -> Vec<usize> {
-    let mut places = vec![0; graph.node_count()];
-    for (place, members) in kosaraju_scc(graph).into_iter().enumerate() {
-        members.into_iter().for_each(|member| places[member.index()] = place);
+fn places(targets: &[Vec<usize>]) -> Vec<usize> {
+    let mut places = vec![0; targets.len()];
+    for (place, members) in components(targets).into_iter().enumerate() {
+        members.into_iter().for_each(|member| places[member] = place);
     }
     places
 }

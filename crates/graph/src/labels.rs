@@ -6,6 +6,7 @@ use unclick_model::Expr;
 use unclick_model::rules::{Piece, pieces};
 
 use crate::node::{Graph, Node, PARENT, scalar_text, target, targets};
+use crate::systems::{SHARED, Systems, without_convention};
 use crate::words::{Namespace, common_prefix, without_prefix, words};
 
 /// The label of something that needs no other.
@@ -13,28 +14,24 @@ pub(crate) const MAIN: &str = "main";
 const DEFAULT_TEMPLATES: [&str; 3] = ["{name}", "{tags.Name}", "{_parent}"];
 const MAX_WORDS: usize = 10;
 
-pub(crate) fn label(graph: &mut Graph) {
+/// A label for each node in use. With `systems`, it is unique only within the node's system, and lacks that one's name.
+pub(crate) fn labels(graph: &Graph, systems: Option<&Systems>) -> Vec<String> {
     let names: Vec<&str> = graph.nodes.iter().filter_map(given_name).collect();
-    let mut kinds: BTreeMap<(bool, &str), Vec<usize>> = BTreeMap::new();
+    let labels = vec![String::new(); graph.nodes.len()];
+    let mut labeller = Labeller { graph, systems, prefix: common_prefix(&names), pending: BTreeMap::new(), labels };
     let mut in_use = graph.in_use();
     in_use.sort_unstable();
     for at in in_use {
-        let node = &graph.nodes[at];
-        kinds.entry((node.is_lookup, &node.key.ty)).or_default().push(at);
+        labeller.pending.entry(labeller.kind(at)).or_default().push(at);
     }
-    let pending: Vec<(bool, &str)> = kinds.keys().copied().collect();
-    let mut labeller = Labeller {
-        graph,
-        prefix: common_prefix(&names),
-        pending: kinds,
-        labels: vec![String::new(); graph.nodes.len()],
-    };
-    pending.into_iter().for_each(|kind| labeller.label_kind(kind));
-    let labels = labeller.labels;
-    for (node, label) in graph.nodes.iter_mut().zip(labels) {
-        node.label = label;
+    while let Some((kind, _)) = labeller.pending.first_key_value() {
+        labeller.label_kind(*kind);
     }
+    labeller.labels
 }
+
+/// Those among which a label is unique: a system's resources of one type, or its data sources.
+type Kind<'g> = (usize, bool, &'g str);
 
 fn templates<'n>(node: &'n Node) -> impl Iterator<Item = &'n str> {
     node.rules.label.iter().map(String::as_str).chain(DEFAULT_TEMPLATES)
@@ -46,24 +43,43 @@ fn argument<'n>(node: &'n Node, dotted: &str) -> Option<&'n Expr> {
     rest.map_or(Some(expr), |rest| expr.at(rest))
 }
 
-fn given_name<'n>(node: &'n Node) -> Option<&'n str> {
+pub(crate) fn given_name<'n>(node: &'n Node) -> Option<&'n str> {
     let mut whole = templates(node).filter_map(|template| template.strip_prefix('{')?.strip_suffix('}'));
     whole.find_map(|hole| argument(node, hole)?.as_text()).filter(|_| !node.is_lookup)
 }
 
 struct Labeller<'g> {
     graph: &'g Graph<'g>,
+    systems: Option<&'g Systems>,
     /// What most names start with, and so tells none apart.
     prefix: &'g str,
-    /// The nodes of each type that has no labels yet, data sources apart from resources.
-    pending: BTreeMap<(bool, &'g str), Vec<usize>>,
+    /// The nodes that have no labels yet.
+    pending: BTreeMap<Kind<'g>, Vec<usize>>,
     labels: Vec<String>,
 }
 
-impl Labeller<'_> {
-    fn label_kind(&mut self, kind: (bool, &str)) {
-        let Some(kind) = self.pending.keys().copied().find(|pending| *pending == kind) else { return };
-        let members = self.pending.remove(&kind).unwrap_or_default();
+impl<'g> Labeller<'g> {
+    fn kind(&self, at: usize) -> Kind<'g> {
+        let node = &self.graph.nodes[at];
+        (self.systems.map_or(SHARED, |systems| systems.of[at]), node.is_lookup, &node.key.ty)
+    }
+
+    /// The words of a name, without those that all its neighbours have too.
+    fn telling_words(&self, at: usize, name: &str) -> Vec<String> {
+        let system =
+            self.systems.filter(|systems| systems.of[at] != SHARED).map(|systems| &systems.all[systems.of[at]]);
+        let Some(system) = system else { return words(without_prefix(name, self.prefix)) };
+        let mut found = words(without_convention(name, &self.graph.rules.systems));
+        for word in &system.words {
+            if let Some(at) = found.iter().position(|own| own == word) {
+                found.remove(at);
+            }
+        }
+        found
+    }
+
+    fn label_kind(&mut self, kind: Kind<'g>) {
+        let Some(members) = self.pending.remove(&kind) else { return };
         let mut namesakes: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         for at in members {
             namesakes.entry(self.base_label(at)).or_default().push(at);
@@ -79,8 +95,7 @@ impl Labeller<'_> {
 
     /// The words that another node lends to a label. Empty while its own type is being labelled.
     fn words_of(&mut self, at: usize) -> Vec<String> {
-        let node = &self.graph.nodes[at];
-        self.label_kind((node.is_lookup, &node.key.ty));
+        self.label_kind(self.kind(at));
         self.labels[at].split('_').filter(|word| !word.is_empty() && *word != MAIN).map(str::to_owned).collect()
     }
 
@@ -89,7 +104,7 @@ impl Labeller<'_> {
         let mut found = if node.is_lookup {
             words(&node.key.id)
         } else {
-            templates(node).find_map(|template| self.fill(node, template)).unwrap_or_default()
+            templates(node).find_map(|template| self.fill(at, template)).unwrap_or_default()
         };
         let repeats_type = |word: &String| word == node.noun() || node.rules.words.contains(word);
         while found.last().is_some_and(repeats_type) {
@@ -103,12 +118,12 @@ impl Labeller<'_> {
         finish(node, &found)
     }
 
-    fn fill(&mut self, node: &Node, template: &str) -> Option<Vec<String>> {
+    fn fill(&mut self, at: usize, template: &str) -> Option<Vec<String>> {
         let mut filled: Vec<String> = Vec::new();
         for piece in pieces(template) {
             let more = match piece {
                 Piece::Text(text) => words(text),
-                Piece::Hole(hole) => hole.split('|').find_map(|name| self.hole(node, name))?,
+                Piece::Hole(hole) => hole.split('|').find_map(|name| self.hole(at, name))?,
             };
             // "web" and "web_logs" give "web_logs".
             let repeated = more.starts_with(&filled) && more.iter().all(|word| word.starts_with(char::is_alphabetic));
@@ -117,28 +132,29 @@ impl Labeller<'_> {
         Some(filled)
     }
 
-    fn hole(&mut self, node: &Node, name: &str) -> Option<Vec<String>> {
+    fn hole(&mut self, at: usize, name: &str) -> Option<Vec<String>> {
         if let Some((name, count)) = name.split_once('#') {
-            let (all, count) = (self.hole(node, name)?, count.parse::<isize>().ok()?);
+            let (all, count) = (self.hole(at, name)?, count.parse::<isize>().ok()?);
             let skipped = if count < 0 { all.len().saturating_sub(count.unsigned_abs()) } else { 0 };
             return Some(all.into_iter().skip(skipped).take(count.unsigned_abs()).collect());
         }
-        if name == PARENT { Some(self.words_of(node.parent?)) } else { self.expr_words(argument(node, name)?) }
+        let node = &self.graph.nodes[at];
+        if name == PARENT { Some(self.words_of(node.parent?)) } else { self.expr_words(at, argument(node, name)?) }
     }
 
-    fn expr_words(&mut self, expr: &Expr) -> Option<Vec<String>> {
+    fn expr_words(&mut self, own: usize, expr: &Expr) -> Option<Vec<String>> {
         if let Some(at) = target(expr) {
             return Some(self.words_of(at));
         }
         if let Some(text) = scalar_text(expr) {
             let is_id = self.graph.assigned.find(&text).is_some_and(|found| found.len() == text.len());
             let text = self.graph.rules.label_words.get(&text).unwrap_or(&text);
-            return (!is_id).then(|| words(without_prefix(text, self.prefix)));
+            return (!is_id).then(|| self.telling_words(own, text));
         }
         // The last reference in a composed text is the most specific.
         match targets(expr).last().filter(|_| matches!(expr, Expr::Concat(_))) {
             Some(at) => Some(self.words_of(*at)),
-            None => expr.children().find_map(|child| self.expr_words(child)),
+            None => expr.children().find_map(|child| self.expr_words(own, child)),
         }
     }
 
@@ -158,7 +174,7 @@ impl Labeller<'_> {
         };
         let arguments: BTreeSet<String> = nodes.iter().flat_map(referring).collect();
         let mut options: Vec<Vec<Vec<String>>> = vec![
-            nodes.iter().map(|node| [self.hole(node, PARENT).unwrap_or_default(), own.clone()].concat()).collect(),
+            group.iter().map(|at| [self.hole(*at, PARENT).unwrap_or_default(), own.clone()].concat()).collect(),
             nodes.iter().map(|node| given_name(node).map_or_else(|| own.clone(), words)).collect(),
             nodes
                 .iter()
@@ -166,11 +182,11 @@ impl Labeller<'_> {
                 .collect(),
         ];
         for template in nodes[0].rules.label.iter().skip(1) {
-            options.push(nodes.iter().map(|node| self.fill(node, template).unwrap_or_else(|| own.clone())).collect());
+            options.push(group.iter().map(|at| self.fill(*at, template).unwrap_or_else(|| own.clone())).collect());
         }
         for name in &arguments {
             options.push(
-                nodes.iter().map(|node| [own.clone(), self.hole(node, name).unwrap_or_default()].concat()).collect(),
+                group.iter().map(|at| [own.clone(), self.hole(*at, name).unwrap_or_default()].concat()).collect(),
             );
         }
         let distinct = |option: &Vec<Vec<String>>| option.iter().collect::<HashSet<_>>().len();

@@ -1,14 +1,22 @@
-//! From a snapshot to a program: links, orders and names its resources. Pure, and ignorant of any one cloud.
+//! From a snapshot to a program: links, orders, names and folds its resources. Pure, and ignorant of any one cloud.
 //!
 //! Every step replaces a value only with an expression that evaluates to it, so what was proven stays proven.
 
 mod ambient;
 mod assemble;
 mod cycles;
+mod fold;
 mod identifiers;
 mod labels;
+mod levels;
 mod link;
+mod neighbours;
 mod node;
+mod outsiders;
+mod reach;
+mod select;
+mod separate;
+mod systems;
 mod variables;
 mod waits;
 mod words;
@@ -16,6 +24,10 @@ mod words;
 use unclick_model::program::Program;
 use unclick_model::rules::Rules;
 use unclick_model::{FormatError, Secrets, Snapshot};
+
+pub use neighbours::introduce;
+pub use reach::{Reach, Reached, reach};
+pub use select::{SelectError, select, tagged};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -29,12 +41,45 @@ pub enum Error {
     TooManyIds(#[from] aho_corasick::BuildError),
 }
 
+/// How the code is organised.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub modules: Modules,
+    pub layout: Layout,
+    /// The key of the tag that names each resource's system, in place of the guess.
+    pub group_by: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Modules {
+    /// Look-alike systems share modules.
+    #[default]
+    Shared,
+    /// Everything becomes one reusable module with one call.
+    Single,
+    /// Plain resource blocks.
+    None,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Layout {
+    /// One root module.
+    #[default]
+    Single,
+    /// A root module for each system, and one for what they share.
+    System,
+}
+
 /// Without `secrets` the code is the same, and the findings say which values are wanted.
-pub fn build(snapshot: &Snapshot, secrets: Option<&Secrets>, rules: &Rules) -> Result<Program, Error> {
+pub fn build(
+    snapshot: &Snapshot,
+    secrets: Option<&Secrets>,
+    rules: &Rules,
+    options: &Options,
+) -> Result<Program, Error> {
     let mut graph = node::Graph::load(snapshot, rules)?;
     link::link(&mut graph)?;
     waits::add_waits(&mut graph);
     cycles::break_cycles(&mut graph);
-    labels::label(&mut graph);
-    assemble::assemble(graph, snapshot, secrets)
+    assemble::assemble(graph, snapshot, secrets, options)
 }

@@ -33,6 +33,7 @@ pub(crate) struct Graph<'a> {
     /// Finds an id that the cloud assigned.
     pub assigned: Regex,
     pub findings: Vec<Finding>,
+    pub boundary: crate::outsiders::Boundary,
 }
 
 /// In a link or a label, the resource under which this one was listed.
@@ -58,7 +59,13 @@ impl<'a> Graph<'a> {
             }
             // An `arn` that is written is another resource's.
             let own_arn = (!body.contains_key("arn")).then_some("arn");
-            let declared = own.identifiers.iter().chain(&own.provides).chain(&own.beside).map(String::as_str);
+            let declared = own
+                .identifiers
+                .iter()
+                .chain(&own.provides)
+                .chain(&own.beside)
+                .chain(own.lookup.iter().flat_map(|lookup| lookup.by.values()))
+                .map(String::as_str);
             let names = declared
                 .chain(["id"])
                 .chain(own_arn)
@@ -93,7 +100,8 @@ impl<'a> Graph<'a> {
             waits: Vec::new(),
             label: String::new(),
         }));
-        Ok(Self { rules, nodes, assigned: Regex::new(&rules.assigned_ids)?, findings: snapshot.findings.clone() })
+        let (assigned, boundary) = (Regex::new(&rules.assigned_ids)?, crate::outsiders::Boundary::of(snapshot));
+        Ok(Self { rules, nodes, assigned, findings: snapshot.findings.clone(), boundary })
     }
 }
 

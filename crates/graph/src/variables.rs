@@ -1,14 +1,14 @@
-//! Makes variables of what the code cannot hold: secrets, unreadable values, and the ids of what is not imported.
+//! Makes variables of what the code cannot hold: secrets, unreadable values, and what names something outside it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
-use regex::RegexSet;
 use unclick_model::program::{Source, Variable};
 use unclick_model::{Block, Body, Expr, Finding, Kind, Root, Secrets};
 
 use crate::Error;
 use crate::labels::MAIN;
 use crate::node::{Graph, Node};
+use crate::outsiders::{Outsider, Outsiders};
 use crate::words::Namespace;
 
 #[derive(Default)]
@@ -39,9 +39,9 @@ impl Variables {
         find_hidden(&mut node.body, Some(block), &mut hidden);
         let address = format!("{}.{}", node.key.ty, node.label);
         let mut replacements: HashMap<Expr, Expr> = HashMap::new();
-        for (stand_in, Hidden { name, sensitive }) in hidden {
+        for (hole, Hidden { name, sensitive }) in hidden {
             let variable = self.name_for(node, &name);
-            let (source, description, unread) = if let Expr::Unreadable(unset) = &stand_in {
+            let (source, description, unread) = if let Expr::Unreadable(unset) = &hole {
                 let unset = unset.children().next().cloned().unwrap_or_default();
                 let description = format!(
                     "The {name} of {address}. It cannot be read back, so set it only to change it or to build afresh."
@@ -59,7 +59,7 @@ impl Variables {
                 (Source::Secret(value.map(str::to_owned)), format!("The secret {name} of {address}."), unread)
             };
             self.findings.extend(unread.map(|reason| Finding::new(Kind::Unread, reason).about(&node.key)));
-            replacements.insert(stand_in, Root::Variable(variable.clone()).whole());
+            replacements.insert(hole, Root::Variable(variable.clone()).whole());
             self.declared.push(Variable { name: variable, description, ty: "string".into(), sensitive, source });
         }
         for expr in node.body.values_mut().filter(|_| !replacements.is_empty()) {
@@ -75,54 +75,110 @@ impl Variables {
 
     /// `order` gives the nodes that are written, in the order in which they get to name a variable.
     pub fn for_foreign_ids(&mut self, graph: &mut Graph, order: &[usize]) -> Result<(), Error> {
-        let kinds: Vec<&String> = graph.rules.foreign_ids.keys().collect();
-        let patterns = RegexSet::new(graph.rules.foreign_ids.values().map(|pattern| format!("^(?:{pattern})$")))?;
-        let mut seen = BTreeSet::new();
-        let mut found: Vec<(usize, String, usize)> = Vec::new();
+        let outsiders = Outsiders::new(graph)?;
+        let mut search = Search { outsiders: &outsiders, path: Vec::new(), places: HashMap::new(), found: Vec::new() };
+        let mut bodies: Vec<(usize, Body)> = Vec::new();
         for at in order {
-            let mut look = |expr: &Expr| {
-                if let Some(text) = expr.as_text()
-                    && let Some(kind) = patterns.matches(text).iter().next()
-                    && seen.insert(text.to_owned())
-                {
-                    found.push((kind, text.to_owned(), *at));
-                }
-            };
-            graph.nodes[*at].body.values().for_each(|expr| expr.visit(&mut look));
+            let node = &graph.nodes[*at];
+            let mut body = node.body.clone();
+            search.members(&mut body, node);
+            bodies.push((*at, body));
         }
-        let reasons: HashMap<&str, &str> = graph
-            .findings
-            .iter()
-            .filter(|finding| finding.kind == Kind::Skipped)
-            .filter_map(|finding| Some((finding.id.as_deref()?, finding.reason.as_str())))
-            .collect();
-        let mut counts = vec![0; kinds.len()];
-        found.iter().for_each(|(kind, ..)| counts[*kind] += 1);
-        let mut replacements: HashMap<String, Expr> = HashMap::new();
-        for (kind, id, user) in found {
-            let node = &graph.nodes[user];
-            let name = if counts[kind] == 1 { self.names.claim(kinds[kind]) } else { self.name_for(node, kinds[kind]) };
-            let why =
-                reasons.get(id.as_str()).map(|reason| format!(" It is not imported: {reason}.")).unwrap_or_default();
-            let description = format!("An existing resource that {}.{} uses.{why}", node.key.ty, node.label);
-            replacements.insert(id.clone(), Root::Variable(name.clone()).whole());
-            self.declared.push(Variable {
-                name,
-                description,
-                ty: "string".into(),
-                sensitive: false,
-                source: Source::Given(Expr::Text(id)),
-            });
-        }
-        for expr in graph.nodes.iter_mut().flat_map(|node| node.body.values_mut()).filter(|_| !replacements.is_empty())
-        {
-            expr.rewrite(&mut |expr| {
-                if let Some(variable) = expr.as_text().and_then(|text| replacements.get(text)) {
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        search.found.iter().for_each(|(outsider, _)| *counts.entry(&outsider.kind).or_default() += 1);
+        let declare = |(outsider, user): &(Outsider, &Node)| {
+            let name = self.declare(outsider, user, counts[outsider.kind.as_str()] == 1);
+            (stand_in(search.places[outsider]), Root::Variable(name).whole())
+        };
+        let variables: HashMap<Expr, Expr> = search.found.iter().map(declare).collect();
+        for (at, mut body) in bodies.into_iter().filter(|_| !variables.is_empty()) {
+            let mut name = |expr: &mut Expr| {
+                if let Some(variable) = matches!(expr, Expr::Ref(_)).then(|| variables.get(expr)).flatten() {
                     *expr = variable.clone();
                 }
-            });
+            };
+            body.values_mut().for_each(|expr| expr.rewrite(&mut name));
+            graph.nodes[at].body = body;
         }
         Ok(())
+    }
+
+    /// Returns the variable's name, which is just its kind if it is the only one of that.
+    fn declare(&mut self, outsider: &Outsider, user: &Node, is_alone: bool) -> String {
+        let Outsider { value, kind, name: own, what, skipped } = outsider;
+        let own: Vec<&str> =
+            own.iter().map(String::as_str).filter(|word| !kind.split('_').any(|of| of == *word)).collect();
+        let name = match own.first() {
+            _ if is_alone => self.names.claim(kind),
+            Some(first) if first.starts_with(char::is_alphabetic) => {
+                self.names.claim(&format!("{}_{kind}", own.join("_")))
+            }
+            _ => self.name_for(user, kind),
+        };
+        let why = skipped.as_ref().map(|reason| format!(" It is not imported: {reason}.")).unwrap_or_default();
+        self.declared.push(Variable {
+            name: name.clone(),
+            description: format!("{what} that {}.{} uses.{why}", user.key.ty, user.label),
+            ty: "string".into(),
+            sensitive: false,
+            source: Source::Given(Expr::text(value)),
+        });
+        name
+    }
+}
+
+/// A reference to a variable that has no name yet, since a name depends on what else is found.
+fn stand_in(place: usize) -> Expr {
+    Root::Variable(format!("#{place}")).whole()
+}
+
+/// The walk that puts a stand-in for each value that names something outside the code.
+struct Search<'g> {
+    outsiders: &'g Outsiders<'g>,
+    path: Vec<String>,
+    /// Each with the first node that uses it.
+    found: Vec<(Outsider, &'g Node<'g>)>,
+    places: HashMap<Outsider, usize>,
+}
+
+impl<'g> Search<'g> {
+    fn members(&mut self, members: &mut Body, node: &'g Node) {
+        for (key, member) in members {
+            self.path.push(key.clone());
+            self.expr(member, node, true);
+            self.path.pop();
+        }
+    }
+
+    fn expr(&mut self, expr: &mut Expr, node: &'g Node, is_whole: bool) {
+        match expr {
+            Expr::Text(text) => {
+                let unselected = || is_whole.then(|| self.outsiders.unselected(node, &self.path, text)).flatten();
+                let found = match self.outsiders.by_id(text).or_else(unselected) {
+                    Some(outsider) => vec![(0, outsider)],
+                    None => self.outsiders.accounts_in(text),
+                };
+                let (mut parts, mut done) = (Vec::new(), 0);
+                for (start, outsider) in found {
+                    parts.push(Expr::text(&text[done..start]));
+                    done = start + outsider.value.len();
+                    parts.push(self.note(outsider, node));
+                }
+                if done > 0 {
+                    *expr = Expr::concat(parts.into_iter().chain([Expr::text(&text[done..])]));
+                }
+            }
+            Expr::Map(members) | Expr::Block(members) => self.members(members, node),
+            Expr::Concat(parts) => parts.iter_mut().for_each(|part| self.expr(part, node, false)),
+            _ => expr.children_mut().for_each(|child| self.expr(child, node, is_whole)),
+        }
+    }
+
+    fn note(&mut self, outsider: Outsider, user: &'g Node) -> Expr {
+        stand_in(*self.places.entry(outsider).or_insert_with_key(|outsider| {
+            self.found.push((outsider.clone(), user));
+            self.found.len() - 1
+        }))
     }
 }
 

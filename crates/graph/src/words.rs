@@ -18,7 +18,7 @@ pub(crate) fn words(name: &str) -> Vec<String> {
     pieces.flat_map(|piece| piece.to_snake_case().split('_').map(str::to_owned).collect::<Vec<_>>()).collect()
 }
 
-const SEPARATORS: [char; 3] = ['-', '_', ' '];
+pub(crate) const SEPARATORS: [char; 3] = ['-', '_', ' '];
 
 /// The longest start, up to a separator, that most of the names share.
 pub(crate) fn common_prefix<'a>(names: &[&'a str]) -> &'a str {

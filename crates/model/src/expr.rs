@@ -1,6 +1,8 @@
 //! Configuration as a tree: literals, and what stands in for them.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::net::Ipv4Addr;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
@@ -26,6 +28,8 @@ pub enum Expr {
     /// Strings joined into one.
     Concat(Vec<Expr>),
     Call(Function, Vec<Expr>),
+    /// Among nested blocks: a collection, and the block to repeat for each of its elements.
+    Dynamic(Vec<Expr>),
     /// A value kept in the secrets file, by its name within the resource.
     Secret(String),
     /// A value that the cloud never returns, with what stands for "not set": null, or empty text if it is required.
@@ -40,6 +44,16 @@ pub enum Function {
     JsonEncode,
     Base64Encode,
     Lower,
+    Upper,
+    Title,
+    Merge,
+    ConcatLists,
+    CidrSubnet,
+    ToSet,
+    /// `a ? b : c`
+    If,
+    /// One attribute of every instance of a block.
+    Pluck,
 }
 
 impl Function {
@@ -48,6 +62,14 @@ impl Function {
             Self::JsonEncode => "jsonencode",
             Self::Base64Encode => "base64encode",
             Self::Lower => "lower",
+            Self::Upper => "upper",
+            Self::Title => "title",
+            Self::Merge => "merge",
+            Self::ConcatLists => "concat",
+            Self::CidrSubnet => "cidrsubnet",
+            Self::ToSet => "toset",
+            Self::If => "if",
+            Self::Pluck => "values",
         }
     }
 
@@ -56,9 +78,36 @@ impl Function {
             (Self::JsonEncode, [value]) => Value::String(value.json_encode()),
             (Self::Base64Encode, [Value::String(text)]) => Value::String(BASE64.encode(text)),
             (Self::Lower, [Value::String(text)]) => Value::String(text.to_lowercase()),
+            (Self::Upper, [Value::String(text)]) => Value::String(text.to_uppercase()),
+            // Terraform capitalises every word, and only single words are given to it.
+            (Self::Title, [Value::String(word)]) => {
+                let mut letters = word.chars();
+                Value::String(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect())
+            }
+            (Self::Merge, [Value::Map(one), Value::Map(other)]) => {
+                Value::Map(one.clone().into_iter().chain(other.clone()).collect())
+            }
+            (Self::ConcatLists, [Value::List(one), Value::List(other)]) => {
+                Value::List([one.as_slice(), other].concat())
+            }
+            (Self::CidrSubnet, [Value::String(network), Value::Number(bits), Value::Number(index)]) => {
+                subnet(network, bits, index).map_or(Value::Unknown, Value::String)
+            }
+            (Self::ToSet, [items]) => items.clone(),
+            (Self::If, [Value::Bool(condition), yes, no]) => if *condition { yes } else { no }.clone(),
+            (Self::Pluck, [Value::Map(instances), Value::String(attribute)]) => {
+                Value::List(instances.values().map(|instance| instance.get(attribute).clone()).collect())
+            }
             _ => Value::Unknown,
         }
     }
+}
+
+fn subnet(network: &str, bits: &Number, index: &Number) -> Option<String> {
+    let (address, length) = network.split_once('/')?;
+    let length = length.parse::<u32>().ok()?.checked_add(bits.as_i64()?.try_into().ok()?)?;
+    let offset = u32::try_from(index.as_i64()?).ok()?.checked_shl(32_u32.checked_sub(length)?)?;
+    Some(format!("{}/{length}", Ipv4Addr::from_bits(address.parse::<Ipv4Addr>().ok()?.to_bits() | offset)))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -81,6 +130,29 @@ pub enum Root {
     },
     Variable(String),
     Local(String),
+    Module(String),
+    /// `each`, or the iterator of a dynamic block.
+    Iterator(String),
+}
+
+/// As Terraform spells it. Keys are made of labels, so they need no escaping.
+impl fmt::Display for Reference {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.root {
+            Root::Node(at) => write!(out, "unlabelled.{at}"),
+            Root::Resource { ty, label } => write!(out, "{ty}.{label}"),
+            Root::Data { ty, label } => write!(out, "data.{ty}.{label}"),
+            Root::Variable(name) => write!(out, "var.{name}"),
+            Root::Local(name) => write!(out, "local.{name}"),
+            Root::Module(name) => write!(out, "module.{name}"),
+            Root::Iterator(name) => write!(out, "{name}"),
+        }?;
+        self.path.iter().try_for_each(|step| match step {
+            Step::Attribute(name) => write!(out, ".{name}"),
+            Step::Key(key) => write!(out, "[{key:?}]"),
+            Step::Index(index) => write!(out, "[{index}]"),
+        })
+    }
 }
 
 impl Root {
@@ -150,7 +222,11 @@ impl Expr {
 
     pub fn children(&self) -> impl Iterator<Item = &Self> {
         let (items, members) = match self {
-            Self::List(items) | Self::Set(items) | Self::Concat(items) | Self::Call(_, items) => (Some(items), None),
+            Self::List(items)
+            | Self::Set(items)
+            | Self::Concat(items)
+            | Self::Call(_, items)
+            | Self::Dynamic(items) => (Some(items), None),
             Self::Map(members) | Self::Block(members) => (None, Some(members.values())),
             _ => (None, None),
         };
@@ -159,7 +235,11 @@ impl Expr {
 
     pub fn children_mut(&mut self) -> impl Iterator<Item = &mut Self> {
         let (items, members) = match self {
-            Self::List(items) | Self::Set(items) | Self::Concat(items) | Self::Call(_, items) => (Some(items), None),
+            Self::List(items)
+            | Self::Set(items)
+            | Self::Concat(items)
+            | Self::Call(_, items)
+            | Self::Dynamic(items) => (Some(items), None),
             Self::Map(members) | Self::Block(members) => (None, Some(members.values_mut())),
             _ => (None, None),
         };
@@ -178,6 +258,14 @@ impl Expr {
         edit(self);
         if let Self::Concat(parts) = self {
             *self = Self::concat(std::mem::take(parts));
+        }
+    }
+
+    /// Replaces the outermost nodes for which `replacement` has one.
+    pub fn replace(&mut self, replacement: &mut impl FnMut(&Self) -> Option<Self>) {
+        match replacement(self) {
+            Some(new) => *self = new,
+            None => self.children_mut().for_each(|child| child.replace(replacement)),
         }
     }
 
@@ -202,7 +290,7 @@ impl Expr {
                 each(parts).iter().map(Value::as_str).collect::<Option<String>>().map_or(Value::Unknown, Value::String)
             }
             Self::Call(function, arguments) => function.apply(&each(arguments)),
-            Self::Secret(_) | Self::Unreadable(_) | Self::File(_) | Self::Ref(_) => resolve(self),
+            Self::Secret(_) | Self::Unreadable(_) | Self::File(_) | Self::Ref(_) | Self::Dynamic(_) => resolve(self),
         }
     }
 }

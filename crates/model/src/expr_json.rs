@@ -35,7 +35,9 @@ impl Serialize for Expr {
             Self::Secret(name) => tagged(serializer, "$secret", name),
             Self::Unreadable(unset) => tagged(serializer, "$unreadable", unset),
             Self::File(name) => tagged(serializer, "$file", name),
-            Self::Call(..) | Self::Ref(_) => Err(S::Error::custom("a linked expression cannot be stored")),
+            Self::Call(..) | Self::Ref(_) | Self::Dynamic(_) => {
+                Err(S::Error::custom("a linked expression cannot be stored"))
+            }
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Key;
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Finding {
     pub kind: Kind,
@@ -15,6 +17,9 @@ pub struct Finding {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub action: Option<String>,
     pub reason: String,
+    /// The resource under which the subject was listed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<Key>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -60,10 +65,15 @@ impl Kind {
 
 impl Finding {
     pub fn new(kind: Kind, reason: impl Into<String>) -> Self {
-        Self { kind, ty: None, id: None, region: None, action: None, reason: reason.into() }
+        Self { kind, ty: None, id: None, region: None, action: None, reason: reason.into(), parent: None }
     }
 
-    pub fn about(self, key: &crate::Key) -> Self {
+    pub fn about(self, key: &Key) -> Self {
         Self { ty: Some(key.ty.clone()), id: Some(key.id.clone()), region: key.region.clone(), ..self }
+    }
+
+    /// The resource that it is about, if it is about one.
+    pub fn key(&self) -> Option<Key> {
+        Some(Key { ty: self.ty.clone()?, region: self.region.clone(), id: self.id.clone()? })
     }
 }

@@ -4,17 +4,22 @@ mod diagnostic;
 mod expr;
 mod expr_json;
 mod finding;
+mod merge;
 mod pattern;
 pub mod program;
 pub mod rules;
 mod schema;
+pub mod selection;
 mod snapshot;
 mod value;
 
 pub use diagnostic::{Diagnostic, Severity, Step};
 pub use expr::{Body, Expr, Function, Reference, Root, is_identifier};
 pub use finding::{Finding, Kind};
+pub use merge::{Mismatch, Saved, merge};
 pub use pattern::{Pattern, glob_matches};
 pub use schema::{Attribute, Block, NestedBlock, Nesting, Schema, Type};
-pub use snapshot::{FormatError, Ignored, Key, Outside, ProviderBuild, Resource, Secrets, Snapshot, Stored};
+pub use snapshot::{
+    FormatError, Ignored, Key, Neighbour, Neighbours, Outside, ProviderBuild, Resource, Secrets, Snapshot, Stored,
+};
 pub use value::{Number, Value};

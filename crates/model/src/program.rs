@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 
 use crate::{Body, Expr, Finding, Ignored, Key, ProviderBuild, Reference};
 
+pub const MODULES_FOLDER: &str = "modules";
+
 #[derive(Debug)]
 pub struct Program {
     pub provider: ProviderBuild,
     pub provider_arguments: Body,
-    pub root: Module,
-    pub imports: Vec<Import>,
+    pub roots: Vec<RootModule>,
+    /// By folder within `MODULES_FOLDER`.
+    pub modules: BTreeMap<String, Module>,
     /// Files beside the code: their path there, and their name beside the snapshot.
     pub files: BTreeMap<String, String>,
     /// The order of the arguments and keys that come first.
@@ -17,8 +20,27 @@ pub struct Program {
     pub findings: Vec<Finding>,
 }
 
+impl Program {
+    pub fn imports(&self) -> impl Iterator<Item = (&RootModule, &Import)> {
+        self.roots.iter().flat_map(|root| root.imports.iter().map(move |import| (root, import)))
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct RootModule {
+    /// Empty if it is the only one.
+    pub folder: String,
+    pub module: Module,
+    pub imports: Vec<Import>,
+    /// The folders of the root modules whose resources it uses.
+    pub uses: Vec<String>,
+}
+
 #[derive(Debug, Default)]
 pub struct Module {
+    pub description: String,
+    pub calls: Vec<Call>,
+    pub outputs: Vec<Output>,
     pub resources: Vec<ResourceBlock>,
     pub data: Vec<DataBlock>,
     pub variables: Vec<Variable>,
@@ -31,6 +53,7 @@ pub struct ResourceBlock {
     pub label: String,
     /// The file that holds it, without `.tf`.
     pub file: String,
+    pub for_each: Option<Expr>,
     pub body: Body,
     /// Arguments that come before the program's leading keys.
     pub first: Vec<String>,
@@ -70,8 +93,10 @@ pub enum Source {
     Given(Expr),
     /// The private file of secrets; None if the value is not at hand.
     Secret(Option<String>),
-    /// Nowhere: it has this default, which stands for "not set".
+    /// Nowhere: it has this default.
     Optional(Expr),
+    /// The module's caller, who must give one.
+    Caller,
 }
 
 #[derive(Clone, Debug)]
@@ -80,4 +105,19 @@ pub struct Import {
     pub id: String,
     pub key: Key,
     pub unproven: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Call {
+    pub name: String,
+    /// A key of `Program::modules`.
+    pub module: String,
+    pub arguments: Body,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Output {
+    pub name: String,
+    pub description: String,
+    pub value: Expr,
 }

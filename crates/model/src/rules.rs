@@ -13,6 +13,7 @@ pub struct Rules {
     #[serde(skip)]
     pub types: BTreeMap<String, TypeRules>,
     pub ambient: Vec<Ambient>,
+    pub systems: SystemRules,
     /// A regular expression for the values that the cloud assigns, such as `vpc-0a1b2c3d`.
     pub assigned_ids: String,
     /// Ids that become a variable when what they name is not imported: the variable's suffix, and a regular expression.
@@ -25,6 +26,8 @@ pub struct Rules {
     pub leading_keys: Vec<String>,
     /// What a label says in place of a value, such as `anywhere` for `0.0.0.0/0`.
     pub label_words: BTreeMap<String, String>,
+    #[serde(default)]
+    pub selection: crate::selection::SelectionRules,
 }
 
 impl Rules {
@@ -37,6 +40,46 @@ impl Rules {
             _ => key.id.clone(),
         }
     }
+}
+
+/// What grouping into systems and cutting into modules need.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct SystemRules {
+    /// The keys of the tags that name a resource's application, and its environment; the most telling first.
+    pub application_tags: Vec<String>,
+    pub environment_tags: Vec<String>,
+    /// The spellings of each environment.
+    pub environments: Vec<Vec<String>>,
+    /// What a service puts before the part of a name that a person chose.
+    pub conventional_prefixes: Vec<String>,
+    /// The types and files that many systems share, and that therefore join none to another.
+    pub foundations: Vec<String>,
+    pub modules: Vec<ModuleRules>,
+    /// Words after the provider's in a type's name that an input or output can do without, such as `iam`.
+    pub service_words: Vec<String>,
+    /// As `type.argument`, what a module that is made of one system lets its caller set.
+    pub tunable: Vec<Pattern>,
+}
+
+/// A part into which a large module is cut.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ModuleRules {
+    pub name: String,
+    pub files: Vec<String>,
+    /// What it holds, in words.
+    pub holds: String,
+}
+
+/// How another root module finds a resource, through the data source of the same name.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lookup {
+    /// Its arguments, each with the resource's attribute that gives the value.
+    pub by: BTreeMap<String, String>,
+    /// The attributes in which it agrees with the resource.
+    pub gives: Vec<String>,
 }
 
 /// A value that depends on where the code is applied, and comes from a data source.
@@ -88,6 +131,12 @@ pub struct TypeRules {
     pub links: BTreeMap<Pattern, OneOrMany<String>>,
     pub waits: Vec<Wait>,
     pub holds_data: bool,
+    pub lookup: Option<Lookup>,
+    /// Attributes that a module hands out unasked.
+    pub outputs: Vec<String>,
+    /// Derived from the rest of its entry.
+    #[serde(skip)]
+    pub ties: crate::selection::Ties,
 }
 
 /// An ordering that no reference implies.

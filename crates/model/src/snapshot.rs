@@ -20,10 +20,32 @@ pub struct Snapshot {
     /// What the provider needs besides its region.
     #[serde(default, skip_serializing_if = "Body::is_empty")]
     pub provider_arguments: Body,
+    /// Whether a selection left something out, so that what its resources name may exist without being here.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub narrowed: bool,
+    #[serde(skip)]
+    pub neighbours: Neighbours,
     pub resources: Vec<Resource>,
     pub outside: Vec<Outside>,
     pub findings: Vec<Finding>,
     pub schemas: BTreeMap<String, Stored<Schema>>,
+}
+
+/// The other accounts whose code is written in the same run.
+#[derive(Clone, Debug, Default)]
+pub struct Neighbours {
+    pub accounts: Vec<String>,
+    /// The values in this account's resources that identify one of theirs.
+    pub values: BTreeMap<String, Neighbour>,
+}
+
+/// An attribute of a resource in another account.
+#[derive(Clone, Debug)]
+pub struct Neighbour {
+    pub account: String,
+    pub key: Key,
+    pub name: Option<String>,
+    pub attribute: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,6 +130,10 @@ impl<T: Serialize + DeserializeOwned> Stored<T> {
         Ok(Self { json: serde_json::value::to_raw_value(value)?, holds: std::marker::PhantomData })
     }
 
+    pub(crate) fn json(&self) -> &str {
+        self.json.get()
+    }
+
     pub fn read(&self) -> Result<T, FormatError> {
         Ok(serde_json::from_str(self.json.get())?)
     }
@@ -149,6 +175,24 @@ fn check_version(text: &str, known: u32) -> Result<(), FormatError> {
 
 impl Snapshot {
     pub const VERSION: u32 = 1;
+
+    /// One that holds nothing yet.
+    pub fn new(account: &str, partition: &str, regions: Vec<String>, provider: ProviderBuild) -> Self {
+        Self {
+            version: Self::VERSION,
+            account: account.to_owned(),
+            partition: partition.to_owned(),
+            regions,
+            provider,
+            provider_arguments: Body::new(),
+            narrowed: false,
+            neighbours: Neighbours::default(),
+            resources: Vec::new(),
+            outside: Vec::new(),
+            findings: Vec::new(),
+            schemas: BTreeMap::new(),
+        }
+    }
 
     pub fn parse(text: &str) -> Result<Self, FormatError> {
         check_version(text, Self::VERSION)?;

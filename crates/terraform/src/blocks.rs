@@ -1,15 +1,10 @@
 //! The top-level blocks of a module.
 
-use unclick_model::program::{DataBlock, Import, Program, ResourceBlock, Source, Variable};
-use unclick_model::{Body, Reference};
+use unclick_model::Body;
+use unclick_model::program::{Call, DataBlock, Import, Output, Program, ResourceBlock, Source, Variable};
 
-use crate::printer::{Entry, Printer, block, indent, list, path, reference};
+use crate::printer::{Entry, Printer, block, indent, list, path};
 use crate::strings::{one_line, quote};
-
-/// A resource's address, as `terraform plan` shows it.
-pub fn address(to: &Reference) -> String {
-    reference(to)
-}
 
 fn argument(name: &str, code: impl Into<String>) -> Entry {
     Entry::Argument(name.to_owned(), code.into())
@@ -38,7 +33,12 @@ fn explained_list(name: &str, groups: &[(&str, Vec<String>)], depth: usize) -> V
 
 impl Printer<'_> {
     pub fn resource(&self, resource: &ResourceBlock) -> String {
-        let mut entries = self.body(&resource.body, &resource.first, 1);
+        let mut entries: Vec<Entry> = resource
+            .for_each
+            .iter()
+            .flat_map(|each| [argument("for_each", self.instances(each, 1)), Entry::Gap])
+            .collect();
+        entries.extend(self.body(&resource.body, &resource.first, 1));
         let waits: Vec<_> = resource
             .depends_on
             .iter()
@@ -63,6 +63,19 @@ impl Printer<'_> {
         remark + &block(&format!("resource {} {}", quote(&resource.ty), quote(&resource.label)), &entries, 0)
     }
 
+    /// `first` has the called module's variables, in the order in which it declares them.
+    pub fn call_block(&self, call: &Call, source: &str, first: &[String]) -> String {
+        let mut entries = vec![argument("source", quote(source)), Entry::Gap];
+        entries.extend(self.body(&call.arguments, first, 1));
+        block(&format!("module {}", quote(&call.name)), &entries, 0)
+    }
+
+    pub fn output(&self, output: &Output) -> String {
+        let entries =
+            [argument("description", quote(&output.description)), argument("value", self.expr(&output.value, 1))];
+        block(&format!("output {}", quote(&output.name)), &entries, 0)
+    }
+
     pub fn data(&self, data: &DataBlock) -> String {
         block(&format!("data {} {}", quote(&data.ty), quote(&data.label)), &self.body(&data.body, &[], 1), 0)
     }
@@ -80,27 +93,33 @@ impl Printer<'_> {
         block(&format!("variable {}", quote(&variable.name)), &entries, 0)
     }
 
-    /// The `terraform` block, which asks for the provider that proved the code, and the provider's own block.
-    pub fn settings(&self, program: &Program) -> [String; 2] {
-        let provider = &program.provider;
-        let requirement = [
-            argument("source", quote(&format!("{}/{}", provider.namespace, provider.name))),
-            argument("version", quote(&provider.version)),
-        ];
-        let required = [Entry::Code(block(&format!("{} =", provider.name), &requirement, 2))];
-        // Import blocks came with 1.5.
-        let entries = [
-            argument("required_version", quote(">= 1.5")),
-            Entry::Gap,
-            Entry::Code(block("required_providers", &required, 1)),
-        ];
-        [
-            block("terraform", &entries, 0),
-            block(&format!("provider {}", quote(&provider.name)), &self.body(&program.provider_arguments, &[], 1), 0),
-        ]
+    pub fn provider(&self, program: &Program) -> String {
+        block(
+            &format!("provider {}", quote(&program.provider.name)),
+            &self.body(&program.provider_arguments, &[], 1),
+            0,
+        )
     }
 }
 
+/// The `terraform` block. A root module asks for the very provider that proved the code; others allow later ones.
+pub(crate) fn requirements(program: &Program, is_root: bool) -> String {
+    let provider = &program.provider;
+    let version = if is_root { provider.version.clone() } else { format!(">= {}", provider.version) };
+    let requirement = [
+        argument("source", quote(&format!("{}/{}", provider.namespace, provider.name))),
+        argument("version", quote(&version)),
+    ];
+    let required = [Entry::Code(block(&format!("{} =", provider.name), &requirement, 2))];
+    // Import blocks came with 1.5.
+    let entries = [
+        argument("required_version", quote(">= 1.5")),
+        Entry::Gap,
+        Entry::Code(block("required_providers", &required, 1)),
+    ];
+    block("terraform", &entries, 0)
+}
+
 pub(crate) fn import(import: &Import) -> String {
-    block("import", &[argument("to", reference(&import.to)), argument("id", quote(&import.id))], 0)
+    block("import", &[argument("to", import.to.to_string()), argument("id", quote(&import.id))], 0)
 }

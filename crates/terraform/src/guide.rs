@@ -1,8 +1,7 @@
-//! The README and `.gitignore` of the generated folder.
+//! The READMEs and `.gitignore` of the generated folder.
 
-use unclick_model::program::{Program, Source};
+use unclick_model::program::{Module, Program, Source};
 
-use crate::blocks::address;
 use crate::files::{SECRETS_FILE, UNPROVEN_FILE};
 
 pub(crate) const GITIGNORE: &str = "\
@@ -17,8 +16,15 @@ secrets.*
 ";
 
 pub(crate) fn readme(program: &Program) -> String {
-    let (proven, unproven): (Vec<_>, Vec<_>) = program.imports.iter().partition(|import| import.unproven.is_none());
-    let example = proven.first().map_or_else(|| "TYPE.LABEL".to_owned(), |import| address(&import.to));
+    let (proven, unproven): (Vec<_>, Vec<_>) =
+        program.imports().map(|(_, import)| import).partition(|import| import.unproven.is_none());
+    // A `removed` block takes no instance key.
+    let example = proven.first().map_or_else(|| "TYPE.LABEL".to_owned(), |import| import.to.to_string());
+    let example = example.split('[').next().unwrap_or_default();
+    let (place, count) = match program.roots.as_slice() {
+        [only] if only.folder.is_empty() => ("", proven.len().to_string()),
+        _ => ("Do this in each of the [root modules](#root-modules).\n\n", "N".to_owned()),
+    };
     let mut text = format!(
         "\
 # Imported infrastructure
@@ -28,7 +34,7 @@ provider. `report.html` lists what was left out, and why.
 
 ## Take it over
 
-1. Add a [backend](https://developer.hashicorp.com/terraform/language/backend) to `versions.tf`. The state will hold
+{place}1. Add a [backend](https://developer.hashicorp.com/terraform/language/backend) to `versions.tf`. The state will hold
    secrets, so keep it encrypted and out of version control; `.gitignore` covers a local one.
 2. Run `terraform init && terraform plan`, or the same with `tofu`. Expect
    `{count} to import, 0 to add, 0 to change, 0 to destroy`. Anything else means that the account changed since the scan.
@@ -53,11 +59,15 @@ removed {{
 ",
         version = program.provider.version,
         provider = program.provider.name,
-        count = proven.len(),
     );
     let mut section = |applies: bool, words: &str| text.extend(["\n", words].into_iter().filter(|_| applies));
+    section(!place.is_empty(), &root_modules(program));
     section(
-        program.root.variables.iter().any(|variable| matches!(variable.source, Source::Secret(_))),
+        program
+            .roots
+            .iter()
+            .flat_map(|root| &root.module.variables)
+            .any(|variable| matches!(variable.source, Source::Secret(_))),
         &format!(
             "## Secrets\n\n\
              The code holds no secret that unclick could recognise. Their values belong in `{SECRETS_FILE}`, which git ignores.\n\
@@ -76,5 +86,32 @@ removed {{
             "## Unproven resources\n\n`{UNPROVEN_FILE}` holds what a plan would have changed or refused, each with the reason.\n"
         ),
     );
+    text
+}
+
+fn root_modules(program: &Program) -> String {
+    let rows = program
+        .roots
+        .iter()
+        .map(|root| format!("| `{}` | {} | {} |\n", root.folder, root.imports.len(), root.uses.join(", ")));
+    format!(
+        "## Root modules\n\n\
+         Each has its own state, and finds the others' resources through data sources. To build afresh, apply those that\n\
+         it uses first.\n\n\
+         | Folder | Resources | Uses |\n|---|---|---|\n{}",
+        rows.collect::<Vec<_>>().concat()
+    )
+}
+
+pub(crate) fn module_readme(name: &str, module: &Module) -> String {
+    let mut text = format!("# {name}\n\n{}\n", module.description);
+    let mut table = |title: &str, rows: Vec<(&String, &String)>| {
+        if !rows.is_empty() {
+            text.extend(["\n| ", title, " | Description |\n|---|---|\n"]);
+            text.extend(rows.iter().map(|(name, description)| format!("| `{name}` | {description} |\n")));
+        }
+    };
+    table("Input", module.variables.iter().map(|variable| (&variable.name, &variable.description)).collect());
+    table("Output", module.outputs.iter().map(|output| (&output.name, &output.description)).collect());
     text
 }

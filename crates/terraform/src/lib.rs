@@ -1,4 +1,4 @@
-//! Writes a program as the files of a Terraform root module, formatted as `terraform fmt` would.
+//! Writes a program as the files of Terraform modules, formatted as `terraform fmt` would.
 
 mod blocks;
 mod files;
@@ -6,5 +6,4 @@ mod guide;
 mod printer;
 mod strings;
 
-pub use blocks::address;
 pub use files::{File, SECRETS_FILE, UNPROVEN_FILE, write};

@@ -1,6 +1,6 @@
 //! Formats bodies and expressions. It owns indentation and alignment.
 
-use unclick_model::{Body, Expr, Function, Reference, Root, Step, is_identifier};
+use unclick_model::{Body, Expr, Function, Step, is_identifier};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::strings::{Part, heredoc, one_line, quote, quoted};
@@ -75,15 +75,17 @@ pub(crate) fn path(steps: &[Step]) -> String {
     steps.iter().map(step).collect()
 }
 
-pub(crate) fn reference(reference: &Reference) -> String {
-    let root = match &reference.root {
-        Root::Node(at) => format!("unlabelled.{at}"),
-        Root::Resource { ty, label } => format!("{ty}.{label}"),
-        Root::Data { ty, label } => format!("data.{ty}.{label}"),
-        Root::Variable(name) => format!("var.{name}"),
-        Root::Local(name) => format!("local.{name}"),
-    };
-    root + &path(&reference.path)
+/// The blocks that a member stands for, dynamic ones among them, if it is not an argument.
+fn nested_blocks(expr: &Expr) -> Option<Vec<&Expr>> {
+    let is_block = |expr: &Expr| matches!(expr, Expr::Block(_) | Expr::Dynamic(_));
+    match expr {
+        Expr::List(items) | Expr::Set(items) if items.iter().any(is_block) => Some(items.iter().collect()),
+        _ => is_block(expr).then(|| vec![expr]),
+    }
+}
+
+fn key(name: &str) -> String {
+    if is_identifier(name) && !KEYWORDS.contains(&name) { name.to_owned() } else { quote(name) }
 }
 
 impl Printer<'_> {
@@ -99,9 +101,9 @@ impl Printer<'_> {
     pub fn body(&self, body: &Body, first: &[String], depth: usize) -> Vec<Entry> {
         let [mut short, mut long, mut nested, mut tags] = [const { Vec::new() }; 4];
         for (name, expr) in self.ordered(body, first) {
-            if let Some(blocks) = expr.blocks() {
+            if let Some(blocks) = nested_blocks(expr) {
                 for inner in blocks {
-                    nested.extend([Entry::Gap, Entry::Code(block(name, &self.body(inner, &[], depth + 1), depth))]);
+                    nested.extend([Entry::Gap, Entry::Code(self.nested_block(name, inner, depth))]);
                 }
                 continue;
             }
@@ -117,6 +119,58 @@ impl Printer<'_> {
             group.push(Entry::Argument(name.clone(), code));
         }
         [short, long, nested, tags].into_iter().flatten().collect()
+    }
+
+    fn nested_block(&self, name: &str, expr: &Expr, depth: usize) -> String {
+        match expr {
+            Expr::Block(body) => block(name, &self.body(body, &[], depth + 1), depth),
+            dynamic => {
+                let each = dynamic
+                    .children()
+                    .take(1)
+                    .map(|each| Entry::Argument("for_each".into(), self.expr(each, depth + 1)));
+                let content = dynamic
+                    .children()
+                    .skip(1)
+                    .map(|content| Entry::Code(self.nested_block("content", content, depth + 1)));
+                block(
+                    &format!("dynamic {}", quote(name)),
+                    &each.chain([Entry::Gap]).chain(content).collect::<Vec<_>>(),
+                    depth,
+                )
+            }
+        }
+    }
+
+    /// The instances of a `for_each`, each on one line where it fits.
+    pub fn instances(&self, expr: &Expr, depth: usize) -> String {
+        let Expr::Map(instances) = expr else { return self.expr(expr, depth) };
+        let entries: Vec<Entry> =
+            instances.iter().map(|(name, value)| Entry::Argument(key(name), self.compact(value, depth + 1))).collect();
+        format!("{{\n{}{}}}", lines(&entries, depth + 1), indent(depth))
+    }
+
+    /// Like `expr`, with a short object on one line.
+    fn compact(&self, expr: &Expr, depth: usize) -> String {
+        if let Expr::Map(members) = expr {
+            let member = |(name, value): (&String, &Expr)| format!("{} = {}", key(name), self.expr(value, depth));
+            let line = self.ordered(members, &[]).into_iter().map(member).collect::<Vec<_>>().join(", ");
+            if (1..=MAX_LIST_WIDTH).contains(&line.len()) && !line.contains('\n') {
+                return format!("{{ {line} }}");
+            }
+        }
+        self.expr(expr, depth)
+    }
+
+    fn call(&self, function: Function, arguments: &[Expr], depth: usize) -> String {
+        let code = |expr| if function == Function::Merge { self.compact(expr, depth) } else { self.expr(expr, depth) };
+        match (function, arguments) {
+            (Function::If, [condition, yes, no]) => format!("{} ? {} : {}", code(condition), code(yes), code(no)),
+            (Function::Pluck, [block, Expr::Text(attribute)]) => {
+                format!("{}({})[*].{attribute}", function.name(), code(block))
+            }
+            _ => format!("{}({})", function.name(), arguments.iter().map(code).collect::<Vec<_>>().join(", ")),
+        }
     }
 
     /// The value of an argument that stands apart from its neighbours if it is long, and so may be a heredoc.
@@ -149,19 +203,16 @@ impl Printer<'_> {
     /// An expression that starts on a line at `depth`.
     pub fn expr(&self, expr: &Expr, depth: usize) -> String {
         match expr {
-            // The graph has made variables of the stand-ins.
-            Expr::Null | Expr::Secret(_) | Expr::Unreadable(_) => "null".into(),
+            // The graph has made variables of the stand-ins, and a dynamic block is no value.
+            Expr::Null | Expr::Secret(_) | Expr::Unreadable(_) | Expr::Dynamic(_) => "null".into(),
             Expr::Bool(flag) => flag.to_string(),
             Expr::Number(number) => number.to_string(),
             Expr::Text(_) | Expr::Concat(_) => quoted(&self.parts(expr, depth).unwrap_or_default()),
             Expr::List(items) | Expr::Set(items) => self.list(items, depth),
             Expr::Map(members) | Expr::Block(members) => self.object(members, depth),
-            Expr::Call(function, arguments) => {
-                let arguments: Vec<String> = arguments.iter().map(|argument| self.expr(argument, depth)).collect();
-                format!("{}({})", function.name(), arguments.join(", "))
-            }
+            Expr::Call(function, arguments) => self.call(*function, arguments, depth),
             Expr::File(path) => quoted(&[Part::Code("path.module".into()), Part::Text(&format!("/{path}"))]),
-            Expr::Ref(target) => reference(target),
+            Expr::Ref(target) => target.to_string(),
         }
     }
 
@@ -171,10 +222,7 @@ impl Printer<'_> {
     }
 
     fn object(&self, members: &Body, depth: usize) -> String {
-        let entry = |(key, expr): (&String, &Expr)| {
-            let bare = is_identifier(key) && !KEYWORDS.contains(&key.as_str());
-            Entry::Argument(if bare { key.clone() } else { quote(key) }, self.expr(expr, depth + 1))
-        };
+        let entry = |(name, expr): (&String, &Expr)| Entry::Argument(key(name), self.expr(expr, depth + 1));
         let entries: Vec<Entry> = self.ordered(members, &[]).into_iter().map(entry).collect();
         if entries.is_empty() { "{}".into() } else { format!("{{\n{}{}}}", lines(&entries, depth + 1), indent(depth)) }
     }

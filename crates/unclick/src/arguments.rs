@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use unclick_model::selection::TagFilter;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,6 +20,21 @@ Exit status:
   2  wrong usage
   3  written, but a resource was denied, unreadable or unproven";
 
+const IMPORT_EXAMPLES: &str = "\
+Examples:
+  unclick import aws
+  unclick import aws --profile prod --regions eu-west-1,us-east-1 --out infra
+  unclick import aws --regions all --resources 'vpc,subnet,aws_db_*,service:ecs'
+  unclick import aws --tag team=web --excludes iam
+  unclick import aws --from shop-alb --excludes vpc,subnet";
+
+const GENERATE_EXAMPLES: &str = "\
+Examples:
+  unclick generate prod.json --out infra
+  unclick generate prod.json --tag team=web
+  unclick generate prod-eu.json prod-us.json     one account: one root module
+  unclick generate prod.json staging.json        a folder for each account";
+
 /// Turns an AWS account that was built by hand into Terraform whose first plan only imports.
 ///
 /// It only ever reads from AWS.
@@ -31,14 +48,14 @@ pub struct Arguments {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Read an account and write its code: scan and generate in one step
-    #[command(
-        after_help = "Examples:\n  unclick import aws\n  unclick import aws --profile prod --regions eu-west-1,us-east-1 --out infra"
-    )]
+    #[command(after_help = IMPORT_EXAMPLES)]
     Import {
         #[command(flatten)]
         source: Source,
         #[command(flatten)]
         target: Target,
+        #[command(flatten)]
+        filters: Filters,
     },
     /// Read an account into a snapshot
     #[command(after_help = "Example:\n  unclick scan aws --regions eu-west-1 --out prod.json\n\n\
@@ -49,15 +66,19 @@ pub enum Command {
         /// The snapshot to write
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
+        #[command(flatten)]
+        filters: Filters,
     },
-    /// Write the code of a snapshot, with no network and no provider
-    #[command(after_help = "Example:\n  unclick generate prod.json --out infra")]
+    /// Write the code of snapshots, with no network and no provider
+    #[command(after_help = GENERATE_EXAMPLES)]
     Generate {
-        /// A snapshot that `unclick scan` wrote
-        #[arg(value_name = "FILE")]
-        snapshot: PathBuf,
+        /// Snapshots that `unclick scan` wrote, of any regions and accounts
+        #[arg(value_name = "FILE", required = true)]
+        snapshots: Vec<PathBuf>,
         #[command(flatten)]
         target: Target,
+        #[command(flatten)]
+        filters: Filters,
     },
     /// List the resource types that can be imported
     #[command(after_help = "Example:\n  unclick types --json")]
@@ -72,7 +93,7 @@ pub enum Command {
 pub struct Source {
     /// The cloud to read
     pub cloud: Cloud,
-    /// The regions to read, besides global services [default: the AWS CLI's region]
+    /// The regions to read besides global services, or `all` that are enabled [default: the AWS CLI's region]
     #[arg(long, value_name = "REGION,..", value_delimiter = ',')]
     pub regions: Vec<String>,
     /// A profile of the AWS CLI
@@ -84,6 +105,23 @@ pub struct Source {
     /// Take the provider from this Terraform filesystem mirror, and never download it
     #[arg(long, value_name = "DIR", env = "UNCLICK_PLUGIN_DIR")]
     pub plugin_dir: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Selection")]
+pub struct Filters {
+    /// Only these: types, globs (aws_iam_*), Terraformer's groups (sg, alb) or service:NAME
+    #[arg(long, value_name = "NAME,..", value_delimiter = ',')]
+    pub resources: Vec<String>,
+    /// Not these, named as in --resources
+    #[arg(long, value_name = "NAME,..", value_delimiter = ',')]
+    pub excludes: Vec<String>,
+    /// Only what has this tag; if repeated, all of them
+    #[arg(long = "tag", value_name = "KEY[=VALUE]")]
+    pub tags: Vec<TagFilter>,
+    /// Only this resource, with its parts, what it needs and what stands behind it; can be repeated
+    #[arg(long = "from", value_name = "ID|ARN|NAME", value_parser = NonEmptyStringValueParser::new())]
+    pub seeds: Vec<String>,
 }
 
 #[derive(Debug, Args)]

@@ -5,44 +5,55 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use unclick_aws::{Account, Catalog, Scan, ScanOptions};
-use unclick_model::{Finding, Kind, Secrets, Snapshot};
+use unclick_model::selection::Selection;
+use unclick_model::{Finding, Kind};
 use unclick_plugin::Search;
 
 use crate::Status;
-use crate::arguments::{Command, Source};
+use crate::accounts::{self, AccountData};
+use crate::arguments::{Command, Filters, Source};
 use crate::console::{self, ScanProgress};
 use crate::folder::Folder;
 use crate::report::Report;
-use crate::snapshot_files::{SnapshotFiles, SnapshotWriter};
+use crate::snapshot_files::SnapshotWriter;
 
 pub async fn run(command: Command) -> Result<Status> {
     let catalog = Catalog::embedded()?;
     match command {
-        Command::Import { source, target } => {
+        Command::Import { source, target, filters } => {
+            let selection = selection(&catalog, filters)?;
             let folder = Folder::prepare(&target.out)?;
             let downloads = folder.scratch()?;
-            let scan = scan(&catalog, &source, downloads.path()).await?;
-            generate(&catalog, &scan.snapshot, Some(&scan.secrets), downloads.path(), folder, source.profile.as_deref())
+            let Scan { snapshot, secrets } = scan(&catalog, &source, &selection, downloads.path()).await?;
+            let account =
+                AccountData { snapshot, secrets: Some(secrets), downloads: vec![downloads.path().to_owned()] };
+            generate(&catalog, &[account], folder, source.profile.as_deref())
         }
-        Command::Scan { source, out } => {
+        Command::Scan { source, out, filters } => {
+            let selection = selection(&catalog, filters)?;
             let writer = SnapshotWriter::prepare(&out)?;
-            let scan = scan(&catalog, &source, &writer.files_dir()).await?;
+            let scan = scan(&catalog, &source, &selection, &writer.files_dir()).await?;
             writer.commit(&scan)?;
             let report = Report::of_snapshot(&scan.snapshot);
-            console::summary(&report, &out, &format!("unclick generate {}", console::shell_word(&out)));
+            console::summary(&report, &out);
+            console::next(&[format!("unclick generate {}", console::shell_word(&out))]);
             Ok(report.status())
         }
-        Command::Generate { snapshot, target } => {
-            let files = SnapshotFiles::new(&snapshot)?;
-            let (read, secrets) = files.read()?;
-            console::say(&format!("Account {}, from {}", read.account, snapshot.display()));
-            generate(&catalog, &read, secrets.as_ref(), &files.downloads, Folder::prepare(&target.out)?, None)
+        Command::Generate { snapshots, target, filters } => {
+            let accounts = accounts::load(&snapshots, &selection(&catalog, filters)?, catalog.rules())?;
+            generate(&catalog, &accounts, Folder::prepare(&target.out)?, None)
         }
         Command::Types { json } => list_types(&catalog, json),
     }
 }
 
-async fn scan(catalog: &Catalog, source: &Source, files_dir: &Path) -> Result<Scan> {
+fn selection(catalog: &Catalog, filters: Filters) -> Result<Selection> {
+    let (by_type, remarks) = catalog.select_types(&filters.resources, &filters.excludes)?;
+    remarks.iter().for_each(|remark| console::say(remark));
+    Ok(Selection { tags: filters.tags, seeds: filters.seeds, ..by_type })
+}
+
+async fn scan(catalog: &Catalog, source: &Source, selection: &Selection, files_dir: &Path) -> Result<Scan> {
     let (requirement, search) = (catalog.provider(), Search::from_env(source.plugin_dir.clone())?);
     let found = unclick_plugin::find(&requirement, &search)?;
     let account = Account::connect(source.profile.as_deref(), &source.regions).await?;
@@ -53,24 +64,41 @@ async fn scan(catalog: &Catalog, source: &Source, files_dir: &Path) -> Result<Sc
         console::say(&format!("Downloading the {} provider {}", requirement.name, requirement.tested));
         unclick_plugin::install(&requirement, &search).await?
     };
-    let options = ScanOptions { provider, cache_dir: search.cache_dir, files_dir, with_secrets: source.with_secrets };
+    let options =
+        ScanOptions { provider, cache_dir: search.cache_dir, files_dir, with_secrets: source.with_secrets, selection };
     let progress = ScanProgress::start();
     Ok(unclick_aws::scan(catalog, &account, &options, &|event| progress.show(event)).await?)
 }
 
-fn generate(
-    catalog: &Catalog,
-    snapshot: &Snapshot,
-    secrets: Option<&Secrets>,
-    downloads: &Path,
-    mut folder: Folder,
-    profile: Option<&str>,
-) -> Result<Status> {
-    let mut program = unclick_graph::build(snapshot, secrets, catalog.rules()).context("cannot use the snapshot")?;
-    for (path, source) in &program.files {
-        let source = downloads.join(source);
-        if source.is_file() {
-            folder.copy(path, &source)?;
+/// Of several accounts, each gets a subfolder.
+fn generate(catalog: &Catalog, accounts: &[AccountData], mut folder: Folder, profile: Option<&str>) -> Result<Status> {
+    let mut written = Vec::new();
+    for account in accounts {
+        let subfolder = if accounts.len() > 1 { account.snapshot.account.as_str() } else { "" };
+        written.push((subfolder, write_account(catalog, account, subfolder, &mut folder)?));
+    }
+    let out = folder.commit()?;
+    let as_profile =
+        profile.map(|name| format!("AWS_PROFILE={} ", console::shell_word(Path::new(name)))).unwrap_or_default();
+    let mut next = Vec::new();
+    for (subfolder, report) in &written {
+        let root = if subfolder.is_empty() { out.clone() } else { out.join(subfolder) };
+        console::summary(report, &root);
+        next.push(format!("cd {} && terraform init && {as_profile}terraform plan", console::shell_word(&root)));
+    }
+    console::next(&next);
+    let mut statuses = written.iter().map(|(_, report)| report.status());
+    Ok(statuses.find(|status| *status != Status::Complete).unwrap_or(Status::Complete))
+}
+
+fn write_account(catalog: &Catalog, account: &AccountData, subfolder: &str, folder: &mut Folder) -> Result<Report> {
+    let AccountData { snapshot, secrets, downloads } = account;
+    let within = |path: &str| if subfolder.is_empty() { path.to_owned() } else { format!("{subfolder}/{path}") };
+    let mut program =
+        unclick_graph::build(snapshot, secrets.as_ref(), catalog.rules(), &unclick_graph::Options::default()).context("cannot use the snapshot")?;
+    for (path, name) in &program.files {
+        if let Some(source) = downloads.iter().map(|folder| folder.join(name)).find(|source| source.is_file()) {
+            folder.copy(&within(path), &source)?;
         } else {
             program.findings.push(Finding::new(
                 Kind::Unread,
@@ -79,17 +107,12 @@ fn generate(
         }
     }
     for file in unclick_terraform::write(&program) {
-        folder.write(&file.path, file.text.as_bytes(), file.private)?;
+        folder.write(&within(&file.path), file.text.as_bytes(), file.private)?;
     }
-    let report = Report::of_program(&snapshot.account, &program);
-    folder.write("report.json", report.json()?.as_bytes(), false)?;
-    folder.write("report.html", report.html().as_bytes(), false)?;
-    let out = folder.commit()?;
-    let as_profile =
-        profile.map(|name| format!("AWS_PROFILE={} ", console::shell_word(Path::new(name)))).unwrap_or_default();
-    let next = format!("cd {} && terraform init && {as_profile}terraform plan", console::shell_word(&out));
-    console::summary(&report, &out, &next);
-    Ok(report.status())
+    let report = Report::of_program(snapshot, &program);
+    folder.write(&within("report.json"), report.json()?.as_bytes(), false)?;
+    folder.write(&within("report.html"), report.html().as_bytes(), false)?;
+    Ok(report)
 }
 
 fn list_types(catalog: &Catalog, json: bool) -> Result<Status> {

@@ -52,7 +52,7 @@ impl ScanProgress {
     pub fn show(&self, event: Progress) {
         match event {
             Progress::Found(count) => {
-                self.0.set_length(count as u64);
+                self.0.set_length(self.0.length().unwrap_or_default() + count as u64);
                 let style = ProgressStyle::with_template("Reading and proving {bar:30} {pos}/{len}, {eta} left");
                 self.0.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             }
@@ -61,9 +61,12 @@ impl ScanProgress {
     }
 }
 
-pub fn summary(report: &Report, out: &Path, next: &str) {
+pub fn summary(report: &Report, out: &Path) {
     let proven = report.resources.iter().filter(|resource| resource.reason.is_none()).count();
     let mut lines = vec![format!("Wrote {} to {}", counted(proven, "proven resource"), out.display())];
+    if report.narrowed && report.resources.is_empty() {
+        lines.push("The selection matches nothing in this account and these regions.".into());
+    }
     if !report.problems.is_empty() {
         lines.push(format!("\nIncomplete, with {}:", counted(report.problems.len(), "problem")));
         lines.extend(grouped(&report.problems));
@@ -77,8 +80,20 @@ pub fn summary(report: &Report, out: &Path, next: &str) {
         let unread: Vec<Finding> = report.notes.iter().filter(|note| note.kind == Kind::Unread).cloned().collect();
         lines.extend(grouped(&unread));
     }
-    lines.push(format!("\nNext: {next}"));
     say(&lines.join("\n"));
+    say("");
+}
+
+/// Several commands are for several root modules, and each starts from the present folder.
+pub fn next(commands: &[String]) {
+    if let [only] = commands {
+        return say(&format!("Next: {only}"));
+    }
+    say(&format!("Next, for each of the {} root modules:", commands.len()));
+    commands.iter().take(MAX_LINES).for_each(|command| say(&format!("  ({command})")));
+    if commands.len() > MAX_LINES {
+        say(&format!("  and {} more", commands.len() - MAX_LINES));
+    }
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -1,6 +1,6 @@
 //! The output folder. It appears whole or not at all, and replaces nothing but our own unedited output.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use unclick_aws::file_hash;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::staging;
 
@@ -114,13 +114,21 @@ fn refuse_foreign_files(out: &Path) -> Result<()> {
     }
     let manifest = fs::read(out.join(MANIFEST)).ok().and_then(|bytes| serde_json::from_slice::<Manifest>(&bytes).ok());
     let manifest = manifest.filter(|manifest| manifest.version == Manifest::VERSION);
-    let is_disposable = |name: &str| {
-        name.starts_with(staging::PREFIX)
-            || (manifest.is_some() && (name == MANIFEST || FROM_TERRAFORM_INIT.contains(&name)))
+    let code = manifest.iter().flat_map(|manifest| manifest.sha256.keys()).map(|path| out.join(path));
+    let code_folders: BTreeSet<PathBuf> = code
+        .filter(|path| path.extension().is_some_and(|own| own == "tf"))
+        .filter_map(|path| Some(path.parent()?.to_owned()))
+        .collect();
+    let is_disposable = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        let is_from_init = FROM_TERRAFORM_INIT.contains(&name.as_ref());
+        if entry.depth() > 1 {
+            return is_from_init && entry.path().parent().is_some_and(|folder| code_folders.contains(folder));
+        }
+        name.starts_with(staging::PREFIX) || (manifest.is_some() && (name == MANIFEST || is_from_init))
     };
     let entries = WalkDir::new(out).min_depth(1).sort_by_file_name().into_iter();
-    for entry in entries.filter_entry(|entry| entry.depth() > 1 || !is_disposable(&entry.file_name().to_string_lossy()))
-    {
+    for entry in entries.filter_entry(|entry| !is_disposable(entry)) {
         let entry = entry.with_context(|| format!("cannot read {}", out.display()))?;
         let path = entry.path().strip_prefix(out)?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let fault = match manifest.as_ref().map(|manifest| manifest.sha256.get(&path)) {

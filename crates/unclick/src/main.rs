@@ -1,5 +1,6 @@
 //! The command line: arguments, progress, reports and the exit status.
 
+mod accounts;
 mod arguments;
 mod commands;
 mod console;
@@ -14,11 +15,13 @@ use clap::Parser;
 
 use arguments::{Arguments, Command};
 
-/// How a run ended. Clap exits with 2 by itself on wrong usage.
+/// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Status {
     Complete = 0,
     Failed = 1,
+    /// Clap exits with this by itself.
+    WrongUsage = 2,
     /// Written, but a resource was denied, unreadable or unproven.
     Partial = 3,
     /// The shell's numbers for SIGINT and SIGTERM.
@@ -30,7 +33,7 @@ fn main() -> ExitCode {
     let command = Arguments::parse().command;
     let status = run(command).unwrap_or_else(|error| {
         console::error(&error);
-        Status::Failed
+        if error.is::<unclick_aws::NameError>() { Status::WrongUsage } else { Status::Failed }
     });
     ExitCode::from(status as u8)
 }

@@ -12,6 +12,8 @@ pub struct Report {
     version: u32,
     complete: bool,
     account: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub narrowed: bool,
     pub resources: Vec<Listed>,
     pub problems: Vec<Finding>,
     pub notes: Vec<Finding>,
@@ -20,6 +22,9 @@ pub struct Report {
 #[derive(Serialize)]
 pub struct Listed {
     address: String,
+    /// Its root module, if there are several.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    folder: String,
     #[serde(rename = "type")]
     ty: String,
     id: String,
@@ -34,6 +39,7 @@ impl Listed {
         let status = if unproven.is_some() { "unproven" } else { "proven" };
         Self {
             address,
+            folder: String::new(),
             ty: key.ty.clone(),
             id: key.id.clone(),
             region: key.region.clone(),
@@ -45,6 +51,8 @@ impl Listed {
 
 const COVERAGE: &str =
     "A resource of a type that <code>unclick types</code> does not list is named here only if it has tags.";
+
+const NARROWED: &str = "Only a selection of the account is imported. What lies outside it is not named here.";
 
 const STYLE: &str = "\
 :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
@@ -62,18 +70,22 @@ impl Report {
             version: Self::VERSION,
             complete: problems.is_empty(),
             account: account.to_owned(),
+            narrowed: false,
             resources,
             problems,
             notes,
         }
     }
 
-    pub fn of_program(account: &str, program: &Program) -> Self {
-        let listed = program
-            .imports
-            .iter()
-            .map(|import| Listed::new(unclick_terraform::address(&import.to), &import.key, import.unproven.as_ref()));
-        Self::new(account, listed.collect(), program.findings.iter().cloned())
+    pub fn of_program(snapshot: &Snapshot, program: &Program) -> Self {
+        let listed = program.imports().map(|(root, import)| Listed {
+            folder: root.folder.clone(),
+            ..Listed::new(import.to.to_string(), &import.key, import.unproven.as_ref())
+        });
+        Self {
+            narrowed: snapshot.narrowed,
+            ..Self::new(&snapshot.account, listed.collect(), program.findings.iter().cloned())
+        }
     }
 
     /// Before the code is written, resources have no address.
@@ -84,7 +96,8 @@ impl Report {
         let unproven = resources.iter().filter_map(|resource| {
             Some(Finding::new(Kind::Unproven, resource.unproven.as_ref()?).about(&resource.key))
         });
-        Self::new(&snapshot.account, listed.collect(), snapshot.findings.iter().cloned().chain(unproven))
+        let findings = snapshot.findings.iter().cloned().chain(unproven);
+        Self { narrowed: snapshot.narrowed, ..Self::new(&snapshot.account, listed.collect(), findings) }
     }
 
     pub fn status(&self) -> Status {
@@ -112,11 +125,12 @@ impl Report {
         };
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>Import of account {account}</title>\n\
-             <style>\n{STYLE}\n</style>\n<h1>Import of account {account}</h1>\n<p>{verdict}</p>\n<p>{COVERAGE}</p>\n{}{}{}</html>\n",
+             <style>\n{STYLE}\n</style>\n<h1>Import of account {account}</h1>\n<p>{verdict}</p>\n<p>{coverage}</p>\n{}{}{}</html>\n",
             table("Problems", columns, self.problems.iter().map(finding)),
             table("Notes", columns, self.notes.iter().map(finding)),
             table("Resources", ["Status", "Address", "Id", "Region"], self.resources.iter().map(resource)),
             account = encode_text(&self.account),
+            coverage = if self.narrowed { NARROWED } else { COVERAGE },
         )
     }
 }

@@ -12,7 +12,7 @@ CANARY = re.compile(rb"CANARY|Q0FOQVJZ|NBTkFSW|DQU5BUl")  # plain, and in base64
 def contents(root: Path) -> dict[str, bytes]:
     """Every file by its relative path, without what `terraform init` adds."""
     paths = (path.relative_to(root) for path in sorted(root.rglob("*")) if path.is_file())
-    return {str(path): (root / path).read_bytes() for path in paths if not path.parts[0].startswith(".terraform")}
+    return {str(path): (root / path).read_bytes() for path in paths if ".terraform" not in str(path)}
 
 
 def differences(one: Path, other: Path) -> list[str]:

@@ -27,7 +27,7 @@ class Plan:
         plan = json.loads(shown)
         self.changes: list[Json] = [each for each in plan.get("resource_changes", []) if each["mode"] == "managed"]
         self.configuration: Json = plan["configuration"]
-        self.resources: Json = {each["address"]: each for each in plan["configuration"]["root_module"]["resources"]}
+        self.resources: Json = {each["address"]: each for each in self.configuration["root_module"].get("resources", [])}
 
     def change(self, entry: Entry) -> Json:
         found = [change for change in self.changes if _imports(change, entry)]
@@ -61,7 +61,7 @@ class Plan:
     def waits_for(self, address: str) -> set[str]:
         """The resources that Terraform creates before this one, by reference or `depends_on`."""
         found: set[str] = set()
-        pending = [address]
+        pending = [address.partition("[")[0]]
         while pending:
             resource = self.resources[pending.pop()]
             named = {*resource.get("depends_on", []), *references(resource.get("expressions", {}))}

@@ -15,6 +15,7 @@ NOT_REBUILT = {
     "aws_eip": {"network_interface", "associate_with_private_ip"},
     "aws_instance": {"private_ip", "primary_network_interface"},
     "aws_lambda_function": {"code_sha256", "filename", "source_code_hash"},
+    "aws_lb_target_group": {"stickiness.cookie_duration"},  # AWS's default, which the emulator does not fill in
     "aws_nat_gateway": {"private_ip"},
     "aws_vpc_endpoint": {"subnet_configuration.ipv4"},
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use unclick_model::Pattern;
 use unclick_model::rules::{OneOrMany, TypeRules};
+use unclick_model::selection::{Brings, Tagging};
 
 use crate::query::{Query, Template};
 
@@ -25,6 +26,9 @@ pub(crate) struct Entry {
     /// Whether it shares its parent's fate when that is skipped.
     #[serde(default)]
     pub part: bool,
+    /// Whether it is selected with its parent, though it is no part of it.
+    #[serde(default)]
+    pub companion: bool,
     /// With this, one call lists the children of every parent, and this gives an item's parent by its import id.
     pub belongs_to: Option<Template>,
     pub list: Fetch,
@@ -44,6 +48,14 @@ pub(crate) struct Entry {
     /// By type, the ids of what it uses in the partition's global region.
     #[serde(default)]
     pub follows: BTreeMap<String, Query>,
+    /// By default reading shows them, and a part or companion without `arn` has only its parent's.
+    pub tags: Option<Tagging>,
+    /// What the tagging API lists it as.
+    pub arn: Option<Template>,
+    /// What others may refer to it by, where that does not hold its id or the id's last part.
+    pub known_as: Option<Query>,
+    #[serde(default)]
+    pub brings: Brings,
     pub cloudformation: Option<CloudFormation>,
     #[serde(default)]
     pub settings: Vec<Settings>,

@@ -3,6 +3,8 @@
 mod entry;
 #[cfg(test)]
 mod lint;
+mod names;
+mod ties;
 
 use std::collections::BTreeMap;
 
@@ -15,9 +17,11 @@ use unclick_plugin::Requirement;
 
 use crate::Error;
 pub(crate) use entry::{Call, Download, Entry, Fetch, Lookup, Settings};
+pub use names::NameError;
 
 static SERVICES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../catalog/aws");
 const GENERAL: &str = include_str!("../../../../catalog/aws.yaml");
+const GROUPS: &str = include_str!("../../../../catalog/aws_groups.yaml");
 
 /// What holds for every type.
 #[derive(Debug, Deserialize)]
@@ -43,6 +47,8 @@ struct ProviderRange {
 pub struct Catalog {
     pub(crate) general: General,
     pub(crate) entries: BTreeMap<String, Entry>,
+    /// Names that stand for several types, some of which may have no entry.
+    groups: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Debug, Serialize)]
@@ -79,7 +85,10 @@ impl Catalog {
                 }
             }
         }
-        Ok(Self { general, entries })
+        for (rules, entry) in general.code.types.values_mut().zip(entries.values()) {
+            rules.ties = ties::ties(entry, !rules.identifiers.is_empty(), &entries);
+        }
+        Ok(Self { general, entries, groups: parse("aws_groups.yaml", GROUPS)? })
     }
 
     pub fn rules(&self) -> &Rules {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use jmespath::{Rcvar, Variable};
 use serde_json::{Value as Json, json};
 use tokio::sync::OnceCell;
-use unclick_model::Finding;
+use unclick_model::{Finding, Kind};
 
 use crate::catalog::{Call, Fetch};
 use crate::failure::{Failure, of_call};
@@ -106,7 +106,15 @@ impl<'a> Caller<'a> {
         }
     }
 
-    pub fn into_findings(self) -> Vec<Finding> {
-        self.findings.into_inner()
+    pub fn has_found(&self, kind: Kind) -> bool {
+        self.findings.borrow().iter().any(|finding| finding.kind == kind)
+    }
+
+    pub fn forget_replies(&self) {
+        self.shared.take();
+    }
+
+    pub fn take_findings(&self) -> Vec<Finding> {
+        self.findings.take()
     }
 }

@@ -18,10 +18,12 @@ use crate::{Catalog, Error};
 /// Items of one type that are worked on at once. The client limits the calls per service besides.
 const AT_ONCE: usize = 32;
 
-pub(super) struct Lister<'a, 'c> {
+pub(super) struct Lister<'a> {
     pub catalog: &'a Catalog,
-    pub caller: &'c Caller<'a>,
+    pub caller: &'a Caller<'a>,
     pub with_secrets: bool,
+    /// The types to list.
+    pub types: BTreeSet<&'a str>,
 }
 
 /// An item before its details are in.
@@ -31,10 +33,10 @@ struct Sighting<'p, 'a> {
     parent: Option<&'p Item<'a>>,
 }
 
-impl<'a> Lister<'a, '_> {
+impl<'a> Lister<'a> {
     pub async fn list_all(&self) -> Result<Vec<Item<'a>>, Error> {
         let regions = &self.caller.account.regions;
-        let roots = self.catalog.entries.values().filter(|entry| entry.parent.is_empty());
+        let roots = self.catalog.entries.values().filter(|entry| entry.parent.is_empty() && self.lists(entry));
         let places = roots.flat_map(|entry| {
             let regions: Vec<Option<&str>> =
                 if entry.global { vec![None] } else { regions.iter().map(|region| Some(region.as_str())).collect() };
@@ -47,13 +49,26 @@ impl<'a> Lister<'a, '_> {
         Ok(items)
     }
 
+    /// The children of items of any types.
+    pub async fn list_under(&self, parents: &[Item<'a>]) -> Result<Vec<Item<'a>>, Error> {
+        let listings = self.catalog.entries.values().filter(|entry| self.lists(entry)).map(async |entry| {
+            let own: Vec<_> = parents.iter().filter(|parent| entry.parent.contains(&parent.key.ty)).cloned().collect();
+            self.list_children(entry, &own).await
+        });
+        Ok(try_join_all(listings).await?.concat())
+    }
+
+    fn lists(&self, entry: &Entry) -> bool {
+        self.types.contains(entry.ty.as_str())
+    }
+
     /// What global resources use in the partition's global region, if that is not scanned anyway.
     async fn follow(&self, items: &[Item<'a>]) -> Result<Vec<Item<'a>>, Error> {
         let account = self.caller.account;
         let region = &account.partition.global_region;
         let mut used: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
         for item in items.iter().filter(|_| !account.regions.contains(region)) {
-            for (ty, query) in &item.entry.follows {
+            for (ty, query) in item.entry.follows.iter().filter(|(ty, _)| self.types.contains(ty.as_str())) {
                 for id in query.find_all(&item.subject).unwrap_or_default() {
                     used.entry(ty).or_default().extend(id.as_string().cloned());
                 }
@@ -86,6 +101,7 @@ impl<'a> Lister<'a, '_> {
             let trees = self
                 .catalog
                 .children(entry)
+                .filter(|child| self.lists(child))
                 .map(async |child| self.with_descendants(child, self.list_children(child, &items).await?).await);
             let descendants = try_join_all(trees).await?;
             items.extend(descendants.into_iter().flatten());
@@ -140,6 +156,7 @@ impl<'a> Lister<'a, '_> {
                 ty: Some(entry.ty.clone()),
                 id: parent.map(|parent| parent.key.id.clone()),
                 region: region.map(str::to_owned),
+                parent: parent.map(|parent| parent.key.clone()),
                 ..finding
             })
         });
@@ -158,7 +175,8 @@ impl<'a> Lister<'a, '_> {
             let region = sighting.region.as_deref().unwrap_or(self.caller.account.home());
             let subject = self.caller.place(&sighting.item, region, sighting.parent.map(|parent| &parent.subject));
             let (id, region) = (entry.id.fill_text(&subject).ok(), sighting.region.clone());
-            let describe = |finding| Finding { ty: Some(entry.ty.clone()), id, region, ..finding };
+            let parent = sighting.parent.map(|parent| parent.key.clone());
+            let describe = |finding| Finding { ty: Some(entry.ty.clone()), id, region, parent, ..finding };
             Ok::<_, Error>(self.caller.survive(self.complete(entry, sighting, subject).await, describe)?.flatten())
         });
         completions.buffer_unordered(AT_ONCE).try_filter_map(async |item| Ok(item)).try_collect().await

@@ -6,13 +6,20 @@ mod sift;
 mod stacks;
 mod uncovered;
 
+use std::collections::BTreeSet;
+
 use jmespath::Rcvar;
-use unclick_model::{Finding, Key, Outside};
+use unclick_model::rules::Rules;
+use unclick_model::selection::{Bond, Selection};
+use unclick_model::{Finding, Key, Kind};
 
 use crate::catalog::Entry;
-use crate::{Account, Catalog, Error};
+use crate::{Catalog, Error};
 pub(crate) use caller::{About, Caller};
 use lister::Lister;
+pub(crate) use sift::Sifted;
+use sift::Sifter;
+use stacks::Stacks;
 pub(crate) use uncovered::Inventory;
 
 /// Something that a listing returned.
@@ -25,30 +32,68 @@ pub(crate) struct Item<'a> {
     pub subject: Rcvar,
 }
 
-pub(crate) struct Discovery<'a> {
-    /// Sorted by key.
-    pub wanted: Vec<Item<'a>>,
-    pub outside: Vec<Outside>,
-    pub findings: Vec<Finding>,
-    pub inventory: Inventory,
+impl Item<'_> {
+    pub fn describe(&self, finding: Finding) -> Finding {
+        Finding { parent: self.parent.clone(), ..finding.about(&self.key) }
+    }
+
+    /// What AWS said of it, without its surroundings.
+    pub fn own_members(&self) -> impl Iterator<Item = (&String, &Rcvar)> {
+        self.subject.as_object().into_iter().flatten().filter(|(name, _)| !name.starts_with('_') || *name == "_value")
+    }
 }
 
-pub(crate) async fn discover<'a>(
-    catalog: &'a Catalog,
-    account: &'a Account,
-    with_secrets: bool,
-) -> Result<Discovery<'a>, Error> {
-    let caller = Caller::new(account);
-    let lister = Lister { catalog, caller: &caller, with_secrets };
-    let (items, stacks, mut inventory) =
-        futures::try_join!(lister.list_all(), stacks::Stacks::list(&caller), Inventory::list(&caller))?;
-    items.iter().for_each(|item| inventory.account_for(&item.subject));
-    let mut findings = caller.into_findings();
-    // With the network gone, every service would seem to lack an endpoint.
-    if findings.iter().any(|finding| finding.kind == unclick_model::Kind::Unavailable) {
-        account.check_regions(&account.regions).await?;
+/// Lists what a selection needs, and no more.
+pub(crate) struct Discoverer<'a> {
+    /// For the types that are listed only under the resources that turn out to be selected.
+    late: Lister<'a>,
+    sifter: Sifter<'a>,
+}
+
+impl<'a> Discoverer<'a> {
+    /// Also returns all that is listed at once.
+    pub async fn start(
+        catalog: &'a Catalog,
+        caller: &'a Caller<'a>,
+        selection: &Selection,
+        with_secrets: bool,
+    ) -> Result<(Self, Sifted<'a>, Inventory), Error> {
+        let (rules, account) = (catalog.rules(), caller.account);
+        let visited = || catalog.entries.values().filter(|entry| selection.visits(rules, &entry.ty, None));
+        let needed = visited().flat_map(|entry| rules.ties(&entry.ty).consults.iter().chain([&entry.ty]));
+        let is_late = |ty: &&str| !selection.is_by_type() && rules.ties(ty).bond == Bond::Setting;
+        let (late, early): (BTreeSet<&str>, _) = needed.map(String::as_str).partition(is_late);
+        let [late, early] = [late, early].map(|types| Lister { catalog, caller, with_secrets, types });
+
+        let is_followed = |entry: &Entry| catalog.entries.values().any(|other| other.follows.contains_key(&entry.ty));
+        let stack_regions = if visited().any(|entry| catalog.is_global(entry)) {
+            stacks::Regions::Enabled
+        } else if visited().any(is_followed) {
+            stacks::Regions::ScannedAndGlobal
+        } else {
+            stacks::Regions::Scanned
+        };
+        let inventory =
+            async { if selection.is_everything() { Inventory::list(caller).await } else { Ok(Inventory::default()) } };
+        let (items, stacks, mut inventory) =
+            futures::try_join!(early.list_all(), Stacks::list(caller, stack_regions), inventory)?;
+        caller.forget_replies();
+        items.iter().for_each(|item| inventory.account_for(&item.subject));
+        // With the network gone, every service would seem to lack an endpoint.
+        if caller.has_found(Kind::Unavailable) {
+            account.check_regions(&account.regions).await?;
+        }
+        let sifter = Sifter::new(catalog, account, stacks, &items, with_secrets);
+        let sifted = sifter.sift(items);
+        Ok((Self { late, sifter }, sifted, inventory))
     }
-    let sifted = sift::sift(catalog, account, &stacks, items, with_secrets);
-    findings.extend(sifted.findings);
-    Ok(Discovery { wanted: sifted.wanted, outside: sifted.outside, findings, inventory })
+
+    pub fn rules(&self) -> &'a Rules {
+        self.late.catalog.rules()
+    }
+
+    /// The settings of `owners`, if they were not listed at once.
+    pub async fn settings_of(&self, owners: &[Item<'a>]) -> Result<Sifted<'a>, Error> {
+        Ok(self.sifter.sift(self.late.list_under(owners).await?))
+    }
 }

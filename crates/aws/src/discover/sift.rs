@@ -13,7 +13,8 @@ use crate::query::{tags, with};
 use crate::{Account, Catalog};
 
 #[derive(Default)]
-pub(super) struct Sifted<'a> {
+pub(crate) struct Sifted<'a> {
+    /// Sorted by key.
     pub wanted: Vec<Item<'a>>,
     pub outside: Vec<Outside>,
     pub findings: Vec<Finding>,
@@ -29,37 +30,44 @@ fn unscanned_region<'i>(item: &'i Item, account: &Account) -> Option<&'i String>
     item.key.region.as_ref().filter(|region| item.entry.region.is_some() && !account.regions.contains(region))
 }
 
-/// `items` has each parent before its children.
-pub(super) fn sift<'a>(
-    catalog: &Catalog,
-    account: &Account,
-    stacks: &Stacks,
-    items: Vec<Item<'a>>,
+pub(super) struct Sifter<'a> {
+    catalog: &'a Catalog,
+    account: &'a Account,
+    stacks: Stacks,
+    marks: HashMap<Option<String>, Rcvar>,
     with_secrets: bool,
-) -> Sifted<'a> {
-    let marks = gather_marks(&items);
-    let mut sifted = Sifted::default();
-    let mut skipped: HashMap<Key, String> = HashMap::new();
-    for mut item in items {
-        item.subject = with(&item.subject, marks.get(&item.key.region).map(|marks| ("_marks", marks.clone())));
-        let inherited = item.parent.as_ref().filter(|_| item.entry.part).and_then(|parent| {
-            Some(format!("part of {} {}, which is skipped: {}", parent.ty, parent.id, skipped.get(parent)?))
-        });
-        let reason = own_reason(&item, account, with_secrets, &mut sifted.outside)
-            .map(|own| own.or_else(|| other_owner(catalog, stacks, &item)).or(inherited));
-        match reason {
-            Ok(None) => sifted.wanted.push(item),
-            Ok(Some(reason)) => {
-                sifted.findings.push(Finding::new(Kind::Skipped, &reason).about(&item.key));
-                skipped.insert(item.key, reason);
-            }
-            Err(fault) => sifted.findings.push(Finding::new(Kind::Unreadable, fault).about(&item.key)),
-        }
+}
+
+impl<'a> Sifter<'a> {
+    /// `items` holds all those that give marks.
+    pub fn new(catalog: &'a Catalog, account: &'a Account, stacks: Stacks, items: &[Item], with_secrets: bool) -> Self {
+        Self { catalog, account, stacks, marks: gather_marks(items), with_secrets }
     }
-    sifted.wanted.sort_by(|one, other| one.key.cmp(&other.key));
-    sifted.wanted.dedup_by(|one, other| one.key == other.key);
-    sifted.outside.sort();
-    sifted
+
+    /// `items` has each parent before its children.
+    pub fn sift(&self, items: Vec<Item<'a>>) -> Sifted<'a> {
+        let mut sifted = Sifted::default();
+        let mut skipped: HashMap<Key, String> = HashMap::new();
+        for mut item in items {
+            item.subject = with(&item.subject, self.marks.get(&item.key.region).map(|marks| ("_marks", marks.clone())));
+            let inherited = item.parent.as_ref().filter(|_| item.entry.part).and_then(|parent| {
+                Some(format!("part of {} {}, which is skipped: {}", parent.ty, parent.id, skipped.get(parent)?))
+            });
+            let reason = own_reason(&item, self.account, self.with_secrets, &mut sifted.outside)
+                .map(|own| own.or_else(|| other_owner(self.catalog, &self.stacks, &item)).or(inherited));
+            match reason {
+                Ok(None) => sifted.wanted.push(item),
+                Ok(Some(reason)) => {
+                    sifted.findings.push(item.describe(Finding::new(Kind::Skipped, &reason)));
+                    skipped.insert(item.key, reason);
+                }
+                Err(fault) => sifted.findings.push(item.describe(Finding::new(Kind::Unreadable, fault))),
+            }
+        }
+        sifted.wanted.sort_by(|one, other| one.key.cmp(&other.key));
+        sifted.wanted.dedup_by(|one, other| one.key == other.key);
+        sifted
+    }
 }
 
 /// By region, an object of the marks' names, each an object of the marked texts.

@@ -14,21 +14,25 @@ use crate::failure::Failure;
 #[derive(Default)]
 pub(super) struct Stacks(HashMap<(String, String), Vec<(String, String)>>);
 
-fn texts<'a>(list: &'a Json, member: &'a str) -> impl Iterator<Item = &'a str> {
-    list.as_array().into_iter().flatten().filter_map(move |item| item[member].as_str())
+/// Where the stacks may be that own the resources in question.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Regions {
+    Scanned,
+    ScannedAndGlobal,
+    /// A stack in any region can own a role or a zone.
+    Enabled,
 }
 
 impl Stacks {
-    /// A stack in any region can own a role or a zone, so regions that are not scanned are asked too.
-    pub async fn list(caller: &Caller<'_>) -> Result<Self, Error> {
+    pub async fn list(caller: &Caller<'_>, wanted: Regions) -> Result<Self, Error> {
         let account = caller.account;
-        let enabled = caller.ask("ec2", "DescribeRegions", account.home(), json!({})).await.unwrap_or_default();
-        let in_partition = |region: &&str| unclick_aws_api::partition(region).id == account.partition.id;
-        let known = account.regions.iter().chain([&account.partition.global_region]).map(String::as_str);
-        let regions: BTreeSet<&str> =
-            texts(&enabled["Regions"], "RegionName").filter(in_partition).chain(known).collect();
+        let mut regions: BTreeSet<String> = account.regions.iter().cloned().collect();
+        regions.extend((wanted != Regions::Scanned).then(|| account.partition.global_region.clone()));
+        if wanted == Regions::Enabled {
+            regions.extend(account.enabled_regions().await.unwrap_or_default());
+        }
         let listings = regions.iter().map(async |region| {
-            let scanned = account.regions.iter().any(|scanned| scanned == region);
+            let scanned = account.regions.contains(region);
             let listing = match in_region(caller, region).await {
                 // Organisations often forbid the regions that they do not use.
                 Err(Failure::Fatal(error)) if !scanned => {
@@ -38,7 +42,7 @@ impl Stacks {
             };
             let found = caller.survive(listing, |finding| Finding {
                 kind: if scanned { finding.kind } else { Kind::Unavailable },
-                region: Some((*region).to_owned()),
+                region: Some(region.clone()),
                 reason: format!("{}, so what its stacks own may have been imported", finding.reason),
                 ..finding
             })?;
@@ -53,7 +57,7 @@ impl Stacks {
                         .0
                         .entry((text("ResourceType"), text("PhysicalResourceId")))
                         .or_default()
-                        .push(((*region).to_owned(), stack));
+                        .push((region.clone(), stack));
                 }
             }
         }

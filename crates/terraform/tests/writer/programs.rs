@@ -1,14 +1,14 @@
 //! Small programs to write.
 
-use unclick_model::program::{Module, Program, Source, Variable};
+use unclick_model::program::{Module, Program, RootModule, Source, Variable};
 use unclick_model::{Body, Expr, ProviderBuild, Value};
 
 pub fn program(root: Module) -> Program {
     Program {
         provider: ProviderBuild { namespace: "acme".into(), name: "widget".into(), version: "1.0.0".into() },
         provider_arguments: Body::new(),
-        root,
-        imports: Vec::new(),
+        roots: vec![RootModule { module: root, ..RootModule::default() }],
+        modules: [].into(),
         files: [].into(),
         leading_keys: vec!["name".into()],
         findings: Vec::new(),

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use unclick_aws_api::{Shape, describe};
+use unclick_model::selection::Tagging;
 
 use super::Lint;
 use super::infer::infer;
 use super::outline::Outline;
 use crate::catalog::{Call, Fetch, Settings};
-use crate::query::{Query, Template};
+use crate::query::{Query, TAG_MEMBERS, Template};
 
 impl Lint<'_> {
     pub(super) fn calls_and_queries(&mut self, state: Outline) {
@@ -19,6 +20,15 @@ impl Lint<'_> {
         }
         self.text("id", &entry.id, &item);
         entry.region.iter().for_each(|region| self.text("region", region, &item));
+        entry.arn.iter().for_each(|arn| self.text("arn", arn, &item));
+        if let Some(query) = &entry.known_as {
+            let is_text = self.query("known_as", query, &item).spread().may_be_scalar();
+            self.require(is_text, "known_as", format!("`{}` gives no texts", query.source));
+        }
+        if entry.tags == Some(Tagging::Listed) {
+            let has_tags = TAG_MEMBERS.iter().any(|name| item.member(name).is_some());
+            self.require(has_tags, "tags", "its listing has none");
+        }
         for (field, queries) in [("marks", &entry.marks), ("follows", &entry.follows)] {
             for query in queries.values() {
                 let is_text = self.query(field, query, &item).spread().may_be_scalar();

@@ -2,6 +2,7 @@
 
 use regex::Regex;
 use unclick_model::rules::Rules;
+use unclick_model::selection::Tagging;
 
 use super::{Lint, PARENT, label_arguments, link_targets};
 use crate::catalog::{Catalog, Entry};
@@ -18,6 +19,10 @@ impl Lint<'_> {
         self.entries("parent", entry.parent.iter());
         self.require(!has_endless_ancestry(catalog, entry), "parent", "its parents go round in a circle");
         self.require(is_child || !entry.part, "part", "it has no parent");
+        self.require(!entry.companion || is_child && !entry.part, "companion", "it has no parent, or is a part");
+        self.require(is_child || entry.tags != Some(Tagging::Parents), "tags", "it has no parent");
+        self.require(entry.arn.is_none() || entry.tags.is_none(), "arn", "its tags come from elsewhere");
+        self.entries("brings", entry.brings.all());
         self.require(is_child || entry.belongs_to.is_none(), "belongs_to", "it has no parent");
         self.require(!(is_child && entry.global), "global", "a child takes this from its parent");
 
@@ -61,8 +66,11 @@ pub(super) fn has_endless_ancestry(catalog: &Catalog, entry: &Entry) -> bool {
 pub(super) fn faulty_patterns(rules: &Rules) -> Vec<String> {
     let within = || rules.ambient.iter().flat_map(|ambient| &ambient.within);
     let unmarked = within().filter(|pattern| !pattern.contains("({})"));
-    let patterns = within().chain(rules.foreign_ids.values()).chain([&rules.assigned_ids]);
-    let invalid = patterns.filter(|pattern| Regex::new(&pattern.replace("({})", "(value)")).is_err());
+    let of_selection =
+        rules.selection.unselected.iter().map(|value| &value.matches).chain([&rules.selection.builtin_names]);
+    let patterns = within().chain(rules.foreign_ids.values()).chain([&rules.assigned_ids]).chain(of_selection);
+    let invalid =
+        patterns.filter(|pattern| Regex::new(&pattern.replace("({})", "(value)").replace("{account}", "1")).is_err());
     unmarked
         .map(|pattern| format!("aws.yaml: ambient: `{pattern}` does not mark the value"))
         .chain(invalid.map(|pattern| format!("aws.yaml: code: `{pattern}` is no regular expression")))

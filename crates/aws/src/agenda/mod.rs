@@ -1,0 +1,94 @@
+//! Decides, round by round, which of the listed items the provider reads. It may take more than the selection
+//! needs, which is trimmed afterwards, but never less.
+
+mod mentions;
+mod outward;
+mod tags;
+
+use std::collections::{BTreeSet, HashSet};
+
+use unclick_model::rules::Rules;
+use unclick_model::selection::Selection;
+use unclick_model::{Key, Snapshot};
+
+use crate::Error;
+use crate::discover::{Caller, Item};
+use outward::Outward;
+use tags::ByTags;
+
+pub(crate) struct Agenda<'a> {
+    selection: &'a Selection,
+    rules: &'a Rules,
+    items: Vec<Item<'a>>,
+    /// The items that were handed out, and those whose settings were asked for.
+    read: HashSet<usize>,
+    opened: HashSet<usize>,
+    strategy: Strategy,
+}
+
+enum Strategy {
+    ByType,
+    ByTags(ByTags),
+    Outward(Box<Outward>),
+}
+
+pub(crate) struct Round<'a> {
+    pub to_read: Vec<Item<'a>>,
+    /// Items that have turned out to be selected, so that their settings are.
+    pub owners: Vec<Item<'a>>,
+}
+
+impl<'a> Agenda<'a> {
+    pub async fn new(
+        mut items: Vec<Item<'a>>,
+        selection: &'a Selection,
+        rules: &'a Rules,
+        caller: &Caller<'_>,
+    ) -> Result<Self, Error> {
+        let by_tags = selection.seeds.is_empty() && !selection.tags.is_empty();
+        let lenders = if by_tags { tag_lenders(selection, rules) } else { BTreeSet::new() };
+        items.retain(|item| visits(selection, rules, item) || lenders.contains(item.key.ty.as_str()));
+        let strategy = if selection.is_by_type() {
+            Strategy::ByType
+        } else if by_tags {
+            Strategy::ByTags(ByTags::new(&items, selection, rules, caller).await?)
+        } else {
+            Strategy::Outward(Outward::new(&items, selection, rules)?.into())
+        };
+        Ok(Self { selection, rules, items, read: HashSet::new(), opened: HashSet::new(), strategy })
+    }
+
+    /// What to do next, given what has been read. Both lists are empty at the end.
+    pub fn next(&mut self, snapshot: &Snapshot) -> Result<Round<'a>, Error> {
+        let (selection, rules, items) = (self.selection, self.rules, &self.items);
+        let (to_read, selected): (BTreeSet<usize>, HashSet<Key>) = match &mut self.strategy {
+            Strategy::ByType => ((0..items.len()).collect(), HashSet::new()),
+            Strategy::ByTags(by_tags) => by_tags.next(items, snapshot, selection, rules)?,
+            Strategy::Outward(outward) => outward.next(items, snapshot, selection, rules)?,
+        };
+        let owners = (0..items.len()).filter(|at| selected.contains(&items[*at].key) && self.opened.insert(*at));
+        Ok(Round {
+            owners: owners.map(|at| items[at].clone()).collect(),
+            to_read: to_read.into_iter().filter(|at| self.read.insert(*at)).map(|at| items[at].clone()).collect(),
+        })
+    }
+
+    pub fn wants(&self, item: &Item) -> bool {
+        visits(self.selection, self.rules, item)
+    }
+}
+
+fn visits(selection: &Selection, rules: &Rules, item: &Item) -> bool {
+    selection.visits(rules, &item.key.ty, item.parent.as_ref().map(|parent| parent.ty.as_str()))
+}
+
+/// The types whose tags count for a selected type, as a bucket's do for its policy.
+fn tag_lenders<'r>(selection: &Selection, rules: &'r Rules) -> BTreeSet<&'r str> {
+    let mut pending: Vec<&String> = rules.types.keys().filter(|ty| selection.takes(rules, ty, None)).collect();
+    let mut lenders = BTreeSet::new();
+    while let Some(ty) = pending.pop() {
+        let ties = rules.ties(ty);
+        pending.extend(ties.parents.iter().filter(|parent| ties.inherits_tags() && lenders.insert(parent.as_str())));
+    }
+    lenders
+}

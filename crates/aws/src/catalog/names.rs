@@ -1,0 +1,122 @@
+//! What the names in `--resources` and `--excludes` stand for: types, globs, groups and services.
+
+use std::collections::BTreeSet;
+
+use unclick_model::glob_matches;
+use unclick_model::selection::Selection;
+
+use super::{Catalog, Entry};
+
+const SERVICE: &str = "service:";
+const SEE_TYPES: &str = "`unclick types` lists those that can be imported";
+
+#[derive(Debug, thiserror::Error)]
+pub enum NameError {
+    #[error("'{name}' is not a type, a group or service:NAME; {}", advice(.nearest.as_deref()))]
+    Unknown { name: String, nearest: Option<String> },
+    #[error("'{name}' matches no type; {}", advice(.nearest.as_deref()))]
+    Unmatched { name: String, nearest: Option<String> },
+    #[error("unclick does not cover '{0}' yet; {SEE_TYPES}")]
+    Uncovered(String),
+    #[error("--excludes leaves none of the types that are selected")]
+    NothingLeft,
+}
+
+fn advice(nearest: Option<&str>) -> String {
+    nearest.map_or(SEE_TYPES.to_owned(), |name| format!("did you mean '{name}'?"))
+}
+
+impl Catalog {
+    /// The selection by type, and a remark for each name that stands for less than it might seem to.
+    pub fn select_types(
+        &self,
+        resources: &[String],
+        excludes: &[String],
+    ) -> Result<(Selection, Vec<String>), NameError> {
+        let (mut selection, mut remarks) = (Selection::default(), Vec::new());
+        for name in excludes.iter().map(|name| name.trim()) {
+            match self.types_named(name) {
+                Ok(types) => selection.excluded.extend(types),
+                Err(NameError::Uncovered(_)) => {
+                    remarks.push(format!("{name} is left out anyway: it is not covered yet"))
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        for name in resources.iter().map(|name| name.trim()) {
+            // `iam` without `aws_iam_user` means no user's policies either.
+            let stays = |ty: &String| ty == name || !self.has_owner_in(ty, &selection.excluded);
+            let types: Vec<String> = self.types_named(name)?.into_iter().filter(stays).collect();
+            selection.types.get_or_insert_default().extend(types);
+            let members = self.groups.get(name).into_iter().flatten();
+            let lacking: Vec<&str> = members.filter(|ty| !self.entries.contains_key(*ty)).map(String::as_str).collect();
+            remarks
+                .extend((!lacking.is_empty()).then(|| format!("Of {name}, not covered yet: {}", lacking.join(", "))));
+        }
+        if resources.iter().any(|name| name.trim() == "*") {
+            selection.types = None;
+        }
+        if !self.entries.keys().any(|ty| selection.takes(self.rules(), ty, None)) {
+            return Err(NameError::NothingLeft);
+        }
+        Ok((selection, remarks))
+    }
+
+    fn has_owner_in(&self, ty: &str, types: &BTreeSet<String>) -> bool {
+        self.rules().ties(ty).owners().iter().any(|owner| types.contains(owner) || self.has_owner_in(owner, types))
+    }
+
+    /// Never empty.
+    fn types_named(&self, name: &str) -> Result<Vec<String>, NameError> {
+        let group = self.groups.get(name);
+        let service = name.strip_prefix(SERVICE);
+        let is_named = |entry: &&Entry| match (service, group) {
+            (Some(service), _) => self.services_of(entry).contains(&service),
+            (_, Some(members)) => members.contains(&entry.ty),
+            _ => glob_matches(name, &entry.ty),
+        };
+        let types: Vec<String> = self.entries.values().filter(is_named).map(|entry| entry.ty.clone()).collect();
+        if !types.is_empty() {
+            return Ok(types);
+        }
+        let is_known = group.is_some()
+            || service.is_some_and(unclick_aws_api::is_service)
+            || self.groups.values().flatten().any(|ty| glob_matches(name, ty));
+        let (name, nearest) = (name.to_owned(), self.nearest(name));
+        Err(match name.contains('*') {
+            _ if is_known => NameError::Uncovered(name),
+            true => NameError::Unmatched { name, nearest },
+            false => NameError::Unknown { name, nearest },
+        })
+    }
+
+    /// Its catalogue file, and botocore's name for the service that lists it.
+    fn services_of<'a>(&'a self, entry: &'a Entry) -> Vec<&'a str> {
+        let mut line = std::iter::successors(Some(entry), |entry| self.entries.get(entry.parent.first()?));
+        let call = line.find_map(|entry| entry.list.call.as_ref());
+        call.map(|call| call.service.as_str()).into_iter().chain([entry.service.as_str()]).collect()
+    }
+
+    fn nearest(&self, name: &str) -> Option<String> {
+        let name = name.to_lowercase();
+        let covered = self.groups.iter().filter(|(_, types)| types.iter().any(|ty| self.entries.contains_key(ty)));
+        let services = self.entries.values().flat_map(|entry| self.services_of(entry));
+        let candidates: Vec<String> = if name.contains('*') {
+            let starts =
+                |ty: &'_ String| ty.match_indices('_').map(|(at, _)| format!("{}*", &ty[..=at])).collect::<Vec<_>>();
+            self.entries.keys().flat_map(starts).chain(self.entries.keys().map(|ty| format!("{ty}*"))).collect()
+        } else {
+            let plain = self.entries.keys().chain(covered.map(|(group, _)| group)).cloned();
+            plain.chain(services.map(|service| format!("{SERVICE}{service}"))).collect()
+        };
+        // What every name starts with is no likeness, and leaving it out is the commonest slip.
+        let bare = |name: &'_ str| name.trim_start_matches(SERVICE).trim_start_matches("aws_").to_owned();
+        let likeness = |candidate: &String| {
+            let same_form = candidate.starts_with(SERVICE) == name.starts_with(SERVICE);
+            (strsim::normalized_damerau_levenshtein(&bare(&name), &bare(candidate)), same_form)
+        };
+        let scored = candidates.into_iter().rev().map(|candidate| (likeness(&candidate), candidate));
+        let best = scored.max_by(|(one, _), (other, _)| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)));
+        best.filter(|((likeness, _), _)| *likeness > 0.6).map(|(_, candidate)| candidate)
+    }
+}

@@ -1,0 +1,70 @@
+//! Derives from the entries how their types hang together, for the crates that never see an entry.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use unclick_model::selection::{Bond, Tagging, Ties};
+
+use super::Entry;
+use crate::query::{Query, Template};
+
+pub(super) fn ties(entry: &Entry, has_identifiers: bool, entries: &BTreeMap<String, Entry>) -> Ties {
+    let has_children = entries.values().any(|other| other.parent.contains(&entry.ty));
+    let is_named_by_others = has_identifiers || has_children || !entry.marks.is_empty();
+    let bond = match (entry.part, entry.companion) {
+        (true, _) if starts_with_parent(&entry.id) && !is_named_by_others => Bond::Setting,
+        (true, _) => Bond::Part,
+        (_, true) => Bond::Companion,
+        _ => Bond::None,
+    };
+    let unsaid = if bond == Bond::None || entry.arn.is_some() { Tagging::Read } else { Tagging::Parents };
+    Ties {
+        parents: entry.parent.to_vec(),
+        bond,
+        tagging: entry.tags.unwrap_or(unsaid),
+        brings: entry.brings.clone(),
+        consults: consulted(entry, entries),
+        lookups: entry.skip.iter().filter_map(|skip| Some(skip.lookup.as_ref()?.data.clone())).collect(),
+    }
+}
+
+fn starts_with_parent(id: &Template) -> bool {
+    match id {
+        Template::Query(query) => query.source.starts_with("_parent."),
+        Template::Joined(parts) => parts.first().is_some_and(starts_with_parent),
+        _ => false,
+    }
+}
+
+/// Its ancestors, and with theirs the types whose marks it tests and those that lead to it in another region.
+fn consulted(entry: &Entry, entries: &BTreeMap<String, Entry>) -> BTreeSet<String> {
+    // A part is skipped with its parent, so the parent's reasons count too.
+    let line = with_ancestors([entry], entries);
+    let skips =
+        line.iter().filter(|own| entry.part || own.ty == entry.ty).flat_map(|own| &own.skip).map(|skip| &skip.when);
+    let conditions = entry.settings.iter().filter_map(|settings| settings.when.as_ref());
+    let tested: BTreeSet<&str> = skips.chain(conditions).flat_map(marks_in).collect();
+    let informs = |other: &&Entry| {
+        other.marks.keys().any(|mark| tested.contains(mark.as_str()))
+            || line.iter().any(|own| other.follows.contains_key(&own.ty))
+    };
+    let all = with_ancestors(entries.values().filter(informs).chain([entry]), entries);
+    all.into_iter().map(|other| other.ty.clone()).filter(|ty| *ty != entry.ty).collect()
+}
+
+fn marks_in(query: &Query) -> impl Iterator<Item = &str> {
+    query.source.split("_marks.").skip(1).filter_map(|on| on.split(|c: char| !c.is_alphanumeric() && c != '_').next())
+}
+
+fn with_ancestors<'a>(
+    some: impl IntoIterator<Item = &'a Entry>,
+    entries: &'a BTreeMap<String, Entry>,
+) -> Vec<&'a Entry> {
+    let mut found: BTreeMap<&str, &Entry> = BTreeMap::new();
+    let mut pending: Vec<&Entry> = some.into_iter().collect();
+    while let Some(entry) = pending.pop() {
+        if found.insert(&entry.ty, entry).is_none() {
+            pending.extend(entry.parent.iter().filter_map(|parent| entries.get(parent)));
+        }
+    }
+    found.into_values().collect()
+}

@@ -1,0 +1,209 @@
+//! A module in the making. Its resources still refer to each other by number, so they can move and merge.
+
+use std::collections::{BTreeSet, HashMap};
+
+use unclick_model::program::{Module, ResourceBlock};
+use unclick_model::rules::Rules;
+use unclick_model::{Expr, Function, Reference, Root, Step};
+
+use crate::labels::MAIN;
+use crate::node::target;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Unit {
+    pub id: usize,
+    pub parent: Option<usize>,
+    pub block: ResourceBlock,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Scope {
+    pub units: Vec<Unit>,
+    /// Everything but the resources.
+    pub module: Module,
+}
+
+impl Unit {
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let waits = self.block.depends_on.iter().flat_map(|wait| &wait.on);
+        self.block.body.values().chain(&self.block.for_each).chain(waits)
+    }
+
+    pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        let waits = self.block.depends_on.iter_mut().flat_map(|wait| &mut wait.on);
+        self.block.body.values_mut().chain(&mut self.block.for_each).chain(waits)
+    }
+
+    pub fn targets(&self) -> Vec<usize> {
+        self.exprs().flat_map(crate::node::targets).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+}
+
+impl Scope {
+    pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        let module = &mut self.module;
+        let arguments = module.calls.iter_mut().flat_map(|call| call.arguments.values_mut());
+        let declared = module.locals.values_mut().chain(module.outputs.iter_mut().map(|output| &mut output.value));
+        let data = module.data.iter_mut().flat_map(|data| data.body.values_mut());
+        self.units.iter_mut().flat_map(Unit::exprs_mut).chain(arguments).chain(declared).chain(data)
+    }
+
+    /// The type and label of each block, by id.
+    pub fn labels(&self) -> HashMap<usize, (String, String)> {
+        self.units.iter().map(|unit| (unit.id, (unit.block.ty.clone(), unit.block.label.clone()))).collect()
+    }
+
+    pub fn names(&self, rules: &Rules) -> Names {
+        Names(
+            self.labels()
+                .into_iter()
+                .map(|(id, (ty, label))| (id, (noun_words(&ty, rules).join("_"), label)))
+                .collect(),
+        )
+    }
+
+    /// Takes from `outer` the variables, locals and data sources that this scope uses and lacks, directly or not.
+    pub fn take_declarations(&mut self, outer: &Module) {
+        let mut wanted: Vec<Root> = Vec::new();
+        let look = |expr: &Expr, wanted: &mut Vec<Root>| {
+            expr.visit(&mut |expr| {
+                wanted.extend(if let Expr::Ref(reference) = expr { Some(reference.root.clone()) } else { None })
+            });
+        };
+        self.exprs_mut().for_each(|expr| look(expr, &mut wanted));
+        let mut used: BTreeSet<Root> = BTreeSet::new();
+        let data: HashMap<(&str, &str), _> =
+            outer.data.iter().map(|data| ((data.ty.as_str(), data.label.as_str()), data)).collect();
+        while let Some(root) = wanted.pop() {
+            match &root {
+                _ if used.contains(&root) => continue,
+                Root::Local(name) => outer.locals.get(name).into_iter().for_each(|expr| look(expr, &mut wanted)),
+                Root::Data { ty, label } => {
+                    data.get(&(ty.as_str(), label.as_str()))
+                        .iter()
+                        .flat_map(|data| data.body.values())
+                        .for_each(|expr| look(expr, &mut wanted));
+                }
+                _ => {}
+            }
+            used.insert(root);
+        }
+        let module = &mut self.module;
+        module.variables.extend(
+            outer.variables.iter().filter(|variable| used.contains(&Root::Variable(variable.name.clone()))).cloned(),
+        );
+        module.locals.extend(
+            outer
+                .locals
+                .iter()
+                .filter(|(name, _)| used.contains(&Root::Local((*name).clone())))
+                .map(|(name, expr)| (name.clone(), expr.clone())),
+        );
+        module.data.extend(
+            outer
+                .data
+                .iter()
+                .filter(|data| used.contains(&Root::Data { ty: data.ty.clone(), label: data.label.clone() }))
+                .cloned(),
+        );
+    }
+
+    /// Gives every reference its address.
+    pub fn into_module(mut self) -> Module {
+        let names = self.labels();
+        for expr in self.exprs_mut() {
+            expr.rewrite(&mut |expr| {
+                if let Some((ty, label)) = target(expr).and_then(|id| names.get(&id)).cloned()
+                    && let Expr::Ref(reference) = expr
+                {
+                    reference.root = Root::Resource { ty, label };
+                }
+            });
+        }
+        for wait in self.units.iter_mut().flat_map(|unit| &mut unit.block.depends_on) {
+            wait.on.sort();
+            wait.on.dedup();
+        }
+        Module { resources: self.units.into_iter().map(|unit| unit.block).collect(), ..self.module }
+    }
+}
+
+/// What each block is, and its label, by id.
+pub(crate) struct Names(HashMap<usize, (String, String)>);
+
+/// What a type is called in a sentence: without the provider, and without the service where the rest says enough.
+pub(crate) fn noun_words<'t>(ty: &'t str, rules: &Rules) -> Vec<&'t str> {
+    let mut words: Vec<&str> = ty.split('_').skip(1).collect();
+    if words.len() > 1 && rules.systems.service_words.iter().any(|service| service == words[0]) {
+        words.remove(0);
+    }
+    words
+}
+
+/// The references of which a value that crosses a module's border consists: one, or a list of one attribute.
+pub(crate) fn crossing(expr: &Expr) -> Option<Vec<&Reference>> {
+    fn of_node(expr: &Expr) -> Option<&Reference> {
+        if let Expr::Ref(reference @ Reference { root: Root::Node(_), .. }) = expr { Some(reference) } else { None }
+    }
+    match expr {
+        Expr::Set(items) if items.len() > 1 => {
+            let all: Vec<&Reference> = items.iter().map(of_node).collect::<Option<_>>()?;
+            all.iter().all(|other| other.path.last() == all[0].path.last()).then_some(all)
+        }
+        Expr::Call(Function::Pluck, arguments) => Some(vec![of_node(arguments.first()?)?]),
+        _ => Some(vec![of_node(expr)?]),
+    }
+}
+
+pub(crate) fn node_of(reference: &Reference) -> usize {
+    if let Root::Node(id) = reference.root { id } else { usize::MAX }
+}
+
+impl Names {
+    /// A name, a description and a type for a variable or output that carries a `crossing` value.
+    pub fn describe(&self, expr: &Expr) -> Option<(String, String, &'static str)> {
+        let references = crossing(expr)?;
+        let (noun, _) = self.0.get(&node_of(references[0]))?;
+        let label_words = |reference: &&Reference| {
+            let keys =
+                reference.path.iter().filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None });
+            let parts = self.0.get(&node_of(reference)).map(|(_, label)| label).into_iter().chain(keys);
+            parts
+                .flat_map(|part| part.split(['_', '-']))
+                .filter(|word| *word != MAIN)
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
+        };
+        let labels: Vec<Vec<String>> = references.iter().map(label_words).collect();
+        let shared: Vec<String> = (0..labels[0].len())
+            .take_while(|at| labels.iter().all(|label| label.get(*at) == labels[0].get(*at)))
+            .map(|at| labels[0][at].clone())
+            .collect();
+        let own = references[0]
+            .path
+            .iter()
+            .rev()
+            .find_map(|step| if let Step::Attribute(name) = step { Some(name.as_str()) } else { None });
+        let attribute = own.or_else(|| expr.children().nth(1)?.as_text()).unwrap_or("id");
+        let is_list = !matches!(expr, Expr::Ref(_));
+        let attribute = if is_list { format!("{attribute}s") } else { attribute.to_owned() };
+        // `alb` says `lb` already.
+        let noun: Vec<&str> =
+            noun.split('_').filter(|_| !shared.last().is_some_and(|word| word.ends_with(noun))).collect();
+        let mut name: Vec<&str> =
+            shared.iter().map(String::as_str).chain(noun.iter().copied()).chain(attribute.split('_')).collect();
+        name.dedup();
+        let which = shared.iter().map(String::as_str).chain(noun).collect::<Vec<_>>().join(" ");
+        let description = format!("The {attribute} of the {which}{}.", if is_list { "s" } else { "" });
+        Some((name.join("_"), description, if is_list { "list(string)" } else { "string" }))
+    }
+}
+
+/// What travels through an output so that the receiver can wait for the whole of a block.
+pub(crate) fn proof_of_creation(id: usize, has_instances: bool) -> Expr {
+    if has_instances {
+        Expr::Call(Function::Pluck, vec![Root::Node(id).whole(), Expr::text("id")])
+    } else {
+        Root::Node(id).attribute("id")
+    }
+}

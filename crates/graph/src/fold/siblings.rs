@@ -1,0 +1,317 @@
+//! Turns siblings, such as a tier's subnets or a role's attachments, into one block with `for_each`.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use unclick_model::program::ResourceBlock;
+use unclick_model::{Body, Expr, Function, Reference, Root, Step, is_identifier};
+
+use super::derive::{Source, abstracted};
+use super::scope::{Scope, Unit};
+use super::unify::{hole, hole_number};
+use crate::labels::MAIN;
+use crate::node::target;
+use crate::words::words;
+
+/// With more differences than this, the map of instances is harder to read than the blocks were.
+const MAX_HOLES: usize = 4;
+
+/// Keeps the graph between blocks free of cycles: every reference leads to a lower level, and a block has one level.
+pub(crate) struct Levels {
+    level: Vec<usize>,
+    users: Vec<Vec<usize>>,
+}
+
+impl Levels {
+    pub fn new(targets: &[Vec<usize>]) -> Self {
+        let mut users = vec![Vec::new(); targets.len()];
+        for (from, targets) in targets.iter().enumerate() {
+            targets.iter().for_each(|to| users[*to].push(from));
+        }
+        Self { level: crate::levels::levels(targets), users }
+    }
+
+    /// The highest level among `ids`, and those of them that can rise to it.
+    fn can_merge(&self, ids: impl Iterator<Item = usize> + Clone) -> (usize, HashSet<usize>) {
+        let top = ids.clone().map(|id| self.level[id]).max().unwrap_or(0);
+        (top, ids.filter(|id| self.users[*id].iter().all(|user| self.level[*user] > top)).collect())
+    }
+}
+
+/// Where the resources went that are now instances of a block.
+#[derive(Default)]
+pub(crate) struct Instances {
+    /// By a resource's id: its block's id and its key.
+    pub places: HashMap<usize, (usize, String)>,
+    /// By a block's id: how many instances it has, and its file.
+    blocks: HashMap<usize, (usize, String)>,
+}
+
+impl Instances {
+    fn redirect(&self, expr: &mut Expr) {
+        expr.rewrite(&mut |expr| {
+            if let Some((block, key)) = target(expr).and_then(|id| self.places.get(&id))
+                && let Expr::Ref(reference) = expr
+            {
+                // Only a whole block can be waited for.
+                let instance = (!reference.path.is_empty()).then(|| Step::Key(key.clone()));
+                *reference = Reference {
+                    root: Root::Node(*block),
+                    path: instance.into_iter().chain(reference.path.clone()).collect(),
+                };
+            } else if let Expr::Set(items) = expr
+                && let Some((block, _, attribute)) = self.all_of_one_block(&items.iter().collect::<Vec<_>>())
+            {
+                *expr = Expr::Call(Function::Pluck, vec![Root::Node(block).whole(), Expr::text(attribute)]);
+            }
+        });
+    }
+
+    /// If the expressions are one attribute of every instance of a block: the block, the keys and the attribute.
+    fn all_of_one_block<'e>(&self, exprs: &[&'e Expr]) -> Option<(usize, Vec<&'e str>, &'e str)> {
+        let part = |expr: &&'e Expr| match expr {
+            Expr::Ref(Reference { root: Root::Node(block), path }) => match path.as_slice() {
+                [Step::Key(key), Step::Attribute(attribute)] => Some((*block, key.as_str(), attribute.as_str())),
+                _ => None,
+            },
+            _ => None,
+        };
+        let parts: Vec<(usize, &str, &str)> = exprs.iter().map(part).collect::<Option<_>>()?;
+        let (block, _, attribute) = *parts.first()?;
+        let keys: Vec<&str> = parts.iter().map(|(_, key, _)| *key).collect();
+        let complete =
+            keys.iter().collect::<HashSet<_>>().len() == keys.len() && keys.len() == self.blocks.get(&block)?.0;
+        (complete && parts.iter().all(|part| (part.0, part.2) == (block, attribute)))
+            .then_some((block, keys, attribute))
+    }
+}
+
+pub(crate) fn fold_siblings(scope: &mut Scope, levels: &mut Levels, instances: &mut Instances) {
+    let mut labels: HashSet<(String, String)> = scope.labels().into_values().collect();
+    let secrets: HashSet<Root> = scope
+        .module
+        .variables
+        .iter()
+        .filter(|variable| variable.sensitive)
+        .map(|variable| Root::Variable(variable.name.clone()))
+        .collect();
+    let mut groups = candidates(&scope.units);
+    // Those that are referred to go first, so that the others can iterate over them.
+    groups.sort_by_cached_key(|group| levels.can_merge(group.iter().map(|at| scope.units[*at].id)).0);
+    let mut merged_away = HashSet::new();
+    for mut group in groups {
+        let (level, free) = levels.can_merge(group.iter().map(|at| scope.units[*at].id));
+        group.retain(|at| free.contains(&scope.units[*at].id));
+        group.iter().for_each(|at| scope.units[*at].exprs_mut().for_each(|expr| instances.redirect(expr)));
+        let members: Vec<&ResourceBlock> = group.iter().map(|at| &scope.units[*at].block).collect();
+        let Some((label, keys)) = split_labels(&members) else { continue };
+        let dashed: Vec<String> = keys.iter().map(|key| key.replace('_', "-")).collect();
+        let attempts =
+            [keys, dashed].into_iter().filter_map(|keys| Some((merge(&members, &keys, instances, &secrets)?, keys)));
+        let Some((block, keys)) = attempts.min_by_key(|(block, _)| block.for_each.iter().map(size).sum::<usize>())
+        else {
+            continue;
+        };
+        let saved = members.iter().map(|block| lines(block) + 1).sum::<usize>().saturating_sub(lines(&block) + 1);
+        if saved < 3 || saved * 5 < lines(&block) || !labels.insert((block.ty.clone(), label.clone())) {
+            continue;
+        }
+        let id = levels.level.len() + instances.blocks.len();
+        instances.blocks.insert(id, (keys.len(), block.file.clone()));
+        for (at, key) in group.iter().zip(keys) {
+            levels.level[scope.units[*at].id] = level;
+            instances.places.insert(scope.units[*at].id, (id, key));
+            merged_away.insert(scope.units[*at].id);
+        }
+        scope.units[group[0]] = Unit { id, parent: None, block: ResourceBlock { label, ..block } };
+    }
+    scope.units.retain(|unit| !merged_away.contains(&unit.id));
+    scope.exprs_mut().for_each(|expr| instances.redirect(expr));
+}
+
+/// The children of one parent, or the resources whose labels differ only in the last word, if they set the same things.
+fn candidates(units: &[Unit]) -> Vec<Vec<usize>> {
+    let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (at, unit) in
+        units.iter().enumerate().filter(|(_, unit)| unit.block.unproven.is_none() && !unit.block.prevent_destroy)
+    {
+        let block = &unit.block;
+        let stem = block.label.rsplit_once('_').map(|(stem, _)| stem).filter(|_| unit.parent.is_none());
+        if unit.parent.is_some() || stem.is_some() {
+            groups
+                .entry((
+                    &block.ty,
+                    unit.parent,
+                    stem,
+                    block.body.keys().collect::<Vec<_>>(),
+                    &block.ignored,
+                    &block.depends_on,
+                ))
+                .or_default()
+                .push(at);
+        }
+    }
+    groups.into_values().filter(|group| group.len() > 1).collect()
+}
+
+/// The words that the labels share make the block's label, and the others the keys.
+fn split_labels(members: &[&ResourceBlock]) -> Option<(String, Vec<String>)> {
+    let labels: Vec<Vec<&str>> = members.iter().map(|block| block.label.split('_').collect()).collect();
+    let (first, shortest) = (labels.first().filter(|_| labels.len() > 1)?, labels.iter().map(Vec::len).min()?);
+    let start = (0..shortest).take_while(|at| labels.iter().all(|label| label[*at] == first[*at])).count();
+    let end = (1..shortest - start)
+        .take_while(|at| labels.iter().all(|label| label[label.len() - at] == first[first.len() - at]))
+        .count();
+    let keys: Vec<String> = labels.iter().map(|label| label[start..label.len() - end].join("_")).collect();
+    // `web`, `web_2` and `web_3` are numbered in the order of their ids, which is no stable key.
+    let is_numbering = |key: &String| key.parse::<usize>().is_ok_and(|number| number <= members.len() + 1);
+    if keys.iter().any(String::is_empty) || (keys.iter().any(is_numbering) && !keys.contains(&"1".to_owned())) {
+        return None;
+    }
+    let mut shared: Vec<&str> = first[..start].iter().chain(&first[first.len() - end..]).copied().collect();
+    shared.pop_if(|last| ["from", "to"].contains(last));
+    let label = shared.join("_");
+    Some((if label.starts_with(char::is_alphabetic) { label } else { MAIN.to_owned() }, keys))
+}
+
+fn each(path: &str) -> Expr {
+    Root::Iterator("each".into()).attribute(path)
+}
+
+struct Merger<'a> {
+    /// `each.key`, as a source that texts can derive from.
+    key: [Source; 1],
+    holes: Vec<(String, Vec<&'a Expr>)>,
+}
+
+fn merge(
+    members: &[&ResourceBlock],
+    keys: &[String],
+    instances: &Instances,
+    secrets: &HashSet<Root>,
+) -> Option<ResourceBlock> {
+    let mut merger = Merger {
+        key: [Source { expr: each("key"), texts: keys.iter().cloned().map(Some).collect() }],
+        holes: Vec::new(),
+    };
+    let mut body = merger.members(&members.iter().map(|block| &block.body).collect::<Vec<_>>())?;
+    let mut is_secret = false;
+    merger.holes.iter().flat_map(|(_, values)| values).for_each(|value| {
+        value.visit(&mut |expr| is_secret |= matches!(expr, Expr::Ref(reference) if secrets.contains(&reference.root)))
+    });
+    let names: HashSet<&String> =
+        merger.holes.iter().map(|(name, _)| name).filter(|name| is_identifier(name)).collect();
+    if is_secret || merger.holes.len() > MAX_HOLES || names.len() < merger.holes.len() {
+        return None;
+    }
+    let by_key = |value: &dyn Fn(usize) -> Expr| {
+        Expr::Map(keys.iter().enumerate().map(|(at, key)| (key.clone(), value(at))).collect())
+    };
+    let (for_each, lone_value) = match merger.holes.as_slice() {
+        [] => (Expr::call(Function::ToSet, Expr::List(keys.iter().map(Expr::text).collect())), None),
+        [(_, values)] => match instances.all_of_one_block(values) {
+            Some((block, own_keys, attribute)) if own_keys == keys && instances.blocks[&block].1 == members[0].file => {
+                (Root::Node(block).whole(), Some(each(&format!("value.{attribute}"))))
+            }
+            _ => (by_key(&|at| values[at].clone()), Some(each("value"))),
+        },
+        holes => (
+            by_key(&|at| Expr::Map(holes.iter().map(|(name, values)| (name.clone(), values[at].clone())).collect())),
+            None,
+        ),
+    };
+    let value = |at: usize| lone_value.clone().unwrap_or_else(|| each(&format!("value.{}", merger.holes[at].0)));
+    body.values_mut().for_each(|expr| expr.replace(&mut |expr| hole_number(expr).map(value)));
+    Some(ResourceBlock { body, for_each: Some(for_each), ..members[0].clone() })
+}
+
+impl<'a> Merger<'a> {
+    fn members(&mut self, bodies: &[&'a Body]) -> Option<Body> {
+        bodies.iter().all(|body| body.keys().eq(bodies[0].keys())).then_some(())?;
+        let member =
+            |key: &String| Some((key.clone(), self.merge(bodies.iter().map(|body| &body[key]).collect(), key)?));
+        bodies[0].keys().map(member).collect()
+    }
+
+    fn merge(&mut self, exprs: Vec<&'a Expr>, name: &str) -> Option<Expr> {
+        let first = exprs[0];
+        if exprs.iter().all(|expr| *expr == first) {
+            return Some(first.clone());
+        }
+        let bodies =
+            |pick: fn(&'a Expr) -> Option<&'a Body>| exprs.iter().map(|expr| pick(expr)).collect::<Option<Vec<_>>>();
+        if let Some(blocks) = bodies(|expr| if let Expr::Block(body) = expr { Some(body) } else { None }) {
+            return self.members(&blocks).map(Expr::Block);
+        }
+        if let Some(maps) = bodies(|expr| if let Expr::Map(body) = expr { Some(body) } else { None }) {
+            return self.members(&maps).map(Expr::Map);
+        }
+        let is_merge = |expr: &&Expr| matches!(expr, Expr::Call(Function::Merge, _));
+        if exprs.iter().all(is_merge)
+            || exprs.iter().all(|expr| expr.blocks().is_some() && !matches!(expr, Expr::Block(_)))
+        {
+            exprs.iter().all(|expr| expr.children().count() == first.children().count()).then_some(())?;
+            let mut merged = first.clone();
+            for (at, child) in merged.children_mut().enumerate() {
+                *child = self.merge(exprs.iter().filter_map(|expr| expr.children().nth(at)).collect(), name)?;
+            }
+            return Some(merged);
+        }
+        let keyed = self.with_key(first, 0);
+        if exprs.iter().enumerate().all(|(at, expr)| self.with_key(expr, at) == keyed) {
+            return Some(keyed);
+        }
+        exprs.iter().all(|expr| fits_one_line(expr)).then_some(())?;
+        let name = words(name);
+        let at = self.holes.iter().position(|(_, values)| *values == exprs).unwrap_or(self.holes.len());
+        match self.holes.get_mut(at) {
+            // `from_port` and `to_port` are the `port`.
+            Some((known, _)) if known.rsplit('_').next() == name.last().map(String::as_str) => {
+                known.clone_from(name.last()?)
+            }
+            Some(_) => {}
+            None => self.holes.push((name.join("_"), exprs)),
+        }
+        Some(hole(at))
+    }
+
+    /// The expression of the member `own`, with `each.key` for its key.
+    fn with_key(&self, expr: &Expr, own: usize) -> Expr {
+        let mut keyed = expr.clone();
+        keyed.rewrite(&mut |expr| {
+            if let Expr::Text(text) = expr {
+                *expr = Expr::concat(
+                    abstracted(text, own, &self.key)
+                        .into_iter()
+                        .map(|part| part.map_or_else(Expr::text, |_| each("key"))),
+                );
+            }
+        });
+        keyed
+    }
+}
+
+fn fits_one_line(expr: &Expr) -> bool {
+    match expr {
+        Expr::Text(text) => !text.contains('\n'),
+        Expr::Map(_) | Expr::Block(_) | Expr::Dynamic(_) => false,
+        _ => expr.children().count() <= 4 && expr.children().all(fits_one_line),
+    }
+}
+
+fn size(expr: &Expr) -> usize {
+    1 + expr.children().map(size).sum::<usize>()
+}
+
+/// About how many lines the block takes.
+fn lines(block: &ResourceBlock) -> usize {
+    fn of(expr: &Expr) -> usize {
+        match expr {
+            Expr::Map(members) | Expr::Block(members) => 3 + members.values().map(of).sum::<usize>(),
+            Expr::Call(Function::Merge, _) => 2,
+            _ => expr.children().filter(|child| !fits_one_line(child)).map(of).sum::<usize>().max(1),
+        }
+    }
+    let instances =
+        block.for_each.as_ref().map_or(0, |each| if let Expr::Map(instances) = each { instances.len() + 3 } else { 2 });
+    2 + instances + block.body.values().map(of).sum::<usize>() + 3 * (block.ignored.len() + block.depends_on.len())
+}

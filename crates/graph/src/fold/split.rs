@@ -1,0 +1,156 @@
+//! Cuts a large module where an engineer would: into a network, a database, a service and so on.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use unclick_model::program::{Call, Module, Source, Variable};
+use unclick_model::rules::Rules;
+use unclick_model::{Body, Expr, Reference, Root};
+
+use super::outputs::Outputs;
+use super::parameters::type_of;
+use super::roles::MIN_ROLES;
+use super::scope::{Names, Scope, crossing, node_of, proof_of_creation};
+use crate::node::target;
+use crate::words::Namespace;
+
+/// A module of fewer blocks than this is easier to read whole.
+const MIN_BLOCKS_TO_CUT: usize = 12;
+
+/// Moves the parts out of `parent`, which calls them as `FOLDER/PART`. Returns each with its name.
+pub(crate) fn split(parent: &mut Scope, folder: &str, rules: &Rules) -> Vec<(String, Scope)> {
+    let modules = &rules.systems.modules;
+    let part_of = |file: &String| modules.iter().position(|part| part.files.contains(file));
+    let mut sizes: BTreeMap<usize, usize> = BTreeMap::new();
+    parent
+        .units
+        .iter()
+        .filter_map(|unit| part_of(&unit.block.file))
+        .for_each(|part| *sizes.entry(part).or_default() += 1);
+    sizes.retain(|_, size| *size >= MIN_ROLES);
+    if parent.units.len() < MIN_BLOCKS_TO_CUT || sizes.len() < 2 {
+        return Vec::new();
+    }
+    let mut wiring = Wiring {
+        names: parent.names(rules),
+        repeated: parent.units.iter().filter(|unit| unit.block.for_each.is_some()).map(|unit| unit.id).collect(),
+        home: HashMap::new(),
+        outputs: sizes.keys().map(|part| (*part, (modules[*part].name.clone(), Outputs::default()))).collect(),
+    };
+    let mut parts: BTreeMap<usize, Scope> = BTreeMap::new();
+    for unit in std::mem::take(&mut parent.units) {
+        match part_of(&unit.block.file).filter(|part| sizes.contains_key(part)) {
+            Some(part) => {
+                wiring.home.insert(unit.id, part);
+                parts.entry(part).or_default().units.push(unit);
+            }
+            None => parent.units.push(unit),
+        }
+    }
+    wiring.make_waits_portable(parent, None);
+    for (part, scope) in &mut parts {
+        wiring.make_waits_portable(scope, Some(*part));
+        let arguments = wiring.declare_inputs(scope, *part, &parent.module);
+        let name = &modules[*part].name;
+        parent.module.calls.push(Call { name: name.clone(), module: format!("{folder}/{name}"), arguments });
+        scope.module.description = format!("The {} of the `{folder}` module.", modules[*part].holds);
+    }
+    parent.exprs_mut().for_each(|expr| expr.replace(&mut |expr| wiring.through_output(expr)));
+    // The parts have taken their own copies of some locals.
+    let declared = Module {
+        locals: std::mem::take(&mut parent.module.locals),
+        data: std::mem::take(&mut parent.module.data),
+        ..Module::default()
+    };
+    parent.take_declarations(&declared);
+    let finish = |((_, mut scope), (_, (name, outputs))): ((usize, Scope), (usize, (String, Outputs)))| {
+        scope.module.outputs = outputs.declared;
+        (name, scope)
+    };
+    parts.into_iter().zip(wiring.outputs).map(finish).collect()
+}
+
+struct Wiring {
+    names: Names,
+    /// The blocks that have a `for_each`.
+    repeated: HashSet<usize>,
+    /// The part of each block that left the parent.
+    home: HashMap<usize, usize>,
+    outputs: BTreeMap<usize, (String, Outputs)>,
+}
+
+impl Wiring {
+    /// Where all of a crossing value's resources are, if that is one place. None within means the parent.
+    #[expect(clippy::option_option, reason = "the inner one is a place, as in `home`")]
+    fn place(&self, expr: &Expr) -> Option<Option<usize>> {
+        let mut places = crossing(expr)?.into_iter().map(|reference| self.home.get(&node_of(reference)).copied());
+        places.next().filter(|first| places.all(|other| other == *first))
+    }
+
+    /// An ordering crosses a border as a value: waiting for a whole call would hold up all of it, and invite cycles.
+    fn make_waits_portable(&self, scope: &mut Scope, own: Option<usize>) {
+        for on in scope.units.iter_mut().flat_map(|unit| &mut unit.block.depends_on).flat_map(|wait| &mut wait.on) {
+            if let Some(id) = target(on).filter(|id| self.home.get(id).copied() != own) {
+                *on = proof_of_creation(id, self.repeated.contains(&id));
+            }
+        }
+    }
+
+    fn through_output(&mut self, expr: &Expr) -> Option<Expr> {
+        let part = self.place(expr)??;
+        let (call, outputs) = self.outputs.get_mut(&part)?;
+        Some(Root::Module(call.clone()).attribute(&outputs.of(expr, &self.names)?.name))
+    }
+
+    /// Replaces what the part cannot see with variables, and returns what the parent passes for them.
+    fn declare_inputs(&self, scope: &mut Scope, own: usize, parent: &Module) -> Body {
+        let (mut variables, mut arguments, mut names) = (Vec::<Variable>::new(), Body::new(), Namespace::default());
+        let mut known: HashMap<Expr, Expr> = HashMap::new();
+        let mut input = |expr: &Expr| {
+            let plain = |name: &str, description: String, ty: String| Variable {
+                name: name.into(),
+                description,
+                ty,
+                sensitive: false,
+                source: Source::Caller,
+            };
+            let variable = match expr {
+                _ if known.contains_key(expr) => return known.get(expr).cloned(),
+                Expr::Ref(Reference { root: Root::Variable(name), .. }) => {
+                    parent.variables.iter().find(|variable| variable.name == *name)?.clone()
+                }
+                Expr::Ref(Reference { root: Root::Local(name), .. }) => match parent.locals.get(name)? {
+                    Expr::Ref(Reference { root: Root::Data { .. }, .. }) => return None,
+                    text @ (Expr::Text(_) | Expr::Concat(_)) => {
+                        plain(name, "The start of the resources' names.".into(), type_of([text].into_iter()))
+                    }
+                    _ => plain(name, "The tags that the resources share.".into(), "map(string)".into()),
+                },
+                _ => {
+                    self.place(expr).filter(|place| *place != Some(own))?;
+                    let (name, description, ty) = self.names.describe(expr)?;
+                    plain(&name, description, ty.into())
+                }
+            };
+            let name = names.claim(&variable.name);
+            arguments.insert(name.clone(), expr.clone());
+            variables.push(Variable { name: name.clone(), source: Source::Caller, ..variable });
+            Some(known.entry(expr.clone()).or_insert(Root::Variable(name).whole()).clone())
+        };
+        scope.exprs_mut().for_each(|expr| expr.replace(&mut input));
+        scope.take_declarations(&Module {
+            locals: parent.locals.clone(),
+            data: parent.data.clone(),
+            ..Module::default()
+        });
+        // Locals first, then the parent's variables in its order, then what other resources give.
+        variables.sort_by_cached_key(|variable| match &arguments[&variable.name] {
+            Expr::Ref(Reference { root: Root::Local(_), .. }) => (0, None, variable.name.clone()),
+            Expr::Ref(Reference { root: Root::Variable(name), .. }) => {
+                (1, parent.variables.iter().position(|other| other.name == *name), String::new())
+            }
+            _ => (2, None, variable.name.clone()),
+        });
+        scope.module.variables = variables;
+        arguments
+    }
+}

@@ -1,0 +1,168 @@
+//! Makes one module of a family's resources, and a call of it for each system.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use unclick_model::program::{Dependency, Module, ResourceBlock, Variable};
+use unclick_model::rules::Rules;
+use unclick_model::{Body, Expr, Ignored, Root};
+
+use super::parameters::Parameters;
+use super::roles::{Family, MIN_ROLES};
+use super::scope::{Names, Scope, Unit, proof_of_creation};
+use super::unify::{Unifier, hole_number};
+use crate::levels::components;
+use crate::node::target;
+
+pub(crate) struct Template {
+    /// Its units have the ids of the first system's resources.
+    pub scope: Scope,
+    pub family: Family,
+    /// For each system.
+    pub arguments: Vec<Body>,
+}
+
+/// The flat code that families are taken from.
+pub(crate) struct Flat<'a> {
+    pub rules: &'a Rules,
+    pub units: &'a [Unit],
+    pub targets: &'a [Vec<usize>],
+    pub module: &'a Module,
+    pub names: &'a Names,
+    pub variables: &'a HashMap<&'a str, &'a Variable>,
+    /// For each unit, its label within its system.
+    pub labels: &'a [String],
+}
+
+/// The graph between blocks, where `block_of` says which units have become one.
+pub(crate) fn block_graph(targets: &[Vec<usize>], block_of: &[usize]) -> Vec<Vec<usize>> {
+    let mut merged = vec![Vec::new(); targets.len()];
+    for (from, targets) in targets.iter().enumerate() {
+        merged[block_of[from]].extend(targets.iter().map(|to| block_of[*to]));
+    }
+    merged
+}
+
+impl Flat<'_> {
+    /// None if a module would be no easier to read. `block_of` gains the units that this one merges.
+    pub fn template(&self, mut family: Family, name: Option<&str>, block_of: &mut Vec<usize>) -> Option<Template> {
+        let callers = family.systems.len();
+        let merged = |roles: &[Vec<usize>]| {
+            let mut merged = block_of.clone();
+            roles.iter().for_each(|players| players.iter().for_each(|id| merged[*id] = players[0]));
+            merged
+        };
+        // A block has the references of all its callers, so roles that would then form a cycle stay outside.
+        let graph = block_graph(self.targets, &merged(&family.roles));
+        let is_cycle = |members: &Vec<usize>| members.len() > 1 || graph[members[0]].contains(&members[0]);
+        let cyclic: HashSet<usize> = components(&graph).into_iter().filter(is_cycle).flatten().collect();
+        family.roles.retain(|players| !cyclic.contains(&players[0]));
+
+        // A role that stays outside turns the references to it into inputs, so the others are unified again.
+        let (mut units, holes) = loop {
+            let inside: HashSet<usize> = family.roles.iter().map(|players| players[0]).collect();
+            let renames: Vec<HashMap<usize, usize>> = (0..callers)
+                .map(|caller| family.roles.iter().map(|players| (players[caller], players[0])).collect())
+                .collect();
+            let is_inside = |id: usize| inside.contains(&id);
+            let mut unifier =
+                Unifier { rules: self.rules, is_inside: &is_inside, holes: Vec::new(), owner: Default::default() };
+            let unified: Vec<Option<Unit>> =
+                family.roles.iter().map(|players| self.unify_role(players, &renames, &mut unifier)).collect();
+            if unified.iter().all(Option::is_some) {
+                break (unified.into_iter().flatten().collect::<Vec<Unit>>(), unifier.holes);
+            }
+            family.roles = family
+                .roles
+                .into_iter()
+                .zip(unified)
+                .filter(|(_, unit)| unit.is_some())
+                .map(|(players, _)| players)
+                .collect();
+        };
+        let mut parameters = Parameters::new(self.rules, callers, self.names, self.variables);
+        let settled = parameters.settle(&holes, name);
+        let worth_it =
+            callers == 1 || (units.len() >= MIN_ROLES && parameters.variables.len() <= units.len() + MIN_ROLES);
+        if !worth_it || units.is_empty() {
+            return None;
+        }
+        for expr in units.iter_mut().flat_map(Unit::exprs_mut) {
+            expr.rewrite(&mut |expr| {
+                if let Some(number) = hole_number(expr) {
+                    *expr = settled[number].clone();
+                }
+            });
+        }
+        *block_of = merged(&family.roles);
+        let mut scope = Scope { units, module: Module::default() };
+        scope.take_declarations(&Module {
+            locals: self.module.locals.clone(),
+            data: self.module.data.clone(),
+            ..Module::default()
+        });
+        scope.module.variables = parameters.variables;
+        Some(Template { scope, family, arguments: parameters.arguments })
+    }
+
+    fn unify_role(&self, players: &[usize], renames: &[HashMap<usize, usize>], unifier: &mut Unifier) -> Option<Unit> {
+        let mut blocks: Vec<ResourceBlock> = Vec::new();
+        for (id, renames) in players.iter().zip(renames) {
+            let mut unit = self.units[*id].clone();
+            // Another system's resource is no input if it could be taken for the module's own.
+            if self.targets[*id].iter().any(|target| !renames.contains_key(target) && (unifier.is_inside)(*target)) {
+                return None;
+            }
+            unit.exprs_mut().for_each(|expr| rename(expr, renames, &self.rules.leading_keys));
+            blocks.push(unit.block);
+        }
+        let first = &self.units[players[0]];
+        let label = self.labels[first.id].clone();
+        unifier.owner = (first.block.ty.clone(), label.clone());
+        let body = unifier.block(&blocks.iter().map(|block| Some(Expr::Block(block.body.clone()))).collect(), "")?;
+        let depends_on = unify_waits(&blocks, unifier)?;
+        // Ignoring more than a caller needs changes no plan.
+        let mut ignored: Vec<Ignored> = Vec::new();
+        for mut group in blocks.iter().flat_map(|block| block.ignored.clone()) {
+            group.paths.retain(|path| !ignored.iter().any(|known| known.paths.contains(path)));
+            ignored.extend((!group.paths.is_empty()).then_some(group));
+        }
+        Some(Unit { block: ResourceBlock { label, body, depends_on, ignored, ..first.block.clone() }, ..*first })
+    }
+}
+
+fn rename(expr: &mut Expr, renames: &HashMap<usize, usize>, leading_keys: &[String]) {
+    expr.rewrite(&mut |expr| {
+        if let Some(renamed) = target(expr).and_then(|id| renames.get(&id))
+            && let Expr::Ref(reference) = expr
+        {
+            reference.root = Root::Node(*renamed);
+        }
+        crate::assemble::sort_set(expr, leading_keys);
+    });
+}
+
+/// The module waits for what any caller waits for inside it. What lies outside comes in through a variable.
+fn unify_waits(blocks: &[ResourceBlock], unifier: &mut Unifier) -> Option<Vec<Dependency>> {
+    let mut reasons: BTreeMap<&str, Vec<Vec<usize>>> = BTreeMap::new();
+    for (caller, block) in blocks.iter().enumerate() {
+        for wait in &block.depends_on {
+            reasons.entry(&wait.because).or_insert_with(|| vec![Vec::new(); blocks.len()])[caller]
+                .extend(wait.on.iter().filter_map(target));
+        }
+    }
+    let is_inside = unifier.is_inside;
+    let unify = |(because, each): (&str, Vec<Vec<usize>>)| {
+        let mut on: Vec<Expr> =
+            each.iter().flatten().filter(|id| is_inside(**id)).map(|id| Root::Node(*id).whole()).collect();
+        on.sort();
+        on.dedup();
+        let outside = |ids: &Vec<usize>| {
+            Expr::List(ids.iter().filter(|id| !is_inside(**id)).map(|id| proof_of_creation(*id, false)).collect())
+        };
+        if each.iter().flatten().any(|id| !is_inside(*id)) {
+            on.push(unifier.hole(each.iter().map(|ids| Some(outside(ids))).collect(), "prerequisites")?);
+        }
+        Some(Dependency { on, because: because.to_owned() })
+    };
+    reasons.into_iter().map(unify).collect()
+}

@@ -1,0 +1,306 @@
+//! Finds the one expression that gives each caller's own, with a hole wherever they differ.
+
+use std::collections::{BTreeSet, HashMap};
+
+use unclick_model::rules::Rules;
+use unclick_model::{Body, Expr, Function, Reference, Root, Step};
+
+/// An expression for each caller. None where a caller does not have the part at all.
+pub(crate) type Column = Vec<Option<Expr>>;
+
+/// A place where the callers differ, or use something outside the module.
+#[derive(Clone, Debug)]
+pub(crate) struct Hole {
+    pub values: Column,
+    /// The type and label of the resource.
+    pub owner: (String, String),
+    /// The argument, or the key or given name closest to the hole.
+    pub name: String,
+    /// The type of its variable, where the values do not tell.
+    pub ty: Option<String>,
+    /// Whether it is filled in again unless it derives from another value.
+    pub tentative: bool,
+}
+
+pub(crate) struct Unifier<'a> {
+    pub rules: &'a Rules,
+    /// Whether a resource of the first caller is in the module. Others' references are already renamed to those.
+    pub is_inside: &'a dyn Fn(usize) -> bool,
+    pub holes: Vec<Hole>,
+    pub owner: (String, String),
+}
+
+/// Until the holes are settled, each is a reference to the iterator with this name.
+const HOLE: &str = "?";
+
+pub(crate) fn hole(number: usize) -> Expr {
+    Expr::Ref(Reference { root: Root::Iterator(HOLE.into()), path: vec![Step::Index(number)] })
+}
+
+pub(crate) fn hole_number(expr: &Expr) -> Option<usize> {
+    match expr {
+        Expr::Ref(Reference { root: Root::Iterator(name), path }) if name == HOLE => {
+            if let Some(Step::Index(number)) = path.first() { Some(*number) } else { None }
+        }
+        _ => None,
+    }
+}
+
+fn present(column: &Column) -> impl Iterator<Item = &Expr> {
+    column.iter().flatten()
+}
+
+fn project(column: &Column, part: impl Fn(&Expr) -> Option<Expr>) -> Column {
+    column.iter().map(|expr| expr.as_ref().and_then(&part)).collect()
+}
+
+fn members(expr: &Expr) -> Option<&Body> {
+    if let Expr::Map(members) | Expr::Block(members) = expr { Some(members) } else { None }
+}
+
+fn items(expr: &Expr) -> Vec<Expr> {
+    if matches!(expr, Expr::Block(_)) { vec![expr.clone()] } else { expr.children().cloned().collect() }
+}
+
+fn any_node(expr: &Expr, test: &impl Fn(&Expr) -> bool) -> bool {
+    test(expr) || expr.children().any(|child| any_node(child, test))
+}
+
+impl Unifier<'_> {
+    fn is_inner(&self, expr: &Expr) -> bool {
+        crate::node::target(expr).is_some_and(self.is_inside)
+    }
+
+    /// What only the caller can see. Every module makes its own locals for the account and region.
+    fn is_outer(&self, expr: &Expr) -> bool {
+        match expr {
+            Expr::Ref(reference) => !matches!(reference.root, Root::Local(_)) && !self.is_inner(expr),
+            _ => matches!(expr, Expr::File(_)),
+        }
+    }
+
+    fn can_be_passed(&self, expr: &Expr) -> bool {
+        !any_node(expr, &|expr| self.is_inner(expr))
+    }
+
+    pub fn hole(&mut self, values: Column, name: &str) -> Option<Expr> {
+        present(&values).all(|expr| self.can_be_passed(expr)).then_some(())?;
+        self.holes.push(Hole { values, owner: self.owner.clone(), name: name.to_owned(), ty: None, tentative: false });
+        Some(hole(self.holes.len() - 1))
+    }
+
+    /// None if the callers differ in a way that no variable can carry.
+    pub fn unify(&mut self, column: Column, name: &str) -> Option<Expr> {
+        let first = present(&column).next()?.clone();
+        let all = |test: &dyn Fn(&Expr) -> bool| present(&column).all(test);
+        let same_kind = all(&|expr| std::mem::discriminant(expr) == std::mem::discriminant(&first));
+        let lone_caller = column.len() == 1;
+        if all(&|expr| *expr == first) && !any_node(&first, &|expr| self.is_outer(expr)) {
+            if !lone_caller {
+                return Some(first);
+            }
+            if first.children().next().is_none() {
+                return self.offer(first, name);
+            }
+        }
+        let same_length = all(&|expr| expr.children().count() == first.children().count());
+        let is_list_of = |test: &dyn Fn(&Expr) -> bool| all(&|expr| expr.children().all(test));
+        match &first {
+            Expr::Block(_) if same_kind => self.block(&column, name).map(Expr::Block),
+            Expr::Map(_) if same_kind => self.map(&column, name),
+            // A list of plain values is one setting, and a list of the caller's resources one input.
+            Expr::List(_) | Expr::Set(_) if same_kind && is_list_of(&|item| self.is_outer(item)) => {
+                self.hole(column, name)
+            }
+            Expr::List(_) | Expr::Set(_) if same_kind && !same_length => self.uneven_list(column, name),
+            Expr::List(_) | Expr::Set(_) | Expr::Concat(_) | Expr::Call(..) if same_kind && same_length => {
+                let same_function =
+                    all(&|expr| !matches!((expr, &first), (Expr::Call(one, _), Expr::Call(other, _)) if one != other));
+                let before = self.holes.len();
+                let parts = (0..first.children().count())
+                    .map(|at| self.unify(project(&column, |expr| expr.children().nth(at).cloned()), name));
+                let Some(parts) = parts.collect::<Option<Vec<Expr>>>().filter(|_| same_function) else {
+                    self.holes.truncate(before);
+                    return self.hole(column, name);
+                };
+                let mut unified = first;
+                unified.children_mut().zip(parts).for_each(|(child, part)| *child = part);
+                Some(unified)
+            }
+            _ => self.hole(column, name),
+        }
+    }
+
+    /// With one caller nothing differs, so the catalogue says what another would want to change.
+    fn offer(&mut self, value: Expr, name: &str) -> Option<Expr> {
+        let path = [self.owner.0.as_str(), name];
+        let tunable =
+            self.rules.systems.tunable.iter().any(|pattern| pattern.matches(&path)) && self.can_be_passed(&value);
+        if !tunable && value.as_text().is_none() {
+            return Some(value);
+        }
+        let hole = self.hole(vec![Some(value)], name);
+        self.holes.last_mut()?.tentative = !tunable;
+        hole
+    }
+
+    pub fn block(&mut self, column: &Column, block_name: &str) -> Option<Body> {
+        let keys: BTreeSet<&String> = present(column).filter_map(members).flat_map(Body::keys).collect();
+        let mut body = Body::new();
+        for key in keys {
+            let values = project(column, |block| Some(members(block)?.get(key).cloned().unwrap_or_default()));
+            let name = member_name(column, key, block_name);
+            let unified = if present(&values).any(|value| value.blocks().is_some()) {
+                self.nested_blocks(&values, key)?
+            } else if present(&values).any(|value| *value == Expr::Null) {
+                self.optional(values, &name)?
+            } else {
+                self.unify(values, &name)?
+            };
+            body.insert(key.clone(), unified);
+        }
+        Some(body)
+    }
+
+    /// An argument that only some callers set.
+    fn optional(&mut self, values: Column, name: &str) -> Option<Expr> {
+        if present(&values).all(|value| self.can_be_passed(value)) {
+            return self.hole(values, name);
+        }
+        let flag =
+            self.hole(project(&values, |value| Some(Expr::Bool(*value != Expr::Null))), &format!("with_{name}"))?;
+        let value =
+            self.unify(project(&values, |value| Some(value.clone()).filter(|value| *value != Expr::Null)), name)?;
+        Some(Expr::Call(Function::If, vec![flag, value, Expr::Null]))
+    }
+
+    fn map(&mut self, column: &Column, name: &str) -> Option<Expr> {
+        let maps: Vec<&Body> = present(column).filter_map(members).collect();
+        let is_common = |key: &String| maps.iter().all(|map| map.contains_key(key));
+        let mut common = Body::new();
+        for key in maps.first()?.keys().filter(|key| is_common(key)) {
+            let values = project(column, |map| members(map)?.get(key).cloned());
+            common.insert(key.clone(), self.unify(values, &member_name(column, key, name))?);
+        }
+        if maps.iter().all(|map| map.len() == common.len()) {
+            return Some(Expr::Map(common));
+        }
+        let rest = project(column, |map| {
+            Some(Expr::Map(members(map)?.clone().into_iter().filter(|(key, _)| !is_common(key)).collect()))
+        });
+        if common.is_empty() {
+            return self.hole(rest, name);
+        }
+        Some(Expr::Call(Function::Merge, vec![Expr::Map(common), self.hole(rest, &format!("extra_{name}"))?]))
+    }
+
+    fn uneven_list(&mut self, column: Column, name: &str) -> Option<Expr> {
+        if present(&column)
+            .all(|list| self.can_be_passed(list) && list.children().all(|item| item.children().next().is_none()))
+        {
+            return self.hole(column, name);
+        }
+        let (common, rest) = self.pair(&column, name)?;
+        let rest =
+            self.hole(rest.into_iter().map(|items| items.map(Expr::List)).collect(), &format!("extra_{name}"))?;
+        Some(Expr::Call(Function::ConcatLists, vec![Expr::List(common), rest]))
+    }
+
+    /// Unifies the elements that every caller has, and returns what is left of each.
+    #[expect(clippy::type_complexity, reason = "used twice, next to each other")]
+    fn pair(&mut self, column: &Column, name: &str) -> Option<(Vec<Expr>, Vec<Option<Vec<Expr>>>)> {
+        let mut rest: Vec<Option<Vec<Expr>>> = column.iter().map(|list| list.as_ref().map(items)).collect();
+        let lengths: BTreeSet<usize> = rest.iter().flatten().map(Vec::len).collect();
+        let by_identity = lengths.len() > 1 && present(column).any(|list| matches!(list, Expr::Set(_)));
+        let identity =
+            |item: &Expr| self.rules.leading_keys.iter().find_map(|key| item.at(key)).unwrap_or(item).clone();
+        let mut columns: Vec<Column> = Vec::new();
+        if by_identity {
+            let mut counts: HashMap<Expr, usize> = HashMap::new();
+            for items in rest.iter().flatten() {
+                items
+                    .iter()
+                    .map(identity)
+                    .collect::<BTreeSet<_>>()
+                    .into_iter()
+                    .for_each(|own| *counts.entry(own).or_default() += 1);
+            }
+            let everywhere: BTreeSet<Expr> =
+                counts.into_iter().filter(|(_, count)| *count == present(column).count()).map(|(own, _)| own).collect();
+            for wanted in everywhere {
+                let take =
+                    |items: &mut Vec<Expr>| Some(items.remove(items.iter().position(|item| identity(item) == wanted)?));
+                columns.push(rest.iter_mut().map(|items| items.as_mut().and_then(take)).collect());
+            }
+        } else {
+            for _ in 0..*lengths.first()? {
+                columns.push(rest.iter_mut().map(|items| items.as_mut().map(|items| items.remove(0))).collect());
+            }
+        }
+        let common = columns.into_iter().map(|column| self.unify(column, name)).collect::<Option<_>>()?;
+        Some((common, rest))
+    }
+
+    /// Blocks that only some callers have become a `dynamic` block.
+    fn nested_blocks(&mut self, column: &Column, name: &str) -> Option<Expr> {
+        let like = present(column).find(|blocks| **blocks != Expr::Null)?.clone();
+        let (mut blocks, rest) = self.pair(column, name)?;
+        let extras: Vec<&Expr> = rest.iter().flatten().flatten().collect();
+        let is_flat = |block: &&Expr| {
+            self.can_be_passed(block) && block.children().all(|member| member.children().next().is_none())
+        };
+        let iterator = || Root::Iterator(name.to_owned());
+        if extras.is_empty() {
+        } else if extras.iter().all(is_flat) {
+            let as_maps =
+                |blocks: &Vec<Expr>| Expr::List(blocks.iter().filter_map(members).cloned().map(Expr::Map).collect());
+            let keys: BTreeSet<&String> =
+                extras.iter().filter_map(|block| members(block)).flat_map(Body::keys).collect();
+            let member = |key: &&String| {
+                let ty = super::parameters::type_of(extras.iter().filter_map(|block| block.at(key)));
+                if extras.iter().all(|block| block.at(key).is_some()) {
+                    format!("{key} = {ty}")
+                } else {
+                    format!("{key} = optional({ty})")
+                }
+            };
+            let variable = if blocks.is_empty() { name.to_owned() } else { format!("extra_{name}") };
+            let each = self.hole(rest.iter().map(|blocks| blocks.as_ref().map(as_maps)).collect(), &variable)?;
+            self.holes.last_mut()?.ty =
+                Some(format!("list(object({{ {} }}))", keys.iter().map(member).collect::<Vec<_>>().join(", ")));
+            let content =
+                keys.iter().map(|key| ((*key).clone(), iterator().attribute(&format!("value.{key}")))).collect();
+            blocks.push(Expr::Dynamic([each, Expr::Block(content)].into()));
+        } else if rest.iter().flatten().all(|blocks| blocks.len() <= 1) {
+            let flag = self.hole(
+                rest.iter().map(|blocks| Some(Expr::Bool(!blocks.as_ref()?.is_empty()))).collect(),
+                &format!("with_{name}"),
+            )?;
+            let content = self.unify(rest.iter().map(|blocks| blocks.as_ref()?.first().cloned()).collect(), name)?;
+            let each =
+                Expr::Call(Function::If, vec![flag, Expr::List(vec![Expr::Number(1.into())]), Expr::List(Vec::new())]);
+            blocks.push(Expr::Dynamic([each, content].into()));
+        } else {
+            return None;
+        }
+        Some(match like {
+            Expr::Set(_) => Expr::Set(blocks),
+            Expr::Block(_) if extras.is_empty() => blocks.pop()?,
+            _ => Expr::List(blocks),
+        })
+    }
+}
+
+/// What to call a member: in `{name = "LOG_LEVEL", value = ..}` the value is the log level.
+fn member_name(column: &Column, key: &str, container: &str) -> String {
+    let given = present(column).next().and_then(|first| first.at("name").or_else(|| first.at("key"))?.as_text());
+    match given {
+        Some(given) if key == "value" && !container.is_empty() => given.to_owned(),
+        _ if container == "tags" => format!("{key}_tag"),
+        // These say little without their block.
+        _ if !container.is_empty() && ["name", "value", "values", "type", "enabled", "id", "arn"].contains(&key) => {
+            format!("{container}_{key}")
+        }
+        _ => key.to_owned(),
+    }
+}

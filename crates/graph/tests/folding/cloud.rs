@@ -1,0 +1,138 @@
+//! A made-up cloud: its catalogue, and snapshots of it.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value as Json, json};
+use unclick_graph::Options;
+use unclick_model::program::Program;
+use unclick_model::rules::{Rules, TypeRules};
+use unclick_model::selection::Bond;
+use unclick_model::{Expr, Secrets, Snapshot, Value};
+
+pub const ACCOUNT: &str = "424242424242";
+pub const SECRET: &str = "hunter2";
+
+pub fn rules() -> Rules {
+    let part = |name: &str| json!({"name": name, "files": [name], "holds": name});
+    let mut rules: Rules = serde_json::from_value(json!({
+        "ambient": [{"of": "account", "local": "account_id", "data": "sky_caller", "attribute": "id", "within": ["({})"]}],
+        "systems": {
+            "application_tags": ["app"],
+            "environment_tags": ["env"],
+            "environments": [["dev"], ["test"], ["stg"], ["prod", "production"]],
+            "foundations": ["network"],
+            "modules": [part("network"), part("access"), part("service")],
+            "tunable": ["sky_net.cidr", "*.size"],
+        },
+        "assigned_ids": "[a-z]+-[0-9a-f]{8}",
+        "foreign_ids": {"net_id": "net-[0-9a-f]{8}"},
+        "region_argument": "region",
+        "regional_import_id": "{id}@{region}",
+        "leading_keys": ["name"],
+        "label_words": {},
+    }))
+    .unwrap();
+    let types = json!({
+        "sky_net": {"file": "network", "lookup": {"by": {"name": "name"}, "gives": ["id"]}},
+        "sky_gate": {"file": "network"},
+        "sky_subnet": {"file": "network"},
+        "sky_role": {"file": "access", "lookup": {"by": {"name": "name"}, "gives": ["name", "arn"]}},
+        "sky_grant": {"file": "access", "label": ["{_parent}_{name}"], "links": {"role": "_parent.name"}},
+        "sky_queue": {"file": "service"},
+        "sky_app": {
+            "file": "service",
+            "links": {"role": "sky_role.name"},
+            "waits": [
+                {"for": "sky_grant", "via": ["sky_role"], "because": "It needs its grants."},
+                {"for": "sky_gate", "via": ["sky_subnet", "sky_net"], "because": "It needs a way out."},
+            ],
+        },
+    });
+    rules.types = serde_json::from_value::<BTreeMap<String, TypeRules>>(types).unwrap();
+    rules.types.get_mut("sky_grant").unwrap().ties.bond = Bond::Part;
+    rules
+}
+
+#[derive(Clone, Debug)]
+pub struct Thing {
+    pub ty: String,
+    pub id: String,
+    pub arn: String,
+    pub name: String,
+    /// As a snapshot stores it.
+    pub config: Json,
+    pub parent: Option<(String, String)>,
+}
+
+impl Thing {
+    pub fn state(&self) -> Json {
+        json!({"id": self.id, "arn": self.arn, "name": self.name})
+    }
+
+    pub fn config(&self) -> Expr {
+        serde_json::from_value(self.config.clone()).unwrap()
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Cloud {
+    pub things: Vec<Thing>,
+}
+
+impl Cloud {
+    pub fn add(&mut self, kind: &str, name: &str, mut config: Json) -> Thing {
+        config["name"] = name.into();
+        // Ids are in no useful order.
+        let id = format!("{kind}-{:08x}", u32::try_from(self.things.len() + 1).unwrap().wrapping_mul(2_654_435_761));
+        let arn = format!("arn:sky:{ACCOUNT}:{kind}/{name}");
+        self.things.push(Thing { ty: format!("sky_{kind}"), id, arn, name: name.into(), config, parent: None });
+        self.things.last().unwrap().clone()
+    }
+
+    pub fn grant(&mut self, role: &Thing, name: &str, on: &str) -> Thing {
+        self.add("grant", name, json!({"role": role.name, "on": on, "effect": "allow", "audit": true}));
+        let grant = self.things.last_mut().unwrap();
+        grant.parent = Some((role.ty.clone(), role.id.clone()));
+        grant.arn = format!("{}/{name}", role.arn.replace("role/", "grant/"));
+        grant.clone()
+    }
+
+    pub fn set(&mut self, thing: &Thing, argument: &str, value: Json) {
+        self.things.iter_mut().find(|other| other.id == thing.id).unwrap().config[argument] = value;
+    }
+
+    pub fn build(&self, options: &Options) -> Program {
+        let key = |ty: &str, id: &str| json!({"type": ty, "id": id});
+        let resource = |thing: &Thing| {
+            json!({
+                "key": key(&thing.ty, &thing.id), "parent": thing.parent.as_ref().map(|(ty, id)| key(ty, id)),
+                "config": thing.config, "state": thing.state(), "schema_version": 0, "private": "", "identity": null, "reply": {},
+            })
+        };
+        let stored = json!({
+            "version": 1, "account": ACCOUNT, "partition": "sky", "regions": ["north"],
+            "provider": {"namespace": "acme", "name": "sky", "version": "1.0.0"},
+            "resources": self.things.iter().map(resource).collect::<Vec<_>>(), "outside": [], "findings": [], "schemas": {},
+        });
+        let snapshot = Snapshot::parse(&stored.to_string()).unwrap();
+        let values = snapshot
+            .resources
+            .iter()
+            .map(|resource| (resource.key.to_string(), [("token".into(), SECRET.into())].into()));
+        let secrets = Secrets { version: 1, account: ACCOUNT.into(), values: values.collect() };
+        unclick_graph::build(&snapshot, Some(&secrets), &rules(), options).unwrap()
+    }
+
+    pub fn thing(&self, id: &str) -> &Thing {
+        self.things.iter().find(|thing| thing.id == id).unwrap()
+    }
+
+    pub fn state(&self, id: &str) -> Value {
+        self.thing(id).state().into()
+    }
+}
+
+pub fn address(program: &Program, thing: &Thing) -> String {
+    let (root, import) = program.imports().find(|(_, import)| import.key.id == thing.id).unwrap();
+    format!("{}/{}", root.folder, import.to).trim_start_matches('/').to_owned()
+}

@@ -1,0 +1,231 @@
+//! Evaluates a program as Terraform would, noting which blocks each block needs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use unclick_model::program::{Call, Module, Program, RootModule, Source};
+use unclick_model::{Body, Expr, Reference, Root, Step, Value};
+
+use crate::cloud::{ACCOUNT, Cloud};
+
+#[derive(Default)]
+pub struct Evaluated {
+    /// By resource id: its arguments, and the address of its block.
+    pub resources: BTreeMap<String, (Value, String)>,
+    /// By a block's address, the blocks that it refers to or waits for.
+    pub needs: BTreeMap<String, BTreeSet<String>>,
+}
+
+/// One call of a module.
+struct Instance<'a> {
+    cloud: &'a Cloud,
+    program: &'a Program,
+    root: &'a RootModule,
+    module: &'a Module,
+    prefix: String,
+    caller: Option<(&'a Instance<'a>, &'a Call)>,
+}
+
+type Iterators = BTreeMap<String, Value>;
+
+pub fn evaluate(cloud: &Cloud, program: &Program) -> Evaluated {
+    let mut evaluated = Evaluated::default();
+    for root in &program.roots {
+        Instance { cloud, program, root, module: &root.module, prefix: String::new(), caller: None }
+            .collect(&mut evaluated);
+    }
+    evaluated
+}
+
+fn pair(key: Value, value: Value) -> Value {
+    Value::Map([("key".to_owned(), key), ("value".to_owned(), value)].into())
+}
+
+impl<'a> Instance<'a> {
+    fn child(&'a self, call: &'a Call) -> Self {
+        let module = &self.program.modules[&call.module];
+        for name in call.arguments.keys() {
+            assert!(module.variables.iter().any(|variable| variable.name == *name), "{name} is not declared");
+        }
+        Self { module, prefix: format!("{}module.{}.", self.prefix, call.name), caller: Some((self, call)), ..*self }
+    }
+
+    fn imported(&self, address: &str) -> String {
+        let import = self.root.imports.iter().find(|import| import.to.to_string() == address);
+        import.unwrap_or_else(|| panic!("{address} is not imported")).key.id.clone()
+    }
+
+    fn collect(&self, evaluated: &mut Evaluated) {
+        for block in &self.module.resources {
+            let address = format!("{}{}.{}", self.prefix, block.ty, block.label);
+            let needs = &mut BTreeSet::new();
+            let instances = match block.for_each.as_ref().map(|each| self.value(each, &Iterators::new(), needs)) {
+                None => vec![(address.clone(), Value::Null)],
+                Some(Value::Map(each)) => each
+                    .into_iter()
+                    .map(|(key, value)| (format!("{address}[{key:?}]"), pair(key.as_str().into(), value)))
+                    .collect(),
+                Some(Value::List(keys)) => keys
+                    .into_iter()
+                    .map(|key| (format!("{address}[{:?}]", key.as_str().unwrap()), pair(key.clone(), key)))
+                    .collect(),
+                Some(other) => panic!("cannot iterate over {other:?}"),
+            };
+            let full = format!("{}/{address}", self.root.folder);
+            for (instance, each) in instances {
+                let arguments = self.body(&block.body, &[("each".to_owned(), each)].into(), needs);
+                assert!(evaluated.resources.insert(self.imported(&instance), (arguments, full.clone())).is_none());
+            }
+            block
+                .depends_on
+                .iter()
+                .flat_map(|wait| &wait.on)
+                .for_each(|on| drop(self.value(on, &Iterators::new(), needs)));
+            assert!(evaluated.needs.insert(full, needs.clone()).is_none(), "{address} is declared twice");
+        }
+        self.module.calls.iter().for_each(|call| self.child(call).collect(evaluated));
+    }
+
+    /// Null is the same as not set, and so is a list of no blocks.
+    fn body(&self, body: &Body, iterators: &Iterators, needs: &mut BTreeSet<String>) -> Value {
+        let mut members = BTreeMap::new();
+        for (name, expr) in body {
+            let is_blocks = expr.children().any(|child| matches!(child, Expr::Block(_) | Expr::Dynamic(_)));
+            let value = if is_blocks {
+                Value::List(expr.children().flat_map(|block| self.blocks(name, block, iterators, needs)).collect())
+            } else {
+                self.value(expr, iterators, needs)
+            };
+            members.extend((!(value.is_null() || is_blocks && value.is_empty())).then(|| (name.clone(), value)));
+        }
+        Value::Map(members)
+    }
+
+    fn blocks(&self, name: &str, block: &Expr, iterators: &Iterators, needs: &mut BTreeSet<String>) -> Vec<Value> {
+        match block {
+            Expr::Block(body) => vec![self.body(body, iterators, needs)],
+            Expr::Dynamic(parts) => {
+                let Value::List(elements) = self.value(&parts[0], iterators, needs) else {
+                    panic!("{:?} is no list", parts[0])
+                };
+                let mut content = |element: Value| {
+                    let inner =
+                        iterators.clone().into_iter().chain([(name.to_owned(), pair(Value::Null, element))]).collect();
+                    self.blocks(name, &parts[1], &inner, needs)
+                };
+                // Terraform counts the content's references even if there is no element.
+                content(Value::Unknown);
+                elements.into_iter().flat_map(content).collect()
+            }
+            other => panic!("{other:?} is among blocks"),
+        }
+    }
+
+    fn value(&self, expr: &Expr, iterators: &Iterators, needs: &mut BTreeSet<String>) -> Value {
+        let needs = std::cell::RefCell::new(needs);
+        expr.evaluate(&|expr| match expr {
+            Expr::Ref(reference) => self.follow(reference, iterators, &mut needs.borrow_mut()),
+            other => panic!("{other:?} is left in the code"),
+        })
+    }
+
+    fn follow(&self, reference: &Reference, iterators: &Iterators, needs: &mut BTreeSet<String>) -> Value {
+        let none = Iterators::new();
+        let mut steps = reference.path.iter().map(|step| match step {
+            Step::Attribute(name) | Step::Key(name) => name,
+            Step::Index(_) => panic!("{reference} has an index"),
+        });
+        let start = match &reference.root {
+            Root::Node(_) => panic!("{reference} has no address"),
+            Root::Iterator(name) => iterators[name].clone(),
+            Root::Local(name) => self.value(&self.module.locals[name], &none, needs),
+            Root::Variable(name) => self.variable(name, needs),
+            Root::Data { ty, label } => self.data(ty, label, needs),
+            Root::Resource { ty, label } => self.resource(ty, label, needs),
+            Root::Module(name) => {
+                let (child, wanted) = (
+                    self.child(self.module.calls.iter().find(|call| call.name == *name).unwrap()),
+                    steps.next().unwrap(),
+                );
+                child.value(
+                    &child.module.outputs.iter().find(|output| output.name == *wanted).unwrap().value,
+                    &none,
+                    needs,
+                )
+            }
+        };
+        steps.fold(start, |value, name| value.get(name).clone())
+    }
+
+    fn variable(&self, name: &str, needs: &mut BTreeSet<String>) -> Value {
+        let declared = self
+            .module
+            .variables
+            .iter()
+            .find(|variable| variable.name == name)
+            .unwrap_or_else(|| panic!("{name} is not declared"));
+        let value = match (
+            self.caller.and_then(|(caller, call)| Some((caller, call.arguments.get(name)?))),
+            &declared.source,
+        ) {
+            (Some((caller, argument)), _) => caller.value(argument, &Iterators::new(), needs),
+            (None, Source::Given(value) | Source::Optional(value)) => {
+                value.evaluate(&|other| panic!("{other:?} is in a default"))
+            }
+            (None, Source::Secret(Some(secret))) => secret.as_str().into(),
+            (None, _) => panic!("{name} has no value"),
+        };
+        let kind = match value {
+            Value::String(_) => "string",
+            Value::Number(_) => "number",
+            Value::Bool(_) => "bool",
+            Value::List(_) => "list",
+            Value::Map(_) => "map",
+            _ => "",
+        };
+        assert!(
+            declared.ty == "any" || declared.ty.starts_with(kind),
+            "{name} is declared {}, and given {value:?}",
+            declared.ty
+        );
+        value
+    }
+
+    fn data(&self, ty: &str, label: &str, needs: &mut BTreeSet<String>) -> Value {
+        let declared = self.module.data.iter().find(|data| data.ty == ty && data.label == label).unwrap();
+        let wanted = self.body(&declared.body, &Iterators::new(), needs);
+        let found =
+            self.cloud.things.iter().find(|thing| thing.ty == ty && wanted.get("name").as_str() == Some(&thing.name));
+        found.map_or_else(|| serde_json::json!({"id": ACCOUNT}), crate::cloud::Thing::state).into()
+    }
+
+    fn resource(&self, ty: &str, label: &str, needs: &mut BTreeSet<String>) -> Value {
+        let address = format!("{}{ty}.{label}", self.prefix);
+        needs.insert(format!("{}/{address}", self.root.folder));
+        if self.module.resources.iter().find(|block| block.ty == ty && block.label == label).unwrap().for_each.is_none()
+        {
+            return self.cloud.state(&self.imported(&address));
+        }
+        let instance = |import: &unclick_model::program::Import| {
+            let key = import.to.to_string().strip_prefix(&format!("{address}[\""))?.trim_end_matches("\"]").to_owned();
+            Some((key, self.cloud.state(&import.key.id)))
+        };
+        Value::Map(self.root.imports.iter().filter_map(instance).collect())
+    }
+}
+
+impl Evaluated {
+    pub fn block(&self, id: &str) -> &String {
+        &self.resources[id].1
+    }
+
+    /// The blocks that are left when those that need nothing unfinished are finished, one after another.
+    pub fn in_cycles(&self) -> BTreeSet<&String> {
+        let mut waiting: BTreeSet<&String> = self.needs.keys().collect();
+        while let Some(ready) =
+            waiting.iter().copied().find(|block| self.needs[*block].iter().all(|need| !waiting.contains(need)))
+        {
+            waiting.remove(ready);
+        }
+        waiting
+    }
+}

@@ -1,0 +1,10 @@
+//! Linking, grouping and folding, on a made-up cloud.
+
+#![allow(clippy::unwrap_used, reason = "in a test, a panic is the failure")]
+
+mod cloud;
+mod estates;
+mod evaluator;
+mod links;
+mod modules;
+mod properties;

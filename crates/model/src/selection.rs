@@ -1,0 +1,175 @@
+//! Which resources are wanted, and what the catalogue says of how resources hang together.
+
+use std::collections::BTreeSet;
+use std::str::FromStr;
+
+use serde::Deserialize;
+
+use crate::rules::Rules;
+
+/// A resource is selected if it meets every part of this.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Selection {
+    /// None for every type.
+    pub types: Option<BTreeSet<String>>,
+    pub excluded: BTreeSet<String>,
+    pub tags: Vec<TagFilter>,
+    /// The ids, ARNs and names of the resources to start from.
+    pub seeds: Vec<String>,
+}
+
+impl Selection {
+    pub fn is_everything(&self) -> bool {
+        self.types.is_none() && self.excluded.is_empty() && self.is_by_type()
+    }
+
+    /// Whether its type alone decides a resource's fate.
+    pub fn is_by_type(&self) -> bool {
+        self.tags.is_empty() && self.seeds.is_empty()
+    }
+
+    /// Whether resources of the type are wanted. `parent` is the type that one was listed under, if that is known.
+    pub fn takes(&self, rules: &Rules, ty: &str, parent: Option<&str>) -> bool {
+        self.admits(rules, ty, parent, self.types.is_none())
+    }
+
+    /// Likewise, or whether the way from a seed to what is wanted may lead through them.
+    pub fn visits(&self, rules: &Rules, ty: &str, parent: Option<&str>) -> bool {
+        self.admits(rules, ty, parent, self.types.is_none() || !self.seeds.is_empty())
+    }
+
+    fn admits(&self, rules: &Rules, ty: &str, parent: Option<&str>, unnamed: bool) -> bool {
+        if self.excluded.contains(ty) {
+            return false;
+        }
+        if self.types.as_ref().is_some_and(|types| types.contains(ty)) {
+            return true;
+        }
+        let owners = rules.ties(ty).owners();
+        let mut possible = owners.iter().filter(|owner| parent.is_none_or(|parent| parent == *owner));
+        if owners.is_empty() { unnamed } else { possible.any(|owner| self.admits(rules, owner, None, unnamed)) }
+    }
+
+    pub fn accepts_tags(&self, tags: &[(String, String)]) -> bool {
+        self.tags.iter().all(|wanted| {
+            tags.iter().any(|(key, value)| *key == wanted.key && wanted.value.as_ref().is_none_or(|own| own == value))
+        })
+    }
+}
+
+/// `KEY` or `KEY=VALUE`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TagFilter {
+    pub key: String,
+    pub value: Option<String>,
+}
+
+impl FromStr for TagFilter {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (key, value) = text.split_once('=').map_or((text, None), |(key, value)| (key, Some(value.to_owned())));
+        if key.is_empty() { Err("a tag needs a key, as in team=web") } else { Ok(Self { key: key.to_owned(), value }) }
+    }
+}
+
+/// What selecting needs to know of every type.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SelectionRules {
+    /// The attributes that hold tags, as a map or as blocks with a `key` and a `value`.
+    pub tags: Vec<String>,
+    /// The tag that names a resource.
+    pub name_tag: String,
+    /// The arguments that name a resource.
+    pub names: Vec<String>,
+    /// What names something that is not selected. The first that matches counts.
+    pub unselected: Vec<UnselectedValue>,
+    /// Globs for the attributes that are names, among those that links point at.
+    pub linked_names: Vec<String>,
+    /// A regular expression for the names of the cloud's own things, which every account has.
+    pub builtin_names: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct UnselectedValue {
+    /// A regular expression for the whole value. `{account}` is the account's id, and the group `name` names the thing.
+    pub matches: String,
+    /// How the variable's name ends. `${group}` is what that group matched.
+    pub variable: String,
+}
+
+/// How a type hangs together with others.
+#[derive(Clone, Debug, Default)]
+pub struct Ties {
+    /// The types under which it is listed.
+    pub parents: Vec<String>,
+    pub bond: Bond,
+    pub tagging: Tagging,
+    pub brings: Brings,
+    /// The types without whose listings it cannot be found or judged.
+    pub consults: BTreeSet<String>,
+    /// The data sources through which code reaches those that are skipped.
+    pub lookups: Vec<String>,
+}
+
+impl Ties {
+    /// The types that it follows into and out of a selection.
+    pub fn owners(&self) -> &[String] {
+        if self.bond == Bond::None { &[] } else { &self.parents }
+    }
+
+    pub fn inherits_tags(&self) -> bool {
+        self.bond != Bond::None || self.tagging == Tagging::Parents
+    }
+}
+
+impl Rules {
+    pub fn ties(&self, ty: &str) -> &Ties {
+        static NONE: std::sync::LazyLock<Ties> = std::sync::LazyLock::new(Ties::default);
+        self.types.get(ty).map_or(&NONE, |own| &own.ties)
+    }
+}
+
+/// How closely a resource belongs to its parent, from the loosest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Bond {
+    #[default]
+    None,
+    /// Selected with its parent, which works without it.
+    Companion,
+    Part,
+    /// A part that goes by its parent's id, so that nothing else can name it.
+    Setting,
+}
+
+/// Where a resource's tags are found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tagging {
+    /// Only reading it shows them.
+    #[default]
+    Read,
+    Listed,
+    /// It can have none, and counts as having its parent's.
+    Parents,
+}
+
+/// Types that refer to a resource, and yet come with it when it is reached from a seed.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Brings {
+    /// What it does not work without.
+    pub needs: Vec<String>,
+    /// What stands behind it. These come unless it was reached only as something's parent or precondition.
+    pub behind: Vec<String>,
+    /// What it is made of. These come only if it is a seed.
+    pub holds: Vec<String>,
+}
+
+impl Brings {
+    pub fn all(&self) -> impl Iterator<Item = &String> {
+        self.needs.iter().chain(&self.behind).chain(&self.holds)
+    }
+}

@@ -1,0 +1,48 @@
+//! Reads the snapshots that `generate` is given, and makes one of each account's.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use unclick_model::rules::Rules;
+use unclick_model::selection::Selection;
+use unclick_model::{Saved, Secrets, Snapshot, merge};
+
+use crate::console;
+use crate::snapshot_files::SnapshotFiles;
+
+/// All that an account's code is written from.
+pub struct AccountData {
+    pub snapshot: Snapshot,
+    pub secrets: Option<Secrets>,
+    /// The folders that may hold its downloads. A download is named by its hash, so any copy will do.
+    pub downloads: Vec<PathBuf>,
+}
+
+/// In the order of the accounts' ids.
+pub fn load(paths: &[PathBuf], selection: &Selection, rules: &Rules) -> Result<Vec<AccountData>> {
+    let mut by_account: BTreeMap<String, Vec<(&PathBuf, PathBuf, Saved)>> = BTreeMap::new();
+    for path in paths {
+        let files = SnapshotFiles::new(path)?;
+        let (snapshot, secrets) = files.read()?;
+        let same_account = by_account.entry(snapshot.account.clone()).or_default();
+        same_account.push((path, files.downloads, Saved { snapshot, secrets }));
+    }
+    let has_several = by_account.len() > 1;
+    let (mut snapshots, mut rest) = (Vec::new(), Vec::new());
+    for (account, files) in by_account {
+        let names = files.iter().map(|(path, ..)| path.display().to_string()).collect::<Vec<_>>().join(", ");
+        let can_name_folder = !account.is_empty() && account.chars().all(|c| c.is_ascii_alphanumeric());
+        ensure!(can_name_folder || !has_several, "cannot use the snapshot {names}: {account:?} is not an account's id");
+        console::say(&format!("Account {account}, from {names}"));
+        let (downloads, mut saved): (Vec<_>, Vec<_>) =
+            files.into_iter().map(|(_, folder, saved)| (folder, saved)).unzip();
+        let merged = merge(saved.remove(0), saved).with_context(|| format!("cannot merge {names}"))?;
+        snapshots.push(merged.snapshot);
+        rest.push((merged.secrets, downloads));
+    }
+    unclick_graph::introduce(&mut snapshots, rules).context("cannot use the snapshots")?;
+    unclick_graph::select(&mut snapshots, selection, rules)?;
+    let accounts = snapshots.into_iter().zip(rest);
+    Ok(accounts.map(|(snapshot, (secrets, downloads))| AccountData { snapshot, secrets, downloads }).collect())
+}

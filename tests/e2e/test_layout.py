@@ -1,0 +1,64 @@
+"""`--layout system` writes root modules that each plan on their own, across two regions."""
+
+import pytest
+
+from lab.estates import neighbours
+from lab.judges import files
+from lab.judges.plan import Plan
+from lab.product import import_estate
+
+
+@pytest.fixture(scope="module")
+def estate(lab):
+    return neighbours.build(lab.account("neighbours"))
+
+
+@pytest.fixture(scope="module")
+def run(estate):
+    run = import_estate(estate, estate.account.work / "generated", "--layout", "system")
+    assert run.status == 0, run.stderr
+    return run
+
+
+@pytest.fixture(scope="module")
+def plans(estate, run):
+    return {path.parent.name: Plan(estate.account, path.parent) for path in run.out.glob("*/imports.tf")}
+
+
+def folders(estate, plans, kind, name):
+    return [folder for folder, plan in plans.items() if not plan.missing([estate.entry(kind, name)])]
+
+
+def test_a_shared_network_glues_no_systems_together(estate, plans):
+    assert sorted(plans) == ["crm_dev", "crm_prod", "shared", "wiki"]
+    assert folders(estate, plans, "aws_vpc", "company") == ["shared"]
+    assert folders(estate, plans, "aws_sns_topic", "on-call") == ["shared"]
+    assert folders(estate, plans, "aws_instance", "wiki-app") == ["wiki"]
+
+
+def test_each_root_module_only_imports_and_together_they_hold_everything_once(estate, plans):
+    assert [fault for plan in plans.values() for fault in plan.unclean()] == []
+    assert [entry for entry in estate.manifest if len(folders(estate, plans, entry.type, entry.name)) != 1] == []
+
+
+def test_root_modules_are_joined_by_data_sources(estate, run, plans):
+    wiki = files.code(run.out / "wiki")
+    for kind in ("aws_vpc", "aws_subnet", "aws_sns_topic"):
+        assert f'data "{kind}"' in wiki
+    assert [literal for plan in plans.values() for literal in plan.literal_ids(files.code(run.out))] == []
+
+
+def test_environments_still_share_a_module(plans):
+    sources = [plans[name].configuration["root_module"]["module_calls"][name]["source"] for name in ("crm_dev", "crm_prod")]
+    assert sources == ["../modules/crm"] * 2
+
+
+def test_a_bucket_in_the_second_region_is_linked_within_its_system(estate, run, plans):
+    change = plans["wiki"].change(estate.entry("aws_s3_bucket", "wiki-backups"))
+    assert change["change"]["after"]["region"] == neighbours.SECOND_REGION
+    assert "${aws_s3_bucket.backups.arn}/*" in files.code(run.out / "wiki")
+
+
+def test_a_tag_overrides_the_guess(estate, out):
+    assert import_estate(estate, out, "--layout", "system", "--group-by", "tag:Team").status == 0
+    assert sorted(path.parent.name for path in out.glob("*/imports.tf")) == ["docs", "sales", "shared"]
