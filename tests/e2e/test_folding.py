@@ -42,7 +42,7 @@ def test_extras_and_the_unrelated_system_stay_outside(stages):
 
 def test_an_ordering_crosses_modules_as_a_value(stages):
     modules = files.code(stages.root / "modules")
-    assert re.search(r"depends_on = \[var\.\w*internet_gateway_id\]", modules)
+    assert re.search(r"depends_on = \[module\.network\.internet_gateway_id\]", modules)
     assert not re.search(r'^module "\w+" \{[^}]*depends_on', stages.code, re.M)
 
 
@@ -66,4 +66,5 @@ def test_one_system_becomes_a_reusable_module(shop, out):
     assert (plan.missing(shop.estate.manifest), plan.unclean()) == ([], [])
     assert {change["address"].split(".")[1] for change in plan.changes} == {"shop_dev"}
     modules = files.code(out / "modules")
+    assert "depends_on = [var.internet_gateway_id]" in modules
     assert ("shop-dev" in modules, "10.10." in modules) == (False, False)

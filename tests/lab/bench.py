@@ -1,5 +1,6 @@
-"""Measures an import of the shop with the provider's schema cached."""
+"""Measures an import of the shop with the provider's schema cached, and `generate` on a very large snapshot."""
 
+import json
 import re
 import signal
 import statistics
@@ -11,20 +12,23 @@ from pathlib import Path
 
 from lab.account import Account, open_lab
 from lab.estates import shop
+from lab.large import grown
 from lab.tools import UNCLICK
 
 RUNS = 5
 MAX_SECONDS = 15
 MAX_MEGABYTES = 200
+LARGE_SIZE = 10_000
+MAX_GENERATE_SECONDS = 5
 
 
-def measure(account: Account) -> tuple[float, float]:
+def measure(account: Account, *arguments: str) -> tuple[float, float]:
     """Wall seconds, and the peak resident megabytes of unclick alone.
 
     `wait4` would count the provider in, so the kernel's high-water mark is read until the process ends.
     """
     log = account.work / "unclick.log"
-    command = [str(UNCLICK), "import", "aws", "--regions", account.region]
+    command = [str(UNCLICK), *arguments]
     start, kibibytes = time.monotonic(), 0
     with log.open("w") as output:
         process = subprocess.Popen(command, cwd=account.work, env=account.env(), stdout=output, stderr=output)
@@ -40,17 +44,30 @@ def measure(account: Account) -> tuple[float, float]:
     return time.monotonic() - start, kibibytes * 1024 / 1e6
 
 
+def report(account: Account, title: str, max_seconds: int, *arguments: str) -> tuple[bool, float]:
+    """Whether the median time is within the limit, and the peak megabytes."""
+    times, peaks = zip(*(measure(account, *arguments) for _ in range(RUNS)), strict=True)
+    seconds = statistics.median(times)
+    print(f"{title}, {RUNS} runs")
+    print(f"  median wall time  {seconds:6.1f} s   (limit {max_seconds} s; {min(times):.1f} to {max(times):.1f} s)")
+    print(f"  peak memory       {max(peaks):6.0f} MB  (without the provider)")
+    return seconds < max_seconds, max(peaks)
+
+
 def main() -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the emulator is stopped too
     with tempfile.TemporaryDirectory() as work, open_lab(Path(work)) as lab:
         estate = shop.build(lab.account("shop"))
-        measure(estate.account)  # fills the schema cache
-        times, peaks = zip(*(measure(estate.account) for _ in range(RUNS)), strict=True)
-    seconds, megabytes = statistics.median(times), max(peaks)
-    print(f"Importing {len(estate.manifest)} resources, {RUNS} runs, the emulator's time included")
-    print(f"median wall time  {seconds:6.1f} s   (limit {MAX_SECONDS} s; {min(times):.1f} to {max(times):.1f} s)")
-    print(f"peak memory       {megabytes:6.0f} MB  (limit {MAX_MEGABYTES} MB; without the provider)")
-    return 0 if seconds < MAX_SECONDS and megabytes < MAX_MEGABYTES else 1
+        account = estate.account
+        measure(account, "scan", "aws", "--out", "shop.json")  # also fills the schema cache
+        title = f"Importing {len(estate.manifest)} resources, the emulator's time included"
+        imports_in_time, megabytes = report(account, title, MAX_SECONDS, "import", "aws")
+
+        large = grown(json.loads((account.work / "shop.json").read_text()), LARGE_SIZE)
+        (account.work / "large.json").write_text(json.dumps(large))
+        title = f"Generating {len(large['resources'])} resources"
+        generates_in_time, _ = report(account, title, MAX_GENERATE_SECONDS, "generate", "large.json")
+    return 0 if imports_in_time and generates_in_time and megabytes < MAX_MEGABYTES else 1
 
 
 if __name__ == "__main__":

@@ -166,7 +166,7 @@ fn name_clues(nodes: &[Node], rules: &SystemRules, foundation: &[bool]) -> Vec<C
     clues
 }
 
-/// Of `/ecs/shop-dev-web`, the part that a person chose. A path such as `/shop/dev/db` is all theirs.
+/// Of `/ecs/blog-test-api`, the part that a person chose. A path such as `/blog/test/db` is all theirs.
 pub(crate) fn without_convention<'n>(name: &'n str, rules: &SystemRules) -> &'n str {
     rules.conventional_prefixes.iter().find_map(|prefix| name.strip_prefix(prefix.as_str())).unwrap_or(name)
 }

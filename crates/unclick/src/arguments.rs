@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use unclick_graph::{Modules, Options};
 use unclick_model::selection::TagFilter;
 
 const EXAMPLES: &str = "\
@@ -31,7 +32,8 @@ Examples:
 const GENERATE_EXAMPLES: &str = "\
 Examples:
   unclick generate prod.json --out infra
-  unclick generate prod.json --tag team=web
+  unclick generate prod.json --tag team=web --as-module
+  unclick generate prod.json --layout system --group-by tag:Project
   unclick generate prod-eu.json prod-us.json     one account: one root module
   unclick generate prod.json staging.json        a folder for each account";
 
@@ -132,6 +134,46 @@ pub struct Target {
     /// The folder to write: new, empty, or holding only unedited output of unclick
     #[arg(long, value_name = "DIR", default_value = "generated")]
     pub out: PathBuf,
+    /// Write plain resource blocks, with no module and no `for_each`
+    #[arg(long)]
+    no_modules: bool,
+    /// Write everything as one reusable module with one call
+    #[arg(long, conflicts_with_all = ["no_modules", "layout"])]
+    as_module: bool,
+    /// How many root modules to write [default: single]
+    #[arg(long, value_enum)]
+    layout: Option<Layout>,
+    /// Take each resource's system from this tag, instead of guessing it
+    #[arg(long, value_name = "tag:KEY", value_parser = tag_key)]
+    group_by: Option<String>,
+}
+
+impl Target {
+    pub fn options(&self) -> Options {
+        let modules = match (self.no_modules, self.as_module) {
+            (true, _) => Modules::None,
+            (_, true) => Modules::Single,
+            _ => Modules::Shared,
+        };
+        let layout = match self.layout {
+            Some(Layout::System) => unclick_graph::Layout::System,
+            Some(Layout::Single) | None => unclick_graph::Layout::Single,
+        };
+        Options { modules, layout, group_by: self.group_by.clone() }
+    }
+}
+
+fn tag_key(text: &str) -> Result<String, &'static str> {
+    let key = text.strip_prefix("tag:").filter(|key| !key.is_empty());
+    key.map(str::to_owned).ok_or("expected tag:KEY, such as tag:Project")
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Layout {
+    /// One for the account
+    Single,
+    /// One for each system, and one for what they share
+    System,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

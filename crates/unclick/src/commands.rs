@@ -11,7 +11,7 @@ use unclick_plugin::Search;
 
 use crate::Status;
 use crate::accounts::{self, AccountData};
-use crate::arguments::{Command, Filters, Source};
+use crate::arguments::{Command, Filters, Source, Target};
 use crate::console::{self, ScanProgress};
 use crate::folder::Folder;
 use crate::report::Report;
@@ -27,7 +27,7 @@ pub async fn run(command: Command) -> Result<Status> {
             let Scan { snapshot, secrets } = scan(&catalog, &source, &selection, downloads.path()).await?;
             let account =
                 AccountData { snapshot, secrets: Some(secrets), downloads: vec![downloads.path().to_owned()] };
-            generate(&catalog, &[account], folder, source.profile.as_deref())
+            generate(&catalog, &[account], &target, folder, source.profile.as_deref())
         }
         Command::Scan { source, out, filters } => {
             let selection = selection(&catalog, filters)?;
@@ -41,7 +41,7 @@ pub async fn run(command: Command) -> Result<Status> {
         }
         Command::Generate { snapshots, target, filters } => {
             let accounts = accounts::load(&snapshots, &selection(&catalog, filters)?, catalog.rules())?;
-            generate(&catalog, &accounts, Folder::prepare(&target.out)?, None)
+            generate(&catalog, &accounts, &target, Folder::prepare(&target.out)?, None)
         }
         Command::Types { json } => list_types(&catalog, json),
     }
@@ -71,11 +71,17 @@ async fn scan(catalog: &Catalog, source: &Source, selection: &Selection, files_d
 }
 
 /// Of several accounts, each gets a subfolder.
-fn generate(catalog: &Catalog, accounts: &[AccountData], mut folder: Folder, profile: Option<&str>) -> Result<Status> {
+fn generate(
+    catalog: &Catalog,
+    accounts: &[AccountData],
+    target: &Target,
+    mut folder: Folder,
+    profile: Option<&str>,
+) -> Result<Status> {
     let mut written = Vec::new();
     for account in accounts {
         let subfolder = if accounts.len() > 1 { account.snapshot.account.as_str() } else { "" };
-        written.push((subfolder, write_account(catalog, account, subfolder, &mut folder)?));
+        written.push((subfolder, write_account(catalog, account, target, subfolder, &mut folder)?));
     }
     let out = folder.commit()?;
     let as_profile =
@@ -84,18 +90,27 @@ fn generate(catalog: &Catalog, accounts: &[AccountData], mut folder: Folder, pro
     for (subfolder, report) in &written {
         let root = if subfolder.is_empty() { out.clone() } else { out.join(subfolder) };
         console::summary(report, &root);
-        next.push(format!("cd {} && terraform init && {as_profile}terraform plan", console::shell_word(&root)));
+        for folder in report.folders() {
+            let root = console::shell_word(&if folder.is_empty() { root.clone() } else { root.join(folder) });
+            next.push(format!("cd {root} && terraform init && {as_profile}terraform plan"));
+        }
     }
     console::next(&next);
     let mut statuses = written.iter().map(|(_, report)| report.status());
     Ok(statuses.find(|status| *status != Status::Complete).unwrap_or(Status::Complete))
 }
 
-fn write_account(catalog: &Catalog, account: &AccountData, subfolder: &str, folder: &mut Folder) -> Result<Report> {
+fn write_account(
+    catalog: &Catalog,
+    account: &AccountData,
+    target: &Target,
+    subfolder: &str,
+    folder: &mut Folder,
+) -> Result<Report> {
     let AccountData { snapshot, secrets, downloads } = account;
     let within = |path: &str| if subfolder.is_empty() { path.to_owned() } else { format!("{subfolder}/{path}") };
-    let mut program =
-        unclick_graph::build(snapshot, secrets.as_ref(), catalog.rules(), &unclick_graph::Options::default()).context("cannot use the snapshot")?;
+    let mut program = unclick_graph::build(snapshot, secrets.as_ref(), catalog.rules(), &target.options())
+        .context("cannot use the snapshot")?;
     for (path, name) in &program.files {
         if let Some(source) = downloads.iter().map(|folder| folder.join(name)).find(|source| source.is_file()) {
             folder.copy(&within(path), &source)?;

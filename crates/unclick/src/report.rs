@@ -1,5 +1,7 @@
 //! What was written and what was not, as JSON for programs and HTML for people.
 
+use std::collections::BTreeSet;
+
 use html_escape::encode_text;
 use serde::Serialize;
 use unclick_model::program::Program;
@@ -100,6 +102,12 @@ impl Report {
         Self { narrowed: snapshot.narrowed, ..Self::new(&snapshot.account, listed.collect(), findings) }
     }
 
+    /// Those of its root modules. The only one has no name.
+    pub fn folders(&self) -> BTreeSet<&str> {
+        let named: BTreeSet<&str> = self.resources.iter().map(|listed| listed.folder.as_str()).collect();
+        if named.is_empty() { BTreeSet::from([""]) } else { named }
+    }
+
     pub fn status(&self) -> Status {
         if self.complete { Status::Complete } else { Status::Partial }
     }
@@ -114,8 +122,9 @@ impl Report {
                 [&finding.ty, &finding.id, &finding.region].map(|text| text.as_deref().unwrap_or_default());
             [finding.kind.name(), ty, id, region, &finding.reason]
         }
-        fn resource(listed: &Listed) -> [&str; 4] {
-            [listed.status, &listed.address, &listed.id, listed.region.as_deref().unwrap_or("global")]
+        fn resource(listed: &Listed) -> [&str; 5] {
+            let folder = if listed.folder.is_empty() { "." } else { &listed.folder };
+            [listed.status, &listed.address, &listed.id, listed.region.as_deref().unwrap_or("global"), folder]
         }
         let columns = ["Kind", "Type", "Id", "Region", "Reason"];
         let verdict = if self.complete {
@@ -128,7 +137,7 @@ impl Report {
              <style>\n{STYLE}\n</style>\n<h1>Import of account {account}</h1>\n<p>{verdict}</p>\n<p>{coverage}</p>\n{}{}{}</html>\n",
             table("Problems", columns, self.problems.iter().map(finding)),
             table("Notes", columns, self.notes.iter().map(finding)),
-            table("Resources", ["Status", "Address", "Id", "Region"], self.resources.iter().map(resource)),
+            table("Resources", ["Status", "Address", "Id", "Region", "Folder"], self.resources.iter().map(resource)),
             account = encode_text(&self.account),
             coverage = if self.narrowed { NARROWED } else { COVERAGE },
         )

@@ -55,10 +55,13 @@ def _environment(estate: Estate, stage: Stage) -> None:
     _grant(estate, f"{name}-worker", "work", *statements, *([allow("xray:PutTraceSegments", "*")] * is_prod))
     if is_prod:
         _grant(estate, f"{name}-worker", "page", allow("sns:Publish", estate.topic(f"{name}-pager")))
+    profile = estate.record("aws_iam_instance_profile", name, f"{name}-worker")
+    estate.aws("iam").create_instance_profile(InstanceProfileName=profile)
+    estate.aws("iam").add_role_to_instance_profile(InstanceProfileName=profile, RoleName=f"{name}-worker")
     variables = {"TABLE": table, "API_TOKEN": f"CANARY-{stage.name}", "URL": f"https://{stage.domain}/api"}
     if stage.name == "dev":
         variables["DEBUG"] = "1"
-    optional = {"MemorySize": 1024, "TracingConfig": {"Mode": "Active"}, "DeadLetterConfig": {"TargetArn": topic}}
+    optional = {"MemorySize": 1024, "TracingConfig": {"Mode": "Active"}}
     estate.function(f"{name}-worker", role, Environment={"Variables": variables}, **(optional if is_prod else {}))
 
 

@@ -125,6 +125,8 @@ impl<'a> Parameters<'a> {
         let is_environment = words.iter().flatten().all(|word| environment(&self.rules.systems, word).is_some());
         let (name, description) = if is_environment {
             ("environment", "The environment, which is part of the resources' names.")
+        } else if words.iter().flatten().any(|word| word.contains('.')) {
+            ("subdomain", "The part of the domain names that tells this copy from the others.")
         } else {
             ("name", "The part of the resources' names that tells this copy from the others.")
         };
@@ -139,10 +141,9 @@ impl<'a> Parameters<'a> {
         if let Some(settled) = derived.or_else(|| hole.values[0].clone().filter(|_| hole.tentative)) {
             return settled;
         }
-        // Of a script, only the part that differs is the caller's business.
-        let is_long = texts.iter().flatten().any(|text| text.contains('\n'));
+        let is_line = texts.iter().flatten().all(|text| text.find('\n').is_some_and(|end| end + 1 == text.len()));
         let (before, texts, after) =
-            factor(&texts).filter(|_| is_long).unwrap_or((String::new(), texts, String::new()));
+            factor(&texts).filter(|_| is_line).unwrap_or((String::new(), texts, String::new()));
         let expr = self.declare_for(holes, hole, &column(&texts));
         let is_telling = |text: &Option<String>| {
             text.as_ref()
@@ -259,7 +260,7 @@ fn recurring_words(holes: &[Hole]) -> Vec<Texts> {
     let mut counts: BTreeMap<Texts, usize> = BTreeMap::new();
     for (_, middles, _) in distinct.iter().filter_map(factor) {
         let is_words = |text: &String| {
-            text.len() >= MIN_SOURCE_LENGTH && text.contains(char::is_alphabetic) && !text.contains(['.', '\n'])
+            text.len() >= MIN_SOURCE_LENGTH && text.contains(char::is_alphabetic) && !text.contains(['\n', ' ', ':'])
         };
         if middles.iter().flatten().all(is_words) {
             *counts.entry(middles).or_default() += 1;

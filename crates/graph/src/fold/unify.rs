@@ -62,6 +62,10 @@ fn items(expr: &Expr) -> Vec<Expr> {
     if matches!(expr, Expr::Block(_)) { vec![expr.clone()] } else { expr.children().cloned().collect() }
 }
 
+fn lines(expr: &Expr) -> Vec<&str> {
+    expr.as_text().unwrap_or_default().split_inclusive('\n').collect()
+}
+
 fn any_node(expr: &Expr, test: &impl Fn(&Expr) -> bool) -> bool {
     test(expr) || expr.children().any(|child| any_node(child, test))
 }
@@ -108,6 +112,14 @@ impl Unifier<'_> {
         match &first {
             Expr::Block(_) if same_kind => self.block(&column, name).map(Expr::Block),
             Expr::Map(_) if same_kind => self.map(&column, name),
+            // In a script, only what differs within a line is the caller's business.
+            Expr::Text(text) if lines(&first).len() > 1 && all(&|expr| lines(expr).len() == lines(&first).len()) => {
+                let each: Vec<Option<Vec<&str>>> = column.iter().map(|text| text.as_ref().map(lines)).collect();
+                let line = |at: usize| each.iter().map(|lines| Some(Expr::text(lines.as_ref()?[at]))).collect();
+                let unified =
+                    (0..text.split_inclusive('\n').count()).map(|at| self.unify(line(at), &format!("{name}_value")));
+                Some(Expr::concat(unified.collect::<Option<Vec<_>>>()?))
+            }
             // A list of plain values is one setting, and a list of the caller's resources one input.
             Expr::List(_) | Expr::Set(_) if same_kind && is_list_of(&|item| self.is_outer(item)) => {
                 self.hole(column, name)
