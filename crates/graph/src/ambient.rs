@@ -2,7 +2,7 @@
 
 use regex::Regex;
 use unclick_model::program::DataBlock;
-use unclick_model::rules::{Place, Rules};
+use unclick_model::rules::{Ambient, Place, Rules};
 use unclick_model::{Body, Expr, Root, Snapshot};
 
 use crate::Error;
@@ -13,35 +13,45 @@ const LABEL: &str = "current";
 pub(crate) fn use_ambient_values(scope: &mut Scope, snapshot: &Snapshot, rules: &Rules) -> Result<(), Error> {
     let Scope { units, module } = scope;
     for ambient in &rules.ambient {
-        let value = match ambient.of {
-            Place::Account => &snapshot.account,
-            Place::Partition => &snapshot.partition,
-            Place::Region => &snapshot.regions[0],
-        };
-        let pattern = Regex::new(&ambient.within.join("|").replace("{}", &regex::escape(value)))?;
-        let local = Root::Local(ambient.local.clone()).whole();
-        let mut used = false;
         let bodies = units
             .iter_mut()
             .map(|unit| &mut unit.block.body)
             .chain(module.data.iter_mut().map(|block| &mut block.body));
-        for expr in bodies.flat_map(Body::values_mut).filter(|_| !value.is_empty()) {
-            expr.rewrite(&mut |expr| {
-                if let Some(replaced) =
-                    expr.as_text().filter(|text| text.contains(value)).and_then(|text| replace(text, &pattern, &local))
-                {
-                    *expr = replaced;
-                    used = true;
-                }
-            });
-        }
-        if used {
+        if substitute(bodies, ambient, snapshot, &snapshot.regions[0])? {
             let source = Root::Data { ty: ambient.data.clone(), label: LABEL.into() };
             module.locals.insert(ambient.local.clone(), source.attribute(&ambient.attribute));
             module.data.push(DataBlock { ty: ambient.data.clone(), label: LABEL.into(), body: Body::new() });
         }
     }
     Ok(())
+}
+
+/// Puts the ambient's local in place of its value. Returns whether there was any.
+pub(crate) fn substitute<'b>(
+    bodies: impl Iterator<Item = &'b mut Body>,
+    ambient: &Ambient,
+    snapshot: &Snapshot,
+    region: &str,
+) -> Result<bool, Error> {
+    let value = match ambient.of {
+        Place::Account => &snapshot.account,
+        Place::Partition => &snapshot.partition,
+        Place::Region => region,
+    };
+    let pattern = Regex::new(&ambient.within.join("|").replace("{}", &regex::escape(value)))?;
+    let local = Root::Local(ambient.local.clone()).whole();
+    let mut used = false;
+    for expr in bodies.flat_map(Body::values_mut).filter(|_| !value.is_empty()) {
+        expr.rewrite(&mut |expr| {
+            if let Some(replaced) =
+                expr.as_text().filter(|text| text.contains(value)).and_then(|text| replace(text, &pattern, &local))
+            {
+                *expr = replaced;
+                used = true;
+            }
+        });
+    }
+    Ok(used)
 }
 
 fn replace(text: &str, pattern: &Regex, local: &Expr) -> Option<Expr> {

@@ -4,16 +4,16 @@ use std::collections::{BTreeMap, HashMap};
 
 use regex::{Captures, Regex};
 use unclick_model::program::{DataBlock, Dependency, Import, Program, ResourceBlock, RootModule};
-use unclick_model::{Block, Body, Expr, Finding, Key, Kind, Root, Secrets, Snapshot};
+use unclick_model::{Block, Body, Expr, Finding, Kind, Root, Secrets, Snapshot};
 
 use crate::ambient::use_ambient_values;
+use crate::files::Files;
 use crate::fold::{Folded, Scope, Unfolded, Unit, fold};
 use crate::labels::labels;
 use crate::node::{Graph, Node, target};
 use crate::separate::separate;
 use crate::systems::{Systems, find_systems};
 use crate::variables::Variables;
-use crate::words::Namespace;
 use crate::{Error, Layout, Options};
 
 pub(crate) fn assemble(
@@ -87,7 +87,7 @@ pub(crate) fn assemble(
 }
 
 /// Each resource followed by its children, types in the catalogue's order; then the data sources in use.
-fn writing_order(graph: &Graph) -> Vec<usize> {
+pub(crate) fn writing_order(graph: &Graph) -> Vec<usize> {
     let nodes = &graph.nodes;
     let lineage = |at: usize| {
         let ancestors = std::iter::successors(Some(at), |at| {
@@ -158,7 +158,7 @@ fn resource_block(node: &Node, body: Body, roots: &[Root]) -> ResourceBlock {
         let mut on: Vec<Expr> = targets.iter().map(|at| roots[*at].clone().whole()).collect();
         on.retain(|target| !depends_on.iter().any(|known| known.on.contains(target)));
         depends_on
-            .extend((!on.is_empty()).then(|| Dependency { on, because: node.rules.waits[*wait].because.clone() }));
+            .extend((!on.is_empty()).then(|| Dependency { on, because: wait.because.clone() }));
     }
     ResourceBlock {
         ty: node.key.ty.clone(),
@@ -187,30 +187,4 @@ fn update_descriptions(folded: &mut Folded, nodes: &[&Node]) -> Result<(), Error
         variable.description = address.replace_all(&variable.description, update).into_owned();
     }
     Ok(())
-}
-
-/// The files beside the code, each named after its resource.
-#[derive(Default)]
-struct Files {
-    /// Each file's path, and its name beside the snapshot.
-    by_resource: HashMap<Key, Vec<(String, String)>>,
-    stems: Namespace,
-}
-
-impl Files {
-    fn name_after(&mut self, node: &mut Node) {
-        for expr in node.body.values_mut() {
-            expr.rewrite(&mut |expr| {
-                if let Expr::File(source) = expr {
-                    let path = format!(
-                        "files/{}.{}",
-                        self.stems.claim(&node.label),
-                        source.rsplit('.').next().unwrap_or_default()
-                    );
-                    let saved = (path.clone(), std::mem::replace(source, path));
-                    self.by_resource.entry(node.key.clone()).or_default().push(saved);
-                }
-            });
-        }
-    }
 }

@@ -23,8 +23,9 @@ type Edge = (usize, usize);
 pub(crate) fn break_cycles(graph: &mut Graph) {
     let mut edges: BTreeSet<(Strength, Edge)> = BTreeSet::new();
     for (at, node) in graph.nodes.iter().enumerate() {
-        for expr in node.body.values() {
-            collect(graph, expr, false, &mut |strength, target| edges.extend([(strength, (at, target))]));
+        for (name, expr) in &node.body {
+            let is_mention = node.rules.mentions.contains(name);
+            collect(graph, expr, is_mention, &mut |strength, target| edges.extend([(strength, (at, target))]));
         }
         edges.extend(node.waits.iter().flat_map(|(_, targets)| targets).map(|target| (Strength::Wait, (at, *target))));
     }
@@ -77,7 +78,7 @@ fn places(targets: &[Vec<usize>]) -> Vec<usize> {
     places
 }
 
-fn give_up(graph: &mut Graph, from: usize, to: usize) {
+pub(crate) fn give_up(graph: &mut Graph, from: usize, to: usize) {
     let (other, values) = (graph.nodes[to].key.clone(), graph.nodes[to].attributes.clone());
     let node = &mut graph.nodes[from];
     let mut spelt_out = false;

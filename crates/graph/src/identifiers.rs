@@ -103,11 +103,12 @@ impl Identifiers {
 
 /// The node's identifiers, the most telling attribute first.
 fn claims<'n>(graph: &Graph, node: &'n Node) -> Vec<(Claim, &'n str, &'n String)> {
+    let is_assigned = |id: &String| graph.assigned.find(id).is_some_and(|found| found.len() == id.len());
+    let id = node.attributes.get("id").filter(|id| is_assigned(id)).map(|_| "id");
     let names: Vec<(Claim, &str)> = if node.is_lookup {
-        node.attributes.keys().map(|name| (Claim::LookedUp, name.as_str())).collect()
+        let given = node.attributes.keys().map(String::as_str).filter(|name| *name != "id");
+        id.into_iter().chain(given).map(|name| (Claim::LookedUp, name)).collect()
     } else {
-        let is_assigned = |id: &String| graph.assigned.find(id).is_some_and(|found| found.len() == id.len());
-        let id = node.attributes.get("id").filter(|id| is_assigned(id)).map(|_| "id");
         let own = node.rules.identifiers.iter().map(String::as_str).chain(["arn"]).chain(id);
         own.map(|name| (Claim::Own, name))
             .chain(node.rules.provides.iter().map(|name| (Claim::Provided, name.as_str())))

@@ -2,14 +2,17 @@
 //!
 //! Every step replaces a value only with an expression that evaluates to it, so what was proven stays proven.
 
+mod absorb;
 mod ambient;
 mod assemble;
 mod cycles;
+mod files;
 mod fold;
 mod identifiers;
 mod labels;
 mod levels;
 mod link;
+mod linked;
 mod neighbours;
 mod node;
 mod outsiders;
@@ -25,6 +28,7 @@ use unclick_model::program::Program;
 use unclick_model::rules::Rules;
 use unclick_model::{FormatError, Secrets, Snapshot};
 
+pub use linked::link_only;
 pub use neighbours::introduce;
 pub use reach::{Reach, Reached, reach};
 pub use select::{SelectError, select, tagged};

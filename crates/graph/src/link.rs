@@ -42,8 +42,7 @@ impl<'g> Linker<'g> {
     fn new(graph: &'g Graph) -> Result<Self, Error> {
         let pointed_at = link_targets(graph.rules);
         let mut named: HashMap<String, HashMap<&str, Vec<usize>>> = HashMap::new();
-        for (at, node) in graph.nodes.iter().enumerate().filter(|(_, node)| !node.is_lookup && node.unproven.is_none())
-        {
+        for (at, node) in graph.nodes.iter().enumerate().filter(|(_, node)| node.unproven.is_none()) {
             for attribute in pointed_at.get(node.key.ty.as_str()).into_iter().flatten() {
                 if let Some(value) = node.attributes.get(*attribute) {
                     named.entry(format!("{}.{attribute}", node.key.ty)).or_default().entry(value).or_default().push(at);
@@ -72,9 +71,11 @@ struct Visit<'l> {
 impl Visit<'_> {
     fn members(&mut self, members: &mut Body) {
         // In a pair such as `{name = "BUCKET", value = ".."}` the value goes by the name.
-        let given_name =
-            members.get("name").and_then(Expr::as_text).filter(|_| !self.path.is_empty()).map(str::to_owned);
-        let step = |key: &String| given_name.clone().filter(|_| key == "value").unwrap_or_else(|| key.clone());
+        let given_name = ["name", "Name", "Key"].iter().find_map(|key| members.get(*key)?.as_text());
+        let given_name = given_name.filter(|_| !self.path.is_empty()).map(str::to_owned);
+        let step = |key: &String| {
+            given_name.clone().filter(|_| key.eq_ignore_ascii_case("value")).unwrap_or_else(|| key.clone())
+        };
         for (key, member) in members.iter_mut() {
             self.path.push(step(key));
             self.expr(member);

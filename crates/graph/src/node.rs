@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use regex::Regex;
-use unclick_model::rules::{Piece, Rules, TypeRules, pieces};
+use unclick_model::rules::{Piece, Rules, TypeRules, Wait, pieces};
 use unclick_model::{
     Body, Expr, Finding, FormatError, Ignored, Key, Reference, Root, Snapshot, Step, Value, is_identifier,
 };
@@ -21,9 +21,11 @@ pub(crate) struct Node<'a> {
     pub attributes: BTreeMap<String, String>,
     pub ignored: Vec<Ignored>,
     pub unproven: Option<String>,
-    /// Its orderings, as indexes into `rules.waits`, each with the nodes to wait for.
-    pub waits: Vec<(usize, Vec<usize>)>,
+    /// Its orderings, each with the nodes to wait for.
+    pub waits: Vec<(&'a Wait, Vec<usize>)>,
     pub label: String,
+    /// What a template calls it. Empty in Terraform, where type and label do that.
+    pub logical_id: String,
 }
 
 pub(crate) struct Graph<'a> {
@@ -70,10 +72,10 @@ impl<'a> Graph<'a> {
                 .chain(["id"])
                 .chain(own_arn)
                 .chain([ty, PARENT].into_iter().filter_map(|ty| pointed_at.get(ty)).flatten().copied());
-            let applies = |at: &usize| {
+            let applies = |wait: &&Wait| {
                 let live =
                     |name: &str| state.at(name).map(|expr| expr.evaluate(&|_| Value::Unknown)).unwrap_or_default();
-                own.waits[*at].condition.iter().all(|(name, value)| live(name) == value.clone().into())
+                wait.condition.iter().all(|(name, value)| live(name) == value.clone().into())
             };
             nodes.push(Node {
                 key: resource.key.clone(),
@@ -84,8 +86,9 @@ impl<'a> Graph<'a> {
                 attributes: names.filter_map(|name| Some((name.to_owned(), scalar_text(state.at(name)?)?))).collect(),
                 ignored: resource.ignored.clone(),
                 unproven: resource.unproven.clone(),
-                waits: (0..own.waits.len()).filter(applies).map(|at| (at, Vec::new())).collect(),
+                waits: own.waits.iter().filter(applies).map(|wait| (wait, Vec::new())).collect(),
                 label: String::new(),
+                logical_id: String::new(),
             });
         }
         nodes.extend(snapshot.outside.iter().collect::<BTreeSet<_>>().into_iter().map(|outside| Node {
@@ -99,6 +102,7 @@ impl<'a> Graph<'a> {
             unproven: None,
             waits: Vec::new(),
             label: String::new(),
+            logical_id: String::new(),
         }));
         let (assigned, boundary) = (Regex::new(&rules.assigned_ids)?, crate::outsiders::Boundary::of(snapshot));
         Ok(Self { rules, nodes, assigned, findings: snapshot.findings.clone(), boundary })
@@ -124,6 +128,10 @@ impl Node<'_> {
     /// The nodes that its arguments refer to.
     pub fn targets(&self) -> BTreeSet<usize> {
         self.body.values().flat_map(targets).collect()
+    }
+
+    pub fn address(&self) -> String {
+        if self.logical_id.is_empty() { format!("{}.{}", self.key.ty, self.label) } else { self.logical_id.clone() }
     }
 
     /// The last word of its type, such as `bucket`.

@@ -84,7 +84,7 @@ impl<'g> Edges<'g> {
 
         for (wait, awaited) in &node.waits {
             // A part of what both refer to comes with that. Another's part only happens to mention it.
-            let shared = node.rules.waits[*wait].via.last();
+            let shared = wait.via.last();
             let is_part_of_such = |other: &Node| {
                 other.rules.ties.owners().iter().any(|owner| shared.is_some_and(|types| types.contains(owner)))
             };

@@ -144,7 +144,7 @@ fn narrow(
     };
     snapshot.findings.retain(|finding| sieve.keeps(finding));
     let lookups: HashSet<&String> = taken_types().flat_map(|(_, own)| &own.ties.lookups).collect();
-    snapshot.outside.retain(|outside| lookups.contains(&outside.ty));
+    snapshot.outside.retain(|outside| outside.arguments.is_empty() || lookups.contains(&outside.ty));
     let types: HashSet<&String> = selected.iter().map(|resource| &resource.key.ty).collect();
     snapshot.schemas.retain(|ty, _| types.contains(ty));
     snapshot.resources = selected;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use heck::ToPascalCase;
 use unclick_model::program::{Source, Variable};
 use unclick_model::{Block, Body, Expr, Finding, Kind, Root, Secrets};
 
@@ -16,6 +17,8 @@ pub(crate) struct Variables {
     pub declared: Vec<Variable>,
     pub findings: Vec<Finding>,
     names: Namespace,
+    /// Whether they are a template's parameters, whose names have only letters and digits.
+    are_parameters: bool,
 }
 
 /// A value that a resource's configuration only stands in for.
@@ -26,18 +29,31 @@ struct Hidden {
 }
 
 impl Variables {
+    /// Parameters share their names with the template's resources, which are in `taken`.
+    pub fn parameters(taken: Namespace) -> Self {
+        Self { names: taken, are_parameters: true, ..Self::default() }
+    }
+
+    fn spelt(&self, name: &str) -> String {
+        if self.are_parameters { name.to_pascal_case() } else { name.to_owned() }
+    }
+
+    fn claim(&mut self, wanted: &str) -> String {
+        self.names.claim_joined(&self.spelt(wanted), if self.are_parameters { "" } else { "_" })
+    }
+
     fn name_for(&mut self, node: &Node, name: &str) -> String {
         let noun = node.rules.words.first().map_or(node.noun(), String::as_str);
         let owner = if node.label == MAIN { noun } else { &node.label };
         let short = if owner.ends_with(name) { owner.to_owned() } else { format!("{owner}_{name}") };
-        let wanted = if self.names.is_free(&short) && short != name { short } else { format!("{owner}_{noun}_{name}") };
-        self.names.claim(&wanted)
+        let wanted = if self.names.is_free(&self.spelt(&short)) && short != name { short } else { format!("{owner}_{noun}_{name}") };
+        self.claim(&wanted)
     }
 
     pub fn for_hidden_values(&mut self, node: &mut Node, block: &Block, secrets: Option<&Secrets>) {
         let mut hidden: BTreeMap<Expr, Hidden> = BTreeMap::new();
         find_hidden(&mut node.body, Some(block), &mut hidden);
-        let address = format!("{}.{}", node.key.ty, node.label);
+        let (address, noun) = (node.address(), if self.are_parameters { "parameter" } else { "variable" });
         let mut replacements: HashMap<Expr, Expr> = HashMap::new();
         for (hole, Hidden { name, sensitive }) in hidden {
             let variable = self.name_for(node, &name);
@@ -49,13 +65,13 @@ impl Variables {
                 (
                     Source::Optional(unset),
                     description,
-                    Some(format!("its {name} cannot be read, and is the optional variable {variable}")),
+                    Some(format!("its {name} cannot be read, and is the optional {noun} {variable}")),
                 )
             } else {
                 let value = secrets.and_then(|secrets| secrets.get(&node.key, &name));
                 let unread = value
                     .is_none()
-                    .then(|| format!("the variable {variable} needs a value: the secrets file has none for it"));
+                    .then(|| format!("the {noun} {variable} needs a value: the secrets file has none for it"));
                 (Source::Secret(value.map(str::to_owned)), format!("The secret {name} of {address}."), unread)
             };
             self.findings.extend(unread.map(|reason| Finding::new(Kind::Unread, reason).about(&node.key)));
@@ -109,16 +125,16 @@ impl Variables {
         let own: Vec<&str> =
             own.iter().map(String::as_str).filter(|word| !kind.split('_').any(|of| of == *word)).collect();
         let name = match own.first() {
-            _ if is_alone => self.names.claim(kind),
+            _ if is_alone => self.claim(kind),
             Some(first) if first.starts_with(char::is_alphabetic) => {
-                self.names.claim(&format!("{}_{kind}", own.join("_")))
+                self.claim(&format!("{}_{kind}", own.join("_")))
             }
             _ => self.name_for(user, kind),
         };
         let why = skipped.as_ref().map(|reason| format!(" It is not imported: {reason}.")).unwrap_or_default();
         self.declared.push(Variable {
             name: name.clone(),
-            description: format!("{what} that {}.{} uses.{why}", user.key.ty, user.label),
+            description: format!("{what} that {} uses.{why}", user.address()),
             ty: "string".into(),
             sensitive: false,
             source: Source::Given(Expr::text(value)),

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use unclick_model::rules::Wait;
+
 use crate::node::Graph;
 
 pub(crate) fn add_waits(graph: &mut Graph) {
@@ -17,16 +19,16 @@ pub(crate) fn add_waits(graph: &mut Graph) {
             users.entry((*target, &node.key.ty)).or_default().push(at);
         }
     }
-    let find = |at: usize, wait: usize| {
-        let wait = &nodes[at].rules.waits[wait];
-        let shared = wait.via.iter().fold(BTreeSet::from([at]), |reached, types| {
-            reached
-                .iter()
-                .flat_map(|at| &targets[*at])
-                .copied()
-                .filter(|target| types.contains(&nodes[*target].key.ty))
-                .collect()
-        });
+    let step = |from: usize, types: &[String]| -> Vec<usize> {
+        let forwards = targets[from].iter().filter(|target| types.contains(&nodes[**target].key.ty));
+        let backwards = types.iter().filter_map(|ty| users.get(&(from, ty.strip_prefix('<')?))).flatten();
+        forwards.chain(backwards).copied().collect()
+    };
+    let find = |at: usize, wait: &Wait| {
+        let shared = wait
+            .via
+            .iter()
+            .fold(BTreeSet::from([at]), |reached, types| reached.iter().flat_map(|at| step(*at, types)).collect());
         let found = shared
             .iter()
             .flat_map(|shared| wait.types.iter().filter_map(|ty| users.get(&(*shared, ty.as_str()))))
@@ -35,10 +37,10 @@ pub(crate) fn add_waits(graph: &mut Graph) {
             found.copied().filter(|other| *other != at && !targets[at].contains(other)).collect();
         needed.into_iter().collect::<Vec<usize>>()
     };
-    let all: Vec<Vec<(usize, Vec<usize>)>> = nodes
+    let all: Vec<Vec<(&Wait, Vec<usize>)>> = nodes
         .iter()
         .enumerate()
-        .map(|(at, node)| node.waits.iter().map(|(wait, _)| (*wait, find(at, *wait))).collect())
+        .map(|(at, node)| node.waits.iter().map(|(wait, _)| (*wait, find(at, wait))).collect())
         .collect();
     for (node, waits) in graph.nodes.iter_mut().zip(all) {
         node.waits = waits;

@@ -53,11 +53,16 @@ impl Namespace {
     }
 
     pub fn claim(&mut self, wanted: &str) -> String {
+        self.claim_joined(wanted, "_")
+    }
+
+    /// `joint` stands between a name and the number that makes it unique.
+    pub fn claim_joined(&mut self, wanted: &str, joint: &str) -> String {
         let mut name = wanted.to_owned();
         while !self.taken.insert(name.clone()) {
             let number = self.numbers.entry(wanted.to_owned()).or_insert(1);
             *number += 1;
-            name = format!("{wanted}_{number}");
+            name = format!("{wanted}{joint}{number}");
         }
         name
     }

@@ -121,3 +121,13 @@ pub struct Output {
     pub description: String,
     pub value: Expr,
 }
+
+/// What a writer gives.
+#[derive(Debug, PartialEq, Eq)]
+pub struct File {
+    /// Relative to the output folder, with forward slashes.
+    pub path: String,
+    pub text: String,
+    /// Whether only its owner may read it.
+    pub private: bool,
+}

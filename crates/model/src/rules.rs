@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::{Key, Pattern};
 
 /// Everything that linking, ordering and naming need.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
     #[serde(skip)]
@@ -43,7 +43,7 @@ impl Rules {
 }
 
 /// What grouping into systems and cutting into modules need.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct SystemRules {
     /// The keys of the tags that name a resource's application, and its environment; the most telling first.
@@ -63,7 +63,7 @@ pub struct SystemRules {
 }
 
 /// A part into which a large module is cut.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ModuleRules {
     pub name: String,
@@ -83,7 +83,7 @@ pub struct Lookup {
 }
 
 /// A value that depends on where the code is applied, and comes from a data source.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Ambient {
     pub of: Place,
@@ -129,7 +129,12 @@ pub struct TypeRules {
     /// What each argument points at: `type.attribute`, or text with such names in braces. The type may be `_parent`,
     /// and `{*}` is any text.
     pub links: BTreeMap<Pattern, OneOrMany<String>>,
+    /// Arguments that only mention a resource, which need not exist yet. They give way first in a cycle.
+    pub mentions: Vec<String>,
     pub waits: Vec<Wait>,
+    /// What its name in a template ends with, such as `SecurityGroup`.
+    #[serde(skip)]
+    pub noun: String,
     pub holds_data: bool,
     pub lookup: Option<Lookup>,
     /// Attributes that a module hands out unasked.
@@ -146,7 +151,7 @@ pub struct Wait {
     /// The types to wait for.
     #[serde(rename = "for")]
     pub types: OneOrMany<String>,
-    /// The references to follow, by type, to the resource that those also refer to.
+    /// The references to follow, by type, to the resource that those also refer to. `<type` follows one backwards.
     pub via: Vec<OneOrMany<String>>,
     /// Values that the state must have.
     #[serde(rename = "if", default)]

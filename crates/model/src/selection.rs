@@ -74,7 +74,7 @@ impl FromStr for TagFilter {
 }
 
 /// What selecting needs to know of every type.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SelectionRules {
     /// The attributes that hold tags, as a map or as blocks with a `key` and a `value`.
@@ -91,7 +91,7 @@ pub struct SelectionRules {
     pub builtin_names: String,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct UnselectedValue {
     /// A regular expression for the whole value. `{account}` is the account's id, and the group `name` names the thing.

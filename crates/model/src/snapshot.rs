@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{Body, Expr, Finding, Schema, Step, is_identifier};
+use crate::{Body, Expr, Finding, Format, Schema, Section, Step, is_identifier};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Snapshot {
@@ -16,6 +16,10 @@ pub struct Snapshot {
     pub partition: String,
     /// The first is the provider's own region.
     pub regions: Vec<String>,
+    /// Terraform's resources are at this level, and CloudFormation's in their own section.
+    #[serde(default = "Format::terraform_only")]
+    pub formats: Vec<Format>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub provider: ProviderBuild,
     /// What the provider needs besides its region.
     #[serde(default, skip_serializing_if = "Body::is_empty")]
@@ -29,6 +33,12 @@ pub struct Snapshot {
     pub outside: Vec<Outside>,
     pub findings: Vec<Finding>,
     pub schemas: BTreeMap<String, Stored<Schema>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cloudformation: Option<Section>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// The other accounts whose code is written in the same run.
@@ -48,7 +58,7 @@ pub struct Neighbour {
     pub attribute: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ProviderBuild {
     pub namespace: String,
     pub name: String,
@@ -79,6 +89,9 @@ pub struct Resource {
     /// The resource under which it was listed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub parent: Option<Key>,
+    /// Its CloudFormation type. One that has none there is written within its parent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub written_as: Option<String>,
     pub config: Stored<Body>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ignored: Vec<Ignored>,
@@ -86,14 +99,17 @@ pub struct Resource {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unproven: Option<String>,
     pub state: Stored<Expr>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub schema_version: i64,
     /// The provider's own data, in base64.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub private: String,
     pub identity: Stored<Expr>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub identity_version: Option<i64>,
     /// What the cloud's API said of it.
-    pub reply: Stored<Expr>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reply: Option<Stored<Expr>>,
 }
 
 /// Arguments for `ignore_changes`, and why.
@@ -103,7 +119,8 @@ pub struct Ignored {
     pub because: String,
 }
 
-/// Something that is not imported, and the data source through which code can reach it.
+/// Something that is not imported, and the data source through which code can reach it. One with no arguments is an
+/// existing stack, or its export.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Outside {
     #[serde(rename = "type")]
@@ -183,6 +200,7 @@ impl Snapshot {
             account: account.to_owned(),
             partition: partition.to_owned(),
             regions,
+            formats: Format::terraform_only(),
             provider,
             provider_arguments: Body::new(),
             narrowed: false,
@@ -191,6 +209,7 @@ impl Snapshot {
             outside: Vec::new(),
             findings: Vec::new(),
             schemas: BTreeMap::new(),
+            cloudformation: None,
         }
     }
 
@@ -204,9 +223,15 @@ impl Snapshot {
         if self.regions.is_empty() {
             return Some("it names no region".into());
         }
-        let mut seen = BTreeSet::new();
-        if let Some(twice) = self.resources.iter().find(|resource| !seen.insert(&resource.key)) {
-            return Some(format!("it holds {} twice", twice.key));
+        for resources in self.cloudformation.iter().map(|section| &section.resources).chain([&self.resources]) {
+            let mut seen = BTreeSet::new();
+            if let Some(twice) = resources.iter().find(|resource| !seen.insert(&resource.key)) {
+                return Some(format!("it holds {} twice", twice.key));
+            }
+        }
+        let mut placed = self.cloudformation.iter().flat_map(|section| &section.resources);
+        if let Some(odd) = placed.find(|own| own.key.region.as_ref().is_some_and(|region| !is_identifier(region))) {
+            return Some(format!("{} is in no valid region", odd.key));
         }
         // These go into the code bare.
         let ignored = self.resources.iter().flat_map(|resource| &resource.ignored).flat_map(|ignored| &ignored.paths);
@@ -217,7 +242,7 @@ impl Snapshot {
         let mut names = steps
             .chain(types)
             .chain(lookups)
-            .chain([&self.provider.name])
+            .chain(self.formats.contains(&Format::Terraform).then_some(&self.provider.name))
             .chain(self.provider_arguments.keys())
             .chain(&self.regions);
         names.find(|name| !is_identifier(name)).map(|name| format!("{name:?} is not a valid name"))

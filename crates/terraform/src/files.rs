@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use unclick_model::Expr;
-use unclick_model::program::{MODULES_FOLDER, Module, Program, RootModule, Source};
+use unclick_model::program::{File, MODULES_FOLDER, Module, Program, RootModule, Source};
 
 use crate::printer::{Entry, Printer, lines};
 use crate::{blocks, guide};
@@ -11,15 +11,6 @@ use crate::{blocks, guide};
 pub const SECRETS_FILE: &str = "secrets.auto.tfvars";
 /// Terraform does not read a file with this ending.
 pub const UNPROVEN_FILE: &str = "unproven.tf.disabled";
-
-#[derive(Debug, PartialEq, Eq)]
-pub struct File {
-    /// Relative to the output folder, with forward slashes.
-    pub path: String,
-    pub text: String,
-    /// Whether only its owner may read it.
-    pub private: bool,
-}
 
 /// Every file of the program but those in `program.files`, sorted by path.
 pub fn write(program: &Program) -> Vec<File> {

@@ -6,4 +6,5 @@ mod guide;
 mod printer;
 mod strings;
 
-pub use files::{File, SECRETS_FILE, UNPROVEN_FILE, write};
+pub use files::{SECRETS_FILE, UNPROVEN_FILE, write};
+pub use unclick_model::program::File;

@@ -2,6 +2,7 @@
 
 #[path = "../../aws-api/src/table.rs"]
 mod table;
+mod schemas;
 mod tables;
 
 use std::path::Path;
@@ -13,6 +14,7 @@ fn main() -> Result<()> {
     let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     match arguments.as_slice() {
         [task, data] if task == "tables" => tables::write(Path::new(data), &crates.join("aws-api/tables")),
-        _ => bail!("usage: cargo xtask tables BOTOCORE_DATA_DIR"),
+        [task, data] if task == "schemas" => schemas::write(Path::new(data), &crates.join("cloudformation/schemas")),
+        _ => bail!("usage: cargo xtask tables BOTOCORE_DATA_DIR | schemas CFNLINT_SCHEMAS_DIR"),
     }
 }

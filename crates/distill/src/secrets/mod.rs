@@ -9,7 +9,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use flate2::read::MultiGzDecoder;
 use heck::ToSnakeCase;
-use unclick_model::{Block, Body, Expr, Function, Value};
+use unclick_model::{Block, Body, Expr, Function, NestedBlock, Nesting, Value};
 
 use crate::Hints;
 use crate::hints::lists;
@@ -32,6 +32,12 @@ impl Concealer {
     /// Call this first: the names that it gives become the names of variables.
     pub fn conceal_config(&mut self, config: &mut Body, block: &Block, hints: &Hints) {
         self.conceal_block(config, block, &[], hints);
+    }
+
+    /// Like `conceal_config`, where the blocks in the configuration are all the schema that there is.
+    pub fn conceal_properties(&mut self, properties: &mut Body, hints: &Hints) {
+        let block = outline([&*properties]);
+        self.conceal_block(properties, &block, &[], hints);
     }
 
     pub fn conceal_state(&mut self, state: &mut Expr, block: &Block, hints: &Hints) {
@@ -213,6 +219,18 @@ impl Concealer {
         self.values.insert(name.clone(), value.to_owned());
         Expr::Secret(name)
     }
+}
+
+/// A schema that knows only which members of these bodies are nested blocks.
+fn outline<'a>(bodies: impl IntoIterator<Item = &'a Body>) -> Block {
+    let mut inner: BTreeMap<&String, Vec<&Body>> = BTreeMap::new();
+    for (name, expr) in bodies.into_iter().flatten() {
+        expr.blocks().into_iter().for_each(|blocks| inner.entry(name).or_default().extend(blocks));
+    }
+    let nested = |(name, bodies): (&String, Vec<&Body>)| {
+        (name.clone(), NestedBlock { nesting: Nesting::List, block: outline(bodies), min_items: 0, max_items: 0 })
+    };
+    Block { blocks: inner.into_iter().map(nested).collect(), ..Block::default() }
 }
 
 fn bodies(expr: &mut Expr) -> Vec<&mut Body> {

@@ -1,0 +1,96 @@
+//! A template as a tree whose order is settled, ready to print as YAML or JSON.
+
+use std::fmt::Write;
+
+use unclick_model::Number;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Node {
+    Null,
+    Bool(bool),
+    Number(Number),
+    Text(String),
+    List(Vec<Node>),
+    Map(Vec<Member>),
+    /// An intrinsic function by its short name, such as `GetAtt`.
+    Call(&'static str, Box<Node>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Member {
+    pub key: String,
+    pub value: Node,
+    /// Lines to stand above it. JSON has no place for them.
+    pub comments: Vec<String>,
+}
+
+pub(crate) fn member(key: impl Into<String>, value: Node) -> Member {
+    Member { key: key.into(), value, comments: Vec::new() }
+}
+
+impl Node {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text(text.into())
+    }
+
+    pub fn call(function: &'static str, argument: Self) -> Self {
+        Self::Call(function, argument.into())
+    }
+
+    pub fn reference(name: &str) -> Self {
+        Self::call("Ref", Self::text(name))
+    }
+
+    pub fn map<K: Into<String>>(members: impl IntoIterator<Item = (K, Self)>) -> Self {
+        Self::Map(members.into_iter().map(|(key, value)| member(key, value)).collect())
+    }
+
+    pub fn json(&self) -> String {
+        let mut out = String::new();
+        self.write_json(&mut out, 0);
+        out + "\n"
+    }
+
+    fn write_json(&self, out: &mut String, depth: usize) {
+        let mut nested = |[open, close]: [char; 2], entries: Vec<(Option<&str>, &Self)>| {
+            out.push(open);
+            for (at, (key, value)) in entries.iter().enumerate() {
+                out.extend([if at > 0 { ",\n" } else { "\n" }, &"  ".repeat(depth + 1)]);
+                out.extend(key.map(|key| format!("{}: ", quoted(key))));
+                value.write_json(out, depth + 1);
+            }
+            out.extend((!entries.is_empty()).then(|| format!("\n{}", "  ".repeat(depth))));
+            out.push(close);
+        };
+        match self {
+            Self::List(items) => nested(['[', ']'], items.iter().map(|item| (None, item)).collect()),
+            Self::Map(members) => nested(['{', '}'], members.iter().map(|own| (Some(own.key.as_str()), &own.value)).collect()),
+            Self::Call(function, argument) => {
+                let key = if *function == "Ref" { "Ref".to_owned() } else { format!("Fn::{function}") };
+                match argument.as_ref() {
+                    Self::Text(path) if *function == "GetAtt" => {
+                        let (resource, attribute) = path.split_once('.').unwrap_or_default();
+                        write!(out, "{{ \"{key}\": [{}, {}] }}", quoted(resource), quoted(attribute)).ok();
+                    }
+                    Self::Text(text) => drop(write!(out, "{{ \"{key}\": {} }}", quoted(text))),
+                    other => nested(['{', '}'], vec![(Some(&key), other)]),
+                }
+            }
+            Self::Null => out.push_str("null"),
+            Self::Bool(flag) => out.push_str(&flag.to_string()),
+            Self::Number(number) => out.push_str(&number.to_string()),
+            Self::Text(text) => out.push_str(&quoted(text)),
+        }
+    }
+}
+
+/// Whether YAML would take the character for a line break, or refuse it.
+pub(crate) fn needs_escape(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// A string that JSON and YAML read alike.
+pub(crate) fn quoted(text: &str) -> String {
+    let json = serde_json::Value::from(text).to_string();
+    json.chars().map(|c| if needs_escape(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()
+}

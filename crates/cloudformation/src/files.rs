@@ -1,0 +1,140 @@
+//! The files of an account's stacks, each within CloudFormation's limits.
+
+use std::collections::HashSet;
+
+use unclick_model::linked::Linked;
+use unclick_model::program::{File, Source};
+use unclick_model::{Finding, Key, Snapshot};
+
+use crate::document::{Member, Node};
+use crate::guide::{self, Chapter, Upload};
+use crate::intrinsics::Estate;
+use crate::stacks::{self, Stack};
+use crate::template::{Template, outputs, schema_of};
+use crate::{Error, yaml};
+
+/// The type under which a snapshot's `outside` names the stacks that the account already has.
+pub const EXISTING_STACK: &str = "stack";
+/// A stack of one of these names would have the file of something else.
+const RESERVED_NAMES: [&str; 2] = ["report", "secrets"];
+const MAX_RESOURCES: usize = 500;
+/// Likewise of outputs.
+const MAX_PARAMETERS: usize = 200;
+const MAX_BYTES: usize = 1_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Yaml,
+    Json,
+}
+
+impl Syntax {
+    fn print(self, template: Vec<Member>) -> String {
+        match self {
+            Self::Yaml => yaml::yaml(&template),
+            Self::Json => Node::Map(template).json(),
+        }
+    }
+
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Yaml => "yaml",
+            Self::Json => "json",
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Written {
+    /// All but those in `Linked::files`.
+    pub files: Vec<File>,
+    /// In the order in which the stacks are made.
+    pub resources: Vec<Placed>,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug)]
+pub struct Placed {
+    pub key: Key,
+    pub stack: String,
+    /// That of its owner, if it is written within another.
+    pub logical_id: String,
+    pub written_as: String,
+    pub is_importable: bool,
+}
+
+pub fn write(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Written, Error> {
+    let mut written = Written::default();
+    let mut chapters = Vec::new();
+    for (stack, template, text) in fit(linked, snapshot, syntax)? {
+        let name = &stack.name;
+        let mut add = |path: String, text: String| {
+            let upload = Upload { path: path.clone(), bytes: text.len() };
+            written.files.push(File { private: path.starts_with("secrets."), path, text });
+            upload
+        };
+        let mut add_import = |stem: &str, text: String, list: Node| {
+            (add(format!("{stem}.{}", syntax.extension()), text), add(format!("{stem}.import.json"), list.json()).path)
+        };
+        let (whole, list) = add_import(name, text, template.import_list());
+        let steps = template.steps().into_iter().zip(1..);
+        let steps: Vec<_> = steps
+            .map(|(step, number)| add_import(&format!("import/{name}.{number}"), syntax.print(step.template), step.list))
+            .collect();
+        let secrets = secrets(&template).map(|values| add(format!("secrets.{name}.json"), values.json()).path);
+
+        let mut members = stack.members.clone();
+        members.sort_unstable();
+        for resource in members.into_iter().map(|at| &linked.resources[at]) {
+            let is_importable = schema_of(resource)?.is_importable();
+            written.resources.extend([&resource.key].into_iter().chain(&resource.parts).map(|key| Placed {
+                key: key.clone(),
+                stack: name.clone(),
+                logical_id: resource.logical_id.clone(),
+                written_as: resource.written_as.clone(),
+                is_importable,
+            }));
+        }
+        written.findings.extend(template.findings.iter().cloned());
+        chapters.push(Chapter { stack, template, whole, list, steps, secrets });
+    }
+    let notes = [(".gitignore", "secrets.*\n".to_owned()), ("README.md", guide::readme(&chapters, snapshot))];
+    written.files.extend(notes.map(|(path, text)| File { path: path.to_owned(), text, private: false }));
+    Ok(written)
+}
+
+/// Splits stacks until none is over a limit. A split gives others more outputs, so all are checked again.
+fn fit(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Vec<(Stack, Template, String)>, Error> {
+    let existing = snapshot.outside.iter().filter(|outside| outside.ty == EXISTING_STACK).map(|stack| stack.name.as_str());
+    let taken: HashSet<String> = existing.chain(RESERVED_NAMES).map(str::to_lowercase).collect();
+    let to_size = |stack: Stack| {
+        let count = stack.members.len().div_ceil(MAX_RESOURCES);
+        stack.split(count)
+    };
+    let mut all: Vec<Stack> = stacks::deal(linked).into_iter().flat_map(to_size).collect();
+    loop {
+        stacks::name(&mut all, linked, taken.clone());
+        let estate = Estate::new(linked, &all);
+        let (mut fitted, mut next) = (Vec::new(), Vec::new());
+        for (place, (stack, outputs)) in all.iter().zip(outputs(&estate)).enumerate() {
+            let template = Template::new(&estate, place, &outputs)?;
+            let text = syntax.print(template.whole());
+            let is_over = text.len() > MAX_BYTES || outputs.len().max(template.parameters.len()) > MAX_PARAMETERS;
+            next.extend(stack.clone().split(if is_over { 2 } else { 1 }));
+            fitted.push((stack.clone(), template, text));
+        }
+        if next.len() == all.len() {
+            return Ok(fitted);
+        }
+        all = next;
+    }
+}
+
+/// The values that are at hand, as the AWS CLI's `--parameters` takes them.
+fn secrets(template: &Template) -> Option<Node> {
+    let values = template.parameters.iter().filter_map(|(name, parameter)| match &parameter.source {
+        Source::Secret(Some(value)) => Some(Node::map([("ParameterKey", Node::text(name)), ("ParameterValue", Node::text(value))])),
+        _ => None,
+    });
+    Some(values.collect::<Vec<_>>()).filter(|values| !values.is_empty()).map(Node::List)
+}

@@ -1,0 +1,138 @@
+//! The folder's README: the AWS CLI's commands that adopt the stacks, in order.
+//!
+//! Stack names, regions and paths have only letters, digits and a few safe marks, so none needs quoting.
+
+use unclick_model::Snapshot;
+use unclick_model::program::Source;
+
+use crate::intrinsics::PACKAGE_BUCKET;
+use crate::stacks::Stack;
+use crate::template::{CREATE_UNIMPORTABLE, Template};
+
+/// A larger template has to come from S3.
+const MAX_INLINE_BYTES: usize = 51_200;
+
+#[derive(Clone)]
+pub(crate) struct Upload {
+    pub path: String,
+    pub bytes: usize,
+}
+
+/// One stack and its files.
+pub(crate) struct Chapter {
+    pub stack: Stack,
+    pub template: Template,
+    pub whole: Upload,
+    pub list: String,
+    /// Each a template and its list.
+    pub steps: Vec<(Upload, String)>,
+    pub secrets: Option<String>,
+}
+
+pub(crate) fn readme(chapters: &[Chapter], snapshot: &Snapshot) -> String {
+    let suffix = if snapshot.partition == "aws-cn" { "amazonaws.com.cn" } else { "amazonaws.com" };
+    let stacks: String = chapters.iter().map(|chapter| chapter.text(suffix)).collect();
+    let has_unimportable = chapters.iter().any(|chapter| chapter.template.parameters.contains_key(CREATE_UNIMPORTABLE));
+    let unimportable = if has_unimportable {
+        format!("- Set `{CREATE_UNIMPORTABLE}` to `true` only in an empty account. It makes what CloudFormation cannot import.\n")
+    } else {
+        String::new()
+    };
+    format!(
+        "# CloudFormation stacks\n\n\
+         These templates describe resources that already exist. `report.html` says what was left out, and why.\n\n\
+         Run the commands below in Bash, from this folder, in this order. Each block stops at its first error. An import\n\
+         changes no resource, and it does not compare the template with the resource either.\n\
+         {stacks}\n\
+         ## Afterwards\n\n\
+         - `aws cloudformation detect-stack-drift` compares the properties that a template has with the live ones.\n\
+         - Every resource has `DeletionPolicy: Retain`, so deleting a stack backs out and leaves its resources alone.\n\
+         - Keep `secrets.*` out of version control. The import lists and `import/` can go once the stacks exist.\n\
+         {unimportable}"
+    )
+}
+
+impl Chapter {
+    fn text(&self, dns_suffix: &str) -> String {
+        let Stack { name, region, .. } = &self.stack;
+        let mut script = Script { chapter: self, dns_suffix, lines: Vec::new() };
+        self.template.packages.iter().for_each(|path| script.upload(path));
+        if !self.template.has_imports() {
+            script.apply("create", &self.whole);
+        } else if self.steps.is_empty() {
+            script.import("import", &self.whole, &self.list);
+        } else {
+            for ((template, list), number) in self.steps.iter().zip(1..) {
+                script.import(&format!("import-{number}"), template, list);
+            }
+            script.apply("update", &self.whole);
+        }
+        let commands = script.lines.join(" &&\n");
+        let mut remarks = Vec::new();
+        if commands.contains("$BUCKET") {
+            remarks.push(format!("Set `BUCKET` to the name of an S3 bucket of yours in {region}, to upload to."));
+        }
+        let wanted = self.template.parameters.iter().filter(|(_, parameter)| parameter.source == Source::Secret(None));
+        remarks.extend(wanted.map(|(name, _)| format!("Add the secret `{name}`, which is not at hand, to `--parameters`.")));
+        if !self.steps.is_empty() {
+            remarks.push("An import can add no outputs and at most 200 resources, so the whole template comes last.".into());
+        }
+        let remarks = if remarks.is_empty() { String::new() } else { remarks.join("\n") + "\n\n" };
+        format!("\n## {name}\n\n{remarks}```sh\n{commands}\n```\n")
+    }
+}
+
+struct Script<'a> {
+    chapter: &'a Chapter,
+    dns_suffix: &'a str,
+    lines: Vec<String>,
+}
+
+impl Script<'_> {
+    fn upload(&mut self, path: &str) {
+        self.lines.push(format!("aws s3 cp {path} \"s3://$BUCKET/{path}\" --region {}", self.chapter.stack.region));
+    }
+
+    fn run(&mut self, command: &str, arguments: &[String]) {
+        let Stack { name, region, .. } = &self.chapter.stack;
+        let start = format!("aws cloudformation {command} --region {region} --stack-name {name}");
+        self.lines.push([&[start], arguments].concat().join(" \\\n  "));
+    }
+
+    fn import(&mut self, change_set: &str, template: &Upload, list: &str) {
+        let named = [format!("--change-set-name {change_set}")];
+        let what = [format!("--change-set-type IMPORT --resources-to-import file://{list}")];
+        let arguments = [&named[..], &what, &self.template_arguments(template)].concat();
+        self.run("create-change-set", &arguments);
+        self.run("wait change-set-create-complete", &named);
+        self.run("execute-change-set", &named);
+        self.run("wait stack-import-complete", &[]);
+    }
+
+    fn apply(&mut self, verb: &str, template: &Upload) {
+        let arguments = self.template_arguments(template);
+        self.run(&format!("{verb}-stack"), &arguments);
+        self.run(&format!("wait stack-{verb}-complete"), &[]);
+    }
+
+    fn template_arguments(&mut self, Upload { path, bytes }: &Upload) -> Vec<String> {
+        let Chapter { stack, template, secrets, .. } = self.chapter;
+        let source = if *bytes > MAX_INLINE_BYTES {
+            self.upload(path);
+            format!("--template-url \"https://$BUCKET.s3.{}.{}/{path}\"", stack.region, self.dns_suffix)
+        } else {
+            format!("--template-body file://{path}")
+        };
+        let parameters = match (secrets, template.parameters.contains_key(PACKAGE_BUCKET)) {
+            (None, false) => None,
+            (None, true) => Some(format!("\"ParameterKey={PACKAGE_BUCKET},ParameterValue=$BUCKET\"")),
+            (Some(file), false) => Some(format!("file://{file}")),
+            // The CLI takes a file or words but not both, and a secret must not stand on a command line.
+            (Some(file), true) => Some(format!(
+                "file://<(jq --arg b \"$BUCKET\" '. + [{{ParameterKey: \"{PACKAGE_BUCKET}\", ParameterValue: $b}}]' {file})"
+            )),
+        };
+        let parameters = parameters.map(|values| format!("--parameters {values}"));
+        [format!("{source} --capabilities CAPABILITY_NAMED_IAM")].into_iter().chain(parameters).collect()
+    }
+}

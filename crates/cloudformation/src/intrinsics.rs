@@ -1,0 +1,210 @@
+//! Turns one stack's expressions into properties, and gathers the parameters that those need.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use heck::ToPascalCase;
+use unclick_model::linked::{Linked, LinkedResource};
+use unclick_model::program::Source;
+use unclick_model::rules::Place;
+use unclick_model::{Body, Expr, Function, Reference, Root, Step};
+
+use crate::document::Node;
+use crate::stacks::Stack;
+
+/// The parameter that names the bucket to which packages are uploaded.
+pub(crate) const PACKAGE_BUCKET: &str = "PackageBucket";
+/// Keys that follow all others.
+const LAST: [&str; 1] = ["Tags"];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Parameter {
+    pub description: String,
+    pub source: Source,
+}
+
+/// Which stack holds what.
+pub(crate) struct Estate<'a> {
+    pub linked: &'a Linked,
+    pub stacks: &'a [Stack],
+    pub stack_of: Vec<usize>,
+}
+
+impl<'a> Estate<'a> {
+    pub fn new(linked: &'a Linked, stacks: &'a [Stack]) -> Self {
+        let mut stack_of = vec![0; linked.resources.len()];
+        for (place, stack) in stacks.iter().enumerate() {
+            stack.members.iter().for_each(|at| stack_of[*at] = place);
+        }
+        Self { linked, stacks, stack_of }
+    }
+}
+
+/// The attribute that a reference names. `id` is what `Ref` returns.
+pub(crate) fn attribute(reference: &Reference) -> String {
+    let names = reference.path.iter().filter_map(|step| if let Step::Attribute(name) = step { Some(name.as_str()) } else { None });
+    names.collect::<Vec<_>>().join(".")
+}
+
+pub(crate) fn ask(resource: &LinkedResource, attribute: &str) -> Node {
+    match attribute {
+        "id" => Node::reference(&resource.logical_id),
+        _ => Node::call("GetAtt", Node::text(format!("{}.{attribute}", resource.logical_id))),
+    }
+}
+
+pub(crate) fn output_name(resource: &LinkedResource, attribute: &str) -> String {
+    format!("{}{}", resource.logical_id, if attribute == "id" { "Ref".into() } else { attribute.replace('.', "") })
+}
+
+pub(crate) struct Speller<'a> {
+    estate: &'a Estate<'a>,
+    stack: usize,
+    pub parameters: BTreeMap<String, Parameter>,
+    /// The parameters that may be left empty, each of which needs a condition.
+    pub optional: BTreeSet<String>,
+    pub packages: BTreeSet<String>,
+    /// What CloudFormation will read as something else than the text that it is.
+    pub misread: BTreeSet<&'static str>,
+}
+
+impl<'a> Speller<'a> {
+    pub fn new(estate: &'a Estate<'a>, stack: usize) -> Self {
+        let (optional, packages, misread) = Default::default();
+        Self { estate, stack, parameters: BTreeMap::new(), optional, packages, misread }
+    }
+
+    pub fn members(&mut self, body: &Body, first: &[String], owner: &LinkedResource) -> Node {
+        let leading = &self.estate.linked.leading_keys;
+        let mut members: Vec<_> = body.iter().collect();
+        members.sort_by_cached_key(|(key, expr)| {
+            let place = first.iter().chain(leading).position(|known| known.eq_ignore_ascii_case(key));
+            let is_nested = !matches!(expr, Expr::Concat(_)) && expr.children().next().is_some();
+            (LAST.iter().any(|last| key.ends_with(last)), place.unwrap_or(usize::MAX), is_nested)
+        });
+        Node::map(members.into_iter().map(|(key, expr)| (key, self.value(expr, owner))).collect::<Vec<_>>())
+    }
+
+    fn value(&mut self, expr: &Expr, owner: &LinkedResource) -> Node {
+        match expr {
+            Expr::Bool(flag) => Node::Bool(*flag),
+            Expr::Number(number) => Node::Number(number.clone()),
+            Expr::Text(text) => Node::text(self.checked(text)),
+            Expr::List(items) | Expr::Set(items) => {
+                let mut items: Vec<Node> = items.iter().map(|item| self.value(item, owner)).collect();
+                if matches!(expr, Expr::Set(_)) {
+                    items.sort();
+                }
+                Node::List(items)
+            }
+            Expr::Block(body) => self.members(body, &[], owner),
+            Expr::Map(body) => {
+                if body.len() == 1 && body.keys().any(|key| key == "Ref" || key.starts_with("Fn::")) {
+                    self.misread.insert("a map whose only key is Ref or starts with Fn:: is read as a function");
+                }
+                self.members(body, &[], owner)
+            }
+            Expr::Concat(parts) => self.substitution(parts, owner),
+            Expr::Call(function, arguments) => {
+                let argument = arguments.first().map_or(Node::Null, |argument| self.value(argument, owner));
+                // The only other one here lowers a DNS name, whose case does not matter.
+                if *function == Function::Base64Encode { Node::call("Base64", argument) } else { argument }
+            }
+            Expr::File(path) => self.package(path, owner),
+            Expr::Ref(reference) => self.reference(reference),
+            Expr::Null | Expr::Secret(_) | Expr::Unreadable(_) | Expr::Dynamic(_) => Node::Null,
+        }
+    }
+
+    fn checked<'t>(&mut self, text: &'t str) -> &'t str {
+        if text.contains("{{resolve:") {
+            self.misread.insert("a text that holds {{resolve: is read as a dynamic reference");
+        }
+        text
+    }
+
+    fn substitution(&mut self, parts: &[Expr], owner: &LinkedResource) -> Node {
+        let (mut pattern, mut values) = (String::new(), BTreeMap::new());
+        for part in parts {
+            let name = match self.value(part, owner) {
+                Node::Text(text) => {
+                    pattern.push_str(&text.replace("${", "${!"));
+                    continue;
+                }
+                Node::Call(function @ ("Ref" | "GetAtt" | "ImportValue"), argument) => match *argument {
+                    Node::Text(export) if function == "ImportValue" => {
+                        let name = format!("Imported{}", export.rsplit(['-', ':']).next().unwrap_or_default().to_pascal_case());
+                        bind(&mut values, &name, Node::call(function, Node::Text(export)))
+                    }
+                    Node::Text(name) => name,
+                    other => bind(&mut values, "Part", Node::call(function, other)),
+                },
+                other => bind(&mut values, "Part", other),
+            };
+            pattern.extend(["${", &name, "}"]);
+        }
+        let pattern = Node::Text(pattern);
+        Node::call("Sub", if values.is_empty() { pattern } else { Node::List(vec![pattern, Node::map(values)]) })
+    }
+
+    fn package(&mut self, path: &str, owner: &LinkedResource) -> Node {
+        self.packages.insert(path.to_owned());
+        let bucket = "The S3 bucket, in this region, to which the packages were uploaded.";
+        let key = format!("The S3 key of the package of {}.", owner.logical_id);
+        Node::map([
+            ("S3Bucket", self.parameter(PACKAGE_BUCKET, bucket, Source::Caller)),
+            ("S3Key", self.parameter(&format!("{}PackageKey", owner.logical_id), &key, Source::Given(Expr::text(path)))),
+        ])
+    }
+
+    pub fn parameter(&mut self, name: &str, description: &str, source: Source) -> Node {
+        self.parameters.insert(name.to_owned(), Parameter { description: description.to_owned(), source });
+        Node::reference(name)
+    }
+
+    fn reference(&mut self, reference: &Reference) -> Node {
+        let Estate { linked, stacks, .. } = self.estate;
+        match &reference.root {
+            Root::Node(at) => self.resource(*at, &attribute(reference)),
+            Root::Data { label: export, .. } => Node::call("ImportValue", Node::text(export)),
+            Root::Local(name) => Node::reference(match linked.places.get(name) {
+                Some(Place::Account) => "AWS::AccountId",
+                Some(Place::Partition) => "AWS::Partition",
+                Some(Place::Region) | None => "AWS::Region",
+            }),
+            Root::Variable(name) => {
+                let declared = &linked.systems[stacks[self.stack].system].variables;
+                let Some(variable) = declared.iter().find(|variable| variable.name == *name) else { return Node::Null };
+                let value = self.parameter(name, &variable.description, variable.source.clone());
+                if !matches!(variable.source, Source::Optional(_)) {
+                    return value;
+                }
+                self.optional.insert(name.clone());
+                Node::call("If", Node::List(vec![Node::text(format!("Has{name}")), value, Node::reference("AWS::NoValue")]))
+            }
+            Root::Resource { .. } | Root::Module(_) | Root::Iterator(_) => Node::Null,
+        }
+    }
+
+    fn resource(&mut self, at: usize, attribute: &str) -> Node {
+        let Estate { linked, stacks, stack_of } = self.estate;
+        let (resource, other) = (&linked.resources[at], &stacks[stack_of[at]]);
+        let output = output_name(resource, attribute);
+        if stack_of[at] == self.stack {
+            ask(resource, attribute)
+        } else if other.region == stacks[self.stack].region {
+            Node::call("ImportValue", Node::text(format!("{}-{output}", other.name)))
+        } else {
+            let description = format!("The output {output} of the stack {} in {}.", other.name, other.region);
+            let value = Expr::text(resource.attributes.get(attribute).cloned().unwrap_or_default());
+            self.parameter(&format!("{}{output}", other.name.to_pascal_case()), &description, Source::Given(value))
+        }
+    }
+}
+
+/// The name under which `Fn::Sub` finds the value.
+fn bind(values: &mut BTreeMap<String, Node>, wanted: &str, value: Node) -> String {
+    let mut names = std::iter::once(wanted.to_owned()).chain((2..=values.len() + 1).map(|number| format!("{wanted}{number}")));
+    let name = names.find(|name| values.get(name).is_none_or(|known| *known == value)).unwrap_or_default();
+    values.insert(name.clone(), value);
+    name
+}

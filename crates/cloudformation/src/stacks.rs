@@ -1,0 +1,127 @@
+//! Deals resources out to stacks: one for each system and region, in an order in which they can be made.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::DfsPostOrder;
+use unclick_model::linked::{Linked, LinkedResource};
+use unclick_model::{Expr, Reference, Root};
+
+/// Leaves room for a region and a number within CloudFormation's 128.
+const MAX_NAME_LENGTH: usize = 80;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Stack {
+    pub name: String,
+    pub system: usize,
+    pub region: String,
+    /// Each after all that it needs.
+    pub members: Vec<usize>,
+}
+
+/// The resources that one refers to, each with the attribute.
+pub(crate) fn references(resource: &LinkedResource) -> Vec<(usize, &Reference)> {
+    let mut found = Vec::new();
+    for expr in resource.body.values() {
+        expr.visit(&mut |expr| {
+            if let Expr::Ref(reference @ Reference { root: Root::Node(at), .. }) = expr {
+                found.push((*at, reference));
+            }
+        });
+    }
+    found
+}
+
+fn graph(count: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> DiGraph<(), ()> {
+    let mut graph = DiGraph::with_capacity(count, 0);
+    for _ in 0..count {
+        graph.add_node(());
+    }
+    graph.extend_with_edges(edges.into_iter().map(|(from, to)| (NodeIndex::new(from), NodeIndex::new(to))));
+    graph
+}
+
+/// Each stack comes after those that it needs. They have no names yet.
+pub(crate) fn deal(linked: &Linked) -> Vec<Stack> {
+    let resources = &linked.resources;
+    let needs: Vec<BTreeSet<usize>> = resources
+        .iter()
+        .map(|own| {
+            let awaited = own.waits.iter().flat_map(|wait| &wait.after).copied();
+            references(own).into_iter().map(|(at, _)| at).chain(awaited).collect()
+        })
+        .collect();
+    let edges = || needs.iter().enumerate().flat_map(|(from, needs)| needs.iter().map(move |to| (from, *to)));
+    let homes: Vec<(usize, &String)> = resources.iter().map(|own| (own.system, &own.region)).collect();
+    let groups: Vec<(usize, &String)> = homes.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
+    let group_of: Vec<usize> = homes.iter().map(|home| groups.binary_search(home).unwrap_or_default()).collect();
+    let between: Vec<_> = edges().map(|(from, to)| (group_of[from], group_of[to])).filter(|(from, to)| from != to).collect();
+    let ranks = rank_groups(groups.len(), &between);
+
+    // Where groups need each other, what refers to a later one moves to a further stack of its own group.
+    let mut rounds = vec![0; resources.len()];
+    let mut stacks: BTreeMap<(usize, usize, usize), Stack> = BTreeMap::new();
+    for at in needs_first(&graph(resources.len(), edges())) {
+        let (knot, place) = ranks[group_of[at]];
+        let after = |other: &usize| {
+            let (other_knot, other_place) = ranks[group_of[*other]];
+            (other_knot == knot).then(|| rounds[*other] + usize::from(other_place > place))
+        };
+        rounds[at] = needs[at].iter().filter_map(after).max().unwrap_or_default();
+        let (system, region) = homes[at];
+        let new = || Stack { name: String::new(), system, region: region.clone(), members: Vec::new() };
+        stacks.entry((knot, rounds[at], place)).or_insert_with(new).members.push(at);
+    }
+    stacks.into_values().collect()
+}
+
+/// For each group, the place of the knot of groups that need each other, and its own place in that.
+fn rank_groups(count: usize, edges: &[(usize, usize)]) -> Vec<(usize, usize)> {
+    let mut neediness = vec![0_isize; count];
+    for (from, to) in edges {
+        neediness[*from] += 1;
+        neediness[*to] -= 1;
+    }
+    let mut ranks = vec![(0, 0); count];
+    for (knot, mut members) in kosaraju_scc(&graph(count, edges.iter().copied())).into_iter().enumerate() {
+        members.sort_by_key(|group| (neediness[group.index()], *group));
+        members.into_iter().enumerate().for_each(|(place, group)| ranks[group.index()] = (knot, place));
+    }
+    ranks
+}
+
+fn needs_first(graph: &DiGraph<(), ()>) -> Vec<usize> {
+    let (mut walk, mut order) = (DfsPostOrder::empty(graph), Vec::new());
+    for start in graph.node_indices() {
+        walk.move_to(start);
+        order.extend(std::iter::from_fn(|| walk.next(graph)).map(NodeIndex::index));
+    }
+    order
+}
+
+impl Stack {
+    pub fn split(self, count: usize) -> Vec<Self> {
+        let parts = self.members.chunks(self.members.len().div_ceil(count));
+        parts.map(|members| Self { members: members.to_vec(), ..self.clone() }).collect()
+    }
+}
+
+/// After its system, and its region if the system has several. `taken` is in lower case.
+pub(crate) fn name(stacks: &mut [Stack], linked: &Linked, mut taken: HashSet<String>) {
+    let mut sizes: BTreeMap<usize, BTreeMap<String, usize>> = BTreeMap::new();
+    for stack in stacks.iter() {
+        *sizes.entry(stack.system).or_default().entry(stack.region.clone()).or_default() += stack.members.len();
+    }
+    for stack in stacks {
+        let system = if sizes.len() == 1 && stack.system == 0 { "main" } else { &linked.systems[stack.system].name };
+        let mut stem: String = system.replace('_', "-").chars().take(MAX_NAME_LENGTH).collect();
+        let main_region = sizes[&stack.system].iter().rev().max_by_key(|(_, size)| **size).map(|(region, _)| region);
+        if main_region != Some(&stack.region) {
+            stem = format!("{stem}-{}", stack.region);
+        }
+        let mut names = std::iter::once(stem.clone()).chain((2..=taken.len() + 1).map(|number| format!("{stem}-{number}")));
+        stack.name = names.find(|name| !taken.contains(name)).unwrap_or_default();
+        taken.insert(stack.name.clone());
+    }
+}

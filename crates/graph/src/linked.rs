@@ -1,0 +1,175 @@
+//! The same links, orderings, systems and labels as a program's, without the folding.
+
+use std::collections::{BTreeMap, HashMap};
+
+use heck::ToPascalCase;
+use unclick_model::linked::{Linked, LinkedResource, Ordering, System};
+use unclick_model::rules::Rules;
+use unclick_model::{Block, Expr, Key, Resource, Root, Secrets, Snapshot};
+
+use crate::absorb::absorb;
+use crate::assemble::writing_order;
+use crate::files::Files;
+use crate::labels::{MAIN, labels};
+use crate::node::{Graph, Node, dotted, target};
+use crate::systems::find_systems;
+use crate::variables::Variables;
+use crate::words::Namespace;
+use crate::{Error, ambient, cycles, link, waits};
+
+/// Leaves room in an export's name for the stack's and the attribute's.
+const MAX_LABEL_LENGTH: usize = 80;
+
+pub fn link_only(
+    snapshot: &Snapshot,
+    secrets: Option<&Secrets>,
+    rules: &Rules,
+    group_by: Option<&str>,
+) -> Result<Linked, Error> {
+    let stored: HashMap<&Key, &Resource> = snapshot.resources.iter().map(|own| (&own.key, own)).collect();
+    let mut graph = Graph::load(snapshot, rules)?;
+    link::link(&mut graph)?;
+    waits::add_waits(&mut graph);
+    let mut parts = absorb(&mut graph, |key| stored.get(key).is_some_and(|own| own.written_as.is_none()));
+    cycles::break_cycles(&mut graph);
+
+    let systems = find_systems(&graph, group_by);
+    let (own_labels, local_labels) = (labels(&graph, None), labels(&graph, Some(&systems)));
+    let mut files = Files::default();
+    for ((node, own), local) in graph.nodes.iter_mut().zip(own_labels).zip(local_labels) {
+        node.label = own;
+        files.name_after(node);
+        node.label = local;
+    }
+    let mut order = writing_order(&graph);
+    order.retain(|at| !graph.nodes[*at].is_lookup);
+    let topics: Vec<&String> = rules.systems.modules.iter().flat_map(|module| &module.files).collect();
+    order.sort_by_key(|at| topics.iter().position(|topic| **topic == graph.nodes[*at].rules.file));
+
+    let mut members = vec![Vec::new(); systems.all.len()];
+    order.iter().for_each(|at| members[systems.of[*at]].push(*at));
+    let mut regions = vec![String::new(); graph.nodes.len()];
+    let mut named = Vec::new();
+    for (system, members) in systems.all.into_iter().zip(&members) {
+        let home = main_region(&graph, members).unwrap_or(&snapshot.regions[0]).clone();
+        members.iter().for_each(|at| regions[*at] = graph.nodes[*at].key.region.as_ref().unwrap_or(&home).clone());
+        let mut variables = Variables::parameters(name_resources(&mut graph, members));
+        for at in members {
+            spell_out_far_exports(&mut graph, *at, &regions[*at]);
+            variables.for_hidden_values(&mut graph.nodes[*at], &Block::default(), secrets);
+        }
+        variables.for_foreign_ids(&mut graph, members)?;
+        graph.findings.append(&mut variables.findings);
+        named.push(System { name: system.name, variables: variables.declared });
+    }
+
+    let mut places = vec![0; graph.nodes.len()];
+    order.iter().enumerate().for_each(|(place, at)| places[*at] = place);
+    let mut resources = Vec::new();
+    for at in order {
+        let mut body = std::mem::take(&mut graph.nodes[at].body);
+        body.values_mut().for_each(|expr| expr.rewrite(&mut |expr| redirect(expr, &graph.nodes, &places)));
+        let node = &graph.nodes[at];
+        let waits = node.waits.iter().map(|(wait, awaited)| Ordering {
+            after: awaited.iter().map(|other| places[*other]).collect(),
+            because: wait.because.clone(),
+        });
+        resources.push(LinkedResource {
+            key: node.key.clone(),
+            parts: std::mem::take(&mut parts[at]),
+            written_as: stored[&node.key].written_as.clone().unwrap_or_default(),
+            logical_id: node.logical_id.clone(),
+            system: systems.of[at],
+            region: std::mem::take(&mut regions[at]),
+            topic: node.rules.file.clone(),
+            body,
+            first: node.rules.first.clone(),
+            waits: waits.collect(),
+            attributes: node.attributes.clone(),
+            identity: stored[&node.key].identity.read()?,
+        });
+    }
+    use_ambient_values(&mut resources, snapshot, rules)?;
+    Ok(Linked {
+        resources,
+        systems: named,
+        places: rules.ambient.iter().map(|ambient| (ambient.local.clone(), ambient.of)).collect(),
+        files: files.by_resource.into_values().flatten().collect(),
+        leading_keys: rules.leading_keys.clone(),
+        findings: graph.findings,
+    })
+}
+
+fn main_region<'g>(graph: &'g Graph, members: &[usize]) -> Option<&'g String> {
+    let mut counts: BTreeMap<&String, usize> = BTreeMap::new();
+    members.iter().filter_map(|at| graph.nodes[*at].key.region.as_ref()).for_each(|own| *counts.entry(own).or_default() += 1);
+    counts.into_iter().rev().max_by_key(|(_, count)| *count).map(|(region, _)| region)
+}
+
+/// Returns the names that are then taken.
+fn name_resources(graph: &mut Graph, members: &[usize]) -> Namespace {
+    let mut names = Namespace::default();
+    for at in members {
+        let node = &mut graph.nodes[*at];
+        let mut label = if node.label == MAIN { String::new() } else { node.label.to_pascal_case() };
+        label.truncate(MAX_LABEL_LENGTH);
+        let noun = &node.rules.noun;
+        // The label `task_role` and the noun `RolePolicy` give `TaskRolePolicy`.
+        let words = noun.char_indices().filter(|(_, c)| c.is_uppercase()).map(|(at, _)| at).chain([noun.len()]);
+        let overlap = words.filter(|end| label.ends_with(&noun[..*end])).max().unwrap_or_default();
+        node.logical_id = names.claim_joined(&format!("{label}{}", &noun[overlap..]), "");
+    }
+    names
+}
+
+/// An export can be imported only in its own region.
+fn spell_out_far_exports(graph: &mut Graph, at: usize, region: &str) {
+    let mut body = std::mem::take(&mut graph.nodes[at].body);
+    let mut spell_out = |expr: &mut Expr| {
+        if let Some(node) = target(expr).map(|other| &graph.nodes[other])
+            && node.is_lookup
+            && node.key.region.as_deref() != Some(region)
+        {
+            *expr = Expr::text(node.attributes.values().next().cloned().unwrap_or_default());
+        }
+    };
+    body.values_mut().for_each(|expr| expr.rewrite(&mut spell_out));
+    graph.nodes[at].body = body;
+}
+
+/// Points a reference at its resource's place in the result, and at an attribute that a template can ask for.
+fn redirect(expr: &mut Expr, nodes: &[Node], places: &[usize]) {
+    let (Some(at), Expr::Ref(reference)) = (target(expr), &*expr) else { return };
+    let (node, attribute) = (&nodes[at], dotted(reference));
+    if node.is_lookup {
+        *expr = Root::Data { ty: node.key.ty.clone(), label: node.key.id.clone() }.whole();
+        return;
+    }
+    let root = Root::Node(places[at]);
+    let value = node.attributes.get(&attribute).map_or("", String::as_str);
+    let id = node.attributes.get("id").filter(|id| !id.is_empty());
+    let same = || node.attributes.iter().find(|(name, own)| *name != "arn" && *own == value).map(|(name, _)| name);
+    *expr = match (attribute.as_str(), id) {
+        (_, Some(id)) if id == value => root.attribute("id"),
+        // Not every type returns its ARN.
+        ("arn", _) => match (same(), id.and_then(|id| value.strip_suffix(id.as_str()))) {
+            (Some(name), _) => root.attribute(name),
+            (None, Some(start)) => Expr::concat([Expr::text(start), root.attribute("id")]),
+            (None, None) => Expr::text(value),
+        },
+        (name, _) => root.attribute(name),
+    };
+}
+
+fn use_ambient_values(resources: &mut [LinkedResource], snapshot: &Snapshot, rules: &Rules) -> Result<(), Error> {
+    let mut by_region: BTreeMap<&String, Vec<_>> = BTreeMap::new();
+    for LinkedResource { region, body, .. } in resources {
+        by_region.entry(region).or_default().push(body);
+    }
+    for (region, mut bodies) in by_region {
+        for ambient in &rules.ambient {
+            ambient::substitute(bodies.iter_mut().map(|body| &mut **body), ambient, snapshot, region)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! Resources that are linked, ordered, named and grouped, for a format that has no modules to fold them into.
+
+use std::collections::BTreeMap;
+
+use crate::program::Variable;
+use crate::rules::Place;
+use crate::{Body, Expr, Finding, Key};
+
+/// In a body, `Root::Node` is a place in `resources`, `Root::Variable` one of the system's variables, `Root::Local` a
+/// key of `places`, and `Root::Data` an existing export, by its label.
+#[derive(Debug)]
+pub struct Linked {
+    /// In the order of writing. Their references and orderings have no cycle.
+    pub resources: Vec<LinkedResource>,
+    /// The first holds what the others share, and what belongs to none.
+    pub systems: Vec<System>,
+    pub places: BTreeMap<String, Place>,
+    /// Files beside the code: their path there, and their name beside the snapshot.
+    pub files: BTreeMap<String, String>,
+    pub leading_keys: Vec<String>,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug)]
+pub struct System {
+    pub name: String,
+    pub variables: Vec<Variable>,
+}
+
+#[derive(Debug)]
+pub struct LinkedResource {
+    pub key: Key,
+    /// The parts that are written within it.
+    pub parts: Vec<Key>,
+    pub written_as: String,
+    /// Unique within its system, and the same as its twin's in a look-alike one.
+    pub logical_id: String,
+    pub system: usize,
+    /// A global resource is placed where most of its system is.
+    pub region: String,
+    /// What kind of thing it is, such as `network`.
+    pub topic: String,
+    pub body: Body,
+    pub first: Vec<String>,
+    pub waits: Vec<Ordering>,
+    /// The live values of what others refer to.
+    pub attributes: BTreeMap<String, String>,
+    pub identity: Expr,
+}
+
+#[derive(Debug)]
+pub struct Ordering {
+    pub after: Vec<usize>,
+    pub because: String,
+}
