@@ -37,6 +37,11 @@ impl Query {
         Ok(self.find(subject)?.is_truthy())
     }
 
+    /// Among them are the names of all the members that it reads.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.source.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    }
+
     /// The elements of the list that it finds, or the one other thing.
     pub fn find_all(&self, subject: &Rcvar) -> Result<Vec<Rcvar>, String> {
         Ok(spread(&self.find(subject)?))
@@ -151,7 +156,7 @@ pub(crate) fn tags(item: &Rcvar) -> Vec<(String, String)> {
 type Extension = fn(&[Rcvar]) -> Variable;
 
 /// Functions beyond JMESPath's own, with their number of arguments. Each takes null without complaint.
-const EXTENSIONS: [(&str, usize, Extension); 9] = [
+const EXTENSIONS: [(&str, usize, Extension); 11] = [
     ("like", 2, |args| {
         let globs = spread(&args[1]);
         let matches =
@@ -180,6 +185,18 @@ const EXTENSIONS: [(&str, usize, Extension); 9] = [
         // Backwards, the later ones come soonest.
         let mut kin = all.range(format!("{family}:")..format!("{family};")).rev().filter_map(|(name, _)| parts(name));
         Variable::Bool(kin.any(|(_, revision)| revision > own))
+    }),
+    // A list of pairs as a map, given the names of the two members.
+    ("entries", 3, |args| {
+        let member = |item: &Rcvar, name: &Rcvar| Some(item.get_field(name.as_string()?)).filter(|own| !own.is_null());
+        let entry = |item: &Rcvar| Some((member(item, &args[1])?.as_string()?.clone(), member(item, &args[2])?));
+        Variable::Object(spread(&args[0]).iter().filter_map(entry).collect())
+    }),
+    // A copy of each item for each element of one of its lists, which takes that list's place.
+    ("unwind", 2, |args| {
+        let name = args[1].as_string().map_or("", String::as_str);
+        let copies = |item: Rcvar| spread(&item.get_field(name)).into_iter().map(move |own| with(&item, [(name, own)]));
+        Variable::Array(spread(&args[0]).into_iter().flat_map(copies).collect())
     }),
     ("split", 2, |args| match (args[0].as_string(), args[1].as_string()) {
         (Some(whole), Some(separator)) => Variable::Array(whole.split(separator.as_str()).map(text).collect()),

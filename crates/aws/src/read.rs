@@ -1,21 +1,17 @@
 //! Reads one listed item through the provider, and makes a snapshot's resource of it.
 
 use std::collections::BTreeMap;
-use std::io::Read;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use jmespath::Rcvar;
-use sha2::{Digest, Sha256};
 use unclick_distill::{Concealer, Distilled, Distiller, Hints, Session};
 use unclick_model::{Expr, Finding, Kind, Resource, Schema, Stored, Value};
 use unclick_plugin::Object;
 
-use crate::catalog::Download;
-use crate::discover::{About, Caller, Item};
+use crate::discover::{Caller, Item};
+use crate::downloads::Downloads;
 use crate::failure::{Failure, VANISHED, of_provider};
 use crate::hints::advise;
 use crate::query::{from_json, to_json, with};
@@ -23,41 +19,34 @@ use crate::{Catalog, Error};
 
 /// The provider retries some failures for most of an hour.
 const READ_TIMEOUT: Duration = Duration::from_mins(5);
-/// Twice what Lambda accepts.
-const MAX_DOWNLOAD_BYTES: u64 = 512 << 20;
 
 pub(crate) struct Reader<'a> {
-    pub catalog: &'a Catalog,
-    pub caller: Caller<'a>,
-    pub session: &'a Session,
-    pub distiller: Distiller,
-    pub files_dir: &'a Path,
+    catalog: &'a Catalog,
+    session: &'a Session,
+    downloads: &'a Downloads<'a>,
+    distiller: Distiller,
 }
 
 pub(crate) struct Reading {
     pub resource: Resource,
-    pub schema: Arc<Schema>,
+    pub schema: Option<Arc<Schema>>,
     pub arn: Option<String>,
     pub secrets: BTreeMap<String, String>,
     pub findings: Vec<Finding>,
 }
 
-impl Reader<'_> {
-    pub async fn read(&self, item: &Item<'_>) -> Result<Reading, Failure> {
+impl<'a> Reader<'a> {
+    pub fn new(catalog: &'a Catalog, session: &'a Session, downloads: &'a Downloads<'a>) -> Self {
+        Self { catalog, session, downloads, distiller: Distiller::default() }
+    }
+
+    pub async fn read(&self, caller: &Caller<'_>, item: &Item<'_>) -> Result<Reading, Failure> {
         let ty = &item.key.ty;
-        let (object, schema, identity_version) = self.import(item).await?;
+        let (object, schema, identity_version) = self.import(item, caller.account.home()).await?;
         let subject = with(&item.subject, [("_state", from_json(object.state.to_json()))]);
         let mut advice = advise(self.catalog, item.entry, &subject)?;
         for download in &advice.downloads {
-            let saved = self.download(download, &subject, item).await;
-            let about = |finding: Finding| {
-                Finding { reason: format!("its package is not saved: {}", finding.reason), ..finding }.about(&item.key)
-            };
-            let name = self
-                .caller
-                .survive(saved, about)
-                .map_err(Failure::Fatal)?
-                .unwrap_or_else(|| format!("missing.{}", download.extension));
+            let name = self.downloads.save(caller, download, item).await?;
             advice.hints.supply.push((download.argument.clone(), Expr::File(name)));
         }
         let distil =
@@ -71,9 +60,9 @@ impl Reader<'_> {
         Ok(reading)
     }
 
-    async fn import(&self, item: &Item<'_>) -> Result<(Object, Arc<Schema>, Option<i64>), Failure> {
+    async fn import(&self, item: &Item<'_>, home: &str) -> Result<(Object, Arc<Schema>, Option<i64>), Failure> {
         let ty = &item.key.ty;
-        let id = self.catalog.rules().import_id(&item.key, self.caller.account.home());
+        let id = self.catalog.rules().import_id(&item.key, home);
         let import = async |provider: &unclick_plugin::Provider| {
             let Ok(object) = tokio::time::timeout(READ_TIMEOUT, provider.import(ty, &id)).await else {
                 return Ok(None);
@@ -84,31 +73,6 @@ impl Reader<'_> {
             Some((Some(object), schema, identity_version)) => Ok((object, schema, identity_version)),
             Some((None, ..)) => Err(Finding::new(Kind::Skipped, format!("the provider finds none: {VANISHED}")).into()),
             None => Err(format!("the provider did not read it within {} seconds", READ_TIMEOUT.as_secs()).into()),
-        }
-    }
-
-    /// Saves the file under its hash, and returns that name. The address is fetched now because it soon expires.
-    async fn download(&self, download: &Download, subject: &Rcvar, item: &Item<'_>) -> Result<String, Failure> {
-        let account = self.caller.account;
-        let region = item.key.region.as_deref().unwrap_or(account.home());
-        let url = self.caller.fetch(&download.url, subject, region, About::Item).await?;
-        let url = url.as_string().ok_or_else(|| "AWS gave no address for it".to_owned())?;
-        let fatal = |error: std::io::Error| Failure::Fatal(error.into());
-        let partial = tempfile::NamedTempFile::new_in(self.files_dir).map_err(fatal)?.into_temp_path();
-        account.client.download(url, &partial, MAX_DOWNLOAD_BYTES).await.map_err(|error| error.to_string())?;
-        let name = format!("{}.{}", file_hash(&partial).map_err(fatal)?, download.extension);
-        partial.persist(self.files_dir.join(&name)).map_err(|error| fatal(error.error))?;
-        Ok(name)
-    }
-}
-
-/// The SHA-256 of a file, in hexadecimal.
-pub fn file_hash(path: &Path) -> std::io::Result<String> {
-    let (mut file, mut hasher, mut buffer) = (std::fs::File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
-    loop {
-        match file.read(&mut buffer)? {
-            0 => return Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().concat()),
-            length => hasher.update(&buffer[..length]),
         }
     }
 }
@@ -143,6 +107,7 @@ fn store(
     let resource = Resource {
         key: item.key.clone(),
         parent: item.parent.clone(),
+        written_as: None,
         config: Stored::new(&distilled.config)?,
         ignored: distilled.ignored,
         unproven: distilled.unproven.map(|reason| concealer.scrub(&reason)),
@@ -151,8 +116,8 @@ fn store(
         private: BASE64.encode(&object.private),
         identity: Stored::new(&Expr::from(&object.identity))?,
         identity_version: None,
-        reply: Stored::new(&reply)?,
+        reply: Some(Stored::new(&reply)?),
     };
     let arn = object.state.get("arn").as_str().map(str::to_owned);
-    Ok(Reading { resource, schema, arn, secrets: concealer.into_values(), findings })
+    Ok(Reading { resource, schema: Some(schema), arn, secrets: concealer.into_values(), findings })
 }

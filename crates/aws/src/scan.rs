@@ -1,30 +1,37 @@
-//! A whole scan: discover, then read and distil what is selected.
+//! A whole scan: discover, then read what is selected, once for each format.
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use futures::{StreamExt, TryStreamExt, stream};
-use unclick_distill::Distiller;
 use unclick_model::selection::Selection;
-use unclick_model::{Expr, Kind, ProviderBuild, Secrets, Snapshot, Stored};
+use unclick_model::{Expr, Finding, Format, Kind, ProviderBuild, Secrets, Snapshot, Stored};
 use unclick_plugin::Binary;
 
 use crate::agenda::{Agenda, Round};
 use crate::discover::{Caller, Discoverer, Inventory, Item, Sifted};
-use crate::read::Reader;
-use crate::{Account, Catalog, Error, provider};
+use crate::downloads::Downloads;
+use crate::failure::Failure;
+use crate::read::{Reader, Reading};
+use crate::{Account, Catalog, Error, project, provider};
 
-/// Resources that the provider works on at once.
+/// Resources that are worked on at once.
 const AT_ONCE: usize = 48;
 
 pub struct ScanOptions<'a> {
-    pub provider: Binary,
-    pub cache_dir: PathBuf,
+    /// Without one, the scan is not for Terraform.
+    pub provider: Option<ProviderOptions>,
+    pub cloudformation: bool,
     /// An existing folder for downloads, and nothing else.
     pub files_dir: &'a Path,
     pub with_secrets: bool,
     pub selection: &'a Selection,
+}
+
+pub struct ProviderOptions {
+    pub binary: Binary,
+    pub cache_dir: PathBuf,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,86 +54,108 @@ pub async fn scan(
     progress: &dyn Fn(Progress),
 ) -> Result<Scan, Error> {
     let caller = Caller::new(account);
-    let discovery = Discoverer::start(catalog, &caller, options.selection, options.with_secrets);
-    let ((session, provider_arguments), (discoverer, listed, inventory)) =
-        futures::try_join!(provider::start(account, options), discovery)?;
-    let (required, version) = (catalog.provider(), options.provider.version.to_string());
-    let build = ProviderBuild { namespace: required.namespace, name: required.name, version };
-    let snapshot = Snapshot::new(&account.id, &account.partition.id, account.regions.clone(), build);
-    let mut run = Run {
-        reader: Reader {
-            catalog,
-            caller: Caller::new(account),
-            session: &session,
-            distiller: Distiller::default(),
-            files_dir: options.files_dir,
-        },
-        snapshot: Snapshot { provider_arguments, ..snapshot },
-        secrets: Secrets { version: Secrets::VERSION, account: account.id.clone(), values: BTreeMap::new() },
-        inventory,
+    let start = async {
+        let Some(provider) = &options.provider else { return Ok(None) };
+        provider::start(account, provider).await.map(|started| Some((started, &provider.binary.version)))
+    };
+    let (started, (discoverer, listed, inventory)) = futures::try_join!(start, Discoverer::start(catalog, &caller, options))?;
+    let downloads = Downloads::new(options.files_dir);
+    let unlisted = caller.take_findings();
+    let run = |format| Run {
+        catalog,
+        format,
+        discoverer: &discoverer,
+        caller: Caller::new(account),
+        scan: Scan::empty(account, unlisted.clone()),
+        inventory: inventory.clone(),
         progress,
     };
-    let read = run.read_selection(&discoverer, listed, options.selection).await;
-    session.shutdown().await;
-    read?;
-    run.snapshot.findings.extend(caller.take_findings());
-    let mut scan = run.finish().await?;
-    if !options.selection.is_everything() {
-        unclick_graph::select(std::slice::from_mut(&mut scan.snapshot), options.selection, catalog.rules())?;
-        scan.forget_unselected(options.files_dir)?;
+    let mut scan = Scan::empty(account, Vec::new());
+    let mut files = HashSet::new();
+    if let Some(((session, provider_arguments), version)) = started {
+        let reader = Reader::new(catalog, &session, &downloads);
+        let read = async |caller: &Caller<'_>, item: &Item<'_>| reader.read(caller, item).await.map(Some);
+        let done = run(Format::Terraform).read_selection(listed.clone(), options.selection, read).await;
+        session.shutdown().await;
+        scan = done?;
+        let required = catalog.provider();
+        scan.snapshot.provider = ProviderBuild { namespace: required.namespace, name: required.name, version: version.to_string() };
+        scan.snapshot.provider_arguments = provider_arguments;
+        scan.snapshot.formats.push(Format::Terraform);
+        files.extend(scan.files()?);
+    }
+    if options.cloudformation {
+        let listed = Sifted { outside: discoverer.exports(&listed.findings).await?, ..listed };
+        let read = async |caller: &Caller<'_>, item: &Item<'_>| project::read(catalog, caller, &downloads, item).await;
+        let done = run(Format::CloudFormation).read_selection(listed, options.selection, read).await?;
+        files.extend(done.files()?);
+        scan.snapshot.add_cloudformation(done.snapshot);
+        scan.secrets.add_cloudformation(done.secrets);
+    }
+    // Some were read, and then turned out not to be selected.
+    for entry in std::fs::read_dir(options.files_dir)? {
+        let entry = entry?;
+        if !files.contains(entry.file_name().to_string_lossy().as_ref()) {
+            std::fs::remove_file(entry.path())?;
+        }
     }
     Ok(scan)
 }
 
-struct Run<'a> {
-    reader: Reader<'a>,
-    snapshot: Snapshot,
-    secrets: Secrets,
+/// The reading for one format.
+struct Run<'a, 'i> {
+    catalog: &'i Catalog,
+    format: Format,
+    discoverer: &'a Discoverer<'i>,
+    caller: Caller<'a>,
+    scan: Scan,
     inventory: Inventory,
     progress: &'a dyn Fn(Progress),
 }
 
-impl Run<'_> {
-    async fn read_selection<'i>(
-        &mut self,
-        discoverer: &Discoverer<'i>,
-        listed: Sifted<'i>,
-        selection: &'i Selection,
-    ) -> Result<(), Error> {
+trait Read: AsyncFn(&Caller<'_>, &Item<'_>) -> Result<Option<Reading>, Failure> {}
+
+impl<T: AsyncFn(&Caller<'_>, &Item<'_>) -> Result<Option<Reading>, Failure>> Read for T {}
+
+impl<'i> Run<'_, 'i> {
+    async fn read_selection(mut self, listed: Sifted<'i>, selection: &'i Selection, read: impl Read) -> Result<Scan, Error> {
         let items = self.keep_notes(listed);
-        let mut agenda = Agenda::new(items, selection, discoverer.rules(), &self.reader.caller).await?;
+        let mut agenda = Agenda::new(items, selection, self.catalog.rules_for(self.format), &self.caller).await?;
         loop {
-            let Round { mut to_read, owners } = agenda.next(&self.snapshot)?;
-            let settings = self.keep_notes(discoverer.settings_of(&owners).await?);
+            let Round { mut to_read, owners } = agenda.next(&self.scan.snapshot)?;
+            let settings = self.keep_notes(self.discoverer.settings_of(&owners).await?);
             to_read.extend(settings.into_iter().filter(|setting| agenda.wants(setting)));
             if to_read.is_empty() {
-                return Ok(());
+                return self.finish(selection).await;
             }
-            self.read(to_read).await?;
+            self.read(to_read, &read).await?;
         }
     }
 
-    fn keep_notes<'i>(&mut self, sifted: Sifted<'i>) -> Vec<Item<'i>> {
-        self.snapshot.outside.extend(sifted.outside);
-        self.snapshot.findings.extend(sifted.findings);
+    fn keep_notes(&mut self, mut sifted: Sifted<'i>) -> Vec<Item<'i>> {
+        // A lookup is a data source, and CloudFormation has none.
+        sifted.outside.retain(|outside| self.format == Format::Terraform || outside.arguments.is_empty());
+        sifted.wanted.retain(|item| item.entry.is_for(self.format));
+        self.scan.snapshot.outside.extend(sifted.outside);
+        self.scan.snapshot.findings.extend(sifted.findings);
         sifted.wanted
     }
 
-    async fn read(&mut self, items: Vec<Item<'_>>) -> Result<(), Error> {
+    async fn read(&mut self, items: Vec<Item<'_>>, read: &impl Read) -> Result<(), Error> {
         (self.progress)(Progress::Found(items.len()));
-        let (reader, snapshot) = (&self.reader, &mut self.snapshot);
+        let (caller, Scan { snapshot, secrets }) = (&self.caller, &mut self.scan);
         let mut readings = stream::iter(items)
-            .map(async |item| reader.caller.survive(reader.read(&item).await, |finding| item.describe(finding)))
+            .map(async |item| caller.survive(read(caller, &item).await, |finding| item.describe(finding)))
             .buffer_unordered(AT_ONCE);
         while let Some(reading) = readings.try_next().await? {
             (self.progress)(Progress::Read);
-            let Some(reading) = reading else { continue };
+            let Some(reading) = reading.flatten() else { continue };
             let key = &reading.resource.key;
-            if let Entry::Vacant(slot) = snapshot.schemas.entry(key.ty.clone()) {
-                slot.insert(Stored::new(reading.schema.as_ref())?);
+            if let (Entry::Vacant(slot), Some(schema)) = (snapshot.schemas.entry(key.ty.clone()), &reading.schema) {
+                slot.insert(Stored::new(schema.as_ref())?);
             }
             if !reading.secrets.is_empty() {
-                self.secrets.values.insert(key.to_string(), reading.secrets);
+                secrets.values.insert(key.to_string(), reading.secrets);
             }
             reading.arn.inspect(|arn| self.inventory.strike(arn));
             snapshot.findings.extend(reading.findings);
@@ -135,42 +164,46 @@ impl Run<'_> {
         Ok(())
     }
 
-    async fn finish(self) -> Result<Scan, Error> {
-        let Self { reader: Reader { caller, .. }, mut snapshot, secrets, inventory, .. } = self;
+    async fn finish(self, selection: &Selection) -> Result<Scan, Error> {
+        let Self { catalog, format, discoverer, caller, scan: Scan { mut snapshot, mut secrets }, inventory, .. } = self;
         // A login that expired midway is one failure, not a thousand unreadable resources.
         if caller.has_found(Kind::Unreadable) {
             caller.account.check_regions(&caller.account.regions).await?;
         }
         let findings = &mut snapshot.findings;
-        findings.extend(caller.take_findings());
+        findings.extend(caller.take_findings().into_iter().chain(discoverer.take_findings()));
+        findings.retain(|own| own.ty.as_ref().and_then(|ty| catalog.entries.get(ty)).is_none_or(|entry| entry.is_for(format)));
         findings.extend(inventory.into_findings(findings));
         findings.sort();
         findings.dedup();
         snapshot.outside.sort();
         snapshot.resources.sort_by(|one, other| one.key.cmp(&other.key));
+        unclick_graph::select(std::slice::from_mut(&mut snapshot), selection, catalog.rules_for(format))?;
+        let keys: HashSet<String> = snapshot.resources.iter().map(|resource| resource.key.to_string()).collect();
+        secrets.values.retain(|key, _| keys.contains(key));
         Ok(Scan { snapshot, secrets })
     }
 }
 
 impl Scan {
-    /// Drops the secrets and downloads of what was read, and then turned out not to be selected.
-    fn forget_unselected(&mut self, files_dir: &Path) -> Result<(), Error> {
-        let (mut keys, mut files) = (HashSet::new(), HashSet::new());
+    fn empty(account: &Account, findings: Vec<Finding>) -> Self {
+        let snapshot = Snapshot::new(&account.id, &account.partition.id, account.regions.clone(), ProviderBuild::default());
+        Self {
+            snapshot: Snapshot { formats: Vec::new(), findings, ..snapshot },
+            secrets: Secrets { version: Secrets::VERSION, account: account.id.clone(), values: BTreeMap::new() },
+        }
+    }
+
+    /// The names of the downloads that its resources use.
+    fn files(&self) -> Result<Vec<String>, Error> {
+        let mut names = Vec::new();
         for resource in &self.snapshot.resources {
-            keys.insert(resource.key.to_string());
             Expr::Map(resource.config.read()?).visit(&mut |expr| {
                 if let Expr::File(name) = expr {
-                    files.insert(files_dir.join(name));
+                    names.push(name.clone());
                 }
             });
         }
-        self.secrets.values.retain(|key, _| keys.contains(key));
-        for entry in std::fs::read_dir(files_dir)? {
-            let path = entry?.path();
-            if !files.contains(&path) {
-                std::fs::remove_file(path)?;
-            }
-        }
-        Ok(())
+        Ok(names)
     }
 }

@@ -105,7 +105,7 @@ fn scalar(text: &str, in_brackets: bool) -> String {
         && !text.contains(": ")
         && !text.contains(" #")
         && !text.contains(needs_escape)
-        && !(in_brackets && text.contains([',', '[', ']', '{', '}', '?', ':']));
+        && !(in_brackets && text.trim_start_matches("AWS::").contains([',', '[', ']', '{', '}', '?', ':']));
     match text {
         _ if is_plain => text.to_owned(),
         _ if text.contains('"') && !text.contains(needs_escape) => format!("'{}'", text.replace('\'', "''")),
@@ -143,7 +143,7 @@ mod tests {
         let script = Node::call("Sub", Node::text("#!/bin/sh\n\necho ${A}\n"));
         assert_eq!(printed(Node::call("Base64", script)), "Key:\n  Fn::Base64: !Sub |\n    #!/bin/sh\n\n    echo ${A}\n");
         let optional = Node::List(vec![Node::text("Has"), Node::reference("A"), Node::reference("AWS::NoValue")]);
-        assert_eq!(printed(Node::call("If", optional)), "Key: !If [Has, !Ref A, !Ref \"AWS::NoValue\"]\n");
+        assert_eq!(printed(Node::call("If", optional)), "Key: !If [Has, !Ref A, !Ref AWS::NoValue]\n");
     }
 
     proptest! {

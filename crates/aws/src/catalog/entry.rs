@@ -7,6 +7,7 @@ use unclick_model::Pattern;
 use unclick_model::rules::{OneOrMany, TypeRules};
 use unclick_model::selection::{Brings, Tagging};
 
+use super::CloudFormation;
 use crate::query::{Query, Template};
 
 #[derive(Debug, Deserialize)]
@@ -56,7 +57,7 @@ pub(crate) struct Entry {
     pub known_as: Option<Query>,
     #[serde(default)]
     pub brings: Brings,
-    pub cloudformation: Option<CloudFormation>,
+    pub cloudformation: CloudFormation,
     #[serde(default)]
     pub settings: Vec<Settings>,
     #[serde(default)]
@@ -121,16 +122,6 @@ pub(crate) struct Lookup {
     pub name: Template,
     pub arguments: BTreeMap<String, Template>,
     pub gives: BTreeMap<String, Template>,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct CloudFormation {
-    #[serde(rename = "type")]
-    pub ty: String,
-    /// What a stack calls it, where that is not the import id.
-    #[serde(default)]
-    pub physical_ids: Vec<Template>,
 }
 
 /// What the provider cannot be asked about a type's arguments.

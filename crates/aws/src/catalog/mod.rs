@@ -1,5 +1,6 @@
 //! The resource types, as data embedded from `catalog/`.
 
+mod cloudformation;
 mod entry;
 #[cfg(test)]
 mod lint;
@@ -12,10 +13,12 @@ use include_dir::{Dir, include_dir};
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use unclick_model::Format;
 use unclick_model::rules::Rules;
 use unclick_plugin::Requirement;
 
 use crate::Error;
+pub(crate) use cloudformation::{CloudFormation, Properties};
 pub(crate) use entry::{Call, Download, Entry, Fetch, Lookup, Settings};
 pub use names::NameError;
 
@@ -31,6 +34,7 @@ pub(crate) struct General {
     /// Tags that name another owner: a glob for the key, and the reason, in which `{}` is the tag's value.
     pub owner_tags: BTreeMap<String, String>,
     pub unordered_json: Vec<String>,
+    pub cloudformation: cloudformation::Everywhere,
     code: Rules,
 }
 
@@ -47,6 +51,7 @@ struct ProviderRange {
 pub struct Catalog {
     pub(crate) general: General,
     pub(crate) entries: BTreeMap<String, Entry>,
+    cloudformation_rules: Rules,
     /// Names that stand for several types, some of which may have no entry.
     groups: BTreeMap<String, Vec<String>>,
 }
@@ -59,6 +64,8 @@ pub struct TypeSummary {
     pub global: bool,
     /// The IAM actions that listing it calls. The provider needs more to read it.
     pub actions: Vec<String>,
+    /// The CloudFormation type that it is written as, or within.
+    pub cloudformation: Option<String>,
 }
 
 fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, Error> {
@@ -88,11 +95,19 @@ impl Catalog {
         for (rules, entry) in general.code.types.values_mut().zip(entries.values()) {
             rules.ties = ties::ties(entry, !rules.identifiers.is_empty(), &entries);
         }
-        Ok(Self { general, entries, groups: parse("aws_groups.yaml", GROUPS)? })
+        let cloudformation_rules = cloudformation::rules(&general.code, &general.cloudformation, &entries);
+        Ok(Self { general, entries, cloudformation_rules, groups: parse("aws_groups.yaml", GROUPS)? })
     }
 
     pub fn rules(&self) -> &Rules {
         &self.general.code
+    }
+
+    pub fn rules_for(&self, format: Format) -> &Rules {
+        match format {
+            Format::Terraform => self.rules(),
+            Format::CloudFormation => &self.cloudformation_rules,
+        }
     }
 
     pub fn provider(&self) -> Requirement {
@@ -111,9 +126,15 @@ impl Catalog {
             let mut actions: Vec<String> = calls.map(Call::action).collect();
             actions.sort();
             actions.dedup();
-            TypeSummary { ty: entry.ty.clone(), service: entry.service.clone(), global: self.is_global(entry), actions }
+            let cloudformation = Some(entry.cloudformation.ty.clone()).filter(|ty| !ty.is_empty());
+            TypeSummary { ty: entry.ty.clone(), service: entry.service.clone(), global: self.is_global(entry), actions, cloudformation }
         };
-        self.entries.values().map(summary).collect()
+        self.named_entries().map(summary).collect()
+    }
+
+    /// Those that a user can name. The others are parts that only CloudFormation writes apart from their parent.
+    pub(crate) fn named_entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.values().filter(|entry| entry.is_for(Format::Terraform))
     }
 
     pub(crate) fn is_global(&self, entry: &Entry) -> bool {
@@ -127,6 +148,10 @@ impl Catalog {
 }
 
 impl Entry {
+    pub(crate) fn is_for(&self, format: Format) -> bool {
+        format == Format::CloudFormation || !self.cloudformation.only
+    }
+
     pub(crate) fn skips(&self, with_secrets: bool) -> impl Iterator<Item = &entry::Skip> {
         self.skip.iter().filter(move |skip| !(skip.secret && with_secrets))
     }

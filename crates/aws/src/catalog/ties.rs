@@ -42,6 +42,7 @@ fn consulted(entry: &Entry, entries: &BTreeMap<String, Entry>) -> BTreeSet<Strin
     let skips =
         line.iter().filter(|own| entry.part || own.ty == entry.ty).flat_map(|own| &own.skip).map(|skip| &skip.when);
     let conditions = entry.settings.iter().filter_map(|settings| settings.when.as_ref());
+    let conditions = conditions.chain(entry.cloudformation.settings.iter().filter_map(|own| own.when.as_ref()));
     let tested: BTreeSet<&str> = skips.chain(conditions).flat_map(marks_in).collect();
     let informs = |other: &&Entry| {
         other.marks.keys().any(|mark| tested.contains(mark.as_str()))

@@ -9,6 +9,7 @@ use serde_json::{Value as Json, json};
 use tokio::sync::OnceCell;
 use unclick_model::{Finding, Kind};
 
+use super::Item;
 use crate::catalog::{Call, Fetch};
 use crate::failure::{Failure, of_call};
 use crate::query::{from_json, text, with};
@@ -67,6 +68,22 @@ impl<'a> Caller<'a> {
             }
         };
         Ok(fetch.items.as_ref().map_or(Ok(reply.clone()), |items| items.find(&reply))?)
+    }
+
+    /// An operation that the region lacks costs only its detail.
+    pub async fn add_details(&self, details: &[Fetch], item: &mut Item<'_>) -> Result<(), Failure> {
+        let region = item.key.region.as_deref().unwrap_or(self.account.home());
+        for detail in details {
+            match self.fetch(detail, &item.subject, region, About::Item).await {
+                Ok(found) => item.subject = with(&item.subject, [(detail.member.as_str(), found)]),
+                Err(Failure::Finding(finding)) if finding.kind == Kind::Unavailable => {
+                    let (ty, region) = (Some(item.key.ty.clone()), item.key.region.clone());
+                    self.findings.borrow_mut().push(Finding { ty, region, ..*finding });
+                }
+                Err(failure) => return Err(failure),
+            }
+        }
+        Ok(())
     }
 
     async fn call(&self, call: &Call, region: &str, params: &Json, about: About) -> Reply {

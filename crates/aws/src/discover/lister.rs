@@ -6,7 +6,7 @@ use futures::future::{LocalBoxFuture, try_join_all};
 use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 use jmespath::Rcvar;
 use serde_json::json;
-use unclick_model::{Finding, Key, Kind};
+use unclick_model::{Finding, Key};
 
 use super::sift::skipped_on_sight;
 use super::{About, Caller, Item};
@@ -189,25 +189,11 @@ impl<'a> Lister<'a> {
         sighting: Sighting<'_, 'a>,
         subject: Rcvar,
     ) -> Result<Option<Item<'a>>, Failure> {
-        let region = sighting.region.clone().unwrap_or_else(|| self.caller.account.home().to_owned());
         let key = Key { ty: entry.ty.clone(), region: sighting.region, id: String::new() };
         let mut item = Item { entry, key, parent: sighting.parent.map(|parent| parent.key.clone()), subject };
         // Sixty thousand instances of a scaling group need no further call.
-        let details = if skipped_on_sight(&item, self.caller.account, self.with_secrets) {
-            &[]
-        } else {
-            entry.details.as_slice()
-        };
-        for detail in details {
-            match self.caller.fetch(detail, &item.subject, &region, About::Item).await {
-                Ok(found) => item.subject = with(&item.subject, [(detail.member.as_str(), found)]),
-                Err(Failure::Finding(finding)) if finding.kind == Kind::Unavailable => {
-                    let describe =
-                        |finding| Finding { ty: Some(entry.ty.clone()), region: item.key.region.clone(), ..finding };
-                    self.caller.survive::<()>(Err(Failure::Finding(finding)), describe).map_err(Failure::Fatal)?;
-                }
-                Err(failure) => return Err(failure),
-            }
+        if !skipped_on_sight(&item, self.caller.account, self.with_secrets) {
+            self.caller.add_details(&entry.details, &mut item).await?;
         }
         if !entry.only.as_ref().map_or(Ok(true), |only| only.holds(&item.subject))? {
             return Ok(None);

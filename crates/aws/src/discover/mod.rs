@@ -1,6 +1,7 @@
 //! Lists an account by the catalogue, and sorts what someone made from what they did not.
 
 mod caller;
+mod exports;
 mod lister;
 mod sift;
 mod stacks;
@@ -9,12 +10,11 @@ mod uncovered;
 use std::collections::BTreeSet;
 
 use jmespath::Rcvar;
-use unclick_model::rules::Rules;
-use unclick_model::selection::{Bond, Selection};
-use unclick_model::{Finding, Key, Kind};
+use unclick_model::selection::Bond;
+use unclick_model::{Finding, Format, Key, Kind, Outside};
 
 use crate::catalog::Entry;
-use crate::{Catalog, Error};
+use crate::{Catalog, Error, ScanOptions};
 pub(crate) use caller::{About, Caller};
 use lister::Lister;
 pub(crate) use sift::Sifted;
@@ -55,11 +55,12 @@ impl<'a> Discoverer<'a> {
     pub async fn start(
         catalog: &'a Catalog,
         caller: &'a Caller<'a>,
-        selection: &Selection,
-        with_secrets: bool,
+        options: &ScanOptions<'_>,
     ) -> Result<(Self, Sifted<'a>, Inventory), Error> {
         let (rules, account) = (catalog.rules(), caller.account);
-        let visited = || catalog.entries.values().filter(|entry| selection.visits(rules, &entry.ty, None));
+        let ScanOptions { selection, with_secrets, cloudformation, .. } = *options;
+        let entries = || catalog.entries.values().filter(|entry| cloudformation || entry.is_for(Format::Terraform));
+        let visited = || entries().filter(|entry| selection.visits(rules, &entry.ty, None));
         let needed = visited().flat_map(|entry| rules.ties(&entry.ty).consults.iter().chain([&entry.ty]));
         let is_late = |ty: &&str| !selection.is_by_type() && rules.ties(ty).bond == Bond::Setting;
         let (late, early): (BTreeSet<&str>, _) = needed.map(String::as_str).partition(is_late);
@@ -88,8 +89,14 @@ impl<'a> Discoverer<'a> {
         Ok((Self { late, sifter }, sifted, inventory))
     }
 
-    pub fn rules(&self) -> &'a Rules {
-        self.late.catalog.rules()
+    /// `findings` says what was skipped.
+    pub async fn exports(&self, findings: &[Finding]) -> Result<Vec<Outside>, Error> {
+        exports::list(self.late.catalog, self.late.caller, &self.sifter.stacks, findings).await
+    }
+
+    /// What has gone wrong since this was last asked.
+    pub fn take_findings(&self) -> Vec<Finding> {
+        self.late.caller.take_findings()
     }
 
     /// The settings of `owners`, if they were not listed at once.

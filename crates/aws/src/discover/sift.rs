@@ -12,7 +12,7 @@ use crate::catalog::Lookup;
 use crate::query::{tags, with};
 use crate::{Account, Catalog};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Sifted<'a> {
     /// Sorted by key.
     pub wanted: Vec<Item<'a>>,
@@ -33,7 +33,7 @@ fn unscanned_region<'i>(item: &'i Item, account: &Account) -> Option<&'i String>
 pub(super) struct Sifter<'a> {
     catalog: &'a Catalog,
     account: &'a Account,
-    stacks: Stacks,
+    pub stacks: Stacks,
     marks: HashMap<Option<String>, Rcvar>,
     with_secrets: bool,
 }

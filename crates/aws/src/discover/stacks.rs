@@ -1,6 +1,6 @@
 //! Which CloudFormation stack owns what. Many types carry no stack tag, so every stack is asked.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use futures::future::try_join_all;
 use serde_json::{Value as Json, json};
@@ -10,9 +10,13 @@ use super::{Caller, Item};
 use crate::Error;
 use crate::failure::Failure;
 
-/// By CloudFormation type and physical id: the region and name of each stack that has such a resource.
 #[derive(Default)]
-pub(super) struct Stacks(HashMap<(String, String), Vec<(String, String)>>);
+pub(super) struct Stacks {
+    /// By CloudFormation type and physical id: the region and name of each stack that has such a resource.
+    owners: HashMap<(String, String), Vec<(String, String)>>,
+    /// By region.
+    pub names: BTreeMap<String, BTreeSet<String>>,
+}
 
 /// Where the stacks may be that own the resources in question.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,32 +54,32 @@ impl Stacks {
         });
         let mut stacks = Self::default();
         for (region, listing) in regions.iter().zip(try_join_all(listings).await?) {
-            for (stack, resource) in listing {
-                let text = |member: &str| resource[member].as_str().unwrap_or_default().to_owned();
-                if !text("ResourceStatus").starts_with("DELETE_") || text("ResourceStatus") == "DELETE_FAILED" {
-                    stacks
-                        .0
-                        .entry((text("ResourceType"), text("PhysicalResourceId")))
-                        .or_default()
-                        .push((region.clone(), stack));
+            for (stack, resources) in listing {
+                for resource in resources["StackResourceSummaries"].as_array().into_iter().flatten() {
+                    let text = |member: &str| resource[member].as_str().unwrap_or_default().to_owned();
+                    if !text("ResourceStatus").starts_with("DELETE_") || text("ResourceStatus") == "DELETE_FAILED" {
+                        let owners = stacks.owners.entry((text("ResourceType"), text("PhysicalResourceId")));
+                        owners.or_default().push((region.clone(), stack.clone()));
+                    }
                 }
+                stacks.names.entry(region.clone()).or_default().insert(stack);
             }
         }
         Ok(stacks)
     }
 
     pub fn owner(&self, item: &Item) -> Option<&str> {
-        let names = item.entry.cloudformation.as_ref()?;
-        let physical_ids = names.physical_ids.iter().filter_map(|id| id.fill_text(&item.subject).ok());
+        let names = &item.entry.cloudformation;
+        let physical_ids = names.physical_ids.iter().chain(&names.reference).filter_map(|id| id.fill_text(&item.subject).ok());
         let mut stacks =
-            physical_ids.chain([item.key.id.clone()]).filter_map(|id| self.0.get(&(names.ty.clone(), id))).flatten();
+            physical_ids.chain([item.key.id.clone()]).filter_map(|id| self.owners.get(&(names.ty.clone(), id))).flatten();
         stacks
             .find(|(region, _)| item.key.region.as_ref().is_none_or(|own| own == region))
             .map(|(_, stack)| stack.as_str())
     }
 }
 
-/// Every resource of every live stack, with the stack's name.
+/// The name of every live stack, with the reply that lists its resources.
 async fn in_region(caller: &Caller<'_>, region: &str) -> Result<Vec<(String, Json)>, Failure> {
     let reply = caller.ask("cloudformation", "ListStacks", region, json!({})).await?;
     let live = reply["StackSummaries"]
@@ -88,8 +92,7 @@ async fn in_region(caller: &Caller<'_>, region: &str) -> Result<Vec<(String, Jso
         // By id, a stack answers even if it is deleted meanwhile.
         let reply =
             caller.ask("cloudformation", "ListStackResources", region, json!({"StackName": stack["StackId"]})).await?;
-        let resources = reply["StackResourceSummaries"].as_array().into_iter().flatten();
-        Ok::<Vec<_>, Failure>(resources.map(|resource| (name.to_owned(), resource.clone())).collect())
+        Ok::<_, Failure>((name.to_owned(), reply))
     });
-    Ok(try_join_all(listings).await?.concat())
+    try_join_all(listings).await
 }

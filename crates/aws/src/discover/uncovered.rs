@@ -11,7 +11,7 @@ use super::Caller;
 use crate::Error;
 
 /// The tagged resources that no listing has shown yet.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Inventory {
     /// The region of each ARN.
     unseen: BTreeMap<String, String>,

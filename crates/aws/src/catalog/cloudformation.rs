@@ -1,0 +1,131 @@
+//! The CloudFormation half of an entry, and the linking rules that follow from it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use heck::ToPascalCase;
+use serde::Deserialize;
+use serde_json::Value as Json;
+use unclick_model::Pattern;
+use unclick_model::rules::{Piece, Rules, TypeRules, pieces};
+
+use super::{Download, Entry, Fetch};
+use crate::query::{Query, Template};
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub(crate) struct CloudFormation {
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// Whether Terraform has no such resource, but writes it within its parent.
+    pub only: bool,
+    /// The reverse: its properties join those of its parent, whose type `ty` then is.
+    pub inline: bool,
+    /// What a stack may call it, besides its import id and its `ref`.
+    pub physical_ids: Vec<Template>,
+    /// Calls that only this format needs. A member that starts with `_` is for queries, and not projected.
+    pub details: Vec<Fetch>,
+    /// Members whose own members count as the item's.
+    pub lift: Vec<String>,
+    pub under: Option<Pattern>,
+    /// The property that names it.
+    pub name: Option<String>,
+    pub noun: Option<String>,
+    /// What `Ref` returns, if not the import id.
+    #[serde(rename = "ref")]
+    pub reference: Option<Template>,
+    /// What `Fn::GetAtt` returns.
+    pub attributes: BTreeMap<String, Template>,
+    /// For an import, where a key is neither the only one, nor an attribute or a property.
+    pub identifier: BTreeMap<String, Template>,
+    /// What the conditions of its `waits` test.
+    pub facts: BTreeMap<String, Query>,
+    pub settings: Vec<Properties>,
+    pub code: TypeRules,
+}
+
+/// How a reply differs from the properties. `Shaping` describes most of the fields.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub(crate) struct Properties {
+    pub when: Option<Query>,
+    /// Why CloudFormation cannot express the resource at all.
+    pub lacks: Option<Template>,
+    /// Whether the resource comes with its parent unasked, so that writing it would restate a default.
+    pub implied: bool,
+    #[serde(rename = "type")]
+    pub ty: Option<String>,
+    pub rename: indexmap::IndexMap<Pattern, Pattern>,
+    pub set: BTreeMap<Pattern, Query>,
+    pub ignore: Vec<Pattern>,
+    pub defaults: BTreeMap<Pattern, Template>,
+    pub off: Vec<Pattern>,
+    pub pairs: BTreeMap<String, Json>,
+    pub keep: Vec<Pattern>,
+    pub unreadable: Vec<Pattern>,
+    pub base64: Vec<Pattern>,
+    pub secret: Vec<Pattern>,
+    pub download: Option<Download>,
+    pub note: Option<Template>,
+}
+
+/// What holds for every type.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Everywhere {
+    pub irrelevant: Vec<String>,
+    pub unordered: Vec<String>,
+    /// A regular expression for the values of exports that can only mean one thing, wherever they stand.
+    pub unique_exports: String,
+    pub leading_keys: Vec<String>,
+}
+
+/// Terraform's rules, but for what names an argument or an attribute.
+pub(super) fn rules(terraform: &Rules, everywhere: &Everywhere, entries: &BTreeMap<String, Entry>) -> Rules {
+    let links = entries.values().flat_map(|entry| entry.cloudformation.code.links.values()).flat_map(|links| links.iter());
+    let links = links.map(String::as_str).collect::<Vec<_>>();
+    let mut rules = terraform.clone();
+    for (own, entry) in rules.types.values_mut().zip(entries.values()) {
+        *own = type_rules(own, entry, &links);
+    }
+    let names: BTreeSet<&String> = entries.values().filter_map(|entry| entry.cloudformation.name.as_ref()).collect();
+    rules.selection.names = names.into_iter().cloned().collect();
+    rules.selection.linked_names.push("*Name".into());
+    rules.leading_keys.splice(0..0, everywhere.leading_keys.iter().cloned());
+    rules
+}
+
+fn type_rules(terraform: &TypeRules, entry: &Entry, links: &[&str]) -> TypeRules {
+    let CloudFormation { ty, name, noun, attributes, code, .. } = &entry.cloudformation;
+    let property = |argument: &str| match (argument, name) {
+        ("name", Some(name)) => name.clone(),
+        _ if argument.starts_with(['_']) || argument.starts_with("tags.") => argument.to_owned(),
+        _ => argument.to_pascal_case(),
+    };
+    let translate = |template: &String| {
+        let piece = |piece| match piece {
+            Piece::Text(text) => text.to_owned(),
+            Piece::Hole(hole) => format!("{{{}}}", hole.split('|').map(property).collect::<Vec<_>>().join("|")),
+        };
+        pieces(template).into_iter().map(piece).collect::<String>()
+    };
+    let mut label = if code.label.is_empty() { terraform.label.iter().map(translate).collect() } else { code.label.clone() };
+    label.extend(name.iter().map(|name| format!("{{{name}}}")));
+    // An attribute that a link points at is a name that a person chose. The others are AWS's, and link anywhere.
+    let is_assigned = |attribute: &&String| {
+        let target = format!("{}.{attribute}", entry.ty);
+        !code.provides.contains(attribute) && !code.beside.contains(attribute) && !links.iter().any(|link| link.contains(&target))
+    };
+    let first = terraform.first.iter().map(|argument| property(argument));
+    TypeRules {
+        label,
+        first: name.iter().chain(&code.first).cloned().chain(first).collect(),
+        identifiers: code.identifiers.iter().chain(attributes.keys().filter(is_assigned)).cloned().collect(),
+        provides: code.provides.clone(),
+        beside: code.beside.clone(),
+        links: code.links.clone(),
+        mentions: code.mentions.clone(),
+        noun: noun.clone().unwrap_or_else(|| ty.rsplit("::").next().unwrap_or_default().to_pascal_case()),
+        lookup: None,
+        ..terraform.clone()
+    }
+}

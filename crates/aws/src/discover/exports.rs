@@ -1,0 +1,59 @@
+//! The exports of existing stacks, through which a template reaches what those stacks own.
+
+use std::collections::{BTreeMap, HashMap};
+
+use regex::Regex;
+use serde_json::json;
+use unclick_cloudformation::EXISTING_STACK;
+use unclick_model::{Body, Finding, Kind, Outside};
+
+use super::Caller;
+use super::stacks::Stacks;
+use crate::{Catalog, Error};
+
+/// The stacks themselves, whose names are taken, and each exported value that stands for a resource.
+pub(super) async fn list(
+    catalog: &Catalog,
+    caller: &Caller<'_>,
+    stacks: &Stacks,
+    findings: &[Finding],
+) -> Result<Vec<Outside>, Error> {
+    let unique = Regex::new(&format!("^(?:{})$", catalog.general.cloudformation.unique_exports))
+        .map_err(|error| Error::Catalog(error.to_string()))?;
+    let mut skipped: HashMap<&str, Vec<&Finding>> = HashMap::new();
+    for finding in findings.iter().filter(|finding| finding.kind == Kind::Skipped) {
+        finding.id.iter().for_each(|id| skipped.entry(id).or_default().push(finding));
+    }
+    let mut found = Vec::new();
+    for (region, names) in &stacks.names {
+        let outside = |ty: &str, name: &str, gives| Outside {
+            ty: ty.to_owned(),
+            region: Some(region.clone()),
+            name: name.to_owned(),
+            arguments: Body::new(),
+            gives,
+        };
+        found.extend(names.iter().map(|name| outside(EXISTING_STACK, name, BTreeMap::new())));
+        let reply = caller.survive(caller.ask("cloudformation", "ListExports", region, json!({})).await, |finding| Finding {
+            kind: Kind::Unavailable,
+            region: Some(region.clone()),
+            reason: format!("{}, so what its stacks export is not imported from them", finding.reason),
+            ..finding
+        })?;
+        let exports = reply.iter().filter_map(|reply| reply["Exports"].as_array()).flatten();
+        let mut exports: Vec<_> = exports.filter_map(|own| Some((own["Value"].as_str()?, own["Name"].as_str()?))).collect();
+        exports.sort_unstable();
+        exports.dedup_by_key(|(value, _)| *value);
+        for (value, name) in exports {
+            let gives = |attribute: &str| [(attribute.to_owned(), value.to_owned())].into();
+            if unique.is_match(value) {
+                found.push(outside("export", name, gives("value")));
+                continue;
+            }
+            // A name links only where the catalogue points at its type. Any other value could be a secret.
+            let here = skipped.get(value).into_iter().flatten().filter(|own| own.region.as_ref().is_none_or(|at| at == region));
+            found.extend(here.filter_map(|finding| Some(outside(finding.ty.as_ref()?, name, gives("id")))));
+        }
+    }
+    Ok(found)
+}
