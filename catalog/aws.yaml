@@ -78,11 +78,12 @@ code:
       identifier, key_name, replication_group_id,
     ]
     unselected:
-      - {matches: 'arn:[\w-]+:s3:::(?<name>[^/]+)', variable: bucket_arn}
+      - {matches: 'arn:[\w-]+:s3:::(?<name>[^/]+)(?<rest>/.*)?', variable: bucket_arn}
+      - {matches: 'arn:[\w-]+:dynamodb:[\w-]+:{account}:table/(?<name>[^/]+)(?<rest>/(index/.*|.*\*))', variable: table_arn}
       - {matches: 'arn:[\w-]+:sqs:[\w-]+:{account}:(?<name>.+)', variable: queue_arn}
       - {matches: 'arn:[\w-]+:sns:[\w-]+:{account}:(?<name>.+)', variable: topic_arn}
       - {matches: 'arn:[\w-]+:iam::{account}:(?<kind>[a-z-]+)/(.*/)?(?<name>.+)', variable: "${kind}_arn"}
-      - {matches: 'arn:[\w-]+:[\w-]+:[\w-]*:{account}:(?<kind>[a-zA-Z][\w-]*)[:/]+(?<name>[^:]+).*', variable: "${kind}_arn"}
+      - {matches: 'arn:[\w-]+:[\w-]+:[\w-]*:{account}:(?<kind>[a-zA-Z][\w-]*)[:/]+(?<name>[^:]+).*?(?<rest>:(log-stream:.*|\*))?', variable: "${kind}_arn"}
       - {matches: 'arn:[\w-]+:(?<kind>[a-z][\w-]*):[\w-]+:{account}:(?<name>.+)', variable: "${kind}_arn"}
       - {matches: 'https?://[^/]+/{account}/(?<name>[\w.-]+)', variable: queue_url}
       - {matches: '{account}\.dkr\.ecr\.[\w.-]+/(?<name>[^:@]+).*', variable: image}
@@ -124,13 +125,17 @@ code:
       - {name: edge, files: [dns, cdn], holds: DNS and content delivery}
       - {name: monitoring, files: [monitoring], holds: logs and alarms}
     service_words: [acm, cloudwatch, dynamodb, ecr, ecs, efs, iam, kms, lambda, lb, route53, s3, secretsmanager, sns, sqs, ssm]
+    acronyms: [
+      acl, alb, ami, api, arn, az, cdn, cidr, cpu, db, dlq, dns, ebs, ec2, eip, elb, http, https, iam, id, ip, kms, lb, nat,
+      nlb, rds, ssl, tcp, ttl, url, vpc, vpn,
+    ]
     tunable:
       - aws_vpc.cidr_block
       - aws_route53_zone.name
+      - aws_acm_certificate.domain_name
       - "*.allocated_storage"
       - "*.ami"
       - "*.desired_count"
-      - "*.environment_tag*"
       - "*.image_id"
       - "*.instance_class"
       - "*.instance_type"

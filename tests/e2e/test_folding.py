@@ -29,6 +29,7 @@ def test_each_environment_is_a_call_of_one_module(stages):
 def test_a_call_gives_only_what_differs(stages):
     staging, prod = call(stages, "orders_staging"), call(stages, "orders_prod")
     assert (staging["environment"], staging["vpc_cidr_block"]) == ('"staging"', '"10.2.0.0/16"')
+    assert (staging["domain_name"], prod["domain_name"]) == ('"staging.orders.example.com"', '"orders.example.com"')
     assert "web_instance_type" not in staging
     assert (prod["web_instance_type"], prod["worker_memory_size"]) == ('"t3.large"', "1024")
     assert not [value for value in staging.values() if "orders-staging" in value or "/24" in value]
@@ -67,4 +68,4 @@ def test_one_system_becomes_a_reusable_module(shop, out):
     assert {change["address"].split(".")[1] for change in plan.changes} == {"shop_dev"}
     modules = files.code(out / "modules")
     assert "depends_on = [var.internet_gateway_id]" in modules
-    assert ("shop-dev" in modules, "10.10." in modules) == (False, False)
+    assert re.findall(r".*(?:\bdev\b|10\.10\.).*", modules) == []

@@ -48,9 +48,11 @@ def test_root_modules_are_joined_by_data_sources(estate, run, plans):
     assert [literal for plan in plans.values() for literal in plan.literal_ids(files.code(run.out))] == []
 
 
-def test_environments_still_share_a_module(plans):
-    sources = [plans[name].configuration["root_module"]["module_calls"][name]["source"] for name in ("crm_dev", "crm_prod")]
-    assert sources == ["../modules/crm"] * 2
+def test_look_alikes_still_share_a_module(plans):
+    for name in ("crm_dev", "crm_prod", "wiki"):
+        call = plans[name].configuration["root_module"]["module_calls"][name]
+        assert call["source"] == "../modules/system"
+        assert "data.aws_sns_topic.on_call.arn" in call["expressions"]["on_call_topic_arn"]["references"]
 
 
 def test_a_bucket_in_the_second_region_is_linked_within_its_system(estate, run, plans):

@@ -33,7 +33,12 @@ pub(crate) fn assemble(
     let mut files = Files::default();
     for at in &order {
         let node = &mut graph.nodes[*at];
-        variables.for_hidden_values(node, blocks.get(&node.key.ty).unwrap_or(&Block::default()), secrets);
+        variables.for_hidden_values(
+            node,
+            &local_labels[*at],
+            blocks.get(&node.key.ty).unwrap_or(&Block::default()),
+            secrets,
+        );
         files.name_after(node);
     }
     variables.for_foreign_ids(&mut graph, &order)?;

@@ -11,7 +11,7 @@ use unclick_model::{Expr, glob_matches};
 use crate::labels::given_name;
 use crate::levels::levels;
 use crate::node::{Graph, Node};
-use crate::words::{Namespace, words};
+use crate::words::{Namespace, common_prefix, words};
 
 /// Fewer resources than this are no system of their own.
 const MIN_SIZE: usize = 3;
@@ -71,7 +71,7 @@ pub(crate) fn find_systems(graph: &Graph, group_by: Option<&str>) -> Systems {
     grouping.follow_parents();
     grouping.join_components(&foundation, group_by.is_none());
     grouping.place_the_rest();
-    grouping.finish(rules, if group_by.is_some() { 1 } else { MIN_SIZE })
+    grouping.finish(rules, group_by.is_some())
 }
 
 /// The resource that a companion belongs to; otherwise the node itself.
@@ -299,7 +299,8 @@ impl Grouping<'_> {
         self.of = (0..self.nodes.len()).map(|at| system(&self.of, &at)).collect();
     }
 
-    fn finish(self, rules: &SystemRules, min_size: usize) -> Systems {
+    fn finish(self, rules: &SystemRules, by_tag: bool) -> Systems {
+        let min_size = if by_tag { 1 } else { MIN_SIZE };
         let mut members: Vec<Vec<usize>> = vec![Vec::new(); self.clues.len()];
         for at in (0..self.nodes.len()).filter(|at| !self.nodes[*at].is_lookup) {
             members[self.of[at].unwrap_or(SHARED)].push(at);
@@ -314,7 +315,8 @@ impl Grouping<'_> {
         {
             // The environment as these names spell it, the commonest first.
             let mut spellings: BTreeMap<String, usize> = BTreeMap::new();
-            for word in members.iter().filter_map(|at| given_name(&self.nodes[*at])).flat_map(words) {
+            let given: Vec<&str> = members.iter().filter_map(|at| given_name(&self.nodes[*at])).collect();
+            for word in given.iter().flat_map(|name| words(name)) {
                 if clue.environment.is_some() && environment(rules, &word) == clue.environment {
                     *spellings.entry(word).or_default() += 1;
                 }
@@ -325,11 +327,13 @@ impl Grouping<'_> {
             let name = own.join("_");
             let name = if name.starts_with(char::is_alphabetic) { name } else { format!("system_{name}") };
             members.iter().for_each(|at| systems.of[*at] = systems.all.len());
-            let words = own.into_iter().chain(spellings.keys().cloned()).collect::<BTreeSet<_>>().into_iter().collect();
+            // A tag such as a team's need not be what the names start with.
+            let prefix = if by_tag { words(common_prefix(&given)) } else { Vec::new() };
+            let words: BTreeSet<String> = own.into_iter().chain(prefix).chain(spellings.into_keys()).collect();
             systems.all.push(System {
                 name: names.claim(name.trim_end_matches('_')),
                 application: clue.application.join("_"),
-                words,
+                words: words.into_iter().collect(),
             });
         }
         systems

@@ -26,21 +26,27 @@ struct Hidden {
 }
 
 impl Variables {
-    fn name_for(&mut self, node: &Node, name: &str) -> String {
+    /// A label such as `dev` is `bare`: it names only the resource's system, so the noun must say what it is.
+    fn name_for(&mut self, node: &Node, name: &str, is_bare: bool) -> String {
         let noun = node.rules.words.first().map_or(node.noun(), String::as_str);
-        let owner = if node.label == MAIN { noun } else { &node.label };
-        let short = if owner.ends_with(name) { owner.to_owned() } else { format!("{owner}_{name}") };
+        let owner = match node.label.as_str() {
+            MAIN => noun.to_owned(),
+            label if is_bare && !name.starts_with(noun) => format!("{label}_{noun}"),
+            label => label.to_owned(),
+        };
+        let short = if owner.ends_with(name) { owner.clone() } else { format!("{owner}_{name}") };
         let wanted = if self.names.is_free(&short) && short != name { short } else { format!("{owner}_{noun}_{name}") };
         self.names.claim(&wanted)
     }
 
-    pub fn for_hidden_values(&mut self, node: &mut Node, block: &Block, secrets: Option<&Secrets>) {
+    /// `local_label` is the node's label within its system.
+    pub fn for_hidden_values(&mut self, node: &mut Node, local_label: &str, block: &Block, secrets: Option<&Secrets>) {
         let mut hidden: BTreeMap<Expr, Hidden> = BTreeMap::new();
         find_hidden(&mut node.body, Some(block), &mut hidden);
         let address = format!("{}.{}", node.key.ty, node.label);
         let mut replacements: HashMap<Expr, Expr> = HashMap::new();
         for (hole, Hidden { name, sensitive }) in hidden {
-            let variable = self.name_for(node, &name);
+            let variable = self.name_for(node, &name, local_label == MAIN);
             let (source, description, unread) = if let Expr::Unreadable(unset) = &hole {
                 let unset = unset.children().next().cloned().unwrap_or_default();
                 let description = format!(
@@ -113,7 +119,7 @@ impl Variables {
             Some(first) if first.starts_with(char::is_alphabetic) => {
                 self.names.claim(&format!("{}_{kind}", own.join("_")))
             }
-            _ => self.name_for(user, kind),
+            _ => self.name_for(user, kind, false),
         };
         let why = skipped.as_ref().map(|reason| format!(" It is not imported: {reason}.")).unwrap_or_default();
         self.declared.push(Variable {

@@ -58,6 +58,8 @@ pub struct SystemRules {
     pub modules: Vec<ModuleRules>,
     /// Words after the provider's in a type's name that an input or output can do without, such as `iam`.
     pub service_words: Vec<String>,
+    /// Words that a description writes in capitals.
+    pub acronyms: Vec<String>,
     /// As `type.argument`, what a module that is made of one system lets its caller set.
     pub tunable: Vec<Pattern>,
 }

@@ -91,6 +91,18 @@ pub(crate) fn template(texts: &Texts, sources: &[Source]) -> Option<Expr> {
 
 /// The whole words that all the texts start and end with, and what lies between them, which is never empty.
 pub(crate) fn factor(texts: &Texts) -> Option<(String, Texts, String)> {
+    factor_at(texts, is_border_at)
+}
+
+/// Like `factor`, but a host name, a version or a name with dashes stays whole.
+pub(crate) fn factor_tokens(texts: &Texts) -> Option<(String, Texts, String)> {
+    let is_inner = |c: char| c.is_alphanumeric() || ".-_".contains(c);
+    factor_at(texts, |text, at| {
+        text.is_char_boundary(at) && !(text[..at].ends_with(is_inner) && text[at..].starts_with(is_inner))
+    })
+}
+
+fn factor_at(texts: &Texts, is_border_at: impl Fn(&str, usize) -> bool) -> Option<(String, Texts, String)> {
     let all: Vec<&String> = texts.iter().flatten().collect();
     let first = *all.first()?;
     let shortest = all.iter().map(|text| text.len()).min()?;
@@ -101,6 +113,19 @@ pub(crate) fn factor(texts: &Texts) -> Option<(String, Texts, String)> {
     let start = (0..=same_start).rev().find(|length| all.iter().all(|text| is_border_at(text, *length)))?;
     let middles = texts.iter().map(|text| text.as_ref().map(|text| text[start..text.len() - end].to_owned())).collect();
     Some((first[..start].to_owned(), middles, first[first.len() - end..].to_owned()))
+}
+
+/// Whether the text is a host or domain name, and no size (`t3.micro`) or file (`run.sh`).
+pub(crate) fn is_domain(text: &str) -> bool {
+    const ENDINGS: [&str; 14] =
+        ["app", "biz", "cloud", "com", "corp", "dev", "edu", "gov", "info", "internal", "lan", "local", "net", "org"];
+    const FILE_ENDINGS: [&str; 8] = ["gz", "js", "md", "py", "rb", "sh", "so", "ts"];
+    let is_label = |label: &str| !label.is_empty() && label.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+    let is_country = |ending: &str| ending.len() == 2 && ending.chars().all(|c| c.is_ascii_lowercase());
+    text.rsplit_once('.').is_some_and(|(rest, ending)| {
+        rest.split('.').all(is_label)
+            && (ENDINGS.contains(&ending) || (is_country(ending) && !FILE_ENDINGS.contains(&ending)))
+    })
 }
 
 /// An IPv4 network's first address and prefix length, if the text is just what Terraform would print for it.
@@ -157,6 +182,16 @@ mod tests {
             factor(&texts(["app-dev-db", "app-db"])),
             Some((String::new(), texts(["app-dev", "app"]), "-db".into()))
         );
+    }
+
+    #[test]
+    fn a_host_name_stays_whole() {
+        assert_eq!(
+            factor_tokens(&texts(["ping dev.a.com -c 1", "ping a.com -c 1"])),
+            Some(("ping ".into(), texts(["dev.a.com", "a.com"]), " -c 1".into()))
+        );
+        assert!(["a.com", "dev.a.co.jp"].into_iter().all(is_domain));
+        assert!(!["t3.micro", "run.sh", "3.12", "*.a.com", "com"].into_iter().any(is_domain));
     }
 
     #[test]

@@ -78,9 +78,13 @@ fn share_tags(scope: &mut Scope, names: &mut Namespace) {
     }
 }
 
+/// Whether an argument holds the name that a person gave.
+pub(crate) fn is_naming(argument: &str) -> bool {
+    ["name", "identifier", "bucket", "family"].iter().any(|ending| argument.ends_with(ending))
+}
+
 /// The values that name a resource.
 pub(crate) fn given_names(units: &[Unit]) -> Vec<&Expr> {
-    let is_naming = |key: &str| ["name", "identifier", "bucket", "family"].iter().any(|ending| key.ends_with(ending));
     let mut found = Vec::new();
     for body in units.iter().map(|unit| &unit.block.body) {
         let name_tag = body

@@ -150,7 +150,9 @@ fn make_modules(
         Modules::None => Vec::new(),
         Modules::Single => {
             let own_labels: Vec<String> = scope.units.iter().map(|unit| unit.block.label.clone()).collect();
-            flat.labels = &own_labels;
+            if systems.of.iter().any(|system| *system != systems.of[0]) {
+                flat.labels = &own_labels;
+            }
             let names: Vec<&str> = locals::given_names(&scope.units).into_iter().filter_map(Expr::as_text).collect();
             let prefix = Some(common_prefix(&names)).filter(|prefix| !prefix.is_empty());
             let roles =
@@ -243,7 +245,7 @@ fn call_modules(root: &mut Scope, shared: &mut [Shared], rules: &Rules) -> HashM
 fn listed(calls: &[String]) -> String {
     match calls {
         [one] => format!("`{one}`"),
-        [first, second] => format!("`{first}` and `{second}` each"),
+        [first @ .., last] if first.len() < 4 => format!("`{}` and `{last}` each", first.join("`, `")),
         [first, second, rest @ ..] => format!("`{first}`, `{second}` and {} more each", rest.len()),
         [] => String::new(),
     }

@@ -6,9 +6,10 @@ use unclick_model::program::{self, Variable};
 use unclick_model::rules::Rules;
 use unclick_model::{Body, Expr, Reference, Root};
 
-use super::derive::{Source, Texts, factor, network, subnet, template};
-use super::scope::{Names, noun_words};
-use super::unify::{Column, Hole};
+use super::derive::{Source, Texts, factor, factor_tokens, is_domain, network, subnet, template};
+use super::locals::is_naming;
+use super::scope::{Names, noun_words, prose};
+use super::unify::{Column, ENVIRONMENT, Hole};
 use crate::labels::MAIN;
 use crate::systems::environment;
 use crate::words::{Namespace, words};
@@ -17,6 +18,9 @@ use crate::words::{Namespace, words};
 const MIN_SOURCE_LENGTH: usize = 2;
 /// Every text is tried against every source, and no module is readable with more.
 const MAX_SOURCES: usize = 48;
+/// Many types have these arguments, so a label alone does not say whose one is.
+const VAGUE: [&str; 5] = ["description", "extra_tags", "name", "policy", "tags"];
+const DOMAIN: (&str, &str) = ("domain_name", "The domain name, of which other host names are made.");
 /// Terraform keeps these for itself in a module call.
 const RESERVED: [&str; 8] =
     ["count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"];
@@ -24,7 +28,7 @@ const RESERVED: [&str; 8] =
 pub(crate) struct Parameters<'a> {
     rules: &'a Rules,
     /// The callers' resources and variables, after which inputs are named.
-    outer_names: &'a Names,
+    outer_names: &'a Names<'a>,
     outer_variables: &'a HashMap<&'a str, &'a Variable>,
     pub variables: Vec<Variable>,
     /// For each caller.
@@ -48,11 +52,31 @@ fn is_network(texts: &Texts) -> bool {
     texts.iter().flatten().all(|text| network(text).is_some())
 }
 
+/// A network or a domain: it is one caller's own, and no other value equals it by chance.
+fn is_address(text: &str) -> bool {
+    network(text).is_some() || is_domain(text)
+}
+
+fn are_addresses(values: &Column) -> bool {
+    values.iter().flatten().all(|value| value.as_text().is_some_and(is_address))
+}
+
+/// What tells a hole from another with the same values, which may agree by chance.
+fn meaning(hole: &Hole) -> (Option<&str>, Option<&str>) {
+    let all = |test: fn(&Expr) -> bool| hole.values.iter().flatten().all(test);
+    let is_setting = hole.values.len() == 1 && !hole.tentative && all(is_literal) && !are_addresses(&hole.values);
+    let by_chance = all(|value| matches!(value, Expr::Number(_) | Expr::Bool(_) | Expr::Null));
+    (
+        (is_setting || by_chance || hole.ty.is_some()).then_some(&hole.name),
+        (is_setting && hole.name != ENVIRONMENT).then_some(&hole.owner.0),
+    )
+}
+
 impl<'a> Parameters<'a> {
     pub fn new(
         rules: &'a Rules,
         callers: usize,
-        outer_names: &'a Names,
+        outer_names: &'a Names<'a>,
         outer_variables: &'a HashMap<&'a str, &'a Variable>,
     ) -> Self {
         let mut names = Namespace::default();
@@ -70,20 +94,10 @@ impl<'a> Parameters<'a> {
 
     /// The expression for each hole. `name` is the prefix of a lone caller's names.
     pub fn settle(&mut self, holes: &[Hole], name: Option<&str>) -> Vec<Expr> {
-        for words in name.map(|name| vec![Some(name.to_owned())]).into_iter().chain(recurring_words(holes)) {
-            if template(&words, &self.sources).is_none() {
-                self.declare_words(words);
-            }
-        }
-        // Holes with the same values are one, except that two numbers or switches can agree by chance.
-        let mut distinct: BTreeMap<(&Column, Option<&str>), Vec<usize>> = BTreeMap::new();
+        self.declare_sources(holes, name);
+        let mut distinct: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (at, hole) in holes.iter().enumerate() {
-            let by_chance =
-                hole.values.iter().flatten().all(|value| matches!(value, Expr::Number(_) | Expr::Bool(_) | Expr::Null));
-            distinct
-                .entry((&hole.values, (by_chance || hole.ty.is_some()).then_some(&hole.name)))
-                .or_default()
-                .push(at);
+            distinct.entry((&hole.values, meaning(hole))).or_default().push(at);
         }
         let mut groups: Vec<Vec<usize>> = distinct.into_values().collect();
         // Wide networks and short texts first, since the others may derive from them.
@@ -96,24 +110,19 @@ impl<'a> Parameters<'a> {
             )
         });
         let mut settled = vec![Expr::Null; holes.len()];
-        // The reader gets the names first, then the networks, the settings, and last what is only passed on.
+        // The reader gets the names first, then the addresses, the settings, and last what is only passed on.
         let mut ranks = vec![(0, 0); self.variables.len()];
         for group in groups {
             let expr = self.settle_one(&group.iter().map(|at| &holes[*at]).collect::<Vec<_>>());
             let values = &holes[group[0]].values;
             let is_passed_on = values.iter().flatten().any(|value| matches!(value, Expr::Ref(_) | Expr::File(_)));
-            let rank =
-                if texts(values).is_some_and(|texts| is_network(&texts)) { 1 } else { 2 + usize::from(is_passed_on) };
-            ranks.resize(self.variables.len(), (rank, group[0]));
-            let shares_by_chance = |at: &usize| {
-                holes[*at].tentative
-                    && group.iter().any(|other| !holes[*other].tentative)
-                    && texts(&holes[*at].values).is_none_or(|texts| !is_network(&texts))
+            let rank = match holes[group[0]].name.as_str() {
+                ENVIRONMENT => 0,
+                _ if are_addresses(values) => 1,
+                _ => 2 + usize::from(is_passed_on),
             };
-            for at in &group {
-                settled[*at] =
-                    if shares_by_chance(at) { holes[*at].values[0].clone().unwrap_or_default() } else { expr.clone() };
-            }
+            ranks.resize(self.variables.len(), (rank, group[0]));
+            group.iter().for_each(|at| settled[*at] = expr.clone());
         }
         let mut ranked: Vec<_> = ranks.into_iter().zip(std::mem::take(&mut self.variables)).collect();
         ranked.sort_by_key(|(rank, _)| *rank);
@@ -121,30 +130,56 @@ impl<'a> Parameters<'a> {
         settled
     }
 
-    fn declare_words(&mut self, words: Texts) {
-        let is_environment = words.iter().flatten().all(|word| environment(&self.rules.systems, word).is_some());
-        let (name, description) = if is_environment {
-            ("environment", "The environment, which is part of the resources' names.")
-        } else if words.iter().flatten().any(|word| word.contains('.')) {
-            ("subdomain", "The part of the domain names that tells this copy from the others.")
-        } else {
-            ("name", "The part of the resources' names that tells this copy from the others.")
-        };
-        let expr = self.declare(name, description.to_owned(), "string".into(), false, &column(&words), false);
-        self.sources.extend(Source { expr, texts: words }.with_cases());
+    /// Declares what recurs within several texts, so that those can derive from it.
+    fn declare_sources(&mut self, holes: &[Hole], name: Option<&str>) {
+        let is_environment =
+            |words: &Texts| words.iter().flatten().all(|word| environment(&self.rules.systems, word).is_some());
+        // `db.t3.small` and `cache.t3.small` differ in the same way too, but no resource is named after it.
+        let in_names = recurring(holes, factor).into_iter().filter(|(words, named)| {
+            (*named || is_environment(words)) && !words.iter().flatten().any(|word| word.contains('.'))
+        });
+        let prefix = name.map(|name| vec![Some(name.to_owned())]);
+        let mut wanted: Vec<(Texts, (&str, &str))> = Vec::new();
+        for words in prefix.into_iter().chain(in_names.map(|(words, _)| words).take(2)) {
+            let named = if is_environment(&words) {
+                (ENVIRONMENT, "The environment, which is part of the resources' names.")
+            } else {
+                ("name", "The part of the resources' names that tells this copy from the others.")
+            };
+            wanted.push((words, named));
+        }
+        let tokens = recurring(holes, factor_tokens).into_iter().map(|(tokens, _)| tokens);
+        let domains = tokens.filter(|tokens| tokens.iter().flatten().all(|token| is_domain(token)));
+        let shortest = domains.min_by_key(|domains| domains.iter().flatten().map(String::len).sum::<usize>());
+        wanted.extend(shortest.map(|domains| (domains, DOMAIN)));
+        for (texts, (name, description)) in wanted {
+            if template(&texts, &self.sources).is_none() {
+                let expr = self.declare(name, description.to_owned(), "string".into(), false, &column(&texts), false);
+                self.sources.extend(Source { expr, texts }.with_cases());
+            }
+        }
     }
 
     fn settle_one(&mut self, holes: &[&Hole]) -> Expr {
         let hole = holes.iter().find(|hole| !hole.tentative).unwrap_or(&holes[0]);
         let Some(texts) = texts(&hole.values) else { return self.declare_for(holes, hole, &hole.values) };
-        let derived = if is_network(&texts) { subnet(&texts, &self.sources) } else { template(&texts, &self.sources) };
+        let derived = if is_network(&texts) {
+            subnet(&texts, &self.sources)
+        } else {
+            // A lone caller's domain may hold its name, but the next caller's need not.
+            let is_own = texts.len() == 1 && !hole.tentative && are_addresses(&hole.values);
+            template(&texts, &self.sources).filter(|_| !is_own)
+        };
         if let Some(settled) = derived.or_else(|| hole.values[0].clone().filter(|_| hole.tentative)) {
             return settled;
         }
         let is_line = texts.iter().flatten().all(|text| text.find('\n').is_some_and(|end| end + 1 == text.len()));
         let (before, texts, after) =
-            factor(&texts).filter(|_| is_line).unwrap_or((String::new(), texts, String::new()));
-        let expr = self.declare_for(holes, hole, &column(&texts));
+            factor_tokens(&texts).filter(|_| is_line).unwrap_or((String::new(), texts, String::new()));
+        // In a script, the word before a value says what it is: `--keep 7`, `LOG_LEVEL=info`.
+        let keyword = before.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).rfind(|word| !word.is_empty());
+        let named = Hole { name: keyword.unwrap_or(&hole.name).to_owned(), ..(*hole).clone() };
+        let expr = self.declare_for(holes, &named, &column(&texts));
         let is_telling = |text: &Option<String>| {
             text.as_ref()
                 .is_some_and(|text| text.len() > MIN_SOURCE_LENGTH && !text.chars().all(|c| c.is_ascii_digit()))
@@ -154,7 +189,7 @@ impl<'a> Parameters<'a> {
         if texts.iter().all(is_telling)
             && !is_size
             && self.sources.len() < MAX_SOURCES
-            && (texts.len() > 1 || is_network(&texts))
+            && (texts.len() > 1 || are_addresses(&column(&texts)))
         {
             self.sources.push(Source { expr: expr.clone(), texts });
         }
@@ -177,24 +212,31 @@ impl<'a> Parameters<'a> {
             .filter(|other| other.name == hole.name && !other.tentative)
             .map(|other| &other.owner)
             .collect();
-        let is_general = owners.len() > 1 && !texts(values).is_some_and(|texts| is_network(&texts));
+        let is_general = owners.len() > 1 && !are_addresses(values);
         let subject = if is_general {
             "several resources".to_owned()
         } else {
-            {
-                let own = label.split('_').filter(|word| *word != MAIN);
-                format!("the {}", own.chain(noun_words(owner_type, self.rules)).collect::<Vec<_>>().join(" "))
-            }
+            let own = label.split('_').filter(|word| *word != MAIN);
+            format!("the {}", prose(own.chain(noun_words(owner_type, self.rules)), self.rules))
         };
         let mut description = match argument.strip_prefix("with_") {
-            Some(optional) => format!("Whether {subject} has {optional}."),
-            None => format!("The {argument} of {subject}."),
+            Some(optional) => format!("Whether {subject} has {}.", prose([optional], self.rules)),
+            None => format!("The {} of {subject}.", prose([argument.as_str()], self.rules)),
         };
         let owner = if label == MAIN { noun } else { label };
         let short =
             if is_general || argument.starts_with(owner) { argument.clone() } else { format!("{owner}_{argument}") };
-        let mut name = if self.names.is_free(&short) { short } else { format!("{owner}_{noun}_{argument}") };
-        if given.iter().all(|value| value == &given[0])
+        let is_vague = VAGUE.contains(&argument.as_str()) && !is_general && owner != noun;
+        let mut name =
+            if self.names.is_free(&short) && !is_vague { short } else { format!("{owner}_{noun}_{argument}") };
+        let is_zone = ["name", DOMAIN.0].contains(&argument.as_str())
+            && given.iter().all(|value| value.as_text().is_some_and(is_domain));
+        let is_environment = hole.name == ENVIRONMENT && values.len() == 1;
+        if is_environment {
+            (name, description) = (argument, "The environment that the resources are tagged with.".to_owned());
+        } else if is_zone && self.names.is_free(DOMAIN.0) {
+            (name, description) = (DOMAIN.0.to_owned(), DOMAIN.1.to_owned());
+        } else if given.iter().all(|value| value == &given[0])
             && let Some((shared_name, shared_description, _)) =
                 given.first().and_then(|value| self.outer_names.describe(value))
         {
@@ -202,10 +244,12 @@ impl<'a> Parameters<'a> {
         } else if passed_on.len() == given.len()
             && let Some(ending) = shared_ending(&passed_on)
         {
-            let ending = ending.strip_prefix(&format!("{owner}_")).unwrap_or(&ending);
-            (name, description) = (format!("{owner}_{ending}"), format!("The {ending} for {subject}."));
+            let is_one_variable = passed_on.iter().all(|variable| variable.name == ending);
+            let own = ending.strip_prefix(&format!("{owner}_")).unwrap_or(&ending);
+            description = format!("The {} for {subject}.", prose([own], self.rules));
+            name = if is_one_variable { ending } else { format!("{owner}_{own}") };
         }
-        self.declare(&name, description, ty, sensitive, values, true)
+        self.declare(&name, description, ty, sensitive, values, !is_environment)
     }
 
     fn outer_variable(&self, value: &Expr) -> Option<&'a Variable> {
@@ -229,9 +273,10 @@ impl<'a> Parameters<'a> {
             matches!(value, Expr::Null | Expr::Bool(false))
                 || (matches!(value, Expr::List(_) | Expr::Set(_) | Expr::Map(_)) && value.children().next().is_none())
         };
-        let is_own_network = |value: &Expr| value.as_text().is_some_and(|text| network(text).is_some());
         let agreed = counts.iter().find(|(value, count)| {
-            **count * 2 > values.iter().flatten().count() && is_literal(value) && !is_own_network(value)
+            **count * 2 > values.iter().flatten().count()
+                && is_literal(value)
+                && !value.as_text().is_some_and(is_address)
         });
         let nothing = || counts.keys().find(|value| is_nothing(value));
         let default =
@@ -252,23 +297,28 @@ fn is_literal(expr: &Expr) -> bool {
     !matches!(expr, Expr::Ref(_) | Expr::File(_) | Expr::Call(..)) && expr.children().all(is_literal)
 }
 
-/// The words that differ in the same way in several texts, such as `dev`, `stg` and `prod`; the commonest first.
-fn recurring_words(holes: &[Hole]) -> Vec<Texts> {
-    let differing = holes.iter().filter(|hole| hole.values.len() > 1 && !hole.values.contains(&None));
-    let distinct: BTreeSet<Texts> =
-        differing.filter_map(|hole| texts(&hole.values)).filter(|texts| !is_network(texts)).collect();
-    let mut counts: BTreeMap<Texts, usize> = BTreeMap::new();
-    for (_, middles, _) in distinct.iter().filter_map(factor) {
-        let is_words = |text: &String| {
-            text.len() >= MIN_SOURCE_LENGTH && text.contains(char::is_alphabetic) && !text.contains(['\n', ' ', ':'])
-        };
-        if middles.iter().flatten().all(is_words) {
-            *counts.entry(middles).or_default() += 1;
+/// What differs in the same way in several texts, such as `dev`, `stg` and `prod`; the commonest first. With each,
+/// whether one of those texts is a resource's name.
+fn recurring(holes: &[Hole], factor: fn(&Texts) -> Option<(String, Texts, String)>) -> Vec<(Texts, bool)> {
+    let mut distinct: BTreeMap<Texts, bool> = BTreeMap::new();
+    for hole in holes.iter().filter(|hole| hole.values.len() > 1 && !hole.values.contains(&None)) {
+        if let Some(texts) = texts(&hole.values).filter(|texts| !is_network(texts)) {
+            *distinct.entry(texts).or_default() |= is_naming(&hole.name) || hole.name == "Name_tag";
         }
     }
-    let mut recurring: Vec<(Texts, usize)> = counts.into_iter().filter(|(_, count)| *count >= 2).collect();
-    recurring.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    recurring.into_iter().map(|(words, _)| words).take(2).collect()
+    let is_words = |text: &String| {
+        text.len() >= MIN_SOURCE_LENGTH && text.contains(char::is_alphabetic) && !text.contains(['\n', ' ', ':'])
+    };
+    let mut counts: BTreeMap<Texts, (usize, bool)> = BTreeMap::new();
+    for (texts, is_name) in distinct {
+        if let Some((_, middles, _)) = factor(&texts).filter(|(_, middles, _)| middles.iter().flatten().all(is_words)) {
+            let (count, named) = counts.entry(middles).or_default();
+            (*count, *named) = (*count + 1, *named || is_name);
+        }
+    }
+    let mut recurring: Vec<_> = counts.into_iter().filter(|(_, (count, _))| *count >= 2).collect();
+    recurring.sort_by_key(|(_, (count, _))| std::cmp::Reverse(*count));
+    recurring.into_iter().map(|(words, (_, named))| (words, named)).collect()
 }
 
 /// Of `dev_db_password` and `prod_db_password`, `db_password`.

@@ -53,13 +53,9 @@ impl Scope {
         self.units.iter().map(|unit| (unit.id, (unit.block.ty.clone(), unit.block.label.clone()))).collect()
     }
 
-    pub fn names(&self, rules: &Rules) -> Names {
-        Names(
-            self.labels()
-                .into_iter()
-                .map(|(id, (ty, label))| (id, (noun_words(&ty, rules).join("_"), label)))
-                .collect(),
-        )
+    pub fn names<'r>(&self, rules: &'r Rules) -> Names<'r> {
+        let blocks = self.labels().into_iter().map(|(id, (ty, label))| (id, (noun_words(&ty, rules).join("_"), label)));
+        Names { blocks: blocks.collect(), rules }
     }
 
     /// Takes from `outer` the variables, locals and data sources that this scope uses and lacks, directly or not.
@@ -129,7 +125,23 @@ impl Scope {
 }
 
 /// What each block is, and its label, by id.
-pub(crate) struct Names(HashMap<usize, (String, String)>);
+pub(crate) struct Names<'r> {
+    blocks: HashMap<usize, (String, String)>,
+    rules: &'r Rules,
+}
+
+/// Words of labels and arguments as part of a sentence: `the DB security group`.
+pub(crate) fn prose<'w>(words: impl IntoIterator<Item = &'w str>, rules: &Rules) -> String {
+    let is_acronym = |word: &str| rules.systems.acronyms.iter().any(|known| known == word);
+    let spell = |word: &str| match word.strip_suffix('s') {
+        _ if is_acronym(word) => word.to_uppercase(),
+        Some(singular) if is_acronym(singular) => singular.to_uppercase() + "s",
+        _ => word.to_owned(),
+    };
+    let mut words: Vec<String> = words.into_iter().flat_map(|word| word.split('_')).map(spell).collect();
+    words.dedup();
+    words.join(" ")
+}
 
 /// What a type is called in a sentence: without the provider, and without the service where the rest says enough.
 pub(crate) fn noun_words<'t>(ty: &'t str, rules: &Rules) -> Vec<&'t str> {
@@ -159,16 +171,25 @@ pub(crate) fn node_of(reference: &Reference) -> usize {
     if let Root::Node(id) = reference.root { id } else { usize::MAX }
 }
 
-impl Names {
-    /// A name, a description and a type for a variable or output that carries a `crossing` value.
+impl Names<'_> {
+    fn noun_and_label(&self, reference: &Reference) -> Option<(String, String)> {
+        match &reference.root {
+            Root::Data { ty, label } => Some((noun_words(ty, self.rules).join("_"), label.clone())),
+            _ => self.blocks.get(&node_of(reference)).cloned(),
+        }
+    }
+
+    /// A name, a description and a type for a variable or output that carries a `crossing` value or a data source's.
     pub fn describe(&self, expr: &Expr) -> Option<(String, String, &'static str)> {
-        let references = crossing(expr)?;
-        let (noun, _) = self.0.get(&node_of(references[0]))?;
+        let references = if let Expr::Ref(reference) = expr { vec![reference] } else { crossing(expr)? };
+        let (noun, _) = &self.noun_and_label(references[0])?;
         let label_words = |reference: &&Reference| {
             let keys =
                 reference.path.iter().filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None });
-            let parts = self.0.get(&node_of(reference)).map(|(_, label)| label).into_iter().chain(keys);
-            parts
+            let label = self.noun_and_label(reference).map(|(_, label)| label);
+            label
+                .iter()
+                .chain(keys)
                 .flat_map(|part| part.split(['_', '-']))
                 .filter(|word| *word != MAIN)
                 .map(str::to_owned)
@@ -193,8 +214,10 @@ impl Names {
         let mut name: Vec<&str> =
             shared.iter().map(String::as_str).chain(noun.iter().copied()).chain(attribute.split('_')).collect();
         name.dedup();
-        let which = shared.iter().map(String::as_str).chain(noun).collect::<Vec<_>>().join(" ");
-        let description = format!("The {attribute} of the {which}{}.", if is_list { "s" } else { "" });
+        // A bucket's `bucket` is its name.
+        let what = prose([if noun.last() == Some(&attribute.as_str()) { "name" } else { &attribute }], self.rules);
+        let which = prose(shared.iter().map(String::as_str).chain(noun), self.rules);
+        let description = format!("The {what} of the {which}{}.", if is_list { "s" } else { "" });
         Some((name.join("_"), description, if is_list { "list(string)" } else { "string" }))
     }
 }

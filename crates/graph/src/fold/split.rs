@@ -69,8 +69,8 @@ pub(crate) fn split(parent: &mut Scope, folder: &str, rules: &Rules) -> Vec<(Str
     parts.into_iter().zip(wiring.outputs).map(finish).collect()
 }
 
-struct Wiring {
-    names: Names,
+struct Wiring<'r> {
+    names: Names<'r>,
     /// The blocks that have a `for_each`.
     repeated: HashSet<usize>,
     /// The part of each block that left the parent.
@@ -78,7 +78,7 @@ struct Wiring {
     outputs: BTreeMap<usize, (String, Outputs)>,
 }
 
-impl Wiring {
+impl Wiring<'_> {
     /// Where all of a crossing value's resources are, if that is one place. None within means the parent.
     #[expect(clippy::option_option, reason = "the inner one is a place, as in `home`")]
     fn place(&self, expr: &Expr) -> Option<Option<usize>> {

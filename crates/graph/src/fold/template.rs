@@ -10,8 +10,10 @@ use super::parameters::Parameters;
 use super::roles::{Family, MIN_ROLES};
 use super::scope::{Names, Scope, Unit, proof_of_creation};
 use super::unify::{Unifier, hole_number};
+use crate::labels::MAIN;
 use crate::levels::components;
 use crate::node::target;
+use crate::words::Namespace;
 
 pub(crate) struct Template {
     /// Its units have the ids of the first system's resources.
@@ -27,7 +29,7 @@ pub(crate) struct Flat<'a> {
     pub units: &'a [Unit],
     pub targets: &'a [Vec<usize>],
     pub module: &'a Module,
-    pub names: &'a Names,
+    pub names: &'a Names<'a>,
     pub variables: &'a HashMap<&'a str, &'a Variable>,
     /// For each unit, its label within its system.
     pub labels: &'a [String],
@@ -57,6 +59,7 @@ impl Flat<'_> {
         let cyclic: HashSet<usize> = components(&graph).into_iter().filter(is_cycle).flatten().collect();
         family.roles.retain(|players| !cyclic.contains(&players[0]));
 
+        let labels = self.role_labels(&family.roles);
         // A role that stays outside turns the references to it into inputs, so the others are unified again.
         let (mut units, holes) = loop {
             let inside: HashSet<usize> = family.roles.iter().map(|players| players[0]).collect();
@@ -66,8 +69,11 @@ impl Flat<'_> {
             let is_inside = |id: usize| inside.contains(&id);
             let mut unifier =
                 Unifier { rules: self.rules, is_inside: &is_inside, holes: Vec::new(), owner: Default::default() };
-            let unified: Vec<Option<Unit>> =
-                family.roles.iter().map(|players| self.unify_role(players, &renames, &mut unifier)).collect();
+            let unified: Vec<Option<Unit>> = family
+                .roles
+                .iter()
+                .map(|players| self.unify_role(players, &labels[&players[0]], &renames, &mut unifier))
+                .collect();
             if unified.iter().all(Option::is_some) {
                 break (unified.into_iter().flatten().collect::<Vec<Unit>>(), unifier.holes);
             }
@@ -104,7 +110,25 @@ impl Flat<'_> {
         Some(Template { scope, family, arguments: parameters.arguments })
     }
 
-    fn unify_role(&self, players: &[usize], renames: &[HashMap<usize, usize>], unifier: &mut Unifier) -> Option<Unit> {
+    /// By each role's first player. Where the players' labels differ, no caller's own values may stay in it.
+    fn role_labels(&self, roles: &[Vec<usize>]) -> HashMap<usize, String> {
+        let (agreed, differing): (Vec<_>, Vec<_>) =
+            roles.iter().partition(|players| players.iter().all(|id| self.labels[*id] == self.labels[players[0]]));
+        let mut taken: HashMap<&str, Namespace> = HashMap::new();
+        let label = |players: &Vec<usize>| {
+            let shared = shared_label(&players.iter().map(|id| self.labels[*id].as_str()).collect::<Vec<_>>());
+            (players[0], taken.entry(&self.units[players[0]].block.ty).or_default().claim(&shared))
+        };
+        agreed.into_iter().chain(differing).map(label).collect()
+    }
+
+    fn unify_role(
+        &self,
+        players: &[usize],
+        label: &str,
+        renames: &[HashMap<usize, usize>],
+        unifier: &mut Unifier,
+    ) -> Option<Unit> {
         let mut blocks: Vec<ResourceBlock> = Vec::new();
         for (id, renames) in players.iter().zip(renames) {
             let mut unit = self.units[*id].clone();
@@ -116,7 +140,7 @@ impl Flat<'_> {
             blocks.push(unit.block);
         }
         let first = &self.units[players[0]];
-        let label = self.labels[first.id].clone();
+        let label = label.to_owned();
         unifier.owner = (first.block.ty.clone(), label.clone());
         let body = unifier.block(&blocks.iter().map(|block| Some(Expr::Block(block.body.clone()))).collect(), "")?;
         let depends_on = unify_waits(&blocks, unifier)?;
@@ -128,6 +152,21 @@ impl Flat<'_> {
         }
         Some(Unit { block: ResourceBlock { label, body, depends_on, ignored, ..first.block.clone() }, ..*first })
     }
+}
+
+/// The words that all the labels have. If they differ, numbers are taken for parts of an address, but for a final port.
+fn shared_label(labels: &[&str]) -> String {
+    let own: Vec<&str> = labels[0].split('_').collect();
+    let is_shared = |word: &str| labels.iter().all(|label| label.split('_').any(|other| other == word));
+    let is_number = |word: &str| word.parse::<u64>().is_ok();
+    if labels.iter().all(|label| *label == labels[0]) {
+        return labels[0].to_owned();
+    }
+    let is_kept = |(at, word): &(usize, &&str)| {
+        is_shared(word) && !["from", "to"].contains(word) && (!is_number(word) || at + 1 == own.len())
+    };
+    let kept = own.iter().enumerate().filter(is_kept).map(|(_, word)| *word).collect::<Vec<_>>().join("_");
+    if kept.starts_with(char::is_alphabetic) { kept } else { MAIN.to_owned() }
 }
 
 fn rename(expr: &mut Expr, renames: &HashMap<usize, usize>, leading_keys: &[String]) {

@@ -30,6 +30,9 @@ pub(crate) struct Unifier<'a> {
     pub owner: (String, String),
 }
 
+/// The name of the variable that says which environment a caller is.
+pub(crate) const ENVIRONMENT: &str = "environment";
+
 /// Until the holes are settled, each is a reference to the iterator with this name.
 const HOLE: &str = "?";
 
@@ -116,8 +119,7 @@ impl Unifier<'_> {
             Expr::Text(text) if lines(&first).len() > 1 && all(&|expr| lines(expr).len() == lines(&first).len()) => {
                 let each: Vec<Option<Vec<&str>>> = column.iter().map(|text| text.as_ref().map(lines)).collect();
                 let line = |at: usize| each.iter().map(|lines| Some(Expr::text(lines.as_ref()?[at]))).collect();
-                let unified =
-                    (0..text.split_inclusive('\n').count()).map(|at| self.unify(line(at), &format!("{name}_value")));
+                let unified = (0..text.split_inclusive('\n').count()).map(|at| self.unify(line(at), name));
                 Some(Expr::concat(unified.collect::<Option<Vec<_>>>()?))
             }
             // A list of plain values is one setting, and a list of the caller's resources one input.
@@ -146,12 +148,15 @@ impl Unifier<'_> {
     /// With one caller nothing differs, so the catalogue says what another would want to change.
     fn offer(&mut self, value: Expr, name: &str) -> Option<Expr> {
         let path = [self.owner.0.as_str(), name];
-        let tunable =
-            self.rules.systems.tunable.iter().any(|pattern| pattern.matches(&path)) && self.can_be_passed(&value);
+        let (systems, key) = (&self.rules.systems, name.trim_end_matches("_tag"));
+        let is_environment =
+            value.as_text().is_some() && systems.environment_tags.iter().any(|known| known.eq_ignore_ascii_case(key));
+        let tunable = is_environment
+            || (systems.tunable.iter().any(|pattern| pattern.matches(&path)) && self.can_be_passed(&value));
         if !tunable && value.as_text().is_none() {
             return Some(value);
         }
-        let hole = self.hole(vec![Some(value)], name);
+        let hole = self.hole(vec![Some(value)], if is_environment { ENVIRONMENT } else { name });
         self.holes.last_mut()?.tentative = !tunable;
         hole
     }

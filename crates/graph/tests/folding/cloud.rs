@@ -22,7 +22,8 @@ pub fn rules() -> Rules {
             "environments": [["dev"], ["test"], ["stg"], ["prod", "production"]],
             "foundations": ["network"],
             "modules": [part("network"), part("access"), part("service")],
-            "tunable": ["sky_net.cidr", "*.size"],
+            "acronyms": ["cidr", "id"],
+            "tunable": ["sky_net.cidr", "sky_zone.name", "*.size"],
         },
         "assigned_ids": "[a-z]+-[0-9a-f]{8}",
         "foreign_ids": {"net_id": "net-[0-9a-f]{8}"},
@@ -38,6 +39,8 @@ pub fn rules() -> Rules {
         "sky_subnet": {"file": "network"},
         "sky_role": {"file": "access", "lookup": {"by": {"name": "name"}, "gives": ["name", "arn"]}},
         "sky_grant": {"file": "access", "label": ["{_parent}_{name}"], "links": {"role": "_parent.name"}},
+        "sky_zone": {"file": "network"},
+        "sky_rule": {"file": "network", "label": ["from_{cidr}_{port}"]},
         "sky_queue": {"file": "service"},
         "sky_app": {
             "file": "service",

@@ -8,3 +8,4 @@ mod evaluator;
 mod links;
 mod modules;
 mod properties;
+mod variables;

@@ -29,7 +29,7 @@ fn environments_become_calls_of_one_module_that_is_cut_into_parts() {
         [("dev", 1), ("stg", 2), ("prod", 3)].map(|(stage, number)| plain(&mut cloud, "store", stage, number));
     let program = cloud.build(&Options::default());
     assert_eq!(program.modules.keys().collect::<Vec<_>>(), ["store", "store/network", "store/service"]);
-    assert_eq!(variables(&program, "store"), ["environment", "size", "net_cidr"]);
+    assert_eq!(variables(&program, "store"), ["environment", "net_cidr", "size"]);
     assert_eq!(address(&program, &dev.net), "module.store_dev.module.network.sky_net.main");
     assert_eq!(address(&program, &prod.subnets[1]), r#"module.store_prod.module.network.sky_subnet.private["b"]"#);
     assert!(program.roots[0].module.resources.is_empty());
@@ -77,7 +77,7 @@ fn one_system_as_a_module_takes_its_name_network_and_sizes() {
     let mut cloud = Cloud::default();
     plain(&mut cloud, "store", "dev", 1);
     let program = cloud.build(&Options { modules: Modules::Single, ..Options::default() });
-    assert_eq!(variables(&program, "store"), ["name", "size", "net_cidr"]);
+    assert_eq!(variables(&program, "store"), ["name", "environment", "net_cidr", "size"]);
     assert_eq!(program.roots[0].module.calls[0].arguments["name"], Expr::text("store-dev"));
 }
 
