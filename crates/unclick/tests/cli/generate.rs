@@ -1,20 +1,8 @@
 //! What `generate` makes of a version 1 snapshot.
 
 use std::fs;
-use std::path::Path;
 
-use crate::sandbox::{DOWNLOADS, SECRET, SECRETS, SNAPSHOT, Sandbox, Tree, assert_same, stderr};
-
-fn code_files(mut tree: Tree) -> Tree {
-    tree.retain(|path, _| Path::new(path).extension().is_some_and(|extension| extension == "tf"));
-    tree
-}
-
-/// All the code, with each run of white space as one blank, so that alignment does not matter.
-fn code(sandbox: &Sandbox, out: &str) -> String {
-    let bytes: Vec<u8> = code_files(sandbox.tree(out)).into_values().flatten().flatten().collect();
-    String::from_utf8(bytes).unwrap().split_whitespace().collect::<Vec<_>>().join(" ")
-}
+use crate::sandbox::{DOWNLOADS, SECRET, SECRETS, SNAPSHOT, Sandbox, assert_same, stderr};
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
@@ -25,7 +13,7 @@ fn the_code_is_linked_ordered_and_imported() {
     let sandbox = Sandbox::new();
     let said = stderr(&sandbox.run(&["generate", SNAPSHOT]).success().stdout(""));
     assert!(said.starts_with("Account 123456789012") && said.contains("7 proven resources to generated"), "{said}");
-    let code = code(&sandbox, "generated");
+    let code = sandbox.code("generated");
     for line in [
         r#"resource "aws_vpc" "main" { cidr_block = "10.10.0.0/16""#,
         "vpc_id = aws_vpc.main.id",
@@ -64,7 +52,7 @@ fn the_secret_is_only_in_the_file_that_git_ignores() {
     let mut holders = sandbox.tree("out");
     holders.retain(|_, content| content.as_ref().is_some_and(|bytes| String::from_utf8_lossy(bytes).contains(SECRET)));
     assert_eq!(holders.keys().collect::<Vec<_>>(), ["secrets.auto.tfvars"]);
-    assert!(code(&sandbox, "out").contains("API_KEY = var.worker_api_key"));
+    assert!(sandbox.code("out").contains("API_KEY = var.worker_api_key"));
     assert!(sandbox.read("out/.gitignore").lines().any(|line| line == "secrets.*"));
 }
 
@@ -76,7 +64,7 @@ fn without_its_companions_the_code_is_the_same_and_the_gaps_are_named() {
     fs::remove_dir_all(sandbox.path(DOWNLOADS)).unwrap();
     let said = stderr(&sandbox.generate("without").success());
     assert!(said.contains("worker_api_key") && said.contains("files/worker.zip"), "{said}");
-    assert_same(&code_files(sandbox.tree("without")), &code_files(sandbox.tree("with")));
+    assert_same(&sandbox.code_files("without"), &sandbox.code_files("with"));
     assert!(!sandbox.path("without/secrets.auto.tfvars").exists());
 }
 
@@ -120,7 +108,7 @@ fn an_unproven_resource_is_set_aside_and_gives_status_3() {
         subnet["unproven"] = "a plan would change <b>".into();
     });
     assert!(stderr(&sandbox.generate("out").code(3)).contains("a plan would change <b>"));
-    assert!(!code(&sandbox, "out").contains("aws_subnet"));
+    assert!(!sandbox.code("out").contains("aws_subnet"));
     assert!(sandbox.read("out/unproven.tf.disabled").contains(r#"resource "aws_subnet""#));
     assert_eq!(sandbox.json("out/report.json")["complete"], false);
     assert!(sandbox.read("out/report.html").contains("a plan would change &lt;b&gt;"));

@@ -7,6 +7,7 @@
 
 mod bad_snapshots;
 mod generate;
+mod organisation;
 mod output_folder;
 mod sandbox;
 mod usage;

@@ -68,6 +68,18 @@ impl Sandbox {
         tree(&self.path(path))
     }
 
+    pub fn code_files(&self, path: &str) -> Tree {
+        let mut tree = self.tree(path);
+        tree.retain(|path, _| Path::new(path).extension().is_some_and(|extension| extension == "tf"));
+        tree
+    }
+
+    /// All the code, with each run of white space as one blank, so that alignment does not matter.
+    pub fn code(&self, path: &str) -> String {
+        let bytes: Vec<u8> = self.code_files(path).into_values().flatten().flatten().collect();
+        String::from_utf8(bytes).unwrap().split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
     pub fn run(&self, arguments: &[&str]) -> Assert {
         self.run_in("", arguments)
     }
