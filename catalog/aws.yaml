@@ -93,6 +93,15 @@ code:
       - {matches: '(?<name>[\w.-]+)\.s3([.-][\w.-]+)?\.amazonaws\.com(\.cn)?', variable: bucket_domain_name}
       - {matches: 'fs-\w+\.efs\.[\w-]+\.amazonaws\.com(\.cn)?', variable: file_system_dns_name}
       - {matches: '\w+\.cloudfront\.net\.?', variable: distribution_domain_name}
+      - {matches: '(app|net|gwy)/(?<name>[\w-]+)/[0-9a-f]{16}', variable: load_balancer_arn_suffix}
+      - {matches: 'targetgroup/(?<name>[\w-]+)/[0-9a-f]{16}', variable: target_group_arn_suffix}
+      - {matches: 'fsap-[0-9a-f]{8,17}', variable: access_point_id}
+      - {matches: 'vpn-[0-9a-f]{8,17}', variable: vpn_connection_id}
+      - {matches: '(mrk-)?[0-9a-f-]{32,36}', at: ["*key_id", rule.*.kms_master_key_id], variable: kms_key_id}
+      - {matches: '\w+', at: [zone_id], variable: zone_id}
+      - {matches: '[0-9a-f-]{36}', at: [health_check_id, child_healthchecks, dimensions.HealthCheckId], variable: health_check_id}
+      - {matches: '\w+', at: [origin.origin_access_control_id], variable: origin_access_control_id}
+      - {matches: '\w+', at: [dimensions.DistributionId], variable: distribution_id}
     linked_names: [name, "*_name", "*identifier", id, bucket, cluster_id]
     builtin_names: 'default([.:].*)?|(arn:.*:)?alias/aws/.*|arn:.*:role/aws-service-role/.*|FARGATE(_SPOT)?'
 
@@ -125,6 +134,7 @@ code:
       - {name: edge, files: [dns, cdn], holds: DNS and content delivery}
       - {name: monitoring, files: [monitoring], holds: logs and alarms}
     service_words: [acm, cloudwatch, dynamodb, ecr, ecs, efs, iam, kms, lambda, lb, route53, s3, secretsmanager, sns, sqs, ssm]
+    # Descriptions write these words in capitals.
     acronyms: [
       acl, alb, ami, api, arn, az, cdn, cidr, cpu, db, dlq, dns, ebs, ec2, eip, elb, http, https, iam, id, ip, kms, lb, nat,
       nlb, rds, ssl, tcp, ttl, url, vpc, vpn,

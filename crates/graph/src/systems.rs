@@ -146,17 +146,17 @@ fn name_clues(nodes: &[Node], rules: &SystemRules, foundation: &[bool]) -> Vec<C
         environment: name.iter().find_map(|word| environment(rules, word)),
     };
     let mut clues: Vec<Clue> = names.iter().map(clue).collect();
-    let mut spread: HashMap<Clue, (BTreeSet<&Vec<String>>, BTreeSet<&str>, bool)> = HashMap::new();
-    for (at, clue) in clues.iter().enumerate() {
-        let (distinct, files, does_work) = spread.entry(clue.clone()).or_default();
-        distinct.insert(&names[at]);
-        files.insert(&nodes[at].rules.file);
-        *does_work |= !foundation[at];
-    }
-    let applications: BTreeSet<Vec<String>> = spread
-        .into_iter()
-        .filter(|(_, (distinct, files, does_work))| distinct.len() >= MIN_SIZE && files.len() >= 2 && *does_work)
-        .map(|(clue, _)| clue.application)
+    let mut bearers: HashMap<&Clue, Vec<usize>> = HashMap::new();
+    clues.iter().enumerate().for_each(|(at, clue)| bearers.entry(clue).or_default().push(at));
+    let is_application = |bearers: &[usize]| {
+        bearers.iter().map(|at| &names[*at]).collect::<BTreeSet<_>>().len() >= MIN_SIZE
+            && bearers.iter().any(|at| nodes[*at].rules.file != nodes[bearers[0]].rules.file)
+            && bearers.iter().any(|at| !foundation[*at])
+    };
+    let applications: BTreeSet<Vec<String>> = bearers
+        .iter()
+        .filter(|(_, bearers)| is_application(bearers))
+        .map(|(clue, _)| clue.application.clone())
         .collect();
     for (clue, name) in clues.iter_mut().zip(&names) {
         // A domain name, for one, has the application elsewhere than first.

@@ -112,7 +112,7 @@ pub struct Source {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Selection")]
 pub struct Filters {
-    /// Only these: types, globs (aws_iam_*), Terraformer's groups (sg, alb) or service:NAME
+    /// Only these: types, globs (`aws_iam_*`), Terraformer's groups (sg, alb) or service:NAME
     #[arg(long, value_name = "NAME,..", value_delimiter = ',')]
     pub resources: Vec<String>,
     /// Not these, named as in --resources

@@ -27,7 +27,9 @@ class Plan:
         plan = json.loads(shown)
         self.changes: list[Json] = [each for each in plan.get("resource_changes", []) if each["mode"] == "managed"]
         self.configuration: Json = plan["configuration"]
-        self.resources: Json = {each["address"]: each for each in self.configuration["root_module"].get("resources", [])}
+        self.resources: Json = {
+            each["address"]: each for each in self.configuration["root_module"].get("resources", [])
+        }
 
     def change(self, entry: Entry) -> Json:
         found = [change for change in self.changes if _imports(change, entry)]

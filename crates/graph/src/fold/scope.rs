@@ -63,7 +63,7 @@ impl Scope {
         let mut wanted: Vec<Root> = Vec::new();
         let look = |expr: &Expr, wanted: &mut Vec<Root>| {
             expr.visit(&mut |expr| {
-                wanted.extend(if let Expr::Ref(reference) = expr { Some(reference.root.clone()) } else { None })
+                wanted.extend(if let Expr::Ref(reference) = expr { Some(reference.root.clone()) } else { None });
             });
         };
         self.exprs_mut().for_each(|expr| look(expr, &mut wanted));

@@ -196,7 +196,7 @@ fn merge(
     let mut body = merger.members(&members.iter().map(|block| &block.body).collect::<Vec<_>>())?;
     let mut is_secret = false;
     merger.holes.iter().flat_map(|(_, values)| values).for_each(|value| {
-        value.visit(&mut |expr| is_secret |= matches!(expr, Expr::Ref(reference) if secrets.contains(&reference.root)))
+        value.visit(&mut |expr| is_secret |= matches!(expr, Expr::Ref(reference) if secrets.contains(&reference.root)));
     });
     let names: HashSet<&String> =
         merger.holes.iter().map(|(name, _)| name).filter(|name| is_identifier(name)).collect();
@@ -266,7 +266,7 @@ impl<'a> Merger<'a> {
         match self.holes.get_mut(at) {
             // `from_port` and `to_port` are the `port`.
             Some((known, _)) if known.rsplit('_').next() == name.last().map(String::as_str) => {
-                known.clone_from(name.last()?)
+                known.clone_from(name.last()?);
             }
             Some(_) => {}
             None => self.holes.push((name.join("_"), exprs)),

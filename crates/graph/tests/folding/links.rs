@@ -17,7 +17,7 @@ fn references(program: &Program, label: &str, argument: &str) -> Vec<String> {
     let block = program.roots[0].module.resources.iter().find(|block| block.label == label).unwrap();
     let mut found = Vec::new();
     block.body[argument].visit(&mut |expr| {
-        found.extend(if let Expr::Ref(reference) = expr { Some(reference.to_string()) } else { None })
+        found.extend(if let Expr::Ref(reference) = expr { Some(reference.to_string()) } else { None });
     });
     found.retain(|reference| reference.starts_with("sky_"));
     found
