@@ -8,7 +8,7 @@ import pytest
 from lab import tools
 from lab.account import endpoint_env, open_lab
 from lab.estates import awkward, backends, servers, services, shop, small, stages
-from lab.product import Imported
+from lab.product import Imported, unclick
 
 
 @pytest.fixture(scope="session")
@@ -35,6 +35,14 @@ imported_backends = imported_estate("backends", backends.build)
 imported_awkward = imported_estate("awkward", awkward.build)
 imported_stages = imported_estate("stages", stages.build)
 imported_small = imported_estate("small", small.build)
+
+
+@pytest.fixture(scope="session")
+def shop_snapshot(shop, tmp_path_factory):
+    path = tmp_path_factory.mktemp("scan") / "shop.json"
+    run = unclick(shop.account, "scan", "aws", "--regions", shop.estate.region, out=path)
+    assert run.status == 0, run.stderr
+    return path
 
 
 @pytest.fixture(params=["shop", "services", "servers", "backends", "awkward", "stages"])

@@ -14,15 +14,7 @@ def planned_before(plan, shop, kind, name):
 
 
 def test_folder_has_the_promised_files(shop):
-    promised = {
-        "imports.tf",
-       
-        "secrets.auto.tfvars",
-        "README.md",
-        ".gitignore",
-        "report.json",
-        "report.html",
-    }
+    promised = {"imports.tf", "secrets.auto.tfvars", "README.md", ".gitignore", "report.json", "report.html"}
     assert promised <= files.contents(shop.root).keys()
     assert [path.name for path in shop.root.glob("*.tf") if files.IMPORT_BLOCK.search(path.read_text())] == [
         "imports.tf"
@@ -101,6 +93,10 @@ def test_deployment_group_keeps_its_blue_green_settings(shop):
         ("aws_lb_listener", "test"),
     ]
     assert {shop.resource(*each).address for each in routed} <= group.references("load_balancer_info")
+
+
+def test_target_group_restates_no_default_health_thresholds(shop):
+    assert "target_group_health" not in shop.resource("aws_lb_target_group", "blue").expressions
 
 
 def test_resources_that_hold_data_cannot_be_destroyed(shop):

@@ -10,12 +10,9 @@ from lab.judges.failure import unclear
 from lab.product import unclick
 
 
-@pytest.fixture(scope="module")
-def snapshot(shop, tmp_path_factory):
-    path = tmp_path_factory.mktemp("scan") / "shop.json"
-    run = unclick(shop.account, "scan", "aws", "--regions", shop.estate.region, out=path)
-    assert run.status == 0, run.stderr
-    return path
+@pytest.fixture
+def snapshot(shop_snapshot):
+    return shop_snapshot
 
 
 @pytest.fixture

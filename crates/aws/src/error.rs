@@ -16,7 +16,7 @@ pub enum Error {
     Region { region: String, cause: unclick_aws_api::Error },
     #[error(transparent)]
     Provider(#[from] unclick_plugin::Error),
-    #[error("cannot list the regions for --regions all: {0}")]
+    #[error("--regions all needs ec2:DescribeRegions, which failed: {0}")]
     AllRegions(unclick_aws_api::Error),
     #[error(transparent)]
     Selection(#[from] unclick_graph::SelectError),

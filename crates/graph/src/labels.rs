@@ -139,7 +139,11 @@ impl<'g> Labeller<'g> {
             return Some(all.into_iter().skip(skipped).take(count.unsigned_abs()).collect());
         }
         let node = &self.graph.nodes[at];
-        if name == PARENT { Some(self.words_of(node.parent?)) } else { self.expr_words(at, argument(node, name)?) }
+        if name != PARENT {
+            return self.expr_words(at, argument(node, name)?);
+        }
+        // Where a selection left the parent out, the rest of the template still tells its children apart.
+        node.parent.map(|parent| self.words_of(parent)).or_else(|| self.graph.boundary.narrowed.then(Vec::new))
     }
 
     fn expr_words(&mut self, own: usize, expr: &Expr) -> Option<Vec<String>> {
@@ -147,7 +151,8 @@ impl<'g> Labeller<'g> {
             return Some(self.words_of(at));
         }
         if let Some(text) = scalar_text(expr) {
-            let is_id = self.graph.assigned.find(&text).is_some_and(|found| found.len() == text.len());
+            let is_id =
+                self.graph.assigned.find(&text).is_some_and(|id| id.len() == text.len() || text.starts_with("arn:"));
             let text = self.graph.rules.label_words.get(&text).unwrap_or(&text);
             return (!is_id).then(|| self.telling_words(own, text));
         }

@@ -32,6 +32,7 @@ pub fn introduce(snapshots: &mut [Snapshot], rules: &Rules) -> Result<(), Error>
                     key: node.key.clone(),
                     name: names(rules, node).next().map(str::to_owned),
                     attribute: attribute.to_owned(),
+                    value: value.clone(),
                 };
                 let owner = owners.entry(value.clone()).or_insert_with(|| Some(neighbour()));
                 owner.take_if(|owner| owner.key != node.key || owner.account != snapshot.account);
@@ -41,10 +42,18 @@ pub fn introduce(snapshots: &mut [Snapshot], rules: &Rules) -> Result<(), Error>
     }
     let accounts: BTreeSet<String> = snapshots.iter().map(|snapshot| snapshot.account.clone()).collect();
     for (snapshot, texts) in snapshots.iter_mut().zip(mentions) {
-        let owned = texts.into_iter().filter_map(|text| Some((owners.get(&text)?.clone()?, text)));
+        let owned = texts.into_iter().filter_map(|text| Some((owner_of(&text, &owners, rules)?.clone(), text)));
         let foreign = owned.filter(|(owner, _)| owner.account != snapshot.account);
         snapshot.neighbours.values = foreign.map(|(owner, text)| (text, owner)).collect();
         snapshot.neighbours.accounts = accounts.iter().filter(|id| **id != snapshot.account).cloned().collect();
     }
     Ok(())
+}
+
+/// The resource that goes by `text`, or of which it names a part, as `BUCKET_ARN/*` does.
+fn owner_of<'o>(text: &str, owners: &'o HashMap<String, Option<Neighbour>>, rules: &Rules) -> Option<&'o Neighbour> {
+    let owner = |value: &str| owners.get(value)?.as_ref();
+    let has_subpaths = |owner: &Neighbour| rules.types.get(&owner.key.ty).is_some_and(|own| own.subpaths);
+    let whole = |(end, seam): (usize, &str)| owner(&text[..end]).filter(|owner| seam == ":" || has_subpaths(owner));
+    owner(text).or_else(|| text.rmatch_indices(['/', ':']).filter(|_| text.starts_with("arn:")).find_map(whole))
 }

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use regex::{Regex, RegexSet};
+use unclick_model::selection::UnselectedValue;
 use unclick_model::{Kind, Neighbour, Neighbours, Snapshot, glob_matches};
 
 use crate::Error;
@@ -13,7 +14,7 @@ use crate::words::words;
 #[derive(Clone, Default)]
 pub(crate) struct Boundary {
     account: String,
-    narrowed: bool,
+    pub narrowed: bool,
     neighbours: Neighbours,
 }
 
@@ -48,12 +49,13 @@ const UNSELECTED: &str = "An unselected resource";
 
 pub(crate) struct Outsiders<'g> {
     graph: &'g Graph<'g>,
-    id_kinds: Vec<&'g String>,
+    /// Each of `ids` on its own, with its kind.
+    id_kinds: Vec<(Regex, &'g String)>,
     ids: RegexSet,
     /// By id, why something is skipped.
     reasons: HashMap<&'g str, &'g str>,
-    /// Empty unless the snapshot is narrowed. Each with the template of its kind.
-    unselected: Vec<(Regex, &'g str)>,
+    /// Empty unless the snapshot is narrowed.
+    unselected: Vec<(Regex, &'g UnselectedValue)>,
     builtin_names: Regex,
     /// What stayed text though its resource is there, as in a cycle: identifiers, and names with their type.
     own_identifiers: HashSet<&'g str>,
@@ -73,11 +75,15 @@ impl<'g> Outsiders<'g> {
         let accounts: Vec<String> = boundary.neighbours.accounts.iter().map(|id| regex::escape(id)).collect();
         Ok(Self {
             graph,
-            id_kinds: rules.foreign_ids.keys().collect(),
+            id_kinds: rules
+                .foreign_ids
+                .iter()
+                .map(|(kind, pattern)| Ok((Regex::new(&whole(pattern))?, kind)))
+                .collect::<Result<_, Error>>()?,
             ids: RegexSet::new(rules.foreign_ids.values().map(|pattern| whole(pattern)))?,
             reasons: skips.filter_map(|finding| Some((finding.id.as_deref()?, finding.reason.as_str()))).collect(),
             unselected: unselected
-                .map(|value| Ok((Regex::new(&whole(&value.matches))?, value.variable.as_str())))
+                .map(|value| Ok((Regex::new(&whole(&value.matches))?, value)))
                 .collect::<Result<_, Error>>()?,
             builtin_names: Regex::new(&whole(&rules.selection.builtin_names))?,
             own_identifiers: present()
@@ -92,29 +98,34 @@ impl<'g> Outsiders<'g> {
         })
     }
 
-    /// What `text` is the id of, wherever it stands.
+    /// What `text` is the id of, wherever it stands. Its value may be only the start of `text`.
     pub fn by_id(&self, text: &str) -> Option<Outsider> {
         if let Some(neighbour) = self.graph.boundary.neighbours.values.get(text) {
-            return Some(of_neighbour(text, neighbour));
+            return Some(of_neighbour(neighbour));
         }
-        let kind = self.id_kinds[self.ids.matches(text).iter().next()?];
+        let (pattern, kind) = &self.id_kinds[self.ids.matches(text).iter().next()?];
+        let name = pattern.captures(text)?.name("name").map_or("", |name| name.as_str());
         let skipped = self.reasons.get(text).map(|reason| (*reason).to_owned());
-        Some(Outsider { skipped, ..Outsider::new(text, kind, "", EXISTING) })
+        Some(Outsider { skipped, ..Outsider::new(text, kind, name, EXISTING) })
     }
 
-    /// What the selection left out, given the whole of the value at `path` in `node`.
+    /// What the selection left out, given the whole of the value at `path` in `node`. Likewise only its start.
     pub fn unselected(&self, node: &Node, path: &[String], text: &str) -> Option<Outsider> {
-        let is_pattern = text.contains(['*', '?', '$']);
-        if !self.graph.boundary.narrowed || text.is_empty() || is_pattern || self.own_identifiers.contains(text) {
+        if !self.graph.boundary.narrowed || text.is_empty() {
             return None;
         }
-        let by_form = self.unselected.iter().find_map(|(pattern, template)| {
+        let applies = |rule: &UnselectedValue| rule.at.is_empty() || rule.at.iter().any(|at| at.matches(path));
+        let by_form = self.unselected.iter().filter(|(_, rule)| applies(rule)).find_map(|(pattern, rule)| {
             let (groups, mut kind) = (pattern.captures(text)?, String::new());
-            groups.expand(template, &mut kind);
+            groups.expand(&rule.variable, &mut kind);
             let name = groups.name("name").map_or("", |name| name.as_str());
-            Some(Outsider::new(text, &words(&kind).join("_"), name, UNSELECTED))
+            let value = groups.name("rest").map_or(text, |rest| &text[..rest.start()]);
+            Some(Outsider::new(value, &words(&kind).join("_"), name, UNSELECTED))
         });
-        by_form.or_else(|| self.by_link(node, path, text)).filter(|_| !self.builtin_names.is_match(text))
+        by_form.or_else(|| self.by_link(node, path, text)).filter(|Outsider { value, .. }| {
+            let is_pattern = value.contains(['*', '?', '$']);
+            !is_pattern && !self.own_identifiers.contains(value.as_str()) && !self.builtin_names.is_match(value)
+        })
     }
 
     fn by_link(&self, node: &Node, path: &[String], text: &str) -> Option<Outsider> {
@@ -145,7 +156,7 @@ fn without_provider(ty: &str) -> &str {
     ty.split_once('_').map_or(ty, |(_, rest)| rest)
 }
 
-fn of_neighbour(value: &str, Neighbour { account, key, name, attribute }: &Neighbour) -> Outsider {
+fn of_neighbour(Neighbour { account, key, name, attribute, value }: &Neighbour) -> Outsider {
     let kind = words(&format!("{}_{attribute}", without_provider(&key.ty))).join("_");
     let what = format!("The {attribute} of account {account}'s {} {}", key.ty, name.as_ref().unwrap_or(&key.id));
     Outsider::new(value, &kind, name.as_deref().unwrap_or_default(), &what)

@@ -33,19 +33,19 @@ pub fn reach(snapshot: &Snapshot, seeds: &[String], rules: &Rules) -> Result<Rea
     crate::link::link(&mut graph)?;
     crate::waits::add_waits(&mut graph);
 
-    let mut reached = Reached::default();
+    let (edges, mut reached) = (Edges::of(&graph.nodes), Reached::default());
     let mut pending: Vec<(usize, Reach)> = Vec::new();
     for seed in seeds {
         match find(&graph, seed).as_slice() {
             [] => reached.unmatched.push(seed.clone()),
-            [only] => pending.push((*only, Reach::Seed)),
+            // A load balancer and its security group often share a name, and then it means both.
+            found if edges.connect(found) => pending.extend(found.iter().map(|at| (*at, Reach::Seed))),
             several => {
                 let candidates = several.iter().map(|at| describe(&graph, &graph.nodes[*at])).collect();
                 return Err(SelectError::Ambiguous { seed: seed.clone(), candidates });
             }
         }
     }
-    let edges = Edges::of(&graph.nodes);
     let mut best: Vec<Option<Reach>> = vec![None; graph.nodes.len()];
     while let Some((at, reach)) = pending.pop() {
         if best[at] < Some(reach) {
@@ -74,6 +74,16 @@ impl<'g> Edges<'g> {
             node.parent.iter().for_each(|parent| children[*parent].push(at));
         }
         Self { nodes, targets, users, children }
+    }
+
+    /// Whether references among these alone make one piece of them. A narrow scan has read nothing else yet.
+    fn connect(&self, some: &[usize]) -> bool {
+        let mut apart: BTreeSet<usize> = some.iter().copied().collect();
+        let mut pending = Vec::from_iter(apart.pop_first());
+        while let Some(at) = pending.pop() {
+            pending.extend(self.targets[at].iter().chain(&self.users[at]).filter(|next| apart.remove(next)));
+        }
+        apart.is_empty()
     }
 
     fn follow(&self, at: usize, reach: Reach, next: &mut Vec<(usize, Reach)>) {

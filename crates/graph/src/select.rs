@@ -41,7 +41,7 @@ pub fn select(snapshots: &mut [Snapshot], selection: &Selection, rules: &Rules) 
         walks.push(reach(snapshot, &selection.seeds, rules)?);
     }
     if let Some(seed) = selection.seeds.iter().find(|seed| walks.iter().all(|walk| walk.unmatched.contains(seed))) {
-        return Err(SelectError::NoMatch { seed: seed.clone(), why: why_unmatched(seed, snapshots, selection) });
+        return Err(SelectError::NoMatch { seed: seed.clone(), why: why_unmatched(seed, snapshots, selection, rules) });
     }
     for (at, snapshot) in snapshots.iter_mut().enumerate() {
         narrow(snapshot, selection, rules, walks.get(at))?;
@@ -53,10 +53,15 @@ fn parent_type(resource: &Resource) -> Option<&str> {
     resource.parent.as_ref().map(|parent| parent.ty.as_str())
 }
 
-fn why_unmatched(seed: &str, snapshots: &[Snapshot], selection: &Selection) -> String {
+fn why_unmatched(seed: &str, snapshots: &[Snapshot], selection: &Selection, rules: &Rules) -> String {
     let findings = || snapshots.iter().flat_map(|snapshot| &snapshot.findings);
     let is_about = |finding: &&Finding| finding.id.as_deref().is_some_and(|id| ending(id) == ending(seed));
-    if let Some(Finding { ty, id: Some(id), reason, .. }) = findings().find(is_about) {
+    // A VPC's main route table goes by the VPC's id too. The catalogue has an owner before what borrows its id.
+    let remoteness = |finding: &&Finding| {
+        let rank = finding.ty.as_ref().and_then(|ty| rules.types.get(ty)).map(|own| own.rank);
+        (finding.id.as_deref() != Some(seed), rank)
+    };
+    if let Some(Finding { ty, id: Some(id), reason, .. }) = findings().filter(is_about).min_by_key(remoteness) {
         return format!(" that is imported: {} {id} is left out: {reason}", ty.as_deref().unwrap_or("the resource"));
     }
     let regions: BTreeSet<&str> = snapshots.iter().flat_map(|own| &own.regions).map(String::as_str).collect();

@@ -17,6 +17,7 @@ pub struct Rules {
     /// A regular expression for the values that the cloud assigns, such as `vpc-0a1b2c3d`.
     pub assigned_ids: String,
     /// Ids that become a variable when what they name is not imported: the variable's suffix, and a regular expression.
+    /// Its group `name`, if it has one, names the thing.
     pub foreign_ids: BTreeMap<String, String>,
     /// The argument that places a resource in another region than the provider's.
     pub region_argument: String,

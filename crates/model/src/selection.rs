@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
+use crate::Pattern;
 use crate::rules::Rules;
 
 /// A resource is selected if it meets every part of this.
@@ -95,7 +96,11 @@ pub struct SelectionRules {
 #[serde(deny_unknown_fields)]
 pub struct UnselectedValue {
     /// A regular expression for the whole value. `{account}` is the account's id, and the group `name` names the thing.
+    /// What the group `rest` matches at the end stays text.
     pub matches: String,
+    /// The only arguments in which it counts, for an id whose form does not tell what it is.
+    #[serde(default)]
+    pub at: Vec<Pattern>,
     /// How the variable's name ends. `${group}` is what that group matched.
     pub variable: String,
 }

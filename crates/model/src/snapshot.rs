@@ -35,7 +35,7 @@ pub struct Snapshot {
 #[derive(Clone, Debug, Default)]
 pub struct Neighbours {
     pub accounts: Vec<String>,
-    /// The values in this account's resources that identify one of theirs.
+    /// The values in this account's resources that identify one of theirs, or a part of it.
     pub values: BTreeMap<String, Neighbour>,
 }
 
@@ -46,6 +46,7 @@ pub struct Neighbour {
     pub key: Key,
     pub name: Option<String>,
     pub attribute: String,
+    pub value: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

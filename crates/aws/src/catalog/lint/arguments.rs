@@ -1,6 +1,6 @@
 //! Types, arguments and attributes against the provider's schemas.
 
-use unclick_model::rules::TypeRules;
+use unclick_model::rules::{self, TypeRules};
 use unclick_model::{Attribute, Block, Pattern, Type, glob_matches};
 use unclick_plugin::Provider;
 
@@ -21,8 +21,10 @@ impl Lint<'_> {
 
         entry.settings.iter().for_each(|settings| self.settings_arguments(settings, block));
         for lookup in entry.skip.iter().filter_map(|skip| skip.lookup.as_ref()) {
-            self.lookup(lookup, provider);
+            self.skip_lookup(lookup, provider);
         }
+        rules.lookup.iter().for_each(|lookup| self.code_lookup(lookup, &state, provider));
+        rules.outputs.iter().for_each(|name| self.attribute("code.outputs", &entry.ty, &state, name));
         for path in rules.links.keys() {
             self.require(reaches_into(block, path), "code.links", format!("there is no argument {path}"));
         }
@@ -91,7 +93,7 @@ impl Lint<'_> {
         self.require(has_scalar(state, dotted), field, format!("{owner} has no single value {dotted}"));
     }
 
-    fn lookup(&mut self, lookup: &Lookup, provider: &Provider) {
+    fn skip_lookup(&mut self, lookup: &Lookup, provider: &Provider) {
         const FIELD: &str = "skip.lookup";
         let schema = match provider.data_source_schema(&lookup.data) {
             Ok(schema) => schema,
@@ -102,10 +104,36 @@ impl Lint<'_> {
             self.require(is_own_argument(block, name), FIELD, format!("there is no argument {name}"));
             self.valued_argument(FIELD, block, &name.as_str().into(), value);
         }
-        for (name, _) in block.attributes.iter().filter(|(_, attribute)| attribute.required) {
-            self.require(lookup.arguments.contains_key(name), FIELD, format!("{} requires {name}", lookup.data));
-        }
+        self.required_arguments(FIELD, &lookup.data, block, |name| lookup.arguments.contains_key(name));
         lookup.gives.keys().for_each(|name| self.attribute(FIELD, &lookup.data, &block.ty(), name));
+    }
+
+    /// The data source has the resource's name, and stands in for it.
+    fn code_lookup(&mut self, lookup: &rules::Lookup, state: &Type, provider: &Provider) {
+        const FIELD: &str = "code.lookup";
+        let (ty, data) = (&self.entry.ty, format!("data.{}", self.entry.ty));
+        let schema = match provider.data_source_schema(ty) {
+            Ok(schema) => schema,
+            Err(error) => return self.fault(FIELD, error),
+        };
+        let (block, found) = (&schema.block, schema.block.ty());
+        let argument = |dotted: &'_ str| dotted.split('.').next().unwrap_or_default().to_owned();
+        for (name, attribute) in &lookup.by {
+            let is_taken = is_own_argument(block, &argument(name)) && has_scalar(&found, name);
+            self.require(is_taken, FIELD, format!("{data} takes no {name}"));
+            self.attribute(FIELD, ty, state, attribute);
+        }
+        self.required_arguments(FIELD, &data, block, |name| lookup.by.keys().any(|own| argument(own) == name));
+        for name in &lookup.gives {
+            self.attribute(FIELD, &data, &found, name);
+            self.attribute(FIELD, ty, state, name);
+        }
+    }
+
+    fn required_arguments(&mut self, field: &str, owner: &str, block: &Block, is_given: impl Fn(&str) -> bool) {
+        for (name, _) in block.attributes.iter().filter(|(_, attribute)| attribute.required) {
+            self.require(is_given(name), field, format!("{owner} requires {name}"));
+        }
     }
 
     fn link_attributes(&mut self, provider: &Provider) {
@@ -183,6 +211,7 @@ fn attribute_at<'b>(block: &'b Block, names: &[String]) -> Option<&'b Attribute>
 fn has_scalar(ty: &Type, dotted: &str) -> bool {
     let end = dotted.split('.').try_fold(ty, |ty, name| match ty {
         Type::Object(members) => members.get(name),
+        Type::Map(value) => Some(value.as_ref()),
         Type::List(element) => name.parse::<usize>().is_ok().then_some(element.as_ref()),
         _ => None,
     });

@@ -50,7 +50,10 @@ aws_sqs_queue:
   id: "{_value}"
   settings:
     - elsewhere: {policy: aws_iam_role}
-  code: {identifiers: [url]}
+  code:
+    identifiers: [url]
+    lookup: {by: {name: name, tags.Team: tags.Team}, gives: [arn]}
+    outputs: [url]
 
 aws_iam_role:
   global: true
@@ -150,6 +153,13 @@ const IN_ARGUMENTS: &[Mistake] = &[
     ("data: aws_vpc", "data: aws_kms_alias", "aws_kms_alias requires name"),
     ("{name: vpc-id, values", "{name: vpc-id, value", "there is no argument filter.value"),
     ("gives: {id:", "gives: {vpc_id:", "skip.lookup: aws_vpc has no single value vpc_id"),
+    ("aws_sqs_queue:\n", "aws_sqs_queue_policy:\n", "code.lookup: the provider has no data source named"),
+    ("by: {name: name,", "by: {url: name,", "code.lookup: data.aws_sqs_queue takes no url"),
+    ("by: {name: name,", "by: {", "code.lookup: data.aws_sqs_queue requires name"),
+    ("by: {name: name,", "by: {name: title,", "code.lookup: aws_sqs_queue has no single value title"),
+    ("tags.Team:", "tags:", "code.lookup: data.aws_sqs_queue takes no tags"),
+    ("gives: [arn]", "gives: [policy]", "code.lookup: data.aws_sqs_queue has no single value policy"),
+    ("outputs: [url]", "outputs: [tags]", "code.outputs: aws_sqs_queue has no single value tags"),
 ];
 
 /// The real general rules, with these entries only.

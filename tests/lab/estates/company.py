@@ -1,0 +1,54 @@
+"""Two accounts that use each other's resources. The first is spread over regions, which refer to each other too."""
+
+from lab import Json
+from lab.account import Account
+from lab.estates.seed import Estate, allow, policy
+
+EUROPE, AMERICA = "eu-west-1", "us-east-1"
+
+
+def production(account: Account) -> Estate:
+    """Each of its two working regions has a queue called `jobs` and a secret. America has only a bucket."""
+    estate = Estate(account)
+    events = estate.topic("events")
+    queues = []
+    for place, region in (("home", estate.region), ("europe", EUROPE)):
+        url = estate.aws("sqs", region).create_queue(QueueName="jobs")["QueueUrl"]
+        estate.record("aws_sqs_queue", place, url, region=region)
+        queues.append(queue_arn(estate, region))
+        estate.bucket(f"company-{place}", region)
+        name = estate.record("aws_ssm_parameter", place, f"/{place}/password", region=region)
+        estate.aws("ssm", region).put_parameter(Name=name, Type="String", Value=f"CANARY-{place}")
+    estate.bucket("company-america", AMERICA)
+    estate.aws("s3", EUROPE).put_bucket_versioning(
+        Bucket=estate.record("aws_s3_bucket_versioning", "europe", "company-europe", region=EUROPE),
+        VersioningConfiguration={"Status": "Enabled"},
+    )
+    subscribed = estate.aws("sns").subscribe(TopicArn=events, Protocol="sqs", Endpoint=queues[1])
+    estate.record("aws_sns_topic_subscription", "europe", subscribed["SubscriptionArn"])
+    estate.role("worker", "ec2")
+    _grant(estate, "worker", allow("sqs:ReceiveMessage", queues))
+    return estate
+
+
+def auditing(account: Account, watched: Estate) -> Estate:
+    """A role that the other account's worker assumes, and that reads a queue and a bucket there."""
+    estate = Estate(account)
+    trusted = [f"arn:aws:iam::{watched.account.id}:{name}" for name in ("role/worker", "root")]
+    assume = [{"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {"AWS": arn}} for arn in trusted]
+    estate.aws("iam").create_role(
+        RoleName=estate.record("aws_iam_role", "auditor", "auditor"), AssumeRolePolicyDocument=policy(*assume)
+    )
+    _, own_queue = estate.queue("jobs")
+    used = [own_queue, queue_arn(watched, EUROPE), "arn:aws:s3:::company-home", "arn:aws:s3:::company-home/*"]
+    _grant(estate, "auditor", allow(["s3:Get*", "sqs:Get*"], used))
+    return estate
+
+
+def queue_arn(estate: Estate, region: str) -> str:
+    return f"arn:aws:sqs:{region}:{estate.account.id}:jobs"
+
+
+def _grant(estate: Estate, role: str, statement: Json) -> None:
+    estate.aws("iam").put_role_policy(RoleName=role, PolicyName="work", PolicyDocument=policy(statement))
+    estate.record("aws_iam_role_policy", role, f"{role}:work")
