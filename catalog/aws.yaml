@@ -26,6 +26,19 @@ owner_tags:
 # IAM returns a policy's principals in a different order on each call.
 unordered_json: [AWS, Service, Federated]
 
+cloudformation:
+  # Members of a reply that tell how a resource is doing, unless a property has that name.
+  irrelevant: [
+    "*Status", "*State", "*Reason", "*ReasonCode", "*Message", Pending*, Failure*, CallerReference, ClientToken, Operator, Quantity,
+    IsTruncated, Marker, NextToken, ResponseMetadata,
+  ]
+  unordered: [
+    "*SecurityGroup*", "*Subnets", SubnetIds, GroupSet, Groups, ManagedPolicyArns, RouteTableIds, ResourceRecords, TargetGroupARNs,
+    VPCZoneIdentifier, Targets, Instances, ScheduledActions,
+  ]
+  unique_exports: 'arn:.+|[a-z]+(-[a-z]+)*-[0-9a-f]{8,17}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|Z[0-9A-Z]{10,31}|.+\.(amazonaws\.com|cloudfront\.net)\b.*'
+  leading_keys: [Name, Key, Id, Description, Type, VpcId, Field, IpProtocol, FromPort, ToPort]
+
 code:
   region_argument: region
   regional_import_id: "{id}@{region}"
@@ -57,14 +70,14 @@ code:
     kms_key: '(arn:[\w-]+:kms:[^*]+:key/)(mrk-)?[0-9a-f-]{32,36}'
     launch_template_id: 'lt-[0-9a-f]{8,17}'
     listener_arn: 'arn:[\w-]+:elasticloadbalancing:[^*]+:listener/[^*]+'
-    load_balancer_arn: 'arn:[\w-]+:elasticloadbalancing:[^*]+:loadbalancer/(app|net|gwy)/[^*]+'
+    load_balancer_arn: 'arn:[\w-]+:elasticloadbalancing:[^*]+:loadbalancer/(app|net|gwy)/(?<name>[^*/]+)/[^*]+'
     network_acl_id: 'acl-[0-9a-f]{8,17}'
     network_interface_id: 'eni-[0-9a-f]{8,17}'
     peering_connection_id: 'pcx-[0-9a-f]{8,17}'
     route_table_id: 'rtb-[0-9a-f]{8,17}'
     security_group_id: 'sg-[0-9a-f]{8,17}'
     subnet_id: 'subnet-[0-9a-f]{8,17}'
-    target_group_arn: 'arn:[\w-]+:elasticloadbalancing:[^*]+:targetgroup/[^*]+'
+    target_group_arn: 'arn:[\w-]+:elasticloadbalancing:[^*]+:targetgroup/(?<name>[^*/]+)/[^*]+'
     volume_id: 'vol-[0-9a-f]{8,17}'
     vpc_endpoint_id: 'vpce-[0-9a-f]{8,17}'
     vpc_id: 'vpc-[0-9a-f]{8,17}'
@@ -78,11 +91,12 @@ code:
       identifier, key_name, replication_group_id,
     ]
     unselected:
-      - {matches: 'arn:[\w-]+:s3:::(?<name>[^/]+)', variable: bucket_arn}
+      - {matches: 'arn:[\w-]+:s3:::(?<name>[^/]+)(?<rest>/.*)?', variable: bucket_arn}
+      - {matches: 'arn:[\w-]+:dynamodb:[\w-]+:{account}:table/(?<name>[^/]+)(?<rest>/(index/.*|.*\*))', variable: table_arn}
       - {matches: 'arn:[\w-]+:sqs:[\w-]+:{account}:(?<name>.+)', variable: queue_arn}
       - {matches: 'arn:[\w-]+:sns:[\w-]+:{account}:(?<name>.+)', variable: topic_arn}
       - {matches: 'arn:[\w-]+:iam::{account}:(?<kind>[a-z-]+)/(.*/)?(?<name>.+)', variable: "${kind}_arn"}
-      - {matches: 'arn:[\w-]+:[\w-]+:[\w-]*:{account}:(?<kind>[a-zA-Z][\w-]*)[:/]+(?<name>[^:]+).*', variable: "${kind}_arn"}
+      - {matches: 'arn:[\w-]+:[\w-]+:[\w-]*:{account}:(?<kind>[a-zA-Z][\w-]*)[:/]+(?<name>[^:]+).*?(?<rest>:(log-stream:.*|\*))?', variable: "${kind}_arn"}
       - {matches: 'arn:[\w-]+:(?<kind>[a-z][\w-]*):[\w-]+:{account}:(?<name>.+)', variable: "${kind}_arn"}
       - {matches: 'https?://[^/]+/{account}/(?<name>[\w.-]+)', variable: queue_url}
       - {matches: '{account}\.dkr\.ecr\.[\w.-]+/(?<name>[^:@]+).*', variable: image}
@@ -92,6 +106,15 @@ code:
       - {matches: '(?<name>[\w.-]+)\.s3([.-][\w.-]+)?\.amazonaws\.com(\.cn)?', variable: bucket_domain_name}
       - {matches: 'fs-\w+\.efs\.[\w-]+\.amazonaws\.com(\.cn)?', variable: file_system_dns_name}
       - {matches: '\w+\.cloudfront\.net\.?', variable: distribution_domain_name}
+      - {matches: '(app|net|gwy)/(?<name>[\w-]+)/[0-9a-f]{16}', variable: load_balancer_arn_suffix}
+      - {matches: 'targetgroup/(?<name>[\w-]+)/[0-9a-f]{16}', variable: target_group_arn_suffix}
+      - {matches: 'fsap-[0-9a-f]{8,17}', variable: access_point_id}
+      - {matches: 'vpn-[0-9a-f]{8,17}', variable: vpn_connection_id}
+      - {matches: '(mrk-)?[0-9a-f-]{32,36}', at: ["*key_id", rule.*.kms_master_key_id], variable: kms_key_id}
+      - {matches: '\w+', at: [zone_id], variable: zone_id}
+      - {matches: '[0-9a-f-]{36}', at: [health_check_id, child_healthchecks, dimensions.HealthCheckId], variable: health_check_id}
+      - {matches: '\w+', at: [origin.origin_access_control_id], variable: origin_access_control_id}
+      - {matches: '\w+', at: [dimensions.DistributionId], variable: distribution_id}
     linked_names: [name, "*_name", "*identifier", id, bucket, cluster_id]
     builtin_names: 'default([.:].*)?|(arn:.*:)?alias/aws/.*|arn:.*:role/aws-service-role/.*|FARGATE(_SPOT)?'
 
@@ -124,13 +147,18 @@ code:
       - {name: edge, files: [dns, cdn], holds: DNS and content delivery}
       - {name: monitoring, files: [monitoring], holds: logs and alarms}
     service_words: [acm, cloudwatch, dynamodb, ecr, ecs, efs, iam, kms, lambda, lb, route53, s3, secretsmanager, sns, sqs, ssm]
+    # Descriptions write these words in capitals.
+    acronyms: [
+      acl, alb, ami, api, arn, az, cdn, cidr, cpu, db, dlq, dns, ebs, ec2, eip, elb, http, https, iam, id, ip, kms, lb, nat,
+      nlb, rds, ssl, tcp, ttl, url, vpc, vpn,
+    ]
     tunable:
       - aws_vpc.cidr_block
       - aws_route53_zone.name
+      - aws_acm_certificate.domain_name
       - "*.allocated_storage"
       - "*.ami"
       - "*.desired_count"
-      - "*.environment_tag*"
       - "*.image_id"
       - "*.instance_class"
       - "*.instance_type"

@@ -8,7 +8,34 @@ aws_acm_certificate:
   arn: "{CertificateArn}"
   skip:
     - {when: ManagedBy, because: "{ManagedBy} manages it"}
-  cloudformation: {type: AWS::CertificateManager::Certificate}
+  cloudformation:
+    type: AWS::CertificateManager::Certificate
+    details:
+      - {as: Certificate, call: acm:DescribeCertificate, with: &certificate {CertificateArn: "{CertificateArn}"}, items: Certificate}
+      - {as: Tags, call: acm:ListTagsForCertificate, with: *certificate, items: Tags}
+    takes: [Certificate, Tags]
+    lift: [Certificate]
+    settings:
+      - {when: "Certificate.Type == 'IMPORTED'", lacks: "it was uploaded, and CloudFormation can only request certificates"}
+      - rename:
+          Options.CertificateTransparencyLoggingPreference: CertificateTransparencyLoggingPreference
+          Options.Export: CertificateExport
+        set:
+          ValidationMethod: "Certificate.DomainValidationOptions[0].ValidationMethod"
+          DomainValidationOptions: >-
+            Certificate.DomainValidationOptions[?ValidationMethod == 'EMAIL' && ValidationDomain != DomainName].{DomainName: DomainName,
+            ValidationDomain: ValidationDomain}
+          # ACM describes RSA_2048 as RSA-2048.
+          KeyAlgorithm: "Certificate.KeyAlgorithm && join('_', split(Certificate.KeyAlgorithm, '-'))"
+        ignore: [
+          CertificateKeyPairOrigin, InUseBy, Issuer, "*KeyUsages", Options.ValidationMethod, Renewal*, Serial, SignatureAlgorithm,
+          Subject, Type, UpdateSummary,
+        ]
+        defaults:
+          CertificateExport: DISABLED
+          CertificateTransparencyLoggingPreference: ENABLED
+          KeyAlgorithm: RSA_2048
+          SubjectAlternativeNames: ["{DomainName}"]
   settings:
     - defaults:
         key_algorithm: RSA_2048

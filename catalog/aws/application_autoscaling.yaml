@@ -8,7 +8,19 @@ aws_appautoscaling_target:
   marks: {scaled: "[ResourceId, join(' ', [ResourceId, ScalableDimension]), join('/', split(ResourceId, '/')[:3])]"}
   cloudformation:
     type: AWS::ApplicationAutoScaling::ScalableTarget
-    physical_ids: ["{ResourceId}|{ScalableDimension}|{ServiceNamespace}"]
+    details:
+      - {as: Tags, if: ScalableTargetARN, call: application-autoscaling:ListTagsForResource, with: {ResourceARN: "{ScalableTargetARN}"}, items: Tags}
+    ref: "{ResourceId}|{ScalableDimension}|{ServiceNamespace}"
+    settings:
+      - {ignore: [PredictedCapacity, ScalableTargetARN], off: [SuspendedState.*]}
+      - {when: "like(RoleARN, '*/aws-service-role/*')", ignore: [RoleARN]}
+    code:
+      links:
+        ResourceId:
+          - "service/{aws_ecs_cluster.id}/{aws_ecs_service.Name}"
+          - "table/{aws_dynamodb_table.id}"
+          - "table/{aws_dynamodb_table.id}/index/{*}"
+          - "cluster:{aws_rds_cluster.id}"
   settings:
     - defaults: {suspended_state: {dynamic_scaling_in_suspended: false, dynamic_scaling_out_suspended: false, scheduled_scaling_suspended: false}}
     - {when: "like(RoleARN, '*/aws-service-role/*')", assigned: [role_arn]}
@@ -36,7 +48,16 @@ aws_appautoscaling_policy:
       ScalableDimension: "{_parent.ScalableDimension}"
     items: ScalingPolicies
   id: "{ServiceNamespace}/{ResourceId}/{ScalableDimension}/{PolicyName}"
-  cloudformation: {type: AWS::ApplicationAutoScaling::ScalingPolicy, physical_ids: ["{PolicyARN}"]}
+  cloudformation:
+    type: AWS::ApplicationAutoScaling::ScalingPolicy
+    name: PolicyName
+    ref: "{PolicyARN}"
+    identifier: {Arn: "{PolicyARN}", ScalableDimension: "{ScalableDimension}"}
+    settings:
+      - set: {ScalingTargetId: "join('|', [ResourceId, ScalableDimension, ServiceNamespace])"}
+        ignore: [Alarms, ResourceId, ScalableDimension, ServiceNamespace]
+        off: [TargetTrackingScalingPolicyConfiguration.DisableScaleIn]
+    code: {links: {ScalingTargetId: _parent.id}}
   settings:
     - keep: [policy_type]
   code: &on_target
@@ -50,4 +71,10 @@ aws_appautoscaling_scheduled_action:
   list: {call: application-autoscaling:DescribeScheduledActions, with: *of_target, items: ScheduledActions}
   id: "{ServiceNamespace}/{ResourceId}/{ScheduledActionName}"
   marks: {scheduled_target: ResourceId}
+  cloudformation:
+    type: AWS::ApplicationAutoScaling::ScalableTarget
+    inline: true
+    under: ScheduledActions
+    settings:
+      - ignore: [ScheduledActions.ResourceId, ScheduledActions.ScalableDimension, ScheduledActions.ScheduledActionARN, ScheduledActions.ServiceNamespace]
   code: *on_target

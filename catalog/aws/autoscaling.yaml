@@ -1,7 +1,15 @@
 aws_launch_configuration:
   list: {call: autoscaling:DescribeLaunchConfigurations, items: LaunchConfigurations}
   id: "{LaunchConfigurationName}"
-  cloudformation: {type: AWS::AutoScaling::LaunchConfiguration}
+  cloudformation:
+    type: AWS::AutoScaling::LaunchConfiguration
+    name: LaunchConfigurationName
+    settings:
+      - ignore: [LaunchConfigurationARN]
+        base64: [UserData]
+        off: [EbsOptimized]
+        defaults: {InstanceMonitoring: true}
+    code: {links: {IamInstanceProfile: aws_iam_instance_profile.id, KeyName: aws_key_pair.id}}
   settings:
     - defaults:
         associate_public_ip_address: false
@@ -27,7 +35,40 @@ aws_autoscaling_group:
   skip:
     - {when: "like(AutoScalingGroupName, 'CodeDeploy_*')", because: CodeDeploy made it for a blue/green deployment}
   marks: {managed_targets: "[TargetGroupARNs, LoadBalancerNames][]", launched_instance: "Instances[].InstanceId"}
-  cloudformation: {type: AWS::AutoScaling::AutoScalingGroup}
+  cloudformation:
+    type: AWS::AutoScaling::AutoScalingGroup
+    name: AutoScalingGroupName
+    attributes: {AutoScalingGroupARN: "{AutoScalingGroupARN}"}
+    settings:
+      - rename: {DefaultCooldown: Cooldown}
+        set:
+          MetricsCollection: "EnabledMetrics && [{Granularity: EnabledMetrics[0].Granularity, Metrics: EnabledMetrics[].Metric}] || `null`"
+          Tags: "Tags[?!like(Key, 'aws:*')].{Key: Key, Value: Value || '', PropagateAtLaunch: PropagateAtLaunch}"
+          # Target groups and classic load balancers have properties of their own.
+          TrafficSources: "TrafficSources[?!like(Type, 'elb*')]"
+        ignore:
+          - AvailabilityZoneIds
+          - Instances
+          - LaunchTemplate.LaunchTemplateName
+          - MixedInstancesPolicy.LaunchTemplate.LaunchTemplateSpecification.LaunchTemplateName
+          - PredictedCapacity
+          - WarmPoolSize
+        off: [CapacityRebalance, HealthCheckGracePeriod, NewInstancesProtectedFromScaleIn]
+        defaults:
+          AvailabilityZoneDistribution.CapacityDistributionStrategy: balanced-best-effort
+          CapacityReservationSpecification: {CapacityReservationPreference: default}
+          Cooldown: 300
+          DeletionProtection: none
+          HealthCheckType: EC2
+          InstanceLifecyclePolicy.RetentionTriggers.TerminateHookAbandon: terminate
+          ServiceLinkedRoleARN: "arn:{_partition}:iam::{_account}:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
+          TerminationPolicies: [Default]
+      - {when: VPCZoneIdentifier, set: {VPCZoneIdentifier: "split(VPCZoneIdentifier, ',')"}, ignore: [AvailabilityZones]}
+      - {when: "!VPCZoneIdentifier", ignore: [VPCZoneIdentifier]}
+      - when: has(_marks.scaled_group, AutoScalingGroupName)
+        ignore: [DesiredCapacity]
+        note: "DesiredCapacity, now {DesiredCapacity}, is left out, so that an update does not undo scaling"
+    code: {links: {LaunchConfigurationName: aws_launch_configuration.id, LoadBalancerNames: aws_elb.id}}
   settings:
     - restated:
         - launch_template.name
@@ -59,7 +100,17 @@ aws_autoscaling_policy:
   skip:
     - {when: "like(PolicyName, 'ECSManagedAutoScalingPolicy-*')", because: an ECS capacity provider made it}
   marks: {scaled_group: AutoScalingGroupName}
-  cloudformation: {type: AWS::AutoScaling::ScalingPolicy, physical_ids: ["{PolicyARN}"]}
+  cloudformation:
+    type: AWS::AutoScaling::ScalingPolicy
+    ref: "{PolicyARN}"
+    settings:
+      - ignore: [Alarms, MinAdjustmentStep]
+        off: [TargetTrackingConfiguration.DisableScaleIn]
+        defaults: {Enabled: true}
+    code: &in_group
+      label: ["{_parent}"]
+      first: [AutoScalingGroupName]
+      links: {AutoScalingGroupName: aws_autoscaling_group.id}
   settings:
     - keep: [policy_type]
   code: &of_group
@@ -77,6 +128,15 @@ aws_autoscaling_schedule:
   marks:
     scaled_group: AutoScalingGroupName
     scheduled_limits: "(MinSize != `null` || MaxSize != `null`) && AutoScalingGroupName"
+  cloudformation:
+    type: AWS::AutoScaling::ScheduledAction
+    ref: "{ScheduledActionName}"
+    identifier: {ScheduledActionName: "{ScheduledActionName}"}
+    settings:
+      - ignore: [ScheduledActionARN]
+      # AWS moves this to the next run, and refuses one in the past.
+      - {when: Recurrence, ignore: [StartTime]}
+    code: *in_group
   settings:
     - when: Recurrence
       moved: {arguments: [start_time], because: AWS moves this to the next run.}
@@ -89,4 +149,11 @@ aws_autoscaling_lifecycle_hook:
   id: "{AutoScalingGroupName}/{LifecycleHookName}"
   skip:
     - {when: "like(LifecycleHookName, ['CodeDeploy-managed-*', 'ecs-managed-*'])", because: another service made it}
+  cloudformation:
+    type: AWS::AutoScaling::LifecycleHook
+    name: LifecycleHookName
+    ref: "{LifecycleHookName}"
+    settings:
+      - {ignore: [GlobalTimeout], defaults: {DefaultResult: ABANDON, HeartbeatTimeout: 3600}}
+    code: {<<: *in_group, label: ["{_parent}_{LifecycleHookName}"]}
   code: *of_group

@@ -4,7 +4,42 @@ aws_cloudfront_distribution:
   id: "{Id}"
   known_as: DomainName
   follows: {aws_acm_certificate: ViewerCertificate.ACMCertificateArn}
-  cloudformation: {type: AWS::CloudFront::Distribution}
+  cloudformation:
+    type: AWS::CloudFront::Distribution
+    details:
+      - {as: Config, call: cloudfront:GetDistributionConfig, with: {Id: "{Id}"}, items: DistributionConfig}
+      - {as: Tags, call: cloudfront:ListTagsForResource, with: {Resource: "{ARN}"}, items: Tags.Items}
+    takes: [Config, Tags]
+    lift: [Config]
+    under: DistributionConfig
+    attributes: {DomainName: "{DomainName}"}
+    settings:
+      - rename:
+          CacheBehaviors.Items.AllowedMethods.CachedMethods: CacheBehaviors.Items.CachedMethods
+          DefaultCacheBehavior.AllowedMethods.CachedMethods: DefaultCacheBehavior.CachedMethods
+          IsIPV6Enabled: IPV6Enabled
+          Origins.Items.CustomHeaders: Origins.Items.OriginCustomHeaders
+          Restrictions.GeoRestriction.Items: Restrictions.GeoRestriction.Locations
+        ignore:
+          - DistributionConfig.*Behavior*.Trusted*.Enabled
+          - DistributionConfig.Logging.Enabled
+          - DistributionConfig.ViewerCertificate.Certificate
+          - DistributionConfig.ViewerCertificate.CertificateSource
+        secret: [DistributionConfig.Origins.OriginCustomHeaders.HeaderValue]
+        # Even empty, it is what makes an origin a bucket.
+        keep: [DistributionConfig.Origins.S3OriginConfig]
+        off: [DistributionConfig.Staging, DistributionConfig.ViewerCertificate.CloudFrontDefaultCertificate]
+        defaults:
+          DistributionConfig.*Behavior*.GrpcConfig: {Enabled: false}
+          DistributionConfig.ConnectionMode: direct
+          DistributionConfig.Logging: {Enabled: false}
+          DistributionConfig.OriginGroups: {Quantity: 0}
+          DistributionConfig.Origins.ConnectionAttempts: 3
+          DistributionConfig.Origins.ConnectionTimeout: 10
+          DistributionConfig.Origins.OriginShield: {Enabled: false}
+    code:
+      label: ["{tags.Name}", "{DistributionConfig.Aliases}", "{DistributionConfig.Comment}"]
+      identifiers: [id]
   settings:
     - secret: [origin.custom_header.value]
       defaults:
@@ -27,5 +62,8 @@ aws_cloudfront_origin_access_control:
   global: true
   list: {call: cloudfront:ListOriginAccessControls, items: OriginAccessControlList.Items}
   id: "{Id}"
-  cloudformation: {type: AWS::CloudFront::OriginAccessControl}
+  cloudformation:
+    type: AWS::CloudFront::OriginAccessControl
+    under: OriginAccessControlConfig
+    code: {label: ["{OriginAccessControlConfig.Name}"], identifiers: [id]}
   code: {file: cdn, words: [oac], identifiers: [id]}

@@ -1,7 +1,16 @@
 aws_codedeploy_app:
   list: {call: codedeploy:ListApplications, items: applications}
   id: "{_value}"
-  cloudformation: {type: AWS::CodeDeploy::Application}
+  cloudformation:
+    type: AWS::CodeDeploy::Application
+    name: ApplicationName
+    noun: CodeDeployApplication
+    details:
+      - {as: Application, call: codedeploy:GetApplication, with: {applicationName: "{_value}"}, items: application}
+      - {as: Tags, call: codedeploy:ListTagsForResource, with: {ResourceArn: "arn:{_partition}:codedeploy:{_region}:{_account}:application:{_value}"}, items: Tags}
+    lift: [Application]
+    settings:
+      - {ignore: [applicationId], off: [linkedToGitHub]}
   code: {file: deployment}
 
 aws_codedeploy_deployment_group:
@@ -14,7 +23,35 @@ aws_codedeploy_deployment_group:
       items: deploymentGroupInfo
   id: "{_parent._value}:{_value}"
   marks: {blue_green_group: "Group.loadBalancerInfo.targetGroupPairInfoList[].targetGroups[].name"}
-  cloudformation: {type: AWS::CodeDeploy::DeploymentGroup, physical_ids: ["{_value}"]}
+  cloudformation:
+    type: AWS::CodeDeploy::DeploymentGroup
+    name: DeploymentGroupName
+    details:
+      - as: Tags
+        call: codedeploy:ListTagsForResource
+        with: {ResourceArn: "arn:{_partition}:codedeploy:{_region}:{_account}:deploymentgroup:{_parent._value}/{_value}"}
+        items: Tags
+    lift: [Group]
+    ref: "{_value}"
+    settings:
+      - set:
+          AutoScalingGroups: "Group.autoScalingGroups[].name"
+          Ec2TagSet.Ec2TagSetList: "Group.ec2TagSet.ec2TagSetList[*].{Ec2TagGroup: @}"
+          OnPremisesTagSet.OnPremisesTagSetList: "Group.onPremisesTagSet.onPremisesTagSetList[*].{OnPremisesTagGroup: @}"
+        ignore: [computePlatform, deploymentGroupId, deploymentQueue, last*Deployment, targetRevision]
+        off: [AlarmConfiguration.*, TerminationHookEnabled, BlueGreenDeploymentConfiguration.DeploymentReadyOption.WaitTimeInMinutes]
+        defaults: {AutoRollbackConfiguration: {enabled: false}, OutdatedInstancesStrategy: UPDATE}
+    code:
+      first: [ApplicationName]
+      links:
+        ApplicationName: _parent.id
+        AlarmConfiguration.Alarms.Name: aws_cloudwatch_metric_alarm.id
+        AutoScalingGroups: aws_autoscaling_group.id
+        ECSServices.ClusterName: aws_ecs_cluster.id
+        ECSServices.ServiceName: aws_ecs_service.Name
+        LoadBalancerInfo.ElbInfoList.Name: aws_elb.id
+        LoadBalancerInfo.TargetGroupInfoList.Name: aws_lb_target_group.TargetGroupName
+        LoadBalancerInfo.TargetGroupPairInfoList.TargetGroups.Name: aws_lb_target_group.TargetGroupName
   settings:
     - keep: [blue_green_deployment_config.deployment_ready_option.action_on_timeout]
     - when: "Group.blueGreenDeploymentConfiguration.greenFleetProvisioningOption.action == 'COPY_AUTO_SCALING_GROUP'"

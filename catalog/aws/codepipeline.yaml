@@ -5,7 +5,29 @@ aws_codepipeline:
   id: "{name}"
   marks:
     deployed_service: "Pipeline.stages[].actions[] | [?actionTypeId.provider == 'ECS'].join('/', [configuration.ClusterName, configuration.ServiceName])"
-  cloudformation: {type: AWS::CodePipeline::Pipeline}
+  cloudformation:
+    type: AWS::CodePipeline::Pipeline
+    name: Name
+    details:
+      - {as: Tags, call: codepipeline:ListTagsForResource, with: {resourceArn: "arn:{_partition}:codepipeline:{_region}:{_account}:{name}"}, items: tags}
+    lift: [Pipeline]
+    attributes: {Arn: "arn:{_partition}:codepipeline:{_region}:{_account}:{name}"}
+    settings:
+      - set: {ArtifactStores: "pairs(Pipeline.artifactStores)[].{Region: Key, ArtifactStore: Value}"}
+        defaults: {Stages.Actions.Region: "{_region}", Stages.Actions.RunOrder: 1}
+      - when: "Pipeline.stages[].actions[].configuration.OAuthToken"
+        note: its GitHub token cannot be read, and must be set before the pipeline is changed or rebuilt
+    code:
+      links:
+        ArtifactStore.Location: aws_s3_bucket.id
+        ArtifactStores.ArtifactStore.Location: aws_s3_bucket.id
+        Stages.Actions.Configuration.ApplicationName: aws_codedeploy_app.id
+        Stages.Actions.Configuration.BucketName: aws_s3_bucket.id
+        Stages.Actions.Configuration.ClusterName: aws_ecs_cluster.id
+        Stages.Actions.Configuration.DeploymentGroupName: aws_codedeploy_deployment_group.id
+        Stages.Actions.Configuration.FunctionName: aws_lambda_function.id
+        Stages.Actions.Configuration.S3Bucket: aws_s3_bucket.id
+        Stages.Actions.Configuration.ServiceName: aws_ecs_service.Name
   settings:
     - defaults: {artifact_store.region: "{_region}", stage.action.region: "{_region}", stage.action.run_order: 1}
     - when: "Pipeline.stages[].actions[].configuration.OAuthToken"

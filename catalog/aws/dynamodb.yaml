@@ -3,7 +3,41 @@ aws_dynamodb_table:
   id: "{_value}"
   arn: "arn:{_partition}:dynamodb:{_region}:{_account}:table/{_value}"
   brings: {behind: [aws_appautoscaling_target]}
-  cloudformation: {type: AWS::DynamoDB::Table}
+  cloudformation:
+    type: AWS::DynamoDB::Table
+    name: TableName
+    details:
+      - {as: Table, call: dynamodb:DescribeTable, with: &table {TableName: "{_value}"}, items: Table}
+      - {as: _Recovery, call: dynamodb:DescribeContinuousBackups, with: *table, items: ContinuousBackupsDescription.PointInTimeRecoveryDescription}
+      - {as: _Expiry, call: dynamodb:DescribeTimeToLive, with: *table, items: TimeToLiveDescription}
+      - {as: ResourcePolicy, call: dynamodb:GetResourcePolicy, with: {ResourceArn: "{Table.TableArn}"}, items: json(Policy), absent: [PolicyNotFoundException]}
+      - {as: Tags, call: dynamodb:ListTagsOfResource, with: {ResourceArn: "{Table.TableArn}"}, items: Tags}
+    lift: [Table]
+    attributes: {Arn: "{Table.TableArn}", StreamArn: "{Table.LatestStreamArn}"}
+    settings:
+      - rename:
+          BillingModeSummary.BillingMode: BillingMode
+          ResourcePolicy: ResourcePolicy.PolicyDocument
+          TableClassSummary.TableClass: TableClass
+        set:
+          PointInTimeRecoverySpecification: >-
+            _Recovery.PointInTimeRecoveryStatus == 'ENABLED'
+            && {PointInTimeRecoveryEnabled: `true`, RecoveryPeriodInDays: _Recovery.RecoveryPeriodInDays} || `null`
+          SSESpecification: "Table.SSEDescription.{SSEEnabled: `true`, SSEType: SSEType, KMSMasterKeyId: KMSMasterKeyArn}"
+          TimeToLiveSpecification: "like(_Expiry.TimeToLiveStatus, 'ENABL*') && {AttributeName: _Expiry.AttributeName, Enabled: `true`} || `null`"
+        # AWS raises the warm throughput with the traffic.
+        ignore: [
+          ItemCount, LatestStreamLabel, RestoreSummary, StreamSpecification.StreamEnabled, TableId, TableSizeBytes, WarmThroughput,
+          ProvisionedThroughput.NumberOfDecreasesToday, "*Indexes.Backfilling", "*Indexes.IndexArn", "*Indexes.IndexSizeBytes",
+          "*Indexes.ItemCount", "*Indexes.ProvisionedThroughput.NumberOfDecreasesToday", "*Indexes.WarmThroughput",
+        ]
+        off: [DeletionProtectionEnabled, DisassociationProtectionEnabled]
+        defaults: {PointInTimeRecoverySpecification.RecoveryPeriodInDays: 35, TableClass: STANDARD}
+      - when: "Table.BillingModeSummary.BillingMode == 'PAY_PER_REQUEST'"
+        ignore: [ProvisionedThroughput, GlobalSecondaryIndexes.ProvisionedThroughput]
+      - when: "has(_marks.scaled, join('', ['table/', _value]))"
+        note: Auto Scaling changes its ProvisionedThroughput, which will show as drift
+    code: {first: [BillingMode, AttributeDefinitions, KeySchema]}
   settings:
     - keep: [billing_mode]
       # AWS raises these with the traffic.

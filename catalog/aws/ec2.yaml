@@ -2,7 +2,14 @@ aws_key_pair:
   list: {call: ec2:DescribeKeyPairs, with: {IncludePublicKey: true}, items: KeyPairs}
   id: "{KeyName}"
   tags: listed
-  cloudformation: {type: AWS::EC2::KeyPair}
+  cloudformation:
+    type: AWS::EC2::KeyPair
+    name: KeyName
+    settings:
+      - {set: {PublicKeyMaterial: "trim(PublicKey)"}}
+      # The material says which type it is.
+      - {when: PublicKey, ignore: [KeyType]}
+      - {when: "!PublicKey", unreadable: [PublicKeyMaterial]}
   settings:
     - supply: {public_key: "{trim(PublicKey)}"}
     - {when: "!PublicKey", unreadable: [public_key]}
@@ -34,7 +41,91 @@ aws_instance:
   marks:
     root_volume: "pick(BlockDeviceMappings, 'DeviceName', RootDeviceName).Ebs.VolumeId"
     launched_instance: "Tags[?like(Key, ['aws:autoscaling:*', 'aws:ec2:fleet-id', 'aws:ec2spot:*', 'aws:elasticmapreduce:*', 'aws:cloudformation:*', 'karpenter.sh/*'])] && InstanceId"
-  cloudformation: {type: AWS::EC2::Instance}
+  cloudformation:
+    type: AWS::EC2::Instance
+    details:
+      - {as: _RootDisk, items: "pick(BlockDeviceMappings, 'DeviceName', RootDeviceName).Ebs"}
+      - {as: _Root, if: _RootDisk, call: ec2:DescribeVolumes, with: {VolumeIds: ["{_RootDisk.VolumeId}"]}, items: "Volumes[0]"}
+      - {as: _Interface, items: "NetworkInterfaces[?Attachment.DeviceIndex == `0`] | [0]"}
+      - {as: _Subnet, if: SubnetId, call: ec2:DescribeSubnets, shared: true, with: {SubnetIds: ["{SubnetId}"]}, items: "Subnets[0]"}
+      - as: _HasOwnAddressing
+        items: >-
+          length(_Interface.PrivateIpAddresses || `[]`) > `1` || State.Name == 'running'
+          && (_Interface.Association.IpOwnerId || 'amazon') == 'amazon' && (!PublicIpAddress) == _Subnet.MapPublicIpOnLaunch
+      - as: DisableApiTermination
+        call: ec2:DescribeInstanceAttribute
+        with: {InstanceId: "{InstanceId}", Attribute: disableApiTermination}
+        items: DisableApiTermination.Value
+      - {as: DisableApiStop, call: ec2:DescribeInstanceAttribute, with: {InstanceId: "{InstanceId}", Attribute: disableApiStop}, items: DisableApiStop.Value}
+      - as: InstanceInitiatedShutdownBehavior
+        call: ec2:DescribeInstanceAttribute
+        with: {InstanceId: "{InstanceId}", Attribute: instanceInitiatedShutdownBehavior}
+        items: InstanceInitiatedShutdownBehavior.Value
+      - as: CreditSpecification
+        if: "like(InstanceType, ['t2.*', 't3*', 't4*'])"
+        call: ec2:DescribeInstanceCreditSpecifications
+        with: {InstanceIds: ["{InstanceId}"]}
+        items: "InstanceCreditSpecifications[0].CpuCredits"
+    attributes: {PrivateIp: "{PrivateIpAddress}", PrivateDnsName: "{PrivateDnsName}", PublicIp: "{PublicIpAddress}", PublicDnsName: "{PublicDnsName}"}
+    facts: {associate_public_ip_address: "PublicIpAddress != `null`"}
+    settings:
+      - rename:
+          Licenses: LicenseSpecifications
+          Placement.Affinity: Affinity
+          Placement.GroupName: PlacementGroupName
+          Placement.HostId: HostId
+          Placement.HostResourceGroupArn: HostResourceGroupArn
+          Placement.Tenancy: Tenancy
+        set:
+          # Its other disks are volumes of their own.
+          BlockDeviceMappings: >-
+            _Root && [{DeviceName: RootDeviceName, Ebs: {DeleteOnTermination: _RootDisk.DeleteOnTermination, Encrypted: _Root.Encrypted,
+            Iops: like(_Root.VolumeType, ['gp3', 'io*']) && _Root.Iops || `null`, KmsKeyId: _Root.KmsKeyId,
+            Throughput: _Root.Throughput, VolumeSize: _Root.Size, VolumeType: _Root.VolumeType}}] || `[]`
+          IamInstanceProfile: "split(IamInstanceProfile.Arn, '/')[-1]"
+          Monitoring: "like(Monitoring.State, ['enabled', 'pending'])"
+        # Most of these follow from the image.
+        ignore: [
+          AmiLaunchIndex, Architecture, "*BootMode", EnaSupport, Hypervisor, Ipv6Address, KernelId, Placement.AvailabilityZone*,
+          Placement.GroupId, Platform*, PrivateIpAddress, ProductCodes, PublicIpAddress, RamdiskId, RootDevice*, SecurityGroups,
+          SriovNetSupport, TpmSupport, TypeCpus, UsageOperation, VirtualizationType,
+        ]
+        base64: [UserData]
+        off: [
+          BlockDeviceMappings.Ebs.Encrypted, DisableApi*, EbsOptimized, EnclaveOptions.Enabled, Ipv6AddressCount, Monitoring,
+          NetworkInterfaces.*Count, PrivateDnsNameOptions.Enable*,
+        ]
+        defaults:
+          BlockDeviceMappings.Ebs.DeleteOnTermination: true
+          CapacityReservationSpecification.CapacityReservationPreference: open
+          InstanceInitiatedShutdownBehavior: stop
+          MaintenanceOptions.*: default
+          MetadataOptions.HttpEndpoint: enabled
+          MetadataOptions.HttpProtocolIpv6: disabled
+          MetadataOptions.InstanceMetadataTags: disabled
+          NetworkPerformanceOptions.BandwidthWeighting: default
+          PrivateDnsNameOptions.HostnameType: ip-name
+          SourceDestCheck: true
+          Tenancy: default
+      - {when: "_Root.VolumeType == 'gp3'", defaults: {BlockDeviceMappings.Ebs.Iops: 3000, BlockDeviceMappings.Ebs.Throughput: 125}}
+      - when: "!TypeCpus || [CpuOptions.CoreCount, CpuOptions.ThreadsPerCore] == [TypeCpus.DefaultCores, TypeCpus.DefaultThreadsPerCore]"
+        ignore: [CpuOptions.CoreCount, CpuOptions.ThreadsPerCore]
+      - when: "!_HasOwnAddressing"
+        set: {SecurityGroupIds: "SecurityGroups[].GroupId", Ipv6AddressCount: "length(_Interface.Ipv6Addresses || `[]`)"}
+        ignore: [NetworkInterfaces]
+      # Only this form can differ from what the subnet gives.
+      - when: _HasOwnAddressing
+        set:
+          NetworkInterfaces: >-
+            [{DeviceIndex: '0', SubnetId: SubnetId, GroupSet: SecurityGroups[].GroupId,
+            AssociatePublicIpAddress: PublicIpAddress != `null`, Ipv6AddressCount: length(_Interface.Ipv6Addresses || `[]`),
+            SecondaryPrivateIpAddressCount: length(_Interface.PrivateIpAddresses[?!Primary] || `[]`)}]
+        ignore: [SubnetId]
+      - {when: "State.Name == 'stopped'", note: "it is stopped, and a rebuilt one would be running"}
+    code:
+      first: [ImageId]
+      provides: [PrivateDnsName, PublicIp, PublicDnsName]
+      links: {IamInstanceProfile: aws_iam_instance_profile.id, KeyName: aws_key_pair.id}
   settings:
     - assigned: [private_ip, primary_network_interface, ipv6_addresses, placement_partition_number, root_block_device.tags_all]
       restated: [availability_zone, security_groups, placement_group_id, launch_template.name]
@@ -77,7 +168,7 @@ aws_instance:
     provides: [primary_network_interface_id, public_ip, public_dns, private_dns, root_block_device.0.volume_id]
     links: {iam_instance_profile: aws_iam_instance_profile.name, key_name: aws_key_pair.key_name}
     waits:
-      - for: aws_internet_gateway
+      - for: [aws_internet_gateway, aws_internet_gateway_attachment]
         via: [aws_subnet, aws_vpc]
         if: {associate_public_ip_address: true}
         because: A public address needs the VPC's internet gateway.
@@ -91,7 +182,13 @@ aws_ebs_volume:
     - when: "has(_marks.launched_instance, Attachments[?DeleteOnTermination].InstanceId)"
       because: "it came with {Attachments[0].InstanceId}"
     - {when: "like(State, ['deleted', 'deleting'])", because: it is deleted}
-  cloudformation: {type: AWS::EC2::Volume}
+  cloudformation:
+    type: AWS::EC2::Volume
+    settings:
+      - ignore: [Attachments, AvailabilityZoneId, FastRestored, SseType, VolumeArn]
+        off: [Encrypted, MultiAttachEnabled]
+      - {when: "!like(VolumeType, ['gp3', 'io1', 'io2'])", ignore: [Iops]}
+      - {when: VolumeType == 'gp3', defaults: {Iops: 3000, Throughput: 125}}
   settings:
     - defaults: {encrypted: false, iops: 0, throughput: 0}
     - {when: "!like(VolumeType, ['gp3', 'io1', 'io2'])", assigned: [iops]}
@@ -105,6 +202,11 @@ aws_volume_attachment:
   id: "{Device}:{VolumeId}:{InstanceId}"
   skip:
     - {when: "has(_marks.launched_instance, InstanceId)", because: "{InstanceId} is not imported"}
+  cloudformation:
+    type: AWS::EC2::VolumeAttachment
+    physical_ids: ["{VolumeId}|{InstanceId}"]
+    settings:
+      - {ignore: [AvailabilityZone*], off: [DeleteOnTermination, EbsCardIndex]}
   settings:
     - when: DeleteOnTermination
       note: the volume is deleted with its instance, which an attachment cannot say
@@ -114,7 +216,28 @@ aws_launch_template:
   list: {call: ec2:DescribeLaunchTemplates, items: LaunchTemplates}
   id: "{LaunchTemplateId}"
   tags: listed
-  cloudformation: {type: AWS::EC2::LaunchTemplate}
+  cloudformation:
+    type: AWS::EC2::LaunchTemplate
+    name: LaunchTemplateName
+    details:
+      - as: _Version
+        call: ec2:DescribeLaunchTemplateVersions
+        with: {LaunchTemplateId: "{LaunchTemplateId}", Versions: [$Latest]}
+        items: "LaunchTemplateVersions[0]"
+    # CloudFormation refuses these two names for a version, and gives the numbers instead.
+    attributes: {LatestVersionNumber: $Latest, DefaultVersionNumber: $Default}
+    settings:
+      - set:
+          LaunchTemplateData: _Version.LaunchTemplateData
+          VersionDescription: _Version.VersionDescription
+          TagSpecifications: "Tags && [{ResourceType: 'launch-template', Tags: Tags}] || `null`"
+        ignore: [CreatedBy]
+        base64: [LaunchTemplateData.UserData]
+      - when: DefaultVersionNumber != LatestVersionNumber
+        note: "the template holds its latest version, {LatestVersionNumber}, and not its default one, {DefaultVersionNumber}"
+    code:
+      beside: [LatestVersionNumber, DefaultVersionNumber]
+      links: {LaunchTemplateData.IamInstanceProfile.Name: aws_iam_instance_profile.id, LaunchTemplateData.KeyName: aws_key_pair.id}
   settings:
     - base64: [user_data]
       defaults: {default_version: "{LatestVersionNumber}"}

@@ -4,7 +4,17 @@ aws_ecs_cluster:
   arn: "{_value}"
   skip:
     - {when: "like(_value, ['*/AWSBatch-*', '*_Batch_*'])", because: AWS Batch made it}
-  cloudformation: {type: AWS::ECS::Cluster}
+  cloudformation:
+    type: AWS::ECS::Cluster
+    name: ClusterName
+    details:
+      - {as: Cluster, call: ecs:DescribeClusters, with: {clusters: ["{_value}"], include: [CONFIGURATIONS, SETTINGS, TAGS]}, items: "clusters[0]"}
+    lift: [Cluster]
+    attributes: {Arn: "{_value}"}
+    settings:
+      - rename: {settings: ClusterSettings}
+        ignore: [attachments, "*Count", CapacityProviders, DefaultCapacityProviderStrategy, statistics]
+        pairs: {containerInsights: disabled}
   settings:
     - defaults: {setting: {name: containerInsights, value: disabled}}
   code:
@@ -18,6 +28,19 @@ aws_ecs_cluster_capacity_providers:
   list: {call: ecs:DescribeClusters, with: {clusters: ["{_parent._value}"]}, items: clusters}
   only: capacityProviders
   id: "{clusterName}"
+  cloudformation:
+    type: AWS::ECS::ClusterCapacityProviderAssociations
+    noun: CapacityProviders
+    settings:
+      - set: {Cluster: clusterName, DefaultCapacityProviderStrategy: "defaultCapacityProviderStrategy || `[]`"}
+        ignore: [attachments, clusterArn, configuration, "*Count", serviceConnectDefaults, settings, statistics]
+        off: [DefaultCapacityProviderStrategy.Base]
+    code:
+      first: [Cluster]
+      links:
+        Cluster: _parent.id
+        CapacityProviders: aws_ecs_capacity_provider.id
+        DefaultCapacityProviderStrategy.CapacityProvider: aws_ecs_capacity_provider.id
   code:
     file: containers
     first: [cluster_name]
@@ -41,7 +64,52 @@ aws_ecs_service:
     ecs_targets: "Service.loadBalancers[].[targetGroupArn, loadBalancerName, advancedConfiguration.alternateTargetGroupArn][]"
     blue_green_group: >-
       map(&split(@, '/')[1], Service.loadBalancers[?advancedConfiguration].[targetGroupArn, advancedConfiguration.alternateTargetGroupArn][] || `[]`)
-  cloudformation: {type: AWS::ECS::Service, physical_ids: ["{_value}"]}
+  cloudformation:
+    type: AWS::ECS::Service
+    name: ServiceName
+    details:
+      - {as: Tags, call: ecs:ListTagsForResource, with: {resourceArn: "{_value}"}, items: tags}
+      - {as: _Deployment, items: "pick(Service.deployments, 'status', 'PRIMARY')"}
+    lift: [Service]
+    ref: "{_value}"
+    attributes: {Name: "{Service.serviceName}"}
+    identifier: {ServiceArn: "{_value}"}
+    settings:
+      - rename: {placementStrategy: PlacementStrategies, roleArn: Role}
+        set:
+          Cluster: "split(_parent._value, '/')[-1]"
+          ServiceConnectConfiguration: _Deployment.serviceConnectConfiguration
+          VolumeConfigurations: _Deployment.volumeConfigurations
+          VpcLatticeConfigurations: _Deployment.vpcLatticeConfigurations
+        ignore: [clusterArn, createdBy, currentService*, deployments, events, pendingCount, platformFamily, runningCount, taskSets]
+        # Left out, an update would not turn it on.
+        keep: [AvailabilityZoneRebalancing]
+        off: [CapacityProviderStrategy.Base, EnableECSManagedTags, EnableExecuteCommand, HealthCheckGracePeriodSeconds]
+        defaults:
+          DeploymentConfiguration.Alarms: {enable: false}
+          DeploymentConfiguration.BakeTimeInMinutes: 0
+          DeploymentConfiguration.DeploymentCircuitBreaker: {enable: false}
+          DeploymentConfiguration.Strategy: ROLLING
+          DeploymentController: {type: ECS}
+          NetworkConfiguration.AwsvpcConfiguration.AssignPublicIp: DISABLED
+          PropagateTags: NONE
+          resourceManagementType: CUSTOMER
+          SchedulingStrategy: REPLICA
+      - {when: "like(Service.roleArn, ['*aws-service-role/*', 'AWSServiceRoleFor*'])", ignore: [Role]}
+      - {when: Service.schedulingStrategy == 'DAEMON', ignore: [DesiredCount]}
+      - when: Service.schedulingStrategy != 'DAEMON'
+        defaults: {DeploymentConfiguration.MaximumPercent: 200, DeploymentConfiguration.MinimumHealthyPercent: 100}
+      - when: "has(_marks.scaled, join('/', ['service', split(_parent._value, '/')[-1], split(_value, '/')[-1]]))"
+        ignore: [DesiredCount]
+        note: "DesiredCount, now {Service.desiredCount}, is left out, so that an update does not undo Auto Scaling"
+      - when: Service.deploymentController.type == 'CODE_DEPLOY'
+        note: CodeDeploy changes TaskDefinition and LoadBalancers at each deployment, which will show as drift
+    code:
+      links:
+        Cluster: _parent.id
+        CapacityProviderStrategy.CapacityProvider: aws_ecs_capacity_provider.id
+        DeploymentConfiguration.Alarms.AlarmNames: aws_cloudwatch_metric_alarm.id
+        LoadBalancers.LoadBalancerName: aws_elb.id
   settings:
     - keep: [desired_count]
       defaults:
@@ -88,7 +156,23 @@ aws_ecs_task_definition:
   skip:
     - when: "!has(_marks.used_revision, [_value, split(_value, '/')[-1]]) && is_superseded(_marks.revision, split(_value, '/')[-1])"
       because: an older revision that no service uses
-  cloudformation: {type: AWS::ECS::TaskDefinition}
+  cloudformation:
+    type: AWS::ECS::TaskDefinition
+    name: Family
+    details:
+      - {as: Reply, call: ecs:DescribeTaskDefinition, with: {taskDefinition: "{_value}", include: [TAGS]}}
+    lift: [Reply, taskDefinition]
+    settings:
+      - rename: {proxyConfiguration.properties: proxyConfiguration.ProxyConfigurationProperties}
+        ignore: [compatibilities, registeredBy, requiresAttributes, revision]
+        off: [ContainerDefinitions.Cpu, EnableFaultInjection]
+        defaults: {ContainerDefinitions.PortMappings.Protocol: tcp}
+    code:
+      links:
+        ContainerDefinitions.LogConfiguration.Options.awslogs-group: aws_cloudwatch_log_group.id
+        ContainerDefinitions.Environment.*bucket*: aws_s3_bucket.id
+        ContainerDefinitions.Environment.*table*: aws_dynamodb_table.id
+        ContainerDefinitions.Environment.*queue*: aws_sqs_queue.QueueName
   settings:
     - sparse_json: [container_definitions]
       defaults: {enable_fault_injection: false}
@@ -107,5 +191,15 @@ aws_ecs_task_definition:
 aws_ecs_capacity_provider:
   list: {call: ecs:DescribeCapacityProviders, items: "capacityProviders[?autoScalingGroupProvider]"}
   id: "{capacityProviderArn}"
-  cloudformation: {type: AWS::ECS::CapacityProvider, physical_ids: ["{name}"]}
+  cloudformation:
+    type: AWS::ECS::CapacityProvider
+    name: Name
+    details:
+      - {as: Tags, call: ecs:ListTagsForResource, with: {resourceArn: "{capacityProviderArn}"}, items: tags}
+    ref: "{name}"
+    settings:
+      # A group's ARN holds a random part, which no attribute of a new group would match.
+      - set: {AutoScalingGroupProvider.AutoScalingGroupArn: "split(autoScalingGroupProvider.autoScalingGroupArn, ':autoScalingGroupName/')[-1]"}
+        ignore: [type]
+    code: {links: {AutoScalingGroupProvider.AutoScalingGroupArn: aws_autoscaling_group.id}}
   code: {file: containers}

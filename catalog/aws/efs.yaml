@@ -2,7 +2,16 @@ aws_efs_file_system:
   list: {call: efs:DescribeFileSystems, items: FileSystems}
   id: "{FileSystemId}"
   tags: listed
-  cloudformation: {type: AWS::EFS::FileSystem}
+  cloudformation:
+    type: AWS::EFS::FileSystem
+    details:
+      - {as: LifecyclePolicies, call: efs:DescribeLifecycleConfiguration, with: {FileSystemId: "{FileSystemId}"}, items: LifecyclePolicies}
+    attributes: {Arn: "{FileSystemArn}"}
+    settings:
+      - ignore: [AvailabilityZoneId, CreationToken, Name, NumberOfMountTargets, SizeInBytes]
+        off: [Encrypted, ProvisionedThroughputInMibps]
+        defaults: {FileSystemProtection.ReplicationOverwriteProtection: ENABLED, PerformanceMode: generalPurpose, ThroughputMode: bursting}
+    code: {label: ["{tags.Name}"]}
   settings:
     - defaults: {encrypted: false, performance_mode: generalPurpose, protection.replication_overwrite: ENABLED}
     - {when: "like(CreationToken, ['console-*', 'quickCreated-*', 'terraform-*'])", assigned: [creation_token]}
@@ -20,7 +29,13 @@ aws_efs_mount_target:
   list: {call: efs:DescribeMountTargets, with: &file_system {FileSystemId: "{_parent.FileSystemId}"}, items: MountTargets}
   id: "{MountTargetId}"
   marks: {service_interface: NetworkInterfaceId}
-  cloudformation: {type: AWS::EFS::MountTarget}
+  cloudformation:
+    type: AWS::EFS::MountTarget
+    details:
+      - {as: SecurityGroups, call: efs:DescribeMountTargetSecurityGroups, with: {MountTargetId: "{MountTargetId}"}, items: SecurityGroups}
+    settings:
+      - set: {IpAddressType: "Ipv6Address && (IpAddress && 'DUAL_STACK' || 'IPV6_ONLY')"}
+        ignore: [AvailabilityZone*, IpAddress, Ipv6Address, NetworkInterfaceId, VpcId]
   settings:
     - assigned: [ip_address, ipv6_address]
       defaults: {ip_address_type: IPV4_ONLY}
@@ -32,7 +47,12 @@ aws_efs_access_point:
   list: {call: efs:DescribeAccessPoints, with: *file_system, items: AccessPoints}
   id: "{AccessPointId}"
   tags: listed
-  cloudformation: {type: AWS::EFS::AccessPoint}
+  cloudformation:
+    type: AWS::EFS::AccessPoint
+    attributes: {Arn: "{AccessPointArn}"}
+    settings:
+      - {ignore: [ClientToken, Name], defaults: {RootDirectory.Path: /}}
+    code: {label: ["{tags.Name}", "{_parent}_{RootDirectory.Path}"]}
   code: {file: storage, label: ["{tags.Name}", "{_parent}_{root_directory.path}"]}
 
 aws_efs_file_system_policy:
@@ -41,6 +61,10 @@ aws_efs_file_system_policy:
   list: {call: efs:DescribeFileSystemPolicy, with: *file_system, absent: [PolicyNotFound]}
   only: Policy
   id: "{_parent.FileSystemId}"
+  cloudformation:
+    <<: &in_file_system {type: AWS::EFS::FileSystem, inline: true}
+    settings:
+      - rename: {Policy: FileSystemPolicy}
   code: {file: storage}
 
 aws_efs_backup_policy:
@@ -49,4 +73,7 @@ aws_efs_backup_policy:
   list: {call: efs:DescribeBackupPolicy, with: *file_system, items: BackupPolicy, absent: [PolicyNotFound]}
   only: Status == 'ENABLED'
   id: "{_parent.FileSystemId}"
+  cloudformation:
+    <<: *in_file_system
+    under: BackupPolicy
   code: {file: storage}

@@ -4,7 +4,34 @@ aws_elasticache_cluster:
   arn: "{ARN}"
   skip:
     - {when: ReplicationGroupId, because: "a member of the replication group {ReplicationGroupId}"}
-  cloudformation: {type: AWS::ElastiCache::CacheCluster}
+  cloudformation:
+    type: AWS::ElastiCache::CacheCluster
+    name: ClusterName
+    details:
+      - as: _Node
+        call: elasticache:DescribeCacheClusters
+        with: {CacheClusterId: "{CacheClusterId}", ShowCacheNodeInfo: true}
+        items: "CacheClusters[0].CacheNodes[0].Endpoint"
+      - &tags {as: Tags, call: elasticache:ListTagsForResource, with: {ResourceName: "{ARN}"}, items: TagList}
+    attributes: {RedisEndpoint.Address: "{Engine != 'memcached' && _Node.Address || `null`}", ConfigurationEndpoint.Address: "{ConfigurationEndpoint.Address}"}
+    settings:
+      - rename:
+          CacheClusterId: ClusterName
+          CacheParameterGroup.CacheParameterGroupName: CacheParameterGroupName
+          NotificationConfiguration.TopicArn: NotificationTopicArn
+        set: {Port: "ConfigurationEndpoint.Port || _Node.Port", VpcSecurityGroupIds: "SecurityGroups[].SecurityGroupId"}
+        ignore: [CacheNodes, CacheParameterGroup, ClientDownloadLandingPage, ReplicationGroupLogDeliveryEnabled]
+        off: [AtRestEncryptionEnabled, AuthTokenEnabled, SnapshotRetentionLimit, TransitEncryptionEnabled]
+        defaults: {AutoMinorVersionUpgrade: true, IpDiscovery: ipv4, NetworkType: ipv4}
+      - {when: "like(CacheParameterGroup.CacheParameterGroupName, 'default.*')", ignore: [CacheParameterGroupName]}
+      - {when: PreferredAvailabilityZone == 'Multiple', set: {AZMode: "'cross-az'"}, ignore: [PreferredAvailabilityZone]}
+    code:
+      label: ["{ClusterName}"]
+      first: [Engine, EngineVersion, CacheNodeType]
+      links: &cache_groups
+        CacheParameterGroupName: aws_elasticache_parameter_group.id
+        CacheSubnetGroupName: aws_elasticache_subnet_group.id
+        LogDeliveryConfigurations.DestinationDetails.CloudWatchLogsDetails.LogGroup: aws_cloudwatch_log_group.id
   settings:
     - defaults: {az_mode: single-az, ip_discovery: ipv4, network_type: ipv4, port: 0, transit_encryption_enabled: false}
     - {when: "like(_state.parameter_group_name, 'default.*')", assigned: [parameter_group_name]}
@@ -24,7 +51,43 @@ aws_elasticache_replication_group:
   list: {call: elasticache:DescribeReplicationGroups, items: ReplicationGroups}
   id: "{ReplicationGroupId}"
   arn: "{ARN}"
-  cloudformation: {type: AWS::ElastiCache::ReplicationGroup}
+  cloudformation:
+    type: AWS::ElastiCache::ReplicationGroup
+    name: ReplicationGroupId
+    details:
+      # A group's reply lacks what its members have in common.
+      - {as: _Member, if: MemberClusters, call: elasticache:DescribeCacheClusters, with: {CacheClusterId: "{MemberClusters[0]}"}, items: "CacheClusters[0]", absent: [CacheClusterNotFound]}
+      - *tags
+    attributes:
+      ConfigurationEndPoint.Address: "{ConfigurationEndpoint.Address}"
+      PrimaryEndPoint.Address: "{NodeGroups[0].PrimaryEndpoint.Address}"
+      ReaderEndPoint.Address: "{NodeGroups[0].ReaderEndpoint.Address}"
+    settings:
+      - rename:
+          AutomaticFailover: AutomaticFailoverEnabled
+          DataTiering: DataTieringEnabled
+          Description: ReplicationGroupDescription
+          GlobalReplicationGroupInfo.GlobalReplicationGroupId: GlobalReplicationGroupId
+          MultiAZ: MultiAZEnabled
+        set:
+          CacheParameterGroupName: _Member.CacheParameterGroup.CacheParameterGroupName
+          CacheSubnetGroupName: _Member.CacheSubnetGroupName
+          EngineVersion: _Member.EngineVersion
+          NotificationTopicArn: _Member.NotificationConfiguration.TopicArn
+          Port: "ConfigurationEndpoint.Port || NodeGroups[0].PrimaryEndpoint.Port"
+          PreferredMaintenanceWindow: _Member.PreferredMaintenanceWindow
+          SecurityGroupIds: "_Member.SecurityGroups[].SecurityGroupId"
+        ignore: [AuthTokenEnabled, ClusterEnabled, MemberClusters, NodeGroups, SnapshottingClusterId, StorageEncryptionType]
+        off: [DataTieringEnabled, MultiAZEnabled]
+        # Valkey's defaults are not the schema's.
+        keep: [AtRestEncryptionEnabled, TransitEncryptionEnabled]
+        defaults: {AutoMinorVersionUpgrade: true, ClusterMode: disabled, IpDiscovery: ipv4, NetworkType: ipv4}
+      - {when: "like(_Member.CacheParameterGroup.CacheParameterGroupName, 'default.*') && !ClusterEnabled", ignore: [CacheParameterGroupName]}
+      - {when: "!ClusterEnabled", set: {NumCacheClusters: "length(MemberClusters || `[]`)"}}
+      - when: ClusterEnabled
+        set: {NumNodeGroups: length(NodeGroups), ReplicasPerNodeGroup: "length(NodeGroups[0].NodeGroupMembers[1:] || `[]`)"}
+      - {when: AuthTokenEnabled, unreadable: [AuthToken]}
+    code: {first: [ReplicationGroupDescription, Engine, EngineVersion, CacheNodeType], links: *cache_groups}
   settings:
     - assigned: [node_group_configuration]
       defaults:
@@ -52,7 +115,15 @@ aws_elasticache_subnet_group:
   id: "{CacheSubnetGroupName}"
   skip:
     - {when: CacheSubnetGroupName == 'default', because: AWS's default}
-  cloudformation: {type: AWS::ElastiCache::SubnetGroup}
+  cloudformation:
+    type: AWS::ElastiCache::SubnetGroup
+    name: CacheSubnetGroupName
+    noun: CacheSubnetGroup
+    details: [*tags]
+    settings:
+      - rename: {CacheSubnetGroupDescription: Description}
+        set: {SubnetIds: "Subnets[].SubnetIdentifier"}
+        ignore: [ARN, Subnets, SupportedNetworkTypes, VpcId]
   code:
     file: cache
     words: [cache, subnet, subnets]
@@ -63,5 +134,16 @@ aws_elasticache_parameter_group:
   id: "{CacheParameterGroupName}"
   skip:
     - {when: "like(CacheParameterGroupName, 'default.*')", because: AWS's default}
-  cloudformation: {type: AWS::ElastiCache::ParameterGroup}
+  cloudformation:
+    type: AWS::ElastiCache::ParameterGroup
+    noun: CacheParameterGroup
+    details:
+      - as: Properties
+        call: elasticache:DescribeCacheParameters
+        with: {CacheParameterGroupName: "{CacheParameterGroupName}", Source: user}
+        items: "entries(Parameters, 'ParameterName', 'ParameterValue')"
+      - *tags
+    settings:
+      - {ignore: [ARN], off: [IsGlobal]}
+    code: {label: ["{tags.Name}", "{CacheParameterGroupFamily}"]}
   code: {file: cache, words: [cache, parameter, params]}

@@ -5,7 +5,53 @@ aws_lb:
   id: "{LoadBalancerArn}"
   tags: listed
   known_as: DNSName
-  cloudformation: {type: AWS::ElasticLoadBalancingV2::LoadBalancer}
+  cloudformation:
+    type: AWS::ElasticLoadBalancingV2::LoadBalancer
+    name: Name
+    details:
+      - {as: LoadBalancerAttributes, call: elbv2:DescribeLoadBalancerAttributes, with: {LoadBalancerArn: "{LoadBalancerArn}"}, items: Attributes}
+      - {as: _HasAddresses, items: "AvailabilityZones[].LoadBalancerAddresses[] | [?AllocationId || PrivateIPv4Address || IPv6Address]"}
+    attributes:
+      DNSName: "{DNSName}"
+      CanonicalHostedZoneID: "{CanonicalHostedZoneId}"
+      LoadBalancerFullName: "{split(LoadBalancerArn, ':loadbalancer/')[1]}"
+    facts: {internal: "Scheme == 'internal'"}
+    settings:
+      - rename: {LoadBalancerName: Name, IpamPools.Ipv4IpamPoolId: Ipv4IpamPoolId}
+        ignore: [AvailabilityZones, VpcId]
+        defaults: {IpAddressType: ipv4, EnablePrefixForIpv6SourceNat: "off", EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic: "on"}
+        pairs:
+          access_logs.s3.enabled: false
+          client_keep_alive.seconds: 3600
+          connection_logs.s3.enabled: false
+          deletion_protection.enabled: false
+          dns_record.client_routing_policy: any_availability_zone
+          health_check_logs.s3.enabled: false
+          idle_timeout.timeout_seconds: 60
+          ipv6.deny_all_igw_traffic: false
+          load_balancing.cross_zone.enabled: false
+          routing.http.desync_mitigation_mode: defensive
+          routing.http.drop_invalid_header_fields.enabled: false
+          routing.http.preserve_host_header.enabled: false
+          routing.http.x_amzn_tls_version_and_cipher_suite.enabled: false
+          routing.http.xff_client_port.enabled: false
+          routing.http.xff_header_processing.mode: append
+          routing.http2.enabled: true
+          secondary_ips.auto_assigned.per_subnet: 0
+          waf.fail_open.enabled: false
+          zonal_shift.config.enabled: false
+      - {when: Type == 'application', pairs: {load_balancing.cross_zone.enabled: true}}
+      - {when: Scheme == 'internal' && IpAddressType != 'ipv4', pairs: {ipv6.deny_all_igw_traffic: true}}
+      - {when: "!_HasAddresses", set: {Subnets: "AvailabilityZones[].SubnetId"}}
+      - when: _HasAddresses
+        set:
+          SubnetMappings: >-
+            AvailabilityZones[].{SubnetId: SubnetId, AllocationId: LoadBalancerAddresses[0].AllocationId,
+            PrivateIPv4Address: LoadBalancerAddresses[0].PrivateIPv4Address, IPv6Address: LoadBalancerAddresses[0].IPv6Address}
+    code:
+      first: [Type, Scheme]
+      beside: [CanonicalHostedZoneID]
+      links: {LoadBalancerAttributes.*s3*bucket: aws_s3_bucket.id}
   settings:
     - keep: [load_balancer_type]
       defaults: {internal: false, ip_address_type: ipv4, secondary_ips_auto_assigned_per_subnet: 0}
@@ -25,7 +71,7 @@ aws_lb:
       connection_logs.bucket: aws_s3_bucket.bucket
       health_check_logs.bucket: aws_s3_bucket.bucket
     waits: &balancer_waits
-      - for: aws_internet_gateway
+      - for: [aws_internet_gateway, aws_internet_gateway_attachment]
         via: [aws_subnet, aws_vpc]
         if: {internal: false}
         because: An internet-facing load balancer needs the VPC's internet gateway.
@@ -39,7 +85,19 @@ aws_lb_listener:
   list: {call: elbv2:DescribeListeners, with: {LoadBalancerArn: "{_parent.LoadBalancerArn}"}, items: Listeners}
   id: "{ListenerArn}"
   arn: "{ListenerArn}"
-  cloudformation: {type: AWS::ElasticLoadBalancingV2::Listener}
+  cloudformation:
+    type: AWS::ElasticLoadBalancingV2::Listener
+    details:
+      - {as: ListenerAttributes, call: elbv2:DescribeListenerAttributes, with: {ListenerArn: "{ListenerArn}"}, items: Attributes}
+      - {as: Tags, call: elbv2:DescribeTags, with: {ResourceArns: ["{ListenerArn}"]}, items: "TagDescriptions[0].Tags"}
+    settings:
+      - ignore: [Certificates.IsDefault]
+        unreadable: [DefaultActions.AuthenticateOidcConfig.ClientSecret]
+        defaults: {MutualAuthentication: {Mode: "off"}, DefaultActions.ForwardConfig.TargetGroupStickinessConfig: {Enabled: false}}
+        pairs: {tcp.idle_timeout.seconds: 350, routing.http.response.server.enabled: true}
+      - {when: "length(DefaultActions) == `1`", ignore: [DefaultActions.Order]}
+      - when: "DefaultActions[?TargetGroupArn && !(ForwardConfig.TargetGroupStickinessConfig.Enabled)]"
+        ignore: [DefaultActions.ForwardConfig]
   settings:
     - unreadable: [default_action.authenticate_oidc.client_secret]
       defaults: {tcp_idle_timeout_seconds: 350, routing_http_response_server_enabled: true, mutual_authentication: {mode: "off"}}
@@ -65,6 +123,11 @@ aws_lb_listener_certificate:
     items: "Certificates[?!IsDefault]"
   only: "!contains(_parent.Certificates[].CertificateArn, CertificateArn)"
   id: "{_parent.ListenerArn}_{CertificateArn}"
+  cloudformation:
+    type: AWS::ElasticLoadBalancingV2::ListenerCertificate
+    settings:
+      - {set: {ListenerArn: _parent.ListenerArn, Certificates: "[{CertificateArn: CertificateArn}]"}, ignore: [IsDefault]}
+    code: {label: ["{Certificates}"]}
   code: {file: load_balancing, label: ["{certificate_arn}"], first: [listener_arn]}
 
 aws_lb_listener_rule:
@@ -75,7 +138,25 @@ aws_lb_listener_rule:
   arn: "{RuleArn}"
   skip:
     - {when: "_parent._parent.Tags[?Key == 'elbv2.k8s.aws/cluster']", because: the load balancer controller of a Kubernetes cluster made it}
-  cloudformation: {type: AWS::ElasticLoadBalancingV2::ListenerRule}
+  cloudformation:
+    type: AWS::ElasticLoadBalancingV2::ListenerRule
+    details:
+      - {as: Tags, call: elbv2:DescribeTags, with: {ResourceArns: ["{RuleArn}"]}, items: "TagDescriptions[0].Tags"}
+    settings:
+      - set: {ListenerArn: _parent.ListenerArn}
+        unreadable: [Actions.AuthenticateOidcConfig.ClientSecret]
+        secret: [Conditions.HttpHeaderConfig.Values]
+        defaults: {Actions.ForwardConfig.TargetGroupStickinessConfig: {Enabled: false}}
+      - {when: "length(Actions) == `1`", ignore: [Actions.Order]}
+      - {when: "Actions[?TargetGroupArn && !(ForwardConfig.TargetGroupStickinessConfig.Enabled)]", ignore: [Actions.ForwardConfig]}
+      # AWS repeats a host or a path in the older form, and refuses both together.
+      - {when: "!(Conditions[?Values && !(HostHeaderConfig || PathPatternConfig)])", ignore: [Conditions.Values]}
+    code:
+      label:
+        - "{tags.Name}"
+        - "{_parent}_{Conditions.HostHeaderConfig.Values#1|Conditions.PathPatternConfig.Values#2|Priority}"
+        - "{_parent}_{Priority}"
+      first: [ListenerArn, Priority, Conditions]
   settings:
     - unreadable: [action.authenticate_oidc.client_secret]
       secret: [condition.http_header.values]
@@ -99,7 +180,46 @@ aws_lb_target_group:
   tags: listed
   known_as: TargetGroupName
   brings: {behind: [aws_ecs_service, aws_autoscaling_group]}
-  cloudformation: {type: AWS::ElasticLoadBalancingV2::TargetGroup}
+  cloudformation:
+    type: AWS::ElasticLoadBalancingV2::TargetGroup
+    name: Name
+    details:
+      - {as: TargetGroupAttributes, call: elbv2:DescribeTargetGroupAttributes, with: {TargetGroupArn: "{TargetGroupArn}"}, items: Attributes}
+    attributes: {TargetGroupName: "{TargetGroupName}", TargetGroupFullName: "{split(TargetGroupArn, ':')[-1]}"}
+    settings:
+      - rename: {TargetGroupName: Name}
+        defaults:
+          HealthCheckPath: /
+          HealthCheckPort: traffic-port
+          HealthyThresholdCount: 5
+          IpAddressType: ipv4
+          ProtocolVersion: HTTP1
+          UnhealthyThresholdCount: 2
+        pairs:
+          deregistration_delay.connection_termination.enabled: false
+          deregistration_delay.timeout_seconds: 300
+          lambda.multi_value_headers.enabled: false
+          load_balancing.algorithm.anomaly_mitigation: "off"
+          load_balancing.algorithm.type: round_robin
+          load_balancing.cross_zone.enabled: use_load_balancer_configuration
+          proxy_protocol_v2.enabled: false
+          slow_start.duration_seconds: 0
+          stickiness.app_cookie.duration_seconds: 86400
+          stickiness.enabled: false
+          stickiness.lb_cookie.duration_seconds: 86400
+          target_failover.on_deregistration: no_rebalance
+          target_failover.on_unhealthy: no_rebalance
+          target_group_health.dns_failover.minimum_healthy_targets.count: 1
+          target_group_health.dns_failover.minimum_healthy_targets.percentage: "off"
+          target_group_health.unhealthy_state_routing.minimum_healthy_targets.count: 1
+          target_group_health.unhealthy_state_routing.minimum_healthy_targets.percentage: "off"
+          target_health_state.unhealthy.connection_termination.enabled: true
+          target_health_state.unhealthy.draining_interval_seconds: 0
+      - {when: "!like(Protocol || 'lambda', ['lambda', 'GENEVE'])", defaults: {HealthCheckEnabled: true, HealthCheckIntervalSeconds: 30}}
+      - when: "like(Protocol, 'HTTP*')"
+        defaults: {HealthCheckProtocol: HTTP, Matcher: {HttpCode: "200"}}
+        pairs: {stickiness.type: lb_cookie}
+      - {when: "like(Protocol, ['TCP*', 'TLS', 'UDP'])", defaults: {HealthCheckProtocol: TCP}, pairs: {stickiness.type: source_ip}}
   settings:
     - keep: [protocol, target_type]
       defaults:
@@ -110,6 +230,9 @@ aws_lb_target_group:
         load_balancing_cross_zone_enabled: use_load_balancer_configuration
         protocol_version: HTTP1
         stickiness: {enabled: false, cookie_duration: 86400}
+        target_group_health:
+          dns_failover: [{minimum_healthy_targets_count: "1", minimum_healthy_targets_percentage: "off"}]
+          unhealthy_state_routing: [{minimum_healthy_targets_count: 1, minimum_healthy_targets_percentage: "off"}]
     - defaults: {stickiness: {enabled: false, cookie_duration: 0}}
   code:
     file: load_balancing
@@ -129,6 +252,16 @@ aws_lb_target_group_attachment:
         has(_marks.managed_targets, _parent.TargetGroupArn) && (_parent.TargetType != 'instance' || has(_marks.launched_instance, Target.Id))
         || has(_marks.ecs_targets, _parent.TargetGroupArn) || has(_marks.blue_green_group, _parent.TargetGroupName)
       because: ECS or Auto Scaling registers the targets of this group
+  cloudformation:
+    type: AWS::ElasticLoadBalancingV2::TargetGroup
+    inline: true
+    settings:
+      - rename: {Target: Targets}
+        ignore: [AdministrativeOverride, AnomalyDetection, HealthCheckPort, TargetHealth]
+        defaults: {Targets.Port: "{_parent.Port}"}
+      # AWS works out the zone of an address within the VPC.
+      - {when: "Target.AvailabilityZone != 'all'", ignore: [Targets.AvailabilityZone]}
+    code: {links: {Targets.Id: aws_instance.PrivateIp}}
   code:
     file: load_balancing
     label: ["{_parent}_{target_id}"]
@@ -145,7 +278,40 @@ aws_elb:
   tags: listed
   known_as: DNSName
   brings: {behind: [aws_ecs_service, aws_autoscaling_group]}
-  cloudformation: {type: AWS::ElasticLoadBalancing::LoadBalancer}
+  cloudformation:
+    type: AWS::ElasticLoadBalancing::LoadBalancer
+    name: LoadBalancerName
+    noun: ClassicLoadBalancer
+    details:
+      - {as: Attributes, call: elb:DescribeLoadBalancerAttributes, with: &balancer {LoadBalancerName: "{LoadBalancerName}"}, items: LoadBalancerAttributes}
+      - {as: _Policies, if: Policies.OtherPolicies, call: elb:DescribeLoadBalancerPolicies, with: *balancer, items: PolicyDescriptions}
+    lift: [Attributes]
+    attributes: {DNSName: "{DNSName}", CanonicalHostedZoneNameID: "{CanonicalHostedZoneNameID}"}
+    facts: {internal: "Scheme == 'internal'"}
+    settings:
+      - rename:
+          AccessLog: AccessLoggingPolicy
+          ConnectionDraining: ConnectionDrainingPolicy
+          CrossZoneLoadBalancing.Enabled: CrossZone
+          Policies.AppCookieStickinessPolicies: AppCookieStickinessPolicy
+          Policies.LBCookieStickinessPolicies: LBCookieStickinessPolicy
+        set:
+          Listeners: "ListenerDescriptions[].merge(Listener, {PolicyNames: PolicyNames})"
+          Policies: >-
+            _Policies[?!like(PolicyTypeName, '*CookieStickinessPolicyType') && !like(PolicyName, 'ELBSecurityPolicy-*')].{PolicyName: PolicyName,
+            PolicyType: PolicyTypeName, Attributes: PolicyAttributeDescriptions[].{Name: AttributeName, Value: AttributeValue}} || `[]`
+        ignore: [ListenerDescriptions, VPCId]
+        off: [CrossZone]
+        defaults:
+          AccessLoggingPolicy: {Enabled: false}
+          AdditionalAttributes: [{Key: elb.http.desyncmitigationmode, Value: defensive}]
+          ConnectionDrainingPolicy: {Enabled: false}
+          ConnectionSettings: {IdleTimeout: 60}
+      - {when: Subnets, ignore: [AvailabilityZones]}
+      - {when: "has(_marks.managed_targets, LoadBalancerName) || has(_marks.ecs_targets, LoadBalancerName)", ignore: [Instances]}
+    code:
+      beside: [CanonicalHostedZoneNameID]
+      links: {AccessLoggingPolicy.S3BucketName: aws_s3_bucket.id}
   settings:
     - assigned: [source_security_group]
       defaults: {internal: false}

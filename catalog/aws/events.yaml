@@ -3,7 +3,17 @@ aws_cloudwatch_event_bus:
   id: "{Name}"
   skip:
     - {when: Name == 'default', because: AWS's default event bus}
-  cloudformation: {type: AWS::Events::EventBus}
+  cloudformation:
+    type: AWS::Events::EventBus
+    name: Name
+    details:
+      - {as: Bus, call: events:DescribeEventBus, with: {Name: "{Name}"}}
+      - &tags {as: Tags, call: events:ListTagsForResource, with: {ResourceARN: "{Arn}"}, items: Tags}
+    lift: [Bus]
+    attributes: {Arn: "{Arn}"}
+    settings:
+      - defaults: {LogConfig: {Level: "OFF"}}
+      - {when: "like(Name, 'aws.partner/*')", set: {EventSourceName: Name}}
   settings:
     - {when: Policy, note: "its policy is a separate resource, which is not imported"}
 
@@ -15,7 +25,17 @@ aws_cloudwatch_event_rule:
   skip:
     - {when: ManagedBy, because: "{ManagedBy} manages it"}
     - {when: "like(Name, 'aws-controltower-*')", because: Control Tower owns it}
-  cloudformation: {type: AWS::Events::Rule, physical_ids: ["{Name}", "{Arn}", "{_parent.Name}|{Name}"]}
+  cloudformation:
+    type: AWS::Events::Rule
+    physical_ids: ["{Name}", "{Arn}", "{_parent.Name}|{Name}"]
+    name: Name
+    details: [*tags]
+    ref: "{Name}"
+    attributes: {Arn: "{Arn}"}
+    identifier: {Arn: "{Arn}"}
+    settings:
+      - defaults: {EventBusName: default, State: ENABLED}
+    code: {links: {EventBusName: _parent.id}}
   settings:
     - defaults: {state: ENABLED, event_bus_name: default}
   code: {links: {event_bus_name: _parent.name}}
@@ -26,6 +46,13 @@ aws_cloudwatch_event_target:
   list: {call: events:ListTargetsByRule, with: {Rule: "{_parent.Name}", EventBusName: "{_parent._parent.Name}"}, items: Targets}
   id: "{_parent._parent.Name}/{_parent.Name}/{Id}"
   marks: {used_revision: EcsParameters.TaskDefinitionArn}
+  cloudformation:
+    type: AWS::Events::Rule
+    inline: true
+    under: Targets
+    settings:
+      - rename: {EcsParameters.PlacementStrategy: EcsParameters.PlacementStrategies, EcsParameters.Tags: EcsParameters.TagList}
+        off: [Targets.EcsParameters.Enable*]
   settings:
     - defaults: {event_bus_name: default}
   code:

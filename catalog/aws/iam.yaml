@@ -8,7 +8,17 @@ aws_iam_role:
     - {when: "like(Path, '/aws-reserved/*')", because: IAM Identity Center owns it}
     - {when: "like(RoleName, ['AWSControlTower*', 'aws-controltower-*'])", because: Control Tower owns it}
     - {when: "like(RoleName, 'stacksets-exec-*')", because: CloudFormation StackSets owns it}
-  cloudformation: {type: AWS::IAM::Role}
+  cloudformation:
+    type: AWS::IAM::Role
+    name: RoleName
+    details:
+      - {as: Role, call: iam:GetRole, with: {RoleName: "{RoleName}"}, items: Role}
+    lift: [Role]
+    attributes: {Arn: "{Arn}", RoleId: "{RoleId}"}
+    settings:
+      - set: {PermissionsBoundary: Role.PermissionsBoundary.PermissionsBoundaryArn}
+        ignore: [RoleLastUsed]
+        defaults: {MaxSessionDuration: 3600}
   settings:
     - elsewhere: {inline_policy: aws_iam_role_policy, managed_policy_arns: aws_iam_role_policy_attachment}
   code:
@@ -19,6 +29,14 @@ aws_iam_role_policy:
   part: true
   list: {call: iam:ListRolePolicies, with: {RoleName: "{_parent.RoleName}"}, items: PolicyNames}
   id: "{_parent.RoleName}:{_value}"
+  cloudformation:
+    type: AWS::IAM::RolePolicy
+    physical_ids: ["{_value}|{_parent.RoleName}"]
+    noun: Policy
+    details:
+      - {as: Policy, call: iam:GetRolePolicy, with: {RoleName: "{_parent.RoleName}", PolicyName: "{_value}"}}
+    lift: [Policy]
+    code: {label: ["{_parent}_{PolicyName}"], first: [PolicyName, RoleName], links: {RoleName: _parent.id}}
   code: {label: ["{_parent}_{name}"], links: {role: _parent.name}}
 
 aws_iam_role_policy_attachment:
@@ -26,13 +44,28 @@ aws_iam_role_policy_attachment:
   part: true
   list: {call: iam:ListAttachedRolePolicies, with: {RoleName: "{_parent.RoleName}"}, items: AttachedPolicies}
   id: "{_parent.RoleName}/{PolicyArn}"
+  cloudformation:
+    type: AWS::IAM::Role
+    <<: &attached
+      inline: true
+      takes: [PolicyArn]
+      settings:
+        - rename: {PolicyArn: ManagedPolicyArns}
   code: {label: ["{_parent}_{policy_arn}"], links: {role: _parent.name}}
 
 aws_iam_instance_profile:
   global: true
   list: {call: iam:ListInstanceProfiles, items: InstanceProfiles}
   id: "{InstanceProfileName}"
-  cloudformation: {type: AWS::IAM::InstanceProfile}
+  cloudformation:
+    type: AWS::IAM::InstanceProfile
+    name: InstanceProfileName
+    details:
+      - {as: Tags, call: iam:ListInstanceProfileTags, with: {InstanceProfileName: "{InstanceProfileName}"}, items: Tags}
+    attributes: {Arn: "{Arn}"}
+    settings:
+      - {set: {Roles: "Roles[].RoleName"}, ignore: [InstanceProfileId], defaults: {Path: /}}
+    code: {links: {Roles: aws_iam_role.id}}
   code:
     links: {role: aws_iam_role.name}
     lookup: {by: {name: name}, gives: [name, arn]}
@@ -43,7 +76,15 @@ aws_iam_policy:
   id: "{Arn}"
   skip:
     - {when: "like(PolicyName, 'AWSControlTower*')", because: Control Tower owns it}
-  cloudformation: {type: AWS::IAM::ManagedPolicy}
+  cloudformation:
+    type: AWS::IAM::ManagedPolicy
+    name: ManagedPolicyName
+    details:
+      - {as: Policy, call: iam:GetPolicy, with: {PolicyArn: "{Arn}"}, items: Policy}
+      - {as: PolicyDocument, call: iam:GetPolicyVersion, with: {PolicyArn: "{Arn}", VersionId: "{DefaultVersionId}"}, items: PolicyVersion.Document}
+    lift: [Policy]
+    settings:
+      - rename: {PolicyName: ManagedPolicyName}
   code:
     lookup: {by: {name: name}, gives: [arn]}
 
@@ -51,13 +92,25 @@ aws_iam_group:
   global: true
   list: {call: iam:ListGroups, items: Groups}
   id: "{GroupName}"
-  cloudformation: {type: AWS::IAM::Group}
+  cloudformation:
+    type: AWS::IAM::Group
+    name: GroupName
+    attributes: {Arn: "{Arn}"}
+    settings:
+      - {ignore: [GroupId], defaults: {Path: /}}
 
 aws_iam_group_policy:
   parent: aws_iam_group
   part: true
   list: {call: iam:ListGroupPolicies, with: {GroupName: "{_parent.GroupName}"}, items: PolicyNames}
   id: "{_parent.GroupName}:{_value}"
+  cloudformation:
+    type: AWS::IAM::GroupPolicy
+    physical_ids: ["{_value}|{_parent.GroupName}"]
+    details:
+      - {as: Policy, call: iam:GetGroupPolicy, with: {GroupName: "{_parent.GroupName}", PolicyName: "{_value}"}}
+    lift: [Policy]
+    code: {label: ["{_parent}_{PolicyName}"], first: [PolicyName, GroupName], links: {GroupName: _parent.id}}
   code: {label: ["{_parent}_{name}"], links: {group: _parent.name}}
 
 aws_iam_group_policy_attachment:
@@ -65,13 +118,24 @@ aws_iam_group_policy_attachment:
   part: true
   list: {call: iam:ListAttachedGroupPolicies, with: {GroupName: "{_parent.GroupName}"}, items: AttachedPolicies}
   id: "{_parent.GroupName}/{PolicyArn}"
+  cloudformation:
+    type: AWS::IAM::Group
+    <<: *attached
   code: {label: ["{_parent}_{policy_arn}"], links: {group: _parent.name}}
 
 aws_iam_user:
   global: true
   list: {call: iam:ListUsers, items: Users}
   id: "{UserName}"
-  cloudformation: {type: AWS::IAM::User}
+  cloudformation:
+    type: AWS::IAM::User
+    name: UserName
+    details:
+      - {as: User, call: iam:GetUser, with: {UserName: "{UserName}"}, items: User}
+    lift: [User]
+    attributes: {Arn: "{Arn}"}
+    settings:
+      - {set: {PermissionsBoundary: User.PermissionsBoundary.PermissionsBoundaryArn}, ignore: [UserId], defaults: {Path: /}}
   code:
     lookup: {by: {user_name: name}, gives: [arn]}
 
@@ -83,6 +147,12 @@ aws_iam_user_group_membership:
     with: {UserName: "{_parent.UserName}"}
     items: "Groups && join('/', sort(Groups[].GroupName))"
   id: "{_parent.UserName}/{_value}"
+  cloudformation:
+    type: AWS::IAM::User
+    inline: true
+    settings:
+      - set: {Groups: "split(_value, '/')"}
+    code: {links: {Groups: aws_iam_group.id}}
   code: {links: {user: _parent.name, groups: aws_iam_group.name}}
 
 aws_iam_user_policy:
@@ -90,6 +160,13 @@ aws_iam_user_policy:
   part: true
   list: {call: iam:ListUserPolicies, with: {UserName: "{_parent.UserName}"}, items: PolicyNames}
   id: "{_parent.UserName}:{_value}"
+  cloudformation:
+    type: AWS::IAM::UserPolicy
+    physical_ids: ["{_value}|{_parent.UserName}"]
+    details:
+      - {as: Policy, call: iam:GetUserPolicy, with: {UserName: "{_parent.UserName}", PolicyName: "{_value}"}}
+    lift: [Policy]
+    code: {label: ["{_parent}_{PolicyName}"], first: [PolicyName, UserName], links: {UserName: _parent.id}}
   code: {label: ["{_parent}_{name}"], links: {user: _parent.name}}
 
 aws_iam_user_policy_attachment:
@@ -97,11 +174,22 @@ aws_iam_user_policy_attachment:
   part: true
   list: {call: iam:ListAttachedUserPolicies, with: {UserName: "{_parent.UserName}"}, items: AttachedPolicies}
   id: "{_parent.UserName}/{PolicyArn}"
+  cloudformation:
+    type: AWS::IAM::User
+    <<: *attached
   code: {label: ["{_parent}_{policy_arn}"], links: {user: _parent.name}}
 
 aws_iam_openid_connect_provider:
   global: true
   list: {call: iam:ListOpenIDConnectProviders, items: OpenIDConnectProviderList}
   id: "{Arn}"
-  cloudformation: {type: AWS::IAM::OIDCProvider}
+  cloudformation:
+    type: AWS::IAM::OIDCProvider
+    details:
+      - {as: Provider, call: iam:GetOpenIDConnectProvider, with: {OpenIDConnectProviderArn: "{Arn}"}}
+    lift: [Provider]
+    settings:
+      # IAM returns the address without its scheme.
+      - set: {Url: "join('', ['https://', split(Provider.Url, '://')[-1]])"}
+    code: {label: ["{tags.Name}", "{Url#-3}"]}
   code: {label: ["{tags.Name}", "{url}"], first: [url]}

@@ -11,7 +11,24 @@ aws_kms_key:
     - {when: Metadata.Origin == 'EXTERNAL', because: "its key material was uploaded, which takes an aws_kms_external_key"}
     - when: Metadata.MultiRegionConfiguration.MultiRegionKeyType == 'REPLICA'
       because: it is a replica, which takes an aws_kms_replica_key
-  cloudformation: {type: AWS::KMS::Key}
+  cloudformation:
+    type: AWS::KMS::Key
+    details:
+      - {as: KeyPolicy, call: kms:GetKeyPolicy, with: {KeyId: "{KeyId}", PolicyName: default}, items: Policy}
+      - {as: _Rotation, call: kms:GetKeyRotationStatus, with: {KeyId: "{KeyId}"}, absent: [UnsupportedOperationException]}
+      - {as: Tags, call: kms:ListResourceTags, with: {KeyId: "{KeyId}"}, items: Tags}
+    lift: [Metadata]
+    attributes: {Arn: "{KeyArn}"}
+    settings:
+      - set: {EnableKeyRotation: _Rotation.KeyRotationEnabled, RotationPeriodInDays: _Rotation.RotationPeriodInDays}
+        ignore: ["*Algorithms", CurrentKeyMaterialId, CustomerMasterKeySpec, KeyManager, MultiRegionConfiguration]
+        off: [EnableKeyRotation]
+        defaults:
+          Enabled: true
+          KeyPolicy:
+            Statement:
+              - {Sid: Enable IAM User Permissions, Effect: Allow, Principal: {AWS: "arn:{_partition}:iam::{_account}:root"}, Action: "kms:*", Resource: "*"}
+    code: {identifiers: [id]}
   settings:
     - defaults:
         multi_region: false
@@ -37,5 +54,10 @@ aws_kms_alias:
         name: "aws-{split(AliasName, '/')[-1]}"
         arguments: {name: "{AliasName}"}
         gives: {target_key_arn: "arn:{_partition}:kms:{_region}:{_account}:key/{TargetKeyId}", target_key_id: "{TargetKeyId}"}
-  cloudformation: {type: AWS::KMS::Alias}
+  cloudformation:
+    type: AWS::KMS::Alias
+    name: AliasName
+    noun: KeyAlias
+    settings:
+      - ignore: [AliasArn]
   code: {file: encryption}

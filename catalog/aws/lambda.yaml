@@ -5,7 +5,37 @@ aws_lambda_function:
   brings: {behind: [aws_lambda_event_source_mapping]}
   skip:
     - {when: "like(FunctionName, 'aws-controltower-*')", because: Control Tower owns it}
-  cloudformation: {type: AWS::Lambda::Function}
+  cloudformation:
+    type: AWS::Lambda::Function
+    name: FunctionName
+    details:
+      - {as: _Function, call: lambda:GetFunction, with: {FunctionName: "{FunctionName}"}}
+      - {as: Tags, items: _Function.Tags}
+    attributes: {Arn: "{FunctionArn}"}
+    settings:
+      - rename: {ImageConfigResponse.ImageConfig: ImageConfig}
+        set: {Layers: "Layers[].Arn", ReservedConcurrentExecutions: _Function.Concurrency.ReservedConcurrentExecutions}
+        ignore: ["*Sha256", CodeSize, LastModified, RevisionId, RuntimeVersionConfig, Signing*, Version, VpcConfig.VpcId]
+        off: [VpcConfig.Ipv6AllowedForDualStack]
+        defaults:
+          Architectures: [x86_64]
+          EphemeralStorage: {Size: 512}
+          LoggingConfig.LogFormat: Text
+          LoggingConfig.LogGroup: "/aws/lambda/{FunctionName}"
+          MemorySize: 128
+          PackageType: Zip
+          SnapStart: {ApplyOn: None}
+          Timeout: 3
+          TracingConfig: {Mode: PassThrough}
+      - {when: PackageType == 'Image', set: {Code.ImageUri: _Function.Code.ImageUri}}
+      - when: PackageType != 'Image'
+        download: {argument: Code, extension: zip, url: {items: _Function.Code.Location}}
+    code:
+      links:
+        Environment.Variables.*bucket*: aws_s3_bucket.id
+        Environment.Variables.*queue*: aws_sqs_queue.QueueName
+        Environment.Variables.*table*: aws_dynamodb_table.id
+        LoggingConfig.LogGroup: aws_cloudwatch_log_group.id
   settings:
     - assigned: [code_sha256, source_code_hash]
       defaults:
@@ -47,7 +77,26 @@ aws_lambda_permission:
     items: json(Policy).Statement
     absent: [ResourceNotFoundException]
   id: "{_parent.FunctionName}/{Sid}"
-  cloudformation: {type: AWS::Lambda::Permission, physical_ids: ["{Sid}"]}
+  cloudformation:
+    type: AWS::Lambda::Permission
+    ref: "{Sid}"
+    identifier: {Id: "{Sid}"}
+    settings:
+      - set:
+          FunctionName: _parent.FunctionName
+          Principal: Principal.Service || Principal.AWS || Principal
+          EventSourceToken: Condition.StringEquals."lambda:EventSourceToken"
+          FunctionUrlAuthType: Condition.StringEquals."lambda:FunctionUrlAuthType"
+          InvokedViaFunctionUrl: Condition.Bool."lambda:InvokedViaFunctionUrl"
+          PrincipalOrgID: Condition.StringEquals."aws:PrincipalOrgID"
+          SourceAccount: Condition.StringEquals."AWS:SourceAccount"
+          SourceArn: Condition.ArnLike."AWS:SourceArn"
+        ignore: [Resource]
+        defaults: {Effect: Allow}
+    code:
+      label: ["{_parent}_from_{Principal#1}", "{_parent}_from_{SourceArn|Principal}"]
+      links: {FunctionName: _parent.id}
+      mentions: [SourceArn]
   settings:
     - restated: [statement_id_prefix]
   code:
@@ -59,7 +108,16 @@ aws_lambda_permission:
 aws_lambda_event_source_mapping:
   list: {call: lambda:ListEventSourceMappings, items: EventSourceMappings}
   id: "{UUID}"
-  cloudformation: {type: AWS::Lambda::EventSourceMapping}
+  cloudformation:
+    type: AWS::Lambda::EventSourceMapping
+    details:
+      - {as: Tags, if: EventSourceMappingArn, call: lambda:ListTags, with: {Resource: "{EventSourceMappingArn}"}, items: Tags}
+    settings:
+      - rename: {FunctionArn: FunctionName}
+        set: {Enabled: "!like(State, 'Disabl*')"}
+        ignore: [LastProcessingResult]
+        off: [BisectBatchOnFunctionError, MaximumBatchingWindowInSeconds, TumblingWindowInSeconds]
+        defaults: {Enabled: true, MaximumRecordAgeInSeconds: -1, MaximumRetryAttempts: -1, ParallelizationFactor: 1}
   settings:
     - defaults: {maximum_record_age_in_seconds: 0, maximum_retry_attempts: 0, parallelization_factor: 0}
   code:

@@ -4,7 +4,58 @@ aws_db_instance:
   id: "{DBInstanceIdentifier}"
   tags: listed
   known_as: "[DbiResourceId, MasterUserSecret.SecretArn]"
-  cloudformation: {type: AWS::RDS::DBInstance}
+  cloudformation:
+    type: AWS::RDS::DBInstance
+    name: DBInstanceIdentifier
+    noun: Database
+    attributes:
+      DBInstanceArn: "{DBInstanceArn}"
+      DbiResourceId: "{DbiResourceId}"
+      Endpoint.Address: "{Endpoint.Address}"
+      MasterUserSecret.SecretArn: "{MasterUserSecret.SecretArn}"
+    facts: {publicly_accessible: "PubliclyAccessible == `true`"}
+    settings:
+      - &instance
+        rename:
+          DBSubnetGroup.DBSubnetGroupName: DBSubnetGroupName
+          EnabledCloudwatchLogsExports: EnableCloudwatchLogsExports
+          IAMDatabaseAuthenticationEnabled: EnableIAMDatabaseAuthentication
+          PerformanceInsightsEnabled: EnablePerformanceInsights
+          ReadReplicaSourceDBInstanceIdentifier: SourceDBInstanceIdentifier
+        set:
+          DBParameterGroupName: "DBParameterGroups[?!like(DBParameterGroupName, 'default.*')] | [0].DBParameterGroupName"
+          OptionGroupName: "OptionGroupMemberships[?!like(OptionGroupName, 'default:*')] | [0].OptionGroupName"
+          Port: Endpoint.Port
+          VPCSecurityGroups: "VpcSecurityGroups[].VpcSecurityGroupId"
+        ignore: [DbInstancePort, DBSubnetGroup, EnhancedMonitoringResourceArn, PrimaryEndpoint, StorageEncryptionType]
+        off: [
+          CopyTagsToSnapshot, CustomerOwnedIpEnabled, DedicatedLogVolume, DeletionProtection, EnableIAMDatabaseAuthentication,
+          EnablePerformanceInsights, Iops, MonitoringInterval, MultiAZ, MultiTenant, StorageEncrypted, StorageThroughput,
+        ]
+        defaults:
+          AutoMinorVersionUpgrade: true
+          BackupTarget: region
+          CACertificateIdentifier: rds-ca-rsa2048-g1
+          DatabaseInsightsMode: standard
+          EngineLifecycleSupport: open-source-rds-extended-support
+          NetworkType: IPV4
+          PromotionTier: 1
+          UpgradeRolloutOrder: second
+      - {when: "like(Engine, ['mysql', 'mariadb', 'postgres'])", ignore: [LicenseModel]}
+      - {when: MultiAZ, ignore: [AvailabilityZone]}
+      - {when: "StorageType == 'gp3' && AllocatedStorage < `400`", defaults: {Iops: 3000, StorageThroughput: 125}}
+      - {when: MasterUserSecret, set: {ManageMasterUserPassword: "`true`"}}
+      - {when: "!MasterUserSecret && !ReadReplicaSourceDBInstanceIdentifier", unreadable: [MasterUserPassword]}
+      - {when: ReadReplicaSourceDBInstanceIdentifier, ignore: [CharacterSetName, DBName, MasterUsername, StorageEncrypted]}
+    code:
+      label: ["{DBInstanceIdentifier}"]
+      first: [Engine, EngineVersion, DBInstanceClass, AllocatedStorage, DBName, MasterUsername, MasterUserPassword]
+      provides: [MasterUserSecret.SecretArn]
+      links:
+        DBSubnetGroupName: aws_db_subnet_group.id
+        OptionGroupName: aws_db_option_group.id
+        DBParameterGroupName: aws_db_parameter_group.id
+        SourceDBInstanceIdentifier: aws_db_instance.id
   settings:
     - defaults:
         ca_cert_identifier: rds-ca-rsa2048-g1
@@ -45,7 +96,7 @@ aws_db_instance:
       parameter_group_name: aws_db_parameter_group.name
       replicate_source_db: aws_db_instance.identifier
     waits:
-      - for: aws_internet_gateway
+      - for: [aws_internet_gateway, aws_internet_gateway_attachment]
         via: [aws_db_subnet_group, aws_subnet, aws_vpc]
         if: {publicly_accessible: true}
         because: A public database needs the VPC's internet gateway.
@@ -60,7 +111,51 @@ aws_rds_cluster:
   brings: {behind: [aws_appautoscaling_target]}
   skip:
     - {when: "like(Engine, ['docdb', 'neptune'])", because: "it is a {Engine} cluster, a type that the catalogue lacks"}
-  cloudformation: {type: AWS::RDS::DBCluster}
+  cloudformation:
+    type: AWS::RDS::DBCluster
+    name: DBClusterIdentifier
+    attributes:
+      DBClusterArn: "{DBClusterArn}"
+      DBClusterResourceId: "{DbClusterResourceId}"
+      Endpoint.Address: "{Endpoint}"
+      ReadEndpoint.Address: "{ReaderEndpoint}"
+      MasterUserSecret.SecretArn: "{MasterUserSecret.SecretArn}"
+    settings:
+      - rename:
+          DBClusterParameterGroup: DBClusterParameterGroupName
+          DBSubnetGroup: DBSubnetGroupName
+          EnabledCloudwatchLogsExports: EnableCloudwatchLogsExports
+          GlobalWriteForwardingRequested: EnableGlobalWriteForwarding
+          HttpEndpointEnabled: EnableHttpEndpoint
+          IAMDatabaseAuthenticationEnabled: EnableIAMDatabaseAuthentication
+          ScalingConfigurationInfo: ScalingConfiguration
+        set:
+          EnableLocalWriteForwarding: "like(LocalWriteForwardingStatus, ['enabl*', 'requested'])"
+          VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"
+        ignore: [
+          AvailabilityZones, BacktrackConsumedChangeRecords, Capacity, CertificateDetails, CloneGroupId, DBClusterMembers,
+          HostedZoneId, MultiAZ, PercentProgress, ReadReplicaIdentifiers, ServerlessV2PlatformVersion, StatusInfos,
+        ]
+        off: [
+          BacktrackWindow, CopyTagsToSnapshot, CrossAccountClone, DeletionProtection, Enable*Forwarding, EnableHttpEndpoint,
+          EnableIAMDatabaseAuthentication, MonitoringInterval, PerformanceInsightsEnabled, StorageEncrypted,
+        ]
+        defaults:
+          AutoMinorVersionUpgrade: true
+          DatabaseInsightsMode: standard
+          EngineLifecycleSupport: open-source-rds-extended-support
+          EngineMode: provisioned
+          NetworkType: IPV4
+          UpgradeRolloutOrder: second
+      - {when: "like(Engine, 'aurora*')", ignore: [AllocatedStorage]}
+      - {when: "like(DBClusterParameterGroup, 'default.*')", ignore: [DBClusterParameterGroupName]}
+      - {when: MasterUserSecret, set: {ManageMasterUserPassword: "`true`"}}
+      - {when: "!MasterUserSecret && !ReplicationSourceIdentifier", unreadable: [MasterUserPassword]}
+    code:
+      label: ["{DBClusterIdentifier}"]
+      first: [Engine, EngineVersion, DatabaseName, MasterUsername, MasterUserPassword]
+      provides: [MasterUserSecret.SecretArn]
+      links: {DBSubnetGroupName: aws_db_subnet_group.id, DBClusterParameterGroupName: aws_rds_cluster_parameter_group.id}
   settings:
     - assigned: [availability_zones, ca_certificate_identifier]
       elsewhere: {cluster_members: aws_rds_cluster_instance}
@@ -99,7 +194,22 @@ aws_rds_cluster_instance:
   skip:
     - {when: "like(DBInstanceIdentifier, 'application-autoscaling-*')", because: Auto Scaling added this replica}
     - {when: "!like(Engine, 'aurora*')", because: its Multi-AZ cluster made it}
-  cloudformation: {type: AWS::RDS::DBInstance}
+  cloudformation:
+    type: AWS::RDS::DBInstance
+    name: DBInstanceIdentifier
+    attributes: {DBInstanceArn: "{DBInstanceArn}", Endpoint.Address: "{Endpoint.Address}"}
+    settings:
+      - *instance
+      # Its cluster sets these.
+      - ignore: [
+          AllocatedStorage, BackupRetentionPeriod, CharacterSetName, DBName, DBSubnetGroupName, DeletionProtection,
+          EnableCloudwatchLogsExports, EnableIAMDatabaseAuthentication, EngineLifecycleSupport, EngineVersion, KmsKeyId, LicenseModel,
+          MasterUsername, MasterUserSecret, MultiAZ, Port, PreferredBackupWindow, StorageEncrypted, StorageType, VPCSecurityGroups,
+        ]
+    code:
+      label: ["{DBInstanceIdentifier}"]
+      first: [DBClusterIdentifier, Engine, DBInstanceClass]
+      links: {DBClusterIdentifier: _parent.id, DBParameterGroupName: aws_db_parameter_group.id}
   settings:
     - restated: [engine_version, db_subnet_group_name, preferred_backup_window]
       defaults: {ca_cert_identifier: rds-ca-rsa2048-g1, performance_insights_enabled: false, performance_insights_retention_period: 0, publicly_accessible: false}
@@ -116,7 +226,13 @@ aws_db_subnet_group:
   id: "{DBSubnetGroupName}"
   skip:
     - {when: DBSubnetGroupName == 'default', because: AWS's default}
-  cloudformation: {type: AWS::RDS::DBSubnetGroup}
+  cloudformation:
+    type: AWS::RDS::DBSubnetGroup
+    name: DBSubnetGroupName
+    details:
+      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{DBSubnetGroupArn}"}, items: TagList}
+    settings:
+      - {set: {SubnetIds: "Subnets[].SubnetIdentifier"}, ignore: [Subnets, SupportedNetworkTypes, VpcId]}
   code:
     file: database
     words: [db, subnet, subnets]
@@ -127,7 +243,17 @@ aws_db_parameter_group:
   id: "{DBParameterGroupName}"
   skip:
     - {when: "like(DBParameterGroupName, 'default.*')", because: AWS's default}
-  cloudformation: {type: AWS::RDS::DBParameterGroup}
+  cloudformation:
+    type: AWS::RDS::DBParameterGroup
+    name: DBParameterGroupName
+    details:
+      - as: Parameters
+        call: rds:DescribeDBParameters
+        with: {DBParameterGroupName: "{DBParameterGroupName}", Source: user}
+        items: "entries(Parameters, 'ParameterName', 'ParameterValue')"
+      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{DBParameterGroupArn}"}, items: TagList}
+    settings:
+      - rename: {DBParameterGroupFamily: Family}
   code: {file: database, words: [db, parameter, params]}
 
 aws_rds_cluster_parameter_group:
@@ -136,7 +262,17 @@ aws_rds_cluster_parameter_group:
   skip:
     - {when: "like(DBClusterParameterGroupName, 'default.*')", because: AWS's default}
     - {when: "like(DBParameterGroupFamily, ['docdb*', 'neptune*'])", because: "it is for {DBParameterGroupFamily}, a type that the catalogue lacks"}
-  cloudformation: {type: AWS::RDS::DBClusterParameterGroup}
+  cloudformation:
+    type: AWS::RDS::DBClusterParameterGroup
+    name: DBClusterParameterGroupName
+    details:
+      - as: Parameters
+        call: rds:DescribeDBClusterParameters
+        with: {DBClusterParameterGroupName: "{DBClusterParameterGroupName}", Source: user}
+        items: "entries(Parameters, 'ParameterName', 'ParameterValue')"
+      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{DBClusterParameterGroupArn}"}, items: TagList}
+    settings:
+      - {rename: {DBParameterGroupFamily: Family}, ignore: [DBClusterParameterGroupArn]}
   code: {file: database, words: [db, parameter, params]}
 
 aws_db_option_group:
@@ -144,11 +280,30 @@ aws_db_option_group:
   id: "{OptionGroupName}"
   skip:
     - {when: "like(OptionGroupName, 'default:*')", because: AWS's default}
-  cloudformation: {type: AWS::RDS::OptionGroup}
+  cloudformation:
+    type: AWS::RDS::OptionGroup
+    name: OptionGroupName
+    details:
+      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{OptionGroupArn}"}, items: TagList}
+    settings:
+      - set:
+          OptionConfigurations: >-
+            Options[].{OptionName: OptionName, OptionVersion: OptionVersion, Port: Port,
+            OptionSettings: OptionSettings[?Value && Value != DefaultValue].{Name: Name, Value: Value},
+            VpcSecurityGroupMemberships: VpcSecurityGroupMemberships[].VpcSecurityGroupId}
+        ignore: [AllowsVpcAndNonVpcInstanceMemberships, OptionGroupArn, Options, Source*, VpcId]
   code: {file: database, words: [db, option, options]}
 
 aws_db_event_subscription:
   list: {call: rds:DescribeEventSubscriptions, items: EventSubscriptionsList}
   id: "{CustSubscriptionId}"
-  cloudformation: {type: AWS::RDS::EventSubscription}
+  cloudformation:
+    type: AWS::RDS::EventSubscription
+    name: SubscriptionName
+    details:
+      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{EventSubscriptionArn}"}, items: TagList}
+    settings:
+      - rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
+        ignore: [EventSubscriptionArn, SubscriptionCreationTime]
+    code: {links: {SourceIds: [aws_db_instance.id, aws_rds_cluster.id]}}
   code: {file: database, words: [db], links: {source_ids: [aws_db_instance.identifier, aws_rds_cluster.cluster_identifier]}}

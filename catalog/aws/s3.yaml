@@ -10,7 +10,23 @@ aws_s3_bucket:
   skip:
     - {when: "like(Name, 'aws-controltower-*')", because: Control Tower owns it}
     - {when: "like(Name, 'elasticbeanstalk-*')", because: Elastic Beanstalk owns it}
-  cloudformation: {type: AWS::S3::Bucket}
+  cloudformation:
+    type: AWS::S3::Bucket
+    name: BucketName
+    details:
+      - {as: Tags, call: s3:GetBucketTagging, with: {Bucket: "{Name}"}, items: TagSet, absent: [NoSuchTagSet]}
+      - as: ObjectLockEnabled
+        call: s3:GetObjectLockConfiguration
+        with: {Bucket: "{Name}"}
+        items: ObjectLockConfiguration.ObjectLockEnabled
+        absent: [ObjectLockConfigurationNotFoundError]
+    attributes:
+      Arn: "arn:{_partition}:s3:::{Name}"
+      DomainName: "{Name}.s3.amazonaws.com"
+      RegionalDomainName: "{Name}.s3.{_region}.amazonaws.com"
+    settings:
+      - {rename: {Name: BucketName}, ignore: [BucketRegion, Location]}
+    code: {label: ["{BucketName}"]}
   settings:
     - defaults: {bucket_namespace: global, object_lock_enabled: false}
       restated: [acl]
@@ -44,6 +60,11 @@ aws_s3_bucket_versioning:
     code: {file: storage, links: {bucket: _parent.id}}
   list: {call: s3:GetBucketVersioning, with: &bucket {Bucket: "{_parent.Name}"}}
   only: Status
+  cloudformation:
+    <<: &in_bucket {type: AWS::S3::Bucket, inline: true}
+    under: VersioningConfiguration
+    settings:
+      - {keep: [VersioningConfiguration.Status], defaults: {VersioningConfiguration.MFADelete: Disabled}}
 
 aws_s3_bucket_server_side_encryption_configuration:
   <<: *companion
@@ -52,24 +73,41 @@ aws_s3_bucket_server_side_encryption_configuration:
     with: *bucket
     items: ServerSideEncryptionConfiguration
     absent: [ServerSideEncryptionConfigurationNotFoundError]
+  cloudformation:
+    <<: *in_bucket
+    under: BucketEncryption
+    settings:
+      - rename:
+          Rules.ApplyServerSideEncryptionByDefault: Rules.ServerSideEncryptionByDefault
+          Rules: ServerSideEncryptionConfiguration
+        off: [BucketEncryption.ServerSideEncryptionConfiguration.BucketKeyEnabled]
   settings:
     - defaults: {rule.bucket_key_enabled: false}
 
 aws_s3_bucket_public_access_block:
   <<: *companion
   list: {call: s3:GetPublicAccessBlock, with: *bucket, items: PublicAccessBlockConfiguration, absent: [NoSuchPublicAccessBlockConfiguration]}
+  cloudformation:
+    <<: *in_bucket
+    under: PublicAccessBlockConfiguration
   settings:
     - keep: [block_public_acls, block_public_policy, ignore_public_acls, restrict_public_buckets]
 
 aws_s3_bucket_ownership_controls:
   <<: *companion
   list: {call: s3:GetBucketOwnershipControls, with: *bucket, items: OwnershipControls, absent: [OwnershipControlsNotFoundError]}
+  cloudformation:
+    <<: *in_bucket
+    under: OwnershipControls
 
 aws_s3_bucket_acl:
   <<: *companion
   list: {call: s3:GetBucketAcl, with: *bucket}
   # The owner's own grant is always there.
   only: "length(Grants || `[]`) > `1`"
+  cloudformation:
+    settings:
+      - lacks: CloudFormation takes only a few fixed ACLs, and no list of grants
   code:
     file: storage
     links: {bucket: _parent.id}
@@ -81,7 +119,11 @@ aws_s3_bucket_acl:
 aws_s3_bucket_policy:
   <<: *companion
   list: {call: s3:GetBucketPolicy, with: *bucket, absent: [NoSuchBucketPolicy]}
-  cloudformation: {type: AWS::S3::BucketPolicy}
+  cloudformation:
+    type: AWS::S3::BucketPolicy
+    settings:
+      - {rename: {Policy: PolicyDocument}, set: {Bucket: _parent.Name}}
+    code: {links: {Bucket: _parent.id}}
   code:
     file: storage
     links: {bucket: _parent.id}
@@ -93,6 +135,27 @@ aws_s3_bucket_policy:
 aws_s3_bucket_lifecycle_configuration:
   <<: *companion
   list: {call: s3:GetBucketLifecycleConfiguration, with: *bucket, absent: [NoSuchLifecycleConfiguration]}
+  cloudformation:
+    <<: *in_bucket
+    under: LifecycleConfiguration
+    settings:
+      - rename:
+          Rules.Expiration.Date: Rules.ExpirationDate
+          Rules.Expiration.Days: Rules.ExpirationInDays
+          Rules.Expiration.ExpiredObjectDeleteMarker: Rules.ExpiredObjectDeleteMarker
+          Rules.Filter.Prefix: Rules.Prefix
+          Rules.Filter.Tag: Rules.TagFilters
+          Rules.Filter.ObjectSizeGreaterThan: Rules.ObjectSizeGreaterThan
+          Rules.Filter.ObjectSizeLessThan: Rules.ObjectSizeLessThan
+          Rules.Filter.And.Prefix: Rules.Prefix
+          Rules.Filter.And.Tags: Rules.TagFilters
+          Rules.Filter.And.ObjectSizeGreaterThan: Rules.ObjectSizeGreaterThan
+          Rules.Filter.And.ObjectSizeLessThan: Rules.ObjectSizeLessThan
+          Rules.NoncurrentVersionTransitions.NoncurrentDays: Rules.NoncurrentVersionTransitions.TransitionInDays
+          Rules.Transitions.Date: Rules.Transitions.TransitionDate
+          Rules.Transitions.Days: Rules.Transitions.TransitionInDays
+        off: [LifecycleConfiguration.Rules.ExpiredObjectDeleteMarker]
+        defaults: {LifecycleConfiguration.TransitionDefaultMinimumObjectSize: all_storage_classes_128K}
   settings:
     - keep: [rule.filter]
       defaults:
@@ -103,15 +166,31 @@ aws_s3_bucket_lifecycle_configuration:
 aws_s3_bucket_cors_configuration:
   <<: *companion
   list: {call: s3:GetBucketCors, with: *bucket, absent: [NoSuchCORSConfiguration]}
+  cloudformation:
+    <<: *in_bucket
+    under: CorsConfiguration
+    settings:
+      - rename: {CORSRules.ExposeHeaders: CORSRules.ExposedHeaders, CORSRules.MaxAgeSeconds: CORSRules.MaxAge}
 
 aws_s3_bucket_logging:
   <<: *companion
   list: {call: s3:GetBucketLogging, with: *bucket, items: LoggingEnabled}
+  cloudformation:
+    <<: *in_bucket
+    under: LoggingConfiguration
+    settings:
+      - rename: {TargetBucket: DestinationBucketName, TargetPrefix: LogFilePrefix}
+    code: {links: {LoggingConfiguration.DestinationBucketName: aws_s3_bucket.id}}
   code: {file: storage, links: {bucket: _parent.id, target_bucket: aws_s3_bucket.id}}
 
 aws_s3_bucket_website_configuration:
   <<: *companion
   list: {call: s3:GetBucketWebsite, with: *bucket, absent: [NoSuchWebsiteConfiguration]}
+  cloudformation:
+    <<: *in_bucket
+    under: WebsiteConfiguration
+    settings:
+      - rename: {RoutingRules.Condition: RoutingRules.RoutingRuleCondition, RoutingRules.Redirect: RoutingRules.RedirectRule}
   settings:
     - restated: [routing_rules]
   code: {file: storage, links: {bucket: _parent.id}, identifiers: [website_endpoint]}
@@ -120,6 +199,21 @@ aws_s3_bucket_notification:
   <<: *companion
   list: {call: s3:GetBucketNotificationConfiguration, with: *bucket}
   only: TopicConfigurations || QueueConfigurations || LambdaFunctionConfigurations || EventBridgeConfiguration != `null`
+  cloudformation:
+    <<: *in_bucket
+    settings:
+      # A template gives each event a configuration of its own.
+      - set:
+          NotificationConfiguration.LambdaConfigurations: >-
+            unwind(LambdaFunctionConfigurations, 'Events')[].{Event: Events, Function: LambdaFunctionArn, Filter: Filter.Key.FilterRules || `null`}
+          NotificationConfiguration.QueueConfigurations: >-
+            unwind(QueueConfigurations, 'Events')[].{Event: Events, Queue: QueueArn, Filter: Filter.Key.FilterRules || `null`}
+          NotificationConfiguration.TopicConfigurations: >-
+            unwind(TopicConfigurations, 'Events')[].{Event: Events, Topic: TopicArn, Filter: Filter.Key.FilterRules || `null`}
+          NotificationConfiguration.EventBridgeConfiguration: "EventBridgeConfiguration.{EventBridgeEnabled: `true`}"
+        ignore: ["*Configurations"]
+      - when: "[LambdaFunctionConfigurations, QueueConfigurations, TopicConfigurations][][].Id"
+        note: the names of its notifications are left out, because AWS::S3::Bucket has no property for them
   code:
     file: storage
     links: {bucket: _parent.id}
@@ -131,6 +225,13 @@ aws_s3_bucket_notification:
 aws_s3_bucket_replication_configuration:
   <<: *companion
   list: {call: s3:GetBucketReplication, with: *bucket, items: ReplicationConfiguration, absent: [ReplicationConfigurationNotFoundError]}
+  cloudformation:
+    <<: *in_bucket
+    under: ReplicationConfiguration
+    settings:
+      - rename: {Rules.Filter.Tag: Rules.Filter.TagFilter, Rules.Filter.And.Tags: Rules.Filter.And.TagFilters}
+        # An empty filter is what makes it a rule of the newer kind.
+        keep: [ReplicationConfiguration.Rules.Filter, ReplicationConfiguration.Rules.Filter.Prefix, ReplicationConfiguration.Rules.Prefix]
   code:
     file: storage
     links: {bucket: _parent.id}
@@ -140,13 +241,25 @@ aws_s3_bucket_replication_configuration:
 aws_s3_bucket_object_lock_configuration:
   <<: *companion
   list: {call: s3:GetObjectLockConfiguration, with: *bucket, items: ObjectLockConfiguration.Rule, absent: [ObjectLockConfigurationNotFoundError]}
+  cloudformation:
+    <<: *in_bucket
+    under: ObjectLockConfiguration.Rule
+    settings:
+      - set: {ObjectLockConfiguration.ObjectLockEnabled: "'Enabled'"}
 
 aws_s3_bucket_accelerate_configuration:
   <<: *companion
   list: {call: s3:GetBucketAccelerateConfiguration, with: *bucket, absent: [MethodNotAllowed, UnsupportedArgument]}
   only: Status
+  cloudformation:
+    <<: *in_bucket
+    settings:
+      - rename: {Status: AccelerateConfiguration.AccelerationStatus}
 
 aws_s3_bucket_request_payment_configuration:
   <<: *companion
   list: {call: s3:GetBucketRequestPayment, with: *bucket}
   only: Payer == 'Requester'
+  cloudformation:
+    settings:
+      - lacks: CloudFormation cannot make requesters pay

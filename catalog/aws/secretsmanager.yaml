@@ -6,7 +6,17 @@ aws_secretsmanager_secret:
     - {when: OwningService, because: "{OwningService} manages it"}
     - {when: DeletedDate, because: it is being deleted}
     - {when: PrimaryRegion && PrimaryRegion != _region, because: "a replica of the secret in {PrimaryRegion}"}
-  cloudformation: {type: AWS::SecretsManager::Secret}
+  cloudformation:
+    type: AWS::SecretsManager::Secret
+    name: Name
+    details:
+      - {as: ReplicaRegions, if: PrimaryRegion, call: secretsmanager:DescribeSecret, with: {SecretId: "{ARN}"}, items: ReplicationStatus}
+    settings:
+      - {ignore: [PrimaryRegion, SecretVersionsToStages], off: [RotationEnabled]}
+      - when: RotationEnabled
+        ignore: [Rotation*]
+        note: its rotation is a separate resource, which is not imported
+    code: {links: {KmsKeyId: aws_kms_alias.id}}
   settings:
     - {when: RotationEnabled, note: "its rotation is a separate resource, which is not imported"}
   code:
@@ -26,6 +36,9 @@ aws_secretsmanager_secret_version:
   skip:
     - {when: _parent.RotationEnabled, because: rotation replaces the value}
     - {when: "`true`", secret: true, because: "reading a secret's value would decrypt it; --with-secrets imports it"}
+  cloudformation:
+    settings:
+      - lacks: a template that held the value would put it back at each update, so the secret is written without one
   settings:
     - defaults: {version_stages: [AWSCURRENT]}
   code: {file: parameters}

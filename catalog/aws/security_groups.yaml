@@ -13,6 +13,9 @@ aws_default_security_group:
         && !(IpPermissions[0].[IpRanges, Ipv6Ranges, PrefixListIds][]))
       because: the VPC's default security group, untouched
       lookup: {data: aws_security_group, name: default, arguments: {name: default, vpc_id: "{VpcId}"}, gives: {id: "{GroupId}"}}
+  cloudformation:
+    settings:
+      - lacks: CloudFormation has no type for a VPC's default security group, so only the rules that were added to it are written
   settings: &split_rules
     - elsewhere: {ingress: aws_vpc_security_group_ingress_rule, egress: aws_vpc_security_group_egress_rule}
   code: {label: ["{vpc_id}_default"]}
@@ -24,7 +27,13 @@ aws_security_group:
   tags: listed
   skip:
     - {when: "like(GroupName, 'k8s-elb-*')", because: Kubernetes made it for a load balancer}
-  cloudformation: {type: AWS::EC2::SecurityGroup}
+  cloudformation:
+    type: AWS::EC2::SecurityGroup
+    name: GroupName
+    settings:
+      - {rename: {Description: GroupDescription}, ignore: [IpPermissions*, MaxRules*, SecurityGroupArn]}
+      - {when: "!IpPermissionsEgress", note: "it has no outbound rule, which a template cannot say: a rebuilt one would reach anywhere"}
+    code: {first: [GroupDescription]}
   settings: *split_rules
   code:
     label: ["{tags.Name}", "{name}"]
@@ -38,7 +47,25 @@ aws_vpc_security_group_ingress_rule:
   list: {call: ec2:DescribeSecurityGroupRules, items: "SecurityGroupRules[?!IsEgress]"}
   id: "{SecurityGroupRuleId}"
   tags: listed
-  cloudformation: {type: AWS::EC2::SecurityGroupIngress}
+  cloudformation:
+    type: AWS::EC2::SecurityGroupIngress
+    noun: Ingress
+    settings:
+      - rename:
+          CidrIpv4: CidrIp
+          PrefixListId: SourcePrefixListId
+          ReferencedGroupInfo.GroupId: SourceSecurityGroupId
+          ReferencedGroupInfo.UserId: SourceSecurityGroupOwnerId
+        ignore: [IsEgress, ReferencedGroupInfo, SecurityGroupRuleArn]
+        defaults: {SourceSecurityGroupOwnerId: "{_account}"}
+      - &any_port {when: "!like(IpProtocol, ['tcp', 'udp', 'icmp', 'icmpv6'])", ignore: [FromPort, ToPort]}
+      - {when: "_parent.GroupName == 'default' && IpProtocol == '-1' && ReferencedGroupInfo.GroupId == GroupId", implied: true}
+    code:
+      label:
+        - "{_parent}_from_{SourceSecurityGroupId|CidrIp|CidrIpv6|SourcePrefixListId}_{FromPort|IpProtocol}"
+        - "{GroupId}_from_{SourceSecurityGroupId|CidrIp|CidrIpv6|SourcePrefixListId}_{FromPort|IpProtocol}"
+        - "{_parent}_{FromPort|IpProtocol}"
+      first: [GroupId]
   settings: &ports
     - when: "like(IpProtocol, ['tcp', 'udp', 'icmp', 'icmpv6'])"
       keep: [from_port, to_port]
@@ -53,7 +80,24 @@ aws_vpc_security_group_egress_rule:
   list: {call: ec2:DescribeSecurityGroupRules, items: "SecurityGroupRules[?IsEgress]"}
   id: "{SecurityGroupRuleId}"
   tags: listed
-  cloudformation: {type: AWS::EC2::SecurityGroupEgress}
+  cloudformation:
+    type: AWS::EC2::SecurityGroupEgress
+    noun: Egress
+    settings:
+      - rename: {CidrIpv4: CidrIp, PrefixListId: DestinationPrefixListId, ReferencedGroupInfo.GroupId: DestinationSecurityGroupId}
+        ignore: [IsEgress, ReferencedGroupInfo, SecurityGroupRuleArn]
+      - *any_port
+      # A new group may reach anywhere until a template gives it an outbound rule.
+      - when: >-
+          IpProtocol == '-1' && CidrIpv4 == '0.0.0.0/0' && !Description && !Tags
+          && length(_parent.IpPermissionsEgress[].[IpRanges, Ipv6Ranges, UserIdGroupPairs, PrefixListIds][][] || `[]`) == `1`
+        implied: true
+    code:
+      label:
+        - "{_parent}_to_{DestinationSecurityGroupId|CidrIp|CidrIpv6|DestinationPrefixListId}_{FromPort|IpProtocol}"
+        - "{GroupId}_to_{DestinationSecurityGroupId|CidrIp|CidrIpv6|DestinationPrefixListId}_{FromPort|IpProtocol}"
+        - "{_parent}_{FromPort|IpProtocol}"
+      first: [GroupId]
   settings: *ports
   code:
     label: ["{_parent}_to_{referenced_security_group_id|cidr_ipv4|cidr_ipv6|prefix_list_id}_{from_port|ip_protocol}", "{_parent}_egress_{from_port|ip_protocol}"]

@@ -4,7 +4,29 @@ aws_sns_topic:
   arn: "{TopicArn}"
   skip:
     - {when: "like(TopicArn, '*:aws-controltower-*')", because: Control Tower owns it}
-  cloudformation: {type: AWS::SNS::Topic}
+  cloudformation:
+    type: AWS::SNS::Topic
+    name: TopicName
+    details:
+      - {as: Attributes, call: sns:GetTopicAttributes, with: {TopicArn: "{TopicArn}"}, items: Attributes}
+      - {as: Tags, call: sns:ListTagsForResource, with: {ResourceArn: "{TopicArn}"}, items: Tags}
+    lift: [Attributes]
+    attributes: {TopicName: "{split(TopicArn, ':')[-1]}"}
+    settings:
+      - set:
+          TopicName: "split(TopicArn, ':')[-1]"
+          DeliveryStatusLogging: >-
+            Attributes.[
+            ['application', ApplicationSuccessFeedbackRoleArn, ApplicationSuccessFeedbackSampleRate, ApplicationFailureFeedbackRoleArn],
+            ['firehose', FirehoseSuccessFeedbackRoleArn, FirehoseSuccessFeedbackSampleRate, FirehoseFailureFeedbackRoleArn],
+            ['http/s', HTTPSuccessFeedbackRoleArn, HTTPSuccessFeedbackSampleRate, HTTPFailureFeedbackRoleArn],
+            ['lambda', LambdaSuccessFeedbackRoleArn, LambdaSuccessFeedbackSampleRate, LambdaFailureFeedbackRoleArn],
+            ['sqs', SQSSuccessFeedbackRoleArn, SQSSuccessFeedbackSampleRate, SQSFailureFeedbackRoleArn]
+            ] | [?[1] || [3]].{Protocol: [0], SuccessFeedbackRoleArn: [1], SuccessFeedbackSampleRate: [2], FailureFeedbackRoleArn: [3]}
+        ignore: [BeginningArchiveTime, EffectiveDeliveryPolicy, Policy, Subscriptions*]
+        off: [ContentBasedDeduplication, FifoTopic]
+        defaults: {FifoThroughputScope: Topic, SignatureVersion: 1, TracingConfig: PassThrough}
+    code: {links: {KmsMasterKeyId: aws_kms_alias.id}}
   settings:
     - elsewhere: {policy: aws_sns_topic_policy}
       defaults: {signature_version: 0, tracing_config: PassThrough, fifo_throughput_scope: Topic}
@@ -25,6 +47,12 @@ aws_sns_topic_policy:
     && json(Policy).Statement[0].Effect == 'Allow' && json(Policy).Statement[0].Principal.AWS == '*'
     && length(json(Policy).Statement[0].Action) >= `8` && json(Policy).Statement[0].Condition.*.*[] == [_account])
   id: "{_parent.TopicArn}"
+  cloudformation:
+    type: AWS::SNS::TopicInlinePolicy
+    noun: TopicPolicy
+    takes: [Policy, TopicArn]
+    settings:
+      - rename: {Policy: PolicyDocument}
   code: {file: messaging}
 
 aws_sns_topic_subscription:
@@ -35,5 +63,13 @@ aws_sns_topic_subscription:
   skip:
     - {when: "!like(SubscriptionArn, 'arn:*')", because: "it has no ARN to import by: {SubscriptionArn}"}
     - {when: "like(TopicArn, '*:aws-controltower-*')", because: Control Tower owns it}
-  cloudformation: {type: AWS::SNS::Subscription}
+  cloudformation:
+    type: AWS::SNS::Subscription
+    details:
+      - {as: Attributes, call: sns:GetSubscriptionAttributes, with: {SubscriptionArn: "{SubscriptionArn}"}, items: Attributes}
+    lift: [Attributes]
+    settings:
+      - ignore: [ConfirmationWasAuthenticated, EffectiveDeliveryPolicy, SubscriptionPrincipal]
+        off: [RawMessageDelivery]
+        defaults: {FilterPolicyScope: MessageAttributes}
   code: {file: messaging, label: ["{_parent}_to_{protocol}"], first: [topic_arn, protocol, endpoint]}

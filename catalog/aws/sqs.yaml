@@ -2,7 +2,29 @@ aws_sqs_queue:
   list: {call: sqs:ListQueues, items: QueueUrls}
   id: "{_value}"
   arn: "arn:{_partition}:sqs:{_region}:{_account}:{split(_value, '/')[-1]}"
-  cloudformation: {type: AWS::SQS::Queue, physical_ids: ["{split(_value, '/')[-1]}"]}
+  cloudformation:
+    type: AWS::SQS::Queue
+    physical_ids: ["{split(_value, '/')[-1]}"]
+    name: QueueName
+    details:
+      - {as: Attributes, call: sqs:GetQueueAttributes, with: {QueueUrl: "{_value}", AttributeNames: [All]}, items: Attributes}
+      - {as: Tags, call: sqs:ListQueueTags, with: {QueueUrl: "{_value}"}, items: Tags}
+    lift: [Attributes]
+    attributes: {Arn: "{Attributes.QueueArn}", QueueName: "{split(_value, '/')[-1]}"}
+    settings:
+      - set: {QueueName: "split(_value, '/')[-1]"}
+        ignore: [Approximate*, Policy, "*Timestamp"]
+        off: [ContentBasedDeduplication, DelaySeconds, FifoQueue, ReceiveMessageWaitTimeSeconds]
+        defaults:
+          DeduplicationScope: queue
+          FifoThroughputLimit: perQueue
+          KmsDataKeyReusePeriodSeconds: 300
+          MaximumMessageSize: 1048576
+          MessageRetentionPeriod: 345600
+          SqsManagedSseEnabled: true
+          VisibilityTimeout: 30
+      - {when: Attributes.KmsMasterKeyId, ignore: [SqsManagedSseEnabled]}
+    code: {identifiers: [id], links: {KmsMasterKeyId: aws_kms_alias.id}}
   settings:
     - elsewhere: {policy: aws_sqs_queue_policy}
       defaults:
@@ -28,4 +50,9 @@ aws_sqs_queue_policy:
     items: Attributes
   only: Policy
   id: "{_parent._value}"
+  cloudformation:
+    type: AWS::SQS::QueueInlinePolicy
+    noun: QueuePolicy
+    settings:
+      - {rename: {Policy: PolicyDocument}, set: {Queue: _parent._value}}
   code: {file: messaging, first: [queue_url]}

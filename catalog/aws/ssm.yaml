@@ -4,7 +4,17 @@ aws_ssm_parameter:
   arn: "{ARN}"
   skip:
     - {when: Type == 'SecureString', secret: true, because: "reading a SecureString would decrypt it; --with-secrets imports it"}
-  cloudformation: {type: AWS::SSM::Parameter}
+  cloudformation:
+    type: AWS::SSM::Parameter
+    name: Name
+    details:
+      - {as: Value, if: Type != 'SecureString', call: ssm:GetParameter, with: {Name: "{Name}"}, items: Parameter.Value}
+      - {as: Tags, call: ssm:ListTagsForResource, with: {ResourceType: Parameter, ResourceId: "{Name}"}, items: TagList}
+    settings:
+      - {when: Type == 'SecureString', lacks: CloudFormation cannot make a SecureString}
+      - set: {Policies: "Policies && to_string(Policies[].json(PolicyText)) || ''"}
+        ignore: [ARN, LastModifiedUser, Version]
+        defaults: {DataType: text, Tier: Standard}
   settings:
     - assigned: [arn]
       restated: [insecure_value]

@@ -13,7 +13,30 @@ aws_vpc:
       because: AWS's default VPC
       lookup: {data: aws_vpc, name: default, arguments: {default: true}, gives: {id: "{VpcId}"}}
     - {when: OwnerId && OwnerId != _account, because: "account {OwnerId} shares it with this one"}
-  cloudformation: {type: AWS::EC2::VPC}
+  cloudformation:
+    type: AWS::EC2::VPC
+    details:
+      - {as: EnableDnsHostnames, call: ec2:DescribeVpcAttribute, with: {VpcId: "{VpcId}", Attribute: enableDnsHostnames}, items: EnableDnsHostnames.Value}
+      - {as: EnableDnsSupport, call: ec2:DescribeVpcAttribute, with: {VpcId: "{VpcId}", Attribute: enableDnsSupport}, items: EnableDnsSupport.Value}
+      - as: EnableNetworkAddressUsageMetrics
+        call: ec2:DescribeVpcAttribute
+        with: {VpcId: "{VpcId}", Attribute: enableNetworkAddressUsageMetrics}
+        items: EnableNetworkAddressUsageMetrics.Value
+      - {as: _Groups, call: ec2:DescribeSecurityGroups, shared: true, with: {Filters: [{Name: group-name, Values: [default]}]}, items: SecurityGroups}
+      - {as: _Acls, call: ec2:DescribeNetworkAcls, shared: true, items: "NetworkAcls[?IsDefault]"}
+      - {as: _Dhcp, call: ec2:DescribeDhcpOptions, shared: true, items: DhcpOptions}
+    attributes:
+      DefaultSecurityGroup: "{pick(_Groups, 'VpcId', VpcId).GroupId}"
+      DefaultNetworkAcl: "{pick(_Acls, 'VpcId', VpcId).NetworkAclId}"
+    settings:
+      - rename: {EncryptionControl: VpcEncryptionControl}
+        ignore: [IsDefault, "*CidrBlockAssociationSet"]
+        off: [EnableDnsHostnames, EnableNetworkAddressUsageMetrics]
+        defaults: {EnableDnsSupport: true, InstanceTenancy: default, BlockPublicAccessStates.InternetGatewayBlockMode: "off"}
+      # The option set that AWS gives every VPC names only its own resolver.
+      - when: "!(pick(_Dhcp, 'DhcpOptionsId', DhcpOptionsId).DhcpConfigurations[?Key != 'domain-name'].Values[] | [?Value != 'AmazonProvidedDNS'])"
+        ignore: [DhcpOptionsId]
+    code: {provides: [DefaultSecurityGroup, DefaultNetworkAcl]}
   settings:
     - defaults: {enable_dns_hostnames: false, enable_network_address_usage_metrics: false}
     - when: _state.assign_generated_ipv6_cidr_block
@@ -30,8 +53,33 @@ aws_vpc_ipv4_cidr_block_association:
   list: {items: "_parent.CidrBlockAssociationSet[?CidrBlockState.State == 'associated']"}
   only: CidrBlock != _parent.CidrBlock
   id: "{AssociationId}"
-  cloudformation: {type: AWS::EC2::VPCCidrBlock}
+  cloudformation:
+    type: AWS::EC2::VPCCidrBlock
+    noun: CidrBlock
+    identifier: {Id: "{AssociationId}"}
+    settings:
+      - set: {VpcId: _parent.VpcId}
   code: {file: network, label: ["{_parent}_secondary"]}
+
+aws_vpc_ipv6_cidr_block_association:
+  parent: aws_vpc
+  part: true
+  list: {items: "_parent.Ipv6CidrBlockAssociationSet[?Ipv6CidrBlockState.State == 'associated']"}
+  id: "{AssociationId}"
+  cloudformation:
+    type: AWS::EC2::VPCCidrBlock
+    only: true
+    noun: CidrBlock
+    identifier: {Id: "{AssociationId}"}
+    settings:
+      - set: {VpcId: _parent.VpcId}
+        rename: {NetworkBorderGroup: Ipv6CidrBlockNetworkBorderGroup}
+        defaults: {Ipv6CidrBlockNetworkBorderGroup: "{_region}"}
+      - when: "(Ipv6Pool || 'Amazon') == 'Amazon'"
+        set: {AmazonProvidedIpv6CidrBlock: "`true`"}
+        ignore: [Ipv6CidrBlock, Ipv6Pool]
+    code: {label: ["{_parent}_ipv6"]}
+  code: {file: network}
 
 aws_subnet:
   list: {call: ec2:DescribeSubnets, items: Subnets}
@@ -47,7 +95,13 @@ aws_subnet:
         arguments: {availability_zone: "{AvailabilityZone}", default_for_az: true}
         gives: {id: "{SubnetId}"}
     - {when: OwnerId && OwnerId != _account, because: "account {OwnerId} shares it with this one"}
-  cloudformation: {type: AWS::EC2::Subnet}
+  cloudformation:
+    type: AWS::EC2::Subnet
+    settings:
+      - set: {Ipv6CidrBlock: "Ipv6CidrBlockAssociationSet[?Ipv6CidrBlockState.State == 'associated'] | [0].Ipv6CidrBlock"}
+        ignore: [AvailabilityZoneId, AvailableIpAddressCount, DefaultForAz, Ipv6CidrBlockAssociationSet, SubnetArn]
+        off: [AssignIpv6AddressOnCreation, EnableDns64, Ipv6Native, Map*OnLaunch, PrivateDnsNameOptionsOnLaunch.Enable*]
+        defaults: {PrivateDnsNameOptionsOnLaunch.HostnameType: ip-name}
   settings:
     - restated: [availability_zone_id]
       defaults: {private_dns_hostname_type_on_launch: ip-name}
@@ -72,18 +126,39 @@ aws_internet_gateway:
         name: default
         arguments: {filter: {name: attachment.vpc-id, values: ["{Attachments[0].VpcId}"]}}
         gives: {id: "{InternetGatewayId}"}
-  cloudformation: {type: AWS::EC2::InternetGateway}
+  cloudformation:
+    type: AWS::EC2::InternetGateway
+    settings:
+      - ignore: [Attachments, DefaultVpcs]
+    code: {label: ["{tags.Name}"]}
   code:
     file: network
     label: ["{tags.Name}", "{vpc_id}"]
     words: [igw, internet]
     lookup: {by: {tags.Name: tags.Name}, gives: [id]}
 
+aws_internet_gateway_attachment:
+  parent: aws_internet_gateway
+  part: true
+  list: {items: _parent.Attachments}
+  id: "IGW|{VpcId}"
+  cloudformation:
+    type: AWS::EC2::VPCGatewayAttachment
+    only: true
+    noun: GatewayAttachment
+    identifier: {AttachmentType: IGW}
+    settings:
+      - set: {InternetGatewayId: _parent.InternetGatewayId}
+  code: {file: network}
+
 aws_egress_only_internet_gateway:
   list: {call: ec2:DescribeEgressOnlyInternetGateways, items: EgressOnlyInternetGateways}
   id: "{EgressOnlyInternetGatewayId}"
   tags: listed
-  cloudformation: {type: AWS::EC2::EgressOnlyInternetGateway}
+  cloudformation:
+    type: AWS::EC2::EgressOnlyInternetGateway
+    settings:
+      - set: {VpcId: "Attachments[0].VpcId"}
   code: {file: network, label: ["{tags.Name}", "{vpc_id}"], words: [eigw]}
 
 aws_eip:
@@ -93,7 +168,16 @@ aws_eip:
   known_as: "[PublicIp, PublicIp && join('-', split(PublicIp, '.'))]"
   skip:
     - {when: ServiceManaged, because: "the {ServiceManaged} service allocated it"}
-  cloudformation: {type: AWS::EC2::EIP, physical_ids: ["{PublicIp}"]}
+  cloudformation:
+    type: AWS::EC2::EIP
+    ref: "{PublicIp}"
+    attributes: {AllocationId: "{AllocationId}"}
+    identifier: {PublicIp: "{PublicIp}"}
+    settings:
+      - ignore: [AssociationId, NetworkInterfaceId, PrivateIpAddress, SubnetId]
+        defaults: {PublicIpv4Pool: amazon, NetworkBorderGroup: "{_region}"}
+      - {when: "has(_marks.own_interface, NetworkInterfaceId)", ignore: [InstanceId]}
+    code: {label: ["{tags.Name}", "{InstanceId}"], identifiers: [id]}
   settings:
     - defaults: {public_ipv4_pool: amazon, network_border_group: "{_region}"}
     - when: "!has(_marks.own_interface, NetworkInterfaceId)"
@@ -105,8 +189,26 @@ aws_eip:
     label: ["{tags.Name}", "{instance|network_interface}"]
     identifiers: [allocation_id, public_ip, public_dns]
     waits:
-      - for: aws_internet_gateway
-        via: [[aws_instance, aws_network_interface], aws_subnet, aws_vpc]
+      - for: [aws_internet_gateway, aws_internet_gateway_attachment]
+        via: [[aws_instance, aws_network_interface, <aws_nat_gateway], aws_subnet, aws_vpc]
+        because: An address can be associated only in a VPC that has an internet gateway.
+
+aws_eip_association:
+  parent: aws_eip
+  part: true
+  list: {items: "_parent.AssociationId && [_parent.{AssociationId: AssociationId, AllocationId: AllocationId, NetworkInterfaceId: NetworkInterfaceId, PrivateIpAddress: PrivateIpAddress}] || `[]`"}
+  id: "{AssociationId}"
+  cloudformation:
+    type: AWS::EC2::EIPAssociation
+    only: true
+    settings:
+      # An instance's address is a property of the address, and a NAT gateway takes its own.
+      - {when: "!has(_marks.own_interface, NetworkInterfaceId)", implied: true}
+  code:
+    file: network
+    waits:
+      - for: aws_internet_gateway_attachment
+        via: [aws_network_interface, aws_subnet, aws_vpc]
         because: An address can be associated only in a VPC that has an internet gateway.
 
 aws_nat_gateway:
@@ -116,7 +218,20 @@ aws_nat_gateway:
   skip:
     - {when: "like(State, ['deleted', 'deleting', 'failed'])", because: "it is {State}"}
   marks: {service_interface: "NatGatewayAddresses[].NetworkInterfaceId"}
-  cloudformation: {type: AWS::EC2::NatGateway}
+  cloudformation:
+    type: AWS::EC2::NatGateway
+    facts: {connectivity_type: "ConnectivityType || 'public'"}
+    settings:
+      - ignore: [NatGatewayAddresses]
+        defaults: {AvailabilityMode: zonal, ConnectivityType: public}
+      - when: SubnetId
+        ignore: [VpcId]
+        set:
+          AllocationId: "NatGatewayAddresses[?IsPrimary != `false`] | [0].AllocationId"
+          SecondaryAllocationIds: "NatGatewayAddresses[?IsPrimary == `false`].AllocationId"
+          SecondaryPrivateIpAddresses: "NatGatewayAddresses[?IsPrimary == `false`].PrivateIp"
+      - when: "!SubnetId && AutoProvisionZones == 'disabled'"
+        set: {AvailabilityZoneAddresses: "NatGatewayAddresses[].{AvailabilityZone: AvailabilityZone, AllocationIds: [AllocationId]}"}
   settings:
     - assigned: [private_ip]
       defaults: {availability_mode: zonal, secondary_private_ip_address_count: 0}
@@ -126,7 +241,7 @@ aws_nat_gateway:
     label: ["{tags.Name}", "{subnet_id}"]
     words: [nat, gw, natgw]
     waits:
-      - for: aws_internet_gateway
+      - for: [aws_internet_gateway, aws_internet_gateway_attachment]
         via: [aws_subnet, aws_vpc]
         if: {connectivity_type: public}
         because: A public NAT gateway needs the VPC's internet gateway.
@@ -146,7 +261,13 @@ aws_default_route_table:
         || contains(DefaultVpcs || `[]`, VpcId) && !Tags && !PropagatingVgws
         && !(Routes[?GatewayId != 'local' && !(like(GatewayId, 'igw-*') && DestinationCidrBlock == '0.0.0.0/0')])
       because: "{RouteTableId} is the VPC's main route table, untouched"
-  cloudformation: {type: AWS::EC2::RouteTable, physical_ids: ["{RouteTableId}"]}
+  cloudformation:
+    type: AWS::EC2::RouteTable
+    ref: "{RouteTableId}"
+    settings:
+      - ignore: [Associations, DefaultVpcs, PropagatingVgws, Routes]
+        note: it is its VPC's main route table, which a template cannot say
+    code: {label: ["{tags.Name}", "{VpcId}_main"]}
   code: {file: network, label: ["{tags.Name}", "{default_route_table_id}"], words: [rt, rtb, route], first: [default_route_table_id]}
 
 aws_route_table:
@@ -154,12 +275,58 @@ aws_route_table:
   only: "!(Associations[?Main])"
   id: "{RouteTableId}"
   tags: listed
-  cloudformation: {type: AWS::EC2::RouteTable}
+  cloudformation:
+    type: AWS::EC2::RouteTable
+    settings:
+      - ignore: [Associations, PropagatingVgws, Routes]
   code:
     file: network
     label: ["{tags.Name}", "{vpc_id}"]
     words: [rt, rtb, route]
     lookup: {by: {tags.Name: tags.Name}, gives: [id]}
+
+aws_route:
+  parent: [aws_route_table, aws_default_route_table]
+  part: true
+  list: {items: _parent.Routes}
+  # The others come with the VPC, a gateway endpoint or a propagation.
+  only: "GatewayId != 'local' && Origin != 'EnableVgwRoutePropagation' && !(like(GatewayId, 'vpce-*') && DestinationPrefixListId)"
+  id: "{_parent.RouteTableId}|{DestinationCidrBlock || DestinationIpv6CidrBlock || DestinationPrefixListId}"
+  cloudformation:
+    type: AWS::EC2::Route
+    only: true
+    identifier: {CidrBlock: "{DestinationCidrBlock || DestinationIpv6CidrBlock || DestinationPrefixListId}"}
+    settings:
+      - set: {RouteTableId: _parent.RouteTableId}
+        ignore: [InstanceOwnerId, Origin]
+      - {when: "like(GatewayId, 'vpce-*')", rename: {GatewayId: VpcEndpointId}}
+      - {when: "has(_marks.own_interface, NetworkInterfaceId)", ignore: [InstanceId]}
+      - {when: "InstanceId && !has(_marks.own_interface, NetworkInterfaceId)", ignore: [NetworkInterfaceId]}
+    code:
+      label: ["{_parent}_to_{DestinationCidrBlock|DestinationIpv6CidrBlock|DestinationPrefixListId}"]
+      first: [RouteTableId, DestinationCidrBlock, DestinationIpv6CidrBlock, DestinationPrefixListId]
+  code:
+    file: network
+    waits:
+      - for: [aws_internet_gateway_attachment, aws_vpn_gateway_attachment]
+        via: [[aws_internet_gateway, aws_vpn_gateway]]
+        because: A route can use only a gateway that is attached.
+
+aws_vpn_gateway_route_propagation:
+  parent: [aws_route_table, aws_default_route_table]
+  part: true
+  list: {items: _parent.PropagatingVgws}
+  id: "{_parent.RouteTableId}|{GatewayId}"
+  cloudformation:
+    type: AWS::EC2::VPNGatewayRoutePropagation
+    only: true
+    noun: RoutePropagation
+    settings:
+      - {rename: {GatewayId: VpnGatewayId}, set: {RouteTableIds: "[_parent.RouteTableId]"}}
+  code:
+    file: network
+    waits:
+      - {for: aws_vpn_gateway_attachment, via: [aws_vpn_gateway], because: Only a gateway that is attached propagates routes.}
 
 aws_route_table_association:
   parent: [aws_route_table, aws_default_route_table]
@@ -167,7 +334,13 @@ aws_route_table_association:
   list: {items: "_parent.Associations[?!Main]"}
   id: "{SubnetId || GatewayId}/{RouteTableId}"
   known_as: RouteTableAssociationId
-  cloudformation: {type: AWS::EC2::SubnetRouteTableAssociation, physical_ids: ["{RouteTableAssociationId}"]}
+  cloudformation:
+    type: AWS::EC2::SubnetRouteTableAssociation
+    noun: RouteTableAssociation
+    ref: "{GatewayId || RouteTableAssociationId}"
+    settings:
+      - ignore: [Main, RouteTableAssociationId]
+      - {when: GatewayId, type: AWS::EC2::GatewayRouteTableAssociation}
   code: {file: network, label: ["{subnet_id|gateway_id}"], first: [subnet_id]}
 
 aws_default_network_acl:
@@ -181,6 +354,9 @@ aws_default_network_acl:
         !Tags && length(Entries[?RuleNumber == `100`]) == `2` && !(Entries[?RuleNumber < `32767` && !(RuleAction == 'allow'
         && Protocol == '-1' && (RuleNumber == `100` && CidrBlock == '0.0.0.0/0' || RuleNumber == `101` && Ipv6CidrBlock == '::/0'))])
       because: the VPC's default network ACL, untouched
+  cloudformation:
+    settings:
+      - lacks: CloudFormation cannot manage a VPC's default network ACL
   settings:
     - moved: {arguments: [subnet_ids], because: AWS adds every subnet that has no other ACL.}
   code: {file: network, label: ["{tags.Name}", "{default_network_acl_id}"], words: [nacl], first: [default_network_acl_id]}
@@ -190,10 +366,40 @@ aws_network_acl:
   only: "!IsDefault"
   id: "{NetworkAclId}"
   tags: listed
-  cloudformation: {type: AWS::EC2::NetworkAcl}
+  cloudformation:
+    type: AWS::EC2::NetworkAcl
+    settings:
+      - ignore: [Associations, Entries, IsDefault]
   settings:
     - keep: [ingress.from_port, ingress.to_port, egress.from_port, egress.to_port]
   code: {file: network, label: ["{tags.Name}", "{vpc_id}"], words: [nacl]}
+
+aws_network_acl_rule:
+  parent: aws_network_acl
+  part: true
+  # The final denials are AWS's.
+  list: {items: "_parent.Entries[?RuleNumber < `32767`]"}
+  id: "{_parent.NetworkAclId}:{RuleNumber}:{Egress && 'egress' || 'ingress'}"
+  cloudformation:
+    type: AWS::EC2::NetworkAclEntry
+    only: true
+    noun: AclEntry
+    settings:
+      - {rename: {IcmpTypeCode: Icmp}, set: {NetworkAclId: _parent.NetworkAclId}, off: [Egress]}
+    code: {label: ["{_parent}_{Egress}_{RuleNumber}", "{_parent}_{RuleNumber}"], first: [NetworkAclId, Egress, RuleNumber, RuleAction]}
+  code: {file: network}
+
+aws_network_acl_association:
+  parent: aws_network_acl
+  part: true
+  list: {items: _parent.Associations}
+  id: "{NetworkAclAssociationId}"
+  cloudformation:
+    type: AWS::EC2::SubnetNetworkAclAssociation
+    only: true
+    noun: AclAssociation
+    code: {label: ["{SubnetId}"], first: [SubnetId]}
+  code: {file: network}
 
 aws_vpc_endpoint:
   list: {call: ec2:DescribeVpcEndpoints, items: VpcEndpoints}
@@ -204,7 +410,21 @@ aws_vpc_endpoint:
     - {when: RequesterManaged, because: another service manages it}
     - {when: "like(State, ['delet*', 'Delet*'])", because: it is deleted}
   marks: {service_interface: NetworkInterfaceIds}
-  cloudformation: {type: AWS::EC2::VPCEndpoint}
+  cloudformation:
+    type: AWS::EC2::VPCEndpoint
+    noun: Endpoint
+    settings:
+      - set: {SecurityGroupIds: "Groups[].GroupId"}
+        ignore: [Groups, Ipv4Prefixes, Ipv6Prefixes, LastError, RequesterManaged]
+        off: [PrivateDnsEnabled, DnsOptions.PrivateDnsOnlyForInboundResolverEndpoint]
+        defaults:
+          IpAddressType: ipv4
+          ServiceRegion: "{_region}"
+          DnsOptions.DnsRecordIpType: ipv4
+          DnsOptions.PrivateDnsPreference: VERIFIED_DOMAINS_ONLY
+          PolicyDocument: {Statement: [{Effect: Allow, Principal: "*", Action: "*", Resource: "*"}]}
+      - defaults: {DnsOptions.DnsRecordIpType: service-defined}
+    code: {label: ["{tags.Name}", "{ServiceName#-1}", "{ServiceName#-2}"], first: [VpcId, ServiceName]}
   settings:
     - assigned: [subnet_configuration]
       keep: [vpc_endpoint_type]
@@ -228,7 +448,20 @@ aws_vpc_peering_connection:
     - {when: "!like(Status.Code, ['active', 'pending-acceptance', 'provisioning'])", because: "it is {Status.Code}"}
     - when: RequesterVpcInfo.OwnerId != _account || (RequesterVpcInfo.Region || _region) != _region
       because: "it belongs to its requester, {RequesterVpcInfo.VpcId}"
-  cloudformation: {type: AWS::EC2::VPCPeeringConnection}
+  cloudformation:
+    type: AWS::EC2::VPCPeeringConnection
+    noun: PeeringConnection
+    settings:
+      - rename:
+          RequesterVpcInfo.VpcId: VpcId
+          RequesterVpcInfo.PeeringOptions: VpcPeeringConnectionOptions
+          AccepterVpcInfo.VpcId: PeerVpcId
+          AccepterVpcInfo.OwnerId: PeerOwnerId
+          AccepterVpcInfo.Region: PeerRegion
+          AccepterVpcInfo.PeeringOptions: PeerVpcPeeringConnectionOptions
+        ignore: [RequesterVpcInfo, AccepterVpcInfo]
+        off: ["*VpcPeeringConnectionOptions.Allow*"]
+        defaults: {PeerOwnerId: "{_account}", PeerRegion: "{_region}"}
   settings:
     - defaults: {peer_owner_id: "{_account}", peer_region: "{_region}"}
     - when: Status.Code == 'active' && AccepterVpcInfo.OwnerId == _account && (AccepterVpcInfo.Region || _region) == _region
@@ -250,8 +483,32 @@ aws_network_interface:
     - {when: "has(_marks.launched_instance, Attachment.InstanceId) && Attachment.DeleteOnTermination", because: "it came with {Attachment.InstanceId}"}
   marks:
     own_interface: "!RequesterManaged && (InterfaceType || 'interface') == 'interface' && Attachment.DeviceIndex != `0` && NetworkInterfaceId"
-  cloudformation: {type: AWS::EC2::NetworkInterface}
+  cloudformation:
+    type: AWS::EC2::NetworkInterface
+    settings:
+      - rename: {ConnectionTrackingConfiguration: ConnectionTrackingSpecification}
+        set:
+          GroupSet: "Groups[].GroupId"
+          PrivateIpAddresses: "PrivateIpAddresses[].{PrivateIpAddress: PrivateIpAddress, Primary: Primary}"
+          Ipv6Addresses: "Ipv6Addresses[].{Ipv6Address: Ipv6Address}"
+          EnablePrimaryIpv6: "Ipv6Address && `true`"
+        ignore: [Association, Attachment, AvailabilityZone*, Groups, MacAddress, PrivateIpAddress, "*DnsName", Requester*]
+        off: [DenyAllIgwTraffic, Ipv6Native]
+        defaults: {InterfaceType: interface, SourceDestCheck: true}
   settings:
     - restated: [private_ip, private_ip_list, private_ips_count, ipv6_address_list, ipv6_address_count, ipv4_prefix_count, ipv6_prefix_count]
       defaults: {interface_type: interface, enable_primary_ipv6: false, attachment.network_card_index: 0}
   code: {file: network, label: ["{tags.Name}", "{description}"], words: [eni], first: [subnet_id]}
+
+aws_network_interface_attachment:
+  parent: aws_network_interface
+  part: true
+  list: {items: _parent.Attachment}
+  only: InstanceId
+  id: "{AttachmentId}"
+  cloudformation:
+    type: AWS::EC2::NetworkInterfaceAttachment
+    only: true
+    settings:
+      - {set: {NetworkInterfaceId: _parent.NetworkInterfaceId}, ignore: [InstanceOwnerId], off: [NetworkCardIndex]}
+  code: {file: network}

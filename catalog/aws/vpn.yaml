@@ -5,17 +5,38 @@ aws_vpn_gateway:
   brings: {behind: [aws_vpn_connection]}
   skip: &deleted
     - {when: "like(State, ['deleted', 'deleting'])", because: "it is {State}"}
-  cloudformation: {type: AWS::EC2::VPNGateway}
+  cloudformation:
+    type: AWS::EC2::VPNGateway
+    settings:
+      - {ignore: [VpcAttachments], defaults: {AmazonSideAsn: 64512}}
+    code: {label: ["{tags.Name}"]}
   settings:
     - defaults: {amazon_side_asn: "64512"}
   code: {label: ["{tags.Name}", "{vpc_id}"], words: [vgw]}
+
+aws_vpn_gateway_attachment:
+  parent: aws_vpn_gateway
+  part: true
+  list: {items: "_parent.VpcAttachments[?like(State, 'attach*')]"}
+  id: "VGW|{VpcId}"
+  cloudformation:
+    type: AWS::EC2::VPCGatewayAttachment
+    only: true
+    noun: VpnGatewayAttachment
+    identifier: {AttachmentType: VPN}
+    physical_ids: ["VPN|{VpcId}"]
+    settings:
+      - set: {VpnGatewayId: _parent.VpnGatewayId}
 
 aws_customer_gateway:
   list: {call: ec2:DescribeCustomerGateways, items: CustomerGateways}
   id: "{CustomerGatewayId}"
   tags: listed
   skip: *deleted
-  cloudformation: {type: AWS::EC2::CustomerGateway}
+  cloudformation:
+    type: AWS::EC2::CustomerGateway
+    settings:
+      - keep: [BgpAsn]
   code: {label: ["{tags.Name}", "{device_name}"], words: [cgw]}
 
 aws_vpn_connection:
@@ -23,7 +44,20 @@ aws_vpn_connection:
   id: "{VpnConnectionId}"
   tags: listed
   skip: *deleted
-  cloudformation: {type: AWS::EC2::VPNConnection}
+  cloudformation:
+    type: AWS::EC2::VPNConnection
+    lift: [Options]
+    settings:
+      - rename: {TunnelOptions: VpnTunnelOptionsSpecifications}
+        # The configuration for the customer's router repeats the tunnels' keys.
+        ignore: [Category, CustomerGatewayConfiguration, Routes, VgwTelemetry, VpnTunnelOptionsSpecifications.OutsideIpAddress]
+        secret: [VpnTunnelOptionsSpecifications.PreSharedKey]
+        off: [EnableAcceleration, StaticRoutesOnly, VpnTunnelOptionsSpecifications.EnableTunnelLifecycleControl]
+        defaults:
+          "*Ipv4NetworkCidr": 0.0.0.0/0
+          OutsideIpAddressType: PublicIpv4
+          TunnelInsideIpVersion: ipv4
+          VpnTunnelOptionsSpecifications.LogOptions.CloudwatchLogOptions: {LogEnabled: false}
   settings:
     - defaults:
         enable_acceleration: false
@@ -37,3 +71,16 @@ aws_vpn_connection:
     - when: Routes
       note: "the provider cannot import its static routes: {join(', ', Routes[].DestinationCidrBlock)}"
   code: {label: ["{tags.Name}", "{customer_gateway_id}"], words: [vpn]}
+
+aws_vpn_connection_route:
+  parent: aws_vpn_connection
+  part: true
+  list: {items: "_parent.Routes[?!like(State, 'delet*')]"}
+  id: "{DestinationCidrBlock}|{_parent.VpnConnectionId}"
+  cloudformation:
+    type: AWS::EC2::VPNConnectionRoute
+    only: true
+    noun: VpnRoute
+    settings:
+      - {set: {VpnConnectionId: _parent.VpnConnectionId}, ignore: [Source]}
+    code: {label: ["{_parent}_to_{DestinationCidrBlock}"]}

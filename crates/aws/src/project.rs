@@ -12,7 +12,7 @@ use crate::catalog::{CloudFormation, Entry, Properties};
 use crate::discover::{Caller, Item};
 use crate::downloads::Downloads;
 use crate::failure::Failure;
-use crate::query::{TAG_MEMBERS, from_json, tags, to_json};
+use crate::query::{Query, TAG_MEMBERS, from_json, tags, to_json};
 use crate::read::Reading;
 use crate::{Catalog, Error};
 
@@ -80,7 +80,9 @@ impl<'a> Draft<'a> {
         let notes = settings.iter().filter_map(|settings| settings.note.as_ref());
         let mut notes: Vec<String> = notes.map(|note| note.fill_text(subject)).collect::<Result<_, _>>()?;
         notes.extend(unplaced.iter().map(|path| format!("{path} is left out, because {ty} has no property for it")));
-        let fact = |(name, query): (&String, &crate::query::Query)| Ok((name.clone(), Expr::Bool(query.holds(subject)?)));
+        let fact = |(name, query): (&String, &Query)| {
+            Ok((name.clone(), Expr::from(&Value::from(to_json(&query.find(subject)?)))))
+        };
         let facts = own.facts.iter().map(fact).collect::<Result<_, String>>()?;
         Ok(Some(Self { ty, schema, settings, properties, values, facts, notes }))
     }
@@ -121,7 +123,13 @@ impl<'a> Draft<'a> {
             reply: None,
         };
         let findings = self.notes.iter().map(|note| Finding::new(Kind::Inexpressible, note).about(&item.key)).collect();
-        Ok(Reading { resource, schema: None, arn: self.values.remove("arn"), secrets: concealer.into_values(), findings })
+        Ok(Reading {
+            resource,
+            schema: None,
+            arn: self.values.remove("arn"),
+            secrets: concealer.into_values(),
+            findings,
+        })
     }
 }
 
@@ -142,7 +150,8 @@ fn values(entry: &Entry, item: &Item) -> Result<BTreeMap<String, String>, String
     if own.inline {
         return Ok(BTreeMap::new());
     }
-    let attributes = own.attributes.iter().filter_map(|(name, value)| Some((name.clone(), value.fill_text(subject).ok()?)));
+    let attributes =
+        own.attributes.iter().filter_map(|(name, value)| Some((name.clone(), value.fill_text(subject).ok()?)));
     let mut values: BTreeMap<String, String> = attributes.collect();
     let id = own.reference.as_ref().map_or(Ok(item.key.id.clone()), |id| id.fill_text(subject))?;
     let arn = entry.arn.as_ref().and_then(|arn| arn.fill_text(subject).ok());
@@ -154,7 +163,9 @@ fn values(entry: &Entry, item: &Item) -> Result<BTreeMap<String, String>, String
 
 /// What AWS said of the item, and apart from that its tags.
 fn reply(own: &CloudFormation, item: &Item) -> (Map<String, Json>, Body) {
-    let members = item.own_members().filter(|(name, _)| !name.starts_with('_'));
+    let members = item
+        .own_members()
+        .filter(|(name, _)| !name.starts_with('_') && (own.takes.is_empty() || own.takes.contains(name)));
     let mut reply: Map<String, Json> = members.map(|(name, member)| (name.clone(), to_json(member))).collect();
     for name in &own.lift {
         if let Some(Json::Object(inner)) = reply.remove(name) {
@@ -166,7 +177,12 @@ fn reply(own: &CloudFormation, item: &Item) -> (Map<String, Json>, Body) {
     (reply, chosen.map(|(key, value)| (key, Expr::from(&Value::String(value)))).collect())
 }
 
-fn shaping(catalog: &Catalog, own: &CloudFormation, settings: &[&Properties], subject: &Rcvar) -> Result<Shaping, String> {
+fn shaping(
+    catalog: &Catalog,
+    own: &CloudFormation,
+    settings: &[&Properties],
+    subject: &Rcvar,
+) -> Result<Shaping, String> {
     let general = &catalog.general;
     let mut shaping = Shaping {
         under: own.under.clone(),

@@ -156,7 +156,7 @@ pub(crate) fn tags(item: &Rcvar) -> Vec<(String, String)> {
 type Extension = fn(&[Rcvar]) -> Variable;
 
 /// Functions beyond JMESPath's own, with their number of arguments. Each takes null without complaint.
-const EXTENSIONS: [(&str, usize, Extension); 11] = [
+const EXTENSIONS: [(&str, usize, Extension); 12] = [
     ("like", 2, |args| {
         let globs = spread(&args[1]);
         let matches =
@@ -191,6 +191,13 @@ const EXTENSIONS: [(&str, usize, Extension); 11] = [
         let member = |item: &Rcvar, name: &Rcvar| Some(item.get_field(name.as_string()?)).filter(|own| !own.is_null());
         let entry = |item: &Rcvar| Some((member(item, &args[1])?.as_string()?.clone(), member(item, &args[2])?));
         Variable::Object(spread(&args[0]).iter().filter_map(entry).collect())
+    }),
+    // The reverse, with the members `Key` and `Value`.
+    ("pairs", 1, |args| {
+        let pair = |(key, value): (&String, &Rcvar)| {
+            Rcvar::new(Variable::Object([("Key".to_owned(), text(key)), ("Value".to_owned(), value.clone())].into()))
+        };
+        Variable::Array(args[0].as_object().into_iter().flatten().map(pair).collect())
     }),
     // A copy of each item for each element of one of its lists, which takes that list's place.
     ("unwind", 2, |args| {

@@ -58,7 +58,8 @@ pub async fn scan(
         let Some(provider) = &options.provider else { return Ok(None) };
         provider::start(account, provider).await.map(|started| Some((started, &provider.binary.version)))
     };
-    let (started, (discoverer, listed, inventory)) = futures::try_join!(start, Discoverer::start(catalog, &caller, options))?;
+    let (started, (discoverer, listed, inventory)) =
+        futures::try_join!(start, Discoverer::start(catalog, &caller, options))?;
     let downloads = Downloads::new(options.files_dir);
     let unlisted = caller.take_findings();
     let run = |format| Run {
@@ -79,7 +80,8 @@ pub async fn scan(
         session.shutdown().await;
         scan = done?;
         let required = catalog.provider();
-        scan.snapshot.provider = ProviderBuild { namespace: required.namespace, name: required.name, version: version.to_string() };
+        scan.snapshot.provider =
+            ProviderBuild { namespace: required.namespace, name: required.name, version: version.to_string() };
         scan.snapshot.provider_arguments = provider_arguments;
         scan.snapshot.formats.push(Format::Terraform);
         files.extend(scan.files()?);
@@ -118,7 +120,12 @@ trait Read: AsyncFn(&Caller<'_>, &Item<'_>) -> Result<Option<Reading>, Failure> 
 impl<T: AsyncFn(&Caller<'_>, &Item<'_>) -> Result<Option<Reading>, Failure>> Read for T {}
 
 impl<'i> Run<'_, 'i> {
-    async fn read_selection(mut self, listed: Sifted<'i>, selection: &'i Selection, read: impl Read) -> Result<Scan, Error> {
+    async fn read_selection(
+        mut self,
+        listed: Sifted<'i>,
+        selection: &'i Selection,
+        read: impl Read,
+    ) -> Result<Scan, Error> {
         let items = self.keep_notes(listed);
         let mut agenda = Agenda::new(items, selection, self.catalog.rules_for(self.format), &self.caller).await?;
         loop {
@@ -165,14 +172,17 @@ impl<'i> Run<'_, 'i> {
     }
 
     async fn finish(self, selection: &Selection) -> Result<Scan, Error> {
-        let Self { catalog, format, discoverer, caller, scan: Scan { mut snapshot, mut secrets }, inventory, .. } = self;
+        let Self { catalog, format, discoverer, caller, scan: Scan { mut snapshot, mut secrets }, inventory, .. } =
+            self;
         // A login that expired midway is one failure, not a thousand unreadable resources.
         if caller.has_found(Kind::Unreadable) {
             caller.account.check_regions(&caller.account.regions).await?;
         }
         let findings = &mut snapshot.findings;
         findings.extend(caller.take_findings().into_iter().chain(discoverer.take_findings()));
-        findings.retain(|own| own.ty.as_ref().and_then(|ty| catalog.entries.get(ty)).is_none_or(|entry| entry.is_for(format)));
+        findings.retain(|own| {
+            own.ty.as_ref().and_then(|ty| catalog.entries.get(ty)).is_none_or(|entry| entry.is_for(format))
+        });
         findings.extend(inventory.into_findings(findings));
         findings.sort();
         findings.dedup();
@@ -187,7 +197,8 @@ impl<'i> Run<'_, 'i> {
 
 impl Scan {
     fn empty(account: &Account, findings: Vec<Finding>) -> Self {
-        let snapshot = Snapshot::new(&account.id, &account.partition.id, account.regions.clone(), ProviderBuild::default());
+        let snapshot =
+            Snapshot::new(&account.id, &account.partition.id, account.regions.clone(), ProviderBuild::default());
         Self {
             snapshot: Snapshot { formats: Vec::new(), findings, ..snapshot },
             secrets: Secrets { version: Secrets::VERSION, account: account.id.clone(), values: BTreeMap::new() },

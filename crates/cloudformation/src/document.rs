@@ -64,7 +64,9 @@ impl Node {
         };
         match self {
             Self::List(items) => nested(['[', ']'], items.iter().map(|item| (None, item)).collect()),
-            Self::Map(members) => nested(['{', '}'], members.iter().map(|own| (Some(own.key.as_str()), &own.value)).collect()),
+            Self::Map(members) => {
+                nested(['{', '}'], members.iter().map(|own| (Some(own.key.as_str()), &own.value)).collect())
+            }
             Self::Call(function, argument) => {
                 let key = if *function == "Ref" { "Ref".to_owned() } else { format!("Fn::{function}") };
                 match argument.as_ref() {

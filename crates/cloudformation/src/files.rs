@@ -79,7 +79,9 @@ pub fn write(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Wri
         let (whole, list) = add_import(name, text, template.import_list());
         let steps = template.steps().into_iter().zip(1..);
         let steps: Vec<_> = steps
-            .map(|(step, number)| add_import(&format!("import/{name}.{number}"), syntax.print(step.template), step.list))
+            .map(|(step, number)| {
+                add_import(&format!("import/{name}.{number}"), syntax.print(step.template), step.list)
+            })
             .collect();
         let secrets = secrets(&template).map(|values| add(format!("secrets.{name}.json"), values.json()).path);
 
@@ -105,7 +107,8 @@ pub fn write(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Wri
 
 /// Splits stacks until none is over a limit. A split gives others more outputs, so all are checked again.
 fn fit(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Vec<(Stack, Template, String)>, Error> {
-    let existing = snapshot.outside.iter().filter(|outside| outside.ty == EXISTING_STACK).map(|stack| stack.name.as_str());
+    let existing =
+        snapshot.outside.iter().filter(|outside| outside.ty == EXISTING_STACK).map(|stack| stack.name.as_str());
     let taken: HashSet<String> = existing.chain(RESERVED_NAMES).map(str::to_lowercase).collect();
     let to_size = |stack: Stack| {
         let count = stack.members.len().div_ceil(MAX_RESOURCES);
@@ -133,7 +136,9 @@ fn fit(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Vec<(Stac
 /// The values that are at hand, as the AWS CLI's `--parameters` takes them.
 fn secrets(template: &Template) -> Option<Node> {
     let values = template.parameters.iter().filter_map(|(name, parameter)| match &parameter.source {
-        Source::Secret(Some(value)) => Some(Node::map([("ParameterKey", Node::text(name)), ("ParameterValue", Node::text(value))])),
+        Source::Secret(Some(value)) => {
+            Some(Node::map([("ParameterKey", Node::text(name)), ("ParameterValue", Node::text(value))]))
+        }
         _ => None,
     });
     Some(values.collect::<Vec<_>>()).filter(|values| !values.is_empty()).map(Node::List)

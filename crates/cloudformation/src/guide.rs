@@ -34,7 +34,9 @@ pub(crate) fn readme(chapters: &[Chapter], snapshot: &Snapshot) -> String {
     let stacks: String = chapters.iter().map(|chapter| chapter.text(suffix)).collect();
     let has_unimportable = chapters.iter().any(|chapter| chapter.template.parameters.contains_key(CREATE_UNIMPORTABLE));
     let unimportable = if has_unimportable {
-        format!("- Set `{CREATE_UNIMPORTABLE}` to `true` only in an empty account. It makes what CloudFormation cannot import.\n")
+        format!(
+            "- Set `{CREATE_UNIMPORTABLE}` to `true` only in an empty account. It makes what CloudFormation cannot import.\n"
+        )
     } else {
         String::new()
     };
@@ -73,9 +75,13 @@ impl Chapter {
             remarks.push(format!("Set `BUCKET` to the name of an S3 bucket of yours in {region}, to upload to."));
         }
         let wanted = self.template.parameters.iter().filter(|(_, parameter)| parameter.source == Source::Secret(None));
-        remarks.extend(wanted.map(|(name, _)| format!("Add the secret `{name}`, which is not at hand, to `--parameters`.")));
+        remarks.extend(
+            wanted.map(|(name, _)| format!("Add the secret `{name}`, which is not at hand, to `--parameters`.")),
+        );
         if !self.steps.is_empty() {
-            remarks.push("An import can add no outputs and at most 200 resources, so the whole template comes last.".into());
+            remarks.push(
+                "An import can add no outputs and at most 200 resources, so the whole template comes last.".into(),
+            );
         }
         let remarks = if remarks.is_empty() { String::new() } else { remarks.join("\n") + "\n\n" };
         format!("\n## {name}\n\n{remarks}```sh\n{commands}\n```\n")

@@ -41,7 +41,10 @@ impl<'a> Estate<'a> {
 
 /// The attribute that a reference names. `id` is what `Ref` returns.
 pub(crate) fn attribute(reference: &Reference) -> String {
-    let names = reference.path.iter().filter_map(|step| if let Step::Attribute(name) = step { Some(name.as_str()) } else { None });
+    let names = reference
+        .path
+        .iter()
+        .filter_map(|step| if let Step::Attribute(name) = step { Some(name.as_str()) } else { None });
     names.collect::<Vec<_>>().join(".")
 }
 
@@ -132,7 +135,10 @@ impl<'a> Speller<'a> {
                 }
                 Node::Call(function @ ("Ref" | "GetAtt" | "ImportValue"), argument) => match *argument {
                     Node::Text(export) if function == "ImportValue" => {
-                        let name = format!("Imported{}", export.rsplit(['-', ':']).next().unwrap_or_default().to_pascal_case());
+                        let name = format!(
+                            "Imported{}",
+                            export.rsplit(['-', ':']).next().unwrap_or_default().to_pascal_case()
+                        );
                         bind(&mut values, &name, Node::call(function, Node::Text(export)))
                     }
                     Node::Text(name) => name,
@@ -152,7 +158,10 @@ impl<'a> Speller<'a> {
         let key = format!("The S3 key of the package of {}.", owner.logical_id);
         Node::map([
             ("S3Bucket", self.parameter(PACKAGE_BUCKET, bucket, Source::Caller)),
-            ("S3Key", self.parameter(&format!("{}PackageKey", owner.logical_id), &key, Source::Given(Expr::text(path)))),
+            (
+                "S3Key",
+                self.parameter(&format!("{}PackageKey", owner.logical_id), &key, Source::Given(Expr::text(path))),
+            ),
         ])
     }
 
@@ -179,7 +188,10 @@ impl<'a> Speller<'a> {
                     return value;
                 }
                 self.optional.insert(name.clone());
-                Node::call("If", Node::List(vec![Node::text(format!("Has{name}")), value, Node::reference("AWS::NoValue")]))
+                Node::call(
+                    "If",
+                    Node::List(vec![Node::text(format!("Has{name}")), value, Node::reference("AWS::NoValue")]),
+                )
             }
             Root::Resource { .. } | Root::Module(_) | Root::Iterator(_) => Node::Null,
         }
@@ -203,7 +215,8 @@ impl<'a> Speller<'a> {
 
 /// The name under which `Fn::Sub` finds the value.
 fn bind(values: &mut BTreeMap<String, Node>, wanted: &str, value: Node) -> String {
-    let mut names = std::iter::once(wanted.to_owned()).chain((2..=values.len() + 1).map(|number| format!("{wanted}{number}")));
+    let mut names =
+        std::iter::once(wanted.to_owned()).chain((2..=values.len() + 1).map(|number| format!("{wanted}{number}")));
     let name = names.find(|name| values.get(name).is_none_or(|known| *known == value)).unwrap_or_default();
     values.insert(name.clone(), value);
     name

@@ -17,7 +17,8 @@ struct Slot {
 static SLOTS: LazyLock<HashMap<&str, Slot>> = LazyLock::new(|| {
     let slot = |line: &'static str| {
         let mut words = line.split(' ');
-        let (ty, offset, length): (_, usize, usize) = (words.next()?, words.next()?.parse().ok()?, words.next()?.parse().ok()?);
+        let (ty, offset, length): (_, usize, usize) =
+            (words.next()?, words.next()?.parse().ok()?, words.next()?.parse().ok()?);
         Some((ty, Slot { packed: PACKED.get(offset..offset + length)?, unpacked: OnceLock::new() }))
     };
     INDEX.lines().filter_map(slot).collect()
@@ -106,7 +107,7 @@ impl Shape {
     }
 
     /// Whether it takes this JSON type, such as `string`.
-    pub(crate) fn takes(self, kind: &str) -> bool {
+    pub fn takes(self, kind: &str) -> bool {
         self.forms().into_iter().any(|form| form["type"] == kind || texts(&form["type"]).any(|own| own == kind))
     }
 

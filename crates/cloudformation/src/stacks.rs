@@ -56,7 +56,8 @@ pub(crate) fn deal(linked: &Linked) -> Vec<Stack> {
     let homes: Vec<(usize, &String)> = resources.iter().map(|own| (own.system, &own.region)).collect();
     let groups: Vec<(usize, &String)> = homes.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
     let group_of: Vec<usize> = homes.iter().map(|home| groups.binary_search(home).unwrap_or_default()).collect();
-    let between: Vec<_> = edges().map(|(from, to)| (group_of[from], group_of[to])).filter(|(from, to)| from != to).collect();
+    let between: Vec<_> =
+        edges().map(|(from, to)| (group_of[from], group_of[to])).filter(|(from, to)| from != to).collect();
     let ranks = rank_groups(groups.len(), &between);
 
     // Where groups need each other, what refers to a later one moves to a further stack of its own group.
@@ -120,7 +121,8 @@ pub(crate) fn name(stacks: &mut [Stack], linked: &Linked, mut taken: HashSet<Str
         if main_region != Some(&stack.region) {
             stem = format!("{stem}-{}", stack.region);
         }
-        let mut names = std::iter::once(stem.clone()).chain((2..=taken.len() + 1).map(|number| format!("{stem}-{number}")));
+        let mut names =
+            std::iter::once(stem.clone()).chain((2..=taken.len() + 1).map(|number| format!("{stem}-{number}")));
         stack.name = names.find(|name| !taken.contains(name)).unwrap_or_default();
         taken.insert(stack.name.clone());
     }

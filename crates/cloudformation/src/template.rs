@@ -28,7 +28,8 @@ pub(crate) fn outputs(estate: &Estate) -> Vec<Outputs> {
         for (at, reference) in references(resource).into_iter().filter(|(at, _)| stack_of[*at] != stack_of[user]) {
             let attribute = attribute(reference);
             let name = output_name(&linked.resources[at], &attribute);
-            all[stack_of[at]].entry(name).or_insert((at, attribute, false)).2 |= linked.resources[at].region == resource.region;
+            all[stack_of[at]].entry(name).or_insert((at, attribute, false)).2 |=
+                linked.resources[at].region == resource.region;
         }
     }
     all
@@ -67,7 +68,8 @@ impl Template {
         let entries = stack.members.iter().map(|at| entry(estate, *at, &mut speller, &mut findings));
         let entries = entries.collect::<Result<_, _>>()?;
         let output = |(name, (at, attribute, is_exported)): (&String, &(usize, String, bool))| {
-            let export = is_exported.then(|| ("Export", Node::map([("Name", Node::text(format!("{}-{name}", stack.name)))])));
+            let export =
+                is_exported.then(|| ("Export", Node::map([("Name", Node::text(format!("{}-{name}", stack.name)))])));
             member(name, Node::map([("Value", ask(&resources[*at], attribute))].into_iter().chain(export)))
         };
         Ok(Self {
@@ -122,10 +124,13 @@ impl Template {
             ("Outputs", outputs.to_vec()),
         ];
         let filled = sections.into_iter().filter(|(_, members): &(_, Vec<Member>)| !members.is_empty());
-        [member("AWSTemplateFormatVersion", Node::text("2010-09-09")), member("Description", Node::text(&self.description))]
-            .into_iter()
-            .chain(filled.map(|(name, members)| member(name, Node::Map(members))))
-            .collect()
+        [
+            member("AWSTemplateFormatVersion", Node::text("2010-09-09")),
+            member("Description", Node::text(&self.description)),
+        ]
+        .into_iter()
+        .chain(filled.map(|(name, members)| member(name, Node::Map(members))))
+        .collect()
     }
 }
 
@@ -175,7 +180,8 @@ fn entry(estate: &Estate, at: usize, speller: &mut Speller, findings: &mut Vec<F
     let mut definition = vec![member("Type", Node::text(&resource.written_as))];
     if !schema.is_importable() {
         note(&format!("CloudFormation cannot import it, so it is made only if {CREATE_UNIMPORTABLE} is true"));
-        let description = "Whether to make what CloudFormation cannot import. Set it only where that does not exist yet.";
+        let description =
+            "Whether to make what CloudFormation cannot import. Set it only where that does not exist yet.";
         let parameter = speller.parameter(CREATE_UNIMPORTABLE, description, Source::Given(Expr::text("false")));
         conditions.push(member(CREATES_UNIMPORTABLE, equals(parameter, "true")));
         definition.push(member("Condition", Node::text(CREATES_UNIMPORTABLE)));
@@ -184,7 +190,8 @@ fn entry(estate: &Estate, at: usize, speller: &mut Speller, findings: &mut Vec<F
     definition.extend(["DeletionPolicy", "UpdateReplacePolicy"].map(|policy| member(policy, Node::text("Retain"))));
     definition.extend((properties != Node::Map(Vec::new())).then(|| member("Properties", properties)));
 
-    let identifier = schema.identifier().filter_map(|name| Some((name, Node::text(resource.identity.at(name)?.as_text()?))));
+    let identifier =
+        schema.identifier().filter_map(|name| Some((name, Node::text(resource.identity.at(name)?.as_text()?))));
     let import = Node::map([
         ("ResourceType", Node::text(&resource.written_as)),
         ("LogicalResourceId", Node::text(&resource.logical_id)),
@@ -222,8 +229,10 @@ fn depends_on(estate: &Estate, at: usize) -> Option<Member> {
 fn with_own_tags(body: &Body, schema: Schema) -> Body {
     let mut body = body.clone();
     if let (Some(Expr::Map(tags)), Some((name, shape))) = (body.remove(TAGS), schema.tag_property()) {
-        let pair = |(key, value)| Expr::Block([("Key".to_owned(), Expr::Text(key)), ("Value".to_owned(), value)].into());
-        let tags = if shape.element().is_some() { Expr::List(tags.into_iter().map(pair).collect()) } else { Expr::Map(tags) };
+        let pair =
+            |(key, value)| Expr::Block([("Key".to_owned(), Expr::Text(key)), ("Value".to_owned(), value)].into());
+        let tags =
+            if shape.element().is_some() { Expr::List(tags.into_iter().map(pair).collect()) } else { Expr::Map(tags) };
         body.entry(name.to_owned()).or_insert(tags);
     }
     body

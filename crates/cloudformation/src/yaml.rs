@@ -74,7 +74,9 @@ fn inline(node: &Node, in_brackets: bool) -> String {
         Node::Bool(flag) => flag.to_string(),
         Node::Number(number) => number.to_string(),
         Node::Text(text) => scalar(text, in_brackets),
-        Node::List(items) => format!("[{}]", items.iter().map(|item| inline(item, true)).collect::<Vec<_>>().join(", ")),
+        Node::List(items) => {
+            format!("[{}]", items.iter().map(|item| inline(item, true)).collect::<Vec<_>>().join(", "))
+        }
         Node::Map(members) => {
             let members = members.iter().map(|own| format!("{}: {}", scalar(&own.key, true), inline(&own.value, true)));
             format!("{{{}}}", members.collect::<Vec<_>>().join(", "))
@@ -130,7 +132,9 @@ mod tests {
 
     #[test]
     fn texts_that_yaml_would_retype_are_quoted() {
-        for text in ["no", "Off", "012345678901", "2012-10-17", "1e3", "0x1F", "12:30", "~", "", "*", "1.5", "<<", ".inf"] {
+        for text in
+            ["no", "Off", "012345678901", "2012-10-17", "1e3", "0x1F", "12:30", "~", "", "*", "1.5", "<<", ".inf"]
+        {
             assert_eq!(printed(Node::text(text)), format!("Key: \"{text}\"\n"));
         }
         for text in ["10.0.0.0/16", "arn:aws:s3:::a/*", "/healthz", "本番", "${AWS::Region}a"] {
@@ -141,7 +145,10 @@ mod tests {
     #[test]
     fn functions_take_their_short_form_where_yaml_allows() {
         let script = Node::call("Sub", Node::text("#!/bin/sh\n\necho ${A}\n"));
-        assert_eq!(printed(Node::call("Base64", script)), "Key:\n  Fn::Base64: !Sub |\n    #!/bin/sh\n\n    echo ${A}\n");
+        assert_eq!(
+            printed(Node::call("Base64", script)),
+            "Key:\n  Fn::Base64: !Sub |\n    #!/bin/sh\n\n    echo ${A}\n"
+        );
         let optional = Node::List(vec![Node::text("Has"), Node::reference("A"), Node::reference("AWS::NoValue")]);
         assert_eq!(printed(Node::call("If", optional)), "Key: !If [Has, !Ref A, !Ref AWS::NoValue]\n");
     }

@@ -8,7 +8,8 @@ use crate::node::Graph;
 /// Returns, for each node, the keys of the parts that it took in. Those stay behind as empty lookups.
 pub(crate) fn absorb(graph: &mut Graph, is_part: impl Fn(&Key) -> bool) -> Vec<Vec<Key>> {
     let count = graph.nodes.len();
-    let parts: Vec<usize> = (0..count).filter(|at| !graph.nodes[*at].is_lookup && is_part(&graph.nodes[*at].key)).collect();
+    let parts: Vec<usize> =
+        (0..count).filter(|at| !graph.nodes[*at].is_lookup && is_part(&graph.nodes[*at].key)).collect();
     let mut owners: Vec<Option<usize>> = (0..count).map(Some).collect();
     let mut taken = vec![Vec::new(); count];
     for at in parts {

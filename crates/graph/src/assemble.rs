@@ -33,7 +33,12 @@ pub(crate) fn assemble(
     let mut files = Files::default();
     for at in &order {
         let node = &mut graph.nodes[*at];
-        variables.for_hidden_values(node, blocks.get(&node.key.ty).unwrap_or(&Block::default()), secrets);
+        variables.for_hidden_values(
+            node,
+            &local_labels[*at],
+            blocks.get(&node.key.ty).unwrap_or(&Block::default()),
+            secrets,
+        );
         files.name_after(node);
     }
     variables.for_foreign_ids(&mut graph, &order)?;
@@ -157,8 +162,7 @@ fn resource_block(node: &Node, body: Body, roots: &[Root]) -> ResourceBlock {
     for (wait, targets) in &node.waits {
         let mut on: Vec<Expr> = targets.iter().map(|at| roots[*at].clone().whole()).collect();
         on.retain(|target| !depends_on.iter().any(|known| known.on.contains(target)));
-        depends_on
-            .extend((!on.is_empty()).then(|| Dependency { on, because: wait.because.clone() }));
+        depends_on.extend((!on.is_empty()).then(|| Dependency { on, because: wait.because.clone() }));
     }
     ResourceBlock {
         ty: node.key.ty.clone(),

@@ -111,7 +111,28 @@ impl Visit<'_> {
                 }
                 *expr = Expr::concat(std::mem::take(parts));
             }
+            Expr::List(items) | Expr::Set(items) => {
+                items.iter_mut().for_each(|item| self.expr(item));
+                self.pairs(items);
+            }
             _ => expr.children_mut().for_each(|child| self.expr(child)),
+        }
+    }
+
+    /// A list of pairs stands for a map, so its values are each other's neighbours.
+    fn pairs(&mut self, items: &mut [Expr]) {
+        let neighbours: BTreeSet<usize> = items.iter().flat_map(targets).collect();
+        for item in items.iter_mut().filter(|_| !neighbours.is_empty()) {
+            let (Some(name), Some(text)) =
+                (item.at("Name").and_then(Expr::as_text), item.at("Value").and_then(Expr::as_text))
+            else {
+                continue;
+            };
+            self.path.push(name.to_owned());
+            if let (Some(linked), Expr::Block(pair)) = (self.by_name(text, &neighbours), item) {
+                pair.insert("Value".to_owned(), linked);
+            }
+            self.path.pop();
         }
     }
 

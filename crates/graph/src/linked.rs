@@ -56,7 +56,8 @@ pub fn link_only(
         let mut variables = Variables::parameters(name_resources(&mut graph, members));
         for at in members {
             spell_out_far_exports(&mut graph, *at, &regions[*at]);
-            variables.for_hidden_values(&mut graph.nodes[*at], &Block::default(), secrets);
+            let label = graph.nodes[*at].label.clone();
+            variables.for_hidden_values(&mut graph.nodes[*at], &label, &Block::default(), secrets);
         }
         variables.for_foreign_ids(&mut graph, members)?;
         graph.findings.append(&mut variables.findings);
@@ -102,7 +103,10 @@ pub fn link_only(
 
 fn main_region<'g>(graph: &'g Graph, members: &[usize]) -> Option<&'g String> {
     let mut counts: BTreeMap<&String, usize> = BTreeMap::new();
-    members.iter().filter_map(|at| graph.nodes[*at].key.region.as_ref()).for_each(|own| *counts.entry(own).or_default() += 1);
+    members
+        .iter()
+        .filter_map(|at| graph.nodes[*at].key.region.as_ref())
+        .for_each(|own| *counts.entry(own).or_default() += 1);
     counts.into_iter().rev().max_by_key(|(_, count)| *count).map(|(region, _)| region)
 }
 

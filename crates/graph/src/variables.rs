@@ -42,21 +42,31 @@ impl Variables {
         self.names.claim_joined(&self.spelt(wanted), if self.are_parameters { "" } else { "_" })
     }
 
-    fn name_for(&mut self, node: &Node, name: &str) -> String {
+    /// A label such as `dev` is `bare`: it names only the resource's system, so the noun must say what it is.
+    fn name_for(&mut self, node: &Node, name: &str, is_bare: bool) -> String {
         let noun = node.rules.words.first().map_or(node.noun(), String::as_str);
-        let owner = if node.label == MAIN { noun } else { &node.label };
-        let short = if owner.ends_with(name) { owner.to_owned() } else { format!("{owner}_{name}") };
-        let wanted = if self.names.is_free(&self.spelt(&short)) && short != name { short } else { format!("{owner}_{noun}_{name}") };
+        let owner = match node.label.as_str() {
+            MAIN => noun.to_owned(),
+            label if is_bare && !name.starts_with(noun) => format!("{label}_{noun}"),
+            label => label.to_owned(),
+        };
+        let short = if owner.ends_with(name) { owner.clone() } else { format!("{owner}_{name}") };
+        let wanted = if self.names.is_free(&self.spelt(&short)) && short != name {
+            short
+        } else {
+            format!("{owner}_{noun}_{name}")
+        };
         self.claim(&wanted)
     }
 
-    pub fn for_hidden_values(&mut self, node: &mut Node, block: &Block, secrets: Option<&Secrets>) {
+    /// `local_label` is the node's label within its system.
+    pub fn for_hidden_values(&mut self, node: &mut Node, local_label: &str, block: &Block, secrets: Option<&Secrets>) {
         let mut hidden: BTreeMap<Expr, Hidden> = BTreeMap::new();
         find_hidden(&mut node.body, Some(block), &mut hidden);
         let (address, noun) = (node.address(), if self.are_parameters { "parameter" } else { "variable" });
         let mut replacements: HashMap<Expr, Expr> = HashMap::new();
         for (hole, Hidden { name, sensitive }) in hidden {
-            let variable = self.name_for(node, &name);
+            let variable = self.name_for(node, &name, local_label == MAIN);
             let (source, description, unread) = if let Expr::Unreadable(unset) = &hole {
                 let unset = unset.children().next().cloned().unwrap_or_default();
                 let description = format!(
@@ -126,10 +136,8 @@ impl Variables {
             own.iter().map(String::as_str).filter(|word| !kind.split('_').any(|of| of == *word)).collect();
         let name = match own.first() {
             _ if is_alone => self.claim(kind),
-            Some(first) if first.starts_with(char::is_alphabetic) => {
-                self.claim(&format!("{}_{kind}", own.join("_")))
-            }
-            _ => self.name_for(user, kind),
+            Some(first) if first.starts_with(char::is_alphabetic) => self.claim(&format!("{}_{kind}", own.join("_"))),
+            _ => self.name_for(user, kind, false),
         };
         let why = skipped.as_ref().map(|reason| format!(" It is not imported: {reason}.")).unwrap_or_default();
         self.declared.push(Variable {

@@ -17,6 +17,7 @@ pub struct Rules {
     /// A regular expression for the values that the cloud assigns, such as `vpc-0a1b2c3d`.
     pub assigned_ids: String,
     /// Ids that become a variable when what they name is not imported: the variable's suffix, and a regular expression.
+    /// Its group `name`, if it has one, names the thing.
     pub foreign_ids: BTreeMap<String, String>,
     /// The argument that places a resource in another region than the provider's.
     pub region_argument: String,
@@ -58,6 +59,8 @@ pub struct SystemRules {
     pub modules: Vec<ModuleRules>,
     /// Words after the provider's in a type's name that an input or output can do without, such as `iam`.
     pub service_words: Vec<String>,
+    /// Words that a description writes in capitals.
+    pub acronyms: Vec<String>,
     /// As `type.argument`, what a module that is made of one system lets its caller set.
     pub tunable: Vec<Pattern>,
 }

@@ -45,7 +45,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 #[derive(Clone, Debug, Default)]
 pub struct Neighbours {
     pub accounts: Vec<String>,
-    /// The values in this account's resources that identify one of theirs.
+    /// The values in this account's resources that identify one of theirs, or a part of it.
     pub values: BTreeMap<String, Neighbour>,
 }
 
@@ -56,6 +56,7 @@ pub struct Neighbour {
     pub key: Key,
     pub name: Option<String>,
     pub attribute: String,
+    pub value: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

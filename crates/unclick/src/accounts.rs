@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use unclick_model::rules::Rules;
+use unclick_aws::Catalog;
 use unclick_model::selection::Selection;
-use unclick_model::{Saved, Secrets, Snapshot, merge};
+use unclick_model::{Format, Saved, Secrets, Snapshot, merge};
 
 use crate::console;
 use crate::snapshot_files::SnapshotFiles;
@@ -20,11 +20,15 @@ pub struct AccountData {
 }
 
 /// In the order of the accounts' ids.
-pub fn load(paths: &[PathBuf], selection: &Selection, rules: &Rules) -> Result<Vec<AccountData>> {
+pub fn load(paths: &[PathBuf], format: Format, selection: &Selection, catalog: &Catalog) -> Result<Vec<AccountData>> {
+    let rules = catalog.rules_for(format);
     let mut by_account: BTreeMap<String, Vec<(&PathBuf, PathBuf, Saved)>> = BTreeMap::new();
     for path in paths {
         let files = SnapshotFiles::new(path)?;
         let (snapshot, secrets) = files.read()?;
+        let lacking = || format!("{} was not scanned for {format}: scan again, without --format", path.display());
+        let snapshot = snapshot.into_format(format).with_context(lacking)?;
+        let secrets = secrets.map(|secrets| secrets.into_format(format));
         let same_account = by_account.entry(snapshot.account.clone()).or_default();
         same_account.push((path, files.downloads, Saved { snapshot, secrets }));
     }

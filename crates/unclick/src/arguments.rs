@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use unclick_cloudformation::Syntax;
 use unclick_graph::{Modules, Options};
 use unclick_model::selection::TagFilter;
 
@@ -27,17 +29,19 @@ Examples:
   unclick import aws --profile prod --regions eu-west-1,us-east-1 --out infra
   unclick import aws --regions all --resources 'vpc,subnet,aws_db_*,service:ecs'
   unclick import aws --tag team=web --excludes iam
-  unclick import aws --from shop-alb --excludes vpc,subnet";
+  unclick import aws --from shop-alb --excludes vpc,subnet
+  unclick import aws --format cloudformation --out stacks";
 
 const GENERATE_EXAMPLES: &str = "\
 Examples:
   unclick generate prod.json --out infra
+  unclick generate prod.json --format cloudformation --json
   unclick generate prod.json --tag team=web --as-module
   unclick generate prod.json --layout system --group-by tag:Project
   unclick generate prod-eu.json prod-us.json     one account: one root module
   unclick generate prod.json staging.json        a folder for each account";
 
-/// Turns an AWS account that was built by hand into Terraform whose first plan only imports.
+/// Turns an AWS account that was built by hand into Terraform whose first plan only imports, or into CloudFormation.
 ///
 /// It only ever reads from AWS.
 #[derive(Debug, Parser)]
@@ -45,6 +49,19 @@ Examples:
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+}
+
+impl Arguments {
+    /// Exits, as clap does, on wrong usage.
+    pub fn read() -> Self {
+        let arguments = Self::parse();
+        if let Command::Import { target, .. } | Command::Generate { target, .. } = &arguments.command
+            && let Some(conflict) = target.conflict()
+        {
+            Self::command().error(ErrorKind::ArgumentConflict, conflict).exit();
+        }
+        arguments
+    }
 }
 
 #[derive(Debug, Subcommand)]
@@ -68,6 +85,9 @@ pub enum Command {
         /// The snapshot to write
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
+        /// Record only what this language needs [default: both]
+        #[arg(long, value_enum)]
+        format: Option<Format>,
         #[command(flatten)]
         filters: Filters,
     },
@@ -112,7 +132,7 @@ pub struct Source {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Selection")]
 pub struct Filters {
-    /// Only these: types, globs (aws_iam_*), Terraformer's groups (sg, alb) or service:NAME
+    /// Only these: types, globs (`aws_iam_*`), Terraformer's groups (sg, alb) or service:NAME
     #[arg(long, value_name = "NAME,..", value_delimiter = ',')]
     pub resources: Vec<String>,
     /// Not these, named as in --resources
@@ -130,7 +150,10 @@ pub struct Filters {
 pub struct Target {
     /// The language to write
     #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
+    format: Format,
+    /// Write CloudFormation templates as JSON instead of YAML
+    #[arg(long)]
+    json: bool,
     /// The folder to write: new, empty, or holding only unedited output of unclick
     #[arg(long, value_name = "DIR", default_value = "generated")]
     pub out: PathBuf,
@@ -145,10 +168,28 @@ pub struct Target {
     layout: Option<Layout>,
     /// Take each resource's system from this tag, instead of guessing it
     #[arg(long, value_name = "tag:KEY", value_parser = tag_key)]
-    group_by: Option<String>,
+    pub group_by: Option<String>,
 }
 
 impl Target {
+    fn conflict(&self) -> Option<&'static str> {
+        match self.format {
+            Format::Terraform if self.json => Some("--json needs --format cloudformation"),
+            Format::Cloudformation if self.as_module || self.layout.is_some() => {
+                Some("--as-module and --layout are for Terraform; CloudFormation gets a stack for each system")
+            }
+            _ => None,
+        }
+    }
+
+    pub fn format(&self) -> unclick_model::Format {
+        self.format.into()
+    }
+
+    pub fn syntax(&self) -> Syntax {
+        if self.json { Syntax::Json } else { Syntax::Yaml }
+    }
+
     pub fn options(&self) -> Options {
         let modules = match (self.no_modules, self.as_module) {
             (true, _) => Modules::None,
@@ -185,4 +226,14 @@ pub enum Cloud {
 pub enum Format {
     #[default]
     Terraform,
+    Cloudformation,
+}
+
+impl From<Format> for unclick_model::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Terraform => Self::Terraform,
+            Format::Cloudformation => Self::CloudFormation,
+        }
+    }
 }

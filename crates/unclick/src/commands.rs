@@ -4,16 +4,17 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use unclick_aws::{Account, Catalog, Scan, ScanOptions};
+use unclick_aws::{Account, Catalog, ProviderOptions, Scan, ScanOptions, TypeSummary};
+use unclick_model::Format;
 use unclick_model::selection::Selection;
-use unclick_model::{Finding, Kind};
 use unclick_plugin::Search;
 
 use crate::Status;
 use crate::accounts::{self, AccountData};
-use crate::arguments::{Command, Filters, Source, Target};
+use crate::arguments::{Command, Filters, Source};
 use crate::console::{self, ScanProgress};
 use crate::folder::Folder;
+use crate::output::generate;
 use crate::report::Report;
 use crate::snapshot_files::SnapshotWriter;
 
@@ -24,23 +25,29 @@ pub async fn run(command: Command) -> Result<Status> {
             let selection = selection(&catalog, filters)?;
             let folder = Folder::prepare(&target.out)?;
             let downloads = folder.scratch()?;
-            let Scan { snapshot, secrets } = scan(&catalog, &source, &selection, downloads.path()).await?;
-            let account =
-                AccountData { snapshot, secrets: Some(secrets), downloads: vec![downloads.path().to_owned()] };
+            let format = target.format();
+            let Scan { snapshot, secrets } =
+                scan(&catalog, &source, Some(format), &selection, downloads.path()).await?;
+            let account = AccountData {
+                snapshot: snapshot.into_format(format).context("the scan gave nothing for this format")?,
+                secrets: Some(secrets.into_format(format)),
+                downloads: vec![downloads.path().to_owned()],
+            };
             generate(&catalog, &[account], &target, folder, source.profile.as_deref())
         }
-        Command::Scan { source, out, filters } => {
+        Command::Scan { source, out, format, filters } => {
             let selection = selection(&catalog, filters)?;
             let writer = SnapshotWriter::prepare(&out)?;
-            let scan = scan(&catalog, &source, &selection, &writer.files_dir()).await?;
+            let scan = scan(&catalog, &source, format.map(Format::from), &selection, &writer.files_dir()).await?;
             writer.commit(&scan)?;
             let report = Report::of_snapshot(&scan.snapshot);
             console::summary(&report, &out);
-            console::next(&[format!("unclick generate {}", console::shell_word(&out))]);
+            let option = if report.format == Format::CloudFormation { " --format cloudformation" } else { "" };
+            console::next(&[format!("unclick generate {}{option}", console::shell_word(&out))]);
             Ok(report.status())
         }
         Command::Generate { snapshots, target, filters } => {
-            let accounts = accounts::load(&snapshots, &selection(&catalog, filters)?, catalog.rules())?;
+            let accounts = accounts::load(&snapshots, target.format(), &selection(&catalog, filters)?, &catalog)?;
             generate(&catalog, &accounts, &target, Folder::prepare(&target.out)?, None)
         }
         Command::Types { json } => list_types(&catalog, json),
@@ -53,81 +60,35 @@ fn selection(catalog: &Catalog, filters: Filters) -> Result<Selection> {
     Ok(Selection { tags: filters.tags, seeds: filters.seeds, ..by_type })
 }
 
-async fn scan(catalog: &Catalog, source: &Source, selection: &Selection, files_dir: &Path) -> Result<Scan> {
-    let (requirement, search) = (catalog.provider(), Search::from_env(source.plugin_dir.clone())?);
-    let found = unclick_plugin::find(&requirement, &search)?;
+/// Without a format, it records both.
+async fn scan(
+    catalog: &Catalog,
+    source: &Source,
+    format: Option<Format>,
+    selection: &Selection,
+    files_dir: &Path,
+) -> Result<Scan> {
+    let requirement = catalog.provider();
+    let search =
+        (format != Some(Format::CloudFormation)).then(|| Search::from_env(source.plugin_dir.clone())).transpose()?;
+    let found = search.as_ref().map(|search| unclick_plugin::find(&requirement, search)).transpose()?.flatten();
     let account = Account::connect(source.profile.as_deref(), &source.regions).await?;
     console::say(&format!("Account {} as {}, in {}", account.id, account.identity, account.regions.join(", ")));
-    let provider = if let Some(found) = found {
-        found
-    } else {
-        console::say(&format!("Downloading the {} provider {}", requirement.name, requirement.tested));
-        unclick_plugin::install(&requirement, &search).await?
+    let provider = match (search, found) {
+        (None, _) => None,
+        (Some(search), Some(binary)) => Some(ProviderOptions { binary, cache_dir: search.cache_dir }),
+        (Some(search), None) => {
+            console::say(&format!("Downloading the {} provider {}", requirement.name, requirement.tested));
+            Some(ProviderOptions {
+                binary: unclick_plugin::install(&requirement, &search).await?,
+                cache_dir: search.cache_dir,
+            })
+        }
     };
-    let options =
-        ScanOptions { provider, cache_dir: search.cache_dir, files_dir, with_secrets: source.with_secrets, selection };
+    let cloudformation = format != Some(Format::Terraform);
+    let options = ScanOptions { provider, cloudformation, files_dir, with_secrets: source.with_secrets, selection };
     let progress = ScanProgress::start();
     Ok(unclick_aws::scan(catalog, &account, &options, &|event| progress.show(event)).await?)
-}
-
-/// Of several accounts, each gets a subfolder.
-fn generate(
-    catalog: &Catalog,
-    accounts: &[AccountData],
-    target: &Target,
-    mut folder: Folder,
-    profile: Option<&str>,
-) -> Result<Status> {
-    let mut written = Vec::new();
-    for account in accounts {
-        let subfolder = if accounts.len() > 1 { account.snapshot.account.as_str() } else { "" };
-        written.push((subfolder, write_account(catalog, account, target, subfolder, &mut folder)?));
-    }
-    let out = folder.commit()?;
-    let as_profile =
-        profile.map(|name| format!("AWS_PROFILE={} ", console::shell_word(Path::new(name)))).unwrap_or_default();
-    let mut next = Vec::new();
-    for (subfolder, report) in &written {
-        let root = if subfolder.is_empty() { out.clone() } else { out.join(subfolder) };
-        console::summary(report, &root);
-        for folder in report.folders() {
-            let root = console::shell_word(&if folder.is_empty() { root.clone() } else { root.join(folder) });
-            next.push(format!("cd {root} && terraform init && {as_profile}terraform plan"));
-        }
-    }
-    console::next(&next);
-    let mut statuses = written.iter().map(|(_, report)| report.status());
-    Ok(statuses.find(|status| *status != Status::Complete).unwrap_or(Status::Complete))
-}
-
-fn write_account(
-    catalog: &Catalog,
-    account: &AccountData,
-    target: &Target,
-    subfolder: &str,
-    folder: &mut Folder,
-) -> Result<Report> {
-    let AccountData { snapshot, secrets, downloads } = account;
-    let within = |path: &str| if subfolder.is_empty() { path.to_owned() } else { format!("{subfolder}/{path}") };
-    let mut program = unclick_graph::build(snapshot, secrets.as_ref(), catalog.rules(), &target.options())
-        .context("cannot use the snapshot")?;
-    for (path, name) in &program.files {
-        if let Some(source) = downloads.iter().map(|folder| folder.join(name)).find(|source| source.is_file()) {
-            folder.copy(&within(path), &source)?;
-        } else {
-            program.findings.push(Finding::new(
-                Kind::Unread,
-                format!("{path} is not at hand: building afresh needs it, importing does not"),
-            ));
-        }
-    }
-    for file in unclick_terraform::write(&program) {
-        folder.write(&within(&file.path), file.text.as_bytes(), file.private)?;
-    }
-    let report = Report::of_program(snapshot, &program);
-    folder.write(&within("report.json"), report.json()?.as_bytes(), false)?;
-    folder.write(&within("report.html"), report.html().as_bytes(), false)?;
-    Ok(report)
 }
 
 fn list_types(catalog: &Catalog, json: bool) -> Result<Status> {
@@ -136,7 +97,11 @@ fn list_types(catalog: &Catalog, json: bool) -> Result<Status> {
         serde_json::to_string_pretty(&types)? + "\n"
     } else {
         let width = types.iter().map(|summary| summary.ty.len()).max().unwrap_or_default();
-        types.iter().map(|summary| format!("{:width$}  {}\n", summary.ty, summary.service)).collect::<Vec<_>>().concat()
+        let service_width = types.iter().map(|summary| summary.service.len()).max().unwrap_or_default();
+        let line = |TypeSummary { ty, service, cloudformation, .. }: &TypeSummary| {
+            format!("{ty:width$}  {service:service_width$}  {}\n", cloudformation.as_deref().unwrap_or("-"))
+        };
+        types.iter().map(line).collect::<Vec<_>>().concat()
     };
     match std::io::stdout().write_all(text.as_bytes()) {
         // As with `unclick types | head`.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use unclick_aws::Progress;
-use unclick_model::{Finding, Kind};
+use unclick_model::{Finding, Format, Kind};
 
 use crate::report::Report;
 
@@ -53,7 +53,7 @@ impl ScanProgress {
         match event {
             Progress::Found(count) => {
                 self.0.set_length(self.0.length().unwrap_or_default() + count as u64);
-                let style = ProgressStyle::with_template("Reading and proving {bar:30} {pos}/{len}, {eta} left");
+                let style = ProgressStyle::with_template("Reading {bar:30} {pos}/{len}, {eta} left");
                 self.0.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             }
             Progress::Read => self.0.inc(1),
@@ -63,7 +63,12 @@ impl ScanProgress {
 
 pub fn summary(report: &Report, out: &Path) {
     let proven = report.resources.iter().filter(|resource| resource.reason.is_none()).count();
-    let mut lines = vec![format!("Wrote {} to {}", counted(proven, "proven resource"), out.display())];
+    let written = match (report.format, report.stacks().len()) {
+        (Format::Terraform, _) => counted(proven, "proven resource"),
+        (Format::CloudFormation, 0) => counted(proven, "resource"),
+        (Format::CloudFormation, stacks) => format!("{} in {}", counted(proven, "resource"), counted(stacks, "stack")),
+    };
+    let mut lines = vec![format!("Wrote {written} to {}", out.display())];
     if report.narrowed && report.resources.is_empty() {
         lines.push("The selection matches nothing in this account and these regions.".into());
     }
@@ -84,12 +89,12 @@ pub fn summary(report: &Report, out: &Path) {
     say("");
 }
 
-/// Several commands are for several root modules, and each starts from the present folder.
+/// Several commands are for several folders, and each starts from the present folder.
 pub fn next(commands: &[String]) {
     if let [only] = commands {
         return say(&format!("Next: {only}"));
     }
-    say(&format!("Next, for each of the {} root modules:", commands.len()));
+    say(&format!("Next, for each of the {} folders:", commands.len()));
     commands.iter().take(MAX_LINES).for_each(|command| say(&format!("  ({command})")));
     if commands.len() > MAX_LINES {
         say(&format!("  and {} more", commands.len() - MAX_LINES));

@@ -5,13 +5,12 @@ mod arguments;
 mod commands;
 mod console;
 mod folder;
+mod output;
 mod report;
 mod snapshot_files;
 mod staging;
 
 use std::process::ExitCode;
-
-use clap::Parser;
 
 use arguments::{Arguments, Command};
 
@@ -30,7 +29,7 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    let command = Arguments::parse().command;
+    let command = Arguments::read().command;
     let status = run(command).unwrap_or_else(|error| {
         console::error(&error);
         if error.is::<unclick_aws::NameError>() { Status::WrongUsage } else { Status::Failed }

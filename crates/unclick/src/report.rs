@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 
 use html_escape::encode_text;
 use serde::Serialize;
+use unclick_cloudformation::Placed;
 use unclick_model::program::Program;
-use unclick_model::{Finding, Key, Kind, Snapshot};
+use unclick_model::{Finding, Format, Key, Kind, Snapshot};
 
 use crate::Status;
 
 #[derive(Serialize)]
 pub struct Report {
     version: u32,
+    pub format: Format,
     complete: bool,
     account: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -27,6 +29,11 @@ pub struct Listed {
     /// Its root module, if there are several.
     #[serde(skip_serializing_if = "String::is_empty")]
     folder: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    stack: String,
+    /// The CloudFormation type that it is written as, or within.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    written_as: String,
     #[serde(rename = "type")]
     ty: String,
     id: String,
@@ -42,6 +49,8 @@ impl Listed {
         Self {
             address,
             folder: String::new(),
+            stack: String::new(),
+            written_as: String::new(),
             ty: key.ty.clone(),
             id: key.id.clone(),
             region: key.region.clone(),
@@ -70,6 +79,7 @@ impl Report {
         let (problems, notes): (Vec<_>, Vec<_>) = findings.partition(|finding| finding.kind.is_problem());
         Self {
             version: Self::VERSION,
+            format: Format::Terraform,
             complete: problems.is_empty(),
             account: account.to_owned(),
             narrowed: false,
@@ -90,16 +100,45 @@ impl Report {
         }
     }
 
+    pub fn of_stacks(snapshot: &Snapshot, placed: &[Placed], findings: impl Iterator<Item = Finding>) -> Self {
+        let listed = placed.iter().map(|placed| Listed {
+            stack: placed.stack.clone(),
+            written_as: placed.written_as.clone(),
+            status: if placed.is_importable { "importable" } else { "unimportable" },
+            ..Listed::new(placed.logical_id.clone(), &placed.key, None)
+        });
+        let findings: BTreeSet<Finding> = findings.collect();
+        Self {
+            format: Format::CloudFormation,
+            narrowed: snapshot.narrowed,
+            ..Self::new(&snapshot.account, listed.collect(), findings.into_iter())
+        }
+    }
+
     /// Before the code is written, resources have no address.
     pub fn of_snapshot(snapshot: &Snapshot) -> Self {
-        let resources = &snapshot.resources;
+        let (format, resources) = match &snapshot.cloudformation {
+            Some(section) if !snapshot.formats.contains(&Format::Terraform) => {
+                (Format::CloudFormation, &section.resources)
+            }
+            _ => (Format::Terraform, &snapshot.resources),
+        };
         let listed =
             resources.iter().map(|resource| Listed::new(String::new(), &resource.key, resource.unproven.as_ref()));
         let unproven = resources.iter().filter_map(|resource| {
             Some(Finding::new(Kind::Unproven, resource.unproven.as_ref()?).about(&resource.key))
         });
-        let findings = snapshot.findings.iter().cloned().chain(unproven);
-        Self { narrowed: snapshot.narrowed, ..Self::new(&snapshot.account, listed.collect(), findings) }
+        let both = snapshot.findings.iter().chain(snapshot.cloudformation.iter().flat_map(|section| &section.findings));
+        let findings: BTreeSet<Finding> = both.cloned().chain(unproven).collect();
+        Self {
+            format,
+            narrowed: snapshot.narrowed,
+            ..Self::new(&snapshot.account, listed.collect(), findings.into_iter())
+        }
+    }
+
+    pub fn stacks(&self) -> BTreeSet<&str> {
+        self.resources.iter().map(|listed| listed.stack.as_str()).filter(|stack| !stack.is_empty()).collect()
     }
 
     /// Those of its root modules. The only one has no name.
@@ -123,9 +162,11 @@ impl Report {
             [finding.kind.name(), ty, id, region, &finding.reason]
         }
         fn resource(listed: &Listed) -> [&str; 5] {
-            let folder = if listed.folder.is_empty() { "." } else { &listed.folder };
-            [listed.status, &listed.address, &listed.id, listed.region.as_deref().unwrap_or("global"), folder]
+            let place =
+                [&listed.stack, &listed.folder].into_iter().find(|name| !name.is_empty()).map_or(".", String::as_str);
+            [listed.status, &listed.address, &listed.id, listed.region.as_deref().unwrap_or("global"), place]
         }
+        let place = if self.format == Format::Terraform { "Folder" } else { "Stack" };
         let columns = ["Kind", "Type", "Id", "Region", "Reason"];
         let verdict = if self.complete {
             "Complete: nothing was denied, unreadable or unproven."
@@ -137,7 +178,7 @@ impl Report {
              <style>\n{STYLE}\n</style>\n<h1>Import of account {account}</h1>\n<p>{verdict}</p>\n<p>{coverage}</p>\n{}{}{}</html>\n",
             table("Problems", columns, self.problems.iter().map(finding)),
             table("Notes", columns, self.notes.iter().map(finding)),
-            table("Resources", ["Status", "Address", "Id", "Region", "Folder"], self.resources.iter().map(resource)),
+            table("Resources", ["Status", "Address", "Id", "Region", place], self.resources.iter().map(resource)),
             account = encode_text(&self.account),
             coverage = if self.narrowed { NARROWED } else { COVERAGE },
         )

@@ -1,8 +1,8 @@
 //! Maintenance tasks, run as `cargo xtask TASK`.
 
+mod schemas;
 #[path = "../../aws-api/src/table.rs"]
 mod table;
-mod schemas;
 mod tables;
 
 use std::path::Path;

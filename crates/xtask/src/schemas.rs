@@ -14,7 +14,8 @@ use serde_json::Value;
 const REGION: &str = "us-east-1";
 
 pub fn write(data: &Path, out: &Path) -> Result<()> {
-    let hashes: BTreeMap<String, String> = serde_json::from_value(read(&data.join(format!("providers/{REGION}.json")))?)?;
+    let hashes: BTreeMap<String, String> =
+        serde_json::from_value(read(&data.join(format!("providers/{REGION}.json")))?)?;
     let (mut index, mut packed) = (Vec::new(), Vec::new());
     for (ty, hash) in hashes.iter().filter(|(ty, _)| ty.starts_with("AWS::")) {
         let mut schema = read(&data.join(format!("resources/{hash}.json")))?;

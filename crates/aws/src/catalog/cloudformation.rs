@@ -24,6 +24,8 @@ pub(crate) struct CloudFormation {
     pub physical_ids: Vec<Template>,
     /// Calls that only this format needs. A member that starts with `_` is for queries, and not projected.
     pub details: Vec<Fetch>,
+    /// The only members to project, where the others are another resource's or a summary of these.
+    pub takes: Vec<String>,
     /// Members whose own members count as the item's.
     pub lift: Vec<String>,
     pub under: Option<Pattern>,
@@ -81,7 +83,8 @@ pub(crate) struct Everywhere {
 
 /// Terraform's rules, but for what names an argument or an attribute.
 pub(super) fn rules(terraform: &Rules, everywhere: &Everywhere, entries: &BTreeMap<String, Entry>) -> Rules {
-    let links = entries.values().flat_map(|entry| entry.cloudformation.code.links.values()).flat_map(|links| links.iter());
+    let links =
+        entries.values().flat_map(|entry| entry.cloudformation.code.links.values()).flat_map(|links| links.iter());
     let links = links.map(String::as_str).collect::<Vec<_>>();
     let mut rules = terraform.clone();
     for (own, entry) in rules.types.values_mut().zip(entries.values()) {
@@ -108,12 +111,15 @@ fn type_rules(terraform: &TypeRules, entry: &Entry, links: &[&str]) -> TypeRules
         };
         pieces(template).into_iter().map(piece).collect::<String>()
     };
-    let mut label = if code.label.is_empty() { terraform.label.iter().map(translate).collect() } else { code.label.clone() };
+    let mut label =
+        if code.label.is_empty() { terraform.label.iter().map(translate).collect() } else { code.label.clone() };
     label.extend(name.iter().map(|name| format!("{{{name}}}")));
     // An attribute that a link points at is a name that a person chose. The others are AWS's, and link anywhere.
     let is_assigned = |attribute: &&String| {
         let target = format!("{}.{attribute}", entry.ty);
-        !code.provides.contains(attribute) && !code.beside.contains(attribute) && !links.iter().any(|link| link.contains(&target))
+        !code.provides.contains(attribute)
+            && !code.beside.contains(attribute)
+            && !links.iter().any(|link| link.contains(&target))
     };
     let first = terraform.first.iter().map(|argument| property(argument));
     TypeRules {

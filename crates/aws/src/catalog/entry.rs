@@ -57,6 +57,7 @@ pub(crate) struct Entry {
     pub known_as: Option<Query>,
     #[serde(default)]
     pub brings: Brings,
+    #[serde(default)]
     pub cloudformation: CloudFormation,
     #[serde(default)]
     pub settings: Vec<Settings>,

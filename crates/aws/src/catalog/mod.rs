@@ -127,7 +127,13 @@ impl Catalog {
             actions.sort();
             actions.dedup();
             let cloudformation = Some(entry.cloudformation.ty.clone()).filter(|ty| !ty.is_empty());
-            TypeSummary { ty: entry.ty.clone(), service: entry.service.clone(), global: self.is_global(entry), actions, cloudformation }
+            TypeSummary {
+                ty: entry.ty.clone(),
+                service: entry.service.clone(),
+                global: self.is_global(entry),
+                actions,
+                cloudformation,
+            }
         };
         self.named_entries().map(summary).collect()
     }

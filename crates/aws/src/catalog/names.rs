@@ -56,7 +56,7 @@ impl Catalog {
         if resources.iter().any(|name| name.trim() == "*") {
             selection.types = None;
         }
-        if !self.entries.keys().any(|ty| selection.takes(self.rules(), ty, None)) {
+        if !self.named_entries().any(|entry| selection.takes(self.rules(), &entry.ty, None)) {
             return Err(NameError::NothingLeft);
         }
         Ok((selection, remarks))
@@ -75,7 +75,7 @@ impl Catalog {
             (_, Some(members)) => members.contains(&entry.ty),
             _ => glob_matches(name, &entry.ty),
         };
-        let types: Vec<String> = self.entries.values().filter(is_named).map(|entry| entry.ty.clone()).collect();
+        let types: Vec<String> = self.named_entries().filter(is_named).map(|entry| entry.ty.clone()).collect();
         if !types.is_empty() {
             return Ok(types);
         }
@@ -101,12 +101,13 @@ impl Catalog {
         let name = name.to_lowercase();
         let covered = self.groups.iter().filter(|(_, types)| types.iter().any(|ty| self.entries.contains_key(ty)));
         let services = self.entries.values().flat_map(|entry| self.services_of(entry));
+        let types = || self.named_entries().map(|entry| &entry.ty);
         let candidates: Vec<String> = if name.contains('*') {
             let starts =
                 |ty: &'_ String| ty.match_indices('_').map(|(at, _)| format!("{}*", &ty[..=at])).collect::<Vec<_>>();
-            self.entries.keys().flat_map(starts).chain(self.entries.keys().map(|ty| format!("{ty}*"))).collect()
+            types().flat_map(starts).chain(types().map(|ty| format!("{ty}*"))).collect()
         } else {
-            let plain = self.entries.keys().chain(covered.map(|(group, _)| group)).cloned();
+            let plain = types().chain(covered.map(|(group, _)| group)).cloned();
             plain.chain(services.map(|service| format!("{SERVICE}{service}"))).collect()
         };
         // What every name starts with is no likeness, and leaving it out is the commonest slip.

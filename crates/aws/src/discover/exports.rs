@@ -34,14 +34,18 @@ pub(super) async fn list(
             gives,
         };
         found.extend(names.iter().map(|name| outside(EXISTING_STACK, name, BTreeMap::new())));
-        let reply = caller.survive(caller.ask("cloudformation", "ListExports", region, json!({})).await, |finding| Finding {
-            kind: Kind::Unavailable,
-            region: Some(region.clone()),
-            reason: format!("{}, so what its stacks export is not imported from them", finding.reason),
-            ..finding
-        })?;
+        let reply =
+            caller.survive(caller.ask("cloudformation", "ListExports", region, json!({})).await, |finding| {
+                Finding {
+                    kind: Kind::Unavailable,
+                    region: Some(region.clone()),
+                    reason: format!("{}, so what its stacks export is not imported from them", finding.reason),
+                    ..finding
+                }
+            })?;
         let exports = reply.iter().filter_map(|reply| reply["Exports"].as_array()).flatten();
-        let mut exports: Vec<_> = exports.filter_map(|own| Some((own["Value"].as_str()?, own["Name"].as_str()?))).collect();
+        let mut exports: Vec<_> =
+            exports.filter_map(|own| Some((own["Value"].as_str()?, own["Name"].as_str()?))).collect();
         exports.sort_unstable();
         exports.dedup_by_key(|(value, _)| *value);
         for (value, name) in exports {
@@ -51,7 +55,11 @@ pub(super) async fn list(
                 continue;
             }
             // A name links only where the catalogue points at its type. Any other value could be a secret.
-            let here = skipped.get(value).into_iter().flatten().filter(|own| own.region.as_ref().is_none_or(|at| at == region));
+            let here = skipped
+                .get(value)
+                .into_iter()
+                .flatten()
+                .filter(|own| own.region.as_ref().is_none_or(|at| at == region));
             found.extend(here.filter_map(|finding| Some(outside(finding.ty.as_ref()?, name, gives("id")))));
         }
     }

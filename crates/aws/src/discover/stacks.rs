@@ -70,9 +70,12 @@ impl Stacks {
 
     pub fn owner(&self, item: &Item) -> Option<&str> {
         let names = &item.entry.cloudformation;
-        let physical_ids = names.physical_ids.iter().chain(&names.reference).filter_map(|id| id.fill_text(&item.subject).ok());
-        let mut stacks =
-            physical_ids.chain([item.key.id.clone()]).filter_map(|id| self.owners.get(&(names.ty.clone(), id))).flatten();
+        let physical_ids =
+            names.physical_ids.iter().chain(&names.reference).filter_map(|id| id.fill_text(&item.subject).ok());
+        let mut stacks = physical_ids
+            .chain([item.key.id.clone()])
+            .filter_map(|id| self.owners.get(&(names.ty.clone(), id)))
+            .flatten();
         stacks
             .find(|(region, _)| item.key.region.as_ref().is_none_or(|own| own == region))
             .map(|(_, stack)| stack.as_str())

@@ -16,7 +16,8 @@ fn patterns(paths: &[&str]) -> Vec<Pattern> {
 
 #[test]
 fn read_only_members_empty_ones_and_schema_defaults_are_left_out() {
-    let reply = json!({"logGroupName": "a", "arn": "arn:x", "logGroupClass": "STANDARD", "kmsKeyId": "", "retentionInDays": 7});
+    let reply =
+        json!({"logGroupName": "a", "arn": "arn:x", "logGroupClass": "STANDARD", "kmsKeyId": "", "retentionInDays": 7});
     let (properties, unplaced) = projected("AWS::Logs::LogGroup", reply, &Shaping::default());
     assert_eq!((properties, unplaced), (json!({"LogGroupName": "a", "RetentionInDays": 7}), vec![]));
 }
@@ -57,7 +58,8 @@ fn texts_take_the_type_of_their_property() {
 
 #[test]
 fn a_rename_within_a_list_keeps_each_elements_own() {
-    let reply = json!({"Rules": [{"ID": "a", "Expiration": {"Days": 1}}, {"ID": "b", "Expiration": {"Days": 2, "Odd": 1}}]});
+    let reply =
+        json!({"Rules": [{"ID": "a", "Expiration": {"Days": 1}}, {"ID": "b", "Expiration": {"Days": 2, "Odd": 1}}]});
     let shaping = Shaping {
         rename: vec![("Rules.Expiration.Days".into(), "Rules.ExpirationInDays".into())],
         under: Some("LifecycleConfiguration".into()),
@@ -97,7 +99,11 @@ fn a_script_is_decoded_only_if_it_is_text() {
 #[test]
 fn an_unreadable_value_stands_only_where_its_structure_does() {
     let reply = json!({"Actions": [{"Type": "forward"}, {"AuthenticateOidcConfig": {"ClientId": "c"}}]});
-    let shaping = Shaping { unreadable: patterns(&["Actions.AuthenticateOidcConfig.ClientSecret"]), ..Shaping::default() };
+    let shaping =
+        Shaping { unreadable: patterns(&["Actions.AuthenticateOidcConfig.ClientSecret"]), ..Shaping::default() };
     let properties = projected("AWS::ElasticLoadBalancingV2::ListenerRule", reply, &shaping).0;
-    assert_eq!(properties["Actions"], json!([{"AuthenticateOidcConfig": {"ClientId": "c", "ClientSecret": "?"}}, {"Type": "forward"}]));
+    assert_eq!(
+        properties["Actions"],
+        json!([{"AuthenticateOidcConfig": {"ClientId": "c", "ClientSecret": "?"}}, {"Type": "forward"}])
+    );
 }

@@ -45,9 +45,7 @@ impl Lint<'_> {
                 lookup.arguments.values().for_each(|value| self.template("skip.lookup", value, &marked));
             }
         }
-        for id in entry.cloudformation.iter().flat_map(|names| &names.physical_ids) {
-            self.text("cloudformation.physical_ids", id, &marked);
-        }
+        self.cloudformation(marked.clone());
 
         let read = marked.with([("_state", state)]);
         entry.settings.iter().for_each(|settings| self.settings_queries(settings, &read));
@@ -79,11 +77,14 @@ impl Lint<'_> {
 
         // As `query::with`: what is no object becomes the member `_value`.
         let value = listed.may_be_scalar().then_some(("_value", Outline::Scalar));
-        let mut item = Outline::Either(vec![listed.with(value), place]);
-        for detail in &entry.details {
-            self.require(!detail.member.is_empty(), "details", "a detail needs `as`");
-            self.require(detail.each.is_empty(), "details", "only a listing takes `each`");
-            let found = self.fetch("details", detail, &item);
+        self.with_details("details", &entry.details, Outline::Either(vec![listed.with(value), place]))
+    }
+
+    pub(super) fn with_details(&mut self, field: &str, details: &[Fetch], mut item: Outline) -> Outline {
+        for detail in details {
+            self.require(!detail.member.is_empty(), field, "a detail needs `as`");
+            self.require(detail.each.is_empty(), field, "only a listing takes `each`");
+            let found = self.fetch(field, detail, &item);
             item = item.with([(detail.member.as_str(), found)]);
         }
         item
@@ -110,7 +111,7 @@ impl Lint<'_> {
         Outline::object(names.map(|name| (name.as_str(), Outline::Map(Outline::Scalar.into()))))
     }
 
-    fn fetch(&mut self, field: &str, fetch: &Fetch, subject: &Outline) -> Outline {
+    pub(super) fn fetch(&mut self, field: &str, fetch: &Fetch, subject: &Outline) -> Outline {
         if let Some(condition) = &fetch.condition {
             self.query(field, condition, subject);
         }
@@ -162,7 +163,7 @@ impl Lint<'_> {
         }
     }
 
-    fn template(&mut self, field: &str, template: &Template, subject: &Outline) {
+    pub(super) fn template(&mut self, field: &str, template: &Template, subject: &Outline) {
         match template {
             Template::Literal(_) => {}
             Template::Query(query) => drop(self.query(field, query, subject)),
@@ -173,7 +174,7 @@ impl Lint<'_> {
     }
 
     /// A template that is filled as text, where a list would come out as JSON.
-    fn text(&mut self, field: &str, template: &Template, subject: &Outline) {
+    pub(super) fn text(&mut self, field: &str, template: &Template, subject: &Outline) {
         match template {
             Template::Query(query) => {
                 let is_text = self.query(field, query, subject).may_be_scalar();
@@ -185,7 +186,7 @@ impl Lint<'_> {
         }
     }
 
-    fn query(&mut self, field: &str, query: &Query, subject: &Outline) -> Outline {
+    pub(super) fn query(&mut self, field: &str, query: &Query, subject: &Outline) -> Outline {
         infer(&query.ast, subject).unwrap_or_else(|fault| {
             self.fault(field, format!("{fault}, in `{}`", query.source));
             Outline::Any

@@ -85,6 +85,12 @@ fn call(name: &str, args: &[Ast], subject: &Outline) -> Result<Outline, String> 
             }
             picked
         }
+        "unwind" => element(0)?.listed(),
+        "entries" => element(0).and(Ok(Outline::Map(Outline::Scalar.into())))?,
+        "pairs" => {
+            let value = given[0].value().ok_or("pairs is given what is no object")?;
+            Outline::object([("Key", Outline::Scalar), ("Value", value)]).listed()
+        }
         "json" => Outline::Any,
         _ => Outline::Scalar,
     })

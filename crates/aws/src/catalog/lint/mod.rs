@@ -1,4 +1,4 @@
-//! Checks every entry against the API models and the provider's schemas.
+//! Checks every entry against the API models, the provider's schemas and CloudFormation's.
 //!
 //! A misspelt member or argument fails nothing at run time: it finds null or matches nothing, and the output is
 //! quietly worse.
@@ -7,6 +7,7 @@ mod arguments;
 mod calls;
 mod infer;
 mod outline;
+mod properties;
 mod references;
 mod tests;
 
@@ -32,7 +33,7 @@ fn faults(catalog: &Catalog, provider: Option<&Provider>) -> BTreeSet<String> {
         if references::has_endless_ancestry(catalog, entry) {
             continue;
         }
-        let state = provider.and_then(|provider| lint.arguments(provider));
+        let state = provider.filter(|_| !entry.cloudformation.only).and_then(|provider| lint.arguments(provider));
         lint.calls_and_queries(state.as_ref().map_or(Outline::Any, Outline::of_type));
     }
     found.extend(references::faulty_patterns(catalog.rules()));

@@ -33,7 +33,8 @@ impl Lint<'_> {
         let owners = entry.settings.iter().flat_map(|settings| settings.elsewhere.values());
         self.entries("settings.elsewhere", owners.flat_map(|types| types.iter()));
         for wait in &rules.waits {
-            self.entries("code.waits", wait.types.iter().chain(wait.via.iter().flat_map(|types| types.iter())));
+            let types = wait.types.iter().chain(wait.via.iter().flat_map(|types| types.iter()));
+            self.entries("code.waits", types.map(|ty| ty.trim_start_matches('<')));
         }
         for target in link_targets(rules) {
             match target.split_once('.') {

@@ -1,0 +1,147 @@
+//! The CloudFormation half of an entry against the registry's schemas and the API models.
+
+use unclick_cloudformation::{Schema, Shape};
+use unclick_model::rules::TypeRules;
+use unclick_model::{Format, Pattern, glob_matches};
+
+use super::outline::Outline;
+use super::{Lint, PARENT, label_arguments, link_targets};
+use crate::catalog::Properties;
+
+impl Lint<'_> {
+    pub(super) fn cloudformation(&mut self, item: Outline) {
+        let own = &self.entry.cloudformation;
+        own.physical_ids.iter().chain(&own.reference).for_each(|id| self.text("cloudformation.ref", id, &item));
+        let subject = self.with_details("cloudformation.details", &own.details, item);
+        own.attributes.values().for_each(|value| self.text("cloudformation.attributes", value, &subject));
+        own.identifier.values().for_each(|value| self.text("cloudformation.identifier", value, &subject));
+        own.facts.values().for_each(|query| drop(self.query("cloudformation.facts", query, &subject)));
+        own.settings.iter().for_each(|settings| self.property_queries(settings, &subject));
+        if own.settings.iter().any(|settings| settings.lacks.is_some() && settings.when.is_none()) {
+            return;
+        }
+        let Some(schema) = Schema::of(&own.ty) else {
+            return self.fault("cloudformation.type", format!("there is no type {:?}", own.ty));
+        };
+        let mut reply = subject;
+        for name in own.takes.iter().chain(&own.lift) {
+            self.require(reply.member(name).is_some(), "cloudformation.lift", format!("there is no member {name}"));
+            reply = Outline::Either(reply.member(name).into_iter().chain([reply]).collect());
+        }
+        own.settings.iter().for_each(|settings| self.property_paths(settings, schema, &reply));
+        let rules = &self.catalog.rules_for(Format::CloudFormation).types[&self.entry.ty];
+        self.property_links(rules, schema);
+        if own.inline {
+            let is_parents = |ty| self.catalog.entries.get(ty).is_some_and(|parent| parent.cloudformation.ty == own.ty);
+            let fits = self.entry.part && self.entry.parent.iter().all(is_parents);
+            self.require(fits, "cloudformation.inline", "it is no part of a resource of that type");
+        } else {
+            self.identity(rules, schema);
+        }
+    }
+
+    fn property_queries(&mut self, settings: &Properties, subject: &Outline) {
+        const FIELD: &str = "cloudformation.settings";
+        settings.when.iter().chain(settings.set.values()).for_each(|query| drop(self.query(FIELD, query, subject)));
+        settings.defaults.values().for_each(|value| self.template(FIELD, value, subject));
+        settings.note.iter().chain(&settings.lacks).for_each(|text| self.text(FIELD, text, subject));
+        settings.download.iter().for_each(|download| drop(self.fetch(FIELD, &download.url, subject)));
+    }
+
+    fn property_paths(&mut self, settings: &Properties, schema: Schema, reply: &Outline) {
+        const FIELD: &str = "cloudformation.settings";
+        if let Some(ty) = &settings.ty {
+            self.require(Schema::of(ty).is_some(), FIELD, format!("there is no type {ty:?}"));
+        }
+        let under = self.entry.cloudformation.under.as_ref().map_or(&[][..], Pattern::names);
+        for from in settings.rename.keys() {
+            let exists = is_member(reply, from.names());
+            self.require(exists, "cloudformation.rename", format!("there is no member {from}"));
+        }
+        for to in settings.rename.values() {
+            let is_moved_on = settings.rename.keys().any(|from| from != to && to.names().starts_with(from.names()));
+            let path: Vec<String> = under.iter().chain(to.names()).filter(|name| *name != "Items").cloned().collect();
+            let exists = is_moved_on || is_property(schema.properties(), &path);
+            self.require(exists, "cloudformation.rename", format!("there is no property {to}"));
+        }
+        let written = [&settings.keep, &settings.unreadable, &settings.base64, &settings.secret].into_iter().flatten();
+        for path in written.chain(settings.set.keys()).chain(settings.download.iter().map(|own| &own.argument)) {
+            self.property(FIELD, schema, path.names());
+        }
+        for path in settings.ignore.iter().chain(&settings.off).chain(settings.defaults.keys()) {
+            let in_reply = path.names().strip_prefix(under).is_some_and(|names| is_member(reply, names));
+            let exists =
+                in_reply || is_renamed(path, settings, reply) || is_property(schema.properties(), path.names());
+            self.require(exists, FIELD, format!("{path} is neither a property nor a member"));
+        }
+    }
+
+    fn property(&mut self, field: &str, schema: Schema, path: &[String]) {
+        self.require(is_property(schema.properties(), path), field, format!("there is no property {}", path.join(".")));
+    }
+
+    fn property_links(&mut self, rules: &TypeRules, schema: Schema) {
+        const FIELD: &str = "cloudformation.code";
+        rules.links.keys().for_each(|path| self.property(FIELD, schema, path.names()));
+        for (ty, attribute) in link_targets(rules).into_iter().filter_map(|target| target.split_once('.')) {
+            let types = if ty == PARENT { self.entry.parent.to_vec() } else { vec![ty.to_owned()] };
+            let gives = |ty| {
+                let own = self.catalog.entries.get(ty).map(|entry| &entry.cloudformation);
+                own.is_some_and(|own| attribute == "id" || own.attributes.contains_key(attribute))
+            };
+            self.require(types.iter().all(gives), FIELD, format!("{ty} has no attribute {attribute}"));
+        }
+    }
+
+    /// How it is named, referred to and imported.
+    fn identity(&mut self, rules: &TypeRules, schema: Schema) {
+        let own = &self.entry.cloudformation;
+        let labels = label_arguments(rules).filter(|name| *name != PARENT && !name.starts_with("tags."));
+        let named = own.name.iter().chain(&own.code.first).chain(&own.code.mentions).map(String::as_str);
+        for name in labels.chain(named).chain(own.attributes.keys().map(String::as_str)) {
+            self.property("cloudformation.code", schema, Pattern::from(name).names());
+        }
+        for name in own.code.provides.iter().chain(&own.code.beside) {
+            self.require(own.attributes.contains_key(name), "cloudformation.code", format!("{name} is no attribute"));
+        }
+        for name in rules.waits.iter().flat_map(|wait| wait.condition.keys()) {
+            self.require(own.facts.contains_key(name), "cloudformation.facts", format!("a wait tests {name}"));
+        }
+        let keys: Vec<&str> = schema.identifier().collect();
+        for key in keys.iter().filter(|key| keys.len() > 1 && schema.is_read_only(&[key])) {
+            let is_given = own.identifier.contains_key(*key) || own.attributes.contains_key(*key);
+            self.require(is_given, "cloudformation.identifier", format!("an import needs {key}"));
+        }
+        for key in own.identifier.keys() {
+            self.require(
+                keys.contains(&key.as_str()),
+                "cloudformation.identifier",
+                format!("an import takes no {key}"),
+            );
+        }
+    }
+}
+
+fn is_property(shape: Shape, path: &[String]) -> bool {
+    let Some((first, rest)) = path.split_first() else { return true };
+    let shape = shape.element().unwrap_or(shape);
+    let members = shape.members();
+    // An open map, or a list of pairs, has any name.
+    let is_open = members.is_empty() && shape.takes("object") || shape.property("Value").is_some();
+    let is_named = |name: &str| name.eq_ignore_ascii_case(first) || glob_matches(first, name);
+    is_open || members.into_iter().any(|(name, inner)| is_named(name) && is_property(inner, rest))
+}
+
+/// A name with a wildcard cannot be looked up in a model.
+fn is_member(outline: &Outline, path: &[String]) -> bool {
+    path.split_first().is_none_or(|(first, rest)| {
+        first.contains('*') || outline.spread().member(first).is_some_and(|inner| is_member(&inner, rest))
+    })
+}
+
+/// Whether `path` leads to a member of something that a rename has moved.
+fn is_renamed(path: &Pattern, settings: &Properties, reply: &Outline) -> bool {
+    settings.rename.iter().any(|(from, to)| {
+        path.names().strip_prefix(to.names()).is_some_and(|rest| is_member(reply, &[from.names(), rest].concat()))
+    })
+}
