@@ -8,8 +8,9 @@ mod names;
 mod ties;
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -74,19 +75,26 @@ fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, Error> {
 
 impl Catalog {
     pub fn embedded() -> Result<Self, Error> {
+        let service = |file: &'static File| {
+            (file.path().file_stem().and_then(OsStr::to_str).unwrap_or_default(), file.contents_utf8().unwrap_or_default())
+        };
+        Self::of(SERVICES.files().map(service))
+    }
+
+    /// From the name and the text of each service's file.
+    fn of<'a>(services: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self, Error> {
         let mut general: General = parse("aws.yaml", GENERAL)?;
         let mut entries = BTreeMap::new();
-        for file in SERVICES.files() {
-            let service = file.path().file_stem().unwrap_or_default().to_string_lossy();
-            let found: IndexMap<String, Entry> = parse(&service, file.contents_utf8().unwrap_or_default())?;
+        for (service, text) in services {
+            let found: IndexMap<String, Entry> = parse(service, text)?;
             for (ty, mut entry) in found {
                 let mut rules = std::mem::take(&mut entry.code);
                 rules.rank = entries.len();
                 if rules.file.is_empty() {
-                    rules.file = service.to_string();
+                    service.clone_into(&mut rules.file);
                 }
                 general.code.types.insert(ty.clone(), rules);
-                if entries.insert(ty.clone(), Entry { ty: ty.clone(), service: service.to_string(), ..entry }).is_some()
+                if entries.insert(ty.clone(), Entry { ty: ty.clone(), service: service.to_owned(), ..entry }).is_some()
                 {
                     return Err(Error::Catalog(format!("{ty} has two entries")));
                 }

@@ -98,8 +98,11 @@ impl Lint<'_> {
         let own = &self.entry.cloudformation;
         let labels = label_arguments(rules).filter(|name| *name != PARENT && !name.starts_with("tags."));
         let named = own.name.iter().chain(&own.code.first).chain(&own.code.mentions).map(String::as_str);
+        let others = own.settings.iter().filter_map(|settings| Schema::of(settings.ty.as_ref()?));
+        let schemas: Vec<Schema> = others.chain([schema]).collect();
         for name in labels.chain(named).chain(own.attributes.keys().map(String::as_str)) {
-            self.property("cloudformation.code", schema, Pattern::from(name).names());
+            let exists = schemas.iter().any(|schema| is_property(schema.properties(), Pattern::from(name).names()));
+            self.require(exists, "cloudformation.code", format!("there is no property {name}"));
         }
         for name in own.code.provides.iter().chain(&own.code.beside) {
             self.require(own.attributes.contains_key(name), "cloudformation.code", format!("{name} is no attribute"));

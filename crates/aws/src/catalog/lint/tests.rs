@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 use std::net::TcpListener;
 
-use indexmap::IndexMap;
 use tempfile::TempDir;
 use unclick_plugin::{Provider, Search};
 
 use super::faults;
-use crate::catalog::{Catalog, Entry, parse};
+use crate::catalog::Catalog;
 
 const SAMPLE: &str = r#"
 aws_vpc:
@@ -19,6 +18,7 @@ aws_vpc:
     - when: IsDefault
       because: "the default of {_account}"
       lookup: {data: aws_vpc, name: default, arguments: {filter: {name: vpc-id, values: ["{VpcId}"]}}, gives: {id: "{VpcId}"}}
+  cloudformation: {settings: [{lacks: it lacks it}]}
   code: {provides: [default_route_table_id], label: ["{tags.Name}"]}
 
 aws_subnet:
@@ -35,6 +35,11 @@ aws_subnet:
   id: "{SubnetId}"
   skip:
     - {when: "has(_marks.default_vpc, VpcId)", because: "{pick(Tags, 'Key', 'Name').Value} is in {join(' ', map(&Key, Tags))}"}
+  cloudformation:
+    type: AWS::EC2::Route
+    identifier: {CidrBlock: "{CidrBlock}"}
+    facts: {enable_dns64: EnableDns64}
+    code: {label: ["{GatewayId}"]}
   settings:
     - when: _state.map_public_ip_on_launch
       restated: [availability_zone_id]
@@ -48,6 +53,9 @@ aws_subnet:
 aws_sqs_queue:
   list: {call: sqs:ListQueues, items: QueueUrls}
   id: "{_value}"
+  cloudformation:
+    type: AWS::SQS::Queue
+    attributes: {QueueName: "{_account}"}
   settings:
     - elsewhere: {policy: aws_iam_role}
   code:
@@ -60,6 +68,17 @@ aws_iam_role:
   list: {call: iam:ListRoles, items: Roles}
   id: "{RoleName}"
   follows: {aws_sqs_queue: Description}
+  cloudformation:
+    type: AWS::IAM::Role
+    name: RoleName
+    details: [{as: Role, call: iam:GetRole, with: {RoleName: "{Arn}"}, items: Role}]
+    lift: [Role]
+    settings:
+      - rename: {PermissionsBoundary.PermissionsBoundaryArn: Policies.PolicyName}
+        set: {ManagedPolicyArns: "pairs(entries(Role.Tags, 'Key', 'Value'))[].Value"}
+        ignore: [RoleLastUsed.Region]
+        keep: [MaxSessionDuration]
+    code: {links: {Path: aws_sqs_queue.QueueName}}
   settings:
     - defaults: {inline_policy: {name: none}}
 "#;
@@ -162,15 +181,31 @@ const IN_ARGUMENTS: &[Mistake] = &[
     ("outputs: [url]", "outputs: [tags]", "code.outputs: aws_sqs_queue has no single value tags"),
 ];
 
+const IN_PROPERTIES: &[Mistake] = &[
+    ("AWS::SQS::Queue", "AWS::SQS::Queu", "cloudformation.type: there is no type"),
+    ("{settings: [{lacks: it lacks it}]}", "{}", "aws_vpc: cloudformation.type: there is no type"),
+    ("iam:GetRole,", "iam:GetRoles,", "cloudformation.details: there is no read operation"),
+    ("lift: [Role]", "lift: [Roles]", "cloudformation.lift: there is no member Roles"),
+    ("lift: [Role]", "inline: true", "cloudformation.inline: it is no part"),
+    (".PermissionsBoundaryArn:", ".Arn:", "there is no member PermissionsBoundary.Arn"),
+    ("Policies.PolicyName", "Policies.Name", "there is no property Policies.Name"),
+    ("{ManagedPolicyArns:", "{PolicyArns:", "there is no property PolicyArns"),
+    ("'Value'))[].Value", "'Value'))[].Name", "cloudformation.settings: there is no member Name"),
+    ("RoleLastUsed.Region", "RoleLastUsed.Zone", "RoleLastUsed.Zone is neither a property nor a member"),
+    ("keep: [MaxSessionDuration]", "keep: [RoleLastUsed]", "there is no property RoleLastUsed"),
+    ("name: RoleName", "name: Title", "there is no property Title"),
+    ("{Path: aws_sqs", "{Paths: aws_sqs", "there is no property Paths"),
+    ("aws_sqs_queue.QueueName", "aws_sqs_queue.Arn", "aws_sqs_queue has no attribute Arn"),
+    ("{QueueName: \"", "{Name: \"", "aws_sqs_queue: cloudformation.code: there is no property Name"),
+    ("{GatewayId}", "{Gateway}", "there is no property Gateway"),
+    ("{CidrBlock: \"", "{Block: \"", "an import needs CidrBlock"),
+    ("{CidrBlock: \"", "{Block: \"", "an import takes no Block"),
+    ("{enable_dns64: EnableDns64}", "{}", "a wait tests enable_dns64"),
+];
+
 /// The real general rules, with these entries only.
 fn catalog_of(yaml: &str) -> Catalog {
-    let mut catalog = Catalog::embedded().unwrap();
-    catalog.entries.clear();
-    for (ty, mut entry) in parse::<IndexMap<String, Entry>>("the sample", yaml).unwrap() {
-        catalog.general.code.types.insert(ty.clone(), std::mem::take(&mut entry.code));
-        catalog.entries.insert(ty.clone(), Entry { ty, ..entry });
-    }
-    catalog
+    Catalog::of([("sample", yaml)]).unwrap()
 }
 
 fn assert_sound(catalog: &Catalog, provider: Option<&Provider>) {
@@ -242,6 +277,11 @@ fn wrong_queries_are_caught() {
 #[test]
 fn wrong_references_are_caught() {
     assert_caught(IN_REFERENCES, None);
+}
+
+#[test]
+fn wrong_properties_are_caught() {
+    assert_caught(IN_PROPERTIES, None);
 }
 
 #[test]
