@@ -80,7 +80,9 @@ impl<'a> Speller<'a> {
         let leading = &self.estate.linked.leading_keys;
         let mut members: Vec<_> = body.iter().collect();
         members.sort_by_cached_key(|(key, expr)| {
-            let place = first.iter().chain(leading).position(|known| known.eq_ignore_ascii_case(key));
+            let known = || first.iter().chain(leading);
+            let place = known().position(|known| known == *key);
+            let place = place.or_else(|| known().position(|known| known.eq_ignore_ascii_case(key)));
             let is_nested = !matches!(expr, Expr::Concat(_)) && expr.children().next().is_some();
             (LAST.iter().any(|last| key.ends_with(last)), place.unwrap_or(usize::MAX), is_nested)
         });

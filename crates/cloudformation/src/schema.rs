@@ -108,6 +108,9 @@ impl Shape {
 
     /// Whether it takes this JSON type, such as `string`.
     pub fn takes(self, kind: &str) -> bool {
+        if kind == "object" && self.keyword("format").is_some_and(|format| *format == "json") {
+            return true;
+        }
         self.forms().into_iter().any(|form| form["type"] == kind || texts(&form["type"]).any(|own| own == kind))
     }
 

@@ -140,7 +140,8 @@ impl<'g> Labeller<'g> {
         }
         let node = &self.graph.nodes[at];
         if name != PARENT {
-            return self.expr_words(at, argument(node, name)?);
+            let value = argument(node, name)?;
+            return if *value == Expr::Bool(true) { Some(words(name)) } else { self.expr_words(at, value) };
         }
         // Where a selection left the parent out, the rest of the template still tells its children apart.
         node.parent.map(|parent| self.words_of(parent)).or_else(|| self.graph.boundary.narrowed.then(Vec::new))

@@ -115,7 +115,7 @@ pub struct TypeRules {
     pub rank: usize,
     /// Templates for its label; the first that can be filled wins. `{a|b}` is the first of two arguments that is
     /// set, and an argument that refers to a resource gives that resource's label. `{a#2}` is its first two
-    /// words and `{a#-1}` its last. The later templates also tell namesakes apart.
+    /// words and `{a#-1}` its last. A flag that is on gives its own name. The later templates also tell namesakes apart.
     pub label: Vec<String>,
     /// Words that only repeat the type, such as `sg`.
     pub words: Vec<String>,

@@ -108,7 +108,8 @@ fn own_reason(
 
 fn other_owner(catalog: &Catalog, stacks: &Stacks, item: &Item) -> Option<String> {
     let by_tag = || {
-        let tags = tags(&item.subject);
+        let mut tags = tags(&item.subject);
+        tags.retain(|(key, value)| !stacks.is_outdated_tag(key, value));
         catalog.general.owner_tags.iter().find_map(|(glob, reason)| {
             tags.iter().find(|(key, _)| glob_matches(glob, key)).map(|(_, value)| reason.replace("{}", value))
         })

@@ -10,12 +10,15 @@ use super::{Caller, Item};
 use crate::Error;
 use crate::failure::Failure;
 
+const STACK_TAG: &str = "aws:cloudformation:stack-name";
+
 #[derive(Default)]
 pub(super) struct Stacks {
     /// By CloudFormation type and physical id: the region and name of each stack that has such a resource.
     owners: HashMap<(String, String), Vec<(String, String)>>,
     /// By region.
     pub names: BTreeMap<String, BTreeSet<String>>,
+    has_unlisted_regions: bool,
 }
 
 /// Where the stacks may be that own the resources in question.
@@ -50,11 +53,12 @@ impl Stacks {
                 reason: format!("{}, so what its stacks own may have been imported", finding.reason),
                 ..finding
             })?;
-            Ok::<_, Error>(found.unwrap_or_default())
+            Ok::<_, Error>(found)
         });
         let mut stacks = Self::default();
         for (region, listing) in regions.iter().zip(try_join_all(listings).await?) {
-            for (stack, resources) in listing {
+            stacks.has_unlisted_regions |= listing.is_none();
+ for (stack, resources) in listing.into_iter().flatten() {
                 for resource in resources["StackResourceSummaries"].as_array().into_iter().flatten() {
                     let text = |member: &str| resource[member].as_str().unwrap_or_default().to_owned();
                     if !text("ResourceStatus").starts_with("DELETE_") || text("ResourceStatus") == "DELETE_FAILED" {
@@ -66,6 +70,11 @@ impl Stacks {
             }
         }
         Ok(stacks)
+    }
+
+    /// A resource that a deleted stack retained keeps that stack's tags.
+    pub fn is_outdated_tag(&self, key: &str, value: &str) -> bool {
+        key == STACK_TAG && !self.has_unlisted_regions && !self.names.values().any(|names| names.contains(value))
     }
 
     pub fn owner(&self, item: &Item) -> Option<&str> {

@@ -58,6 +58,7 @@ impl Conformer<'_> {
             (json, Some(element)) => Some(self.list(json, element, shape.is_unordered())),
             (Json::String(text), _) if shape.takes("object") => match serde_json::from_str(&text) {
                 Ok(document @ Json::Object(_)) => self.value(document, shape),
+                _ if members.len() == 1 && !shape.takes("string") => self.value(json!({members[0].0: text}), shape),
                 _ => self.scalar(text, shape),
             },
             (Json::Object(inner), _) if !members.is_empty() => Some(Expr::Block(self.structure(inner, shape))),
