@@ -7,7 +7,7 @@ import pytest
 
 from lab import tools
 from lab.account import endpoint_env, open_lab
-from lab.estates import awkward, backends, servers, services, shop, small, stages
+from lab.estates import awkward, backends, platform, servers, services, shop, small, stages
 from lab.product import Imported, unclick
 
 
@@ -34,6 +34,7 @@ imported_servers = imported_estate("servers", servers.build)
 imported_backends = imported_estate("backends", backends.build)
 imported_awkward = imported_estate("awkward", awkward.build)
 imported_stages = imported_estate("stages", stages.build)
+imported_platform = imported_estate("platform", platform.build)
 imported_small = imported_estate("small", small.build)
 
 
@@ -45,7 +46,7 @@ def shop_snapshot(shop, tmp_path_factory):
     return path
 
 
-@pytest.fixture(params=["shop", "services", "servers", "backends", "awkward", "stages"])
+@pytest.fixture(params=["shop", "services", "servers", "backends", "awkward", "stages", "platform"])
 def imported(request):
     return request.getfixturevalue(request.param)
 

@@ -12,6 +12,7 @@ from lab.estates.seed import Estate
 from lab.gateway.messages import Call
 from lab.judges import files
 from lab.judges.plan import Plan, references
+from lab.judges.stacks import Declared, Stacks
 from lab.tools import UNCLICK
 
 FAILED, PARTIAL = 1, 3  # exit statuses
@@ -99,6 +100,22 @@ class Imported:
         if isinstance(self._planned, RuntimeError):
             raise RuntimeError(*self._planned.args)
         return self._planned
+
+    @cached_property
+    def stacks_run(self) -> Run:
+        """The same import as CloudFormation, with no provider to be found."""
+        out, nowhere = self.account.work / "stacks", str(self.account.work / "no-provider")
+        return import_estate(self.estate, out, "--format", "cloudformation", env={"UNCLICK_PLUGIN_DIR": nowhere})
+
+    @cached_property
+    def stacks(self) -> Stacks:
+        if not self.stacks_run.out.exists():
+            raise RuntimeError(self.stacks_run.stderr)
+        return Stacks(self.account, self.stacks_run.out)
+
+    def declared(self, kind: str, name: str) -> Declared:
+        """By its name in the estate's manifest."""
+        return self.stacks.declared(self.estate.entry(kind, name))
 
     @property
     def code(self) -> str:

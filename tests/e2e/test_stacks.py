@@ -1,0 +1,62 @@
+"""The bar that the CloudFormation output of any account must clear."""
+
+import pytest
+
+from lab.judges import files
+from lab.judges.stacks import Stacks
+from lab.product import import_estate
+
+# What cfn-lint may warn of, and why that is right.
+JUSTIFIED = {}
+
+# By estate, what the report names as having no property.
+UNPLACED = {}
+
+
+@pytest.fixture
+def stacks(imported):
+    return imported.stacks
+
+
+def test_exits_0_with_a_complete_report_and_only_reads(imported):
+    run = imported.stacks_run
+    assert run.status == 0, run.stderr
+    assert (run.report["format"], run.report["problems"]) == ("cloudformation", [])
+    assert run.calls
+    assert [call.name for call in run.calls if call.writes] == []
+
+
+def test_cfn_lint_finds_nothing(stacks):
+    assert [finding for finding in stacks.lint() if not finding.startswith(tuple(JUSTIFIED))] == []
+
+
+def test_is_ready_to_import(stacks):
+    assert stacks.import_faults() == []
+
+
+def test_stacks_come_after_those_that_they_import_from(stacks):
+    place = {name: at for at, name in enumerate(stacks.templates)}
+    assert sorted(stacks.order()) == sorted(place)
+    readme = (stacks.root / "README.md").read_text()
+    for stack, _ in stacks.exports().values():
+        users = [other for other, path in stacks.paths.items() if f"!ImportValue {stack}-" in path.read_text()]
+        assert all(readme.index(f"## {stack}\n") <= readme.index(f"## {user}\n") for user in users)
+
+
+def test_no_assigned_id_is_a_literal(imported, stacks):
+    assert stacks.literal_ids(imported.estate.manifest) == []
+
+
+def test_secrets_stay_in_private_files(imported, stacks):
+    assert files.leaked_secrets(stacks.root) == []
+    assert not files.CANARY.search(imported.stacks_run.stderr.encode())
+
+
+def test_names_only_the_known_settings_as_left_out(imported, stacks):
+    assert stacks.unplaced() == UNPLACED.get(imported.account.work.name, [])
+
+
+def test_json_holds_the_same_templates(imported, stacks, out):
+    import_estate(imported.estate, out, "--format", "cloudformation", "--json")
+    assert Stacks(imported.account, out, "json").templates == stacks.templates
+    assert list(out.glob("*.yaml")) == []
