@@ -108,7 +108,7 @@ aws_autoscaling_policy:
         off: [TargetTrackingConfiguration.DisableScaleIn]
         defaults: {Enabled: true}
     code: &in_group
-      label: ["{_parent}"]
+      label: ["{_parent}_{_name}"]
       first: [AutoScalingGroupName]
       links: {AutoScalingGroupName: aws_autoscaling_group.id}
   settings:
@@ -155,5 +155,5 @@ aws_autoscaling_lifecycle_hook:
     ref: "{LifecycleHookName}"
     settings:
       - {ignore: [GlobalTimeout], defaults: {DefaultResult: ABANDON, HeartbeatTimeout: 3600}}
-    code: {<<: *in_group, label: ["{_parent}_{LifecycleHookName}"]}
+    code: *in_group
   code: *of_group

@@ -24,6 +24,9 @@ aws_elasticache_cluster:
         off: [AtRestEncryptionEnabled, AuthTokenEnabled, SnapshotRetentionLimit, TransitEncryptionEnabled]
         defaults: {AutoMinorVersionUpgrade: true, IpDiscovery: ipv4, NetworkType: ipv4}
       - {when: "like(CacheParameterGroup.CacheParameterGroupName, 'default.*')", ignore: [CacheParameterGroupName]}
+      # From version 6 on, ElastiCache returns a patch number that it does not take.
+      - when: "Engine != 'memcached' && !like(EngineVersion || '0.', ['0.*', '2.*', '3.*', '4.*', '5.*'])"
+        set: {EngineVersion: "join('.', split(EngineVersion, '.')[:2])"}
       - {when: PreferredAvailabilityZone == 'Multiple', set: {AZMode: "'cross-az'"}, ignore: [PreferredAvailabilityZone]}
     code:
       label: ["{ClusterName}"]
@@ -83,6 +86,8 @@ aws_elasticache_replication_group:
         keep: [AtRestEncryptionEnabled, TransitEncryptionEnabled]
         defaults: {AutoMinorVersionUpgrade: true, ClusterMode: disabled, IpDiscovery: ipv4, NetworkType: ipv4}
       - {when: "like(_Member.CacheParameterGroup.CacheParameterGroupName, 'default.*') && !ClusterEnabled", ignore: [CacheParameterGroupName]}
+      - when: "!like(_Member.EngineVersion || '0.', ['0.*', '2.*', '3.*', '4.*', '5.*'])"
+        set: {EngineVersion: "join('.', split(_Member.EngineVersion, '.')[:2])"}
       - {when: "!ClusterEnabled", set: {NumCacheClusters: "length(MemberClusters || `[]`)"}}
       - when: ClusterEnabled
         set: {NumNodeGroups: length(NodeGroups), ReplicasPerNodeGroup: "length(NodeGroups[0].NodeGroupMembers[1:] || `[]`)"}
@@ -145,5 +150,5 @@ aws_elasticache_parameter_group:
       - *tags
     settings:
       - {ignore: [ARN], off: [IsGlobal]}
-    code: {label: ["{tags.Name}", "{CacheParameterGroupFamily}"]}
+    code: {label: ["{_name}"]}
   code: {file: cache, words: [cache, parameter, params]}

@@ -147,7 +147,7 @@ aws_rds_cluster:
           EngineMode: provisioned
           NetworkType: IPV4
           UpgradeRolloutOrder: second
-      - {when: "like(Engine, 'aurora*')", ignore: [AllocatedStorage]}
+      - {when: "like(Engine, 'aurora*')", ignore: [AllocatedStorage, PubliclyAccessible]}
       - {when: "like(DBClusterParameterGroup, 'default.*')", ignore: [DBClusterParameterGroupName]}
       - {when: MasterUserSecret, set: {ManageMasterUserPassword: "`true`"}}
       - {when: "!MasterUserSecret && !ReplicationSourceIdentifier", unreadable: [MasterUserPassword]}

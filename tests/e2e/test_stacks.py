@@ -7,10 +7,16 @@ from lab.judges.stacks import Stacks
 from lab.product import import_estate
 
 # What cfn-lint may warn of, and why that is right.
-JUSTIFIED = {}
+JUSTIFIED = {
+    "W1011": "a dynamic reference needs a secret store that the account may not have, so a password is a parameter",
+    "W3690": "the live cluster runs that engine version",
+    "W3691": "the live database runs that engine version",
+    "W3697": "the account has a launch configuration",
+}
 
 # By estate, what the report names as having no property.
-UNPLACED = {}
+NOTIFICATION_NAMES = "aws_s3_bucket_notification: the names of its notifications are"
+UNPLACED = {"services": [NOTIFICATION_NAMES], "awkward": [NOTIFICATION_NAMES]}
 
 
 @pytest.fixture

@@ -12,6 +12,8 @@ use crate::words::{Namespace, common_prefix, without_prefix, words};
 /// The label of something that needs no other.
 pub(crate) const MAIN: &str = "main";
 const DEFAULT_TEMPLATES: [&str; 3] = ["{name}", "{tags.Name}", "{_parent}"];
+/// In a template, the last part of the import id: a name for which the format has no argument.
+const OWN_NAME: &str = "_name";
 const MAX_WORDS: usize = 10;
 
 /// A label for each node in use. With `systems`, it is unique only within the node's system, and lacks that one's name.
@@ -139,6 +141,9 @@ impl<'g> Labeller<'g> {
             return Some(all.into_iter().skip(skipped).take(count.unsigned_abs()).collect());
         }
         let node = &self.graph.nodes[at];
+        if name == OWN_NAME {
+            return Some(self.telling_words(at, node.key.id.rsplit('/').next()?));
+        }
         if name != PARENT {
             let value = argument(node, name)?;
             return if *value == Expr::Bool(true) { Some(words(name)) } else { self.expr_words(at, value) };

@@ -115,7 +115,7 @@ fn name_resources(graph: &mut Graph, members: &[usize]) -> Namespace {
     let mut names = Namespace::default();
     for at in members {
         let node = &mut graph.nodes[*at];
-        let mut label = if node.label == MAIN { String::new() } else { node.label.to_pascal_case() };
+        let mut label = if node.label == MAIN { String::new() } else { pascal_case(&node.label) };
         label.truncate(MAX_LABEL_LENGTH);
         let noun = &node.rules.noun;
         // The label `task_role` and the noun `RolePolicy` give `TaskRolePolicy`.
@@ -124,6 +124,18 @@ fn name_resources(graph: &mut Graph, members: &[usize]) -> Namespace {
         node.logical_id = names.claim_joined(&format!("{label}{}", &noun[overlap..]), "");
     }
     names
+}
+
+/// With an `x` between numbers, so that `10_21_0_0_16` can still be read.
+fn pascal_case(label: &str) -> String {
+    let mut joined = String::new();
+    for word in label.split('_') {
+        if joined.ends_with(|c: char| c.is_ascii_digit()) && word.starts_with(|c: char| c.is_ascii_digit()) {
+            joined.push('x');
+        }
+        joined.push_str(&word.to_pascal_case());
+    }
+    joined
 }
 
 /// An export can be imported only in its own region.

@@ -69,8 +69,9 @@ pub(crate) fn find_systems(graph: &Graph, group_by: Option<&str>) -> Systems {
         grouping.of[at] = clue.as_ref().map(|clue| places[clue]);
     }
     grouping.follow_parents();
-    grouping.join_components(&foundation, group_by.is_none());
+    grouping.join_components(rules, &foundation, group_by.is_none());
     grouping.place_the_rest();
+    grouping.lend_companions(&foundation);
     grouping.finish(rules, group_by.is_some())
 }
 
@@ -242,7 +243,7 @@ impl Grouping<'_> {
     }
 
     /// What no clue places goes with its neighbours. Foundations connect nothing, or one VPC would glue all together.
-    fn join_components(&mut self, foundation: &[bool], may_found: bool) {
+    fn join_components(&mut self, rules: &SystemRules, foundation: &[bool], may_found: bool) {
         let is_open =
             |at: usize| self.of[at].is_none() && !foundation[owner(self.nodes, at)] && !self.nodes[at].is_lookup;
         let mut sets: UnionFind<usize> = UnionFind::new(self.nodes.len());
@@ -270,16 +271,34 @@ impl Grouping<'_> {
             };
             let owners: BTreeSet<usize> = members.iter().map(|at| owner(self.nodes, *at)).collect();
             let system = around(&users, true).or_else(|| around(self.targets, false)).or_else(|| {
-                // It is named after the resource that stands on top of the others.
-                let top = owners
-                    .iter()
-                    .max_by_key(|at| self.targets[**at].len())
-                    .filter(|_| may_found && owners.len() >= MIN_SIZE)?;
-                let name = given_name(&self.nodes[*top]).unwrap_or(self.nodes[*top].noun());
-                self.clues.push(Clue { application: words(name), environment: None });
+                let application = self.name_after(&owners, rules).filter(|_| may_found && owners.len() >= MIN_SIZE)?;
+                self.clues.push(Clue { application, environment: None });
                 Some(self.clues.len() - 1)
             });
             members.iter().for_each(|at| self.of[*at] = system);
+        }
+    }
+
+    /// The word that most of their names start with, else the name of the one that stands on top of the others.
+    fn name_after(&self, members: &BTreeSet<usize>, rules: &SystemRules) -> Option<Vec<String>> {
+        let named = |at: &usize| Some((*at, words(without_convention(given_name(&self.nodes[*at])?, rules))));
+        let names: Vec<(usize, Vec<String>)> = members.iter().filter_map(named).filter(|(_, name)| !name.is_empty()).collect();
+        let mut counts: HashMap<&String, usize> = HashMap::new();
+        names.iter().for_each(|(_, name)| *counts.entry(&name[0]).or_default() += 1);
+        let Some((_, best)) = names.iter().max_by_key(|(at, name)| (counts[&name[0]], self.targets[*at].len())) else {
+            return members.iter().max_by_key(|at| self.targets[**at].len()).map(|top| words(self.nodes[*top].noun()));
+        };
+        let kin = || names.iter().map(|(_, name)| name).filter(|name| name[0] == best[0]);
+        let shared = best.iter().enumerate().take_while(|(at, word)| kin().all(|name| name.get(*at) == Some(word)));
+        Some(shared.map(|(_, word)| word.clone()).collect())
+    }
+
+    /// A rule on a load balancer that several systems share goes with the one that it forwards to.
+    fn lend_companions(&mut self, foundation: &[bool]) {
+        for (at, node) in self.nodes.iter().enumerate().filter(|(_, node)| node.rules.ties.bond == Bond::Companion) {
+            let others = self.targets[at].iter().filter(|to| Some(**to) != node.parent && !foundation[**to]);
+            let served = agreed(others.map(|to| self.of[*to].unwrap_or(SHARED)));
+            self.of[at] = served.filter(|system| *system != SHARED).or(self.of[at]);
         }
     }
 

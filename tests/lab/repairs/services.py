@@ -20,6 +20,7 @@ def repair(gateway: Gateway) -> None:
     gateway.on("application-autoscaling:ListTagsForResource", canned(lambda _: {"Tags": {}}))
     _mark_managed_keys(gateway)
     _keep_user_boundaries(gateway)
+    _keep_placement_strategies(gateway)
     _serve_lambda_packages(gateway)
 
 
@@ -82,6 +83,20 @@ def _keep_user_boundaries(gateway: Gateway) -> None:
     gateway.on("iam:PutUserPermissionsBoundary", canned(remember))
     gateway.on("iam:CreateUser", rewritten(lambda call, _: remember(call)))
     gateway.on("iam:GetUser", rewritten(restore))
+
+
+def _keep_placement_strategies(gateway: Gateway) -> None:
+    strategies: dict[str, list[Json]] = {}
+
+    def remember(call: Call, data: Json) -> None:
+        strategies[data["service"]["serviceArn"]] = call.params.get("placementStrategy", [])
+
+    def restore(_: Call, data: Json) -> None:
+        for service in data["services"]:
+            service["placementStrategy"] = strategies.get(service["serviceArn"], [])
+
+    gateway.on("ecs:CreateService", rewritten(remember))
+    gateway.on("ecs:DescribeServices", rewritten(restore))
 
 
 def _serve_lambda_packages(gateway: Gateway) -> None:
