@@ -105,6 +105,7 @@ aws_autoscaling_policy:
     ref: "{PolicyARN}"
     settings:
       - ignore: [Alarms, MinAdjustmentStep]
+        note: &renamed CloudFormation chooses its name, so a rebuilt one would have another
         off: [TargetTrackingConfiguration.DisableScaleIn]
         defaults: {Enabled: true}
     code: &in_group
@@ -133,7 +134,7 @@ aws_autoscaling_schedule:
     ref: "{ScheduledActionName}"
     identifier: {ScheduledActionName: "{ScheduledActionName}"}
     settings:
-      - ignore: [ScheduledActionARN]
+      - {ignore: [ScheduledActionARN], note: *renamed}
       # AWS moves this to the next run, and refuses one in the past.
       - {when: Recurrence, ignore: [StartTime]}
     code: *in_group

@@ -91,6 +91,8 @@ aws_instance:
           SriovNetSupport, TpmSupport, TypeCpus, UsageOperation, VirtualizationType,
         ]
         base64: [UserData]
+        # An image may set another default than the schema's.
+        keep: [MetadataOptions.HttpPutResponseHopLimit]
         off: [
           BlockDeviceMappings.Ebs.Encrypted, DisableApi*, EbsOptimized, EnclaveOptions.Enabled, Ipv6AddressCount, Monitoring,
           NetworkInterfaces.*Count, PrivateDnsNameOptions.Enable*,

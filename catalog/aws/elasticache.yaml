@@ -149,6 +149,8 @@ aws_elasticache_parameter_group:
         items: "entries(Parameters, 'ParameterName', 'ParameterValue')"
       - *tags
     settings:
-      - {ignore: [ARN], off: [IsGlobal]}
+      - ignore: [ARN]
+        off: [IsGlobal]
+        note: CloudFormation chooses its name, so a rebuilt one would have another
     code: {label: ["{_name}"]}
   code: {file: cache, words: [cache, parameter, params]}

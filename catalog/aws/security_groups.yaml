@@ -61,10 +61,12 @@ aws_vpc_security_group_ingress_rule:
       - &any_port {when: "!like(IpProtocol, ['tcp', 'udp', 'icmp', 'icmpv6'])", ignore: [FromPort, ToPort]}
       - {when: "_parent.GroupName == 'default' && IpProtocol == '-1' && ReferencedGroupInfo.GroupId == GroupId", implied: true}
     code:
+      # Addresses differ between look-alike environments, so they serve only to tell namesakes apart.
       label:
-        - "{_parent}_from_{SourceSecurityGroupId|CidrIp|CidrIpv6|SourcePrefixListId}_{FromPort|IpProtocol}"
-        - "{GroupId}_from_{SourceSecurityGroupId|CidrIp|CidrIpv6|SourcePrefixListId}_{FromPort|IpProtocol}"
-        - "{_parent}_{FromPort|IpProtocol}"
+        - "{GroupId}_from_{SourceSecurityGroupId}_{FromPort|IpProtocol}"
+        - "{GroupId}_{FromPort|IpProtocol}"
+        - "{GroupId}_from_{CidrIp|CidrIpv6|SourcePrefixListId}_{FromPort|IpProtocol}"
+        - "{FromPort|IpProtocol}"
       first: [GroupId]
   settings: &ports
     - when: "like(IpProtocol, ['tcp', 'udp', 'icmp', 'icmpv6'])"
@@ -94,9 +96,10 @@ aws_vpc_security_group_egress_rule:
         implied: true
     code:
       label:
-        - "{_parent}_to_{DestinationSecurityGroupId|CidrIp|CidrIpv6|DestinationPrefixListId}_{FromPort|IpProtocol}"
-        - "{GroupId}_to_{DestinationSecurityGroupId|CidrIp|CidrIpv6|DestinationPrefixListId}_{FromPort|IpProtocol}"
-        - "{_parent}_{FromPort|IpProtocol}"
+        - "{GroupId}_to_{DestinationSecurityGroupId}_{FromPort|IpProtocol}"
+        - "{GroupId}_{FromPort|IpProtocol}"
+        - "{GroupId}_to_{CidrIp|CidrIpv6|DestinationPrefixListId}_{FromPort|IpProtocol}"
+        - "{FromPort|IpProtocol}"
       first: [GroupId]
   settings: *ports
   code:

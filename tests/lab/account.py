@@ -5,6 +5,7 @@ import os
 import subprocess
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,8 @@ import boto3
 from botocore.config import Config
 
 from lab import tools
-from lab.emulator import Emulator, running_emulator
+from lab.emulator import Emulator, running_emulator, running_ministack
+from lab.gateway import rules
 from lab.gateway.server import Gateway
 from lab.repairs import repair
 
@@ -22,6 +24,7 @@ Finished = subprocess.CompletedProcess[str]
 EnvChanges = Mapping[str, str | None]  # None removes a variable
 
 _session = boto3.Session("testing", "testing")
+MINISTACK_ACCOUNT = "000000000000"
 _account_ids = itertools.count(111122220001)
 
 
@@ -51,7 +54,7 @@ class Account:
         variables = {
             **self._shared_env,
             **endpoint_env(self.gateway.url),
-            "PATH": f"{tools.PROGRAMS}{os.pathsep}{os.environ['PATH']}",
+            "PATH": os.pathsep.join([str(tools.PROGRAMS), str(tools.CLI), os.environ["PATH"]]),
             "HOME": str(self.work),
             "AWS_ACCESS_KEY_ID": "testing",
             "AWS_SECRET_ACCESS_KEY": "testing",
@@ -107,6 +110,14 @@ class Lab:
         repair(gateway, account_id)
         (self._work / name).mkdir()
         return Account(account_id, gateway, self._work / name, self._shared_env, region)
+
+    def ministack_account(self, name: str) -> Account:
+        work = self._work / name
+        work.mkdir()
+        emulator = self._cleanup.enter_context(running_ministack(work / "emulator.log"))
+        gateway = self._cleanup.enter_context(Gateway(partial(emulator.send, MINISTACK_ACCOUNT)).running())
+        gateway.on("application-autoscaling:*", rules.absent)  # it answers a bare 400
+        return Account(MINISTACK_ACCOUNT, gateway, work, self._shared_env, REGION)
 
 
 @contextmanager

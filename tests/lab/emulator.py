@@ -1,4 +1,4 @@
-"""One moto server on loopback. It holds any number of accounts, which share only bucket names."""
+"""Emulators of AWS on loopback. One moto server holds any number of accounts, which share only bucket names."""
 
 import http.client
 import socket
@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from lab import tools
 from lab.gateway.messages import Call, Reply
 
 HOP_HEADERS = {"connection", "content-length", "transfer-encoding", "date", "server"}
@@ -35,31 +36,55 @@ class Emulator:
 
 @contextmanager
 def running_emulator(log: Path) -> Iterator[Emulator]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    nowhere = "http://127.0.0.1:1"  # moto is an AWS client too, when it delivers a notification
-    env = {
-        "AWS_ACCESS_KEY_ID": "testing",
-        "AWS_SECRET_ACCESS_KEY": "testing",
-        "AWS_ENDPOINT_URL": nowhere,
-        "AWS_EC2_METADATA_DISABLED": "true",
-        "HTTP_PROXY": nowhere,
-        "HTTPS_PROXY": nowhere,
-        "DOCKER_HOST": "unix:///nonexistent",
+    port = _free_port()
+    settings = {
         "MOTO_ACM_VALIDATION_WAIT": "0",
         "MOTO_ALLOW_NONEXISTENT_REGION": "true",
         "MOTO_IAM_LOAD_MANAGED_POLICIES": "true",
     }
-    command = [sys.executable, "-m", "moto.server", "-H", "127.0.0.1", "-p", str(port)]
+    with _serving([sys.executable, "-m", "moto.server", "-H", "127.0.0.1", "-p", str(port)], settings, port, log):
+        yield Emulator(port)
+
+
+@contextmanager
+def running_ministack(log: Path) -> Iterator[Emulator]:
+    """It holds one account. Unlike moto, it really builds and imports stacks of a few types."""
+    port = _free_port()
+    settings = {
+        **dict.fromkeys(["BIND_HOST", "MINISTACK_HOST", "REDIS_HOST"], "127.0.0.1"),
+        **dict.fromkeys(["IOT_MTLS_ENABLED", "SFTP_ENABLED"], "0"),
+        **dict.fromkeys(["HOME", "TMPDIR"], str(log.parent)),
+        "GATEWAY_PORT": str(port),
+    }
+    with _serving([str(tools.MINISTACK)], settings, port, log):
+        yield Emulator(port)
+
+
+@contextmanager
+def _serving(command: list[str], settings: dict[str, str], port: int, log: Path) -> Iterator[None]:
+    nowhere = "http://127.0.0.1:1"  # an emulator is an AWS client too, when it delivers a notification
+    env = {
+        **dict.fromkeys(["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"], "testing"),
+        **dict.fromkeys(["AWS_ENDPOINT_URL", "HTTP_PROXY", "HTTPS_PROXY"], nowhere),
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "CHECKPOINT_DISABLE": "1",
+        "DOCKER_HOST": "unix:///nonexistent",
+        **settings,
+    }
     with log.open("w") as output, subprocess.Popen(command, env=env, stdout=output, stderr=output) as process:
         try:
             while not _listening(port):
                 if process.poll() is not None:
                     raise RuntimeError(f"the emulator did not start:\n{log.read_text()}")
                 time.sleep(0.1)
-            yield Emulator(port)
+            yield
         finally:
             process.kill()
+
+
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
 
 
 def _listening(port: int) -> bool:

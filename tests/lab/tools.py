@@ -6,6 +6,8 @@ from pathlib import Path
 
 HOME = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "unclick-dev"
 PROGRAMS = HOME / "programs/bin"
+CLI = HOME / "cli/bin"
+MINISTACK = HOME / "ministack/bin/ministack"
 PLUGINS = HOME / "programs/plugins"
 UNCLICK = Path(os.environ.get("UNCLICK", Path(__file__).parents[2] / "target/debug/unclick")).resolve()
 
