@@ -230,9 +230,6 @@ aws_lb_target_group:
         load_balancing_cross_zone_enabled: use_load_balancer_configuration
         protocol_version: HTTP1
         stickiness: {enabled: false, cookie_duration: 86400}
-        target_group_health:
-          dns_failover: [{minimum_healthy_targets_count: "1", minimum_healthy_targets_percentage: "off"}]
-          unhealthy_state_routing: [{minimum_healthy_targets_count: 1, minimum_healthy_targets_percentage: "off"}]
     - defaults: {stickiness: {enabled: false, cookie_duration: 0}}
   code:
     file: load_balancing

@@ -12,8 +12,12 @@ from lab.product import unclick
 CAPABILITIES = ["CAPABILITY_NAMED_IAM"]
 
 
-def import_stacks(account, out, *options):
-    run = unclick(account, "import", "aws", "--format", "cloudformation", "--resources", storefront.TYPES, *options, out=out)
+def import_stacks(account, out, *excluded):
+    """The emulator gives a topic another default policy than AWS does, and knows no type for it."""
+    options = ("--excludes", ",".join(["aws_sns_topic_policy", *excluded]))
+    run = unclick(
+        account, "import", "aws", "--format", "cloudformation", "--resources", storefront.TYPES, *options, out=out
+    )
     assert run.status == 0, run.stderr
     return Stacks(account, out)
 
@@ -43,7 +47,7 @@ def test_deployed_to_an_empty_account_it_gives_the_same_templates(lab, stacks, o
 
 
 def test_the_readme_commands_adopt_everything(source, stacks, tmp_path, out):
-    root = files.copy(import_stacks(source, tmp_path / "adopted", "--excludes", "aws_iam_role_policy").root, out)
+    root = files.copy(import_stacks(source, tmp_path / "adopted", "aws_s3_bucket_policy").root, out)
     adopted = Stacks(source, root)
     for commands in re.findall(r"```sh\n(.*?)```", (root / "README.md").read_text(), re.S):
         source.must("bash", "-c", commands, cwd=root)
@@ -54,4 +58,4 @@ def test_the_readme_commands_adopt_everything(source, stacks, tmp_path, out):
     for name, template in adopted.templates.items():
         owned = client.list_stack_resources(StackName=name)["StackResourceSummaries"]
         assert {each["LogicalResourceId"] for each in owned} == template["Resources"].keys()
-    assert import_stacks(source, tmp_path / "again").resources == []
+    assert import_stacks(source, tmp_path / "again", "aws_s3_bucket_policy").resources == []

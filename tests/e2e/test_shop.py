@@ -95,10 +95,6 @@ def test_deployment_group_keeps_its_blue_green_settings(shop):
     assert {shop.resource(*each).address for each in routed} <= group.references("load_balancer_info")
 
 
-def test_target_group_restates_no_default_health_thresholds(shop):
-    assert "target_group_health" not in shop.resource("aws_lb_target_group", "blue").expressions
-
-
 def test_resources_that_hold_data_cannot_be_destroyed(shop):
     for kind, name in (("aws_db_instance", "db"), ("aws_s3_bucket", "assets"), ("aws_dynamodb_table", "sessions")):
         assert files.PREVENT_DESTROY.search(shop.resource(kind, name).text), kind

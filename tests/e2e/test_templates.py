@@ -97,7 +97,9 @@ def test_a_stack_with_outputs_is_imported_without_them_first(platform):
 
 def test_what_needs_the_internet_gateway_waits_for_its_attachment(shop):
     (attachment,) = (each for each in shop.stacks.resources if each.body["Type"].endswith("VPCGatewayAttachment"))
-    waiting = {each.body["Type"].rpartition("::")[2] for each in shop.stacks.resources if attachment.name in each.depends_on}
+    waiting = {
+        each.body["Type"].rpartition("::")[2] for each in shop.stacks.resources if attachment.name in each.depends_on
+    }
     assert waiting == {"EIP", "NatGateway", "Route", "LoadBalancer", "Instance"}
     assert shop.declared("aws_lb", "nlb").depends_on == []
 
@@ -151,7 +153,9 @@ def test_what_is_unselected_becomes_a_parameter(shop, out):
     stacks = Stacks(shop.account, out)
     assert stacks.literal_ids(shop.estate.manifest) == []
     assert stacks.lint() == []
-    defaults = {each.get("Default") for template in stacks.templates.values() for each in template["Parameters"].values()}
+    defaults = {
+        each.get("Default") for template in stacks.templates.values() for each in template["Parameters"].values()
+    }
     assert {shop.estate.targets["blue"], shop.estate.roles["task"], shop.estate.prod_listener} <= defaults
 
 

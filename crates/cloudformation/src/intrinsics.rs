@@ -56,7 +56,8 @@ pub(crate) fn ask(resource: &LinkedResource, attribute: &str) -> Node {
 }
 
 pub(crate) fn output_name(resource: &LinkedResource, attribute: &str) -> String {
-    let (name, attribute) = (&resource.logical_id, if attribute == "id" { "Ref".into() } else { attribute.replace('.', "") });
+    let (name, attribute) =
+        (&resource.logical_id, if attribute == "id" { "Ref".into() } else { attribute.replace('.', "") });
     // `BlueTargetGroup` and `TargetGroupName` give `BlueTargetGroupName`.
     let words = attribute.char_indices().filter(|(_, c)| c.is_uppercase()).map(|(at, _)| at);
     let overlap = words.filter(|end| name.ends_with(&attribute[..*end])).max().unwrap_or_default();

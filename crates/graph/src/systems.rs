@@ -282,7 +282,8 @@ impl Grouping<'_> {
     /// The word that most of their names start with, else the name of the one that stands on top of the others.
     fn name_after(&self, members: &BTreeSet<usize>, rules: &SystemRules) -> Option<Vec<String>> {
         let named = |at: &usize| Some((*at, words(without_convention(given_name(&self.nodes[*at])?, rules))));
-        let names: Vec<(usize, Vec<String>)> = members.iter().filter_map(named).filter(|(_, name)| !name.is_empty()).collect();
+        let names: Vec<(usize, Vec<String>)> =
+            members.iter().filter_map(named).filter(|(_, name)| !name.is_empty()).collect();
         let mut counts: HashMap<&String, usize> = HashMap::new();
         names.iter().for_each(|(_, name)| *counts.entry(&name[0]).or_default() += 1);
         let Some((_, best)) = names.iter().max_by_key(|(at, name)| (counts[&name[0]], self.targets[*at].len())) else {

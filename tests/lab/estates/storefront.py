@@ -26,8 +26,10 @@ def _system(estate: Estate, project: str, key: str) -> None:
     _, failed = estate.queue(f"{project}-failed", Attributes={"MessageRetentionPeriod": "1209600"}, tags=tags)
     redrive = json.dumps({"deadLetterTargetArn": failed, "maxReceiveCount": 4})
     settings = {"VisibilityTimeout": "90", "RedrivePolicy": redrive, "KmsMasterKeyId": key}
-    _, jobs = estate.queue(f"{project}-jobs", Attributes=settings, tags=tags)
-    created = estate.aws("sns").create_topic(Name=f"{project}-events", Attributes={"DisplayName": "yes"}, Tags=pairs(tags))
+    estate.queue(f"{project}-jobs", Attributes=settings, tags=tags)
+    created = estate.aws("sns").create_topic(
+        Name=f"{project}-events", Attributes={"DisplayName": "yes"}, Tags=pairs(tags)
+    )
     estate.record("aws_sns_topic", project, created["TopicArn"])
 
     estate.aws("dynamodb").create_table(
@@ -41,8 +43,8 @@ def _system(estate: Estate, project: str, key: str) -> None:
     logs.create_log_group(logGroupName=group, tags=tags)
     logs.put_retention_policy(logGroupName=group, retentionInDays=14)
 
-    role = f"{project}-worker"
-    estate.role(role, "lambda", Description="Works: through the queue, #1 first", Tags=pairs(tags))
-    grants = policy(allow("sqs:ReceiveMessage", jobs), allow("s3:GetObject", f"arn:aws:s3:::{bucket}/${{aws:userid}}/*"))
-    estate.aws("iam").put_role_policy(RoleName=role, PolicyName="work", PolicyDocument=grants)
-    estate.record("aws_iam_role_policy", project, f"{role}:work")
+    role = estate.role(
+        f"{project}-worker", "lambda", Description="Works: through the queue, #1 first", Tags=pairs(tags)
+    )
+    grant = allow("s3:GetObject", f"arn:aws:s3:::{bucket}/${{aws:userid}}/*", Principal={"AWS": role})
+    s3.put_bucket_policy(Bucket=estate.record("aws_s3_bucket_policy", project, bucket), Policy=policy(grant))

@@ -19,7 +19,9 @@ OFF = {"false", "disabled", "0", ""}
 def lost_settings(snapshot: Json) -> set[str]:
     """Each as `FORMAT lacks TYPE PATH`. A resource counts with its parent and children, since formats nest differently."""
     halves = {"terraform": snapshot["resources"], "cloudformation": snapshot["cloudformation"]["resources"]}
-    parents = {_key(each["key"]): _key(each["parent"]) for half in halves.values() for each in half if each.get("parent")}
+    parents = {
+        _key(each["key"]): _key(each["parent"]) for half in halves.values() for each in half if each.get("parent")
+    }
     lost = set()
     for (_, own), (other_name, other) in zip(halves.items(), reversed(halves.items()), strict=True):
         families: dict[Key, set[Setting]] = defaultdict(set)
@@ -61,7 +63,7 @@ def _is_among(path: str, value: str, settings: set[Setting]) -> bool:
     """A switch must be on under a like name. Another value may be named differently, or be an ARN's last part."""
     if value in ON:
         is_alike = (_words(path) & _words(at) or value == other == "enabled" for at, other in settings if other in ON)
-        return any(is_alike) or not _words(path) and any(other in ON for _, other in settings)
+        return any(is_alike) or (not _words(path) and any(other in ON for _, other in settings))
     return any(value == other or _ends(value, other) or _ends(other, value) for _, other in settings)
 
 
@@ -71,4 +73,12 @@ def _ends(whole: str, part: str) -> bool:
 
 def _words(path: str) -> set[str]:
     words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", path)
-    return {word.lower() for word in words} - {"enable", "enabled", "configuration", "config", "distribution", "is", "on"}
+    return {word.lower() for word in words} - {
+        "enable",
+        "enabled",
+        "configuration",
+        "config",
+        "distribution",
+        "is",
+        "on",
+    }

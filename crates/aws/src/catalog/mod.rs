@@ -76,7 +76,10 @@ fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, Error> {
 impl Catalog {
     pub fn embedded() -> Result<Self, Error> {
         let service = |file: &'static File| {
-            (file.path().file_stem().and_then(OsStr::to_str).unwrap_or_default(), file.contents_utf8().unwrap_or_default())
+            (
+                file.path().file_stem().and_then(OsStr::to_str).unwrap_or_default(),
+                file.contents_utf8().unwrap_or_default(),
+            )
         };
         Self::of(SERVICES.files().map(service))
     }

@@ -58,7 +58,7 @@ impl Stacks {
         let mut stacks = Self::default();
         for (region, listing) in regions.iter().zip(try_join_all(listings).await?) {
             stacks.has_unlisted_regions |= listing.is_none();
- for (stack, resources) in listing.into_iter().flatten() {
+            for (stack, resources) in listing.into_iter().flatten() {
                 for resource in resources["StackResourceSummaries"].as_array().into_iter().flatten() {
                     let text = |member: &str| resource[member].as_str().unwrap_or_default().to_owned();
                     if !text("ResourceStatus").starts_with("DELETE_") || text("ResourceStatus") == "DELETE_FAILED" {

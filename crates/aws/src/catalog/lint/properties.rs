@@ -96,7 +96,8 @@ impl Lint<'_> {
     /// How it is named, referred to and imported.
     fn identity(&mut self, rules: &TypeRules, schema: Schema) {
         let own = &self.entry.cloudformation;
-        let labels = label_arguments(rules).filter(|name| ![PARENT, "_name"].contains(name) && !name.starts_with("tags."));
+        let labels =
+            label_arguments(rules).filter(|name| ![PARENT, "_name"].contains(name) && !name.starts_with("tags."));
         let named = own.name.iter().chain(&own.code.first).chain(&own.code.mentions).map(String::as_str);
         let others = own.settings.iter().filter_map(|settings| Schema::of(settings.ty.as_ref()?));
         let schemas: Vec<Schema> = others.chain([schema]).collect();
