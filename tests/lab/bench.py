@@ -67,6 +67,9 @@ def main() -> int:
         title = f"Importing {len(estate.manifest)} resources, the emulator's time included"
         imports_in_time, megabytes = report(account, title, MAX_SECONDS, "import", "aws")
 
+        title = "The same as CloudFormation"
+        report(account, title, MAX_SECONDS, "import", "aws", "--format", "cloudformation")
+
         large = grown(json.loads((account.work / "shop.json").read_text()), LARGE_SIZE)
         (account.work / "large.json").write_text(json.dumps(large))
         title = f"Generating {len(large['resources'])} resources"

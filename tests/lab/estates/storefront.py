@@ -18,10 +18,10 @@ def build(account: Account) -> Estate:
 
 
 def _system(estate: Estate, project: str, key: str) -> None:
+    """The bucket has no tags, because the emulator's stacks do not set them."""
     tags = {"Project": project}
     s3, bucket = estate.aws("s3"), estate.bucket(f"{project}-uploads")
     s3.put_bucket_versioning(Bucket=bucket, VersioningConfiguration={"Status": "Enabled"})
-    s3.put_bucket_tagging(Bucket=bucket, Tagging={"TagSet": pairs(tags)})
 
     _, failed = estate.queue(f"{project}-failed", Attributes={"MessageRetentionPeriod": "1209600"}, tags=tags)
     redrive = json.dumps({"deadLetterTargetArn": failed, "maxReceiveCount": 4})

@@ -17,7 +17,7 @@ OFF = {"false", "disabled", "0", ""}
 
 
 def lost_settings(snapshot: Json) -> set[str]:
-    """Each as `FORMAT lacks TYPE PATH`. A resource counts with its parent and children, since formats nest differently."""
+    """Each as `FORMAT lacks TYPE PATH`. A resource counts with its parent and children."""
     halves = {"terraform": snapshot["resources"], "cloudformation": snapshot["cloudformation"]["resources"]}
     parents = {
         _key(each["key"]): _key(each["parent"]) for half in halves.values() for each in half if each.get("parent")

@@ -10,4 +10,5 @@ mod generate;
 mod organisation;
 mod output_folder;
 mod sandbox;
+mod stacks;
 mod usage;

@@ -41,7 +41,7 @@ fn types_are_listed_in_order_as_text_and_as_json() {
 fn wrong_usage_gives_status_2_and_names_the_mistake() {
     let sandbox = Sandbox::new();
     let before = sandbox.tree("");
-    let mistakes: [(&[&str], &str); 8] = [
+    let mistakes: [(&[&str], &str); 10] = [
         (&[], "Usage"),
         (&["export"], "'export'"),
         (&["import"], "<CLOUD>"),
@@ -49,6 +49,8 @@ fn wrong_usage_gives_status_2_and_names_the_mistake() {
         (&["scan", "aws"], "--out"),
         (&["generate"], "<FILE>"),
         (&["generate", SNAPSHOT, "--format", "prose"], "'prose'"),
+        (&["generate", SNAPSHOT, "--json"], "--json needs --format cloudformation"),
+        (&["generate", SNAPSHOT, "--format", "cloudformation", "--as-module"], "are for Terraform"),
         (&["types", "--yaml"], "'--yaml'"),
     ];
     for (arguments, named) in mistakes {

@@ -1,0 +1,144 @@
+//! What `generate --format cloudformation` makes of a version 1 snapshot, and of one grown past CloudFormation's limits.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value as Json, json};
+
+use crate::sandbox::{SNAPSHOT, Sandbox, stderr};
+
+const ARCHIVE: &str = "archive.json";
+const GENERATE: [&str; 6] = ["generate", ARCHIVE, "--format", "cloudformation", "--out", "out"];
+
+fn queue(name: &str, project: &str, dead_letters: Option<&str>) -> Json {
+    let arn = |name: &str| format!("arn:aws:sqs:ap-northeast-1:123456789012:{name}");
+    let (url, tags) =
+        (format!("https://sqs.ap-northeast-1.amazonaws.com/123456789012/{name}"), json!({"Project": project}));
+    let mut config = json!({"QueueName": name, "tags": tags});
+    if let Some(other) = dead_letters {
+        config["RedrivePolicy"] = json!({"$block": {"deadLetterTargetArn": arn(other), "maxReceiveCount": 3}});
+    }
+    json!({
+        "key": {"type": "aws_sqs_queue", "region": "ap-northeast-1", "id": url},
+        "written_as": "AWS::SQS::Queue",
+        "config": config,
+        "state": {"id": url, "Arn": arn(name), "arn": arn(name), "tags": tags},
+        "identity": {"QueueUrl": url},
+    })
+}
+
+/// Each stack's name and template, in the order of the README.
+fn stacks_of(sandbox: &Sandbox, resources: Vec<Json>) -> Vec<(String, Json)> {
+    sandbox.edit(ARCHIVE, |snapshot| snapshot["cloudformation"]["resources"] = resources.into());
+    sandbox.run(&[&GENERATE[..], &["--json"]].concat()).success();
+    let readme = sandbox.read("out/README.md");
+    let names = readme.lines().filter_map(|line| line.strip_prefix("## ")).filter(|name| *name != "Afterwards");
+    names.map(|name| (name.to_owned(), sandbox.json(&format!("out/{name}.json")))).collect()
+}
+
+fn count(template: &Json, section: &str) -> usize {
+    template[section].as_object().map_or(0, serde_json::Map::len)
+}
+
+/// Requires that each export is made before it is imported. Returns how many imports there are.
+fn assert_ordered(stacks: &[(String, Json)]) -> usize {
+    let (mut exported, mut imports) = (BTreeSet::new(), 0);
+    for (name, template) in stacks {
+        for resource in template["Resources"].as_object().unwrap().values() {
+            if let Some(export) =
+                resource["Properties"]["RedrivePolicy"]["deadLetterTargetArn"]["Fn::ImportValue"].as_str()
+            {
+                assert!(exported.contains(export), "{name} imports {export} too soon");
+                imports += 1;
+            }
+        }
+        let outputs = template["Outputs"].as_object().into_iter().flatten();
+        exported.extend(outputs.map(|(_, output)| output["Export"]["Name"].as_str().unwrap()));
+    }
+    imports
+}
+
+#[test]
+fn the_template_is_linked_retained_and_listed_for_import() {
+    let sandbox = Sandbox::new();
+    let said = stderr(&sandbox.run(&GENERATE).success());
+    assert!(said.contains("6 resources in 1 stack to out"), "{said}");
+    let template = sandbox.read("out/archive.yaml").split_whitespace().collect::<Vec<_>>().join(" ");
+    for part in [
+        "Vpc: Type: AWS::EC2::VPC DeletionPolicy: Retain UpdateReplacePolicy: Retain",
+        "VpcId: !Ref Vpc AvailabilityZone: !Sub ${AWS::Region}a",
+        "BucketName: archive-files VersioningConfiguration: Status: Enabled",
+        "Value: !Ref ",
+    ] {
+        assert!(template.contains(part), "no {part} in {template}");
+    }
+    let listed = sandbox.json("out/archive.import.json");
+    let vpc = json!({"ResourceType": "AWS::EC2::VPC", "LogicalResourceId": "Vpc", "ResourceIdentifier": {"VpcId": "vpc-413bb7863ee5b51b8"}});
+    assert!(listed.as_array().unwrap().contains(&vpc), "{listed}");
+    assert_eq!(sandbox.json("out/secrets.archive.json")[0]["ParameterValue"], "not-a-real-password");
+    assert!(!template.contains("not-a-real-password"));
+}
+
+#[test]
+fn a_snapshot_without_the_format_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.assert_refused(
+        &["generate", SNAPSHOT, "--format", "cloudformation"],
+        &[SNAPSHOT, "not scanned for cloudformation"],
+    );
+    sandbox.assert_refused(&["generate", ARCHIVE], &[ARCHIVE, "not scanned for terraform"]);
+}
+
+#[test]
+fn a_type_without_a_schema_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .edit(ARCHIVE, |snapshot| snapshot["cloudformation"]["resources"][0]["written_as"] = "AWS::New::Thing".into());
+    sandbox.assert_refused(&GENERATE, &["AWS::New::Thing", "upgrade"]);
+}
+
+#[test]
+fn a_large_system_is_split_and_imported_in_steps() {
+    let sandbox = Sandbox::new();
+    let queues = (0..1100).map(|at| queue(&format!("q{at}"), "big", (at > 0).then_some("q0")));
+    let stacks = stacks_of(&sandbox, queues.collect());
+    assert_eq!(stacks.iter().map(|(name, _)| name).collect::<Vec<_>>(), ["big", "big-2", "big-3"]);
+    assert_eq!(assert_ordered(&stacks), 1100 - count(&stacks[0].1, "Resources"));
+    for (name, template) in &stacks {
+        assert!(count(template, "Resources") <= 500);
+        let [first, second] = [1, 2].map(|step| sandbox.json(&format!("out/import/{name}.{step}.import.json")));
+        let sizes = [first, second].map(|list| list.as_array().unwrap().len());
+        assert_eq!(sizes, [200, count(template, "Resources") - 200]);
+        let step = sandbox.json(&format!("out/import/{name}.1.json"));
+        assert_eq!((count(&step, "Resources"), count(&step, "Outputs")), (200, 0));
+    }
+    assert!(
+        sandbox
+            .read("out/README.md")
+            .contains("--template-url \"https://$BUCKET.s3.ap-northeast-1.amazonaws.com/big.json\"")
+    );
+}
+
+#[test]
+fn no_stack_has_more_outputs_than_cloudformation_allows() {
+    let pair = |at| {
+        [queue(&format!("dead{at}"), "base", None), queue(&format!("live{at}"), "app", Some(&format!("dead{at}")))]
+    };
+    let stacks = stacks_of(&Sandbox::new(), (0..250).flat_map(pair).collect());
+    assert_eq!(stacks.iter().map(|(_, template)| count(template, "Outputs")).collect::<Vec<_>>(), [125, 125, 0]);
+    assert_eq!(assert_ordered(&stacks), 250);
+}
+
+#[test]
+fn systems_that_use_each_other_make_no_cycle_between_stacks() {
+    let system = |own: &'static str, other: &'static str| {
+        let (dead, others) = (format!("{own}-dead"), format!("{other}-dead"));
+        [
+            queue(&dead, own, None),
+            queue(&format!("{own}-jobs"), own, Some(&dead)),
+            queue(&format!("{own}-mail"), own, Some(&others)),
+        ]
+    };
+    let stacks = stacks_of(&Sandbox::new(), [system("east", "west"), system("west", "east")].concat());
+    assert_eq!(stacks.iter().map(|(name, _)| name).collect::<Vec<_>>(), ["east", "west", "east-2"]);
+    assert_eq!(assert_ordered(&stacks), 2);
+}
