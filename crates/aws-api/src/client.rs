@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use bytes::Bytes;
 use serde_json::Value;
 
 use crate::credentials::CredentialCache;
@@ -28,7 +29,7 @@ struct Shared {
     lanes: Lanes,
 }
 
-enum Answer {
+pub(crate) enum Answer {
     Page(Value),
     /// S3 says that the bucket is in another region.
     Moved {
@@ -59,8 +60,7 @@ impl Client {
     /// `service` is botocore's name for it (`ec2`, `elbv2`, `logs`), and `params` is a JSON object.
     /// Both ways, members have the model's names, timestamps are RFC 3339 text and blobs are base64.
     pub async fn call(&self, service: &str, region: &str, operation: &str, params: &Value) -> Result<Value, Error> {
-        let target = Target::find(service, operation)
-            .ok_or_else(|| Error::protocol(format!("{service} has no read operation {operation}")))?;
+        let target = read_operation(service, operation)?;
         let mut params = request::check(target, params)?;
         let Some(paginator) = &target.operation.paginator else { return self.page(target, region, &params).await };
         let mut pages = Pages::new(paginator);
@@ -68,12 +68,24 @@ impl Client {
         Ok(pages.finish())
     }
 
+    /// For a listing that starts with the newest, where the rest is of no interest.
+    pub async fn first_page(
+        &self,
+        service: &str,
+        region: &str,
+        operation: &str,
+        params: &Value,
+    ) -> Result<Value, Error> {
+        let target = read_operation(service, operation)?;
+        self.page(target, region, &request::check(target, params)?).await
+    }
+
     /// Streams a presigned URL to a file, refusing more than `limit` bytes. Errors never show the URL's query.
     pub async fn download(&self, url: &str, to: &Path, limit: u64) -> Result<(), Error> {
         download::download(&self.0.transport, &self.0.lanes, url, to, limit).await
     }
 
-    async fn page(&self, target: Target, region: &str, params: &Value) -> Result<Value, Error> {
+    pub(crate) async fn page(&self, target: Target, region: &str, params: &Value) -> Result<Value, Error> {
         let mut answer = self.ask(target, region, params).await?;
         if let Answer::Moved { region, .. } = &answer {
             answer = self.ask(target, region, params).await?;
@@ -85,10 +97,29 @@ impl Client {
     }
 
     async fn ask(&self, target: Target, region: &str, params: &Value) -> Result<Answer, Error> {
+        let (endpoint, request) = self.prepare(target, region, params)?;
+        self.send(target, &endpoint, request).await
+    }
+
+    pub(crate) fn prepare(
+        &self,
+        target: Target,
+        region: &str,
+        params: &Value,
+    ) -> Result<(Endpoint, http::Request<Bytes>), Error> {
         let options = self.0.settings.endpoint_options(&target.entry.service_id);
         let endpoint = endpoint::resolve(target, region, params, &options)?;
         let request = request::build(target, params, &endpoint)?;
-        let attempt = || self.attempt(target, &endpoint, request.clone());
+        Ok((endpoint, request.map(Bytes::from)))
+    }
+
+    pub(crate) async fn send(
+        &self,
+        target: Target,
+        endpoint: &Endpoint,
+        request: http::Request<Bytes>,
+    ) -> Result<Answer, Error> {
+        let attempt = || self.attempt(target, endpoint, request.clone());
         self.0.lanes.run(&endpoint.signing_name, &endpoint.signing_region, attempt).await
     }
 
@@ -96,7 +127,7 @@ impl Client {
         &self,
         target: Target,
         endpoint: &Endpoint,
-        mut request: http::Request<String>,
+        mut request: http::Request<Bytes>,
     ) -> Result<Answer, Failure> {
         let Shared { transport, credentials, .. } = &*self.0;
         sign::sign(&mut request, endpoint, credentials.get().await?, SystemTime::now())?;
@@ -131,6 +162,11 @@ impl Client {
             format!("{reason}; {remedy}")
         }
     }
+}
+
+pub(crate) fn read_operation(service: &str, operation: &str) -> Result<Target, Error> {
+    Target::find(service, operation)
+        .ok_or_else(|| Error::protocol(format!("{service} has no read operation {operation}")))
 }
 
 fn bucket_region(reply: &Reply) -> Option<&str> {

@@ -1,7 +1,8 @@
-//! A read-only AWS client, driven by tables derived from botocore's API models.
+//! An AWS client, driven by tables derived from botocore's API models.
 //!
 //! The tables (`cargo xtask tables`) hold no operation that writes or hands out a secret,
-//! so no caller can make one. `tables/withheld.txt` lists those that look like reads and are not.
+//! so a `Client` cannot make one. `tables/withheld.txt` lists those that look like reads and are not.
+//! The few writes of `unclick stack` have a table and a type of their own, `StackWriter`.
 
 mod client;
 mod credentials;
@@ -20,6 +21,7 @@ mod request;
 mod retry;
 mod settings;
 mod sign;
+mod stack_writer;
 mod table;
 mod timestamp;
 mod transport;
@@ -30,3 +32,4 @@ pub use error::{Error, ErrorKind, is_denial};
 pub use iam::iam_action;
 pub use model::{is_service, service_by_id};
 pub use partition::{Partition, partition};
+pub use stack_writer::StackWriter;

@@ -76,8 +76,12 @@ pub(crate) fn signing_name(service: &str) -> Option<&'static str> {
 }
 
 fn unpack(entry: &IndexEntry) -> Option<Service> {
+    inflate(PACKED.get(entry.offset..entry.offset + entry.length)?)
+}
+
+pub(crate) fn inflate(packed: &[u8]) -> Option<Service> {
     let mut json = String::new();
-    DeflateDecoder::new(PACKED.get(entry.offset..entry.offset + entry.length)?).read_to_string(&mut json).ok()?;
+    DeflateDecoder::new(packed).read_to_string(&mut json).ok()?;
     serde_json::from_str(&json).ok()
 }
 

@@ -12,7 +12,7 @@ use crate::endpoint::Endpoint;
 use crate::error::{Error, ErrorKind};
 
 pub(crate) fn sign(
-    request: &mut http::Request<String>,
+    request: &mut http::Request<impl AsRef<[u8]>>,
     endpoint: &Endpoint,
     credentials: Credentials,
     now: SystemTime,
@@ -36,7 +36,7 @@ pub(crate) fn sign(
     let headers = request.headers().iter();
     let headers =
         headers.filter_map(|(name, value)| Some((name.as_str(), std::str::from_utf8(value.as_bytes()).ok()?)));
-    let body = SignableBody::Bytes(request.body().as_bytes());
+    let body = SignableBody::Bytes(request.body().as_ref());
     let signed = SignableRequest::new(request.method().as_str(), request.uri().to_string(), headers, body)
         .and_then(|signable| aws_sigv4::http_request::sign(signable, &params.into()))
         .map_err(|error| cannot_sign(&error))?;

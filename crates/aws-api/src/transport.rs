@@ -57,7 +57,8 @@ impl Transport {
         http_client_fn(move |timeouts, _| connector(&tls, timeouts.clone()))
     }
 
-    pub async fn send(&self, mut request: http::Request<String>) -> Result<Incoming, Failure> {
+    pub async fn send(&self, request: http::Request<impl Into<Bytes>>) -> Result<Incoming, Failure> {
+        let mut request = request.map(Into::<Bytes>::into);
         let uri = request.uri();
         let host = uri.host().unwrap_or_default().to_owned();
         let port = uri.port().map(|port| format!(":{port}")).unwrap_or_default();

@@ -12,6 +12,7 @@ use crate::Error;
 /// In place of a region: every one that is enabled.
 const ALL: &str = "all";
 
+#[derive(Clone)]
 pub struct Account {
     pub id: String,
     /// The ARN of the user or role that the scan runs as.
@@ -70,6 +71,14 @@ impl Account {
         let names = all.filter(|own| own["OptInStatus"] != "not-opted-in").filter_map(|own| own["RegionName"].as_str());
         let is_usable = |name: &&str| is_identifier(name) && partition(name).id == self.partition.id;
         Ok(names.filter(is_usable).map(str::to_owned).collect())
+    }
+
+    pub fn client(&self) -> &Client {
+        &self.client
+    }
+
+    pub fn partition(&self) -> &str {
+        &self.partition.id
     }
 
     pub(crate) fn home(&self) -> &str {

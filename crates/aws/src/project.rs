@@ -45,7 +45,7 @@ pub(crate) struct Draft<'a> {
     settings: Vec<&'a Properties>,
     pub properties: Body,
     /// What `Ref` returns as `id`, its `arn`, and what `Fn::GetAtt` returns.
-    values: BTreeMap<String, String>,
+    pub values: BTreeMap<String, String>,
     facts: Body,
     pub notes: Vec<String>,
 }
@@ -100,11 +100,16 @@ impl<'a> Draft<'a> {
         keys.iter().filter_map(|key| Some(((*key).to_owned(), Expr::Text(value(key)?)))).collect()
     }
 
-    fn store(mut self, item: &Item) -> Result<Reading, Error> {
-        let identifier = Expr::Map(self.identifier(item));
+    pub fn conceal(&mut self) -> Concealer {
         let secret = self.settings.iter().flat_map(|settings| &settings.secret).cloned().collect();
         let mut concealer = Concealer::default();
         concealer.conceal_properties(&mut self.properties, &Hints { secret, ..Hints::default() });
+        concealer
+    }
+
+    fn store(mut self, item: &Item) -> Result<Reading, Error> {
+        let identifier = Expr::Map(self.identifier(item));
+        let concealer = self.conceal();
         let mut state = self.facts;
         state.extend(self.properties.get(TAGS).map(|tags| (TAGS.to_owned(), tags.clone())));
         self.values.iter().for_each(|(dotted, value)| nest(&mut state, dotted, value));

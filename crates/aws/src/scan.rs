@@ -59,7 +59,7 @@ pub async fn scan(
         provider::start(account, provider).await.map(|started| Some((started, &provider.binary.version)))
     };
     let (started, (discoverer, listed, inventory)) =
-        futures::try_join!(start, Discoverer::start(catalog, &caller, options))?;
+        futures::try_join!(start, Discoverer::start(catalog, &caller, options, None))?;
     let downloads = Downloads::new(options.files_dir);
     let unlisted = caller.take_findings();
     let run = |format| Run {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use unclick_model::Number;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Node {
+pub enum Node {
     Null,
     Bool(bool),
     Number(Number),
@@ -17,14 +17,14 @@ pub(crate) enum Node {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Member {
+pub struct Member {
     pub key: String,
     pub value: Node,
     /// Lines to stand above it. JSON has no place for them.
     pub comments: Vec<String>,
 }
 
-pub(crate) fn member(key: impl Into<String>, value: Node) -> Member {
+pub fn member(key: impl Into<String>, value: Node) -> Member {
     Member { key: key.into(), value, comments: Vec::new() }
 }
 
@@ -65,7 +65,7 @@ impl Node {
         match self {
             Self::List(items) => nested(['[', ']'], items.iter().map(|item| (None, item)).collect()),
             Self::Map(members) => {
-                nested(['{', '}'], members.iter().map(|own| (Some(own.key.as_str()), &own.value)).collect())
+                nested(['{', '}'], members.iter().map(|own| (Some(own.key.as_str()), &own.value)).collect());
             }
             Self::Call(function, argument) => {
                 let key = if *function == "Ref" { "Ref".to_owned() } else { format!("Fn::{function}") };

@@ -11,16 +11,12 @@ use crate::guide::{self, Chapter, Upload};
 use crate::intrinsics::Estate;
 use crate::stacks::{self, Stack};
 use crate::template::{Template, outputs, schema_of};
-use crate::{Error, yaml};
+use crate::{Error, limits, yaml};
 
 /// The type under which a snapshot's `outside` names the stacks that the account already has.
 pub const EXISTING_STACK: &str = "stack";
 /// A stack of one of these names would have the file of something else.
 const RESERVED_NAMES: [&str; 2] = ["report", "secrets"];
-const MAX_RESOURCES: usize = 500;
-/// Likewise of outputs.
-const MAX_PARAMETERS: usize = 200;
-const MAX_BYTES: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
@@ -48,7 +44,8 @@ impl Syntax {
 pub struct Written {
     /// All but those in `Linked::files`.
     pub files: Vec<File>,
-    /// In the order in which the stacks are made.
+    /// Their names and regions, in the order in which they are made.
+    pub stacks: Vec<(String, String)>,
     pub resources: Vec<Placed>,
     pub findings: Vec<Finding>,
 }
@@ -68,6 +65,7 @@ pub fn write(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Wri
     let mut chapters = Vec::new();
     for (stack, template, text) in fit(linked, snapshot, syntax)? {
         let name = &stack.name;
+        written.stacks.push((name.clone(), stack.region.clone()));
         let mut add = |path: String, text: String| {
             let upload = Upload { path: path.clone(), bytes: text.len() };
             written.files.push(File { private: path.starts_with("secrets."), path, text });
@@ -111,7 +109,7 @@ fn fit(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Vec<(Stac
         snapshot.outside.iter().filter(|outside| outside.ty == EXISTING_STACK).map(|stack| stack.name.as_str());
     let taken: HashSet<String> = existing.chain(RESERVED_NAMES).map(str::to_lowercase).collect();
     let to_size = |stack: Stack| {
-        let count = stack.members.len().div_ceil(MAX_RESOURCES);
+        let count = stack.members.len().div_ceil(limits::RESOURCES);
         stack.split(count)
     };
     let mut all: Vec<Stack> = stacks::deal(linked).into_iter().flat_map(to_size).collect();
@@ -122,7 +120,8 @@ fn fit(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Vec<(Stac
         for (place, (stack, outputs)) in all.iter().zip(outputs(&estate)).enumerate() {
             let template = Template::new(&estate, place, &outputs)?;
             let text = syntax.print(template.whole());
-            let is_over = text.len() > MAX_BYTES || outputs.len().max(template.parameters.len()) > MAX_PARAMETERS;
+            let is_over =
+                text.len() > limits::BYTES || outputs.len().max(template.parameters.len()) > limits::PARAMETERS;
             next.extend(stack.clone().split(if is_over { 2 } else { 1 }));
             fitted.push((stack.clone(), template, text));
         }

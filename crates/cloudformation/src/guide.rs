@@ -6,11 +6,9 @@ use unclick_model::Snapshot;
 use unclick_model::program::Source;
 
 use crate::intrinsics::PACKAGE_BUCKET;
+use crate::limits;
 use crate::stacks::Stack;
 use crate::template::{CREATE_UNIMPORTABLE, Template};
-
-/// A larger template has to come from S3.
-const MAX_INLINE_BYTES: usize = 51_200;
 
 #[derive(Clone)]
 pub(crate) struct Upload {
@@ -43,11 +41,12 @@ pub(crate) fn readme(chapters: &[Chapter], snapshot: &Snapshot) -> String {
     format!(
         "# CloudFormation stacks\n\n\
          These templates describe resources that already exist. `report.html` says what was left out, and why.\n\n\
-         Run the commands below in Bash, from this folder, in this order. Each block stops at its first error. An import\n\
-         changes no resource, and it does not compare the template with the resource either.\n\
+         `unclick stack adopt .` imports them all, and asks before each change. To do it by hand, run the commands below in\n\
+         Bash, from this folder, in this order. Each block stops at its first error. An import changes no resource, and it\n\
+         does not compare the template with the resource either.\n\
          {stacks}\n\
          ## Afterwards\n\n\
-         - `aws cloudformation detect-stack-drift` compares the properties that a template has with the live ones.\n\
+         - `unclick stack drift NAME` compares a stack's template with the live resources.\n\
          - Every resource has `DeletionPolicy: Retain`, so deleting a stack backs out and leaves its resources alone.\n\
          - Keep `secrets.*` out of version control. The import lists and `import/` can go once the stacks exist.\n\
          {unimportable}"
@@ -123,7 +122,7 @@ impl Script<'_> {
 
     fn template_arguments(&mut self, Upload { path, bytes }: &Upload) -> Vec<String> {
         let Chapter { stack, template, secrets, .. } = self.chapter;
-        let source = if *bytes > MAX_INLINE_BYTES {
+        let source = if *bytes > limits::INLINE_BYTES {
             self.upload(path);
             format!("--template-url \"https://$BUCKET.s3.{}.{}/{path}\"", stack.region, self.dns_suffix)
         } else {

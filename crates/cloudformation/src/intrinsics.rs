@@ -12,7 +12,7 @@ use crate::document::Node;
 use crate::stacks::Stack;
 
 /// The parameter that names the bucket to which packages are uploaded.
-pub(crate) const PACKAGE_BUCKET: &str = "PackageBucket";
+pub const PACKAGE_BUCKET: &str = "PackageBucket";
 /// Keys that follow all others.
 const LAST: [&str; 1] = ["Tags"];
 

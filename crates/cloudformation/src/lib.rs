@@ -4,15 +4,20 @@ mod document;
 mod files;
 mod guide;
 mod intrinsics;
+pub mod limits;
 mod project;
 mod schema;
 mod stacks;
 mod template;
 mod yaml;
 
+pub use document::{Member, Node, member};
 pub use files::{EXISTING_STACK, Placed, Syntax, Written, write};
+pub use intrinsics::PACKAGE_BUCKET;
 pub use project::{Projection, Shaping, TAGS, project};
 pub use schema::{Schema, Shape};
+pub use template::with_own_tags;
+pub use yaml::{block_yaml, inline_yaml};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -54,6 +54,11 @@ impl Schema {
             .any(|pointer| pointer.split('/').skip(2).filter(|step| *step != "*").eq(path.iter().map(AsRef::as_ref)))
     }
 
+    /// Whether a change of this property replaces the resource.
+    pub fn is_create_only(self, name: &str) -> bool {
+        texts(&self.0["createOnlyProperties"]).any(|pointer| pointer.strip_prefix("/properties/") == Some(name))
+    }
+
     pub fn tag_property(self) -> Option<(&'static str, Shape)> {
         let declared = self.0["tagging"]["tagProperty"].as_str().and_then(|pointer| pointer.rsplit('/').next());
         self.properties().property(declared.unwrap_or("Tags"))

@@ -9,9 +9,8 @@ use unclick_model::{Body, Expr, Finding, Kind};
 use crate::document::{Member, Node, member};
 use crate::intrinsics::{Estate, Parameter, Speller, ask, attribute, output_name};
 use crate::stacks::references;
-use crate::{Error, Schema, TAGS};
+use crate::{Error, Schema, TAGS, limits};
 
-const MAX_PER_IMPORT: usize = 200;
 const MAX_DESCRIPTION_LENGTH: usize = 1000;
 /// The parameter and the condition under which resources that cannot be imported are made.
 pub(crate) const CREATE_UNIMPORTABLE: &str = "CreateUnimportable";
@@ -97,14 +96,14 @@ impl Template {
     /// None are needed if one import can take the whole template: it adds no output, and has a limit.
     pub fn steps(&self) -> Vec<Step> {
         let importable: Vec<&Entry> = self.entries.iter().filter(|entry| entry.import.is_some()).collect();
-        if self.outputs.is_empty() && importable.len() <= MAX_PER_IMPORT {
+        if self.outputs.is_empty() && importable.len() <= limits::PER_IMPORT {
             return Vec::new();
         }
         let step = |(number, new): (usize, &[&Entry])| Step {
-            template: self.sections(importable[..number * MAX_PER_IMPORT + new.len()].to_vec(), &[]),
+            template: self.sections(importable[..number * limits::PER_IMPORT + new.len()].to_vec(), &[]),
             list: Node::List(new.iter().filter_map(|entry| entry.import.clone()).collect()),
         };
-        importable.chunks(MAX_PER_IMPORT).enumerate().map(step).collect()
+        importable.chunks(limits::PER_IMPORT).enumerate().map(step).collect()
     }
 
     /// Every step has all the parameters, so that one file of values serves them all.
@@ -226,7 +225,7 @@ fn depends_on(estate: &Estate, at: usize) -> Option<Member> {
 }
 
 /// The properties, with the tags under the name and in the form that the type wants.
-fn with_own_tags(body: &Body, schema: Schema) -> Body {
+pub fn with_own_tags(body: &Body, schema: Schema) -> Body {
     let mut body = body.clone();
     if let (Some(Expr::Map(tags)), Some((name, shape))) = (body.remove(TAGS), schema.tag_property()) {
         let pair =

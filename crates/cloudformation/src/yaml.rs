@@ -2,6 +2,41 @@
 
 use crate::document::{Member, Node, needs_escape, quoted};
 
+const STEP: usize = 2;
+
+#[derive(Clone, Copy)]
+struct Depth {
+    columns: usize,
+    step: usize,
+}
+
+impl Depth {
+    /// A dash and its blank need two columns.
+    fn top(step: usize) -> Self {
+        Self { columns: 0, step: step.max(2) }
+    }
+
+    fn deeper(self) -> Self {
+        Self { columns: self.columns + self.step, ..self }
+    }
+
+    fn indent(self) -> String {
+        " ".repeat(self.columns)
+    }
+}
+
+/// A key and its value, indented by `step` at each level.
+pub fn block_yaml(member: &Member, step: usize) -> String {
+    let mut out = String::new();
+    write_members(&mut out, std::slice::from_ref(member), Depth::top(step), false);
+    out
+}
+
+/// As it may stand within brackets.
+pub fn inline_yaml(node: &Node) -> String {
+    inline(node, true)
+}
+
 /// The sections of a template, and the resources in one, stand apart.
 pub(crate) fn yaml(template: &[Member]) -> String {
     let mut out = String::new();
@@ -11,12 +46,12 @@ pub(crate) fn yaml(template: &[Member]) -> String {
                 out.extend(["\n", &section.key, ":"]);
                 for own in members {
                     out.push('\n');
-                    write_members(&mut out, std::slice::from_ref(own), 1, false);
+                    write_members(&mut out, std::slice::from_ref(own), Depth::top(STEP).deeper(), false);
                 }
             }
             other => {
                 out.push_str(if matches!(other, Node::Map(_)) { "\n" } else { "" });
-                write_members(&mut out, std::slice::from_ref(section), 0, false);
+                write_members(&mut out, std::slice::from_ref(section), Depth::top(STEP), false);
             }
         }
     }
@@ -24,17 +59,17 @@ pub(crate) fn yaml(template: &[Member]) -> String {
 }
 
 /// With `follows_dash`, the first line has already been started.
-fn write_members(out: &mut String, members: &[Member], depth: usize, follows_dash: bool) {
-    let indent = "  ".repeat(depth);
+fn write_members(out: &mut String, members: &[Member], depth: Depth, follows_dash: bool) {
+    let (indent, after_dash) = (depth.indent(), " ".repeat(depth.step - 1));
     for (at, Member { key, value, comments }) in members.iter().enumerate() {
         comments.iter().for_each(|comment| out.extend([&indent, "# ", comment, "\n"]));
-        out.extend([if follows_dash && at == 0 { " " } else { &indent }, &scalar(key, false), ":"]);
-        write_value(out, value, depth + 1);
+        out.extend([if follows_dash && at == 0 { &after_dash } else { &indent }, &scalar(key, false), ":"]);
+        write_value(out, value, depth.deeper());
     }
 }
 
 /// Goes on from a key, a dash or a tag, to the end of the value's last line.
-fn write_value(out: &mut String, node: &Node, depth: usize) {
+fn write_value(out: &mut String, node: &Node, depth: Depth) {
     match node {
         Node::Map(members) if !members.is_empty() => {
             out.push('\n');
@@ -43,10 +78,10 @@ fn write_value(out: &mut String, node: &Node, depth: usize) {
         Node::List(items) if !items.is_empty() => {
             out.push('\n');
             for item in items {
-                out.extend([&"  ".repeat(depth), "-"]);
+                out.extend([&depth.indent(), "-"]);
                 match item {
-                    Node::Map(members) if !members.is_empty() => write_members(out, members, depth + 1, true),
-                    other => write_value(out, other, depth + 1),
+                    Node::Map(members) if !members.is_empty() => write_members(out, members, depth.deeper(), true),
+                    other => write_value(out, other, depth.deeper()),
                 }
             }
         }
@@ -61,7 +96,7 @@ fn write_value(out: &mut String, node: &Node, depth: usize) {
         Node::Text(text) if is_block(text) => {
             out.push_str(if text.ends_with('\n') { " |\n" } else { " |-\n" });
             for line in text.lines() {
-                out.extend([&"  ".repeat(if line.is_empty() { 0 } else { depth }), line, "\n"]);
+                out.extend([&if line.is_empty() { String::new() } else { depth.indent() }, line, "\n"]);
             }
         }
         other => out.extend([" ", &inline(other, false), "\n"]),
@@ -80,6 +115,9 @@ fn inline(node: &Node, in_brackets: bool) -> String {
         Node::Map(members) => {
             let members = members.iter().map(|own| format!("{}: {}", scalar(&own.key, true), inline(&own.value, true)));
             format!("{{{}}}", members.collect::<Vec<_>>().join(", "))
+        }
+        Node::Call(function, argument) if matches!(**argument, Node::Call(..)) => {
+            format!("{{Fn::{function}: {}}}", inline(argument, true))
         }
         Node::Call(function, argument) => format!("!{function} {}", inline(argument, in_brackets)),
     }
@@ -125,9 +163,7 @@ mod tests {
     use crate::document::member;
 
     fn printed(value: Node) -> String {
-        let mut out = String::new();
-        write_members(&mut out, &[member("Key", value)], 0, false);
-        out
+        block_yaml(&member("Key", value), STEP)
     }
 
     #[test]

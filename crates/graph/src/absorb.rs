@@ -23,7 +23,7 @@ pub(crate) fn absorb(graph: &mut Graph, is_part: impl Fn(&Key) -> bool) -> Vec<V
             continue;
         };
         let node = &mut graph.nodes[owner];
-        body.into_iter().for_each(|(name, expr)| merge(node.body.entry(name).or_default(), expr));
+        body.into_iter().for_each(|(name, expr)| node.body.entry(name).or_default().absorb(expr));
         node.waits.extend(waits);
         taken[owner].push(key);
     }
@@ -40,14 +40,4 @@ pub(crate) fn absorb(graph: &mut Graph, is_part: impl Fn(&Key) -> bool) -> Vec<V
         }
     }
     taken
-}
-
-fn merge(into: &mut Expr, more: Expr) {
-    match (into, more) {
-        (Expr::List(items) | Expr::Set(items), Expr::List(more) | Expr::Set(more)) => items.extend(more),
-        (Expr::Block(members), Expr::Block(more)) => {
-            more.into_iter().for_each(|(name, expr)| merge(members.entry(name).or_default(), expr));
-        }
-        (into, more) => *into = more,
-    }
 }

@@ -14,7 +14,7 @@ enum Strength {
     /// An assigned id within a document, a map or a longer text.
     EmbeddedId,
     Wait,
-    /// Likewise a name or an ARN, which can be spelt out from its parts.
+    /// Likewise a name or an ARN, which can be spelt out from its parts; or a mere mention.
     EmbeddedName,
 }
 
@@ -25,7 +25,9 @@ pub(crate) fn break_cycles(graph: &mut Graph) {
     for (at, node) in graph.nodes.iter().enumerate() {
         for (name, expr) in &node.body {
             let is_mention = node.rules.mentions.contains(name);
-            collect(graph, expr, is_mention, &mut |strength, target| edges.extend([(strength, (at, target))]));
+            collect(graph, expr, false, &mut |strength, target| {
+                edges.insert((if is_mention { Strength::EmbeddedName } else { strength }, (at, target)));
+            });
         }
         edges.extend(node.waits.iter().flat_map(|(_, targets)| targets).map(|target| (Strength::Wait, (at, *target))));
     }

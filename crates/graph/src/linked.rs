@@ -52,7 +52,7 @@ pub fn link_only(
     let mut named = Vec::new();
     for (system, members) in systems.all.into_iter().zip(&members) {
         let home = main_region(&graph, members).unwrap_or(&snapshot.regions[0]).clone();
-        members.iter().for_each(|at| regions[*at] = graph.nodes[*at].key.region.as_ref().unwrap_or(&home).clone());
+        members.iter().for_each(|at| regions[*at].clone_from(graph.nodes[*at].key.region.as_ref().unwrap_or(&home)));
         let mut variables = Variables::parameters(name_resources(&mut graph, members));
         for at in members {
             spell_out_far_exports(&mut graph, *at, &regions[*at]);

@@ -190,6 +190,17 @@ impl Expr {
         if joined.len() > 1 { Self::Concat(joined) } else { joined.pop().unwrap_or_else(|| Self::text("")) }
     }
 
+    /// Joins lists, and blocks member by member. Anything else is replaced.
+    pub fn absorb(&mut self, more: Self) {
+        match (self, more) {
+            (Self::List(items) | Self::Set(items), Self::List(more) | Self::Set(more)) => items.extend(more),
+            (Self::Block(members), Self::Block(more)) => {
+                more.into_iter().for_each(|(name, expr)| members.entry(name).or_default().absorb(expr));
+            }
+            (own, more) => *own = more,
+        }
+    }
+
     pub fn as_text(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),

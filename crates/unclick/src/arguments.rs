@@ -9,6 +9,9 @@ use unclick_cloudformation::Syntax;
 use unclick_graph::{Modules, Options};
 use unclick_model::selection::TagFilter;
 
+use crate::check::CheckArguments;
+use crate::stack::StackCommand;
+
 const EXAMPLES: &str = "\
 Examples:
   unclick import aws --regions eu-west-1          write ./generated
@@ -19,9 +22,10 @@ Examples:
 
 Exit status:
   0  complete
-  1  failed, and nothing was written
+  1  failed
   2  wrong usage
-  3  written, but a resource was denied, unreadable or unproven";
+  3  written, but a resource was denied, unreadable or unproven
+  4  findings, or drift";
 
 const IMPORT_EXAMPLES: &str = "\
 Examples:
@@ -43,7 +47,7 @@ Examples:
 
 /// Turns an AWS account that was built by hand into Terraform whose first plan only imports, or into CloudFormation.
 ///
-/// It only ever reads from AWS.
+/// All but `unclick stack` only read from AWS.
 #[derive(Debug, Parser)]
 #[command(name = "unclick", version, after_help = EXAMPLES)]
 pub struct Arguments {
@@ -102,6 +106,12 @@ pub enum Command {
         #[command(flatten)]
         filters: Filters,
     },
+    /// Find what lints clean in CloudFormation templates and then fails at deployment, offline
+    #[command(after_help = "Examples:\n  unclick check web.yaml network.yaml\n  unclick check web.yaml --import --fix")]
+    Check(CheckArguments),
+    /// Bring resources into CloudFormation stacks. Only these commands change an account
+    #[command(subcommand, after_help = "Example:\n  unclick stack adopt generated --dry-run")]
+    Stack(StackCommand),
     /// List the resource types that can be imported
     #[command(after_help = "Example:\n  unclick types --json")]
     Types {

@@ -1,6 +1,5 @@
 //! What each command does, in the order that fails soonest.
 
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -19,9 +18,11 @@ use crate::report::Report;
 use crate::snapshot_files::SnapshotWriter;
 
 pub async fn run(command: Command) -> Result<Status> {
-    let catalog = Catalog::embedded()?;
     match command {
+        Command::Check(arguments) => crate::check::run(&arguments),
+        Command::Stack(command) => crate::stack::run(&Catalog::embedded()?, command).await,
         Command::Import { source, target, filters } => {
+            let catalog = Catalog::embedded()?;
             let selection = selection(&catalog, filters)?;
             let folder = Folder::prepare(&target.out)?;
             let downloads = folder.scratch()?;
@@ -36,6 +37,7 @@ pub async fn run(command: Command) -> Result<Status> {
             generate(&catalog, &[account], &target, folder, source.profile.as_deref())
         }
         Command::Scan { source, out, format, filters } => {
+            let catalog = Catalog::embedded()?;
             let selection = selection(&catalog, filters)?;
             let writer = SnapshotWriter::prepare(&out)?;
             let scan = scan(&catalog, &source, format.map(Format::from), &selection, &writer.files_dir()).await?;
@@ -47,10 +49,11 @@ pub async fn run(command: Command) -> Result<Status> {
             Ok(report.status())
         }
         Command::Generate { snapshots, target, filters } => {
+            let catalog = Catalog::embedded()?;
             let accounts = accounts::load(&snapshots, target.format(), &selection(&catalog, filters)?, &catalog)?;
             generate(&catalog, &accounts, &target, Folder::prepare(&target.out)?, None)
         }
-        Command::Types { json } => list_types(&catalog, json),
+        Command::Types { json } => list_types(&Catalog::embedded()?, json),
     }
 }
 
@@ -103,9 +106,6 @@ fn list_types(catalog: &Catalog, json: bool) -> Result<Status> {
         };
         types.iter().map(line).collect::<Vec<_>>().concat()
     };
-    match std::io::stdout().write_all(text.as_bytes()) {
-        // As with `unclick types | head`.
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(Status::Complete),
-    }
+    console::print(&text)?;
+    Ok(Status::Complete)
 }

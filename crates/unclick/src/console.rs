@@ -1,4 +1,4 @@
-//! Messages and progress, all on stderr.
+//! Messages and progress on stderr, and data on stdout.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -15,10 +15,22 @@ use crate::report::Report;
 const MAX_LINES: usize = 20;
 
 /// Names come from the account, so none of their characters may reach the terminal as a command.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
 pub fn say(message: &str) {
-    let printable = message.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
     // With stderr closed there is nowhere to complain.
-    writeln!(std::io::stderr(), "{printable}").ok();
+    writeln!(std::io::stderr(), "{}", printable(message)).ok();
+}
+
+/// A command's data, on stdout.
+pub fn print(text: &str) -> std::io::Result<()> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        // As with `unclick types | head`.
+        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
+    }
 }
 
 /// The error with its causes, each once: some errors already quote theirs.
@@ -63,7 +75,7 @@ impl ScanProgress {
 
 pub fn summary(report: &Report, out: &Path) {
     let proven = report.resources.iter().filter(|resource| resource.reason.is_none()).count();
-    let written = match (report.format, report.stacks().len()) {
+    let written = match (report.format, report.stacks.len()) {
         (Format::Terraform, _) => counted(proven, "proven resource"),
         (Format::CloudFormation, 0) => counted(proven, "resource"),
         (Format::CloudFormation, stacks) => format!("{} in {}", counted(proven, "resource"), counted(stacks, "stack")),
@@ -101,7 +113,7 @@ pub fn next(commands: &[String]) {
     }
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

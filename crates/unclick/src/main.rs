@@ -2,12 +2,14 @@
 
 mod accounts;
 mod arguments;
+mod check;
 mod commands;
 mod console;
 mod folder;
 mod output;
 mod report;
 mod snapshot_files;
+mod stack;
 mod staging;
 
 use std::process::ExitCode;
@@ -23,6 +25,8 @@ enum Status {
     WrongUsage = 2,
     /// Written, but a resource was denied, unreadable or unproven.
     Partial = 3,
+    /// Of a check, or drift.
+    Findings = 4,
     /// The shell's numbers for SIGINT and SIGTERM.
     Interrupted = 130,
     Terminated = 143,
@@ -38,12 +42,18 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> anyhow::Result<Status> {
+    let farewell = match command {
+        Command::Stack(_) => {
+            "Stopped. CloudFormation finishes what it has begun, and the same command carries on from there."
+        }
+        _ => "Stopped. Nothing was written.",
+    };
     let runtime = tokio::runtime::Runtime::new()?;
     let status = runtime.block_on(async {
         // Dropping the command ends the provider and removes what was staged.
         tokio::select! {
             biased;
-            status = stopped() => status,
+            status = stopped(farewell) => status,
             status = commands::run(command) => status,
         }
     });
@@ -52,7 +62,7 @@ fn run(command: Command) -> anyhow::Result<Status> {
     status
 }
 
-async fn stopped() -> anyhow::Result<Status> {
+async fn stopped(farewell: &str) -> anyhow::Result<Status> {
     #[cfg(unix)]
     let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
     #[cfg(unix)]
@@ -63,6 +73,6 @@ async fn stopped() -> anyhow::Result<Status> {
         _ = tokio::signal::ctrl_c() => Status::Interrupted,
         _ = terminated => Status::Terminated,
     };
-    console::say("Stopped. Nothing was written.");
+    console::say(farewell);
     Ok(status)
 }

@@ -62,7 +62,7 @@ fn cloudformation(catalog: &Catalog, account: &AccountData, target: &Target) -> 
     let (AccountData { snapshot, secrets, .. }, rules) = (account, catalog.rules_for(Format::CloudFormation));
     let linked = unclick_graph::link_only(snapshot, secrets.as_ref(), rules, target.group_by.as_deref())?;
     let written = unclick_cloudformation::write(&linked, snapshot, target.syntax())?;
-    let report = Report::of_stacks(snapshot, &written.resources, linked.findings.into_iter().chain(written.findings));
+    let report = Report::of_stacks(snapshot, &written, linked.findings);
     Ok(Code { files: written.files, downloads: linked.files.into_iter().collect(), report })
 }
 
@@ -87,7 +87,9 @@ fn save(code: Code, download_folders: &[PathBuf], subfolder: &str, folder: &mut 
 
 fn next_steps(report: &Report, root: &Path, profile: Option<&str>) -> Vec<String> {
     if report.format == Format::CloudFormation {
-        return vec![format!("less {}", console::shell_word(&root.join("README.md")))];
+        let option =
+            profile.map(|name| format!(" --profile {}", console::shell_word(Path::new(name)))).unwrap_or_default();
+        return vec![format!("unclick stack adopt {}{option} --dry-run", console::shell_word(root))];
     }
     let as_profile =
         profile.map(|name| format!("AWS_PROFILE={} ", console::shell_word(Path::new(name)))).unwrap_or_default();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use html_escape::encode_text;
 use serde::Serialize;
-use unclick_cloudformation::Placed;
+use unclick_cloudformation::Written;
 use unclick_model::program::Program;
 use unclick_model::{Finding, Format, Key, Kind, Snapshot};
 
@@ -18,9 +18,18 @@ pub struct Report {
     account: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub narrowed: bool,
+    /// In the order in which they are made.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stacks: Vec<Stack>,
     pub resources: Vec<Listed>,
     pub problems: Vec<Finding>,
     pub notes: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+pub struct Stack {
+    name: String,
+    region: String,
 }
 
 #[derive(Serialize)]
@@ -83,6 +92,7 @@ impl Report {
             complete: problems.is_empty(),
             account: account.to_owned(),
             narrowed: false,
+            stacks: Vec::new(),
             resources,
             problems,
             notes,
@@ -100,15 +110,16 @@ impl Report {
         }
     }
 
-    pub fn of_stacks(snapshot: &Snapshot, placed: &[Placed], findings: impl Iterator<Item = Finding>) -> Self {
-        let listed = placed.iter().map(|placed| Listed {
+    pub fn of_stacks(snapshot: &Snapshot, written: &Written, findings: Vec<Finding>) -> Self {
+        let listed = written.resources.iter().map(|placed| Listed {
             stack: placed.stack.clone(),
             written_as: placed.written_as.clone(),
             status: if placed.is_importable { "importable" } else { "unimportable" },
             ..Listed::new(placed.logical_id.clone(), &placed.key, None)
         });
-        let findings: BTreeSet<Finding> = findings.collect();
+        let findings: BTreeSet<Finding> = findings.into_iter().chain(written.findings.iter().cloned()).collect();
         Self {
+            stacks: written.stacks.iter().cloned().map(|(name, region)| Stack { name, region }).collect(),
             format: Format::CloudFormation,
             narrowed: snapshot.narrowed,
             ..Self::new(&snapshot.account, listed.collect(), findings.into_iter())
@@ -135,10 +146,6 @@ impl Report {
             narrowed: snapshot.narrowed,
             ..Self::new(&snapshot.account, listed.collect(), findings.into_iter())
         }
-    }
-
-    pub fn stacks(&self) -> BTreeSet<&str> {
-        self.resources.iter().map(|listed| listed.stack.as_str()).filter(|stack| !stack.is_empty()).collect()
     }
 
     /// Those of its root modules. The only one has no name.

@@ -38,7 +38,7 @@ impl Catalog {
             match self.types_named(name) {
                 Ok(types) => selection.excluded.extend(types),
                 Err(NameError::Uncovered(_)) => {
-                    remarks.push(format!("{name} is left out anyway: it is not covered yet"))
+                    remarks.push(format!("{name} is left out anyway: it is not covered yet"));
                 }
                 Err(error) => return Err(error),
             }

@@ -37,6 +37,13 @@ impl Item<'_> {
         Finding { parent: self.parent.clone(), ..finding.about(&self.key) }
     }
 
+    /// What a stack may call it.
+    pub fn physical_ids(&self) -> impl Iterator<Item = String> {
+        let names = &self.entry.cloudformation;
+        let templates = names.physical_ids.iter().chain(&names.reference);
+        templates.filter_map(|id| id.fill_text(&self.subject).ok()).chain([self.key.id.clone()])
+    }
+
     /// What AWS said of it, without its surroundings.
     pub fn own_members(&self) -> impl Iterator<Item = (&String, &Rcvar)> {
         self.subject.as_object().into_iter().flatten().filter(|(name, _)| !name.starts_with('_') || *name == "_value")
@@ -51,11 +58,12 @@ pub(crate) struct Discoverer<'a> {
 }
 
 impl<'a> Discoverer<'a> {
-    /// Also returns all that is listed at once.
+    /// Also returns all that is listed at once. What `released_stack` owns is not skipped.
     pub async fn start(
         catalog: &'a Catalog,
         caller: &'a Caller<'a>,
         options: &ScanOptions<'_>,
+        released_stack: Option<&str>,
     ) -> Result<(Self, Sifted<'a>, Inventory), Error> {
         let (rules, account) = (catalog.rules(), caller.account);
         let ScanOptions { selection, with_secrets, cloudformation, .. } = *options;
@@ -77,7 +85,7 @@ impl<'a> Discoverer<'a> {
         let inventory =
             async { if selection.is_everything() { Inventory::list(caller).await } else { Ok(Inventory::default()) } };
         let (items, stacks, mut inventory) =
-            futures::try_join!(early.list_all(), Stacks::list(caller, stack_regions), inventory)?;
+            futures::try_join!(early.list_all(), Stacks::list(caller, stack_regions, released_stack), inventory)?;
         caller.forget_replies();
         items.iter().for_each(|item| inventory.account_for(&item.subject));
         // With the network gone, every service would seem to lack an endpoint.

@@ -19,6 +19,8 @@ pub(super) struct Stacks {
     /// By region.
     pub names: BTreeMap<String, BTreeSet<String>>,
     has_unlisted_regions: bool,
+    /// A stack that counts as owning nothing.
+    released: Option<String>,
 }
 
 /// Where the stacks may be that own the resources in question.
@@ -31,7 +33,7 @@ pub(super) enum Regions {
 }
 
 impl Stacks {
-    pub async fn list(caller: &Caller<'_>, wanted: Regions) -> Result<Self, Error> {
+    pub async fn list(caller: &Caller<'_>, wanted: Regions, released: Option<&str>) -> Result<Self, Error> {
         let account = caller.account;
         let mut regions: BTreeSet<String> = account.regions.iter().cloned().collect();
         regions.extend((wanted != Regions::Scanned).then(|| account.partition.global_region.clone()));
@@ -55,10 +57,14 @@ impl Stacks {
             })?;
             Ok::<_, Error>(found)
         });
-        let mut stacks = Self::default();
+        let mut stacks = Self { released: released.map(str::to_owned), ..Self::default() };
         for (region, listing) in regions.iter().zip(try_join_all(listings).await?) {
             stacks.has_unlisted_regions |= listing.is_none();
-            for (stack, resources) in listing.into_iter().flatten() {
+            for (stack, resources) in listing
+                .into_iter()
+                .flatten()
+                .filter(|(stack, _)| Some(stack.as_str()) != released || region != account.home())
+            {
                 for resource in resources["StackResourceSummaries"].as_array().into_iter().flatten() {
                     let text = |member: &str| resource[member].as_str().unwrap_or_default().to_owned();
                     if !text("ResourceStatus").starts_with("DELETE_") || text("ResourceStatus") == "DELETE_FAILED" {
@@ -74,17 +80,13 @@ impl Stacks {
 
     /// A resource that a deleted stack retained keeps that stack's tags.
     pub fn is_outdated_tag(&self, key: &str, value: &str) -> bool {
-        key == STACK_TAG && !self.has_unlisted_regions && !self.names.values().any(|names| names.contains(value))
+        let is_gone = !self.has_unlisted_regions && !self.names.values().any(|names| names.contains(value));
+        key == STACK_TAG && (is_gone || self.released.as_deref() == Some(value))
     }
 
     pub fn owner(&self, item: &Item) -> Option<&str> {
-        let names = &item.entry.cloudformation;
-        let physical_ids =
-            names.physical_ids.iter().chain(&names.reference).filter_map(|id| id.fill_text(&item.subject).ok());
-        let mut stacks = physical_ids
-            .chain([item.key.id.clone()])
-            .filter_map(|id| self.owners.get(&(names.ty.clone(), id)))
-            .flatten();
+        let ty = &item.entry.cloudformation.ty;
+        let mut stacks = item.physical_ids().filter_map(|id| self.owners.get(&(ty.clone(), id))).flatten();
         stacks
             .find(|(region, _)| item.key.region.as_ref().is_none_or(|own| own == region))
             .map(|(_, stack)| stack.as_str())

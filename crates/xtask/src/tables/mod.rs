@@ -19,6 +19,8 @@ use self::botocore::Model;
 use self::shapes::ShapeTable;
 use crate::table::{Index, IndexEntry, Operation, Protocol, Service};
 
+const STACK_WRITES: [&str; 4] = ["CreateChangeSet", "DeleteChangeSet", "DetectStackDrift", "ExecuteChangeSet"];
+
 pub fn write(data: &Path, out: &Path) -> Result<()> {
     let mut index = Index { botocore_version: botocore::version(data)?, services: BTreeMap::new() };
     let mut packed = Vec::new();
@@ -38,6 +40,13 @@ pub fn write(data: &Path, out: &Path) -> Result<()> {
     }
     fs::create_dir_all(out)?;
     fs::write(out.join("services.bin"), packed)?;
+    let writes = service(
+        "cloudformation",
+        Model::load(data, "cloudformation")?,
+        Protocol::Query,
+        &STACK_WRITES.map(String::from),
+    )?;
+    fs::write(out.join("stack_writes.bin"), pack(&writes)?)?;
     fs::write(out.join("withheld.txt"), withheld)?;
     fs::write(out.join("index.json"), serde_json::to_string_pretty(&index)? + "\n")?;
     fs::write(out.join("partitions.json"), serde_json::to_string_pretty(&partitions(data)?)? + "\n")?;

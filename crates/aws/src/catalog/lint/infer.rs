@@ -70,7 +70,7 @@ fn call(name: &str, args: &[Ast], subject: &Outline) -> Result<Outline, String> 
         "map" => applied(0, 1)?.listed(),
         "sort_by" => applied(1, 0).and(element(0))?.listed(),
         "max_by" | "min_by" => applied(1, 0).and(element(0))?,
-        "sort" => element(0)?.listed(),
+        "sort" | "unwind" => element(0)?.listed(),
         "join" => element(1).and(Ok(Outline::Scalar))?,
         "reverse" | "merge" | "not_null" => Outline::Either(given),
         "to_array" => given[0].spread().listed(),
@@ -85,7 +85,6 @@ fn call(name: &str, args: &[Ast], subject: &Outline) -> Result<Outline, String> 
             }
             picked
         }
-        "unwind" => element(0)?.listed(),
         "entries" => element(0).and(Ok(Outline::Map(Outline::Scalar.into())))?,
         "pairs" => {
             let value = given[0].value().ok_or("pairs is given what is no object")?;

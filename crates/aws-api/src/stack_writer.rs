@@ -1,0 +1,54 @@
+//! The only calls that change anything. None of them deletes a stack.
+
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+
+use crate::client::{Answer, Client, read_operation};
+use crate::error::Error;
+use crate::model::{Target, inflate};
+use crate::request;
+use crate::table::Service;
+
+static WRITES: LazyLock<Option<Service>> = LazyLock::new(|| inflate(include_bytes!("../tables/stack_writes.bin")));
+
+pub struct StackWriter(Client);
+
+impl StackWriter {
+    pub fn new(client: &Client) -> Self {
+        Self(client.clone())
+    }
+
+    /// One of CloudFormation's operations on change sets, or drift detection.
+    pub async fn call(&self, region: &str, operation: &str, params: &Value) -> Result<Value, Error> {
+        let found = WRITES.as_ref().and_then(|service| Some((service, service.operations.get_key_value(operation)?)));
+        let (service, (name, operation)) =
+            found.ok_or_else(|| Error::protocol(format!("{operation} is not a stack operation")))?;
+        let target = Target { service, name, operation, ..read_operation("cloudformation", "DescribeStacks")? };
+        self.0.page(target, region, &request::check(target, params)?).await
+    }
+
+    /// Puts an object in a bucket of `region`, and returns its URL.
+    pub async fn upload(&self, region: &str, bucket: &str, key: &str, content: Vec<u8>) -> Result<String, Error> {
+        // An object has one address, for reading and for writing.
+        let target = read_operation("s3", "HeadObject")?;
+        let (endpoint, request) = self.0.prepare(target, region, &json!({"Bucket": bucket, "Key": key}))?;
+        let (url, mut request) = (request.uri().to_string(), request.map(|_| content.into()));
+        *request.method_mut() = http::Method::PUT;
+        match self.0.send(target, &endpoint, request).await? {
+            Answer::Page(_) => Ok(url),
+            Answer::Moved { error, .. } => Err(error),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_can_only_work_with_change_sets_and_detect_drift() {
+        let operations: Vec<&String> = WRITES.as_ref().unwrap().operations.keys().collect();
+        assert_eq!(operations, ["CreateChangeSet", "DeleteChangeSet", "DetectStackDrift", "ExecuteChangeSet"]);
+    }
+}

@@ -1,0 +1,117 @@
+//! The stacks in a folder that `--format cloudformation` wrote, and that a person may since have edited.
+
+use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use unclick_cloudformation::Schema;
+use unclick_template::{Document, Item, Template, read_text};
+
+use crate::change::{Import, Values};
+
+pub struct Folder {
+    pub(crate) path: PathBuf,
+    pub(crate) account: String,
+    /// Each after those that it imports from.
+    pub(crate) stacks: Vec<Local>,
+}
+
+pub(crate) struct Local {
+    pub name: String,
+    pub region: String,
+    pub template: Document,
+    pub imports: Vec<Import>,
+    pub secrets: Values,
+    /// By the parameter that takes its key, each package's file.
+    pub packages: Vec<(String, PathBuf)>,
+}
+
+#[derive(Deserialize)]
+struct Report {
+    account: String,
+    #[serde(default)]
+    stacks: Vec<Listed>,
+}
+
+#[derive(Deserialize)]
+struct Listed {
+    name: String,
+    region: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Parameter {
+    parameter_key: String,
+    parameter_value: String,
+}
+
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let read = || Ok::<_, anyhow::Error>(serde_json::from_str(&read_text(path)?.text)?);
+    read().with_context(|| format!("cannot use {}", path.display()))
+}
+
+/// A letter, then letters, digits and hyphens; so it is safe as a file's name too.
+pub(crate) fn is_stack_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+}
+
+impl Folder {
+    pub fn read(path: &Path) -> Result<Self> {
+        let Report { account, stacks } = read_json(&path.join("report.json"))?;
+        ensure!(!stacks.is_empty(), "{} holds no stacks: write them with --format cloudformation", path.display());
+        let stacks = stacks.into_iter().map(|listed| Local::read(path, listed)).collect::<Result<_>>()?;
+        Ok(Self { path: path.to_owned(), account, stacks })
+    }
+
+    pub fn first_region(&self) -> &str {
+        &self.stacks[0].region
+    }
+}
+
+impl Local {
+    fn read(folder: &Path, Listed { name, region }: Listed) -> Result<Self> {
+        ensure!(is_stack_name(&name), "{name:?} in report.json is not a stack's name");
+        let [yaml, json] = ["yaml", "json"].map(|extension| folder.join(format!("{name}.{extension}")));
+        let path = if json.exists() && !yaml.exists() { json } else { yaml };
+        let context = || format!("cannot use {}", path.display());
+        let template = read_text(&path).and_then(|file| Document::parse(file.text)).with_context(context)?;
+        let imports: Vec<Import> = read_json(&folder.join(format!("{name}.import.json")))?;
+        verify(&template, &imports).with_context(context)?;
+
+        let secrets = folder.join(format!("secrets.{name}.json"));
+        // A parser's message could quote a secret.
+        let unreadable =
+            || format!("cannot use {}: it must be a JSON list of ParameterKey and ParameterValue", secrets.display());
+        let given: Vec<Parameter> =
+            if secrets.exists() { read_json(&secrets).ok().with_context(unreadable)? } else { Vec::new() };
+        let package = |key: &str, declared: &Item| {
+            let file = Path::new(declared.get("Default")?.text()?);
+            let is_within =
+                file.starts_with("files") && file.components().all(|part| matches!(part, Component::Normal(_)));
+            (is_within && key.ends_with("PackageKey")).then(|| (key.to_owned(), folder.join(file)))
+        };
+        let packages = template.section("Parameters").iter().filter_map(|own| package(&own.key, &own.value)).collect();
+        let secrets = given.into_iter().map(|own| (own.parameter_key, own.parameter_value)).collect();
+        Ok(Self { name, region, template, imports, secrets, packages })
+    }
+}
+
+/// That the template and its list agree, and that backing out would lose nothing.
+fn verify(template: &Document, imports: &[Import]) -> Result<()> {
+    let template = Template::of(template)?;
+    for Import { logical_resource_id: name, resource_type: ty, .. } in imports {
+        let Some(resource) = template.resource(name).filter(|resource| resource.ty == ty) else {
+            bail!("its import list names {name} of type {ty}, which it lacks");
+        };
+        ensure!(resource.is_retained(), "{name} must have DeletionPolicy: Retain");
+        ensure!(Schema::of(ty).is_none_or(Schema::is_importable), "{name} is of type {ty}, which cannot be imported");
+    }
+    let listed: HashSet<&str> = imports.iter().map(|import| import.logical_resource_id.as_str()).collect();
+    if let Some(unlisted) = template.resources.iter().find(|own| !own.is_conditional() && !listed.contains(own.name)) {
+        bail!("{} is not in its import list, and an import makes nothing: add it after adopting", unlisted.name);
+    }
+    Ok(())
+}

@@ -1,0 +1,58 @@
+//! What a command must remember in order to carry on after an interruption.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::folder::read_json;
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Journal<T> {
+    version: u32,
+    stack_id: String,
+    #[serde(flatten)]
+    content: T,
+}
+
+#[derive(Deserialize)]
+struct Anything {}
+
+/// None if there is none.
+pub(crate) fn read<T: DeserializeOwned>(path: &Path, stack_id: &str) -> Result<Option<T>> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    let Journal::<Anything> { version, stack_id: own, .. } = read_json(path)?;
+    ensure!(
+        version <= VERSION,
+        "{} has format version {version}, and this unclick reads up to version {VERSION}: upgrade unclick",
+        path.display()
+    );
+    ensure!(own == stack_id, "{} is the journal of another stack, {own}", path.display());
+    Ok(Some(read_json::<Journal<T>>(path)?.content))
+}
+
+pub(crate) fn write(path: &Path, stack_id: &str, content: &impl Serialize) -> Result<()> {
+    save(
+        path,
+        &(serde_json::to_string_pretty(&Journal { version: VERSION, stack_id: stack_id.to_owned(), content })? + "\n"),
+    )
+}
+
+/// Whole or not at all, and for its owner alone: a template that a person wrote may hold a secret.
+pub(crate) fn save(path: &Path, text: &str) -> Result<()> {
+    let write = || {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        std::fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(text.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(path).map(drop).map_err(|error| error.error)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}

@@ -1,0 +1,238 @@
+//! Finds a stack's deleted resources and the live ones that replace them, and asks where that is in doubt.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::json;
+use unclick_aws::{Live, Survey, survey};
+use unclick_cloudformation::Schema;
+use unclick_template::{Resource, Template};
+
+use super::likeness::{Likeness, Scope};
+use crate::change::Import;
+use crate::remote::{Deployed, Remote, items, text};
+
+/// Of those that are listed in a question.
+const MAX_CHOICES: usize = 9;
+
+struct Matcher<'a> {
+    remote: &'a Remote<'a>,
+    deployed: &'a Deployed,
+    survey: &'a Survey,
+    scope: Scope,
+    imports: Vec<Import>,
+}
+
+impl Remote<'_> {
+    /// The replacements and their dependants, each after what it needs.
+    pub(super) async fn match_replacements(
+        &self,
+        deployed: &Deployed,
+        matches: &BTreeMap<String, String>,
+    ) -> Result<Vec<Import>> {
+        let (session, template) = (self.session, Template::of(&deployed.template)?);
+        if let Some(unknown) = matches.keys().find(|name| !deployed.resources.contains_key(*name)) {
+            bail!("--match names {unknown}, which {} does not have", self.name);
+        }
+        // One that was made again under its name looks whole to a new detection.
+        let recorded = deployed.resources.iter().filter(|(_, own)| own.was_deleted).map(|(name, _)| name);
+        let mut deleted: BTreeSet<String> = recorded.chain(matches.keys()).cloned().collect();
+        let suspects: Vec<&str> = if session.dry_run {
+            deployed.resources.keys().map(String::as_str).collect()
+        } else {
+            deleted.extend(self.detect_drift(deployed).await?.deleted().map(str::to_owned));
+            deleted.iter().map(String::as_str).collect()
+        };
+        let types = template.with_dependants(&suspects).into_iter().map(|own| own.ty).collect();
+        let survey = survey(session.catalog, session.account, self.region, self.name, &types, None).await?;
+        if let Some(problem) = survey.problems.first() {
+            bail!("cannot look for replacements: {}", problem.reason);
+        }
+        let mut matcher = Matcher {
+            remote: self,
+            deployed,
+            survey: &survey,
+            scope: self.scope(deployed, &survey).await?,
+            imports: Vec::new(),
+        };
+        if session.dry_run {
+            // Drift detection is no mere read.
+            deleted.extend(deployed.resources.keys().filter(|name| matcher.is_gone(name)).cloned());
+        }
+        for resource in template.in_order().into_iter().filter(|own| deployed.resources.contains_key(own.name)) {
+            let taken: Vec<&str> = matcher.imports.iter().map(|import| import.logical_resource_id.as_str()).collect();
+            let is_dependant = template.with_dependants(&taken).iter().any(|own| own.name == resource.name);
+            if is_dependant || deleted.contains(resource.name) {
+                let is_deleted = deleted.contains(resource.name) || matcher.is_gone(resource.name);
+                matcher.take(resource, matches.get(resource.name), is_deleted, is_dependant).await?;
+            }
+        }
+        if deleted.is_empty() {
+            session.say(format!("{} has no deleted resource. One that was made again under its name needs nothing; --match imports it anew.", self.name));
+        }
+        ensure!(
+            deleted.is_empty() || !matcher.imports.is_empty(),
+            "no replacement was found; --match LOGICAL_ID=ID names one"
+        );
+        Ok(matcher.imports)
+    }
+
+    async fn scope(&self, deployed: &Deployed, survey: &Survey) -> Result<Scope> {
+        let (account, mut scope) = (self.session.account, Scope::default());
+        let pseudo = [
+            ("AccountId", account.id.as_str()),
+            ("Partition", account.partition()),
+            ("Region", self.region),
+            ("StackName", self.name),
+        ];
+        scope.values.extend(pseudo.map(|(name, value)| (format!("AWS::{name}"), value.to_owned())));
+        for parameter in items(&deployed.description["Parameters"]).iter().filter(|own| own["ParameterValue"] != "****")
+        {
+            let value = parameter.get("ResolvedValue").unwrap_or(&parameter["ParameterValue"]);
+            scope.values.extend(
+                Some(text(value))
+                    .filter(|value| !value.contains(','))
+                    .map(|value| (text(&parameter["ParameterKey"]).to_owned(), value.to_owned())),
+            );
+        }
+        for (name, owned) in &deployed.resources {
+            scope.values.insert(name.clone(), owned.physical_id.clone());
+            survey
+                .resources
+                .iter()
+                .filter(|live| live.ty == owned.ty && live.ids.contains(&owned.physical_id))
+                .for_each(|live| scope.bind(name, live));
+        }
+        if deployed.template.source().contains("ImportValue") {
+            let reply = self.read("ListExports", json!({})).await?;
+            scope.exports.extend(
+                items(&reply["Exports"])
+                    .iter()
+                    .map(|own| (text(&own["Name"]).to_owned(), text(&own["Value"]).to_owned())),
+            );
+        }
+        Ok(scope)
+    }
+}
+
+impl<'a> Matcher<'a> {
+    fn is_gone(&self, name: &str) -> bool {
+        let owned = &self.deployed.resources[name];
+        self.survey.covered.contains(&owned.ty) && !self.survey.seen.contains(&owned.physical_id)
+    }
+
+    fn of_type(&self, ty: &str) -> impl Iterator<Item = &'a Live> {
+        self.survey.resources.iter().filter(move |live| live.ty == ty)
+    }
+
+    async fn take(
+        &mut self,
+        resource: &Resource<'_>,
+        given: Option<&String>,
+        is_deleted: bool,
+        is_dependant: bool,
+    ) -> Result<()> {
+        let Resource { name, ty, .. } = *resource;
+        let role = if is_dependant { "depends on what was made again" } else { "is deleted" };
+        let schema = Schema::of(ty).filter(|schema| schema.is_importable());
+        let Some(schema) = schema else {
+            ensure!(!is_dependant && given.is_none(), "{name} {role}, and its type {ty} cannot be imported");
+            self.remote.session.say(format!("{name} is deleted, and stays so: its type {ty} cannot be imported"));
+            return Ok(());
+        };
+        let id = given.or((!is_deleted).then_some(&self.deployed.resources[name].physical_id));
+        let live = match id {
+            Some(id) => self.of_type(ty).find(|live| live.ids.contains(id) || live.attributes.get("arn") == Some(id)),
+            None => self.choose(resource).await?,
+        };
+        let identifier = match (live, id) {
+            (Some(live), _) => live.identifier.clone(),
+            (None, Some(id)) => {
+                ensure!(
+                    !self.survey.covered.contains(ty) || self.survey.seen.contains(id),
+                    "there is no {ty} {id} for {name} that is free to import"
+                );
+                let (keys, parts): (Vec<&str>, Vec<&str>) = (schema.identifier().collect(), id.split('|').collect());
+                let parts = if keys.len() == 1 { vec![id.as_str()] } else { parts };
+                ensure!(
+                    keys.len() == parts.len(),
+                    "{name} {role}; give its identifier as --match '{name}={}'",
+                    keys.join("|")
+                );
+                keys.into_iter().zip(parts).map(|(key, part)| (key.to_owned(), part.to_owned())).collect()
+            }
+            (None, None) => {
+                ensure!(
+                    !is_dependant,
+                    "{name} {role}, and is itself deleted with no replacement: make it again, or name one with --match"
+                );
+                self.remote.session.say(format!("{name} is deleted, and stays so: no replacement was found"));
+                return Ok(());
+            }
+        };
+        if let Some(live) = live {
+            let likeness = Likeness::of(resource.attribute("Properties"), live, &self.scope);
+            ensure!(
+                !is_deleted || !likeness.is_impossible,
+                "{} cannot be {name}: it differs in {}, so an update would replace it",
+                live.ids[0],
+                listed(&likeness)
+            );
+            self.scope.bind(name, live);
+        }
+        let import = Import {
+            resource_type: ty.to_owned(),
+            logical_resource_id: name.to_owned(),
+            resource_identifier: identifier,
+        };
+        let relation = if is_deleted { "is replaced by" } else { "depends on that, and is imported again:" };
+        self.remote.session.say(format!("{name} {relation} {}", import.id()));
+        self.imports.push(import);
+        Ok(())
+    }
+
+    async fn choose(&self, resource: &Resource<'_>) -> Result<Option<&'a Live>> {
+        let (session, name) = (self.remote.session, resource.name);
+        let is_free =
+            |live: &&Live| {
+                !self
+                    .imports
+                    .iter()
+                    .any(|import| import.resource_type == live.ty && import.resource_identifier == live.identifier)
+                    && !self.deployed.resources.iter().any(|(other, owned)| {
+                        other != name && owned.ty == live.ty && live.ids.contains(&owned.physical_id)
+                    })
+            };
+        let judged = self
+            .of_type(resource.ty)
+            .filter(is_free)
+            .map(|live| (live, Likeness::of(resource.attribute("Properties"), live, &self.scope)));
+        let mut choices: Vec<(&Live, Likeness)> = judged.filter(|(_, likeness)| !likeness.is_impossible).collect();
+        choices.sort_by_key(|(_, likeness)| (likeness.differences.len(), std::cmp::Reverse(likeness.agreements)));
+        let is_sure = |(_, likeness): &(&Live, Likeness)| likeness.differences.is_empty() && likeness.agreements > 0;
+        match &choices[..] {
+            [] => return Ok(None),
+            [best, others @ ..] if is_sure(best) && !others.iter().any(is_sure) => return Ok(Some(best.0)),
+            _ => choices.truncate(MAX_CHOICES),
+        }
+        session.say(format!("Which replaces {name} ({})?", resource.ty));
+        for ((live, likeness), number) in choices.iter().zip(1..) {
+            let remark = if likeness.differences.is_empty() {
+                String::new()
+            } else {
+                format!(", which differs in {}", listed(likeness))
+            };
+            session.say(format!("  {number}  {}{remark}", live.ids[0]));
+        }
+        let answer = if session.yes { None } else { session.operator.ask("Its number, or 0 for none: ").await };
+        let answer =
+            answer.with_context(|| format!("the replacement of {name} is in doubt: name it with --match {name}=ID"))?;
+        let number = answer.trim().parse::<usize>().ok().filter(|number| *number <= choices.len());
+        let number = number.with_context(|| format!("{:?} is not one of the numbers", answer.trim()))?;
+        Ok(number.checked_sub(1).map(|at| choices[at].0))
+    }
+}
+
+fn listed(likeness: &Likeness) -> String {
+    likeness.differences.iter().map(String::as_str).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,202 @@
+//! Takes back into a stack what was deleted and made again by hand: retain, remove, import, update.
+
+mod likeness;
+mod matching;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+use unclick_cloudformation::{Node, limits};
+use unclick_template::{Document, Edit, Entry, Template, mentions};
+
+use crate::change::{Change, Import, Intent, Values};
+use crate::marker::{self, PLACEHOLDER};
+use crate::remote::{Deployed, Remote, items, text};
+use crate::{Drift, Session, journal};
+
+#[derive(Serialize, Deserialize)]
+struct Progress {
+    /// As it was before any change.
+    template: String,
+    /// The replacements, and their dependants.
+    imports: Vec<Import>,
+    /// A replacement may have the original's id, so the stack alone cannot tell before from after.
+    removed: bool,
+}
+
+/// `matches` gives a replacement's id by logical id. Returns the stack's drift; none if nothing was changed.
+pub async fn recreated(
+    session: &Session<'_>,
+    name: &str,
+    matches: &BTreeMap<String, String>,
+    journal_path: &Path,
+) -> Result<Vec<Drift>> {
+    let remote = Remote { session, name, region: session.region() };
+    let mut deployed = remote.existing().await?;
+    let earlier: Option<Progress> = journal::read(journal_path, deployed.id())?;
+    let is_resumed = earlier.is_some();
+    let Some(mut progress) = (if is_resumed { earlier } else { remote.survey_damage(&deployed, matches).await? })
+    else {
+        return Ok(Vec::new());
+    };
+    let original =
+        Document::parse(progress.template.clone()).with_context(|| format!("cannot use {}", journal_path.display()))?;
+    let template = Template::of(&original)?;
+    let names: Vec<&str> = progress.imports.iter().map(|import| import.logical_resource_id.as_str()).collect();
+    let cut = Cut::of(&template, &names);
+    ensure!(
+        cut.rest_of(&deployed.template) == cut.rest_of(&original),
+        "the template of {name} has changed since {} was written: deploy the one in it again, or delete it to start afresh",
+        journal_path.display()
+    );
+    let unretained = names.iter().filter(|name| template.resource(name).is_some_and(|own| !own.is_retained()));
+    let retain: Vec<Edit> =
+        unretained.map(|name| Edit::set(&["Resources", name, "DeletionPolicy"], Node::text("Retain"))).collect();
+    let retained = original.edited(&retain)?;
+    if !progress.removed {
+        cut.apply(&retained)?;
+        remote.check_exports(&deployed, &cut).await?;
+    }
+    if retained.source().len() + 200 > limits::INLINE_BYTES {
+        remote.bucket("has a template that is too large to send").await?;
+    }
+    if session.dry_run {
+        session.say(format!("Would retain, remove and import again: {}", names.join(", ")));
+        return Ok(Vec::new());
+    }
+    journal::write(journal_path, deployed.id(), &progress)?;
+    let verb = if is_resumed { "Carrying on from" } else { "The template and the matches are saved in" };
+    session.say(format!(
+        "{verb} {}.\nPause the pipeline that deploys {name} until this command has ended.",
+        journal_path.display()
+    ));
+    session.confirm("Is it paused?").await?;
+
+    if !progress.removed {
+        if names.iter().any(|name| deployed.resources.contains_key(*name)) {
+            deployed = remote.retain(deployed, &retained, &cut).await?;
+            let (template, values) = (&cut.apply(&deployed.template)?, &Values::new());
+            let purpose = "remove them from the stack, and leave them running".to_owned();
+            deployed = remote
+                .deploy(Some(&deployed), Change { purpose, template, values, intent: Intent::Release(names.clone()) })
+                .await?;
+        }
+        progress.removed = true;
+        journal::write(journal_path, deployed.id(), &progress)?;
+    }
+    let deployed = remote.import_all(Some(deployed), &retained, &progress.imports, &Values::new()).await?;
+    let deployed = remote.finish(deployed, &retained, &Values::new()).await?;
+    let drift = remote.detect_drift(&deployed).await?;
+    std::fs::remove_file(journal_path)?;
+    session.say(format!("{name} is in {}, and its pipeline can run again.", deployed.status()));
+    Ok(vec![drift])
+}
+
+/// What has to leave the template for a while.
+struct Cut {
+    resources: Vec<String>,
+    outputs: Vec<String>,
+}
+
+impl Cut {
+    fn of(template: &Template, names: &[&str]) -> Self {
+        let resources: Vec<String> =
+            template.with_dependants(names).into_iter().map(|own| own.name.to_owned()).collect();
+        let uses_them =
+            |output: &&Entry| mentions(&output.value).into_iter().any(|name| resources.iter().any(|own| own == name));
+        let outputs =
+            template.document.section("Outputs").iter().filter(uses_them).map(|own| own.key.clone()).collect();
+        Self { resources, outputs }
+    }
+
+    /// A template must keep one resource, and can have no empty section.
+    fn apply(&self, template: &Document) -> Result<Document> {
+        let takes_all =
+            |section, names: &[String]| template.section(section).iter().all(|own| names.contains(&own.key));
+        let mut edits: Vec<Edit> = self.resources.iter().map(|name| Edit::remove(&["Resources", name])).collect();
+        edits.extend(takes_all("Resources", &self.resources).then(marker::placeholder));
+        if takes_all("Outputs", &self.outputs) {
+            edits.push(Edit::remove(&["Outputs"]));
+        } else {
+            edits.extend(self.outputs.iter().map(|name| Edit::remove(&["Outputs", name])));
+        }
+        template.edited(&edits).context("cannot take the resources out of the stack's template")
+    }
+
+    /// The part of a template's meaning that no step changes.
+    fn rest_of(&self, template: &Document) -> Json {
+        let mut meaning = marker::unmarked(template);
+        for (section, names) in [("Resources", &self.resources), ("Outputs", &self.outputs)] {
+            let mut entries = meaning[section].as_object().cloned().unwrap_or_default();
+            entries.retain(|name, _| !names.contains(name));
+            meaning[section] = entries.into();
+        }
+        meaning
+    }
+}
+
+impl Remote<'_> {
+    /// None if there is nothing to do.
+    async fn survey_damage(&self, deployed: &Deployed, matches: &BTreeMap<String, String>) -> Result<Option<Progress>> {
+        if deployed.template.root().get("Transform").is_some() || deployed.template.source().contains("Fn::Transform") {
+            bail!(
+                "{} has a Transform, so its template is not what was deployed, and resources cannot be taken out of it",
+                self.name
+            );
+        }
+        let imports = self.match_replacements(deployed, matches).await?;
+        Ok((!imports.is_empty()).then(|| Progress {
+            template: deployed.template.source().to_owned(),
+            imports,
+            removed: false,
+        }))
+    }
+
+    async fn check_exports(&self, deployed: &Deployed, cut: &Cut) -> Result<()> {
+        let affected = items(&deployed.description["Outputs"])
+            .iter()
+            .filter(|own| cut.outputs.iter().any(|name| own["OutputKey"] == *name));
+        for export in affected.filter_map(|own| own["ExportName"].as_str()) {
+            let users = match self.try_read("ListImports", json!({"ExportName": export})).await {
+                Err(error) if error.message.contains("is not imported by any stack") => continue,
+                reply => reply.with_context(|| self.failed("ListImports"))?,
+            };
+            let users: Vec<&str> = items(&users["Imports"]).iter().map(text).collect();
+            ensure!(
+                users.is_empty(),
+                "the export {export} would have to go for a while, and is in use by {}: give that its value as a literal first",
+                users.join(", ")
+            );
+        }
+        Ok(())
+    }
+
+    /// A policy alone may not count as an update, so it goes with a change of metadata, and is read back.
+    async fn retain(&self, deployed: Deployed, retained: &Document, cut: &Cut) -> Result<Deployed> {
+        let leaving: Vec<&str> =
+            cut.resources.iter().map(String::as_str).filter(|name| deployed.resources.contains_key(*name)).collect();
+        let unretained = |stack: &Deployed| {
+            let template = Template::of(&stack.template)?;
+            Ok::<_, anyhow::Error>(
+                leaving.iter().copied().find(|name| template.resource(name).is_none_or(|own| !own.is_retained())),
+            )
+        };
+        if unretained(&deployed)?.is_none() {
+            return Ok(deployed);
+        }
+        let parsed = Template::of(retained)?;
+        let holder = marker::inert(&parsed, &deployed.resources, &leaving).unwrap_or(PLACEHOLDER);
+        let template = &marker::marked(retained, holder, &deployed.template)?;
+        let intent = Intent::Touch(leaving.iter().copied().chain([holder]).collect());
+        let purpose = format!("set DeletionPolicy: Retain on {}", leaving.join(", "));
+        let deployed =
+            self.deploy(Some(&deployed), Change { purpose, template, values: &Values::new(), intent }).await?;
+        if let Some(name) = unretained(&deployed)? {
+            bail!("{} did not take DeletionPolicy: Retain for {name}, so nothing is removed", self.name);
+        }
+        Ok(deployed)
+    }
+}

@@ -1,0 +1,158 @@
+//! Reads one stack.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use serde_json::{Value as Json, json};
+use unclick_aws_api::{Error, StackWriter};
+use unclick_template::Document;
+
+use crate::Session;
+use crate::events::Events;
+
+pub(crate) const UPDATE_COMPLETE: &str = "UPDATE_COMPLETE";
+/// That of a stack that has only been named by a change set.
+const UNDER_REVIEW: &str = "REVIEW_IN_PROGRESS";
+const USABLE: [&str; 5] =
+    ["CREATE_COMPLETE", UPDATE_COMPLETE, "UPDATE_ROLLBACK_COMPLETE", "IMPORT_COMPLETE", "IMPORT_ROLLBACK_COMPLETE"];
+
+pub(crate) struct Remote<'a> {
+    pub session: &'a Session<'a>,
+    pub name: &'a str,
+    pub region: &'a str,
+}
+
+/// A stack at rest.
+pub(crate) struct Deployed {
+    /// As `DescribeStacks` gives it.
+    pub description: Json,
+    pub template: Document,
+    /// By logical id.
+    pub resources: BTreeMap<String, Owned>,
+}
+
+pub(crate) struct Owned {
+    pub ty: String,
+    pub physical_id: String,
+    /// According to the last drift detection.
+    pub was_deleted: bool,
+}
+
+pub(crate) fn text(json: &Json) -> &str {
+    json.as_str().unwrap_or_default()
+}
+
+pub(crate) fn items(json: &Json) -> &[Json] {
+    json.as_array().map_or(&[], Vec::as_slice)
+}
+
+impl Deployed {
+    pub fn status(&self) -> &str {
+        text(&self.description["StackStatus"])
+    }
+
+    pub fn id(&self) -> &str {
+        text(&self.description["StackId"])
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<&Json> {
+        items(&self.description["Parameters"]).iter().find(|own| own["ParameterKey"] == name)
+    }
+}
+
+/// Waits between polls: briefly at first, then up to five seconds.
+pub(crate) struct Pause(Duration);
+
+impl Pause {
+    pub fn new() -> Self {
+        Self(Duration::from_millis(100))
+    }
+
+    pub async fn take(&mut self) {
+        tokio::time::sleep(self.0).await;
+        self.0 = (self.0 * 2).min(Duration::from_secs(5));
+    }
+}
+
+impl Remote<'_> {
+    pub async fn try_read(&self, operation: &str, params: Json) -> Result<Json, Error> {
+        self.session.account.client().call("cloudformation", self.region, operation, &params).await
+    }
+
+    pub async fn read(&self, operation: &str, params: Json) -> Result<Json> {
+        self.try_read(operation, params).await.with_context(|| self.failed(operation))
+    }
+
+    pub async fn write(&self, operation: &str, params: Json) -> Result<Json> {
+        let writer = StackWriter::new(self.session.account.client());
+        writer.call(self.region, operation, &params).await.with_context(|| self.failed(operation))
+    }
+
+    pub fn failed(&self, operation: &str) -> String {
+        format!("cloudformation:{operation} failed for {}", self.name)
+    }
+
+    /// None if there is no such stack.
+    pub async fn describe(&self) -> Result<Option<Json>> {
+        match self.try_read("DescribeStacks", json!({"StackName": self.name})).await {
+            Ok(mut reply) => {
+                Ok(reply["Stacks"].get_mut(0).map(Json::take).filter(|own| own["StackStatus"] != "DELETE_COMPLETE"))
+            }
+            Err(error) if error.message.contains("does not exist") => Ok(None),
+            Err(error) => Err(error).with_context(|| self.failed("DescribeStacks")),
+        }
+    }
+
+    /// Waits for what is under way, as after an interruption. None if the stack has yet to be made.
+    pub async fn at_rest(&self) -> Result<Option<Deployed>> {
+        let (mut pause, mut events) = (Pause::new(), None);
+        let description = loop {
+            let Some(description) = self.describe().await?.filter(|own| own["StackStatus"] != UNDER_REVIEW) else {
+                return Ok(None);
+            };
+            let status = text(&description["StackStatus"]);
+            if !status.ends_with("_IN_PROGRESS") {
+                break description;
+            }
+            if events.is_none() {
+                self.session.say(format!("Waiting for {}, which is in {status}", self.name));
+            }
+            events.get_or_insert_with(Events::of_current_operation).show_new(self).await?;
+            pause.take().await;
+        };
+        let status = text(&description["StackStatus"]);
+        if !USABLE.contains(&status) {
+            let remedy = match status {
+                "ROLLBACK_COMPLETE" => "delete it, since a stack that was never made cannot be updated",
+                "UPDATE_ROLLBACK_FAILED" => "continue its rollback first",
+                _ => "mend it first",
+            };
+            bail!("the stack {} is in {status}: {remedy}", self.name);
+        }
+        Ok(Some(Deployed { description, template: self.template().await?, resources: self.resources().await? }))
+    }
+
+    pub async fn existing(&self) -> Result<Deployed> {
+        self.at_rest().await?.with_context(|| format!("there is no stack {} in {}", self.name, self.region))
+    }
+
+    async fn template(&self) -> Result<Document> {
+        let reply = self.read("GetTemplate", json!({"StackName": self.name, "TemplateStage": "Original"})).await?;
+        let source = text(&reply["TemplateBody"]).trim_start_matches('\u{feff}');
+        Document::parse(source.to_owned()).with_context(|| format!("cannot read the template of {}", self.name))
+    }
+
+    async fn resources(&self) -> Result<BTreeMap<String, Owned>> {
+        let reply = self.read("ListStackResources", json!({"StackName": self.name})).await?;
+        let kept = items(&reply["StackResourceSummaries"])
+            .iter()
+            .filter(|own| !matches!(text(&own["ResourceStatus"]), "DELETE_COMPLETE" | "DELETE_SKIPPED"));
+        let owned = |own: &Json| Owned {
+            ty: text(&own["ResourceType"]).to_owned(),
+            physical_id: text(&own["PhysicalResourceId"]).to_owned(),
+            was_deleted: own["DriftInformation"]["StackResourceDriftStatus"] == "DELETED",
+        };
+        Ok(kept.map(|own| (text(&own["LogicalResourceId"]).to_owned(), owned(own))).collect())
+    }
+}

@@ -1,0 +1,209 @@
+//! Finds the resources that do not wait for what they need, under some values of the parameters.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use unclick_model::glob_matches;
+
+use super::rules::{Party, RULES, Rule, Tests, Wait};
+use super::{Finding, Severity, macros};
+use crate::conditions::{Open, Scenario, Undecided, any};
+use crate::values::{Guard, Leaf, spelling, visit_mentions};
+use crate::{Edit, Item, Template};
+
+pub(super) fn check(template: &Template) -> Vec<Finding> {
+    let mut checker = Checker { template, named: names(template), planned: vec![Vec::new(); template.resources.len()] };
+    let offers: Vec<Offers> = RULES.iter().map(|rule| checker.offers(rule)).collect();
+    let mut findings = Vec::new();
+    // What a resource needs is mended first, and that may mend it too.
+    for at in template.order() {
+        for (rule, offers) in RULES.iter().zip(&offers).filter(|(_, offers)| !offers.is_empty()) {
+            findings.extend(checker.judge(at, rule, offers));
+        }
+    }
+    findings
+}
+
+fn is_unconditional(guard: &[(&str, bool)]) -> bool {
+    guard.is_empty()
+}
+
+/// By the name that a template gives them, the resources.
+fn names(template: &Template) -> HashMap<String, Vec<usize>> {
+    let mut names: HashMap<String, Vec<usize>> = HashMap::new();
+    for (at, resource) in template.resources.iter().enumerate() {
+        let own = format!("{}Name", resource.ty.rsplit("::").next().unwrap_or_default());
+        for leaf in [own.as_str(), "Name"].into_iter().flat_map(|property| template.follow(at, property)) {
+            names.entry(spelling(leaf.item)).or_default().push(at);
+        }
+    }
+    names
+}
+
+/// A resource that takes part in a rule, and when.
+#[derive(Clone)]
+struct Role<'t> {
+    at: usize,
+    party: &'static Party,
+    guard: Guard<'t>,
+}
+
+/// By what they have in common with a subject, the resources that it may need.
+type Offers<'t> = BTreeMap<String, Vec<Role<'t>>>;
+
+struct Checker<'t> {
+    template: &'t Template<'t>,
+    named: HashMap<String, Vec<usize>>,
+    /// For each resource, what the fixes so far make it wait for.
+    planned: Vec<Vec<usize>>,
+}
+
+impl<'t> Checker<'t> {
+    fn roles(&self, at: usize, parties: &'static [Party]) -> Vec<(String, Role<'t>)> {
+        let (template, mut roles) = (self.template, Vec::new());
+        let resource = &template.resources[at];
+        for party in parties.iter().filter(|party| resource.ty.strip_prefix("AWS::") == Some(&party.ty)) {
+            let mut add = |key: String, guard: &Guard<'t>| {
+                roles.push((key, Role { at, party, guard: [&resource.exists[..], guard].concat() }));
+            };
+            if party.by.is_empty() {
+                add(String::new(), &Guard::new());
+            }
+            for leaf in party.by.iter().flat_map(|route| template.follow(at, route)) {
+                if party.mentions {
+                    visit_mentions(&leaf, &mut |name, guard| add(format!("${{{name}}}"), guard));
+                    continue;
+                }
+                let text = spelling(leaf.item);
+                let namesakes = self.named.get(&text).into_iter().flatten().filter(|_| party.within.is_empty());
+                namesakes.for_each(|other| add(format!("${{{}}}", template.resources[*other].name), &leaf.guard));
+                party.within.iter().for_each(|pattern| add(pattern.replace("{}", &text), &leaf.guard));
+                party.within.is_empty().then(|| add(text, &leaf.guard));
+            }
+        }
+        roles
+    }
+
+    fn offers(&self, rule: &'static Rule) -> Offers<'t> {
+        let mut offers = Offers::new();
+        for (key, role) in (0..self.template.resources.len()).flat_map(|at| self.roles(at, &rule.needs)) {
+            offers.entry(key).or_default().push(role);
+        }
+        offers
+    }
+
+    fn applies(&self, role: &Role, scenario: &Scenario) -> Result<bool, Open> {
+        let Party { when, unless, .. } = role.party;
+        Ok(scenario.meets(&role.guard)?
+            && (when.is_empty() || self.passes(role.at, when, false, scenario)?)
+            && !self.passes(role.at, unless, true, scenario)?)
+    }
+
+    /// A parameter counts as its default. What cannot be known gives `if_unknown`.
+    fn passes(&self, at: usize, tests: &Tests, if_unknown: bool, scenario: &Scenario) -> Result<bool, Open> {
+        let parameters = self.template.document.root().get("Parameters");
+        let default = |item: &Item| parameters?.get(item.get("Ref")?.text()?)?.get("Default")?.scalar();
+        let fits = |leaf: &Leaf, globs: &[String]| {
+            let value = leaf.item.scalar().or_else(|| default(leaf.item));
+            let text = value.clone().unwrap_or_else(|| spelling(leaf.item));
+            globs.iter().any(|glob| glob.eq_ignore_ascii_case(&text) || glob_matches(glob, &text))
+                || value.is_none() && if_unknown
+        };
+        let leaves = tests
+            .iter()
+            .flat_map(|(route, globs)| self.template.follow(at, route).into_iter().filter(|leaf| fits(leaf, globs)));
+        any(leaves.map(|leaf| scenario.meets(&leaf.guard)))
+    }
+
+    fn judge(&mut self, at: usize, rule: &'static Rule, offers: &Offers<'t>) -> Option<Finding> {
+        let resource = &self.template.resources[at];
+        let roles = self.roles(at, &rule.subjects);
+        if roles.is_empty() || !macros(&resource.entry.value).is_empty() {
+            return None;
+        }
+        let always = self.template.reached(at, &[], is_unconditional);
+        let mut unmet: BTreeSet<Vec<usize>> = BTreeSet::new();
+        for (key, role) in &roles {
+            let has_globs = rule.needs.iter().any(|party| !party.within.is_empty());
+            let by_glob = offers
+                .iter()
+                .take_while(|_| has_globs)
+                .filter(|(glob, _)| glob.contains('*') && glob_matches(glob, key));
+            let others = offers.get(key).into_iter().chain(by_glob.map(|(_, roles)| roles)).flatten();
+            let others: Vec<&Role> = others.filter(|other| other.at != at).collect();
+            for group in others.chunks(if rule.wait == Wait::Any { others.len().max(1) } else { 1 }) {
+                if rule.wait != Wait::Never && group.iter().all(|other| always[other.at]) {
+                    continue;
+                }
+                let Ok(is_broken) = self.is_broken(role, group, rule.wait) else {
+                    let message = format!("too many conditions bear on {} to check it for {}", resource.name, rule.id);
+                    return Some(Finding::about(resource, "conditions", Severity::Note, message));
+                };
+                unmet.extend(is_broken.then(|| group.iter().map(|other| other.at).collect()));
+            }
+        }
+        self.report(at, rule, unmet)
+    }
+
+    fn is_broken(&self, role: &Role, group: &[&Role], wait: Wait) -> Result<bool, Undecided> {
+        self.template.conditions.allow(|scenario| {
+            if !self.applies(role, scenario)? {
+                return Ok(false);
+            }
+            let mut present = Vec::new();
+            for other in group {
+                present.extend(self.applies(other, scenario)?.then_some(other.at));
+            }
+            Ok(!present.is_empty()
+                && self.template.waits_for_any(role.at, &present, scenario)? == (wait == Wait::Never))
+        })
+    }
+
+    /// Each of `unmet` holds the resources of which one would do.
+    fn report(&mut self, at: usize, rule: &'static Rule, mut unmet: BTreeSet<Vec<usize>>) -> Option<Finding> {
+        let template = self.template;
+        let (resource, name) = (&template.resources[at], |other: &usize| template.resources[*other].name);
+        let planned = self.planned.clone();
+        let closes_cycle = |other: &usize| template.reached(*other, &planned, |_| true)[at];
+        unmet.retain(|group| rule.cycle.is_some() || !group.iter().all(closes_cycle));
+        let either = |group: &Vec<usize>| {
+            group.iter().map(name).collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>().join(" or ")
+        };
+        let listed = unmet.iter().map(either).reduce(|all, one| format!("{all}, {one}"))?;
+        let verb = if rule.wait == Wait::Never { "waits" } else { "does not wait" };
+        let message = format!("{} {verb} for {listed}. {}", resource.name, rule.because);
+        let finding =
+            Finding { aws_error: rule.error.as_deref(), ..Finding::about(resource, &rule.id, rule.severity, message) };
+        if rule.wait == Wait::Never {
+            return Some(finding.fixed_by(format!("remove its dependency on {listed}"), None));
+        }
+        let may_be_absent = |other: &usize| {
+            let is_absent = |scenario: &Scenario| {
+                Ok(scenario.meets(&resource.exists)? && !scenario.meets(&template.resources[*other].exists)?)
+            };
+            template.conditions.allow(is_absent).unwrap_or(true)
+        };
+        let mut chosen = BTreeSet::new();
+        for group in &unmet {
+            match (group.iter().find(|other| !closes_cycle(other) && !may_be_absent(other)), &rule.cycle) {
+                (Some(other), _) => drop(chosen.insert(*other)),
+                (None, Some(advice)) if group.iter().all(closes_cycle) => {
+                    return Some(
+                        finding.fixed_by(format!("{} refers back to it, so first {advice}", either(group)), None),
+                    );
+                }
+                (None, _) => {
+                    let advice = "has a condition, so refer to it within an Fn::If in this resource's Metadata";
+                    return Some(finding.fixed_by(format!("{} {advice}", either(group)), None));
+                }
+            }
+        }
+        let fix = format!("add {} to its DependsOn", chosen.iter().map(name).collect::<Vec<_>>().join(", "));
+        let mended = template.reached(at, &planned, is_unconditional);
+        chosen.retain(|other| !mended[*other]);
+        self.planned[at].extend(&chosen);
+        let path = ["Resources", resource.name, "DependsOn"].map(str::to_owned).to_vec();
+        let edit = (!chosen.is_empty())
+            .then(|| Edit::Append(path, chosen.iter().map(|other| name(other).to_owned()).collect()));
+        Some(Finding { fix: Some(fix), edits: Some(edit.into_iter().collect()), ..finding })
+    }
+}

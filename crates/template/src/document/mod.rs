@@ -1,0 +1,229 @@
+//! A template's text, with a tree that knows where each part of it stands.
+
+mod edit;
+mod json;
+mod splice;
+mod yaml;
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use serde_json::{Value as Json, json};
+use unclick_cloudformation::{Node, member};
+use unclick_model::Number;
+
+pub use edit::Edit;
+
+/// Four times what CloudFormation takes.
+pub const MAX_BYTES: usize = 4_000_000;
+const MAX_DEPTH: usize = 100;
+/// Of what aliases repeat, counting each value as its text and a byte more.
+const MAX_REPEATED_BYTES: usize = 1_000_000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Unreadable(#[from] std::io::Error),
+    #[error("line {line}, column {column}: {reason}")]
+    Malformed { line: usize, column: usize, reason: String },
+    #[error("it is larger than the limit of {} MB", MAX_BYTES / 1_000_000)]
+    TooLarge,
+    #[error("it has more than the limit of {0} resources")]
+    TooManyResources(usize),
+    #[error("it is no CloudFormation template: it has no Resources")]
+    NoTemplate,
+    #[error("it cannot be edited without changing something else, as where an alias shares the part to edit")]
+    Uneditable,
+}
+
+impl Error {
+    pub(crate) fn at(source: &str, offset: usize, reason: impl Into<String>) -> Self {
+        let (line, column) = position(source, offset);
+        Self::Malformed { line, column, reason: reason.into() }
+    }
+
+    fn too_deep(source: &str, offset: usize) -> Self {
+        Self::at(source, offset, format!("it is nested deeper than the limit of {MAX_DEPTH} levels"))
+    }
+}
+
+/// The line and column of a byte, from 1.
+pub fn position(source: &str, offset: usize) -> (usize, usize) {
+    let before = &source[..source.floor_char_boundary(offset)];
+    (before.matches('\n').count() + 1, before.rsplit('\n').next().unwrap_or_default().chars().count() + 1)
+}
+
+#[derive(Clone, Debug)]
+pub struct Document {
+    source: String,
+    root: Item,
+    is_json: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub span: Range<usize>,
+    pub kind: Kind,
+    /// Whether a list or a map stands in brackets.
+    is_flow: bool,
+}
+
+/// A function in its short form is read as the map of its long form.
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Null,
+    Bool(bool),
+    Number(Number),
+    Text(String),
+    List(Vec<Item>),
+    Map(Vec<Entry>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub key: String,
+    pub key_span: Range<usize>,
+    pub value: Item,
+}
+
+impl Document {
+    pub fn parse(source: String) -> Result<Self, Error> {
+        if source.len() > MAX_BYTES {
+            return Err(Error::TooLarge);
+        }
+        let is_json =
+            source.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
+        let root = if is_json { json::parse(&source)? } else { yaml::parse(&source)? };
+        Ok(Self { source, root, is_json })
+    }
+
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    pub fn root(&self) -> &Item {
+        &self.root
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.is_json
+    }
+
+    /// The entries of `Resources`, `Outputs` and the like.
+    pub fn section(&self, name: &str) -> &[Entry] {
+        self.root.get(name).map_or(&[], Item::entries)
+    }
+}
+
+impl Item {
+    fn new(span: Range<usize>, kind: Kind) -> Self {
+        Self { span, kind, is_flow: false }
+    }
+
+    /// Of a key that stands twice, CloudFormation takes the last.
+    fn map(span: Range<usize>, mut entries: Vec<Entry>, is_flow: bool) -> Self {
+        let mut seen = HashSet::new();
+        let is_last: Vec<bool> = entries.iter().rev().map(|entry| seen.insert(entry.key.as_str())).collect();
+        let mut is_last = is_last.into_iter().rev();
+        entries.retain(|_| is_last.next() == Some(true));
+        Self { span, kind: Kind::Map(entries), is_flow }
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        if let Kind::Map(entries) = &self.kind { entries } else { &[] }
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries().iter().find(|entry| entry.key == key)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entry(key).map(|entry| &entry.value)
+    }
+
+    /// The elements of a list, or the one other thing.
+    pub fn spread(&self) -> &[Self] {
+        match &self.kind {
+            Kind::List(items) => items,
+            Kind::Null => &[],
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Kind::Text(text) = &self.kind { Some(text) } else { None }
+    }
+
+    /// CloudFormation takes any of these as text.
+    pub fn scalar(&self) -> Option<String> {
+        match &self.kind {
+            Kind::Bool(flag) => Some(flag.to_string()),
+            Kind::Number(number) => Some(number.to_string()),
+            Kind::Text(text) => Some(text.clone()),
+            _ => None,
+        }
+    }
+
+    /// An intrinsic function's long name, and its argument.
+    pub fn call(&self) -> Option<(&str, &Self)> {
+        let [Entry { key, value, .. }] = self.entries() else { return None };
+        (key == "Ref" || key.starts_with("Fn::")).then_some((key, value))
+    }
+
+    /// What it means, whichever way it is written.
+    pub fn json(&self) -> Json {
+        match &self.kind {
+            Kind::Null => Json::Null,
+            Kind::Bool(flag) => json!(flag),
+            Kind::Number(number) => number.to_json().into(),
+            Kind::Text(text) => json!(text),
+            Kind::List(items) => items.iter().map(Self::json).collect(),
+            Kind::Map(entries) => {
+                let value = |Entry { key, value, .. }: &Entry| match value.text().and_then(|text| text.split_once('.'))
+                {
+                    Some((resource, attribute)) if key == "Fn::GetAtt" => json!([resource, attribute]),
+                    _ => value.json(),
+                };
+                entries.iter().map(|entry| (entry.key.clone(), value(entry))).collect()
+            }
+        }
+    }
+
+    /// For writing it elsewhere. `replace` may give another value for any part.
+    pub fn node(&self, replace: &impl Fn(&Self) -> Option<Node>) -> Node {
+        const SHORT: [&str; 13] = [
+            "And",
+            "Base64",
+            "Cidr",
+            "Equals",
+            "FindInMap",
+            "GetAZs",
+            "If",
+            "ImportValue",
+            "Join",
+            "Not",
+            "Or",
+            "Select",
+            "Sub",
+        ];
+        if let Some(replaced) = replace(self) {
+            return replaced;
+        }
+        if let Some((name, argument)) = self.call()
+            && let Some(short) =
+                SHORT.into_iter().chain(["Ref"]).find(|short| name.trim_start_matches("Fn::") == *short)
+        {
+            return Node::call(short, argument.node(replace));
+        }
+        match &self.kind {
+            Kind::Null => Node::Null,
+            Kind::Bool(flag) => Node::Bool(*flag),
+            Kind::Number(number) => Node::Number(number.clone()),
+            Kind::Text(text) => Node::text(text),
+            Kind::List(items) => Node::List(items.iter().map(|item| item.node(replace)).collect()),
+            Kind::Map(entries) => {
+                Node::Map(entries.iter().map(|own| member(&own.key, own.value.node(replace))).collect())
+            }
+        }
+    }
+}
