@@ -50,6 +50,15 @@ struct Role<'t> {
 /// By what they have in common with a subject, the resources that it may need.
 type Offers<'t> = BTreeMap<String, Vec<Role<'t>>>;
 
+/// A wait that is missing.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Gap {
+    /// The resources of which one would do, under some conditions.
+    options: BTreeSet<usize>,
+    /// Those of which one would do under all.
+    enough: BTreeSet<usize>,
+}
+
 struct Checker<'t> {
     template: &'t Template<'t>,
     named: HashMap<String, Vec<usize>>,
@@ -120,10 +129,23 @@ impl<'t> Checker<'t> {
         if roles.is_empty() || !macros(&resource.entry.value).is_empty() {
             return None;
         }
-        let always = self.template.reached(at, &[], is_unconditional);
-        let mut unmet: BTreeSet<Vec<usize>> = BTreeSet::new();
-        for (key, role) in &roles {
-            let has_globs = rule.needs.iter().any(|party| !party.within.is_empty());
+        let Ok(gaps) = self.gaps(at, &roles, rule, offers) else {
+            let message = format!("too many conditions bear on {} to check it for {}", resource.name, rule.id);
+            return Some(Finding::about(resource, "conditions", Severity::Note, message));
+        };
+        self.report(at, rule, gaps)
+    }
+
+    fn gaps(
+        &self,
+        at: usize,
+        roles: &[(String, Role)],
+        rule: &Rule,
+        offers: &Offers,
+    ) -> Result<BTreeSet<Gap>, Undecided> {
+        let (always, mut gaps) = (self.template.reached(at, &[], is_unconditional), BTreeSet::new());
+        let has_globs = rule.needs.iter().any(|party| !party.within.is_empty());
+        for (key, role) in roles {
             let by_glob = offers
                 .iter()
                 .take_while(|_| has_globs)
@@ -131,22 +153,25 @@ impl<'t> Checker<'t> {
             let others = offers.get(key).into_iter().chain(by_glob.map(|(_, roles)| roles)).flatten();
             let others: Vec<&Role> = others.filter(|other| other.at != at).collect();
             for group in others.chunks(if rule.wait == Wait::Any { others.len().max(1) } else { 1 }) {
-                if rule.wait != Wait::Never && group.iter().all(|other| always[other.at]) {
+                let open: Vec<&Role> =
+                    group.iter().copied().filter(|other| rule.wait == Wait::Never || !always[other.at]).collect();
+                if open.is_empty() || !self.is_broken(role, group, rule.wait, None)? {
                     continue;
                 }
-                let Ok(is_broken) = self.is_broken(role, group, rule.wait) else {
-                    let message = format!("too many conditions bear on {} to check it for {}", resource.name, rule.id);
-                    return Some(Finding::about(resource, "conditions", Severity::Note, message));
-                };
-                unmet.extend(is_broken.then(|| group.iter().map(|other| other.at).collect()));
+                let is_enough = |other: &&&Role| !self.is_broken(role, group, rule.wait, Some(other)).unwrap_or(true);
+                gaps.insert(Gap {
+                    options: open.iter().map(|other| other.at).collect(),
+                    enough: open.iter().filter(is_enough).map(|other| other.at).collect(),
+                });
             }
         }
-        self.report(at, rule, unmet)
+        Ok(gaps)
     }
 
-    fn is_broken(&self, role: &Role, group: &[&Role], wait: Wait) -> Result<bool, Undecided> {
+    /// With `awaited`, whether it still would be if it waited for that one.
+    fn is_broken(&self, role: &Role, group: &[&Role], wait: Wait, awaited: Option<&Role>) -> Result<bool, Undecided> {
         self.template.conditions.allow(|scenario| {
-            if !self.applies(role, scenario)? {
+            if !self.applies(role, scenario)? || awaited.map_or(Ok(false), |other| self.applies(other, scenario))? {
                 return Ok(false);
             }
             let mut present = Vec::new();
@@ -158,17 +183,13 @@ impl<'t> Checker<'t> {
         })
     }
 
-    /// Each of `unmet` holds the resources of which one would do.
-    fn report(&mut self, at: usize, rule: &'static Rule, mut unmet: BTreeSet<Vec<usize>>) -> Option<Finding> {
+    fn report(&mut self, at: usize, rule: &'static Rule, mut gaps: BTreeSet<Gap>) -> Option<Finding> {
         let template = self.template;
         let (resource, name) = (&template.resources[at], |other: &usize| template.resources[*other].name);
-        let planned = self.planned.clone();
-        let closes_cycle = |other: &usize| template.reached(*other, &planned, |_| true)[at];
-        unmet.retain(|group| rule.cycle.is_some() || !group.iter().all(closes_cycle));
-        let either = |group: &Vec<usize>| {
-            group.iter().map(name).collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>().join(" or ")
-        };
-        let listed = unmet.iter().map(either).reduce(|all, one| format!("{all}, {one}"))?;
+        let closes_cycle = |other: &usize| template.reached(*other, &self.planned, |_| true)[at];
+        gaps.retain(|gap| rule.cycle.is_some() || !gap.options.iter().all(closes_cycle));
+        let either = |gap: &Gap| gap.options.iter().map(name).collect::<Vec<_>>().join(" or ");
+        let listed = gaps.iter().map(either).reduce(|all, one| format!("{all}, {one}"))?;
         let verb = if rule.wait == Wait::Never { "waits" } else { "does not wait" };
         let message = format!("{} {verb} for {listed}. {}", resource.name, rule.because);
         let finding =
@@ -177,28 +198,32 @@ impl<'t> Checker<'t> {
             return Some(finding.fixed_by(format!("remove its dependency on {listed}"), None));
         }
         let may_be_absent = |other: &usize| {
-            let is_absent = |scenario: &Scenario| {
-                Ok(scenario.meets(&resource.exists)? && !scenario.meets(&template.resources[*other].exists)?)
-            };
-            template.conditions.allow(is_absent).unwrap_or(true)
+            let exists = &template.resources[*other].exists;
+            template
+                .conditions
+                .allow(|scenario| Ok(scenario.meets(&resource.exists)? && !scenario.meets(exists)?))
+                .unwrap_or(true)
         };
         let mut chosen = BTreeSet::new();
-        for group in &unmet {
-            match (group.iter().find(|other| !closes_cycle(other) && !may_be_absent(other)), &rule.cycle) {
+        for gap in &gaps {
+            match (gap.enough.iter().find(|other| !closes_cycle(other) && !may_be_absent(other)), &rule.cycle) {
                 (Some(other), _) => drop(chosen.insert(*other)),
-                (None, Some(advice)) if group.iter().all(closes_cycle) => {
+                (None, Some(advice)) if gap.options.iter().all(closes_cycle) => {
                     return Some(
-                        finding.fixed_by(format!("{} refers back to it, so first {advice}", either(group)), None),
+                        finding.fixed_by(format!("{} refers back to it, so first {advice}", either(gap)), None),
                     );
                 }
                 (None, _) => {
-                    let advice = "has a condition, so refer to it within an Fn::If in this resource's Metadata";
-                    return Some(finding.fixed_by(format!("{} {advice}", either(group)), None));
+                    let fix = format!(
+                        "DependsOn takes no condition, so refer to {} within an Fn::If in its Metadata",
+                        either(gap)
+                    );
+                    return Some(finding.fixed_by(fix, None));
                 }
             }
         }
         let fix = format!("add {} to its DependsOn", chosen.iter().map(name).collect::<Vec<_>>().join(", "));
-        let mended = template.reached(at, &planned, is_unconditional);
+        let mended = template.reached(at, &self.planned, is_unconditional);
         chosen.retain(|other| !mended[*other]);
         self.planned[at].extend(&chosen);
         let path = ["Resources", resource.name, "DependsOn"].map(str::to_owned).to_vec();
