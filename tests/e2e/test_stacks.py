@@ -5,6 +5,7 @@ import pytest
 from lab.judges import files
 from lab.judges.stacks import Stacks
 from lab.product import import_estate
+from lab.tools import UNCLICK
 
 # What cfn-lint may warn of, and why that is right.
 JUSTIFIED = {
@@ -66,3 +67,8 @@ def test_json_holds_the_same_templates(imported, stacks, out):
     import_estate(imported.estate, out, "--format", "cloudformation", "--json")
     assert Stacks(imported.account, out, "json").templates == stacks.templates
     assert list(out.glob("*.yaml")) == []
+
+
+def test_passes_our_own_check(imported, stacks):
+    done = imported.account.run(UNCLICK, "check", "--import", *stacks.paths.values())
+    assert done.returncode == 0, done.stdout + done.stderr

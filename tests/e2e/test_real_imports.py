@@ -1,0 +1,93 @@
+"""`unclick stack` in the emulator that really imports, retains, deletes and detects drift."""
+
+import itertools
+import json
+
+import pytest
+
+from lab.estates import storefront
+from lab.product import unclick
+from lab.stack_commands import FINDINGS, stack
+
+_numbers = itertools.count()
+
+TEMPLATE = """\
+Resources:
+  Logs:
+    Type: AWS::Logs::LogGroup
+    Properties: {LogGroupName: web}
+  Jobs:
+    Type: AWS::SQS::Queue
+    Properties: {QueueName: jobs, VisibilityTimeout: 60}
+"""
+
+
+@pytest.fixture
+def account(lab):
+    return lab.ministack_account(f"ministack-{next(_numbers)}")
+
+
+@pytest.fixture
+def queue(account):
+    """The URL of a queue that the stack `web` made."""
+    client = account.client("cloudformation")
+    client.create_stack(StackName="web", TemplateBody=TEMPLATE)
+    client.get_waiter("stack_create_complete").wait(StackName="web", WaiterConfig={"Delay": 1})
+    return account.client("sqs").get_queue_url(QueueName="jobs")["QueueUrl"]
+
+
+def statuses(account):
+    return {each["StackName"]: each["StackStatus"] for each in account.client("cloudformation").describe_stacks()["Stacks"]}
+
+
+def generate(account, out):
+    options = ("--resources", storefront.TYPES, "--excludes", "aws_sns_topic_policy,aws_s3_bucket_policy")
+    run = unclick(account, "import", "aws", "--format", "cloudformation", *options, out=out)
+    assert run.status == 0, run.stderr
+    return run
+
+
+def test_adopted_stacks_own_everything_and_show_no_drift(account, out, tmp_path):
+    storefront.build(account)
+    run = stack(account, "adopt", generate(account, out).out, "--yes")
+    assert run.status == 0, run.stderr + run.stdout
+    assert statuses(account) == dict.fromkeys(["shared", "orders", "reviews"], "UPDATE_COMPLETE")
+    assert generate(account, tmp_path / "again").report["resources"] == []
+    assert stack(account, "drift", "orders").stdout.startswith("orders: no drift in 6 resource")
+
+
+def test_resources_join_an_existing_stack(account, queue, out):
+    account.client("sns").create_topic(Name="events")
+    run = stack(account, "adopt", generate(account, out).out, "--stack", "web", "--yes")
+    assert run.status == 0, run.stderr + run.stdout
+    assert statuses(account) == {"web": "UPDATE_COMPLETE"}
+    assert run.stdout.startswith("web: no drift in 3 resource")
+
+
+def test_a_queue_made_again_under_its_name_keeps_its_message(account, queue):
+    sqs = account.client("sqs")
+    sqs.delete_queue(QueueUrl=queue)
+    assert "Jobs (AWS::SQS::Queue) is deleted" in stack(account, "drift", "web").stdout
+    sqs.create_queue(QueueName="jobs", Attributes={"VisibilityTimeout": "60"})
+    sqs.send_message(QueueUrl=queue, MessageBody="precious")
+
+    run = stack(account, "adopt", "--stack", "web", "--recreated", "--yes")
+    assert run.status == 0, run.stderr + run.stdout
+    assert "Remove Jobs" in run.stderr
+    assert "Import Jobs" in run.stderr
+    assert statuses(account) == {"web": "UPDATE_COMPLETE"}
+    assert [each["Body"] for each in sqs.receive_message(QueueUrl=queue)["Messages"]] == ["precious"]
+
+
+def test_drift_shows_changed_and_unmentioned_settings(account, queue):
+    assert stack(account, "drift", "web").status == 0
+    account.client("sqs").set_queue_attributes(QueueUrl=queue, Attributes={"VisibilityTimeout": "90", "DelaySeconds": "5"})
+    account.client("logs").put_retention_policy(logGroupName="web", retentionInDays=7)
+
+    run = stack(account, "drift", "web", "--json")
+    jobs, logs = json.loads(run.stdout)["resources"]
+    assert jobs["differences"] == [{"path": "VisibilityTimeout", "kind": "NOT_EQUAL", "expected": "60", "actual": "90"}]
+    assert jobs["unmentioned"] == [{"path": "DelaySeconds", "value": 5}]
+    assert (logs["status"], logs["unmentioned"]) == ("IN_SYNC", [{"path": "RetentionInDays", "value": 7}])
+    assert run.status == FINDINGS
+    assert "  ~ VisibilityTimeout: 60 in the template, 90 live\n  ? DelaySeconds: 5 live" in stack(account, "drift", "web").stdout
