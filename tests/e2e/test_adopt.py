@@ -46,7 +46,9 @@ class Case:
         for project, name in itertools.product(("orders", "reviews"), ("jobs", "mail", "audit")):
             estate.queue(f"{project}-{name}", Attributes={"KmsMasterKeyId": key}, tags={"Project": project})
         secret = {"Variables": {"API_KEY": "CANARY-adopt"}}
-        estate.function("orders-worker", estate.role("orders-worker", "lambda"), Environment=secret, Tags={"Project": "orders"})
+        estate.function(
+            "orders-worker", estate.role("orders-worker", "lambda"), Environment=secret, Tags={"Project": "orders"}
+        )
         self.bucket = estate.bucket(f"uploads-{self.account.id}")
 
     def generate(self, resources="sqs,kms,lambda,aws_iam_role"):
@@ -66,7 +68,9 @@ class Case:
 
 
 def without_metadata(template):
-    resources = {name: {k: v for k, v in body.items() if k != "Metadata"} for name, body in template["Resources"].items()}
+    resources = {
+        name: {k: v for k, v in body.items() if k != "Metadata"} for name, body in template["Resources"].items()
+    }
     return {**template, "Resources": resources}
 
 
@@ -83,7 +87,9 @@ def test_stacks_are_imported_in_order_with_their_secrets_and_packages(case):
     values = case.service.stacks["orders"].parameters
     assert "CANARY-adopt" in values.values()
     (key,) = (value for name, value in values.items() if name.endswith("PackageKey"))
-    assert case.account.client("s3").get_object(Bucket=values["PackageBucket"], Key=key)["Body"].read() == lambda_package()
+    assert (
+        case.account.client("s3").get_object(Bucket=values["PackageBucket"], Key=key)["Body"].read() == lambda_package()
+    )
     assert "CANARY" not in run.stderr + run.stdout
     assert "IMPORT_COMPLETE" in run.stderr
     assert run.stdout.count("no drift") == 3
@@ -141,7 +147,12 @@ def test_a_missing_secret_is_never_made_up(case):
     ("file", "old", "new", "about"),
     [
         ("orders.yaml", "DeletionPolicy: Retain", "DeletionPolicy: Delete", "must have DeletionPolicy: Retain"),
-        ("orders.yaml", "Resources:\n", "Resources:\n  New: {Type: AWS::SNS::Topic}\n", "New is not in its import list"),
+        (
+            "orders.yaml",
+            "Resources:\n",
+            "Resources:\n  New: {Type: AWS::SNS::Topic}\n",
+            "New is not in its import list",
+        ),
         ("orders.yaml", "Resources:\n", "Resources: [\n", r"orders\.yaml: line \d+"),
         ("report.json", '"account": "', '"account": "9', "was written for account 9"),
     ],
@@ -223,7 +234,10 @@ def test_adding_to_a_stack_carries_on_after_a_kill_at_any_write(lab):
 
 def test_a_journal_of_version_1_gives_its_names_and_a_newer_one_is_refused(case, request):
     own = existing_stack(case)
-    text, path = (request.path.parent / "fixtures/v1/merge.journal.json").read_text(), case.root / "merged/team.journal.json"
+    text, path = (
+        (request.path.parent / "fixtures/v1/merge.journal.json").read_text(),
+        case.root / "merged/team.journal.json",
+    )
     path.parent.mkdir()
     path.write_text(text.replace('"version": 1', '"version": 2'))
     assert unclear(case.adopt("--stack", "team", "--yes"), "format version 2") == []

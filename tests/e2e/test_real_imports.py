@@ -37,7 +37,9 @@ def queue(account):
 
 
 def statuses(account):
-    return {each["StackName"]: each["StackStatus"] for each in account.client("cloudformation").describe_stacks()["Stacks"]}
+    return {
+        each["StackName"]: each["StackStatus"] for each in account.client("cloudformation").describe_stacks()["Stacks"]
+    }
 
 
 def generate(account, out):
@@ -53,7 +55,7 @@ def test_adopted_stacks_own_everything_and_show_no_drift(account, out, tmp_path)
     assert run.status == 0, run.stderr + run.stdout
     assert statuses(account) == dict.fromkeys(["shared", "orders", "reviews"], "UPDATE_COMPLETE")
     assert generate(account, tmp_path / "again").report["resources"] == []
-    assert stack(account, "drift", "orders").stdout.startswith("orders: no drift in 6 resource")
+    assert stack(account, "drift", "orders").stdout.startswith("orders: no drift in 7 resource")
 
 
 def test_resources_join_an_existing_stack(account, queue, out):
@@ -81,7 +83,9 @@ def test_a_queue_made_again_under_its_name_keeps_its_message(account, queue):
 
 def test_drift_shows_changed_and_unmentioned_settings(account, queue):
     assert stack(account, "drift", "web").status == 0
-    account.client("sqs").set_queue_attributes(QueueUrl=queue, Attributes={"VisibilityTimeout": "90", "DelaySeconds": "5"})
+    account.client("sqs").set_queue_attributes(
+        QueueUrl=queue, Attributes={"VisibilityTimeout": "90", "DelaySeconds": "5"}
+    )
     account.client("logs").put_retention_policy(logGroupName="web", retentionInDays=7)
 
     run = stack(account, "drift", "web", "--json")
@@ -90,4 +94,7 @@ def test_drift_shows_changed_and_unmentioned_settings(account, queue):
     assert jobs["unmentioned"] == [{"path": "DelaySeconds", "value": 5}]
     assert (logs["status"], logs["unmentioned"]) == ("IN_SYNC", [{"path": "RetentionInDays", "value": 7}])
     assert run.status == FINDINGS
-    assert "  ~ VisibilityTimeout: 60 in the template, 90 live\n  ? DelaySeconds: 5 live" in stack(account, "drift", "web").stdout
+    assert (
+        "  ~ VisibilityTimeout: 60 in the template, 90 live\n  ? DelaySeconds: 5 live"
+        in stack(account, "drift", "web").stdout
+    )

@@ -69,7 +69,9 @@ class Case:
         self.elb.delete_listener(ListenerArn=ids["Listener"])
 
     def listen(self, port):
-        created = self.elb.create_listener(LoadBalancerArn=self.balancer, Port=port, Protocol="HTTP", DefaultActions=respond("404"))
+        created = self.elb.create_listener(
+            LoadBalancerArn=self.balancer, Port=port, Protocol="HTTP", DefaultActions=respond("404")
+        )
         listener = created["Listeners"][0]["ListenerArn"]
         host = {"Field": "host-header", "HostHeaderConfig": {"Values": ["app.example.com"]}}
         created = self.elb.create_rule(ListenerArn=listener, Priority=7, Conditions=[host], Actions=respond("200"))
@@ -107,7 +109,10 @@ def test_listener_comes_back_with_its_rule_its_export_and_what_waits_for_them(ca
     ]
     assert "Pause the pipeline" in run.stderr
     added = ("DeletionPolicy", "Metadata", "UnclickRevision")
-    kept = [[line for line in text.splitlines() if not line.strip().startswith(added)] for text in (TEMPLATE, case.stack.body)]
+    kept = [
+        [line for line in text.splitlines() if not line.strip().startswith(added)]
+        for text in (TEMPLATE, case.stack.body)
+    ]
     assert kept[0] == kept[1]
 
 
@@ -137,7 +142,9 @@ def test_a_doubtful_match_is_asked_about_and_never_guessed(case):
 
 def test_an_export_in_use_is_refused_beforehand(case):
     case.listen(80)
-    case.service.given("other", "Resources: {It: {Type: AWS::SNS::Topic, Properties: {DisplayName: !ImportValue web-listener}}}", {})
+    case.service.given(
+        "other", "Resources: {It: {Type: AWS::SNS::Topic, Properties: {DisplayName: !ImportValue web-listener}}}", {}
+    )
     run = case.run("--yes")
     assert (unclear(run, "web-listener.*in use by other"), writes(run)) == ([], ["DetectStackDrift"])
 
@@ -147,7 +154,10 @@ def test_an_export_in_use_is_refused_beforehand(case):
     [
         ("Transform: AWS::Serverless-2016-10-31\n" + TEMPLATE, "has a Transform"),
         (
-            TEMPLATE.replace("Outputs:", "  Extra:\n    Type: AWS::ElasticLoadBalancingV2::ListenerCertificate\n    DependsOn: Listener\nOutputs:"),
+            TEMPLATE.replace(
+                "Outputs:",
+                "  Extra:\n    Type: AWS::ElasticLoadBalancingV2::ListenerCertificate\n    DependsOn: Listener\nOutputs:",
+            ),
             "Extra depends on .* cannot be imported",
         ),
     ],
@@ -203,7 +213,9 @@ def test_settling_changes_one_inert_resource_and_never_the_service(case):
     assert writes(stack(case.account, "settle", "web", "--dry-run")) == []
     run = stack(case.account, "settle", "web", "--yes")
     assert (run.status, case.stack.status) == (0, "UPDATE_COMPLETE"), run.stderr
-    assert [[(each["LogicalResourceId"], each["Scope"]) for each in step] for step in case.service.executed] == [[("Logs", ["Metadata"])]]
+    assert [[(each["LogicalResourceId"], each["Scope"]) for each in step] for step in case.service.executed] == [
+        [("Logs", ["Metadata"])]
+    ]
     assert writes(stack(case.account, "settle", "web", "--yes")) == []
 
     lively = "Resources: {A: {Type: AWS::ECS::Service}, B: {Type: Custom::B}, C: {Type: AWS::CloudFormation::Stack}}"

@@ -27,7 +27,9 @@ def stack(account: Account, *arguments: str | Path, typed: str = "", kill_at_wri
 
     with account.gateway.during("*", count):
         command = [UNCLICK, "stack", *arguments]
-        with subprocess.Popen(command, cwd=account.work, env=account.env(), stdin=pipe, stdout=pipe, stderr=pipe, text=True) as process:
+        with subprocess.Popen(
+            command, cwd=account.work, env=account.env(), stdin=pipe, stdout=pipe, stderr=pipe, text=True
+        ) as process:
             started.set()
             stdout, stderr = process.communicate(typed, timeout=900)
     with (account.work / "unclick.log").open("a") as log:

@@ -37,7 +37,9 @@ class StandIn:
         self.stacks[name] = Stack(name, body, "CREATE_COMPLETE", physical_ids, **more)  # type: ignore[arg-type]
         return self.stacks[name]
 
-    def _answer(self, call: Call, _: Send) -> Reply:
+    def _answer(self, call: Call, send: Send) -> Reply:
+        if call.region != self.account.region:
+            return send(call)
         operation = getattr(self, "_" + re.sub(r"(?<!^)(?=[A-Z])", "_", call.action).lower())
         try:
             return wire.encode(call, operation(nested(call)))
@@ -112,7 +114,9 @@ class StandIn:
         return {"Exports": exports}
 
     def _users(self, export: str) -> list[str]:
-        return [name for name, stack in self.stacks.items() if f"{{'Fn::ImportValue': '{export}'}}" in str(stack.template)]
+        return [
+            name for name, stack in self.stacks.items() if f"{{'Fn::ImportValue': '{export}'}}" in str(stack.template)
+        ]
 
     def _list_imports(self, request: Json) -> Json:
         if users := self._users(request["ExportName"]):
@@ -139,7 +143,9 @@ class StandIn:
 
     def _create_change_set(self, request: Json) -> Json:
         is_import = request["ChangeSetType"] == "IMPORT"
-        stack = self.stacks.get(request["StackName"], Stack(request["StackName"])) if is_import else self._stack(request)
+        stack = (
+            self.stacks.get(request["StackName"], Stack(request["StackName"])) if is_import else self._stack(request)
+        )
         if stack.name in self._finishers:
             raise Refusal(f"Stack is in {stack.status} state and can not be updated.")
         body = self._body(request)

@@ -83,7 +83,14 @@ pub fn run(arguments: &CheckArguments) -> Result<Status> {
 }
 
 fn read(path: &Path, skips_others: bool) -> Result<Option<Checked<'_>>, Error> {
-    let file = read_text(path)?;
+    let file = match read_text(path) {
+        // CloudFormation would not take it either, so it is something else, such as a lock file.
+        Err(error @ (Error::TooLarge | Error::Malformed { .. })) if skips_others => {
+            console::say(&format!("Passed over {}: {error}", path.display()));
+            return Ok(None);
+        }
+        file => file?,
+    };
     if skips_others && !(file.text.contains("Resources") && file.text.contains("::")) {
         return Ok(None);
     }

@@ -9,7 +9,7 @@ fn help_names_every_command_and_each_has_an_example() {
     let sandbox = Sandbox::new();
     let help = stdout(&sandbox.run(&["--help"]).success().stderr(""));
     assert!(help.contains("Exit status"), "{help}");
-    for command in ["import", "scan", "generate", "types"] {
+    for command in ["import", "scan", "generate", "check", "stack", "types"] {
         assert!(help.contains(&format!("\n  {command} ")), "{help}");
         let own = stdout(&sandbox.run(&[command, "--help"]).success());
         assert!(own.contains(&format!("\n  unclick {command} ")), "{own}");
@@ -41,7 +41,7 @@ fn types_are_listed_in_order_as_text_and_as_json() {
 fn wrong_usage_gives_status_2_and_names_the_mistake() {
     let sandbox = Sandbox::new();
     let before = sandbox.tree("");
-    let mistakes: [(&[&str], &str); 10] = [
+    let mistakes: [(&[&str], &str); 16] = [
         (&[], "Usage"),
         (&["export"], "'export'"),
         (&["import"], "<CLOUD>"),
@@ -52,6 +52,12 @@ fn wrong_usage_gives_status_2_and_names_the_mistake() {
         (&["generate", SNAPSHOT, "--json"], "--json needs --format cloudformation"),
         (&["generate", SNAPSHOT, "--format", "cloudformation", "--as-module"], "are for Terraform"),
         (&["types", "--yaml"], "'--yaml'"),
+        (&["check"], "<TEMPLATE>"),
+        (&["stack", "adopt"], "--recreated"),
+        (&["stack", "adopt", "--recreated"], "--stack"),
+        (&["stack", "adopt", "out", "--stack", "web", "--recreated"], "cannot be used with"),
+        (&["stack", "adopt", "--stack", "web", "--recreated", "--match", "Listener"], "expected LOGICAL_ID=ID"),
+        (&["stack", "settle", "web", "--yes", "--dry-run"], "cannot be used with"),
     ];
     for (arguments, named) in mistakes {
         let said = stderr(&sandbox.run(arguments).code(2).stdout(""));
