@@ -44,6 +44,7 @@ Outputs:
     Value: !Ref Listener
     Export: {Name: web-listener}
 """
+UNIMPORTABLE = "  Extra:\n    Type: AWS::ElasticLoadBalancingV2::ListenerCertificate\n    DependsOn: Listener\n"
 SETTINGS = {"Tags": [{"Key": "pipeline", "Value": "web"}], "RoleARN": "arn:aws:iam::111122223333:role/deploy"}
 ADOPT = ("adopt", "--stack", "web", "--recreated")
 
@@ -153,13 +154,7 @@ def test_an_export_in_use_is_refused_beforehand(case):
     ("template", "about"),
     [
         ("Transform: AWS::Serverless-2016-10-31\n" + TEMPLATE, "has a Transform"),
-        (
-            TEMPLATE.replace(
-                "Outputs:",
-                "  Extra:\n    Type: AWS::ElasticLoadBalancingV2::ListenerCertificate\n    DependsOn: Listener\nOutputs:",
-            ),
-            "Extra depends on .* cannot be imported",
-        ),
+        (TEMPLATE.replace("Outputs:", UNIMPORTABLE + "Outputs:"), "Extra depends on .* cannot be imported"),
     ],
     ids=["transform", "dependant"],
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import UTC, datetime
+from typing import Any
 from urllib.parse import urlsplit
 
 from botocore.exceptions import ClientError
@@ -33,8 +34,8 @@ class StandIn:
         self._finishers: dict[str, Callable[[], None]] = {}
         account.gateway.on("cloudformation:*", self._answer)
 
-    def given(self, name: str, body: str, physical_ids: dict[str, str], **more: Json) -> Stack:
-        self.stacks[name] = Stack(name, body, "CREATE_COMPLETE", physical_ids, **more)  # type: ignore[arg-type]
+    def given(self, name: str, body: str, physical_ids: dict[str, str], **more: Any) -> Stack:
+        self.stacks[name] = Stack(name, body, "CREATE_COMPLETE", physical_ids, **more)
         return self.stacks[name]
 
     def _answer(self, call: Call, send: Send) -> Reply:
@@ -149,7 +150,8 @@ class StandIn:
         if stack.name in self._finishers:
             raise Refusal(f"Stack is in {stack.status} state and can not be updated.")
         body = self._body(request)
-        template, settings = changes.parse(body), {key: request[key] for key in ("Tags", "RoleARN") if key in request}
+        template = changes.parse(body)
+        settings: Json = {key: request[key] for key in ("Tags", "RoleARN") if key in request}
         changes.check_template(template, request.get("Capabilities", []))
         exports = {name for other in self.stacks.values() if other is not stack for name in other.exports()}
         if missing := {*re.findall(r"'Fn::ImportValue': '([^']+)'", str(template))} - exports:
