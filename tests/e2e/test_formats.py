@@ -21,6 +21,7 @@ CLOUDFORMATION_LACKS = {
         "aws_lb_target_group health_check.*healthy_threshold",
         "aws_lb_target_group health_check.matcher",
         "aws_lb_target_group health_check.path",
+        "aws_lb_target_group target_group_health.*.minimum_healthy_targets_*",
         "aws_rds_cluster_instance promotion_tier",
         "aws_sqs_queue max_message_size",
         "aws_vpc_security_group_egress_rule *",
