@@ -181,7 +181,14 @@ aws_s3_bucket_logging:
     settings:
       - rename: {TargetBucket: DestinationBucketName, TargetPrefix: LogFilePrefix}
     code: {links: {LoggingConfiguration.DestinationBucketName: aws_s3_bucket.id}}
-  code: {file: storage, links: {bucket: _parent.id, target_bucket: aws_s3_bucket.id}}
+  code:
+    file: storage
+    links: {bucket: _parent.id, target_bucket: aws_s3_bucket.id}
+    waits:
+      - for: [aws_s3_bucket_policy, aws_s3_bucket_acl]
+        via: [aws_s3_bucket]
+        beyond_parent: true
+        because: S3 needs the target bucket's permission to deliver logs.
 
 aws_s3_bucket_website_configuration:
   <<: *companion

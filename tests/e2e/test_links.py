@@ -50,6 +50,14 @@ def test_reference_uses_the_attribute_that_the_field_means(services):
     assert f"{logs}.arn" in services.resource("aws_s3_bucket_policy", "acme-logs").references("policy")
 
 
+def test_logging_waits_for_the_policy_of_its_target_alone(services):
+    own, target = (services.resource("aws_s3_bucket_policy", name).address for name in ("acme-site", "acme-logs"))
+    awaited = services.plan.waits_for(services.resource("aws_s3_bucket_logging", "acme-site").address)
+    assert (target in awaited, own in awaited) == (True, False)
+    policy = services.declared("aws_s3_bucket_policy", "acme-logs")
+    assert services.declared("aws_s3_bucket", "acme-site").depends_on == [policy.name]
+
+
 def test_function_target_waits_for_its_permission(servers):
     attachment = servers.resource("aws_lb_target_group_attachment", "function")
     assert servers.resource("aws_lambda_permission", "status").address in servers.plan.waits_for(attachment.address)

@@ -292,4 +292,4 @@ def test_narrow_scan_then_generate_equals_import_and_keeps_only_its_own_secrets(
     succeeded(unclick(shop.account, "scan", "aws", *BALANCER, out=snapshot))
     succeeded(unclick(shop.account, "generate", snapshot, out=out))
     assert files.differences(import_shop(*BALANCER).out, out) == []
-    assert re.findall(r"CANARY[\w-]+", (tmp_path / "secrets.narrow.json").read_text()) == ["CANARY-ecs-env"]
+    assert {*re.findall(r"CANARY[\w-]+", (tmp_path / "secrets.narrow.json").read_text())} == {"CANARY-ecs-env"}

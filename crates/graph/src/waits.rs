@@ -25,10 +25,13 @@ pub(crate) fn add_waits(graph: &mut Graph) {
         forwards.chain(backwards).copied().collect()
     };
     let find = |at: usize, wait: &Wait| {
-        let shared = wait
+        let mut shared = wait
             .via
             .iter()
             .fold(BTreeSet::from([at]), |reached, types| reached.iter().flat_map(|at| step(*at, types)).collect());
+        if wait.beyond_parent && shared.len() > 1 {
+            shared.retain(|own| nodes[at].parent != Some(*own));
+        }
         let found = shared
             .iter()
             .flat_map(|shared| wait.types.iter().filter_map(|ty| users.get(&(*shared, ty.as_str()))))

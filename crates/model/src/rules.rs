@@ -156,6 +156,9 @@ pub struct Wait {
     pub types: OneOrMany<String>,
     /// The references to follow, by type, to the resource that those also refer to. `<type` follows one backwards.
     pub via: Vec<OneOrMany<String>>,
+    /// Whether the resource's own parent counts only if `via` reaches nothing else.
+    #[serde(default)]
+    pub beyond_parent: bool,
     /// Values that the state must have.
     #[serde(rename = "if", default)]
     pub condition: BTreeMap<String, serde_json::Value>,

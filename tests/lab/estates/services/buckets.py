@@ -25,6 +25,11 @@ def build(estate: Estate) -> None:
 
     delivery = allow("s3:PutObject", f"arn:aws:s3:::{logs}/*", Principal=principal("logging.s3"))
     s3.put_bucket_policy(Bucket=estate.record("aws_s3_bucket_policy", logs, logs), Policy=policy(delivery))
+    tls_only = {"Effect": "Deny", "Principal": "*", "Condition": {"Bool": {"aws:SecureTransport": "false"}}}
+    s3.put_bucket_policy(
+        Bucket=estate.record("aws_s3_bucket_policy", site, site),
+        Policy=policy(allow("s3:GetObject", f"arn:aws:s3:::{site}/*") | tls_only),
+    )
     s3.put_bucket_logging(
         Bucket=site, BucketLoggingStatus={"LoggingEnabled": {"TargetBucket": logs, "TargetPrefix": "site/"}}
     )
