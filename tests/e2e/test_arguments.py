@@ -40,7 +40,7 @@ def test_bucket_settings_are_companions_of_the_bucket(services):
     bucket = services.resource("aws_s3_bucket", "acme-site")
     assert bucket.expressions.keys() == {"bucket"}
     companions = [e.type for e in services.estate.manifest if e.name == "acme-site" and e.type != "aws_s3_bucket"]
-    assert len(companions) == 7
+    assert len(companions) == 8
     for kind in companions:
         assert bucket.address in services.resource(kind, "acme-site").references("bucket")
 
