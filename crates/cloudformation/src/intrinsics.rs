@@ -13,6 +13,8 @@ use crate::stacks::Stack;
 
 /// The parameter that names the bucket to which packages are uploaded.
 pub const PACKAGE_BUCKET: &str = "PackageBucket";
+/// How the name of a parameter ends that takes a package's key.
+pub const PACKAGE_KEY: &str = "PackageKey";
 /// Keys that follow all others.
 const LAST: [&str; 1] = ["Tags"];
 
@@ -167,7 +169,7 @@ impl<'a> Speller<'a> {
             ("S3Bucket", self.parameter(PACKAGE_BUCKET, bucket, Source::Caller)),
             (
                 "S3Key",
-                self.parameter(&format!("{}PackageKey", owner.logical_id), &key, Source::Given(Expr::text(path))),
+                self.parameter(&format!("{}{PACKAGE_KEY}", owner.logical_id), &key, Source::Given(Expr::text(path))),
             ),
         ])
     }

@@ -13,7 +13,7 @@ mod yaml;
 
 pub use document::{Member, Node, member};
 pub use files::{EXISTING_STACK, Placed, Syntax, Written, write};
-pub use intrinsics::PACKAGE_BUCKET;
+pub use intrinsics::{PACKAGE_BUCKET, PACKAGE_KEY};
 pub use project::{Projection, Shaping, TAGS, project};
 pub use schema::{Schema, Shape};
 pub use template::with_own_tags;

@@ -84,12 +84,8 @@ impl Remote<'_> {
         deployed: Option<&Deployed>,
         template_bytes: usize,
     ) -> Result<Values> {
-        // The final template is a little longer, by its number.
-        const MARGIN: usize = 200;
+        self.ensure_sendable(template_bytes).await?;
         let mut values = local.secrets.clone();
-        if template_bytes + MARGIN > limits::INLINE_BYTES {
-            self.bucket("has a template that is too large to send").await?;
-        }
         let is_set = |name: &str| deployed.is_some_and(|stack| stack.parameter(name).is_some());
         for (parameter, path) in local.packages.iter().filter(|(parameter, _)| !is_set(parameter)) {
             let package = std::fs::read(path).with_context(|| format!("cannot read the package {}", path.display()))?;

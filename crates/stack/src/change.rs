@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
-use unclick_cloudformation::limits;
 use unclick_distill::Concealer;
 use unclick_template::Document;
 
@@ -137,8 +136,7 @@ impl Remote<'_> {
             }
         }
         let source = template.source();
-        if source.len() > limits::INLINE_BYTES {
-            let bucket = self.bucket("has a template that is too large to send").await?;
+        if let Some(bucket) = self.template_bucket(source.len()).await? {
             request["TemplateURL"] = self.upload(bucket, source.into(), "template").await?.into();
         } else {
             request["TemplateBody"] = source.into();

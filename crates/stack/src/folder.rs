@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use unclick_cloudformation::Schema;
+use unclick_cloudformation::{PACKAGE_KEY, Schema};
 use unclick_template::{Document, Item, Template, read_text};
 
 use crate::change::{Import, Values};
@@ -91,7 +91,7 @@ impl Local {
             let file = Path::new(declared.get("Default")?.text()?);
             let is_within =
                 file.starts_with("files") && file.components().all(|part| matches!(part, Component::Normal(_)));
-            (is_within && key.ends_with("PackageKey")).then(|| (key.to_owned(), folder.join(file)))
+            (is_within && key.ends_with(PACKAGE_KEY)).then(|| (key.to_owned(), folder.join(file)))
         };
         let packages = template.section("Parameters").iter().filter_map(|own| package(&own.key, &own.value)).collect();
         let secrets = given.into_iter().map(|own| (own.parameter_key, own.parameter_value)).collect();

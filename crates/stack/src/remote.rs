@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value as Json, json};
+use unclick_aws::Live;
 use unclick_aws_api::{Error, StackWriter};
 use unclick_template::Document;
 
@@ -45,6 +46,12 @@ pub(crate) fn text(json: &Json) -> &str {
 
 pub(crate) fn items(json: &Json) -> &[Json] {
     json.as_array().map_or(&[], Vec::as_slice)
+}
+
+impl Owned {
+    pub fn is(&self, live: &Live) -> bool {
+        live.ty == self.ty && live.ids.contains(&self.physical_id)
+    }
 }
 
 impl Deployed {

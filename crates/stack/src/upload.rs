@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use unclick_aws_api::StackWriter;
+use unclick_cloudformation::limits;
 
 use crate::remote::{Remote, text};
 
@@ -34,6 +35,21 @@ impl<'a> Remote<'a> {
             }
         }
         bail!("{} {need}, and no --bucket is in {}", self.name, self.region)
+    }
+
+    /// None if a template of this size can go in the request itself.
+    pub async fn template_bucket(&self, bytes: usize) -> Result<Option<&'a str>> {
+        if bytes <= limits::INLINE_BYTES {
+            return Ok(None);
+        }
+        self.bucket("has a template that is too large to send").await.map(Some)
+    }
+
+    /// Fails before any write if a later step would lack a bucket for the template.
+    pub async fn ensure_sendable(&self, template_bytes: usize) -> Result<()> {
+        // The final template is a little longer, by its revision number.
+        const MARGIN: usize = 200;
+        self.template_bucket(template_bytes + MARGIN).await.map(drop)
     }
 
     /// Returns the object's URL.

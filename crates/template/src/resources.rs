@@ -107,6 +107,10 @@ impl<'t> Template<'t> {
         order.into_iter().map(|at| &self.resources[at]).collect()
     }
 
+    pub(crate) fn default_of(&self, parameter: &str) -> Option<String> {
+        self.document.root().get("Parameters")?.get(parameter)?.get("Default")?.scalar()
+    }
+
     pub(crate) fn place(&self, name: &str) -> Option<usize> {
         self.places.get(name).copied()
     }

@@ -60,7 +60,7 @@ pub async fn drift(session: &Session<'_>, name: &str) -> Result<Drift> {
     let live = survey(session.catalog, session.account, remote.region, name, &types, Some(&ids)).await?;
     let mut unread = Vec::new();
     for compared in drift.resources.iter_mut().filter(|own| own.status != "DELETED") {
-        let found = live.resources.iter().find(|own| own.ty == compared.ty && own.ids.contains(&compared.physical_id));
+        let found = live.resources.iter().find(|own| deployed.resources[&compared.logical_id].is(own));
         match (found, deployed.template.root().get("Resources").and_then(|all| all.get(&compared.logical_id))) {
             (Some(found), Some(declared)) => {
                 compared.unmentioned = unmentioned::settings(found, declared.get("Properties"), &deployed)

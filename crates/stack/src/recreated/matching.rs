@@ -59,12 +59,14 @@ impl Remote<'_> {
             // Drift detection is no mere read.
             deleted.extend(deployed.resources.keys().filter(|name| matcher.is_gone(name)).cloned());
         }
+        let mut dependants: Vec<&Resource> = Vec::new();
         for resource in template.in_order().into_iter().filter(|own| deployed.resources.contains_key(own.name)) {
-            let taken: Vec<&str> = matcher.imports.iter().map(|import| import.logical_resource_id.as_str()).collect();
-            let is_dependant = template.with_dependants(&taken).iter().any(|own| own.name == resource.name);
+            let is_dependant = dependants.iter().any(|own| own.name == resource.name);
             if is_dependant || deleted.contains(resource.name) {
                 let is_deleted = deleted.contains(resource.name) || matcher.is_gone(resource.name);
                 matcher.take(resource, matches.get(resource.name), is_deleted, is_dependant).await?;
+                let taken: Vec<&str> = matcher.imports.iter().map(|own| own.logical_resource_id.as_str()).collect();
+                dependants = template.with_dependants(&taken);
             }
         }
         if deleted.is_empty() {
@@ -97,11 +99,7 @@ impl Remote<'_> {
         }
         for (name, owned) in &deployed.resources {
             scope.values.insert(name.clone(), owned.physical_id.clone());
-            survey
-                .resources
-                .iter()
-                .filter(|live| live.ty == owned.ty && live.ids.contains(&owned.physical_id))
-                .for_each(|live| scope.bind(name, live));
+            survey.resources.iter().filter(|live| owned.is(live)).for_each(|live| scope.bind(name, live));
         }
         if deployed.template.source().contains("ImportValue") {
             let reply = self.read("ListExports", json!({})).await?;
@@ -193,16 +191,13 @@ impl<'a> Matcher<'a> {
 
     async fn choose(&self, resource: &Resource<'_>) -> Result<Option<&'a Live>> {
         let (session, name) = (self.remote.session, resource.name);
-        let is_free =
-            |live: &&Live| {
-                !self
-                    .imports
-                    .iter()
-                    .any(|import| import.resource_type == live.ty && import.resource_identifier == live.identifier)
-                    && !self.deployed.resources.iter().any(|(other, owned)| {
-                        other != name && owned.ty == live.ty && live.ids.contains(&owned.physical_id)
-                    })
-            };
+        let is_free = |live: &&Live| {
+            !self
+                .imports
+                .iter()
+                .any(|import| import.resource_type == live.ty && import.resource_identifier == live.identifier)
+                && !self.deployed.resources.iter().any(|(other, owned)| other != name && owned.is(live))
+        };
         let judged = self
             .of_type(resource.ty)
             .filter(is_free)

@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
-use unclick_cloudformation::{Node, limits};
+use unclick_cloudformation::Node;
 use unclick_template::{Document, Edit, Entry, Template, mentions};
 
 use crate::change::{Change, Import, Intent, Values};
@@ -60,9 +60,7 @@ pub async fn recreated(
         cut.apply(&retained)?;
         remote.check_exports(&deployed, &cut).await?;
     }
-    if retained.source().len() + 200 > limits::INLINE_BYTES {
-        remote.bucket("has a template that is too large to send").await?;
-    }
+    remote.ensure_sendable(retained.source().len()).await?;
     if session.dry_run {
         session.say(format!("Would retain, remove and import again: {}", names.join(", ")));
         return Ok(Vec::new());

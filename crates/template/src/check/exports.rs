@@ -21,13 +21,11 @@ struct Name {
 impl Name {
     fn of(item: &Item, input: &Input) -> Self {
         let (mut glob, mut likely) = (String::new(), String::new());
-        let default =
-            |name: &str| input.template.document.root().get("Parameters")?.get(name)?.get("Default")?.scalar();
         for piece in sub_pieces(&spelling(item)) {
             let (pattern, value) = match piece {
                 Hole::Text(text) => (text, text.to_owned()),
                 Hole::Name("AWS::StackName", _) => ("*", input.name.to_owned()),
-                Hole::Name(name, _) => ("*", default(name).unwrap_or_else(|| format!("${{{name}}}"))),
+                Hole::Name(name, _) => ("*", input.template.default_of(name).unwrap_or_else(|| format!("${{{name}}}"))),
             };
             glob.push_str(pattern);
             likely.push_str(&value);

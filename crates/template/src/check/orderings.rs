@@ -109,8 +109,7 @@ impl<'t> Checker<'t> {
 
     /// A parameter counts as its default. What cannot be known gives `if_unknown`.
     fn passes(&self, at: usize, tests: &Tests, if_unknown: bool, scenario: &Scenario) -> Result<bool, Open> {
-        let parameters = self.template.document.root().get("Parameters");
-        let default = |item: &Item| parameters?.get(item.get("Ref")?.text()?)?.get("Default")?.scalar();
+        let default = |item: &Item| self.template.default_of(item.get("Ref")?.text()?);
         let fits = |leaf: &Leaf, globs: &[String]| {
             let value = leaf.item.scalar().or_else(|| default(leaf.item));
             let text = value.clone().unwrap_or_else(|| spelling(leaf.item));

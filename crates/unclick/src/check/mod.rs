@@ -94,8 +94,10 @@ fn read(path: &Path, skips_others: bool) -> Result<Option<Checked<'_>>, Error> {
     if skips_others && !(file.text.contains("Resources") && file.text.contains("::")) {
         return Ok(None);
     }
-    let parsed = Document::parse(file.text.clone())
-        .and_then(|document| Template::of(&document).map(drop).map(|()| document.clone()));
+    let parsed = Document::parse(file.text.clone()).and_then(|document| {
+        Template::of(&document)?;
+        Ok(document)
+    });
     match parsed {
         Err(Error::NoTemplate) if skips_others => Ok(None),
         parsed => Ok(Some(Checked { path, file, document: parsed?, findings: Vec::new() })),
