@@ -135,19 +135,23 @@ code:
       - [sandbox, sbx]
     conventional_prefixes: [/ecs/, /aws/lambda/, alias/]
     foundations:
-      [network, vpn, encryption, certificates, aws_ecs_cluster, aws_iam_policy, aws_key_pair, aws_route53_zone, aws_sns_topic]
+      [network, vpn, transit, encryption, certificates, organization, aws_ecs_cluster, aws_eks_cluster,
+       aws_iam_policy, aws_key_pair, aws_route53_zone, aws_sns_topic]
     modules:
-      - {name: network, files: [network, security_groups, vpn], holds: network and security groups}
-      - {name: iam, files: [iam], holds: "roles, users and policies"}
-      - {name: storage, files: [storage, encryption, parameters], holds: "buckets, file systems, keys and parameters"}
-      - {name: database, files: [database, cache], holds: databases and caches}
-      - {name: messaging, files: [messaging, events], holds: "queues, topics and events"}
+      - {name: network, files: [network, security_groups, vpn, transit, firewall], holds: network and security groups}
+      - {name: iam, files: [iam, identity], holds: "roles, users and policies"}
+      - {name: storage, files: [storage, encryption, parameters, backup], holds: "buckets, file systems, keys and parameters"}
+      - {name: database, files: [database, cache, search], holds: databases and caches}
+      - {name: analytics, files: [analytics, streams, machine_learning], holds: "streams, analytics and models"}
+      - {name: messaging, files: [messaging, events, email], holds: "queues, topics and events"}
       - {name: load_balancing, files: [load_balancing, certificates], holds: load balancers and certificates}
       - {name: service, files: [containers, deployment, scaling], holds: containers and their deployment}
-      - {name: compute, files: [compute], holds: instances and scaling groups}
-      - {name: functions, files: [functions], holds: functions}
+      - {name: compute, files: [compute, operations], holds: instances and scaling groups}
+      - {name: functions, files: [functions, workflows], holds: functions}
+      - {name: api, files: [api], holds: APIs}
       - {name: edge, files: [dns, cdn], holds: DNS and content delivery}
       - {name: monitoring, files: [monitoring], holds: logs and alarms}
+      - {name: governance, files: [audit, security, organization], holds: audit and security services}
     service_words: [acm, cloudwatch, dynamodb, ecr, ecs, efs, iam, kms, lambda, lb, route53, s3, secretsmanager, sns, sqs, ssm]
     # Descriptions write these words in capitals.
     acronyms: [

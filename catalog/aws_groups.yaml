@@ -1,12 +1,4 @@
-# Names that stand for several types in --resources and --excludes. A type here need not have an entry yet.
-
-# Types whose objects are imported in another form.
-aws_security_group_rule: [aws_vpc_security_group_egress_rule, aws_vpc_security_group_ingress_rule]
-aws_iam_policy_attachment: [
-  aws_iam_group_policy_attachment, aws_iam_role_policy_attachment, aws_iam_user_policy_attachment,
-]
-
-# Terraformer's groups.
+# Terraformer's groups, for --resources and --excludes. Each type has an entry, or is in aws_not_written.yaml.
 accessanalyzer: [aws_accessanalyzer_analyzer]
 acm: [aws_acm_certificate]
 alb: [

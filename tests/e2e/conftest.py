@@ -7,7 +7,7 @@ import pytest
 
 from lab import tools
 from lab.account import endpoint_env, open_lab
-from lab.estates import awkward, backends, platform, servers, services, shop, small, stages
+from lab.estates import awkward, backends, platform, servers, services, shop, small, stages, systems
 from lab.product import Imported, unclick
 
 
@@ -36,6 +36,10 @@ imported_awkward = imported_estate("awkward", awkward.build)
 imported_stages = imported_estate("stages", stages.build)
 imported_platform = imported_estate("platform", platform.build)
 imported_small = imported_estate("small", small.build)
+for each in systems.NAMES:
+    globals()[f"imported_{each}"] = imported_estate(
+        each, lambda account, name=each: systems.system(name).build(account)
+    )
 
 
 @pytest.fixture(scope="session")

@@ -8,14 +8,6 @@ from lab.judges.stacks import Stacks
 from lab.product import import_estate
 from lab.tools import UNCLICK
 
-# What cfn-lint may warn of, and why that is right.
-JUSTIFIED = {
-    "W1011": "a dynamic reference needs a secret store that the account may not have, so a password is a parameter",
-    "W3690": "the live cluster runs that engine version",
-    "W3691": "the live database runs that engine version",
-    "W3697": "the account has a launch configuration",
-}
-
 # By estate, what the report names as having no property.
 NOTIFICATION_NAMES = "aws_s3_bucket_notification: the names of its notifications are"
 UNPLACED = {"services": [NOTIFICATION_NAMES], "awkward": [NOTIFICATION_NAMES]}
@@ -35,7 +27,7 @@ def test_exits_0_with_a_complete_report_and_only_reads(imported):
 
 
 def test_cfn_lint_finds_nothing(stacks):
-    assert [finding for finding in stacks.lint() if not finding.startswith(tuple(JUSTIFIED))] == []
+    assert stacks.unjustified() == []
 
 
 def test_is_ready_to_import(stacks):

@@ -95,13 +95,14 @@ def endpoint_env(url: str) -> dict[str, str]:
 class Lab:
     """Opens accounts in one emulator. They share unclick's schema cache."""
 
-    def __init__(self, work: Path, emulator: Emulator, cleanup: ExitStack) -> None:
+    def __init__(self, work: Path, emulator: Emulator, cleanup: ExitStack, cache: Path) -> None:
         self._work = work
         self._emulator = emulator
         self._cleanup = cleanup
         self._shared_env = {
             "TF_CLI_CONFIG_FILE": str(tools.write_terraform_config(work)),
-            "UNCLICK_CACHE_DIR": str(work / "cache"),
+            "UNCLICK_CACHE_DIR": str(cache),
+            **{name: os.environ[name] for name in ["UNCLICK_CATALOG"] if name in os.environ},
         }
 
     def account(self, name: str, region: str = REGION) -> Account:
@@ -121,6 +122,6 @@ class Lab:
 
 
 @contextmanager
-def open_lab(work: Path) -> Iterator[Lab]:
+def open_lab(work: Path, cache: Path | None = None) -> Iterator[Lab]:
     with running_emulator(work / "emulator.log") as emulator, ExitStack() as cleanup:
-        yield Lab(work, emulator, cleanup)
+        yield Lab(work, emulator, cleanup, cache or work / "cache")

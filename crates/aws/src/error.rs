@@ -2,7 +2,7 @@
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("the built-in catalogue is faulty: {0}")]
+    #[error("the catalogue is faulty: {0}")]
     Catalog(String),
     #[error("no region is set: pass --regions, or set AWS_REGION or the profile's region")]
     NoRegion,

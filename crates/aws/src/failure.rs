@@ -54,6 +54,11 @@ pub(crate) fn of_call(error: unclick_aws_api::Error, action: String, of_listed: 
     Finding { action: Some(action), ..finding }.into()
 }
 
+pub(crate) fn not_enabled(error: &unclick_aws_api::Error, action: String) -> Failure {
+    let reason = format!("{action} is not enabled for this account ({error})");
+    Finding { action: Some(action), ..Finding::new(Kind::Unavailable, reason) }.into()
+}
+
 /// An error reply from AWS. The provider reports them as prose, in the words of the SDK for Go.
 struct Reported<'a> {
     service: &'a str,

@@ -26,7 +26,7 @@ mod unsupported;
 mod vanished;
 
 pub use account::Account;
-pub use catalog::{Catalog, NameError, Subcommand, TypeSummary};
+pub use catalog::{Catalog, Coverage, NameError, ServiceFile, Subcommand, TypeSummary};
 pub use downloads::file_hash;
 pub use error::Error;
 pub use journal::Journal;

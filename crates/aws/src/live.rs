@@ -54,8 +54,8 @@ pub async fn survey(
 ) -> Result<Survey, Error> {
     let account = Account { regions: vec![region.to_owned()], ..account.clone() };
     let entries = || catalog.entries.values().filter(|entry| types.contains(entry.cloudformation.ty.as_str()));
-    let selection =
-        Selection { types: Some(entries().map(|entry| entry.ty.clone()).collect()), ..Selection::default() };
+    let named: BTreeSet<String> = entries().map(|entry| entry.ty.clone()).collect();
+    let selection = Selection { types: Some(named.clone()), named, ..Selection::default() };
     let options = ScanOptions {
         provider: None,
         cloudformation: true,

@@ -64,6 +64,9 @@ impl<'a> Draft<'a> {
             return Err(Finding::new(Kind::Inexpressible, lacks.fill_text(subject)?).into());
         }
         let ty = settings.iter().find_map(|settings| settings.ty.as_ref()).unwrap_or(&own.ty);
+        if ty.is_empty() {
+            return Err(Finding::new(Kind::Inexpressible, "its entry names no CloudFormation type").into());
+        }
         let schema = Schema::of(ty).ok_or_else(|| Failure::Fatal(Error::Catalog(format!("{ty} has no schema"))))?;
         let values = values(item.entry, item)?;
         let mut shaping = shaping(catalog, own, &settings, subject)?;

@@ -23,8 +23,28 @@ impl TryFrom<String> for Query {
     type Error = String;
 
     fn try_from(source: String) -> Result<Self, String> {
+        check_size(&source)?;
         Ok(Self { ast: jmespath::parse(&source).map_err(|error| error.to_string())?, source })
     }
+}
+
+/// The library recurses at each operator, and overflows at a huge index. The longest built-in query has about 50.
+const MAX_OPERATORS: usize = 150;
+const MAX_INDEX_DIGITS: usize = 6;
+
+fn check_size(source: &str) -> Result<(), String> {
+    if source.matches(['(', '[', '{', '.', '!', '&', '|', '*', '=', '<', '>']).count() > MAX_OPERATORS {
+        return Err(format!("the query has more than the limit of {MAX_OPERATORS} operators and brackets"));
+    }
+    let is_of_index = |c: char| c.is_ascii_digit() || c.is_whitespace() || ['-', ':'].contains(&c);
+    let indexes = source.split('[').skip(1).filter_map(|rest| rest.split(|c| !is_of_index(c)).next());
+    if indexes
+        .flat_map(|index| index.split(|c: char| !c.is_ascii_digit()))
+        .any(|digits| digits.len() > MAX_INDEX_DIGITS)
+    {
+        return Err(format!("an index has more than the limit of {MAX_INDEX_DIGITS} digits"));
+    }
+    Ok(())
 }
 
 impl Query {
@@ -252,6 +272,18 @@ mod tests {
     #[test]
     fn a_missing_part_is_an_error_not_a_wrong_id() {
         assert_eq!(fill(json!("{a}/{b}"), json!({"a": "x"})).unwrap_err(), "the reply has no b");
+    }
+
+    #[test]
+    fn a_query_that_would_crash_the_library_is_refused() {
+        let refusal = |source: String| Query::try_from(source).unwrap_err();
+        for part in ["[", "(", "!", "a.", "a||", "[]", "a|"] {
+            assert!(refusal(part.repeat(5000) + "a").contains("limit of 150"), "{part}");
+        }
+        assert!(refusal("a[1::2147483647]".into()).contains("limit of 6 digits"));
+        assert!(refusal("99999999999999999999".into()).contains("Parse error"));
+        let deepest = Query::try_from("[".repeat(MAX_OPERATORS) + "a" + &"]".repeat(MAX_OPERATORS)).unwrap();
+        assert!(deepest.holds(&from_json(json!({"a": 1}))).unwrap());
     }
 
     #[test]

@@ -14,6 +14,8 @@ pub struct Selection {
     /// None for every type.
     pub types: Option<BTreeSet<String>>,
     pub excluded: BTreeSet<String>,
+    /// The types that were asked for in particular, and not as one of many.
+    pub named: BTreeSet<String>,
     pub tags: Vec<TagFilter>,
     /// The ids, ARNs and names of the resources to start from.
     pub seeds: Vec<String>,

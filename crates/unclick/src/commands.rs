@@ -3,22 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use unclick_aws::{Catalog, Scan, TypeSummary};
+use unclick_aws::{Catalog, Scan};
 use unclick_model::Format;
 
-use crate::Status;
 use crate::accounts::{self, AccountData};
-use crate::arguments::{Command, Filters, Source, Target, TypeSettings};
+use crate::arguments::{Arguments, Command, Filters, Source, Target, TypeSettings};
 use crate::console::{self, Detail};
 use crate::job::Job;
 use crate::known::Known;
 use crate::report::Report;
 use crate::scanner::Scanner;
 use crate::snapshot_files::SnapshotWriter;
+use crate::{Status, user_catalog};
 
-pub async fn run(command: Command, types: &TypeSettings) -> Result<Status> {
+pub async fn run(Arguments { command, catalog: folder }: Arguments, types: &TypeSettings) -> Result<Status> {
     // `check` runs in commit hooks, and needs none.
-    let catalog = Catalog::embedded;
+    let catalog = || user_catalog::load(folder.as_deref());
     match command {
         Command::Check(arguments) => crate::check::run(&arguments),
         Command::Stack(command) => crate::stack::run(&catalog()?, command).await,
@@ -33,7 +33,7 @@ pub async fn run(command: Command, types: &TypeSettings) -> Result<Status> {
             generate(&catalog()?, &snapshots, &target, &filters, types).await
         }
         Command::Policy(arguments) => crate::policy::run(&catalog()?, &arguments, types),
-        Command::Types { json } => list_types(&catalog()?, json),
+        Command::Types(arguments) => crate::types::run(folder.as_deref(), arguments).await,
     }
 }
 
@@ -102,21 +102,5 @@ async fn generate(
 
 fn list_groups(catalog: &Catalog) -> Result<Status> {
     console::print(&catalog.terraformer_groups().flat_map(|(name, _)| [name, "\n"]).collect::<String>())?;
-    Ok(Status::Complete)
-}
-
-fn list_types(catalog: &Catalog, json: bool) -> Result<Status> {
-    let types = catalog.types();
-    let text = if json {
-        serde_json::to_string_pretty(&types)? + "\n"
-    } else {
-        let width = types.iter().map(|summary| summary.ty.len()).max().unwrap_or_default();
-        let service_width = types.iter().map(|summary| summary.service.len()).max().unwrap_or_default();
-        let line = |TypeSummary { ty, service, cloudformation, .. }: &TypeSummary| {
-            format!("{ty:width$}  {service:service_width$}  {}\n", cloudformation.as_deref().unwrap_or("-"))
-        };
-        types.iter().map(line).collect::<Vec<_>>().concat()
-    };
-    console::print(&text)?;
     Ok(Status::Complete)
 }

@@ -26,6 +26,8 @@ mod staging;
 mod state;
 mod terraforming;
 mod text_file;
+mod types;
+mod user_catalog;
 
 use std::process::ExitCode;
 
@@ -53,7 +55,7 @@ enum Status {
 struct WrongUsage(String);
 
 fn main() -> ExitCode {
-    let status = Arguments::read().and_then(|(command, types)| run(command, &types)).unwrap_or_else(|error| {
+    let status = Arguments::read().and_then(|(arguments, types)| run(arguments, &types)).unwrap_or_else(|error| {
         console::error(&error);
         let is_usage = error.is::<WrongUsage>() || error.is::<unclick_aws::NameError>();
         if is_usage { Status::WrongUsage } else { Status::Failed }
@@ -61,8 +63,8 @@ fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn run(command: Command, types: &TypeSettings) -> anyhow::Result<Status> {
-    let farewell = match command {
+fn run(arguments: Arguments, types: &TypeSettings) -> anyhow::Result<Status> {
+    let farewell = match arguments.command {
         Command::Stack(_) => {
             "Stopped. CloudFormation finishes what it has begun, and the same command carries on from there."
         }
@@ -74,7 +76,7 @@ fn run(command: Command, types: &TypeSettings) -> anyhow::Result<Status> {
         tokio::select! {
             biased;
             status = stopped(farewell) => status,
-            status = commands::run(command, types) => status,
+            status = commands::run(arguments, types) => status,
         }
     });
     // A name look-up that hangs must not hold up the exit.

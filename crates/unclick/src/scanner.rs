@@ -106,7 +106,7 @@ fn find(requirement: &Requirement, search: &Search, host: Option<&HostProject>) 
     Ok(unclick_plugin::find(requirement, search)?)
 }
 
-async fn download(requirement: &Requirement, search: &Search) -> Result<Binary> {
+pub async fn download(requirement: &Requirement, search: &Search) -> Result<Binary> {
     if requirement.supported.matches(&requirement.tested) {
         console::say(&format!("Downloading the {} provider {}", requirement.name, requirement.tested));
     }

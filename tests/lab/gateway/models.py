@@ -1,37 +1,39 @@
 """Finds the operation of botocore's API models that a request calls."""
 
+import gzip
 import re
+from collections import defaultdict
 from functools import cache
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 import botocore.session
-from botocore.exceptions import UnknownServiceError
 
 from lab import Json
 
 Operation = Any  # botocore's OperationModel
 
-# The models of the services that sign their calls with another name than their own.
-MODELS_BY_SIGNING_NAME = {
-    "apigateway": ("apigateway", "apigatewayv2"),
-    "elasticfilesystem": ("efs",),
-    "elasticloadbalancing": ("elbv2", "elb"),
-    "monitoring": ("cloudwatch",),
-    "s3": ("s3", "s3control"),
-    "states": ("stepfunctions",),
-    "tagging": ("resourcegroupstaggingapi",),
-}
+HEAD = 2000  # bytes at the start of a model, which hold its metadata
 
 _session = botocore.session.get_session()
 
 
 @cache
+def _services_by_signing_name() -> dict[str, list[str]]:
+    """Loading all the models would take a quarter of a minute."""
+    found = defaultdict(list)
+    for path in sorted(Path(botocore.__file__).parent.glob("data/*/*/service-2.json.gz")):
+        with gzip.open(path, "rt") as file:
+            metadata = dict(reversed(re.findall(r'"(signingName|endpointPrefix)": ?"([^"]+)"', file.read(HEAD))))
+        found[metadata.get("signingName") or metadata.get("endpointPrefix", "")].append(path.parts[-3])
+    # Neptune and DocumentDB speak a part of RDS's API, under its name.
+    return {name: sorted(set(own), key=lambda service: (service != name, service)) for name, own in found.items()}
+
+
+@cache
 def _models(service: str) -> list[Any]:
-    try:
-        return [_session.get_service_model(name) for name in MODELS_BY_SIGNING_NAME.get(service, (service,))]
-    except UnknownServiceError:
-        return []
+    return [_session.get_service_model(name) for name in _services_by_signing_name().get(service, [])]
 
 
 def named_operation(service: str, action: str, version: str | None = None) -> Operation | None:

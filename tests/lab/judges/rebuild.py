@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lab import Json
 from lab.account import Account
+from lab.estates.systems import System
 from lab.judges import files
 from lab.judges.plan import Plan, assigned_ids, leaves
 from lab.product import unclick
@@ -24,13 +25,18 @@ NOT_REBUILT = {
 }
 
 
-def rebuild_losses(source: Account, root: Path, original: Plan, target: Account) -> list[str]:
+def rebuild_losses(
+    source: Account, root: Path, original: Plan, target: Account, own: System | None = None
+) -> list[str]:
     """Each live setting that did not come back."""
+    unbuildable, not_rebuilt = (own.unbuildable, own.not_rebuilt) if own else ({}, {})
+    changes = [change for change in original.changes if change["type"] not in unbuildable]
+    targets = [f"-target={change['address']}" for change in changes if unbuildable]
     copy = files.edited_copy(root, target.work / REBUILT, files.IMPORT_BLOCK, "")
     for path in copy.glob("*.tfvars"):
         path.write_text(path.read_text().replace(source.id, target.id))
     target.must("terraform", "init", cwd=copy)
-    target.must("terraform", "apply", "-auto-approve", "-parallelism=40", cwd=copy)
+    target.must("terraform", "apply", "-auto-approve", "-parallelism=40", *targets, cwd=copy)
     rebuilt = {change["address"]: change["change"] for change in Plan(target, copy).changes}
     (provider,) = json.loads(target.must("terraform", "providers", "schema", "-json", cwd=copy))[
         "provider_schemas"
@@ -43,8 +49,9 @@ def rebuild_losses(source: Account, root: Path, original: Plan, target: Account)
     old_ids = re.compile("|".join(map(re.escape, sorted(renamed, key=len, reverse=True))))
 
     faults = []
-    for change in original.changes:
-        block, excused = provider["resource_schemas"][change["type"]]["block"], NOT_REBUILT.get(change["type"], set())
+    for change in changes:
+        block = provider["resource_schemas"][change["type"]]["block"]
+        excused = NOT_REBUILT.get(change["type"], set()) | not_rebuilt.get(change["type"], set())
         settings = json.dumps(_settable(block, change["change"]["before"]))
         expected = json.loads(old_ids.sub(lambda found: renamed[found[0]], settings))
         # A setting that the code asks for counts as rebuilt even where the emulator drops it.
@@ -58,10 +65,10 @@ def rebuild_losses(source: Account, root: Path, original: Plan, target: Account)
     return faults
 
 
-def unrecognised(target: Account, regions: list[str]) -> list[str]:
+def unrecognised(target: Account, regions: list[str], *selection: str) -> list[str]:
     """After a rebuild, where unclick does not match the account's resources to the state's objects one to one."""
     state = target.work / REBUILT / "terraform.tfstate"
-    options = ("--regions", ",".join(regions), "--unmanaged", state)
+    options = ("--regions", ",".join(regions), *selection, "--unmanaged", state)
     run = unclick(target, "import", "aws", *options, out=target.work / "unmanaged")
     held = {note["reason"].partition(" holds it as ")[2] for note in run.notes("managed", "")}
     addresses = target.must("terraform", "state", "list", cwd=state.parent).splitlines()

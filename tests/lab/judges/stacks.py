@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -18,6 +18,13 @@ from lab.estates.seed import Entry
 from lab.judges.plan import ASSIGNED_ID
 
 CFN_LINT = Path(sys.executable).with_name("cfn-lint")
+# What cfn-lint may warn of, and why that is right.
+JUSTIFIED = {
+    "W1011": "a dynamic reference needs a secret store that the account may not have, so a password is a parameter",
+    "W3690": "the live cluster runs that engine version",
+    "W3691": "the live database runs that engine version",
+    "W3697": "the account has a launch configuration",
+}
 
 
 def load(path: Path) -> Json:
@@ -93,6 +100,9 @@ class Stacks:
         if not done.stdout:
             raise RuntimeError(done.stderr)
         return sorted({f"{each['Rule']['Id']} {each['Message']}" for each in json.loads(done.stdout)})
+
+    def unjustified(self, also_justified: Iterable[str] = ()) -> list[str]:
+        return [finding for finding in self.lint() if not finding.startswith((*JUSTIFIED, *also_justified))]
 
     def import_faults(self) -> list[str]:
         faults = []

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use unclick_model::Pattern;
 use unclick_model::rules::{OneOrMany, TypeRules};
 use unclick_model::selection::{Brings, Tagging};
+use unclick_model::{Pattern, glob_matches};
 
 use super::{CloudFormation, Recognition};
 use crate::query::{Query, Template};
@@ -18,6 +18,9 @@ pub(crate) struct Entry {
     /// The catalogue file that holds it.
     #[serde(skip)]
     pub service: String,
+    /// Whether it comes from the user's own folder.
+    #[serde(skip)]
+    pub is_users: bool,
     /// Listed once for the account. A child takes this from its parent.
     #[serde(default)]
     pub global: bool,
@@ -46,6 +49,8 @@ pub(crate) struct Entry {
     pub reads: Vec<Call>,
     #[serde(default)]
     pub skip: Vec<Skip>,
+    /// Why it is skipped unless `--resources` names it.
+    pub when_named: Option<String>,
     /// Facts for other entries, which find these texts in `_marks.NAME`.
     #[serde(default)]
     pub marks: BTreeMap<String, Query>,
@@ -80,6 +85,9 @@ pub(crate) struct Fetch {
     /// Without one, `items` looks in the parent.
     pub call: Option<Call>,
     pub with: Option<Template>,
+    /// The one region that serves the call, for a global service whose endpoint rules do not say so.
+    #[serde(rename = "in")]
+    pub served_in: Option<String>,
     /// Whether many items make this very call, so that one reply serves them all.
     #[serde(default)]
     pub shared: bool,
@@ -88,9 +96,27 @@ pub(crate) struct Fetch {
     pub each: Vec<String>,
     /// Without one, the whole reply.
     pub items: Option<Query>,
-    /// Error codes that mean "there is none".
+    /// Errors that mean "there is none".
     #[serde(default)]
-    pub absent: Vec<String>,
+    pub absent: Refusals,
+    /// Errors that mean that the account cannot use the service.
+    #[serde(default)]
+    pub disabled: Refusals,
+}
+
+/// Error codes, or where a code has several meanings, globs for `Code: message`.
+#[derive(Debug, Default, Deserialize)]
+pub(crate) struct Refusals(Vec<String>);
+
+impl Refusals {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn include(&self, error: &unclick_aws_api::Error) -> bool {
+        let Some(code) = &error.code else { return false };
+        self.0.iter().any(|own| own == code || glob_matches(own, &error.to_string()))
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]

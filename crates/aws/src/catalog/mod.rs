@@ -1,8 +1,8 @@
 //! The resource types, as data embedded from `catalog/`.
 
 mod cloudformation;
+mod coverage;
 mod entry;
-#[cfg(test)]
 mod lint;
 mod managed;
 mod names;
@@ -14,14 +14,15 @@ use std::ffi::OsStr;
 
 use include_dir::{Dir, File, include_dir};
 use indexmap::IndexMap;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use unclick_model::Format;
-use unclick_model::rules::Rules;
+use unclick_model::rules::{Rules, TypeRules};
 use unclick_plugin::Requirement;
 
 use crate::Error;
 pub(crate) use cloudformation::{CloudFormation, Properties};
+pub use coverage::{Coverage, TypeSummary};
 pub(crate) use entry::{Call, Download, Entry, Fetch, Lookup, Settings};
 pub(crate) use managed::{Form, Members, Recognition};
 pub use names::NameError;
@@ -59,59 +60,67 @@ pub struct Catalog {
     cloudformation_rules: Rules,
     /// Names that stand for several types, some of which may have no entry.
     groups: BTreeMap<String, Vec<String>>,
+    not_written: BTreeMap<String, coverage::NotWritten>,
 }
 
-#[derive(Debug, Serialize)]
-pub struct TypeSummary {
-    #[serde(rename = "type")]
-    pub ty: String,
-    pub service: String,
-    pub global: bool,
-    /// The IAM actions that listing it calls. The provider needs more to read it.
-    pub actions: Vec<String>,
-    /// The CloudFormation type that it is written as, or within.
-    pub cloudformation: Option<String>,
+/// A file of entries.
+pub struct ServiceFile<'a> {
+    /// Without its extension.
+    pub name: &'a str,
+    pub text: &'a str,
 }
 
 fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, Error> {
     serde_saphyr::from_str(text).map_err(|error| Error::Catalog(format!("{name}: {error}")))
 }
 
+/// In the order in which they are written.
+fn entries_in<'a>(files: impl IntoIterator<Item = &'a ServiceFile<'a>>) -> Result<IndexMap<String, Entry>, Error> {
+    let mut entries = IndexMap::new();
+    for ServiceFile { name, text } in files {
+        for (ty, entry) in parse::<Option<IndexMap<String, Entry>>>(name, text)?.unwrap_or_default() {
+            if let Some(first) = entries.insert(ty.clone(), Entry { ty, service: (*name).to_owned(), ..entry }) {
+                return Err(Error::Catalog(format!("{} has two entries, in {} and {name}", first.ty, first.service)));
+            }
+        }
+    }
+    Ok(entries)
+}
+
 impl Catalog {
     pub fn embedded() -> Result<Self, Error> {
-        let service = |file: &'static File| {
-            (
-                file.path().file_stem().and_then(OsStr::to_str).unwrap_or_default(),
-                file.contents_utf8().unwrap_or_default(),
-            )
-        };
-        Self::of(SERVICES.files().map(service))
+        Self::extended(&[])
     }
 
-    /// From the name and the text of each service's file.
-    fn of<'a>(services: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self, Error> {
+    /// With a user's entries, which take the place of built-in ones. They are not checked: see `refusals`.
+    pub fn extended(users: &[ServiceFile]) -> Result<Self, Error> {
+        let file = |file: &'static File| ServiceFile {
+            name: file.path().file_stem().and_then(OsStr::to_str).unwrap_or_default(),
+            text: file.contents_utf8().unwrap_or_default(),
+        };
+        let mut entries = entries_in(&SERVICES.files().map(file).collect::<Vec<_>>())?;
+        entries.extend(entries_in(users)?.into_iter().map(|(ty, entry)| (ty, Entry { is_users: true, ..entry })));
+        Self::of(entries)
+    }
+
+    fn of(written: IndexMap<String, Entry>) -> Result<Self, Error> {
         let mut general: General = parse("aws.yaml", GENERAL)?;
         let mut entries = BTreeMap::new();
-        for (service, text) in services {
-            let found: IndexMap<String, Entry> = parse(service, text)?;
-            for (ty, mut entry) in found {
-                let mut rules = std::mem::take(&mut entry.code);
-                rules.rank = entries.len();
-                if rules.file.is_empty() {
-                    service.clone_into(&mut rules.file);
-                }
-                general.code.types.insert(ty.clone(), rules);
-                if entries.insert(ty.clone(), Entry { ty: ty.clone(), service: service.to_owned(), ..entry }).is_some()
-                {
-                    return Err(Error::Catalog(format!("{ty} has two entries")));
-                }
+        for (rank, (ty, mut entry)) in written.into_iter().enumerate() {
+            let mut rules = TypeRules { rank, ..std::mem::take(&mut entry.code) };
+            if rules.file.is_empty() {
+                rules.file.clone_from(&entry.service);
             }
+            general.code.types.insert(ty.clone(), rules);
+            entries.insert(ty, entry);
         }
         for (rules, entry) in general.code.types.values_mut().zip(entries.values()) {
             rules.ties = ties::ties(entry, !rules.identifiers.is_empty(), &entries);
         }
         let cloudformation_rules = cloudformation::rules(&general.code, &general.cloudformation, &entries);
-        Ok(Self { general, entries, cloudformation_rules, groups: parse("aws_groups.yaml", GROUPS)? })
+        let mut not_written = coverage::not_written()?;
+        not_written.retain(|ty, _| !entries.get(ty).is_some_and(|entry| entry.is_for(Format::Terraform)));
+        Ok(Self { general, entries, cloudformation_rules, groups: parse("aws_groups.yaml", GROUPS)?, not_written })
     }
 
     pub fn rules(&self) -> &Rules {
@@ -135,32 +144,18 @@ impl Catalog {
         }
     }
 
-    pub fn types(&self) -> Vec<TypeSummary> {
-        let summary = |entry: &Entry| {
-            let calls = entry.fetches().filter_map(|fetch| fetch.call.as_ref());
-            let mut actions: Vec<String> = calls.map(Call::action).collect();
-            actions.sort();
-            actions.dedup();
-            let cloudformation = Some(entry.cloudformation.ty.clone()).filter(|ty| !ty.is_empty());
-            TypeSummary {
-                ty: entry.ty.clone(),
-                service: entry.service.clone(),
-                global: self.is_global(entry),
-                actions,
-                cloudformation,
-            }
-        };
-        self.named_entries().map(summary).collect()
-    }
-
     /// Those that a user can name. The others are parts that only CloudFormation writes apart from their parent.
     pub(crate) fn named_entries(&self) -> impl Iterator<Item = &Entry> {
         self.entries.values().filter(|entry| entry.is_for(Format::Terraform))
     }
 
     pub(crate) fn is_global(&self, entry: &Entry) -> bool {
-        let parent = entry.parent.first().and_then(|parent| self.entries.get(parent));
-        entry.region.is_none() && parent.map_or(entry.global, |parent| self.is_global(parent))
+        self.lineage(entry).all(|own| own.region.is_none()) && self.lineage(entry).any(|own| own.global)
+    }
+
+    /// The entry, its first parent, that one's, and so on. It ends even where they go round in a circle.
+    fn lineage<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Entry> {
+        std::iter::successors(Some(entry), |entry| self.entries.get(entry.parent.first()?)).take(self.entries.len())
     }
 
     pub(crate) fn children<'a>(&'a self, parent: &'a Entry) -> impl Iterator<Item = &'a Entry> {
@@ -180,11 +175,6 @@ impl Entry {
     /// Whether `--with-secrets` imports more of it.
     pub(crate) fn holds_secrets(&self) -> bool {
         self.skip.iter().any(|skip| skip.secret)
-    }
-
-    pub(crate) fn fetches(&self) -> impl Iterator<Item = &Fetch> {
-        let downloads = self.settings.iter().filter_map(|settings| Some(&settings.download.as_ref()?.url));
-        [&self.list].into_iter().chain(&self.details).chain(downloads)
     }
 }
 

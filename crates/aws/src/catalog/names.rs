@@ -18,6 +18,8 @@ pub enum NameError {
     Unmatched { name: String, nearest: Option<String> },
     #[error("unclick does not cover '{0}' yet; {SEE_TYPES}")]
     Uncovered(String),
+    #[error("unclick cannot import '{name}': {reason}")]
+    Unsupported { name: String, reason: String },
     #[error("--excludes leaves none of the types that are selected")]
     NothingLeft,
 }
@@ -40,6 +42,7 @@ impl Catalog {
                 Err(NameError::Uncovered(_)) => {
                     remarks.push(format!("{name} is left out anyway: it is not covered yet"));
                 }
+                Err(NameError::Unsupported { .. }) => {}
                 Err(error) => return Err(error),
             }
         }
@@ -47,11 +50,14 @@ impl Catalog {
             // `iam` without `aws_iam_user` means no user's policies either.
             let stays = |ty: &String| ty == name || !self.has_owner_in(ty, &selection.excluded);
             let types: Vec<String> = self.types_named(name)?.into_iter().filter(stays).collect();
+            // The group `iam` has access keys among much else, while `cloudformation` is nothing but stacks.
+            if types.iter().all(|ty| ty == name || self.is_only_named(ty)) {
+                selection.named.extend(types.iter().cloned());
+            }
             selection.types.get_or_insert_default().extend(types);
-            let members = self.groups.get(name).into_iter().flatten();
-            let lacking: Vec<&str> = members.filter(|ty| !self.entries.contains_key(*ty)).map(String::as_str).collect();
-            remarks
-                .extend((!lacking.is_empty()).then(|| format!("Of {name}, not covered yet: {}", lacking.join(", "))));
+            let members = self.groups.get(name).into_iter().flatten().map(String::as_str).chain([name]);
+            let not_written = members.filter_map(|ty| self.not_written.get_key_value(ty));
+            remarks.extend(not_written.map(|(ty, own)| format!("{ty} is not written: {}", own.explanation())));
         }
         if resources.iter().any(|name| name.trim() == "*") {
             selection.types = None;
@@ -62,26 +68,33 @@ impl Catalog {
         Ok((selection, remarks))
     }
 
+    fn is_only_named(&self, ty: &str) -> bool {
+        self.entries.get(ty).is_some_and(|entry| entry.when_named.is_some())
+            || self.rules().ties(ty).owners().iter().any(|owner| self.is_only_named(owner))
+    }
+
     fn has_owner_in(&self, ty: &str, types: &BTreeSet<String>) -> bool {
         self.rules().ties(ty).owners().iter().any(|owner| types.contains(owner) || self.has_owner_in(owner, types))
     }
 
     /// Never empty.
     pub fn types_named(&self, name: &str) -> Result<Vec<String>, NameError> {
-        let group = self.groups.get(name);
+        let members = self.groups.get(name).map_or_else(|| vec![name.to_owned()], Clone::clone);
+        let not_written = || members.iter().filter_map(|ty| self.not_written.get(ty));
+        let successors: Vec<&String> = not_written().flat_map(|own| &own.by).collect();
         let service = name.strip_prefix(SERVICE);
-        let is_named = |entry: &&Entry| match (service, group) {
-            (Some(service), _) => self.services_of(entry).contains(&service),
-            (_, Some(members)) => members.contains(&entry.ty),
-            _ => glob_matches(name, &entry.ty),
+        let is_named = |entry: &&Entry| match service {
+            Some(service) => self.services_of(entry).contains(&service),
+            None => successors.contains(&&entry.ty) || members.iter().any(|glob| glob_matches(glob, &entry.ty)),
         };
         let types: Vec<String> = self.named_entries().filter(is_named).map(|entry| entry.ty.clone()).collect();
         if !types.is_empty() {
             return Ok(types);
         }
-        let is_known = group.is_some()
-            || service.is_some_and(unclick_aws_api::is_service)
-            || self.groups.values().flatten().any(|ty| glob_matches(name, ty));
+        if let Some(own) = not_written().next() {
+            return Err(NameError::Unsupported { name: name.to_owned(), reason: own.reason.clone() });
+        }
+        let is_known = service.is_some_and(unclick_aws_api::is_service);
         let (name, nearest) = (name.to_owned(), self.nearest(name));
         Err(match name.contains('*') {
             _ if is_known => NameError::Uncovered(name),
@@ -92,8 +105,7 @@ impl Catalog {
 
     /// Its catalogue file, and botocore's name for the service that lists it.
     fn services_of<'a>(&'a self, entry: &'a Entry) -> Vec<&'a str> {
-        let mut line = std::iter::successors(Some(entry), |entry| self.entries.get(entry.parent.first()?));
-        let call = line.find_map(|entry| entry.list.call.as_ref());
+        let call = self.lineage(entry).find_map(|entry| entry.list.call.as_ref());
         call.map(|call| call.service.as_str()).into_iter().chain([entry.service.as_str()]).collect()
     }
 

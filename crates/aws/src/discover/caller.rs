@@ -11,7 +11,7 @@ use unclick_model::{Finding, Kind};
 
 use super::Item;
 use crate::catalog::{Call, Fetch};
-use crate::failure::{Failure, of_call};
+use crate::failure::{Failure, not_enabled, of_call};
 use crate::query::{from_json, text, with};
 use crate::{Account, Error};
 
@@ -60,11 +60,10 @@ impl<'a> Caller<'a> {
             Some(call) => {
                 let params = fetch.with.as_ref().map_or(Ok(json!({})), |params| params.fill(subject))?;
                 let about = if fetch.shared { About::Region } else { about };
-                match self.call(call, region, &params, about).await {
+                match self.call(call, fetch.served_in.as_deref().unwrap_or(region), &params, about).await {
                     Ok(reply) => reply,
-                    Err(error) if error.code.as_ref().is_some_and(|code| fetch.absent.contains(code)) => {
-                        return Ok(nothing());
-                    }
+                    Err(error) if fetch.absent.include(&error) => return Ok(nothing()),
+                    Err(error) if fetch.disabled.include(&error) => return Err(not_enabled(&error, call.action())),
                     Err(error) => return Err(of_call(error, call.action(), about == About::Item)),
                 }
             }

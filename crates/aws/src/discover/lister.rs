@@ -8,7 +8,7 @@ use jmespath::Rcvar;
 use serde_json::json;
 use unclick_model::{Finding, Key};
 
-use super::sift::skipped_on_sight;
+use super::sift::{Asked, skipped_on_sight};
 use super::{About, Caller, Item};
 use crate::catalog::Entry;
 use crate::failure::Failure;
@@ -21,7 +21,7 @@ const AT_ONCE: usize = 32;
 pub(super) struct Lister<'a> {
     pub catalog: &'a Catalog,
     pub caller: &'a Caller<'a>,
-    pub with_secrets: bool,
+    pub asked: Asked<'a>,
     /// The types to list.
     pub types: BTreeSet<&'a str>,
 }
@@ -62,25 +62,39 @@ impl<'a> Lister<'a> {
         self.types.contains(entry.ty.as_str())
     }
 
-    /// What global resources use in the partition's global region, if that is not scanned anyway.
+    /// What global resources use in the partition's global region, if that is not scanned anyway, and what those use.
     async fn follow(&self, items: &[Item<'a>]) -> Result<Vec<Item<'a>>, Error> {
         let account = self.caller.account;
         let region = &account.partition.global_region;
+        let is_global = |item: &&Item| item.key.region.is_none() && !account.regions.contains(region);
+        let mut used = self.used_by(items.iter().filter(is_global));
+        let mut followed: Vec<Item> = Vec::new();
+        while let Some((ty, mut ids)) = used.pop_last() {
+            followed.iter().filter(|item| item.key.ty == ty).for_each(|item| drop(ids.take(&item.key.id)));
+            let Some(entry) = self.catalog.entries.get(ty).filter(|_| !ids.is_empty()) else { continue };
+            let mut found = self.list_root(entry, Some(region)).await?;
+            found.retain(|item| ids.contains(&item.key.id));
+            let found = self.with_descendants(entry, found).await?;
+            self.used_by(&found).into_iter().for_each(|(ty, ids)| used.entry(ty).or_default().extend(ids));
+            followed.extend(found);
+        }
+        Ok(followed)
+    }
+
+    /// By type, the ids that their `follows` give.
+    fn used_by<'i>(&self, items: impl IntoIterator<Item = &'i Item<'a>>) -> BTreeMap<&'a str, BTreeSet<String>>
+    where
+        'a: 'i,
+    {
         let mut used: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
-        for item in items.iter().filter(|_| !account.regions.contains(region)) {
+        for item in items {
             for (ty, query) in item.entry.follows.iter().filter(|(ty, _)| self.types.contains(ty.as_str())) {
                 for id in query.find_all(&item.subject).unwrap_or_default() {
                     used.entry(ty).or_default().extend(id.as_string().cloned());
                 }
             }
         }
-        let mut followed = Vec::new();
-        for (entry, ids) in used.iter().filter_map(|(ty, ids)| Some((self.catalog.entries.get(*ty)?, ids))) {
-            let mut found = self.list_root(entry, Some(region)).await?;
-            found.retain(|item| ids.contains(&item.key.id));
-            followed.extend(self.with_descendants(entry, found).await?);
-        }
-        Ok(followed)
+        used
     }
 
     async fn list_root(&self, entry: &'a Entry, region: Option<&str>) -> Result<Vec<Item<'a>>, Error> {
@@ -111,8 +125,7 @@ impl<'a> Lister<'a> {
     }
 
     async fn list_children(&self, entry: &'a Entry, parents: &[Item<'a>]) -> Result<Vec<Item<'a>>, Error> {
-        let is_needed =
-            |parent: &&Item| !(entry.part && skipped_on_sight(parent, self.caller.account, self.with_secrets));
+        let is_needed = |parent: &&Item| !(entry.part && skipped_on_sight(parent, self.caller.account, self.asked));
         let parents: Vec<&Item<'a>> = parents.iter().filter(is_needed).collect();
         let under = |parent: &'_ Item<'a>| parent.key.region.clone();
         let mut sightings = Vec::new();
@@ -192,7 +205,7 @@ impl<'a> Lister<'a> {
         let key = Key { ty: entry.ty.clone(), region: sighting.region, id: String::new() };
         let mut item = Item { entry, key, parent: sighting.parent.map(|parent| parent.key.clone()), subject };
         // Sixty thousand instances of a scaling group need no further call.
-        if !skipped_on_sight(&item, self.caller.account, self.with_secrets) {
+        if !skipped_on_sight(&item, self.caller.account, self.asked) {
             self.caller.add_details(&entry.details, &mut item).await?;
         }
         if !entry.only.as_ref().map_or(Ok(true), |only| only.holds(&item.subject))? {

@@ -19,8 +19,8 @@ use crate::{Catalog, Error, ScanOptions};
 pub(crate) use caller::{About, Caller};
 use lister::Lister;
 pub(crate) use scope::Scope;
-pub(crate) use sift::Sifted;
 use sift::Sifter;
+pub(crate) use sift::{Asked, Sifted};
 use stacks::Stacks;
 pub(crate) use uncovered::Inventory;
 
@@ -64,15 +64,16 @@ impl<'a> Discoverer<'a> {
     pub async fn start(
         catalog: &'a Catalog,
         caller: &'a Caller<'a>,
-        options: &ScanOptions<'_>,
+        options: &ScanOptions<'a>,
         released_stack: Option<&str>,
     ) -> Result<(Self, Sifted<'a>, Inventory), Error> {
         let (rules, account) = (catalog.rules(), caller.account);
         let ScanOptions { selection, with_secrets, cloudformation, .. } = *options;
+        let asked = Asked { secrets: with_secrets, types: &selection.named };
         let Scope { listed, stack_regions } = Scope::new(catalog, selection, cloudformation);
         let is_late = |ty: &&str| !selection.is_by_type() && rules.ties(ty).bond == Bond::Setting;
         let (late, early): (BTreeSet<&str>, _) = listed.into_iter().partition(is_late);
-        let [late, early] = [late, early].map(|types| Lister { catalog, caller, with_secrets, types });
+        let [late, early] = [late, early].map(|types| Lister { catalog, caller, asked, types });
 
         let inventory =
             async { if selection.is_everything() { Inventory::list(caller).await } else { Ok(Inventory::default()) } };
@@ -84,7 +85,7 @@ impl<'a> Discoverer<'a> {
         if caller.has_found(Kind::Unavailable) {
             account.check_regions(&account.regions).await?;
         }
-        let sifter = Sifter::new(catalog, account, stacks, &items, with_secrets);
+        let sifter = Sifter::new(catalog, account, stacks, &items, asked);
         let sifted = sifter.sift(items);
         Ok((Self { late, sifter }, sifted, inventory))
     }
@@ -96,7 +97,7 @@ impl<'a> Discoverer<'a> {
 
     /// Those of `keys` that a new listing lacks. If any of it fails, none is known to be gone.
     pub async fn deleted_among(&self, mut keys: HashSet<Key>) -> Result<HashSet<Key>, Error> {
-        let Lister { catalog, with_secrets, .. } = self.late;
+        let Lister { catalog, asked, .. } = self.late;
         let caller = Caller::new(self.late.caller.account);
         // One in another region was found only by following a reference.
         keys.retain(|key| key.region.as_ref().is_none_or(|region| caller.account.regions.contains(region)));
@@ -107,7 +108,7 @@ impl<'a> Discoverer<'a> {
                 pending.extend(entry.parent.iter().filter_map(|ty| catalog.entries.get(ty)));
             }
         }
-        for item in (Lister { catalog, caller: &caller, with_secrets, types }).list_all().await? {
+        for item in (Lister { catalog, caller: &caller, asked, types }).list_all().await? {
             keys.remove(&item.key);
         }
         let is_whole = caller.take_findings().iter().all(|finding| finding.kind == Kind::Skipped);

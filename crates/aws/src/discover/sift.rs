@@ -1,6 +1,6 @@
 //! Decides which items are imported, and says why each of the others is not.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use jmespath::{Rcvar, Variable};
 use serde_json::Value as Json;
@@ -8,7 +8,7 @@ use unclick_model::{Expr, Finding, Key, Kind, Outside, Value, glob_matches};
 
 use super::Item;
 use super::stacks::Stacks;
-use crate::catalog::Lookup;
+use crate::catalog::{Entry, Lookup};
 use crate::query::{tags, with};
 use crate::{Account, Catalog};
 
@@ -20,10 +20,26 @@ pub(crate) struct Sifted<'a> {
     pub findings: Vec<Finding>,
 }
 
+/// What is imported only on request.
+#[derive(Clone, Copy)]
+pub(crate) struct Asked<'a> {
+    pub secrets: bool,
+    pub types: &'a BTreeSet<String>,
+}
+
+impl Asked<'_> {
+    /// Why its items are skipped, if that is for want of being named.
+    pub fn unnamed(self, entry: &Entry) -> Option<&str> {
+        entry.when_named.as_deref().filter(|_| !self.types.contains(&entry.ty))
+    }
+}
+
 /// Whether the item is skipped for a reason of its own, which then covers its parts and details too.
-pub(super) fn skipped_on_sight(item: &Item, account: &Account, with_secrets: bool) -> bool {
-    let own = item.entry.skips(with_secrets).filter(|skip| !skip.when.source.contains("_marks"));
-    unscanned_region(item, account).is_some() || own.into_iter().any(|skip| skip.when.holds(&item.subject) == Ok(true))
+pub(super) fn skipped_on_sight(item: &Item, account: &Account, asked: Asked) -> bool {
+    let own = item.entry.skips(asked.secrets).filter(|skip| !skip.when.source.contains("_marks"));
+    unscanned_region(item, account).is_some()
+        || asked.unnamed(item.entry).is_some()
+        || own.into_iter().any(|skip| skip.when.holds(&item.subject) == Ok(true))
 }
 
 fn unscanned_region<'i>(item: &'i Item, account: &Account) -> Option<&'i String> {
@@ -35,13 +51,13 @@ pub(super) struct Sifter<'a> {
     account: &'a Account,
     pub stacks: Stacks,
     marks: HashMap<Option<String>, Rcvar>,
-    with_secrets: bool,
+    asked: Asked<'a>,
 }
 
 impl<'a> Sifter<'a> {
     /// `items` holds all those that give marks.
-    pub fn new(catalog: &'a Catalog, account: &'a Account, stacks: Stacks, items: &[Item], with_secrets: bool) -> Self {
-        Self { catalog, account, stacks, marks: gather_marks(items), with_secrets }
+    pub fn new(catalog: &'a Catalog, account: &'a Account, stacks: Stacks, items: &[Item], asked: Asked<'a>) -> Self {
+        Self { catalog, account, stacks, marks: gather_marks(items), asked }
     }
 
     /// `items` has each parent before its children.
@@ -53,7 +69,7 @@ impl<'a> Sifter<'a> {
             let inherited = item.parent.as_ref().filter(|_| item.entry.part).and_then(|parent| {
                 Some(format!("part of {} {}, which is skipped: {}", parent.ty, parent.id, skipped.get(parent)?))
             });
-            let reason = own_reason(&item, self.account, self.with_secrets, &mut sifted.outside)
+            let reason = own_reason(&item, self.account, self.asked, &mut sifted.outside)
                 .map(|own| own.or_else(|| other_owner(self.catalog, &self.stacks, &item)).or(inherited));
             match reason {
                 Ok(None) => sifted.wanted.push(item),
@@ -90,20 +106,20 @@ fn gather_marks(items: &[Item]) -> HashMap<Option<String>, Rcvar> {
 fn own_reason(
     item: &Item,
     account: &Account,
-    with_secrets: bool,
+    asked: Asked,
     outside: &mut Vec<Outside>,
 ) -> Result<Option<String>, String> {
     if let Some(region) = unscanned_region(item, account) {
         return Ok(Some(format!("it is in {region}, which was not scanned")));
     }
-    for skip in item.entry.skips(with_secrets) {
+    for skip in item.entry.skips(asked.secrets) {
         if skip.when.holds(&item.subject)? {
             // A lookup that cannot be filled is for something that nothing can refer to.
             outside.extend(skip.lookup.as_ref().and_then(|lookup| look_up(lookup, item).ok()));
             return skip.because.fill_text(&item.subject).map(Some);
         }
     }
-    Ok(None)
+    Ok(asked.unnamed(item.entry).map(|why| format!("{why}; --resources {} imports it", item.entry.ty)))
 }
 
 fn other_owner(catalog: &Catalog, stacks: &Stacks, item: &Item) -> Option<String> {

@@ -8,7 +8,7 @@ use crate::Catalog;
 use crate::account::ALL;
 use crate::agenda::{Readable, goes_by_tags};
 use crate::catalog::{Call, Entry};
-use crate::discover::Scope;
+use crate::discover::{Asked, Scope};
 
 pub(super) struct Needed<'a> {
     pub service: &'a str,
@@ -28,7 +28,9 @@ pub(super) fn of_scan<'a>(catalog: &'a Catalog, options: &PolicyOptions) -> Vec<
     let is_for = |format| options.format.is_none_or(|own| own == format);
     let scope = Scope::new(catalog, selection, is_for(Format::CloudFormation));
     let readable = Readable::new(selection, catalog.rules());
-    let read: Vec<&Entry> = catalog.entries.values().filter(|entry| readable.has(&entry.ty, None)).collect();
+    let asked = Asked { secrets: options.with_secrets, types: &selection.named };
+    let is_read = |entry: &&Entry| readable.has(&entry.ty, None) && asked.unnamed(entry).is_none();
+    let read: Vec<&Entry> = catalog.entries.values().filter(is_read).collect();
 
     let asks_for_tags = goes_by_tags(selection) && read.iter().any(|entry| entry.arn.is_some());
     let general = [

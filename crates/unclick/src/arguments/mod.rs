@@ -22,6 +22,7 @@ use crate::diff::DiffArguments;
 use crate::policy::PolicyArguments;
 use crate::stack::StackCommand;
 use crate::terraforming::TerraformingArguments;
+use crate::types::TypesArguments;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -67,21 +68,24 @@ Examples:
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+    /// Add the resource types in this folder's YAML files, which can also replace built-in ones
+    #[arg(long, global = true, value_name = "DIR", env = "UNCLICK_CATALOG", help_heading = "Resource types")]
+    pub catalog: Option<PathBuf>,
 }
 
 impl Arguments {
     /// With what the config file adds. Exits, as clap does, on a mistake that clap finds.
-    pub fn read() -> Result<(Command, TypeSettings)> {
+    pub fn read() -> Result<(Self, TypeSettings)> {
         let mut words: Vec<OsString> = std::env::args_os().collect();
         terraformer::refuse_plans(&words)?;
         let types = config::apply(&mut words)?;
-        let command = Self::parse_from(words).command;
-        if let Command::Import { target, .. } | Command::Generate { target, .. } = &command
+        let arguments = Self::parse_from(words);
+        if let Command::Import { target, .. } | Command::Generate { target, .. } = &arguments.command
             && let Some(conflict) = target.conflict()
         {
             bail!(WrongUsage(conflict.into()));
         }
-        Ok((command, types))
+        Ok((arguments, types))
     }
 }
 
@@ -150,10 +154,6 @@ pub enum Command {
                             unclick policy --resources vpc,subnet --format terraform")]
     Policy(PolicyArguments),
     /// List the resource types that can be imported
-    #[command(after_help = "Example:\n  unclick types --json")]
-    Types {
-        /// Print JSON, with the IAM actions that listing each type calls
-        #[arg(long)]
-        json: bool,
-    },
+    #[command(after_help = "Examples:\n  unclick types --json\n  unclick types --catalog my-types --check")]
+    Types(TypesArguments),
 }

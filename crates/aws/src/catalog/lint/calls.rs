@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use unclick_aws_api::{Shape, describe, is_withheld};
+use unclick_aws_api::{Shape, describe, is_service, is_withheld};
 use unclick_model::selection::Tagging;
 
-use super::Lint;
 use super::infer::infer;
 use super::outline::Outline;
+use super::{Lint, NO_READS};
 use crate::catalog::{Call, Fetch, Settings};
 use crate::query::{Query, TAG_MEMBERS, Template};
 
@@ -54,14 +54,14 @@ impl Lint<'_> {
 
     pub(super) fn reads(&mut self, is_imported: bool) {
         let (entry, mut seen) = (self.entry, BTreeSet::new());
-        self.require(!is_imported || !entry.reads.is_empty(), "reads", "there are none: `scripts/reads` prints them");
+        self.require(!is_imported || !entry.reads.is_empty(), "reads", NO_READS);
         self.require(is_imported || entry.reads.is_empty(), "reads", "the provider never reads it");
         for Call { service, operation } in &entry.reads {
             let name = format!("{service}:{operation}");
             if is_withheld(service, operation) {
                 self.require(entry.holds_secrets(), "reads", format!("{name} is withheld, and no skip is `secret`"));
             } else if describe(service, operation).is_none() {
-                self.fault("reads", format!("there is no read operation {name}"));
+                self.fault("reads", why_not_callable(service, operation));
             }
             self.require(seen.insert((service, operation)), "reads", format!("{name} is there twice"));
         }
@@ -134,7 +134,12 @@ impl Lint<'_> {
         let reply = if let Some(call) = &fetch.call {
             self.call(field, call, fetch.with.as_ref(), subject)
         } else {
-            self.require(fetch.with.is_none() && fetch.absent.is_empty(), field, "`with` and `absent` need a call");
+            let is_bare = fetch.with.is_none() && fetch.absent.is_empty() && fetch.disabled.is_empty();
+            self.require(
+                is_bare && fetch.served_in.is_none(),
+                field,
+                "`with`, `in`, `absent` and `disabled` need a call",
+            );
             subject.clone()
         };
         fetch.items.as_ref().map_or(reply.clone(), |items| self.query(field, items, &reply))
@@ -143,7 +148,7 @@ impl Lint<'_> {
     fn call(&mut self, field: &str, call: &Call, with: Option<&Template>, subject: &Outline) -> Outline {
         let name = format!("{}:{}", call.service, call.operation);
         let Some(operation) = describe(&call.service, &call.operation) else {
-            self.fault(field, format!("there is no read operation {name}"));
+            self.fault(field, why_not_callable(&call.service, &call.operation));
             return Outline::Any;
         };
         self.parameter(field, &name, with.unwrap_or(&Template::Map([].into())), operation.input(), subject);
@@ -208,4 +213,20 @@ impl Lint<'_> {
             Outline::Any
         })
     }
+}
+
+/// The tables hold no other operations, so a write is told by its verb.
+fn why_not_callable(service: &str, operation: &str) -> String {
+    const READING: [&str; 6] = ["Describe", "Get", "Head", "List", "Lookup", "Search"];
+    let bare = operation.trim_start_matches("Batch").trim_start_matches("Admin");
+    let why = if !is_service(service) {
+        format!("botocore has no service named {service}")
+    } else if is_withheld(service, operation) {
+        "it hands out a secret or changes something".to_owned()
+    } else if READING.iter().any(|verb| bare.starts_with(verb)) {
+        "the service has none of that name".to_owned()
+    } else {
+        format!("a scan never writes, and a read starts with one of {}", READING.join(", "))
+    };
+    format!("there is no read operation {service}:{operation}: {why}")
 }

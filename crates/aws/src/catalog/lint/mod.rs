@@ -10,6 +10,7 @@ mod managed;
 mod outline;
 mod properties;
 mod references;
+#[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;
@@ -23,11 +24,33 @@ use outline::Outline;
 
 /// In a link or a label, the resource under which this one was listed.
 const PARENT: &str = "_parent";
+const NO_READS: &str = "there are none, so `unclick policy` allows too little";
+const NO_CLOUDFORMATION: &str = "it names no type, and does not say that CloudFormation `lacks` one";
 
-/// Each fault as `type: field: what is wrong`. Without a provider, what needs its schemas is not checked.
-fn faults(catalog: &Catalog, provider: Option<&Provider>) -> BTreeSet<String> {
+impl Catalog {
+    /// Each fault as `type: field: what is wrong`. Without a provider, what needs its schemas is not checked.
+    pub fn faults(&self, provider: Option<&Provider>) -> BTreeSet<String> {
+        let mut found = faults_of(self, self.entries.values(), provider);
+        found.extend(references::faulty_patterns(self.rules()));
+        found.extend(provider.into_iter().flat_map(|provider| arguments::missing_ambient_sources(self, provider)));
+        found
+    }
+
+    /// The faults of a user's entries that show without a provider. These may do without `reads` and `cloudformation`.
+    pub fn refusals(&self) -> BTreeSet<String> {
+        let mut found = faults_of(self, self.entries.values().filter(|entry| entry.is_users), None);
+        found.retain(|fault| !fault.ends_with(NO_READS) && !fault.ends_with(NO_CLOUDFORMATION));
+        found
+    }
+}
+
+fn faults_of<'a>(
+    catalog: &'a Catalog,
+    entries: impl Iterator<Item = &'a Entry>,
+    provider: Option<&Provider>,
+) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
-    for entry in catalog.entries.values() {
+    for entry in entries {
         let mut lint = Lint { catalog, entry, found: &mut found };
         lint.references();
         // The other checks walk up through the parents.
@@ -40,8 +63,6 @@ fn faults(catalog: &Catalog, provider: Option<&Provider>) -> BTreeSet<String> {
         lint.managed_objects(provider);
         lint.calls_and_queries(state.as_ref().map_or(Outline::Any, Outline::of_type));
     }
-    found.extend(references::faulty_patterns(catalog.rules()));
-    found.extend(provider.into_iter().flat_map(|provider| arguments::missing_ambient_sources(catalog, provider)));
     found
 }
 

@@ -5,7 +5,7 @@ use unclick_model::rules::TypeRules;
 use unclick_model::{Format, Pattern, glob_matches};
 
 use super::outline::Outline;
-use super::{Lint, PARENT, label_arguments, link_targets};
+use super::{Lint, NO_CLOUDFORMATION, PARENT, label_arguments, link_targets};
 use crate::catalog::Properties;
 
 impl Lint<'_> {
@@ -19,6 +19,9 @@ impl Lint<'_> {
         own.settings.iter().for_each(|settings| self.property_queries(settings, &subject));
         if own.settings.iter().any(|settings| settings.lacks.is_some() && settings.when.is_none()) {
             return;
+        }
+        if own.ty.is_empty() {
+            return self.fault("cloudformation", NO_CLOUDFORMATION);
         }
         let Some(schema) = Schema::of(&own.ty) else {
             return self.fault("cloudformation.type", format!("there is no type {:?}", own.ty));

@@ -6,8 +6,7 @@ use std::net::TcpListener;
 use tempfile::TempDir;
 use unclick_plugin::{Provider, Search};
 
-use super::faults;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, ServiceFile, entries_in};
 
 const SAMPLE: &str = r#"
 aws_vpc:
@@ -242,11 +241,11 @@ const IN_PROPERTIES: &[Mistake] = &[
 
 /// The real general rules, with these entries only.
 fn catalog_of(yaml: &str) -> Catalog {
-    Catalog::of([("sample", yaml)]).unwrap()
+    Catalog::of(entries_in(&[ServiceFile { name: "sample", text: yaml }]).unwrap()).unwrap()
 }
 
 fn assert_sound(catalog: &Catalog, provider: Option<&Provider>) {
-    let found = faults(catalog, provider).into_iter().collect::<Vec<_>>();
+    let found = catalog.faults(provider).into_iter().collect::<Vec<_>>();
     assert!(found.is_empty(), "{} faults:\n{}", found.len(), found.join("\n"));
 }
 
@@ -258,7 +257,7 @@ fn assert_caught(mistakes: &[Mistake], provider: Option<&Provider>) {
     assert_sound(&catalog_of(SAMPLE), provider);
     for (sound, wrong, expected) in mistakes {
         assert_eq!(SAMPLE.matches(sound).count(), 1, "{sound:?} must be in the sample once");
-        assert_found(&faults(&catalog_of(&SAMPLE.replace(sound, wrong)), provider), expected);
+        assert_found(&catalog_of(&SAMPLE.replace(sound, wrong)).faults(provider), expected);
     }
 }
 
@@ -326,7 +325,7 @@ fn wrong_patterns_are_caught() {
     let mut catalog = catalog_of(SAMPLE);
     catalog.general.code.assigned_ids = "(".into();
     catalog.general.code.ambient[0].within = vec!["arn".into()];
-    let found = faults(&catalog, None);
+    let found = catalog.faults(None);
     assert_found(&found, "`(` is no regular expression");
     assert_found(&found, "`arn` does not mark the value");
 }
@@ -340,5 +339,5 @@ async fn wrong_arguments_are_caught() {
 
     let mut catalog = catalog_of(SAMPLE);
     catalog.general.code.ambient[0].attribute = "nothing".into();
-    assert_found(&faults(&catalog, Some(&provider)), "aws.yaml: ambient: there is no");
+    assert_found(&catalog.faults(Some(&provider)), "aws.yaml: ambient: there is no");
 }

@@ -1,0 +1,90 @@
+//! Which types are covered, and how far that has been tested.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use include_dir::{Dir, File, include_dir};
+use serde::{Deserialize, Serialize};
+
+use super::{Catalog, Entry, parse};
+use crate::Error;
+
+/// A file for each estate of the end-to-end tests, which fail unless it lists just what they import.
+static TESTED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../catalog/tested");
+const NOT_WRITTEN: &str = include_str!("../../../../catalog/aws_not_written.yaml");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Coverage {
+    Tested,
+    /// Its entry passes the lint.
+    Declared,
+    /// The same objects are written as another type.
+    Replaced,
+    Unsupported,
+}
+
+impl std::fmt::Display for Coverage {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct TypeSummary {
+    pub terraform: String,
+    /// The type that it is written as, or within.
+    pub cloudformation: Option<String>,
+    pub service: String,
+    pub status: Coverage,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+/// A type that has no entry, and never will.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct NotWritten {
+    service: String,
+    /// The types that are written in its place. Without any, it is unsupported.
+    #[serde(default)]
+    pub by: Vec<String>,
+    pub reason: String,
+}
+
+pub(super) fn not_written() -> Result<BTreeMap<String, NotWritten>, Error> {
+    parse("aws_not_written.yaml", NOT_WRITTEN)
+}
+
+impl Catalog {
+    /// In the order of their names.
+    pub fn types(&self) -> Vec<TypeSummary> {
+        let tested: BTreeSet<&str> = TESTED.files().filter_map(File::contents_utf8).flat_map(str::lines).collect();
+        let written = |entry: &Entry| TypeSummary {
+            terraform: entry.ty.clone(),
+            cloudformation: Some(entry.cloudformation.ty.clone()).filter(|ty| !ty.is_empty()),
+            service: entry.service.clone(),
+            status: if tested.contains(&*entry.ty) && !entry.is_users { Coverage::Tested } else { Coverage::Declared },
+            reason: None,
+        };
+        let other = |(ty, own): (&String, &NotWritten)| TypeSummary {
+            terraform: ty.clone(),
+            cloudformation: None,
+            service: own.service.clone(),
+            status: if own.by.is_empty() { Coverage::Unsupported } else { Coverage::Replaced },
+            reason: Some(own.explanation()),
+        };
+        let mut types: Vec<_> = self.named_entries().map(written).chain(self.not_written.iter().map(other)).collect();
+        types.sort_by(|one, other| one.terraform.cmp(&other.terraform));
+        types
+    }
+}
+
+impl NotWritten {
+    pub fn explanation(&self) -> String {
+        if self.by.is_empty() {
+            self.reason.clone()
+        } else {
+            format!("{}; unclick writes {}", self.reason, self.by.join(", "))
+        }
+    }
+}

@@ -1,0 +1,35 @@
+"""The estates that cover a family of services each. They bring their own repairs, and say what is expected of them."""
+
+import importlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from lab.account import Account
+from lab.estates.seed import Estate
+
+NAMES = ["serverless", "containers", "data", "network", "governance", "website", "workloads"]
+
+
+@dataclass(frozen=True)
+class System:
+    fill: Callable[[Estate], None]
+    repair: Callable[[Account], None]  # for the account that is rebuilt into, too
+    # By type, why `terraform apply` cannot make it here. What depends on one must be named too.
+    unbuildable: dict[str, str] = field(default_factory=dict)
+    # By type, the settings that AWS picks afresh in a new account, or that the emulator does not keep.
+    not_rebuilt: dict[str, set[str]] = field(default_factory=dict)
+    # As `TYPE: PATH is`, the settings that the report names as having no CloudFormation property.
+    unplaced: list[str] = field(default_factory=list)
+    # By the start of a warning of cfn-lint, why it is right.
+    justified: dict[str, str] = field(default_factory=dict)
+
+    def build(self, account: Account) -> Estate:
+        self.repair(account)
+        estate = Estate(account)
+        self.fill(estate)
+        return estate
+
+
+def system(name: str) -> System:
+    found: System = importlib.import_module(f"lab.estates.{name}").SYSTEM
+    return found
