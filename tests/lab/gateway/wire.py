@@ -16,6 +16,7 @@ from lab.gateway.messages import Call, Reply
 Shape = Any  # botocore's Shape
 
 XML_PROTOCOLS = ("query", "ec2", "rest-xml")
+ISO_8601 = "%Y-%m-%dT%H:%M:%SZ"
 
 
 def output_shape(call: Call) -> Shape:
@@ -37,8 +38,10 @@ def encode(call: Call, data: Json) -> Reply:
         _check(call, shape, data)
     status = call.operation.http.get("responseCode", 200) if call.operation else 200
     if call.protocol not in XML_PROTOCOLS:
-        body = json.dumps(_to_json(shape, data) if shape else {})
-        return Reply(status, {"Content-Type": "application/json"}, body.encode())
+        if shape and (payload := shape.serialization.get("payload")):
+            shape, data = shape.members[payload], data.get(payload, {})
+        body = data if isinstance(data, bytes) else json.dumps(_to_json(shape, data) if shape else {}).encode()
+        return Reply(status, {"Content-Type": "application/json"}, body)
 
     root = Element(f"{call.action}Response")
     if shape and (payload := shape.serialization.get("payload")):
@@ -69,7 +72,7 @@ def _check(call: Call, shape: Shape, data: Json) -> None:
 
 def _to_json(shape: Shape, value: Any) -> Any:
     match shape.type_name:
-        case "structure":
+        case "structure" if not shape.is_document_type:
             members = ((shape.members[name], name, item) for name, item in value.items())
             return {member.serialization.get("name", name): _to_json(member, item) for member, name, item in members}
         case "list":
@@ -77,7 +80,8 @@ def _to_json(shape: Shape, value: Any) -> Any:
         case "map":
             return {key: _to_json(shape.value, item) for key, item in value.items()}
         case "timestamp":
-            return value.timestamp()
+            is_text = shape.serialization.get("timestampFormat") == "iso8601"
+            return value.strftime(ISO_8601) if is_text else value.timestamp()
         case "blob":
             return base64.b64encode(value).decode()
     return value
@@ -102,7 +106,7 @@ def _fill(element: Element, shape: Shape, value: Any) -> None:
             SubElement(entry, shape.key.serialization.get("name", "key")).text = key
             _fill(SubElement(entry, shape.value.serialization.get("name", "value")), shape.value, item)
     elif isinstance(value, datetime):
-        element.text = value.strftime("%Y-%m-%dT%H:%M:%SZ")
+        element.text = value.strftime(ISO_8601)
     elif isinstance(value, bytes):
         element.text = base64.b64encode(value).decode()
     else:

@@ -104,12 +104,19 @@ class Stacks:
     def unjustified(self, also_justified: Iterable[str] = ()) -> list[str]:
         return [finding for finding in self.lint() if not finding.startswith((*JUSTIFIED, *also_justified))]
 
+    def _schema(self, declared: Declared) -> Json:
+        return dict(PROVIDER_SCHEMA_MANAGER.get_resource_schema(self.account.region, declared.body["Type"]).schema)
+
+    def missing_properties(self) -> list[str]:
+        lacking = ((own, {*self._schema(own).get("required", [])} - own.properties.keys()) for own in self.resources)
+        return sorted({f"{own.body['Type']} lacks {', '.join(sorted(names))}" for own, names in lacking if names})
+
     def import_faults(self) -> list[str]:
         faults = []
         for each in self.resources:
             listing = json.loads((self.root / f"{each.stack}.import.json").read_text())
             listed = [item for item in listing if item["LogicalResourceId"] == each.name]
-            schema = PROVIDER_SCHEMA_MANAGER.get_resource_schema(self.account.region, each.body["Type"]).schema
+            schema = self._schema(each)
             keys = {pointer.rpartition("/")[2] for pointer in schema["primaryIdentifier"]}
             keys -= {"SetIdentifier"} - each.properties.keys()
             if {each.body.get("DeletionPolicy"), each.body.get("UpdateReplacePolicy")} != {"Retain"}:

@@ -1,0 +1,128 @@
+"""Tries entries that no emulator can serve, on replies that are made from the API models.
+
+It shows whether the real provider accepts an entry's import id, and which members of a full reply reach no
+CloudFormation property. It cannot show a clean plan, so it makes no type `tested`.
+"""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import yaml
+
+from lab import Json, tools
+from lab.account import Account
+from lab.gateway.server import Gateway
+from lab.judges.stacks import Stacks
+from lab.product import unclick
+from lab.stand_in import samples
+
+ROOT = Path(__file__).parents[2]
+REGION = "us-east-1"  # it has every CloudFormation type
+
+
+class Loader(yaml.CSafeLoader):
+    """`off` is a field, and no longer a truth value in YAML 1.2."""
+
+
+Loader.yaml_implicit_resolvers = {
+    first: own for first, own in yaml.CSafeLoader.yaml_implicit_resolvers.items() if first not in [*"oOyY"]
+}
+
+
+def catalogue(folder: Path) -> dict[str, Json]:
+    return {path.stem: yaml.load(path.read_text(), Loader) or {} for path in sorted(folder.glob("*.yaml"))}
+
+
+@contextmanager
+def sample_account(files: dict[str, Json], work: Path, cache: Path) -> Iterator[Account]:
+    """Its catalogue has no filters, since a reply with every member set would trip them."""
+    (unfiltered := work / "catalog").mkdir()
+    for name, entries in files.items():
+        (unfiltered / f"{name}.json").write_text(json.dumps({ty: _unfiltered(own) for ty, own in entries.items()}))
+    env = {
+        "TF_CLI_CONFIG_FILE": str(tools.write_terraform_config(work)),
+        "UNCLICK_CACHE_DIR": str(cache),
+        "UNCLICK_CATALOG": str(unfiltered),
+    }
+    with Gateway(samples.answer).running() as gateway:
+        yield Account(samples.ACCOUNT, gateway, work, env, REGION)
+
+
+def _unfiltered(entry: Json) -> Json:
+    kept = {field: value for field, value in entry.items() if field not in ("skip", "only", "when_named")}
+    kept["list"] = {field: value for field, value in entry["list"].items() if field != "if"}
+    if secret := [{**skip, "when": "`false`"} for skip in entry.get("skip", []) if skip.get("secret")]:
+        kept["skip"] = secret
+    return kept
+
+
+def _import(account: Account, types: list[str], form: str) -> Json:
+    options = ("--resources", ",".join(types), "--format", form, "--max-rate", "off")
+    return unclick(account, "import", "aws", "--regions", REGION, *options, out=account.work / form).report
+
+
+def import_ids(account: Account, entries: dict[str, Json]) -> dict[str, tuple[bool, str]]:
+    """By type, whether the provider got as far as one of its `reads`, and what was seen."""
+    report = _import(account, list(entries), "terraform")
+    calls = [call for call in account.gateway.calls if call.is_providers]
+    seen = {}
+    for ty, entry in entries.items():
+        reads = {read.partition(":")[2] for read in entry.get("reads", [])}
+        found = [own for own in report["problems"] + report["resources"] + report["notes"] if own.get("type") == ty]
+        if not found or "id" not in found[0]:
+            seen[ty] = (False, f"nothing is listed {[own['reason'] for own in found]}")
+            continue
+        import_id, reason = found[0]["id"], found[0].get("reason", "")
+        words = re.findall(r"\w+", import_id)
+        own_calls = [call for call in calls if call.action in reads]
+        if own_calls and re.search(r"is denied|operation error|deleted during|^$", reason):
+            call = max(own_calls, key=lambda call: (sum(map(call.mentions, words)), -len(call.params)))
+            parameters = {name: value for name, value in call.params.items() if name not in ("Action", "Version")}
+            seen[ty] = (True, f"{import_id} -> {call.action} {json.dumps(parameters)}")
+        else:
+            seen[ty] = (False, f"{import_id}: {reason}")
+    return seen
+
+
+def template_faults(account: Account, types: list[str]) -> list[str]:
+    """Members that reach no property, and required properties that no member reaches."""
+    report = _import(account, types, "cloudformation")
+    faults = [f"{own['type']}: {own['reason']}" for own in report["problems"] if own.get("type") in types]
+    if report["resources"]:
+        stacks = Stacks(account, account.work / "cloudformation")
+        faults += [fault for fault in stacks.unplaced() if fault.partition(":")[0] in types]
+        faults += [fault for fault in stacks.import_faults() if "needs" in fault]
+        faults += stacks.missing_properties()
+    return faults
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="scripts/probe", description=__doc__)
+    parser.add_argument("names", nargs="+", metavar="NAME", help="a type, or a catalogue file without .yaml")
+    names = parser.parse_args().names
+    files = catalogue(Path(os.environ.get("UNCLICK_CATALOG", ROOT / "catalog/aws")))
+    entries = {ty: own for file, each in files.items() for ty, own in each.items() if {file, ty} & {*names}}
+    if unknown := {*names} - files.keys() - entries.keys():
+        parser.error(f"the catalogue lacks {', '.join(sorted(unknown))}")
+    work = ROOT / "target/try" / f"probe-{names[0]}"
+    shutil.rmtree(work, ignore_errors=True)
+    work.mkdir(parents=True)
+    named = {ty: own for ty, own in entries.items() if not own.get("cloudformation", {}).get("only")}
+    with sample_account(files, work, work.parent / "cache") as account:
+        seen = import_ids(account, named)
+        faults = [f"{ty}: {text}" for ty, (is_accepted, text) in seen.items() if not is_accepted]
+        print(*(f"accepted: {ty}: {text}" for ty, (is_accepted, text) in seen.items() if is_accepted), sep="\n")
+        print(*(f"import id: {fault}" for fault in faults), sep="\n")
+        print(*(f"template: {fault}" for fault in template_faults(account, list(named))), sep="\n")
+    return int(bool(faults))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
