@@ -54,6 +54,11 @@ pub(crate) fn of_call(error: unclick_aws_api::Error, action: String, of_listed: 
     Finding { action: Some(action), ..finding }.into()
 }
 
+/// A service that is not open to the account in a region can say this of good credentials. STS is then asked.
+pub(crate) fn is_stranger(error: &unclick_aws_api::Error) -> bool {
+    error.code.as_deref() == Some("UnrecognizedClientException")
+}
+
 pub(crate) fn not_enabled(error: &unclick_aws_api::Error, action: String) -> Failure {
     let reason = format!("{action} is not enabled for this account ({error})");
     Finding { action: Some(action), ..Finding::new(Kind::Unavailable, reason) }.into()

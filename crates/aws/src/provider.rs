@@ -62,7 +62,7 @@ impl<'a> Providers<'a> {
             sessions: RefCell::default(),
             accepts_new_regions: Cell::new(false),
         };
-        providers.session_in(account.home(), Tagging::Usual).await?;
+        providers.home_session().await?;
         Ok(providers)
     }
 
@@ -70,6 +70,10 @@ impl<'a> Providers<'a> {
     pub async fn session_for(&self, key: &Key, tagging: Tagging) -> Result<(Rc<Session>, String), Error> {
         let region = key.region.as_deref().filter(|_| !self.has_region_argument).unwrap_or(self.account.home());
         Ok((self.session_in(region, tagging).await?, self.rules.import_id(key, region)))
+    }
+
+    pub async fn home_session(&self) -> Result<Rc<Session>, Error> {
+        self.session_in(self.account.home(), Tagging::Usual).await
     }
 
     /// What the generated provider blocks need besides their regions.

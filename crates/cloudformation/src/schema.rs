@@ -34,6 +34,11 @@ impl Schema {
         slot.unpacked.get_or_init(|| serde_json::from_reader(DeflateDecoder::new(slot.packed)).ok()).as_ref().map(Self)
     }
 
+    /// In the order of their names.
+    pub fn types() -> impl Iterator<Item = &'static str> {
+        INDEX.lines().filter_map(|line| line.split(' ').next())
+    }
+
     pub fn properties(self) -> Shape {
         Shape { root: self.0, node: self.0 }
     }
@@ -41,6 +46,12 @@ impl Schema {
     /// The registry does not say so itself. An import has to read the resource, so it needs the handler for that.
     pub fn is_importable(self) -> bool {
         self.0["handlers"].get("read").is_some()
+    }
+
+    /// Whether the Cloud Control API lists it without being told of a parent.
+    pub fn is_listable(self) -> bool {
+        let needs_parent = |needs: &Json| ["required", "oneOf", "anyOf"].iter().any(|own| needs.get(own).is_some());
+        self.0["handlers"].get("list").is_some_and(|list| !needs_parent(&list["handlerSchema"]))
     }
 
     /// The properties by which an import finds a resource.
@@ -56,7 +67,15 @@ impl Schema {
 
     /// Whether a change of this property replaces the resource.
     pub fn is_create_only(self, name: &str) -> bool {
-        texts(&self.0["createOnlyProperties"]).any(|pointer| pointer.strip_prefix("/properties/") == Some(name))
+        self.lists("createOnlyProperties", name)
+    }
+
+    pub fn is_write_only(self, name: &str) -> bool {
+        self.lists("writeOnlyProperties", name)
+    }
+
+    fn lists(self, keyword: &str, name: &str) -> bool {
+        texts(&self.0[keyword]).any(|pointer| pointer.strip_prefix("/properties/") == Some(name))
     }
 
     pub fn tag_property(self) -> Option<(&'static str, Shape)> {

@@ -47,7 +47,9 @@ pub use select::{SelectError, select, tagged};
 pub enum Error {
     #[error(transparent)]
     Snapshot(#[from] FormatError),
-    #[error("it holds a resource of type {0}, which this unclick does not know: upgrade unclick")]
+    #[error(
+        "it holds a resource of type {0}, which this unclick does not know: upgrade unclick, or give the --catalog of its scan"
+    )]
     UnknownType(String),
     #[error("the built-in catalogue is faulty: {0}")]
     Pattern(#[from] regex::Error),

@@ -92,6 +92,7 @@ pub fn merge(first: Saved, others: Vec<Saved>) -> Result<Saved, Mismatch> {
         coverages.push(Coverage::of(&mut snapshot));
         merged.regions.extend(snapshot.regions);
         merged.provider_arguments.extend(snapshot.provider_arguments);
+        merged.long_tail.extend(snapshot.long_tail);
         merged.outside.extend(snapshot.outside);
         merged.schemas.extend(snapshot.schemas);
         for resource in snapshot.resources {

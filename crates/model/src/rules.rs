@@ -164,6 +164,8 @@ pub struct Wait {
     #[serde(rename = "for")]
     pub types: OneOrMany<String>,
     /// The references to follow, by type, to the resource that those also refer to. `<type` follows one backwards.
+    /// Without any, it waits for all of them in its region.
+    #[serde(default)]
     pub via: Vec<OneOrMany<String>>,
     /// Whether the resource's own parent counts only if `via` reaches nothing else.
     #[serde(default)]
@@ -171,6 +173,9 @@ pub struct Wait {
     /// Values that the state must have.
     #[serde(rename = "if", default)]
     pub condition: BTreeMap<String, serde_json::Value>,
+    /// Where CloudFormation orders the two by itself, and `DependsOn` would make each wait for the other.
+    #[serde(default)]
+    pub terraform_only: bool,
     pub because: String,
 }
 

@@ -30,6 +30,9 @@ pub struct Snapshot {
     /// Whether a selection left something out, so that what its resources name may exist without being here.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub narrowed: bool,
+    /// The types of its resources that were found without a catalogue entry.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub long_tail: BTreeSet<String>,
     #[serde(skip)]
     pub neighbours: Neighbours,
     pub resources: Vec<Resource>,
@@ -233,6 +236,7 @@ impl Snapshot {
             provider_arguments: Body::new(),
             provider_tags: ProviderTags::default(),
             narrowed: false,
+            long_tail: BTreeSet::new(),
             neighbours: Neighbours::default(),
             resources: Vec::new(),
             outside: Vec::new(),

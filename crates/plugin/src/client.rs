@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use http::uri::PathAndQuery;
 use prost::Message;
 use tokio::time::timeout;
 use tonic::client::Grpc;
@@ -43,6 +44,7 @@ calls! {
     IdentitySchemasRequest -> IdentitySchemasResponse: "GetResourceIdentitySchemas", "GetResourceIdentitySchemas";
     ConfigureRequest -> DiagnosticsResponse: "Configure", "ConfigureProvider";
     ValidateRequest -> DiagnosticsResponse: "ValidateResourceTypeConfig", "ValidateResourceConfig";
+    ListRequest -> ListEvent: "ListResource", "ListResource";
     ImportRequest -> ImportResponse: "ImportResourceState", "ImportResourceState";
     ReadRequest -> ReadResponse: "ReadResource", "ReadResource";
     PlanRequest -> PlanResponse: "PlanResourceChange", "PlanResourceChange";
@@ -77,18 +79,34 @@ impl Client {
 
     /// `None` if the provider is older than the call.
     pub async fn call_if_served<C: Call>(&self, request: C) -> Result<Option<C::Response>, Error> {
-        let method = match self.protocol {
-            Protocol::V5 => format!("/tfplugin5.Provider/{}", C::V5),
-            Protocol::V6 => format!("/tfplugin6.Provider/{}", C::V6),
+        let call = async {
+            let mut grpc = ready(self.channel.clone()).await?;
+            Ok(grpc.unary(Request::new(request), self.method::<C>()?, ProstCodec::default()).await?.into_inner())
         };
-        let answer = timeout(self.patience, self.unary(&method, request)).await;
-        match answer.map_err(|_| Error::Hung { patience: self.patience })? {
+        match self.patiently(call).await? {
             Ok(response) => Ok(Some(response)),
             Err(status) if status.code() == Code::Unimplemented => Ok(None),
-            Err(status) => Err(match self.process.obituary().await {
-                Some(panic) => Error::Crashed { panic },
-                None => Error::Call { call: C::V6, reason: status.message().to_owned() },
-            }),
+            Err(status) => Err(self.failure::<C>(&status).await),
+        }
+    }
+
+    /// For a call whose answer is a stream. The patience is for each of its messages.
+    pub async fn stream<C: Call>(&self, request: C) -> Result<Vec<C::Response>, Error> {
+        let call = async {
+            let mut grpc = ready(self.channel.clone()).await?;
+            grpc.server_streaming(Request::new(request), self.method::<C>()?, ProstCodec::default()).await
+        };
+        let mut stream = match self.patiently(call).await? {
+            Ok(response) => response.into_inner(),
+            Err(status) => return Err(self.failure::<C>(&status).await),
+        };
+        let mut messages = Vec::new();
+        loop {
+            match self.patiently(stream.message()).await? {
+                Ok(Some(message)) => messages.push(message),
+                Ok(None) => return Ok(messages),
+                Err(status) => return Err(self.failure::<C>(&status).await),
+            }
         }
     }
 
@@ -96,13 +114,23 @@ impl Client {
         self.process.has_exited()
     }
 
-    async fn unary<R>(&self, method: &str, request: impl Message + 'static) -> Result<R, Status>
-    where
-        R: Message + Default + 'static,
-    {
-        let method = method.parse().map_err(|_| Status::internal("bad method name"))?;
-        let mut grpc = ready(self.channel.clone()).await?;
-        Ok(grpc.unary(Request::new(request), method, ProstCodec::default()).await?.into_inner())
+    fn method<C: Call>(&self) -> Result<PathAndQuery, Status> {
+        let method = match self.protocol {
+            Protocol::V5 => format!("/tfplugin5.Provider/{}", C::V5),
+            Protocol::V6 => format!("/tfplugin6.Provider/{}", C::V6),
+        };
+        method.parse().map_err(|_| Status::internal("bad method name"))
+    }
+
+    async fn patiently<T>(&self, answer: impl Future<Output = Result<T, Status>>) -> Result<Result<T, Status>, Error> {
+        timeout(self.patience, answer).await.map_err(|_| Error::Hung { patience: self.patience })
+    }
+
+    async fn failure<C: Call>(&self, status: &Status) -> Error {
+        match self.process.obituary().await {
+            Some(panic) => Error::Crashed { panic },
+            None => Error::Call { call: C::V6, reason: status.message().to_owned() },
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds or installs a Terraform provider, runs it, and speaks plugin protocols 5 and 6 to it.
 //!
-//! The client can configure, import, read, validate and plan. It has no call that applies a change.
+//! The client can configure, list, import, read, validate and plan. It has no call that applies a change.
 
 mod client;
 mod codec;
@@ -19,4 +19,4 @@ mod wire;
 pub use error::Error;
 pub use locate::{Binary, Requirement, Search, cache_dir, find, install};
 pub use process::LogListener;
-pub use provider::{Object, Plan, Provider};
+pub use provider::{Listed, Object, Plan, Provider};

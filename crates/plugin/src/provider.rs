@@ -27,6 +27,14 @@ pub struct Object {
     pub identity: Value,
 }
 
+/// What a list resource shows of one live object.
+pub struct Listed {
+    /// For people.
+    pub name: String,
+    pub identity: Value,
+    pub state: Value,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
     pub planned: Value,
@@ -73,6 +81,15 @@ impl Provider {
         self.schemas.data_source(name)
     }
 
+    /// The types that have a list resource.
+    pub fn listable(&self) -> impl Iterator<Item = &str> {
+        self.schemas.listable()
+    }
+
+    pub fn list_schema(&self, resource_type: &str) -> Result<Arc<Schema>, Error> {
+        self.schemas.list(resource_type)
+    }
+
     /// The version of the type's identity schema, if it has one.
     pub fn identity_version(&self, resource_type: &str) -> Option<i64> {
         self.schemas.identity_version(resource_type)
@@ -87,6 +104,27 @@ impl Provider {
         let terraform_version = TERRAFORM_VERSION.to_owned();
         let request = wire::ConfigureRequest { terraform_version, config, capabilities: Some(CAPABILITIES) };
         diagnostics::check(self.client.call(request).await?.diagnostics, block)
+    }
+
+    /// Every object of a type, as a `list` block finds them.
+    pub async fn list(&self, resource_type: &str, config: &Value) -> Result<Vec<Listed>, Error> {
+        let (settings, block) = (&self.list_schema(resource_type)?.block, &self.schema(resource_type)?.block);
+        let request = wire::ListRequest {
+            resource_type: resource_type.to_owned(),
+            config: Some(encode(resource_type, object_if_null(config), settings)?),
+            with_state: true,
+            limit: i64::MAX,
+        };
+        let mut found = Vec::new();
+        for wire::ListEvent { identity, name, state, diagnostics } in self.client.stream(request).await? {
+            diagnostics::check(diagnostics, settings)?;
+            // An event may be only a warning.
+            if identity.is_some() {
+                let state = decode(resource_type, state.as_ref(), block)?;
+                found.push(Listed { name, identity: self.decode_identity(resource_type, identity)?, state });
+            }
+        }
+        Ok(found)
     }
 
     /// Imports and reads an object, as an `import` block does. `None` if it does not exist.

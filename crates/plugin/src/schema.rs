@@ -21,6 +21,7 @@ pub struct Schemas {
     provider: Lazy,
     resources: BTreeMap<String, Lazy>,
     data_sources: BTreeMap<String, Lazy>,
+    lists: BTreeMap<String, Lazy>,
     identities: BTreeMap<String, wire::IdentitySchema>,
 }
 
@@ -54,6 +55,7 @@ impl Schemas {
             provider: lazy(schemas.provider),
             resources: all_lazy(schemas.resources),
             data_sources: all_lazy(schemas.data_sources),
+            lists: all_lazy(schemas.lists),
             identities: identities.identities,
         }
     }
@@ -68,6 +70,14 @@ impl Schemas {
 
     pub fn data_source(&self, name: &str) -> Result<Arc<Schema>, Error> {
         self.decoded(name, self.data_sources.get(name).ok_or_else(|| unknown("data source", name))?)
+    }
+
+    pub fn list(&self, name: &str) -> Result<Arc<Schema>, Error> {
+        self.decoded(name, self.lists.get(name).ok_or_else(|| unknown("list resource", name))?)
+    }
+
+    pub fn listable(&self) -> impl Iterator<Item = &str> {
+        self.lists.keys().map(String::as_str)
     }
 
     pub fn identity_version(&self, resource_type: &str) -> Option<i64> {

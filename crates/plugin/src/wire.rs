@@ -80,6 +80,8 @@ pub struct SchemasResponse {
     pub diagnostics: Vec<Diagnostic>,
     #[prost(message, optional, tag = "6")]
     pub capabilities: Option<ServerCapabilities>,
+    #[prost(btree_map = "string, bytes", tag = "9")]
+    pub lists: BTreeMap<String, Bytes>,
 }
 
 #[derive(Message)]
@@ -208,6 +210,31 @@ pub struct ValidateRequest {
 #[derive(Message)]
 pub struct DiagnosticsResponse {
     #[prost(message, repeated, tag = "1")]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Message)]
+pub struct ListRequest {
+    #[prost(string, tag = "1")]
+    pub resource_type: String,
+    #[prost(message, optional, tag = "2")]
+    pub config: Option<DynamicValue>,
+    #[prost(bool, tag = "3")]
+    pub with_state: bool,
+    #[prost(int64, tag = "4")]
+    pub limit: i64,
+}
+
+/// One of a stream.
+#[derive(Message)]
+pub struct ListEvent {
+    #[prost(message, optional, tag = "1")]
+    pub identity: Option<Identity>,
+    #[prost(string, tag = "2")]
+    pub name: String,
+    #[prost(message, optional, tag = "3")]
+    pub state: Option<DynamicValue>,
+    #[prost(message, repeated, tag = "4")]
     pub diagnostics: Vec<Diagnostic>,
 }
 

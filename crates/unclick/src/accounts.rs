@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use unclick_aws::Catalog;
+use unclick_model::rules::Rules;
 use unclick_model::selection::Selection;
 use unclick_model::{Format, Saved, Secrets, Snapshot, merge};
 
@@ -20,8 +20,7 @@ pub struct AccountData {
 }
 
 /// In the order of the accounts' ids.
-pub fn load(paths: &[PathBuf], format: Format, selection: &Selection, catalog: &Catalog) -> Result<Vec<AccountData>> {
-    let rules = catalog.rules_for(format);
+pub fn load(paths: &[PathBuf], format: Format) -> Result<Vec<AccountData>> {
     let mut by_account: BTreeMap<String, Vec<(&PathBuf, PathBuf, Saved)>> = BTreeMap::new();
     for path in paths {
         let files = SnapshotFiles::new(path)?;
@@ -33,7 +32,7 @@ pub fn load(paths: &[PathBuf], format: Format, selection: &Selection, catalog: &
         same_account.push((path, files.downloads, Saved { snapshot, secrets }));
     }
     let has_several = by_account.len() > 1;
-    let (mut snapshots, mut rest) = (Vec::new(), Vec::new());
+    let mut accounts = Vec::new();
     for (account, files) in by_account {
         let names = files.iter().map(|(path, ..)| path.display().to_string()).collect::<Vec<_>>().join(", ");
         let can_name_folder = !account.is_empty() && account.chars().all(|c| c.is_ascii_alphanumeric());
@@ -42,9 +41,14 @@ pub fn load(paths: &[PathBuf], format: Format, selection: &Selection, catalog: &
         let (downloads, mut saved): (Vec<_>, Vec<_>) =
             files.into_iter().map(|(_, folder, saved)| (folder, saved)).unzip();
         let merged = merge(saved.remove(0), saved).with_context(|| format!("cannot merge {names}"))?;
-        snapshots.push(merged.snapshot);
-        rest.push((merged.secrets, downloads));
+        accounts.push(AccountData { snapshot: merged.snapshot, secrets: merged.secrets, downloads });
     }
+    Ok(accounts)
+}
+
+pub fn select(accounts: Vec<AccountData>, selection: &Selection, rules: &Rules) -> Result<Vec<AccountData>> {
+    let (mut snapshots, rest): (Vec<_>, Vec<_>) =
+        accounts.into_iter().map(|own| (own.snapshot, (own.secrets, own.downloads))).unzip();
     unclick_graph::introduce(&mut snapshots, rules).context("cannot use the snapshots")?;
     unclick_graph::select(&mut snapshots, selection, rules)?;
     let accounts = snapshots.into_iter().zip(rest);

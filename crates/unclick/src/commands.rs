@@ -14,7 +14,7 @@ use crate::known::Known;
 use crate::report::Report;
 use crate::scanner::Scanner;
 use crate::snapshot_files::SnapshotWriter;
-use crate::{Status, user_catalog};
+use crate::{Status, long_tail, user_catalog};
 
 pub async fn run(Arguments { command, catalog: folder }: Arguments, types: &TypeSettings) -> Result<Status> {
     // `check` runs in commit hooks, and needs none.
@@ -25,12 +25,16 @@ pub async fn run(Arguments { command, catalog: folder }: Arguments, types: &Type
         Command::Diff(arguments) => crate::diff::run(&catalog()?, &arguments, types),
         Command::Terraforming(arguments) => crate::terraforming::run(&catalog()?, &arguments).await,
         Command::Import { list: Some(_), .. } => list_groups(&catalog()?),
-        Command::Import { source, target, filters, .. } => import(&catalog()?, &source, &target, &filters, types).await,
+        Command::Import { source, target, filters, .. } => {
+            let catalog = long_tail::extend(catalog()?, &source, Some(target.format())).await?;
+            import(&catalog, &source, &target, &filters, types).await
+        }
         Command::Scan { source, out, format, filters, .. } => {
-            scan(&catalog()?, &source, &out, format.map(Format::from), &filters, types).await
+            let format = format.map(Format::from);
+            scan(&long_tail::extend(catalog()?, &source, format).await?, &source, &out, format, &filters, types).await
         }
         Command::Generate { snapshots, target, filters, .. } => {
-            generate(&catalog()?, &snapshots, &target, &filters, types).await
+            generate(catalog()?, &snapshots, &target, &filters, types).await
         }
         Command::Policy(arguments) => crate::policy::run(&catalog()?, &arguments, types),
         Command::Types(arguments) => crate::types::run(folder.as_deref(), arguments).await,
@@ -84,13 +88,17 @@ async fn scan(
 }
 
 async fn generate(
-    catalog: &Catalog,
+    mut catalog: Catalog,
     snapshots: &[PathBuf],
     target: &Target,
     filters: &Filters,
     types: &TypeSettings,
 ) -> Result<Status> {
-    let mut accounts = accounts::load(snapshots, target.format(), &filters.selection(catalog, types)?, catalog)?;
+    let accounts = accounts::load(snapshots, target.format())?;
+    catalog.add_long_tail(accounts.iter().flat_map(|account| account.snapshot.long_tail.clone()))?;
+    let catalog = &catalog;
+    let mut accounts =
+        accounts::select(accounts, &filters.selection(catalog, types)?, catalog.rules_for(target.format()))?;
     let mut job = Job::prepare(catalog, target, types)?;
     job.known.add(&filters.unmanaged, None).await?;
     job.check_accounts(&accounts.iter().map(|account| account.snapshot.account.as_str()).collect::<Vec<_>>())?;

@@ -14,6 +14,7 @@ mod host;
 mod ignores;
 mod job;
 mod known;
+mod long_tail;
 mod names;
 mod output;
 mod policy;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use unclick_aws::{Access, Account, Catalog, Claims, ProviderOptions, Scan, ScanOptions};
 use unclick_model::selection::Selection;
 use unclick_model::{Format, ProviderTags};
-use unclick_plugin::{Binary, Requirement, Search};
+use unclick_plugin::{Binary, Provider, Requirement, Search};
 
 use crate::arguments::Source;
 use crate::console::{self, ScanProgress};
@@ -92,7 +92,7 @@ impl<'a> Scanner<'a> {
         let (files_dir, journal) = (&folder.downloads(), &folder.journal);
         let options = ScanOptions { provider, cloudformation, files_dir, with_secrets, selection, claims, journal };
         let progress = ScanProgress::start();
-        Ok(unclick_aws::scan(catalog, &account, &options, &|event| progress.show(event)).await?)
+        Ok(Box::pin(unclick_aws::scan(catalog, &account, &options, &|event| progress.show(event))).await?)
     }
 }
 
@@ -106,7 +106,17 @@ fn find(requirement: &Requirement, search: &Search, host: Option<&HostProject>) 
     Ok(unclick_plugin::find(requirement, search)?)
 }
 
-pub async fn download(requirement: &Requirement, search: &Search) -> Result<Binary> {
+/// A provider that is asked only for its schemas.
+pub async fn start_offline(requirement: &Requirement, plugin_dir: Option<PathBuf>) -> Result<Provider> {
+    let search = Search::from_env(plugin_dir)?;
+    let binary = match unclick_plugin::find(requirement, &search)? {
+        Some(binary) => binary,
+        None => download(requirement, &search).await?,
+    };
+    Ok(Provider::start(&binary, &search.cache_dir, &[]).await?)
+}
+
+async fn download(requirement: &Requirement, search: &Search) -> Result<Binary> {
     if requirement.supported.matches(&requirement.tested) {
         console::say(&format!("Downloading the {} provider {}", requirement.name, requirement.tested));
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use unclick_aws::{Catalog, TypeSummary};
-use unclick_plugin::{Provider, Requirement, Search};
+use unclick_plugin::Requirement;
 
 use crate::{Status, console, scanner, user_catalog};
 
@@ -45,12 +45,7 @@ fn table(types: &[TypeSummary]) -> String {
 async fn check(catalog: &Catalog, plugin_dir: Option<PathBuf>) -> Result<Status> {
     let usual = catalog.provider();
     let requirement = Requirement { supported: format!("={}", usual.tested).parse()?, ..usual };
-    let search = Search::from_env(plugin_dir)?;
-    let binary = match unclick_plugin::find(&requirement, &search)? {
-        Some(binary) => binary,
-        None => scanner::download(&requirement, &search).await?,
-    };
-    let faults = catalog.faults(Some(&Provider::start(&binary, &search.cache_dir, &[]).await?));
+    let faults = catalog.faults(Some(&scanner::start_offline(&requirement, plugin_dir).await?));
     console::print(&faults.iter().flat_map(|fault| [fault, "\n"]).collect::<String>())?;
     console::say(&if faults.is_empty() {
         "Every entry is sound".to_owned()

@@ -131,6 +131,7 @@ fn type_rules(terraform: &TypeRules, entry: &Entry, links: &[&str]) -> TypeRules
         links: code.links.clone(),
         mentions: code.mentions.clone(),
         noun: noun.clone().unwrap_or_else(|| ty.rsplit("::").next().unwrap_or_default().to_pascal_case()),
+        waits: terraform.waits.iter().filter(|wait| !wait.terraform_only).cloned().collect(),
         lookup: None,
         ..terraform.clone()
     }

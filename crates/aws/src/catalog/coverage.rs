@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use include_dir::{Dir, File, include_dir};
 use serde::{Deserialize, Serialize};
 
-use super::{Catalog, Entry, parse};
+use super::{Catalog, Entry, Origin, parse};
 use crate::Error;
 
 /// A file for each estate of the end-to-end tests, which fail unless it lists just what they import.
@@ -63,7 +63,11 @@ impl Catalog {
             terraform: entry.ty.clone(),
             cloudformation: Some(entry.cloudformation.ty.clone()).filter(|ty| !ty.is_empty()),
             service: entry.service.clone(),
-            status: if tested.contains(&*entry.ty) && !entry.is_users { Coverage::Tested } else { Coverage::Declared },
+            status: if tested.contains(&*entry.ty) && entry.origin == Origin::BuiltIn {
+                Coverage::Tested
+            } else {
+                Coverage::Declared
+            },
             reason: None,
         };
         let other = |(ty, own): (&String, &NotWritten)| TypeSummary {

@@ -18,15 +18,17 @@ pub(crate) struct Entry {
     /// The catalogue file that holds it.
     #[serde(skip)]
     pub service: String,
-    /// Whether it comes from the user's own folder.
     #[serde(skip)]
-    pub is_users: bool,
+    pub origin: Origin,
     /// Listed once for the account. A child takes this from its parent.
     #[serde(default)]
     pub global: bool,
     /// The types under each of whose items it is listed.
     #[serde(default)]
     pub parent: OneOrMany<String>,
+    /// Whether it is also listed under its own items, to any depth.
+    #[serde(default)]
+    pub nests: bool,
     /// Whether it shares its parent's fate when that is skipped.
     #[serde(default)]
     pub part: bool,
@@ -73,6 +75,18 @@ pub(crate) struct Entry {
     pub settings: Vec<Settings>,
     #[serde(default)]
     pub code: TypeRules,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Origin {
+    #[default]
+    BuiltIn,
+    /// The folder that `--catalog` names.
+    Users,
+    /// Made for a Terraform type that the provider lists.
+    ListResource,
+    /// Made for a CloudFormation type, after which it is named.
+    CloudControl,
 }
 
 #[derive(Debug, Deserialize)]

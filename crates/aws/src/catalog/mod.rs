@@ -4,6 +4,7 @@ mod cloudformation;
 mod coverage;
 mod entry;
 mod lint;
+mod long_tail;
 mod managed;
 mod names;
 mod other_tools;
@@ -23,7 +24,7 @@ use unclick_plugin::Requirement;
 use crate::Error;
 pub(crate) use cloudformation::{CloudFormation, Properties};
 pub use coverage::{Coverage, TypeSummary};
-pub(crate) use entry::{Call, Download, Entry, Fetch, Lookup, Settings};
+pub(crate) use entry::{Call, Download, Entry, Fetch, Lookup, Origin, Settings};
 pub(crate) use managed::{Form, Members, Recognition};
 pub use names::NameError;
 pub use other_tools::Subcommand;
@@ -99,28 +100,40 @@ impl Catalog {
             text: file.contents_utf8().unwrap_or_default(),
         };
         let mut entries = entries_in(&SERVICES.files().map(file).collect::<Vec<_>>())?;
-        entries.extend(entries_in(users)?.into_iter().map(|(ty, entry)| (ty, Entry { is_users: true, ..entry })));
+        entries
+            .extend(entries_in(users)?.into_iter().map(|(ty, entry)| (ty, Entry { origin: Origin::Users, ..entry })));
         Self::of(entries)
     }
 
     fn of(written: IndexMap<String, Entry>) -> Result<Self, Error> {
-        let mut general: General = parse("aws.yaml", GENERAL)?;
-        let mut entries = BTreeMap::new();
-        for (rank, (ty, mut entry)) in written.into_iter().enumerate() {
-            let mut rules = TypeRules { rank, ..std::mem::take(&mut entry.code) };
+        let general: General = parse("aws.yaml", GENERAL)?;
+        let mut catalog = Self {
+            cloudformation_rules: general.code.clone(),
+            general,
+            entries: BTreeMap::new(),
+            groups: parse("aws_groups.yaml", GROUPS)?,
+            not_written: coverage::not_written()?,
+        };
+        catalog.add(written.into_values());
+        Ok(catalog)
+    }
+
+    /// Derives the rules anew, since each entry's depend on the others.
+    fn add(&mut self, more: impl IntoIterator<Item = Entry>) {
+        let Self { general, entries, not_written, .. } = self;
+        for mut entry in more {
+            let mut rules = TypeRules { rank: entries.len(), ..std::mem::take(&mut entry.code) };
             if rules.file.is_empty() {
                 rules.file.clone_from(&entry.service);
             }
-            general.code.types.insert(ty.clone(), rules);
-            entries.insert(ty, entry);
+            general.code.types.insert(entry.ty.clone(), rules);
+            entries.insert(entry.ty.clone(), entry);
         }
         for (rules, entry) in general.code.types.values_mut().zip(entries.values()) {
-            rules.ties = ties::ties(entry, !rules.identifiers.is_empty(), &entries);
+            rules.ties = ties::ties(entry, !rules.identifiers.is_empty(), entries);
         }
-        let cloudformation_rules = cloudformation::rules(&general.code, &general.cloudformation, &entries);
-        let mut not_written = coverage::not_written()?;
         not_written.retain(|ty, _| !entries.get(ty).is_some_and(|entry| entry.is_for(Format::Terraform)));
-        Ok(Self { general, entries, cloudformation_rules, groups: parse("aws_groups.yaml", GROUPS)?, not_written })
+        self.cloudformation_rules = cloudformation::rules(&general.code, &general.cloudformation, entries);
     }
 
     pub fn rules(&self) -> &Rules {
@@ -146,7 +159,7 @@ impl Catalog {
 
     /// Those that a user can name. The others are parts that only CloudFormation writes apart from their parent.
     pub(crate) fn named_entries(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.values().filter(|entry| entry.is_for(Format::Terraform))
+        self.entries.values().filter(|entry| !entry.cloudformation.only)
     }
 
     pub(crate) fn is_global(&self, entry: &Entry) -> bool {
@@ -165,7 +178,14 @@ impl Catalog {
 
 impl Entry {
     pub(crate) fn is_for(&self, format: Format) -> bool {
-        format == Format::CloudFormation || !self.cloudformation.only
+        match format {
+            Format::Terraform => !self.cloudformation.only && self.origin != Origin::CloudControl,
+            Format::CloudFormation => self.origin != Origin::ListResource,
+        }
+    }
+
+    pub(crate) fn is_long_tail(&self) -> bool {
+        matches!(self.origin, Origin::ListResource | Origin::CloudControl)
     }
 
     pub(crate) fn skips(&self, with_secrets: bool) -> impl Iterator<Item = &entry::Skip> {

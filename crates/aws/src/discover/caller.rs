@@ -11,7 +11,7 @@ use unclick_model::{Finding, Kind};
 
 use super::Item;
 use crate::catalog::{Call, Fetch};
-use crate::failure::{Failure, not_enabled, of_call};
+use crate::failure::{Failure, is_stranger, not_enabled, of_call};
 use crate::query::{from_json, text, with};
 use crate::{Account, Error};
 
@@ -63,7 +63,9 @@ impl<'a> Caller<'a> {
                 match self.call(call, fetch.served_in.as_deref().unwrap_or(region), &params, about).await {
                     Ok(reply) => reply,
                     Err(error) if fetch.absent.include(&error) => return Ok(nothing()),
-                    Err(error) if fetch.disabled.include(&error) => return Err(not_enabled(&error, call.action())),
+                    Err(error) if fetch.disabled.include(&error) || about == About::Region && is_stranger(&error) => {
+                        return Err(not_enabled(&error, call.action()));
+                    }
                     Err(error) => return Err(of_call(error, call.action(), about == About::Item)),
                 }
             }

@@ -1,6 +1,6 @@
 //! Walks the catalogue from each root type down to its children.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use futures::future::{LocalBoxFuture, try_join_all};
 use futures::{FutureExt, StreamExt, TryStreamExt, stream};
@@ -112,6 +112,9 @@ impl<'a> Lister<'a> {
         mut items: Vec<Item<'a>>,
     ) -> LocalBoxFuture<'_, Result<Vec<Item<'a>>, Error>> {
         async move {
+            if entry.nests {
+                self.add_nested(entry, &mut items).await?;
+            }
             let trees = self
                 .catalog
                 .children(entry)
@@ -122,6 +125,17 @@ impl<'a> Lister<'a> {
             Ok(items)
         }
         .boxed_local()
+    }
+
+    async fn add_nested(&self, entry: &'a Entry, items: &mut Vec<Item<'a>>) -> Result<(), Error> {
+        let mut seen: HashSet<Key> = items.iter().map(|item| item.key.clone()).collect();
+        let mut level = 0;
+        while level < items.len() {
+            let inner = self.list_children(entry, &items[level..]).await?;
+            level = items.len();
+            items.extend(inner.into_iter().filter(|item| seen.insert(item.key.clone())));
+        }
+        Ok(())
     }
 
     async fn list_children(&self, entry: &'a Entry, parents: &[Item<'a>]) -> Result<Vec<Item<'a>>, Error> {

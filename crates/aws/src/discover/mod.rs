@@ -2,6 +2,7 @@
 
 mod caller;
 mod exports;
+mod list_resources;
 mod lister;
 mod scope;
 mod sift;
@@ -11,10 +12,11 @@ mod uncovered;
 use std::collections::{BTreeSet, HashSet};
 
 use jmespath::Rcvar;
-use unclick_model::selection::Bond;
+use unclick_model::selection::{Bond, Selection};
 use unclick_model::{Finding, Key, Kind, Outside};
 
-use crate::catalog::Entry;
+use crate::catalog::{Entry, Origin};
+use crate::provider::Providers;
 use crate::{Catalog, Error, ScanOptions};
 pub(crate) use caller::{About, Caller};
 use lister::Lister;
@@ -90,6 +92,14 @@ impl<'a> Discoverer<'a> {
         Ok((Self { late, sifter }, sifted, inventory))
     }
 
+    /// The items of the types that only the provider can list.
+    pub async fn long_tail(&self, providers: &Providers<'_>, selection: &Selection) -> Result<Sifted<'a>, Error> {
+        let Lister { catalog, caller, .. } = self.late;
+        let is_wanted =
+            |entry: &&Entry| entry.origin == Origin::ListResource && selection.visits(catalog.rules(), &entry.ty, None);
+        Ok(self.sifter.sift(list_resources::list(catalog.entries.values().filter(is_wanted), providers, caller).await?))
+    }
+
     /// `findings` says what was skipped.
     pub async fn exports(&self, findings: &[Finding]) -> Result<Vec<Outside>, Error> {
         exports::list(self.late.catalog, self.late.caller, &self.sifter.stacks, findings).await
@@ -101,6 +111,7 @@ impl<'a> Discoverer<'a> {
         let caller = Caller::new(self.late.caller.account);
         // One in another region was found only by following a reference.
         keys.retain(|key| key.region.as_ref().is_none_or(|region| caller.account.regions.contains(region)));
+        keys.retain(|key| catalog.entries.get(&key.ty).is_some_and(|entry| entry.origin != Origin::ListResource));
         let mut pending: Vec<&Entry> = keys.iter().filter_map(|key| catalog.entries.get(&key.ty)).collect();
         let mut types = BTreeSet::new();
         while let Some(entry) = pending.pop() {

@@ -20,6 +20,16 @@ pub(crate) struct Sifted<'a> {
     pub findings: Vec<Finding>,
 }
 
+impl Sifted<'_> {
+    pub fn joined(mut self, other: Self) -> Self {
+        self.wanted.extend(other.wanted);
+        self.wanted.sort_by(|one, other| one.key.cmp(&other.key));
+        self.outside.extend(other.outside);
+        self.findings.extend(other.findings);
+        self
+    }
+}
+
 /// What is imported only on request.
 #[derive(Clone, Copy)]
 pub(crate) struct Asked<'a> {

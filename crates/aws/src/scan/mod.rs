@@ -70,8 +70,8 @@ pub async fn scan(
     let mut files = HashSet::new();
     if let Some(providers) = &started {
         let version = &providers.options.binary.version;
-        scan =
-            run(Source::Provider(Reader::new(catalog, providers, &downloads))).read_selection(listed.clone()).await?;
+        let listed = listed.clone().joined(discoverer.long_tail(providers, options.selection).await?);
+        scan = run(Source::Provider(Reader::new(catalog, providers, &downloads))).read_selection(listed).await?;
         let required = catalog.provider();
         scan.snapshot.provider =
             ProviderBuild { namespace: required.namespace, name: required.name, version: version.to_string() };
@@ -85,6 +85,7 @@ pub async fn scan(
         let listed = Sifted { outside: discoverer.exports(&listed.findings).await?, ..listed };
         let done = run(Source::Replies(&downloads)).read_selection(listed).await?;
         files.extend(done.files()?);
+        scan.snapshot.long_tail.extend(done.snapshot.long_tail.clone());
         scan.snapshot.add_cloudformation(done.snapshot);
         scan.secrets.add_cloudformation(done.secrets);
     }

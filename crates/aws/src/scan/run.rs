@@ -17,6 +17,8 @@ use crate::{Catalog, Error, project, vanished};
 
 /// Resources that are worked on at once, for each service in each region. So a slow one holds up no other.
 const AT_ONCE: usize = 32;
+const NO_ENTRY: &str =
+    "it is written without an entry: check for AWS's own defaults, and for names that should be references";
 
 pub(super) enum Source<'a> {
     Provider(Reader<'a>),
@@ -176,6 +178,10 @@ impl<'i> Run<'_, 'i> {
                 || own.key().is_some_and(|key| apart.contains(&key))
         });
         findings.extend(spared);
+        let types = snapshot.resources.iter().filter_map(|resource| catalog.entries.get(&resource.key.ty));
+        snapshot.long_tail = types.filter(|entry| entry.is_long_tail()).map(|entry| entry.ty.clone()).collect();
+        let unvetted = |ty: &String| Finding { ty: Some(ty.clone()), ..Finding::new(Kind::Uncovered, NO_ENTRY) };
+        findings.extend(snapshot.long_tail.iter().map(unvetted));
         findings.extend(inventory.into_findings(findings));
         findings.sort();
         findings.dedup();

@@ -14,7 +14,7 @@ use crate::handshake::Protocol;
 use crate::wire;
 
 /// Raise this when [`Responses`] gains a field, which older files would lack.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Message)]
 pub struct Responses {

@@ -23,6 +23,9 @@ pub struct Source {
     /// Also import SecureString parameters and secret versions, which reading decrypts
     #[arg(long)]
     pub with_secrets: bool,
+    /// Also import types that have no entry, where the provider or the Cloud Control API can list them
+    #[arg(long)]
+    pub long_tail: bool,
     /// Take the provider from this Terraform filesystem mirror, and never download it
     #[arg(long, value_name = "DIR", env = "UNCLICK_PLUGIN_DIR")]
     pub plugin_dir: Option<PathBuf>,

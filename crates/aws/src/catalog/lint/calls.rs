@@ -112,7 +112,8 @@ impl Lint<'_> {
             Some(entry) => Lint { catalog: self.catalog, entry, found: &mut BTreeSet::new() }.item(),
             None => Outline::Any,
         };
-        (!self.entry.parent.is_empty()).then(|| Outline::Either(self.entry.parent.iter().map(item_of).collect()))
+        let parents = self.entry.parent.iter().map(item_of).chain(self.entry.nests.then_some(Outline::Any));
+        (!self.entry.parent.is_empty()).then(|| Outline::Either(parents.collect()))
     }
 
     /// Marks are gathered by region, so global and regional entries do not see each other's.

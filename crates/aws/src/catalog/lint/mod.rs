@@ -19,7 +19,7 @@ use std::fmt::Display;
 use unclick_model::rules::{Piece, TypeRules, pieces};
 use unclick_plugin::Provider;
 
-use super::{Catalog, Entry};
+use super::{Catalog, Entry, Origin};
 use outline::Outline;
 
 /// In a link or a label, the resource under which this one was listed.
@@ -38,7 +38,7 @@ impl Catalog {
 
     /// The faults of a user's entries that show without a provider. These may do without `reads` and `cloudformation`.
     pub fn refusals(&self) -> BTreeSet<String> {
-        let mut found = faults_of(self, self.entries.values().filter(|entry| entry.is_users), None);
+        let mut found = faults_of(self, self.entries.values().filter(|entry| entry.origin == Origin::Users), None);
         found.retain(|fault| !fault.ends_with(NO_READS) && !fault.ends_with(NO_CLOUDFORMATION));
         found
     }

@@ -18,6 +18,7 @@ impl Lint<'_> {
         let is_child = !entry.parent.is_empty();
         self.entries("parent", entry.parent.iter());
         self.require(!has_endless_ancestry(catalog, entry), "parent", "its parents go round in a circle");
+        self.require(is_child || !entry.nests, "nests", "it has no parent");
         self.require(is_child || !entry.part, "part", "it has no parent");
         self.require(!entry.companion || is_child && !entry.part, "companion", "it has no parent, or is a part");
         self.require(is_child || entry.tags != Some(Tagging::Parents), "tags", "it has no parent");
