@@ -6,6 +6,7 @@
 #![expect(clippy::unwrap_used, reason = "helpers of tests may panic too")]
 
 mod bad_snapshots;
+mod catalog;
 mod check;
 mod config;
 mod diff;

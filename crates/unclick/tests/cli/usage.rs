@@ -1,6 +1,4 @@
-//! Help, the list of types, and wrong usage.
-
-use serde_json::{Value as Json, json};
+//! Help, and wrong usage.
 
 use crate::sandbox::{SNAPSHOT, Sandbox, assert_same, stderr, stdout};
 
@@ -19,22 +17,6 @@ fn help_names_every_command_and_each_has_an_example() {
 #[test]
 fn the_version_is_the_crates() {
     Sandbox::new().run(&["--version"]).success().stdout(concat!("unclick ", env!("CARGO_PKG_VERSION"), "\n"));
-}
-
-#[test]
-fn types_are_listed_in_order_as_text_and_as_json() {
-    let sandbox = Sandbox::new();
-    let text = stdout(&sandbox.run(&["types"]).success().stderr(""));
-    let names: Vec<&str> = text.lines().map(|line| line.split(' ').next().unwrap()).collect();
-    assert!(names.is_sorted());
-
-    let types: Vec<Json> = serde_json::from_str(&stdout(&sandbox.run(&["types", "--json"]).success())).unwrap();
-    assert_eq!(types.iter().map(|summary| &summary["type"]).collect::<Vec<_>>(), names);
-    let summary = |ty: &str| types.iter().find(|summary| summary["type"] == ty).unwrap();
-    assert!(summary("aws_vpc")["actions"].as_array().unwrap().contains(&json!("ec2:DescribeVpcs")));
-    for (ty, global) in [("aws_vpc", false), ("aws_iam_role_policy", true), ("aws_s3_bucket", false)] {
-        assert_eq!(summary(ty)["global"], global, "{ty}");
-    }
 }
 
 #[test]

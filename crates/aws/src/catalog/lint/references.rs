@@ -1,6 +1,7 @@
 //! What entries say of each other, and the fields that mean something only together.
 
 use regex::Regex;
+use unclick_model::is_identifier;
 use unclick_model::rules::Rules;
 use unclick_model::selection::Tagging;
 
@@ -14,6 +15,8 @@ impl Lint<'_> {
     pub(super) fn references(&mut self) {
         let (catalog, entry, rules) = (self.catalog, self.entry, self.rules());
         self.require(entry.ty != EXCLUSIVE_ATTACHMENT, "type", "it revokes what others attached");
+        self.require(is_identifier(&entry.ty), "type", "it is not a valid name");
+        self.require(is_identifier(&rules.file), "code.file", format!("{:?} is not a valid name", rules.file));
 
         let is_child = !entry.parent.is_empty();
         self.entries("parent", entry.parent.iter());
