@@ -6,6 +6,7 @@ provider:
   supported: ">=5.0.0, <7.0.0"
 
 owner_tags:
+  "application-networking.k8s.aws/ManagedBy": the Gateway API controller of {} made it
   "aws:autoscaling:groupName": the Auto Scaling group {} launched it
   "aws:cloudformation:stack-name": the CloudFormation stack {} owns it
   "aws:ec2:fleet-id": the EC2 fleet {} launched it
@@ -17,6 +18,7 @@ owner_tags:
   "eks:nodegroup-name": the EKS node group {} made it
   "elasticbeanstalk:environment-name": the Elastic Beanstalk environment {} owns it
   "elbv2.k8s.aws/cluster": the load balancer controller of the Kubernetes cluster {} made it
+  "FMManaged": Firewall Manager made it
   "GuardDutyManaged": GuardDuty made it
   "karpenter.sh/nodepool": the Karpenter node pool {} launched it
   "kubernetes.io/created-for/pv/name": Kubernetes made it for the volume {}
@@ -29,7 +31,7 @@ cloudformation:
   # Members of a reply that tell how a resource is doing, unless a property has that name.
   irrelevant: [
     "*Status", "*State", "*Reason", "*ReasonCode", "*Message", Pending*, Failure*, CallerReference, ClientToken, Operator, Quantity,
-    IsTruncated, Marker, NextToken, ResponseMetadata,
+    IsTruncated, Marker, NextToken, ResponseMetadata, RevisionId,
   ]
   unordered: [
     "*SecurityGroup*", "*Subnets", SubnetIds, GroupSet, Groups, ManagedPolicyArns, RouteTableIds, ResourceRecords, TargetGroupARNs,
@@ -64,10 +66,15 @@ code:
 
   foreign_ids:
     certificate_arn: 'arn:[\w-]+:acm:[^*]+'
+    dhcp_options_id: 'dopt-[0-9a-f]{8,17}'
+    dx_connection_id: 'dx(con|lag)-[0-9a-z]{8}'
     eip_allocation_id: 'eipalloc-[0-9a-f]{8,17}'
     file_system_id: 'fs-[0-9a-f]{8,17}'
+    firewall_policy_arn: 'arn:[\w-]+:network-firewall:[^*]+:firewall-policy/[^*]+'
+    firewall_rule_group_id: 'rslvr-frg-[0-9a-f]{8,17}'
     gateway_id: '(igw|eigw|nat|vgw|cgw|tgw)-[0-9a-f]{8,17}'
     instance_id: 'i-[0-9a-f]{8,17}'
+    ipam_pool_id: 'ipam-pool-[0-9a-f]{8,17}'
     kms_key: '(arn:[\w-]+:kms:[^*]+:key/)(mrk-)?[0-9a-f-]{32,36}'
     launch_template_id: 'lt-[0-9a-f]{8,17}'
     listener_arn: 'arn:[\w-]+:elasticloadbalancing:[^*]+:listener/[^*]+'
@@ -75,10 +82,14 @@ code:
     network_acl_id: 'acl-[0-9a-f]{8,17}'
     network_interface_id: 'eni-[0-9a-f]{8,17}'
     peering_connection_id: 'pcx-[0-9a-f]{8,17}'
+    query_log_config_id: 'rqlc-[0-9a-f]{8,17}'
+    resolver_rule_id: 'rslvr-rr-[0-9a-f]{8,17}'
     route_table_id: 'rtb-[0-9a-f]{8,17}'
     security_group_id: 'sg-[0-9a-f]{8,17}'
     subnet_id: 'subnet-[0-9a-f]{8,17}'
     target_group_arn: 'arn:[\w-]+:elasticloadbalancing:[^*]+:targetgroup/(?<name>[^*/]+)/[^*]+'
+    transit_gateway_attachment_id: 'tgw-attach-[0-9a-f]{8,17}'
+    transit_gateway_route_table_id: 'tgw-rtb-[0-9a-f]{8,17}'
     volume_id: 'vol-[0-9a-f]{8,17}'
     vpc_endpoint_id: 'vpce-[0-9a-f]{8,17}'
     vpc_id: 'vpc-[0-9a-f]{8,17}'
@@ -90,7 +101,7 @@ code:
     name_tag: Name
     names: [
       name, alarm_name, bucket, cluster_id, cluster_identifier, deployment_group_name, domain_name, family, function_name,
-      identifier, key_name, replication_group_id,
+      identifier, identity_pool_name, key_name, layer_name, replication_group_id,
     ]
     unselected:
       - {matches: 'arn:[\w-]+:s3:::(?<name>[^/]+)(?<rest>/.*)?', variable: bucket_arn}
@@ -133,7 +144,7 @@ code:
       - [prod, production, prd]
       - [demo]
       - [sandbox, sbx]
-    conventional_prefixes: [/ecs/, /aws/lambda/, alias/]
+    conventional_prefixes: [/ecs/, /aws/apigateway/, /aws/codebuild/, /aws/lambda/, /aws/vendedlogs/states/, alias/]
     foundations:
       [network, vpn, transit, encryption, certificates, organization, aws_ecs_cluster, aws_eks_cluster,
        aws_iam_policy, aws_key_pair, aws_route53_zone, aws_sns_topic]
@@ -152,7 +163,10 @@ code:
       - {name: edge, files: [dns, cdn], holds: DNS and content delivery}
       - {name: monitoring, files: [monitoring], holds: logs and alarms}
       - {name: governance, files: [audit, security, organization], holds: audit and security services}
-    service_words: [acm, cloudwatch, dynamodb, ecr, ecs, efs, iam, kms, lambda, lb, route53, s3, secretsmanager, sns, sqs, ssm]
+    service_words: [
+      acm, apigatewayv2, appsync, cloudwatch, cognito, dynamodb, ec2, ecr, ecs, efs, iam, kms, lambda, lb, route53, s3,
+      secretsmanager, sfn, sns, sqs, ssm, wafv2,
+    ]
     # Descriptions write these words in capitals.
     acronyms: [
       acl, alb, ami, api, arn, az, cdn, cidr, cpu, db, dlq, dns, ebs, ec2, eip, elb, http, https, iam, id, ip, kms, lb, nat,

@@ -213,6 +213,7 @@ fn shaping(
         shaping.keep.extend_from_slice(&settings.keep);
         shaping.unreadable.extend_from_slice(&settings.unreadable);
         shaping.base64.extend_from_slice(&settings.base64);
+        shaping.decoded.extend_from_slice(&settings.decoded);
     }
     Ok(shaping)
 }

@@ -34,6 +34,8 @@ pub(crate) struct Identifiers {
     finder: AhoCorasick,
     /// For each of the finder's patterns, best claim first.
     holders: Vec<Vec<Holder>>,
+    /// By node.
+    regions: Vec<Option<String>>,
 }
 
 /// A text with its identifiers replaced.
@@ -68,7 +70,7 @@ impl Identifiers {
             .build(by_value.keys())?;
         let mut holders: Vec<Vec<Holder>> = by_value.into_values().collect();
         holders.iter_mut().for_each(|holders| holders.sort_by_key(|holder| holder.claim));
-        Ok(Self { finder, holders })
+        Ok(Self { finder, holders, regions: graph.nodes.iter().map(|node| node.key.region.clone()).collect() })
     }
 
     /// Links `text`, which stands in the node `own`.
@@ -82,15 +84,18 @@ impl Identifiers {
             if found.start() < done || !stands_alone(&text[..found.start()], &text[found.end()..], all[0].subpaths) {
                 continue;
             }
-            let mut others = all.iter().filter(|holder| holder.node != own);
-            let Some(best) = others.next() else {
+            let others = || all.iter().filter(|holder| holder.node != own);
+            let Some(first) = others().next() else {
                 linked.names_itself = true;
                 continue;
             };
-            if others.next().is_some_and(|rival| rival.claim == best.claim) {
+            // Both ends of a peering between regions go by one id.
+            let rivals = || others().take_while(|holder| holder.claim == first.claim);
+            let near = rivals().filter(|holder| self.regions[holder.node] == self.regions[own]);
+            let Some(best) = only(rivals()).or_else(|| only(near)) else {
                 linked.ambiguous.push(text[found.range()].to_owned());
                 continue;
-            }
+            };
             let reference = Root::Node(best.node).attribute(&best.attribute);
             let reference = if best.lowered { Expr::call(Function::Lower, reference) } else { reference };
             parts.extend([Expr::text(&text[done..found.start()]), reference]);
@@ -99,6 +104,10 @@ impl Identifiers {
         linked.expr = (done > 0).then(|| Expr::concat(parts.into_iter().chain([Expr::text(&text[done..])])));
         linked
     }
+}
+
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
 }
 
 /// The node's identifiers, the most telling attribute first.

@@ -180,6 +180,9 @@ impl<'g> Labeller<'g> {
         if name == OWN_NAME {
             return Some(self.telling_words(at, node.key.id.rsplit('/').next()?));
         }
+        if let Some(text) = node.described.get(name) {
+            return self.expr_words(at, &Expr::text(text));
+        }
         if name != PARENT {
             let value = argument(node, name)?;
             return if *value == Expr::Bool(true) { Some(words(name)) } else { self.expr_words(at, value) };

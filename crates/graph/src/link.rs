@@ -1,14 +1,14 @@
 //! Replaces ids and names with references. A wrong reference is worse than none.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use regex::Regex;
-use unclick_model::rules::Piece;
+use unclick_model::rules::{Piece, TypeRules};
 use unclick_model::{Body, Expr, Finding, Kind, Root};
 
 use crate::Error;
 use crate::identifiers::Identifiers;
-use crate::node::{Graph, Node, PARENT, link_pieces, link_targets, targets};
+use crate::node::{Graph, Node, PARENT, link_pieces, link_targets, target, targets};
 
 pub(crate) fn link(graph: &mut Graph) -> Result<(), Error> {
     let bodies: Vec<Body> = graph.nodes.iter_mut().map(|node| std::mem::take(&mut node.body)).collect();
@@ -18,7 +18,9 @@ pub(crate) fn link(graph: &mut Graph) -> Result<(), Error> {
         .enumerate()
         .map(|(at, mut body)| {
             let mut visit = Visit { linker: &linker, at, path: Vec::new(), remarks: BTreeSet::new() };
+            visit.expressions(&mut body);
             visit.members(&mut body);
+            visit.distant_children(&mut body);
             (body, visit.remarks)
         })
         .collect();
@@ -37,6 +39,10 @@ struct Linker<'g> {
     named: HashMap<String, HashMap<&'g str, Vec<usize>>>,
     /// By link, the expression that takes a text apart into its holes.
     matchers: HashMap<&'g str, Regex>,
+    /// The expressions of `names_within`.
+    finders: HashMap<&'g str, Regex>,
+    /// The types with a link to one that is listed under a parent.
+    naming_children: HashSet<&'g str>,
 }
 
 impl<'g> Linker<'g> {
@@ -50,14 +56,35 @@ impl<'g> Linker<'g> {
                 }
             }
         }
-        let links = graph.rules.types.values().flat_map(|own| own.links.values()).flat_map(|links| links.iter());
+        // Only those of the types at hand, since compiling every type's would take longer than linking.
+        let types: BTreeMap<&str, &TypeRules> = graph.nodes.iter().map(|node| (&*node.key.ty, node.rules)).collect();
+        let links_of = |own: &'g TypeRules| own.links.values().flat_map(|links| links.iter());
+        let is_to_child = |link: &String| {
+            let mut named = link_pieces(link).into_iter().filter_map(|piece| match piece {
+                Piece::Hole(hole) => Some(hole.split_once('.')?.0),
+                Piece::Text(_) => None,
+            });
+            named.any(|ty| !graph.rules.ties(ty).parents.is_empty())
+        };
+        let naming_children =
+            types.iter().filter(|(_, own)| links_of(own).any(is_to_child)).map(|(ty, _)| *ty).collect();
+        let links = types.values().flat_map(|own| links_of(own));
         let matcher = |link: &str| {
             let part = |piece| if let Piece::Text(text) = piece { regex::escape(text) } else { "(.+?)".to_owned() };
             Regex::new(&format!("^{}$", link_pieces(link).into_iter().map(part).collect::<String>()))
         };
         let distinct: BTreeSet<&str> = links.map(String::as_str).collect();
         let matchers = distinct.into_iter().map(|link| Ok((link, matcher(link)?))).collect::<Result<_, Error>>()?;
-        Ok(Self { nodes: &graph.nodes, identifiers: Identifiers::new(graph)?, named, matchers })
+        let patterns = types.values().flat_map(|own| own.names_within.values());
+        let finders = patterns.map(|own| Ok((own.as_str(), Regex::new(own)?))).collect::<Result<_, Error>>()?;
+        Ok(Self {
+            nodes: &graph.nodes,
+            identifiers: Identifiers::new(graph)?,
+            named,
+            matchers,
+            finders,
+            naming_children,
+        })
     }
 }
 
@@ -117,6 +144,52 @@ impl Visit<'_> {
                 self.pairs(items);
             }
             _ => expr.children_mut().for_each(|child| self.expr(child)),
+        }
+    }
+
+    /// Texts such as `ALARM(a) OR OK(b)`, in which each name is linked as if it stood alone.
+    fn expressions(&mut self, body: &mut Body) {
+        for (argument, pattern) in &self.linker.nodes[self.at].rules.names_within {
+            let Some(text) = body.get(argument).and_then(Expr::as_text) else { continue };
+            self.path.push(argument.clone());
+            let (mut parts, mut done) = (Vec::new(), 0);
+            for name in self.linker.finders[pattern.as_str()].captures_iter(text).filter_map(|found| found.get(1)) {
+                if let Some(linked) = self.by_name(name.as_str(), &BTreeSet::new()) {
+                    parts.extend([Expr::text(&text[done..name.start()]), linked]);
+                    done = name.end();
+                }
+            }
+            self.path.pop();
+            parts.push(Expr::text(&text[done..]));
+            body.insert(argument.clone(), Expr::concat(parts));
+        }
+    }
+
+    /// The name of a child whose parent is not next to it, but is an ancestor or stands in a top-level argument.
+    fn distant_children(&mut self, body: &mut Body) {
+        let nodes = self.linker.nodes;
+        if !self.linker.naming_children.contains(nodes[self.at].key.ty.as_str()) {
+            return;
+        }
+        let ancestors = std::iter::successors(nodes[self.at].parent, |at| nodes[*at].parent).take(nodes.len());
+        let in_sight = body.values().filter_map(target).chain(ancestors).collect();
+        body.iter_mut().for_each(|(key, member)| self.names_in(key, member, &in_sight));
+    }
+
+    fn names_in(&mut self, key: &str, expr: &mut Expr, in_sight: &BTreeSet<usize>) {
+        match expr {
+            Expr::List(items) | Expr::Set(items) => {
+                items.iter_mut().for_each(|item| self.names_in(key, item, in_sight))
+            }
+            _ => {
+                self.path.push(key.to_owned());
+                if let Expr::Map(members) | Expr::Block(members) = expr {
+                    members.iter_mut().for_each(|(key, member)| self.names_in(key, member, in_sight));
+                } else if let Some(linked) = expr.as_text().and_then(|text| self.by_name(text, in_sight)) {
+                    *expr = linked;
+                }
+                self.path.pop();
+            }
         }
     }
 

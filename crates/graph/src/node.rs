@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use regex::Regex;
-use unclick_model::rules::{Piece, Rules, TypeRules, Wait, pieces};
+use unclick_model::rules::{FROM_STATE, Piece, Rules, TypeRules, Wait, pieces};
 use unclick_model::selection::Bond;
 use unclick_model::{
-    Body, Expr, Finding, FormatError, Ignored, Key, Reference, Root, Snapshot, Step, Value, is_identifier,
+    Body, Expr, Finding, FormatError, Ignored, Key, Reference, Root, Snapshot, Step, Value, glob_matches, is_identifier,
 };
 
 use crate::{Error, Existing};
@@ -23,6 +23,8 @@ pub(crate) struct Node<'a> {
     pub body: Body,
     /// The live values of the attributes that others may refer to.
     pub attributes: BTreeMap<String, String>,
+    /// The values that its labels take from the state, by their holes.
+    pub described: BTreeMap<&'a str, String>,
     pub ignored: Vec<Ignored>,
     pub unproven: Option<String>,
     /// Its orderings, each with the nodes to wait for.
@@ -62,14 +64,13 @@ impl<'a> Graph<'a> {
                 return Err(FormatError::Damaged(format!("{name:?} is not a valid name")).into());
             }
             let applies = |wait: &&Wait| {
-                let live =
-                    |name: &str| state.at(name).map(|expr| expr.evaluate(&|_| Value::Unknown)).unwrap_or_default();
-                wait.condition.iter().all(|(name, value)| live(name) == value.clone().into())
+                wait.condition.iter().all(|(path, wanted)| has_value(&state, path, &wanted.clone().into()))
             };
             nodes.push(Node {
                 parent_key: resource.parent.clone(),
                 // An `arn` that is written is another resource's.
                 attributes: attributes(ty, own, &state, !body.contains_key("arn"), &pointed_at),
+                described: described(own, &state),
                 body,
                 ignored: resource.ignored.clone(),
                 unproven: resource.unproven.clone(),
@@ -125,6 +126,29 @@ impl<'a> Graph<'a> {
     }
 }
 
+/// Whether any value at `path` is `wanted`, which may be a glob.
+fn has_value(expr: &Expr, path: &str, wanted: &Value) -> bool {
+    match (expr, wanted.as_str()) {
+        (Expr::List(items) | Expr::Set(items), _) if !path.is_empty() || !matches!(wanted, Value::List(_)) => {
+            items.iter().any(|item| has_value(item, path, wanted))
+        }
+        (Expr::Map(members) | Expr::Block(members), _) if !path.is_empty() => {
+            // CloudFormation's facts go by the whole path.
+            let (name, rest) = path.split_once('.').filter(|_| !members.contains_key(path)).unwrap_or((path, ""));
+            has_value(members.get(name).unwrap_or(&Expr::Null), rest, wanted)
+        }
+        (Expr::Text(text), Some(glob)) => glob_matches(glob, text),
+        _ => expr.evaluate(&|_| Value::Unknown) == *wanted,
+    }
+}
+
+fn described<'r>(own: &'r TypeRules, state: &Expr) -> BTreeMap<&'r str, String> {
+    let pieces = own.label.iter().filter(|label| label.contains(FROM_STATE)).flat_map(|label| pieces(label));
+    let holes = pieces.filter_map(|piece| if let Piece::Hole(hole) = piece { Some(hole) } else { None });
+    let names = holes.flat_map(|hole| hole.split(['|', '#']));
+    names.filter_map(|name| Some((name, scalar_text(state.at(name.strip_prefix(FROM_STATE)?)?)?))).collect()
+}
+
 /// The values in a state that others may refer to.
 fn attributes(
     ty: &str,
@@ -173,6 +197,7 @@ impl<'a> Node<'a> {
             parent_key: None,
             body: Body::new(),
             attributes: BTreeMap::new(),
+            described: BTreeMap::new(),
             ignored: Vec::new(),
             unproven: None,
             waits: Vec::new(),

@@ -10,12 +10,29 @@ use serde::Deserialize;
 pub struct Pattern(Vec<String>);
 
 impl Pattern {
+    /// Stands for any number of names, once in a pattern.
+    pub const ANY_DEPTH: &str = "**";
+
     pub fn names(&self) -> &[String] {
         &self.0
     }
 
     pub fn matches(&self, path: &[impl AsRef<str>]) -> bool {
-        self.0.len() == path.len() && self.0.iter().zip(path).all(|(glob, name)| glob_matches(glob, name.as_ref()))
+        self.matches_by(path, glob_matches)
+    }
+
+    /// `fits` is given a name of the pattern, and one of the path.
+    pub fn matches_by(&self, path: &[impl AsRef<str>], fits: impl Fn(&str, &str) -> bool) -> bool {
+        let all_fit = |globs: &[String], from: usize| {
+            globs.iter().zip(&path[from..]).all(|(glob, name)| fits(glob, name.as_ref()))
+        };
+        match self.0.iter().position(|name| name == Self::ANY_DEPTH) {
+            None => self.0.len() == path.len() && all_fit(&self.0, 0),
+            Some(at) => {
+                let (start, end) = (&self.0[..at], &self.0[at + 1..]);
+                start.len() + end.len() <= path.len() && all_fit(start, 0) && all_fit(end, path.len() - end.len())
+            }
+        }
     }
 }
 
@@ -38,5 +55,17 @@ impl From<&str> for Pattern {
 impl fmt::Display for Pattern {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.0.join("."))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_stars_stand_for_any_number_of_names() {
+        let matches = |path: &str| Pattern::from("rule.**.text").matches(&path.split('.').collect::<Vec<_>>());
+        assert_eq!(["rule.text", "rule.and.not.text"].map(matches), [true; 2]);
+        assert_eq!(["rule", "text", "rule.text.more", "other.and.text"].map(matches), [false; 4]);
     }
 }

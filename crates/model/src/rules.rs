@@ -141,6 +141,8 @@ pub struct TypeRules {
     /// What each argument points at: `type.attribute`, or text with such names in braces. The type may be `_parent`,
     /// and `{*}` is any text.
     pub links: BTreeMap<Pattern, OneOrMany<String>>,
+    /// For a top-level argument that is an expression over names, a regular expression whose group is each of them.
+    pub names_within: BTreeMap<String, String>,
     /// Arguments that only mention a resource, which need not exist yet. They give way first in a cycle.
     pub mentions: Vec<String>,
     pub waits: Vec<Wait>,
@@ -156,6 +158,9 @@ pub struct TypeRules {
     pub ties: crate::selection::Ties,
 }
 
+/// In a label's hole, it stands before an attribute that is no argument.
+pub const FROM_STATE: &str = "_state.";
+
 /// An ordering that no reference implies.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -170,7 +175,7 @@ pub struct Wait {
     /// Whether the resource's own parent counts only if `via` reaches nothing else.
     #[serde(default)]
     pub beyond_parent: bool,
-    /// Values that the state must have.
+    /// Values that the state must have. A path may lead through lists, and a text may be a glob.
     #[serde(rename = "if", default)]
     pub condition: BTreeMap<String, serde_json::Value>,
     /// Where CloudFormation orders the two by itself, and `DependsOn` would make each wait for the other.

@@ -108,6 +108,8 @@ pub(crate) struct Fetch {
     /// Makes a listing once for each of these, as `_each`.
     #[serde(default)]
     pub each: Vec<String>,
+    /// Likewise, for each that another call or a query finds.
+    pub each_of: Option<Box<Fetch>>,
     /// Without one, the whole reply.
     pub items: Option<Query>,
     /// Errors that mean "there is none".

@@ -177,17 +177,27 @@ impl<'a> Lister<'a> {
         let call_region = region.unwrap_or(self.caller.account.home());
         let subject = self.caller.place(&from_json(json!({})), call_region, parent.map(|parent| &parent.subject));
         let about = if parent.is_some() { About::Item } else { About::Region };
-        let each = entry.list.each.iter().map(|each| with(&subject, [("_each", text(each))]));
-        let listings = each.chain(entry.list.each.is_empty().then(|| subject.clone())).map(async |subject| {
-            self.caller.survive(self.caller.fetch(&entry.list, &subject, call_region, about).await, |finding| Finding {
+        let fetch = async |fetch, subject: &Rcvar| {
+            let found = self.caller.fetch(fetch, subject, call_region, about).await;
+            let found = self.caller.survive(found, |finding| Finding {
                 ty: Some(entry.ty.clone()),
                 id: parent.map(|parent| parent.key.id.clone()),
                 region: region.map(str::to_owned),
                 parent: parent.map(|parent| parent.key.clone()),
                 ..finding
-            })
+            })?;
+            Ok::<_, Error>(found.iter().flat_map(spread).collect::<Vec<_>>())
+        };
+        let each = match &entry.list.each_of {
+            Some(source) => fetch(source, &subject).await?,
+            None if entry.list.each.is_empty() => return fetch(&entry.list, &subject).await,
+            None => entry.list.each.iter().map(|each| text(each)).collect(),
+        };
+        let listings = stream::iter(each).map(async |each| {
+            let items = fetch(&entry.list, &with(&subject, [("_each", each.clone())])).await?;
+            Ok(items.iter().map(|item| with(item, [("_each", each.clone())])).collect::<Vec<_>>())
         });
-        Ok(try_join_all(listings).await?.iter().flatten().flat_map(spread).collect())
+        listings.buffered(AT_ONCE).try_concat().await
     }
 
     async fn complete_all<'p>(

@@ -46,7 +46,8 @@ pub(super) fn of_scan<'a>(catalog: &'a Catalog, options: &PolicyOptions) -> Vec<
     let mut calls: Vec<Needed> =
         made.map(|(service, operation, _)| Needed { service, operation, reveals: false }).collect();
     for entry in scope.listed.iter().filter_map(|ty| catalog.entries.get(*ty)) {
-        calls.extend([&entry.list].into_iter().chain(&entry.details).flat_map(|fetch| &fetch.call).map(Needed::from));
+        let fetches = entry.list.each_of.as_deref().into_iter().chain([&entry.list]).chain(&entry.details);
+        calls.extend(fetches.flat_map(|fetch| &fetch.call).map(Needed::from));
     }
     for entry in read {
         if is_for(Format::Terraform) {

@@ -108,9 +108,15 @@ impl Conformer<'_> {
         self.value(Json::Array(kept), shape)
     }
 
-    fn scalar(&self, text: String, shape: Shape) -> Option<Expr> {
+    fn scalar(&mut self, text: String, shape: Shape) -> Option<Expr> {
+        let decoded = || BASE64.decode(&text).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+        if self.is_in(&self.shaping.decoded) {
+            let plain = decoded();
+            self.unplaced.extend(plain.is_none().then(|| self.path.join(".")));
+            return plain.map(Expr::Text);
+        }
         if self.is_in(&self.shaping.base64)
-            && let Some(script) = BASE64.decode(&text).ok().and_then(|bytes| String::from_utf8(bytes).ok())
+            && let Some(script) = decoded()
             && !script.is_empty()
             && !script.contains('\0')
         {

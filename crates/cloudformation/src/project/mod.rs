@@ -40,6 +40,8 @@ pub struct Shaping {
     pub keep: Vec<Pattern>,
     pub unreadable: Vec<Pattern>,
     pub base64: Vec<Pattern>,
+    /// What the API gives in base64, and the property takes as text.
+    pub decoded: Vec<Pattern>,
     /// Names of lists whose order means nothing, though the schema does not say so.
     pub unordered: Vec<String>,
 }
@@ -73,7 +75,7 @@ fn is_named(glob: &str, name: &str) -> bool {
 }
 
 fn is_at(pattern: &Pattern, path: &[String]) -> bool {
-    pattern.names().len() == path.len() && pattern.names().iter().zip(path).all(|(glob, name)| is_named(glob, name))
+    pattern.matches_by(path, is_named)
 }
 
 fn is_blank(expr: &Expr) -> bool {

@@ -1,6 +1,6 @@
 //! Types, arguments and attributes against the provider's schemas.
 
-use unclick_model::rules::{self, TypeRules};
+use unclick_model::rules::{self, FROM_STATE, TypeRules};
 use unclick_model::{Attribute, Block, Pattern, Type, glob_matches};
 use unclick_plugin::Provider;
 
@@ -32,7 +32,10 @@ impl Lint<'_> {
             self.attribute("code", &entry.ty, &state, name);
         }
         for name in rules.waits.iter().flat_map(|wait| wait.condition.keys()) {
-            self.attribute("code.waits", &entry.ty, &state, name);
+            self.argument("code.waits", block, &name.as_str().into());
+        }
+        for name in label_arguments(rules).filter_map(|name| name.strip_prefix(FROM_STATE)) {
+            self.attribute("code.label", &entry.ty, &state, name);
         }
         self.link_attributes(provider);
         self.names_and_order(provider);
@@ -158,7 +161,7 @@ impl Lint<'_> {
             let exists = fits_a_sharer(|rules| &rules.first, &|block| is_own_argument(block, name));
             self.require(exists, "code.first", format!("there is no argument {name}"));
         }
-        for name in label_arguments(rules).filter(|name| *name != PARENT) {
+        for name in label_arguments(rules).filter(|name| *name != PARENT && !name.starts_with(FROM_STATE)) {
             let exists = fits_a_sharer(|rules| &rules.label, &|block| reaches_into(block, &name.into()));
             self.require(exists, "code.label", format!("there is no argument {name}"));
         }
@@ -180,6 +183,11 @@ fn element(ty: &Type) -> &Type {
 fn types_at<'t>(ty: &'t Type, names: &[String]) -> Vec<&'t Type> {
     match (names.split_first(), element(ty)) {
         (None, _) => vec![ty],
+        (Some((glob, rest)), within) if glob == Pattern::ANY_DEPTH => {
+            let members = if let Type::Object(members) = within { members.values().collect() } else { Vec::new() };
+            let (here, mut deeper) = (types_at(ty, rest), members.into_iter().map(|member| types_at(member, names)));
+            if here.is_empty() { deeper.find(|found| !found.is_empty()).unwrap_or_default() } else { here }
+        }
         (Some((glob, rest)), Type::Object(members)) => {
             let matching = members.iter().filter(|(name, _)| glob_matches(glob, name));
             matching.flat_map(|(_, member)| types_at(member, rest)).collect()

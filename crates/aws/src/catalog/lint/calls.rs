@@ -86,20 +86,22 @@ impl Lint<'_> {
         let place = nowhere.with(self.parent().map(|parent| ("_parent", parent)));
         // One call lists for every parent, so it knows none.
         let listing = if entry.belongs_to.is_some() { &nowhere } else { &place };
-        let listing = listing.with(entry.list.each.first().map(|_| ("_each", Outline::Scalar)));
-        let listed = self.fetch("list", &entry.list, &listing).spread();
+        self.require(entry.list.each.is_empty() || entry.list.each_of.is_none(), "list", "it has `each` and `each_of`");
+        let found = entry.list.each_of.as_ref().map(|source| self.fetch("list.each_of", source, listing).spread());
+        let each = found.or(entry.list.each.first().map(|_| Outline::Scalar)).map(|each| ("_each", each));
+        let listed = self.fetch("list", &entry.list, &listing.with(each.clone())).spread();
         entry.belongs_to.iter().for_each(|parent| self.text("belongs_to", parent, &listed));
         self.require(entry.list.member.is_empty(), "list", "only a detail takes `as`");
 
         // As `query::with`: what is no object becomes the member `_value`.
         let value = listed.may_be_scalar().then_some(("_value", Outline::Scalar));
-        self.with_details("details", &entry.details, Outline::Either(vec![listed.with(value), place]))
+        self.with_details("details", &entry.details, Outline::Either(vec![listed.with(value), place.with(each)]))
     }
 
     pub(super) fn with_details(&mut self, field: &str, details: &[Fetch], mut item: Outline) -> Outline {
         for detail in details {
             self.require(!detail.member.is_empty(), field, "a detail needs `as`");
-            self.require(detail.each.is_empty(), field, "only a listing takes `each`");
+            self.require(detail.each.is_empty() && detail.each_of.is_none(), field, "only a listing takes `each`");
             let found = self.fetch(field, detail, &item);
             item = item.with([(detail.member.as_str(), found)]);
         }

@@ -1,7 +1,7 @@
 //! The CloudFormation half of an entry against the registry's schemas and the API models.
 
 use unclick_cloudformation::{Schema, Shape};
-use unclick_model::rules::TypeRules;
+use unclick_model::rules::{FROM_STATE, TypeRules};
 use unclick_model::{Format, Pattern, glob_matches};
 
 use super::outline::Outline;
@@ -67,7 +67,8 @@ impl Lint<'_> {
             let exists = is_moved_on || is_property(schema.properties(), &path);
             self.require(exists, "cloudformation.rename", format!("there is no property {to}"));
         }
-        let written = [&settings.keep, &settings.unreadable, &settings.base64, &settings.secret].into_iter().flatten();
+        let Properties { keep, unreadable, base64, decoded, secret, .. } = settings;
+        let written = [keep, unreadable, base64, decoded, secret].into_iter().flatten();
         for path in written.chain(settings.set.keys()).chain(settings.download.iter().map(|own| &own.argument)) {
             self.property(FIELD, schema, path.names());
         }
@@ -99,8 +100,11 @@ impl Lint<'_> {
     /// How it is named, referred to and imported.
     fn identity(&mut self, rules: &TypeRules, schema: Schema) {
         let own = &self.entry.cloudformation;
-        let labels =
-            label_arguments(rules).filter(|name| ![PARENT, "_name"].contains(name) && !name.starts_with("tags."));
+        for name in label_arguments(rules).filter_map(|name| name.strip_prefix(FROM_STATE)) {
+            self.require(own.facts.contains_key(name), "cloudformation.facts", format!("a label takes {name}"));
+        }
+        let is_of_property = |name: &&str| !["tags.", FROM_STATE].iter().any(|start| name.starts_with(start));
+        let labels = label_arguments(rules).filter(|name| ![PARENT, "_name"].contains(name)).filter(is_of_property);
         let named = own.name.iter().chain(&own.code.first).chain(&own.code.mentions).map(String::as_str);
         let others = own.settings.iter().filter_map(|settings| Schema::of(settings.ty.as_ref()?));
         let schemas: Vec<Schema> = others.chain([schema]).collect();
@@ -130,7 +134,8 @@ impl Lint<'_> {
 }
 
 fn is_property(shape: Shape, path: &[String]) -> bool {
-    let Some((first, rest)) = path.split_first() else { return true };
+    // A schema may hold itself, so the names after `**` are not looked up.
+    let Some((first, rest)) = path.split_first().filter(|(first, _)| *first != Pattern::ANY_DEPTH) else { return true };
     let shape = shape.element().unwrap_or(shape);
     let members = shape.members();
     // An open map, or a list of pairs, has any name.

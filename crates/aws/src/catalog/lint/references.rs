@@ -40,6 +40,14 @@ impl Lint<'_> {
             let types = wait.types.iter().chain(wait.via.iter().flat_map(|types| types.iter()));
             self.entries("code.waits", types.map(|ty| ty.trim_start_matches('<')));
         }
+        for pattern in rules.names_within.values().chain(entry.cloudformation.code.names_within.values()) {
+            let has_one_group = Regex::new(pattern).is_ok_and(|own| own.captures_len() == 2);
+            self.require(
+                has_one_group,
+                "code.names_within",
+                format!("`{pattern}` is no regular expression with one group"),
+            );
+        }
         for target in link_targets(rules) {
             match target.split_once('.') {
                 Some((PARENT, _)) => self.require(is_child, "code.links", "it has no parent"),
