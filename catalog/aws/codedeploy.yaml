@@ -51,6 +51,7 @@ aws_codedeploy_deployment_group:
         ApplicationName: _parent.id
         AlarmConfiguration.Alarms.Name: aws_cloudwatch_metric_alarm.id
         AutoScalingGroups: aws_autoscaling_group.id
+        DeploymentConfigName: aws_codedeploy_deployment_config.id
         ECSServices.ClusterName: aws_ecs_cluster.id
         ECSServices.ServiceName: aws_ecs_service.Name
         LoadBalancerInfo.ElbInfoList.Name: aws_elb.id
@@ -68,6 +69,7 @@ aws_codedeploy_deployment_group:
       app_name: _parent.name
       alarm_configuration.alarms: aws_cloudwatch_metric_alarm.alarm_name
       autoscaling_groups: aws_autoscaling_group.name
+      deployment_config_name: aws_codedeploy_deployment_config.deployment_config_name
       ecs_service.cluster_name: aws_ecs_cluster.name
       ecs_service.service_name: aws_ecs_service.name
       load_balancer_info.elb_info.name: aws_elb.name
@@ -77,3 +79,18 @@ aws_codedeploy_deployment_group:
       - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
         via: [aws_iam_role]
         because: CodeDeploy checks its role's permissions.
+
+aws_codedeploy_deployment_config:
+  list: {call: codedeploy:ListDeploymentConfigs, items: deploymentConfigsList}
+  only: "!like(_value, 'CodeDeployDefault.*')"
+  id: "{_value}"
+  reads: [codedeploy:GetDeploymentConfig]
+  cloudformation:
+    type: AWS::CodeDeploy::DeploymentConfig
+    name: DeploymentConfigName
+    details:
+      - {as: Config, call: codedeploy:GetDeploymentConfig, with: {deploymentConfigName: "{_value}"}, items: deploymentConfigInfo}
+    lift: [Config]
+    settings:
+      - ignore: [deploymentConfigId]
+  code: {file: deployment, label: ["{deployment_config_name}"], first: [deployment_config_name]}

@@ -27,6 +27,8 @@ aws_codepipeline:
         Stages.Actions.Configuration.ClusterName: aws_ecs_cluster.id
         Stages.Actions.Configuration.DeploymentGroupName: aws_codedeploy_deployment_group.id
         Stages.Actions.Configuration.FunctionName: aws_lambda_function.id
+        Stages.Actions.Configuration.ProjectName: aws_codebuild_project.id
+        Stages.Actions.Configuration.RepositoryName: aws_codecommit_repository.Name
         Stages.Actions.Configuration.S3Bucket: aws_s3_bucket.id
         Stages.Actions.Configuration.ServiceName: aws_ecs_service.Name
   settings:
@@ -43,9 +45,27 @@ aws_codepipeline:
       stage.action.configuration.ClusterName: aws_ecs_cluster.name
       stage.action.configuration.DeploymentGroupName: aws_codedeploy_deployment_group.deployment_group_name
       stage.action.configuration.FunctionName: aws_lambda_function.function_name
+      stage.action.configuration.ProjectName: aws_codebuild_project.name
+      stage.action.configuration.RepositoryName: aws_codecommit_repository.repository_name
       stage.action.configuration.S3Bucket: aws_s3_bucket.bucket
       stage.action.configuration.ServiceName: aws_ecs_service.name
     waits:
       - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
         via: [aws_iam_role]
         because: A new pipeline runs at once, and needs its role's permissions.
+
+aws_codepipeline_webhook:
+  list: {call: codepipeline:ListWebhooks, items: webhooks}
+  id: "{arn}"
+  reads: [codepipeline:ListWebhooks]
+  tags: listed
+  cloudformation:
+    type: AWS::CodePipeline::Webhook
+    name: Name
+    lift: [definition]
+    ref: "{definition.name}"
+    attributes: {Url: "{url}"}
+    settings:
+      - {ignore: [arn, errorCode], secret: [AuthenticationConfiguration.SecretToken]}
+    code: {links: {TargetPipeline: aws_codepipeline.id}}
+  code: {file: deployment, first: [name, target_pipeline, target_action], links: {target_pipeline: aws_codepipeline.name}}

@@ -1,27 +1,26 @@
 aws_kms_key:
-  list: {call: kms:ListKeys, items: Keys}
-  details:
-    - {as: Metadata, call: kms:DescribeKey, with: {KeyId: "{KeyId}"}, items: KeyMetadata}
+  list: &keys {call: kms:ListKeys, items: Keys}
+  details: &metadata
+    - {as: Metadata, call: kms:DescribeKey, shared: true, with: {KeyId: "{KeyId}"}, items: KeyMetadata}
+  only: Metadata.MultiRegionConfiguration.MultiRegionKeyType != 'REPLICA'
   id: "{KeyId}"
-  reads: [kms:DescribeKey, kms:GetKeyPolicy, kms:GetKeyRotationStatus, kms:ListResourceTags]
+  reads: &reads [kms:DescribeKey, kms:GetKeyPolicy, kms:GetKeyRotationStatus, kms:ListResourceTags]
   arn: "{KeyArn}"
   brings: {needs: [aws_kms_alias]}
-  skip:
+  skip: &unusable
     - {when: Metadata.KeyManager == 'AWS', because: AWS manages it}
     - {when: "like(Metadata.KeyState, 'Pending*Deletion')", because: it is being deleted}
     - {when: Metadata.Origin == 'EXTERNAL', because: "its key material was uploaded, which takes an aws_kms_external_key"}
-    - when: Metadata.MultiRegionConfiguration.MultiRegionKeyType == 'REPLICA'
-      because: it is a replica, which takes an aws_kms_replica_key
   managed:
     forms:
-      - {type: [aws_kms_external_key, aws_kms_replica_key, aws_kms_replica_external_key], whole: true}
-      - {type: aws_kms_key_policy, id: "{split(id, '/')[-1]}", takes: [policy]}
+      - {type: aws_kms_external_key, whole: true}
+      - &policy_apart {type: aws_kms_key_policy, id: "{split(id, '/')[-1]}", takes: [policy]}
   cloudformation:
     type: AWS::KMS::Key
     details:
-      - {as: KeyPolicy, call: kms:GetKeyPolicy, with: {KeyId: "{KeyId}", PolicyName: default}, items: Policy}
+      - &policy {as: KeyPolicy, call: kms:GetKeyPolicy, with: {KeyId: "{KeyId}", PolicyName: default}, items: Policy}
       - {as: _Rotation, call: kms:GetKeyRotationStatus, with: {KeyId: "{KeyId}"}, absent: [UnsupportedOperationException]}
-      - {as: Tags, call: kms:ListResourceTags, with: {KeyId: "{KeyId}"}, items: Tags}
+      - &tags {as: Tags, call: kms:ListResourceTags, with: {KeyId: "{KeyId}"}, items: Tags}
     lift: [Metadata]
     attributes: {Arn: "{KeyArn}"}
     settings:
@@ -38,13 +37,56 @@ aws_kms_key:
     - defaults:
         multi_region: false
         rotation_period_in_days: 365
-        policy:
+        policy: &default_policy
           Version: "2012-10-17"
           Id: key-default-1
           Statement:
             - {Sid: Enable IAM User Permissions, Effect: Allow, Principal: {AWS: "arn:{_partition}:iam::{_account}:root"}, Action: "kms:*", Resource: "*"}
     - defaults: {rotation_period_in_days: 0}
   code: {file: encryption, label: ["{tags.Name}", "{description}"], words: [kms], identifiers: [key_id], holds_data: true}
+
+aws_kms_replica_key:
+  list: *keys
+  details: *metadata
+  only: Metadata.MultiRegionConfiguration.MultiRegionKeyType == 'REPLICA'
+  id: "{KeyId}"
+  reads: *reads
+  arn: "{KeyArn}"
+  brings: {needs: [aws_kms_alias]}
+  skip: *unusable
+  managed:
+    forms: [{type: aws_kms_replica_external_key, whole: true}, *policy_apart]
+  cloudformation:
+    type: AWS::KMS::ReplicaKey
+    details: [*policy, *tags]
+    lift: [Metadata]
+    attributes: {Arn: "{KeyArn}"}
+    settings:
+      - set: {PrimaryKeyArn: Metadata.MultiRegionConfiguration.PrimaryKey.Arn}
+        ignore: ["*Algorithms", CurrentKeyMaterialId, "*KeySpec", KeyManager, KeyUsage, MultiRegion*, Origin]
+        defaults: {Enabled: true}
+  settings:
+    - defaults: {policy: *default_policy}
+  # It has its primary's key id, so that links only where `links` say so.
+  code: {file: encryption, label: ["{tags.Name}", "{description}", "{primary_key_arn}"], words: [kms], holds_data: true}
+
+aws_kms_grant:
+  parent: [aws_kms_key, aws_kms_replica_key]
+  part: true
+  list: {call: kms:ListGrants, with: {KeyId: "{_parent.KeyId}"}, items: Grants}
+  id: "{_parent.KeyId}:{GrantId}"
+  reads: [kms:ListGrants]
+  when_named: it is a credential
+  skip:
+    - when: >-
+        !like(GranteePrincipal, 'arn:*') || like(GranteePrincipal, ['*/aws:*', '*/aws-service-role/*']) ||
+        (RetiringPrincipal && !like(RetiringPrincipal, 'arn:*'))
+      because: an AWS service made it for a resource that the key encrypts
+  managed: {id: "{split(key_id, '/')[-1]}:{grant_id}"}
+  cloudformation:
+    settings:
+      - lacks: CloudFormation has no type for grants
+  code: {file: encryption, label: ["{name}", "{_parent}_to_{grantee_principal}"], links: {key_id: _parent.key_id}}
 
 aws_kms_alias:
   list: {call: kms:ListAliases, items: Aliases}
@@ -66,4 +108,5 @@ aws_kms_alias:
     noun: KeyAlias
     settings:
       - ignore: [AliasArn]
-  code: {file: encryption}
+    code: {links: {TargetKeyId: aws_kms_replica_key.id}}
+  code: {file: encryption, links: {target_key_id: aws_kms_replica_key.key_id}}

@@ -1,0 +1,57 @@
+aws_cloudformation_stack:
+  list: {call: cloudformation:DescribeStacks, items: Stacks}
+  id: "{StackName}"
+  reads: [cloudformation:DescribeStacks, cloudformation:GetTemplate]
+  tags: listed
+  when_named: &is_code it is code already
+  skip:
+    - {when: ParentId, because: "it is nested in the stack {split(ParentId, '/')[1]}"}
+    - {when: "like(StackName, 'StackSet-*')", because: a stack set made it}
+    - {when: "like(StackName, 'AWSControlTower*')", because: Control Tower owns it}
+    - {when: "like(StackName, ['awsconfigconforms-*', 'SC-*-pp-*'])", because: Config or Service Catalog made it}
+    - {when: "like(StackStatus, ['DELETE_*', 'ROLLBACK_*', 'REVIEW_*', 'CREATE_FAILED'])", because: "its status is {StackStatus}"}
+  managed: {id: "{name || split(id, '/')[1] || id}"}
+  cloudformation:
+    settings:
+      - lacks: it is a stack already
+  settings:
+    - &hidden
+      when: "Parameters[?ParameterValue == '****']"
+      note: CloudFormation hides the values of its NoEcho parameters, which must be set before it is changed or rebuilt
+      moved: {arguments: [parameters], because: CloudFormation hides the values of NoEcho parameters.}
+  code: {file: deployment, words: [stack]}
+
+aws_cloudformation_stack_set:
+  list: {call: cloudformation:ListStackSets, with: {Status: ACTIVE}, items: Summaries}
+  details:
+    - {as: Set, call: cloudformation:DescribeStackSet, with: {StackSetName: "{StackSetName}"}, items: StackSet}
+  id: "{StackSetName}"
+  reads: [cloudformation:DescribeStackSet]
+  when_named: *is_code
+  skip:
+    - {when: "like(StackSetName, 'AWSControlTower*')", because: Control Tower owns it}
+    - {when: "like(StackSetName, 'AWS-QuickSetup-*')", because: Systems Manager's Quick Setup owns it}
+  cloudformation:
+    settings:
+      - lacks: it is a stack set already
+  settings:
+    - {<<: *hidden, when: "Set.Parameters[?ParameterValue == '****']"}
+    - {when: PermissionModel == 'SERVICE_MANAGED', assigned: [administration_role_arn, execution_role_name]}
+  code: {file: deployment}
+
+aws_cloudformation_stack_set_instance:
+  parent: aws_cloudformation_stack_set
+  companion: true
+  list:
+    if: "!like(_parent.StackSetName, ['AWSControlTower*', 'AWS-QuickSetup-*'])"
+    call: cloudformation:ListStackInstances
+    with: {StackSetName: "{_parent.StackSetName}"}
+    items: Summaries
+  # The accounts of a unit are one resource.
+  id: "{_parent.StackSetName},{OrganizationalUnitId || Account},{Region}"
+  reads: [cloudformation:DescribeStackInstance, cloudformation:ListStackInstances]
+  when_named: *is_code
+  cloudformation:
+    settings:
+      - lacks: it belongs to a stack set already
+  code: {file: deployment, label: ["{_parent}_{stack_set_instance_region}"], first: [stack_set_name], links: {stack_set_name: _parent.name}}

@@ -1,0 +1,127 @@
+aws_codebuild_project:
+  list: {call: codebuild:ListProjects, items: projects}
+  details:
+    - {as: Project, call: codebuild:BatchGetProjects, with: {names: ["{_value}"]}, items: "projects[0]"}
+  only: Project
+  id: "{_value}"
+  reads: [codebuild:BatchGetProjects]
+  arn: "arn:{_partition}:codebuild:{_region}:{_account}:project/{_value}"
+  managed: {id: "{name || split(id, '/')[-1]}"}
+  cloudformation:
+    type: AWS::CodeBuild::Project
+    name: Name
+    noun: BuildProject
+    lift: [Project]
+    attributes: {Arn: "{Project.arn}"}
+    settings:
+      - rename: {badge.badgeEnabled: BadgeEnabled, projectVisibility: Visibility}
+        ignore: [badge, publicProjectAlias, webhook]
+        off: [
+          AutoRetryLimit, BadgeEnabled, "*Artifacts.EncryptionDisabled", "*Artifacts.OverrideArtifactName", Environment.PrivilegedMode,
+          LogsConfig.S3Logs.EncryptionDisabled, "*Source*.InsecureSsl", "*Source*.ReportBuildStatus",
+        ]
+        defaults:
+          Cache: {type: NO_CACHE}
+          EncryptionKey: &default_key "arn:{_partition}:kms:{_region}:{_account}:alias/aws/s3"
+          Environment.EnvironmentVariables.Type: PLAINTEXT
+          Environment.ImagePullCredentialsType: CODEBUILD
+          LogsConfig.S3Logs: {status: DISABLED}
+          QueuedTimeoutInMinutes: 480
+          TimeoutInMinutes: 60
+          Visibility: PRIVATE
+    code:
+      links:
+        "*Artifacts.Location": aws_s3_bucket.id
+        Cache.Location: &in_stacks_bucket [aws_s3_bucket.id, "{aws_s3_bucket.id}/{*}"]
+        Environment.EnvironmentVariables.*bucket*: aws_s3_bucket.id
+        LogsConfig.CloudWatchLogs.GroupName: aws_cloudwatch_log_group.id
+        LogsConfig.S3Logs.Location: *in_stacks_bucket
+        "*Source*.Location": *in_stacks_bucket
+  settings:
+    - defaults: {auto_retry_limit: 0, encryption_key: *default_key}
+  code:
+    file: deployment
+    words: [codebuild, project]
+    first: [name, description, service_role]
+    links:
+      "*artifacts.location": aws_s3_bucket.bucket
+      cache.location: &in_bucket [aws_s3_bucket.bucket, "{aws_s3_bucket.bucket}/{*}"]
+      environment.environment_variable.*: aws_s3_bucket.bucket
+      logs_config.cloudwatch_logs.group_name: aws_cloudwatch_log_group.name
+      logs_config.s3_logs.location: *in_bucket
+      "*source*.location": *in_bucket
+    waits:
+      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
+        via: [aws_iam_role]
+        because: CodeBuild checks its role's permissions.
+
+aws_codebuild_webhook:
+  parent: aws_codebuild_project
+  part: true
+  list: {items: _parent.Project.webhook}
+  id: "{_parent._value}"
+  reads: [codebuild:BatchGetProjects]
+  cloudformation:
+    type: AWS::CodeBuild::Project
+    inline: true
+    under: Triggers
+    settings:
+      - {set: {Triggers.Webhook: "`true`"}, ignore: [Triggers.payloadUrl, Triggers.secret, Triggers.url], off: [Triggers.manualCreation]}
+  settings:
+    - {when: manualCreation, supply: {manual_creation: true}}
+  code: {file: deployment, links: {project_name: _parent.name}}
+
+aws_codebuild_report_group:
+  list: {call: codebuild:ListReportGroups, items: reportGroups}
+  details:
+    - {as: Group, call: codebuild:BatchGetReportGroups, with: {reportGroupArns: ["{_value}"]}, items: "reportGroups[0]"}
+  id: "{_value}"
+  reads: [codebuild:BatchGetReportGroups]
+  arn: "{_value}"
+  skip:
+    - {when: Group.status == 'DELETING', because: it is being deleted}
+  cloudformation:
+    type: AWS::CodeBuild::ReportGroup
+    name: Name
+    lift: [Group]
+    code: {links: {ExportConfig.S3Destination.Bucket: aws_s3_bucket.id}}
+  code: {file: deployment, links: {export_config.s3_destination.bucket: aws_s3_bucket.bucket}}
+
+aws_codebuild_fleet:
+  list: {call: codebuild:ListFleets, items: fleets}
+  details:
+    - {as: Fleet, call: codebuild:BatchGetFleets, with: {names: ["{_value}"]}, items: "fleets[0]"}
+  id: "{_value}"
+  reads: [codebuild:BatchGetFleets]
+  arn: "{_value}"
+  skip:
+    - {when: "like(Fleet.status.statusCode, ['*DELET*', 'CREATE_FAILED'])", because: "its status is {Fleet.status.statusCode}"}
+  cloudformation:
+    type: AWS::CodeBuild::Fleet
+    name: Name
+    lift: [Fleet]
+    settings:
+      - rename: {proxyConfiguration: FleetProxyConfiguration, vpcConfig: FleetVpcConfig}
+        ignore: [id, scalingConfiguration.desiredCapacity, status]
+  settings:
+    - {when: Fleet.proxyConfiguration, note: the provider has no argument for its proxy rules}
+  code: {file: deployment}
+
+aws_codebuild_source_credential:
+  list: {call: codebuild:ListSourceCredentials, items: sourceCredentialsInfos}
+  id: "{arn}"
+  reads: [codebuild:ListSourceCredentials]
+  when_named: it is a credential
+  skip:
+    - {when: authType == 'OAUTH', because: only the console can connect through OAuth}
+  cloudformation:
+    type: AWS::CodeBuild::SourceCredential
+    settings:
+      - rename: {resource: Token}
+      - {when: "!resource", unreadable: [Token]}
+    code: {label: ["{ServerType}"]}
+  settings:
+    - {when: resource, supply: {token: "{resource}"}, public: [token]}
+    - {when: "!resource", unreadable: [token]}
+    - {when: authType == 'BASIC_AUTH', unreadable: [user_name]}
+  code: {file: deployment, label: ["{server_type}"]}
