@@ -4,6 +4,7 @@ aws_cloudwatch_event_bus:
   reads: [events:DescribeEventBus, events:ListTagsForResource]
   skip:
     - {when: Name == 'default', because: AWS's default event bus}
+    - {when: ManagedBy, because: "{ManagedBy} manages it"}
   cloudformation:
     type: AWS::Events::EventBus
     name: Name
@@ -15,8 +16,23 @@ aws_cloudwatch_event_bus:
     settings:
       - defaults: {LogConfig: {Level: "OFF"}}
       - {when: "like(Name, 'aws.partner/*')", set: {EventSourceName: Name}}
-  settings:
-    - {when: Policy, note: "its policy is a separate resource, which is not imported"}
+
+aws_cloudwatch_event_bus_policy:
+  parent: aws_cloudwatch_event_bus
+  companion: true
+  list: {if: _parent.Policy, items: "{Statement: [json(_parent.Policy).Statement][]}"}
+  id: "{_parent.Name}"
+  reads: [events:DescribeEventBus]
+  managed: {forms: [{type: aws_cloudwatch_event_permission, id: "{event_bus_name || 'default'}"}]}
+  cloudformation:
+    type: AWS::Events::EventBusPolicy
+    physical_ids: ["{Statement[0].Sid}", "{_parent.Name}|{Statement[0].Sid}"]
+    settings:
+      - set: {EventBusName: _parent.Name, StatementId: "Statement[0].Sid"}
+      # Any other bus holds its policy as a property.
+      - {when: _parent.Name != 'default', implied: true}
+      - {when: "length(Statement) > `1`", lacks: "on the default bus each statement takes a resource of its own, and this policy has several"}
+  code: {first: [event_bus_name], links: {event_bus_name: _parent.name}}
 
 aws_cloudwatch_event_rule:
   parent: aws_cloudwatch_event_bus
@@ -70,3 +86,73 @@ aws_cloudwatch_event_target:
     label: ["{_parent}_to_{arn}"]
     first: [event_bus_name, rule, target_id, arn]
     links: {rule: _parent.name, event_bus_name: aws_cloudwatch_event_bus.name}
+
+aws_cloudwatch_event_archive:
+  list: {call: events:ListArchives, items: Archives}
+  id: "{ArchiveName}"
+  reads: [events:DescribeArchive]
+  skip:
+    - {when: State == 'CREATE_FAILED', because: EventBridge could not create it}
+  cloudformation:
+    type: AWS::Events::Archive
+    name: ArchiveName
+    details:
+      - {as: Archive, call: events:DescribeArchive, with: {ArchiveName: "{ArchiveName}"}}
+    lift: [Archive]
+    attributes: {Arn: "{Archive.ArchiveArn}"}
+    settings:
+      - {rename: {EventSourceArn: SourceArn}, ignore: [EventCount, SizeBytes], off: [RetentionDays]}
+  code: {holds_data: true}
+
+aws_cloudwatch_event_connection:
+  list: {call: events:ListConnections, items: Connections}
+  id: "{Name}"
+  reads: [events:DescribeConnection]
+  skip:
+    - {when: ConnectionState == 'DELETING', because: it is being deleted}
+  cloudformation:
+    type: AWS::Events::Connection
+    name: Name
+    details:
+      - {as: Connection, call: events:DescribeConnection, with: {Name: "{Name}"}}
+    lift: [Connection]
+    attributes: {Arn: "{ConnectionArn}", SecretArn: "{Connection.SecretArn}"}
+    settings:
+      - {when: AuthorizationType == 'API_KEY', unreadable: [AuthParameters.ApiKeyAuthParameters.ApiKeyValue]}
+      - {when: AuthorizationType == 'BASIC', unreadable: [AuthParameters.BasicAuthParameters.Password]}
+      - {when: AuthorizationType == 'OAUTH_CLIENT_CREDENTIALS', unreadable: [AuthParameters.OAuthParameters.ClientParameters.ClientSecret]}
+    code: {provides: [SecretArn]}
+  settings:
+    - unreadable:
+        - auth_parameters.api_key.value
+        - auth_parameters.basic.password
+        - auth_parameters.invocation_http_parameters.*.value
+        - auth_parameters.oauth.client_parameters.client_secret
+        - auth_parameters.oauth.oauth_http_parameters.*.value
+  code: {provides: [secret_arn]}
+
+aws_cloudwatch_event_api_destination:
+  list: {call: events:ListApiDestinations, items: ApiDestinations}
+  id: "{Name}"
+  reads: [events:DescribeApiDestination]
+  cloudformation:
+    type: AWS::Events::ApiDestination
+    name: Name
+    details:
+      - {as: Description, call: events:DescribeApiDestination, with: {Name: "{Name}"}, items: Description}
+    attributes: {Arn: "{ApiDestinationArn}"}
+    settings:
+      - defaults: {InvocationRateLimitPerSecond: 300}
+  code: {first: [name, description, connection_arn, http_method, invocation_endpoint]}
+
+aws_cloudwatch_event_endpoint:
+  list: {call: events:ListEndpoints, with: {HomeRegion: "{_region}"}, items: Endpoints}
+  id: "{Name}"
+  reads: [events:DescribeEndpoint]
+  skip:
+    - {when: "like(State, ['CREATE_FAILED', 'DELET*'])", because: "its state is {State}"}
+  cloudformation:
+    type: AWS::Events::Endpoint
+    name: Name
+    attributes: {Arn: "{Arn}", EndpointId: "{EndpointId}", EndpointUrl: "{EndpointUrl}"}
+  code: {identifiers: [endpoint_url]}

@@ -3,6 +3,7 @@ aws_lambda_function:
   id: "{FunctionName}"
   reads: [lambda:GetFunction, lambda:GetFunctionCodeSigningConfig, lambda:GetFunctionConcurrency, lambda:ListVersionsByFunction]
   arn: "{FunctionArn}"
+  marks: {used_layer: "Layers[].Arn"}
   brings: {behind: [aws_lambda_event_source_mapping]}
   skip:
     - {when: "like(FunctionName, 'aws-controltower-*')", because: Control Tower owns it}
@@ -12,6 +13,11 @@ aws_lambda_function:
     details:
       - {as: _Function, call: lambda:GetFunction, with: {FunctionName: "{FunctionName}"}}
       - {as: Tags, items: _Function.Tags}
+      - as: CodeSigningConfigArn
+        if: "PackageType != 'Image' && has(_marks.code_signing, _region)"
+        call: lambda:GetFunctionCodeSigningConfig
+        with: {FunctionName: "{FunctionName}"}
+        items: CodeSigningConfigArn
     attributes: {Arn: "{FunctionArn}"}
     settings:
       - rename: {ImageConfigResponse.ImageConfig: ImageConfig}
@@ -49,12 +55,15 @@ aws_lambda_function:
         argument: filename
         extension: zip
         url: {call: lambda:GetFunction, with: {FunctionName: "{FunctionName}"}, items: Code.Location}
+    # In a new account its aliases need a version to point at.
+    - {when: "has(_marks.published_function, FunctionName)", supply: {publish: true}}
   code:
     file: functions
     label: ["{function_name}"]
     words: [lambda, fn]
     first: [function_name, description, role, runtime, handler, filename]
     identifiers: [invoke_arn]
+    subpaths: true
     links:
       environment.variables.*bucket*: aws_s3_bucket.bucket
       environment.variables.*queue*: aws_sqs_queue.name
@@ -70,14 +79,14 @@ aws_lambda_function:
     lookup: {by: {function_name: function_name}, gives: [function_name, arn, invoke_arn]}
 
 aws_lambda_permission:
-  parent: aws_lambda_function
+  parent: [aws_lambda_function, aws_lambda_alias]
   part: true
   list:
     call: lambda:GetPolicy
-    with: {FunctionName: "{_parent.FunctionName}"}
+    with: {FunctionName: "{_parent.FunctionName}", Qualifier: "{_parent.Name}"}
     items: json(Policy).Statement
     absent: [ResourceNotFoundException]
-  id: "{_parent.FunctionName}/{Sid}"
+  id: "{_parent.FunctionName}{_parent.Name && join('', [':', _parent.Name]) || ''}/{Sid}"
   reads: [lambda:GetFunction, lambda:GetPolicy]
   managed: {id: "{split(function_name, ':function:')[-1]}{qualifier && join('', [':', qualifier]) || ''}/{statement_id}"}
   cloudformation:
@@ -86,7 +95,7 @@ aws_lambda_permission:
     identifier: {Id: "{Sid}"}
     settings:
       - set:
-          FunctionName: _parent.FunctionName
+          FunctionName: _parent.AliasArn || _parent.FunctionName
           Principal: Principal.Service || Principal.AWS || Principal
           EventSourceToken: Condition.StringEquals."lambda:EventSourceToken"
           FunctionUrlAuthType: Condition.StringEquals."lambda:FunctionUrlAuthType"
@@ -105,8 +114,8 @@ aws_lambda_permission:
   code:
     file: functions
     label: ["{_parent}_from_{principal#1}", "{_parent}_from_{source_arn|principal}"]
-    first: [function_name, statement_id]
-    links: {function_name: _parent.function_name}
+    first: [function_name, qualifier, statement_id]
+    links: &to_alias {function_name: aws_lambda_function.function_name, qualifier: aws_lambda_alias.name}
 
 aws_lambda_event_source_mapping:
   list: {call: lambda:ListEventSourceMappings, items: EventSourceMappings}
@@ -129,3 +138,236 @@ aws_lambda_event_source_mapping:
     label: ["{function_name}_from_{event_source_arn}"]
     first: [function_name, event_source_arn]
     links: {function_name: aws_lambda_function.function_name}
+
+aws_lambda_alias:
+  <<: &of_function {parent: aws_lambda_function, part: true}
+  list: {call: lambda:ListAliases, with: &function {FunctionName: "{_parent.FunctionName}"}, items: Aliases}
+  details:
+    - {as: FunctionName, items: _parent.FunctionName}
+  id: "{FunctionName}/{Name}"
+  reads: [lambda:GetAlias]
+  marks: {published_function: "FunctionVersion != '$LATEST' && FunctionName"}
+  managed: {id: "{split(function_name, ':function:')[-1]}/{name}"}
+  cloudformation:
+    type: AWS::Lambda::Alias
+    name: Name
+    details:
+      - {as: _Provisioned, call: lambda:ListProvisionedConcurrencyConfigs, with: *function, items: ProvisionedConcurrencyConfigs, shared: true}
+    ref: "{AliasArn}"
+    settings:
+      - set:
+          ProvisionedConcurrencyConfig.ProvisionedConcurrentExecutions: >-
+            pick(_Provisioned, 'FunctionArn', AliasArn).RequestedProvisionedConcurrentExecutions
+          RoutingConfig.AdditionalVersionWeights: "pairs(RoutingConfig.AdditionalVersionWeights)[].{FunctionVersion: Key, FunctionWeight: Value}"
+        ignore: [RevisionId]
+      - when: FunctionVersion != '$LATEST'
+        note: "the template does not publish version {FunctionVersion}, which a new account would lack"
+    code: {links: {FunctionName: _parent.id}}
+  settings:
+    - when: FunctionVersion != '$LATEST'
+      moved: {arguments: [function_version], because: Each release moves this.}
+    - when: RoutingConfig.AdditionalVersionWeights
+      note: it splits traffic between versions, of which a new account would have only the first
+  code:
+    file: functions
+    label: ["{_parent}_{name}"]
+    first: [name, description, function_name, function_version]
+    identifiers: [invoke_arn]
+    subpaths: true
+    links: {function_name: _parent.function_name, function_version: _parent.version}
+
+aws_lambda_function_url:
+  <<: *of_function
+  list: {call: lambda:ListFunctionUrlConfigs, with: *function, items: FunctionUrlConfigs}
+  id: "{join('/', split(FunctionArn, ':')[6:])}"
+  reads: [lambda:GetFunctionUrlConfig]
+  known_as: FunctionUrl
+  managed: {id: "{split(function_name, ':function:')[-1]}{qualifier && join('', ['/', qualifier]) || ''}"}
+  cloudformation:
+    type: AWS::Lambda::Url
+    ref: "{FunctionArn}"
+    attributes: {FunctionUrl: "{FunctionUrl}"}
+    facts: {authorization_type: AuthType}
+    settings:
+      - set: {Qualifier: "split(FunctionArn, ':')[7]", TargetFunctionArn: _parent.FunctionArn}
+        off: [Cors.AllowCredentials, Cors.MaxAge]
+        defaults: {InvokeMode: BUFFERED}
+    code: {label: ["{_parent}", "{_parent}_{Qualifier}"]}
+  code:
+    file: functions
+    label: &by_qualifier ["{qualifier}", "{_parent}"]
+    first: &qualified [function_name, qualifier]
+    identifiers: [function_url, url_id]
+    links: *to_alias
+    waits:
+      - for: aws_lambda_permission
+        via: [[aws_lambda_alias, aws_lambda_function]]
+        if: {authorization_type: NONE}
+        terraform_only: true
+        because: The provider gives a public URL these permissions itself, unless they exist.
+    outputs: [function_url]
+
+aws_lambda_function_event_invoke_config:
+  <<: *of_function
+  list: {call: lambda:ListFunctionEventInvokeConfigs, with: *function, items: FunctionEventInvokeConfigs}
+  id: "{join(':', split(FunctionArn, ':')[6:] | [?@ != '$LATEST'])}"
+  reads: [lambda:GetFunctionEventInvokeConfig]
+  managed: {id: "{split(function_name, ':function:')[-1]}{qualifier && qualifier != '$LATEST' && join('', [':', qualifier]) || ''}"}
+  cloudformation:
+    type: AWS::Lambda::EventInvokeConfig
+    ref: "{_parent.FunctionName}|{split(FunctionArn, ':')[7] || '$LATEST'}"
+    settings:
+      - set: {FunctionName: _parent.FunctionName, Qualifier: "split(FunctionArn, ':')[7] || '$LATEST'"}
+        defaults: {MaximumRetryAttempts: 2}
+    code: {label: ["{_parent}", "{_parent}_{Qualifier}"], links: {FunctionName: _parent.id}}
+  code:
+    file: functions
+    label: *by_qualifier
+    first: *qualified
+    links: *to_alias
+
+aws_lambda_provisioned_concurrency_config:
+  parent: [aws_lambda_function, aws_lambda_alias]
+  part: true
+  list: {call: lambda:ListProvisionedConcurrencyConfigs, with: *function, items: ProvisionedConcurrencyConfigs, shared: true}
+  # An alias takes its own, and the function those of its versions.
+  only: "FunctionArn == _parent.AliasArn || !(_parent.AliasArn) && to_number(split(FunctionArn, ':')[7])"
+  id: "{join(',', split(FunctionArn, ':')[6:])}"
+  reads: [lambda:GetProvisionedConcurrencyConfig]
+  skip:
+    - {when: Status == 'FAILED', because: Lambda could not provide it}
+  cloudformation:
+    settings:
+      - {when: _parent.AliasArn, implied: true}
+      - lacks: it belongs to a version, and versions are not written
+  settings:
+    - when: "has(_marks.scaled, join(':', split(FunctionArn, ':')[5:]))"
+      moved: {arguments: [provisioned_concurrent_executions], because: Auto Scaling changes this.}
+  code:
+    file: functions
+    first: *qualified
+    links: *to_alias
+
+aws_lambda_function_recursion_config:
+  <<: *of_function
+  list: {call: lambda:GetFunctionRecursionConfig, with: *function}
+  only: RecursiveLoop == 'Allow'
+  id: "{_parent.FunctionName}"
+  reads: [lambda:GetFunctionRecursionConfig]
+  managed: {id: "{function_name}"}
+  cloudformation: &in_function {type: AWS::Lambda::Function, inline: true}
+  code: &function_setting {file: functions, first: [function_name], links: {function_name: _parent.function_name}}
+
+aws_lambda_runtime_management_config:
+  <<: *of_function
+  list: {if: _parent.PackageType != 'Image', call: lambda:GetRuntimeManagementConfig, with: *function}
+  only: "like(UpdateRuntimeOn, ['FunctionUpdate', 'Manual'])"
+  id: "{_parent.FunctionName},$LATEST"
+  reads: [lambda:GetRuntimeManagementConfig]
+  managed: {id: "{function_name},{qualifier || '$LATEST'}"}
+  cloudformation:
+    <<: *in_function
+    takes: [RuntimeVersionArn, UpdateRuntimeOn]
+    under: RuntimeManagementConfig
+  code: *function_setting
+
+# Listed for the sake of its versions.
+aws_lambda_layer:
+  list: {call: lambda:ListLayers, items: Layers}
+  id: "{LayerName}"
+  skip:
+    - {when: "`true`", because: its versions stand for it}
+  cloudformation: {type: AWS::Lambda::Layer, only: true}
+  code: {file: functions}
+
+aws_lambda_layer_version:
+  parent: aws_lambda_layer
+  list: {call: lambda:ListLayerVersions, with: {LayerName: "{_parent.LayerName}"}, items: LayerVersions}
+  details:
+    - {as: LayerName, items: _parent.LayerName}
+  id: "{LayerVersionArn}"
+  reads: [lambda:GetLayerVersion]
+  skip:
+    - when: "Version != _parent.LatestMatchingVersion.Version && !has(_marks.used_layer, LayerVersionArn)"
+      because: a later version replaces it, and no function uses it
+  cloudformation:
+    type: AWS::Lambda::LayerVersion
+    name: LayerName
+    noun: Layer
+    settings:
+      - ignore: [Version]
+        download:
+          argument: Content
+          extension: zip
+          url: &layer_package {call: lambda:GetLayerVersion, with: {LayerName: "{LayerName}", VersionNumber: "{Version}"}, items: Content.Location}
+  settings:
+    - assigned: [source_code_hash]
+      download: {argument: filename, extension: zip, url: *layer_package}
+  code:
+    file: functions
+    label: ["{layer_name}"]
+    words: [lambda, layer]
+    first: [layer_name, description, filename]
+    identifiers: [layer_arn]
+
+aws_lambda_layer_version_permission:
+  parent: aws_lambda_layer_version
+  part: true
+  list:
+    call: lambda:GetLayerVersionPolicy
+    with: {LayerName: "{_parent.LayerName}", VersionNumber: "{_parent.Version}"}
+    # The provider reads only the first statement.
+    items: "json(Policy).Statement | [0] && merge([0], {_others: length(@[1:])})"
+    absent: [ResourceNotFoundException]
+  id: "{join(':', split(_parent.LayerVersionArn, ':')[:7])},{_parent.Version}"
+  reads: [lambda:GetLayerVersionPolicy]
+  managed: {id: "{split(layer_name, ':layer:')[-1]},{version_number}", known_as: ["{split(_id, ':layer:')[-1]}"]}
+  cloudformation:
+    type: AWS::Lambda::LayerVersionPermission
+    noun: Permission
+    ref: "{_parent.LayerVersionArn}#{Sid}"
+    settings:
+      - set:
+          LayerVersionArn: _parent.LayerVersionArn
+          OrganizationId: Condition.StringEquals."aws:PrincipalOrgID"
+          Principal: "split(Principal.AWS, ':')[4] || Principal.AWS || Principal"
+        ignore: [Resource, Sid]
+        defaults: {Effect: Allow}
+      - &other_statements {when: "_others > `0`", note: only the first statement of the layer's policy can be imported}
+  settings: [*other_statements]
+  code: {file: functions, first: [layer_name, version_number, statement_id], links: {version_number: _parent.version}}
+
+aws_lambda_code_signing_config:
+  list: {call: lambda:ListCodeSigningConfigs, items: CodeSigningConfigs}
+  id: "{CodeSigningConfigArn}"
+  reads: [lambda:GetCodeSigningConfig, lambda:ListTags]
+  marks: {code_signing: _region}
+  cloudformation:
+    type: AWS::Lambda::CodeSigningConfig
+    details:
+      - {as: Tags, call: lambda:ListTags, with: {Resource: "{CodeSigningConfigArn}"}, items: Tags}
+    settings:
+      - ignore: [LastModified]
+    code: {label: ["{tags.Name}", "{Description#3}"]}
+  code: {file: functions, label: ["{tags.Name}", "{description#3}"]}
+
+aws_lambda_capacity_provider:
+  list: {call: lambda:ListCapacityProviders, items: CapacityProviders}
+  id: "{split(CapacityProviderArn, ':')[-1]}"
+  reads: [lambda:GetCapacityProvider, lambda:ListTags]
+  arn: "{CapacityProviderArn}"
+  skip:
+    - {when: "like(State, ['Deleting', 'Failed'])", because: "its state is {State}"}
+  managed: {id: "{name}"}
+  cloudformation:
+    type: AWS::Lambda::CapacityProvider
+    name: CapacityProviderName
+    details:
+      - {as: Tags, call: lambda:ListTags, with: {Resource: "{CapacityProviderArn}"}, items: Tags}
+    attributes: {Arn: "{CapacityProviderArn}"}
+    settings:
+      - set:
+          CapacityProviderName: "split(CapacityProviderArn, ':')[-1]"
+          PropagateTags.ExplicitTags: pairs(PropagateTags.ExplicitTags)
+        ignore: [LastModified]
+  code: {file: functions}
