@@ -1,20 +1,26 @@
 //! Maintenance tasks, run as `cargo xtask TASK`.
 
+mod new_type;
 mod schemas;
 #[path = "../../aws-api/src/table.rs"]
 mod table;
 mod tables;
 
 use std::path::Path;
+use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 
-fn main() -> Result<()> {
+fn main() -> Result<ExitCode> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     match arguments.as_slice() {
-        [task, data] if task == "tables" => tables::write(Path::new(data), &crates.join("aws-api/tables")),
-        [task, data] if task == "schemas" => schemas::write(Path::new(data), &crates.join("cloudformation/schemas")),
-        _ => bail!("usage: cargo xtask tables BOTOCORE_DATA_DIR | schemas CFNLINT_SCHEMAS_DIR"),
+        [task, rest @ ..] if task == "new-type" => return new_type::run(&crates.join(".."), rest),
+        [task, data] if task == "tables" => tables::write(Path::new(data), &crates.join("aws-api/tables"))?,
+        [task, data] if task == "schemas" => schemas::write(Path::new(data), &crates.join("cloudformation/schemas"))?,
+        _ => bail!(
+            "usage: cargo xtask new-type TYPE [--out DIR] | tables BOTOCORE_DATA_DIR | schemas CFNLINT_SCHEMAS_DIR"
+        ),
     }
+    Ok(ExitCode::SUCCESS)
 }
