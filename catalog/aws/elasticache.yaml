@@ -94,7 +94,10 @@ aws_elasticache_replication_group:
       - when: ClusterEnabled
         set: {NumNodeGroups: length(NodeGroups), ReplicasPerNodeGroup: "length(NodeGroups[0].NodeGroupMembers[1:] || `[]`)"}
       - {when: AuthTokenEnabled, unreadable: [AuthToken]}
-    code: {first: [ReplicationGroupDescription, Engine, EngineVersion, CacheNodeType], links: *cache_groups}
+      - {when: &primary "like(GlobalReplicationGroupInfo.GlobalReplicationGroupMemberRole, 'PRIMARY')", ignore: [GlobalReplicationGroupId]}
+    code:
+      first: [ReplicationGroupDescription, Engine, EngineVersion, CacheNodeType]
+      links: {<<: *cache_groups, UserGroupIds: aws_elasticache_user_group.id}
   settings:
     - assigned: [node_group_configuration]
       defaults:
@@ -107,6 +110,10 @@ aws_elasticache_replication_group:
     - {when: ClusterEnabled, restated: [num_cache_clusters]}
     - {when: "!ClusterEnabled", restated: [num_node_groups, replicas_per_node_group]}
     - {when: AuthTokenEnabled, unreadable: [auth_token]}
+    # A global datastore is made from its primary, and gives the others their settings.
+    - {when: *primary, assigned: [global_replication_group_id]}
+    - when: "like(GlobalReplicationGroupInfo.GlobalReplicationGroupMemberRole, 'SECONDARY')"
+      restated: [at_rest_encryption_enabled, engine, engine_version, node_type, num_node_groups, parameter_group_name, transit_encryption_enabled]
   code:
     file: cache
     label: ["{replication_group_id}"]
@@ -114,7 +121,7 @@ aws_elasticache_replication_group:
     first: [replication_group_id, description, engine, engine_version, node_type]
     identifiers: [primary_endpoint_address, reader_endpoint_address, configuration_endpoint_address]
     holds_data: true
-    links: *groups
+    links: {<<: *groups, user_group_ids: aws_elasticache_user_group.user_group_id}
     lookup: {by: {replication_group_id: replication_group_id}, gives: [arn, primary_endpoint_address, reader_endpoint_address]}
 
 aws_elasticache_subnet_group:
@@ -158,3 +165,95 @@ aws_elasticache_parameter_group:
         note: CloudFormation chooses its name, so a rebuilt one would have another
     code: {label: ["{_name}"]}
   code: {file: cache, words: [cache, parameter, params]}
+
+aws_elasticache_serverless_cache:
+  list: {call: elasticache:DescribeServerlessCaches, items: ServerlessCaches}
+  id: "{ServerlessCacheName}"
+  reads: [elasticache:DescribeServerlessCaches, elasticache:ListTagsForResource]
+  arn: "{ARN}"
+  skip:
+    - &deleting {when: "like(Status, ['deleting', 'DELETING'])", because: it is being deleted}
+    - {when: "like(Status, ['create-failed', 'CREATE-FAILED'])", because: its creation failed}
+  cloudformation:
+    type: AWS::ElastiCache::ServerlessCache
+    name: ServerlessCacheName
+    noun: Cache
+    details: [*tags]
+    attributes: {ARN: "{ARN}", Endpoint.Address: "{Endpoint.Address}"}
+    settings:
+      - ignore: [Endpoint, Migration, ReaderEndpoint, StorageEncryptionType]
+        off: [SnapshotRetentionLimit]
+        defaults: {ConnectionType: vpc, Description: " ", NetworkType: ipv4}
+    code: {first: [Engine, MajorEngineVersion], links: {UserGroupId: aws_elasticache_user_group.id}}
+  settings:
+    - defaults: {description: " ", snapshot_retention_limit: 0}
+  code:
+    file: cache
+    words: [cache]
+    first: [name, description, engine, major_engine_version]
+    identifiers: [endpoint.0.address]
+    holds_data: true
+    links: {user_group_id: aws_elasticache_user_group.user_group_id}
+
+aws_elasticache_user:
+  list: {call: elasticache:DescribeUsers, items: Users, absent: &unused [ServiceLinkedRoleNotFoundFault]}
+  id: "{UserId}"
+  reads: [elasticache:DescribeUsers, elasticache:ListTagsForResource]
+  skip:
+    - {when: "like(UserId, ['default', 'default.*'])", because: AWS's default}
+    - *deleting
+  cloudformation:
+    type: AWS::ElastiCache::User
+    name: UserId
+    noun: CacheUser
+    details: [*tags]
+    attributes: {Arn: "{ARN}"}
+    settings:
+      - set: {AuthenticationMode.Type: "Authentication.Type == 'no-password' && 'no-password-required' || Authentication.Type"}
+        ignore: [Authentication, MinimumEngineVersion, UserGroupIds]
+      - {when: Authentication.Type == 'password', unreadable: [AuthenticationMode.Passwords]}
+    code: {label: ["{UserId}"]}
+  settings:
+    - {when: Authentication.Type == 'password', unreadable: [authentication_mode.passwords]}
+  code: {file: cache, label: ["{user_id}"], first: [user_id, user_name, engine]}
+
+aws_elasticache_user_group:
+  list: {call: elasticache:DescribeUserGroups, items: UserGroups, absent: *unused}
+  id: "{UserGroupId}"
+  reads: [elasticache:DescribeUserGroups, elasticache:ListTagsForResource]
+  skip:
+    - {when: "like(UserGroupId, 'default.*')", because: AWS's default}
+    - *deleting
+  cloudformation:
+    type: AWS::ElastiCache::UserGroup
+    name: UserGroupId
+    details: [*tags]
+    attributes: {Arn: "{ARN}"}
+    settings:
+      - ignore: [MinimumEngineVersion, ReplicationGroups, ServerlessCaches]
+    code: {links: {UserIds: aws_elasticache_user.id}}
+  code: {file: cache, label: ["{user_group_id}"], first: [user_group_id], links: {user_ids: aws_elasticache_user.user_id}}
+
+aws_elasticache_global_replication_group:
+  list: {call: elasticache:DescribeGlobalReplicationGroups, with: {ShowMemberInfo: true}, items: GlobalReplicationGroups}
+  # The region of each member lists it.
+  only: "pick(Members, 'Role', 'PRIMARY').ReplicationGroupRegion == _region"
+  id: "{GlobalReplicationGroupId}"
+  reads: [elasticache:DescribeGlobalReplicationGroups]
+  skip: [*deleting]
+  cloudformation:
+    type: AWS::ElastiCache::GlobalReplicationGroup
+    settings:
+      - set:
+          GlobalReplicationGroupIdSuffix: "join('-', split(GlobalReplicationGroupId, '-')[1:])"
+          Members: "Members[?Role == 'PRIMARY']"
+        ignore: ["*Enabled", CacheNodeType, Engine*, GlobalNodeGroups, Members.AutomaticFailover]
+    code: {identifiers: [id], links: {Members.ReplicationGroupId: aws_elasticache_replication_group.id}}
+  settings:
+    - restated: [automatic_failover_enabled, cache_node_type, engine, engine_version, num_node_groups]
+  code:
+    file: cache
+    label: ["{global_replication_group_id_suffix}"]
+    first: [global_replication_group_id_suffix, primary_replication_group_id]
+    identifiers: [global_replication_group_id]
+    links: {primary_replication_group_id: aws_elasticache_replication_group.replication_group_id}

@@ -1,0 +1,209 @@
+aws_dms_replication_subnet_group:
+  list: {call: dms:DescribeReplicationSubnetGroups, items: ReplicationSubnetGroups, absent: &none [ResourceNotFoundFault]}
+  id: "{ReplicationSubnetGroupIdentifier}"
+  reads: [dms:DescribeReplicationSubnetGroups, dms:ListTagsForResource]
+  skip:
+    - {when: ReplicationSubnetGroupIdentifier == 'default', because: AWS's default}
+    - &integration {when: IsReadOnly, because: a zero-ETL integration manages it}
+  cloudformation:
+    type: AWS::DMS::ReplicationSubnetGroup
+    name: ReplicationSubnetGroupIdentifier
+    details:
+      - <<: &tags {as: Tags, call: dms:ListTagsForResource, items: TagList}
+        with: {ResourceArn: "arn:{_partition}:dms:{_region}:{_account}:subgrp:{ReplicationSubnetGroupIdentifier}"}
+    settings:
+      - set: {SubnetIds: "Subnets[].SubnetIdentifier"}
+        ignore: [IsReadOnly, Subnets, SupportedNetworkTypes, VpcId]
+    code: {label: ["{ReplicationSubnetGroupIdentifier}"]}
+  code:
+    file: database
+    label: ["{replication_subnet_group_id}"]
+    words: [dms, subnet, subnets]
+    first: [replication_subnet_group_id]
+
+aws_dms_replication_instance:
+  list: {call: dms:DescribeReplicationInstances, items: ReplicationInstances, absent: *none}
+  id: "{ReplicationInstanceIdentifier}"
+  reads: [dms:DescribeReplicationInstances, dms:ListTagsForResource]
+  arn: "{ReplicationInstanceArn}"
+  skip:
+    - {when: "like(ReplicationInstanceStatus, 'delet*')", because: it is being deleted}
+  cloudformation:
+    type: AWS::DMS::ReplicationInstance
+    name: ReplicationInstanceIdentifier
+    details: [{<<: *tags, with: {ResourceArn: "{ReplicationInstanceArn}"}}]
+    ref: "{ReplicationInstanceArn}"
+    settings:
+      - set:
+          ReplicationSubnetGroupIdentifier: ReplicationSubnetGroup.ReplicationSubnetGroupIdentifier
+          VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"
+        ignore: [ReplicationInstance*Address*, ReplicationSubnetGroup, SecondaryAvailabilityZone]
+        off: [MultiAZ]
+        defaults: {AutoMinorVersionUpgrade: true, NetworkType: IPV4}
+      - {when: MultiAZ, ignore: [AvailabilityZone]}
+    code:
+      label: ["{ReplicationInstanceIdentifier}"]
+      links: {ReplicationSubnetGroupIdentifier: aws_dms_replication_subnet_group.id}
+  settings:
+    - defaults: {multi_az: false, network_type: IPV4}
+    - {when: MultiAZ, assigned: [availability_zone]}
+  code:
+    file: database
+    label: ["{replication_instance_id}"]
+    words: [dms]
+    first: [replication_instance_id, replication_instance_class, engine_version]
+    identifiers: [replication_instance_arn]
+    links: {replication_subnet_group_id: aws_dms_replication_subnet_group.replication_subnet_group_id}
+
+aws_dms_endpoint:
+  <<: &endpoint
+    list: {call: dms:DescribeEndpoints, items: Endpoints, absent: *none}
+    id: "{EndpointIdentifier}"
+    reads: [dms:DescribeEndpoints, dms:ListTagsForResource]
+    arn: "{EndpointArn}"
+    skip:
+      - &deleting {when: Status == 'deleting', because: it is being deleted}
+      - *integration
+    cloudformation:
+      type: AWS::DMS::Endpoint
+      name: EndpointIdentifier
+      details: [{<<: *tags, with: {ResourceArn: "{EndpointArn}"}}]
+      ref: "{EndpointArn}"
+      settings:
+        # An engine's settings repeat how to connect.
+        - ignore:
+            - EngineDisplayName
+            - ExternalTableDefinition
+            - IsReadOnly
+            - ServiceAccessRoleArn
+            - "*Settings.DatabaseName"
+            - "*Settings.Password"
+            - "*Settings.Username"
+            - MySQLSettings.Port
+            - MySQLSettings.ServerName
+            - PostgreSQLSettings.Port
+            - PostgreSQLSettings.ServerName
+            - "*DbSettings.KmsKeyId"
+            - DocDbSettings.Port
+            - DocDbSettings.ServerName
+            - IBMDb2Settings.Port
+            - IBMDb2Settings.ServerName
+            - OracleSettings.Port
+            - OracleSettings.ServerName
+            - RedshiftSettings.Port
+            - RedshiftSettings.ServerName
+            - SybaseSettings.Port
+            - SybaseSettings.ServerName
+          defaults: {SslMode: none}
+        - {when: "like(EndpointType, ['SOURCE', 'source'])", set: {EndpointType: "'source'"}}
+        - {when: "like(EndpointType, ['TARGET', 'target'])", set: {EndpointType: "'target'"}}
+        - {when: Username, unreadable: [Password]}
+        - {when: KafkaSettings.SaslUsername, unreadable: [KafkaSettings.SaslPassword]}
+        - {when: OracleSettings.AsmUser, unreadable: [OracleSettings.AsmPassword]}
+        - {when: "like(RedisSettings.AuthType, 'auth-*')", unreadable: [RedisSettings.AuthPassword]}
+      code:
+        label: ["{EndpointIdentifier}"]
+        first: [EndpointType, EngineName]
+        links: {"*Settings.BucketName": aws_s3_bucket.id}
+  only: EngineName != 's3'
+  settings:
+    - defaults: {ssl_mode: none}
+    - {when: Username, unreadable: [password]}
+    - {when: KafkaSettings.SaslUsername, unreadable: [kafka_settings.sasl_password]}
+    - {when: OracleSettings.AsmUser, unreadable: [oracle_settings.asm_password]}
+    - {when: "like(RedisSettings.AuthType, 'auth-*')", unreadable: [redis_settings.auth_password]}
+  code:
+    <<: &endpoint_code {file: database, label: ["{endpoint_id}"], words: [dms, endpoint], identifiers: [endpoint_arn]}
+    first: [endpoint_id, endpoint_type, engine_name, server_name, port, database_name, username, password]
+    links: {redshift_settings.bucket_name: aws_s3_bucket.bucket}
+
+aws_dms_s3_endpoint:
+  <<: *endpoint
+  only: EngineName == 's3'
+  managed: {forms: [{type: aws_dms_endpoint, whole: true}]}
+  settings:
+    - defaults: {ssl_mode: none}
+  code:
+    <<: *endpoint_code
+    first: [endpoint_id, endpoint_type, bucket_name, bucket_folder]
+    links: {bucket_name: aws_s3_bucket.bucket}
+
+aws_dms_replication_task:
+  list: {call: dms:DescribeReplicationTasks, items: ReplicationTasks, absent: *none}
+  id: "{ReplicationTaskIdentifier}"
+  reads: [dms:DescribeReplicationTasks, dms:ListTagsForResource]
+  arn: "{ReplicationTaskArn}"
+  skip: [*deleting]
+  cloudformation:
+    type: AWS::DMS::ReplicationTask
+    name: ReplicationTaskIdentifier
+    details: [{<<: *tags, with: {ResourceArn: "{ReplicationTaskArn}"}}]
+    ref: "{ReplicationTaskArn}"
+    settings:
+      - ignore: [RecoveryCheckpoint, ReplicationTaskStats, TargetReplicationInstanceArn]
+      # DMS names the log group and stream itself, and refuses a task that does.
+      - when: json(ReplicationTaskSettings).Logging.CloudWatchLogGroup
+        set:
+          ReplicationTaskSettings: >-
+            json(ReplicationTaskSettings)
+            | to_string(merge(@, {Logging: merge(Logging, {CloudWatchLogGroup: `null`, CloudWatchLogStream: `null`})}))
+    code: {label: ["{ReplicationTaskIdentifier}"]}
+  code:
+    file: database
+    label: ["{replication_task_id}"]
+    words: [dms, task]
+    first: [replication_task_id, migration_type, replication_instance_arn, source_endpoint_arn, target_endpoint_arn]
+    identifiers: [replication_task_arn]
+
+aws_dms_replication_config:
+  list: {call: dms:DescribeReplicationConfigs, items: ReplicationConfigs, absent: *none}
+  id: "{ReplicationConfigArn}"
+  reads: [dms:DescribeReplicationConfigs, dms:ListTagsForResource]
+  skip: [*integration]
+  cloudformation:
+    type: AWS::DMS::ReplicationConfig
+    name: ReplicationConfigIdentifier
+    details: [{<<: *tags, with: {ResourceArn: "{ReplicationConfigArn}"}}]
+    settings:
+      - {ignore: [IsReadOnly], off: [ComputeConfig.MultiAZ]}
+    code: {links: {ComputeConfig.ReplicationSubnetGroupId: aws_dms_replication_subnet_group.id}}
+  settings:
+    - {assigned: [resource_identifier], defaults: {compute_config.multi_az: false}}
+  code:
+    file: database
+    label: ["{replication_config_identifier}"]
+    words: [dms]
+    first: [replication_config_identifier, replication_type, source_endpoint_arn, target_endpoint_arn]
+    links: {compute_config.replication_subnet_group_id: aws_dms_replication_subnet_group.replication_subnet_group_id}
+
+aws_dms_certificate:
+  list: {call: dms:DescribeCertificates, items: Certificates, absent: *none}
+  id: "{CertificateIdentifier}"
+  reads: [dms:DescribeCertificates, dms:ListTagsForResource]
+  arn: "{CertificateArn}"
+  cloudformation:
+    type: AWS::DMS::Certificate
+    name: CertificateIdentifier
+    ref: "{CertificateArn}"
+    settings:
+      - {ignore: [CertificateOwner, KeyLength, SigningAlgorithm], secret: [CertificateWallet]}
+    code: {label: ["{CertificateIdentifier}"]}
+  code: {file: database, label: ["{certificate_id}"], words: [dms, cert], first: [certificate_id], identifiers: [certificate_arn]}
+
+aws_dms_event_subscription:
+  list: {call: dms:DescribeEventSubscriptions, items: EventSubscriptionsList, absent: *none}
+  id: "{CustSubscriptionId}"
+  reads: [dms:DescribeEventSubscriptions, dms:ListTagsForResource]
+  skip: [*deleting]
+  cloudformation:
+    type: AWS::DMS::EventSubscription
+    name: SubscriptionName
+    details: [{<<: *tags, with: {ResourceArn: "arn:{_partition}:dms:{_region}:{_account}:es:{CustSubscriptionId}"}}]
+    settings:
+      - rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
+        ignore: [CustomerAwsId, SubscriptionCreationTime]
+        defaults: {Enabled: true}
+  code:
+    file: database
+    words: [dms]
+    links: {source_ids: [aws_dms_replication_instance.replication_instance_id, aws_dms_replication_task.replication_task_id]}

@@ -1,0 +1,72 @@
+aws_mq_broker:
+  list: {call: mq:ListBrokers, items: BrokerSummaries}
+  id: "{BrokerId}"
+  reads: [mq:DescribeBroker, mq:DescribeUser]
+  arn: "{BrokerArn}"
+  skip:
+    - {when: BrokerState == 'DELETION_IN_PROGRESS', because: it is being deleted}
+    - {when: BrokerState == 'CREATION_FAILED', because: its creation failed}
+  cloudformation:
+    type: AWS::AmazonMQ::Broker
+    name: BrokerName
+    details:
+      - {as: Broker, call: mq:DescribeBroker, with: {BrokerId: "{BrokerId}"}}
+    lift: [Broker]
+    attributes: {Arn: "{BrokerArn}"}
+    settings:
+      - rename: {Configurations.Current: Configuration}
+        ignore: [ActionsRequired, BrokerInstances, Configurations, DataReplicationMetadata, Logs.*LogGroup, Users.PendingChange]
+        off: [Logs.Audit, Logs.General]
+        unreadable: [Users.Password, LdapServerMetadata.ServiceAccountPassword]
+        defaults: {AuthenticationStrategy: simple, DataReplicationMode: NONE, EncryptionOptions: {UseAwsOwnedKey: true}}
+      - {when: "has(_marks.default_mq_configuration, Broker.Configurations.Current.Id)", ignore: [Configuration]}
+      - {when: Broker.Users, note: "its users' groups and console access are left out"}
+      - &first_user
+        when: "like(EngineType, ['RabbitMQ', 'RABBITMQ'])"
+        note: AWS does not return a RabbitMQ broker's first user, which a rebuilt one needs
+  settings:
+    - unreadable: [user.password, ldap_server_metadata.service_account_password]
+      defaults: {authentication_strategy: simple, data_replication_mode: NONE, encryption_options: {use_aws_owned_key: true}}
+    - {when: "has(_marks.default_mq_configuration, _state.configuration[0].id)", assigned: [configuration]}
+    - *first_user
+  code:
+    file: messaging
+    label: ["{broker_name}"]
+    words: [mq, broker]
+    first: [broker_name, engine_type, engine_version, host_instance_type, deployment_mode]
+    identifiers: [id]
+    holds_data: true
+
+aws_mq_configuration:
+  list: {call: mq:ListConfigurations, items: Configurations}
+  id: "{Id}"
+  reads: [mq:DescribeConfiguration, mq:DescribeConfigurationRevision]
+  arn: "{Arn}"
+  skip:
+    # The first revision of every configuration is AWS's.
+    - {when: "LatestRevision.Revision == `1` && like(Name, '*-configuration*')", because: "it came with a broker, and was never edited"}
+  marks: {default_mq_configuration: "LatestRevision.Revision == `1` && like(Name, '*-configuration*') && Id"}
+  cloudformation:
+    type: AWS::AmazonMQ::Configuration
+    name: Name
+    noun: MqConfiguration
+    details:
+      - as: Data
+        call: mq:DescribeConfigurationRevision
+        with: {ConfigurationId: "{Id}", ConfigurationRevision: "{to_string(LatestRevision.Revision)}"}
+        items: Data
+    attributes: {Arn: "{Arn}"}
+    settings:
+      - set: {Description: LatestRevision.Description}
+        ignore: [LatestRevision]
+        base64: [Data]
+        defaults: {AuthenticationStrategy: simple}
+    code: {identifiers: [id]}
+  settings:
+    - defaults: {authentication_strategy: simple}
+  code:
+    file: messaging
+    words: [mq, config]
+    first: [name, description, engine_type, engine_version]
+    identifiers: [id]
+    beside: [latest_revision]

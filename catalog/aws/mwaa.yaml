@@ -1,0 +1,34 @@
+aws_mwaa_environment:
+  list: {call: mwaa:ListEnvironments, items: Environments}
+  details:
+    - {as: Environment, call: mwaa:GetEnvironment, with: {Name: "{_value}"}, items: Environment}
+  id: "{_value}"
+  reads: [mwaa:GetEnvironment]
+  skip:
+    - {when: "like(Environment.Status, 'DELET*')", because: it is being deleted}
+    - {when: Environment.Status == 'CREATE_FAILED', because: its creation failed}
+  cloudformation:
+    type: AWS::MWAA::Environment
+    name: Name
+    noun: Airflow
+    lift: [Environment]
+    attributes: {Arn: "{Environment.Arn}", WebserverUrl: "{Environment.WebserverUrl}"}
+    settings:
+      - ignore: [LastUpdate, ServiceRoleArn]
+        defaults: {EndpointManagement: SERVICE, MaxWorkers: 10, MinWorkers: 1, WebserverAccessMode: PRIVATE_ONLY}
+  settings:
+    - assigned: [worker_replacement_strategy]
+      defaults: {endpoint_management: SERVICE, max_workers: 10, min_workers: 1, webserver_access_mode: PRIVATE_ONLY}
+      # Most options are no secret, and those that look like one are still taken out.
+      public: [airflow_configuration_options]
+  code:
+    file: workflows
+    words: [mwaa]
+    first: [name, airflow_version, environment_class, execution_role_arn, source_bucket_arn, dag_s3_path]
+    identifiers: [webserver_url]
+    holds_data: true
+    waits:
+      - {for: [aws_iam_role_policy, aws_iam_role_policy_attachment], via: [aws_iam_role], because: MWAA checks its role's permissions.}
+      - for: [aws_s3_bucket_public_access_block, aws_s3_bucket_versioning]
+        via: [aws_s3_bucket]
+        because: MWAA takes only a private bucket with versioning.
