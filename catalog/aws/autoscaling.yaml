@@ -36,6 +36,7 @@ aws_autoscaling_group:
   tags: listed
   skip:
     - {when: "like(AutoScalingGroupName, 'CodeDeploy_*')", because: CodeDeploy made it for a blue/green deployment}
+    - {when: "Tags[?Key == 'AWSBatchServiceTag']", because: AWS Batch made it}
   marks: {managed_targets: "[TargetGroupARNs, LoadBalancerNames][]", launched_instance: "Instances[].InstanceId"}
   managed:
     forms:
@@ -75,7 +76,7 @@ aws_autoscaling_group:
       - when: has(_marks.scaled_group, AutoScalingGroupName)
         ignore: [DesiredCapacity]
         note: "DesiredCapacity, now {DesiredCapacity}, is left out, so that an update does not undo scaling"
-    code: {links: {LaunchConfigurationName: aws_launch_configuration.id, LoadBalancerNames: aws_elb.id}}
+    code: {links: {LaunchConfigurationName: aws_launch_configuration.id, LoadBalancerNames: aws_elb.id, PlacementGroup: aws_placement_group.id}}
   settings:
     - restated:
         - launch_template.name
@@ -96,7 +97,7 @@ aws_autoscaling_group:
     file: compute
     words: [asg]
     first: [name, min_size, max_size, desired_capacity]
-    links: {launch_configuration: aws_launch_configuration.name, load_balancers: aws_elb.name}
+    links: {launch_configuration: aws_launch_configuration.name, load_balancers: aws_elb.name, placement_group: aws_placement_group.name}
 
 aws_autoscaling_policy:
   parent: aws_autoscaling_group

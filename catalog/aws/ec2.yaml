@@ -132,7 +132,7 @@ aws_instance:
     code:
       first: [ImageId]
       provides: [PrivateDnsName, PublicIp, PublicDnsName]
-      links: {IamInstanceProfile: aws_iam_instance_profile.id, KeyName: aws_key_pair.id}
+      links: {IamInstanceProfile: aws_iam_instance_profile.id, KeyName: aws_key_pair.id, PlacementGroupName: aws_placement_group.id}
   settings:
     - assigned: [private_ip, primary_network_interface, ipv6_addresses, placement_partition_number]
       restated: [availability_zone, security_groups, placement_group_id, launch_template.name]
@@ -177,7 +177,7 @@ aws_instance:
     words: [ec2]
     first: [ami, instance_type, subnet_id]
     provides: [primary_network_interface_id, public_ip, public_dns, private_dns, root_block_device.0.volume_id]
-    links: {iam_instance_profile: aws_iam_instance_profile.name, key_name: aws_key_pair.key_name}
+    links: {iam_instance_profile: aws_iam_instance_profile.name, key_name: aws_key_pair.key_name, placement_group: aws_placement_group.name}
     waits:
       - for: [aws_internet_gateway, aws_internet_gateway_attachment]
         via: [aws_subnet, aws_vpc]
@@ -194,6 +194,7 @@ aws_ebs_volume:
     - when: "has(_marks.launched_instance, Attachments[?DeleteOnTermination].InstanceId)"
       because: "it came with {Attachments[0].InstanceId}"
     - {when: "like(State, ['deleted', 'deleting'])", because: it is deleted}
+    - {when: Operator.Managed, because: "{Operator.Principal} manages it"}
   managed: {forms: [{type: aws_instance, argument: ebs_block_device, id: "{_each.volume_id}"}]}
   cloudformation:
     type: AWS::EC2::Volume
@@ -235,6 +236,9 @@ aws_launch_template:
   id: "{LaunchTemplateId}"
   reads: [ec2:DescribeInstanceTypes, ec2:DescribeLaunchTemplateVersions, ec2:DescribeLaunchTemplates]
   tags: listed
+  skip:
+    - {when: "like(LaunchTemplateName, 'Batch-lt-*')", because: AWS Batch made it}
+    - {when: Operator.Managed, because: "{Operator.Principal} manages it"}
   cloudformation:
     type: AWS::EC2::LaunchTemplate
     name: LaunchTemplateName
@@ -256,7 +260,10 @@ aws_launch_template:
         note: "the template holds its latest version, {LatestVersionNumber}, and not its default one, {DefaultVersionNumber}"
     code:
       beside: [LatestVersionNumber, DefaultVersionNumber]
-      links: {LaunchTemplateData.IamInstanceProfile.Name: aws_iam_instance_profile.id, LaunchTemplateData.KeyName: aws_key_pair.id}
+      links:
+        LaunchTemplateData.IamInstanceProfile.Name: aws_iam_instance_profile.id
+        LaunchTemplateData.KeyName: aws_key_pair.id
+        LaunchTemplateData.Placement.GroupName: aws_placement_group.id
   settings:
     - base64: [user_data]
       defaults: {default_version: "{LatestVersionNumber}"}
@@ -266,4 +273,7 @@ aws_launch_template:
     file: compute
     words: [lt, launch]
     first: [name, description, image_id, instance_type]
-    links: {iam_instance_profile.name: aws_iam_instance_profile.name, key_name: aws_key_pair.key_name}
+    links:
+      iam_instance_profile.name: aws_iam_instance_profile.name
+      key_name: aws_key_pair.key_name
+      placement.group_name: aws_placement_group.name

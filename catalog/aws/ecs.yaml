@@ -212,3 +212,46 @@ aws_ecs_capacity_provider:
         ignore: [type]
     code: {links: {AutoScalingGroupProvider.AutoScalingGroupArn: aws_autoscaling_group.id}}
   code: {file: containers}
+
+aws_ecs_task_set:
+  parent: aws_ecs_service
+  part: true
+  # ECS and CodeDeploy make and delete those of other services at each deployment.
+  list: {if: _parent.Service.deploymentController.type == 'EXTERNAL', items: _parent.Service.taskSets}
+  id: "{id},{_parent._value},{_parent._parent._value}"
+  reads: [ecs:DescribeTaskSets]
+  tags: read
+  skip:
+    - {when: status == 'DRAINING', because: it is being deleted}
+  marks: {used_revision: "[taskDefinition, split(taskDefinition, '/')[-1]]", ecs_targets: "loadBalancers[].[targetGroupArn, loadBalancerName][]"}
+  cloudformation:
+    type: AWS::ECS::TaskSet
+    details:
+      - {as: tags, call: ecs:ListTagsForResource, with: {resourceArn: "{taskSetArn}"}, items: tags}
+    ref: "{_parent._parent._value}|{_parent._value}|{id}"
+    identifier: {Id: "{id}"}
+    settings:
+      - set: {Cluster: _parent._parent._value, Service: _parent._value}
+        ignore: [clusterArn, "*Count", platformFamily, serviceArn, startedBy, taskSetArn]
+        defaults: {NetworkConfiguration.AwsVpcConfiguration.AssignPublicIp: DISABLED}
+    code: {label: ["{_parent}_{ExternalId}", "{_parent}"], first: [Cluster, Service]}
+  code:
+    file: containers
+    label: ["{_parent}_{external_id}", "{_parent}"]
+    first: [cluster, service, task_definition]
+    links: {capacity_provider_strategy.capacity_provider: aws_ecs_capacity_provider.name, load_balancer.load_balancer_name: aws_elb.name}
+
+aws_ecs_account_setting_default:
+  list: {call: ecs:ListAccountSettings, with: {effectiveSettings: true}, items: settings}
+  # The values that no account starts with.
+  only: >-
+    like(principalArn, '*:root') && type != 'aws_managed' && like(join('=', [name, value]), ['awsvpcTrunking=enabled',
+    'containerInsights=en*', 'defaultLogDriverMode=blocking', 'dualStackIPv6=disabled', 'fargateEventWindows=enabled',
+    'fargateFIPSMode=enabled', 'fargateTaskRetirementWaitPeriod=0', 'fargateTaskRetirementWaitPeriod=14'])
+  id: "{name}"
+  reads: [ecs:ListAccountSettings]
+  managed: {id: "{name}"}
+  cloudformation:
+    settings:
+      - lacks: CloudFormation has no type for ECS's account settings
+  code: {file: containers}

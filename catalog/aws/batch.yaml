@@ -1,0 +1,102 @@
+aws_batch_compute_environment:
+  list: {call: batch:DescribeComputeEnvironments, items: computeEnvironments}
+  id: "{computeEnvironmentName}"
+  reads: [batch:DescribeComputeEnvironments]
+  tags: listed
+  known_as: ecsClusterArn
+  skip: &deleted
+    - {when: "like(status, 'DELET*')", because: it is deleted}
+  cloudformation:
+    type: AWS::Batch::ComputeEnvironment
+    name: ComputeEnvironmentName
+    ref: "{computeEnvironmentArn}"
+    settings:
+      - ignore: [ComputeResources.DesiredvCpus, containerOrchestrationType, ecsClusterArn, uuid]
+        defaults: {State: ENABLED}
+      - {when: &linked_role "like(serviceRole, '*/aws-service-role/*')", ignore: [ServiceRole]}
+      - {when: "like(computeResources.type, 'FARGATE*')", ignore: [ComputeResources.MinvCpus]}
+    code:
+      links:
+        ComputeResources.Ec2KeyPair: aws_key_pair.id
+        ComputeResources.InstanceRole: aws_iam_instance_profile.id
+        ComputeResources.PlacementGroup: aws_placement_group.id
+  settings:
+    # Batch moves it as jobs come and go.
+    - assigned: [compute_resources.desired_vcpus]
+    - {when: *linked_role, assigned: [service_role]}
+  code:
+    file: compute
+    words: [ce, env]
+    provides: [ecs_cluster_arn]
+    links:
+      compute_resources.ec2_key_pair: aws_key_pair.key_name
+      compute_resources.launch_template.launch_template_name: aws_launch_template.name
+      compute_resources.placement_group: aws_placement_group.name
+    waits:
+      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
+        via: [aws_iam_role]
+        because: Batch needs the role's permissions to make it, and to delete it.
+
+aws_batch_job_queue:
+  list: {call: batch:DescribeJobQueues, items: jobQueues}
+  id: "{jobQueueArn}"
+  reads: [batch:DescribeJobQueues]
+  tags: listed
+  skip: *deleted
+  cloudformation:
+    type: AWS::Batch::JobQueue
+    name: JobQueueName
+    settings:
+      - defaults: {State: ENABLED}
+      - {when: "!serviceEnvironmentOrder", ignore: [JobQueueType]}
+  settings:
+    - {when: serviceEnvironmentOrder, note: the provider cannot express its service environments}
+  code: {file: compute, words: [jq]}
+
+aws_batch_scheduling_policy:
+  list: {call: batch:ListSchedulingPolicies, items: schedulingPolicies}
+  id: "{arn}"
+  reads: [batch:DescribeSchedulingPolicies]
+  cloudformation:
+    type: AWS::Batch::SchedulingPolicy
+    name: Name
+    details:
+      - {as: Policy, call: batch:DescribeSchedulingPolicies, with: {arns: ["{arn}"]}, items: "schedulingPolicies[0]"}
+    lift: [Policy]
+  code: {file: compute}
+
+aws_batch_job_definition:
+  list: {call: batch:DescribeJobDefinitions, with: {status: ACTIVE}, items: jobDefinitions}
+  id: "{jobDefinitionArn}"
+  reads: [batch:DescribeJobDefinitions]
+  tags: listed
+  known_as: jobDefinitionName
+  marks: {job_revision: "split(jobDefinitionArn, '/')[-1]"}
+  skip:
+    - when: >-
+        !has(_marks.used_revision, [jobDefinitionArn, split(jobDefinitionArn, '/')[-1]])
+        && is_superseded(_marks.job_revision, split(jobDefinitionArn, '/')[-1])
+      because: an older revision that no rule uses
+  cloudformation:
+    type: AWS::Batch::JobDefinition
+    name: JobDefinitionName
+    identifier: {JobDefinitionName: "{jobDefinitionName}"}
+    physical_ids: ["{jobDefinitionArn}", "{jobDefinitionName}"]
+    settings:
+      - {ignore: [containerOrchestrationType, revision], off: [PropagateTags]}
+    code:
+      links:
+        ContainerProperties.LogConfiguration.Options.awslogs-group: aws_cloudwatch_log_group.id
+        ContainerProperties.Environment.*bucket*: aws_s3_bucket.id
+        ContainerProperties.Environment.*table*: aws_dynamodb_table.id
+  settings:
+    - sparse_json: [container_properties, ecs_properties, node_properties]
+  code:
+    file: compute
+    words: [jd]
+    first: [name, type, platform_capabilities]
+    identifiers: [arn_prefix]
+    links:
+      container_properties.logConfiguration.options.awslogs-group: aws_cloudwatch_log_group.name
+      container_properties.environment.*bucket*: aws_s3_bucket.bucket
+      container_properties.environment.*table*: aws_dynamodb_table.name

@@ -1,0 +1,133 @@
+aws_placement_group:
+  list: {call: ec2:DescribePlacementGroups, items: PlacementGroups}
+  id: "{GroupName}"
+  reads: [ec2:DescribePlacementGroups]
+  tags: listed
+  known_as: GroupId
+  skip:
+    - {when: "like(State, 'delet*')", because: it is deleted}
+    - {when: Operator.Managed, because: "{Operator.Principal} manages it"}
+    - {when: "GroupArn && split(GroupArn, ':')[4] != _account", because: another account shares it with this one}
+  cloudformation:
+    type: AWS::EC2::PlacementGroup
+    settings:
+      - ignore: [GroupArn, LinkedGroupId]
+        defaults: {SpreadLevel: rack}
+        note: CloudFormation chooses its name, so a rebuilt one would have another
+    code: {label: ["{_name}"]}
+  settings:
+    - defaults: {partition_count: 0, spread_level: rack}
+  code: {file: compute, words: [pg], identifiers: [placement_group_id]}
+
+aws_ec2_capacity_reservation:
+  list: {call: ec2:DescribeCapacityReservations, items: CapacityReservations}
+  id: "{CapacityReservationId}"
+  reads: [ec2:DescribeCapacityReservations]
+  tags: listed
+  skip:
+    - {when: "State != 'active'", because: "it is {State}"}
+    - &shared {when: OwnerId && OwnerId != _account, because: "account {OwnerId} shares it with this one"}
+    - {when: CapacityReservationFleetId, because: "the reservation fleet {CapacityReservationFleetId} made it"}
+    - {when: ReservationType == 'capacity-block', because: "it is a capacity block, which is bought for one period"}
+  cloudformation:
+    type: AWS::EC2::CapacityReservation
+    settings:
+      - set:
+          InstanceCount: TotalInstanceCount
+          TagSpecifications: "Tags && [{ResourceType: 'capacity-reservation', Tags: Tags}] || `null`"
+        ignore: [Adjustment*, AvailabilityZoneId, CapacityAllocations, CapacityBlockId, InterruptibleCapacityAllocation, InterruptionInfo]
+        off: [EbsOptimized, EphemeralStorage, Interruptible]
+        defaults: {EndDateType: unlimited, InstanceMatchCriteria: open, Tenancy: default}
+    code: {label: ["{tags.Name}", "{InstanceType}"]}
+  code: {file: compute, label: ["{tags.Name}", "{instance_type}"], first: [instance_type, instance_platform, instance_count]}
+
+aws_ec2_host:
+  list: {call: ec2:DescribeHosts, items: Hosts}
+  id: "{HostId}"
+  reads: [ec2:DescribeHosts]
+  tags: listed
+  skip:
+    - {when: "like(State, 'released*')", because: it is released}
+    - *shared
+    - {when: MemberOfServiceLinkedResourceGroup, because: a host resource group of License Manager manages it}
+  cloudformation:
+    type: AWS::EC2::Host
+    settings:
+      - ignore: [AllowsMultipleInstanceTypes, AvailabilityZoneId, AvailableCapacity, HostProperties, HostReservationId, Instances, MemberOfServiceLinkedResourceGroup]
+        set: {InstanceType: HostProperties.InstanceType}
+      - {when: "!(HostProperties.InstanceType)", set: {InstanceFamily: HostProperties.InstanceFamily}}
+    code: {label: ["{tags.Name}", "{InstanceType}", "{InstanceFamily}"]}
+  code: {file: compute, label: ["{tags.Name}", "{instance_type|instance_family}"]}
+
+aws_ec2_fleet:
+  list: {call: ec2:DescribeFleets, items: Fleets}
+  id: "{FleetId}"
+  reads: [ec2:DescribeFleets]
+  tags: listed
+  skip:
+    - {when: "like(FleetState, ['deleted*', 'failed'])", because: it is deleted or has failed}
+    - {when: Type == 'instant', because: it only records one launch}
+  cloudformation:
+    type: AWS::EC2::EC2Fleet
+    settings:
+      - set: {TagSpecifications: "Tags && [{ResourceType: 'fleet', Tags: Tags}] || `null`"}
+        ignore: [Errors, Fulfilled*, Instances]
+        off: [ReplaceUnhealthyInstances, TerminateInstancesWithExpiration]
+        defaults: {ExcessCapacityTerminationPolicy: termination, Type: maintain}
+    code: {label: ["{tags.Name}", "{LaunchTemplateConfigs.LaunchTemplateSpecification.LaunchTemplateId}"]}
+  settings:
+    - assigned: [fleet_instance_set, fleet_state, fulfilled_capacity, fulfilled_on_demand_capacity]
+  code:
+    file: compute
+    label: ["{tags.Name}", "{launch_template_config.launch_template_specification.launch_template_id}"]
+    links: {launch_template_config.launch_template_specification.launch_template_name: aws_launch_template.name}
+
+aws_spot_fleet_request:
+  list: {call: ec2:DescribeSpotFleetRequests, items: SpotFleetRequestConfigs}
+  id: "{SpotFleetRequestId}"
+  reads: [ec2:DescribeImages, ec2:DescribeSpotFleetRequests]
+  tags: listed
+  skip:
+    - {when: "like(SpotFleetRequestState, ['cancelled*', 'failed'])", because: it is cancelled or has failed}
+    - {when: "SpotFleetRequestConfig.LaunchSpecifications[].TagSpecifications[].Tags[] | [?Key == 'AWSBatchServiceTag']", because: AWS Batch made it}
+  cloudformation:
+    type: AWS::EC2::SpotFleet
+    settings:
+      - rename: {SpotFleetRequestConfig: SpotFleetRequestConfigData}
+        ignore: [SpotFleetRequestConfigData.*FulfilledCapacity, SpotFleetRequestConfigData.LaunchSpecifications.SecurityGroups.GroupName]
+        base64: [SpotFleetRequestConfigData.LaunchSpecifications.UserData]
+        off: [SpotFleetRequestConfigData.OnDemandTargetCapacity, SpotFleetRequestConfigData.ReplaceUnhealthyInstances]
+      - when: &scaled "has(_marks.scaled, join('/', ['spot-fleet-request', SpotFleetRequestId]))"
+        note: Auto Scaling changes TargetCapacity, which will show as drift
+    code: {label: ["{tags.Name}", spot]}
+  settings:
+    - {when: *scaled, moved: {arguments: [target_capacity], because: Auto Scaling changes this.}}
+    - when: "SpotFleetRequestConfig.LaunchSpecifications[?UserData]"
+      note: the provider reads only a hash of its user data, so a rebuilt one would lack the script
+  code:
+    file: compute
+    label: ["{tags.Name}", "{launch_template_config.launch_template_specification.id}", spot]
+    first: [iam_fleet_role, target_capacity]
+    links:
+      launch_specification.iam_instance_profile: aws_iam_instance_profile.name
+      launch_specification.key_name: aws_key_pair.key_name
+      launch_template_config.launch_template_specification.name: aws_launch_template.name
+      load_balancers: aws_elb.name
+
+aws_ec2_instance_connect_endpoint:
+  list: {call: ec2:DescribeInstanceConnectEndpoints, items: InstanceConnectEndpoints}
+  id: "{InstanceConnectEndpointId}"
+  reads: [ec2:DescribeInstanceConnectEndpoints]
+  tags: listed
+  skip:
+    - {when: "like(State, ['delete-*', 'create-failed'])", because: it is deleted or has failed}
+    - *shared
+  marks: {service_interface: NetworkInterfaceIds}
+  cloudformation:
+    type: AWS::EC2::InstanceConnectEndpoint
+    settings:
+      - {ignore: [DnsName, FipsDnsName], defaults: {IpAddressType: ipv4}}
+    code: {label: ["{tags.Name}", "{SubnetId}"]}
+  settings:
+    - defaults: {ip_address_type: ipv4}
+  code: {file: compute, label: ["{tags.Name}", "{subnet_id}"], words: [eice], first: [subnet_id]}

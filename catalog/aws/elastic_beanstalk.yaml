@@ -1,0 +1,70 @@
+aws_elastic_beanstalk_application:
+  list: {call: elasticbeanstalk:DescribeApplications, items: Applications}
+  id: "{ApplicationName}"
+  reads: [elasticbeanstalk:DescribeApplications, elasticbeanstalk:ListTagsForResource]
+  arn: "{ApplicationArn}"
+  cloudformation:
+    type: AWS::ElasticBeanstalk::Application
+    name: ApplicationName
+    settings:
+      - ignore: [ConfigurationTemplates, Versions]
+        defaults: {ResourceLifecycleConfig.VersionLifecycleConfig.*: {Enabled: false}}
+      - &templates {when: ConfigurationTemplates, note: "its saved configurations are not imported: {join(', ', ConfigurationTemplates)}"}
+  settings: [*templates]
+  code: {file: compute, words: [eb, app]}
+
+aws_elastic_beanstalk_environment:
+  parent: aws_elastic_beanstalk_application
+  companion: true
+  belongs_to: "{ApplicationName}"
+  list: {call: elasticbeanstalk:DescribeEnvironments, with: {IncludeDeleted: false}, items: Environments}
+  id: "{EnvironmentId}"
+  reads: [ec2:DescribeSecurityGroups, elasticbeanstalk:DescribeConfigurationSettings, elasticbeanstalk:DescribeEnvironmentResources,
+    elasticbeanstalk:DescribeEnvironments, elasticbeanstalk:ListTagsForResource]
+  arn: "{EnvironmentArn}"
+  known_as: "[CNAME, EndpointURL, EnvironmentName]"
+  skip:
+    - {when: "like(Status, 'Terminat*')", because: it is terminated}
+  cloudformation:
+    type: AWS::ElasticBeanstalk::Environment
+    name: EnvironmentName
+    details:
+      - as: _Options
+        call: elasticbeanstalk:DescribeConfigurationSettings
+        with: {ApplicationName: "{ApplicationName}", EnvironmentName: "{EnvironmentName}"}
+        items: "ConfigurationSettings[0].OptionSettings[?Value]"
+      - as: Tags
+        call: elasticbeanstalk:ListTagsForResource
+        with: {ResourceArn: "{EnvironmentArn}"}
+        items: "ResourceTags[?!like(Key, ['elasticbeanstalk:*', 'Name'])]"
+    ref: "{EnvironmentName}"
+    attributes: {EndpointURL: "{EndpointURL}"}
+    settings:
+      - set:
+          CNAMEPrefix: "split(CNAME, '.')[0]"
+          # The platform chooses the image, and the other three can hold secrets.
+          OptionSettings: >-
+            _Options[?OptionName != 'ImageId'
+            && !like(Namespace, ['aws:cloudformation:*', 'aws:elasticbeanstalk:application:environment']) && OptionName != 'DBPassword']
+        ignore: [AbortableOperationInProgress, EnvironmentId, Health, PlatformArn, Resources, Tier.Version, VersionLabel]
+        defaults: {Tier: {Name: WebServer}}
+      - {when: "!SolutionStackName", note: "its custom platform, {PlatformArn}, is left out"}
+      - when: "_Options[?Namespace == 'aws:elasticbeanstalk:application:environment']"
+        note: >-
+          its environment properties can hold secrets, and are left out:
+          {join(', ', _Options[?Namespace == 'aws:elasticbeanstalk:application:environment'].OptionName)}
+      - &version {when: VersionLabel, note: "it runs the application version {VersionLabel}, which each deployment replaces and a rebuilt one lacks"}
+    code: {first: [ApplicationName], links: {ApplicationName: _parent.id}}
+  settings:
+    - assigned: [version_label]
+      note: the provider's import reads none of its option settings, so a rebuilt one lacks them until they are added as setting blocks
+    - {when: SolutionStackName, restated: [platform_arn]}
+    - *version
+  code:
+    file: compute
+    words: [eb, env]
+    first: [name, application, solution_stack_name]
+    identifiers: [cname]
+    provides: [endpoint_url]
+    links: {application: _parent.name}
+    outputs: [cname]
