@@ -7,8 +7,20 @@ import pytest
 
 from lab import tools
 from lab.account import endpoint_env, open_lab
-from lab.estates import awkward, backends, platform, servers, services, shop, small, stages, systems
+from lab.estates import NAMES, SYSTEMS, awkward, backends, platform, servers, services, shop, small, stages, systems
 from lab.product import Imported, unclick
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share an estate stay with one worker: those of a system, and otherwise those of a file."""
+
+    def group(item):
+        uses = {*item.fixturenames, getattr(item, "callspec", None) and item.callspec.params.get("imported")}
+        return next((name for name in SYSTEMS if name in uses), item.path.stem)
+
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group(item)))
 
 
 @pytest.fixture(scope="session")
@@ -36,7 +48,7 @@ imported_awkward = imported_estate("awkward", awkward.build)
 imported_stages = imported_estate("stages", stages.build)
 imported_platform = imported_estate("platform", platform.build)
 imported_small = imported_estate("small", small.build)
-for each in systems.NAMES:
+for each in SYSTEMS:
     globals()[f"imported_{each}"] = imported_estate(
         each, lambda account, name=each: systems.system(name).build(account)
     )
@@ -50,7 +62,7 @@ def shop_snapshot(shop, tmp_path_factory):
     return path
 
 
-@pytest.fixture(params=["shop", "services", "servers", "backends", "awkward", "stages", "platform"])
+@pytest.fixture(params=NAMES)
 def imported(request):
     return request.getfixturevalue(request.param)
 

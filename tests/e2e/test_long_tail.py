@@ -125,6 +125,8 @@ def test_denied_listing_is_a_problem(estate, out, calls, options):
 
 
 def test_provider_5_says_that_it_cannot_list(estate, out):
-    run = import_estate(estate, out, "--long-tail", "--resources", "sqs", env={"UNCLICK_PLUGIN_DIR": str(tools.PLUGINS_5)})
+    run = import_estate(
+        estate, out, "--long-tail", "--resources", "sqs", env={"UNCLICK_PLUGIN_DIR": str(tools.PLUGINS_5)}
+    )
     assert run.status == 0, run.stderr
     assert "has no list resources" in run.stderr

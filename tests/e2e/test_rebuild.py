@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from lab.account import open_lab
+from lab.estates import SYSTEMS
+from lab.estates.systems import system
 from lab.judges.rebuild import rebuild_losses, unrecognised
 
 ESTATES = ["shop", "services", "servers", "stages"]
@@ -13,7 +15,7 @@ ESTATES = ["shop", "services", "servers", "stages"]
 @pytest.fixture(scope="module")
 def rebuilds(request, tmp_path_factory):
     """The selected rebuilds run side by side, because an apply mostly sleeps in the provider's waiters."""
-    names = [item.callspec.params["name"] for item in request.session.items if item.module is request.module]
+    names = [item.callspec.params["name"] for item in request.session.items if "rebuilds" in item.fixturenames]
     sources = {name: request.getfixturevalue(name) for name in names}
 
     def rebuild(source, target):
@@ -35,3 +37,12 @@ def test_no_setting_is_lost(rebuilds, name):
 def test_the_state_accounts_for_all_that_it_built(rebuilds, name):
     _, faults = rebuilds[name].result()
     assert faults == []
+
+
+@pytest.mark.parametrize("imported", SYSTEMS, indirect=True)
+def test_a_system_comes_back_whole_and_is_recognised(imported, tmp_path):
+    own, estate = system(imported.account.work.name), imported.estate
+    with open_lab(tmp_path, imported.account.cache) as lab:
+        own.repair(target := lab.account("empty"))
+        assert rebuild_losses(imported.account, imported.root, imported.plan, target, own) == []
+        assert unrecognised(target, estate.regions, "--resources", ",".join(estate.named)) == []

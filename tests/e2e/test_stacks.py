@@ -2,6 +2,8 @@
 
 import pytest
 
+from lab.estates import SYSTEMS
+from lab.estates.systems import system
 from lab.judges import files
 from lab.judges.policy import Policy
 from lab.judges.stacks import Stacks
@@ -26,8 +28,8 @@ def test_exits_0_with_a_complete_report_and_only_reads(imported):
     assert [call.name for call in run.calls if call.writes] == []
 
 
-def test_cfn_lint_finds_nothing(stacks):
-    assert stacks.unjustified() == []
+def test_cfn_lint_finds_nothing(imported):
+    assert imported.stacks_faults == []
 
 
 def test_is_ready_to_import(stacks):
@@ -53,11 +55,12 @@ def test_secrets_stay_in_private_files(imported, stacks):
 
 
 def test_names_only_the_known_settings_as_left_out(imported, stacks):
-    assert stacks.unplaced() == UNPLACED.get(imported.account.work.name, [])
+    name = imported.account.work.name
+    assert stacks.unplaced() == sorted(system(name).unplaced if name in SYSTEMS else UNPLACED.get(name, []))
 
 
 def test_json_holds_the_same_templates(imported, stacks, out):
-    import_estate(imported.estate, out, "--format", "cloudformation", "--json")
+    import_estate(imported.estate, out, "--format", "cloudformation", "--json", *imported.estate.everything)
     assert Stacks(imported.account, out, "json").templates == stacks.templates
     assert list(out.glob("*.yaml")) == []
 
@@ -68,4 +71,5 @@ def test_passes_our_own_check(imported, stacks):
 
 
 def test_the_policy_allows_every_call(imported):
-    assert Policy(imported.account, "--format", "cloudformation", "--exact").lacks(imported.stacks_run.calls) == []
+    policy = Policy(imported.account, "--format", "cloudformation", "--exact", *imported.estate.everything)
+    assert policy.lacks(imported.stacks_run.calls) == []

@@ -37,6 +37,10 @@ class Account:
         self._shared_env = shared_env
         self._clients: dict[tuple[str, str], Any] = {}
 
+    @property
+    def cache(self) -> Path:
+        return Path(self._shared_env["UNCLICK_CACHE_DIR"])
+
     def client(self, service: str, region: str | None = None) -> Any:
         key = (service, region or self.region)
         if key not in self._clients:

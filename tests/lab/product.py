@@ -146,7 +146,7 @@ class Imported:
         self.account = estate.account
         self.gateway = estate.account.gateway
         self.root = self.account.work / "generated"
-        self.run = import_estate(estate, self.root)
+        self.run = import_estate(estate, self.root, *estate.everything)
 
     @cached_property
     def _planned(self) -> Plan | RuntimeError:
@@ -167,13 +167,19 @@ class Imported:
     def stacks_run(self) -> Run:
         """The same import as CloudFormation, with no provider to be found."""
         out, nowhere = self.account.work / "stacks", str(self.account.work / "no-provider")
-        return import_estate(self.estate, out, "--format", "cloudformation", env={"UNCLICK_PLUGIN_DIR": nowhere})
+        options = ("--format", "cloudformation", *self.estate.everything)
+        return import_estate(self.estate, out, *options, env={"UNCLICK_PLUGIN_DIR": nowhere})
 
     @cached_property
     def stacks(self) -> Stacks:
         if not self.stacks_run.out.exists():
             raise RuntimeError(self.stacks_run.stderr)
         return Stacks(self.account, self.stacks_run.out)
+
+    @cached_property
+    def stacks_faults(self) -> list[str]:
+        """What cfn-lint finds."""
+        return self.stacks.unjustified(self.estate.justified)
 
     def declared(self, kind: str, name: str) -> Declared:
         """By its name in the estate's manifest."""

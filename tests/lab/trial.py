@@ -9,8 +9,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from lab.account import Account, open_lab
+from lab.estates import SYSTEMS
 from lab.estates.seed import Estate
-from lab.estates.systems import NAMES, System, system
+from lab.estates.systems import System, system
 from lab.judges import files, plan
 from lab.judges.rebuild import rebuild_losses, unrecognised
 from lab.judges.stacks import Stacks
@@ -69,7 +70,7 @@ class Trial:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/try", description=__doc__)
-    parser.add_argument("estate", choices=NAMES)
+    parser.add_argument("estate", choices=SYSTEMS)
     parser.add_argument("--also", nargs="*", default=[], metavar="TYPE", help="list these too, which it lacks")
     parser.add_argument("--plan", action="store_true", help="let Terraform plan the code")
     parser.add_argument("--strict", action="store_true", help="look for warnings, and for what ignore_changes hides")

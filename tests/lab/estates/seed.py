@@ -40,6 +40,8 @@ class Estate:
         self.region = account.region
         self.manifest: list[Entry] = []
         self.left_out: dict[str, str] = {}  # by name, the ids of what must not be imported
+        self.named: list[str] = []  # types to name, since some are imported only then
+        self.justified: list[str] = []  # how the warnings of cfn-lint start that are right for it
 
     def record(self, kind: str, name: str, import_id: str, *, region: str = "", required: bool = True) -> str:
         self.manifest.append(Entry(kind, name, import_id, region or self.region, required))
@@ -55,6 +57,11 @@ class Estate:
     @property
     def regions(self) -> list[str]:
         return list(dict.fromkeys([self.region, *(entry.region for entry in self.manifest)]))
+
+    @property
+    def everything(self) -> tuple[str, ...]:
+        """The options that select all of it."""
+        return ("--resources", ",".join(["*", *self.named])) if self.named else ()
 
     def network(self, name: str, prefix: str, zones: str = "ac") -> Network:
         """A VPC of `prefix`.0.0/16, with a subnet in each zone."""

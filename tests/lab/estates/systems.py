@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from lab.account import Account
 from lab.estates.seed import Estate
 
-NAMES = ["serverless", "containers", "data", "network", "governance", "website", "workloads"]
-
 
 @dataclass(frozen=True)
 class System:
@@ -27,6 +25,8 @@ class System:
         self.repair(account)
         estate = Estate(account)
         self.fill(estate)
+        estate.named = sorted({entry.type for entry in estate.manifest})
+        estate.justified = list(self.justified)
         return estate
 
 

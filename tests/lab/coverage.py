@@ -1,0 +1,61 @@
+"""Writes docs/types.md from `unclick types --json`."""
+
+import json
+import subprocess
+from collections import Counter
+from itertools import groupby
+from pathlib import Path
+
+from lab import Json
+from lab.tools import UNCLICK
+
+ROOT = Path(__file__).parents[2]
+PAGE = ROOT / "docs/types.md"
+TESTED = ROOT / "catalog/tested"
+INTRODUCTION = """\
+# Resource types
+
+<!-- scripts/coverage writes this page. -->
+
+| Status | Types | Meaning |
+|---|---|---|
+| `tested` | {tested} | A test creates one in an emulator, imports it, and gets a clean plan from the real provider |
+| `declared` | {declared} | Its entry passes the [lint and the probe](testing.md#types-that-no-emulator-serves). No plan of it has been seen |
+| `replaced` | {replaced} | The same objects are written as another type |
+| `unsupported` | {unsupported} | The provider cannot import it, or its service is retired |
+
+Whatever its status, each resource of yours is proven against the provider or reported as unproven. The tests write
+{linted} CloudFormation types, in bold below, and cfn-lint passes them. For other types see
+[`--long-tail`](commands.md#types-without-an-entry), or [add one](adding-a-type.md).
+"""
+
+
+def types() -> list[Json]:
+    return list(
+        json.loads(subprocess.run([UNCLICK, "types", "--json"], env={}, check=True, capture_output=True).stdout)
+    )
+
+
+def linted() -> set[str]:
+    """The CloudFormation types in the templates of the estates."""
+    return {ty for path in TESTED.iterdir() for ty in path.read_text().split() if ty.startswith("AWS::")}
+
+
+def page(listed: list[Json]) -> str:
+    bold = linted()
+    lines = [INTRODUCTION.format(linted=len(bold), **Counter(own["status"] for own in listed))]
+    for service, members in groupby(sorted(listed, key=_service), _service):
+        lines += [f"## {service}\n", "| Terraform | Status | CloudFormation, or the reason |", "|---|---|---|"]
+        for own in members:
+            last = own.get("reason") or own["cloudformation"] or "none"
+            lines.append(f"| `{own['terraform']}` | {own['status']} | {f'**{last}**' if last in bold else last} |")
+        lines.append("")
+    return "\n".join(lines)
+
+
+def _service(summary: Json) -> str:
+    return str(summary["service"])
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(types()))
