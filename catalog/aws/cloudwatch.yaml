@@ -10,11 +10,6 @@ aws_cloudwatch_log_group:
     name: LogGroupName
     details:
       - {as: Tags, call: logs:ListTagsForResource, with: {resourceArn: "arn:{_partition}:logs:{_region}:{_account}:log-group:{logGroupName}"}, items: tags}
-      - as: DataProtectionPolicy
-        if: dataProtectionStatus == 'ACTIVATED'
-        call: logs:GetDataProtectionPolicy
-        with: {logGroupIdentifier: "{logGroupName}"}
-        items: policyDocument
     attributes: {Arn: "arn:{_partition}:logs:{_region}:{_account}:log-group:{logGroupName}:*"}
     settings:
       - ignore: [creationTime, inheritedProperties, metricFilterCount, storedBytes]
@@ -74,3 +69,84 @@ aws_cloudwatch_metric_alarm:
       dimensions.ServiceName: aws_ecs_service.name
       dimensions.TableName: aws_dynamodb_table.name
       dimensions.TopicName: aws_sns_topic.name
+
+aws_cloudwatch_composite_alarm:
+  list: {call: cloudwatch:DescribeAlarms, with: {AlarmTypes: [CompositeAlarm]}, items: CompositeAlarms}
+  id: "{AlarmName}"
+  reads: [cloudwatch:DescribeAlarms, cloudwatch:ListTagsForResource]
+  arn: "{AlarmArn}"
+  cloudformation:
+    type: AWS::CloudWatch::CompositeAlarm
+    name: AlarmName
+    details:
+      - {as: Tags, call: cloudwatch:ListTagsForResource, with: {ResourceARN: "{AlarmArn}"}, items: Tags}
+    attributes: {Arn: "{AlarmArn}"}
+    settings:
+      - {ignore: [ActionsSuppressedBy, State*], defaults: {ActionsEnabled: true}}
+    code: {links: {ActionsSuppressor: aws_cloudwatch_metric_alarm.id}}
+  code:
+    file: monitoring
+    label: ["{alarm_name}"]
+    first: [alarm_name, alarm_description, alarm_rule]
+    links: {actions_suppressor.alarm: aws_cloudwatch_metric_alarm.alarm_name}
+
+aws_cloudwatch_dashboard:
+  global: true
+  list: {call: cloudwatch:ListDashboards, items: DashboardEntries}
+  # Every region has the same ones, and the provider wants one of them.
+  region: "{_region}"
+  id: "{DashboardName}"
+  reads: [cloudwatch:GetDashboard]
+  skip:
+    - {when: "like(DashboardName, 'ApplicationInsights-*')", because: Application Insights made it}
+  cloudformation:
+    type: AWS::CloudWatch::Dashboard
+    name: DashboardName
+    details:
+      - {as: DashboardBody, call: cloudwatch:GetDashboard, with: {DashboardName: "{DashboardName}"}, items: DashboardBody}
+    takes: [DashboardName, DashboardBody]
+  code: {file: monitoring, label: ["{dashboard_name}"], first: [dashboard_name]}
+
+aws_cloudwatch_metric_stream:
+  list: {call: cloudwatch:ListMetricStreams, items: Entries}
+  id: "{Name}"
+  reads: [cloudwatch:GetMetricStream, cloudwatch:ListTagsForResource]
+  cloudformation:
+    type: AWS::CloudWatch::MetricStream
+    name: Name
+    details:
+      - {as: Stream, call: cloudwatch:GetMetricStream, with: {Name: "{Name}"}}
+      - {as: Tags, call: cloudwatch:ListTagsForResource, with: {ResourceARN: "{Arn}"}, items: Tags}
+    lift: [Stream]
+    attributes: {Arn: "{Arn}"}
+    settings:
+      - off: [IncludeLinkedAccountsMetrics]
+      - &stopped {when: State == 'stopped', note: "it is stopped, and a new one starts running"}
+  settings:
+    - restated: [name_prefix]
+    - *stopped
+  code: {file: monitoring}
+
+aws_cloudwatch_contributor_insight_rule:
+  list: {call: cloudwatch:DescribeInsightRules, items: InsightRules}
+  id: "{Name}"
+  reads: [cloudwatch:DescribeInsightRules, cloudwatch:ListTagsForResource]
+  skip:
+    - {when: "ManagedRule || like(Name, 'DynamoDBContributorInsights-*')", because: another service manages it}
+  managed: {id: "{rule_name}"}
+  cloudformation:
+    type: AWS::CloudWatch::InsightRule
+    name: RuleName
+    ref: &insight_rule "arn:{_partition}:cloudwatch:{_region}:{_account}:insight-rule/{Name}"
+    details:
+      - {as: Tags, call: cloudwatch:ListTagsForResource, with: {ResourceARN: *insight_rule}, items: Tags}
+    settings:
+      - rename: {Definition: RuleBody, Name: RuleName, State: RuleState}
+        ignore: [ManagedRule, Schema]
+  settings:
+    - keep: [rule_state]
+  code:
+    file: monitoring
+    label: ["{rule_name}"]
+    first: [rule_name, rule_state]
+    links: {rule_definition.LogGroupNames: aws_cloudwatch_log_group.name}

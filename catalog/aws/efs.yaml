@@ -82,3 +82,20 @@ aws_efs_backup_policy:
     <<: *in_file_system
     under: BackupPolicy
   code: {file: storage}
+
+aws_efs_replication_configuration:
+  parent: aws_efs_file_system
+  part: true
+  belongs_to: "{SourceFileSystemId}"
+  list: {call: efs:DescribeReplicationConfigurations, items: Replications, absent: [ReplicationNotFound]}
+  id: "{SourceFileSystemId}"
+  reads: [efs:DescribeReplicationConfigurations]
+  skip:
+    - {when: "like(Destinations[].Status, 'DELETING')", because: it is being deleted}
+  cloudformation:
+    <<: *in_file_system
+    takes: [Destinations]
+    under: ReplicationConfiguration
+    settings:
+      - ignore: [ReplicationConfiguration.Destinations.OwnerId]
+  code: {file: storage, first: [source_file_system_id]}

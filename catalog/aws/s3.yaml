@@ -313,3 +313,58 @@ aws_s3_bucket_request_payment_configuration:
   cloudformation:
     settings:
       - lacks: CloudFormation cannot make requesters pay
+
+aws_s3_bucket_analytics_configuration:
+  <<: &named_configuration
+    <<: *companion
+    id: "{_parent.Name}:{Id}"
+    code: {file: storage, label: ["{_parent}_{name}"], first: [bucket, name], links: {bucket: _parent.id}}
+  list: {call: s3:ListBucketAnalyticsConfigurations, with: *bucket, items: AnalyticsConfigurationList}
+  reads: [s3:GetBucketAnalyticsConfiguration]
+  cloudformation:
+    <<: *in_bucket
+    under: AnalyticsConfigurations
+    settings:
+      - rename: &filter {Filter.Prefix: Prefix, Filter.Tag: TagFilters, Filter.And.Prefix: Prefix, Filter.And.Tags: TagFilters}
+      - set:
+          AnalyticsConfigurations.StorageClassAnalysis.DataExport.Destination: >-
+            StorageClassAnalysis.DataExport.Destination.S3BucketDestination.{BucketAccountId: BucketAccountId, BucketArn: Bucket,
+            Format: Format, Prefix: Prefix}
+
+aws_s3_bucket_intelligent_tiering_configuration:
+  <<: *named_configuration
+  list: {call: s3:ListBucketIntelligentTieringConfigurations, with: *bucket, items: IntelligentTieringConfigurationList}
+  reads: [s3:GetBucketIntelligentTieringConfiguration]
+  cloudformation:
+    <<: *in_bucket
+    under: IntelligentTieringConfigurations
+    settings:
+      - rename: *filter
+
+aws_s3_bucket_inventory:
+  <<: *named_configuration
+  list: {call: s3:ListBucketInventoryConfigurations, with: *bucket, items: InventoryConfigurationList}
+  reads: [s3:GetBucketInventoryConfiguration]
+  cloudformation:
+    <<: *in_bucket
+    under: InventoryConfigurations
+    settings:
+      - rename: {Filter.Prefix: Prefix, IsEnabled: Enabled, Schedule.Frequency: ScheduleFrequency}
+        set:
+          InventoryConfigurations.Destination: >-
+            Destination.S3BucketDestination.{BucketAccountId: AccountId, BucketArn: Bucket, Format: Format, Prefix: Prefix}
+      - when: Destination.S3BucketDestination.Encryption
+        note: the encryption of its reports is left out, because AWS::S3::Bucket has no property for it
+  settings:
+    - keep: [destination.bucket.encryption, destination.bucket.encryption.sse_s3]
+
+aws_s3_bucket_metric:
+  <<: *named_configuration
+  list: {call: s3:ListBucketMetricsConfigurations, with: *bucket, items: MetricsConfigurationList}
+  reads: [s3:GetBucketMetricsConfiguration]
+  cloudformation:
+    <<: *in_bucket
+    under: MetricsConfigurations
+    settings:
+      - rename: *filter
+      - rename: {Filter.AccessPointArn: AccessPointArn, Filter.And.AccessPointArn: AccessPointArn}

@@ -14,13 +14,8 @@ aws_secretsmanager_secret:
     details:
       - {as: ReplicaRegions, if: PrimaryRegion, call: secretsmanager:DescribeSecret, with: {SecretId: "{ARN}"}, items: ReplicationStatus}
     settings:
-      - {ignore: [PrimaryRegion, SecretVersionsToStages], off: [RotationEnabled]}
-      - when: RotationEnabled
-        ignore: [Rotation*]
-        note: its rotation is a separate resource, which is not imported
+      - ignore: [ExternalSecretRotation*, PrimaryRegion, Rotation*, SecretVersionsToStages]
     code: {links: {KmsKeyId: aws_kms_alias.id}}
-  settings:
-    - {when: RotationEnabled, note: "its rotation is a separate resource, which is not imported"}
   code:
     file: parameters
     holds_data: true
@@ -45,4 +40,44 @@ aws_secretsmanager_secret_version:
       - lacks: a template that held the value would put it back at each update, so the secret is written without one
   settings:
     - defaults: {version_stages: [AWSCURRENT]}
+  code: {file: parameters}
+
+aws_secretsmanager_secret_rotation:
+  parent: aws_secretsmanager_secret
+  part: true
+  list:
+    if: _parent.RotationEnabled
+    items: >-
+      _parent.{SecretId: ARN, RotationLambdaARN: RotationLambdaARN, RotationRules: RotationRules,
+      ExternalSecretRotationMetadata: ExternalSecretRotationMetadata, ExternalSecretRotationRoleArn: ExternalSecretRotationRoleArn}
+  id: "{SecretId}"
+  reads: [secretsmanager:DescribeSecret]
+  cloudformation:
+    type: AWS::SecretsManager::RotationSchedule
+    settings:
+      - set: {RotateImmediatelyOnUpdate: "`false`"}
+      # Secrets Manager works the days out from a schedule, and refuses both together.
+      - {when: RotationRules.ScheduleExpression, ignore: [RotationRules.AutomaticallyAfterDays]}
+  settings:
+    - {when: ExternalSecretRotationRoleArn, note: the provider has no arguments for rotation by a partner}
+  code:
+    file: parameters
+    first: [secret_id]
+    waits:
+      - {for: aws_lambda_permission, via: [aws_lambda_function], because: Secrets Manager checks that it may invoke the function.}
+
+aws_secretsmanager_secret_policy:
+  parent: aws_secretsmanager_secret
+  part: true
+  list: {call: secretsmanager:GetResourcePolicy, with: {SecretId: "{_parent.ARN}"}}
+  only: ResourcePolicy
+  id: "{_parent.ARN}"
+  managed: {forms: [{type: aws_secretsmanager_secret, argument: policy, all_of: "{id}"}]}
+  cloudformation:
+    type: AWS::SecretsManager::ResourcePolicy
+    only: true
+    noun: SecretPolicy
+    takes: [ResourcePolicy]
+    settings:
+      - set: {SecretId: _parent.ARN}
   code: {file: parameters}

@@ -84,3 +84,30 @@ aws_sns_topic_subscription:
         off: [RawMessageDelivery]
         defaults: {FilterPolicyScope: MessageAttributes}
   code: {file: messaging, label: ["{_parent}_to_{protocol}"], first: [topic_arn, protocol, endpoint]}
+
+aws_sns_topic_data_protection_policy:
+  parent: aws_sns_topic
+  part: true
+  list:
+    if: "!like(_parent.TopicArn, '*.fifo')"
+    call: sns:GetDataProtectionPolicy
+    with: {ResourceArn: "{_parent.TopicArn}"}
+    disabled: [InvalidParameter]
+  only: DataProtectionPolicy
+  id: "{_parent.TopicArn}"
+  reads: [sns:GetDataProtectionPolicy]
+  managed: {borrows_arn: true}
+  cloudformation: {type: AWS::SNS::Topic, inline: true}
+  code: {file: messaging, first: [arn]}
+
+aws_sns_platform_application:
+  list: {call: sns:ListPlatformApplications, items: PlatformApplications}
+  id: "{PlatformApplicationArn}"
+  reads: [sns:GetPlatformApplicationAttributes]
+  cloudformation:
+    settings:
+      - lacks: CloudFormation has no type for a platform application
+  settings:
+    - unreadable: [platform_credential]
+    - {when: "!like(PlatformApplicationArn, '*:app/GCM/*')", unreadable: [platform_principal]}
+  code: {file: messaging, label: ["{name}", "{name}_{platform}"]}
