@@ -1,92 +1,18 @@
-"""The two formats keep the same settings, but for the differences that are explained here."""
+"""The two formats keep the same settings, but for the differences that are explained."""
 
 import json
-from fnmatch import fnmatchcase
 
 import pytest
 
-from lab.judges.formats import lost_settings
+from lab.judges.differences import unexplained
 from lab.product import unclick
-
-CLOUDFORMATION_LACKS = {
-    "it is CloudFormation's default": [
-        "aws_cloudfront_distribution default_cache_behavior.*_methods",
-        "aws_cloudfront_distribution default_cache_behavior.forwarded_values.cookies.forward",
-        "aws_cloudfront_distribution origin.custom_origin_config.http*_port",
-        "aws_cloudfront_distribution restrictions.geo_restriction.restriction_type",
-        "aws_cloudfront_distribution viewer_certificate.ssl_support_method",
-        "aws_ecs_task_definition container_definitions.portMappings.protocol",
-        "aws_elasticache_replication_group auto_minor_version_upgrade",
-        "aws_instance associate_public_ip_address",
-        "aws_lb_target_group health_check.*healthy_threshold",
-        "aws_lb_target_group health_check.matcher",
-        "aws_lb_target_group health_check.path",
-        "aws_lb_target_group target_group_health.*.minimum_healthy_targets_*",
-        "aws_rds_cluster_instance promotion_tier",
-        "aws_sqs_queue max_message_size",
-        "aws_vpc_security_group_egress_rule *",
-    ],
-    "it is spelt differently": [
-        "aws_*_parameter_group parameter.name",
-        "aws_*lb internal",
-        "aws_lb_target_group_attachment target_group_arn",
-        "aws_route53_record records",
-    ],
-    "it only tells the provider how to act": ["aws_* skip_final_snapshot", "aws_vpc_peering_connection auto_accept"],
-    "CloudFormation or AWS chooses it": [
-        "aws_autoscaling_policy name",
-        "aws_autoscaling_schedule scheduled_action_name",
-        "aws_autoscaling_schedule start_time",
-        "aws_elasticache_parameter_group name",
-        "aws_lambda_permission statement_id",
-        "aws_redshift_subnet_group name",
-    ],
-    "the report says that it has no such type": ["aws_default_network_acl *", "aws_default_security_group *"],
-}
-TERRAFORM_LACKS = {
-    "it is the provider's default": [
-        "aws_autoscaling_group HealthCheckGracePeriod",
-        "aws_cloudfront_distribution DistributionConfig.HttpVersion",
-        "aws_lb_listener DefaultActions.RedirectConfig.*",
-    ],
-    "it is spelt differently": [
-        "aws_* *Attributes.Key",
-        "aws_*lb Scheme",
-        "aws_cloudwatch_metric_alarm Dimensions.Name",
-        "aws_dynamodb_table KeySchema.KeyType",
-        "aws_launch_template *.Tags.Key",
-        "aws_lb_listener_rule Conditions.Field",
-        "aws_network_acl_rule Egress",
-        "aws_route53_record ResourceRecords",
-        "aws_s3_bucket_notification *.Rules.Name",
-    ],
-    "it follows from the rest": [
-        "aws_*_gateway_attachment *GatewayId",
-        "aws_appautoscaling_policy ScalingTargetId",
-        "aws_default_route_table VpcId",
-        "aws_instance BlockDeviceMappings.DeviceName",
-        "aws_network_acl_* NetworkAclId",
-        "aws_network_interface PrivateIpAddresses.Primary",
-        "aws_vpn_gateway Type",
-    ],
-}
-EXPLAINED = [
-    f"{name} lacks {pattern}"
-    for name, table in (("cloudformation", CLOUDFORMATION_LACKS), ("terraform", TERRAFORM_LACKS))
-    for patterns in table.values()
-    for pattern in patterns
-]
-
-
-def unexplained(snapshot):
-    return sorted(lost for lost in lost_settings(snapshot) if not any(fnmatchcase(lost, known) for known in EXPLAINED))
 
 
 def test_neither_format_loses_a_setting_that_the_other_keeps(imported, tmp_path):
     estate, path = imported.estate, tmp_path / "both.json"
-    run = unclick(estate.account, "scan", "aws", "--regions", ",".join(estate.regions), out=path)
+    run = unclick(estate.account, "scan", "aws", "--regions", ",".join(estate.regions), *estate.everything, out=path)
     assert run.status == 0, run.stderr
-    assert unexplained(json.loads(path.read_text())) == []
+    assert unexplained(json.loads(path.read_text()), estate.differences) == []
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Builds one estate, imports it with the catalogue as it is on disk, and says what is wrong. Needs no Rust build."""
 
 import argparse
+import json
 import os
 import shutil
 import signal
@@ -13,9 +14,10 @@ from lab.estates import SYSTEMS
 from lab.estates.seed import Estate
 from lab.estates.systems import System, system
 from lab.judges import files, plan
+from lab.judges.differences import unexplained
 from lab.judges.rebuild import rebuild_losses, unrecognised
 from lab.judges.stacks import Stacks
-from lab.product import Run, import_estate
+from lab.product import Run, import_estate, unclick
 
 ROOT = Path(__file__).parents[2]
 
@@ -60,6 +62,11 @@ class Trial:
         self.report("literal id", stacks.literal_ids(self.estate.manifest))
         self.report("unplaced", sorted(set(stacks.unplaced()) ^ set(self.system.unplaced)))
 
+    def formats(self) -> None:
+        options = ("--regions", ",".join(self.estate.regions), "--resources", ",".join(self.types))
+        run = unclick(self.account, "scan", "aws", *options, out=self.account.work / "both.json")
+        self.report("formats", unexplained(json.loads(run.out.read_text()), self.estate.differences))
+
     def rebuild(self, root: Path, planned: plan.Plan) -> None:
         (work := self.account.work / "elsewhere").mkdir()
         with open_lab(work) as lab:
@@ -76,6 +83,7 @@ def main() -> int:
     parser.add_argument("--strict", action="store_true", help="look for warnings, and for what ignore_changes hides")
     parser.add_argument("--rebuild", action="store_true", help="plan, and apply the code to an empty account")
     parser.add_argument("--stacks", action="store_true", help="write CloudFormation too, and let cfn-lint judge it")
+    parser.add_argument("--formats", action="store_true", help="look for settings that only one format keeps")
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the emulator is stopped too
     os.environ.setdefault("UNCLICK_CATALOG", str(ROOT / "catalog/aws"))
@@ -87,6 +95,8 @@ def main() -> int:
         root = trial.run("generated").out
         if options.stacks:
             trial.stacks()
+        if options.formats:
+            trial.formats()
         if options.strict:
             trial.report("validate", plan.diagnostics(trial.account, root))
             trial.report("masked", plan.masked(trial.account, root))

@@ -20,6 +20,8 @@ class System:
     unplaced: list[str] = field(default_factory=list)
     # By the start of a warning of cfn-lint, why it is right.
     justified: dict[str, str] = field(default_factory=dict)
+    # By reason, globs for `FORMAT lacks TYPE PATH`: settings that only the other format has to write.
+    differences: dict[str, list[str]] = field(default_factory=dict)
 
     def build(self, account: Account) -> Estate:
         self.repair(account)
@@ -27,6 +29,7 @@ class System:
         self.fill(estate)
         estate.named = sorted({entry.type for entry in estate.manifest})
         estate.justified = list(self.justified)
+        estate.differences = [glob for globs in self.differences.values() for glob in globs]
         return estate
 
 
