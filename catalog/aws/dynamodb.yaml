@@ -16,14 +16,12 @@ aws_dynamodb_table:
       - {as: Table, call: dynamodb:DescribeTable, with: &table {TableName: "{_value}"}, items: Table}
       - {as: _Recovery, call: dynamodb:DescribeContinuousBackups, with: *table, items: ContinuousBackupsDescription.PointInTimeRecoveryDescription}
       - {as: _Expiry, call: dynamodb:DescribeTimeToLive, with: *table, items: TimeToLiveDescription}
-      - {as: ResourcePolicy, call: dynamodb:GetResourcePolicy, with: {ResourceArn: "{Table.TableArn}"}, items: json(Policy), absent: [PolicyNotFoundException]}
       - {as: Tags, call: dynamodb:ListTagsOfResource, with: {ResourceArn: "{Table.TableArn}"}, items: Tags}
     lift: [Table]
     attributes: {Arn: "{Table.TableArn}", StreamArn: "{Table.LatestStreamArn}"}
     settings:
       - rename:
           BillingModeSummary.BillingMode: BillingMode
-          ResourcePolicy: ResourcePolicy.PolicyDocument
           TableClassSummary.TableClass: TableClass
         set:
           PointInTimeRecoverySpecification: >-
@@ -67,3 +65,59 @@ aws_dynamodb_table:
     subpaths: true
     holds_data: true
     lookup: {by: {name: name}, gives: [name, arn, stream_arn]}
+
+aws_dynamodb_resource_policy:
+  parent: aws_dynamodb_table
+  part: true
+  list:
+    call: dynamodb:GetResourcePolicy
+    with: {ResourceArn: &table_arn "arn:{_partition}:dynamodb:{_region}:{_account}:table/{_parent._value}"}
+    absent: [PolicyNotFoundException]
+  only: Policy
+  id: *table_arn
+  reads: [dynamodb:GetResourcePolicy]
+  cloudformation:
+    <<: &in_table {type: AWS::DynamoDB::Table, inline: true}
+    takes: [Policy]
+    settings:
+      - rename: {Policy: ResourcePolicy.PolicyDocument}
+  settings:
+    - defaults: {confirm_remove_self_resource_access: false}
+  code: {file: database}
+
+aws_dynamodb_kinesis_streaming_destination:
+  parent: aws_dynamodb_table
+  part: true
+  list: {call: dynamodb:DescribeKinesisStreamingDestination, with: {TableName: "{_parent._value}"}, items: KinesisDataStreamDestinations}
+  only: "like(DestinationStatus, ['ACTIVE', 'ENABLING', 'UPDATING'])"
+  id: "{_parent._value},{StreamArn}"
+  reads: [dynamodb:DescribeKinesisStreamingDestination]
+  cloudformation:
+    <<: *in_table
+    takes: [StreamArn, ApproximateCreationDateTimePrecision]
+    under: KinesisStreamSpecification
+    settings:
+      - defaults: {KinesisStreamSpecification.ApproximateCreationDateTimePrecision: MILLISECOND}
+  settings:
+    - defaults: {approximate_creation_date_time_precision: MILLISECOND}
+  code: {file: database, first: [table_name, stream_arn], links: {table_name: _parent.name}}
+
+aws_dynamodb_contributor_insights:
+  parent: aws_dynamodb_table
+  part: true
+  belongs_to: "{TableName}"
+  list: {call: dynamodb:ListContributorInsights, items: ContributorInsightsSummaries}
+  only: "like(ContributorInsightsStatus, 'ENABL*')"
+  id: "name:{TableName}/index:{IndexName || ''}/{_account}"
+  reads: [dynamodb:DescribeContributorInsights]
+  cloudformation:
+    <<: *in_table
+    takes: [ContributorInsightsMode]
+    settings:
+      - rename: {ContributorInsightsMode: ContributorInsightsSpecification.Mode}
+        set: {ContributorInsightsSpecification.Enabled: "`true`"}
+        defaults: {ContributorInsightsSpecification.Mode: ACCESSED_AND_THROTTLED_KEYS}
+      - {when: IndexName, lacks: "it has no type of its own, so add a ContributorInsightsSpecification to the index {IndexName}"}
+  settings:
+    - defaults: {mode: ACCESSED_AND_THROTTLED_KEYS}
+  code: {file: database, label: ["{_parent}_{index_name}", "{_parent}"], first: [table_name], links: {table_name: _parent.name}}

@@ -54,7 +54,7 @@ aws_db_instance:
       first: [Engine, EngineVersion, DBInstanceClass, AllocatedStorage, DBName, MasterUsername, MasterUserPassword]
       provides: [MasterUserSecret.SecretArn]
       links:
-        DBSubnetGroupName: aws_db_subnet_group.id
+        DBSubnetGroupName: &subnet_group_id [aws_db_subnet_group.id, aws_docdb_subnet_group.id, aws_neptune_subnet_group.id]
         OptionGroupName: aws_db_option_group.id
         DBParameterGroupName: aws_db_parameter_group.id
         SourceDBInstanceIdentifier: aws_db_instance.id
@@ -93,7 +93,7 @@ aws_db_instance:
     provides: [master_user_secret.0.secret_arn]
     holds_data: true
     links:
-      db_subnet_group_name: aws_db_subnet_group.name
+      db_subnet_group_name: &subnet_group [aws_db_subnet_group.name, aws_docdb_subnet_group.name, aws_neptune_subnet_group.name]
       option_group_name: aws_db_option_group.name
       parameter_group_name: aws_db_parameter_group.name
       replicate_source_db: aws_db_instance.identifier
@@ -107,17 +107,12 @@ aws_db_instance:
 
 aws_rds_cluster:
   list: {call: rds:DescribeDBClusters, items: DBClusters}
+  only: "!like(Engine, ['docdb', 'neptune'])"
   id: "{DBClusterIdentifier}"
   reads: [rds:DescribeDBClusters, rds:DescribeGlobalClusters]
   tags: listed
   known_as: "[DbClusterResourceId, MasterUserSecret.SecretArn]"
   brings: {behind: [aws_appautoscaling_target]}
-  skip:
-    - {when: "like(Engine, ['docdb', 'neptune'])", because: "it is a {Engine} cluster, a type that the catalogue lacks"}
-  managed:
-    forms:
-      - {type: [aws_docdb_cluster, aws_neptune_cluster], whole: true}
-      - {type: aws_rds_cluster_role_association, id: "{db_cluster_identifier}", takes: [iam_roles]}
   cloudformation:
     type: AWS::RDS::DBCluster
     name: DBClusterIdentifier
@@ -140,8 +135,8 @@ aws_rds_cluster:
           EnableLocalWriteForwarding: "like(LocalWriteForwardingStatus, ['enabl*', 'requested'])"
           VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"
         ignore: [
-          AvailabilityZones, BacktrackConsumedChangeRecords, Capacity, CertificateDetails, CloneGroupId, DBClusterMembers,
-          HostedZoneId, MultiAZ, PercentProgress, ReadReplicaIdentifiers, ServerlessV2PlatformVersion, StatusInfos,
+          AvailabilityZones, BacktrackConsumedChangeRecords, Capacity, CertificateDetails, CloneGroupId,
+          CustomEndpoints, DBClusterMembers, HostedZoneId, MultiAZ, PercentProgress, ReadReplicaIdentifiers, ServerlessV2PlatformVersion, StatusInfos,
         ]
         off: [
           BacktrackWindow, CopyTagsToSnapshot, CrossAccountClone, DeletionProtection, Enable*Forwarding, EnableHttpEndpoint,
@@ -162,10 +157,13 @@ aws_rds_cluster:
       label: ["{DBClusterIdentifier}"]
       first: [Engine, EngineVersion, DatabaseName, MasterUsername, MasterUserPassword]
       provides: [MasterUserSecret.SecretArn]
-      links: {DBSubnetGroupName: aws_db_subnet_group.id, DBClusterParameterGroupName: aws_rds_cluster_parameter_group.id}
+      links:
+        DBClusterParameterGroupName: aws_rds_cluster_parameter_group.id
+        DBSubnetGroupName: *subnet_group_id
+        GlobalClusterIdentifier: aws_rds_global_cluster.id
   settings:
     - assigned: [availability_zones, ca_certificate_identifier]
-      elsewhere: {cluster_members: aws_rds_cluster_instance}
+      elsewhere: {cluster_members: aws_rds_cluster_instance, iam_roles: aws_rds_cluster_role_association}
       defaults:
         database_insights_mode: standard
         engine_lifecycle_support: open-source-rds-extended-support
@@ -187,7 +185,10 @@ aws_rds_cluster:
     identifiers: [endpoint, reader_endpoint, cluster_resource_id]
     provides: [master_user_secret.0.secret_arn]
     holds_data: true
-    links: {db_subnet_group_name: aws_db_subnet_group.name, db_cluster_parameter_group_name: aws_rds_cluster_parameter_group.name}
+    links:
+      db_cluster_parameter_group_name: aws_rds_cluster_parameter_group.name
+      db_subnet_group_name: *subnet_group
+      global_cluster_identifier: aws_rds_global_cluster.global_cluster_identifier
     lookup: {by: {cluster_identifier: cluster_identifier}, gives: [arn, endpoint, reader_endpoint]}
     outputs: [endpoint]
 
@@ -202,7 +203,6 @@ aws_rds_cluster_instance:
   skip:
     - {when: "like(DBInstanceIdentifier, 'application-autoscaling-*')", because: Auto Scaling added this replica}
     - {when: "!like(Engine, 'aurora*')", because: its Multi-AZ cluster made it}
-  managed: {forms: [{type: [aws_docdb_cluster_instance, aws_neptune_cluster_instance], whole: true}]}
   cloudformation:
     type: AWS::RDS::DBInstance
     name: DBInstanceIdentifier
@@ -232,6 +232,10 @@ aws_rds_cluster_instance:
 
 aws_db_subnet_group:
   list: {call: rds:DescribeDBSubnetGroups, items: DBSubnetGroups}
+  # RDS, DocumentDB and Neptune share one list. A group goes with the first engine, by name, whose cluster uses it.
+  details:
+    - {as: _Clusters, call: rds:DescribeDBClusters, shared: true, items: "sort_by(DBClusters || `[]`, &Engine)"}
+  only: "!like(pick(_Clusters, 'DBSubnetGroup', DBSubnetGroupName).Engine, ['docdb', 'neptune'])"
   id: "{DBSubnetGroupName}"
   reads: [rds:DescribeDBSubnetGroups, rds:ListTagsForResource]
   skip:
@@ -251,11 +255,11 @@ aws_db_subnet_group:
 
 aws_db_parameter_group:
   list: {call: rds:DescribeDBParameterGroups, items: DBParameterGroups}
+  only: "!like(DBParameterGroupFamily, 'neptune*')"
   id: "{DBParameterGroupName}"
   reads: [rds:DescribeDBParameterGroups, rds:DescribeDBParameters, rds:ListTagsForResource]
   skip:
     - {when: "like(DBParameterGroupName, 'default.*')", because: AWS's default}
-  managed: {forms: [{type: aws_neptune_parameter_group, whole: true}]}
   cloudformation:
     type: AWS::RDS::DBParameterGroup
     name: DBParameterGroupName
@@ -271,12 +275,11 @@ aws_db_parameter_group:
 
 aws_rds_cluster_parameter_group:
   list: {call: rds:DescribeDBClusterParameterGroups, items: DBClusterParameterGroups}
+  only: "!like(DBParameterGroupFamily, ['docdb*', 'neptune*'])"
   id: "{DBClusterParameterGroupName}"
   reads: [rds:DescribeDBClusterParameterGroups, rds:DescribeDBClusterParameters, rds:ListTagsForResource]
   skip:
     - {when: "like(DBClusterParameterGroupName, 'default.*')", because: AWS's default}
-    - {when: "like(DBParameterGroupFamily, ['docdb*', 'neptune*'])", because: "it is for {DBParameterGroupFamily}, a type that the catalogue lacks"}
-  managed: {forms: [{type: [aws_docdb_cluster_parameter_group, aws_neptune_cluster_parameter_group], whole: true}]}
   cloudformation:
     type: AWS::RDS::DBClusterParameterGroup
     name: DBClusterParameterGroupName
@@ -312,6 +315,10 @@ aws_db_option_group:
 
 aws_db_event_subscription:
   list: {call: rds:DescribeEventSubscriptions, items: EventSubscriptionsList}
+  # One that names a cluster of DocumentDB or Neptune first goes with that service.
+  details:
+    - {as: _Clusters, if: "SourceType == 'db-cluster'", call: rds:DescribeDBClusters, shared: true, items: DBClusters}
+  only: "!like(pick(_Clusters, 'DBClusterIdentifier', SourceIdsList[0]).Engine, ['docdb', 'neptune'])"
   id: "{CustSubscriptionId}"
   reads: [rds:DescribeEventSubscriptions, rds:ListTagsForResource]
   managed: {forms: [{type: [aws_docdb_event_subscription, aws_neptune_event_subscription], whole: true}]}
@@ -323,5 +330,16 @@ aws_db_event_subscription:
     settings:
       - rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
         ignore: [EventSubscriptionArn, SubscriptionCreationTime]
-    code: {links: {SourceIds: [aws_db_instance.id, aws_rds_cluster.id]}}
-  code: {file: database, words: [db], links: {source_ids: [aws_db_instance.identifier, aws_rds_cluster.cluster_identifier]}}
+    code:
+      links:
+        SourceIds: [
+          aws_db_instance.id, aws_rds_cluster.id, aws_rds_cluster_instance.id, aws_docdb_cluster_instance.id, aws_neptune_cluster_instance.id,
+        ]
+  code:
+    file: database
+    words: [db]
+    links:
+      source_ids: [
+        aws_db_instance.identifier, aws_rds_cluster.cluster_identifier, aws_rds_cluster_instance.identifier,
+        aws_docdb_cluster_instance.identifier, aws_neptune_cluster_instance.identifier,
+      ]

@@ -28,7 +28,7 @@ aws_redshift_cluster:
         ignore: [
           AquaConfiguration, AvailabilityZoneRelocationStatus, CatalogArn, ClusterNodes, ClusterParameterGroups, ClusterPublicKey,
           ClusterRevisionNumber, ClusterSecurityGroups, DataTransferProgress, ElasticResizeNumberOfNodeOptions, Endpoint,
-          MultiAZSecondary, ResizeInfo, TotalStorageCapacityInMegaBytes, VpcId, VpcSecurityGroups,
+          MultiAZSecondary, ResizeInfo, SnapshotScheduleIdentifier, TotalStorageCapacityInMegaBytes, VpcId, VpcSecurityGroups,
         ]
         off: [EnhancedVpcRouting, MultiAZ]
         defaults:
@@ -80,11 +80,6 @@ aws_redshift_cluster:
     - {when: ElasticIpStatus.ElasticIp, supply: {elastic_ip: "{ElasticIpStatus.ElasticIp}"}}
     - {when: MasterPasswordSecretArn, supply: {manage_master_password: true}}
     - {when: "!MasterPasswordSecretArn", unreadable: [master_password]}
-    - {when: _logging.LoggingEnabled, note: "its audit logging is an aws_redshift_logging, a type that the catalogue lacks"}
-    - when: ClusterSnapshotCopyStatus
-      note: its copying of snapshots to another region is an aws_redshift_snapshot_copy, a type that the catalogue lacks
-    - when: SnapshotScheduleIdentifier
-      note: its snapshot schedule is an aws_redshift_snapshot_schedule_association, a type that the catalogue lacks
   code:
     file: database
     label: ["{cluster_identifier}"]
@@ -140,3 +135,184 @@ aws_redshift_parameter_group:
         with: {ParameterGroupName: "{ParameterGroupName}", Source: user}
         items: "Parameters[].{ParameterName: ParameterName, ParameterValue: ParameterValue}"
   code: {file: database, words: [redshift, parameter, params]}
+
+aws_redshift_logging:
+  <<: &of_cluster {parent: aws_redshift_cluster, part: true}
+  list: {items: _parent._logging}
+  only: LoggingEnabled
+  id: "{_parent.ClusterIdentifier}"
+  reads: [redshift:DescribeLoggingStatus]
+  cloudformation: &in_cluster {type: AWS::Redshift::Cluster, inline: true, settings: [{implied: true}]}
+  code:
+    file: database
+    first: [cluster_identifier]
+    links: {bucket_name: aws_s3_bucket.bucket, cluster_identifier: _parent.cluster_identifier}
+    waits:
+      - {for: aws_s3_bucket_policy, via: [aws_s3_bucket], because: Redshift checks that it may write to the bucket.}
+
+aws_redshift_snapshot_copy:
+  <<: *of_cluster
+  list: {items: _parent.ClusterSnapshotCopyStatus}
+  only: DestinationRegion
+  id: "{_parent.ClusterIdentifier}"
+  reads: [redshift:DescribeClusters]
+  cloudformation: *in_cluster
+  settings:
+    - defaults: {manual_snapshot_retention_period: -1, retention_period: 7}
+  code:
+    file: database
+    first: [cluster_identifier]
+    links:
+      cluster_identifier: _parent.cluster_identifier
+      snapshot_copy_grant_name: aws_redshift_snapshot_copy_grant.snapshot_copy_grant_name
+
+aws_redshift_snapshot_copy_grant:
+  list: {call: redshift:DescribeSnapshotCopyGrants, items: SnapshotCopyGrants}
+  id: "{SnapshotCopyGrantName}"
+  reads: [redshift:DescribeSnapshotCopyGrants]
+  tags: listed
+  cloudformation:
+    type: AWS::Redshift::SnapshotCopyGrant
+    name: SnapshotCopyGrantName
+    ref: "arn:{_partition}:redshift:{_region}:{_account}:snapshotcopygrant:{SnapshotCopyGrantName}"
+  code: {file: database, label: ["{snapshot_copy_grant_name}"], first: [snapshot_copy_grant_name]}
+
+aws_redshift_snapshot_schedule:
+  list: {call: redshift:DescribeSnapshotSchedules, items: SnapshotSchedules}
+  id: "{ScheduleIdentifier}"
+  reads: [redshift:DescribeSnapshotSchedules]
+  tags: listed
+  cloudformation:
+    type: AWS::Redshift::SnapshotSchedule
+    name: ScheduleIdentifier
+    ref: "arn:{_partition}:redshift:{_region}:{_account}:snapshotschedule:{ScheduleIdentifier}"
+    settings:
+      - ignore: [AssociatedClusters, NextInvocations]
+    code: {label: ["{ScheduleIdentifier}"]}
+  code: {file: database, label: ["{identifier}"], words: [redshift], first: [identifier]}
+
+aws_redshift_snapshot_schedule_association:
+  <<: *of_cluster
+  list: {items: _parent.SnapshotScheduleIdentifier}
+  only: _value
+  id: "{_parent.ClusterIdentifier}/{_value}"
+  reads: [redshift:DescribeSnapshotSchedules]
+  cloudformation:
+    settings:
+      - lacks: CloudFormation cannot give a cluster a snapshot schedule
+  code:
+    file: database
+    links: {cluster_identifier: _parent.cluster_identifier, schedule_identifier: aws_redshift_snapshot_schedule.identifier}
+
+aws_redshift_cluster_snapshot:
+  list: {call: redshift:DescribeClusterSnapshots, with: {SnapshotType: manual}, items: Snapshots}
+  only: "!OwnerAccount || OwnerAccount == _account"
+  id: "{SnapshotIdentifier}"
+  reads: [redshift:DescribeClusterSnapshots]
+  tags: listed
+  when_named: it holds data rather than settings
+  cloudformation:
+    type: AWS::Redshift::Snapshot
+    name: SnapshotIdentifier
+    ref: "arn:{_partition}:redshift:{_region}:{_account}:snapshot:{ClusterIdentifier}/{SnapshotIdentifier}"
+    takes: [AccountsWithRestoreAccess, ClusterIdentifier, ManualSnapshotRetentionPeriod, SnapshotIdentifier, Tags]
+    settings:
+      - defaults: {ManualSnapshotRetentionPeriod: -1}
+    code: {links: {ClusterIdentifier: aws_redshift_cluster.id}}
+  code:
+    file: database
+    label: ["{snapshot_identifier}"]
+    first: [snapshot_identifier]
+    holds_data: true
+    links: {cluster_identifier: aws_redshift_cluster.cluster_identifier}
+
+aws_redshift_event_subscription:
+  list: {call: redshift:DescribeEventSubscriptions, items: EventSubscriptionsList}
+  id: "{CustSubscriptionId}"
+  reads: [redshift:DescribeEventSubscriptions]
+  tags: listed
+  cloudformation:
+    type: AWS::Redshift::EventSubscription
+    name: SubscriptionName
+    settings:
+      - rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
+        defaults: {Severity: INFO}
+    code: {links: {SourceIds: [aws_redshift_cluster.id, aws_redshift_parameter_group.id, aws_redshift_scheduled_action.id]}}
+  code:
+    file: database
+    words: [redshift]
+    links: {source_ids: [aws_redshift_cluster.cluster_identifier, aws_redshift_parameter_group.name, aws_redshift_scheduled_action.name]}
+
+aws_redshift_scheduled_action:
+  list: {call: redshift:DescribeScheduledActions, items: ScheduledActions}
+  id: "{ScheduledActionName}"
+  reads: [redshift:DescribeScheduledActions]
+  cloudformation:
+    type: AWS::Redshift::ScheduledAction
+    name: ScheduledActionName
+    settings:
+      - {set: {Enable: State == 'ACTIVE'}, defaults: {Enable: true}}
+    code: {links: {TargetAction.*.ClusterIdentifier: aws_redshift_cluster.id}}
+  code:
+    file: database
+    words: [redshift]
+    links: {target_action.*.cluster_identifier: aws_redshift_cluster.cluster_identifier}
+
+aws_redshift_usage_limit:
+  <<: *of_cluster
+  belongs_to: "{ClusterIdentifier}"
+  list: {call: redshift:DescribeUsageLimits, items: UsageLimits}
+  id: "{UsageLimitId}"
+  reads: [redshift:DescribeUsageLimits]
+  tags: listed
+  cloudformation:
+    type: AWS::Redshift::UsageLimit
+    ref: "arn:{_partition}:redshift:{_region}:{_account}:usagelimit:{UsageLimitId}"
+    settings:
+      - defaults: {BreachAction: log, Period: monthly}
+    code: {label: ["{_parent}_{FeatureType}"], links: {ClusterIdentifier: _parent.id}}
+  code:
+    file: database
+    label: ["{_parent}_{feature_type}"]
+    first: [cluster_identifier, feature_type, limit_type, amount]
+    links: {cluster_identifier: _parent.cluster_identifier}
+
+# A root, since its cluster may be another account's.
+aws_redshift_endpoint_access:
+  list: {call: redshift:DescribeEndpointAccess, items: EndpointAccessList}
+  # The cluster's owner sees other accounts' endpoints too, without their subnets.
+  only: SubnetGroupName
+  id: "{EndpointName}"
+  reads: [redshift:DescribeEndpointAccess]
+  skip:
+    - {when: EndpointStatus == 'deleting', because: it is being deleted}
+  marks: {service_interface: "VpcEndpoint.NetworkInterfaces[].NetworkInterfaceId"}
+  cloudformation:
+    type: AWS::Redshift::EndpointAccess
+    name: EndpointName
+    attributes: {Address: "{Address}"}
+    settings:
+      - {set: {VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"}, defaults: {ResourceOwner: "{_account}"}}
+    code: {links: {ClusterIdentifier: aws_redshift_cluster.id, SubnetGroupName: aws_redshift_subnet_group.id}}
+  settings:
+    - defaults: {resource_owner: "{_account}"}
+  code:
+    file: database
+    label: ["{endpoint_name}"]
+    first: [endpoint_name, cluster_identifier]
+    identifiers: [address]
+    links: {cluster_identifier: aws_redshift_cluster.cluster_identifier, subnet_group_name: aws_redshift_subnet_group.name}
+
+aws_redshift_endpoint_authorization:
+  <<: *of_cluster
+  belongs_to: "{ClusterIdentifier}"
+  list: {call: redshift:DescribeEndpointAuthorization, items: EndpointAuthorizationList}
+  only: Status == 'Authorized'
+  id: "{Grantee}:{ClusterIdentifier}"
+  reads: [redshift:DescribeEndpointAuthorization]
+  cloudformation:
+    type: AWS::Redshift::EndpointAuthorization
+    settings:
+      - rename: {AllowedVPCs: VpcIds, Grantee: Account}
+    code: {label: ["{_parent}"], links: {ClusterIdentifier: _parent.id}}
+  code: {file: database, label: ["{_parent}"], first: [cluster_identifier], links: {cluster_identifier: _parent.cluster_identifier}}

@@ -1,0 +1,194 @@
+# DocumentDB answers RDS's calls, so its objects are told from RDS's by their engine.
+aws_docdb_cluster:
+  list: {call: rds:DescribeDBClusters, items: DBClusters}
+  only: &docdb Engine == 'docdb'
+  id: "{DBClusterIdentifier}"
+  reads: [rds:DescribeDBClusters, rds:DescribeGlobalClusters, rds:ListTagsForResource]
+  tags: listed
+  known_as: "[DbClusterResourceId, MasterUserSecret.SecretArn]"
+  skip:
+    - &deleting {when: Status == 'deleting', because: it is being deleted}
+  managed: {forms: [{type: aws_rds_cluster, whole: true}]}
+  cloudformation:
+    type: AWS::DocDB::DBCluster
+    name: DBClusterIdentifier
+    attributes: {ClusterResourceId: "{DbClusterResourceId}", Endpoint: "{Endpoint}", ReadEndpoint: "{ReaderEndpoint}"}
+    settings:
+      - rename:
+          DBClusterParameterGroup: DBClusterParameterGroupName
+          DBSubnetGroup: DBSubnetGroupName
+          EnabledCloudwatchLogsExports: EnableCloudwatchLogsExports
+        set: {VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"}
+        # RDS's reply has members that mean nothing to this engine.
+        ignore: [
+          AllocatedStorage, AutoMinorVersionUpgrade, AvailabilityZones, CertificateDetails, CloneGroupId, DatabaseInsightsMode, DBClusterArn,
+          DBClusterMembers, Engine, EngineLifecycleSupport, EngineMode, HostedZoneId, MasterUserSecret, MultiAZ, PercentProgress,
+          ReadReplicaIdentifiers, ReplicationSourceIdentifier, StatusInfos, StorageEncryptionType, UpgradeRolloutOrder,
+        ]
+        off: [
+          CopyTagsToSnapshot, CrossAccountClone, DeletionProtection, GlobalWriteForwardingRequested, HttpEndpointEnabled,
+          IAMDatabaseAuthenticationEnabled, MonitoringInterval, PerformanceInsightsEnabled, PubliclyAccessible, StorageEncrypted,
+        ]
+        defaults: {BackupRetentionPeriod: 1, NetworkType: IPV4, Port: 27017, StorageType: standard}
+      - {when: &default_group "like(DBClusterParameterGroup, 'default.*')", ignore: [DBClusterParameterGroupName]}
+      - {when: MasterUserSecret, set: {ManageMasterUserPassword: "`true`"}}
+      - {when: &has_password "!MasterUserSecret && !ReplicationSourceIdentifier", unreadable: [MasterUserPassword]}
+    code:
+      label: ["{DBClusterIdentifier}"]
+      first: [EngineVersion, MasterUsername, MasterUserPassword]
+      links:
+        DBClusterParameterGroupName: aws_docdb_cluster_parameter_group.id
+        DBSubnetGroupName: [aws_docdb_subnet_group.id, aws_db_subnet_group.id]
+        GlobalClusterIdentifier: aws_docdb_global_cluster.id
+  settings:
+    - assigned: [availability_zones]
+      elsewhere: {cluster_members: aws_docdb_cluster_instance}
+      defaults: {network_type: IPV4}
+    - {when: *default_group, assigned: [db_cluster_parameter_group_name]}
+    - {when: MasterUserSecret, supply: {manage_master_user_password: true}}
+    - {when: *has_password, unreadable: [master_password]}
+  code:
+    file: database
+    label: ["{cluster_identifier}"]
+    words: [db, docdb]
+    first: [cluster_identifier, engine_version, master_username, master_password]
+    identifiers: [endpoint, reader_endpoint, cluster_resource_id]
+    provides: [master_user_secret.0.secret_arn]
+    holds_data: true
+    links:
+      db_cluster_parameter_group_name: aws_docdb_cluster_parameter_group.name
+      db_subnet_group_name: [aws_docdb_subnet_group.name, aws_db_subnet_group.name]
+      global_cluster_identifier: aws_docdb_global_cluster.global_cluster_identifier
+    outputs: [endpoint]
+
+aws_docdb_cluster_instance:
+  parent: aws_docdb_cluster
+  part: true
+  belongs_to: "{DBClusterIdentifier}"
+  list: {call: rds:DescribeDBInstances, items: DBInstances}
+  id: "{DBInstanceIdentifier}"
+  reads: [rds:DescribeDBClusters, rds:DescribeDBInstances, rds:ListTagsForResource]
+  tags: listed
+  managed: {forms: [{type: aws_rds_cluster_instance, whole: true}]}
+  cloudformation:
+    type: AWS::DocDB::DBInstance
+    name: DBInstanceIdentifier
+    attributes: {Endpoint: "{Endpoint.Address}"}
+    # Its cluster sets the rest.
+    takes: [
+      AvailabilityZone, CACertificateIdentifier, DBClusterIdentifier, DBInstanceClass, DBInstanceIdentifier, PerformanceInsightsEnabled,
+      PreferredMaintenanceWindow, PromotionTier, TagList,
+    ]
+    settings:
+      - rename: {PerformanceInsightsEnabled: EnablePerformanceInsights}
+        off: [EnablePerformanceInsights]
+        defaults: {CACertificateIdentifier: rds-ca-rsa2048-g1, PromotionTier: 1}
+    code: {label: ["{DBInstanceIdentifier}"], first: [DBClusterIdentifier, DBInstanceClass], links: {DBClusterIdentifier: _parent.id}}
+  settings:
+    - defaults: {ca_cert_identifier: rds-ca-rsa2048-g1}
+    - {when: PerformanceInsightsEnabled, supply: {enable_performance_insights: true}}
+  code:
+    file: database
+    label: ["{identifier}"]
+    first: [identifier, cluster_identifier, instance_class]
+    identifiers: [endpoint]
+    links: {cluster_identifier: _parent.cluster_identifier}
+
+aws_docdb_subnet_group:
+  list: {call: rds:DescribeDBSubnetGroups, items: DBSubnetGroups}
+  details:
+    - {as: _Clusters, call: rds:DescribeDBClusters, shared: true, items: "sort_by(DBClusters || `[]`, &Engine)"}
+  only: "DBSubnetGroupName != 'default' && pick(_Clusters, 'DBSubnetGroup', DBSubnetGroupName).Engine == 'docdb'"
+  id: "{DBSubnetGroupName}"
+  reads: [rds:DescribeDBSubnetGroups, rds:ListTagsForResource]
+  managed: {forms: [{type: [aws_db_subnet_group, aws_neptune_subnet_group], whole: true}]}
+  cloudformation:
+    type: AWS::DocDB::DBSubnetGroup
+    name: DBSubnetGroupName
+    details:
+      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{DBSubnetGroupArn}"}, items: TagList}
+    settings:
+      - {set: {SubnetIds: "Subnets[].SubnetIdentifier"}, ignore: [DBSubnetGroupArn, Subnets, SupportedNetworkTypes, VpcId]}
+  code: {file: database, words: [db, docdb, subnet, subnets]}
+
+aws_docdb_cluster_parameter_group:
+  list: {call: rds:DescribeDBClusterParameterGroups, items: DBClusterParameterGroups}
+  only: "like(DBParameterGroupFamily, 'docdb*')"
+  id: "{DBClusterParameterGroupName}"
+  reads: [rds:DescribeDBClusterParameterGroups, rds:DescribeDBClusterParameters, rds:ListTagsForResource]
+  skip:
+    - {when: "like(DBClusterParameterGroupName, 'default.*')", because: AWS's default}
+  managed: {forms: [{type: aws_rds_cluster_parameter_group, whole: true}]}
+  cloudformation:
+    type: AWS::DocDB::DBClusterParameterGroup
+    name: Name
+    details:
+      - as: Parameters
+        call: rds:DescribeDBClusterParameters
+        with: {DBClusterParameterGroupName: "{DBClusterParameterGroupName}", Source: user}
+        items: "entries(Parameters, 'ParameterName', 'ParameterValue')"
+      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{DBClusterParameterGroupArn}"}, items: TagList}
+    settings:
+      - {rename: {DBClusterParameterGroupName: Name, DBParameterGroupFamily: Family}, ignore: [DBClusterParameterGroupArn]}
+  code: {file: database, words: [db, docdb, parameter, params]}
+
+aws_docdb_event_subscription:
+  list: {call: rds:DescribeEventSubscriptions, items: EventSubscriptionsList}
+  details:
+    - {as: _Clusters, if: "SourceType == 'db-cluster'", call: rds:DescribeDBClusters, shared: true, items: DBClusters}
+  only: "pick(_Clusters, 'DBClusterIdentifier', SourceIdsList[0]).Engine == 'docdb'"
+  id: "{CustSubscriptionId}"
+  reads: [rds:DescribeEventSubscriptions, rds:ListTagsForResource]
+  managed: {forms: [{type: [aws_db_event_subscription, aws_neptune_event_subscription], whole: true}]}
+  cloudformation:
+    type: AWS::DocDB::EventSubscription
+    name: SubscriptionName
+    details:
+      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{EventSubscriptionArn}"}, items: TagList}
+    settings:
+      - rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
+        ignore: [EventSubscriptionArn, SubscriptionCreationTime]
+    code: {links: {SourceIds: [aws_docdb_cluster.id, aws_neptune_cluster.id, aws_rds_cluster.id]}}
+  code:
+    file: database
+    words: [db, docdb]
+    links: {source_ids: [aws_docdb_cluster.cluster_identifier, aws_neptune_cluster.cluster_identifier, aws_rds_cluster.cluster_identifier]}
+
+aws_docdb_global_cluster:
+  list: {call: rds:DescribeGlobalClusters, items: GlobalClusters, disabled: ["InvalidParameterValue: *APIGlobalDatabases*"]}
+  only: *docdb
+  id: "{GlobalClusterIdentifier}"
+  reads: [rds:DescribeGlobalClusters]
+  tags: listed
+  skip:
+    - *deleting
+    - {when: "!GlobalClusterMembers", because: "it has no cluster, and so belongs to no region"}
+    # Every region lists it.
+    - when: "split(GlobalClusterMembers[?IsWriter] | [0].DBClusterArn, ':')[3] != _region"
+      because: it goes with the region of its primary cluster
+  cloudformation:
+    type: AWS::DocDB::GlobalCluster
+    name: GlobalClusterIdentifier
+    takes: [DeletionProtection, EngineVersion, GlobalClusterIdentifier, StorageEncrypted, TagList]
+    settings:
+      - off: [DeletionProtection, StorageEncrypted]
+  settings:
+    - defaults: {storage_encrypted: false}
+  code: {file: database, label: ["{global_cluster_identifier}"], words: [docdb, global], first: [global_cluster_identifier]}
+
+aws_docdb_cluster_snapshot:
+  list: {call: rds:DescribeDBClusterSnapshots, with: {SnapshotType: manual}, items: DBClusterSnapshots}
+  only: *docdb
+  id: "{DBClusterSnapshotIdentifier}"
+  reads: [rds:DescribeDBClusterSnapshots]
+  tags: listed
+  when_named: it holds data rather than settings
+  cloudformation:
+    settings:
+      - lacks: CloudFormation has no type for DocumentDB's snapshots
+  code:
+    file: database
+    label: ["{db_cluster_snapshot_identifier}"]
+    first: [db_cluster_snapshot_identifier]
+    holds_data: true
+    links: {db_cluster_identifier: aws_docdb_cluster.cluster_identifier}

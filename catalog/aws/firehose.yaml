@@ -1,0 +1,98 @@
+aws_kinesis_firehose_delivery_stream:
+  list: {call: firehose:ListDeliveryStreams, items: DeliveryStreamNames}
+  details:
+    - {as: Stream, call: firehose:DescribeDeliveryStream, with: &stream {DeliveryStreamName: "{_value}"}, items: DeliveryStreamDescription}
+    - {as: Destination, items: "Stream.Destinations[0]"}
+  id: "arn:{_partition}:firehose:{_region}:{_account}:deliverystream/{_value}"
+  reads: [firehose:DescribeDeliveryStream, firehose:ListTagsForDeliveryStream]
+  skip:
+    - {when: "like(Stream.DeliveryStreamStatus, ['DELETING*', 'CREATING_FAILED'])", because: "its status is {Stream.DeliveryStreamStatus}"}
+  cloudformation:
+    type: AWS::KinesisFirehose::DeliveryStream
+    name: DeliveryStreamName
+    details:
+      - {as: Tags, call: firehose:ListTagsForDeliveryStream, with: *stream, items: Tags}
+    lift: [Stream, Destination]
+    ref: "{_value}"
+    attributes: {Arn: "{Stream.DeliveryStreamARN}"}
+    settings:
+      - rename:
+          AmazonOpenSearchServerlessDestinationDescription: AmazonOpenSearchServerlessDestinationConfiguration
+          AmazonopensearchserviceDestinationDescription: AmazonopensearchserviceDestinationConfiguration
+          DeliveryStreamEncryptionConfiguration: DeliveryStreamEncryptionConfigurationInput
+          ElasticsearchDestinationDescription: ElasticsearchDestinationConfiguration
+          ExtendedS3DestinationDescription: ExtendedS3DestinationConfiguration
+          HttpEndpointDestinationDescription: HttpEndpointDestinationConfiguration
+          IcebergDestinationDescription: IcebergDestinationConfiguration
+          RedshiftDestinationDescription: RedshiftDestinationConfiguration
+          SnowflakeDestinationDescription: SnowflakeDestinationConfiguration
+          Source.DatabaseSourceDescription: DatabaseSourceConfiguration
+          Source.DirectPutSourceDescription: DirectPutSourceConfiguration
+          Source.KinesisStreamSourceDescription: KinesisStreamSourceConfiguration
+          Source.MSKSourceDescription: MSKSourceConfiguration
+          SplunkDestinationDescription: SplunkDestinationConfiguration
+      - rename:
+          "*.S3BackupDescription": "*.S3BackupConfiguration"
+          "*.S3DestinationDescription": "*.S3Configuration"
+          "*.VpcConfigurationDescription": "*.VpcConfiguration"
+        # The reply repeats an extended S3 destination in the older form.
+        ignore: [
+          DestinationId, Destinations, HasMoreDestinations, S3DestinationDescription, VersionId, "*.VpcConfiguration.VpcId",
+        ]
+        secret: [SplunkDestinationConfiguration.HECToken]
+        defaults:
+          DeliveryStreamEncryptionConfigurationInput: {Status: DISABLED}
+          DeliveryStreamType: DirectPut
+          "*.CloudWatchLoggingOptions": {Enabled: false}
+          "*.*.CloudWatchLoggingOptions": {Enabled: false}
+          "*.EncryptionConfiguration": {NoEncryptionConfig: NoEncryption}
+          "*.*.EncryptionConfiguration": {NoEncryptionConfig: NoEncryption}
+          "*.CompressionFormat": UNCOMPRESSED
+          "*.*.CompressionFormat": UNCOMPRESSED
+          "*.DataFormatConversionConfiguration": {Enabled: false}
+          "*.DynamicPartitioningConfiguration": {Enabled: false}
+          "*.ProcessingConfiguration": {Enabled: false}
+          "*.S3BackupMode": Disabled
+          "*.SecretsManagerConfiguration": {Enabled: false}
+          ExtendedS3DestinationConfiguration.BufferingHints: {IntervalInSeconds: 300, SizeInMBs: 5}
+          ExtendedS3DestinationConfiguration.CustomTimeZone: UTC
+      - when: &has_own_key "!(Destination.*.SecretsManagerConfiguration | [?Enabled])"
+        unreadable: [
+          HttpEndpointDestinationConfiguration.EndpointConfiguration.AccessKey, RedshiftDestinationConfiguration.Password,
+          SnowflakeDestinationConfiguration.PrivateKey,
+        ]
+    code:
+      links:
+        "*.CloudWatchLoggingOptions.LogGroupName": aws_cloudwatch_log_group.id
+        "*.*.CloudWatchLoggingOptions.LogGroupName": aws_cloudwatch_log_group.id
+        "*.*.SchemaConfiguration.DatabaseName": aws_glue_catalog_database.id
+        "*.*.SchemaConfiguration.TableName": aws_glue_catalog_table.id
+  settings:
+    - assigned: [arn, destination_id, version_id]
+      secret: [splunk_configuration.hec_token]
+      defaults:
+        "*.cloudwatch_logging_options": {enabled: false}
+        "*.*.cloudwatch_logging_options": {enabled: false}
+        "*.secrets_manager_configuration": {enabled: false}
+        "*.*.schema_configuration.catalog_id": "{_account}"
+        "*.*.schema_configuration.region": "{_region}"
+        iceberg_configuration.append_only: false
+    - when: *has_own_key
+      unreadable: [http_endpoint_configuration.access_key, redshift_configuration.password, snowflake_configuration.private_key]
+    - {when: Stream.Source.DatabaseSourceDescription, note: the provider has no argument for its database source}
+  code:
+    file: streams
+    words: [firehose, delivery, stream]
+    first: [name, destination, kinesis_source_configuration]
+    links:
+      "*.cloudwatch_logging_options.log_group_name": aws_cloudwatch_log_group.name
+      "*.*.cloudwatch_logging_options.log_group_name": aws_cloudwatch_log_group.name
+      "*.*.database_name": aws_glue_catalog_database.name
+      "*.*.table_name": aws_glue_catalog_table.name
+      "*.*.schema_configuration.database_name": aws_glue_catalog_database.name
+      "*.*.schema_configuration.table_name": aws_glue_catalog_table.name
+    waits:
+      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
+        via: [aws_iam_role]
+        because: Firehose checks its role's permissions.
+    lookup: {by: {name: name}, gives: [name, arn]}

@@ -1,0 +1,224 @@
+aws_glue_job:
+  list: {call: glue:GetJobs, items: Jobs}
+  id: "{Name}"
+  reads: [glue:GetJob, glue:GetTags]
+  arn: &job_arn "arn:{_partition}:glue:{_region}:{_account}:job/{Name}"
+  brings: {behind: [aws_glue_trigger]}
+  cloudformation:
+    type: AWS::Glue::Job
+    name: Name
+    details:
+      - {as: Tags, call: glue:GetTags, with: {ResourceArn: *job_arn}, items: Tags}
+    settings:
+      - ignore: [AllocatedCapacity, AutoUpgradeMetadata]
+        off: [JobRunQueuingEnabled, MaxRetries]
+        defaults: {ExecutionClass: STANDARD, ExecutionProperty: {MaxConcurrentRuns: 1}, JobMode: SCRIPT}
+      - {when: WorkerType, ignore: [MaxCapacity]}
+    code:
+      first: [Description, Role, GlueVersion, Command]
+      links:
+        Command.ScriptLocation: &s3_id ["s3://{aws_s3_bucket.id}", "s3://{aws_s3_bucket.id}/{*}"]
+        Connections.Connections: aws_glue_connection.id
+        DefaultArguments.*: *s3_id
+        Role: &role_id aws_iam_role.id
+        SecurityConfiguration: &security_id aws_glue_security_configuration.id
+  settings:
+    - defaults: {execution_property: {max_concurrent_runs: 1}, job_mode: SCRIPT, number_of_workers: 0}
+    - {when: WorkerType, restated: [max_capacity]}
+    - {when: CodeGenConfigurationNodes, note: "the provider has no argument for its visual graph, and an update would remove it"}
+  code:
+    file: analytics
+    words: [glue, job]
+    first: [name, description, role_arn, glue_version, worker_type, number_of_workers]
+    links:
+      command.script_location: &s3 ["s3://{aws_s3_bucket.bucket}", "s3://{aws_s3_bucket.bucket}/{*}"]
+      connections: &connection aws_glue_connection.name
+      default_arguments.*: *s3
+      security_configuration: &security aws_glue_security_configuration.name
+
+aws_glue_crawler:
+  list: {call: glue:GetCrawlers, items: Crawlers}
+  id: "{Name}"
+  reads: [glue:GetCrawler, glue:GetTags]
+  arn: &crawler_arn "arn:{_partition}:glue:{_region}:{_account}:crawler/{Name}"
+  brings: {behind: [aws_glue_trigger]}
+  cloudformation:
+    type: AWS::Glue::Crawler
+    name: Name
+    details:
+      - {as: Tags, call: glue:GetTags, with: {ResourceArn: *crawler_arn}, items: Tags}
+    settings:
+      - ignore: [CrawlElapsedTime, LastCrawl, Version]
+        defaults:
+          LakeFormationConfiguration: {UseLakeFormationCredentials: false}
+          LineageConfiguration: {CrawlerLineageSettings: DISABLE}
+          RecrawlPolicy: {RecrawlBehavior: CRAWL_EVERYTHING}
+          SchemaChangePolicy: {DeleteBehavior: DEPRECATE_IN_DATABASE, UpdateBehavior: UPDATE_IN_DATABASE}
+          Targets.MongoDBTargets.ScanAll: true
+      - &paused {when: Schedule.State == 'NOT_SCHEDULED', note: "its schedule is paused, and a rebuilt one would run"}
+    code:
+      links:
+        Classifiers: aws_glue_classifier.id
+        CrawlerSecurityConfiguration: *security_id
+        DatabaseName: aws_glue_catalog_database.id
+        Role: *role_id
+        Targets.*.ConnectionName: aws_glue_connection.id
+        Targets.CatalogTargets.DatabaseName: aws_glue_catalog_database.id
+        Targets.CatalogTargets.Tables: aws_glue_catalog_table.id
+        Targets.DynamoDBTargets.Path: aws_dynamodb_table.id
+        Targets.S3Targets.Path: *s3_id
+  settings: [*paused]
+  code:
+    file: analytics
+    words: [glue, crawler]
+    first: [name, description, role, database_name]
+    links:
+      "*.connection_name": *connection
+      "*.paths": *s3
+      catalog_target.database_name: &database aws_glue_catalog_database.name
+      catalog_target.tables: aws_glue_catalog_table.name
+      classifiers: aws_glue_classifier.name
+      database_name: *database
+      dynamodb_target.path: aws_dynamodb_table.name
+      # Glue returns the role's path and name, whichever form it was given.
+      role: [aws_iam_role.name, "service-role/{aws_iam_role.name}"]
+      s3_target.path: *s3
+      security_configuration: *security
+    waits:
+      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
+        via: [aws_iam_role]
+        because: Glue checks that the role can reach the targets.
+
+aws_glue_classifier:
+  list: {call: glue:GetClassifiers, items: Classifiers}
+  id: "{(CsvClassifier || GrokClassifier || JsonClassifier || XMLClassifier).Name}"
+  reads: [glue:GetClassifier]
+  cloudformation:
+    type: AWS::Glue::Classifier
+    settings:
+      - rename: {CsvClassifier.CustomDatatypes: CsvClassifier.ContainsCustomDatatype}
+        ignore: ["*.Version"]
+        off: [CsvClassifier.CustomDatatypeConfigured]
+        defaults: {CsvClassifier.Serde: None}
+    code: {label: ["{_name}"]}
+  settings:
+    - defaults: {csv_classifier.serde: None}
+  code: {file: analytics, words: [glue, classifier]}
+
+aws_glue_workflow:
+  list: {call: glue:ListWorkflows, items: Workflows}
+  id: "{_value}"
+  reads: [glue:GetTags, glue:GetWorkflow]
+  arn: &workflow_arn "arn:{_partition}:glue:{_region}:{_account}:workflow/{_value}"
+  brings: {needs: [aws_glue_trigger]}
+  cloudformation:
+    type: AWS::Glue::Workflow
+    name: Name
+    details:
+      - {as: Workflow, call: glue:GetWorkflow, with: {Name: "{_value}"}, items: Workflow}
+      - {as: Tags, call: glue:GetTags, with: {ResourceArn: *workflow_arn}, items: Tags}
+    lift: [Workflow]
+    settings:
+      - ignore: [BlueprintDetails, Graph, LastRun]
+  code: {file: analytics, words: [glue, workflow]}
+
+aws_glue_trigger:
+  list: {call: glue:GetTriggers, items: Triggers}
+  id: "{Name}"
+  reads: [glue:GetTags, glue:GetTrigger]
+  arn: &trigger_arn "arn:{_partition}:glue:{_region}:{_account}:trigger/{Name}"
+  skip:
+    - {when: State == 'DELETING', because: it is being deleted}
+  cloudformation:
+    type: AWS::Glue::Trigger
+    name: Name
+    details:
+      - {as: Tags, call: glue:GetTags, with: {ResourceArn: *trigger_arn}, items: Tags}
+    settings:
+      - set: {StartOnCreation: "like(Type, ['SCHEDULED', 'CONDITIONAL']) && like(State, 'ACTIVAT*')"}
+        ignore: [Id]
+        off: [StartOnCreation]
+    code:
+      links:
+        Actions.CrawlerName: aws_glue_crawler.id
+        Actions.JobName: aws_glue_job.id
+        Actions.SecurityConfiguration: *security_id
+        Predicate.Conditions.CrawlerName: aws_glue_crawler.id
+        Predicate.Conditions.JobName: aws_glue_job.id
+        WorkflowName: aws_glue_workflow.id
+  code:
+    file: analytics
+    words: [glue, trigger]
+    first: [name, description, type, workflow_name, schedule, predicate]
+    links:
+      actions.crawler_name: aws_glue_crawler.name
+      actions.job_name: aws_glue_job.name
+      actions.security_configuration: *security
+      predicate.conditions.crawler_name: aws_glue_crawler.name
+      predicate.conditions.job_name: aws_glue_job.name
+      workflow_name: aws_glue_workflow.name
+
+aws_glue_security_configuration:
+  list: {call: glue:GetSecurityConfigurations, items: SecurityConfigurations}
+  id: "{Name}"
+  reads: [glue:GetSecurityConfiguration]
+  cloudformation:
+    type: AWS::Glue::SecurityConfiguration
+    name: Name
+    settings:
+      - rename: {EncryptionConfiguration.S3Encryption: EncryptionConfiguration.S3Encryptions}
+        defaults: {EncryptionConfiguration.DataQualityEncryption: {DataQualityEncryptionMode: DISABLED}}
+  settings:
+    - when: EncryptionConfiguration.DataQualityEncryption.KmsKeyArn
+      note: the provider has no argument for its encryption of data quality results
+  code: {file: analytics, words: [glue]}
+
+aws_glue_ml_transform:
+  list: {call: glue:GetMLTransforms, items: Transforms, disabled: &closed ["*: *currently disabled*", "*: *not supported*", "*: *new customers*"]}
+  id: "{TransformId}"
+  reads: [glue:GetMLTransform, glue:GetTags]
+  arn: &transform_arn "arn:{_partition}:glue:{_region}:{_account}:mlTransform/{TransformId}"
+  skip:
+    - {when: Status == 'DELETING', because: it is being deleted}
+  cloudformation:
+    type: AWS::Glue::MLTransform
+    name: Name
+    details:
+      - {as: Tags, call: glue:GetTags, with: {ResourceArn: *transform_arn}, items: Tags}
+    settings:
+      - rename: {InputRecordTables: InputRecordTables.GlueTables, Parameters: TransformParameters}
+        ignore: [EvaluationMetrics, LabelCount, Schema]
+        off: [MaxRetries]
+        defaults: {Timeout: 2880}
+      - {when: WorkerType, ignore: [MaxCapacity]}
+    code:
+      links:
+        InputRecordTables.GlueTables.DatabaseName: aws_glue_catalog_database.id
+        InputRecordTables.GlueTables.TableName: aws_glue_catalog_table.id
+  settings:
+    - {when: WorkerType, restated: [max_capacity]}
+  code:
+    file: analytics
+    holds_data: true
+    links:
+      input_record_tables.connection_name: *connection
+      input_record_tables.database_name: *database
+      input_record_tables.table_name: aws_glue_catalog_table.name
+
+aws_glue_dev_endpoint:
+  list: {call: glue:GetDevEndpoints, items: DevEndpoints, disabled: *closed}
+  id: "{EndpointName}"
+  reads: [glue:GetDevEndpoint, glue:GetTags]
+  arn: &endpoint_arn "arn:{_partition}:glue:{_region}:{_account}:devEndpoint/{EndpointName}"
+  skip:
+    - {when: "like(Status, ['FAILED', 'TERMINATING'])", because: "its status is {Status}"}
+  cloudformation:
+    type: AWS::Glue::DevEndpoint
+    name: EndpointName
+    details:
+      - {as: Tags, call: glue:GetTags, with: {ResourceArn: *endpoint_arn}, items: Tags}
+    settings:
+      - ignore: ["*Address", AvailabilityZone, VpcId, ZeppelinRemoteSparkInterpreterPort]
+      - {when: WorkerType, ignore: [NumberOfNodes]}
+    code: {links: {SecurityConfiguration: *security_id}}
+  code: {file: analytics, words: [glue], links: {security_configuration: *security}}

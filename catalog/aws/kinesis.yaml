@@ -1,0 +1,170 @@
+aws_kinesis_stream:
+  list: {call: kinesis:ListStreams, items: StreamSummaries}
+  id: "{StreamName}"
+  reads: [kinesis:DescribeLimits, kinesis:DescribeStreamSummary, kinesis:ListTagsForStream]
+  arn: "{StreamARN}"
+  brings: {behind: [aws_kinesis_firehose_delivery_stream]}
+  skip:
+    - {when: StreamStatus == 'DELETING', because: it is being deleted}
+    - {when: "like(StreamName, 'aws-rds-das-*')", because: RDS made it for a database's activity stream}
+  managed: {id: "{name}"}
+  cloudformation:
+    type: AWS::Kinesis::Stream
+    name: Name
+    details:
+      - {as: Stream, call: kinesis:DescribeStreamSummary, with: &stream {StreamName: "{StreamName}"}, items: StreamDescriptionSummary}
+      - {as: Tags, call: kinesis:ListTagsForStream, with: *stream, items: Tags}
+    lift: [Stream]
+    attributes: {Arn: "{StreamARN}"}
+    settings:
+      - rename:
+          EncryptionType: StreamEncryption.EncryptionType
+          KeyId: StreamEncryption.KeyId
+          OpenShardCount: ShardCount
+          StreamName: Name
+          WarmThroughput.TargetMiBps: WarmThroughputMiBps
+        set: {DesiredShardLevelMetrics: "Stream.EnhancedMonitoring[].ShardLevelMetrics[]"}
+        ignore: [ChannelCount, ConsumerCount, QueueCount, StreamId, WarmThroughput]
+        off: [WarmThroughputMiBps]
+        defaults:
+          MaxRecordSizeInKiB: 1024
+          RecordDistributionStrategy: USER_PARTITION_KEY
+          RetentionPeriodHours: 24
+          StreamEncryption: {EncryptionType: NONE}
+          StreamModeDetails: {StreamMode: PROVISIONED}
+      - {when: StreamModeDetails.StreamMode == 'ON_DEMAND', ignore: [ShardCount]}
+    code: {links: {StreamEncryption.KeyId: aws_kms_alias.id}}
+  settings:
+    - {assigned: [arn], defaults: {max_record_size_in_kib: 1024, stream_mode_details: {stream_mode: PROVISIONED}}}
+  code:
+    file: streams
+    words: [kinesis, stream]
+    first: [name, shard_count, retention_period]
+    subpaths: true
+    holds_data: true
+    links: {kms_key_id: aws_kms_alias.name}
+    lookup: {by: {name: name}, gives: [name, arn]}
+
+aws_kinesis_stream_consumer:
+  parent: aws_kinesis_stream
+  companion: true
+  list: {call: kinesis:ListStreamConsumers, with: {StreamARN: "{_parent.StreamARN}"}, items: Consumers, absent: [ResourceInUseException]}
+  id: "{ConsumerARN}"
+  reads: [kinesis:DescribeStreamConsumer, kinesis:ListTagsForResource]
+  tags: read
+  skip:
+    - {when: ConsumerStatus == 'DELETING', because: it is being deleted}
+  cloudformation:
+    type: AWS::Kinesis::StreamConsumer
+    name: ConsumerName
+    details:
+      - {as: Tags, call: kinesis:ListTagsForResource, with: {ResourceARN: "{ConsumerARN}"}, items: Tags}
+    settings:
+      - set: {StreamARN: _parent.StreamARN}
+  code: {file: streams, words: [consumer]}
+
+aws_kinesis_resource_policy:
+  parent: [aws_kinesis_stream, aws_kinesis_stream_consumer]
+  part: true
+  list:
+    call: kinesis:GetResourcePolicy
+    with: {ResourceARN: &owner "{_parent.ConsumerARN || _parent.StreamARN}"}
+    absent: [ResourceInUseException, ResourceNotFoundException]
+  only: json(Policy).Statement
+  id: *owner
+  reads: [kinesis:GetResourcePolicy]
+  cloudformation:
+    type: AWS::Kinesis::ResourcePolicy
+    settings:
+      - {rename: {Policy: ResourcePolicy}, set: {ResourceArn: _parent.ConsumerARN || _parent.StreamARN}}
+    code: {label: ["{_parent}"]}
+  code: {file: streams, first: [resource_arn]}
+
+aws_kinesis_video_stream:
+  list: {call: kinesisvideo:ListStreams, items: StreamInfoList}
+  id: "{StreamARN}"
+  reads: [kinesisvideo:DescribeStream, kinesisvideo:ListTagsForStream]
+  skip:
+    - {when: Status == 'DELETING', because: it is being deleted}
+    - {when: "like(StreamName, '*-connect-*-contact-*')", because: Amazon Connect made it for a call}
+    - {when: "like(StreamName, ['ChimeMediaPipelines-*', 'ChimeVoiceConnector-*'])", because: the Chime SDK made it}
+  cloudformation:
+    type: AWS::KinesisVideo::Stream
+    name: Name
+    details:
+      - {as: Tags, call: kinesisvideo:ListTagsForStream, with: {StreamARN: "{StreamARN}"}, items: Tags}
+    ref: "{StreamName}"
+    attributes: {Arn: "{StreamARN}"}
+    settings:
+      - {rename: {StreamName: Name}, ignore: [Version], off: [DataRetentionInHours]}
+      - {when: &aws_key "like(KmsKeyId, '*alias/aws/kinesisvideo')", ignore: [KmsKeyId]}
+  settings:
+    - {when: *aws_key, assigned: [kms_key_id]}
+  code: {file: streams, words: [video, stream], holds_data: true}
+
+aws_kinesisanalyticsv2_application:
+  list: {call: kinesisanalyticsv2:ListApplications, items: ApplicationSummaries}
+  id: "{ApplicationARN}"
+  reads: [kinesisanalyticsv2:DescribeApplication, kinesisanalyticsv2:ListTagsForResource]
+  skip:
+    - {when: ApplicationStatus == 'DELETING', because: it is being deleted}
+    - {when: "like(RuntimeEnvironment, 'SQL-*')", because: AWS has retired SQL applications}
+  cloudformation:
+    type: AWS::KinesisAnalyticsV2::Application
+    name: ApplicationName
+    details:
+      - {as: Application, call: kinesisanalyticsv2:DescribeApplication, with: {ApplicationName: "{ApplicationName}"}, items: ApplicationDetail}
+      - {as: Tags, call: kinesisanalyticsv2:ListTagsForResource, with: {ResourceARN: "{ApplicationARN}"}, items: Tags}
+    lift: [Application]
+    ref: "{ApplicationName}"
+    settings:
+      # The reply's names end in Description. Each group renames one level, from the inside.
+      - rename:
+          "*.*.*.GlueDataCatalogConfigurationDescription": "*.*.*.GlueDataCatalogConfiguration"
+          "*.*.*.MavenReferenceDescription": "*.*.*.MavenReference"
+          "*.*.*.S3ApplicationCodeLocationDescription": "*.*.*.S3ContentLocation"
+          "*.*.*.S3ContentLocationDescription": "*.*.*.S3ContentLocation"
+      - rename:
+          "*.*.CatalogConfigurationDescription": "*.*.CatalogConfiguration"
+          "*.*.CheckpointConfigurationDescription": "*.*.CheckpointConfiguration"
+          "*.*.CodeContentDescription": "*.*.CodeContent"
+          "*.*.CustomArtifactsConfigurationDescription": "*.*.CustomArtifactsConfiguration"
+          "*.*.DeployAsApplicationConfigurationDescription": "*.*.DeployAsApplicationConfiguration"
+          "*.*.MonitoringConfigurationDescription": "*.*.MonitoringConfiguration"
+          "*.*.ParallelismConfigurationDescription": "*.*.ParallelismConfiguration"
+          "*.*.PropertyGroupDescriptions": "*.*.PropertyGroups"
+      - rename:
+          "*.ApplicationCodeConfigurationDescription": "*.ApplicationCodeConfiguration"
+          "*.ApplicationEncryptionConfigurationDescription": "*.ApplicationEncryptionConfiguration"
+          "*.ApplicationSnapshotConfigurationDescription": "*.ApplicationSnapshotConfiguration"
+          "*.ApplicationSystemRollbackConfigurationDescription": "*.ApplicationSystemRollbackConfiguration"
+          "*.FlinkApplicationConfigurationDescription": "*.FlinkApplicationConfiguration"
+          "*.ZeppelinApplicationConfigurationDescription": "*.ZeppelinApplicationConfiguration"
+          "*.EnvironmentPropertyDescriptions": "*.EnvironmentProperties"
+          "*.VpcConfigurationDescriptions": "*.VpcConfigurations"
+      - rename:
+          ApplicationConfigurationDescription: ApplicationConfiguration
+          ApplicationMaintenanceConfigurationDescription: ApplicationMaintenanceConfiguration
+        ignore: [
+          ApplicationARN, ApplicationVersion*, ConditionalToken, "*.ApplicationMaintenanceWindowEndTime", "*.RunConfigurationDescription",
+          "*.VpcConfigurations.VpcConfigurationId", "*.VpcConfigurations.VpcId", "*.*.JobPlanDescription", "*.*.CodeContent.CodeMD5",
+          "*.*.CodeContent.CodeSize", "*.*.ParallelismConfiguration.CurrentParallelism",
+        ]
+        defaults:
+          ApplicationConfiguration.ApplicationEncryptionConfiguration: {KeyType: AWS_OWNED_KEY}
+          ApplicationConfiguration.FlinkApplicationConfiguration.*: {ConfigurationType: DEFAULT}
+          ApplicationMode: STREAMING
+  settings:
+    - assigned: [application_configuration.run_configuration]
+      defaults:
+        application_configuration.application_encryption_configuration: {key_type: AWS_OWNED_KEY}
+        application_configuration.flink_application_configuration.*: {configuration_type: DEFAULT}
+        application_mode: STREAMING
+  code:
+    file: streams
+    words: [flink, app]
+    first: [name, description, runtime_environment, service_execution_role]
+    waits:
+      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
+        via: [aws_iam_role]
+        because: The service reads the code with its role.

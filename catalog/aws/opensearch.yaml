@@ -1,0 +1,101 @@
+aws_opensearch_domain:
+  list: {call: opensearch:ListDomainNames, items: DomainNames}
+  details:
+    - {as: Domain, call: opensearch:DescribeDomain, with: {DomainName: "{DomainName}"}, items: DomainStatus}
+  id: "{DomainName}"
+  reads: [opensearch:DescribeDomain, opensearch:DescribeDomainConfig, opensearch:GetCompatibleVersions, opensearch:ListTags]
+  arn: "arn:{_partition}:es:{_region}:{_account}:domain/{DomainName}"
+  known_as: "[Domain.Endpoint, Domain.EndpointV2, Domain.Endpoints.*][]"
+  skip:
+    - {when: Domain.Deleted, because: it is being deleted}
+  managed:
+    id: "{domain_name}"
+    forms:
+      - {type: aws_elasticsearch_domain, id: "{domain_name}", whole: true}
+      - {type: [aws_opensearch_domain_policy, aws_elasticsearch_domain_policy], id: "{domain_name}", takes: [access_policies]}
+  cloudformation:
+    type: AWS::OpenSearchService::Domain
+    name: DomainName
+    details:
+      - {as: Tags, call: opensearch:ListTags, with: {ARN: "{Domain.ARN}"}, items: TagList}
+    lift: [Domain]
+    attributes: {Arn: "{Domain.ARN}", DomainEndpoint: "{Domain.Endpoint || Domain.Endpoints.vpc}", DomainEndpointV2: "{Domain.EndpointV2}"}
+    settings:
+      - ignore: [
+          AutoTuneOptions.UseOffPeakWindow, ChangeProgressDetails, Created, Deleted, DomainEndpointV2HostedZoneId, DomainId, Endpoints, EngineType,
+          ModifyingProperties, Processing, UpgradeProcessing, VPCOptions.AvailabilityZones, VPCOptions.VPCId,
+        ]
+        off: [
+          AdvancedSecurityOptions.AnonymousAuthEnabled, AdvancedSecurityOptions.InternalUserDatabaseEnabled, ClusterConfig.*Enabled,
+          DomainEndpointOptions.CustomEndpointEnabled, SnapshotOptions.AutomatedSnapshotStartHour, SoftwareUpdateOptions.*,
+          VPCOptions.EgressEnabled,
+        ]
+        defaults:
+          AdvancedSecurityOptions: &disabled {Enabled: false}
+          AdvancedSecurityOptions.*Options: *disabled
+          AIMLOptions.*: *disabled
+          AIMLOptions.NaturalLanguageQueryGenerationOptions: {DesiredState: DISABLED}
+          AutomatedSnapshotPauseOptions: *disabled
+          ClusterConfig.ColdStorageOptions: *disabled
+          CognitoOptions: *disabled
+          EncryptionAtRestOptions: *disabled
+          IdentityCenterOptions: {EnabledAPIAccess: false}
+          IPAddressType: ipv4
+          NodeToNodeEncryptionOptions: *disabled
+      - &master_user
+        when: Domain.AdvancedSecurityOptions.Enabled
+        note: AWS never returns its master user, which a rebuilt domain would need
+  settings:
+    - defaults:
+        advanced_security_options: {enabled: false}
+        advanced_security_options.anonymous_auth_enabled: false
+        advanced_security_options.jwt_options: {enabled: false}
+        aiml_options.natural_language_query_generation_options: {desired_state: DISABLED}
+        aiml_options.s3_vectors_engine: {enabled: false}
+        aiml_options.serverless_vector_acceleration: {enabled: false}
+        cluster_config.cold_storage_options: {enabled: false}
+        ebs_options.iops: 0
+        ebs_options.throughput: 0
+        encrypt_at_rest: {enabled: false}
+        ip_address_type: ipv4
+        node_to_node_encryption: {enabled: false}
+        software_update_options: {auto_software_update_enabled: false}
+    - *master_user
+  code:
+    file: search
+    label: ["{domain_name}"]
+    words: [opensearch, es, domain]
+    first: [domain_name, engine_version, cluster_config, ebs_options]
+    identifiers: [endpoint, endpoint_v2, dashboard_endpoint]
+    subpaths: true
+    holds_data: true
+    lookup: {by: {domain_name: domain_name}, gives: [domain_name, arn, endpoint]}
+    outputs: [endpoint]
+
+aws_opensearch_domain_saml_options:
+  parent: aws_opensearch_domain
+  part: true
+  list: {items: _parent.Domain.AdvancedSecurityOptions.SAMLOptions}
+  only: Enabled
+  id: "{_parent.DomainName}"
+  reads: [opensearch:DescribeDomain]
+  managed:
+    id: "{domain_name}"
+    forms: [{type: aws_elasticsearch_domain_saml_options, id: "{domain_name}", whole: true}]
+  cloudformation: {type: AWS::OpenSearchService::Domain, inline: true, settings: [{implied: true}]}
+  settings:
+    - note: AWS never returns its master user and master backend role
+  code: {file: search, links: {domain_name: _parent.domain_name}}
+
+aws_opensearch_vpc_endpoint:
+  list: {call: opensearch:ListVpcEndpoints, items: VpcEndpointSummaryList, disabled: [DisabledOperationException]}
+  only: VpcEndpointOwner == _account
+  id: "{VpcEndpointId}"
+  reads: [opensearch:DescribeVpcEndpoints]
+  skip:
+    - {when: "like(Status, ['DELET*', 'CREATE_FAILED'])", because: "its status is {Status}"}
+  managed: {forms: [{type: aws_elasticsearch_vpc_endpoint, whole: true}]}
+  cloudformation:
+    settings:
+      - lacks: CloudFormation has no type for a domain's VPC endpoints
+  code: {file: search, label: ["{domain_arn}"], identifiers: [endpoint]}

@@ -1,0 +1,97 @@
+aws_db_proxy:
+  list: {call: rds:DescribeDBProxies, items: DBProxies}
+  id: "{DBProxyName}"
+  reads: [rds:DescribeDBProxies, rds:ListTagsForResource]
+  arn: "{DBProxyArn}"
+  skip:
+    - &deleting {when: Status == 'deleting', because: it is being deleted}
+  cloudformation:
+    type: AWS::RDS::DBProxy
+    name: DBProxyName
+    details:
+      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{DBProxyArn}"}, items: TagList}
+    attributes: {DBProxyArn: "{DBProxyArn}", Endpoint: "{Endpoint}"}
+    settings:
+      - off: [DebugLogging, RequireTLS]
+        defaults: {DefaultAuthScheme: NONE, EndpointNetworkType: IPV4, IdleClientTimeout: 1800, TargetConnectionNetworkType: IPV4}
+  settings:
+    - defaults: {default_auth_scheme: NONE, endpoint_network_type: IPV4, idle_client_timeout: 1800, target_connection_network_type: IPV4}
+  code:
+    file: database
+    words: [db, rds, proxy]
+    first: [name, engine_family, role_arn]
+    identifiers: [endpoint]
+    lookup: {by: {name: name}, gives: [name, arn, endpoint]}
+    outputs: [endpoint]
+
+aws_db_proxy_default_target_group:
+  parent: aws_db_proxy
+  part: true
+  list: {call: rds:DescribeDBProxyTargetGroups, with: &proxy {DBProxyName: "{_parent.DBProxyName}"}, items: TargetGroups}
+  only: TargetGroupName == 'default'
+  id: "{_parent.DBProxyName}"
+  reads: [rds:DescribeDBProxyTargetGroups]
+  cloudformation:
+    type: AWS::RDS::DBProxyTargetGroup
+    details:
+      - {as: _Targets, call: rds:DescribeDBProxyTargets, with: *proxy, items: Targets}
+    ref: "{TargetGroupArn}"
+    settings:
+      - rename: {ConnectionPoolConfig: ConnectionPoolConfigurationInfo}
+        set:
+          DBClusterIdentifiers: "_Targets[?Type == 'TRACKED_CLUSTER'].RdsResourceId"
+          DBInstanceIdentifiers: "_Targets[?Type == 'RDS_INSTANCE' && !TrackedClusterId].RdsResourceId"
+        ignore: [IsDefault]
+        defaults: {ConnectionPoolConfigurationInfo.ConnectionBorrowTimeout: 120, ConnectionPoolConfigurationInfo.MaxConnectionsPercent: 100}
+    code:
+      label: ["{_parent}"]
+      links: {DBProxyName: _parent.id, DBClusterIdentifiers: aws_rds_cluster.id, DBInstanceIdentifiers: aws_db_instance.id}
+  code: {file: database, label: ["{_parent}"], links: {db_proxy_name: _parent.name}}
+
+aws_db_proxy_target:
+  parent: aws_db_proxy_default_target_group
+  part: true
+  list: {call: rds:DescribeDBProxyTargets, with: *proxy, items: Targets}
+  # A tracked cluster brings its instances.
+  only: "Type == 'TRACKED_CLUSTER' || !TrackedClusterId"
+  id: "{_parent.DBProxyName}/{_parent.TargetGroupName}/{Type}/{RdsResourceId}"
+  reads: [rds:DescribeDBProxyTargets]
+  cloudformation: {type: AWS::RDS::DBProxyTargetGroup, inline: true, settings: [{implied: true}]}
+  code:
+    file: database
+    label: ["{_parent}"]
+    first: [db_proxy_name, target_group_name]
+    links:
+      db_cluster_identifier: aws_rds_cluster.cluster_identifier
+      db_instance_identifier: aws_db_instance.identifier
+      db_proxy_name: aws_db_proxy.name
+      target_group_name: _parent.name
+    waits:
+      - {for: aws_rds_cluster_instance, via: [aws_rds_cluster], because: A proxy refuses a cluster that has no instance.}
+
+aws_db_proxy_endpoint:
+  parent: aws_db_proxy
+  part: true
+  belongs_to: "{DBProxyName}"
+  list: {call: rds:DescribeDBProxyEndpoints, items: DBProxyEndpoints}
+  only: "!IsDefault"
+  id: "{DBProxyName}/{DBProxyEndpointName}"
+  reads: [rds:DescribeDBProxyEndpoints, rds:ListTagsForResource]
+  arn: "{DBProxyEndpointArn}"
+  skip: [*deleting]
+  cloudformation:
+    type: AWS::RDS::DBProxyEndpoint
+    name: DBProxyEndpointName
+    details:
+      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{DBProxyEndpointArn}"}, items: TagList}
+    ref: "{DBProxyEndpointName}"
+    attributes: {DBProxyEndpointArn: "{DBProxyEndpointArn}", Endpoint: "{Endpoint}"}
+    settings:
+      - defaults: {EndpointNetworkType: IPV4, TargetRole: READ_WRITE}
+    code: {links: {DBProxyName: _parent.id}}
+  code:
+    file: database
+    label: ["{db_proxy_endpoint_name}"]
+    first: [db_proxy_endpoint_name, db_proxy_name]
+    identifiers: [endpoint]
+    links: {db_proxy_name: _parent.name}
