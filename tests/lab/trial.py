@@ -47,7 +47,7 @@ class Trial:
             print("made, and not written:", *unwritten)
         return run
 
-    def plan(self, root: Path) -> plan.Plan:
+    def planned(self, root: Path) -> plan.Plan:
         planned = plan.Plan(self.account, root)
         self.report("missing", planned.missing(self.estate.manifest))
         self.report("stray", planned.strays(self.estate.manifest))
@@ -101,7 +101,7 @@ def main() -> int:
             trial.report("validate", plan.diagnostics(trial.account, root))
             trial.report("masked", plan.masked(trial.account, root))
         if options.plan or options.rebuild:
-            planned = trial.plan(root)
+            planned = trial.planned(root)
             if options.rebuild:
                 trial.rebuild(root, planned)
     print(f"Faults: {trial.faults}")
