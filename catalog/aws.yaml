@@ -14,7 +14,10 @@ owner_tags:
   "aws:eks:cluster-name": the EKS cluster {} made it
   "aws:elasticmapreduce:job-flow-id": the EMR cluster {} launched it
   "aws-control-tower": Control Tower owns it
+  "AWSBatchServiceTag": AWS Batch launched it
   "cluster.k8s.amazonaws.com/name": the Kubernetes cluster {} made it
+  "ebs.csi.aws.com/cluster": Kubernetes made it
+  "eks:eks-cluster-name": the EKS cluster {} made it
   "eks:nodegroup-name": the EKS node group {} made it
   "elasticbeanstalk:environment-name": the Elastic Beanstalk environment {} owns it
   "elbv2.k8s.aws/cluster": the load balancer controller of the Kubernetes cluster {} made it
@@ -23,6 +26,7 @@ owner_tags:
   "karpenter.sh/nodepool": the Karpenter node pool {} launched it
   "kubernetes.io/created-for/pv/name": Kubernetes made it for the volume {}
   "kubernetes.io/service-name": Kubernetes made it for the service {}
+  "ManagedByAmazonSageMakerResource": SageMaker made it for {}
 
 # IAM returns a policy's principals in a different order on each call.
 unordered_json: [AWS, Service, Federated]
@@ -100,8 +104,11 @@ code:
     tags: [tags, tags_all, tag]
     name_tag: Name
     names: [
-      name, alarm_name, bucket, cluster_id, cluster_identifier, deployment_group_name, domain_name, family, function_name,
-      identifier, identity_pool_name, key_name, layer_name, replication_group_id,
+      name, agent_name, alarm_name, association_name, broker_name, bucket, channel_id, cluster_id, cluster_identifier,
+      cluster_name, deployment_group_name, domain_name, endpoint_id, family, fargate_profile_name, function_name,
+      global_cluster_identifier, identifier, identity_pool_name, instance_alias, key_name, layer_name, namespace_name,
+      node_group_name, registry_name, replication_group_id, replication_instance_id, replication_task_id, repository_name,
+      schema_name, workgroup_name,
     ]
     unselected:
       - {matches: 'arn:[\w-]+:s3:::(?<name>[^/]+)(?<rest>/.*)?', variable: bucket_arn}
@@ -122,6 +129,9 @@ code:
       - {matches: '(app|net|gwy)/(?<name>[\w-]+)/[0-9a-f]{16}', variable: load_balancer_arn_suffix}
       - {matches: 'targetgroup/(?<name>[\w-]+)/[0-9a-f]{16}', variable: target_group_arn_suffix}
       - {matches: 'fsap-[0-9a-f]{8,17}', variable: access_point_id}
+      - {matches: 'ns-[a-z0-9]{16,20}', variable: namespace_id}
+      - {matches: 'mw-[0-9a-f]{17}', variable: maintenance_window_id}
+      - {matches: 'h-[0-9a-f]{17}', variable: host_id}
       - {matches: 'vpn-[0-9a-f]{8,17}', variable: vpn_connection_id}
       - {matches: '(mrk-)?[0-9a-f-]{32,36}', at: ["*key_id", rule.*.kms_master_key_id], variable: kms_key_id}
       - {matches: '\w+', at: [zone_id], variable: zone_id}
@@ -162,10 +172,13 @@ code:
       - {name: api, files: [api], holds: APIs}
       - {name: edge, files: [dns, cdn], holds: DNS and content delivery}
       - {name: monitoring, files: [monitoring], holds: logs and alarms}
+      - {name: devices, files: [iot], holds: devices and their rules}
+      - {name: media, files: [media], holds: video channels and queues}
+      - {name: workplace, files: [desktops, contact_center], holds: desktops and the contact centre}
       - {name: governance, files: [audit, security, organization], holds: audit and security services}
     service_words: [
-      acm, apigatewayv2, appsync, cloudwatch, cognito, dynamodb, ec2, ecr, ecs, efs, iam, kms, lambda, lb, route53, s3,
-      secretsmanager, sfn, sns, sqs, ssm, wafv2,
+      acm, apigatewayv2, appconfig, apprunner, appsync, batch, cloudwatch, cognito, dynamodb, ec2, ecr, ecs, efs, eks, iam,
+      imagebuilder, kms, lambda, lb, route53, s3, secretsmanager, sfn, sns, sqs, ssm, wafv2,
     ]
     # Descriptions write these words in capitals.
     acronyms: [

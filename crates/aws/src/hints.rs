@@ -44,7 +44,8 @@ fn add_hints(hints: &mut Hints, settings: &Settings, subject: &Rcvar) -> Result<
     hints.public.extend_from_slice(&settings.public);
     if let Some(moved) = &settings.moved {
         let is_new = |path: &Vec<Step>| !hints.moved.iter().any(|known| known.paths.contains(path));
-        let paths = moved.arguments.iter().map(|name| vec![Step::Attribute(name.clone())]).filter(is_new).collect();
+        let step = |name: &str| name.parse().map_or_else(|_| Step::Attribute(name.to_owned()), Step::Index);
+        let paths = moved.arguments.iter().map(|dotted| dotted.split('.').map(step).collect()).filter(is_new).collect();
         hints.moved.push(Ignored { paths, because: moved.because.clone() });
     }
     Ok(())

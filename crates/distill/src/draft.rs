@@ -119,7 +119,17 @@ impl Draft {
                 supplied: false,
                 wanted: false,
             };
-            if let Some(nested) = nested(block, name) {
+            if let Some(blocks) = supplied_blocks(block, &path, state.get(name), hints) {
+                let (value, end) = (state.get(name).clone(), self.nodes.len() + 1);
+                self.nodes.push(Node {
+                    forms: vec![blocks],
+                    value,
+                    supplied: true,
+                    wanted: true,
+                    end,
+                    ..blank(location)
+                });
+            } else if let Some(nested) = nested(block, name) {
                 let as_block = attribute.is_none_or(|attribute| attribute.nested.is_none());
                 let deprecated = nested.block.deprecated || attribute.is_some_and(|attribute| attribute.deprecated);
                 for (step, element) in elements(nested.nesting, state.get(name)) {
@@ -215,6 +225,15 @@ impl Draft {
         }
         body
     }
+}
+
+/// Blocks that the provider's import does not read are written whole, like an argument.
+fn supplied_blocks(block: &Block, path: &[String], live: &Value, hints: &Hints) -> Option<Expr> {
+    let nested = block.blocks.get(path.last()?).filter(|_| live.is_empty())?;
+    let (_, Expr::List(items)) = hints.supply.iter().find(|(pattern, _)| pattern.matches(path))? else { return None };
+    let as_block = |item: &Expr| if let Expr::Map(members) = item { Some(Expr::Block(members.clone())) } else { None };
+    let blocks = items.iter().map(as_block).collect::<Option<_>>()?;
+    Some(if nested.nesting == Nesting::Set { Expr::Set(blocks) } else { Expr::List(blocks) })
 }
 
 fn argument(node: Node, attribute: &Attribute, value: &Value, hints: &Hints) -> Option<Node> {

@@ -118,6 +118,7 @@ fn claims<'n>(graph: &Graph, node: &'n Node) -> Vec<(Claim, &'n str, &'n String)
         let given = node.attributes.keys().map(String::as_str).filter(|name| *name != "id");
         id.into_iter().chain(given).map(|name| (Claim::LookedUp, name)).collect()
     } else {
+        let id = id.filter(|id| !node.rules.provides.iter().any(|name| name == id));
         let own = node.rules.identifiers.iter().map(String::as_str).chain(["arn"]).chain(id);
         // A managed object of a type that the catalogue lacks may only borrow another's id.
         let claim = if graph.rules.types.contains_key(&node.key.ty) { Claim::Own } else { Claim::Provided };

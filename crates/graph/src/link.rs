@@ -8,7 +8,7 @@ use unclick_model::{Body, Expr, Finding, Kind, Root};
 
 use crate::Error;
 use crate::identifiers::Identifiers;
-use crate::node::{Graph, Node, PARENT, link_pieces, link_targets, target, targets};
+use crate::node::{Graph, Node, PARENT, link_pieces, link_targets, scalar_text, target, targets};
 
 pub(crate) fn link(graph: &mut Graph) -> Result<(), Error> {
     let bodies: Vec<Body> = graph.nodes.iter_mut().map(|node| std::mem::take(&mut node.body)).collect();
@@ -114,9 +114,8 @@ impl Visit<'_> {
             members.values().filter(|member| member.blocks().is_none()).flat_map(targets).collect();
         for (key, member) in members.iter_mut().filter(|_| !neighbours.is_empty()) {
             self.path.push(step(key));
-            if let Some(text) = member.as_text()
-                && let Some(linked) = self.by_name(text, &neighbours).or_else(|| self.beside(text, &neighbours))
-            {
+            let named = member.as_text().and_then(|text| self.by_name(text, &neighbours));
+            if let Some(linked) = named.or_else(|| self.beside(&scalar_text(member)?, &neighbours)) {
                 *member = linked;
             }
             self.path.pop();

@@ -105,10 +105,14 @@ fn type_rules(terraform: &TypeRules, entry: &Entry, links: &[&str]) -> TypeRules
         _ if argument.starts_with(['_']) || argument.starts_with("tags.") => argument.to_owned(),
         _ => argument.to_pascal_case(),
     };
+    let counted = |argument: &str| match argument.split_once('#') {
+        Some((argument, count)) => format!("{}#{count}", property(argument)),
+        None => property(argument),
+    };
     let translate = |template: &String| {
         let piece = |piece| match piece {
             Piece::Text(text) => text.to_owned(),
-            Piece::Hole(hole) => format!("{{{}}}", hole.split('|').map(property).collect::<Vec<_>>().join("|")),
+            Piece::Hole(hole) => format!("{{{}}}", hole.split('|').map(counted).collect::<Vec<_>>().join("|")),
         };
         pieces(template).into_iter().map(piece).collect::<String>()
     };

@@ -107,3 +107,12 @@ fn an_unreadable_value_stands_only_where_its_structure_does() {
         json!([{"AuthenticateOidcConfig": {"ClientId": "c", "ClientSecret": "?"}}, {"Type": "forward"}])
     );
 }
+
+#[test]
+fn a_blob_at_any_depth_becomes_text_or_is_named() {
+    let negated = |blob: &str| json!({"Statement": {"NotStatement": {"Statement": {"ByteMatchStatement": {"SearchString": blob}}}}});
+    let shaping = Shaping { decoded: patterns(&["**.SearchString"]), ..Shaping::default() };
+    let project = |blob| projected("AWS::WAFv2::WebACL", json!({"Rules": [negated(blob)]}), &shaping);
+    assert_eq!(project("L2FkbWlu"), (json!({"Rules": [negated("/admin")]}), vec![]));
+    assert_eq!(project("/w==").1, ["Rules.Statement.NotStatement.Statement.ByteMatchStatement.SearchString"]);
+}

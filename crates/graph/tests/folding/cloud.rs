@@ -45,6 +45,12 @@ pub fn rules() -> Rules {
         "sky_rule": {"file": "network", "label": ["from_{cidr}_{port}"]},
         "sky_target": {"file": "service", "first": ["arn"]},
         "sky_queue": {"file": "service"},
+        "sky_alarm": {
+            "file": "service",
+            "links": {"rule": "sky_queue.name", "watches.grants": "sky_grant.name"},
+            "names_within": {"rule": r"\((\w+)\)"},
+            "waits": [{"for": "sky_gate", "if": {"actions.kind": "page*"}, "because": "Pages need a way out."}],
+        },
         "sky_app": {
             "file": "service",
             "links": {"role": "sky_role.name"},

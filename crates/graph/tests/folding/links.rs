@@ -5,7 +5,7 @@ use unclick_graph::{Modules, Options};
 use unclick_model::program::Program;
 use unclick_model::{Expr, Kind};
 
-use crate::cloud::{Cloud, address};
+use crate::cloud::{Cloud, Thing, address};
 use crate::evaluator::evaluate;
 
 fn flat(cloud: &Cloud) -> Program {
@@ -81,4 +81,61 @@ fn namesakes_are_told_apart_by_what_they_refer_to() {
     });
     let program = flat(&cloud);
     assert_eq!(subnets.map(|subnet| address(&program, &subnet)), ["sky_subnet.inner_east", "sky_subnet.inner_west"]);
+}
+
+#[test]
+fn each_name_in_an_expression_links_and_the_rest_stays_text() {
+    let mut cloud = Cloud::default();
+    ["jobs", "mail"].map(|name| cloud.add("queue", name, json!({})));
+    let rule = "FULL(jobs) OR FULL(mail) OR FULL(other) OR jobs";
+    let alarm = cloud.add("alarm", "any", json!({"rule": rule}));
+    let program = flat(&cloud);
+    assert_eq!(references(&program, "any", "rule"), ["sky_queue.jobs.name", "sky_queue.mail.name"]);
+    assert_eq!(evaluate(&cloud, &program).resources[&alarm.id].0.get("rule").as_str(), Some(rule));
+}
+
+#[test]
+fn a_childs_name_links_under_the_parent_that_is_in_sight() {
+    let mut cloud = Cloud::default();
+    let [reader, writer] = ["reader", "writer"].map(|name| cloud.add("role", name, json!({})));
+    [&reader, &writer].map(|role| cloud.grant(role, "logs", "*"));
+    cloud.add("alarm", "known", json!({"role": writer.arn, "watches": {"grants": ["logs"]}}));
+    cloud.add("alarm", "unknown", json!({"watches": {"grants": ["logs"]}}));
+    let program = flat(&cloud);
+    assert_eq!(references(&program, "known", "watches"), ["sky_grant.writer_logs.name"]);
+    assert_eq!(references(&program, "unknown", "watches"), [""; 0]);
+}
+
+#[test]
+fn of_two_that_go_by_one_id_the_one_in_the_same_region_is_meant() {
+    let mut cloud = Cloud::default();
+    let id = cloud.add("gate", "near", json!({})).id;
+    cloud.add("gate", "far", json!({}));
+    ["here", "elsewhere"].map(|name| cloud.add("queue", name, json!({"gate": id})));
+    cloud.things[1].id.clone_from(&id);
+    for (thing, region) in cloud.things.iter_mut().zip(["north", "south", "north", "east"]) {
+        thing.region = Some(region.into());
+    }
+    let program = flat(&cloud);
+    assert_eq!(references(&program, "here", "gate"), ["sky_gate.near.id"]);
+    assert_eq!(references(&program, "elsewhere", "gate"), [""; 0]);
+}
+
+#[test]
+fn a_wait_without_a_way_is_for_all_in_the_region_if_any_value_fits() {
+    let mut cloud = Cloud::default();
+    ["near", "far"].map(|name| cloud.add("gate", name, json!({})));
+    cloud.add("alarm", "loud", json!({"actions": [{"kind": "log"}, {"kind": "page-once"}]}));
+    cloud.add("alarm", "quiet", json!({"actions": [{"kind": "log"}]}));
+    for (thing, region) in cloud.things.iter_mut().zip(["north", "south", "north", "north"]) {
+        thing.region = Some(region.into());
+    }
+    let options = Options { modules: Modules::None, ..Options::default() };
+    let program = cloud.build_with(&options, |snapshot| *snapshot = cloud.snapshot(Thing::whole_state));
+    let waits = |label: &str| {
+        let block = program.roots[0].module.resources.iter().find(|block| block.label == label).unwrap();
+        format!("{:?}", block.depends_on)
+    };
+    assert!(waits("loud").contains("near") && !waits("loud").contains("far"), "{}", waits("loud"));
+    assert_eq!(waits("quiet"), "[]");
 }

@@ -65,7 +65,8 @@ impl Lint<'_> {
         }
         settings.download.iter().for_each(|download| self.argument("settings.download", block, &download.argument));
         for name in settings.moved.iter().flat_map(|moved| &moved.arguments) {
-            self.require(is_own_argument(block, name), "settings.moved", format!("there is no argument {name}"));
+            let exists = is_own_argument(block, name) || name.contains('.') && has_scalar(&block.ty(), name);
+            self.require(exists, "settings.moved", format!("there is no argument {name}"));
         }
         for path in settings.elsewhere.keys() {
             self.argument("settings.elsewhere", block, path);

@@ -70,7 +70,13 @@ fn call(name: &str, args: &[Ast], subject: &Outline) -> Result<Outline, String> 
         "map" => applied(0, 1)?.listed(),
         "sort_by" => applied(1, 0).and(element(0))?.listed(),
         "max_by" | "min_by" => applied(1, 0).and(element(0))?,
-        "sort" | "unwind" => element(0)?.listed(),
+        "sort" => element(0)?.listed(),
+        "unwind" => {
+            let item = element(0)?;
+            let name = if let Ast::Literal { value, .. } = &args[1] { value.as_string() } else { None };
+            let unwound = name.and_then(|name| Some((name.as_str(), item.member(name)?.spread())));
+            item.with(unwound).listed()
+        }
         "join" => element(1).and(Ok(Outline::Scalar))?,
         "reverse" | "merge" | "not_null" => Outline::Either(given),
         "to_array" => given[0].spread().listed(),
