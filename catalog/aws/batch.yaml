@@ -63,6 +63,8 @@ aws_batch_scheduling_policy:
     details:
       - {as: Policy, call: batch:DescribeSchedulingPolicies, with: {arns: ["{arn}"]}, items: "schedulingPolicies[0]"}
     lift: [Policy]
+    settings:
+      - off: [FairsharePolicy.ComputeReservation, FairsharePolicy.ShareDecaySeconds]
   code: {file: compute}
 
 aws_batch_job_definition:

@@ -73,7 +73,10 @@ aws_ec2_fleet:
       - set: {TagSpecifications: "Tags && [{ResourceType: 'fleet', Tags: Tags}] || `null`"}
         ignore: [Errors, Fulfilled*, Instances]
         off: [ReplaceUnhealthyInstances, TerminateInstancesWithExpiration]
-        defaults: {ExcessCapacityTerminationPolicy: termination, Type: maintain}
+        defaults: {ExcessCapacityTerminationPolicy: termination, SpotOptions.InstanceInterruptionBehavior: terminate, Type: maintain}
+      # The default, which AWS spells in two ways.
+      - {when: "like(OnDemandOptions.AllocationStrategy, 'lowest*')", ignore: [OnDemandOptions.AllocationStrategy]}
+      - {when: "like(SpotOptions.AllocationStrategy, 'lowest*')", ignore: [SpotOptions.AllocationStrategy], defaults: {SpotOptions.InstancePoolsToUseCount: 1}}
     code: {label: ["{tags.Name}", "{LaunchTemplateConfigs.LaunchTemplateSpecification.LaunchTemplateId}"]}
   settings:
     - assigned: [fleet_instance_set, fleet_state, fulfilled_capacity, fulfilled_on_demand_capacity]
@@ -97,6 +100,11 @@ aws_spot_fleet_request:
         ignore: [SpotFleetRequestConfigData.*FulfilledCapacity, SpotFleetRequestConfigData.LaunchSpecifications.SecurityGroups.GroupName]
         base64: [SpotFleetRequestConfigData.LaunchSpecifications.UserData]
         off: [SpotFleetRequestConfigData.OnDemandTargetCapacity, SpotFleetRequestConfigData.ReplaceUnhealthyInstances]
+        defaults:
+          SpotFleetRequestConfigData.ExcessCapacityTerminationPolicy: Default
+          SpotFleetRequestConfigData.InstanceInterruptionBehavior: terminate
+          SpotFleetRequestConfigData.OnDemandAllocationStrategy: lowestPrice
+          SpotFleetRequestConfigData.Type: maintain
       - when: &scaled "has(_marks.scaled, join('/', ['spot-fleet-request', SpotFleetRequestId]))"
         note: Auto Scaling changes TargetCapacity, which will show as drift
     code: {label: ["{tags.Name}", spot]}
@@ -108,6 +116,8 @@ aws_spot_fleet_request:
     file: compute
     label: ["{tags.Name}", "{launch_template_config.launch_template_specification.id}", spot]
     first: [iam_fleet_role, target_capacity]
+    waits:
+      - {for: [aws_iam_role_policy, aws_iam_role_policy_attachment], via: [aws_iam_role], because: It launches instances with the role's permissions.}
     links:
       launch_specification.iam_instance_profile: aws_iam_instance_profile.name
       launch_specification.key_name: aws_key_pair.key_name

@@ -46,6 +46,7 @@ aws_ami:
     settings:
       - lacks: CloudFormation has no type for an image
   settings:
+    - defaults: {ebs_block_device.throughput: 0}
     - {when: RootDeviceType == 'ebs', assigned: [image_location]}
   code: {file: compute, holds_data: true}
 

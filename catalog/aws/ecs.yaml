@@ -233,8 +233,10 @@ aws_ecs_task_set:
     settings:
       - set: {Cluster: _parent._parent._value, Service: _parent._value}
         ignore: [clusterArn, "*Count", platformFamily, serviceArn, startedBy, taskSetArn]
-        defaults: {NetworkConfiguration.AwsVpcConfiguration.AssignPublicIp: DISABLED}
+        defaults: {NetworkConfiguration.AwsVpcConfiguration.AssignPublicIp: DISABLED, PlatformVersion: LATEST}
     code: {label: ["{_parent}_{ExternalId}", "{_parent}"], first: [Cluster, Service]}
+  settings:
+    - defaults: {platform_version: LATEST}
   code:
     file: containers
     label: ["{_parent}_{external_id}", "{_parent}"]

@@ -41,6 +41,7 @@ aws_eks_cluster:
       - when: "!(Cluster.computeConfig.enabled)"
         ignore: [ComputeConfig, KubernetesNetworkConfig.ElasticLoadBalancing, StorageConfig]
       - {when: Cluster.computeConfig.enabled, set: {BootstrapSelfManagedAddons: "`false`"}}
+      # Its creator's access entry is written like any other.
       - when: &has_entries "like(Cluster.accessConfig.authenticationMode, 'API*')"
         set: {AccessConfig.BootstrapClusterCreatorAdminPermissions: "`false`"}
     code: {first: [Version, RoleArn], identifiers: [Endpoint, OpenIdConnectIssuerUrl], provides: [ClusterSecurityGroupId]}
@@ -57,8 +58,12 @@ aws_eks_cluster:
       supply: {bootstrap_self_managed_addons: true}
       assigned: [compute_config, kubernetes_network_config.elastic_load_balancing, storage_config]
     - {when: Cluster.computeConfig.enabled, supply: {bootstrap_self_managed_addons: false}}
-    # Its creator's access entry is written like any other, and a new cluster would refuse it as a duplicate.
-    - {when: *has_entries, supply: {access_config.bootstrap_cluster_creator_admin_permissions: false}}
+    # A new cluster would refuse its creator's access entry as a duplicate.
+    - when: *has_entries
+      supply: {access_config.bootstrap_cluster_creator_admin_permissions: false}
+      moved:
+        arguments: [access_config.0.bootstrap_cluster_creator_admin_permissions]
+        because: An import always reads true here, and a change would replace the cluster.
   code:
     file: containers
     words: [eks, k8s]
@@ -105,6 +110,8 @@ aws_eks_node_group:
       restated: [launch_template.name]
       defaults: {capacity_type: ON_DEMAND, disk_size: 0, node_repair_config: {enabled: false}, update_config.update_strategy: DEFAULT}
     - {when: *own_image, assigned: [ami_type, version]}
+    - when: Group.scalingConfig.minSize != Group.scalingConfig.maxSize
+      moved: {arguments: [scaling_config.0.desired_size], because: An autoscaler in the cluster may change this.}
     - {when: Group.warmPoolConfig.enabled, note: the provider cannot express its warm pool}
   code:
     file: containers

@@ -18,6 +18,16 @@ aws_elastic_beanstalk_environment:
   companion: true
   belongs_to: "{ApplicationName}"
   list: {call: elasticbeanstalk:DescribeEnvironments, with: {IncludeDeleted: false}, items: Environments}
+  details:
+    - as: _Options
+      call: elasticbeanstalk:DescribeConfigurationSettings
+      with: {ApplicationName: "{ApplicationName}", EnvironmentName: "{EnvironmentName}"}
+      # The platform chooses the image, and Beanstalk's own stack parameters repeat the other options.
+      items: "ConfigurationSettings[0].OptionSettings[?Value && !like(OptionName, ['DBPassword', 'ImageId']) && !like(Namespace, 'aws:cloudformation:*')]"
+    - as: _Settings
+      items: >-
+        _Options[].{namespace: Namespace, name: OptionName, value: Value,
+        resource: Namespace == 'aws:autoscaling:scheduledaction' && ResourceName || `null`}
   id: "{EnvironmentId}"
   reads: [ec2:DescribeSecurityGroups, elasticbeanstalk:DescribeConfigurationSettings, elasticbeanstalk:DescribeEnvironmentResources,
     elasticbeanstalk:DescribeEnvironments, elasticbeanstalk:ListTagsForResource]
@@ -29,10 +39,6 @@ aws_elastic_beanstalk_environment:
     type: AWS::ElasticBeanstalk::Environment
     name: EnvironmentName
     details:
-      - as: _Options
-        call: elasticbeanstalk:DescribeConfigurationSettings
-        with: {ApplicationName: "{ApplicationName}", EnvironmentName: "{EnvironmentName}"}
-        items: "ConfigurationSettings[0].OptionSettings[?Value]"
       - as: Tags
         call: elasticbeanstalk:ListTagsForResource
         with: {ResourceArn: "{EnvironmentArn}"}
@@ -42,10 +48,7 @@ aws_elastic_beanstalk_environment:
     settings:
       - set:
           CNAMEPrefix: "split(CNAME, '.')[0]"
-          # The platform chooses the image, and the other three can hold secrets.
-          OptionSettings: >-
-            _Options[?OptionName != 'ImageId'
-            && !like(Namespace, ['aws:cloudformation:*', 'aws:elasticbeanstalk:application:environment']) && OptionName != 'DBPassword']
+          OptionSettings: "_Options[?Namespace != 'aws:elasticbeanstalk:application:environment']"
         ignore: [AbortableOperationInProgress, EnvironmentId, Health, PlatformArn, Resources, Tier.Version, VersionLabel]
         defaults: {Tier: {Name: WebServer}}
       - {when: "!SolutionStackName", note: "its custom platform, {PlatformArn}, is left out"}
@@ -54,12 +57,14 @@ aws_elastic_beanstalk_environment:
           its environment properties can hold secrets, and are left out:
           {join(', ', _Options[?Namespace == 'aws:elasticbeanstalk:application:environment'].OptionName)}
       - &version {when: VersionLabel, note: "it runs the application version {VersionLabel}, which each deployment replaces and a rebuilt one lacks"}
+      - &database {when: "_Options[?Namespace == 'aws:rds:dbinstance']", note: "AWS does not return its database's password, which a rebuilt one needs"}
     code: {first: [ApplicationName], links: {ApplicationName: _parent.id}}
   settings:
     - assigned: [version_label]
-      note: the provider's import reads none of its option settings, so a rebuilt one lacks them until they are added as setting blocks
+      supply: {setting: "{_Settings}"}
     - {when: SolutionStackName, restated: [platform_arn]}
     - *version
+    - *database
   code:
     file: compute
     words: [eb, env]

@@ -63,6 +63,7 @@ aws_service_discovery_service:
     - {when: "Tags[?Key == 'AmazonECSManaged']", because: ECS Service Connect made it}
   cloudformation:
     type: AWS::ServiceDiscovery::Service
+    noun: DiscoveryService
     name: Name
     details:
       - {as: NamespaceId, call: servicediscovery:GetService, with: {Id: "{Id}"}, items: Service.NamespaceId}

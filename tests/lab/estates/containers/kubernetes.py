@@ -1,0 +1,79 @@
+"""An EKS cluster with two node groups and a Fargate profile, and what EKS makes for them."""
+
+from lab import Json
+from lab.estates.containers.base import Platform, permitted_role
+from lab.estates.seed import Estate, tagged
+
+CLUSTER = "platform"
+
+
+def build(estate: Estate, platform: Platform) -> None:
+    eks, subnets = estate.aws("eks"), platform.network.subnets
+    cluster = eks.create_cluster(
+        name=estate.record("aws_eks_cluster", CLUSTER, CLUSTER),
+        version="1.33",
+        roleArn=permitted_role(estate, "eks-control-plane", "eks", "ec2:Describe*"),
+        resourcesVpcConfig={
+            "subnetIds": subnets,
+            "securityGroupIds": [platform.group],
+            "endpointPrivateAccess": True,
+            "endpointPublicAccess": True,
+            "publicAccessCidrs": ["203.0.113.0/24"],
+        },
+        logging={"clusterLogging": [{"types": ["api", "audit"], "enabled": True}]},
+        encryptionConfig=[{"resources": ["secrets"], "provider": {"keyArn": platform.key}}],
+        accessConfig={"authenticationMode": "API"},
+        upgradePolicy={"supportType": "STANDARD"},
+        tags={"team": "platform"},
+    )["cluster"]
+    estate.aws("ssm").put_parameter(Name="/platform/endpoint", Type="String", Value=cluster["endpoint"])
+    estate.record("aws_ssm_parameter", "endpoint", "/platform/endpoint")
+
+    _node_groups(estate, subnets)
+    eks.create_fargate_profile(
+        clusterName=CLUSTER,
+        fargateProfileName="reports",
+        podExecutionRoleArn=estate.role("eks-pods", "eks-fargate-pods"),
+        subnets=subnets,
+        selectors=[{"namespace": "reports", "labels": {"compute": "fargate"}}],
+    )
+    estate.record("aws_eks_fargate_profile", "reports", f"{CLUSTER}:reports")
+
+
+def _node_groups(estate: Estate, subnets: list[str]) -> None:
+    ec2 = estate.aws("ec2")
+    template = ec2.create_launch_template(
+        LaunchTemplateName="eks-nodes",
+        LaunchTemplateData={"MetadataOptions": {"HttpTokens": "required", "HttpPutResponseHopLimit": 2}},
+    )["LaunchTemplate"]["LaunchTemplateId"]
+    estate.record("aws_launch_template", "eks-nodes", template)
+    role = permitted_role(estate, "eks-nodes", "ec2", "ecr:BatchGetImage")
+    groups: dict[str, Json] = {
+        "general": {"instanceTypes": ["m6i.large"], "diskSize": 80, "labels": {"pool": "general"}},
+        "spot": {
+            "instanceTypes": ["c6i.large", "c6a.large"],
+            "capacityType": "SPOT",
+            "launchTemplate": {"id": template, "version": "1"},
+            "taints": [{"key": "spot", "value": "true", "effect": "NO_SCHEDULE"}],
+        },
+    }
+    for name, settings in groups.items():
+        estate.aws("eks").create_nodegroup(
+            clusterName=CLUSTER,
+            nodegroupName=name,
+            nodeRole=role,
+            subnets=subnets,
+            version="1.33",
+            amiType="AL2023_x86_64_STANDARD",
+            scalingConfig={"minSize": 1, "maxSize": 6, "desiredSize": 2},
+            **settings,
+        )
+        estate.record("aws_eks_node_group", name, f"{CLUSTER}:{name}")
+
+    # EKS launches each group from a template of its own, which moto does not make.
+    own = ec2.create_launch_template(
+        LaunchTemplateName="eks-5ac8e1d2",
+        LaunchTemplateData={"InstanceType": "m6i.large"},
+        **tagged("launch-template", {"eks:cluster-name": CLUSTER, "eks:nodegroup-name": "general"}),
+    )
+    estate.left_out["node group's template"] = own["LaunchTemplate"]["LaunchTemplateId"]
