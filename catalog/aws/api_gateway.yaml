@@ -16,7 +16,11 @@ aws_api_gateway_rest_api:
     code: {identifiers: [id]}
   settings:
     - elsewhere: {policy: aws_api_gateway_rest_api_policy}
-      defaults: {api_key_source: HEADER, disable_execute_api_endpoint: false, endpoint_configuration.ip_address_type: ipv4}
+      defaults:
+        api_key_source: HEADER
+        disable_execute_api_endpoint: false
+        endpoint_configuration.ip_address_type: ipv4
+        put_rest_api_mode: overwrite
     - when: "like(securityPolicy, 'SecurityPolicy_*')"
       note: "the provider has no argument for its security policy, {securityPolicy}"
   code:
@@ -56,12 +60,13 @@ aws_api_gateway_resource:
     details: [&api_id {as: RestApiId, items: _parent.id}]
     ref: "{id}"
     identifier: {ResourceId: "{id}"}
+    facts: {path: path}
     settings:
       - ignore: [path]
     code: {links: {ParentId: aws_api_gateway_resource.id}}
   code:
     file: api
-    label: ["{path_part}"]
+    label: ["{_state.path}"]
     first: [rest_api_id, parent_id, path_part]
     links: {parent_id: aws_api_gateway_resource.id}
 
@@ -153,7 +158,7 @@ aws_api_gateway_integration_response:
     under: Integration.IntegrationResponses
   code:
     file: api
-    label: ["{_parent}_{status_code}"]
+    label: ["{status_code}", "{_parent}"]
     first: *response_first
     links: {<<: *method_links, status_code: aws_api_gateway_method_response.status_code}
     waits:
@@ -177,17 +182,13 @@ aws_api_gateway_model:
       - ignore: [id]
     code:
       links:
-        Schema.*.$ref: &model_ref "https://apigateway.amazonaws.com/restapis/{aws_api_gateway_rest_api.id}/models/{aws_api_gateway_model.id}"
-        Schema.*.*.$ref: *model_ref
-        Schema.*.*.*.$ref: *model_ref
+        Schema.**.$ref: "https://apigateway.amazonaws.com/restapis/{aws_api_gateway_rest_api.id}/models/{aws_api_gateway_model.id}"
   code:
     file: api
     first: &named_first [rest_api_id, name]
     # A model that includes another must come after it.
     links:
-      schema.*.$ref: &model_url "https://apigateway.amazonaws.com/restapis/{aws_api_gateway_rest_api.id}/models/{aws_api_gateway_model.name}"
-      schema.*.*.$ref: *model_url
-      schema.*.*.*.$ref: *model_url
+      schema.**.$ref: "https://apigateway.amazonaws.com/restapis/{aws_api_gateway_rest_api.id}/models/{aws_api_gateway_model.name}"
 
 aws_api_gateway_request_validator:
   <<: *in_api
@@ -311,6 +312,7 @@ aws_api_gateway_stage:
     name: StageName
     details: [*api_id]
     ref: "{stageName}"
+    facts: {access_log_settings.destination_arn: accessLogSettings.destinationArn}
     settings:
       - rename: {accessLogSettings: AccessLogSetting, canarySettings: CanarySetting}
         ignore: [MethodSettings, webAclArn]
@@ -330,7 +332,9 @@ aws_api_gateway_stage:
       deployment_id: aws_api_gateway_deployment.id
       documentation_version: aws_api_gateway_documentation_version.version
     waits:
-      - {for: aws_api_gateway_account, because: A stage can log only once the account has a role for that.}
+      - for: aws_api_gateway_account
+        if: {access_log_settings.destination_arn: "arn:*"}
+        because: &account_role A stage can log only once the account has a role for that.
     outputs: [invoke_url]
 
 aws_api_gateway_method_settings:
@@ -343,6 +347,7 @@ aws_api_gateway_method_settings:
   cloudformation:
     type: AWS::ApiGateway::Stage
     inline: true
+    facts: {settings.logging_level: Value.loggingLevel}
     takes: [Value]
     lift: [Value]
     under: MethodSettings
@@ -369,3 +374,6 @@ aws_api_gateway_method_settings:
     label: ["{_parent}_{method_path}"]
     first: [rest_api_id, stage_name, method_path]
     links: {stage_name: _parent.stage_name}
+    waits:
+      - {for: aws_api_gateway_account, if: {settings.logging_level: ERROR}, because: *account_role}
+      - {for: aws_api_gateway_account, if: {settings.logging_level: INFO}, because: *account_role}

@@ -6,6 +6,7 @@ aws_api_gateway_account:
   managed: {known_as: [api-gateway-account]}
   cloudformation:
     type: AWS::ApiGateway::Account
+    noun: ApiGatewayAccount
     takes: [cloudwatchRoleArn]
   code:
     file: api

@@ -66,7 +66,7 @@ aws_apigatewayv2_integration:
           TimeoutInMillis: &timeout "{_parent.ProtocolType == 'HTTP' && `30000` || `29000`}"
     code: {links: {ConnectionId: aws_apigatewayv2_vpc_link.id}}
   settings:
-    - defaults: {timeout_milliseconds: *timeout}
+    - defaults: {passthrough_behavior: WHEN_NO_MATCH, timeout_milliseconds: *timeout}
   code:
     file: api
     label: ["{integration_subtype|integration_uri|integration_type}"]
@@ -200,7 +200,7 @@ aws_apigatewayv2_stage:
     name: StageName
     details: [*api_id]
     ref: "{StageName}"
-    facts: {auto_deploy: AutoDeploy}
+    facts: {route_settings.route_key: "pairs(RouteSettings)[].Key"}
     settings:
       - ignore: [ApiGatewayManaged]
         off: [AutoDeploy, DefaultRouteSettings.*Enabled]
@@ -219,8 +219,8 @@ aws_apigatewayv2_stage:
     waits:
       - for: aws_apigatewayv2_route
         via: [aws_apigatewayv2_api]
-        if: {auto_deploy: true}
-        because: A stage deploys the routes that exist, and takes settings only for those.
+        if: {route_settings.route_key: "*"}
+        because: A stage takes settings only for routes that exist.
     outputs: [invoke_url]
 
 aws_apigatewayv2_vpc_link:

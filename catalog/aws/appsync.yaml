@@ -11,7 +11,6 @@ aws_appsync_graphql_api:
   reads: [appsync:GetGraphqlApi]
   tags: listed
   known_as: "uris.*"
-  brings: {needs: [aws_appsync_resolver]}
   cloudformation:
     type: AWS::AppSync::GraphQLApi
     name: Name
@@ -40,17 +39,6 @@ aws_appsync_graphql_schema:
   list: {if: _parent._Schema, items: "{apiId: _parent.apiId, definition: _parent._Schema}"}
   id: "{apiId}GraphQLSchema"
   cloudformation: {type: AWS::AppSync::GraphQLSchema, only: true, noun: Schema}
-  code: {file: api}
-
-# Listed for the sake of its resolvers.
-aws_appsync_schema_type:
-  <<: *in_api
-  list: {if: _parent._Schema, call: appsync:ListTypes, with: {apiId: "{_parent.apiId}", format: SDL}, items: types}
-  only: "!like(definition, ['enum *', 'input *', 'interface *', 'scalar *', 'schema *', 'union *'])"
-  id: "{_parent.apiId}:SDL:{name}"
-  skip:
-    - {when: "`true`", because: it is written within its API's schema}
-  cloudformation: {type: AWS::AppSync::Type, only: true}
   code: {file: api}
 
 aws_appsync_datasource:
@@ -100,16 +88,24 @@ aws_appsync_function:
     links: &source_link {data_source: aws_appsync_datasource.name}
 
 aws_appsync_resolver:
-  parent: aws_appsync_schema_type
-  list: {call: appsync:ListResolvers, with: {apiId: "{_parent._parent.apiId}", typeName: "{_parent.name}"}, items: resolvers}
-  id: "{_parent._parent.apiId}-{typeName}-{fieldName}"
+  <<: *in_api
+  list:
+    each_of:
+      if: _parent._Schema
+      call: appsync:ListTypes
+      with: {<<: *api, format: SDL}
+      items: "types[?!like(definition, ['enum *', 'input *', 'interface *', 'scalar *', 'schema *', 'union *'])].name"
+    call: appsync:ListResolvers
+    with: {<<: *api, typeName: "{_each}"}
+    items: resolvers
+  id: "{_parent.apiId}-{typeName}-{fieldName}"
   reads: [appsync:GetResolver]
   cloudformation:
     type: AWS::AppSync::Resolver
+    details: [*api_id]
     ref: "{resolverArn}"
     settings:
-      - set: {ApiId: _parent._parent.apiId}
-        off: [MaxBatchSize]
+      - off: [MaxBatchSize]
         defaults: {Kind: UNIT, MetricsConfig: DISABLED}
     code: {<<: *to_source, label: ["{TypeName}_{FieldName}"]}
   settings: [*metrics]

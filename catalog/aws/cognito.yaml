@@ -57,6 +57,7 @@ aws_cognito_user_pool:
   settings:
     - restated: [email_verification_message, email_verification_subject, sms_verification_message]
       defaults:
+        email_configuration.email_sending_account: COGNITO_DEFAULT
         password_policy.temporary_password_validity_days: 7
         sign_in_policy: {allowed_first_auth_factors: [PASSWORD]}
         user_pool_tier: ESSENTIALS
@@ -88,11 +89,13 @@ aws_cognito_user_pool_client:
     lift: [Client]
     ref: "{ClientId}"
     identifier: {ClientId: "{ClientId}"}
+    facts: {allowed_oauth_scopes: Client.AllowedOAuthScopes}
     settings:
       - set: {GenerateSecret: "!!(Client.ClientSecret)"}
         off: [AllowedOAuthFlowsUserPoolClient, EnablePropagateAdditionalUserContextData, GenerateSecret]
         defaults: {AuthSessionValidity: 3, ClientType: REGULAR, EnableTokenRevocation: true}
-    code: {identifiers: [id]}
+      - {when: "!(Client.TokenValidityUnits.RefreshToken)", defaults: {RefreshTokenValidity: 30}}
+    code: {identifiers: [id], links: {SupportedIdentityProviders: aws_cognito_identity_provider.id}}
   settings:
     - defaults:
         access_token_validity: 0
@@ -108,10 +111,13 @@ aws_cognito_user_pool_client:
     words: [app]
     first: [name, user_pool_id]
     identifiers: [id]
+    links:
+      supported_identity_providers: aws_cognito_identity_provider.provider_name
     waits:
-      - for: [aws_cognito_identity_provider, aws_cognito_resource_server]
+      - for: aws_cognito_resource_server
         via: [aws_cognito_user_pool]
-        because: A client can name only providers and scopes that exist.
+        if: {allowed_oauth_scopes: "*/*"}
+        because: A client can name only scopes that exist.
     outputs: [id]
 
 aws_cognito_user_pool_domain:
@@ -129,15 +135,15 @@ aws_cognito_user_pool_domain:
     noun: Domain
     lift: [Description]
     settings:
-      - {ignore: [S3Bucket, Version], defaults: {ManagedLoginVersion: 1}}
+      - {ignore: [AWSAccountId, S3Bucket, Version], defaults: {ManagedLoginVersion: 1}}
   settings:
     - defaults: {managed_login_version: 1}
   code:
     file: identity
     label: ["{_parent}", "{domain}"]
     first: [domain, user_pool_id]
-    # Prefix domains share their distribution.
     beside: [cloudfront_distribution_zone_id]
+    # Prefix domains share their distribution.
     provides: [cloudfront_distribution]
 
 aws_cognito_user_group:
@@ -283,11 +289,26 @@ aws_cognito_identity_pool:
 aws_cognito_identity_pool_roles_attachment:
   parent: aws_cognito_identity_pool
   part: true
-  list: {call: cognito-identity:GetIdentityPoolRoles, with: {IdentityPoolId: "{_parent.IdentityPoolId}"}}
+  list: {call: cognito-identity:GetIdentityPoolRoles, with: &identity_pool {IdentityPoolId: "{_parent.IdentityPoolId}"}}
   only: Roles || RoleMappings
   id: "{_parent.IdentityPoolId}"
   reads: [cognito-identity:GetIdentityPoolRoles]
-  cloudformation:
-    type: AWS::Cognito::IdentityPoolRoleAttachment
-    noun: Roles
+  cloudformation: {type: AWS::Cognito::IdentityPoolRoleAttachment, noun: Roles}
   code: {file: identity, first: [identity_pool_id]}
+
+aws_cognito_identity_pool_provider_principal_tag:
+  parent: aws_cognito_identity_pool
+  part: true
+  list:
+    each_of:
+      call: cognito-identity:DescribeIdentityPool
+      with: *identity_pool
+      items: "[CognitoIdentityProviders[].ProviderName, OpenIdConnectProviderARNs, SamlProviderARNs, pairs(SupportedLoginProviders)[].Key][]"
+    call: cognito-identity:GetPrincipalTagAttributeMap
+    with: {<<: *identity_pool, IdentityProviderName: "{_each}"}
+    absent: [ResourceNotFoundException]
+  only: PrincipalTags || UseDefaults
+  id: "{IdentityPoolId}:{IdentityProviderName}"
+  reads: [cognito-identity:GetPrincipalTagAttributeMap]
+  cloudformation: {type: AWS::Cognito::IdentityPoolPrincipalTag, noun: PrincipalTags}
+  code: {file: identity, label: ["{_parent}_{identity_provider_name}"], first: [identity_pool_id, identity_provider_name]}

@@ -32,7 +32,7 @@ aws_cloudwatch_event_bus_policy:
       # Any other bus holds its policy as a property.
       - {when: _parent.Name != 'default', implied: true}
       - {when: "length(Statement) > `1`", lacks: "on the default bus each statement takes a resource of its own, and this policy has several"}
-  code: {first: [event_bus_name], links: {event_bus_name: _parent.name}}
+  code: {label: ["{event_bus_name}"], first: [event_bus_name], links: {event_bus_name: _parent.name}}
 
 aws_cloudwatch_event_rule:
   parent: aws_cloudwatch_event_bus
@@ -139,7 +139,8 @@ aws_cloudwatch_event_api_destination:
     type: AWS::Events::ApiDestination
     name: Name
     details:
-      - {as: Description, call: events:DescribeApiDestination, with: {Name: "{Name}"}, items: Description}
+      - {as: Destination, call: events:DescribeApiDestination, with: {Name: "{Name}"}}
+    lift: [Destination]
     attributes: {Arn: "{ApiDestinationArn}"}
     settings:
       - defaults: {InvocationRateLimitPerSecond: 300}

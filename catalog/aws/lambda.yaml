@@ -7,6 +7,7 @@ aws_lambda_function:
   brings: {behind: [aws_lambda_event_source_mapping]}
   skip:
     - {when: "like(FunctionName, 'aws-controltower-*')", because: Control Tower owns it}
+    - {when: "like(FunctionName, 'cwsyn-*')", because: Synthetics made it for a canary}
   cloudformation:
     type: AWS::Lambda::Function
     name: FunctionName
@@ -126,7 +127,9 @@ aws_lambda_event_source_mapping:
     details:
       - {as: Tags, if: EventSourceMappingArn, call: lambda:ListTags, with: {Resource: "{EventSourceMappingArn}"}, items: Tags}
     settings:
-      - rename: {FunctionArn: FunctionName}
+      - rename:
+          FunctionArn: FunctionName
+          SelfManagedEventSource.Endpoints.KAFKA_BOOTSTRAP_SERVERS: SelfManagedEventSource.Endpoints.KafkaBootstrapServers
         set: {Enabled: "!like(State, 'Disabl*')"}
         ignore: [LastProcessingResult]
         off: [BisectBatchOnFunctionError, MaximumBatchingWindowInSeconds, TumblingWindowInSeconds]
@@ -190,6 +193,7 @@ aws_lambda_function_url:
     facts: {authorization_type: AuthType}
     settings:
       - set: {Qualifier: "split(FunctionArn, ':')[7]", TargetFunctionArn: _parent.FunctionArn}
+        ignore: ["*Time"]
         off: [Cors.AllowCredentials, Cors.MaxAge]
         defaults: {InvokeMode: BUFFERED}
     code: {label: ["{_parent}", "{_parent}_{Qualifier}"]}
@@ -271,31 +275,26 @@ aws_lambda_runtime_management_config:
     under: RuntimeManagementConfig
   code: *function_setting
 
-# Listed for the sake of its versions.
-aws_lambda_layer:
-  list: {call: lambda:ListLayers, items: Layers}
-  id: "{LayerName}"
-  skip:
-    - {when: "`true`", because: its versions stand for it}
-  cloudformation: {type: AWS::Lambda::Layer, only: true}
-  code: {file: functions}
-
 aws_lambda_layer_version:
-  parent: aws_lambda_layer
-  list: {call: lambda:ListLayerVersions, with: {LayerName: "{_parent.LayerName}"}, items: LayerVersions}
+  list:
+    each_of: {call: lambda:ListLayers, items: Layers}
+    call: lambda:ListLayerVersions
+    with: {LayerName: "{_each.LayerName}"}
+    items: LayerVersions
   details:
-    - {as: LayerName, items: _parent.LayerName}
+    - {as: LayerName, items: _each.LayerName}
   id: "{LayerVersionArn}"
   reads: [lambda:GetLayerVersion]
   skip:
-    - when: "Version != _parent.LatestMatchingVersion.Version && !has(_marks.used_layer, LayerVersionArn)"
+    - {when: "like(_each.LayerName, 'cwsyn-*')", because: Synthetics made it for a canary}
+    - when: "Version != _each.LatestMatchingVersion.Version && !has(_marks.used_layer, LayerVersionArn)"
       because: a later version replaces it, and no function uses it
   cloudformation:
     type: AWS::Lambda::LayerVersion
     name: LayerName
     noun: Layer
     settings:
-      - ignore: [Version]
+      - ignore: [CreatedDate, Version]
         download:
           argument: Content
           extension: zip

@@ -17,8 +17,8 @@ aws_sfn_state_machine:
         defaults: {EncryptionConfiguration: {type: AWS_OWNED_KEY}, LoggingConfiguration.Level: "OFF", StateMachineType: STANDARD}
     code:
       links:
-        Definition.States.*.*.FunctionName: aws_lambda_function.id
-        Definition.States.*.*.TableName: aws_dynamodb_table.id
+        Definition.States.**.FunctionName: aws_lambda_function.id
+        Definition.States.**.TableName: aws_dynamodb_table.id
   settings:
     - defaults: {encryption_configuration: {type: AWS_OWNED_KEY}, logging_configuration: {level: "OFF"}}
     # In a new account its aliases need a version to point at.
@@ -28,8 +28,8 @@ aws_sfn_state_machine:
     words: [sfn, state, statemachine]
     first: [name, type, role_arn, definition]
     links:
-      definition.States.*.*.FunctionName: aws_lambda_function.function_name
-      definition.States.*.*.TableName: aws_dynamodb_table.name
+      definition.States.**.FunctionName: aws_lambda_function.function_name
+      definition.States.**.TableName: aws_dynamodb_table.name
     waits:
       - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
         via: [aws_iam_role]
