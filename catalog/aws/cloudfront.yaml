@@ -181,8 +181,8 @@ aws_cloudfront_key_group:
   reads: [cloudfront:GetKeyGroup]
   cloudformation:
     type: AWS::CloudFront::KeyGroup
-    code: {label: ["{KeyGroupConfig.Name}"]}
-  code: {file: cdn}
+    code: {label: ["{KeyGroupConfig.Name}"], identifiers: [id]}
+  code: {file: cdn, identifiers: [id]}
 
 aws_cloudfront_realtime_log_config:
   global: true

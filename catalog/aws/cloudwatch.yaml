@@ -83,12 +83,19 @@ aws_cloudwatch_composite_alarm:
     attributes: {Arn: "{AlarmArn}"}
     settings:
       - {ignore: [ActionsSuppressedBy, State*], defaults: {ActionsEnabled: true}}
-    code: {links: {ActionsSuppressor: aws_cloudwatch_metric_alarm.id}}
+    code:
+      names_within: {AlarmRule: &alarm_name '(?:ALARM|OK|INSUFFICIENT_DATA)\(\s*"?([^"()]+)'}
+      links:
+        ActionsSuppressor: &alarm_ids [aws_cloudwatch_metric_alarm.id, aws_cloudwatch_composite_alarm.id]
+        AlarmRule: *alarm_ids
   code:
     file: monitoring
     label: ["{alarm_name}"]
     first: [alarm_name, alarm_description, alarm_rule]
-    links: {actions_suppressor.alarm: aws_cloudwatch_metric_alarm.alarm_name}
+    names_within: {alarm_rule: *alarm_name}
+    links:
+      actions_suppressor.alarm: &alarm_names [aws_cloudwatch_metric_alarm.alarm_name, aws_cloudwatch_composite_alarm.alarm_name]
+      alarm_rule: *alarm_names
 
 aws_cloudwatch_dashboard:
   global: true
@@ -144,7 +151,7 @@ aws_cloudwatch_contributor_insight_rule:
       - rename: {Definition: RuleBody, Name: RuleName, State: RuleState}
         ignore: [ManagedRule, Schema]
   settings:
-    - keep: [rule_state]
+    - supply: {rule_definition: "{Definition}", rule_state: "{State}"}
   code:
     file: monitoring
     label: ["{rule_name}"]

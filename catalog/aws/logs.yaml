@@ -71,12 +71,13 @@ aws_cloudwatch_log_data_protection_policy:
     takes: [policyDocument]
     settings:
       - rename: {policyDocument: DataProtectionPolicy}
+    code: {links: {DataProtectionPolicy.**.Bucket: aws_s3_bucket.id, DataProtectionPolicy.**.LogGroup: aws_cloudwatch_log_group.id}}
   code:
     file: monitoring
     links:
       log_group_name: _parent.name
-      policy_document.Statement.Operation.Audit.FindingsDestination.CloudWatchLogs.LogGroup: aws_cloudwatch_log_group.name
-      policy_document.Statement.Operation.Audit.FindingsDestination.S3.Bucket: aws_s3_bucket.bucket
+      policy_document.**.LogGroup: aws_cloudwatch_log_group.name
+      policy_document.**.Bucket: aws_s3_bucket.bucket
 
 aws_cloudwatch_log_resource_policy:
   list:

@@ -60,9 +60,7 @@ aws_s3control_access_point_policy:
   reads: [s3control:GetAccessPointPolicy, s3control:GetAccessPointPolicyStatus]
   managed: {id: "{access_point_arn}", forms: [{type: aws_s3_access_point, argument: policy, all_of: "{id}"}]}
   cloudformation: {type: AWS::S3::AccessPoint, inline: true}
-  code:
-    file: storage
-    first: [access_point_arn]
+  code: {file: storage, first: [access_point_arn]}
 
 aws_s3control_object_lambda_access_point:
   list:
@@ -145,8 +143,11 @@ aws_s3control_multi_region_access_point_policy:
     settings:
       - set: {MrapName: _parent.Name}
     code: {links: {MrapName: _parent.id}}
-  settings: [*own_account]
-  code: {file: storage, label: ["{_parent}"]}
+  settings:
+    - *own_account
+    # The provider reads only a proposed policy, and would write an empty one.
+    - {when: "!(_state.details[0].policy)", supply: {details.policy: "{Policy}"}}
+  code: {file: storage, label: ["{_parent}"], links: {details.name: _parent.details.0.name}}
 
 aws_s3control_storage_lens_configuration:
   list:
@@ -206,7 +207,10 @@ aws_s3control_access_grants_instance_resource_policy:
     settings:
       - lacks: CloudFormation has no type for the policy of an Access Grants instance
   settings: [*own_account]
-  code: {file: storage}
+  code:
+    file: storage
+    waits: &after_instance
+      - {for: aws_s3control_access_grants_instance, because: The region's Access Grants instance must exist first.}
 
 aws_s3control_access_grants_location:
   parent: aws_s3control_access_grants_instance
@@ -221,11 +225,12 @@ aws_s3control_access_grants_location:
     details:
       - {as: Tags, call: s3control:ListTagsForResource, with: {AccountId: "{_account}", ResourceArn: "{AccessGrantsLocationArn}"}, items: Tags}
     code: {label: ["{LocationScope}"], links: {LocationScope: ["s3://{aws_s3_bucket.id}", "s3://{aws_s3_bucket.id}/{*}"]}}
+  settings: [*own_account]
   code:
     file: storage
     label: ["{location_scope}"]
-    # The account is all that ties it to the instance, which must exist first.
-    links: {account_id: _parent.account_id, location_scope: ["s3://{aws_s3_bucket.bucket}", "s3://{aws_s3_bucket.bucket}/{*}"]}
+    links: {location_scope: ["s3://{aws_s3_bucket.bucket}", "s3://{aws_s3_bucket.bucket}/{*}"]}
+    waits: *after_instance
 
 aws_s3control_access_grant:
   parent: aws_s3control_access_grants_location

@@ -110,7 +110,14 @@ aws_s3tables_table:
           iceberg_compaction: {status: enabled, settings: {target_file_size_mb: 512}}
           iceberg_snapshot_management: {status: enabled, settings: {max_snapshot_age_hours: 120, min_snapshots_to_keep: 1}}
     - *columns
-  code: {file: storage, first: [name, namespace, table_bucket_arn], links: {namespace: _parent.namespace}, holds_data: true}
+  code:
+    file: storage
+    first: [name, namespace, table_bucket_arn]
+    links: {namespace: _parent.namespace}
+    # A template cannot refer to a namespace's name.
+    waits:
+      - {for: aws_s3tables_namespace, via: [aws_s3tables_table_bucket], because: Its namespace must exist first.}
+    holds_data: true
 
 aws_s3tables_table_policy:
   parent: aws_s3tables_table
