@@ -11,9 +11,7 @@ mod other_tools;
 mod ties;
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
 
-use include_dir::{Dir, File, include_dir};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -29,7 +27,8 @@ pub(crate) use managed::{Form, Members, Recognition};
 pub use names::NameError;
 pub use other_tools::Subcommand;
 
-static SERVICES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../catalog/aws");
+/// By file and type. `build.rs` makes it from `catalog/aws/`.
+const ENTRIES: &str = include_str!(concat!(env!("OUT_DIR"), "/entries.json"));
 const GENERAL: &str = include_str!("../../../../catalog/aws.yaml");
 const GROUPS: &str = include_str!("../../../../catalog/aws_groups.yaml");
 
@@ -75,12 +74,28 @@ fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, Error> {
     serde_saphyr::from_str(text).map_err(|error| Error::Catalog(format!("{name}: {error}")))
 }
 
+type Written = IndexMap<String, Entry>;
+
+fn entries_in(files: &[ServiceFile]) -> Result<Written, Error> {
+    let parsed = |file: &ServiceFile| {
+        Ok((file.name.to_owned(), parse::<Option<Written>>(file.name, file.text)?.unwrap_or_default()))
+    };
+    joined(files.iter().map(parsed).collect::<Result<Vec<_>, Error>>()?)
+}
+
+fn built_in() -> Result<Written, Error> {
+    let files: IndexMap<String, Written> = serde_json::from_str(ENTRIES).map_err(|error| {
+        Error::Catalog(format!("{error}; `unclick types --catalog catalog/aws` shows the file and line"))
+    })?;
+    joined(files)
+}
+
 /// In the order in which they are written.
-fn entries_in<'a>(files: impl IntoIterator<Item = &'a ServiceFile<'a>>) -> Result<IndexMap<String, Entry>, Error> {
+fn joined(files: impl IntoIterator<Item = (String, Written)>) -> Result<Written, Error> {
     let mut entries = IndexMap::new();
-    for ServiceFile { name, text } in files {
-        for (ty, entry) in parse::<Option<IndexMap<String, Entry>>>(name, text)?.unwrap_or_default() {
-            if let Some(first) = entries.insert(ty.clone(), Entry { ty, service: (*name).to_owned(), ..entry }) {
+    for (name, written) in files {
+        for (ty, entry) in written {
+            if let Some(first) = entries.insert(ty.clone(), Entry { ty, service: name.clone(), ..entry }) {
                 return Err(Error::Catalog(format!("{} has two entries, in {} and {name}", first.ty, first.service)));
             }
         }
@@ -95,17 +110,12 @@ impl Catalog {
 
     /// With a user's entries, which take the place of built-in ones. They are not checked: see `refusals`.
     pub fn extended(users: &[ServiceFile]) -> Result<Self, Error> {
-        let file = |file: &'static File| ServiceFile {
-            name: file.path().file_stem().and_then(OsStr::to_str).unwrap_or_default(),
-            text: file.contents_utf8().unwrap_or_default(),
-        };
-        let mut entries = entries_in(&SERVICES.files().map(file).collect::<Vec<_>>())?;
-        entries
-            .extend(entries_in(users)?.into_iter().map(|(ty, entry)| (ty, Entry { origin: Origin::Users, ..entry })));
+        let (own, mut entries) = (entries_in(users)?, built_in()?);
+        entries.extend(own.into_iter().map(|(ty, entry)| (ty, Entry { origin: Origin::Users, ..entry })));
         Self::of(entries)
     }
 
-    fn of(written: IndexMap<String, Entry>) -> Result<Self, Error> {
+    fn of(written: Written) -> Result<Self, Error> {
         let general: General = parse("aws.yaml", GENERAL)?;
         let mut catalog = Self {
             cloudformation_rules: general.code.clone(),
@@ -129,8 +139,9 @@ impl Catalog {
             general.code.types.insert(entry.ty.clone(), rules);
             entries.insert(entry.ty.clone(), entry);
         }
+        let kin = ties::Kin::of(entries);
         for (rules, entry) in general.code.types.values_mut().zip(entries.values()) {
-            rules.ties = ties::ties(entry, !rules.identifiers.is_empty(), entries);
+            rules.ties = kin.ties(entry, !rules.identifiers.is_empty());
         }
         not_written.retain(|ty, _| !entries.get(ty).is_some_and(|entry| entry.is_for(Format::Terraform)));
         self.cloudformation_rules = cloudformation::rules(&general.code, &general.cloudformation, entries);

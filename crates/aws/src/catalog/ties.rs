@@ -7,23 +7,56 @@ use unclick_model::selection::{Bond, Tagging, Ties};
 use super::Entry;
 use crate::query::{Query, Template};
 
-pub(super) fn ties(entry: &Entry, has_identifiers: bool, entries: &BTreeMap<String, Entry>) -> Ties {
-    let has_children = entries.values().any(|other| other.parent.contains(&entry.ty));
-    let is_named_by_others = has_identifiers || has_children || !entry.marks.is_empty();
-    let bond = match (entry.part, entry.companion) {
-        (true, _) if starts_with_parent(&entry.id) && !is_named_by_others => Bond::Setting,
-        (true, _) => Bond::Part,
-        (_, true) => Bond::Companion,
-        _ => Bond::None,
-    };
-    let unsaid = if bond == Bond::None || entry.arn.is_some() { Tagging::Read } else { Tagging::Parents };
-    Ties {
-        parents: entry.parent.to_vec(),
-        bond,
-        tagging: entry.tags.unwrap_or(unsaid),
-        brings: entry.brings.clone(),
-        consults: consulted(entry, entries),
-        lookups: entry.skip.iter().filter_map(|skip| Some(skip.lookup.as_ref()?.data.clone())).collect(),
+/// All the entries, with what would otherwise be searched for once for each.
+pub(super) struct Kin<'a> {
+    entries: &'a BTreeMap<String, Entry>,
+    parents: BTreeSet<&'a String>,
+    /// Those that mark or follow something.
+    informers: Vec<&'a Entry>,
+}
+
+impl<'a> Kin<'a> {
+    pub fn of(entries: &'a BTreeMap<String, Entry>) -> Self {
+        let parents = entries.values().flat_map(|entry| entry.parent.iter()).collect();
+        let informers = entries.values().filter(|entry| !entry.marks.is_empty() || !entry.follows.is_empty()).collect();
+        Self { entries, parents, informers }
+    }
+
+    pub fn ties(&self, entry: &Entry, has_identifiers: bool) -> Ties {
+        let has_children = self.parents.contains(&entry.ty);
+        let is_named_by_others = has_identifiers || has_children || !entry.marks.is_empty();
+        let bond = match (entry.part, entry.companion) {
+            (true, _) if starts_with_parent(&entry.id) && !is_named_by_others => Bond::Setting,
+            (true, _) => Bond::Part,
+            (_, true) => Bond::Companion,
+            _ => Bond::None,
+        };
+        let unsaid = if bond == Bond::None || entry.arn.is_some() { Tagging::Read } else { Tagging::Parents };
+        Ties {
+            parents: entry.parent.to_vec(),
+            bond,
+            tagging: entry.tags.unwrap_or(unsaid),
+            brings: entry.brings.clone(),
+            consults: self.consulted(entry),
+            lookups: entry.skip.iter().filter_map(|skip| Some(skip.lookup.as_ref()?.data.clone())).collect(),
+        }
+    }
+
+    /// Its ancestors, and with theirs the types whose marks it tests and those that lead to it in another region.
+    fn consulted(&self, entry: &Entry) -> BTreeSet<String> {
+        // A part is skipped with its parent, so the parent's reasons count too.
+        let line = with_ancestors([entry], self.entries);
+        let skips =
+            line.iter().filter(|own| entry.part || own.ty == entry.ty).flat_map(|own| &own.skip).map(|skip| &skip.when);
+        let conditions = entry.settings.iter().filter_map(|settings| settings.when.as_ref());
+        let conditions = conditions.chain(entry.cloudformation.settings.iter().filter_map(|own| own.when.as_ref()));
+        let tested: BTreeSet<&str> = skips.chain(conditions).flat_map(marks_in).collect();
+        let informs = |other: &&Entry| {
+            other.marks.keys().any(|mark| tested.contains(mark.as_str()))
+                || line.iter().any(|own| other.follows.contains_key(&own.ty))
+        };
+        let all = with_ancestors(self.informers.iter().copied().filter(informs).chain([entry]), self.entries);
+        all.into_iter().map(|other| other.ty.clone()).filter(|ty| *ty != entry.ty).collect()
     }
 }
 
@@ -33,23 +66,6 @@ fn starts_with_parent(id: &Template) -> bool {
         Template::Joined(parts) => parts.first().is_some_and(starts_with_parent),
         _ => false,
     }
-}
-
-/// Its ancestors, and with theirs the types whose marks it tests and those that lead to it in another region.
-fn consulted(entry: &Entry, entries: &BTreeMap<String, Entry>) -> BTreeSet<String> {
-    // A part is skipped with its parent, so the parent's reasons count too.
-    let line = with_ancestors([entry], entries);
-    let skips =
-        line.iter().filter(|own| entry.part || own.ty == entry.ty).flat_map(|own| &own.skip).map(|skip| &skip.when);
-    let conditions = entry.settings.iter().filter_map(|settings| settings.when.as_ref());
-    let conditions = conditions.chain(entry.cloudformation.settings.iter().filter_map(|own| own.when.as_ref()));
-    let tested: BTreeSet<&str> = skips.chain(conditions).flat_map(marks_in).collect();
-    let informs = |other: &&Entry| {
-        other.marks.keys().any(|mark| tested.contains(mark.as_str()))
-            || line.iter().any(|own| other.follows.contains_key(&own.ty))
-    };
-    let all = with_ancestors(entries.values().filter(informs).chain([entry]), entries);
-    all.into_iter().map(|other| other.ty.clone()).filter(|ty| *ty != entry.ty).collect()
 }
 
 fn marks_in(query: &Query) -> impl Iterator<Item = &str> {
