@@ -83,6 +83,7 @@ aws_bedrockagent_agent:
         ignore: [PromptOverrideConfiguration]
     code: {identifiers: [id]}
   settings:
+    # Provider 6.46 plans `skip_resource_in_use_check` after every import, whatever is ignored, so an agent stays unproven.
     - defaults: {agent_collaboration: DISABLED, prepare_agent: true, skip_resource_in_use_check: false}
     - {when: "!(_state.prompt_override_configuration[0].prompt_configurations)", assigned: [prompt_override_configuration]}
   code:

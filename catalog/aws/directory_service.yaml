@@ -54,6 +54,8 @@ aws_directory_service_log_subscription:
   code:
     file: identity
     links: {directory_id: _parent.id, log_group_name: aws_cloudwatch_log_group.name}
+    waits:
+      - {for: aws_cloudwatch_log_resource_policy, because: Directory Service checks that it may write to the log group.}
 
 aws_directory_service_conditional_forwarder:
   parent: aws_directory_service_directory

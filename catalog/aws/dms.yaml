@@ -94,7 +94,7 @@ aws_dms_endpoint:
             - RedshiftSettings.ServerName
             - SybaseSettings.Port
             - SybaseSettings.ServerName
-          defaults: {SslMode: none}
+          defaults: {S3Settings.CsvDelimiter: ",", S3Settings.CsvRowDelimiter: '\n', S3Settings.EnableStatistics: true, S3Settings.Rfc4180: true, SslMode: none}
         - {when: "like(EndpointType, ['SOURCE', 'source'])", set: {EndpointType: "'source'"}}
         - {when: "like(EndpointType, ['TARGET', 'target'])", set: {EndpointType: "'target'"}}
         - {when: Username, unreadable: [Password]}
@@ -130,6 +130,13 @@ aws_dms_s3_endpoint:
 
 aws_dms_replication_task:
   list: {call: dms:DescribeReplicationTasks, items: ReplicationTasks, absent: *none}
+  details:
+    - {as: _Given, items: json(ReplicationTaskSettings)}
+    # DMS names the log group and stream itself, and refuses settings that do.
+    - &without_logs
+      as: _Settings
+      if: _Given.Logging
+      items: "_Given | to_string(merge(@, {Logging: entries(pairs(Logging)[?!like(Key, 'CloudWatchLog*')], 'Key', 'Value')}))"
   id: "{ReplicationTaskIdentifier}"
   reads: [dms:DescribeReplicationTasks, dms:ListTagsForResource]
   arn: "{ReplicationTaskArn}"
@@ -141,13 +148,10 @@ aws_dms_replication_task:
     ref: "{ReplicationTaskArn}"
     settings:
       - ignore: [RecoveryCheckpoint, ReplicationTaskStats, TargetReplicationInstanceArn]
-      # DMS names the log group and stream itself, and refuses a task that does.
-      - when: json(ReplicationTaskSettings).Logging.CloudWatchLogGroup
-        set:
-          ReplicationTaskSettings: >-
-            json(ReplicationTaskSettings)
-            | to_string(merge(@, {Logging: merge(Logging, {CloudWatchLogGroup: `null`, CloudWatchLogStream: `null`})}))
+        set: {ReplicationTaskSettings: _Settings}
     code: {label: ["{ReplicationTaskIdentifier}"]}
+  settings:
+    - supply: {replication_task_settings: "{_Settings}"}
   code:
     file: database
     label: ["{replication_task_id}"]
@@ -157,6 +161,7 @@ aws_dms_replication_task:
 
 aws_dms_replication_config:
   list: {call: dms:DescribeReplicationConfigs, items: ReplicationConfigs, absent: *none}
+  details: [{as: _Given, items: json(ReplicationSettings)}, *without_logs]
   id: "{ReplicationConfigArn}"
   reads: [dms:DescribeReplicationConfigs, dms:ListTagsForResource]
   skip: [*integration]
@@ -165,10 +170,12 @@ aws_dms_replication_config:
     name: ReplicationConfigIdentifier
     details: [{<<: *tags, with: {ResourceArn: "{ReplicationConfigArn}"}}]
     settings:
-      - {ignore: [IsReadOnly], off: [ComputeConfig.MultiAZ]}
+      - {set: {ReplicationSettings: _Settings}, ignore: [IsReadOnly], off: [ComputeConfig.MultiAZ]}
     code: {links: {ComputeConfig.ReplicationSubnetGroupId: aws_dms_replication_subnet_group.id}}
   settings:
-    - {assigned: [resource_identifier], defaults: {compute_config.multi_az: false}}
+    - assigned: [resource_identifier]
+      supply: {replication_settings: "{_Settings}"}
+      defaults: {compute_config.multi_az: false}
   code:
     file: database
     label: ["{replication_config_identifier}"]

@@ -211,10 +211,12 @@ aws_elasticache_user:
     settings:
       - set: {AuthenticationMode.Type: "Authentication.Type == 'no-password' && 'no-password-required' || Authentication.Type"}
         ignore: [Authentication, MinimumEngineVersion, UserGroupIds]
-      - {when: Authentication.Type == 'password', unreadable: [AuthenticationMode.Passwords]}
+      - &passwords {when: Authentication.Type == 'password', note: "AWS does not return its passwords, which a rebuilt one needs"}
     code: {label: ["{UserId}"]}
   settings:
-    - {when: Authentication.Type == 'password', unreadable: [authentication_mode.passwords]}
+    - *passwords
+    # The provider reads this type in a spelling that it refuses.
+    - {when: Authentication.Type == 'no-password', restated: [authentication_mode], supply: {no_password_required: true}}
   code: {file: cache, label: ["{user_id}"], first: [user_id, user_name, engine]}
 
 aws_elasticache_user_group:

@@ -124,6 +124,7 @@ aws_iot_topic_rule:
     settings:
       - ignore: [ruleDisabled, topicPattern]
         off: [TopicRulePayload.RuleDisabled, TopicRulePayload.*.*.BatchMode, TopicRulePayload.*.Sqs.UseBase64]
+        defaults: {TopicRulePayload.*.Sns.MessageFormat: RAW}
         secret: [TopicRulePayload.*.Http.Headers.Value]
     code:
       links:
@@ -131,6 +132,8 @@ aws_iot_topic_rule:
         TopicRulePayload.*.CloudwatchLogs.LogGroupName: aws_cloudwatch_log_group.id
         TopicRulePayload.*.DynamoDB.TableName: aws_dynamodb_table.id
         TopicRulePayload.*.DynamoDBv2.PutItem.TableName: aws_dynamodb_table.id
+        TopicRulePayload.*.Firehose.DeliveryStreamName: aws_kinesis_firehose_delivery_stream.id
+        TopicRulePayload.*.Kinesis.StreamName: aws_kinesis_stream.id
         TopicRulePayload.*.S3.BucketName: aws_s3_bucket.id
   settings:
     - secret: [http.http_header.value, error_action.http.http_header.value]
@@ -141,10 +144,11 @@ aws_iot_topic_rule:
     words: [iot, rule]
     first: [name, description, enabled, sql, sql_version]
     links:
-      cloudwatch_alarm.alarm_name: aws_cloudwatch_metric_alarm.alarm_name
-      cloudwatch_logs.log_group_name: aws_cloudwatch_log_group.name
-      dynamodb.table_name: aws_dynamodb_table.name
-      dynamodbv2.put_item.table_name: aws_dynamodb_table.name
-      error_action.cloudwatch_logs.log_group_name: aws_cloudwatch_log_group.name
-      error_action.s3.bucket_name: aws_s3_bucket.bucket
-      s3.bucket_name: aws_s3_bucket.bucket
+      "**.cloudwatch_alarm.alarm_name": aws_cloudwatch_metric_alarm.alarm_name
+      "**.cloudwatch_logs.log_group_name": aws_cloudwatch_log_group.name
+      "**.dynamodb.table_name": aws_dynamodb_table.name
+      "**.dynamodbv2.put_item.table_name": aws_dynamodb_table.name
+      "**.firehose.delivery_stream_name": aws_kinesis_firehose_delivery_stream.name
+      "**.kinesis.stream_name": aws_kinesis_stream.name
+      "**.s3.bucket_name": aws_s3_bucket.bucket
+      "**.step_functions.state_machine_name": aws_sfn_state_machine.name

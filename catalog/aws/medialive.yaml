@@ -25,6 +25,14 @@ aws_medialive_channel:
           - Vpc.NetworkInterfaceIds
         secret: [Destinations.Settings.StreamName]
         defaults: {LogLevel: DISABLED}
+        # These choose a kind by being there, even empty.
+        keep:
+          - EncoderSettings.AudioDescriptions.CodecSettings.*
+          - EncoderSettings.CaptionDescriptions.DestinationSettings.*
+          - EncoderSettings.OutputGroups.OutputGroupSettings.*
+          - EncoderSettings.OutputGroups.Outputs.OutputSettings.*
+          - EncoderSettings.OutputGroups.Outputs.OutputSettings.*.*Settings
+          - EncoderSettings.OutputGroups.Outputs.OutputSettings.*.ContainerSettings.*
     code:
       links:
         Destinations.MediaPackageSettings.ChannelId: aws_media_package_channel.id
@@ -32,7 +40,10 @@ aws_medialive_channel:
         InputAttachments.InputId: aws_medialive_input.id
   settings:
     # An RTMP destination's stream name is the key that lets one broadcast there.
-    - {secret: [destinations.settings.stream_name], defaults: {log_level: DISABLED}}
+    - secret: [destinations.settings.stream_name]
+      defaults: {encoder_settings.timecode_config.sync_threshold: 0, log_level: DISABLED}
+    - when: "Destinations[?MediaPackageSettings]"
+      note: the provider does not read the empty block media_package_output_settings, which each output to MediaPackage needs in a rebuilt one
   code:
     file: media
     words: [channel]
@@ -44,6 +55,9 @@ aws_medialive_channel:
 
 aws_medialive_input:
   list: {call: medialive:ListInputs, items: Inputs}
+  details:
+    # A stream's name comes back only as the end of its address.
+    - {as: _Streams, if: Type == 'RTMP_PUSH', items: "Destinations[?Url].{stream_name: join('/', split(Url, '/')[3:])}"}
   id: "{Id}"
   reads: [medialive:DescribeInput, medialive:ListTagsForResource]
   tags: listed
@@ -55,12 +69,12 @@ aws_medialive_input:
     settings:
       - {rename: {SecurityGroups: InputSecurityGroups}, defaults: {InputNetworkLocation: AWS}}
       - when: Type == 'RTMP_PUSH'
-        set: {Destinations: "Destinations[?Url].{StreamName: join('/', split(Url, '/')[3:])}"}
+        set: {Destinations: "_Streams[].{StreamName: stream_name}"}
         secret: [Destinations.StreamName]
       - &in_vpc {when: "Destinations[?Vpc]", note: "AWS does not return its subnets and security groups, so a rebuilt one would be outside the VPC"}
     code: {links: {InputSecurityGroups: aws_medialive_input_security_group.id}}
   settings:
-    - {when: Type == 'RTMP_PUSH', note: "the provider does not read its stream names, which a rebuilt one needs"}
+    - {when: _Streams, supply: {destinations: "{_Streams}"}, secret: [destinations.stream_name]}
     - *in_vpc
   code:
     file: media

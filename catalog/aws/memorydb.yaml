@@ -19,7 +19,7 @@ aws_memorydb_cluster:
           SecurityGroupIds: "SecurityGroups[].SecurityGroupId"
         ignore: [AvailabilityMode, ClusterEndpoint, EnginePatchVersion, Shards]
         off: [DataTiering, SnapshotRetentionLimit]
-        defaults: {AutoMinorVersionUpgrade: true, IpDiscovery: ipv4, NetworkType: ipv4, Port: 6379, SnsTopicStatus: active, TLSEnabled: true}
+        defaults: {AutoMinorVersionUpgrade: true, IpDiscovery: ipv4, NetworkType: ipv4, Port: 6379, SnsTopicStatus: ACTIVE, TLSEnabled: true}
       - {when: "like(ParameterGroupName, 'default.*') && !like(ParameterGroupName, '*.search*')", ignore: [ParameterGroupName]}
     code:
       first: [Engine, EngineVersion, NodeType]
@@ -87,9 +87,9 @@ aws_memorydb_user:
     settings:
       - rename: {Name: UserName, Authentication.Type: AuthenticationMode.Type}
         ignore: [ACLNames, Authentication, MinimumEngineVersion]
-      - {when: Authentication.Type == 'password', unreadable: [AuthenticationMode.Passwords]}
+      - &passwords {when: Authentication.Type == 'password', note: "AWS does not return its passwords, which a rebuilt one needs"}
   settings:
-    - {when: Authentication.Type == 'password', unreadable: [authentication_mode.passwords]}
+    - *passwords
   code: {file: cache, label: ["{user_name}"], first: [user_name]}
 
 aws_memorydb_acl:

@@ -31,6 +31,7 @@ aws_msk_cluster:
       first: [KafkaVersion, NumberOfBrokerNodes]
       links:
         LoggingInfo.*.CloudWatchLogs.LogGroup: aws_cloudwatch_log_group.id
+        LoggingInfo.*.Firehose.DeliveryStream: aws_kinesis_firehose_delivery_stream.id
         LoggingInfo.*.S3.Bucket: aws_s3_bucket.id
   settings:
     - defaults:
@@ -47,6 +48,7 @@ aws_msk_cluster:
     holds_data: true
     links:
       logging_info.broker_logs.cloudwatch_logs.log_group: aws_cloudwatch_log_group.name
+      logging_info.broker_logs.firehose.delivery_stream: aws_kinesis_firehose_delivery_stream.name
       logging_info.broker_logs.s3.bucket: aws_s3_bucket.bucket
 
 aws_msk_serverless_cluster:
@@ -143,12 +145,14 @@ aws_mskconnect_connector:
     code:
       links:
         LogDelivery.WorkerLogDelivery.CloudWatchLogs.LogGroup: aws_cloudwatch_log_group.id
+        LogDelivery.WorkerLogDelivery.Firehose.DeliveryStream: aws_kinesis_firehose_delivery_stream.id
         LogDelivery.WorkerLogDelivery.S3.Bucket: aws_s3_bucket.id
   code:
     file: streams
     words: [connector]
     links:
       log_delivery.worker_log_delivery.cloudwatch_logs.log_group: aws_cloudwatch_log_group.name
+      log_delivery.worker_log_delivery.firehose.delivery_stream: aws_kinesis_firehose_delivery_stream.name
       log_delivery.worker_log_delivery.s3.bucket: aws_s3_bucket.bucket
     waits:
       - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]

@@ -25,7 +25,7 @@ aws_workspaces_directory:
     file: desktops
     label: ["{workspace_directory_name}", "{directory_id}"]
     first: [directory_id]
-    provides: [workspace_security_group_id]
+    provides: [id, workspace_security_group_id]
     links: {directory_id: aws_directory_service_directory.id}
 
 aws_workspaces_workspace:

@@ -26,4 +26,30 @@ SYSTEM = System(
         "aws_workspaces_workspace": NO_DIRECTORY,
     },
     unplaced=["aws_iot_thing: thingTypeName is"],
+    differences={
+        "CloudFormation has no such type or property": [
+            "cloudformation lacks aws_bedrock_model_invocation_logging_configuration *",
+            "cloudformation lacks aws_directory_service_log_subscription *",
+            "cloudformation lacks aws_iot_thing thing_type_name",
+            "cloudformation lacks aws_iot_thing_group_membership *",
+            "cloudformation lacks aws_swf_domain *",
+            "cloudformation lacks aws_workspaces_directory *",
+        ],
+        "that format's default": [
+            "cloudformation lacks aws_dms_replication_instance auto_minor_version_upgrade",
+            "cloudformation lacks aws_iot_topic_rule enabled",
+            "terraform lacks aws_connect_instance Attributes.*",
+            "terraform lacks aws_mq_broker DeploymentMode",
+            "terraform lacks aws_sagemaker_endpoint_configuration ProductionVariants.InitialVariantWeight",
+            "terraform lacks aws_workspaces_workspace WorkspaceProperties.RootVolumeSizeGib",
+        ],
+        "the resource's type says it": [
+            "cloudformation lacks aws_directory_service_directory type",
+            "terraform lacks aws_dms_s3_endpoint EngineName",
+        ],
+        "another spelling": [
+            "cloudformation lacks aws_elasticache_user no_password_required",
+            "terraform lacks aws_elasticache_user AuthenticationMode.Type",
+        ],
+    },
 )

@@ -1,4 +1,4 @@
-"""A SageMaker model that forecasts demand, and a Bedrock agent that answers customers."""
+"""A SageMaker model that forecasts demand, and a Bedrock knowledge base of the manuals."""
 
 import base64
 import json
@@ -57,7 +57,7 @@ def _training(estate: Estate, site: Site, role: str) -> None:
         RecordIdentifierFeatureName="room",
         EventTimeFeatureName="at",
         FeatureDefinitions=[{"FeatureName": name, "FeatureType": kind} for name, kind in features.items()],
-        OfflineStoreConfig={"S3StorageConfig": {"S3Uri": f"s3://{site.bucket}/features"}},
+        OfflineStoreConfig={"S3StorageConfig": {"S3Uri": f"s3://{site.bucket}/features"}, "TableFormat": "Iceberg"},
         RoleArn=role,
     )
     sagemaker.create_model_package_group(
@@ -95,15 +95,6 @@ def _serving(estate: Estate, site: Site, role: str) -> None:
 
 def _assistant(estate: Estate, site: Site) -> None:
     agents, role = estate.aws("bedrock-agent"), estate.role("assistant", "bedrock")
-    agent = agents.create_agent(
-        agentName="support",
-        agentResourceRoleArn=role,
-        foundationModel="amazon.nova-pro-v1:0",
-        idleSessionTTLInSeconds=900,
-        instruction="Answer questions about installing and setting up our thermostats.",
-        tags=TAGS,
-    )
-    estate.record("aws_bedrockagent_agent", "support", agent["agent"]["agentId"])
     secret = estate.aws("secretsmanager").create_secret(Name="pinecone")["ARN"]
     model = f"arn:aws:bedrock:{estate.region}::foundation-model/amazon.titan-embed-text-v2:0"
     index = {
@@ -116,6 +107,7 @@ def _assistant(estate: Estate, site: Site) -> None:
         roleArn=role,
         knowledgeBaseConfiguration={"type": "VECTOR", "vectorKnowledgeBaseConfiguration": {"embeddingModelArn": model}},
         storageConfiguration={"type": "PINECONE", "pineconeConfiguration": index},
+        tags=TAGS,
     )
     estate.record("aws_bedrockagent_knowledge_base", "manuals", base["knowledgeBase"]["knowledgeBaseId"])
     logging = {

@@ -11,6 +11,8 @@ def fill(estate: Estate, _: Site) -> None:
     live = estate.aws("medialive")
     created = live.create_input(Name="studio", Type="URL_PULL", Sources=[{"Url": "https://studio.example.com/a.m3u8"}])
     studio = estate.record("aws_medialive_input", "studio", created["Input"]["Id"])
+    booth = live.create_input(Name="booth", Type="RTMP_PUSH", Destinations=[{"StreamName": "live/CANARY-8d2k"}])
+    estate.record("aws_medialive_input", "booth", booth["Input"]["Id"])
     package = {
         "OutputGroupSettings": {"MediaPackageGroupSettings": {"Destination": {"DestinationRefId": "origin"}}},
         "Outputs": [
@@ -28,7 +30,7 @@ def fill(estate: Estate, _: Site) -> None:
             "AudioDescriptions": [],
             "OutputGroups": [package],
             "TimecodeConfig": {"Source": "SYSTEMCLOCK"},
-            "VideoDescriptions": [{"Name": "hd", "Width": 1280, "Height": 720}],
+            "VideoDescriptions": [{"Name": "hd", "Width": 1280, "Height": 720, "Sharpness": 50}],
         },
         InputAttachments=[{"InputAttachmentName": "studio", "InputId": studio}],
         InputSpecification={"Codec": "AVC", "MaximumBitrate": "MAX_10_MBPS", "Resolution": "HD"},

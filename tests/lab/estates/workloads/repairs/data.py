@@ -41,9 +41,11 @@ def _bootstrap_brokers(call: Call) -> Json:
 
 
 def _name_the_engine(_: Call, data: Json) -> None:
-    """moto predates Valkey and IPv6."""
+    """moto predates Valkey and IPv6. The provider reads a topic only if its status is in capitals."""
     for cluster in data["Clusters"]:
         cluster |= {"Engine": "redis", "NetworkType": "ipv4", "IpDiscovery": "ipv4"}
+        if "SnsTopicStatus" in cluster:
+            cluster["SnsTopicStatus"] = "ACTIVE"
 
 
 def _settle_dms(_: Call, data: Json) -> None:

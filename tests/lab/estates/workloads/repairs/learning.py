@@ -5,21 +5,12 @@ from lab.gateway.messages import Call
 from lab.gateway.rules import canned, rewritten
 from lab.gateway.server import Gateway
 
-DEFAULT_PROMPT = {
-    "promptType": "ORCHESTRATION",
-    "promptCreationMode": "DEFAULT",
-    "promptState": "ENABLED",
-    "parserMode": "DEFAULT",
-    "basePromptTemplate": "$instruction$ $question$",
-}
-
 
 def repair(gateway: Gateway) -> None:
     gateway.on("sagemaker:Describe*", rewritten(_drop_empty_structures))
     _list_created(gateway, "FeatureGroup", "FeatureGroupSummaries", ":feature-group/")
     _list_created(gateway, "NotebookInstanceLifecycleConfig", "NotebookInstanceLifecycleConfigs", "-lifecycle-config/")
-    gateway.on("bedrock:*Agent", rewritten(_complete_agent))
-    gateway.on("bedrock:PrepareAgent", canned(_prepare))
+    gateway.on("sagemaker:DescribeDomain", rewritten(_add_tag_propagation))
     gateway.on("bedrock:*KnowledgeBase", rewritten(_activate))
 
 
@@ -27,6 +18,11 @@ def _drop_empty_structures(_: Call, data: Json) -> None:
     """The provider would take each for a block."""
     for name in [name for name, value in data.items() if value == {}]:
         del data[name]
+
+
+def _add_tag_propagation(_: Call, domain: Json) -> None:
+    """moto predates the setting."""
+    domain["TagPropagation"] = "DISABLED"
 
 
 def _list_created(gateway: Gateway, kind: str, member: str, in_arn: str) -> None:
@@ -42,17 +38,6 @@ def _list_created(gateway: Gateway, kind: str, member: str, in_arn: str) -> None
     gateway.on(f"sagemaker:Create{kind}", rewritten(remember))
     gateway.on(f"sagemaker:List{kind}s", canned(listing))
     gateway.on("sagemaker:ListTags", canned(lambda _: {"Tags": []}), about=in_arn)
-
-
-def _complete_agent(_: Call, data: Json) -> None:
-    """AWS returns the draft, with its own prompts."""
-    prompts = {"promptConfigurations": [DEFAULT_PROMPT]}
-    data["agent"] |= {"agentVersion": "DRAFT", "agentCollaboration": "DISABLED", "promptOverrideConfiguration": prompts}
-
-
-def _prepare(call: Call) -> Json:
-    """moto lacks the operation, and its agents are always prepared."""
-    return {"agentId": call.params["agentId"], "agentStatus": "PREPARING", "agentVersion": "DRAFT"}
 
 
 def _activate(_: Call, data: Json) -> None:

@@ -27,6 +27,7 @@ def repair(gateway: Gateway, account_id: str) -> None:
     gateway.on("ds:DescribeDirectories", rewritten(_count_controllers))
     gateway.on("workspaces:DescribeWorkspaceDirectories", rewritten(_name_the_kind))
     gateway.on("connect:*Instance*", rewritten(lambda *_: None))  # moto's times are text, which encoding mends
+    _address_streams(gateway)
     _keep_instance_attributes(gateway)
 
 
@@ -52,6 +53,24 @@ def _place_arns(account_id: str, call: Call, data: Json) -> None:
     """moto's have no region or account."""
     for each in _described(data):
         each["Arn"] = each["Arn"].replace(f":{call.service}:", f":{call.service}:{call.region}:{account_id}:")
+
+
+def _address_streams(gateway: Gateway) -> None:
+    """AWS answers each stream name of an input with an address. moto answers with nothing."""
+    streams: dict[str, list[Json]] = {}
+
+    def remember(call: Call, data: Json) -> None:
+        streams[data["Input"]["Id"]] = call.params.get("destinations", [])
+
+    def address(_: Call, data: Json) -> None:
+        for each in _described(data):
+            each["Destinations"] = [
+                {"Url": f"rtmp://192.0.2.1:1935/{own['streamName']}"} for own in streams[each["Id"]]
+            ]
+
+    gateway.on("medialive:CreateInput", rewritten(remember))
+    gateway.on("medialive:DescribeInput", rewritten(address))
+    gateway.on("medialive:ListInputs", rewritten(address))
 
 
 def _count_controllers(_: Call, data: Json) -> None:
