@@ -341,3 +341,24 @@ aws_elb:
     beside: [zone_id]
     links: {access_logs.bucket: aws_s3_bucket.bucket}
     waits: *balancer_waits
+
+aws_lb_trust_store:
+  list: {call: elbv2:DescribeTrustStores, items: TrustStores}
+  id: "{TrustStoreArn}"
+  reads: [elbv2:DescribeTags, elbv2:DescribeTrustStores]
+  arn: "{TrustStoreArn}"
+  skip:
+    - {when: "split(TrustStoreArn, ':')[4] != _account", because: another account shares it with this one}
+  cloudformation:
+    type: AWS::ElasticLoadBalancingV2::TrustStore
+    name: Name
+    noun: TrustStore
+    details:
+      - {as: Tags, call: elbv2:DescribeTags, with: {ResourceArns: ["{TrustStoreArn}"]}, items: "TagDescriptions[0].Tags"}
+    settings:
+      - {ignore: [TotalRevokedEntries], unreadable: [CaCertificatesBundleS3Bucket, CaCertificatesBundleS3Key]}
+      - &revocations {when: "TotalRevokedEntries > `0`", note: "its revocation lists are not imported, since AWS does not say where they came from"}
+  settings:
+    - unreadable: [ca_certificates_bundle_s3_bucket, ca_certificates_bundle_s3_key]
+    - *revocations
+  code: {file: load_balancing, words: [trust]}

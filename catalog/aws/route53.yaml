@@ -60,7 +60,7 @@ aws_route53_record:
     file: dns
     label: ["{name}_{type}_{set_identifier}", "{name}_{type}"]
     first: [zone_id, name, type, ttl]
-    links: {records: aws_instance.private_ip}
+    links: {records: aws_instance.private_ip, cidr_routing_policy.location_name: aws_route53_cidr_location.name}
 
 aws_route53_health_check:
   global: true
@@ -81,3 +81,118 @@ aws_route53_health_check:
       label: ["{tags.Name}", "{HealthCheckConfig.FullyQualifiedDomainName}"]
       links: {HealthCheckConfig.AlarmIdentifier.Name: aws_cloudwatch_metric_alarm.id}
   code: {file: dns, label: ["{tags.Name}", "{fqdn}"], links: {cloudwatch_alarm_name: aws_cloudwatch_metric_alarm.alarm_name}}
+
+# A zone holds its own VPCs. This is the other side: a VPC that uses another account's zone.
+aws_route53_zone_association:
+  global: true
+  list:
+    each_of: {call: ec2:DescribeVpcs, items: "Vpcs[].VpcId"}
+    call: route53:ListHostedZonesByVPC
+    with: {VPCId: "{_each}", VPCRegion: "{_region}"}
+    items: HostedZoneSummaries
+  only: Owner.OwningAccount && Owner.OwningAccount != _account
+  id: "{HostedZoneId}:{_each}:{_region}"
+  reads: [route53:ListHostedZonesByVPC]
+  managed: {id: "{zone_id}:{vpc_id}:{vpc_region}"}
+  cloudformation: &between_accounts
+    settings:
+      - lacks: CloudFormation cannot join a zone and a VPC of different accounts
+  code: {file: dns, label: ["{vpc_id}"], first: [zone_id]}
+
+aws_route53_vpc_association_authorization:
+  parent: aws_route53_zone
+  part: true
+  list: {if: _parent.Config.PrivateZone, call: route53:ListVPCAssociationAuthorizations, with: &zone {HostedZoneId: "{_parent.Id}"}, items: VPCs}
+  id: "{split(_parent.Id, '/')[-1]}:{VPCId}"
+  reads: [route53:ListVPCAssociationAuthorizations]
+  cloudformation: *between_accounts
+  code: {file: dns, first: [zone_id]}
+
+aws_route53_delegation_set:
+  global: true
+  list: {call: route53:ListReusableDelegationSets, items: "DelegationSets[?Id]"}
+  id: "{split(Id, '/')[-1]}"
+  reads: [route53:GetReusableDelegationSet]
+  cloudformation:
+    type: AWS::Route53::DelegationSet
+    noun: DelegationSet
+    ref: "arn:{_partition}:route53:::delegationset/{split(Id, '/')[-1]}"
+    attributes: {Id: "{split(Id, '/')[-1]}"}
+    code: {identifiers: [Id]}
+  code: {file: dns, identifiers: [id]}
+
+aws_route53_query_log:
+  parent: aws_route53_zone
+  part: true
+  belongs_to: "{HostedZoneId}"
+  list: {call: route53:ListQueryLoggingConfigs, items: QueryLoggingConfigs}
+  id: "{Id}"
+  reads: [route53:GetQueryLoggingConfig]
+  follows: {aws_cloudwatch_log_group: "split(CloudWatchLogsLogGroupArn, ':')[6]"}
+  cloudformation: {type: AWS::Route53::HostedZone, inline: true, takes: [CloudWatchLogsLogGroupArn], under: QueryLoggingConfig}
+  code: {file: dns, first: [zone_id]}
+
+aws_route53_key_signing_key:
+  parent: aws_route53_zone
+  part: true
+  list:
+    <<: &dnssec {if: "!(_parent.Config.PrivateZone)", call: route53:GetDNSSEC, shared: true, with: *zone}
+    items: "KeySigningKeys[?Status != 'DELETING']"
+  id: "{split(_parent.Id, '/')[-1]},{Name}"
+  reads: [route53:GetDNSSEC]
+  follows: {aws_kms_key: "split(KmsArn, '/')[-1]"}
+  cloudformation:
+    type: AWS::Route53::KeySigningKey
+    name: Name
+    noun: KeySigningKey
+    ref: "{split(_parent.Id, '/')[-1]}|{Name}"
+    takes: [Name, KmsArn]
+    settings:
+      - rename: {KmsArn: KeyManagementServiceArn}
+        set: {HostedZoneId: "split(_parent.Id, '/')[-1]", Status: "Status == 'INACTIVE' && 'INACTIVE' || 'ACTIVE'"}
+  code: {file: dns, first: [name, hosted_zone_id], outputs: [ds_record]}
+
+aws_route53_hosted_zone_dnssec:
+  parent: aws_route53_zone
+  part: true
+  list: {<<: *dnssec, items: Status}
+  only: "!like(ServeSignature, ['NOT_SIGNING', 'DELETING'])"
+  id: "{split(_parent.Id, '/')[-1]}"
+  reads: [route53:GetDNSSEC]
+  cloudformation:
+    type: AWS::Route53::DNSSEC
+    noun: Dnssec
+    settings:
+      - {set: {HostedZoneId: "split(_parent.Id, '/')[-1]"}, ignore: [ServeSignature]}
+  code:
+    file: dns
+    waits:
+      - {for: aws_route53_key_signing_key, via: [aws_route53_zone], because: A zone can be signed only once it has a key.}
+
+aws_route53_cidr_collection:
+  global: true
+  list: {call: route53:ListCidrCollections, items: CidrCollections}
+  id: "{Id}"
+  reads: [route53:ListCidrCollections]
+  cloudformation:
+    type: AWS::Route53::CidrCollection
+    name: Name
+    noun: CidrCollection
+    attributes: {Arn: "{Arn}"}
+    settings:
+      - ignore: [Version]
+  code: {file: dns}
+
+aws_route53_cidr_location:
+  parent: aws_route53_cidr_collection
+  part: true
+  list: {call: route53:ListCidrLocations, with: {CollectionId: "{_parent.Id}"}, items: CidrLocations}
+  id: "{_parent.Id},{LocationName}"
+  reads: [route53:ListCidrBlocks]
+  cloudformation:
+    type: AWS::Route53::CidrCollection
+    inline: true
+    details:
+      - {as: CidrList, call: route53:ListCidrBlocks, with: {CollectionId: "{_parent.Id}", LocationName: "{LocationName}"}, items: "CidrBlocks[].CidrBlock"}
+    under: Locations
+  code: {file: dns}

@@ -30,6 +30,12 @@ aws_security_group:
   tags: listed
   skip:
     - {when: "like(GroupName, 'k8s-elb-*')", because: Kubernetes made it for a load balancer}
+    - {when: "like(GroupName, 'cloudhsm-cluster-*-sg')", because: CloudHSM made it for a cluster}
+    - {when: "like(GroupName, ['d-*_controllers', 'd-*_workspacesMembers'])", because: Directory Service or WorkSpaces made it for a directory}
+    - {when: "like(GroupName, 'security-group-for-*bound-nfs-d-*')", because: SageMaker made it for a domain}
+    - {when: "like(GroupName, ['ElasticMapReduce-master*', 'ElasticMapReduce-slave*', 'ElasticMapReduce-ServiceAccess'])", because: EMR made it and keeps its rules}
+    - {when: GroupName == 'GlobalAccelerator', because: Global Accelerator made it}
+    - {when: GroupName == 'CloudFront-VPCOrigins-Service-SG', because: CloudFront made it for a VPC origin}
   cloudformation:
     type: AWS::EC2::SecurityGroup
     name: GroupName

@@ -7,7 +7,7 @@ aws_vpc:
     needs: [aws_default_route_table]
     holds: [
       aws_subnet, aws_route_table, aws_internet_gateway, aws_egress_only_internet_gateway, aws_vpn_gateway, aws_network_acl,
-      aws_default_network_acl, aws_default_security_group, aws_vpc_endpoint,
+      aws_default_network_acl, aws_default_security_group, aws_vpc_endpoint, aws_flow_log, aws_ec2_transit_gateway_vpc_attachment,
     ]
   skip:
     - when: IsDefault
@@ -26,18 +26,14 @@ aws_vpc:
         items: EnableNetworkAddressUsageMetrics.Value
       - {as: _Groups, call: ec2:DescribeSecurityGroups, shared: true, with: {Filters: [{Name: group-name, Values: [default]}]}, items: SecurityGroups}
       - {as: _Acls, call: ec2:DescribeNetworkAcls, shared: true, items: "NetworkAcls[?IsDefault]"}
-      - {as: _Dhcp, call: ec2:DescribeDhcpOptions, shared: true, items: DhcpOptions}
     attributes:
       DefaultSecurityGroup: "{pick(_Groups, 'VpcId', VpcId).GroupId}"
       DefaultNetworkAcl: "{pick(_Acls, 'VpcId', VpcId).NetworkAclId}"
     settings:
       - rename: {EncryptionControl: VpcEncryptionControl}
-        ignore: [IsDefault, "*CidrBlockAssociationSet"]
+        ignore: [DhcpOptionsId, IsDefault, "*CidrBlockAssociationSet"]
         off: [EnableDnsHostnames, EnableNetworkAddressUsageMetrics]
         defaults: {EnableDnsSupport: true, InstanceTenancy: default, BlockPublicAccessStates.InternetGatewayBlockMode: "off"}
-      # The option set that AWS gives every VPC names only its own resolver.
-      - when: "!(pick(_Dhcp, 'DhcpOptionsId', DhcpOptionsId).DhcpConfigurations[?Key != 'domain-name'].Values[] | [?Value != 'AmazonProvidedDNS'])"
-        ignore: [DhcpOptionsId]
     code: {provides: [DefaultSecurityGroup, DefaultNetworkAcl]}
   settings:
     - defaults: {enable_dns_hostnames: false, enable_network_address_usage_metrics: false}
@@ -293,7 +289,17 @@ aws_default_route_table:
       - ignore: [Associations, DefaultVpcs, PropagatingVgws, Routes]
         note: it is its VPC's main route table, which a template cannot say
     code: {label: ["{tags.Name}", "{VpcId}_main"]}
-  code: {file: network, label: ["{tags.Name}", "{default_route_table_id}"], words: [rt, rtb, route], first: [default_route_table_id]}
+  code:
+    file: network
+    label: ["{tags.Name}", "{default_route_table_id}"]
+    words: [rt, rtb, route]
+    first: [default_route_table_id]
+    waits: &table_waits
+      - for: aws_ec2_transit_gateway_vpc_attachment
+        via: [aws_vpc]
+        if: {route.transit_gateway_id: "tgw-*"}
+        terraform_only: true
+        because: A route can use a transit gateway only once the VPC is attached to it.
 
 aws_route_table:
   list: {call: ec2:DescribeRouteTables, items: RouteTables}
@@ -313,6 +319,7 @@ aws_route_table:
     file: network
     label: ["{tags.Name}", "{vpc_id}"]
     words: [rt, rtb, route]
+    waits: *table_waits
     lookup: {by: {tags.Name: tags.Name}, gives: [id]}
 
 aws_route:
@@ -336,6 +343,7 @@ aws_route:
   cloudformation:
     type: AWS::EC2::Route
     only: true
+    facts: {transit_gateway_id: TransitGatewayId}
     identifier: {CidrBlock: "{DestinationCidrBlock || DestinationIpv6CidrBlock || DestinationPrefixListId}"}
     settings:
       - set: {RouteTableId: _parent.RouteTableId}
@@ -354,6 +362,10 @@ aws_route:
       - for: [aws_internet_gateway_attachment, aws_vpn_gateway_attachment]
         via: [[aws_internet_gateway, aws_vpn_gateway]]
         because: A route can use only a gateway that is attached.
+      - for: aws_ec2_transit_gateway_vpc_attachment
+        via: [[aws_route_table, aws_default_route_table], aws_vpc]
+        if: {transit_gateway_id: "tgw-*"}
+        because: A route can use a transit gateway only once the VPC is attached to it.
 
 aws_vpn_gateway_route_propagation:
   parent: [aws_route_table, aws_default_route_table]
@@ -533,14 +545,13 @@ aws_vpc_endpoint:
   code: {file: network, label: ["{tags.Name}", "{service_name#-1}", "{service_name#-2}"], words: [vpce], provides: [prefix_list_id]}
 
 aws_vpc_peering_connection:
-  list: {call: ec2:DescribeVpcPeeringConnections, items: VpcPeeringConnections}
+  list: &peerings {call: ec2:DescribeVpcPeeringConnections, items: VpcPeeringConnections}
+  only: RequesterVpcInfo.OwnerId == _account && (RequesterVpcInfo.Region || _region) == _region
   id: "{VpcPeeringConnectionId}"
   reads: [ec2:DescribeVpcPeeringConnections]
   tags: listed
   skip:
     - {when: "!like(Status.Code, ['active', 'pending-acceptance', 'provisioning'])", because: "it is {Status.Code}"}
-    - when: RequesterVpcInfo.OwnerId != _account || (RequesterVpcInfo.Region || _region) != _region
-      because: "it belongs to its requester, {RequesterVpcInfo.VpcId}"
   cloudformation:
     type: AWS::EC2::VPCPeeringConnection
     noun: PeeringConnection
@@ -559,7 +570,26 @@ aws_vpc_peering_connection:
     - defaults: {peer_owner_id: "{_account}", peer_region: "{_region}"}
     - when: Status.Code == 'active' && AccepterVpcInfo.OwnerId == _account && (AccepterVpcInfo.Region || _region) == _region
       supply: {auto_accept: true}
+    - when: AccepterVpcInfo.OwnerId != _account || (AccepterVpcInfo.Region || _region) != _region
+      elsewhere: {accepter: aws_vpc_peering_connection_accepter}
   code: {file: network, label: ["{tags.Name}", "{vpc_id}_to_{peer_vpc_id}"], words: [pcx, peering]}
+
+aws_vpc_peering_connection_accepter:
+  list: *peerings
+  only: RequesterVpcInfo.OwnerId != _account || (RequesterVpcInfo.Region || _region) != _region
+  id: "{VpcPeeringConnectionId}"
+  reads: [ec2:DescribeVpcPeeringConnections]
+  tags: listed
+  skip:
+    - {when: "!like(Status.Code, ['active', 'provisioning'])", because: "it is {Status.Code}"}
+  cloudformation:
+    settings:
+      - lacks: "CloudFormation accepts a peering connection from the side of its requester, {RequesterVpcInfo.VpcId}"
+  settings:
+    - supply: {auto_accept: true}
+      elsewhere: {requester: aws_vpc_peering_connection}
+      defaults: {accepter: {allow_remote_vpc_dns_resolution: false}}
+  code: {file: network, label: ["{tags.Name}", "{vpc_peering_connection_id}"], words: [pcx, peering, connection], first: [vpc_peering_connection_id]}
 
 aws_network_interface:
   list: {call: ec2:DescribeNetworkInterfaces, items: NetworkInterfaces}
@@ -571,7 +601,8 @@ aws_network_interface:
     - {when: "Attachment.DeviceIndex == `0` && Attachment.InstanceId", because: "the primary interface of {Attachment.InstanceId}"}
     - when: >-
         RequesterManaged || Operator.Managed || !like(InterfaceType || 'interface', ['interface', 'efa*'])
-        || like(Description, ['AWS Lambda VPC ENI*', 'aws-K8S-*', 'Amazon EKS *'])
+        || like(Description, ['AWS Lambda VPC ENI*', 'aws-K8S-*', 'Amazon EKS *', 'AWS created network interface for *',
+        'ClientVPN Endpoint*', 'Route 53 Resolver: *'])
       because: "a service made it: {Description || InterfaceType}"
     - {when: "has(_marks.service_interface, NetworkInterfaceId)", because: a service made it}
     - {when: "has(_marks.launched_instance, Attachment.InstanceId) && Attachment.DeleteOnTermination", because: "it came with {Attachment.InstanceId}"}

@@ -76,7 +76,7 @@ aws_vpn_connection:
         tunnel_inside_ip_version: ipv4
     - when: Routes
       note: "the provider cannot import its static routes: {join(', ', Routes[].DestinationCidrBlock)}"
-  code: {label: ["{tags.Name}", "{customer_gateway_id}"], words: [vpn]}
+  code: {label: ["{tags.Name}", "{customer_gateway_id}"], words: [vpn], provides: [transit_gateway_attachment_id]}
 
 aws_vpn_connection_route:
   parent: aws_vpn_connection

@@ -1,0 +1,139 @@
+aws_wafv2_web_acl:
+  <<: &scoped
+    id: "{Id}/{Name}/{_each}"
+    arn: "{ARN}"
+    managed: {id: "{id}/{name}/{scope}"}
+  list:
+    # What CloudFront uses is kept in us-east-1.
+    <<: &both_scopes {each: [REGIONAL, CLOUDFRONT], if: _each == 'REGIONAL' || _region == 'us-east-1', with: {Scope: "{_each}"}}
+    call: wafv2:ListWebACLs
+    items: WebACLs
+  details:
+    - {as: Whole, call: wafv2:GetWebACL, with: &key {Id: "{Id}", Name: "{Name}", Scope: "{_each}"}, items: WebACL}
+    # Statements nest to any depth, so the ARNs in them are found in the text.
+    - &used
+      as: _Used
+      items: >-
+        map(&{kind: split(@, '/')[1], id: join('/', [split(@, '/')[3], split(@, '/')[2], 'CLOUDFRONT'])},
+        split(to_string(Whole.Rules), '"')[?like(@, 'arn:*:wafv2:*:global/*/*/*')])
+  reads: [wafv2:GetWebACL, wafv2:ListTagsForResource]
+  follows:
+    <<: &sets {aws_wafv2_ip_set: "_Used[?kind == 'ipset'].id", aws_wafv2_regex_pattern_set: "_Used[?kind == 'regexpatternset'].id"}
+    aws_wafv2_rule_group: "_Used[?kind == 'rulegroup'].id"
+  skip:
+    - {when: Whole.ManagedByFirewallManager, because: Firewall Manager made it}
+  cloudformation:
+    <<: &in_template
+      name: Name
+      ref: "{Name}|{Id}|{_each}"
+      attributes: {Arn: "{ARN}", Id: "{Id}"}
+      details:
+        - &tags {as: Tags, call: wafv2:ListTagsForResource, with: {ResourceARN: "{ARN}"}, items: TagInfoForResource.TagList}
+      lift: [Whole]
+    type: AWS::WAFv2::WebACL
+    noun: WebAcl
+    settings:
+      - &own {set: {Scope: _each}, ignore: [LockToken]}
+      # An empty structure is a choice here, as in `Block: {}`.
+      - &statements
+        keep: ["**.*Action.*", "**.ActionToUse.*", "**.FieldToMatch.*", "**.MatchPattern.All", "**.CustomKeys.*"]
+        decoded: ["**.SearchString"]
+      - &hidden
+        when: &checks_secret >-
+          like(map(&split(@, '"')[0], split(to_string(Whole.Rules), '"SingleHeader":{"Name":"')[1:]),
+          ['*auth*', '*key', '*secret*', '*token*', '*verify*'])
+        secret: ["**.SearchString"]
+      - set: {Rules: "Whole.Rules[?!like(Name, 'ShieldMitigationRuleGroup_*')]"}
+        ignore: ["*FirewallManager*"]
+        defaults: {OnSourceDDoSProtectionConfig: {ALBLowReputationMode: ACTIVE_UNDER_DDOS}}
+  settings:
+    - &shared_secret {when: *checks_secret, secret: ["rule.**.search_string"]}
+    - when: Whole.OnSourceDDoSProtectionConfig.ALBLowReputationMode == 'ALWAYS_ON'
+      note: the provider cannot say that its protection against sources of low reputation is always on
+  code:
+    <<: &code {file: firewall, words: [waf, web, ip, regex, pattern, rule], first: [name, description, scope]}
+    first: [name, description, scope, default_action]
+    lookup: {by: {name: name, scope: scope}, gives: [id, arn]}
+
+aws_wafv2_rule_group:
+  <<: *scoped
+  list: {<<: *both_scopes, call: wafv2:ListRuleGroups, items: RuleGroups}
+  details:
+    - {as: Whole, call: wafv2:GetRuleGroup, with: *key, items: RuleGroup}
+    - *used
+  reads: [wafv2:GetRuleGroup, wafv2:ListTagsForResource]
+  follows: *sets
+  cloudformation:
+    <<: *in_template
+    type: AWS::WAFv2::RuleGroup
+    noun: RuleGroup
+    settings: [*own, *statements, *hidden]
+  settings: [*shared_secret]
+  code: *code
+
+aws_wafv2_ip_set:
+  <<: *scoped
+  list: {<<: *both_scopes, call: wafv2:ListIPSets, items: IPSets}
+  reads: [wafv2:GetIPSet, wafv2:ListTagsForResource]
+  cloudformation:
+    <<: *in_template
+    type: AWS::WAFv2::IPSet
+    noun: IpSet
+    details: [*tags, {as: Whole, call: wafv2:GetIPSet, with: *key, items: IPSet}]
+    settings:
+      - *own
+      - set: {Addresses: "sort(Whole.Addresses || `[]`)"}
+  code: {<<: *code, lookup: {by: {name: name, scope: scope}, gives: [id, arn]}}
+
+aws_wafv2_regex_pattern_set:
+  <<: *scoped
+  list: {<<: *both_scopes, call: wafv2:ListRegexPatternSets, items: RegexPatternSets}
+  reads: [wafv2:GetRegexPatternSet, wafv2:ListTagsForResource]
+  cloudformation:
+    <<: *in_template
+    type: AWS::WAFv2::RegexPatternSet
+    noun: PatternSet
+    details: [*tags, {as: Whole, call: wafv2:GetRegexPatternSet, with: *key, items: RegexPatternSet}]
+    settings: [*own]
+  code: *code
+
+aws_wafv2_web_acl_association:
+  parent: aws_wafv2_web_acl
+  companion: true
+  # A distribution names its web ACL itself.
+  list:
+    if: _parent._each == 'REGIONAL' && !(_parent.Whole.ManagedByFirewallManager)
+    each: [APPLICATION_LOAD_BALANCER, API_GATEWAY, APPSYNC, COGNITO_USER_POOL, APP_RUNNER_SERVICE, VERIFIED_ACCESS_INSTANCE]
+    call: wafv2:ListResourcesForWebACL
+    with: {WebACLArn: "{_parent.ARN}", ResourceType: "{_each}"}
+    items: ResourceArns
+    # The region lacks that kind of resource.
+    absent: [WAFInvalidParameterException]
+  id: "{_parent.ARN},{_value}"
+  reads: [wafv2:GetWebACLForResource]
+  skip:
+    - {when: "like(_value, '*:loadbalancer/app/k8s-*')", because: the load balancer controller of a Kubernetes cluster made it}
+  cloudformation:
+    type: AWS::WAFv2::WebACLAssociation
+    noun: WebAclAssociation
+    ref: "{_value}|{_parent.ARN}"
+    settings:
+      - set: {ResourceArn: _value, WebACLArn: _parent.ARN}
+    code: {label: ["{ResourceArn}", "{_parent}"]}
+  code: {file: firewall, label: ["{resource_arn}", "{_parent}"]}
+
+aws_wafv2_web_acl_logging_configuration:
+  parent: aws_wafv2_web_acl
+  part: true
+  list: {call: wafv2:GetLoggingConfiguration, with: {ResourceArn: "{_parent.ARN}"}, items: LoggingConfiguration, absent: [WAFNonexistentItemException]}
+  id: "{_parent.ARN}"
+  reads: [wafv2:GetLoggingConfiguration]
+  follows: {aws_cloudwatch_log_group: "LogDestinationConfigs[?like(@, 'arn:*:logs:*')].split(@, ':')[6]"}
+  skip:
+    - {when: ManagedByFirewallManager, because: Firewall Manager made it}
+  cloudformation:
+    type: AWS::WAFv2::LoggingConfiguration
+    noun: WebAclLogging
+    settings:
+      - {keep: [RedactedFields.*], defaults: {LogScope: CUSTOMER, LogType: WAF_LOGS}}
+  code: {file: firewall, first: [resource_arn]}
