@@ -4,7 +4,10 @@ import json
 
 import pytest
 from botocore.exceptions import ClientError
+from cfnlint.data import AdditionalSpecs
+from cfnlint.helpers import load_resource
 
+from lab import coverage
 from lab.estates import small
 from lab.judges.plan import Plan
 from lab.judges.policy import Policy, decryption
@@ -71,3 +74,14 @@ def test_states_can_be_read_and_no_other_object(estate, out):
         for key in ("live/notes.txt", "old/queues.tfstate"):
             with pytest.raises(ClientError, match="AccessDenied"):
                 estate.aws("s3").get_object(Bucket=STATES, Key=key)
+
+
+def test_every_action_is_one_that_iam_has(estate):
+    services = load_resource(AdditionalSpecs, "Policies.json")
+    known = {f"{prefix}:{action}".lower() for prefix, own in services.items() for action in own["Actions"]}
+    everything = ",".join(own["terraform"] for own in coverage.types() if "reason" not in own)
+    policy = Policy(estate.account, "--exact", "--with-secrets", "--resources", everything)
+    listed = [own["Action"] for own in policy.statements]
+    actions = {action for each in listed for action in ([each] if isinstance(each, str) else each)}
+    assert len(actions) > 1000
+    assert sorted(action for action in actions if action.lower() not in known) == []

@@ -27,7 +27,7 @@ ROOT = Path(__file__).parents[2]
 REGION = "us-east-1"  # it has every CloudFormation type
 
 
-class Loader(yaml.CSafeLoader):
+class Loader(yaml.CSafeLoader):  # type: ignore[misc]  # PyYAML has no types
     """`off` is a field, and no longer a truth value in YAML 1.2."""
 
 

@@ -43,6 +43,8 @@ const ACTIONS: &[(&str, &str, &[&str])] = &[
 
 /// The service, the operation, and an action that it needs besides its own.
 const FURTHER: &[(&str, &str, &str)] = &[
+    ("connect", "DescribeInstance", "ds:DescribeDirectories"),
+    ("connect", "ListInstances", "ds:DescribeDirectories"),
     ("efs", "DescribeMountTargetSecurityGroups", "ec2:DescribeNetworkInterfaceAttribute"),
     // Without it the call succeeds, and the reply lacks the tags.
     ("lambda", "GetFunction", "lambda:ListTags"),
@@ -57,9 +59,19 @@ pub enum Decrypts {
 }
 
 const DECRYPTING: &[(&str, Decrypts, &[&str])] = &[
+    ("appconfig", Decrypts::Secrets, &["GetHostedConfigurationVersion"]),
+    ("codecommit", Decrypts::Settings, &["GetRepository", "GetRepositoryTriggers"]),
+    (
+        "glue",
+        Decrypts::Settings,
+        &["GetConnection", "GetConnections", "GetDatabase", "GetDatabases", "GetTable", "GetTables"],
+    ),
     ("lambda", Decrypts::Settings, &["GetEventSourceMapping", "GetFunction", "GetFunctionConfiguration"]),
+    ("pipes", Decrypts::Settings, &["DescribePipe"]),
+    ("scheduler", Decrypts::Settings, &["GetSchedule"]),
     ("secretsmanager", Decrypts::Secrets, &["GetSecretValue"]),
     ("ssm", Decrypts::Secrets, &["GetParameter", "GetParameterHistory", "GetParameters", "GetParametersByPath"]),
+    ("stepfunctions", Decrypts::Settings, &["DescribeStateMachine"]),
 ];
 
 /// The action to name when a call is denied, and to grant in a policy: `kms:ListKeys`.
@@ -85,7 +97,7 @@ pub fn further_actions(service: &str, operation: &str) -> impl Iterator<Item = &
 /// For an operation that may need `kms:Decrypt`: the service as `kms:ViaService` names it, and what is decrypted.
 pub fn decrypts(service: &str, operation: &str) -> Option<(&'static str, Decrypts)> {
     let found = DECRYPTING.iter().find(|(owner, _, operations)| *owner == service && operations.contains(&operation));
-    found.map(|(owner, what, _)| (*owner, *what))
+    found.map(|(owner, what, _)| (model::signing_name(owner).unwrap_or(owner), *what))
 }
 
 /// Whether the tables lack this read because it hands out a secret or changes something.

@@ -22,11 +22,15 @@ PREFIX_BY_SIGNING_NAME = {"monitoring": "cloudwatch", "tagging": "tag"}
 S3_SUBRESOURCES = {
     "accelerate": "GetAccelerateConfiguration",
     "acl": "GetBucketAcl",
+    "analytics": "GetAnalyticsConfiguration",
     "cors": "GetBucketCORS",
     "encryption": "GetEncryptionConfiguration",
+    "intelligent-tiering": "GetIntelligentTieringConfiguration",
+    "inventory": "GetInventoryConfiguration",
     "lifecycle": "GetLifecycleConfiguration",
     "location": "GetBucketLocation",
     "logging": "GetBucketLogging",
+    "metrics": "GetMetricsConfiguration",
     "notification": "GetBucketNotification",
     "object-lock": "GetBucketObjectLockConfiguration",
     "ownershipControls": "GetBucketOwnershipControls",
@@ -37,6 +41,14 @@ S3_SUBRESOURCES = {
     "tagging": "GetBucketTagging",
     "versioning": "GetBucketVersioning",
     "website": "GetBucketWebsite",
+}
+RENAMED = {
+    "budgets:DescribeBudget": "budgets:ViewBudget",
+    "budgets:DescribeBudgets": "budgets:ViewBudget",
+    "budgets:DescribeNotificationsForBudget": "budgets:ViewBudget",
+    "budgets:DescribeSubscribersForNotification": "budgets:ViewBudget",
+    "lambda:GetLayerVersionByArn": "lambda:GetLayerVersion",
+    "s3:GetPublicAccessBlock": "s3:GetAccountPublicAccessBlock",
 }
 # What the API references ask for besides an operation's own action.
 ALSO = {
@@ -63,6 +75,10 @@ def requests(call: Call) -> Iterator[Request]:
         return
     if call.service == "s3" and not call.writes and "AccountId" not in _members(call):
         yield _s3_request(call)
+    elif call.service == "apigateway":
+        yield Request(f"apigateway:{call.method}")
+    elif call.name in RENAMED:
+        yield Request(RENAMED[call.name])
     else:
         yield Request(f"{PREFIX_BY_SIGNING_NAME.get(call.service, call.service)}:{call.action}")
     if call.name in ALSO:

@@ -30,7 +30,7 @@ pub(super) fn is_global(service: &str) -> bool {
 
 pub(super) fn of_service(service: &str) -> Limit {
     match service {
-        "apigateway" => Limit { rate: 10.0, burst: 40.0 },
+        "apigateway" | "apigatewayv2" => Limit { rate: 10.0, burst: 40.0 },
         // From the table of its throttling page, whose text also speaks of 10 and 40.
         "elb" | "elbv2" => Limit { rate: 50.0, burst: 200.0 },
         "ecs" => Limit { rate: 20.0, burst: 50.0 },
@@ -46,6 +46,11 @@ pub(super) fn of_operation<'a>(service: &str, operation: &'a str) -> Option<(&'a
     let limit = match (service, operation) {
         ("cloudwatch", "DescribeAlarms") => steady(9.0),
         ("cloudwatch" | "sns", "ListTagsForResource") | ("logs", "DescribeLogGroups") => steady(10.0),
+        ("connect", _) => Limit { rate: 2.0, burst: 5.0 },
+        ("dax", "ListTags") | ("dynamodb", "DescribeContinuousBackups" | "ListTagsOfResource") => steady(10.0),
+        ("firehose", "ListTagsForDeliveryStream") | ("kinesis", "ListStreams" | "ListTagsForStream") => steady(5.0),
+        ("kinesis", "DescribeLimits") | ("ses" | "sesv2", _) => steady(1.0),
+        ("kinesis", "DescribeStreamSummary") => steady(20.0),
         ("ec2", _) => Limit { rate: 20.0, burst: 100.0 },
         ("kms", _) | ("lambda", "GetFunction") => steady(100.0),
         ("lambda", "GetPolicy") | ("resourcegroupstaggingapi", "GetResources") => steady(15.0),
