@@ -22,11 +22,12 @@ aws_athena_workgroup:
         defaults:
           State: ENABLED
           WorkGroupConfiguration.EngineVersion: {SelectedEngineVersion: AUTO}
+          WorkGroupConfiguration.IdentityCenterConfiguration: {EnableIdentityCenter: false}
           WorkGroupConfiguration.ManagedQueryResultsConfiguration: {Enabled: false}
       - &primary {when: Name == 'primary', note: "every account has this workgroup, so another account must import its own"}
     code: {links: {WorkGroupConfiguration.ResultConfiguration.OutputLocation: ["s3://{aws_s3_bucket.id}", "s3://{aws_s3_bucket.id}/{*}"]}}
   settings:
-    - defaults: {configuration.enable_minimum_encryption_configuration: false}
+    - defaults: {configuration.enable_minimum_encryption_configuration: false, configuration.engine_version: {selected_engine_version: AUTO}}
     - *primary
   code:
     file: analytics

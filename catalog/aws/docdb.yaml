@@ -13,22 +13,19 @@ aws_docdb_cluster:
     type: AWS::DocDB::DBCluster
     name: DBClusterIdentifier
     attributes: {ClusterResourceId: "{DbClusterResourceId}", Endpoint: "{Endpoint}", ReadEndpoint: "{ReaderEndpoint}"}
+    # RDS's reply has many members that mean nothing to this engine.
+    takes: [
+      BackupRetentionPeriod, CopyTagsToSnapshot, DBClusterIdentifier, DBClusterParameterGroup, DBSubnetGroup, DeletionProtection,
+      EnabledCloudwatchLogsExports, EngineVersion, GlobalClusterIdentifier, KmsKeyId, MasterUsername, NetworkType, Port,
+      PreferredBackupWindow, PreferredMaintenanceWindow, ServerlessV2ScalingConfiguration, StorageEncrypted, StorageType, TagList,
+    ]
     settings:
       - rename:
           DBClusterParameterGroup: DBClusterParameterGroupName
           DBSubnetGroup: DBSubnetGroupName
           EnabledCloudwatchLogsExports: EnableCloudwatchLogsExports
         set: {VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"}
-        # RDS's reply has members that mean nothing to this engine.
-        ignore: [
-          AllocatedStorage, AutoMinorVersionUpgrade, AvailabilityZones, CertificateDetails, CloneGroupId, DatabaseInsightsMode, DBClusterArn,
-          DBClusterMembers, Engine, EngineLifecycleSupport, EngineMode, HostedZoneId, MasterUserSecret, MultiAZ, PercentProgress,
-          ReadReplicaIdentifiers, ReplicationSourceIdentifier, StatusInfos, StorageEncryptionType, UpgradeRolloutOrder,
-        ]
-        off: [
-          CopyTagsToSnapshot, CrossAccountClone, DeletionProtection, GlobalWriteForwardingRequested, HttpEndpointEnabled,
-          IAMDatabaseAuthenticationEnabled, MonitoringInterval, PerformanceInsightsEnabled, PubliclyAccessible, StorageEncrypted,
-        ]
+        off: [CopyTagsToSnapshot, DeletionProtection, StorageEncrypted]
         defaults: {BackupRetentionPeriod: 1, NetworkType: IPV4, Port: 27017, StorageType: standard}
       - {when: &default_group "like(DBClusterParameterGroup, 'default.*')", ignore: [DBClusterParameterGroupName]}
       - {when: MasterUserSecret, set: {ManageMasterUserPassword: "`true`"}}

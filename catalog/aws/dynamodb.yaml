@@ -83,7 +83,7 @@ aws_dynamodb_resource_policy:
       - rename: {Policy: ResourcePolicy.PolicyDocument}
   settings:
     - defaults: {confirm_remove_self_resource_access: false}
-  code: {file: database}
+  code: {file: database, first: [resource_arn]}
 
 aws_dynamodb_kinesis_streaming_destination:
   parent: aws_dynamodb_table

@@ -60,13 +60,13 @@ aws_emr_cluster:
           Applications.Version, AutoTerminate, ClusterArn, InstanceCollectionType, NormalizedInstanceHours, OSReleaseLabel, "*AmiVersion",
           KerberosAttributes.*Password, "*.*Ec2AvailabilityZone*", "*.RequestedEc2SubnetIds",
         ]
-        unreadable: [KerberosAttributes.KdcAdminPassword]
         off: [ExtendedSupport, Instances.TerminationProtected, SessionEnabled]
         defaults:
           Instances.*.Market: ON_DEMAND
           RepoUpgradeOnBoot: SECURITY
           ScaleDownBehavior: TERMINATE_AT_TASK_COMPLETION
           StepConcurrencyLevel: 1
+      - {when: &kerberos Cluster.KerberosAttributes.Realm, unreadable: [KerberosAttributes.KdcAdminPassword]}
       - {when: *fleets, set: {Instances.Ec2SubnetIds: Cluster.Ec2InstanceAttributes.RequestedEc2SubnetIds}, ignore: [Instances.Ec2SubnetId]}
     code:
       first: [ReleaseLabel, Applications, ServiceRole, JobFlowRole]
@@ -80,8 +80,9 @@ aws_emr_cluster:
   settings:
     # Its steps are the jobs that it has run.
     - assigned: [step]
-      unreadable: [kerberos_attributes.kdc_admin_password]
       defaults: {scale_down_behavior: TERMINATE_AT_TASK_COMPLETION, termination_protection: false}
+    - {when: Cluster.Configurations, supply: {configurations_json: "{to_string(Cluster.Configurations)}"}}
+    - {when: *kerberos, unreadable: [kerberos_attributes.kdc_admin_password]}
     - {when: *fleets, restated: [ec2_attributes.subnet_id]}
     - {when: *groups, restated: [ec2_attributes.subnet_ids]}
     - when: "_Scaling.ComputeLimits || _state.core_instance_group[0].autoscaling_policy"
@@ -219,6 +220,7 @@ aws_emr_studio_session_mapping:
   list: {if: _parent.AuthMode == 'SSO', call: emr:ListStudioSessionMappings, with: {StudioId: "{_parent.StudioId}"}, items: SessionMappings}
   id: "{StudioId}:{IdentityType}:{IdentityId}"
   reads: [emr:GetStudioSessionMapping]
+  managed: {id: "{studio_id}:{identity_type}:{identity_id}"}
   cloudformation:
     type: AWS::EMR::StudioSessionMapping
     settings:

@@ -37,23 +37,22 @@ aws_kinesis_firehose_delivery_stream:
           "*.VpcConfigurationDescription": "*.VpcConfiguration"
         # The reply repeats an extended S3 destination in the older form.
         ignore: [
-          DestinationId, Destinations, HasMoreDestinations, S3DestinationDescription, VersionId, "*.VpcConfiguration.VpcId",
+          DestinationId, Destinations, HasMoreDestinations, S3DestinationDescription, VersionId, "**.SnapshotInfo", "*.VpcConfiguration.VpcId",
         ]
+        keep: ["**.*SerDe"]
         secret: [SplunkDestinationConfiguration.HECToken]
         defaults:
           DeliveryStreamEncryptionConfigurationInput: {Status: DISABLED}
           DeliveryStreamType: DirectPut
-          "*.CloudWatchLoggingOptions": {Enabled: false}
-          "*.*.CloudWatchLoggingOptions": {Enabled: false}
-          "*.EncryptionConfiguration": {NoEncryptionConfig: NoEncryption}
-          "*.*.EncryptionConfiguration": {NoEncryptionConfig: NoEncryption}
-          "*.CompressionFormat": UNCOMPRESSED
-          "*.*.CompressionFormat": UNCOMPRESSED
+          "**.CloudWatchLoggingOptions": {Enabled: false}
+          "**.EncryptionConfiguration": {NoEncryptionConfig: NoEncryption}
+          "**.CompressionFormat": UNCOMPRESSED
           "*.DataFormatConversionConfiguration": {Enabled: false}
           "*.DynamicPartitioningConfiguration": {Enabled: false}
           "*.ProcessingConfiguration": {Enabled: false}
           "*.S3BackupMode": Disabled
           "*.SecretsManagerConfiguration": {Enabled: false}
+          "*.S3*Configuration.BufferingHints": {IntervalInSeconds: 300, SizeInMBs: 5}
           ExtendedS3DestinationConfiguration.BufferingHints: {IntervalInSeconds: 300, SizeInMBs: 5}
           ExtendedS3DestinationConfiguration.CustomTimeZone: UTC
       - when: &has_own_key "!(Destination.*.SecretsManagerConfiguration | [?Enabled])"
@@ -63,20 +62,19 @@ aws_kinesis_firehose_delivery_stream:
         ]
     code:
       links:
-        "*.CloudWatchLoggingOptions.LogGroupName": aws_cloudwatch_log_group.id
-        "*.*.CloudWatchLoggingOptions.LogGroupName": aws_cloudwatch_log_group.id
+        "**.LogGroupName": aws_cloudwatch_log_group.id
         "*.*.SchemaConfiguration.DatabaseName": aws_glue_catalog_database.id
         "*.*.SchemaConfiguration.TableName": aws_glue_catalog_table.id
   settings:
     - assigned: [arn, destination_id, version_id]
       secret: [splunk_configuration.hec_token]
       defaults:
-        "*.cloudwatch_logging_options": {enabled: false}
-        "*.*.cloudwatch_logging_options": {enabled: false}
+        "**.cloudwatch_logging_options": {enabled: false}
         "*.secrets_manager_configuration": {enabled: false}
         "*.*.schema_configuration.catalog_id": "{_account}"
         "*.*.schema_configuration.region": "{_region}"
         iceberg_configuration.append_only: false
+    - {when: "!like(Stream.DeliveryStreamEncryptionConfiguration.Status, 'ENABL*')", assigned: [server_side_encryption]}
     - when: *has_own_key
       unreadable: [http_endpoint_configuration.access_key, redshift_configuration.password, snowflake_configuration.private_key]
     - {when: Stream.Source.DatabaseSourceDescription, note: the provider has no argument for its database source}
@@ -85,12 +83,9 @@ aws_kinesis_firehose_delivery_stream:
     words: [firehose, delivery, stream]
     first: [name, destination, kinesis_source_configuration]
     links:
-      "*.cloudwatch_logging_options.log_group_name": aws_cloudwatch_log_group.name
-      "*.*.cloudwatch_logging_options.log_group_name": aws_cloudwatch_log_group.name
-      "*.*.database_name": aws_glue_catalog_database.name
-      "*.*.table_name": aws_glue_catalog_table.name
-      "*.*.schema_configuration.database_name": aws_glue_catalog_database.name
-      "*.*.schema_configuration.table_name": aws_glue_catalog_table.name
+      "**.log_group_name": aws_cloudwatch_log_group.name
+      "**.database_name": aws_glue_catalog_database.name
+      "**.table_name": aws_glue_catalog_table.name
     waits:
       - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
         via: [aws_iam_role]

@@ -51,7 +51,8 @@ aws_glue_catalog_table:
       - set: {CatalogId: _account, DatabaseName: _parent.Name}
         ignore: [
           TableInput.CreatedBy, TableInput.DatabaseName, TableInput.IcebergTableMetadata, TableInput.Is*, TableInput.VersionId,
-          TableInput.ViewDefinition.*Version*, TableInput.ViewDefinition.Representations.IsStale,
+          TableInput.ViewDefinition.*Version*, TableInput.ViewDefinition.Representations.IsStale, TableInput.ViewDefinition.LastRefreshType,
+          TableInput.ViewDefinition.SubObjectsStatistics,
         ]
         off: [
           TableInput.Retention, TableInput.StorageDescriptor.Compressed, TableInput.StorageDescriptor.NumberOfBuckets,
@@ -160,9 +161,8 @@ aws_glue_connection:
         secret: [ConnectionInput.*Properties.*PASSWORD*]
     code: {label: ["{ConnectionInput.Name}"]}
   settings:
-    - defaults: *catalog
-    # The provider marks the whole map, which then holds only addresses and switches.
-    - {when: ConnectionProperties.SECRET_ID && !(ConnectionProperties.USERNAME), public: [connection_properties]}
+    # The provider marks the whole maps, though only the members named for a password are secret.
+    - {defaults: *catalog, public: [athena_properties, connection_properties]}
   code: {file: analytics, words: [glue, connection], first: [name, description, connection_type]}
 
 aws_glue_data_catalog_encryption_settings:

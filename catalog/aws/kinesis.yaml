@@ -160,6 +160,7 @@ aws_kinesisanalyticsv2_application:
         application_configuration.application_encryption_configuration: {key_type: AWS_OWNED_KEY}
         application_configuration.flink_application_configuration.*: {configuration_type: DEFAULT}
         application_mode: STREAMING
+    - {when: ApplicationStatus == 'RUNNING', note: "it is running, and a rebuilt one must be started"}
   code:
     file: streams
     words: [flink, app]

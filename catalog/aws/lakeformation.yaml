@@ -44,19 +44,3 @@ aws_lakeformation_data_lake_settings:
     settings:
       - lacks: an import needs an id that only CloudFormation assigns
   code: {file: analytics, label: [lake], first: [admins]}
-
-aws_lakeformation_resource:
-  list: {call: lakeformation:ListResources, items: ResourceInfoList}
-  id: "{ResourceArn}"
-  reads: [lakeformation:DescribeResource]
-  managed: {borrows_arn: true}
-  cloudformation:
-    type: AWS::LakeFormation::Resource
-    settings:
-      - {set: {UseServiceLinkedRole: &linked "like(RoleArn, '*:role/aws-service-role/*')"}, off: [HybridAccessEnabled, With*]}
-      - {when: *linked, ignore: [RoleArn]}
-    code: {label: ["{ResourceArn}"]}
-  settings:
-    - defaults: {hybrid_access_enabled: false, with_federation: false, with_privileged_access: false}
-    - {when: *linked, assigned: [role_arn]}
-  code: {file: analytics, label: ["{arn}"], first: [arn]}

@@ -14,6 +14,13 @@ aws_neptune_cluster:
     type: AWS::Neptune::DBCluster
     name: DBClusterIdentifier
     attributes: {ClusterResourceId: "{DbClusterResourceId}", Endpoint: "{Endpoint}", ReadEndpoint: "{ReaderEndpoint}"}
+    # RDS's reply has many members that mean nothing to this engine.
+    takes: [
+      AssociatedRoles, BackupRetentionPeriod, CopyTagsToSnapshot, DBClusterIdentifier, DBClusterParameterGroup, DBSubnetGroup,
+      DeletionProtection, EnabledCloudwatchLogsExports, EngineVersion, GlobalClusterIdentifier, IAMDatabaseAuthenticationEnabled, KmsKeyId,
+      NetworkType, Port, PreferredBackupWindow, PreferredMaintenanceWindow, ReplicationSourceIdentifier, ServerlessV2ScalingConfiguration,
+      StorageEncrypted, StorageType, TagList,
+    ]
     settings:
       - rename:
           DBClusterParameterGroup: DBClusterParameterGroupName
@@ -21,20 +28,9 @@ aws_neptune_cluster:
           EnabledCloudwatchLogsExports: EnableCloudwatchLogsExports
           IAMDatabaseAuthenticationEnabled: IamAuthEnabled
           Port: DBPort
-        set:
-          ServerlessScalingConfiguration: "ServerlessV2ScalingConfiguration.{MinCapacity: MinCapacity, MaxCapacity: MaxCapacity}"
-          VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"
-        # RDS's reply has members that mean nothing to this engine.
-        ignore: [
-          AllocatedStorage, AutoMinorVersionUpgrade, AvailabilityZones, CertificateDetails, CloneGroupId, CustomEndpoints,
-          DatabaseInsightsMode, DBClusterArn, DBClusterMembers, Engine, EngineLifecycleSupport, EngineMode, HostedZoneId, MasterUsername,
-          MultiAZ, PercentProgress, ReadReplicaIdentifiers, ServerlessV2PlatformVersion, StatusInfos, StorageEncryptionType,
-          UpgradeRolloutOrder,
-        ]
-        off: [
-          CopyTagsToSnapshot, CrossAccountClone, DeletionProtection, GlobalWriteForwardingRequested, HttpEndpointEnabled, IamAuthEnabled,
-          MonitoringInterval, PerformanceInsightsEnabled, PubliclyAccessible, StorageEncrypted,
-        ]
+          ServerlessV2ScalingConfiguration: ServerlessScalingConfiguration
+        set: {VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"}
+        off: [CopyTagsToSnapshot, DeletionProtection, IamAuthEnabled, StorageEncrypted]
         defaults: {DBPort: 8182, NetworkType: IPV4, StorageType: standard}
       - {when: &default_group "like(DBClusterParameterGroup, 'default.*')", ignore: [DBClusterParameterGroupName]}
     code:

@@ -96,6 +96,7 @@ aws_rds_cluster_activity_stream:
       - lacks: CloudFormation cannot start an activity stream
   code:
     file: database
+    provides: [id]
     waits:
       - {for: aws_rds_cluster_instance, via: [aws_rds_cluster], because: The stream needs a running instance.}
 
