@@ -41,6 +41,12 @@ cloudformation:
     "*SecurityGroup*", "*Subnets", SubnetIds, GroupSet, Groups, ManagedPolicyArns, RouteTableIds, ResourceRecords, TargetGroupARNs,
     VPCZoneIdentifier, Targets, Instances, ScheduledActions,
   ]
+  # The schemas say that the order of these means nothing, and it does.
+  ordered: [
+    "*Columns", "*ColumnNames", Args, BootstrapActions, Classifiers, DnsSearchDomains, DnsServers, EvaluateOnExit, Functions, Header,
+    InitContainers, MountOptions, NodeRangeProperties, PartitionKeys, PlacementStrategy, PreferredAvailabilityZones, Processors,
+    Rewrites, "Schema*FieldList", SkewedColumnValues, ThumbprintList, Transformations,
+  ]
   unique_exports: 'arn:.+|[a-z]+(-[a-z]+)*-[0-9a-f]{8,17}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|Z[0-9A-Z]{10,31}|.+\.(amazonaws\.com|cloudfront\.net)\b.*'
   leading_keys: [Name, Key, Id, Description, Type, VpcId, Field, IpProtocol, FromPort, ToPort]
 
@@ -48,7 +54,7 @@ code:
   region_argument: region
   regional_import_id: "{id}@{region}"
   region_argument_since: 6
-  assigned_ids: '[a-z]+(-[a-z]+)*-[0-9a-f]{8,17}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|/[0-9a-f]{16}'
+  assigned_ids: '[a-z]+(-[a-z]+)*-[0-9a-f]{8,17}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|/[0-9a-f]{16}|[a-z]{2}(-[a-z]+)+-[0-9]_[0-9A-Za-z]{9,}'
 
   ambient:
     - of: account
@@ -94,6 +100,7 @@ code:
     target_group_arn: 'arn:[\w-]+:elasticloadbalancing:[^*]+:targetgroup/(?<name>[^*/]+)/[^*]+'
     transit_gateway_attachment_id: 'tgw-attach-[0-9a-f]{8,17}'
     transit_gateway_route_table_id: 'tgw-rtb-[0-9a-f]{8,17}'
+    user_pool_id: '[a-z]{2}(-[a-z]+)+-[0-9]_[0-9A-Za-z]{9,}'
     volume_id: 'vol-[0-9a-f]{8,17}'
     vpc_endpoint_id: 'vpce-[0-9a-f]{8,17}'
     vpc_id: 'vpc-[0-9a-f]{8,17}'
@@ -139,7 +146,7 @@ code:
       - {matches: '\w+', at: [origin.origin_access_control_id], variable: origin_access_control_id}
       - {matches: '\w+', at: [dimensions.DistributionId], variable: distribution_id}
     linked_names: [name, "*_name", "*identifier", id, bucket, cluster_id]
-    builtin_names: 'default([.:].*)?|(arn:.*:)?alias/aws/.*|arn:.*:role/aws-service-role/.*|FARGATE(_SPOT)?'
+    builtin_names: 'default([.:].*)?|(arn:.*:)?alias/aws/.*|arn:.*:role/aws-service-role/.*|arn:.*:(event-bus/default|catalog)|COGNITO|FARGATE(_SPOT)?|open-access'
 
   systems:
     application_tags: [application, app, project, system, product, workload, tenant, customer]
@@ -199,7 +206,7 @@ code:
       - "*.min_size"
       - "*.node_type"
 
-  label_words: {"0.0.0.0/0": anywhere, "::/0": anywhere_v6, "-1": ""}
+  label_words: {"0.0.0.0/0": anywhere, "::/0": anywhere_v6, "-1": "", "*/*": all, "$default": default}
 
   leading_keys: [
     provider, region, rule_no, name, Name, key, id, description, type, vpc_id, bucket, role, user, group, origin_id,

@@ -38,6 +38,7 @@ fn add_hints(hints: &mut Hints, settings: &Settings, subject: &Rcvar) -> Result<
     }
     hints.keep.extend_from_slice(&settings.keep);
     hints.unreadable.extend_from_slice(&settings.unreadable);
+    hints.verbatim.extend_from_slice(&settings.verbatim);
     hints.sparse_json.extend_from_slice(&settings.sparse_json);
     hints.base64.extend_from_slice(&settings.base64);
     hints.secret.extend_from_slice(&settings.secret);

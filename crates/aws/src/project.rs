@@ -196,6 +196,7 @@ fn shaping(
         under: own.under.clone(),
         irrelevant: general.cloudformation.irrelevant.clone(),
         unordered: [&general.cloudformation.unordered[..], &general.unordered_json].concat(),
+        ordered: general.cloudformation.ordered.clone(),
         ..Shaping::default()
     };
     for settings in settings {

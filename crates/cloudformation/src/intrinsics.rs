@@ -8,8 +8,10 @@ use unclick_model::program::Source;
 use unclick_model::rules::Place;
 use unclick_model::{Body, Expr, Function, Reference, Root, Step};
 
+use crate::Schema;
 use crate::document::Node;
 use crate::stacks::Stack;
+use crate::template::{CREATES_UNIMPORTABLE, schema_of};
 
 /// The parameter that names the bucket to which packages are uploaded.
 pub const PACKAGE_BUCKET: &str = "PackageBucket";
@@ -50,7 +52,11 @@ pub(crate) fn attribute(reference: &Reference) -> String {
     names.collect::<Vec<_>>().join(".")
 }
 
-pub(crate) fn ask(resource: &LinkedResource, attribute: &str) -> Node {
+fn is_importable(resource: &LinkedResource) -> bool {
+    schema_of(resource).is_ok_and(Schema::is_importable)
+}
+
+fn ask(resource: &LinkedResource, attribute: &str) -> Node {
     match attribute {
         "id" => Node::reference(&resource.logical_id),
         _ => Node::call("GetAtt", Node::text(format!("{}.{attribute}", resource.logical_id))),
@@ -122,7 +128,7 @@ impl<'a> Speller<'a> {
                 if *function == Function::Base64Encode { Node::call("Base64", argument) } else { argument }
             }
             Expr::File(path) => self.package(path, owner),
-            Expr::Ref(reference) => self.reference(reference),
+            Expr::Ref(reference) => self.reference(reference, owner),
             Expr::Null | Expr::Secret(_) | Expr::Unreadable(_) | Expr::Dynamic(_) => Node::Null,
         }
     }
@@ -179,10 +185,10 @@ impl<'a> Speller<'a> {
         Node::reference(name)
     }
 
-    fn reference(&mut self, reference: &Reference) -> Node {
+    fn reference(&mut self, reference: &Reference, owner: &LinkedResource) -> Node {
         let Estate { linked, stacks, .. } = self.estate;
         match &reference.root {
-            Root::Node(at) => self.resource(*at, &attribute(reference)),
+            Root::Node(at) => self.resource(*at, &attribute(reference), owner),
             Root::Data { label: export, .. } => Node::call("ImportValue", Node::text(export)),
             Root::Local(name) => Node::reference(match linked.places.get(name) {
                 Some(Place::Account) => "AWS::AccountId",
@@ -206,12 +212,23 @@ impl<'a> Speller<'a> {
         }
     }
 
-    fn resource(&mut self, at: usize, attribute: &str) -> Node {
+    /// An attribute of a resource in this stack, also while that exists outside it because it cannot be imported.
+    pub fn surely(&mut self, resource: &LinkedResource, attribute: &str) -> Node {
+        if is_importable(resource) {
+            return ask(resource, attribute);
+        }
+        let description = format!("What stands for {} while the stack does not make it.", resource.logical_id);
+        let live = Source::Given(Expr::text(resource.attributes.get(attribute).cloned().unwrap_or_default()));
+        let existing = self.parameter(&format!("Existing{}", output_name(resource, attribute)), &description, live);
+        Node::call("If", Node::List(vec![Node::text(CREATES_UNIMPORTABLE), ask(resource, attribute), existing]))
+    }
+
+    fn resource(&mut self, at: usize, attribute: &str, owner: &LinkedResource) -> Node {
         let Estate { linked, stacks, stack_of } = self.estate;
         let (resource, other) = (&linked.resources[at], &stacks[stack_of[at]]);
         let output = output_name(resource, attribute);
         if stack_of[at] == self.stack {
-            ask(resource, attribute)
+            if is_importable(owner) { self.surely(resource, attribute) } else { ask(resource, attribute) }
         } else if other.region == stacks[self.stack].region {
             Node::call("ImportValue", Node::text(format!("{}-{output}", other.name)))
         } else {

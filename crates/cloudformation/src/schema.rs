@@ -127,12 +127,14 @@ impl Shape {
     }
 
     pub fn element(self) -> Option<Self> {
-        self.keyword("items").map(|node| Self { node, ..self })
+        // A few schemas have `items` beside the type `object`.
+        self.keyword("items").filter(|_| self.takes("array") || !self.takes("object")).map(|node| Self { node, ..self })
     }
 
     /// Whether it takes this JSON type, such as `string`.
     pub fn takes(self, kind: &str) -> bool {
-        if kind == "object" && self.keyword("format").is_some_and(|format| *format == "json") {
+        let is_json = || self.keyword("format").is_some_and(|format| *format == "json");
+        if kind == "object" && (is_json() || self.keyword("patternProperties").is_some()) {
             return true;
         }
         self.forms().into_iter().any(|form| form["type"] == kind || texts(&form["type"]).any(|own| own == kind))

@@ -7,14 +7,14 @@ use unclick_model::program::Source;
 use unclick_model::{Body, Expr, Finding, Kind};
 
 use crate::document::{Member, Node, member};
-use crate::intrinsics::{Estate, Parameter, Speller, ask, attribute, output_name};
+use crate::intrinsics::{Estate, Parameter, Speller, attribute, output_name};
 use crate::stacks::references;
 use crate::{Error, Schema, TAGS, limits};
 
 const MAX_DESCRIPTION_LENGTH: usize = 1000;
 /// The parameter and the condition under which resources that cannot be imported are made.
 pub(crate) const CREATE_UNIMPORTABLE: &str = "CreateUnimportable";
-const CREATES_UNIMPORTABLE: &str = "CreatesUnimportable";
+pub(crate) const CREATES_UNIMPORTABLE: &str = "CreatesUnimportable";
 
 /// By name: the resource, its attribute, and whether a stack in the same region imports it.
 pub(crate) type Outputs = BTreeMap<String, (usize, String, bool)>;
@@ -52,6 +52,8 @@ struct Entry {
     conditions: Vec<Member>,
     /// None if its type cannot be imported.
     import: Option<Node>,
+    /// The resources that it refers to, by their places.
+    uses: Vec<usize>,
 }
 
 /// One import: the template as it then stands, and the list of what is new in it.
@@ -69,14 +71,15 @@ impl Template {
         let output = |(name, (at, attribute, is_exported)): (&String, &(usize, String, bool))| {
             let export =
                 is_exported.then(|| ("Export", Node::map([("Name", Node::text(format!("{}-{name}", stack.name)))])));
-            member(name, Node::map([("Value", ask(&resources[*at], attribute))].into_iter().chain(export)))
+            member(name, Node::map([("Value", speller.surely(&resources[*at], attribute))].into_iter().chain(export)))
         };
+        let outputs = outputs.iter().map(output).collect();
         Ok(Self {
             description: format!("The existing resources of {}, in {}.", stack.name, stack.region),
             parameters: speller.parameters,
             packages: speller.packages,
             entries,
-            outputs: outputs.iter().map(output).collect(),
+            outputs,
             findings,
         })
     }
@@ -100,10 +103,23 @@ impl Template {
             return Vec::new();
         }
         let step = |(number, new): (usize, &[&Entry])| Step {
-            template: self.sections(importable[..number * limits::PER_IMPORT + new.len()].to_vec(), &[]),
+            template: self.sections(self.with_used(&importable[..number * limits::PER_IMPORT + new.len()]), &[]),
             list: Node::List(new.iter().filter_map(|entry| entry.import.clone()).collect()),
         };
         importable.chunks(limits::PER_IMPORT).enumerate().map(step).collect()
+    }
+
+    /// What cannot be imported comes along, under its condition, as soon as something refers to it.
+    fn with_used(&self, imported: &[&Entry]) -> Vec<&Entry> {
+        let mut needed: HashSet<usize> = imported.iter().map(|entry| entry.at).collect();
+        let mut found = Vec::new();
+        for entry in self.entries.iter().rev() {
+            if needed.contains(&entry.at) {
+                needed.extend(&entry.uses);
+                found.push(entry);
+            }
+        }
+        found
     }
 
     /// Every step has all the parameters, so that one file of values serves them all.
@@ -202,6 +218,7 @@ fn entry(estate: &Estate, at: usize, speller: &mut Speller, findings: &mut Vec<F
         definition: member(&resource.logical_id, Node::Map(definition)),
         conditions,
         import: schema.is_importable().then_some(import),
+        uses: references(resource).into_iter().map(|(other, _)| other).collect(),
     })
 }
 

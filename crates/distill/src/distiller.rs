@@ -10,6 +10,7 @@ use unclick_plugin::{Error, Object};
 use crate::draft::{Choice, Draft, Node, Shape};
 use crate::hints::lists;
 use crate::search::{Outcome, Search};
+use crate::text::parse_json;
 use crate::{Hints, Judge};
 
 #[derive(Debug)]
@@ -54,7 +55,7 @@ impl Distiller {
         hints: &Hints,
     ) -> Result<Distilled, Error> {
         let draft = Draft::new(block, &object.state, hints);
-        let search = Search { judge, ty, block, object, draft: &draft };
+        let search = Search { judge, ty, block, object, draft: &draft, hints };
         let remembered = self.choices.lock().await.entry((ty.to_owned(), draft.shape())).or_default().clone();
         // The first of a shape searches while the others wait. If it has nothing to share, they all search at once.
         let mut own = None;
@@ -96,10 +97,19 @@ fn explain_ignored(draft: &Draft, outcome: &Outcome, hints: &Hints) -> Vec<Ignor
     let mut paths: Vec<Vec<Step>> = outcome.choice.ignored.iter().filter(|path| !is_moved(path)).cloned().collect();
     paths.sort();
     let (refused, paths): (_, Vec<_>) = paths.into_iter().partition(|path| node_at(path).is_some_and(is_refused));
-    let (unread, unset) = paths.into_iter().partition(|path| node_at(path).is_some_and(is_unread));
+    let holds_unread =
+        |path: &Vec<Step>| draft.nodes.iter().any(|node| node.supplied && node.location.starts_with(path));
+    let (unread, paths): (_, Vec<_>) =
+        paths.into_iter().partition(|path| node_at(path).is_some_and(is_unread) || holds_unread(path));
+    let is_json = |node: &Node| node.value.as_str().and_then(parse_json).is_some();
+    let (respelt, unset) = paths.into_iter().partition(|path| node_at(path).is_some_and(is_json));
     let own = [
         Ignored { paths: refused, because: "The provider refuses the live value, so the plan would reset it.".into() },
         Ignored { paths: unread, because: "An import cannot read this back, so the plan would set it again.".into() },
+        Ignored {
+            paths: respelt,
+            because: "The plan would only reformat this. Remove it here before you edit it.".into(),
+        },
         Ignored { paths: unset, because: "An import leaves these unset, so the plan would add their defaults.".into() },
     ];
     hints.moved.iter().cloned().chain(own).filter(|ignored| !ignored.paths.is_empty()).collect()

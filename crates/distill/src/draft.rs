@@ -171,6 +171,13 @@ impl Draft {
         std::iter::successors(Some(at), |at| self.nodes[*at].parent)
     }
 
+    /// The narrowest location around the node that `ignore_changes` can name. It cannot enter a set.
+    pub fn ignorable_around(&self, at: usize) -> Vec<Step> {
+        let set =
+            self.lineage(at).map(|at| &self.nodes[at]).filter(|node| matches!(node.nesting, Some((Nesting::Set, _))));
+        set.last().map_or(&*self.nodes[at].location, |set| &set.location[..set.location.len() - 1]).to_vec()
+    }
+
     pub fn is_written(&self, choice: &Choice, at: usize) -> bool {
         self.lineage(at).all(|at| choice.written[at])
     }
@@ -238,13 +245,8 @@ fn supplied_blocks(block: &Block, path: &[String], live: &Value, hints: &Hints) 
 
 fn argument(node: Node, attribute: &Attribute, value: &Value, hints: &Hints) -> Option<Node> {
     let path = &node.path;
-    let supplied = if value.is_zero() && lists(&hints.unreadable, path) {
-        Some(Expr::Unreadable(Box::new(if attribute.required { Expr::text("") } else { Expr::Null })))
-    } else {
-        hints.supply.iter().find(|(pattern, _)| pattern.matches(path)).map(|(_, expr)| expr.clone())
-    };
-    if let Some(expr) = supplied {
-        return Some(Node { forms: vec![expr], value: value.clone(), supplied: true, wanted: true, ..node });
+    if let Some(forms) = supplied_forms(attribute, value, path, hints) {
+        return Some(Node { forms, value: value.clone(), supplied: true, wanted: true, ..node });
     }
     if matches!(value, Value::Null | Value::Unknown | Value::Bytes(_)) {
         return None;
@@ -254,6 +256,20 @@ fn argument(node: Node, attribute: &Attribute, value: &Value, hints: &Hints) -> 
     let is_setting = !value.is_zero() || (!value.is_empty() && (attribute.computed || node.kept));
     let wanted = attribute.required || (is_setting && !unwanted);
     Some(Node { forms: forms(attribute, value, path, hints), value: value.clone(), wanted, ..node })
+}
+
+fn supplied_forms(attribute: &Attribute, live: &Value, path: &[String], hints: &Hints) -> Option<Vec<Expr>> {
+    if live.is_zero() && lists(&hints.unreadable, path) {
+        let unset = match (attribute.required, &attribute.ty) {
+            (false, _) => vec![Expr::Null],
+            (true, Type::List(_) | Type::Set(_)) => vec![Expr::List(Vec::new())],
+            (true, _) => vec![Expr::text(""), Expr::random()],
+        };
+        return Some(unset.into_iter().map(|unset| Expr::Unreadable(unset.into())).collect());
+    }
+    let (_, given) = hints.supply.iter().find(|(pattern, _)| pattern.matches(path))?;
+    let json = given.as_text().filter(|_| live.is_empty() && !attribute.sensitive).and_then(parse_json);
+    Some(vec![json.map_or_else(|| given.clone(), |json| Expr::call(Function::JsonEncode, Expr::from(&json)))])
 }
 
 fn forms(attribute: &Attribute, value: &Value, path: &[String], hints: &Hints) -> Vec<Expr> {
@@ -274,6 +290,9 @@ fn forms(attribute: &Attribute, value: &Value, path: &[String], hints: &Hints) -
         .chain([literal])
         .collect();
     forms.dedup();
+    if lists(&hints.verbatim, path) {
+        forms.retain(|form| form.evaluate(&|_| Value::Unknown) == *value);
+    }
     forms
 }
 

@@ -14,6 +14,8 @@ pub struct Hints {
     pub supply: Vec<(Pattern, Expr)>,
     /// Arguments whose values the cloud never returns.
     pub unreadable: Vec<Pattern>,
+    /// Arguments that the provider sends to the cloud for checking if a plan changes them. No such plan is tried.
+    pub verbatim: Vec<Pattern>,
     /// JSON arguments that read better without their empty members.
     pub sparse_json: Vec<Pattern>,
     /// Keys within JSON whose lists come back in any order.

@@ -3,11 +3,14 @@
 use unclick_model::{Block, Diagnostic, Step, Value};
 use unclick_plugin::{Error, Object, Plan, Provider};
 
+use crate::Hints;
 use crate::blame::{Complaint, blamed, complaint};
 use crate::compare::{Change, Tally, changes};
 use crate::draft::{ALL_TAGS, Choice, Draft};
+use crate::hints::lists;
 use crate::layout::{set_at, value_at};
 use crate::proposed::proposed;
+use crate::text::parse_json;
 
 /// Whoever knows a type's rules: in the product, its provider.
 pub trait Judge {
@@ -56,6 +59,7 @@ pub(crate) struct Search<'a, J> {
     pub block: &'a Block,
     pub object: &'a Object,
     pub draft: &'a Draft,
+    pub hints: &'a Hints,
 }
 
 /// A choice under repair. No node is both put back and taken out, so the repairs end.
@@ -75,7 +79,8 @@ impl<J: Judge> Search<'_, J> {
         let (unwritable, refused) = Default::default();
         let mut attempt = Attempt { choice, needed: unmarked.clone(), banned: unmarked, unwritable, refused };
         let unproven = self.settle(&mut attempt).await?;
-        if unproven.is_none() {
+        let may_plan_afresh = !self.draft.nodes.iter().any(|node| lists(&self.hints.verbatim, &node.path));
+        if unproven.is_none() && may_plan_afresh {
             self.trim(&mut attempt).await?;
         }
         Ok(Outcome { choice: attempt.choice, unproven, refused: attempt.refused })
@@ -160,6 +165,19 @@ impl<J: Judge> Search<'_, J> {
         let complaint = complaint(error);
         let (written, unwritten): (Vec<usize>, Vec<usize>) =
             blamed.iter().partition(|at| self.draft.is_written(&attempt.choice, **at));
+        // A required value that cannot be read may not be empty either. Nothing may then overwrite the live one.
+        let has_stand_in =
+            |at: &&usize| nodes[**at].supplied && attempt.choice.form[**at] + 1 < nodes[**at].forms.len();
+        let empty: Vec<usize> = written.iter().filter(has_stand_in).copied().collect();
+        if complaint != Complaint::Conflict && !empty.is_empty() {
+            for at in empty {
+                attempt.choice.form[at] += 1;
+                let location = self.draft.ignorable_around(at);
+                attempt.choice.ignored.retain(|known| *known != location);
+                attempt.choice.ignored.push(location);
+            }
+            return;
+        }
         if complaint == Complaint::Missing {
             let in_written_block =
                 |at: &usize| nodes[*at].parent.is_none_or(|at| self.draft.is_written(&attempt.choice, at));
@@ -259,6 +277,16 @@ impl<J: Judge> Search<'_, J> {
             };
             attempt.choice.ignored.extend(known.iter().filter(loses_nothing).map(|change| change.location.clone()));
         }
+        if attempt.choice == before {
+            let moved = self.hints.moved.iter().flat_map(|moved| &moved.paths);
+            let is_changed = |path: &&Vec<Step>| known.iter().any(|change| change.location.starts_with(path));
+            attempt
+                .choice
+                .ignored
+                .extend(moved.filter(is_changed).filter(|path| !before.ignored.contains(path)).cloned());
+            let respelt = known.iter().filter(|change| only_respells(change) && is_ignorable(change, &before));
+            attempt.choice.ignored.extend(respelt.map(|change| change.location.clone()));
+        }
         attempt.choice != before
     }
 
@@ -325,6 +353,12 @@ impl<J: Judge> Search<'_, J> {
             }
         }
     }
+}
+
+/// Some providers normalise the JSON that is written, and not the JSON that they read.
+fn only_respells(change: &Change) -> bool {
+    let json = |value: &Value| parse_json(value.as_str()?);
+    json(change.before).is_some_and(|before| json(change.after) == Some(before))
 }
 
 fn is_ignorable(change: &Change, choice: &Choice) -> bool {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use heck::ToPascalCase;
 use unclick_model::program::{Source, Variable};
-use unclick_model::{Block, Body, Expr, Finding, Kind, Root, Secrets};
+use unclick_model::{Block, Body, Expr, Finding, Function, Kind, Root, Secrets, Type};
 
 use crate::Error;
 use crate::labels::MAIN;
@@ -26,6 +26,7 @@ struct Hidden {
     name: String,
     /// The provider plans an update if a sensitive value reaches an argument that its schema does not call so.
     sensitive: bool,
+    ty: &'static str,
 }
 
 impl Variables {
@@ -76,18 +77,22 @@ impl Variables {
         find_hidden(&mut node.body, Some(block), &mut hidden);
         let (address, noun) = (node.address(), if self.are_parameters { "parameter" } else { "variable" });
         let mut replacements: HashMap<Expr, Expr> = HashMap::new();
-        for (hole, Hidden { name, sensitive }) in hidden {
+        for (hole, Hidden { name, sensitive, ty }) in hidden {
             let variable = self.name_for(node, &name, local_label == MAIN);
+            let mut replacement = Root::Variable(variable.clone()).whole();
             let (source, description, unread) = if let Expr::Unreadable(unset) = &hole {
                 let unset = unset.children().next().cloned().unwrap_or_default();
-                let description = format!(
-                    "The {name} of {address}. It cannot be read back, so set it only to change it or to build afresh."
-                );
-                (
-                    Source::Optional(unset),
-                    description,
-                    Some(format!("its {name} cannot be read, and is the optional {noun} {variable}")),
-                )
+                let (source, advice) = if unset == Expr::random() {
+                    replacement = Expr::Call(Function::Coalesce, vec![replacement, unset]);
+                    (Source::Optional(Expr::Null), "set it to build afresh; otherwise a new one gets a random value")
+                } else if self.are_parameters && unset != Expr::Null {
+                    (Source::Secret(None), "give it here: the template is not valid without it")
+                } else {
+                    (Source::Optional(unset), "set it only to change it or to build afresh")
+                };
+                let need = if source == Source::Secret(None) { "required" } else { "optional" };
+                let description = format!("The {name} of {address}. It cannot be read back, so {advice}.");
+                (source, description, Some(format!("its {name} cannot be read, and is the {need} {noun} {variable}")))
             } else {
                 let value = secrets.and_then(|secrets| secrets.get(&node.key, &name));
                 let unread = value
@@ -96,8 +101,8 @@ impl Variables {
                 (Source::Secret(value.map(str::to_owned)), format!("The secret {name} of {address}."), unread)
             };
             self.findings.extend(unread.map(|reason| Finding::new(Kind::Unread, reason).about(&node.key)));
-            replacements.insert(hole, Root::Variable(variable.clone()).whole());
-            self.declared.push(Variable { name: variable, description, ty: "string".into(), sensitive, source });
+            replacements.insert(hole, replacement);
+            self.declared.push(Variable { name: variable, description, ty: ty.into(), sensitive, source });
         }
         for expr in node.body.values_mut().filter(|_| !replacements.is_empty()) {
             expr.rewrite(&mut |expr| {
@@ -231,8 +236,15 @@ fn find_hidden(body: &mut Body, block: Option<&Block>, hidden: &mut BTreeMap<Exp
             }
             continue;
         }
-        let sensitive =
-            block.and_then(|block| block.attributes.get(argument)).is_some_and(|attribute| attribute.sensitive);
+        let attribute = block.and_then(|block| block.attributes.get(argument));
+        let is_whole = matches!(expr, Expr::Unreadable(_));
+        let ty = match attribute.map(|attribute| &attribute.ty) {
+            Some(Type::List(_) | Type::Set(_)) if is_whole => "list(string)",
+            Some(Type::Map(_)) if is_whole => "map(string)",
+            _ => "string",
+        };
+        // The schema marks a collection as a whole, and a mark on one of its members would be a change.
+        let sensitive = attribute.is_some_and(|own| own.sensitive && (is_whole || own.ty == Type::String));
         expr.rewrite(&mut |expr| {
             let name = match expr {
                 Expr::Secret(name) => name.clone(),
@@ -243,7 +255,7 @@ fn find_hidden(body: &mut Body, block: Option<&Block>, hidden: &mut BTreeMap<Exp
                 }
                 _ => return,
             };
-            hidden.entry(expr.clone()).or_insert(Hidden { name, sensitive }).sensitive &= sensitive;
+            hidden.entry(expr.clone()).or_insert(Hidden { name, sensitive, ty }).sensitive &= sensitive;
         });
     }
 }

@@ -54,6 +54,9 @@ pub enum Function {
     If,
     /// One attribute of every instance of a block.
     Pluck,
+    Coalesce,
+    /// Unknown until the apply, so no validator refuses it.
+    Uuid,
 }
 
 impl Function {
@@ -70,6 +73,8 @@ impl Function {
             Self::ToSet => "toset",
             Self::If => "if",
             Self::Pluck => "values",
+            Self::Coalesce => "coalesce",
+            Self::Uuid => "uuid",
         }
     }
 
@@ -93,6 +98,7 @@ impl Function {
             (Self::CidrSubnet, [Value::String(network), Value::Number(bits), Value::Number(index)]) => {
                 subnet(network, bits, index).map_or(Value::Unknown, Value::String)
             }
+            (Self::Coalesce, [first, second]) => if first.is_empty() { second } else { first }.clone(),
             (Self::ToSet, [items]) => items.clone(),
             (Self::If, [Value::Bool(condition), yes, no]) => if *condition { yes } else { no }.clone(),
             (Self::Pluck, [Value::Map(instances), Value::String(attribute)]) => {
@@ -170,6 +176,10 @@ impl Root {
 impl Expr {
     pub fn text(text: impl Into<String>) -> Self {
         Self::Text(text.into())
+    }
+
+    pub fn random() -> Self {
+        Self::Call(Function::Uuid, Vec::new())
     }
 
     pub fn call(function: Function, argument: Self) -> Self {

@@ -6,6 +6,8 @@ use unicode_segmentation::UnicodeSegmentation;
 use crate::strings::{Part, heredoc, one_line, quote, quoted};
 
 /// A list that would be wider than this gets a line for each element.
+/// A longer text without a final newline is worth a `chomp` around a heredoc.
+const MAX_QUOTED_LINES: usize = 3;
 const MAX_LIST_WIDTH: usize = 80;
 const KEYWORDS: [&str; 6] = ["for", "if", "in", "null", "true", "false"];
 
@@ -176,16 +178,23 @@ impl Printer<'_> {
     /// The value of an argument that stands apart from its neighbours if it is long, and so may be a heredoc.
     fn argument(&self, expr: &Expr, depth: usize) -> String {
         let as_heredoc = |text: &Expr| {
-            let (marker, lines) = heredoc(&self.parts(text, depth)?)?;
+            let mut parts = self.parts(text, depth)?;
+            let lacks_newline = matches!(parts.last()?, Part::Text(last) if !last.is_empty() && !last.ends_with('\n'));
+            parts.extend(lacks_newline.then_some(Part::Text("\n")));
+            let (marker, lines) =
+                heredoc(&parts).filter(|(_, lines)| !lacks_newline || lines.len() > MAX_QUOTED_LINES)?;
             let margin = indent(depth + 1);
             let line = |line: &String| [if line.trim().is_empty() { "" } else { &margin }, line, "\n"].concat();
-            Some(format!("<<-{marker}\n{}{}{marker}", lines.iter().map(line).collect::<String>(), indent(depth)))
+            let code = format!("<<-{marker}\n{}{}{marker}", lines.iter().map(line).collect::<String>(), indent(depth));
+            Some(if lacks_newline { format!("chomp({code}\n{})", indent(depth)) } else { code })
         };
         let special = match expr {
-            Expr::Call(function @ Function::Base64Encode, arguments) => arguments
-                .first()
-                .and_then(as_heredoc)
-                .map(|text| format!("{}({text}\n{})", function.name(), indent(depth))),
+            Expr::Call(function @ Function::Base64Encode, arguments) => {
+                arguments.first().and_then(as_heredoc).map(|text| {
+                    let end = if text.ends_with(')') { String::new() } else { format!("\n{}", indent(depth)) };
+                    format!("{}({text}{end})", function.name())
+                })
+            }
             _ => as_heredoc(expr),
         };
         special.unwrap_or_else(|| self.expr(expr, depth))

@@ -56,7 +56,7 @@ class Call:
         params: Json
         if "x-amz-target" in header:
             action, protocol, params = header["x-amz-target"].rpartition(".")[2], "json", json.loads(body or "{}")
-            operation = named_operation(service, action)
+            operation = named_operation(service, action, target=header["x-amz-target"].rpartition(".")[0])
         elif "smithy-protocol" in header:
             action, protocol, params, operation = parts.path.rpartition("/")[2], "cbor", {}, None
         elif "form-urlencoded" in header.get("content-type", ""):

@@ -36,8 +36,8 @@ def _models(service: str) -> list[Any]:
     return [_session.get_service_model(name) for name in _services_by_signing_name().get(service, [])]
 
 
-def named_operation(service: str, action: str, version: str | None = None) -> Operation | None:
-    for model in _models(service):
+def named_operation(service: str, action: str, version: str | None = None, target: str = "") -> Operation | None:
+    for model in sorted(_models(service), key=lambda model: model.metadata.get("targetPrefix") != target):
         if action in model.operation_names and version in (None, model.api_version):
             return model.operation_model(action)
     return None

@@ -77,6 +77,7 @@ pub(crate) struct Properties {
 pub(crate) struct Everywhere {
     pub irrelevant: Vec<String>,
     pub unordered: Vec<String>,
+    pub ordered: Vec<String>,
     /// A regular expression for the values of exports that can only mean one thing, wherever they stand.
     pub unique_exports: String,
     pub leading_keys: Vec<String>,

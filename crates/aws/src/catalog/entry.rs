@@ -186,6 +186,7 @@ pub(crate) struct Settings {
     pub keep: Vec<Pattern>,
     pub supply: BTreeMap<Pattern, Template>,
     pub unreadable: Vec<Pattern>,
+    pub verbatim: Vec<Pattern>,
     pub sparse_json: Vec<Pattern>,
     pub base64: Vec<Pattern>,
     pub secret: Vec<Pattern>,

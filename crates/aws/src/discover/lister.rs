@@ -165,7 +165,7 @@ impl<'a> Lister<'a> {
             while let Some((parent, items)) = lists.try_next().await? {
                 sightings.extend(items.into_iter().map(|item| Sighting {
                     item,
-                    region: under(parent),
+                    region: under(parent).filter(|_| !entry.global),
                     parent: Some(parent),
                 }));
             }

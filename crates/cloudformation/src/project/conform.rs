@@ -38,7 +38,11 @@ impl Conformer<'_> {
             if let Some((name, parent)) = pattern.names().split_last()
                 && parent.iter().map(String::as_str).eq(self.path.iter().map(String::as_str))
             {
-                body.insert(name.clone(), Expr::Unreadable(Box::default()));
+                // A required property cannot fall back on `AWS::NoValue`.
+                let hole =
+                    Expr::Unreadable(if required.contains(&&**name) { Expr::text("") } else { Expr::Null }.into());
+                let is_list = shape.property(name).is_some_and(|(_, inner)| inner.element().is_some());
+                body.insert(name.clone(), if is_list { Expr::List(vec![hole]) } else { hole });
             }
         }
         body
@@ -94,7 +98,8 @@ impl Conformer<'_> {
         };
         let items = items.into_iter().filter(|item| !is_unset(item)).filter_map(|item| self.value(item, element));
         let items = items.filter(|item| item.as_text().is_some() || !is_blank(item)).collect();
-        if is_unordered || self.is_unordered() { Expr::Set(items) } else { Expr::List(items) }
+        let is_ordered = self.is_named_in(&self.shaping.ordered);
+        if !is_ordered && (is_unordered || self.is_unordered()) { Expr::Set(items) } else { Expr::List(items) }
     }
 
     /// APIs wrap a lone value in a structure, as `{InstanceId: ..}`, where a template gives it bare.
@@ -193,7 +198,11 @@ impl Conformer<'_> {
     }
 
     fn is_unordered(&self) -> bool {
-        self.path.last().is_some_and(|name| self.shaping.unordered.iter().any(|glob| is_named(glob, name)))
+        self.is_named_in(&self.shaping.unordered)
+    }
+
+    fn is_named_in(&self, globs: &[String]) -> bool {
+        self.path.last().is_some_and(|name| globs.iter().any(|glob| is_named(glob, name)))
     }
 }
 

@@ -44,6 +44,8 @@ pub struct Shaping {
     pub decoded: Vec<Pattern>,
     /// Names of lists whose order means nothing, though the schema does not say so.
     pub unordered: Vec<String>,
+    /// The reverse, where the schema is wrong.
+    pub ordered: Vec<String>,
 }
 
 #[derive(Debug)]

@@ -192,7 +192,19 @@ pub(super) fn spans(text: &str) -> Vec<(Range<usize>, String)> {
         if start < covered || !is_secret_name(name.as_str()) {
             return None;
         }
-        let value = value_after(text, start, text[..name.start()].ends_with(['?', '&']));
+        let is_json_key = text[name.end()..].trim_start_matches('\\').starts_with("\":");
+        let in_query = text[..name.start()].ends_with(['?', '&']);
+        let value = value_after(
+            text,
+            start,
+            if is_json_key {
+                ",}]"
+            } else if in_query {
+                "&"
+            } else {
+                ""
+            },
+        );
         covered = value.end;
         let is_value = !["Bearer", "Basic"].contains(&&text[value.clone()]) && !text[value.clone()].starts_with("--");
         is_value.then(|| (value, name.as_str().to_owned()))
@@ -208,14 +220,14 @@ pub(super) fn spans(text: &str) -> Vec<(Range<usize>, String)> {
 }
 
 /// The quoted or bare value that starts at `start`.
-fn value_after(text: &str, start: usize, in_query: bool) -> Range<usize> {
+fn value_after(text: &str, start: usize, ends_at: &str) -> Range<usize> {
     static QUOTED: LazyLock<Regex> = LazyLock::new(|| regex(r#"^(?:\\"(.*?)\\"|"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)')"#));
     let rest = &text[start..];
     if let Some(inner) = QUOTED.captures(rest).and_then(|found| found.iter().skip(1).flatten().next()) {
         return start + inner.start()..start + inner.end();
     }
     let opening = rest.len() - rest.trim_start_matches(['"', '\'']).len();
-    let ends = |c: char| c.is_whitespace() || matches!(c, '"' | '\'') || (in_query && c == '&');
+    let ends = |c: char| c.is_whitespace() || matches!(c, '"' | '\'') || ends_at.contains(c);
     start + opening..start + opening + rest[opening..].find(ends).unwrap_or(rest.len() - opening)
 }
 

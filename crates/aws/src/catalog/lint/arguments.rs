@@ -48,6 +48,7 @@ impl Lint<'_> {
             ("restated", &settings.restated),
             ("keep", &settings.keep),
             ("unreadable", &settings.unreadable),
+            ("verbatim", &settings.verbatim),
             ("sparse_json", &settings.sparse_json),
             ("base64", &settings.base64),
             ("secret", &settings.secret),

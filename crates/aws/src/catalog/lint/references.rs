@@ -28,7 +28,9 @@ impl Lint<'_> {
         self.require(entry.arn.is_none() || entry.tags.is_none(), "arn", "its tags come from elsewhere");
         self.entries("brings", entry.brings.all());
         self.require(is_child || entry.belongs_to.is_none(), "belongs_to", "it has no parent");
-        self.require(!(is_child && entry.global), "global", "a child takes this from its parent");
+        let has_global_parent =
+            entry.parent.iter().filter_map(|ty| catalog.entries.get(ty)).any(|own| catalog.is_global(own));
+        self.require(!(entry.global && has_global_parent), "global", "a child takes this from its parent");
 
         self.entries("follows", entry.follows.keys());
         for followed in entry.follows.keys().filter_map(|ty| catalog.entries.get(ty)) {
