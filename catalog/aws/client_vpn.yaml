@@ -73,7 +73,8 @@ aws_ec2_client_vpn_authorization_rule:
 aws_ec2_client_vpn_route:
   <<: *part
   # The others come with a subnet's association.
-  list: {call: ec2:DescribeClientVpnRoutes, with: *endpoint, items: "Routes[?Origin == 'add-route']"}
+  list: {call: ec2:DescribeClientVpnRoutes, with: *endpoint, items: Routes}
+  only: Origin == 'add-route'
   id: "{ClientVpnEndpointId},{TargetSubnet || ''},{DestinationCidr}"
   reads: [ec2:DescribeClientVpnRoutes]
   cloudformation: *own_id

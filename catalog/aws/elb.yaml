@@ -6,6 +6,7 @@ aws_lb:
   reads: [elbv2:DescribeCapacityReservation, elbv2:DescribeLoadBalancerAttributes, elbv2:DescribeLoadBalancers, elbv2:DescribeTags]
   tags: listed
   known_as: DNSName
+  brings: {behind: [aws_wafv2_web_acl_association]}
   managed: {aliases: [aws_alb]}
   cloudformation:
     type: AWS::ElasticLoadBalancingV2::LoadBalancer

@@ -27,7 +27,8 @@ aws_vpc_ipam_scope:
   parent: aws_vpc_ipam
   part: true
   belongs_to: "{split(IpamArn, '/')[-1]}"
-  list: {call: ec2:DescribeIpamScopes, items: "IpamScopes[?!IsDefault]"}
+  list: {call: ec2:DescribeIpamScopes, items: IpamScopes}
+  only: "!IsDefault"
   id: "{IpamScopeId}"
   reads: [ec2:DescribeIpamScopes]
   tags: listed
@@ -91,8 +92,8 @@ aws_vpc_ipam_pool_cidr:
       - {for: aws_vpc_ipam_pool_cidr, via: [aws_vpc_ipam_pool, aws_vpc_ipam_pool], because: Its addresses come from the source pool.}
 
 aws_vpc_ipam_resource_discovery:
-  list: {call: ec2:DescribeIpamResourceDiscoveries, items: "IpamResourceDiscoveries[?!IsDefault]"}
-  only: (IpamResourceDiscoveryRegion || _region) == _region
+  list: {call: ec2:DescribeIpamResourceDiscoveries, items: IpamResourceDiscoveries}
+  only: "!IsDefault && (IpamResourceDiscoveryRegion || _region) == _region"
   id: "{IpamResourceDiscoveryId}"
   reads: [ec2:DescribeIpamResourceDiscoveries]
   tags: listed
@@ -104,7 +105,8 @@ aws_vpc_ipam_resource_discovery_association:
   parent: aws_vpc_ipam
   part: true
   belongs_to: "{IpamId}"
-  list: {call: ec2:DescribeIpamResourceDiscoveryAssociations, items: "IpamResourceDiscoveryAssociations[?!IsDefault]"}
+  list: {call: ec2:DescribeIpamResourceDiscoveryAssociations, items: IpamResourceDiscoveryAssociations}
+  only: "!IsDefault"
   id: "{IpamResourceDiscoveryAssociationId}"
   reads: [ec2:DescribeIpamResourceDiscoveryAssociations]
   tags: listed

@@ -26,7 +26,8 @@ aws_route53_resolver_endpoint:
   code: {file: dns, label: ["{name}", "{direction}"], words: [resolver], first: [name, direction]}
 
 aws_route53_resolver_rule:
-  list: {call: route53resolver:ListResolverRules, items: "ResolverRules[?!like(Id, 'rslvr-autodefined-*')]"}
+  list: {call: route53resolver:ListResolverRules, items: ResolverRules}
+  only: "!like(Id, 'rslvr-autodefined-*')"
   id: "{Id}"
   reads: [route53resolver:GetResolverRule, route53resolver:ListTagsForResource]
   arn: "{Arn}"
@@ -94,7 +95,8 @@ aws_route53_resolver_query_log_config_association:
 aws_route53_resolver_config:
   <<: *of_vpc
   belongs_to: "{ResourceId}"
-  list: {call: route53resolver:ListResolverConfigs, items: "ResolverConfigs[?like(AutodefinedReverse, 'DISABL*')]"}
+  list: {call: route53resolver:ListResolverConfigs, items: ResolverConfigs}
+  only: "like(AutodefinedReverse, 'DISABL*')"
   reads: [route53resolver:ListResolverConfigs]
   skip: [*shared_vpc]
   cloudformation:
@@ -109,7 +111,8 @@ aws_route53_resolver_config:
 aws_route53_resolver_dnssec_config:
   <<: *of_vpc
   belongs_to: "{ResourceId}"
-  list: {call: route53resolver:ListResolverDnssecConfigs, items: "ResolverDnssecConfigs[?like(ValidationStatus, 'ENABL*')]"}
+  list: {call: route53resolver:ListResolverDnssecConfigs, items: ResolverDnssecConfigs}
+  only: "like(ValidationStatus, 'ENABL*')"
   reads: [route53resolver:ListResolverDnssecConfigs]
   skip: [*shared_vpc]
   cloudformation: {type: AWS::Route53Resolver::ResolverDNSSECConfig, noun: DnssecValidation, code: *by_vpc}
@@ -118,7 +121,8 @@ aws_route53_resolver_dnssec_config:
 aws_route53_resolver_firewall_config:
   <<: *of_vpc
   belongs_to: "{ResourceId}"
-  list: {call: route53resolver:ListFirewallConfigs, items: "FirewallConfigs[?FirewallFailOpen == 'ENABLED']"}
+  list: {call: route53resolver:ListFirewallConfigs, items: FirewallConfigs}
+  only: FirewallFailOpen == 'ENABLED'
   reads: [route53resolver:ListFirewallConfigs]
   skip: [*shared_vpc]
   cloudformation:
@@ -129,7 +133,8 @@ aws_route53_resolver_firewall_config:
   code: *vpc_setting
 
 aws_route53_resolver_firewall_domain_list:
-  list: {call: route53resolver:ListFirewallDomainLists, items: "FirewallDomainLists[?!ManagedOwnerName]"}
+  list: {call: route53resolver:ListFirewallDomainLists, items: FirewallDomainLists}
+  only: "!ManagedOwnerName"
   id: "{Id}"
   reads: [route53resolver:GetFirewallDomainList, route53resolver:ListFirewallDomains, route53resolver:ListTagsForResource]
   arn: "{Arn}"

@@ -43,7 +43,6 @@ aws_ec2_transit_gateway:
     label: ["{tags.Name}", "{description#3}"]
     words: [tgw, transit]
     provides: [association_default_route_table_id, propagation_default_route_table_id]
-    lookup: {by: {id: id}, gives: [id, arn]}
     outputs: [id]
 
 aws_ec2_transit_gateway_vpc_attachment:

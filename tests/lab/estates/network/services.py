@@ -1,0 +1,68 @@
+"""The load balancers of production, one of them offered over PrivateLink, and a copy of a server's traffic."""
+
+from lab.estates.defaults import ALB_DEFAULTS, NLB_DEFAULTS
+from lab.estates.network.vpcs import Sites
+from lab.estates.seed import Estate, Network, named, pairs, tcp
+
+PARTNER = "arn:aws:iam::444455556666:root"
+
+
+def build(estate: Estate, sites: Sites) -> str:
+    """Returns the application load balancer's ARN."""
+    group = estate.security_group("portal", sites.prod.vpc)
+    estate.admit("offices", group, tcp(443, PrefixListIds=[{"PrefixListId": sites.offices}]))
+    ledger = _balancer(estate, "ledger", sites.prod, NLB_DEFAULTS, Type="network")
+    _endpoint_service(estate, ledger, sites.dev)
+    _mirror(estate, sites.prod, group, ledger)
+    return _balancer(estate, "portal", sites.prod, ALB_DEFAULTS, Type="application", SecurityGroups=[group])
+
+
+def _balancer(estate: Estate, name: str, network: Network, defaults: dict[str, str], **options: object) -> str:
+    elb = estate.aws("elbv2")
+    created = elb.create_load_balancer(
+        Name=name, Scheme="internal", IpAddressType="ipv4", Subnets=network.subnets, **options
+    )
+    arn = estate.record("aws_lb", name, created["LoadBalancers"][0]["LoadBalancerArn"])
+    elb.modify_load_balancer_attributes(LoadBalancerArn=arn, Attributes=pairs(defaults))
+    return arn
+
+
+def _endpoint_service(estate: Estate, balancer: str, consumer: Network) -> None:
+    ec2 = estate.aws("ec2")
+    created = ec2.create_vpc_endpoint_service_configuration(
+        NetworkLoadBalancerArns=[balancer], AcceptanceRequired=False, **named("vpc-endpoint-service", "ledger")
+    )["ServiceConfiguration"]
+    service = estate.record("aws_vpc_endpoint_service", "ledger", created["ServiceId"])
+    ec2.modify_vpc_endpoint_service_permissions(ServiceId=service, AddAllowedPrincipals=[PARTNER])
+    endpoint = ec2.create_vpc_endpoint(
+        VpcId=consumer.vpc,
+        ServiceName=created["ServiceName"],
+        VpcEndpointType="Interface",
+        SubnetIds=consumer.subnets,
+        SecurityGroupIds=[estate.security_group("ledger-clients", consumer.vpc)],
+        PrivateDnsEnabled=False,
+        **named("vpc-endpoint", "ledger"),
+    )
+    estate.record("aws_vpc_endpoint", "ledger", endpoint["VpcEndpoint"]["VpcEndpointId"])
+
+
+def _mirror(estate: Estate, network: Network, group: str, balancer: str) -> None:
+    ec2 = estate.aws("ec2")
+    source = ec2.create_network_interface(SubnetId=network.subnets[0], Groups=[group], Description="payments")
+    interface = estate.record("aws_network_interface", "payments", source["NetworkInterface"]["NetworkInterfaceId"])
+    kept = ec2.create_traffic_mirror_filter(Description="Card traffic")["TrafficMirrorFilter"]["TrafficMirrorFilterId"]
+    target = ec2.create_traffic_mirror_target(NetworkLoadBalancerArn=balancer, Description="Sensors")
+    session = ec2.create_traffic_mirror_session(
+        NetworkInterfaceId=interface,
+        TrafficMirrorFilterId=estate.record("aws_ec2_traffic_mirror_filter", "cards", kept),
+        TrafficMirrorTargetId=estate.record(
+            "aws_ec2_traffic_mirror_target", "sensors", target["TrafficMirrorTarget"]["TrafficMirrorTargetId"]
+        ),
+        SessionNumber=3,
+        PacketLength=256,
+        VirtualNetworkId=7100,
+        Description="Payments",
+    )
+    estate.record(
+        "aws_ec2_traffic_mirror_session", "payments", session["TrafficMirrorSession"]["TrafficMirrorSessionId"]
+    )
