@@ -83,6 +83,7 @@ code:
     firewall_policy_arn: 'arn:[\w-]+:network-firewall:[^*]+:firewall-policy/[^*]+'
     firewall_rule_group_id: 'rslvr-frg-[0-9a-f]{8,17}'
     gateway_id: '(igw|eigw|nat|vgw|cgw|tgw)-[0-9a-f]{8,17}'
+    identity_center_instance_arn: 'arn:[\w-]+:sso:::instance/ssoins-\w+'
     instance_id: 'i-[0-9a-f]{8,17}'
     ipam_pool_id: 'ipam-pool-[0-9a-f]{8,17}'
     kms_key: '(arn:[\w-]+:kms:[^*]+:key/)(mrk-)?[0-9a-f-]{32,36}'
@@ -164,7 +165,8 @@ code:
     conventional_prefixes: [/ecs/, /aws/apigateway/, /aws/codebuild/, /aws/lambda/, /aws/vendedlogs/states/, alias/]
     foundations:
       [network, vpn, transit, encryption, certificates, organization, aws_ecs_cluster, aws_eks_cluster,
-       aws_iam_policy, aws_key_pair, aws_route53_zone, aws_sns_topic]
+       aws_config_configuration_recorder, aws_config_delivery_channel, aws_iam_policy, aws_key_pair,
+       aws_route53_zone, aws_sns_topic]
     modules:
       - {name: network, files: [network, security_groups, vpn, transit, firewall], holds: network and security groups}
       - {name: iam, files: [iam, identity], holds: "roles, users and policies"}

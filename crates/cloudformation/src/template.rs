@@ -102,9 +102,14 @@ impl Template {
         if self.outputs.is_empty() && importable.len() <= limits::PER_IMPORT {
             return Vec::new();
         }
-        let step = |(number, new): (usize, &[&Entry])| Step {
-            template: self.sections(self.with_used(&importable[..number * limits::PER_IMPORT + new.len()]), &[]),
-            list: Node::List(new.iter().filter_map(|entry| entry.import.clone()).collect()),
+        let step = |(number, new): (usize, &[&Entry])| {
+            let imported = &importable[..number * limits::PER_IMPORT + new.len()];
+            let is_last = imported.len() == importable.len();
+            Step {
+                template: self
+                    .sections(if is_last { self.entries.iter().collect() } else { self.with_used(imported) }, &[]),
+                list: Node::List(new.iter().filter_map(|entry| entry.import.clone()).collect()),
+            }
         };
         importable.chunks(limits::PER_IMPORT).enumerate().map(step).collect()
     }

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from lab import Json
@@ -12,6 +13,8 @@ from lab.judges.plan import Plan, assigned_ids, leaves
 from lab.product import unclick
 
 REBUILT = "rebuilt"  # the folder, in the target account's own
+PASSWORD = "Rebuilt-Passw0rd-2x"
+UNREAD_PASSWORD = re.compile(r'variable "(\w*password\w*)" {\n.*cannot be read back.*\n +type += (list)?')
 
 # Settings that AWS picks afresh in a new account, or that the emulator does not keep.
 NOT_REBUILT = {
@@ -35,6 +38,8 @@ def rebuild_losses(
     copy = files.edited_copy(root, target.work / REBUILT, files.IMPORT_BLOCK, "")
     for path in copy.glob("*.tfvars"):
         path.write_text(path.read_text().replace(source.id, target.id))
+    if own:
+        (copy / "passwords.auto.tfvars").write_text("".join(_passwords(copy)))
     target.must("terraform", "init", cwd=copy)
     target.must("terraform", "apply", "-auto-approve", "-parallelism=40", *targets, cwd=copy)
     rebuilt = {change["address"]: change["change"] for change in Plan(target, copy).changes}
@@ -80,6 +85,12 @@ def unrecognised(target: Account, regions: list[str], *selection: str) -> list[s
         *run.notes("inexpressible", ""),
     ]
     return faults + [f"{own.get('type')} {own.get('id')}: {own.get('reason', 'imported again')}" for own in left]
+
+
+def _passwords(root: Path) -> Iterator[str]:
+    """What a person gives to build afresh, since the code cannot know it."""
+    for name, is_list in UNREAD_PASSWORD.findall("".join(path.read_text() for path in root.glob("*.tf"))):
+        yield f"{name} = {json.dumps([PASSWORD] if is_list else PASSWORD)}\n"
 
 
 def _settable(block: Json, state: Json) -> Json:

@@ -116,3 +116,11 @@ fn a_blob_at_any_depth_becomes_text_or_is_named() {
     assert_eq!(project("L2FkbWlu"), (json!({"Rules": [negated("/admin")]}), vec![]));
     assert_eq!(project("/w==").1, ["Rules.Statement.NotStatement.Statement.ByteMatchStatement.SearchString"]);
 }
+
+#[test]
+fn columns_keep_their_order_whatever_the_schema_says() {
+    let table = json!({"TableInput": {"StorageDescriptor": {"Columns": [{"Name": "visitor"}, {"Name": "page"}]}}});
+    let shaping = Shaping { ordered: vec!["*Columns".into()], ..Shaping::default() };
+    assert_eq!(projected("AWS::Glue::Table", table.clone(), &shaping).0, table);
+    assert_ne!(projected("AWS::Glue::Table", table.clone(), &Shaping::default()).0, table);
+}

@@ -235,6 +235,12 @@ fn value_after(text: &str, start: usize, ends_at: &str) -> Range<usize> {
 mod tests {
     use super::*;
 
+    #[test]
+    fn a_bare_value_in_json_ends_before_the_next_member() {
+        assert_eq!(spans(r#"{"AWSOwnedKey":false,"KmsARN":"arn:x"}"#), []);
+        assert_eq!(spans(r#"{"password":123456,"port":1}"#), [(12..18, "password".to_owned())]);
+    }
+
     fn found(text: &str) -> Vec<&str> {
         spans(text).into_iter().map(|(range, _)| &text[range]).collect()
     }

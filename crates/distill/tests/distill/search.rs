@@ -225,3 +225,45 @@ async fn a_hash_never_displaces_the_value_that_is_supplied_for_it() {
     assert_eq!(ignored(&distilled), json!([["script"], ["script_base64"]]));
     assert!(distilled.ignored[0].because.starts_with("An import cannot read"));
 }
+
+#[tokio::test]
+async fn a_required_value_that_cannot_be_read_or_be_empty_is_random_and_ignored() {
+    let mut fake = Fake::new(&json!({"password": "string required sensitive"}), [Rule::Refuses("password", json!(""))]);
+    fake.hints.unreadable = vec!["password".into()];
+    let distilled = fake.distill(json!({"password": null})).await;
+    assert_eq!(distilled.unproven, None);
+    assert_eq!(distilled.config["password"], Expr::Unreadable(Expr::random().into()));
+    assert_eq!(distilled.ignored[0].paths, [[Step::Attribute("password".into())]]);
+}
+
+#[tokio::test]
+async fn a_supplied_value_may_differ_from_the_live_one_where_it_is_moved() {
+    let mut fake = Fake::new(&json!({"is_admin": "bool optional"}), []);
+    fake.hints.supply = vec![("is_admin".into(), Expr::Bool(false))];
+    assert!(fake.distill(json!({"is_admin": true})).await.unproven.is_some());
+    let paths = vec![vec![Step::Attribute("is_admin".into())]];
+    fake.hints.moved = vec![Ignored { paths, because: "It only counts at first.".into() }];
+    let distilled = fake.distill(json!({"is_admin": true})).await;
+    assert_eq!((proven(&distilled), &distilled.ignored), (json!({"is_admin": false}), &fake.hints.moved));
+}
+
+#[tokio::test]
+async fn blocks_that_the_import_leaves_empty_can_be_supplied() {
+    let mut fake = Fake::new(&json!({"setting": {"name": "string required"}}), []);
+    let settings = json!([{"name": "size"}, {"name": "port"}]);
+    fake.hints.supply = vec![("setting".into(), Expr::from(&unclick_model::Value::from(settings.clone())))];
+    let distilled = fake.distill(json!({"setting": []})).await;
+    assert_eq!(proven(&distilled), json!({"setting": settings}));
+    assert_eq!(distilled.config["setting"].blocks().unwrap().len(), 2);
+    assert!(distilled.ignored[0].because.contains("cannot read"), "{:?}", distilled.ignored);
+}
+
+#[tokio::test]
+async fn a_verbatim_argument_costs_no_plan_that_changes_it() {
+    let members = json!({"steps": "string required", "kind": "string optional"});
+    let mut fake = Fake::new(&members, [Rule::Default("kind", json!("plain"))]);
+    fake.hints.verbatim = vec!["steps".into()];
+    let state = json!({"steps": "{ \"first\": 1 }", "kind": "plain"});
+    assert_eq!(proven(&fake.distill(state.clone()).await), state);
+    assert_eq!(fake.take_calls(), (1, 1));
+}
