@@ -12,11 +12,11 @@ aws_acmpca_certificate_authority:
     lift: [CertificateAuthorityConfiguration]
     settings:
       - ignore: [Serial]
-        defaults: {RevocationConfiguration.*: {Enabled: false}, UsageMode: GENERAL_PURPOSE}
-      - &installed {when: Serial, note: a rebuilt authority issues nothing until a certificate is installed in it}
+        defaults: {KeyStorageSecurityStandard: FIPS_140_2_LEVEL_3_OR_HIGHER, RevocationConfiguration.*: {Enabled: false}, UsageMode: GENERAL_PURPOSE}
+      - &installed {when: Status == 'ACTIVE', note: a rebuilt authority issues nothing until a certificate is installed in it}
     code: {label: ["{tags.Name}", "{Subject.CommonName}"], links: {RevocationConfiguration.CrlConfiguration.S3BucketName: aws_s3_bucket.id}}
   settings:
-    - defaults: {usage_mode: GENERAL_PURPOSE}
+    - defaults: {key_storage_security_standard: FIPS_140_2_LEVEL_3_OR_HIGHER, usage_mode: GENERAL_PURPOSE}
     - *installed
   code:
     file: certificates

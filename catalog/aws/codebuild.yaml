@@ -3,16 +3,17 @@ aws_codebuild_project:
   details:
     - {as: Project, call: codebuild:BatchGetProjects, with: {names: ["{_value}"]}, items: "projects[0]"}
   only: Project
-  id: "{_value}"
+  # Provider 6 refuses the name that its docs give.
+  id: &project "arn:{_partition}:codebuild:{_region}:{_account}:project/{_value}"
   reads: [codebuild:BatchGetProjects]
-  arn: "arn:{_partition}:codebuild:{_region}:{_account}:project/{_value}"
-  managed: {id: "{name || split(id, '/')[-1]}"}
+  arn: *project
   cloudformation:
     type: AWS::CodeBuild::Project
     name: Name
     noun: BuildProject
     lift: [Project]
-    attributes: {Arn: "{Project.arn}"}
+    ref: "{_value}"
+    attributes: {Arn: *project}
     settings:
       - rename: {badge.badgeEnabled: BadgeEnabled, projectVisibility: Visibility}
         ignore: [badge, publicProjectAlias, webhook]
@@ -21,6 +22,7 @@ aws_codebuild_project:
           LogsConfig.S3Logs.EncryptionDisabled, "*Source*.InsecureSsl", "*Source*.ReportBuildStatus",
         ]
         defaults:
+          "**.bucketOwnerAccess": NONE
           Cache: {type: NO_CACHE}
           EncryptionKey: &default_key "arn:{_partition}:kms:{_region}:{_account}:alias/aws/s3"
           Environment.EnvironmentVariables.Type: PLAINTEXT
@@ -38,7 +40,9 @@ aws_codebuild_project:
         LogsConfig.S3Logs.Location: *in_stacks_bucket
         "*Source*.Location": *in_stacks_bucket
   settings:
-    - defaults: {auto_retry_limit: 0, encryption_key: *default_key}
+    - defaults: {auto_retry_limit: 0, cache: {type: NO_CACHE}, encryption_key: *default_key, logs_config.s3_logs: {status: DISABLED}}
+    - when: "!(Project.logsConfig.cloudWatchLogs.groupName || Project.logsConfig.cloudWatchLogs.streamName)"
+      defaults: {logs_config.cloudwatch_logs: {status: ENABLED}}
   code:
     file: deployment
     words: [codebuild, project]

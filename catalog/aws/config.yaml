@@ -10,7 +10,10 @@ aws_config_configuration_recorder:
     name: Name
     noun: Recorder
     settings:
-      - {ignore: [arn, recordingScope], off: [RecordingGroup.IncludeGlobalResourceTypes]}
+      - ignore: [arn, recordingScope]
+        off: [RecordingGroup.IncludeGlobalResourceTypes]
+        defaults: {RecordingGroup.RecordingStrategy: {useOnly: ALL_SUPPORTED_RESOURCE_TYPES}}
+      - {when: "!(recordingGroup.exclusionByResourceTypes.resourceTypes)", ignore: [RecordingGroup.ExclusionByResourceTypes]}
       - {when: "!(recordingMode.recordingModeOverrides)", defaults: {RecordingMode: {recordingFrequency: CONTINUOUS}}}
   settings:
     - when: "!(recordingMode.recordingModeOverrides)"

@@ -12,21 +12,46 @@ aws_budgets_budget:
     type: AWS::Budgets::Budget
     details:
       - {as: Tags, call: budgets:ListTagsForResource, with: {ResourceARN: "arn:{_partition}:budgets::{_account}:budget/{BudgetName}"}, items: ResourceTags}
-      - as: _Notifications
-        call: budgets:DescribeNotificationsForBudget
-        with: {AccountId: "{_account}", BudgetName: "{BudgetName}"}
-        items: Notifications
-        absent: [NotFoundException]
     under: Budget
     ref: "{BudgetName}"
     settings:
       - ignore: [Budget.AutoAdjustData.HistoricalOptions.LookBackAvailablePeriods, Budget.CalculatedSpend, Budget.HealthStatus, Budget.SpendSummary]
-      - {when: _Notifications, note: "its notifications are left out, because CloudFormation can set them only by replacing the budget"}
+        off: [Budget.CostTypes.Use*]
+        defaults: {Budget.CostTypes.Include*: true, Budget.TimePeriod.End: "2087-06-15T00:00:00Z"}
+      # These say the same in an older form.
+      - {when: Metrics, ignore: [Budget.CostFilters, Budget.CostTypes]}
     code: {label: ["{Budget.BudgetName}"]}
   settings:
-    - defaults: {account_id: "{_account}"}
+    - defaults:
+        account_id: "{_account}"
+        cost_types: {
+          include_credit: true, include_discount: true, include_other_subscription: true, include_recurring: true, include_refund: true,
+          include_subscription: true, include_support: true, include_tax: true, include_upfront: true, use_amortized: false, use_blended: false,
+        }
+        time_period_end: 2087-06-15_00:00
     - {when: AutoAdjustData || PlannedBudgetLimits, assigned: [limit_amount, limit_unit]}
   code: {file: organization, words: [budget], first: [name, budget_type, time_unit, limit_amount, limit_unit]}
+
+# The provider has no such type: it writes a budget's notifications within the budget.
+aws_budgets_notification:
+  parent: aws_budgets_budget
+  part: true
+  list:
+    call: budgets:DescribeNotificationsForBudget
+    with: {AccountId: "{_account}", BudgetName: "{_parent.BudgetName}"}
+    items: "Notifications[].{Notification: @}"
+    absent: [NotFoundException]
+  id: "{_parent.BudgetName}:{Notification.NotificationType}:{Notification.ComparisonOperator}:{Notification.Threshold}:{Notification.ThresholdType || 'PERCENTAGE'}"
+  cloudformation:
+    type: AWS::Budgets::Budget
+    only: true
+    inline: true
+    details:
+      - as: Subscribers
+        call: budgets:DescribeSubscribersForNotification
+        with: {AccountId: "{_account}", BudgetName: "{_parent.BudgetName}", Notification: "{Notification}"}
+        items: Subscribers
+    under: NotificationsWithSubscribers
 
 aws_ce_anomaly_monitor:
   global: true

@@ -17,7 +17,7 @@ aws_guardduty_detector:
           Enable: Detector.Status == 'ENABLED'
           # Three are always on, and EKS_RUNTIME_MONITORING conflicts with its successor.
           Features: "Detector.Features[?!like(Name, ['CLOUD_TRAIL', 'DNS_LOGS', 'FLOW_LOGS', 'EKS_RUNTIME_MONITORING']) || (Name == 'EKS_RUNTIME_MONITORING' && Status == 'ENABLED')]"
-        ignore: [DataSources, ServiceRole]
+        ignore: [CreatedAt, UpdatedAt, DataSources, ServiceRole]
         defaults: {FindingPublishingFrequency: SIX_HOURS}
     code: {label: [main], identifiers: [id]}
   settings:
@@ -114,7 +114,7 @@ aws_guardduty_member:
     type: AWS::GuardDuty::Member
     ref: "{AccountId}"
     settings:
-      - {rename: {AccountId: MemberId}, set: *in_detector, ignore: [AdministratorId, MasterId]}
+      - {rename: {AccountId: MemberId}, set: *in_detector, ignore: [AdministratorId, InvitedAt, MasterId, UpdatedAt]}
     code: {label: ["{Email}"]}
   code: {file: security, label: ["{email}"], first: [detector_id]}
 

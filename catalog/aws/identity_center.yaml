@@ -112,6 +112,7 @@ aws_identitystore_user:
     attributes: {UserId: "{UserId}"}
     settings:
       - ignore: [Revision]
+      - {when: _region != 'us-east-1', lacks: "CloudFormation has no type for users in {_region}"}
     code: {identifiers: [UserId]}
   code: {file: identity, label: ["{user_name}"], first: [identity_store_id, user_name, display_name], identifiers: [user_id]}
 

@@ -24,4 +24,7 @@ aws_inspector2_filter:
     name: Name
     settings:
       - rename: {action: FilterAction, criteria: FilterCriteria}
-  code: {file: security}
+  code:
+    file: security
+    waits:
+      - {for: aws_inspector2_enabler, because: Inspector must be enabled first.}

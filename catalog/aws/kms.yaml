@@ -65,10 +65,10 @@ aws_kms_replica_key:
       - set: {PrimaryKeyArn: Metadata.MultiRegionConfiguration.PrimaryKey.Arn}
         ignore: ["*Algorithms", CurrentKeyMaterialId, "*KeySpec", KeyManager, KeyUsage, MultiRegion*, Origin]
         defaults: {Enabled: true}
+    code: {identifiers: [id]}
   settings:
     - defaults: {policy: *default_policy}
-  # It has its primary's key id, so that links only where `links` say so.
-  code: {file: encryption, label: ["{tags.Name}", "{description}", "{primary_key_arn}"], words: [kms], holds_data: true}
+  code: {file: encryption, label: ["{tags.Name}", "{description}", "{primary_key_arn}"], words: [kms], identifiers: [key_id], holds_data: true}
 
 aws_kms_grant:
   parent: [aws_kms_key, aws_kms_replica_key]
@@ -108,5 +108,4 @@ aws_kms_alias:
     noun: KeyAlias
     settings:
       - ignore: [AliasArn]
-    code: {links: {TargetKeyId: aws_kms_replica_key.id}}
-  code: {file: encryption, links: {target_key_id: aws_kms_replica_key.key_id}}
+  code: {file: encryption}

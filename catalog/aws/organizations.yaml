@@ -4,6 +4,11 @@ aws_organizations_organization:
   list: {call: organizations:DescribeOrganization, items: Organization, absent: [AWSOrganizationsNotInUseException]}
   details:
     - {as: _Root, call: organizations:ListRoots, items: "Roots[0]"}
+    - as: _Unrestricted
+      if: "_Root.PolicyTypes[?Type == 'SERVICE_CONTROL_POLICY']"
+      call: organizations:ListTargetsForPolicy
+      with: {PolicyId: p-FullAWSAccess}
+      items: "Targets[].TargetId"
     - {as: _Delegates, call: organizations:ListDelegatedAdministrators, items: "DelegatedAdministrators[].Id", absent: [UnsupportedAPIEndpointException]}
   id: "{Id}"
   reads: [organizations:DescribeOrganization, organizations:ListAWSServiceAccessForOrganization, organizations:ListAccounts, organizations:ListRoots]
@@ -29,6 +34,8 @@ aws_organizations_organizational_unit:
     call: organizations:ListOrganizationalUnitsForParent
     with: {ParentId: "{_parent._Root.Id || _parent.Id}"}
     items: OrganizationalUnits
+  details: &unrestricted
+    - {as: _Unrestricted, items: _parent._Unrestricted}
   id: "{Id}"
   reads: [organizations:DescribeOrganizationalUnit, organizations:ListAccountsForParent, organizations:ListParents, organizations:ListTagsForResource]
   cloudformation:
@@ -40,7 +47,11 @@ aws_organizations_organizational_unit:
     attributes: {Arn: "{Arn}"}
     settings:
       - set: {ParentId: _parent._Root.Id || _parent.Id}
+      - &restricted
+        when: "_Unrestricted && !contains(_Unrestricted, Id)"
+        note: FullAWSAccess is detached from it, and AWS would attach that policy to a rebuilt one
     code: {identifiers: [id], links: {ParentId: aws_organizations_organization.RootId}}
+  settings: [*restricted]
   code:
     file: organization
     label: ["{name}", "{_parent}_{name}"]
@@ -50,6 +61,7 @@ aws_organizations_organizational_unit:
 aws_organizations_account:
   parent: aws_organizations_organization
   list: {if: &is_management _parent.MasterAccountId == _account, call: organizations:ListAccounts, items: Accounts}
+  details: *unrestricted
   id: "{Id}"
   reads: [organizations:DescribeAccount, organizations:ListParents, organizations:ListTagsForResource]
   when_named: destroying it would take a whole account out of the organisation
@@ -65,7 +77,9 @@ aws_organizations_account:
     attributes: {Arn: "{Arn}"}
     settings:
       - rename: {Name: AccountName}
+      - *restricted
     code: {identifiers: [id], links: {ParentIds: aws_organizations_organization.RootId}}
+  settings: [*restricted]
   code:
     file: organization
     identifiers: [id]
