@@ -100,11 +100,17 @@ def test_resource_deleted_between_list_and_read_is_only_a_note(small, out):
 def test_type_outside_the_catalogue_is_named(lab, out):
     estate = Estate(lab.account("uncovered"))
     estate.queue("covered")
-    estate.aws("kinesis").create_stream(StreamName="clicks", ShardCount=1)
-    # moto leaves streams out of the tagging API.
-    arn = f"arn:aws:kinesis:{estate.region}:{estate.account.id}:stream/clicks"
+    arn = f"arn:aws:groundstation:{estate.region}:{estate.account.id}:mission-profile/weather"
     tagged = {"ResourceTagMappingList": [{"ResourceARN": arn, "Tags": [{"Key": "Team", "Value": "web"}]}]}
     estate.account.gateway.on("tagging:GetResources", rules.canned(lambda _: tagged))
     run = import_estate(estate, out)
     assert run.status == 0, run.stderr
-    assert run.notes("uncovered", "kinesis")
+    assert run.notes("uncovered", "groundstation")
+
+
+def test_service_that_does_not_know_good_credentials_is_a_note(small, out):
+    with small.gateway.during("kms:ListKeys", rules.failing(400, "UnrecognizedClientException")):
+        run = import_estate(small.estate, out, "--resources", "aws_kms_key,sqs")
+    assert run.status == 0, run.stderr
+    assert run.notes("unavailable", "kms:ListKeys")
+    assert run.proven("aws_sqs_queue") == small.run.proven("aws_sqs_queue")

@@ -97,8 +97,10 @@ def test_excludes_leaves_the_rest_without_the_companions(shop, generate):
     assert left_out == of_types(shop.run, {"aws_sqs_queue", *ROLE, *BUCKET})
 
 
-def test_group_says_which_of_its_types_are_not_covered(generate):
-    assert "not covered yet: aws_iam_access_key" in succeeded(generate("--resources", "iam")).stderr
+def test_replaced_type_stands_for_its_successors_and_says_so(shop, generate):
+    run = generate("--resources", "aws_iam_policy_attachment")
+    assert taken(run) == of_types(shop.run, {"aws_iam_role_policy_attachment"})
+    assert "aws_iam_policy_attachment is not written: it revokes" in run.stderr
 
 
 @pytest.mark.parametrize(
@@ -111,7 +113,8 @@ def test_group_says_which_of_its_types_are_not_covered(generate):
         ("--resources=aws_sqz_*", "did you mean 'aws_sqs_*'"),
         ("--excludes=route35", "did you mean 'route53'"),
         ("--resources=", "`unclick types`"),
-        ("--resources=opsworks", "does not cover 'opsworks'"),
+        ("--resources=qldb", "cannot import 'qldb'"),
+        ("--resources=service:groundstation", "does not cover 'service:groundstation'"),
         ("--resources=sqs --excludes=aws_sqs_*", "leaves none"),
         ("--tag==web", "a tag needs a key"),
     ],
