@@ -41,13 +41,16 @@ aws_cloudwatch_metric_alarm:
         Dimensions.AutoScalingGroupName: aws_autoscaling_group.id
         Dimensions.BucketName: aws_s3_bucket.id
         Dimensions.CacheClusterId: aws_elasticache_cluster.id
+        Dimensions.CanaryName: aws_synthetics_canary.id
         Dimensions.ClusterName: aws_ecs_cluster.id
         Dimensions.DBClusterIdentifier: aws_rds_cluster.id
         Dimensions.DBInstanceIdentifier: aws_db_instance.id
+        Dimensions.DeliveryStreamName: aws_kinesis_firehose_delivery_stream.id
         Dimensions.FunctionName: aws_lambda_function.id
         Dimensions.LoadBalancerName: aws_elb.id
         Dimensions.QueueName: aws_sqs_queue.QueueName
         Dimensions.ServiceName: aws_ecs_service.Name
+        Dimensions.StreamName: aws_kinesis_stream.id
         Dimensions.TableName: aws_dynamodb_table.id
         Dimensions.TopicName: aws_sns_topic.TopicName
   settings:
@@ -60,13 +63,16 @@ aws_cloudwatch_metric_alarm:
       dimensions.AutoScalingGroupName: aws_autoscaling_group.name
       dimensions.BucketName: aws_s3_bucket.bucket
       dimensions.CacheClusterId: aws_elasticache_cluster.cluster_id
+      dimensions.CanaryName: aws_synthetics_canary.name
       dimensions.ClusterName: aws_ecs_cluster.name
       dimensions.DBClusterIdentifier: aws_rds_cluster.cluster_identifier
       dimensions.DBInstanceIdentifier: aws_db_instance.identifier
+      dimensions.DeliveryStreamName: aws_kinesis_firehose_delivery_stream.name
       dimensions.FunctionName: aws_lambda_function.function_name
       dimensions.LoadBalancerName: aws_elb.name
       dimensions.QueueName: aws_sqs_queue.name
       dimensions.ServiceName: aws_ecs_service.name
+      dimensions.StreamName: aws_kinesis_stream.name
       dimensions.TableName: aws_dynamodb_table.name
       dimensions.TopicName: aws_sns_topic.name
 

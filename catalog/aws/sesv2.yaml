@@ -170,10 +170,12 @@ aws_sesv2_contact_list:
 
 aws_sesv2_account_suppression_attributes:
   list: {call: sesv2:GetAccount, items: SuppressionAttributes}
-  # A new account suppresses for both reasons, and one from before November 2019 for neither.
-  only: length(SuppressedReasons || `[]`) == `1`
+  # A new account suppresses for both reasons.
+  only: length(SuppressedReasons || `[]`) < `2`
   id: "{_account}"
   reads: [sesv2:GetAccount]
+  skip:
+    - {when: "!SuppressedReasons", because: "it suppresses nothing, which is the default of an older account"}
   cloudformation:
     settings:
       - lacks: CloudFormation has no type for the account's suppression list

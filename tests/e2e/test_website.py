@@ -115,9 +115,8 @@ def test_a_canarys_script_is_saved(website):
     ],
 )
 def test_a_credential_that_aws_keeps_to_itself_is_a_variable(website, resource):
-    text = website.resource(*resource).text
-    assert "var." in text
-    assert "ignore_changes" in text
+    assert "var." in website.resource(*resource).text
+    assert website.run.notes("unread", website.estate.id(*resource))
 
 
 def test_a_buckets_configurations_are_lists_in_its_template(website):

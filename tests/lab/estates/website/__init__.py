@@ -51,4 +51,7 @@ DIFFERENCES = {
     ],
 }
 
-SYSTEM = System(fill, repair, differences=DIFFERENCES)
+# Ids that AWS assigns, in attributes that the comparison does not know as such.
+NOT_REBUILT = {"aws_fsx_openzfs_volume": {"parent_volume_id"}, "aws_vpclattice_listener_rule": {"listener_identifier"}}
+
+SYSTEM = System(fill, repair, not_rebuilt=NOT_REBUILT, differences=DIFFERENCES)

@@ -15,8 +15,20 @@ def repair(gateway: Gateway, account_id: str) -> None:
     # moto cuts its ids from a UUID, hyphens and all.
     gateway.on("vpc-lattice:*", translated((AWS_ID, r"\1-\2-\3-\4"), (MOTOS_ID, r"\1-00\2\3\4")))
     gateway.on("vpc-lattice:ListTargets", canned(lambda _: {"items": []}))
+    gateway.on("vpc-lattice:GetServiceNetwork", patched(_add_default_authentication))
+    gateway.on("vpc-lattice:GetTargetGroup", patched(_add_default_protocols))
     _read_rules(gateway)
     _read_vpc_associations(gateway, account_id)
+
+
+def _add_default_authentication(_: Call, data: Json) -> None:
+    """AWS fills it in."""
+    data["authType"] = data["authType"] or "NONE"
+
+
+def _add_default_protocols(_: Call, data: Json) -> None:
+    """AWS fills them in."""
+    data["config"] = {"ipAddressType": "IPV4", "protocolVersion": "HTTP1", **data["config"]}
 
 
 def _read_rules(gateway: Gateway) -> None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from lab import Json
 from lab.estates.website.repairs.common import patched
-from lab.gateway.messages import Call
+from lab.gateway.messages import Call, Reply, Send
 from lab.gateway.rules import canned, rewritten
 from lab.gateway.server import Gateway
 
@@ -13,6 +13,7 @@ def repair(gateway: Gateway) -> None:
     gateway.on("ses:GetConfigurationSet", patched(_complete_configuration_set))
     gateway.on("ses:*ContactList*", patched(_times_as_numbers))
     gateway.on("sns:*PlatformApplication*s", rewritten(_hide_credentials))
+    gateway.on("ses:CreateReceiptRule", _with_default_tls_policy)
     _keep_identity_settings(gateway)
     _keep_notification_topics(gateway)
     _keep_event_destinations(gateway)
@@ -35,6 +36,11 @@ def _hide_credentials(_: Call, data: Json) -> None:
     """AWS never returns them."""
     for application in data.get("PlatformApplications", [data]):
         application.get("Attributes", {}).pop("PlatformCredential", None)
+
+
+def _with_default_tls_policy(call: Call, send: Send) -> Reply:
+    """AWS fills it in."""
+    return send(call.with_params({"Rule.TlsPolicy": "Optional", **call.params}))
 
 
 def _keep_identity_settings(gateway: Gateway) -> None:
