@@ -151,7 +151,11 @@ aws_api_gateway_base_path_mapping:
     links: {domain_name: _parent.domain_name, stage_name: aws_api_gateway_stage.stage_name}
 
 aws_api_gateway_domain_name_access_association:
-  list: {call: apigateway:GetDomainNameAccessAssociations, with: {resourceOwner: SELF}, items: items}
+  list:
+    call: apigateway:GetDomainNameAccessAssociations
+    with: {resourceOwner: SELF}
+    items: items
+    disabled: ["AccessDeniedException: *Unable to determine service/operation name*"]
   id: "{domainNameAccessAssociationArn}"
   reads: [apigateway:GetDomainNameAccessAssociations, apigateway:GetTags]
   tags: listed

@@ -38,6 +38,7 @@ aws_appsync_graphql_schema:
   <<: &in_api {parent: aws_appsync_graphql_api, part: true}
   list: {if: _parent._Schema, items: "{apiId: _parent.apiId, definition: _parent._Schema}"}
   id: "{apiId}GraphQLSchema"
+  managed: {forms: [{type: aws_appsync_graphql_api, id: "{id}GraphQLSchema"}]}
   cloudformation: {type: AWS::AppSync::GraphQLSchema, only: true, noun: Schema}
   code: {file: api}
 
@@ -153,7 +154,10 @@ aws_appsync_source_api_association:
   code: {file: api, label: ["{_parent}_{source_api_arn}"]}
 
 aws_appsync_domain_name:
-  list: {call: appsync:ListDomainNames, items: domainNameConfigs}
+  list:
+    call: appsync:ListDomainNames
+    items: domainNameConfigs
+    disabled: &not_in_region ["AccessDeniedException: *Unable to determine service/operation name*"]
   id: "{domainName}"
   reads: [appsync:GetDomainName]
   known_as: appsyncDomainName
@@ -181,7 +185,7 @@ aws_appsync_domain_name_api_association:
   code: {file: api, links: {domain_name: _parent.domain_name}}
 
 aws_appsync_api:
-  list: {call: appsync:ListApis, items: apis}
+  list: {call: appsync:ListApis, items: apis, disabled: *not_in_region}
   id: "{apiId}"
   reads: [appsync:GetApi, appsync:ListTagsForResource]
   arn: "{apiArn}"

@@ -144,7 +144,7 @@ aws_lambda_event_source_mapping:
 
 aws_lambda_alias:
   <<: &of_function {parent: aws_lambda_function, part: true}
-  list: {call: lambda:ListAliases, with: &function {FunctionName: "{_parent.FunctionName}"}, items: Aliases}
+  list: {call: lambda:ListAliases, with: &function {FunctionName: "{_parent.FunctionName}"}, items: Aliases, shared: true}
   details:
     - {as: FunctionName, items: _parent.FunctionName}
   id: "{FunctionName}/{Name}"
@@ -163,14 +163,12 @@ aws_lambda_alias:
             pick(_Provisioned, 'FunctionArn', AliasArn).RequestedProvisionedConcurrentExecutions
           RoutingConfig.AdditionalVersionWeights: "pairs(RoutingConfig.AdditionalVersionWeights)[].{FunctionVersion: Key, FunctionWeight: Value}"
         ignore: [RevisionId]
-      - when: FunctionVersion != '$LATEST'
-        note: "the template does not publish version {FunctionVersion}, which a new account would lack"
-    code: {links: {FunctionName: _parent.id}}
+      - &split {when: RoutingConfig.AdditionalVersionWeights, note: "it splits traffic between versions, of which a new account would have only one"}
+    code: {links: {FunctionName: _parent.id, FunctionVersion: aws_lambda_version.Version}}
   settings:
     - when: FunctionVersion != '$LATEST'
       moved: {arguments: [function_version], because: Each release moves this.}
-    - when: RoutingConfig.AdditionalVersionWeights
-      note: it splits traffic between versions, of which a new account would have only the first
+    - *split
   code:
     file: functions
     label: ["{_parent}_{name}"]
@@ -179,9 +177,29 @@ aws_lambda_alias:
     subpaths: true
     links: {function_name: _parent.function_name, function_version: _parent.version}
 
+# Only the versions that an alias needs. Terraform has `publish` instead.
+aws_lambda_version:
+  <<: *of_function
+  list: {call: lambda:ListAliases, with: *function, items: "Aliases[?FunctionVersion != '$LATEST'].{Version: FunctionVersion}", shared: true}
+  id: "{_parent.FunctionArn}:{Version}"
+  managed: {only: "`false`"}
+  cloudformation:
+    type: AWS::Lambda::Version
+    only: true
+    attributes: {Version: "{Version}"}
+    settings:
+      - set: {FunctionName: _parent.FunctionName}
+    code: {links: {FunctionName: _parent.id}}
+  code: {file: functions}
+
 aws_lambda_function_url:
   <<: *of_function
-  list: {call: lambda:ListFunctionUrlConfigs, with: *function, items: FunctionUrlConfigs}
+  list:
+    call: lambda:ListFunctionUrlConfigs
+    with: *function
+    items: FunctionUrlConfigs
+    # This is how Lambda answers for a feature that the region lacks.
+    disabled: &not_in_region ["AccessDeniedException: *Unable to determine service/operation name*"]
   id: "{join('/', split(FunctionArn, ':')[6:])}"
   reads: [lambda:GetFunctionUrlConfig]
   known_as: FunctionUrl
@@ -243,7 +261,7 @@ aws_lambda_provisioned_concurrency_config:
   cloudformation:
     settings:
       - {when: _parent.AliasArn, implied: true}
-      - lacks: it belongs to a version, and versions are not written
+      - lacks: it belongs to a version, and a template holds only an alias's
   settings:
     - when: "has(_marks.scaled, join(':', split(FunctionArn, ':')[5:]))"
       moved: {arguments: [provisioned_concurrent_executions], because: Auto Scaling changes this.}
@@ -254,7 +272,7 @@ aws_lambda_provisioned_concurrency_config:
 
 aws_lambda_function_recursion_config:
   <<: *of_function
-  list: {call: lambda:GetFunctionRecursionConfig, with: *function}
+  list: {call: lambda:GetFunctionRecursionConfig, with: *function, disabled: *not_in_region}
   only: RecursiveLoop == 'Allow'
   id: "{_parent.FunctionName}"
   reads: [lambda:GetFunctionRecursionConfig]
@@ -264,7 +282,7 @@ aws_lambda_function_recursion_config:
 
 aws_lambda_runtime_management_config:
   <<: *of_function
-  list: {if: _parent.PackageType != 'Image', call: lambda:GetRuntimeManagementConfig, with: *function}
+  list: {if: _parent.PackageType != 'Image', call: lambda:GetRuntimeManagementConfig, with: *function, disabled: *not_in_region}
   only: "like(UpdateRuntimeOn, ['FunctionUpdate', 'Manual'])"
   id: "{_parent.FunctionName},$LATEST"
   reads: [lambda:GetRuntimeManagementConfig]
@@ -337,7 +355,7 @@ aws_lambda_layer_version_permission:
   code: {file: functions, first: [layer_name, version_number, statement_id], links: {version_number: _parent.version}}
 
 aws_lambda_code_signing_config:
-  list: {call: lambda:ListCodeSigningConfigs, items: CodeSigningConfigs}
+  list: {call: lambda:ListCodeSigningConfigs, items: CodeSigningConfigs, disabled: *not_in_region}
   id: "{CodeSigningConfigArn}"
   reads: [lambda:GetCodeSigningConfig, lambda:ListTags]
   marks: {code_signing: _region}
@@ -351,7 +369,7 @@ aws_lambda_code_signing_config:
   code: {file: functions, label: ["{tags.Name}", "{description#3}"]}
 
 aws_lambda_capacity_provider:
-  list: {call: lambda:ListCapacityProviders, items: CapacityProviders}
+  list: {call: lambda:ListCapacityProviders, items: CapacityProviders, disabled: *not_in_region}
   id: "{split(CapacityProviderArn, ':')[-1]}"
   reads: [lambda:GetCapacityProvider, lambda:ListTags]
   arn: "{CapacityProviderArn}"

@@ -20,16 +20,17 @@ aws_sfn_state_machine:
         Definition.States.**.FunctionName: aws_lambda_function.id
         Definition.States.**.TableName: aws_dynamodb_table.id
   settings:
-    - defaults: {encryption_configuration: {type: AWS_OWNED_KEY}, logging_configuration: {level: "OFF"}}
+    # A plan that changes the definition sends it to AWS to be validated.
+    - verbatim: [definition]
+      defaults: {encryption_configuration: {type: AWS_OWNED_KEY}, logging_configuration: {level: "OFF"}, type: STANDARD}
     # In a new account its aliases need a version to point at.
     - {when: "has(_marks.published_machine, stateMachineArn)", supply: {publish: true}}
   code:
     file: workflows
     words: [sfn, state, statemachine]
     first: [name, type, role_arn, definition]
-    links:
-      definition.States.**.FunctionName: aws_lambda_function.function_name
-      definition.States.**.TableName: aws_dynamodb_table.name
+    names_within: {definition: '"TableName":\s*"([^"]+)"'}
+    links: {definition: aws_dynamodb_table.name}
     waits:
       - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
         via: [aws_iam_role]
@@ -39,7 +40,7 @@ aws_sfn_state_machine:
 aws_sfn_alias:
   parent: aws_sfn_state_machine
   part: true
-  list: {call: stepfunctions:ListStateMachineAliases, with: {stateMachineArn: "{_parent.stateMachineArn}"}, items: stateMachineAliases}
+  list: &aliases {call: stepfunctions:ListStateMachineAliases, with: {stateMachineArn: "{_parent.stateMachineArn}"}, items: stateMachineAliases}
   id: "{stateMachineAliasArn}"
   reads: [stepfunctions:DescribeStateMachineAlias]
   marks: {published_machine: _parent.stateMachineArn}
@@ -51,13 +52,33 @@ aws_sfn_alias:
       - {as: Alias, call: stepfunctions:DescribeStateMachineAlias, with: {stateMachineAliasArn: "{stateMachineAliasArn}"}}
     lift: [Alias]
     settings:
-      - note: the template does not publish the versions that it routes to, which a new account would lack
+      - &split {when: "length(Alias.routingConfiguration) > `1`", note: "it splits traffic between versions, of which a new account would have only one"}
   settings:
+    - {<<: *split, when: "length(_state.routing_configuration) > `1`"}
     - moved: {arguments: [routing_configuration], because: Each release moves this.}
   code:
     file: workflows
     label: ["{_parent}_{name}"]
     links: {routing_configuration.state_machine_version_arn: _parent.state_machine_version_arn}
+
+# Only the versions that an alias needs. Terraform has `publish` instead.
+aws_sfn_state_machine_version:
+  parent: aws_sfn_state_machine
+  part: true
+  list:
+    each_of: {<<: *aliases, items: "stateMachineAliases[].stateMachineAliasArn"}
+    call: stepfunctions:DescribeStateMachineAlias
+    with: {stateMachineAliasArn: "{_each}"}
+    items: "routingConfiguration[].{Arn: stateMachineVersionArn}"
+  id: "{Arn}"
+  managed: {only: "`false`"}
+  cloudformation:
+    type: AWS::StepFunctions::StateMachineVersion
+    only: true
+    noun: Version
+    settings:
+      - set: {StateMachineArn: _parent.stateMachineArn}
+  code: {file: workflows}
 
 aws_sfn_activity:
   list: {call: stepfunctions:ListActivities, items: activities}

@@ -117,6 +117,17 @@ def test_a_client_with_a_secret_gets_one_again(serverless):
     assert serverless.declared("aws_cognito_user_pool_client", "box-office").properties["GenerateSecret"] is True
 
 
+def test_a_state_machine_is_proven_without_sending_its_definition_to_aws(serverless):
+    assert len(serverless.run.proven("aws_sfn_state_machine")) == 1
+    assert [call.name for call in serverless.run.calls if call.writes or call.action.startswith("Validate")] == []
+
+
+def test_a_key_that_aws_withholds_cannot_be_overwritten(serverless):
+    connection = serverless.resource("aws_cloudwatch_event_connection", "venue")
+    assert any(own.startswith("var.") for own in connection.references("auth_parameters"))
+    assert "ignore_changes" in connection.text
+
+
 def test_a_graphql_api_keeps_the_schema_that_an_import_does_not_read(serverless):
     assert "seats(show: ID!)" in serverless.resource("aws_appsync_graphql_api", "seats").text
 
@@ -140,5 +151,6 @@ def test_a_template_has_the_settings_that_the_api_spells_differently(serverless)
     assert attribute["Name"] == "seat"
     alias = serverless.declared("aws_lambda_alias", "live").properties
     assert alias["ProvisionedConcurrencyConfig"] == {"ProvisionedConcurrentExecutions": 2}
+    assert not isinstance(alias["FunctionVersion"], str)
     roles = serverless.declared("aws_cognito_identity_pool_roles_attachment", "visitors").properties["Roles"]
     assert roles.keys() == {"authenticated"}

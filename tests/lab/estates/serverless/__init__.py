@@ -17,6 +17,9 @@ def fill(estate: Estate) -> None:
 SYSTEM = System(
     fill,
     repairs.repair,
+    not_rebuilt={
+        "aws_api_gateway_rest_api": {"put_rest_api_mode"}  # only an import sets it; AWS keeps no such thing
+    },
     differences={
         "that format's default": ["terraform lacks aws_api_gateway_api_key Enabled"],
         "another spelling": [
@@ -28,7 +31,9 @@ SYSTEM = System(
         "the default bus takes a statement, not a document": [
             "cloudformation lacks aws_cloudwatch_event_bus_policy policy.Version"
         ],
-        "a template publishes no versions, and the report says so": [
+        "Terraform publishes a version through its owner": [
+            "terraform lacks aws_lambda_version *",
+            "terraform lacks aws_sfn_state_machine_version *",
             "cloudformation lacks aws_lambda_function publish",
             "cloudformation lacks aws_sfn_state_machine publish",
         ],

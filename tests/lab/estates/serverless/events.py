@@ -33,7 +33,7 @@ def _bus(estate: Estate) -> None:
         events.put_permission(
             EventBusName=estate.record("aws_cloudwatch_event_bus_policy", name, name), Policy=policy(partner)
         )
-    sold = json.dumps({"detail-type": ["TicketSold"]}, separators=(",", ":"))
+    sold = json.dumps({"detail-type": ["TicketSold"]})
     events.create_archive(
         ArchiveName=estate.record("aws_cloudwatch_event_archive", "sold", "tickets-sold"),
         EventSourceArn=arn,

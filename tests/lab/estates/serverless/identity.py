@@ -21,7 +21,7 @@ def build(estate: Estate, functions: Functions) -> Users:
         PoolName="tickets-customers",
         UsernameAttributes=["email"],
         AutoVerifiedAttributes=["email"],
-        Policies={"PasswordPolicy": {"MinimumLength": 12, "RequireNumbers": True, "TemporaryPasswordValidityDays": 7}},
+        Policies={"PasswordPolicy": {"MinimumLength": 12, "RequireNumbers": True, "TemporaryPasswordValidityDays": 3}},
         LambdaConfig={"PostConfirmation": functions.welcome},
         Schema=[{"Name": "seat", "AttributeDataType": "String", "Mutable": True, "StringAttributeConstraints": seat}],
         UserPoolAddOns={"AdvancedSecurityMode": "AUDIT"},
