@@ -51,6 +51,8 @@ def rebuild_losses(
     for change in original.changes:
         new = rebuilt[change["address"]]["before"] or {}
         renamed |= {old: new[name] for name, old in assigned_ids(change["change"]["before"]).items() if new.get(name)}
+        block = provider["resource_schemas"][change["type"]]["block"]
+        renamed |= _opaque_ids(block, change["change"]["before"], new)
     old_ids = re.compile("|".join(map(re.escape, sorted(renamed, key=len, reverse=True))))
 
     faults = []
@@ -85,6 +87,13 @@ def unrecognised(target: Account, regions: list[str], *selection: str) -> list[s
         *run.notes("inexpressible", ""),
     ]
     return faults + [f"{own.get('type')} {own.get('id')}: {own.get('reason', 'imported again')}" for own in left]
+
+
+def _opaque_ids(block: Json, old: Json, new: Json) -> dict[str, str]:
+    """Ids such as an API's have no telling form. One that is also a setting is a name, which must come back."""
+    settings = {value for _, value in leaves(_settable(block, old))}
+    pairs = ((old.get(name), new.get(name)) for name in ("id", "root_resource_id"))
+    return {was: now for was, now in pairs if was and now and len(was) > 5 and was not in settings}
 
 
 def _passwords(root: Path) -> Iterator[str]:

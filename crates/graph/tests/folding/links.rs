@@ -86,7 +86,9 @@ fn namesakes_are_told_apart_by_what_they_refer_to() {
 #[test]
 fn each_name_in_an_expression_links_and_the_rest_stays_text() {
     let mut cloud = Cloud::default();
-    ["jobs", "mail"].map(|name| cloud.add("queue", name, json!({})));
+    for name in ["jobs", "mail"] {
+        cloud.add("queue", name, json!({}));
+    }
     let rule = "FULL(jobs) OR FULL(mail) OR FULL(other) OR jobs";
     let alarm = cloud.add("alarm", "any", json!({"rule": rule}));
     let program = flat(&cloud);
@@ -98,7 +100,9 @@ fn each_name_in_an_expression_links_and_the_rest_stays_text() {
 fn a_childs_name_links_under_the_parent_that_is_in_sight() {
     let mut cloud = Cloud::default();
     let [reader, writer] = ["reader", "writer"].map(|name| cloud.add("role", name, json!({})));
-    [&reader, &writer].map(|role| cloud.grant(role, "logs", "*"));
+    for role in [&reader, &writer] {
+        cloud.grant(role, "logs", "*");
+    }
     cloud.add("alarm", "known", json!({"role": writer.arn, "watches": {"grants": ["logs"]}}));
     cloud.add("alarm", "unknown", json!({"watches": {"grants": ["logs"]}}));
     let program = flat(&cloud);
@@ -111,7 +115,9 @@ fn of_two_that_go_by_one_id_the_one_in_the_same_region_is_meant() {
     let mut cloud = Cloud::default();
     let id = cloud.add("gate", "near", json!({})).id;
     cloud.add("gate", "far", json!({}));
-    ["here", "elsewhere"].map(|name| cloud.add("queue", name, json!({"gate": id})));
+    for name in ["here", "elsewhere"] {
+        cloud.add("queue", name, json!({"gate": id}));
+    }
     cloud.things[1].id.clone_from(&id);
     for (thing, region) in cloud.things.iter_mut().zip(["north", "south", "north", "east"]) {
         thing.region = Some(region.into());
@@ -124,7 +130,9 @@ fn of_two_that_go_by_one_id_the_one_in_the_same_region_is_meant() {
 #[test]
 fn a_wait_without_a_way_is_for_all_in_the_region_if_any_value_fits() {
     let mut cloud = Cloud::default();
-    ["near", "far"].map(|name| cloud.add("gate", name, json!({})));
+    for name in ["near", "far"] {
+        cloud.add("gate", name, json!({}));
+    }
     cloud.add("alarm", "loud", json!({"actions": [{"kind": "log"}, {"kind": "page-once"}]}));
     cloud.add("alarm", "quiet", json!({"actions": [{"kind": "log"}]}));
     for (thing, region) in cloud.things.iter_mut().zip(["north", "south", "north", "north"]) {
