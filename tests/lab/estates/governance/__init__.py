@@ -32,6 +32,7 @@ SYSTEM = System(
         "aws_identitystore_group_membership": {"group_id", "identity_store_id", "member_id"},
         "aws_identitystore_user": {"identity_store_id"},
         "aws_organizations_account": {"parent_id"},
+        "aws_organizations_delegated_administrator": {"account_id"},
         "aws_organizations_organizational_unit": {"parent_id"},
         "aws_organizations_policy_attachment": {"policy_id", "target_id"},
         "aws_ssoadmin_account_assignment": {"instance_arn", "principal_id"},
