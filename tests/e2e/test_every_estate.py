@@ -56,7 +56,7 @@ def test_secrets_stay_in_private_files(imported):
 
 
 def test_ignore_changes_hides_no_live_setting(imported):
-    assert plan.masked(imported.account, imported.root) == []
+    assert plan.masked(imported.account, imported.root, imported.estate.invented) == []
 
 
 def test_report_lists_what_the_plan_imports(imported):

@@ -99,7 +99,7 @@ def main() -> int:
             trial.formats()
         if options.strict:
             trial.report("validate", plan.diagnostics(trial.account, root))
-            trial.report("masked", plan.masked(trial.account, root))
+            trial.report("masked", plan.masked(trial.account, root, trial.estate.invented))
         if options.plan or options.rebuild:
             planned = trial.planned(root)
             if options.rebuild:

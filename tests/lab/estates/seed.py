@@ -42,6 +42,7 @@ class Estate:
         self.left_out: dict[str, str] = {}  # by name, the ids of what must not be imported
         self.named: list[str] = []  # types to name, since some are imported only then
         self.justified: list[str] = []  # how the warnings of cfn-lint start that are right for it
+        self.invented: list[str] = []  # as TYPE.PATH, values that the provider's import makes up
         self.differences: list[str] = []  # globs for the settings that only one format has to write
 
     def record(self, kind: str, name: str, import_id: str, *, region: str = "", required: bool = True) -> str:

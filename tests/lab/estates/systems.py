@@ -22,6 +22,8 @@ class System:
     justified: dict[str, str] = field(default_factory=dict)
     # By reason, globs for `FORMAT lacks TYPE PATH`: settings that only the other format has to write.
     differences: dict[str, list[str]] = field(default_factory=dict)
+    # As `TYPE.PATH`, what AWS never returns and the provider's import makes up.
+    invented: list[str] = field(default_factory=list)
 
     def build(self, account: Account) -> Estate:
         self.repair(account)
@@ -30,6 +32,7 @@ class System:
         estate.named = sorted({entry.type for entry in estate.manifest})
         estate.justified = list(self.justified)
         estate.differences = [glob for globs in self.differences.values() for glob in globs]
+        estate.invented = self.invented
         return estate
 
 

@@ -136,8 +136,8 @@ def pending(account: Account, root: Path, program: str = "terraform") -> str:
     return "" if done.returncode == 0 and "No changes" in done.stdout else done.stdout + done.stderr
 
 
-def masked(account: Account, root: Path) -> list[str]:
-    """Live settings that would be lost but for `ignore_changes`."""
+def masked(account: Account, root: Path, invented: Iterable[str] = ()) -> list[str]:
+    """Live settings that would be lost but for `ignore_changes`. Those at `TYPE.PATH` in `invented` are not live."""
     unmasked = files.edited_copy(root, root.with_name("unmasked"), IGNORE_CHANGES, "ignore_changes = []")
     faults = []
     for resource in Plan(account, unmasked).changes:
@@ -147,6 +147,8 @@ def masked(account: Account, root: Path) -> list[str]:
         faults += [
             f"{resource['address']}.{path} = {value}"
             for path, value in sorted(lost, key=str)
-            if not path.startswith(unknown) and "\ufffd" not in str(value)  # JSON cannot show binary values
+            if f"{resource['type']}.{path}" not in invented
+            and not path.startswith(unknown)
+            and "\ufffd" not in str(value)  # JSON cannot show binary values
         ]
     return faults
