@@ -83,7 +83,9 @@ aws_athena_prepared_statement:
 
 aws_athena_data_catalog:
   list: {call: athena:ListDataCatalogs, items: DataCatalogsSummary}
-  only: CatalogName != 'AwsDataCatalog'
+  details:
+    - {as: Catalog, if: &own CatalogName != 'AwsDataCatalog', call: athena:GetDataCatalog, with: {Name: "{CatalogName}"}, items: DataCatalog}
+  only: *own
   id: "{CatalogName}"
   reads: [athena:GetDataCatalog, athena:ListTagsForResource]
   arn: &catalog_arn "arn:{_partition}:athena:{_region}:{_account}:datacatalog/{CatalogName}"
@@ -93,11 +95,13 @@ aws_athena_data_catalog:
     type: AWS::Athena::DataCatalog
     name: Name
     details:
-      - {as: Catalog, call: athena:GetDataCatalog, with: {Name: "{CatalogName}"}, items: DataCatalog}
       - {as: Tags, call: athena:ListTagsForResource, with: {ResourceARN: *catalog_arn}, items: Tags}
     lift: [Catalog]
     settings:
       - ignore: [Error, Status]
+  settings:
+    # The provider reads only the parameters that the code names already.
+    - supply: {parameters: "{Catalog.Parameters}"}
   code: {file: analytics, words: [athena, catalog]}
 
 aws_athena_capacity_reservation:

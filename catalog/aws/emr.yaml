@@ -277,4 +277,5 @@ aws_emrcontainers_virtual_cluster:
     attributes: {Arn: "{arn}"}
     settings:
       - {ignore: [failureReason, schedulerStatus, state, stateDetails], off: [SessionEnabled]}
-  code: {file: analytics, words: [emr], identifiers: [id], subpaths: true}
+    code: {links: {ContainerProvider.Id: aws_eks_cluster.id}}
+  code: {file: analytics, words: [emr], identifiers: [id], subpaths: true, links: {container_provider.id: aws_eks_cluster.name}}

@@ -23,7 +23,7 @@ aws_glue_job:
         Role: &role_id aws_iam_role.id
         SecurityConfiguration: &security_id aws_glue_security_configuration.id
   settings:
-    - defaults: {execution_class: STANDARD, execution_property: {max_concurrent_runs: 1}, job_mode: SCRIPT, number_of_workers: 0}
+    - defaults: {execution_property: {max_concurrent_runs: 1}, job_mode: SCRIPT, number_of_workers: 0}
     - {when: WorkerType, restated: [max_capacity]}
     - {when: CodeGenConfigurationNodes, note: "the provider has no argument for its visual graph, and an update would remove it"}
   code:

@@ -20,6 +20,7 @@ aws_opensearch_domain:
       - {as: Tags, call: opensearch:ListTags, with: {ARN: "{Domain.ARN}"}, items: TagList}
     lift: [Domain]
     attributes: {Arn: "{Domain.ARN}", DomainEndpoint: "{Domain.Endpoint || Domain.Endpoints.vpc}", DomainEndpointV2: "{Domain.EndpointV2}"}
+    facts: {log_publishing_options.cloudwatch_log_group_arn: Domain.LogPublishingOptions.*.CloudWatchLogsLogGroupArn}
     settings:
       - ignore: [
           AutoTuneOptions.UseOffPeakWindow, ChangeProgressDetails, Created, Deleted, DomainEndpointV2HostedZoneId, DomainId, Endpoints, EngineType,
@@ -69,6 +70,10 @@ aws_opensearch_domain:
     identifiers: [endpoint, endpoint_v2, dashboard_endpoint]
     subpaths: true
     holds_data: true
+    waits:
+      - for: aws_cloudwatch_log_resource_policy
+        if: {log_publishing_options.cloudwatch_log_group_arn: "arn:*"}
+        because: OpenSearch checks that it may write its logs.
     lookup: {by: {domain_name: domain_name}, gives: [domain_name, arn, endpoint]}
     outputs: [endpoint]
 

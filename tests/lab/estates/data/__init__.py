@@ -13,15 +13,10 @@ def fill(estate: Estate) -> None:
         subject.build(estate, ground)
 
 
-NO_PASSWORD = "the provider makes no cluster without a password, which the rebuild does not give"
-
 SYSTEM = System(
     fill,
     repair,
-    unbuildable={
-        "aws_opensearch_domain": "the provider waits ten minutes before it first looks at a new domain",
-        **dict.fromkeys(["aws_redshift_cluster", "aws_redshift_logging", "aws_redshift_snapshot_copy"], NO_PASSWORD),
-    },
+    unbuildable={"aws_opensearch_domain": "the provider waits ten minutes before it first looks at a new domain"},
     differences={
         "CloudFormation has no type for it": [
             "cloudformation lacks aws_emr_block_public_access_configuration *",
@@ -30,6 +25,7 @@ SYSTEM = System(
         ],
         "AWS's default, which the provider's differs from or which it always reads": [
             "cloudformation lacks aws_*_cluster_instance promotion_tier",
+            "cloudformation lacks aws_glue_job execution_class",
             "cloudformation lacks aws_kinesis_firehose_delivery_stream *.parquet_ser_de.*",
             "cloudformation lacks aws_kinesis_firehose_delivery_stream *.compression_format",
         ],

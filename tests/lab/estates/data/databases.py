@@ -107,7 +107,7 @@ def _documents(estate: Estate, ground: Ground) -> None:
         DBClusterIdentifier=estate.record("aws_docdb_cluster", "products", "products"),
         Engine="docdb",
         MasterUsername="products",
-        ManageMasterUserPassword=True,
+        MasterUserPassword="CANARY-products-password",
         BackupRetentionPeriod=7,
         StorageEncrypted=True,
         KmsKeyId=ground.key,

@@ -22,7 +22,7 @@ def repair(account: Account) -> None:
     gateway.on("elasticmapreduce:Get*Policy", canned(lambda _: {}))
     gateway.on("kinesisanalytics:*Application", _complete_application)
     gateway.on("emr-serverless:CreateApplication", _take_any_case)
-    gateway.on("emr-serverless:GetApplication", rewritten(_name_architecture))
+    gateway.on("emr-serverless:GetApplication", rewritten(_complete_serverless))
     gateway.on("elasticmapreduce:AddInstanceGroups", _name_new_groups)
     _list_what_was_made(gateway)
     _complete_connections(gateway)
@@ -51,9 +51,9 @@ def _take_any_case(call: Call, send: Send) -> Reply:
     return send(replace(call, body=json.dumps({**call.params, "type": call.params["type"].upper()}).encode()))
 
 
-def _name_architecture(_: Call, data: Json) -> None:
-    """moto keeps none."""
-    data["application"]["architecture"] = "X86_64"
+def _complete_serverless(_: Call, data: Json) -> None:
+    """moto keeps no architecture, and starts an application at once."""
+    data["application"] |= {"architecture": "X86_64", "state": "CREATED"}
 
 
 def _name_new_groups(call: Call, send: Send) -> Reply:
