@@ -42,7 +42,7 @@ aws_connect_instance:
 aws_connect_hours_of_operation:
   parent: aws_connect_instance
   companion: true
-  list: {call: connect:ListHoursOfOperations, with: &instance {InstanceId: "{_parent.Id}"}, items: HoursOfOperationSummaryList}
+  list: {if: &active _parent.InstanceStatus == 'ACTIVE', call: connect:ListHoursOfOperations, with: &instance {InstanceId: "{_parent.Id}"}, items: HoursOfOperationSummaryList}
   id: &child "{_parent.Id}:{Id}"
   reads: [connect:DescribeHoursOfOperation]
   tags: read
@@ -70,7 +70,7 @@ aws_connect_hours_of_operation:
 aws_connect_queue:
   parent: aws_connect_instance
   companion: true
-  list: {call: connect:ListQueues, with: {<<: *instance, QueueTypes: [STANDARD]}, items: QueueSummaryList}
+  list: {if: *active, call: connect:ListQueues, with: {<<: *instance, QueueTypes: [STANDARD]}, items: QueueSummaryList}
   id: *child
   reads: [connect:DescribeQueue, connect:ListQueueQuickConnects]
   tags: read
@@ -103,7 +103,7 @@ aws_connect_queue:
 aws_connect_routing_profile:
   parent: aws_connect_instance
   companion: true
-  list: {call: connect:ListRoutingProfiles, with: *instance, items: RoutingProfileSummaryList}
+  list: {if: *active, call: connect:ListRoutingProfiles, with: *instance, items: RoutingProfileSummaryList}
   id: *child
   reads: [connect:DescribeRoutingProfile, connect:ListRoutingProfileQueues]
   tags: read
@@ -129,7 +129,7 @@ aws_connect_routing_profile:
 aws_connect_security_profile:
   parent: aws_connect_instance
   companion: true
-  list: {call: connect:ListSecurityProfiles, with: *instance, items: SecurityProfileSummaryList}
+  list: {if: *active, call: connect:ListSecurityProfiles, with: *instance, items: SecurityProfileSummaryList}
   id: *child
   reads: [connect:DescribeSecurityProfile, connect:ListSecurityProfilePermissions]
   tags: read
@@ -151,7 +151,7 @@ aws_connect_security_profile:
 aws_connect_contact_flow:
   parent: aws_connect_instance
   companion: true
-  list: {call: connect:ListContactFlows, with: *instance, items: ContactFlowSummaryList}
+  list: {if: *active, call: connect:ListContactFlows, with: *instance, items: ContactFlowSummaryList}
   id: *child
   reads: [connect:DescribeContactFlow]
   tags: read
@@ -175,7 +175,7 @@ aws_connect_contact_flow:
 aws_connect_lambda_function_association:
   parent: aws_connect_instance
   part: true
-  list: {call: connect:ListLambdaFunctions, with: *instance, items: LambdaFunctions}
+  list: {if: *active, call: connect:ListLambdaFunctions, with: *instance, items: LambdaFunctions}
   id: "{_parent.Id},{_value}"
   reads: [connect:ListLambdaFunctions]
   cloudformation:
@@ -190,7 +190,7 @@ aws_connect_lambda_function_association:
 aws_connect_phone_number:
   parent: aws_connect_instance
   companion: true
-  list: {call: connect:ListPhoneNumbersV2, with: *instance, items: ListPhoneNumbersSummaryList}
+  list: {if: *active, call: connect:ListPhoneNumbersV2, with: *instance, items: ListPhoneNumbersSummaryList}
   id: "{PhoneNumberId}"
   reads: [connect:DescribePhoneNumber]
   tags: read

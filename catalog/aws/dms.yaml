@@ -195,6 +195,8 @@ aws_dms_certificate:
     settings:
       - {ignore: [CertificateOwner, KeyLength, SigningAlgorithm], secret: [CertificateWallet]}
     code: {label: ["{CertificateIdentifier}"]}
+  settings:
+    - public: [certificate_pem]
   code: {file: database, label: ["{certificate_id}"], words: [dms, cert], first: [certificate_id], identifiers: [certificate_arn]}
 
 aws_dms_event_subscription:

@@ -211,10 +211,10 @@ aws_elasticache_user:
     settings:
       - set: {AuthenticationMode.Type: "Authentication.Type == 'no-password' && 'no-password-required' || Authentication.Type"}
         ignore: [Authentication, MinimumEngineVersion, UserGroupIds]
-      - &passwords {when: Authentication.Type == 'password', note: "AWS does not return its passwords, which a rebuilt one needs"}
+      - {when: Authentication.Type == 'password', unreadable: [AuthenticationMode.Passwords]}
     code: {label: ["{UserId}"]}
   settings:
-    - *passwords
+    - {when: Authentication.Type == 'password', unreadable: [authentication_mode.passwords]}
     # The provider reads this type in a spelling that it refuses.
     - {when: Authentication.Type == 'no-password', restated: [authentication_mode], supply: {no_password_required: true}}
   code: {file: cache, label: ["{user_id}"], first: [user_id, user_name, engine]}

@@ -113,13 +113,18 @@ aws_iot_role_alias:
 aws_iot_topic_rule:
   list: {call: iot:ListTopicRules, items: rules}
   details:
-    - {as: TopicRulePayload, call: iot:GetTopicRule, with: {ruleName: "{ruleName}"}, items: rule}
+    # Only the answer is kept, since such an action may hold a token.
+    - as: _HasOtherAction
+      <<: &get_rule {call: iot:GetTopicRule, with: {ruleName: "{ruleName}"}}
+      items: "length([rule.actions, [rule.errorAction]][] | [?influxDB || iotSiteWise || location || openSearch || salesforce]) > `0`"
   id: "{ruleName}"
   reads: [iot:GetTopicRule, iot:ListTagsForResource, iot:ListTopicRules]
   cloudformation:
     type: AWS::IoT::TopicRule
     name: RuleName
-    details: [{<<: *tags, with: {resourceArn: "{ruleArn}"}}]
+    details:
+      - {<<: *get_rule, as: TopicRulePayload, items: rule}
+      - {<<: *tags, with: {resourceArn: "{ruleArn}"}}
     attributes: {Arn: "{ruleArn}"}
     settings:
       - ignore: [ruleDisabled, topicPattern]
@@ -137,7 +142,7 @@ aws_iot_topic_rule:
         TopicRulePayload.*.S3.BucketName: aws_s3_bucket.id
   settings:
     - secret: [http.http_header.value, error_action.http.http_header.value]
-    - when: "[TopicRulePayload.actions, [TopicRulePayload.errorAction]][] | [?influxDB || iotSiteWise || location || openSearch || salesforce]"
+    - when: _HasOtherAction
       note: the provider has no block for one of its actions, and would remove that action when it changes the rule
   code:
     file: iot

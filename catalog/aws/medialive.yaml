@@ -42,7 +42,9 @@ aws_medialive_channel:
     # An RTMP destination's stream name is the key that lets one broadcast there.
     - secret: [destinations.settings.stream_name]
       defaults: {encoder_settings.timecode_config.sync_threshold: 0, log_level: DISABLED}
-    - when: "Destinations[?MediaPackageSettings]"
+    - when: "Destinations && !(Destinations[?!MediaPackageSettings])"
+      supply: {encoder_settings.output_groups.outputs.output_settings.media_package_output_settings: [{}]}
+    - when: "Destinations[?MediaPackageSettings] && Destinations[?!MediaPackageSettings]"
       note: the provider does not read the empty block media_package_output_settings, which each output to MediaPackage needs in a rebuilt one
   code:
     file: media

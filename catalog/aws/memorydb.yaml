@@ -87,9 +87,9 @@ aws_memorydb_user:
     settings:
       - rename: {Name: UserName, Authentication.Type: AuthenticationMode.Type}
         ignore: [ACLNames, Authentication, MinimumEngineVersion]
-      - &passwords {when: Authentication.Type == 'password', note: "AWS does not return its passwords, which a rebuilt one needs"}
+      - {when: Authentication.Type == 'password', unreadable: [AuthenticationMode.Passwords]}
   settings:
-    - *passwords
+    - {when: Authentication.Type == 'password', unreadable: [authentication_mode.passwords]}
   code: {file: cache, label: ["{user_name}"], first: [user_name]}
 
 aws_memorydb_acl:

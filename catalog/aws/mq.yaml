@@ -15,25 +15,19 @@ aws_mq_broker:
     attributes: {Arn: "{BrokerArn}"}
     settings:
       - rename: {Configurations.Current: Configuration}
-        ignore: [ActionsRequired, BrokerInstances, Configurations, DataReplicationMetadata, Logs.*LogGroup, Users]
+        ignore: [ActionsRequired, BrokerInstances, Configurations, DataReplicationMetadata, Logs.*LogGroup, Users.PendingChange]
         off: [Logs.Audit, Logs.General]
-        unreadable: [LdapServerMetadata.ServiceAccountPassword]
+        unreadable: [Users.Password, LdapServerMetadata.ServiceAccountPassword]
         defaults: {AuthenticationStrategy: simple, DataReplicationMode: NONE, EncryptionOptions: {UseAwsOwnedKey: true}}
       - {when: "has(_marks.default_mq_configuration, Broker.Configurations.Current.Id)", ignore: [Configuration]}
-      - when: Broker.Users
-        note: "AWS does not return passwords, so a rebuilt one needs its users added: {join(', ', sort(Broker.Users[].Username))}"
+      - {when: Broker.Users, note: "its users' groups and console access are left out"}
       - &first_user
         when: "like(EngineType, ['RabbitMQ', 'RABBITMQ'])"
         note: AWS does not return a RabbitMQ broker's first user, which a rebuilt one needs
   settings:
-    - unreadable: [ldap_server_metadata.service_account_password]
+    - unreadable: [user.password, ldap_server_metadata.service_account_password]
       defaults: {authentication_strategy: simple, data_replication_mode: NONE, encryption_options: {use_aws_owned_key: true}}
     - {when: "has(_marks.default_mq_configuration, _state.configuration[0].id)", assigned: [configuration]}
-    # A user's block needs a password, and the provider refuses an empty one.
-    - when: _state.user
-      restated: [user]
-      moved: {arguments: [user], because: AWS does not return the users' passwords.}
-      note: "AWS does not return passwords, so a rebuilt one needs its users added: {join(', ', sort(_state.user[].username))}"
     - *first_user
   code:
     file: messaging

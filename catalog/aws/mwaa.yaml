@@ -19,8 +19,6 @@ aws_mwaa_environment:
   settings:
     - assigned: [worker_replacement_strategy]
       defaults: {endpoint_management: SERVICE, max_workers: 10, min_workers: 1, webserver_access_mode: PRIVATE_ONLY}
-      # Most options are no secret, and those that look like one are still taken out.
-      public: [airflow_configuration_options]
   code:
     file: workflows
     words: [mwaa]

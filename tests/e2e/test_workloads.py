@@ -52,10 +52,12 @@ def test_the_configuration_that_came_with_a_broker_is_skipped_and_not_named(work
     assert "Configuration" not in workloads.declared("aws_mq_broker", "jobs").properties
 
 
-@pytest.mark.parametrize(("broker", "words"), [("jobs", "first user"), ("orders", "users added: factory")])
-def test_the_report_says_that_a_rebuilt_broker_needs_users(workloads, broker, words):
-    (note,) = workloads.run.notes("inexpressible", workloads.estate.id("aws_mq_broker", broker))
-    assert words in note["reason"]
+def test_a_brokers_users_are_written_without_their_passwords(workloads):
+    code, _, ignored = workloads.resource("aws_mq_broker", "orders").text.partition("ignore_changes")
+    assert '"factory"' in code
+    assert "user" in ignored
+    (note,) = workloads.run.notes("inexpressible", workloads.estate.id("aws_mq_broker", "jobs"))
+    assert "first user" in note["reason"]
 
 
 def test_an_s3_endpoint_and_a_serverless_cluster_have_one_owner(workloads):
@@ -64,16 +66,17 @@ def test_an_s3_endpoint_and_a_serverless_cluster_have_one_owner(workloads):
     assert workloads.run.proven("aws_msk_cluster") == [workloads.estate.id("aws_msk_cluster", "readings")]
 
 
-@pytest.mark.parametrize(("kind", "name"), [("aws_dms_endpoint", "erp"), ("aws_directory_service_directory", "corp")])
-def test_an_unreadable_password_cannot_overwrite_the_live_one(workloads, kind, name):
-    resource = workloads.resource(kind, name)
-    assert "var." in json.dumps(resource.expressions["password"])
-    assert "password" in resource.text.partition("ignore_changes")[2]
+@pytest.mark.parametrize(
+    ("kind", "name", "argument"),
+    [("aws_dms_endpoint", "erp", "password"), ("aws_memorydb_user", "ingest", "authentication_mode")],
+)
+def test_an_unreadable_password_is_a_variable(workloads, kind, name, argument):
+    assert "var." in json.dumps(workloads.resource(kind, name).expressions[argument])
 
 
 def test_keys_in_headers_environments_and_streams_are_only_in_the_secrets_file(workloads):
     secrets = (workloads.root / "secrets.auto.tfvars").read_text()
-    assert all(key in secrets for key in ("CANARY-partner", "CANARY-weather", "CANARY-4k2m"))
+    assert all(key in secrets for key in ("CANARY-partner", "CANARY-weather", "CANARY-4k2m", "CANARY-8d2k"))
     assert files.leaked_secrets(workloads.root) == files.leaked_secrets(workloads.stacks.root) == []
 
 

@@ -13,17 +13,15 @@ def fill(estate: Estate) -> None:
         subject.fill(estate, site)
 
 
-NO_PASSWORD = "it needs a password, which AWS never returns"
-NO_DIRECTORY = "it needs the directory"
-
 SYSTEM = System(
     fill,
     repair,
-    unbuildable={
-        "aws_directory_service_directory": NO_PASSWORD,
-        "aws_directory_service_log_subscription": NO_DIRECTORY,
-        "aws_workspaces_directory": NO_DIRECTORY,
-        "aws_workspaces_workspace": NO_DIRECTORY,
+    not_rebuilt={
+        "aws_dms_replication_task": {"source_endpoint_arn", "target_endpoint_arn"},  # they end in a random id
+        "aws_sagemaker_feature_group": {
+            "offline_store_config.data_catalog_config.table_name",
+            "offline_store_config.s3_storage_config.resolved_output_s3_uri",
+        },
     },
     unplaced=["aws_iot_thing: thingTypeName is"],
     differences={

@@ -31,7 +31,7 @@ def _research(estate: Estate, site: Site, role: str) -> None:
         VpcId=site.network.vpc,
         Tags=TAG_LIST,
     )
-    estate.record("aws_sagemaker_domain", "research", domain["DomainArn"].rpartition("/")[2])
+    estate.record("aws_sagemaker_domain", "research", domain["DomainId"])
     script = estate.record("aws_sagemaker_notebook_instance_lifecycle_configuration", "libraries", "libraries")
     sagemaker.create_notebook_instance_lifecycle_config(
         NotebookInstanceLifecycleConfigName=script, OnStart=[{"Content": base64.b64encode(ON_START.encode()).decode()}]

@@ -9,7 +9,7 @@ from lab.gateway.server import Gateway
 
 
 def repair(gateway: Gateway) -> None:
-    gateway.on("mq:DescribeBroker", rewritten(_hide_rabbit_users))
+    gateway.on("mq:DescribeBroker", rewritten(_complete_broker))
     gateway.on("kafka:*Cluster*", rewritten(_settle_kafka))
     gateway.on("kafka:GetBootstrapBrokers", canned(_bootstrap_brokers))
     gateway.on("memorydb:DescribeClusters", rewritten(_name_the_engine))
@@ -17,8 +17,9 @@ def repair(gateway: Gateway) -> None:
     _keep_subnets(gateway)
 
 
-def _hide_rabbit_users(_: Call, broker: Json) -> None:
-    """RabbitMQ keeps its users itself."""
+def _complete_broker(_: Call, broker: Json) -> None:
+    """moto fills in no default. RabbitMQ keeps its users itself."""
+    broker.setdefault("AuthenticationStrategy", "simple")
     if broker["EngineType"] == "RabbitMQ":
         broker.pop("Users", None)
 
@@ -30,6 +31,7 @@ def _settle_kafka(_: Call, data: Json) -> None:
         del cluster["ActiveOperationArn"], cluster["StateInfo"]
         brokers = cluster.get("Provisioned", cluster)
         if software := brokers.get("CurrentBrokerSoftwareInfo"):
+            brokers.setdefault("StorageMode", "LOCAL")
             brokers["CurrentBrokerSoftwareInfo"] = {"KafkaVersion": software["KafkaVersion"]}
         if not brokers.get("OpenMonitoring"):
             brokers.pop("OpenMonitoring", None)
@@ -51,6 +53,7 @@ def _name_the_engine(_: Call, data: Json) -> None:
 def _settle_dms(_: Call, data: Json) -> None:
     """moto's times are text, and nothing becomes ready. AWS has types in capitals, and names a task's logs."""
     for endpoint in data.get("Endpoints", []):
+        endpoint.setdefault("SslMode", "none")
         endpoint |= {"Status": "active", "EndpointType": endpoint["EndpointType"].upper()}
     for task in data.get("ReplicationTasks", []):
         settings = json.loads(task["ReplicationTaskSettings"])

@@ -10,6 +10,7 @@ def repair(gateway: Gateway) -> None:
     gateway.on("sagemaker:Describe*", rewritten(_drop_empty_structures))
     _list_created(gateway, "FeatureGroup", "FeatureGroupSummaries", ":feature-group/")
     _list_created(gateway, "NotebookInstanceLifecycleConfig", "NotebookInstanceLifecycleConfigs", "-lifecycle-config/")
+    gateway.on("sagemaker:CreateDomain", rewritten(_add_domain_id))
     gateway.on("sagemaker:DescribeDomain", rewritten(_add_tag_propagation))
     gateway.on("bedrock:*KnowledgeBase", rewritten(_activate))
 
@@ -18,6 +19,11 @@ def _drop_empty_structures(_: Call, data: Json) -> None:
     """The provider would take each for a block."""
     for name in [name for name, value in data.items() if value == {}]:
         del data[name]
+
+
+def _add_domain_id(_: Call, domain: Json) -> None:
+    """The provider waits for the domain by it."""
+    domain["DomainId"] = domain["DomainArn"].rpartition("/")[2]
 
 
 def _add_tag_propagation(_: Call, domain: Json) -> None:

@@ -15,7 +15,8 @@ CONNECT_DEFAULTS = {
 
 
 def repair(gateway: Gateway, account_id: str) -> None:
-    # moto lacks these three operations.
+    # moto lacks these operations.
+    gateway.on("workspaces:ModifyWorkspaceAccessProperties", canned(lambda _: {}))
     gateway.on("iot:ListTagsForResource", canned(lambda _: {"tags": []}))
     gateway.on("medialive:ListTagsForResource", canned(lambda _: {"Tags": {}}))
     gateway.on("ds:DescribeDirectoryDataAccess", canned(lambda _: {"DataAccessStatus": "Disabled"}))
