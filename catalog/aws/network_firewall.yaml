@@ -91,7 +91,7 @@ aws_networkfirewall_rule_group:
       - {as: RuleGroup, items: _Described.RuleGroup}
       - {as: Response, items: _Described.RuleGroupResponse}
     lift: [Response]
-    settings: [*response, {ignore: [SnsTopic, SourceMetadata]}]
+    settings: [*response, {ignore: [SnsTopic, SourceMetadata, VendorName]}]
 
 aws_networkfirewall_tls_inspection_configuration:
   <<: *named

@@ -85,13 +85,15 @@ aws_route53_health_check:
 # A zone holds its own VPCs. This is the other side: a VPC that uses another account's zone.
 aws_route53_zone_association:
   global: true
+  parent: aws_vpc
+  companion: true
   list:
-    each_of: {call: ec2:DescribeVpcs, items: "Vpcs[].VpcId"}
+    if: (_parent.OwnerId || _account) == _account
     call: route53:ListHostedZonesByVPC
-    with: {VPCId: "{_each}", VPCRegion: "{_region}"}
+    with: {VPCId: "{_parent.VpcId}", VPCRegion: "{_region}"}
     items: HostedZoneSummaries
   only: Owner.OwningAccount && Owner.OwningAccount != _account
-  id: "{HostedZoneId}:{_each}:{_region}"
+  id: "{HostedZoneId}:{_parent.VpcId}:{_region}"
   reads: [route53:ListHostedZonesByVPC]
   managed: {id: "{zone_id}:{vpc_id}:{vpc_region}"}
   cloudformation: &between_accounts

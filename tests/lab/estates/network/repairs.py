@@ -1,4 +1,4 @@
-"""Repairs to DHCP options, Direct Connect, WAF and Route 53."""
+"""Repairs to DHCP options, Direct Connect, the firewalls and Route 53."""
 
 import re
 import zlib
@@ -24,6 +24,7 @@ def repair(account: Account) -> None:
     _list_query_logs(gateway)
     gateway.on("route53:*", _with_long_delegation_ids)
     gateway.on("route53resolver:GetResolverRule", rewritten(_add_protocols))
+    gateway.on("network-firewall:DescribeFirewall", rewritten(_add_address_types))
     # moto knows the tags of endpoints and rules only.
     gateway.on("route53resolver:ListTagsForResource", canned(lambda _: {"Tags": []}), about="query-log-config")
 
@@ -92,6 +93,12 @@ def _with_long_delegation_ids(call: Call, send: Send) -> Reply:
     short = replace(call, target=call.target.replace(PADDING, ""), body=call.body.replace(PADDING.encode(), b""))
     reply = send(short)
     return replace(reply, body=re.sub(rb"(?<=<Id>)(?=[A-Z0-9]{5}</Id>)", PADDING.encode(), reply.body))
+
+
+def _add_address_types(_: Call, data: Json) -> None:
+    """AWS fills in the kind of address of a firewall's endpoints."""
+    for mapping in data["Firewall"]["SubnetMappings"]:
+        mapping.setdefault("IPAddressType", "IPV4")
 
 
 def _add_protocols(_: Call, data: Json) -> None:
