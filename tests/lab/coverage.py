@@ -22,7 +22,7 @@ INTRODUCTION = """\
 | `tested` | {tested} | A test creates one in an emulator, imports it, and gets a clean plan from the real provider |
 | `declared` | {declared} | Its entry passes the [lint and the probe](testing.md#types-that-no-emulator-serves). No plan of it has been seen |
 | `replaced` | {replaced} | The same objects are written as another type |
-| `unsupported` | {unsupported} | The provider cannot import it, or its service is retired |
+| `unsupported` | {unsupported} | The provider cannot import it, its service is retired, or it is no infrastructure |
 
 Whatever its status, each resource of yours is proven against the provider or reported as unproven. The tests write
 {linted} CloudFormation types, in bold below, and cfn-lint passes them. For other types see

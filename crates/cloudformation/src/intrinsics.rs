@@ -112,7 +112,7 @@ impl<'a> Speller<'a> {
                 if matches!(expr, Expr::Set(_)) {
                     items.sort();
                 }
-                Node::List(items)
+                optional_list(&items).unwrap_or(Node::List(items))
             }
             Expr::Block(body) => self.members(body, &[], owner),
             Expr::Map(body) => {
@@ -237,6 +237,15 @@ impl<'a> Speller<'a> {
             self.parameter(&format!("{}{output}", other.name.to_pascal_case()), &description, Source::Given(value))
         }
     }
+}
+
+/// A list of one optional parameter is left out whole, since most may not be empty.
+fn optional_list(items: &[Node]) -> Option<Node> {
+    let [Node::Call("If", branches)] = items else { return None };
+    let Node::List(branches) = branches.as_ref() else { return None };
+    let [condition, value, otherwise] = branches.as_slice() else { return None };
+    let listed = vec![condition.clone(), Node::List(vec![value.clone()]), otherwise.clone()];
+    (*otherwise == Node::reference("AWS::NoValue")).then(|| Node::call("If", Node::List(listed)))
 }
 
 /// The name under which `Fn::Sub` finds the value.

@@ -153,7 +153,8 @@ impl<J: Judge> Search<'_, J> {
         for error in errors {
             let blamed = blamed(self.draft, error);
             // Both sides of a conflict complain, and one answer is enough.
-            if blamed.iter().all(|at| before.written[*at] == attempt.choice.written[*at]) {
+            let state = |choice: &Choice, at: usize| (choice.written[at], choice.form[at]);
+            if blamed.iter().all(|at| state(&before, *at) == state(&attempt.choice, *at)) {
                 self.answer_error(attempt, error, &blamed);
             }
         }

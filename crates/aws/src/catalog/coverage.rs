@@ -92,3 +92,19 @@ impl NotWritten {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_type_has_an_entry_or_a_reason_and_never_both() {
+        let (catalog, reasons) = (Catalog::embedded().unwrap(), not_written().unwrap());
+        let written: BTreeSet<&String> = catalog.named_entries().map(|entry| &entry.ty).collect();
+        let both: Vec<_> = reasons.keys().filter(|ty| written.contains(ty)).collect();
+        let successors: Vec<_> = reasons.values().flat_map(|own| &own.by).filter(|ty| !written.contains(ty)).collect();
+        let members = catalog.groups.values().flatten();
+        let neither: Vec<_> = members.filter(|ty| !written.contains(ty) && !reasons.contains_key(*ty)).collect();
+        assert_eq!((both, successors, neither), (vec![], vec![], vec![]));
+    }
+}

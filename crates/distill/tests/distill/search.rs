@@ -228,7 +228,10 @@ async fn a_hash_never_displaces_the_value_that_is_supplied_for_it() {
 
 #[tokio::test]
 async fn a_required_value_that_cannot_be_read_or_be_empty_is_random_and_ignored() {
-    let mut fake = Fake::new(&json!({"password": "string required sensitive"}), [Rule::Refuses("password", json!(""))]);
+    let mut fake = Fake::new(
+        &json!({"password": "string required sensitive"}),
+        [0, 1].map(|_| Rule::Refuses("password", json!(""))),
+    );
     fake.hints.unreadable = vec!["password".into()];
     let distilled = fake.distill(json!({"password": null})).await;
     assert_eq!(distilled.unproven, None);

@@ -127,13 +127,17 @@ fn secrets_can_be_read_only_if_they_would_be_imported() {
 #[test]
 fn the_whole_catalogue_needs_no_write_and_no_data() {
     let printed = policy("--exact");
-    assert!(printed.actions().len() > 150);
+    assert!(printed.actions().len() > 1000);
     for action in printed.actions() {
         let name = action.split_once(':').unwrap().1;
-        assert!(["Describe", "Get", "List"].iter().any(|verb| name.starts_with(verb)), "{action}");
+        assert!(
+            ["BatchGet", "Describe", "GET", "Get", "List", "Search", "View"].iter().any(|verb| name.starts_with(verb)),
+            "{action}"
+        );
         assert!(!["GetObject", "GetSecretValue", "GetPasswordData", "GetItem"].contains(&name), "{action}");
     }
-    assert_eq!(printed.restricted(), [decryption("Deny", &["ssm"]), decryption("Allow", &["lambda"])]);
+    let with_settings = ["codecommit", "glue", "lambda", "pipes", "scheduler", "states"];
+    assert_eq!(printed.restricted(), [decryption("Deny", &["appconfig", "ssm"]), decryption("Allow", &with_settings)]);
 }
 
 #[test]
@@ -182,7 +186,12 @@ fn the_config_file_counts() {
     sandbox.write("unclick.toml", format!("{settings}out = 'infra'\nprofile = 'absent'\n[types.sns]\nexclude = true"));
     let expected = policy("--resources sqs,ssm,sns --with-secrets --regions all");
     assert_eq!(Printed::by(&sandbox, "").documents, expected.documents);
-    assert!(!Printed::by(&sandbox, "--resources *").actions().iter().any(|action| action.starts_with("sns:")));
+    assert!(
+        !Printed::by(&sandbox, "--resources *")
+            .actions()
+            .iter()
+            .any(|action| action.contains("Topic") && action.starts_with("sns:"))
+    );
 }
 
 #[test]

@@ -7,6 +7,7 @@ use tempfile::TempDir;
 use unclick_plugin::{Provider, Search};
 
 use crate::catalog::{Catalog, ServiceFile, entries_in};
+use crate::unsupported::unsupported;
 
 const SAMPLE: &str = r#"
 aws_vpc:
@@ -105,7 +106,7 @@ const IN_CALLS: &[Mistake] = &[
     (", Attribute: enableDnsSupport", "", "ec2:DescribeVpcAttribute requires Attribute"),
     (r#"["{_each}"]"#, r#""{_each}""#, "Values is a list"),
     ("Attribute: enableDnsSupport", "Attribute: [enableDnsSupport]", "Attribute is no list"),
-    ("call: sqs:ListQueues, items: QueueUrls", "items: _account, absent: [Gone]", "`absent` need a call"),
+    ("call: sqs:ListQueues, items: QueueUrls", "items: _account, absent: [Gone]", "need a call"),
     ("{as: Dns, ", "{", "a detail needs `as`"),
     ("  reads: [iam:ListRolePolicies]\n", "", "aws_iam_role: reads: there are none"),
     ("sqs:ListQueueTags", "sqs:TagQueue", "reads: there is no read operation sqs:TagQueue"),
@@ -123,7 +124,8 @@ const IN_QUERIES: &[Mistake] = &[
     ("{SubnetId}", "{Tags.Key}", "there is no member Key"),
     ("{SubnetId}", "{_value}", "id: there is no member _value"),
     ("{SubnetId}", "{Dns}", "`Dns` gives no text"),
-    ("{SubnetId}", "{_each}", "id: there is no member _each"),
+    ("{_value}", "{_each}", "id: there is no member _each"),
+    ("each: [available]", "each_of: {call: ec2:DescribeVpcs, items: Vpz}", "list.each_of: there is no member Vpz"),
     ("{SubnetId}", "{_state.id}", "id: there is no member _state"),
     ("{SubnetId}", "{has(_marks.default_vpc, VpcId)}", "id: there is no member _marks"),
     ("    each: [available]\n", "", "list: there is no member _each"),
@@ -153,7 +155,8 @@ const IN_REFERENCES: &[Mistake] = &[
     ("  parent: aws_vpc\n", "", "part: it has no parent"),
     ("  parent: aws_vpc\n", "", "code.links: it has no parent"),
     ("  parent: aws_vpc\n", "", "code.label: it has no parent"),
-    ("part: true", "global: true", "a child takes this from its parent"),
+    ("  id: \"{VpcId}\"\n", "  id: \"{VpcId}\"\n  nests: true\n", "nests: it has no parent"),
+    ("    first: [vpc_id]", "    names_within: {cidr_block: '\\w+'}", "no regular expression with one group"),
     ("{aws_sqs_queue: D", "{aws_queue: D", "follows: there is no entry aws_queue"),
     ("{aws_sqs_queue: D", "{aws_subnet: D", "aws_subnet is listed under a parent"),
     ("policy: aws_iam_role", "policy: aws_role", "settings.elsewhere: there is no entry aws_role"),
@@ -181,7 +184,7 @@ const IN_ARGUMENTS: &[Mistake] = &[
     ("|availability_zone}", "|zone}", "code.label: there is no argument zone"),
     ("|availability_zone}", "|owner_id}", "code.label: there is no argument owner_id"),
     ("first: [vpc_id]", "first: [vpc]", "code.first: there is no argument vpc"),
-    ("enable_dns64: true", "dns64: true", "code.waits: aws_subnet has no single value dns64"),
+    ("enable_dns64: true", "dns64: true", "code.waits: there is no argument dns64"),
     ("identifiers: [url]", "identifiers: [uri]", "aws_sqs_queue has no single value uri"),
     ("[default_route_table_id]", "[route_table_id]", "aws_vpc has no single value route_table_id"),
     ("data: aws_vpc", "data: aws_vcp", "no data source named aws_vcp"),
@@ -219,7 +222,7 @@ const IN_MANAGED: &[Mistake] = &[
 
 const IN_PROPERTIES: &[Mistake] = &[
     ("AWS::SQS::Queue", "AWS::SQS::Queu", "cloudformation.type: there is no type"),
-    ("{settings: [{lacks: it lacks it}]}", "{}", "aws_vpc: cloudformation.type: there is no type"),
+    ("{settings: [{lacks: it lacks it}]}", "{}", "aws_vpc: cloudformation: it names no type"),
     ("iam:GetRole,", "iam:GetRoles,", "cloudformation.details: there is no read operation"),
     ("lift: [Role]", "lift: [Roles]", "cloudformation.lift: there is no member Roles"),
     ("lift: [Role]", "inline: true", "cloudformation.inline: it is no part"),
@@ -340,4 +343,20 @@ async fn wrong_arguments_are_caught() {
     let mut catalog = catalog_of(SAMPLE);
     catalog.general.code.ambient[0].attribute = "nothing".into();
     assert_found(&catalog.faults(Some(&provider)), "aws.yaml: ambient: there is no");
+}
+
+#[tokio::test]
+#[ignore = "needs the test tools"]
+async fn the_provider_refuses_to_import_what_is_not_written_for_that_reason() {
+    let (catalog, (provider, ..)) = (Catalog::embedded().unwrap(), &real_provider().await);
+    let claims =
+        catalog.not_written.iter().filter(|(_, own)| own.reason.contains("cannot") && own.reason.contains("import"));
+    let (version, mut checked, mut wrong) = (catalog.provider().tested, 0, Vec::new());
+    for (ty, _) in claims {
+        let error = provider.import(ty, "any").await.err();
+        let is_refused = error.as_ref().is_some_and(|error| unsupported(error, &version, &version).is_some());
+        wrong.extend((!is_refused).then(|| format!("{ty}: {error:?}")));
+        checked += 1;
+    }
+    assert!(checked > 20 && wrong.is_empty(), "{wrong:#?}");
 }
