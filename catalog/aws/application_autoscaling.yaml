@@ -1,9 +1,10 @@
 aws_appautoscaling_target:
   list:
     call: application-autoscaling:DescribeScalableTargets
-    each: [ecs, dynamodb, rds, lambda, appstream, cassandra, comprehend, custom-resource, ec2, kafka, sagemaker]
+    each: [ecs, dynamodb, rds, lambda, appstream, cassandra, comprehend, custom-resource, ec2, elasticache, kafka, neptune, sagemaker]
     with: {ServiceNamespace: "{_each}"}
     items: ScalableTargets
+    disabled: ["ValidationException: *amespace*"]
   id: "{ServiceNamespace}/{ResourceId}/{ScalableDimension}"
   reads: [application-autoscaling:DescribeScalableTargets, application-autoscaling:ListTagsForResource]
   marks: {scaled: "[ResourceId, join(' ', [ResourceId, ScalableDimension]), join('/', split(ResourceId, '/')[:3])]"}
@@ -24,6 +25,7 @@ aws_appautoscaling_target:
           - "table/{aws_dynamodb_table.id}/index/{*}"
           - "cluster:{aws_rds_cluster.id}"
           - "function:{aws_lambda_function.id}:{*}"
+          - "replication-group/{aws_elasticache_replication_group.id}"
   settings:
     - defaults: {suspended_state: {dynamic_scaling_in_suspended: false, dynamic_scaling_out_suspended: false, scheduled_scaling_suspended: false}}
     - {when: "like(RoleARN, '*/aws-service-role/*')", assigned: [role_arn]}
@@ -40,6 +42,7 @@ aws_appautoscaling_target:
         - "table/{aws_dynamodb_table.name}/index/{*}"
         - "cluster:{aws_rds_cluster.cluster_identifier}"
         - "function:{aws_lambda_function.function_name}:{*}"
+        - "replication-group/{aws_elasticache_replication_group.replication_group_id}"
 
 aws_appautoscaling_policy:
   parent: aws_appautoscaling_target

@@ -109,6 +109,7 @@ aws_spot_fleet_request:
         note: Auto Scaling changes TargetCapacity, which will show as drift
     code: {label: ["{tags.Name}", spot]}
   settings:
+    - defaults: {launch_template_config.overrides.priority: 0, launch_template_config.overrides.weighted_capacity: 0}
     - {when: *scaled, moved: {arguments: [target_capacity], because: Auto Scaling changes this.}}
     - when: "SpotFleetRequestConfig.LaunchSpecifications[?UserData]"
       note: the provider reads only a hash of its user data, so a rebuilt one would lack the script

@@ -57,13 +57,15 @@ aws_eks_cluster:
     - when: "!(Cluster.computeConfig.enabled)"
       supply: {bootstrap_self_managed_addons: true}
       assigned: [compute_config, kubernetes_network_config.elastic_load_balancing, storage_config]
-    - {when: Cluster.computeConfig.enabled, supply: {bootstrap_self_managed_addons: false}}
+    - when: Cluster.computeConfig.enabled
+      supply: {bootstrap_self_managed_addons: false}
+      moved: {arguments: [bootstrap_self_managed_addons], because: &read_as_true "An import always reads true here, and a change would replace the cluster."}
     # A new cluster would refuse its creator's access entry as a duplicate.
     - when: *has_entries
       supply: {access_config.bootstrap_cluster_creator_admin_permissions: false}
       moved:
         arguments: [access_config.0.bootstrap_cluster_creator_admin_permissions]
-        because: An import always reads true here, and a change would replace the cluster.
+        because: *read_as_true
   code:
     file: containers
     words: [eks, k8s]

@@ -26,8 +26,8 @@ aws_elastic_beanstalk_environment:
       items: "ConfigurationSettings[0].OptionSettings[?Value && !like(OptionName, ['DBPassword', 'ImageId']) && !like(Namespace, 'aws:cloudformation:*')]"
     - as: _Settings
       items: >-
-        _Options[].{namespace: Namespace, name: OptionName, value: Value,
-        resource: Namespace == 'aws:autoscaling:scheduledaction' && ResourceName || `null`}
+        _Options[].merge({namespace: Namespace, name: OptionName, value: Value},
+        Namespace == 'aws:autoscaling:scheduledaction' && {resource: ResourceName} || `{}`)
   id: "{EnvironmentId}"
   reads: [ec2:DescribeSecurityGroups, elasticbeanstalk:DescribeConfigurationSettings, elasticbeanstalk:DescribeEnvironmentResources,
     elasticbeanstalk:DescribeEnvironments, elasticbeanstalk:ListTagsForResource]

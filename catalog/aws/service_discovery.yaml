@@ -76,8 +76,8 @@ aws_service_discovery_service:
   settings:
     - {when: "Type != 'HTTP'", assigned: [type]}
     - {when: _state.dns_config, restated: [namespace_id]}
-    # Without its one argument, which is deprecated, the provider drops the block.
-    - {when: HealthCheckCustomConfig, keep: [health_check_custom_config]}
+    # Without this, which is deprecated, the block is empty and the provider drops it.
+    - keep: [health_check_custom_config]
   code: {file: containers, words: [svc], identifiers: [id]}
 
 aws_service_discovery_instance:

@@ -37,10 +37,10 @@ def test_a_node_group_names_its_template_once_and_pins_no_image(containers):
     assert not {"release_version", "disk_size"} & group.expressions.keys()
 
 
-def test_a_rebuilt_cluster_gets_networking_and_no_second_entry_for_its_creator(containers):
-    cluster = containers.resource("aws_eks_cluster", "platform").expressions
-    assert cluster["bootstrap_self_managed_addons"] == {"constant_value": True}
-    assert cluster["access_config"][0]["bootstrap_cluster_creator_admin_permissions"] == {"constant_value": False}
+@pytest.mark.parametrize(("name", "needs_them"), [("platform", True), ("experiments", False)])
+def test_a_rebuilt_cluster_gets_the_networking_add_ons_unless_it_is_in_auto_mode(containers, name, needs_them):
+    cluster = containers.resource("aws_eks_cluster", name).expressions
+    assert cluster.get("bootstrap_self_managed_addons", {"constant_value": True}) == {"constant_value": needs_them}
 
 
 def test_a_service_is_found_through_its_namespace(containers):

@@ -1,4 +1,4 @@
-"""An EKS cluster with two node groups and a Fargate profile, and what EKS makes for them."""
+"""An EKS cluster with two node groups and a Fargate profile, and one in Auto Mode."""
 
 from lab import Json
 from lab.estates.containers.base import Platform, permitted_role
@@ -30,6 +30,7 @@ def build(estate: Estate, platform: Platform) -> None:
     estate.record("aws_ssm_parameter", "endpoint", "/platform/endpoint")
 
     _node_groups(estate, subnets)
+    _auto_mode(estate, cluster["roleArn"], subnets)
     eks.create_fargate_profile(
         clusterName=CLUSTER,
         fargateProfileName="reports",
@@ -77,3 +78,18 @@ def _node_groups(estate: Estate, subnets: list[str]) -> None:
         **tagged("launch-template", {"eks:cluster-name": CLUSTER, "eks:nodegroup-name": "general"}),
     )
     estate.left_out["node group's template"] = own["LaunchTemplate"]["LaunchTemplateId"]
+
+
+def _auto_mode(estate: Estate, role: str, subnets: list[str]) -> None:
+    nodes = estate.role("eks-auto-nodes", "ec2")
+    estate.aws("eks").create_cluster(
+        name=estate.record("aws_eks_cluster", "experiments", "experiments"),
+        version="1.33",
+        roleArn=role,
+        resourcesVpcConfig={"subnetIds": subnets, "endpointPublicAccess": True},
+        accessConfig={"authenticationMode": "API"},
+        bootstrapSelfManagedAddons=False,
+        computeConfig={"enabled": True, "nodePools": ["general-purpose"], "nodeRoleArn": nodes},
+        kubernetesNetworkConfig={"elasticLoadBalancing": {"enabled": True}},
+        storageConfig={"blockStorage": {"enabled": True}},
+    )

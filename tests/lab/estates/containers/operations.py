@@ -21,7 +21,8 @@ def build(estate: Estate, _: Platform) -> None:
         DocumentType="Command",
         DocumentFormat="JSON",
         TargetType="/AWS::EC2::Instance",
-        Content=json.dumps({"schemaVersion": "2.2", "description": "Frees disk space", "mainSteps": [STEP]}, indent=2),
+        Content=json.dumps({"schemaVersion": "2.2", "description": "Frees disk space", "mainSteps": [STEP]}, indent=2)
+        + "\n",
         Tags=pairs({"team": "platform"}),
     )
     baseline = ssm.create_patch_baseline(

@@ -36,6 +36,7 @@ def _configuration(estate: Estate) -> None:
         appconfig.create_hosted_configuration_version(
             ApplicationId=application,
             ConfigurationProfileId=profile,
+            Description=f"Up to {limit} items",
             ContentType="application/json",
             Content=json.dumps({"basket": limit, "webhook": "CANARY-appconfig"}).encode(),
         )

@@ -88,7 +88,7 @@ def _discovery(estate: Estate, platform: Platform) -> str:
     estate.record("aws_service_discovery_http_namespace", "mesh", mesh)
 
     records = {"NamespaceId": internal, "RoutingPolicy": "MULTIVALUE", "DnsRecords": [{"Type": "A", "TTL": 10}]}
-    orders = service("orders", NamespaceId=internal, DnsConfig=records, HealthCheckCustomConfig={"FailureThreshold": 1})
+    orders = service("orders", NamespaceId=internal, DnsConfig=records)
     task = {"AWS_INSTANCE_IPV4": "10.60.0.17", "ECS_CLUSTER_NAME": CLUSTER, "ECS_SERVICE_NAME": "orders"}
     cloud_map.register_instance(ServiceId=orders["Id"], InstanceId="0f3b9c1e", Attributes=task)
     estate.left_out["task's instance"] = f"{orders['Id']}/0f3b9c1e"

@@ -14,6 +14,7 @@ def repair(account: Account) -> None:
     account.gateway.on("eks:DescribeNodegroup", rewritten(_correct_node_group))
     _keep_default_settings(account.gateway, account.id)
     _link_zones(account.gateway)
+    account.gateway.on("servicediscovery:CreateService", _with_namespace)
 
 
 def _complete_clusters(gateway: Gateway) -> None:
@@ -25,7 +26,10 @@ def _complete_clusters(gateway: Gateway) -> None:
         own = asked[cluster["name"]]
         cluster["accessConfig"] = {"authenticationMode": own["accessConfig"]["authenticationMode"]}
         cluster["upgradePolicy"] = own.get("upgradePolicy", {"supportType": "EXTENDED"})
-        cluster["kubernetesNetworkConfig"] |= {"ipFamily": "ipv4", "elasticLoadBalancing": {"enabled": False}}
+        cluster |= {name: own[name] for name in ("computeConfig", "storageConfig") if name in own}
+        network = {"ipFamily": "ipv4", "serviceIpv4Cidr": "172.20.0.0/16", "elasticLoadBalancing": {"enabled": False}}
+        cluster["kubernetesNetworkConfig"] = network | cluster["kubernetesNetworkConfig"]
+        cluster["resourcesVpcConfig"].setdefault("publicAccessCidrs", ["0.0.0.0/0"])
         cluster["deletionProtection"] = False
 
     gateway.on("eks:CreateCluster", rewritten(lambda call, _: asked.update({call.params["name"]: call.params})))
@@ -75,3 +79,9 @@ def _link_zones(gateway: Gateway) -> None:
     gateway.on("servicediscovery:Create*DnsNamespace", rewritten(remember))
     gateway.on("route53:ListHostedZones", rewritten(link))
     gateway.on("route53:GetHostedZone", rewritten(link))
+
+
+def _with_namespace(call: Call, send: Send) -> Reply:
+    """AWS also takes the namespace from the DNS settings."""
+    namespace = call.params.get("NamespaceId") or call.params["DnsConfig"]["NamespaceId"]
+    return send(call.with_params({**call.params, "NamespaceId": namespace}))

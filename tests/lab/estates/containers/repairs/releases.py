@@ -4,7 +4,6 @@ import secrets
 
 from lab import Json
 from lab.account import Account
-from lab.gateway import wire
 from lab.gateway.messages import Call, Reply, Send
 from lab.gateway.rules import canned, rewritten
 from lab.gateway.server import Gateway
@@ -25,12 +24,10 @@ def _list_configurations(gateway: Gateway) -> None:
 
     def remember_version(call: Call, send: Send) -> Reply:
         reply = send(call)
-        version = wire.decode(call, reply)
-        owners = {name: call.params[name] for name in ("ApplicationId", "ConfigurationProfileId")}
-        summary = {**owners, "VersionNumber": version["VersionNumber"]}
-        versions.setdefault(owners["ConfigurationProfileId"], []).append(
-            {**summary, "ContentType": version["ContentType"]}
-        )
+        _, _, application, _, profile, _ = call.target.split("/")
+        own = versions.setdefault(profile, [])
+        summary = {"ApplicationId": application, "ConfigurationProfileId": profile, "VersionNumber": len(own) + 1}
+        own.append({**summary, "ContentType": call.headers["Content-Type"], "Description": call.headers["Description"]})
         return reply
 
     def list_versions(call: Call) -> Json:
@@ -38,7 +35,8 @@ def _list_configurations(gateway: Gateway) -> None:
 
     gateway.on("appconfig:CreateApplication", rewritten(remember_application))
     gateway.on("appconfig:ListApplications", canned(lambda call: {"Items": applications.get(call.region, [])}))
-    gateway.on("appconfig:CreateHostedConfigurationVersion", remember_version)
+    # The gateway does not recognise an operation that requires a header.
+    gateway.on("appconfig:POST */hostedconfigurationversions", remember_version)
     gateway.on("appconfig:ListHostedConfigurationVersions", canned(list_versions))
 
 
