@@ -7,6 +7,10 @@ aws_appsync_graphql_api:
       with: {apiId: "{apiId}", format: SDL, includeDirectives: true}
       items: decoded(schema)
       absent: [GraphQLSchemaException, NotFoundException]
+    - as: _VariableNames
+      <<: &variables {call: appsync:GetGraphqlApiEnvironmentVariables, with: {apiId: "{apiId}"}}
+      if: apiType != 'MERGED'
+      items: "pairs(environmentVariables)[].Key"
   id: "{apiId}"
   reads: [appsync:GetGraphqlApi]
   tags: listed
@@ -15,6 +19,8 @@ aws_appsync_graphql_api:
     type: AWS::AppSync::GraphQLApi
     name: Name
     noun: Api
+    details:
+      - {<<: *variables, as: EnvironmentVariables, if: _VariableNames, items: environmentVariables}
     ref: "{arn}"
     attributes: {ApiId: "{apiId}", GraphQLUrl: "{uris.GRAPHQL}", RealtimeUrl: "{uris.REALTIME}"}
     settings:
@@ -27,6 +33,7 @@ aws_appsync_graphql_api:
   settings:
     - supply: {schema: "{_Schema}"}
     - *keys
+    - {when: _VariableNames, note: the provider has no argument for its environment variables}
   code:
     file: api
     words: [appsync, graphql]

@@ -68,7 +68,7 @@ aws_cloudwatch_event_target:
   list: {call: events:ListTargetsByRule, with: {Rule: "{_parent.Name}", EventBusName: "{_parent._parent.Name}"}, items: Targets}
   id: "{_parent._parent.Name}/{_parent.Name}/{Id}"
   reads: [events:ListTargetsByRule]
-  marks: {used_revision: EcsParameters.TaskDefinitionArn}
+  marks: {used_revision: "[EcsParameters.TaskDefinitionArn, BatchParameters.JobDefinition]"}
   managed:
     id: "{split(event_bus_name || 'default', ':event-bus/')[-1]}/{rule}/{target_id}"
     known_as: *on_default_bus
@@ -85,7 +85,10 @@ aws_cloudwatch_event_target:
   code:
     label: ["{_parent}_to_{arn}"]
     first: [event_bus_name, rule, target_id, arn]
-    links: {rule: _parent.name, event_bus_name: aws_cloudwatch_event_bus.name}
+    links:
+      batch_target.job_definition: aws_batch_job_definition.name
+      event_bus_name: aws_cloudwatch_event_bus.name
+      rule: _parent.name
 
 aws_cloudwatch_event_archive:
   list: {call: events:ListArchives, items: Archives}
