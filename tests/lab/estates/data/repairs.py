@@ -16,6 +16,7 @@ from lab.gateway.server import Gateway
 def repair(account: Account) -> None:
     gateway = account.gateway
     gateway.on("rds:DescribeDBClusterParameters", rewritten(_name_the_source))
+    gateway.on("redshift:DescribeClusters", rewritten(_make_available))
     gateway.on("firehose:DescribeDeliveryStream", rewritten(_fill_in_destinations))
     # moto keeps no tags for a consumer, and no policies for a cluster.
     gateway.on("kinesis:ListTagsForResource", canned(lambda _: {"Tags": []}))
@@ -33,6 +34,12 @@ def _name_the_source(_: Call, data: Json) -> None:
     """moto keeps only what users set, and does not say so."""
     for parameter in data["Parameters"]:
         parameter["Source"] = "user"
+
+
+def _make_available(_: Call, data: Json) -> None:
+    """moto lacks the status that the provider waits for."""
+    for cluster in data.get("Clusters", []):
+        cluster["ClusterAvailabilityStatus"] = "Available"
 
 
 def _complete_application(call: Call, send: Send) -> Reply:
