@@ -15,12 +15,11 @@ aws_mq_broker:
     attributes: {Arn: "{BrokerArn}"}
     settings:
       - rename: {Configurations.Current: Configuration}
-        ignore: [ActionsRequired, BrokerInstances, Configurations, DataReplicationMetadata, Logs.*LogGroup, Users.PendingChange]
+        ignore: [ActionsRequired, BrokerInstances, Configurations, DataReplicationMetadata, Logs.*LogGroup, Users]
         off: [Logs.Audit, Logs.General]
-        unreadable: [Users.Password, LdapServerMetadata.ServiceAccountPassword]
+        unreadable: [LdapServerMetadata.ServiceAccountPassword]
         defaults: {AuthenticationStrategy: simple, DataReplicationMode: NONE, EncryptionOptions: {UseAwsOwnedKey: true}}
       - {when: "has(_marks.default_mq_configuration, Broker.Configurations.Current.Id)", ignore: [Configuration]}
-      - {when: Broker.Users, note: "its users' groups and console access are left out"}
       - &first_user
         when: "like(EngineType, ['RabbitMQ', 'RABBITMQ'])"
         note: AWS does not return a RabbitMQ broker's first user, which a rebuilt one needs
@@ -36,6 +35,26 @@ aws_mq_broker:
     first: [broker_name, engine_type, engine_version, host_instance_type, deployment_mode]
     identifiers: [id]
     holds_data: true
+
+aws_mq_broker_user:
+  parent: aws_mq_broker
+  part: true
+  list:
+    if: "like(_parent.EngineType, ['ActiveMQ', 'ACTIVEMQ'])"
+    call: mq:DescribeBroker
+    with: &broker {BrokerId: "{_parent.BrokerId}"}
+    items: "Users[].{Username: Username}"
+  id: "{_parent.BrokerId}/{Username}"
+  cloudformation:
+    type: AWS::AmazonMQ::Broker
+    only: true
+    inline: true
+    details:
+      - {as: User, call: mq:DescribeUser, with: {<<: *broker, Username: "{Username}"}}
+    lift: [User]
+    under: Users
+    settings:
+      - {ignore: [Users.BrokerId], off: [Users.ConsoleAccess, Users.ReplicationUser], unreadable: [Users.Password]}
 
 aws_mq_configuration:
   list: {call: mq:ListConfigurations, items: Configurations}

@@ -56,6 +56,8 @@ def test_a_brokers_users_are_written_without_their_passwords(workloads):
     code, _, ignored = workloads.resource("aws_mq_broker", "orders").text.partition("ignore_changes")
     assert '"factory"' in code
     assert "user" in ignored
+    (user,) = workloads.declared("aws_mq_broker", "orders").properties["Users"]
+    assert (user["Groups"], user["ConsoleAccess"], [*user["Password"]]) == (["lines"], True, ["Ref"])
     (note,) = workloads.run.notes("inexpressible", workloads.estate.id("aws_mq_broker", "jobs"))
     assert "first user" in note["reason"]
 
