@@ -82,6 +82,7 @@ aws_ec2_managed_prefix_list_entry: {service: vpc_extras, by: [aws_ec2_managed_pr
 aws_ec2_transit_gateway_default_route_table_association: {service: transit_gateway, reason: the provider cannot import it}
 aws_ec2_transit_gateway_default_route_table_propagation: {service: transit_gateway, reason: the provider cannot import it}
 aws_ec2_transit_gateway_multicast_domain_association: {service: transit_gateway, reason: the provider cannot import it}
+aws_eip_association: {service: vpc, by: [aws_eip], reason: the address names what it is attached to}
 aws_elastic_beanstalk_application_version: {service: elastic_beanstalk, reason: the provider cannot import it}
 aws_elastic_beanstalk_configuration_template: {service: elastic_beanstalk, reason: the provider cannot import it}
 aws_elasticache_user_group_association:
@@ -114,6 +115,7 @@ aws_iam_policy_attachment:
 aws_inspector_assessment_target: {service: inspector, reason: Inspector Classic is retired}
 aws_inspector_assessment_template: {service: inspector, reason: Inspector Classic is retired}
 aws_inspector_resource_group: {service: inspector, reason: Inspector Classic is retired}
+aws_internet_gateway_attachment: {service: vpc, by: [aws_internet_gateway], reason: the gateway names its VPC}
 aws_iot_certificate: {service: iot, reason: the provider cannot import it}
 aws_iot_policy_attachment: {service: iot, reason: the provider cannot import it}
 aws_iot_thing_principal_attachment: {service: iot, reason: the provider cannot import it}
@@ -134,7 +136,18 @@ aws_msk_single_scram_secret_association:
   service: msk
   by: [aws_msk_scram_secret_association]
   reason: one resource holds all the secrets of a cluster
+aws_network_acl_association: {service: vpc, by: [aws_network_acl], reason: the ACL names its subnets}
+aws_network_acl_rule: {service: vpc, by: [aws_network_acl], reason: the ACL holds its rules}
+aws_network_interface_attachment: {service: vpc, by: [aws_network_interface], reason: the interface names its instance}
 aws_opensearch_domain_policy: {service: opensearch, by: [aws_opensearch_domain], reason: the domain holds its access policy}
+aws_opsworks_application: {service: opsworks, reason: AWS has retired OpsWorks}
+aws_opsworks_custom_layer: {service: opsworks, reason: AWS has retired OpsWorks}
+aws_opsworks_instance: {service: opsworks, reason: AWS has retired OpsWorks}
+aws_opsworks_java_app_layer: {service: opsworks, reason: AWS has retired OpsWorks}
+aws_opsworks_php_app_layer: {service: opsworks, reason: AWS has retired OpsWorks}
+aws_opsworks_stack: {service: opsworks, reason: AWS has retired OpsWorks}
+aws_opsworks_static_web_layer: {service: opsworks, reason: AWS has retired OpsWorks}
+aws_opsworks_user_profile: {service: opsworks, reason: AWS has retired OpsWorks}
 aws_organizations_aws_service_access:
   service: organizations
   by: [aws_organizations_organization]
@@ -150,7 +163,12 @@ aws_rds_cluster_snapshot_copy:
   by: [aws_db_cluster_snapshot]
   reason: a copy is a snapshot like any other once it is made
 aws_redshift_cluster_iam_roles: {service: redshift, by: [aws_redshift_cluster], reason: the cluster holds its roles}
+aws_route: {service: vpc, by: [aws_route_table], reason: the table holds its routes}
 aws_route53_records_exclusive: {service: route53, by: [aws_route53_record], reason: it removes the records that it does not list}
+aws_secretsmanager_secret_policy:
+  service: secretsmanager
+  by: [aws_secretsmanager_secret]
+  reason: it is an argument of the secret
 aws_secretsmanager_tag:
   service: secretsmanager
   by: [aws_secretsmanager_secret]
@@ -197,31 +215,19 @@ aws_vpc_endpoint_policy: {service: vpc, by: [aws_vpc_endpoint], reason: it is an
 aws_vpc_endpoint_private_dns: {service: vpc, by: [aws_vpc_endpoint], reason: it is an argument of the endpoint}
 aws_vpc_endpoint_route_table_association: {service: vpc, by: [aws_vpc_endpoint], reason: it is an argument of the endpoint}
 aws_vpc_endpoint_security_group_association: {service: vpc, by: [aws_vpc_endpoint], reason: it is an argument of the endpoint}
+aws_vpc_endpoint_service_allowed_principal:
+  service: vpc_extras
+  by: [aws_vpc_endpoint_service]
+  reason: the service lists its principals
 aws_vpc_endpoint_subnet_association: {service: vpc, by: [aws_vpc_endpoint], reason: it is an argument of the endpoint}
+aws_vpc_ipv6_cidr_block_association: {service: vpc, by: [aws_vpc], reason: the VPC holds its IPv6 block}
 aws_vpc_peering_connection_options:
   service: vpc
   by: [aws_vpc_peering_connection, aws_vpc_peering_connection_accepter]
   reason: each side holds its own options
 aws_vpclattice_target_group_attachment: {service: vpclattice, reason: the provider cannot import it}
+aws_vpn_connection_route: {service: vpn, reason: the provider cannot import it}
+aws_vpn_gateway_attachment: {service: vpn, by: [aws_vpn_gateway], reason: the gateway names its VPC}
+aws_vpn_gateway_route_propagation: {service: vpc, by: [aws_route_table], reason: the table names the gateways}
 aws_wafv2_web_acl_rule: {service: wafv2, by: [aws_wafv2_web_acl], reason: a web ACL holds its own rules}
 aws_wafv2_web_acl_rule_group_association: {service: wafv2, by: [aws_wafv2_web_acl], reason: a web ACL holds its own rules}
-aws_opsworks_application: {service: opsworks, reason: AWS has retired OpsWorks}
-aws_opsworks_custom_layer: {service: opsworks, reason: AWS has retired OpsWorks}
-aws_opsworks_instance: {service: opsworks, reason: AWS has retired OpsWorks}
-aws_opsworks_java_app_layer: {service: opsworks, reason: AWS has retired OpsWorks}
-aws_opsworks_php_app_layer: {service: opsworks, reason: AWS has retired OpsWorks}
-aws_opsworks_stack: {service: opsworks, reason: AWS has retired OpsWorks}
-aws_opsworks_static_web_layer: {service: opsworks, reason: AWS has retired OpsWorks}
-aws_opsworks_user_profile: {service: opsworks, reason: AWS has retired OpsWorks}
-aws_secretsmanager_secret_policy: {service: secretsmanager, by: [aws_secretsmanager_secret], reason: it is an argument of the secret}
-aws_vpc_ipv6_cidr_block_association: {service: vpc, by: [aws_vpc], reason: the VPC holds its IPv6 block}
-aws_internet_gateway_attachment: {service: vpc, by: [aws_internet_gateway], reason: the gateway names its VPC}
-aws_eip_association: {service: vpc, by: [aws_eip], reason: the address names what it is attached to}
-aws_route: {service: vpc, by: [aws_route_table], reason: the table holds its routes}
-aws_vpn_gateway_route_propagation: {service: vpc, by: [aws_route_table], reason: the table names the gateways}
-aws_network_acl_rule: {service: vpc, by: [aws_network_acl], reason: the ACL holds its rules}
-aws_network_acl_association: {service: vpc, by: [aws_network_acl], reason: the ACL names its subnets}
-aws_network_interface_attachment: {service: vpc, by: [aws_network_interface], reason: the interface names its instance}
-aws_vpc_endpoint_service_allowed_principal: {service: vpc_extras, by: [aws_vpc_endpoint_service], reason: the service lists its principals}
-aws_vpn_gateway_attachment: {service: vpn, by: [aws_vpn_gateway], reason: the gateway names its VPC}
-aws_vpn_connection_route: {service: vpn, reason: the provider cannot import it}

@@ -8,6 +8,7 @@ aws_cloudfront_distribution:
     aws_acm_certificate: ViewerCertificate.ACMCertificateArn
     aws_lambda_function: >-
       [DefaultCacheBehavior, CacheBehaviors.Items][].LambdaFunctionAssociations.Items[].split(LambdaFunctionARN, ':')[6]
+    aws_wafv2_web_acl: "like(WebACLId, 'arn:*') && join('/', [split(WebACLId, '/')[3], split(WebACLId, '/')[2], 'CLOUDFRONT'])"
   cloudformation:
     type: AWS::CloudFront::Distribution
     details:

@@ -16,6 +16,7 @@ from lab import tools
 from lab.emulator import Emulator, running_emulator, running_ministack
 from lab.gateway import rules
 from lab.gateway.server import Gateway
+from lab.gateway.unused_services import UnusedServices
 from lab.repairs import repair
 
 REGION = "ap-northeast-1"
@@ -111,7 +112,8 @@ class Lab:
 
     def account(self, name: str, region: str = REGION) -> Account:
         account_id = str(next(_account_ids))
-        gateway = self._cleanup.enter_context(Gateway(lambda call: self._emulator.send(account_id, call)).running())
+        upstream = UnusedServices(account_id, partial(self._emulator.send, account_id))
+        gateway = self._cleanup.enter_context(Gateway(upstream).running())
         repair(gateway, account_id)
         (self._work / name).mkdir()
         return Account(account_id, gateway, self._work / name, self._shared_env, region)

@@ -54,7 +54,7 @@ def _routes(service: str) -> list[tuple[Operation, re.Pattern[str], set[str]]]:
             for name in operation.input_shape.required_members if operation.input_shape else ():
                 wire = operation.input_shape.members[name].serialization
                 if wire.get("location") in ("querystring", "header"):
-                    needs.add(wire["name"])
+                    needs.add(wire["name"].lower() if wire["location"] == "header" else wire["name"])
             pattern = re.sub(r"\{([\w-]+)(\+?)\}", _label_pattern, path.rstrip("/"))
             literal = len(re.sub(r"\{.*?\}", "", path))
             routes.append(((literal, len(needs), not operation.deprecated), (operation, re.compile(pattern), needs)))

@@ -93,7 +93,7 @@ def _opaque_ids(block: Json, old: Json, new: Json) -> dict[str, str]:
     """Ids such as an API's have no telling form. One that is also a setting is a name, which must come back."""
     settings = {value for _, value in leaves(_settable(block, old))}
     pairs = ((old.get(name), new.get(name)) for name in ("id", "root_resource_id"))
-    return {was: now for was, now in pairs if was and now and len(was) > 5 and was not in settings}
+    return {was: now for was, now in pairs if was and now and len(was) > 5 and was not in {*settings, "default"}}
 
 
 def _passwords(root: Path) -> Iterator[str]:

@@ -36,7 +36,7 @@ def _list_configurations(gateway: Gateway) -> None:
     gateway.on("appconfig:CreateApplication", rewritten(remember_application))
     gateway.on("appconfig:ListApplications", canned(lambda call: {"Items": applications.get(call.region, [])}))
     # The gateway does not recognise an operation that requires a header.
-    gateway.on("appconfig:POST */hostedconfigurationversions", remember_version)
+    gateway.on("appconfig:CreateHostedConfigurationVersion", remember_version)
     gateway.on("appconfig:ListHostedConfigurationVersions", canned(list_versions))
 
 
