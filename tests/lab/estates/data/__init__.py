@@ -6,6 +6,8 @@ from lab.estates.data.repairs import repair
 from lab.estates.seed import Estate
 from lab.estates.systems import System
 
+CHECKPOINTS = ["checkpoint_interval", "checkpointing_enabled", "configuration_type", "min_pause_between_checkpoints"]
+
 
 def fill(estate: Estate) -> None:
     ground = lay_ground(estate)
@@ -17,6 +19,16 @@ SYSTEM = System(
     fill,
     repair,
     unbuildable={"aws_opensearch_domain": "the provider waits ten minutes before it first looks at a new domain"},
+    # AWS fills these in from the cluster, or with its defaults, and moto does not.
+    not_rebuilt={
+        "aws_kinesisanalyticsv2_application": {
+            f"application_configuration.flink_application_configuration.checkpoint_configuration.{name}"
+            for name in CHECKPOINTS
+        },
+        "aws_neptune_cluster_instance": {"neptune_subnet_group_name"},
+        "aws_rds_cluster": {"db_cluster_parameter_group_name"},
+        "aws_rds_cluster_instance": {"db_subnet_group_name"},
+    },
     differences={
         "CloudFormation has no type for it": [
             "cloudformation lacks aws_emr_block_public_access_configuration *",
