@@ -21,6 +21,7 @@ SYSTEM = System(
     unbuildable={"aws_opensearch_domain": "the provider waits ten minutes before it first looks at a new domain"},
     # AWS fills these in from the cluster, or with its defaults, and moto does not.
     not_rebuilt={
+        "aws_glue_job": {"execution_property"},
         "aws_kinesisanalyticsv2_application": {
             f"application_configuration.flink_application_configuration.checkpoint_configuration.{name}"
             for name in CHECKPOINTS
