@@ -1,5 +1,6 @@
 """One emulator for the whole run. Each estate is built, imported and planned once, when a test first needs it."""
 
+import os
 import signal
 import socket
 
@@ -28,6 +29,7 @@ def lab(tmp_path_factory):
     if not tools.UNCLICK.exists() or not tools.PLUGINS.exists():
         pytest.exit(f"{tools.UNCLICK} or {tools.PLUGINS} is missing: run scripts/test", returncode=1)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the emulator is stopped too
+    os.environ.setdefault("GOGC", "400")  # Terraform otherwise spends a third of its time collecting garbage
     with open_lab(tmp_path_factory.mktemp("accounts", numbered=False)) as lab:
         yield lab
 

@@ -40,9 +40,9 @@ def test_the_state_accounts_for_all_that_it_built(rebuilds, name):
 
 
 @pytest.mark.parametrize("imported", SYSTEMS, indirect=True)
-def test_a_system_comes_back_whole_and_is_recognised(imported, tmp_path):
+def test_a_system_comes_back_whole_and_is_recognised(lab, imported, tmp_path):
     own, estate = system(imported.account.work.name), imported.estate
-    with open_lab(tmp_path, imported.account.cache) as lab:
-        own.repair(target := lab.account("empty"))
+    with open_lab(tmp_path, lab.cache) as elsewhere:
+        own.repair(target := elsewhere.account("empty"))
         assert rebuild_losses(imported.account, imported.root, imported.plan, target, own) == []
         assert unrecognised(target, estate.regions, "--resources", ",".join(estate.named)) == []

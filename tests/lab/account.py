@@ -38,10 +38,6 @@ class Account:
         self._shared_env = shared_env
         self._clients: dict[tuple[str, str], Any] = {}
 
-    @property
-    def cache(self) -> Path:
-        return Path(self._shared_env["UNCLICK_CACHE_DIR"])
-
     def client(self, service: str, region: str | None = None) -> Any:
         key = (service, region or self.region)
         if key not in self._clients:
@@ -104,10 +100,11 @@ class Lab:
         self._work = work
         self._emulator = emulator
         self._cleanup = cleanup
+        self.cache = cache
         self._shared_env = {
             "TF_CLI_CONFIG_FILE": str(tools.write_terraform_config(work)),
             "UNCLICK_CACHE_DIR": str(cache),
-            **{name: os.environ[name] for name in ["UNCLICK_CATALOG"] if name in os.environ},
+            **{name: os.environ[name] for name in ["UNCLICK_CATALOG", "GOGC"] if name in os.environ},
         }
 
     def account(self, name: str, region: str = REGION) -> Account:

@@ -53,6 +53,7 @@ def rebuild_losses(
         renamed |= {old: new[name] for name, old in assigned_ids(change["change"]["before"]).items() if new.get(name)}
         block = provider["resource_schemas"][change["type"]]["block"]
         renamed |= _opaque_ids(block, change["change"]["before"], new)
+    renamed[source.id] = target.id  # also where it is the import id of an account's settings
     old_ids = re.compile("|".join(map(re.escape, sorted(renamed, key=len, reverse=True))))
 
     faults = []
@@ -93,7 +94,7 @@ def _opaque_ids(block: Json, old: Json, new: Json) -> dict[str, str]:
     """Ids such as an API's have no telling form. One that is also a setting is a name, which must come back."""
     settings = {value for _, value in leaves(_settable(block, old))}
     pairs = ((old.get(name), new.get(name)) for name in ("id", "root_resource_id"))
-    return {was: now for was, now in pairs if was and now and len(was) > 5 and was not in {*settings, "default"}}
+    return {was: now for was, now in pairs if was and now and len(was) > 5 and was not in {*settings, "default", "current"}}
 
 
 def _passwords(root: Path) -> Iterator[str]:

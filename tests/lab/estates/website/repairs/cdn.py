@@ -31,7 +31,7 @@ def _keep_stages(gateway: Gateway) -> None:
             return wire.error(call, 404, "NoSuchFunctionExists", "The function is not published")
         return send(call)
 
-    gateway.on("cloudfront:POST */publish", publish)
+    gateway.on("cloudfront:PublishFunction", publish)
     gateway.on("cloudfront:DescribeFunction", read)
     gateway.on("cloudfront:GetFunction", read)
 
