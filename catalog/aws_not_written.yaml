@@ -9,8 +9,8 @@ aws_alb_target_group_attachment:
   service: elb
   by: [aws_lb_target_group_attachment]
   reason: it is an earlier name of the same type
-aws_ami_copy: {service: ec2_images, by: [aws_ami], reason: it makes an image and cannot be imported}
-aws_ami_from_instance: {service: ec2_images, by: [aws_ami], reason: it makes an image and cannot be imported}
+aws_ami_copy: {service: ec2, by: [aws_ami], reason: it makes an image and cannot be imported}
+aws_ami_from_instance: {service: ec2, by: [aws_ami], reason: it makes an image and cannot be imported}
 aws_api_gateway_rest_api_put:
   service: api_gateway
   by: [aws_api_gateway_rest_api, aws_api_gateway_resource, aws_api_gateway_method, aws_api_gateway_integration]
@@ -61,7 +61,7 @@ aws_cognito_user_in_group:
   service: cognito
   reason: "a pool's users are personal data, often by the million, so they are not even listed"
 aws_db_snapshot_copy: {service: rds, by: [aws_db_snapshot], reason: a copy is a snapshot like any other once it is made}
-aws_default_vpc_dhcp_options: {service: vpc_extras, by: [aws_vpc_dhcp_options], reason: it can only tag the set that AWS made}
+aws_default_vpc_dhcp_options: {service: vpc, by: [aws_vpc_dhcp_options], reason: it can only tag the set that AWS made}
 aws_dx_bgp_peer: {service: direct_connect, reason: the provider cannot import it}
 aws_dx_connection_association: {service: direct_connect, reason: the provider cannot import it}
 aws_dynamodb_global_secondary_index: {service: dynamodb, by: [aws_dynamodb_table], reason: the table holds its indexes}
@@ -71,14 +71,14 @@ aws_dynamodb_global_table:
   reason: "it is for the 2017 version of global tables, and a table holds its replicas"
 aws_dynamodb_table_replica: {service: dynamodb, by: [aws_dynamodb_table], reason: the table holds its replicas}
 aws_dynamodb_tag: {service: dynamodb, by: [aws_dynamodb_table], reason: the table holds its tags}
-aws_ebs_snapshot_copy: {service: ec2_images, by: [aws_ebs_snapshot], reason: AWS does not tell what a snapshot was copied from}
+aws_ebs_snapshot_copy: {service: ec2, by: [aws_ebs_snapshot], reason: AWS does not tell what a snapshot was copied from}
 aws_ebs_snapshot_import:
-  service: ec2_images
+  service: ec2
   by: [aws_ebs_snapshot]
   reason: AWS does not tell what a snapshot was imported from
-aws_ec2_image_block_public_access: {service: ec2_settings, reason: the provider cannot import it}
-aws_ec2_instance_metadata_defaults: {service: ec2_settings, reason: the provider cannot import it}
-aws_ec2_managed_prefix_list_entry: {service: vpc_extras, by: [aws_ec2_managed_prefix_list], reason: a list holds its own entries}
+aws_ec2_image_block_public_access: {service: ec2, reason: the provider cannot import it}
+aws_ec2_instance_metadata_defaults: {service: ec2, reason: the provider cannot import it}
+aws_ec2_managed_prefix_list_entry: {service: vpc, by: [aws_ec2_managed_prefix_list], reason: a list holds its own entries}
 aws_ec2_transit_gateway_default_route_table_association: {service: transit_gateway, reason: the provider cannot import it}
 aws_ec2_transit_gateway_default_route_table_propagation: {service: transit_gateway, reason: the provider cannot import it}
 aws_ec2_transit_gateway_multicast_domain_association: {service: transit_gateway, reason: the provider cannot import it}
@@ -197,7 +197,7 @@ aws_ses_identity_policy:
   service: ses
   by: [aws_sesv2_email_identity_policy]
   reason: it is the same object under the first API of SES
-aws_snapshot_create_volume_permission: {service: ec2_images, reason: the provider cannot import it}
+aws_snapshot_create_volume_permission: {service: ec2, reason: the provider cannot import it}
 aws_sns_sms_preferences: {service: sns, reason: the provider cannot import it}
 aws_spot_instance_request: {service: ec2, by: [aws_instance], reason: the instance says itself that it is a Spot instance}
 aws_sqs_queue_redrive_allow_policy: {service: sqs, by: [aws_sqs_queue], reason: it is written as an argument of the queue}
@@ -216,7 +216,7 @@ aws_vpc_endpoint_private_dns: {service: vpc, by: [aws_vpc_endpoint], reason: it 
 aws_vpc_endpoint_route_table_association: {service: vpc, by: [aws_vpc_endpoint], reason: it is an argument of the endpoint}
 aws_vpc_endpoint_security_group_association: {service: vpc, by: [aws_vpc_endpoint], reason: it is an argument of the endpoint}
 aws_vpc_endpoint_service_allowed_principal:
-  service: vpc_extras
+  service: vpc
   by: [aws_vpc_endpoint_service]
   reason: the service lists its principals
 aws_vpc_endpoint_subnet_association: {service: vpc, by: [aws_vpc_endpoint], reason: it is an argument of the endpoint}

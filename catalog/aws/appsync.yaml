@@ -164,7 +164,6 @@ aws_appsync_domain_name:
   list:
     call: appsync:ListDomainNames
     items: domainNameConfigs
-    disabled: &not_in_region ["AccessDeniedException: *Unable to determine service/operation name*"]
   id: "{domainName}"
   reads: [appsync:GetDomainName]
   known_as: appsyncDomainName
@@ -192,7 +191,7 @@ aws_appsync_domain_name_api_association:
   code: {file: api, links: {domain_name: _parent.domain_name}}
 
 aws_appsync_api:
-  list: {call: appsync:ListApis, items: apis, disabled: *not_in_region}
+  list: {call: appsync:ListApis, items: apis}
   id: "{apiId}"
   reads: [appsync:GetApi, appsync:ListTagsForResource]
   arn: "{apiArn}"

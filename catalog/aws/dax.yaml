@@ -2,7 +2,7 @@ aws_dax_cluster:
   list:
     call: dax:DescribeClusters
     items: Clusters
-    <<: &unused {absent: [ServiceLinkedRoleNotFoundFault], disabled: ["InvalidParameterValueException: *Access Denied to API Version*"]}
+    <<: &unused {absent: [ServiceLinkedRoleNotFoundFault]}
   id: "{ClusterName}"
   reads: [dax:DescribeClusters, dax:ListTags]
   arn: "{ClusterArn}"

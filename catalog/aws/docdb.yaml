@@ -152,7 +152,7 @@ aws_docdb_event_subscription:
     links: {source_ids: [aws_docdb_cluster.cluster_identifier, aws_neptune_cluster.cluster_identifier, aws_rds_cluster.cluster_identifier]}
 
 aws_docdb_global_cluster:
-  list: {call: rds:DescribeGlobalClusters, items: GlobalClusters, disabled: ["InvalidParameterValue: *APIGlobalDatabases*"]}
+  list: {call: rds:DescribeGlobalClusters, items: GlobalClusters}
   only: *docdb
   id: "{GlobalClusterIdentifier}"
   reads: [rds:DescribeGlobalClusters]

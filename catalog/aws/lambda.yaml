@@ -199,7 +199,6 @@ aws_lambda_function_url:
     with: *function
     items: FunctionUrlConfigs
     # This is how Lambda answers for a feature that the region lacks.
-    disabled: &not_in_region ["AccessDeniedException: *Unable to determine service/operation name*"]
   id: "{join('/', split(FunctionArn, ':')[6:])}"
   reads: [lambda:GetFunctionUrlConfig]
   known_as: FunctionUrl
@@ -272,7 +271,7 @@ aws_lambda_provisioned_concurrency_config:
 
 aws_lambda_function_recursion_config:
   <<: *of_function
-  list: {call: lambda:GetFunctionRecursionConfig, with: *function, disabled: *not_in_region}
+  list: {call: lambda:GetFunctionRecursionConfig, with: *function}
   only: RecursiveLoop == 'Allow'
   id: "{_parent.FunctionName}"
   reads: [lambda:GetFunctionRecursionConfig]
@@ -282,7 +281,7 @@ aws_lambda_function_recursion_config:
 
 aws_lambda_runtime_management_config:
   <<: *of_function
-  list: {if: _parent.PackageType != 'Image', call: lambda:GetRuntimeManagementConfig, with: *function, disabled: *not_in_region}
+  list: {if: _parent.PackageType != 'Image', call: lambda:GetRuntimeManagementConfig, with: *function}
   only: "like(UpdateRuntimeOn, ['FunctionUpdate', 'Manual'])"
   id: "{_parent.FunctionName},$LATEST"
   reads: [lambda:GetRuntimeManagementConfig]
@@ -355,7 +354,7 @@ aws_lambda_layer_version_permission:
   code: {file: functions, first: [layer_name, version_number, statement_id], links: {version_number: _parent.version}}
 
 aws_lambda_code_signing_config:
-  list: {call: lambda:ListCodeSigningConfigs, items: CodeSigningConfigs, disabled: *not_in_region}
+  list: {call: lambda:ListCodeSigningConfigs, items: CodeSigningConfigs}
   id: "{CodeSigningConfigArn}"
   reads: [lambda:GetCodeSigningConfig, lambda:ListTags]
   marks: {code_signing: _region}
@@ -369,7 +368,7 @@ aws_lambda_code_signing_config:
   code: {file: functions, label: ["{tags.Name}", "{description#3}"]}
 
 aws_lambda_capacity_provider:
-  list: {call: lambda:ListCapacityProviders, items: CapacityProviders, disabled: *not_in_region}
+  list: {call: lambda:ListCapacityProviders, items: CapacityProviders}
   id: "{split(CapacityProviderArn, ':')[-1]}"
   reads: [lambda:GetCapacityProvider, lambda:ListTags]
   arn: "{CapacityProviderArn}"

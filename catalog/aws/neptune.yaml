@@ -198,7 +198,7 @@ aws_neptune_event_subscription:
     links: {source_ids: [aws_neptune_cluster.cluster_identifier, aws_docdb_cluster.cluster_identifier, aws_rds_cluster.cluster_identifier]}
 
 aws_neptune_global_cluster:
-  list: {call: rds:DescribeGlobalClusters, items: GlobalClusters, disabled: ["InvalidParameterValue: *APIGlobalDatabases*"]}
+  list: {call: rds:DescribeGlobalClusters, items: GlobalClusters}
   only: *neptune
   id: "{GlobalClusterIdentifier}"
   reads: [rds:DescribeGlobalClusters]

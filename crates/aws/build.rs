@@ -13,7 +13,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let files = fs::read_dir(Path::new(CATALOG).join("aws"))?.map(|entry| Ok(entry?.path()));
     let mut paths = files.collect::<Result<Vec<_>, std::io::Error>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "yaml"));
-    paths.sort();
+    paths.sort_by(|one, other| one.file_stem().cmp(&other.file_stem()));
     let mut services = Map::new();
     for path in paths {
         let entries: Value = serde_saphyr::from_str(&fs::read_to_string(&path)?)

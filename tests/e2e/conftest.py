@@ -1,5 +1,6 @@
 """One emulator for the whole run. Each estate is built, imported and planned once, when a test first needs it."""
 
+import gc
 import os
 import signal
 import socket
@@ -11,15 +12,23 @@ from lab.account import endpoint_env, open_lab
 from lab.estates import NAMES, SYSTEMS, awkward, backends, platform, servers, services, shop, small, stages, systems
 from lab.product import Imported, unclick
 
+# Many files use these together.
+MIXED = {"services", "servers", "backends", "awkward", "stages", "platform", "rebuilds"}
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share an estate stay with one worker: those of a system, and otherwise those of a file."""
+    """Tests that share an estate stay with one worker, so that it is built and planned once. Large groups start first."""
+
+    def uses(item):
+        return {*item.fixturenames, item.callspec.params.get("imported") if hasattr(item, "callspec") else None}
 
     def group(item):
-        uses = {*item.fixturenames, getattr(item, "callspec", None) and item.callspec.params.get("imported")}
-        return next((name for name in SYSTEMS if name in uses), item.path.stem)
+        is_mixed = "imported" in item.fixturenames or uses(item) & MIXED
+        return next((name for name in SYSTEMS if name in uses(item)), "mixed" if is_mixed else item.path.stem)
 
+    first = ["mixed", *SYSTEMS]
+    items.sort(key=lambda item: first.index(group(item)) if group(item) in first else len(first))
     for item in items:
         item.add_marker(pytest.mark.xdist_group(group(item)))
 
@@ -30,6 +39,7 @@ def lab(tmp_path_factory):
         pytest.exit(f"{tools.UNCLICK} or {tools.PLUGINS} is missing: run scripts/test", returncode=1)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the emulator is stopped too
     os.environ.setdefault("GOGC", "400")  # Terraform otherwise spends a third of its time collecting garbage
+    gc.set_threshold(100_000)  # likewise, with the API models' millions of objects
     with open_lab(tmp_path_factory.mktemp("accounts", numbered=False)) as lab:
         yield lab
 

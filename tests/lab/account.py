@@ -15,8 +15,8 @@ from botocore.config import Config
 from lab import tools
 from lab.emulator import Emulator, running_emulator, running_ministack
 from lab.gateway import rules
+from lab.gateway.memory import Memory
 from lab.gateway.server import Gateway
-from lab.gateway.unused_services import UnusedServices
 from lab.repairs import repair
 
 REGION = "ap-northeast-1"
@@ -109,7 +109,7 @@ class Lab:
 
     def account(self, name: str, region: str = REGION) -> Account:
         account_id = str(next(_account_ids))
-        upstream = UnusedServices(account_id, partial(self._emulator.send, account_id))
+        upstream = Memory(account_id, partial(self._emulator.send, account_id))
         gateway = self._cleanup.enter_context(Gateway(upstream).running())
         repair(gateway, account_id)
         (self._work / name).mkdir()

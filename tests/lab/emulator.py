@@ -13,6 +13,7 @@ from pathlib import Path
 from lab import tools
 from lab.gateway.messages import Call, Reply
 
+MOTO = Path(__file__).with_name("moto_server.py")
 HOP_HEADERS = {"connection", "content-length", "transfer-encoding", "date", "server"}
 
 
@@ -42,7 +43,7 @@ def running_emulator(log: Path) -> Iterator[Emulator]:
         "MOTO_ALLOW_NONEXISTENT_REGION": "true",
         "MOTO_IAM_LOAD_MANAGED_POLICIES": "true",
     }
-    with _serving([sys.executable, "-m", "moto.server", "-H", "127.0.0.1", "-p", str(port)], settings, port, log):
+    with _serving([sys.executable, "-P", str(MOTO), "-H", "127.0.0.1", "-p", str(port)], settings, port, log):
         yield Emulator(port)
 
 

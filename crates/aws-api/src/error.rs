@@ -61,12 +61,31 @@ const UNAVAILABLE: &[&str] = &[
     "501",
     "AWSOrganizationsNotInUse",
     "InvalidAction",
+    "NoLongerSupported",
     "NotImplemented",
     "OptInRequired",
     "SubscriptionRequired",
     "UnknownOperation",
     "UnsupportedOperation",
     "UnsupportedRegion",
+];
+
+/// How services say the same under a general code, even that of a denial. In lower case.
+const NOT_OFFERED: &[&str] = &[
+    "access denied to api version",
+    "api is not available in",
+    "api operation is currently unavailable",
+    "feature is not supported",
+    "new customers",
+    "not available for the current aws account",
+    "not available in this region",
+    "not permitted in this api version",
+    "not supported for region",
+    "not supported in this region",
+    "not whitelisted to use",
+    "operation isn't supported",
+    "unable to determine service/operation name",
+    "unknown operation",
 ];
 
 const THROTTLED: &[&str] = &[
@@ -114,6 +133,9 @@ impl Error {
             stem if REJECTED_CREDENTIALS.contains(&stem) => ErrorKind::Credentials,
             stem if UNAVAILABLE.contains(&stem) => ErrorKind::Unavailable,
             stem if is_throttling(stem) || status == 429 => ErrorKind::Throttled,
+            _ if status < 500 && NOT_OFFERED.iter().any(|words| message.to_lowercase().contains(words)) => {
+                ErrorKind::Unavailable
+            }
             _ if is_denial(&code) => ErrorKind::Denied,
             _ => ErrorKind::Service,
         };
@@ -145,4 +167,18 @@ pub(crate) fn causes<'a>(
 /// The innermost cause, which is the only one that is not a library's wrapper.
 pub(crate) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
     causes(error).last().unwrap_or(error).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_can_tell_that_the_region_lacks_the_operation() {
+        let kind = |status, code: &str, message: &str| Error::from_reply(status, code.into(), message.into()).kind;
+        assert_eq!(kind(400, "InvalidInputException", "Unknown operation ListFleets"), ErrorKind::Unavailable);
+        assert_eq!(kind(403, "UnauthorizedException", "The API is not available in eu-west-9"), ErrorKind::Unavailable);
+        assert_eq!(kind(403, "UnauthorizedException", "The user may not list"), ErrorKind::Denied);
+        assert_eq!(kind(503, "Unavailable", "This API operation is currently unavailable"), ErrorKind::Service);
+    }
 }

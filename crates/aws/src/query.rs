@@ -28,7 +28,7 @@ impl TryFrom<String> for Query {
     }
 }
 
-/// The library recurses at each operator, and overflows at a huge index. The longest built-in query has about 50.
+/// The library recurses at each operator, and overflows at a huge index. The longest built-in query has about 60.
 const MAX_OPERATORS: usize = 150;
 const MAX_INDEX_DIGITS: usize = 6;
 

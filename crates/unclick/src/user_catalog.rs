@@ -9,7 +9,7 @@ use unclick_aws::{Catalog, ServiceFile};
 use crate::WrongUsage;
 use crate::text_file::read_text;
 
-/// The largest built-in file has about 40 KB.
+/// The largest built-in file has about 30 KB.
 const MAX_BYTES: u64 = 1 << 20;
 const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 

@@ -27,6 +27,8 @@ NOT_REBUILT = {
     "aws_vpc_endpoint": {"subnet_configuration.ipv4"},
 }
 
+_known_schemas: Json = {}
+
 
 def rebuild_losses(
     source: Account, root: Path, original: Plan, target: Account, own: System | None = None
@@ -43,22 +45,20 @@ def rebuild_losses(
     target.must("terraform", "init", cwd=copy)
     target.must("terraform", "apply", "-auto-approve", "-parallelism=40", *targets, cwd=copy)
     rebuilt = {change["address"]: change["change"] for change in Plan(target, copy).changes}
-    (provider,) = json.loads(target.must("terraform", "providers", "schema", "-json", cwd=copy))[
-        "provider_schemas"
-    ].values()
+    schemas = _schemas(target, copy)
 
     renamed = {source.id: target.id}
     for change in original.changes:
         new = rebuilt[change["address"]]["before"] or {}
         renamed |= {old: new[name] for name, old in assigned_ids(change["change"]["before"]).items() if new.get(name)}
-        block = provider["resource_schemas"][change["type"]]["block"]
+        block = schemas[change["type"]]["block"]
         renamed |= _opaque_ids(block, change["change"]["before"], new)
     renamed[source.id] = target.id  # also where it is the import id of an account's settings
     old_ids = re.compile("|".join(map(re.escape, sorted(renamed, key=len, reverse=True))))
 
     faults = []
     for change in changes:
-        block = provider["resource_schemas"][change["type"]]["block"]
+        block = schemas[change["type"]]["block"]
         excused = NOT_REBUILT.get(change["type"], set()) | not_rebuilt.get(change["type"], set())
         settings = json.dumps(_settable(block, change["change"]["before"]))
         expected = json.loads(old_ids.sub(lambda found: renamed[found[0]], settings))
@@ -90,11 +90,22 @@ def unrecognised(target: Account, regions: list[str], *selection: str) -> list[s
     return faults + [f"{own.get('type')} {own.get('id')}: {own.get('reason', 'imported again')}" for own in left]
 
 
+def _schemas(account: Account, root: Path) -> Json:
+    """Asked for once, since that takes seconds."""
+    if not _known_schemas:
+        shown = json.loads(account.must("terraform", "providers", "schema", "-json", cwd=root))
+        (provider,) = shown["provider_schemas"].values()
+        _known_schemas.update(provider["resource_schemas"])
+    return _known_schemas
+
+
 def _opaque_ids(block: Json, old: Json, new: Json) -> dict[str, str]:
     """Ids such as an API's have no telling form. One that is also a setting is a name, which must come back."""
     settings = {value for _, value in leaves(_settable(block, old))}
     pairs = ((old.get(name), new.get(name)) for name in ("id", "root_resource_id"))
-    return {was: now for was, now in pairs if was and now and len(was) > 5 and was not in {*settings, "default", "current"}}
+    return {
+        was: now for was, now in pairs if was and now and len(was) > 5 and was not in {*settings, "default", "current"}
+    }
 
 
 def _passwords(root: Path) -> Iterator[str]:

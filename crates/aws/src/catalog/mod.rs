@@ -93,9 +93,11 @@ fn built_in() -> Result<Written, Error> {
 /// In the order in which they are written.
 fn joined(files: impl IntoIterator<Item = (String, Written)>) -> Result<Written, Error> {
     let mut entries = IndexMap::new();
-    for (name, written) in files {
+    for (file, written) in files {
+        // A large service has further files, such as `rds.proxy.yaml`.
+        let name = file.split('.').next().unwrap_or_default();
         for (ty, entry) in written {
-            if let Some(first) = entries.insert(ty.clone(), Entry { ty, service: name.clone(), ..entry }) {
+            if let Some(first) = entries.insert(ty.clone(), Entry { ty, service: name.to_owned(), ..entry }) {
                 return Err(Error::Catalog(format!("{} has two entries, in {} and {name}", first.ty, first.service)));
             }
         }

@@ -1,5 +1,5 @@
 aws_rds_global_cluster:
-  list: {call: rds:DescribeGlobalClusters, items: GlobalClusters, disabled: ["InvalidParameterValue: *APIGlobalDatabases*"]}
+  list: {call: rds:DescribeGlobalClusters, items: GlobalClusters}
   only: "!like(Engine, ['docdb', 'neptune'])"
   id: "{GlobalClusterIdentifier}"
   reads: [rds:DescribeGlobalClusters]

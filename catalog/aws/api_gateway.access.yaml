@@ -155,7 +155,6 @@ aws_api_gateway_domain_name_access_association:
     call: apigateway:GetDomainNameAccessAssociations
     with: {resourceOwner: SELF}
     items: items
-    disabled: ["AccessDeniedException: *Unable to determine service/operation name*"]
   id: "{domainNameAccessAssociationArn}"
   reads: [apigateway:GetDomainNameAccessAssociations, apigateway:GetTags]
   tags: listed

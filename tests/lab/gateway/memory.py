@@ -1,4 +1,4 @@
-"""Spares moto the listings of services that an account has never used, which are most of every scan's calls."""
+"""Spares moto the listings whose answers are known, which are most of every scan's calls."""
 
 from dataclasses import replace
 
@@ -12,25 +12,33 @@ FILLED_BY_OTHERS = {
 }
 ANY_ACCOUNT = b"<account>"
 
-_replies: dict[tuple[object, ...], Reply] = {}
+_of_unused_services: dict[tuple[object, ...], Reply] = {}
 
 
-class UnusedServices:
-    """Answers as moto answered another account, until this one writes to the service."""
+class Memory:
+    """For a service that the account has not written to, moto's answer to another account serves.
+
+    For the others, its last answer does until the next write. The provider's waiters need moto to move on, though.
+    """
 
     def __init__(self, account_id: str, send: Send) -> None:
         self._id, self._send = account_id.encode(), send
         self._used = set(FILLED_BY_OTHERS)
+        self._since_write: dict[tuple[object, ...], Reply] = {}
 
     def __call__(self, call: Call) -> Reply:
         if call.writes:
             self._used.add(call.service)
-        if call.service in self._used:
+            reply = self._send(call)
+            self._since_write = {}
+            return reply
+        if call.service in self._used and not call.headers.get("user-agent", "").startswith("unclick"):
             return self._send(call)
+        known = self._since_write if call.service in self._used else _of_unused_services
         request = (part.replace(self._id, ANY_ACCOUNT) for part in (call.target.encode(), call.body))
-        key = (call.name, call.protocol, call.method, call.region, *request)
-        if key not in _replies:
+        key = (call.name, call.protocol, call.method, call.region, call.access_key, *request)
+        if key not in known:
             reply = self._send(call)
             headers = {name: value for name, value in reply.headers.items() if "crc32" not in name.lower()}
-            _replies[key] = Reply(reply.status, headers, reply.body.replace(self._id, ANY_ACCOUNT))
-        return replace(_replies[key], body=_replies[key].body.replace(ANY_ACCOUNT, self._id))
+            known[key] = Reply(reply.status, headers, reply.body.replace(self._id, ANY_ACCOUNT))
+        return replace(known[key], body=known[key].body.replace(ANY_ACCOUNT, self._id))
