@@ -18,7 +18,7 @@ MIXED = {"services", "servers", "backends", "awkward", "stages", "platform", "re
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share an estate stay with one worker, so that it is built and planned once. Large groups start first."""
+    """Tests that share an estate stay with one worker, which builds and plans it once. Large groups start first."""
 
     def uses(item):
         return {*item.fixturenames, item.callspec.params.get("imported") if hasattr(item, "callspec") else None}

@@ -20,7 +20,7 @@ INTRODUCTION = """\
 | Status | Types | Meaning |
 |---|---|---|
 | `tested` | {tested} | A test creates one in an emulator, imports it, and gets a clean plan from the real provider |
-| `declared` | {declared} | Its entry is [linted](testing.md#types-that-no-emulator-serves), and has never been planned |
+| `declared` | {declared} | Its entry is [linted](testing.md#types-that-no-emulator-serves), and was never planned |
 | `replaced` | {replaced} | The same objects are written as another type |
 | `unsupported` | {unsupported} | The provider cannot import it, its service is retired, or it is no infrastructure |
 

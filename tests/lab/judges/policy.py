@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
@@ -105,11 +106,15 @@ def _s3_request(call: Call) -> Request:
 
 
 def _like(patterns: str | list[str], text: str) -> bool:
+    return bool(_any_of((patterns,) if isinstance(patterns, str) else tuple(patterns)).fullmatch(text))
+
+
+@cache
+def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
     def piece(found: re.Match[str]) -> str:
         return {"*": ".*", "?": "."}.get(found[0]) or re.escape(found[1] or found[0])
 
-    listed = [patterns] if isinstance(patterns, str) else patterns
-    return any(re.fullmatch(re.sub(r"\$\{(.)\}|.", piece, pattern), text) for pattern in listed)
+    return re.compile("|".join(re.sub(r"\$\{(.)\}|.", piece, pattern) for pattern in patterns))
 
 
 def _applies(statement: Json, request: Request) -> bool:
