@@ -40,7 +40,7 @@ def log_in(small, tmp_path_factory):
         "expiration": 4102444800000,
     }
     with (
-        small.gateway.during("sso:GetRoleCredentials", rules.canned(lambda _: {"roleCredentials": keys})),
+        small.gateway.during("awsssoportal:GetRoleCredentials", rules.canned(lambda _: {"roleCredentials": keys})),
         small.gateway.during(
             "sts:AssumeRole", rules.rewritten(lambda _, data: data["Credentials"].update(AccessKeyId=CHAINED_KEY))
         ),
@@ -49,7 +49,7 @@ def log_in(small, tmp_path_factory):
 
 
 def signers(run):
-    return {call.access_key for call in run.calls if call.service not in ("sso", "sts")}
+    return {call.access_key for call in run.calls if call.service not in ("awsssoportal", "sts")}
 
 
 def test_keys_in_the_environment_sign_every_call(small):
@@ -70,7 +70,7 @@ def test_role_chained_from_sso_signs_every_call(small, log_in, out):
 
 
 def test_expired_login_fails_once(small, log_in, out):
-    with small.gateway.during("sso:GetRoleCredentials", rules.failing(401, "UnauthorizedException")):
+    with small.gateway.during("awsssoportal:GetRoleCredentials", rules.failing(401, "UnauthorizedException")):
         run = import_estate(small.estate, out, "--profile", "sso", env=log_in("2020-01-01T00:00:00Z"))
     assert unclear(run, "expired|sso login") == []
     assert list(out.parent.iterdir()) == []

@@ -6,7 +6,7 @@ from lab.estates import SYSTEMS
 from lab.estates.systems import system
 from lab.judges import files
 from lab.judges.policy import Policy
-from lab.judges.stacks import Stacks
+from lab.judges.stacks import Stacks, walk
 from lab.product import import_estate
 from lab.tools import UNCLICK
 
@@ -40,8 +40,8 @@ def test_stacks_come_after_those_that_they_import_from(stacks):
     place = {name: at for at, name in enumerate(stacks.templates)}
     assert sorted(stacks.order()) == sorted(place)
     readme = (stacks.root / "README.md").read_text()
-    for stack, _ in stacks.exports().values():
-        users = [other for other, path in stacks.paths.items() if f"!ImportValue {stack}-" in path.read_text()]
+    for export, (stack, _) in stacks.exports().items():
+        users = [other for other, template in stacks.templates.items() if ("Fn::ImportValue", export) in walk(template)]
         assert all(readme.index(f"## {stack}\n") <= readme.index(f"## {user}\n") for user in users)
 
 

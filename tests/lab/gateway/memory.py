@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from lab.gateway.messages import Call, Reply, Send
 
-# moto fills these on a call to another service, or shares them between accounts.
+# moto fills these on a call to another service, or makes up ids for each account.
 FILLED_BY_OTHERS = {
     *["acm", "autoscaling", "cloudformation", "dynamodb", "ec2", "ecs", "elasticfilesystem", "elasticloadbalancing"],
     *["events", "iam", "kms", "lambda", "logs", "monitoring", "organizations", "route53", "s3", "secretsmanager"],
-    *["servicediscovery", "sns", "sqs", "ssm", "sts", "tagging", ""],
+    *["identitystore", "servicediscovery", "sns", "sqs", "ssm", "sso", "sts", "tagging", ""],
 }
 ANY_ACCOUNT = b"<account>"
 

@@ -42,7 +42,7 @@ class Call:
         parts = urlsplit(url)
         header = {name.lower(): value for name, value in headers.items()}
         signature = SIGNATURE.search(header.get("authorization", ""))
-        unsigned = ("", "", "sso" if "x-amz-sso_bearer_token" in header else "")
+        unsigned = ("", "", "awsssoportal" if "x-amz-sso_bearer_token" in header else "")
         access_key, region, service = signature.groups() if signature else unsigned
         if (
             service == "s3"
