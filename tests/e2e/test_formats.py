@@ -4,15 +4,18 @@ import json
 
 import pytest
 
+from lab.judges import files
 from lab.judges.differences import unexplained
 from lab.product import unclick
 
 
-def test_neither_format_loses_a_setting_that_the_other_keeps(imported, tmp_path):
+def test_neither_format_loses_a_setting_and_the_snapshot_gives_the_same_code(imported, tmp_path, out):
     estate, path = imported.estate, tmp_path / "both.json"
     run = unclick(estate.account, "scan", "aws", "--regions", ",".join(estate.regions), *estate.everything, out=path)
     assert run.status == 0, run.stderr
     assert unexplained(json.loads(path.read_text()), estate.differences) == []
+    assert unclick(estate.account, "generate", path, *estate.everything, out=out).status == 0
+    assert files.code(out) == imported.code
 
 
 @pytest.mark.parametrize(

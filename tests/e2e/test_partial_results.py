@@ -51,7 +51,7 @@ def test_endless_throttling_is_a_named_gap(small, out):
     with small.gateway.during("kms:ListKeys", rules.busy):
         run = import_estate(small.estate, out)
     assert run.status == PARTIAL, run.stderr
-    assert {problem["type"] for problem in run.report["problems"]} == {"aws_kms_key"}
+    assert {problem["type"] for problem in run.report["problems"]} == {"aws_kms_key", "aws_kms_replica_key"}
     assert run.proven("aws_sqs_queue") == small.run.proven("aws_sqs_queue")
 
 

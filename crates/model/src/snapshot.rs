@@ -271,14 +271,16 @@ impl Snapshot {
         let steps =
             ignored.flatten().filter_map(|step| if let Step::Attribute(name) = step { Some(name) } else { None });
         let types = self.resources.iter().map(|resource| &resource.key.ty);
-        let lookups = self.outside.iter().flat_map(|at| at.arguments.keys().chain(at.gives.keys()).chain([&at.ty]));
+        let lookups = self.outside.iter().flat_map(|at| at.arguments.keys().chain([&at.ty]));
         let mut names = steps
             .chain(types)
             .chain(lookups)
             .chain(self.formats.contains(&Format::Terraform).then_some(&self.provider.name))
             .chain(self.provider_arguments.keys())
             .chain(&self.regions);
-        names.find(|name| !is_identifier(name)).map(|name| format!("{name:?} is not a valid name"))
+        let is_path = |path: &str| path.split('.').all(|step| is_identifier(step) || step.parse::<usize>().is_ok());
+        let odd_path = || self.outside.iter().flat_map(|at| at.gives.keys()).find(|path| !is_path(path));
+        names.find(|name| !is_identifier(name)).or_else(odd_path).map(|name| format!("{name:?} is not a valid name"))
     }
 }
 
