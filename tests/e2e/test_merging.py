@@ -99,7 +99,9 @@ def test_all_is_the_regions_that_are_enabled(production, out):
     with production.gateway.during("ec2:DescribeRegions", rules.canned(lambda _: regions)):
         run = unclick(production.account, "import", "aws", "--regions", "all", out=out)
     assert files.differences(production.root, out) == [], run.stderr
-    assert {call.region for call in run.calls} == {HOME, EUROPE, AMERICA}
+    # These global services answer only in Oregon.
+    regional = (call for call in run.calls if call.service != "globalaccelerator" and "MultiRegion" not in call.action)
+    assert {call.region for call in regional} == {HOME, EUROPE, AMERICA}
 
 
 def test_all_fails_if_the_regions_cannot_be_listed(production, out):

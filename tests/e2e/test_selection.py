@@ -99,7 +99,7 @@ def test_excludes_leaves_the_rest_without_the_companions(shop, generate):
 
 def test_replaced_type_stands_for_its_successors_and_says_so(shop, generate):
     run = generate("--resources", "aws_iam_policy_attachment")
-    assert taken(run) == of_types(shop.run, {"aws_iam_role_policy_attachment"})
+    assert taken(run) == of_types(shop.run, {f"aws_iam_{kind}_policy_attachment" for kind in ("group", "role", "user")})
     assert "aws_iam_policy_attachment is not written: it revokes" in run.stderr
 
 

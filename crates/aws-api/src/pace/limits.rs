@@ -42,6 +42,7 @@ pub(super) fn of_service(service: &str) -> Limit {
 }
 
 /// The name of the operation's own quota, which is empty where the service's other operations share it.
+#[expect(clippy::match_same_arms, reason = "a table by service")]
 pub(super) fn of_operation<'a>(service: &str, operation: &'a str) -> Option<(&'a str, Limit)> {
     let limit = match (service, operation) {
         ("cloudwatch", "DescribeAlarms") => steady(9.0),

@@ -12,6 +12,7 @@ use crate::query::{Query, Template};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[expect(clippy::struct_excessive_bools, reason = "the catalogue's own flags")]
 pub(crate) struct Entry {
     #[serde(skip)]
     pub ty: String,
