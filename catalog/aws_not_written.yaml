@@ -1,4 +1,4 @@
-# Types that have no entry. One that is replaced `by` others stands for those in --resources; the rest are unsupported.
+# Types that are not written. One that is replaced `by` others stands for those in --resources; the rest are unsupported.
 aws_acmpca_permission: {service: acmpca, reason: the provider cannot import it}
 aws_alb: {service: elb, by: [aws_lb], reason: it is an earlier name of the same type}
 aws_alb_listener: {service: elb, by: [aws_lb_listener], reason: it is an earlier name of the same type}
@@ -15,6 +15,7 @@ aws_api_gateway_rest_api_put:
   service: api_gateway
   by: [aws_api_gateway_rest_api, aws_api_gateway_resource, aws_api_gateway_method, aws_api_gateway_integration]
   reason: "it overwrites the API from an OpenAPI document, which AWS does not keep"
+aws_appautoscaling_scheduled_action: {service: application_autoscaling, reason: the provider cannot import it}
 aws_appmesh_gateway_route: {service: appmesh, reason: AWS has retired App Mesh}
 aws_appmesh_mesh: {service: appmesh, reason: AWS has retired App Mesh}
 aws_appmesh_route: {service: appmesh, reason: AWS has retired App Mesh}

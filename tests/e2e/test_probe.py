@@ -3,7 +3,33 @@
 from lab import coverage, probe
 
 # By reason, the types that a made-up reply cannot show. Their ids rest on the provider's documentation.
-UNSHOWN = {}
+UNSHOWN = {
+    "the made-up item fails the listing's own filter, or matches no parent": [
+        "aws_apigatewayv2_deployment",
+        "aws_datasync_location_efs",
+        "aws_datasync_location_nfs",
+        "aws_ec2_availability_zone_group",
+        "aws_efs_replication_configuration",
+        "aws_fsx_data_repository_association",
+        "aws_route53_resolver_config",
+        "aws_route53_resolver_firewall_config",
+        "aws_secretsmanager_secret_version",
+        "aws_vpc_ipam_scope",
+        "aws_vpc_ipv4_cidr_block_association",
+    ],
+    "the provider wants a form of id or ARN that the API model does not give": [
+        "aws_apigatewayv2_routing_rule",
+        "aws_cloudwatch_query_definition",
+        "aws_codeartifact_repository",
+        "aws_codeartifact_repository_permissions_policy",
+        "aws_codebuild_fleet",
+        "aws_codebuild_report_group",
+        "aws_cognito_identity_pool_provider_principal_tag",
+        "aws_ecr_pull_time_update_exclusion",
+        "aws_opensearchserverless_security_config",
+        "aws_ssm_default_patch_baseline",
+    ],
+}
 
 
 def test_the_provider_asks_for_the_object_of_each_id(lab, tmp_path):

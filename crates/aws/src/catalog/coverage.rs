@@ -40,7 +40,7 @@ pub struct TypeSummary {
     pub reason: Option<String>,
 }
 
-/// A type that has no entry, and never will.
+/// A type that is not written as Terraform. An entry for it serves CloudFormation, and names it in the report.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct NotWritten {
@@ -59,9 +59,10 @@ impl Catalog {
     /// In the order of their names.
     pub fn types(&self) -> Vec<TypeSummary> {
         let tested: BTreeSet<&str> = TESTED.files().filter_map(File::contents_utf8).flat_map(str::lines).collect();
+        let cloudformation = |entry: &Entry| Some(entry.cloudformation.ty.clone()).filter(|ty| !ty.is_empty());
         let written = |entry: &Entry| TypeSummary {
             terraform: entry.ty.clone(),
-            cloudformation: Some(entry.cloudformation.ty.clone()).filter(|ty| !ty.is_empty()),
+            cloudformation: cloudformation(entry),
             service: entry.service.clone(),
             status: if tested.contains(&*entry.ty) && entry.origin == Origin::BuiltIn {
                 Coverage::Tested
@@ -72,12 +73,13 @@ impl Catalog {
         };
         let other = |(ty, own): (&String, &NotWritten)| TypeSummary {
             terraform: ty.clone(),
-            cloudformation: None,
+            cloudformation: self.entries.get(ty).and_then(cloudformation),
             service: own.service.clone(),
             status: if own.by.is_empty() { Coverage::Unsupported } else { Coverage::Replaced },
             reason: Some(own.explanation()),
         };
-        let mut types: Vec<_> = self.named_entries().map(written).chain(self.not_written.iter().map(other)).collect();
+        let entries = self.named_entries().filter(|entry| !self.not_written.contains_key(&entry.ty));
+        let mut types: Vec<_> = entries.map(written).chain(self.not_written.iter().map(other)).collect();
         types.sort_by(|one, other| one.terraform.cmp(&other.terraform));
         types
     }
@@ -98,10 +100,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_type_has_an_entry_or_a_reason_and_never_both() {
+    fn each_type_has_an_entry_or_a_reason_and_none_is_written_and_replaced() {
         let (catalog, reasons) = (Catalog::embedded().unwrap(), not_written().unwrap());
         let written: BTreeSet<&String> = catalog.named_entries().map(|entry| &entry.ty).collect();
-        let both: Vec<_> = reasons.keys().filter(|ty| written.contains(ty)).collect();
+        let both: Vec<_> = reasons.keys().filter(|ty| written.contains(ty) && !reasons[*ty].by.is_empty()).collect();
         let successors: Vec<_> = reasons.values().flat_map(|own| &own.by).filter(|ty| !written.contains(ty)).collect();
         let members = catalog.groups.values().flatten();
         let neither: Vec<_> = members.filter(|ty| !written.contains(ty) && !reasons.contains_key(*ty)).collect();

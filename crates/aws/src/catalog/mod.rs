@@ -145,7 +145,7 @@ impl Catalog {
         for (rules, entry) in general.code.types.values_mut().zip(entries.values()) {
             rules.ties = kin.ties(entry, !rules.identifiers.is_empty());
         }
-        not_written.retain(|ty, _| !entries.get(ty).is_some_and(|entry| entry.is_for(Format::Terraform)));
+        not_written.retain(|ty, _| !entries.get(ty).is_some_and(|entry| entry.origin == Origin::Users));
         self.cloudformation_rules = cloudformation::rules(&general.code, &general.cloudformation, entries);
     }
 
