@@ -119,7 +119,6 @@ aws_inspector_resource_group: {service: inspector, reason: Inspector Classic is 
 aws_internet_gateway_attachment: {service: vpc, by: [aws_internet_gateway], reason: the gateway names its VPC}
 aws_iot_certificate: {service: iot, reason: the provider cannot import it}
 aws_iot_policy_attachment: {service: iot, reason: the provider cannot import it}
-aws_iot_thing_principal_attachment: {service: iot, reason: the provider cannot import it}
 aws_kinesis_analytics_application: {service: kinesis, reason: AWS has retired SQL applications}
 aws_kms_key_policy: {service: kms, by: [aws_kms_key], reason: the policy is written in its key}
 aws_lakeformation_permissions: {service: lakeformation, reason: the provider cannot import it}

@@ -76,7 +76,7 @@ def rebuild_losses(
 def unrecognised(target: Account, regions: list[str], *selection: str) -> list[str]:
     """After a rebuild, where unclick does not match the account's resources to the state's objects one to one."""
     state = target.work / REBUILT / "terraform.tfstate"
-    options = ("--regions", ",".join(regions), *selection, "--unmanaged", state)
+    options = ("--regions", ",".join(regions), *selection, "--unmanaged", str(state))
     run = unclick(target, "import", "aws", *options, out=target.work / "unmanaged")
     held = {note["reason"].partition(" holds it as ")[2] for note in run.notes("managed", "")}
     addresses = target.must("terraform", "state", "list", cwd=state.parent).splitlines()
