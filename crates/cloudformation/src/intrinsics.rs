@@ -8,10 +8,9 @@ use unclick_model::program::Source;
 use unclick_model::rules::Place;
 use unclick_model::{Body, Expr, Function, Reference, Root, Step};
 
-use crate::Schema;
 use crate::document::Node;
 use crate::stacks::Stack;
-use crate::template::{CREATES_UNIMPORTABLE, schema_of};
+use crate::template::{CREATES_UNIMPORTABLE, is_importable};
 
 /// The parameter that names the bucket to which packages are uploaded.
 pub const PACKAGE_BUCKET: &str = "PackageBucket";
@@ -50,10 +49,6 @@ pub(crate) fn attribute(reference: &Reference) -> String {
         .iter()
         .filter_map(|step| if let Step::Attribute(name) = step { Some(name.as_str()) } else { None });
     names.collect::<Vec<_>>().join(".")
-}
-
-fn is_importable(resource: &LinkedResource) -> bool {
-    schema_of(resource).is_ok_and(Schema::is_importable)
 }
 
 fn ask(resource: &LinkedResource, attribute: &str) -> Node {

@@ -186,6 +186,10 @@ pub(crate) fn schema_of(resource: &LinkedResource) -> Result<Schema, Error> {
     Schema::of(&resource.written_as).ok_or_else(|| Error::UnknownType(resource.written_as.clone()))
 }
 
+pub(crate) fn is_importable(resource: &LinkedResource) -> bool {
+    schema_of(resource).is_ok_and(Schema::is_importable)
+}
+
 fn entry(estate: &Estate, at: usize, speller: &mut Speller, findings: &mut Vec<Finding>) -> Result<Entry, Error> {
     let resource = &estate.linked.resources[at];
     let schema = schema_of(resource)?;
@@ -234,7 +238,7 @@ fn depends_on(estate: &Estate, at: usize) -> Option<Member> {
     let can_wait_for = |other: &&usize| {
         estate.stack_of[**other] == estate.stack_of[at]
             && !referred.contains(other)
-            && schema_of(&resources[**other]).is_ok_and(Schema::is_importable)
+            && is_importable(&resources[**other])
     };
     let (mut names, mut comments) = (BTreeSet::new(), Vec::new());
     for wait in &resources[at].waits {

@@ -7,7 +7,7 @@ use unclick_model::rules::{Piece, TypeRules};
 use unclick_model::{Body, Expr, Finding, Kind, Root};
 
 use crate::Error;
-use crate::identifiers::Identifiers;
+use crate::identifiers::{Identifiers, only};
 use crate::node::{Graph, Node, PARENT, link_pieces, link_targets, scalar_text, target, targets};
 
 pub(crate) fn link(graph: &mut Graph) -> Result<(), Error> {
@@ -262,9 +262,8 @@ impl Visit<'_> {
                 let in_sight = |parent: usize| neighbours.contains(&parent) || chosen.values().any(|at| *at == parent);
                 *at != self.at && same_region && wanted.iter().all(has) && node.parent.is_none_or(in_sight)
             };
-            let mut candidates = self.linker.named.get(*hole)?.get(value)?.iter().copied().filter(fits);
-            let only = candidates.next().filter(|_| candidates.next().is_none())?;
-            chosen.insert(ty, only);
+            let found = only(self.linker.named.get(*hole)?.get(value)?.iter().copied().filter(fits))?;
+            chosen.insert(ty, found);
         }
         let mut values = wanted.iter().map(|(_, value)| *value);
         let part = |piece: &Piece| match piece {
