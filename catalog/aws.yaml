@@ -167,6 +167,7 @@ code:
       [network, vpn, transit, encryption, certificates, organization, aws_ecs_cluster, aws_eks_cluster,
        aws_config_configuration_recorder, aws_config_delivery_channel, aws_iam_policy, aws_key_pair,
        aws_route53_zone, aws_sns_topic]
+    ground: [network, security_groups, vpn, transit, encryption]
     modules:
       - {name: network, files: [network, security_groups, vpn, transit, firewall], holds: network and security groups}
       - {name: iam, files: [iam, identity], holds: "roles, users and policies"}

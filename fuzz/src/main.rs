@@ -10,15 +10,13 @@ mod targets;
 
 // `unclick` has no library, and `stack` does not export this, so their files are compiled here too.
 #[expect(dead_code)]
-#[path = "../../crates/unclick/src/names.rs"]
+#[path = "../../crates/unclick/src/writing/names.rs"]
 mod names;
 #[path = "../../crates/stack/src/rename.rs"]
 mod rename;
 #[allow(dead_code)]
 #[path = "../../crates/unclick/src/arguments/terraformer.rs"]
 mod terraformer;
-#[path = "../../crates/unclick/src/text_file.rs"]
-mod text_file;
 
 use std::env;
 use std::fs::File;

@@ -66,6 +66,12 @@ impl Account {
         Ok(account)
     }
 
+    /// In the one region of the partition that no account can lack, to tell bad credentials from a bad region.
+    pub async fn connect_globally(access: &Access, wanted: &[String]) -> Result<Self, Error> {
+        let client = Client::load(access, wanted.first().map(String::as_str)).await?;
+        Self::connect(access, &[partition(client.default_region().unwrap_or_default()).global_region]).await
+    }
+
     /// In alphabetical order.
     pub(crate) async fn enabled_regions(&self) -> Result<BTreeSet<String>, unclick_aws_api::Error> {
         let reply = self.client.call("ec2", self.home(), "DescribeRegions", &json!({})).await?;

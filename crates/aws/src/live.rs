@@ -57,6 +57,7 @@ pub async fn survey(
     let named: BTreeSet<String> = entries().map(|entry| entry.ty.clone()).collect();
     let selection = Selection { types: Some(named.clone()), named, ..Selection::default() };
     let options = ScanOptions {
+        is_sample: false,
         provider: None,
         cloudformation: true,
         files_dir: Path::new(""),

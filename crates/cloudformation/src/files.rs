@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use unclick_model::linked::Linked;
+use unclick_model::outline::Excerpt;
 use unclick_model::program::{File, Source};
 use unclick_model::{Finding, Key, Snapshot};
 
@@ -48,6 +49,7 @@ pub struct Written {
     pub stacks: Vec<(String, String)>,
     pub resources: Vec<Placed>,
     pub findings: Vec<Finding>,
+    pub excerpts: Vec<Excerpt>,
 }
 
 #[derive(Debug)]
@@ -95,6 +97,11 @@ pub fn write(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Wri
                 is_importable,
             }));
         }
+        written.excerpts.extend(template.definitions().map(|(at, definition)| {
+            let resource = &linked.resources[at];
+            let keys = [&resource.key].into_iter().chain(&resource.parts).cloned().collect();
+            Excerpt { path: whole.path.clone(), text: syntax.print(vec![definition.clone()]), keys }
+        }));
         written.findings.extend(template.findings.iter().cloned());
         chapters.push(Chapter { stack, template, whole, list, steps, secrets });
     }

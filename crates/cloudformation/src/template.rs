@@ -88,6 +88,11 @@ impl Template {
         self.sections(self.entries.iter().collect(), &self.outputs)
     }
 
+    /// Each resource's, with its place in `Linked::resources`.
+    pub fn definitions(&self) -> impl Iterator<Item = (usize, &Member)> {
+        self.entries.iter().map(|entry| (entry.at, &entry.definition))
+    }
+
     pub fn import_list(&self) -> Node {
         Node::List(self.entries.iter().filter_map(|entry| entry.import.clone()).collect())
     }

@@ -12,11 +12,11 @@ mod tree;
 
 use std::collections::BTreeMap;
 
-use unclick_model::{FormatError, Key, Saved};
+use unclick_model::{Expr, FormatError, Key, Saved};
 
 use coverage::Coverage;
-pub use report::Diff;
 use report::Side;
+pub use report::{Diff, Setting};
 use resource::{Comparer, Version};
 
 #[derive(Debug, thiserror::Error)]
@@ -72,4 +72,11 @@ pub fn diff(old: &Saved, new: &Saved, ignored: &BTreeMap<String, Vec<String>>) -
         }
     }
     Ok(diff)
+}
+
+/// How two values differ. `secrets` has the values of their `Expr::Secret`s, and no copy of one is shown either.
+pub fn settings([old, new]: [&Expr; 2], secrets: &BTreeMap<String, String>, also_hidden: &[&str]) -> Vec<Setting> {
+    let hidden: Vec<&str> = secrets.values().map(String::as_str).chain(also_hidden.iter().copied()).collect();
+    let reader = tree::Reader { secrets: Some(secrets), hidden: &hidden };
+    compare::differences(&reader.node(old), &reader.node(new))
 }

@@ -65,7 +65,7 @@ impl Entry {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Setting {
+pub struct Setting {
     pub path: String,
     pub old: Option<Json>,
     pub new: Option<Json>,

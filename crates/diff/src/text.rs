@@ -44,6 +44,13 @@ impl Diff {
     }
 }
 
+impl Setting {
+    /// Indented, and safe to print.
+    pub fn lines(&self) -> Vec<String> {
+        setting(self).iter().map(|line| printable(line)).collect()
+    }
+}
+
 fn heading(sign: char, entry: &Entry) -> String {
     let name = entry.name.as_ref().filter(|name| **name != entry.id).map(|name| format!(" ({name})"));
     let region = entry.region.as_deref().unwrap_or("global");

@@ -12,6 +12,7 @@ use crate::fold::{Folded, Scope, Unfolded, Unit, fold};
 use crate::host::reach_existing;
 use crate::labels::{Fixed, labels};
 use crate::node::{Graph, Node, target};
+use crate::outline::outline;
 use crate::placement::Placement;
 use crate::placing::Placing;
 use crate::separate::separate;
@@ -35,6 +36,7 @@ pub(crate) fn assemble(
     placing.keep_systems(&mut systems);
     let own_labels = labels(&graph, None, &Fixed { are_independent: options.standalone, ..placing.in_root() });
     let local_labels = labels(&graph, Some(&systems), &placing.in_systems(&systems));
+    let outline = outline(&graph, &systems, &local_labels);
     graph.nodes.iter_mut().zip(own_labels).for_each(|(node, label)| node.label = label);
     let mut variables = Variables::avoiding(host.into_iter().flat_map(|host| host.variables.iter().cloned()));
     let mut files = Files::avoiding(host.into_iter().flat_map(|host| host.files.iter().cloned()));
@@ -108,6 +110,7 @@ pub(crate) fn assemble(
         files: paths,
         leading_keys: rules.leading_keys.clone(),
         findings,
+        outline,
     })
 }
 

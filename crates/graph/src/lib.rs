@@ -17,11 +17,14 @@ mod link;
 mod linked;
 mod neighbours;
 mod node;
+mod outline;
 mod outsiders;
+mod picking;
 mod pins;
 mod placement;
 mod placing;
 mod reach;
+mod relabel;
 mod select;
 mod separate;
 mod systems;
@@ -34,13 +37,14 @@ use std::collections::BTreeMap;
 
 use unclick_model::program::Program;
 use unclick_model::rules::Rules;
-use unclick_model::{FormatError, Secrets, Snapshot};
+use unclick_model::{FormatError, Key, Secrets, Snapshot};
 
 pub use host::{Existing, Host};
 pub use linked::link_only;
 pub use neighbours::introduce;
+pub use picking::Picking;
 pub use pins::{Pin, Pins};
-pub use reach::{Reach, Reached, reach};
+pub use reach::{Reach, Reached, Taken, reach};
 pub use select::{SelectError, select, tagged};
 
 #[derive(Debug, thiserror::Error)]
@@ -67,6 +71,8 @@ pub struct Options {
     /// For `Layout::Service`, each type's folder. A type that is not here goes to one named after its file.
     pub services: BTreeMap<String, String>,
     pub pins: Pins,
+    /// The labels that someone chose. They win over pins.
+    pub labels: BTreeMap<Key, String>,
     /// The root module that the code is added to. It implies `Modules::None` and `Layout::Single`.
     pub host: Option<Host>,
     /// Whether each block must do without data sources, locals, and variables other than secrets. It implies the same.
@@ -121,7 +127,15 @@ pub fn build(
     rules: &Rules,
     options: &Options,
 ) -> Result<Program, Error> {
-    let options = &*options.reconciled();
+    relabel::with_chosen_labels(&options.reconciled(), |options| build_as_pinned(snapshot, secrets, rules, options))
+}
+
+fn build_as_pinned(
+    snapshot: &Snapshot,
+    secrets: Option<&Secrets>,
+    rules: &Rules,
+    options: &Options,
+) -> Result<Program, Error> {
     let mut graph = node::Graph::load(snapshot, rules)?;
     if options.standalone {
         graph.nodes.retain(|node| !node.is_lookup);

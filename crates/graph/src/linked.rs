@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use heck::ToPascalCase;
-use unclick_model::linked::{Linked, LinkedResource, Ordering, System};
+use unclick_model::linked::{Linked, LinkedResource, System};
+use unclick_model::outline::{Member, Ordering, Outline};
 use unclick_model::rules::Rules;
 use unclick_model::{Block, Expr, Key, Resource, Root, Secrets, Snapshot};
 
@@ -12,19 +13,21 @@ use crate::assemble::writing_order;
 use crate::files::Files;
 use crate::labels::{Fixed, MAIN, labels};
 use crate::node::{Graph, Node, dotted, target};
+use crate::outline::outline;
 use crate::systems::find_systems;
 use crate::variables::Variables;
 use crate::words::Namespace;
-use crate::{Error, ambient, cycles, link, waits};
+use crate::{Error, Options, ambient, cycles, link, waits};
 
 /// Leaves room in an export's name for the stack's and the attribute's.
 const MAX_LABEL_LENGTH: usize = 80;
 
+/// Of the options, only `group_by` and `labels` count.
 pub fn link_only(
     snapshot: &Snapshot,
     secrets: Option<&Secrets>,
     rules: &Rules,
-    group_by: Option<&str>,
+    options: &Options,
 ) -> Result<Linked, Error> {
     let stored: HashMap<&Key, &Resource> = snapshot.resources.iter().map(|own| (&own.key, own)).collect();
     let mut graph = Graph::load(snapshot, rules)?;
@@ -33,9 +36,11 @@ pub fn link_only(
     let mut parts = absorb(&mut graph, |key| stored.get(key).is_some_and(|own| own.written_as.is_none()));
     cycles::break_cycles(&mut graph);
 
-    let systems = find_systems(&graph, group_by);
-    let fixed = Fixed::default();
+    let systems = find_systems(&graph, options.group_by.as_deref());
+    let chosen = |(at, node): (usize, &Node)| Some((at, options.labels.get(&node.key)?.clone()));
+    let fixed = Fixed { labels: graph.nodes.iter().enumerate().filter_map(chosen).collect(), ..Fixed::default() };
     let (own_labels, local_labels) = (labels(&graph, None, &fixed), labels(&graph, Some(&systems), &fixed));
+    let outline = with_parts(outline(&graph, &systems, &local_labels), &graph, &parts);
     let mut files = Files::default();
     for ((node, own), local) in graph.nodes.iter_mut().zip(own_labels).zip(local_labels) {
         node.label = own;
@@ -99,7 +104,19 @@ pub fn link_only(
         files: files.by_resource.into_values().flatten().collect(),
         leading_keys: rules.leading_keys.clone(),
         findings: graph.findings,
+        outline,
     })
+}
+
+/// `parts` has, for each node, those that it took in. Their edges are now its own.
+fn with_parts(mut outline: Outline, graph: &Graph, parts: &[Vec<Key>]) -> Outline {
+    let of_resources = graph.nodes.iter().zip(parts).filter(|(node, _)| !node.is_lookup).map(|(_, parts)| parts);
+    for (at, key) in of_resources.enumerate().flat_map(|(at, keys)| keys.iter().map(move |key| (at, key))) {
+        let whole = outline.members[at].clone();
+        let owner = whole.owner.or(Some(at));
+        outline.members.push(Member { key: key.clone(), owner, uses: vec![at], waits: Vec::new(), ..whole });
+    }
+    outline
 }
 
 fn main_region<'g>(graph: &'g Graph, members: &[usize]) -> Option<&'g String> {

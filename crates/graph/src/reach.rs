@@ -1,11 +1,12 @@
 //! Walks from the seeds of a selection to all that they are made of, need, and lead to.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use unclick_model::rules::Rules;
 use unclick_model::selection::{Bond, Tagging};
 use unclick_model::{Expr, Key, Snapshot};
 
+use crate::Error;
 use crate::node::{Graph, Node};
 use crate::select::SelectError;
 
@@ -27,57 +28,78 @@ pub struct Reached {
 }
 
 pub fn reach(snapshot: &Snapshot, seeds: &[String], rules: &Rules) -> Result<Reached, SelectError> {
-    let mut graph = Graph::load(snapshot, rules)?;
-    // Code does not refer to an unproven resource, but needs it all the same.
-    graph.nodes.iter_mut().for_each(|node| node.unproven = None);
-    crate::link::link(&mut graph)?;
-    crate::waits::add_waits(&mut graph);
-
-    let (edges, mut reached) = (Edges::of(&graph.nodes), Reached::default());
-    let mut pending: Vec<(usize, Reach)> = Vec::new();
+    let web = Web::of(snapshot, rules)?;
+    let (mut starts, mut unmatched) = (Vec::new(), Vec::new());
     for seed in seeds {
-        match find(&graph, seed).as_slice() {
-            [] => reached.unmatched.push(seed.clone()),
+        match find(&web.graph, seed).as_slice() {
+            [] => unmatched.push(seed.clone()),
             // A load balancer and its security group often share a name, and then it means both.
-            found if edges.connect(found) => pending.extend(found.iter().map(|at| (*at, Reach::Seed))),
+            found if web.connects(found) => starts.extend(found.iter().map(|at| (*at, Reach::Seed))),
             several => {
-                let candidates = several.iter().map(|at| describe(&graph, &graph.nodes[*at])).collect();
+                let candidates = several.iter().map(|at| describe(&web.graph, &web.graph.nodes[*at])).collect();
                 return Err(SelectError::Ambiguous { seed: seed.clone(), candidates });
             }
         }
     }
-    let mut best: Vec<Option<Reach>> = vec![None; graph.nodes.len()];
-    while let Some((at, reach)) = pending.pop() {
-        if best[at] < Some(reach) {
-            best[at] = Some(reach);
-            edges.follow(at, reach, &mut pending);
-        }
-    }
-    let resources = graph.nodes.into_iter().zip(best).filter(|(node, _)| !node.is_lookup);
-    reached.resources = resources.filter_map(|(node, reach)| Some((node.key, reach?))).collect();
-    Ok(reached)
+    Ok(Reached { unmatched, ..web.by_key(&web.walk(starts, |_| true)) })
 }
 
-struct Edges<'g> {
-    nodes: &'g [Node<'g>],
+/// That a walk came to a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Taken {
+    pub(crate) reach: Reach,
+    /// The one that brought it. None where the walk began.
+    pub with: Option<usize>,
+}
+
+/// A linked graph, with its edges in both directions.
+pub(crate) struct Web<'a> {
+    pub graph: Graph<'a>,
     targets: Vec<BTreeSet<usize>>,
     users: Vec<Vec<usize>>,
     children: Vec<Vec<usize>>,
 }
 
-impl<'g> Edges<'g> {
-    fn of(nodes: &'g [Node<'g>]) -> Self {
+impl<'a> Web<'a> {
+    pub fn of(snapshot: &Snapshot, rules: &'a Rules) -> Result<Self, Error> {
+        let mut graph = Graph::load(snapshot, rules)?;
+        // Code does not refer to an unproven resource, but needs it all the same.
+        graph.nodes.iter_mut().for_each(|node| node.unproven = None);
+        crate::link::link(&mut graph)?;
+        crate::waits::add_waits(&mut graph);
+        let nodes = &graph.nodes;
         let targets: Vec<BTreeSet<usize>> = nodes.iter().map(Node::targets).collect();
         let (mut users, mut children) = (vec![Vec::new(); nodes.len()], vec![Vec::new(); nodes.len()]);
         for (at, node) in nodes.iter().enumerate() {
             targets[at].iter().for_each(|target| users[*target].push(at));
             node.parent.iter().for_each(|parent| children[*parent].push(at));
         }
-        Self { nodes, targets, users, children }
+        Ok(Self { graph, targets, users, children })
+    }
+
+    /// For each node, whether and how it is reached. The nearest to a start come first, so `Taken::with` leads back to one.
+    pub fn walk(&self, starts: Vec<(usize, Reach)>, is_open: impl Fn(usize) -> bool) -> Vec<Option<Taken>> {
+        let mut best: Vec<Option<Taken>> = vec![None; self.graph.nodes.len()];
+        let mut pending: VecDeque<_> =
+            starts.into_iter().map(|(at, reach)| (at, Taken { reach, with: None })).collect();
+        while let Some((at, Taken { reach, with })) = pending.pop_front() {
+            if best[at].is_none_or(|known| known.reach < reach) && is_open(at) {
+                best[at] = Some(Taken { reach, with: best[at].map_or(with, |known| known.with) });
+                let next = self.brought_by(at, reach).into_iter();
+                pending.extend(next.map(|(other, reach)| (other, Taken { reach, with: Some(at) })));
+            }
+        }
+        best
+    }
+
+    pub fn by_key(&self, walk: &[Option<Taken>]) -> Reached {
+        let resources = self.graph.nodes.iter().zip(walk).filter(|(node, _)| !node.is_lookup);
+        let resources = resources.filter_map(|(node, taken)| Some((node.key.clone(), taken.as_ref()?.reach)));
+        Reached { resources: resources.collect(), unmatched: Vec::new() }
     }
 
     /// Whether references among these alone make one piece of them. A narrow scan has read nothing else yet.
-    fn connect(&self, some: &[usize]) -> bool {
+    fn connects(&self, some: &[usize]) -> bool {
         let mut apart: BTreeSet<usize> = some.iter().copied().collect();
         let mut pending = Vec::from_iter(apart.pop_first());
         while let Some(at) = pending.pop() {
@@ -86,8 +108,9 @@ impl<'g> Edges<'g> {
         apart.is_empty()
     }
 
-    fn follow(&self, at: usize, reach: Reach, next: &mut Vec<(usize, Reach)>) {
-        let node = &self.nodes[at];
+    fn brought_by(&self, at: usize, reach: Reach) -> Vec<(usize, Reach)> {
+        let (nodes, mut next) = (&self.graph.nodes, Vec::new());
+        let node = &nodes[at];
         let onward = reach.min(Reach::Downstream);
         next.extend(node.parent.map(|parent| (parent, Reach::Needed)));
         next.extend(self.targets[at].iter().filter(|to| node.parent != Some(**to)).map(|to| (*to, onward)));
@@ -98,15 +121,16 @@ impl<'g> Edges<'g> {
             let is_part_of_such = |other: &Node| {
                 other.rules.ties.owners().iter().any(|owner| shared.is_some_and(|types| types.contains(owner)))
             };
-            next.extend(awaited.iter().filter(|to| !is_part_of_such(&self.nodes[**to])).map(|to| (*to, Reach::Needed)));
+            next.extend(awaited.iter().filter(|to| !is_part_of_such(&nodes[**to])).map(|to| (*to, Reach::Needed)));
         }
 
-        let follows = |child: &&usize| reach.brings_child(self.nodes[**child].rules.ties.bond);
+        let follows = |child: &&usize| reach.brings_child(nodes[**child].rules.ties.bond);
         next.extend(self.children[at].iter().filter(follows).map(|child| (*child, reach)));
         for (types, reach) in reach.brings_users(&node.rules.ties.brings) {
-            let users = self.users[at].iter().filter(|user| types.contains(&self.nodes[**user].key.ty));
+            let users = self.users[at].iter().filter(|user| types.contains(&nodes[**user].key.ty));
             next.extend(users.map(|user| (*user, reach)));
         }
+        next
     }
 }
 

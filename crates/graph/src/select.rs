@@ -112,7 +112,7 @@ fn tags(state: &Expr, rules: &Rules) -> Vec<(String, String)> {
     rules.selection.tags.iter().filter_map(|name| state.at(name)).flat_map(pairs).collect()
 }
 
-fn narrow(
+pub(crate) fn narrow(
     snapshot: &mut Snapshot,
     selection: &Selection,
     rules: &Rules,
@@ -199,7 +199,8 @@ impl Sieve<'_> {
         if !self.selection.takes(self.rules, ty, parent_type) {
             return is_problem && (self.consulted.contains(ty) || self.selection.visits(self.rules, ty, parent_type));
         }
-        let Some(id) = finding.id.as_ref().filter(|_| !self.selection.is_by_type()) else { return true };
+        let is_by_type = self.walk.is_none() && self.selection.is_by_type();
+        let Some(id) = finding.id.as_ref().filter(|_| !is_by_type) else { return true };
         if let Some(parent) = &finding.parent {
             let is_seed = self.walk.is_some_and(|walk| walk.resources.get(parent) == Some(&Reach::Seed));
             if (self.is_within)(parent) && (is_seed || ties.bond != Bond::None) {

@@ -94,7 +94,7 @@ pub(crate) fn find_systems(graph: &Graph, group_by: Option<&str>) -> Systems {
 }
 
 /// The resource that a companion belongs to; otherwise the node itself.
-fn owner(nodes: &[Node], at: usize) -> usize {
+pub(crate) fn owner(nodes: &[Node], at: usize) -> usize {
     let owners =
         std::iter::successors(Some(at), |at| nodes[*at].parent.filter(|_| nodes[*at].rules.ties.bond != Bond::None));
     owners.take(8).last().unwrap_or(at)

@@ -31,7 +31,7 @@ impl fmt::Display for Format {
 }
 
 /// What a snapshot holds for CloudFormation.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Section {
     pub resources: Vec<Resource>,
     pub outside: Vec<Outside>,

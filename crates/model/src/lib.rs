@@ -9,6 +9,7 @@ mod formats;
 pub mod linked;
 mod managed;
 mod merge;
+pub mod outline;
 mod pattern;
 pub mod program;
 pub mod rules;

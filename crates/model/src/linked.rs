@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::outline::{Ordering, Outline};
 use crate::program::Variable;
 use crate::rules::Place;
 use crate::{Body, Expr, Finding, Key};
@@ -19,6 +20,7 @@ pub struct Linked {
     pub files: BTreeMap<String, String>,
     pub leading_keys: Vec<String>,
     pub findings: Vec<Finding>,
+    pub outline: Outline,
 }
 
 #[derive(Debug)]
@@ -46,10 +48,4 @@ pub struct LinkedResource {
     /// The live values of what others refer to.
     pub attributes: BTreeMap<String, String>,
     pub identity: Expr,
-}
-
-#[derive(Debug)]
-pub struct Ordering {
-    pub after: Vec<usize>,
-    pub because: String,
 }

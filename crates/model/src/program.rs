@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::outline::Outline;
 use crate::{Address, Body, Expr, Finding, Ignored, Key, ProviderBuild};
 
 pub const MODULES_FOLDER: &str = "modules";
@@ -22,6 +23,7 @@ pub struct Program {
     /// The order of the arguments and keys that come first.
     pub leading_keys: Vec<String>,
     pub findings: Vec<Finding>,
+    pub outline: Outline,
 }
 
 impl Program {

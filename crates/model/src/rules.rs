@@ -63,6 +63,9 @@ pub struct SystemRules {
     pub conventional_prefixes: Vec<String>,
     /// The types and files that many systems share, and that therefore join none to another.
     pub foundations: Vec<String>,
+    /// The files that nearly everything refers to, and that a diagram therefore draws apart.
+    #[serde(default)]
+    pub ground: Vec<String>,
     pub modules: Vec<ModuleRules>,
     /// Words after the provider's in a type's name that an input or output can do without, such as `iam`.
     pub service_words: Vec<String>,

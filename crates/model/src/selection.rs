@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
-use crate::Pattern;
 use crate::rules::Rules;
+use crate::{Key, Pattern};
 
 /// A resource is selected if it meets every part of this.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -76,6 +76,17 @@ impl Selection {
             tags.iter().any(|(key, value)| *key == wanted.key && wanted.value.as_ref().is_none_or(|own| own == value))
         })
     }
+}
+
+/// Resources that someone chose one by one, or by their system. Each brings what it needs.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Picks {
+    pub systems: BTreeSet<String>,
+    pub resources: BTreeSet<Key>,
+    /// Not taken, nor their parts, even if something else needs them.
+    pub left_out: BTreeSet<Key>,
+    /// In place of those that unclick would make up.
+    pub labels: BTreeMap<Key, String>,
 }
 
 /// `KEY` or `KEY=VALUE`.

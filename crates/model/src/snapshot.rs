@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use crate::{Body, Expr, Finding, Format, Schema, Section, Step, is_identifier};
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
     pub version: u32,
     pub account: String,

@@ -76,6 +76,8 @@ impl Process {
             let (report, stderr) = watch::channel(Stderr::default());
             let mut pipe = None;
             let spawned = command.spawn().map(|mut child| {
+                #[cfg(windows)]
+                die_with_parent(&child);
                 pipe = child.stderr.take();
                 Self { child: Mutex::new(child), stderr, _spawning_thread: keep_alive }
             });
@@ -169,13 +171,9 @@ impl Drop for Process {
 
 /// A folder that only this user can enter, since whoever reaches the socket can drive the provider.
 pub fn socket_dir() -> io::Result<TempDir> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix("unclick-");
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
     let usual = std::env::temp_dir();
     let is_too_long = cfg!(unix) && usual.as_os_str().len() > LONGEST_TEMP_DIR;
-    builder.tempdir_in(if is_too_long { Path::new("/tmp") } else { &usual })
+    unclick_disk::private_temporary_folder(if is_too_long { Path::new("/tmp") } else { &usual })
 }
 
 fn command(path: &Path, socket_dir: &Path, env: &[(String, String)]) -> Command {
@@ -224,6 +222,20 @@ fn die_with_parent(command: &mut Command) {
     };
     // SAFETY: the closure makes two system calls, and neither allocates nor takes a lock.
     unsafe { command.pre_exec(ask_for_signal) };
+}
+
+/// Windows ends a job's processes when the last handle to it closes, as this one does when we end.
+#[cfg(windows)]
+fn die_with_parent(child: &Child) {
+    use std::os::windows::io::AsRawHandle;
+    use std::sync::LazyLock;
+
+    use win32job::{ExtendedLimitInfo, Job};
+
+    static JOB: LazyLock<Option<Job>> =
+        LazyLock::new(|| Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close()).ok());
+    // Outside a job it still ends when it is dropped, which covers all but a crash or a kill.
+    JOB.as_ref().map(|job| job.assign_process(child.as_raw_handle() as isize));
 }
 
 /// The next line, or the next piece of a very long one.

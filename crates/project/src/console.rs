@@ -111,7 +111,8 @@ impl Project {
         let question = question(expr);
 
         // Locking a local state makes files beside it, so the console gets a copy.
-        let scratch = tempfile::tempdir().map_err(Error::reading(&env::temp_dir()))?;
+        let scratch =
+            unclick_disk::private_temporary_folder(&env::temp_dir()).map_err(Error::reading(&env::temp_dir()))?;
         let (copy, local) = (scratch.path().join("copy.tfstate"), self.local_paths()?);
         if let Some(state) = local.iter().find_map(|paths| paths.get(&self.workspace)).filter(|state| state.is_file()) {
             fs::copy(state, &copy).map_err(Error::reading(state))?;

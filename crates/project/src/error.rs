@@ -13,6 +13,8 @@ pub enum Error {
     Value { place: String, argument: String, cause: String },
     #[error("{} has not been initialised: run `{program} init` there first", folder.display())]
     NotInitialised { folder: PathBuf, program: String },
+    #[error("cannot run {0}: there is no such program here, or on PATH")]
+    NoProgram(String),
     #[error("cannot run {program}: {cause}")]
     Start { program: String, cause: io::Error },
     #[error("`{command}` failed in {}:\n{said}", folder.display())]

@@ -26,6 +26,7 @@ use std::path::{Path, PathBuf};
 use block::Block;
 pub use error::Error;
 pub use names::Names;
+pub use program::{find_program, program_name};
 pub use provider::ProviderUse;
 pub use states::PulledState;
 use tree::Tree;

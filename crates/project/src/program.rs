@@ -1,6 +1,5 @@
 //! Runs the project's own Terraform or OpenTofu, without prompts.
 
-use std::env;
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -18,7 +17,7 @@ pub(crate) struct Program<'a> {
 impl Program<'_> {
     /// What it prints.
     pub fn run(&self, arguments: &[&str], workspace: Option<&str>, input: &str) -> Result<Vec<u8>, Error> {
-        let program = self.path.display().to_string();
+        let program = program_name(&self.path);
         let mut command = Command::new(&self.path);
         command.args(arguments).arg("-no-color").current_dir(self.folder);
         command
@@ -53,27 +52,31 @@ fn capture(command: &mut Command, input: &str) -> io::Result<(Vec<u8>, Option<St
 
 impl Project {
     /// The one given, else the one that the project shows signs of, else whichever is on `PATH`.
-    pub(crate) fn program(&self, given: Option<&Path>) -> Result<Program<'_>, Error> {
+    pub fn program_path(&self, given: Option<&Path>) -> Result<PathBuf, Error> {
         let locks =
             |host| self.lock_file.blocks.iter().flat_map(|entry| &entry.labels).any(|own| own.starts_with(host));
-        let is_on_path = |name| {
-            let folders = env::var_os("PATH").unwrap_or_default();
-            env::split_paths(&folders).any(|folder| folder.join(format!("{name}{}", env::consts::EXE_SUFFIX)).is_file())
-        };
         let root = self.tree.root();
-        let is_tofu = root.has_tofu_files
-            || root.encrypts_state
-            || locks("registry.opentofu.org/")
-            || (!locks("registry.terraform.io/") && !is_on_path("terraform") && is_on_path("tofu"));
-        let path = match given {
-            // It runs in another folder.
-            Some(path) if path.components().count() > 1 => std::path::absolute(path).map_err(Error::reading(path))?,
-            Some(name) => name.to_owned(),
-            None => if is_tofu { "tofu" } else { "terraform" }.into(),
-        };
+        let is_tofu = root.has_tofu_files || root.encrypts_state || locks("registry.opentofu.org/");
+        let by_signs = if is_tofu { Some("tofu") } else { locks("registry.terraform.io/").then_some("terraform") };
+        find_program(given.or(by_signs.map(Path::new)))
+    }
+
+    pub(crate) fn program(&self, given: Option<&Path>) -> Result<Program<'_>, Error> {
+        let path = self.program_path(given)?;
         if self.backend_type() != "local" && self.initialised_backend()?.is_null() {
-            return Err(Error::NotInitialised { folder: self.folder.clone(), program: path.display().to_string() });
+            return Err(Error::NotInitialised { folder: self.folder.clone(), program: program_name(&path) });
         }
         Ok(Program { path, folder: &self.folder })
     }
+}
+
+/// The absolute path of the one given, else of Terraform, else of OpenTofu.
+pub fn find_program(given: Option<&Path>) -> Result<PathBuf, Error> {
+    let found = given.map_or_else(|| which::which("terraform").or_else(|_| which::which("tofu")), which::which);
+    found.map_err(|_| Error::NoProgram(given.map_or("terraform or tofu".into(), |name| name.display().to_string())))
+}
+
+/// As people type it.
+pub fn program_name(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

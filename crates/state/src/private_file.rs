@@ -1,6 +1,6 @@
 //! A new file that only its owner can read, and that is removed again unless it is kept.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -13,12 +13,7 @@ pub(crate) struct PrivateFile {
 impl PrivateFile {
     /// Never replaces a file or follows a link. On success the bytes are on the disk.
     pub fn create(path: &Path, bytes: &[u8]) -> io::Result<Self> {
-        let mut options = OpenOptions::new();
-        options.write(true).create_new(true);
-        // On Windows a file takes its permissions from its folder.
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let mut created = Self { file: options.open(path)?, path: path.to_owned(), kept: false };
+        let mut created = Self { file: unclick_disk::create_private(path)?, path: path.to_owned(), kept: false };
         created.file.write_all(bytes)?;
         created.file.sync_all()?;
         Ok(created)

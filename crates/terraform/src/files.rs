@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use unclick_model::Expr;
-use unclick_model::program::{File, MODULES_FOLDER, Module, Program, ResourceBlock, RootModule, Source};
+use unclick_model::program::{Call, File, MODULES_FOLDER, Module, Program, ResourceBlock, RootModule, Source};
 
 use crate::printer::{Entry, Printer, lines};
 use crate::{blocks, guide};
@@ -11,6 +11,7 @@ use crate::{blocks, guide};
 pub const SECRETS_FILE: &str = "secrets.auto.tfvars";
 /// Terraform does not read a file with this ending.
 pub const UNPROVEN_FILE: &str = "unproven.tf.disabled";
+pub(crate) const CALLS_FILE: &str = "main.tf";
 const MOVES_FILE: &str = "moved.tf";
 const VALUES_FILE: &str = "terraform.tfvars";
 
@@ -98,8 +99,7 @@ impl<'a> Writer<'a> {
     }
 
     fn add(&mut self, folder: &str, file: &str, code: String) {
-        let path = if folder.is_empty() { file.to_owned() } else { format!("{folder}/{file}") };
-        self.sections.entry(path).or_insert_with(|| heading(file)).push(code);
+        self.sections.entry(path_in(folder, file)).or_insert_with(|| heading(file)).push(code);
     }
 
     fn module(&mut self, folder: &str, module: &Module, is_root: bool) {
@@ -109,21 +109,9 @@ impl<'a> Writer<'a> {
         }
         module.variables.iter().for_each(|variable| self.add(folder, "variables.tf", self.printer.variable(variable)));
         module.outputs.iter().for_each(|output| self.add(folder, "outputs.tf", self.printer.output(output)));
-        for call in &module.calls {
-            let called = self.program.modules.get(&call.module).into_iter().flat_map(|called| &called.variables);
-            let order: Vec<String> = called.map(|variable| variable.name.clone()).collect();
-            self.add(folder, "main.tf", self.printer.call_block(call, &source(folder, &call.module), &order));
-        }
-        let is_one_file = module.resources.iter().all(|resource| resource.file == module.resources[0].file);
-        for resource in &module.resources {
-            let file = match resource.unproven {
-                Some(_) => UNPROVEN_FILE.to_owned(),
-                None if self.style.is_compact => "resources.tf".to_owned(),
-                None if is_one_file && !is_root && module.calls.is_empty() => "main.tf".to_owned(),
-                None => format!("{}.tf", resource.file),
-            };
-            self.add(folder, &file, self.printer.resource(resource));
-        }
+        module.calls.iter().for_each(|call| self.add(folder, CALLS_FILE, call_code(self.program, folder, call)));
+        let file_of = file_of(module, is_root, self.style);
+        module.resources.iter().for_each(|block| self.add(folder, &file_of(block), self.printer.resource(block)));
     }
 
     fn root(&mut self, root: &RootModule, values_file: &str) {
@@ -151,6 +139,29 @@ impl<'a> Writer<'a> {
             }
         }
     }
+}
+
+pub(crate) fn path_in(folder: &str, file: &str) -> String {
+    if folder.is_empty() { file.to_owned() } else { format!("{folder}/{file}") }
+}
+
+/// Gives the name of the file for each of the module's resources.
+pub(crate) fn file_of(module: &Module, is_root: bool, style: Style) -> impl Fn(&ResourceBlock) -> String + use<> {
+    let is_one_file = module.resources.iter().all(|resource| resource.file == module.resources[0].file);
+    let is_small_part = is_one_file && !is_root && module.calls.is_empty();
+    move |resource| match resource.unproven {
+        Some(_) => UNPROVEN_FILE.to_owned(),
+        None if style.is_compact => "resources.tf".to_owned(),
+        None if is_small_part => "main.tf".to_owned(),
+        None => format!("{}.tf", resource.file),
+    }
+}
+
+/// Its arguments are in the order in which the module declares them.
+pub(crate) fn call_code(program: &Program, folder: &str, call: &Call) -> String {
+    let variables = program.modules.get(&call.module).into_iter().flat_map(|called| &called.variables);
+    let order: Vec<String> = variables.map(|variable| variable.name.clone()).collect();
+    Printer { leading_keys: &program.leading_keys }.call_block(call, &source(folder, &call.module), &order)
 }
 
 /// The way from a folder to a module, which is inside it or inside the folder above.

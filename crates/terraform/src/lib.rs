@@ -1,12 +1,14 @@
 //! Writes a program as the files of Terraform modules, formatted as `terraform fmt` would.
 
 mod blocks;
+mod excerpts;
 mod files;
 mod guide;
 mod json;
 mod printer;
 mod strings;
 
+pub use excerpts::excerpts;
 pub use files::{SECRETS_FILE, Style, UNPROVEN_FILE, write, write_addition, write_blocks};
 pub use json::{JsonError, in_json_syntax};
 pub use unclick_model::program::File;

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use unclick_model::rules::Rules;
-use unclick_model::selection::Selection;
+use unclick_aws::Catalog;
 use unclick_model::{Format, Saved, Secrets, Snapshot, merge};
 
+use crate::arguments::{Filters, TypeSettings};
 use crate::console;
 use crate::snapshot_files::SnapshotFiles;
 
-/// All that an account's code is written from.
+/// All that an account's code is written from, in one format.
 pub struct AccountData {
     pub snapshot: Snapshot,
     pub secrets: Option<Secrets>,
@@ -19,12 +19,19 @@ pub struct AccountData {
     pub downloads: Vec<PathBuf>,
 }
 
-/// In the order of the accounts' ids.
-pub fn load(paths: &[PathBuf], format: Format) -> Result<Vec<AccountData>> {
+impl AccountData {
+    pub fn format(&self) -> Format {
+        self.snapshot.formats[0]
+    }
+}
+
+/// In the order of the accounts' ids. Without a format, in the first that the first snapshot has.
+pub fn load(paths: &[PathBuf], mut format: Option<Format>) -> Result<Vec<AccountData>> {
     let mut by_account: BTreeMap<String, Vec<(&PathBuf, PathBuf, Saved)>> = BTreeMap::new();
     for path in paths {
         let files = SnapshotFiles::new(path)?;
         let (snapshot, secrets) = files.read()?;
+        let format = *format.get_or_insert(snapshot.formats.first().copied().unwrap_or(Format::Terraform));
         let lacking = || format!("{} was not scanned for {format}: scan again, without --format", path.display());
         let snapshot = snapshot.into_format(format).with_context(lacking)?;
         let secrets = secrets.map(|secrets| secrets.into_format(format));
@@ -46,7 +53,15 @@ pub fn load(paths: &[PathBuf], format: Format) -> Result<Vec<AccountData>> {
     Ok(accounts)
 }
 
-pub fn select(accounts: Vec<AccountData>, selection: &Selection, rules: &Rules) -> Result<Vec<AccountData>> {
+/// Cut down to what the flags select. The catalogue learns the types that were scanned without an entry.
+pub fn selected(
+    catalog: &mut Catalog,
+    accounts: Vec<AccountData>,
+    filters: &Filters,
+    types: &TypeSettings,
+) -> Result<Vec<AccountData>> {
+    catalog.add_long_tail(accounts.iter().flat_map(|account| account.snapshot.long_tail.clone()))?;
+    let (selection, rules) = (&filters.selection(catalog, types)?, catalog.rules_for(accounts[0].format()));
     let (mut snapshots, rest): (Vec<_>, Vec<_>) =
         accounts.into_iter().map(|own| (own.snapshot, (own.secrets, own.downloads))).unzip();
     unclick_graph::introduce(&mut snapshots, rules).context("cannot use the snapshots")?;

@@ -1,47 +1,108 @@
 //! Messages and progress on stderr, and data on stdout.
 
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use unclick_aws::Progress;
-use unclick_model::{Finding, Format, Kind};
 
-use crate::report::Report;
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
 
-/// The report has the rest.
-const MAX_LINES: usize = 20;
+/// How much goes to stderr.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Volume {
+    /// While the picker has the screen.
+    Silent,
+    /// Errors, warnings, problems and questions.
+    Quiet,
+    Usual,
+    Verbose,
+}
+
+static VOLUME: Mutex<Volume> = Mutex::new(Volume::Usual);
+
+pub fn volume() -> Volume {
+    *VOLUME.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Returns the one before.
+pub fn set_volume(volume: Volume) -> Volume {
+    std::mem::replace(&mut VOLUME.lock().unwrap_or_else(PoisonError::into_inner), volume)
+}
 
 /// Names come from the account, so none of their characters may reach the terminal as a command.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
 }
 
+/// The style reaches only a terminal, and none under `NO_COLOR`.
+fn emit(least: Volume, style: Style, lead: &str, rest: &str) {
+    if volume() >= least {
+        let line = format!("{style}{}{style:#}{}\n", printable(lead), printable(rest));
+        // With stderr closed there is nowhere to complain.
+        anstream::stderr().write_all(line.as_bytes()).ok();
+    }
+}
+
+/// Only under `--verbose`.
+pub fn mention(message: &str) {
+    emit(Volume::Verbose, Style::new(), "", message);
+}
+
 pub fn say(message: &str) {
-    // With stderr closed there is nowhere to complain.
-    writeln!(std::io::stderr(), "{}", printable(message)).ok();
+    emit(Volume::Usual, Style::new(), "", message);
+}
+
+/// Also under `--quiet`.
+pub fn tell(message: &str) {
+    emit(Volume::Quiet, Style::new(), "", message);
+}
+
+pub fn warn(message: &str) {
+    emit(Volume::Quiet, DOUBTFUL, "warning", &format!(": {message}"));
+}
+
+/// `lead` stands out.
+pub fn alert(lead: &str, rest: &str) {
+    emit(Volume::Quiet, BAD, lead, rest);
 }
 
 /// A command's data, on stdout.
 pub fn print(text: &str) -> std::io::Result<()> {
-    match std::io::stdout().write_all(text.as_bytes()) {
+    write_out(std::io::stdout(), text)
+}
+
+/// Likewise for text with styles in it, which reach only a terminal.
+pub fn print_styled(text: &str) -> std::io::Result<()> {
+    write_out(anstream::stdout(), text)
+}
+
+fn write_out(mut stdout: impl Write, text: &str) -> std::io::Result<()> {
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         // As with `unclick types | head`.
         Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome,
     }
 }
 
-/// The error with its causes, each once: some errors already quote theirs.
 pub fn error(error: &anyhow::Error) {
-    let mut message = String::from("error");
+    alert("error", &format!(": {}", explained(error)));
+}
+
+/// With its causes, each once: some errors already quote theirs.
+pub fn explained(error: &anyhow::Error) -> String {
+    let mut message = error.to_string();
     for cause in error.chain().map(ToString::to_string) {
         if !message.contains(&cause) {
             message.extend([": ", &cause]);
         }
     }
-    say(&message);
+    message
 }
 
 /// A path as one word of a shell command, which no program takes for a flag.
@@ -56,7 +117,8 @@ pub struct ScanProgress(ProgressBar);
 
 impl ScanProgress {
     pub fn start() -> Self {
-        let bar = ProgressBar::new_spinner().with_message("Listing").with_finish(ProgressFinish::AndClear);
+        let bar = if volume() >= Volume::Usual { ProgressBar::new_spinner() } else { ProgressBar::hidden() };
+        let bar = bar.with_message("Listing").with_finish(ProgressFinish::AndClear);
         bar.enable_steady_tick(Duration::from_millis(120));
         Self(bar)
     }
@@ -73,82 +135,6 @@ impl ScanProgress {
     }
 }
 
-/// Which notes are worth a line of their own.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Detail {
-    Usual,
-    /// Also what a state holds already.
-    Skips,
-    /// Every resource and note, however many.
-    Everything,
-}
-
-impl Detail {
-    fn shows(self, kind: Kind) -> bool {
-        match kind {
-            Kind::Unread | Kind::Inline | Kind::Renamed => true,
-            Kind::Managed => self != Self::Usual,
-            _ => self == Self::Everything,
-        }
-    }
-}
-
-/// `page` is the report's, if one was written.
-pub fn summary(report: &Report, out: &Path, page: Option<&Path>, detail: Detail) {
-    let proven = report.resources.iter().filter(|resource| resource.reason.is_none()).count();
-    let written = match (report.format, report.stacks.len()) {
-        (Format::Terraform, _) => counted(proven, "proven resource"),
-        (Format::CloudFormation, 0) => counted(proven, "resource"),
-        (Format::CloudFormation, stacks) => format!("{} in {}", counted(proven, "resource"), counted(stacks, "stack")),
-    };
-    let mut lines = vec![format!("Wrote {written} to {}", out.display())];
-    if detail == Detail::Everything {
-        lines.extend(report.resources.iter().map(|resource| format!("  {resource}")));
-    }
-    say(&lines.join("\n"));
-    findings(report, page, detail);
-}
-
-pub fn findings(report: &Report, page: Option<&Path>, detail: Detail) {
-    let grouped = |findings: &[Finding]| match detail {
-        Detail::Everything => findings.chunks(1).flat_map(grouped).collect(),
-        _ => grouped(findings),
-    };
-    let mut lines = Vec::new();
-    if report.resources.is_empty() && report.notes.iter().any(|note| note.kind == Kind::Managed) {
-        lines.push("Everything that can be imported is managed already.".into());
-    } else if report.narrowed && report.resources.is_empty() {
-        lines.push("The selection matches nothing in this account and these regions.".into());
-    }
-    if !report.problems.is_empty() {
-        lines.push(format!("\nIncomplete, with {}:", counted(report.problems.len(), "problem")));
-        lines.extend(grouped(&report.problems));
-    }
-    let mut notes: BTreeMap<Kind, usize> = BTreeMap::new();
-    report.notes.iter().for_each(|note| *notes.entry(note.kind).or_default() += 1);
-    if !notes.is_empty() {
-        let counts: Vec<String> = notes.iter().map(|(kind, count)| format!("{count} {}", kind.name())).collect();
-        let place = page.map(|page| format!(" (see {})", page.display())).unwrap_or_default();
-        lines.push(format!("\nNotes: {}{place}", counts.join(", ")));
-        let shown: Vec<Finding> = report.notes.iter().filter(|note| detail.shows(note.kind)).cloned().collect();
-        lines.extend(grouped(&shown));
-    }
-    lines.push(String::new());
-    say(&lines.join("\n"));
-}
-
-/// Several commands are for several folders, and each starts from the present folder.
-pub fn next(commands: &[String]) {
-    if let [only] = commands {
-        return say(&format!("Next: {only}"));
-    }
-    say(&format!("Next, for each of the {} folders:", commands.len()));
-    commands.iter().take(MAX_LINES).for_each(|command| say(&format!("  ({command})")));
-    if commands.len() > MAX_LINES {
-        say(&format!("  and {} more", commands.len() - MAX_LINES));
-    }
-}
-
 /// The end of a message about a misspelt name. Empty if no known one is near it.
 pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let scored = known.into_iter().map(|candidate| (strsim::jaro_winkler(name, candidate), candidate));
@@ -158,26 +144,6 @@ pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> S
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-pub fn finding(finding: &Finding) -> String {
-    described(finding, 0)
-}
-
-fn described(finding: &Finding, others: usize) -> String {
-    let subject: Vec<&str> = [&finding.ty, &finding.id].into_iter().filter_map(Option::as_deref).collect();
-    let others = if others > 0 { format!(" and {others} more") } else { String::new() };
-    let subject = if subject.is_empty() { String::new() } else { format!("{}{others}: ", subject.join(" ")) };
-    subject + &finding.reason.replace('\n', " ")
-}
-
-/// A line for each reason, with the first thing that it applies to.
-fn grouped(findings: &[Finding]) -> Vec<String> {
-    let mut reasons: BTreeMap<(Kind, &str), Vec<&Finding>> = BTreeMap::new();
-    findings.iter().for_each(|finding| reasons.entry((finding.kind, &finding.reason)).or_default().push(finding));
-    let line = |(_, same): (_, &Vec<&Finding>)| format!("  {}", described(same[0], same.len() - 1));
-    let rest = reasons.len().checked_sub(MAX_LINES).filter(|rest| *rest > 0).map(|rest| format!("  and {rest} more"));
-    reasons.iter().take(MAX_LINES).map(line).chain(rest).collect()
 }
 
 #[cfg(test)]

@@ -1,34 +1,16 @@
 //! The command line: arguments, progress, reports and the exit status.
 
 mod accounts;
-mod addition;
 mod arguments;
-mod check;
 mod commands;
 mod console;
-mod delivery;
-mod diff;
-mod folder;
-mod gitignore;
-mod host;
-mod ignores;
-mod job;
-mod known;
-mod long_tail;
-mod names;
-mod output;
-mod policy;
-mod report;
-mod scan_folder;
-mod scanner;
+mod existing;
+mod picking;
+mod scanning;
 mod snapshot_files;
-mod stack;
-mod staging;
-mod state;
-mod terraforming;
-mod text_file;
-mod types;
+mod summary;
 mod user_catalog;
+mod writing;
 
 use std::process::ExitCode;
 
@@ -50,6 +32,12 @@ enum Status {
     Terminated = 143,
 }
 
+impl Status {
+    fn of(report: &unclick_report::Report) -> Self {
+        if report.complete { Self::Complete } else { Self::Partial }
+    }
+}
+
 /// A mistake in the command line or the config file.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -65,37 +53,42 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments, types: &TypeSettings) -> anyhow::Result<Status> {
-    let farewell = match arguments.command {
+    let farewell = match &arguments.command {
         Command::Stack(_) => {
             "Stopped. CloudFormation finishes what it has begun, and the same command carries on from there."
         }
-        _ => "Stopped. Nothing was written.",
+        Command::Import { target, .. } | Command::Generate { target, .. } if target.verify => {
+            "Stopped. The code is written only if a line above says so."
+        }
+        Command::Import { .. } | Command::Scan { .. } | Command::Generate { .. } | Command::Terraforming(_) => {
+            "Stopped. Nothing was written."
+        }
+        _ => "Stopped.",
     };
     let runtime = tokio::runtime::Runtime::new()?;
     let status = runtime.block_on(async {
-        // Dropping the command ends the provider and removes what was staged.
+        // Dropping the command ends the provider, removes what was staged, and gives the terminal back.
         tokio::select! {
             biased;
-            status = stopped(farewell) => status,
+            status = stopped() => status,
             status = commands::run(arguments, types) => status,
         }
     });
+    if let Ok(Status::Interrupted | Status::Terminated) = status {
+        console::tell(farewell);
+    }
     // A name look-up that hangs must not hold up the exit.
     runtime.shutdown_background();
     status
 }
 
-async fn stopped(farewell: &str) -> anyhow::Result<Status> {
+async fn stopped() -> anyhow::Result<Status> {
     #[cfg(unix)]
     let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
-    #[cfg(unix)]
-    let terminated = terminate.recv();
-    #[cfg(not(unix))]
-    let terminated = std::future::pending::<()>();
-    let status = tokio::select! {
+    #[cfg(windows)]
+    let mut terminate = tokio::signal::windows::ctrl_close()?;
+    Ok(tokio::select! {
         _ = tokio::signal::ctrl_c() => Status::Interrupted,
-        _ = terminated => Status::Terminated,
-    };
-    console::say(farewell);
-    Ok(status)
+        _ = terminate.recv() => Status::Terminated,
+    })
 }

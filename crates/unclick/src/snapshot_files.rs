@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use unclick_aws::Scan;
-use unclick_model::{Secrets, Snapshot};
+use unclick_model::{FormatError, Secrets, Snapshot};
 
-use crate::staging::{self, Stage};
-use crate::text_file::read_text;
+use crate::writing::staging::{self, Stage};
+use unclick_disk::read_text;
 
 /// Some 400,000 resources.
 const MAX_BYTES: u64 = 2 << 30;
@@ -42,8 +42,7 @@ impl SnapshotFiles {
             return Ok((snapshot, None));
         }
         let context = || format!("cannot use the secrets file {}", self.secrets.display());
-        let secrets =
-            read_text(&self.secrets, MAX_BYTES).and_then(|text| Ok(Secrets::parse(&text)?)).with_context(context)?;
+        let secrets = parsed(&self.secrets, Secrets::parse).with_context(context)?;
         ensure!(
             secrets.account == snapshot.account,
             "{}: it is of account {}, not {}",
@@ -55,9 +54,13 @@ impl SnapshotFiles {
     }
 
     fn read_snapshot(&self) -> Result<Snapshot> {
-        let snapshot = read_text(&self.snapshot, MAX_BYTES).and_then(|text| Ok(Snapshot::parse(&text)?));
+        let snapshot = parsed(&self.snapshot, Snapshot::parse);
         snapshot.with_context(|| format!("cannot use the snapshot {}", self.snapshot.display()))
     }
+}
+
+fn parsed<T>(path: &Path, parse: fn(&str) -> Result<T, FormatError>) -> Result<T> {
+    Ok(parse(&read_text(path, MAX_BYTES)?)?)
 }
 
 pub struct SnapshotWriter {

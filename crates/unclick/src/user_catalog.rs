@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use unclick_aws::{Catalog, ServiceFile};
 
 use crate::WrongUsage;
-use crate::text_file::read_text;
+use unclick_disk::read_text;
 
 /// The largest built-in file has about 30 KB.
 const MAX_BYTES: u64 = 1 << 20;

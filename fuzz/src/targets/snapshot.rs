@@ -9,6 +9,7 @@ use unclick_graph::{Layout, Modules, Options};
 use unclick_model::rules::Rules;
 use unclick_model::selection::SelectionRules;
 use unclick_model::{Format, Saved, Secrets, Snapshot, merge};
+use unclick_report::{Page, Report};
 use unclick_state::{State, instances};
 use unclick_template::Document;
 use unclick_terraform::Style;
@@ -69,6 +70,10 @@ fn terraform(Saved { snapshot, secrets }: &Saved, choice: usize) {
     for root in &program.roots {
         let _ = instances(snapshot, secrets.as_ref(), &root.imports).and_then(State::of);
     }
+    let (report, excerpts) =
+        (Report::of_program(snapshot, &program), unclick_terraform::excerpts(&program, Style::default()));
+    let page = Page { report: &report, outline: &program.outline, excerpts: &excerpts }.html().unwrap();
+    assert_eq!(page.matches("<script").count(), 2, "text has escaped into the report's markup");
     let files = unclick_terraform::write(&program, Style::default());
     files.iter().for_each(|file| assert_inside(&file.path));
     // This parses the code, so it fails if anything has escaped from its quotes.
@@ -79,7 +84,7 @@ fn terraform(Saved { snapshot, secrets }: &Saved, choice: usize) {
 
 fn cloudformation(Saved { snapshot, secrets }: &Saved, choice: usize) {
     let rules = rules(Format::CloudFormation, choice);
-    let Ok(linked) = unclick_graph::link_only(snapshot, secrets.as_ref(), rules, None) else { return };
+    let Ok(linked) = unclick_graph::link_only(snapshot, secrets.as_ref(), rules, &Options::default()) else { return };
     let Ok(written) = unclick_cloudformation::write(&linked, snapshot, Syntax::Yaml) else { return };
     for file in written.files {
         assert_inside(&file.path);

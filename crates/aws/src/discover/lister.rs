@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use futures::future::{LocalBoxFuture, try_join_all};
-use futures::{FutureExt, StreamExt, TryStreamExt, stream};
+use futures::{FutureExt, Stream, StreamExt, TryStreamExt, stream};
 use jmespath::Rcvar;
 use serde_json::json;
 use unclick_model::{Finding, Key};
@@ -17,6 +17,8 @@ use crate::{Catalog, Error};
 
 /// Items of one type that are worked on at once. The client limits the calls per service besides.
 const AT_ONCE: usize = 32;
+/// How many items of a type a sample has, and as many again of those that are skipped on sight.
+const SAMPLE: usize = 4;
 
 pub(super) struct Lister<'a> {
     pub catalog: &'a Catalog,
@@ -24,6 +26,8 @@ pub(super) struct Lister<'a> {
     pub asked: Asked<'a>,
     /// The types to list.
     pub types: BTreeSet<&'a str>,
+    /// Whether a few items of each type are enough.
+    pub is_sample: bool,
 }
 
 /// An item before its details are in.
@@ -216,7 +220,21 @@ impl<'a> Lister<'a> {
             let describe = |finding| Finding { ty: Some(entry.ty.clone()), id, region, parent, ..finding };
             Ok::<_, Error>(self.caller.survive(self.complete(entry, sighting, subject).await, describe)?.flatten())
         });
-        completions.buffer_unordered(AT_ONCE).try_filter_map(async |item| Ok(item)).try_collect().await
+        let at_once = if self.is_sample { SAMPLE } else { AT_ONCE };
+        let items = completions.buffer_unordered(at_once).try_filter_map(async |item| Ok(item));
+        if self.is_sample { self.sample(items).await } else { items.try_collect().await }
+    }
+
+    /// Some skipped ones stay, since what people made may be listed under them, as under the default VPC.
+    async fn sample(&self, items: impl Stream<Item = Result<Item<'a>, Error>>) -> Result<Vec<Item<'a>>, Error> {
+        let (mut items, mut made, mut skipped) = (std::pin::pin!(items), Vec::new(), Vec::new());
+        while made.len() < SAMPLE
+            && let Some(item) = items.try_next().await?
+        {
+            if skipped_on_sight(&item, self.caller.account, self.asked) { &mut skipped } else { &mut made }.push(item);
+        }
+        made.extend(skipped.into_iter().take(SAMPLE));
+        Ok(made)
     }
 
     /// Adds the details and the key. None if the item is not this entry's.

@@ -70,12 +70,12 @@ impl<'a> Discoverer<'a> {
         released_stack: Option<&str>,
     ) -> Result<(Self, Sifted<'a>, Inventory), Error> {
         let (rules, account) = (catalog.rules(), caller.account);
-        let ScanOptions { selection, with_secrets, cloudformation, .. } = *options;
+        let ScanOptions { selection, with_secrets, cloudformation, is_sample, .. } = *options;
         let asked = Asked { secrets: with_secrets, types: &selection.named };
         let Scope { listed, stack_regions } = Scope::new(catalog, selection, cloudformation);
         let is_late = |ty: &&str| !selection.is_by_type() && rules.ties(ty).bond == Bond::Setting;
         let (late, early): (BTreeSet<&str>, _) = listed.into_iter().partition(is_late);
-        let [late, early] = [late, early].map(|types| Lister { catalog, caller, asked, types });
+        let [late, early] = [late, early].map(|types| Lister { catalog, caller, asked, types, is_sample });
 
         let inventory =
             async { if selection.is_everything() { Inventory::list(caller).await } else { Ok(Inventory::default()) } };
@@ -119,7 +119,7 @@ impl<'a> Discoverer<'a> {
                 pending.extend(entry.parent.iter().filter_map(|ty| catalog.entries.get(ty)));
             }
         }
-        for item in (Lister { catalog, caller: &caller, asked, types }).list_all().await? {
+        for item in (Lister { catalog, caller: &caller, asked, types, is_sample: false }).list_all().await? {
             keys.remove(&item.key);
         }
         let is_whole = caller.take_findings().iter().all(|finding| finding.kind == Kind::Skipped);

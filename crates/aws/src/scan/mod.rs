@@ -26,6 +26,8 @@ pub struct ScanOptions<'a> {
     /// What is managed already, and is left out.
     pub claims: Option<&'a Claims<'a>>,
     pub journal: &'a Journal,
+    /// Whether only one resource of each type is read: enough to see which calls are allowed.
+    pub is_sample: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

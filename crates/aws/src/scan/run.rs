@@ -94,7 +94,10 @@ impl<'i> Run<'_, 'i> {
         let format = self.source.format();
         // A lookup is a data source, and CloudFormation has none.
         sifted.outside.retain(|outside| format == Format::Terraform || outside.arguments.is_empty());
-        sifted.wanted.retain(|item| item.entry.is_for(format));
+        let mut types = HashSet::new();
+        sifted
+            .wanted
+            .retain(|item| item.entry.is_for(format) && (!self.options.is_sample || types.insert(&item.entry.ty)));
         self.scan.snapshot.outside.extend(sifted.outside);
         self.scan.snapshot.findings.extend(sifted.findings);
         sifted.wanted

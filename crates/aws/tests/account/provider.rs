@@ -60,6 +60,7 @@ async fn check_tags(mirror: &str, major: u64) {
         ..ProviderTags::default()
     };
     let options = ScanOptions {
+        is_sample: false,
         provider: Some(ProviderOptions {
             binary,
             cache_dir: search.cache_dir,

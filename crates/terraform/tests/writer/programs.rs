@@ -12,6 +12,7 @@ pub fn program(root: Module) -> Program {
         modules: [].into(),
         files: [].into(),
         leading_keys: vec!["name".into()],
+        outline: unclick_model::outline::Outline::default(),
         findings: Vec::new(),
     }
 }

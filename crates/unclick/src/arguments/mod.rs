@@ -5,6 +5,7 @@ mod filters;
 mod source;
 mod target;
 mod terraformer;
+mod volume;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -15,22 +16,28 @@ use clap::{Parser, Subcommand};
 pub use self::config::{ConfigFlags, TypeSettings};
 pub use self::filters::Filters;
 pub use self::source::{READ_TIMEOUT_SECONDS, Source};
-pub use self::target::{Format, StateFlags, Target};
-use crate::WrongUsage;
-use crate::check::CheckArguments;
-use crate::diff::DiffArguments;
-use crate::policy::PolicyArguments;
-use crate::stack::StackCommand;
-use crate::terraforming::TerraformingArguments;
-use crate::types::TypesArguments;
+pub use self::target::{Format, StateFlags, Target, tag_key};
+use self::volume::VolumeFlags;
+use crate::commands::check::CheckArguments;
+use crate::commands::diff::DiffArguments;
+use crate::commands::doctor::DoctorArguments;
+use crate::commands::graph::GraphArguments;
+use crate::commands::policy::PolicyArguments;
+use crate::commands::stack::StackCommand;
+use crate::commands::terraforming::TerraformingArguments;
+use crate::commands::types::TypesArguments;
+use crate::commands::verify::VerifyArguments;
+use crate::{WrongUsage, console};
+
+const GENERAL: &str = "For every command";
 
 const EXAMPLES: &str = "\
 Examples:
-  unclick import aws --regions eu-west-1          write ./generated
-  cd generated && terraform init && terraform plan
+  unclick doctor                                   is everything in place?
+  unclick import aws --regions eu-west-1 --verify  write ./generated, and have Terraform plan it
 
   unclick scan aws --profile prod --out prod.json  read the account now,
-  unclick generate prod.json --out infra           write the code later, offline
+  unclick generate prod.json --interactive         pick from it later, offline
 
 Exit status:
   0  complete
@@ -42,6 +49,7 @@ Exit status:
 const IMPORT_EXAMPLES: &str = "\
 Examples:
   unclick import aws
+  unclick import aws --interactive --verify
   unclick import aws --profile prod --regions eu-west-1,us-east-1 --out infra
   unclick import aws --regions all --resources 'vpc,subnet,aws_db_*,service:ecs'
   unclick import aws --tag team=web --excludes iam
@@ -54,6 +62,7 @@ Examples:
 const GENERATE_EXAMPLES: &str = "\
 Examples:
   unclick generate prod.json --out infra
+  unclick generate prod.json --selection unclick-selection.json
   unclick generate prod.json --format cloudformation --json
   unclick generate prod.json --tag team=web --as-module
   unclick generate prod.json --layout system --group-by tag:Project
@@ -69,8 +78,10 @@ pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
     /// Add the resource types in this folder's YAML files, which can also replace built-in ones
-    #[arg(long, global = true, value_name = "DIR", env = "UNCLICK_CATALOG", help_heading = "Resource types")]
+    #[arg(long, global = true, value_name = "DIR", env = "UNCLICK_CATALOG", help_heading = GENERAL)]
     pub catalog: Option<PathBuf>,
+    #[command(flatten)]
+    volume: VolumeFlags,
 }
 
 impl Arguments {
@@ -80,6 +91,10 @@ impl Arguments {
         terraformer::refuse_plans(&words)?;
         let types = config::apply(&mut words)?;
         let arguments = Self::parse_from(words);
+        console::set_volume(arguments.volume.volume());
+        if !types.file.as_os_str().is_empty() {
+            console::say(&format!("Using {}", types.file.display()));
+        }
         if let Command::Import { target, .. } | Command::Generate { target, .. } = &arguments.command
             && let Some(conflict) = target.conflict()
         {
@@ -136,6 +151,19 @@ pub enum Command {
         #[command(flatten)]
         filters: Filters,
     },
+    /// Have your own Terraform or OpenTofu plan a folder, and explain whatever is more than an import
+    #[command(after_help = "Examples:\n  unclick verify generated\n  unclick verify infra --terraform tofu --json\n\n\
+                            It runs init, validate, plan and show, and never apply.")]
+    Verify(VerifyArguments),
+    /// Print a snapshot's systems as Mermaid, DOT or JSON
+    #[command(after_help = "Examples:\n  unclick graph prod.json --system shop_prod\n  \
+                            unclick graph prod.json --format dot | dot -Tsvg > systems.svg")]
+    Graph(GraphArguments),
+    /// Check the identity, region, permissions and provider, and say how to mend each
+    #[command(
+        after_help = "Examples:\n  unclick doctor\n  unclick doctor --profile prod --regions eu-west-1 --resources vpc,subnet"
+    )]
+    Doctor(DoctorArguments),
     /// List what was added, removed and changed between two snapshots
     #[command(after_help = "Example:\n  unclick diff monday.json friday.json --json")]
     Diff(DiffArguments),
@@ -156,4 +184,17 @@ pub enum Command {
     /// List the resource types that can be imported
     #[command(after_help = "Examples:\n  unclick types --json\n  unclick types --catalog my-types --check")]
     Types(TypesArguments),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Examples:\n  unclick completions bash > ~/.local/share/bash-completion/completions/unclick\n  \
+                            unclick completions fish > ~/.config/fish/completions/unclick.fish"
+    )]
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page, or write one for each command
+    #[command(after_help = "Examples:\n  unclick man | man -l -\n  unclick man --out ~/.local/share/man/man1")]
+    Man {
+        /// The folder for the pages
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+    },
 }

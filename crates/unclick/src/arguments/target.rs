@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::{Args, ValueEnum, ValueHint};
 use unclick_aws::Catalog;
 use unclick_cloudformation::Syntax;
 use unclick_graph::{Modules, Options};
 use unclick_terraform::Style;
 
 use super::terraformer::{self, SERVICE, TerraformerFlags};
-use crate::console::Detail;
+use crate::summary::Detail;
 
 const EXISTING: &str = "Existing projects";
 const DEFAULT_OUT: &str = "generated";
@@ -38,6 +38,18 @@ pub struct Target {
     /// Take each resource's system from this tag, instead of guessing it
     #[arg(long, value_name = "tag:KEY", value_parser = tag_key)]
     pub group_by: Option<String>,
+    /// Then run `unclick verify` on what was written
+    #[arg(long, conflicts_with = "merge")]
+    pub verify: bool,
+    /// The program for --verify [default: terraform, else tofu]
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::CommandName)]
+    pub terraform: Option<String>,
+    /// Pick resources and systems in the terminal first, and save that selection
+    #[arg(long, short, help_heading = "Selection")]
+    pub interactive: bool,
+    /// Replay this selection; with --interactive, start from it and save to it [default there: unclick-selection.json]
+    #[arg(long, value_name = "FILE", help_heading = "Selection")]
+    pub selection: Option<PathBuf>,
     /// Add what it does not manage yet to the root module in --out, in new files [default: this folder if it has code]
     #[arg(long, conflicts_with_all = ["as_module", "layout"], help_heading = EXISTING)]
     pub append: bool,
@@ -79,6 +91,10 @@ impl Target {
                 is_cloudformation && is_for_terraform,
                 "--append, --names, --tfstate, --merge and {service} are for Terraform; `unclick stack adopt` adds to a stack",
             ),
+            (
+                is_cloudformation && self.verify,
+                "--verify is for Terraform; `unclick stack adopt` checks stacks for drift",
+            ),
             (self.state.overwrite && !is_merging, "--overwrite needs --merge FILE"),
             (
                 self.append && self.has_state() && !is_merging,
@@ -117,11 +133,7 @@ impl Target {
     }
 
     pub fn detail(&self) -> Detail {
-        match (self.terraformer.verbose, &self.state.merge) {
-            (Some(true), _) => Detail::Everything,
-            (_, Some(_)) => Detail::Skips,
-            _ => Detail::Usual,
-        }
+        if self.state.merge.is_some() { Detail::Skips } else { Detail::Usual }.at_least()
     }
 
     /// Whether the folder is left to unclick.
@@ -156,7 +168,7 @@ impl Target {
     }
 }
 
-fn tag_key(text: &str) -> Result<String, &'static str> {
+pub fn tag_key(text: &str) -> Result<String, &'static str> {
     let key = text.strip_prefix("tag:").filter(|key| !key.is_empty());
     key.map(str::to_owned).ok_or("expected tag:KEY, such as tag:Project")
 }

@@ -29,10 +29,6 @@ pub struct TerraformerFlags {
     /// The syntax of Terraform code [default: hcl]
     #[arg(long, short = 'O', value_enum)]
     pub output: Option<Syntax>,
-    /// List every resource and note
-    #[arg(long, short, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    #[arg(value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    pub verbose: Option<bool>,
     /// `local` is --tfstate
     #[arg(long, short, value_parser = ["local", "bucket"], hide_possible_values = true)]
     pub state: Option<String>,

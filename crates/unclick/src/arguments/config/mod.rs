@@ -13,14 +13,16 @@ use unclick_model::FormatError;
 
 pub use self::types::TypeSettings;
 use super::Arguments;
-use crate::text_file::read_text;
 use crate::{WrongUsage, console};
+use unclick_disk::read_text;
 
 const DEFAULT_FILE: &str = "unclick.toml";
 const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 4 << 20;
 /// The commands whose flags it can hold.
-const COMMANDS: [&str; 4] = ["import", "scan", "generate", "policy"];
+const COMMANDS: [&str; 7] = ["import", "scan", "generate", "policy", "doctor", "verify", "graph"];
+/// Flags that mean something else to these commands than to `import`.
+const NAMESAKES: [(&str, &str); 3] = [("scan", "out"), ("graph", "format"), ("verify", "json")];
 
 #[derive(Debug, Args)]
 pub struct ConfigFlags {
@@ -45,7 +47,6 @@ pub fn apply(words: &mut Vec<OsString>) -> Result<TypeSettings> {
         Ok((flags(&table, path.parent().unwrap_or(&path), name, given)?, types))
     };
     let (flags, types) = read().with_context(|| WrongUsage(format!("cannot use {}", path.display())))?;
-    console::say(&format!("Using {}", path.display()));
     let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
     words.splice(end..end, flags);
     Ok(types)
@@ -91,9 +92,8 @@ fn flags(table: &Table, folder: &Path, name: &str, given: &ArgMatches) -> Result
         let words = words_for(arg, value, folder).and_then(|words| check(owner, words)).with_context(|| key.clone())?;
         let command = commands().find(|own| own.get_name() == name);
         let own = command.and_then(|command| Some((command, command.get_arguments().find(has_key)?)));
-        // For `scan`, --out is the snapshot and not the code's folder.
         if own.is_some_and(|(command, arg)| {
-            (name, arg.get_id().as_str()) != ("scan", "out") && !is_overruled(command, arg, given)
+            !NAMESAKES.contains(&(name, arg.get_id().as_str())) && !is_overruled(command, arg, given)
         }) {
             flags.extend(words);
         }

@@ -1,0 +1,42 @@
+//! Reads a file, or a pipe, of limited size.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+/// UTF-8, or UTF-16 with a byte order mark.
+pub fn read_text(path: &Path, limit: u64) -> io::Result<String> {
+    let bytes = read_bytes(path, limit)?;
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(io::Error::new(ErrorKind::InvalidData, "it is damaged: it is not UTF-8 text")),
+    }
+}
+
+pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    if file.metadata()?.len() > limit { Err(too_large(limit)) } else { read_up_to(file, limit) }
+}
+
+/// The length of a pipe shows only by reading it.
+pub fn read_up_to(source: impl Read, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if source.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit { Err(too_large(limit)) } else { Ok(bytes) }
+}
+
+fn too_large(limit: u64) -> io::Error {
+    let (count, unit) = if limit >> 30 > 0 { (limit >> 30, "GiB") } else { (limit >> 20, "MiB") };
+    io::Error::new(ErrorKind::FileTooLarge, format!("it is larger than the limit of {count} {unit}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pipe_may_reach_the_limit_and_not_pass_it() {
+        let limit = 1 << 20;
+        assert_eq!(read_up_to(io::repeat(0).take(limit), limit).unwrap().len() as u64, limit);
+        assert_eq!(read_up_to(io::repeat(0), limit).unwrap_err().to_string(), "it is larger than the limit of 1 MiB");
+    }
+}

@@ -1,0 +1,81 @@
+//! What each outcome means, and what to do about it. Text between backticks is code.
+
+use serde::Serialize;
+use unclick_model::Kind;
+
+use crate::Standing;
+
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Advice {
+    pub meaning: &'static str,
+    pub next: &'static str,
+}
+
+pub(crate) fn for_standing(standing: Standing) -> Advice {
+    let (meaning, next) = match standing {
+        Standing::Proven => (
+            "The provider planned this code against the live resource, and would change nothing.",
+            "Run `unclick verify` on the folder, which has your own Terraform confirm it.",
+        ),
+        Standing::Unproven => return for_kind(Kind::Unproven),
+        Standing::Importable => (
+            "CloudFormation can import it. It has no plan, so nothing proves the template beforehand.",
+            "Run `unclick stack adopt` on the folder, which checks for drift after the import.",
+        ),
+        Standing::Unimportable => (
+            "CloudFormation cannot import this type.",
+            "Nothing. It is in the template under a condition that is false, for when you build afresh.",
+        ),
+    };
+    Advice { meaning, next }
+}
+
+pub(crate) fn for_kind(kind: Kind) -> Advice {
+    let (meaning, next) = match kind {
+        Kind::Denied => (
+            "A call was refused, so what it would have shown is missing from the code.",
+            "Allow the call, then run the same command with `--resume`. `unclick policy` prints all that a scan needs.",
+        ),
+        Kind::Unreadable => (
+            "A call or the provider failed, so this is missing from the code.",
+            "Run the same command with `--resume`, which reads only what is missing. To do without it, use `--excludes`.",
+        ),
+        Kind::Unproven => (
+            "A plan would change or refuse it, so its code is set aside in `unproven.tf.disabled`.",
+            "Mend the block, move it and its import block to a `.tf` file, and run `unclick verify`.",
+        ),
+        Kind::Skipped => (
+            "Left out on purpose: a default, another owner's, data or a credential; or it was gone before it was read.",
+            "Nothing, unless you want it and its reason names a flag.",
+        ),
+        Kind::Unavailable => (
+            "The region lacks the operation, or the account has not enabled the service.",
+            "Nothing, if you do not use that service here.",
+        ),
+        Kind::Unread => (
+            "A value that is never returned, or is not at hand. The import leaves the live one alone.",
+            "Supply it before you build afresh from this code.",
+        ),
+        Kind::Inexpressible => (
+            "A setting or ordering that the code cannot express. The import leaves it alone.",
+            "See to it yourself if you build afresh from this code.",
+        ),
+        Kind::Literal => {
+            ("A reference that had to stay text.", "Keep that text in step if you rename or replace what it names.")
+        }
+        Kind::Uncovered => (
+            "It is of a type that unclick has no entry for.",
+            "Try `--long-tail`, or give an entry of your own with `--catalog`. Read the code that `--long-tail` writes.",
+        ),
+        Kind::Managed => ("Left out, because a state holds it already.", "Nothing."),
+        Kind::Inline => (
+            "Left out, because it belongs in a managed resource that lists such things itself.",
+            "Add it to that resource's block, or the next apply there removes it.",
+        ),
+        Kind::Renamed => (
+            "An address could not be as the name map or the selection has it.",
+            "Do what its reason says before you apply.",
+        ),
+    };
+    Advice { meaning, next }
+}

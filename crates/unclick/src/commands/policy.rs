@@ -1,0 +1,74 @@
+//! `unclick policy`.
+
+use anyhow::Result;
+use clap::Args;
+use unclick_aws::{Catalog, MAX_POLICY_CHARACTERS, Policy, PolicyOptions};
+
+use crate::arguments::{ConfigFlags, Filters, Format, TypeSettings};
+use crate::{Status, console};
+
+/// The managed policies that a role or a user takes, unless its quota is raised.
+const ATTACHABLE: usize = 10;
+
+#[derive(Debug, Args)]
+pub struct PolicyArguments {
+    /// The cloud to read
+    #[arg(value_parser = ["aws"])]
+    cloud: Option<String>,
+    /// The regions to read; `all` needs one more action
+    #[arg(long, value_name = "REGION,..", value_delimiter = ',')]
+    regions: Vec<String>,
+    /// Also allow reading SecureString parameters and secret versions
+    #[arg(long)]
+    with_secrets: bool,
+    /// Allow only what this language needs [default: both]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Use no wildcard, even if that takes more documents
+    #[arg(long)]
+    exact: bool,
+    #[command(flatten)]
+    config: ConfigFlags,
+    #[command(flatten)]
+    filters: Filters,
+}
+
+pub fn run(catalog: &Catalog, arguments: &PolicyArguments, types: &TypeSettings) -> Result<Status> {
+    let PolicyArguments { regions, with_secrets, format, exact, filters, .. } = arguments;
+    let sources = filters.unmanaged.iter().map(|source| source.display().to_string());
+    let options = PolicyOptions {
+        selection: &filters.selection(catalog, types)?,
+        format: format.map(Into::into),
+        regions,
+        with_secrets: *with_secrets,
+        states: &sources.filter(|source| source.starts_with("s3://")).collect::<Vec<_>>(),
+        exact: *exact,
+    };
+    let policy = unclick_aws::policy(catalog, &options)?;
+    explain(&policy);
+    console::print(&(policy.documents.join("\n") + "\n"))?;
+    Ok(Status::Complete)
+}
+
+fn explain(Policy { documents, wildcards, sealed }: &Policy) {
+    if !sealed.is_empty() {
+        console::say(&format!(
+            "It denies kms:Decrypt through {}, where the allowed calls could otherwise read secrets. \
+             A denial overrides the identity's other policies.",
+            sealed.join(" and ")
+        ));
+    }
+    if !wildcards.is_empty() {
+        console::say(&format!(
+            "A policy holds {MAX_POLICY_CHARACTERS} characters, so it has {}: {}. --exact names every action.",
+            console::counted(wildcards.len(), "wildcard"),
+            wildcards.join(", ")
+        ));
+    }
+    if documents.len() > 1 {
+        console::say(&format!("It takes {} documents, one after the other. Attach them all.", documents.len()));
+    }
+    if documents.len() > ATTACHABLE {
+        console::warn(&format!("by default an identity takes only {ATTACHABLE} policies, so select less"));
+    }
+}

@@ -1,0 +1,170 @@
+//! `unclick stack`: its arguments, and the terminal at which it asks.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{ArgGroup, Args, Subcommand};
+use futures::FutureExt;
+use futures::future::LocalBoxFuture;
+use unclick_aws::{Access, Account, Catalog};
+use unclick_stack::{Drift, Folder, Operator, Session};
+
+use crate::{Status, console};
+
+const ADOPT_EXAMPLES: &str = "\
+Examples:
+  unclick stack adopt generated --bucket my-templates   a new stack for each template
+  unclick stack adopt generated --stack web             into the stack web
+  unclick stack adopt --stack web --recreated           take back what was deleted and made again";
+
+#[derive(Debug, Subcommand)]
+pub enum StackCommand {
+    /// Import resources into stacks, showing each change set and asking first
+    #[command(after_help = ADOPT_EXAMPLES, group = ArgGroup::new("what").required(true).args(["folder", "recreated"]))]
+    Adopt {
+        /// What `--format cloudformation` wrote
+        #[arg(value_name = "DIR", conflicts_with = "region")]
+        folder: Option<PathBuf>,
+        /// The existing stack to import into
+        #[arg(long, value_name = "NAME")]
+        stack: Option<String>,
+        /// Find the stack's deleted resources, and import their live replacements
+        #[arg(long, requires = "stack")]
+        recreated: bool,
+        /// A resource's replacement, where unclick would have to ask; can be repeated
+        #[arg(long = "match", value_name = "LOGICAL_ID=ID", conflicts_with = "folder", value_parser = pair)]
+        matches: Vec<(String, String)>,
+        /// Where --recreated keeps the template and the matches [default: NAME.journal.json]
+        #[arg(long, value_name = "FILE", conflicts_with = "folder")]
+        journal: Option<PathBuf>,
+        #[command(flatten)]
+        consent: Consent,
+        #[command(flatten)]
+        login: Login,
+    },
+    /// Take a stack from `IMPORT_COMPLETE` to `UPDATE_COMPLETE`, changing only one resource's metadata
+    #[command(after_help = "Example:\n  unclick stack settle web")]
+    Settle {
+        /// The stack's name or id
+        name: String,
+        #[command(flatten)]
+        consent: Consent,
+        #[command(flatten)]
+        login: Login,
+    },
+    /// Show how a stack's resources differ from its template, and the settings that it never mentions
+    #[command(after_help = "Example:\n  unclick stack drift web --json")]
+    Drift {
+        /// The stack's name or id
+        name: String,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        login: Login,
+    },
+}
+
+#[derive(Debug, Default, Args)]
+pub struct Consent {
+    /// Execute each change set that passes the checks without asking
+    #[arg(long)]
+    yes: bool,
+    /// Only read, and say what would be done
+    #[arg(long, conflicts_with = "yes")]
+    dry_run: bool,
+    /// An S3 bucket for Lambda packages and large templates; repeat it for each region
+    #[arg(long = "bucket", value_name = "NAME")]
+    buckets: Vec<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct Login {
+    /// The stack's region [default: the AWS CLI's]
+    #[arg(long)]
+    region: Option<String>,
+    /// A profile of the AWS CLI
+    #[arg(long)]
+    profile: Option<String>,
+}
+
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    let parts = text.split_once('=').filter(|(name, id)| !name.is_empty() && !id.is_empty());
+    parts.map(|(name, id)| (name.to_owned(), id.to_owned())).ok_or("expected LOGICAL_ID=ID")
+}
+
+struct Terminal {
+    /// Whether what is said leads up to a question, or is the result. `--quiet` then does not hide it.
+    is_essential: bool,
+}
+
+impl Operator for Terminal {
+    fn say(&self, message: &str) {
+        if self.is_essential { console::tell(message) } else { console::say(message) }
+    }
+
+    fn ask(&self, question: &str) -> LocalBoxFuture<'_, Option<String>> {
+        write!(std::io::stderr(), "{question}").ok();
+        // On a thread of its own, so that Ctrl-C is heard meanwhile.
+        let answer = tokio::task::spawn_blocking(|| std::io::stdin().lines().next()?.ok());
+        answer.map(|answer| answer.ok().flatten()).boxed_local()
+    }
+}
+
+impl Login {
+    async fn connect(&self, region: Option<&str>) -> Result<Account> {
+        let regions = Vec::from_iter(region.or(self.region.as_deref()).map(str::to_owned));
+        let access = Access { profile: self.profile.clone(), ..Access::default() };
+        let account = Account::connect(&access, &regions).await?;
+        console::say(&format!("Account {} as {}, in {}", account.id, account.identity, account.regions[0]));
+        Ok(account)
+    }
+}
+
+impl Consent {
+    fn session<'a>(&'a self, catalog: &'a Catalog, account: &'a Account) -> Session<'a> {
+        let operator = if self.yes { &Terminal { is_essential: false } } else { &Terminal { is_essential: true } };
+        Session { catalog, account, operator, yes: self.yes, dry_run: self.dry_run, buckets: &self.buckets }
+    }
+}
+
+pub async fn run(catalog: &Catalog, command: StackCommand) -> Result<Status> {
+    match command {
+        StackCommand::Adopt { folder, stack, matches, journal, consent, login, .. } => {
+            let folder = folder.as_deref().map(Folder::read).transpose()?;
+            let account = login.connect(folder.as_ref().map(Folder::first_region)).await?;
+            let session = consent.session(catalog, &account);
+            let drifts = match (&folder, &stack) {
+                (Some(folder), None) => unclick_stack::adopt(&session, folder).await?,
+                (Some(folder), Some(name)) => unclick_stack::merge(&session, folder, name).await?,
+                (None, name) => {
+                    let name = name.as_deref().unwrap_or_default();
+                    let journal = journal
+                        .unwrap_or_else(|| format!("{}.journal.json", name.replace(['/', '\\', ':'], "_")).into());
+                    unclick_stack::recreated(&session, name, &matches.into_iter().collect(), &journal).await?
+                }
+            };
+            console::print(&console::printable(&drifts.iter().map(Drift::to_string).collect::<String>()))?;
+            Ok(status(&drifts))
+        }
+        StackCommand::Settle { name, consent, login } => {
+            unclick_stack::settle(&consent.session(catalog, &login.connect(None).await?), &name).await?;
+            Ok(Status::Complete)
+        }
+        StackCommand::Drift { name, json, login } => {
+            let drift =
+                unclick_stack::drift(&Consent::default().session(catalog, &login.connect(None).await?), &name).await?;
+            console::print(&if json {
+                serde_json::to_string_pretty(&drift)? + "\n"
+            } else {
+                console::printable(&drift.to_string())
+            })?;
+            Ok(status(&[drift]))
+        }
+    }
+}
+
+fn status(drifts: &[Drift]) -> Status {
+    if drifts.iter().all(|drift| drift.in_sync) { Status::Complete } else { Status::Findings }
+}

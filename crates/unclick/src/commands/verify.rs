@@ -1,0 +1,158 @@
+//! `unclick verify`: finds the root modules in a folder, has each planned, and prints the verdicts.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueHint};
+use serde::Serialize;
+use unclick_model::program::MODULES_FOLDER;
+use unclick_project::{Project, program_name};
+use unclick_terraform::UNPROVEN_FILE;
+use unclick_verify::{Tool, Verdict};
+use walkdir::WalkDir;
+
+use crate::Status;
+use crate::arguments::ConfigFlags;
+use crate::console::{self, BAD, GOOD, counted};
+
+/// As in `OUT/ACCOUNT/SYSTEM`, or Terraformer's `OUT/aws/SERVICE`.
+const MAX_DEPTH: usize = 3;
+pub const INSTALL: &str = "install Terraform or OpenTofu 1.5 or later, or name it with --terraform";
+
+#[derive(Debug, Args)]
+pub struct VerifyArguments {
+    /// A root module, or a folder of them
+    #[arg(value_name = "DIR", default_value = "generated")]
+    folder: PathBuf,
+    /// The program to run [default: the one that the folder shows signs of, else terraform, else tofu]
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::CommandName)]
+    terraform: Option<String>,
+    /// A profile of the AWS CLI
+    #[arg(long)]
+    profile: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    config: ConfigFlags,
+}
+
+pub struct Verification<'a> {
+    pub folder: PathBuf,
+    pub program: Option<&'a str>,
+    pub profile: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Judged {
+    folder: String,
+    #[serde(flatten)]
+    verdict: Verdict,
+}
+
+pub async fn run(VerifyArguments { folder, terraform, profile, json, .. }: &VerifyArguments) -> Result<Status> {
+    let profile = profile.as_deref().filter(|name| !name.is_empty());
+    Verification { folder: folder.clone(), program: terraform.as_deref(), profile }.run(*json).await
+}
+
+impl Verification<'_> {
+    /// A root module that cannot be planned costs only itself.
+    pub async fn run(&self, as_json: bool) -> Result<Status> {
+        let mut all = Vec::new();
+        for project in root_modules(&self.folder).with_context(|| cannot_verify(&self.folder))? {
+            let (folder, tool) = (project.folder(), self.tool(&project)?);
+            console::mention(&format!("Using {}", tool.path.display()));
+            let starting = |command: &str| console::say(&format!("Running {command} in {}", folder.display()));
+            let verdict = unclick_verify::verify(&tool, folder, &starting).await;
+            let verdict =
+                verdict.unwrap_or_else(|error| Verdict { errors: vec![error.to_string()], ..Verdict::default() });
+            let judged = Judged { folder: folder.display().to_string(), verdict };
+            if !as_json {
+                console::print_styled(&judged.text())?;
+            }
+            if !judged.verdict.errors.is_empty() {
+                console::error(&anyhow::anyhow!("{}: {}", cannot_verify(folder), judged.verdict.errors.join("\n")));
+            }
+            if folder.join(UNPROVEN_FILE).exists() {
+                console::warn(&format!("what is in {} is not planned", folder.join(UNPROVEN_FILE).display()));
+            }
+            all.push(judged);
+        }
+        let status = match () {
+            () if all.iter().any(|own| !own.verdict.differences.is_empty()) => Status::Findings,
+            () if all.iter().any(|own| !own.verdict.errors.is_empty()) => Status::Failed,
+            () => Status::Complete,
+        };
+        if as_json {
+            let document =
+                serde_json::json!({"version": 1, "only_imports": status == Status::Complete, "modules": all});
+            console::print(&(serde_json::to_string_pretty(&document)? + "\n"))?;
+        }
+        Ok(status)
+    }
+
+    fn tool(&self, project: &Project) -> Result<Tool> {
+        let path =
+            project.program_path(self.program.map(Path::new)).map_err(|error| anyhow::anyhow!("{error}; {INSTALL}"))?;
+        // Keys in the environment would win over the profile, where in a scan the profile wins.
+        let unset = ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"].map(|name| (name, None));
+        let env = self
+            .profile
+            .into_iter()
+            .flat_map(|name| unset.clone().into_iter().chain([("AWS_PROFILE", Some(name.to_owned()))]));
+        Ok(Tool { name: program_name(&path), path, env: env.collect() })
+    }
+}
+
+impl Judged {
+    /// Differences that call for the same advice come together, and it is given once.
+    fn text(&self) -> String {
+        let (Verdict { imports, unchanged, differences, errors }, folder) =
+            (&self.verdict, console::printable(&self.folder));
+        let mut sorted = Vec::from_iter(differences);
+        sorted.sort_by_key(|difference| difference.advice());
+        let groups = sorted.chunk_by(|one, next| one.advice() == next.advice()).map(|same| {
+            let lines =
+                same.iter().flat_map(|difference| difference.lines()).chain([format!("  {}", same[0].advice())]);
+            console::printable(&lines.collect::<Vec<_>>().join("\n")) + "\n\n"
+        });
+        let held = if *unchanged > 0 { format!(", and {unchanged} in the state already") } else { String::new() };
+        let verdict = match differences.len() {
+            0 if !errors.is_empty() => String::new(),
+            0 if *imports == 0 => format!(
+                "{GOOD}{folder}: the plan changes nothing{GOOD:#}, with {} in the state\n",
+                counted(*unchanged, "resource")
+            ),
+            0 => format!("{GOOD}{folder}: the plan only imports{GOOD:#}: {}{held}\n", counted(*imports, "resource")),
+            count => format!("{BAD}{folder}: {} from a plan that only imports{BAD:#}\n", counted(count, "difference")),
+        };
+        groups.chain([verdict]).collect()
+    }
+}
+
+fn cannot_verify(folder: &Path) -> String {
+    format!("cannot verify {}", folder.display())
+}
+
+/// The folder itself if it has code, else those in it that have.
+fn root_modules(top: &Path) -> Result<Vec<Project>> {
+    ensure!(top.is_dir(), "there is no such folder");
+    let is_candidate = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || entry.file_type().is_dir() && name != MODULES_FOLDER && !name.starts_with('.')
+    };
+    let mut folders = WalkDir::new(top).max_depth(MAX_DEPTH).sort_by_file_name().into_iter().filter_entry(is_candidate);
+    let mut found = Vec::new();
+    while let Some(entry) = folders.next() {
+        let project = Project::open(entry?.path())?;
+        if project.has_code() {
+            found.push(project);
+            folders.skip_current_dir();
+        }
+    }
+    ensure!(
+        !found.is_empty(),
+        "it holds no Terraform code. For CloudFormation, use `unclick check` and `unclick stack drift`"
+    );
+    Ok(found)
+}

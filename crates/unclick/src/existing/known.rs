@@ -1,0 +1,153 @@
+//! Gathers what is managed already, from wherever its state is kept.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use unclick_aws::{Access, Account, Catalog, Claims};
+use unclick_model::Managed;
+use unclick_project::Project;
+use unclick_state::{MAX_BYTES, read_managed};
+
+use crate::accounts::AccountData;
+use crate::console;
+use unclick_disk::{read_bytes, read_up_to};
+
+const STDIN: &str = "-";
+
+#[derive(Default)]
+pub struct Known {
+    pub objects: Vec<Managed>,
+    /// How many of the first objects are in the very state that the new code is for.
+    pub own: usize,
+}
+
+impl Known {
+    /// Those of the project's present workspace, and its import blocks, are its own.
+    pub fn of_project(project: &Project) -> Result<Self> {
+        let (mut own, mut others) = (Vec::new(), Vec::new());
+        for state in project.states(None)? {
+            let place = || format!("workspace {} of {}", state.workspace, project.folder().display());
+            let source = state.path.as_ref().map_or_else(place, |path| path.display().to_string());
+            let objects = read_managed(&state.bytes, &source).with_context(|| cannot_use(&source))?;
+            if state.is_current { &mut own } else { &mut others }.extend(objects);
+        }
+        Ok(Self::of_states(project, own, others))
+    }
+
+    pub fn of_states(project: &Project, mut own: Vec<Managed>, mut others: Vec<Managed>) -> Self {
+        own.iter_mut().chain(&mut others).for_each(|object| add_configuration(object, project));
+        let applied: HashSet<_> = own.iter().map(|object| project.current_address(&object.address)).collect();
+        own.extend(project.pending_imports().into_iter().filter(|import| !applied.contains(&import.address)));
+        Self { own: own.len(), objects: own.into_iter().chain(others).collect() }
+    }
+
+    /// `account` reads `s3://` URLs. Without it, the usual credentials do.
+    pub async fn add(&mut self, sources: &[PathBuf], account: Option<&Account>) -> Result<()> {
+        for source in sources {
+            let name = source.display().to_string();
+            let objects = read(source, &name, account).await.with_context(|| cannot_use(&name))?;
+            console::say(&format!("{name} manages {}", console::counted(objects.len(), "object")));
+            self.objects.extend(objects);
+        }
+        Ok(())
+    }
+
+    /// None if nothing is known.
+    pub fn claims<'a>(&'a self, catalog: &'a Catalog) -> Option<Claims<'a>> {
+        (!self.objects.is_empty()).then(|| Claims::new(catalog, &self.objects))
+    }
+
+    /// For snapshots that were scanned without it.
+    pub fn leave_out_of(&self, accounts: &mut [AccountData], catalog: &Catalog) -> Result<()> {
+        let Some(claims) = self.claims(catalog) else { return Ok(()) };
+        Ok(accounts.iter_mut().try_for_each(|account| {
+            let format = account.format();
+            claims.leave_out(&mut account.snapshot, format)
+        })?)
+    }
+
+    /// The state that is added to must be the account's. Any other only has no effect if it is not.
+    pub fn check_accounts(&self, catalog: &Catalog, accounts: &[&str]) -> Result<()> {
+        let (own, others) = self.objects.split_at(self.own);
+        check_account(own, catalog, accounts)?;
+        for objects in others.chunk_by(|one, next| one.source == next.source) {
+            if let Err(mismatch) = check_account(objects, catalog, accounts) {
+                console::warn(&format!("{mismatch}, so it leaves nothing out"));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn check_account(objects: &[Managed], catalog: &Catalog, accounts: &[&str]) -> Result<()> {
+    let shown = Vec::from_iter(Claims::new(catalog, objects).accounts());
+    let fits = shown.is_empty() || shown.iter().any(|own| accounts.contains(&own.as_str()));
+    ensure!(fits, "{} is of account {}, not {}", objects[0].source, shown.join(" and "), accounts.join(" or "));
+    Ok(())
+}
+
+pub fn cannot_use(source: &str) -> String {
+    format!("cannot use {source}")
+}
+
+async fn read(source: &Path, name: &str, account: Option<&Account>) -> Result<Vec<Managed>> {
+    if name.starts_with("s3://") {
+        let account = match account {
+            Some(account) => account.clone(),
+            None => Account::connect(&Access::default(), &[]).await?,
+        };
+        let states = account.read_states(name, MAX_BYTES).await?;
+        let each = states.iter().map(|(url, bytes)| read_managed(bytes, url).with_context(|| cannot_use(url)));
+        return Ok(each.collect::<Result<Vec<_>>>()?.concat());
+    }
+    if name == STDIN {
+        let bytes = read_up_to(std::io::stdin(), MAX_BYTES)?;
+        ensure!(!bytes.trim_ascii().is_empty(), "stdin is empty, so the command before this one may have failed");
+        return Ok(read_managed(&bytes, "stdin")?);
+    }
+    if source.is_dir() {
+        let project = Project::open(source)?;
+        let objects = Known::of_project(&project)?.objects;
+        ensure!(project.has_code() || !objects.is_empty(), "it holds neither Terraform code nor a state");
+        return Ok(objects);
+    }
+    let mut objects = read_managed(&read_bytes(source, MAX_BYTES)?, name)?;
+    add_configuration_beside(&mut objects, source);
+    Ok(objects)
+}
+
+/// The root module to which a local state belongs, going by where Terraform keeps those of workspaces.
+pub fn folder_of(state: &Path) -> &Path {
+    let above =
+        |levels| state.ancestors().nth(levels).filter(|path| !path.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    above(if above(2).ends_with("terraform.tfstate.d") { 3 } else { 1 })
+}
+
+/// It only refines what counts as inline, so code that cannot be read is as good as none.
+pub fn add_configuration_beside(objects: &mut [Managed], state: &Path) {
+    if let Ok(project) = Project::open(folder_of(state)) {
+        objects.iter_mut().for_each(|object| add_configuration(object, &project));
+    }
+}
+
+fn add_configuration(object: &mut Managed, project: &Project) {
+    object.written = project.written(&project.current_address(&object.address));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_workspaces_state_belongs_to_the_folder_above_the_workspaces() {
+        for (state, folder) in [
+            ("terraform.tfstate", "."),
+            ("infra/prod.tfstate", "infra"),
+            ("terraform.tfstate.d/prod/terraform.tfstate", "."),
+            ("infra/terraform.tfstate.d/prod/terraform.tfstate", "infra"),
+        ] {
+            assert_eq!(folder_of(Path::new(state)), Path::new(folder));
+        }
+    }
+}

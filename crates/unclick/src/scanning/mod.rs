@@ -1,0 +1,5 @@
+//! What it takes to read an account: the login, the provider, and a place for what is read.
+
+pub mod long_tail;
+pub mod scan_folder;
+pub mod scanner;

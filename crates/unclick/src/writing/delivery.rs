@@ -1,0 +1,155 @@
+//! Puts finished output in its place, and says what to do next. Code always arrives before the state that needs it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use unclick_model::Format;
+use unclick_model::program::File;
+use unclick_report::Report;
+
+use crate::console;
+use crate::existing::state::{self, MERGED_FILE, Merge, USUAL_FILE};
+use crate::summary::{self, Detail};
+use crate::writing::addition::Addition;
+use crate::writing::folder::Folder;
+use crate::writing::gitignore;
+use crate::writing::output::{Merged, Output, PAGE, within};
+
+pub struct Delivery<'a> {
+    pub out: &'a Path,
+    pub merge: Option<&'a Merge>,
+    pub detail: Detail,
+    pub profile: Option<&'a str>,
+    /// Whether the plan that would be the next step follows at once.
+    pub is_verified: bool,
+}
+
+impl Delivery<'_> {
+    /// Each output comes with its subfolder.
+    pub fn as_folder(&self, mut folder: Folder, mut outputs: Vec<(String, Output)>) -> Result<()> {
+        for (subfolder, Output { files, copies, merged, .. }) in &mut outputs {
+            if let (Some(merge), Some(merged)) = (self.merge, merged) {
+                files.extend(self.merged_file(merge, merged)?);
+            }
+            copies.iter().try_for_each(|(path, source)| folder.copy(&within(subfolder, path), source))?;
+            files.iter().try_for_each(|file| {
+                folder.write(&within(subfolder, &file.path), file.text.as_bytes(), file.private)
+            })?;
+        }
+        folder.commit()?;
+        outputs.iter().try_for_each(|(_, output)| self.overwrite(output))?;
+        let root = |subfolder: &str| if subfolder.is_empty() { self.out.to_owned() } else { self.out.join(subfolder) };
+        self.announce(outputs.iter().map(|(subfolder, output)| (root(subfolder), output)));
+        Ok(())
+    }
+
+    /// Under the name that Terraform would use, only if the code beside it declares all that it holds.
+    fn merged_file(&self, merge: &Merge, merged: &Merged) -> Result<Option<File>> {
+        let is_inside = merge.belongs_to(self.out);
+        ensure!(
+            !is_inside || merged.uncovered == 0,
+            "{} holds {} that the new code in {} would not declare, so the next apply would destroy them: use --append",
+            merge.path().display(),
+            console::counted(merged.uncovered, "object"),
+            self.out.display()
+        );
+        if merge.overwrites {
+            return if is_inside { Ok(None) } else { merge.check_declared(&merged.added).map(|()| None) };
+        }
+        let name = if is_inside || merged.uncovered > 0 { MERGED_FILE } else { USUAL_FILE };
+        ensure!(!is_inside || merge.name() != name, "{name} would be replaced: add --overwrite, or rename it");
+        Ok(Some(state::file(name.into(), &merged.state)))
+    }
+
+    pub fn to_project(&self, mut addition: Addition, mut output: Output) -> Result<()> {
+        if output.report.resources.is_empty() {
+            console::say(&format!("Nothing to add, so {} stays as it is.", self.out.display()));
+            summary::findings(&output.report, None, self.detail);
+            return Ok(());
+        }
+        if let (Some(merge), Some(merged)) = (self.merge, &output.merged) {
+            if !merge.overwrites {
+                output.files.push(state::file(MERGED_FILE.into(), &merged.state));
+            } else if !merge.belongs_to(self.out) {
+                merge.check_declared(&merged.added)?;
+            }
+        }
+        addition.give_free_names(&mut output.files);
+        output.copies.iter().try_for_each(|(path, source)| addition.copy(path, source))?;
+        output.files.iter().try_for_each(|file| addition.write(file))?;
+        let names = |only_private: bool| {
+            output
+                .files
+                .iter()
+                .filter(|file| file.private || !only_private)
+                .map(|file| file.path.clone())
+                .collect::<Vec<_>>()
+        };
+        gitignore::cover(self.out, &names(true))?;
+        self.overwrite(&output)?;
+        addition.keep();
+        console::say(&format!("New files: {}", names(false).join(", ")));
+        self.announce([(self.out.to_owned(), &output)].into_iter());
+        Ok(())
+    }
+
+    fn overwrite(&self, output: &Output) -> Result<()> {
+        match (self.merge, &output.merged) {
+            (Some(merge), Some(merged)) if merge.overwrites && !merged.added.is_empty() => {
+                merge.overwrite(&merged.state)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn announce<'o>(&self, outputs: impl Iterator<Item = (PathBuf, &'o Output)>) {
+        let mut next = Vec::new();
+        for (root, Output { files, report, .. }) in outputs {
+            let ending_in = |name: &str| {
+                let extension = Path::new(name).extension();
+                files.iter().map(|file| root.join(&file.path)).find(|path| path.extension() == extension)
+            };
+            summary::written(report, &root, ending_in(PAGE).as_deref(), self.detail);
+            let state = ending_in(USUAL_FILE);
+            state.iter().for_each(|path| state::warn_of_secrets(&path.display().to_string()));
+            match self.merge.and_then(|merge| self.step_before_plan(merge, state.as_deref())) {
+                Some(step) => next.push(step),
+                None => next.extend(next_steps(report, &root, self.profile)),
+            }
+        }
+        if !self.is_verified {
+            summary::next(&next);
+        }
+    }
+
+    /// What must happen if the merged state is not yet where a plan of the new code would find it.
+    fn step_before_plan(&self, merge: &Merge, written: Option<&Path>) -> Option<String> {
+        let (old, out) = (merge.path().display(), self.out.display());
+        match written {
+            Some(path) if path.ends_with(USUAL_FILE) => None,
+            Some(path) => Some(format!(
+                "put {} in place of {old}, with code that declares all that it holds: an apply destroys what the code lacks",
+                path.display()
+            )),
+            None if merge.belongs_to(self.out) => None,
+            None => Some(format!("use {old} with the code in {out}, and with the code of all else that it holds")),
+        }
+    }
+}
+
+fn next_steps(report: &Report, root: &Path, profile: Option<&str>) -> Vec<String> {
+    if report.format == Format::CloudFormation {
+        let option =
+            profile.map(|name| format!(" --profile {}", console::shell_word(Path::new(name)))).unwrap_or_default();
+        return vec![format!("unclick stack adopt {}{option} --dry-run", console::shell_word(root))];
+    }
+    let as_profile =
+        profile.map(|name| format!("AWS_PROFILE={} ", console::shell_word(Path::new(name)))).unwrap_or_default();
+    let plan = |folder: &str| {
+        let root = if folder.is_empty() { root.to_owned() } else { root.join(folder) };
+        let enter =
+            if root == Path::new(".") { String::new() } else { format!("cd {} && ", console::shell_word(&root)) };
+        format!("{enter}terraform init && {as_profile}terraform plan")
+    };
+    report.folders().into_iter().map(plan).collect()
+}

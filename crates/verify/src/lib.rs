@@ -1,0 +1,83 @@
+//! Has the user's own Terraform or OpenTofu plan a root module, and explains whatever is more than an import.
+//!
+//! It runs `init`, `validate`, `plan` and `show`, and has no way to run another command.
+
+mod diagnostics;
+mod difference;
+mod plan;
+mod secrets;
+mod tool;
+
+use std::io;
+use std::path::Path;
+
+use serde::Serialize;
+
+use diagnostics::{Diagnostic, Sorted};
+pub use difference::Difference;
+use plan::Plan;
+use secrets::Secrets;
+pub use tool::Tool;
+use tool::{Step, Workshop};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot run {program}: {cause}")]
+    Start { program: String, cause: io::Error },
+    #[error("`{command}` failed:\n{said}")]
+    Failed { command: String, said: String },
+    #[error("cannot read what `{command}` printed: {reason}")]
+    Output { command: String, reason: String },
+    #[error("cannot use a temporary folder: {0}")]
+    Scratch(#[from] io::Error),
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Verdict {
+    /// The resources that the plan imports and leaves as they are.
+    pub imports: usize,
+    /// Those that the state holds already, and that stay as they are.
+    pub unchanged: usize,
+    pub differences: Vec<Difference>,
+    /// Errors that kept a part from being planned, so that there may be more differences.
+    pub errors: Vec<String>,
+}
+
+/// `starting` is told each command before it runs. An error means that nothing could be said of the code.
+pub async fn verify(tool: &Tool, folder: &Path, starting: &dyn Fn(&str)) -> Result<Verdict, Error> {
+    let workshop = Workshop::new(tool, folder, starting)?;
+    let mut secrets = Secrets::default();
+    workshop.run(Step::Init).await?.succeeded(&secrets)?;
+
+    let validated = workshop.run(Step::Validate).await?;
+    if !validated.is_success {
+        let differences: Vec<Difference> =
+            Diagnostic::of_validate(&validated.stdout).map(|own| own.as_invalid(&secrets)).collect();
+        return if differences.is_empty() {
+            Err(validated.failure(&secrets))
+        } else {
+            Ok(Verdict { differences, ..Verdict::default() })
+        };
+    }
+
+    let planned = workshop.run(Step::Plan).await?;
+    let mut verdict = Verdict::default();
+    // A plan that fails is saved too, as far as it came.
+    if workshop.has_plan() {
+        let shown = workshop.run(Step::Show).await?;
+        shown.succeeded(&secrets)?;
+        let plan = Plan::parse(&shown.stdout).map_err(|error| shown.unreadable(&error))?;
+        secrets = Secrets::of_variables(plan.undeclared_values(), folder);
+        verdict = plan.judge(&secrets).map_err(|error| shown.unreadable(&error))?;
+    }
+    let Sorted { differences, errors } = Diagnostic::sort(Diagnostic::of_plan(&planned.stdout), &secrets);
+    verdict.differences.extend(differences);
+    if planned.is_success || !verdict.differences.is_empty() {
+        return Ok(Verdict { errors, ..verdict });
+    }
+    Err(if errors.is_empty() {
+        planned.failure(&secrets)
+    } else {
+        Error::Failed { command: planned.command, said: errors.join("\n") }
+    })
+}

@@ -1,0 +1,192 @@
+//! Reads the output of `show -json`, and finds what is more than an import.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value as Json;
+use serde_json::value::RawValue;
+
+use crate::Verdict;
+use crate::difference::{Difference, Kind};
+use crate::secrets::{Secrets, Side};
+
+const NOTHING_VISIBLE: &str =
+    "No value that can be compared differs. One is known only after the apply, or is now marked as sensitive.";
+
+#[derive(Deserialize)]
+pub(crate) struct Plan<'a> {
+    /// Required, so that no other JSON passes for an empty plan.
+    #[serde(rename = "format_version")]
+    _version: String,
+    #[serde(default, borrow)]
+    resource_changes: Vec<Resource<'a>>,
+    #[serde(default)]
+    variables: BTreeMap<String, Json>,
+    #[serde(default)]
+    configuration: Configuration,
+}
+
+#[derive(Default, Deserialize)]
+struct Configuration {
+    #[serde(default)]
+    root_module: Module,
+}
+
+#[derive(Default, Deserialize)]
+struct Module {
+    #[serde(default)]
+    variables: BTreeMap<String, Json>,
+}
+
+#[derive(Deserialize)]
+struct Resource<'a> {
+    address: String,
+    mode: String,
+    #[serde(borrow)]
+    change: Change<'a>,
+}
+
+/// The values stay text until they are needed, which for most resources is never.
+#[derive(Deserialize)]
+struct Change<'a> {
+    actions: Vec<String>,
+    importing: Option<Json>,
+    #[serde(default)]
+    replace_paths: Vec<Json>,
+    #[serde(borrow)]
+    before: Option<&'a RawValue>,
+    after: Option<&'a RawValue>,
+    after_unknown: Option<&'a RawValue>,
+    before_sensitive: Option<&'a RawValue>,
+    after_sensitive: Option<&'a RawValue>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn parse(json: &'a [u8]) -> serde_json::Result<Self> {
+        serde_json::from_slice(json)
+    }
+
+    /// The texts that variables hold, other than the defaults in the code.
+    pub fn undeclared_values(&self) -> impl Iterator<Item = &str> {
+        let declared = |name: &String| self.configuration.root_module.variables.get(name).map(|own| &own["default"]);
+        let given = self.variables.iter().filter(move |(name, own)| declared(name) != Some(&own["value"]));
+        given.filter_map(|(_, own)| own["value"].as_str())
+    }
+
+    pub fn judge(&self, secrets: &Secrets) -> serde_json::Result<Verdict> {
+        let mut verdict = Verdict::default();
+        for Resource { address, change, .. } in self.resource_changes.iter().filter(|own| own.mode == "managed") {
+            let kind = match change.actions.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+                ["no-op"] => {
+                    *if change.importing.is_some() { &mut verdict.imports } else { &mut verdict.unchanged } += 1;
+                    continue;
+                }
+                ["create"] => Kind::Create,
+                ["delete"] => Kind::Delete,
+                ["forget"] => Kind::Forget,
+                [_, _] => Kind::Replace,
+                _ => Kind::Update,
+            };
+            let import_id = change.importing.as_ref().and_then(|import| Some(secrets.scrub(import["id"].as_str()?)));
+            let mut difference = Difference { import_id, ..Difference::new(kind, address.clone()) };
+            if matches!(kind, Kind::Update | Kind::Replace) {
+                difference.settings = secrets.compare(change.sides()?);
+                difference.detail = difference.settings.is_empty().then(|| NOTHING_VISIBLE.to_owned());
+            }
+            verdict.differences.push(difference);
+        }
+        Ok(verdict)
+    }
+}
+
+impl Change<'_> {
+    /// With only the arguments that tell the story.
+    fn sides(&self) -> serde_json::Result<[Side; 2]> {
+        let read = |raw: Option<&RawValue>| raw.map_or(Ok(Json::Null), |raw| serde_json::from_str(raw.get()));
+        let mut sides = [
+            Side { values: read(self.before)?, sensitive: read(self.before_sensitive)?, unknown: Json::Null },
+            Side {
+                values: read(self.after)?,
+                sensitive: read(self.after_sensitive)?,
+                unknown: read(self.after_unknown)?,
+            },
+        ];
+        let [old, new] = sides.each_ref().map(|side| side.values.clone());
+        // As `tags_all` repeats `tags`.
+        let is_echo = |name: &str| name.strip_suffix("_all").is_some_and(|own| old[own] != new[own]);
+        let is_cause =
+            |name: &str| self.replace_paths.is_empty() || self.replace_paths.iter().any(|path| path[0] == name);
+        for members in sides.iter_mut().filter_map(|side| side.values.as_object_mut()) {
+            members.retain(|name, value| is_cause(name) && !is_echo(name) && *value != "");
+        }
+        Ok(sides)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn said(change: &Json, variables: &Json) -> String {
+        let plan = json!({
+            "format_version": "1.2",
+            "variables": variables,
+            "resource_changes": [
+                {"address": "t.a", "mode": "managed", "change": change},
+                {"address": "data.t.b", "mode": "data", "change": {"actions": ["read"]}},
+            ],
+        });
+        let text = plan.to_string();
+        let plan = Plan::parse(text.as_bytes()).unwrap();
+        let verdict = plan.judge(&Secrets::of_variables(plan.undeclared_values(), "no such folder".as_ref())).unwrap();
+        verdict.differences.iter().flat_map(Difference::lines).collect::<Vec<_>>().join("\n")
+    }
+
+    #[test]
+    fn an_update_names_each_setting_once() {
+        let side = |size, team| json!({"size": size, "tags": {"team": team}, "tags_all": {"team": team}, "arn": "x"});
+        let change =
+            json!({"actions": ["update"], "importing": {"id": "i"}, "before": side(1, "a"), "after": side(2, "b")});
+        assert_eq!(
+            said(&change, &json!({})),
+            "~ t.a (i) would be changed (live -> code)\n    ~ size: 1 -> 2\n    ~ tags.team: \"a\" -> \"b\""
+        );
+    }
+
+    #[test]
+    fn a_replacement_names_only_its_cause() {
+        let change = json!({
+            "actions": ["delete", "create"],
+            "replace_paths": [["name"]],
+            "before": {"name": "a", "size": 1, "id": "a"},
+            "after": {"name": "b", "size": null},
+            "after_unknown": {"id": true},
+        });
+        assert!(said(&change, &json!({})).ends_with("again (live -> code)\n    ~ name: \"a\" -> \"b\""));
+    }
+
+    #[test]
+    fn no_secret_shows_however_it_is_known_to_be_one() {
+        let side = |text: &str| {
+            let [marked, named, given] = ["one", "two", "three"].map(|word| format!("{text} {word}"));
+            json!({"marked": [marked], "env": {"DB_PASSWORD": named.replace(' ', "-"), "INNOCENT": given}})
+        };
+        let change = json!({
+            "actions": ["update"],
+            "before": side("live hidden"),
+            "after": side("code hidden"),
+            "before_sensitive": {"marked": true},
+            "after_sensitive": {"marked": [true]},
+        });
+        let text = said(&change, &json!({"innocent": {"value": "code hidden three"}}));
+        assert_eq!((text.matches("(secret)").count(), text.contains("hidden")), (3, false), "{text}");
+    }
+
+    #[test]
+    fn an_update_with_nothing_to_show_says_why() {
+        let change = json!({"actions": ["update"], "before": {"a": "x"}, "after": {}, "after_unknown": {"a": true}});
+        assert!(said(&change, &json!({})).ends_with(NOTHING_VISIBLE));
+    }
+}
