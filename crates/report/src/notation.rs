@@ -58,7 +58,7 @@ impl Printing<'_> {
                 |tile: &Tile| is_shared(tile) && !self.systems.contains(&outline.members[tile.members[0]].system);
             outside.extend(lines().filter(|(tile, _)| is_undrawn(tile)).map(|(tile, line)| (tile.members[0], line)));
             arrows.extend(own.iter().map(|Arrow { from, to, because }| {
-                let because = Vec::from_iter(because.iter().map(String::as_str)).join(" ");
+                let because = because.iter().map(String::as_str).collect::<Vec<_>>().join(" ");
                 (syntax.arrow)(&ids[*from], &ids[*to], &because)
             }));
         }

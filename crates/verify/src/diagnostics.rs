@@ -93,12 +93,11 @@ impl Diagnostic {
         let (mut sorted, mut lacks_values) = (Sorted::default(), false);
         for own in all {
             lacks_values |= own.summary == "No value for required variable";
-            match own.as_difference() {
-                Some(difference) => sorted.differences.push(difference),
-                None => {
-                    let subject = own.address.clone().or_else(|| own.place()).map(|subject| subject + ": ");
-                    sorted.errors.push(subject.unwrap_or_default() + &own.message(secrets));
-                }
+            if let Some(difference) = own.as_difference() {
+                sorted.differences.push(difference);
+            } else {
+                let subject = own.address.clone().or_else(|| own.place()).map(|subject| subject + ": ");
+                sorted.errors.push(subject.unwrap_or_default() + &own.message(secrets));
             }
         }
         sorted.errors.sort();

@@ -65,7 +65,7 @@ fn with_parts(outline: &Outline, members: &[usize], detail: Detail) -> Vec<Group
             None => groups.entry(*at).or_default().heads.push(*at),
         }
     }
-    let mut groups = Vec::from_iter(groups.into_values());
+    let mut groups: Vec<Group> = groups.into_values().collect();
     // Not by id, so that look-alike systems are drawn alike.
     groups.sort_by_key(|group| (&outline.members[group.heads[0]].key.ty, &outline.members[group.heads[0]].name));
     groups

@@ -26,7 +26,7 @@ impl Diagram {
         for (at, arrow) in self.arrows.iter().enumerate() {
             pieces.entry(sets.find(arrow.from)).or_default().arrows.push(at);
         }
-        let mut pieces = Vec::from_iter(pieces.into_values());
+        let mut pieces: Vec<Piece> = pieces.into_values().collect();
         pieces.sort_by_key(|piece| std::cmp::Reverse(piece.tiles.len()));
         pieces
     }
