@@ -29,12 +29,11 @@ pub struct Account {
 impl Account {
     /// Checks the credentials in every region, so that a misspelt or disabled one is not taken for an empty one.
     pub async fn connect(access: &Access, wanted: &[String]) -> Result<Self, Error> {
-        let named = || wanted.iter().map(String::as_str).filter(|region| ![ALL, GLOBAL].contains(region));
         let wants_all = wanted.iter().any(|region| region == ALL);
-        let client = Client::load(access, named().next()).await?;
+        let client = Client::load(access, named(wanted).next()).await?;
         let fallback = partition("").global_region;
         let mut regions: Vec<String> = Vec::new();
-        for region in named().chain(client.default_region().or(wants_all.then_some(fallback.as_str()))) {
+        for region in named(wanted).chain(client.default_region().or(wants_all.then_some(fallback.as_str()))) {
             if !is_identifier(region) || !region.ends_with(|last: char| last.is_ascii_digit()) {
                 return Err(Error::BadRegion(region.to_owned()));
             }
@@ -68,7 +67,7 @@ impl Account {
 
     /// In the one region of the partition that no account can lack, to tell bad credentials from a bad region.
     pub async fn connect_globally(access: &Access, wanted: &[String]) -> Result<Self, Error> {
-        let client = Client::load(access, wanted.first().map(String::as_str)).await?;
+        let client = Client::load(access, named(wanted).next()).await?;
         Self::connect(access, &[partition(client.default_region().unwrap_or_default()).global_region]).await
     }
 
@@ -99,6 +98,10 @@ impl Account {
         };
         try_join_all(regions.iter().map(check)).await.map(drop)
     }
+}
+
+fn named(wanted: &[String]) -> impl Iterator<Item = &str> {
+    wanted.iter().map(String::as_str).filter(|region| ![ALL, GLOBAL].contains(region))
 }
 
 async fn caller(client: &Client, region: &str) -> Result<Json, unclick_aws_api::Error> {

@@ -4,4 +4,5 @@
 
 mod cloud;
 mod provider;
+mod regions;
 mod states;
