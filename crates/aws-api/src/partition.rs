@@ -10,7 +10,6 @@ use serde_json::Value;
 pub struct Partition {
     /// As in an ARN: `aws`, `aws-cn`, `aws-us-gov`.
     pub id: String,
-    pub dns_suffix: String,
     /// The region that is home to the partition's global services.
     pub global_region: String,
 }
@@ -30,7 +29,7 @@ static PARTITIONS: LazyLock<Vec<Entry>> =
 /// The partition of any region. One newer than the tables is placed by the form of its name.
 pub fn partition(region: &str) -> Partition {
     let text = |name: &str| outputs(region)[name].as_str().unwrap_or_default().to_owned();
-    Partition { id: text("name"), dns_suffix: text("dnsSuffix"), global_region: text("implicitGlobalRegion") }
+    Partition { id: text("name"), global_region: text("implicitGlobalRegion") }
 }
 
 /// The partition as the endpoint rules see it.

@@ -40,14 +40,14 @@ fn shapes_can_be_walked() {
 #[test]
 fn regions_fall_into_partitions_even_when_new() {
     let expected = [
-        ("eu-west-1", "aws amazonaws.com us-east-1"),
-        ("moon-1", "aws amazonaws.com us-east-1"),
-        ("cn-newland-9", "aws-cn amazonaws.com.cn cn-northwest-1"),
-        ("us-gov-east-1", "aws-us-gov amazonaws.com us-gov-west-1"),
+        ("eu-west-1", "aws us-east-1"),
+        ("moon-1", "aws us-east-1"),
+        ("cn-newland-9", "aws-cn cn-northwest-1"),
+        ("us-gov-east-1", "aws-us-gov us-gov-west-1"),
     ];
     for (region, expected) in expected {
         let found = partition(region);
-        assert_eq!(format!("{} {} {}", found.id, found.dns_suffix, found.global_region), expected);
+        assert_eq!(format!("{} {}", found.id, found.global_region), expected);
     }
 }
 

@@ -1,6 +1,5 @@
 //! Recognises a file without reading it: hashing a provider of a gigabyte would take longer than starting it.
 
-use std::fmt::Write;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 use std::{fs, io};
@@ -21,15 +20,8 @@ impl Fingerprint {
         let metadata = fs::metadata(&path)?;
         let modified = metadata.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
         Ok(Self {
-            place: hex(&Sha256::digest(path.as_os_str().as_encoded_bytes())[..12]),
+            place: hex::encode(&Sha256::digest(path.as_os_str().as_encoded_bytes())[..12]),
             content: format!("{}-{}", metadata.len(), modified.as_nanos()),
         })
     }
-}
-
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().fold(String::new(), |mut text, byte| {
-        let _ = write!(text, "{byte:02x}");
-        text
-    })
 }

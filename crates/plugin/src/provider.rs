@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use unclick_model::{Diagnostic, Schema, Step, Value};
+use unclick_model::{Diagnostic, Schema, Value};
 
 use crate::client::{Call, Client};
 use crate::codec::{decode, encode};
@@ -38,8 +38,6 @@ pub struct Listed {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
     pub planned: Value,
-    /// Sorted. A path counts only if its value changes, and one that enters a set ends at the set.
-    pub requires_replace: Vec<Vec<Step>>,
     /// Whether the plan may contradict the configuration, as those of SDKv2 do.
     pub legacy_type_system: bool,
 }
@@ -184,13 +182,8 @@ impl Provider {
         let response = self.client.call(request).await?;
         diagnostics::check(response.diagnostics, block)?;
 
-        let ty = block.ty();
-        let mut requires_replace: Vec<_> =
-            response.requires_replace.into_iter().map(|path| diagnostics::path(path, &ty)).collect();
-        requires_replace.sort();
-        requires_replace.dedup();
         let planned = decode(resource_type, response.planned.as_ref(), block)?;
-        Ok(Plan { planned, requires_replace, legacy_type_system: response.legacy_type_system })
+        Ok(Plan { planned, legacy_type_system: response.legacy_type_system })
     }
 
     /// Whether the process has ended, after which every call fails with [`Error::Crashed`].

@@ -13,7 +13,6 @@ use sha2::{Digest, Sha256};
 
 use super::{Binary, Requirement, Search, archive, mirror, signature};
 use crate::error::{Error, root_cause};
-use crate::fingerprint::hex;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// The longest silence. A download as a whole may take any time.
@@ -133,7 +132,7 @@ impl Registry {
             file.write_all(chunk).map_err(Error::io("write in", folder))
         };
         each_chunk(self.get(url).await?, LARGEST_ZIP, keep).await?;
-        Ok((file, hex(&digest.finalize())))
+        Ok((file, hex::encode(digest.finalize())))
     }
 
     async fn get(&self, url: &Url) -> Result<Response, Error> {

@@ -55,7 +55,7 @@ fn the_process_outlives_the_thread_that_started_it_and_its_own_stderr() {
 #[test]
 fn logs_are_off_unless_the_caller_says_otherwise() {
     let env = [("TF_LOG_SDK".to_owned(), "trace".to_owned())];
-    let command = command(Path::new("terraform-provider-google-beta_v1.0.0"), Path::new("/nowhere"), &env);
+    let command = command::new(Path::new("terraform-provider-google-beta_v1.0.0"), Path::new("/nowhere"), &env, false);
     let value = |name: &str| command.get_envs().find(|(known, _)| *known == name).unwrap().1.unwrap();
     assert_eq!(value("TF_LOG_PROVIDER_GOOGLE_BETA"), "off");
     assert_eq!(value("TF_LOG_SDK_PROTO"), "off");

@@ -37,7 +37,7 @@ fn sign(key: &impl SigningKey, text: &str) -> Vec<u8> {
 }
 
 fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().concat()
+    hex::encode(Sha256::digest(bytes))
 }
 
 /// What the registry serves. A test spoils one part.

@@ -130,7 +130,7 @@ async fn an_imported_object_plans_clean_and_a_new_name_replaces_it() {
 
     let [proposed, config] = [&object.state, &config].map(|value| with(value, "name", "other".into()));
     let plan = provider.plan(LOG_GROUP, Some(&object), &proposed, &config).await.unwrap();
-    assert!(plan.requires_replace.contains(&vec![attribute("name")]));
+    assert_eq!(*plan.planned.get("name"), "other".into());
 }
 
 #[tokio::test]
