@@ -1,5 +1,6 @@
 //! Maintenance tasks, run as `cargo xtask TASK`.
 
+mod deflate;
 mod new_type;
 mod schemas;
 #[path = "../../aws-api/src/table.rs"]

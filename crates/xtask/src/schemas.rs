@@ -6,9 +6,9 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use flate2::Compression;
-use flate2::write::DeflateEncoder;
 use serde_json::Value;
+
+use crate::deflate::deflate;
 
 /// The region that has the most types.
 const REGION: &str = "us-east-1";
@@ -20,10 +20,7 @@ pub fn write(data: &Path, out: &Path) -> Result<()> {
     for (ty, hash) in hashes.iter().filter(|(ty, _)| ty.starts_with("AWS::")) {
         let mut schema = read(&data.join(format!("resources/{hash}.json")))?;
         drop_prose(&mut schema);
-        schema.sort_all_objects();
-        let mut encoder = DeflateEncoder::new(Vec::new(), Compression::best());
-        encoder.write_all(schema.to_string().as_bytes())?;
-        let bytes = encoder.finish()?;
+        let bytes = deflate(schema)?;
         writeln!(index, "{ty} {} {}", packed.len(), bytes.len())?;
         packed.extend(bytes);
     }

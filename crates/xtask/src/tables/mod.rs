@@ -7,16 +7,14 @@ mod shapes;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use flate2::Compression;
-use flate2::write::DeflateEncoder;
 use serde_json::{Value, json};
 
 use self::botocore::Model;
 use self::shapes::ShapeTable;
+use crate::deflate::deflate;
 use crate::table::{Index, IndexEntry, Operation, Protocol, Service};
 
 const STACK_WRITES: [&str; 4] = ["CreateChangeSet", "DeleteChangeSet", "DetectStackDrift", "ExecuteChangeSet"];
@@ -106,10 +104,7 @@ fn service(name: &str, model: Model, protocol: Protocol, selected: &[String]) ->
 fn pack(service: &Service) -> Result<Vec<u8>> {
     let mut json = serde_json::to_value(service)?;
     drop_defaults(&mut json);
-    json.sort_all_objects();
-    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::best());
-    encoder.write_all(json.to_string().as_bytes())?;
-    Ok(encoder.finish()?)
+    Ok(deflate(json)?)
 }
 
 /// Removes the fields that reading puts back, which makes unpacking several times faster.
