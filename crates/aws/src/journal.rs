@@ -25,12 +25,27 @@ struct Record<R> {
 
 type Fingerprint = [u8; 16];
 
+/// The records of an earlier scan that this one has not asked for yet.
+#[derive(Default)]
+struct Earlier {
+    terraform: HashMap<Key, Record<Reading>>,
+    cloudformation: HashMap<Key, Record<Reading>>,
+}
+
+impl Earlier {
+    fn of(&mut self, format: Format) -> &mut HashMap<Key, Record<Reading>> {
+        match format {
+            Format::Terraform => &mut self.terraform,
+            Format::CloudFormation => &mut self.cloudformation,
+        }
+    }
+}
+
 /// The default one keeps nothing.
 #[derive(Default)]
 pub struct Journal {
     file: RefCell<Option<File>>,
-    /// By whether they are for Terraform.
-    earlier: RefCell<HashMap<(bool, Key), Record<Reading>>>,
+    earlier: RefCell<Earlier>,
     length: Cell<usize>,
     failure: RefCell<Option<io::Error>>,
 }
@@ -38,14 +53,15 @@ pub struct Journal {
 impl Journal {
     /// Takes up what a file has, which must be open for reading and appending.
     pub fn open(file: File) -> io::Result<Self> {
-        let mut earlier = HashMap::new();
+        let mut earlier = Earlier::default();
         for line in BufReader::new(&file).split(b'\n') {
             // A kill or a full disk can cut a line short.
             if let Ok(record) = serde_json::from_slice::<Record<Reading>>(&line?) {
-                earlier.insert((record.format == Format::Terraform, record.reading.resource.key.clone()), record);
+                earlier.of(record.format).insert(record.reading.resource.key.clone(), record);
             }
         }
-        Ok(Self { file: Some(file).into(), length: earlier.len().into(), earlier: earlier.into(), ..Self::default() })
+        let length = earlier.terraform.len() + earlier.cloudformation.len();
+        Ok(Self { file: Some(file).into(), length: length.into(), earlier: earlier.into(), ..Self::default() })
     }
 
     /// How many readings it holds.
@@ -60,8 +76,7 @@ impl Journal {
 
     /// An earlier reading, once.
     pub(crate) fn recall(&self, format: Format, item: &Item, files_dir: &Path) -> Option<Reading> {
-        let Record { listing, reading, .. } =
-            self.earlier.borrow_mut().remove(&(format == Format::Terraform, item.key.clone()))?;
+        let Record { listing, reading, .. } = self.earlier.borrow_mut().of(format).remove(&item.key)?;
         let has_files =
             reading.resource.files().is_ok_and(|names| names.iter().all(|name| files_dir.join(name).exists()));
         let is_usable = has_files && Some(listing) == fingerprint(item);
@@ -71,8 +86,7 @@ impl Journal {
 
     /// What the earlier scan read and this one has not asked for, which may be deleted by now.
     pub(crate) fn unclaimed(&self, format: Format) -> Vec<Key> {
-        let earlier = self.earlier.borrow();
-        earlier.iter().filter(|(_, record)| record.format == format).map(|((_, key), _)| key.clone()).collect()
+        self.earlier.borrow_mut().of(format).keys().cloned().collect()
     }
 
     pub(crate) fn keep(&self, format: Format, item: &Item, reading: &Reading) {

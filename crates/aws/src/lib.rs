@@ -18,6 +18,7 @@ mod policy;
 mod project;
 mod provider;
 mod provider_calls;
+mod provider_failure;
 mod query;
 mod read;
 mod scan;

@@ -10,7 +10,6 @@ use unclick_model::selection::Selection;
 use unclick_model::{Expr, Finding, Key, Value};
 
 use crate::discover::{Caller, Discoverer, Item};
-use crate::failure::Failure;
 use crate::project::Draft;
 use crate::{Account, Catalog, Error, ScanOptions};
 
@@ -81,7 +80,7 @@ pub async fn survey(
     });
 
     let read = async |mut item| {
-        let draft = draft(catalog, &caller, &mut item).await;
+        let draft = Draft::fetch(catalog, &caller, &mut item).await;
         let draft = caller.survive(draft, |finding| item.describe(finding))?;
         Ok::<_, Error>(draft.flatten().map(|draft| (item, draft)))
     };
@@ -98,11 +97,6 @@ pub async fn survey(
             .filter(|own| own.kind.is_problem())
             .collect(),
     })
-}
-
-async fn draft<'a>(catalog: &Catalog, caller: &Caller<'_>, item: &mut Item<'a>) -> Result<Option<Draft<'a>>, Failure> {
-    caller.add_details(&item.entry.cloudformation.details, item).await?;
-    Draft::of(catalog, item)
 }
 
 fn assemble(drafts: Vec<(Item, Draft)>) -> Vec<Live> {

@@ -8,7 +8,7 @@ use unclick_cloudformation::{Projection, Schema, Shaping, TAGS, project};
 use unclick_distill::{Concealer, Hints};
 use unclick_model::{Body, Expr, Finding, Kind, Resource, Stored, Value};
 
-use crate::catalog::{CloudFormation, Entry, Properties};
+use crate::catalog::{CloudFormation, Properties};
 use crate::discover::{Caller, Item};
 use crate::downloads::Downloads;
 use crate::failure::Failure;
@@ -24,8 +24,7 @@ pub(crate) async fn read(
     item: &Item<'_>,
 ) -> Result<Option<Reading>, Failure> {
     let mut item = item.clone();
-    caller.add_details(&item.entry.cloudformation.details, &mut item).await?;
-    let Some(mut draft) = Draft::of(catalog, &item)? else { return Ok(None) };
+    let Some(mut draft) = Draft::fetch(catalog, caller, &mut item).await? else { return Ok(None) };
     for download in draft.settings.iter().filter_map(|settings| settings.download.as_ref()) {
         let file = downloads.save(caller, download, &item).await?;
         draft.properties.insert(download.argument.to_string(), Expr::File(file));
@@ -51,7 +50,13 @@ pub(crate) struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn of(catalog: &Catalog, item: &Item<'a>) -> Result<Option<Self>, Failure> {
+    /// Adds to the item the details that only this format needs.
+    pub async fn fetch(catalog: &Catalog, caller: &Caller<'_>, item: &mut Item<'a>) -> Result<Option<Self>, Failure> {
+        caller.add_details(&item.entry.cloudformation.details, item).await?;
+        Self::of(catalog, item)
+    }
+
+    fn of(catalog: &Catalog, item: &Item<'a>) -> Result<Option<Self>, Failure> {
         let (own, subject) = (&item.entry.cloudformation, &item.subject);
         let mut settings = Vec::new();
         for candidate in &own.settings {
@@ -68,7 +73,7 @@ impl<'a> Draft<'a> {
             return Err(Finding::new(Kind::Inexpressible, "its entry names no CloudFormation type").into());
         }
         let schema = Schema::of(ty).ok_or_else(|| Failure::Fatal(Error::Catalog(format!("{ty} has no schema"))))?;
-        let values = values(item.entry, item)?;
+        let values = values(item)?;
         let mut shaping = shaping(catalog, own, &settings, subject)?;
         let known = values.values().chain([&item.key.id]).cloned();
         shaping.own_values = known.chain(subject.get_field("_account").as_string().cloned()).collect();
@@ -153,8 +158,8 @@ fn nest(members: &mut Body, dotted: &str, value: &str) {
 }
 
 /// An attribute that a reply lacks, such as a private instance's public address, is one that nothing refers to.
-fn values(entry: &Entry, item: &Item) -> Result<BTreeMap<String, String>, String> {
-    let (own, subject) = (&entry.cloudformation, &item.subject);
+fn values(item: &Item) -> Result<BTreeMap<String, String>, String> {
+    let (own, subject) = (&item.entry.cloudformation, &item.subject);
     if own.inline {
         return Ok(BTreeMap::new());
     }
@@ -162,7 +167,7 @@ fn values(entry: &Entry, item: &Item) -> Result<BTreeMap<String, String>, String
         own.attributes.iter().filter_map(|(name, value)| Some((name.clone(), value.fill_text(subject).ok()?)));
     let mut values: BTreeMap<String, String> = attributes.collect();
     let id = own.reference.as_ref().map_or(Ok(item.key.id.clone()), |id| id.fill_text(subject))?;
-    let arn = entry.arn.as_ref().and_then(|arn| arn.fill_text(subject).ok());
+    let arn = item.entry.arn.as_ref().and_then(|arn| arn.fill_text(subject).ok());
     let arn = arn.or_else(|| values.get("Arn").cloned()).or_else(|| id.starts_with("arn:").then(|| id.clone()));
     values.extend(arn.map(|arn| ("arn".to_owned(), arn)));
     values.insert("id".to_owned(), id);

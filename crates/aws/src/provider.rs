@@ -14,8 +14,8 @@ use unclick_model::rules::Rules;
 use unclick_model::{Body, Expr, Key, ProviderTags};
 use unclick_plugin::Binary;
 
-use crate::failure::has_expired;
 use crate::provider_calls::ProviderCalls;
+use crate::provider_failure::has_expired;
 use crate::{Account, Error};
 
 pub struct ProviderOptions {

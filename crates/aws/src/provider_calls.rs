@@ -13,7 +13,7 @@ use unclick_model::{Diagnostic, Value};
 use unclick_plugin::{Error, LogListener, Object, Plan, Provider};
 
 use crate::discover::Item;
-use crate::failure::{failed_operation, retry_of};
+use crate::provider_failure::{failed_operation, retry_of};
 
 /// In all services and regions together, which bounds the provider's memory.
 const READS_AT_ONCE: usize = 128;

@@ -1,16 +1,18 @@
 //! The catalogue's two small languages: JMESPath queries, and templates with queries in braces.
 
+mod functions;
+mod values;
+
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 use jmespath::ast::Ast;
-use jmespath::functions::{ArgumentType, CustomFunction, Signature};
-use jmespath::{Context, Rcvar, Runtime, Variable};
+use jmespath::{Context, Rcvar};
 use serde::Deserialize;
 use serde_json::Value as Json;
-use unclick_distill::decode_base64;
-use unclick_model::glob_matches;
 use unclick_model::rules::{Piece, pieces};
+
+pub(crate) use functions::RUNTIME;
+pub(crate) use values::{TAG_MEMBERS, from_json, spread, tags, text, to_json, with};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
@@ -65,14 +67,6 @@ impl Query {
     /// The elements of the list that it finds, or the one other thing.
     pub fn find_all(&self, subject: &Rcvar) -> Result<Vec<Rcvar>, String> {
         Ok(spread(&self.find(subject)?))
-    }
-}
-
-pub(crate) fn spread(found: &Rcvar) -> Vec<Rcvar> {
-    match found.as_ref() {
-        Variable::Null => Vec::new(),
-        Variable::Array(items) => items.iter().filter(|item| !item.is_null()).cloned().collect(),
-        _ => vec![found.clone()],
     }
 }
 
@@ -133,125 +127,6 @@ impl Template {
         }
     }
 }
-
-pub(crate) fn to_json(found: &Rcvar) -> Json {
-    serde_json::to_value(found).unwrap_or_default()
-}
-
-pub(crate) fn from_json(json: Json) -> Rcvar {
-    Rcvar::new(Variable::try_from(json).unwrap_or(Variable::Null))
-}
-
-pub(crate) fn text(text: &str) -> Rcvar {
-    Rcvar::new(Variable::String(text.to_owned()))
-}
-
-/// The object with more members. Something that is no object becomes its member `_value`.
-pub(crate) fn with<'a>(subject: &Rcvar, more: impl IntoIterator<Item = (&'a str, Rcvar)>) -> Rcvar {
-    let mut members = subject.as_object().cloned().unwrap_or_else(|| [("_value".to_owned(), subject.clone())].into());
-    members.extend(more.into_iter().map(|(name, value)| (name.to_owned(), value)));
-    Rcvar::new(Variable::Object(members))
-}
-
-pub(crate) const TAG_MEMBERS: [&str; 4] = ["Tags", "tags", "TagList", "TagSet"];
-
-/// An item's tags, in whichever of its forms the service gives them.
-pub(crate) fn tags(item: &Rcvar) -> Vec<(String, String)> {
-    let members = TAG_MEMBERS.map(|name| item.get_field(name));
-    let either = |tag: &Rcvar, names: [&str; 3]| names.iter().find_map(|name| tag.get_field(name).as_string().cloned());
-    let pairs = |tags: &Rcvar| -> Vec<(String, Option<String>)> {
-        match tags.as_object() {
-            Some(map) => map.iter().map(|(key, value)| (key.clone(), value.as_string().cloned())).collect(),
-            None => spread(tags)
-                .iter()
-                .filter_map(|tag| {
-                    Some((either(tag, ["Key", "key", "TagKey"])?, either(tag, ["Value", "value", "TagValue"])))
-                })
-                .collect(),
-        }
-    };
-    members.iter().flat_map(pairs).map(|(key, value)| (key, value.unwrap_or_default())).collect()
-}
-
-type Extension = fn(&[Rcvar]) -> Variable;
-
-/// Functions beyond JMESPath's own, with their number of arguments. Each takes null without complaint.
-const EXTENSIONS: [(&str, usize, Extension); 12] = [
-    ("like", 2, |args| {
-        let globs = spread(&args[1]);
-        let matches =
-            |text: &String| globs.iter().filter_map(|glob| glob.as_string()).any(|glob| glob_matches(glob, text));
-        Variable::Bool(spread(&args[0]).iter().filter_map(|item| item.as_string()).any(matches))
-    }),
-    ("has", 2, |args| {
-        let is_member = |key: &Rcvar| key.as_string().is_some_and(|key| !args[0].get_field(key).is_null());
-        Variable::Bool(spread(&args[1]).iter().any(is_member))
-    }),
-    // A filter cannot see outside its element, so it cannot compare with a neighbour of the list.
-    ("pick", 3, |args| {
-        let is_it = |item: &Rcvar| args[1].as_string().is_some_and(|member| item.get_field(member) == args[2]);
-        spread(&args[0]).into_iter().find(is_it).map_or(Variable::Null, |item| item.as_ref().clone())
-    }),
-    // Whether a set of `family:revision` holds a later revision of the same family.
-    ("is_superseded", 2, |args| {
-        let parts = |name: &str| {
-            name.rsplit_once(':')
-                .and_then(|(family, revision)| Some((family.to_owned(), revision.parse::<u64>().ok()?)))
-        };
-        let (Some(all), Some((family, own))) = (args[0].as_object(), args[1].as_string().and_then(|name| parts(name)))
-        else {
-            return Variable::Bool(false);
-        };
-        // Backwards, the later ones come soonest.
-        let mut kin = all.range(format!("{family}:")..format!("{family};")).rev().filter_map(|(name, _)| parts(name));
-        Variable::Bool(kin.any(|(_, revision)| revision > own))
-    }),
-    // A list of pairs as a map, given the names of the two members.
-    ("entries", 3, |args| {
-        let member = |item: &Rcvar, name: &Rcvar| Some(item.get_field(name.as_string()?)).filter(|own| !own.is_null());
-        let entry = |item: &Rcvar| Some((member(item, &args[1])?.as_string()?.clone(), member(item, &args[2])?));
-        Variable::Object(spread(&args[0]).iter().filter_map(entry).collect())
-    }),
-    // The reverse, with the members `Key` and `Value`.
-    ("pairs", 1, |args| {
-        let pair = |(key, value): (&String, &Rcvar)| {
-            Rcvar::new(Variable::Object([("Key".to_owned(), text(key)), ("Value".to_owned(), value.clone())].into()))
-        };
-        Variable::Array(args[0].as_object().into_iter().flatten().map(pair).collect())
-    }),
-    // A copy of each item for each element of one of its lists, which takes that list's place.
-    ("unwind", 2, |args| {
-        let name = args[1].as_string().map_or("", String::as_str);
-        let copies = |item: Rcvar| spread(&item.get_field(name)).into_iter().map(move |own| with(&item, [(name, own)]));
-        Variable::Array(spread(&args[0]).into_iter().flat_map(copies).collect())
-    }),
-    ("split", 2, |args| match (args[0].as_string(), args[1].as_string()) {
-        (Some(whole), Some(separator)) => Variable::Array(whole.split(separator.as_str()).map(text).collect()),
-        _ => Variable::Null,
-    }),
-    ("json", 1, |args| args[0].as_string().and_then(|text| Variable::from_json(text).ok()).unwrap_or(Variable::Null)),
-    ("decoded", 1, |args| {
-        args[0].as_string().and_then(|text| decode_base64(text)).map_or(Variable::Null, Variable::String)
-    }),
-    ("trim", 1, |args| args[0].as_string().map_or(Variable::Null, |text| Variable::String(text.trim().to_owned()))),
-    // Route 53 ends a name with a dot, and spells the wildcard in octal.
-    ("dns_name", 1, |args| {
-        args[0]
-            .as_string()
-            .map_or(Variable::Null, |name| Variable::String(name.trim_end_matches('.').replace("\\052", "*")))
-    }),
-];
-
-pub(crate) static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
-    let mut runtime = Runtime::new();
-    runtime.register_builtin_functions();
-    for (name, arity, extension) in EXTENSIONS {
-        let signature = Signature::new(vec![ArgumentType::Any; arity], None);
-        let function = CustomFunction::new(signature, Box::new(move |args, _| Ok(Rcvar::new(extension(args)))));
-        runtime.register_function(name, Box::new(function));
-    }
-    runtime
-});
 
 #[cfg(test)]
 mod tests {

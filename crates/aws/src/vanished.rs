@@ -5,10 +5,13 @@ use std::collections::HashSet;
 use aho_corasick::AhoCorasick;
 use unclick_model::{Finding, Key, Kind, Resource, Snapshot};
 
+use crate::Scan;
 use crate::failure::VANISHED;
 
-pub(crate) fn is_about_deletion(finding: &Finding) -> bool {
-    finding.kind == Kind::Skipped && finding.reason.contains(VANISHED)
+/// The resources that the findings say were deleted.
+pub(crate) fn deleted(findings: &[Finding]) -> HashSet<Key> {
+    let is_deletion = |finding: &&Finding| finding.kind == Kind::Skipped && finding.reason.contains(VANISHED);
+    findings.iter().filter(is_deletion).filter_map(Finding::key).collect()
 }
 
 /// Turns the failures to read what is gone into notes.
@@ -34,11 +37,16 @@ pub(crate) fn drop_descendants(snapshot: &mut Snapshot, gone: &mut HashSet<Key>)
     }
 }
 
-/// Removes and returns the resources that mention one that is gone. They may have been read before it went.
-pub(crate) fn take_outdated<'k>(snapshot: &mut Snapshot, gone: impl Iterator<Item = &'k Key>) -> HashSet<Key> {
+/// Removes all trace of the resources that mention one that is gone. They may have been read before it went.
+pub(crate) fn take_outdated<'k>(scan: &mut Scan, gone: impl Iterator<Item = &'k Key>) -> HashSet<Key> {
+    let Scan { snapshot, secrets } = scan;
     // A queue's id is its URL, and others know it by its ARN: the last part is what both have.
     let names = gone.filter_map(|key| key.id.rsplit(['/', ':']).find(|part| !part.is_empty()));
     let Ok(names) = AhoCorasick::new(names) else { return HashSet::new() };
     let outdated = snapshot.resources.extract_if(.., |resource| names.is_match(resource.config.json()));
-    outdated.map(|resource| resource.key).collect()
+    let outdated: HashSet<Key> = outdated.map(|resource| resource.key).collect();
+    snapshot.findings.retain(|finding| finding.key().is_none_or(|key| !outdated.contains(&key)));
+    snapshot.provider_tags.exempt.retain(|key| !outdated.contains(key));
+    outdated.iter().for_each(|key| drop(secrets.values.remove(&key.to_string())));
+    outdated
 }

@@ -184,6 +184,11 @@ impl Catalog {
         std::iter::successors(Some(entry), |entry| self.entries.get(entry.parent.first()?)).take(self.entries.len())
     }
 
+    /// Through all their parents, in the order of their names.
+    pub(crate) fn with_ancestors<'a>(&'a self, some: impl IntoIterator<Item = &'a Entry>) -> Vec<&'a Entry> {
+        ties::with_ancestors(some, &self.entries)
+    }
+
     pub(crate) fn children<'a>(&'a self, parent: &'a Entry) -> impl Iterator<Item = &'a Entry> {
         self.entries.values().filter(|entry| entry.parent.contains(&parent.ty))
     }

@@ -72,7 +72,7 @@ fn marks_in(query: &Query) -> impl Iterator<Item = &str> {
     query.source.split("_marks.").skip(1).filter_map(|on| on.split(|c: char| !c.is_alphanumeric() && c != '_').next())
 }
 
-fn with_ancestors<'a>(
+pub(super) fn with_ancestors<'a>(
     some: impl IntoIterator<Item = &'a Entry>,
     entries: &'a BTreeMap<String, Entry>,
 ) -> Vec<&'a Entry> {

@@ -111,6 +111,22 @@ impl<'a> Caller<'a> {
         reply.map_err(|error| of_call(error, unclick_aws_api::iam_action(service, operation), false))
     }
 
+    /// Like `ask`, for a listing that the scan can do without. `loss` says what its failure costs.
+    pub async fn try_ask(
+        &self,
+        service: &str,
+        operation: &str,
+        region: &str,
+        loss: &str,
+    ) -> Result<Option<Json>, Error> {
+        self.survive(self.ask(service, operation, region, json!({})).await, |finding| Finding {
+            kind: Kind::Unavailable,
+            region: Some(region.to_owned()),
+            reason: format!("{}, so {loss}", finding.reason),
+            ..finding
+        })
+    }
+
     /// Records a failure that the scan survives, after `describe` has said what it was about.
     pub fn survive<T>(
         &self,

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap};
 
 use regex::Regex;
-use serde_json::json;
 use unclick_cloudformation::EXISTING_STACK;
 use unclick_model::{Body, Finding, Kind, Outside};
 
@@ -34,15 +33,8 @@ pub(super) async fn list(
             gives,
         };
         found.extend(names.iter().map(|name| outside(EXISTING_STACK, name, BTreeMap::new())));
-        let reply =
-            caller.survive(caller.ask("cloudformation", "ListExports", region, json!({})).await, |finding| {
-                Finding {
-                    kind: Kind::Unavailable,
-                    region: Some(region.clone()),
-                    reason: format!("{}, so what its stacks export is not imported from them", finding.reason),
-                    ..finding
-                }
-            })?;
+        let loss = "what its stacks export is not imported from them";
+        let reply = caller.try_ask("cloudformation", "ListExports", region, loss).await?;
         let exports = reply.iter().filter_map(|reply| reply["Exports"].as_array()).flatten();
         let mut exports: Vec<_> =
             exports.filter_map(|own| Some((own["Value"].as_str()?, own["Name"].as_str()?))).collect();

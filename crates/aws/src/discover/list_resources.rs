@@ -9,8 +9,9 @@ use unclick_plugin::{Listed, Provider};
 use super::{Caller, Item};
 use crate::Error;
 use crate::catalog::Entry;
-use crate::failure::{Failure, of_provider, retry_of};
+use crate::failure::Failure;
 use crate::provider::Providers;
+use crate::provider_failure::{of_provider, retry_of};
 use crate::query::from_json;
 use crate::unsupported::unsupported;
 

@@ -112,13 +112,8 @@ impl<'a> Discoverer<'a> {
         // One in another region was found only by following a reference.
         keys.retain(|key| key.region.as_ref().is_none_or(|region| caller.account.regions.contains(region)));
         keys.retain(|key| catalog.entries.get(&key.ty).is_some_and(|entry| entry.origin != Origin::ListResource));
-        let mut pending: Vec<&Entry> = keys.iter().filter_map(|key| catalog.entries.get(&key.ty)).collect();
-        let mut types = BTreeSet::new();
-        while let Some(entry) = pending.pop() {
-            if types.insert(entry.ty.as_str()) {
-                pending.extend(entry.parent.iter().filter_map(|ty| catalog.entries.get(ty)));
-            }
-        }
+        let entries = catalog.with_ancestors(keys.iter().filter_map(|key| catalog.entries.get(&key.ty)));
+        let types = entries.into_iter().map(|entry| entry.ty.as_str()).collect();
         for item in (Lister { catalog, caller: &caller, asked, types, is_sample: false }).list_all().await? {
             keys.remove(&item.key);
         }

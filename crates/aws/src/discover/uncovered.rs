@@ -1,10 +1,9 @@
 //! Finds what exists though no entry listed it. AWS's only inventory that needs no set-up covers tagged resources.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use futures::future::try_join_all;
 use jmespath::{Rcvar, Variable};
-use serde_json::json;
 use unclick_model::{Finding, Kind};
 
 use super::Caller;
@@ -22,19 +21,9 @@ pub(crate) struct Inventory {
 impl Inventory {
     pub(super) async fn list(caller: &Caller<'_>) -> Result<Self, Error> {
         let regions = &caller.account.regions;
-        let replies = regions.iter().map(async |region| {
-            caller.survive(caller.ask("resourcegroupstaggingapi", "GetResources", region, json!({})).await, |finding| {
-                Finding {
-                    kind: Kind::Unavailable,
-                    region: Some(region.clone()),
-                    reason: format!(
-                        "{}, so resources of other types than the catalogue's are not named",
-                        finding.reason
-                    ),
-                    ..finding
-                }
-            })
-        });
+        let loss = "resources of other types than the catalogue's are not named";
+        let replies =
+            regions.iter().map(|region| caller.try_ask("resourcegroupstaggingapi", "GetResources", region, loss));
         let mut inventory = Self::default();
         for (region, reply) in regions.iter().zip(try_join_all(replies).await?) {
             let resources = reply.iter().filter_map(|reply| reply["ResourceTagMappingList"].as_array()).flatten();
@@ -70,7 +59,7 @@ impl Inventory {
 
     /// `explained` holds the ids that other findings already name.
     pub fn into_findings(self, explained: &[Finding]) -> Vec<Finding> {
-        let explained: std::collections::HashSet<&str> =
+        let explained: HashSet<&str> =
             explained.iter().filter_map(|finding| Some(ending(finding.id.as_ref()?))).collect();
         let unseen = self.unseen.into_iter().filter(|(arn, _)| !explained.contains(ending(arn)));
         let finding = |(arn, region)| Finding {

@@ -118,7 +118,7 @@ fn unimported(loose: &Sighting) -> Finding {
     } else {
         "which unclick does not import: write it by hand"
     };
-    loose.described(Finding::new(Kind::Inexpressible, format!("it needs a resource of its own, {remedy}")))
+    loose.item.describe(Finding::new(Kind::Inexpressible, format!("it needs a resource of its own, {remedy}")))
 }
 
 /// Leaves out the arguments that others manage. False if the resource cannot do without them.

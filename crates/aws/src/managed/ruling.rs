@@ -68,7 +68,7 @@ impl<'a> Judge<'_, 'a> {
             Hold::Through => format!("{source} manages it through {address}"),
             Hold::Assumed => format!("{source} seems to manage it through {address}{GUESSED}"),
         };
-        sighting.described(Finding::new(Kind::Managed, reason))
+        sighting.item.describe(Finding::new(Kind::Managed, reason))
     }
 
     fn verdict(&self, sighting: &Sighting) -> Option<Verdict> {
@@ -89,7 +89,7 @@ impl<'a> Judge<'_, 'a> {
             let reason = format!(
                 "{address} in {source} {lists} these itself: add {what} there by hand, or the next apply removes it{doubt}"
             );
-            sighting.described(Finding::new(Kind::Inline, reason))
+            sighting.item.describe(Finding::new(Kind::Inline, reason))
         };
         Some(Verdict { object: claim.object, is_whole: false, finding })
     }

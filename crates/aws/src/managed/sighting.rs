@@ -2,7 +2,7 @@
 
 use jmespath::Rcvar;
 use serde_json::json;
-use unclick_model::{Expr, Finding, Key, Resource, Value};
+use unclick_model::{Expr, Key, Resource, Value};
 
 use super::index::name;
 use crate::Error;
@@ -44,10 +44,6 @@ impl<'a> Sighting<'a> {
     pub fn is_importable(&self) -> bool {
         let Item { entry, parent, .. } = &self.item;
         entry.managed.apart.is_some() && parent.as_ref().is_some_and(|parent| entry.parent.contains(&parent.ty))
-    }
-
-    pub fn described(&self, finding: Finding) -> Finding {
-        self.item.describe(finding)
     }
 
     fn fill(&self, templates: &[Template]) -> Vec<String> {

@@ -85,7 +85,7 @@ pub async fn scan(
     }
     if options.cloudformation {
         let listed = Sifted { outside: discoverer.exports(&listed.findings).await?, ..listed };
-        let done = run(Source::Replies(&downloads)).read_selection(listed).await?;
+        let done = run(Source::Replies { catalog, downloads: &downloads }).read_selection(listed).await?;
         files.extend(done.files()?);
         scan.snapshot.long_tail.extend(done.snapshot.long_tail.clone());
         scan.snapshot.add_cloudformation(done.snapshot);

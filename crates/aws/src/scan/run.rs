@@ -22,30 +22,31 @@ const NO_ENTRY: &str =
 
 pub(super) enum Source<'a> {
     Provider(Reader<'a>),
-    Replies(&'a Downloads<'a>),
+    Replies { catalog: &'a Catalog, downloads: &'a Downloads<'a> },
 }
 
 impl Source<'_> {
     fn format(&self) -> Format {
         match self {
             Self::Provider(_) => Format::Terraform,
-            Self::Replies(_) => Format::CloudFormation,
+            Self::Replies { .. } => Format::CloudFormation,
         }
     }
 
     /// None if there is nothing to write.
     async fn read(
         &self,
-        run: (&Catalog, &ScanOptions<'_>, &Caller<'_>),
+        options: &ScanOptions<'_>,
+        caller: &Caller<'_>,
         item: &Item<'_>,
     ) -> Result<Option<Reading>, Failure> {
-        let ((catalog, ScanOptions { journal, files_dir, .. }, caller), format) = (run, self.format());
+        let (ScanOptions { journal, files_dir, .. }, format) = (options, self.format());
         if let Some(reading) = journal.recall(format, item, files_dir) {
             return Ok(Some(reading));
         }
         let reading = match self {
             Self::Provider(reader) => Some(reader.read(caller, item).await?),
-            Self::Replies(downloads) => project::read(catalog, caller, downloads, item).await?,
+            Self::Replies { catalog, downloads } => project::read(catalog, caller, downloads, item).await?,
         };
         // The note about a lacking detail would not come again.
         let whole = reading.as_ref().filter(|_| !caller.lacked_a_detail_of(&item.key.ty));
@@ -82,7 +83,7 @@ impl<'i> Run<'_, 'i> {
             let settings = self.keep_notes(self.discoverer.settings_of(&owners).await?);
             to_read.extend(settings.into_iter().filter(|setting| agenda.wants(setting)));
             if to_read.is_empty() {
-                self.forget_deleted(&read).await?;
+                self.settle_deletions(&read).await?;
                 return self.finish(&apart, findings).await;
             }
             self.read(&to_read).await?;
@@ -110,9 +111,11 @@ impl<'i> Run<'_, 'i> {
             let service = item.entry.reads.first().or(item.entry.list.call.as_ref()).map(|call| &call.service);
             lanes.entry((service, &item.key.region)).or_default().push(item);
         }
-        let Self { catalog, options, source, caller, scan: Scan { snapshot, secrets }, .. } = self;
-        let (source, caller, run) = (&*source, &*caller, (*catalog, *options, &*caller));
-        let read = |item| async move { caller.survive(source.read(run, item).await, |finding| item.describe(finding)) };
+        let Self { options, source, caller, scan: Scan { snapshot, secrets }, .. } = self;
+        let (options, source, caller) = (*options, &*source, &*caller);
+        let read = |item| async move {
+            caller.survive(source.read(options, caller, item).await, |finding| item.describe(finding))
+        };
         let mut readings =
             stream::select_all(lanes.into_values().map(|lane| stream::iter(lane).map(read).buffer_unordered(AT_ONCE)));
         let mut firsts = HashMap::new();
@@ -138,31 +141,33 @@ impl<'i> Run<'_, 'i> {
     }
 
     /// Drops what belongs to a resource that has been deleted, and reads again what mentions one.
-    async fn forget_deleted(&mut self, items: &[Item<'_>]) -> Result<(), Error> {
+    async fn settle_deletions(&mut self, items: &[Item<'_>]) -> Result<(), Error> {
         let mut missed = self.options.journal.unclaimed(self.source.format());
         let listed: HashSet<&Key> = items.iter().map(|item| &item.key).collect();
         let mut handled = HashSet::new();
         loop {
-            let (snapshot, mut recent) = (&mut self.scan.snapshot, self.caller.take_findings());
-            // The provider has many ways to say that it is gone, and some also mean that a setting is.
-            let failed = recent.iter().filter(|finding| finding.kind == Kind::Unreadable).filter_map(Finding::key);
-            let failed = failed.filter(|key| listed.contains(key)).collect();
-            vanished::explain(&mut recent, &self.discoverer.deleted_among(failed).await?);
-            snapshot.findings.extend(recent);
-            let deletions = snapshot.findings.iter().filter(|own| vanished::is_about_deletion(own));
-            let mut gone: HashSet<Key> =
-                deletions.filter_map(Finding::key).filter(|key| !handled.contains(key)).collect();
+            self.record_failures(&listed).await?;
+            let snapshot = &mut self.scan.snapshot;
+            let mut gone = &vanished::deleted(&snapshot.findings) - &handled;
             vanished::drop_descendants(snapshot, &mut gone);
-            let outdated = vanished::take_outdated(snapshot, gone.iter().chain(&std::mem::take(&mut missed)));
+            let outdated = vanished::take_outdated(&mut self.scan, gone.iter().chain(&std::mem::take(&mut missed)));
             if outdated.is_empty() {
                 return Ok(());
             }
-            snapshot.findings.retain(|finding| finding.key().is_none_or(|key| !outdated.contains(&key)));
-            snapshot.provider_tags.exempt.retain(|key| !outdated.contains(key));
-            outdated.iter().for_each(|key| drop(self.scan.secrets.values.remove(&key.to_string())));
             handled.extend(gone);
             self.read(&items.iter().filter(|item| outdated.contains(&item.key)).cloned().collect::<Vec<_>>()).await?;
         }
+    }
+
+    /// Adds the findings of the latest reads. One about what a new listing lacks becomes a note of its deletion.
+    async fn record_failures(&mut self, listed: &HashSet<&Key>) -> Result<(), Error> {
+        let mut recent = self.caller.take_findings();
+        // The provider has many ways to say that it is gone, and some also mean that a setting is.
+        let failed = recent.iter().filter(|finding| finding.kind == Kind::Unreadable).filter_map(Finding::key);
+        let failed = failed.filter(|key| listed.contains(key)).collect();
+        vanished::explain(&mut recent, &self.discoverer.deleted_among(failed).await?);
+        self.scan.snapshot.findings.extend(recent);
+        Ok(())
     }
 
     /// `apart` was read though the format has such things within their parent. `spared` names what was not read.

@@ -1,0 +1,127 @@
+//! What the provider's errors mean. It reports AWS's as prose, in the words of the SDK for Go.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use unclick_aws_api::{Retry, iam_action, is_denial, service_by_id};
+use unclick_model::{Finding, Kind};
+use unclick_plugin::Error;
+
+struct FailedCall<'a> {
+    service: &'a str,
+    operation: &'a str,
+    /// The status and the error code, if AWS answered.
+    reply: Option<(u16, &'a str)>,
+}
+
+impl<'a> FailedCall<'a> {
+    fn find(message: &'a str) -> Option<Self> {
+        static CALL: LazyLock<Option<Regex>> = LazyLock::new(|| {
+            let reply = r"StatusCode: (\d+), RequestID: [^,]*, (?:HostID: [^,]*, )?(?:api error )?([\w.]+)";
+            Regex::new(&format!(r"(?s)operation error ([^:]+): (\w+),(?:.*?{reply})?")).ok()
+        });
+        let found = CALL.as_ref()?.captures(message)?;
+        let part = |at| found.get(at).map(|part| part.as_str());
+        let status = part(3).and_then(|status| status.parse().ok());
+        Some(Self { service: part(1)?, operation: part(2)?, reply: status.zip(part(4)) })
+    }
+}
+
+/// Whether the failure may pass.
+pub(crate) fn retry_of(error: &Error) -> Retry {
+    const BROKEN: [&str; 4] = ["request send failed", "decomposing response", "unexpected EOF", "connection reset"];
+    let Error::Diagnostics(_) = error else { return Retry::Never };
+    let message = error.to_string();
+    let Some(call) = FailedCall::find(&message) else { return Retry::Never };
+    if BROKEN.iter().any(|sign| message.contains(sign)) && !message.contains("no such host") {
+        return Retry::Transient;
+    }
+    call.reply.map_or(Retry::Never, |(status, code)| Retry::after(status, code))
+}
+
+/// As the SDK names it, or empty.
+pub(crate) fn failed_operation(error: &Error) -> String {
+    FailedCall::find(&error.to_string()).map(|call| format!("{}: {}", call.service, call.operation)).unwrap_or_default()
+}
+
+pub(crate) fn has_expired(error: &Error) -> bool {
+    retry_of(error) == Retry::Unlikely
+}
+
+pub(crate) fn of_provider(error: &Error) -> Finding {
+    static REQUEST: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"(RequestID|HostID): [^,]*, ").ok());
+    let message = error.to_string();
+    let call = FailedCall::find(&message).filter(|call| call.reply.is_some());
+    let action = call.as_ref().and_then(|call| Some(iam_action(service_by_id(call.service)?, call.operation)));
+    let finding = match (&action, call.and_then(|call| call.reply)) {
+        (Some(action), Some((_, code))) if is_denial(code) => Finding::new(Kind::Denied, format!("{action} is denied")),
+        _ if matches!(error, Error::Hung { .. }) => {
+            Finding::new(Kind::Unreadable, format!("{message}; --read-timeout allows longer"))
+        }
+        _ => {
+            let stable =
+                REQUEST.as_ref().map_or(message.clone(), |pattern| pattern.replace_all(&message, "").into_owned());
+            Finding::new(Kind::Unreadable, format!("the provider cannot read it: {stable}"))
+        }
+    };
+    Finding { action, ..finding }
+}
+
+#[cfg(test)]
+mod tests {
+    use unclick_model::{Diagnostic, Severity};
+
+    use super::*;
+
+    fn error(summary: &str) -> Error {
+        let diagnostic =
+            Diagnostic { severity: Severity::Error, path: Vec::new(), summary: summary.into(), detail: String::new() };
+        Error::Diagnostics(vec![diagnostic])
+    }
+
+    fn said(summary: &str) -> Finding {
+        of_provider(&error(summary))
+    }
+
+    #[test]
+    fn only_what_may_pass_is_tried_again() {
+        for (status, rest, retry) in [
+            (400, "api error Throttling: Rate exceeded", Retry::Throttled),
+            (503, "api error Unavailable: later", Retry::Transient),
+            (403, "api error ExpiredToken: old", Retry::Unlikely),
+            (403, "api error AccessDenied: no", Retry::Never),
+            (0, "request send failed, Post: EOF", Retry::Transient),
+            (0, "request send failed, Post: no such host", Retry::Never),
+        ] {
+            let summary =
+                format!("operation error IAM: GetRole, https response error StatusCode: {status}, RequestID: , {rest}");
+            assert_eq!(retry_of(&error(&summary)), retry, "{rest}");
+        }
+        assert_eq!(retry_of(&error("policy is invalid JSON: unexpected EOF")), Retry::Never);
+    }
+
+    #[test]
+    fn a_call_that_got_no_reply_is_named_and_worth_repeating() {
+        let broken = error("reading role: operation error IAM: GetRole, request send failed, Post: EOF");
+        assert_eq!((failed_operation(&broken).as_str(), retry_of(&broken)), ("IAM: GetRole", Retry::Transient));
+        assert_eq!(of_provider(&broken).action, None);
+    }
+
+    #[test]
+    fn a_denial_inside_the_provider_is_named_as_its_iam_action() {
+        let finding = said(
+            "reading S3 Bucket (b) policy: operation error S3: GetBucketPolicy, https response error StatusCode: 403, \
+             RequestID: 1A, HostID: x=, api error AccessDenied: Access Denied",
+        );
+        assert_eq!((finding.kind, finding.action.as_deref()), (Kind::Denied, Some("s3:GetBucketPolicy")));
+    }
+
+    #[test]
+    fn another_error_is_unreadable_and_the_same_on_every_run() {
+        let finding = said(
+            "operation error EC2: DescribeVpcs, https response error StatusCode: 400, RequestID: 9f, api error Odd: no",
+        );
+        assert_eq!(finding.kind, Kind::Unreadable);
+        assert!(finding.reason.ends_with("StatusCode: 400, api error Odd: no"), "{}", finding.reason);
+    }
+}

@@ -1,0 +1,90 @@
+//! The functions that a query can call.
+
+use std::sync::LazyLock;
+
+use jmespath::functions::{ArgumentType, CustomFunction, Signature};
+use jmespath::{Rcvar, Runtime, Variable};
+use unclick_distill::decode_base64;
+use unclick_model::glob_matches;
+
+use super::{spread, text, with};
+
+type Extension = fn(&[Rcvar]) -> Variable;
+
+/// Functions beyond JMESPath's own, with their number of arguments. Each takes null without complaint.
+const EXTENSIONS: [(&str, usize, Extension); 12] = [
+    ("like", 2, |args| {
+        let globs = spread(&args[1]);
+        let matches =
+            |text: &String| globs.iter().filter_map(|glob| glob.as_string()).any(|glob| glob_matches(glob, text));
+        Variable::Bool(spread(&args[0]).iter().filter_map(|item| item.as_string()).any(matches))
+    }),
+    ("has", 2, |args| {
+        let is_member = |key: &Rcvar| key.as_string().is_some_and(|key| !args[0].get_field(key).is_null());
+        Variable::Bool(spread(&args[1]).iter().any(is_member))
+    }),
+    // A filter cannot see outside its element, so it cannot compare with a neighbour of the list.
+    ("pick", 3, |args| {
+        let is_it = |item: &Rcvar| args[1].as_string().is_some_and(|member| item.get_field(member) == args[2]);
+        spread(&args[0]).into_iter().find(is_it).map_or(Variable::Null, |item| item.as_ref().clone())
+    }),
+    // Whether a set of `family:revision` holds a later revision of the same family.
+    ("is_superseded", 2, |args| {
+        let parts = |name: &str| {
+            name.rsplit_once(':')
+                .and_then(|(family, revision)| Some((family.to_owned(), revision.parse::<u64>().ok()?)))
+        };
+        let (Some(all), Some((family, own))) = (args[0].as_object(), args[1].as_string().and_then(|name| parts(name)))
+        else {
+            return Variable::Bool(false);
+        };
+        // Backwards, the later ones come soonest.
+        let mut kin = all.range(format!("{family}:")..format!("{family};")).rev().filter_map(|(name, _)| parts(name));
+        Variable::Bool(kin.any(|(_, revision)| revision > own))
+    }),
+    // A list of pairs as a map, given the names of the two members.
+    ("entries", 3, |args| {
+        let member = |item: &Rcvar, name: &Rcvar| Some(item.get_field(name.as_string()?)).filter(|own| !own.is_null());
+        let entry = |item: &Rcvar| Some((member(item, &args[1])?.as_string()?.clone(), member(item, &args[2])?));
+        Variable::Object(spread(&args[0]).iter().filter_map(entry).collect())
+    }),
+    // The reverse, with the members `Key` and `Value`.
+    ("pairs", 1, |args| {
+        let pair = |(key, value): (&String, &Rcvar)| {
+            Rcvar::new(Variable::Object([("Key".to_owned(), text(key)), ("Value".to_owned(), value.clone())].into()))
+        };
+        Variable::Array(args[0].as_object().into_iter().flatten().map(pair).collect())
+    }),
+    // A copy of each item for each element of one of its lists, which takes that list's place.
+    ("unwind", 2, |args| {
+        let name = args[1].as_string().map_or("", String::as_str);
+        let copies = |item: Rcvar| spread(&item.get_field(name)).into_iter().map(move |own| with(&item, [(name, own)]));
+        Variable::Array(spread(&args[0]).into_iter().flat_map(copies).collect())
+    }),
+    ("split", 2, |args| match (args[0].as_string(), args[1].as_string()) {
+        (Some(whole), Some(separator)) => Variable::Array(whole.split(separator.as_str()).map(text).collect()),
+        _ => Variable::Null,
+    }),
+    ("json", 1, |args| args[0].as_string().and_then(|text| Variable::from_json(text).ok()).unwrap_or(Variable::Null)),
+    ("decoded", 1, |args| {
+        args[0].as_string().and_then(|text| decode_base64(text)).map_or(Variable::Null, Variable::String)
+    }),
+    ("trim", 1, |args| args[0].as_string().map_or(Variable::Null, |text| Variable::String(text.trim().to_owned()))),
+    // Route 53 ends a name with a dot, and spells the wildcard in octal.
+    ("dns_name", 1, |args| {
+        args[0]
+            .as_string()
+            .map_or(Variable::Null, |name| Variable::String(name.trim_end_matches('.').replace("\\052", "*")))
+    }),
+];
+
+pub(crate) static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
+    let mut runtime = Runtime::new();
+    runtime.register_builtin_functions();
+    for (name, arity, extension) in EXTENSIONS {
+        let signature = Signature::new(vec![ArgumentType::Any; arity], None);
+        let function = CustomFunction::new(signature, Box::new(move |args, _| Ok(Rcvar::new(extension(args)))));
+        runtime.register_function(name, Box::new(function));
+    }
+    runtime
+});
