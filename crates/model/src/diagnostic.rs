@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use crate::Step;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Diagnostic {
@@ -17,15 +17,6 @@ pub struct Diagnostic {
 pub enum Severity {
     Error,
     Warning,
-}
-
-/// One step of a path into a value.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum Step {
-    Attribute(String),
-    Key(String),
-    Index(usize),
 }
 
 impl Diagnostic {

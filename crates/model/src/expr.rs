@@ -6,8 +6,9 @@ use std::net::Ipv4Addr;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
+use serde::{Deserialize, Serialize};
 
-use crate::{Number, Step, Value};
+use crate::{Number, Value};
 
 /// The arguments and nested blocks of a block, by name.
 pub type Body = BTreeMap<String, Expr>;
@@ -141,6 +142,30 @@ pub enum Root {
     Iterator(String),
 }
 
+/// One step of a path into a value.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Step {
+    Attribute(String),
+    Key(String),
+    Index(usize),
+}
+
+impl Step {
+    /// Without a dot, brackets or quotes.
+    pub fn bare(&self) -> String {
+        match self {
+            Self::Attribute(name) | Self::Key(name) => name.clone(),
+            Self::Index(index) => index.to_string(),
+        }
+    }
+
+    /// As in `nodes.0.address`.
+    pub fn dotted(path: &[Self]) -> String {
+        path.iter().map(Self::bare).collect::<Vec<_>>().join(".")
+    }
+}
+
 /// As Terraform spells it.
 impl fmt::Display for Reference {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -271,6 +296,11 @@ impl Expr {
     pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Self)) {
         visitor(self);
         self.children().for_each(|child| child.visit(visitor));
+    }
+
+    /// Whether it, or anything in it, passes the test.
+    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.children().any(|child| child.any(test))
     }
 
     /// Lets `edit` change every node, children first.

@@ -19,8 +19,8 @@ mod snapshot;
 mod value;
 
 pub use address::{Address, BadAddress, Instance, InstanceKey};
-pub use diagnostic::{Diagnostic, Severity, Step};
-pub use expr::{Body, Expr, Function, Reference, Root, is_identifier};
+pub use diagnostic::{Diagnostic, Severity};
+pub use expr::{Body, Expr, Function, Reference, Root, Step, is_identifier};
 pub use finding::{Finding, Kind};
 pub use formats::{Format, Section};
 pub use managed::{Held, Managed};

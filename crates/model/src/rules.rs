@@ -218,6 +218,12 @@ pub enum Piece<'a> {
     Hole(&'a str),
 }
 
+impl<'a> Piece<'a> {
+    pub fn hole(self) -> Option<&'a str> {
+        if let Self::Hole(hole) = self { Some(hole) } else { None }
+    }
+}
+
 /// Splits a catalogue template such as `{cluster}/{name}`.
 pub fn pieces(template: &str) -> Vec<Piece<'_>> {
     let mut found = Vec::new();
