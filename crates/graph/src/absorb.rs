@@ -1,9 +1,9 @@
 //! Moves the parts that a format has no resource for into their owners, as a bucket's versioning into the bucket.
 
-use unclick_model::{Expr, Finding, Key, Kind, Root};
+use unclick_model::{Expr, Finding, Key, Kind};
 
 use crate::cycles::give_up;
-use crate::node::Graph;
+use crate::node::{Graph, target};
 
 /// Returns, for each node, the keys of the parts that it took in. Those stay behind as empty lookups.
 pub(crate) fn absorb(graph: &mut Graph, is_part: impl Fn(&Key) -> bool) -> Vec<Vec<Key>> {
@@ -31,11 +31,8 @@ pub(crate) fn absorb(graph: &mut Graph, is_part: impl Fn(&Key) -> bool) -> Vec<V
         for (_, awaited) in &mut graph.nodes[at].waits {
             *awaited = awaited.iter().filter_map(|other| owners[*other]).filter(|other| *other != at).collect();
         }
-        let mut names_itself = false;
-        for expr in graph.nodes[at].body.values() {
-            expr.visit(&mut |expr| names_itself |= matches!(expr, Expr::Ref(own) if own.root == Root::Node(at)));
-        }
-        if names_itself {
+        let names_itself = |expr: &Expr| expr.any(&|expr| target(expr) == Some(at));
+        if graph.nodes[at].body.values().any(names_itself) {
             give_up(graph, at, at);
         }
     }

@@ -11,10 +11,11 @@ use crate::files::Files;
 use crate::fold::{Folded, Scope, Unfolded, Unit, fold};
 use crate::host::reach_existing;
 use crate::labels::{Fixed, labels};
+use crate::lineage::lineage;
 use crate::node::{Graph, Node, target};
 use crate::outline::outline;
+use crate::pinned::Pinned;
 use crate::placement::Placement;
-use crate::placing::Placing;
 use crate::separate::separate;
 use crate::systems::{Systems, find_systems};
 use crate::variables::Variables;
@@ -28,14 +29,14 @@ pub(crate) fn assemble(
 ) -> Result<Program, Error> {
     let (rules, host) = (graph.rules, options.host.as_ref());
     let (pins, refusals) = options.pins.vetted(options);
-    let (mut placement, placing) = (Placement::new(rules, snapshot, options), Placing::new(&graph, options, &pins));
+    let (mut placement, pinned) = (Placement::new(rules, snapshot, options), Pinned::new(&graph, options, &pins));
     let mut systems = match options.layout {
         Layout::Service => Systems::by_service(&graph, &options.services),
         Layout::Single | Layout::System => find_systems(&graph, options.group_by.as_deref()),
     };
-    placing.keep_systems(&mut systems);
-    let own_labels = labels(&graph, None, &Fixed { are_independent: options.standalone, ..placing.in_root() });
-    let local_labels = labels(&graph, Some(&systems), &placing.in_systems(&systems));
+    pinned.keep_systems(&mut systems);
+    let own_labels = labels(&graph, None, &Fixed { are_independent: options.standalone, ..pinned.in_root() });
+    let local_labels = labels(&graph, Some(&systems), &pinned.in_systems(&systems));
     let outline = outline(&graph, &systems, &local_labels);
     graph.nodes.iter_mut().zip(own_labels).for_each(|(node, label)| node.label = label);
     let mut variables = Variables::avoiding(host.into_iter().flat_map(|host| host.variables.iter().cloned()));
@@ -60,7 +61,7 @@ pub(crate) fn assemble(
         variables.for_foreign_ids(&mut graph, &order)?;
     }
 
-    let mut flat = flatten(&mut graph, &order, &mut placement, &placing);
+    let mut flat = flatten(&mut graph, &order, &mut placement, &pinned);
     flat.module.variables = variables.declared;
     order.truncate(flat.units.len());
     let nodes: Vec<&Node> = order.iter().map(|at| &graph.nodes[*at]).collect();
@@ -77,7 +78,7 @@ pub(crate) fn assemble(
     flat.module.variables.sort_by(|one, other| one.name.cmp(&other.name));
     let local_labels = order.iter().map(|at| local_labels[*at].clone()).collect();
     let mut folded = fold(
-        Unfolded { rules, flat, systems, local_labels, reserved: placing.reserved(), vacated: placing.vacated },
+        Unfolded { rules, flat, systems, local_labels, reserved: pinned.reserved(), vacated: pinned.vacated },
         options,
     );
     update_descriptions(&mut folded, &nodes)?;
@@ -147,23 +148,21 @@ fn imports(
 /// Each resource followed by its children, types in the catalogue's order; then the data sources in use.
 pub(crate) fn writing_order(graph: &Graph) -> Vec<usize> {
     let nodes = &graph.nodes;
-    let lineage = |at: usize| {
-        let ancestors = std::iter::successors(Some(at), |at| {
-            nodes[*at].parent.filter(|parent| nodes[*parent].rules.file == nodes[*at].rules.file)
-        });
-        // The bound guards against a snapshot whose parents form a ring.
+    let place = |at: usize| {
+        let in_file =
+            lineage(at, |at| nodes[*at].parent.filter(|parent| nodes[*parent].rules.file == nodes[*at].rules.file));
         let mut places: Vec<_> =
-            ancestors.take(8).map(|at| (nodes[at].rules.rank, &nodes[at].key.ty, &nodes[at].label)).collect();
+            in_file.map(|at| (nodes[at].rules.rank, &nodes[at].key.ty, &nodes[at].label)).collect();
         places.reverse();
         (nodes[at].is_lookup, &nodes[at].rules.file, places)
     };
     let mut order = graph.in_use();
-    order.sort_by_cached_key(|at| lineage(*at));
+    order.sort_by_cached_key(|at| place(*at));
     order
 }
 
 /// One plain block for each node in `order`. Resources now refer to each other by their places in it.
-fn flatten(graph: &mut Graph, order: &[usize], placement: &mut Placement, placing: &Placing) -> Scope {
+fn flatten(graph: &mut Graph, order: &[usize], placement: &mut Placement, pinned: &Pinned) -> Scope {
     let rules = graph.rules;
     let mut ids = vec![0; graph.nodes.len()];
     order.iter().enumerate().for_each(|(id, at)| ids[*at] = id);
@@ -194,7 +193,7 @@ fn flatten(graph: &mut Graph, order: &[usize], placement: &mut Placement, placin
             scope.units.push(Unit {
                 id,
                 parent: parents[*at],
-                place: placing.binding_place(*at),
+                place: pinned.binding_place(*at),
                 block: resource_block(node, body, &anchors),
             });
         }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use unclick_model::{Expr, Finding, Function, Kind, Root};
 
-use crate::levels::components;
 use crate::node::{Graph, dotted};
+use crate::topology::components;
 
 /// From the edge that a rebuild needs most to the one that it needs least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,6 +6,8 @@ use unclick_model::rules::Rules;
 use unclick_model::selection::{Bond, Filter, Selection};
 use unclick_model::{Expr, FormatError, Key, Resource, Snapshot, glob_matches};
 
+use crate::lineage::lineage;
+
 /// The resources that fail a filter, or have or belong to one that has an excluded name.
 ///
 /// As in Terraformer, a resource must meet every filter that is for its type. Beyond that, what belongs to another goes
@@ -25,10 +27,9 @@ pub(crate) fn rejected(snapshot: &Snapshot, selection: &Selection, rules: &Rules
         judged.insert(&resource.key, verdict);
     }
     let is_rejected = |own: &Verdict| {
-        // The bound guards against a snapshot whose parents form a ring.
-        let lineage = || std::iter::successors(Some(own), |verdict| judged.get(verdict.owner?)).take(8);
-        let fails = |filter: usize| lineage().filter_map(|verdict| verdict.meets[filter]).max() == Some(false);
-        lineage().any(|verdict| verdict.is_excluded) || (0..selection.filters.len()).any(fails)
+        let verdicts = || lineage(own, |verdict| judged.get(verdict.owner?));
+        let fails = |filter: usize| verdicts().filter_map(|verdict| verdict.meets[filter]).max() == Some(false);
+        verdicts().any(|verdict| verdict.is_excluded) || (0..selection.filters.len()).any(fails)
     };
     Ok(judged.iter().filter(|(_, verdict)| is_rejected(verdict)).map(|(key, _)| (*key).clone()).collect())
 }

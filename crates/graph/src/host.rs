@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use unclick_model::program::{Source, Variable};
 use unclick_model::{Address, Body, Expr, InstanceKey, Key, Reference, Root, Step};
 
 use crate::fold::Scope;
 use crate::node::{Graph, Node, dotted, target};
 use crate::separate::{findable, value_name};
-use crate::variables::Variables;
+use crate::variables::{Variables, given};
 use crate::words::{Namespace, words};
 
 #[derive(Clone, Debug, Default)]
@@ -97,7 +96,7 @@ pub(crate) fn retire_existing(graph: &mut Graph) {
 pub(crate) fn reach_existing(graph: &mut Graph, variables: &mut Variables) {
     let candidates: Vec<&Node> = graph.nodes.iter().collect();
     let lookups = findable(&candidates);
-    let mut given: HashMap<(usize, String), Expr> = HashMap::new();
+    let mut declared: HashMap<(usize, String), Expr> = HashMap::new();
     for user in 0..graph.nodes.len() {
         let mut body = std::mem::take(&mut graph.nodes[user].body);
         let mut reach = |expr: &Expr| {
@@ -111,18 +110,11 @@ pub(crate) fn reach_existing(graph: &mut Graph, variables: &mut Variables) {
                 return None;
             }
             let declare = |(_, attribute): &(usize, String)| {
-                variables.add(Variable {
-                    name: value_name(node, attribute),
-                    description: format!(
-                        "The {attribute} of {}, which no output or data source gives.",
-                        existing.address
-                    ),
-                    ty: "string".into(),
-                    sensitive: false,
-                    source: Source::Given(Expr::text(node.attributes.get(attribute).cloned().unwrap_or_default())),
-                })
+                let description =
+                    format!("The {attribute} of {}, which no output or data source gives.", existing.address);
+                variables.add(given(value_name(node, attribute), description, node.attribute(attribute)))
             };
-            Some(given.entry((at, attribute)).or_insert_with_key(declare).clone())
+            Some(declared.entry((at, attribute)).or_insert_with_key(declare).clone())
         };
         body.values_mut().for_each(|expr| expr.replace(&mut reach));
         graph.nodes[user].body = body;

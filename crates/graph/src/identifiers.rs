@@ -40,7 +40,7 @@ pub(crate) struct Identifiers {
 
 /// A text with its identifiers replaced.
 #[derive(Default)]
-pub(crate) struct Linked {
+pub(crate) struct Replaced {
     /// None if nothing was.
     pub expr: Option<Expr>,
     pub names_itself: bool,
@@ -74,10 +74,10 @@ impl Identifiers {
     }
 
     /// Links `text`, which stands in the node `own`.
-    pub fn link(&self, text: &str, own: usize) -> Linked {
+    pub fn link(&self, text: &str, own: usize) -> Replaced {
         let mut found: Vec<_> = self.finder.find_overlapping_iter(text).collect();
         found.sort_by_key(|found| (found.start(), std::cmp::Reverse(found.end())));
-        let mut linked = Linked::default();
+        let mut linked = Replaced::default();
         let (mut parts, mut done) = (Vec::new(), 0);
         for found in found {
             let all = &self.holders[found.pattern()];
@@ -112,8 +112,7 @@ pub(crate) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 
 /// The node's identifiers, the most telling attribute first.
 fn claims<'n>(graph: &Graph, node: &'n Node) -> Vec<(Claim, &'n str, &'n String)> {
-    let is_assigned = |id: &String| graph.assigned.find(id).is_some_and(|found| found.len() == id.len());
-    let id = node.attributes.get("id").filter(|id| is_assigned(id)).map(|_| "id");
+    let id = node.attributes.get("id").filter(|id| graph.is_assigned(id)).map(|_| "id");
     let names: Vec<(Claim, &str)> = if node.is_lookup {
         let given = node.attributes.keys().map(String::as_str).filter(|name| *name != "id");
         id.into_iter().chain(given).map(|name| (Claim::LookedUp, name)).collect()

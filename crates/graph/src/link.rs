@@ -8,7 +8,7 @@ use unclick_model::{Body, Expr, Finding, Kind, Root};
 
 use crate::Error;
 use crate::identifiers::{Identifiers, only};
-use crate::node::{Graph, Node, PARENT, link_pieces, link_targets, scalar_text, target, targets};
+use crate::node::{Graph, Node, PARENT, link_attributes, link_pieces, link_targets, scalar_text, target, targets};
 
 pub(crate) fn link(graph: &mut Graph) -> Result<(), Error> {
     let bodies: Vec<Body> = graph.nodes.iter_mut().map(|node| std::mem::take(&mut node.body)).collect();
@@ -32,11 +32,13 @@ pub(crate) fn link(graph: &mut Graph) -> Result<(), Error> {
     Ok(())
 }
 
+/// The nodes that a link may point at: by `type.attribute`, then by value.
+type Named<'g> = HashMap<String, HashMap<&'g str, Vec<usize>>>;
+
 struct Linker<'g> {
     nodes: &'g [Node<'g>],
     identifiers: Identifiers,
-    /// By type and attribute, then by value.
-    named: HashMap<String, HashMap<&'g str, Vec<usize>>>,
+    named: Named<'g>,
     /// By link, the expression that takes a text apart into its holes.
     matchers: HashMap<&'g str, Regex>,
     /// The expressions of `names_within`.
@@ -47,45 +49,38 @@ struct Linker<'g> {
 
 impl<'g> Linker<'g> {
     fn new(graph: &'g Graph) -> Result<Self, Error> {
-        let pointed_at = link_targets(graph.rules);
-        let mut named: HashMap<String, HashMap<&str, Vec<usize>>> = HashMap::new();
-        for (at, node) in graph.nodes.iter().enumerate().filter(|(_, node)| node.unproven.is_none()) {
-            for attribute in pointed_at.get(node.key.ty.as_str()).into_iter().flatten() {
-                if let Some(value) = node.attributes.get(*attribute) {
-                    named.entry(format!("{}.{attribute}", node.key.ty)).or_default().entry(value).or_default().push(at);
-                }
-            }
-        }
-        // Only those of the types at hand, since compiling every type's would take longer than linking.
+        // Only the types at hand, since compiling every type's expressions would take longer than linking.
         let types: BTreeMap<&str, &TypeRules> = graph.nodes.iter().map(|node| (&*node.key.ty, node.rules)).collect();
-        let links_of = |own: &'g TypeRules| own.links.values().flat_map(|links| links.iter());
-        let is_to_child = |link: &String| {
-            let mut named = link_pieces(link).into_iter().filter_map(|piece| match piece {
-                Piece::Hole(hole) => Some(hole.split_once('.')?.0),
-                Piece::Text(_) => None,
-            });
-            named.any(|ty| !graph.rules.ties(ty).parents.is_empty())
-        };
-        let naming_children =
-            types.iter().filter(|(_, own)| links_of(own).any(is_to_child)).map(|(ty, _)| *ty).collect();
-        let links = types.values().flat_map(|own| links_of(own));
-        let matcher = |link: &str| {
-            let part = |piece| if let Piece::Text(text) = piece { regex::escape(text) } else { "(.+?)".to_owned() };
-            Regex::new(&format!("^{}$", link_pieces(link).into_iter().map(part).collect::<String>()))
-        };
-        let distinct: BTreeSet<&str> = links.map(String::as_str).collect();
-        let matchers = distinct.into_iter().map(|link| Ok((link, matcher(link)?))).collect::<Result<_, Error>>()?;
+        let links_of = |own: &'g TypeRules| own.links.values().flat_map(|links| links.iter()).map(String::as_str);
+        let links: BTreeSet<&str> = types.values().flat_map(|own| links_of(own)).collect();
         let patterns = types.values().flat_map(|own| own.names_within.values());
-        let finders = patterns.map(|own| Ok((own.as_str(), Regex::new(own)?))).collect::<Result<_, Error>>()?;
+        let is_to_child = |link| link_attributes(link).any(|(ty, _)| !graph.rules.ties(ty).parents.is_empty());
         Ok(Self {
             nodes: &graph.nodes,
             identifiers: Identifiers::new(graph)?,
-            named,
-            matchers,
-            finders,
-            naming_children,
+            named: named(graph),
+            matchers: links.into_iter().map(|link| Ok((link, matcher(link)?))).collect::<Result<_, Error>>()?,
+            finders: patterns.map(|own| Ok((own.as_str(), Regex::new(own)?))).collect::<Result<_, Error>>()?,
+            naming_children: types.keys().copied().filter(|ty| links_of(types[ty]).any(is_to_child)).collect(),
         })
     }
+}
+
+fn named<'g>(graph: &'g Graph) -> Named<'g> {
+    let (pointed_at, mut named) = (link_targets(graph.rules), Named::new());
+    for (at, node) in graph.nodes.iter().enumerate().filter(|(_, node)| node.unproven.is_none()) {
+        for attribute in pointed_at.get(node.key.ty.as_str()).into_iter().flatten() {
+            if let Some(value) = node.attributes.get(*attribute) {
+                named.entry(format!("{}.{attribute}", node.key.ty)).or_default().entry(value).or_default().push(at);
+            }
+        }
+    }
+    named
+}
+
+fn matcher(link: &str) -> Result<Regex, regex::Error> {
+    let part = |piece| if let Piece::Text(text) = piece { regex::escape(text) } else { "(.+?)".to_owned() };
+    Regex::new(&format!("^{}$", link_pieces(link).into_iter().map(part).collect::<String>()))
 }
 
 /// The walk through one node's arguments.
@@ -232,7 +227,7 @@ impl Visit<'_> {
         let nodes = self.linker.nodes;
         let captures = self.linker.matchers.get(link)?.captures(text)?;
         let pieces = link_pieces(link);
-        let holes = pieces.iter().filter_map(|piece| if let Piece::Hole(hole) = piece { Some(*hole) } else { None });
+        let holes = pieces.iter().copied().filter_map(Piece::hole);
         let wanted: Vec<(&str, &str)> =
             holes.zip(captures.iter().skip(1).flatten().map(|value| value.as_str())).collect();
         let own = &nodes[self.at];

@@ -8,7 +8,6 @@ use unclick_model::{Expr, Neighbour, Snapshot};
 
 use crate::Error;
 use crate::node::Graph;
-use crate::reach::{identifiers, names};
 
 /// `snapshots` has one for each account.
 pub fn introduce(snapshots: &mut [Snapshot], rules: &Rules) -> Result<(), Error> {
@@ -26,11 +25,11 @@ pub fn introduce(snapshots: &mut [Snapshot], rules: &Rules) -> Result<(), Error>
                 expr.visit(&mut |expr: &Expr| texts.extend(expr.as_text().map(str::to_owned)));
             }
             let is_own = !node.is_lookup && node.rules.ties.bond != Bond::Setting;
-            for (attribute, value) in identifiers(&graph, node).filter(|_| is_own) {
+            for (attribute, value) in graph.identifiers(node).filter(|_| is_own) {
                 let neighbour = || Neighbour {
                     account: snapshot.account.clone(),
                     key: node.key.clone(),
-                    name: names(rules, node).next().map(str::to_owned),
+                    name: graph.names(node).next().map(str::to_owned),
                     attribute: attribute.to_owned(),
                     value: value.clone(),
                 };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use regex::Regex;
 use unclick_model::rules::{FROM_STATE, Piece, Rules, TypeRules, Wait, pieces};
-use unclick_model::selection::Bond;
+use unclick_model::selection::{Bond, Tagging};
 use unclick_model::{
     Body, Expr, Finding, FormatError, Ignored, Key, Reference, Root, Snapshot, Step, Value, glob_matches, is_identifier,
 };
@@ -144,8 +144,7 @@ fn has_value(expr: &Expr, path: &str, wanted: &Value) -> bool {
 
 fn described<'r>(own: &'r TypeRules, state: &Expr) -> BTreeMap<&'r str, String> {
     let pieces = own.label.iter().filter(|label| label.contains(FROM_STATE)).flat_map(|label| pieces(label));
-    let holes = pieces.filter_map(|piece| if let Piece::Hole(hole) = piece { Some(hole) } else { None });
-    let names = holes.flat_map(|hole| hole.split(['|', '#']));
+    let names = pieces.filter_map(Piece::hole).flat_map(|hole| hole.split(['|', '#']));
     names.filter_map(|name| Some((name, scalar_text(state.at(name.strip_prefix(FROM_STATE)?)?)?))).collect()
 }
 
@@ -184,6 +183,27 @@ impl Graph<'_> {
         }
         used
     }
+
+    /// Whether the whole text is an id that the cloud assigned.
+    pub fn is_assigned(&self, text: &str) -> bool {
+        self.assigned.find(text).is_some_and(|found| found.len() == text.len())
+    }
+
+    /// The attributes that the cloud assigned to the resource itself, with their values.
+    pub fn identifiers<'n>(&self, node: &'n Node) -> impl Iterator<Item = (&'n str, &'n String)> {
+        let id = node.attributes.get("id").filter(|id| self.is_assigned(id)).map(|_| "id");
+        let names = id.into_iter().chain(["arn"]).chain(node.rules.identifiers.iter().map(String::as_str));
+        names.filter_map(|name| Some((name, node.attributes.get(name)?)))
+    }
+
+    /// What a person called it. A name tag counts only where a listing shows it, since a narrow scan could not find
+    /// it otherwise.
+    pub fn names<'n>(&'n self, node: &'n Node) -> impl Iterator<Item = &'n str> {
+        let (rules, is_listed) = (&self.rules.selection, node.rules.ties.tagging == Tagging::Listed);
+        let tags = rules.tags.iter().filter(move |_| is_listed).filter_map(|name| node.body.get(name));
+        let tag = tags.filter_map(|tags| tags.at(&rules.name_tag));
+        rules.names.iter().filter_map(|name| node.body.get(name)).chain(tag).filter_map(Expr::as_text)
+    }
 }
 
 impl<'a> Node<'a> {
@@ -204,6 +224,11 @@ impl<'a> Node<'a> {
             label: String::new(),
             logical_id: String::new(),
         }
+    }
+
+    /// Its live value; empty if it has none.
+    pub fn attribute(&self, name: &str) -> &str {
+        self.attributes.get(name).map_or("", String::as_str)
     }
 
     /// Whether the data source of its type has the same value for the attribute.
@@ -238,11 +263,7 @@ pub(crate) fn target(expr: &Expr) -> Option<usize> {
 
 /// The attribute that a reference names, as `Node::attributes` spells it.
 pub(crate) fn dotted(reference: &Reference) -> String {
-    let name = |step: &Step| match step {
-        Step::Attribute(name) | Step::Key(name) => name.clone(),
-        Step::Index(index) => index.to_string(),
-    };
-    reference.path.iter().map(name).collect::<Vec<_>>().join(".")
+    Step::dotted(&reference.path)
 }
 
 pub(crate) fn scalar_text(expr: &Expr) -> Option<String> {
@@ -258,16 +279,17 @@ pub(crate) fn link_pieces(link: &str) -> Vec<Piece<'_>> {
     if link.contains('{') { pieces(link) } else { vec![Piece::Hole(link)] }
 }
 
+/// The types and attributes that a link names.
+pub(crate) fn link_attributes(link: &str) -> impl Iterator<Item = (&str, &str)> {
+    link_pieces(link).into_iter().filter_map(|piece| piece.hole()?.split_once('.'))
+}
+
 /// By type, the attributes that some link points at.
 pub(crate) fn link_targets(rules: &Rules) -> HashMap<&str, BTreeSet<&str>> {
     let links = rules.types.values().flat_map(|own| own.links.values()).flat_map(|links| links.iter());
     let mut found: HashMap<&str, BTreeSet<&str>> = HashMap::new();
-    for piece in links.flat_map(|link| link_pieces(link)) {
-        if let Piece::Hole(hole) = piece
-            && let Some((ty, attribute)) = hole.split_once('.')
-        {
-            found.entry(ty).or_default().insert(attribute);
-        }
+    for (ty, attribute) in links.flat_map(|link| link_attributes(link)) {
+        found.entry(ty).or_default().insert(attribute);
     }
     found
 }

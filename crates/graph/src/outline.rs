@@ -3,8 +3,9 @@
 use unclick_model::outline::{Member, Ordering, Outline};
 
 use crate::labels::given_name;
+use crate::lineage::owner;
 use crate::node::Graph;
-use crate::systems::{Systems, owner};
+use crate::systems::Systems;
 
 /// It has the nodes that are no lookups, in their order. `labels` has one for each node.
 pub(crate) fn outline(graph: &Graph, systems: &Systems, labels: &[String]) -> Outline {

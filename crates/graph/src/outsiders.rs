@@ -87,7 +87,7 @@ impl<'g> Outsiders<'g> {
                 .collect::<Result<_, Error>>()?,
             builtin_names: Regex::new(&whole(&rules.selection.builtin_names))?,
             own_identifiers: present()
-                .flat_map(|node| crate::reach::identifiers(graph, node).map(|(_, value)| value.as_str()))
+                .flat_map(|node| graph.identifiers(node).map(|(_, value)| value.as_str()))
                 .collect(),
             own_names: present()
                 .flat_map(|node| node.attributes.values().map(|value| (node.key.ty.as_str(), value.as_str())))
@@ -138,8 +138,7 @@ impl<'g> Outsiders<'g> {
             .filter_map(|(ty, _)| if ty == PARENT { Some(node.rules.ties.parents.first()?.as_str()) } else { Some(ty) })
             .collect();
         let is_there = types.iter().any(|ty| self.own_names.contains(&(*ty, text)));
-        let is_name =
-            !text.starts_with("arn:") && self.graph.assigned.find(text).is_none_or(|id| id.len() < text.len());
+        let is_name = !text.starts_with("arn:") && !self.graph.is_assigned(text);
         let kind = format!("{}_name", without_provider(types.first()?));
         (is_name && !is_there).then(|| Outsider::new(text, &kind, text, UNSELECTED))
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use unclick_model::{Address, Finding, Instance, Key, Kind};
 
-use crate::placing::Place;
+use crate::pinned::Place;
 use crate::{Host, Modules, Options};
 
 /// Where a resource is wanted.

@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use unclick_model::rules::Rules;
-use unclick_model::selection::{Bond, Tagging};
-use unclick_model::{Expr, Key, Snapshot};
+use unclick_model::selection::{Bond, Brings};
+use unclick_model::{Key, Snapshot};
 
 use crate::Error;
 use crate::node::{Graph, Node};
-use crate::select::SelectError;
+use crate::topology::users;
 
 /// Why a resource is reached. Each brings more with it than the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,24 +24,7 @@ pub enum Reach {
 #[derive(Debug, Default)]
 pub struct Reached {
     pub resources: HashMap<Key, Reach>,
-    pub unmatched: Vec<String>,
-}
-
-pub fn reach(snapshot: &Snapshot, seeds: &[String], rules: &Rules) -> Result<Reached, SelectError> {
-    let web = Web::of(snapshot, rules)?;
-    let (mut starts, mut unmatched) = (Vec::new(), Vec::new());
-    for seed in seeds {
-        match find(&web.graph, seed).as_slice() {
-            [] => unmatched.push(seed.clone()),
-            // A load balancer and its security group often share a name, and then it means both.
-            found if web.connects(found) => starts.extend(found.iter().map(|at| (*at, Reach::Seed))),
-            several => {
-                let candidates = several.iter().map(|at| describe(&web.graph, &web.graph.nodes[*at])).collect();
-                return Err(SelectError::Ambiguous { seed: seed.clone(), candidates });
-            }
-        }
-    }
-    Ok(Reached { unmatched, ..web.by_key(&web.walk(starts, |_| true)) })
+    pub(crate) unmatched: Vec<String>,
 }
 
 /// That a walk came to a resource.
@@ -55,7 +38,7 @@ pub struct Taken {
 /// A linked graph, with its edges in both directions.
 pub(crate) struct Web<'a> {
     pub graph: Graph<'a>,
-    targets: Vec<BTreeSet<usize>>,
+    targets: Vec<Vec<usize>>,
     users: Vec<Vec<usize>>,
     children: Vec<Vec<usize>>,
 }
@@ -68,13 +51,9 @@ impl<'a> Web<'a> {
         crate::link::link(&mut graph)?;
         crate::waits::add_waits(&mut graph);
         let nodes = &graph.nodes;
-        let targets: Vec<BTreeSet<usize>> = nodes.iter().map(Node::targets).collect();
-        let (mut users, mut children) = (vec![Vec::new(); nodes.len()], vec![Vec::new(); nodes.len()]);
-        for (at, node) in nodes.iter().enumerate() {
-            targets[at].iter().for_each(|target| users[*target].push(at));
-            node.parent.iter().for_each(|parent| children[*parent].push(at));
-        }
-        Ok(Self { graph, targets, users, children })
+        let targets: Vec<Vec<usize>> = nodes.iter().map(|node| Vec::from_iter(node.targets())).collect();
+        let parents: Vec<Vec<usize>> = nodes.iter().map(|node| Vec::from_iter(node.parent)).collect();
+        Ok(Self { users: users(&targets), children: users(&parents), graph, targets })
     }
 
     /// For each node, whether and how it is reached. The nearest to a start come first, so `Taken::with` leads back to one.
@@ -99,7 +78,7 @@ impl<'a> Web<'a> {
     }
 
     /// Whether references among these alone make one piece of them. A narrow scan has read nothing else yet.
-    fn connects(&self, some: &[usize]) -> bool {
+    pub fn connects(&self, some: &[usize]) -> bool {
         let mut apart: BTreeSet<usize> = some.iter().copied().collect();
         let mut pending = Vec::from_iter(apart.pop_first());
         while let Some(at) = pending.pop() {
@@ -145,7 +124,7 @@ impl Reach {
     }
 
     /// The types that come with a resource that they refer to, and how they are then reached.
-    pub fn brings_users(self, brings: &unclick_model::selection::Brings) -> impl Iterator<Item = (&[String], Self)> {
+    pub fn brings_users(self, brings: &Brings) -> impl Iterator<Item = (&[String], Self)> {
         let all = [
             (Self::Needed, &brings.needs, Self::Needed),
             (Self::Downstream, &brings.behind, Self::Downstream),
@@ -153,44 +132,4 @@ impl Reach {
         ];
         all.into_iter().filter(move |(least, ..)| self >= *least).map(|(_, types, reach)| (types.as_slice(), reach))
     }
-}
-
-/// The resources that the cloud gave this identifier, or else those that a person gave this name.
-fn find(graph: &Graph, seed: &str) -> Vec<usize> {
-    let matching = |is_it: &dyn Fn(&Node) -> bool| -> Vec<usize> {
-        let is_candidate = |at: usize| {
-            let node = &graph.nodes[at];
-            !node.is_lookup && node.rules.ties.bond != Bond::Setting && is_it(node)
-        };
-        // A zone's record at its apex has the zone's name, and comes with it.
-        let is_topmost = |at: &usize| !graph.nodes[*at].parent.is_some_and(is_candidate);
-        (0..graph.nodes.len()).filter(|at| is_candidate(*at)).filter(is_topmost).collect()
-    };
-    let identified = matching(&|node| identifiers(graph, node).any(|(_, value)| value == seed));
-    if identified.is_empty() {
-        matching(&|node| node.key.id == seed || names(graph.rules, node).any(|name| name == seed))
-    } else {
-        identified
-    }
-}
-
-/// The attributes that the cloud assigned to the resource itself, with their values.
-pub(crate) fn identifiers<'n>(graph: &Graph, node: &'n Node) -> impl Iterator<Item = (&'n str, &'n String)> {
-    let is_assigned = |id: &&String| graph.assigned.find(id).is_some_and(|found| found.len() == id.len());
-    let id = node.attributes.get("id").filter(is_assigned).map(|_| "id");
-    let names = id.into_iter().chain(["arn"]).chain(node.rules.identifiers.iter().map(String::as_str));
-    names.filter_map(|name| Some((name, node.attributes.get(name)?)))
-}
-
-/// A name tag counts only where a listing shows it, since a narrow scan could not find it otherwise.
-pub(crate) fn names<'n>(rules: &'n Rules, node: &'n Node) -> impl Iterator<Item = &'n str> {
-    let is_listed = node.rules.ties.tagging == Tagging::Listed;
-    let tags = rules.selection.tags.iter().filter(move |_| is_listed).filter_map(|name| node.body.get(name));
-    let tag = tags.filter_map(|tags| tags.at(&rules.selection.name_tag));
-    rules.selection.names.iter().filter_map(|name| node.body.get(name)).chain(tag).filter_map(Expr::as_text)
-}
-
-fn describe(graph: &Graph, node: &Node) -> String {
-    let handle = identifiers(graph, node).next().map_or(&node.key.id, |(_, value)| value);
-    format!("{} {handle}", node.key.ty)
 }

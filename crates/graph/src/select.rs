@@ -6,7 +6,8 @@ use unclick_model::rules::Rules;
 use unclick_model::selection::{Bond, Selection, Tagging};
 use unclick_model::{Expr, Finding, FormatError, Key, Kind, Resource, Snapshot};
 
-use crate::reach::{Reach, Reached, reach};
+use crate::reach::{Reach, Reached};
+use crate::seeds::reach;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SelectError {

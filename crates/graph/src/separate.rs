@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use unclick_model::program::{DataBlock, Source, Variable};
+use unclick_model::program::DataBlock;
 use unclick_model::{Body, Expr, Finding, Kind, Root};
 
 use crate::fold::Scope;
 use crate::node::{Node, dotted, target};
 use crate::placement::Placement;
 use crate::systems::Systems;
+use crate::variables::given;
 use crate::words::Namespace;
 
 /// `nodes` has the node of each unit. Returns the notes, and for each system the others that it uses.
@@ -20,9 +21,8 @@ pub(crate) fn separate(
 ) -> (Vec<Finding>, BTreeMap<String, BTreeSet<String>>) {
     let arguments = findable(nodes);
     let module = &mut scope.module;
-    let (mut labels, mut names) = (Namespace::default(), Namespace::default());
-    module.data.iter().for_each(|data| drop(labels.claim(&format!("{}.{}", data.ty, data.label))));
-    module.variables.iter().for_each(|variable| drop(names.claim(&variable.name)));
+    let mut labels = Namespace::of(module.data.iter().map(|data| format!("{}.{}", data.ty, data.label)));
+    let mut names = Namespace::of(module.variables.iter().map(|variable| variable.name.clone()));
     let mut lookups: HashMap<usize, Root> = HashMap::new();
     let mut variables: HashMap<(usize, String), Root> = HashMap::new();
     let mut reach = |id: usize, attribute: String| {
@@ -43,14 +43,7 @@ pub(crate) fn separate(
                 "The {attribute} of a {} in ../{}, which no data source finds.",
                 node.key.ty, systems.all[systems.of[id]].name
             );
-            let source = Source::Given(Expr::text(node.attributes.get(&attribute).cloned().unwrap_or_default()));
-            module.variables.push(Variable {
-                name: name.clone(),
-                description,
-                ty: "string".into(),
-                sensitive: false,
-                source,
-            });
+            module.variables.push(given(name.clone(), description, node.attribute(&attribute)));
             Root::Variable(name)
         });
         root.clone().whole()

@@ -156,15 +156,14 @@ impl Variables {
             _ => self.name_for(user, kind, false),
         };
         let why = skipped.as_ref().map(|reason| format!(" It is not imported: {reason}.")).unwrap_or_default();
-        self.declared.push(Variable {
-            name: name.clone(),
-            description: format!("{what} that {} uses.{why}", user.address()),
-            ty: "string".into(),
-            sensitive: false,
-            source: Source::Given(Expr::text(value)),
-        });
+        self.declared.push(given(name.clone(), format!("{what} that {} uses.{why}", user.address()), value));
         name
     }
+}
+
+/// One whose text is committed with the code.
+pub(crate) fn given(name: String, description: String, text: &str) -> Variable {
+    Variable { name, description, ty: "string".into(), sensitive: false, source: Source::Given(Expr::text(text)) }
 }
 
 /// A reference to a variable that has no name yet, since a name depends on what else is found.

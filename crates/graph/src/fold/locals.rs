@@ -14,8 +14,7 @@ const MIN_PREFIX_LENGTH: usize = 4;
 const NAME_TAG: &str = "Name";
 
 pub(crate) fn add_locals(scope: &mut Scope) {
-    let mut names = Namespace::default();
-    scope.module.locals.keys().for_each(|name| drop(names.claim(name)));
+    let mut names = Namespace::of(scope.module.locals.keys().cloned());
     share_tags(scope, &mut names);
     share_prefix(scope, &mut names);
 }

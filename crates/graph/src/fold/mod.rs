@@ -22,6 +22,7 @@ use unclick_model::rules::Rules;
 use unclick_model::{Address, Instance, InstanceKey};
 
 use crate::systems::Systems;
+use crate::topology::block_graph;
 use crate::{Modules, Options};
 use attempts::Latitude;
 pub(crate) use attempts::fold;
@@ -29,7 +30,7 @@ use modules::{Shared, call_modules, make_modules};
 use reserved::Reserved;
 pub(crate) use scope::{Scope, Unit};
 use siblings::{Instances, Levels, fold_siblings};
-use template::{Template, block_graph};
+use template::Template;
 
 /// The units' ids are their places in `flat.units`, and index the other lists.
 pub(crate) struct Unfolded<'a> {

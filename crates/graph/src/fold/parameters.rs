@@ -79,8 +79,6 @@ impl<'a> Parameters<'a> {
         outer_names: &'a Names<'a>,
         outer_variables: &'a HashMap<&'a str, &'a Variable>,
     ) -> Self {
-        let mut names = Namespace::default();
-        RESERVED.iter().for_each(|name| drop(names.claim(name)));
         Self {
             rules,
             outer_names,
@@ -88,7 +86,7 @@ impl<'a> Parameters<'a> {
             variables: Vec::new(),
             arguments: vec![Body::new(); callers],
             sources: Vec::new(),
-            names,
+            names: Namespace::of(RESERVED.map(str::to_owned)),
         }
     }
 

@@ -8,7 +8,7 @@ use unclick_model::{Expr, Function, Reference, Root, Step};
 
 use crate::labels::MAIN;
 use crate::node::target;
-use crate::placing::Place;
+use crate::pinned::Place;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Unit {

@@ -9,9 +9,10 @@ use super::derive::{Source, abstracted};
 use super::kin::{Proposal, Standing, groups, proposals};
 use super::reserved::Reserved;
 use super::scope::{Scope, Unit};
-use super::template::{all_ignored, block_graph, cyclic};
+use super::template::all_ignored;
 use super::unify::{hole, hole_number};
 use crate::node::target;
+use crate::topology::{self, block_graph, cyclic};
 use crate::words::{Namespace, words};
 
 /// With more differences than this, the map of instances is harder to read than the blocks were.
@@ -26,10 +27,6 @@ pub(crate) struct Levels {
 impl Levels {
     /// Each group in `settled` gets one level, unless merging it would close a cycle.
     pub fn new(targets: &[Vec<usize>], mut settled: Vec<Vec<usize>>) -> Self {
-        let mut users = vec![Vec::new(); targets.len()];
-        for (from, targets) in targets.iter().enumerate() {
-            targets.iter().for_each(|to| users[*to].push(from));
-        }
         let merged = |groups: &[Vec<usize>]| {
             let mut block_of: Vec<usize> = (0..targets.len()).collect();
             groups.iter().for_each(|members| members.iter().for_each(|id| block_of[*id] = members[0]));
@@ -38,8 +35,8 @@ impl Levels {
         let cyclic = cyclic(&block_graph(targets, &merged(&settled)));
         settled.retain(|members| !cyclic.contains(&members[0]));
         let block_of = merged(&settled);
-        let levels = crate::levels::levels(&block_graph(targets, &block_of));
-        Self { level: block_of.iter().map(|block| levels[*block]).collect(), users }
+        let levels = topology::levels(&block_graph(targets, &block_of));
+        Self { level: block_of.iter().map(|block| levels[*block]).collect(), users: topology::users(targets) }
     }
 
     /// The highest level among `ids`, and those of them that can rise to it.
@@ -173,10 +170,8 @@ fn merge(
         is_lenient: standing == Standing::Settled,
     };
     let mut body = merger.members(&members.iter().map(|block| &block.body).collect::<Vec<_>>())?;
-    let mut is_secret = false;
-    merger.holes.iter().flat_map(|(_, values)| values).for_each(|value| {
-        value.visit(&mut |expr| is_secret |= matches!(expr, Expr::Ref(reference) if secrets.contains(&reference.root)));
-    });
+    let names_secret = |expr: &Expr| matches!(expr, Expr::Ref(reference) if secrets.contains(&reference.root));
+    let is_secret = merger.holes.iter().flat_map(|(_, values)| values).any(|value| value.any(&names_secret));
     let (mut names, mut is_readable) = (Namespace::default(), merger.holes.len() <= MAX_HOLES);
     for (name, _) in &mut merger.holes {
         is_readable &= is_identifier(name) && names.is_free(name);

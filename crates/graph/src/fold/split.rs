@@ -139,11 +139,7 @@ impl Wiring<'_> {
             Some(known.entry(expr.clone()).or_insert(Root::Variable(name).whole()).clone())
         };
         scope.exprs_mut().for_each(|expr| expr.replace(&mut input));
-        scope.take_declarations(&Module {
-            locals: parent.locals.clone(),
-            data: parent.data.clone(),
-            ..Module::default()
-        });
+        scope.take_declarations(parent);
         // Locals first, then the parent's variables in its order, then what other resources give.
         variables.sort_by_cached_key(|variable| match &arguments[&variable.name] {
             Expr::Ref(Reference { root: Root::Local(_), .. }) => (0, None, variable.name.clone()),

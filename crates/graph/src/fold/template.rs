@@ -11,9 +11,9 @@ use super::roles::{Family, MIN_ROLES};
 use super::scope::{Names, Scope, Unit, proof_of_creation};
 use super::unify::{Unifier, hole_number};
 use crate::labels::MAIN;
-use crate::levels::components;
 use crate::node::target;
-use crate::placing::Place;
+use crate::pinned::Place;
+use crate::topology::{block_graph, cyclic};
 use crate::words::Namespace;
 
 pub(crate) struct Template {
@@ -34,21 +34,6 @@ pub(crate) struct Flat<'a> {
     pub variables: &'a HashMap<&'a str, &'a Variable>,
     /// For each unit, its label within its system.
     pub labels: &'a [String],
-}
-
-/// The graph between blocks, where `block_of` says which units have become one.
-pub(crate) fn block_graph(targets: &[Vec<usize>], block_of: &[usize]) -> Vec<Vec<usize>> {
-    let mut merged = vec![Vec::new(); targets.len()];
-    for (from, targets) in targets.iter().enumerate() {
-        merged[block_of[from]].extend(targets.iter().map(|to| block_of[*to]));
-    }
-    merged
-}
-
-/// The blocks that are part of a cycle.
-pub(crate) fn cyclic(graph: &[Vec<usize>]) -> HashSet<usize> {
-    let is_cycle = |members: &Vec<usize>| members.len() > 1 || graph[members[0]].contains(&members[0]);
-    components(graph).into_iter().filter(is_cycle).flatten().collect()
 }
 
 /// What any of the blocks ignores. Ignoring more than one needs changes no plan.
@@ -118,11 +103,7 @@ impl Flat<'_> {
         }
         *block_of = merged(&family.roles);
         let mut scope = Scope { units, module: Module::default() };
-        scope.take_declarations(&Module {
-            locals: self.module.locals.clone(),
-            data: self.module.data.clone(),
-            ..Module::default()
-        });
+        scope.take_declarations(self.module);
         scope.module.variables = parameters.variables;
         Some(Template { scope, family, arguments: parameters.arguments })
     }

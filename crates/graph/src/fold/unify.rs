@@ -69,10 +69,6 @@ fn lines(expr: &Expr) -> Vec<&str> {
     expr.as_text().unwrap_or_default().split_inclusive('\n').collect()
 }
 
-fn any_node(expr: &Expr, test: &impl Fn(&Expr) -> bool) -> bool {
-    test(expr) || expr.children().any(|child| any_node(child, test))
-}
-
 impl Unifier<'_> {
     fn is_inner(&self, expr: &Expr) -> bool {
         crate::node::target(expr).is_some_and(self.is_inside)
@@ -87,7 +83,7 @@ impl Unifier<'_> {
     }
 
     fn can_be_passed(&self, expr: &Expr) -> bool {
-        !any_node(expr, &|expr| self.is_inner(expr))
+        !expr.any(&|expr| self.is_inner(expr))
     }
 
     pub fn hole(&mut self, values: Column, name: &str) -> Option<Expr> {
@@ -102,7 +98,7 @@ impl Unifier<'_> {
         let all = |test: &dyn Fn(&Expr) -> bool| present(&column).all(test);
         let same_kind = all(&|expr| std::mem::discriminant(expr) == std::mem::discriminant(&first));
         let lone_caller = column.len() == 1;
-        if all(&|expr| *expr == first) && !any_node(&first, &|expr| self.is_outer(expr)) {
+        if all(&|expr| *expr == first) && !first.any(&|expr| self.is_outer(expr)) {
             if !lone_caller {
                 return Some(first);
             }

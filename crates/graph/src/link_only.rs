@@ -180,7 +180,7 @@ fn redirect(expr: &mut Expr, nodes: &[Node], places: &[usize]) {
         return;
     }
     let root = Root::Node(places[at]);
-    let value = node.attributes.get(&attribute).map_or("", String::as_str);
+    let value = node.attribute(&attribute);
     let id = node.attributes.get("id").filter(|id| !id.is_empty());
     let same = || node.attributes.iter().find(|(name, own)| *name != "arn" && *own == value).map(|(name, _)| name);
     *expr = match (attribute.as_str(), id) {

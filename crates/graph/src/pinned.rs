@@ -51,7 +51,7 @@ impl Place {
 }
 
 /// The pins of a graph's nodes.
-pub(crate) struct Placing<'a> {
+pub(crate) struct Pinned<'a> {
     options: &'a Options,
     is_binding: bool,
     /// For each node.
@@ -63,9 +63,9 @@ pub(crate) struct Placing<'a> {
     pub vacated: HashSet<(String, Instance)>,
 }
 
-impl<'a> Placing<'a> {
+impl<'a> Pinned<'a> {
     pub fn new(graph: &Graph, options: &'a Options, pins: &'a Pins) -> Self {
-        let pinned = || graph.nodes.iter().map(|node| pins.by_key.get(&node.key).filter(|_| !node.is_lookup));
+        let of_nodes = || graph.nodes.iter().map(|node| pins.by_key.get(&node.key).filter(|_| !node.is_lookup));
         let carries_over =
             |address: &Address| !pins.reorganise || address.calls.is_empty() && address.own.key.is_none();
         let is_usable = |pin: &&Pin| {
@@ -86,8 +86,8 @@ impl<'a> Placing<'a> {
         Self {
             options,
             is_binding: !pins.reorganise,
-            places: pinned().map(|pin| Place::of(pin.filter(is_usable)?)).collect(),
-            folders: pinned().map(|pin| folder(pin?)).collect(),
+            places: of_nodes().map(|pin| Place::of(pin.filter(is_usable)?)).collect(),
+            folders: of_nodes().map(|pin| folder(pin?)).collect(),
             addresses,
             vacated,
         }
