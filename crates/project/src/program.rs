@@ -53,20 +53,26 @@ fn capture(command: &mut Command, input: &str) -> io::Result<(Vec<u8>, Option<St
 impl Project {
     /// The one given, else the one that the project shows signs of, else whichever is on `PATH`.
     pub fn program_path(&self, given: Option<&Path>) -> Result<PathBuf, Error> {
+        find_program(given.or(self.program_by_signs()))
+    }
+
+    fn program_by_signs(&self) -> Option<&'static Path> {
         let locks =
             |host| self.lock_file.blocks.iter().flat_map(|entry| &entry.labels).any(|own| own.starts_with(host));
         let root = self.tree.root();
         let is_tofu = root.has_tofu_files || root.encrypts_state || locks("registry.opentofu.org/");
-        let by_signs = if is_tofu { Some("tofu") } else { locks("registry.terraform.io/").then_some("terraform") };
-        find_program(given.or(by_signs.map(Path::new)))
+        let name = if is_tofu { Some("tofu") } else { locks("registry.terraform.io/").then_some("terraform") };
+        name.map(Path::new)
     }
 
     pub(crate) fn program(&self, given: Option<&Path>) -> Result<Program<'_>, Error> {
-        let path = self.program_path(given)?;
+        let path = self.program_path(given);
         if self.backend_type() != "local" && self.initialised_backend()?.is_null() {
-            return Err(Error::NotInitialised { folder: self.folder.clone(), program: program_name(&path) });
+            let wanted = path.as_deref().ok().or(given).or(self.program_by_signs());
+            let program = wanted.map_or("terraform".into(), program_name);
+            return Err(Error::NotInitialised { folder: self.folder.clone(), program });
         }
-        Ok(Program { path, folder: &self.folder })
+        Ok(Program { path: path?, folder: &self.folder })
     }
 }
 
