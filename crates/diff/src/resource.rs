@@ -31,10 +31,6 @@ impl<'a> Version<'a> {
         Error::Damaged { side: self.side.name(), subject: self.resource.key.to_string(), cause }
     }
 
-    fn stored_config(self) -> Result<String, Error> {
-        serde_json::to_string(&self.resource.config).map_err(|error| self.damaged(error.into()))
-    }
-
     fn config(self) -> Result<Body, Error> {
         self.resource.config.read().map_err(|cause| self.damaged(cause))
     }
@@ -45,13 +41,10 @@ impl<'a> Version<'a> {
 
     /// A merged snapshot may have some resources' secrets and lack those of others.
     fn has_secrets_of(self, config: &Body) -> bool {
-        let (secrets, mut has_all) = (self.secrets(), self.saved.secrets.is_some());
-        for expr in config.values() {
-            expr.visit(&mut |expr| {
-                has_all &= !matches!(expr, Expr::Secret(name) if secrets.is_none_or(|own| !own.contains_key(name)));
-            });
-        }
-        has_all
+        let secrets = self.secrets();
+        let is_lacking =
+            |expr: &Expr| matches!(expr, Expr::Secret(name) if secrets.is_none_or(|own| !own.contains_key(name)));
+        self.saved.secrets.is_some() && !config.values().any(|expr| expr.any(&is_lacking))
     }
 
     fn settings(self, config: &Body, outline: &Outline, reader: &Reader) -> Result<Node, Error> {
@@ -86,8 +79,8 @@ impl<'a> Comparer<'a> {
     }
 
     pub fn compare(&mut self, old: Version<'a>, new: Version<'a>, diff: &mut Diff) -> Result<(), Error> {
-        let stored = old.stored_config()?;
-        if stored == new.stored_config()? && !STAND_INS.iter().any(|mark| stored.contains(mark)) {
+        let stored = old.resource.config.json();
+        if stored == new.resource.config.json() && !STAND_INS.iter().any(|mark| stored.contains(mark)) {
             return Ok(());
         }
         let key = &new.resource.key;

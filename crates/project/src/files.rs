@@ -1,7 +1,7 @@
 //! Reads folders and files, within limits.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use crate::Error;
@@ -19,15 +19,13 @@ pub(crate) fn names_in(folder: &Path) -> Result<Vec<String>, Error> {
 }
 
 pub(crate) fn bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
-    let file = File::open(path).map_err(Error::reading(path))?;
-    if file.metadata().map_err(Error::reading(path))?.len() > limit {
-        return Err(Error::TooLarge { what: path.display().to_string(), limit });
-    }
-    let mut bytes = Vec::new();
-    file.take(limit).read_to_end(&mut bytes).map_err(Error::reading(path))?;
-    Ok(bytes)
+    unclick_disk::read_bytes(path, limit).map_err(|error| match error.kind() {
+        ErrorKind::FileTooLarge => Error::TooLarge { what: path.display().to_string(), limit },
+        _ => Error::reading(path)(error),
+    })
 }
 
+/// Unlike `unclick_disk::read_text`, it refuses UTF-16, as Terraform does.
 pub(crate) fn text(path: &Path) -> Result<String, Error> {
     let text = io::read_to_string(bytes(path, MAX_CODE_BYTES)?.as_slice()).map_err(Error::reading(path))?;
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))

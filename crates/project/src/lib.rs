@@ -45,15 +45,15 @@ pub struct Project {
     lock_file: Block,
 }
 
-/// An environment variable, unless it is empty.
-fn setting(name: &str) -> Option<String> {
+/// None if it is empty.
+fn env_var(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }
 
 impl Project {
     /// Reads the code in a folder, and that of the modules it calls as far as they are on disk.
     pub fn open(folder: &Path) -> Result<Self, Error> {
-        let data_folder = folder.join(setting("TF_DATA_DIR").as_deref().unwrap_or(".terraform"));
+        let data_folder = folder.join(env_var("TF_DATA_DIR").as_deref().unwrap_or(".terraform"));
         let tree = Tree::read(folder, &data_folder)?;
         let workspace = states::selected_workspace(&data_folder)?;
         let lock_file = folder.join(".terraform.lock.hcl");

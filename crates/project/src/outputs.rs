@@ -21,13 +21,6 @@ struct Sighting {
     attribute: Vec<Step>,
 }
 
-fn spelt(step: &Step) -> String {
-    match step {
-        Step::Attribute(name) | Step::Key(name) => name.clone(),
-        Step::Index(index) => index.to_string(),
-    }
-}
-
 impl Sighting {
     fn under(mut self, steps: impl IntoIterator<Item = Step>) -> Self {
         self.at.splice(..0, steps);
@@ -38,7 +31,7 @@ impl Sighting {
     fn select(mut self, step: &Step) -> Option<Self> {
         match self.at.first() {
             None => self.attribute.push(step.clone()),
-            Some(first) if spelt(first) == spelt(step) => drop(self.at.remove(0)),
+            Some(first) if first.bare() == step.bare() => drop(self.at.remove(0)),
             Some(_) => return None,
         }
         Some(self)
@@ -129,7 +122,7 @@ impl<'a> Tracer<'a> {
         let (found, operators) = match traversal.expr.as_variable().filter(|name| lookup(bound, name).is_none()) {
             Some(root) => {
                 let (first, rest) = traversal.operators.split_first()?;
-                match [root.as_str(), &spelt(&syntax::step(first)?)] {
+                match [root.as_str(), &syntax::step(first)?.bare()] {
                     ["local", name] => (self.trace(self.module.locals.get(name)?, &[]), rest),
                     words => ((words == self.subject).then(|| self.sightings.to_vec())?, rest),
                 }
@@ -167,7 +160,7 @@ impl<'a> Tracer<'a> {
         let mut found = Vec::new();
         for step in items.iter().filter_map(|own| own.at.first()).collect::<BTreeSet<_>>() {
             let place = match (&each.key_expr, step) {
-                (Some(_), _) => Step::Key(spelt(step)),
+                (Some(_), _) => Step::Key(step.bare()),
                 (None, Step::Index(_)) => step.clone(),
                 // A position among a map's keys changes when a key is added.
                 (None, _) => continue,
@@ -225,7 +218,7 @@ impl Project {
         found.sort_by_key(|own| own.at.len());
         let mut outputs = BTreeMap::new();
         for Sighting { at, attribute } in found {
-            let name = attribute.iter().map(spelt).collect::<Vec<_>>().join(".");
+            let name = Step::dotted(&attribute);
             outputs.entry(name).or_insert(Reference { root: Root::Module(outermost.label.clone()), path: at });
         }
         outputs

@@ -16,10 +16,6 @@ pub struct ProviderUse {
     /// The version in the lock file.
     pub locked: Option<String>,
     pub constraint: Option<String>,
-    /// Whether it is in `required_providers`.
-    pub is_required: bool,
-    /// Whether it has a provider block with no alias.
-    pub is_configured: bool,
     pub aliases: BTreeSet<String>,
 }
 
@@ -69,8 +65,6 @@ impl Project {
         ProviderUse {
             locked: locked.and_then(|entry| entry.text("version")).map(String::from),
             constraint: constraint.or_else(|| default?.text("version")).map(String::from),
-            is_required: required.is_some(),
-            is_configured: default.is_some(),
             aliases: aliases.map(|(_, alias)| alias.clone()).collect(),
             local_name,
         }

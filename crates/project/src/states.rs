@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::files::{self, MAX_STATE_BYTES};
 use crate::program::Program;
-use crate::{Error, Project, setting};
+use crate::{Error, Project, env_var};
 
 const DEFAULT: &str = "default";
 
@@ -22,7 +22,7 @@ pub struct PulledState {
 pub(crate) fn selected_workspace(data_folder: &Path) -> Result<String, Error> {
     let path = data_folder.join("environment");
     let selected = if path.is_file() { files::text(&path)?.trim().to_owned() } else { String::new() };
-    Ok(setting("TF_WORKSPACE").unwrap_or(if selected.is_empty() { DEFAULT.into() } else { selected }))
+    Ok(env_var("TF_WORKSPACE").unwrap_or(if selected.is_empty() { DEFAULT.into() } else { selected }))
 }
 
 impl Project {
@@ -44,7 +44,7 @@ impl Project {
     /// Where each workspace keeps its state, if that is in plain files here.
     pub(crate) fn local_paths(&self) -> Result<Option<BTreeMap<String, PathBuf>>, Error> {
         let (root, initialised) = (self.tree.root(), self.initialised_backend()?);
-        let is_encrypted = root.encrypts_state || setting("TF_ENCRYPTION").is_some();
+        let is_encrypted = root.encrypts_state || env_var("TF_ENCRYPTION").is_some();
         if self.backend_type() != "local"
             || initialised["type"].as_str().is_some_and(|ty| ty != "local")
             || is_encrypted

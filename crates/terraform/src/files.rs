@@ -8,7 +8,7 @@ use unclick_model::program::{Call, File, MODULES_FOLDER, Module, Program, Resour
 use crate::printer::{Entry, Printer, lines};
 use crate::{blocks, guide};
 
-pub const SECRETS_FILE: &str = "secrets.auto.tfvars";
+pub(crate) const SECRETS_FILE: &str = "secrets.auto.tfvars";
 /// Terraform does not read a file with this ending.
 pub const UNPROVEN_FILE: &str = "unproven.tf.disabled";
 pub(crate) const CALLS_FILE: &str = "main.tf";

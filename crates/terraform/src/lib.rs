@@ -9,6 +9,6 @@ mod printer;
 mod strings;
 
 pub use excerpts::excerpts;
-pub use files::{SECRETS_FILE, Style, UNPROVEN_FILE, write, write_addition, write_blocks};
+pub use files::{Style, UNPROVEN_FILE, write, write_addition, write_blocks};
 pub use json::{JsonError, in_json_syntax};
 pub use unclick_model::program::File;

@@ -5,9 +5,9 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::strings::{Part, heredoc, one_line, quote, quoted};
 
-/// A list that would be wider than this gets a line for each element.
 /// A longer text without a final newline is worth a `chomp` around a heredoc.
 const MAX_QUOTED_LINES: usize = 3;
+/// A list that would be wider than this gets a line for each element.
 const MAX_LIST_WIDTH: usize = 80;
 const KEYWORDS: [&str; 6] = ["for", "if", "in", "null", "true", "false"];
 

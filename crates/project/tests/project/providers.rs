@@ -27,13 +27,11 @@ fn a_provider_is_found_by_its_source() {
     let amazon = ProviderUse {
         locked: Some("5.100.0".into()),
         constraint: Some("~> 5.0".into()),
-        is_required: true,
-        is_configured: true,
         aliases: ["east".into()].into(),
         ..named("amazon")
     };
     assert_eq!(project.provider("hashicorp", "aws"), amazon);
-    let old = ProviderUse { constraint: Some(">= 1".into()), is_required: true, ..named("old") };
+    let old = ProviderUse { constraint: Some(">= 1".into()), ..named("old") };
     assert_eq!(project.provider("hashicorp", "old"), old);
     assert_eq!(project.provider("hashicorp", "tls"), named("tls"));
     assert_eq!(project.provider("hashicorp", "dns"), named("hashicorp-dns"));
