@@ -13,6 +13,9 @@ use crate::remote::{Deployed, Remote};
 use crate::upload::key_of;
 use crate::{Drift, Session};
 
+/// Those that go with a template's resources into a stack.
+pub(crate) const SECTIONS: [&str; 4] = ["Parameters", "Mappings", "Conditions", "Resources"];
+
 /// Returns each stack's drift; none for a dry run.
 pub async fn adopt(session: &Session<'_>, folder: &Folder) -> Result<Vec<Drift>> {
     check_account(session, folder)?;
@@ -67,7 +70,7 @@ fn pending<'i>(imports: &'i [Import], deployed: Option<&Deployed>) -> Vec<&'i Im
 /// `base` with some of the resources of `source`, and with the other parts of `source` that it lacks, but for outputs.
 pub(crate) fn with_resources(base: &Document, source: &Document, names: &HashSet<&str>) -> Result<Document> {
     let mut edits = Vec::new();
-    for section in ["Parameters", "Mappings", "Conditions", "Resources"] {
+    for section in SECTIONS {
         let there: HashSet<&str> = base.section(section).iter().map(|own| own.key.as_str()).collect();
         let is_new = |key: &str| !there.contains(key) && (section != "Resources" || names.contains(key));
         let new = source.section(section).iter().filter(|own| is_new(&own.key));

@@ -8,14 +8,12 @@ use serde::{Deserialize, Serialize};
 use unclick_cloudformation::{Member, Node, limits, member};
 use unclick_template::Document;
 
-use crate::adopt::{check_account, with_resources};
+use crate::adopt::{SECTIONS, check_account, with_resources};
 use crate::change::Import;
 use crate::folder::{Folder, Local, is_stack_name};
 use crate::remote::{Deployed, Remote, items, text};
 use crate::rename::Renamer;
 use crate::{Drift, Session, journal};
-
-const SECTIONS: [&str; 4] = ["Parameters", "Mappings", "Conditions", "Resources"];
 
 /// It tells what an earlier run imported from what the stack has under the same name.
 #[derive(Default, Serialize, Deserialize)]

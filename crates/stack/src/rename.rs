@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use unclick_cloudformation::{Node, member};
-use unclick_template::{Hole, Item, sub_pieces};
+use unclick_template::{Item, SubPiece, sub_pieces};
 
 pub(crate) struct Renamer<'a> {
-    /// By the old name, of resources, parameters and conditions.
+    /// By the old name, of resources, parameters, mappings and conditions.
     pub names: &'a BTreeMap<String, String>,
     /// By an export's name, the value itself. A stack cannot import from itself.
     pub exports: &'a HashMap<String, Node>,
@@ -50,14 +50,15 @@ impl Renamer<'_> {
                 Node::call("GetAtt", Node::Text(format!("{}.{attribute}", self.name(name))))
             }
             "Fn::If" => Node::call("If", with_rest(self.name(first))),
+            "Fn::FindInMap" => Node::call("FindInMap", with_rest(self.name(first))),
             "Fn::ImportValue" => self.exports.get(first)?.clone(),
             "Fn::Sub" => {
                 let piece = |piece| match piece {
-                    Hole::Text(text) => text.to_owned(),
-                    Hole::Name(name, attribute) if rest.iter().any(|values| values.get(name).is_some()) => {
+                    SubPiece::Text(text) => text.to_owned(),
+                    SubPiece::Name(name, attribute) if rest.iter().any(|values| values.get(name).is_some()) => {
                         format!("${{{name}{attribute}}}")
                     }
-                    Hole::Name(name, attribute) => format!("${{{}{attribute}}}", self.name(name)),
+                    SubPiece::Name(name, attribute) => format!("${{{}{attribute}}}", self.name(name)),
                 };
                 let pattern: String = sub_pieces(first).into_iter().map(piece).collect();
                 Node::call("Sub", if rest.is_empty() { Node::Text(pattern) } else { with_rest(pattern) })
@@ -88,6 +89,7 @@ Properties:
     - ${A}
     - A: !GetAtt A.Endpoint.Address
   Optional: !If [A, !Ref A, !Ref AWS::NoValue]
+  Size: !FindInMap [A, !Ref A, A]
   Near: !ImportValue near
   Far: !ImportValue far
 ";
@@ -107,6 +109,10 @@ It:
       - ${A}
       - A: !GetAtt NewA.Endpoint.Address
     Optional: !If [NewA, !Ref NewA, !Ref AWS::NoValue]
+    Size: !FindInMap
+      - NewA
+      - !Ref NewA
+      - A
     Near: !Ref Own
     Far: !ImportValue far
 ";

@@ -9,8 +9,7 @@ use unclick_cloudformation::limits;
 use crate::remote::{Remote, text};
 
 pub(crate) fn key_of(content: &[u8], extension: &str) -> String {
-    let hash: Vec<String> = Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("unclick/{}.{extension}", hash.concat())
+    format!("unclick/{}.{extension}", hex::encode(Sha256::digest(content)))
 }
 
 impl<'a> Remote<'a> {

@@ -1,6 +1,6 @@
 //! A text file as people save it, and how to save it again in the same way.
 
-use std::io::Read;
+use std::io::ErrorKind;
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
@@ -14,10 +14,10 @@ pub struct TextFile {
 }
 
 pub fn read_text(path: &Path) -> Result<TextFile, Error> {
-    let mut bytes = Vec::new();
-    if std::fs::File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_BYTES {
-        return Err(Error::TooLarge);
-    }
+    let bytes = unclick_disk::read_bytes(path, MAX_BYTES as u64).map_err(|error| match error.kind() {
+        ErrorKind::FileTooLarge => Error::TooLarge,
+        _ => error.into(),
+    })?;
     let (text, _, is_malformed) = UTF_8.decode(&bytes);
     if is_malformed {
         return Err(Error::at(&text, text.find('\u{fffd}').unwrap_or_default(), "it is not UTF-8 or UTF-16 text"));

@@ -11,4 +11,4 @@ pub use check::{Finding, Input, Severity, check};
 pub use document::{Document, Edit, Entry, Error, Item, Kind, MAX_BYTES, position};
 pub use file::{TextFile, read_text};
 pub use resources::{Resource, Template};
-pub use values::{Hole, mentions, sub_pieces};
+pub use values::{SubPiece, mentions, sub_pieces};

@@ -43,13 +43,13 @@ pub(crate) fn leaves<'t>(from: &Leaf<'t>, path: &[&str]) -> Vec<Leaf<'t>> {
 
 /// A piece of an `Fn::Sub` pattern.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Hole<'t> {
+pub enum SubPiece<'t> {
     Text(&'t str),
     /// A name, and its attribute with the dot.
     Name(&'t str, &'t str),
 }
 
-pub fn sub_pieces(pattern: &str) -> Vec<Hole<'_>> {
+pub fn sub_pieces(pattern: &str) -> Vec<SubPiece<'_>> {
     let (mut pieces, mut done, mut from) = (Vec::new(), 0, 0);
     while let Some(open) = pattern[from..].find("${").map(|found| from + found) {
         let Some(close) = pattern[open..].find('}').map(|found| open + found) else { break };
@@ -57,11 +57,11 @@ pub fn sub_pieces(pattern: &str) -> Vec<Hole<'_>> {
         from = if inner.starts_with('!') { open + 2 } else { close + 1 };
         if !inner.starts_with('!') {
             let (name, attribute) = inner.split_at(inner.find('.').unwrap_or(inner.len()));
-            pieces.extend([Hole::Text(&pattern[done..open]), Hole::Name(name, attribute)]);
+            pieces.extend([SubPiece::Text(&pattern[done..open]), SubPiece::Name(name, attribute)]);
             done = from;
         }
     }
-    pieces.push(Hole::Text(&pattern[done..]));
+    pieces.push(SubPiece::Text(&pattern[done..]));
     pieces
 }
 
@@ -90,7 +90,7 @@ pub(crate) fn visit_mentions<'t>(from: &Leaf<'t>, found: &mut impl FnMut(&'t str
     if let Some(("Fn::Sub", arguments)) = item.call() {
         let (pattern, values) = (arguments.spread().first().and_then(Item::text), arguments.spread().get(1));
         for piece in sub_pieces(pattern.unwrap_or_default()) {
-            if let Hole::Name(name, _) = piece
+            if let SubPiece::Name(name, _) = piece
                 && values.is_none_or(|values| values.get(name).is_none())
             {
                 found(name, guard);
@@ -136,8 +136,8 @@ fn substituted(pattern: &Item, values: Option<&Item>) -> String {
         values.map_or(&[][..], Item::entries).iter().map(|own| (own.key.as_str(), spelling(&own.value))).collect();
     joined(sub_pieces(pattern.text().unwrap_or_default()).into_iter().map(|piece| {
         match piece {
-            Hole::Text(text) => text.to_owned(),
-            Hole::Name(name, _) => values
+            SubPiece::Text(text) => text.to_owned(),
+            SubPiece::Name(name, _) => values
                 .iter()
                 .find(|(key, _)| *key == name)
                 .map_or_else(|| format!("${{{name}}}"), |(_, value)| value.clone()),

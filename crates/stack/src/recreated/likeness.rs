@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde_json::Value as Json;
 use unclick_aws::Live;
 use unclick_cloudformation::Schema;
-use unclick_template::{Hole, Item, Kind, sub_pieces};
+use unclick_template::{Item, Kind, SubPiece, sub_pieces};
 
 /// What names in a template stand for: parameters, pseudo parameters, resources and their attributes as `Name.Attribute`.
 #[derive(Default)]
@@ -29,8 +29,8 @@ impl Scope {
             "Fn::ImportValue" => self.exports.get(&self.resolve(argument)?).cloned(),
             "Fn::Sub" => {
                 let piece = |piece| match piece {
-                    Hole::Text(text) => Some(text.replace("${!", "${")),
-                    Hole::Name(name, attribute) => self.values.get(&format!("{name}{attribute}")).cloned(),
+                    SubPiece::Text(text) => Some(text.replace("${!", "${")),
+                    SubPiece::Name(name, attribute) => self.values.get(&format!("{name}{attribute}")).cloned(),
                 };
                 sub_pieces(argument.text()?).into_iter().map(piece).collect()
             }

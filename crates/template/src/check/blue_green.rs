@@ -1,7 +1,6 @@
 //! What CodeDeploy demands of a deployment group for ECS, and the schema does not.
 
 use unclick_cloudformation::Node;
-use unclick_model::Number;
 
 use super::{Finding, Severity, macros};
 use crate::values::named;
@@ -12,7 +11,7 @@ const CONFIGURATION: &str = "BlueGreenDeploymentConfiguration";
 const PAIR_ADVICE: &str =
     "give LoadBalancerInfo a TargetGroupPairInfoList with both target groups and a ProdTrafficRoute";
 /// How long the old tasks stay for a rollback, as the console proposes.
-const TERMINATION_MINUTES: &str = "60";
+const TERMINATION_MINUTES: i64 = 60;
 
 pub(super) fn check(template: &Template) -> Vec<Finding> {
     let groups = template.resources.iter().enumerate().filter(|(_, resource)| {
@@ -148,7 +147,7 @@ impl<'t> Group<'t> {
     }
 
     fn configuration(&self) -> Option<Finding> {
-        let minutes = Number::parse(TERMINATION_MINUTES).map_or(Node::Null, Node::Number);
+        let minutes = Node::Number(TERMINATION_MINUTES.into());
         let parts = [
             ("DeploymentReadyOption", Node::map([("ActionOnTimeout", Node::text("CONTINUE_DEPLOYMENT"))])),
             (

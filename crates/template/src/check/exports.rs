@@ -7,7 +7,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use unclick_model::glob_matches;
 
 use super::{Finding, Input, Severity};
-use crate::values::{Hole, spelling, sub_pieces};
+use crate::values::{SubPiece, spelling, sub_pieces};
 use crate::{Item, Kind};
 
 /// A name as far as it can be known.
@@ -23,9 +23,11 @@ impl Name {
         let (mut glob, mut likely) = (String::new(), String::new());
         for piece in sub_pieces(&spelling(item)) {
             let (pattern, value) = match piece {
-                Hole::Text(text) => (text, text.to_owned()),
-                Hole::Name("AWS::StackName", _) => ("*", input.name.to_owned()),
-                Hole::Name(name, _) => ("*", input.template.default_of(name).unwrap_or_else(|| format!("${{{name}}}"))),
+                SubPiece::Text(text) => (text, text.to_owned()),
+                SubPiece::Name("AWS::StackName", _) => ("*", input.name.to_owned()),
+                SubPiece::Name(name, _) => {
+                    ("*", input.template.default_of(name).unwrap_or_else(|| format!("${{{name}}}")))
+                }
             };
             glob.push_str(pattern);
             likely.push_str(&value);

@@ -82,7 +82,7 @@ pub enum Kind {
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub key: String,
-    pub key_span: Range<usize>,
+    pub(crate) key_span: Range<usize>,
     pub value: Item,
 }
 
