@@ -64,7 +64,8 @@ pub(crate) fn yaml(template: &[Member]) -> String {
 fn write_members(out: &mut String, members: &[Member], depth: Depth, follows_dash: bool) {
     let (indent, after_dash) = (depth.indent(), " ".repeat(depth.step - 1));
     for (at, Member { key, value, comments }) in members.iter().enumerate() {
-        comments.iter().for_each(|comment| out.extend([&indent, "# ", comment, "\n"]));
+        let lines = comments.iter().flat_map(|comment| comment.trim_end_matches('\n').split('\n'));
+        lines.for_each(|line| out.extend([&indent, "# ", line, "\n"]));
         out.extend([if follows_dash && at == 0 { &after_dash } else { &indent }, &spelt_key(key, Some(&indent)), ":"]);
         write_value(out, value, depth.deeper());
     }
@@ -199,6 +200,12 @@ mod tests {
         );
         let optional = Node::List(vec![Node::text("Has"), Node::reference("A"), Node::reference("AWS::NoValue")]);
         assert_eq!(printed(Node::call("If", optional)), "Key: !If [Has, !Ref A, !Ref AWS::NoValue]\n");
+    }
+
+    #[test]
+    fn every_line_of_a_comment_is_one() {
+        let explained = Member { comments: vec!["One,\nand: two\n".into()], ..member("Key", Node::Null) };
+        assert_eq!(block_yaml(&explained, STEP), "# One,\n# and: two\nKey: null\n");
     }
 
     proptest! {
