@@ -9,6 +9,7 @@ import pytest
 
 from lab import tools
 from lab.account import endpoint_env, open_lab
+from lab.browser import chromium
 from lab.estates import NAMES, SYSTEMS, awkward, backends, platform, servers, services, shop, small, stages, systems
 from lab.product import Imported, unclick
 
@@ -72,6 +73,12 @@ def shop_snapshot(shop, tmp_path_factory):
     run = unclick(shop.account, "scan", "aws", "--regions", shop.estate.region, out=path)
     assert run.status == 0, run.stderr
     return path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture(params=NAMES)

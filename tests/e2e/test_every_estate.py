@@ -41,6 +41,10 @@ def test_is_already_formatted(imported):
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
+def test_passes_tflint(imported):
+    assert plan.tflint(imported.account, imported.root) == []
+
+
 def test_plan_only_imports(imported):
     assert imported.plan.unclean() == []
 

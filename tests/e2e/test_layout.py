@@ -1,11 +1,14 @@
 """`--layout system` writes root modules that each plan on their own, across two regions."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from lab.estates import neighbours
 from lab.judges import files
-from lab.judges.plan import Plan
-from lab.product import import_estate
+from lab.judges.plan import Plan, tflint
+from lab.product import import_estate, unclick_in
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +42,18 @@ def test_a_shared_network_glues_no_systems_together(estate, plans):
 def test_each_root_module_only_imports_and_together_they_hold_everything_once(estate, plans):
     assert [fault for plan in plans.values() for fault in plan.unclean()] == []
     assert [entry for entry in estate.manifest if len(folders(estate, plans, entry.type, entry.name)) != 1] == []
+
+
+def test_each_passes_tflint_which_does_find_an_unused_variable(estate, run, tmp_path):
+    assert tflint(estate.account, run.out) == []
+    (files.copy(run.out, tmp_path / "copy") / "wiki/extra.tf").write_text('variable "spare" {\n  type = string\n}\n')
+    assert tflint(estate.account, tmp_path / "copy") == ['wiki/extra.tf: variable "spare" is declared but not used']
+
+
+def test_verify_plans_each_root_module(estate, run, plans):
+    done = unclick_in(estate.account, run.out, "verify", ".", "--json")
+    verdicts = {Path(each["folder"]).name: each["imports"] for each in json.loads(done.stdout)["modules"]}
+    assert (done.status, verdicts) == (0, {name: len(plan.changes) for name, plan in plans.items()})
 
 
 def test_root_modules_are_joined_by_data_sources(estate, run, plans):

@@ -6,8 +6,8 @@ import json
 import pytest
 
 from lab.estates import storefront
-from lab.product import unclick
-from lab.stack_commands import FINDINGS, stack
+from lab.product import FINDINGS, unclick
+from lab.stack_commands import stack
 
 _numbers = itertools.count()
 

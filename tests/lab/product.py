@@ -22,7 +22,7 @@ from lab.judges.plan import Plan, references
 from lab.judges.stacks import Declared, Stacks
 from lab.tools import UNCLICK
 
-FAILED, PARTIAL = 1, 3  # exit statuses
+FAILED, WRONG_USAGE, PARTIAL, FINDINGS = 1, 2, 3, 4  # exit statuses
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,6 @@ from lab.gateway.messages import Call, Reply, Send
 from lab.product import Run
 from lab.tools import UNCLICK
 
-FINDINGS = 4  # an exit status
-
 
 def stack(account: Account, *arguments: str | Path, typed: str = "", kill_at_write: int = 0) -> Run:
     """With `kill_at_write`, that write takes effect, and unclick never hears of it."""

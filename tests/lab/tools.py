@@ -8,9 +8,11 @@ HOME = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "uncli
 PROGRAMS = HOME / "programs/bin"
 CLI = HOME / "cli/bin"
 MINISTACK = HOME / "ministack/bin/ministack"
+MERMAID = HOME / "mermaid/mermaid.min.js"
 PLUGINS = HOME / "programs/plugins"
 PLUGINS_5 = HOME / "provider5/plugins"  # for UNCLICK_PLUGIN_DIR; Terraform finds both versions by itself
-UNCLICK = Path(os.environ.get("UNCLICK", Path(__file__).parents[2] / "target/debug/unclick")).resolve()
+REPOSITORY = Path(__file__).parents[2]
+UNCLICK = Path(os.environ.get("UNCLICK", REPOSITORY / "target/debug/unclick")).resolve()
 
 OPENTOFU_NAMESPACE = "registry.opentofu.org"  # the host part of a provider's address, never contacted
 

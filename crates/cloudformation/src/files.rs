@@ -7,7 +7,7 @@ use unclick_model::outline::Excerpt;
 use unclick_model::program::{File, Source};
 use unclick_model::{Finding, Key, Snapshot};
 
-use crate::document::{Member, Node};
+use crate::document::{Member, Node, member};
 use crate::guide::{self, Chapter, Upload};
 use crate::intrinsics::Estate;
 use crate::stacks::{self, Stack};
@@ -100,7 +100,8 @@ pub fn write(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Wri
         written.excerpts.extend(template.definitions().map(|(at, definition)| {
             let resource = &linked.resources[at];
             let keys = [&resource.key].into_iter().chain(&resource.parts).cloned().collect();
-            Excerpt { path: whole.path.clone(), text: syntax.print(vec![definition.clone()]), keys }
+            let text = syntax.print(vec![member("Resources", Node::Map(vec![definition.clone()]))]);
+            Excerpt { path: whole.path.clone(), text: text.trim_start().to_owned(), keys }
         }));
         written.findings.extend(template.findings.iter().cloned());
         chapters.push(Chapter { stack, template, whole, list, steps, secrets });

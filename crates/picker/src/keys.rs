@@ -131,6 +131,6 @@ impl Picker<'_> {
         };
         let (_, rival) =
             draft.addresses.iter().find(|(key, other)| *key != own && parsed(other).is_some_and(is_rival))?;
-        Some(format!("There is a {rival} already."))
+        Some(format!("{rival} is taken."))
     }
 }

@@ -6,22 +6,23 @@ from lab.estates.seed import Estate, Network, allow, policy, tagged
 SECOND_REGION = "eu-west-1"
 
 
-def build(account: Account) -> Estate:
+def build(account: Account, suffix: str = "") -> Estate:
+    """All accounts share the names of buckets, so a second one needs its own `suffix`."""
     estate = Estate(account)
     network = estate.network("company", "10.50")
     alerts = estate.topic("on-call")
     for system in ("crm-dev", "crm-prod"):
-        _system(estate, system, network, [alerts])
-    backups = estate.bucket("wiki-backups", SECOND_REGION)
-    _system(estate, "wiki", network, [alerts, f"arn:aws:s3:::{backups}/*"])
+        _system(estate, system, network, [alerts], suffix)
+    backups = estate.bucket(f"wiki-backups{suffix}", SECOND_REGION)
+    _system(estate, "wiki", network, [alerts, f"arn:aws:s3:::{backups}/*"], suffix)
     return estate
 
 
-def _system(estate: Estate, name: str, network: Network, used: list[str]) -> None:
+def _system(estate: Estate, name: str, network: Network, used: list[str], suffix: str) -> None:
     group = estate.security_group(f"{name}-servers", network.vpc)
     tags = tagged("instance", {"Name": f"{name}-app", "Team": "sales" if name.startswith("crm") else "docs"})
     estate.instance(f"{name}-app", network.subnets[0], SecurityGroupIds=[group], **tags)
-    role, bucket = f"{name}-runner", estate.bucket(f"{name}-files")
+    role, bucket = f"{name}-runner", estate.bucket(f"{name}-files{suffix}")
     estate.role(role, "ec2")
     document = policy(allow("*", [f"arn:aws:s3:::{bucket}", *used]))
     estate.aws("iam").put_role_policy(RoleName=role, PolicyName="work", PolicyDocument=document)

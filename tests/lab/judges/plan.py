@@ -129,6 +129,15 @@ def diagnostics(account: Account, root: Path) -> list[str]:
     return [f"{each['severity']}: {each.get('address', '')} {each['summary']}" for each in report["diagnostics"]]
 
 
+def tflint(account: Account, root: Path) -> list[str]:
+    """What its recommended rules find, in every module."""
+    config = account.work / "tflint.hcl"
+    config.write_text('plugin "terraform" {\n  enabled = true\n  preset = "recommended"\n}\n')
+    options = ["--recursive", "--call-module-type=none", "--format=json", f"--config={config}"]
+    found = json.loads(account.run("tflint", *options, cwd=root).stdout)
+    return [f"{each.get('range', {}).get('filename')}: {each['message']}" for each in found["issues"] + found["errors"]]
+
+
 def pending(account: Account, root: Path, program: str = "terraform") -> str:
     """The plan's text, unless it says "No changes"."""
     account.must(program, "init", cwd=root)

@@ -9,6 +9,7 @@ mod filters;
 mod host;
 mod links;
 mod modules;
+mod picks;
 mod pins;
 mod placement;
 mod properties;

@@ -48,16 +48,16 @@ fn parts_and_twins_share_a_box_but_an_awaited_part_keeps_its_own() {
     ];
     members.extend((0..10).map(|number| Member { owner: Some(0), ..member("setting", &number.to_string(), &[0]) }));
     let diagram = draw(members);
-    assert_eq!(diagram.tiles[0].members.len(), 11);
+    assert_eq!(diagram.tiles.iter().find(|tile| tile.caption == "net").unwrap().members.len(), 11);
     assert_eq!(
         arrows(&diagram),
         [
-            "web-{a, c} uses net",
             "front uses web-{a, c}",
             "forward uses front",
-            "app uses web-{a, c}",
             "app waits for forward",
-            "app uses far"
+            "app uses web-{a, c}",
+            "app uses far",
+            "web-{a, c} uses net",
         ]
     );
 }
@@ -81,7 +81,7 @@ fn a_large_system_is_drawn_by_type() {
     let pair = |at: usize| [member("queue", &format!("q{at}"), &[]), member("function", &format!("f{at}"), &[2 * at])];
     let diagram = draw((0..500).flat_map(pair).collect());
     let titles: Vec<&str> = diagram.tiles.iter().map(|tile| tile.title.as_str()).collect();
-    assert_eq!((titles, diagram.arrows.len()), (vec!["500 \u{d7} queue", "500 \u{d7} function"], 1));
+    assert_eq!((titles, diagram.arrows.len()), (vec!["500 \u{d7} function", "500 \u{d7} queue"], 1));
 }
 
 fn any_members() -> impl Strategy<Value = Vec<Member>> {

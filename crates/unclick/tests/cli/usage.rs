@@ -7,7 +7,9 @@ fn help_names_every_command_and_each_has_an_example() {
     let sandbox = Sandbox::new();
     let help = stdout(&sandbox.run(&["--help"]).success().stderr(""));
     assert!(help.contains("Exit status"), "{help}");
-    for command in ["import", "scan", "generate", "diff", "terraforming", "check", "stack", "policy", "types"] {
+    let commands =
+        "import scan generate verify graph doctor diff terraforming check stack policy types completions man";
+    for command in commands.split(' ') {
         assert!(help.contains(&format!("\n  {command} ")), "{help}");
         let own = stdout(&sandbox.run(&[command, "--help"]).success());
         assert!(own.contains(&format!("\n  unclick {command} ")), "{own}");
@@ -23,7 +25,7 @@ fn the_version_is_the_crates() {
 fn wrong_usage_gives_status_2_and_names_the_mistake() {
     let sandbox = Sandbox::new();
     let before = sandbox.tree("");
-    let mistakes: [(&[&str], &str); 18] = [
+    let mistakes: [(&[&str], &str); 23] = [
         (&[], "Usage"),
         (&["export"], "'export'"),
         (&["import"], "<CLOUD>"),
@@ -35,6 +37,11 @@ fn wrong_usage_gives_status_2_and_names_the_mistake() {
         (&["generate", SNAPSHOT, "--format", "prose"], "'prose'"),
         (&["generate", SNAPSHOT, "--json"], "--json needs --format cloudformation"),
         (&["generate", SNAPSHOT, "--format", "cloudformation", "--as-module"], "are for Terraform"),
+        (&["import", "aws", "--interactive"], "--interactive needs a terminal"),
+        (&["generate", SNAPSHOT, "--format", "cloudformation", "--verify"], "--verify is for Terraform"),
+        (&["generate", SNAPSHOT, "--quiet", "--verbose"], "cannot be used with"),
+        (&["graph", SNAPSHOT, "--system", "library_de"], "did you mean 'library_dev'"),
+        (&["completions", "csh"], "'csh'"),
         (&["types", "--yaml"], "'--yaml'"),
         (&["check"], "<TEMPLATE>"),
         (&["stack", "adopt"], "--recreated"),

@@ -1,0 +1,90 @@
+//! What every command does alike, and the reference that is made of their help.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::sandbox::{SNAPSHOT, Sandbox, stderr, stdout};
+
+#[test]
+fn quiet_leaves_only_problems() {
+    let sandbox = Sandbox::new();
+    sandbox.write("unclick.toml", "out = 'out'");
+    sandbox.run(&["-q", "generate", SNAPSHOT]).success().stdout("").stderr("");
+    sandbox.edit(SNAPSHOT, |snapshot| snapshot["resources"][0]["unproven"] = "it would change".into());
+    let problems = "Incomplete, with 1 problem:\n  aws_iam_role library-worker: it would change\n";
+    sandbox.generate_with(&["--quiet"]).code(3).stderr(problems);
+    assert!(stderr(&sandbox.run(&["generate", "none.json", "-q"]).code(1)).starts_with("error: "));
+}
+
+#[test]
+fn verbose_names_each_resource_and_the_flag_wins_over_the_config() {
+    let sandbox = Sandbox::new();
+    assert!(!stderr(&sandbox.generate("out")).contains("aws_vpc.main"));
+    sandbox.write("unclick.toml", "quiet = true");
+    sandbox.generate("out").stderr("");
+    for arguments in [["-v", "generate", SNAPSHOT], ["generate", SNAPSHOT, "--verbose"]] {
+        assert!(stderr(&sandbox.run(&arguments).success()).contains("aws_vpc.main: vpc-"));
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let sandbox = Sandbox::new();
+    for arguments in [
+        &["types"][..],
+        &["--help"],
+        &["man"],
+        &["completions", "zsh"],
+        &["-q", "graph", SNAPSHOT],
+        &["generate", SNAPSHOT],
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let stderr = if arguments[0] == "generate" { writer.try_clone().unwrap().into() } else { Stdio::piped() };
+        let mut command = Command::new(env!("CARGO_BIN_EXE_unclick"));
+        let done = command
+            .args(arguments)
+            .env_clear()
+            .current_dir(sandbox.path(""))
+            .stdout(writer)
+            .stderr(stderr)
+            .output()
+            .unwrap();
+        assert_eq!((done.status.code(), String::from_utf8_lossy(&done.stderr)), (Some(0), "".into()), "{arguments:?}");
+    }
+}
+
+#[test]
+fn each_shell_has_completions() {
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
+        assert!(stdout(&Sandbox::new().run(&["completions", shell]).success()).contains("interactive"), "{shell}");
+    }
+}
+
+/// The help of a command and of those under it.
+fn sections(sandbox: &Sandbox, words: &[&str]) -> String {
+    let help = stdout(&sandbox.run(&[words, &["-h"]].concat()).success());
+    // Only the first has the flags that they all take.
+    let parts =
+        help.trim_end().split("\n\n").filter(|part| words.is_empty() || !part.starts_with("For every command:"));
+    let title = [&["unclick"], words].concat().join(" ");
+    let own = format!("\n## {title}\n\n```text\n{}\n```\n", parts.collect::<Vec<_>>().join("\n\n"));
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands = listed.filter_map(|line| line[2..].split(' ').next()).filter(|name| !["", "help"].contains(name));
+    commands.fold(own, |text, command| text + &sections(sandbox, &[words, &[command]].concat()))
+}
+
+#[test]
+fn the_reference_is_the_help() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/reference.md");
+    let heading = "# Command reference\n\nThis is each command's `--help`. \
+                   `UPDATE_REFERENCE=1 cargo test --workspace the_reference` writes it again.\n";
+    let expected = heading.to_owned() + &sections(&Sandbox::new(), &[]);
+    if std::env::var_os("UPDATE_REFERENCE").is_some() {
+        std::fs::write(&path, &expected).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(path).unwrap() == expected,
+        "docs/reference.md is outdated; its top says what to run"
+    );
+}
