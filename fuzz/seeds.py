@@ -162,7 +162,7 @@ NOTATIONS = [
 # Each target's seeds, and the code whose short literals are its dictionary.
 TARGETS: dict[str, tuple[Callable[[], Seeds], list[str]]] = {
     "reply": (reply, ["aws-api/src/reply/*"]),
-    "query": (query, ["aws/src/query"]),
+    "query": (query, ["aws/src/query", "aws/src/query/*"]),
     "value": (value, ["plugin/src/codec/*"]),
     "schema": (schema, ["plugin/src/codec/types"]),
     "state": (state, ["state/**/*"]),

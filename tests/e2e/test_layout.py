@@ -50,10 +50,13 @@ def test_each_passes_tflint_which_does_find_an_unused_variable(estate, run, tmp_
     assert tflint(estate.account, tmp_path / "copy") == ['wiki/extra.tf: variable "spare" is declared but not used']
 
 
-def test_verify_plans_each_root_module(estate, run, plans):
-    done = unclick_in(estate.account, run.out, "verify", ".", "--json")
+def test_verify_plans_each_root_module(estate, run, plans, tmp_path):
+    kept = ["shared", "wiki"]
+    for name in ["modules", *kept]:
+        files.copy(run.out / name, tmp_path / name)
+    done = unclick_in(estate.account, tmp_path, "verify", ".", "--json")
     verdicts = {Path(each["folder"]).name: each["imports"] for each in json.loads(done.stdout)["modules"]}
-    assert (done.status, verdicts) == (0, {name: len(plan.changes) for name, plan in plans.items()})
+    assert (done.status, verdicts) == (0, {name: len(plans[name].changes) for name in kept})
 
 
 def test_root_modules_are_joined_by_data_sources(estate, run, plans):

@@ -6,6 +6,7 @@ import shlex
 
 import pytest
 
+from lab.gateway import rules
 from lab.product import FINDINGS, WRONG_USAGE, unclick
 from lab.terminal import ENTER, in_terminal
 from lab.tools import REPOSITORY, UNCLICK
@@ -49,7 +50,9 @@ def test_a_task_can_be_followed_from_top_to_bottom(shop, shop_snapshot, tmp_path
                 terminal.expect("resources picked")
                 assert terminal.finish(f"/ecs_service{ENTER} {ENTER}") == 0, terminal.text
             continue
-        done = account.run(*shell, cwd=folder, env=env)
+        in_region = rules.canned(lambda _: {"LocationConstraint": account.region})
+        with account.gateway.during("s3:GetBucketLocation", in_region, about="my-templates"):
+            done = account.run(*shell, cwd=folder, env=env)
         assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
         for line in promised.splitlines():
             assert shape(line) in shape(done.stderr + done.stdout), f"{command}\n{done.stdout}{done.stderr}"

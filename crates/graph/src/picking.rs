@@ -2,11 +2,12 @@
 
 use unclick_model::outline::Outline;
 use unclick_model::rules::Rules;
-use unclick_model::selection::{Bond, Picks, Selection};
+use unclick_model::selection::{Picks, Selection};
 use unclick_model::{Finding, Key, Kind, Snapshot};
 
 use crate::Error;
 use crate::labels::{Fixed, labels};
+use crate::lineage::owners;
 use crate::outline::outline;
 use crate::reach::{Reach, Taken, Web};
 use crate::select::narrow;
@@ -41,9 +42,7 @@ impl<'a> Picking<'a> {
     /// The member itself, or one that it belongs to, if that is left out.
     pub fn left_out_with(&self, at: usize, picks: &Picks) -> Option<usize> {
         let nodes = &self.web.graph.nodes;
-        let owner = |at: &usize| nodes[*at].parent.filter(|_| nodes[*at].rules.ties.bond != Bond::None);
-        // The bound guards against a snapshot whose parents form a ring.
-        std::iter::successors(Some(at), owner).take(8).find(|at| picks.left_out.contains(&nodes[*at].key))
+        owners(nodes, at).find(|at| picks.left_out.contains(&nodes[*at].key))
     }
 
     /// Notes on what is picked and not there.
