@@ -51,6 +51,25 @@ cloudformation:
   leading_keys: [Name, Key, Id, Description, Type, VpcId, Field, IpProtocol, FromPort, ToPort]
 
 code:
+  dialect:
+    locator: {attribute: arn, prefix: "arn:"}
+    tags: tags
+    name_endings: [name, identifier, bucket, family]
+    labels: ["{name}", "{tags.Name}", "{_parent}"]
+    shown_names: [tags.Name, name, Name]
+    wording:
+      place: account
+      coverage: A resource of a type that `unclick types` does not list is named here only if it has tags.
+      advice:
+        denied: Allow the call, then run the same command with `--resume`. `unclick policy` prints all that a scan needs.
+        unreadable: Run the same command with `--resume`, which reads only what is missing. To do without it, use `--excludes`.
+        uncovered: Try `--long-tail`, or give an entry of your own with `--catalog`. Read the code that `--long-tail` writes.
+      downloads: |
+        ## Packages
+
+        `files/` holds code packages as they were deployed. They are not searched for secrets, so look before you commit them.
+        To deploy from here, take `filename` out of the function's `ignore_changes` and add a `source_code_hash`.
+
   region_argument: region
   regional_import_id: "{id}@{region}"
   region_argument_since: 6

@@ -61,7 +61,7 @@ def test_mermaid_draws_it_and_names_stay_text(graph, browser, tmp_path, options)
         assert [label for label in labels if "onerror" in label] == ["vpc" + SHOWN.replace(" ", "")]
         assert "ecs_serviceshop-dev-web" in labels
         assert page.locator(".node :is(img, strong, code, math, i)").count() == 0
-        assert page.locator("path.edge-pattern-dotted").count() == text.count(" .-> ") > 0
+        assert page.locator(".edge-pattern-dotted").count() == text.count(" .-> ") > 0
         assert "ECS refuses a target group" in page.text_content("svg")
 
 

@@ -7,6 +7,7 @@ import shlex
 import pytest
 
 from lab.gateway import rules
+from lab.manual import commands, shape
 from lab.product import FINDINGS, WRONG_USAGE, unclick
 from lab.terminal import ENTER, in_terminal
 from lab.tools import REPOSITORY, UNCLICK
@@ -16,22 +17,6 @@ TASKS = [
     "README.md",
     *(f"docs/{name}.md" for name in ["first-import", "one-system", "existing-projects", "cloudformation", "ci"]),
 ]
-BLOCK = re.compile(r"(<!-- not run: .+ -->\n)?```(sh|console)\n((?s:.*?))```")
-
-
-def commands(page, *, only_runnable=True):
-    """Each with what it is said to print. A comment before a block says why it cannot be run here."""
-    found = []
-    for excuse, language, block in BLOCK.findall((REPOSITORY / page).read_text()):
-        lines = "".join(f"$ {line}\n" for line in block.splitlines() if line) if language == "sh" else block
-        if not (excuse and only_runnable):
-            found += re.findall(r"^\$ (.*?)(?: +# .*)?\n((?:(?!\$ ).*\n)*)", lines, re.M)
-    return found
-
-
-def shape(text):
-    """Without the numbers and names that belong to one account."""
-    return re.sub(r"\d+|/\S+", "#", " ".join(text.split()))
 
 
 @pytest.mark.parametrize("page", TASKS)

@@ -2,8 +2,7 @@
 
 import itertools
 import os
-import subprocess
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -18,18 +17,16 @@ from lab.gateway import rules
 from lab.gateway.memory import Memory
 from lab.gateway.server import Gateway
 from lab.repairs import repair
+from lab.workplace import Workplace
 
 REGION = "ap-northeast-1"
-
-Finished = subprocess.CompletedProcess[str]
-EnvChanges = Mapping[str, str | None]  # None removes a variable
 
 _session = boto3.Session("testing", "testing")
 MINISTACK_ACCOUNT = "000000000000"
 _account_ids = itertools.count(111122220001)
 
 
-class Account:
+class Account(Workplace):
     def __init__(self, account_id: str, gateway: Gateway, work: Path, shared_env: dict[str, str], region: str) -> None:
         self.id = account_id
         self.gateway = gateway
@@ -50,42 +47,16 @@ class Account:
             self._clients[key] = _session.client(service, key[1], endpoint_url=self.gateway.url, config=config)
         return self._clients[key]
 
-    def env(self, changes: EnvChanges | None = None) -> dict[str, str]:
+    def variables(self) -> dict[str, str]:
         """Dummy keys, every endpoint and proxy on loopback, and no metadata service."""
-        variables = {
+        return {
             **self._shared_env,
             **endpoint_env(self.gateway.url),
-            "PATH": os.pathsep.join([str(tools.PROGRAMS), str(tools.CLI), os.environ["PATH"]]),
-            "HOME": str(self.work),
             "AWS_ACCESS_KEY_ID": "testing",
             "AWS_SECRET_ACCESS_KEY": "testing",
             "AWS_REGION": self.region,
             "AWS_EC2_METADATA_DISABLED": "true",
-            "CHECKPOINT_DISABLE": "1",
-            "TF_INPUT": "0",
-            "TF_CLI_ARGS": "-no-color",
-            "UNCLICK_PLUGIN_DIR": str(tools.PLUGINS),
-            **(changes or {}),
         }
-        return {name: value for name, value in variables.items() if value is not None}
-
-    def run(self, *command: str | Path, cwd: Path | None = None, env: EnvChanges | None = None) -> Finished:
-        return subprocess.run(
-            command,
-            cwd=cwd or self.work,
-            env=self.env(env),
-            timeout=900,  # only ends a hang
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-        )
-
-    def must(self, *command: str | Path, cwd: Path | None = None) -> str:
-        done = self.run(*command, cwd=cwd)
-        if done.returncode:
-            name = " ".join(Path(word).name for word in command[:2])
-            raise RuntimeError(f"`{name}` ended with status {done.returncode}\n{(done.stdout + done.stderr)[-6000:]}")
-        return done.stdout
 
 
 def endpoint_env(url: str) -> dict[str, str]:

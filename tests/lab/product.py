@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from lab import Json
-from lab.account import Account, EnvChanges
+from lab.account import Account
 from lab.estates.seed import Estate
 from lab.gateway import rules
 from lab.gateway.messages import Call
@@ -21,6 +21,7 @@ from lab.judges import files
 from lab.judges.plan import Plan, references
 from lab.judges.stacks import Declared, Stacks
 from lab.tools import UNCLICK
+from lab.workplace import EnvChanges
 
 FAILED, WRONG_USAGE, PARTIAL, FINDINGS = 1, 2, 3, 4  # exit statuses
 

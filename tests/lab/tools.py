@@ -7,6 +7,7 @@ from pathlib import Path
 HOME = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "unclick-dev"
 PROGRAMS = HOME / "programs/bin"
 CLI = HOME / "cli/bin"
+KUBERNETES = HOME / "kubernetes/bin"
 MINISTACK = HOME / "ministack/bin/ministack"
 MERMAID = HOME / "mermaid/mermaid.min.js"
 PLUGINS = HOME / "programs/plugins"

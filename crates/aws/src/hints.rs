@@ -6,6 +6,7 @@ use unclick_model::{Expr, Ignored, Step, Value};
 
 use crate::Catalog;
 use crate::catalog::{Download, Entry, Settings};
+use crate::default_tags::ALL_TAGS;
 
 #[derive(Default)]
 pub(crate) struct Advice<'a> {
@@ -17,6 +18,8 @@ pub(crate) struct Advice<'a> {
 pub(crate) fn advise<'a>(catalog: &Catalog, entry: &'a Entry, subject: &Rcvar) -> Result<Advice<'a>, String> {
     let mut advice = Advice::default();
     advice.hints.unordered_json.clone_from(&catalog.general.unordered_json);
+    advice.hints.naming = ["arn", "arns", "bucket"].map(str::to_owned).into();
+    ALL_TAGS.clone_into(&mut advice.hints.all_tags);
     for settings in &entry.settings {
         if settings.when.as_ref().map_or(Ok(true), |when| when.holds(subject))? {
             add_hints(&mut advice.hints, settings, subject)?;

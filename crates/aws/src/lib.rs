@@ -35,5 +35,5 @@ pub use live::{Live, Survey, survey};
 pub use managed::Claims;
 pub use policy::{MAX_POLICY_CHARACTERS, Policy, PolicyOptions, policy};
 pub use provider::ProviderOptions;
-pub use scan::{Progress, Scan, ScanOptions, scan};
+pub use scan::{ScanOptions, scan};
 pub use unclick_aws_api::{Access, MaxRate};

@@ -133,6 +133,7 @@ impl<'a> Draft<'a> {
             private: String::new(),
             identity: Stored::new(&identifier)?,
             identity_version: None,
+            profile: None,
             reply: None,
         };
         let findings = self.notes.iter().map(|note| Finding::new(Kind::Inexpressible, note).about(&item.key)).collect();

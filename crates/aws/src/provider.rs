@@ -97,7 +97,8 @@ impl<'a> Providers<'a> {
                 cache_dir,
                 config: config.into(),
                 patience,
-                listener,
+                env: Vec::new(),
+                listener: Some(listener),
                 is_stale: has_expired,
             })
         };

@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::{Deserialize, Serialize};
-use unclick_distill::{Concealer, Distilled, Distiller, Hints, Session};
+use unclick_distill::{Distilled, Distiller, Hints, Session, Storable};
 use unclick_model::{Expr, Finding, Key, Kind, Resource, Schema, Stored, Value};
 use unclick_plugin::Object;
 
@@ -130,46 +128,13 @@ impl<'a> Reader<'a> {
 }
 
 /// Takes the secrets out of everything that will be stored or shown.
-fn store(
-    item: &Item,
-    object: &Object,
-    schema: &Schema,
-    mut distilled: Distilled,
-    hints: &Hints,
-) -> Result<Reading, Error> {
-    let mut concealer = Concealer::default();
-    concealer.conceal_config(&mut distilled.config, &schema.block, hints);
-    let mut state = Expr::from(&object.state);
-    state.rewrite(&mut |node| {
-        if let Expr::Map(members) = node {
-            members.retain(|_, member| *member != Expr::Null);
-        }
-    });
-    concealer.conceal_state(&mut state, &schema.block, hints);
+fn store(item: &Item, object: &Object, schema: &Schema, distilled: Distilled, hints: &Hints) -> Result<Reading, Error> {
+    let Storable { resource, findings, mut concealer } = distilled.store(&item.key, object, schema, hints)?;
     let mut reply = Expr::Map(
         item.own_members().map(|(name, member)| (name.clone(), Expr::from(&Value::from(to_json(member))))).collect(),
     );
     concealer.conceal_reply(&mut reply);
-
-    let refusal = |(path, why): &(String, String)| {
-        let reason = format!("{path} is left out, because the provider refuses its live value: {why}");
-        Finding::new(Kind::Inexpressible, concealer.scrub(&reason)).about(&item.key)
-    };
-    let findings = distilled.refused.iter().map(refusal).collect();
-    let resource = Resource {
-        key: item.key.clone(),
-        parent: item.parent.clone(),
-        written_as: None,
-        config: Stored::new(&distilled.config)?,
-        ignored: distilled.ignored,
-        unproven: distilled.unproven.map(|reason| concealer.scrub(&reason)),
-        state: Stored::new(&state)?,
-        schema_version: schema.version,
-        private: BASE64.encode(&object.private),
-        identity: Stored::new(&Expr::from(&object.identity))?,
-        identity_version: None,
-        reply: Some(Stored::new(&reply)?),
-    };
+    let resource = Resource { parent: item.parent.clone(), reply: Some(Stored::new(&reply)?), ..resource };
     let arn = object.state.get("arn").as_str().map(str::to_owned);
     Ok(Reading { resource, arn, secrets: concealer.into_values(), findings, is_exempt: false })
 }

@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 
 use aho_corasick::AhoCorasick;
-use unclick_model::{Finding, Key, Kind, Resource, Snapshot};
+use unclick_model::{Finding, Key, Kind, Resource, Scan, Snapshot};
 
-use crate::Scan;
 use crate::failure::VANISHED;
 
 /// The resources that the findings say were deleted.

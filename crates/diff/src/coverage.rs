@@ -16,6 +16,8 @@ pub(crate) struct Coverage<'a> {
     side: Side,
     snapshot: &'a Snapshot,
     parents: HashMap<&'a Key, Option<&'a Key>>,
+    /// A finding on what was not read cannot know the type that it would be written as, so it names this instead.
+    handles: HashMap<&'a Key, &'a Key>,
     types: HashSet<&'a str>,
     /// Places in the snapshot's findings.
     findings: HashMap<Subject<'a>, Vec<usize>>,
@@ -34,6 +36,11 @@ impl<'a> Coverage<'a> {
             side,
             snapshot,
             parents: snapshot.resources.iter().map(|resource| (&resource.key, resource.parent.as_ref())).collect(),
+            handles: snapshot
+                .resources
+                .iter()
+                .filter_map(|own| Some((&own.key, &own.profile.as_ref()?.handle)))
+                .collect(),
             types: snapshot.resources.iter().map(|resource| resource.key.ty.as_str()).collect(),
             findings,
             cited: HashSet::new(),
@@ -48,7 +55,10 @@ impl<'a> Coverage<'a> {
         }
         let lineage = std::iter::successors(Some(key), |key| holder.parent_of(key));
         let mut missing = lineage.take(MAX_GENERATIONS).take_while(|key| !self.parents.contains_key(key));
-        if let Some((at, subject)) = missing.find_map(|own| Some((self.finding_on(own, holder)?, own))) {
+        if let Some((at, subject)) = missing.find_map(|own| {
+            let by_handle = || self.finding_on(holder.handles.get(own)?, holder);
+            Some((self.finding_on(own, holder).or_else(by_handle)?, own))
+        }) {
             self.cited.insert(at);
             let Finding { kind, reason, .. } = &self.snapshot.findings[at];
             let what = if subject == key { "it".to_owned() } else { format!("its parent {}", subject.ty) };

@@ -12,6 +12,7 @@ mod tree;
 
 use std::collections::BTreeMap;
 
+use unclick_model::dialect::Dialect;
 use unclick_model::{Expr, FormatError, Key, Saved};
 
 use coverage::Coverage;
@@ -21,8 +22,8 @@ use resource::{Comparer, Version};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("the snapshots are of different accounts, {old} and {new}")]
-    Accounts { old: String, new: String },
+    #[error("the snapshots are of different {place}s, {old} and {new}")]
+    Accounts { place: String, old: String, new: String },
     #[error("the snapshots are for different formats")]
     Formats,
     #[error("cannot read {subject} in the {side} snapshot: {cause}")]
@@ -31,10 +32,19 @@ pub enum Error {
 
 /// Both snapshots have been through `into_format`. `ignored` has, by type, the dotted paths that are not compared.
 /// They have no indexes, and `*` in a type or a path matches any text.
-pub fn diff(old: &Saved, new: &Saved, ignored: &BTreeMap<String, Vec<String>>) -> Result<Diff, Error> {
+pub fn diff(
+    old: &Saved,
+    new: &Saved,
+    ignored: &BTreeMap<String, Vec<String>>,
+    dialect: &Dialect,
+) -> Result<Diff, Error> {
     let (before, after) = (&old.snapshot, &new.snapshot);
     if before.account != after.account {
-        return Err(Error::Accounts { old: before.account.clone(), new: after.account.clone() });
+        return Err(Error::Accounts {
+            place: dialect.wording.place.clone(),
+            old: before.account.clone(),
+            new: after.account.clone(),
+        });
     }
     if before.formats != after.formats {
         return Err(Error::Formats);
@@ -46,7 +56,7 @@ pub fn diff(old: &Saved, new: &Saved, ignored: &BTreeMap<String, Vec<String>>) -
         }
     }
     let (mut old_coverage, mut new_coverage) = (Coverage::of(Side::Old, before), Coverage::of(Side::New, after));
-    let mut comparer = Comparer::new(ignored);
+    let mut comparer = Comparer::new(ignored, &dialect.shown_names);
     let mut diff = Diff::new(&before.account);
     for (key, pair) in pairs {
         let (only, gap, list) = match pair {

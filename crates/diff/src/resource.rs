@@ -12,7 +12,6 @@ use crate::report::{Cause, Diff, Entry, Gap, Side};
 use crate::shown::setting;
 use crate::tree::{Node, Reader, Secret};
 
-const NAME_PATHS: [&[&str]; 3] = [&["tags", "Name"], &["name"], &["Name"]];
 /// How the stand-ins for values that the snapshot lacks are stored. Equal ones need not be equal values.
 const STAND_INS: [&str; 2] = [r#""$secret""#, r#""$unreadable""#];
 
@@ -56,12 +55,13 @@ impl<'a> Version<'a> {
 
 pub(crate) struct Comparer<'a> {
     ignored: &'a BTreeMap<String, Vec<String>>,
+    name_paths: &'a [String],
     schemas: HashMap<(Side, &'a str), Option<Schema>>,
 }
 
 impl<'a> Comparer<'a> {
-    pub fn new(ignored: &'a BTreeMap<String, Vec<String>>) -> Self {
-        Self { ignored, schemas: HashMap::new() }
+    pub fn new(ignored: &'a BTreeMap<String, Vec<String>>, name_paths: &'a [String]) -> Self {
+        Self { ignored, name_paths, schemas: HashMap::new() }
     }
 
     /// A resource that only one side has, with what its configuration sets.
@@ -69,7 +69,7 @@ impl<'a> Comparer<'a> {
         let (key, config) = (&only.resource.key, only.config()?);
         let reader = Reader { secrets: None, hidden: &secret_texts([only.secrets()]) };
         let mut settings = Node::Object(Outline::of([&config]).settings(Some(&config), None, &reader));
-        let name = name(&[&settings]);
+        let name = name(&[&settings], self.name_paths);
         settings.ignore(&self.ignored_in(&key.ty), "");
         let listed = arguments(&settings).map(|(path, node)| match only.side {
             Side::Old => setting(path.clone(), Some(node), None),
@@ -103,7 +103,7 @@ impl<'a> Comparer<'a> {
             |version: Version<'a>| Reader { secrets: version.secrets().filter(|_| are_at_hand), hidden: &hidden };
         let mut before = old.settings(&old_config, &outline, &reader(old))?;
         let mut after = new.settings(&new_config, &outline, &reader(new))?;
-        let name = name(&[&after, &before]);
+        let name = name(&[&after, &before], self.name_paths);
         before.ignore(&ignored, "");
         after.ignore(&ignored, "");
 
@@ -151,9 +151,9 @@ fn holding(old: &Node, new: &Node, mut test: impl FnMut(&Node) -> bool) -> Vec<S
 }
 
 /// The first side's that has one, unless it is secret on any.
-fn name(sides: &[&Node]) -> Option<String> {
-    NAME_PATHS.iter().find_map(|path| {
-        let found = sides.iter().filter_map(|side| path.iter().try_fold(*side, |node, step| node.member(step)));
+fn name(sides: &[&Node], paths: &[String]) -> Option<String> {
+    paths.iter().find_map(|path| {
+        let found = sides.iter().filter_map(|side| path.split('.').try_fold(*side, |node, step| node.member(step)));
         let texts = found.map(|node| if let Node::Text(text) = node { Some(text) } else { None });
         texts.collect::<Option<Vec<_>>>()?.first().map(|text| (*text).clone())
     })

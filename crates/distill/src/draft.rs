@@ -29,6 +29,7 @@ pub(crate) struct Node {
     pub computed: bool,
     pub kept: bool,
     pub supplied: bool,
+    naming: bool,
     /// Whether the search starts with it written.
     wanted: bool,
 }
@@ -44,8 +45,6 @@ impl Node {
 
     /// Whether the value names or describes one thing, so that it is no default and changes no rule.
     pub fn is_particular(&self) -> bool {
-        const NAMING: [&str; 9] =
-            ["name", "description", "comment", "id", "ids", "arn", "arns", "identifier", "bucket"];
         fn particular(value: &Value, naming: bool) -> bool {
             match value {
                 Value::String(text) => {
@@ -60,9 +59,8 @@ impl Node {
                 _ => false,
             }
         }
-        let naming = NAMING.contains(&self.name().rsplit('_').next().unwrap_or_default());
         let required_number = self.required && matches!(self.value, Value::Number(_));
-        !self.value.is_zero() && (required_number || particular(&self.value, naming))
+        !self.value.is_zero() && (required_number || particular(&self.value, self.naming))
     }
 }
 
@@ -84,8 +82,8 @@ pub(crate) struct Draft {
 
 /// Terraform's own members of a resource.
 const NEVER_WRITTEN: [&str; 2] = ["id", "timeouts"];
-/// The provider's sum of the written tags and its own defaults, in a resource or a block.
-pub(crate) const ALL_TAGS: &str = "tags_all";
+/// The last words of the arguments that name or describe one thing in any cloud.
+const NAMING: [&str; 6] = ["name", "description", "comment", "id", "ids", "identifier"];
 
 impl Draft {
     pub fn new(block: &Block, state: &Value, hints: &Hints) -> Self {
@@ -98,13 +96,14 @@ impl Draft {
         for name in member_names(block) {
             let attribute = block.attributes.get(name);
             let settable = attribute.is_none_or(|attribute| attribute.is_settable() && !attribute.write_only);
-            if !settable || name == ALL_TAGS || (parent.is_none() && NEVER_WRITTEN.contains(&name.as_str())) {
+            if !settable || *name == hints.all_tags || (parent.is_none() && NEVER_WRITTEN.contains(&name.as_str())) {
                 continue;
             }
             let (location, path) =
                 parent.map_or((&[][..], &[][..]), |at| (&self.nodes[at].location, &self.nodes[at].path));
             let location = [location, &[Step::Attribute(name.clone())]].concat();
             let path = [path, std::slice::from_ref(name)].concat();
+            let last_word = name.rsplit('_').next().unwrap_or_default();
             let blank = |location: Vec<Step>| Node {
                 location,
                 path: path.clone(),
@@ -117,6 +116,7 @@ impl Draft {
                 computed: attribute.is_some_and(|attribute| attribute.computed),
                 kept: lists(&hints.keep, &path),
                 supplied: false,
+                naming: NAMING.contains(&last_word) || hints.naming.iter().any(|word| word == last_word),
                 wanted: false,
             };
             if let Some(blocks) = supplied_blocks(block, &path, state.get(name), hints) {

@@ -26,6 +26,12 @@ pub struct Hints {
     pub secret: Vec<Pattern>,
     /// Arguments that the schema calls sensitive though this resource keeps no secret there.
     pub public: Vec<Pattern>,
+    /// Keys within documents that only name or select something, whatever they sound like.
+    pub harmless_keys: Vec<String>,
+    /// The last words of the arguments that name one thing, besides `name`, `id` and the like.
+    pub naming: Vec<String>,
+    /// In a resource or a block, the provider's sum of the written tags and its own defaults.
+    pub all_tags: String,
     /// Arguments that a controller changes.
     pub moved: Vec<Ignored>,
 }

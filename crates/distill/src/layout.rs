@@ -21,17 +21,7 @@ fn objects_as_blocks(ty: &Type) -> Option<NestedBlock> {
         _ => return None,
     };
     let Type::Object(members) = element.as_ref() else { return None };
-    let optional = |ty: &Type| Attribute {
-        ty: ty.clone(),
-        nested: None,
-        required: false,
-        optional: true,
-        computed: false,
-        sensitive: false,
-        deprecated: false,
-        write_only: false,
-    };
-    let attributes = members.iter().map(|(name, ty)| (name.clone(), optional(ty))).collect();
+    let attributes = members.iter().map(|(name, ty)| (name.clone(), Attribute::optional(ty.clone()))).collect();
     Some(NestedBlock { nesting, min_items: 0, max_items: 0, block: Block { attributes, ..Block::default() } })
 }
 

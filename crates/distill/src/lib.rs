@@ -12,6 +12,7 @@ mod proposed;
 mod search;
 mod secrets;
 mod session;
+mod store;
 mod text;
 
 pub use distiller::{Distilled, Distiller};
@@ -19,4 +20,5 @@ pub use hints::Hints;
 pub use search::Judge;
 pub use secrets::Concealer;
 pub use session::{Launch, Session};
+pub use store::Storable;
 pub use text::decode_base64;

@@ -19,14 +19,17 @@ pub struct Launch {
     pub config: Value,
     /// For the answer to each call, once it is configured.
     pub patience: Duration,
-    pub listener: LogListener,
+    /// Added to our own environment.
+    pub env: Vec<(String, String)>,
+    pub listener: Option<LogListener>,
     /// Whether an error says that the process has something out of date, such as credentials.
     pub is_stale: fn(&Error) -> bool,
 }
 
 impl Launch {
     async fn start(&self) -> Result<Provider, Error> {
-        let mut provider = Provider::start_heard(&self.binary, &self.cache_dir, self.listener.clone()).await?;
+        let mut provider =
+            Provider::start_heard(&self.binary, &self.cache_dir, &self.env, self.listener.clone()).await?;
         provider.configure(&self.config).await?;
         provider.set_patience(self.patience);
         Ok(provider)

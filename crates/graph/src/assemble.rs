@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use regex::{Captures, Regex};
 use unclick_model::program::{DataBlock, Dependency, Import, Program, ResourceBlock, RootModule};
-use unclick_model::{Block, Body, Expr, Finding, Kind, Root, Secrets, Snapshot};
+use unclick_model::{Address, Block, Body, Expr, Finding, Kind, Root, Secrets, Snapshot};
 
 use crate::ambient::use_ambient_values;
 use crate::files::Files;
@@ -84,6 +84,7 @@ pub(crate) fn assemble(
     update_descriptions(&mut folded, &nodes)?;
 
     let imports = imports(&folded, &nodes, &pins, host, &mut placement, &mut findings);
+    let needed_to_plan = needed_to_plan(&folded, &nodes);
     let mut roots: BTreeMap<String, RootModule> = BTreeMap::new();
     for (folder, module) in folded.roots {
         let uses = uses.remove(&folder).into_iter().flatten().collect();
@@ -101,7 +102,8 @@ pub(crate) fn assemble(
     findings.sort();
     findings.dedup();
     let mut provider_arguments = snapshot.provider_arguments.clone();
-    provider_arguments.insert(rules.region_argument.clone(), Expr::text(placement.home));
+    provider_arguments
+        .extend((!placement.home.is_empty()).then(|| (rules.region_argument.clone(), Expr::text(placement.home))));
     Ok(Program {
         provider: snapshot.provider.clone(),
         provider_arguments,
@@ -110,9 +112,21 @@ pub(crate) fn assemble(
         modules: folded.modules,
         files: paths,
         leading_keys: rules.leading_keys.clone(),
+        dialect: rules.dialect.clone(),
+        region_argument: rules.region_argument.clone(),
+        needed_to_plan,
         findings,
         outline,
     })
+}
+
+fn needed_to_plan(folded: &Folded, nodes: &[&Node]) -> BTreeMap<String, BTreeSet<Address>> {
+    let mut blocks: BTreeMap<String, BTreeSet<Address>> = BTreeMap::new();
+    for id in folded.targets.iter().flatten().filter(|id| nodes[**id].rules.is_needed_to_plan) {
+        let (folder, address) = &folded.addresses[*id];
+        blocks.entry(folder.clone()).or_default().insert(address.block());
+    }
+    blocks
 }
 
 /// One for each of `nodes`.

@@ -14,7 +14,7 @@ enum Strength {
     /// An assigned id within a document, a map or a longer text.
     EmbeddedId,
     Wait,
-    /// Likewise a name or an ARN, which can be spelt out from its parts; or a mere mention.
+    /// Likewise a name or a locator, which can be spelt out from its parts; or a mere mention.
     EmbeddedName,
 }
 

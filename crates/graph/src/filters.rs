@@ -21,7 +21,11 @@ pub(crate) fn rejected(snapshot: &Snapshot, selection: &Selection, rules: &Rules
         let applies = |filter: &Filter| is_taken && filter.types.as_ref().is_none_or(|types| types.contains(ty));
         let verdict = Verdict {
             owner: resource.parent.as_ref().filter(|_| rules.ties(ty).bond != Bond::None),
-            meets: selection.filters.iter().map(|own| applies(own).then(|| meets(resource, &state, own))).collect(),
+            meets: selection
+                .filters
+                .iter()
+                .map(|own| applies(own).then(|| meets(resource, &state, own, rules)))
+                .collect(),
             is_excluded: is_taken && has_excluded_name(resource, &state, selection, rules),
         };
         judged.insert(&resource.key, verdict);
@@ -46,15 +50,21 @@ fn has_excluded_name(resource: &Resource, state: &Expr, selection: &Selection, r
     let Some(globs) = selection.excluded_names.get(&resource.key.ty) else { return false };
     let naming = &rules.selection;
     let tags = naming.tags.iter().map(|tags| format!("{tags}.{}", naming.name_tag));
-    let paths = naming.names.iter().cloned().chain(tags).chain(["id".into(), "arn".into()]);
+    let paths = naming
+        .names
+        .iter()
+        .cloned()
+        .chain(tags)
+        .chain(["id"].into_iter().chain(rules.dialect.locator_attribute()).map(str::to_owned));
     let mut names = paths.flat_map(|path| texts_at(state, &path)).chain([resource.key.id.clone()]);
     names.any(|name| globs.iter().any(|glob| glob_matches(glob, &name)))
 }
 
-fn meets(resource: &Resource, state: &Expr, filter: &Filter) -> bool {
+fn meets(resource: &Resource, state: &Expr, filter: &Filter, rules: &Rules) -> bool {
     let Some(wanted) = &filter.values else { return values_at(state, &filter.path).into_iter().any(is_set) };
     // A state's id need not be what users know a resource by.
-    let known_as = (filter.path == "id").then(|| texts_at(state, "arn").into_iter().chain([resource.key.id.clone()]));
+    let locators = rules.dialect.locator_attribute().into_iter().flat_map(|name| texts_at(state, name));
+    let known_as = (filter.path == "id").then(|| locators.chain([resource.key.id.clone()]));
     texts_at(state, &filter.path).into_iter().chain(known_as.into_iter().flatten()).any(|text| wanted.contains(&text))
 }
 

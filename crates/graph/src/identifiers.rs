@@ -1,4 +1,4 @@
-//! Finds the ids, ARNs and DNS names that the cloud assigned, wherever they stand in a text.
+//! Finds the ids, locators and DNS names that the cloud assigned, wherever they stand in a text.
 
 use std::collections::BTreeMap;
 
@@ -52,13 +52,14 @@ impl Identifiers {
         let mut by_value: BTreeMap<String, Vec<Holder>> = BTreeMap::new();
         for (at, node) in graph.nodes.iter().enumerate().filter(|(_, node)| node.unproven.is_none()) {
             for (claim, attribute, value) in claims(graph, node) {
-                let is_arn = value.starts_with("arn:");
+                let is_locator = node.dialect.is_locator(value);
                 let spellings = [(value.clone(), false), (value.to_lowercase(), true)];
-                let is_dns_name = !is_arn && value.contains('.') && !value.contains('/') && spellings[1].0 != *value;
+                let is_dns_name =
+                    !is_locator && value.contains('.') && !value.contains('/') && spellings[1].0 != *value;
                 for (spelling, lowered) in spellings.into_iter().take(1 + usize::from(is_dns_name)) {
                     let holders = by_value.entry(spelling).or_default();
                     if holders.last().is_none_or(|last| last.node != at) {
-                        let subpaths = !is_arn || node.rules.subpaths;
+                        let subpaths = !is_locator || node.rules.subpaths;
                         holders.push(Holder { claim, node: at, attribute: attribute.to_owned(), lowered, subpaths });
                     }
                 }
@@ -118,7 +119,7 @@ fn claims<'n>(graph: &Graph, node: &'n Node) -> Vec<(Claim, &'n str, &'n String)
         id.into_iter().chain(given).map(|name| (Claim::LookedUp, name)).collect()
     } else {
         let id = id.filter(|id| !node.rules.provides.iter().any(|name| name == id));
-        let own = node.rules.identifiers.iter().map(String::as_str).chain(["arn"]).chain(id);
+        let own = node.rules.identifiers.iter().map(String::as_str).chain(node.dialect.locator_attribute()).chain(id);
         // A managed object of a type that the catalogue lacks may only borrow another's id.
         let claim = if graph.rules.types.contains_key(&node.key.ty) { Claim::Own } else { Claim::Provided };
         own.map(|name| (claim, name))

@@ -11,7 +11,6 @@ use crate::words::{Namespace, common_prefix, without_prefix, words};
 
 /// The label of something that needs no other.
 pub(crate) const MAIN: &str = "main";
-const DEFAULT_TEMPLATES: [&str; 3] = ["{name}", "{tags.Name}", "{_parent}"];
 /// In a template, the last part of the import id: a name for which the format has no argument.
 const OWN_NAME: &str = "_name";
 const MAX_WORDS: usize = 10;
@@ -54,18 +53,15 @@ pub(crate) fn labels(graph: &Graph, systems: Option<&Systems>, fixed: &Fixed) ->
 type Kind<'g> = (usize, bool, &'g str);
 
 fn templates<'n>(node: &'n Node) -> impl Iterator<Item = &'n str> {
-    node.rules.label.iter().map(String::as_str).chain(DEFAULT_TEMPLATES)
-}
-
-fn argument<'n>(node: &'n Node, dotted: &str) -> Option<&'n Expr> {
-    let (name, rest) = dotted.split_once('.').map_or((dotted, None), |(name, rest)| (name, Some(rest)));
-    let expr = node.body.get(name)?;
-    rest.map_or(Some(expr), |rest| expr.at(rest))
+    node.rules.label.iter().chain(&node.dialect.labels).map(String::as_str)
 }
 
 pub(crate) fn given_name<'n>(node: &'n Node) -> Option<&'n str> {
     let mut whole = templates(node).filter_map(|template| template.strip_prefix('{')?.strip_suffix('}'));
-    whole.find_map(|hole| argument(node, hole)?.as_text()).filter(|_| !node.is_lookup)
+    whole
+        .find_map(|hole| node.argument(hole)?.as_text())
+        .filter(|_| !node.is_lookup)
+        .map(|name| node.dialect.short_name(name))
 }
 
 struct Labeller<'g> {
@@ -87,6 +83,7 @@ impl<'g> Labeller<'g> {
 
     /// The words of a name, without those that all its neighbours have too.
     fn telling_words(&self, at: usize, name: &str) -> Vec<String> {
+        let name = self.graph.rules.dialect.short_name(name);
         let system = self.systems.map(|systems| &systems.all[systems.of[at]]).filter(|system| !system.words.is_empty());
         let Some(system) = system else { return words(without_prefix(name, self.prefix)) };
         let mut found = words(without_convention(name, &self.graph.rules.systems));
@@ -140,7 +137,7 @@ impl<'g> Labeller<'g> {
         let mut found = if let Some(existing) = node.existing {
             existing.words()
         } else if node.is_lookup {
-            words(&node.key.id)
+            words(node.dialect.short_name(&node.key.id))
         } else {
             templates(node).find_map(|template| self.fill(at, template)).unwrap_or_default()
         };
@@ -184,7 +181,7 @@ impl<'g> Labeller<'g> {
             return self.expr_words(at, &Expr::text(text));
         }
         if name != PARENT {
-            let value = argument(node, name)?;
+            let value = node.argument(name)?;
             return if *value == Expr::Bool(true) { Some(words(name)) } else { self.expr_words(at, value) };
         }
         if let (None, Some(parent), true) = (node.parent, &node.parent_key, self.fixed.are_independent) {
@@ -199,8 +196,11 @@ impl<'g> Labeller<'g> {
             return Some(self.words_of(at));
         }
         if let Some(text) = scalar_text(expr) {
-            let is_id =
-                self.graph.assigned.find(&text).is_some_and(|id| id.len() == text.len() || text.starts_with("arn:"));
+            let is_id = self
+                .graph
+                .assigned
+                .find(&text)
+                .is_some_and(|id| id.len() == text.len() || self.graph.rules.dialect.is_locator(&text));
             let text = self.graph.rules.label_words.get(&text).unwrap_or(&text);
             return (!is_id).then(|| self.telling_words(own, text));
         }
@@ -217,7 +217,7 @@ impl<'g> Labeller<'g> {
         if self.fixed.are_independent && (group.len() > 1 || label == MAIN) {
             return nodes
                 .iter()
-                .map(|node| finish(node, &[own_words(label), id_words(&node.key.id)].concat()))
+                .map(|node| finish(node, &[own_words(label), id_words(node.dialect.short_name(&node.key.id))].concat()))
                 .collect();
         }
         if group.len() == 1 {
@@ -261,7 +261,6 @@ fn own_words(label: &str) -> Vec<String> {
 }
 
 fn id_words(id: &str) -> Vec<String> {
-    let id = if id.starts_with("arn:") { id.rsplit([':', '/']).next().unwrap_or(id) } else { id };
     id.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }
 

@@ -23,6 +23,7 @@ mod picking;
 mod pinned;
 mod pins;
 mod placement;
+mod profiles;
 mod reach;
 mod relabel;
 mod seeds;
@@ -146,6 +147,7 @@ fn build_as_pinned(
     graph.add_existing(options.host.iter().flat_map(|host| &host.objects));
     link::link(&mut graph)?;
     waits::add_waits(&mut graph);
+    profiles::follow_profiles(&mut graph);
     host::retire_existing(&mut graph);
     cycles::break_cycles(&mut graph);
     assemble::assemble(graph, snapshot, secrets, options)

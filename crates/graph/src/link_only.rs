@@ -182,11 +182,12 @@ fn redirect(expr: &mut Expr, nodes: &[Node], places: &[usize]) {
     let root = Root::Node(places[at]);
     let value = node.attribute(&attribute);
     let id = node.attributes.get("id").filter(|id| !id.is_empty());
-    let same = || node.attributes.iter().find(|(name, own)| *name != "arn" && *own == value).map(|(name, _)| name);
+    let is_locator = |name: &str| node.dialect.locator_attribute() == Some(name);
+    let same = || node.attributes.iter().find(|(name, own)| !is_locator(name) && *own == value).map(|(name, _)| name);
     *expr = match (attribute.as_str(), id) {
         (_, Some(id)) if id == value => root.attribute("id"),
-        // Not every type returns its ARN.
-        ("arn", _) => match (same(), id.and_then(|id| value.strip_suffix(id.as_str()))) {
+        // Not every type returns its locator.
+        (name, _) if is_locator(name) => match (same(), id.and_then(|id| value.strip_suffix(id.as_str()))) {
             (Some(name), _) => root.attribute(name),
             (None, Some(start)) => Expr::concat([Expr::text(start), root.attribute("id")]),
             (None, None) => Expr::text(value),

@@ -54,5 +54,5 @@ fn owner_of<'o>(text: &str, owners: &'o HashMap<String, Option<Neighbour>>, rule
     let owner = |value: &str| owners.get(value)?.as_ref();
     let has_subpaths = |owner: &Neighbour| rules.types.get(&owner.key.ty).is_some_and(|own| own.subpaths);
     let whole = |(end, seam): (usize, &str)| owner(&text[..end]).filter(|owner| seam == ":" || has_subpaths(owner));
-    owner(text).or_else(|| text.rmatch_indices(['/', ':']).filter(|_| text.starts_with("arn:")).find_map(whole))
+    owner(text).or_else(|| text.rmatch_indices(['/', ':']).filter(|_| rules.dialect.is_locator(text)).find_map(whole))
 }

@@ -3,17 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use regex::Regex;
+use unclick_model::dialect::Dialect;
 use unclick_model::rules::{FROM_STATE, Piece, Rules, TypeRules, Wait, pieces};
 use unclick_model::selection::{Bond, Tagging};
 use unclick_model::{
-    Body, Expr, Finding, FormatError, Ignored, Key, Reference, Root, Snapshot, Step, Value, glob_matches, is_identifier,
+    Body, Expr, Finding, FormatError, Ignored, Key, Profile, Reference, Root, Snapshot, Step, Value, glob_matches,
+    is_identifier,
 };
 
+use crate::words::type_words;
 use crate::{Error, Existing};
 
 pub(crate) struct Node<'a> {
     pub key: Key,
     pub rules: &'a TypeRules,
+    pub dialect: &'a Dialect,
+    pub profile: Option<Box<Profile>>,
     /// Whether it is a data source for something that is not imported. Its key's id is then its name.
     pub is_lookup: bool,
     pub existing: Option<&'a Existing>,
@@ -57,7 +62,8 @@ impl<'a> Graph<'a> {
         let mut nodes = Vec::new();
         for resource in resources {
             let ty = resource.key.ty.as_str();
-            let own = rules.types.get(ty).ok_or_else(|| Error::UnknownType(ty.to_owned()))?;
+            let entry = resource.profile.as_ref().map_or(ty, |profile| &profile.entry);
+            let own = rules.types.get(entry).ok_or_else(|| Error::UnknownType(entry.to_owned()))?;
             let state = resource.state.read()?;
             let body: Body = resource.config.read()?;
             if let Some(name) = body.keys().find(|name| !is_identifier(name)) {
@@ -66,16 +72,18 @@ impl<'a> Graph<'a> {
             let applies = |wait: &&Wait| {
                 wait.condition.iter().all(|(path, wanted)| has_value(&state, path, &wanted.clone().into()))
             };
+            // A locator that is written is another resource's.
+            let locator = rules.dialect.locator_attribute().filter(|name| !body.contains_key(*name));
             nodes.push(Node {
                 parent_key: resource.parent.clone(),
-                // An `arn` that is written is another resource's.
-                attributes: attributes(ty, own, &state, !body.contains_key("arn"), &pointed_at),
+                profile: resource.profile.clone(),
+                attributes: attributes(ty, own, &state, locator, &pointed_at),
                 described: described(own, &state),
                 body,
                 ignored: resource.ignored.clone(),
                 unproven: resource.unproven.clone(),
                 waits: own.waits.iter().filter(applies).map(|wait| (wait, Vec::new())).collect(),
-                ..Node::new(resource.key.clone(), own)
+                ..Node::new(resource.key.clone(), own, rules)
             });
         }
         nodes.extend(snapshot.outside.iter().collect::<BTreeSet<_>>().into_iter().map(|outside| Node {
@@ -85,6 +93,7 @@ impl<'a> Graph<'a> {
             ..Node::new(
                 Key { ty: outside.ty.clone(), region: outside.region.clone(), id: outside.name.clone() },
                 &NO_RULES,
+                rules,
             )
         }));
         let (assigned, boundary) = (Regex::new(&rules.assigned_ids)?, crate::outsiders::Boundary::of(snapshot));
@@ -104,11 +113,15 @@ impl<'a> Graph<'a> {
         for existing in objects.into_iter().filter(|existing| seen.insert(existing.key.clone())) {
             let Existing { key, parent, state, .. } = existing;
             let own = self.rules.types.get(&key.ty).unwrap_or(&NO_RULES);
-            let mut node = Node { existing: Some(existing), parent_key: parent.clone(), ..Node::new(key.clone(), own) };
+            let mut node = Node {
+                existing: Some(existing),
+                parent_key: parent.clone(),
+                ..Node::new(key.clone(), own, self.rules)
+            };
             if own.ties.bond != Bond::Setting {
-                // An `arn` that is an argument is another resource's.
-                let has_own_arn = !own.first.iter().any(|argument| argument == "arn");
-                node.attributes = attributes(&key.ty, own, state, has_own_arn, &pointed_at);
+                // A locator that is an argument is another resource's.
+                let locator = node.dialect.locator_attribute().filter(|name| !own.first.iter().any(|own| own == name));
+                node.attributes = attributes(&key.ty, own, state, locator, &pointed_at);
             }
             if let Expr::Map(members) | Expr::Block(members) = state {
                 node.body.clone_from(members);
@@ -153,7 +166,7 @@ fn attributes(
     ty: &str,
     own: &TypeRules,
     state: &Expr,
-    has_own_arn: bool,
+    locator: Option<&str>,
     pointed_at: &HashMap<&str, BTreeSet<&str>>,
 ) -> BTreeMap<String, String> {
     let declared = own
@@ -161,11 +174,12 @@ fn attributes(
         .iter()
         .chain(&own.provides)
         .chain(&own.beside)
+        .chain(&own.name_attribute)
         .chain(own.lookup.iter().flat_map(|lookup| lookup.by.values()))
         .map(String::as_str);
     let names = declared
         .chain(["id"])
-        .chain(has_own_arn.then_some("arn"))
+        .chain(locator)
         .chain([ty, PARENT].into_iter().filter_map(|ty| pointed_at.get(ty)).flatten().copied());
     names.filter_map(|name| Some((name.to_owned(), scalar_text(state.at(name)?)?))).collect()
 }
@@ -192,7 +206,10 @@ impl Graph<'_> {
     /// The attributes that the cloud assigned to the resource itself, with their values.
     pub fn identifiers<'n>(&self, node: &'n Node) -> impl Iterator<Item = (&'n str, &'n String)> {
         let id = node.attributes.get("id").filter(|id| self.is_assigned(id)).map(|_| "id");
-        let names = id.into_iter().chain(["arn"]).chain(node.rules.identifiers.iter().map(String::as_str));
+        let names = id
+            .into_iter()
+            .chain(node.dialect.locator_attribute())
+            .chain(node.rules.identifiers.iter().map(String::as_str));
         names.filter_map(|name| Some((name, node.attributes.get(name)?)))
     }
 
@@ -200,17 +217,18 @@ impl Graph<'_> {
     /// it otherwise.
     pub fn names<'n>(&'n self, node: &'n Node) -> impl Iterator<Item = &'n str> {
         let (rules, is_listed) = (&self.rules.selection, node.rules.ties.tagging == Tagging::Listed);
-        let tags = rules.tags.iter().filter(move |_| is_listed).filter_map(|name| node.body.get(name));
-        let tag = tags.filter_map(|tags| tags.at(&rules.name_tag));
+        let tag = node.tags(self.rules).filter(move |_| is_listed).filter_map(|tags| tags.at(&rules.name_tag));
         rules.names.iter().filter_map(|name| node.body.get(name)).chain(tag).filter_map(Expr::as_text)
     }
 }
 
 impl<'a> Node<'a> {
-    fn new(key: Key, rules: &'a TypeRules) -> Self {
+    fn new(key: Key, own: &'a TypeRules, rules: &'a Rules) -> Self {
         Self {
             key,
-            rules,
+            rules: own,
+            dialect: &rules.dialect,
+            profile: None,
             is_lookup: false,
             existing: None,
             parent: None,
@@ -247,7 +265,23 @@ impl<'a> Node<'a> {
 
     /// The last word of its type, such as `bucket`.
     pub fn noun(&self) -> &str {
-        self.key.ty.rsplit('_').next().unwrap_or_default()
+        type_words(&self.key.ty).last().unwrap_or_default()
+    }
+
+    /// Its key in `Rules::types`.
+    pub fn entry(&self) -> &String {
+        self.profile.as_ref().map_or(&self.key.ty, |profile| &profile.entry)
+    }
+
+    /// Its tags, as maps or as blocks.
+    pub fn tags<'n>(&'n self, rules: &'n Rules) -> impl Iterator<Item = &'n Expr> {
+        rules.selection.tags.iter().filter_map(|path| self.argument(path))
+    }
+
+    pub fn argument(&self, dotted: &str) -> Option<&Expr> {
+        let (name, rest) = dotted.split_once('.').map_or((dotted, None), |(name, rest)| (name, Some(rest)));
+        let expr = self.body.get(name)?;
+        rest.map_or(Some(expr), |rest| expr.at(rest))
     }
 }
 

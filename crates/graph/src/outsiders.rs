@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use regex::{Regex, RegexSet};
+use unclick_model::dialect::Dialect;
 use unclick_model::selection::UnselectedValue;
 use unclick_model::{Kind, Neighbour, Neighbours, Snapshot, glob_matches};
 
@@ -101,7 +102,7 @@ impl<'g> Outsiders<'g> {
     /// What `text` is the id of, wherever it stands. Its value may be only the start of `text`.
     pub fn by_id(&self, text: &str) -> Option<Outsider> {
         if let Some(neighbour) = self.graph.boundary.neighbours.values.get(text) {
-            return Some(of_neighbour(neighbour));
+            return Some(of_neighbour(neighbour, &self.graph.rules.dialect));
         }
         let (pattern, kind) = &self.id_kinds[self.ids.matches(text).iter().next()?];
         let name = pattern.captures(text)?.name("name").map_or("", |name| name.as_str());
@@ -138,7 +139,7 @@ impl<'g> Outsiders<'g> {
             .filter_map(|(ty, _)| if ty == PARENT { Some(node.rules.ties.parents.first()?.as_str()) } else { Some(ty) })
             .collect();
         let is_there = types.iter().any(|ty| self.own_names.contains(&(*ty, text)));
-        let is_name = !text.starts_with("arn:") && !self.graph.is_assigned(text);
+        let is_name = !node.dialect.is_locator(text) && !self.graph.is_assigned(text);
         let kind = format!("{}_name", without_provider(types.first()?));
         (is_name && !is_there).then(|| Outsider::new(text, &kind, text, UNSELECTED))
     }
@@ -155,8 +156,8 @@ fn without_provider(ty: &str) -> &str {
     ty.split_once('_').map_or(ty, |(_, rest)| rest)
 }
 
-fn of_neighbour(Neighbour { account, key, name, attribute, value }: &Neighbour) -> Outsider {
+fn of_neighbour(Neighbour { account, key, name, attribute, value }: &Neighbour, dialect: &Dialect) -> Outsider {
     let kind = words(&format!("{}_{attribute}", without_provider(&key.ty))).join("_");
     let what = format!("The {attribute} of account {account}'s {} {}", key.ty, name.as_ref().unwrap_or(&key.id));
-    Outsider::new(value, &kind, name.as_deref().unwrap_or_default(), &what)
+    Outsider::new(value, &kind, dialect.short_name(name.as_deref().unwrap_or_default()), &what)
 }

@@ -27,7 +27,7 @@ impl<'a> Placement<'a> {
         Self {
             rules,
             snapshot,
-            home: host.map_or(&snapshot.regions[0], |host| &host.region),
+            home: host.map(|host| &host.region).or(snapshot.regions.first()).map_or("", String::as_str),
             has_region_argument: rules.has_region_argument(&snapshot.provider.version),
             provider_name: own_name.unwrap_or(&snapshot.provider.name),
             names: Namespace::of(host.into_iter().flat_map(|host| host.aliases.iter().cloned())),

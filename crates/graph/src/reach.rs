@@ -8,6 +8,7 @@ use unclick_model::{Key, Snapshot};
 
 use crate::Error;
 use crate::node::{Graph, Node};
+use crate::profiles::{by_handle, follow_profiles};
 use crate::topology::users;
 
 /// Why a resource is reached. Each brings more with it than the one before.
@@ -41,6 +42,7 @@ pub(crate) struct Web<'a> {
     targets: Vec<Vec<usize>>,
     users: Vec<Vec<usize>>,
     children: Vec<Vec<usize>>,
+    handles: HashMap<Key, usize>,
 }
 
 impl<'a> Web<'a> {
@@ -50,10 +52,11 @@ impl<'a> Web<'a> {
         graph.nodes.iter_mut().for_each(|node| node.unproven = None);
         crate::link::link(&mut graph)?;
         crate::waits::add_waits(&mut graph);
+        follow_profiles(&mut graph);
         let nodes = &graph.nodes;
         let targets: Vec<Vec<usize>> = nodes.iter().map(|node| Vec::from_iter(node.targets())).collect();
         let parents: Vec<Vec<usize>> = nodes.iter().map(|node| Vec::from_iter(node.parent)).collect();
-        Ok(Self { users: users(&targets), children: users(&parents), graph, targets })
+        Ok(Self { users: users(&targets), children: users(&parents), handles: by_handle(nodes), graph, targets })
     }
 
     /// For each node, whether and how it is reached. The nearest to a start come first, so `Taken::with` leads back to one.
@@ -103,10 +106,13 @@ impl<'a> Web<'a> {
             next.extend(awaited.iter().filter(|to| !is_part_of_such(&nodes[**to])).map(|to| (*to, Reach::Needed)));
         }
 
+        let behind = node.profile.iter().filter(|_| reach > Reach::Needed).flat_map(|profile| &profile.behind);
+        next.extend(behind.filter_map(|handle| Some((*self.handles.get(handle)?, onward))));
+
         let follows = |child: &&usize| reach.brings_child(nodes[**child].rules.ties.bond);
         next.extend(self.children[at].iter().filter(follows).map(|child| (*child, reach)));
         for (types, reach) in reach.brings_users(&node.rules.ties.brings) {
-            let users = self.users[at].iter().filter(|user| types.contains(&nodes[**user].key.ty));
+            let users = self.users[at].iter().filter(|user| types.contains(nodes[**user].entry()));
             next.extend(users.map(|user| (*user, reach)));
         }
         next

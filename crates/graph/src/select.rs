@@ -15,7 +15,7 @@ pub enum SelectError {
     Snapshot(#[from] crate::Error),
     #[error("--from {seed} matches no resource{why}")]
     NoMatch { seed: String, why: String },
-    #[error("--from {seed} matches {} resources: give the id or ARN of one\n  {}", candidates.len(), listed(candidates))]
+    #[error("--from {seed} matches {} resources: give the id of one, as below\n  {}", candidates.len(), listed(candidates))]
     Ambiguous { seed: String, candidates: Vec<String> },
 }
 
@@ -76,7 +76,7 @@ fn why_unmatched(seed: &str, snapshots: &[Snapshot], selection: &Selection, rule
     why
 }
 
-/// How an id, a path, an ARN or a URL ends.
+/// How an id, a path, a locator or a URL ends.
 fn ending(text: &str) -> &str {
     text.rsplit([':', '/']).next().unwrap_or(text)
 }

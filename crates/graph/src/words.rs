@@ -6,7 +6,6 @@ use heck::ToSnakeCase;
 
 /// Lower-case ASCII words, without those that are ids.
 pub(crate) fn words(name: &str) -> Vec<String> {
-    let name = if name.starts_with("arn:") { name.rsplit([':', '/']).next().unwrap_or(name) } else { name };
     let is_id = |word: &&str| {
         word.len() >= 8 && word.chars().all(|c| c.is_ascii_hexdigit()) && word.contains(|c: char| c.is_ascii_digit())
     };
@@ -16,6 +15,12 @@ pub(crate) fn words(name: &str) -> Vec<String> {
         .filter(|piece| !piece.is_empty())
         .filter(|piece| !is_id(piece));
     pieces.flat_map(|piece| piece.to_snake_case().split('_').map(str::to_owned).collect::<Vec<_>>()).collect()
+}
+
+/// The words of a type's name, without a version at its end.
+pub(crate) fn type_words(ty: &str) -> impl Iterator<Item = &str> {
+    let is_version = |word: &str| word.strip_prefix('v').is_some_and(|number| number.parse::<u8>().is_ok());
+    ty.rsplit_once('_').filter(|(_, last)| is_version(last)).map_or(ty, |(rest, _)| rest).split('_')
 }
 
 pub(crate) const SEPARATORS: [char; 3] = ['-', '_', ' '];
@@ -80,7 +85,7 @@ mod tests {
     fn words_are_ascii_and_hold_no_ids() {
         assert_eq!(words("a+b@example.com"), ["a", "b", "example", "com"]);
         assert_eq!(words("*.example.com"), ["wildcard", "example", "com"]);
-        assert_eq!(words("arn:aws:iam::aws:policy/ReadOnlyAccess"), ["read", "only", "access"]);
+        assert_eq!(words("ReadOnlyAccess"), ["read", "only", "access"]);
         assert_eq!(words("logs-123456789012-5f3a9c01"), ["logs"]);
         assert_ne!(words("本番"), words("検証"));
     }

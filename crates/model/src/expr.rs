@@ -255,6 +255,18 @@ impl Expr {
         })
     }
 
+    /// What lies at exactly this location in a body.
+    pub fn located_in<'b>(body: &'b mut Body, location: &[Step]) -> Option<&'b mut Self> {
+        let (first, rest) = location.split_first()?;
+        rest.iter().try_fold(body.get_mut(&first.bare())?, |expr, step| match (expr, step) {
+            (Self::Map(members) | Self::Block(members), Step::Attribute(name) | Step::Key(name)) => {
+                members.get_mut(name)
+            }
+            (Self::List(items) | Self::Set(items), Step::Index(index)) => items.get_mut(*index),
+            _ => None,
+        })
+    }
+
     /// The nested blocks that this stands for, if it is not an argument.
     pub fn blocks(&self) -> Option<Vec<&Body>> {
         match self {

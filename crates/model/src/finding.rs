@@ -46,6 +46,10 @@ pub enum Kind {
     Inline,
     /// An address that could not be as the name map has it.
     Renamed,
+    /// An argument that the import leaves unset, and that the first apply only writes into the state.
+    Recorded,
+    /// A setting that the provider reads as something else than it is.
+    Misread,
 }
 
 impl Kind {
@@ -68,6 +72,8 @@ impl Kind {
             Self::Managed => "managed",
             Self::Inline => "inline",
             Self::Renamed => "renamed",
+            Self::Recorded => "recorded",
+            Self::Misread => "misread",
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod address;
 mod diagnostic;
+pub mod dialect;
 mod expr;
 mod expr_json;
 mod finding;
@@ -11,8 +12,10 @@ mod managed;
 mod merge;
 pub mod outline;
 mod pattern;
+mod profile;
 pub mod program;
 pub mod rules;
+mod scan;
 mod schema;
 pub mod selection;
 mod snapshot;
@@ -26,6 +29,8 @@ pub use formats::{Format, Section};
 pub use managed::{Held, Managed};
 pub use merge::{Mismatch, Saved, merge};
 pub use pattern::{Pattern, glob_matches};
+pub use profile::{Link, Profile};
+pub use scan::{Progress, Scan};
 pub use schema::{Attribute, Block, NestedBlock, Nesting, Schema, Type};
 pub use snapshot::{
     FormatError, Ignored, Key, Neighbour, Neighbours, Outside, ProviderBuild, ProviderTags, Resource, Secrets,

@@ -103,7 +103,7 @@ pub fn merge(first: Saved, others: Vec<Saved>) -> Result<Saved, Mismatch> {
     let mut seen = BTreeSet::new();
     merged.regions.retain(|region| seen.insert(region.clone()));
     let is_whole = |region: &String| coverages.iter().any(|own| !own.narrowed && own.scans(Some(region)));
-    merged.narrowed = !merged.regions.iter().all(is_whole);
+    merged.narrowed = !merged.regions.iter().all(is_whole) || coverages.iter().all(|own| own.narrowed);
     for own in &coverages {
         let is_open = |finding: &&Finding| !coverages.iter().any(|other| other.answers(finding, own));
         merged.findings.extend(own.findings.iter().filter(is_open).cloned());

@@ -4,9 +4,12 @@ use std::fmt;
 
 use serde::Deserialize;
 
+use crate::rules::OneOrMany;
+
 /// Dotted names with no indexes, such as `origin.custom_header.value`. `*` in a name matches any text, in any case.
+/// Where a name has a dot of its own, the catalogue lists the names instead.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
-#[serde(from = "String")]
+#[serde(from = "OneOrMany<String>")]
 pub struct Pattern(Vec<String>);
 
 impl Pattern {
@@ -38,6 +41,21 @@ impl Pattern {
 
 pub fn glob_matches(glob: &str, name: &str) -> bool {
     if glob.contains('*') { wildmatch::WildMatch::new_case_insensitive(glob).matches(name) } else { glob == name }
+}
+
+impl From<OneOrMany<String>> for Pattern {
+    fn from(written: OneOrMany<String>) -> Self {
+        match written {
+            OneOrMany::One(dotted) => dotted.into(),
+            OneOrMany::Many(names) => names.into(),
+        }
+    }
+}
+
+impl From<Vec<String>> for Pattern {
+    fn from(names: Vec<String>) -> Self {
+        Self(names)
+    }
 }
 
 impl From<String> for Pattern {

@@ -1,7 +1,8 @@
 //! Finished code, with every name and order settled. A writer only formats it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use crate::dialect::Dialect;
 use crate::outline::Outline;
 use crate::{Address, Body, Expr, Finding, Ignored, Key, ProviderBuild};
 
@@ -22,6 +23,11 @@ pub struct Program {
     pub files: BTreeMap<String, String>,
     /// The order of the arguments and keys that come first.
     pub leading_keys: Vec<String>,
+    pub dialect: Dialect,
+    /// The provider's argument in which an alias may differ.
+    pub region_argument: String,
+    /// By root module's folder, the blocks that must exist before the others can be planned.
+    pub needed_to_plan: BTreeMap<String, BTreeSet<Address>>,
     pub findings: Vec<Finding>,
     pub outline: Outline,
 }

@@ -4,14 +4,18 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use crate::dialect::Dialect;
 use crate::{Key, Pattern};
 
 /// Everything that linking, ordering and naming need.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, default)]
 pub struct Rules {
     #[serde(skip)]
     pub types: BTreeMap<String, TypeRules>,
+    pub dialect: Dialect,
+    /// The orderings that a profile can name.
+    pub orderings: BTreeMap<String, Wait>,
     pub ambient: Vec<Ambient>,
     pub systems: SystemRules,
     /// A regular expression for the values that the cloud assigns, such as `vpc-0a1b2c3d`.
@@ -19,7 +23,7 @@ pub struct Rules {
     /// Ids that become a variable when what they name is not imported: the variable's suffix, and a regular expression.
     /// Its group `name`, if it has one, names the thing.
     pub foreign_ids: BTreeMap<String, String>,
-    /// The argument that places a resource in another region than the provider's.
+    /// The argument that places a resource in another region than the provider's. Empty in a cloud without regions.
     pub region_argument: String,
     /// The import id of such a resource, from `{id}` and `{region}`.
     pub regional_import_id: String,
@@ -29,7 +33,6 @@ pub struct Rules {
     pub leading_keys: Vec<String>,
     /// What a label says in place of a value, such as `anywhere` for `0.0.0.0/0`.
     pub label_words: BTreeMap<String, String>,
-    #[serde(default)]
     pub selection: crate::selection::SelectionRules,
 }
 
@@ -133,13 +136,13 @@ pub struct TypeRules {
     pub words: Vec<String>,
     /// Arguments that come first.
     pub first: Vec<String>,
-    /// Attributes whose values the cloud assigned, besides `arn` and an `id` that looks assigned.
+    /// Attributes whose values the cloud assigned, besides its locator and an `id` that looks assigned.
     pub identifiers: Vec<String>,
     /// Like identifiers, but of something else that it made. They yield to that thing's own.
     pub provides: Vec<String>,
     /// Attributes that many resources share. They link only next to another reference to the same resource.
     pub beside: Vec<String>,
-    /// Whether `ARN/more` is a part of it, and not another resource with a longer name.
+    /// Whether `LOCATOR/more` is a part of it, and not another resource with a longer name.
     pub subpaths: bool,
     /// What each argument points at: `type.attribute`, or text with such names in braces. The type may be `_parent`,
     /// and `{*}` is any text.
@@ -153,6 +156,10 @@ pub struct TypeRules {
     #[serde(skip)]
     pub noun: String,
     pub holds_data: bool,
+    /// The attribute that has its name, for a profile's link to refer to. For a type without an `id`, it stands in.
+    pub name_attribute: Option<String>,
+    /// Whether those that wait for it cannot even be planned before it exists.
+    pub is_needed_to_plan: bool,
     pub lookup: Option<Lookup>,
     /// Attributes that a module hands out unasked.
     pub outputs: Vec<String>,
@@ -169,7 +176,7 @@ pub const FROM_STATE: &str = "_state.";
 #[serde(deny_unknown_fields)]
 pub struct Wait {
     /// The types to wait for.
-    #[serde(rename = "for")]
+    #[serde(rename = "for", default)]
     pub types: OneOrMany<String>,
     /// The references to follow, by type, to the resource that those also refer to. `<type` follows one backwards.
     /// Without any, it waits for all of them in its region.

@@ -85,6 +85,19 @@ pub enum Nesting {
 }
 
 impl Attribute {
+    pub fn optional(ty: Type) -> Self {
+        Self {
+            ty,
+            nested: None,
+            required: false,
+            optional: true,
+            computed: false,
+            sensitive: false,
+            deprecated: false,
+            write_only: false,
+        }
+    }
+
     /// Whether a configuration may give it a value.
     pub fn is_settable(&self) -> bool {
         self.required || self.optional

@@ -17,7 +17,7 @@ pub struct Selection {
     /// The types that were asked for in particular, and not as one of many.
     pub named: BTreeSet<String>,
     pub tags: Vec<TagFilter>,
-    /// The ids, ARNs and names of the resources to start from.
+    /// The ids, locators and names of the resources to start from.
     pub seeds: Vec<String>,
     pub filters: Vec<Filter>,
     /// By type, globs for the ids and names of those to leave out.
@@ -107,7 +107,7 @@ impl FromStr for TagFilter {
 
 /// What selecting needs to know of every type.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, default)]
 pub struct SelectionRules {
     /// The attributes that hold tags, as a map or as blocks with a `key` and a `value`.
     pub tags: Vec<String>,

@@ -7,12 +7,14 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{Body, Expr, Finding, Format, Schema, Section, Step, is_identifier};
+use crate::{Body, Expr, Finding, Format, Profile, Schema, Section, Step, is_identifier};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
     pub version: u32,
+    /// Or whatever else the cloud scans as one, such as a cluster.
     pub account: String,
+    /// The family of its regions. Empty in a cloud without regions.
     pub partition: String,
     /// The first is the provider's own region.
     pub regions: Vec<String>,
@@ -127,9 +129,30 @@ pub struct Resource {
     /// What the cloud's API said of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reply: Option<Stored<Expr>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub profile: Option<Box<Profile>>,
 }
 
 impl Resource {
+    /// A proven one, with nothing more to say of it.
+    pub fn new(key: Key, config: &Body, state: &Expr) -> Result<Self, FormatError> {
+        Ok(Self {
+            key,
+            parent: None,
+            written_as: None,
+            config: Stored::new(config)?,
+            ignored: Vec::new(),
+            unproven: None,
+            state: Stored::new(state)?,
+            schema_version: 0,
+            private: String::new(),
+            identity: Stored::new(&Expr::Null)?,
+            identity_version: None,
+            reply: None,
+            profile: None,
+        })
+    }
+
     /// The names of the downloads that it uses.
     pub fn files(&self) -> Result<Vec<String>, FormatError> {
         let mut names = Vec::new();
@@ -253,7 +276,7 @@ impl Snapshot {
     }
 
     fn fault(&self) -> Option<String> {
-        if self.regions.is_empty() {
+        if self.regions.is_empty() && !self.partition.is_empty() {
             return Some("it names no region".into());
         }
         for resources in self.cloudformation.iter().map(|section| &section.resources).chain([&self.resources]) {

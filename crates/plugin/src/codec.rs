@@ -6,6 +6,7 @@ pub mod types;
 
 use unclick_model::{Block, Type, Value};
 
+use crate::Object;
 use crate::error::Error;
 use crate::wire::DynamicValue;
 
@@ -14,6 +15,17 @@ pub fn encode(name: &str, value: &Value, block: &Block) -> Result<DynamicValue, 
     let complete = conform::block(value.clone(), block).map_err(|mismatch| mismatch.about(name))?;
     let msgpack = msgpack::write(complete, &block.ty()).map_err(|mismatch| mismatch.about(name))?;
     Ok(DynamicValue { msgpack, json: Vec::new() })
+}
+
+/// Like `encode`, but an attribute that is as in `prior` keeps the type that the provider gave it there.
+pub fn encode_after(name: &str, value: &Value, block: &Block, prior: &Object) -> Result<DynamicValue, Error> {
+    let mut encoded = encode(name, value, block)?;
+    if !prior.verbatim.is_empty() {
+        let is_same = |attribute: &str| value.get(attribute) == prior.state.get(attribute);
+        encoded.msgpack =
+            msgpack::splice(&encoded.msgpack, &prior.verbatim, is_same).map_err(|mismatch| mismatch.about(name))?;
+    }
+    Ok(encoded)
 }
 
 /// Gives complete objects with sorted sets. A missing value is null.

@@ -19,7 +19,8 @@ pub use self::search::{Search, cache_dir};
 use crate::error::Error;
 
 /// The provider that is wanted.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Requirement {
     pub namespace: String,
     pub name: String,

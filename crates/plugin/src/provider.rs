@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use unclick_model::{Diagnostic, Schema, Value};
+use unclick_model::{Diagnostic, Schema, Type, Value};
 
 use crate::client::{Call, Client};
-use crate::codec::{decode, encode};
+use crate::codec::{decode, encode, encode_after};
 use crate::error::Error;
 use crate::locate::Binary;
 use crate::process::LogListener;
@@ -18,9 +18,11 @@ use crate::{diagnostics, wire};
 const TERRAFORM_VERSION: &str = "1.12.0";
 
 /// What a provider knows of one live object.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Object {
     pub state: Value,
+    /// The state as it came, if it has attributes of any type: a `Value` does not remember which they had.
+    pub verbatim: Vec<u8>,
     /// The provider's own notes, to be handed back untouched.
     pub private: Vec<u8>,
     /// Null if the type has none.
@@ -54,14 +56,16 @@ pub struct Provider {
 impl Provider {
     /// Starts `binary` with `env` added to our own environment. Its schemas are cached under `cache_dir`.
     pub async fn start(binary: &Binary, cache_dir: &Path, env: &[(String, String)]) -> Result<Self, Error> {
-        Self::with(Client::start(&binary.path, env, None).await?, binary, cache_dir).await
+        Self::start_heard(binary, cache_dir, env, None).await
     }
 
-    pub async fn start_heard(binary: &Binary, cache_dir: &Path, listener: LogListener) -> Result<Self, Error> {
-        Self::with(Client::start(&binary.path, &[], Some(listener)).await?, binary, cache_dir).await
-    }
-
-    async fn with(client: Client, binary: &Binary, cache_dir: &Path) -> Result<Self, Error> {
+    pub async fn start_heard(
+        binary: &Binary,
+        cache_dir: &Path,
+        env: &[(String, String)],
+        listener: Option<LogListener>,
+    ) -> Result<Self, Error> {
+        let client = Client::start(&binary.path, env, listener).await?;
         let schemas = Schemas::load(&client, &binary.path, cache_dir).await?;
         Ok(Self { client, schemas })
     }
@@ -147,7 +151,10 @@ impl Provider {
         if state.is_null() {
             return Ok(None);
         }
-        Ok(Some(Object { state, private: read.private, identity: self.decode_identity(resource_type, read.identity)? }))
+        let has_dynamics = block.attributes.values().any(|attribute| attribute.ty == Type::Dynamic);
+        let verbatim = read.state.filter(|_| has_dynamics).map(|state| state.msgpack).unwrap_or_default();
+        let identity = self.decode_identity(resource_type, read.identity)?;
+        Ok(Some(Object { state, verbatim, private: read.private, identity }))
     }
 
     /// The errors and warnings about a configuration, sorted. A path that enters a set ends at the set.
@@ -173,8 +180,8 @@ impl Provider {
         let prior = prior.unwrap_or(&NO_OBJECT);
         let request = wire::PlanRequest {
             resource_type: resource_type.to_owned(),
-            prior: Some(encode(resource_type, &prior.state, block)?),
-            proposed: Some(encode(resource_type, proposed, block)?),
+            prior: Some(encode_after(resource_type, &prior.state, block, prior)?),
+            proposed: Some(encode_after(resource_type, proposed, block, prior)?),
             config: Some(encode(resource_type, config, block)?),
             private: prior.private.clone(),
             identity: self.encode_identity(resource_type, &prior.identity)?,
@@ -206,7 +213,8 @@ impl Provider {
 
 const CAPABILITIES: wire::ClientCapabilities = wire::ClientCapabilities { write_only_attributes_allowed: true };
 
-static NO_OBJECT: Object = Object { state: Value::Null, private: Vec::new(), identity: Value::Null };
+static NO_OBJECT: Object =
+    Object { state: Value::Null, verbatim: Vec::new(), private: Vec::new(), identity: Value::Null };
 
 /// Terraform sends an empty block as an object, and providers can panic on a null one.
 fn object_if_null(config: &Value) -> &Value {

@@ -2,22 +2,23 @@
 
 use serde::Serialize;
 use unclick_model::Kind;
+use unclick_model::dialect::Wording;
 
 use crate::Standing;
 
 #[derive(Clone, Copy, Serialize)]
-pub(crate) struct Advice {
+pub(crate) struct Advice<'a> {
     pub meaning: &'static str,
-    pub next: &'static str,
+    pub next: &'a str,
 }
 
-pub(crate) fn for_standing(standing: Standing) -> Advice {
+pub(crate) fn for_standing(standing: Standing, wording: &Wording) -> Advice<'_> {
     let (meaning, next) = match standing {
         Standing::Proven => (
             "The provider planned this code against the live resource, and would change nothing.",
             "Run `unclick verify` on the folder, which has your own Terraform confirm it.",
         ),
-        Standing::Unproven => return for_kind(Kind::Unproven),
+        Standing::Unproven => return for_kind(Kind::Unproven, wording),
         Standing::Importable => (
             "CloudFormation can import it. It has no plan, so nothing proves the template beforehand.",
             "Run `unclick stack adopt` on the folder, which checks for drift after the import.",
@@ -30,15 +31,15 @@ pub(crate) fn for_standing(standing: Standing) -> Advice {
     Advice { meaning, next }
 }
 
-pub(crate) fn for_kind(kind: Kind) -> Advice {
+pub(crate) fn for_kind(kind: Kind, wording: &Wording) -> Advice<'_> {
     let (meaning, next) = match kind {
         Kind::Denied => (
             "A call was refused, so what it would have shown is missing from the code.",
-            "Allow the call, then run the same command with `--resume`. `unclick policy` prints all that a scan needs.",
+            "Allow the call, then run the same command again.",
         ),
         Kind::Unreadable => (
             "A call or the provider failed, so this is missing from the code.",
-            "Run the same command with `--resume`, which reads only what is missing. To do without it, use `--excludes`.",
+            "Run the same command again. To do without it, use `--excludes`.",
         ),
         Kind::Unproven => (
             "A plan would change or refuse it, so its code is set aside in `unproven.tf.disabled`.",
@@ -63,10 +64,7 @@ pub(crate) fn for_kind(kind: Kind) -> Advice {
         Kind::Literal => {
             ("A reference that had to stay text.", "Keep that text in step if you rename or replace what it names.")
         }
-        Kind::Uncovered => (
-            "It is of a type that unclick has no entry for.",
-            "Try `--long-tail`, or give an entry of your own with `--catalog`. Read the code that `--long-tail` writes.",
-        ),
+        Kind::Uncovered => ("It is of a type that unclick has no entry for.", "Write its code yourself."),
         Kind::Managed => ("Left out, because a state holds it already.", "Nothing."),
         Kind::Inline => (
             "Left out, because it belongs in a managed resource that lists such things itself.",
@@ -76,6 +74,14 @@ pub(crate) fn for_kind(kind: Kind) -> Advice {
             "An address could not be as the name map or the selection has it.",
             "Do what its reason says before you apply.",
         ),
+        Kind::Recorded => (
+            "The first plan shows an update that only records an argument in the state. No live value changes.",
+            "Apply it with the imports. Later plans are empty.",
+        ),
+        Kind::Misread => (
+            "The provider reads a setting as something that it is not. The code has the true one, under `ignore_changes`.",
+            "Take it out of `ignore_changes` when you first change the resource, or that apply sets what the provider read.",
+        ),
     };
-    Advice { meaning, next }
+    Advice { meaning, next: wording.advice.get(&kind).map_or(next, String::as_str) }
 }

@@ -105,7 +105,7 @@ impl Printer<'_> {
     pub fn aliased_providers(&self, program: &Program) -> impl Iterator<Item = String> {
         program.aliases.iter().map(|(name, alias)| {
             let mut arguments = program.provider_arguments.clone();
-            arguments.extend(alias.region.iter().map(|region| ("region".to_owned(), Expr::text(region))));
+            arguments.extend(alias.region.iter().map(|region| (program.region_argument.clone(), Expr::text(region))));
             self.provider(program, vec![argument("alias", quote(name))], &arguments)
         })
     }

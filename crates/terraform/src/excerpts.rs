@@ -31,7 +31,7 @@ pub fn excerpts(program: &Program, style: Style) -> Vec<Excerpt> {
         to.calls.iter().take(1).for_each(|call| in_call.entry((&root.folder, &call.label)).or_default().push(key()));
     }
 
-    let printer = Printer { leading_keys: &program.leading_keys };
+    let printer = Printer { program };
     let mut excerpts = Vec::new();
     for (folder, (module, is_root)) in &modules {
         let file_of = file_of(module, *is_root, style);

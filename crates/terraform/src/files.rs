@@ -60,7 +60,7 @@ pub fn write_addition(program: &Program, style: Style) -> Vec<File> {
 
 /// Only the variables and resources, as one text. What is unproven is commented out.
 pub fn write_blocks(program: &Program) -> String {
-    let printer = Printer { leading_keys: &program.leading_keys };
+    let printer = Printer { program };
     let modules = || program.roots.iter().map(|root| &root.module);
     let resource = |resource: &ResourceBlock| {
         let code = printer.resource(resource);
@@ -86,7 +86,7 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(program: &'a Program, style: Style) -> Self {
-        Self { program, style, printer: Printer { leading_keys: &program.leading_keys }, sections: BTreeMap::new() }
+        Self { program, style, printer: Printer { program }, sections: BTreeMap::new() }
     }
 
     fn into_files(self) -> Vec<File> {
@@ -161,7 +161,7 @@ pub(crate) fn file_of(module: &Module, is_root: bool, style: Style) -> impl Fn(&
 pub(crate) fn call_code(program: &Program, folder: &str, call: &Call) -> String {
     let variables = program.modules.get(&call.module).into_iter().flat_map(|called| &called.variables);
     let order: Vec<String> = variables.map(|variable| variable.name.clone()).collect();
-    Printer { leading_keys: &program.leading_keys }.call_block(call, &source(folder, &call.module), &order)
+    Printer { program }.call_block(call, &source(folder, &call.module), &order)
 }
 
 /// The way from a folder to a module, which is inside it or inside the folder above.

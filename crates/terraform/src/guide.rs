@@ -1,5 +1,6 @@
 //! The READMEs and `.gitignore` of the generated folder.
 
+use unclick_model::Kind;
 use unclick_model::program::{Module, Program, Source};
 
 use crate::files::{SECRETS_FILE, UNPROVEN_FILE};
@@ -15,22 +16,29 @@ secrets.*
 .unclick-*
 ";
 
+const EACH_ROOT: &str = "Do this in each of the [root modules](#root-modules).\n\n";
+const RECORDED: &str = "
+   Each change only records in the state what an import leaves unset. `report.html` lists them as `recorded`.";
+
 pub(crate) fn readme(program: &Program, has_state: bool) -> String {
     let (proven, unproven): (Vec<_>, Vec<_>) =
         program.imports().map(|(_, import)| import).partition(|import| import.unproven.is_none());
     // A `removed` block takes no instance key.
     let example = proven.first().map_or_else(|| "TYPE.LABEL".to_owned(), |import| import.to.to_string());
     let example = example.split('[').next().unwrap_or_default();
-    let (place, count) = match program.roots.as_slice() {
-        [only] if only.folder.is_empty() => ("", proven.len().to_string()),
-        _ => ("Do this in each of the [root modules](#root-modules).\n\n", "N".to_owned()),
+    let recorded = program.findings.iter().filter(|finding| finding.kind == Kind::Recorded).count();
+    let (place, count, changes) = match program.roots.as_slice() {
+        [only] if only.folder.is_empty() => ("", proven.len().to_string(), recorded.to_string()),
+        _ => (EACH_ROOT, "N".to_owned(), if recorded == 0 { "0" } else { "M" }.to_owned()),
     };
+    let wording = &program.dialect.wording;
+    let (scanned, why_changes) = (&wording.place, if recorded == 0 { "" } else { RECORDED });
     let backend = "Add a [backend](https://developer.hashicorp.com/terraform/language/backend) to `versions.tf`";
     let steps = if has_state {
         format!(
             "\
 1. Run `terraform init && terraform plan`, or the same with `tofu`, on the state that was written with this code. Expect
-   `No changes`. Anything else means that the account changed since the scan.
+   `No changes`. Anything else means that the {scanned} changed since the scan.
 2. {backend}, and move the state
    there with `terraform init -migrate-state`. It holds secrets, so keep it encrypted and out of version control."
         )
@@ -40,7 +48,7 @@ pub(crate) fn readme(program: &Program, has_state: bool) -> String {
 1. {backend}. The state will hold
    secrets, so keep it encrypted and out of version control; `.gitignore` covers a local one.
 2. Run `terraform init && terraform plan`, or the same with `tofu`. Expect
-   `{count} to import, 0 to add, 0 to change, 0 to destroy`. Anything else means that the account changed since the scan.
+   `{count} to import, 0 to add, {changes} to change, 0 to destroy`. Anything else means that the {scanned} changed since the scan.{why_changes}
 3. Run `terraform apply`, then delete `imports.tf`."
         )
     };
@@ -48,7 +56,7 @@ pub(crate) fn readme(program: &Program, has_state: bool) -> String {
         "\
 # Imported infrastructure
 
-unclick wrote this code from a live account, and checked each resource with version {version} of the `{provider}`
+unclick wrote this code from a live {scanned}, and checked each resource with version {version} of the `{provider}`
 provider. `report.html` lists what was left out, and why.
 
 ## Take it over
@@ -91,12 +99,8 @@ removed {{
              Their variables have no default, so a fresh clone cannot blank a live value: pass the file on as you would any secret.\n"
         ),
     );
-    section(
-        !program.files.is_empty(),
-        "## Packages\n\n\
-         `files/` holds code packages as they were deployed. They are not searched for secrets, so look before you commit them.\n\
-         To deploy from here, take `filename` out of the function's `ignore_changes` and add a `source_code_hash`.\n",
-    );
+    section(!program.files.is_empty(), &wording.downloads);
+    section(!program.needed_to_plan.is_empty(), &building_afresh(program));
     section(
         !unproven.is_empty(),
         &format!(
@@ -104,6 +108,22 @@ removed {{
         ),
     );
     text
+}
+
+fn building_afresh(program: &Program) -> String {
+    let mut commands = String::new();
+    for (folder, blocks) in &program.needed_to_plan {
+        let within = if folder.is_empty() { String::new() } else { format!(" -chdir={folder}") };
+        let targets: String =
+            blocks.iter().flat_map(|block| [" \\\n  -target=".to_owned(), block.to_string()]).collect();
+        commands.extend(["terraform", &within, " apply", &targets, "\n"]);
+    }
+    format!(
+        "## Build afresh\n\n\
+         Some resources cannot be planned until what defines them exists. In an empty {}, delete `imports.tf`, run this,\n\
+         and then apply the rest:\n\n```sh\n{commands}```\n",
+        program.dialect.wording.place
+    )
 }
 
 fn root_modules(program: &Program) -> String {

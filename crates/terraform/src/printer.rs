@@ -1,5 +1,6 @@
 //! Formats bodies and expressions. It owns indentation and alignment.
 
+use unclick_model::program::Program;
 use unclick_model::{Body, Expr, Function, Step, is_identifier};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -23,7 +24,7 @@ pub(crate) enum Entry {
 }
 
 pub(crate) struct Printer<'a> {
-    pub leading_keys: &'a [String],
+    pub program: &'a Program,
 }
 
 pub(crate) fn indent(depth: usize) -> String {
@@ -94,33 +95,36 @@ impl Printer<'_> {
     fn ordered<'b>(&self, body: &'b Body, first: &[String]) -> Vec<(&'b String, &'b Expr)> {
         let mut members: Vec<_> = body.iter().collect();
         members.sort_by_cached_key(|(name, _)| {
-            first.iter().chain(self.leading_keys).position(|key| key == *name).unwrap_or(usize::MAX)
+            first.iter().chain(&self.program.leading_keys).position(|key| key == *name).unwrap_or(usize::MAX)
         });
         members
     }
 
-    /// The entries of a block at `depth`: short arguments, long ones, nested blocks, then tags.
+    /// The entries of a block at `depth`: its opening blocks, short arguments, long ones, nested blocks, then tags.
     pub fn body(&self, body: &Body, first: &[String], depth: usize) -> Vec<Entry> {
-        let [mut short, mut long, mut nested, mut tags] = [const { Vec::new() }; 4];
+        let [mut opening, mut short, mut long, mut nested, mut tags] = [const { Vec::new() }; 5];
+        let dialect = &self.program.dialect;
         for (name, expr) in self.ordered(body, first) {
             if let Some(blocks) = nested_blocks(expr) {
+                let group = if dialect.opening_blocks.contains(name) { &mut opening } else { &mut nested };
                 for inner in blocks {
-                    nested.extend([Entry::Gap, Entry::Code(self.nested_block(name, inner, depth))]);
+                    group.extend([Entry::Gap, Entry::Code(self.nested_block(name, inner, depth))]);
                 }
                 continue;
             }
             let code = self.argument(expr, depth);
-            let group = if name == "tags" {
+            let group = if *name == dialect.tags {
                 &mut tags
             } else if code.contains('\n') {
                 &mut long
             } else {
                 &mut short
             };
-            group.extend((name == "tags" || code.contains('\n')).then_some(Entry::Gap));
+            group.extend((*name == dialect.tags || code.contains('\n')).then_some(Entry::Gap));
             group.push(Entry::Argument(name.clone(), code));
         }
-        [short, long, nested, tags].into_iter().flatten().collect()
+        opening.extend((!opening.is_empty()).then_some(Entry::Gap));
+        [opening, short, long, nested, tags].into_iter().flatten().collect()
     }
 
     fn nested_block(&self, name: &str, expr: &Expr, depth: usize) -> String {

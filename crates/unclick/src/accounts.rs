@@ -1,15 +1,15 @@
 //! Reads the snapshots that `generate` is given, and makes one of each account's.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use unclick_aws::Catalog;
 use unclick_model::{Format, Saved, Secrets, Snapshot, merge};
 
 use crate::arguments::{Filters, TypeSettings};
-use crate::console;
+use crate::cloud::{Cloud, CloudName};
 use crate::snapshot_files::SnapshotFiles;
+use crate::{WrongUsage, console};
 
 /// All that an account's code is written from, in one format.
 pub struct AccountData {
@@ -25,12 +25,23 @@ impl AccountData {
     }
 }
 
-/// In the order of the accounts' ids. Without a format, in the first that the first snapshot has.
-pub fn load(paths: &[PathBuf], mut format: Option<Format>) -> Result<Vec<AccountData>> {
+/// In the order of the accounts' ids. Without a format, in the first that the first snapshot has. `catalog` is the flag's.
+pub fn load(
+    paths: &[PathBuf],
+    mut format: Option<Format>,
+    catalog: Option<&Path>,
+) -> Result<(Cloud, Vec<AccountData>)> {
+    let mut name = None;
     let mut by_account: BTreeMap<String, Vec<(&PathBuf, PathBuf, Saved)>> = BTreeMap::new();
     for path in paths {
         let files = SnapshotFiles::new(path)?;
         let (snapshot, secrets) = files.read()?;
+        let own = CloudName::of(&snapshot);
+        ensure!(
+            *name.get_or_insert(own) == own,
+            WrongUsage("the snapshots are of different clouds: give each cloud's apart".into())
+        );
+        own.refuse(&[("--format cloudformation", own != CloudName::Aws && format == Some(Format::CloudFormation))])?;
         let format = *format.get_or_insert(snapshot.formats.first().copied().unwrap_or(Format::Terraform));
         let lacking = || format!("{} was not scanned for {format}: scan again, without --format", path.display());
         let snapshot = snapshot.into_format(format).with_context(lacking)?;
@@ -38,28 +49,39 @@ pub fn load(paths: &[PathBuf], mut format: Option<Format>) -> Result<Vec<Account
         let same_account = by_account.entry(snapshot.account.clone()).or_default();
         same_account.push((path, files.downloads, Saved { snapshot, secrets }));
     }
+    let cloud = Cloud::load(name.unwrap_or_default(), catalog)?;
+    let wording = &cloud.rules_for(Format::Terraform).dialect.wording;
     let has_several = by_account.len() > 1;
     let mut accounts = Vec::new();
     for (account, files) in by_account {
         let names = files.iter().map(|(path, ..)| path.display().to_string()).collect::<Vec<_>>().join(", ");
-        let can_name_folder = !account.is_empty() && account.chars().all(|c| c.is_ascii_alphanumeric());
-        ensure!(can_name_folder || !has_several, "cannot use the snapshot {names}: {account:?} is not an account's id");
-        console::say(&format!("Account {account}, from {names}"));
+        let can_name_folder =
+            !account.is_empty() && account.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+        ensure!(can_name_folder || !has_several, "cannot use the snapshot {names}: {account:?} cannot name a folder");
+        console::say(&format!("{} {account}, from {names}", wording.title()));
         let (downloads, mut saved): (Vec<_>, Vec<_>) =
             files.into_iter().map(|(_, folder, saved)| (folder, saved)).unzip();
         let merged = merge(saved.remove(0), saved).with_context(|| format!("cannot merge {names}"))?;
         accounts.push(AccountData { snapshot: merged.snapshot, secrets: merged.secrets, downloads });
     }
-    Ok(accounts)
+    Ok((cloud, accounts))
 }
 
 /// Cut down to what the flags select. The catalogue learns the types that were scanned without an entry.
 pub fn selected(
-    catalog: &mut Catalog,
-    accounts: Vec<AccountData>,
+    cloud: &mut Cloud,
+    mut accounts: Vec<AccountData>,
     filters: &Filters,
     types: &TypeSettings,
 ) -> Result<Vec<AccountData>> {
+    let catalog = match cloud {
+        Cloud::Aws(catalog) => &mut **catalog,
+        Cloud::Kubernetes(catalog) => {
+            let selection = filters.of_cluster(types)?;
+            accounts.iter_mut().try_for_each(|account| selection.narrow(&mut account.snapshot, catalog))?;
+            return Ok(accounts);
+        }
+    };
     catalog.add_long_tail(accounts.iter().flat_map(|account| account.snapshot.long_tail.clone()))?;
     let (selection, rules) = (&filters.selection(catalog, types)?, catalog.rules_for(accounts[0].format()));
     let (mut snapshots, rest): (Vec<_>, Vec<_>) =

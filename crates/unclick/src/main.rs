@@ -2,6 +2,7 @@
 
 mod accounts;
 mod arguments;
+mod cloud;
 mod commands;
 mod console;
 mod existing;
@@ -46,7 +47,9 @@ struct WrongUsage(String);
 fn main() -> ExitCode {
     let status = Arguments::read().and_then(|(arguments, types)| run(arguments, &types)).unwrap_or_else(|error| {
         console::error(&error);
-        let is_usage = error.is::<WrongUsage>() || error.is::<unclick_aws::NameError>();
+        let is_usage = error.is::<WrongUsage>()
+            || error.is::<unclick_aws::NameError>()
+            || matches!(error.downcast_ref(), Some(unclick_kubernetes::Error::Name(_)));
         if is_usage { Status::WrongUsage } else { Status::Failed }
     });
     ExitCode::from(status as u8)

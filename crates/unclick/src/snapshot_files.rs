@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
-use unclick_aws::Scan;
-use unclick_model::{FormatError, Secrets, Snapshot};
+use unclick_model::{FormatError, Scan, Secrets, Snapshot};
 
 use crate::writing::staging::{self, Stage};
 use unclick_disk::read_text;
@@ -82,7 +81,7 @@ impl SnapshotWriter {
         Ok(writer)
     }
 
-    pub fn commit(self, scan: &Scan, downloads: &Path) -> Result<()> {
+    pub fn commit(self, scan: &Scan, downloads: Option<&Path>) -> Result<()> {
         self.write(scan, downloads).with_context(|| self.cannot_write())
     }
 
@@ -94,12 +93,12 @@ impl SnapshotWriter {
         format!("cannot write {}", self.files.snapshot.display())
     }
 
-    fn write(&self, scan: &Scan, downloads: &Path) -> Result<()> {
+    fn write(&self, scan: &Scan, downloads: Option<&Path>) -> Result<()> {
         let stage = self.stage()?;
         let [snapshot, secrets, files] = ["snapshot", "secrets", "files"].map(|name| stage.path().join(name));
         write_json(&snapshot, &scan.snapshot, false)?;
         write_json(&secrets, &scan.secrets, true)?;
-        for download in fs::read_dir(downloads)? {
+        for download in downloads.map(fs::read_dir).transpose()?.into_iter().flatten() {
             let download = download?;
             fs::create_dir_all(&files)?;
             staging::copy(&download.path(), &files.join(download.file_name()))?;

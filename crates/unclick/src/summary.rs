@@ -60,7 +60,8 @@ pub fn findings(report: &Report, page: Option<&Path>, detail: Detail) {
     if report.resources.is_empty() && report.notes.iter().any(|note| note.kind == Kind::Managed) {
         say("Everything that can be imported is managed already.");
     } else if report.narrowed && report.resources.is_empty() {
-        say("The selection matches nothing in this account and these regions.");
+        let place = if report.regions.is_empty() { "" } else { " in this account and these regions" };
+        say(&format!("The selection matches nothing{place}."));
     }
     if !report.problems.is_empty() {
         say("");

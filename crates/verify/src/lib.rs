@@ -38,13 +38,27 @@ pub struct Verdict {
     pub imports: usize,
     /// Those that the state holds already, and that stay as they are.
     pub unchanged: usize,
+    /// How many of the imports show an update that only records an argument.
+    pub recorded: usize,
     pub differences: Vec<Difference>,
     /// Errors that kept a part from being planned, so that there may be more differences.
     pub errors: Vec<String>,
 }
 
+/// An argument that a type's import leaves null, so that the first plan always sets it.
+#[derive(Clone, Copy)]
+pub struct Recorded<'a> {
+    pub ty: &'a str,
+    pub argument: &'a str,
+}
+
 /// `starting` is told each command before it runs. An error means that nothing could be said of the code.
-pub async fn verify(tool: &Tool, folder: &Path, starting: &dyn Fn(&str)) -> Result<Verdict, Error> {
+pub async fn verify(
+    tool: &Tool,
+    folder: &Path,
+    recorded: &[Recorded<'_>],
+    starting: &dyn Fn(&str),
+) -> Result<Verdict, Error> {
     let workshop = Workshop::new(tool, folder, starting)?;
     let mut secrets = Secrets::default();
     workshop.run(Step::Init).await?.succeeded(&secrets)?;
@@ -68,7 +82,7 @@ pub async fn verify(tool: &Tool, folder: &Path, starting: &dyn Fn(&str)) -> Resu
         shown.succeeded(&secrets)?;
         let plan = Plan::parse(&shown.stdout).map_err(|error| shown.unreadable(&error))?;
         secrets = Secrets::of_variables(plan.undeclared_values(), folder);
-        verdict = plan.judge(&secrets).map_err(|error| shown.unreadable(&error))?;
+        verdict = plan.judge(&secrets, recorded).map_err(|error| shown.unreadable(&error))?;
     }
     let Sorted { differences, errors } = Diagnostic::sort(Diagnostic::of_plan(&planned.stdout), &secrets);
     verdict.differences.extend(differences);

@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
-use crate::Verdict;
 use crate::difference::{Difference, Kind};
 use crate::secrets::{Secrets, Side};
+use crate::{Recorded, Verdict};
 
 const NOTHING_VISIBLE: &str =
     "No value that can be compared differs. One is known only after the apply, or is now marked as sensitive.";
@@ -42,6 +42,8 @@ struct Module {
 struct Resource<'a> {
     address: String,
     mode: String,
+    #[serde(rename = "type", default)]
+    ty: String,
     #[serde(borrow)]
     change: Change<'a>,
 }
@@ -73,9 +75,9 @@ impl<'a> Plan<'a> {
         given.filter_map(|(_, own)| own["value"].as_str())
     }
 
-    pub fn judge(&self, secrets: &Secrets) -> serde_json::Result<Verdict> {
+    pub fn judge(&self, secrets: &Secrets, recorded: &[Recorded]) -> serde_json::Result<Verdict> {
         let mut verdict = Verdict::default();
-        for Resource { address, change, .. } in self.resource_changes.iter().filter(|own| own.mode == "managed") {
+        for Resource { address, ty, change, .. } in self.resource_changes.iter().filter(|own| own.mode == "managed") {
             let kind = match change.actions.iter().map(String::as_str).collect::<Vec<_>>()[..] {
                 ["no-op"] => {
                     *if change.importing.is_some() { &mut verdict.imports } else { &mut verdict.unchanged } += 1;
@@ -87,6 +89,12 @@ impl<'a> Plan<'a> {
                 [_, _] => Kind::Replace,
                 _ => Kind::Update,
             };
+            let own = recorded.iter().find(|own| own.ty == ty && kind == Kind::Update);
+            if own.map_or(Ok(false), |own| change.only_records(own.argument))? {
+                verdict.imports += usize::from(change.importing.is_some());
+                verdict.recorded += 1;
+                continue;
+            }
             let import_id = change.importing.as_ref().and_then(|import| Some(secrets.scrub(import["id"].as_str()?)));
             let mut difference = Difference { import_id, ..Difference::new(kind, address.clone()) };
             if matches!(kind, Kind::Update | Kind::Replace) {
@@ -99,10 +107,34 @@ impl<'a> Plan<'a> {
     }
 }
 
+fn read(raw: Option<&RawValue>) -> serde_json::Result<Json> {
+    raw.map_or(Ok(Json::Null), |raw| serde_json::from_str(raw.get()))
+}
+
+/// A plan leaves out of `new` what is not known yet.
+fn agrees(old: &Json, new: &Json, unknown: &Json) -> bool {
+    match (old, new) {
+        _ if *unknown == true => true,
+        (Json::Object(one), Json::Object(other)) => {
+            one.keys().chain(other.keys()).all(|name| agrees(&old[name], &new[name], &unknown[name]))
+        }
+        (Json::Array(one), Json::Array(other)) => {
+            one.len() == other.len() && (0..one.len()).all(|at| agrees(&old[at], &new[at], &unknown[at]))
+        }
+        _ => old == new,
+    }
+}
+
 impl Change<'_> {
+    /// Whether it sets the argument, which was null, and nothing else is known to change.
+    fn only_records(&self, argument: &str) -> serde_json::Result<bool> {
+        let (old, mut new) = (read(self.before)?, read(self.after)?);
+        let given = new.as_object_mut().and_then(|members| members.remove(argument)).unwrap_or_default();
+        Ok(!given.is_null() && agrees(&old, &new, &read(self.after_unknown)?))
+    }
+
     /// With only the arguments that tell the story.
     fn sides(&self) -> serde_json::Result<[Side; 2]> {
-        let read = |raw: Option<&RawValue>| raw.map_or(Ok(Json::Null), |raw| serde_json::from_str(raw.get()));
         let mut sides = [
             Side { values: read(self.before)?, sensitive: read(self.before_sensitive)?, unknown: Json::Null },
             Side {
@@ -134,14 +166,34 @@ mod tests {
             "format_version": "1.2",
             "variables": variables,
             "resource_changes": [
-                {"address": "t.a", "mode": "managed", "change": change},
+                {"address": "t.a", "type": "t", "mode": "managed", "change": change},
                 {"address": "data.t.b", "mode": "data", "change": {"actions": ["read"]}},
             ],
         });
         let text = plan.to_string();
         let plan = Plan::parse(text.as_bytes()).unwrap();
-        let verdict = plan.judge(&Secrets::of_variables(plan.undeclared_values(), "no such folder".as_ref())).unwrap();
+        let verdict = plan
+            .judge(
+                &Secrets::of_variables(plan.undeclared_values(), "no such folder".as_ref()),
+                &[Recorded { ty: "t", argument: "document" }],
+            )
+            .unwrap();
         verdict.differences.iter().flat_map(Difference::lines).collect::<Vec<_>>().join("\n")
+    }
+
+    #[test]
+    fn an_update_that_only_records_an_argument_is_no_difference() {
+        let change = |was: Json, size| {
+            json!({
+                "actions": ["update"],
+                "before": {"document": was, "live": {"size": 1, "labels": {"a": "b"}}},
+                "after": {"document": {"size": size}, "live": {"size": size}},
+                "after_unknown": {"live": {"labels": true}},
+            })
+        };
+        assert_eq!(said(&change(Json::Null, 1), &json!({})), "");
+        assert!(said(&change(Json::Null, 2), &json!({})).contains("live.size: 1 -> 2"));
+        assert!(said(&change(json!({"size": 3}), 1), &json!({})).contains("document.size: 3 -> 1"));
     }
 
     #[test]

@@ -27,7 +27,7 @@ pub fn notations(bytes: &[u8]) {
 
     let _ = (text.parse::<TagFilter>(), text.parse::<NamedFilter>());
     if let Ok(pattern) = text.parse::<PathPattern>() {
-        pattern.folder(Path::new("out"));
+        pattern.folder(Path::new("out"), "aws");
         let below = pattern.per_service.unwrap_or_default();
         assert!(Path::new(&below).components().all(|part| matches!(part, Component::Normal(_))));
     }

@@ -47,7 +47,7 @@ pub fn snapshot(bytes: &[u8]) {
             Some(Saved { snapshot, secrets: Secrets::parse(secrets).ok().map(|secrets| secrets.into_format(format)) })
         };
         let (Some(saved), Some(twin)) = (load(), load()) else { continue };
-        if let Ok(diff) = unclick_diff::diff(&saved, &twin, &BTreeMap::new()) {
+        if let Ok(diff) = unclick_diff::diff(&saved, &twin, &BTreeMap::new(), &CATALOG.rules().dialect) {
             assert!(diff.is_empty(), "{}", diff.text());
         }
         match format {
@@ -72,7 +72,10 @@ fn terraform(Saved { snapshot, secrets }: &Saved, choice: usize) {
     }
     let (report, excerpts) =
         (Report::of_program(snapshot, &program), unclick_terraform::excerpts(&program, Style::default()));
-    let page = Page { report: &report, outline: &program.outline, excerpts: &excerpts }.html().unwrap();
+    let page =
+        Page { report: &report, outline: &program.outline, excerpts: &excerpts, wording: &rules.dialect.wording }
+            .html()
+            .unwrap();
     assert_eq!(page.matches("<script").count(), 2, "text has escaped into the report's markup");
     let files = unclick_terraform::write(&program, Style::default());
     files.iter().for_each(|file| assert_inside(&file.path));

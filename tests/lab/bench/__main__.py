@@ -1,4 +1,4 @@
-"""Measures unclick beside Terraform's own generator on copies of the shop, and fails if a figure is over its limit."""
+"""Measures unclick beside Terraform's own generator on copies of an estate, and fails if a figure is over its limit."""
 
 import argparse
 import json
@@ -10,8 +10,9 @@ import tempfile
 from pathlib import Path
 
 from lab.account import Account, open_lab
+from lab.bench import cluster
 from lab.bench.large import grown
-from lab.bench.measure import Usage, measure
+from lab.bench.measure import Usage, measure, terraform_generator
 from lab.estates import shop
 from lab.gateway.copies import Copies
 from lab.tools import UNCLICK
@@ -40,6 +41,7 @@ class Bench:
         """Only a run that proves every resource counts."""
         self.copies.count = copies
         usage = measure(self.account, UNCLICK, "import", "aws", "--out", f"copies{copies}", *options)
+        self.account.gateway.calls.clear()
         if usage.status or f"Wrote {copies * self.size} proven" not in usage.output:
             sys.exit(f"{usage.output}expected {copies * self.size} proven resources; the status is {usage.status}")
         return usage
@@ -50,28 +52,16 @@ class Bench:
 
     def peer(self) -> None:
         """Terraform is handed every id."""
-        root, keys = self.account.work / "peer", [each["key"] for each in self.snapshot["resources"]]
+        keys = [each["key"] for each in self.snapshot["resources"]]
         ids = [(key["type"], self.copies.copy(key["id"], copy)) for copy in range(FEW_COPIES) for key in keys]
-        blocks = [f"import {{\n  to = {ty}.r{at}\n  id = {json.dumps(own)}\n}}\n" for at, (ty, own) in enumerate(ids)]
-        root.mkdir()
-        (root / "imports.tf").write_text("".join(blocks) + 'provider "aws" {}\n')
-        self.account.must("terraform", "init", cwd=root)
-
-        def generated() -> Usage:
-            (root / "generated.tf").unlink(missing_ok=True)
-            # It fails, since the code that it writes does not validate.
-            usage = measure(self.account, "terraform", "plan", "-generate-config-out=generated.tf", cwd=root)
-            if usage.output.count(": Refreshing state...") != len(blocks):
-                sys.exit(f"{usage.output}Terraform did not read every resource")
-            return usage
-
+        generated = terraform_generator(self.account, "aws", ids)
         self.copies.count = FEW_COPIES
         generated()
         rounds = [(generated(), self.imported(FEW_COPIES, *UNPACED), self.imported(FEW_COPIES)) for _ in range(RUNS)]
         theirs, unpaced, paced = (
             statistics.median(usage.seconds for usage in side) for side in zip(*rounds, strict=True)
         )
-        against = f"against {theirs:.1f} s for {len(blocks)} resources"
+        against = f"against {theirs:.1f} s for {len(ids)} resources"
         self.judge("Time against Terraform, unpaced", unpaced / theirs, 0.4, f"{unpaced:.1f} s {against}")
         self.judge("Time against Terraform, paced", paced / theirs, 1.0, f"{paced:.1f} s {against}")
 
@@ -97,9 +87,16 @@ class Bench:
             f"Seconds to generate {len(large['resources'])} resources", usage.seconds, 30, f"{usage.megabytes:.0f} MB"
         )
 
+    def kubernetes(self) -> None:
+        ours, theirs, megabytes = cluster.race(self.account.work / "cluster", RUNS)
+        detail = f"{ours:.1f} s against {theirs:.1f} s for {cluster.OBJECTS} objects; {megabytes:.0f} MB"
+        self.judge("Time against Terraform, Kubernetes", ours / theirs, 1.0, detail)
+
 
 def main() -> int:
-    parts = {part.__name__: part for part in (Bench.peer, Bench.scaling, Bench.memory, Bench.generate)}
+    parts = {
+        part.__name__: part for part in (Bench.peer, Bench.scaling, Bench.memory, Bench.generate, Bench.kubernetes)
+    }
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this folder, and leave it there")

@@ -1,14 +1,17 @@
 """Times a program, and watches its memory apart from that of the providers that it starts."""
 
+import json
 import os
 import re
 import subprocess
+import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from lab.account import Account
+from lab.workplace import Workplace
 
 
 @dataclass(frozen=True)
@@ -21,12 +24,12 @@ class Usage:
     output: str
 
 
-def measure(account: Account, *command: str | Path, cwd: Path | None = None) -> Usage:
+def measure(place: Workplace, *command: str | Path, cwd: Path | None = None) -> Usage:
     """`wait4` would count the provider in, so the kernel's figures are read until the process ends."""
-    log = account.work / "measured.log"
+    log = place.work / "measured.log"
     start, ticks, own, providers = time.monotonic(), 0, 0.0, 0.0
     with log.open("w") as output:
-        process = subprocess.Popen(command, cwd=cwd or account.work, env=account.env(), stdout=output, stderr=output)
+        process = subprocess.Popen(command, cwd=cwd or place.work, env=place.env(), stdout=output, stderr=output)
     try:
         while process.poll() is None:
             with suppress(OSError):
@@ -40,9 +43,27 @@ def measure(account: Account, *command: str | Path, cwd: Path | None = None) -> 
                 process.wait(0.05)
     finally:
         process.terminate()
-    account.gateway.calls.clear()
     seconds = time.monotonic() - start
     return Usage(seconds, ticks / os.sysconf("SC_CLK_TCK"), own, providers, process.returncode, log.read_text())
+
+
+def terraform_generator(place: Workplace, provider: str, imports: list[tuple[str, str]]) -> Callable[[], Usage]:
+    """Gives a function that measures `plan -generate-config-out` for these types and ids."""
+    root = place.work / "peer"
+    blocks = [f"import {{\n  to = {ty}.r{at}\n  id = {json.dumps(own)}\n}}\n" for at, (ty, own) in enumerate(imports)]
+    root.mkdir()
+    (root / "imports.tf").write_text("".join(blocks) + f'provider "{provider}" {{}}\n')
+    place.must("terraform", "init", cwd=root)
+
+    def generated() -> Usage:
+        (root / "generated.tf").unlink(missing_ok=True)
+        # It fails, since the code that it writes does not validate.
+        usage = measure(place, "terraform", "plan", "-generate-config-out=generated.tf", cwd=root)
+        if usage.output.count(": Refreshing state...") != len(blocks):
+            sys.exit(f"{usage.output[-6000:]}Terraform did not read every resource")
+        return usage
+
+    return generated
 
 
 def _peak_megabytes(process: Path) -> float:

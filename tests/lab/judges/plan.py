@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from lab import Json
-from lab.account import Account
 from lab.estates.seed import Entry
 from lab.judges import files
+from lab.workplace import Workplace
 
 IGNORE_CHANGES = re.compile(r"ignore_changes\s*=\s*(all|\[(?:[^\[\]]|\[[^\]]*\])*\])")
 ASSIGNED_ID = re.compile(r"arn:.*|[a-z]+(-[a-z]+)*-[0-9a-f]{8,17}|[0-9a-f-]{36}|[A-Z0-9]{13,}|.*\.amazonaws\.com.*")
@@ -18,11 +18,11 @@ IDENTIFYING = ("id", "arn", "arn_suffix", "dns_name", "address", "url", "allocat
 
 
 class Plan:
-    def __init__(self, account: Account, root: Path, program: str = "terraform") -> None:
+    def __init__(self, place: Workplace, root: Path, program: str = "terraform") -> None:
         saved = root.with_name(f"{root.name}.plan")
-        account.must(program, "init", cwd=root)
-        account.must(program, "plan", "-parallelism=20", f"-out={saved}", cwd=root)
-        shown = account.must(program, "show", "-json", saved, cwd=root)
+        place.must(program, "init", cwd=root)
+        place.must(program, "plan", "-parallelism=20", f"-out={saved}", cwd=root)
+        shown = place.must(program, "show", "-json", saved, cwd=root)
         saved.with_suffix(".plan.json").write_text(shown)
         plan = json.loads(shown)
         self.changes: list[Json] = [each for each in plan.get("resource_changes", []) if each["mode"] == "managed"]
@@ -123,33 +123,33 @@ def assigned_ids(state: Json) -> dict[str, str]:
     }
 
 
-def diagnostics(account: Account, root: Path) -> list[str]:
-    account.must("terraform", "init", cwd=root)
-    report = json.loads(account.run("terraform", "validate", "-json", cwd=root).stdout)
+def diagnostics(place: Workplace, root: Path) -> list[str]:
+    place.must("terraform", "init", cwd=root)
+    report = json.loads(place.run("terraform", "validate", "-json", cwd=root).stdout)
     return [f"{each['severity']}: {each.get('address', '')} {each['summary']}" for each in report["diagnostics"]]
 
 
-def tflint(account: Account, root: Path) -> list[str]:
+def tflint(place: Workplace, root: Path) -> list[str]:
     """What its recommended rules find, in every module."""
-    config = account.work / "tflint.hcl"
+    config = place.work / "tflint.hcl"
     config.write_text('plugin "terraform" {\n  enabled = true\n  preset = "recommended"\n}\n')
     options = ["--recursive", "--call-module-type=none", "--format=json", f"--config={config}"]
-    found = json.loads(account.run("tflint", *options, cwd=root).stdout)
+    found = json.loads(place.run("tflint", *options, cwd=root).stdout)
     return [f"{each.get('range', {}).get('filename')}: {each['message']}" for each in found["issues"] + found["errors"]]
 
 
-def pending(account: Account, root: Path, program: str = "terraform") -> str:
+def pending(place: Workplace, root: Path, program: str = "terraform") -> str:
     """The plan's text, unless it says "No changes"."""
-    account.must(program, "init", cwd=root)
-    done = account.run(program, "plan", "-parallelism=20", "-detailed-exitcode", cwd=root)
+    place.must(program, "init", cwd=root)
+    done = place.run(program, "plan", "-parallelism=20", "-detailed-exitcode", cwd=root)
     return "" if done.returncode == 0 and "No changes" in done.stdout else done.stdout + done.stderr
 
 
-def masked(account: Account, root: Path, invented: Iterable[str] = ()) -> list[str]:
+def masked(place: Workplace, root: Path, invented: Iterable[str] = ()) -> list[str]:
     """Live settings that would be lost but for `ignore_changes`. Those at `TYPE.PATH` in `invented` are not live."""
     unmasked = files.edited_copy(root, root.with_name("unmasked"), IGNORE_CHANGES, "ignore_changes = []")
     faults = []
-    for resource in Plan(account, unmasked).changes:
+    for resource in Plan(place, unmasked).changes:
         change = resource["change"]
         unknown = tuple(path for path, _ in leaves(change["after_unknown"]))
         lost = set(leaves(change["before"])) - set(leaves(change["after"]))

@@ -36,21 +36,12 @@ const GROUPS: &str = include_str!("../../../../catalog/aws_groups.yaml");
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct General {
-    provider: ProviderRange,
+    provider: Requirement,
     /// Tags that name another owner: a glob for the key, and the reason, in which `{}` is the tag's value.
     pub owner_tags: BTreeMap<String, String>,
     pub unordered_json: Vec<String>,
     pub cloudformation: cloudformation::Everywhere,
     code: Rules,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ProviderRange {
-    namespace: String,
-    name: String,
-    tested: semver::Version,
-    supported: semver::VersionReq,
 }
 
 #[derive(Debug)]
@@ -161,13 +152,7 @@ impl Catalog {
     }
 
     pub fn provider(&self) -> Requirement {
-        let ProviderRange { namespace, name, tested, supported } = &self.general.provider;
-        Requirement {
-            namespace: namespace.clone(),
-            name: name.clone(),
-            tested: tested.clone(),
-            supported: supported.clone(),
-        }
+        self.general.provider.clone()
     }
 
     /// Those that a user can name. The others are parts that only CloudFormation writes apart from their parent.

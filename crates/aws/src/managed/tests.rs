@@ -50,6 +50,7 @@ fn live(ty: &str, id: &str, reply: Json) -> Resource {
         private: String::new(),
         identity: Stored::new(&Expr::Null).unwrap(),
         identity_version: None,
+        profile: None,
         reply: Some(Stored::new(&expr(reply)).unwrap()),
     }
 }

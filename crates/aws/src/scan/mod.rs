@@ -2,11 +2,11 @@
 
 mod run;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::Path;
 
 use unclick_model::selection::Selection;
-use unclick_model::{Finding, Format, ProviderBuild, ProviderTags, Secrets, Snapshot};
+use unclick_model::{Finding, Format, Progress, ProviderBuild, ProviderTags, Scan, Snapshot};
 
 use crate::discover::{Caller, Discoverer, Sifted};
 use crate::downloads::Downloads;
@@ -30,19 +30,6 @@ pub struct ScanOptions<'a> {
     pub is_sample: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Progress {
-    /// There are this many more resources to read.
-    Found(usize),
-    /// One more is done with.
-    Read,
-}
-
-pub struct Scan {
-    pub snapshot: Snapshot,
-    pub secrets: Secrets,
-}
-
 pub async fn scan(
     catalog: &Catalog,
     account: &Account,
@@ -64,11 +51,11 @@ pub async fn scan(
         source,
         discoverer: &discoverer,
         caller: Caller::new(account),
-        scan: Scan::empty(account, unlisted.clone()),
+        scan: empty(account, unlisted.clone()),
         inventory: inventory.clone(),
         progress,
     };
-    let mut scan = Scan::empty(account, Vec::new());
+    let mut scan = empty(account, Vec::new());
     let mut files = HashSet::new();
     if let Some(providers) = &started {
         let version = &providers.options.binary.version;
@@ -81,12 +68,12 @@ pub async fn scan(
         scan.snapshot.provider_tags =
             ProviderTags { exempt: scan.snapshot.provider_tags.exempt, ..providers.options.tags.clone() };
         scan.snapshot.formats.push(Format::Terraform);
-        files.extend(scan.files()?);
+        files.extend(files_of(&scan)?);
     }
     if options.cloudformation {
         let listed = Sifted { outside: discoverer.exports(&listed.findings).await?, ..listed };
         let done = run(Source::Replies { catalog, downloads: &downloads }).read_selection(listed).await?;
-        files.extend(done.files()?);
+        files.extend(files_of(&done)?);
         scan.snapshot.long_tail.extend(done.snapshot.long_tail.clone());
         scan.snapshot.add_cloudformation(done.snapshot);
         scan.secrets.add_cloudformation(done.secrets);
@@ -101,22 +88,16 @@ pub async fn scan(
     Ok(scan)
 }
 
-impl Scan {
-    fn empty(account: &Account, findings: Vec<Finding>) -> Self {
-        let snapshot =
-            Snapshot::new(&account.id, &account.partition.id, account.regions.clone(), ProviderBuild::default());
-        Self {
-            snapshot: Snapshot { formats: Vec::new(), findings, ..snapshot },
-            secrets: Secrets { version: Secrets::VERSION, account: account.id.clone(), values: BTreeMap::new() },
-        }
-    }
+fn empty(account: &Account, findings: Vec<Finding>) -> Scan {
+    let snapshot = Snapshot::new(&account.id, &account.partition.id, account.regions.clone(), ProviderBuild::default());
+    Scan::of(Snapshot { formats: Vec::new(), findings, ..snapshot })
+}
 
-    /// The names of the downloads that its resources use.
-    fn files(&self) -> Result<Vec<String>, Error> {
-        let mut names = Vec::new();
-        for resource in &self.snapshot.resources {
-            names.extend(resource.files()?);
-        }
-        Ok(names)
+/// The names of the downloads that its resources use.
+fn files_of(scan: &Scan) -> Result<Vec<String>, Error> {
+    let mut names = Vec::new();
+    for resource in &scan.snapshot.resources {
+        names.extend(resource.files()?);
     }
+    Ok(names)
 }

@@ -4,9 +4,9 @@ use std::collections::btree_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use futures::{StreamExt, TryStreamExt, stream};
-use unclick_model::{Finding, Format, Key, Kind, Stored};
+use unclick_model::{Finding, Format, Key, Kind, Progress, Scan, Stored};
 
-use super::{Progress, Scan, ScanOptions};
+use super::ScanOptions;
 use crate::agenda::{Agenda, Round};
 use crate::discover::{Caller, Discoverer, Inventory, Item, Sifted};
 use crate::downloads::Downloads;

@@ -88,11 +88,11 @@ async fn check_tags(mirror: &str, major: u64) {
 #[tokio::test]
 #[ignore = "needs the AWS provider"]
 async fn provider_6_proves_with_the_projects_tags() {
-    check_tags(".", 6).await;
+    Box::pin(check_tags(".", 6)).await;
 }
 
 #[tokio::test]
 #[ignore = "needs the AWS provider"]
 async fn provider_5_proves_with_the_projects_tags() {
-    check_tags("../../provider5/plugins", 5).await;
+    Box::pin(check_tags("../../provider5/plugins", 5)).await;
 }

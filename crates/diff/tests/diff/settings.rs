@@ -103,7 +103,7 @@ fn ignored_paths_are_not_compared() {
     old.as_object_mut().unwrap().remove("tags");
     let lists = [("queue", vec!["rule.hits"]), ("*", vec!["tags.a.*"]), ("other", vec!["size"])];
     let ignored = lists.map(|(ty, paths)| (ty.to_owned(), paths.into_iter().map(str::to_owned).collect())).into();
-    let found = unclick_diff::diff(&queue(&old), &queue(&config(2)), &ignored).unwrap();
+    let found = unclick_diff::diff(&queue(&old), &queue(&config(2)), &ignored, &crate::snapshots::dialect()).unwrap();
     assert_eq!(changes(&found), ["rule[0].port: 1 -> 2", "size: 1 -> 2"]);
 }
 
@@ -138,7 +138,9 @@ fn real_snapshots_are_compared_in_either_format() {
 
 #[test]
 fn other_accounts_and_damaged_resources_are_errors() {
-    let error = |new: &Saved| unclick_diff::diff(&queue(&json!({})), new, &[].into()).unwrap_err().to_string();
+    let error = |new: &Saved| {
+        unclick_diff::diff(&queue(&json!({})), new, &[].into(), &crate::snapshots::dialect()).unwrap_err().to_string()
+    };
     assert_eq!(error(&snapshot(&json!({"account": "2"}))), "the snapshots are of different accounts, 1 and 2");
     let message = error(&queue(&json!({"a": {"$novel": 1}})));
     assert!(message.starts_with("cannot read queue north q in the new snapshot"), "{message}");

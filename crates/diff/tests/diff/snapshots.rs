@@ -41,7 +41,11 @@ pub fn with_secrets(config: &Json, secrets: &Json) -> Saved {
 }
 
 pub fn diff(old: &Saved, new: &Saved) -> Diff {
-    unclick_diff::diff(old, new, &BTreeMap::new()).unwrap()
+    unclick_diff::diff(old, new, &BTreeMap::new(), &dialect()).unwrap()
+}
+
+pub fn dialect() -> unclick_model::dialect::Dialect {
+    serde_json::from_value(json!({"shown_names": ["tags.Name", "name"], "wording": {"place": "account"}})).unwrap()
 }
 
 pub fn as_json(diff: &Diff) -> Json {

@@ -5,7 +5,7 @@ use unclick_model::{Step, Value};
 use super::{Attempt, Search};
 use crate::Hints;
 use crate::compare::{Change, Tally};
-use crate::draft::{ALL_TAGS, Choice, Draft};
+use crate::draft::{Choice, Draft};
 use crate::text::parse_json;
 
 /// How one plan departs from the live state.
@@ -113,7 +113,8 @@ impl<'a> Drift<'a> {
     }
 
     fn ignore(&self, choice: &mut Choice, fits: impl Fn(&Change) -> bool) {
-        let changes = self.causes.iter().filter(|change| is_ignorable(change, &self.before) && fits(change));
+        let changes =
+            self.causes.iter().filter(|change| is_ignorable(change, &self.before, self.hints) && fits(change));
         choice.ignored.extend(changes.map(|change| change.location.clone()));
     }
 
@@ -140,9 +141,9 @@ fn only_respells(change: &Change) -> bool {
     json(change.before).is_some_and(|before| json(change.after) == Some(before))
 }
 
-fn is_ignorable(change: &Change, choice: &Choice) -> bool {
+fn is_ignorable(change: &Change, choice: &Choice, hints: &Hints) -> bool {
     // Ignoring it would hide that the provider's default tags are about to be added.
-    let is_all_tags = matches!(change.location.last(), Some(Step::Attribute(name)) if name == ALL_TAGS);
+    let is_all_tags = matches!(change.location.last(), Some(Step::Attribute(name)) if *name == hints.all_tags);
     !is_all_tags
         && !choice.ignored.contains(&change.location)
         && !change.location.iter().any(|step| matches!(step, Step::Key(_)))

@@ -4,7 +4,7 @@ mod drift;
 mod refusal;
 
 use unclick_model::{Block, Diagnostic, Value};
-use unclick_plugin::{Error, Object, Plan};
+use unclick_plugin::{Error, Object, Plan, Provider};
 
 use crate::Hints;
 use crate::compare::{Tally, changes};
@@ -26,6 +26,16 @@ pub trait Judge {
         proposed: &Value,
         config: &Value,
     ) -> impl Future<Output = Result<Plan, Error>>;
+}
+
+impl Judge for Provider {
+    async fn validate(&self, ty: &str, config: &Value) -> Result<Vec<Diagnostic>, Error> {
+        self.validate(ty, config).await
+    }
+
+    async fn plan(&self, ty: &str, prior: Option<&Object>, proposed: &Value, config: &Value) -> Result<Plan, Error> {
+        self.plan(ty, prior, proposed, config).await
+    }
 }
 
 /// Every round settles at least one argument, and real types need fewer than ten.

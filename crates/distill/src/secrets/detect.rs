@@ -48,6 +48,7 @@ const HARMLESS_KEYS: &[&str] = &[
     "s3",
     "sort",
     "tag",
+    "topology",
     "gpg",
 ];
 /// A name that ends in one of these is about a secret, and not the secret.

@@ -26,11 +26,13 @@ const MIN_EMBEDDED_LENGTH: usize = 8;
 #[derive(Default)]
 pub struct Concealer {
     values: BTreeMap<String, String>,
+    harmless_keys: Vec<String>,
 }
 
 impl Concealer {
     /// Call this first: the names that it gives become the names of variables.
     pub fn conceal_config(&mut self, config: &mut Body, block: &Block, hints: &Hints) {
+        self.harmless_keys.clone_from(&hints.harmless_keys);
         self.conceal_block(config, block, &[], hints);
     }
 
@@ -122,7 +124,7 @@ impl Concealer {
     }
 
     fn conceal_named(&mut self, expr: &mut Expr, name: &str) {
-        let promised = is_secret_name(name);
+        let promised = is_secret_name(name) && !self.harmless_keys.iter().any(|key| key == name);
         self.hide_texts(expr, name, &|text| can_be_secret(text) && (promised || looks_random(text)));
     }
 

@@ -50,7 +50,13 @@ pub struct Fake {
 impl Fake {
     pub fn new(members: &Json, rules: impl IntoIterator<Item = Rule>) -> Self {
         let (block, rules) = (schema(members), rules.into_iter().collect());
-        Self { block, rules, hints: Hints::default(), validations: Cell::new(0), plans: Cell::new(0) }
+        Self {
+            block,
+            rules,
+            hints: Hints { all_tags: "tags_all".into(), ..Hints::default() },
+            validations: Cell::new(0),
+            plans: Cell::new(0),
+        }
     }
 
     pub async fn distill(&self, state: Json) -> Distilled {
@@ -58,7 +64,7 @@ impl Fake {
     }
 
     pub async fn distill_with(&self, distiller: &Distiller, state: Json) -> Result<Distilled, Error> {
-        let object = Object { state: state.into(), private: Vec::new(), identity: Value::Null };
+        let object = Object { state: state.into(), ..Object::default() };
         distiller.distill(self, "widget", &self.block, &object, &self.hints).await
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use unclick_model::rules::Rules;
 use unclick_model::{Body, Expr, Function, Reference, Root};
 
 use super::scope::{Scope, Unit};
@@ -11,17 +12,16 @@ use crate::words::{Namespace, SEPARATORS, common_prefix, words};
 const MIN_USES: usize = 3;
 /// A shorter prefix is no longer than its local.
 const MIN_PREFIX_LENGTH: usize = 4;
-const NAME_TAG: &str = "Name";
 
-pub(crate) fn add_locals(scope: &mut Scope) {
+pub(crate) fn add_locals(scope: &mut Scope, rules: &Rules) {
     let mut names = Namespace::of(scope.module.locals.keys().cloned());
-    share_tags(scope, &mut names);
-    share_prefix(scope, &mut names);
+    share_tags(scope, &mut names, rules);
+    share_prefix(scope, &mut names, rules);
 }
 
 /// A resource's own tags, and what is merged into them.
-fn tags(unit: &Unit) -> Option<(&Body, &[Expr])> {
-    match unit.block.body.get("tags")? {
+fn tags<'u>(unit: &'u Unit, rules: &Rules) -> Option<(&'u Body, &'u [Expr])> {
+    match unit.block.body.get(&rules.dialect.tags)? {
         Expr::Map(own) => Some((own, &[])),
         Expr::Call(Function::Merge, parts) => {
             if let Some((Expr::Map(own), more)) = parts.split_first() {
@@ -39,68 +39,71 @@ fn merged(mut parts: Vec<Expr>) -> Expr {
     if parts.len() == 1 { parts.remove(0) } else { Expr::Call(Function::Merge, parts) }
 }
 
-fn share_tags(scope: &mut Scope, names: &mut Namespace) {
+fn share_tags(scope: &mut Scope, names: &mut Namespace, rules: &Rules) {
     let mut uses: HashMap<(&String, &Expr), usize> = HashMap::new();
-    for pair in scope.units.iter().filter_map(tags).flat_map(|(own, _)| own) {
+    for pair in scope.units.iter().filter_map(|unit| tags(unit, rules)).flat_map(|(own, _)| own) {
         *uses.entry(pair).or_default() += 1;
     }
     let is_common = |(key, value): &(&String, &Expr)| {
-        *key != NAME_TAG && uses[&(*key, *value)] >= MIN_USES && targets(value).is_empty()
+        **key != rules.selection.name_tag && uses[&(*key, *value)] >= MIN_USES && targets(value).is_empty()
     };
     let mut groups: BTreeMap<(Body, Vec<Expr>), Vec<usize>> = BTreeMap::new();
-    for (at, (own, more)) in scope.units.iter().enumerate().filter_map(|(at, unit)| Some((at, tags(unit)?))) {
+    for (at, (own, more)) in scope.units.iter().enumerate().filter_map(|(at, unit)| Some((at, tags(unit, rules)?))) {
         let common: Body = own.iter().filter(is_common).map(|(key, value)| (key.clone(), value.clone())).collect();
         groups.entry((common, more.to_vec())).or_default().push(at);
     }
     groups.retain(|(common, _), users| !common.is_empty() && users.len() >= MIN_USES);
     let is_only = groups.len() == 1;
     for ((common, more), users) in groups {
-        let telling: Vec<String> = common.values().filter_map(Expr::as_text).flat_map(words).take(3).collect();
+        let telling: Vec<String> = common
+            .values()
+            .filter_map(Expr::as_text)
+            .map(|text| rules.dialect.short_name(text))
+            .flat_map(words)
+            .take(3)
+            .collect();
         let stem = telling.join("_");
         let name = names.claim(&if is_only || !stem.starts_with(char::is_alphabetic) {
-            "tags".to_owned()
+            rules.dialect.tags.clone()
         } else {
-            format!("{stem}_tags")
+            format!("{stem}_{}", rules.dialect.tags)
         });
         for at in users {
             let unit = &mut scope.units[at];
-            let own = tags(unit)
+            let own = tags(unit, rules)
                 .map(|(own, _)| own.clone())
                 .unwrap_or_default()
                 .into_iter()
                 .filter(|(key, _)| !common.contains_key(key));
-            unit.block
-                .body
-                .insert("tags".into(), merged(vec![Root::Local(name.clone()).whole(), Expr::Map(own.collect())]));
+            unit.block.body.insert(
+                rules.dialect.tags.clone(),
+                merged(vec![Root::Local(name.clone()).whole(), Expr::Map(own.collect())]),
+            );
         }
         scope.module.locals.insert(name, merged([Expr::Map(common)].into_iter().chain(more).collect()));
     }
 }
 
-/// Whether an argument holds the name that a person gave.
-pub(crate) fn is_naming(argument: &str) -> bool {
-    ["name", "identifier", "bucket", "family"].iter().any(|ending| argument.ends_with(ending))
-}
-
 /// The values that name a resource.
-pub(crate) fn given_names(units: &[Unit]) -> Vec<&Expr> {
+pub(crate) fn given_names<'u>(units: &'u [Unit], rules: &Rules) -> Vec<&'u Expr> {
     let mut found = Vec::new();
     for body in units.iter().map(|unit| &unit.block.body) {
         let name_tag = body
-            .get("tags")
+            .get(&rules.dialect.tags)
             .into_iter()
             .flat_map(|tags| std::iter::once(tags).chain(tags.children()))
-            .find_map(|tags| tags.at(NAME_TAG));
-        let mut names =
-            name_tag.into_iter().chain(body.iter().filter(|(key, _)| is_naming(key)).map(|(_, value)| value));
+            .find_map(|tags| tags.at(&rules.selection.name_tag));
+        let mut names = name_tag
+            .into_iter()
+            .chain(body.iter().filter(|(key, _)| rules.dialect.is_naming(key)).map(|(_, value)| value));
         found.extend(names.find(|name| matches!(name, Expr::Text(_) | Expr::Concat(_))));
     }
     found
 }
 
 /// The start that most names share: some text, and maybe a variable after it, as in `shop-${var.environment}`.
-fn find_prefix(units: &[Unit]) -> Option<(String, Option<Expr>)> {
-    let names = given_names(units);
+fn find_prefix(units: &[Unit], rules: &Rules) -> Option<(String, Option<Expr>)> {
+    let names = given_names(units, rules);
     let mut starts: BTreeMap<(&str, &Expr), usize> = BTreeMap::new();
     for name in &names {
         if let Expr::Concat(parts) = name
@@ -119,8 +122,8 @@ fn find_prefix(units: &[Unit]) -> Option<(String, Option<Expr>)> {
     Some((common_prefix(&texts).to_owned(), None)).filter(|(prefix, _)| prefix.len() >= MIN_PREFIX_LENGTH)
 }
 
-fn share_prefix(scope: &mut Scope, names: &mut Namespace) {
-    let Some((prefix, variable)) = find_prefix(&scope.units) else { return };
+fn share_prefix(scope: &mut Scope, names: &mut Namespace, rules: &Rules) {
+    let Some((prefix, variable)) = find_prefix(&scope.units, rules) else { return };
     let name = names.claim("name");
     let local = Root::Local(name.clone()).whole();
     // The prefix may follow a path, as in `/ecs/PREFIX-web`, or stand among other words.

@@ -94,7 +94,7 @@ fn fold_once(mut flat: Scope, unfolded: &Unfolded, options: &Options, latitude: 
     let mut tidy = |scope: &mut Scope, reserved: Reserved| {
         reserved.settle_labels(&mut scope.units);
         if options.modules != Modules::None {
-            locals::add_locals(scope);
+            locals::add_locals(scope, rules);
             fold_siblings(scope, &reserved, &mut levels, &mut instances);
         }
     };

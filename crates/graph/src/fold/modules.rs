@@ -9,7 +9,7 @@ use unclick_model::{Expr, Root};
 use super::attempts::{Admission, Latitude};
 use super::outputs::Outputs;
 use super::roles::{self, Family};
-use super::scope::{Names, Scope, Unit, crossing, node_of, proof_of_creation};
+use super::scope::{Names, Scope, Unit, crossing, node_of};
 use super::template::{Flat, Template};
 use super::{Unfolded, locals};
 use crate::Modules;
@@ -53,7 +53,8 @@ pub(super) fn make_modules(
             if systems.of.iter().any(|system| *system != systems.of[0]) {
                 flat.labels = &own_labels;
             }
-            let names: Vec<&str> = locals::given_names(&scope.units).into_iter().filter_map(Expr::as_text).collect();
+            let names: Vec<&str> =
+                locals::given_names(&scope.units, rules).into_iter().filter_map(Expr::as_text).collect();
             let prefix = Some(common_prefix(&names)).filter(|prefix| !prefix.is_empty());
             let roles = entrants.iter().map(|unit| vec![unit.id]).collect();
             let named = prefix
@@ -123,10 +124,11 @@ pub(super) fn call_modules(root: &mut Scope, shared: &mut [Shared], rules: &Rule
         }
         exports.push((names, outputs));
     }
+    let outer_names = root.names(rules);
     root.units.retain(|unit| !homes.contains_key(&unit.id));
     for on in root.units.iter_mut().flat_map(|unit| &mut unit.block.depends_on).flat_map(|wait| &mut wait.on) {
         if let Some(id) = target(on).filter(|id| homes.contains_key(id)) {
-            *on = proof_of_creation(id, false);
+            *on = outer_names.proof_of_creation(id, false);
         }
     }
     let mut through_output = |expr: &Expr| {

@@ -7,12 +7,11 @@ use unclick_model::rules::Rules;
 use unclick_model::{Body, Expr, Reference, Root};
 
 use super::derive::{Source, Texts, factor, factor_tokens, is_domain, network, subnet, template};
-use super::locals::is_naming;
 use super::scope::{Names, noun_words, prose};
 use super::unify::{Column, ENVIRONMENT, Hole};
 use crate::labels::MAIN;
 use crate::systems::environment;
-use crate::words::{Namespace, words};
+use crate::words::{Namespace, type_words, words};
 
 /// A shorter value would turn up inside others by chance.
 const MIN_SOURCE_LENGTH: usize = 2;
@@ -133,7 +132,7 @@ impl<'a> Parameters<'a> {
         let is_environment =
             |words: &Texts| words.iter().flatten().all(|word| environment(&self.rules.systems, word).is_some());
         // `db.t3.small` and `cache.t3.small` differ in the same way too, but no resource is named after it.
-        let in_names = recurring(holes, factor).into_iter().filter(|(words, named)| {
+        let in_names = recurring(holes, factor, self.rules).into_iter().filter(|(words, named)| {
             (*named || is_environment(words)) && !words.iter().flatten().any(|word| word.contains('.'))
         });
         let prefix = name.map(|name| vec![Some(name.to_owned())]);
@@ -146,7 +145,7 @@ impl<'a> Parameters<'a> {
             };
             wanted.push((words, named));
         }
-        let tokens = recurring(holes, factor_tokens).into_iter().map(|(tokens, _)| tokens);
+        let tokens = recurring(holes, factor_tokens, self.rules).into_iter().map(|(tokens, _)| tokens);
         let domains = tokens.filter(|tokens| tokens.iter().flatten().all(|token| is_domain(token)));
         let shortest = domains.min_by_key(|domains| domains.iter().flatten().map(String::len).sum::<usize>());
         wanted.extend(shortest.map(|domains| (domains, DOMAIN)));
@@ -201,7 +200,7 @@ impl<'a> Parameters<'a> {
         let sensitive = passed_on.iter().any(|variable| variable.sensitive);
         let (owner_type, label) = &hole.owner;
         let words_of_type = self.rules.types.get(owner_type).and_then(|rules| rules.words.first());
-        let noun = words_of_type.map_or(owner_type.rsplit('_').next().unwrap_or_default(), String::as_str);
+        let noun = words_of_type.map_or(type_words(owner_type).last().unwrap_or_default(), String::as_str);
         let argument = Some(words(&hole.name).join("_"))
             .filter(|name| name.starts_with(char::is_alphabetic))
             .unwrap_or("value".into());
@@ -297,11 +296,16 @@ fn is_literal(expr: &Expr) -> bool {
 
 /// What differs in the same way in several texts, such as `dev`, `stg` and `prod`; the commonest first. With each,
 /// whether one of those texts is a resource's name.
-fn recurring(holes: &[Hole], factor: fn(&Texts) -> Option<(String, Texts, String)>) -> Vec<(Texts, bool)> {
+fn recurring(
+    holes: &[Hole],
+    factor: fn(&Texts) -> Option<(String, Texts, String)>,
+    rules: &Rules,
+) -> Vec<(Texts, bool)> {
+    let name_tag = format!("{}_tag", rules.selection.name_tag);
     let mut distinct: BTreeMap<Texts, bool> = BTreeMap::new();
     for hole in holes.iter().filter(|hole| hole.values.len() > 1 && !hole.values.contains(&None)) {
         if let Some(texts) = texts(&hole.values).filter(|texts| !is_network(texts)) {
-            *distinct.entry(texts).or_default() |= is_naming(&hole.name) || hole.name == "Name_tag";
+            *distinct.entry(texts).or_default() |= rules.dialect.is_naming(&hole.name) || hole.name == name_tag;
         }
     }
     let is_words = |text: &String| {

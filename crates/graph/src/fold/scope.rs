@@ -9,6 +9,7 @@ use unclick_model::{Expr, Function, Reference, Root, Step};
 use crate::labels::MAIN;
 use crate::node::target;
 use crate::pinned::Place;
+use crate::words::type_words;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Unit {
@@ -63,8 +64,7 @@ impl Scope {
     }
 
     pub fn names<'r>(&self, rules: &'r Rules) -> Names<'r> {
-        let blocks = self.labels().into_iter().map(|(id, (ty, label))| (id, (noun_words(&ty, rules).join("_"), label)));
-        Names { blocks: blocks.collect(), rules }
+        Names { blocks: self.labels(), rules }
     }
 
     /// Takes from `outer` the variables, locals and data sources that this scope uses and lacks, directly or not.
@@ -133,7 +133,7 @@ impl Scope {
     }
 }
 
-/// What each block is, and its label, by id.
+/// Each block's type and label, by id.
 pub(crate) struct Names<'r> {
     blocks: HashMap<usize, (String, String)>,
     rules: &'r Rules,
@@ -154,7 +154,7 @@ pub(crate) fn prose<'w>(words: impl IntoIterator<Item = &'w str>, rules: &Rules)
 
 /// What a type is called in a sentence: without the provider, and without the service where the rest says enough.
 pub(crate) fn noun_words<'t>(ty: &'t str, rules: &Rules) -> Vec<&'t str> {
-    let mut words: Vec<&str> = ty.split('_').skip(1).collect();
+    let mut words: Vec<&str> = type_words(ty).skip(1).collect();
     if words.len() > 1 && rules.systems.service_words.iter().any(|service| service == words[0]) {
         words.remove(0);
     }
@@ -182,9 +182,21 @@ pub(crate) fn node_of(reference: &Reference) -> usize {
 
 impl Names<'_> {
     fn noun_and_label(&self, reference: &Reference) -> Option<(String, String)> {
-        match &reference.root {
-            Root::Data { ty, label } => Some((noun_words(ty, self.rules).join("_"), label.clone())),
-            _ => self.blocks.get(&node_of(reference)).cloned(),
+        let (ty, label) = match &reference.root {
+            Root::Data { ty, label } => (ty, label),
+            _ => self.blocks.get(&node_of(reference)).map(|(ty, label)| (ty, label))?,
+        };
+        Some((noun_words(ty, self.rules).join("_"), label.clone()))
+    }
+
+    /// What travels through an output so that the receiver can wait for the whole of a block.
+    pub fn proof_of_creation(&self, id: usize, has_instances: bool) -> Expr {
+        let own = self.blocks.get(&id).and_then(|(ty, _)| self.rules.types.get(ty));
+        let attribute = own.and_then(|own| own.name_attribute.as_deref()).unwrap_or("id");
+        if has_instances {
+            Expr::Call(Function::Pluck, vec![Root::Node(id).whole(), Expr::text(attribute)])
+        } else {
+            Root::Node(id).attribute(attribute)
         }
     }
 
@@ -214,7 +226,7 @@ impl Names<'_> {
             .iter()
             .rev()
             .find_map(|step| if let Step::Attribute(name) = step { Some(name.as_str()) } else { None });
-        let attribute = own.or_else(|| expr.children().nth(1)?.as_text()).unwrap_or("id");
+        let attribute = own.or_else(|| expr.children().nth(1)?.as_text()?.rsplit('.').next()).unwrap_or("id");
         let is_list = !matches!(expr, Expr::Ref(_));
         let attribute = if is_list { format!("{attribute}s") } else { attribute.to_owned() };
         // `alb` says `lb` already.
@@ -228,14 +240,5 @@ impl Names<'_> {
         let which = prose(shared.iter().map(String::as_str).chain(noun), self.rules);
         let description = format!("The {what} of the {which}{}.", if is_list { "s" } else { "" });
         Some((name.join("_"), description, if is_list { "list(string)" } else { "string" }))
-    }
-}
-
-/// What travels through an output so that the receiver can wait for the whole of a block.
-pub(crate) fn proof_of_creation(id: usize, has_instances: bool) -> Expr {
-    if has_instances {
-        Expr::Call(Function::Pluck, vec![Root::Node(id).whole(), Expr::text("id")])
-    } else {
-        Root::Node(id).attribute("id")
     }
 }

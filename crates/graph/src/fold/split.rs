@@ -9,7 +9,7 @@ use unclick_model::{Body, Expr, Reference, Root};
 use super::outputs::Outputs;
 use super::parameters::type_of;
 use super::roles::MIN_ROLES;
-use super::scope::{Names, Scope, Unit, crossing, node_of, proof_of_creation};
+use super::scope::{Names, Scope, Unit, crossing, node_of};
 use crate::node::target;
 use crate::words::Namespace;
 
@@ -92,7 +92,7 @@ impl Wiring<'_> {
     fn make_waits_portable(&self, scope: &mut Scope, own: Option<usize>) {
         for on in scope.units.iter_mut().flat_map(|unit| &mut unit.block.depends_on).flat_map(|wait| &mut wait.on) {
             if let Some(id) = target(on).filter(|id| self.home.get(id).copied() != own) {
-                *on = proof_of_creation(id, self.repeated.contains(&id));
+                *on = self.names.proof_of_creation(id, self.repeated.contains(&id));
             }
         }
     }

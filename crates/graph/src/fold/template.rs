@@ -8,7 +8,7 @@ use unclick_model::{Body, Expr, Ignored, Root};
 
 use super::parameters::Parameters;
 use super::roles::{Family, MIN_ROLES};
-use super::scope::{Names, Scope, Unit, proof_of_creation};
+use super::scope::{Names, Scope, Unit};
 use super::unify::{Unifier, hole_number};
 use crate::labels::MAIN;
 use crate::node::target;
@@ -149,7 +149,7 @@ impl Flat<'_> {
         let label = label.to_owned();
         unifier.owner = (first.block.ty.clone(), label.clone());
         let body = unifier.block(&blocks.iter().map(|block| Some(Expr::Block(block.body.clone()))).collect(), "")?;
-        let depends_on = unify_waits(&blocks, unifier)?;
+        let depends_on = unify_waits(&blocks, unifier, self.names)?;
         let ignored = all_ignored(&blocks);
         let block = ResourceBlock { label, body, depends_on, ignored, ..first.block.clone() };
         Some(Unit { block, place: self.place_of(players).cloned(), ..*first })
@@ -183,7 +183,7 @@ fn rename(expr: &mut Expr, renames: &HashMap<usize, usize>, leading_keys: &[Stri
 }
 
 /// The module waits for what any caller waits for inside it. What lies outside comes in through a variable.
-fn unify_waits(blocks: &[ResourceBlock], unifier: &mut Unifier) -> Option<Vec<Dependency>> {
+fn unify_waits(blocks: &[ResourceBlock], unifier: &mut Unifier, names: &Names) -> Option<Vec<Dependency>> {
     let mut reasons: BTreeMap<&str, Vec<Vec<usize>>> = BTreeMap::new();
     for (caller, block) in blocks.iter().enumerate() {
         for wait in &block.depends_on {
@@ -198,7 +198,7 @@ fn unify_waits(blocks: &[ResourceBlock], unifier: &mut Unifier) -> Option<Vec<De
         on.sort();
         on.dedup();
         let outside = |ids: &Vec<usize>| {
-            Expr::List(ids.iter().filter(|id| !is_inside(**id)).map(|id| proof_of_creation(*id, false)).collect())
+            Expr::List(ids.iter().filter(|id| !is_inside(**id)).map(|id| names.proof_of_creation(*id, false)).collect())
         };
         if each.iter().flatten().any(|id| !is_inside(*id)) {
             on.push(unifier.hole(each.iter().map(|ids| Some(outside(ids))).collect(), "prerequisites")?);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use unclick_model::dialect::Dialect;
 use unclick_model::rules::Rules;
 use unclick_model::{Body, Expr, Function, Reference, Root, Step};
 
@@ -162,7 +163,7 @@ impl Unifier<'_> {
         let mut body = Body::new();
         for key in keys {
             let values = project(column, |block| Some(members(block)?.get(key).cloned().unwrap_or_default()));
-            let name = member_name(column, key, block_name);
+            let name = member_name(column, key, block_name, &self.rules.dialect);
             let unified = if present(&values).any(|value| value.blocks().is_some()) {
                 self.nested_blocks(&values, key)?
             } else if present(&values).any(|value| *value == Expr::Null) {
@@ -193,7 +194,7 @@ impl Unifier<'_> {
         let mut common = Body::new();
         for key in maps.first()?.keys().filter(|key| is_common(key)) {
             let values = project(column, |map| members(map)?.get(key).cloned());
-            common.insert(key.clone(), self.unify(values, &member_name(column, key, name))?);
+            common.insert(key.clone(), self.unify(values, &member_name(column, key, name, &self.rules.dialect))?);
         }
         if maps.iter().all(|map| map.len() == common.len()) {
             return Some(Expr::Map(common));
@@ -305,13 +306,15 @@ impl Unifier<'_> {
 }
 
 /// What to call a member: in `{name = "LOG_LEVEL", value = ..}` the value is the log level.
-fn member_name(column: &Column, key: &str, container: &str) -> String {
+fn member_name(column: &Column, key: &str, container: &str, dialect: &Dialect) -> String {
+    let is_vague =
+        ["name", "value", "values", "type", "enabled", "id"].contains(&key) || dialect.locator_attribute() == Some(key);
     let given = present(column).next().and_then(|first| first.at("name").or_else(|| first.at("key"))?.as_text());
     match given {
         Some(given) if key == "value" && !container.is_empty() => given.to_owned(),
-        _ if container == "tags" => format!("{key}_tag"),
+        _ if !container.is_empty() && container == dialect.tags => format!("{key}_tag"),
         // These say little without their block.
-        _ if !container.is_empty() && ["name", "value", "values", "type", "enabled", "id", "arn"].contains(&key) => {
+        _ if !container.is_empty() && is_vague => {
             format!("{container}_{key}")
         }
         _ => key.to_owned(),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use petgraph::unionfind::UnionFind;
-use unclick_model::rules::SystemRules;
+use unclick_model::rules::{Rules, SystemRules};
 use unclick_model::{Expr, glob_matches};
 
 use super::{MIN_SIZE, environment, without_convention};
@@ -19,29 +19,40 @@ pub(super) struct Clue {
     pub environment: Option<String>,
 }
 
-pub(super) fn by_tag(nodes: &[Node], key: &str) -> Vec<Option<Clue>> {
-    let clue = |value: &str| Clue { application: words(value), environment: None };
-    nodes.iter().map(|node| tag(node, |own| own == key).map(clue)).collect()
+pub(super) fn by_tag(nodes: &[Node], rules: &Rules, key: &str) -> Vec<Option<Clue>> {
+    let clue = |value: &str| Clue { application: words(rules.dialect.short_name(value)), environment: None };
+    nodes.iter().map(|node| tag(node, rules, |own| own == key).map(clue)).collect()
 }
 
-fn tag<'n>(node: &'n Node, is_wanted: impl Fn(&str) -> bool) -> Option<&'n str> {
-    let in_map =
-        node.body.get("tags").into_iter().filter_map(|tags| if let Expr::Map(tags) = tags { Some(tags) } else { None });
-    let from_map = in_map.flatten().map(|(key, value)| (Some(key.as_str()), value.as_text()));
-    let in_blocks = node.body.get("tag").and_then(Expr::blocks).unwrap_or_default();
-    let from_blocks =
-        in_blocks.into_iter().map(|tag| ["key", "value"].map(|name| tag.get(name).and_then(Expr::as_text)).into());
-    from_map.chain(from_blocks).find_map(|(key, value)| value.filter(|_| key.is_some_and(&is_wanted)))
+/// Where people put resources in groups themselves, there is nothing to guess.
+pub(super) fn by_group(nodes: &[Node], rules: &SystemRules) -> Vec<Option<Clue>> {
+    let clue = |group: &String| {
+        let mut application = words(group);
+        let stage = application.iter().rposition(|word| environment(rules, word).is_some());
+        let environment = stage.and_then(|at| environment(rules, &application.remove(at)));
+        Clue { application, environment }
+    };
+    nodes.iter().map(|node| node.profile.as_ref()?.group.as_ref().map(clue)).collect()
+}
+
+fn tag<'n>(node: &'n Node, rules: &'n Rules, is_wanted: impl Fn(&str) -> bool) -> Option<&'n str> {
+    let maps = node.tags(rules).filter_map(|tags| if let Expr::Map(tags) = tags { Some(tags) } else { None });
+    let from_maps = maps.flatten().map(|(key, value)| (Some(key.as_str()), value.as_text()));
+    let blocks = node.tags(rules).filter_map(Expr::blocks).flatten();
+    let from_blocks = blocks.map(|tag| ["key", "value"].map(|name| tag.get(name).and_then(Expr::as_text)).into());
+    from_maps.chain(from_blocks).find_map(|(key, value)| value.filter(|_| key.is_some_and(&is_wanted)))
 }
 
 pub(super) fn guess(
     nodes: &[Node],
-    rules: &SystemRules,
+    all_rules: &Rules,
     targets: &[Vec<usize>],
     foundation: &[bool],
 ) -> Vec<Option<Clue>> {
+    let rules = &all_rules.systems;
     let tagged = |node: &Node, keys: &[String]| {
-        keys.iter().find_map(|key| tag(node, |own| own.eq_ignore_ascii_case(key) || glob_matches(key, own)).map(words))
+        let has = |key: &String| tag(node, all_rules, |own| own.eq_ignore_ascii_case(key) || glob_matches(key, own));
+        keys.iter().find_map(has).map(|value| words(node.dialect.short_name(value)))
     };
     let named = name_clues(nodes, rules, foundation);
     let from_tags = |(node, named): (&Node, &Clue)| {

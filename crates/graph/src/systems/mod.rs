@@ -59,8 +59,9 @@ pub(crate) fn find_systems(graph: &Graph, group_by: Option<&str>) -> Systems {
         nodes.iter().map(|node| node.targets().into_iter().filter(|at| !nodes[*at].is_lookup).collect()).collect();
     let foundation: Vec<bool> = nodes.iter().map(is_foundation).collect();
     let clues = match group_by {
-        Some(key) => clues::by_tag(nodes, key),
-        None => clues::guess(nodes, rules, &targets, &foundation),
+        Some(key) => clues::by_tag(nodes, graph.rules, key),
+        None if nodes.iter().any(|node| node.profile.is_some()) => clues::by_group(nodes, rules),
+        None => clues::guess(nodes, graph.rules, &targets, &foundation),
     };
     let mut grouping = Grouping::new(nodes, &targets, &clues);
     grouping.follow_parents();

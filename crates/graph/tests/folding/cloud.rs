@@ -15,6 +15,12 @@ pub const SECRET: &str = "hunter2";
 pub fn rules() -> Rules {
     let part = |name: &str| json!({"name": name, "files": [name], "holds": name});
     let mut rules: Rules = serde_json::from_value(json!({
+        "dialect": {
+            "locator": {"attribute": "arn", "prefix": "arn:"},
+            "tags": "tags",
+            "name_endings": ["name"],
+            "labels": ["{name}", "{tags.Name}", "{_parent}"],
+        },
         "ambient": [{"of": "account", "local": "account_id", "data": "sky_caller", "attribute": "id", "within": ["({})"]}],
         "selection": {"tags": ["tags"], "name_tag": "Name", "names": ["name"], "unselected": [], "linked_names": [], "builtin_names": "-"},
         "systems": {

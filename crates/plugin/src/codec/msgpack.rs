@@ -7,16 +7,35 @@ use super::{Mismatch, conform, each_item, each_member, types};
 
 /// `value` must already conform to `ty`.
 pub fn write(value: Value, ty: &Type) -> Result<Vec<u8>, Mismatch> {
-    let mut bytes = Vec::new();
-    rmpv::encode::write_value(&mut bytes, &pack(value, ty)).map_err(|error| Mismatch::new(error.to_string()))?;
-    Ok(bytes)
+    to_bytes(&pack(value, ty))
 }
 
 /// The result has yet to be checked against `ty`.
-pub fn read(mut bytes: &[u8], ty: &Type) -> Result<Value, Mismatch> {
-    let packed =
-        rmpv::decode::read_value(&mut bytes).map_err(|error| Mismatch::new(format!("not msgpack: {error}")))?;
-    unpack(packed, ty)
+pub fn read(bytes: &[u8], ty: &Type) -> Result<Value, Mismatch> {
+    unpack(from_bytes(bytes)?, ty)
+}
+
+/// The object `own`, with those members of `other` whose names are wanted.
+pub fn splice(own: &[u8], other: &[u8], is_wanted: impl Fn(&str) -> bool) -> Result<Vec<u8>, Mismatch> {
+    let (mut own, other) = (from_bytes(own)?, from_bytes(other)?);
+    if let Packed::Map(members) = &mut own {
+        for (name, member) in members {
+            if let Some(name) = name.as_str().filter(|name| is_wanted(name)) {
+                member.clone_from(&other[name]);
+            }
+        }
+    }
+    to_bytes(&own)
+}
+
+fn to_bytes(packed: &Packed) -> Result<Vec<u8>, Mismatch> {
+    let mut bytes = Vec::new();
+    rmpv::encode::write_value(&mut bytes, packed).map_err(|error| Mismatch::new(error.to_string()))?;
+    Ok(bytes)
+}
+
+fn from_bytes(mut bytes: &[u8]) -> Result<Packed, Mismatch> {
+    rmpv::decode::read_value(&mut bytes).map_err(|error| Mismatch::new(format!("not msgpack: {error}")))
 }
 
 fn pack(value: Value, ty: &Type) -> Packed {

@@ -146,7 +146,7 @@ async fn fractions_and_bytes_come_back_as_they_were_sent() {
 
     let Value::Map(mut members) = with(&created, "id", "a".into()) else { panic!("not a map") };
     members.retain(|_, member| *member != Value::Unknown);
-    let prior = Object { state: Value::Map(members), private: Vec::new(), identity: Value::Null };
+    let prior = Object { state: Value::Map(members), ..Object::default() };
     let again = provider.plan(alarm, Some(&prior), &prior.state, &config).await.unwrap().planned;
     assert_eq!(again.get("threshold"), config.get("threshold"));
 }

@@ -17,7 +17,7 @@ struct Data<'a> {
     /// Each one's path and text.
     excerpts: Vec<[&'a str; 2]>,
     /// By status or kind.
-    advice: BTreeMap<&'a str, Advice>,
+    advice: BTreeMap<&'a str, Advice<'a>>,
     systems: Vec<System<'a>>,
     layouts: Vec<Layout>,
     tile: [i32; 2],
@@ -67,7 +67,7 @@ struct System<'a> {
 }
 
 pub(super) fn json(page: &Page) -> Result<String, PageError> {
-    let Page { report, outline, excerpts } = page;
+    let Page { report, outline, excerpts, wording } = page;
     let mut layouts = Layouts::default();
     let mut systems = Vec::new();
     for (at, members) in outline.by_system().iter().enumerate() {
@@ -87,8 +87,8 @@ pub(super) fn json(page: &Page) -> Result<String, PageError> {
         });
     }
     let of_resources =
-        report.resources.iter().map(|listed| (listed.status.into(), advice::for_standing(listed.status)));
-    let of_findings = report.findings().map(|finding| (finding.kind.name(), advice::for_kind(finding.kind)));
+        report.resources.iter().map(|listed| (listed.status.into(), advice::for_standing(listed.status, wording)));
+    let of_findings = report.findings().map(|finding| (finding.kind.name(), advice::for_kind(finding.kind, wording)));
     Ok(serde_json::to_string(&Data {
         rows: rows(page),
         excerpts: excerpts.iter().map(|excerpt| [excerpt.path.as_str(), &excerpt.text]).collect(),
@@ -103,7 +103,7 @@ fn about(key: &Key) -> Row<'_> {
     Row { ty: Some(&key.ty), id: Some(&key.id), region: key.region.as_deref(), ..Row::default() }
 }
 
-fn rows<'a>(&Page { report, outline, excerpts }: &Page<'a>) -> Vec<Row<'a>> {
+fn rows<'a>(&Page { report, outline, excerpts, .. }: &Page<'a>) -> Vec<Row<'a>> {
     let listed = report.by_key();
     let places: HashMap<&Key, usize> =
         outline.members.iter().enumerate().map(|(at, member)| (&member.key, at)).collect();

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use maud::{Markup, html};
+use unclick_model::dialect::Wording;
 use unclick_model::{Finding, Kind};
 
 use super::with_code;
@@ -13,7 +14,7 @@ const MAX_REASONS: usize = 300;
 const MAX_SUBJECTS: usize = 8;
 
 /// Nothing, if there are none.
-pub(super) fn section(id: &str, title: &str, findings: &[Finding]) -> Markup {
+pub(super) fn section(id: &str, title: &str, findings: &[Finding], wording: &Wording) -> Markup {
     let mut kinds: BTreeMap<Kind, BTreeMap<&str, Vec<&Finding>>> = BTreeMap::new();
     for finding in findings {
         kinds.entry(finding.kind).or_default().entry(&finding.reason).or_default().push(finding);
@@ -22,14 +23,14 @@ pub(super) fn section(id: &str, title: &str, findings: &[Finding]) -> Markup {
         @if !kinds.is_empty() {
             section id=(id) {
                 h2 { (title) }
-                @for (kind, reasons) in &kinds { (of_kind(*kind, reasons)) }
+                @for (kind, reasons) in &kinds { (of_kind(*kind, reasons, wording)) }
             }
         }
     }
 }
 
-fn of_kind(kind: Kind, reasons: &BTreeMap<&str, Vec<&Finding>>) -> Markup {
-    let advice = advice::for_kind(kind);
+fn of_kind(kind: Kind, reasons: &BTreeMap<&str, Vec<&Finding>>, wording: &Wording) -> Markup {
+    let advice = advice::for_kind(kind, wording);
     let rest = |count: usize, shown: usize| {
         html! {
             @if count > shown { li .quiet { "and " (count - shown) " more, in the table and in " code { "report.json" } } }

@@ -9,6 +9,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sha2::{Digest, Sha256};
+use unclick_model::dialect::Wording;
 use unclick_model::outline::{Excerpt, Outline};
 use unclick_model::{Finding, Format, Key, Kind};
 
@@ -24,7 +25,6 @@ const SCRIPT: &str = concat!(
     include_str!("assets/start.js"),
 );
 
-const COVERAGE: &str = "A resource of a type that `unclick types` does not list is named here only if it has tags.";
 const NARROWED: &str = "Only a selection is imported. What lies outside it is not named here.";
 
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +39,7 @@ pub struct Page<'a> {
     pub report: &'a Report,
     pub outline: &'a Outline,
     pub excerpts: &'a [Excerpt],
+    pub wording: &'a Wording,
 }
 
 impl Page<'_> {
@@ -56,16 +57,16 @@ impl Page<'_> {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta http-equiv="Content-Security-Policy" content=(policy);
-                    title { "Import of account " (account) }
+                    title { "Import of " (self.wording.place) " " (account) }
                     style { (PreEscaped(style)) }
                 }
                 body {
                     main {
                         (self.summary())
-                        (findings::section("problems", "Problems", problems))
+                        (findings::section("problems", "Problems", problems, self.wording))
                         (diagrams())
-                        (findings::section("notes", "Notes", notes))
-                        (table())
+                        (findings::section("notes", "Notes", notes, self.wording))
+                        (table(self.report))
                     }
                     aside #details hidden tabindex="-1" aria-label="Details" {}
                     script #data type="application/json" { (PreEscaped(data)) }
@@ -77,24 +78,28 @@ impl Page<'_> {
     }
 
     fn summary(&self) -> Markup {
-        let report = self.report;
+        let Self { report, wording, .. } = self;
         let (language, written) = match report.format {
             Format::Terraform => ("Terraform", [Standing::Proven, Standing::Unproven]),
             Format::CloudFormation => ("CloudFormation", [Standing::Importable, Standing::Unimportable]),
         };
         let of_resources = written.map(|standing| {
             let count = report.resources.iter().filter(|listed| listed.status == standing).count();
-            (standing.into(), count, advice::for_standing(standing))
+            (standing.into(), count, advice::for_standing(standing, wording))
         });
         let of_findings = [Kind::Denied, Kind::Unreadable, Kind::Skipped].map(|kind| {
-            (kind.name(), report.findings().filter(|finding| finding.kind == kind).count(), advice::for_kind(kind))
+            (
+                kind.name(),
+                report.findings().filter(|finding| finding.kind == kind).count(),
+                advice::for_kind(kind, wording),
+            )
         });
-        let good = advice::for_standing(written[0]);
+        let good = advice::for_standing(written[0], wording);
         html! {
             header {
                 div {
-                    h1 { "Account " (report.account) }
-                    p .quiet { (report.regions.join(", ")) " \u{b7} as " (language) " \u{b7} by unclick" }
+                    h1 { (wording.title()) " " (report.account) }
+                    p .quiet { @if !report.regions.is_empty() { (report.regions.join(", ")) " \u{b7} " } "as " (language) " \u{b7} by unclick" }
                 }
                 button #theme .scripted type="button" { "Light or dark" }
             }
@@ -117,7 +122,7 @@ impl Page<'_> {
                     }
                 }
                 p { span .status data-status=(<&str>::from(written[0])) { (<&str>::from(written[0])) } " " (with_code(good.meaning)) " " strong { "Next: " } (with_code(good.next)) }
-                p .quiet { (with_code(if report.narrowed { NARROWED } else { COVERAGE })) }
+                p .quiet { (with_code(if report.narrowed { NARROWED } else { &wording.coverage })) }
             }
         }
     }
@@ -140,7 +145,7 @@ fn diagrams() -> Markup {
 }
 
 /// Likewise.
-fn table() -> Markup {
+fn table(report: &Report) -> Markup {
     html! {
         section #resources .scripted {
             h2 { "Resources" }
@@ -150,7 +155,7 @@ fn table() -> Markup {
                 select #within aria-label="Only this system" {}
                 span #matches .quiet role="status" {}
             }
-            table {
+            table .regionless[report.regions.is_empty()] {
                 thead { tr { @for title in ["Status", "Resource", "Id or reason", "System", "Region"] { th { (title) } } } }
                 tbody #rows {}
             }

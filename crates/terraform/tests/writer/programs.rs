@@ -12,6 +12,9 @@ pub fn program(root: Module) -> Program {
         modules: [].into(),
         files: [].into(),
         leading_keys: vec!["name".into()],
+        dialect: unclick_model::dialect::Dialect { tags: "tags".into(), ..Default::default() },
+        region_argument: "region".into(),
+        needed_to_plan: [].into(),
         outline: unclick_model::outline::Outline::default(),
         findings: Vec::new(),
     }

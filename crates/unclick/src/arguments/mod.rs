@@ -57,7 +57,8 @@ Examples:
   unclick import aws --format cloudformation --out stacks
   unclick import aws --unmanaged ../network s3://our-states/
   unclick import aws --append --out infra
-  unclick import aws --tfstate";
+  unclick import aws --tfstate
+  unclick import kubernetes --context prod --namespace shop --selector app=web";
 
 const GENERATE_EXAMPLES: &str = "\
 Examples:
@@ -69,9 +70,10 @@ Examples:
   unclick generate prod-eu.json prod-us.json     one account: one root module
   unclick generate prod.json staging.json        a folder for each account";
 
-/// Turns an AWS account that was built by hand into Terraform whose first plan only imports, or into CloudFormation.
+/// Turns an AWS account or a Kubernetes cluster that was built by hand into Terraform whose first plan only imports, or
+/// an account into CloudFormation.
 ///
-/// All but `unclick stack` only read from AWS.
+/// All but `unclick stack` only read.
 #[derive(Debug, Parser)]
 #[command(name = "unclick", version, after_help = EXAMPLES)]
 pub struct Arguments {
@@ -89,6 +91,7 @@ impl Arguments {
     pub fn read() -> Result<(Self, TypeSettings)> {
         let mut words: Vec<OsString> = std::env::args_os().collect();
         terraformer::refuse_plans(&words)?;
+        spell_out_namespace(&mut words);
         let types = config::apply(&mut words)?;
         let arguments = Self::parse_from(words);
         console::set_volume(arguments.volume.volume());
@@ -104,9 +107,16 @@ impl Arguments {
     }
 }
 
+/// `-n` is kubectl's `--namespace`, and only for AWS Terraformer's `--retry-number`.
+fn spell_out_namespace(words: &mut [OsString]) {
+    if !words.iter().any(|word| word == "aws") {
+        words.iter_mut().filter(|word| *word == "-n").for_each(|word| *word = "--namespace".into());
+    }
+}
+
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Read an account and write its code: scan and generate in one step
+    /// Read an account or a cluster and write its code: scan and generate in one step
     #[command(after_help = IMPORT_EXAMPLES)]
     Import {
         #[command(flatten)]
@@ -121,7 +131,7 @@ pub enum Command {
         #[command(flatten)]
         filters: Filters,
     },
-    /// Read an account into a snapshot
+    /// Read an account or a cluster into a snapshot
     #[command(after_help = "Example:\n  unclick scan aws --regions eu-west-1 --out prod.json\n\n\
                             Beside prod.json it saves secrets.prod.json and the folder prod.files, if it has anything for them.")]
     Scan {
@@ -182,7 +192,9 @@ pub enum Command {
                             unclick policy --resources vpc,subnet --format terraform")]
     Policy(PolicyArguments),
     /// List the resource types that can be imported
-    #[command(after_help = "Examples:\n  unclick types --json\n  unclick types --catalog my-types --check")]
+    #[command(
+        after_help = "Examples:\n  unclick types --json\n  unclick types kubernetes\n  unclick types --catalog my-types --check"
+    )]
     Types(TypesArguments),
     /// Print a shell's completion script
     #[command(

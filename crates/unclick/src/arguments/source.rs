@@ -1,19 +1,23 @@
-//! The flags that say which account is read, and how.
+//! The flags that say which account or cluster is read, and how.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use unclick_aws::{Access, MaxRate};
 
 use super::terraformer::HEADING;
+use crate::cloud::CloudName;
+use crate::console;
 
+pub(super) const KUBERNETES: &str = "Kubernetes";
 pub const READ_TIMEOUT_SECONDS: u32 = 90;
 
 #[derive(Debug, Args)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub struct Source {
     /// The cloud to read
-    cloud: Cloud,
+    pub cloud: CloudName,
     /// The regions to read besides global services, or `all` that are enabled [default: the AWS CLI's region]
     #[arg(long, value_name = "REGION,..", value_delimiter = ',')]
     pub regions: Vec<String>,
@@ -39,6 +43,15 @@ pub struct Source {
     /// How long the provider may take over one resource before it is restarted
     #[arg(long, value_name = "SECONDS", default_value_t = READ_TIMEOUT_SECONDS, value_parser = clap::value_parser!(u32).range(1..))]
     pub read_timeout: u32,
+    /// The kubeconfig's context to use [default: its current one]
+    #[arg(long, value_name = "NAME", help_heading = KUBERNETES)]
+    context: Option<String>,
+    /// The kubeconfig to use [default: those in KUBECONFIG, else ~/.kube/config]
+    #[arg(long, value_name = "FILE", help_heading = KUBERNETES)]
+    kubeconfig: Option<PathBuf>,
+    /// Also import what Helm, Argo CD or Flux manages
+    #[arg(long, help_heading = KUBERNETES)]
+    pub with_helm: bool,
     /// How often a call is attempted [default: as for the AWS CLI]
     #[arg(long, short = 'n', value_name = "N", help_heading = HEADING)]
     retry_number: Option<u32>,
@@ -47,12 +60,37 @@ pub struct Source {
     retry_sleep_ms: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum Cloud {
-    Aws,
-}
-
 impl Source {
+    /// Such a flag may come from a config file that serves both clouds, and cannot widen what is read.
+    pub fn warn_of_other_clouds_flags(&self) {
+        let flags = match self.cloud {
+            CloudName::Aws => {
+                vec![
+                    ("--context", self.context.is_some()),
+                    ("--kubeconfig", self.kubeconfig.is_some()),
+                    ("--with-helm", self.with_helm),
+                ]
+            }
+            CloudName::Kubernetes => vec![
+                ("--regions", !self.regions.is_empty()),
+                ("--profile", self.profile().is_some()),
+                ("--with-secrets", self.with_secrets),
+                ("--long-tail", self.long_tail),
+                ("--max-rate", self.max_rate.is_some()),
+                ("--resume", self.resume),
+                ("--retry-number", self.retry_number.is_some()),
+                ("--retry-sleep-ms", self.retry_sleep_ms.is_some()),
+            ],
+        };
+        for (flag, _) in flags.into_iter().filter(|(_, is_given)| *is_given) {
+            console::warn(&format!("{flag} has no effect with {}", self.cloud.as_str()));
+        }
+    }
+
+    pub fn cluster_access(&self) -> unclick_kubernetes::Access {
+        unclick_kubernetes::Access { kubeconfig: self.kubeconfig.clone(), context: self.context.clone() }
+    }
+
     /// Terraformer's users give an empty one to get the keys in the environment.
     pub fn profile(&self) -> Option<&str> {
         self.profile.as_deref().filter(|name| !name.is_empty())

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum, ValueHint};
-use unclick_aws::Catalog;
 use unclick_cloudformation::Syntax;
 use unclick_graph::{Modules, Options};
 use unclick_terraform::Style;
 
-use super::terraformer::{self, SERVICE, TerraformerFlags};
+use super::terraformer::{self, PROVIDER, SERVICE, TerraformerFlags};
+use crate::cloud::{Cloud, CloudName};
 use crate::summary::Detail;
 
 const EXISTING: &str = "Existing projects";
@@ -112,6 +112,16 @@ impl Target {
         conflicts.into_iter().find_map(|(applies, reason)| applies.then_some(reason)).or(self.terraformer.refusal())
     }
 
+    pub fn check_for(&self, cloud: CloudName) -> anyhow::Result<()> {
+        let only_aws = [
+            ("--format cloudformation", matches!(self.format, Format::Cloudformation)),
+            ("--append", self.append),
+            ("--merge", self.state.merge.is_some()),
+            ("--tfstate", self.has_state()),
+        ];
+        if cloud == CloudName::Aws { Ok(()) } else { cloud.refuse(&only_aws) }
+    }
+
     pub fn format(&self) -> unclick_model::Format {
         self.format.into()
     }
@@ -141,16 +151,19 @@ impl Target {
         self.out.is_none() && self.terraformer.path_pattern.is_none()
     }
 
-    pub fn out(&self) -> PathBuf {
+    pub fn out(&self, cloud: CloudName) -> PathBuf {
         let output = self.out.as_deref().unwrap_or(Path::new(DEFAULT_OUT));
-        self.terraformer.path_pattern.as_ref().map_or_else(|| output.to_owned(), |pattern| pattern.folder(output))
+        self.terraformer
+            .path_pattern
+            .as_ref()
+            .map_or_else(|| output.to_owned(), |pattern| pattern.folder(output, cloud.as_str()))
     }
 
     fn per_service(&self) -> Option<&String> {
         self.terraformer.path_pattern.as_ref()?.per_service.as_ref()
     }
 
-    pub fn options(&self, catalog: &Catalog) -> Options {
+    pub fn options(&self, cloud: &Cloud) -> Options {
         let modules = match (self.no_modules || self.append, self.as_module) {
             (true, _) => Modules::None,
             (_, true) => Modules::Single,
@@ -159,7 +172,11 @@ impl Target {
         let mut options = Options { modules, group_by: self.group_by.clone(), ..Options::default() };
         if let Some(pattern) = self.per_service() {
             options.layout = unclick_graph::Layout::Service;
-            options.services = catalog.groups_by_type();
+            options.services = match cloud {
+                Cloud::Aws(catalog) => catalog.groups_by_type(),
+                Cloud::Kubernetes(catalog) => catalog.kinds_by_type(),
+            };
+            let pattern = pattern.replace(PROVIDER, cloud.name().as_str());
             options.services.values_mut().for_each(|group| *group = pattern.replace(SERVICE, group));
         } else if let Some(Layout::System) = self.layout {
             options.layout = unclick_graph::Layout::System;

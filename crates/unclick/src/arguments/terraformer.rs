@@ -13,6 +13,7 @@ use unclick_model::selection::Filter;
 use crate::WrongUsage;
 
 pub const HEADING: &str = "Terraformer's flags";
+pub(super) const PROVIDER: &str = "{provider}";
 pub const SERVICE: &str = "{service}";
 
 /// As in Go, a switch may be given a value.
@@ -95,11 +96,10 @@ impl FromStr for PathPattern {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let text = text.replace("{provider}", "aws");
-        if text.replace("{output}", "").replace(SERVICE, "").contains(['{', '}']) {
+        if text.replace("{output}", "").replace(PROVIDER, "").replace(SERVICE, "").contains(['{', '}']) {
             return Err("only {output}, {provider} and {service} can stand in braces");
         }
-        let Some(service) = text.find(SERVICE) else { return Ok(Self { common: text, per_service: None }) };
+        let Some(service) = text.find(SERVICE) else { return Ok(Self { common: text.to_owned(), per_service: None }) };
         let (common, rest) = text.split_at(text[..service].rfind('/').map_or(0, |slash| slash + 1));
         let is_inside = Path::new(rest).components().all(|part| matches!(part, Component::Normal(_)));
         if !is_inside || rest.contains("{output}") {
@@ -111,8 +111,9 @@ impl FromStr for PathPattern {
 }
 
 impl PathPattern {
-    pub fn folder(&self, output: &Path) -> PathBuf {
-        let pieces: Vec<OsString> = self.common.split("{output}").map(OsString::from).collect();
+    pub fn folder(&self, output: &Path, provider: &str) -> PathBuf {
+        let pieces: Vec<OsString> =
+            self.common.replace(PROVIDER, provider).split("{output}").map(OsString::from).collect();
         let folder: PathBuf = Path::new(&pieces.join(output.as_os_str())).components().collect();
         if folder.as_os_str().is_empty() { ".".into() } else { folder }
     }
@@ -197,9 +198,10 @@ mod tests {
 
     #[test]
     fn a_pattern_is_cut_where_services_part() {
-        let parts = |text: &str| text.parse().map(|own: PathPattern| (own.folder(Path::new("out")), own.per_service));
+        let parts =
+            |text: &str| text.parse().map(|own: PathPattern| (own.folder(Path::new("out"), "aws"), own.per_service));
         assert_eq!(parts("{output}/{provider}/"), Ok(("out/aws".into(), None)));
-        assert_eq!(parts("{output}/{provider}-{service}/prod/"), Ok(("out".into(), Some("aws-{service}/prod".into()))));
+        assert_eq!(parts("{output}/{provider}-{service}/prod/"), Ok(("out".into(), Some("{provider}-{service}/prod".into()))));
         assert_eq!(parts("{service}"), Ok((".".into(), Some("{service}".into()))));
         for text in ["{output}/{region}", "{output}/{service}/..", "{output}-{service}"] {
             assert!(parts(text).is_err(), "{text}");

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use unclick_aws::Catalog;
 use unclick_model::{Format, Saved};
 
 use crate::arguments::{ConfigFlags, TypeSettings};
+use crate::cloud::{Cloud, CloudName};
 use crate::snapshot_files::SnapshotFiles;
 use crate::{Status, console};
 
@@ -24,9 +24,11 @@ pub struct DiffArguments {
     config: ConfigFlags,
 }
 
-pub fn run(catalog: &Catalog, arguments: &DiffArguments, settings: &TypeSettings) -> Result<Status> {
+pub fn run(catalog: Option<&Path>, arguments: &DiffArguments, settings: &TypeSettings) -> Result<Status> {
     let read = |path: &Path| SnapshotFiles::new(path)?.read();
     let (old, new) = (read(&arguments.old)?, read(&arguments.new)?);
+    let cloud = Cloud::load(CloudName::of(&old.0), catalog)?;
+    let dialect = &cloud.rules_for(Format::Terraform).dialect;
     let is_shared = |format: &Format| old.0.formats.contains(format) && new.0.formats.contains(format);
     let format = [Format::Terraform, Format::CloudFormation].into_iter().find(is_shared);
     let saved = |(snapshot, secrets): (unclick_model::Snapshot, Option<unclick_model::Secrets>)| {
@@ -34,7 +36,7 @@ pub fn run(catalog: &Catalog, arguments: &DiffArguments, settings: &TypeSettings
         let snapshot = snapshot.into_format(format).context("a snapshot lacks the section of its format")?;
         anyhow::Ok(Saved { snapshot, secrets: secrets.map(|secrets| secrets.into_format(format)) })
     };
-    let diff = unclick_diff::diff(&saved(old)?, &saved(new)?, &settings.ignored_by_type(catalog)?)?;
+    let diff = unclick_diff::diff(&saved(old)?, &saved(new)?, &settings.ignored_by_type(&cloud)?, dialect)?;
     let text =
         if arguments.json { serde_json::to_string_pretty(&diff)? + "\n" } else { console::printable(&diff.text()) };
     console::print(&text)?;

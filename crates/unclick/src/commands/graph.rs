@@ -1,11 +1,10 @@
 //! `unclick graph`.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use unclick_aws::Catalog;
 use unclick_graph::Options;
 use unclick_model::outline::Outline;
 use unclick_report::{Notation, Printing};
@@ -47,18 +46,19 @@ enum Format {
     Json,
 }
 
-pub async fn run(mut catalog: Catalog, arguments: &GraphArguments, types: &TypeSettings) -> Result<Status> {
+pub async fn run(catalog: Option<&Path>, arguments: &GraphArguments, types: &TypeSettings) -> Result<Status> {
     let GraphArguments { snapshots, format, systems, full, group_by, filters, .. } = arguments;
-    let mut accounts = accounts::selected(&mut catalog, accounts::load(snapshots, None)?, filters, types)?;
+    let (mut cloud, accounts) = accounts::load(snapshots, None, catalog)?;
+    let mut accounts = accounts::selected(&mut cloud, accounts, filters, types)?;
     let mut known = Known::default();
     known.add(&filters.unmanaged, None).await?;
-    known.leave_out_of(&mut accounts, &catalog)?;
+    known.leave_out_of(&mut accounts, &cloud)?;
     let [account] = &accounts[..] else { bail!(WrongUsage("graph takes the snapshots of one account".into())) };
-    known.check_accounts(&catalog, &[&account.snapshot.account])?;
+    known.check_accounts(&cloud, &[&account.snapshot.account])?;
     let setting =
         Setting { options: Options { group_by: group_by.clone(), ..Options::default() }, ..Setting::default() };
     let Described { report, outline, .. } =
-        Code::of(&catalog, account, setting, Syntax::Yaml)?.describe(&account.snapshot, Style::default());
+        Code::of(&cloud, account, setting, Syntax::Yaml)?.describe(&account.snapshot, Style::default());
     let notation = match format {
         Format::Mermaid => Notation::Mermaid,
         Format::Dot => Notation::Dot,

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use unclick_aws::{Access, Catalog, Claims, Scan, Subcommand};
+use unclick_aws::{Access, Catalog, Claims, Subcommand};
 use unclick_graph::{Modules, Options};
 use unclick_model::program::{Program, Source};
-use unclick_model::{Format, Key};
+use unclick_model::{Format, Key, Scan};
 use unclick_state::State;
 
 use crate::arguments::StateFlags;

@@ -5,13 +5,18 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use unclick_aws::{Catalog, TypeSummary};
+use unclick_kubernetes::{KindSummary, MANIFEST_TYPE};
 use unclick_plugin::Requirement;
 
-use crate::scanning::scanner;
+use crate::cloud::CloudName;
+use crate::scanning::providers;
 use crate::{Status, console, user_catalog};
 
 #[derive(Debug, Args)]
 pub struct TypesArguments {
+    /// The cloud whose types are listed
+    #[arg(value_enum, default_value_t)]
+    cloud: CloudName,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -24,11 +29,32 @@ pub struct TypesArguments {
 }
 
 pub async fn run(folder: Option<&Path>, arguments: TypesArguments) -> Result<Status> {
+    if arguments.cloud == CloudName::Kubernetes {
+        arguments.cloud.refuse(&[("--check", arguments.check)])?;
+        return kinds(arguments.json);
+    }
     if arguments.check {
         return check(&user_catalog::load_unchecked(folder)?, arguments.plugin_dir).await;
     }
     let types = user_catalog::load(folder)?.types();
     console::print(&if arguments.json { serde_json::to_string_pretty(&types)? + "\n" } else { table(&types) })?;
+    Ok(Status::Complete)
+}
+
+fn kinds(as_json: bool) -> Result<Status> {
+    let catalog = unclick_kubernetes::Catalog::embedded()?;
+    let kinds = catalog.kinds();
+    let width = kinds.iter().map(|summary| summary.kind.len()).max().unwrap_or_default();
+    let line = |KindSummary { kind, terraform, reason }: &KindSummary| match terraform {
+        Some(ty) => format!("{kind:width$}  {ty}\n"),
+        None => format!("{kind:width$}  never: {}\n", reason.unwrap_or_default()),
+    };
+    console::print(&if as_json {
+        serde_json::to_string_pretty(&kinds)? + "\n"
+    } else {
+        kinds.iter().map(line).collect()
+    })?;
+    console::say(&format!("Any other kind is written as {MANIFEST_TYPE}."));
     Ok(Status::Complete)
 }
 
@@ -46,7 +72,7 @@ fn table(types: &[TypeSummary]) -> String {
 async fn check(catalog: &Catalog, plugin_dir: Option<PathBuf>) -> Result<Status> {
     let usual = catalog.provider();
     let requirement = Requirement { supported: format!("={}", usual.tested).parse()?, ..usual };
-    let faults = catalog.faults(Some(&scanner::start_offline(&requirement, plugin_dir).await?));
+    let faults = catalog.faults(Some(&providers::start_offline(&requirement, plugin_dir).await?));
     console::print(&faults.iter().flat_map(|fault| [fault, "\n"]).collect::<String>())?;
     console::say(&if faults.is_empty() {
         "Every entry is sound".to_owned()

@@ -13,6 +13,7 @@ use walkdir::WalkDir;
 
 use crate::Status;
 use crate::arguments::ConfigFlags;
+use crate::cloud::RECORDED;
 use crate::console::{self, BAD, GOOD, counted};
 
 /// As in `OUT/ACCOUNT/SYSTEM`, or Terraformer's `OUT/aws/SERVICE`.
@@ -63,7 +64,7 @@ impl Verification<'_> {
             let (folder, tool) = (project.folder(), self.tool(&project)?);
             console::mention(&format!("Using {}", tool.path.display()));
             let starting = |command: &str| console::say(&format!("Running {command} in {}", folder.display()));
-            let verdict = unclick_verify::verify(&tool, folder, &starting).await;
+            let verdict = unclick_verify::verify(&tool, folder, &RECORDED, &starting).await;
             let verdict =
                 verdict.unwrap_or_else(|error| Verdict { errors: vec![error.to_string()], ..Verdict::default() });
             let judged = Judged { folder: folder.display().to_string(), verdict };
@@ -107,7 +108,7 @@ impl Verification<'_> {
 impl Judged {
     /// Differences that call for the same advice come together, and it is given once.
     fn text(&self) -> String {
-        let (Verdict { imports, unchanged, differences, errors }, folder) =
+        let (Verdict { imports, unchanged, recorded, differences, errors }, folder) =
             (&self.verdict, console::printable(&self.folder));
         let mut sorted = Vec::from_iter(differences);
         sorted.sort_by_key(|difference| difference.advice());
@@ -117,13 +118,21 @@ impl Judged {
             console::printable(&lines.collect::<Vec<_>>().join("\n")) + "\n\n"
         });
         let held = if *unchanged > 0 { format!(", and {unchanged} in the state already") } else { String::new() };
+        let noted = if *recorded > 0 {
+            format!("; {} only to record a manifest", counted(*recorded, "update"))
+        } else {
+            String::new()
+        };
         let verdict = match differences.len() {
             0 if !errors.is_empty() => String::new(),
             0 if *imports == 0 => format!(
-                "{GOOD}{folder}: the plan changes nothing{GOOD:#}, with {} in the state\n",
+                "{GOOD}{folder}: the plan changes nothing{GOOD:#}, with {} in the state{noted}\n",
                 counted(*unchanged, "resource")
             ),
-            0 => format!("{GOOD}{folder}: the plan only imports{GOOD:#}: {}{held}\n", counted(*imports, "resource")),
+            0 => format!(
+                "{GOOD}{folder}: the plan only imports{GOOD:#}: {}{held}{noted}\n",
+                counted(*imports, "resource")
+            ),
             count => format!("{BAD}{folder}: {} from a plan that only imports{BAD:#}\n", counted(count, "difference")),
         };
         groups.chain([verdict]).collect()

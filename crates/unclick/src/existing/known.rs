@@ -10,6 +10,7 @@ use unclick_project::Project;
 use unclick_state::{MAX_BYTES, read_managed};
 
 use crate::accounts::AccountData;
+use crate::cloud::Cloud;
 use crate::console;
 use unclick_disk::{read_bytes, read_up_to};
 
@@ -59,8 +60,8 @@ impl Known {
     }
 
     /// For snapshots that were scanned without it.
-    pub fn leave_out_of(&self, accounts: &mut [AccountData], catalog: &Catalog) -> Result<()> {
-        let Some(claims) = self.claims(catalog) else { return Ok(()) };
+    pub fn leave_out_of(&self, accounts: &mut [AccountData], cloud: &Cloud) -> Result<()> {
+        let Some(claims) = cloud.aws().ok().and_then(|catalog| self.claims(catalog)) else { return Ok(()) };
         Ok(accounts.iter_mut().try_for_each(|account| {
             let format = account.format();
             claims.leave_out(&mut account.snapshot, format)
@@ -68,7 +69,8 @@ impl Known {
     }
 
     /// The state that is added to must be the account's. Any other only has no effect if it is not.
-    pub fn check_accounts(&self, catalog: &Catalog, accounts: &[&str]) -> Result<()> {
+    pub fn check_accounts(&self, cloud: &Cloud, accounts: &[&str]) -> Result<()> {
+        let Cloud::Aws(catalog) = cloud else { return Ok(()) };
         let (own, others) = self.objects.split_at(self.own);
         check_account(own, catalog, accounts)?;
         for objects in others.chunk_by(|one, next| one.source == next.source) {

@@ -6,7 +6,7 @@ use unclick_model::Format;
 
 use crate::arguments::Source;
 use crate::console;
-use crate::scanning::scanner;
+use crate::scanning::providers;
 
 /// Without a format, it is for both.
 pub async fn extend(mut catalog: Catalog, source: &Source, format: Option<Format>) -> Result<Catalog> {
@@ -15,7 +15,7 @@ pub async fn extend(mut catalog: Catalog, source: &Source, format: Option<Format
     }
     let mut types = Vec::new();
     if format != Some(Format::CloudFormation) {
-        let provider = scanner::start_offline(&catalog.provider(), source.plugin_dir.clone()).await?;
+        let provider = providers::start_offline(&catalog.provider(), source.plugin_dir.clone()).await?;
         if provider.listable().next().is_none() {
             console::say("This version of the provider has no list resources, so --long-tail finds nothing with it");
         }

@@ -1,17 +1,18 @@
-//! Gets hold of the account and the provider, and scans.
+//! Gets hold of the AWS account and the provider, and scans.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use unclick_aws::{Access, Account, Catalog, Claims, ProviderOptions, Scan, ScanOptions};
+use unclick_aws::{Access, Account, Catalog, Claims, ProviderOptions, ScanOptions};
 use unclick_model::selection::Selection;
-use unclick_model::{Format, ProviderTags};
-use unclick_plugin::{Binary, Provider, Requirement, Search};
+use unclick_model::{Format, ProviderTags, Scan};
+use unclick_plugin::{Binary, Requirement, Search};
 
 use crate::arguments::Source;
 use crate::console::{self, ScanProgress};
 use crate::existing::host::HostProject;
+use crate::scanning::providers;
 use crate::scanning::scan_folder::ScanFolder;
 
 /// What a scan needs, whichever command's flags said it.
@@ -61,11 +62,7 @@ impl<'a> Scanner<'a> {
         console::say(&format!("Account {} as {}, in {}", account.id, account.identity, account.regions.join(", ")));
         let mut provider = None;
         if let Some(search) = search {
-            let binary = match found {
-                Some(binary) => binary,
-                None => download(&requirement, &search).await?,
-            };
-            console::mention(&format!("Provider {}, from {}", binary.version, binary.path.display()));
+            let binary = providers::obtain(found, &requirement, &search).await?;
             let tags = host.map_or_else(ProviderTags::default, |host| host.tags.clone());
             let patience = Duration::from_secs(login.read_timeout.into());
             provider = Some(ProviderOptions { binary, cache_dir: search.cache_dir, tags, patience });
@@ -114,21 +111,4 @@ fn find(requirement: &Requirement, search: &Search, host: Option<&HostProject>) 
         }
     }
     Ok(unclick_plugin::find(requirement, search)?)
-}
-
-/// A provider that is asked only for its schemas.
-pub async fn start_offline(requirement: &Requirement, plugin_dir: Option<PathBuf>) -> Result<Provider> {
-    let search = Search::from_env(plugin_dir)?;
-    let binary = match unclick_plugin::find(requirement, &search)? {
-        Some(binary) => binary,
-        None => download(requirement, &search).await?,
-    };
-    Ok(Provider::start(&binary, &search.cache_dir, &[]).await?)
-}
-
-async fn download(requirement: &Requirement, search: &Search) -> Result<Binary> {
-    if requirement.supported.matches(&requirement.tested) {
-        console::say(&format!("Downloading the {} provider {}", requirement.name, requirement.tested));
-    }
-    Ok(unclick_plugin::install(requirement, search).await?)
 }

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
-use unclick_aws::Catalog;
 use unclick_model::{Block, Ignored, Nesting, Snapshot, Step, Type};
 
 use crate::arguments::TypeSettings;
+use crate::cloud::TypeNames;
 use crate::{WrongUsage, console};
 
 const BECAUSE: &str = "The settings of the import say that these change outside Terraform.";
 
-pub fn apply(snapshot: &mut Snapshot, settings: &TypeSettings, catalog: &Catalog) -> Result<()> {
+pub fn apply(snapshot: &mut Snapshot, settings: &TypeSettings, catalog: &impl TypeNames) -> Result<()> {
     let mut by_type: BTreeMap<String, Vec<Vec<Step>>> = BTreeMap::new();
     for (name, arguments) in &settings.ignored {
         let mut blocks = Vec::new();

@@ -7,11 +7,13 @@ use anyhow::{Context, Result, anyhow, ensure};
 use unclick_aws::Catalog;
 use unclick_graph::Options;
 use unclick_model::Format;
+use unclick_model::dialect::Wording;
 use unclick_model::selection::Picks;
 use unclick_project::Project;
 
 use crate::accounts::AccountData;
 use crate::arguments::{Target, TypeSettings};
+use crate::cloud::Cloud;
 use crate::commands::verify::{INSTALL, Verification};
 use crate::existing::host::HostProject;
 use crate::existing::known::Known;
@@ -26,7 +28,7 @@ use crate::writing::output::{Code, Output, Setting};
 use crate::{Status, WrongUsage, console};
 
 pub struct Job<'a> {
-    catalog: &'a Catalog,
+    cloud: &'a Cloud,
     target: &'a Target,
     types: &'a TypeSettings,
     pub out: PathBuf,
@@ -59,19 +61,20 @@ impl Done<'_> {
 }
 
 impl<'a> Job<'a> {
-    pub fn prepare(catalog: &'a Catalog, target: &'a Target, types: &'a TypeSettings) -> Result<Self> {
+    pub fn prepare(cloud: &'a Cloud, target: &'a Target, types: &'a TypeSettings) -> Result<Self> {
+        target.check_for(cloud.name())?;
         target.terraformer.remarks().for_each(console::say);
         let (merge, chooser) = (Merge::read(&target.state)?, Chooser::prepare(target)?);
         if target.verify {
             let program = unclick_project::find_program(target.terraform.as_deref().map(Path::new));
             program.map_err(|error| anyhow!("{error}; for --verify, {INSTALL}"))?;
         }
-        let (mut out, mut old_maps, mut known) = (target.out(), BTreeSet::new(), Known::default());
+        let (mut out, mut old_maps, mut known) = (target.out(cloud.name()), BTreeSet::new(), Known::default());
         let destination = if target.append {
             if target.has_default_out() && Project::open(Path::new("."))?.has_code() {
                 out = ".".into();
             }
-            let host = open_host(&out, catalog, merge.as_ref(), &mut known);
+            let host = open_host(&out, cloud.aws()?, merge.as_ref(), &mut known);
             let host = host.with_context(|| format!("cannot append to {}", out.display()))?;
             Addition::prepare(&out)?;
             Destination::Project(host.into())
@@ -86,7 +89,7 @@ impl<'a> Job<'a> {
             Destination::Folder(allowed)
         };
         NameMaps::read(&old_maps, &target.names)?;
-        Ok(Self { catalog, target, types, out, destination, old_maps, merge, chooser, known })
+        Ok(Self { cloud, target, types, out, destination, old_maps, merge, chooser, known })
     }
 
     pub fn host(&self) -> Option<&HostProject> {
@@ -106,8 +109,8 @@ impl<'a> Job<'a> {
             WrongUsage("--interactive and --selection take the snapshots of one account".into())
         );
         self.chooser.iter().try_for_each(|chooser| chooser.check_account(accounts[0]))?;
-        self.merge.iter().try_for_each(|merge| merge.check_account(self.catalog, accounts[0]))?;
-        self.known.check_accounts(self.catalog, accounts)?;
+        self.merge.iter().try_for_each(|merge| merge.check_account(self.cloud.aws()?, accounts[0]))?;
+        self.known.check_accounts(self.cloud, accounts)?;
         NameMaps::read(&self.old_maps, &self.target.names)?.check_accounts(accounts)
     }
 
@@ -121,7 +124,7 @@ impl<'a> Job<'a> {
         let mut outputs = Vec::new();
         for mut account in accounts {
             let code = self.code(&mut account, &maps, &picks)?;
-            let output = Output::new(&account, code, self.target)?;
+            let output = Output::new(&account, code, self.target, self.wording())?;
             outputs.push((if has_several { account.snapshot.account } else { String::new() }, output));
         }
         let is_complete = outputs.iter().all(|(_, output)| output.report.complete);
@@ -143,6 +146,10 @@ impl<'a> Job<'a> {
         })
     }
 
+    fn wording(&self) -> &'a Wording {
+        &self.cloud.rules_for(self.target.format()).dialect.wording
+    }
+
     /// None if the user gave up.
     async fn pick(&self, account: &mut AccountData) -> Result<Option<Picks>> {
         let Some(chooser) = &self.chooser else { return Ok(Some(Picks::default())) };
@@ -150,26 +157,26 @@ impl<'a> Job<'a> {
         let describe = |account: &mut AccountData, picks: &Picks| {
             Ok(self.code(account, &maps, picks)?.describe(&account.snapshot, self.target.style()))
         };
-        chooser.narrow(account, self.catalog.rules_for(self.target.format()), describe).await
+        chooser.narrow(account, self.cloud.rules_for(self.target.format()), describe).await
     }
 
     fn code(&self, account: &mut AccountData, maps: &NameMaps, picks: &Picks) -> Result<Code<'_>> {
         let (snapshot, host, merge) = (&mut account.snapshot, self.host(), self.merge.as_ref());
-        let mut options = Options { labels: picks.labels.clone(), ..self.target.options(self.catalog) };
+        let mut options = Options { labels: picks.labels.clone(), ..self.target.options(self.cloud) };
         if self.target.format() == Format::Terraform {
-            ignores::apply(snapshot, self.types, self.catalog)?;
+            ignores::apply(snapshot, self.types, self.cloud)?;
             options.pins = maps.pins(&snapshot.account, &options)?;
         }
         let mut held = HashSet::new();
         if let Some(host) = host {
             host.check_proof(snapshot)?;
-            options.host = Some(host.for_graph(snapshot, &self.known, self.catalog));
+            options.host = Some(host.for_graph(snapshot, &self.known, self.cloud.aws()?));
         } else if let Some(merge) = merge {
-            held = merge.pin_held(snapshot, &mut options.pins, self.catalog)?;
+            held = merge.pin_held(snapshot, &mut options.pins, self.cloud.aws()?)?;
             // The state has these under their present addresses.
             options.labels.retain(|key, _| !held.contains(key));
         }
-        Code::of(self.catalog, account, Setting { options, host, merge, held }, self.target.syntax())
+        Code::of(self.cloud, account, Setting { options, host, merge, held }, self.target.syntax())
     }
 }
 

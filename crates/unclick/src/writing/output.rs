@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use unclick_aws::Catalog;
 use unclick_cloudformation::{Syntax, Written};
 use unclick_graph::Options;
+use unclick_model::dialect::Wording;
 use unclick_model::linked::Linked;
 use unclick_model::outline::{Excerpt, Outline};
 use unclick_model::program::{File, Import, Program};
@@ -18,6 +18,7 @@ use unclick_terraform::Style;
 use super::names;
 use crate::accounts::AccountData;
 use crate::arguments::Target;
+use crate::cloud::Cloud;
 use crate::existing::host::HostProject;
 use crate::existing::state::{self, Merge};
 
@@ -64,9 +65,9 @@ pub enum Code<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub fn of(catalog: &Catalog, account: &AccountData, setting: Setting<'a>, syntax: Syntax) -> Result<Self> {
+    pub fn of(cloud: &Cloud, account: &AccountData, setting: Setting<'a>, syntax: Syntax) -> Result<Self> {
         let (snapshot, secrets, rules) =
-            (&account.snapshot, account.secrets.as_ref(), catalog.rules_for(account.format()));
+            (&account.snapshot, account.secrets.as_ref(), cloud.rules_for(account.format()));
         if account.format() == Format::Terraform {
             let program = unclick_graph::build(snapshot, secrets, rules, &setting.options).context(UNUSABLE)?;
             return Ok(Self::Terraform(program.into(), setting.into()));
@@ -93,7 +94,7 @@ impl<'a> Code<'a> {
 }
 
 impl Output {
-    pub fn new(account: &AccountData, mut code: Code, target: &Target) -> Result<Self> {
+    pub fn new(account: &AccountData, mut code: Code, target: &Target, wording: &Wording) -> Result<Self> {
         let (mut files, downloads, merged) = match &mut code {
             Code::Terraform(program, setting) => (
                 terraform_files(account, program, setting, target)?,
@@ -124,7 +125,7 @@ impl Output {
                 _ => {}
             }
         }
-        let page = Page { report: &report, outline: &outline, excerpts: &excerpts }.html()?;
+        let page = Page { report: &report, outline: &outline, excerpts: &excerpts, wording }.html()?;
         let reports = [("report.json", report.json()?), (PAGE, page)];
         files.extend(reports.map(|(path, text)| File { path: path.into(), text, private: false }));
         Ok(Self { files, copies, report, merged })

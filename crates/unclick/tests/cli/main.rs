@@ -8,6 +8,7 @@
 mod bad_snapshots;
 mod catalog;
 mod check;
+mod cluster;
 mod config;
 mod conventions;
 mod diff;

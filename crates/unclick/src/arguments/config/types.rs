@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use toml::Value;
-use unclick_aws::{Catalog, NameError};
 
+use crate::cloud::TypeNames;
 use crate::{WrongUsage, console};
 
 /// By a name that `--resources` takes.
@@ -43,32 +43,34 @@ impl TypeSettings {
         Ok(settings)
     }
 
-    /// None for what the catalogue does not cover yet, since that is never written anyway.
-    pub fn types(&self, catalog: &Catalog, name: &str) -> Result<Vec<String>> {
-        match catalog.types_named(name) {
-            Err(NameError::Uncovered(_)) => Ok(Vec::new()),
-            found => found.with_context(|| WrongUsage(format!("cannot use {}", self.file.display()))),
-        }
+    pub fn types(&self, catalog: &impl TypeNames, name: &str) -> Result<Vec<String>> {
+        catalog.types_named(name).with_context(|| WrongUsage(format!("cannot use {}", self.file.display())))
+    }
+
+    /// With what it excludes. The cluster knows more names for kinds than the catalogue does, so they stay as written.
+    pub fn restrict(&self, mut selection: unclick_kubernetes::Selection) -> unclick_kubernetes::Selection {
+        selection.excludes.extend(self.excluded.iter().filter(|name| !selection.resources.contains(name)).cloned());
+        unclick_kubernetes::Selection { excluded_names: self.excluded_names.clone(), ..selection }
     }
 
     /// A name in `--resources` wins. Every other name in the file is checked here too, before anything is read.
-    pub fn excluded(&self, catalog: &Catalog, resources: &[String]) -> Result<Vec<String>> {
+    pub fn excluded(&self, catalog: &impl TypeNames, resources: &[String]) -> Result<Vec<String>> {
         self.ignored_by_type(catalog)?;
         let names = self.excluded.iter().filter(|name| !resources.contains(name));
         Ok(names.map(|name| self.types(catalog, name)).collect::<Result<Vec<_>>>()?.concat())
     }
 
-    pub fn excluded_names(&self, catalog: &Catalog) -> Result<BTreeMap<String, Vec<String>>> {
+    pub fn excluded_names(&self, catalog: &impl TypeNames) -> Result<BTreeMap<String, Vec<String>>> {
         self.by_type(catalog, &self.excluded_names)
     }
 
-    pub fn ignored_by_type(&self, catalog: &Catalog) -> Result<BTreeMap<String, Vec<String>>> {
+    pub fn ignored_by_type(&self, catalog: &impl TypeNames) -> Result<BTreeMap<String, Vec<String>>> {
         self.by_type(catalog, &self.ignored)
     }
 
     fn by_type(
         &self,
-        catalog: &Catalog,
+        catalog: &impl TypeNames,
         by_name: &BTreeMap<String, Vec<String>>,
     ) -> Result<BTreeMap<String, Vec<String>>> {
         let mut lists: BTreeMap<String, Vec<String>> = BTreeMap::new();

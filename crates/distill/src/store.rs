@@ -1,0 +1,49 @@
+//! Makes a snapshot's resource of what was read and distilled, without its secrets.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use unclick_model::{Expr, Finding, FormatError, Key, Kind, Resource, Schema, Stored};
+use unclick_plugin::Object;
+
+use crate::{Concealer, Distilled, Hints};
+
+pub struct Storable {
+    pub resource: Resource,
+    pub findings: Vec<Finding>,
+    /// It holds the secrets, and can take them out of whatever else is stored.
+    pub concealer: Concealer,
+}
+
+impl Distilled {
+    pub fn store(
+        mut self,
+        key: &Key,
+        object: &Object,
+        schema: &Schema,
+        hints: &Hints,
+    ) -> Result<Storable, FormatError> {
+        let mut concealer = Concealer::default();
+        concealer.conceal_config(&mut self.config, &schema.block, hints);
+        let mut state = Expr::from(&object.state);
+        state.rewrite(&mut |node| {
+            if let Expr::Map(members) = node {
+                members.retain(|_, member| *member != Expr::Null);
+            }
+        });
+        concealer.conceal_state(&mut state, &schema.block, hints);
+        let refusal = |(path, why): &(String, String)| {
+            let reason = format!("{path} is left out, because the provider refuses its live value: {why}");
+            Finding::new(Kind::Inexpressible, concealer.scrub(&reason)).about(key)
+        };
+        let findings = self.refused.iter().map(refusal).collect();
+        let resource = Resource {
+            ignored: self.ignored,
+            unproven: self.unproven.map(|reason| concealer.scrub(&reason)),
+            schema_version: schema.version,
+            private: BASE64.encode(&object.private),
+            identity: Stored::new(&Expr::from(&object.identity))?,
+            ..Resource::new(key.clone(), &self.config, &state)?
+        };
+        Ok(Storable { resource, findings, concealer })
+    }
+}

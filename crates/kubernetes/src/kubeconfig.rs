@@ -1,0 +1,114 @@
+//! Finds the kubeconfig and the context as kubectl does, and tells the provider the same.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use kube::config::Kubeconfig;
+use unclick_model::{Body, Expr, Value};
+
+use crate::Error;
+
+/// What the provider would let override its configuration. A scan blanks them, so that it reads the cluster that we list.
+const PROVIDER_VARIABLES: [&str; 15] = [
+    "KUBE_CLIENT_CERT_DATA",
+    "KUBE_CLIENT_KEY_DATA",
+    "KUBE_CLUSTER_CA_CERT_DATA",
+    "KUBE_CONFIG_PATH",
+    "KUBE_CONFIG_PATHS",
+    "KUBE_CTX",
+    "KUBE_CTX_AUTH_INFO",
+    "KUBE_CTX_CLUSTER",
+    "KUBE_HOST",
+    "KUBE_INSECURE",
+    "KUBE_PASSWORD",
+    "KUBE_PROXY_URL",
+    "KUBE_TLS_SERVER_NAME",
+    "KUBE_TOKEN",
+    "KUBE_USER",
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Access {
+    pub kubeconfig: Option<PathBuf>,
+    pub context: Option<String>,
+}
+
+pub(crate) struct Chosen {
+    /// Absolute, and each exists.
+    paths: Vec<PathBuf>,
+    pub merged: Kubeconfig,
+    pub context: String,
+}
+
+impl Access {
+    pub(crate) fn choose(&self) -> Result<Chosen, Error> {
+        let paths = self.paths()?;
+        let mut merged = Kubeconfig::default();
+        for path in &paths {
+            // The lines after the first quote the file, which holds credentials.
+            let unusable = |error: kube::config::KubeconfigError| Error::Kubeconfig {
+                path: path.clone(),
+                reason: error.to_string().lines().next().unwrap_or_default().to_owned(),
+            };
+            merged = Kubeconfig::read_from(path).and_then(|next| merged.merge(next)).map_err(unusable)?;
+        }
+        let names: Vec<&str> = merged.contexts.iter().map(|own| own.name.as_str()).collect();
+        let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+        match self.context.clone().or(merged.current_context.clone()).filter(|name| !name.is_empty()) {
+            None => Err(Error::NoContext { known }),
+            Some(name) if !names.contains(&name.as_str()) => Err(Error::UnknownContext { name, known }),
+            Some(context) => Ok(Chosen { paths, merged, context }),
+        }
+    }
+
+    fn paths(&self) -> Result<Vec<PathBuf>, Error> {
+        let wanted: Vec<PathBuf> = match (&self.kubeconfig, env::var_os("KUBECONFIG").filter(|list| !list.is_empty())) {
+            (Some(path), _) => vec![path.clone()],
+            (None, Some(list)) => env::split_paths(&list).collect(),
+            (None, None) => vec![env::home_dir().unwrap_or_default().join(".kube").join("config")],
+        };
+        let found = wanted.iter().filter(|path| path.exists()).filter_map(|path| std::path::absolute(path).ok());
+        let listed = || wanted.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(" or ");
+        Some(found.collect::<Vec<_>>()).filter(|found| !found.is_empty()).ok_or_else(|| Error::NoKubeconfig(listed()))
+    }
+}
+
+impl Chosen {
+    pub fn provider_config(&self) -> Value {
+        serde_json::json!({
+            "config_paths": self.paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
+            "config_context": self.context,
+        })
+        .into()
+    }
+
+    pub fn provider_env() -> Vec<(String, String)> {
+        PROVIDER_VARIABLES.map(|name| (name.to_owned(), String::new())).into()
+    }
+
+    /// For the generated provider block: only what the user's environment does not tell Terraform already.
+    pub fn provider_arguments(&self) -> Body {
+        let lists = ["KUBE_CONFIG_PATH", "KUBE_CONFIG_PATHS"].into_iter().filter_map(env::var_os);
+        let names_these =
+            |list| env::split_paths(&list).filter_map(|own| std::path::absolute(own).ok()).eq(self.paths.clone());
+        let mut arguments = Body::new();
+        match &self.paths[..] {
+            _ if lists.into_iter().any(names_these) => {}
+            [only] => arguments.extend([("config_path".to_owned(), portable(only))]),
+            all => arguments
+                .extend([("config_paths".to_owned(), Expr::List(all.iter().map(|own| portable(own)).collect()))]),
+        }
+        let is_only_choice =
+            self.merged.contexts.len() == 1 && self.merged.current_context.as_ref() == Some(&self.context);
+        if !is_only_choice && env::var("KUBE_CTX").ok().as_ref() != Some(&self.context) {
+            arguments.insert("config_context".into(), Expr::text(&self.context));
+        }
+        arguments
+    }
+}
+
+/// With `~` for the home folder, so that it holds for a colleague too.
+fn portable(path: &Path) -> Expr {
+    let within = env::home_dir().and_then(|home| Some(Path::new("~").join(path.strip_prefix(home).ok()?)));
+    Expr::text(within.as_deref().unwrap_or(path).to_string_lossy())
+}

@@ -1,0 +1,126 @@
+//! Reads an object as a `kubernetes_manifest`.
+
+use unclick_distill::{Concealer, Hints, Storable, decode_base64};
+use unclick_model::{
+    Attribute, Block, Body, Diagnostic, Expr, Finding, FormatError, Function, Key, Kind, Resource, Step, Type, Value,
+};
+use unclick_plugin::{Error, Object, Provider};
+
+use crate::intent::Intent;
+use crate::object::{Live, members, step};
+use crate::read::{Attempt, Reading, Subject};
+
+pub const MANIFEST_TYPE: &str = "kubernetes_manifest";
+/// Its one argument. An import leaves it null.
+pub const MANIFEST: &str = "manifest";
+/// The attribute that has the live object.
+const OBJECT: &str = "object";
+
+const SCHEMALESS: &str =
+    "its definition has no schema, so the provider would plan it with a dry-run write, which a scan never sends";
+const RECORDED: &str = "the first plan shows an update, which only records its manifest";
+const SHOWN: &str = "; a plan prints this secret's values, since the provider does not mark them";
+
+/// `unfit` says why no typed resource is used, if the kind has one.
+pub(crate) async fn read(provider: &Provider, subject: &Subject<'_>, unfit: Option<&str>) -> Result<Attempt, Error> {
+    let key = Key { ty: MANIFEST_TYPE.into(), region: None, id: import_id(subject.object) };
+    let Some(object) = provider.import(MANIFEST_TYPE, &key.id).await? else { return Ok(Attempt::Gone) };
+    let mut manifest = subject.intent.clone();
+    if let (true, Value::Map(members)) = (subject.reader.surroundings.is_scaled(subject.object), &mut manifest)
+        && let Some(Value::Map(spec)) = members.get_mut("spec")
+    {
+        spec.remove("replicas");
+    }
+    let mut unproven = Some(SCHEMALESS.to_owned());
+    if has_schema(&object) {
+        unproven = objection(provider, &object, &manifest).await?;
+        let literal = Intent::literal(subject.object, subject.entry);
+        if unproven.is_some() && objection(provider, &object, &literal).await?.is_none() {
+            (manifest, unproven) = (literal, None);
+        }
+    }
+    let place_of = |field: &[Step]| Some([&[step(MANIFEST)], field].concat());
+    Ok(match store(key, &manifest, unproven, unfit, subject) {
+        Ok(stored) => Attempt::Read(Reading::new(stored, subject, &place_of).into()),
+        Err(error) => Attempt::Unfit(error.to_string()),
+    })
+}
+
+fn import_id(object: &Live) -> String {
+    let namespace = object.namespace().map(|name| format!("namespace={name},")).unwrap_or_default();
+    format!("apiVersion={},kind={},{namespace}name={}", object.kind.api_version, object.kind.title, object.name())
+}
+
+/// With a schema, the provider fills in every field of the metadata, even those that it takes out of the reply.
+fn has_schema(object: &Object) -> bool {
+    members(object.state.get(OBJECT).get("metadata")).any(|(name, _)| name == "uid")
+}
+
+/// Why the provider refuses the manifest, or would change the object.
+async fn objection(provider: &Provider, object: &Object, manifest: &Value) -> Result<Option<String>, Error> {
+    let refusal = |errors: &[Diagnostic]| {
+        let said: Vec<String> = errors.iter().filter(|own| own.is_error()).map(ToString::to_string).collect();
+        (!said.is_empty()).then(|| format!("the provider refuses it: {}", said.join("; ")))
+    };
+    let (given, live) = ((MANIFEST.to_owned(), manifest.clone()), object.state.get(OBJECT));
+    let config = Value::Map([given.clone()].into());
+    if let Some(why) = refusal(&provider.validate(MANIFEST_TYPE, &config).await?) {
+        return Ok(Some(why));
+    }
+    let proposed = Value::Map([given, (OBJECT.to_owned(), live.clone())].into());
+    match provider.plan(MANIFEST_TYPE, Some(object), &proposed, &config).await {
+        Ok(plan) => {
+            Ok(first_change(live, plan.planned.get(OBJECT)).map(|path| format!("a plan would change {OBJECT}{path}")))
+        }
+        Err(Error::Diagnostics(errors)) => Ok(refusal(&errors)),
+        Err(other) => Err(other),
+    }
+}
+
+/// Labels and annotations are unknown in the first plan, whatever the manifest says.
+fn first_change(live: &Value, planned: &Value) -> Option<String> {
+    match (live, planned) {
+        (_, Value::Unknown) => None,
+        (Value::Map(_), Value::Map(_)) => members(live)
+            .chain(members(planned))
+            .find_map(|(name, _)| first_change(live.get(name), planned.get(name)).map(|rest| format!(".{name}{rest}"))),
+        (Value::List(old), Value::List(new)) if old.len() == new.len() => {
+            old.iter().zip(new).find_map(|(old, new)| first_change(old, new))
+        }
+        _ => (live != planned).then(String::new),
+    }
+}
+
+/// The manifest stands for the state too: the provider's copy of the object has kubectl's note of what was last applied.
+fn store(
+    key: Key,
+    manifest: &Value,
+    unproven: Option<String>,
+    unfit: Option<&str>,
+    subject: &Subject,
+) -> Result<Storable, FormatError> {
+    let mut body: Body = members(manifest).map(|(name, member)| (name.clone(), member.into())).collect();
+    let mut block = Block::default();
+    if let Some(name) = &subject.entry.secret {
+        body.get_mut(name).into_iter().flat_map(Expr::children_mut).for_each(decode);
+        block.attributes.insert(name.clone(), Attribute { sensitive: true, ..Attribute::optional(Type::Dynamic) });
+    }
+    let mut concealer = Concealer::default();
+    let hints = Hints { harmless_keys: subject.reader.catalog.general.harmless_keys.clone(), ..Hints::default() };
+    concealer.conceal_config(&mut body, &block, &hints);
+    let config = Body::from([(MANIFEST.to_owned(), Expr::Map(body))]);
+    let why = unfit.map(|why| format!("; it is one because {why}")).unwrap_or_default();
+    let shown = if subject.entry.secret.is_some() { SHOWN } else { "" };
+    let note = Finding::new(Kind::Recorded, concealer.scrub(&format!("{RECORDED}{why}{shown}"))).about(&key);
+    let findings = unproven.is_none().then_some(note).into_iter().collect();
+    let unproven = unproven.map(|reason| concealer.scrub(&reason));
+    let resource = Resource { unproven, ..Resource::new(key, &config, &Expr::Map(config.clone()))? };
+    Ok(Storable { resource, findings, concealer })
+}
+
+/// So that its variable holds the text itself.
+fn decode(value: &mut Expr) {
+    if let Some(text) = value.as_text().and_then(decode_base64) {
+        *value = Expr::call(Function::Base64Encode, Expr::Text(text));
+    }
+}

@@ -1,0 +1,104 @@
+//! Reads one object through the provider: as its typed resource if that will do, and else as a manifest.
+
+use std::collections::BTreeMap;
+
+use unclick_distill::{Distiller, Session, Storable};
+use unclick_model::{Finding, Kind, Resource, Step, Value};
+use unclick_plugin::Error;
+
+use crate::catalog::Entry;
+use crate::intent::Intent;
+use crate::listing::Surroundings;
+use crate::object::Live;
+use crate::ownership::Owners;
+use crate::profile::Profiler;
+use crate::skip::DEFAULT;
+use crate::{Catalog, MANIFEST_TYPE, manifest, typed};
+
+pub(crate) struct Reader<'a> {
+    pub catalog: &'a Catalog,
+    pub session: &'a Session,
+    pub surroundings: &'a Surroundings,
+    pub profiler: Profiler<'a>,
+    pub distiller: Distiller,
+}
+
+/// One object, and all that reading it needs.
+pub(crate) struct Subject<'a> {
+    pub object: &'a Live<'a>,
+    pub intent: Value,
+    pub entry: &'a Entry,
+    pub reader: &'a Reader<'a>,
+}
+
+/// How reading an object as one type ended.
+pub(crate) enum Attempt {
+    Read(Box<Reading>),
+    Gone,
+    Unfit(String),
+}
+
+pub(crate) struct Reading {
+    pub resource: Resource,
+    pub secrets: BTreeMap<String, String>,
+    pub findings: Vec<Finding>,
+}
+
+/// Gives the location in the configuration of one of the object's fields.
+pub(crate) type PlaceOf<'a> = dyn Fn(&[Step]) -> Option<Vec<Step>> + 'a;
+
+impl Reading {
+    pub fn new(
+        Storable { mut resource, findings, concealer }: Storable,
+        subject: &Subject,
+        place_of: &PlaceOf,
+    ) -> Self {
+        resource.profile = Some(subject.reader.profiler.profile(subject, &resource.key.ty, place_of).into());
+        Self { resource, secrets: concealer.into_values(), findings }
+    }
+}
+
+impl Reader<'_> {
+    pub async fn read(&self, object: &Live<'_>) -> Result<Reading, Finding> {
+        let (kind, handle) = (&object.kind.name, object.handle());
+        let (entry, owners) = (self.catalog.entry(kind), Owners::of(object, &self.catalog.general.controllers));
+        let intent = Intent::of(object, entry, &owners, self.surroundings.schemas.get(kind).unwrap_or(&Value::Null));
+        let subject = Subject { object, intent, entry, reader: self };
+        let finding = match self.read_as_either(&subject).await {
+            Ok(Attempt::Read(reading)) => return Ok(*reading),
+            Ok(Attempt::Gone) => Finding::new(Kind::Skipped, GONE),
+            Ok(Attempt::Unfit(why)) => Finding::new(Kind::Unreadable, why),
+            Err(error) => of_provider(&error),
+        };
+        Err(finding.about(&handle))
+    }
+
+    async fn read_as_either(&self, subject: &Subject<'_>) -> Result<Attempt, Error> {
+        let Entry { ty, default_type, .. } = subject.entry;
+        let mut unfit = None;
+        if let Some(ty) = default_type.as_ref().filter(|_| subject.object.name() == DEFAULT).or(ty.as_ref()) {
+            unfit = match self.session.run(ty, async |provider| typed::read(provider, ty, subject).await).await {
+                Ok(Attempt::Unfit(why)) => Some(format!("{ty} {why}")),
+                Err(error) if of_provider(&error).kind == Kind::Unreadable => Some(format!("{ty} fails to read it")),
+                settled => return settled,
+            };
+        }
+        self.session
+            .run(MANIFEST_TYPE, async |provider| manifest::read(provider, subject, unfit.as_deref()).await)
+            .await
+    }
+}
+
+const GONE: &str = "it was deleted during the scan";
+
+/// The provider passes on the API server's message, and not its status.
+fn of_provider(error: &Error) -> Finding {
+    let said = error.to_string();
+    if let Some((_, why)) = said.split_once(" is forbidden: ") {
+        Finding::new(Kind::Denied, format!("the provider is denied: {}", why.lines().next().unwrap_or_default()))
+    } else if said.trim_end().ends_with("\" not found") {
+        Finding::new(Kind::Skipped, GONE)
+    } else {
+        Finding::new(Kind::Unreadable, format!("the provider cannot read it: {said}"))
+    }
+}

@@ -1,0 +1,190 @@
+//! Which objects are wanted. It cuts a listing and a snapshot alike.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use unclick_graph::Picking;
+use unclick_model::selection::Picks;
+use unclick_model::{Finding, Key, Resource, Snapshot, Value, glob_matches};
+
+use crate::kinds::NAMESPACES;
+use crate::object::home_and_name;
+use crate::{Catalog, Error, LabelSelector, MANIFEST_TYPE, NameError};
+
+/// An object is selected if it meets every part of this.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// With any, only these and what is in them.
+    pub namespaces: Vec<String>,
+    pub selectors: Vec<LabelSelector>,
+    /// Names of kinds, or globs for them. Without any, every kind.
+    pub resources: Vec<String>,
+    pub excludes: Vec<String>,
+    /// By a kind's name, globs for the objects to leave out.
+    pub excluded_names: BTreeMap<String, Vec<String>>,
+    pub seeds: Vec<String>,
+}
+
+/// By kind, all that users may call it.
+type KindNames = BTreeMap<String, Vec<String>>;
+
+/// A selection whose names of kinds are resolved.
+#[derive(Clone)]
+pub(crate) struct Sieve<'a> {
+    selection: &'a Selection,
+    selectors: &'a [LabelSelector],
+    names: KindNames,
+    /// None for every kind.
+    kinds: Option<BTreeSet<String>>,
+    excluded: BTreeSet<String>,
+    excluded_names: Vec<(BTreeSet<String>, &'a [String])>,
+}
+
+impl Selection {
+    pub fn is_everything(&self) -> bool {
+        let Self { namespaces, selectors, resources, excludes, excluded_names, seeds } = self;
+        [namespaces, resources, excludes, seeds].iter().all(|part| part.is_empty())
+            && selectors.is_empty()
+            && excluded_names.is_empty()
+    }
+
+    /// Drops from a snapshot what is not selected.
+    pub fn narrow(&self, snapshot: &mut Snapshot, catalog: &Catalog) -> Result<(), Error> {
+        if self.is_everything() {
+            return Ok(());
+        }
+        let of_findings = snapshot.findings.iter().filter_map(|finding| finding.ty.as_ref());
+        let of_findings = of_findings.filter(|ty| !catalog.rules().types.contains_key(*ty));
+        let mut names: KindNames = of_findings.map(|kind| (kind.clone(), catalog.names_of(kind))).collect();
+        for profile in snapshot.resources.iter().filter_map(|resource| resource.profile.as_ref()) {
+            names.insert(
+                profile.handle.ty.clone(),
+                [catalog.names_of(&profile.handle.ty), profile.kind_names.clone()].concat(),
+            );
+        }
+        self.sieve(catalog, names)?.narrow(snapshot, catalog)
+    }
+
+    pub(crate) fn sieve(&self, catalog: &Catalog, names: KindNames) -> Result<Sieve<'_>, NameError> {
+        let names: KindNames = built_in_names(catalog).into_iter().chain(names).collect();
+        let all = |wanted: &[String]| {
+            let each = wanted.iter().map(|name| kinds_named(name, &names)).collect::<Result<Vec<_>, _>>();
+            each.map(|each| each.into_iter().flatten().collect::<BTreeSet<_>>())
+        };
+        let by_name =
+            self.excluded_names.iter().map(|(name, globs)| Ok((kinds_named(name, &names)?, globs.as_slice())));
+        Ok(Sieve {
+            selection: self,
+            selectors: &self.selectors,
+            kinds: (!self.resources.is_empty()).then(|| all(&self.resources)).transpose()?,
+            excluded: all(&self.excludes)?,
+            excluded_names: by_name.collect::<Result<_, _>>()?,
+            names,
+        })
+    }
+}
+
+impl Catalog {
+    /// The provider's types for the built-in kinds that go by a name.
+    pub fn types_named(&self, name: &str) -> Result<Vec<String>, NameError> {
+        let ty = |kind: String| self.entry(&kind).ty.clone().unwrap_or(MANIFEST_TYPE.into());
+        Ok(kinds_named(name, &built_in_names(self))?.into_iter().map(ty).collect())
+    }
+}
+
+fn built_in_names(catalog: &Catalog) -> KindNames {
+    catalog.kinds().iter().map(|summary| (summary.kind.to_owned(), catalog.names_of(summary.kind))).collect()
+}
+
+fn kinds_named(name: &str, names: &KindNames) -> Result<BTreeSet<String>, NameError> {
+    let glob = name.trim().to_lowercase();
+    let named = names.iter().filter(|(_, own)| own.iter().any(|own| glob_matches(&glob, own)));
+    let kinds: BTreeSet<String> = named.map(|(kind, _)| kind.clone()).collect();
+    if kinds.is_empty() { Err(NameError::new(name, names.values().flatten())) } else { Ok(kinds) }
+}
+
+impl Sieve<'_> {
+    /// It takes any kind that is not excluded, whatever its labels.
+    pub fn widened(&self) -> Self {
+        Self { kinds: None, selectors: &[], ..self.clone() }
+    }
+
+    pub fn takes_kind(&self, kind: &str) -> bool {
+        self.kinds.as_ref().is_none_or(|kinds| kinds.contains(kind)) && !self.excluded.contains(kind)
+    }
+
+    pub fn takes(&self, handle: &Key, labels: &Value) -> bool {
+        let is_named = handle.ty == NAMESPACES && !self.selection.namespaces.is_empty();
+        self.may_take(handle) && (is_named || self.selectors.iter().all(|selector| selector.matches(labels)))
+    }
+
+    /// Whatever its labels.
+    fn may_take(&self, handle: &Key) -> bool {
+        let ((home, name), namespaces) = (home_and_name(handle), &self.selection.namespaces);
+        let globs = self.excluded_names.iter().filter(|(kinds, _)| kinds.contains(&handle.ty));
+        self.takes_kind(&handle.ty)
+            && (namespaces.is_empty() || namespaces.iter().any(|own| Some(own.as_str()) == home))
+            && !globs
+                .flat_map(|(_, globs)| *globs)
+                .any(|glob| glob_matches(glob, name) || glob_matches(glob, &handle.id))
+    }
+
+    pub fn narrow(&self, snapshot: &mut Snapshot, catalog: &Catalog) -> Result<(), Error> {
+        if !self.selection.seeds.is_empty() {
+            self.widened().cut(snapshot, catalog)?;
+            let mut picks = Picks::default();
+            for seed in &self.selection.seeds {
+                picks.resources.extend(self.find(seed, &snapshot.resources)?);
+            }
+            Picking::new(snapshot, catalog.rules(), None)?.keep(snapshot, &picks)?;
+        }
+        self.cut(snapshot, catalog)
+    }
+
+    fn cut(&self, snapshot: &mut Snapshot, catalog: &Catalog) -> Result<(), Error> {
+        let mut verdicts = BTreeMap::new();
+        for Resource { key, profile, state, .. } in &snapshot.resources {
+            let state = state.read()?;
+            let labels = catalog.rules().selection.tags.iter().find_map(|path| state.at(path));
+            let labels = labels.map(|labels| labels.evaluate(&|_| Value::Null)).unwrap_or_default();
+            verdicts.insert(key.clone(), profile.as_ref().is_some_and(|profile| self.takes(&profile.handle, &labels)));
+        }
+        let concerns = |finding: &Finding| match finding.key() {
+            Some(key) => verdicts.get(&key).copied().unwrap_or_else(|| self.may_take(&key)),
+            None => finding.ty.as_ref().is_none_or(|kind| self.takes_kind(kind)),
+        };
+        snapshot.findings.retain(concerns);
+        snapshot.resources.retain(|resource| verdicts[&resource.key]);
+        let types: HashSet<&String> = snapshot.resources.iter().map(|resource| &resource.key.ty).collect();
+        snapshot.schemas.retain(|ty, _| types.contains(ty));
+        snapshot.narrowed = true;
+        Ok(())
+    }
+
+    /// A deployment and its service often share a name, and then it means both.
+    fn find(&self, seed: &str, resources: &[Resource]) -> Result<Vec<Key>, Error> {
+        let parts: Vec<&str> = seed.split('/').collect();
+        let is_it = |handle: &Key| {
+            let (home, name) = home_and_name(handle);
+            let is_kind = |word: &str| self.names.get(&handle.ty).is_some_and(|own| own.contains(&word.to_lowercase()));
+            match parts[..] {
+                [own] => own == name,
+                [before, own] => own == name && (is_kind(before) || home == Some(before)),
+                [kind, namespace, own] => own == name && is_kind(kind) && home == Some(namespace),
+                _ => false,
+            }
+        };
+        let handles = resources.iter().filter_map(|resource| Some((&resource.profile.as_ref()?.handle, &resource.key)));
+        let found: BTreeMap<&Key, &Key> = handles.filter(|(handle, _)| is_it(handle)).collect();
+        let homes: BTreeSet<&str> = found.keys().filter_map(|handle| home_and_name(handle).0).collect();
+        if found.is_empty() {
+            Err(Error::NoMatch(seed.to_owned()))
+        } else if homes.len() > 1 {
+            let candidates = found.keys().take(MAX_CANDIDATES).map(|handle| format!("{}/{}", handle.ty, handle.id));
+            Err(Error::Ambiguous { seed: seed.to_owned(), candidates: candidates.collect() })
+        } else {
+            Ok(found.into_values().cloned().collect())
+        }
+    }
+}
+
+const MAX_CANDIDATES: usize = 20;

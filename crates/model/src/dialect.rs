@@ -1,0 +1,87 @@
+//! What a cloud calls things: in its provider's schemas, and when it speaks to people.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::Kind;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Dialect {
+    pub locator: Option<Locator>,
+    /// The top-level argument that holds a map of tags. It is written last, and what many share becomes a local.
+    pub tags: String,
+    /// The nested blocks that are written before any argument.
+    pub opening_blocks: Vec<String>,
+    /// How the arguments end that hold a name which a person gave.
+    pub name_endings: Vec<String>,
+    /// Templates for a label, where none of the type's own can be filled.
+    pub labels: Vec<String>,
+    /// Dotted paths to the name by which a diff calls a resource. The first that is set counts.
+    pub shown_names: Vec<String>,
+    pub wording: Wording,
+}
+
+/// An attribute that every type may have, and whose value finds a resource from anywhere.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Locator {
+    pub attribute: String,
+    /// What its values start with. Their parts are joined by `:` and `/`.
+    pub prefix: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Wording {
+    /// What is scanned, such as `account`.
+    pub place: String,
+    /// For the report: what may exist without being named there.
+    pub coverage: String,
+    /// For the report: what to do about findings of these kinds.
+    pub advice: BTreeMap<Kind, String>,
+    /// For the README of code that comes with downloads: a section about them.
+    pub downloads: String,
+}
+
+impl Dialect {
+    pub fn locator_attribute(&self) -> Option<&str> {
+        self.locator.as_ref().map(|locator| locator.attribute.as_str())
+    }
+
+    pub fn is_locator(&self, text: &str) -> bool {
+        self.locator.as_ref().is_some_and(|locator| text.starts_with(&locator.prefix))
+    }
+
+    /// Of a locator, its last part. Any other text as it is.
+    pub fn short_name<'t>(&self, text: &'t str) -> &'t str {
+        text.rsplit([':', '/']).next().filter(|_| self.is_locator(text)).unwrap_or(text)
+    }
+
+    /// Whether an argument holds the name that a person gave.
+    pub fn is_naming(&self, argument: &str) -> bool {
+        self.name_endings.iter().any(|ending| argument.ends_with(ending))
+    }
+}
+
+impl Wording {
+    /// The place, at the start of a sentence.
+    pub fn title(&self) -> String {
+        let mut letters = self.place.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_locator_is_shortened() {
+        let locator = Some(Locator { attribute: "urn".into(), prefix: "urn:".into() });
+        let dialect = Dialect { locator, ..Dialect::default() };
+        assert_eq!(dialect.short_name("urn:sky:policy/ReadOnly"), "ReadOnly");
+        assert_eq!(dialect.short_name("team:web/admin"), "team:web/admin");
+    }
+}

@@ -1,0 +1,422 @@
+"""`unclick import kubernetes`, against a real API server with its controllers."""
+
+import json
+import os
+import re
+import shlex
+import sys
+
+import pytest
+
+from lab import tools
+from lab.browser import opened
+from lab.judges import files
+from lab.judges.plan import Plan, diagnostics, pending, tflint
+from lab.kubernetes import estate, rebuild
+from lab.kubernetes.cluster import free_ports, running_cluster, wait_until
+from lab.manual import commands, shape
+from lab.product import FAILED, FINDINGS, PARTIAL, WRONG_USAGE, Run
+from lab.terminal import ENTER, in_terminal
+
+MANIFEST = "kubernetes_manifest"
+# Terraformer's kinds.
+TYPED = {
+    *("cluster_role_binding_v1", "config_map_v1", "deployment_v1", "horizontal_pod_autoscaler_v2"),
+    *("limit_range_v1", "namespace_v1", "persistent_volume_v1", "persistent_volume_claim_v1"),
+    *("pod_v1", "pod_disruption_budget_v1", "replication_controller_v1", "resource_quota_v1"),
+    *("secret_v1", "service_v1", "service_account_v1", "stateful_set_v1"),
+    "storage_class_v1",
+}
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    work = tmp_path_factory.mktemp("cluster", numbered=False)
+    with running_cluster(work, work / "cache") as cluster:
+        cluster.made = estate.build(cluster)
+        yield cluster
+
+
+def unclick(cluster, *arguments, out, env=None):
+    with cluster.audited() as requests:
+        done = cluster.run(tools.UNCLICK, *arguments, "--out", out, env=env)
+    assert {request["verb"] for request in requests} <= {"get", "list"}
+    return Run(done.returncode, done.stdout, done.stderr, requests, out)
+
+
+def imported(cluster, out, *options, env=None):
+    return unclick(cluster, "import", "kubernetes", *options, out=out, env=env)
+
+
+def ids(run):
+    return {(each["type"].removeprefix("kubernetes_"), each["id"]) for each in run.report["resources"]}
+
+
+def create(cluster, tmp_path, *objects):
+    (tmp_path / "objects.json").write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": objects}))
+    cluster.kubectl("create", "--filename", tmp_path / "objects.json")
+
+
+def thing(api_version, kind, name, namespace=None, **fields):
+    metadata = {"name": name} | ({"namespace": namespace} if namespace else {}) | fields.pop("metadata", {})
+    return {"apiVersion": api_version, "kind": kind, "metadata": metadata, **fields}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def whole(cluster):
+    """Taken before any test adds to the cluster."""
+    run = imported(cluster, cluster.work / "generated")
+    assert run.status == 0, run.stderr
+    assert unclick(cluster, "scan", "kubernetes", out=cluster.work / "whole.json").status == 0
+    return run
+
+
+@pytest.fixture(scope="module")
+def plan(cluster, whole):
+    return Plan(cluster, files.copy(whole.out, cluster.work / "planned"))
+
+
+def test_the_plan_imports_what_people_made_and_updates_only_manifests(cluster, whole, plan):
+    def name(change):
+        before = change["change"]["before"]
+        metadata = before["object"]["metadata"] if change["type"] == MANIFEST else before["metadata"][0]
+        return metadata.get("namespace") or "", metadata["name"]
+
+    assert len({kind for kind, _, _ in cluster.made}) >= 25
+    assert sorted(map(name, plan.changes)) == sorted(made[1:] for made in cluster.made)
+    assert len(plan.imported()) == len(plan.changes)
+    manifests = [change for change in plan.changes if change["type"] == MANIFEST]
+    assert {fault.split()[0] for fault in plan.changed()} == {change["address"] for change in manifests}
+    for change in manifests:
+        assert (change["change"]["actions"], change["change"]["before"]["manifest"]) == (["update"], None)
+    assert len(whole.notes("recorded", "")) == len(manifests)
+    expected = f"{len(plan.changes)} to import, 0 to add, {len(manifests)} to change"
+    assert expected in (whole.out / "README.md").read_text()
+
+
+def test_a_kind_is_a_manifest_only_if_no_typed_resource_can_express_it(whole):
+    assert {kind for kind, _ in ids(whole)} >= TYPED
+    reasons = {re.search("kind=(\\w+)", note["id"])[1]: note["reason"] for note in whole.notes("recorded", "")}
+    expected = {
+        "Deployment": "cannot express spec.template.spec.hostUsers",
+        "Namespace": "cannot express metadata.labels.pod-security.kubernetes.io/warn",
+        "PersistentVolumeClaim": "cannot express an empty spec.storageClassName",
+        "Secret": "cannot express data.store",
+        "ValidatingAdmissionPolicy": "is not proven",
+        **dict.fromkeys(["Backup", "CustomResourceDefinition", "ValidatingAdmissionPolicyBinding"], "only records"),
+    }
+    assert reasons.keys() == expected.keys()
+    assert [kind for kind, words in expected.items() if words not in reasons[kind]] == []
+
+
+@pytest.mark.parametrize(
+    ("about", "reason"),
+    [
+        ('"replicasets.apps"', "a Deployment owns it"),
+        ("shop-prod/db-0", "a StatefulSet owns it"),
+        ("shop-prod/data-db-0", "kube-controller-manager made it"),
+        ("kube-system/", "system namespace"),
+        ('"cluster-admin"', "bootstrapped"),
+        ('"shop-dev/default"', "nobody edited this"),
+        ("shop-dev/kube-root-ca.crt", "root certificate"),
+        ('"events"', "record what happened"),
+        ("leases.", "locks and heartbeats"),
+        ("tools/charted", "Helm manages it"),
+    ],
+)
+def test_what_no_person_made_is_skipped_with_the_reason(whole, about, reason):
+    assert any(reason in note["reason"] for note in whole.notes("skipped", about))
+
+
+def test_the_code_is_tidy_and_holds_no_secret_default_or_server_set_field(cluster, whole):
+    root = files.copy(whole.out, cluster.work / "linted")
+    assert diagnostics(cluster, root) == []
+    assert tflint(cluster, root) == []
+    cluster.must("terraform", "fmt", "-check", "-recursive", cwd=root)
+    assert files.leaked_secrets(whole.out) == []
+    assert not files.CANARY.search((cluster.work / "whole.json").read_bytes())
+    assert "CANARY-db-prod" in (whole.out / "secrets.auto.tfvars").read_text()
+    noise = (
+        r"(?i)10\.96\.|uid|resource_?version|last-applied|termination_?message|pull_?policy|ClusterFirst|kube-api-acc"
+    )
+    assert re.findall(noise + r'|"TCP"|\bkeep\s+= 7', files.code(whole.out)) == []
+
+
+def test_look_alike_namespaces_fold_into_one_module(whole):
+    addresses = [each["address"] for each in whole.report["resources"] if "shop-" in each["id"]]
+    assert {address.split(".")[1] for address in addresses} == {"shop_dev", "shop_staging", "shop_prod"}
+    assert [path.name for path in (whole.out / "modules").iterdir()] == ["shop"]
+    assert "shop-dev" not in files.code(whole.out / "modules")
+
+
+@pytest.mark.parametrize(
+    ("user", "used"),
+    [
+        ("deployment_v1.web", "namespace_v1.main config_map_v1.web secret_v1.db service_account_v1.web"),
+        ("deployment_v1.web", "persistent_volume_claim_v1.uploads"),
+        ("role_binding_v1.web", "role_v1.config_reader service_account_v1.web"),
+        ("service_account_v1.web", "secret_v1.registry"),
+        ("ingress_v1.web", "service_v1.web"),
+        ("stateful_set_v1.db", "service_v1.db secret_v1.db"),
+        ("horizontal_pod_autoscaler_v2.web", "deployment_v1.web"),
+        ("manifest.nightly_backup", "namespace_v1.main secret_v1.db persistent_volume_claim_v1.uploads"),
+    ],
+)
+def test_names_become_references(whole, user, used):
+    block = files.block(whole.out / "modules/shop", "resource", *f"kubernetes_{user}".split("."))
+    assert [name for name in used.split() if f"kubernetes_{name}.metadata[0].name" not in block] == []
+
+
+def test_a_custom_resource_waits_for_its_definition(cluster, out):
+    unclick(cluster, "generate", "whole.json", "--no-modules", out=out)
+    block = files.block(out, "resource", MANIFEST, "shop_prod_nightly_backup")
+    assert "depends_on = [kubernetes_manifest.backups_definition]" in block
+
+
+def test_the_code_rebuilds_the_same_objects_in_an_empty_cluster(cluster, whole, tmp_path):
+    with running_cluster(tmp_path / "empty", cluster.work / "cache") as empty:
+        root = files.copy(whole.out, empty.work / "generated")
+        (root / "imports.tf").unlink()
+        empty.must("terraform", "init", cwd=root)
+        first = re.search(r"```sh\n(.*?)```", (root / "README.md").read_text(), re.DOTALL)[1]
+        empty.must(*shlex.split(first.replace("\\\n", "")), "-auto-approve", cwd=root)
+        empty.must("terraform", "apply", "-auto-approve", cwd=root)
+        wait_until("the claim is bound", lambda: "Bound" in empty.kubectl("get", "pvc", "archive", "--namespace=tools"))
+        assert rebuild.differences(cluster, empty, cluster.made) == []
+        empty.kubectl("scale", "statefulset/db", "--namespace=shop-dev", "--replicas=2")
+        assert rebuild.differences(cluster, empty, cluster.made) == ["StatefulSet/shop-dev/db spec.replicas: 1 -> 2"]
+
+
+def test_verify_with_opentofu_takes_a_manifests_update_for_an_import(cluster, out):
+    run = imported(cluster, out, "-n", "shop-dev", "--verify", "--terraform", "tofu")
+    assert run.status == 0, run.stdout + run.stderr
+    assert "the plan only imports: 20 resources; 1 update only to record a manifest" in run.stdout
+    changed = files.edited_copy(out, out.with_name("changed"), re.compile(r"0 1 \* \* \*"), "0 2 * * *")
+    done = cluster.run(tools.UNCLICK, "verify", changed)
+    assert (done.returncode, "object.spec.schedule" in done.stdout) == (FINDINGS, True)
+
+
+def test_the_manuals_page_can_be_followed(cluster, tmp_path):
+    env = {"PATH": os.pathsep.join([str(tools.UNCLICK.parent), cluster.env()["PATH"]])}
+    assert commands("docs/kubernetes.md")
+    for command, promised in commands("docs/kubernetes.md"):
+        done = cluster.run("bash", "-ec", command, cwd=tmp_path, env=env)
+        assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
+        assert [line for line in promised.splitlines() if shape(line) not in shape(done.stderr + done.stdout)] == []
+
+
+def test_a_snapshot_gives_the_same_code_as_an_import(cluster, whole, out):
+    run = unclick(cluster, "generate", "whole.json", out=out)
+    assert (run.calls, files.differences(whole.out, out)) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        (
+            "--namespace shop-prod --selector app=web",
+            "namespace_v1:shop-prod config_map_v1:shop-prod/web deployment_v1:shop-prod/web service_v1:shop-prod/web",
+        ),
+        ("-n shop-dev,shop-prod --resources sts", "stateful_set_v1:shop-dev/db stateful_set_v1:shop-prod/db"),
+        ("--resources storageclasses,RuntimeClass", "storage_class_v1:fast runtime_class_v1:sandboxed"),
+        ("-n shop-dev -r bk", "manifest:apiVersion=example.com/v1,kind=Backup,namespace=shop-dev,name=nightly"),
+        (
+            "--from service/shop-prod/db",
+            "namespace_v1:shop-prod service_v1:shop-prod/db stateful_set_v1:shop-prod/db secret_v1:shop-prod/db "
+            "storage_class_v1:fast",
+        ),
+        (
+            "-n shop-dev --from ingress/web --resources deploy,hpa,rolebindings,cronjobs",
+            "deployment_v1:shop-dev/web horizontal_pod_autoscaler_v2:shop-dev/web role_binding_v1:shop-dev/web",
+        ),
+    ],
+)
+def test_a_selection_is_the_same_from_the_cluster_and_from_a_snapshot(cluster, tmp_path, options, expected):
+    live = imported(cluster, tmp_path / "live", *options.split())
+    assert ids(live) == {tuple(each.split(":")) for each in expected.split()}
+    saved = unclick(cluster, "generate", "whole.json", *options.split(), out=tmp_path / "saved")
+    assert files.code(saved.out) == files.code(live.out)
+
+
+def test_what_helm_manages_is_imported_when_asked(cluster, out):
+    run = imported(cluster, out, "--namespace=tools", "--resources=cm", "--with-helm")
+    assert run.proven("kubernetes_config_map_v1") == ["tools/charted", "tools/scripts"]
+
+
+def test_a_long_list_is_read_in_pages(cluster, out):
+    cluster.request("/api/v1/namespaces", thing("v1", "Namespace", "crowd"))
+    for number in range(520):
+        labelled = thing("v1", "ConfigMap", f"item-{number:03}", metadata={"labels": {"number": str(number)}})
+        cluster.request("/api/v1/namespaces/crowd/configmaps", labelled)
+    run = imported(cluster, out, "--namespace=crowd", "--resources=cm", "--selector=number in (0,519)")
+    assert run.proven("kubernetes_config_map_v1") == ["crowd/item-000", "crowd/item-519"]
+    assert len([call for call in run.calls if "configmaps?" in call["requestURI"]]) == 2
+    cluster.kubectl("delete", "--raw", "/api/v1/namespaces/crowd/configmaps")
+
+
+def test_a_custom_resource_without_a_schema_is_unproven_since_its_plan_would_write(cluster, tmp_path, out):
+    version = {"name": "v1", "served": True, "storage": True}
+    version["schema"] = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+    spec = {
+        "group": "example.org",
+        "scope": "Cluster",
+        "names": {"plural": "blobs", "kind": "Blob"},
+        "versions": [version],
+    }
+    create(
+        cluster, tmp_path, thing("apiextensions.k8s.io/v1", "CustomResourceDefinition", "blobs.example.org", spec=spec)
+    )
+    cluster.kubectl("wait", "--for=condition=Established", "crd/blobs.example.org")
+    create(cluster, tmp_path, thing("example.org/v1", "Blob", "one", spec={"size": 3}))
+    run = imported(cluster, out, "--resources=blobs")
+    assert (run.status, "dry-run write" in run.report["problems"][0]["reason"]) == (PARTIAL, True)
+
+    (out / "unproven.tf.disabled").rename(out / "blob.tf")
+    with cluster.audited() as requests:
+        pending(cluster, out)
+    assert {each["verb"] for each in requests if "dryRun=All" in each["requestURI"]} == {"patch"}
+    cluster.kubectl("delete", "crd/blobs.example.org")
+
+
+def test_what_a_typed_resource_would_change_in_a_rebuild_makes_a_manifest(cluster, tmp_path, out):
+    pod = {"spec": {"restartPolicy": "Never", "containers": [{"name": "a", "image": "a:1"}]}}
+    target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": "none"}
+    scaling = {"scaleTargetRef": target, "maxReplicas": 2, "behavior": {"scaleDown": {"selectPolicy": "Min"}}}
+    token = {"annotations": {"kubernetes.io/service-account.name": "robot"}}
+    create(
+        cluster,
+        tmp_path,
+        thing("v1", "Namespace", "odd"),
+        thing("v1", "ServiceAccount", "robot", "odd"),
+        thing("v1", "Secret", "robot", "odd", type="kubernetes.io/service-account-token", metadata=token),
+        thing("batch/v1", "Job", "queue", "odd", spec={"parallelism": 2, "suspend": False, "template": pod}),
+        thing("autoscaling/v2", "HorizontalPodAutoscaler", "slow", "odd", spec=scaling),
+    )
+    wait_until("the token is issued", lambda: cluster.request("/api/v1/namespaces/odd/secrets/robot").get("data"))
+    run = imported(cluster, out, "--namespace=odd")
+    assert run.status == 0, run.stderr
+    assert "an unset spec.completions" in run.notes("recorded", "name=queue")[0]["reason"]
+    assert "stabilizationWindowSeconds" in run.notes("recorded", "name=slow")[0]["reason"]
+    secret = files.block(out, "resource", MANIFEST, "robot_secret")
+    assert ("kubernetes_service_account_v1.robot" in secret, " data " in secret) == (True, False)
+
+
+def test_applying_the_imports_changes_no_object_and_leaves_nothing_to_plan(cluster, out):
+    assert imported(cluster, out, "--namespace=shop-staging,tools").status == 0
+    before = rebuild.settings(cluster, cluster.made)
+    cluster.must("terraform", "init", cwd=out)
+    cluster.must("terraform", "apply", "-auto-approve", cwd=out)
+    assert rebuild.settings(cluster, cluster.made) == before
+    assert pending(cluster, out) == ""
+
+
+def test_a_denied_kind_is_named_and_the_rest_is_written(cluster, whole, tmp_path, out):
+    core = cluster.request("/api/v1")["resources"]
+    groups = [group["name"] for group in cluster.request("/apis")["groups"]]
+    allowed = [each["name"] for each in core if each["name"] != "secrets"]
+    rules = [
+        {"apiGroups": [""], "resources": allowed, "verbs": ["get", "list"]},
+        {"apiGroups": groups, "resources": ["*"], "verbs": ["get", "list"]},
+    ]
+    rbac, name = "rbac.authorization.k8s.io", "system:limited"
+    binding = {
+        "roleRef": {"apiGroup": rbac, "kind": "ClusterRole", "name": name},
+        "subjects": [{"kind": "User", "name": "limited"}],
+    }
+    role = thing(f"{rbac}/v1", "ClusterRole", name, rules=rules)
+    create(cluster, tmp_path, role, thing(f"{rbac}/v1", "ClusterRoleBinding", name, **binding))
+    limited = ("--kubeconfig", cluster.kubeconfig("limited"))
+    run = imported(cluster, out, *limited)
+    assert (run.status, "list secrets is denied" in run.stderr) == (PARTIAL, True)
+    assert [(each["kind"], each["action"]) for each in run.report["problems"]] == [("denied", "list secrets")]
+    assert ids(run) >= {each for each in ids(whole) if each[0] != "secret_v1" and "kind=Secret" not in each[1]}
+
+    unclick(cluster, "scan", "kubernetes", *limited, "-r", "secrets", out=tmp_path / "denied.json")
+    diff = json.loads(cluster.run(tools.UNCLICK, "diff", "whole.json", tmp_path / "denied.json", "--json").stdout)
+    assert len([gap for gap in diff["not_compared"] if "list secrets is denied" in gap["reason"]]) == 7
+
+
+def test_diff_shows_a_changed_setting_and_no_secret(cluster, tmp_path):
+    secret = thing("v1", "Secret", "key", "drift", stringData={"value": "CANARY-old"})
+    settings = thing("v1", "ConfigMap", "settings", "drift", data={"mode": "slow"})
+    create(cluster, tmp_path, thing("v1", "Namespace", "drift"), secret, settings)
+    unclick(cluster, "scan", "kubernetes", "-n", "drift", out=tmp_path / "old.json")
+    cluster.kubectl("patch", "cm/settings", "-n", "drift", "-p", '{"data": {"mode": "fast"}}')
+    cluster.kubectl("patch", "secret/key", "-n", "drift", "-p", '{"stringData": {"value": "CANARY-new"}}')
+    unclick(cluster, "scan", "kubernetes", "-n", "drift", out=tmp_path / "new.json")
+    done = cluster.run(tools.UNCLICK, "diff", tmp_path / "old.json", tmp_path / "new.json")
+    assert (done.returncode, "0 added, 0 removed, 2 changed" in done.stdout) == (FINDINGS, True)
+    assert '"slow" -> "fast"' in done.stdout
+    assert not files.CANARY.search(done.stdout.encode())
+
+
+def test_the_report_draws_each_namespace(whole, browser):
+    with opened(browser, whole.out / "report.html") as page:
+        assert page.text_content("h1") == "Cluster lab"
+        assert [name for name in estate.STAGES if f"shop_{name}" not in page.text_content("#system")] == []
+        page.screenshot(path=whole.out.with_name("report.png"), full_page=True)
+        assert "only records an argument" in page.text_content("#notes")
+
+
+def test_the_picker_brings_what_an_object_needs(cluster, whole, tmp_path):
+    command = [tools.UNCLICK, "generate", cluster.work / "whole.json", "--interactive"]
+    with in_terminal(command, tmp_path, cluster.env()) as terminal:
+        terminal.expect(f"0 of {len(cluster.made)} resources picked")
+        terminal.press("/daemon_set", "Search: daemon_set")
+        terminal.press(ENTER, 'resource "kubernetes_daemon_set_v1"')
+        terminal.press(" ", f"3 of {len(cluster.made)} resources picked")
+        assert terminal.finish(ENTER) == 0
+    assert "kubernetes_config_map_v1.scripts.metadata[0].name" in files.code(tmp_path / "generated")
+
+
+def test_exec_credentials_and_contexts_come_from_a_list_of_kubeconfigs(cluster, tmp_path, out):
+    version = "client.authentication.k8s.io/v1"
+    credential = json.dumps({"apiVersion": version, "kind": "ExecCredential", "status": {"token": "scanner"}})
+    command = {"apiVersion": version, "command": sys.executable, "args": ["-c", f"print({credential!r})"]}
+    settings = cluster.settings({"exec": command | {"interactiveMode": "Never"}}, context="by-exec")
+    settings["clusters"] = []
+    (tmp_path / "exec").write_text("\ufeff" + json.dumps(settings, indent=2), newline="\r\n")
+    paths = [cluster.kubeconfig("limited"), tmp_path / "missing", tmp_path / "exec"]
+    # The provider would obey these before its configuration.
+    env = {"KUBECONFIG": ":".join(map(str, paths)), "KUBE_TOKEN": "wrong", "KUBE_CTX": "lab"}
+    run = imported(cluster, out, "--context=by-exec", "-n", "shop-dev", "-r", "secrets,bk", env=env)
+    assert (run.status, {call["user"]["username"] for call in run.calls}) == (0, {"scanner"}), run.stderr
+    provider = files.block(out, "provider", "kubernetes")
+    assert ('"by-exec"' in provider, '"~/limited.kubeconfig"' in provider, "missing" in provider) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "message"),
+    [
+        ("--context nowhere", FAILED, "the kubeconfig has no context 'nowhere'. It has: lab"),
+        ("--kubeconfig absent", FAILED, "found no kubeconfig at absent"),
+        ("--namespace absent", FAILED, "the cluster has no namespace 'absent'"),
+        ("-n shop-dev,shop-prod --from svc/db", FAILED, "services/shop-prod/db"),
+        ("-n default --from nothing", FAILED, "--from nothing matches no object"),
+        ("--resources deploymnts", WRONG_USAGE, "did you mean 'deployments'?"),
+        ("--selector a=b=c", WRONG_USAGE, "cannot read 'a=b=c'"),
+        ("--namespace ../secrets", WRONG_USAGE, "only lower-case letters"),
+        ("--format cloudformation", WRONG_USAGE, "cannot be used with kubernetes"),
+        ("--append", WRONG_USAGE, "--append cannot be used with kubernetes"),
+    ],
+)
+def test_a_mistake_gets_a_clear_error_and_nothing_is_written(cluster, out, options, status, message):
+    run = imported(cluster, out, *options.split())
+    assert (run.status, message in run.stderr, out.exists()) == (status, True, False), run.stderr
+
+
+def test_a_server_that_cannot_be_used_gets_a_clear_error(cluster, tmp_path, out):
+    def said(settings):
+        (tmp_path / "config").write_text(settings if isinstance(settings, str) else json.dumps(settings))
+        run = imported(cluster, out, "--kubeconfig", tmp_path / "config")
+        assert (run.status, out.exists(), "CANARY" in run.stderr) == (FAILED, False, False), run.stderr
+        return run.stderr
+
+    assert "refuses the credentials of the context lab" in said(cluster.settings({"token": "CANARY"}))
+    assert "cannot use the kubeconfig" in said("users:\n  - user: {token: CANARY\n")
+    assert "cannot use the context lab" in said(
+        cluster.settings({"exec": {"command": "no-such-login", "apiVersion": "client.authentication.k8s.io/v1"}})
+    )
+    elsewhere = cluster.settings({"token": "scanner"})
+    url = elsewhere["clusters"][0]["cluster"]["server"] = f"https://127.0.0.1:{free_ports(1)[0]}"
+    assert f"cannot reach the cluster lab at {url}: Connection refused" in said(elsewhere)
