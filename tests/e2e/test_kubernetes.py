@@ -96,17 +96,21 @@ def test_the_plan_imports_what_people_made_and_updates_only_manifests(cluster, w
 
 def test_a_kind_is_a_manifest_only_if_no_typed_resource_can_express_it(whole):
     assert {kind for kind, _ in ids(whole)} >= TYPED
-    reasons = {re.search("kind=(\\w+)", note["id"])[1]: note["reason"] for note in whole.notes("recorded", "")}
-    expected = {
-        "Deployment": "cannot express spec.template.spec.hostUsers",
-        "Namespace": "cannot express metadata.labels.pod-security.kubernetes.io/warn",
-        "PersistentVolumeClaim": "cannot express an empty spec.storageClassName",
-        "Secret": "cannot express data.store",
-        "ValidatingAdmissionPolicy": "is not proven",
-        **dict.fromkeys(["Backup", "CustomResourceDefinition", "ValidatingAdmissionPolicyBinding"], "only records"),
+    notes = whole.notes("recorded", "")
+    reasons = {re.sub(r".*kind=(\w+).*name=", r"\1 ", note["id"]): note["reason"] for note in notes}
+    assert {name: why.partition("_v1 ")[2].partition(";")[0][:60] for name, why in reasons.items() if "_v1" in why} == {
+        "Deployment builder": "cannot express spec.template.spec.hostUsers",
+        "Ingress rewritten": "cannot express metadata.annotations.nginx.ingress.kubernetes",
+        "Job held": "cannot express spec.suspend",
+        "Namespace tools": "cannot express metadata.labels.pod-security.kubernetes.io/wa",
+        "PersistentVolumeClaim archive": "cannot express an empty spec.storageClassName",
+        "Role odd:name": "is not proven: the provider refuses it: Missing required arg",
+        "Secret keystore": "cannot express data.store",
+        "StatefulSet by-hand": "cannot express spec.updateStrategy",
+        "ValidatingAdmissionPolicy few-replicas": "is not proven: the provider refuses it: Missing Configuratio",
     }
-    assert reasons.keys() == expected.keys()
-    assert [kind for kind, words in expected.items() if words not in reasons[kind]] == []
+    untyped = {"Backup", "CustomResourceDefinition", "EndpointSlice", "ReplicaSet", "ValidatingAdmissionPolicyBinding"}
+    assert {name.split()[0] for name, why in reasons.items() if "_v1" not in why} == untyped
 
 
 @pytest.mark.parametrize(
@@ -139,7 +143,7 @@ def test_the_code_is_tidy_and_holds_no_secret_default_or_server_set_field(cluste
     noise = (
         r"(?i)10\.96\.|uid|resource_?version|last-applied|termination_?message|pull_?policy|ClusterFirst|kube-api-acc"
     )
-    assert re.findall(noise + r'|"TCP"|\bkeep\s+= 7', files.code(whole.out)) == []
+    assert re.findall(noise + r'|"TCP"|\bkeep\s+= 7', files.code(whole.out / "modules")) == []
 
 
 def test_look_alike_namespaces_fold_into_one_module(whole):
@@ -182,7 +186,7 @@ def test_the_code_rebuilds_the_same_objects_in_an_empty_cluster(cluster, whole, 
         empty.must(*shlex.split(first.replace("\\\n", "")), "-auto-approve", cwd=root)
         empty.must("terraform", "apply", "-auto-approve", cwd=root)
         wait_until("the claim is bound", lambda: "Bound" in empty.kubectl("get", "pvc", "archive", "--namespace=tools"))
-        assert rebuild.differences(cluster, empty, cluster.made) == []
+        assert "\n".join(rebuild.differences(cluster, empty, cluster.made)) == ""
         empty.kubectl("scale", "statefulset/db", "--namespace=shop-dev", "--replicas=2")
         assert rebuild.differences(cluster, empty, cluster.made) == ["StatefulSet/shop-dev/db spec.replicas: 1 -> 2"]
 
@@ -333,7 +337,7 @@ def test_a_denied_kind_is_named_and_the_rest_is_written(cluster, whole, tmp_path
 
     unclick(cluster, "scan", "kubernetes", *limited, "-r", "secrets", out=tmp_path / "denied.json")
     diff = json.loads(cluster.run(tools.UNCLICK, "diff", "whole.json", tmp_path / "denied.json", "--json").stdout)
-    assert len([gap for gap in diff["not_compared"] if "list secrets is denied" in gap["reason"]]) == 7
+    assert len([gap for gap in diff["not_compared"] if "list secrets is denied" in gap["reason"]]) == 8
 
 
 def test_diff_shows_a_changed_setting_and_no_secret(cluster, tmp_path):
@@ -362,7 +366,7 @@ def test_the_picker_brings_what_an_object_needs(cluster, whole, tmp_path):
     command = [tools.UNCLICK, "generate", cluster.work / "whole.json", "--interactive"]
     with in_terminal(command, tmp_path, cluster.env()) as terminal:
         terminal.expect(f"0 of {len(cluster.made)} resources picked")
-        terminal.press("/daemon_set", "Search: daemon_set")
+        terminal.press("/daemon_set logs", "Search: daemon_set logs")
         terminal.press(ENTER, 'resource "kubernetes_daemon_set_v1"')
         terminal.press(" ", f"3 of {len(cluster.made)} resources picked")
         assert terminal.finish(ENTER) == 0

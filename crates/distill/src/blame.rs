@@ -50,7 +50,7 @@ pub(crate) fn blamed(draft: &Draft, diagnostic: &Diagnostic) -> Vec<usize> {
             dotted.as_str().split(['.', '[', ']']).filter(|name| name.starts_with(char::is_alphabetic)).collect()
         })
         .collect();
-    let pointed = names(&diagnostic.path);
+    let pointed = corrected(names(&diagnostic.path), &mentioned, diagnostic);
     let is_named = |at: &usize| {
         let node = &draft.nodes[*at];
         let relative = |name: &[&str]| node.path.starts_with(&owned(&pointed)) && node.path.ends_with(&owned(name));
@@ -62,6 +62,15 @@ pub(crate) fn blamed(draft: &Draft, diagnostic: &Diagnostic) -> Vec<usize> {
     found.iter().copied().filter(|at| !found.iter().any(|other| draft.inside(*at).contains(other))).collect()
 }
 
+/// Deep in a resource, SDKv2 can point at any sibling of the value that it refuses. Its text has the true path.
+fn corrected<'d>(pointed: Vec<&'d str>, mentioned: &[Vec<&'d str>], diagnostic: &Diagnostic) -> Vec<&'d str> {
+    let is_sibling = |name: &&Vec<&str>| {
+        name.len() > 1 && pointed.split_last().is_some_and(|(_, block)| name[..name.len() - 1] == *block)
+    };
+    let is_doubtful = complaint(diagnostic) == Complaint::Invalid && !mentioned.contains(&pointed);
+    mentioned.iter().find(is_sibling).filter(|_| is_doubtful).cloned().unwrap_or(pointed)
+}
+
 fn owned(names: &[&str]) -> Vec<String> {
     names.iter().map(|name| (*name).to_owned()).collect()
 }
@@ -69,4 +78,27 @@ fn owned(names: &[&str]) -> Vec<String> {
 fn in_another_element(location: &[Step], pointed: &[Step]) -> bool {
     let parting = location.iter().zip(pointed).find(|(ours, theirs)| ours != theirs);
     matches!(parting, Some((Step::Index(_), Step::Index(_))))
+}
+
+#[cfg(test)]
+mod tests {
+    use unclick_model::Severity;
+
+    use super::*;
+
+    #[test]
+    fn the_text_wins_over_a_path_to_a_sibling() {
+        let blamed = |summary: &str, mentioned: &[&'static str]| {
+            let diagnostic = Diagnostic {
+                severity: Severity::Error,
+                summary: summary.into(),
+                detail: String::new(),
+                path: Vec::new(),
+            };
+            corrected(vec!["spec", "limit"], &[mentioned.to_vec()], &diagnostic).join(".")
+        };
+        assert_eq!(blamed("spec.0.count must be greater than 0", &["spec", "count"]), "spec.count");
+        assert_eq!(blamed("conflicts with spec.0.count", &["spec", "count"]), "spec.limit");
+        assert_eq!(blamed("other.0.count must be greater than 0", &["other", "count"]), "spec.limit");
+    }
 }

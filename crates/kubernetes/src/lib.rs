@@ -22,7 +22,7 @@ pub use catalog::{Catalog, KindSummary};
 pub use cluster::Cluster;
 pub use error::{Error, NameError};
 pub use kubeconfig::Access;
-pub use manifest::{MANIFEST, MANIFEST_TYPE};
+pub use manifest::{MANIFEST_ARGUMENTS, MANIFEST_TYPE};
 pub use scan::{ScanOptions, scan};
 pub use selection::Selection;
 pub use selector::LabelSelector;

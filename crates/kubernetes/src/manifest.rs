@@ -1,5 +1,7 @@
 //! Reads an object as a `kubernetes_manifest`.
 
+use std::collections::BTreeMap;
+
 use unclick_distill::{Concealer, Hints, Storable, decode_base64};
 use unclick_model::{
     Attribute, Block, Body, Diagnostic, Expr, Finding, FormatError, Function, Key, Kind, Resource, Step, Type, Value,
@@ -7,12 +9,14 @@ use unclick_model::{
 use unclick_plugin::{Error, Object, Provider};
 
 use crate::intent::Intent;
-use crate::object::{Live, members, step};
+use crate::object::{Live, at, members, step};
 use crate::read::{Attempt, Reading, Subject};
 
 pub const MANIFEST_TYPE: &str = "kubernetes_manifest";
-/// Its one argument. An import leaves it null.
-pub const MANIFEST: &str = "manifest";
+const MANIFEST: &str = "manifest";
+const COMPUTED: &str = "computed_fields";
+/// An import leaves them null.
+pub const MANIFEST_ARGUMENTS: [&str; 2] = [MANIFEST, COMPUTED];
 /// The attribute that has the live object.
 const OBJECT: &str = "object";
 
@@ -26,16 +30,11 @@ pub(crate) async fn read(provider: &Provider, subject: &Subject<'_>, unfit: Opti
     let key = Key { ty: MANIFEST_TYPE.into(), region: None, id: import_id(subject.object) };
     let Some(object) = provider.import(MANIFEST_TYPE, &key.id).await? else { return Ok(Attempt::Gone) };
     let mut manifest = subject.intent.clone();
-    if let (true, Value::Map(members)) = (subject.reader.surroundings.is_scaled(subject.object), &mut manifest)
-        && let Some(Value::Map(spec)) = members.get_mut("spec")
-    {
-        spec.remove("replicas");
-    }
     let mut unproven = Some(SCHEMALESS.to_owned());
     if has_schema(&object) {
-        unproven = objection(provider, &object, &manifest).await?;
+        unproven = objection(provider, &object, &manifest, subject).await?;
         let literal = Intent::literal(subject.object, subject.entry);
-        if unproven.is_some() && objection(provider, &object, &literal).await?.is_none() {
+        if unproven.is_some() && objection(provider, &object, &literal, subject).await?.is_none() {
             (manifest, unproven) = (literal, None);
         }
     }
@@ -56,19 +55,37 @@ fn has_schema(object: &Object) -> bool {
     members(object.state.get(OBJECT).get("metadata")).any(|(name, _)| name == "uid")
 }
 
+/// What the cluster changes in the manifest: an autoscaler its replicas, or a job its pods' labels. None if the
+/// provider's default, the object's own labels and annotations, is enough.
+fn computed_fields(manifest: &Value, Subject { object, entry, reader, .. }: &Subject) -> Option<Value> {
+    let (_, template) = entry.pod.as_ref()?.names().split_last().filter(|(_, template)| !template.is_empty())?;
+    let paths = ["annotations", "labels"].map(|name| [template, &["metadata".to_owned(), name.to_owned()]].concat());
+    let is_added_to = |path: &&Vec<String>| ![&Value::Null, at(&object.fields, path)].contains(&at(manifest, path));
+    let mut fields: Vec<Value> = vec!["metadata.annotations".into(), "metadata.labels".into()];
+    fields.extend(reader.surroundings.is_scaled(object).then(|| "spec.replicas".into()));
+    fields.extend(paths.iter().filter(is_added_to).map(|path| Value::String(path.join("."))));
+    (fields.len() > 2).then_some(Value::List(fields))
+}
+
 /// Why the provider refuses the manifest, or would change the object.
-async fn objection(provider: &Provider, object: &Object, manifest: &Value) -> Result<Option<String>, Error> {
+async fn objection(
+    provider: &Provider,
+    object: &Object,
+    manifest: &Value,
+    subject: &Subject<'_>,
+) -> Result<Option<String>, Error> {
     let refusal = |errors: &[Diagnostic]| {
         let said: Vec<String> = errors.iter().filter(|own| own.is_error()).map(ToString::to_string).collect();
         (!said.is_empty()).then(|| format!("the provider refuses it: {}", said.join("; ")))
     };
-    let (given, live) = ((MANIFEST.to_owned(), manifest.clone()), object.state.get(OBJECT));
-    let config = Value::Map([given.clone()].into());
+    let mut arguments = BTreeMap::from([(MANIFEST.to_owned(), manifest.clone())]);
+    arguments.extend(computed_fields(manifest, subject).map(|fields| (COMPUTED.to_owned(), fields)));
+    let (config, live) = (Value::Map(arguments.clone()), object.state.get(OBJECT));
     if let Some(why) = refusal(&provider.validate(MANIFEST_TYPE, &config).await?) {
         return Ok(Some(why));
     }
-    let proposed = Value::Map([given, (OBJECT.to_owned(), live.clone())].into());
-    match provider.plan(MANIFEST_TYPE, Some(object), &proposed, &config).await {
+    arguments.insert(OBJECT.to_owned(), live.clone());
+    match provider.plan(MANIFEST_TYPE, Some(object), &Value::Map(arguments), &config).await {
         Ok(plan) => {
             Ok(first_change(live, plan.planned.get(OBJECT)).map(|path| format!("a plan would change {OBJECT}{path}")))
         }
@@ -108,7 +125,8 @@ fn store(
     let mut concealer = Concealer::default();
     let hints = Hints { harmless_keys: subject.reader.catalog.general.harmless_keys.clone(), ..Hints::default() };
     concealer.conceal_config(&mut body, &block, &hints);
-    let config = Body::from([(MANIFEST.to_owned(), Expr::Map(body))]);
+    let mut config = Body::from([(MANIFEST.to_owned(), Expr::Map(body))]);
+    config.extend(computed_fields(manifest, subject).map(|fields| (COMPUTED.to_owned(), Expr::from(&fields))));
     let why = unfit.map(|why| format!("; it is one because {why}")).unwrap_or_default();
     let shown = if subject.entry.secret.is_some() { SHOWN } else { "" };
     let note = Finding::new(Kind::Recorded, concealer.scrub(&format!("{RECORDED}{why}{shown}"))).about(&key);

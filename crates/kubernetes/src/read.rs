@@ -15,6 +15,8 @@ use crate::profile::Profiler;
 use crate::skip::DEFAULT;
 use crate::{Catalog, MANIFEST_TYPE, manifest, typed};
 
+const GONE: &str = "it was deleted during the scan";
+
 pub(crate) struct Reader<'a> {
     pub catalog: &'a Catalog,
     pub session: &'a Session,
@@ -88,8 +90,6 @@ impl Reader<'_> {
             .await
     }
 }
-
-const GONE: &str = "it was deleted during the scan";
 
 /// The provider passes on the API server's message, and not its status.
 fn of_provider(error: &Error) -> Finding {

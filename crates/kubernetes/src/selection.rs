@@ -10,6 +10,8 @@ use crate::kinds::NAMESPACES;
 use crate::object::home_and_name;
 use crate::{Catalog, Error, LabelSelector, MANIFEST_TYPE, NameError};
 
+const MAX_CANDIDATES: usize = 20;
+
 /// An object is selected if it meets every part of this.
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
@@ -186,5 +188,3 @@ impl Sieve<'_> {
         }
     }
 }
-
-const MAX_CANDIDATES: usize = 20;

@@ -10,7 +10,7 @@ use crate::{WrongUsage, user_catalog};
 
 /// Of every cloud, since a folder that is verified does not say which it is for.
 pub const RECORDED: [Recorded; 1] =
-    [Recorded { ty: unclick_kubernetes::MANIFEST_TYPE, argument: unclick_kubernetes::MANIFEST }];
+    [Recorded { ty: unclick_kubernetes::MANIFEST_TYPE, arguments: &unclick_kubernetes::MANIFEST_ARGUMENTS }];
 
 /// Each is also its provider's name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]

@@ -45,11 +45,11 @@ pub struct Verdict {
     pub errors: Vec<String>,
 }
 
-/// An argument that a type's import leaves null, so that the first plan always sets it.
+/// The arguments that a type's import leaves null, so that the first plan always sets them.
 #[derive(Clone, Copy)]
 pub struct Recorded<'a> {
     pub ty: &'a str,
-    pub argument: &'a str,
+    pub arguments: &'a [&'a str],
 }
 
 /// `starting` is told each command before it runs. An error means that nothing could be said of the code.

@@ -90,7 +90,7 @@ impl<'a> Plan<'a> {
                 _ => Kind::Update,
             };
             let own = recorded.iter().find(|own| own.ty == ty && kind == Kind::Update);
-            if own.map_or(Ok(false), |own| change.only_records(own.argument))? {
+            if own.map_or(Ok(false), |own| change.only_records(own.arguments))? {
                 verdict.imports += usize::from(change.importing.is_some());
                 verdict.recorded += 1;
                 continue;
@@ -126,11 +126,11 @@ fn agrees(old: &Json, new: &Json, unknown: &Json) -> bool {
 }
 
 impl Change<'_> {
-    /// Whether it sets the argument, which was null, and nothing else is known to change.
-    fn only_records(&self, argument: &str) -> serde_json::Result<bool> {
+    /// Whether it sets some of the arguments, which were null, and nothing else is known to change.
+    fn only_records(&self, arguments: &[&str]) -> serde_json::Result<bool> {
         let (old, mut new) = (read(self.before)?, read(self.after)?);
-        let given = new.as_object_mut().and_then(|members| members.remove(argument)).unwrap_or_default();
-        Ok(!given.is_null() && agrees(&old, &new, &read(self.after_unknown)?))
+        let given = arguments.iter().filter_map(|name| new.as_object_mut()?.remove(*name));
+        Ok(given.filter(|value| !value.is_null()).count() > 0 && agrees(&old, &new, &read(self.after_unknown)?))
     }
 
     /// With only the arguments that tell the story.
@@ -175,7 +175,7 @@ mod tests {
         let verdict = plan
             .judge(
                 &Secrets::of_variables(plan.undeclared_values(), "no such folder".as_ref()),
-                &[Recorded { ty: "t", argument: "document" }],
+                &[Recorded { ty: "t", arguments: &["document"] }],
             )
             .unwrap();
         verdict.differences.iter().flat_map(Difference::lines).collect::<Vec<_>>().join("\n")

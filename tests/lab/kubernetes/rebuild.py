@@ -10,7 +10,7 @@ from lab.kubernetes.estate import Name
 # What differs between any two clusters, or records only how an object got there.
 INCIDENTAL = {
     *("status", "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "clusterIPs"),
-    *("controller-uid", "batch.kubernetes.io/controller-uid"),
+    *("controller-uid", "batch.kubernetes.io/controller-uid", "job-name", "batch.kubernetes.io/job-name"),
     *("kubectl.kubernetes.io/last-applied-configuration", "endpoints.kubernetes.io/last-change-trigger-time"),
 }
 DOUBLING = {"periodSeconds": 15, "type": "Percent", "value": 100}
@@ -40,7 +40,7 @@ SPELT_OUT = {
     "runAsNonRoot": False,
     "shareProcessNamespace": False,
 }
-UNORDERED = {"apiGroups", "resources", "verbs"}
+UNORDERED = {"apiGroups", "resources", "supplementalGroups", "verbs"}
 
 
 def _inherit(value: Any, tokenless: set[str]) -> None:

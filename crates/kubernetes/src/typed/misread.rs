@@ -37,7 +37,7 @@ pub(crate) fn mend(distilled: &mut Distilled, live: &Mapping, subject: &Subject)
         mended.extend(ignored.paths.extract_if(.., |location| !are_ours(location)));
     }
     for location in &mended {
-        if !general.misread.contains(&name(location)) {
+        if is_set.contains(&location[..]) || !general.misread.contains(&name(location)) {
             return Err(name(location));
         }
         write(config, location, None);

@@ -201,7 +201,10 @@ mod tests {
         let parts =
             |text: &str| text.parse().map(|own: PathPattern| (own.folder(Path::new("out"), "aws"), own.per_service));
         assert_eq!(parts("{output}/{provider}/"), Ok(("out/aws".into(), None)));
-        assert_eq!(parts("{output}/{provider}-{service}/prod/"), Ok(("out".into(), Some("{provider}-{service}/prod".into()))));
+        assert_eq!(
+            parts("{output}/{provider}-{service}/prod/"),
+            Ok(("out".into(), Some("{provider}-{service}/prod".into())))
+        );
         assert_eq!(parts("{service}"), Ok((".".into(), Some("{service}".into()))));
         for text in ["{output}/{region}", "{output}/{service}/..", "{output}-{service}"] {
             assert!(parts(text).is_err(), "{text}");

@@ -1,4 +1,4 @@
-"""A shop in three look-alike namespaces, a namespace of odd things, and what they share."""
+"""A shop in three look-alike namespaces, two namespaces of odd things, and what they share."""
 
 import json
 from pathlib import Path
@@ -38,6 +38,7 @@ def build(cluster: Cluster) -> set[Name]:
             made.add((each["kind"], each["metadata"].get("namespace", ""), each["metadata"]["name"]))
 
     kubectl("apply", "--server-side", "--filename", HERE / "shared.yaml")
+    kubectl("create", "--filename", HERE / "awkward.yaml")
     for name, values in STAGES.items():
         (cluster.work / f"{name}.yaml").write_text(stage(name, values))
         kubectl(*WAYS[name], "--filename", f"{name}.yaml")

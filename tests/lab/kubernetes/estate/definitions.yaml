@@ -19,6 +19,7 @@ spec:
               properties:
                 claimName: {type: string}
                 keep: {type: integer, default: 7}
+                options: {type: object, x-kubernetes-preserve-unknown-fields: true}
                 password: {type: string}
                 schedule: {type: string}
                 secretKeyRef: {type: object, properties: {name: {type: string}, key: {type: string}}}
