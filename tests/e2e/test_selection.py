@@ -217,7 +217,7 @@ def test_seed_that_is_skipped_is_an_error_with_the_reason(shop, generate):
 
 def test_name_of_unrelated_resources_is_an_error_that_lists_them(shop, generate):
     run = generate("--from", "shop-dev-web")
-    assert unclear(run, "give the id or ARN") == []
+    assert unclear(run, "give the id of one") == []
     assert shop.estate.id("aws_ecs_task_definition", "web") in run.stderr
 
 

@@ -88,7 +88,7 @@ class Bench:
         )
 
     def kubernetes(self) -> None:
-        ours, theirs, megabytes = cluster.race(self.account.work / "cluster", RUNS)
+        ours, theirs, megabytes = cluster.race(self.account.work / "cluster")
         detail = f"{ours:.1f} s against {theirs:.1f} s for {cluster.OBJECTS} objects; {megabytes:.0f} MB"
         self.judge("Time against Terraform, Kubernetes", ours / theirs, 1.0, detail)
 

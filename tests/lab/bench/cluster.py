@@ -1,7 +1,6 @@
 """Imports many look-alike namespaces, beside Terraform's own generator."""
 
 import json
-import statistics
 import sys
 from pathlib import Path
 
@@ -14,8 +13,8 @@ NAMESPACES = 100
 OBJECTS = 2000
 
 
-def race(work: Path, runs: int) -> tuple[float, float, float]:
-    """The median seconds of unclick and of Terraform, which is handed every id; and unclick's megabytes."""
+def race(work: Path) -> tuple[float, float, float]:
+    """The seconds of unclick and of Terraform, which is handed every id; and unclick's megabytes."""
     with running_cluster(work, work / "cache") as cluster:
         values = estate.STAGES["dev"]
         (work / "all.yaml").write_text("---\n".join(estate.stage(f"n{at}", values) for at in range(NAMESPACES)))
@@ -31,6 +30,5 @@ def race(work: Path, runs: int) -> tuple[float, float, float]:
         imported()
         resources = json.loads((work / "generated/report.json").read_text())["resources"]
         generated = terraform_generator(cluster, "kubernetes", [(each["type"], each["id"]) for each in resources])
-        ours, theirs = zip(*[(imported(), generated()) for _ in range(runs)], strict=True)
-        seconds = [statistics.median(usage.seconds for usage in side) for side in (ours, theirs)]
-        return seconds[0], seconds[1], ours[0].megabytes
+        ours = imported()
+        return ours.seconds, generated().seconds, ours.megabytes
