@@ -5,10 +5,10 @@ provider:
   tested: 3.1.0
   supported: ">=3.0.0, <4.0.0"
 
-# Field managers that are no people.
+# Field managers that are no people. k3s and MicroK8s run every controller in one program, `k3s` or `kubelite`.
 controllers: [
-  api-priority-and-fairness-config-*, cert-manager-*, cloud-controller-manager, clusterrole-aggregation-controller,
-  kube-apiserver, kube-controller-manager, kube-scheduler, kubeadm, kubelet,
+  api-priority-and-fairness-config-*, cert-manager-*, cloud-controller-manager, clusterrole-aggregation-controller, k3s,
+  kube-apiserver, kube-controller-manager, kube-scheduler, kubeadm, kubelet, kubelite,
 ]
 system_namespaces: [kube-system, kube-public, kube-node-lease]
 

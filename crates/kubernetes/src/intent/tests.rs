@@ -42,9 +42,11 @@ fn without_a_record_a_service_stays_headless_and_a_pod_keeps_its_volumes() {
 fn what_a_controller_set_goes_and_what_nobody_owns_stays() {
     let secret = json!({"metadata": {"annotations": {"theirs": "1", "ours": "2"}}, "data": {"key": "YQ=="}});
     let annotation = |name: &str| json!({"f:metadata": {"f:annotations": {format!("f:{name}"): {}}}});
-    let claims = json!({"kube-controller-manager": annotation("theirs"), "kubectl": annotation("ours")});
-    let found = intent("secrets", secret, &claims, Json::Null);
-    assert_eq!(found, json!({"metadata": {"annotations": {"ours": "2"}}, "data": {"key": "YQ=="}}));
+    for controller in ["kube-controller-manager", "k3s", "kubelite"] {
+        let claims = json!({controller: annotation("theirs"), "kubectl": annotation("ours")});
+        let found = intent("secrets", secret.clone(), &claims, Json::Null);
+        assert_eq!(found, json!({"metadata": {"annotations": {"ours": "2"}}, "data": {"key": "YQ=="}}), "{controller}");
+    }
 }
 
 #[test]
