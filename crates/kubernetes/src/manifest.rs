@@ -98,9 +98,10 @@ async fn objection(
 fn first_change(live: &Value, planned: &Value) -> Option<String> {
     match (live, planned) {
         (_, Value::Unknown) => None,
-        (Value::Map(_), Value::Map(_)) => members(live)
-            .chain(members(planned))
-            .find_map(|(name, _)| first_change(live.get(name), planned.get(name)).map(|rest| format!(".{name}{rest}"))),
+        (Value::Map(old), Value::Map(new)) => old
+            .keys()
+            .chain(new.keys().filter(|name| !old.contains_key(*name)))
+            .find_map(|name| first_change(live.get(name), planned.get(name)).map(|rest| format!(".{name}{rest}"))),
         (Value::List(old), Value::List(new)) if old.len() == new.len() => {
             old.iter().zip(new).find_map(|(old, new)| first_change(old, new))
         }
@@ -140,5 +141,22 @@ fn store(
 fn decode(value: &mut Expr) {
     if let Some(text) = value.as_text().and_then(decode_base64) {
         *value = Expr::call(Function::Base64Encode, Expr::Text(text));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// A definition's schema nests deeply, so visiting a field twice would take for ever.
+    #[test]
+    fn a_change_is_found_at_any_depth() {
+        let nested = |leaf| Value::from((0..64).fold(leaf, |inner, _| json!({"a": inner})));
+        let live = nested(json!({"old": 1}));
+        assert_eq!(first_change(&live, &live), None);
+        assert_eq!(first_change(&live, &nested(json!({"old": 1, "new": 2}))), Some(".a".repeat(64) + ".new"));
+        assert_eq!(first_change(&live, &nested(json!({}))), Some(".a".repeat(64) + ".old"));
     }
 }

@@ -116,7 +116,8 @@ fn agrees(old: &Json, new: &Json, unknown: &Json) -> bool {
     match (old, new) {
         _ if *unknown == true => true,
         (Json::Object(one), Json::Object(other)) => {
-            one.keys().chain(other.keys()).all(|name| agrees(&old[name], &new[name], &unknown[name]))
+            let mut names = one.keys().chain(other.keys().filter(|name| !one.contains_key(*name)));
+            names.all(|name| agrees(&old[name], &new[name], &unknown[name]))
         }
         (Json::Array(one), Json::Array(other)) => {
             one.len() == other.len() && (0..one.len()).all(|at| agrees(&old[at], &new[at], &unknown[at]))
@@ -194,6 +195,15 @@ mod tests {
         assert_eq!(said(&change(Json::Null, 1), &json!({})), "");
         assert!(said(&change(Json::Null, 2), &json!({})).contains("live.size: 1 -> 2"));
         assert!(said(&change(json!({"size": 3}), 1), &json!({})).contains("document.size: 3 -> 1"));
+    }
+
+    /// A definition's schema nests deeply, so visiting a field twice would take for ever.
+    #[test]
+    fn objects_are_compared_at_any_depth() {
+        let nested = |leaf| (0..64).fold(leaf, |inner, _| json!({"a": inner}));
+        let old = nested(json!({"old": 1}));
+        let news = [json!({"old": 1}), json!({"old": 1, "new": 2}), json!({})];
+        assert_eq!(news.map(|leaf| agrees(&old, &nested(leaf), &Json::Null)), [true, false, false]);
     }
 
     #[test]
