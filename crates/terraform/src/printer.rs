@@ -10,6 +10,7 @@ use crate::strings::{Part, heredoc, one_line, quote, quoted};
 const MAX_QUOTED_LINES: usize = 3;
 /// A list that would be wider than this gets a line for each element.
 const MAX_LIST_WIDTH: usize = 80;
+const HEREDOC: &str = "<<-";
 const KEYWORDS: [&str; 6] = ["for", "if", "in", "null", "true", "false"];
 
 /// One entry of a body or an object.
@@ -179,7 +180,7 @@ impl Printer<'_> {
         }
     }
 
-    /// The value of an argument that stands apart from its neighbours if it is long, and so may be a heredoc.
+    /// The value of an argument that stands apart from its neighbours if it is long, and so may have heredocs.
     fn argument(&self, expr: &Expr, depth: usize) -> String {
         let as_heredoc = |text: &Expr| {
             let mut parts = self.parts(text, depth)?;
@@ -189,7 +190,8 @@ impl Printer<'_> {
                 heredoc(&parts).filter(|(_, lines)| !lacks_newline || lines.len() > MAX_QUOTED_LINES)?;
             let margin = indent(depth + 1);
             let line = |line: &String| [if line.trim().is_empty() { "" } else { &margin }, line, "\n"].concat();
-            let code = format!("<<-{marker}\n{}{}{marker}", lines.iter().map(line).collect::<String>(), indent(depth));
+            let code =
+                format!("{HEREDOC}{marker}\n{}{}{marker}", lines.iter().map(line).collect::<String>(), indent(depth));
             Some(if lacks_newline { format!("chomp({code}\n{})", indent(depth)) } else { code })
         };
         let special = match expr {
@@ -198,6 +200,13 @@ impl Printer<'_> {
                     let end = if text.ends_with(')') { String::new() } else { format!("\n{}", indent(depth)) };
                     format!("{}({text}{end})", function.name())
                 })
+            }
+            Expr::Map(members) => Some(self.object(members, depth, Self::argument)),
+            // No comma may follow a heredoc's marker, so only the last item can be one.
+            Expr::List(items) => {
+                let may_be_heredoc = |at: usize| matches!(items[at], Expr::Map(_)) || at + 1 == items.len();
+                let format = |at| if may_be_heredoc(at) { Self::argument } else { Self::expr };
+                Some(list(&Vec::from_iter((0..items.len()).map(|at| format(at)(self, &items[at], depth + 1))), depth))
             }
             _ => as_heredoc(expr),
         };
@@ -222,7 +231,7 @@ impl Printer<'_> {
             Expr::Number(number) => number.to_string(),
             Expr::Text(_) | Expr::Concat(_) => quoted(&self.parts(expr, depth).unwrap_or_default()),
             Expr::List(items) | Expr::Set(items) => self.list(items, depth),
-            Expr::Map(members) | Expr::Block(members) => self.object(members, depth),
+            Expr::Map(members) | Expr::Block(members) => self.object(members, depth, Self::expr),
             Expr::Call(function, arguments) => self.call(*function, arguments, depth),
             Expr::File(path) => quoted(&[Part::Code("path.module".into()), Part::Text(&format!("/{path}"))]),
             Expr::Ref(target) => target.to_string(),
@@ -234,9 +243,16 @@ impl Printer<'_> {
         list(&codes, depth)
     }
 
-    fn object(&self, members: &Body, depth: usize) -> String {
-        let entry = |(name, expr): (&String, &Expr)| Entry::Argument(key(name), self.expr(expr, depth + 1));
-        let entries: Vec<Entry> = self.ordered(members, &[]).into_iter().map(entry).collect();
+    fn object(&self, members: &Body, depth: usize, format: fn(&Self, &Expr, usize) -> String) -> String {
+        let mut entries = Vec::new();
+        for (name, expr) in self.ordered(members, &[]) {
+            let code = format(self, expr, depth + 1);
+            // `fmt` takes a heredoc for one line, and would align it with its neighbours.
+            let opens_heredoc = code.split_once('\n').is_some_and(|(first, _)| first.contains(HEREDOC));
+            entries.extend(opens_heredoc.then_some(Entry::Gap));
+            entries.push(Entry::Argument(key(name), code));
+            entries.extend(opens_heredoc.then_some(Entry::Gap));
+        }
         if entries.is_empty() { "{}".into() } else { format!("{{\n{}{}}}", lines(&entries, depth + 1), indent(depth)) }
     }
 }
@@ -248,5 +264,6 @@ pub(crate) fn list(codes: &[String], depth: usize) -> String {
         return format!("[{}]", codes.join(", "));
     }
     let margin = indent(depth + 1);
-    format!("[\n{}{}]", codes.iter().map(|code| [&margin, code, ",\n"].concat()).collect::<String>(), indent(depth))
+    let line = |code: &String| format!("{margin}{code}{}\n", if code.starts_with(HEREDOC) { "" } else { "," });
+    format!("[\n{}{}]", codes.iter().map(line).collect::<String>(), indent(depth))
 }

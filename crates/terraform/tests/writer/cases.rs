@@ -72,8 +72,10 @@ fn is_normal(expr: &Expr) -> bool {
 }
 
 /// A text in each place that is written differently.
-fn in_every_place(text: Expr) -> [Expr; 4] {
+fn in_every_place(text: Expr) -> [Expr; 5] {
+    let members = [("a", Expr::Null), ("b <<-c", text.clone()), ("list", Expr::List(vec![text.clone(); 2]))];
     [
+        Expr::Map(members.map(|(key, member)| (key.to_owned(), member)).into()),
         Expr::call(Function::Base64Encode, text.clone()),
         Expr::call(Function::JsonEncode, Expr::Map([("text".into(), text.clone())].into())),
         Expr::List(vec![text.clone()]),
@@ -118,6 +120,7 @@ fn document() -> impl Strategy<Value = Expr> {
         1 => any::<i64>().prop_map(|number| Expr::Number(number.into())),
         1 => any::<f64>().prop_map(|number| Number::from_f64(number).map_or(Expr::Null, Expr::Number)),
         4 => any_text().prop_map(Expr::Text),
+        1 => script(),
     ];
     leaf.prop_recursive(3, 16, 4, |inner| {
         let key = prop_oneof![select(KEYS).prop_map(str::to_owned), any_text()];

@@ -79,6 +79,31 @@ fn a_script_is_a_heredoc_that_ends_at_a_marker_it_does_not_hold() {
 }
 
 #[test]
+fn a_file_in_a_map_and_a_script_that_ends_a_list_are_heredocs() {
+    let value = Value::from(serde_json::json!({"a": "1", "b.conf": "x\ny\n", "command": ["p\nq\n", "r\ns\n"]}));
+    let expected = r#"locals {
+  case_0 = {
+    a = "1"
+
+    "b.conf" = <<-EOT
+      x
+      y
+    EOT
+
+    command = [
+      "p\nq\n",
+      <<-EOT
+        r
+        s
+      EOT
+    ]
+  }
+}
+"#;
+    assert_eq!(code_of(&Expr::from(&value)), expected);
+}
+
+#[test]
 fn text_that_a_heredoc_would_alter_is_quoted() {
     for (text, quoted) in [("a\r\nb\r\n", r#""a\r\nb\r\n""#), ("a\nb", r#""a\nb""#), ("  a\n  b\n", r#""  a\n  b\n""#)]
     {
