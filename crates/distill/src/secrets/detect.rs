@@ -81,6 +81,7 @@ const ABOUT_A_SECRET: &[&str] = &[
     "minutes",
     "mode",
     "name",
+    "namespace",
     "param",
     "parameter",
     "path",
@@ -89,6 +90,7 @@ const ABOUT_A_SECRET: &[&str] = &[
     "port",
     "prefix",
     "provider",
+    "ref",
     "region",
     "seconds",
     "source",
@@ -155,7 +157,7 @@ const FORMATS: &[(&str, &str)] = &[
     ("private_key", r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|\z))"),
     ("password", r"[a-zA-Z0-9+]://[^\s:/@]*:([^\s/]+)@"),
     ("token", r"[a-zA-Z0-9+]://([^\s:/@]{16,})@"),
-    ("token", r"(?:Bearer|Basic) ([\w.~+/=-]{8,})"),
+    ("token", r"(?:Bearer|Basic) (?:(?i:authentication|authorization|credentials)\.?(?:[\s,]|$)|([\w.~+/=-]{8,}))"),
     ("access_key", r"\b((?:AKIA|ASIA)[0-9A-Z]{16})\b"),
     ("token", r"\b((?:gh[opsur]_|github_pat_|glpat-|xox[a-z]-|[rs]k_(?:live|test)_|npm_|AIza|SG\.)[\w.-]{20,})"),
     ("token", r"\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]+)"),
@@ -268,6 +270,8 @@ mod tests {
             "Key",
             "token.actions.example.com:sub",
             "PASSENGER",
+            "csi.storage.k8s.io/provisioner-secret-namespace",
+            "secretRef",
         ] {
             assert!(!is_secret_name(name), "{name}");
         }
@@ -292,6 +296,12 @@ mod tests {
         let script =
             "TOKEN=$(curl x)\nPASSWORD=$OTHER\nSECRET=arn:aws:secretsmanager:r:1:secret:db\ntool --password-stdin --x";
         assert_eq!(found(script), [""; 0]);
+    }
+
+    #[test]
+    fn prose_about_a_scheme_is_no_secret() {
+        assert_eq!(found("It takes Basic Authentication or Bearer credentials."), [""; 0]);
+        assert_eq!(found("Bearer credentials.9f"), ["credentials.9f"]);
     }
 
     #[test]
