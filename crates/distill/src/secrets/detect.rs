@@ -18,12 +18,14 @@ const SECRET_WORDS: &[&str] = &[
     "creds",
     "dsn",
     "hmac",
+    "masterauth",
     "pass",
     "pat",
     "pepper",
     "psk",
     "pw",
     "pwd",
+    "requirepass",
     "salt",
     "secrets",
     "signature",
@@ -123,7 +125,7 @@ pub(super) fn is_secret_name(name: &str) -> bool {
 pub(super) fn can_be_secret(value: &str) -> bool {
     static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
         regex(
-            r"(?i)^(|true|false|yes|no|on|off|none|null|enabled|disabled|required|optional|\d{1,3}|\*+|arn:.*|\$\{?[a-z_]+\}?|\$\(.*|`.*|\{\{.*|<[\w-]+>|\$\..*|[\[{|>])$",
+            r"(?i)^(|true|false|yes|no|on|off|none|null|enabled|disabled|required|optional|\d{1,3}|\*+|arn:.*|\$\{?[a-z_]+\}?|\$\(.*|`.*|\{\{.*|<[\w-]+>|\$\..*|[\[{|>\\])$",
         )
     });
     !HARMLESS.is_match(value.trim())
@@ -169,6 +171,8 @@ const FORMATS: &[(&str, &str)] = &[
     ("password", r#"\bmysql\w* (?:[^\n]{0,200} )?-p["']?([^\s"']+)"#),
     ("password", r#"\b(?:curl|wget) (?:[^\n]{0,200} )?(?:-u|--user) ["']?[^\s:]+:([^\s"']+)"#),
     ("password", r#"\b(?:login|sshpass) (?:[^\n]{0,200} )?-p ["']?([^\s"']+)"#),
+    ("password", r#"\bredis-cli (?:[^\n]{0,200} )?-a ["']?([^\s"']+)"#),
+    ("password", r#"(?m)^[ \t]*(?:masterauth|requirepass) +["']?([^\s"']+)"#),
     ("password", r#"echo (?:-\w )?["']?[\w.-]+:([^\s"']+)["']? *\| *(?:sudo )?chpasswd"#),
     ("password", r"(?i)\b(?:identified by|password) '([^'\n]+)'"),
     ("password", r#"(?i)ConvertTo-SecureString (?:-String )?["']([^"'\n]+)["']"#),
@@ -192,7 +196,8 @@ pub(super) fn spans(text: &str) -> Vec<(Range<usize>, String)> {
     let mut covered = 0;
     let assigned = ASSIGNED.captures_iter(text).filter_map(|found| {
         let (name, start) = (found.get(1).or_else(|| found.get(2))?, found.get(0)?.end());
-        if start < covered || !is_secret_name(name.as_str()) {
+        let is_switch = found.get(2).is_some_and(|flag| flag.as_str().starts_with("no-"));
+        if start < covered || is_switch || !is_secret_name(name.as_str()) {
             return None;
         }
         let is_json_key = text[name.end()..].trim_start_matches('\\').starts_with("\":");
@@ -288,13 +293,14 @@ mod tests {
         assert_eq!(found("curl -H 'Authorization: Bearer abcdefgh1' x"), ["abcdefgh1"]);
         assert_eq!(found("tool --password hunter2 --user me"), ["hunter2"]);
         assert_eq!(found("echo 'root:hunter2' | chpasswd"), ["hunter2"]);
+        assert_eq!(found("redis-cli -h db -a hunter2 --no-auth-warning -p 6379"), ["hunter2"]);
+        assert_eq!(found("port 6379\nrequirepass hunter2\nredis-server --masterauth hunter3"), ["hunter2", "hunter3"]);
         assert_eq!(found("  password: hunter2\r\n"), ["hunter2"]);
     }
 
     #[test]
     fn pointers_to_secrets_are_not_secrets() {
-        let script =
-            "TOKEN=$(curl x)\nPASSWORD=$OTHER\nSECRET=arn:aws:secretsmanager:r:1:secret:db\ntool --password-stdin --x";
+        let script = "TOKEN=$(curl x)\nPASSWORD=$OTHER\nSECRET=arn:aws:secretsmanager:r:1:secret:db\ntool --password-stdin --x --auth \\\n";
         assert_eq!(found(script), [""; 0]);
     }
 
