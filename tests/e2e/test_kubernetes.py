@@ -116,8 +116,8 @@ def test_a_kind_is_a_manifest_only_if_no_typed_resource_can_express_it(whole):
 @pytest.mark.parametrize(
     ("about", "reason"),
     [
-        ('"replicasets.apps"', "a Deployment owns it"),
-        ("shop-prod/db-0", "a StatefulSet owns it"),
+        ('"replicasets.apps"', "its Deployment owns it"),
+        ("shop-prod/db-0", "its StatefulSet owns it"),
         ("shop-prod/data-db-0", "kube-controller-manager made it"),
         ("kube-system/", "system namespace"),
         ('"cluster-admin"', "bootstrapped"),
@@ -293,13 +293,14 @@ def test_what_a_typed_resource_would_change_in_a_rebuild_makes_a_manifest(cluste
         thing("v1", "Namespace", "odd"),
         thing("v1", "ServiceAccount", "robot", "odd"),
         thing("v1", "Secret", "robot", "odd", type="kubernetes.io/service-account-token", metadata=token),
-        thing("batch/v1", "Job", "queue", "odd", spec={"parallelism": 2, "suspend": False, "template": pod}),
+        thing("batch/v1", "Job", "queue-job", "odd", spec={"parallelism": 2, "suspend": False, "template": pod}),
         thing("autoscaling/v2", "HorizontalPodAutoscaler", "slow", "odd", spec=scaling),
     )
     wait_until("the token is issued", lambda: cluster.request("/api/v1/namespaces/odd/secrets/robot").get("data"))
     run = imported(cluster, out, "--namespace=odd")
     assert run.status == 0, run.stderr
     assert "an unset spec.completions" in run.notes("recorded", "name=queue")[0]["reason"]
+    assert "parallelism" in files.block(out, "resource", MANIFEST, "queue_job"), "a label names the kind once"
     assert "stabilizationWindowSeconds" in run.notes("recorded", "name=slow")[0]["reason"]
     secret = files.block(out, "resource", MANIFEST, "robot_secret")
     assert ("kubernetes_service_account_v1.robot" in secret, " data " in secret) == (True, False)

@@ -160,9 +160,13 @@ impl<'g> Labeller<'g> {
                 Piece::Text(text) => words(text),
                 Piece::Hole(hole) => hole.split('|').find_map(|name| self.hole(at, name))?,
             };
-            // "web" and "web_logs" give "web_logs".
-            let repeated = more.starts_with(&filled) && more.iter().all(|word| word.starts_with(char::is_alphabetic));
-            filled.extend(more.into_iter().skip(if repeated { filled.len() } else { 0 }));
+            // "web" and "web_logs" give "web_logs", as do "web_logs" and "logs".
+            let is_wordy = more.iter().all(|word| word.starts_with(char::is_alphabetic));
+            if is_wordy && more.starts_with(&filled) {
+                filled = more;
+            } else if !(is_wordy && filled.ends_with(&more)) {
+                filled.extend(more);
+            }
         }
         Some(filled)
     }

@@ -43,7 +43,8 @@ impl<'a> Intent<'a> {
                 for (name, member) in members(value).filter(|(_, member)| !member.is_null()) {
                     self.path.push(name);
                     let (owners, schema) = (owners.of_member(name), schema.get("properties").get(name));
-                    if !self.is_at(&self.fields.server_set) && !self.is_others(member, &owners) {
+                    let is_restated = member == schema.get("default");
+                    if !is_restated && !self.is_at(&self.fields.server_set) && !self.is_others(member, &owners) {
                         let member = self.pruned(member, &owners, schema);
                         kept.extend((!self.is_default(&member, value, schema)).then(|| (name.clone(), member)));
                     }

@@ -23,7 +23,7 @@ pub(crate) fn why_skipped(object: &Live, catalog: &Catalog, options: &ScanOption
         ));
     }
     if let Some(owner) = items(object.metadata("ownerReferences")).first() {
-        return Some(format!("a {} owns it", owner.get("kind").as_str().unwrap_or("controller")));
+        return Some(format!("its {} owns it", owner.get("kind").as_str().unwrap_or("controller")));
     }
     let mut skips = entry.skips.iter().chain(&general.skips).filter(|skip| !(skip.deployer && options.with_helm));
     if let Some(why) = skips.find_map(|skip| applied(skip, &object.fields)) {

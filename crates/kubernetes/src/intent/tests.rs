@@ -57,6 +57,14 @@ fn an_object_whose_defaults_apply_only_while_it_is_there_stays() {
 }
 
 #[test]
+fn an_object_that_is_the_default_goes_whole() {
+    let path = json!({"default": {"value": "/"}, "properties": {"value": {"default": "/"}}});
+    let schema = json!({"properties": {"spec": {"properties": {"path": path}}}});
+    let found = intent("routes.example.com", json!({"spec": {"path": {"value": "/"}, "port": 1}}), &json!({}), schema);
+    assert_eq!(found, json!({"spec": {"port": 1}}));
+}
+
+#[test]
 fn the_usual_pull_policy_depends_on_the_tag() {
     assert_eq!(["web", "host:5000/web", "web:latest", "web:latest@sha256:0"].map(usual_pull_policy), ["Always"; 4]);
     assert_eq!(["web:1.2", "host:5000/web:1", "web@sha256:0"].map(usual_pull_policy), ["IfNotPresent"; 3]);

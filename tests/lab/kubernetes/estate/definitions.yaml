@@ -23,4 +23,11 @@ spec:
                 password: {type: string}
                 schedule: {type: string}
                 secretKeyRef: {type: object, properties: {name: {type: string}, key: {type: string}}}
+                # As deep as an operator's schemas are.
+                template:
+                  {type: object, properties: {a: {type: object, properties: {b: {type: object, properties: {c:
+                  {type: object, properties: {d: {type: object, properties: {e: {type: object, properties: {f:
+                  {type: object, properties: {g: {type: object, properties: {h: {type: object, properties: {i:
+                  {type: object, properties: {j: {type: object, properties: {k: {type: object, properties: {l:
+                  {type: string}}}}}}}}}}}}}}}}}}}}}}}}}
             status: {type: object, x-kubernetes-preserve-unknown-fields: true}
