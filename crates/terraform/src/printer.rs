@@ -206,7 +206,8 @@ impl Printer<'_> {
             Expr::List(items) => {
                 let may_be_heredoc = |at: usize| matches!(items[at], Expr::Map(_)) || at + 1 == items.len();
                 let format = |at| if may_be_heredoc(at) { Self::argument } else { Self::expr };
-                Some(list(&Vec::from_iter((0..items.len()).map(|at| format(at)(self, &items[at], depth + 1))), depth))
+                let codes: Vec<String> = (0..items.len()).map(|at| format(at)(self, &items[at], depth + 1)).collect();
+                Some(list(&codes, depth))
             }
             _ => as_heredoc(expr),
         };
