@@ -30,6 +30,8 @@ owner_tags:
 
 # IAM returns a policy's principals in a different order on each call.
 unordered_json: [AWS, Service, Federated]
+# Arguments that decide what a destroy does. Where an import leaves one without its default, its entry must record that.
+decide_retirement: ["*delet*", "*destroy*", "*final_backup*", "*final_snapshot*", "*recover*", "*retain*"]
 
 cloudformation:
   # Members of a reply that tell how a resource is doing, unless a property has that name.
@@ -68,11 +70,12 @@ code:
         ## Packages
 
         `files/` holds code packages as they were deployed. They are not searched for secrets, so look before you commit them.
-        To deploy from here, take `filename` out of the function's `ignore_changes` and add a `source_code_hash`.
+        Replacing one deploys nothing until you follow the comment on its resource's `ignore_changes`.
 
   region_argument: region
   regional_import_id: "{id}@{region}"
   region_argument_since: 6
+  allowed_accounts_argument: allowed_account_ids
   assigned_ids: '[a-z]+(-[a-z]+)*-[0-9a-f]{8,17}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|/[0-9a-f]{16}|[a-z]{2}(-[a-z]+)+-[0-9]_[0-9A-Za-z]{9,}'
 
   ambient:

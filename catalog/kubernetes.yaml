@@ -10,6 +10,10 @@ controllers: [
   api-priority-and-fairness-config-*, cert-manager-*, cloud-controller-manager, clusterrole-aggregation-controller, k3s,
   kube-apiserver, kube-controller-manager, kube-scheduler, kubeadm, kubelet, kubelite,
 ]
+# The managers whose fields a manifest may take over. Any other may be an operator.
+peoples_tools: [
+  before-first-apply, dashboard, HashiCorp, headlamp*, helm, k9s, kubectl*, Mozilla, node-fetch, oc, Terraform, terraform-provider-*,
+]
 system_namespaces: [kube-system, kube-public, kube-node-lease]
 
 skips:
@@ -97,8 +101,6 @@ links:
 renamed: {provisioner: storage_provisioner, updateStrategy: strategy}
 # Blocks that the provider puts around fields which the API has one level higher.
 wrappers: [persistent_volume_source]
-# Arguments that the provider reads as false or 0 when they are unset, and whose default is what unset means.
-misread: [allow_privilege_escalation, automount_service_account_token, backoff_limit, completions, enable_service_links, parallelism]
 # Keys in a manifest that only sound like secrets.
 harmless_keys: [key]
 
@@ -113,6 +115,19 @@ code:
       coverage: Every kind that the API server lists is here, or has a note.
       advice:
         denied: Bind a role that may get and list the kind, and run the same command again. With rights in some namespaces only, name them with `--namespace`.
+      sections:
+        field_manager: |
+          ## Fields that kubectl set
+
+          `force_conflicts` lets Terraform change the fields that kubectl set. It is written only where no controller owns a
+          field of the manifest. Removing such a field from a manifest is not enough while kubectl still claims it. After the
+          first apply, this drops kubectl's claims on an object, and changes nothing else:
+
+          ```sh
+          kubectl get "$KIND" "$NAME" --namespace "$NAMESPACE" --show-managed-fields --output json |
+            jq '.metadata.managedFields |= map(select(.manager | startswith("kubectl") | not))' |
+            kubectl replace --filename -
+          ```
   # Kubernetes assigns no id that one object uses for another.
   assigned_ids: '[^\s\S]'
   orderings:

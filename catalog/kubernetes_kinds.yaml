@@ -97,14 +97,13 @@ persistentvolumeclaims:
     assigned: [spec.volumeName]
     defaults: [[spec.volumeMode, Filesystem]]
 
-# Workloads
+# Workloads. A kind with a `pod` is written as a manifest, and its `type` is only a name for it.
 
 deployments.apps:
   type: kubernetes_deployment_v1
   code: {file: workloads, words: [deploy]}
   pod: spec.template.spec
   needs: &scaled [horizontalpodautoscalers.autoscaling]
-  supply: {wait_for_rollout: false}
   fields:
     server_set: [[metadata, annotations, deployment.kubernetes.io/revision], &restarted ["**", annotations, kubectl.kubernetes.io/restartedAt]]
     defaults:
@@ -120,7 +119,6 @@ statefulsets.apps:
   code: {file: workloads, words: [sts]}
   pod: spec.template.spec
   needs: *scaled
-  supply: {wait_for_rollout: false}
   fields:
     server_set: [spec.volumeClaimTemplates.apiVersion, spec.volumeClaimTemplates.kind, spec.volumeClaimTemplates.status, *restarted]
     defaults:
@@ -130,12 +128,10 @@ statefulsets.apps:
       - [spec.template.metadata.annotations, {}]
       - [spec.updateStrategy, {type: RollingUpdate, rollingUpdate: {partition: 0}}]
       - [spec.volumeClaimTemplates.spec.volumeMode, Filesystem]
-  never_empty: [spec.volumeClaimTemplates.spec.storageClassName]
 daemonsets.apps:
   type: kubernetes_daemon_set_v1
   code: {file: workloads, words: [ds]}
   pod: spec.template.spec
-  supply: {wait_for_rollout: false}
   fields:
     server_set: [[metadata, annotations, deprecated.daemonset.template.generation], *restarted]
     defaults:
@@ -155,14 +151,10 @@ pods:
   type: kubernetes_pod_v1
   code: {file: workloads}
   pod: spec
-  supply: {target_state: [Pending, Running, Succeeded, Failed]}
 jobs.batch:
   type: kubernetes_job_v1
   code: {file: jobs}
   pod: spec.template.spec
-  supply: {wait_for_completion: false}
-  # The typed resource would make it 1, and a work queue has none.
-  never_unset: {spec.completions: parallelism}
   fields:
     server_set: [["**", "*labels", "*controller-uid"], ["**", labels, "*job-name"]]
     assigned: [spec.selector]
@@ -179,7 +171,6 @@ cronjobs.batch:
   type: kubernetes_cron_job_v1
   code: {file: jobs, words: [cron, cronjob]}
   pod: spec.jobTemplate.spec.template.spec
-  never_unset: {spec.jobTemplate.spec.completions: parallelism}
   fields:
     defaults:
       - [spec.concurrencyPolicy, Allow]

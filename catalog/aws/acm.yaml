@@ -45,4 +45,9 @@ aws_acm_certificate:
         validation_method: NONE
     - when: "_state.type == 'IMPORTED'"
       note: it was uploaded, and its private key cannot be read, so a rebuild would request a new certificate
-  code: {file: certificates, label: ["{tags.Name}", "{domain_name}"], words: [cert], first: [domain_name, subject_alternative_names]}
+  code:
+    file: certificates
+    label: ["{tags.Name}", "{domain_name}"]
+    words: [cert]
+    first: [domain_name, subject_alternative_names]
+    elements: [domain_validation_options.resource_record_name, domain_validation_options.resource_record_value]

@@ -93,6 +93,14 @@ aws_autoscaling_group:
       moved: {arguments: [desired_capacity], because: Scaling changes this.}
     - when: has(_marks.scheduled_limits, AutoScalingGroupName)
       moved: {arguments: [min_size, max_size], because: A scheduled action changes these.}
+    - when: is_pinned(_marks.launch_template, _state.launch_template[0].[id, version])
+      note: "it uses version {_state.launch_template[0].version || '$Default'} of its launch template, and the code holds only the latest"
+      comment:
+        launch_template: "This is pinned to version {_state.launch_template[0].version || '$Default'} of the template, whose code is the latest version."
+    - when: is_pinned(_marks.launch_template, _state.mixed_instances_policy[0].launch_template[0].launch_template_specification[0].[launch_template_id, version])
+      note: "it uses version {_state.mixed_instances_policy[0].launch_template[0].launch_template_specification[0].version || '$Default'} of its launch template, and the code holds only the latest"
+      comment:
+        mixed_instances_policy: "This is pinned to version {_state.mixed_instances_policy[0].launch_template[0].launch_template_specification[0].version || '$Default'} of the template, whose code is the latest version."
   code:
     file: compute
     words: [asg]

@@ -24,6 +24,10 @@ aws_batch_compute_environment:
     # Batch moves it as jobs come and go.
     - assigned: [compute_resources.desired_vcpus]
     - {when: *linked_role, assigned: [service_role]}
+    - when: is_pinned(_marks.launch_template, _state.compute_resources[0].launch_template[0].[launch_template_id || launch_template_name, version])
+      note: "it uses version {_state.compute_resources[0].launch_template[0].version || '$Default'} of its launch template, and the code holds only the latest"
+      comment:
+        compute_resources: "This is pinned to version {_state.compute_resources[0].launch_template[0].version || '$Default'} of the template, whose code is the latest version."
   code:
     file: compute
     words: [ce, env]

@@ -15,10 +15,8 @@ aws_cloudformation_stack:
     settings:
       - lacks: it is a stack already
   settings:
-    - &hidden
-      when: "Parameters[?ParameterValue == '****']"
-      note: CloudFormation hides the values of its NoEcho parameters, which must be set before it is changed or rebuilt
-      moved: {arguments: [parameters], because: CloudFormation hides the values of NoEcho parameters.}
+    - when: "Parameters[?ParameterValue == '****']"
+      resent_with: [capabilities, iam_role_arn, notification_arns, policy_body, policy_url, tags, template_body, template_url]
   code: {file: deployment, words: [stack]}
 
 aws_cloudformation_stack_set:
@@ -35,7 +33,8 @@ aws_cloudformation_stack_set:
     settings:
       - lacks: it is a stack set already
   settings:
-    - {<<: *hidden, when: "Set.Parameters[?ParameterValue == '****']"}
+    - when: "Set.Parameters[?ParameterValue == '****']"
+      resent_with: [administration_role_arn, capabilities, description, execution_role_name, tags, template_body, template_url]
     - {when: PermissionModel == 'SERVICE_MANAGED', assigned: [administration_role_arn, execution_role_name]}
   code: {file: deployment}
 

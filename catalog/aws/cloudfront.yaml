@@ -145,6 +145,7 @@ aws_cloudfront_function:
   settings:
     - {when: "!_Live", supply: {publish: false}}
     - *unpublished
+    - to_change: {publish: "Remove it here with any edit of the code, or that edit is not published."}
   code: {file: cdn, first: [name, comment, runtime]}
 
 aws_cloudfront_key_value_store:

@@ -33,8 +33,8 @@ aws_codepipeline:
         Stages.Actions.Configuration.ServiceName: aws_ecs_service.Name
   settings:
     - defaults: {artifact_store.region: "{_region}", stage.action.region: "{_region}", stage.action.run_order: 1}
-    - when: "Pipeline.stages[].actions[].configuration.OAuthToken"
-      note: its GitHub token cannot be read, and must be set before the pipeline is changed or rebuilt
+    - unreadable: [stage.action.configuration.OAuthToken]
+      resent_with: [artifact_store, execution_mode, pipeline_type, role_arn, trigger, variable]
   code:
     file: deployment
     words: [pipeline]

@@ -102,7 +102,7 @@ aws_datasync_location_smb:
     code: *server_label
   settings:
     - *server
-    - unreadable: [password]
+    - {unreadable: [password], resent_with: [domain, mount_options]}
   code: *server_code
 
 aws_datasync_task:

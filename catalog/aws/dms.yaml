@@ -112,6 +112,7 @@ aws_dms_endpoint:
     - {when: KafkaSettings.SaslUsername, unreadable: [kafka_settings.sasl_password]}
     - {when: OracleSettings.AsmUser, unreadable: [oracle_settings.asm_password]}
     - {when: "like(RedisSettings.AuthType, 'auth-*')", unreadable: [redis_settings.auth_password]}
+    - resent_with: [database_name, engine_name, port, secrets_manager_access_role_arn, secrets_manager_arn, server_name, username]
   code:
     <<: &endpoint_code {file: database, label: ["{endpoint_id}"], words: [dms, endpoint], identifiers: [endpoint_arn]}
     first: [endpoint_id, endpoint_type, engine_name, server_name, port, database_name, username, password]
@@ -152,6 +153,8 @@ aws_dms_replication_task:
     code: {label: ["{ReplicationTaskIdentifier}"]}
   settings:
     - supply: {replication_task_settings: "{_Settings}"}
+    # An edit stops it, and the provider starts it again only if the state says so.
+    - {when: Status == 'running', recorded: {start_replication_task: true}}
   code:
     file: database
     label: ["{replication_task_id}"]
@@ -161,7 +164,14 @@ aws_dms_replication_task:
 
 aws_dms_replication_config:
   list: {call: dms:DescribeReplicationConfigs, items: ReplicationConfigs, absent: *none}
-  details: [{as: _Given, items: json(ReplicationSettings)}, *without_logs]
+  details:
+    - {as: _Given, items: json(ReplicationSettings)}
+    - *without_logs
+    - as: _Status
+      call: dms:DescribeReplications
+      with: {Filters: [{Name: replication-config-arn, Values: ["{ReplicationConfigArn}"]}]}
+      items: "Replications[0].Status"
+      absent: *none
   id: "{ReplicationConfigArn}"
   reads: [dms:DescribeReplicationConfigs, dms:ListTagsForResource]
   skip: [*integration]
@@ -176,6 +186,7 @@ aws_dms_replication_config:
     - assigned: [resource_identifier]
       supply: {replication_settings: "{_Settings}"}
       defaults: {compute_config.multi_az: false}
+    - {when: _Status == 'running', recorded: {start_replication: true}}
   code:
     file: database
     label: ["{replication_config_identifier}"]

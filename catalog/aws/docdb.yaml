@@ -44,6 +44,10 @@ aws_docdb_cluster:
     - {when: *default_group, assigned: [db_cluster_parameter_group_name]}
     - {when: MasterUserSecret, supply: {manage_master_user_password: true}}
     - {when: *has_password, unreadable: [master_password]}
+    # The provider calls ModifyDBCluster when it records the snapshot's name, so the first apply cannot give one.
+    - recorded: {skip_final_snapshot: false}
+      keep: [skip_final_snapshot]
+      comment: {skip_final_snapshot: "A destroy stops until you set final_snapshot_identifier and apply that."}
   code:
     file: database
     label: ["{cluster_identifier}"]

@@ -80,6 +80,10 @@ aws_ec2_fleet:
     code: {label: ["{tags.Name}", "{LaunchTemplateConfigs.LaunchTemplateSpecification.LaunchTemplateId}"]}
   settings:
     - assigned: [fleet_instance_set, fleet_state, fulfilled_capacity, fulfilled_on_demand_capacity]
+    - when: is_pinned(_marks.launch_template, _state.launch_template_config[0].launch_template_specification[0].[launch_template_id || launch_template_name, version])
+      note: "it uses version {_state.launch_template_config[0].launch_template_specification[0].version || '$Default'} of its launch template, and the code holds only the latest"
+      comment:
+        launch_template_config: "This is pinned to version {_state.launch_template_config[0].launch_template_specification[0].version || '$Default'} of the template, whose code is the latest version."
   code:
     file: compute
     label: ["{tags.Name}", "{launch_template_config.launch_template_specification.launch_template_id}"]
@@ -113,6 +117,10 @@ aws_spot_fleet_request:
     - {when: *scaled, moved: {arguments: [target_capacity], because: Auto Scaling changes this.}}
     - when: "SpotFleetRequestConfig.LaunchSpecifications[?UserData]"
       note: the provider reads only a hash of its user data, so a rebuilt one would lack the script
+    - when: is_pinned(_marks.launch_template, _state.launch_template_config[0].launch_template_specification[0].[id || name, version])
+      note: "it uses version {_state.launch_template_config[0].launch_template_specification[0].version || '$Default'} of its launch template, and the code holds only the latest"
+      comment:
+        launch_template_config: "This is pinned to version {_state.launch_template_config[0].launch_template_specification[0].version || '$Default'} of the template, whose code is the latest version."
   code:
     file: compute
     label: ["{tags.Name}", "{launch_template_config.launch_template_specification.id}", spot]

@@ -171,6 +171,10 @@ aws_instance:
       supply: {user_data: "{decoded(UserData)}"}
     - when: "State.Name == 'stopped'"
       note: it is stopped, and a rebuilt one would be running
+    - when: is_pinned(_marks.launch_template, _state.launch_template[0].[id, version])
+      note: "it uses version {_state.launch_template[0].version || '$Default'} of its launch template, and the code holds only the latest"
+      comment:
+        launch_template: "This is pinned to version {_state.launch_template[0].version || '$Default'} of the template, whose code is the latest version."
   code:
     file: compute
     label: ["{tags.Name}", "{instance_type}"]
@@ -234,6 +238,11 @@ aws_volume_attachment:
 aws_launch_template:
   list: {call: ec2:DescribeLaunchTemplates, items: LaunchTemplates}
   id: "{LaunchTemplateId}"
+  marks:
+    # As `ID`, and as `ID:VERSION` for each way to name the version that the code holds. Likewise by its name.
+    launch_template: >-
+      unwind([{name: [LaunchTemplateId, LaunchTemplateName], version: ['', ':$Latest', join('', [':', to_string(LatestVersionNumber)]),
+      DefaultVersionNumber == LatestVersionNumber && ':$Default' || '']}], 'name') | unwind(@, 'version')[].join('', [name, version])
   reads: [ec2:DescribeInstanceTypes, ec2:DescribeLaunchTemplateVersions, ec2:DescribeLaunchTemplates]
   tags: listed
   skip:
@@ -269,6 +278,10 @@ aws_launch_template:
       defaults: {default_version: "{LatestVersionNumber}"}
     - when: DefaultVersionNumber != LatestVersionNumber
       note: "the code holds its latest version, {LatestVersionNumber}, and not its default one, {DefaultVersionNumber}"
+      comment:
+        default_version: >-
+          The default is pinned to version {DefaultVersionNumber}, and this code is version {LatestVersionNumber}, since the
+          provider reads only the latest. A rebuilt template has only a version 1.
   code:
     file: compute
     words: [lt, launch]

@@ -53,13 +53,25 @@ aws_eks_cluster:
         upgrade_policy: {support_type: EXTENDED}
         vpc_config.public_access_cidrs: [0.0.0.0/0]
         zonal_shift_config: {enabled: false}
-    # Without these add-ons no node joins a new cluster. Auto Mode has its own, and refuses them.
+      to_change:
+        bootstrap_self_managed_addons: &fixed It counts only at creation, and removing it here replaces the cluster.
+        access_config.0.bootstrap_cluster_creator_admin_permissions: *fixed
     - when: "!(Cluster.computeConfig.enabled)"
-      supply: {bootstrap_self_managed_addons: true}
       assigned: [compute_config, kubernetes_network_config.elastic_load_balancing, storage_config]
-    - when: Cluster.computeConfig.enabled
+    # EKS never says what it was. Auto Mode refuses these add-ons, and EKS's managed ones would conflict with them.
+    - when: >-
+        Cluster.computeConfig.enabled || (has(_marks.eks_addon, join(':', [_value, 'vpc-cni']))
+        && has(_marks.eks_addon, join(':', [_value, 'coredns'])) && has(_marks.eks_addon, join(':', [_value, 'kube-proxy'])))
       supply: {bootstrap_self_managed_addons: false}
-      moved: {arguments: [bootstrap_self_managed_addons], because: &read_as_true "An import always reads true here, and a change would replace the cluster."}
+      moved: {arguments: [bootstrap_self_managed_addons], because: &read_as_true An import always reads true here.}
+    - when: >-
+        !(Cluster.computeConfig.enabled) && !(has(_marks.eks_addon, join(':', [_value, 'vpc-cni']))
+        && has(_marks.eks_addon, join(':', [_value, 'coredns'])) && has(_marks.eks_addon, join(':', [_value, 'kube-proxy'])))
+      supply: {bootstrap_self_managed_addons: true}
+      comment:
+        bootstrap_self_managed_addons: >-
+          EKS does not say whether it installed its default network add-ons. Without them no node would join a rebuilt cluster,
+          unless you install your own.
     # A new cluster would refuse its creator's access entry as a duplicate.
     - when: *has_entries
       supply: {access_config.bootstrap_cluster_creator_admin_permissions: false}
@@ -115,6 +127,10 @@ aws_eks_node_group:
     - when: Group.scalingConfig.minSize != Group.scalingConfig.maxSize
       moved: {arguments: [scaling_config.0.desired_size], because: An autoscaler in the cluster may change this.}
     - {when: Group.warmPoolConfig.enabled, note: the provider cannot express its warm pool}
+    - when: is_pinned(_marks.launch_template, _state.launch_template[0].[id, version])
+      note: "it uses version {_state.launch_template[0].version || '$Default'} of its launch template, and the code holds only the latest"
+      comment:
+        launch_template: "This is pinned to version {_state.launch_template[0].version || '$Default'} of the template, whose code is the latest version."
   code:
     file: containers
     label: ["{node_group_name}"]
@@ -159,6 +175,7 @@ aws_eks_addon:
   reads: [eks:DescribeAddon, eks:DescribePodIdentityAssociation]
   details:
     - {as: Addon, call: eks:DescribeAddon, with: {<<: *cluster, addonName: "{_value}"}, items: addon}
+  marks: {eks_addon: "join(':', [_parent._value, _value])"}
   skip:
     - {when: "like(Addon.status, 'DELET*')", because: it is being deleted}
     - {when: Addon.tags.GuardDutyManaged, because: GuardDuty installed it}

@@ -65,6 +65,8 @@ aws_elastic_beanstalk_environment:
     - {when: SolutionStackName, restated: [platform_arn]}
     - *version
     - *database
+    # Without it the provider can neither change nor destroy the environment.
+    - recorded: {wait_for_ready_timeout: 20m}
   code:
     file: compute
     words: [eb, env]

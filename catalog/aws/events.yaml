@@ -132,6 +132,7 @@ aws_cloudwatch_event_connection:
         - auth_parameters.invocation_http_parameters.*.value
         - auth_parameters.oauth.client_parameters.client_secret
         - auth_parameters.oauth.oauth_http_parameters.*.value
+      resent_with: [authorization_type, description, invocation_connectivity_parameters, kms_key_identifier]
   code: {provides: [secret_arn]}
 
 aws_cloudwatch_event_api_destination:

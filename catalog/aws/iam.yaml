@@ -244,4 +244,7 @@ aws_iam_openid_connect_provider:
       # IAM returns the address without its scheme.
       - set: {Url: "join('', ['https://', split(Provider.Url, '://')[-1]])"}
     code: {label: ["{tags.Name}", "{Url#-3}"]}
+  settings:
+    # IAM returns the address without its scheme, and the provider refuses it so.
+    - supply: {url: "https://{split(_state.url, '://')[-1]}"}
   code: {label: ["{tags.Name}", "{url}"], first: [url]}

@@ -68,6 +68,7 @@ aws_kms_replica_key:
     code: {identifiers: [id]}
   settings:
     - defaults: {policy: *default_policy}
+    - recorded: {deletion_window_in_days: 30}
   code: {file: encryption, label: ["{tags.Name}", "{description}", "{primary_key_arn}"], words: [kms], identifiers: [key_id], holds_data: true}
 
 aws_kms_grant:

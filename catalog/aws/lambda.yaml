@@ -58,6 +58,9 @@ aws_lambda_function:
         url: {call: lambda:GetFunction, with: {FunctionName: "{FunctionName}"}, items: Code.Location}
     # In a new account its aliases need a version to point at.
     - {when: "has(_marks.published_function, FunctionName)", supply: {publish: true}}
+    - to_change:
+        filename: To deploy a package from here, remove it here and set source_code_hash to the filebase64sha256 of the file.
+        publish: To publish a version with each change, remove it here. That apply publishes one too.
   code:
     file: functions
     label: ["{function_name}"]
@@ -319,6 +322,8 @@ aws_lambda_layer_version:
   settings:
     - assigned: [source_code_hash]
       download: {argument: filename, extension: zip, url: *layer_package}
+    - comment:
+        filename: After an import the provider overlooks a change to this. To publish a package, set source_code_hash to its filebase64sha256.
   code:
     file: functions
     label: ["{layer_name}"]

@@ -42,6 +42,10 @@ aws_medialive_channel:
     # An RTMP destination's stream name is the key that lets one broadcast there.
     - secret: [destinations.settings.stream_name]
       defaults: {encoder_settings.timecode_config.sync_threshold: 0, log_level: DISABLED}
+    # The provider would stop and start it to record this.
+    - when: State == 'RUNNING'
+      supply: {start_channel: true}
+      to_change: {start_channel: "Remove it here with any edit of the channel, or that edit leaves it stopped."}
     - when: "Destinations && !(Destinations[?!MediaPackageSettings])"
       supply: {encoder_settings.output_groups.outputs.output_settings.media_package_output_settings: [{}]}
     - when: "Destinations[?MediaPackageSettings] && Destinations[?!MediaPackageSettings]"

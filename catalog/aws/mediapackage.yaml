@@ -13,5 +13,6 @@ aws_media_package_channel:
       - ignore: [CreatedAt]
     code: {label: ["{Id}"], links: {"*AccessLogs.LogGroupName": aws_cloudwatch_log_group.id}}
   settings:
+    - secret: [hls_ingest.ingest_endpoints.password]
     - {when: EgressAccessLogs.LogGroupName || IngressAccessLogs.LogGroupName, note: the provider has no argument for its access logs}
   code: {file: media, label: ["{channel_id}"], words: [channel], first: [channel_id]}

@@ -89,7 +89,7 @@ aws_memorydb_user:
         ignore: [ACLNames, Authentication, MinimumEngineVersion]
       - {when: Authentication.Type == 'password', unreadable: [AuthenticationMode.Passwords]}
   settings:
-    - {when: Authentication.Type == 'password', unreadable: [authentication_mode.passwords]}
+    - {when: Authentication.Type == 'password', unreadable: [authentication_mode.passwords], resent_with: [access_string]}
   code: {file: cache, label: ["{user_name}"], first: [user_name]}
 
 aws_memorydb_acl:

@@ -28,6 +28,7 @@ aws_mq_broker:
       defaults: {authentication_strategy: simple, data_replication_mode: NONE, encryption_options: {use_aws_owned_key: true}}
     - {when: "has(_marks.default_mq_configuration, _state.configuration[0].id)", assigned: [configuration]}
     - *first_user
+    - to_change: {user: "To change the users, set the variable of each password and remove it here. That apply sets those passwords."}
   code:
     file: messaging
     label: ["{broker_name}"]

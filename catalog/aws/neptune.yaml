@@ -42,6 +42,10 @@ aws_neptune_cluster:
   settings:
     - {assigned: [availability_zones], defaults: {storage_type: standard}}
     - {when: *default_group, assigned: [neptune_cluster_parameter_group_name]}
+    # The provider calls ModifyDBCluster when it records the snapshot's name, so the first apply cannot give one.
+    - recorded: {skip_final_snapshot: false}
+      keep: [skip_final_snapshot]
+      comment: {skip_final_snapshot: "A destroy stops until you set final_snapshot_identifier and apply that."}
   code:
     file: database
     label: ["{cluster_identifier}"]
@@ -85,6 +89,7 @@ aws_neptune_cluster_instance:
       links: {DBClusterIdentifier: _parent.id, DBParameterGroupName: aws_neptune_parameter_group.id}
   settings:
     - restated: [engine_version, neptune_subnet_group_name, preferred_backup_window]
+      recorded: {skip_final_snapshot: false}
     - {when: "like(_state.neptune_parameter_group_name, 'default.*')", assigned: [neptune_parameter_group_name]}
   code:
     file: database

@@ -80,10 +80,13 @@ aws_db_instance:
     - {when: MasterUserSecret, supply: {manage_master_user_password: true}}
     - {when: "!MasterUserSecret && !ReadReplicaSourceDBInstanceIdentifier", unreadable: [password]}
     - {when: ReadReplicaSourceDBInstanceIdentifier, restated: [db_name, username, engine, engine_version]}
-    - when: MaxAllocatedStorage
-      moved: {arguments: [allocated_storage], because: Storage autoscaling raises this.}
     - when: "AutoMinorVersionUpgrade && !ReadReplicaSourceDBInstanceIdentifier"
-      moved: {arguments: [engine_version], because: RDS installs minor versions by itself.}
+      comment: &minor_versions
+        engine_version: RDS installs minor versions by itself. When it has, shorten this to the major version, which allows for them all.
+    - when: "ReadReplicaSourceDBInstanceIdentifier || like(Engine, 'custom-*')"
+      comment: {skip_final_snapshot: RDS takes no final snapshot of a read replica or of a custom engine.}
+    - when: "!ReadReplicaSourceDBInstanceIdentifier && !like(Engine, 'custom-*')"
+      recorded: {skip_final_snapshot: false, final_snapshot_identifier: "{DBInstanceIdentifier}-final"}
   code:
     file: database
     label: ["{identifier}"]
@@ -175,8 +178,11 @@ aws_rds_cluster:
     - {when: "like(DBClusterParameterGroup, 'default.*')", assigned: [db_cluster_parameter_group_name]}
     - {when: MasterUserSecret, supply: {manage_master_user_password: true}}
     - {when: "!MasterUserSecret && !ReplicationSourceIdentifier", unreadable: [master_password]}
-    - when: AutoMinorVersionUpgrade
-      moved: {arguments: [engine_version], because: RDS installs minor versions by itself.}
+    - {when: AutoMinorVersionUpgrade, comment: *minor_versions}
+    # The name of a cluster's snapshot has at most 63 characters.
+    - recorded:
+        skip_final_snapshot: false
+        final_snapshot_identifier: "{length(DBClusterIdentifier) < `58` && DBClusterIdentifier || DbClusterResourceId}-final"
   code:
     file: database
     label: ["{cluster_identifier}"]

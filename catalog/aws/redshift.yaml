@@ -80,6 +80,10 @@ aws_redshift_cluster:
     - {when: ElasticIpStatus.ElasticIp, supply: {elastic_ip: "{ElasticIpStatus.ElasticIp}"}}
     - {when: MasterPasswordSecretArn, supply: {manage_master_password: true}}
     - {when: "!MasterPasswordSecretArn", unreadable: [master_password]}
+    # The provider calls ModifyCluster when it records the snapshot's name, so the first apply cannot give one.
+    - recorded: {skip_final_snapshot: false}
+      keep: [skip_final_snapshot]
+      comment: {skip_final_snapshot: "A destroy stops until you set final_snapshot_identifier and apply that."}
   code:
     file: database
     label: ["{cluster_identifier}"]

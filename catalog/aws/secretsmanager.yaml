@@ -16,6 +16,8 @@ aws_secretsmanager_secret:
     settings:
       - ignore: [ExternalSecretRotation*, PrimaryRegion, Rotation*, SecretVersionsToStages]
     code: {links: {KmsKeyId: aws_kms_alias.id}}
+  settings:
+    - recorded: {recovery_window_in_days: 30, force_overwrite_replica_secret: false}
   code:
     file: parameters
     holds_data: true
@@ -60,6 +62,8 @@ aws_secretsmanager_secret_rotation:
       - {when: RotationRules.ScheduleExpression, ignore: [RotationRules.AutomaticallyAfterDays]}
   settings:
     - {when: ExternalSecretRotationRoleArn, note: the provider has no arguments for rotation by a partner}
+    # An edit of the schedule must not rotate the secret.
+    - {recorded: {rotate_immediately: false}, keep: [rotate_immediately]}
   code:
     file: parameters
     first: [secret_id]

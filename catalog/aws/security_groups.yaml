@@ -111,6 +111,10 @@ aws_vpc_security_group_ingress_rule:
   settings: &ports
     - when: "like(IpProtocol, ['tcp', 'udp', 'icmp', 'icmpv6'])"
       keep: [from_port, to_port]
+    # The provider reads -1, which is any type or code, as unset, and EC2 refuses a new rule without it.
+    - {when: "like(IpProtocol, ['icmp', 'icmpv6', '1', '58']) && FromPort == `-1`", supply: {from_port: -1}}
+    - {when: "like(IpProtocol, ['icmp', 'icmpv6', '1', '58']) && ToPort == `-1`", supply: {to_port: -1}}
+    - to_change: {from_port: &both_ports "Remove this with any edit of the rule, since EC2 wants both numbers.", to_port: *both_ports}
   code:
     label: ["{_parent}_from_{referenced_security_group_id|cidr_ipv4|cidr_ipv6|prefix_list_id}_{from_port|ip_protocol}", "{_parent}_ingress_{from_port|ip_protocol}"]
     first: &rule_order [security_group_id, description, ip_protocol, from_port, to_port]

@@ -83,6 +83,9 @@ aws_sns_topic_subscription:
       - ignore: [ConfirmationWasAuthenticated, EffectiveDeliveryPolicy, SubscriptionPrincipal]
         off: [RawMessageDelivery]
         defaults: {FilterPolicyScope: MessageAttributes}
+  settings:
+    - masked: [endpoint]
+      to_change: {endpoint: "To change it, set its variable and remove it here. That replaces the subscription."}
   code: {file: messaging, label: ["{_parent}_to_{protocol}"], first: [topic_arn, protocol, endpoint]}
 
 aws_sns_topic_data_protection_policy:

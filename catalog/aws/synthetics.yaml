@@ -29,7 +29,8 @@ aws_synthetics_canary:
     - supply: {artifact_s3_location: "s3://{split(ArtifactS3Location, 's3://')[-1]}"}
       defaults: {run_config.ephemeral_storage: 1024, schedule.retry_config: {max_retries: 0}}
     - *variables
-    - {when: Status.State == 'RUNNING', supply: {start_canary: true}}
+    # An edit stops it, and the provider starts it again only if the state says so.
+    - {when: Status.State == 'RUNNING', recorded: {start_canary: true}}
     # Synthetics keeps the script as a layer.
     - when: "like(Code.SourceLocationArn, 'arn:*:layer:*')"
       download:

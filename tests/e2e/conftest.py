@@ -11,23 +11,33 @@ from lab import tools
 from lab.account import endpoint_env, open_lab
 from lab.browser import chromium
 from lab.estates import NAMES, SYSTEMS, awkward, backends, platform, servers, services, shop, small, stages, systems
+from lab.kubernetes import estate as cluster_estate
+from lab.kubernetes.cluster import running_cluster
 from lab.product import Imported, unclick
 
 # Many files use these together.
-MIXED = {"services", "servers", "backends", "awkward", "stages", "platform", "rebuilds"}
+MIXED = {"services", "servers", "backends", "awkward", "stages", "platform", "rebuilt"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="also run the slow sweeps over every estate")
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """Tests that share an estate stay with one worker, which builds and plans it once. Large groups start first."""
 
     def uses(item):
-        return {*item.fixturenames, item.callspec.params.get("imported") if hasattr(item, "callspec") else None}
+        params = item.callspec.params if hasattr(item, "callspec") else {}
+        return {*item.fixturenames, params.get("imported"), params.get("rebuilt")}
 
     def group(item):
         is_mixed = "imported" in item.fixturenames or uses(item) & MIXED
         return next((name for name in SYSTEMS if name in uses(item)), "mixed" if is_mixed else item.path.stem)
 
+    if not config.getoption("--full"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("full")])
+        items[:] = [item for item in items if not item.get_closest_marker("full")]
     first = ["mixed", *SYSTEMS]
     items.sort(key=lambda item: first.index(group(item)) if group(item) in first else len(first))
     for item in items:
@@ -79,6 +89,15 @@ def shop_snapshot(shop, tmp_path_factory):
 def browser():
     with chromium() as browser:
         yield browser
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """Each file gets its own, since tests change it."""
+    work = tmp_path_factory.mktemp("cluster")
+    with running_cluster(work, work / "cache") as cluster:
+        cluster.made = cluster_estate.build(cluster)
+        yield cluster
 
 
 @pytest.fixture(params=NAMES)

@@ -1,5 +1,7 @@
 """The bar that the import of any account must clear."""
 
+import re
+
 import pytest
 
 from lab.judges import files, plan
@@ -66,3 +68,18 @@ def test_ignore_changes_hides_no_live_setting(imported):
 def test_report_lists_what_the_plan_imports(imported):
     reported = {(each["address"], each["status"]) for each in imported.run.report["resources"]}
     assert reported == {(change["address"], "proven") for change in imported.plan.changes}
+
+
+def test_every_ignored_argument_says_how_to_change_it(imported):
+    assert plan.unexplained_ignores(imported.code) == []
+
+
+def test_nothing_tells_a_destroy_to_skip_a_safeguard(imported):
+    assert re.findall(r"^  (?:skip_final|force_de|force_over)\w+ += true$", imported.code, re.M) == []
+
+
+@pytest.mark.full
+def test_the_first_apply_writes_nothing_prints_no_secret_and_leaves_nothing_to_plan(imported):
+    applied = imported.applied
+    assert (applied.writes, applied.printed_secrets(), applied.second_plan) == ([], [], "")
+    assert f" {applied.updates()} to change" in (imported.root / "README.md").read_text()

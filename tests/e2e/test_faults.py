@@ -57,6 +57,13 @@ def test_a_provider_that_stops_is_replaced_and_nothing_is_lost(small, out, fate)
     assert files.code(out) == small.code
 
 
+def test_a_bucket_is_not_taken_for_deleted_when_credentials_expire(small, out):
+    once = rules.for_the_provider(rules.at_first(1, rules.expired))
+    with small.gateway.during("s3:HeadBucket", once), small.gateway.during("iam:GetRole", once):
+        assert import_estate(small.estate, out, *QUICKLY).status == 0
+    assert files.code(out) == small.code
+
+
 @pytest.mark.parametrize("is_renewed", [True, False], ids=["renewed", "not renewed"])
 def test_credentials_that_expire_midway(small, out, tmp_path_factory, is_renewed):
     """As with a tool that logs in and rewrites the credentials file."""

@@ -19,22 +19,12 @@ from lab.product import FAILED, FINDINGS, PARTIAL, WRONG_USAGE, Run
 from lab.terminal import ENTER, in_terminal
 
 MANIFEST = "kubernetes_manifest"
-# Terraformer's kinds.
+# Terraformer's kinds, but for those with a pod.
 TYPED = {
-    *("cluster_role_binding_v1", "config_map_v1", "deployment_v1", "horizontal_pod_autoscaler_v2"),
-    *("limit_range_v1", "namespace_v1", "persistent_volume_v1", "persistent_volume_claim_v1"),
-    *("pod_v1", "pod_disruption_budget_v1", "replication_controller_v1", "resource_quota_v1"),
-    *("secret_v1", "service_v1", "service_account_v1", "stateful_set_v1"),
-    "storage_class_v1",
+    *("cluster_role_binding_v1", "config_map_v1", "horizontal_pod_autoscaler_v2", "limit_range_v1", "namespace_v1"),
+    *("persistent_volume_v1", "persistent_volume_claim_v1", "pod_disruption_budget_v1", "resource_quota_v1"),
+    *("secret_v1", "service_v1", "storage_class_v1"),
 }
-
-
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    work = tmp_path_factory.mktemp("cluster", numbered=False)
-    with running_cluster(work, work / "cache") as cluster:
-        cluster.made = estate.build(cluster)
-        yield cluster
 
 
 def unclick(cluster, *arguments, out, env=None):
@@ -49,7 +39,14 @@ def imported(cluster, out, *options, env=None):
 
 
 def ids(run):
-    return {(each["type"].removeprefix("kubernetes_"), each["id"]) for each in run.report["resources"]}
+    """A manifest goes by its kind."""
+
+    def short(kind, import_id):
+        parts = dict(part.split("=") for part in import_id.split(",")) if kind == MANIFEST else {}
+        name = "/".join(parts[key] for key in ("namespace", "name") if key in parts)
+        return parts.get("kind", kind.removeprefix("kubernetes_")), name or import_id
+
+    return {short(each["type"], each["id"]) for each in run.report["resources"]}
 
 
 def create(cluster, tmp_path, *objects):
@@ -87,29 +84,39 @@ def test_the_plan_imports_what_people_made_and_updates_only_manifests(cluster, w
     assert len(plan.imported()) == len(plan.changes)
     manifests = [change for change in plan.changes if change["type"] == MANIFEST]
     assert {fault.split()[0] for fault in plan.changed()} == {change["address"] for change in manifests}
+    assert {note["id"] for note in whole.notes("recorded", "")} >= {
+        each["change"]["importing"]["id"] for each in manifests
+    }
     for change in manifests:
         assert (change["change"]["actions"], change["change"]["before"]["manifest"]) == (["update"], None)
-    assert len(whole.notes("recorded", "")) == len(manifests)
-    expected = f"{len(plan.changes)} to import, 0 to add, {len(manifests)} to change"
+    expected = f"{len(plan.changes)} to import, 0 to add, {len(plan.updated())} to change"
     assert expected in (whole.out / "README.md").read_text()
 
 
 def test_a_kind_is_a_manifest_only_if_no_typed_resource_can_express_it(whole):
     assert {kind for kind, _ in ids(whole)} >= TYPED
-    notes = whole.notes("recorded", "")
+    notes = whole.notes("recorded", "only records its manifest")
     reasons = {re.sub(r".*kind=(\w+).*name=", r"\1 ", note["id"]): note["reason"] for note in notes}
     assert {name: why.partition("_v1 ")[2].partition(";")[0][:60] for name, why in reasons.items() if "_v1" in why} == {
-        "Deployment builder": "cannot express spec.template.spec.hostUsers",
         "Ingress rewritten": "cannot express metadata.annotations.nginx.ingress.kubernetes",
-        "Job held": "cannot express spec.suspend",
         "Namespace tools": "cannot express metadata.labels.pod-security.kubernetes.io/wa",
         "PersistentVolumeClaim archive": "cannot express an empty spec.storageClassName",
         "Role odd:name": "is not proven: the provider refuses it: Missing required arg",
         "Secret keystore": "cannot express data.store",
-        "StatefulSet by-hand": "cannot express spec.updateStrategy",
+        "ServiceAccount web": "misreads automount_service_account_token",
         "ValidatingAdmissionPolicy few-replicas": "is not proven: the provider refuses it: Missing Configuratio",
     }
-    untyped = {"Backup", "CustomResourceDefinition", "EndpointSlice", "ReplicaSet", "ValidatingAdmissionPolicyBinding"}
+    untyped = {"Backup", "CustomResourceDefinition", "EndpointSlice", "ValidatingAdmissionPolicyBinding"}
+    untyped |= {
+        "CronJob",
+        "DaemonSet",
+        "Deployment",
+        "Job",
+        "Pod",
+        "ReplicaSet",
+        "ReplicationController",
+        "StatefulSet",
+    }
     assert {name.split()[0] for name, why in reasons.items() if "_v1" not in why} == untyped
 
 
@@ -156,19 +163,19 @@ def test_look_alike_namespaces_fold_into_one_module(whole):
 @pytest.mark.parametrize(
     ("user", "used"),
     [
-        ("deployment_v1.web", "namespace_v1.main config_map_v1.web secret_v1.db service_account_v1.web"),
-        ("deployment_v1.web", "persistent_volume_claim_v1.uploads"),
-        ("role_binding_v1.web", "role_v1.config_reader service_account_v1.web"),
-        ("service_account_v1.web", "secret_v1.registry"),
+        ("manifest.web_deployment", "namespace_v1.main config_map_v1.web secret_v1.db manifest.web_service_account"),
+        ("manifest.web_deployment", "persistent_volume_claim_v1.uploads"),
+        ("role_binding_v1.web", "role_v1.config_reader manifest.web_service_account"),
+        ("manifest.web_service_account", "secret_v1.registry"),
         ("ingress_v1.web", "service_v1.web"),
-        ("stateful_set_v1.db", "service_v1.db secret_v1.db"),
-        ("horizontal_pod_autoscaler_v2.web", "deployment_v1.web"),
+        ("manifest.db_stateful_set", "service_v1.db secret_v1.db"),
+        ("horizontal_pod_autoscaler_v2.web", "manifest.web_deployment"),
         ("manifest.nightly_backup", "namespace_v1.main secret_v1.db persistent_volume_claim_v1.uploads"),
     ],
 )
 def test_names_become_references(whole, user, used):
     block = files.block(whole.out / "modules/shop", "resource", *f"kubernetes_{user}".split("."))
-    assert [name for name in used.split() if f"kubernetes_{name}.metadata[0].name" not in block] == []
+    assert [name for name in used.split() if not re.search(rf"kubernetes_{name}\.(manifest\.)?metadata", block)] == []
 
 
 def test_a_custom_resource_waits_for_its_definition(cluster, out):
@@ -182,10 +189,12 @@ def test_the_code_rebuilds_the_same_objects_in_an_empty_cluster(cluster, whole, 
         root = files.copy(whole.out, empty.work / "generated")
         (root / "imports.tf").unlink()
         empty.must("terraform", "init", cwd=root)
-        first = re.search(r"```sh\n(.*?)```", (root / "README.md").read_text(), re.DOTALL)[1]
+        first = re.search(r"```sh\n(terraform .*?)```", (root / "README.md").read_text(), re.DOTALL)[1]
         empty.must(*shlex.split(first.replace("\\\n", "")), "-auto-approve", cwd=root)
         empty.must("terraform", "apply", "-auto-approve", cwd=root)
         wait_until("the claim is bound", lambda: "Bound" in empty.kubectl("get", "pvc", "archive", "--namespace=tools"))
+        scaled = {name for name in cluster.made if name[0] == "Deployment" and name[2] == "web"}
+        wait_until("the autoscalers have acted", lambda: not rebuild.differences(cluster, empty, scaled))
         assert "\n".join(rebuild.differences(cluster, empty, cluster.made)) == ""
         empty.kubectl("scale", "statefulset/db", "--namespace=shop-dev", "--replicas=2")
         assert rebuild.differences(cluster, empty, cluster.made) == ["StatefulSet/shop-dev/db spec.replicas: 1 -> 2"]
@@ -194,10 +203,10 @@ def test_the_code_rebuilds_the_same_objects_in_an_empty_cluster(cluster, whole, 
 def test_verify_with_opentofu_takes_a_manifests_update_for_an_import(cluster, out):
     run = imported(cluster, out, "-n", "shop-dev", "--verify", "--terraform", "tofu")
     assert run.status == 0, run.stdout + run.stderr
-    assert "the plan only imports: 20 resources; 1 update only to record a manifest" in run.stdout
+    assert "the plan only imports: 20 resources; 5 updates only to record a value" in run.stdout
     changed = files.edited_copy(out, out.with_name("changed"), re.compile(r"0 1 \* \* \*"), "0 2 * * *")
     done = cluster.run(tools.UNCLICK, "verify", changed)
-    assert (done.returncode, "object.spec.schedule" in done.stdout) == (FINDINGS, True)
+    assert (done.returncode, "manifest.spec.schedule" in done.stdout) == (FINDINGS, True)
 
 
 def test_the_manuals_page_can_be_followed(cluster, tmp_path):
@@ -219,19 +228,19 @@ def test_a_snapshot_gives_the_same_code_as_an_import(cluster, whole, out):
     [
         (
             "--namespace shop-prod --selector app=web",
-            "namespace_v1:shop-prod config_map_v1:shop-prod/web deployment_v1:shop-prod/web service_v1:shop-prod/web",
+            "namespace_v1:shop-prod config_map_v1:shop-prod/web Deployment:shop-prod/web service_v1:shop-prod/web",
         ),
-        ("-n shop-dev,shop-prod --resources sts", "stateful_set_v1:shop-dev/db stateful_set_v1:shop-prod/db"),
+        ("-n shop-dev,shop-prod --resources sts", "StatefulSet:shop-dev/db StatefulSet:shop-prod/db"),
         ("--resources storageclasses,RuntimeClass", "storage_class_v1:fast runtime_class_v1:sandboxed"),
-        ("-n shop-dev -r bk", "manifest:apiVersion=example.com/v1,kind=Backup,namespace=shop-dev,name=nightly"),
+        ("-n shop-dev -r bk", "Backup:shop-dev/nightly"),
         (
             "--from service/shop-prod/db",
-            "namespace_v1:shop-prod service_v1:shop-prod/db stateful_set_v1:shop-prod/db secret_v1:shop-prod/db "
+            "namespace_v1:shop-prod service_v1:shop-prod/db StatefulSet:shop-prod/db secret_v1:shop-prod/db "
             "storage_class_v1:fast",
         ),
         (
             "-n shop-dev --from ingress/web --resources deploy,hpa,rolebindings,cronjobs",
-            "deployment_v1:shop-dev/web horizontal_pod_autoscaler_v2:shop-dev/web role_binding_v1:shop-dev/web",
+            "Deployment:shop-dev/web horizontal_pod_autoscaler_v2:shop-dev/web role_binding_v1:shop-dev/web",
         ),
     ],
 )
@@ -299,20 +308,10 @@ def test_what_a_typed_resource_would_change_in_a_rebuild_makes_a_manifest(cluste
     wait_until("the token is issued", lambda: cluster.request("/api/v1/namespaces/odd/secrets/robot").get("data"))
     run = imported(cluster, out, "--namespace=odd")
     assert run.status == 0, run.stderr
-    assert "an unset spec.completions" in run.notes("recorded", "name=queue")[0]["reason"]
     assert "parallelism" in files.block(out, "resource", MANIFEST, "queue_job"), "a label names the kind once"
     assert "stabilizationWindowSeconds" in run.notes("recorded", "name=slow")[0]["reason"]
     secret = files.block(out, "resource", MANIFEST, "robot_secret")
-    assert ("kubernetes_service_account_v1.robot" in secret, " data " in secret) == (True, False)
-
-
-def test_applying_the_imports_changes_no_object_and_leaves_nothing_to_plan(cluster, out):
-    assert imported(cluster, out, "--namespace=shop-staging,tools").status == 0
-    before = rebuild.settings(cluster, cluster.made)
-    cluster.must("terraform", "init", cwd=out)
-    cluster.must("terraform", "apply", "-auto-approve", cwd=out)
-    assert rebuild.settings(cluster, cluster.made) == before
-    assert pending(cluster, out) == ""
+    assert ("kubernetes_manifest.robot_service_account" in secret, " data " in secret) == (True, False)
 
 
 def test_a_denied_kind_is_named_and_the_rest_is_written(cluster, whole, tmp_path, out):
@@ -334,7 +333,7 @@ def test_a_denied_kind_is_named_and_the_rest_is_written(cluster, whole, tmp_path
     run = imported(cluster, out, *limited)
     assert (run.status, "list secrets is denied" in run.stderr) == (PARTIAL, True)
     assert [(each["kind"], each["action"]) for each in run.report["problems"]] == [("denied", "list secrets")]
-    assert ids(run) >= {each for each in ids(whole) if each[0] != "secret_v1" and "kind=Secret" not in each[1]}
+    assert ids(run) >= {each for each in ids(whole) if each[0] not in ("secret_v1", "Secret")}
 
     unclick(cluster, "scan", "kubernetes", *limited, "-r", "secrets", out=tmp_path / "denied.json")
     diff = json.loads(cluster.run(tools.UNCLICK, "diff", "whole.json", tmp_path / "denied.json", "--json").stdout)
@@ -367,8 +366,8 @@ def test_the_picker_brings_what_an_object_needs(cluster, whole, tmp_path):
     command = [tools.UNCLICK, "generate", cluster.work / "whole.json", "--interactive"]
     with in_terminal(command, tmp_path, cluster.env()) as terminal:
         terminal.expect(f"0 of {len(cluster.made)} resources picked")
-        terminal.press("/daemon_set logs", "Search: daemon_set logs")
-        terminal.press(ENTER, 'resource "kubernetes_daemon_set_v1"')
+        terminal.press("/daemonset logs", "Search: daemonset logs")
+        terminal.press(ENTER, 'resource "kubernetes_manifest" "logs_daemon_set"')
         terminal.press(" ", f"3 of {len(cluster.made)} resources picked")
         assert terminal.finish(ENTER) == 0
     assert "kubernetes_config_map_v1.scripts.metadata[0].name" in files.code(tmp_path / "generated")

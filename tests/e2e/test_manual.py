@@ -28,6 +28,7 @@ def test_a_task_can_be_followed_from_top_to_bottom(shop, shop_snapshot, tmp_path
             assert unclick(account, "generate", shop_snapshot, "-r", kinds, "--tfstate", out=folder / name).status == 0
     env = {"PATH": os.pathsep.join([str(UNCLICK.parent), account.env()["PATH"]]), "TF_CLI_ARGS_apply": "-auto-approve"}
     assert commands(page)
+    account.gateway.calls.clear()
     for command, promised in commands(page):
         shell = ["bash", "-eo", "pipefail", "-c", command]
         if "--interactive" in command:
@@ -41,6 +42,8 @@ def test_a_task_can_be_followed_from_top_to_bottom(shop, shop_snapshot, tmp_path
         assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
         for line in promised.splitlines():
             assert shape(line) in shape(done.stderr + done.stdout), f"{command}\n{done.stdout}{done.stderr}"
+    if "cloudformation" not in page:
+        assert [call.name for call in account.gateway.calls if call.writes] == []
 
 
 def test_the_japanese_readme_has_the_same_commands_and_links():

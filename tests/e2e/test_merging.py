@@ -175,6 +175,7 @@ def test_account_that_uses_another_plans_on_its_own(auditing, accounts, tmp_path
 def test_accounts_are_joined_by_variables(production, auditing, accounts):
     root, other = accounts / auditing.account.id, production.account.id
     assert {*tomllib.loads((root / "terraform.tfvars").read_text()).values()} == {
+        auditing.account.id,
         other,
         f"arn:aws:iam::{other}:role/worker",
         company.queue_arn(production.estate, EUROPE),

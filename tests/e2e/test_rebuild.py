@@ -1,48 +1,71 @@
-"""The code alone builds the same system in another, empty account."""
+"""The code alone builds the same system in another, empty account. Its resources are the imported ones' twins."""
 
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
 from lab.account import open_lab
 from lab.estates import SYSTEMS
 from lab.estates.systems import system
-from lab.judges.rebuild import rebuild_losses, unrecognised
+from lab.judges.parity import Side, Twins
+from lab.judges.rebuild import Rebuild, unrecognised
+from lab.judges.unlike import unexcused
 
 ESTATES = ["shop", "services", "servers", "stages"]
+EDITS = 3  # for each resource
 
 
 @pytest.fixture(scope="module")
-def rebuilds(request, tmp_path_factory):
-    """The selected rebuilds run side by side, because an apply mostly sleeps in the provider's waiters."""
-    names = [item.callspec.params["name"] for item in request.session.items if "rebuilds" in item.fixturenames]
-    sources = {name: request.getfixturevalue(name) for name in names}
-
-    def rebuild(source, target):
-        losses = rebuild_losses(source.account, source.root, source.plan, target)
-        return losses, unrecognised(target, source.estate.regions)
-
+def side_by_side(request, tmp_path_factory):
+    """The selected rebuilds run at once, because an apply mostly sleeps in the provider's waiters."""
+    selected = {item.callspec.params.get("rebuilt") for item in request.session.items if hasattr(item, "callspec")}
+    sources = {name: request.getfixturevalue(name) for name in ESTATES if name in selected}
     # Bucket names are global, so the empty accounts need an emulator of their own.
     with open_lab(tmp_path_factory.mktemp("rebuilds", numbered=False)) as lab, ThreadPoolExecutor() as pool:
-        yield {name: pool.submit(rebuild, source, lab.account(name)) for name, source in sources.items()}
+        yield {
+            name: pool.submit(Rebuild, source.account, source.root, source.plan, lab.account(name))
+            for name, source in sources.items()
+        }
 
 
-@pytest.mark.parametrize("name", ESTATES)
-def test_no_setting_is_lost(rebuilds, name):
-    losses, _ = rebuilds[name].result()
-    assert losses == []
+@pytest.fixture(scope="module", params=[*ESTATES, *SYSTEMS])
+def rebuilt(request, lab, tmp_path_factory):
+    source = request.getfixturevalue(request.param)
+    if request.param in ESTATES:
+        yield SimpleNamespace(source=source, copy=request.getfixturevalue("side_by_side")[request.param].result())
+        return
+    with open_lab(tmp_path_factory.mktemp(request.param), lab.cache) as elsewhere:
+        own, target = system(request.param), elsewhere.account("empty")
+        own.repair(target)
+        yield SimpleNamespace(source=source, copy=Rebuild(source.account, source.root, source.plan, target, own))
 
 
-@pytest.mark.parametrize("name", ESTATES)
-def test_the_state_accounts_for_all_that_it_built(rebuilds, name):
-    _, faults = rebuilds[name].result()
-    assert faults == []
+@pytest.fixture(scope="module")
+def twins(rebuilt):
+    source, copy = rebuilt.source, rebuilt.copy
+    return Twins(Side(source.account, source.applied.root), Side(copy.account, copy.root), copy.rename)
 
 
-@pytest.mark.parametrize("imported", SYSTEMS, indirect=True)
-def test_a_system_comes_back_whole_and_is_recognised(lab, imported, tmp_path):
-    own, estate = system(imported.account.work.name), imported.estate
-    with open_lab(tmp_path, lab.cache) as elsewhere:
-        own.repair(target := elsewhere.account("empty"))
-        assert rebuild_losses(imported.account, imported.root, imported.plan, target, own) == []
-        assert unrecognised(target, estate.regions, "--resources", ",".join(estate.named)) == []
+def test_no_setting_is_lost(rebuilt):
+    assert rebuilt.copy.losses() == []
+
+
+def test_the_state_accounts_for_all_that_it_built(rebuilt):
+    estate = rebuilt.source.estate
+    selection = ("--resources", ",".join(estate.named)) if estate.named else ()
+    assert unrecognised(rebuilt.copy.account, estate.regions, *selection) == []
+
+
+@pytest.mark.full
+def test_an_edit_sends_what_it_sends_for_a_created_twin(twins):
+    compared = twins.compared
+    assert not (faults := unexcused(twins.edit_differences(EDITS))), "\n".join(faults)
+    assert twins.compared > compared
+
+
+@pytest.mark.full
+def test_a_destroy_sends_what_it_sends_for_a_created_twin(twins):
+    compared = twins.compared
+    assert not (faults := unexcused([*twins.retire_differences(), *twins.unset_defaults()])), "\n".join(faults)
+    assert twins.compared > compared

@@ -22,6 +22,7 @@ def test_the_archive_is_whole_and_its_binary_imports_an_account(lab, tmp_path):
         members.extractall(tmp_path, filter="data")
     root = tmp_path / archive.name.removesuffix(".tar.gz")
     for name in [
+        "CHANGELOG.md",
         "LICENSE",
         "NOTICE",
         "README.md",

@@ -1,6 +1,12 @@
 """APIs, functions, user pools, workflows and events: their references, orderings, skips and secrets."""
 
+import re
+
 import pytest
+
+from lab.judges.first_apply import FirstApply
+from lab.judges.plan import pending
+from lab.product import import_estate
 
 
 def address(serverless, kind, name):
@@ -154,3 +160,12 @@ def test_a_template_has_the_settings_that_the_api_spells_differently(serverless)
     assert not isinstance(alias["FunctionVersion"], str)
     roles = serverless.declared("aws_cognito_identity_pool_roles_attachment", "visitors").properties["Roles"]
     assert roles.keys() == {"authenticated"}
+
+
+def test_the_comments_step_publishes_a_new_layer(serverless, out):
+    assert import_estate(serverless.estate, out, "--resources", "aws_lambda_layer_version").status == 0
+    root = FirstApply(serverless.account, out, out.with_name("applied")).root
+    code = (path := root / "functions.tf").read_text()
+    assert "set source_code_hash to its filebase64sha256" in code
+    path.write_text(re.sub(r"(  filename += (.+))", r"\1\n  source_code_hash = filebase64sha256(\2)", code))
+    assert "must be replaced" in pending(serverless.account, root)

@@ -30,8 +30,9 @@ def test_provider_is_pinned_and_holds_no_endpoint_or_key(shop):
     provider = shop.plan.configuration["provider_config"]["aws"]
     assert provider["full_name"].endswith("/hashicorp/aws")
     assert "6.46" in provider["version_constraint"]
-    assert not {"endpoints", "access_key", "secret_key", "allowed_account_ids"} & provider.get("expressions", {}).keys()
-    assert shop.account.id not in shop.code
+    assert not {"endpoints", "access_key", "secret_key"} & provider.get("expressions", {}).keys()
+    assert shop.code.count(shop.account.id) == 1
+    assert shop.account.id in (shop.root / "terraform.tfvars").read_text()
 
 
 def test_opentofu_also_plans_only_imports(shop, out):

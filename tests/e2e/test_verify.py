@@ -57,7 +57,8 @@ def edit(path, old, new):
 
 
 def test_import_verifies_without_applying_and_its_folder_can_still_be_replaced(estate, first):
-    assert (first.status, first.stdout) == (0, "generated: the plan only imports: 7 resources\n"), first.stderr
+    verdict = "only imports: 7 resources; 1 update only to record a value in the state or mark it as sensitive"
+    assert (first.status, first.stdout) == (0, f"generated: the plan {verdict}\n"), first.stderr
     assert (estate.account.work / "spy/terraform.log").read_text().split() == ["init", "validate", "plan", "show"]
     assert [call.name for call in first.calls if call.writes] == []
     assert files.leaked_secrets(first.out) == []

@@ -1,10 +1,15 @@
 """What is particular to content delivery, monitoring, mail and file exchange."""
 
 import json
+import re
 
 import pytest
 
 from lab.estates.website.names import DOMAIN
+from lab.judges import files
+from lab.judges.first_apply import FirstApply
+from lab.judges.parity import Side, refused
+from lab.product import import_estate
 
 
 def block_of(resource):
@@ -129,3 +134,26 @@ def test_a_buckets_configurations_are_lists_in_its_template(website):
     logs = website.declared("aws_s3_bucket", "website-logs")
     assert inventory["ScheduleFrequency"] == "Weekly"
     assert logs.name in json.dumps(inventory["Destination"]["BucketArn"])
+
+
+def test_an_edit_that_would_blank_an_ignored_password_stops_until_its_steps_are_taken(website, out):
+    assert import_estate(website.estate, out, "--resources", "aws_datasync_location_smb").status == 0
+    applied = FirstApply(website.account, out, out.with_name("applied"))
+    (variable,) = re.findall(r'variable "(\w+password)"', files.code(out))
+    side = Side(website.account, applied.root)
+    (path,) = (path for path in side.root.glob("*.tf") if "subdirectory" in path.read_text())
+    path.write_text(re.sub(r'(subdirectory += ")', r"\1/moved", path.read_text()))
+    stopped = refused(side, f"-var={variable}=given")
+    assert (stopped.writes, "remove password from ignore_changes" in stopped.errors[0]["detail"]) == ([], True)
+    path.write_text(path.read_text().replace("ignore_changes = [password]", ""))
+    (call,) = refused(side, f"-var={variable}=given").writes
+    assert call.params["Password"] == "given"
+
+
+def test_the_comments_step_publishes_a_function(website, out):
+    assert import_estate(website.estate, out, "--resources", "aws_cloudfront_function").status == 0
+    assert "or that edit is not published" in files.code(out)
+    root = FirstApply(website.account, out, out.with_name("applied")).root
+    root = files.edited_copy(root, out.with_name("edited"), re.compile(r"ignore_changes = \[publish\]"), "")
+    website.account.must("terraform", "init", cwd=root)
+    assert "PublishFunction" in {call.action for call in refused(Side(website.account, root)).writes}

@@ -1,11 +1,16 @@
 """Brokers, caches, models, devices, media and desktops."""
 
 import json
+import re
 
 import pytest
 
 from lab.estates.workloads import learning, metrics
+from lab.gateway import rules
 from lab.judges import files
+from lab.judges.first_apply import FirstApply
+from lab.judges.parity import Side, refused
+from lab.product import import_estate
 
 
 def address(imported, kind, name):
@@ -110,3 +115,30 @@ def test_a_task_keeps_its_settings_and_leaves_dms_to_name_its_logs(workloads):
     code = workloads.resource("aws_dms_replication_task", "sales").text
     template = workloads.declared("aws_dms_replication_task", "sales").properties["ReplicationTaskSettings"]
     assert all("EnableLogging" in text and "CloudWatchLog" not in text for text in (code, template))
+
+
+def applied_alone(workloads, out, kind):
+    assert import_estate(workloads.estate, out, "--resources", kind).status == 0
+    applied = FirstApply(workloads.account, out, out.with_name("applied"))
+    assert (applied.writes, applied.second_plan) == ([], "")
+    return applied.root
+
+
+def test_the_comments_step_changes_a_brokers_user(workloads, out):
+    root = applied_alone(workloads, out, "aws_mq_broker")
+    assert "set the variable of each password and remove it here" in files.code(root)
+    root = files.edited_copy(root, out.with_name("edited"), re.compile(r"ignore_changes = \[user\]|\n +user,"), "")
+    workloads.account.must("terraform", "init", cwd=root)
+    options = ("-target=aws_mq_broker.orders", "-var=orders_password=A-new-password-1")
+    calls = refused(Side(workloads.account, root), *options).writes
+    assert {(call.action, call.params.get("password")) for call in calls} == {("UpdateUser", "A-new-password-1")}
+
+
+def test_a_running_task_is_recorded_as_running_without_a_write(workloads, out):
+    def running(_, reply):
+        for task in reply["ReplicationTasks"]:
+            task["Status"] = "running"
+
+    with workloads.gateway.during("dms:DescribeReplicationTasks", rules.rewritten(running)):
+        root = applied_alone(workloads, out, "aws_dms_replication_task")
+    assert '"start_replication_task": true' in (root / "terraform.tfstate").read_text()

@@ -1,4 +1,4 @@
-"""Imports an emulated shop into ./generated, and shows what Terraform makes of it."""
+"""Imports an emulated shop into ./generated, and has Terraform take it over."""
 
 import signal
 import subprocess
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lab.account import open_lab
 from lab.estates import shop
-from lab.judges import files
+from lab.judges.first_apply import FirstApply
 from lab.tools import UNCLICK
 
 
@@ -24,13 +24,13 @@ def main() -> int:
         if status := subprocess.run([UNCLICK, *arguments], env=account.env()).returncode:
             return status
 
-        print("\n$ terraform init && terraform plan", flush=True)
-        copy = files.copy(out, account.work / "generated")  # init would tie the original to this run's mirror
-        account.must("terraform", "init", cwd=copy)
-        plan = account.must("terraform", "plan", cwd=copy)
-    (summary,) = (line for line in plan.splitlines() if line.startswith("Plan:"))
-    print(f"{summary}\n\nThe code is in ./{out}. The emulated account is gone.")
-    return 0 if "0 to add, 0 to change, 0 to destroy" in summary else 1
+        print("\n$ terraform init && terraform apply", flush=True)
+        applied = FirstApply(account, out, account.work / "generated")  # init would tie the original to this run
+    print(*(line for line in applied.printed.splitlines() if line.startswith(("Plan:", "Apply complete"))), sep="\n")
+    print(f"Calls that wrote to the account: {len(applied.writes)}", *applied.writes, sep="\n  ")
+    print(applied.second_plan or "The next plan has no changes.")
+    print(f"\nThe code is in ./{out}. The emulated account is gone.")
+    return 1 if applied.writes or applied.second_plan else 0
 
 
 if __name__ == "__main__":

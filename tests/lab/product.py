@@ -18,6 +18,7 @@ from lab.estates.seed import Estate
 from lab.gateway import rules
 from lab.gateway.messages import Call
 from lab.judges import files
+from lab.judges.first_apply import FirstApply
 from lab.judges.plan import Plan, references
 from lab.judges.stacks import Declared, Stacks
 from lab.tools import UNCLICK
@@ -163,6 +164,10 @@ class Imported:
         if isinstance(self._planned, RuntimeError):
             raise RuntimeError(*self._planned.args)
         return self._planned
+
+    @cached_property
+    def applied(self) -> FirstApply:
+        return FirstApply(self.account, self.root, self.account.work / "applied")
 
     @cached_property
     def stacks_run(self) -> Run:

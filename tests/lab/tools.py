@@ -6,6 +6,7 @@ from pathlib import Path
 
 HOME = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "unclick-dev"
 PROGRAMS = HOME / "programs/bin"
+OLDEST = HOME / "oldest/bin"  # the oldest Terraform and OpenTofu that are tested
 CLI = HOME / "cli/bin"
 KUBERNETES = HOME / "kubernetes/bin"
 MINISTACK = HOME / "ministack/bin/ministack"

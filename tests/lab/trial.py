@@ -15,7 +15,7 @@ from lab.estates.seed import Estate
 from lab.estates.systems import System, system
 from lab.judges import files, plan
 from lab.judges.differences import unexplained
-from lab.judges.rebuild import rebuild_losses, unrecognised
+from lab.judges.rebuild import Rebuild, unrecognised
 from lab.judges.stacks import Stacks
 from lab.product import Run, import_estate, unclick
 
@@ -71,7 +71,7 @@ class Trial:
         (work := self.account.work / "elsewhere").mkdir()
         with open_lab(work) as lab:
             self.system.repair(target := lab.account("empty"))
-            self.report("lost", rebuild_losses(self.account, root, planned, target, self.system))
+            self.report("lost", Rebuild(self.account, root, planned, target, self.system).losses())
             self.report("unrecognised", unrecognised(target, self.estate.regions, "--resources", ",".join(self.types)))
 
 

@@ -16,18 +16,32 @@ pub(crate) struct Advice<'a> {
 }
 
 pub(crate) fn advise<'a>(catalog: &Catalog, entry: &'a Entry, subject: &Rcvar) -> Result<Advice<'a>, String> {
-    let mut advice = Advice::default();
-    advice.hints.unordered_json.clone_from(&catalog.general.unordered_json);
-    advice.hints.naming = ["arn", "arns", "bucket"].map(str::to_owned).into();
-    ALL_TAGS.clone_into(&mut advice.hints.all_tags);
-    for settings in &entry.settings {
-        if settings.when.as_ref().map_or(Ok(true), |when| when.holds(subject))? {
-            add_hints(&mut advice.hints, settings, subject)?;
-            advice.downloads.extend(&settings.download);
-            advice.notes.extend(settings.note.as_ref().map(|note| note.fill_text(subject)).transpose()?);
-        }
-    }
+    let mut advice = Advice::general(catalog);
+    entry.settings.iter().try_for_each(|settings| advice.follow(settings, subject))?;
     Ok(advice)
+}
+
+impl<'a> Advice<'a> {
+    pub fn general(catalog: &Catalog) -> Self {
+        let hints = Hints {
+            unordered_json: catalog.general.unordered_json.clone(),
+            decide_retirement: catalog.general.decide_retirement.clone(),
+            naming: ["arn", "arns", "bucket"].map(str::to_owned).into(),
+            all_tags: ALL_TAGS.to_owned(),
+            ..Hints::default()
+        };
+        Self { hints, ..Self::default() }
+    }
+
+    /// Does nothing unless the settings apply to the subject.
+    pub fn follow(&mut self, settings: &'a Settings, subject: &Rcvar) -> Result<(), String> {
+        if settings.when.as_ref().map_or(Ok(true), |when| when.holds(subject))? {
+            add_hints(&mut self.hints, settings, subject)?;
+            self.downloads.extend(&settings.download);
+            self.notes.extend(settings.note.as_ref().map(|note| note.fill_text(subject)).transpose()?);
+        }
+        Ok(())
+    }
 }
 
 fn add_hints(hints: &mut Hints, settings: &Settings, subject: &Rcvar) -> Result<(), String> {
@@ -39,6 +53,15 @@ fn add_hints(hints: &mut Hints, settings: &Settings, subject: &Rcvar) -> Result<
         let value = Value::from(value.fill(subject)?);
         hints.supply.extend((!value.is_empty()).then(|| (path.clone(), Expr::from(&value))));
     }
+    for (name, value) in &settings.recorded {
+        hints.recorded.insert(name.clone(), value.fill(subject)?.into());
+    }
+    for (name, text) in &settings.comment {
+        hints.comments.insert(name.clone(), text.fill_text(subject)?);
+    }
+    hints.to_change.extend(settings.to_change.clone());
+    hints.masked.extend_from_slice(&settings.masked);
+    hints.resent_with.extend_from_slice(&settings.resent_with);
     hints.keep.extend_from_slice(&settings.keep);
     hints.unreadable.extend_from_slice(&settings.unreadable);
     hints.verbatim.extend_from_slice(&settings.verbatim);
@@ -48,9 +71,30 @@ fn add_hints(hints: &mut Hints, settings: &Settings, subject: &Rcvar) -> Result<
     hints.public.extend_from_slice(&settings.public);
     if let Some(moved) = &settings.moved {
         let is_new = |path: &Vec<Step>| !hints.moved.iter().any(|known| known.paths.contains(path));
-        let step = |name: &str| name.parse().map_or_else(|_| Step::Attribute(name.to_owned()), Step::Index);
-        let paths = moved.arguments.iter().map(|dotted| dotted.split('.').map(step).collect()).filter(is_new).collect();
+        let paths = moved.arguments.iter().map(|dotted| Step::path(dotted)).filter(is_new).collect();
         hints.moved.push(Ignored { paths, because: moved.because.clone() });
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::query::from_json;
+
+    #[test]
+    fn a_cluster_bootstraps_its_network_add_ons_unless_eks_manages_them_all() {
+        let catalog = Catalog::embedded().unwrap();
+        let bootstraps = |addons: &[&str]| {
+            let marks: serde_json::Value = addons.iter().map(|addon| (format!("apps:{addon}"), true)).collect();
+            let subject = from_json(json!({"_value": "apps", "Cluster": {}, "_marks": {"eks_addon": marks}}));
+            let hints = advise(&catalog, &catalog.entries["aws_eks_cluster"], &subject).unwrap().hints;
+            let [(_, value)] = &hints.supply[..] else { panic!("{:?}", hints.supply) };
+            (value.clone(), hints.comments.len(), hints.moved.len())
+        };
+        assert_eq!(bootstraps(&["coredns", "kube-proxy", "vpc-cni"]), (Expr::Bool(false), 0, 1));
+        assert_eq!(bootstraps(&["coredns"]), (Expr::Bool(true), 1, 0));
+    }
 }

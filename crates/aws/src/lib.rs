@@ -24,6 +24,7 @@ mod read;
 mod scan;
 mod states;
 mod unsupported;
+mod upgrade;
 mod vanished;
 
 pub use account::Account;
@@ -37,3 +38,4 @@ pub use policy::{MAX_POLICY_CHARACTERS, Policy, PolicyOptions, policy};
 pub use provider::ProviderOptions;
 pub use scan::{ScanOptions, scan};
 pub use unclick_aws_api::{Access, MaxRate};
+pub use upgrade::upgrade;

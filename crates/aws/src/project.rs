@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jmespath::Rcvar;
 use serde_json::{Map, Value as Json};
 use unclick_cloudformation::{Projection, Schema, Shaping, TAGS, project};
-use unclick_distill::{Concealer, Hints};
+use unclick_distill::{Concealer, Hints, unmask};
 use unclick_model::{Body, Expr, Finding, Kind, Resource, Stored, Value};
 
 use crate::catalog::{CloudFormation, Properties};
@@ -28,6 +28,9 @@ pub(crate) async fn read(
     for download in draft.settings.iter().filter_map(|settings| settings.download.as_ref()) {
         let file = downloads.save(caller, download, &item).await?;
         draft.properties.insert(download.argument.to_string(), Expr::File(file));
+    }
+    for property in draft.properties.values_mut() {
+        unmask(property, false);
     }
     let required = draft.schema.properties().required();
     let is_missing = |name: &&str| !item.entry.cloudformation.inline && !draft.properties.contains_key(*name);
@@ -122,19 +125,10 @@ impl<'a> Draft<'a> {
         state.extend(self.properties.get(TAGS).map(|tags| (TAGS.to_owned(), tags.clone())));
         self.values.iter().for_each(|(dotted, value)| nest(&mut state, dotted, value));
         let resource = Resource {
-            key: item.key.clone(),
             parent: item.parent.clone(),
             written_as: (!item.entry.cloudformation.inline).then(|| self.ty.to_owned()),
-            config: Stored::new(&self.properties)?,
-            ignored: Vec::new(),
-            unproven: None,
-            state: Stored::new(&Expr::Map(state))?,
-            schema_version: 0,
-            private: String::new(),
             identity: Stored::new(&identifier)?,
-            identity_version: None,
-            profile: None,
-            reply: None,
+            ..Resource::new(item.key.clone(), &self.properties, &Expr::Map(state))?
         };
         let findings = self.notes.iter().map(|note| Finding::new(Kind::Inexpressible, note).about(&item.key)).collect();
         Ok(Reading {

@@ -1,5 +1,6 @@
 //! Reads one listed item through the provider, and makes a snapshot's resource of it.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -27,6 +28,8 @@ pub(crate) struct Reader<'a> {
     usual: Distiller,
     /// For the exempt: what was learnt with default tags says nothing about a provider without them.
     plain: Distiller,
+    /// Whether a provider's credentials have expired during the run.
+    pub saw_expiry: Cell<bool>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,8 +54,8 @@ struct Imported {
 
 impl<'a> Reader<'a> {
     pub fn new(catalog: &'a Catalog, providers: &'a Providers<'a>, downloads: &'a Downloads<'a>) -> Self {
-        let (usual, plain) = Default::default();
-        Self { catalog, providers, downloads, usual, plain }
+        let (usual, plain, saw_expiry) = Default::default();
+        Self { catalog, providers, downloads, usual, plain, saw_expiry }
     }
 
     pub async fn read(&self, caller: &Caller<'_>, item: &Item<'_>) -> Result<Reading, Failure> {
@@ -102,7 +105,9 @@ impl<'a> Reader<'a> {
         let import = async |provider: &unclick_plugin::Provider| {
             Ok((provider.import(ty, &id).await?, provider.schema(ty)?, provider.identity_version(ty)))
         };
-        match self.providers.calls.read(item, account.home(), async || session.run(ty, import).await).await {
+        let note_expiry = |error: &_| self.saw_expiry.update(|saw| saw || has_expired(error));
+        let read = async || session.run(ty, import).await.inspect_err(note_expiry);
+        match self.providers.calls.read(item, account.home(), read).await {
             Ok((Some(object), schema, identity_version)) => {
                 Ok(Imported { session, tagging, object, schema, identity_version })
             }

@@ -1,6 +1,6 @@
 //! Everything that could be written for a resource, and the configuration that a choice among it gives.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use unclick_model::{Attribute, Block, Body, Expr, Function, Nesting, Step, Type, Value};
@@ -8,6 +8,7 @@ use unclick_model::{Attribute, Block, Body, Expr, Function, Nesting, Step, Type,
 use crate::Hints;
 use crate::hints::lists;
 use crate::layout::{elements, member_names, nested};
+use crate::masks::unmask;
 use crate::text::{decode_base64, parse_json, tidy_json};
 
 /// An argument or a nested block.
@@ -29,6 +30,8 @@ pub(crate) struct Node {
     pub computed: bool,
     pub kept: bool,
     pub supplied: bool,
+    /// Whether it is blank where the live value has a mask, so that no plan can be clean without ignoring it.
+    blanked: bool,
     naming: bool,
     /// Whether the search starts with it written.
     wanted: bool,
@@ -70,6 +73,8 @@ pub(crate) struct Choice {
     pub written: Vec<bool>,
     pub form: Vec<usize>,
     pub ignored: Vec<Vec<Step>>,
+    /// Where a plan showed that a change replaces the resource.
+    pub replacing: BTreeSet<Vec<Step>>,
 }
 
 /// What decides a search's result. Resources of one shape can share a choice.
@@ -114,8 +119,9 @@ impl Draft {
                 end: 0,
                 required: attribute.is_some_and(|attribute| attribute.required),
                 computed: attribute.is_some_and(|attribute| attribute.computed),
-                kept: lists(&hints.keep, &path),
+                kept: lists(&hints.keep, &path) || (parent.is_none() && is_recorded(name, hints)),
                 supplied: false,
+                blanked: false,
                 naming: NAMING.contains(&last_word) || hints.naming.iter().any(|word| word == last_word),
                 wanted: false,
             };
@@ -184,7 +190,14 @@ impl Draft {
 
     pub fn first_choice(&self) -> Choice {
         let written = self.nodes.iter().map(|node| node.wanted).collect();
-        Choice { written, form: vec![0; self.nodes.len()], ignored: Vec::new() }
+        let blanked = (0..self.nodes.len()).filter(|at| self.nodes[*at].blanked);
+        let ignored: BTreeSet<_> = blanked.map(|at| self.ignorable_around(at)).collect();
+        Choice {
+            written,
+            form: vec![0; self.nodes.len()],
+            ignored: Vec::from_iter(ignored),
+            replacing: BTreeSet::new(),
+        }
     }
 
     pub fn shape(&self) -> Shape {
@@ -245,17 +258,37 @@ fn supplied_blocks(block: &Block, path: &[String], live: &Value, hints: &Hints) 
 
 fn argument(node: Node, attribute: &Attribute, value: &Value, hints: &Hints) -> Option<Node> {
     let path = &node.path;
-    if let Some(forms) = supplied_forms(attribute, value, path, hints) {
+    if let Some(mut forms) = supplied_forms(attribute, value, path, hints) {
+        hide_unread(&mut forms, path, hints);
         return Some(Node { forms, value: value.clone(), supplied: true, wanted: true, ..node });
     }
     if matches!(value, Value::Null | Value::Unknown | Value::Bytes(_)) {
         return None;
     }
+    let mut forms = forms(attribute, value, path, hints);
+    if hide_unread(&mut forms, path, hints) && lists(&hints.masked, path) {
+        return Some(Node { forms, value: value.clone(), supplied: true, blanked: true, wanted: true, ..node });
+    }
     let unwanted = attribute.deprecated || lists(&hints.omit, path) || is_default(hints, path, value);
     // A computed argument never shows in a plan, so its `false` or `0` has to count as a setting.
     let is_setting = !value.is_zero() || (!value.is_empty() && (attribute.computed || node.kept));
     let wanted = attribute.required || (is_setting && !unwanted);
-    Some(Node { forms: forms(attribute, value, path, hints), value: value.clone(), wanted, ..node })
+    Some(Node { forms, value: value.clone(), wanted, ..node })
+}
+
+/// Within an argument, stands in for masks and for a map's unreadable members. Returns whether there was a mask.
+fn hide_unread(forms: &mut [Expr], path: &[String], hints: &Hints) -> bool {
+    let mut is_masked = false;
+    for form in forms {
+        is_masked |= unmask(form, !lists(&hints.masked, path));
+        let Expr::Map(members) = form else { continue };
+        for (key, member) in members.iter_mut().filter(|(_, member)| member.as_text() == Some("")) {
+            if lists(&hints.unreadable, &[path, std::slice::from_ref(key)].concat()) {
+                *member = Expr::Unreadable(Expr::text("").into());
+            }
+        }
+    }
+    is_masked
 }
 
 fn supplied_forms(attribute: &Attribute, live: &Value, path: &[String], hints: &Hints) -> Option<Vec<Expr>> {
@@ -294,6 +327,11 @@ fn forms(attribute: &Attribute, value: &Value, path: &[String], hints: &Hints) -
         forms.retain(|form| form.evaluate(&|_| Value::Unknown) == *value);
     }
     forms
+}
+
+/// Written even where it is the default, so that the reader sees what the first plan's update is about.
+fn is_recorded(name: &str, hints: &Hints) -> bool {
+    hints.recorded.get(name).is_some_and(|value| !value.is_zero())
 }
 
 fn is_default(hints: &Hints, path: &[String], value: &Value) -> bool {

@@ -1,5 +1,7 @@
 //! What the catalogue knows about one resource that its provider cannot be asked.
 
+use std::collections::BTreeMap;
+
 use unclick_model::{Expr, Ignored, Pattern, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -14,6 +16,14 @@ pub struct Hints {
     pub supply: Vec<(Pattern, Expr)>,
     /// Arguments whose values the cloud never returns.
     pub unreadable: Vec<Pattern>,
+    /// Arguments whose mask is written as a blank, under `ignore_changes`. Any other mask is its variable's default.
+    pub masked: Vec<Pattern>,
+    /// Top-level arguments whose edit makes the provider send the unreadable values again.
+    pub resent_with: Vec<String>,
+    /// Top-level arguments that only Terraform keeps, with the values that the first apply puts in the state.
+    pub recorded: BTreeMap<String, Value>,
+    /// Arguments that decide what a destroy does. One that an import leaves without its default is never ignored.
+    pub decide_retirement: Vec<Pattern>,
     /// Arguments that the provider sends to the cloud for checking if a plan changes them. No such plan is tried.
     pub verbatim: Vec<Pattern>,
     /// JSON arguments that read better without their empty members.
@@ -34,6 +44,10 @@ pub struct Hints {
     pub all_tags: String,
     /// Arguments that a controller changes.
     pub moved: Vec<Ignored>,
+    /// By dotted path, how to change an ignored argument, where it takes more than to stop ignoring it.
+    pub to_change: BTreeMap<String, String>,
+    /// By top-level argument, a comment for the code.
+    pub comments: BTreeMap<String, String>,
 }
 
 pub(crate) fn lists(patterns: &[Pattern], path: &[impl AsRef<str>]) -> bool {

@@ -5,6 +5,9 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use unclick_model::{Expr, Finding, FormatError, Key, Kind, Resource, Schema, Stored};
 use unclick_plugin::Object;
 
+use crate::as_terraform::as_terraform;
+use crate::recorded::{after_first_apply, recorded_note};
+use crate::resent::resent;
 use crate::{Concealer, Distilled, Hints};
 
 pub struct Storable {
@@ -24,7 +27,8 @@ impl Distilled {
     ) -> Result<Storable, FormatError> {
         let mut concealer = Concealer::default();
         concealer.conceal_config(&mut self.config, &schema.block, hints);
-        let mut state = Expr::from(&object.state);
+        let (applied, _) = after_first_apply(&object.state, hints);
+        let mut state = Expr::from(&applied);
         state.rewrite(&mut |node| {
             if let Expr::Map(members) = node {
                 members.retain(|_, member| *member != Expr::Null);
@@ -35,8 +39,13 @@ impl Distilled {
             let reason = format!("{path} is left out, because the provider refuses its live value: {why}");
             Finding::new(Kind::Inexpressible, concealer.scrub(&reason)).about(key)
         };
-        let findings = self.refused.iter().map(refusal).collect();
+        let recorded = recorded_note(key, &self.recorded).filter(|_| self.unproven.is_none());
+        let findings = self.refused.iter().map(refusal).chain(recorded).collect();
+        let mut comments = hints.comments.clone();
+        comments.retain(|argument, _| self.config.contains_key(argument));
         let resource = Resource {
+            comments,
+            resent: resent(&self.config, &self.ignored, &as_terraform(&applied, &schema.block.ty()), hints),
             ignored: self.ignored,
             unproven: self.unproven.map(|reason| concealer.scrub(&reason)),
             schema_version: schema.version,

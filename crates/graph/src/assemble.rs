@@ -1,9 +1,10 @@
 //! Puts the linked graph together as flat code, has it folded, and makes a program of the result.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use regex::{Captures, Regex};
-use unclick_model::program::{DataBlock, Dependency, Import, Program, ResourceBlock, RootModule};
+use unclick_model::program::{DataBlock, Dependency, Import, Program, ResourceBlock, RootModule, Variable};
+use unclick_model::rules::Rules;
 use unclick_model::{Address, Block, Body, Expr, Finding, Kind, Root, Secrets, Snapshot};
 
 use crate::ambient::use_ambient_values;
@@ -18,8 +19,9 @@ use crate::pinned::Pinned;
 use crate::placement::Placement;
 use crate::separate::separate;
 use crate::systems::{Systems, find_systems};
-use crate::variables::Variables;
-use crate::{Error, Existing, Host, Layout, Options, Pins};
+use crate::unproven::reach_unproven;
+use crate::variables::{Variables, given};
+use crate::{Error, Existing, Host, Layout, Options, Pins, elements};
 
 pub(crate) fn assemble(
     mut graph: Graph,
@@ -41,13 +43,15 @@ pub(crate) fn assemble(
     graph.nodes.iter_mut().zip(own_labels).for_each(|(node, label)| node.label = label);
     let mut variables = Variables::avoiding(host.into_iter().flat_map(|host| host.variables.iter().cloned()));
     let mut files = Files::avoiding(host.into_iter().flat_map(|host| host.files.iter().cloned()));
+    let account = (host.is_none() && !options.standalone).then(|| allowed_account(&mut variables, snapshot, rules));
     if host.is_some() {
         reach_existing(&mut graph, &mut variables);
     }
+    reach_unproven(&mut graph, &mut variables, options);
     let mut order = writing_order(&graph);
     let blocks: HashMap<&String, Block> =
         snapshot.schemas.iter().map(|(ty, schema)| Ok((ty, schema.read()?.block))).collect::<Result<_, Error>>()?;
-    for at in &order {
+    for at in order.iter().filter(|at| **at < local_labels.len()) {
         let node = &mut graph.nodes[*at];
         variables.for_hidden_values(
             node,
@@ -82,6 +86,13 @@ pub(crate) fn assemble(
         options,
     );
     update_descriptions(&mut folded, &nodes)?;
+    let mut provider_arguments = snapshot.provider_arguments.clone();
+    if let Some(variable) = account.flatten() {
+        let listed = Expr::List(vec![Root::Variable(variable.name.clone()).whole()]);
+        provider_arguments.insert(rules.allowed_accounts_argument.clone(), listed);
+        folded.roots.values_mut().for_each(|root| root.variables.insert(0, variable.clone()));
+    }
+    folded.roots.values_mut().chain(folded.modules.values_mut()).for_each(|module| elements::spell(module, rules));
 
     let imports = imports(&folded, &nodes, &pins, host, &mut placement, &mut findings);
     let needed_to_plan = needed_to_plan(&folded, &nodes);
@@ -101,7 +112,6 @@ pub(crate) fn assemble(
     findings.extend(graph.findings.iter().cloned().chain(variables.findings).chain(refusals));
     findings.sort();
     findings.dedup();
-    let mut provider_arguments = snapshot.provider_arguments.clone();
     provider_arguments
         .extend((!placement.home.is_empty()).then(|| (rules.region_argument.clone(), Expr::text(placement.home))));
     Ok(Program {
@@ -118,6 +128,15 @@ pub(crate) fn assemble(
         findings,
         outline,
     })
+}
+
+/// The variable by which the provider refuses another account's credentials. Every root module declares it.
+fn allowed_account(variables: &mut Variables, snapshot: &Snapshot, rules: &Rules) -> Option<Variable> {
+    let place = &rules.dialect.wording.place;
+    let description = format!("The {place} that this code is for. The provider refuses the credentials of any other.");
+    (!rules.allowed_accounts_argument.is_empty()).then_some(())?;
+    variables.add(given(format!("{place}_id"), description, &snapshot.account));
+    variables.declared.pop()
 }
 
 fn needed_to_plan(folded: &Folded, nodes: &[&Node]) -> BTreeMap<String, BTreeSet<Address>> {
@@ -142,18 +161,27 @@ fn imports(
         nodes.iter().zip(&folded.addresses).map(|(node, (folder, to))| (&node.key, folder, to)).collect();
     let (histories, notes) = pins.histories(&placed, host);
     findings.extend(notes);
+    let declared: HashSet<_> = folded.addresses.iter().map(|(folder, to)| (folder, to.block())).collect();
+    let former_blocks = |id: usize| {
+        let (folder, former) = (&folded.addresses[id].0, nodes[id].profile.as_ref()?.former_key.as_ref()?);
+        let pin = pins.by_key.get(former).filter(|pin| pin.folder == *folder)?;
+        let blocks = pin.earlier.iter().chain([&pin.address]).map(Address::block);
+        Some(blocks.filter(|block| !declared.contains(&(folder, block.clone()))).collect())
+    };
     let import = |(id, earlier): (usize, Vec<_>)| {
         let (Node { key, unproven, .. }, to) = (nodes[id], &folded.addresses[id].1);
         findings.extend(unproven.as_ref().map(|reason| Finding::new(Kind::Unproven, reason).about(key)));
         let after: BTreeSet<_> = folded.targets[id].iter().map(|other| folded.addresses[*other].1.block()).collect();
         Import {
-            to: to.clone(),
-            id: placement.import_id(key),
-            key: key.clone(),
             alias: placement.alias(key),
             earlier,
             after: after.into_iter().collect(),
+            former_blocks: former_blocks(id).unwrap_or_default(),
             unproven: unproven.clone(),
+            is_prerequisite: nodes[id].is_prerequisite,
+            holds_data: nodes[id].rules.holds_data,
+            sensitive: nodes[id].sensitive.clone(),
+            ..Import::new(to.clone(), placement.import_id(key), key.clone())
         }
     };
     histories.into_iter().enumerate().map(import).collect()
@@ -242,6 +270,8 @@ fn resource_block(node: &Node, body: Body, roots: &[Root]) -> ResourceBlock {
         first: node.rules.first.clone(),
         depends_on,
         ignored: node.ignored.clone(),
+        comments: node.comments.clone(),
+        guard: node.guard.clone(),
         prevent_destroy: node.rules.holds_data,
         unproven: node.unproven.clone(),
     }

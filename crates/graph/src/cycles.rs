@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use unclick_model::{Expr, Finding, Function, Kind, Root};
+use unclick_model::{Expr, Finding, Function, Kind, Root, Value};
 
 use crate::node::{Graph, dotted};
 use crate::topology::components;
@@ -56,6 +56,7 @@ pub(crate) fn break_cycles(graph: &mut Graph) {
 fn collect(graph: &Graph, expr: &Expr, embedded: bool, found: &mut impl FnMut(Strength, usize)) {
     if let Expr::Ref(reference) = expr
         && let Root::Node(target) = reference.root
+        && graph.nodes[target].unproven.is_none()
     {
         let is_assigned = || {
             graph.nodes[target].attributes.get(&dotted(reference)).is_some_and(|value| graph.assigned.is_match(value))
@@ -90,8 +91,10 @@ pub(crate) fn give_up(graph: &mut Graph, from: usize, to: usize) {
                 *expr = Expr::text(values.get(&dotted(reference)).cloned().unwrap_or_default());
                 spelt_out = true;
             }
-            Expr::Call(Function::Lower, arguments) if arguments.iter().all(|argument| argument.as_text().is_some()) => {
-                *expr = Expr::Text(arguments.iter().filter_map(Expr::as_text).map(str::to_lowercase).collect());
+            Expr::Call(Function::Lower | Function::TrimPrefix | Function::TrimSuffix, arguments)
+                if arguments.iter().all(|argument| argument.as_text().is_some()) =>
+            {
+                *expr = Expr::from(&expr.evaluate(&|_| Value::Unknown));
             }
             _ => {}
         });

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use unclick_model::{Expr, Function, Root};
+use unclick_model::{Expr, Function, Root, Step};
 
 use crate::Error;
 use crate::node::{Graph, Node};
@@ -17,6 +17,43 @@ enum Claim {
     Own,
     Provided,
     LookedUp,
+    /// Several may have it, and mean the same by it.
+    Shared,
+}
+
+/// How a value is changed where it stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Spelling {
+    Same,
+    /// DNS answers in lower case, whatever the name was given as.
+    Lower,
+    WithoutScheme,
+    WithoutFinalDot,
+}
+
+const SCHEME: &str = "https://";
+
+impl Spelling {
+    /// Those of the value that differ from each other.
+    fn all(value: &str, is_locator: bool, can_trim: bool) -> Vec<(String, Self)> {
+        let is_dns_name = !is_locator && value.contains('.') && !value.contains('/');
+        let others = [
+            (Some(value.to_lowercase()).filter(|lower| is_dns_name && lower != value), Self::Lower),
+            (value.strip_prefix(SCHEME).filter(|_| can_trim).map(str::to_owned), Self::WithoutScheme),
+            (value.strip_suffix('.').filter(|_| can_trim && is_dns_name).map(str::to_owned), Self::WithoutFinalDot),
+        ];
+        let others = others.into_iter().filter_map(|(text, spelling)| Some((text?, spelling)));
+        [(value.to_owned(), Self::Same)].into_iter().chain(others).collect()
+    }
+
+    fn of(self, reference: Expr) -> Expr {
+        match self {
+            Self::Same => reference,
+            Self::Lower => Expr::call(Function::Lower, reference),
+            Self::WithoutScheme => Expr::Call(Function::TrimPrefix, vec![reference, Expr::text(SCHEME)]),
+            Self::WithoutFinalDot => Expr::Call(Function::TrimSuffix, vec![reference, Expr::text(".")]),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -24,10 +61,16 @@ struct Holder {
     claim: Claim,
     node: usize,
     attribute: String,
-    /// DNS answers in lower case, whatever the name was given as.
-    lowered: bool,
+    spelling: Spelling,
     /// Whether `VALUE/more` still means it.
     subpaths: bool,
+}
+
+impl Holder {
+    /// One that has the very value comes before one whose value must be trimmed.
+    fn rank(&self) -> (bool, Claim) {
+        (matches!(self.spelling, Spelling::WithoutScheme | Spelling::WithoutFinalDot), self.claim)
+    }
 }
 
 pub(crate) struct Identifiers {
@@ -50,17 +93,14 @@ pub(crate) struct Replaced {
 impl Identifiers {
     pub fn new(graph: &Graph) -> Result<Self, Error> {
         let mut by_value: BTreeMap<String, Vec<Holder>> = BTreeMap::new();
-        for (at, node) in graph.nodes.iter().enumerate().filter(|(_, node)| node.unproven.is_none()) {
+        for (at, node) in graph.nodes.iter().enumerate() {
             for (claim, attribute, value) in claims(graph, node) {
                 let is_locator = node.dialect.is_locator(value);
-                let spellings = [(value.clone(), false), (value.to_lowercase(), true)];
-                let is_dns_name =
-                    !is_locator && value.contains('.') && !value.contains('/') && spellings[1].0 != *value;
-                for (spelling, lowered) in spellings.into_iter().take(1 + usize::from(is_dns_name)) {
-                    let holders = by_value.entry(spelling).or_default();
+                for (text, spelling) in Spelling::all(value, is_locator, graph.can_trim) {
+                    let holders = by_value.entry(text).or_default();
                     if holders.last().is_none_or(|last| last.node != at) {
                         let subpaths = !is_locator || node.rules.subpaths;
-                        holders.push(Holder { claim, node: at, attribute: attribute.to_owned(), lowered, subpaths });
+                        holders.push(Holder { claim, node: at, attribute: attribute.to_owned(), spelling, subpaths });
                     }
                 }
             }
@@ -70,7 +110,7 @@ impl Identifiers {
             .dense_depth(1)
             .build(by_value.keys())?;
         let mut holders: Vec<Vec<Holder>> = by_value.into_values().collect();
-        holders.iter_mut().for_each(|holders| holders.sort_by_key(|holder| holder.claim));
+        holders.iter_mut().for_each(|holders| holders.sort_by_key(Holder::rank));
         Ok(Self { finder, holders, regions: graph.nodes.iter().map(|node| node.key.region.clone()).collect() })
     }
 
@@ -91,14 +131,14 @@ impl Identifiers {
                 continue;
             };
             // Both ends of a peering between regions go by one id.
-            let rivals = || others().take_while(|holder| holder.claim == first.claim);
+            let rivals = || others().take_while(|holder| holder.rank() == first.rank());
             let near = rivals().filter(|holder| self.regions[holder.node] == self.regions[own]);
-            let Some(best) = only(rivals()).or_else(|| only(near)) else {
+            let any = || near.clone().chain(rivals()).next().filter(|_| first.claim == Claim::Shared);
+            let Some(best) = only(rivals()).or_else(|| only(near.clone())).or_else(any) else {
                 linked.ambiguous.push(text[found.range()].to_owned());
                 continue;
             };
-            let reference = Root::Node(best.node).attribute(&best.attribute);
-            let reference = if best.lowered { Expr::call(Function::Lower, reference) } else { reference };
+            let reference = best.spelling.of(Root::Node(best.node).attribute(&best.attribute));
             parts.extend([Expr::text(&text[done..found.start()]), reference]);
             done = found.end();
         }
@@ -122,8 +162,11 @@ fn claims<'n>(graph: &Graph, node: &'n Node) -> Vec<(Claim, &'n str, &'n String)
         let own = node.rules.identifiers.iter().map(String::as_str).chain(node.dialect.locator_attribute()).chain(id);
         // A managed object of a type that the catalogue lacks may only borrow another's id.
         let claim = if graph.rules.types.contains_key(&node.key.ty) { Claim::Own } else { Claim::Provided };
+        let is_element =
+            |name: &&String| graph.can_trim && crate::elements::parts(node.rules, &Step::path(name)).is_some();
         own.map(|name| (claim, name))
             .chain(node.rules.provides.iter().map(|name| (Claim::Provided, name.as_str())))
+            .chain(node.attributes.keys().filter(is_element).map(|name| (Claim::Shared, name.as_str())))
             .collect()
     };
     // A companion, such as a queue's policy, goes by its owner's id.

@@ -60,6 +60,7 @@ pub(crate) fn given_name<'n>(node: &'n Node) -> Option<&'n str> {
     let mut whole = templates(node).filter_map(|template| template.strip_prefix('{')?.strip_suffix('}'));
     whole
         .find_map(|hole| node.argument(hole)?.as_text())
+        .or(node.linked_name.as_deref())
         .filter(|_| !node.is_lookup)
         .map(|name| node.dialect.short_name(name))
 }

@@ -6,9 +6,11 @@ mod absorb;
 mod ambient;
 mod assemble;
 mod cycles;
+mod elements;
 mod files;
 mod filters;
 mod fold;
+mod hidden;
 mod host;
 mod identifiers;
 mod labels;
@@ -31,6 +33,7 @@ mod select;
 mod separate;
 mod systems;
 mod topology;
+mod unproven;
 mod variables;
 mod waits;
 mod words;
@@ -144,6 +147,7 @@ fn build_as_pinned(
     if options.standalone {
         graph.nodes.retain(|node| !node.is_lookup);
     }
+    graph.can_trim = true;
     graph.add_existing(options.host.iter().flat_map(|host| &host.objects));
     link::link(&mut graph)?;
     waits::add_waits(&mut graph);

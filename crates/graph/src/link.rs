@@ -4,16 +4,18 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use regex::Regex;
 use unclick_model::rules::{Piece, TypeRules};
-use unclick_model::{Body, Expr, Finding, Kind, Root};
+use unclick_model::{Body, Expr, Finding, Function, Kind, Root};
 
 use crate::Error;
 use crate::identifiers::{Identifiers, only};
+use crate::labels::given_name;
 use crate::node::{Graph, Node, PARENT, link_attributes, link_pieces, link_targets, scalar_text, target, targets};
 
 pub(crate) fn link(graph: &mut Graph) -> Result<(), Error> {
+    let names: Vec<Option<String>> = graph.nodes.iter().map(|node| given_name(node).map(str::to_owned)).collect();
     let bodies: Vec<Body> = graph.nodes.iter_mut().map(|node| std::mem::take(&mut node.body)).collect();
     let linker = Linker::new(graph)?;
-    let linked: Vec<(Body, BTreeSet<String>)> = bodies
+    let linked: Vec<(Body, BTreeSet<String>, bool)> = bodies
         .into_iter()
         .enumerate()
         .map(|(at, mut body)| {
@@ -21,11 +23,15 @@ pub(crate) fn link(graph: &mut Graph) -> Result<(), Error> {
             visit.expressions(&mut body);
             visit.members(&mut body);
             visit.distant_children(&mut body);
-            (body, visit.remarks)
+            if graph.can_trim {
+                visit.document_keys(&mut body);
+            }
+            let uses_element = crate::elements::align(&mut body, linker.nodes);
+            (body, visit.remarks, uses_element)
         })
         .collect();
-    for (node, (body, remarks)) in graph.nodes.iter_mut().zip(linked) {
-        node.body = body;
+    for ((node, name), (body, remarks, uses_element)) in graph.nodes.iter_mut().zip(names).zip(linked) {
+        (node.body, node.linked_name) = (body, name.filter(|_| uses_element));
         let remarks = remarks.into_iter().filter(|_| node.existing.is_none());
         graph.findings.extend(remarks.map(|remark| Finding::new(Kind::Literal, remark).about(&node.key)));
     }
@@ -68,7 +74,7 @@ impl<'g> Linker<'g> {
 
 fn named<'g>(graph: &'g Graph) -> Named<'g> {
     let (pointed_at, mut named) = (link_targets(graph.rules), Named::new());
-    for (at, node) in graph.nodes.iter().enumerate().filter(|(_, node)| node.unproven.is_none()) {
+    for (at, node) in graph.nodes.iter().enumerate() {
         for attribute in pointed_at.get(node.key.ty.as_str()).into_iter().flatten() {
             if let Some(value) = node.attributes.get(*attribute) {
                 named.entry(format!("{}.{attribute}", node.key.ty)).or_default().entry(value).or_default().push(at);
@@ -187,6 +193,26 @@ impl Visit<'_> {
         }
     }
 
+    /// The keys in a JSON document, such as a policy's condition on an issuer. This comes last, since it ends the maps.
+    fn document_keys(&self, body: &mut Body) {
+        let mut link_keys = |expr: &mut Expr| {
+            let Expr::Map(members) = expr else { return };
+            let keys: Vec<_> = members.keys().map(|key| self.linker.identifiers.link(key, self.at).expr).collect();
+            if keys.iter().any(Option::is_some) {
+                let pairs = std::mem::take(members).into_iter().zip(keys);
+                let pairs = pairs.flat_map(|((text, value), key)| [key.unwrap_or(Expr::Text(text)), value]);
+                *expr = Expr::Call(Function::Object, pairs.collect());
+            }
+        };
+        for argument in body.values_mut() {
+            argument.rewrite(&mut |expr| {
+                if matches!(expr, Expr::Call(Function::JsonEncode, _)) {
+                    expr.rewrite(&mut link_keys);
+                }
+            });
+        }
+    }
+
     /// A list of pairs stands for a map, so its values are each other's neighbours.
     fn pairs(&mut self, items: &mut [Expr]) {
         let neighbours: BTreeSet<usize> = items.iter().flat_map(targets).collect();
@@ -237,10 +263,7 @@ impl Visit<'_> {
                 continue;
             };
             if ty == PARENT {
-                let is_it = |at: &usize| {
-                    nodes[*at].unproven.is_none()
-                        && nodes[*at].attributes.get(attribute).is_some_and(|own| own == value)
-                };
+                let is_it = |at: &usize| nodes[*at].attributes.get(attribute).is_some_and(|own| own == value);
                 chosen.insert(ty, own.parent.filter(is_it)?);
                 continue;
             }

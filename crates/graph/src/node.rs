@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use regex::Regex;
 use unclick_model::dialect::Dialect;
+use unclick_model::program::Guard;
 use unclick_model::rules::{FROM_STATE, Piece, Rules, TypeRules, Wait, pieces};
 use unclick_model::selection::{Bond, Tagging};
 use unclick_model::{
-    Body, Expr, Finding, FormatError, Ignored, Key, Profile, Reference, Root, Snapshot, Step, Value, glob_matches,
-    is_identifier,
+    Body, Expr, Finding, FormatError, Ignored, Key, Profile, Reference, Resent, Root, Snapshot, Step, Value,
+    glob_matches, is_identifier,
 };
 
 use crate::words::type_words;
@@ -31,9 +32,20 @@ pub(crate) struct Node<'a> {
     /// The values that its labels take from the state, by their holes.
     pub described: BTreeMap<&'a str, String>,
     pub ignored: Vec<Ignored>,
+    pub comments: BTreeMap<String, String>,
+    pub resent: Option<Resent>,
+    /// Set once the unreadable values have their variables, like `sensitive`.
+    pub guard: Option<Guard>,
+    pub sensitive: Vec<Vec<Step>>,
+    /// The attributes that are not written, and in which the state repeats a secret.
+    pub echoes: Vec<String>,
     pub unproven: Option<String>,
+    /// Whether it is unproven, and a proven one refers to it.
+    pub is_prerequisite: bool,
     /// Its orderings, each with the nodes to wait for.
     pub waits: Vec<(&'a Wait, Vec<usize>)>,
+    /// Its name, if that is now a reference to an element, as a validation record's is. It still tells its system.
+    pub linked_name: Option<String>,
     pub label: String,
     /// What a template calls it. Empty in Terraform, where type and label do that.
     pub logical_id: String,
@@ -47,6 +59,8 @@ pub(crate) struct Graph<'a> {
     pub assigned: Regex,
     pub findings: Vec<Finding>,
     pub boundary: crate::outsiders::Boundary,
+    /// Whether the code can take the start or end off a value, which a template cannot.
+    pub can_trim: bool,
 }
 
 /// In a link or a label, the resource under which this one was listed.
@@ -79,8 +93,11 @@ impl<'a> Graph<'a> {
                 profile: resource.profile.clone(),
                 attributes: attributes(ty, own, &state, locator, &pointed_at),
                 described: described(own, &state),
+                echoes: echoes(&state, &body),
                 body,
                 ignored: resource.ignored.clone(),
+                comments: resource.comments.clone(),
+                resent: resource.resent.clone(),
                 unproven: resource.unproven.clone(),
                 waits: own.waits.iter().filter(applies).map(|wait| (wait, Vec::new())).collect(),
                 ..Node::new(resource.key.clone(), own, rules)
@@ -97,7 +114,7 @@ impl<'a> Graph<'a> {
             )
         }));
         let (assigned, boundary) = (Regex::new(&rules.assigned_ids)?, crate::outsiders::Boundary::of(snapshot));
-        let mut graph = Self { rules, nodes, assigned, findings: snapshot.findings.clone(), boundary };
+        let mut graph = Self { rules, nodes, assigned, findings: snapshot.findings.clone(), boundary, can_trim: false };
         graph.find_parents();
         Ok(graph)
     }
@@ -155,6 +172,13 @@ fn has_value(expr: &Expr, path: &str, wanted: &Value) -> bool {
     }
 }
 
+fn echoes(state: &Expr, body: &Body) -> Vec<String> {
+    let Expr::Map(members) = state else { return Vec::new() };
+    let is_echo =
+        |name: &&String| !body.contains_key(*name) && members[*name].any(&|own| matches!(own, Expr::Secret(_)));
+    members.keys().filter(is_echo).cloned().collect()
+}
+
 fn described<'r>(own: &'r TypeRules, state: &Expr) -> BTreeMap<&'r str, String> {
     let pieces = own.label.iter().filter(|label| label.contains(FROM_STATE)).flat_map(|label| pieces(label));
     let names = pieces.filter_map(Piece::hole).flat_map(|hole| hole.split(['|', '#']));
@@ -181,7 +205,8 @@ fn attributes(
         .chain(["id"])
         .chain(locator)
         .chain([ty, PARENT].into_iter().filter_map(|ty| pointed_at.get(ty)).flatten().copied());
-    names.filter_map(|name| Some((name.to_owned(), scalar_text(state.at(name)?)?))).collect()
+    let names = names.map(str::to_owned).chain(crate::elements::attributes(own, state));
+    names.filter_map(|name| scalar_text(state.at(&name)?).map(|value| (name, value))).collect()
 }
 
 impl Graph<'_> {
@@ -223,7 +248,7 @@ impl Graph<'_> {
 }
 
 impl<'a> Node<'a> {
-    fn new(key: Key, own: &'a TypeRules, rules: &'a Rules) -> Self {
+    pub fn new(key: Key, own: &'a TypeRules, rules: &'a Rules) -> Self {
         Self {
             key,
             rules: own,
@@ -237,8 +262,15 @@ impl<'a> Node<'a> {
             attributes: BTreeMap::new(),
             described: BTreeMap::new(),
             ignored: Vec::new(),
+            comments: BTreeMap::new(),
+            resent: None,
+            guard: None,
+            sensitive: Vec::new(),
+            echoes: Vec::new(),
             unproven: None,
+            is_prerequisite: false,
             waits: Vec::new(),
+            linked_name: None,
             label: String::new(),
             logical_id: String::new(),
         }

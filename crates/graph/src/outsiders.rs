@@ -139,7 +139,9 @@ impl<'g> Outsiders<'g> {
             .filter_map(|(ty, _)| if ty == PARENT { Some(node.rules.ties.parents.first()?.as_str()) } else { Some(ty) })
             .collect();
         let is_there = types.iter().any(|ty| self.own_names.contains(&(*ty, text)));
-        let is_name = !node.dialect.is_locator(text) && !self.graph.is_assigned(text);
+        // The links of a document or an expression are for the names within it.
+        let is_document = node.rules.names_within.contains_key(path.first()?) || text.contains(['{', '"', '\n']);
+        let is_name = !is_document && !node.dialect.is_locator(text) && !self.graph.is_assigned(text);
         let kind = format!("{}_name", without_provider(types.first()?));
         (is_name && !is_there).then(|| Outsider::new(text, &kind, text, UNSELECTED))
     }

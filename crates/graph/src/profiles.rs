@@ -11,18 +11,16 @@ pub(crate) fn by_handle(nodes: &[Node]) -> HashMap<Key, usize> {
     nodes.iter().enumerate().filter_map(|(at, node)| Some((node.profile.as_ref()?.handle.clone(), at))).collect()
 }
 
-/// What is not in the graph, or is unproven, is neither referred to nor waited for.
+/// What is not in the graph is neither referred to nor waited for. Nothing waits for what is unproven.
 pub(crate) fn follow_profiles(graph: &mut Graph) {
     let places = by_handle(&graph.nodes);
     for at in 0..graph.nodes.len() {
         let Some(profile) = graph.nodes[at].profile.clone() else { continue };
         let nodes = &mut graph.nodes;
-        let find = |handle: &Key, nodes: &[Node]| {
-            places.get(handle).copied().filter(|other| *other != at && nodes[*other].unproven.is_none())
-        };
+        let find = |handle: &Key| places.get(handle).copied().filter(|other| *other != at);
         let mut body = std::mem::take(&mut nodes[at].body);
         for link in &profile.links {
-            if let Some(other) = find(&link.to, nodes)
+            if let Some(other) = find(&link.to)
                 && let Some(attribute) = &nodes[other].rules.name_attribute
                 && let Some(expr) = Expr::located_in(&mut body, &link.at)
                 && expr.as_text() == Some(nodes[other].attribute(attribute))
@@ -33,7 +31,7 @@ pub(crate) fn follow_profiles(graph: &mut Graph) {
         nodes[at].body = body;
         let mut awaited: BTreeMap<&String, Vec<usize>> = BTreeMap::new();
         for (ordering, handle) in &profile.waits {
-            awaited.entry(ordering).or_default().extend(find(handle, nodes));
+            awaited.entry(ordering).or_default().extend(find(handle).filter(|other| nodes[*other].unproven.is_none()));
         }
         let orderings = &graph.rules.orderings;
         nodes[at].waits.extend(awaited.into_iter().filter_map(|(name, others)| Some((orderings.get(name)?, others))));

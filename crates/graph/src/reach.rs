@@ -48,7 +48,7 @@ pub(crate) struct Web<'a> {
 impl<'a> Web<'a> {
     pub fn of(snapshot: &Snapshot, rules: &'a Rules) -> Result<Self, Error> {
         let mut graph = Graph::load(snapshot, rules)?;
-        // Code does not refer to an unproven resource, but needs it all the same.
+        // Code does not wait for an unproven resource, but needs it all the same.
         graph.nodes.iter_mut().for_each(|node| node.unproven = None);
         crate::link::link(&mut graph)?;
         crate::waits::add_waits(&mut graph);

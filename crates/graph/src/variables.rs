@@ -1,10 +1,10 @@
-//! Makes variables of what the code cannot hold: secrets, unreadable values, and what names something outside it.
+//! Names and declares variables, and makes one of each value that names something outside the code.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use heck::ToPascalCase;
 use unclick_model::program::{Source, Variable};
-use unclick_model::{Block, Body, Expr, Finding, Function, Kind, Root, Secrets, Type};
+use unclick_model::{Body, Expr, Finding, Root};
 
 use crate::Error;
 use crate::labels::MAIN;
@@ -18,15 +18,7 @@ pub(crate) struct Variables {
     pub findings: Vec<Finding>,
     names: Namespace,
     /// Whether they are a template's parameters, whose names have only letters and digits.
-    are_parameters: bool,
-}
-
-/// A value that a resource's configuration only stands in for.
-struct Hidden {
-    name: String,
-    /// The provider plans an update if a sensitive value reaches an argument that its schema does not call so.
-    sensitive: bool,
-    ty: &'static str,
+    pub are_parameters: bool,
 }
 
 impl Variables {
@@ -55,7 +47,7 @@ impl Variables {
     }
 
     /// A label such as `dev` is `bare`: it names only the resource's system, so the noun must say what it is.
-    fn name_for(&mut self, node: &Node, name: &str, is_bare: bool) -> String {
+    pub fn name_for(&mut self, node: &Node, name: &str, is_bare: bool) -> String {
         let noun = node.rules.words.first().map_or(node.noun(), String::as_str);
         let owner = match node.label.as_str() {
             MAIN => noun.to_owned(),
@@ -69,50 +61,6 @@ impl Variables {
             format!("{owner}_{noun}_{name}")
         };
         self.claim(&wanted)
-    }
-
-    /// `local_label` is the node's label within its system.
-    pub fn for_hidden_values(&mut self, node: &mut Node, local_label: &str, block: &Block, secrets: Option<&Secrets>) {
-        let mut hidden: BTreeMap<Expr, Hidden> = BTreeMap::new();
-        find_hidden(&mut node.body, Some(block), &mut hidden);
-        let (address, noun) = (node.address(), if self.are_parameters { "parameter" } else { "variable" });
-        let mut replacements: HashMap<Expr, Expr> = HashMap::new();
-        for (hole, Hidden { name, sensitive, ty }) in hidden {
-            let variable = self.name_for(node, &name, local_label == MAIN);
-            let mut replacement = Root::Variable(variable.clone()).whole();
-            let (source, description, unread) = if let Expr::Unreadable(unset) = &hole {
-                let unset = unset.children().next().cloned().unwrap_or_default();
-                let (source, advice) = if unset == Expr::random() {
-                    replacement = Expr::Call(Function::Coalesce, vec![replacement, unset]);
-                    (Source::Optional(Expr::Null), "set it to build afresh; otherwise a new one gets a random value")
-                } else if self.are_parameters && unset != Expr::Null {
-                    (Source::Secret(None), "give it here: the template is not valid without it")
-                } else {
-                    (Source::Optional(unset), "set it only to change it or to build afresh")
-                };
-                let need = if source == Source::Secret(None) { "required" } else { "optional" };
-                let description = format!("The {name} of {address}. It cannot be read back, so {advice}.");
-                (source, description, Some(format!("its {name} cannot be read, and is the {need} {noun} {variable}")))
-            } else {
-                let value = secrets.and_then(|secrets| secrets.get(&node.key, &name));
-                let unread = value
-                    .is_none()
-                    .then(|| format!("the {noun} {variable} needs a value: the secrets file has none for it"));
-                (Source::Secret(value.map(str::to_owned)), format!("The secret {name} of {address}."), unread)
-            };
-            self.findings.extend(unread.map(|reason| Finding::new(Kind::Unread, reason).about(&node.key)));
-            replacements.insert(hole, replacement);
-            self.declared.push(Variable { name: variable, description, ty: ty.into(), sensitive, source });
-        }
-        for expr in node.body.values_mut().filter(|_| !replacements.is_empty()) {
-            expr.rewrite(&mut |expr| {
-                if matches!(expr, Expr::Secret(_) | Expr::Unreadable(_))
-                    && let Some(variable) = replacements.get(expr)
-                {
-                    *expr = variable.clone();
-                }
-            });
-        }
     }
 
     /// `order` gives the nodes that are written, in the order in which they get to name a variable.
@@ -218,43 +166,5 @@ impl<'g> Search<'g> {
             self.found.push((outsider.clone(), user));
             self.found.len() - 1
         }))
-    }
-}
-
-/// Gathers the stand-ins, after wrapping each unreadable one with its argument's name so that no two are equal.
-fn find_hidden(body: &mut Body, block: Option<&Block>, hidden: &mut BTreeMap<Expr, Hidden>) {
-    for (argument, expr) in body {
-        if expr.blocks().is_some() {
-            let inner = block.and_then(|block| block.blocks.get(argument)).map(|nested| &nested.block);
-            let elements: Vec<&mut Expr> =
-                if matches!(expr, Expr::Block(_)) { vec![expr] } else { expr.children_mut().collect() };
-            for element in elements {
-                if let Expr::Block(body) = element {
-                    find_hidden(body, inner, hidden);
-                }
-            }
-            continue;
-        }
-        let attribute = block.and_then(|block| block.attributes.get(argument));
-        let is_whole = matches!(expr, Expr::Unreadable(_));
-        let ty = match attribute.map(|attribute| &attribute.ty) {
-            Some(Type::List(_) | Type::Set(_)) if is_whole => "list(string)",
-            Some(Type::Map(_)) if is_whole => "map(string)",
-            _ => "string",
-        };
-        // The schema marks a collection as a whole, and a mark on one of its members would be a change.
-        let sensitive = attribute.is_some_and(|own| own.sensitive && (is_whole || own.ty == Type::String));
-        expr.rewrite(&mut |expr| {
-            let name = match expr {
-                Expr::Secret(name) => name.clone(),
-                Expr::Unreadable(unset) => {
-                    **unset =
-                        Expr::List(vec![std::mem::take(unset), Expr::text(format!("{argument} {}", hidden.len()))]);
-                    argument.clone()
-                }
-                _ => return,
-            };
-            hidden.entry(expr.clone()).or_insert(Hidden { name, sensitive, ty }).sensitive &= sensitive;
-        });
     }
 }

@@ -30,6 +30,7 @@ pub(crate) struct General {
     provider: Requirement,
     /// Globs for field managers.
     pub controllers: Vec<String>,
+    pub peoples_tools: Vec<String>,
     pub system_namespaces: Vec<String>,
     pub skips: Vec<Skip>,
     fields: Fields,
@@ -38,7 +39,6 @@ pub(crate) struct General {
     pub links: BTreeMap<String, Vec<Pattern>>,
     pub renamed: BTreeMap<String, String>,
     pub wrappers: Vec<String>,
-    pub misread: Vec<String>,
     pub harmless_keys: Vec<String>,
     code: Rules,
 }
@@ -46,7 +46,7 @@ pub(crate) struct General {
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub(crate) struct Entry {
-    /// The provider's typed resource.
+    /// The provider's typed resource. Users may name a kind by it even where `typed` gives none.
     #[serde(rename = "type")]
     pub ty: Option<String>,
     /// Likewise for the one called `default`, which every namespace gets. It is imported only if someone edited it.
@@ -71,6 +71,13 @@ pub(crate) struct Entry {
     /// The kinds that refer to it, and without which it does not work.
     needs: Vec<String>,
     code: TypeRules,
+}
+
+impl Entry {
+    /// A kind with a pod has none: any edit of those writes false or 0 to settings that are unset.
+    pub fn typed(&self) -> Option<&String> {
+        self.ty.as_ref().filter(|_| self.pod.is_none())
+    }
 }
 
 #[derive(Deserialize)]
@@ -149,8 +156,8 @@ impl Catalog {
     /// In the order of their names.
     pub fn kinds(&self) -> Vec<KindSummary<'_>> {
         let mut kinds = Vec::new();
-        for (kind, Entry { ty, never, .. }) in &self.entries {
-            let terraform = never.is_none().then(|| ty.as_deref().unwrap_or(MANIFEST_TYPE));
+        for (kind, entry @ Entry { never, .. }) in &self.entries {
+            let terraform = never.is_none().then(|| entry.typed().map_or(MANIFEST_TYPE, String::as_str));
             kinds.push(KindSummary { kind, terraform, reason: never.as_deref() });
         }
         kinds.sort_by_key(|summary| summary.kind);

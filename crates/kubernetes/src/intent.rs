@@ -38,6 +38,8 @@ impl<'a> Intent<'a> {
 
     fn pruned(&mut self, value: &'a Value, owners: &Owners, schema: &Value) -> Value {
         match value {
+            // Without its defaults it would be another value, and so a conflict.
+            _ if owners.is_protected() => value.clone(),
             Value::Map(_) => {
                 let mut kept = std::collections::BTreeMap::new();
                 for (name, member) in members(value).filter(|(_, member)| !member.is_null()) {

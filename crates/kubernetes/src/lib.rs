@@ -17,6 +17,7 @@ mod selection;
 mod selector;
 mod skip;
 mod typed;
+mod upgrade;
 
 pub use catalog::{Catalog, KindSummary};
 pub use cluster::Cluster;
@@ -26,3 +27,4 @@ pub use manifest::{MANIFEST_ARGUMENTS, MANIFEST_TYPE};
 pub use scan::{ScanOptions, scan};
 pub use selection::Selection;
 pub use selector::LabelSelector;
+pub use upgrade::upgrade;

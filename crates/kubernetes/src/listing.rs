@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use futures::{StreamExt, future, stream};
 use serde::Deserialize;
-use unclick_model::{Finding, Key, Kind, Value};
+use unclick_model::{Finding, Kind, Value};
 
 use crate::cluster::Failure;
 use crate::kinds::{AT_ONCE, ApiKind, DEFINITIONS, NAMESPACES};
@@ -13,7 +13,6 @@ use crate::selection::Sieve;
 use crate::skip::why_skipped;
 use crate::{Catalog, Cluster, Error, ScanOptions};
 
-pub(crate) const ACCOUNTS: &str = "serviceaccounts";
 const AUTOSCALERS: &str = "horizontalpodautoscalers.autoscaling";
 
 #[derive(Default)]
@@ -28,16 +27,15 @@ pub(crate) struct Listed<'k> {
 pub(crate) struct Surroundings {
     /// The namespace, kind's title and name of each thing that an autoscaler scales.
     scaled: HashSet<[String; 3]>,
-    /// The service accounts that keep their token out of pods.
-    pub tokenless: HashSet<Key>,
     /// By custom kind, the schema of the version that is read.
     pub schemas: HashMap<String, Value>,
 }
 
 impl Surroundings {
+    /// An autoscaler leaves alone what a person has scaled to zero.
     pub fn is_scaled(&self, object: &Live) -> bool {
-        self.scaled
-            .contains(&[object.namespace().unwrap_or_default(), &object.kind.title, object.name()].map(str::to_owned))
+        let name = [object.namespace().unwrap_or_default(), &object.kind.title, object.name()].map(str::to_owned);
+        self.scaled.contains(&name) && *at(&object.fields, &["spec", "replicas"]) != Value::Number(0.into())
     }
 
     fn note(&mut self, object: &Live) {
@@ -45,10 +43,6 @@ impl Surroundings {
             let target = at(&object.fields, &["spec", "scaleTargetRef"]);
             let parts = [object.namespace(), target.get("kind").as_str(), target.get("name").as_str()];
             self.scaled.insert(parts.map(|part| part.unwrap_or_default().to_owned()));
-        } else if object.kind.name == ACCOUNTS
-            && *object.fields.get("automountServiceAccountToken") == Value::Bool(false)
-        {
-            self.tokenless.insert(object.handle());
         }
     }
 }
@@ -84,7 +78,7 @@ impl Lister<'_> {
                 all.findings.extend(is_taken.then_some(note));
             } else if kind.name == NAMESPACES && !namespaces.is_empty() {
                 self.get_namespaces(kind, &namespaces, &mut all).await?;
-            } else if is_taken || [ACCOUNTS, AUTOSCALERS].contains(&kind.name.as_str()) {
+            } else if is_taken || kind.name == AUTOSCALERS {
                 calls.extend(namespaces.iter().map(|name| (kind, Some(*name))));
                 calls.extend(namespaces.is_empty().then_some((kind, None)));
             }
@@ -94,7 +88,6 @@ impl Lister<'_> {
             all.wanted.extend(wanted);
             all.findings.extend(findings);
             all.surroundings.scaled.extend(surroundings.scaled);
-            all.surroundings.tokenless.extend(surroundings.tokenless);
         }
         all.surroundings.schemas = self.schemas(&all.wanted, kinds.get(DEFINITIONS)).await;
         Ok(all)

@@ -13,27 +13,30 @@ use crate::object::{Live, at, members, step};
 use crate::read::{Attempt, Reading, Subject};
 
 pub const MANIFEST_TYPE: &str = "kubernetes_manifest";
-const MANIFEST: &str = "manifest";
-const COMPUTED: &str = "computed_fields";
+pub(crate) const MANIFEST: &str = "manifest";
+pub(crate) const COMPUTED: &str = "computed_fields";
+const FIELD_MANAGER: &str = "field_manager";
 /// An import leaves them null.
-pub const MANIFEST_ARGUMENTS: [&str; 2] = [MANIFEST, COMPUTED];
+pub const MANIFEST_ARGUMENTS: [&str; 3] = [MANIFEST, COMPUTED, FIELD_MANAGER];
 /// The attribute that has the live object.
 const OBJECT: &str = "object";
 
 const SCHEMALESS: &str =
     "its definition has no schema, so the provider would plan it with a dry-run write, which a scan never sends";
 const RECORDED: &str = "the first plan shows an update, which only records its manifest";
-const SHOWN: &str = "; a plan prints this secret's values, since the provider does not mark them";
+pub(crate) const SCALED: &str = "It has no replicas, since an autoscaler sets them.";
+const ECHO: &str = "This repeats a secret, so keep it out of the plan's text.";
 
 /// `unfit` says why no typed resource is used, if the kind has one.
 pub(crate) async fn read(provider: &Provider, subject: &Subject<'_>, unfit: Option<&str>) -> Result<Attempt, Error> {
     let key = Key { ty: MANIFEST_TYPE.into(), region: None, id: import_id(subject.object) };
     let Some(object) = provider.import(MANIFEST_TYPE, &key.id).await? else { return Ok(Attempt::Gone) };
-    let mut manifest = subject.intent.clone();
+    let is_scaled = subject.reader.surroundings.is_scaled(subject.object);
+    let mut manifest = unless_scaled(subject.intent.clone(), is_scaled);
     let mut unproven = Some(SCHEMALESS.to_owned());
     if has_schema(&object) {
         unproven = objection(provider, &object, &manifest, subject).await?;
-        let literal = Intent::literal(subject.object, subject.entry);
+        let literal = unless_scaled(Intent::literal(subject.object, subject.entry), is_scaled);
         if unproven.is_some() && objection(provider, &object, &literal, subject).await?.is_none() {
             (manifest, unproven) = (literal, None);
         }
@@ -43,6 +46,16 @@ pub(crate) async fn read(provider: &Provider, subject: &Subject<'_>, unfit: Opti
         Ok(stored) => Attempt::Read(Reading::new(stored, subject, &place_of).into()),
         Err(error) => Attempt::Unfit(error.to_string()),
     })
+}
+
+/// Terraform would otherwise send the number with every edit.
+fn unless_scaled(mut manifest: Value, is_scaled: bool) -> Value {
+    if let (true, Value::Map(members)) = (is_scaled, &mut manifest)
+        && let Some(Value::Map(spec)) = members.get_mut("spec")
+    {
+        spec.remove("replicas");
+    }
+    manifest
 }
 
 fn import_id(object: &Live) -> String {
@@ -55,14 +68,13 @@ fn has_schema(object: &Object) -> bool {
     members(object.state.get(OBJECT).get("metadata")).any(|(name, _)| name == "uid")
 }
 
-/// What the cluster changes in the manifest: an autoscaler its replicas, or a job its pods' labels. None if the
-/// provider's default, the object's own labels and annotations, is enough.
-fn computed_fields(manifest: &Value, Subject { object, entry, reader, .. }: &Subject) -> Option<Value> {
+/// What the cluster changes in the manifest, as a job does its pods' labels. None if the provider's default, the
+/// object's own labels and annotations, is enough.
+fn computed_fields(manifest: &Value, Subject { object, entry, .. }: &Subject) -> Option<Value> {
     let (_, template) = entry.pod.as_ref()?.names().split_last().filter(|(_, template)| !template.is_empty())?;
     let paths = ["annotations", "labels"].map(|name| [template, &["metadata".to_owned(), name.to_owned()]].concat());
     let is_added_to = |path: &&Vec<String>| ![&Value::Null, at(&object.fields, path)].contains(&at(manifest, path));
     let mut fields: Vec<Value> = vec!["metadata.annotations".into(), "metadata.labels".into()];
-    fields.extend(reader.surroundings.is_scaled(object).then(|| "spec.replicas".into()));
     fields.extend(paths.iter().filter(is_added_to).map(|path| Value::String(path.join("."))));
     (fields.len() > 2).then_some(Value::List(fields))
 }
@@ -129,12 +141,35 @@ fn store(
     let mut config = Body::from([(MANIFEST.to_owned(), Expr::Map(body))]);
     config.extend(computed_fields(manifest, subject).map(|fields| (COMPUTED.to_owned(), Expr::from(&fields))));
     let why = unfit.map(|why| format!("; it is one because {why}")).unwrap_or_default();
-    let shown = if subject.entry.secret.is_some() { SHOWN } else { "" };
-    let note = Finding::new(Kind::Recorded, concealer.scrub(&format!("{RECORDED}{why}{shown}"))).about(&key);
+    let note = Finding::new(Kind::Recorded, concealer.scrub(&format!("{RECORDED}{why}"))).about(&key);
     let findings = unproven.is_none().then_some(note).into_iter().collect();
     let unproven = unproven.map(|reason| concealer.scrub(&reason));
-    let resource = Resource { unproven, ..Resource::new(key, &config, &Expr::Map(config.clone()))? };
+    let (state, mut comments) = (Expr::Map(config.clone()), BTreeMap::new());
+    hide_echo(&mut config, &mut comments);
+    let mut remarks = Vec::from_iter(subject.reader.surroundings.is_scaled(subject.object).then(|| SCALED.to_owned()));
+    match subject.owners.rival(manifest) {
+        Some(rival) => {
+            remarks.push(format!("{rival} set some of these fields, so an edit of one stops with a conflict."))
+        }
+        None => take_over(&mut config),
+    }
+    comments.extend((!remarks.is_empty()).then(|| (MANIFEST.to_owned(), remarks.join(" "))));
+    let resource = Resource { comments, unproven, ..Resource::new(key, &config, &state)? };
     Ok(Storable { resource, findings, concealer })
+}
+
+/// Lets an apply change the fields that a person's tool, such as kubectl, set.
+fn take_over(config: &mut Body) {
+    let block = Expr::Block([("force_conflicts".to_owned(), Expr::Bool(true))].into());
+    config.insert(FIELD_MANAGER.to_owned(), Expr::List(vec![block]));
+}
+
+/// A plan prints the provider's copy of the object, unless that is marked too.
+pub(crate) fn hide_echo(config: &mut Body, comments: &mut BTreeMap<String, String>) {
+    if config.values().any(|expr| expr.any(&|own| matches!(own, Expr::Secret(_)))) {
+        config.insert(OBJECT.to_owned(), Expr::call(Function::Sensitive, Expr::Null));
+        comments.insert(OBJECT.to_owned(), ECHO.to_owned());
+    }
 }
 
 /// So that its variable holds the text itself.

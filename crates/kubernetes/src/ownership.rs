@@ -2,6 +2,7 @@
 
 use unclick_model::{Value, glob_matches};
 
+use crate::catalog::General;
 use crate::object::{Live, at, items, members};
 
 /// The claims on one field, and on what is in it.
@@ -9,19 +10,27 @@ use crate::object::{Live, at, items, members};
 pub(crate) struct Owners<'o> {
     people: Vec<&'o Value>,
     controllers: Vec<&'o Value>,
+    /// The claims that may not be taken over, each with its manager: those of all but the tools that people use.
+    protected: Vec<(&'o str, &'o Value)>,
     /// Whether the object has any such record.
     pub is_tracked: bool,
     first_controller: Option<&'o str>,
 }
 
 impl<'o> Owners<'o> {
-    pub fn of(object: &'o Live, controllers: &[String]) -> Self {
+    pub fn of(object: &'o Live, general: &General) -> Self {
         let mut owners = Self::default();
         for record in items(object.metadata("managedFields")) {
             let (manager, fields) = (record.get("manager").as_str().unwrap_or_default(), record.get("fieldsV1"));
-            let is_named = controllers.iter().any(|glob| glob_matches(glob, manager));
+            let is_in = |globs: &[String]| globs.iter().any(|glob| glob_matches(glob, manager));
+            let (is_named, is_tool) = (is_in(&general.controllers), is_in(&general.peoples_tools));
+            let is_controlling = match record.get("subresource").as_str() {
+                Some("scale") => !is_tool,
+                subresource => subresource == Some("status"),
+            };
             owners.is_tracked = true;
-            if is_named || record.get("subresource").as_str() == Some("status") || only_adds_finalizers(fields) {
+            owners.protected.extend((!is_tool && !is_whole(fields)).then_some((manager, fields)));
+            if is_named || is_controlling || only_adds_finalizers(fields) {
                 owners.controllers.push(fields);
             } else {
                 owners.people.push(fields);
@@ -48,6 +57,22 @@ impl<'o> Owners<'o> {
         self.people.is_empty() && self.controllers.iter().any(|claim| is_whole(claim))
     }
 
+    /// Whether a manager that is no person's tool claims all of it as one value.
+    pub fn is_protected(&self) -> bool {
+        self.protected.iter().any(|(_, claim)| is_whole(claim))
+    }
+
+    /// A manager that is no person's tool, and that set some of `value`.
+    pub fn rival(&self, value: &Value) -> Option<&'o str> {
+        if self.protected.is_empty() {
+            return None;
+        }
+        let whole = self.protected.iter().find(|(_, claim)| is_whole(claim)).map(|(manager, _)| *manager);
+        whole
+            .or_else(|| members(value).find_map(|(name, member)| self.of_member(name).rival(member)))
+            .or_else(|| items(value).iter().find_map(|item| self.of_item(item).rival(item)))
+    }
+
     pub fn of_member(&self, name: &str) -> Self {
         let key = format!("f:{name}");
         self.descend(&|own| own == key)
@@ -72,7 +97,8 @@ impl<'o> Owners<'o> {
                 .or_else(|| members(claim).find(|(key, _)| is_it(key)).map(|(_, inner)| inner))
         };
         let [people, controllers] = [&self.people, &self.controllers].map(|all| all.iter().filter_map(inner).collect());
-        Self { people, controllers, ..*self }
+        let protected = self.protected.iter().filter_map(|(manager, claim)| Some((*manager, inner(claim)?))).collect();
+        Self { people, controllers, protected, ..*self }
     }
 }
 

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 
 use unclick_model::{Key, Link, Profile, Step, Value};
 
-use crate::Catalog;
 use crate::kinds::{ApiKind, DEFINITIONS, NAMESPACES, group_of};
 use crate::object::{Live, at, handle, items, members, step};
 use crate::read::{PlaceOf, Subject};
+use crate::{Catalog, MANIFEST_TYPE};
 
 /// The name of the ordering in the catalogue.
 const AFTER_DEFINITION: &str = "definition";
@@ -36,7 +36,7 @@ impl<'a> Profiler<'a> {
 
     pub fn profile(
         &self,
-        Subject { object, intent, entry, reader }: &Subject,
+        Subject { object, intent, entry, reader, .. }: &Subject,
         ty: &str,
         place_of: &PlaceOf,
     ) -> Profile {
@@ -48,6 +48,7 @@ impl<'a> Profiler<'a> {
         Profile {
             handle: object.handle(),
             entry: self.catalog.rules_key(kind, ty),
+            former_key: entry.ty.clone().filter(|_| ty == MANIFEST_TYPE).map(|ty| Key { ty, ..object.handle() }),
             kind_names: object
                 .kind
                 .names

@@ -19,7 +19,6 @@ const GONE: &str = "it was deleted during the scan";
 
 pub(crate) struct Reader<'a> {
     pub catalog: &'a Catalog,
-    pub session: &'a Session,
     pub surroundings: &'a Surroundings,
     pub profiler: Profiler<'a>,
     pub distiller: Distiller,
@@ -29,6 +28,7 @@ pub(crate) struct Reader<'a> {
 pub(crate) struct Subject<'a> {
     pub object: &'a Live<'a>,
     pub intent: Value,
+    pub owners: Owners<'a>,
     pub entry: &'a Entry,
     pub reader: &'a Reader<'a>,
 }
@@ -61,12 +61,12 @@ impl Reading {
 }
 
 impl Reader<'_> {
-    pub async fn read(&self, object: &Live<'_>) -> Result<Reading, Finding> {
+    pub async fn read(&self, session: &Session, object: &Live<'_>) -> Result<Reading, Finding> {
         let (kind, handle) = (&object.kind.name, object.handle());
-        let (entry, owners) = (self.catalog.entry(kind), Owners::of(object, &self.catalog.general.controllers));
+        let (entry, owners) = (self.catalog.entry(kind), Owners::of(object, &self.catalog.general));
         let intent = Intent::of(object, entry, &owners, self.surroundings.schemas.get(kind).unwrap_or(&Value::Null));
-        let subject = Subject { object, intent, entry, reader: self };
-        let finding = match self.read_as_either(&subject).await {
+        let subject = Subject { object, intent, owners, entry, reader: self };
+        let finding = match read_as_either(session, &subject).await {
             Ok(Attempt::Read(reading)) => return Ok(*reading),
             Ok(Attempt::Gone) => Finding::new(Kind::Skipped, GONE),
             Ok(Attempt::Unfit(why)) => Finding::new(Kind::Unreadable, why),
@@ -74,21 +74,19 @@ impl Reader<'_> {
         };
         Err(finding.about(&handle))
     }
+}
 
-    async fn read_as_either(&self, subject: &Subject<'_>) -> Result<Attempt, Error> {
-        let Entry { ty, default_type, .. } = subject.entry;
-        let mut unfit = None;
-        if let Some(ty) = default_type.as_ref().filter(|_| subject.object.name() == DEFAULT).or(ty.as_ref()) {
-            unfit = match self.session.run(ty, async |provider| typed::read(provider, ty, subject).await).await {
-                Ok(Attempt::Unfit(why)) => Some(format!("{ty} {why}")),
-                Err(error) if of_provider(&error).kind == Kind::Unreadable => Some(format!("{ty} fails to read it")),
-                settled => return settled,
-            };
-        }
-        self.session
-            .run(MANIFEST_TYPE, async |provider| manifest::read(provider, subject, unfit.as_deref()).await)
-            .await
+async fn read_as_either(session: &Session, subject: &Subject<'_>) -> Result<Attempt, Error> {
+    let (ty, default_type) = (subject.entry.typed(), &subject.entry.default_type);
+    let mut unfit = None;
+    if let Some(ty) = default_type.as_ref().filter(|_| subject.object.name() == DEFAULT).or(ty) {
+        unfit = match session.run(ty, async |provider| typed::read(provider, ty, subject).await).await {
+            Ok(Attempt::Unfit(why)) => Some(format!("{ty} {why}")),
+            Err(error) if of_provider(&error).kind == Kind::Unreadable => Some(format!("{ty} fails to read it")),
+            settled => return settled,
+        };
     }
+    session.run(MANIFEST_TYPE, async |provider| manifest::read(provider, subject, unfit.as_deref()).await).await
 }
 
 /// The provider passes on the API server's message, and not its status.

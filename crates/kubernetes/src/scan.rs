@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use futures::{StreamExt, stream};
+use futures::{StreamExt, future, stream};
 use unclick_distill::{Distiller, Launch, Session};
 use unclick_model::{Kind, Progress, ProviderBuild, Scan, Snapshot, Stored};
 use unclick_plugin::{Binary, Requirement};
@@ -18,6 +18,9 @@ use crate::{Catalog, Cluster, Error, Selection};
 
 /// Objects that are read at once, of typed kinds and of the others. Terraform takes ten.
 const AT_ONCE: usize = 16;
+/// A provider allows itself five requests a second for manifests, so a large cluster gets several.
+const MANIFESTS_PER_PROVIDER: usize = 25;
+const MAX_PROVIDERS: usize = 4;
 
 pub struct ScanOptions<'a> {
     pub binary: Binary,
@@ -47,13 +50,18 @@ pub async fn scan(
     let Scan { mut snapshot, mut secrets } = Scan::of(empty(catalog, cluster, options));
     snapshot.findings.extend(undiscovered.into_iter().chain(findings));
     let profiler = Profiler::new(catalog, &kinds, &wanted);
-    let reader =
-        Reader { catalog, session: &session, surroundings: &surroundings, profiler, distiller: Distiller::default() };
+    let reader = &Reader { catalog, surroundings: &surroundings, profiler, distiller: Distiller::default() };
     progress(Progress::Found(wanted.len()));
-    // The provider allows itself five requests a second for manifests, so those must hold up nothing else.
-    let lanes: (Vec<_>, Vec<_>) = wanted.iter().partition(|object| catalog.entry(&object.kind.name).ty.is_some());
-    let lanes = <[_; 2]>::from(lanes)
-        .map(|lane| stream::iter(lane).map(|object| reader.read(object)).buffer_unordered(AT_ONCE));
+    // Manifests are slow, so they must hold up nothing else.
+    let (typed, manifests): (Vec<_>, Vec<_>) =
+        wanted.iter().partition(|object| catalog.entry(&object.kind.name).typed().is_some());
+    let shares: Vec<_> =
+        manifests.chunks(manifests.len().div_ceil(MAX_PROVIDERS).max(MANIFESTS_PER_PROVIDER)).collect();
+    let more = future::try_join_all(shares.iter().skip(1).map(|_| Session::start(launch(cluster, options)))).await?;
+    let lanes = [(&typed[..], &session)].into_iter().chain(shares.into_iter().zip([&session].into_iter().chain(&more)));
+    let lanes = lanes.map(|(lane, session)| {
+        stream::iter(lane).map(move |object| reader.read(session, object)).buffer_unordered(AT_ONCE)
+    });
     let mut readings = stream::select_all(lanes);
     while let Some(reading) = readings.next().await {
         progress(Progress::Read);

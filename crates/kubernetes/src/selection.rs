@@ -6,6 +6,7 @@ use unclick_graph::Picking;
 use unclick_model::selection::Picks;
 use unclick_model::{Finding, Key, Resource, Snapshot, Value, glob_matches};
 
+use crate::catalog::Entry;
 use crate::kinds::NAMESPACES;
 use crate::object::home_and_name;
 use crate::{Catalog, Error, LabelSelector, MANIFEST_TYPE, NameError};
@@ -88,8 +89,9 @@ impl Selection {
 impl Catalog {
     /// The provider's types for the built-in kinds that go by a name.
     pub fn types_named(&self, name: &str) -> Result<Vec<String>, NameError> {
-        let ty = |kind: String| self.entry(&kind).ty.clone().unwrap_or(MANIFEST_TYPE.into());
-        Ok(kinds_named(name, &built_in_names(self))?.into_iter().map(ty).collect())
+        let types =
+            |entry: &Entry| entry.ty.clone().into_iter().chain(entry.typed().is_none().then(|| MANIFEST_TYPE.into()));
+        Ok(kinds_named(name, &built_in_names(self))?.iter().map(|kind| self.entry(kind)).flat_map(types).collect())
     }
 }
 

@@ -29,7 +29,7 @@ pub(crate) fn why_skipped(object: &Live, catalog: &Catalog, options: &ScanOption
     if let Some(why) = skips.find_map(|skip| applied(skip, &object.fields)) {
         return Some(why);
     }
-    let owners = Owners::of(object, &general.controllers);
+    let owners = Owners::of(object, general);
     if entry.default_type.is_some() && object.name() == DEFAULT {
         let intent = Intent::of(object, entry, &owners, &Value::Null);
         // They are its version, kind and metadata, and there its name and namespace.

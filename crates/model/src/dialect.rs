@@ -43,6 +43,8 @@ pub struct Wording {
     pub advice: BTreeMap<Kind, String>,
     /// For the README of code that comes with downloads: a section about them.
     pub downloads: String,
+    /// For the README of code that has this top-level block or argument in some resource: a section about it.
+    pub sections: BTreeMap<String, String>,
 }
 
 impl Dialect {

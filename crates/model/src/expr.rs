@@ -58,6 +58,15 @@ pub enum Function {
     Coalesce,
     /// Unknown until the apply, so no validator refuses it.
     Uuid,
+    Sensitive,
+    TrimPrefix,
+    TrimSuffix,
+    /// A map whose keys are expressions: each key, then its value.
+    Object,
+    /// A set, an index into it and an attribute of that element.
+    Element,
+    /// The first of its arguments that has no error.
+    Try,
 }
 
 impl Function {
@@ -76,6 +85,12 @@ impl Function {
             Self::Pluck => "values",
             Self::Coalesce => "coalesce",
             Self::Uuid => "uuid",
+            Self::Sensitive => "sensitive",
+            Self::TrimPrefix => "trimprefix",
+            Self::TrimSuffix => "trimsuffix",
+            Self::Object => "object",
+            Self::Element => "tolist",
+            Self::Try => "try",
         }
     }
 
@@ -100,7 +115,21 @@ impl Function {
                 subnet(network, bits, index).map_or(Value::Unknown, Value::String)
             }
             (Self::Coalesce, [first, second]) => if first.is_empty() { second } else { first }.clone(),
-            (Self::ToSet, [items]) => items.clone(),
+            (Self::ToSet | Self::Sensitive | Self::Try, [value, ..]) => value.clone(),
+            (Self::Element, [Value::List(items), Value::Number(index), Value::String(attribute)]) => {
+                let element = index.as_i64().and_then(|index| items.get(usize::try_from(index).ok()?));
+                element.map_or(Value::Unknown, |element| element.get(attribute).clone())
+            }
+            (Self::TrimPrefix, [Value::String(text), Value::String(start)]) => {
+                text.strip_prefix(start.as_str()).unwrap_or(text).into()
+            }
+            (Self::TrimSuffix, [Value::String(text), Value::String(end)]) => {
+                text.strip_suffix(end.as_str()).unwrap_or(text).into()
+            }
+            (Self::Object, _) => {
+                let member = |pair: &[Value]| Some((pair[0].as_str()?.to_owned(), pair[1].clone()));
+                arguments.chunks_exact(2).map(member).collect::<Option<_>>().map_or(Value::Unknown, Value::Map)
+            }
             (Self::If, [Value::Bool(condition), yes, no]) => if *condition { yes } else { no }.clone(),
             (Self::Pluck, [Value::Map(instances), Value::String(attribute)]) => {
                 Value::List(instances.values().map(|instance| instance.get(attribute).clone()).collect())
@@ -160,6 +189,12 @@ impl Step {
         }
     }
 
+    /// The reverse of `dotted`.
+    pub fn path(dotted: &str) -> Vec<Self> {
+        let step = |name: &str| name.parse().map_or_else(|_| Self::Attribute(name.to_owned()), Self::Index);
+        dotted.split('.').map(step).collect()
+    }
+
     /// As in `nodes.0.address`.
     pub fn dotted(path: &[Self]) -> String {
         path.iter().map(Self::bare).collect::<Vec<_>>().join(".")
@@ -189,8 +224,7 @@ impl fmt::Display for Reference {
 impl Root {
     /// The reference to one of its attributes, which may be a dotted path such as `nodes.0.address`.
     pub fn attribute(self, dotted: &str) -> Expr {
-        let step = |name: &str| name.parse().map_or_else(|_| Step::Attribute(name.to_owned()), Step::Index);
-        Expr::Ref(Reference { root: self, path: dotted.split('.').map(step).collect() })
+        Expr::Ref(Reference { root: self, path: Step::path(dotted) })
     }
 
     pub fn whole(self) -> Expr {

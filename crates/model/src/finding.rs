@@ -28,6 +28,8 @@ pub enum Kind {
     Denied,
     Unreadable,
     Unproven,
+    /// An earlier unclick scanned it, and did not keep all that safe code needs.
+    Outdated,
     /// Left out on purpose, or deleted during the scan.
     Skipped,
     /// An operation or service that the region or account lacks.
@@ -35,6 +37,7 @@ pub enum Kind {
     /// A value that the cloud never returns, or that is not at hand.
     Unread,
     /// A setting or ordering that the output cannot express.
+    #[serde(alias = "misread")] // in snapshots of version 1
     Inexpressible,
     /// A reference that stayed text.
     Literal,
@@ -46,16 +49,14 @@ pub enum Kind {
     Inline,
     /// An address that could not be as the name map has it.
     Renamed,
-    /// An argument that the import leaves unset, and that the first apply only writes into the state.
+    /// An update in the first plan that only writes a value into the state, or marks one as sensitive.
     Recorded,
-    /// A setting that the provider reads as something else than it is.
-    Misread,
 }
 
 impl Kind {
     /// A problem makes the result partial. Every other kind is a note.
     pub fn is_problem(self) -> bool {
-        matches!(self, Self::Denied | Self::Unreadable | Self::Unproven)
+        matches!(self, Self::Denied | Self::Unreadable | Self::Unproven | Self::Outdated)
     }
 
     pub fn name(self) -> &'static str {
@@ -63,6 +64,7 @@ impl Kind {
             Self::Denied => "denied",
             Self::Unreadable => "unreadable",
             Self::Unproven => "unproven",
+            Self::Outdated => "outdated",
             Self::Skipped => "skipped",
             Self::Unavailable => "unavailable",
             Self::Unread => "unread",
@@ -73,7 +75,6 @@ impl Kind {
             Self::Inline => "inline",
             Self::Renamed => "renamed",
             Self::Recorded => "recorded",
-            Self::Misread => "misread",
         }
     }
 }

@@ -33,7 +33,7 @@ pub use profile::{Link, Profile};
 pub use scan::{Progress, Scan};
 pub use schema::{Attribute, Block, NestedBlock, Nesting, Schema, Type};
 pub use snapshot::{
-    FormatError, Ignored, Key, Neighbour, Neighbours, Outside, ProviderBuild, ProviderTags, Resource, Secrets,
+    FormatError, Ignored, Key, Neighbour, Neighbours, Outside, ProviderBuild, ProviderTags, Resent, Resource, Secrets,
     Snapshot, Stored, check_version,
 };
 pub use value::{Number, Value};

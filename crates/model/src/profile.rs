@@ -10,6 +10,9 @@ pub struct Profile {
     pub handle: Key,
     /// Its key in `Rules::types`, since one type may stand for many kinds of thing.
     pub entry: String,
+    /// Its key as a type that it was once written as, and that a state may still hold it as.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub former_key: Option<Key>,
     /// The further words by which users may call its kind.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub kind_names: Vec<String>,

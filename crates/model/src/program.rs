@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::dialect::Dialect;
 use crate::outline::Outline;
-use crate::{Address, Body, Expr, Finding, Ignored, Key, ProviderBuild};
+use crate::{Address, Body, Expr, Finding, Ignored, Key, ProviderBuild, Step};
 
 pub const MODULES_FOLDER: &str = "modules";
 /// The argument that chooses a provider configuration.
@@ -78,9 +78,34 @@ pub struct ResourceBlock {
     pub first: Vec<String>,
     pub depends_on: Vec<Dependency>,
     pub ignored: Vec<Ignored>,
+    /// By top-level argument, the comment above it.
+    pub comments: BTreeMap<String, String>,
+    pub guard: Option<Guard>,
     pub prevent_destroy: bool,
     /// Why it is not proven. Such a block is set aside, so that the first plan still only imports.
     pub unproven: Option<String>,
+}
+
+/// A postcondition that stops an edit of `arguments` until the variables are set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Guard {
+    /// Each with the value that it has while it is not set.
+    pub variables: Vec<(Expr, Expr)>,
+    /// The top-level arguments that must also be out of `ignore_changes`, or their variables would not be sent.
+    pub ignored: Vec<String>,
+    pub arguments: Vec<String>,
+    /// Of the arguments as they were imported.
+    pub checksum: Expr,
+}
+
+impl Guard {
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.variables.iter().map(|(variable, _)| variable).chain([&self.checksum])
+    }
+
+    pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        self.variables.iter_mut().map(|(variable, _)| variable).chain([&mut self.checksum])
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -127,9 +152,25 @@ pub struct Import {
     pub alias: Option<String>,
     /// The addresses that it had before, the oldest first.
     pub earlier: Vec<Address>,
+    /// The blocks of another type that held it before. A state must forget those, and not destroy them.
+    pub former_blocks: Vec<Address>,
     /// The blocks that it refers to or waits for, without keys.
     pub after: Vec<Address>,
     pub unproven: Option<String>,
+    /// Whether it is unproven, and the rest of the code uses it.
+    pub is_prerequisite: bool,
+    pub holds_data: bool,
+    /// Where its code has sensitive values.
+    pub sensitive: Vec<Vec<Step>>,
+}
+
+impl Import {
+    /// A proven one that has no history, and that waits for nothing.
+    pub fn new(to: Address, id: String, key: Key) -> Self {
+        let (alias, earlier, former_blocks, after, unproven, is_prerequisite, holds_data, sensitive) =
+            Default::default();
+        Self { to, id, key, alias, earlier, former_blocks, after, unproven, is_prerequisite, holds_data, sensitive }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

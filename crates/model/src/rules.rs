@@ -29,6 +29,8 @@ pub struct Rules {
     pub regional_import_id: String,
     /// The provider's first major version with those two. An earlier one needs a configuration for each region.
     pub region_argument_since: u64,
+    /// The provider's argument that lists the accounts whose credentials it accepts. Empty if it has none.
+    pub allowed_accounts_argument: String,
     /// The order of the arguments and JSON keys that come first. The others follow by name.
     pub leading_keys: Vec<String>,
     /// What a label says in place of a value, such as `anywhere` for `0.0.0.0/0`.
@@ -140,6 +142,8 @@ pub struct TypeRules {
     pub identifiers: Vec<String>,
     /// Like identifiers, but of something else that it made. They yield to that thing's own.
     pub provides: Vec<String>,
+    /// As `set.attribute`, what the cloud assigned to each element of a set. Any resource that has the value will do.
+    pub elements: Vec<String>,
     /// Attributes that many resources share. They link only next to another reference to the same resource.
     pub beside: Vec<String>,
     /// Whether `LOCATOR/more` is a part of it, and not another resource with a longer name.

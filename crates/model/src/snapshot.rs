@@ -114,9 +114,15 @@ pub struct Resource {
     pub config: Stored<Body>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ignored: Vec<Ignored>,
+    /// By top-level argument, what the reader of the code must know of it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub comments: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resent: Option<Resent>,
     /// Why the provider would not accept the configuration, or would change something.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unproven: Option<String>,
+    /// As the first apply leaves it.
     pub state: Stored<Expr>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub schema_version: i64,
@@ -142,6 +148,8 @@ impl Resource {
             written_as: None,
             config: Stored::new(config)?,
             ignored: Vec::new(),
+            comments: BTreeMap::new(),
+            resent: None,
             unproven: None,
             state: Stored::new(state)?,
             schema_version: 0,
@@ -170,6 +178,17 @@ impl Resource {
 pub struct Ignored {
     pub paths: Vec<Vec<Step>>,
     pub because: String,
+}
+
+/// Values that cannot be read, and that the provider would send blank with an edit of something else.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Resent {
+    /// The top-level arguments that hold them.
+    pub holders: Vec<String>,
+    /// The top-level arguments whose edit sends them.
+    pub arguments: Vec<String>,
+    /// How the SHA-256 of those arguments' live values starts, as a list in JSON.
+    pub checksum: String,
 }
 
 /// Something that is not imported, and the data source through which code can reach it. One with no arguments is an
@@ -245,7 +264,7 @@ pub fn check_version(text: &str, known: u32) -> Result<(), FormatError> {
 }
 
 impl Snapshot {
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     /// One that holds nothing yet.
     pub fn new(account: &str, partition: &str, regions: Vec<String>, provider: ProviderBuild) -> Self {
@@ -295,7 +314,9 @@ impl Snapshot {
             ignored.flatten().filter_map(|step| if let Step::Attribute(name) = step { Some(name) } else { None });
         let types = self.resources.iter().map(|resource| &resource.key.ty);
         let lookups = self.outside.iter().flat_map(|at| at.arguments.keys().chain([&at.ty]));
+        let resent = self.resources.iter().flat_map(|resource| &resource.resent).flat_map(|own| &own.arguments);
         let mut names = steps
+            .chain(resent)
             .chain(types)
             .chain(lookups)
             .chain(self.formats.contains(&Format::Terraform).then_some(&self.provider.name))

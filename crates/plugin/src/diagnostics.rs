@@ -30,7 +30,7 @@ pub fn check(diagnostics: Vec<wire::Diagnostic>, block: &Block) -> Result<Vec<Di
 }
 
 /// A path into a value of type `root`. It ends at the first set: the provider's order of elements is not ours.
-fn path(path: wire::Path, root: &Type) -> Vec<Step> {
+pub fn path(path: wire::Path, root: &Type) -> Vec<Step> {
     let mut steps = Vec::new();
     let mut ty = root;
     for step in path.steps.into_iter().map_while(step) {

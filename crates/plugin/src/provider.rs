@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use unclick_model::{Diagnostic, Schema, Type, Value};
+use unclick_model::{Diagnostic, Schema, Step, Type, Value};
 
 use crate::client::{Call, Client};
 use crate::codec::{decode, encode, encode_after};
@@ -40,6 +40,8 @@ pub struct Listed {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
     pub planned: Value,
+    /// Where a change makes Terraform destroy the object and create it again.
+    pub requires_replace: Vec<Vec<Step>>,
     /// Whether the plan may contradict the configuration, as those of SDKv2 do.
     pub legacy_type_system: bool,
 }
@@ -190,7 +192,9 @@ impl Provider {
         diagnostics::check(response.diagnostics, block)?;
 
         let planned = decode(resource_type, response.planned.as_ref(), block)?;
-        Ok(Plan { planned, legacy_type_system: response.legacy_type_system })
+        let paths = response.requires_replace.into_iter();
+        let requires_replace = paths.map(|path| diagnostics::path(path, &block.ty())).collect();
+        Ok(Plan { planned, requires_replace, legacy_type_system: response.legacy_type_system })
     }
 
     /// Whether the process has ended, after which every call fails with [`Error::Crashed`].

@@ -309,6 +309,8 @@ pub struct PlanRequest {
 pub struct PlanResponse {
     #[prost(message, optional, tag = "1")]
     pub planned: Option<DynamicValue>,
+    #[prost(message, repeated, tag = "2")]
+    pub requires_replace: Vec<Path>,
     #[prost(message, repeated, tag = "4")]
     pub diagnostics: Vec<Diagnostic>,
     #[prost(bool, tag = "5")]

@@ -45,6 +45,10 @@ pub(crate) fn for_kind(kind: Kind, wording: &Wording) -> Advice<'_> {
             "A plan would change or refuse it, so its code is set aside in `unproven.tf.disabled`.",
             "Mend the block, move it and its import block to a `.tf` file, and run `unclick verify`.",
         ),
+        Kind::Outdated => (
+            "An earlier unclick scanned it, and its snapshot lacks what is needed for code that is safe to edit.",
+            "Scan again, and generate into the same folder.",
+        ),
         Kind::Skipped => (
             "Left out on purpose: a default, another owner's, data or a credential; or it was gone before it was read.",
             "Nothing, unless you want it and its reason names a flag.",
@@ -75,12 +79,8 @@ pub(crate) fn for_kind(kind: Kind, wording: &Wording) -> Advice<'_> {
             "Do what its reason says before you apply.",
         ),
         Kind::Recorded => (
-            "The first plan shows an update that only records an argument in the state. No live value changes.",
+            "The first plan shows an update that only records an argument in the state, or marks it as sensitive. No live value changes.",
             "Apply it with the imports. Later plans are empty.",
-        ),
-        Kind::Misread => (
-            "The provider reads a setting as something that it is not. The code has the true one, under `ignore_changes`.",
-            "Take it out of `ignore_changes` when you first change the resource, or that apply sets what the provider read.",
         ),
     };
     Advice { meaning, next: wording.advice.get(&kind).map_or(next, String::as_str) }

@@ -1,7 +1,7 @@
 //! An object's attributes as a state spells them, and which of them are sensitive.
 
 use serde_json::{Value as Json, json};
-use unclick_model::{Block, NestedBlock, Nesting, Type, Value};
+use unclick_model::{Block, NestedBlock, Nesting, Step, Type, Value};
 
 /// Gives every member of the schema a value. The error is the name of one whose value has another type.
 ///
@@ -81,6 +81,21 @@ pub(crate) fn sensitive_paths(object: &Json, block: &Block) -> Vec<Vec<Json>> {
             if !(path.len() == 1 && paths.contains(&path)) {
                 paths.push(path);
             }
+        }
+    }
+    paths
+}
+
+/// Adds the paths that the code's own sensitive values mark.
+pub(crate) fn with_marks(mut paths: Vec<Vec<Json>>, marked: &[Vec<Step>]) -> Vec<Vec<Json>> {
+    let step = |step: &Step| match step {
+        Step::Attribute(name) => json!({"type": "get_attr", "value": name}),
+        Step::Key(key) => json!({"type": "index", "value": {"value": key, "type": "string"}}),
+        Step::Index(index) => json!({"type": "index", "value": {"value": index, "type": "number"}}),
+    };
+    for path in marked.iter().map(|path| path.iter().map(step).collect()) {
+        if !paths.contains(&path) {
+            paths.push(path);
         }
     }
     paths

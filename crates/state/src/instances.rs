@@ -86,7 +86,10 @@ fn object(import: &Import, resource: &Resource, block: &Block, secrets: Option<&
     Ok(NewObject {
         index_key: import.to.own.key.clone(),
         schema_version: resource.schema_version.try_into().map_err(|_| invalid("schema version"))?,
-        sensitive_attributes: attributes::sensitive_paths(&attributes, block),
+        sensitive_attributes: attributes::with_marks(
+            attributes::sensitive_paths(&attributes, block),
+            &import.sensitive,
+        ),
         attributes,
         identity_schema_version: identity_version.map_err(|_| invalid("identity version"))?,
         identity,

@@ -2,11 +2,16 @@
 
 use std::borrow::Cow;
 
-use unclick_model::program::{Call, DataBlock, Import, Output, PROVIDER, Program, ResourceBlock, Source, Variable};
-use unclick_model::{Body, Expr};
+use unclick_model::program::{
+    Call, DataBlock, Guard, Import, Output, PROVIDER, Program, ResourceBlock, Source, Variable,
+};
+use unclick_model::{Address, Body, Expr};
 
-use crate::printer::{Entry, Printer, block, indent, list, path};
+use crate::printer::{Entry, Printer, block, comment, indent, list, path};
 use crate::strings::{one_line, quote};
+
+/// The oldest that the tests pass on. With 1.7, a first plan shows changes that no note explains.
+const OLDEST_TERRAFORM: &str = "1.8.5";
 
 fn argument(name: &str, code: impl Into<String>) -> Entry {
     Entry::Argument(name.to_owned(), code.into())
@@ -23,7 +28,7 @@ fn explained_list(name: &str, groups: &[(&str, Vec<String>)], depth: usize) -> V
             let margin = indent(depth + 1);
             let group = |(because, codes): &(&str, Vec<String>)| {
                 let elements: String = codes.iter().map(|code| [&margin, code, ",\n"].concat()).collect();
-                format!("{margin}# {}\n{elements}", one_line(because))
+                comment(because, depth + 1) + &elements
             };
             vec![
                 Entry::Gap,
@@ -41,7 +46,7 @@ impl Printer<'_> {
             resource.for_each.iter().map(|each| argument("for_each", self.instances(each, 1))).collect();
         entries.extend(provider.map(|provider| argument(PROVIDER, self.expr(&provider, 1))));
         entries.push(Entry::Gap);
-        entries.extend(self.body(&body, &resource.first, 1));
+        entries.extend(self.commented_body(&body, &resource.comments, &resource.first, 1));
         let waits: Vec<_> = resource
             .depends_on
             .iter()
@@ -58,12 +63,33 @@ impl Printer<'_> {
         let mut lifecycle: Vec<Entry> =
             resource.prevent_destroy.then(|| argument("prevent_destroy", "true")).into_iter().collect();
         lifecycle.extend(explained_list("ignore_changes", &ignored, 2));
+        lifecycle.extend(resource.guard.iter().flat_map(|guard| self.guard(guard)));
         if !lifecycle.is_empty() {
             entries.extend([Entry::Gap, Entry::Code(block("lifecycle", &lifecycle, 1))]);
         }
         let remark =
             resource.unproven.as_ref().map(|reason| format!("# Unproven: {}\n", one_line(reason))).unwrap_or_default();
         remark + &block(&format!("resource {} {}", quote(&resource.ty), quote(&resource.label)), &entries, 0)
+    }
+
+    fn guard(&self, Guard { variables, ignored, arguments, checksum }: &Guard) -> [Entry; 3] {
+        let is_set = |(variable, unset): &(Expr, Expr)| match unset {
+            Expr::List(_) => format!("length({}) > 0", self.expr(variable, 0)),
+            _ => format!("{} != {}", self.expr(variable, 0), self.expr(unset, 0)),
+        };
+        let are_sent = ignored.iter().map(|name| format!("try(length(self.{name}), 0) > 0"));
+        let are_set = variables.iter().map(is_set).chain(are_sent).collect::<Vec<_>>().join(" && ");
+        let values = arguments.iter().map(|name| format!("self.{name}")).collect::<Vec<_>>().join(", ");
+        let is_unedited = format!("startswith(sha256(jsonencode([{values}])), {})", self.expr(checksum, 0));
+        let names = variables.iter().map(|(variable, _)| self.expr(variable, 0)).collect::<Vec<_>>().join(" and ");
+        let unignore: String = ignored.iter().flat_map(|name| [" and remove ", name, " from ignore_changes"]).collect();
+        let message =
+            format!("Set {names}{unignore} first. Otherwise this apply would send a blank in place of a secret.");
+        let entries =
+            [argument("condition", format!("{are_set} || {is_unedited}")), argument("error_message", quote(&message))];
+        let why =
+            "An edit of these would send a secret that cannot be read back. The checksum is of their imported values.";
+        [Entry::Gap, Entry::Comment(why.into()), Entry::Code(block("postcondition", &entries, 2))]
     }
 
     /// `first` has the called module's variables, in the order in which it declares them.
@@ -125,9 +151,8 @@ pub(crate) fn requirements(program: &Program, is_root: bool) -> String {
         argument("version", quote(&version)),
     ];
     let required = [Entry::Code(block(&format!("{} =", provider.name), &requirement, 2))];
-    // Import blocks came with 1.5.
     let entries = [
-        argument("required_version", quote(">= 1.5")),
+        argument("required_version", quote(&format!(">= {OLDEST_TERRAFORM}"))),
         Entry::Gap,
         Entry::Code(block("required_providers", &required, 1)),
     ];
@@ -143,4 +168,10 @@ pub(crate) fn moves(import: &Import) -> impl Iterator<Item = String> {
     let next = import.earlier.iter().skip(1).chain([&import.to]);
     let steps = import.earlier.iter().zip(next);
     steps.map(|(from, to)| block("moved", &[argument("from", from.to_string()), argument("to", to.to_string())], 0))
+}
+
+pub(crate) fn removed(block_address: &Address) -> String {
+    let keep = Entry::Code(block("lifecycle", &[argument("destroy", "false")], 1));
+    let entries = [argument("from", block_address.to_string()), Entry::Gap, keep];
+    comment("This is now imported as another type, so the state only forgets it.", 0) + &block("removed", &entries, 0)
 }

@@ -1,6 +1,6 @@
 //! Which block goes in which file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use unclick_model::Expr;
 use unclick_model::program::{Call, File, MODULES_FOLDER, Module, Program, ResourceBlock, RootModule, Source};
@@ -124,6 +124,8 @@ impl<'a> Writer<'a> {
             blocks::moves(import)
                 .for_each(|code| self.add(folder, if is_proven { MOVES_FILE } else { UNPROVEN_FILE }, code));
         }
+        let former: BTreeSet<_> = root.imports.iter().flat_map(|import| &import.former_blocks).collect();
+        former.into_iter().for_each(|address| self.add(folder, MOVES_FILE, blocks::removed(address)));
         for (file, secret) in [(values_file, false), (SECRETS_FILE, true)] {
             let values = root.module.variables.iter().filter_map(|variable| {
                 let value = match &variable.source {

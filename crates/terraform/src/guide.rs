@@ -1,9 +1,12 @@
 //! The READMEs and `.gitignore` of the generated folder.
 
-use unclick_model::Kind;
+use std::collections::BTreeSet;
+
 use unclick_model::program::{Module, Program, Source};
+use unclick_model::{Finding, Kind};
 
 use crate::files::{SECRETS_FILE, UNPROVEN_FILE};
+use crate::rebuild;
 
 pub(crate) const GITIGNORE: &str = "\
 # These hold secrets.
@@ -18,7 +21,8 @@ secrets.*
 
 const EACH_ROOT: &str = "Do this in each of the [root modules](#root-modules).\n\n";
 const RECORDED: &str = "
-   Each change only records in the state what an import leaves unset. `report.html` lists them as `recorded`.";
+   Each change only records a value in the state, or marks one as sensitive, and leaves the live resource as it is.
+   `report.html` lists them as `recorded`.";
 
 pub(crate) fn readme(program: &Program, has_state: bool) -> String {
     let (proven, unproven): (Vec<_>, Vec<_>) =
@@ -26,7 +30,8 @@ pub(crate) fn readme(program: &Program, has_state: bool) -> String {
     // A `removed` block takes no instance key.
     let example = proven.first().map_or_else(|| "TYPE.LABEL".to_owned(), |import| import.to.to_string());
     let example = example.split('[').next().unwrap_or_default();
-    let recorded = program.findings.iter().filter(|finding| finding.kind == Kind::Recorded).count();
+    let recorded = program.findings.iter().filter(|finding| finding.kind == Kind::Recorded);
+    let recorded = recorded.filter_map(Finding::key).collect::<BTreeSet<_>>().len();
     let (place, count, changes) = match program.roots.as_slice() {
         [only] if only.folder.is_empty() => ("", proven.len().to_string(), recorded.to_string()),
         _ => (EACH_ROOT, "N".to_owned(), if recorded == 0 { "0" } else { "M" }.to_owned()),
@@ -63,14 +68,14 @@ provider. `report.html` lists what was left out, and why.
 
 {place}{steps}
 
-Each `ignore_changes` says why it is there. Resources that hold data have `prevent_destroy`.
+Each `ignore_changes` says why it is there, and how to change what it covers. Resources that hold data have `prevent_destroy`.
 
 To rename a resource, edit its address in `names.json` and import again: the new code has a `moved` block for it.
 
 ## Back out
 
 Before the first apply, delete this folder. After it, replace a resource's block with this and apply, and Terraform
-(1.7 or later) forgets the resource without touching it:
+forgets the resource without touching it:
 
 ```hcl
 removed {{
@@ -100,7 +105,11 @@ removed {{
         ),
     );
     section(!program.files.is_empty(), &wording.downloads);
-    section(!program.needed_to_plan.is_empty(), &building_afresh(program));
+    let modules = || program.roots.iter().map(|root| &root.module).chain(program.modules.values());
+    for (name, words) in &wording.sections {
+        section(modules().flat_map(|module| &module.resources).any(|block| block.body.contains_key(name)), words);
+    }
+    section(true, &rebuild::section(program));
     section(
         !unproven.is_empty(),
         &format!(
@@ -108,22 +117,6 @@ removed {{
         ),
     );
     text
-}
-
-fn building_afresh(program: &Program) -> String {
-    let mut commands = String::new();
-    for (folder, blocks) in &program.needed_to_plan {
-        let within = if folder.is_empty() { String::new() } else { format!(" -chdir={folder}") };
-        let targets: String =
-            blocks.iter().flat_map(|block| [" \\\n  -target=".to_owned(), block.to_string()]).collect();
-        commands.extend(["terraform", &within, " apply", &targets, "\n"]);
-    }
-    format!(
-        "## Build afresh\n\n\
-         Some resources cannot be planned until what defines them exists. In an empty {}, delete `imports.tf`, run this,\n\
-         and then apply the rest:\n\n```sh\n{commands}```\n",
-        program.dialect.wording.place
-    )
 }
 
 fn root_modules(program: &Program) -> String {

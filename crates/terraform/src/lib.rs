@@ -6,6 +6,7 @@ mod files;
 mod guide;
 mod json;
 mod printer;
+mod rebuild;
 mod strings;
 
 pub use excerpts::excerpts;

@@ -1,5 +1,7 @@
 //! Formats bodies and expressions. It owns indentation and alignment.
 
+use std::collections::BTreeMap;
+
 use unclick_model::program::Program;
 use unclick_model::{Body, Expr, Function, Step, is_identifier};
 use unicode_segmentation::UnicodeSegmentation;
@@ -10,6 +12,7 @@ use crate::strings::{Part, heredoc, one_line, quote, quoted};
 const MAX_QUOTED_LINES: usize = 3;
 /// A list that would be wider than this gets a line for each element.
 const MAX_LIST_WIDTH: usize = 80;
+const MAX_COMMENT_WIDTH: usize = 100;
 const HEREDOC: &str = "<<-";
 const KEYWORDS: [&str; 6] = ["for", "if", "in", "null", "true", "false"];
 
@@ -61,13 +64,20 @@ pub(crate) fn lines(entries: &[Entry], depth: usize) -> String {
                 Entry::Argument(name, code) => {
                     format!("{margin}{name}{} = {code}\n", " ".repeat(width(entry).map_or(0, |own| widest - own)))
                 }
-                Entry::Comment(text) => format!("{margin}# {}\n", one_line(text)),
+                Entry::Comment(text) => comment(text, depth),
                 Entry::Code(code) => code.clone(),
             };
             out.extend([if std::mem::take(&mut gap) { "\n" } else { "" }, &text]);
         }
     }
     out
+}
+
+/// A long one gets a line for each sentence.
+pub(crate) fn comment(text: &str, depth: usize) -> String {
+    let text = one_line(text);
+    let lines = if text.len() > MAX_COMMENT_WIDTH { text.split_inclusive(". ").collect() } else { vec![text.as_str()] };
+    lines.into_iter().map(|line| [&indent(depth), "# ", line.trim_end(), "\n"].concat()).collect()
 }
 
 pub(crate) fn path(steps: &[Step]) -> String {
@@ -103,25 +113,39 @@ impl Printer<'_> {
 
     /// The entries of a block at `depth`: its opening blocks, short arguments, long ones, nested blocks, then tags.
     pub fn body(&self, body: &Body, first: &[String], depth: usize) -> Vec<Entry> {
+        self.commented_body(body, &BTreeMap::new(), first, depth)
+    }
+
+    /// An argument with a comment stands apart, like a long one.
+    pub fn commented_body(
+        &self,
+        body: &Body,
+        comments: &BTreeMap<String, String>,
+        first: &[String],
+        depth: usize,
+    ) -> Vec<Entry> {
         let [mut opening, mut short, mut long, mut nested, mut tags] = [const { Vec::new() }; 5];
         let dialect = &self.program.dialect;
         for (name, expr) in self.ordered(body, first) {
+            let mut comment = comments.get(name).map(|text| Entry::Comment(text.clone()));
             if let Some(blocks) = nested_blocks(expr) {
                 let group = if dialect.opening_blocks.contains(name) { &mut opening } else { &mut nested };
                 for inner in blocks {
-                    group.extend([Entry::Gap, Entry::Code(self.nested_block(name, inner, depth))]);
+                    let code = Entry::Code(self.nested_block(name, inner, depth));
+                    group.extend([Some(Entry::Gap), comment.take(), Some(code)].into_iter().flatten());
                 }
                 continue;
             }
             let code = self.argument(expr, depth);
+            let is_long = code.contains('\n') || comment.is_some();
             let group = if *name == dialect.tags {
                 &mut tags
-            } else if code.contains('\n') {
+            } else if is_long {
                 &mut long
             } else {
                 &mut short
             };
-            group.extend((*name == dialect.tags || code.contains('\n')).then_some(Entry::Gap));
+            group.extend((*name == dialect.tags || is_long).then_some(Entry::Gap).into_iter().chain(comment));
             group.push(Entry::Argument(name.clone(), code));
         }
         opening.extend((!opening.is_empty()).then_some(Entry::Gap));
@@ -170,11 +194,27 @@ impl Printer<'_> {
     }
 
     fn call(&self, function: Function, arguments: &[Expr], depth: usize) -> String {
-        let code = |expr| if function == Function::Merge { self.compact(expr, depth) } else { self.expr(expr, depth) };
+        let code =
+            |expr: &Expr| if function == Function::Merge { self.compact(expr, depth) } else { self.expr(expr, depth) };
         match (function, arguments) {
             (Function::If, [condition, yes, no]) => format!("{} ? {} : {}", code(condition), code(yes), code(no)),
             (Function::Pluck, [block, Expr::Text(attribute)]) => {
                 format!("{}({})[*].{attribute}", function.name(), code(block))
+            }
+            (Function::Element, [set, index, Expr::Text(attribute)]) => {
+                format!("{}({})[{}].{attribute}", function.name(), code(set), code(index))
+            }
+            (Function::Object, _) => {
+                let member = |pair: &[Expr]| {
+                    let name = match &pair[0] {
+                        Expr::Text(name) => key(name),
+                        Expr::Concat(_) => code(&pair[0]),
+                        computed => format!("({})", code(computed)),
+                    };
+                    Entry::Argument(name, self.expr(&pair[1], depth + 1))
+                };
+                let members: Vec<Entry> = arguments.chunks_exact(2).map(member).collect();
+                format!("{{\n{}{}}}", lines(&members, depth + 1), indent(depth))
             }
             _ => format!("{}({})", function.name(), arguments.iter().map(code).collect::<Vec<_>>().join(", ")),
         }

@@ -61,6 +61,9 @@ pub fn load(
         console::say(&format!("{} {account}, from {names}", wording.title()));
         let (downloads, mut saved): (Vec<_>, Vec<_>) =
             files.into_iter().map(|(_, folder, saved)| (folder, saved)).unzip();
+        for Saved { snapshot, .. } in saved.iter_mut().filter(|_| format == Some(Format::Terraform)) {
+            cloud.upgrade(snapshot)?;
+        }
         let merged = merge(saved.remove(0), saved).with_context(|| format!("cannot merge {names}"))?;
         accounts.push(AccountData { snapshot: merged.snapshot, secrets: merged.secrets, downloads });
     }

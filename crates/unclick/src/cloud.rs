@@ -1,6 +1,6 @@
 //! The clouds behind the commands that know no particular one.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use unclick_model::rules::Rules;
 use unclick_model::{Format, Snapshot};
@@ -9,8 +9,12 @@ use unclick_verify::Recorded;
 use crate::{WrongUsage, user_catalog};
 
 /// Of every cloud, since a folder that is verified does not say which it is for.
-pub const RECORDED: [Recorded; 1] =
-    [Recorded { ty: unclick_kubernetes::MANIFEST_TYPE, arguments: &unclick_kubernetes::MANIFEST_ARGUMENTS }];
+pub fn recorded() -> Result<Recorded> {
+    let aws = unclick_aws::Catalog::embedded()?;
+    let manifest = (unclick_kubernetes::MANIFEST_TYPE, unclick_kubernetes::MANIFEST_ARGUMENTS.into());
+    let owned = |(ty, names): (&str, Vec<&str>)| (ty.to_owned(), names.into_iter().map(str::to_owned).collect());
+    Ok(aws.recorded().chain([manifest]).map(owned).collect())
+}
 
 /// Each is also its provider's name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -68,6 +72,18 @@ impl Cloud {
             Self::Aws(catalog) => catalog.rules_for(format),
             Self::Kubernetes(catalog) => catalog.rules(),
         }
+    }
+
+    /// Brings a snapshot that an earlier unclick wrote up to this one's version.
+    pub fn upgrade(&self, snapshot: &mut Snapshot) -> Result<()> {
+        if std::mem::replace(&mut snapshot.version, Snapshot::VERSION) == 1 {
+            match self {
+                Self::Aws(catalog) => unclick_aws::upgrade(snapshot, catalog),
+                Self::Kubernetes(catalog) => unclick_kubernetes::upgrade(snapshot, catalog),
+            }
+            .context("cannot use the snapshot")?;
+        }
+        Ok(())
     }
 
     /// For what only AWS has: it alone can tell which of its resources a state holds.

@@ -8,6 +8,7 @@ mod plan;
 mod secrets;
 mod tool;
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
@@ -38,25 +39,21 @@ pub struct Verdict {
     pub imports: usize,
     /// Those that the state holds already, and that stay as they are.
     pub unchanged: usize,
-    /// How many of the imports show an update that only records an argument.
+    /// How many of all those show an update that only records an argument, or marks one as sensitive.
     pub recorded: usize,
     pub differences: Vec<Difference>,
     /// Errors that kept a part from being planned, so that there may be more differences.
     pub errors: Vec<String>,
 }
 
-/// The arguments that a type's import leaves null, so that the first plan always sets them.
-#[derive(Clone, Copy)]
-pub struct Recorded<'a> {
-    pub ty: &'a str,
-    pub arguments: &'a [&'a str],
-}
+/// By type, the arguments that only Terraform keeps, and that a first plan may therefore set.
+pub type Recorded = BTreeMap<String, Vec<String>>;
 
 /// `starting` is told each command before it runs. An error means that nothing could be said of the code.
 pub async fn verify(
     tool: &Tool,
     folder: &Path,
-    recorded: &[Recorded<'_>],
+    recorded: &Recorded,
     starting: &dyn Fn(&str),
 ) -> Result<Verdict, Error> {
     let workshop = Workshop::new(tool, folder, starting)?;

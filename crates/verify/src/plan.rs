@@ -10,8 +10,7 @@ use crate::difference::{Difference, Kind};
 use crate::secrets::{Secrets, Side};
 use crate::{Recorded, Verdict};
 
-const NOTHING_VISIBLE: &str =
-    "No value that can be compared differs. One is known only after the apply, or is now marked as sensitive.";
+const NOTHING_VISIBLE: &str = "No value that can be compared differs. One is known only after the apply.";
 
 #[derive(Deserialize)]
 pub(crate) struct Plan<'a> {
@@ -75,7 +74,7 @@ impl<'a> Plan<'a> {
         given.filter_map(|(_, own)| own["value"].as_str())
     }
 
-    pub fn judge(&self, secrets: &Secrets, recorded: &[Recorded]) -> serde_json::Result<Verdict> {
+    pub fn judge(&self, secrets: &Secrets, recorded: &Recorded) -> serde_json::Result<Verdict> {
         let mut verdict = Verdict::default();
         for Resource { address, ty, change, .. } in self.resource_changes.iter().filter(|own| own.mode == "managed") {
             let kind = match change.actions.iter().map(String::as_str).collect::<Vec<_>>()[..] {
@@ -89,9 +88,8 @@ impl<'a> Plan<'a> {
                 [_, _] => Kind::Replace,
                 _ => Kind::Update,
             };
-            let own = recorded.iter().find(|own| own.ty == ty && kind == Kind::Update);
-            if own.map_or(Ok(false), |own| change.only_records(own.arguments))? {
-                verdict.imports += usize::from(change.importing.is_some());
+            if kind == Kind::Update && change.only_records(recorded.get(ty).map_or(&[], Vec::as_slice))? {
+                *if change.importing.is_some() { &mut verdict.imports } else { &mut verdict.unchanged } += 1;
                 verdict.recorded += 1;
                 continue;
             }
@@ -126,12 +124,40 @@ fn agrees(old: &Json, new: &Json, unknown: &Json) -> bool {
     }
 }
 
+fn is_zero(value: &Json) -> bool {
+    [Json::Null, false.into(), 0.into(), "".into()].contains(value)
+}
+
+fn is_unset(value: &Json) -> bool {
+    [Json::Null, "".into(), Json::Array(Vec::new())].contains(value)
+}
+
+fn has_unknown(unknown: &Json) -> bool {
+    match unknown {
+        Json::Object(members) => members.values().any(has_unknown),
+        Json::Array(items) => items.iter().any(has_unknown),
+        flag => *flag == true,
+    }
+}
+
 impl Change<'_> {
-    /// Whether it sets some of the arguments, which were null, and nothing else is known to change.
-    fn only_records(&self, arguments: &[&str]) -> serde_json::Result<bool> {
-        let (old, mut new) = (read(self.before)?, read(self.after)?);
-        let given = arguments.iter().filter_map(|name| new.as_object_mut()?.remove(*name));
-        Ok(given.filter(|value| !value.is_null()).count() > 0 && agrees(&old, &new, &read(self.after_unknown)?))
+    /// Whether it only marks values as sensitive, or sets some of the arguments as a first apply does.
+    fn only_records(&self, arguments: &[String]) -> serde_json::Result<bool> {
+        let (old, mut new, unknown) = (read(self.before)?, read(self.after)?, read(self.after_unknown)?);
+        if old == new {
+            return Ok(!has_unknown(&unknown));
+        }
+        let mut records = false;
+        for (name, value) in new.as_object_mut().into_iter().flatten().filter(|(name, value)| old[*name] != **value) {
+            // An import leaves such an argument unset, or turns on one that skips a safeguard.
+            let is_recorded = arguments.contains(name) && (is_unset(&old[name]) || *value == false);
+            records |= is_recorded;
+            // Once anything changes, SDKv2 spells out each unset zero too.
+            if is_recorded || (old[name].is_null() && is_zero(value)) {
+                value.clone_from(&old[name]);
+            }
+        }
+        Ok(records && agrees(&old, &new, &unknown))
     }
 
     /// With only the arguments that tell the story.
@@ -176,7 +202,7 @@ mod tests {
         let verdict = plan
             .judge(
                 &Secrets::of_variables(plan.undeclared_values(), "no such folder".as_ref()),
-                &[Recorded { ty: "t", arguments: &["document"] }],
+                &[("t".to_owned(), vec!["document".to_owned(), "skip".to_owned()])].into(),
             )
             .unwrap();
         verdict.differences.iter().flat_map(Difference::lines).collect::<Vec<_>>().join("\n")
@@ -195,6 +221,20 @@ mod tests {
         assert_eq!(said(&change(Json::Null, 1), &json!({})), "");
         assert!(said(&change(Json::Null, 2), &json!({})).contains("live.size: 1 -> 2"));
         assert!(said(&change(json!({"size": 3}), 1), &json!({})).contains("document.size: 3 -> 1"));
+    }
+
+    #[test]
+    fn a_switch_is_only_recorded_when_it_is_turned_off() {
+        let change = |was: bool| json!({"actions": ["update"], "before": {"skip": was}, "after": {"skip": !was}});
+        assert_eq!(said(&change(true), &json!({})), "");
+        assert!(said(&change(false), &json!({})).contains("skip: false -> true"));
+    }
+
+    #[test]
+    fn an_update_that_only_marks_a_value_is_no_difference() {
+        let change = |new: &str| json!({"actions": ["update"], "before": {"a": "x"}, "after": {"a": new}, "after_sensitive": {"a": true}});
+        assert_eq!(said(&change("x"), &json!({})), "");
+        assert!(said(&change("y"), &json!({})).contains("would be changed"));
     }
 
     /// A definition's schema nests deeply, so visiting a field twice would take for ever.

@@ -13,7 +13,7 @@ static NEW: LazyLock<Vec<NewInstance>> = LazyLock::new(|| {
     let key = snapshot.resources[0].key.clone();
     // The seeds have this resource too, so that the new instance can join or clash with theirs.
     let (to, id) = ("toy_box.a[1]".parse().unwrap(), key.id.clone());
-    let import = Import { to, id, key, alias: None, earlier: Vec::new(), after: Vec::new(), unproven: None };
+    let import = Import::new(to, id, key);
     instances(&snapshot, None, &[import]).unwrap()
 });
 

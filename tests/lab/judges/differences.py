@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 
 from lab import Json
 from lab.judges.formats import lost_settings
+from lab.judges.plan import RECORDED
 
 CLOUDFORMATION_LACKS = {
     "it is CloudFormation's default": [
@@ -30,7 +31,10 @@ CLOUDFORMATION_LACKS = {
         "aws_lb_target_group_attachment target_group_arn",
         "aws_route53_record records",
     ],
-    "it only tells the provider how to act": ["aws_* skip_final_snapshot", "aws_vpc_peering_connection auto_accept"],
+    "it only tells the provider how to act": [
+        *(f"aws_* {name}" for name in sorted(RECORDED)),
+        "aws_vpc_peering_connection auto_accept",
+    ],
     "CloudFormation or AWS chooses it": [
         "aws_autoscaling_policy name",
         "aws_autoscaling_schedule scheduled_action_name",

@@ -13,8 +13,15 @@ from lab.judges import files
 from lab.workplace import Workplace
 
 IGNORE_CHANGES = re.compile(r"ignore_changes\s*=\s*(all|\[(?:[^\[\]]|\[[^\]]*\])*\])")
+POSTCONDITION = re.compile(r"^    postcondition \{$.*?^    \}$", re.M | re.S)
 ASSIGNED_ID = re.compile(r"arn:.*|[a-z]+(-[a-z]+)*-[0-9a-f]{8,17}|[0-9a-f-]{36}|[A-Z0-9]{13,}|.*\.amazonaws\.com.*")
 IDENTIFYING = ("id", "arn", "arn_suffix", "dns_name", "address", "url", "allocation_id")
+# Arguments that only Terraform keeps. The first apply may record them, since a destroy or an edit goes by the state.
+RECORDED = {
+    *("deletion_window_in_days", "final_snapshot_identifier", "force_overwrite_replica_secret"),
+    *("recovery_window_in_days", "skip_final_snapshot", "rotate_immediately", "wait_for_ready_timeout"),
+    *("start_canary", "start_replication", "start_replication_task"),
+}
 
 
 class Plan:
@@ -47,21 +54,19 @@ class Plan:
         return [change["address"] for change in self.changes if not any(_imports(change, e) for e in manifest)]
 
     def unclean(self) -> list[str]:
-        faults = []
-        for resource in self.changes:
-            change = resource["change"]
-            if change["actions"] != ["no-op"] or "importing" not in change:
-                before, after = change["before"] or {}, change["after"] or {}
-                names = [name for name in before if before[name] != after.get(name)]
-                faults.append(f"{resource['address']} {'/'.join(change['actions'])} {' '.join(names)}")
-        return faults
+        """Whatever is more than an import, which may also mark a value as sensitive or record one."""
+        is_import = [_only_records(own["change"]) and "importing" in own["change"] for own in self.changes]
+        return [_fault(resource) for resource, is_clean in zip(self.changes, is_import, strict=True) if not is_clean]
 
     def imported(self) -> list[str]:
         return [change["address"] for change in self.changes if "importing" in change["change"]]
 
     def changed(self) -> list[str]:
         """What an apply would add, change or destroy."""
-        return [fault for fault in self.unclean() if " no-op " not in fault]
+        return [_fault(resource) for resource in self.changes if not _only_records(resource["change"])]
+
+    def updated(self) -> list[str]:
+        return [resource["address"] for resource in self.changes if resource["change"]["actions"] == ["update"]]
 
     def literal_ids(self, code: str) -> list[str]:
         ids = {value for change in self.changes for value in assigned_ids(change["change"]["before"] or {}).values()}
@@ -78,6 +83,21 @@ class Plan:
             found |= new
             pending += new
         return found
+
+
+def _differing(change: Json) -> list[str]:
+    """Once anything changes, SDKv2 spells out each unset `false` too."""
+    before, after = change["before"] or {}, change["after"] or {}
+    return [name for name, old in before.items() if old != after.get(name) and (old, after.get(name)) != (None, False)]
+
+
+def _only_records(change: Json) -> bool:
+    return change["actions"] == ["no-op"] or (change["actions"] == ["update"] and set(_differing(change)) <= RECORDED)
+
+
+def _fault(resource: Json) -> str:
+    change = resource["change"]
+    return f"{resource['address']} {'/'.join(change['actions'])} {' '.join(_differing(change))}"
 
 
 def _imports(change: Json, entry: Entry) -> bool:
@@ -98,19 +118,45 @@ def references(expression: Any) -> set[str]:
     return {*expression.get("references", []), *references(list(expression.values()))}
 
 
-def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
-    """Each value that is set, by its path without indexes, looking inside JSON text too."""
+def decoded(value: Any) -> Any:
     if isinstance(value, str) and value[:1] in ("{", "["):
         with suppress(ValueError):
-            value = json.loads(value)
+            return json.loads(value)
+    return value
+
+
+def all_leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value that is not null, by its path without indexes, looking inside JSON text too."""
+    value = decoded(value)
     if isinstance(value, dict):
         for key, item in value.items():
-            yield from leaves(item, f"{path}.{key}" if path else key)
+            yield from all_leaves(item, f"{path}.{key}" if path else key)
     elif isinstance(value, list):
         for item in value:
-            yield from leaves(item, path)
-    elif value:
+            yield from all_leaves(item, path)
+    elif value is not None:
         yield path, value
+
+
+def leaves(value: Any) -> Iterator[tuple[str, Any]]:
+    """The leaves that are not empty, `false` or 0."""
+    return ((path, leaf) for path, leaf in all_leaves(value) if leaf)
+
+
+def losses(wanted: Any, found: Any, path: str = "") -> set[tuple[str, Any]]:
+    """The settings of `wanted` that `found` lacks. A `false` or 0 is lost if it has become anything more."""
+    wanted, found = decoded(wanted), decoded(found)
+    if list in (type(wanted), type(found)):  # a policy may spell a list of one without its brackets
+        offered = (found if isinstance(found, list) else [found]) or [None]
+        lost: set[tuple[str, Any]] = set()
+        for item in wanted if isinstance(wanted, list) else [wanted]:
+            lost |= min((losses(item, other, path) for other in offered), key=len)
+        return lost
+    if isinstance(wanted, dict):
+        inner = found if isinstance(found, dict) else {}
+        return {loss for key in wanted for loss in losses(wanted[key], inner.get(key), f"{path}.{key}".lstrip("."))}
+    is_kept = wanted in (None, "", found) or not (wanted or found)
+    return set() if is_kept else {(path, wanted)}
 
 
 def assigned_ids(state: Json) -> dict[str, str]:
@@ -145,19 +191,31 @@ def pending(place: Workplace, root: Path, program: str = "terraform") -> str:
     return "" if done.returncode == 0 and "No changes" in done.stdout else done.stdout + done.stderr
 
 
+def unexplained_ignores(code: str) -> list[str]:
+    """The comments on `ignore_changes` that do not say what to do."""
+    groups = [
+        comment
+        for above, listed in re.findall(rf"((?:^ *#.*\n)*) *{IGNORE_CHANGES.pattern}", code, re.M)
+        for comment in ([above] if above else re.findall(r"(?:^ *#.*\n)+", listed, re.M) or [listed])
+    ]
+    return [comment for comment in groups if not re.search(r"(?i)remov(e|ing) (it|one|this)", comment)]
+
+
 def masked(place: Workplace, root: Path, invented: Iterable[str] = ()) -> list[str]:
     """Live settings that would be lost but for `ignore_changes`. Those at `TYPE.PATH` in `invented` are not live."""
     unmasked = files.edited_copy(root, root.with_name("unmasked"), IGNORE_CHANGES, "ignore_changes = []")
+    for path in unmasked.rglob("*.tf"):  # one would stop the plan if its resource is now replaced
+        path.write_text(POSTCONDITION.sub("", path.read_text()))
     faults = []
     for resource in Plan(place, unmasked).changes:
         change = resource["change"]
         unknown = tuple(path for path, _ in leaves(change["after_unknown"]))
-        lost = set(leaves(change["before"])) - set(leaves(change["after"]))
+        lost = losses(change["before"], change["after"])
         faults += [
             f"{resource['address']}.{path} = {value}"
             for path, value in sorted(lost, key=str)
             if f"{resource['type']}.{path}" not in invented
-            and not path.startswith(unknown)
+            and not path.startswith((*unknown, *RECORDED))
             and "\ufffd" not in str(value)  # JSON cannot show binary values
         ]
     return faults

@@ -9,12 +9,14 @@ from lab import Json
 from lab.account import Account
 from lab.estates.systems import System
 from lab.judges import files
-from lab.judges.plan import Plan, assigned_ids, leaves
+from lab.judges.plan import RECORDED, Plan, assigned_ids, leaves, losses
 from lab.product import unclick
 
 REBUILT = "rebuilt"  # the folder, in the target account's own
 PASSWORD = "Rebuilt-Passw0rd-2x"
-UNREAD_PASSWORD = re.compile(r'variable "(\w*password\w*)" {\n.*cannot be read back.*\n +type += (list)?')
+UNREAD_PASSWORD = re.compile(
+    r'variable "(\w+)" {\n.*(?:password.*cannot be read back|before an edit that sends it).*\n +type += (list)?'
+)
 
 # Settings that AWS picks afresh in a new account, or that the emulator does not keep.
 NOT_REBUILT = {
@@ -30,47 +32,48 @@ NOT_REBUILT = {
 _known_schemas: Json = {}
 
 
-def rebuild_losses(
-    source: Account, root: Path, original: Plan, target: Account, own: System | None = None
-) -> list[str]:
-    """Each live setting that did not come back."""
-    unbuildable, not_rebuilt = (own.unbuildable, own.not_rebuilt) if own else ({}, {})
-    changes = [change for change in original.changes if change["type"] not in unbuildable]
-    targets = [f"-target={change['address']}" for change in changes if unbuildable]
-    copy = files.edited_copy(root, target.work / REBUILT, files.IMPORT_BLOCK, "")
-    for path in copy.glob("*.tfvars"):
-        path.write_text(path.read_text().replace(source.id, target.id))
-    if own:
-        (copy / "passwords.auto.tfvars").write_text("".join(_passwords(copy)))
-    target.must("terraform", "init", cwd=copy)
-    target.must("terraform", "apply", "-auto-approve", "-parallelism=40", *targets, cwd=copy)
-    rebuilt = {change["address"]: change["change"] for change in Plan(target, copy).changes}
-    schemas = _schemas(target, copy)
+class Rebuild:
+    def __init__(self, source: Account, root: Path, original: Plan, target: Account, own: System | None = None) -> None:
+        unbuildable, self._not_rebuilt = (own.unbuildable, own.not_rebuilt) if own else ({}, {})
+        self._changes = [change for change in original.changes if change["type"] not in unbuildable]
+        targets = [f"-target={change['address']}" for change in self._changes if unbuildable]
+        self.account, self.root = target, files.edited_copy(root, target.work / REBUILT, files.IMPORT_BLOCK, "")
+        for path in self.root.glob("*.tfvars"):
+            path.write_text(path.read_text().replace(source.id, target.id))
+        (self.root / "passwords.auto.tfvars").write_text("".join(_passwords(self.root)))
+        target.must("terraform", "init", cwd=self.root)
+        target.must("terraform", "apply", "-auto-approve", "-parallelism=40", *targets, cwd=self.root)
+        self._rebuilt = {change["address"]: change["change"] for change in Plan(target, self.root).changes}
+        self._schemas = _schemas(target, self.root)
 
-    renamed = {source.id: target.id}
-    for change in original.changes:
-        new = rebuilt[change["address"]]["before"] or {}
-        renamed |= {old: new[name] for name, old in assigned_ids(change["change"]["before"]).items() if new.get(name)}
-        block = schemas[change["type"]]["block"]
-        renamed |= _opaque_ids(block, change["change"]["before"], new)
-    renamed[source.id] = target.id  # also where it is the import id of an account's settings
-    old_ids = re.compile("|".join(map(re.escape, sorted(renamed, key=len, reverse=True))))
+        self._renamed: dict[str, str] = {}
+        for change in original.changes:
+            old, new = change["change"]["before"], self._rebuilt[change["address"]]["before"] or {}
+            self._renamed |= {was: new[name] for name, was in assigned_ids(old).items() if new.get(name)}
+            self._renamed |= _opaque_ids(self._schemas[change["type"]]["block"], old, new)
+        self._renamed[source.id] = target.id  # also where it is the import id of an account's settings
+        self._old_ids = re.compile("|".join(map(re.escape, sorted(self._renamed, key=len, reverse=True))))
 
-    faults = []
-    for change in changes:
-        block = schemas[change["type"]]["block"]
-        excused = NOT_REBUILT.get(change["type"], set()) | not_rebuilt.get(change["type"], set())
-        settings = json.dumps(_settable(block, change["change"]["before"]))
-        expected = json.loads(old_ids.sub(lambda found: renamed[found[0]], settings))
-        # A setting that the code asks for counts as rebuilt even where the emulator drops it.
-        live, asked = (_settable(block, rebuilt[change["address"]][side] or {}) for side in ("before", "after"))
-        lost = set(leaves(expected)) - set(leaves(live)) - set(leaves(asked))
-        faults += [
-            f"{change['address']}.{path} = {value}"
-            for path, value in sorted(lost, key=str)
-            if path not in excused and path.split(".")[0] not in excused
-        ]
-    return faults
+    def rename(self, text: str) -> str:
+        """With the new account's ids in place of the old one's."""
+        return self._old_ids.sub(lambda found: self._renamed[found[0]], text)
+
+    def losses(self) -> list[str]:
+        """Each live setting that did not come back."""
+        faults = []
+        for change in self._changes:
+            kind, rebuilt = change["type"], self._rebuilt[change["address"]]
+            block = self._schemas[kind]["block"]
+            excused = RECORDED | NOT_REBUILT.get(kind, set()) | self._not_rebuilt.get(kind, set())
+            expected = json.loads(self.rename(json.dumps(_settable(block, change["change"]["before"]))))
+            # A setting that the code asks for counts as rebuilt even where the emulator drops it.
+            live, asked = (_settable(block, rebuilt[side] or {}) for side in ("before", "after"))
+            faults += [
+                f"{change['address']}.{path} = {value}"
+                for path, value in sorted(losses(expected, live) & losses(expected, asked), key=str)
+                if path not in excused and path.split(".")[0] not in excused
+            ]
+        return faults
 
 
 def unrecognised(target: Account, regions: list[str], *selection: str) -> list[str]:

@@ -186,14 +186,23 @@ pub(crate) struct Settings {
     pub defaults: BTreeMap<Pattern, Template>,
     pub keep: Vec<Pattern>,
     pub supply: BTreeMap<Pattern, Template>,
+    /// Values that only Terraform keeps, and that the first apply records with no call to AWS.
+    pub recorded: BTreeMap<String, Template>,
     pub unreadable: Vec<Pattern>,
+    pub masked: Vec<Pattern>,
+    /// The arguments whose edit makes the provider send the unreadable and masked values again.
+    pub resent_with: Vec<String>,
     pub verbatim: Vec<Pattern>,
     pub sparse_json: Vec<Pattern>,
     pub base64: Vec<Pattern>,
     pub secret: Vec<Pattern>,
     pub public: Vec<Pattern>,
     pub moved: Option<Moved>,
+    /// How to change an ignored argument, where it takes more than to stop ignoring it.
+    pub to_change: BTreeMap<String, String>,
     pub download: Option<Download>,
+    /// By top-level argument, a comment for the code.
+    pub comment: BTreeMap<String, Template>,
     /// A live setting that the provider cannot express or read.
     pub note: Option<Template>,
 }

@@ -15,8 +15,8 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use unclick_model::Format;
 use unclick_model::rules::{Rules, TypeRules};
+use unclick_model::{Format, Pattern};
 use unclick_plugin::Requirement;
 
 use crate::Error;
@@ -40,6 +40,7 @@ pub(crate) struct General {
     /// Tags that name another owner: a glob for the key, and the reason, in which `{}` is the tag's value.
     pub owner_tags: BTreeMap<String, String>,
     pub unordered_json: Vec<String>,
+    pub decide_retirement: Vec<Pattern>,
     pub cloudformation: cloudformation::Everywhere,
     code: Rules,
 }
@@ -97,6 +98,13 @@ fn joined(files: impl IntoIterator<Item = (String, Written)>) -> Result<Written,
 }
 
 impl Catalog {
+    /// By type, the arguments that a first plan may update only to record them.
+    pub fn recorded(&self) -> impl Iterator<Item = (&str, Vec<&str>)> {
+        self.entries.values().map(|entry| {
+            (entry.ty.as_str(), entry.settings.iter().flat_map(|own| own.recorded.keys()).map(String::as_str).collect())
+        })
+    }
+
     pub fn embedded() -> Result<Self, Error> {
         Self::extended(&[])
     }

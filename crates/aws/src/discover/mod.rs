@@ -22,7 +22,7 @@ pub(crate) use caller::{About, Caller};
 use lister::Lister;
 pub(crate) use scope::Scope;
 use sift::Sifter;
-pub(crate) use sift::{Asked, Sifted};
+pub(crate) use sift::{Asked, Sifted, gather_marks};
 use stacks::Stacks;
 pub(crate) use uncovered::Inventory;
 

@@ -97,7 +97,7 @@ impl<'a> Sifter<'a> {
 }
 
 /// By region, an object of the marks' names, each an object of the marked texts.
-fn gather_marks(items: &[Item]) -> HashMap<Option<String>, Rcvar> {
+pub(crate) fn gather_marks(items: &[Item]) -> HashMap<Option<String>, Rcvar> {
     let object = |members| Rcvar::new(Variable::Object(members));
     let marked = Rcvar::new(Variable::Bool(true));
     let mut regions: HashMap<Option<String>, BTreeMap<String, BTreeMap<String, Rcvar>>> = HashMap::new();

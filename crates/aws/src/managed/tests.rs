@@ -38,21 +38,8 @@ fn body(json: Json) -> Stored<Body> {
 }
 
 fn live(ty: &str, id: &str, reply: Json) -> Resource {
-    Resource {
-        key: key(ty, id),
-        parent: None,
-        written_as: None,
-        config: body(json!({})),
-        ignored: Vec::new(),
-        unproven: None,
-        state: Stored::new(&Expr::Null).unwrap(),
-        schema_version: 0,
-        private: String::new(),
-        identity: Stored::new(&Expr::Null).unwrap(),
-        identity_version: None,
-        profile: None,
-        reply: Some(Stored::new(&expr(reply)).unwrap()),
-    }
+    let bare = Resource::new(key(ty, id), &Body::new(), &Expr::Null).unwrap();
+    Resource { reply: Some(Stored::new(&expr(reply)).unwrap()), ..bare }
 }
 
 fn bare(ty: &str, id: &str) -> Resource {

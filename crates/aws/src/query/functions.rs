@@ -12,7 +12,7 @@ use super::{spread, text, with};
 type Extension = fn(&[Rcvar]) -> Variable;
 
 /// Functions beyond JMESPath's own, with their number of arguments. Each takes null without complaint.
-const EXTENSIONS: [(&str, usize, Extension); 12] = [
+const EXTENSIONS: [(&str, usize, Extension); 13] = [
     ("like", 2, |args| {
         let globs = spread(&args[1]);
         let matches =
@@ -41,6 +41,12 @@ const EXTENSIONS: [(&str, usize, Extension); 12] = [
         // Backwards, the later ones come soonest.
         let mut kin = all.range(format!("{family}:")..format!("{family};")).rev().filter_map(|(name, _)| parts(name));
         Variable::Bool(kin.any(|(_, revision)| revision > own))
+    }),
+    // Whether `[name, version]` is in a set of names, and not among its `name:version`. No version is the default one.
+    ("is_pinned", 2, |args| {
+        let part = |at: usize| args[1].get_index(at).as_string().cloned().filter(|text| !text.is_empty());
+        let (version, has) = (part(1).unwrap_or("$Default".into()), |key: &str| !args[0].get_field(key).is_null());
+        Variable::Bool(part(0).is_some_and(|name| has(&name) && !has(&format!("{name}:{version}"))))
     }),
     // A list of pairs as a map, given the names of the two members.
     ("entries", 3, |args| {

@@ -144,6 +144,9 @@ impl<'i> Run<'_, 'i> {
     async fn settle_deletions(&mut self, items: &[Item<'_>]) -> Result<(), Error> {
         let mut missed = self.options.journal.unclaimed(self.source.format());
         let listed: HashSet<&Key> = items.iter().map(|item| &item.key).collect();
+        if matches!(&self.source, Source::Provider(reader) if reader.saw_expiry.get()) {
+            self.read_missing_again(items, &listed).await?;
+        }
         let mut handled = HashSet::new();
         loop {
             self.record_failures(&listed).await?;
@@ -157,6 +160,16 @@ impl<'i> Run<'_, 'i> {
             handled.extend(gone);
             self.read(&items.iter().filter(|item| outdated.contains(&item.key)).cloned().collect::<Vec<_>>()).await?;
         }
+    }
+
+    /// The refusal of a HEAD request has no error code, so with expired credentials the provider finds no bucket.
+    async fn read_missing_again(&mut self, items: &[Item<'_>], listed: &HashSet<&Key>) -> Result<(), Error> {
+        self.record_failures(listed).await?;
+        let findings = &mut self.scan.snapshot.findings;
+        let mut missing = vanished::deleted(findings);
+        missing.retain(|key| listed.contains(key));
+        findings.retain(|finding| finding.key().is_none_or(|key| !missing.contains(&key)));
+        self.read(&items.iter().filter(|item| missing.contains(&item.key)).cloned().collect::<Vec<_>>()).await
     }
 
     /// Adds the findings of the latest reads. One about what a new listing lacks becomes a note of its deletion.

@@ -6,6 +6,8 @@ use super::{Attempt, Search};
 use crate::Hints;
 use crate::compare::{Change, Tally};
 use crate::draft::{Choice, Draft};
+use crate::hints::lists;
+use crate::layout::names;
 use crate::text::parse_json;
 
 /// How one plan departs from the live state.
@@ -144,7 +146,11 @@ fn only_respells(change: &Change) -> bool {
 fn is_ignorable(change: &Change, choice: &Choice, hints: &Hints) -> bool {
     // Ignoring it would hide that the provider's default tags are about to be added.
     let is_all_tags = matches!(change.location.last(), Some(Step::Attribute(name)) if *name == hints.all_tags);
+    // A destroy goes by the state, which would never get the default.
+    let is_default_to_keep =
+        change.before.is_zero() && !change.after.is_zero() && lists(&hints.decide_retirement, &names(&change.location));
     !is_all_tags
+        && !is_default_to_keep
         && !choice.ignored.contains(&change.location)
         && !change.location.iter().any(|step| matches!(step, Step::Key(_)))
 }

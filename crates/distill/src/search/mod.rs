@@ -3,11 +3,11 @@
 mod drift;
 mod refusal;
 
-use unclick_model::{Block, Diagnostic, Value};
+use unclick_model::{Block, Diagnostic, Step, Value};
 use unclick_plugin::{Error, Object, Plan, Provider};
 
 use crate::Hints;
-use crate::compare::{Tally, changes};
+use crate::compare::{Change, Tally, changes};
 use crate::draft::{Choice, Draft};
 use crate::hints::lists;
 use crate::layout::{set_at, value_at};
@@ -45,7 +45,7 @@ const MAX_ROUNDS: usize = 64;
 enum Verdict {
     Clean,
     Refused(Vec<Diagnostic>),
-    WouldChange(Value),
+    WouldChange(Plan),
 }
 
 pub(crate) struct Outcome {
@@ -102,16 +102,31 @@ impl<J: Judge> Search<'_, J> {
         Ok(matches!(self.verdict(choice).await?, Verdict::Clean))
     }
 
+    /// Why the first plan, which starts from the import's own state, would do more than record values.
+    pub async fn objects_to_recording(&self, choice: &Choice, imported: &Object) -> Result<Option<String>, Error> {
+        let plan = match self.plan(choice, Some(imported)).await? {
+            Ok(plan) => plan,
+            Err(errors) => return Ok(Some(refusal::describe(&errors))),
+        };
+        if let Some(path) = plan.requires_replace.first() {
+            return Ok(Some(format!("recording {} would replace it", Step::dotted(path))));
+        }
+        // Once anything changes, SDKv2 spells out each unset zero too.
+        let matters = |own: &&Change| *own.after != Value::Unknown && !(own.before.is_zero() && own.after.is_zero());
+        let changes = changes(self.block, &self.object.state, &plan.planned);
+        Ok(changes.iter().find(matters).map(|change| format!("the first plan would change {}", change.name())))
+    }
+
     async fn verdict(&self, choice: &Choice) -> Result<Verdict, Error> {
         Ok(match self.plan(choice, Some(self.object)).await? {
             Err(errors) => Verdict::Refused(errors),
-            Ok(planned) if planned == self.object.state => Verdict::Clean,
-            Ok(planned) => Verdict::WouldChange(planned),
+            Ok(plan) if plan.planned == self.object.state => Verdict::Clean,
+            Ok(plan) => Verdict::WouldChange(plan),
         })
     }
 
     /// Validates and plans as Terraform does, `ignore_changes` included.
-    async fn plan(&self, choice: &Choice, prior: Option<&Object>) -> Result<Result<Value, Vec<Diagnostic>>, Error> {
+    async fn plan(&self, choice: &Choice, prior: Option<&Object>) -> Result<Result<Plan, Vec<Diagnostic>>, Error> {
         let mut config = self.draft.config(choice);
         let mut errors = self.judge.validate(self.ty, &config).await?;
         errors.retain(Diagnostic::is_error);
@@ -130,7 +145,7 @@ impl<J: Judge> Search<'_, J> {
                 if plan.legacy_type_system {
                     ignore(&mut plan.planned);
                 }
-                Ok(Ok(plan.planned))
+                Ok(Ok(plan))
             }
             Err(Error::Diagnostics(errors)) => Ok(Err(errors)),
             Err(other) => Err(other),
@@ -144,11 +159,11 @@ impl<J: Judge> Search<'_, J> {
                 Verdict::Clean => return Ok(None),
                 Verdict::Refused(errors) => {
                     if !refusal::answer(self.draft, attempt, &errors) {
-                        let said: Vec<String> = errors.iter().map(ToString::to_string).collect();
-                        return Ok(Some(format!("the provider refuses it: {}", said.join("; "))));
+                        return Ok(Some(refusal::describe(&errors)));
                     }
                 }
-                Verdict::WouldChange(planned) => {
+                Verdict::WouldChange(Plan { planned, requires_replace, .. }) => {
+                    attempt.choice.replacing.extend(requires_replace);
                     let changes = changes(self.block, &self.object.state, &planned);
                     let drift = Drift::new(self, attempt, &planned, &changes);
                     if !drift.answer(attempt) {
@@ -179,8 +194,8 @@ impl<J: Judge> Search<'_, J> {
             let mut probe = trimmed.clone();
             group.iter().for_each(|at| probe.written[*at] = false);
             match self.plan(&probe, None).await? {
-                Ok(planned) => {
-                    let planned = Tally::of(self.block, &planned);
+                Ok(plan) => {
+                    let planned = Tally::of(self.block, &plan.planned);
                     let is_default = |at: &usize| !live.loses(&planned, &nodes[*at].path, &nodes[*at].value);
                     let defaults: Vec<usize> = group.iter().copied().filter(is_default).collect();
                     // A default can depend on the arguments that just went back in, so ask again.

@@ -6,6 +6,11 @@ use super::Attempt;
 use crate::blame::{Complaint, blamed, complaint};
 use crate::draft::{Choice, Draft};
 
+pub(super) fn describe(errors: &[Diagnostic]) -> String {
+    let said: Vec<String> = errors.iter().map(ToString::to_string).collect();
+    format!("the provider refuses it: {}", said.join("; "))
+}
+
 /// Whether any of the errors led to a change.
 pub(super) fn answer(draft: &Draft, attempt: &mut Attempt, errors: &[Diagnostic]) -> bool {
     let before = attempt.choice.clone();

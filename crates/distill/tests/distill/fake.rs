@@ -145,7 +145,7 @@ impl Judge for Fake {
             return Err(Error::Crashed { panic: "nil pointer".into() });
         }
         let planned = self.plan_block(&self.block, "", prior.map_or(&Value::Null, |prior| &prior.state), proposed);
-        Ok(Plan { planned, legacy_type_system: true })
+        Ok(Plan { planned, requires_replace: Vec::new(), legacy_type_system: true })
     }
 }
 

@@ -1,7 +1,7 @@
 //! What is written for one resource.
 
 use serde_json::json;
-use unclick_distill::Distiller;
+use unclick_distill::{Distilled, Distiller};
 use unclick_model::{Expr, Function, Ignored, Step};
 use unclick_plugin::Error;
 
@@ -135,7 +135,10 @@ async fn what_a_controller_moves_is_written_and_ignored() {
     fake.hints.moved = vec![Ignored { paths, because: "Scaling changes this.".into() }];
     let distilled = fake.distill(json!({"capacity": 3})).await;
     assert_eq!(proven(&distilled), json!({"capacity": 3}));
-    assert_eq!(distilled.ignored, fake.hints.moved);
+    let comment = |distilled: &Distilled| distilled.ignored[0].because.clone();
+    assert_eq!(comment(&distilled), "Scaling changes this. To change it, remove it here first.");
+    fake.hints.to_change.insert("capacity".into(), "Ask the scaler.".into());
+    assert_eq!(comment(&fake.distill(json!({"capacity": 3})).await), "Scaling changes this. Ask the scaler.");
 }
 
 #[tokio::test]
@@ -247,7 +250,10 @@ async fn a_supplied_value_may_differ_from_the_live_one_where_it_is_moved() {
     let paths = vec![vec![Step::Attribute("is_admin".into())]];
     fake.hints.moved = vec![Ignored { paths, because: "It only counts at first.".into() }];
     let distilled = fake.distill(json!({"is_admin": true})).await;
-    assert_eq!((proven(&distilled), &distilled.ignored), (json!({"is_admin": false}), &fake.hints.moved));
+    assert_eq!(
+        (proven(&distilled), &distilled.ignored[0].paths),
+        (json!({"is_admin": false}), &fake.hints.moved[0].paths)
+    );
 }
 
 #[tokio::test]
@@ -269,4 +275,39 @@ async fn a_verbatim_argument_costs_no_plan_that_changes_it() {
     let state = json!({"steps": "{ \"first\": 1 }", "kind": "plain"});
     assert_eq!(proven(&fake.distill(state.clone()).await), state);
     assert_eq!(fake.take_calls(), (1, 1));
+}
+
+#[tokio::test]
+async fn a_default_that_decides_a_destroy_is_recorded_and_never_ignored() {
+    let mut fake = Fake::new(&json!({"recovery_days": "number optional"}), [Rule::Default("recovery_days", json!(30))]);
+    fake.hints.decide_retirement = vec!["*recover*".into()];
+    let imported = || json!({"recovery_days": null});
+    assert_eq!(fake.distill(imported()).await.unproven.unwrap(), "a plan would change recovery_days");
+    fake.hints.recorded.insert("recovery_days".into(), json!(30).into());
+    let distilled = fake.distill(imported()).await;
+    assert_eq!(proven(&distilled), json!({"recovery_days": 30}));
+    assert_eq!((distilled.ignored, distilled.recorded), (Vec::new(), vec!["recovery_days".to_owned()]));
+}
+
+#[tokio::test]
+async fn a_mask_becomes_a_value_that_cannot_be_read() {
+    let mut fake = Fake::new(&json!({"url": "string required"}), []);
+    fake.hints.masked = vec!["url".into()];
+    let distilled = fake.distill(json!({"url": "https://me:****@host/"})).await;
+    let parts = [Expr::text("https://me:"), Expr::Unreadable(Expr::text("").into()), Expr::text("@host/")];
+    assert_eq!((&distilled.config["url"], ignored(&distilled)), (&Expr::concat(parts), json!([["url"]])));
+    assert_eq!(proven(&fake.distill(json!({"url": "https://host/***"})).await), json!({"url": "https://host/***"}));
+}
+
+#[tokio::test]
+async fn an_unlisted_mask_and_an_unreadable_key_stand_for_what_was_read() {
+    let mut fake = Fake::new(&json!({"options": "map optional"}), []);
+    fake.hints.unreadable = vec!["options.Token".into()];
+    let distilled = fake.distill(json!({"options": {"Password": "****", "Token": "", "Note": ""}})).await;
+    let unread = |shown: &str| json!({"$unreadable": shown});
+    assert_eq!(
+        json!(distilled.config),
+        json!({"options": {"Password": unread("****"), "Token": unread(""), "Note": ""}})
+    );
+    assert_eq!((distilled.ignored, distilled.unproven), (Vec::new(), None));
 }

@@ -103,12 +103,12 @@ pub(crate) fn proposals(
 
 fn can_repeat(unit: &Unit) -> bool {
     let was_instance = unit.place.as_ref().map(|place| place.key.is_some());
-    unit.block.unproven.is_none() && was_instance.unwrap_or(!unit.block.prevent_destroy)
+    unit.block.unproven.is_none() && unit.block.guard.is_none() && was_instance.unwrap_or(!unit.block.prevent_destroy)
 }
 
 /// What all instances of a block must have in common.
 fn shape(block: &ResourceBlock) -> impl Ord {
-    (block.body.keys().collect::<Vec<_>>(), block.body.get(PROVIDER))
+    (block.body.keys().collect::<Vec<_>>(), block.body.get(PROVIDER), &block.comments)
 }
 
 /// The children of one parent, or the resources whose labels differ only in the last word, if they set the same things.

@@ -45,6 +45,7 @@ pub(super) fn make_modules(
         names: &scope.names(rules),
         variables: &variables,
         labels,
+        systems,
     };
     match modules {
         Modules::None => Vec::new(),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use unclick_model::program::{self, Variable};
 use unclick_model::rules::Rules;
-use unclick_model::{Body, Expr, Reference, Root};
+use unclick_model::{Body, Expr, Function, Reference, Root};
 
 use super::derive::{Source, Texts, factor, factor_tokens, is_domain, network, subnet, template};
 use super::scope::{Names, noun_words, prose};
@@ -20,6 +20,7 @@ const MAX_SOURCES: usize = 48;
 /// Many types have these arguments, so a label alone does not say whose one is.
 const VAGUE: [&str; 5] = ["description", "extra_tags", "name", "policy", "tags"];
 const DOMAIN: (&str, &str) = ("domain_name", "The domain name, of which other host names are made.");
+const ONLY_AT_CREATION: &str = "It counts only at creation, since later changes to it are ignored.";
 /// Terraform keeps these for itself in a module call.
 const RESERVED: [&str; 8] =
     ["count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"];
@@ -184,6 +185,7 @@ impl<'a> Parameters<'a> {
         // An instance type inside a database's class is a coincidence.
         let is_size = ["type", "class", "size", "version"].iter().any(|ending| hole.name.ends_with(ending));
         if texts.iter().all(is_telling)
+            && !hole.is_initial
             && !is_size
             && self.sources.len() < MAX_SOURCES
             && (texts.len() > 1 || are_addresses(&column(&texts)))
@@ -197,7 +199,9 @@ impl<'a> Parameters<'a> {
         let given: Vec<&Expr> = values.iter().flatten().filter(|value| **value != Expr::Null).collect();
         let ty = hole.ty.clone().unwrap_or_else(|| type_of(given.iter().copied()));
         let passed_on: Vec<&Variable> = given.iter().filter_map(|value| self.outer_variable(value)).collect();
-        let sensitive = passed_on.iter().any(|variable| variable.sensitive);
+        // A secret stays one in any variable, and another caller's plain value must not become one.
+        let sensitive =
+            passed_on.len() == given.len() && passed_on.iter().all(|variable| variable.sensitive) && !given.is_empty();
         let (owner_type, label) = &hole.owner;
         let words_of_type = self.rules.types.get(owner_type).and_then(|rules| rules.words.first());
         let noun = words_of_type.map_or(type_words(owner_type).last().unwrap_or_default(), String::as_str);
@@ -245,6 +249,9 @@ impl<'a> Parameters<'a> {
             let own = ending.strip_prefix(&format!("{owner}_")).unwrap_or(&ending);
             description = format!("The {} for {subject}.", prose([own], self.rules));
             name = if is_one_variable { ending } else { format!("{owner}_{own}") };
+        }
+        if holes.iter().all(|hole| hole.is_initial) {
+            (name, description) = (format!("initial_{name}"), format!("{description} {ONLY_AT_CREATION}"));
         }
         self.declare(&name, description, ty, sensitive, values, !is_environment)
     }
@@ -348,7 +355,11 @@ pub(crate) fn type_of<'e>(values: impl Iterator<Item = &'e Expr>) -> String {
             element @ ("string" | "number" | "bool") => format!("{kind}({element})"),
             _ => "any".to_owned(),
         };
-    if all(|value| matches!(value, Expr::Text(_) | Expr::Concat(_) | Expr::Call(..) | Expr::Ref(_) | Expr::File(_))) {
+    if values.iter().any(|value| matches!(value, Expr::Call(Function::Object | Function::Sensitive, _))) {
+        "any".into()
+    } else if all(|value| {
+        matches!(value, Expr::Text(_) | Expr::Concat(_) | Expr::Call(..) | Expr::Ref(_) | Expr::File(_))
+    }) {
         "string".into()
     } else if all(|value| matches!(value, Expr::Number(_))) {
         "number".into()

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use unclick_model::program::{Module, PROVIDER, ResourceBlock};
+use unclick_model::program::{Guard, Module, PROVIDER, ResourceBlock};
 use unclick_model::rules::Rules;
 use unclick_model::{Expr, Function, Reference, Root, Step};
 
@@ -36,12 +36,14 @@ impl Unit {
 
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         let waits = self.block.depends_on.iter().flat_map(|wait| &wait.on);
-        self.block.body.values().chain(&self.block.for_each).chain(waits)
+        let guard = self.block.guard.iter().flat_map(Guard::exprs);
+        self.block.body.values().chain(&self.block.for_each).chain(waits).chain(guard)
     }
 
     pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
         let waits = self.block.depends_on.iter_mut().flat_map(|wait| &mut wait.on);
-        self.block.body.values_mut().chain(&mut self.block.for_each).chain(waits)
+        let guard = self.block.guard.iter_mut().flat_map(Guard::exprs_mut);
+        self.block.body.values_mut().chain(&mut self.block.for_each).chain(waits).chain(guard)
     }
 
     pub fn targets(&self) -> Vec<usize> {

@@ -198,7 +198,7 @@ fn merge(
     };
     let value = |at: usize| lone_value.clone().unwrap_or_else(|| each(&format!("value.{}", merger.holes[at].0)));
     body.values_mut().for_each(|expr| expr.replace(&mut |expr| hole_number(expr).map(value)));
-    let (depends_on, ignored) = (all_waits(members), all_ignored(members.iter().copied()));
+    let (depends_on, ignored) = (all_waits(members), all_ignored(members)?);
     Some(ResourceBlock { body, for_each: Some(for_each), depends_on, ignored, ..members[0].clone() })
 }
 

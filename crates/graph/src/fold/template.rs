@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use unclick_model::program::{Dependency, Module, ResourceBlock, Variable};
+use unclick_model::program::{Dependency, Guard, Module, ResourceBlock, Variable};
 use unclick_model::rules::Rules;
-use unclick_model::{Body, Expr, Ignored, Root};
+use unclick_model::{Body, Expr, Ignored, Reference, Root, Step};
 
 use super::parameters::Parameters;
 use super::roles::{Family, MIN_ROLES};
@@ -13,6 +13,7 @@ use super::unify::{Unifier, hole_number};
 use crate::labels::MAIN;
 use crate::node::target;
 use crate::pinned::Place;
+use crate::systems::Systems;
 use crate::topology::{block_graph, cyclic};
 use crate::words::Namespace;
 
@@ -34,16 +35,25 @@ pub(crate) struct Flat<'a> {
     pub variables: &'a HashMap<&'a str, &'a Variable>,
     /// For each unit, its label within its system.
     pub labels: &'a [String],
+    pub systems: &'a Systems,
 }
 
-/// What any of the blocks ignores. Ignoring more than one needs changes no plan.
-pub(crate) fn all_ignored<'b>(blocks: impl IntoIterator<Item = &'b ResourceBlock>) -> Vec<Ignored> {
+/// What any of the blocks ignores. None if that would make an edit of what another of them sets do nothing.
+pub(crate) fn all_ignored(blocks: &[&ResourceBlock]) -> Option<Vec<Ignored>> {
     let mut ignored: Vec<Ignored> = Vec::new();
-    for mut group in blocks.into_iter().flat_map(|block| block.ignored.clone()) {
+    for mut group in blocks.iter().flat_map(|block| block.ignored.clone()) {
         group.paths.retain(|path| !ignored.iter().any(|known| known.paths.contains(path)));
         ignored.extend((!group.paths.is_empty()).then_some(group));
     }
-    ignored
+    let loses = |block: &ResourceBlock, path: &Vec<Step>| {
+        let is_own = block.ignored.iter().flat_map(|own| &own.paths).any(|own| path.starts_with(own));
+        let is_set = |(first, rest): (&Step, &[Step])| {
+            block.body.get(&first.bare()).is_some_and(|own| rest.is_empty() || own.at(&Step::dotted(rest)).is_some())
+        };
+        !is_own && path.split_first().is_some_and(is_set)
+    };
+    let is_harmless = ignored.iter().flat_map(|own| &own.paths).all(|path| !blocks.iter().any(|own| loses(own, path)));
+    is_harmless.then_some(ignored)
 }
 
 impl Flat<'_> {
@@ -67,8 +77,11 @@ impl Flat<'_> {
                 .map(|caller| family.roles.iter().map(|players| (players[caller], players[0])).collect())
                 .collect();
             let is_inside = |id: usize| inside.contains(&id);
-            let mut unifier =
-                Unifier { rules: self.rules, is_inside: &is_inside, holes: Vec::new(), owner: Default::default() };
+            let is_secret = |expr: &Expr| {
+                matches!(expr, Expr::Ref(Reference { root: Root::Variable(name), .. })
+                    if self.variables.get(name.as_str()).is_some_and(|variable| variable.sensitive))
+            };
+            let mut unifier = Unifier::new(self.rules, &is_inside, &is_secret);
             let unified: Vec<Option<Unit>> = family
                 .roles
                 .iter()
@@ -147,12 +160,31 @@ impl Flat<'_> {
         }
         let first = &self.units[players[0]];
         let label = label.to_owned();
-        unifier.owner = (first.block.ty.clone(), label.clone());
+        let ignored = all_ignored(&Vec::from_iter(&blocks))?;
+        unifier.start(&first.block.ty, &label, &ignored);
         let body = unifier.block(&blocks.iter().map(|block| Some(Expr::Block(block.body.clone()))).collect(), "")?;
         let depends_on = unify_waits(&blocks, unifier, self.names)?;
-        let ignored = all_ignored(&blocks);
-        let block = ResourceBlock { label, body, depends_on, ignored, ..first.block.clone() };
+        let is_guarded = blocks.iter().any(|block| block.guard.is_some());
+        let guard = if is_guarded { Some(unify_guards(&blocks, unifier)?) } else { None };
+        let comments = self.comments(players);
+        let block = ResourceBlock { label, body, depends_on, ignored, comments, guard, ..first.block.clone() };
         Some(Unit { block, place: self.place_of(players).cloned(), ..*first })
+    }
+
+    /// One that does not hold for every caller says whose it is.
+    fn comments(&self, players: &[usize]) -> BTreeMap<String, String> {
+        let mut all: BTreeMap<&String, BTreeMap<&String, Vec<&str>>> = BTreeMap::new();
+        for id in players {
+            for (argument, text) in &self.units[*id].block.comments {
+                let caller = &self.systems.all[self.systems.of[*id]].name;
+                all.entry(argument).or_default().entry(text).or_default().push(caller);
+            }
+        }
+        let said = |(text, callers): (&String, Vec<&str>)| {
+            if callers.len() == players.len() { text.clone() } else { format!("For {}: {text}", callers.join(", ")) }
+        };
+        let joined = |texts: BTreeMap<_, _>| texts.into_iter().map(said).collect::<Vec<_>>().join(" ");
+        all.into_iter().map(|(argument, texts)| (argument.clone(), joined(texts))).collect()
     }
 }
 
@@ -180,6 +212,25 @@ fn rename(expr: &mut Expr, renames: &HashMap<usize, usize>, leading_keys: &[Stri
         }
         crate::assemble::sort_set(expr, leading_keys);
     });
+}
+
+/// None unless every caller guards the same arguments in the same way.
+fn unify_guards(blocks: &[ResourceBlock], unifier: &mut Unifier) -> Option<Guard> {
+    let guards: Vec<&Guard> = blocks.iter().map(|block| block.guard.as_ref()).collect::<Option<_>>()?;
+    let form = |guard: &Guard| {
+        (
+            guard.arguments.clone(),
+            guard.ignored.clone(),
+            guard.variables.iter().map(|own| own.1.clone()).collect::<Vec<_>>(),
+        )
+    };
+    guards.iter().all(|guard| form(guard) == form(guards[0])).then_some(())?;
+    let mut unified = guards[0].clone();
+    for (at, expr) in unified.exprs_mut().enumerate() {
+        let name = if expr.as_text().is_some() { "imported_checksum" } else { "secret" };
+        *expr = unifier.unify(guards.iter().map(|guard| guard.exprs().nth(at).cloned()).collect(), name)?;
+    }
+    Some(unified)
 }
 
 /// The module waits for what any caller waits for inside it. What lies outside comes in through a variable.

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use unclick_model::dialect::Dialect;
 use unclick_model::rules::Rules;
-use unclick_model::{Body, Expr, Function, Reference, Root, Step};
+use unclick_model::{Body, Expr, Function, Ignored, Reference, Root, Step};
 
 /// An expression for each caller. None where a caller does not have the part at all.
 pub(crate) type Column = Vec<Option<Expr>>;
@@ -21,14 +21,20 @@ pub(crate) struct Hole {
     pub ty: Option<String>,
     /// Whether it is filled in again unless it derives from another value.
     pub tentative: bool,
+    /// Whether it lies in `ignore_changes`, and so counts only at creation.
+    pub is_initial: bool,
 }
 
 pub(crate) struct Unifier<'a> {
     pub rules: &'a Rules,
     /// Whether a resource of the first caller is in the module. Others' references are already renamed to those.
     pub is_inside: &'a dyn Fn(usize) -> bool,
+    is_secret: &'a dyn Fn(&Expr) -> bool,
     pub holes: Vec<Hole>,
-    pub owner: (String, String),
+    owner: (String, String),
+    /// The owner's ignored paths, and the path at hand, without their indexes.
+    ignored: Vec<Vec<String>>,
+    path: Vec<String>,
 }
 
 /// The name of the variable that says which environment a caller is.
@@ -70,7 +76,24 @@ fn lines(expr: &Expr) -> Vec<&str> {
     expr.as_text().unwrap_or_default().split_inclusive('\n').collect()
 }
 
-impl Unifier<'_> {
+impl<'a> Unifier<'a> {
+    pub fn new(rules: &'a Rules, is_inside: &'a dyn Fn(usize) -> bool, is_secret: &'a dyn Fn(&Expr) -> bool) -> Self {
+        let (holes, owner, ignored, path) = Default::default();
+        Self { rules, is_inside, is_secret, holes, owner, ignored, path }
+    }
+
+    /// Goes on to another resource.
+    pub fn start(&mut self, ty: &str, label: &str, ignored: &[Ignored]) {
+        let names =
+            |path: &Vec<Step>| path.iter().filter(|own| !matches!(own, Step::Index(_))).map(Step::bare).collect();
+        self.ignored = ignored.iter().flat_map(|group| &group.paths).map(names).collect();
+        (self.owner, self.path) = ((ty.to_owned(), label.to_owned()), Vec::new());
+    }
+
+    fn is_ignored(&self) -> bool {
+        self.ignored.iter().any(|path| self.path.starts_with(path))
+    }
+
     fn is_inner(&self, expr: &Expr) -> bool {
         crate::node::target(expr).is_some_and(self.is_inside)
     }
@@ -89,7 +112,8 @@ impl Unifier<'_> {
 
     pub fn hole(&mut self, values: Column, name: &str) -> Option<Expr> {
         present(&values).all(|expr| self.can_be_passed(expr)).then_some(())?;
-        self.holes.push(Hole { values, owner: self.owner.clone(), name: name.to_owned(), ty: None, tentative: false });
+        let (owner, name, is_initial) = (self.owner.clone(), name.to_owned(), self.is_ignored());
+        self.holes.push(Hole { values, owner, name, ty: None, tentative: false, is_initial });
         Some(hole(self.holes.len() - 1))
     }
 
@@ -148,8 +172,8 @@ impl Unifier<'_> {
         let (systems, key) = (&self.rules.systems, name.trim_end_matches("_tag"));
         let is_environment =
             value.as_text().is_some() && systems.environment_tags.iter().any(|known| known.eq_ignore_ascii_case(key));
-        let tunable = is_environment
-            || (systems.tunable.iter().any(|pattern| pattern.matches(&path)) && self.can_be_passed(&value));
+        let is_listed = systems.tunable.iter().any(|pattern| pattern.matches(&path)) && self.can_be_passed(&value);
+        let tunable = (is_environment || is_listed) && !self.is_ignored();
         if !tunable && value.as_text().is_none() {
             return Some(value);
         }
@@ -164,14 +188,16 @@ impl Unifier<'_> {
         for key in keys {
             let values = project(column, |block| Some(members(block)?.get(key).cloned().unwrap_or_default()));
             let name = member_name(column, key, block_name, &self.rules.dialect);
+            self.path.push(key.clone());
             let unified = if present(&values).any(|value| value.blocks().is_some()) {
-                self.nested_blocks(&values, key)?
+                self.nested_blocks(&values, key)
             } else if present(&values).any(|value| *value == Expr::Null) {
-                self.optional(values, &name)?
+                self.optional(values, &name)
             } else {
-                self.unify(values, &name)?
+                self.unify(values, &name)
             };
-            body.insert(key.clone(), unified);
+            self.path.pop();
+            body.insert(key.clone(), unified?);
         }
         Some(body)
     }
@@ -261,7 +287,9 @@ impl Unifier<'_> {
         let (mut blocks, rest) = self.pair(column, name)?;
         let extras: Vec<&Expr> = rest.iter().flatten().flatten().collect();
         let is_flat = |block: &&Expr| {
-            self.can_be_passed(block) && block.children().all(|member| member.children().next().is_none())
+            // Older versions of Terraform refuse to iterate over a secret.
+            let is_plain = |member: &Expr| member.children().next().is_none() && !(self.is_secret)(member);
+            self.can_be_passed(block) && block.children().all(is_plain)
         };
         let iterator = || Root::Iterator(name.to_owned());
         if extras.is_empty() {

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use serde_json::json;
 use unclick_graph::{Layout, Modules, Options, Pin, Pins};
 use unclick_model::program::{Import, Program};
-use unclick_model::{Address, Instance, InstanceKey, Key, Kind};
+use unclick_model::{Address, Finding, Instance, InstanceKey, Key, Kind};
 
 use crate::cloud::{Cloud, Thing, address};
 use crate::estates::{self, plain};
@@ -256,7 +256,7 @@ fn an_edit_is_followed_and_leaves_a_trail() {
     assert_eq!(address(&second, &dev.subnets[0]), "sky_subnet.odd_one");
     assert_eq!(earlier(&second, &dev.subnets[0]), [r#"sky_subnet.private["a"]"#]);
     assert_eq!(address(&second, &dev.subnets[1]), r#"sky_subnet.private["b"]"#);
-    assert_eq!(second.findings, []);
+    assert!(second.findings.iter().all(|note| note.kind == Kind::Recorded));
     assert_same_values(&cloud, &evaluate(&cloud, &second), "edited");
 }
 
@@ -272,8 +272,8 @@ fn an_edit_in_a_module_counts_for_every_call() {
     assert_eq!(address(&second, &dev.net), "module.store_dev.module.network.sky_net.core");
     assert_eq!(earlier(&second, &dev.net), ["module.store_dev.module.network.sky_net.main"]);
     assert_eq!(
-        second.findings.iter().map(|note| (note.kind, note.key())).collect::<Vec<_>>(),
-        [(Kind::Renamed, Some(dev.net.key()))]
+        second.findings.iter().filter(|note| note.kind == Kind::Renamed).map(Finding::key).collect::<Vec<_>>(),
+        [Some(dev.net.key())]
     );
 }
 

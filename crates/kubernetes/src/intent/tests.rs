@@ -12,7 +12,7 @@ fn intent(kind: &str, mut object: Json, claims: &Json, schema: Json) -> Json {
     let kind =
         ApiKind { name: kind.into(), title: "K".into(), api_version: "v1".into(), is_namespaced: true, names: vec![] };
     let object = Live::new(&kind, object.into());
-    let owners = Owners::of(&object, &catalog.general.controllers);
+    let owners = Owners::of(&object, &catalog.general);
     let mut found = Intent::of(&object, catalog.entry(&kind.name), &owners, &schema.into()).to_json();
     found
         .as_object_mut()

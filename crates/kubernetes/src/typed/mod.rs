@@ -1,25 +1,25 @@
 //! Reads an object as the provider's typed resource, if that can express all that a person asked for.
 
 mod mapping;
-mod misread;
+mod zeros;
 
 use std::collections::BTreeSet;
 
 use unclick_distill::Hints;
-use unclick_model::{Body, Expr, Finding, Ignored, Key, Kind, Pattern, Step, Value};
+use unclick_model::{Body, Expr, Ignored, Key, Pattern, Step, Value};
 use unclick_plugin::{Error, Provider};
 
 use crate::intent::Intent;
 use crate::object::{at, items, members, step};
 use crate::read::{Attempt, Reading, Subject};
 use mapping::{Mapping, Place};
+pub(crate) use zeros::READ_AS_FALSE;
 
 const OVERRULED: &str = "An import turns this on, and a rebuild would then wait for ever.";
-const SCALED: &str = "An autoscaler sets this.";
 
 /// If it is unfit, the reason follows the type's name.
 pub(crate) async fn read(provider: &Provider, ty: &str, subject: &Subject<'_>) -> Result<Attempt, Error> {
-    let Subject { object: live, intent, entry, reader } = subject;
+    let Subject { object: live, intent, entry, reader, .. } = subject;
     let key = Key { ty: ty.to_owned(), ..live.handle() };
     let Some(object) = provider.import(ty, &key.id).await? else { return Ok(Attempt::Gone) };
     let mapping = Mapping::of(intent, &object.state, &reader.catalog.general);
@@ -37,17 +37,16 @@ pub(crate) async fn read(provider: &Provider, ty: &str, subject: &Subject<'_>) -
     if let Some(why) = &distilled.unproven {
         return Ok(Attempt::Unfit(format!("is not proven: {}", why.lines().next().unwrap_or_default())));
     }
-    let misread = match misread::mend(&mut distilled, &whole, subject) {
-        Ok(arguments) => Vec::from_iter(BTreeSet::from_iter(arguments)).join(", "),
-        Err(argument) => return Ok(Attempt::Unfit(format!("misreads {argument}"))),
-    };
-    let note =
-        Finding::new(Kind::Misread, format!("the provider reads as false or 0 what is unset: {misread}")).about(&key);
+    if entry.default_type.as_deref() == Some(ty) {
+        zeros::spare_default_account(&mut distilled, &whole);
+    }
+    if let Some(argument) = zeros::misread(&distilled, &whole, entry) {
+        return Ok(Attempt::Unfit(format!("misreads {argument}")));
+    }
     write_numbers_bare(&mut distilled.config, &mapping);
     Ok(match distilled.store(&key, &object, &schema, &hints) {
         Ok(mut stored) => {
             stored.resource.identity_version = provider.identity_version(ty);
-            stored.findings.extend((!misread.is_empty()).then_some(note));
             let place_of = |field: &[Step]| mapping.argument_for(field).map(<[Step]>::to_vec);
             Attempt::Read(Reading::new(stored, subject, &place_of).into())
         }
@@ -74,7 +73,7 @@ fn lost_fields(mapping: &Mapping, Subject { entry, object, .. }: &Subject) -> BT
 }
 
 /// What a person asked for is written, and the rest only if the plan needs it. `whole` has every live field.
-fn hints(mapping: &Mapping, whole: &Mapping, state: &Value, Subject { object, entry, reader, .. }: &Subject) -> Hints {
+fn hints(mapping: &Mapping, whole: &Mapping, state: &Value, Subject { entry, .. }: &Subject) -> Hints {
     // Where the provider has no default for a number it sends 0, so only it can tell which of those may go.
     let is_default_number = |place: &&Place| {
         matches!(place.value, Value::Number(_))
@@ -86,9 +85,6 @@ fn hints(mapping: &Mapping, whole: &Mapping, state: &Value, Subject { object, en
         paths.flat_map(|path| (1..=path.len()).map(move |end| path[..end].to_vec())).collect();
     let mut unasked = BTreeSet::new();
     gather_unasked(state, &[], &asked, &mut unasked);
-    let replicas = vec![step("spec"), Step::Index(0), step("replicas")];
-    let scaled =
-        reader.surroundings.is_scaled(object).then(|| Ignored { paths: vec![replicas], because: SCALED.into() });
     let supplied = || entry.supply.iter().filter(|(name, _)| !asked.contains(std::slice::from_ref(*name)));
     let blocks = mapping.places.iter().filter(|place| matches!(place.value, Value::Map(_)));
     let overruled = supplied().filter(|(name, value)| !state.get(name).is_zero() && state.get(name) != *value);
@@ -97,7 +93,7 @@ fn hints(mapping: &Mapping, whole: &Mapping, state: &Value, Subject { object, en
         omit: unasked.into_iter().map(Pattern::from).collect(),
         keep: blocks.map(|place| names(&place.argument).into()).collect(),
         supply: supplied().map(|(name, value)| (name.as_str().into(), value.into())).collect(),
-        moved: scaled.into_iter().chain(overruled).collect(),
+        moved: overruled.collect(),
         naming: vec!["namespace".into()],
         ..Hints::default()
     }
@@ -115,7 +111,7 @@ fn gather_unasked(state: &Value, path: &[String], asked: &BTreeSet<Vec<String>>,
     }
 }
 
-/// The provider has `replicas` and many ports as text, and Terraform makes the same text of a number.
+/// The provider has many ports as text, and Terraform makes the same text of a number.
 fn write_numbers_bare(config: &mut Body, mapping: &Mapping) {
     for place in &mapping.places {
         if let (Value::Number(number), Some(expr)) = (place.value, Expr::located_in(config, &place.argument))

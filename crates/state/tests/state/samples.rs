@@ -28,15 +28,7 @@ pub fn addresses(objects: &[Managed]) -> Vec<String> {
 }
 
 pub fn import(address: &str, key: &Key) -> Import {
-    Import {
-        to: address.parse().unwrap(),
-        id: key.id.clone(),
-        key: key.clone(),
-        alias: None,
-        earlier: Vec::new(),
-        after: Vec::new(),
-        unproven: None,
-    }
+    Import::new(address.parse().unwrap(), key.id.clone(), key.clone())
 }
 
 /// A snapshot of one resource with this schema. `members` replace those of the resource.

@@ -41,7 +41,7 @@ impl Place {
             (Self::File, "module") => Self::Module,
             (Self::File, "provider") => Self::Provider,
             (Self::File, "import" | "moved" | "removed") => Self::Addresses,
-            (Self::Resource, "lifecycle") => Self::Lifecycle,
+            (Self::Resource | Self::Addresses, "lifecycle") => Self::Lifecycle,
             (_, DYNAMIC) => Self::Dynamic,
             _ => Self::Other,
         }

@@ -19,14 +19,11 @@ fn far_box() -> Program {
     let variables = vec![variable("size", Source::Given(Expr::text("small")))];
     let mut program = program(Module { resources: vec![block], variables, ..Module::default() });
     program.aliases.insert("south".into(), Alias { region: Some("south".into()), lacks_default_tags: false });
+    let key = Key { ty: "widget_box".into(), region: Some("south".into()), id: "box-1".into() };
     program.roots[0].imports.push(Import {
-        to: "widget_box.new".parse().unwrap(),
-        id: "box-1".into(),
-        key: Key { ty: "widget_box".into(), region: Some("south".into()), id: "box-1".into() },
         alias: Some("south".into()),
         earlier: ["widget_box.oldest", "widget_box.old"].map(|address| address.parse().unwrap()).into(),
-        after: Vec::new(),
-        unproven: None,
+        ..Import::new("widget_box.new".parse().unwrap(), "box-1".into(), key)
     });
     program
 }

@@ -33,7 +33,10 @@ pub fn run(catalog: Option<&Path>, arguments: &DiffArguments, settings: &TypeSet
     let format = [Format::Terraform, Format::CloudFormation].into_iter().find(is_shared);
     let saved = |(snapshot, secrets): (unclick_model::Snapshot, Option<unclick_model::Secrets>)| {
         let format = format.context("the snapshots are for different formats")?;
-        let snapshot = snapshot.into_format(format).context("a snapshot lacks the section of its format")?;
+        let mut snapshot = snapshot.into_format(format).context("a snapshot lacks the section of its format")?;
+        if format == Format::Terraform && CloudName::of(&snapshot) == cloud.name() {
+            cloud.upgrade(&mut snapshot)?;
+        }
         anyhow::Ok(Saved { snapshot, secrets: secrets.map(|secrets| secrets.into_format(format)) })
     };
     let diff = unclick_diff::diff(&saved(old)?, &saved(new)?, &settings.ignored_by_type(&cloud)?, dialect)?;

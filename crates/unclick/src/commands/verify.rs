@@ -13,12 +13,12 @@ use walkdir::WalkDir;
 
 use crate::Status;
 use crate::arguments::ConfigFlags;
-use crate::cloud::RECORDED;
+use crate::cloud::recorded;
 use crate::console::{self, BAD, GOOD, counted};
 
 /// As in `OUT/ACCOUNT/SYSTEM`, or Terraformer's `OUT/aws/SERVICE`.
 const MAX_DEPTH: usize = 3;
-pub const INSTALL: &str = "install Terraform or OpenTofu 1.5 or later, or name it with --terraform";
+pub const INSTALL: &str = "install Terraform or OpenTofu 1.8.5 or later, or name it with --terraform";
 
 #[derive(Debug, Args)]
 pub struct VerifyArguments {
@@ -59,12 +59,12 @@ pub async fn run(VerifyArguments { folder, terraform, profile, json, .. }: &Veri
 impl Verification<'_> {
     /// A root module that cannot be planned costs only itself.
     pub async fn run(&self, as_json: bool) -> Result<Status> {
-        let mut all = Vec::new();
+        let (mut all, recorded) = (Vec::new(), recorded()?);
         for project in root_modules(&self.folder).with_context(|| cannot_verify(&self.folder))? {
             let (folder, tool) = (project.folder(), self.tool(&project)?);
             console::mention(&format!("Using {}", tool.path.display()));
             let starting = |command: &str| console::say(&format!("Running {command} in {}", folder.display()));
-            let verdict = unclick_verify::verify(&tool, folder, &RECORDED, &starting).await;
+            let verdict = unclick_verify::verify(&tool, folder, &recorded, &starting).await;
             let verdict =
                 verdict.unwrap_or_else(|error| Verdict { errors: vec![error.to_string()], ..Verdict::default() });
             let judged = Judged { folder: folder.display().to_string(), verdict };
@@ -119,7 +119,7 @@ impl Judged {
         });
         let held = if *unchanged > 0 { format!(", and {unchanged} in the state already") } else { String::new() };
         let noted = if *recorded > 0 {
-            format!("; {} only to record a manifest", counted(*recorded, "update"))
+            format!("; {} only to record a value in the state or mark it as sensitive", counted(*recorded, "update"))
         } else {
             String::new()
         };

@@ -41,7 +41,7 @@ impl ScanFolder {
     pub fn open(scan: &impl Hash, resume: bool) -> Result<Self> {
         let in_cache = || -> Result<Self> {
             let (scans, mut hasher) = (unclick_plugin::cache_dir()?.join("scans"), DefaultHasher::new());
-            (env!("CARGO_PKG_VERSION"), scan).hash(&mut hasher);
+            (env!("CARGO_PKG_VERSION"), unclick_model::Snapshot::VERSION, scan).hash(&mut hasher);
             remove_expired(&scans);
             let path = scans.join(format!("{:016x}", hasher.finish()));
             Self::lock(path.clone(), resume).with_context(|| format!("cannot use {}", path.display()))

@@ -9,7 +9,8 @@ use crate::arguments::TypeSettings;
 use crate::cloud::TypeNames;
 use crate::{WrongUsage, console};
 
-const BECAUSE: &str = "The settings of the import say that these change outside Terraform.";
+const BECAUSE: &str =
+    "The settings of the import say that these change outside Terraform. To change one, remove it here first.";
 
 pub fn apply(snapshot: &mut Snapshot, settings: &TypeSettings, catalog: &impl TypeNames) -> Result<()> {
     let mut by_type: BTreeMap<String, Vec<Vec<Step>>> = BTreeMap::new();

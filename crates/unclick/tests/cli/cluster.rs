@@ -58,8 +58,5 @@ fn one_clouds_flags_and_snapshots_are_refused_for_the_other() {
 fn types_lists_each_kind_with_its_resource_or_the_reason() {
     let listed = stdout(&Sandbox::new().run(&["types", "kubernetes"]).success());
     let line = |kind: &str| listed.lines().find_map(|line| line.strip_prefix(kind)).unwrap().trim();
-    assert_eq!(
-        [line("deployments.apps "), line("nodes ")],
-        ["kubernetes_deployment_v1", "never: they register themselves"]
-    );
+    assert_eq!([line("deployments.apps "), line("nodes ")], ["kubernetes_manifest", "never: they register themselves"]);
 }

@@ -24,4 +24,5 @@ mod sandbox;
 mod selection;
 mod stacks;
 mod states;
+mod upgrade;
 mod usage;

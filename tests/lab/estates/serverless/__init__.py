@@ -17,8 +17,10 @@ def fill(estate: Estate) -> None:
 SYSTEM = System(
     fill,
     repairs.repair,
+    invented=["aws_sfn_state_machine.publish"],
     not_rebuilt={
-        "aws_api_gateway_rest_api": {"put_rest_api_mode"}  # only an import sets it; AWS keeps no such thing
+        "aws_api_gateway_rest_api": {"put_rest_api_mode"},  # only an import sets it; AWS keeps no such thing
+        "aws_sfn_state_machine": {"publish"},  # likewise, and a new alias needs a version
     },
     differences={
         "that format's default": ["terraform lacks aws_api_gateway_api_key Enabled"],

@@ -20,6 +20,7 @@ impl Lint<'_> {
         self.require(self.catalog.is_global(entry) != is_regional, "global", fault);
 
         entry.settings.iter().for_each(|settings| self.settings_arguments(settings, block));
+        self.final_snapshot(block);
         for lookup in entry.skip.iter().filter_map(|skip| skip.lookup.as_ref()) {
             self.skip_lookup(lookup, provider);
         }
@@ -30,6 +31,12 @@ impl Lint<'_> {
         }
         for name in rules.identifiers.iter().chain(&rules.provides).chain(&rules.beside) {
             self.attribute("code", &entry.ty, &state, name);
+        }
+        for path in &rules.elements {
+            let is_there = path.split_once('.').is_some_and(|(set, name)| {
+                matches!(block.attributes.get(set).map(|own| &own.ty), Some(Type::Set(inner)) if has_scalar(inner, name))
+            });
+            self.require(is_there, "code.elements", format!("{path} is no attribute of a set's elements"));
         }
         for name in rules.waits.iter().flat_map(|wait| wait.condition.keys()) {
             self.argument("code.waits", block, &name.as_str().into());
@@ -42,12 +49,20 @@ impl Lint<'_> {
         Some(state)
     }
 
+    /// An import sets `skip_final_snapshot`, and nothing in a plan would show that.
+    fn final_snapshot(&mut self, block: &Block) {
+        const SKIP: &str = "skip_final_snapshot";
+        let is_recorded = self.entry.settings.iter().any(|settings| settings.recorded.contains_key(SKIP));
+        let is_safe = is_recorded || !block.attributes.contains_key(SKIP);
+        self.require(is_safe, "settings.recorded", format!("without {SKIP}, a destroy would keep no snapshot"));
+    }
+
     fn settings_arguments(&mut self, settings: &Settings, block: &Block) {
         let lists = [
             ("assigned", &settings.assigned),
             ("restated", &settings.restated),
             ("keep", &settings.keep),
-            ("unreadable", &settings.unreadable),
+            ("masked", &settings.masked),
             ("verbatim", &settings.verbatim),
             ("sparse_json", &settings.sparse_json),
             ("base64", &settings.base64),
@@ -59,15 +74,33 @@ impl Lint<'_> {
                 self.argument(&format!("settings.{field}"), block, path);
             }
         }
+        for path in &settings.unreadable {
+            let (ty, names) = (block.ty(), path.names());
+            let is_key = types_at(&ty, &names[..names.len() - 1]).iter().any(|ty| matches!(ty, Type::Map(_)));
+            if !is_key {
+                self.argument("settings.unreadable", block, path);
+            }
+        }
         for (field, values) in [("settings.defaults", &settings.defaults), ("settings.supply", &settings.supply)] {
             for (path, value) in values {
                 self.valued_argument(field, block, path, value);
             }
         }
         settings.download.iter().for_each(|download| self.argument("settings.download", block, &download.argument));
-        for name in settings.moved.iter().flat_map(|moved| &moved.arguments) {
+        let moved = settings.moved.iter().flat_map(|moved| &moved.arguments).map(|name| ("settings.moved", name));
+        for (field, name) in moved.chain(settings.to_change.keys().map(|name| ("settings.to_change", name))) {
             let exists = is_own_argument(block, name) || name.contains('.') && has_scalar(&block.ty(), name);
-            self.require(exists, "settings.moved", format!("there is no argument {name}"));
+            self.require(exists, field, format!("there is no argument {name}"));
+        }
+        let top_level = [
+            ("settings.recorded", settings.recorded.keys().collect::<Vec<_>>()),
+            ("settings.resent_with", settings.resent_with.iter().collect()),
+            ("settings.comment", settings.comment.keys().collect()),
+        ];
+        for (field, names) in top_level {
+            for name in names {
+                self.require(is_own_argument(block, name), field, format!("there is no argument {name}"));
+            }
         }
         for path in settings.elsewhere.keys() {
             self.argument("settings.elsewhere", block, path);

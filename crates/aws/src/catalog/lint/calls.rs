@@ -73,6 +73,8 @@ impl Lint<'_> {
         }
         settings.defaults.values().for_each(|value| self.template("settings.defaults", value, subject));
         settings.supply.values().for_each(|value| self.template("settings.supply", value, subject));
+        settings.recorded.values().for_each(|value| self.template("settings.recorded", value, subject));
+        settings.comment.values().for_each(|text| self.text("settings.comment", text, subject));
         settings.note.iter().for_each(|note| self.text("settings.note", note, subject));
         if let Some(download) = &settings.download {
             self.fetch("settings.download", &download.url, subject);
