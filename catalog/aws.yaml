@@ -69,8 +69,13 @@ code:
       downloads: |
         ## Packages
 
-        `files/` holds code packages as they were deployed. They are not searched for secrets, so look before you commit them.
-        Replacing one deploys nothing until you follow the comment on its resource's `ignore_changes`.
+        `files/` holds code packages as they were deployed. They are build output and may hold secrets, so git ignores them.
+        A plan does not need them, and a missing one never changes what is deployed. Only building afresh does.
+
+        To get them in a fresh clone, run the same import into the clone. If you have edited the code, run it with
+        `--names names.json --out ../fresh` instead, and copy `../fresh/files` here.
+
+        Replacing a package deploys nothing until you follow the comment in its resource's block.
 
   region_argument: region
   regional_import_id: "{id}@{region}"

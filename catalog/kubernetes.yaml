@@ -129,6 +129,7 @@ code:
             kubectl replace --filename -
           ```
   # Kubernetes assigns no id that one object uses for another.
+  echoes: {kubernetes_manifest: object}
   assigned_ids: '[^\s\S]'
   orderings:
     definition: {because: A custom resource needs its definition.}

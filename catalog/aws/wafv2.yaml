@@ -38,16 +38,10 @@ aws_wafv2_web_acl:
       - &statements
         keep: ["**.*Action.*", "**.ActionToUse.*", "**.FieldToMatch.*", "**.MatchPattern.All", "**.CustomKeys.*"]
         decoded: ["**.SearchString"]
-      - &hidden
-        when: &checks_secret >-
-          like(map(&split(@, '"')[0], split(to_string(Whole.Rules), '"SingleHeader":{"Name":"')[1:]),
-          ['*auth*', '*key', '*secret*', '*token*', '*verify*'])
-        secret: ["**.SearchString"]
       - set: {Rules: "Whole.Rules[?!like(Name, 'ShieldMitigationRuleGroup_*')]"}
         ignore: ["*FirewallManager*"]
         defaults: {OnSourceDDoSProtectionConfig: {ALBLowReputationMode: ACTIVE_UNDER_DDOS}}
   settings:
-    - &shared_secret {when: *checks_secret, secret: ["rule.**.search_string"]}
     - when: Whole.OnSourceDDoSProtectionConfig.ALBLowReputationMode == 'ALWAYS_ON'
       note: the provider cannot say that its protection against sources of low reputation is always on
   code:
@@ -67,8 +61,7 @@ aws_wafv2_rule_group:
     <<: *in_template
     type: AWS::WAFv2::RuleGroup
     noun: RuleGroup
-    settings: [*own, *statements, *hidden]
-  settings: [*shared_secret]
+    settings: [*own, *statements]
   code: *code
 
 aws_wafv2_ip_set:

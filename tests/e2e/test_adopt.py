@@ -244,3 +244,18 @@ def test_a_journal_of_version_1_gives_its_names_and_a_newer_one_is_refused(case,
     path.write_text(text)
     assert case.adopt("--stack", "team", "--yes").status == 0
     assert own.physical_ids["ChosenEarlier"] == case.estate.id("aws_sqs_queue", "orders-jobs")
+
+
+def test_importing_again_after_the_adoption_keeps_the_deployed_templates(lab):
+    case = Case(lab).generate()
+    assert case.adopt("--yes").status == 0
+    before = files.contents(case.root)
+    assert any(name.startswith("secrets.") for name in before) and any(name.startswith("files/") for name in before)
+    options = ("--format", "cloudformation", "--resources", "sqs,kms,lambda,aws_iam_role")
+
+    again = import_estate(case.estate, case.root, *options)
+    assert (again.status, "Nothing to add" in again.stderr) == (0, True), again.stderr
+    case.estate.queue("newer")
+    for more in (options, ("--resources", "sqs")):
+        assert unclear(import_estate(case.estate, case.root, *more), "was deployed from.*--out") == []
+    assert files.contents(case.root) == before

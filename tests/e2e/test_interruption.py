@@ -29,7 +29,7 @@ def using(cache):
 
 
 def journal(cache):
-    return "".join(path.read_text() for path in cache.glob("scans/*/journal.jsonl"))
+    return "".join(path.read_text() for path in cache.glob("scans/*/*.jsonl"))
 
 
 def wait_until(condition):
@@ -61,7 +61,7 @@ def test_a_stopped_run_leaves_nothing_and_is_resumed(small, out, cache, stop):
         wait_until(lambda: not held.providers & living_processes().keys())
         assert list(out.parent.iterdir()) == []
 
-    with next(cache.glob("scans/*/journal.jsonl")).open("a") as torn:
+    with next(cache.glob("scans/*/*.jsonl")).open("a") as torn:
         torn.write('\n{"format":"terraform","listing":[1,')
     run = import_estate(small.estate, out, "--resume", env=using(cache))
     assert run.status == 0, run.stderr
@@ -92,14 +92,15 @@ def test_a_full_disk_leaves_no_output_and_loses_no_reading(small, out, cache):
 
 def test_what_is_kept_has_no_secret_and_what_has_changed_is_read_again(lab, small, out, cache):
     estate = Estate(lab.account("resumed"))
-    role, secret = estate.role("worker", "lambda"), "sk_live_4eC39HqLyjWDarjtT1zdp7dc"
-    estate.function("plain", role)
-    estate.function("keyed", role, Environment={"Variables": {"API_KEY": secret}})
+    role, secret, phrase = estate.role("worker", "lambda"), "sk_live_4eC39HqLyjWDarjtT1zdp7dc", "open-the-cave-door"
+    estate.function("keyed", role, Environment={"Variables": {"API_KEY": secret, "DB_PASSWORD": phrase}})
     estate.queue("jobs")
     estate.role("edited", "ec2")
+    estate.role("phrase", "ec2", Description=f"Uses {phrase}")
     with estate.account.gateway.during("sqs:*", rules.for_the_provider(rules.denied)):
         assert import_estate(estate, out, env=using(cache)).status == PARTIAL
-    assert "plain" in journal(cache) and secret not in journal(cache)
+    assert "worker" in journal(cache) and secret not in journal(cache) and phrase not in journal(cache)
+    assert [path.suffix for path in cache.glob("scans/*/*")] == [".jsonl"]
     assert [folder.stat().st_mode & 0o777 for folder in cache.glob("scans/*")] == [0o700]
 
     estate.aws("iam").update_role(RoleName="edited", Description="Changed meanwhile")
@@ -107,11 +108,41 @@ def test_what_is_kept_has_no_secret_and_what_has_changed_is_read_again(lab, smal
     assert run.status == 0, run.stderr
     read = [
         name
-        for name in ("plain", "keyed", "worker", "edited")
+        for name in ("phrase", "keyed", "worker", "edited")
         for call in run.calls
         if call.is_providers and call.mentions(name)
     ]
-    assert set(read) == {"keyed", "edited"}
+    assert set(read) == {"phrase", "keyed", "edited"}
     assert "Changed meanwhile" in files.code(out)
     assert secret in (out / "secrets.auto.tfvars").read_text()
     assert list(out.rglob("*.zip"))
+
+
+def test_a_killed_run_keeps_no_copy_of_a_secret_that_it_had_yet_to_recognise(lab, small, out, cache):
+    estate, secret = Estate(lab.account("unrecognised")), "Blue-Horse-7741"
+    estate.function("keyed", estate.role("worker", "lambda"), Environment={"Variables": {"DB_PASSWORD": secret}})
+    estate.role("copy", "ec2", Description=f"Uses {secret}")
+    estate.role("plain", "ec2")
+    estate.role("chosen", "ec2", Tags=[{"Key": "Greeting", "Value": "sesame"}])
+    (estate.account.work / "unclick.toml").write_text('[secrets]\nsecret = ["tags.Greeting"]\n')
+    with held_import(estate, out, at="lambda:*", env=using(cache)):
+        wait_until(lambda: journal(cache).count('"listing"') >= 2)
+        wait_until(
+            lambda: any(
+                c.action == "ListAttachedRolePolicies" and c.is_providers and c.mentions("copy")
+                for c in estate.account.gateway.calls[:]
+            )
+        )
+        import_estate(small.estate, out.with_name("other"))  # long enough for the last role to be done
+    assert [text in journal(cache) for text in ("plain", secret, "sesame")] == [True, False, False]
+    assert [path.suffix for path in cache.glob("scans/*/*")] == [".jsonl"]
+
+
+def test_what_was_read_over_an_hour_ago_is_read_again(small, out, cache):
+    with small.gateway.during("sqs:*", rules.for_the_provider(rules.denied)):
+        assert import_estate(small.estate, out, env=using(cache)).status == PARTIAL
+    (kept,) = cache.glob("scans/*/*.jsonl")
+    os.utime(kept, (time.time() - 3700,) * 2)
+    run = import_estate(small.estate, out, "--resume", env=using(cache))
+    assert "nothing to resume" in run.stderr
+    assert read_by_the_provider(run) == read_by_the_provider(small.run)

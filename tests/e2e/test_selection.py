@@ -1,18 +1,19 @@
 """`--resources`, `--excludes`, `--tag` and `--from` take what they say, and the same whether scanning or generating."""
 
+import json
 import re
 import tomllib
 from functools import cache
 
 import pytest
 
-from lab.estates.seed import Estate, tagged
+from lab.estates.seed import Estate, allow, policy, tagged
 from lab.gateway import rules
 from lab.judges import files
 from lab.judges.failure import unclear
 from lab.judges.plan import Plan
 from lab.judges.policy import Policy
-from lab.product import PARTIAL, import_estate, unclick
+from lab.product import PARTIAL, import_estate, unclick, unclick_in
 
 WRONG_USAGE = 2
 
@@ -229,7 +230,9 @@ def test_what_is_unselected_becomes_a_variable_and_the_plan_only_imports(shop, i
     assert plan.unclean() == []
     assert len(plan.changes) == len(taken(run))
     estate = shop.estate
-    assert {estate.bucket_arn, estate.queue_arn, estate.targets["blue"]} <= {*variables(run).values()}
+    names = {estate.bucket_arn, estate.queue_arn.rpartition(":")[2], estate.targets["blue"].partition("/")[2]}
+    assert names <= {*variables(run).values()}
+    assert [name for name, value in variables(run).items() if shop.account.id in value] == ["account_id"]
     (root / "terraform.tfvars").unlink()
     assert shop.plan.literal_ids(files.code(root)) == []
 
@@ -238,13 +241,13 @@ def test_companions_without_their_owners_and_their_variables_get_telling_names(i
     run = import_shop(*ONLY_USERS)
     labels = {each["address"] for each in run.report["resources"] if each["type"] == "aws_lb_listener"}
     assert labels == {f"aws_lb_listener.{label}" for label in ("http_80", "http_8080", "https", "tcp")}
-    assert {"shop_dev_alb_load_balancer_arn", "shop_dev_blue_target_group_arn", "zone_id"} <= variables(run).keys()
+    assert {"shop_dev_alb_load_balancer_id", "shop_dev_blue_target_group_id", "zone_id"} <= variables(run).keys()
 
 
 def test_part_of_an_unselected_resource_derives_from_its_variable(shop, import_shop):
     run = import_shop(*ONLY_USERS)
-    assert variables(run)["table_arn"] == shop.estate.table_arn
-    for part in ('"${var.table_arn}/index/*"', '"${var.bucket_arn}/*"'):
+    assert variables(run)["table_name"] == shop.estate.table_arn.rpartition("/")[2]
+    for part in (':table/${var.table_name}/index/*"', '"${var.bucket_arn}/*"'):
         assert part in files.code(run.out)
 
 
@@ -284,6 +287,48 @@ def test_denial_counts_only_within_the_selection(shop, tmp_path, out):
         assert unclick(shop.account, "scan", "aws", "--resources", "sqs,sns", out=snapshot).status == PARTIAL
     statuses = [unclick(shop.account, "generate", snapshot, "--resources", r, out=out).status for r in ("sqs", "sns")]
     assert statuses == [0, PARTIAL]
+
+
+@pytest.fixture(scope="module")
+def teams(lab):
+    """Each of two teams has a queue, a role with a policy, and a VPC."""
+    estate = Estate(lab.account("teams"))
+    for team in ("web", "data"):
+        estate.queue(team, tags={"team": team})
+        estate.role(team, "ec2", Tags=[{"Key": "team", "Value": team}])
+        estate.aws("iam").put_role_policy(RoleName=team, PolicyName="own", PolicyDocument=policy(allow("s3:Get*", "*")))
+        vpc = estate.aws("ec2").create_vpc(CidrBlock="10.0.0.0/16", **tagged("vpc", {"team": team}))["Vpc"]["VpcId"]
+        estate.record("aws_vpc", team, vpc)
+    return estate
+
+
+@pytest.mark.parametrize("failing", ["sqs:GetQueueAttributes", "iam:ListRolePolicies", "ec2:DescribeVpcAttribute"])
+def test_a_failure_counts_under_a_tag_only_if_its_resource_may_have_it(teams, tmp_path, failing):
+    def deny_the_data_teams(call, send):
+        is_theirs = call.mentions("data") or call.mentions(teams.id("aws_vpc", "data"))
+        return rules.denied(call, send) if is_theirs else send(call)
+
+    account, snapshot = teams.account, tmp_path / "all.json"
+    with account.gateway.during(failing, deny_the_data_teams):
+        assert unclick(account, "scan", "aws", "--format", "terraform", out=snapshot).status == PARTIAL
+        for team, status in (("web", 0), ("data", PARTIAL)):
+            for command in (("import", "aws"), ("generate", snapshot)):
+                run = unclick(account, *command, "--tag", f"team={team}", out=tmp_path / f"{team}-{command[0]}")
+                assert run.status == status, run.stderr
+
+
+def test_diff_takes_nothing_that_a_selection_left_out_for_removed(teams, tmp_path):
+    whole, narrow = tmp_path / "whole.json", tmp_path / "narrow.json"
+    succeeded(unclick(teams.account, "scan", "aws", out=whole))
+    succeeded(unclick(teams.account, "scan", "aws", "--tag", "team=web", out=narrow))
+    run = unclick_in(teams.account, tmp_path, "diff", whole, narrow, "--json")
+    assert (run.status, json.loads(run.stdout)["removed"]) == (0, [])
+    assert teams.id("aws_sqs_queue", "data") in [gap["id"] for gap in json.loads(run.stdout)["not_compared"]]
+
+
+def test_the_report_names_the_services_that_were_not_searched(shop):
+    (note,) = shop.run.notes("uncovered", "were not looked at")
+    assert "--long-tail" in note["reason"] and "GameLift" in note["reason"] and "SQS" not in note["reason"]
 
 
 @pytest.mark.parametrize("options", [QUEUES, WITHOUT_FOUNDATIONS, ONLY_USERS, TAGGED, BALANCER], ids=" ".join)

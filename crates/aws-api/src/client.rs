@@ -1,6 +1,6 @@
 //! The client: from a call to its merged reply.
 
-use std::path::Path;
+use std::fs::File;
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -18,7 +18,7 @@ use crate::reply::{self, Reply};
 use crate::retry::{Backoff, Failure, Retry};
 use crate::settings::Settings;
 use crate::transport::{Incoming, Transport};
-use crate::{download, request, sign};
+use crate::{download, regions, request, sign};
 
 /// Makes read calls to any service in any region. Clones share connections, credentials and rate limits.
 #[derive(Clone)]
@@ -107,7 +107,7 @@ impl Client {
     }
 
     /// Streams a presigned URL to a file, refusing more than `limit` bytes. Errors never show the URL's query.
-    pub async fn download(&self, url: &str, to: &Path, limit: u64) -> Result<(), Error> {
+    pub async fn download(&self, url: &str, to: &File, limit: u64) -> Result<(), Error> {
         download::download(&self.0.transport, &self.0.backoff, url, to, limit).await
     }
 
@@ -121,7 +121,9 @@ impl Client {
 
     async fn ask(&self, target: Target, region: &str, params: &Value) -> Result<Answer, Error> {
         let (endpoint, request) = self.prepare(target, region, params)?;
-        self.send(target, &endpoint, request).await
+        let is_configured = self.0.settings.endpoint_options(&target.entry.service_id).url.is_some();
+        let answer = self.send(target, &endpoint, request).await;
+        answer.map_err(|error| regions::explain_missing_host(error, target.service_name, region, is_configured))
     }
 
     pub(crate) fn prepare(

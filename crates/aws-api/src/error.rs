@@ -17,7 +17,7 @@ pub enum ErrorKind {
     Denied,
     /// The region lacks the operation, or the account has not enabled the service.
     Unavailable,
-    /// The endpoint's name does not exist, as for a service that a region lacks.
+    /// The endpoint's name does not exist, and the endpoint data does not say that the region has the service.
     NoSuchHost,
     Unreachable,
     /// The call was still throttled when the retries ran out.

@@ -21,6 +21,7 @@ mod paging;
 #[cfg(test)]
 mod parity;
 mod partition;
+mod regions;
 mod reply;
 mod request;
 mod retry;

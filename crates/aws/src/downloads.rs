@@ -2,10 +2,9 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::io::Read;
-use std::path::Path;
+use std::io::Seek;
 
-use sha2::{Digest, Sha256};
+use unclick_disk::{Spool, hash};
 use unclick_model::{Finding, Key};
 
 use crate::catalog::Download;
@@ -16,14 +15,14 @@ use crate::failure::Failure;
 const MAX_BYTES: u64 = 512 << 20;
 
 pub(crate) struct Downloads<'a> {
-    folder: &'a Path,
+    spool: &'a Spool,
     /// So that two formats share one download.
     saved: RefCell<HashMap<Key, String>>,
 }
 
 impl<'a> Downloads<'a> {
-    pub fn new(folder: &'a Path) -> Self {
-        Self { folder, saved: RefCell::default() }
+    pub fn new(spool: &'a Spool) -> Self {
+        Self { spool, saved: RefCell::default() }
     }
 
     /// The file's name. If it cannot be had, that is a finding and the resource is still written.
@@ -46,21 +45,10 @@ impl<'a> Downloads<'a> {
         let url = caller.fetch(&download.url, &item.subject, region, About::Item).await?;
         let url = url.as_string().ok_or_else(|| "AWS gave no address for it".to_owned())?;
         let fatal = |error: std::io::Error| Failure::Fatal(error.into());
-        let partial = tempfile::NamedTempFile::new_in(self.folder).map_err(fatal)?.into_temp_path();
-        account.client.download(url, &partial, MAX_BYTES).await.map_err(|error| error.to_string())?;
-        let name = format!("{}.{}", file_hash(&partial).map_err(fatal)?, download.extension);
-        partial.persist(self.folder.join(&name)).map_err(|error| fatal(error.error))?;
+        let mut file = self.spool.scratch().map_err(fatal)?;
+        account.client.download(url, &file, MAX_BYTES).await.map_err(|error| error.to_string())?;
+        let name = format!("{}.{}", file.rewind().and_then(|()| hash(&file)).map_err(fatal)?, download.extension);
+        self.spool.add(&name, &file).map_err(fatal)?;
         Ok(name)
-    }
-}
-
-/// The SHA-256 of a file, in hexadecimal.
-pub fn file_hash(path: &Path) -> std::io::Result<String> {
-    let (mut file, mut hasher, mut buffer) = (std::fs::File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
-    loop {
-        match file.read(&mut buffer)? {
-            0 => return Ok(hex::encode(hasher.finalize())),
-            length => hasher.update(&buffer[..length]),
-        }
     }
 }

@@ -1,16 +1,18 @@
 //! What a scan has read so far, on disk, so that another can carry on from there.
 //!
-//! A line of JSON for each resource, as a snapshot would have it. One that has a secret is left out, and read again.
+//! Each run has a file, with a line of JSON for each resource as a snapshot would have it. A resource is left out, and
+//! read again, if it has a secret, a package, or any text that may turn out to be another's secret.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use unclick_model::{Format, Key};
+use unclick_model::{Expr, Format, Key};
+use unclick_secrets::{Choices, could_hold_a_copy};
 
 use crate::discover::Item;
 use crate::read::Reading;
@@ -25,7 +27,7 @@ struct Record<R> {
 
 type Fingerprint = [u8; 16];
 
-/// The records of an earlier scan that this one has not asked for yet.
+/// The records of earlier scans that this one has not asked for yet.
 #[derive(Default)]
 struct Earlier {
     terraform: HashMap<Key, Record<Reading>>,
@@ -44,6 +46,7 @@ impl Earlier {
 /// The default one keeps nothing.
 #[derive(Default)]
 pub struct Journal {
+    paths: Vec<PathBuf>,
     file: RefCell<Option<File>>,
     earlier: RefCell<Earlier>,
     length: Cell<usize>,
@@ -51,17 +54,20 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Takes up what a file has, which must be open for reading and appending.
-    pub fn open(file: File) -> io::Result<Self> {
+    /// Takes up the files of earlier runs, the oldest first, and makes this run's own.
+    pub fn open(mut paths: Vec<PathBuf>, own: &Path) -> io::Result<Self> {
         let mut earlier = Earlier::default();
-        for line in BufReader::new(&file).split(b'\n') {
-            // A kill or a full disk can cut a line short.
-            if let Ok(record) = serde_json::from_slice::<Record<Reading>>(&line?) {
-                earlier.of(record.format).insert(record.reading.resource.key.clone(), record);
+        for path in &paths {
+            for line in BufReader::new(File::open(path)?).split(b'\n') {
+                // A kill or a full disk can cut a line short.
+                if let Ok(record) = serde_json::from_slice::<Record<Reading>>(&line?) {
+                    earlier.of(record.format).insert(record.reading.resource.key.clone(), record);
+                }
             }
         }
-        let length = earlier.terraform.len() + earlier.cloudformation.len();
-        Ok(Self { file: Some(file).into(), length: length.into(), earlier: earlier.into(), ..Self::default() })
+        let (file, length) = (File::create_new(own)?, earlier.terraform.len() + earlier.cloudformation.len());
+        paths.push(own.to_owned());
+        Ok(Self { paths, file: Some(file).into(), length: length.into(), earlier: earlier.into(), ..Self::default() })
     }
 
     /// How many readings it holds.
@@ -74,33 +80,58 @@ impl Journal {
         self.failure.take()
     }
 
+    /// Blanks the records that may hold a secret. The files keep their times, by which they expire.
+    pub fn forget(&self, may_hold_secret: impl Fn(&str) -> bool) -> io::Result<()> {
+        for path in &self.paths {
+            let mut file = File::options().write(true).open(path)?;
+            let (written, mut start) = (file.metadata()?.modified()?, 0);
+            for line in BufReader::new(File::open(path)?).split(b'\n') {
+                let line = line?;
+                if may_hold_secret(&String::from_utf8_lossy(&line)) {
+                    file.seek(SeekFrom::Start(start))?;
+                    file.write_all(&vec![b' '; line.len()])?;
+                    self.length.update(|length| length.saturating_sub(1));
+                }
+                start += line.len() as u64 + 1;
+            }
+            file.set_modified(written)?;
+        }
+        Ok(())
+    }
+
     /// An earlier reading, once.
-    pub(crate) fn recall(&self, format: Format, item: &Item, files_dir: &Path) -> Option<Reading> {
+    pub(crate) fn recall(&self, format: Format, item: &Item) -> Option<Reading> {
         let Record { listing, reading, .. } = self.earlier.borrow_mut().of(format).remove(&item.key)?;
-        let has_files =
-            reading.resource.files().is_ok_and(|names| names.iter().all(|name| files_dir.join(name).exists()));
-        let is_usable = has_files && Some(listing) == fingerprint(item);
+        let is_usable = Some(listing) == fingerprint(item);
         self.length.update(|length| length - usize::from(!is_usable));
         is_usable.then_some(reading)
     }
 
-    /// What the earlier scan read and this one has not asked for, which may be deleted by now.
+    /// What the earlier scans read and this one has not asked for, which may be deleted by now.
     pub(crate) fn unclaimed(&self, format: Format) -> Vec<Key> {
         self.earlier.borrow_mut().of(format).keys().cloned().collect()
     }
 
-    pub(crate) fn keep(&self, format: Format, item: &Item, reading: &Reading) {
+    pub(crate) fn keep(&self, format: Format, item: &Item, reading: &Reading, choices: &Choices) {
         let mut slot = self.file.borrow_mut();
-        let is_worth_keeping = reading.secrets.is_empty() && reading.resource.unproven.is_none();
-        let Some(file) = slot.as_mut().filter(|_| is_worth_keeping) else { return };
+        let Some(file) = slot.as_mut().filter(|_| is_safe_to_keep(reading, choices)) else { return };
         let Some(listing) = fingerprint(item) else { return };
         let line = serde_json::to_string(&Record { format, listing, reading }).map_err(io::Error::from);
-        // The line before may lack its end.
-        match line.and_then(|line| file.write_all(format!("\n{line}").as_bytes())) {
+        match line.and_then(|line| file.write_all((line + "\n").as_bytes())) {
             Ok(()) => self.length.update(|length| length + 1),
             Err(error) => (*slot, *self.failure.borrow_mut()) = (None, Some(error)),
         }
     }
+}
+
+fn is_safe_to_keep(Reading { secrets, resource, .. }: &Reading, choices: &Choices) -> bool {
+    let is_risky = |argument: &Expr| could_hold_a_copy(argument) || argument.any(&|part| matches!(part, Expr::File(_)));
+    secrets.is_empty()
+        && resource.unproven.is_none()
+        && resource
+            .config
+            .read()
+            .is_ok_and(|config| !config.values().any(is_risky) && !choices.hide_any(&resource.key.ty, &config))
 }
 
 fn fingerprint(item: &Item) -> Option<Fingerprint> {

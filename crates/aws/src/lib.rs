@@ -29,7 +29,6 @@ mod vanished;
 
 pub use account::Account;
 pub use catalog::{Catalog, Coverage, NameError, ServiceFile, Subcommand, TypeSummary};
-pub use downloads::file_hash;
 pub use error::Error;
 pub use journal::Journal;
 pub use live::{Live, Survey, survey};

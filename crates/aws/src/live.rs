@@ -1,13 +1,14 @@
 //! Live resources as CloudFormation would describe them, for comparing with a stack.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::Path;
 
 use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::Value as Json;
 use unclick_cloudformation::with_own_tags;
+use unclick_disk::Spool;
 use unclick_model::selection::Selection;
 use unclick_model::{Expr, Finding, Key, Value};
+use unclick_secrets::{Choices, Known};
 
 use crate::discover::{Caller, Discoverer, Item};
 use crate::project::Draft;
@@ -40,6 +41,7 @@ pub struct Survey {
     pub seen: HashSet<String>,
     /// What was denied or could not be read.
     pub problems: Vec<Finding>,
+    pub secrets: Known,
 }
 
 /// The resources of some CloudFormation types in a region, that belong to `stack` or to none. With `only`, just those ids.
@@ -59,10 +61,11 @@ pub async fn survey(
         is_sample: false,
         provider: None,
         cloudformation: true,
-        files_dir: Path::new(""),
+        packages: &Spool::new_in(&std::env::temp_dir())?,
         with_secrets: false,
         selection: &selection,
         claims: None,
+        choices: &Choices::default(),
         journal: &crate::Journal::default(),
     };
     let caller = Caller::new(&account);
@@ -84,10 +87,13 @@ pub async fn survey(
         let draft = caller.survive(draft, |finding| item.describe(finding))?;
         Ok::<_, Error>(draft.flatten().map(|draft| (item, draft)))
     };
-    let drafts: Vec<_> =
+    let mut drafts: Vec<_> =
         stream::iter(items).map(read).buffered(AT_ONCE).try_filter_map(async |found| Ok(found)).try_collect().await?;
+    let values: Vec<_> = drafts.iter_mut().map(|(_, draft)| draft.conceal().into_values()).collect();
+    let secrets = Known::of(values.iter().flatten());
     Ok(Survey {
-        resources: assemble(drafts),
+        resources: assemble(drafts, &secrets),
+        secrets,
         covered: entries().map(|entry| entry.cloudformation.ty.clone()).collect(),
         seen,
         problems: caller
@@ -99,28 +105,27 @@ pub async fn survey(
     })
 }
 
-fn assemble(drafts: Vec<(Item, Draft)>) -> Vec<Live> {
+fn assemble(drafts: Vec<(Item, Draft)>, secrets: &Known) -> Vec<Live> {
     let (parts, mut wholes): (Vec<_>, Vec<_>) =
         drafts.into_iter().partition(|(item, _)| item.entry.cloudformation.inline);
     let places: HashMap<Key, usize> = wholes.iter().enumerate().map(|(at, (item, _))| (item.key.clone(), at)).collect();
-    for (item, mut part) in parts {
+    for (item, part) in parts {
         if let Some(at) = item.parent.and_then(|parent| places.get(&parent)) {
-            part.conceal();
             part.properties
                 .into_iter()
                 .for_each(|(name, expr)| wholes[*at].1.properties.entry(name).or_default().absorb(expr));
         }
     }
-    let live = |(item, mut draft): (Item, Draft)| {
+    let live = |(item, draft): (Item, Draft)| {
         let identifier = draft
             .identifier(&item)
             .into_iter()
             .filter_map(|(key, value)| Some((key, value.as_text()?.to_owned())))
             .collect();
-        draft.conceal();
         let mut properties = Expr::Block(with_own_tags(&draft.properties, draft.schema));
         properties.rewrite(&mut |expr| match expr {
             Expr::Secret(_) => *expr = Expr::text(Live::SECRET),
+            Expr::Text(text) => *text = secrets.scrub(text),
             Expr::Unreadable(_) => *expr = Expr::Null,
             _ => {}
         });

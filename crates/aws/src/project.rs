@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use jmespath::Rcvar;
 use serde_json::{Map, Value as Json};
 use unclick_cloudformation::{Projection, Schema, Shaping, TAGS, project};
-use unclick_distill::{Concealer, Hints, unmask};
+use unclick_distill::unmask;
 use unclick_model::{Body, Expr, Finding, Kind, Resource, Stored, Value};
+use unclick_secrets::{Concealer, Hints};
 
 use crate::catalog::{CloudFormation, Properties};
 use crate::discover::{Caller, Item};
@@ -112,9 +113,9 @@ impl<'a> Draft<'a> {
     }
 
     pub fn conceal(&mut self) -> Concealer {
-        let secret = self.settings.iter().flat_map(|settings| &settings.secret).cloned().collect();
+        let secret: Vec<_> = self.settings.iter().flat_map(|settings| &settings.secret).cloned().collect();
         let mut concealer = Concealer::default();
-        concealer.conceal_properties(&mut self.properties, &Hints { secret, ..Hints::default() });
+        concealer.conceal_properties(&mut self.properties, Hints { secret: &secret, ..Hints::default() });
         concealer
     }
 

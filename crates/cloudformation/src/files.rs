@@ -19,6 +19,8 @@ pub const EXISTING_STACK: &str = "stack";
 /// A stack of one of these names would have the file of something else.
 const RESERVED_NAMES: [&str; 2] = ["report", "secrets"];
 
+const GITIGNORE: &str = "# These may hold secrets.\nsecrets.*\n/files/*.zip\n";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
     Yaml,
@@ -106,7 +108,7 @@ pub fn write(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Wri
         written.findings.extend(template.findings.iter().cloned());
         chapters.push(Chapter { stack, template, whole, list, steps, secrets });
     }
-    let notes = [(".gitignore", "secrets.*\n".to_owned()), ("README.md", guide::readme(&chapters, snapshot))];
+    let notes = [(".gitignore", GITIGNORE.to_owned()), ("README.md", guide::readme(&chapters, snapshot))];
     written.files.extend(notes.map(|(path, text)| File { path: path.to_owned(), text, private: false }));
     Ok(written)
 }

@@ -10,6 +10,11 @@ use crate::limits;
 use crate::stacks::Stack;
 use crate::template::{CREATE_UNIMPORTABLE, Template};
 
+const PACKAGES: &str = "\
+- Git ignores the packages in `files/` too, since they may hold secrets. Until the stacks exist, a fresh clone gets them by
+  running the same import again. Afterwards they are in the bucket that they were uploaded to.
+";
+
 #[derive(Clone)]
 pub(crate) struct Upload {
     pub path: String,
@@ -38,6 +43,7 @@ pub(crate) fn readme(chapters: &[Chapter], snapshot: &Snapshot) -> String {
     } else {
         String::new()
     };
+    let packages = if chapters.iter().all(|chapter| chapter.template.packages.is_empty()) { "" } else { PACKAGES };
     format!(
         "# CloudFormation stacks\n\n\
          These templates describe resources that already exist. `report.html` says what was left out, and why.\n\n\
@@ -48,8 +54,8 @@ pub(crate) fn readme(chapters: &[Chapter], snapshot: &Snapshot) -> String {
          ## Afterwards\n\n\
          - `unclick stack drift NAME` compares a stack's template with the live resources.\n\
          - Every resource has `DeletionPolicy: Retain`, so deleting a stack backs out and leaves its resources alone.\n\
-         - Keep `secrets.*` out of version control. The import lists and `import/` can go once the stacks exist.\n\
-         {unimportable}"
+         - Git ignores `secrets.*`, so pass those files on as you would any secret. The import lists and `import/` can go once the stacks exist.\n\
+         {packages}{unimportable}"
     )
 }
 

@@ -101,7 +101,7 @@ impl<'a> Speller<'a> {
         match expr {
             Expr::Bool(flag) => Node::Bool(*flag),
             Expr::Number(number) => Node::Number(number.clone()),
-            Expr::Text(text) => Node::text(self.checked(text)),
+            Expr::Text(text) => Node::text(text),
             Expr::List(items) | Expr::Set(items) => {
                 let mut items: Vec<Node> = items.iter().map(|item| self.value(item, owner)).collect();
                 if matches!(expr, Expr::Set(_)) {
@@ -126,13 +126,6 @@ impl<'a> Speller<'a> {
             Expr::Ref(reference) => self.reference(reference, owner),
             Expr::Null | Expr::Secret(_) | Expr::Unreadable(_) | Expr::Dynamic(_) => Node::Null,
         }
-    }
-
-    fn checked<'t>(&mut self, text: &'t str) -> &'t str {
-        if text.contains("{{resolve:") {
-            self.misread.insert("a text that holds {{resolve: is read as a dynamic reference");
-        }
-        text
     }
 
     fn substitution(&mut self, parts: &[Expr], owner: &LinkedResource) -> Node {

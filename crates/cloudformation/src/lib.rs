@@ -1,6 +1,7 @@
 //! Projects API replies onto CloudFormation's schemas, and writes linked resources as stacks that are ready to import.
 
 mod document;
+mod dynamic_references;
 mod files;
 mod guide;
 mod intrinsics;
@@ -12,6 +13,7 @@ mod template;
 mod yaml;
 
 pub use document::{Member, Node, long_name, member};
+pub use dynamic_references::avoid_dynamic_references;
 pub use files::{EXISTING_STACK, Placed, Syntax, Written, write};
 pub use intrinsics::{PACKAGE_BUCKET, PACKAGE_KEY};
 pub use project::{Projection, Shaping, TAGS, project};

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use unclick_model::{Finding, Key, Kind, Snapshot};
+use unclick_model::{Finding, Key, Kind, Resource, Snapshot};
 
 use crate::report::{Cause, Gap, Side, is_failure};
 
@@ -18,6 +18,9 @@ pub(crate) struct Coverage<'a> {
     parents: HashMap<&'a Key, Option<&'a Key>>,
     /// A finding on what was not read cannot know the type that it would be written as, so it names this instead.
     handles: HashMap<&'a Key, &'a Key>,
+    /// By resource, the handle of what holds it, such as its namespace.
+    homes: HashMap<&'a Key, &'a Key>,
+    inhabited: HashSet<&'a Key>,
     types: HashSet<&'a str>,
     /// Places in the snapshot's findings.
     findings: HashMap<Subject<'a>, Vec<usize>>,
@@ -32,7 +35,15 @@ impl<'a> Coverage<'a> {
                 findings.entry((ty, finding.region.as_deref(), finding.id.as_deref())).or_default().push(at);
             }
         }
+        let home = |own: &'a Resource| {
+            let profile = own.profile.as_ref()?;
+            Some((&own.key, profile.within.as_ref()?))
+        };
+        let homes: HashMap<&Key, &Key> = snapshot.resources.iter().filter_map(home).collect();
+        let handles = snapshot.resources.iter().filter_map(|own| Some(&own.profile.as_ref()?.handle));
         Self {
+            inhabited: homes.values().copied().chain(handles).collect(),
+            homes,
             side,
             snapshot,
             parents: snapshot.resources.iter().map(|resource| (&resource.key, resource.parent.as_ref())).collect(),
@@ -55,7 +66,7 @@ impl<'a> Coverage<'a> {
         }
         let lineage = std::iter::successors(Some(key), |key| holder.parent_of(key));
         let mut missing = lineage.take(MAX_GENERATIONS).take_while(|key| !self.parents.contains_key(key));
-        if let Some((at, subject)) = missing.find_map(|own| {
+        if let Some((at, subject)) = missing.clone().find_map(|own| {
             let by_handle = || self.finding_on(holder.handles.get(own)?, holder);
             Some((self.finding_on(own, holder).or_else(by_handle)?, own))
         }) {
@@ -64,6 +75,16 @@ impl<'a> Coverage<'a> {
             let what = if subject == key { "it".to_owned() } else { format!("its parent {}", subject.ty) };
             let reason = format!("the {side} snapshot lacks {what}: {reason}");
             return Some(Gap::about(key, Cause::Found(*kind), reason));
+        }
+        let left_out = |key: &Key| self.snapshot.unselected.contains(key);
+        if missing.any(|own| left_out(own) || holder.handles.get(own).is_some_and(|handle| left_out(handle))) {
+            return Some(Gap::about(key, Cause::Selection, format!("the {side} snapshot's selection leaves it out")));
+        }
+        if let Some(home) =
+            holder.homes.get(key).filter(|home| self.snapshot.narrowed && !self.inhabited.contains(*home))
+        {
+            let reason = format!("the {side} snapshot holds a selection, with nothing in {}", home.id);
+            return Some(Gap::about(key, Cause::Selection, reason));
         }
         (self.snapshot.narrowed && !self.types.contains(key.ty.as_str())).then(|| {
             Gap::about(key, Cause::Selection, format!("the {side} snapshot holds a selection, with none of this type"))

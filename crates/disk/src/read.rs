@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
+use crate::{Text, decode};
+
 /// UTF-8, or UTF-16 with a byte order mark.
 pub fn read_text(path: &Path, limit: u64) -> io::Result<String> {
     let bytes = read_bytes(path, limit)?;
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.into_owned()),
+    match decode(&bytes) {
+        Text { content, is_malformed: false, .. } => Ok(content.into_owned()),
         _ => Err(io::Error::new(ErrorKind::InvalidData, "it is damaged: it is not UTF-8 text")),
     }
 }

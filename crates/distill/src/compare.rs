@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use unclick_model::{Block, Nesting, Step, Value};
 
-use crate::layout::{elements, member_names, names, nested};
+use crate::layout::{elements, member_names, names};
 
 /// An argument that differs; or a whole set, or a list that changed length, since their elements cannot be paired.
 #[derive(Debug)]
@@ -33,7 +33,7 @@ fn collect_changes<'a>(block: &Block, before: &'a Value, after: &'a Value, at: &
             continue;
         }
         let location = [at, &[Step::Attribute(name.clone())]].concat();
-        let pairable = nested(block, name).filter(|nested| nested.nesting != Nesting::Set).and_then(|nested| {
+        let pairable = block.nested(name).filter(|nested| nested.nesting != Nesting::Set).and_then(|nested| {
             let (old, new) = (elements(nested.nesting, before), elements(nested.nesting, after));
             let same_places = !old.is_empty() && old.iter().map(|(step, _)| step).eq(new.iter().map(|(step, _)| step));
             same_places.then_some((nested, old, new))
@@ -66,7 +66,7 @@ impl<'a> Tally<'a> {
                 continue;
             }
             let path = [at, std::slice::from_ref(name)].concat();
-            match nested(block, name) {
+            match block.nested(name) {
                 Some(nested) => {
                     for (_, element) in elements(nested.nesting, value) {
                         self.add(&nested.block, element, &path);

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use unclick_model::{Attribute, Block, Body, Expr, Function, Nesting, Step, Type, Value};
+use unclick_secrets::decode_base64;
 
 use crate::Hints;
 use crate::hints::lists;
-use crate::layout::{elements, member_names, nested};
+use crate::layout::{elements, member_names};
 use crate::masks::unmask;
-use crate::text::{decode_base64, parse_json, tidy_json};
+use crate::text::{parse_json, tidy_json};
 
 /// An argument or a nested block.
 #[derive(Debug)]
@@ -135,7 +136,7 @@ impl Draft {
                     end,
                     ..blank(location)
                 });
-            } else if let Some(nested) = nested(block, name) {
+            } else if let Some(nested) = block.nested(name) {
                 let as_block = attribute.is_none_or(|attribute| attribute.nested.is_none());
                 let deprecated = nested.block.deprecated || attribute.is_some_and(|attribute| attribute.deprecated);
                 for (step, element) in elements(nested.nesting, state.get(name)) {

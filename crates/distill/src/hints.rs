@@ -34,7 +34,7 @@ pub struct Hints {
     pub base64: Vec<Pattern>,
     /// Arguments that are secret unless they hold a plain word or a host name.
     pub secret: Vec<Pattern>,
-    /// Arguments that the schema calls sensitive though this resource keeps no secret there.
+    /// Arguments that hold no secret in this resource, whatever the schema or their name says.
     pub public: Vec<Pattern>,
     /// Keys within documents that only name or select something, whatever they sound like.
     pub harmless_keys: Vec<String>,
@@ -48,6 +48,12 @@ pub struct Hints {
     pub to_change: BTreeMap<String, String>,
     /// By top-level argument, a comment for the code.
     pub comments: BTreeMap<String, String>,
+}
+
+impl Hints {
+    pub(crate) fn for_secrets(&self) -> unclick_secrets::Hints<'_> {
+        unclick_secrets::Hints { secret: &self.secret, public: &self.public, harmless_keys: &self.harmless_keys }
+    }
 }
 
 pub(crate) fn lists(patterns: &[Pattern], path: &[impl AsRef<str>]) -> bool {

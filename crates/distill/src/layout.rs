@@ -1,29 +1,6 @@
-//! One view of the three ways in which a schema nests: blocks, nested attributes and lists of objects.
+//! The members and elements of nested values, and the ways to them.
 
-use std::borrow::Cow;
-
-use unclick_model::{Attribute, Block, NestedBlock, Nesting, Step, Type, Value};
-
-/// How the member `name` of a block nests, if it does.
-pub(crate) fn nested<'a>(block: &'a Block, name: &str) -> Option<Cow<'a, NestedBlock>> {
-    if let Some(nested) = block.blocks.get(name) {
-        return Some(Cow::Borrowed(nested));
-    }
-    let attribute = block.attributes.get(name)?;
-    attribute.nested.as_ref().map(Cow::Borrowed).or_else(|| objects_as_blocks(&attribute.ty).map(Cow::Owned))
-}
-
-/// Terraform lets a list or set of objects be written as blocks, in which unset members need no `null`.
-fn objects_as_blocks(ty: &Type) -> Option<NestedBlock> {
-    let (nesting, element) = match ty {
-        Type::List(element) => (Nesting::List, element),
-        Type::Set(element) => (Nesting::Set, element),
-        _ => return None,
-    };
-    let Type::Object(members) = element.as_ref() else { return None };
-    let attributes = members.iter().map(|(name, ty)| (name.clone(), Attribute::optional(ty.clone()))).collect();
-    Some(NestedBlock { nesting, min_items: 0, max_items: 0, block: Block { attributes, ..Block::default() } })
-}
+use unclick_model::{Block, Nesting, Step, Value};
 
 pub(crate) fn member_names(block: &Block) -> impl Iterator<Item = &String> {
     block.attributes.keys().chain(block.blocks.keys())

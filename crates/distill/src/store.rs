@@ -4,11 +4,12 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use unclick_model::{Expr, Finding, FormatError, Key, Kind, Resource, Schema, Stored};
 use unclick_plugin::Object;
+use unclick_secrets::Concealer;
 
 use crate::as_terraform::as_terraform;
 use crate::recorded::{after_first_apply, recorded_note};
 use crate::resent::resent;
-use crate::{Concealer, Distilled, Hints};
+use crate::{Distilled, Hints};
 
 pub struct Storable {
     pub resource: Resource,
@@ -26,7 +27,7 @@ impl Distilled {
         hints: &Hints,
     ) -> Result<Storable, FormatError> {
         let mut concealer = Concealer::default();
-        concealer.conceal_config(&mut self.config, &schema.block, hints);
+        concealer.conceal_config(&mut self.config, &schema.block, hints.for_secrets());
         let (applied, _) = after_first_apply(&object.state, hints);
         let mut state = Expr::from(&applied);
         state.rewrite(&mut |node| {
@@ -34,7 +35,7 @@ impl Distilled {
                 members.retain(|_, member| *member != Expr::Null);
             }
         });
-        concealer.conceal_state(&mut state, &schema.block, hints);
+        concealer.conceal_state(&mut state, &schema.block, hints.for_secrets());
         let refusal = |(path, why): &(String, String)| {
             let reason = format!("{path} is left out, because the provider refuses its live value: {why}");
             Finding::new(Kind::Inexpressible, concealer.scrub(&reason)).about(key)

@@ -1,7 +1,5 @@
-//! Strings that read better as what they encode: JSON and base64.
+//! Strings that read better as the JSON that they spell.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD as BASE64;
 use unclick_model::Value;
 use unicode_normalization::is_nfc;
 
@@ -43,11 +41,4 @@ pub(crate) fn tidy_json(value: &Value, sparse: bool, unordered: &[String]) -> Va
         }
         other => other.clone(),
     }
-}
-
-/// The text from which Terraform's `base64encode` gives exactly `encoded`. Terraform normalises every string it reads.
-pub fn decode_base64(encoded: &str) -> Option<String> {
-    let text = String::from_utf8(BASE64.decode(encoded).ok()?).ok()?;
-    let readable = !text.chars().any(|character| character.is_control() && !character.is_whitespace());
-    (readable && is_nfc(&text)).then_some(text)
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use unclick_model::program::{Guard, Source, Variable};
 use unclick_model::{Attribute, Block, Body, Expr, Finding, Function, Kind, Nesting, Root, Secrets, Step, Type};
+use unclick_secrets::settings_of_secrets;
 
 use crate::labels::MAIN;
 use crate::node::Node;
@@ -34,7 +35,7 @@ struct Search {
 impl Variables {
     /// `local_label` is the node's label within its system.
     pub fn for_hidden_values(&mut self, node: &mut Node, local_label: &str, block: &Block, secrets: Option<&Secrets>) {
-        let mut search = Search::default();
+        let (mut search, settings) = (Search::default(), settings_of_secrets(&node.body));
         search.block(&mut node.body, Some(block));
         let (mut replacements, mut blanks, mut ignored) = (HashMap::new(), Vec::new(), Vec::new());
         for (hole, hidden) in search.hidden {
@@ -65,7 +66,14 @@ impl Variables {
                     let advice = "set it only to change it or to build afresh";
                     self.unreadable(node, &hidden.name, &variable, Source::Optional(unset), advice)
                 }
-                None => self.secret(node, &hidden.name, &variable, secrets),
+                None => {
+                    for (setting, _) in settings.iter().filter(|(_, name)| *name == hidden.name) {
+                        let note =
+                            Finding::new(Kind::Secret, format!("its {setting} is the {} {variable}", self.noun()));
+                        self.findings.push(Finding { setting: Some(setting.clone()), ..note.about(&node.key) });
+                    }
+                    self.secret(node, &hidden.name, &variable, secrets)
+                }
             };
             self.findings.extend(unread.map(|reason| Finding::new(Kind::Unread, reason).about(&node.key)));
             replacements.insert(hole, replacement);

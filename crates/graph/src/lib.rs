@@ -33,6 +33,7 @@ mod select;
 mod separate;
 mod systems;
 mod topology;
+mod unicode;
 mod unproven;
 mod variables;
 mod waits;
@@ -148,6 +149,7 @@ fn build_as_pinned(
         graph.nodes.retain(|node| !node.is_lookup);
     }
     graph.can_trim = true;
+    graph.findings.extend(unicode::recomposed(snapshot, secrets)?);
     graph.add_existing(options.host.iter().flat_map(|host| &host.objects));
     link::link(&mut graph)?;
     waits::add_waits(&mut graph);

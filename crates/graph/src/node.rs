@@ -93,7 +93,7 @@ impl<'a> Graph<'a> {
                 profile: resource.profile.clone(),
                 attributes: attributes(ty, own, &state, locator, &pointed_at),
                 described: described(own, &state),
-                echoes: echoes(&state, &body),
+                echoes: echoes(&state, &body, rules.echoes.get(ty)),
                 body,
                 ignored: resource.ignored.clone(),
                 comments: resource.comments.clone(),
@@ -172,11 +172,11 @@ fn has_value(expr: &Expr, path: &str, wanted: &Value) -> bool {
     }
 }
 
-fn echoes(state: &Expr, body: &Body) -> Vec<String> {
+fn echoes(state: &Expr, body: &Body, of_all: Option<&String>) -> Vec<String> {
     let Expr::Map(members) = state else { return Vec::new() };
-    let is_echo =
-        |name: &&String| !body.contains_key(*name) && members[*name].any(&|own| matches!(own, Expr::Secret(_)));
-    members.keys().filter(is_echo).cloned().collect()
+    let has_secret = |expr: &Expr| expr.any(&|part| matches!(part, Expr::Secret(_)));
+    let unwritten = members.iter().filter(|(name, member)| !body.contains_key(*name) && has_secret(member));
+    unwritten.map(|(name, _)| name).chain(of_all.filter(|_| body.values().any(has_secret))).cloned().collect()
 }
 
 fn described<'r>(own: &'r TypeRules, state: &Expr) -> BTreeMap<&'r str, String> {

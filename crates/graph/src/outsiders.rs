@@ -146,6 +146,23 @@ impl<'g> Outsiders<'g> {
         (is_name && !is_there).then(|| Outsider::new(text, &kind, text, UNSELECTED))
     }
 
+    /// Of what a selection left out, only the part after the account's id and the kind is a variable, with where that starts.
+    /// The code gets the rest as it does for everything else.
+    pub fn without_account(&self, outsider: Outsider) -> (usize, Outsider) {
+        let Boundary { account, narrowed, .. } = &self.graph.boundary;
+        let after = outsider.value.split_once(account.as_str()).filter(|_| *narrowed).map(|(_, after)| after);
+        let after = after.map(|after| after.strip_prefix(':').unwrap_or(after));
+        let name = after.map(|after| after.split_once(['/', ':']).map_or(after, |(_, name)| name));
+        let Some(name) = name.filter(|name| !name.is_empty()) else { return (0, outsider) };
+        let kind = match outsider.kind.rsplit_once('_') {
+            Some((noun, "arn" | "url")) => {
+                format!("{noun}_{}", if self.graph.assigned.is_match(name) { "id" } else { "name" })
+            }
+            _ => outsider.kind.clone(),
+        };
+        (outsider.value.len() - name.len(), Outsider { value: name.to_owned(), kind, ..outsider.clone() })
+    }
+
     /// The ids of the other accounts in `text`, each with where it starts.
     pub fn accounts_in(&self, text: &str) -> Vec<(usize, Outsider)> {
         let found = self.other_accounts.iter().flat_map(|pattern| pattern.find_iter(text));

@@ -59,6 +59,8 @@ pub(crate) struct Pinned<'a> {
     folders: Vec<Option<&'a String>>,
     /// With their folders, the addresses that no other resource may get.
     addresses: Vec<(&'a String, &'a Address)>,
+    /// Those that carry over to code that is organised anew. They decide labels, and folding is free to change them.
+    carried: Vec<(&'a String, &'a Address)>,
     /// The types and roles in modules whose resources are gone, or that an edit may have taken elsewhere.
     pub vacated: HashSet<(String, Instance)>,
 }
@@ -66,20 +68,25 @@ pub(crate) struct Pinned<'a> {
 impl<'a> Pinned<'a> {
     pub fn new(graph: &Graph, options: &'a Options, pins: &'a Pins) -> Self {
         let of_nodes = || graph.nodes.iter().map(|node| pins.by_key.get(&node.key).filter(|_| !node.is_lookup));
-        let carries_over =
-            |address: &Address| !pins.reorganise || address.calls.is_empty() && address.own.key.is_none();
-        let is_usable = |pin: &&Pin| {
-            carries_over(&pin.address) && options.host.as_ref().is_none_or(|host| !host.declares(&pin.address))
+        // Under another layout a label says too much or too little, unless someone has just chosen it.
+        let carries_over = |pin: &Pin| {
+            let is_plain = pin.address.calls.is_empty() && pin.address.own.key.is_none();
+            let has_same_scope = pin.folder.is_empty() && !options.layout.has_folders();
+            !pins.reorganise || is_plain && (has_same_scope || pin.is_edited)
         };
+        let is_usable =
+            |pin: &&Pin| carries_over(pin) && options.host.as_ref().is_none_or(|host| !host.declares(&pin.address));
         let has_folders = options.layout.has_folders() && !pins.reorganise;
         let folder = |pin: &'a Pin| Some(&pin.folder).filter(|folder| has_folders && !folder.is_empty());
         // What does not carry over is given up, so that its resource can get the same address again.
         let written: HashSet<&Key> = graph.nodes.iter().filter(|node| !node.is_lookup).map(|node| &node.key).collect();
-        let (mut addresses, mut vacated) = (Vec::new(), HashSet::new());
+        let (mut addresses, mut carried, mut vacated) = (Vec::new(), Vec::new(), HashSet::new());
         for (key, pin) in &pins.by_key {
-            let all = pin.earlier.iter().chain([&pin.address]);
-            let held = all.filter(|address| carries_over(address) || !written.contains(key));
-            addresses.extend(held.map(|address| (&pin.folder, address)));
+            if pins.reorganise && written.contains(key) {
+                carried.extend(carries_over(pin).then_some((&pin.folder, &pin.address)));
+            } else {
+                addresses.extend(pin.earlier.iter().chain([&pin.address]).map(|address| (&pin.folder, address)));
+            }
             let left = if written.contains(key) { pin.before_edit() } else { Some(&pin.address) };
             vacated.extend(left.filter(|left| !left.calls.is_empty()).map(|left| (left.ty.clone(), left.own.clone())));
         }
@@ -89,6 +96,7 @@ impl<'a> Pinned<'a> {
             places: of_nodes().map(|pin| Place::of(pin.filter(is_usable)?)).collect(),
             folders: of_nodes().map(|pin| folder(pin?)).collect(),
             addresses,
+            carried,
             vacated,
         }
     }
@@ -135,7 +143,9 @@ impl<'a> Pinned<'a> {
         if !self.options.layout.has_folders() {
             let counts = |is_in_root: bool| is_in_root || self.options.modules == Modules::Single;
             fixed.labels = self.plain_labels(|place| counts(place.call.is_none()));
-            for (_, address) in self.addresses.iter().filter(|(_, address)| counts(address.calls.is_empty())) {
+            for (_, address) in
+                self.addresses.iter().chain(&self.carried).filter(|(_, address)| counts(address.calls.is_empty()))
+            {
                 fixed.reserve(SHARED, false, &address.ty, &address.own.label);
             }
         }

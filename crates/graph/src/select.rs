@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use unclick_model::rules::Rules;
 use unclick_model::selection::{Bond, Selection, Tagging};
-use unclick_model::{Expr, Finding, FormatError, Key, Kind, Resource, Snapshot};
+use unclick_model::{Expr, Finding, FormatError, Key, Kind, Resource, Snapshot, glob_matches};
 
 use crate::reach::{Reach, Reached};
 use crate::seeds::reach;
@@ -155,6 +155,7 @@ pub(crate) fn narrow(
     snapshot.outside.retain(|outside| outside.arguments.is_empty() || lookups.contains(&outside.ty));
     let types: HashSet<&String> = selected.iter().map(|resource| &resource.key.ty).collect();
     snapshot.schemas.retain(|ty, _| types.contains(ty));
+    snapshot.unselected.extend(dropped.into_iter().map(|resource| resource.key));
     snapshot.resources = selected;
     snapshot.narrowed = true;
     Ok(())
@@ -199,6 +200,15 @@ impl Sieve<'_> {
         let parent_type = finding.parent.as_ref().map(|parent| parent.ty.as_str());
         if !self.selection.takes(self.rules, ty, parent_type) {
             return is_problem && (self.consulted.contains(ty) || self.selection.visits(self.rules, ty, parent_type));
+        }
+        let mut excluded = self.selection.excluded_names.get(ty).into_iter().flatten();
+        let is_named = |glob: &String, id: &String| glob_matches(glob, id) || glob_matches(glob, ending(id));
+        if finding.id.as_ref().is_some_and(|id| excluded.any(|glob| is_named(glob, id))) {
+            return false;
+        }
+        let has_selected_parent = finding.parent.as_ref().is_some_and(|parent| (self.is_within)(parent));
+        if finding.tags.as_ref().is_some_and(|tags| !self.selection.accepts_tags(tags)) && !has_selected_parent {
+            return false;
         }
         let is_by_type = self.walk.is_none() && self.selection.is_by_type();
         let Some(id) = finding.id.as_ref().filter(|_| !is_by_type) else { return true };

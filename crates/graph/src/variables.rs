@@ -142,7 +142,7 @@ impl<'g> Search<'g> {
             Expr::Text(text) => {
                 let unselected = || is_whole.then(|| self.outsiders.unselected(node, &self.path, text)).flatten();
                 let found = match self.outsiders.by_id(text).or_else(unselected) {
-                    Some(outsider) => vec![(0, outsider)],
+                    Some(outsider) => vec![self.outsiders.without_account(outsider)],
                     None => self.outsiders.accounts_in(text),
                 };
                 let (mut parts, mut done) = (Vec::new(), 0);

@@ -145,6 +145,10 @@ impl Catalog {
         Ok(Self { blank: Entry { fields: general.fields.clone(), ..Entry::default() }, general, entries })
     }
 
+    pub fn harmless_keys(&self) -> &[String] {
+        &self.general.harmless_keys
+    }
+
     pub fn rules(&self) -> &Rules {
         &self.general.code
     }

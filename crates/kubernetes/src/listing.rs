@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use futures::{StreamExt, future, stream};
 use serde::Deserialize;
-use unclick_model::{Finding, Kind, Value};
+use unclick_model::{Finding, Key, Kind, Value};
 
 use crate::cluster::Failure;
 use crate::kinds::{AT_ONCE, ApiKind, DEFINITIONS, NAMESPACES};
@@ -19,6 +19,8 @@ const AUTOSCALERS: &str = "horizontalpodautoscalers.autoscaling";
 pub(crate) struct Listed<'k> {
     pub wanted: Vec<Live<'k>>,
     pub findings: Vec<Finding>,
+    /// The handles of what the selection rules out.
+    pub unselected: Vec<Key>,
     pub surroundings: Surroundings,
 }
 
@@ -84,9 +86,10 @@ impl Lister<'_> {
             }
         }
         let mut parts = stream::iter(calls).map(|(kind, namespace)| self.list_kind(kind, namespace)).buffered(AT_ONCE);
-        while let Some(Listed { wanted, findings, surroundings }) = parts.next().await {
+        while let Some(Listed { wanted, findings, surroundings, unselected }) = parts.next().await {
             all.wanted.extend(wanted);
             all.findings.extend(findings);
+            all.unselected.extend(unselected);
             all.surroundings.scaled.extend(surroundings.scaled);
         }
         all.surroundings.schemas = self.schemas(&all.wanted, kinds.get(DEFINITIONS)).await;
@@ -149,6 +152,9 @@ impl Lister<'_> {
                 Some(why) => listed.findings.push(Finding::new(Kind::Skipped, why).about(&object.handle())),
                 None => listed.wanted.push(object),
             }
+        } else if self.sieve.takes_kind(&object.kind.name) && why_skipped(&object, self.catalog, self.options).is_none()
+        {
+            listed.unselected.push(object.handle());
         }
     }
 

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use unclick_distill::{Concealer, Hints, Storable, decode_base64};
+use unclick_distill::Storable;
 use unclick_model::{
     Attribute, Block, Body, Diagnostic, Expr, Finding, FormatError, Function, Key, Kind, Resource, Step, Type, Value,
 };
 use unclick_plugin::{Error, Object, Provider};
+use unclick_secrets::{Concealer, Hints, decode_base64};
 
 use crate::intent::Intent;
 use crate::object::{Live, at, members, step};
@@ -25,7 +26,6 @@ const SCHEMALESS: &str =
     "its definition has no schema, so the provider would plan it with a dry-run write, which a scan never sends";
 const RECORDED: &str = "the first plan shows an update, which only records its manifest";
 pub(crate) const SCALED: &str = "It has no replicas, since an autoscaler sets them.";
-const ECHO: &str = "This repeats a secret, so keep it out of the plan's text.";
 
 /// `unfit` says why no typed resource is used, if the kind has one.
 pub(crate) async fn read(provider: &Provider, subject: &Subject<'_>, unfit: Option<&str>) -> Result<Attempt, Error> {
@@ -136,8 +136,8 @@ fn store(
         block.attributes.insert(name.clone(), Attribute { sensitive: true, ..Attribute::optional(Type::Dynamic) });
     }
     let mut concealer = Concealer::default();
-    let hints = Hints { harmless_keys: subject.reader.catalog.general.harmless_keys.clone(), ..Hints::default() };
-    concealer.conceal_config(&mut body, &block, &hints);
+    let hints = Hints { harmless_keys: &subject.reader.catalog.general.harmless_keys, ..Hints::default() };
+    concealer.conceal_config(&mut body, &block, hints);
     let mut config = Body::from([(MANIFEST.to_owned(), Expr::Map(body))]);
     config.extend(computed_fields(manifest, subject).map(|fields| (COMPUTED.to_owned(), Expr::from(&fields))));
     let why = unfit.map(|why| format!("; it is one because {why}")).unwrap_or_default();
@@ -145,7 +145,6 @@ fn store(
     let findings = unproven.is_none().then_some(note).into_iter().collect();
     let unproven = unproven.map(|reason| concealer.scrub(&reason));
     let (state, mut comments) = (Expr::Map(config.clone()), BTreeMap::new());
-    hide_echo(&mut config, &mut comments);
     let mut remarks = Vec::from_iter(subject.reader.surroundings.is_scaled(subject.object).then(|| SCALED.to_owned()));
     match subject.owners.rival(manifest) {
         Some(rival) => {
@@ -162,14 +161,6 @@ fn store(
 fn take_over(config: &mut Body) {
     let block = Expr::Block([("force_conflicts".to_owned(), Expr::Bool(true))].into());
     config.insert(FIELD_MANAGER.to_owned(), Expr::List(vec![block]));
-}
-
-/// A plan prints the provider's copy of the object, unless that is marked too.
-pub(crate) fn hide_echo(config: &mut Body, comments: &mut BTreeMap<String, String>) {
-    if config.values().any(|expr| expr.any(&|own| matches!(own, Expr::Secret(_)))) {
-        config.insert(OBJECT.to_owned(), Expr::call(Function::Sensitive, Expr::Null));
-        comments.insert(OBJECT.to_owned(), ECHO.to_owned());
-    }
 }
 
 /// So that its variable holds the text itself.

@@ -45,7 +45,8 @@ pub async fn scan(
     let wide = sieve.widened();
     let lister = Lister { catalog, cluster, options, sieve: if selection.seeds.is_empty() { &sieve } else { &wide } };
     let start = async { Ok(Session::start(launch(cluster, options)).await?) };
-    let (session, Listed { wanted, findings, surroundings }) = futures::try_join!(start, lister.list(&kinds))?;
+    let (session, Listed { wanted, findings, surroundings, unselected }) =
+        futures::try_join!(start, lister.list(&kinds))?;
 
     let Scan { mut snapshot, mut secrets } = Scan::of(empty(catalog, cluster, options));
     snapshot.findings.extend(undiscovered.into_iter().chain(findings));
@@ -84,11 +85,10 @@ pub async fn scan(
     }
     snapshot.resources.sort_by(|one, other| one.key.cmp(&other.key));
     snapshot.findings.sort();
+    snapshot.unselected.extend(unselected);
     snapshot.narrowed = !selection.is_everything();
     if !selection.seeds.is_empty() {
         sieve.narrow(&mut snapshot, catalog)?;
-        let kept: BTreeSet<String> = snapshot.resources.iter().map(|resource| resource.key.to_string()).collect();
-        secrets.values.retain(|key, _| kept.contains(key));
     }
     Ok(Scan { snapshot, secrets })
 }

@@ -157,7 +157,8 @@ impl Sieve<'_> {
             None => finding.ty.as_ref().is_none_or(|kind| self.takes_kind(kind)),
         };
         snapshot.findings.retain(concerns);
-        snapshot.resources.retain(|resource| verdicts[&resource.key]);
+        let dropped = snapshot.resources.extract_if(.., |resource| !verdicts[&resource.key]);
+        snapshot.unselected.extend(dropped.map(|resource| resource.key));
         let types: HashSet<&String> = snapshot.resources.iter().map(|resource| &resource.key.ty).collect();
         snapshot.schemas.retain(|ty, _| types.contains(ty));
         snapshot.narrowed = true;

@@ -2,7 +2,7 @@
 
 use unclick_model::{Expr, Finding, FormatError, Ignored, Kind, Resource, Snapshot, Stored};
 
-use crate::manifest::{COMPUTED, MANIFEST, SCALED, hide_echo};
+use crate::manifest::{COMPUTED, MANIFEST, SCALED};
 use crate::object::step;
 use crate::typed::READ_AS_FALSE;
 use crate::{Catalog, MANIFEST_TYPE};
@@ -46,7 +46,6 @@ fn upgrade_manifest(resource: &mut Resource) -> Result<(), FormatError> {
         spec.remove("replicas");
         resource.comments.insert(MANIFEST.to_owned(), SCALED.to_owned());
     }
-    hide_echo(&mut config, &mut resource.comments);
     resource.config = Stored::new(&config)?;
     Ok(())
 }

@@ -20,6 +20,12 @@ pub struct Finding {
     /// The resource under which the subject was listed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub parent: Option<Key>,
+    /// The place within the resource, as in `environment.variables.DB_PASSWORD`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setting: Option<String>,
+    /// Of a problem in a snapshot: the tags that would select its subject, if they are known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tags: Option<Vec<(String, String)>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -41,7 +47,7 @@ pub enum Kind {
     Inexpressible,
     /// A reference that stayed text.
     Literal,
-    /// Something that exists, of a type that the catalogue lacks.
+    /// Something of a type that the catalogue lacks, or a service that was not searched.
     Uncovered,
     /// Left out, because a state holds it already.
     Managed,
@@ -51,6 +57,8 @@ pub enum Kind {
     Renamed,
     /// An update in the first plan that only writes a value into the state, or marks one as sensitive.
     Recorded,
+    /// A value that was taken out of the code.
+    Secret,
 }
 
 impl Kind {
@@ -75,13 +83,15 @@ impl Kind {
             Self::Inline => "inline",
             Self::Renamed => "renamed",
             Self::Recorded => "recorded",
+            Self::Secret => "secret",
         }
     }
 }
 
 impl Finding {
     pub fn new(kind: Kind, reason: impl Into<String>) -> Self {
-        Self { kind, ty: None, id: None, region: None, action: None, reason: reason.into(), parent: None }
+        let (ty, id, region, action, parent, setting, tags) = Default::default();
+        Self { kind, ty, id, region, action, reason: reason.into(), parent, setting, tags }
     }
 
     pub fn about(self, key: &Key) -> Self {

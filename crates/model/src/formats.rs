@@ -57,11 +57,20 @@ impl Snapshot {
         Some(Self { provider, provider_arguments, resources, outside, findings, schemas, ..self })
     }
 
+    /// The resources of both formats, each with its key in the secrets file.
+    pub fn resources_by_secrets_entry(&mut self) -> impl Iterator<Item = (String, &mut Resource)> {
+        let in_section = self.cloudformation.iter_mut().flat_map(|section| &mut section.resources);
+        let all = self.resources.iter_mut().map(|resource| ("", resource));
+        all.chain(in_section.map(|resource| (SECRETS_PREFIX, resource)))
+            .map(|(prefix, resource)| (format!("{prefix}{}", resource.key), resource))
+    }
+
     /// The reverse of `into_format`.
     pub fn add_cloudformation(&mut self, other: Self) {
-        let Self { resources, outside, findings, narrowed, .. } = other;
+        let Self { resources, outside, findings, narrowed, unselected, .. } = other;
         self.formats.push(Format::CloudFormation);
         self.narrowed |= narrowed;
+        self.unselected.extend(unselected);
         self.cloudformation = Some(Section { resources, outside, findings });
     }
 }

@@ -92,6 +92,7 @@ pub fn merge(first: Saved, others: Vec<Saved>) -> Result<Saved, Mismatch> {
         coverages.push(Coverage::of(&mut snapshot));
         merged.regions.extend(snapshot.regions);
         merged.provider_arguments.extend(snapshot.provider_arguments);
+        merged.unselected.extend(snapshot.unselected);
         merged.long_tail.extend(snapshot.long_tail);
         merged.outside.extend(snapshot.outside);
         merged.schemas.extend(snapshot.schemas);
@@ -109,7 +110,7 @@ pub fn merge(first: Saved, others: Vec<Saved>) -> Result<Saved, Mismatch> {
         merged.findings.extend(own.findings.iter().filter(is_open).cloned());
     }
 
-    let mut secrets = Secrets { version: Secrets::VERSION, account: merged.account.clone(), values: BTreeMap::new() };
+    let mut secrets = Secrets::empty(&merged.account);
     for (key, mut versions) in versions {
         versions.sort_by(|one, other| one.rank().cmp(&other.rank()));
         let taken = versions.remove(0);

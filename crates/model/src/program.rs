@@ -189,7 +189,7 @@ pub struct Output {
 }
 
 /// What a writer gives.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
     /// Relative to the output folder, with forward slashes.
     pub path: String,

@@ -31,6 +31,8 @@ pub struct Rules {
     pub region_argument_since: u64,
     /// The provider's argument that lists the accounts whose credentials it accepts. Empty if it has none.
     pub allowed_accounts_argument: String,
+    /// By type, the attribute in which the provider repeats the whole configuration, and which snapshots leave out.
+    pub echoes: BTreeMap<String, String>,
     /// The order of the arguments and JSON keys that come first. The others follow by name.
     pub leading_keys: Vec<String>,
     /// What a label says in place of a value, such as `anywhere` for `0.0.0.0/0`.

@@ -1,7 +1,5 @@
 //! What a scan of any cloud says on its way, and gives at its end.
 
-use std::collections::BTreeMap;
-
 use crate::{Secrets, Snapshot};
 
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +18,6 @@ pub struct Scan {
 impl Scan {
     /// With no secrets yet.
     pub fn of(snapshot: Snapshot) -> Self {
-        let secrets = Secrets { version: Secrets::VERSION, account: snapshot.account.clone(), values: BTreeMap::new() };
-        Self { snapshot, secrets }
+        Self { secrets: Secrets::empty(&snapshot.account), snapshot }
     }
 }

@@ -1,5 +1,6 @@
 //! The shape of a provider's configuration or of one resource type, whichever protocol described it.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Not;
 
@@ -111,6 +112,27 @@ impl Block {
         let blocks = self.blocks.iter().map(|(name, nested)| (name.clone(), nested.ty()));
         Type::Object(attributes.chain(blocks).collect())
     }
+
+    /// How the member `name` nests, if it does: as a block, a nested attribute or a list of objects.
+    pub fn nested(&self, name: &str) -> Option<Cow<'_, NestedBlock>> {
+        if let Some(nested) = self.blocks.get(name) {
+            return Some(Cow::Borrowed(nested));
+        }
+        let attribute = self.attributes.get(name)?;
+        attribute.nested.as_ref().map(Cow::Borrowed).or_else(|| objects_as_blocks(&attribute.ty).map(Cow::Owned))
+    }
+}
+
+/// Terraform lets a list or set of objects be written as blocks, in which unset members need no `null`.
+fn objects_as_blocks(ty: &Type) -> Option<NestedBlock> {
+    let (nesting, element) = match ty {
+        Type::List(element) => (Nesting::List, element),
+        Type::Set(element) => (Nesting::Set, element),
+        _ => return None,
+    };
+    let Type::Object(members) = element.as_ref() else { return None };
+    let attributes = members.iter().map(|(name, ty)| (name.clone(), Attribute::optional(ty.clone()))).collect();
+    Some(NestedBlock { nesting, min_items: 0, max_items: 0, block: Block { attributes, ..Block::default() } })
 }
 
 impl NestedBlock {

@@ -32,6 +32,9 @@ pub struct Snapshot {
     /// Whether a selection left something out, so that what its resources name may exist without being here.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub narrowed: bool,
+    /// What was seen to exist, and the selection left out.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub unselected: BTreeSet<Key>,
     /// The types of its resources that were found without a catalogue entry.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub long_tail: BTreeSet<String>,
@@ -278,6 +281,7 @@ impl Snapshot {
             provider_arguments: Body::new(),
             provider_tags: ProviderTags::default(),
             narrowed: false,
+            unselected: BTreeSet::new(),
             long_tail: BTreeSet::new(),
             neighbours: Neighbours::default(),
             resources: Vec::new(),
@@ -330,6 +334,10 @@ impl Snapshot {
 
 impl Secrets {
     pub const VERSION: u32 = 1;
+
+    pub fn empty(account: &str) -> Self {
+        Self { version: Self::VERSION, account: account.to_owned(), values: BTreeMap::new() }
+    }
 
     pub fn parse(text: &str) -> Result<Self, FormatError> {
         // The parser's own message could quote a secret.

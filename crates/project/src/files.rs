@@ -19,16 +19,18 @@ pub(crate) fn names_in(folder: &Path) -> Result<Vec<String>, Error> {
 }
 
 pub(crate) fn bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
-    unclick_disk::read_bytes(path, limit).map_err(|error| match error.kind() {
-        ErrorKind::FileTooLarge => Error::TooLarge { what: path.display().to_string(), limit },
-        _ => Error::reading(path)(error),
-    })
+    unclick_disk::read_bytes(path, limit).map_err(unread(path, limit))
 }
 
-/// Unlike `unclick_disk::read_text`, it refuses UTF-16, as Terraform does.
 pub(crate) fn text(path: &Path) -> Result<String, Error> {
-    let text = io::read_to_string(bytes(path, MAX_CODE_BYTES)?.as_slice()).map_err(Error::reading(path))?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    Ok(unclick_disk::read_text(path, MAX_CODE_BYTES).map_err(unread(path, MAX_CODE_BYTES))?.replace("\r\n", "\n"))
+}
+
+fn unread(path: &Path, limit: u64) -> impl FnOnce(io::Error) -> Error {
+    move |error| match error.kind() {
+        ErrorKind::FileTooLarge => Error::TooLarge { what: path.display().to_string(), limit },
+        _ => Error::reading(path)(error),
+    }
 }
 
 pub(crate) fn json(path: &Path) -> Result<serde_json::Value, Error> {

@@ -25,6 +25,7 @@ use std::path::{Path, PathBuf};
 
 use block::Block;
 pub use error::Error;
+pub use module::managing_blocks;
 pub use names::Names;
 pub use program::{find_program, program_name};
 pub use provider::ProviderUse;

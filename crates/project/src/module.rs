@@ -53,6 +53,26 @@ impl<'a> CodeFile<'a> {
     }
 }
 
+/// The resources and module calls in the code files that are `wanted`: each one's file, and its address. A file that
+/// Terraform could not read either declares none.
+pub fn managing_blocks(folder: &Path, wanted: impl Fn(&str) -> bool) -> Vec<(String, String)> {
+    let (names, mut found) = (files::names_in(folder).unwrap_or_default(), Vec::new());
+    for file in
+        names.iter().filter_map(|name| CodeFile::named(name)).filter(|file| !file.is_override() && wanted(file.name))
+    {
+        let read = if file.is_json { json::read } else { Block::read };
+        for block in read(&folder.join(file.name)).unwrap_or_default().blocks {
+            let address = match block.kind.as_str() {
+                "resource" => block.labels.join("."),
+                "module" => format!("module.{}", block.labels.concat()),
+                _ => continue,
+            };
+            found.push((file.name.to_owned(), address));
+        }
+    }
+    found
+}
+
 impl Module {
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let names = files::names_in(folder)?;

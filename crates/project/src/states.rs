@@ -87,10 +87,10 @@ impl Project {
                 // Warnings may come before it.
                 let before = bytes.split_inclusive(|byte| *byte == b'\n').take_while(|line| !line.starts_with(b"{"));
                 bytes.drain(..before.map(<[u8]>::len).sum::<usize>());
-                states.push(PulledState { workspace, is_current, path: None, bytes });
+                // A workspace that has no state prints nothing.
+                states.extend((!bytes.is_empty()).then_some(PulledState { workspace, is_current, path: None, bytes }));
             }
         }
-        states.retain(|state| !state.bytes.is_empty());
         Ok(states)
     }
 }

@@ -68,7 +68,7 @@ pub(crate) fn for_kind(kind: Kind, wording: &Wording) -> Advice<'_> {
         Kind::Literal => {
             ("A reference that had to stay text.", "Keep that text in step if you rename or replace what it names.")
         }
-        Kind::Uncovered => ("It is of a type that unclick has no entry for.", "Write its code yourself."),
+        Kind::Uncovered => ("unclick has no entry for its type, or did not look for it.", "Write its code yourself."),
         Kind::Managed => ("Left out, because a state holds it already.", "Nothing."),
         Kind::Inline => (
             "Left out, because it belongs in a managed resource that lists such things itself.",
@@ -77,6 +77,10 @@ pub(crate) fn for_kind(kind: Kind, wording: &Wording) -> Advice<'_> {
         Kind::Renamed => (
             "An address could not be as the name map or the selection has it.",
             "Do what its reason says before you apply.",
+        ),
+        Kind::Secret => (
+            "A value that was taken out of the code. It is in a `secrets.*` file, which git ignores.",
+            "If it is no secret, list its setting as `plain` under `[secrets]` in `unclick.toml`, and run again.",
         ),
         Kind::Recorded => (
             "The first plan shows an update that only records an argument in the state, or marks it as sensitive. No live value changes.",

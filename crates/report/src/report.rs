@@ -104,7 +104,10 @@ impl Report {
         resources: Vec<Listed>,
         findings: impl IntoIterator<Item = Finding>,
     ) -> Self {
-        let (problems, notes): (Vec<_>, Vec<_>) = findings.into_iter().partition(|finding| finding.kind.is_problem());
+        let (problems, notes): (Vec<_>, Vec<_>) = findings
+            .into_iter()
+            .map(|finding| Finding { tags: None, ..finding })
+            .partition(|finding| finding.kind.is_problem());
         Self {
             version: Self::VERSION,
             format,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
-use unclick_distill::Concealer;
+use unclick_secrets::Concealer;
 use unclick_template::Document;
 
 use crate::events::Events;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result};
 use serde_json::{Value as Json, json};
-use unclick_distill::Concealer;
+use unclick_secrets::Concealer;
 
 use crate::remote::{Remote, items, text};
 

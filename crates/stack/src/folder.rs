@@ -7,9 +7,13 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use unclick_cloudformation::{PACKAGE_KEY, Schema};
-use unclick_template::{Document, Item, Template, read_text};
+use unclick_disk::read_text;
+use unclick_template::{Document, Item, MAX_BYTES, Template};
 
 use crate::change::{Import, Values};
+
+/// The report of a large account is far larger than any template.
+const MAX_JSON_BYTES: u64 = 1 << 30;
 
 pub struct Folder {
     pub(crate) path: PathBuf,
@@ -49,7 +53,7 @@ struct Parameter {
 }
 
 pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let read = || Ok::<_, anyhow::Error>(serde_json::from_str(&read_text(path)?.text)?);
+    let read = || Ok::<_, anyhow::Error>(serde_json::from_str(&read_text(path, MAX_JSON_BYTES)?)?);
     read().with_context(|| format!("cannot use {}", path.display()))
 }
 
@@ -77,7 +81,8 @@ impl Local {
         let [yaml, json] = ["yaml", "json"].map(|extension| folder.join(format!("{name}.{extension}")));
         let path = if json.exists() && !yaml.exists() { json } else { yaml };
         let context = || format!("cannot use {}", path.display());
-        let template = read_text(&path).and_then(|file| Document::parse(file.text)).with_context(context)?;
+        let template =
+            Document::parse(read_text(&path, MAX_BYTES as u64).with_context(context)?).with_context(context)?;
         let imports: Vec<Import> = read_json(&folder.join(format!("{name}.import.json")))?;
         verify(&template, &imports).with_context(context)?;
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use unclick_disk::{folder_of, gitignore};
 
 use crate::folder::read_json;
 
@@ -38,6 +39,10 @@ pub(crate) fn read<T: DeserializeOwned>(path: &Path, stack_id: &str) -> Result<O
 }
 
 pub(crate) fn write(path: &Path, stack_id: &str, content: &impl Serialize) -> Result<()> {
+    // It holds a stack's template, and perhaps a secret in that.
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let ignored = std::fs::create_dir_all(folder_of(path)).and_then(|()| gitignore::cover(folder_of(path), &[name]));
+    ignored.with_context(|| format!("cannot keep {} out of git", path.display()))?;
     save(
         path,
         &(serde_json::to_string_pretty(&Journal { version: VERSION, stack_id: stack_id.to_owned(), content })? + "\n"),
@@ -47,7 +52,7 @@ pub(crate) fn write(path: &Path, stack_id: &str, content: &impl Serialize) -> Re
 /// Whole or not at all, and for its owner alone: a template that a person wrote may hold a secret.
 pub(crate) fn save(path: &Path, text: &str) -> Result<()> {
     let write = || {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = folder_of(path);
         std::fs::create_dir_all(folder)?;
         let mut file = tempfile::Builder::new().make_in(folder, unclick_disk::create_private)?;
         file.write_all(text.as_bytes())?;

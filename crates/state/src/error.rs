@@ -10,6 +10,11 @@ use unclick_model::{Address, Key};
 pub enum Error {
     #[error("the state is damaged: {0}")]
     Damaged(String),
+    #[error(
+        "the state is empty, as a crash or a full disk leaves one: restore it from its backup, or delete it if it never \
+         held anything"
+    )]
+    Empty,
     #[error("it is not a Terraform state")]
     NotState,
     #[error("it is a zip archive, not a state: if it is a saved plan, give the output of `terraform show -json PLAN`")]

@@ -5,8 +5,6 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use uuid::Uuid;
-
 use crate::private_file::PrivateFile;
 use crate::{Error, MAX_BYTES, State, lock};
 
@@ -52,9 +50,9 @@ impl StateFile {
         }
 
         let mut backup = back_up(&target, &self.bytes)?;
-        let temporary = target.with_added_extension(format!("{}.tmp", Uuid::new_v4().simple()));
+        let temporary = target.with_added_extension("unclick.tmp");
         let mut new =
-            PrivateFile::create(&temporary, state.to_json().as_bytes()).map_err(Error::io("write", &temporary))?;
+            PrivateFile::replace(&temporary, state.to_json().as_bytes()).map_err(Error::io("write", &temporary))?;
         // A lock belongs to a file, not to its name, so the new one needs its own until the note is gone.
         lock::take(&new.file, &temporary)?;
         sync_folder(&target);

@@ -1,10 +1,11 @@
-//! From bytes to text, and which of the documents that resemble a state it is.
+//! Which of the documents that resemble a state a file is.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
+use unclick_disk::Text;
 
 use crate::{Error, legacy};
 
@@ -42,11 +43,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     if bytes.starts_with(b"PK\x03\x04") {
         return Err(Error::SavedPlan);
     }
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => Ok(text),
-        (text, encoding, true) if opens_object(&text) => {
-            Err(Error::Damaged(format!("it is not valid {}", encoding.name())))
-        }
+    match unclick_disk::decode(bytes) {
+        Text { content, .. } if content.trim().is_empty() => Err(Error::Empty),
+        Text { content, is_malformed: false, .. } => Ok(content),
+        Text { content, .. } if opens_object(&content) => Err(Error::Damaged("it is not valid UTF-8".into())),
         _ => Err(Error::NotState),
     }
 }

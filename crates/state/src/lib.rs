@@ -28,9 +28,6 @@ pub use state::State;
 /// The managed objects in a state of any version, or in what `show -json` prints for a state or a plan.
 pub fn read_managed(bytes: &[u8], source: &str) -> Result<Vec<Managed>, Error> {
     let text = format::decode(bytes)?;
-    if text.trim().is_empty() {
-        return Ok(Vec::new());
-    }
     match format::identify(&text)? {
         Format::Version4 => Ok(version4::managed(&version4::check(parse(&text)?)?, source)),
         Format::Legacy(_) => legacy::managed(parse(&text)?, source),

@@ -12,6 +12,7 @@ use uuid::Uuid;
 use crate::Error;
 use crate::private_file::PrivateFile;
 
+const OPERATION: &str = "unclick";
 const MAX_NOTE_BYTES: u64 = 1 << 16;
 
 /// `.NAME.lock.info`, with one dot even if the name has its own.
@@ -31,6 +32,10 @@ pub(crate) fn check_note(state: &Path) -> Result<(), Error> {
         Err(_) => Json::Null,
         Ok(file) => serde_json::from_reader(io::BufReader::new(file).take(MAX_NOTE_BYTES)).unwrap_or_default(),
     };
+    // Ours is replaced in one step, so a killed run leaves it whole, and a living one holds the system's lock.
+    if note["Operation"] == OPERATION {
+        return Ok(());
+    }
     let member = |name: &str| {
         note[name].as_str().filter(|text| !text.is_empty()).map(|text| text.replace(char::is_control, " "))
     };
@@ -62,13 +67,13 @@ pub(crate) fn leave_note(state: &Path) -> Result<PrivateFile, Error> {
     let user = env::var("USER").or_else(|_| env::var("USERNAME")).unwrap_or_else(|_| "someone".into());
     let note = json!({
         "ID": Uuid::new_v4().to_string(),
-        "Operation": "unclick",
+        "Operation": OPERATION,
         "Info": format!("process {}", process::id()),
         "Who": user,
         "Path": state.to_string_lossy(),
     });
     let path = note_path(state);
-    PrivateFile::create(&path, note.to_string().as_bytes()).map_err(Error::io("write", &path))
+    PrivateFile::replace(&path, note.to_string().as_bytes()).map_err(Error::io("write", &path))
 }
 
 fn held(holder: &str) -> Error {

@@ -19,6 +19,12 @@ impl PrivateFile {
         Ok(created)
     }
 
+    /// In place of one that a killed run left. The caller holds the state's lock.
+    pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        fs::remove_file(path).ok();
+        Self::create(path, bytes)
+    }
+
     pub fn keep(&mut self) {
         self.kept = true;
     }

@@ -79,12 +79,8 @@ impl State {
         state.add(instances).map(|()| state)
     }
 
-    /// An empty file is a new state, as it is for Terraform.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         let text = format::decode(bytes)?;
-        if text.is_empty() {
-            return Ok(Self::new());
-        }
         match format::identify(&text)? {
             Format::Version4 => Self::from_text(text.replace("\r\n", "\n")),
             Format::Legacy(version) => Err(Error::TooOld(version)),

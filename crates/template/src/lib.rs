@@ -3,12 +3,10 @@
 mod check;
 mod conditions;
 mod document;
-mod file;
 mod resources;
 mod values;
 
 pub use check::{Finding, Input, Severity, check};
 pub use document::{Document, Edit, Entry, Error, Item, Kind, MAX_BYTES, position};
-pub use file::{TextFile, read_text};
 pub use resources::{Resource, Template};
 pub use values::{SubPiece, mentions, sub_pieces};

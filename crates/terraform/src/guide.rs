@@ -9,14 +9,14 @@ use crate::files::{SECRETS_FILE, UNPROVEN_FILE};
 use crate::rebuild;
 
 pub(crate) const GITIGNORE: &str = "\
-# These hold secrets.
+# These may hold secrets.
 secrets.*
 *.tfstate
 *.tfstate.*
 *.tfplan
+**/files/*.zip
 
 .terraform/
-.unclick-*
 ";
 
 const EACH_ROOT: &str = "Do this in each of the [root modules](#root-modules).\n\n";
@@ -38,7 +38,8 @@ pub(crate) fn readme(program: &Program, has_state: bool) -> String {
     };
     let wording = &program.dialect.wording;
     let (scanned, why_changes) = (&wording.place, if recorded == 0 { "" } else { RECORDED });
-    let backend = "Add a [backend](https://developer.hashicorp.com/terraform/language/backend) to `versions.tf`";
+    let backend =
+        "Add a [backend](https://developer.hashicorp.com/terraform/language/backend) in a new file, `backend.tf`";
     let steps = if has_state {
         format!(
             "\
@@ -101,7 +102,8 @@ removed {{
         &format!(
             "## Secrets\n\n\
              The code holds no secret that unclick could recognise. Their values belong in `{SECRETS_FILE}`, which git ignores.\n\
-             Their variables have no default, so a fresh clone cannot blank a live value: pass the file on as you would any secret.\n"
+             Their variables have no default, so a fresh clone cannot blank a live value: pass the file on as you would any secret.\n\
+             `report.html` lists where each was found. Look through the code once yourself before you commit it.\n"
         ),
     );
     section(!program.files.is_empty(), &wording.downloads);

@@ -8,8 +8,10 @@ mod json;
 mod printer;
 mod rebuild;
 mod strings;
+mod values;
 
 pub use excerpts::excerpts;
 pub use files::{Style, UNPROVEN_FILE, write, write_addition, write_blocks};
 pub use json::{JsonError, in_json_syntax};
 pub use unclick_model::program::File;
+pub use values::values_in;

@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use unclick_model::{Format, Saved, Secrets, Snapshot, merge};
+use unclick_secrets::Choices;
 
 use crate::arguments::{Filters, TypeSettings};
 use crate::cloud::{Cloud, CloudName};
+use crate::concealing::conceal_saved;
+use crate::packages::Packages;
 use crate::snapshot_files::SnapshotFiles;
 use crate::{WrongUsage, console};
 
@@ -15,8 +18,7 @@ use crate::{WrongUsage, console};
 pub struct AccountData {
     pub snapshot: Snapshot,
     pub secrets: Option<Secrets>,
-    /// The folders that may hold its downloads. A download is named by its hash, so any copy will do.
-    pub downloads: Vec<PathBuf>,
+    pub packages: Packages,
 }
 
 impl AccountData {
@@ -30,6 +32,7 @@ pub fn load(
     paths: &[PathBuf],
     mut format: Option<Format>,
     catalog: Option<&Path>,
+    choices: &Choices,
 ) -> Result<(Cloud, Vec<AccountData>)> {
     let mut name = None;
     let mut by_account: BTreeMap<String, Vec<(&PathBuf, PathBuf, Saved)>> = BTreeMap::new();
@@ -61,12 +64,15 @@ pub fn load(
         console::say(&format!("{} {account}, from {names}", wording.title()));
         let (downloads, mut saved): (Vec<_>, Vec<_>) =
             files.into_iter().map(|(_, folder, saved)| (folder, saved)).unzip();
-        for Saved { snapshot, .. } in saved.iter_mut().filter(|_| format == Some(Format::Terraform)) {
-            cloud.upgrade(snapshot)?;
-        }
+        saved.iter_mut().try_for_each(|saved| cloud.upgrade(saved))?;
         let merged = merge(saved.remove(0), saved).with_context(|| format!("cannot merge {names}"))?;
-        accounts.push(AccountData { snapshot: merged.snapshot, secrets: merged.secrets, downloads });
+        accounts.push(AccountData {
+            snapshot: merged.snapshot,
+            secrets: merged.secrets,
+            packages: Packages::Saved(downloads),
+        });
     }
+    conceal_saved(accounts.iter_mut().map(|account| (&mut account.snapshot, &mut account.secrets)), choices)?;
     Ok((cloud, accounts))
 }
 
@@ -88,9 +94,9 @@ pub fn selected(
     catalog.add_long_tail(accounts.iter().flat_map(|account| account.snapshot.long_tail.clone()))?;
     let (selection, rules) = (&filters.selection(catalog, types)?, catalog.rules_for(accounts[0].format()));
     let (mut snapshots, rest): (Vec<_>, Vec<_>) =
-        accounts.into_iter().map(|own| (own.snapshot, (own.secrets, own.downloads))).unzip();
+        accounts.into_iter().map(|own| (own.snapshot, (own.secrets, own.packages))).unzip();
     unclick_graph::introduce(&mut snapshots, rules).context("cannot use the snapshots")?;
     unclick_graph::select(&mut snapshots, selection, rules)?;
     let accounts = snapshots.into_iter().zip(rest);
-    Ok(accounts.map(|(snapshot, (secrets, downloads))| AccountData { snapshot, secrets, downloads }).collect())
+    Ok(accounts.map(|(snapshot, (secrets, packages))| AccountData { snapshot, secrets, packages }).collect())
 }

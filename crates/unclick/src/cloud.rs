@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use unclick_model::rules::Rules;
-use unclick_model::{Format, Snapshot};
+use unclick_model::{Format, Saved, Secrets, Snapshot};
+use unclick_secrets::{Hints, conceal_again};
 use unclick_verify::Recorded;
 
 use crate::{WrongUsage, user_catalog};
@@ -75,15 +76,21 @@ impl Cloud {
     }
 
     /// Brings a snapshot that an earlier unclick wrote up to this one's version.
-    pub fn upgrade(&self, snapshot: &mut Snapshot) -> Result<()> {
-        if std::mem::replace(&mut snapshot.version, Snapshot::VERSION) == 1 {
-            match self {
-                Self::Aws(catalog) => unclick_aws::upgrade(snapshot, catalog),
-                Self::Kubernetes(catalog) => unclick_kubernetes::upgrade(snapshot, catalog),
-            }
-            .context("cannot use the snapshot")?;
+    pub fn upgrade(&self, Saved { snapshot, secrets }: &mut Saved) -> Result<()> {
+        if std::mem::replace(&mut snapshot.version, Snapshot::VERSION) > 1 {
+            return Ok(());
         }
-        Ok(())
+        let harmless_keys = if let Self::Kubernetes(catalog) = self { catalog.harmless_keys() } else { &[] };
+        let mut upgrade = || {
+            match self {
+                _ if !snapshot.formats.contains(&Format::Terraform) => {}
+                Self::Aws(catalog) => unclick_aws::upgrade(snapshot, catalog)?,
+                Self::Kubernetes(catalog) => unclick_kubernetes::upgrade(snapshot, catalog)?,
+            }
+            let secrets = secrets.get_or_insert_with(|| Secrets::empty(&snapshot.account));
+            conceal_again(snapshot, secrets, Hints { harmless_keys, ..Hints::default() })
+        };
+        upgrade().context("cannot use the snapshot")
     }
 
     /// For what only AWS has: it alone can tell which of its resources a state holds.

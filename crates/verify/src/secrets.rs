@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 use unclick_diff::Setting;
-use unclick_distill::{Concealer, Hints};
 use unclick_model::{Body, Expr, Value};
+use unclick_secrets::{Concealer, Hints};
 
 const MAX_VALUES_BYTES: u64 = 32 << 20;
 /// A shorter one could be part of any message by chance.
@@ -55,7 +55,7 @@ impl Secrets {
                 Expr::Map(body) => body,
                 _ => Body::new(),
             };
-            concealer.conceal_properties(&mut body, &Hints::default());
+            concealer.conceal_properties(&mut body, Hints::default());
             Expr::Map(body)
         });
         let mut values = concealer.into_values();

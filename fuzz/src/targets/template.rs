@@ -1,11 +1,9 @@
 //! CloudFormation templates: reading, checking, mending and merging them.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs;
-use std::path::Path;
 
 use unclick_cloudformation::Node;
-use unclick_template::{Document, Edit, Input, Template, check, read_text};
+use unclick_template::{Document, Edit, Input, Template, check};
 
 use crate::input::from_windows;
 use crate::rename::Renamer;
@@ -25,10 +23,9 @@ pub fn template(bytes: &[u8]) {
 }
 
 fn read(bytes: &[u8]) -> Option<Document> {
-    fs::write("template", bytes).unwrap();
-    let file = read_text(Path::new("template")).ok()?;
-    assert_eq!(file.encode(&file.text), bytes);
-    Document::parse(file.text).ok()
+    let text = Some(unclick_disk::decode(bytes)).filter(|text| !text.is_malformed)?;
+    assert_eq!(text.mark.encode(&text.content), bytes);
+    Document::parse(text.content.into_owned()).ok()
 }
 
 fn mend(document: &Document) {

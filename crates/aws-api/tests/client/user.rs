@@ -152,7 +152,9 @@ async fn perform(client: Client, mut step: Step) -> Result<Value, Error> {
             Step::Call { service, operation, params } => {
                 return client.call(&service, "eu-west-1", &operation, &params).await;
             }
-            Step::Download { url, to, limit } => return client.download(&url, &to, limit).await.map(Value::from),
+            Step::Download { url, to, limit } => {
+                return client.download(&url, &std::fs::File::create(to).unwrap(), limit).await.map(Value::from);
+            }
             Step::Object { key, limit } => {
                 let content = client.object("eu-west-1", "states", &key, limit).await?;
                 return Ok(String::from_utf8(content).unwrap().into());

@@ -15,6 +15,7 @@ use crate::Error;
 use crate::discover::{Caller, Item};
 use outward::Outward;
 use tags::ByTags;
+pub(crate) use tags::note_tags;
 
 pub(crate) struct Agenda<'a> {
     selection: &'a Selection,
@@ -70,6 +71,16 @@ impl<'a> Agenda<'a> {
             owners: owners.map(|at| items[at].clone()).collect(),
             to_read: to_read.into_iter().filter(|at| self.read.insert(*at)).map(|at| items[at].clone()).collect(),
         })
+    }
+
+    /// What was listed and is of a wanted type, and was ruled out without being read.
+    pub fn passed_over(&self) -> impl Iterator<Item = Key> {
+        let unread = self.items.iter().enumerate().filter(|(at, item)| !self.read.contains(at) && self.wants(item));
+        unread.map(|(_, item)| item.key.clone())
+    }
+
+    pub fn into_items(self) -> Vec<Item<'a>> {
+        self.items
     }
 
     pub fn wants(&self, item: &Item) -> bool {

@@ -6,12 +6,18 @@ use futures::future::try_join_all;
 use serde_json::json;
 use unclick_model::rules::Rules;
 use unclick_model::selection::{Selection, Tagging};
-use unclick_model::{Key, Snapshot};
+use unclick_model::{Body, Expr, Finding, Key, Snapshot};
+use unclick_secrets::{Concealer, Hints};
 
 use crate::Error;
 use crate::discover::{Caller, Item};
 use crate::failure::Failure;
 use crate::query::{from_json, tags};
+
+type Tags = Vec<(String, String)>;
+
+/// No type has more ancestors.
+const MAX_GENERATIONS: usize = 16;
 
 pub(super) struct ByTags {
     /// For each item, whether it may have the tags itself.
@@ -25,24 +31,11 @@ impl ByTags {
         rules: &Rules,
         caller: &Caller<'_>,
     ) -> Result<Self, Error> {
-        let arns: Vec<Option<String>> =
-            items.iter().map(|item| item.entry.arn.as_ref()?.fill_text(&item.subject).ok()).collect();
-        let with_arn = || items.iter().zip(&arns).filter_map(|(item, arn)| Some((&item.key, arn.as_ref()?)));
-        let regions: BTreeSet<&String> = with_arn().filter_map(|(key, _)| key.region.as_ref()).collect();
-        let listings = try_join_all(regions.into_iter().map(|region| verdicts_in(region, selection, caller))).await?;
-        let verdicts: HashMap<String, bool> = listings.into_iter().flatten().collect();
-        // The API lists only what has tags, and not every type. Its silence counts where it shows that it knows the type.
-        let known: HashSet<_> =
-            with_arn().filter(|(_, arn)| verdicts.contains_key(*arn)).map(|(key, _)| (&key.ty, &key.region)).collect();
-        let may_match = |(item, arn): (&Item, &Option<String>)| match (rules.ties(&item.key.ty).tagging, arn) {
-            (Tagging::Parents, _) => false,
-            (Tagging::Listed, _) => selection.accepts_tags(&tags(&item.subject)),
-            (Tagging::Read, Some(arn)) if known.contains(&(&item.key.ty, &item.key.region)) => {
-                verdicts.get(arn) == Some(&true)
-            }
-            (Tagging::Read, _) => true,
+        let may_match = |(item, tags): (&Item, Option<Tags>)| {
+            rules.ties(&item.key.ty).tagging != Tagging::Parents
+                && tags.is_none_or(|tags| selection.accepts_tags(&tags))
         };
-        Ok(Self { may_match: items.iter().zip(&arns).map(may_match).collect() })
+        Ok(Self { may_match: items.iter().zip(known_tags(items, rules, Some(caller)).await?).map(may_match).collect() })
     }
 
     /// The items to read, and the resources that are known to count as tagged.
@@ -61,17 +54,87 @@ impl ByTags {
     }
 }
 
-/// For each tagged resource of the region, whether it has the selection's tags.
-async fn verdicts_in(region: &str, selection: &Selection, caller: &Caller<'_>) -> Result<Vec<(String, bool)>, Error> {
+/// Each item's own tags, where its listing or the tagging API tells them. Without a caller, the API is not asked.
+async fn known_tags(
+    items: &[Item<'_>],
+    rules: &Rules,
+    caller: Option<&Caller<'_>>,
+) -> Result<Vec<Option<Tags>>, Error> {
+    let arn = |item: &Item| match &item.entry.arn {
+        Some(arn) => arn.fill_text(&item.subject).ok(),
+        None => item.key.id.starts_with("arn:").then(|| item.key.id.clone()),
+    };
+    let arns: Vec<Option<String>> = items.iter().map(arn).collect();
+    let with_arn = || items.iter().zip(&arns).filter_map(|(item, arn)| Some((&item.key, arn.as_ref()?)));
+    let regions: BTreeSet<&String> = with_arn().filter_map(|(key, _)| key.region.as_ref()).collect();
+    let listings = regions.into_iter().filter_map(|region| Some(tagged_in(region, caller?)));
+    let listed: HashMap<String, Tags> = try_join_all(listings).await?.into_iter().flatten().collect();
+    // The API lists only what has tags, and not every type. Its silence counts where it shows that it knows the type.
+    let known: HashSet<_> =
+        with_arn().filter(|(_, arn)| listed.contains_key(*arn)).map(|(key, _)| (&key.ty, &key.region)).collect();
+    let own_tags = |(item, arn): (&Item, &Option<String>)| match (rules.ties(&item.key.ty).tagging, arn) {
+        (Tagging::Listed, _) => Some(tags(&item.subject)),
+        (Tagging::Read, Some(arn)) if known.contains(&(&item.key.ty, &item.key.region)) => {
+            Some(listed.get(arn).cloned().unwrap_or_default())
+        }
+        _ => None,
+    };
+    Ok(items.iter().zip(&arns).map(own_tags).collect())
+}
+
+/// The region's tagged resources, by ARN.
+async fn tagged_in(region: &str, caller: &Caller<'_>) -> Result<Vec<(String, Tags)>, Error> {
     let reply = match caller.ask("resourcegroupstaggingapi", "GetResources", region, json!({})).await {
         Ok(reply) => reply,
         Err(Failure::Fatal(error)) => return Err(error),
         // Reading shows the tags too.
         Err(Failure::Finding(_)) => return Ok(Vec::new()),
     };
-    let verdict = |resource: &serde_json::Value| {
+    let tagged = |resource: &serde_json::Value| {
         let arn = resource["ResourceARN"].as_str()?.trim_end_matches(":*");
-        Some((arn.to_owned(), selection.accepts_tags(&tags(&from_json(resource.clone())))))
+        Some((arn.to_owned(), tags(&from_json(resource.clone()))))
     };
-    Ok(reply["ResourceTagMappingList"].as_array().into_iter().flatten().filter_map(verdict).collect())
+    Ok(reply["ResourceTagMappingList"].as_array().into_iter().flatten().filter_map(tagged).collect())
+}
+
+/// Gives each problem the tags of what it is about, by which a selection can tell whether it is concerned. It takes the
+/// items that were listed whole, and those that failed in a detail.
+pub(crate) async fn note_tags<'a>(
+    findings: &mut [Finding],
+    (mut items, mut unreadable): (Vec<Item<'a>>, Vec<Item<'a>>),
+    selection: &Selection,
+    rules: &Rules,
+    caller: &Caller<'_>,
+) -> Result<(), Error> {
+    let mut problems =
+        findings.iter_mut().filter(|finding| finding.kind.is_problem() && finding.id.is_some()).peekable();
+    if problems.peek().is_none() {
+        return Ok(());
+    }
+    // Its tags may be among the details that failed.
+    unreadable.retain(|item| rules.ties(&item.key.ty).tagging != Tagging::Listed || !tags(&item.subject).is_empty());
+    items.append(&mut unreadable);
+    // The policy of any other selection does not allow the call.
+    let may_ask = selection.is_everything() || super::goes_by_tags(selection);
+    let known = known_tags(&items, rules, may_ask.then_some(caller)).await?;
+    let by_key: HashMap<&Key, (&Item, Option<Tags>)> = items.iter().zip(known).map(|own| (&own.0.key, own)).collect();
+    let has_parents_tags = |key: &Key| rules.ties(&key.ty).tagging == Tagging::Parents;
+    for problem in problems {
+        let Some(key) = problem.key() else { continue };
+        let mut bearer = if has_parents_tags(&key) { problem.parent.as_ref() } else { Some(&key) };
+        for _ in 0..MAX_GENERATIONS {
+            let Some(heir) = bearer.filter(|key| has_parents_tags(key)) else { break };
+            bearer = by_key.get(heir).and_then(|(item, _)| item.parent.as_ref());
+        }
+        problem.tags = bearer.and_then(|key| by_key.get(key)?.1.clone()).map(without_secrets);
+    }
+    Ok(())
+}
+
+fn without_secrets(tags: Tags) -> Tags {
+    let map = Expr::Map(tags.into_iter().map(|(key, value)| (key, Expr::Text(value))).collect());
+    let mut body = Body::from([("tags".to_owned(), map)]);
+    Concealer::default().conceal_properties(&mut body, Hints::default());
+    let Some(Expr::Map(tags)) = body.into_values().next() else { return Vec::new() };
+    tags.into_iter().map(|(key, value)| (key, value.as_text().unwrap_or_default().to_owned())).collect()
 }

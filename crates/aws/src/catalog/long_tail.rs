@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use heck::ToSnakeCase;
 use serde_json::{Map, Value as Json, json};
 use unclick_cloudformation::Schema;
+use unclick_model::{Finding, Kind};
 use unclick_plugin::Provider;
 
 use super::entry::Origin;
@@ -43,6 +44,24 @@ impl Catalog {
         let covered = self.cloudformation_types();
         let is_listable = |ty: &&str| Schema::of(ty).is_some_and(|own| own.is_listable() && own.is_importable());
         Schema::types().filter(|ty| !covered.contains(ty)).filter(is_listable).map(str::to_owned).collect()
+    }
+
+    /// Notes on what a scan does not look for. Only a tagged resource of such a type leaves any other trace.
+    pub(crate) fn unsearched_services(&self) -> impl Iterator<Item = Finding> {
+        let (covered, service) = (self.cloudformation_types(), |ty: &'static str| ty.split("::").nth(1));
+        let (known, unknown): (Vec<&str>, Vec<&str>) = Schema::types().partition(|ty| covered.contains(ty));
+        let searched: BTreeSet<&str> = known.into_iter().filter_map(service).collect();
+        let lacking: BTreeSet<&str> = unknown.into_iter().filter_map(service).collect();
+        let (partly, not): (Vec<&str>, Vec<&str>) = lacking.into_iter().partition(|name| searched.contains(name));
+        let advice = if self.entries.values().any(Entry::is_long_tail) { "" } else { "; --long-tail looks for more" };
+        [("were not looked at", not), ("were searched for only some of their types", partly)].into_iter().map(
+            move |(how, names)| {
+                let (count, names) = (names.len(), names.join(", "));
+                let reason =
+                    format!("{count} services {how}, so an untagged resource there leaves no trace{advice}: {names}");
+                Finding::new(Kind::Uncovered, reason)
+            },
+        )
     }
 
     fn cloudformation_types(&self) -> BTreeSet<&str> {

@@ -1,6 +1,8 @@
 //! Walks the catalogue from each root type down to its children.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
 
 use futures::future::{LocalBoxFuture, try_join_all};
 use futures::{FutureExt, Stream, StreamExt, TryStreamExt, stream};
@@ -28,6 +30,8 @@ pub(super) struct Lister<'a> {
     pub types: BTreeSet<&'a str>,
     /// Whether a few items of each type are enough.
     pub is_sample: bool,
+    /// Takes the items whose details fail, as they were listed.
+    pub unreadable: Rc<RefCell<Vec<Item<'a>>>>,
 }
 
 /// An item before its details are in.
@@ -217,8 +221,14 @@ impl<'a> Lister<'a> {
             let subject = self.caller.place(&sighting.item, region, sighting.parent.map(|parent| &parent.subject));
             let (id, region) = (entry.id.fill_text(&subject).ok(), sighting.region.clone());
             let parent = sighting.parent.map(|parent| parent.key.clone());
-            let describe = |finding| Finding { ty: Some(entry.ty.clone()), id, region, parent, ..finding };
-            Ok::<_, Error>(self.caller.survive(self.complete(entry, sighting, subject).await, describe)?.flatten())
+            let completed = self.complete(entry, sighting, subject.clone()).await;
+            let describe = |finding| {
+                let finding = Finding { ty: Some(entry.ty.clone()), id, region, parent: parent.clone(), ..finding };
+                let item = |key| Item { entry, key, parent, subject };
+                self.unreadable.borrow_mut().extend(finding.key().map(item));
+                finding
+            };
+            Ok::<_, Error>(self.caller.survive(completed, describe)?.flatten())
         });
         let at_once = if self.is_sample { SAMPLE } else { AT_ONCE };
         let items = completions.buffer_unordered(at_once).try_filter_map(async |item| Ok(item));

@@ -10,6 +10,7 @@ mod stacks;
 mod uncovered;
 
 use std::collections::{BTreeSet, HashSet};
+use std::rc::Rc;
 
 use jmespath::Rcvar;
 use unclick_model::selection::{Bond, Selection};
@@ -75,7 +76,15 @@ impl<'a> Discoverer<'a> {
         let Scope { listed, stack_regions } = Scope::new(catalog, selection, cloudformation);
         let is_late = |ty: &&str| !selection.is_by_type() && rules.ties(ty).bond == Bond::Setting;
         let (late, early): (BTreeSet<&str>, _) = listed.into_iter().partition(is_late);
-        let [late, early] = [late, early].map(|types| Lister { catalog, caller, asked, types, is_sample });
+        let unreadable = Rc::default();
+        let [late, early] = [late, early].map(|types| Lister {
+            catalog,
+            caller,
+            asked,
+            types,
+            is_sample,
+            unreadable: Rc::clone(&unreadable),
+        });
 
         let inventory =
             async { if selection.is_everything() { Inventory::list(caller).await } else { Ok(Inventory::default()) } };
@@ -114,7 +123,10 @@ impl<'a> Discoverer<'a> {
         keys.retain(|key| catalog.entries.get(&key.ty).is_some_and(|entry| entry.origin != Origin::ListResource));
         let entries = catalog.with_ancestors(keys.iter().filter_map(|key| catalog.entries.get(&key.ty)));
         let types = entries.into_iter().map(|entry| entry.ty.as_str()).collect();
-        for item in (Lister { catalog, caller: &caller, asked, types, is_sample: false }).list_all().await? {
+        for item in (Lister { catalog, caller: &caller, asked, types, is_sample: false, unreadable: Rc::default() })
+            .list_all()
+            .await?
+        {
             keys.remove(&item.key);
         }
         let is_whole = caller.take_findings().iter().all(|finding| finding.kind == Kind::Skipped);
@@ -124,6 +136,11 @@ impl<'a> Discoverer<'a> {
     /// What has gone wrong since this was last asked.
     pub fn take_findings(&self) -> Vec<Finding> {
         self.late.caller.take_findings()
+    }
+
+    /// What was listed, and then failed in a detail.
+    pub fn unreadable_items(&self) -> Vec<Item<'a>> {
+        self.late.unreadable.borrow().clone()
     }
 
     /// The settings of `owners`, if they were not listed at once.

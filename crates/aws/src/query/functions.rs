@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use jmespath::functions::{ArgumentType, CustomFunction, Signature};
 use jmespath::{Rcvar, Runtime, Variable};
-use unclick_distill::decode_base64;
 use unclick_model::glob_matches;
+use unclick_secrets::decode_base64;
 
 use super::{spread, text, with};
 

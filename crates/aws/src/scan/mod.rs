@@ -2,11 +2,10 @@
 
 mod run;
 
-use std::collections::HashSet;
-use std::path::Path;
-
+use unclick_disk::Spool;
 use unclick_model::selection::Selection;
 use unclick_model::{Finding, Format, Progress, ProviderBuild, ProviderTags, Scan, Snapshot};
+use unclick_secrets::Choices;
 
 use crate::discover::{Caller, Discoverer, Sifted};
 use crate::downloads::Downloads;
@@ -19,13 +18,15 @@ pub struct ScanOptions<'a> {
     /// Without one, the scan is not for Terraform.
     pub provider: Option<ProviderOptions>,
     pub cloudformation: bool,
-    /// An existing folder for downloads, and nothing else.
-    pub files_dir: &'a Path,
+    /// Takes the downloads, each under its hash.
+    pub packages: &'a Spool,
     pub with_secrets: bool,
     pub selection: &'a Selection,
     /// What is managed already, and is left out.
     pub claims: Option<&'a Claims<'a>>,
     pub journal: &'a Journal,
+    /// What these call secret is not kept in the journal.
+    pub choices: &'a Choices,
     /// Whether only one resource of each type is read: enough to see which calls are allowed.
     pub is_sample: bool,
 }
@@ -43,7 +44,7 @@ pub async fn scan(
     };
     let (started, (discoverer, listed, inventory)) =
         futures::try_join!(start, Discoverer::start(catalog, &caller, options, None))?;
-    let downloads = Downloads::new(options.files_dir);
+    let downloads = Downloads::new(options.packages);
     let unlisted = caller.take_findings();
     let run = |source| Run {
         catalog,
@@ -56,7 +57,6 @@ pub async fn scan(
         progress,
     };
     let mut scan = empty(account, Vec::new());
-    let mut files = HashSet::new();
     if let Some(providers) = &started {
         let version = &providers.options.binary.version;
         let listed = listed.clone().joined(discoverer.long_tail(providers, options.selection).await?);
@@ -68,22 +68,13 @@ pub async fn scan(
         scan.snapshot.provider_tags =
             ProviderTags { exempt: scan.snapshot.provider_tags.exempt, ..providers.options.tags.clone() };
         scan.snapshot.formats.push(Format::Terraform);
-        files.extend(files_of(&scan)?);
     }
     if options.cloudformation {
         let listed = Sifted { outside: discoverer.exports(&listed.findings).await?, ..listed };
         let done = run(Source::Replies { catalog, downloads: &downloads }).read_selection(listed).await?;
-        files.extend(files_of(&done)?);
         scan.snapshot.long_tail.extend(done.snapshot.long_tail.clone());
         scan.snapshot.add_cloudformation(done.snapshot);
         scan.secrets.add_cloudformation(done.secrets);
-    }
-    // Some were read, and then turned out not to be selected.
-    for entry in std::fs::read_dir(options.files_dir)? {
-        let entry = entry?;
-        if !files.contains(entry.file_name().to_string_lossy().as_ref()) {
-            std::fs::remove_file(entry.path())?;
-        }
     }
     Ok(scan)
 }
@@ -91,13 +82,4 @@ pub async fn scan(
 fn empty(account: &Account, findings: Vec<Finding>) -> Scan {
     let snapshot = Snapshot::new(&account.id, &account.partition.id, account.regions.clone(), ProviderBuild::default());
     Scan::of(Snapshot { formats: Vec::new(), findings, ..snapshot })
-}
-
-/// The names of the downloads that its resources use.
-fn files_of(scan: &Scan) -> Result<Vec<String>, Error> {
-    let mut names = Vec::new();
-    for resource in &scan.snapshot.resources {
-        names.extend(resource.files()?);
-    }
-    Ok(names)
 }

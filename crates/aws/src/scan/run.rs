@@ -7,7 +7,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use unclick_model::{Finding, Format, Key, Kind, Progress, Scan, Stored};
 
 use super::ScanOptions;
-use crate::agenda::{Agenda, Round};
+use crate::agenda::{Agenda, Round, note_tags};
 use crate::discover::{Caller, Discoverer, Inventory, Item, Sifted};
 use crate::downloads::Downloads;
 use crate::failure::Failure;
@@ -40,8 +40,8 @@ impl Source<'_> {
         caller: &Caller<'_>,
         item: &Item<'_>,
     ) -> Result<Option<Reading>, Failure> {
-        let (ScanOptions { journal, files_dir, .. }, format) = (options, self.format());
-        if let Some(reading) = journal.recall(format, item, files_dir) {
+        let (journal, format) = (options.journal, self.format());
+        if let Some(reading) = journal.recall(format, item) {
             return Ok(Some(reading));
         }
         let reading = match self {
@@ -50,7 +50,7 @@ impl Source<'_> {
         };
         // The note about a lacking detail would not come again.
         let whole = reading.as_ref().filter(|_| !caller.lacked_a_detail_of(&item.key.ty));
-        whole.inspect(|reading| journal.keep(format, item, reading));
+        whole.inspect(|reading| journal.keep(format, item, reading, options.choices));
         Ok(reading)
     }
 }
@@ -84,6 +84,17 @@ impl<'i> Run<'_, 'i> {
             to_read.extend(settings.into_iter().filter(|setting| agenda.wants(setting)));
             if to_read.is_empty() {
                 self.settle_deletions(&read).await?;
+                self.scan.snapshot.unselected.extend(agenda.passed_over());
+                self.scan.snapshot.findings.extend(self.discoverer.take_findings());
+                let seen = (agenda.into_items().into_iter().chain(read).collect(), self.discoverer.unreadable_items());
+                note_tags(
+                    &mut self.scan.snapshot.findings,
+                    seen,
+                    selection,
+                    self.catalog.rules_for(format),
+                    &self.caller,
+                )
+                .await?;
                 return self.finish(&apart, findings).await;
             }
             self.read(&to_read).await?;
@@ -185,15 +196,14 @@ impl<'i> Run<'_, 'i> {
 
     /// `apart` was read though the format has such things within their parent. `spared` names what was not read.
     async fn finish(self, apart: &HashSet<Key>, spared: Vec<Finding>) -> Result<Scan, Error> {
-        let Self { catalog, options, source, discoverer, caller, scan, inventory, .. } = self;
+        let Self { catalog, options, source, caller, scan, inventory, .. } = self;
         let (ScanOptions { selection, claims, .. }, format) = (options, source.format());
-        let Scan { mut snapshot, mut secrets } = scan;
+        let Scan { mut snapshot, secrets } = scan;
         // A login that expired midway is one failure, not a thousand unreadable resources.
         if snapshot.findings.iter().any(|finding| finding.kind == Kind::Unreadable) {
             caller.account.check_regions(&caller.account.regions).await?;
         }
         let findings = &mut snapshot.findings;
-        findings.extend(discoverer.take_findings());
         findings.retain(|own| {
             own.ty.as_ref().and_then(|ty| catalog.entries.get(ty)).is_none_or(|entry| entry.is_for(format))
                 || own.key().is_some_and(|key| apart.contains(&key))
@@ -204,6 +214,7 @@ impl<'i> Run<'_, 'i> {
         let unvetted = |ty: &String| Finding { ty: Some(ty.clone()), ..Finding::new(Kind::Uncovered, NO_ENTRY) };
         findings.extend(snapshot.long_tail.iter().map(unvetted));
         findings.extend(inventory.into_findings(findings));
+        findings.extend(catalog.unsearched_services());
         findings.sort();
         findings.dedup();
         snapshot.outside.sort();
@@ -212,9 +223,8 @@ impl<'i> Run<'_, 'i> {
         if let Some(claims) = claims {
             claims.leave_out(&mut snapshot, format)?;
         }
-        let keys: HashSet<String> = snapshot.resources.iter().map(|resource| resource.key.to_string()).collect();
-        secrets.values.retain(|key, _| keys.contains(key));
-        snapshot.provider_tags.exempt.retain(|key| keys.contains(&key.to_string()));
+        let keys: HashSet<&Key> = snapshot.resources.iter().map(|resource| &resource.key).collect();
+        snapshot.provider_tags.exempt.retain(|key| keys.contains(key));
         Ok(Scan { snapshot, secrets })
     }
 }

@@ -68,10 +68,11 @@ async fn check_tags(mirror: &str, major: u64) {
             patience: std::time::Duration::from_mins(5),
         }),
         cloudformation: false,
-        files_dir: files.path(),
+        packages: &unclick_disk::Spool::new_in(files.path()).unwrap(),
         with_secrets: false,
         selection: &catalog.select_types(&["aws_sqs_queue".into()], &[]).unwrap().0,
         claims: None,
+        choices: &unclick_secrets::Choices::default(),
         journal: &unclick_aws::Journal::default(),
     };
     let snapshot = scan(&catalog, &account, &options, &|_| {}).await.unwrap().snapshot;

@@ -5,4 +5,3 @@
 mod fake;
 mod memory;
 mod search;
-mod secrets;

@@ -256,7 +256,7 @@ fn an_edit_is_followed_and_leaves_a_trail() {
     assert_eq!(address(&second, &dev.subnets[0]), "sky_subnet.odd_one");
     assert_eq!(earlier(&second, &dev.subnets[0]), [r#"sky_subnet.private["a"]"#]);
     assert_eq!(address(&second, &dev.subnets[1]), r#"sky_subnet.private["b"]"#);
-    assert!(second.findings.iter().all(|note| note.kind == Kind::Recorded));
+    assert!(second.findings.iter().all(|note| matches!(note.kind, Kind::Recorded | Kind::Secret)));
     assert_same_values(&cloud, &evaluate(&cloud, &second), "edited");
 }
 

@@ -1,7 +1,7 @@
 //! Finds each field of an object in the state of its typed resource, and so the fields that this cannot express.
 
-use unclick_distill::decode_base64;
 use unclick_model::{Step, Value};
+use unclick_secrets::decode_base64;
 
 use crate::catalog::General;
 use crate::object::{items, members, step};

@@ -47,6 +47,8 @@ impl Search {
     }
 }
 
+const MAX_CLI_CONFIG_BYTES: u64 = 4 << 20;
+
 struct Surroundings<'a> {
     variable: &'a dyn Fn(&str) -> Option<OsString>,
     home: Option<PathBuf>,
@@ -56,7 +58,9 @@ impl Surroundings<'_> {
     fn terraform_dirs(&self) -> Vec<PathBuf> {
         let mut dirs = vec![self.path("TF_DATA_DIR").unwrap_or_else(|| ".terraform".into()).join("providers")];
         dirs.extend(self.path("TF_PLUGIN_CACHE_DIR"));
-        for text in self.cli_config_files().iter().filter_map(|file| fs::read_to_string(file).ok()) {
+        for text in
+            self.cli_config_files().iter().filter_map(|file| unclick_disk::read_text(file, MAX_CLI_CONFIG_BYTES).ok())
+        {
             dirs.extend(cli_config::provider_dirs(&text, self.variable));
         }
         dirs.push("terraform.d/plugins".into());

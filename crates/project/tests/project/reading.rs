@@ -131,8 +131,8 @@ fn a_refusal_names_the_file_the_line_and_the_cause() {
     let refused = |path| Project::open(path).unwrap_err().to_string();
     let absent = folder.path().join("absent");
     assert!(refused(&absent).starts_with(&format!("cannot read {}: ", absent.display())));
-    fs::write(folder.path().join("a.tf"), b"\xff\xfe").unwrap();
-    assert!(refused(folder.path()).ends_with("a.tf: stream did not contain valid UTF-8"));
+    fs::write(folder.path().join("a.tf"), b"# caf\xe9").unwrap();
+    assert!(refused(folder.path()).ends_with("a.tf: it is damaged: it is not UTF-8 text"));
     fs::File::create(folder.path().join("a.tf")).unwrap().set_len(1 << 30).unwrap();
     assert!(refused(folder.path()).ends_with("a.tf is larger than the limit of 32 MiB"));
 }

@@ -23,7 +23,7 @@ fn local_states_are_read_directly() {
     ];
     assert_eq!(
         states(&workspaces).unwrap(),
-        "*blue:terraform.tfstate.d/blue/terraform.tfstate:b default:terraform.tfstate:a"
+        "*blue:terraform.tfstate.d/blue/terraform.tfstate:b default:terraform.tfstate:a empty:terraform.tfstate.d/empty/terraform.tfstate:"
     );
 
     let code = ("main.tf", "terraform {\nbackend \"local\" { path = \"written\" }\n}");

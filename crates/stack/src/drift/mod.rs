@@ -9,8 +9,8 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 use unclick_aws::survey;
-use unclick_distill::{Concealer, Hints};
 use unclick_model::{Body, Expr, Value};
+use unclick_secrets::{Concealer, Hints};
 
 use crate::Session;
 use crate::remote::{Deployed, Pause, Remote, items, text};
@@ -60,6 +60,9 @@ pub async fn drift(session: &Session<'_>, name: &str) -> Result<Drift> {
     let live = survey(session.catalog, session.account, remote.region, name, &types, Some(&ids)).await?;
     let mut unread = Vec::new();
     for compared in drift.resources.iter_mut().filter(|own| own.status != "DELETED") {
+        for Difference { expected, actual, .. } in &mut compared.differences {
+            (*expected, *actual) = (live.secrets.scrub(expected), live.secrets.scrub(actual));
+        }
         let found = live.resources.iter().find(|own| deployed.resources[&compared.logical_id].is(own));
         match (found, deployed.template.root().get("Resources").and_then(|all| all.get(&compared.logical_id))) {
             (Some(found), Some(declared)) => {
@@ -94,6 +97,7 @@ impl Remote<'_> {
             self.name,
             failure.unwrap_or_default()
         );
+        let concealer = concealer_of(&results);
         let compare = |(name, owned): (&String, &crate::remote::Owned)| {
             let result = results.iter().find(|own| own["LogicalResourceId"] == *name).unwrap_or(&Json::Null);
             Compared {
@@ -101,7 +105,7 @@ impl Remote<'_> {
                 ty: owned.ty.clone(),
                 physical_id: owned.physical_id.clone(),
                 status: result["StackResourceDriftStatus"].as_str().unwrap_or("NOT_CHECKED").to_owned(),
-                differences: differences(result),
+                differences: differences(result, &concealer),
                 unmentioned: Vec::new(),
             }
         };
@@ -131,16 +135,22 @@ impl Remote<'_> {
     }
 }
 
-/// Without the secrets that either side's properties hold.
-fn differences(result: &Json) -> Vec<Difference> {
+/// It knows the secrets that either side of any result holds.
+fn concealer_of(results: &[Json]) -> Concealer {
     let mut concealer = Concealer::default();
-    for side in ["ExpectedProperties", "ActualProperties"] {
+    for (result, side) in
+        results.iter().flat_map(|result| [(result, "ExpectedProperties"), (result, "ActualProperties")])
+    {
         let properties: Json = serde_json::from_str(text(&result[side])).unwrap_or_default();
         concealer.conceal_properties(
             &mut Body::from([(side.to_owned(), Expr::from(&Value::from(properties)))]),
-            &Hints::default(),
+            Hints::default(),
         );
     }
+    concealer
+}
+
+fn differences(result: &Json, concealer: &Concealer) -> Vec<Difference> {
     let difference = |own: &Json| Difference {
         path: text(&own["PropertyPath"]).trim_start_matches('/').replace('/', "."),
         kind: text(&own["DifferenceType"]).to_owned(),

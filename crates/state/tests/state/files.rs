@@ -89,12 +89,12 @@ fn a_lock_note_is_honoured_and_says_who() {
 
 #[test]
 fn a_failure_after_the_backup_leaves_nothing_behind() {
-    let (folder, short) = folder_with_state();
-    // Long enough that the backup's name fits in 255 bytes, and the temporary file's does not.
-    let path = folder.path().join("s".repeat(230));
-    fs::rename(short, &path).unwrap();
+    let (folder, path) = folder_with_state();
+    let obstacle = path.with_added_extension("unclick.tmp");
     let before = contents(folder.path());
+    fs::create_dir(&obstacle).unwrap();
     let message = StateFile::read(&path).unwrap().overwrite(&State::new()).unwrap_err().to_string();
+    fs::remove_dir(obstacle).unwrap();
     assert!(message.starts_with("cannot write") && message.contains(".tmp"), "{message}");
     assert_eq!(contents(folder.path()), before);
 }

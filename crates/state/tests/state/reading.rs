@@ -70,12 +70,12 @@ fn a_plan_gives_its_prior_state_and_its_imports_once() {
 }
 
 #[test]
-fn no_state_is_no_objects() {
-    for text in ["", " \r\n", "\u{feff}", r#"{"format_version":"1.0"}"#] {
-        assert_eq!(read_managed(text.as_bytes(), "here").unwrap(), []);
+fn an_empty_file_is_never_taken_for_a_state_without_objects() {
+    assert_eq!(read_managed(br#"{"format_version":"1.0"}"#, "here").unwrap(), []);
+    for text in ["", " \r\n", "\u{feff}"] {
+        assert!(matches!(read_managed(text.as_bytes(), "here"), Err(Error::Empty)));
+        assert!(matches!(State::parse(text.as_bytes()), Err(Error::Empty)));
     }
-    assert!(State::parse(b"").unwrap().to_json().contains(r#""serial": 0"#));
-    assert!(matches!(State::parse(b" \n"), Err(Error::NotState)));
 }
 
 #[test]

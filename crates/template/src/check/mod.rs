@@ -45,6 +45,14 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// For a file with bytes that are not UTF-8, which `source` has as U+FFFD.
+    pub fn encoding(source: &str) -> Self {
+        let at = source.find('\u{fffd}').unwrap_or_default();
+        let message = "the file is not UTF-8 text, so CloudFormation would misread or refuse it".to_owned();
+        Self::new("encoding", Severity::Error, &(at..source.ceil_char_boundary(at + 1)), message)
+            .fixed_by("save it as UTF-8", None)
+    }
+
     fn new(rule: &'static str, severity: Severity, span: &Range<usize>, message: String) -> Self {
         Self { rule, severity, span: span.clone(), resource: None, message, aws_error: None, fix: None, edits: None }
     }

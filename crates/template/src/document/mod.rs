@@ -22,8 +22,6 @@ const MAX_REPEATED_BYTES: usize = 1_000_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error(transparent)]
-    Unreadable(#[from] std::io::Error),
     #[error("line {line}, column {column}: {reason}")]
     Malformed { line: usize, column: usize, reason: String },
     #[error("it is larger than the limit of {} MB", MAX_BYTES / 1_000_000)]

@@ -191,7 +191,7 @@ fn files_are_renamed_also_in_the_readme() {
     let private: Vec<_> = files.iter().filter(|file| file.private).map(|file| file.path.as_str()).collect();
     assert_eq!(private, ["secrets.auto.tfvars.json"]);
     let readme = &files.iter().find(|file| file.path == "README.md").unwrap().text;
-    assert!(readme.contains("`versions.tf.json`") && readme.contains("`secrets.auto.tfvars.json`"), "{readme}");
+    assert!(readme.contains("`imports.tf.json`") && readme.contains("`secrets.auto.tfvars.json`"), "{readme}");
     assert!(files.iter().any(|file| file.path == "versions.tf.json") && !readme.contains(".tf`"));
     let aside = || vec![file("unproven.tf.disabled", "# kept\n")];
     assert_eq!(in_json_syntax(aside(), &schemas()).unwrap(), aside());

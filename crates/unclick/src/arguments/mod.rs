@@ -92,6 +92,9 @@ impl Arguments {
         let mut words: Vec<OsString> = std::env::args_os().collect();
         terraformer::refuse_plans(&words)?;
         spell_out_namespace(&mut words);
+        if words.iter().any(|word| word.to_string_lossy().contains("=~")) {
+            config::expand_homes(&mut words)?;
+        }
         let types = config::apply(&mut words)?;
         let arguments = Self::parse_from(words);
         console::set_volume(arguments.volume.volume());

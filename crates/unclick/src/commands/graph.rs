@@ -48,12 +48,12 @@ enum Format {
 
 pub async fn run(catalog: Option<&Path>, arguments: &GraphArguments, types: &TypeSettings) -> Result<Status> {
     let GraphArguments { snapshots, format, systems, full, group_by, filters, .. } = arguments;
-    let (mut cloud, accounts) = accounts::load(snapshots, None, catalog)?;
+    let (mut cloud, accounts) = accounts::load(snapshots, None, catalog, &types.secrets)?;
     let mut accounts = accounts::selected(&mut cloud, accounts, filters, types)?;
     let mut known = Known::default();
     known.add(&filters.unmanaged, None).await?;
     known.leave_out_of(&mut accounts, &cloud)?;
-    let [account] = &accounts[..] else { bail!(WrongUsage("graph takes the snapshots of one account".into())) };
+    let [account] = &mut accounts[..] else { bail!(WrongUsage("graph takes the snapshots of one account".into())) };
     known.check_accounts(&cloud, &[&account.snapshot.account])?;
     let setting =
         Setting { options: Options { group_by: group_by.clone(), ..Options::default() }, ..Setting::default() };

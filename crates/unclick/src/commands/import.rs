@@ -10,6 +10,7 @@ use crate::accounts::{self, AccountData};
 use crate::arguments::{Filters, Source, Target, TypeSettings};
 use crate::cloud::{Cloud, CloudName};
 use crate::existing::known::Known;
+use crate::packages::Packages;
 use crate::scanning::scan_folder::ScanFolder;
 use crate::scanning::scanner::Scanner;
 use crate::scanning::{cluster, long_tail};
@@ -33,19 +34,27 @@ impl Wanted<'_> {
         let catalog = match &cloud {
             Cloud::Aws(catalog) => &**catalog,
             Cloud::Kubernetes(catalog) => {
-                let (selection, job) = (filters.of_cluster(types)?, Job::prepare(&cloud, target, types)?);
-                let scan = cluster::scan(catalog, source, &selection, |name| job.check_accounts(&[name])).await?;
-                return job.write(vec![account_of(scan, format, Vec::new())?], None).await?.verify().await;
+                let (selection, job) = (filters.of_cluster(types)?, Job::prepare(&cloud, target, types, &[]).await?);
+                let scan =
+                    cluster::scan(catalog, source, &selection, &types.secrets, |name| job.check_accounts(&[name]))
+                        .await?;
+                return job
+                    .write(vec![account_of(scan, format, Packages::Saved(Vec::new()))?], None)
+                    .await?
+                    .verify()
+                    .await;
             }
         };
         let selection = filters.selection(catalog, types)?;
-        let mut job = Job::prepare(&cloud, target, types)?;
+        let mut job = Job::prepare(&cloud, target, types, &[]).await?;
         let scanner = Scanner::connect(catalog, source.into(), Some(format), job.host()).await?;
         job.known.add(&filters.unmanaged, Some(&scanner.account)).await?;
         job.check_accounts(&[&scanner.account.id])?;
         let folder = scanner.folder_for(&job.out, source.resume)?;
-        let scan = scanner.scan(&selection, job.known.claims(catalog).as_ref(), &folder).await?;
-        let written = job.write(vec![account_of(scan, format, vec![folder.downloads()])?], source.profile()).await?;
+        let scan = scanner.scan(&selection, job.known.claims(catalog).as_ref(), &folder, &types.secrets).await?;
+        let written = job
+            .write(vec![account_of(scan, format, Packages::Scanned(folder.packages.clone()))?], source.profile())
+            .await?;
         folder.finish(written.status);
         written.verify().await
     }
@@ -58,22 +67,32 @@ impl Wanted<'_> {
             Cloud::Kubernetes(catalog) => {
                 source.cloud.refuse(&[("--format cloudformation", format == Some(Format::CloudFormation))])?;
                 let (selection, writer) = (filters.of_cluster(types)?, SnapshotWriter::prepare(out)?);
-                return save(writer, &cluster::scan(catalog, source, &selection, |_| Ok(())).await?, out, None);
+                let scan =
+                    cluster::scan(catalog, source, &selection, &types.secrets, |name| writer.check_account(name));
+                return save(&writer, &scan.await?, out, None).await;
             }
         };
         let (selection, writer) = (filters.selection(catalog, types)?, SnapshotWriter::prepare(out)?);
         let scanner = Scanner::connect(catalog, source.into(), format, None).await?;
+        writer.check_account(&scanner.account.id)?;
         let mut known = Known::default();
         known.add(&filters.unmanaged, Some(&scanner.account)).await?;
         known.check_accounts(&cloud, &[&scanner.account.id])?;
         let folder = scanner.folder_for(out, source.resume)?;
-        save(writer, &scanner.scan(&selection, known.claims(catalog).as_ref(), &folder).await?, out, Some(folder))
+        save(
+            &writer,
+            &scanner.scan(&selection, known.claims(catalog).as_ref(), &folder, &types.secrets).await?,
+            out,
+            Some(folder),
+        )
+        .await
     }
 
     pub async fn generate(&self, snapshots: &[PathBuf], target: &Target) -> Result<Status> {
-        let (mut cloud, accounts) = accounts::load(snapshots, Some(target.format()), self.catalog)?;
+        let (mut cloud, accounts) =
+            accounts::load(snapshots, Some(target.format()), self.catalog, &self.types.secrets)?;
         let mut accounts = accounts::selected(&mut cloud, accounts, self.filters, self.types)?;
-        let mut job = Job::prepare(&cloud, target, self.types)?;
+        let mut job = Job::prepare(&cloud, target, self.types, snapshots).await?;
         job.known.add(&self.filters.unmanaged, None).await?;
         job.check_accounts(&accounts.iter().map(|account| account.snapshot.account.as_str()).collect::<Vec<_>>())?;
         job.known.leave_out_of(&mut accounts, &cloud)?;
@@ -89,13 +108,15 @@ impl Wanted<'_> {
     }
 }
 
-fn account_of(Scan { snapshot, secrets }: Scan, format: Format, downloads: Vec<PathBuf>) -> Result<AccountData> {
+fn account_of(Scan { snapshot, secrets }: Scan, format: Format, packages: Packages) -> Result<AccountData> {
     let snapshot = snapshot.into_format(format).context("the scan gave nothing for this format")?;
-    Ok(AccountData { snapshot, secrets: Some(secrets.into_format(format)), downloads })
+    Ok(AccountData { snapshot, secrets: Some(secrets.into_format(format)), packages })
 }
 
-fn save(writer: SnapshotWriter, scan: &Scan, out: &Path, folder: Option<ScanFolder>) -> Result<Status> {
-    writer.commit(scan, folder.as_ref().map(ScanFolder::downloads).as_deref())?;
+async fn save(writer: &SnapshotWriter, scan: &Scan, out: &Path, folder: Option<ScanFolder>) -> Result<Status> {
+    let packages =
+        folder.as_ref().map_or(Packages::Saved(Vec::new()), |folder| Packages::Scanned(folder.packages.clone()));
+    writer.commit(scan, &packages).await?;
     let report = Report::of_snapshot(&scan.snapshot);
     summary::written(&report, out, None, Detail::Usual.at_least());
     let option = if report.format == Format::CloudFormation { " --format cloudformation" } else { "" };

@@ -10,6 +10,7 @@ use futures::future::LocalBoxFuture;
 use unclick_aws::{Access, Account, Catalog};
 use unclick_stack::{Drift, Folder, Operator, Session};
 
+use crate::writing::locking;
 use crate::{Status, console};
 
 const ADOPT_EXAMPLES: &str = "\
@@ -132,6 +133,7 @@ impl Consent {
 pub async fn run(catalog: &Catalog, command: StackCommand) -> Result<Status> {
     match command {
         StackCommand::Adopt { folder, stack, matches, journal, consent, login, .. } => {
+            folder.as_deref().map(locking::settle).transpose()?;
             let folder = folder.as_deref().map(Folder::read).transpose()?;
             let account = login.connect(folder.as_ref().map(Folder::first_region)).await?;
             let session = consent.session(catalog, &account);

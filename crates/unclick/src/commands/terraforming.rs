@@ -9,6 +9,7 @@ use unclick_aws::{Access, Catalog, Claims, Subcommand};
 use unclick_graph::{Modules, Options};
 use unclick_model::program::{Program, Source};
 use unclick_model::{Format, Key, Scan};
+use unclick_secrets::Choices;
 use unclick_state::State;
 
 use crate::arguments::StateFlags;
@@ -118,7 +119,7 @@ pub async fn run(catalog: &Catalog, arguments: &TerraformingArguments) -> Result
     let merge = Merge::read(&arguments.state_flags())?;
     let scanner = Scanner::connect(catalog, arguments.login(), Some(Format::Terraform), None).await?;
     merge.iter().try_for_each(|merge| merge.check_account(catalog, &scanner.account.id))?;
-    let scan = scanner.scan(&subcommand.selection()?, None, &ScanFolder::temporary()?).await?;
+    let scan = scanner.scan(&subcommand.selection()?, None, &ScanFolder::temporary()?, &Choices::default()).await?;
 
     // Labels are given before anything is skipped, so that they are the same in the code and in any state.
     let options = Options { modules: Modules::None, standalone: true, ..Options::default() };

@@ -15,6 +15,7 @@ use crate::Status;
 use crate::arguments::ConfigFlags;
 use crate::cloud::recorded;
 use crate::console::{self, BAD, GOOD, counted};
+use crate::writing::locking;
 
 /// As in `OUT/ACCOUNT/SYSTEM`, or Terraformer's `OUT/aws/SERVICE`.
 const MAX_DEPTH: usize = 3;
@@ -59,6 +60,7 @@ pub async fn run(VerifyArguments { folder, terraform, profile, json, .. }: &Veri
 impl Verification<'_> {
     /// A root module that cannot be planned costs only itself.
     pub async fn run(&self, as_json: bool) -> Result<Status> {
+        locking::settle(&self.folder)?;
         let (mut all, recorded) = (Vec::new(), recorded()?);
         for project in root_modules(&self.folder).with_context(|| cannot_verify(&self.folder))? {
             let (folder, tool) = (project.folder(), self.tool(&project)?);

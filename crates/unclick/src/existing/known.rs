@@ -12,6 +12,7 @@ use unclick_state::{MAX_BYTES, read_managed};
 use crate::accounts::AccountData;
 use crate::cloud::Cloud;
 use crate::console;
+use crate::writing::locking;
 use unclick_disk::{read_bytes, read_up_to};
 
 const STDIN: &str = "-";
@@ -26,14 +27,13 @@ pub struct Known {
 impl Known {
     /// Those of the project's present workspace, and its import blocks, are its own.
     pub fn of_project(project: &Project) -> Result<Self> {
-        let (mut own, mut others) = (Vec::new(), Vec::new());
-        for state in project.states(None)? {
-            let place = || format!("workspace {} of {}", state.workspace, project.folder().display());
-            let source = state.path.as_ref().map_or_else(place, |path| path.display().to_string());
-            let objects = read_managed(&state.bytes, &source).with_context(|| cannot_use(&source))?;
-            if state.is_current { &mut own } else { &mut others }.extend(objects);
-        }
+        let [own, others] = by_workspace(project)?;
         Ok(Self::of_states(project, own, others))
+    }
+
+    /// What the states of all its workspaces hold.
+    pub fn in_states(project: &Project) -> Result<Vec<Managed>> {
+        Ok(by_workspace(project)?.concat())
     }
 
     pub fn of_states(project: &Project, mut own: Vec<Managed>, mut others: Vec<Managed>) -> Self {
@@ -82,6 +82,18 @@ impl Known {
     }
 }
 
+/// The objects of the present workspace, and those of the others.
+fn by_workspace(project: &Project) -> Result<[Vec<Managed>; 2]> {
+    let (mut own, mut others) = (Vec::new(), Vec::new());
+    for state in project.states(None)? {
+        let place = || format!("workspace {} of {}", state.workspace, project.folder().display());
+        let source = state.path.as_ref().map_or_else(place, |path| path.display().to_string());
+        let objects = read_managed(&state.bytes, &source).with_context(|| cannot_use(&source))?;
+        if state.is_current { &mut own } else { &mut others }.extend(objects);
+    }
+    Ok([own, others])
+}
+
 pub fn check_account(objects: &[Managed], catalog: &Catalog, accounts: &[&str]) -> Result<()> {
     let shown = Vec::from_iter(Claims::new(catalog, objects).accounts());
     let fits = shown.is_empty() || shown.iter().any(|own| accounts.contains(&own.as_str()));
@@ -109,6 +121,7 @@ async fn read(source: &Path, name: &str, account: Option<&Account>) -> Result<Ve
         return Ok(read_managed(&bytes, "stdin")?);
     }
     if source.is_dir() {
+        locking::settle(source)?;
         let project = Project::open(source)?;
         let objects = Known::of_project(&project)?.objects;
         ensure!(project.has_code() || !objects.is_empty(), "it holds neither Terraform code nor a state");

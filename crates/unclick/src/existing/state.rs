@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use unclick_aws::{Catalog, Claims};
+use unclick_disk::gitignore;
 use unclick_graph::{Pin, Pins};
 use unclick_model::program::File;
 use unclick_model::{Address, Finding, Format, Key, Kind, Managed, Snapshot};
@@ -14,7 +15,6 @@ use unclick_state::{NewInstance, State, StateFile};
 use crate::arguments::StateFlags;
 use crate::console;
 use crate::existing::known::{add_configuration_beside, check_account, folder_of};
-use crate::writing::gitignore;
 
 /// The name under which Terraform finds a state by itself.
 pub const USUAL_FILE: &str = "terraform.tfstate";
@@ -104,14 +104,13 @@ impl Merge {
     }
 
     pub fn overwrite(&self, state: &State) -> Result<()> {
-        let (name, folder) = (self.name(), folder_of(self.path()));
+        let name = self.name();
+        // Its backup and its next version lie beside it.
+        gitignore::cover(unclick_disk::folder_of(self.path()), &[format!("{name}.*"), name])
+            .with_context(|| self.cannot_overwrite())?;
         let backup = self.file.overwrite(state).with_context(|| self.cannot_overwrite())?;
         console::say(&format!("Replaced {}; its backup is {}", self.path().display(), backup.display()));
         warn_of_secrets(&self.path().display().to_string());
-        // The state is replaced by now, so nothing may fail any more.
-        if let Err(error) = gitignore::cover(folder, &[format!("{name}.*.backup"), name]) {
-            console::warn(&format!("{error:#}"));
-        }
         Ok(())
     }
 

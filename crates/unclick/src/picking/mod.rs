@@ -14,15 +14,15 @@ use unclick_picker::{Draft, Ending, Extent};
 use crate::accounts::AccountData;
 use crate::arguments::Target;
 use crate::console::{self, Volume};
+use crate::writing::locking::nearest_writable;
 use crate::writing::output::Described;
-use crate::writing::staging;
 use crate::{WrongUsage, summary};
 
 const USUAL_FILE: &str = "unclick-selection.json";
 
 pub struct Chooser<'a> {
     target: &'a Target,
-    path: PathBuf,
+    pub path: PathBuf,
     /// The file's account and picks, if there is a file.
     given: Option<(String, Picks)>,
 }
@@ -41,16 +41,10 @@ impl<'a> Chooser<'a> {
                         .into()
                 )
             );
-            staging::stage_in(saved::folder_of(&path)).with_context(|| cannot_save(&path))?;
+            nearest_writable(unclick_disk::folder_of(&path)).with_context(|| cannot_save(&path))?;
         }
         let given = (path.exists() || !target.interactive).then(|| saved::read(&path)).transpose();
         Ok(Some(Self { target, given: given.with_context(|| cannot_use(&path))?, path }))
-    }
-
-    /// The name of its file, if that is in this folder.
-    pub fn name_in(&self, folder: &Path) -> Option<String> {
-        let (path, folder) = (std::path::absolute(&self.path).ok()?, std::path::absolute(folder).ok()?);
-        Some(path.file_name().filter(|_| path.parent() == Some(&folder))?.to_string_lossy().into_owned())
     }
 
     pub fn check_account(&self, account: &str) -> Result<()> {
@@ -75,7 +69,11 @@ impl<'a> Chooser<'a> {
         let mut picks = self.given.as_ref().map(|(_, picks)| picks.clone()).unwrap_or_default();
         if self.target.interactive && !picking.outline.members.is_empty() {
             let draft = |picks: &Picks, extent| -> Result<Draft> {
-                let mut copy = AccountData { snapshot: account.snapshot.clone(), secrets: None, downloads: Vec::new() };
+                let mut copy = AccountData {
+                    snapshot: account.snapshot.clone(),
+                    secrets: None,
+                    packages: account.packages.clone(),
+                };
                 if extent == Extent::Picked {
                     picking.keep(&mut copy.snapshot, picks)?;
                 }

@@ -9,8 +9,6 @@ use serde::{Deserialize, Serialize};
 use unclick_model::selection::Picks;
 use unclick_model::{Key, check_version, is_identifier};
 
-use crate::writing::staging;
-
 const VERSION: u32 = 1;
 /// Over a million resources.
 const MAX_BYTES: u64 = 256 << 20;
@@ -58,13 +56,9 @@ pub fn write(path: &Path, account: &str, picks: &Picks) -> Result<()> {
     let Picks { systems, resources, left_out, labels } = picks.clone();
     let labels = labels.into_iter().map(|(key, label)| Labelled { key, label }).collect();
     let content = SelectionFile { version: VERSION, account: account.to_owned(), systems, resources, left_out, labels };
-    let folder = folder_of(path);
+    let folder = unclick_disk::folder_of(path);
     std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |staged| staging::create(staged, false))?;
+    let mut file = tempfile::Builder::new().make_in(folder, |staged| std::fs::File::create_new(staged))?;
     writeln!(file, "{}", serde_json::to_string_pretty(&content)?)?;
     Ok(file.persist(path).map(drop)?)
-}
-
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

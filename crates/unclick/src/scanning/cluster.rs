@@ -6,8 +6,10 @@ use anyhow::Result;
 use unclick_kubernetes::{Catalog, Cluster, ScanOptions, Selection};
 use unclick_model::Scan;
 use unclick_plugin::Search;
+use unclick_secrets::Choices;
 
 use crate::arguments::Source;
+use crate::concealing::conceal_scan;
 use crate::console::{self, ScanProgress};
 use crate::scanning::providers;
 
@@ -16,6 +18,7 @@ pub async fn scan(
     catalog: &Catalog,
     source: &Source,
     selection: &Selection,
+    choices: &Choices,
     check: impl Fn(&str) -> Result<()>,
 ) -> Result<Scan> {
     let (requirement, search) = (catalog.provider(), Search::from_env(source.plugin_dir.clone())?);
@@ -27,5 +30,9 @@ pub async fn scan(
     let binary = providers::obtain(found, &requirement, &search).await?;
     let options = ScanOptions { binary, cache_dir: search.cache_dir, patience, selection, with_helm: source.with_helm };
     let progress = ScanProgress::start();
-    Ok(Box::pin(unclick_kubernetes::scan(catalog, &cluster, &options, &|event| progress.show(event))).await?)
+    let mut scan =
+        Box::pin(unclick_kubernetes::scan(catalog, &cluster, &options, &|event| progress.show(event))).await?;
+    drop(progress);
+    conceal_scan(&mut scan, choices)?;
+    Ok(scan)
 }

@@ -1,40 +1,35 @@
-//! Where a scan keeps its journal and downloads until the output is written, and afterwards if that is incomplete.
+//! Where a scan keeps its journal until the output is written, and afterwards if that is incomplete.
 
-use std::fs::{self, File};
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::rc::Rc;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
-use tempfile::TempDir;
 use unclick_aws::Journal;
+use unclick_disk::{FolderLock, Spool};
 
-use crate::writing::staging;
 use crate::{Status, console};
 
-const JOURNAL: &str = "journal.jsonl";
-/// What is older says too little about the account.
-const LIFETIME: Duration = Duration::from_hours(7 * 24);
+/// After a run has ended, how long what it read is taken for the account as it is.
+const LIFETIME: Duration = Duration::from_hours(1);
 
 pub struct ScanFolder {
-    path: PathBuf,
     pub journal: Journal,
-    /// None if the folder is a temporary one.
-    lock: Option<File>,
-    _temporary: Option<TempDir>,
+    /// Packages may hold secrets, so they never get a name on disk before they reach the output.
+    pub packages: Rc<Spool>,
+    /// None for a scan that cannot be resumed.
+    place: Option<(PathBuf, FolderLock)>,
     is_finished: bool,
 }
 
 impl ScanFolder {
     /// For a scan that cannot be resumed.
     pub fn temporary() -> Result<Self> {
-        let temporary =
-            unclick_disk::private_temporary_folder(&std::env::temp_dir()).context("cannot make a temporary folder")?;
-        let (path, journal) = (temporary.path().to_owned(), Journal::default());
-        let folder = Self { path, journal, lock: None, _temporary: Some(temporary), is_finished: false };
-        fs::create_dir(folder.downloads())?;
-        Ok(folder)
+        let packages = Spool::new_in(&std::env::temp_dir()).context("cannot make a temporary file")?.into();
+        Ok(Self { journal: Journal::default(), packages, place: None, is_finished: false })
     }
 
     /// `scan` is all that must be the same for one run to use what another read.
@@ -42,7 +37,7 @@ impl ScanFolder {
         let in_cache = || -> Result<Self> {
             let (scans, mut hasher) = (unclick_plugin::cache_dir()?.join("scans"), DefaultHasher::new());
             (env!("CARGO_PKG_VERSION"), unclick_model::Snapshot::VERSION, scan).hash(&mut hasher);
-            remove_expired(&scans);
+            entries(&scans).iter().for_each(|folder| remove_expired(folder));
             let path = scans.join(format!("{:016x}", hasher.finish()));
             Self::lock(path.clone(), resume).with_context(|| format!("cannot use {}", path.display()))
         };
@@ -51,7 +46,9 @@ impl ScanFolder {
             Self::temporary()
         })?;
         match folder.journal.length() {
-            0 if resume => console::say("There is nothing to resume for this output and account, so all is read."),
+            0 if resume => console::say(
+                "There is nothing to resume from the last hour for this output and account, so all is read.",
+            ),
             0 => {}
             kept => console::say(&format!("Resuming, with {} read already.", console::counted(kept, "resource"))),
         }
@@ -60,18 +57,15 @@ impl ScanFolder {
 
     fn lock(path: PathBuf, resume: bool) -> io::Result<Self> {
         unclick_disk::create_private_folder(&path)?;
-        let lock = staging::lock(&path)?;
+        let lock = FolderLock::try_take(&path)?.ok_or_else(|| io::Error::other("another run is using it"))?;
+        let mut earlier = entries(&path);
+        earlier.retain(|file| file.extension().is_some_and(|extension| extension == "jsonl"));
         if !resume {
-            [JOURNAL, "files"].iter().try_for_each(|name| staging::remove(&path.join(name)))?;
+            std::mem::take(&mut earlier).iter().try_for_each(fs::remove_file)?;
         }
-        let journal = Journal::open(File::options().read(true).append(true).create(true).open(path.join(JOURNAL))?)?;
-        let folder = Self { path, journal, lock: Some(lock), _temporary: None, is_finished: false };
-        fs::create_dir_all(folder.downloads())?;
-        Ok(folder)
-    }
-
-    pub fn downloads(&self) -> PathBuf {
-        self.path.join("files")
+        let own = path.join(format!("{}.jsonl", UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos()));
+        let (journal, packages) = (Journal::open(earlier, &own)?, Spool::new_in(&path)?.into());
+        Ok(Self { journal, packages, place: Some((path, lock)), is_finished: false })
     }
 
     /// After a complete output there is nothing to resume.
@@ -82,25 +76,37 @@ impl ScanFolder {
 
 impl Drop for ScanFolder {
     fn drop(&mut self) {
-        if self.lock.take().is_none() {
-            return;
-        }
+        let Some((path, _)) = &self.place else { return };
         if self.is_finished || self.journal.length() == 0 {
             // What cannot be removed now expires.
-            staging::remove(&self.path).ok();
+            fs::remove_dir_all(path).ok();
             return;
         }
         let kept = console::counted(self.journal.length(), "resource");
         let limit = self.journal.take_failure().map(|error| format!(" No more could be kept: {error}."));
         console::say(&format!(
-            "The same command with --resume does not read {kept} again.{}",
+            "Within an hour, the same command with --resume does not read {kept} again.{}",
             limit.unwrap_or_default()
         ));
     }
 }
 
-fn remove_expired(scans: &Path) {
-    for folder in fs::read_dir(scans).into_iter().flatten().flatten().map(|entry| entry.path()) {
-        staging::remove_if_abandoned(&folder, LIFETIME);
+/// In the order of their names.
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+fn remove_expired(folder: &Path) {
+    let Ok(Some(_lock)) = FolderLock::try_take(folder) else { return };
+    for path in entries(folder) {
+        let age = path.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.elapsed().ok());
+        // One whose time lies ahead has no known age.
+        if age.is_none_or(|age| age > LIFETIME) {
+            if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.ok();
+        }
     }
+    fs::remove_dir(folder).ok();
 }

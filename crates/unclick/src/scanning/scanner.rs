@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use unclick_aws::{Access, Account, Catalog, Claims, ProviderOptions, ScanOptions};
 use unclick_model::selection::Selection;
 use unclick_model::{Format, ProviderTags, Scan};
 use unclick_plugin::{Binary, Requirement, Search};
+use unclick_secrets::Choices;
 
 use crate::arguments::Source;
+use crate::concealing::conceal_scan;
 use crate::console::{self, ScanProgress};
 use crate::existing::host::HostProject;
 use crate::scanning::providers;
@@ -85,21 +87,32 @@ impl<'a> Scanner<'a> {
         ScanFolder::open(&scan, resume)
     }
 
-    pub async fn scan(self, selection: &Selection, claims: Option<&Claims<'_>>, folder: &ScanFolder) -> Result<Scan> {
+    pub async fn scan(
+        self,
+        selection: &Selection,
+        claims: Option<&Claims<'_>>,
+        folder: &ScanFolder,
+        choices: &Choices,
+    ) -> Result<Scan> {
         let Self { catalog, account, provider, cloudformation, with_secrets } = self;
-        let (files_dir, journal) = (&folder.downloads(), &folder.journal);
+        let (packages, journal) = (&*folder.packages, &folder.journal);
         let options = ScanOptions {
             provider,
             cloudformation,
-            files_dir,
+            packages,
             with_secrets,
             selection,
             claims,
             journal,
+            choices,
             is_sample: false,
         };
         let progress = ScanProgress::start();
-        Ok(Box::pin(unclick_aws::scan(catalog, &account, &options, &|event| progress.show(event))).await?)
+        let mut scan = Box::pin(unclick_aws::scan(catalog, &account, &options, &|event| progress.show(event))).await?;
+        drop(progress);
+        let known = conceal_scan(&mut scan, choices)?;
+        journal.forget(|record| known.may_be_in(record)).context("cannot take the secrets out of the cache")?;
+        Ok(scan)
     }
 }
 

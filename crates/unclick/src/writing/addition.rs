@@ -1,65 +1,59 @@
 //! Puts new files in a project's folder: all of them or none, and never over one that is there.
 
-use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::Path;
 
-use anyhow::{Context, Result};
-use tempfile::TempPath;
+use anyhow::{Context, Result, ensure};
+use unclick_disk::{LockedFolder, gitignore};
 use unclick_model::program::File;
 
+use crate::console;
 use crate::existing::host::stems_in;
-use crate::writing::folder::cannot_write;
-use crate::writing::staging::{self, Stage};
+use crate::packages::Package;
+use crate::writing::folder::Last;
+use crate::writing::locking::cannot_write;
 
-pub struct Addition {
-    folder: PathBuf,
-    stage: Stage,
-    /// Removed again unless the addition is kept.
-    placed: Vec<TempPath>,
+/// If a name is taken, all get the same number, so that the files of one import can be told from the others.
+/// Stems are compared, since OpenTofu passes over `a.tf` if there is an `a.tofu`.
+pub fn give_free_names(folder: &Path, files: &mut [File]) {
+    let stems = stems_in(folder);
+    let is_free = |name: &String| match name.split('.').next().unwrap_or_default() {
+        "secrets" => !folder.join(name).exists(),
+        stem => !stems.contains(stem),
+    };
+    let all_free = |number: &usize| files.iter().all(|file| is_free(&numbered(&file.path, *number)));
+    let number = (1..usize::MAX).find(all_free).unwrap_or_default();
+    files.iter_mut().for_each(|file| file.path = numbered(&file.path, number));
 }
 
-impl Addition {
-    pub fn prepare(folder: &Path) -> Result<Self> {
-        let stage = staging::stage_in(folder).with_context(|| cannot_write(folder))?;
-        Ok(Self { folder: folder.to_owned(), stage, placed: Vec::new() })
+pub fn add(folder: &LockedFolder, files: &[File], packages: &[(String, Package)], last: Last) -> Result<()> {
+    let cannot = || cannot_write(folder.path());
+    let package_paths = || packages.iter().map(|(path, _)| path);
+    for path in files.iter().map(|file| &file.path).chain(package_paths()).map(|path| folder.path().join(path)) {
+        ensure!(path.symlink_metadata().is_err(), "cannot write {}: it exists", path.display());
     }
-
-    /// If a name is taken, all get the same number, so that the files of one import can be told from the others.
-    /// Stems are compared, since OpenTofu passes over `a.tf` if there is an `a.tofu`.
-    pub fn give_free_names(&self, files: &mut [File]) {
-        let stems = stems_in(&self.folder);
-        let is_free = |name: &String| match name.split('.').next().unwrap_or_default() {
-            "secrets" => !self.folder.join(name).exists(),
-            stem => !stems.contains(stem),
-        };
-        let all_free = |number: &usize| files.iter().all(|file| is_free(&numbered(&file.path, *number)));
-        let number = (1..usize::MAX).find(all_free).unwrap_or_default();
-        files.iter_mut().for_each(|file| file.path = numbered(&file.path, number));
+    let hidden: Vec<String> =
+        files.iter().filter(|file| file.private).map(|file| &file.path).chain(package_paths()).cloned().collect();
+    // A line for a file that never comes does no harm, so it need not be undone.
+    gitignore::cover(folder.path(), &hidden)
+        .with_context(|| format!("cannot add to {}", folder.path().join(gitignore::FILE).display()))?;
+    let mut transaction = folder.begin().with_context(cannot)?;
+    // Until the next run undoes a killed one, a resource without its import block would be planned as new.
+    let (imports, others): (Vec<&File>, Vec<&File>) = files.iter().partition(|file| file.path.starts_with("imports"));
+    for File { path, text, private } in imports.into_iter().chain(others) {
+        transaction.write(path, *private, |file| file.write_all(text.as_bytes())).with_context(cannot)?;
     }
-
-    pub fn write(&mut self, file: &File) -> Result<()> {
-        self.place(&file.path, |staged| staging::create(staged, file.private)?.write_all(file.text.as_bytes()))
+    for (path, package) in packages {
+        transaction.write(path, false, |file| package.copy_to(file)).with_context(cannot)?;
     }
-
-    pub fn copy(&mut self, path: &str, source: &Path) -> Result<()> {
-        self.place(path, |staged| staging::copy(source, staged))
+    match last {
+        Some((path, replace)) => transaction.commit_with(Some(path), replace)?,
+        None => transaction.commit().with_context(cannot)?,
     }
-
-    fn place(&mut self, path: &str, make: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
-        let (staged, destination) = (self.stage.path().join("new"), self.folder.join(path));
-        let placed =
-            destination.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| make(&staged)).and_then(|()| {
-                TempPath::try_from_path(staged)?.persist_noclobber(&destination)?;
-                TempPath::try_from_path(&destination)
-            });
-        self.placed.push(placed.with_context(|| format!("cannot write {}", destination.display()))?);
-        Ok(())
+    if !hidden.is_empty() {
+        console::say(&format!("Git ignores these, since they may hold secrets: {}", hidden.join(", ")));
     }
-
-    pub fn keep(self) {
-        self.placed.into_iter().for_each(|mut path| path.disable_cleanup(true));
-    }
+    Ok(())
 }
 
 /// A file of secrets keeps the start of its name, by which `.gitignore` knows it.

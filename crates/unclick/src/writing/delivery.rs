@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use unclick_disk::LockedFolder;
 use unclick_model::Format;
 use unclick_model::program::File;
 use unclick_report::Report;
@@ -10,9 +11,8 @@ use unclick_report::Report;
 use crate::console;
 use crate::existing::state::{self, MERGED_FILE, Merge, USUAL_FILE};
 use crate::summary::{self, Detail};
-use crate::writing::addition::Addition;
-use crate::writing::folder::Folder;
-use crate::writing::gitignore;
+use crate::writing::addition;
+use crate::writing::folder::{Contents, Folder, Last};
 use crate::writing::output::{Merged, Output, PAGE, within};
 
 pub struct Delivery<'a> {
@@ -26,21 +26,30 @@ pub struct Delivery<'a> {
 
 impl Delivery<'_> {
     /// Each output comes with its subfolder.
-    pub fn as_folder(&self, mut folder: Folder, mut outputs: Vec<(String, Output)>) -> Result<()> {
-        for (subfolder, Output { files, copies, merged, .. }) in &mut outputs {
+    pub async fn as_folder(&self, folder: &Folder, mut outputs: Vec<(String, Output)>) -> Result<()> {
+        let mut contents = Contents::default();
+        for (_, Output { files, merged, .. }) in &mut outputs {
             if let (Some(merge), Some(merged)) = (self.merge, merged) {
                 files.extend(self.merged_file(merge, merged)?);
             }
-            copies.iter().try_for_each(|(path, source)| folder.copy(&within(subfolder, path), source))?;
-            files.iter().try_for_each(|file| {
-                folder.write(&within(subfolder, &file.path), file.text.as_bytes(), file.private)
-            })?;
         }
-        folder.commit()?;
-        outputs.iter().try_for_each(|(_, output)| self.overwrite(output))?;
+        for (subfolder, output) in &outputs {
+            contents.accounts.insert(subfolder.clone(), output.report.account.clone());
+            let placed = |file: &File| File { path: within(subfolder, &file.path), ..file.clone() };
+            contents.files.extend(output.files.iter().map(placed));
+            contents.packages.extend(output.packages.iter().map(|(path, package)| (within(subfolder, path), package)));
+            contents.wanted.extend(output.wanted.iter().cloned());
+        }
+        let overwrite = self.overwriting(&outputs[0].1);
+        folder.write(contents, overwrite).await?;
         let root = |subfolder: &str| if subfolder.is_empty() { self.out.to_owned() } else { self.out.join(subfolder) };
         self.announce(outputs.iter().map(|(subfolder, output)| (root(subfolder), output)));
         Ok(())
+    }
+
+    pub fn nothing_to_add(&self, report: &Report) {
+        console::say(&format!("Nothing to add, so {} stays as it is.", self.out.display()));
+        summary::findings(report, None, self.detail);
     }
 
     /// Under the name that Terraform would use, only if the code beside it declares all that it holds.
@@ -61,10 +70,9 @@ impl Delivery<'_> {
         Ok(Some(state::file(name.into(), &merged.state)))
     }
 
-    pub fn to_project(&self, mut addition: Addition, mut output: Output) -> Result<()> {
+    pub fn to_project(&self, folder: &LockedFolder, mut output: Output) -> Result<()> {
         if output.report.resources.is_empty() {
-            console::say(&format!("Nothing to add, so {} stays as it is.", self.out.display()));
-            summary::findings(&output.report, None, self.detail);
+            self.nothing_to_add(&output.report);
             return Ok(());
         }
         if let (Some(merge), Some(merged)) = (self.merge, &output.merged) {
@@ -74,32 +82,20 @@ impl Delivery<'_> {
                 merge.check_declared(&merged.added)?;
             }
         }
-        addition.give_free_names(&mut output.files);
-        output.copies.iter().try_for_each(|(path, source)| addition.copy(path, source))?;
-        output.files.iter().try_for_each(|file| addition.write(file))?;
-        let names = |only_private: bool| {
-            output
-                .files
-                .iter()
-                .filter(|file| file.private || !only_private)
-                .map(|file| file.path.clone())
-                .collect::<Vec<_>>()
-        };
-        gitignore::cover(self.out, &names(true))?;
-        self.overwrite(&output)?;
-        addition.keep();
-        console::say(&format!("New files: {}", names(false).join(", ")));
+        addition::give_free_names(self.out, &mut output.files);
+        let overwrite = self.overwriting(&output);
+        addition::add(folder, &output.files, &output.packages, overwrite)?;
+        let names: Vec<&str> = output.files.iter().map(|file| &*file.path).collect();
+        console::say(&format!("New files: {}", names.join(", ")));
         self.announce([(self.out.to_owned(), &output)].into_iter());
         Ok(())
     }
 
-    fn overwrite(&self, output: &Output) -> Result<()> {
-        match (self.merge, &output.merged) {
-            (Some(merge), Some(merged)) if merge.overwrites && !merged.added.is_empty() => {
-                merge.overwrite(&merged.state)
-            }
-            _ => Ok(()),
-        }
+    /// The state that is to be replaced together with the code, and how.
+    fn overwriting<'o>(&'o self, output: &'o Output) -> Last<'o> {
+        let (merge, merged) = (self.merge?, output.merged.as_ref()?);
+        (merge.overwrites && !merged.added.is_empty())
+            .then(|| (merge.path(), Box::new(|| merge.overwrite(&merged.state)) as _))
     }
 
     fn announce<'o>(&self, outputs: impl Iterator<Item = (PathBuf, &'o Output)>) {

@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use unclick_aws::Catalog;
+use unclick_disk::LockedFolder;
 use unclick_graph::Options;
 use unclick_model::Format;
 use unclick_model::dialect::Wording;
@@ -19,12 +20,12 @@ use crate::existing::host::HostProject;
 use crate::existing::known::Known;
 use crate::existing::state::Merge;
 use crate::picking::Chooser;
-use crate::writing::addition::Addition;
+use crate::snapshot_files::SnapshotFiles;
 use crate::writing::delivery::Delivery;
-use crate::writing::folder::{Allowed, Folder};
-use crate::writing::ignores;
-use crate::writing::names::{self, NameMaps};
+use crate::writing::folder::Folder;
+use crate::writing::names::NameMaps;
 use crate::writing::output::{Code, Output, Setting};
+use crate::writing::{ignores, in_use, locking};
 use crate::{Status, WrongUsage, console};
 
 pub struct Job<'a> {
@@ -33,17 +34,15 @@ pub struct Job<'a> {
     types: &'a TypeSettings,
     pub out: PathBuf,
     destination: Destination,
-    /// The name maps in the output that is replaced.
-    old_maps: BTreeSet<PathBuf>,
     merge: Option<Merge>,
     chooser: Option<Chooser<'a>>,
     pub known: Known,
 }
 
-/// It is tried at the start, and left alone until there is output, so that a run that is killed leaves nothing.
+/// It is locked at the start, and left as it is until there is output, so that a run that is killed leaves nothing.
 enum Destination {
-    Folder(Allowed),
-    Project(Box<HostProject>),
+    Folder(Folder),
+    Project(Box<HostProject>, LockedFolder),
 }
 
 /// How the writing ended, and what is still to do.
@@ -61,40 +60,58 @@ impl Done<'_> {
 }
 
 impl<'a> Job<'a> {
-    pub fn prepare(cloud: &'a Cloud, target: &'a Target, types: &'a TypeSettings) -> Result<Self> {
+    pub async fn prepare(
+        cloud: &'a Cloud,
+        target: &'a Target,
+        types: &'a TypeSettings,
+        snapshots: &[PathBuf],
+    ) -> Result<Self> {
         target.check_for(cloud.name())?;
         target.terraformer.remarks().for_each(console::say);
-        let (merge, chooser) = (Merge::read(&target.state)?, Chooser::prepare(target)?);
+        let chooser = Chooser::prepare(target)?;
         if target.verify {
             let program = unclick_project::find_program(target.terraform.as_deref().map(Path::new));
             program.map_err(|error| anyhow!("{error}; for --verify, {INSTALL}"))?;
         }
-        let (mut out, mut old_maps, mut known) = (target.out(cloud.name()), BTreeSet::new(), Known::default());
-        let destination = if target.append {
+        let (mut out, mut known) = (target.out(cloud.name()), Known::default());
+        let (destination, merge) = if target.append {
             if target.has_default_out() && Project::open(Path::new("."))?.has_code() {
                 out = ".".into();
             }
-            let host = open_host(&out, cloud.aws()?, merge.as_ref(), &mut known);
-            let host = host.with_context(|| format!("cannot append to {}", out.display()))?;
-            Addition::prepare(&out)?;
-            Destination::Project(host.into())
+            let cannot_append = || format!("cannot append to {}", out.display());
+            // The project and its state are read under the lock, so that they show what another run has just added.
+            std::fs::read_dir(&out).with_context(cannot_append)?;
+            locking::nearest_writable(&out).with_context(|| locking::cannot_write(&out))?;
+            let (locked, merge) = (locking::lock(&out).await?, Merge::read(&target.state)?);
+            let host = open_host(&out, cloud.aws()?, merge.as_ref(), &mut known).with_context(cannot_append)?;
+            (Destination::Project(host.into(), locked), merge)
         } else {
-            if target.format() == Format::Terraform {
-                old_maps = names::paths_in(&out);
-            }
+            let merge = Merge::read(&target.state)?;
             let state = merge.as_ref().filter(|merge| merge.belongs_to(&out)).map(Merge::name);
-            let kept = state.into_iter().chain(chooser.as_ref().and_then(|own| own.name_in(&out))).collect();
-            let allowed = Allowed { edited: old_maps.clone(), kept };
-            Folder::check(&out, &allowed)?;
-            Destination::Folder(allowed)
+            let mut paths: Vec<PathBuf> = chooser.iter().map(|chooser| chooser.path.clone()).collect();
+            for snapshot in snapshots {
+                paths.extend(SnapshotFiles::new(snapshot)?.paths());
+            }
+            let inputs = state.into_iter().chain(paths.iter().filter_map(|path| name_in(&out, path))).collect();
+            (Destination::Folder(Folder::open(&out, inputs).await?), merge)
         };
-        NameMaps::read(&old_maps, &target.names)?;
-        Ok(Self { cloud, target, types, out, destination, old_maps, merge, chooser, known })
+        let job = Self { cloud, target, types, out, destination, merge, chooser, known };
+        job.name_maps()?;
+        Ok(job)
+    }
+
+    /// Those in the output that is replaced, and those of `--names`.
+    fn name_maps(&self) -> Result<NameMaps> {
+        let old = match &self.destination {
+            Destination::Folder(folder) if self.target.format() == Format::Terraform => folder.name_maps(),
+            _ => BTreeSet::new(),
+        };
+        NameMaps::read(&old, &self.target.names)
     }
 
     pub fn host(&self) -> Option<&HostProject> {
         match &self.destination {
-            Destination::Project(host) => Some(host),
+            Destination::Project(host, _) => Some(host),
             Destination::Folder(_) => None,
         }
     }
@@ -111,21 +128,34 @@ impl<'a> Job<'a> {
         self.chooser.iter().try_for_each(|chooser| chooser.check_account(accounts[0]))?;
         self.merge.iter().try_for_each(|merge| merge.check_account(self.cloud.aws()?, accounts[0]))?;
         self.known.check_accounts(self.cloud, accounts)?;
-        NameMaps::read(&self.old_maps, &self.target.names)?.check_accounts(accounts)
+        if let Destination::Folder(folder) = &self.destination {
+            folder.check_accounts(accounts)?;
+        }
+        self.name_maps()?.check_accounts(accounts)
     }
 
-    pub async fn write(self, mut accounts: Vec<AccountData>, profile: Option<&'a str>) -> Result<Done<'a>> {
+    pub async fn write(mut self, mut accounts: Vec<AccountData>, profile: Option<&'a str>) -> Result<Done<'a>> {
         let Some(picks) = self.pick(&mut accounts[0]).await? else {
             return Ok(Done { status: Status::Interrupted, verification: None });
         };
+        if let Destination::Folder(folder) = &mut self.destination {
+            folder.check().await?;
+            folder.check_accounts(&accounts.iter().map(|account| &*account.snapshot.account).collect::<Vec<_>>())?;
+        }
         // A scan takes long enough for someone to edit a map meanwhile.
-        let maps = NameMaps::read(&self.old_maps, &self.target.names)?;
+        let maps = self.name_maps()?;
         let has_several = accounts.len() > 1;
-        let mut outputs = Vec::new();
+        let (mut outputs, mut reason_to_keep) = (Vec::new(), None);
         for mut account in accounts {
             let code = self.code(&mut account, &maps, &picks)?;
             let output = Output::new(&account, code, self.target, self.wording())?;
-            outputs.push((if has_several { account.snapshot.account } else { String::new() }, output));
+            let subfolder = if has_several { account.snapshot.account.clone() } else { String::new() };
+            if let Destination::Folder(folder) = &self.destination {
+                in_use::check_other_code(folder, (&subfolder, &output))?;
+                reason_to_keep =
+                    reason_to_keep.or(in_use::reason_to_keep(folder, &account.snapshot, (&subfolder, &output))?);
+            }
+            outputs.push((subfolder, output));
         }
         let is_complete = outputs.iter().all(|(_, output)| output.report.complete);
         let Target { verify, terraform, .. } = self.target;
@@ -136,9 +166,12 @@ impl<'a> Job<'a> {
             profile,
             is_verified: *verify,
         };
-        match self.destination {
-            Destination::Folder(allowed) => delivery.as_folder(Folder::prepare(&self.out, allowed)?, outputs)?,
-            Destination::Project(_) => delivery.to_project(Addition::prepare(&self.out)?, outputs.remove(0).1)?,
+        let is_empty = outputs.iter().all(|(_, output)| output.report.resources.is_empty());
+        match (&self.destination, reason_to_keep) {
+            (Destination::Folder(_), Some(_)) if is_empty => delivery.nothing_to_add(&outputs[0].1.report),
+            (Destination::Folder(_), Some(reason)) => bail!("{} stays as it is, because {reason}", self.out.display()),
+            (Destination::Folder(folder), None) => delivery.as_folder(folder, outputs).await?,
+            (Destination::Project(_, locked), _) => delivery.to_project(locked, outputs.remove(0).1)?,
         }
         Ok(Done {
             status: if is_complete { Status::Complete } else { Status::Partial },
@@ -153,7 +186,7 @@ impl<'a> Job<'a> {
     /// None if the user gave up.
     async fn pick(&self, account: &mut AccountData) -> Result<Option<Picks>> {
         let Some(chooser) = &self.chooser else { return Ok(Some(Picks::default())) };
-        let maps = NameMaps::read(&self.old_maps, &self.target.names)?;
+        let maps = self.name_maps()?;
         let describe = |account: &mut AccountData, picks: &Picks| {
             Ok(self.code(account, &maps, picks)?.describe(&account.snapshot, self.target.style()))
         };
@@ -178,6 +211,12 @@ impl<'a> Job<'a> {
         }
         Code::of(self.cloud, account, Setting { options, host, merge, held }, self.target.syntax())
     }
+}
+
+/// The file's name, if it is in this folder.
+fn name_in(folder: &Path, path: &Path) -> Option<String> {
+    let is_there = unclick_disk::folder_of(path).canonicalize().ok()? == folder.canonicalize().ok()?;
+    Some(path.file_name().filter(|_| is_there)?.to_string_lossy().into_owned())
 }
 
 /// The state that is merged into stands for the project's own, whose backend is then left alone.

@@ -3,9 +3,11 @@
 mod addition;
 mod delivery;
 mod folder;
-pub mod gitignore;
 mod ignores;
+mod in_use;
 pub mod job;
+pub mod locking;
+mod manifest;
 mod names;
 pub mod output;
-pub mod staging;
+mod secret_values;

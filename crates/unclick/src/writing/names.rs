@@ -1,7 +1,6 @@
 //! The name map: the address of each resource, which people may edit and the next import keeps.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,9 +9,9 @@ use unclick_graph::{Layout, Modules, Options, Pin, Pins};
 use unclick_model::program::{File, Program};
 use unclick_model::{Address, Key, check_version};
 
-use unclick_disk::read_text;
+use unclick_disk::{is_within, read_text};
 
-const FILE: &str = "names.json";
+pub const FILE: &str = "names.json";
 /// Over a million resources.
 const MAX_BYTES: u64 = 512 << 20;
 
@@ -57,12 +56,6 @@ struct Found {
 
 pub struct NameMaps(Vec<Found>);
 
-/// The maps in an output folder: its own, or one for each account.
-pub fn paths_in(out: &Path) -> BTreeSet<PathBuf> {
-    let subfolders = fs::read_dir(out).into_iter().flatten().flatten().map(|entry| entry.path());
-    subfolders.chain([out.to_owned()]).map(|folder| folder.join(FILE)).filter(|path| path.is_file()).collect()
-}
-
 impl NameMaps {
     /// Where maps disagree, the later one counts.
     pub fn read(in_output: &BTreeSet<PathBuf>, named: &[PathBuf]) -> Result<Self> {
@@ -106,8 +99,7 @@ fn read(path: &Path, is_named: bool) -> Result<Found> {
         if let Some(other) = earlier.iter().chain([&address]).find(|own| own.ty != key.ty) {
             bail!("{other} cannot be the address of {key}, which is of another type");
         }
-        let is_inside = folder.split('/').all(|part| !part.trim_matches('.').is_empty() && !part.contains(['\\', ':']));
-        ensure!(folder.is_empty() || is_inside, "{folder:?} is not the name of a folder within the output");
+        ensure!(folder.is_empty() || is_within(&folder), "{folder:?} is not the name of a folder within the output");
         let before = written.get(&key).filter(|before| **before != address);
         earlier.extend(before.cloned());
         let pin = Pin { folder, address, earlier, is_edited: before.is_some() };

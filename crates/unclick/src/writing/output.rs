@@ -1,7 +1,6 @@
 //! An account's files in either format, before they have a place.
 
-use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::{Context, Result};
 use unclick_cloudformation::{Syntax, Written};
@@ -9,8 +8,8 @@ use unclick_graph::Options;
 use unclick_model::dialect::Wording;
 use unclick_model::linked::Linked;
 use unclick_model::outline::{Excerpt, Outline};
-use unclick_model::program::{File, Import, Program};
-use unclick_model::{Address, Finding, Format, Key, Kind, Snapshot};
+use unclick_model::program::{File, Import, Program, Source, Variable};
+use unclick_model::{Address, Finding, Format, Key, Kind, Secrets, Snapshot};
 use unclick_report::{Listed, Page, Report, Stack, Standing};
 use unclick_state::State;
 use unclick_terraform::Style;
@@ -21,14 +20,21 @@ use crate::arguments::Target;
 use crate::cloud::Cloud;
 use crate::existing::host::HostProject;
 use crate::existing::state::{self, Merge};
+use crate::packages::Package;
 
 pub const PAGE: &str = "report.html";
 const UNUSABLE: &str = "cannot use the snapshot";
 
 pub struct Output {
     pub files: Vec<File>,
-    /// By path, the download that belongs there.
-    pub copies: Vec<(String, PathBuf)>,
+    /// By path.
+    pub packages: Vec<(String, Package)>,
+    /// The variables or parameters for which it has no value.
+    pub wanted: BTreeSet<String>,
+    /// By root module, each address that its resources have or had.
+    pub addresses: Vec<(String, Address)>,
+    /// By root module, the keys of other types under which a state may hold its resources, and is told to forget them.
+    pub forgotten: Vec<(String, Key)>,
     pub report: Report,
     pub merged: Option<Merged>,
 }
@@ -65,7 +71,11 @@ pub enum Code<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub fn of(cloud: &Cloud, account: &AccountData, setting: Setting<'a>, syntax: Syntax) -> Result<Self> {
+    pub fn of(cloud: &Cloud, account: &mut AccountData, setting: Setting<'a>, syntax: Syntax) -> Result<Self> {
+        if account.format() == Format::CloudFormation {
+            let secrets = account.secrets.get_or_insert_with(Secrets::default);
+            unclick_cloudformation::avoid_dynamic_references(&mut account.snapshot, secrets).context(UNUSABLE)?;
+        }
         let (snapshot, secrets, rules) =
             (&account.snapshot, account.secrets.as_ref(), cloud.rules_for(account.format()));
         if account.format() == Format::Terraform {
@@ -75,6 +85,23 @@ impl<'a> Code<'a> {
         let linked = unclick_graph::link_only(snapshot, secrets, rules, &setting.options).context(UNUSABLE)?;
         let written = unclick_cloudformation::write(&linked, snapshot, syntax).context(UNUSABLE)?;
         Ok(Self::CloudFormation(linked.into(), written))
+    }
+
+    fn wanted(&self) -> BTreeSet<String> {
+        let variables: Vec<&Variable> = match self {
+            Self::Terraform(program, _) => program.roots.iter().flat_map(|root| &root.module.variables).collect(),
+            Self::CloudFormation(linked, _) => linked.systems.iter().flat_map(|system| &system.variables).collect(),
+        };
+        let unset = variables.into_iter().filter(|variable| !matches!(variable.source, Source::Secret(Some(_))));
+        unset.map(|variable| variable.name.clone()).collect()
+    }
+
+    fn addresses(&self) -> Vec<(String, Address)> {
+        let Self::Terraform(program, _) = self else { return Vec::new() };
+        let proven = program.imports().filter(|(_, import)| import.unproven.is_none());
+        let each =
+            proven.flat_map(|(root, import)| import.earlier.iter().chain([&import.to]).map(move |to| (root, to)));
+        each.map(|(root, address)| (root.folder.clone(), address.clone())).collect()
     }
 
     pub fn describe(self, snapshot: &Snapshot, style: Style) -> Described {
@@ -105,16 +132,16 @@ impl Output {
                 (std::mem::take(&mut written.files), std::mem::take(&mut linked.files), None)
             }
         };
+        let (wanted, addresses) = (code.wanted(), code.addresses());
         let Described { mut report, outline, mut excerpts } = code.describe(&account.snapshot, target.style());
-        let mut copies = Vec::new();
+        let mut packages = Vec::new();
         for (path, name) in downloads {
-            if let Some(source) =
-                account.downloads.iter().map(|folder| folder.join(&name)).find(|source| source.is_file())
-            {
-                copies.push((path, source));
-            } else {
-                let reason = format!("{path} is not at hand: building afresh needs it, importing does not");
-                report.notes.push(Finding::new(Kind::Unread, reason));
+            match account.packages.find(&name) {
+                Ok(package) => packages.push((path, package)),
+                Err(fault) => {
+                    let reason = format!("{path} {fault}: building afresh needs it, importing does not");
+                    report.notes.push(Finding::new(Kind::Unread, reason));
+                }
             }
         }
         for Excerpt { path, .. } in excerpts.iter_mut().filter(|_| account.format() == Format::Terraform) {
@@ -128,7 +155,12 @@ impl Output {
         let page = Page { report: &report, outline: &outline, excerpts: &excerpts, wording }.html()?;
         let reports = [("report.json", report.json()?), (PAGE, page)];
         files.extend(reports.map(|(path, text)| File { path: path.into(), text, private: false }));
-        Ok(Self { files, copies, report, merged })
+        let former_key =
+            |own: &'_ unclick_model::Resource| Some((own.key.clone(), own.profile.as_ref()?.former_key.clone()?));
+        let former_keys: HashMap<Key, Key> = account.snapshot.resources.iter().filter_map(former_key).collect();
+        let forgotten =
+            report.resources.iter().filter_map(|own| Some((own.folder.clone(), former_keys.get(&own.key)?.clone())));
+        Ok(Self { files, packages, wanted, addresses, forgotten: forgotten.collect(), report, merged })
     }
 }
 

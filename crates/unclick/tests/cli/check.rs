@@ -162,3 +162,17 @@ fn the_commit_hook_passes_over_other_files_but_not_a_broken_template() {
         sandbox.run(&[&command, files].concat()).code(status);
     }
 }
+
+#[test]
+fn a_template_that_is_not_utf8_is_a_finding_also_for_the_commit_hook_and_is_not_rewritten() {
+    let latin1 = [b"# caf\xe9\n", SERVICE.as_bytes()].concat();
+    let unmarked_utf16 = SERVICE.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [latin1, unmarked_utf16] {
+        let sandbox = Sandbox::new();
+        sandbox.write("web.yaml", &bytes);
+        sandbox.write("other.yaml", b"name: caf\xe9\n");
+        let arguments = ["web.yaml", "other.yaml", "--skip-other-files", "--fix"];
+        assert_eq!(rules(&sandbox, &arguments, 4), ["encoding", "service-needs-listener"]);
+        assert_eq!(fs::read(sandbox.path("web.yaml")).unwrap(), bytes);
+    }
+}

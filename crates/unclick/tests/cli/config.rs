@@ -74,3 +74,15 @@ fn a_mistake_is_wrong_usage_and_is_named() {
     }
     assert!(stderr(&sandbox.generate_with(&["--config", "absent.toml"]).code(2)).contains("absent.toml"));
 }
+
+#[test]
+fn a_tilde_is_the_home_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("work/unclick.toml", "out = \"~/infra\"\n");
+    sandbox.run_in("work", &["generate", "../library.json"]).success();
+    sandbox.run_in("work", &["generate", "../library.json", "--out=~/other"]).success();
+    assert_eq!(
+        ["infra/imports.tf", "other/imports.tf", "work/~"].map(|path| sandbox.path(path).exists()),
+        [true, true, false]
+    );
+}

@@ -57,3 +57,19 @@ fn what_cannot_be_compared_is_refused() {
     sandbox.edit(LATER, |later| later["account"] = "210987654321".into());
     sandbox.assert_refused(&["diff", SNAPSHOT, LATER], &["210987654321"]);
 }
+
+#[test]
+fn what_is_excluded_is_not_removed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("later.json", sandbox.read(SNAPSHOT));
+    let mut dropped = serde_json::Value::Null;
+    sandbox.edit("later.json", |snapshot| dropped = snapshot["resources"].as_array_mut().unwrap().remove(4));
+    assert!(stdout(&sandbox.run(&["diff", SNAPSHOT, "later.json"]).code(4)).contains("library-jobs-dlq"));
+
+    sandbox.write("unclick.toml", "[types.aws_sqs_queue]\nexclude = [\"*-dlq\"]\n");
+    assert!(!stdout(&sandbox.run(&["diff", SNAPSHOT, "later.json"]).success()).contains("library-jobs-dlq"));
+
+    sandbox.edit("later.json", |snapshot| snapshot["unselected"] = [dropped["key"].clone()].into());
+    let said = stdout(&sandbox.run(&["diff", SNAPSHOT, "later.json", "--no-config"]).success());
+    assert!(said.contains("selection leaves it out"), "{said}");
+}

@@ -127,7 +127,7 @@ fn only_what_betrays_a_secret_is_private() {
     assert_eq!(mode("out"), ordinary_folder);
     for (path, content) in sandbox.tree("out") {
         let expected = match path.as_str() {
-            "secrets.auto.tfvars" | ".unclick-manifest.json" => 0o600,
+            "secrets.auto.tfvars" => 0o600,
             _ if content.is_some() => ordinary_file,
             _ => ordinary_folder,
         };

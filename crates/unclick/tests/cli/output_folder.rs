@@ -41,16 +41,6 @@ fn the_working_folder_is_refused_when_it_holds_other_files() {
 }
 
 #[test]
-fn own_output_is_replaced_with_what_terraform_init_added() {
-    let sandbox = Sandbox::new();
-    sandbox.generate("out").success();
-    sandbox.write("out/.terraform/providers/provider", "binary");
-    sandbox.write("out/.terraform.lock.hcl", "# hashes\n");
-    sandbox.generate("out").success();
-    assert_as_new(&sandbox, "out");
-}
-
-#[test]
 fn output_with_a_version_1_manifest_is_replaced() {
     let sandbox = Sandbox::new();
     assert!(sandbox.path(EARLIER_OUTPUT).join("old.tf").exists());
@@ -59,20 +49,19 @@ fn output_with_a_version_1_manifest_is_replaced() {
 }
 
 #[test]
-fn a_foreign_file_is_refused() {
-    for foreign in ["notes.txt", ".git/HEAD", ".terraform/terraform.tfstate"] {
-        let sandbox = Sandbox::new();
-        sandbox.write(&format!("out/{foreign}"), "mine");
-        assert_folder_refused(&sandbox, "out", "is not unclick's");
-    }
+fn output_with_a_version_2_manifest_is_replaced() {
+    let sandbox = Sandbox::new();
+    sandbox.write("output/.unclick-manifest.json", include_str!("../fixtures/v2/manifest.json"));
+    sandbox.generate(EARLIER_OUTPUT).success();
+    assert_as_new(&sandbox, EARLIER_OUTPUT);
 }
 
 #[test]
-fn a_file_added_to_own_output_is_refused() {
-    for added in ["terraform.tfstate", "files/mine.txt"] {
+fn a_first_run_refuses_a_folder_that_is_for_something_else() {
+    for foreign in ["notes.txt", "main.tf", "src/main.rs"] {
         let sandbox = Sandbox::new();
-        sandbox.write(&format!("{EARLIER_OUTPUT}/{added}"), "mine");
-        assert_folder_refused(&sandbox, EARLIER_OUTPUT, &format!("{added} in it is not unclick's"));
+        sandbox.write(&format!("out/{foreign}"), "mine");
+        assert_folder_refused(&sandbox, "out", "is not unclick's");
     }
 }
 
@@ -89,9 +78,11 @@ fn a_newer_or_damaged_manifest_vouches_for_nothing() {
     let sandbox = Sandbox::new();
     let manifest = format!("{EARLIER_OUTPUT}/.unclick-manifest.json");
     sandbox.edit(&manifest, |manifest| manifest["version"] = 99.into());
-    assert_folder_refused(&sandbox, EARLIER_OUTPUT, "is not empty");
-    sandbox.write(&manifest, "{");
-    assert_folder_refused(&sandbox, EARLIER_OUTPUT, "is not empty");
+    assert_folder_refused(&sandbox, EARLIER_OUTPUT, "upgrade unclick");
+    for damaged in ["{", r#"{"version": 2, "sha256": {"../library.json": ""}}"#] {
+        sandbox.write(&manifest, damaged);
+        assert_folder_refused(&sandbox, EARLIER_OUTPUT, "it is damaged");
+    }
 }
 
 #[test]
@@ -116,18 +107,4 @@ fn a_taken_destination_is_refused_before_any_call_to_aws() {
     sandbox.write("out/notes.txt", "mine");
     sandbox.assert_refused(&["import", "aws", "--out", "out"], &["notes.txt in it is not unclick's"]);
     sandbox.assert_refused(&["scan", "aws", "--out", "out/notes.txt"], &["is not part of a snapshot"]);
-}
-
-#[test]
-fn what_a_killed_run_staged_is_removed_unless_the_run_is_alive() {
-    let sandbox = Sandbox::new();
-    for name in ["dead", "alive"] {
-        sandbox.write(&format!(".unclick-partial-{name}/lock"), "");
-        sandbox.write(&format!(".unclick-partial-{name}/new/main.tf"), "resource");
-    }
-    let held = std::fs::File::open(sandbox.path(".unclick-partial-alive/lock")).unwrap();
-    held.lock().unwrap();
-    sandbox.generate("generated").success();
-    assert!(!sandbox.path(".unclick-partial-dead").exists());
-    assert!(sandbox.path(".unclick-partial-alive/new/main.tf").exists());
 }

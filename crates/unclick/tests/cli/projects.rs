@@ -79,3 +79,36 @@ fn appending_needs_a_project_for_which_the_snapshot_is_proven() {
     sandbox.write("infra/versions.tf", versions.replace("provider \"aws\" {\n", tags));
     sandbox.assert_refused(&append("infra"), &["default_tags"]);
 }
+
+#[test]
+fn a_state_of_no_bytes_is_named_and_nothing_is_appended() {
+    let sandbox = with_project();
+    sandbox.write("infra/terraform.tfstate", "");
+    for options in [
+        &["--append", "--out", "infra"][..],
+        &["--unmanaged", "infra"],
+        &["--tfstate", "--merge", "infra/terraform.tfstate"],
+    ] {
+        sandbox.assert_refused(&[&["generate", SNAPSHOT], options].concat(), &["infra/terraform.tfstate", "is empty"]);
+    }
+}
+
+#[test]
+fn appends_at_once_give_one_whole_append() {
+    let (alone, crowded) = (with_project(), with_project());
+    let append = ["generate", SNAPSHOT, "--append", "--out", "infra"];
+    alone.run(&append).success();
+    std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(|| drop(crowded.run(&append).success())))));
+    assert_same(&crowded.code_files("infra"), &alone.code_files("infra"));
+}
+
+#[test]
+fn git_ignores_an_appended_package_and_secret_whatever_the_project_ignores() {
+    let sandbox = with_project();
+    sandbox.write("infra/.gitignore", "*.tfstate\n/*.zip\n*.tfvars\n!secrets.*");
+    sandbox.generate_with(&["--append", "--out", "infra"]).success();
+    let (staged, all) = (sandbox.staged("infra"), sandbox.tree("infra"));
+    for hidden in ["secrets.2.auto.tfvars", "files/worker.zip"] {
+        assert!(all.contains_key(hidden) && !staged.iter().any(|path| path == hidden), "{hidden} of {:?}", all.keys());
+    }
+}

@@ -113,6 +113,21 @@ impl Sandbox {
         self.run(&[&["generate", SNAPSHOT], options].concat())
     }
 
+    /// Runs git in a folder, with no settings but these.
+    pub fn git(&self, folder: &str, arguments: &[&str]) -> String {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(arguments);
+        git.current_dir(self.path(folder)).env("HOME", self.folder.path()).env("GIT_CONFIG_NOSYSTEM", "1");
+        stdout(&git.assert().success())
+    }
+
+    /// The paths that `git add -A` stages in a folder.
+    pub fn staged(&self, folder: &str) -> Vec<String> {
+        self.git(folder, &["init", "--quiet"]);
+        self.git(folder, &["add", "-A"]);
+        self.git(folder, &["ls-files"]).lines().map(str::to_owned).collect()
+    }
+
     /// The addresses in a folder's report.
     pub fn addresses(&self, folder: &str) -> Vec<String> {
         let report = self.json(&format!("{folder}/report.json"));

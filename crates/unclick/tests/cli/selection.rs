@@ -18,7 +18,9 @@ fn a_replay_takes_what_the_picks_need_but_not_what_is_left_out() {
     let types: Vec<&str> = addresses.iter().map(|address| address.split('.').next().unwrap()).collect();
     assert_eq!(types, ["aws_lambda_function", "aws_iam_role", "aws_iam_role_policy", "aws_sqs_queue"]);
     assert!(sandbox.code("out").contains("role = aws_iam_role.librarian.arn"));
-    assert!(sandbox.read("out/terraform.tfvars").contains(":library-jobs-dlq"));
+    let values = sandbox.read("out/terraform.tfvars");
+    assert!(values.contains("\"library-jobs-dlq\"") && values.matches("123456789012").count() == 1, "{values}");
+    assert!(sandbox.code("out").contains("sqs:${local.region}:${local.account_id}:${var.queue_name}"));
     assert!(!sandbox.path("out/moved.tf").exists());
 
     let first = sandbox.tree("out");

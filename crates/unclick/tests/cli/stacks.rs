@@ -142,3 +142,23 @@ fn systems_that_use_each_other_make_no_cycle_between_stacks() {
     assert_eq!(stacks.iter().map(|(name, _)| name).collect::<Vec<_>>(), ["east", "west", "east-2"]);
     assert_eq!(assert_ordered(&stacks), 2);
 }
+
+#[test]
+fn text_never_becomes_a_dynamic_reference() {
+    let (sandbox, text) = (Sandbox::new(), "echo {{resolve:ssm:/prod/admin}}");
+    let mut resources = ["plain", "tagged", "encoded"].map(|name| queue(name, "shop", None));
+    resources[1]["config"]["tags"]["Hint"] = text.into();
+    resources[2]["config"]["UserData"] = json!({"$base64": text});
+    let stacks = stacks_of(&sandbox, resources.into());
+    let templates = stacks.into_iter().map(|(_, template)| template).collect::<Json>().to_string();
+    assert!(
+        templates.contains("ZWNobyB7e3Jlc29sdmU6c3NtOi9wcm9kL2FkbWlufX0=") && templates.contains("plain"),
+        "{templates}"
+    );
+    assert!(!templates.contains("resolve") && !templates.contains("tagged"), "{templates}");
+    let report = sandbox.json("out/report.json");
+    let note = report["notes"].as_array().unwrap().iter().find(|note| note["kind"] == "inexpressible").unwrap();
+    assert!(
+        note["id"].as_str().unwrap().ends_with("/tagged") && note["reason"].as_str().unwrap().contains("{{resolve:")
+    );
+}

@@ -30,7 +30,7 @@ fn a_state_has_the_live_secret_or_is_not_written() {
     assert!(sandbox.read("generated/.gitignore").contains("*.tfstate"));
     let applied = sandbox.read("generated/terraform.tfstate").replace("\"serial\": 1", "\"serial\": 2");
     sandbox.write("generated/terraform.tfstate", applied);
-    sandbox.assert_refused(&["generate", SNAPSHOT], &["terraform.tfstate"]);
+    sandbox.assert_refused(&["generate", SNAPSHOT, "--tfstate"], &["terraform.tfstate in it was edited"]);
 
     fs::remove_file(sandbox.path(SECRETS)).unwrap();
     sandbox.assert_refused(&["generate", SNAPSHOT, "--tfstate", "--out", "other"], &["the secrets file"]);

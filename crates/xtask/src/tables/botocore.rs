@@ -30,7 +30,7 @@ pub struct Model {
 pub struct Metadata {
     pub api_version: String,
     pub aws_query_compatible: Option<Value>,
-    endpoint_prefix: String,
+    pub endpoint_prefix: String,
     pub json_version: String,
     pub protocol: String,
     pub protocols: Option<Vec<String>>,

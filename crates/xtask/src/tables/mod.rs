@@ -22,7 +22,8 @@ const STACK_WRITES: [&str; 4] = ["CreateChangeSet", "DeleteChangeSet", "DetectSt
 pub fn write(data: &Path, out: &Path) -> Result<()> {
     let mut index = Index { botocore_version: botocore::version(data)?, services: BTreeMap::new() };
     let mut packed = Vec::new();
-    let mut withheld = String::new();
+    let (mut withheld, mut regions) = (String::new(), String::new());
+    let endpoints: Value = botocore::read(data, "endpoints")?.context("endpoints.json is missing")?;
     for name in botocore::service_names(data)? {
         let model = Model::load(data, &name).with_context(|| format!("cannot load the model of {name}"))?;
         let Some(protocol) = protocol(&model) else { continue };
@@ -31,6 +32,8 @@ pub fn write(data: &Path, out: &Path) -> Result<()> {
         if operations.is_empty() {
             continue;
         }
+        let offered = regions_with(&model.metadata.endpoint_prefix, &endpoints);
+        regions.extend((!offered.is_empty()).then(|| format!("{name} {}\n", offered.join(" "))));
         let (service_id, signing_name) = (model.metadata.service_id.clone(), model.metadata.signing_name().to_owned());
         let bytes = pack(&service(&name, model, protocol, &operations)?)?;
         index.services.insert(name, IndexEntry { service_id, signing_name, offset: packed.len(), length: bytes.len() });
@@ -46,9 +49,20 @@ pub fn write(data: &Path, out: &Path) -> Result<()> {
     )?;
     fs::write(out.join("stack_writes.bin"), pack(&writes)?)?;
     fs::write(out.join("withheld.txt"), withheld)?;
+    fs::write(out.join("regions.txt"), regions)?;
     fs::write(out.join("index.json"), serde_json::to_string_pretty(&index)? + "\n")?;
     fs::write(out.join("partitions.json"), serde_json::to_string_pretty(&partitions(data)?)? + "\n")?;
     Ok(())
+}
+
+/// A service with one endpoint for a whole partition counts as being in each of its regions.
+fn regions_with<'a>(endpoint_prefix: &str, endpoints: &'a Value) -> Vec<&'a str> {
+    let in_partition = |partition: &'a Value| {
+        let service = &partition["services"][endpoint_prefix];
+        let all = partition["regions"].as_object().into_iter().flat_map(|regions| regions.keys());
+        all.filter(move |region| service["isRegionalized"] == false || service["endpoints"].get(region).is_some())
+    };
+    endpoints["partitions"].as_array().into_iter().flatten().flat_map(in_partition).map(String::as_str).collect()
 }
 
 /// The first protocol on offer that the client speaks, for a service that takes SigV4.

@@ -43,7 +43,7 @@ pub fn apply(words: &mut Vec<OsString>) -> Result<TypeSettings> {
     let read = || -> Result<_> {
         let mut table: Table = read_text(&path, MAX_BYTES)?.parse()?;
         check_version(table.remove("version").as_ref())?;
-        let types = TypeSettings::new(&path, table.remove("types"))?;
+        let types = TypeSettings::new(&path, table.remove("types"), table.remove("secrets"))?;
         Ok((flags(&table, path.parent().unwrap_or(&path), name, given)?, types))
     };
     let (flags, types) = read().with_context(|| WrongUsage(format!("cannot use {}", path.display())))?;
@@ -86,7 +86,8 @@ fn flags(table: &Table, folder: &Path, name: &str, given: &ArgMatches) -> Result
         let long = key.replace('_', "-");
         let has_key = |arg: &&Arg| keys(arg).any(|own| own == long);
         let Some((owner, arg)) = commands().find_map(|own| Some((own, own.get_arguments().find(has_key)?))) else {
-            let known = commands().flat_map(Command::get_arguments).flat_map(keys).chain(["types", "version"]);
+            let known =
+                commands().flat_map(Command::get_arguments).flat_map(keys).chain(["secrets", "types", "version"]);
             bail!("unknown key '{key}'{}", console::suggestion(&long, known));
         };
         let words = words_for(arg, value, folder).and_then(|words| check(owner, words)).with_context(|| key.clone())?;
@@ -119,7 +120,7 @@ fn words_for(arg: &Arg, value: &Value, folder: &Path) -> Result<Vec<OsString>> {
     let word = |value: &Value| {
         let is_path = |text: &str| arg.get_value_hint() == ValueHint::AnyPath && text != "-" && !text.contains("://");
         let text: OsString = match value {
-            Value::String(text) if is_path(text) => folder.join(text).into(),
+            Value::String(text) if is_path(text) => folder.join(with_home(text)?).into(),
             Value::String(text) => text.into(),
             Value::Integer(number) => number.to_string().into(),
             Value::Boolean(flag) => flag.to_string().into(),
@@ -128,6 +129,29 @@ fn words_for(arg: &Arg, value: &Value, folder: &Path) -> Result<Vec<OsString>> {
         Ok([flag.clone().into(), text].join("=".as_ref()))
     };
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(word).collect()
+}
+
+/// No shell has seen the file, so `~` is still there.
+fn with_home(path: &str) -> Result<PathBuf> {
+    let Ok(rest) = Path::new(path).strip_prefix("~") else { return Ok(path.into()) };
+    Ok(std::env::home_dir().context("there is no home folder for ~ to stand for")?.join(rest))
+}
+
+/// Bash leaves the `~` in `--out=~/infra` as it is.
+pub fn expand_homes(words: &mut [OsString]) -> Result<()> {
+    let mut program = Arguments::command();
+    program.build();
+    let commands = program.get_subcommands().flat_map(|command| command.get_subcommands().chain([command]));
+    let paths = commands.flat_map(Command::get_arguments).filter(|arg| arg.get_value_hint() == ValueHint::AnyPath);
+    let flags: Vec<&str> = paths.flat_map(|arg| arg.get_long_and_visible_aliases().unwrap_or_default()).collect();
+    for word in words {
+        if let Some((flag, path)) = word.to_str().and_then(|word| word.strip_prefix("--")?.split_once('='))
+            && flags.contains(&flag)
+        {
+            *word = [format!("--{flag}").into(), with_home(path)?.into_os_string()].join("=".as_ref());
+        }
+    }
+    Ok(())
 }
 
 /// Alone, so that a bad value is blamed on the file.

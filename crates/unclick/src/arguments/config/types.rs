@@ -1,10 +1,11 @@
-//! The config file's `[types.NAME]` tables.
+//! The config file's `[types.NAME]` and `[secrets]` tables.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use toml::Value;
+use unclick_secrets::Choices;
 
 use crate::cloud::TypeNames;
 use crate::{WrongUsage, console};
@@ -17,11 +18,13 @@ pub struct TypeSettings {
     /// Globs for ids and names.
     excluded_names: BTreeMap<String, Vec<String>>,
     pub ignored: BTreeMap<String, Vec<String>>,
+    pub secrets: Choices,
 }
 
 impl TypeSettings {
-    pub(super) fn new(file: &Path, tables: Option<Value>) -> Result<Self> {
-        let mut settings = Self { file: file.to_owned(), ..Self::default() };
+    pub(super) fn new(file: &Path, tables: Option<Value>, secrets: Option<Value>) -> Result<Self> {
+        let secrets = secrets.map(choices).transpose()?.unwrap_or_default();
+        let mut settings = Self { file: file.to_owned(), secrets, ..Self::default() };
         let table =
             |value: Value| value.try_into::<toml::Table>().context("expected tables such as [types.aws_instance]");
         for (name, own) in tables.map(table).transpose()?.unwrap_or_default() {
@@ -79,4 +82,17 @@ impl TypeSettings {
         }
         Ok(lists)
     }
+}
+
+fn choices(table: Value) -> Result<Choices> {
+    let (mut secret, mut plain) = (Vec::new(), Vec::new());
+    for (key, value) in table.try_into::<toml::Table>().context("secrets: expected a table with secret and plain")? {
+        let list = match key.as_str() {
+            "secret" => &mut secret,
+            "plain" => &mut plain,
+            _ => bail!("unknown key '{key}' in [secrets]{}", console::suggestion(&key, ["secret", "plain"])),
+        };
+        *list = value.try_into().with_context(|| format!("secrets.{key}: expected a list of settings"))?;
+    }
+    Ok(Choices::new(secret, plain))
 }

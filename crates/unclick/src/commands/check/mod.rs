@@ -2,12 +2,13 @@
 
 mod formats;
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
-use unclick_template::{Document, Edit, Error, Finding, Input, Severity, Template, TextFile, read_text};
+use unclick_disk::{Mark, Text, decode, read_bytes, read_text};
+use unclick_template::{Document, Edit, Error, Finding, Input, MAX_BYTES, Severity, Template};
 
 use crate::{Status, console};
 
@@ -39,7 +40,9 @@ enum Format {
 
 struct Checked<'a> {
     path: &'a Path,
-    file: TextFile,
+    mark: Mark,
+    /// Whether some of its bytes are not UTF-8. It is never mended, since that would lose them.
+    is_malformed: bool,
     document: Document,
     findings: Vec<Finding>,
 }
@@ -54,7 +57,7 @@ pub fn run(arguments: &CheckArguments) -> Result<Status> {
     for path in &arguments.paths {
         match read(path, arguments.skip_other_files) {
             Ok(checked) => all.extend(checked),
-            Err(error) => fail(anyhow::Error::from(error).context(format!("cannot check {}", path.display()))),
+            Err(error) => fail(error.context(format!("cannot check {}", path.display()))),
         }
     }
     find(&mut all, arguments.import)?;
@@ -86,25 +89,26 @@ pub fn run(arguments: &CheckArguments) -> Result<Status> {
     })
 }
 
-fn read(path: &Path, skips_others: bool) -> Result<Option<Checked<'_>>, Error> {
-    let file = match read_text(path) {
+fn read(path: &Path, skips_others: bool) -> Result<Option<Checked<'_>>> {
+    let bytes = match read_bytes(path, MAX_BYTES as u64) {
         // CloudFormation would not take it either, so it is something else, such as a lock file.
-        Err(error @ (Error::TooLarge | Error::Malformed { .. })) if skips_others => {
-            console::say(&format!("Passed over {}: {error}", path.display()));
+        Err(error) if error.kind() == ErrorKind::FileTooLarge && skips_others => {
+            console::say(&format!("Passed over {}: {}", path.display(), Error::TooLarge));
             return Ok(None);
         }
-        file => file?,
+        Err(error) if error.kind() == ErrorKind::FileTooLarge => return Err(Error::TooLarge.into()),
+        bytes => bytes?,
     };
-    if skips_others && !(file.text.contains("Resources") && file.text.contains("::")) {
+    let Text { content, is_malformed, mark } = decode(&bytes);
+    // UTF-16 without its mark reads as text with a zero byte beside each letter.
+    let (is_malformed, content) = (is_malformed || content.contains('\0'), content.replace('\0', ""));
+    if skips_others && !(content.contains("Resources") && content.contains("::")) {
         return Ok(None);
     }
-    let parsed = Document::parse(file.text.clone()).and_then(|document| {
-        Template::of(&document)?;
-        Ok(document)
-    });
-    match parsed {
+    match Document::parse(content).and_then(|document| Template::of(&document).map(drop).map(|()| document)) {
         Err(Error::NoTemplate) if skips_others => Ok(None),
-        parsed => Ok(Some(Checked { path, file, document: parsed?, findings: Vec::new() })),
+        Err(_) if is_malformed => bail!("it is not UTF-8 text"),
+        parsed => Ok(Some(Checked { path, mark, is_malformed, document: parsed?, findings: Vec::new() })),
     }
 }
 
@@ -119,7 +123,10 @@ fn find(all: &mut [Checked], is_for_import: bool) -> Result<()> {
         })
     };
     let findings = unclick_template::check(&all.iter().map(input).collect::<Result<Vec<_>>>()?);
-    all.iter_mut().zip(findings).for_each(|(checked, findings)| checked.findings = findings);
+    for (checked, findings) in all.iter_mut().zip(findings) {
+        let encoding = checked.is_malformed.then(|| Finding::encoding(checked.document.source()));
+        checked.findings = encoding.into_iter().chain(findings).collect();
+    }
     Ok(())
 }
 
@@ -128,20 +135,22 @@ fn largest_import(path: &Path, name: &str, document: &Document) -> usize {
     let lists =
         [format!("import/{name}.1.import.json"), format!("{name}.import.json")].map(|list| path.with_file_name(list));
     let length = |list: &PathBuf| {
-        serde_json::from_str::<Vec<serde::de::IgnoredAny>>(&read_text(list).ok()?.text).ok().map(|list| list.len())
+        serde_json::from_str::<Vec<serde::de::IgnoredAny>>(&read_text(list, MAX_BYTES as u64).ok()?)
+            .ok()
+            .map(|list| list.len())
     };
     lists.iter().find_map(length).unwrap_or(document.section("Resources").len())
 }
 
 fn fix(checked: &mut Checked) -> Result<()> {
     let fixes: Vec<&Vec<Edit>> = checked.findings.iter().filter_map(|finding| finding.edits.as_ref()).collect();
-    if fixes.is_empty() {
+    if fixes.is_empty() || checked.is_malformed {
         return Ok(());
     }
     let context = || format!("cannot mend {}", checked.path.display());
     let mended =
         checked.document.edited(&fixes.iter().copied().flatten().cloned().collect::<Vec<_>>()).with_context(context)?;
-    replace(checked.path, &checked.file.encode(mended.source())).with_context(context)?;
+    replace(checked.path, &checked.mark.encode(mended.source())).with_context(context)?;
     console::say(&format!("Mended {} in {}", console::counted(fixes.len(), "finding"), checked.path.display()));
     checked.document = mended;
     Ok(())

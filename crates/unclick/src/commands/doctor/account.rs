@@ -116,11 +116,12 @@ async fn sample(
     let options = ScanOptions {
         cloudformation: provider.is_none(),
         provider,
-        files_dir: &folder.downloads(),
+        packages: &folder.packages,
         with_secrets,
         selection,
         claims: None,
         journal: &folder.journal,
+        choices: &unclick_secrets::Choices::default(),
         is_sample: true,
     };
     let scan = Box::pin(unclick_aws::scan(catalog, account, &options, &|event| progress.show(event))).await?;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::sync::LazyLock;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
@@ -10,26 +11,27 @@ use flate2::write::GzEncoder;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value as Json, json};
-use unclick_distill::{Concealer, Hints};
-use unclick_model::{Block, Body, Expr, Value};
-
-use crate::fake::schema;
+use unclick_model::{Block, Body, Expr, Pattern, Value};
+use unclick_secrets::{Concealer, Hints};
 
 const SECRET: &str = "planted-1-secret";
 const SCRIPT: &str = "#!/bin/sh\nexport API_TOKEN=planted-1-secret\nrun\n";
 
 fn block() -> Block {
-    schema(&json!({
-        "name": "string optional", "user_data": "string optional", "definition": "string optional",
-        "command": "list optional", "variables": "map optional",
-        "master": "string optional sensitive", "shown": "string optional sensitive", "vault": "map optional sensitive",
-        "setting": {"name": "string required", "value": "string required"},
-        "header": {"name": "string required", "value": "string required"},
-    }))
+    let text = json!({"type": "string", "optional": true});
+    let sensitive = |ty: Json| json!({"type": ty, "optional": true, "sensitive": true});
+    let pairs = json!({"nesting": "list", "block": {"attributes": {"name": text, "value": text}}});
+    let attributes = json!({
+        "master": sensitive(json!("string")), "shown": sensitive(json!("string")), "vault": sensitive(json!({"map": "string"})),
+    });
+    let login = json!({"nesting": "list", "block": {"attributes": {"password": text, "client_token": text}}});
+    let blocks = json!({"setting": pairs, "header": pairs, "login": login});
+    serde_json::from_value(json!({"attributes": attributes, "blocks": blocks})).unwrap()
 }
 
-fn hints() -> Hints {
-    Hints { secret: vec!["header.value".into()], public: vec!["shown".into()], ..Hints::default() }
+fn hints() -> Hints<'static> {
+    static PATTERNS: LazyLock<[Pattern; 2]> = LazyLock::new(|| ["header.value", "shown"].map(Pattern::from));
+    Hints { secret: &PATTERNS[..1], public: &PATTERNS[1..], ..Hints::default() }
 }
 
 /// An expression in the snapshot's own notation.
@@ -39,7 +41,7 @@ fn expr(stored: &Json) -> Expr {
 
 fn conceal(config: &Json) -> (Expr, Concealer) {
     let (mut config, mut concealer) = (serde_json::from_value::<Body>(config.clone()).unwrap(), Concealer::default());
-    concealer.conceal_config(&mut config, &block(), &hints());
+    concealer.conceal_config(&mut config, &block(), hints());
     (Expr::Map(config), concealer)
 }
 
@@ -104,6 +106,33 @@ fn the_word_after_a_secret_flag_is_secret() {
 }
 
 #[test]
+fn the_words_of_a_command_are_read_as_one_line() {
+    let config =
+        |value: Json| json!({"command": ["redis-cli", "--no-auth-warning", "-p", "6379", "-a", value, "ping"]});
+    assert_config(&config(json!("open sesame")), &config(secret("password")));
+}
+
+#[test]
+fn a_providers_own_argument_is_secret_only_under_the_plainest_names() {
+    let config = |value: Json| json!({"login": [{"password": value, "client_token": "q7Hs2LmZ9xTb4KdR8wVn3Yc"}]});
+    assert_config(&config(json!(SECRET)), &config(secret("password")));
+}
+
+#[test]
+fn a_firewalls_text_is_secret_only_where_it_is_compared_with_a_secret_header() {
+    let rule = |field: Json, text: Json| json!({"search_string": text, "field_to_match": [field]});
+    let header = |name: &str| json!({"single_header": [{"name": name}]});
+    let config = |value: Json| {
+        json!({"rule": [
+            rule(header("x-origin-verify"), value),
+            rule(header("user-agent"), json!("BadBot/2.1")),
+            rule(json!({"uri_path": [{}]}), json!("/admin/login")),
+        ]})
+    };
+    assert_config(&config(json!(SECRET)), &config(secret("x_origin_verify")));
+}
+
+#[test]
 fn a_script_loses_only_its_secret_also_in_base64() {
     assert_config(&json!({"user_data": SCRIPT}), &json!({"user_data": masked_script()}));
     for encoded in [json!({"$base64": SCRIPT}), json!(BASE64.encode(SCRIPT))] {
@@ -135,9 +164,10 @@ fn a_sensitive_map_loses_its_values() {
 
 #[test]
 fn namesakes_with_different_values_get_different_names() {
-    let config = |values: [Json; 3]| json!({"setting": values.map(|value| json!({"name": "TOKEN", "value": value}))});
+    let config =
+        |values: [Json; 3]| json!({"setting": values.map(|value| json!({"name": "PASSWORD", "value": value}))});
     let original = config(["first", "second", "first"].map(Json::from));
-    assert_config(&original, &config(["token", "token_2", "token"].map(secret)));
+    assert_config(&original, &config(["password", "password_2", "password"].map(secret)));
 }
 
 #[test]
@@ -145,7 +175,7 @@ fn the_state_loses_its_own_secrets_and_copies_of_the_configurations() {
     let (_, mut concealer) = conceal(&json!({"variables": {"API_TOKEN": SECRET}}));
     let state = json!({"name": format!("of {SECRET}"), "master": "only here", "user_data": BASE64.encode(SCRIPT)});
     let mut masked = expr(&state);
-    concealer.conceal_state(&mut masked, &block(), &hints());
+    concealer.conceal_state(&mut masked, &block(), hints());
     let expected = json!({
         "name": {"$concat": ["of ", secret("api_token")]},
         "master": secret("master"),
@@ -162,7 +192,7 @@ fn json_text_in_the_state_keeps_no_secret_however_it_is_escaped() {
         for text in [pairs.to_string(), Value::from(pairs.clone()).json_encode()] {
             let (_, mut concealer) = conceal(&json!({"definition": {"$json": pairs}}));
             let mut state = expr(&json!({"definition": text}));
-            concealer.conceal_state(&mut state, &block(), &hints());
+            concealer.conceal_state(&mut state, &block(), hints());
             assert!(!format!("{state:?}").contains("planted"), "{state:?}");
         }
     }
@@ -200,18 +230,20 @@ fn awkward_text() -> impl Strategy<Value = String> {
     const FRAGMENTS: &[&str] = &[
         "PASSWORD=", "token: ", "--secret ", "Bearer ", "https://u:", "@host", "?token=", "&", "\"", "\\\"", "'", " ", "\n",
         "\r\n", "hunter2", "longer-hunter2", "本番", "é", "-----BEGIN PRIVATE KEY-----", "-----END KEY-----", "mysql -p",
+        "q7Hs2LmZ9xTb4K", "<password>", "</", ">-", "[", ",", "- ", "name: ", "value: ", "${", ":-", "}", "$(", ")", "/", ":",
+        "@", "@tcp(", "thin:", "https://hooks.", "echo ", " | chpasswd", "--", "\\", "\t", "\u{2028}", "arn:aws:", "\u{a0}",
     ];
-    prop::collection::vec(prop::sample::select(FRAGMENTS), 0..10).prop_map(|parts| parts.concat())
+    prop::collection::vec(prop::sample::select(FRAGMENTS), 0..14).prop_map(|parts| parts.concat())
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, cases: 512, ..Default::default() })]
 
     #[test]
     fn filling_the_secrets_back_in_gives_the_original(texts in prop::array::uniform4(awkward_text())) {
         let [one, two, three, four] = &texts;
         let original = json!({
-            "name": one, "user_data": BASE64.encode(two), "definition": {"$json": {"API_KEY": three, "args": texts}},
+            "name": one, "user_data": BASE64.encode(two), "definition": {"$json": {"API_KEY": three, "args": texts, "text": one}},
             "variables": {"本番_TOKEN": four, "1_TOKEN": one}, "header": [{"name": two, "value": three}],
         });
         let (masked, concealer) = conceal(&original);

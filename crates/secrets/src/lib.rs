@@ -1,0 +1,26 @@
+//! Finds secrets, and takes them out of all that is stored or shown. Pure, and ignorant of any one cloud.
+//!
+//! A secret is only ever replaced by a stand-in that gives the same value back, so what was proven stays proven.
+
+mod choices;
+mod concealer;
+mod encoded;
+mod known;
+mod names;
+mod random;
+mod settings;
+mod snapshots;
+mod taken;
+mod text;
+mod values;
+
+pub use choices::Choices;
+pub use concealer::{Concealer, Hints};
+pub use encoded::decode_base64;
+pub use known::{Known, could_hold_a_copy};
+pub use settings::{settings_of_secrets, settings_with};
+pub use snapshots::{conceal_again, conceal_everywhere};
+
+fn regex(source: &str) -> regex::Regex {
+    regex::Regex::new(source).unwrap_or_else(|error| unreachable!("{error}"))
+}

@@ -1,0 +1,31 @@
+//! The last step before anything is stored or shown: each secret is taken out of every place that has a copy.
+
+use anyhow::{Context, Result};
+use unclick_model::{Scan, Secrets, Snapshot};
+use unclick_secrets::{Choices, Known, conceal_everywhere};
+
+use crate::console;
+
+/// For snapshots that were saved, since the choices may have changed, and one may know another's secrets.
+pub fn conceal_saved<'a>(
+    accounts: impl Iterator<Item = (&'a mut Snapshot, &'a mut Option<Secrets>)>,
+    choices: &Choices,
+) -> Result<()> {
+    let with_secrets = |(snapshot, secrets): (&'a mut Snapshot, &'a mut Option<Secrets>)| {
+        let secrets = secrets.get_or_insert_with(|| Secrets::empty(&snapshot.account));
+        (snapshot, secrets)
+    };
+    conceal(&mut accounts.map(with_secrets).collect::<Vec<_>>(), choices).map(drop)
+}
+
+pub fn conceal_scan(Scan { snapshot, secrets }: &mut Scan, choices: &Choices) -> Result<Known> {
+    conceal(&mut [(snapshot, secrets)], choices)
+}
+
+fn conceal(accounts: &mut [(&mut Snapshot, &mut Secrets)], choices: &Choices) -> Result<Known> {
+    let known = conceal_everywhere(accounts, choices).context("cannot use the snapshot")?;
+    for entry in choices.unused() {
+        console::warn(&format!("no setting here is called '{entry}', which the config file says is secret"));
+    }
+    Ok(known)
+}
