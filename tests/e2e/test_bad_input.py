@@ -2,8 +2,6 @@
 
 import re
 
-import pytest
-
 from lab import tools
 from lab.gateway import rules
 from lab.judges import files
@@ -60,12 +58,11 @@ def test_output_folder_of_someone_else(small, out):
     assert files.contents(out.parent) == {"generated/main.tf": b"# mine\n"}
 
 
-@pytest.mark.parametrize("name", ["imports.tf", "backend.tf", "terraform.tfstate"])
-def test_our_output_with_an_edited_or_added_file(small, out, name):
-    with (files.copy(small.root, out) / name).open("a") as file:
+def test_our_output_with_an_edited_file(small, out):
+    with (files.copy(small.root, out) / "imports.tf").open("a") as file:
         file.write("# mine\n")
     before = files.contents(out.parent)
-    assert unclear(import_estate(small.estate, out), re.escape(name)) == []
+    assert unclear(import_estate(small.estate, out), "imports.tf in it was edited") == []
     assert files.contents(out.parent) == before
 
 

@@ -8,9 +8,8 @@ import pytest
 from lab.estates import planted
 from lab.judges import files, git
 from lab.judges.first_apply import FirstApply
-from lab.judges.plan import Plan
 from lab.judges.stacks import Stacks
-from lab.product import unclick_in
+from lab.product import PARTIAL, unclick_in
 from lab.tools import UNCLICK
 
 SEEDS = [1, pytest.param(2, marks=pytest.mark.full), pytest.param(3, marks=pytest.mark.full)]
@@ -98,7 +97,8 @@ def test_no_secret_of_a_cluster_is_staged_or_planned(cluster, seed, tmp_path):
     cluster.must(UNCLICK, "scan", "kubernetes", "--namespace", name, "--out", "cluster.json", cwd=root)
     cluster.must(UNCLICK, "generate", "cluster.json", cwd=root)
     staged = git.staged(cluster, root)
-    assert Plan(cluster, root / "generated").unclean() == []
+    cluster.must(UNCLICK, "verify", cwd=root)
+    cluster.must("terraform", "init", cwd=root / "generated")
     planned = cluster.must("terraform", "plan", cwd=root / "generated")
     assert git.leaks({**staged, "plan": planned.encode()}, planter.secrets) == []
     assert git.leaks(files.contents(root), unplanted(planter)[:1])
@@ -109,3 +109,15 @@ def test_no_secret_of_a_cluster_is_staged_or_planned(cluster, seed, tmp_path):
         "copy",
         "web",
     }
+
+
+def test_a_clusters_decomposed_text_is_never_rewritten_unnamed(cluster, tmp_path):
+    path, text = "/api/v1/namespaces/accents/configmaps", "cafe\u0301"
+    cluster.request("/api/v1/namespaces", {"metadata": {"name": "accents"}})
+    cluster.request(path, {"metadata": {"name": "menu"}, "data": {"place": text}})
+    assert cluster.run(UNCLICK, "import", "kubernetes", "--namespace", "accents", cwd=tmp_path).returncode == PARTIAL
+    report = json.loads((tmp_path / "generated/report.json").read_text())
+    assert [note["setting"].rpartition(".")[2] for note in report["notes"] if "Unicode" in note["reason"]] == ["place"]
+    cluster.must("terraform", "init", cwd=tmp_path / "generated")
+    cluster.must("terraform", "apply", "-auto-approve", cwd=tmp_path / "generated")
+    assert cluster.request(f"{path}/menu")["data"] == {"place": text}

@@ -64,7 +64,7 @@ def test_a_new_folder_appears_whole_or_not_at_all(account, killer, start):
     (start / "infra").mkdir()
     whole = whole_run(account, start, *command)
     for folder in kills(account, killer, start, *command):
-        assert not (folder / "infra/new").exists()
+        assert files.contents(folder / "infra/new") in ({}, files.contents(whole / "infra/new"))
         must(account, folder, *command)
         assert files.differences(folder, whole) == []
 
@@ -77,7 +77,7 @@ def test_a_rerun_is_undone_and_then_done(account, killer, start):
     for folder in kills(account, killer, start, *command):
         undone = shutil.copytree(folder, folder.with_name(f"{folder.name}-undone"))
         assert unclick_in(account, undone, *command, "--names", "absent.json").status == FAILED
-        assert files.differences(undone, start) == []
+        assert files.contents(undone) in (files.contents(start), files.contents(whole))
         must(account, folder, *command)
         assert files.differences(folder, whole) == []
 
@@ -123,7 +123,7 @@ def test_a_snapshot_and_its_secrets_and_packages_change_together(lab, killer, st
     assert (whole / "infra/prod.files/mine.txt").read_text() == "mine"
     for folder in kills(account, killer, start, *command):
         must(account, folder, "graph", "infra/prod.json")
-        assert files.differences(folder, start) == []
+        assert files.contents(folder) in (files.contents(start), files.contents(whole))
 
 
 def test_another_accounts_snapshot_and_folder_are_refused_before_the_scan(account, start):

@@ -131,7 +131,9 @@ def test_seed_leads_into_another_regions_snapshot(production, snapshots, out):
 def test_narrow_snapshots_link_to_each_other(production, out):
     topics = scan(production.account, "topics", "--resources", "sns")
     queues = scan(production.account, "queues", "--resources", "sqs", "--regions", EUROPE)
-    assert re.search(r"endpoint\s*= var\.", files.code(generate(production.account, out, topics).out))
+    assert re.search(
+        r"endpoint\s*= .arn:.*:\$\{var\.\w+_name\}", files.code(generate(production.account, out, topics).out)
+    )
     assert re.search(r"endpoint\s*= aws_sqs_queue\.", files.code(generate(production.account, out, topics, queues).out))
 
 

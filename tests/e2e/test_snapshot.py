@@ -35,7 +35,12 @@ def test_scan_then_generate_equals_import(shop, snapshot, generate, out):
 
 
 def test_snapshot_holds_no_secret(snapshot):
-    assert sorted(path.name for path in snapshot.parent.iterdir()) == ["secrets.shop.json", "shop.files", "shop.json"]
+    assert sorted(path.name for path in snapshot.parent.iterdir()) == [
+        ".gitignore",
+        "secrets.shop.json",
+        "shop.files",
+        "shop.json",
+    ]
     assert files.CANARY.search(snapshot.with_name("secrets.shop.json").read_bytes())
     assert files.leaked_secrets(snapshot.parent) == []
 

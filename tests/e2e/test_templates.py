@@ -156,7 +156,8 @@ def test_what_is_unselected_becomes_a_parameter(shop, out):
     defaults = {
         each.get("Default") for template in stacks.templates.values() for each in template["Parameters"].values()
     }
-    assert {shop.estate.targets["blue"], shop.estate.roles["task"], shop.estate.prod_listener} <= defaults
+    arns = (shop.estate.targets["blue"], shop.estate.roles["task"], shop.estate.prod_listener)
+    assert {arn.partition("/")[2] for arn in arns} <= defaults
 
 
 def test_a_scan_gives_both_formats(shop, shop_snapshot, out):

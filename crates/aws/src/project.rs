@@ -112,6 +112,11 @@ impl<'a> Draft<'a> {
         keys.iter().filter_map(|key| Some(((*key).to_owned(), Expr::Text(value(key)?)))).collect()
     }
 
+    /// None if its type can have none.
+    pub fn tags(&self) -> Option<Expr> {
+        self.properties.get(TAGS).cloned().or_else(|| self.schema.tag_property().map(|_| Expr::Map(Body::new())))
+    }
+
     pub fn conceal(&mut self) -> Concealer {
         let secret: Vec<_> = self.settings.iter().flat_map(|settings| &settings.secret).cloned().collect();
         let mut concealer = Concealer::default();

@@ -67,7 +67,7 @@ impl Variables {
                     self.unreadable(node, &hidden.name, &variable, Source::Optional(unset), advice)
                 }
                 None => {
-                    for (setting, _) in settings.iter().filter(|(_, name)| *name == hidden.name) {
+                    for setting in settings.get(&hidden.name).into_iter().flatten() {
                         let note =
                             Finding::new(Kind::Secret, format!("its {setting} is the {} {variable}", self.noun()));
                         self.findings.push(Finding { setting: Some(setting.clone()), ..note.about(&node.key) });

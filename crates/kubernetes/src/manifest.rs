@@ -8,6 +8,7 @@ use unclick_model::{
 };
 use unclick_plugin::{Error, Object, Provider};
 use unclick_secrets::{Concealer, Hints, decode_base64};
+use unicode_normalization::is_nfc;
 
 use crate::intent::Intent;
 use crate::object::{Live, at, members, step};
@@ -24,6 +25,7 @@ const OBJECT: &str = "object";
 
 const SCHEMALESS: &str =
     "its definition has no schema, so the provider would plan it with a dry-run write, which a scan never sends";
+const DECOMPOSED: &str = "it has accents as separate characters, and the first apply would join them to their letters";
 const RECORDED: &str = "the first plan shows an update, which only records its manifest";
 pub(crate) const SCALED: &str = "It has no replicas, since an autoscaler sets them.";
 
@@ -40,6 +42,9 @@ pub(crate) async fn read(provider: &Provider, subject: &Subject<'_>, unfit: Opti
         if unproven.is_some() && objection(provider, &object, &literal, subject).await?.is_none() {
             (manifest, unproven) = (literal, None);
         }
+    }
+    if !is_nfc(&manifest.json_encode()) {
+        unproven = Some(DECOMPOSED.to_owned());
     }
     let place_of = |field: &[Step]| Some([&[step(MANIFEST)], field].concat());
     Ok(match store(key, &manifest, unproven, unfit, subject) {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -169,7 +169,9 @@ impl Known {
 }
 
 fn automaton<'a>(patterns: impl Iterator<Item = &'a str>) -> AhoCorasick {
-    let built = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(patterns);
+    // The fastest kind takes far too long to build for a secret as long as a file.
+    let kind = Some(AhoCorasickKind::ContiguousNFA);
+    let built = AhoCorasick::builder().kind(kind).match_kind(MatchKind::LeftmostLongest).build(patterns);
     // Its limit is two billion states, which is more than a secrets file can hold.
     built.unwrap_or_else(|error| unreachable!("{error}"))
 }
@@ -208,10 +210,15 @@ pub(crate) fn distinctive<'a>(
 
 /// Whether some text in it is more than words, numbers and ids, and so may turn out to be another resource's secret.
 pub fn could_hold_a_copy(expr: &Expr) -> bool {
+    // As in `Blue-Horse-7741`. Names seldom have both capitals and numbers.
+    let is_typed = |word: &str| {
+        let has = |is: fn(char) -> bool| word.contains(is);
+        has(char::is_uppercase) && has(char::is_lowercase) && word.matches(char::is_numeric).count() > 1
+    };
     let is_odd = |text: &str| {
         let text = if text.starts_with("arn:") { text.into() } else { without_ids(text) };
         text.split(|c: char| c.is_whitespace() || "\"'*:=,()[]{}<>".contains(c))
-            .any(|word| word.len() >= MIN_LENGTH && !is_plain(word))
+            .any(|word| word.len() >= MIN_LENGTH && (!is_plain(word) || is_typed(word)))
     };
     expr.any(&|part| match part {
         Expr::Text(text) => is_odd(text),

@@ -1,6 +1,6 @@
 //! What people call a place in a configuration, as in `environment.variables.DB_PASSWORD`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use unclick_model::{Body, Expr};
 
@@ -40,9 +40,9 @@ pub(crate) fn for_each_text(expr: &mut Expr, path: &mut Vec<String>, visit: &mut
     }
 }
 
-/// Each secret's setting and name. One that is only a part of a text has its name at the end of its setting.
-pub fn settings_of_secrets(config: &Body) -> BTreeSet<(String, String)> {
-    let mut found = BTreeSet::new();
+/// By each secret's name, its settings. One that is only a part of a text has its name at the end of its setting.
+pub fn settings_of_secrets(config: &Body) -> BTreeMap<String, BTreeSet<String>> {
+    let mut found: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     if !config.values().any(|value| value.any(&|part| matches!(part, Expr::Secret(_)))) {
         return found;
     }
@@ -51,7 +51,7 @@ pub fn settings_of_secrets(config: &Body) -> BTreeSet<(String, String)> {
         text.visit(&mut |part| {
             if let Expr::Secret(name) = part {
                 let steps = path.iter().chain((!is_whole).then_some(name));
-                found.insert((steps.map(String::as_str).collect::<Vec<_>>().join("."), name.clone()));
+                found.entry(name.clone()).or_default().insert(steps.map(String::as_str).collect::<Vec<_>>().join("."));
             }
         });
     });

@@ -2,15 +2,14 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use unclick_model::{Expr, Finding, FormatError, Resource, Secrets, Snapshot, Stored};
 
 use crate::known::{Known, MIN_LENGTH, distinctive};
-use crate::names::{Suspicion, suspicion};
 use crate::random::has_random_part;
 use crate::settings::for_each_text;
 use crate::taken::{Taken, names_in};
-use crate::values::{is_secret, is_stand_in};
+use crate::values::is_stand_in;
 use crate::{Choices, Concealer, Hints, text};
 
 type Values = BTreeMap<String, String>;
@@ -127,14 +126,14 @@ pub fn conceal_everywhere(
         })?;
         let entries: HashSet<String> = snapshot.resources_by_secrets_entry().map(|(entry, _)| entry).collect();
         secrets.values.retain(|entry, _| entries.contains(entry));
-        scrub_the_rest(snapshot, &known);
+        scrub_findings(snapshot, &known);
     }
     Ok(known)
 }
 
 fn without_parts_of<'a>(ids: &[String], mut secrets: BTreeMap<&'a str, &'a str>) -> BTreeMap<&'a str, &'a str> {
     let values: Vec<&str> = secrets.keys().copied().collect();
-    if let Ok(finder) = AhoCorasick::new(&values) {
+    if let Ok(finder) = AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(&values) {
         for found in ids.iter().flat_map(|id| finder.find_overlapping_iter(id)) {
             secrets.remove(values[found.pattern()]);
         }
@@ -142,21 +141,11 @@ fn without_parts_of<'a>(ids: &[String], mut secrets: BTreeMap<&'a str, &'a str>)
     secrets
 }
 
-fn scrub_the_rest(snapshot: &mut Snapshot, known: &Known) {
-    let section = snapshot.cloudformation.iter_mut().map(|section| (&mut section.findings, &mut section.outside));
-    for (findings, outside) in section.chain([(&mut snapshot.findings, &mut snapshot.outside)]) {
-        for Finding { reason, tags, .. } in findings {
-            let values = tags.iter_mut().flatten().map(|(_, value)| value);
-            values.chain([reason]).for_each(|text| *text = known.scrub(text));
-        }
-        // A stack may export a secret. What uses it has a variable for it by now.
-        let is_clean = |name: &str, value: &str| {
-            let said = Some(suspicion(name)).filter(|said| *said >= Suspicion::Token).unwrap_or(Suspicion::Public);
-            known.scrub(value) == value && !is_secret(said, value) && text::find(value, said).is_empty()
-        };
-        outside.retain(|lookup| {
-            lookup.gives.values().all(|value| !lookup.arguments.is_empty() || is_clean(&lookup.name, value))
-        });
+fn scrub_findings(snapshot: &mut Snapshot, known: &Known) {
+    let in_section = snapshot.cloudformation.iter_mut().flat_map(|section| &mut section.findings);
+    for Finding { reason, tags, .. } in snapshot.findings.iter_mut().chain(in_section) {
+        let values = tags.iter_mut().flatten().map(|(_, value)| value);
+        values.chain([reason]).for_each(|text| *text = known.scrub(text));
     }
 }
 

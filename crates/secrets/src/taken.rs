@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use heck::ToSnakeCase;
 use unclick_model::{Expr, Value};
 
+use crate::random::is_random_token;
 use crate::text::Span;
 
 #[derive(Default)]
@@ -45,6 +46,8 @@ impl Taken {
         if let Some(known) = self.by_value.get(value) {
             return Expr::Secret(known.clone());
         }
+        // In a table of keys, the name is a secret too.
+        let name = if is_random_token(name) { "secret" } else { name };
         let ascii = name.replace(|c: char| !c.is_ascii_alphanumeric(), " ").to_snake_case();
         let stem =
             if ascii.starts_with(|first: char| first.is_ascii_alphabetic()) { ascii } else { format!("secret{ascii}") };

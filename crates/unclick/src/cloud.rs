@@ -87,6 +87,9 @@ impl Cloud {
                 Self::Aws(catalog) => unclick_aws::upgrade(snapshot, catalog)?,
                 Self::Kubernetes(catalog) => unclick_kubernetes::upgrade(snapshot, catalog)?,
             }
+            if let (Self::Aws(catalog), false) = (self, snapshot.narrowed) {
+                snapshot.findings.extend(catalog.unsearched_services());
+            }
             let secrets = secrets.get_or_insert_with(|| Secrets::empty(&snapshot.account));
             conceal_again(snapshot, secrets, Hints { harmless_keys, ..Hints::default() })
         };

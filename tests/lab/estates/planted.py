@@ -64,10 +64,13 @@ def build(account: Account, planter: Planter) -> Estate:
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as files:
         files.writestr(zipfile.ZipInfo(".env"), f"DB_PASSWORD={packed}\n")
-    estate.aws("lambda").update_function_code(FunctionName="worker-0", ZipFile=archive.getvalue())
+    settings = {"Runtime": "python3.12", "Handler": "main.handler", "Code": {"ZipFile": archive.getvalue()}}
+    estate.aws("lambda").create_function(FunctionName="packed", Role=role, **settings)
 
-    scripts = {**planter.values("user-data", secret=True), **planter.values("user-data", secret=False)}
-    contents = {name: script.encode() for name, script in scripts.items()}
+    # The emulator lists no more than 15 templates.
+    scripts = list(planter.values("user-data", secret=True).values())
+    contents = {f"pair-{at}": "".join(scripts[at : at + 2]).encode() for at in range(0, len(scripts), 2)}
+    contents["plain"] = "".join(planter.values("user-data", secret=False).values()).encode()
     contents |= {"copy": f"#!/bin/sh\nrun {shared}\n".encode(), "packed": gzip.compress(f"run {shared}".encode())}
     for name, content in contents.items():
         data = {"UserData": base64.b64encode(content).decode(), "InstanceType": "t3.micro"}

@@ -3,6 +3,7 @@
 
 mod mentions;
 mod outward;
+mod problem_tags;
 mod tags;
 
 use std::collections::{BTreeSet, HashSet};
@@ -14,8 +15,8 @@ use unclick_model::{Key, Snapshot};
 use crate::Error;
 use crate::discover::{Caller, Item};
 use outward::Outward;
+pub(crate) use problem_tags::note_tags;
 use tags::ByTags;
-pub(crate) use tags::note_tags;
 
 pub(crate) struct Agenda<'a> {
     selection: &'a Selection,

@@ -6,18 +6,14 @@ use futures::future::try_join_all;
 use serde_json::json;
 use unclick_model::rules::Rules;
 use unclick_model::selection::{Selection, Tagging};
-use unclick_model::{Body, Expr, Finding, Key, Snapshot};
-use unclick_secrets::{Concealer, Hints};
+use unclick_model::{Key, Snapshot};
 
 use crate::Error;
 use crate::discover::{Caller, Item};
 use crate::failure::Failure;
 use crate::query::{from_json, tags};
 
-type Tags = Vec<(String, String)>;
-
-/// No type has more ancestors.
-const MAX_GENERATIONS: usize = 16;
+pub(super) type Tags = Vec<(String, String)>;
 
 pub(super) struct ByTags {
     /// For each item, whether it may have the tags itself.
@@ -55,7 +51,7 @@ impl ByTags {
 }
 
 /// Each item's own tags, where its listing or the tagging API tells them. Without a caller, the API is not asked.
-async fn known_tags(
+pub(super) async fn known_tags(
     items: &[Item<'_>],
     rules: &Rules,
     caller: Option<&Caller<'_>>,
@@ -95,46 +91,4 @@ async fn tagged_in(region: &str, caller: &Caller<'_>) -> Result<Vec<(String, Tag
         Some((arn.to_owned(), tags(&from_json(resource.clone()))))
     };
     Ok(reply["ResourceTagMappingList"].as_array().into_iter().flatten().filter_map(tagged).collect())
-}
-
-/// Gives each problem the tags of what it is about, by which a selection can tell whether it is concerned. It takes the
-/// items that were listed whole, and those that failed in a detail.
-pub(crate) async fn note_tags<'a>(
-    findings: &mut [Finding],
-    (mut items, mut unreadable): (Vec<Item<'a>>, Vec<Item<'a>>),
-    selection: &Selection,
-    rules: &Rules,
-    caller: &Caller<'_>,
-) -> Result<(), Error> {
-    let mut problems =
-        findings.iter_mut().filter(|finding| finding.kind.is_problem() && finding.id.is_some()).peekable();
-    if problems.peek().is_none() {
-        return Ok(());
-    }
-    // Its tags may be among the details that failed.
-    unreadable.retain(|item| rules.ties(&item.key.ty).tagging != Tagging::Listed || !tags(&item.subject).is_empty());
-    items.append(&mut unreadable);
-    // The policy of any other selection does not allow the call.
-    let may_ask = selection.is_everything() || super::goes_by_tags(selection);
-    let known = known_tags(&items, rules, may_ask.then_some(caller)).await?;
-    let by_key: HashMap<&Key, (&Item, Option<Tags>)> = items.iter().zip(known).map(|own| (&own.0.key, own)).collect();
-    let has_parents_tags = |key: &Key| rules.ties(&key.ty).tagging == Tagging::Parents;
-    for problem in problems {
-        let Some(key) = problem.key() else { continue };
-        let mut bearer = if has_parents_tags(&key) { problem.parent.as_ref() } else { Some(&key) };
-        for _ in 0..MAX_GENERATIONS {
-            let Some(heir) = bearer.filter(|key| has_parents_tags(key)) else { break };
-            bearer = by_key.get(heir).and_then(|(item, _)| item.parent.as_ref());
-        }
-        problem.tags = bearer.and_then(|key| by_key.get(key)?.1.clone()).map(without_secrets);
-    }
-    Ok(())
-}
-
-fn without_secrets(tags: Tags) -> Tags {
-    let map = Expr::Map(tags.into_iter().map(|(key, value)| (key, Expr::Text(value))).collect());
-    let mut body = Body::from([("tags".to_owned(), map)]);
-    Concealer::default().conceal_properties(&mut body, Hints::default());
-    let Some(Expr::Map(tags)) = body.into_values().next() else { return Vec::new() };
-    tags.into_iter().map(|(key, value)| (key, value.as_text().unwrap_or_default().to_owned())).collect()
 }

@@ -47,7 +47,7 @@ impl Catalog {
     }
 
     /// Notes on what a scan does not look for. Only a tagged resource of such a type leaves any other trace.
-    pub(crate) fn unsearched_services(&self) -> impl Iterator<Item = Finding> {
+    pub fn unsearched_services(&self) -> impl Iterator<Item = Finding> {
         let (covered, service) = (self.cloudformation_types(), |ty: &'static str| ty.split("::").nth(1));
         let (known, unknown): (Vec<&str>, Vec<&str>) = Schema::types().partition(|ty| covered.contains(ty));
         let searched: BTreeSet<&str> = known.into_iter().filter_map(service).collect();

@@ -10,7 +10,17 @@ use super::Caller;
 use super::stacks::Stacks;
 use crate::{Catalog, Error};
 
-/// The stacks themselves, whose names are taken, and each exported value that stands for a resource.
+/// Their names are taken, and the templates of one that a folder holds must stay there.
+pub(super) fn existing(stacks: &Stacks) -> impl Iterator<Item = Outside> {
+    let all = stacks.names.iter().flat_map(|(region, names)| names.iter().map(move |name| (region, name)));
+    all.map(|(region, name)| outside(region, EXISTING_STACK, name, BTreeMap::new()))
+}
+
+fn outside(region: &str, ty: &str, name: &str, gives: BTreeMap<String, String>) -> Outside {
+    Outside { ty: ty.to_owned(), region: Some(region.to_owned()), name: name.to_owned(), arguments: Body::new(), gives }
+}
+
+/// The stacks themselves, and each exported value that stands for a resource.
 pub(super) async fn list(
     catalog: &Catalog,
     caller: &Caller<'_>,
@@ -23,16 +33,8 @@ pub(super) async fn list(
     for finding in findings.iter().filter(|finding| finding.kind == Kind::Skipped) {
         finding.id.iter().for_each(|id| skipped.entry(id).or_default().push(finding));
     }
-    let mut found = Vec::new();
-    for (region, names) in &stacks.names {
-        let outside = |ty: &str, name: &str, gives| Outside {
-            ty: ty.to_owned(),
-            region: Some(region.clone()),
-            name: name.to_owned(),
-            arguments: Body::new(),
-            gives,
-        };
-        found.extend(names.iter().map(|name| outside(EXISTING_STACK, name, BTreeMap::new())));
+    let mut found: Vec<Outside> = existing(stacks).collect();
+    for region in stacks.names.keys() {
         let loss = "what its stacks export is not imported from them";
         let reply = caller.try_ask("cloudformation", "ListExports", region, loss).await?;
         let exports = reply.iter().filter_map(|reply| reply["Exports"].as_array()).flatten();
@@ -43,7 +45,7 @@ pub(super) async fn list(
         for (value, name) in exports {
             let gives = |attribute: &str| [(attribute.to_owned(), value.to_owned())].into();
             if unique.is_match(value) {
-                found.push(outside("export", name, gives("value")));
+                found.push(outside(region, "export", name, gives("value")));
                 continue;
             }
             // A name links only where the catalogue points at its type. Any other value could be a secret.
@@ -52,7 +54,7 @@ pub(super) async fn list(
                 .into_iter()
                 .flatten()
                 .filter(|own| own.region.as_ref().is_none_or(|at| at == region));
-            found.extend(here.filter_map(|finding| Some(outside(finding.ty.as_ref()?, name, gives("id")))));
+            found.extend(here.filter_map(|finding| Some(outside(region, finding.ty.as_ref()?, name, gives("id")))));
         }
     }
     Ok(found)

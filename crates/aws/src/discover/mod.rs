@@ -109,6 +109,10 @@ impl<'a> Discoverer<'a> {
         Ok(self.sifter.sift(list_resources::list(catalog.entries.values().filter(is_wanted), providers, caller).await?))
     }
 
+    pub fn existing_stacks(&self) -> impl Iterator<Item = Outside> {
+        exports::existing(&self.sifter.stacks)
+    }
+
     /// `findings` says what was skipped.
     pub async fn exports(&self, findings: &[Finding]) -> Result<Vec<Outside>, Error> {
         exports::list(self.late.catalog, self.late.caller, &self.sifter.stacks, findings).await

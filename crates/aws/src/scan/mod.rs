@@ -59,7 +59,8 @@ pub async fn scan(
     let mut scan = empty(account, Vec::new());
     if let Some(providers) = &started {
         let version = &providers.options.binary.version;
-        let listed = listed.clone().joined(discoverer.long_tail(providers, options.selection).await?);
+        let mut listed = listed.clone().joined(discoverer.long_tail(providers, options.selection).await?);
+        listed.outside.extend(discoverer.existing_stacks());
         scan = run(Source::Provider(Reader::new(catalog, providers, &downloads))).read_selection(listed).await?;
         let required = catalog.provider();
         scan.snapshot.provider =

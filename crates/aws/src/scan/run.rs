@@ -85,16 +85,10 @@ impl<'i> Run<'_, 'i> {
             if to_read.is_empty() {
                 self.settle_deletions(&read).await?;
                 self.scan.snapshot.unselected.extend(agenda.passed_over());
-                self.scan.snapshot.findings.extend(self.discoverer.take_findings());
+                let (findings_so_far, rules) = (&mut self.scan.snapshot.findings, self.catalog.rules_for(format));
+                findings_so_far.extend(self.discoverer.take_findings());
                 let seen = (agenda.into_items().into_iter().chain(read).collect(), self.discoverer.unreadable_items());
-                note_tags(
-                    &mut self.scan.snapshot.findings,
-                    seen,
-                    selection,
-                    self.catalog.rules_for(format),
-                    &self.caller,
-                )
-                .await?;
+                note_tags(findings_so_far, seen, (self.catalog, rules), selection, &self.caller).await?;
                 return self.finish(&apart, findings).await;
             }
             self.read(&to_read).await?;

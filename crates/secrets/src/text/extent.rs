@@ -22,9 +22,8 @@ pub(super) enum Until {
 }
 
 pub(super) fn rest_of_line(text: &str, start: usize) -> &str {
-    let rest = &text[start..];
-    let length = rest.bytes().take(MAX_LENGTH).take_while(|c| !b"\r\n".contains(c)).count();
-    up_to(rest, length)
+    let rest = up_to(&text[start..], MAX_LENGTH);
+    &rest[..memchr::memchr2(b'\r', b'\n', rest.as_bytes()).unwrap_or(rest.len())]
 }
 
 /// What is between the quotes that open at `start`, if any do.
@@ -48,7 +47,7 @@ pub(super) fn quoted(text: &str, start: usize) -> Option<Range<usize>> {
 
 /// The quoted or bare value that starts at `start`.
 pub(super) fn value(text: &str, start: usize, until: Until) -> Range<usize> {
-    static NEXT_SETTING: LazyLock<Regex> = LazyLock::new(|| regex(r"[;,&][A-Za-z_][0-9A-Za-z_. -]{0,40}="));
+    static WORD_END: LazyLock<Regex> = LazyLock::new(|| regex(r#"[ \t"']|\\n|[;,&][A-Za-z_][0-9A-Za-z_. -]{0,40}="#));
     if let Some(inner) = quoted(text, start) {
         return inner;
     }
@@ -62,11 +61,7 @@ pub(super) fn value(text: &str, start: usize, until: Until) -> Range<usize> {
     let end = match until {
         Until::LineEnd => rest.find(" #"),
         Until::Bracket => rest.find([',', '}', ']', '<', '"']),
-        Until::Blank => {
-            let word = &rest[..rest.find([' ', '\t', '"', '\'']).unwrap_or(rest.len())];
-            let next = NEXT_SETTING.find(up_to(rest, word.len() + 40)).map(|found| found.start());
-            [Some(word.len()), next, word.find("\\n")].into_iter().flatten().min()
-        }
+        Until::Blank => WORD_END.find(rest).map(|found| found.start()),
     };
     let bare = &line[..skipped + end.unwrap_or(rest.len())];
     start..start + bare.trim_end().trim_end_matches([';', ',', '\\']).len()

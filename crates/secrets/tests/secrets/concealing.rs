@@ -133,6 +133,12 @@ fn a_firewalls_text_is_secret_only_where_it_is_compared_with_a_secret_header() {
 }
 
 #[test]
+fn no_variable_is_named_after_a_secret() {
+    let (masked, concealer) = conceal(&json!({"user_data": "keys:\n  q7Hs2LmZ9xTb4K: Zx8Vn3YcR5dK2wPq\n"}));
+    assert_eq!(concealer.into_values().into_keys().collect::<Vec<_>>(), ["secret", "secret_2"], "{masked:?}");
+}
+
+#[test]
 fn a_script_loses_only_its_secret_also_in_base64() {
     assert_config(&json!({"user_data": SCRIPT}), &json!({"user_data": masked_script()}));
     for encoded in [json!({"$base64": SCRIPT}), json!(BASE64.encode(SCRIPT))] {

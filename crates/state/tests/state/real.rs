@@ -100,7 +100,9 @@ fn every_view_of_a_project_gives_the_same_objects() {
         let project = Project::new(tool, "module \"m\" {\nsource = \"./m\"\ncount = 1\n}\n");
         project.write("m/main.tf", "resource \"terraform_data\" \"a\" {\nfor_each = toset([\"k.1\"])\n}\n");
         project.run("init");
-        assert!(["show -json", "state pull"].iter().all(|view| sorted_addresses(&project.run(view)).is_empty()));
+        assert!(sorted_addresses(&project.run("show -json")).is_empty(), "{tool}");
+        // With no state, a pull prints nothing, just as a pull that failed does.
+        assert!(matches!(read_managed(&project.run("state pull"), ""), Err(Error::Empty)), "{tool}");
         project.run("apply -auto-approve");
         let held = r#"module.m[0].terraform_data.a["k.1"]"#;
         for view in ["show -json", "state pull"] {

@@ -1,6 +1,7 @@
 //! From an account's snapshot to its files on disk.
 
 mod addition;
+mod change;
 mod delivery;
 mod folder;
 mod ignores;

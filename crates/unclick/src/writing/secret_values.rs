@@ -5,6 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::{Result, anyhow};
 use serde_json::{Value as Json, json};
 
+/// The key of a comment in Terraform's JSON.
+const COMMENT: &str = "//";
+
 /// Names, each with its value as the file spells it.
 type Entries = Vec<(String, String)>;
 
@@ -46,7 +49,13 @@ fn entries(path: &str, text: &str) -> Result<Entries> {
     let entries = match serde_json::from_str(text) {
         _ if text.trim().is_empty() => Some(Vec::new()),
         _ if !is_json(path) => unclick_terraform::values_in(text),
-        Ok(Json::Object(members)) => Some(members.into_iter().map(|(name, value)| (name, value.to_string())).collect()),
+        Ok(Json::Object(members)) => Some(
+            members
+                .into_iter()
+                .filter(|(name, _)| name != COMMENT)
+                .map(|(name, value)| (name, value.to_string()))
+                .collect(),
+        ),
         Ok(Json::Array(items)) => items.into_iter().map(parameter).collect(),
         _ => None,
     };

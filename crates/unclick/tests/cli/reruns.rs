@@ -207,6 +207,7 @@ fn a_rerun_in_another_shape_has_the_labels_of_a_fresh_run_and_moves_to_them() {
         sandbox.generate_with(&[&["--out", "out"], shape].concat()).success();
         sandbox.generate_with(&[&["--out", &fresh], shape].concat()).success();
         assert_eq!(sandbox.addresses("out"), sandbox.addresses(&fresh), "{shape:?}");
+        assert_eq!(sandbox.tree("out").keys().filter(|path| path.contains(".zip")).count(), 1, "{shape:?}");
         if number == 3 {
             assert_eq!(sandbox.read("out/moved.tf").matches("moved {").count(), 7);
         }
