@@ -7,10 +7,11 @@ use http::uri::PathAndQuery;
 use prost::Message;
 use tokio::time::timeout;
 use tonic::client::Grpc;
-use tonic::transport::{Channel, Endpoint};
+use tonic::transport::Channel;
 use tonic::{Code, Request, Status};
 use tonic_prost::ProstCodec;
 
+use crate::connection::Identity;
 use crate::error::{Error, root_cause};
 use crate::handshake::Protocol;
 use crate::process::{self, LogListener, Process};
@@ -63,11 +64,13 @@ impl Client {
         let failed = |reason| Error::Start { path: path.to_owned(), reason };
         // The folder goes as soon as we are connected, so not even SIGKILL leaves it behind after that.
         let socket_dir = process::socket_dir().map_err(Error::io("make a folder in", &std::env::temp_dir()))?;
+        let identity = Identity::new().map_err(failed)?;
+        let env: Vec<_> = env.iter().cloned().chain([identity.variable()]).collect();
         let (process, handshake) =
-            Process::start(path, socket_dir.path(), env, listener, START_TIMEOUT).await.map_err(failed)?;
-        let connect =
-            async { Endpoint::from_shared(handshake.endpoint)?.connect_timeout(START_TIMEOUT).connect().await };
-        let channel = connect.await.map_err(|error| failed(format!("cannot connect: {}", root_cause(&error))))?;
+            Process::start(path, socket_dir.path(), &env, listener, START_TIMEOUT).await.map_err(failed)?;
+        let channel = timeout(START_TIMEOUT, identity.connect(&handshake)).await;
+        let channel = channel.unwrap_or_else(|elapsed| Err(elapsed.to_string()));
+        let channel = channel.map_err(|reason| failed(format!("cannot connect: {reason}")))?;
         tokio::spawn(discard_prints(channel.clone()));
         Ok(Self { protocol: handshake.protocol, patience: FIRST_PATIENCE, channel, process })
     }

@@ -1,10 +1,11 @@
 //! The way in for the targets in `fuzz/`.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use unclick_model::{Block, Schema, Value};
 
-use crate::handshake::{Handshake, Protocol};
+use crate::handshake::{Address, Handshake, Protocol};
 use crate::wire::DynamicValue;
 use crate::{Error, codec, locate, schema};
 
@@ -21,8 +22,12 @@ pub fn schemas(encoded: &[u8]) -> [Result<Schema, String>; 2] {
     [Protocol::V5, Protocol::V6].map(|protocol| schema::decode::schema(encoded.to_vec().into(), protocol))
 }
 
-pub fn endpoint(handshake: &str) -> Option<String> {
-    Some(Handshake::parse(handshake).ok()?.endpoint)
+pub fn tcp_address(handshake: &str) -> Option<SocketAddr> {
+    match Handshake::parse(handshake).ok()?.address {
+        Address::Tcp(address) => Some(address),
+        #[cfg(unix)]
+        Address::Unix(_) => None,
+    }
 }
 
 pub fn provider_dirs(cli_config: &str) -> Vec<PathBuf> {

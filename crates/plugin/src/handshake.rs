@@ -1,6 +1,8 @@
-//! The line in which a provider says where it listens and which protocol it chose.
+//! The line in which a provider says where it listens, which protocol it chose and which certificate it will show.
 
 use std::net::SocketAddr;
+
+use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 
 /// The versions of [`Protocol`], as a provider expects them offered.
 pub const OFFERED_PROTOCOLS: &str = "5,6";
@@ -14,8 +16,16 @@ pub enum Protocol {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Handshake {
     pub protocol: Protocol,
-    /// The address as a URL.
-    pub endpoint: String,
+    pub address: Address,
+    /// As DER. Empty if it does not speak TLS.
+    pub certificate: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Address {
+    #[cfg(unix)]
+    Unix(String),
+    Tcp(SocketAddr),
 }
 
 impl Handshake {
@@ -34,27 +44,31 @@ impl Handshake {
         if rest.first() != Some(&"grpc") {
             return Err("it does not offer gRPC".to_owned());
         }
-        // Credentials and state cross this connection unencrypted, so it must not leave the machine.
-        let is_loopback = address.parse::<SocketAddr>().is_ok_and(|address| address.ip().is_loopback());
-        let endpoint = match *network {
-            "unix" => format!("unix://{address}"),
-            "tcp" if is_loopback => format!("http://{address}"),
+        let address = match (*network, address.parse::<SocketAddr>()) {
+            #[cfg(unix)]
+            ("unix", _) => Address::Unix((*address).to_owned()),
+            ("tcp", Ok(address)) if address.ip().is_loopback() => Address::Tcp(address),
             _ => return Err(format!("it listens on {network} {address}, which is not a local socket")),
         };
-        Ok(Self { protocol, endpoint })
+        let certificate = BASE64_STANDARD_NO_PAD.decode(rest.get(1).unwrap_or(&""));
+        let certificate = certificate.map_err(|_| "the certificate in its handshake is not base64")?;
+        Ok(Self { protocol, address, certificate })
     }
 }
 
 #[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use super::*;
 
     #[test]
     fn reads_both_protocols_and_both_networks() {
         let unix = Handshake::parse("1|5|unix|/run/plugin1|grpc|\n").unwrap();
-        assert_eq!(unix, Handshake { protocol: Protocol::V5, endpoint: "unix:///run/plugin1".into() });
-        let tcp = Handshake::parse("1|6|tcp|127.0.0.1:10000|grpc\r\n").unwrap();
-        assert_eq!(tcp, Handshake { protocol: Protocol::V6, endpoint: "http://127.0.0.1:10000".into() });
+        let address = Address::Unix("/run/plugin1".into());
+        assert_eq!(unix, Handshake { protocol: Protocol::V5, address, certificate: Vec::new() });
+        let tcp = Handshake::parse("1|6|tcp|127.0.0.1:10000|grpc|AQI\r\n").unwrap();
+        let address = Address::Tcp(([127, 0, 0, 1], 10000).into());
+        assert_eq!(tcp, Handshake { protocol: Protocol::V6, address, certificate: vec![1, 2] });
     }
 
     #[test]

@@ -4,6 +4,7 @@
 
 mod client;
 mod codec;
+mod connection;
 mod diagnostics;
 mod error;
 mod fingerprint;

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::net::SocketAddr;
 use std::path::{Component, Path};
 
 use unclick_graph::Options;
 use unclick_model::selection::TagFilter;
 use unclick_model::{Address, InstanceKey, Number};
-use unclick_plugin::fuzzing::{endpoint, provider_dirs};
+use unclick_plugin::fuzzing::{provider_dirs, tcp_address};
 
 use crate::input::{from_windows, utf16};
 use crate::names::NameMaps;
@@ -33,9 +32,7 @@ pub fn notations(bytes: &[u8]) {
     }
 
     provider_dirs(text);
-    if let Some(url) = endpoint(text).filter(|url| !url.starts_with("unix://")) {
-        assert!(url.strip_prefix("http://").unwrap().parse::<SocketAddr>().unwrap().ip().is_loopback());
-    }
+    assert!(tcp_address(text).is_none_or(|address| address.ip().is_loopback()));
 }
 
 pub fn name_map(bytes: &[u8]) {

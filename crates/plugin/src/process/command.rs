@@ -21,14 +21,14 @@ const LOG_LEVELS: [&str; 7] = [
     "TF_LOG_SDK_PROTO",
 ];
 
-/// Inherited, these would turn on TLS or multiplexing, share the socket, or copy every value to disk.
-const UNWANTED_VARIABLES: [&str; 4] =
-    ["PLUGIN_CLIENT_CERT", "PLUGIN_MULTIPLEX_GRPC", "PLUGIN_UNIX_SOCKET_GROUP", "TF_LOG_SDK_PROTO_DATA_DIR"];
+/// Inherited, these would turn on multiplexing, share the socket, or copy every value to disk.
+const UNWANTED_VARIABLES: [&str; 3] =
+    ["PLUGIN_MULTIPLEX_GRPC", "PLUGIN_UNIX_SOCKET_GROUP", "TF_LOG_SDK_PROTO_DATA_DIR"];
 
 /// A socket's path holds 104 bytes on macOS; our folder and the provider's file name take up to 33 of them.
 const LONGEST_TEMP_DIR: usize = 70;
 
-/// A folder that only this user can enter, since whoever reaches the socket can drive the provider.
+/// A folder that only this user can enter.
 pub fn socket_dir() -> io::Result<TempDir> {
     let usual = std::env::temp_dir();
     let is_too_long = cfg!(unix) && usual.as_os_str().len() > LONGEST_TEMP_DIR;

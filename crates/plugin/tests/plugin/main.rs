@@ -7,6 +7,7 @@ mod find;
 mod install;
 #[cfg(target_os = "linux")]
 mod lifetime;
+mod mutual_tls;
 mod protocol5;
 mod protocol6;
 mod support;
