@@ -7,8 +7,8 @@ provider:
 
 # Field managers that are no people. k3s and MicroK8s run every controller in one program, `k3s` or `kubelite`.
 controllers: [
-  api-priority-and-fairness-config-*, cert-manager-*, cloud-controller-manager, clusterrole-aggregation-controller, k3s,
-  kube-apiserver, kube-controller-manager, kube-scheduler, kubeadm, kubelet, kubelite,
+  api-priority-and-fairness-config-*, cert-manager-*, cloud-controller-manager, clusterrole-aggregation-controller, eks,
+  k3s, kube-apiserver, kube-controller-manager, kube-scheduler, kubeadm, kubelet, kubelite,
 ]
 # The managers whose fields a manifest may take over. Any other may be an operator.
 peoples_tools: [

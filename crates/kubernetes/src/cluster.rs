@@ -1,21 +1,17 @@
 //! A connection to an API server. It can only get.
 
-use std::net::IpAddr;
 use std::time::Duration;
 
+use kube::Client;
 use kube::api::{GetParams, ListParams};
-use kube::config::KubeConfigOptions;
 use kube::core::Request;
-use kube::{Client, Config};
 use serde::de::DeserializeOwned;
 use unclick_model::{Finding, Kind};
 
 use crate::kubeconfig::Chosen;
-use crate::{Access, Error};
+use crate::{Access, Error, client_settings};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// As kubectl asks for.
-const PAGE_SIZE: u32 = 500;
 
 pub struct Cluster {
     /// What the kubeconfig calls it.
@@ -37,18 +33,9 @@ impl Cluster {
     pub async fn connect(access: &Access, patience: Duration) -> Result<Self, Error> {
         let chosen = access.choose()?;
         let unusable = |reason: String| Error::Context { context: chosen.context.clone(), reason };
-        let options = KubeConfigOptions { context: Some(chosen.context.clone()), ..KubeConfigOptions::default() };
-        let config = Config::from_custom_kubeconfig(chosen.merged.clone(), &options).await;
-        let mut config = config.map_err(|error| unusable(error.to_string()))?;
-        let context = chosen.merged.contexts.iter().find(|own| own.name == chosen.context);
-        let name = context.and_then(|own| own.context.as_ref()).map(|own| own.cluster.clone()).unwrap_or_default();
-        let cluster = chosen.merged.clusters.iter().find(|own| own.name == name).and_then(|own| own.cluster.as_ref());
-        // Unlike kubectl, the crate would take even this machine through HTTPS_PROXY.
-        if is_loopback(config.cluster_url.host().unwrap_or_default())
-            && cluster.is_none_or(|own| own.proxy_url.is_none())
-        {
-            config.proxy_url = None;
-        }
+        let (name, mut config) = client_settings::of(&chosen).map_err(|error| unusable(error.to_string()))?;
+        // The crate would wait for minutes on an aggregated API that is down.
+        config.default_retry = false;
         (config.connect_timeout, config.read_timeout) = (Some(CONNECT_TIMEOUT), Some(patience));
         let url = config.cluster_url.to_string().trim_end_matches('/').to_owned();
         let client = Client::try_from(config).map_err(|error| unusable(error.to_string()))?;
@@ -76,19 +63,40 @@ impl Cluster {
 
     pub(crate) async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, Failure> {
         let (above, name) = path.rsplit_once('/').unwrap_or_default();
-        let request = Request::new(above).get(name, &GetParams::default()).map_err(kube::Error::BuildRequest)?;
-        Ok(self.client.request(request).await?)
+        self.send(&Request::new(above).get(name, &GetParams::default()).map_err(kube::Error::BuildRequest)?).await
     }
 
-    /// The page of a list that starts at `token`.
-    pub(crate) async fn page<T: DeserializeOwned>(&self, path: &str, token: Option<String>) -> Result<T, Failure> {
-        let params = ListParams { limit: Some(PAGE_SIZE), continue_token: token, ..ListParams::default() };
-        Ok(self.client.request(Request::new(path).list(&params).map_err(kube::Error::BuildRequest)?).await?)
+    /// The page of a list that starts at `token`. Without a `size`, the whole list.
+    pub(crate) async fn page<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        size: Option<u32>,
+        token: Option<String>,
+    ) -> Result<T, Failure> {
+        let params = ListParams { limit: size, continue_token: token, ..ListParams::default() };
+        self.send(&Request::new(path).list(&params).map_err(kube::Error::BuildRequest)?).await
+    }
+
+    async fn send<T: DeserializeOwned>(&self, request: &http::Request<Vec<u8>>) -> Result<T, Failure> {
+        let mut attempts = 0;
+        loop {
+            attempts += 1;
+            let answer = self.client.request(request.clone()).await;
+            let Err(kube::Error::Api(status)) = &answer else { return Ok(answer?) };
+            let asked_for = status.details.as_ref().map_or(0, |details| details.retry_after_seconds);
+            let Some(delay) = delay(status.code, asked_for, attempts) else { return Ok(answer?) };
+            tokio::time::sleep(delay).await;
+        }
     }
 }
 
-fn is_loopback(host: &str) -> bool {
-    host == "localhost" || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+/// None if there is to be no other attempt. A busy server is worth waiting for, and one that is down is not.
+fn delay(status: u16, seconds_asked_for: u32, attempts: u32) -> Option<Duration> {
+    match status {
+        429 if attempts < 10 => Some(Duration::from_secs(seconds_asked_for.max(attempts).min(30).into())),
+        503 | 504 if attempts < 4 => Some(Duration::from_millis(500) * attempts),
+        _ => None,
+    }
 }
 
 impl From<kube::Error> for Failure {
@@ -114,5 +122,20 @@ impl Failure {
             _ => Finding::new(Kind::Unreadable, format!("{action} failed: {}", self.reason)),
         };
         Finding { ty: Some(kind.to_owned()), action: Some(action), ..finding }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_that_is_down_costs_seconds_and_a_busy_one_gets_the_time_that_it_asks_for() {
+        let total =
+            |status, asked_for| (1..).map_while(|attempts| delay(status, asked_for, attempts)).sum::<Duration>();
+        assert_eq!(
+            [total(503, 60), total(429, 0), total(429, 20), total(403, 1)],
+            [3, 45, 180, 0].map(Duration::from_secs)
+        );
     }
 }

@@ -1,6 +1,7 @@
 //! Finds what people made in a Kubernetes cluster, and reads it into a snapshot. It sends nothing but GET requests.
 
 mod catalog;
+mod client_settings;
 mod cluster;
 mod error;
 mod intent;
@@ -11,6 +12,7 @@ mod manifest;
 mod object;
 mod ownership;
 mod profile;
+mod proxy;
 mod read;
 mod scan;
 mod selection;

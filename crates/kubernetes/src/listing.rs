@@ -13,6 +13,8 @@ use crate::selection::Sieve;
 use crate::skip::why_skipped;
 use crate::{Catalog, Cluster, Error, ScanOptions};
 
+/// As kubectl asks for.
+const PAGE_SIZE: u32 = 500;
 const AUTOSCALERS: &str = "horizontalpodautoscalers.autoscaling";
 
 #[derive(Default)]
@@ -120,7 +122,13 @@ impl Lister<'_> {
 
     async fn list_kind<'k>(&self, kind: &'k ApiKind, namespace: Option<&str>) -> Listed<'k> {
         let mut listed = Listed::default();
-        if let Err(failure) = self.page_through(kind, namespace, &mut listed).await
+        let mut outcome = self.page_through(kind, namespace, Some(PAGE_SIZE), &mut listed).await;
+        // The version that the pages were of has been compacted away. A list in one piece cannot expire.
+        if outcome.as_ref().is_err_and(|failure| failure.status == Some(410)) {
+            listed = Listed::default();
+            outcome = self.page_through(kind, namespace, None, &mut listed).await;
+        }
+        if let Err(failure) = outcome
             && self.sieve.takes_kind(&kind.name)
         {
             listed.findings.push(failure.into_finding("list", &kind.name));
@@ -132,11 +140,12 @@ impl Lister<'_> {
         &self,
         kind: &'k ApiKind,
         namespace: Option<&str>,
+        size: Option<u32>,
         listed: &mut Listed<'k>,
     ) -> Result<(), Failure> {
         let mut token = None;
         loop {
-            let Page { metadata, items } = self.cluster.page(&kind.path(namespace), token).await?;
+            let Page { metadata, items } = self.cluster.page(&kind.path(namespace), size, token).await?;
             items.into_iter().flatten().for_each(|fields| self.sort(Live::new(kind, fields), listed));
             token = metadata.next.filter(|token| !token.is_empty());
             if token.is_none() {

@@ -111,8 +111,8 @@ def _running(work: Path, program: str, flags: dict[str, object]) -> Iterator[Non
 
 
 @contextmanager
-def running_cluster(work: Path, cache: Path) -> Iterator[Cluster]:
-    """`cache` is unclick's."""
+def running_cluster(work: Path, cache: Path, flags: dict[str, str] | None = None) -> Iterator[Cluster]:
+    """`cache` is unclick's, and `flags` are more for the API server."""
     work.mkdir(parents=True, exist_ok=True)
     key = ec.generate_private_key(ec.SECP256R1())
     (work / "accounts.key").write_bytes(
@@ -142,6 +142,7 @@ def running_cluster(work: Path, cache: Path) -> Iterator[Cluster]:
         "service-account-issuer": "https://kubernetes.default.svc",
         "service-cluster-ip-range": "10.96.0.0/16",
         "token-auth-file": "tokens.csv",
+        **(flags or {}),
     }
     controllers = {
         "kube-api-burst": 500,
