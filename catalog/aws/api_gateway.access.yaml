@@ -1,5 +1,5 @@
 aws_api_gateway_account:
-  list: {call: apigateway:GetAccount}
+  list: {call: apigateway:GetAccount, absent: [NotFoundException]}
   only: cloudwatchRoleArn
   id: "{_account}"
   reads: [apigateway:GetAccount]

@@ -105,7 +105,7 @@ aws_backup_selection:
   code: {file: backup, first: [name, plan_id]}
 
 aws_backup_framework:
-  list: {call: backup:ListFrameworks, items: Frameworks, disabled: &no_audit_manager ["AccessDeniedException: *not available in*"]}
+  list: {call: backup:ListFrameworks, items: Frameworks, disabled: &no_audit_manager ["AccessDeniedException: Insufficient privileges*"]}
   id: "{FrameworkName}"
   reads: [backup:DescribeFramework, backup:ListTags]
   arn: "{FrameworkArn}"

@@ -3,7 +3,7 @@ aws_bedrock_guardrail:
     call: bedrock:ListGuardrails
     items: guardrails
     # Some regions have an endpoint, and only a part of the service.
-    disabled: &not_served ["AccessDeniedException: *account is not authorized to invoke*", "ValidationException: *nknown *peration*"]
+    disabled: &not_served ["ValidationException: *have the permissions to perform*"]
   id: "{id},DRAFT"
   reads: [bedrock:GetGuardrail, bedrock:ListTagsForResource]
   skip:

@@ -1,5 +1,5 @@
 aws_datapipeline_pipeline:
-  list: {call: datapipeline:ListPipelines, items: pipelineIdList, disabled: ["*: *new customers*"]}
+  list: {call: datapipeline:ListPipelines, items: pipelineIdList}
   id: "{id}"
   reads: [datapipeline:DescribePipelines]
   cloudformation:

@@ -139,7 +139,7 @@ aws_imagebuilder_image_pipeline:
 
 aws_imagebuilder_lifecycle_policy:
   <<: *by_arn
-  list: {call: imagebuilder:ListLifecyclePolicies, items: lifecyclePolicySummaryList}
+  list: {call: imagebuilder:ListLifecyclePolicies, items: lifecyclePolicySummaryList, disabled: ["ForbiddenException: *Access forbidden*"]}
   reads: [imagebuilder:GetLifecyclePolicy]
   cloudformation:
     type: AWS::ImageBuilder::LifecyclePolicy

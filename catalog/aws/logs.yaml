@@ -165,7 +165,7 @@ aws_cloudwatch_query_definition:
   code: {file: monitoring, links: {log_group_names: aws_cloudwatch_log_group.name}}
 
 aws_cloudwatch_log_anomaly_detector:
-  list: {call: logs:ListLogAnomalyDetectors, items: anomalyDetectors}
+  list: {call: logs:ListLogAnomalyDetectors, items: anomalyDetectors, disabled: [HttpConnectionTimeoutException]}
   id: "{anomalyDetectorArn}"
   reads: [logs:GetLogAnomalyDetector, logs:ListTagsForResource]
   skip:

@@ -199,7 +199,7 @@ aws_vpc_block_public_access_options:
 
 aws_vpc_block_public_access_exclusion:
   # The call wants either ids or a page size.
-  list: {call: ec2:DescribeVpcBlockPublicAccessExclusions, with: {MaxResults: 1000}, items: VpcBlockPublicAccessExclusions}
+  list: {call: ec2:DescribeVpcBlockPublicAccessExclusions, items: VpcBlockPublicAccessExclusions}
   id: "{ExclusionId}"
   reads: [ec2:DescribeVpcBlockPublicAccessExclusions]
   tags: listed

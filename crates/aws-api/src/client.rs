@@ -13,7 +13,7 @@ use crate::endpoint::{self, Endpoint};
 use crate::error::{Error, ErrorKind};
 use crate::model::Target;
 use crate::pace::{Call, Pacer};
-use crate::paging::Pages;
+use crate::paging::{Pages, ask_for_pages};
 use crate::reply::{self, Reply};
 use crate::retry::{Backoff, Failure, Retry};
 use crate::settings::Settings;
@@ -89,6 +89,7 @@ impl Client {
         let target = read_operation(service, operation)?;
         let mut params = request::check(target, params)?;
         let Some(paginator) = &target.operation.paginator else { return self.page(target, region, &params).await };
+        ask_for_pages(paginator, &mut params);
         let mut pages = Pages::new(paginator);
         while pages.add(self.page(target, region, &params).await?, &mut params)? {}
         Ok(pages.finish())
@@ -212,7 +213,7 @@ impl Client {
             || reason.starts_with("Signature not yet")
         {
             format!("{reason}; set this machine's clock")
-        } else if error.has_code(&["AuthFailure", "InvalidClientTokenId", "InvalidToken", "UnrecognizedClient"]) {
+        } else if error.is_unknown_key() {
             format!("{reason}; {remedy}, and make sure that the account has {region} enabled")
         } else {
             format!("{reason}; {remedy}")

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::refusals::says_not_offered;
+
 #[derive(Clone, Debug, Eq, PartialEq, thiserror::Error)]
 pub struct Error {
     pub kind: ErrorKind,
@@ -66,26 +68,9 @@ const UNAVAILABLE: &[&str] = &[
     "OptInRequired",
     "SubscriptionRequired",
     "UnknownOperation",
+    "UnsupportedCommand",
     "UnsupportedOperation",
     "UnsupportedRegion",
-];
-
-/// How services say the same under a general code, even that of a denial. In lower case.
-const NOT_OFFERED: &[&str] = &[
-    "access denied to api version",
-    "api is not available in",
-    "api operation is currently unavailable",
-    "feature is not supported",
-    "new customers",
-    "not available for the current aws account",
-    "not available in this region",
-    "not permitted in this api version",
-    "not supported for region",
-    "not supported in this region",
-    "not whitelisted to use",
-    "operation isn't supported",
-    "unable to determine service/operation name",
-    "unknown operation",
 ];
 
 const THROTTLED: &[&str] = &[
@@ -128,18 +113,21 @@ impl Error {
         Self::new(ErrorKind::Protocol, message)
     }
 
-    pub(crate) fn from_reply(status: u16, code: String, message: String) -> Self {
+    pub fn from_reply(status: u16, code: String, message: String) -> Self {
         let kind = match stem(&code) {
             stem if REJECTED_CREDENTIALS.contains(&stem) => ErrorKind::Credentials,
             stem if UNAVAILABLE.contains(&stem) => ErrorKind::Unavailable,
             stem if is_throttling(stem) || status == 429 => ErrorKind::Throttled,
-            _ if status < 500 && NOT_OFFERED.iter().any(|words| message.to_lowercase().contains(words)) => {
-                ErrorKind::Unavailable
-            }
+            _ if status < 500 && says_not_offered(&message) => ErrorKind::Unavailable,
             _ if is_denial(&code) => ErrorKind::Denied,
             _ => ErrorKind::Service,
         };
         Self { kind, code: Some(code), message }
+    }
+
+    /// Whether AWS does not know the access key. A region that the account has not enabled knows none.
+    pub fn is_unknown_key(&self) -> bool {
+        self.has_code(&["AuthFailure", "InvalidClientTokenId", "InvalidToken", "UnrecognizedClient"])
     }
 
     pub(crate) fn has_code(&self, stems: &[&str]) -> bool {

@@ -21,6 +21,7 @@ mod paging;
 #[cfg(test)]
 mod parity;
 mod partition;
+mod refusals;
 mod regions;
 mod reply;
 mod request;

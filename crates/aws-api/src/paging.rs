@@ -10,6 +10,19 @@ use crate::table::Paginator;
 /// Ends a listing whose tokens never repeat and never stop.
 const MAX_PAGES: usize = 100_000;
 
+/// The lists among a call's parameters that say whose resources are wanted, and not which.
+const OWNERS: [&str; 2] = ["Owners", "OwnerIds"];
+
+/// Adds the page size, unless the call picks some resources: EC2 refuses one beside ids, and with a filter it would
+/// send a page, mostly empty, for every so many resources in the region.
+pub(crate) fn ask_for_pages(paginator: &Paginator, params: &mut Value) {
+    if let (Some(size), Some(params)) = (paginator.page_size, params.as_object_mut())
+        && params.iter().all(|(name, value)| !value.is_array() || OWNERS.contains(&name.as_str()))
+    {
+        params.entry("MaxResults").or_insert(size.into());
+    }
+}
+
 pub(crate) struct Pages<'a> {
     paginator: &'a Paginator,
     seen_tokens: HashSet<Vec<Value>>,

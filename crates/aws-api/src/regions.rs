@@ -1,21 +1,35 @@
-//! Tells a service that a region lacks from a fault of DNS. Both are a host name that does not resolve.
+//! Tells a service that a region lacks from a fault of DNS or of a proxy. Each is a host that cannot be found.
 
 use crate::error::{Error, ErrorKind};
 
 /// A line for each service that botocore's endpoint data knows: its name, and the regions that have it.
 const REGIONS: &str = include_str!("../tables/regions.txt");
 
-fn is_offered(service: &str, region: &str) -> bool {
-    let mut lines = REGIONS.lines().filter_map(|line| line.split_once(' '));
-    lines.any(|(name, regions)| name == service && regions.split(' ').any(|listed| listed == region))
+/// A proxy looks the name up itself, and its refusal does not say why.
+const PROXY_REFUSED: &str = "tunnel error: unsuccessful";
+
+/// None if the endpoint data says nothing of the service.
+fn is_offered(service: &str, region: &str) -> Option<bool> {
+    let (_, regions) = REGIONS.lines().filter_map(|line| line.split_once(' ')).find(|(name, _)| *name == service)?;
+    Some(regions.split(' ').any(|listed| listed == region))
+}
+
+/// Every region has STS, so that shows whether the data knows the region.
+fn is_known_to_lack(service: &str, region: &str) -> bool {
+    is_offered("sts", region) == Some(true) && is_offered(service, region) == Some(false)
 }
 
 /// A host that should exist is out of reach, and its service must not be passed over as absent.
 pub(crate) fn explain_missing_host(error: Error, service: &str, region: &str, is_configured: bool) -> Error {
     let why = match error.kind {
         ErrorKind::NoSuchHost if is_configured => "check the endpoint that is configured for it".to_owned(),
-        ErrorKind::NoSuchHost if is_offered(service, region) => {
+        ErrorKind::NoSuchHost if is_offered(service, region) == Some(true) => {
             format!("{region} has this service, so check DNS, and any setting for FIPS or dual-stack endpoints")
+        }
+        ErrorKind::Unreachable
+            if !is_configured && error.message.contains(PROXY_REFUSED) && is_known_to_lack(service, region) =>
+        {
+            return Error { kind: ErrorKind::NoSuchHost, ..error };
         }
         _ => return error,
     };
@@ -38,5 +52,17 @@ mod tests {
         assert_eq!(kind("lightsail", "af-south-1", false), ErrorKind::NoSuchHost);
         assert_eq!(kind("lightsail", "af-south-1", true), ErrorKind::Unreachable);
         assert_eq!(kind("sts", "eu-wset-1", false), ErrorKind::NoSuchHost);
+    }
+
+    #[test]
+    fn a_proxys_refusal_is_a_missing_service_only_where_the_endpoint_data_says_so() {
+        let kind = |reason: &str, service, region| {
+            explain_missing_host(Error::new(ErrorKind::Unreachable, reason), service, region, false).kind
+        };
+        assert_eq!(kind(PROXY_REFUSED, "lightsail", "af-south-1"), ErrorKind::NoSuchHost);
+        assert_eq!(kind("Connection refused", "lightsail", "af-south-1"), ErrorKind::Unreachable);
+        for (service, region) in [("sqs", "af-south-1"), ("s3tables", "af-south-1"), ("sqs", "eu-north-9")] {
+            assert_eq!(kind(PROXY_REFUSED, service, region), ErrorKind::Unreachable, "{service} {region}");
+        }
     }
 }

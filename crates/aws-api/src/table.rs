@@ -70,6 +70,8 @@ pub struct Paginator {
     pub tokens: Vec<(String, String)>,
     pub more_results: Option<String>,
     pub results: Vec<String>,
+    /// The `MaxResults` to send to a service that gives no pages without one.
+    pub page_size: Option<u32>,
 }
 
 #[derive(Debug, Deserialize, Serialize)]

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use futures::future::try_join_all;
+use futures::future::join_all;
 use serde_json::{Value as Json, json};
-use unclick_aws_api::{Access, Client, Partition, partition};
-use unclick_model::is_identifier;
+use unclick_aws_api::{Access, Client, ErrorKind, Partition, partition};
+use unclick_model::{Finding, is_identifier};
 
-use crate::Error;
+use crate::{Error, lost_regions};
 
 /// In place of a region: every one that is enabled.
 pub(crate) const ALL: &str = "all";
@@ -21,13 +21,15 @@ pub struct Account {
     pub identity: String,
     /// In the order given; never empty.
     pub regions: Vec<String>,
+    /// A problem for each region that was asked for and did not answer.
+    pub left_out: Vec<Finding>,
     pub(crate) partition: Partition,
     pub(crate) access: Access,
     pub(crate) client: Client,
 }
 
 impl Account {
-    /// Checks the credentials in every region, so that a misspelt or disabled one is not taken for an empty one.
+    /// Checks the credentials in every region, so that one that is down or disabled is not taken for an empty one.
     pub async fn connect(access: &Access, wanted: &[String]) -> Result<Self, Error> {
         let wants_all = wanted.iter().any(|region| region == ALL);
         let client = Client::load(access, named(wanted).next()).await?;
@@ -46,22 +48,26 @@ impl Account {
         if let Some(other) = regions.iter().find(|region| partition(region).id != own.id) {
             return Err(Error::MixedPartitions(home.clone(), other.clone()));
         }
-        let caller = caller(&client, home).await?;
+        let Answers { caller, answering, down } = Answers::of(&client, &regions).await?;
         let text = |name: &str| caller[name].as_str().unwrap_or_default().to_owned();
         let mut account = Self {
             id: text("Account"),
             identity: text("Arn"),
-            regions,
+            regions: answering,
+            left_out: down,
             partition: own,
             access: access.clone(),
             client,
         };
         if wants_all {
             let mut enabled = account.enabled_regions().await.map_err(Error::AllRegions)?;
-            enabled.retain(|region| !account.regions.contains(region));
-            account.regions.extend(enabled);
+            enabled.retain(|region| !regions.contains(region));
+            let Answers { answering, down, .. } =
+                Answers::of(&account.client, &account.regions.iter().cloned().chain(enabled).collect::<Vec<_>>())
+                    .await?;
+            account.regions = answering;
+            account.left_out.extend(down);
         }
-        account.check_regions(&account.regions[1..]).await?;
         Ok(account)
     }
 
@@ -92,18 +98,61 @@ impl Account {
         &self.regions[0]
     }
 
-    pub(crate) async fn check_regions(&self, regions: &[String]) -> Result<(), Error> {
-        let check = async |region: &String| {
-            caller(&self.client, region).await.map_err(|cause| Error::Region { region: region.clone(), cause })
-        };
-        try_join_all(regions.iter().map(check)).await.map(drop)
+    /// A problem for each region that has stopped answering. If all have, the login or the network is at fault.
+    pub(crate) async fn regions_down(&self) -> Result<Vec<Finding>, Error> {
+        Ok(Answers::of(&self.client, &self.regions).await?.down)
+    }
+
+    /// One of several regions that rejects the key does not end a scan. `regions_down` tells whether all do.
+    pub(crate) async fn call(
+        &self,
+        service: &str,
+        region: &str,
+        operation: &str,
+        params: &Json,
+    ) -> Result<Json, unclick_aws_api::Error> {
+        self.client.call(service, region, operation, params).await.map_err(|mut error| {
+            if self.regions.len() > 1 && error.is_unknown_key() {
+                error.kind = ErrorKind::Unreachable;
+            }
+            error
+        })
+    }
+}
+
+/// What STS says in each region.
+struct Answers {
+    caller: Json,
+    /// Never empty.
+    answering: Vec<String>,
+    down: Vec<Finding>,
+}
+
+impl Answers {
+    async fn of(client: &Client, regions: &[String]) -> Result<Self, Error> {
+        let ask = async |region: &String| client.call("sts", region, "GetCallerIdentity", &json!({})).await;
+        let mut all = Self { caller: Json::Null, answering: Vec::new(), down: Vec::new() };
+        let mut first_error = None;
+        for (region, answer) in regions.iter().zip(join_all(regions.iter().map(ask)).await) {
+            match answer {
+                Ok(caller) => {
+                    all.caller = caller;
+                    all.answering.push(region.clone());
+                }
+                // Every real region has this host, so the name is misspelt.
+                Err(cause) if cause.kind == ErrorKind::NoSuchHost => {
+                    return Err(Error::Region { region: region.clone(), cause });
+                }
+                Err(cause) => {
+                    all.down.push(lost_regions::down(region, &cause));
+                    first_error.get_or_insert(cause);
+                }
+            }
+        }
+        first_error.filter(|_| all.answering.is_empty()).map_or(Ok(all), |error| Err(error.into()))
     }
 }
 
 fn named(wanted: &[String]) -> impl Iterator<Item = &str> {
     wanted.iter().map(String::as_str).filter(|region| ![ALL, GLOBAL].contains(region))
-}
-
-async fn caller(client: &Client, region: &str) -> Result<Json, unclick_aws_api::Error> {
-    client.call("sts", region, "GetCallerIdentity", &json!({})).await
 }

@@ -13,6 +13,7 @@ pub mod fuzzing;
 mod hints;
 mod journal;
 mod live;
+mod lost_regions;
 mod managed;
 mod policy;
 mod project;

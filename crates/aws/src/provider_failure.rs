@@ -7,23 +7,33 @@ use unclick_aws_api::{Retry, iam_action, is_denial, service_by_id};
 use unclick_model::{Finding, Kind};
 use unclick_plugin::Error;
 
+use crate::failure::denial;
+
 struct FailedCall<'a> {
     service: &'a str,
     operation: &'a str,
     /// The status and the error code, if AWS answered.
     reply: Option<(u16, &'a str)>,
+    /// What AWS said with that code.
+    message: &'a str,
 }
 
 impl<'a> FailedCall<'a> {
     fn find(message: &'a str) -> Option<Self> {
         static CALL: LazyLock<Option<Regex>> = LazyLock::new(|| {
-            let reply = r"StatusCode: (\d+), RequestID: [^,]*, (?:HostID: [^,]*, )?(?:api error )?([\w.]+)";
+            let reply =
+                r"StatusCode: (\d+), RequestID: [^,]*, (?:HostID: [^,]*, )?(?:api error )?([\w.]+)(?:: ([^\n]*))?";
             Regex::new(&format!(r"(?s)operation error ([^:]+): (\w+),(?:.*?{reply})?")).ok()
         });
         let found = CALL.as_ref()?.captures(message)?;
         let part = |at| found.get(at).map(|part| part.as_str());
         let status = part(3).and_then(|status| status.parse().ok());
-        Some(Self { service: part(1)?, operation: part(2)?, reply: status.zip(part(4)) })
+        Some(Self {
+            service: part(1)?,
+            operation: part(2)?,
+            reply: status.zip(part(4)),
+            message: part(5).unwrap_or_default(),
+        })
     }
 }
 
@@ -53,8 +63,10 @@ pub(crate) fn of_provider(error: &Error) -> Finding {
     let message = error.to_string();
     let call = FailedCall::find(&message).filter(|call| call.reply.is_some());
     let action = call.as_ref().and_then(|call| Some(iam_action(service_by_id(call.service)?, call.operation)));
-    let finding = match (&action, call.and_then(|call| call.reply)) {
-        (Some(action), Some((_, code))) if is_denial(code) => Finding::new(Kind::Denied, format!("{action} is denied")),
+    let finding = match (&action, call) {
+        (Some(action), Some(FailedCall { reply: Some((_, code)), message, .. })) if is_denial(code) => {
+            denial(action, message)
+        }
         _ if matches!(error, Error::Hung { .. }) => {
             Finding::new(Kind::Unreadable, format!("{message}; --read-timeout allows longer"))
         }
@@ -114,6 +126,7 @@ mod tests {
              RequestID: 1A, HostID: x=, api error AccessDenied: Access Denied",
         );
         assert_eq!((finding.kind, finding.action.as_deref()), (Kind::Denied, Some("s3:GetBucketPolicy")));
+        assert_eq!(finding.reason, "s3:GetBucketPolicy is denied: Access Denied");
     }
 
     #[test]

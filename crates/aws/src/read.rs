@@ -114,7 +114,7 @@ impl<'a> Reader<'a> {
             Ok((None, ..)) => Err(Finding::new(Kind::Skipped, format!("the provider finds none: {VANISHED}")).into()),
             Err(error) => {
                 if has_expired(&error) {
-                    account.check_regions(&account.regions[..1]).await.map_err(Failure::Fatal)?;
+                    account.regions_down().await.map_err(Failure::Fatal)?;
                 }
                 let (version, tested) = (&self.providers.options.binary.version, &self.catalog.provider().tested);
                 Err(unsupported(&error, version, tested).unwrap_or_else(|| of_provider(&error)).into())

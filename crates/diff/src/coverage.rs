@@ -24,6 +24,8 @@ pub(crate) struct Coverage<'a> {
     types: HashSet<&'a str>,
     /// Places in the snapshot's findings.
     findings: HashMap<Subject<'a>, Vec<usize>>,
+    /// The findings about a whole region, which stand in for those of its listings.
+    lost_regions: HashMap<&'a str, &'a Finding>,
     cited: HashSet<usize>,
 }
 
@@ -42,6 +44,7 @@ impl<'a> Coverage<'a> {
         let homes: HashMap<&Key, &Key> = snapshot.resources.iter().filter_map(home).collect();
         let handles = snapshot.resources.iter().filter_map(|own| Some(&own.profile.as_ref()?.handle));
         Self {
+            lost_regions: snapshot.findings.iter().filter_map(|own| Some((own.lost_region()?, own))).collect(),
             inhabited: homes.values().copied().chain(handles).collect(),
             homes,
             side,
@@ -61,6 +64,9 @@ impl<'a> Coverage<'a> {
     /// Why the resource, which only `holder` has, may exist on this side all the same.
     pub fn explain_absence(&mut self, key: &'a Key, holder: &Self) -> Option<Gap> {
         let side = self.side;
+        if let Some(lost) = key.region.as_deref().and_then(|region| self.lost_regions.get(region)) {
+            return Some(Gap::about(key, Cause::Found(lost.kind), format!("in the {side} snapshot, {}", lost.reason)));
+        }
         if let Some(region) = key.region.as_ref().filter(|region| !self.snapshot.regions.contains(region)) {
             return Some(Gap::about(key, Cause::Region, format!("the {side} snapshot does not cover {region}")));
         }

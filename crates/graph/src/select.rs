@@ -193,7 +193,7 @@ impl Sieve<'_> {
             let is_near = self.has_unplaced || finding.region.as_ref().is_none_or(|own| self.regions.contains(own));
             // What was not searched for matters unless the selection names its types.
             let is_general = finding.id.is_none() && self.selection.types.is_none();
-            return (finding.kind != Kind::Uncovered || is_general) && is_near;
+            return (finding.kind != Kind::Uncovered || is_general) && is_near || finding.lost_region().is_some();
         };
         if let Some(is_selected) = finding.key().and_then(|key| self.is_selected.get(&key).copied()) {
             return is_selected;

@@ -102,4 +102,10 @@ impl Finding {
     pub fn key(&self) -> Option<Key> {
         Some(Key { ty: self.ty.clone()?, region: self.region.clone(), id: self.id.clone()? })
     }
+
+    /// The region, if this stands in for the failures of all listings there.
+    pub fn lost_region(&self) -> Option<&str> {
+        let is_whole = self.ty.is_none() && self.id.is_none() && self.action.is_none();
+        self.region.as_deref().filter(|_| is_whole && matches!(self.kind, Kind::Unavailable | Kind::Unreadable))
+    }
 }

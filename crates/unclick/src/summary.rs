@@ -108,7 +108,11 @@ fn described(finding: &Finding, others: usize) -> String {
 /// A line for each reason, with the first thing that it applies to.
 fn grouped(findings: &[Finding]) -> Vec<String> {
     let mut reasons: BTreeMap<(Kind, &str), Vec<&Finding>> = BTreeMap::new();
-    findings.iter().for_each(|finding| reasons.entry((finding.kind, &finding.reason)).or_default().push(finding));
+    for finding in findings {
+        // A denial's message names its resource.
+        let action = finding.action.as_ref().filter(|_| finding.kind == Kind::Denied);
+        reasons.entry((finding.kind, action.unwrap_or(&finding.reason))).or_default().push(finding);
+    }
     let line = |(_, same): (_, &Vec<&Finding>)| format!("  {}", described(same[0], same.len() - 1));
     let rest = reasons.len().checked_sub(MAX_LINES).filter(|rest| *rest > 0).map(|rest| format!("  and {rest} more"));
     reasons.iter().take(MAX_LINES).map(line).chain(rest).collect()

@@ -26,8 +26,6 @@ fn default(target: Target, member: &Member) -> Option<Value> {
             Some(std::iter::repeat_with(fastrand::alphanumeric).take(36).collect::<String>().into())
         }
         ("glacier", "accountId") => Some("-".into()),
-        // Without a page size, SQS stops at a thousand queues and gives no token.
-        ("sqs", "MaxResults") => Some(1000.into()),
         _ => None,
     }
 }

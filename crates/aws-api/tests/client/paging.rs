@@ -20,6 +20,23 @@ fn sqs_is_asked_for_a_page_size_without_which_it_stops_at_a_thousand() {
 }
 
 #[test]
+fn ec2_is_asked_for_pages_as_large_as_it_allows_unless_the_call_picks_resources() {
+    for (operation, params, size) in [
+        ("DescribeVpcs", json!({}), Some("1000")),
+        ("DescribeRouteTables", json!({}), Some("100")),
+        ("DescribeSnapshots", json!({"OwnerIds": ["self"]}), Some("200")),
+        ("DescribeVpcs", json!({"MaxResults": 7}), Some("7")),
+        ("DescribeInstances", json!({"InstanceIds": ["i-1"]}), None),
+        ("DescribeAddresses", json!({}), None),
+    ] {
+        let server = Server::scripted(&[ok("<Response/>")]);
+        User::of(&server.url).run(call("ec2", operation, params)).unwrap();
+        let body = &server.requests()[0].body;
+        assert_eq!(body.split('&').find_map(|pair| pair.strip_prefix("MaxResults=")), size, "{body}");
+    }
+}
+
+#[test]
 fn a_cycle_of_tokens_is_an_error() {
     let server = Server::new(|number, _| ok(&json!({"NextToken": (number % 2).to_string()}).to_string()));
     let failure = User::of(&server.url).run(list_queues()).unwrap_err();

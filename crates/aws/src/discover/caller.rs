@@ -11,7 +11,8 @@ use unclick_model::{Finding, Kind};
 
 use super::Item;
 use crate::catalog::{Call, Fetch};
-use crate::failure::{Failure, is_stranger, not_enabled, of_call};
+use crate::failure::{Failure, of_call, of_fetch};
+use crate::lost_regions::{self, Asked};
 use crate::query::{from_json, text, with};
 use crate::{Account, Error};
 
@@ -32,11 +33,18 @@ pub(crate) struct Caller<'a> {
     findings: RefCell<Vec<Finding>>,
     /// The types of which some item lacks a detail.
     incomplete: RefCell<HashSet<String>>,
+    asked: RefCell<Asked>,
 }
 
 impl<'a> Caller<'a> {
     pub fn new(account: &'a Account) -> Self {
-        Self { account, shared: RefCell::default(), findings: RefCell::default(), incomplete: RefCell::default() }
+        Self {
+            account,
+            shared: RefCell::default(),
+            findings: RefCell::default(),
+            incomplete: RefCell::default(),
+            asked: RefCell::default(),
+        }
     }
 
     /// `item` with the members that say where it is.
@@ -62,11 +70,7 @@ impl<'a> Caller<'a> {
                 let about = if fetch.shared { About::Region } else { about };
                 match self.call(call, fetch.served_in.as_deref().unwrap_or(region), &params, about).await {
                     Ok(reply) => reply,
-                    Err(error) if fetch.absent.include(&error) => return Ok(nothing()),
-                    Err(error) if fetch.disabled.include(&error) || about == About::Region && is_stranger(&error) => {
-                        return Err(not_enabled(&error, call.action()));
-                    }
-                    Err(error) => return Err(of_call(error, call.action(), about == About::Item)),
+                    Err(error) => return of_fetch(error, fetch, call, about).map_or_else(|| Ok(nothing()), Err),
                 }
             }
         };
@@ -91,11 +95,11 @@ impl<'a> Caller<'a> {
     }
 
     async fn call(&self, call: &Call, region: &str, params: &Json, about: About) -> Reply {
-        let send =
-            async || self.account.client.call(&call.service, region, &call.operation, params).await.map(from_json);
+        let send = async || self.account.call(&call.service, region, &call.operation, params).await.map(from_json);
         if about == About::Item {
             return send().await;
         }
+        self.asked.borrow_mut().entry(region.to_owned()).or_default().insert(call.action());
         let cell = self
             .shared
             .borrow_mut()
@@ -107,8 +111,9 @@ impl<'a> Caller<'a> {
 
     /// A call that no entry describes.
     pub async fn ask(&self, service: &str, operation: &str, region: &str, params: Json) -> Result<Json, Failure> {
-        let reply = self.account.client.call(service, region, operation, &params).await;
-        reply.map_err(|error| of_call(error, unclick_aws_api::iam_action(service, operation), false))
+        let action = unclick_aws_api::iam_action(service, operation);
+        self.asked.borrow_mut().entry(region.to_owned()).or_default().insert(action.clone());
+        self.account.call(service, region, operation, &params).await.map_err(|error| of_call(error, action, false))
     }
 
     /// Like `ask`, for a listing that the scan can do without. `loss` says what its failure costs.
@@ -143,8 +148,17 @@ impl<'a> Caller<'a> {
         }
     }
 
-    pub fn has_found(&self, kind: Kind) -> bool {
-        self.findings.borrow().iter().any(|finding| finding.kind == kind)
+    /// Leaves one finding for each region that is lost as a whole. Fails if none answers.
+    pub async fn fold_lost_regions(&self) -> Result<(), Error> {
+        // With the network gone, every service would seem to lack an endpoint.
+        let has_doubt =
+            self.findings.borrow().iter().any(|own| matches!(own.kind, Kind::Unavailable | Kind::Unreadable));
+        let down = if has_doubt { self.account.regions_down().await? } else { Vec::new() };
+        let down = down.into_iter().chain(self.account.left_out.clone()).collect();
+        let mut asked = self.asked.take();
+        asked.retain(|region, _| self.account.regions.contains(region));
+        lost_regions::fold(&mut self.findings.borrow_mut(), &asked, down);
+        Ok(())
     }
 
     pub fn lacked_a_detail_of(&self, ty: &str) -> bool {

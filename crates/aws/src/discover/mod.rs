@@ -92,10 +92,7 @@ impl<'a> Discoverer<'a> {
             futures::try_join!(early.list_all(), Stacks::list(caller, stack_regions, released_stack), inventory)?;
         caller.forget_replies();
         items.iter().for_each(|item| inventory.account_for(&item.subject));
-        // With the network gone, every service would seem to lack an endpoint.
-        if caller.has_found(Kind::Unavailable) {
-            account.check_regions(&account.regions).await?;
-        }
+        caller.fold_lost_regions().await?;
         let sifter = Sifter::new(catalog, account, stacks, &items, asked);
         let sifted = sifter.sift(items);
         Ok((Self { late, sifter }, sifted, inventory))

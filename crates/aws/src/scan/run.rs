@@ -195,7 +195,7 @@ impl<'i> Run<'_, 'i> {
         let Scan { mut snapshot, secrets } = scan;
         // A login that expired midway is one failure, not a thousand unreadable resources.
         if snapshot.findings.iter().any(|finding| finding.kind == Kind::Unreadable) {
-            caller.account.check_regions(&caller.account.regions).await?;
+            snapshot.findings.extend(caller.account.regions_down().await?);
         }
         let findings = &mut snapshot.findings;
         findings.retain(|own| {

@@ -75,6 +75,7 @@ pub struct Shape {
     pub member: Option<Reference>,
     pub key: Option<Reference>,
     pub value: Option<Reference>,
+    pub max: Value,
     pub required: Vec<String>,
     pub payload: Option<String>,
     pub document: bool,

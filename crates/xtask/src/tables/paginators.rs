@@ -42,7 +42,21 @@ pub fn of(service: &str, operation: &str, model: &Model) -> Option<Paginator> {
         let counts = paths(model, output).into_iter().filter(|(path, _)| path.ends_with(".Quantity"));
         paginator.results.extend(counts.map(|(path, _)| path));
     }
+    paginator.page_size = page_size(service, operation, model);
     Some(paginator)
+}
+
+/// Without a page size, EC2 answers all at once or times out, and SQS stops at a thousand queues with no token.
+fn page_size(service: &str, operation: &str, model: &Model) -> Option<u32> {
+    let inputs = model.members(model.operations[operation].input.as_ref());
+    let (_, size) = inputs.into_iter().find(|(name, _)| *name == "MaxResults")?;
+    let most = model.shape(size).max.as_u64().and_then(|most| u32::try_from(most).ok());
+    match service {
+        // The documentation's limits, where the model has none, are 200 and more.
+        "ec2" => Some(most.unwrap_or(200).min(1000)),
+        "sqs" => Some(1000),
+        _ => None,
+    }
 }
 
 fn declared(source: &Value) -> Option<Paginator> {
@@ -52,7 +66,7 @@ fn declared(source: &Value) -> Option<Paginator> {
     };
     let tokens: Vec<_> = strings("input_token").into_iter().zip(strings("output_token")).collect();
     let more_results = strings("more_results").pop();
-    (!tokens.is_empty()).then(|| Paginator { tokens, more_results, results: strings("result_key") })
+    (!tokens.is_empty()).then(|| Paginator { tokens, more_results, results: strings("result_key"), page_size: None })
 }
 
 fn derived(operation: &str, model: &Model) -> Option<Paginator> {
@@ -86,7 +100,7 @@ fn derived(operation: &str, model: &Model) -> Option<Paginator> {
     };
     let levels = [level("list", false), level("map", false), level("list", true), level("map", true)];
     let results = levels.into_iter().find(|paths| !paths.is_empty())?;
-    (!tokens.is_empty()).then_some(Paginator { tokens, more_results, results })
+    (!tokens.is_empty()).then_some(Paginator { tokens, more_results, results, page_size: None })
 }
 
 /// The path and type of an output's members, followed by those of their members.

@@ -31,11 +31,11 @@ pub(super) async fn log_in(access: &Access, regions: &[String]) -> Login {
     let known = |account: &Account| Diagnosis::Sound(format!("{}, in account {}", account.identity, account.id));
     let error = match Account::connect(access, regions).await {
         Ok(account) => {
-            return Login {
-                identity: known(&account),
-                region: Diagnosis::Sound(account.regions.join(", ")),
-                account: Some(account),
+            let region = match account.left_out.first() {
+                Some(lost) => Diagnosis::Broken(lost.reason.clone(), FOR_REGION.into()),
+                None => Diagnosis::Sound(account.regions.join(", ")),
             };
+            return Login { identity: known(&account), region, account: Some(account) };
         }
         Err(error) => error,
     };

@@ -1,0 +1,88 @@
+//! Turns the failed listings of a region that is forbidden, or down, into one finding.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use unclick_model::{Finding, Kind};
+
+/// Fewer than this, and a policy may be about those services and not about the region.
+const MIN_SERVICES: usize = 3;
+
+/// By region, the actions that listings called there.
+pub(crate) type Asked = BTreeMap<String, BTreeSet<String>>;
+
+pub(crate) fn down(region: &str, cause: &unclick_aws_api::Error) -> Finding {
+    about(region, Kind::Unreadable, format!("cannot use {region}: {cause}"))
+}
+
+/// `down` has a finding for each region that does not answer any more.
+pub(crate) fn fold(findings: &mut Vec<Finding>, asked: &Asked, down: Vec<Finding>) {
+    let forbidden = forbidden(findings, asked);
+    for lost in down.into_iter().chain(forbidden) {
+        // In a forbidden region, a listing that failed in another way is still a problem.
+        let is_explained = |own: &Finding| lost.kind == Kind::Unreadable || own.kind != Kind::Unreadable;
+        findings.retain(|own| !(own.region == lost.region && is_failed_listing(own) && is_explained(own)));
+        findings.push(lost);
+    }
+}
+
+/// Such a policy exempts the services that are global, so some listings succeed all the same.
+fn forbidden(findings: &[Finding], asked: &Asked) -> Vec<Finding> {
+    let mut denied: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for finding in findings.iter().filter(|own| is_failed_listing(own) && own.reason.contains("service control policy"))
+    {
+        if let (Some(region), Some(action)) = (&finding.region, &finding.action) {
+            denied.entry(region).or_default().insert(action);
+        }
+    }
+    let note = |(region, asked_here): (&String, &BTreeSet<String>)| {
+        let actions = denied.get(region.as_str())?;
+        let services: BTreeSet<_> = actions.iter().map(|action| action.split(':').next()).collect();
+        let is_allowed_elsewhere = asked.iter().any(|(other, asked_there)| {
+            !denied.contains_key(other.as_str()) && actions.iter().any(|action| asked_there.contains(*action))
+        });
+        let (count, all) = (actions.len(), asked_here.len());
+        let reason =
+            format!("a service control policy denies {region}: it refused {count} of the {all} listings there");
+        (count * 2 > all && (services.len() >= MIN_SERVICES || is_allowed_elsewhere))
+            .then(|| about(region, Kind::Unavailable, reason))
+    };
+    asked.iter().filter_map(note).collect()
+}
+
+/// A finding with an id is about something that is known to exist.
+fn is_failed_listing(finding: &Finding) -> bool {
+    finding.id.is_none() && finding.action.is_some()
+}
+
+fn about(region: &str, kind: Kind, reason: String) -> Finding {
+    Finding { region: Some(region.to_owned()), ..Finding::new(kind, reason) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ACTIONS: [&str; 5] = ["ec2:DescribeVpcs", "sqs:ListQueues", "sns:ListTopics", "kms:ListKeys", "ecs:List"];
+
+    /// The kinds that are left, when the first `denied` of the first `asked` actions fail so in `regions[0]`.
+    fn left(why: &str, denied: usize, asked: usize, regions: &[&str]) -> Vec<Kind> {
+        let denial = |action: &&str| Finding {
+            action: Some((*action).to_owned()),
+            ..about(regions[0], Kind::Denied, format!("{action} is denied: with an explicit deny in {why}"))
+        };
+        let mut findings = ACTIONS[..denied].iter().map(denial).collect();
+        let actions: BTreeSet<_> = ACTIONS[..asked].iter().map(ToString::to_string).collect();
+        fold(&mut findings, &regions.iter().map(|own| ((*own).to_owned(), actions.clone())).collect(), Vec::new());
+        findings.iter().map(|finding| finding.kind).collect()
+    }
+
+    #[test]
+    fn only_a_service_control_policy_against_the_region_becomes_a_note() {
+        let policy = "a service control policy";
+        assert_eq!(left(policy, 4, 5, &["a"]), [Kind::Unavailable]);
+        assert_eq!(left(policy, 1, 1, &["a", "b"]), [Kind::Unavailable]);
+        assert_eq!(left(policy, 1, 1, &["a"]), [Kind::Denied], "it may be about the service");
+        assert_eq!(left(policy, 2, 5, &["a", "b"]), [Kind::Denied; 2], "most of the region is open");
+        assert_eq!(left("an identity-based policy", 5, 5, &["a", "b"]), [Kind::Denied; 5]);
+    }
+}
