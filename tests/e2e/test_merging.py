@@ -146,7 +146,7 @@ def test_denial_is_a_problem_until_another_snapshot_makes_the_call(production, s
 
 
 def test_snapshots_that_differ_on_a_resource_say_so(lab, out):
-    estate = Estate(lab.account("changing"))
+    estate = Estate(lab.account("differing"))
     url, _ = estate.queue("jobs")
     before = scan(estate.account, "before", "--resources", "sqs")
     estate.aws("sqs").set_queue_attributes(QueueUrl=url, Attributes={"VisibilityTimeout": "90"})
