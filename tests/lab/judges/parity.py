@@ -63,7 +63,9 @@ def refused(side: Side, *arguments: str) -> Outcome:
     events = [json.loads(line) for line in done.stdout.splitlines()]
     errors = [event["diagnostic"] for event in events if event["@level"] == "error" and "diagnostic" in event]
     has_started = any(event["type"] == "apply_start" and event["hook"]["action"] != "read" for event in events)
-    return Outcome([call for call in gateway.calls if call.writes], [] if has_started else errors)
+    # The SDK sends a call again if its connection closes early.
+    writes = {(call.name, call.method, call.target, call.body): call for call in gateway.calls if call.writes}
+    return Outcome(list(writes.values()), [] if has_started else errors)
 
 
 def _independent(side: Side, known: Json) -> Side:
