@@ -10,7 +10,7 @@ from lab.gateway import rules
 from lab.judges import files
 from lab.judges.failure import unclear
 from lab.judges.plan import Plan
-from lab.product import import_estate
+from lab.product import import_estate, unclick
 
 START_URL = "http://127.0.0.1/start"
 SSO_KEY, CHAINED_KEY = "ASIAFROMSSO", "ASIAFROMROLECHAIN"
@@ -97,3 +97,31 @@ def test_region_newer_than_the_tool_is_scanned(lab, out):
     estate = Estate(lab.account("new-region", "eu-north-9"))
     url, _ = estate.queue("pioneer")
     assert import_estate(estate, out).proven("aws_sqs_queue") == [url]
+
+
+@pytest.mark.parametrize(
+    ("header", "config", "credentials"),
+    [
+        (
+            "work",
+            "  [profile work]\n    Region: {region}\n    aws_access_key_id: OWN\n    aws_secret_access_key: x",
+            "",
+        ),
+        ("my work", '[profile "my work"]\nregion = {region}\naws_access_key_id = OWN\naws_secret_access_key = x', ""),
+        ("a b", "[profile 'a b']\nregion={region}", "[a b]\r\n\taws_access_key_id=OWN\r\n\taws_secret_access_key=x"),
+    ],
+    ids=["indented", "quoted", "in both files"],
+)
+def test_both_read_the_config_files_as_the_aws_cli_does(small, out, tmp_path_factory, header, config, credentials):
+    home = tmp_path_factory.mktemp("home")
+    (home / ".aws").mkdir()
+    (home / "tmp").mkdir()
+    (home / ".aws/config").write_text(config.format(region=small.estate.region))
+    (home / ".aws/credentials").write_text(credentials)
+    env = {"HOME": str(home), "TMPDIR": str(home / "tmp"), "AWS_REGION": None}
+    asked = small.account.run("aws", "configure", "get", "region", "--profile", header, env=env)
+    assert asked.stdout.strip() == small.estate.region
+    run = unclick(small.account, "import", "aws", "--profile", header, "--resources", "sqs", out=out, env=env)
+    assert run.status == 0, run.stderr
+    assert {(call.is_providers, call.access_key) for call in run.calls} == {(False, "OWN"), (True, "OWN")}
+    assert list((home / "tmp").iterdir()) == []

@@ -72,6 +72,11 @@ impl Client {
         self.0.settings.region.as_deref()
     }
 
+    /// For each config file that the provider would misread, the variable that names it and a text that it reads right.
+    pub fn restated_config_files(&self) -> Vec<(&'static str, String)> {
+        self.0.settings.files.for_provider()
+    }
+
     /// For calls that another program makes with the same quotas.
     pub fn pacer(&self) -> &Pacer {
         &self.0.pacer
@@ -122,9 +127,9 @@ impl Client {
 
     async fn ask(&self, target: Target, region: &str, params: &Value) -> Result<Answer, Error> {
         let (endpoint, request) = self.prepare(target, region, params)?;
-        let is_configured = self.0.settings.endpoint_options(&target.entry.service_id).url.is_some();
+        let options = self.0.settings.endpoint_options(&target.entry.service_id);
         let answer = self.send(target, &endpoint, request).await;
-        answer.map_err(|error| regions::explain_missing_host(error, target.service_name, region, is_configured))
+        answer.map_err(|error| regions::explain_missing_host(error, target.service_name, region, &options))
     }
 
     pub(crate) fn prepare(

@@ -7,16 +7,18 @@ use aws_config::imds::credentials::ImdsCredentialsProvider;
 use aws_config::meta::credentials::CredentialsProviderChain;
 use aws_config::profile::ProfileFileCredentialsProvider;
 use aws_config::provider_config::ProviderConfig;
+use aws_config::sso::SsoCredentialsProvider;
 use aws_config::timeout::TimeoutConfig;
 use aws_config::web_identity_token::WebIdentityTokenCredentialsProvider;
 use aws_config::{BehaviorVersion, Region};
 use aws_credential_types::Credentials;
-use aws_credential_types::provider::ProvideCredentials;
 use aws_credential_types::provider::error::CredentialsError;
+use aws_credential_types::provider::{ProvideCredentials, SharedCredentialsProvider};
 use aws_smithy_runtime_api::client::result::ConnectorError;
 use aws_smithy_types::error::ErrorMetadata;
 use tokio::sync::Mutex;
 
+use crate::config_files::{ConfigFiles, SSO_SOURCE, SsoLogin, own_name, sdk_name};
 use crate::error::{Error, ErrorKind, causes, root_cause};
 use crate::role::Role;
 use crate::settings::Settings;
@@ -30,8 +32,8 @@ const PAUSE: Duration = Duration::from_secs(30);
 const TIME_LIMIT: Duration = Duration::from_mins(5);
 
 pub(crate) struct CredentialCache {
-    /// Made anew for each renewal, since a chain reads the files only once.
-    chain: Box<dyn Fn() -> CredentialsProviderChain + Send + Sync>,
+    /// Made anew for each renewal, since a login may have changed the files.
+    chain: Box<dyn Fn(&ConfigFiles) -> CredentialsProviderChain + Send + Sync>,
     role: Option<Role>,
     profile: String,
     /// What the user can do when the credentials stop working.
@@ -48,7 +50,7 @@ struct State {
 impl CredentialCache {
     pub fn new(settings: &Settings, transport: &Transport, role: Option<&str>) -> Result<Self, Error> {
         let role = role.map(|arn| Role::new(arn, settings, transport)).transpose()?;
-        let profile = settings.profile_name().to_owned();
+        let profile = settings.profile_name();
         Ok(Self {
             chain: Box::new(chain(settings, transport)),
             role,
@@ -86,7 +88,8 @@ impl CredentialCache {
     }
 
     async fn load(&self) -> Result<Credentials, Error> {
-        let loaded = tokio::time::timeout(TIME_LIMIT, (self.chain)().provide_credentials()).await;
+        let chain = (self.chain)(&ConfigFiles::read()?);
+        let loaded = tokio::time::timeout(TIME_LIMIT, chain.provide_credentials()).await;
         let loaded = loaded.unwrap_or(Err(CredentialsError::provider_timed_out(TIME_LIMIT)));
         let own = loaded.map_err(|error| self.explain(&error))?;
         let Some(role) = &self.role else { return Ok(own) };
@@ -145,17 +148,17 @@ pub(crate) fn timeouts() -> TimeoutConfig {
     TimeoutConfig::builder().connect_timeout(transport::CONNECT_TIMEOUT).read_timeout(transport::READ_TIMEOUT).build()
 }
 
-fn chain(settings: &Settings, transport: &Transport) -> impl Fn() -> CredentialsProviderChain + use<> {
+fn chain(settings: &Settings, transport: &Transport) -> impl Fn(&ConfigFiles) -> CredentialsProviderChain + use<> {
     let (client, region) = (transport.for_sdk(), sts_region(settings));
-    let (name, is_explicit) = (settings.profile_name().to_owned(), settings.profile_is_explicit);
-    move || {
+    let (name, is_explicit) = (settings.profile_name(), settings.profile_is_explicit);
+    move |files| {
         let config = ProviderConfig::without_region()
             .with_behavior_version(Some(BehaviorVersion::latest()))
             .with_http_client(client.clone())
             .with_region(Some(region.clone()))
             .with_timeout_config(timeouts());
 
-        let profile = ProfileFileCredentialsProvider::builder().configure(&config).profile_name(&name).build();
+        let profile = of_profile(files, &name, &config);
         let chain = if is_explicit {
             CredentialsProviderChain::first_try("Profile", profile)
         } else {
@@ -169,23 +172,47 @@ fn chain(settings: &Settings, transport: &Transport) -> impl Fn() -> Credentials
     }
 }
 
+fn of_profile(files: &ConfigFiles, name: &str, config: &ProviderConfig) -> SharedCredentialsProvider {
+    let (restated, login) = files.for_sdk(name);
+    let usual = ProfileFileCredentialsProvider::builder().configure(config).profile_files(restated);
+    let usual = usual.profile_name(sdk_name(name));
+    let Some(SsoLogin { session, keys, is_source }) = login else {
+        return SharedCredentialsProvider::new(usual.build());
+    };
+    let value = |key: &str| keys.get(key).cloned().unwrap_or_default();
+    let sso = SsoCredentialsProvider::builder()
+        .configure(config)
+        .session_name(session)
+        .start_url(value("sso_start_url"))
+        .region(Region::new(value("sso_region")))
+        .account_id(value("sso_account_id"))
+        .role_name(value("sso_role_name"))
+        .build();
+    if is_source {
+        SharedCredentialsProvider::new(usual.with_custom_provider(SSO_SOURCE, sso).build())
+    } else {
+        SharedCredentialsProvider::new(sso)
+    }
+}
+
 fn remedy(settings: &Settings) -> String {
-    let selected = settings.profile_name();
+    let word = |name: &str| shlex::try_quote(name).map(String::from).unwrap_or_default();
+    let selected = word(&settings.profile_name());
     if !settings.profile_is_explicit && crate::settings::variable("AWS_ACCESS_KEY_ID").is_some() {
         return "check AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN".to_owned();
     }
     for profile in settings.profile_chain() {
-        let has = |key| profile.get(key).is_some();
+        let (name, has) = (word(&own_name(profile.name())), |key| profile.get(key).is_some());
         if has("mfa_serial") {
             return format!(
                 "an MFA code cannot be entered here, so run \
                  `eval \"$(aws configure export-credentials --profile {selected} --format env)\"` and give no profile"
             );
         } else if has("sso_session") || has("sso_start_url") {
-            return format!("run `aws sso login --profile {}`", profile.name());
+            return format!("run `aws sso login --profile {name}`");
         } else if has("login_session") {
-            return format!("run `aws login --profile {}`", profile.name());
+            return format!("run `aws login --profile {name}`");
         }
     }
-    format!("check the profile `{selected}`")
+    format!("check the profile `{}`", settings.profile_name())
 }

@@ -6,6 +6,7 @@
 
 mod access;
 mod client;
+mod config_files;
 mod credentials;
 mod describe;
 mod download;

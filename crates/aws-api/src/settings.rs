@@ -2,13 +2,14 @@
 
 use aws_config::profile::{Profile, ProfileSet};
 use aws_runtime::env_config::EnvConfigValue;
-use aws_runtime::env_config::file::EnvConfigFiles;
 use aws_types::os_shim_internal::{Env, Fs};
 
+use crate::config_files::{ConfigFiles, own_name, sdk_name};
 use crate::endpoint;
-use crate::error::{Error, ErrorKind, causes};
+use crate::error::{Error, ErrorKind, root_cause};
 
 pub(crate) struct Settings {
+    pub files: ConfigFiles,
     profiles: ProfileSet,
     /// The profile was named on the command line, so it overrides keys in the environment.
     pub profile_is_explicit: bool,
@@ -20,17 +21,13 @@ impl Settings {
         let named =
             profile.map(str::to_owned).or_else(|| variable("AWS_PROFILE")).or_else(|| variable("AWS_DEFAULT_PROFILE"));
         let selected = named.clone().unwrap_or_else(|| "default".to_owned());
+        let files = ConfigFiles::read()?;
+        let (restated, name) = (files.for_sdk(&selected).0, Some(sdk_name(&selected).into()));
         let profiles =
-            aws_config::profile::load(&Fs::real(), &Env::real(), &EnvConfigFiles::default(), Some(selected.into()))
-                .await
-                .map_err(|error| {
-                    let reasons: Vec<_> = causes(&error).map(ToString::to_string).collect();
-                    Error::new(
-                        ErrorKind::Credentials,
-                        format!("cannot read the AWS config files: {}", reasons.join(": ")),
-                    )
-                })?;
-        if let Some(name) = named.filter(|name| profiles.get_profile(name).is_none()) {
+            aws_config::profile::load(&Fs::real(), &Env::real(), &restated, name).await.map_err(|error| {
+                Error::new(ErrorKind::Credentials, format!("cannot read the AWS config files: {}", root_cause(&error)))
+            })?;
+        if let Some(name) = named.filter(|name| profiles.get_profile(&sdk_name(name)).is_none()) {
             let message = format!("there is no profile `{name}`; `aws configure list-profiles` shows those that exist");
             return Err(Error::new(ErrorKind::Credentials, message));
         }
@@ -38,17 +35,17 @@ impl Settings {
             .or_else(|| variable("AWS_REGION"))
             .or_else(|| variable("AWS_DEFAULT_REGION"))
             .or_else(|| profiles.get("region").filter(|region| !region.is_empty()).map(str::to_owned));
-        Ok(Self { profiles, profile_is_explicit: profile.is_some(), region })
+        Ok(Self { files, profiles, profile_is_explicit: profile.is_some(), region })
     }
 
-    pub fn profile_name(&self) -> &str {
-        self.profiles.selected_profile()
+    pub fn profile_name(&self) -> String {
+        own_name(self.profiles.selected_profile())
     }
 
     /// The selected profile, then each `source_profile` that it leads to.
     pub fn profile_chain(&self) -> impl Iterator<Item = &Profile> {
         let source = |profile: &&Profile| self.profiles.get_profile(profile.get("source_profile")?);
-        std::iter::successors(self.profiles.get_profile(self.profile_name()), source)
+        std::iter::successors(self.profiles.get_profile(self.profiles.selected_profile()), source)
             .take(self.profiles.profiles().count())
     }
 

@@ -22,6 +22,7 @@ mod provider_calls;
 mod provider_failure;
 mod query;
 mod read;
+mod restated_files;
 mod scan;
 mod states;
 mod unsupported;

@@ -16,6 +16,7 @@ use unclick_plugin::Binary;
 
 use crate::provider_calls::ProviderCalls;
 use crate::provider_failure::has_expired;
+use crate::restated_files::RestatedFiles;
 use crate::{Account, Error};
 
 pub struct ProviderOptions {
@@ -49,6 +50,7 @@ pub(crate) struct Providers<'a> {
     pub calls: ProviderCalls,
     sessions: RefCell<HashMap<(String, Tagging), Slot>>,
     accepts_new_regions: Cell<bool>,
+    config_files: Option<RestatedFiles>,
 }
 
 impl<'a> Providers<'a> {
@@ -61,6 +63,7 @@ impl<'a> Providers<'a> {
             calls: ProviderCalls::new(&account.client),
             sessions: RefCell::default(),
             accepts_new_regions: Cell::new(false),
+            config_files: RestatedFiles::write(&account.client).map_err(Error::ConfigCopy)?,
         };
         providers.home_session().await?;
         Ok(providers)
@@ -97,7 +100,7 @@ impl<'a> Providers<'a> {
                 cache_dir,
                 config: config.into(),
                 patience,
-                env: Vec::new(),
+                env: self.config_files.iter().flat_map(|files| files.variables.clone()).collect(),
                 listener: Some(listener),
                 is_stale: has_expired,
             })

@@ -234,3 +234,42 @@ fn a_role_that_is_refused_or_is_no_arn_is_named_as_the_cause() {
     assert!(user.run(list_queues()).unwrap_err().text.contains("by its ARN"));
     assert_eq!(server.requests().len(), 1);
 }
+
+#[test]
+fn whatever_the_aws_cli_reads_is_read() {
+    let server = Server::new(aws);
+    let keys = "aws_access_key_id = FROMPROFILE\naws_secret_access_key = dummy\n";
+    let role = "[profile 'my work']\nrole_arn = arn:aws:iam::123456789012:role/reader\nsource_profile = my keys\n";
+    for (config, credentials, key) in [
+        (format!("[profile \"my work\"]\n{keys}region = sa-east-1"), String::new(), "FROMPROFILE"),
+        ("  [profile 'my work']\n    REGION: sa-east-1".into(), format!("\u{feff}[my work]\r\n{keys}"), "FROMPROFILE"),
+        (
+            format!("[DEFAULT]\nregion=sa-east-1\n{role}"),
+            format!("[my keys]\n {}", keys.replace('\n', "\n ")),
+            "FROMROLE",
+        ),
+    ] {
+        let user = user(&server, Some("my work")).with_file(".aws/config", &config);
+        let user = user.with_file(".aws/credentials", &credentials);
+        assert_eq!(key_of(&user, &server), key, "{config}");
+        assert_eq!(user.run(Step::DefaultRegion).unwrap(), "sa-east-1");
+    }
+}
+
+#[test]
+fn a_session_with_a_space_in_its_name_finds_its_token() {
+    let server = Server::new(aws);
+    let config = CONFIG.replace("= corp", "= my corp").replace("session corp", "session 'my corp'");
+    let cache = ".aws/sso/cache/2603e49e9877a1061664a5a7f900ffb84f872d49.json";
+    for (profile, key) in [("sso", "FROMSSO"), ("role-from-sso", "FROMROLE")] {
+        let user = user(&server, Some(profile)).with_file(".aws/config", &config).with_file(cache, &sso_token(FAR_OFF));
+        assert_eq!(key_of(&user, &server), key);
+    }
+}
+
+#[test]
+fn a_stray_line_is_named_and_not_quoted() {
+    let server = Server::new(aws);
+    let failure = user(&server, None).with_file(".aws/credentials", "[a]\nSECRET").run(list_queues()).unwrap_err();
+    assert!(failure.text.contains("credentials: line 2 is neither") && !failure.text.contains("SECRET"), "{failure:?}");
+}

@@ -75,3 +75,14 @@ fn an_unreachable_endpoint_is_named() {
     assert!(failure.text.starts_with(&format!("cannot reach {url}: Connection refused")), "{failure:?}");
     assert!(failure.text.contains("AWS_ENDPOINT_URL"), "{failure:?}");
 }
+
+#[test]
+fn a_proxys_refusal_is_an_absent_service_only_where_the_region_lacks_it() {
+    let proxy = Server::new(|_, _| reply(403, "", ""));
+    for fips in ["false", "true"] {
+        let user = User::of(&proxy.url).without("AWS_ENDPOINT_URL").with("AWS_MAX_ATTEMPTS", "1");
+        let user = user.with("AWS_USE_FIPS_ENDPOINT", fips);
+        assert_eq!(user.run(list_queues()).unwrap_err().kind, "Unreachable");
+        assert_eq!(user.run(call("devicefarm", "ListProjects", json!({}))).unwrap_err().kind, "NoSuchHost");
+    }
+}
