@@ -133,7 +133,8 @@ aws_appconfig_deployment:
 
 aws_appconfig_extension:
   list: {call: appconfig:ListExtensions, items: Items}
-  only: "!like(Name, 'AWS.*')"
+  # The ARNs of those that AWS and its partners offer name no account.
+  only: "split(Arn, ':')[4] == _account"
   id: "{Id}"
   reads: [appconfig:GetExtension, appconfig:ListTagsForResource]
   cloudformation:

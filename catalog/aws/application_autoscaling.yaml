@@ -55,6 +55,7 @@ aws_appautoscaling_policy:
       ScalableDimension: "{_parent.ScalableDimension}"
     items: ScalingPolicies
   id: "{ServiceNamespace}/{ResourceId}/{ScalableDimension}/{PolicyName}"
+  identity: {service_namespace: "{ServiceNamespace}", resource_id: "{ResourceId}", scalable_dimension: "{ScalableDimension}", name: "{PolicyName}"}
   reads: [application-autoscaling:DescribeScalingPolicies]
   managed: {id: "{service_namespace}/{resource_id}/{scalable_dimension}/{name}"}
   cloudformation:

@@ -113,6 +113,7 @@ aws_autoscaling_policy:
   belongs_to: "{AutoScalingGroupName}"
   list: {call: autoscaling:DescribePolicies, items: ScalingPolicies}
   id: "{AutoScalingGroupName}/{PolicyName}"
+  identity: {autoscaling_group_name: "{AutoScalingGroupName}", name: "{PolicyName}"}
   reads: [autoscaling:DescribePolicies]
   skip:
     - {when: "like(PolicyName, 'ECSManagedAutoScalingPolicy-*')", because: an ECS capacity provider made it}
@@ -144,6 +145,7 @@ aws_autoscaling_schedule:
   belongs_to: "{AutoScalingGroupName}"
   list: {call: autoscaling:DescribeScheduledActions, items: ScheduledUpdateGroupActions}
   id: "{AutoScalingGroupName}/{ScheduledActionName}"
+  identity: {autoscaling_group_name: "{AutoScalingGroupName}", scheduled_action_name: "{ScheduledActionName}"}
   reads: [autoscaling:DescribeScheduledActions]
   marks:
     scaled_group: AutoScalingGroupName
@@ -168,6 +170,7 @@ aws_autoscaling_lifecycle_hook:
   part: true
   list: {call: autoscaling:DescribeLifecycleHooks, with: {AutoScalingGroupName: "{_parent.AutoScalingGroupName}"}, items: LifecycleHooks}
   id: "{AutoScalingGroupName}/{LifecycleHookName}"
+  identity: {autoscaling_group_name: "{AutoScalingGroupName}", name: "{LifecycleHookName}"}
   reads: [autoscaling:DescribeLifecycleHooks]
   skip:
     - {when: "like(LifecycleHookName, ['CodeDeploy-managed-*', 'ecs-managed-*'])", because: another service made it}

@@ -24,6 +24,16 @@ aws_batch_compute_environment:
     # Batch moves it as jobs come and go.
     - assigned: [compute_resources.desired_vcpus]
     - {when: *linked_role, assigned: [service_role]}
+    # Batch also takes these by name, and then answers so. The provider takes only an ARN.
+    - when: "computeResources.instanceRole && !like(computeResources.instanceRole, 'arn:*')"
+      supply: {compute_resources.instance_role: "arn:{_partition}:iam::{_account}:instance-profile/{computeResources.instanceRole}"}
+      moved: {arguments: [compute_resources.0.instance_role], because: &by_name "Batch has this as a name, and the provider takes only an ARN."}
+    - when: "computeResources.spotIamFleetRole && !like(computeResources.spotIamFleetRole, 'arn:*')"
+      supply: {compute_resources.spot_iam_fleet_role: "arn:{_partition}:iam::{_account}:role/{computeResources.spotIamFleetRole}"}
+      moved: {arguments: [compute_resources.0.spot_iam_fleet_role], because: *by_name}
+    - when: "serviceRole && !like(serviceRole, 'arn:*')"
+      supply: {service_role: "arn:{_partition}:iam::{_account}:role/{serviceRole}"}
+      moved: {arguments: [service_role], because: *by_name}
     - when: is_pinned(_marks.launch_template, _state.compute_resources[0].launch_template[0].[launch_template_id || launch_template_name, version])
       note: "it uses version {_state.compute_resources[0].launch_template[0].version || '$Default'} of its launch template, and the code holds only the latest"
       comment:

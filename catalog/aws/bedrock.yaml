@@ -83,8 +83,11 @@ aws_bedrockagent_agent:
         ignore: [PromptOverrideConfiguration]
     code: {identifiers: [id]}
   settings:
-    # Provider 6.46 plans `skip_resource_in_use_check` after every import, whatever is ignored, so an agent stays unproven.
-    - defaults: {agent_collaboration: DISABLED, prepare_agent: true, skip_resource_in_use_check: false}
+    # Left out, `agent_collaboration` turns unknown at any change, and the provider then sends the whole agent again.
+    - defaults: {prepare_agent: true, skip_resource_in_use_check: false}
+      recorded: {skip_resource_in_use_check: false}
+      moved: {arguments: [prepared_at], because: The provider fails the first apply unless this is ignored.}
+      to_change: {prepared_at: "Remove it here after that apply, since an edit prepares the agent again."}
     - {when: "!(_state.prompt_override_configuration[0].prompt_configurations)", assigned: [prompt_override_configuration]}
   code:
     file: machine_learning

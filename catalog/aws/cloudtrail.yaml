@@ -42,10 +42,7 @@ aws_cloudtrail:
         because: CloudTrail needs trusted access to the organisation.
 
 aws_cloudtrail_event_data_store:
-  list:
-    call: cloudtrail:ListEventDataStores
-    items: EventDataStores
-    disabled: ["*no longer*new customers*", "*not*new customers*"]
+  list: {call: cloudtrail:ListEventDataStores, items: EventDataStores}
   details:
     - {as: Store, call: cloudtrail:GetEventDataStore, with: {EventDataStore: "{EventDataStoreArn}"}}
   id: "{EventDataStoreArn}"

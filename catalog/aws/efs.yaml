@@ -12,9 +12,14 @@ aws_efs_file_system:
       - ignore: [AvailabilityZoneId, CreationToken, Name, NumberOfMountTargets, SizeInBytes]
         off: [Encrypted, ProvisionedThroughputInMibps]
         defaults: {FileSystemProtection.ReplicationOverwriteProtection: ENABLED, PerformanceMode: generalPurpose, ThroughputMode: bursting}
+      # EFS sets this itself while a replication writes to it. A replication can start only if it is off.
+      - {when: &replica "FileSystemProtection.ReplicationOverwriteProtection == 'REPLICATING'", set: {FileSystemProtection.ReplicationOverwriteProtection: "'DISABLED'"}}
     code: {label: ["{tags.Name}"]}
   settings:
     - defaults: {encrypted: false, performance_mode: generalPurpose, protection.replication_overwrite: ENABLED}
+    - when: *replica
+      supply: {protection.replication_overwrite: DISABLED}
+      moved: {arguments: [protection], because: "EFS shows this as REPLICATING while a replication writes to it."}
     - {when: "like(CreationToken, ['console-*', 'quickCreated-*', 'terraform-*'])", assigned: [creation_token]}
   code:
     file: storage

@@ -67,6 +67,7 @@ aws_cloudwatch_event_target:
   part: true
   list: {call: events:ListTargetsByRule, with: {Rule: "{_parent.Name}", EventBusName: "{_parent._parent.Name}"}, items: Targets}
   id: "{_parent._parent.Name}/{_parent.Name}/{Id}"
+  identity: {event_bus_name: "{_parent._parent.Name}", rule: "{_parent.Name}", target_id: "{Id}"}
   reads: [events:ListTargetsByRule]
   marks: {used_revision: "[EcsParameters.TaskDefinitionArn, BatchParameters.JobDefinition]"}
   managed:

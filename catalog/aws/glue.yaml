@@ -25,6 +25,8 @@ aws_glue_job:
   settings:
     - defaults: {execution_property: {max_concurrent_runs: 1}, job_mode: SCRIPT, number_of_workers: 0}
     - {when: WorkerType, restated: [max_capacity]}
+    # Glue shows one for a Ray job too, where the provider refuses it.
+    - {when: "Command.Name == 'glueray'", assigned: [timeout]}
     - {when: CodeGenConfigurationNodes, note: "the provider has no argument for its visual graph, and an update would remove it"}
   code:
     file: analytics
@@ -174,7 +176,7 @@ aws_glue_security_configuration:
   code: {file: analytics, words: [glue]}
 
 aws_glue_ml_transform:
-  list: {call: glue:GetMLTransforms, items: Transforms, disabled: &closed ["*: *currently disabled*", "*: *not supported*", "*: *new customers*"]}
+  list: {call: glue:GetMLTransforms, items: Transforms, disabled: &closed ["*: *currently disabled*", "*: *not supported*"]}
   id: "{TransformId}"
   reads: [glue:GetMLTransform, glue:GetTags]
   arn: &transform_arn "arn:{_partition}:glue:{_region}:{_account}:mlTransform/{TransformId}"

@@ -9,6 +9,7 @@ aws_iam_role:
     - {when: "like(Path, '/aws-reserved/*')", because: IAM Identity Center owns it}
     - {when: "like(RoleName, ['AWSControlTower*', 'aws-controltower-*'])", because: Control Tower owns it}
     - {when: "like(RoleName, 'stacksets-exec-*')", because: CloudFormation StackSets owns it}
+    - {when: "RoleName == 'OrganizationAccountAccessRole'", because: "AWS Organizations made it, as the management account's way in"}
   managed: {forms: [{type: aws_iam_service_linked_role, id: "{name}", whole: true}]}
   cloudformation:
     type: AWS::IAM::Role
@@ -247,4 +248,4 @@ aws_iam_openid_connect_provider:
   settings:
     # IAM returns the address without its scheme, and the provider refuses it so.
     - supply: {url: "https://{split(_state.url, '://')[-1]}"}
-  code: {label: ["{tags.Name}", "{url}"], first: [url]}
+  code: {label: ["{tags.Name}", "{url}"], words: [https], first: [url]}

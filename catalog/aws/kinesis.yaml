@@ -160,6 +160,10 @@ aws_kinesisanalyticsv2_application:
         application_configuration.application_encryption_configuration: {key_type: AWS_OWNED_KEY}
         application_configuration.flink_application_configuration.*: {configuration_type: DEFAULT}
         application_mode: STREAMING
+    # The console makes an application first, and asks for its code later.
+    - when: "_state.application_configuration && !(_state.application_configuration[0].application_code_configuration)"
+      assigned: [application_configuration]
+      note: it has no code, and the provider takes the rest of `application_configuration` only with some
     - {when: ApplicationStatus == 'RUNNING', note: "it is running, and a rebuilt one must be started"}
   code:
     file: streams

@@ -32,6 +32,7 @@ aws_cloudwatch_log_subscription_filter:
     with: {logGroupName: "{_parent.logGroupName}"}
     items: subscriptionFilters
   id: "{logGroupName}|{filterName}"
+  identity: {log_group_name: "{logGroupName}", name: "{filterName}"}
   reads: [logs:DescribeSubscriptionFilters]
   managed: {id: "{log_group_name}|{name}"}
   cloudformation:

@@ -32,6 +32,7 @@ aws_route53_record:
     with: {HostedZoneId: "{_parent.Id}"}
     items: ResourceRecordSets
   id: "{split(_parent.Id, '/')[-1]}_{dns_name(Name)}_{Type}{SetIdentifier && join('', ['_', SetIdentifier]) || ''}"
+  identity: {zone_id: "{split(_parent.Id, '/')[-1]}", name: "{dns_name(Name)}", type: "{Type}", set_identifier: "{SetIdentifier || ''}"}
   reads: [route53:GetHostedZone, route53:ListResourceRecordSets]
   tags: parents
   skip:

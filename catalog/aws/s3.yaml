@@ -14,6 +14,8 @@ aws_s3_bucket:
   skip:
     - {when: "like(Name, 'aws-controltower-*')", because: Control Tower owns it}
     - {when: "like(Name, 'elasticbeanstalk-*')", because: Elastic Beanstalk owns it}
+    - {when: "like(Name, 'cf-templates-*-*-*-*')", because: CloudFormation's console made it for uploaded templates}
+    - {when: "like(Name, 'do-not-delete-ssm-diagnosis-*')", because: Systems Manager owns it}
   cloudformation:
     type: AWS::S3::Bucket
     name: BucketName
@@ -36,7 +38,6 @@ aws_s3_bucket:
       restated: [acl]
       elsewhere:
         acceleration_status: aws_s3_bucket_accelerate_configuration
-        cors_rule: aws_s3_bucket_cors_configuration
         grant: aws_s3_bucket_acl
         lifecycle_rule: aws_s3_bucket_lifecycle_configuration
         logging: aws_s3_bucket_logging
@@ -47,6 +48,11 @@ aws_s3_bucket:
         server_side_encryption_configuration: aws_s3_bucket_server_side_encryption_configuration
         versioning: aws_s3_bucket_versioning
         website: aws_s3_bucket_website_configuration
+    # S3 goes by the first rule that fits a request. The rules are a list here, and a set in the other type.
+    - {when: "!overlap(_state.cors_rule, ['allowed_methods', 'allowed_origins'])", elsewhere: {cors_rule: aws_s3_bucket_cors_configuration}}
+    - when: "overlap(_state.cors_rule, ['allowed_methods', 'allowed_origins'])"
+      keep: [cors_rule]
+      comment: {cors_rule: "These rules overlap, so their order matters. aws_s3_bucket_cors_configuration would not keep it."}
   code:
     file: storage
     label: ["{bucket}"]
@@ -201,6 +207,9 @@ aws_s3_bucket_cors_configuration:
     under: CorsConfiguration
     settings:
       - rename: {CORSRules.ExposeHeaders: CORSRules.ExposedHeaders, CORSRules.MaxAgeSeconds: CORSRules.MaxAge}
+  settings:
+    - when: "overlap(CORSRules, ['AllowedMethods', 'AllowedOrigins'])"
+      cannot_write: "its rules overlap and this type would not keep their order, so they are written as `cors_rule` in aws_s3_bucket{CORSRules[?ID] && ', which has no place for their ids' || ''}"
 
 aws_s3_bucket_logging:
   <<: *companion
@@ -232,8 +241,11 @@ aws_s3_bucket_website_configuration:
     under: WebsiteConfiguration
     settings:
       - rename: {RoutingRules.Condition: RoutingRules.RoutingRuleCondition, RoutingRules.Redirect: RoutingRules.RedirectRule}
+        keep: [WebsiteConfiguration.RoutingRules.RedirectRule.ReplaceKeyPrefixWith]
   settings:
-    - restated: [routing_rules]
+    # An empty replacement takes the prefix away, and the blocks would read it as unset.
+    - {when: "!(RoutingRules[?Redirect.ReplaceKeyPrefixWith == ''])", restated: [routing_rules]}
+    - {when: "RoutingRules[?Redirect.ReplaceKeyPrefixWith == '']", restated: [routing_rule]}
   code: {file: storage, links: {bucket: _parent.id}, identifiers: [website_endpoint]}
 
 aws_s3_bucket_notification:

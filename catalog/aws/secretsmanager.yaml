@@ -61,6 +61,7 @@ aws_secretsmanager_secret_rotation:
       # Secrets Manager works the days out from a schedule, and refuses both together.
       - {when: RotationRules.ScheduleExpression, ignore: [RotationRules.AutomaticallyAfterDays]}
   settings:
+    - {when: "!(_state.rotation_rules)", cannot_write: "it has no schedule, and the provider demands one; give it a schedule, and import again"}
     - {when: ExternalSecretRotationRoleArn, note: the provider has no arguments for rotation by a partner}
     # An edit of the schedule must not rotate the secret.
     - {recorded: {rotate_immediately: false}, keep: [rotate_immediately]}

@@ -185,6 +185,7 @@ aws_ssm_patch_group:
   belongs_to: "{BaselineIdentity.BaselineId}"
   list: {call: ssm:DescribePatchGroups, items: Mappings}
   id: "{PatchGroup},{BaselineIdentity.BaselineId}"
+  identity: {patch_group: "{PatchGroup}", baseline_id: "{BaselineIdentity.BaselineId}"}
   reads: [ssm:DescribePatchGroups]
   code: {file: operations, label: ["{patch_group}"]}
 

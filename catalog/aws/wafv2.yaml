@@ -17,6 +17,11 @@ aws_wafv2_web_acl:
         map(&{kind: split(@, '/')[1], id: join('/', [split(@, '/')[3], split(@, '/')[2], 'CLOUDFRONT'])},
         split(to_string(Whole.Rules), '"')[?like(@, 'arn:*:wafv2:*:global/*/*/*')])
   reads: [wafv2:GetWebACL, wafv2:ListTagsForResource]
+  # The JSON argument cannot help, since an import always fills the blocks.
+  cannot_import: &too_deep
+    "*Invalid address to set*": >-
+      the provider cannot import statements that nest as deeply as those of the rule {max_by(Whole.Rules, &depth(Statement)).Name}, or
+      that are newer than it; split that rule in two with a label, and import again, or use --format cloudformation
   follows:
     <<: &sets {aws_wafv2_ip_set: "_Used[?kind == 'ipset'].id", aws_wafv2_regex_pattern_set: "_Used[?kind == 'regexpatternset'].id"}
     aws_wafv2_rule_group: "_Used[?kind == 'rulegroup'].id"
@@ -56,6 +61,7 @@ aws_wafv2_rule_group:
     - {as: Whole, call: wafv2:GetRuleGroup, with: *key, items: RuleGroup}
     - *used
   reads: [wafv2:GetRuleGroup, wafv2:ListTagsForResource]
+  cannot_import: *too_deep
   follows: *sets
   cloudformation:
     <<: *in_template

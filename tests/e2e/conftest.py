@@ -8,7 +8,7 @@ import socket
 import pytest
 
 from lab import tools
-from lab.account import endpoint_env, open_lab
+from lab.account import REGION, endpoint_env, open_lab
 from lab.browser import chromium
 from lab.estates import NAMES, SYSTEMS, awkward, backends, platform, servers, services, shop, small, stages, systems
 from lab.kubernetes import estate as cluster_estate
@@ -33,12 +33,12 @@ def pytest_collection_modifyitems(config, items):
 
     def group(item):
         is_mixed = "imported" in item.fixturenames or uses(item) & MIXED
-        return next((name for name in SYSTEMS if name in uses(item)), "mixed" if is_mixed else item.path.stem)
+        return next((name for name in first[1:] if name in uses(item)), "mixed" if is_mixed else item.path.stem)
 
     if not config.getoption("--full"):
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("full")])
         items[:] = [item for item in items if not item.get_closest_marker("full")]
-    first = ["mixed", *SYSTEMS]
+    first = ["mixed", *SYSTEMS, "canned"]
     items.sort(key=lambda item: first.index(group(item)) if group(item) in first else len(first))
     for item in items:
         item.add_marker(pytest.mark.xdist_group(group(item)))
@@ -55,10 +55,10 @@ def lab(tmp_path_factory):
         yield lab
 
 
-def imported_estate(name, build):
+def imported_estate(name, build, region=REGION):
     @pytest.fixture(scope="session", name=name)
     def fixture(lab):
-        return Imported(build(lab.account(name)))
+        return Imported(build(lab.account(name, region)))
 
     return fixture
 
@@ -71,10 +71,8 @@ imported_awkward = imported_estate("awkward", awkward.build)
 imported_stages = imported_estate("stages", stages.build)
 imported_platform = imported_estate("platform", platform.build)
 imported_small = imported_estate("small", small.build)
-for each in SYSTEMS:
-    globals()[f"imported_{each}"] = imported_estate(
-        each, lambda account, name=each: systems.system(name).build(account)
-    )
+for each in [*SYSTEMS, "canned"]:
+    globals()[f"imported_{each}"] = imported_estate(each, systems.system(each).build, systems.system(each).region)
 
 
 @pytest.fixture(scope="session")

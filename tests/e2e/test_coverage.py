@@ -41,3 +41,9 @@ def test_coverage_does_not_shrink(types):
 
 def test_the_page_is_up_to_date(types):
     assert coverage.PAGE.read_text() == coverage.page(types), "run scripts/coverage"
+
+
+def test_the_types_that_are_proven_on_real_replies_are_marked(types):
+    listed = (coverage.ROOT / "catalog/replayed.txt").read_text().split()
+    assert [own["terraform"] for own in types if own["replayed"]] == listed
+    assert len(listed) >= 146

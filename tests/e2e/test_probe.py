@@ -15,7 +15,6 @@ UNSHOWN = {
         "aws_route53_resolver_firewall_config",
         "aws_secretsmanager_secret_version",
         "aws_vpc_ipam_scope",
-        "aws_vpc_ipv4_cidr_block_association",
     ],
     "the provider wants a form of id or ARN that the API model does not give": [
         "aws_apigatewayv2_routing_rule",

@@ -19,11 +19,12 @@ INTRODUCTION = """\
 
 | Status | Types | Meaning |
 |---|---|---|
-| `tested` | {tested} | A test creates one in an emulator, imports it, and gets a clean plan from the real provider |
-| `declared` | {declared} | Its entry is [linted](testing.md#types-that-no-emulator-serves), and was never planned |
+| `tested` | {tested} | A test imports one from an emulator or canned replies, and the real provider plans it clean |
+| `declared` | {declared} | Its entry is [linted](testing.md#types-that-no-emulator-serves), and no test plans it |
 | `replaced` | {replaced} | The same objects are written as another type |
 | `unsupported` | {unsupported} | The provider cannot import it, its service is retired, or it is no infrastructure |
 
+Of the first two kinds, {replayed} have been proven on [real replies](testing.md#replies-of-real-aws).
 Whatever its status, each resource of yours is proven against the provider or reported as unproven. The tests write
 {linted} CloudFormation types, in bold below, and cfn-lint passes them. For other types see
 [`--long-tail`](commands.md#types-without-an-entry), or [add one](adding-a-type.md).
@@ -43,12 +44,14 @@ def linted() -> set[str]:
 
 def page(listed: list[Json]) -> str:
     bold = linted()
-    lines = [INTRODUCTION.format(linted=len(bold), **Counter(own["status"] for own in listed))]
+    counts = Counter(own["status"] for own in listed)
+    lines = [INTRODUCTION.format(linted=len(bold), replayed=sum(own["replayed"] for own in listed), **counts)]
     for service, members in groupby(sorted(listed, key=_service), _service):
         lines += [f"## {service}\n", "| Terraform | Status | CloudFormation, or the reason |", "|---|---|---|"]
         for own in members:
             last = own.get("reason") or own["cloudformation"] or "none"
-            lines.append(f"| `{own['terraform']}` | {own['status']} | {f'**{last}**' if last in bold else last} |")
+            status = own["status"] + (", and on real replies" if own["replayed"] else "")
+            lines.append(f"| `{own['terraform']}` | {status} | {f'**{last}**' if last in bold else last} |")
         lines.append("")
     return "\n".join(lines)
 

@@ -82,7 +82,7 @@ def import_ids(account: Account, entries: dict[str, Json]) -> dict[str, tuple[bo
         import_id, reason = found[0]["id"], found[0].get("reason", "")
         words = re.findall(r"\w+", import_id)
         own_calls = [call for call in calls if call.action in reads]
-        if own_calls and re.search(r"is denied|operation error|deleted during|^$", reason):
+        if own_calls and re.search(r"is denied|operation error|deleted during|finds nothing|^$", reason):
             call = max(own_calls, key=lambda call: (sum(map(call.mentions, words)), -len(call.params)))
             parameters = {name: value for name, value in call.params.items() if name not in ("Action", "Version")}
             seen[ty] = (True, f"{import_id} -> {call.action} {json.dumps(parameters)}")

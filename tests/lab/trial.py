@@ -77,7 +77,7 @@ class Trial:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/try", description=__doc__)
-    parser.add_argument("estate", choices=SYSTEMS)
+    parser.add_argument("estate", choices=[*SYSTEMS, "canned"])
     parser.add_argument("--also", nargs="*", default=[], metavar="TYPE", help="list these too, which it lacks")
     parser.add_argument("--plan", action="store_true", help="let Terraform plan the code")
     parser.add_argument("--strict", action="store_true", help="look for warnings, and for what ignore_changes hides")
@@ -92,7 +92,8 @@ def main() -> int:
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir(parents=True)
     with open_lab(work, cache=work.parent / "cache") as lab:
-        trial = Trial(system(options.estate), lab.account(options.estate), options.also)
+        own = system(options.estate)
+        trial = Trial(own, lab.account(options.estate, own.region), options.also)
         root = trial.run("generated").out
         if options.stacks:
             trial.stacks()

@@ -48,7 +48,7 @@ impl Account {
         if let Some(other) = regions.iter().find(|region| partition(region).id != own.id) {
             return Err(Error::MixedPartitions(home.clone(), other.clone()));
         }
-        let Answers { caller, answering, down } = Answers::of(&client, &regions).await?;
+        let Answers { caller, answering, down, .. } = Answers::of(&client, &regions).await?.with_some()?;
         let text = |name: &str| caller[name].as_str().unwrap_or_default().to_owned();
         let mut account = Self {
             id: text("Account"),
@@ -62,10 +62,8 @@ impl Account {
         if wants_all {
             let mut enabled = account.enabled_regions().await.map_err(Error::AllRegions)?;
             enabled.retain(|region| !regions.contains(region));
-            let Answers { answering, down, .. } =
-                Answers::of(&account.client, &account.regions.iter().cloned().chain(enabled).collect::<Vec<_>>())
-                    .await?;
-            account.regions = answering;
+            let Answers { answering, down, .. } = Answers::of(&account.client, &Vec::from_iter(enabled)).await?;
+            account.regions.extend(answering);
             account.left_out.extend(down);
         }
         Ok(account)
@@ -100,7 +98,7 @@ impl Account {
 
     /// A problem for each region that has stopped answering. If all have, the login or the network is at fault.
     pub(crate) async fn regions_down(&self) -> Result<Vec<Finding>, Error> {
-        Ok(Answers::of(&self.client, &self.regions).await?.down)
+        Ok(Answers::of(&self.client, &self.regions).await?.with_some()?.down)
     }
 
     /// One of several regions that rejects the key does not end a scan. `regions_down` tells whether all do.
@@ -121,18 +119,18 @@ impl Account {
 }
 
 /// What STS says in each region.
+#[derive(Default)]
 struct Answers {
     caller: Json,
-    /// Never empty.
     answering: Vec<String>,
     down: Vec<Finding>,
+    first_error: Option<unclick_aws_api::Error>,
 }
 
 impl Answers {
     async fn of(client: &Client, regions: &[String]) -> Result<Self, Error> {
         let ask = async |region: &String| client.call("sts", region, "GetCallerIdentity", &json!({})).await;
-        let mut all = Self { caller: Json::Null, answering: Vec::new(), down: Vec::new() };
-        let mut first_error = None;
+        let mut all = Self::default();
         for (region, answer) in regions.iter().zip(join_all(regions.iter().map(ask)).await) {
             match answer {
                 Ok(caller) => {
@@ -145,11 +143,16 @@ impl Answers {
                 }
                 Err(cause) => {
                     all.down.push(lost_regions::down(region, &cause));
-                    first_error.get_or_insert(cause);
+                    all.first_error.get_or_insert(cause);
                 }
             }
         }
-        first_error.filter(|_| all.answering.is_empty()).map_or(Ok(all), |error| Err(error.into()))
+        Ok(all)
+    }
+
+    /// Fails unless some region answers.
+    fn with_some(mut self) -> Result<Self, Error> {
+        self.first_error.take().filter(|_| self.answering.is_empty()).map_or(Ok(self), |error| Err(error.into()))
     }
 }
 

@@ -13,6 +13,7 @@ pub(crate) struct Advice<'a> {
     pub hints: Hints,
     pub downloads: Vec<&'a Download>,
     pub notes: Vec<String>,
+    pub cannot_write: Option<String>,
 }
 
 pub(crate) fn advise<'a>(catalog: &Catalog, entry: &'a Entry, subject: &Rcvar) -> Result<Advice<'a>, String> {
@@ -39,6 +40,9 @@ impl<'a> Advice<'a> {
             add_hints(&mut self.hints, settings, subject)?;
             self.downloads.extend(&settings.download);
             self.notes.extend(settings.note.as_ref().map(|note| note.fill_text(subject)).transpose()?);
+            if let Some(reason) = &settings.cannot_write {
+                self.cannot_write = Some(reason.fill_text(subject)?);
+            }
         }
         Ok(())
     }

@@ -55,7 +55,7 @@ fn is_failed_listing(finding: &Finding) -> bool {
 }
 
 fn about(region: &str, kind: Kind, reason: String) -> Finding {
-    Finding { region: Some(region.to_owned()), ..Finding::new(kind, reason) }
+    Finding { region: Some(region.to_owned()), whole_region: true, ..Finding::new(kind, reason) }
 }
 
 #[cfg(test)]

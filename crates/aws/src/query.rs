@@ -162,6 +162,19 @@ mod tests {
     }
 
     #[test]
+    fn rules_overlap_if_one_request_fits_two() {
+        let overlap = |one: [&str; 2], other: [&str; 2]| {
+            let rules = [one, other].map(|[method, origin]| json!({"m": [method], "o": [origin]}));
+            fill(json!("{overlap(@, ['m', 'o'])}"), json!(rules)).unwrap() == true
+        };
+        assert!(overlap(["GET", "https://a.example"], ["GET", "*"]));
+        assert!(overlap(["GET", "https://*.example"], ["GET", "https://shop-*"]));
+        assert!(!overlap(["GET", "https://*.example"], ["GET", "https://*.test"]));
+        assert!(!overlap(["GET", "https://a.example"], ["GET", "https://b.example"]));
+        assert!(!overlap(["PUT", "*"], ["GET", "*"]));
+    }
+
+    #[test]
     fn wildcard_records_are_spelt_with_a_star() {
         assert_eq!(fill(json!("{dns_name(n)}"), json!({"n": "\\052.example.com."})).unwrap(), "*.example.com");
     }

@@ -10,15 +10,16 @@ use unclick_distill::{Distilled, Distiller, Hints, Session, Storable};
 use unclick_model::{Expr, Finding, Key, Kind, Resource, Schema, Stored, Value};
 use unclick_plugin::Object;
 
+use crate::catalog::Origin;
 use crate::default_tags::{ALL_TAGS, lacks_a_default};
 use crate::discover::{Caller, Item};
 use crate::downloads::Downloads;
-use crate::failure::{Failure, VANISHED};
+use crate::failure::{Failure, NOT_FOUND};
 use crate::hints::advise;
 use crate::provider::{Providers, Tagging};
-use crate::provider_failure::{has_expired, of_provider};
+use crate::provider_failure::{failed_operation, has_expired, of_provider};
 use crate::query::{from_json, to_json, with};
-use crate::unsupported::unsupported;
+use crate::unsupported::{known_limit, unsupported};
 use crate::{Catalog, Error};
 
 pub(crate) struct Reader<'a> {
@@ -50,6 +51,7 @@ struct Imported {
     object: Object,
     schema: Arc<Schema>,
     identity_version: Option<i64>,
+    import_identity: BTreeMap<String, String>,
 }
 
 impl<'a> Reader<'a> {
@@ -67,6 +69,9 @@ impl<'a> Reader<'a> {
         }
         let subject = with(&item.subject, [("_state", from_json(imported.object.state.to_json()))]);
         let mut advice = advise(self.catalog, item.entry, &subject)?;
+        if let Some(reason) = advice.cannot_write {
+            return Err(Finding::new(Kind::Inexpressible, reason).into());
+        }
         if self.providers.has_region_argument {
             // The writer adds the region where it is not the provider's own.
             advice.hints.omit.push(self.catalog.rules().region_argument.as_str().into());
@@ -84,10 +89,11 @@ impl<'a> Reader<'a> {
                 (imported, distilled) = (plain, second);
             }
         }
-        let Imported { object, schema, identity_version, tagging, .. } = imported;
+        let Imported { object, schema, identity_version, import_identity, tagging, .. } = imported;
         let mut reading = store(item, &object, &schema, distilled, &advice.hints).map_err(Failure::Fatal)?;
         reading.is_exempt = tagging == Tagging::Exempt;
         reading.resource.identity_version = identity_version;
+        reading.resource.import_identity = import_identity;
         reading
             .findings
             .extend(advice.notes.into_iter().map(|note| Finding::new(Kind::Inexpressible, note).about(key)));
@@ -102,24 +108,49 @@ impl<'a> Reader<'a> {
     async fn import(&self, caller: &Caller<'_>, item: &Item<'_>, tagging: Tagging) -> Result<Imported, Failure> {
         let (ty, account) = (&item.key.ty, caller.account);
         let (session, id) = self.providers.session_for(&item.key, tagging).await.map_err(Failure::Fatal)?;
+        let identity = self.identity(item, account.home())?;
         let import = async |provider: &unclick_plugin::Provider| {
-            Ok((provider.import(ty, &id).await?, provider.schema(ty)?, provider.identity_version(ty)))
+            let (mut found, version) = (provider.import(ty, &id).await, provider.identity_version(ty));
+            // An id works with every version of Terraform, so it comes first.
+            let needs_identity = !identity.is_empty() && version.is_some() && may_be_misread(&found);
+            if needs_identity {
+                found = provider.import_by_identity(ty, &serde_json::json!(identity).into()).await;
+            }
+            Ok((found?, provider.schema(ty)?, version, needs_identity))
         };
         let note_expiry = |error: &_| self.saw_expiry.update(|saw| saw || has_expired(error));
         let read = async || session.run(ty, import).await.inspect_err(note_expiry);
         match self.providers.calls.read(item, account.home(), read).await {
-            Ok((Some(object), schema, identity_version)) => {
-                Ok(Imported { session, tagging, object, schema, identity_version })
+            Ok((Some(object), schema, identity_version, needs_identity)) => {
+                let import_identity = if needs_identity { identity } else { BTreeMap::new() };
+                Ok(Imported { session, tagging, object, schema, identity_version, import_identity })
             }
-            Ok((None, ..)) => Err(Finding::new(Kind::Skipped, format!("the provider finds none: {VANISHED}")).into()),
+            Ok((None, ..)) => {
+                // A new listing tells whether it was deleted. For a type without an entry, the id was a guess.
+                let is_guess = item.entry.origin == Origin::ListResource;
+                Err(Finding::new(if is_guess { Kind::Inexpressible } else { Kind::Unreadable }, NOT_FOUND).into())
+            }
             Err(error) => {
                 if has_expired(&error) {
                     account.regions_down().await.map_err(Failure::Fatal)?;
                 }
                 let (version, tested) = (&self.providers.options.binary.version, &self.catalog.provider().tested);
-                Err(unsupported(&error, version, tested).unwrap_or_else(|| of_provider(&error)).into())
+                let known = unsupported(&error, version, tested).or(known_limit(&error, item)?);
+                Err(known.unwrap_or_else(|| of_provider(&error)).into())
             }
         }
+    }
+
+    /// Empty unless the entry has one.
+    fn identity(&self, item: &Item<'_>, home: &str) -> Result<BTreeMap<String, String>, String> {
+        let mut parts = BTreeMap::new();
+        for (name, part) in &item.entry.identity {
+            parts.insert(name.clone(), part.fill_text(&item.subject)?);
+        }
+        parts.retain(|_, part| !part.is_empty());
+        let elsewhere = item.key.region.clone().filter(|region| region != home && !parts.is_empty());
+        parts.extend(elsewhere.map(|region| (self.catalog.rules().region_argument.clone(), region)));
+        Ok(parts)
     }
 
     async fn distil(&self, key: &Key, imported: &Imported, hints: &Hints) -> Result<Distilled, Finding> {
@@ -129,6 +160,14 @@ impl<'a> Reader<'a> {
             distiller.distill(&self.providers.calls.judge(provider), &key.ty, &schema.block, object, hints).await
         };
         session.run(&key.ty, distil).await.map_err(|error| of_provider(&error))
+    }
+}
+
+/// Whether the provider refused the id by itself, or may have looked for the wrong thing.
+fn may_be_misread(found: &Result<Option<Object>, unclick_plugin::Error>) -> bool {
+    match found {
+        Ok(object) => object.is_none(),
+        Err(error) => matches!(error, unclick_plugin::Error::Diagnostics(_)) && failed_operation(error).is_empty(),
     }
 }
 

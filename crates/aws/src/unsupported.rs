@@ -1,8 +1,10 @@
-//! Types that the catalogue has, and an earlier version of the provider cannot import.
+//! What the catalogue has and the provider cannot import: a type in an earlier version, or an item past its limits.
 
 use semver::Version;
-use unclick_model::{Finding, Kind};
+use unclick_model::{Finding, Kind, glob_matches};
 use unclick_plugin::Error;
+
+use crate::discover::Item;
 
 /// How SDKv2 and the plugin framework say so.
 const NO_IMPORT: [&str; 2] = ["doesn't support import", "Resource Import Not Implemented"];
@@ -18,6 +20,13 @@ pub(crate) fn unsupported(error: &Error, version: &Version, tested: &Version) ->
     };
     let remedy = if version < tested { format!("; upgrade it to {tested}") } else { String::new() };
     Some(Finding::new(Kind::Inexpressible, format!("version {version} of the provider {lack}{remedy}")))
+}
+
+/// None unless the item's entry explains this error.
+pub(crate) fn known_limit(error: &Error, item: &Item) -> Result<Option<Finding>, String> {
+    let said = error.to_string();
+    let reason = item.entry.cannot_import.iter().find(|(glob, _)| glob_matches(glob, &said));
+    reason.map(|(_, reason)| Ok(Finding::new(Kind::Inexpressible, reason.fill_text(&item.subject)?))).transpose()
 }
 
 #[cfg(test)]

@@ -147,7 +147,8 @@ impl Draft {
                     self.nodes.push(node);
                     self.add_members(&nested.block, element, Some(at), hints);
                     self.nodes[at].end = self.nodes.len();
-                    let unwanted = deprecated || lists(&hints.omit, &path) || is_default(hints, &path, element);
+                    let is_shunned = deprecated && !self.nodes[at].kept;
+                    let unwanted = is_shunned || lists(&hints.omit, &path) || is_default(hints, &path, element);
                     // A required member with a zero value, such as `enabled = false`, says nothing by itself.
                     let says_something =
                         |node: &Node| node.wanted && !(node.required && !node.is_block() && node.value.is_zero());

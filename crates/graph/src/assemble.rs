@@ -173,6 +173,7 @@ fn imports(
         findings.extend(unproven.as_ref().map(|reason| Finding::new(Kind::Unproven, reason).about(key)));
         let after: BTreeSet<_> = folded.targets[id].iter().map(|other| folded.addresses[*other].1.block()).collect();
         Import {
+            identity: nodes[id].import_identity.clone(),
             alias: placement.alias(key),
             earlier,
             after: after.into_iter().collect(),

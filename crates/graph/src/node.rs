@@ -34,6 +34,7 @@ pub(crate) struct Node<'a> {
     pub ignored: Vec<Ignored>,
     pub comments: BTreeMap<String, String>,
     pub resent: Option<Resent>,
+    pub import_identity: BTreeMap<String, String>,
     /// Set once the unreadable values have their variables, like `sensitive`.
     pub guard: Option<Guard>,
     pub sensitive: Vec<Vec<Step>>,
@@ -98,6 +99,7 @@ impl<'a> Graph<'a> {
                 ignored: resource.ignored.clone(),
                 comments: resource.comments.clone(),
                 resent: resource.resent.clone(),
+                import_identity: resource.import_identity.clone(),
                 unproven: resource.unproven.clone(),
                 waits: own.waits.iter().filter(applies).map(|wait| (wait, Vec::new())).collect(),
                 ..Node::new(resource.key.clone(), own, rules)
@@ -264,6 +266,7 @@ impl<'a> Node<'a> {
             ignored: Vec::new(),
             comments: BTreeMap::new(),
             resent: None,
+            import_identity: BTreeMap::new(),
             guard: None,
             sensitive: Vec::new(),
             echoes: Vec::new(),

@@ -26,6 +26,9 @@ pub struct Finding {
     /// Of a problem in a snapshot: the tags that would select its subject, if they are known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tags: Option<Vec<(String, String)>>,
+    /// Whether it stands in for the failures of all listings in its region.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub whole_region: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -91,7 +94,7 @@ impl Kind {
 impl Finding {
     pub fn new(kind: Kind, reason: impl Into<String>) -> Self {
         let (ty, id, region, action, parent, setting, tags) = Default::default();
-        Self { kind, ty, id, region, action, reason: reason.into(), parent, setting, tags }
+        Self { kind, ty, id, region, action, reason: reason.into(), parent, setting, tags, whole_region: false }
     }
 
     pub fn about(self, key: &Key) -> Self {
@@ -103,9 +106,7 @@ impl Finding {
         Some(Key { ty: self.ty.clone()?, region: self.region.clone(), id: self.id.clone()? })
     }
 
-    /// The region, if this stands in for the failures of all listings there.
     pub fn lost_region(&self) -> Option<&str> {
-        let is_whole = self.ty.is_none() && self.id.is_none() && self.action.is_none();
-        self.region.as_deref().filter(|_| is_whole && matches!(self.kind, Kind::Unavailable | Kind::Unreadable))
+        self.region.as_deref().filter(|_| self.whole_region)
     }
 }

@@ -147,6 +147,8 @@ pub enum Source {
 pub struct Import {
     pub to: Address,
     pub id: String,
+    /// Unless it is empty, the block gives this in place of the id.
+    pub identity: BTreeMap<String, String>,
     pub key: Key,
     /// The alias of its provider configuration, if that is not the default one.
     pub alias: Option<String>,
@@ -167,9 +169,22 @@ pub struct Import {
 impl Import {
     /// A proven one that has no history, and that waits for nothing.
     pub fn new(to: Address, id: String, key: Key) -> Self {
-        let (alias, earlier, former_blocks, after, unproven, is_prerequisite, holds_data, sensitive) =
-            Default::default();
-        Self { to, id, key, alias, earlier, former_blocks, after, unproven, is_prerequisite, holds_data, sensitive }
+        let (identity, alias, earlier, former_blocks, after, unproven) = Default::default();
+        let (is_prerequisite, holds_data, sensitive) = Default::default();
+        Self {
+            to,
+            id,
+            identity,
+            key,
+            alias,
+            earlier,
+            former_blocks,
+            after,
+            unproven,
+            is_prerequisite,
+            holds_data,
+            sensitive,
+        }
     }
 }
 

@@ -135,6 +135,9 @@ pub struct Resource {
     pub identity: Stored<Expr>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub identity_version: Option<i64>,
+    /// What it is imported by, if the provider cannot take its id apart.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub import_identity: BTreeMap<String, String>,
     /// What the cloud's API said of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reply: Option<Stored<Expr>>,
@@ -159,6 +162,7 @@ impl Resource {
             private: String::new(),
             identity: Stored::new(&Expr::Null)?,
             identity_version: None,
+            import_identity: BTreeMap::new(),
             reply: None,
             profile: None,
         })

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use unclick_model::{Diagnostic, Schema, Step, Type, Value};
+use unclick_model::{Block, Diagnostic, Schema, Step, Type, Value};
 
 use crate::client::{Call, Client};
 use crate::codec::{decode, encode, encode_after};
@@ -94,6 +94,11 @@ impl Provider {
         self.schemas.list(resource_type)
     }
 
+    /// `None` if the type has no identity.
+    pub fn identity_schema(&self, resource_type: &str) -> Result<Option<Block>, Error> {
+        self.schemas.identity(resource_type)
+    }
+
     /// The version of the type's identity schema, if it has one.
     pub fn identity_version(&self, resource_type: &str) -> Option<i64> {
         self.schemas.identity_version(resource_type)
@@ -133,8 +138,22 @@ impl Provider {
 
     /// Imports and reads an object, as an `import` block does. `None` if it does not exist.
     pub async fn import(&self, resource_type: &str, id: &str) -> Result<Option<Object>, Error> {
+        self.import_by(resource_type, id, None).await
+    }
+
+    /// Likewise, as a block with an `identity` does.
+    pub async fn import_by_identity(&self, resource_type: &str, identity: &Value) -> Result<Option<Object>, Error> {
+        self.import_by(resource_type, "", self.encode_identity(resource_type, identity)?).await
+    }
+
+    async fn import_by(
+        &self,
+        resource_type: &str,
+        id: &str,
+        identity: Option<wire::Identity>,
+    ) -> Result<Option<Object>, Error> {
         let block = &self.schema(resource_type)?.block;
-        let request = wire::ImportRequest { resource_type: resource_type.to_owned(), id: id.to_owned() };
+        let request = wire::ImportRequest { resource_type: resource_type.to_owned(), id: id.to_owned(), identity };
         let mut imported = self.client.call(request).await?;
         diagnostics::check(imported.diagnostics, block)?;
         if imported.stubs.len() > 1 {

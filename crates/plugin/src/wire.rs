@@ -244,6 +244,8 @@ pub struct ImportRequest {
     pub resource_type: String,
     #[prost(string, tag = "2")]
     pub id: String,
+    #[prost(message, optional, tag = "4")]
+    pub identity: Option<Identity>,
 }
 
 #[derive(Message)]

@@ -44,9 +44,14 @@ impl Project {
     pub fn pending_imports(&self) -> Vec<Managed> {
         let read = |block: &Block| {
             let address = Endpoint::literal(block.get("to")?)?.address()?;
+            // The parts of an identity are attributes of the object.
+            let identity = || {
+                let parts = block.get("identity")?.as_object()?.iter();
+                Some(parts.filter_map(|(name, part)| Some((syntax::key(name)?, part.expr().as_str()?))).collect())
+            };
             Some(Managed {
                 provider: String::new(),
-                attributes: json!({ "id": block.text("id")? }),
+                attributes: block.text("id").map(|id| json!({ "id": id })).or_else(identity)?,
                 written: self.written(&address),
                 source: block.place.clone(),
                 address,

@@ -12,6 +12,7 @@ use crate::strings::{one_line, quote};
 
 /// The oldest that the tests pass on. With 1.7, a first plan shows changes that no note explains.
 const OLDEST_TERRAFORM: &str = "1.8.5";
+const OLDEST_TO_IMPORT_BY_IDENTITY: &str = "1.12.0";
 
 fn argument(name: &str, code: impl Into<String>) -> Entry {
     Entry::Argument(name.to_owned(), code.into())
@@ -151,8 +152,10 @@ pub(crate) fn requirements(program: &Program, is_root: bool) -> String {
         argument("version", quote(&version)),
     ];
     let required = [Entry::Code(block(&format!("{} =", provider.name), &requirement, 2))];
+    let uses_identity = is_root && program.imports().any(|(_, import)| !import.identity.is_empty());
+    let oldest = if uses_identity { OLDEST_TO_IMPORT_BY_IDENTITY } else { OLDEST_TERRAFORM };
     let entries = [
-        argument("required_version", quote(&format!(">= {OLDEST_TERRAFORM}"))),
+        argument("required_version", quote(&format!(">= {oldest}"))),
         Entry::Gap,
         Entry::Code(block("required_providers", &required, 1)),
     ];
@@ -160,7 +163,10 @@ pub(crate) fn requirements(program: &Program, is_root: bool) -> String {
 }
 
 pub(crate) fn import(import: &Import) -> String {
-    block("import", &[argument("to", import.to.to_string()), argument("id", quote(&import.id))], 0)
+    let parts: Vec<_> = import.identity.iter().map(|(name, part)| argument(name, quote(part))).collect();
+    let source =
+        if parts.is_empty() { argument("id", quote(&import.id)) } else { Entry::Code(block("identity =", &parts, 1)) };
+    block("import", &[argument("to", import.to.to_string()), source], 0)
 }
 
 /// A chain from its oldest address to its present one.

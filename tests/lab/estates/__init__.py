@@ -2,4 +2,4 @@
 
 SYSTEMS = ["serverless", "containers", "data", "network", "governance", "website", "workloads"]
 # Those that must clear the general bar.
-NAMES = ["shop", "services", "servers", "backends", "awkward", "stages", "platform", *SYSTEMS]
+NAMES = ["shop", "services", "servers", "backends", "awkward", "stages", "platform", "canned", *SYSTEMS]

@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from lab.account import Account
+from lab.account import REGION, Account
 from lab.estates.seed import Estate
 
 
@@ -24,6 +24,7 @@ class System:
     differences: dict[str, list[str]] = field(default_factory=dict)
     # As `TYPE.PATH`, what AWS never returns and the provider's import makes up.
     invented: list[str] = field(default_factory=list)
+    region: str = REGION
 
     def build(self, account: Account) -> Estate:
         self.repair(account)

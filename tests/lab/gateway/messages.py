@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 from urllib.parse import parse_qsl, unquote_plus, urlencode, urlsplit
 
+from moto.core import cbor
+
 from lab import Json
 from lab.gateway.models import Operation, named_operation, rest_operation
 
@@ -58,7 +60,8 @@ class Call:
             action, protocol, params = header["x-amz-target"].rpartition(".")[2], "json", json.loads(body or "{}")
             operation = named_operation(service, action, target=header["x-amz-target"].rpartition(".")[0])
         elif "smithy-protocol" in header:
-            action, protocol, params, operation = parts.path.rpartition("/")[2], "cbor", {}, None
+            action, protocol, params = parts.path.rpartition("/")[2], "cbor", cbor.loads(body) if body else {}
+            operation = named_operation(service, action)
         elif "form-urlencoded" in header.get("content-type", ""):
             params = dict(parse_qsl(body.decode(), keep_blank_values=True))
             action, protocol = params["Action"], "ec2" if service == "ec2" else "query"

@@ -5,10 +5,12 @@ import json
 from datetime import datetime
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.sax.saxutils import escape
 
 from botocore.awsrequest import HeadersDict
 from botocore.parsers import create_parser
 from botocore.validate import ParamValidator
+from moto.core import cbor
 
 from lab import Json
 from lab.gateway.messages import Call, Reply
@@ -37,29 +39,44 @@ def encode(call: Call, data: Json) -> Reply:
     if shape:
         _check(call, shape, data)
     status = call.operation.http.get("responseCode", 200) if call.operation else 200
-    if call.protocol not in XML_PROTOCOLS:
-        if shape and (payload := shape.serialization.get("payload")):
-            shape, data = shape.members[payload], data.get(payload, {})
-        body = data if isinstance(data, bytes) else json.dumps(_to_json(shape, data) if shape else {}).encode()
-        return Reply(status, {"Content-Type": "application/json"}, body)
+    places = {name: shape.members[name].serialization for name in data}
+    headers = {own["name"]: str(data[name]) for name, own in places.items() if own.get("location") == "header"}
+    body = _body(call, shape, {name: data[name] for name, own in places.items() if "location" not in own})
+    return Reply(status, {**_format(call), **headers}, body)
 
+
+def _format(call: Call) -> dict[str, str]:
+    if call.protocol == "cbor":
+        return {"Content-Type": "application/cbor", "Smithy-Protocol": "rpc-v2-cbor"}
+    return {"Content-Type": "text/xml" if call.protocol in XML_PROTOCOLS else "application/json"}
+
+
+def _body(call: Call, shape: Shape, data: Json) -> bytes:
     root = Element(f"{call.action}Response")
     if shape and (payload := shape.serialization.get("payload")):
-        root = Element(shape.members[payload].serialization.get("name", payload))
-        _fill(root, shape.members[payload], data.get(payload, {}))
-    elif shape:
+        shape, data = shape.members[payload], data.get(payload, {})
+        root = Element(shape.serialization.get("name", payload))
+    if isinstance(data, bytes | str):
+        return data if isinstance(data, bytes) else data.encode()
+    if call.protocol == "cbor":
+        return bytes(cbor.dumps(data))
+    if call.protocol not in XML_PROTOCOLS:
+        return json.dumps(_to_json(shape, data) if shape else {}).encode()
+    if shape:
         wrapper = shape.serialization.get("resultWrapper")
         _fill(SubElement(root, wrapper) if wrapper else root, shape, data)
-    return Reply(status, {"Content-Type": "text/xml"}, tostring(root, encoding="utf-8"))
+    return bytes(tostring(root, encoding="utf-8"))
 
 
 def error(call: Call, status: int, code: str, message: str) -> Reply:
+    if call.protocol == "cbor":
+        return Reply(status, _format(call), cbor.dumps({"__type": code, "message": message}))
     if call.protocol not in XML_PROTOCOLS:
         headers = {"Content-Type": "application/json", "X-Amzn-ErrorType": code}
         return Reply(status, headers, json.dumps({"__type": code, "message": message}).encode())
     shells = {"ec2": "<Response><Errors>{}</Errors></Response>", "s3": "{}"}
     shell = shells.get(call.service, "<ErrorResponse>{}</ErrorResponse>")
-    body = shell.format(f"<Error><Code>{code}</Code><Message>{message}</Message></Error>")
+    body = shell.format(f"<Error><Code>{code}</Code><Message>{escape(message)}</Message></Error>")
     return Reply(status, {"Content-Type": "text/xml"}, body.encode())
 
 
@@ -92,7 +109,9 @@ def _fill(element: Element, shape: Shape, value: Any) -> None:
         for name, item in value.items():
             member = shape.members[name]
             tag = member.serialization.get("name", name)
-            if member.type_name == "list" and member.serialization.get("flattened"):
+            if member.serialization.get("xmlAttribute"):
+                element.attrib |= {"xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance", tag: item}
+            elif member.type_name == "list" and member.serialization.get("flattened"):
                 for each in item:
                     _fill(SubElement(element, tag), member.member, each)
             else:

@@ -20,7 +20,7 @@ IDENTIFYING = ("id", "arn", "arn_suffix", "dns_name", "address", "url", "allocat
 RECORDED = {
     *("deletion_window_in_days", "final_snapshot_identifier", "force_overwrite_replica_secret"),
     *("recovery_window_in_days", "skip_final_snapshot", "rotate_immediately", "wait_for_ready_timeout"),
-    *("start_canary", "start_replication", "start_replication_task"),
+    *("start_canary", "start_replication", "start_replication_task", "skip_resource_in_use_check"),
 }
 
 

@@ -62,6 +62,8 @@ class Stacks:
         self.root = root
         self.report = json.loads((root / "report.json").read_text())
         names = dict.fromkeys(each["stack"] for each in self.report["resources"])
+        self._regions = dict.fromkeys(names, account.region)
+        self._regions |= {each["stack"]: each["region"] for each in self.report["resources"] if each.get("region")}
         self.paths = {name: root / f"{name}.{extension}" for name in names}
         self.templates = {name: load(path) for name, path in self.paths.items()}
         self.resources = [
@@ -95,17 +97,27 @@ class Stacks:
 
     def lint(self) -> list[str]:
         """Errors and warnings, in the steps of an import too."""
-        paths = [*self.paths.values(), *(p for p in self.root.glob("import/*") if ".import." not in p.name)]
-        done = self.account.run(CFN_LINT, "--format", "json", "--regions", self.account.region, "-t", *paths)
-        if not done.stdout:
-            raise RuntimeError(done.stderr)
-        return sorted({f"{each['Rule']['Id']} {each['Message']}" for each in json.loads(done.stdout)})
+        findings = set()
+        for region in set(self._regions.values()) | {self.account.region}:
+            paths = [path for name, path in self.paths.items() if self._regions[name] == region]
+            steps = (own for own in self.root.glob("import/*") if ".import." not in own.name)
+            paths += [
+                own for own in steps if self._regions.get(own.name.partition(".")[0], self.account.region) == region
+            ]
+            if not paths:
+                continue
+            done = self.account.run(CFN_LINT, "--format", "json", "--regions", region, "-t", *paths)
+            if not done.stdout:
+                raise RuntimeError(done.stderr)
+            findings |= {f"{each['Rule']['Id']} {each['Message']}" for each in json.loads(done.stdout)}
+        return sorted(findings)
 
     def unjustified(self, also_justified: Iterable[str] = ()) -> list[str]:
         return [finding for finding in self.lint() if not finding.startswith((*JUSTIFIED, *also_justified))]
 
     def _schema(self, declared: Declared) -> Json:
-        return dict(PROVIDER_SCHEMA_MANAGER.get_resource_schema(self.account.region, declared.body["Type"]).schema)
+        region = self._regions[declared.stack]
+        return dict(PROVIDER_SCHEMA_MANAGER.get_resource_schema(region, declared.body["Type"]).schema)
 
     def missing_properties(self) -> list[str]:
         lacking = ((own, {*self._schema(own).get("required", [])} - own.properties.keys()) for own in self.resources)

@@ -10,6 +10,8 @@ use crate::Error;
 
 /// A file for each estate of the end-to-end tests, which fail unless it lists just what they import.
 static TESTED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../catalog/tested");
+/// `scripts/replay` writes it.
+const REPLAYED: &str = include_str!("../../../../catalog/replayed.txt");
 const NOT_WRITTEN: &str = include_str!("../../../../catalog/aws_not_written.yaml");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -36,6 +38,8 @@ pub struct TypeSummary {
     pub cloudformation: Option<String>,
     pub service: String,
     pub status: Coverage,
+    /// Whether it has been proven on replies that were recorded from real AWS.
+    pub replayed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
@@ -59,6 +63,7 @@ impl Catalog {
     /// In the order of their names.
     pub fn types(&self) -> Vec<TypeSummary> {
         let tested: BTreeSet<&str> = TESTED.files().filter_map(File::contents_utf8).flat_map(str::lines).collect();
+        let replayed: BTreeSet<&str> = REPLAYED.lines().collect();
         let cloudformation = |entry: &Entry| Some(entry.cloudformation.ty.clone()).filter(|ty| !ty.is_empty());
         let written = |entry: &Entry| TypeSummary {
             terraform: entry.ty.clone(),
@@ -69,6 +74,7 @@ impl Catalog {
             } else {
                 Coverage::Declared
             },
+            replayed: replayed.contains(&*entry.ty) && entry.origin == Origin::BuiltIn,
             reason: None,
         };
         let other = |(ty, own): (&String, &NotWritten)| TypeSummary {
@@ -76,6 +82,7 @@ impl Catalog {
             cloudformation: self.entries.get(ty).and_then(cloudformation),
             service: own.service.clone(),
             status: if own.by.is_empty() { Coverage::Unsupported } else { Coverage::Replaced },
+            replayed: false,
             reason: Some(own.explanation()),
         };
         let entries = self.named_entries().filter(|entry| !self.not_written.contains_key(&entry.ty));

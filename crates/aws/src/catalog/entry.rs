@@ -45,6 +45,12 @@ pub(crate) struct Entry {
     /// Items for which this fails are another entry's, or no resource at all.
     pub only: Option<Query>,
     pub id: Template,
+    /// By the provider's names for them, the parts of an id in which one can hold the separator.
+    #[serde(default)]
+    pub identity: BTreeMap<String, Template>,
+    /// By a glob for the provider's error, why it cannot import an item and what the user can do.
+    #[serde(default)]
+    pub cannot_import: BTreeMap<String, Template>,
     /// The region of an item that a global call lists.
     pub region: Option<Template>,
     /// The calls that the provider makes to import, read and plan one, including those that only some need.
@@ -205,6 +211,8 @@ pub(crate) struct Settings {
     pub comment: BTreeMap<String, Template>,
     /// A live setting that the provider cannot express or read.
     pub note: Option<Template>,
+    /// Why the type cannot express the item, which is then only named.
+    pub cannot_write: Option<Template>,
 }
 
 #[derive(Debug, Deserialize)]

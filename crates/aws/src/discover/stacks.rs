@@ -45,8 +45,7 @@ impl Stacks {
             let listing = match in_region(caller, region).await {
                 // Organisations often forbid the regions that they do not use.
                 Err(Failure::Fatal(error)) if !scanned => {
-                    let action = Some("cloudformation:ListStacks".to_owned());
-                    Err(Finding { action, ..Finding::new(Kind::Unavailable, error.to_string()) }.into())
+                    Err(Finding::new(Kind::Unavailable, error.to_string()).into())
                 }
                 other => other,
             };

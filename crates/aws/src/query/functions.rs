@@ -12,7 +12,7 @@ use super::{spread, text, with};
 type Extension = fn(&[Rcvar]) -> Variable;
 
 /// Functions beyond JMESPath's own, with their number of arguments. Each takes null without complaint.
-const EXTENSIONS: [(&str, usize, Extension); 13] = [
+const EXTENSIONS: [(&str, usize, Extension); 15] = [
     ("like", 2, |args| {
         let globs = spread(&args[1]);
         let matches =
@@ -67,6 +67,18 @@ const EXTENSIONS: [(&str, usize, Extension); 13] = [
         let copies = |item: Rcvar| spread(&item.get_field(name)).into_iter().map(move |own| with(&item, [(name, own)]));
         Variable::Array(spread(&args[0]).into_iter().flat_map(copies).collect())
     }),
+    // Whether two elements could both match one thing: in each of the named members, they have globs that meet.
+    ("overlap", 2, |args| {
+        let (all, members) = (spread(&args[0]), spread(&args[1]));
+        let meet_in = |one: &Rcvar, other: &Rcvar, member: &Rcvar| {
+            let globs = |item: &Rcvar| spread(&item.get_field(member.as_string().map_or("", String::as_str)));
+            globs(one).iter().any(|own| globs(other).iter().any(|theirs| globs_meet(own, theirs)))
+        };
+        let meets_later =
+            |(at, one)| all[at + 1..].iter().any(|other| members.iter().all(|own| meet_in(one, other, own)));
+        Variable::Bool(all.iter().enumerate().any(meets_later))
+    }),
+    ("depth", 1, |args| Variable::Number(depth(&args[0]).into())),
     ("split", 2, |args| match (args[0].as_string(), args[1].as_string()) {
         (Some(whole), Some(separator)) => Variable::Array(whole.split(separator.as_str()).map(text).collect()),
         _ => Variable::Null,
@@ -83,6 +95,26 @@ const EXTENSIONS: [(&str, usize, Extension); 13] = [
             .map_or(Variable::Null, |name| Variable::String(name.trim_end_matches('.').replace("\\052", "*")))
     }),
 ];
+
+fn globs_meet(one: &Rcvar, other: &Rcvar) -> bool {
+    let Some((one, other)) = one.as_string().zip(other.as_string()) else { return false };
+    let ends = |glob: &'_ String| Some((glob.split_once('*')?.0.to_owned(), glob.rsplit_once('*')?.1.to_owned()));
+    match (ends(one), ends(other)) {
+        (Some((start, end)), Some((other_start, other_end))) => {
+            (start.starts_with(&other_start) || other_start.starts_with(&start))
+                && (end.ends_with(&other_end) || other_end.ends_with(&end))
+        }
+        _ => glob_matches(one, other) || glob_matches(other, one),
+    }
+}
+
+fn depth(value: &Rcvar) -> usize {
+    match value.as_ref() {
+        Variable::Array(items) => items.iter().map(depth).max().unwrap_or_default(),
+        Variable::Object(members) => 1 + members.values().map(depth).max().unwrap_or_default(),
+        _ => 0,
+    }
+}
 
 pub(crate) static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     let mut runtime = Runtime::new();

@@ -108,11 +108,19 @@ impl<J: Judge> Search<'_, J> {
             Ok(plan) => plan,
             Err(errors) => return Ok(Some(refusal::describe(&errors))),
         };
-        if let Some(path) = plan.requires_replace.first() {
+        // Terraform passes over a path whose value stays the same.
+        let is_changed = |path: &&Vec<Step>| value_at(&imported.state, path) != value_at(&plan.planned, path);
+        if let Some(path) = plan.requires_replace.iter().find(is_changed) {
             return Ok(Some(format!("recording {} would replace it", Step::dotted(path))));
         }
-        // Once anything changes, SDKv2 spells out each unset zero too.
-        let matters = |own: &&Change| *own.after != Value::Unknown && !(own.before.is_zero() && own.after.is_zero());
+        let matters = |own: &&Change| match own.after {
+            // The plugin framework takes an argument that turns unknown for an edit, and sends it.
+            Value::Unknown => {
+                !plan.legacy_type_system && self.draft.nodes.iter().any(|node| node.location == own.location)
+            }
+            // Once anything changes, SDKv2 spells out each unset zero too.
+            after => !(own.before.is_zero() && after.is_zero()),
+        };
         let changes = changes(self.block, &self.object.state, &plan.planned);
         Ok(changes.iter().find(matters).map(|change| format!("the first plan would change {}", change.name())))
     }

@@ -21,10 +21,11 @@ fn types_are_listed_in_order_as_text_and_as_json() {
     let text = stdout(&sandbox.run(&["types"]).success().stderr(""));
     let names: Vec<&str> = text.lines().map(|line| line.split(' ').next().unwrap()).collect();
     assert!(names.is_sorted());
+    assert!(text.contains("AWS::EC2::VPC  (proven on real replies)\n"));
 
     let types = types(&sandbox, &[]);
     assert_eq!(types.iter().map(|summary| &summary["terraform"]).collect::<Vec<_>>(), names);
-    let vpc = json!({"terraform": "aws_vpc", "cloudformation": "AWS::EC2::VPC", "service": "vpc", "status": "tested"});
+    let vpc = json!({"terraform": "aws_vpc", "cloudformation": "AWS::EC2::VPC", "service": "vpc", "status": "tested", "replayed": true});
     assert_eq!(summary(&types, "aws_vpc"), vpc);
     assert_eq!(summary(&types, "aws_iam_policy_attachment")["status"], "replaced");
     assert_eq!(summary(&types, "aws_qldb_ledger")["status"], "unsupported");
@@ -47,7 +48,7 @@ fn an_entry_loads_however_it_was_saved() {
         sandbox.write("own/README.md", "# Ours");
         assert_eq!(
             summary(&types(&sandbox, &["--catalog", "own"]), "aws_ivs_playback_key_pair"),
-            json!({"terraform": "aws_ivs_playback_key_pair", "cloudformation": null, "service": "video", "status": "declared"})
+            json!({"terraform": "aws_ivs_playback_key_pair", "cloudformation": null, "service": "video", "status": "declared", "replayed": false})
         );
     }
 }

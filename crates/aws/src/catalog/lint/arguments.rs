@@ -13,6 +13,10 @@ impl Lint<'_> {
     pub(super) fn arguments(&mut self, provider: &Provider) -> Option<Type> {
         let (entry, rules) = (self.entry, self.rules());
         let schema = provider.schema(&entry.ty).map_err(|error| self.fault("type", error)).ok()?;
+        let identity = provider.identity_schema(&entry.ty).ok().flatten().unwrap_or_default();
+        for name in entry.identity.keys().filter(|name| !identity.attributes.contains_key(*name)) {
+            self.fault("identity", format!("the provider's has no {name}"));
+        }
         let (block, state) = (&schema.block, schema.block.ty());
 
         let is_regional = block.attributes.contains_key(&self.catalog.rules().region_argument);
@@ -89,7 +93,8 @@ impl Lint<'_> {
         settings.download.iter().for_each(|download| self.argument("settings.download", block, &download.argument));
         let moved = settings.moved.iter().flat_map(|moved| &moved.arguments).map(|name| ("settings.moved", name));
         for (field, name) in moved.chain(settings.to_change.keys().map(|name| ("settings.to_change", name))) {
-            let exists = is_own_argument(block, name) || name.contains('.') && has_scalar(&block.ty(), name);
+            // A computed attribute can be ignored too, which keeps it from turning unknown.
+            let exists = is_own_argument(block, name) || has_scalar(&block.ty(), name);
             self.require(exists, field, format!("there is no argument {name}"));
         }
         let top_level = [

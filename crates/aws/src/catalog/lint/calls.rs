@@ -19,6 +19,8 @@ impl Lint<'_> {
             self.query("only", only, &item);
         }
         self.text("id", &entry.id, &item);
+        entry.identity.values().for_each(|part| self.text("identity", part, &item));
+        entry.cannot_import.values().for_each(|reason| self.text("cannot_import", reason, &item));
         entry.region.iter().for_each(|region| self.text("region", region, &item));
         entry.arn.iter().for_each(|arn| self.text("arn", arn, &item));
         if let Some(query) = &entry.known_as {
@@ -75,6 +77,7 @@ impl Lint<'_> {
         settings.supply.values().for_each(|value| self.template("settings.supply", value, subject));
         settings.recorded.values().for_each(|value| self.template("settings.recorded", value, subject));
         settings.comment.values().for_each(|text| self.text("settings.comment", text, subject));
+        settings.cannot_write.iter().for_each(|reason| self.text("settings.cannot_write", reason, subject));
         settings.note.iter().for_each(|note| self.text("settings.note", note, subject));
         if let Some(download) = &settings.download {
             self.fetch("settings.download", &download.url, subject);

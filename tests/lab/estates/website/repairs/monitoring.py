@@ -26,7 +26,7 @@ def _keep_composite_alarms(gateway: Gateway) -> None:
     rules: dict[str, str] = {}
 
     def put(call: Call, send: Send) -> Reply:
-        given = cbor.loads(call.body) if call.protocol == "cbor" else call.params
+        given = call.params
         rules[given["AlarmName"]] = given["AlarmRule"]
         names = ("PutCompositeAlarm", "PutMetricAlarm")
         headers = {name: value.replace(*names) for name, value in call.headers.items()}
