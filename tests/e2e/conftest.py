@@ -52,7 +52,14 @@ def lab(tmp_path_factory):
     os.environ.setdefault("GOGC", "400")  # Terraform otherwise spends a third of its time collecting garbage
     gc.set_threshold(100_000)  # likewise, with the API models' millions of objects
     with open_lab(tmp_path_factory.mktemp("accounts", numbered=False)) as lab:
+        if "PYTEST_XDIST_WORKER" in os.environ:
+            warm_up(lab.account("warm-up"))
         yield lab
+
+
+def warm_up(account):
+    """A first scan makes moto and the gateway load every service. With all workers at it, its calls can time out."""
+    unclick(account, "scan", "aws", "--format", "cloudformation", out=account.work / "snapshot.json")
 
 
 def imported_estate(name, build, region=REGION):

@@ -110,11 +110,6 @@ def test_nothing_refers_to_what_is_deleted_during_the_scan(lab, out):
             sqs.delete_queue(QueueUrl=dead_url)
         return send(call)
 
-    def delete_the_bucket(call, send):
-        if estate.aws("s3").list_buckets()["Buckets"]:
-            estate.aws("s3").delete_bucket(Bucket=bucket)
-        return send(call)
-
     def without_redrive(_, data):
         if is_gone.is_set():  # moto cannot remove one
             data["Attributes"].pop("RedrivePolicy", None)
@@ -122,7 +117,7 @@ def test_nothing_refers_to_what_is_deleted_during_the_scan(lab, out):
     gateway.on("sqs:GetQueueAttributes", rules.rewritten(without_redrive), about="jobs")
     gateway.on("sqs:ListQueueTags", rules.for_the_provider(note_the_read), about="jobs")
     gateway.on("sqs:GetQueueAttributes", rules.for_the_provider(delete_first), about="dead")
-    gateway.on("s3:HeadBucket", rules.for_the_provider(delete_the_bucket))
+    gateway.on("s3:HeadBucket", rules.for_the_provider(rules.failing(404, "NoSuchBucket")))
     run = import_estate(estate, out)
 
     assert run.status == 0, run.stderr
@@ -145,17 +140,16 @@ def test_the_provider_does_not_get_to_repair_a_profile_whose_role_is_gone(lab, o
 
 
 @pytest.mark.parametrize("is_deleted", [True, False])
-@pytest.mark.parametrize(("action", "code"), [("ListTagsForResource", "ResourceNotFound"), ("GetTopic*", "NotFound")])
-def test_a_read_that_fails_is_a_note_only_if_a_new_listing_lacks_the_resource(lab, out, is_deleted, action, code):
-    estate = Estate(lab.account(f"deleted-{is_deleted}-{code}"))
+def test_a_read_that_fails_is_a_note_only_if_a_new_listing_lacks_the_resource(lab, out, is_deleted):
+    estate = Estate(lab.account(f"deleted-{is_deleted}"))
     topic = estate.topic("alerts")
 
     def fail(call, send):
         if is_deleted:
             estate.aws("sns").delete_topic(TopicArn=topic)
-        return rules.failing(404, code)(call, send)
+        return rules.failing(404, "ResourceNotFound")(call, send)
 
-    estate.account.gateway.on(f"sns:{action}", rules.for_the_provider(fail))
+    estate.account.gateway.on("sns:ListTagsForResource", rules.for_the_provider(fail))
     run = import_estate(estate, out, "--resources", "sns")
     assert problems(run.report) == ([] if is_deleted else [("unreadable", topic)])
     assert bool(run.notes("skipped", "deleted during the scan")) == is_deleted

@@ -30,7 +30,6 @@ impl From<String> for Failure {
 }
 
 pub(crate) const VANISHED: &str = "deleted during the scan";
-pub(crate) const NOT_FOUND: &str = "AWS lists it, and the provider finds nothing under its id";
 /// Parts of the error codes that say so.
 const GONE: [&str; 4] = ["NotFound", "NoSuch", "NonExistent", "DoesNotExist"];
 

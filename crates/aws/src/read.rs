@@ -10,15 +10,15 @@ use unclick_distill::{Distilled, Distiller, Hints, Session, Storable};
 use unclick_model::{Expr, Finding, Key, Kind, Resource, Schema, Stored, Value};
 use unclick_plugin::Object;
 
-use crate::catalog::Origin;
+use crate::catalog::{Entry, Origin};
 use crate::default_tags::{ALL_TAGS, lacks_a_default};
 use crate::discover::{Caller, Item};
 use crate::downloads::Downloads;
-use crate::failure::{Failure, NOT_FOUND};
+use crate::failure::{Failure, VANISHED};
 use crate::hints::advise;
 use crate::provider::{Providers, Tagging};
 use crate::provider_failure::{failed_operation, has_expired, of_provider};
-use crate::query::{from_json, to_json, with};
+use crate::query::{Template, from_json, to_json, with};
 use crate::unsupported::{known_limit, unsupported};
 use crate::{Catalog, Error};
 
@@ -125,11 +125,7 @@ impl<'a> Reader<'a> {
                 let import_identity = if needs_identity { identity } else { BTreeMap::new() };
                 Ok(Imported { session, tagging, object, schema, identity_version, import_identity })
             }
-            Ok((None, ..)) => {
-                // A new listing tells whether it was deleted. For a type without an entry, the id was a guess.
-                let is_guess = item.entry.origin == Origin::ListResource;
-                Err(Finding::new(if is_guess { Kind::Inexpressible } else { Kind::Unreadable }, NOT_FOUND).into())
-            }
+            Ok((None, ..)) => Err(not_found(item.entry).into()),
             Err(error) => {
                 if has_expired(&error) {
                     account.regions_down().await.map_err(Failure::Fatal)?;
@@ -160,6 +156,17 @@ impl<'a> Reader<'a> {
             distiller.distill(&self.providers.calls.judge(provider), &key.ty, &schema.block, object, hints).await
         };
         session.run(&key.ty, distil).await.map_err(|error| of_provider(&error))
+    }
+}
+
+/// A listing can lag behind a deletion. But the provider may also have taken an id of several parts apart wrongly.
+fn not_found(entry: &Entry) -> Finding {
+    const NOT_FOUND: &str = "AWS lists it, and the provider finds nothing under its id";
+    match (entry.origin, &entry.id) {
+        // For a type without an entry, the id was a guess.
+        (Origin::ListResource, _) => Finding::new(Kind::Inexpressible, NOT_FOUND),
+        (_, Template::Joined(_)) => Finding::new(Kind::Unreadable, NOT_FOUND),
+        _ => Finding::new(Kind::Skipped, format!("the provider finds none: {VANISHED}")),
     }
 }
 

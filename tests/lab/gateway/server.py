@@ -18,7 +18,7 @@ from lab.gateway.messages import Call, Reply, Rule, Send
 
 class Gateway(ThreadingHTTPServer):
     daemon_threads = True
-    request_queue_size = 512
+    request_queue_size = 4096  # a scan of two regions opens more than 512 connections at once
 
     def __init__(self, upstream: Send) -> None:
         super().__init__(("127.0.0.1", 0), Handler)

@@ -29,7 +29,9 @@ def output_shape(call: Call) -> Shape:
 
 def decode(call: Call, reply: Reply) -> Json:
     response = {"status_code": reply.status, "headers": HeadersDict(reply.headers), "body": reply.body}
-    data: Json = create_parser(call.protocol).parse(response, output_shape(call))
+    data: Json = create_parser("smithy-rpc-v2-cbor" if call.protocol == "cbor" else call.protocol).parse(
+        response, output_shape(call)
+    )
     data.pop("ResponseMetadata", None)
     return data
 

@@ -40,7 +40,7 @@ def outcome(finding: Json, entry: Json, answers: Answers) -> str:
     reason = finding.get("reason", "")
     if "id" not in finding or NOT_RECORDED in reason or not was_asked(finding, entry, answers.asked[True]):
         return UNSERVED
-    if finding.get("kind") == "unreadable":
+    if finding.get("kind") in ("unreadable", "skipped"):
         return UNSERVED if was_asked(finding, entry, answers.asked[False]) else "unreadable"
     words, why = NOT_REAL.get(finding["type"], ("", ""))
     return "proven" if not reason else f"unproven, since {why}" if words and words in reason else "unproven"
@@ -50,7 +50,8 @@ def judge(run: Run, entries: dict[str, Json], answers: Answers) -> tuple[Counter
     """How many resources had each outcome, and the types that were proven."""
     counts: Counter[str] = Counter()
     types = set()
-    for own in [each for each in run.report["resources"] if each["status"] == "proven"] + run.report["problems"]:
+    proven = [each for each in run.report["resources"] if each["status"] == "proven"]
+    for own in proven + run.report["problems"] + run.notes("skipped", "the provider finds none"):
         counts[result := outcome(own, entries.get(own.get("type"), {}), answers)] += 1
         types |= {own["type"]} if result == "proven" else set()
         if result in ("unproven", "unreadable"):

@@ -10,7 +10,7 @@ use super::ScanOptions;
 use crate::agenda::{Agenda, Round, note_tags};
 use crate::discover::{Caller, Discoverer, Inventory, Item, Sifted};
 use crate::downloads::Downloads;
-use crate::failure::{Failure, NOT_FOUND};
+use crate::failure::Failure;
 use crate::managed::Sorted;
 use crate::read::{Reader, Reading};
 use crate::{Catalog, Error, project, vanished};
@@ -171,8 +171,8 @@ impl<'i> Run<'_, 'i> {
     async fn read_missing_again(&mut self, items: &[Item<'_>], listed: &HashSet<&Key>) -> Result<(), Error> {
         self.record_failures(listed).await?;
         let findings = &mut self.scan.snapshot.findings;
-        let not_found = findings.iter().filter(|finding| finding.reason == NOT_FOUND);
-        let missing: HashSet<Key> = not_found.filter_map(Finding::key).collect();
+        let mut missing = vanished::deleted(findings);
+        missing.retain(|key| listed.contains(key));
         findings.retain(|finding| finding.key().is_none_or(|key| !missing.contains(&key)));
         self.read(&items.iter().filter(|item| missing.contains(&item.key)).cloned().collect::<Vec<_>>()).await
     }

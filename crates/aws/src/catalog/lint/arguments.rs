@@ -93,8 +93,9 @@ impl Lint<'_> {
         settings.download.iter().for_each(|download| self.argument("settings.download", block, &download.argument));
         let moved = settings.moved.iter().flat_map(|moved| &moved.arguments).map(|name| ("settings.moved", name));
         for (field, name) in moved.chain(settings.to_change.keys().map(|name| ("settings.to_change", name))) {
-            // A computed attribute can be ignored too, which keeps it from turning unknown.
-            let exists = is_own_argument(block, name) || has_scalar(&block.ty(), name);
+            // Ignoring a computed attribute keeps it from turning unknown. The usual step to change it would be wrong.
+            let may_be_other = name.contains('.') || settings.moved.is_some() && settings.to_change.contains_key(name);
+            let exists = is_own_argument(block, name) || may_be_other && has_scalar(&block.ty(), name);
             self.require(exists, field, format!("there is no argument {name}"));
         }
         let top_level = [
