@@ -24,7 +24,7 @@ REPLACED: dict[str, Json] = {"ec2:Vpc": {"IsDefault": False}, "ec2:Subnet": {"De
 # Reads without which there is no resource, though their names do not show it.
 OWN_READS = {"iam:GetPolicyVersion", "iam:GetSAMLProvider", "kms:DescribeKey", "sqs:GetQueueAttributes"}
 
-# Side reads, of which the provider insists on one item.
+# Side reads to which the provider insists on an answer.
 MADE_UP: dict[str, Callable[[Call], Json]] = {
     "ec2:DescribeInstanceTypes": lambda call: {"InstanceTypes": [{"InstanceType": call.params["InstanceType.1"]}]},
     "elbv2:DescribeListenerAttributes": lambda _: {"Attributes": []},
@@ -32,6 +32,7 @@ MADE_UP: dict[str, Callable[[Call], Json]] = {
     "elb:DescribeTags": lambda _: {"TagDescriptions": [{}]},
     "cloudtrail:ListTags": lambda _: {"ResourceTagList": [{}]},
     "directconnect:DescribeTags": lambda _: {"resourceTags": [{}]},
+    "s3:HeadBucket": lambda call: {"BucketRegion": call.region},
     "lambda:ListVersionsByFunction": lambda _: {"Versions": [{"Version": "$LATEST"}]},
 }
 
