@@ -11,7 +11,7 @@ use unclick_model::{Expr, Finding, Key, Value};
 use unclick_secrets::{Choices, Known};
 
 use crate::discover::{Caller, Discoverer, Item};
-use crate::project::Draft;
+use crate::project::{Draft, View};
 use crate::{Account, Catalog, Error, ScanOptions};
 
 const AT_ONCE: usize = 32;
@@ -83,7 +83,7 @@ pub async fn survey(
     });
 
     let read = async |mut item| {
-        let draft = Draft::fetch(catalog, &caller, &mut item).await;
+        let draft = Draft::fetch(catalog, &caller, &mut item, View::Chosen).await;
         let draft = caller.survive(draft, |finding| item.describe(finding))?;
         Ok::<_, Error>(draft.flatten().map(|draft| (item, draft)))
     };

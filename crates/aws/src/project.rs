@@ -25,7 +25,7 @@ pub(crate) async fn read(
     item: &Item<'_>,
 ) -> Result<Option<Reading>, Failure> {
     let mut item = item.clone();
-    let Some(mut draft) = Draft::fetch(catalog, caller, &mut item).await? else { return Ok(None) };
+    let Some(mut draft) = Draft::fetch(catalog, caller, &mut item, View::Template).await? else { return Ok(None) };
     for download in draft.settings.iter().filter_map(|settings| settings.download.as_ref()) {
         let file = downloads.save(caller, download, &item).await?;
         draft.properties.insert(download.argument.to_string(), Expr::File(file));
@@ -39,6 +39,17 @@ pub(crate) async fn read(
         return Err(format!("the replies give no {missing}, which CloudFormation requires").into());
     }
     draft.store(&item).map(Some).map_err(Failure::Fatal)
+}
+
+/// Which of a resource's settings its properties hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum View {
+    /// Those that a template should have.
+    Template,
+    /// Those that someone must have chosen.
+    Chosen,
+    /// All, with the defaults.
+    Whole,
 }
 
 /// A resource before its secrets are taken out.
@@ -55,15 +66,20 @@ pub(crate) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     /// Adds to the item the details that only this format needs.
-    pub async fn fetch(catalog: &Catalog, caller: &Caller<'_>, item: &mut Item<'a>) -> Result<Option<Self>, Failure> {
+    pub async fn fetch(
+        catalog: &Catalog,
+        caller: &Caller<'_>,
+        item: &mut Item<'a>,
+        view: View,
+    ) -> Result<Option<Self>, Failure> {
         caller.add_details(&item.entry.cloudformation.details, item).await?;
-        Self::of(catalog, item)
+        Self::of(catalog, item, view)
     }
 
-    fn of(catalog: &Catalog, item: &Item<'a>) -> Result<Option<Self>, Failure> {
+    pub fn of(catalog: &Catalog, item: &Item<'a>, view: View) -> Result<Option<Self>, Failure> {
         let (own, subject) = (&item.entry.cloudformation, &item.subject);
         let mut settings = Vec::new();
-        for candidate in &own.settings {
+        for candidate in own.settings.iter().filter(|own| !own.drift_only || view == View::Chosen) {
             settings.extend(candidate.when.as_ref().map_or(Ok(true), |when| when.holds(subject))?.then_some(candidate));
         }
         if settings.iter().any(|settings| settings.implied) {
@@ -79,6 +95,7 @@ impl<'a> Draft<'a> {
         let schema = Schema::of(ty).ok_or_else(|| Failure::Fatal(Error::Catalog(format!("{ty} has no schema"))))?;
         let values = values(item)?;
         let mut shaping = shaping(catalog, own, &settings, subject)?;
+        shaping.keeps_defaults = view == View::Whole;
         let known = values.values().chain([&item.key.id]).cloned();
         shaping.own_values = known.chain(subject.get_field("_account").as_string().cloned()).collect();
 

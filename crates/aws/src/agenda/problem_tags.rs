@@ -10,7 +10,7 @@ use unclick_secrets::{Concealer, Hints};
 
 use super::tags::{Tags, known_tags};
 use crate::discover::{Caller, Item};
-use crate::project::Draft;
+use crate::project::{Draft, View};
 use crate::query::tags;
 use crate::{Catalog, Error};
 
@@ -60,7 +60,7 @@ pub(crate) async fn note_tags<'a>(
 /// As a template would have them. A failure here is no finding, since the item has one already.
 async fn from_details(catalog: &Catalog, caller: &Caller<'_>, mut item: Item<'_>) -> Option<Tags> {
     let quiet = Caller::new(caller.account);
-    let tags = Draft::fetch(catalog, &quiet, &mut item).await.ok()??.tags()?;
+    let tags = Draft::fetch(catalog, &quiet, &mut item, View::Template).await.ok()??.tags()?;
     (!quiet.lacked_a_detail_of(&item.key.ty)).then(|| pairs(&tags))
 }
 

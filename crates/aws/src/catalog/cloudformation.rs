@@ -50,6 +50,8 @@ pub(crate) struct CloudFormation {
 #[serde(deny_unknown_fields, default)]
 pub(crate) struct Properties {
     pub when: Option<Query>,
+    /// Whether it names what AWS sets where a template is silent. That is written, and is no drift.
+    pub drift_only: bool,
     /// Why CloudFormation cannot express the resource at all.
     pub lacks: Option<Template>,
     /// Whether the resource comes with its parent unasked, so that writing it would restate a default.

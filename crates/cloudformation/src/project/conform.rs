@@ -51,7 +51,7 @@ impl Conformer<'_> {
     fn property(&mut self, json: Json, shape: Shape, is_needed: bool) -> Option<Expr> {
         let expr = self.value(json, shape)?;
         let plain = expr.evaluate(&|_| Value::Unknown).to_json();
-        let is_default = || shape.default().is_some_and(|default| holds(&plain, default));
+        let is_default = || !self.shaping.keeps_defaults && shape.default().is_some_and(|own| holds(&plain, own));
         (!self.is_left_out(&plain) && (is_needed || !(is_blank(&expr) || is_default()))).then_some(expr)
     }
 
@@ -91,8 +91,9 @@ impl Conformer<'_> {
             only => vec![only],
         };
         let pairs = &self.shaping.pairs;
+        let drops_pairs = !pairs.is_empty() && !self.shaping.keeps_defaults;
         let is_unset = |item: &Json| {
-            let key = ["Key", "name"].iter().find_map(|key| item[key].as_str()).filter(|_| !pairs.is_empty());
+            let key = ["Key", "name"].iter().find_map(|key| item[key].as_str()).filter(|_| drops_pairs);
             let value = ["Value", "value"].iter().find_map(|value| item.get(value)).unwrap_or(&Json::Null);
             key.is_some_and(|key| is_nothing(value) || pairs.get(key).is_some_and(|default| holds(value, default)))
         };
@@ -188,9 +189,9 @@ impl Conformer<'_> {
     fn is_left_out(&self, json: &Json) -> bool {
         let Shaping { ignore, off, defaults, .. } = self.shaping;
         let is_off = || [json!(false), json!(0)].iter().any(|zero| holds(json, zero));
-        self.is_in(ignore)
-            || self.is_in(off) && is_off()
-            || defaults.iter().any(|(pattern, default)| is_at(pattern, &self.path) && holds(json, default))
+        let is_default =
+            || defaults.iter().any(|(pattern, default)| is_at(pattern, &self.path) && holds(json, default));
+        self.is_in(ignore) || !self.shaping.keeps_defaults && (self.is_in(off) && is_off() || is_default())
     }
 
     fn is_in(&self, patterns: &[Pattern]) -> bool {

@@ -36,6 +36,8 @@ pub struct Shaping {
     pub off: Vec<Pattern>,
     /// The defaults in a list of keys and values, by key.
     pub pairs: BTreeMap<String, Json>,
+    /// Whether `defaults`, `off`, `pairs` and the schema's defaults leave nothing out.
+    pub keeps_defaults: bool,
     /// Written even when empty or the schema's default.
     pub keep: Vec<Pattern>,
     pub unreadable: Vec<Pattern>,

@@ -17,7 +17,8 @@ pub(super) fn settings(live: &Live, declared: Option<&Item>, stack: &Deployed) -
     let mut search = Search { stack, found: Vec::new() };
     for (name, value) in live.properties.as_object().into_iter().flatten() {
         // A template that gives no name leaves it to CloudFormation.
-        if live.name.as_ref() != Some(name) && declared.is_none_or(|own| own.call().is_none()) {
+        let is_fixed = unclick_cloudformation::Schema::of(&live.ty).is_some_and(|schema| schema.is_create_only(name));
+        if !is_fixed && live.name.as_ref() != Some(name) && declared.is_none_or(|own| own.call().is_none()) {
             search.compare(name, value, &Vec::from_iter(declared.and_then(|own| own.get(name))));
         }
     }
