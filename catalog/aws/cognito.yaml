@@ -14,8 +14,8 @@ aws_cognito_user_pool:
     lift: [Pool]
     attributes:
       Arn: "{Pool.Arn}"
-      ProviderName: "cognito-idp.{_region}.amazonaws.com/{Id}"
-      ProviderURL: "https://cognito-idp.{_region}.amazonaws.com/{Id}"
+      ProviderName: "cognito-idp.{_region}.{_dns_suffix}/{Id}"
+      ProviderURL: "https://cognito-idp.{_region}.{_dns_suffix}/{Id}"
     settings:
       - rename: {Name: UserPoolName}
         set:

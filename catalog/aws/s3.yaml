@@ -28,10 +28,10 @@ aws_s3_bucket:
         absent: [ObjectLockConfigurationNotFoundError]
     attributes:
       Arn: "arn:{_partition}:s3:::{Name}"
-      DomainName: "{Name}.s3.amazonaws.com"
-      RegionalDomainName: "{Name}.s3.{_region}.amazonaws.com"
+      DomainName: "{Name}.s3.{_dns_suffix}"
+      RegionalDomainName: "{Name}.s3.{_region}.{_dns_suffix}"
     settings:
-      - {rename: {Name: BucketName}, ignore: [BucketRegion, Location]}
+      - {rename: {Name: BucketName}, ignore: [BucketArn, BucketRegion, Location]}
     code: {label: ["{BucketName}"]}
   settings:
     - defaults: {bucket_namespace: global, object_lock_enabled: false}
@@ -107,6 +107,8 @@ aws_s3_bucket_server_side_encryption_configuration:
           Rules.ApplyServerSideEncryptionByDefault: Rules.ServerSideEncryptionByDefault
           Rules: ServerSideEncryptionConfiguration
         off: [BucketEncryption.ServerSideEncryptionConfiguration.BucketKeyEnabled]
+      # S3 gives a new bucket this, and may also block keys that clients supply.
+      - {drift_only: true, when: "Rules[].ApplyServerSideEncryptionByDefault.SSEAlgorithm == ['AES256']", implied: true}
   settings:
     - defaults: {rule.bucket_key_enabled: false}
 
@@ -117,6 +119,8 @@ aws_s3_bucket_public_access_block:
   cloudformation:
     <<: *in_bucket
     under: PublicAccessBlockConfiguration
+    settings:
+      - {drift_only: true, when: BlockPublicAcls && BlockPublicPolicy && IgnorePublicAcls && RestrictPublicBuckets, implied: true}
   settings:
     - keep: [block_public_acls, block_public_policy, ignore_public_acls, restrict_public_buckets]
 
@@ -127,6 +131,8 @@ aws_s3_bucket_ownership_controls:
   cloudformation:
     <<: *in_bucket
     under: OwnershipControls
+    settings:
+      - {drift_only: true, when: "Rules[].ObjectOwnership == ['BucketOwnerEnforced']", implied: true}
 
 aws_s3_bucket_acl:
   <<: *companion

@@ -38,10 +38,18 @@ aws_security_group:
     - {when: GroupName == 'CloudFront-VPCOrigins-Service-SG', because: CloudFront made it for a VPC origin}
   cloudformation:
     type: AWS::EC2::SecurityGroup
+    # In the default VPC a stack lists it by its name.
+    physical_ids: ["{GroupName}"]
     name: GroupName
     settings:
       - {rename: {Description: GroupDescription}, ignore: [IpPermissions*, MaxRules*, SecurityGroupArn]}
-      - {when: "!IpPermissionsEgress", note: "it has no outbound rule, which a template cannot say: a rebuilt one would reach anywhere"}
+      - when: "!IpPermissionsEgress"
+        # No packet has this address, and ICMP has no such type.
+        if_built:
+          SecurityGroupEgress: [{CidrIp: 255.255.255.255/32, Description: Matches nothing, IpProtocol: icmp, FromPort: 252, ToPort: 86}]
+        note: >-
+          it has no outbound rule, and a new group without one reaches anywhere: to build it afresh, set CreateUnimportable to
+          true, which gives it a rule that matches nothing
     code: {first: [GroupDescription]}
   settings: *split_rules
   code:

@@ -12,7 +12,7 @@ aws_sfn_state_machine:
     lift: [Machine]
     settings:
       - rename: {name: StateMachineName, type: StateMachineType}
-        ignore: [revisionId, variableReferences]
+        ignore: [description, label, revisionId, variableReferences]
         off: [LoggingConfiguration.IncludeExecutionData, TracingConfiguration.Enabled]
         defaults: {EncryptionConfiguration: {type: AWS_OWNED_KEY}, LoggingConfiguration.Level: "OFF", StateMachineType: STANDARD}
     code:

@@ -63,15 +63,8 @@ class Case:
         for name, template in Stacks(self.account, self.root).templates.items():
             deployed = self.service.stacks[name]
             assert (deployed.status, deployed.physical_ids.keys()) == ("UPDATE_COMPLETE", template["Resources"].keys())
-            assert without_metadata(deployed.template) == template
+            assert deployed.body == (self.root / f"{name}.yaml").read_text()
         assert self.service.deleted == []
-
-
-def without_metadata(template):
-    resources = {
-        name: {k: v for k, v in body.items() if k != "Metadata"} for name, body in template["Resources"].items()
-    }
-    return {**template, "Resources": resources}
 
 
 @pytest.fixture
@@ -202,7 +195,7 @@ def assert_merged(case, own):
     assert (list(case.service.stacks), own.status, case.service.deleted) == (["team"], "UPDATE_COMPLETE", [])
     assert (len(own.physical_ids), own.parameters["Stage"], own.settings) == (len(generated) + 1, "live", SETTINGS)
     saved = case.root / "merged/team.yaml"
-    assert without_metadata(load(saved)) == without_metadata(own.template)
+    assert saved.read_text() == own.body
     lines = iter(saved.read_text().splitlines())
     assert [line for line in EXISTING.splitlines() if line not in lines] == []
     return saved

@@ -6,8 +6,9 @@ import json
 import pytest
 
 from lab.estates import storefront
+from lab.estates.seed import Estate, allow, policy
 from lab.product import FINDINGS, unclick
-from lab.stack_commands import stack
+from lab.stack_commands import deploy, stack
 
 _numbers = itertools.count()
 
@@ -98,3 +99,47 @@ def test_drift_shows_changed_and_unmentioned_settings(account, queue):
         "  ~ VisibilityTimeout: 60 in the template, 90 live\n  ? DelaySeconds: 5 live"
         in stack(account, "drift", "web").stdout
     )
+
+
+def test_from_the_import_through_a_deployment_to_a_change_by_hand(account, out):
+    estate = Estate(account)
+    estate.function("worker", estate.role("worker", "lambda"), Environment={"Variables": {"API_KEY": "CANARY-whole"}})
+    uploads = estate.bucket("uploads")
+    resources = ("--resources", "aws_lambda_function,aws_iam_role,aws_s3_bucket")
+    assert unclick(account, "import", "aws", "--format", "cloudformation", *resources, out=out).status == 0
+    run = stack(account, "adopt", out, "--bucket", uploads, "--yes")
+    assert run.status == 0, run.stderr + run.stdout
+    for name in statuses(account):
+        assert "No changes to deploy" in deploy(account, name, out / name)
+        assert stack(account, "drift", name).status == 0
+
+    account.client("s3").put_bucket_policy(Bucket=uploads, Policy=policy(allow("s3:*", "*", Principal="*")))
+    runs = [stack(account, "drift", name) for name in statuses(account)]
+    (drifted,) = (run for run in runs if run.status)
+    assert (drifted.status, "+ AWS::S3::BucketPolicy uploads is in no stack" in drifted.stdout) == (FINDINGS, True)
+
+
+def test_resources_that_were_given_no_settings_have_not_drifted(account, request):
+    client = account.client("cloudformation")
+    body = (request.path.parent / "fixtures/bare.yaml").read_text()
+    client.create_stack(StackName="bare", TemplateBody=body, Capabilities=["CAPABILITY_NAMED_IAM"])
+    client.get_waiter("stack_create_complete").wait(StackName="bare", WaiterConfig={"Delay": 1})
+    run = stack(account, "drift", "bare")
+    assert (run.status, run.stdout.partition(" in ")[0]) == (0, "bare: no drift"), run.stdout
+
+
+def test_a_changed_queue_in_a_nested_stack_is_drift(account):
+    account.client("s3").put_object(Bucket=Estate(account).bucket("templates"), Key="inner.yaml", Body=TEMPLATE)
+    nested = {"TemplateURL": "https://templates.s3.amazonaws.com/inner.yaml"}
+    body = json.dumps({"Resources": {"Inner": {"Type": "AWS::CloudFormation::Stack", "Properties": nested}}})
+    client, sqs = account.client("cloudformation"), account.client("sqs")
+    client.create_stack(StackName="outer", TemplateBody=body)
+    client.get_waiter("stack_create_complete").wait(StackName="outer", WaiterConfig={"Delay": 1})
+    run = stack(account, "drift", "outer")
+    assert run.status == 0, run.stdout + run.stderr
+    sqs.set_queue_attributes(
+        QueueUrl=sqs.get_queue_url(QueueName="jobs")["QueueUrl"], Attributes={"VisibilityTimeout": "90"}
+    )
+    run = stack(account, "drift", "outer")
+    assert (run.status, "no drift" in run.stdout) == (FINDINGS, False)
+    assert "~ VisibilityTimeout: 60 in the template, 90 live" in run.stdout

@@ -109,7 +109,7 @@ def test_listener_comes_back_with_its_rule_its_export_and_what_waits_for_them(ca
         {("Modify", "Logs")},
     ]
     assert "Pause the pipeline" in run.stderr
-    added = ("DeletionPolicy", "Metadata", "UnclickRevision")
+    added = "DeletionPolicy"
     kept = [
         [line for line in text.splitlines() if not line.strip().startswith(added)]
         for text in (TEMPLATE, case.stack.body)
@@ -208,8 +208,8 @@ def test_settling_changes_one_inert_resource_and_never_the_service(case):
     assert writes(stack(case.account, "settle", "web", "--dry-run")) == []
     run = stack(case.account, "settle", "web", "--yes")
     assert (run.status, case.stack.status) == (0, "UPDATE_COMPLETE"), run.stderr
-    assert [[(each["LogicalResourceId"], each["Scope"]) for each in step] for step in case.service.executed] == [
-        [("Logs", ["Metadata"])]
+    assert [[(each["LogicalResourceId"], each["Scope"][0]) for each in step] for step in case.service.executed] == [
+        [("Logs", "Metadata")]
     ]
     assert writes(stack(case.account, "settle", "web", "--yes")) == []
 

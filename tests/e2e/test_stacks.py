@@ -61,7 +61,13 @@ def test_names_only_the_known_settings_as_left_out(imported, stacks):
 
 def test_json_holds_the_same_templates(imported, stacks, out):
     import_estate(imported.estate, out, "--format", "cloudformation", "--json", *imported.estate.everything)
-    assert Stacks(imported.account, out, "json").templates == stacks.templates
+    templates = Stacks(imported.account, out, "json").templates
+    for name, template in templates.items():
+        # JSON has its comments as metadata.
+        bodies = template["Resources"].values()
+        comments = [comment for body in bodies for comment in body.pop("Metadata", {}).get("Comment", [])]
+        assert all(f"# {comment[:30]}" in stacks.paths[name].read_text() for comment in comments)
+    assert templates == stacks.templates
     assert list(out.glob("*.yaml")) == []
 
 

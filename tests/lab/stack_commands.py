@@ -35,5 +35,13 @@ def stack(account: Account, *arguments: str | Path, typed: str = "", kill_at_wri
     return Run(process.returncode, stdout, stderr, list(account.gateway.calls), account.work)
 
 
+def deploy(account: Account, name: str, stem: Path) -> str:
+    """What the AWS CLI says when it deploys the template and the parameter file that `adopt` left."""
+    files = ("--template-file", f"{stem}.yaml", "--parameter-overrides", f"file://{stem}.parameters.json")
+    return account.must(
+        "aws", "cloudformation", "deploy", "--stack-name", name, *files, "--capabilities", "CAPABILITY_NAMED_IAM"
+    )
+
+
 def writes(run: Run) -> list[str]:
     return [call.action for call in run.calls if call.writes]

@@ -12,6 +12,8 @@ pub struct Partition {
     pub id: String,
     /// The region that is home to the partition's global services.
     pub global_region: String,
+    /// How its hosts' names end, such as `amazonaws.com`.
+    pub dns_suffix: String,
 }
 
 #[derive(Deserialize)]
@@ -29,7 +31,7 @@ static PARTITIONS: LazyLock<Vec<Entry>> =
 /// The partition of any region. One newer than the tables is placed by the form of its name.
 pub fn partition(region: &str) -> Partition {
     let text = |name: &str| outputs(region)[name].as_str().unwrap_or_default().to_owned();
-    Partition { id: text("name"), global_region: text("implicitGlobalRegion") }
+    Partition { id: text("name"), global_region: text("implicitGlobalRegion"), dns_suffix: text("dnsSuffix") }
 }
 
 /// The partition as the endpoint rules see it.

@@ -31,12 +31,13 @@ mod vanished;
 
 pub use account::Account;
 pub use catalog::{Catalog, Coverage, NameError, ServiceFile, Subcommand, TypeSummary};
+pub use discover::StackTemplate;
 pub use error::Error;
 pub use journal::Journal;
-pub use live::{Live, Survey, survey};
+pub use live::{Attached, Holder, Inspection, Live, Part, Survey, inspect, survey};
 pub use managed::Claims;
 pub use policy::{MAX_POLICY_CHARACTERS, Policy, PolicyOptions, policy};
 pub use provider::ProviderOptions;
 pub use scan::{ScanOptions, scan};
-pub use unclick_aws_api::{Access, MaxRate};
+pub use unclick_aws_api::{Access, MaxRate, partition};
 pub use upgrade::upgrade;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jmespath::Rcvar;
 use serde_json::{Map, Value as Json};
-use unclick_cloudformation::{Projection, Schema, Shaping, TAGS, project};
+use unclick_cloudformation::{IF_BUILT, Projection, Schema, Shaping, TAGS, project};
 use unclick_distill::unmask;
 use unclick_model::{Body, Expr, Finding, Kind, Resource, Stored, Value};
 use unclick_secrets::{Concealer, Hints};
@@ -106,6 +106,9 @@ impl<'a> Draft<'a> {
             unplaced.extend((!has_place).then(|| "Tags".to_owned()));
             properties.insert(TAGS.into(), Expr::Map(tags));
         }
+        let if_built = settings.iter().flat_map(|own| own.if_built.clone()).filter(|_| view == View::Template);
+        let if_built: Body = if_built.map(|(name, value)| (name, Expr::from(&Value::from(value)))).collect();
+        properties.extend((!if_built.is_empty()).then(|| (IF_BUILT.to_owned(), Expr::Block(if_built))));
         let notes = settings.iter().filter_map(|settings| settings.note.as_ref());
         let mut notes: Vec<String> = notes.map(|note| note.fill_text(subject)).collect::<Result<_, _>>()?;
         notes.extend(unplaced.iter().map(|path| format!("{path} is left out, because {ty} has no property for it")));

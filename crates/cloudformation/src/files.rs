@@ -10,6 +10,7 @@ use unclick_model::{Finding, Key, Snapshot};
 use crate::document::{Member, Node, member};
 use crate::guide::{self, Chapter, Upload};
 use crate::intrinsics::Estate;
+use crate::remarks::remarks;
 use crate::stacks::{self, Stack};
 use crate::template::{Template, outputs, schema_of};
 use crate::{Error, limits, yaml};
@@ -64,7 +65,8 @@ pub struct Placed {
     pub is_importable: bool,
 }
 
-pub fn write(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Written, Error> {
+/// `dns_suffix` is that of the snapshot's partition.
+pub fn write(linked: &Linked, snapshot: &Snapshot, syntax: Syntax, dns_suffix: &str) -> Result<Written, Error> {
     let mut written = Written::default();
     let mut chapters = Vec::new();
     for (stack, template, text) in fit(linked, snapshot, syntax)? {
@@ -108,7 +110,8 @@ pub fn write(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Wri
         written.findings.extend(template.findings.iter().cloned());
         chapters.push(Chapter { stack, template, whole, list, steps, secrets });
     }
-    let notes = [(".gitignore", GITIGNORE.to_owned()), ("README.md", guide::readme(&chapters, snapshot))];
+    let notes =
+        [(".gitignore", GITIGNORE.to_owned()), ("README.md", guide::readme(&chapters, syntax.extension(), dns_suffix))];
     written.files.extend(notes.map(|(path, text)| File { path: path.to_owned(), text, private: false }));
     Ok(written)
 }
@@ -123,9 +126,10 @@ fn fit(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Vec<(Stac
         stack.split(count)
     };
     let mut all: Vec<Stack> = stacks::deal(linked).into_iter().flat_map(to_size).collect();
+    let remarks = remarks(linked, &[&snapshot.findings[..], &linked.findings].concat());
     loop {
         stacks::name(&mut all, linked, taken.clone());
-        let estate = Estate::new(linked, &all);
+        let estate = Estate::new(linked, &all, &remarks, syntax);
         let (mut fitted, mut next) = (Vec::new(), Vec::new());
         for (place, (stack, outputs)) in all.iter().zip(outputs(&estate)).enumerate() {
             let template = Template::new(&estate, place, &outputs)?;

@@ -2,7 +2,6 @@
 //!
 //! Stack names, regions and paths have only letters, digits and a few safe marks, so none needs quoting.
 
-use unclick_model::Snapshot;
 use unclick_model::program::Source;
 
 use crate::intrinsics::PACKAGE_BUCKET;
@@ -32,13 +31,12 @@ pub(crate) struct Chapter {
     pub secrets: Option<String>,
 }
 
-pub(crate) fn readme(chapters: &[Chapter], snapshot: &Snapshot) -> String {
-    let suffix = if snapshot.partition == "aws-cn" { "amazonaws.com.cn" } else { "amazonaws.com" };
-    let stacks: String = chapters.iter().map(|chapter| chapter.text(suffix)).collect();
+pub(crate) fn readme(chapters: &[Chapter], extension: &str, dns_suffix: &str) -> String {
+    let stacks: String = chapters.iter().map(|chapter| chapter.text(dns_suffix)).collect();
     let has_unimportable = chapters.iter().any(|chapter| chapter.template.parameters.contains_key(CREATE_UNIMPORTABLE));
     let unimportable = if has_unimportable {
         format!(
-            "- Set `{CREATE_UNIMPORTABLE}` to `true` only in an empty account. It makes what CloudFormation cannot import.\n"
+            "- Set `{CREATE_UNIMPORTABLE}` to `true` only in an empty account. It makes what CloudFormation cannot import, and what only a new\n  resource needs.\n"
         )
     } else {
         String::new()
@@ -52,6 +50,12 @@ pub(crate) fn readme(chapters: &[Chapter], snapshot: &Snapshot) -> String {
          does not compare the template with the resource either.\n\
          {stacks}\n\
          ## Afterwards\n\n\
+         `unclick stack adopt` leaves a parameter file for each stack. This deploys a template, and changes nothing until you edit\n\
+         it. Secrets keep their values. A template over 51,200 bytes also needs `--s3-bucket`.\n\n\
+         ```console\n\
+         $ aws cloudformation deploy --region REGION --stack-name NAME --template-file NAME.{extension} \\\n    \
+         --parameter-overrides file://NAME.parameters.json --capabilities CAPABILITY_NAMED_IAM\n\
+         ```\n\n\
          - `unclick stack drift NAME` compares a stack's template with the live resources.\n\
          - Every resource has `DeletionPolicy: Retain`, so deleting a stack backs out and leaves its resources alone.\n\
          - Git ignores `secrets.*`, so pass those files on as you would any secret. The import lists and `import/` can go once the stacks exist.\n\
@@ -63,7 +67,7 @@ impl Chapter {
     fn text(&self, dns_suffix: &str) -> String {
         let Stack { name, region, .. } = &self.stack;
         let mut script = Script { chapter: self, dns_suffix, lines: Vec::new() };
-        self.template.packages.iter().for_each(|path| script.upload(path));
+        self.template.packages.iter().for_each(|(path, key)| script.upload(path, key));
         if !self.template.has_imports() {
             script.apply("create", &self.whole);
         } else if self.steps.is_empty() {
@@ -100,8 +104,8 @@ struct Script<'a> {
 }
 
 impl Script<'_> {
-    fn upload(&mut self, path: &str) {
-        self.lines.push(format!("aws s3 cp {path} \"s3://$BUCKET/{path}\" --region {}", self.chapter.stack.region));
+    fn upload(&mut self, path: &str, key: &str) {
+        self.lines.push(format!("aws s3 cp {path} \"s3://$BUCKET/{key}\" --region {}", self.chapter.stack.region));
     }
 
     fn run(&mut self, command: &str, arguments: &[String]) {
@@ -129,7 +133,7 @@ impl Script<'_> {
     fn template_arguments(&mut self, Upload { path, bytes }: &Upload) -> Vec<String> {
         let Chapter { stack, template, secrets, .. } = self.chapter;
         let source = if *bytes > limits::INLINE_BYTES {
-            self.upload(path);
+            self.upload(path, path);
             format!("--template-url \"https://$BUCKET.s3.{}.{}/{path}\"", stack.region, self.dns_suffix)
         } else {
             format!("--template-body file://{path}")

@@ -8,6 +8,7 @@ use unclick_model::program::Source;
 use unclick_model::rules::Place;
 use unclick_model::{Body, Expr, Function, Reference, Root, Step};
 
+use crate::Syntax;
 use crate::document::Node;
 use crate::stacks::Stack;
 use crate::template::{CREATES_UNIMPORTABLE, is_importable};
@@ -18,6 +19,11 @@ pub const PACKAGE_BUCKET: &str = "PackageBucket";
 pub const PACKAGE_KEY: &str = "PackageKey";
 /// Keys that follow all others.
 const LAST: [&str; 1] = ["Tags"];
+
+/// Where a package is uploaded. With its hash in the key, nothing is ever overwritten.
+pub fn package_key(hash: &str, path: &str) -> String {
+    format!("unclick/{hash}/{}", path.rsplit(['/', '\\']).next().unwrap_or_default())
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Parameter {
@@ -30,15 +36,18 @@ pub(crate) struct Estate<'a> {
     pub linked: &'a Linked,
     pub stacks: &'a [Stack],
     pub stack_of: Vec<usize>,
+    /// For each resource, what the template cannot say of it.
+    pub remarks: &'a [BTreeSet<String>],
+    pub syntax: Syntax,
 }
 
 impl<'a> Estate<'a> {
-    pub fn new(linked: &'a Linked, stacks: &'a [Stack]) -> Self {
+    pub fn new(linked: &'a Linked, stacks: &'a [Stack], remarks: &'a [BTreeSet<String>], syntax: Syntax) -> Self {
         let mut stack_of = vec![0; linked.resources.len()];
         for (place, stack) in stacks.iter().enumerate() {
             stack.members.iter().for_each(|at| stack_of[*at] = place);
         }
-        Self { linked, stacks, stack_of }
+        Self { linked, stacks, stack_of, remarks, syntax }
     }
 }
 
@@ -73,7 +82,8 @@ pub(crate) struct Speller<'a> {
     pub parameters: BTreeMap<String, Parameter>,
     /// The parameters that may be left empty, each of which needs a condition.
     pub optional: BTreeSet<String>,
-    pub packages: BTreeSet<String>,
+    /// By path, the key.
+    pub packages: BTreeMap<String, String>,
     /// What CloudFormation will read as something else than the text that it is.
     pub misread: BTreeSet<&'static str>,
 }
@@ -156,14 +166,17 @@ impl<'a> Speller<'a> {
     }
 
     fn package(&mut self, path: &str, owner: &LinkedResource) -> Node {
-        self.packages.insert(path.to_owned());
+        // A snapshot names a file by its hash.
+        let hash = self.estate.linked.files.get(path).and_then(|name| name.split('.').next()).unwrap_or_default();
+        let default = package_key(hash, path);
+        self.packages.insert(path.to_owned(), default.clone());
         let bucket = "The S3 bucket, in this region, to which the packages were uploaded.";
         let key = format!("The S3 key of the package of {}.", owner.logical_id);
         Node::map([
             ("S3Bucket", self.parameter(PACKAGE_BUCKET, bucket, Source::Caller)),
             (
                 "S3Key",
-                self.parameter(&format!("{}{PACKAGE_KEY}", owner.logical_id), &key, Source::Given(Expr::text(path))),
+                self.parameter(&format!("{}{PACKAGE_KEY}", owner.logical_id), &key, Source::Given(Expr::Text(default))),
             ),
         ])
     }
@@ -212,7 +225,7 @@ impl<'a> Speller<'a> {
     }
 
     fn resource(&mut self, at: usize, attribute: &str, owner: &LinkedResource) -> Node {
-        let Estate { linked, stacks, stack_of } = self.estate;
+        let Estate { linked, stacks, stack_of, .. } = self.estate;
         let (resource, other) = (&linked.resources[at], &stacks[stack_of[at]]);
         let output = output_name(resource, attribute);
         if stack_of[at] == self.stack {

@@ -9,7 +9,7 @@ use unclick_model::{Body, Expr, Finding, Kind};
 use crate::document::{Member, Node, member};
 use crate::intrinsics::{Estate, Parameter, Speller, attribute, output_name};
 use crate::stacks::references;
-use crate::{Error, Schema, TAGS, limits};
+use crate::{Error, IF_BUILT, Schema, Syntax, TAGS, limits, nulls, remarks};
 
 const MAX_DESCRIPTION_LENGTH: usize = 1000;
 /// The parameter and the condition under which resources that cannot be imported are made.
@@ -21,7 +21,7 @@ pub(crate) type Outputs = BTreeMap<String, (usize, String, bool)>;
 
 /// For each stack, what other stacks ask of it.
 pub(crate) fn outputs(estate: &Estate) -> Vec<Outputs> {
-    let Estate { linked, stacks, stack_of } = estate;
+    let Estate { linked, stacks, stack_of, .. } = estate;
     let mut all = vec![Outputs::new(); stacks.len()];
     for (user, resource) in linked.resources.iter().enumerate() {
         for (at, reference) in references(resource).into_iter().filter(|(at, _)| stack_of[*at] != stack_of[user]) {
@@ -37,7 +37,7 @@ pub(crate) fn outputs(estate: &Estate) -> Vec<Outputs> {
 pub(crate) struct Template {
     description: String,
     pub parameters: BTreeMap<String, Parameter>,
-    pub packages: BTreeSet<String>,
+    pub packages: BTreeMap<String, String>,
     /// Each after all that it needs.
     entries: Vec<Entry>,
     outputs: Vec<Member>,
@@ -198,23 +198,44 @@ pub(crate) fn is_importable(resource: &LinkedResource) -> bool {
 fn entry(estate: &Estate, at: usize, speller: &mut Speller, findings: &mut Vec<Finding>) -> Result<Entry, Error> {
     let resource = &estate.linked.resources[at];
     let schema = schema_of(resource)?;
-    let mut note = |reason: &str| findings.push(Finding::new(Kind::Inexpressible, reason).about(&resource.key));
-    let properties = speller.members(&with_own_tags(&resource.body, schema), &resource.first, resource);
-    std::mem::take(&mut speller.misread).into_iter().for_each(&mut note);
+    let mut body = with_own_tags(&resource.body, schema);
+    let if_built = if let Some(Expr::Block(members)) = body.remove(IF_BUILT) { members } else { Body::new() };
+    let lost = nulls::write_as_text(&mut body, schema.properties());
+    let mut notes: Vec<String> =
+        lost.iter().map(|name| format!("the nulls in {name} are left out, because a template may hold none")).collect();
+    let mut properties = speller.members(&body, &resource.first, resource);
+    notes.extend(std::mem::take(&mut speller.misread).into_iter().map(str::to_owned));
+    let mut remarks: Vec<String> =
+        estate.remarks[at].iter().cloned().chain(notes.iter().map(|own| remarks::sentence(own))).collect();
+    if let (Node::Map(own), Node::Map(more)) = (&mut properties, speller.members(&if_built, &[], resource)) {
+        let branches =
+            |value| Node::List(vec![Node::text(CREATES_UNIMPORTABLE), value, Node::reference("AWS::NoValue")]);
+        own.extend(more.into_iter().map(|Member { key, value, .. }| member(key, Node::call("If", branches(value)))));
+    }
     let is_set = |name: String| {
         member(format!("Has{name}"), Node::call("Not", Node::List(vec![equals(Node::reference(&name), "")])))
     };
     let mut conditions: Vec<Member> = std::mem::take(&mut speller.optional).into_iter().map(is_set).collect();
 
     let mut definition = vec![member("Type", Node::text(&resource.written_as))];
-    if !schema.is_importable() {
-        note(&format!("CloudFormation cannot import it, so it is made only if {CREATE_UNIMPORTABLE} is true"));
+    if !schema.is_importable() || !if_built.is_empty() {
         let description =
             "Whether to make what CloudFormation cannot import. Set it only where that does not exist yet.";
         let parameter = speller.parameter(CREATE_UNIMPORTABLE, description, Source::Given(Expr::text("false")));
         conditions.push(member(CREATES_UNIMPORTABLE, equals(parameter, "true")));
+    }
+    if !schema.is_importable() {
+        notes.push(format!("CloudFormation cannot import it, so it is made only if {CREATE_UNIMPORTABLE} is true"));
         definition.push(member("Condition", Node::text(CREATES_UNIMPORTABLE)));
     }
+    findings.extend(notes.iter().map(|reason| Finding::new(Kind::Inexpressible, reason).about(&resource.key)));
+    if estate.syntax == Syntax::Json && !remarks.is_empty() {
+        definition.push(member(
+            "Metadata",
+            Node::map([("Comment", Node::List(remarks.drain(..).map(Node::Text).collect()))]),
+        ));
+    }
+    definition[0].comments = remarks.iter().flat_map(|remark| remarks::as_lines(remark)).collect();
     definition.extend(depends_on(estate, at));
     definition.extend(["DeletionPolicy", "UpdateReplacePolicy"].map(|policy| member(policy, Node::text("Retain"))));
     definition.extend((properties != Node::Map(Vec::new())).then(|| member("Properties", properties)));

@@ -1,20 +1,20 @@
 //! Imports a folder's stacks, each as a stack of its own.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use unclick_cloudformation::{PACKAGE_BUCKET, limits};
+use serde_json::{Value as Json, json};
+use unclick_cloudformation::{PACKAGE_BUCKET, limits, package_key};
 use unclick_template::{Document, Edit, Template};
 
-use crate::change::{Change, Import, Intent, Values};
+use crate::change::{Change, Import, Values};
 use crate::folder::{Folder, Local};
-use crate::marker::PLACEHOLDER;
+use crate::marker::{self, PLACEHOLDER};
 use crate::remote::{Deployed, Remote};
-use crate::upload::key_of;
-use crate::{Drift, Session};
-
-/// Those that go with a template's resources into a stack.
-pub(crate) const SECTIONS: [&str; 4] = ["Parameters", "Mappings", "Conditions", "Resources"];
+use crate::upload::hash;
+use crate::verdict::Intent;
+use crate::{Drift, Session, journal};
 
 /// Returns each stack's drift; none for a dry run.
 pub async fn adopt(session: &Session<'_>, folder: &Folder) -> Result<Vec<Drift>> {
@@ -34,17 +34,25 @@ pub async fn adopt(session: &Session<'_>, folder: &Folder) -> Result<Vec<Drift>>
             bail!("a stack {} exists already, with other resources such as {foreign}; --stack adds to one", local.name);
         }
         let values = remote.prepare(local, deployed.as_ref(), local.template.source().len()).await?;
-        work.push((remote, local, deployed, values));
+        let imports = remote.identified(pending(&local.imports, deployed.as_ref()), deployed.as_ref()).await?;
+        work.push((remote, local, deployed, values, imports));
     }
     let mut drifts = Vec::new();
-    for (remote, local, deployed, values) in work {
+    for (remote, local, deployed, values, imports) in work {
         if session.dry_run {
-            remote.preview(&local.imports, deployed.as_ref());
+            remote.preview(&imports);
             continue;
         }
         remote.upload_packages(local, &values, deployed.as_ref()).await?;
-        let deployed = remote.import_all(deployed, &local.template, &local.imports, &values).await?;
+        let deployed = remote.import_all(deployed, &local.template, &imports, &values).await?;
         let deployed = remote.finish(deployed, &local.template, &values).await?;
+        let saved = folder.path.join(format!("{}.parameters.json", local.name));
+        save_parameters(&saved, local, &deployed)?;
+        session.say(format!(
+            "The parameters of {} are in {}. The folder's README shows how to deploy it.",
+            local.name,
+            saved.display()
+        ));
         drifts.push(remote.detect_drift(&deployed).await?);
     }
     Ok(drifts)
@@ -60,23 +68,56 @@ pub(crate) fn check_account(session: &Session, folder: &Folder) -> Result<()> {
     Ok(())
 }
 
-fn pending<'i>(imports: &'i [Import], deployed: Option<&Deployed>) -> Vec<&'i Import> {
-    imports
-        .iter()
-        .filter(|own| deployed.is_none_or(|stack| !stack.resources.contains_key(&own.logical_resource_id)))
-        .collect()
+pub(crate) fn pending(imports: &[Import], deployed: Option<&Deployed>) -> Vec<Import> {
+    let is_pending =
+        |own: &&Import| deployed.is_none_or(|stack| !stack.resources.contains_key(&own.logical_resource_id));
+    imports.iter().filter(is_pending).cloned().collect()
 }
 
-/// `base` with some of the resources of `source`, and with the other parts of `source` that it lacks, but for outputs.
-pub(crate) fn with_resources(base: &Document, source: &Document, names: &HashSet<&str>) -> Result<Document> {
+/// The values that the stack has for the template's parameters, but for secrets, which a deployment keeps by itself.
+pub(crate) fn save_parameters(path: &Path, local: &Local, deployed: &Deployed) -> Result<()> {
+    let declared = local.template.section("Parameters").iter();
+    let public = declared.filter(|own| own.value.get("NoEcho").is_none() && !local.secrets.contains_key(&own.key));
+    let pair = |own: &Json| json!({"ParameterKey": own["ParameterKey"], "ParameterValue": own["ParameterValue"]});
+    let values: Vec<Json> = public.filter_map(|own| deployed.parameter(&own.key)).map(pair).collect();
+    journal::save(path, &(serde_json::to_string_pretty(&values)? + "\n"))
+}
+
+/// A template can have no empty section, so one that loses all its parts goes too.
+pub(crate) fn without(
+    template: &Document,
+    sections: &[&str],
+    is_gone: impl Fn(&str, &str) -> bool,
+) -> Result<Document> {
     let mut edits = Vec::new();
-    for section in SECTIONS {
-        let there: HashSet<&str> = base.section(section).iter().map(|own| own.key.as_str()).collect();
-        let is_new = |key: &str| !there.contains(key) && (section != "Resources" || names.contains(key));
-        let new = source.section(section).iter().filter(|own| is_new(&own.key));
-        edits.extend(new.map(|own| Edit::set(&[section, &own.key], own.value.node(&|_| None))));
+    for section in sections {
+        let (gone, kept): (Vec<_>, Vec<_>) =
+            template.section(section).iter().partition(|own| is_gone(section, &own.key));
+        if kept.is_empty() && !gone.is_empty() {
+            edits.push(Edit::remove(&[section]));
+        } else {
+            edits.extend(gone.iter().map(|own| Edit::remove(&[section, &own.key])));
+        }
     }
-    Ok(base.edited(&edits)?)
+    Ok(template.edited(&edits)?)
+}
+
+/// `whole` as far as an import may go: without what comes `later`, and with only the outputs that the stack has.
+fn import_step(whole: &Template, deployed: Option<&Deployed>, batch: &[Import], later: &[Import]) -> Result<Document> {
+    let later: Vec<&str> = later.iter().map(|import| import.logical_resource_id.as_str()).collect();
+    let gone: HashSet<&str> = whole.with_dependants(&later).into_iter().map(|own| own.name).collect();
+    let has_output =
+        |name: &str| deployed.is_some_and(|stack| stack.template.section("Outputs").iter().any(|own| own.key == name));
+    let is_gone =
+        |section: &str, name: &str| if section == "Outputs" { !has_output(name) } else { gone.contains(name) };
+    let mut step = without(whole.document, &["Resources", "Outputs"], is_gone)?;
+    if let Some(stack) = deployed {
+        step = marker::carried(&step, &stack.template)?;
+    }
+    match marker::inert(whole, |own| batch.iter().any(|import| import.logical_resource_id == own.name)) {
+        Some(holder) if !marker::would_change(whole.document, &step) => marker::marked(&step, holder, &step),
+        _ => Ok(step),
+    }
 }
 
 impl Remote<'_> {
@@ -92,7 +133,7 @@ impl Remote<'_> {
         let is_set = |name: &str| deployed.is_some_and(|stack| stack.parameter(name).is_some());
         for (parameter, path) in local.packages.iter().filter(|(parameter, _)| !is_set(parameter)) {
             let package = std::fs::read(path).with_context(|| format!("cannot read the package {}", path.display()))?;
-            values.insert(parameter.clone(), key_of(&package, "zip"));
+            values.insert(parameter.clone(), package_key(&hash(&package), &path.to_string_lossy()));
         }
         for declared in local
             .template
@@ -131,15 +172,14 @@ impl Remote<'_> {
         let wanted: Vec<_> = local.packages.iter().filter(|(parameter, _)| values.contains_key(parameter)).collect();
         if let Some(bucket) = bucket.filter(|_| !wanted.is_empty()) {
             self.session.confirm(&format!("Upload the Lambda packages of {} to {bucket}?", self.name)).await?;
-            for (_, path) in wanted {
-                self.upload(bucket, std::fs::read(path)?, "zip").await?;
+            for (parameter, path) in wanted {
+                self.upload(bucket, &values[parameter], std::fs::read(path)?).await?;
             }
         }
         Ok(())
     }
 
-    pub(crate) fn preview(&self, imports: &[Import], deployed: Option<&Deployed>) {
-        let pending = pending(imports, deployed);
+    pub(crate) fn preview(&self, pending: &[Import]) {
         let steps = pending.len().div_ceil(limits::PER_IMPORT);
         self.session.say(format!(
             "Would import {} into {} in {}, in {steps} change set(s), and then update it",
@@ -152,7 +192,7 @@ impl Remote<'_> {
         }
     }
 
-    /// Imports those that the stack lacks, each no sooner than what it refers to.
+    /// Imports those that the stack lacks, each no sooner than what it refers to. `source` is the whole template.
     pub(crate) async fn import_all(
         &self,
         mut deployed: Option<Deployed>,
@@ -163,18 +203,11 @@ impl Remote<'_> {
         let template = Template::of(source)?;
         let places: HashMap<&str, usize> =
             template.in_order().into_iter().enumerate().map(|(at, own)| (own.name, at)).collect();
-        let mut pending: Vec<Import> = pending(imports, deployed.as_ref()).into_iter().cloned().collect();
+        let mut pending: Vec<Import> = pending(imports, deployed.as_ref());
         pending.sort_by_key(|import| places.get(import.logical_resource_id.as_str()));
-        for batch in pending.chunks(limits::PER_IMPORT) {
-            let names: HashSet<&str> = batch.iter().map(|import| import.logical_resource_id.as_str()).collect();
-            let step = if let Some(stack) = &deployed {
-                with_resources(&stack.template, source, &names)?
-            } else {
-                let later = template.resources.iter().filter(|own| !names.contains(own.name));
-                let removals =
-                    later.map(|own| Edit::remove(&["Resources", own.name])).chain([Edit::remove(&["Outputs"])]);
-                source.edited(&removals.collect::<Vec<_>>())?
-            };
+        for (batch, number) in pending.chunks(limits::PER_IMPORT).zip(1..) {
+            let later = pending.get(number * limits::PER_IMPORT..).unwrap_or_default();
+            let step = import_step(&template, deployed.as_ref(), batch, later)?;
             let purpose = format!("import {} resource(s)", batch.len());
             deployed = Some(
                 self.deploy(

@@ -9,11 +9,11 @@ use unclick_secrets::Concealer;
 use unclick_template::Document;
 
 use crate::events::Events;
-use crate::marker::PLACEHOLDER;
-use crate::remote::{Deployed, Pause, Remote, items, text};
+use crate::original::visible;
+use crate::remote::{Deployed, NESTED_STACK, Pause, Remote, items, text};
+use crate::upload::hash;
+use crate::verdict::Intent;
 
-/// What a change may touch without reaching the resource's service.
-const HARMLESS_SCOPES: [&str; 3] = ["Metadata", "DeletionPolicy", "UpdateReplacePolicy"];
 /// CloudFormation would reset these, or refuse an import, if a change set left them out.
 const KEPT_SETTINGS: [&str; 4] = ["Tags", "RoleARN", "NotificationARNs", "RollbackConfiguration"];
 
@@ -43,45 +43,16 @@ pub(crate) struct Change<'a> {
     pub intent: Intent<'a>,
 }
 
-pub(crate) enum Intent<'a> {
-    Import(&'a [Import]),
-    /// The metadata and policies of these may change.
-    Touch(Vec<&'a str>),
-    /// The metadata of this one must change, and nothing else.
-    TouchOnly(&'a str),
-    /// These leave the stack, and live on.
-    Release(Vec<&'a str>),
+fn changes(described: &Json) -> Vec<&Json> {
+    items(&described["Changes"]).iter().map(|own| &own["ResourceChange"]).collect()
 }
 
-impl Intent<'_> {
-    /// Why one `ResourceChange` must not be executed.
-    fn objection(&self, change: &Json) -> Option<String> {
-        let [action, name] = ["Action", "LogicalResourceId"].map(|key| text(&change[key]));
-        let is_harmless = items(&change["Scope"]).iter().all(|scope| HARMLESS_SCOPES.contains(&text(scope)));
-        let is_meant = match (action, self) {
-            _ if matches!(text(&change["Replacement"]), "True" | "Conditional") => {
-                return Some(format!("may replace {name}"));
-            }
-            ("Add" | "Remove", Self::Touch(_) | Self::Release(_)) if name == PLACEHOLDER => true,
-            ("Remove", _) if change["PolicyAction"] != "Retain" => return Some(format!("would delete {name}")),
-            ("Remove", Self::Release(names)) => names.contains(&name),
-            ("Import", Self::Import(imports)) => imports.iter().any(|import| import.logical_resource_id == name),
-            ("Modify", Self::Touch(names)) => is_harmless && names.contains(&name),
-            ("Modify", Self::TouchOnly(only)) => is_harmless && name == *only,
-            _ => false,
-        };
-        (!is_meant).then(|| format!("would also {} {name}", action.to_lowercase()))
-    }
-
-    fn objections(&self, changes: &[&Json]) -> Vec<String> {
-        let mut objections: Vec<String> = changes.iter().filter_map(|change| self.objection(change)).collect();
-        if let (Self::TouchOnly(name), []) = (self, changes) {
-            objections.push(format!("does not change {name}"));
-        }
-        objections
-    }
+/// The ids of its nested stacks' change sets.
+fn nested(described: &Json) -> Vec<String> {
+    changes(described).iter().filter_map(|own| own["ChangeSetId"].as_str()).map(str::to_owned).collect()
 }
 
+/// Without the values, which may be secret.
 fn describe(change: &Json) -> String {
     let scope: Vec<&str> = items(&change["Scope"]).iter().map(text).collect();
     let detail = match text(&change["Action"]) {
@@ -99,7 +70,7 @@ impl Remote<'_> {
         let name = format!("unclick-{:016x}", fastrand::u64(..));
         let change_set = json!({"StackName": self.name, "ChangeSetName": name});
         self.write("CreateChangeSet", self.request(deployed, &change, &name).await?).await?;
-        if let Err(refusal) = self.review(&change_set, &change).await {
+        if let Err(refusal) = self.review(&change_set, deployed, &change).await {
             // The refusal matters more than a change set that is left over.
             self.write("DeleteChangeSet", change_set).await.ok();
             return Err(refusal);
@@ -129,6 +100,9 @@ impl Remote<'_> {
         });
         if let Intent::Import(imports) = intent {
             request["ResourcesToImport"] = json!(imports);
+        } else if deployed.is_some_and(|stack| stack.resources.values().any(|own| own.ty == NESTED_STACK)) {
+            // An update reads their templates again, and one may have been replaced since.
+            request["IncludeNestedStacks"] = true.into();
         }
         for (key, value) in deployed.iter().flat_map(|stack| KEPT_SETTINGS.map(|key| (key, &stack.description[key]))) {
             if *value != json!([]) && *value != json!({}) && *value != "" {
@@ -137,32 +111,56 @@ impl Remote<'_> {
         }
         let source = template.source();
         if let Some(bucket) = self.template_bucket(source.len()).await? {
-            request["TemplateURL"] = self.upload(bucket, source.into(), "template").await?.into();
+            request["TemplateURL"] = self
+                .upload(bucket, &format!("unclick/{}.template", hash(source.as_bytes())), source.into())
+                .await?
+                .into();
         } else {
             request["TemplateBody"] = source.into();
         }
         Ok(request)
     }
 
-    async fn review(&self, change_set: &Json, change: &Change<'_>) -> Result<()> {
+    async fn described(&self, mut change_set: Json) -> Result<Json> {
         let mut pause = Pause::new();
-        let described = loop {
+        change_set["IncludePropertyValues"] = true.into();
+        loop {
             let described = self.read("DescribeChangeSet", change_set.clone()).await?;
             if !matches!(text(&described["Status"]), "CREATE_PENDING" | "CREATE_IN_PROGRESS") {
-                break described;
+                return Ok(described);
             }
             pause.take().await;
-        };
+        }
+    }
+
+    async fn review(&self, change_set: &Json, deployed: Option<&Deployed>, change: &Change<'_>) -> Result<()> {
+        let described = self.described(change_set.clone()).await?;
         let (name, purpose) = (self.name, &change.purpose);
         let reason = Concealer::default().scrub(text(&described["StatusReason"]));
         ensure!(
             described["Status"] == "CREATE_COMPLETE",
             "CloudFormation refused the change set to {purpose} in {name}: {reason}"
         );
-        let changes: Vec<&Json> = items(&described["Changes"]).iter().map(|own| &own["ResourceChange"]).collect();
         self.session.say(format!("\n{name}: a change set to {purpose}"));
-        changes.iter().for_each(|own| self.session.say(describe(own)));
-        let objections = change.intent.objections(&changes);
+        changes(&described).iter().for_each(|own| self.session.say(describe(own)));
+        let properties = |template: &Document, name: &str| {
+            template
+                .root()
+                .get("Resources")
+                .and_then(|all| all.get(name)?.get("Properties"))
+                .map(|own| visible(&own.json()))
+        };
+        let is_edited = |name: &str| {
+            deployed.is_none_or(|stack| properties(&stack.template, name) != properties(change.template, name))
+        };
+        let mut objections = change.intent.objections(&changes(&described), &is_edited);
+        let mut pending = nested(&described);
+        while let Some(id) = pending.pop() {
+            let inner = self.described(json!({"ChangeSetName": id})).await?;
+            let own = Intent::Nothing.objections(&changes(&inner), &|_| false);
+            objections.extend(own.iter().map(|own| format!("{own} in the nested stack {}", text(&inner["StackName"]))));
+            pending.extend(nested(&inner));
+        }
         ensure!(
             objections.is_empty(),
             "the change set for {name} is not executed, because it {}",
@@ -196,43 +194,5 @@ impl Remote<'_> {
             bail!("{} is in {status} after the change set to {}. The first cause: {cause}", self.name, change.purpose);
         }
         self.existing().await
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn objection(intent: &Intent, action: &str, more: &Json) -> Option<String> {
-        let mut change = json!({"Action": action, "LogicalResourceId": "Queue"});
-        change.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-        intent.objection(&change)
-    }
-
-    #[test]
-    fn a_removal_passes_only_if_it_was_meant_and_retains() {
-        let (meant, retain) = (Intent::Release(vec!["Queue"]), json!({"PolicyAction": "Retain"}));
-        assert_eq!(objection(&meant, "Remove", &retain), None);
-        assert_eq!(objection(&Intent::Release(vec!["Topic"]), "Remove", &retain).unwrap(), "would also remove Queue");
-        for policy in [json!({}), json!({"PolicyAction": "Delete"}), json!({"PolicyAction": "Snapshot"})] {
-            assert_eq!(objection(&meant, "Remove", &policy).unwrap(), "would delete Queue");
-        }
-    }
-
-    #[test]
-    fn a_modification_passes_only_if_it_cannot_reach_the_resource() {
-        let meant = Intent::Touch(vec!["Queue"]);
-        assert_eq!(objection(&meant, "Modify", &json!({"Scope": ["Metadata"], "Replacement": "False"})), None);
-        assert_eq!(
-            objection(&meant, "Modify", &json!({"Scope": ["Metadata", "Tags"]})).unwrap(),
-            "would also modify Queue"
-        );
-        for replacement in ["True", "Conditional"] {
-            let change = json!({"Scope": ["Metadata"], "Replacement": replacement});
-            assert_eq!(objection(&meant, "Modify", &change).unwrap(), "may replace Queue");
-        }
-        for action in ["Add", "Dynamic", "Import"] {
-            assert!(objection(&meant, action, &json!({})).is_some(), "{action}");
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! The stacks in a folder that `--format cloudformation` wrote, and that a person may since have edited.
 
 use std::collections::HashSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
@@ -57,6 +57,11 @@ pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     read().with_context(|| format!("cannot use {}", path.display()))
 }
 
+pub fn read_template(path: &Path) -> Result<Document> {
+    let read = || Ok::<_, anyhow::Error>(Document::parse(read_text(path, MAX_BYTES as u64)?)?);
+    read().with_context(|| format!("cannot use {}", path.display()))
+}
+
 /// A letter, then letters, digits and hyphens; so it is safe as a file's name too.
 pub(crate) fn is_stack_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
@@ -81,8 +86,7 @@ impl Local {
         let [yaml, json] = ["yaml", "json"].map(|extension| folder.join(format!("{name}.{extension}")));
         let path = if json.exists() && !yaml.exists() { json } else { yaml };
         let context = || format!("cannot use {}", path.display());
-        let template =
-            Document::parse(read_text(&path, MAX_BYTES as u64).with_context(context)?).with_context(context)?;
+        let template = read_template(&path)?;
         let imports: Vec<Import> = read_json(&folder.join(format!("{name}.import.json")))?;
         verify(&template, &imports).with_context(context)?;
 
@@ -93,10 +97,12 @@ impl Local {
         let given: Vec<Parameter> =
             if secrets.exists() { read_json(&secrets).ok().with_context(unreadable)? } else { Vec::new() };
         let package = |key: &str, declared: &Item| {
-            let file = Path::new(declared.get("Default")?.text()?);
-            let is_within =
-                file.starts_with("files") && file.components().all(|part| matches!(part, Component::Normal(_)));
-            (is_within && key.ends_with(PACKAGE_KEY)).then(|| (key.to_owned(), folder.join(file)))
+            let default = declared
+                .get("Default")?
+                .text()
+                .filter(|own| own.starts_with("unclick/") || own.starts_with("files/"))?;
+            let file = folder.join("files").join(Path::new(default).file_name()?);
+            key.ends_with(PACKAGE_KEY).then(|| (key.to_owned(), file))
         };
         let packages = template.section("Parameters").iter().filter_map(|own| package(&own.key, &own.value)).collect();
         let secrets = given.into_iter().map(|own| (own.parameter_key, own.parameter_value)).collect();

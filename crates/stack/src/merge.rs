@@ -6,14 +6,19 @@ use anyhow::{Result, ensure};
 use heck::ToPascalCase;
 use serde::{Deserialize, Serialize};
 use unclick_cloudformation::{Member, Node, limits, member};
-use unclick_template::Document;
+use unclick_template::{Document, Edit};
 
-use crate::adopt::{SECTIONS, check_account, with_resources};
+use crate::adopt::{check_account, pending, save_parameters, without};
 use crate::change::Import;
 use crate::folder::{Folder, Local, is_stack_name};
+use crate::other_tools::refuse_generated;
+use crate::own_resources::OwnResources;
 use crate::remote::{Deployed, Remote, items, text};
 use crate::rename::Renamer;
 use crate::{Drift, Session, journal};
+
+/// Those that go with a template's resources into a stack.
+const SECTIONS: [&str; 4] = ["Parameters", "Mappings", "Conditions", "Resources"];
 
 /// It tells what an earlier run imported from what the stack has under the same name.
 #[derive(Default, Serialize, Deserialize)]
@@ -32,25 +37,39 @@ pub async fn merge(session: &Session<'_>, folder: &Folder, name: &str) -> Result
     }
     let remote = Remote { session, name, region };
     let deployed = remote.existing().await?;
+    refuse_generated(&deployed)?;
     let journal_path = folder.path.join(format!("merged/{name}.journal.json"));
     let mut progress: Progress = journal::read(&journal_path, deployed.id())?.unwrap_or_default();
     progress.claim_names(folder, &deployed.template);
 
-    let local = joined(folder, &progress, &deployed)?;
-    let all = local.template.section("Resources").iter().map(|own| own.key.as_str()).collect();
-    let merged = with_resources(&deployed.template, &local.template, &all)?;
+    // An earlier run may have added some of them.
+    let added: HashSet<&String> = folder
+        .stacks
+        .iter()
+        .flat_map(|local| {
+            let names = &progress.names[&local.name];
+            keys(&local.template).filter_map(|own| names.get(own))
+        })
+        .collect();
+    let own_part = |template| without(template, &SECTIONS, |_, name| added.contains(&name.to_owned()));
+    let given = session.template.map(own_part).transpose()?;
+    let base = remote.original(&own_part(&deployed.template)?, given.as_ref())?;
+    let local = joined(folder, &progress, &deployed, &base, &remote.own_resources(&deployed, &base).await?)?;
+    let additions = SECTIONS.iter().flat_map(|section| {
+        local.template.section(section).iter().map(|own| Edit::set(&[section, &own.key], own.value.node(&|_| None)))
+    });
+    let merged = base.edited(&additions.collect::<Vec<_>>())?;
     let count = merged.section("Resources").len();
     ensure!(count <= limits::RESOURCES, "{name} would have {count} resources, and the limit is {}", limits::RESOURCES);
     let values = remote.prepare(&local, Some(&deployed), merged.source().len()).await?;
+    let imports = remote.identified(pending(&local.imports, Some(&deployed)), Some(&deployed)).await?;
     if session.dry_run {
-        remote.preview(&local.imports, Some(&deployed));
+        remote.preview(&imports);
         return Ok(Vec::new());
     }
     journal::write(&journal_path, deployed.id(), &progress)?;
     let saved = folder.path.join(format!("merged/{name}.{}", if merged.is_json() { "json" } else { "yaml" }));
-    if local.imports.iter().any(|import| !deployed.resources.contains_key(&import.logical_resource_id))
-        || !saved.exists()
-    {
+    if !imports.is_empty() || !saved.exists() {
         journal::save(&saved, merged.source())?;
     }
     session.say(format!(
@@ -58,23 +77,25 @@ pub async fn merge(session: &Session<'_>, folder: &Folder, name: &str) -> Result
         saved.display()
     ));
     remote.upload_packages(&local, &values, Some(&deployed)).await?;
-    let deployed = remote.import_all(Some(deployed), &local.template, &local.imports, &values).await?;
+    let deployed = remote.import_all(Some(deployed), &merged, &imports, &values).await?;
     let deployed = remote.finish(deployed, &merged, &values).await?;
+    save_parameters(&folder.path.join(format!("merged/{name}.parameters.json")), &local, &deployed)?;
     Ok(vec![remote.detect_drift(&deployed).await?])
+}
+
+fn keys(template: &Document) -> impl Iterator<Item = &String> {
+    SECTIONS.iter().flat_map(|section| template.section(section)).map(|own| &own.key)
 }
 
 impl Progress {
     /// A name that is taken gets that of its own stack in front.
     fn claim_names(&mut self, folder: &Folder, deployed: &Document) {
-        let keys = |template: &'_ Document| {
-            SECTIONS.iter().flat_map(|section| template.section(section)).map(|own| own.key.clone()).collect::<Vec<_>>()
-        };
         let mut taken: HashSet<String> =
-            keys(deployed).into_iter().chain(self.names.values().flat_map(BTreeMap::values).cloned()).collect();
+            keys(deployed).chain(self.names.values().flat_map(BTreeMap::values)).cloned().collect();
         for local in &folder.stacks {
             let (names, prefix) = (self.names.entry(local.name.clone()).or_default(), local.name.to_pascal_case());
             for old in keys(&local.template) {
-                names.entry(old).or_insert_with_key(|old| {
+                names.entry(old.clone()).or_insert_with_key(|old| {
                     let mut new = old.clone();
                     while !taken.insert(new.clone()) {
                         new.insert_str(0, &prefix);
@@ -87,9 +108,15 @@ impl Progress {
 }
 
 /// The folder's stacks as one, under the names that they will have. They need no outputs then.
-fn joined(folder: &Folder, progress: &Progress, deployed: &Deployed) -> Result<Local> {
+fn joined(
+    folder: &Folder,
+    progress: &Progress,
+    deployed: &Deployed,
+    base: &Document,
+    own: &OwnResources,
+) -> Result<Local> {
     let own_export = |output: &serde_json::Value| {
-        let declared = deployed.template.root().get("Outputs")?.get(text(&output["OutputKey"]))?;
+        let declared = base.root().get("Outputs")?.get(text(&output["OutputKey"]))?;
         Some((output["ExportName"].as_str()?.to_owned(), declared.get("Value")?.node(&|_| None)))
     };
     let mut exports: HashMap<String, Node> =
@@ -97,12 +124,16 @@ fn joined(folder: &Folder, progress: &Progress, deployed: &Deployed) -> Result<L
     let mut sections: [Vec<Member>; 4] = Default::default();
     let (mut imports, mut secrets, mut packages) = (Vec::new(), BTreeMap::new(), Vec::new());
     for local in &folder.stacks {
-        let renamer = Renamer { names: &progress.names[&local.name], exports: &exports };
+        let (mut references, mut names) = (own.in_template(&local.template), progress.names[&local.name].clone());
+        // What is imported already must stay as it is.
+        references.parameters.retain(|name, _| deployed.parameter(&names[name]).is_none());
+        names.extend(references.parameters.clone());
+        let renamer = Renamer { names: &names, exports: &exports, values: &references.values };
         for (section, members) in SECTIONS.iter().zip(&mut sections) {
             let convert = |item| if *section == "Resources" { renamer.resource(item) } else { renamer.value(item) };
-            members.extend(
-                local.template.section(section).iter().map(|own| member(renamer.name(&own.key), convert(&own.value))),
-            );
+            let kept =
+                local.template.section(section).iter().filter(|own| !references.parameters.contains_key(&own.key));
+            members.extend(kept.map(|own| member(renamer.name(&own.key), convert(&own.value))));
         }
         imports.extend(
             local

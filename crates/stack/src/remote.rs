@@ -13,6 +13,7 @@ use crate::Session;
 use crate::events::Events;
 
 pub(crate) const UPDATE_COMPLETE: &str = "UPDATE_COMPLETE";
+pub(crate) const NESTED_STACK: &str = "AWS::CloudFormation::Stack";
 /// That of a stack that has only been named by a change set.
 const UNDER_REVIEW: &str = "REVIEW_IN_PROGRESS";
 const USABLE: [&str; 5] =
@@ -28,6 +29,7 @@ pub(crate) struct Remote<'a> {
 pub(crate) struct Deployed {
     /// As `DescribeStacks` gives it.
     pub description: Json,
+    /// It may be damaged, so what is deployed never comes from it but through `Remote::original`.
     pub template: Document,
     /// By logical id.
     pub resources: BTreeMap<String, Owned>,
@@ -146,8 +148,8 @@ impl Remote<'_> {
 
     async fn template(&self) -> Result<Document> {
         let reply = self.read("GetTemplate", json!({"StackName": self.name, "TemplateStage": "Original"})).await?;
-        let source = text(&reply["TemplateBody"]).trim_start_matches('\u{feff}');
-        Document::parse(source.to_owned()).with_context(|| format!("cannot read the template of {}", self.name))
+        Document::parse_returned(text(&reply["TemplateBody"]))
+            .with_context(|| format!("cannot read the template of {}", self.name))
     }
 
     async fn resources(&self) -> Result<BTreeMap<String, Owned>> {

@@ -5,11 +5,15 @@ use std::collections::{BTreeMap, HashMap};
 use unclick_cloudformation::{Node, member};
 use unclick_template::{Item, SubPiece, sub_pieces};
 
+use crate::own_resources::reference;
+
 pub(crate) struct Renamer<'a> {
-    /// By the old name, of resources, parameters, mappings and conditions.
+    /// By the old name, of resources, parameters, mappings and conditions. A parameter may become `Name.Attribute`.
     pub names: &'a BTreeMap<String, String>,
     /// By an export's name, the value itself. A stack cannot import from itself.
     pub exports: &'a HashMap<String, Node>,
+    /// By where a value starts in the text, what takes its place.
+    pub values: &'a HashMap<usize, Node>,
 }
 
 impl Renamer<'_> {
@@ -18,7 +22,11 @@ impl Renamer<'_> {
     }
 
     pub fn value(&self, item: &Item) -> Node {
-        item.node(&|inner| self.function(inner))
+        // A list or a map may start where its first member does.
+        let is_value = |inner: &Item| inner.text().is_some() || inner.call().is_some();
+        item.node(&|inner| {
+            self.values.get(&inner.span.start).filter(|_| is_value(inner)).cloned().or_else(|| self.function(inner))
+        })
     }
 
     pub fn resource(&self, item: &Item) -> Node {
@@ -42,7 +50,7 @@ impl Renamer<'_> {
             Node::List([Node::Text(first)].into_iter().chain(rest.iter().map(|own| self.value(own))).collect())
         };
         Some(match function {
-            "Ref" => Node::reference(&self.name(first)),
+            "Ref" => reference(&self.name(first)),
             "Fn::GetAtt" => {
                 let path =
                     rest.iter().try_fold(first.to_owned(), |path, step| Some(format!("{path}.{}", step.text()?)))?;
@@ -94,8 +102,8 @@ Properties:
   Far: !ImportValue far
 ";
         let (names, exports) = ([("A".into(), "NewA".into())].into(), [("near".into(), Node::reference("Own"))].into());
-        let renamed =
-            Renamer { names: &names, exports: &exports }.resource(Document::parse(source.into()).unwrap().root());
+        let renamed = Renamer { names: &names, exports: &exports, values: &HashMap::new() }
+            .resource(Document::parse(source.into()).unwrap().root());
         let expected = "\
 It:
   Condition: NewA

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use futures::future::LocalBoxFuture;
 use unclick_aws::{Account, Catalog};
+use unclick_template::Document;
 
 /// The person at the terminal.
 pub trait Operator {
@@ -21,6 +22,8 @@ pub struct Session<'a> {
     pub dry_run: bool,
     /// For uploads, at most one in each region.
     pub buckets: &'a [String],
+    /// The file that the existing stack was deployed from.
+    pub template: Option<&'a Document>,
 }
 
 impl Session<'_> {

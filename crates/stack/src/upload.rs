@@ -8,8 +8,8 @@ use unclick_cloudformation::limits;
 
 use crate::remote::{Remote, text};
 
-pub(crate) fn key_of(content: &[u8], extension: &str) -> String {
-    format!("unclick/{}.{extension}", hex::encode(Sha256::digest(content)))
+pub(crate) fn hash(content: &[u8]) -> String {
+    hex::encode(Sha256::digest(content))
 }
 
 impl<'a> Remote<'a> {
@@ -52,10 +52,9 @@ impl<'a> Remote<'a> {
     }
 
     /// Returns the object's URL.
-    pub async fn upload(&self, bucket: &str, content: Vec<u8>, extension: &str) -> Result<String> {
-        let key = key_of(&content, extension);
+    pub async fn upload(&self, bucket: &str, key: &str, content: Vec<u8>) -> Result<String> {
         self.session.say(format!("Uploading s3://{bucket}/{key}"));
-        let uploaded = StackWriter::new(self.session.account.client()).upload(self.region, bucket, &key, content).await;
+        let uploaded = StackWriter::new(self.session.account.client()).upload(self.region, bucket, key, content).await;
         uploaded.with_context(|| format!("s3:PutObject failed for {bucket}"))
     }
 }

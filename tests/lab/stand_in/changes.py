@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from typing import Any
 
 from cfnlint.decode import cfn_yaml
 from cfnlint.schema import PROVIDER_SCHEMA_MANAGER
@@ -11,6 +12,8 @@ from lab.account import REGION
 
 PER_IMPORT = 200
 POLICIES = ("DeletionPolicy", "UpdateReplacePolicy")
+NESTED = "AWS::CloudFormation::Stack"
+KNOWN_LATER = "{{changeSet:KNOWN_AFTER_APPLY}}"
 NO_CHANGES = "The submitted information didn't contain changes."
 
 
@@ -28,6 +31,8 @@ class Stack:
     settings: Json = field(default_factory=dict)  # Tags and RoleARN
     events: list[Json] = field(default_factory=list)
     drift: dict[str, str] = field(default_factory=dict)
+    differences: dict[str, list[Json]] = field(default_factory=dict)  # what the next drift detection finds
+    parent: str = ""
 
     @property
     def template(self) -> Json:
@@ -73,7 +78,7 @@ def _named(value: object) -> list[str]:
     return [*own, *([waits] if isinstance(waits, str) else waits), *_named(list(value.values()))]
 
 
-def update_changes(stack: Stack, new: Json) -> list[Json]:
+def direct_changes(stack: Stack, new: Json, parameters: dict[str, str]) -> list[Json]:
     before, after, changes = present(stack.template), present(new), []
     for name in {**before, **after}:
         old, body = before.get(name), after.get(name)
@@ -82,11 +87,69 @@ def update_changes(stack: Stack, new: Json) -> list[Json]:
             changes.append({**change, "Action": "Add"})
         elif body is None:
             changes.append({**change, "Action": "Remove", "PolicyAction": old.get("DeletionPolicy", "Delete")})
-        elif scope := [part for part in ("Properties", "Metadata", *POLICIES) if old.get(part) != body.get(part)]:
-            fixed = {pointer.split("/")[2] for pointer in schema(body["Type"]).get("createOnlyProperties", [])}
-            replaces = any(old.get("Properties", {}).get(key) != body.get("Properties", {}).get(key) for key in fixed)
-            changes.append({**change, "Action": "Modify", "Scope": scope, "Replacement": str(replaces)})
+        else:
+            details = [_detail(part) for part in ("Metadata", *POLICIES) if old.get(part) != body.get(part)]
+            if old.get("Metadata") != body.get("Metadata"):
+                details += [_detail("UpdatePolicy"), _detail("CreationPolicy")]
+            was, now = (
+                _filled(old.get("Properties", {}), stack.parameters),
+                _filled(body.get("Properties", {}), parameters),
+            )
+            changed = (key for key in {**was, **now} if was.get(key) != now.get(key))
+            details += [_detail("Properties", key, was.get(key), now.get(key)) for key in changed]
+            changes += [_modification(change, details)] if details else []
     return changes
+
+
+def implied_changes(new: Json, direct: list[Json]) -> list[Json]:
+    """Every nested stack is listed, and whatever takes an attribute of a listed resource."""
+    modified, changes = {each["LogicalResourceId"] for each in direct if each["Action"] == "Modify"}, []
+    resources = {name: body for name, body in present(new).items() if name not in modified}
+    causes = modified | {name for name, body in resources.items() if body["Type"] == NESTED}
+    for name, body in resources.items():
+        details = [
+            {**_detail("Properties", key, "today's", KNOWN_LATER), "Evaluation": "Dynamic", "ChangeSource": source}
+            for key, value in body.get("Properties", {}).items()
+            if any(f"'Fn::GetAtt': ['{cause}'" in str(value) for cause in causes)
+            for source in ("ResourceAttribute", "DirectModification")
+        ]
+        if body["Type"] == NESTED:
+            details.append({**_detail("Properties"), "Evaluation": "Dynamic", "ChangeSource": "Automatic"})
+        changes += (
+            [_modification({"LogicalResourceId": name, "ResourceType": body["Type"]}, details)] if details else []
+        )
+    return changes
+
+
+def _filled(value: Any, parameters: dict[str, str]) -> Any:
+    if isinstance(value, dict):
+        return parameters.get(str(value.get("Ref")), {key: _filled(own, parameters) for key, own in value.items()})
+    return [_filled(own, parameters) for own in value] if isinstance(value, list) else value
+
+
+def _detail(attribute: str, name: str = "", before: object = None, after: object = None) -> Json:
+    values = {key: str(own) for key, own in {"Name": name, "BeforeValue": before, "AfterValue": after}.items() if own}
+    return {"Target": {"Attribute": attribute, **values}, "Evaluation": "Static", "ChangeSource": "DirectModification"}
+
+
+def _modification(change: Json, details: list[Json]) -> Json:
+    own = {} if change["ResourceType"].startswith("Custom::") else schema(change["ResourceType"])
+    fixed = {pointer.split("/")[2] for pointer in own.get("createOnlyProperties", [])}
+    replacing = {each["Evaluation"] for each in details if each["Target"].get("Name") in fixed}
+    return {
+        **change,
+        "Action": "Modify",
+        "Scope": list(dict.fromkeys(each["Target"]["Attribute"] for each in details)),
+        "Details": details,
+        "Replacement": "True" if "Static" in replacing else "Conditional" if replacing else "False",
+    }
+
+
+def without_values(change: Json) -> Json:
+    def bare(detail: Json) -> Json:
+        return {**detail, "Target": {key: own for key, own in detail["Target"].items() if not key.endswith("Value")}}
+
+    return {**change, "Details": [bare(each) for each in change.get("Details", [])]}
 
 
 def is_update(changes: list[Json]) -> bool:
@@ -94,20 +157,31 @@ def is_update(changes: list[Json]) -> bool:
     return any(change["Action"] != "Modify" or {*change["Scope"]} - {*POLICIES} for change in changes)
 
 
-def import_changes(stack: Stack, new: Json, settings: Json, imports: list[Json]) -> list[Json]:
+def is_importable(kind: str) -> bool:
+    return kind.startswith("AWS::") and "::CDK::" not in kind and "read" in schema(kind).get("handlers", {})
+
+
+def identifier(kind: str) -> list[str]:
+    """cfn-lint's schema has what `Ref` returns, which for an AppSync API is not what an import takes."""
+    keys = [pointer.rpartition("/")[2] for pointer in schema(kind)["primaryIdentifier"]]
+    return ["ApiId"] if kind == "AWS::AppSync::GraphQLApi" else keys
+
+
+def import_changes(
+    stack: Stack, new: Json, settings: Json, parameters: dict[str, str], imports: list[Json]
+) -> list[Json]:
     if len(imports) > PER_IMPORT:
         raise Refusal(f"An import takes at most {PER_IMPORT} resources")
     if new.get("Outputs") != stack.template.get("Outputs"):
         raise Refusal("As part of the import operation, you cannot modify or add [Outputs]")
     if settings != stack.settings:
         raise Refusal("As part of the import operation, you cannot modify or add [RoleArn, Tags]")
-    changed = {change["LogicalResourceId"]: change["Action"] for change in update_changes(stack, new)}
+    changed = {change["LogicalResourceId"]: change["Action"] for change in direct_changes(stack, new, parameters)}
     if changed != {each["LogicalResourceId"]: "Add" for each in imports}:
         raise Refusal(f"You have modified resources {sorted(changed)} in your template that are not being imported")
     for each in imports:
-        name, own = each["LogicalResourceId"], schema(each["ResourceType"])
-        keys = {pointer.rpartition("/")[2] for pointer in own["primaryIdentifier"]}
-        if "read" not in own.get("handlers", {}):
+        name, keys = each["LogicalResourceId"], {*identifier(each["ResourceType"])}
+        if not is_importable(each["ResourceType"]):
             raise Refusal(f"ResourceTypes [{each['ResourceType']}] are not supported for Import")
         if "DeletionPolicy" not in new["Resources"][name]:
             raise Refusal(f"The following resources to import [{name}] must have DeletionPolicy attribute specified")

@@ -30,6 +30,8 @@ class StandIn:
         self.deleted: list[str] = []  # what a removal without Retain would have destroyed
         self.executed: list[list[Json]] = []
         self.failure = ""  # with one, the next execution fails for that reason
+        self.nested_changes: list[Json] = []  # what a nested stack's template would now do
+        self.identifiers: dict[str, list[str] | None] = {}  # by type, other keys for an import, or that it has none
         self._change_sets: dict[str, Json] = {}
         self._finishers: dict[str, Callable[[], None]] = {}
         account.gateway.on("cloudformation:*", self._answer)
@@ -71,19 +73,42 @@ class StandIn:
     def _summary(self, stack: Stack) -> Json:
         return {"StackName": stack.name, "StackId": f"stack/{stack.name}", "StackStatus": stack.status}
 
-    def _describe_stacks(self, request: Json) -> Json:
-        stack = self._stack(request)
-        described = {
+    def _described(self, stack: Stack) -> Json:
+        declared, outputs = stack.template.get("Parameters", {}), stack.template.get("Outputs", {})
+        shown = {key: "****" if declared[key].get("NoEcho") else value for key, value in stack.parameters.items()}
+        exported = {key: {"ExportName": name} for name, key in stack.exports().items()}
+        values = {key: stack.physical_ids.get(each["Value"].get("Ref")) for key, each in outputs.items()}
+        return {
             **self._summary(stack),
             **stack.settings,
-            "Parameters": [{"ParameterKey": key, "ParameterValue": value} for key, value in stack.parameters.items()],
-            "Outputs": [{"OutputKey": key, "ExportName": name} for name, key in stack.exports().items()],
+            **({"ParentId": f"stack/{stack.parent}"} if stack.parent else {}),
+            "Parameters": [{"ParameterKey": key, "ParameterValue": value} for key, value in shown.items()],
+            "Outputs": [
+                {"OutputKey": key, **({"OutputValue": value} if value else {}), **exported.get(key, {})}
+                for key, value in values.items()
+            ],
         }
+
+    def _describe_stacks(self, request: Json) -> Json:
+        if "StackName" not in request:
+            return {"Stacks": [self._described(stack) for stack in self.stacks.values()]}
+        described = self._described(stack := self._stack(request))
         self._finishers.pop(stack.name, lambda: None)()
         return {"Stacks": [described]}
 
     def _get_template(self, request: Json) -> Json:
-        return {"TemplateBody": self._stack(request).body}
+        return {"TemplateBody": self._stack(request).body.encode("ascii", "replace").decode()}
+
+    def _get_template_summary(self, request: Json) -> Json:
+        template = self._stack(request).template if "StackName" in request else changes.parse(self._body(request))
+        kinds = sorted({body["Type"] for body in template["Resources"].values() if changes.is_importable(body["Type"])})
+        keys = {kind: self.identifiers.get(kind, changes.identifier(kind)) for kind in kinds}
+        return {
+            "Parameters": [{"ParameterKey": key} for key in template.get("Parameters", {})],
+            "ResourceIdentifierSummaries": [
+                {"ResourceType": kind, "ResourceIdentifiers": [",".join(own)]} for kind, own in keys.items() if own
+            ],
+        }
 
     def _list_stack_resources(self, request: Json) -> Json:
         stack = self._stack(request)
@@ -157,25 +182,39 @@ class StandIn:
         if missing := {*re.findall(r"'Fn::ImportValue': '([^']+)'", str(template))} - exports:
             raise Refusal(f"No export named {min(missing)} found")
         parameters = self._parameters(stack, template, request.get("Parameters", []))
+        name, implied = request["ChangeSetName"], []
         if is_import:
-            listed = changes.import_changes(stack, template, settings, request["ResourcesToImport"])
+            listed = changes.import_changes(stack, template, settings, parameters, request["ResourcesToImport"])
             self._check_free(listed)
         else:
-            listed = changes.update_changes(stack, template)
+            listed = changes.direct_changes(stack, template, parameters)
+            implied = changes.implied_changes(template, listed)
+        for change in implied:
+            if change["ResourceType"] == changes.NESTED and request.get("IncludeNestedStacks") == "true":
+                change["ChangeSetId"] = f"{name}-{change['LogicalResourceId']}"
+                self._change_sets[change["ChangeSetId"]] = {
+                    "changes": self.nested_changes,
+                    "statuses": ["CREATE_COMPLETE" if self.nested_changes else "FAILED"],
+                }
         self.stacks[stack.name] = stack
-        self._change_sets[request["ChangeSetName"]] = {
+        self._change_sets[name] = {
             "after": Stack(stack.name, body, parameters=parameters, settings=settings),
             "verb": "IMPORT" if is_import else "UPDATE",
             "changes": listed,
+            "implied": implied,
             "statuses": ["CREATE_IN_PROGRESS", "CREATE_COMPLETE" if changes.is_update(listed) else "FAILED"],
         }
-        return {}
+        return {"Id": name}
 
     def _check_free(self, imports: list[Json]) -> None:
-        owned = {physical_id for stack in self.stacks.values() for physical_id in stack.physical_ids.values()}
+        owned = {
+            (body["Type"], stack.physical_ids.get(name))
+            for stack in self.stacks.values()
+            for name, body in stack.template["Resources"].items()
+        }
         for each in imports:
             physical_id = each["PhysicalResourceId"]
-            if physical_id in owned and each["ResourceType"] != "AWS::S3::BucketPolicy":
+            if (each["ResourceType"], physical_id) in owned:
                 raise Refusal(f"{physical_id} already exists in a stack")
             if not self._exists(each["ResourceType"], physical_id):
                 raise Refusal(f"Resource with identifier {physical_id} was not found")
@@ -186,11 +225,14 @@ class StandIn:
         change_set = self._change_sets[request["ChangeSetName"]]
         statuses = change_set["statuses"]
         status = statuses.pop(0) if len(statuses) > 1 else statuses[0]
+        listed = change_set["changes"] + change_set.get("implied", [])
+        if request.get("IncludePropertyValues") != "true":
+            listed = [changes.without_values(each) for each in listed]
         return {
             "Status": status,
             "StatusReason": changes.NO_CHANGES if status == "FAILED" else "",
             "ExecutionStatus": "AVAILABLE" if status == "CREATE_COMPLETE" else "UNAVAILABLE",
-            "Changes": [{"Type": "Resource", "ResourceChange": each} for each in change_set["changes"]],
+            "Changes": [{"Type": "Resource", "ResourceChange": each} for each in listed],
         }
 
     def _delete_change_set(self, request: Json) -> Json:
@@ -239,9 +281,15 @@ class StandIn:
         if stack.status not in ("CREATE_COMPLETE", "UPDATE_COMPLETE", "UPDATE_ROLLBACK_COMPLETE"):
             raise Refusal(f"Drift detection cannot be started while the stack is in {stack.status}")
         resources = stack.template["Resources"]
+        kinds = {name: resources[name]["Type"] for name in stack.physical_ids}
         stack.drift = {
-            name: "IN_SYNC" if self._exists(resources[name]["Type"], physical_id) else "DELETED"
-            for name, physical_id in stack.physical_ids.items()
+            name: "MODIFIED"
+            if name in stack.differences
+            else "IN_SYNC"
+            if self._exists(kind, stack.physical_ids[name])
+            else "DELETED"
+            for name, kind in kinds.items()
+            if changes.is_importable(kind) and kind != changes.NESTED
         }
         return {"StackDriftDetectionId": stack.name}
 
@@ -249,5 +297,13 @@ class StandIn:
         return {"DetectionStatus": "DETECTION_COMPLETE"}
 
     def _describe_stack_resource_drifts(self, request: Json) -> Json:
-        drift = self._stack(request).drift.items()
-        return {"StackResourceDrifts": [{"LogicalResourceId": n, "StackResourceDriftStatus": s} for n, s in drift]}
+        stack = self._stack(request)
+        results = [
+            {
+                "LogicalResourceId": name,
+                "StackResourceDriftStatus": status,
+                "PropertyDifferences": stack.differences.get(name, []),
+            }
+            for name, status in stack.drift.items()
+        ]
+        return {"StackResourceDrifts": results}

@@ -45,6 +45,14 @@ pub(crate) struct CloudFormation {
     pub code: TypeRules,
 }
 
+impl CloudFormation {
+    /// Its type, and those that some items have in its place.
+    pub fn types(&self) -> impl Iterator<Item = &str> {
+        let others = self.settings.iter().filter_map(|own| own.ty.as_deref());
+        [self.ty.as_str()].into_iter().chain(others).filter(|ty| !ty.is_empty())
+    }
+}
+
 /// How a reply differs from the properties. `Shaping` describes most of the fields.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -60,6 +68,8 @@ pub(crate) struct Properties {
     pub ty: Option<String>,
     pub rename: indexmap::IndexMap<Pattern, Pattern>,
     pub set: BTreeMap<Pattern, Query>,
+    /// Properties that the resource lacks, and without which a new one would differ from it.
+    pub if_built: BTreeMap<String, Json>,
     pub ignore: Vec<Pattern>,
     pub defaults: BTreeMap<Pattern, Template>,
     pub off: Vec<Pattern>,

@@ -8,6 +8,7 @@ mod long_tail;
 mod managed;
 mod names;
 mod other_tools;
+mod parts;
 mod ties;
 
 use std::collections::BTreeMap;
@@ -26,6 +27,7 @@ pub(crate) use entry::{Call, Download, Entry, Fetch, Lookup, Origin, Settings};
 pub(crate) use managed::{Form, Members, Recognition};
 pub use names::NameError;
 pub use other_tools::Subcommand;
+pub(crate) use parts::{Declaring, TemplateForm};
 
 /// By file and type. `build.rs` makes it from `catalog/aws/`.
 const ENTRIES: &str = include_str!(concat!(env!("OUT_DIR"), "/entries.json"));
@@ -50,6 +52,8 @@ pub struct Catalog {
     pub(crate) general: General,
     pub(crate) entries: BTreeMap<String, Entry>,
     cloudformation_rules: Rules,
+    /// By type.
+    pub(crate) parts: BTreeMap<String, Declaring>,
     /// Names that stand for several types, some of which may have no entry.
     groups: BTreeMap<String, Vec<String>>,
     not_written: BTreeMap<String, coverage::NotWritten>,
@@ -122,6 +126,7 @@ impl Catalog {
             cloudformation_rules: general.code.clone(),
             general,
             entries: BTreeMap::new(),
+            parts: parse("cloudformation_parts.yaml", parts::PARTS)?,
             groups: parse("aws_groups.yaml", GROUPS)?,
             not_written: coverage::not_written()?,
         };

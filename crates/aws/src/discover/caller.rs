@@ -53,6 +53,7 @@ impl<'a> Caller<'a> {
             ("_account", text(&self.account.id)),
             ("_partition", text(&self.account.partition.id)),
             ("_region", text(region)),
+            ("_dns_suffix", text(&self.account.partition.dns_suffix)),
         ];
         with(item, place.into_iter().chain(parent.map(|parent| ("_parent", parent.clone()))))
     }

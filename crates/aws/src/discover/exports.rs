@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use regex::Regex;
 use unclick_cloudformation::EXISTING_STACK;
 use unclick_model::{Body, Finding, Kind, Outside};
 
@@ -24,11 +23,10 @@ fn outside(region: &str, ty: &str, name: &str, gives: BTreeMap<String, String>) 
 pub(super) async fn list(
     catalog: &Catalog,
     caller: &Caller<'_>,
-    stacks: &Stacks,
+    stacks: &Stacks<'_>,
     findings: &[Finding],
 ) -> Result<Vec<Outside>, Error> {
-    let unique = Regex::new(&format!("^(?:{})$", catalog.general.cloudformation.unique_exports))
-        .map_err(|error| Error::Catalog(error.to_string()))?;
+    let unique = catalog.unique_values()?;
     let mut skipped: HashMap<&str, Vec<&Finding>> = HashMap::new();
     for finding in findings.iter().filter(|finding| finding.kind == Kind::Skipped) {
         finding.id.iter().for_each(|id| skipped.entry(id).or_default().push(finding));

@@ -24,7 +24,8 @@ use lister::Lister;
 pub(crate) use scope::Scope;
 use sift::Sifter;
 pub(crate) use sift::{Asked, Sifted, gather_marks};
-use stacks::Stacks;
+pub use stacks::StackTemplate;
+pub(crate) use stacks::{Owner, Place, Stacks};
 pub(crate) use uncovered::Inventory;
 
 /// Something that a listing returned.
@@ -55,6 +56,15 @@ impl Item<'_> {
     }
 }
 
+/// What a look at certain stacks changes about a scan.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Focus<'f> {
+    /// Their ids. What they own is not skipped.
+    pub stacks: &'f [&'f str],
+    /// Types that are listed only under the resources that are asked for.
+    pub late: &'f [&'f str],
+}
+
 /// Lists what a selection needs, and no more.
 pub(crate) struct Discoverer<'a> {
     /// For the types that are listed only under the resources that turn out to be selected.
@@ -63,18 +73,19 @@ pub(crate) struct Discoverer<'a> {
 }
 
 impl<'a> Discoverer<'a> {
-    /// Also returns all that is listed at once. What `released_stack` owns is not skipped.
+    /// Also returns all that is listed at once.
     pub async fn start(
         catalog: &'a Catalog,
         caller: &'a Caller<'a>,
         options: &ScanOptions<'a>,
-        released_stack: Option<&str>,
+        focus: Focus<'_>,
     ) -> Result<(Self, Sifted<'a>, Inventory), Error> {
         let (rules, account) = (catalog.rules(), caller.account);
         let ScanOptions { selection, with_secrets, cloudformation, is_sample, .. } = *options;
         let asked = Asked { secrets: with_secrets, types: &selection.named };
         let Scope { listed, stack_regions } = Scope::new(catalog, selection, cloudformation);
-        let is_late = |ty: &&str| !selection.is_by_type() && rules.ties(ty).bond == Bond::Setting;
+        let is_late =
+            |ty: &&str| focus.late.contains(ty) || !selection.is_by_type() && rules.ties(ty).bond == Bond::Setting;
         let (late, early): (BTreeSet<&str>, _) = listed.into_iter().partition(is_late);
         let unreadable = Rc::default();
         let [late, early] = [late, early].map(|types| Lister {
@@ -89,10 +100,11 @@ impl<'a> Discoverer<'a> {
         let inventory =
             async { if selection.is_everything() { Inventory::list(caller).await } else { Ok(Inventory::default()) } };
         let (items, stacks, mut inventory) =
-            futures::try_join!(early.list_all(), Stacks::list(caller, stack_regions, released_stack), inventory)?;
+            futures::try_join!(early.list_all(), Stacks::list(caller, stack_regions, focus.stacks), inventory)?;
         caller.forget_replies();
         items.iter().for_each(|item| inventory.account_for(&item.subject));
         caller.fold_lost_regions().await?;
+        stacks.find_owners(catalog, caller, &items, &early.types).await?;
         let sifter = Sifter::new(catalog, account, stacks, &items, asked);
         let sifted = sifter.sift(items);
         Ok((Self { late, sifter }, sifted, inventory))
@@ -103,7 +115,13 @@ impl<'a> Discoverer<'a> {
         let Lister { catalog, caller, .. } = self.late;
         let is_wanted =
             |entry: &&Entry| entry.origin == Origin::ListResource && selection.visits(catalog.rules(), &entry.ty, None);
-        Ok(self.sifter.sift(list_resources::list(catalog.entries.values().filter(is_wanted), providers, caller).await?))
+        let items = list_resources::list(catalog.entries.values().filter(is_wanted), providers, caller).await?;
+        self.stacks().find_owners(catalog, caller, &items, &BTreeSet::new()).await?;
+        Ok(self.sifter.sift(items))
+    }
+
+    pub fn stacks(&self) -> &Stacks<'a> {
+        &self.sifter.stacks
     }
 
     pub fn existing_stacks(&self) -> impl Iterator<Item = Outside> {
@@ -146,6 +164,8 @@ impl<'a> Discoverer<'a> {
 
     /// The settings of `owners`, if they were not listed at once.
     pub async fn settings_of(&self, owners: &[Item<'a>]) -> Result<Sifted<'a>, Error> {
-        Ok(self.sifter.sift(self.late.list_under(owners).await?))
+        let (Lister { catalog, caller, types, .. }, items) = (&self.late, self.late.list_under(owners).await?);
+        self.stacks().find_owners(catalog, caller, &items, types).await?;
+        Ok(self.sifter.sift(items))
     }
 }

@@ -18,7 +18,12 @@ pub(crate) struct Scope<'a> {
 impl<'a> Scope<'a> {
     pub fn new(catalog: &'a Catalog, selection: &Selection, cloudformation: bool) -> Self {
         let rules = catalog.rules();
-        let entries = || catalog.entries.values().filter(|entry| cloudformation || entry.is_for(Format::Terraform));
+        // A route that was added to a stack's table has no parent to be written in, and finding it costs no call.
+        let is_free =
+            |entry: &Entry| entry.cloudformation.only && entry.list.call.is_none() && entry.details.is_empty();
+        let entries = || {
+            catalog.entries.values().filter(|entry| cloudformation || entry.is_for(Format::Terraform) || is_free(entry))
+        };
         let visited = || entries().filter(|entry| selection.visits(rules, &entry.ty, None));
         let needed = visited().flat_map(|entry| rules.ties(&entry.ty).consults.iter().chain([&entry.ty]));
         let is_followed = |entry: &Entry| catalog.entries.values().any(|other| other.follows.contains_key(&entry.ty));

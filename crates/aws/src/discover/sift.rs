@@ -16,6 +16,8 @@ use crate::{Account, Catalog};
 pub(crate) struct Sifted<'a> {
     /// Sorted by key.
     pub wanted: Vec<Item<'a>>,
+    /// Those that Terraform code would have within their parent, which a stack owns.
+    pub apart: Vec<Item<'a>>,
     pub outside: Vec<Outside>,
     pub findings: Vec<Finding>,
 }
@@ -24,6 +26,7 @@ impl Sifted<'_> {
     pub fn joined(mut self, other: Self) -> Self {
         self.wanted.extend(other.wanted);
         self.wanted.sort_by(|one, other| one.key.cmp(&other.key));
+        self.apart.extend(other.apart);
         self.outside.extend(other.outside);
         self.findings.extend(other.findings);
         self
@@ -59,14 +62,20 @@ fn unscanned_region<'i>(item: &'i Item, account: &Account) -> Option<&'i String>
 pub(super) struct Sifter<'a> {
     catalog: &'a Catalog,
     account: &'a Account,
-    pub stacks: Stacks,
+    pub stacks: Stacks<'a>,
     marks: HashMap<Option<String>, Rcvar>,
     asked: Asked<'a>,
 }
 
 impl<'a> Sifter<'a> {
     /// `items` holds all those that give marks.
-    pub fn new(catalog: &'a Catalog, account: &'a Account, stacks: Stacks, items: &[Item], asked: Asked<'a>) -> Self {
+    pub fn new(
+        catalog: &'a Catalog,
+        account: &'a Account,
+        stacks: Stacks<'a>,
+        items: &[Item],
+        asked: Asked<'a>,
+    ) -> Self {
         Self { catalog, account, stacks, marks: gather_marks(items), asked }
     }
 
@@ -79,13 +88,23 @@ impl<'a> Sifter<'a> {
             let inherited = item.parent.as_ref().filter(|_| item.entry.part).and_then(|parent| {
                 Some(format!("part of {} {}, which is skipped: {}", parent.ty, parent.id, skipped.get(parent)?))
             });
-            let reason = own_reason(&item, self.account, self.asked, &mut sifted.outside)
-                .map(|own| own.or_else(|| other_owner(self.catalog, &self.stacks, &item)).or(inherited));
-            match reason {
-                Ok(None) => sifted.wanted.push(item),
+            let reason = own_reason(&item, self.account, self.asked, &mut sifted.outside);
+            let by_stack = self.stacks.reason(&item.key);
+            // A stack owns only what its template declares, so the parts of its resources are judged one by one.
+            let passes_on = by_stack.is_none() || reason != Ok(None) || self.stacks.holder(&item.key).is_none();
+            match reason
+                .map(|own| own.or(by_stack).or_else(|| owner_by_tag(self.catalog, &self.stacks, &item)).or(inherited))
+            {
+                Ok(None) => {
+                    let is_in_stack = |parent: &Key| self.stacks.holder(parent).is_some();
+                    if item.entry.cloudformation.only && item.parent.as_ref().is_some_and(is_in_stack) {
+                        sifted.apart.push(item.clone());
+                    }
+                    sifted.wanted.push(item);
+                }
                 Ok(Some(reason)) => {
                     sifted.findings.push(item.describe(Finding::new(Kind::Skipped, &reason)));
-                    skipped.insert(item.key, reason);
+                    skipped.extend(passes_on.then_some((item.key, reason)));
                 }
                 Err(fault) => sifted.findings.push(item.describe(Finding::new(Kind::Unreadable, fault))),
             }
@@ -132,15 +151,12 @@ fn own_reason(
     Ok(asked.unnamed(item.entry).map(|why| format!("{why}; --resources {} imports it", item.entry.ty)))
 }
 
-fn other_owner(catalog: &Catalog, stacks: &Stacks, item: &Item) -> Option<String> {
-    let by_tag = || {
-        let mut tags = tags(&item.subject);
-        tags.retain(|(key, value)| !stacks.is_outdated_tag(key, value));
-        catalog.general.owner_tags.iter().find_map(|(glob, reason)| {
-            tags.iter().find(|(key, _)| glob_matches(glob, key)).map(|(_, value)| reason.replace("{}", value))
-        })
-    };
-    stacks.owner(item).map(|stack| format!("the CloudFormation stack {stack} owns it")).or_else(by_tag)
+fn owner_by_tag(catalog: &Catalog, stacks: &Stacks, item: &Item) -> Option<String> {
+    let mut tags = tags(&item.subject);
+    tags.retain(|(key, value)| !stacks.is_outdated_tag(key, value));
+    catalog.general.owner_tags.iter().find_map(|(glob, reason)| {
+        tags.iter().find(|(key, _)| glob_matches(glob, key)).map(|(_, value)| reason.replace("{}", value))
+    })
 }
 
 fn look_up(lookup: &Lookup, item: &Item) -> Result<Outside, String> {

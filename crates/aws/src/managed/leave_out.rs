@@ -23,6 +23,27 @@ pub(crate) struct Sorted<'a> {
     pub findings: Vec<Finding>,
 }
 
+impl<'a> Sorted<'a> {
+    /// Of items that Terraform code would have within a parent that is not imported.
+    pub fn apart(items: Vec<Item<'a>>) -> Self {
+        let mut sorted = Self::default();
+        for mut item in items {
+            let own = &item.entry.managed;
+            if own.only.as_ref().is_some_and(|only| only.holds(&item.subject) != Ok(true)) {
+                continue;
+            }
+            if let Some(id) = own.apart.as_ref().and_then(|id| id.fill_text(&item.subject).ok()) {
+                item.key.id = id;
+                sorted.apart.insert(item.key.clone());
+                sorted.to_read.push(item);
+            } else {
+                sorted.findings.push(unimported(&Sighting::listed(&item)));
+            }
+        }
+        sorted
+    }
+}
+
 impl<'a> Claims<'a> {
     /// Takes what is managed out of a snapshot that is in `format`, and says so in its findings.
     pub fn leave_out(&self, snapshot: &mut Snapshot, format: Format) -> Result<(), Error> {

@@ -39,6 +39,9 @@ pub(super) fn of_scan<'a>(catalog: &'a Catalog, options: &PolicyOptions) -> Vec<
         ("ec2", "DescribeRegions", scope.lists_regions() || options.regions.iter().any(|region| region == ALL)),
         ("cloudformation", "ListStacks", true),
         ("cloudformation", "ListStackResources", true),
+        // They show what a stack declares within its resources.
+        ("cloudformation", "GetTemplate", true),
+        ("cloudformation", "DescribeStacks", true),
         ("cloudformation", "ListExports", is_for(Format::CloudFormation)),
         ("resourcegroupstaggingapi", "GetResources", selection.is_everything() || asks_for_tags),
     ];

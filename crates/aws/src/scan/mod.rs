@@ -7,7 +7,7 @@ use unclick_model::selection::Selection;
 use unclick_model::{Finding, Format, Progress, ProviderBuild, ProviderTags, Scan, Snapshot};
 use unclick_secrets::Choices;
 
-use crate::discover::{Caller, Discoverer, Sifted};
+use crate::discover::{Caller, Discoverer, Focus, Sifted};
 use crate::downloads::Downloads;
 use crate::provider::Providers;
 use crate::read::Reader;
@@ -43,7 +43,7 @@ pub async fn scan(
         Providers::start(account, catalog.rules(), provider).await.map(Some)
     };
     let (started, (discoverer, listed, inventory)) =
-        futures::try_join!(start, Discoverer::start(catalog, &caller, options, None))?;
+        futures::try_join!(start, Discoverer::start(catalog, &caller, options, Focus::default()))?;
     let downloads = Downloads::new(options.packages);
     let unlisted = caller.take_findings();
     let run = |source| Run {

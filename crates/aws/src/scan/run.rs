@@ -67,15 +67,20 @@ pub(super) struct Run<'a, 'i> {
 }
 
 impl<'i> Run<'_, 'i> {
-    pub async fn read_selection(mut self, listed: Sifted<'i>) -> Result<Scan, Error> {
+    pub async fn read_selection(mut self, mut listed: Sifted<'i>) -> Result<Scan, Error> {
         let (ScanOptions { selection, claims, .. }, format) = (self.options, self.source.format());
-        let items = self.keep_notes(listed);
+        let loose = if format == Format::Terraform { std::mem::take(&mut listed.apart) } else { Vec::new() };
+        let loose = Sorted::apart(loose);
+        let mut items = self.keep_notes(listed);
+        items.extend(loose.to_read);
         // Any other selection needs to read a managed resource, to judge what belongs to it or lies behind it.
         let spare = selection.is_by_type() && !selection.has_filters();
-        let Sorted { to_read: items, apart, findings } = match claims {
+        let Sorted { to_read: items, mut apart, mut findings } = match claims {
             Some(claims) => claims.sort(items, &self.caller.account.id, format, spare),
             None => Sorted { to_read: items, ..Sorted::default() },
         };
+        apart.extend(loose.apart);
+        findings.extend(loose.findings);
         let mut agenda = Agenda::new(items, selection, self.catalog.rules_for(format), &self.caller).await?;
         let mut read = Vec::new();
         loop {

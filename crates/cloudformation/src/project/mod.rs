@@ -16,6 +16,9 @@ use conform::Conformer;
 /// Holds a resource's tags as a map among its properties, whatever name and form its type gives them.
 pub const TAGS: &str = "tags";
 
+/// Holds the properties that only a new resource gets, since an imported one is without them.
+pub const IF_BUILT: &str = "if_built";
+
 /// What the catalogue knows of one resource's reply. Its paths are the properties', but for the left of a `rename`.
 #[derive(Debug, Default)]
 pub struct Shaping {

@@ -3,7 +3,8 @@
 use serde::Serialize;
 use serde_json::Value as Json;
 use unclick_aws::Live;
-use unclick_template::{Item, Kind};
+use unclick_cloudformation::Schema;
+use unclick_template::fits;
 
 use crate::remote::{Deployed, items};
 
@@ -13,13 +14,14 @@ pub(crate) struct Setting {
     pub value: Json,
 }
 
-pub(super) fn settings(live: &Live, declared: Option<&Item>, stack: &Deployed) -> Vec<Setting> {
+pub(super) fn settings(live: &Live, declared: &Json, stack: &Deployed) -> Vec<Setting> {
     let mut search = Search { stack, found: Vec::new() };
-    for (name, value) in live.properties.as_object().into_iter().flatten() {
-        // A template that gives no name leaves it to CloudFormation.
-        let is_fixed = unclick_cloudformation::Schema::of(&live.ty).is_some_and(|schema| schema.is_create_only(name));
-        if !is_fixed && live.name.as_ref() != Some(name) && declared.is_none_or(|own| own.call().is_none()) {
-            search.compare(name, value, &Vec::from_iter(declared.and_then(|own| own.get(name))));
+    for (name, value) in live.chosen.as_object().into_iter().flatten() {
+        // Nobody can have changed these since CloudFormation chose them.
+        let is_fixed =
+            live.name.as_ref() == Some(name) || Schema::of(&live.ty).is_some_and(|own| own.is_create_only(name));
+        if !is_fixed && !declared.is_string() {
+            search.compare(name, value, &Vec::from_iter(declared.get(name)));
         }
     }
     search.found
@@ -36,17 +38,17 @@ fn key_of(pair: &Json) -> Option<(&'static str, &str)> {
 
 impl Search<'_> {
     /// `declared` holds all that the template has at this path: of a list, every element.
-    fn compare(&mut self, path: &str, live: &Json, declared: &[&Item]) {
-        let declared: Vec<&Item> = declared.iter().flat_map(|own| own.spread()).collect();
-        // What a function or a text of JSON holds is not known here.
-        let is_opaque = declared.iter().any(|own| own.call().is_some() || !matches!(own.kind, Kind::Map(_)));
+    fn compare(&mut self, path: &str, live: &Json, declared: &[&Json]) {
+        let spread = |own: &&'_ Json| own.as_array().cloned().unwrap_or_else(|| vec![(*own).clone()]);
+        let declared: Vec<Json> = declared.iter().flat_map(spread).collect();
+        // What an unknown value or a text of JSON holds is not known here.
+        let is_opaque = declared.iter().any(|own| !own.is_object());
         match live {
             Json::Null => {}
             _ if is_opaque => {}
             Json::Array(pairs) if pairs.iter().all(|pair| key_of(pair).is_some()) => {
                 for (pair, (key, name)) in pairs.iter().filter_map(|pair| Some((pair, key_of(pair)?))) {
-                    let is_declared =
-                        |own: &&Item| own.get(key).is_some_and(|own| own.scalar().is_none_or(|text| text == name));
+                    let is_declared = |own: &Json| own[key].as_str().is_some_and(|own| fits(own, name));
                     if !declared.iter().any(is_declared) {
                         self.add(&format!("{path}.{name}"), &pair["Value"]);
                     }
@@ -62,7 +64,7 @@ impl Search<'_> {
                 }
             }
             Json::Array(elements) if !declared.is_empty() => {
-                elements.iter().for_each(|own| self.compare(path, own, &declared))
+                elements.iter().for_each(|own| self.compare(path, own, &declared.iter().collect::<Vec<_>>()))
             }
             _ => self.add(path, live),
         }

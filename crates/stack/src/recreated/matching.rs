@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::json;
 use unclick_aws::{Live, Survey, survey};
 use unclick_cloudformation::Schema;
-use unclick_template::{Resource, Template};
+use unclick_template::{Resource, Scope, Template};
 
-use super::likeness::{Likeness, Scope};
+use super::likeness::Likeness;
 use crate::change::Import;
-use crate::remote::{Deployed, Remote, items, text};
+use crate::remote::{Deployed, Remote};
 
 /// Of those that are listed in a question.
 const MAX_CHOICES: usize = 9;
@@ -44,17 +43,15 @@ impl Remote<'_> {
             deleted.iter().map(String::as_str).collect()
         };
         let types = template.with_dependants(&suspects).into_iter().map(|own| own.ty).collect();
-        let survey = survey(session.catalog, session.account, self.region, self.name, &types, None).await?;
+        let survey = survey(session.catalog, session.account, self.region, Some(deployed.id()), &types).await?;
         if let Some(problem) = survey.problems.first() {
             bail!("cannot look for replacements: {}", problem.reason);
         }
-        let mut matcher = Matcher {
-            remote: self,
-            deployed,
-            survey: &survey,
-            scope: self.scope(deployed, &survey).await?,
-            imports: Vec::new(),
-        };
+        let mut matcher =
+            Matcher { remote: self, deployed, survey: &survey, scope: survey.scope.clone(), imports: Vec::new() };
+        for (name, owned) in &deployed.resources {
+            survey.resources.iter().filter(|live| owned.is(live)).for_each(|live| live.bind(name, &mut matcher.scope));
+        }
         if session.dry_run {
             // Drift detection is no mere read.
             deleted.extend(deployed.resources.keys().filter(|name| matcher.is_gone(name)).cloned());
@@ -78,45 +75,16 @@ impl Remote<'_> {
         );
         Ok(matcher.imports)
     }
-
-    async fn scope(&self, deployed: &Deployed, survey: &Survey) -> Result<Scope> {
-        let (account, mut scope) = (self.session.account, Scope::default());
-        let pseudo = [
-            ("AccountId", account.id.as_str()),
-            ("Partition", account.partition()),
-            ("Region", self.region),
-            ("StackName", self.name),
-        ];
-        scope.values.extend(pseudo.map(|(name, value)| (format!("AWS::{name}"), value.to_owned())));
-        for parameter in items(&deployed.description["Parameters"]).iter().filter(|own| own["ParameterValue"] != "****")
-        {
-            let value = parameter.get("ResolvedValue").unwrap_or(&parameter["ParameterValue"]);
-            scope.values.extend(
-                Some(text(value))
-                    .filter(|value| !value.contains(','))
-                    .map(|value| (text(&parameter["ParameterKey"]).to_owned(), value.to_owned())),
-            );
-        }
-        for (name, owned) in &deployed.resources {
-            scope.values.insert(name.clone(), owned.physical_id.clone());
-            survey.resources.iter().filter(|live| owned.is(live)).for_each(|live| scope.bind(name, live));
-        }
-        if deployed.template.source().contains("ImportValue") {
-            let reply = self.read("ListExports", json!({})).await?;
-            scope.exports.extend(
-                items(&reply["Exports"])
-                    .iter()
-                    .map(|own| (text(&own["Name"]).to_owned(), text(&own["Value"]).to_owned())),
-            );
-        }
-        Ok(scope)
-    }
 }
 
 impl<'a> Matcher<'a> {
     fn is_gone(&self, name: &str) -> bool {
         let owned = &self.deployed.resources[name];
         self.survey.covered.contains(&owned.ty) && !self.survey.seen.contains(&owned.physical_id)
+    }
+
+    fn likeness(&self, resource: &Resource, live: &Live) -> Likeness {
+        Likeness::of(&self.deployed.template.properties(resource.name, &self.scope), live)
     }
 
     fn of_type(&self, ty: &str) -> impl Iterator<Item = &'a Live> {
@@ -140,7 +108,7 @@ impl<'a> Matcher<'a> {
         };
         let id = given.or((!is_deleted).then_some(&self.deployed.resources[name].physical_id));
         let live = match id {
-            Some(id) => self.of_type(ty).find(|live| live.ids.contains(id) || live.attributes.get("arn") == Some(id)),
+            Some(id) => self.of_type(ty).find(|live| live.ids.contains(id) || live.arn.as_ref() == Some(id)),
             None => self.choose(resource).await?,
         };
         let identifier = match (live, id) {
@@ -169,14 +137,14 @@ impl<'a> Matcher<'a> {
             }
         };
         if let Some(live) = live {
-            let likeness = Likeness::of(resource.attribute("Properties"), live, &self.scope);
+            let likeness = self.likeness(resource, live);
             ensure!(
                 !is_deleted || !likeness.is_impossible,
                 "{} cannot be {name}: it differs in {}, so an update would replace it",
                 live.ids[0],
                 listed(&likeness)
             );
-            self.scope.bind(name, live);
+            live.bind(name, &mut self.scope);
         }
         let import = Import {
             resource_type: ty.to_owned(),
@@ -198,10 +166,7 @@ impl<'a> Matcher<'a> {
                 .any(|import| import.resource_type == live.ty && import.resource_identifier == live.identifier)
                 && !self.deployed.resources.iter().any(|(other, owned)| other != name && owned.is(live))
         };
-        let judged = self
-            .of_type(resource.ty)
-            .filter(is_free)
-            .map(|live| (live, Likeness::of(resource.attribute("Properties"), live, &self.scope)));
+        let judged = self.of_type(resource.ty).filter(is_free).map(|live| (live, self.likeness(resource, live)));
         let mut choices: Vec<(&Live, Likeness)> = judged.filter(|(_, likeness)| !likeness.is_impossible).collect();
         choices.sort_by_key(|(_, likeness)| (likeness.differences.len(), std::cmp::Reverse(likeness.agreements)));
         let is_sure = |(_, likeness): &(&Live, Likeness)| likeness.differences.is_empty() && likeness.agreements > 0;

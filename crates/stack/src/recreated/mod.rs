@@ -12,9 +12,11 @@ use serde_json::{Value as Json, json};
 use unclick_cloudformation::Node;
 use unclick_template::{Document, Edit, Entry, Template, mentions};
 
-use crate::change::{Change, Import, Intent, Values};
+use crate::change::{Change, Import, Values};
 use crate::marker::{self, PLACEHOLDER};
+use crate::original::visible;
 use crate::remote::{Deployed, Remote, items, text};
+use crate::verdict::Intent;
 use crate::{Drift, Session, journal};
 
 #[derive(Serialize, Deserialize)]
@@ -42,8 +44,10 @@ pub async fn recreated(
     else {
         return Ok(Vec::new());
     };
-    let original =
-        Document::parse(progress.template.clone()).with_context(|| format!("cannot use {}", journal_path.display()))?;
+    // An earlier unclick saved the text as it was returned.
+    let saved = Document::parse_returned(&progress.template)
+        .with_context(|| format!("cannot use {}", journal_path.display()))?;
+    let original = remote.original(&saved, session.template)?;
     let template = Template::of(&original)?;
     let names: Vec<&str> = progress.imports.iter().map(|import| import.logical_resource_id.as_str()).collect();
     let cut = Cut::of(&template, &names);
@@ -76,7 +80,7 @@ pub async fn recreated(
     if !progress.removed {
         if names.iter().any(|name| deployed.resources.contains_key(*name)) {
             deployed = remote.retain(deployed, &retained, &cut).await?;
-            let (template, values) = (&cut.apply(&deployed.template)?, &Values::new());
+            let (template, values) = (&cut.apply(&marker::carried(&retained, &deployed.template)?)?, &Values::new());
             let purpose = "remove them from the stack, and leave them running".to_owned();
             deployed = remote
                 .deploy(Some(&deployed), Change { purpose, template, values, intent: Intent::Release(names.clone()) })
@@ -126,7 +130,7 @@ impl Cut {
 
     /// The part of a template's meaning that no step changes.
     fn rest_of(&self, template: &Document) -> Json {
-        let mut meaning = marker::unmarked(template);
+        let mut meaning = visible(&marker::unmarked(template));
         for (section, names) in [("Resources", &self.resources), ("Outputs", &self.outputs)] {
             let mut entries = meaning[section].as_object().cloned().unwrap_or_default();
             entries.retain(|name, _| !names.contains(name));
@@ -145,12 +149,9 @@ impl Remote<'_> {
                 self.name
             );
         }
-        let imports = self.match_replacements(deployed, matches).await?;
-        Ok((!imports.is_empty()).then(|| Progress {
-            template: deployed.template.source().to_owned(),
-            imports,
-            removed: false,
-        }))
+        let original = self.original(&deployed.template, self.session.template)?;
+        let imports = self.identified(self.match_replacements(deployed, matches).await?, Some(deployed)).await?;
+        Ok((!imports.is_empty()).then(|| Progress { template: original.source().to_owned(), imports, removed: false }))
     }
 
     async fn check_exports(&self, deployed: &Deployed, cut: &Cut) -> Result<()> {
@@ -186,8 +187,8 @@ impl Remote<'_> {
             return Ok(deployed);
         }
         let parsed = Template::of(retained)?;
-        let holder = marker::inert(&parsed, &deployed.resources, &leaving).unwrap_or(PLACEHOLDER);
-        let template = &marker::marked(retained, holder, &deployed.template)?;
+        let holder = marker::inert_in(&parsed, &deployed, &leaving).unwrap_or(PLACEHOLDER);
+        let template = &marker::marked(&marker::carried(retained, &deployed.template)?, holder, &deployed.template)?;
         let intent = Intent::Touch(leaving.iter().copied().chain([holder]).collect());
         let purpose = format!("set DeletionPolicy: Retain on {}", leaving.join(", "));
         let deployed =

@@ -95,6 +95,12 @@ impl Document {
         Ok(Self { source, root, is_json })
     }
 
+    /// Of `GetTemplate`, which has `?` for every character outside ASCII. Each that may be one becomes `UNKNOWN`.
+    pub fn parse_returned(source: &str) -> Result<Self, Error> {
+        let text = source.trim_start_matches(['\u{feff}', '?']);
+        Self::parse(if source.is_ascii() { text.replace('?', crate::UNKNOWN) } else { text.to_owned() })
+    }
+
     pub fn source(&self) -> &str {
         &self.source
     }

@@ -4,6 +4,7 @@
 
 mod blue_green;
 mod conditions;
+mod deployed;
 mod editing;
 mod orderings;
 mod reading;

@@ -8,7 +8,8 @@ use clap::{ArgGroup, Args, Subcommand};
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use unclick_aws::{Access, Account, Catalog};
-use unclick_stack::{Drift, Folder, Operator, Session};
+use unclick_stack::{Drift, Folder, Operator, Session, read_template};
+use unclick_template::Document;
 
 use crate::writing::locking;
 use crate::{Status, console};
@@ -39,6 +40,9 @@ pub enum StackCommand {
         /// Where --recreated keeps the template and the matches [default: NAME.journal.json]
         #[arg(long, value_name = "FILE", conflicts_with = "folder")]
         journal: Option<PathBuf>,
+        /// The file that the existing stack was deployed from; needed if it has a `?` or text outside ASCII
+        #[arg(long, value_name = "FILE", requires = "stack")]
+        template: Option<PathBuf>,
         #[command(flatten)]
         consent: Consent,
         #[command(flatten)]
@@ -49,12 +53,15 @@ pub enum StackCommand {
     Settle {
         /// The stack's name or id
         name: String,
+        /// The file that the stack was deployed from; needed if it has a `?` or text outside ASCII
+        #[arg(long, value_name = "FILE")]
+        template: Option<PathBuf>,
         #[command(flatten)]
         consent: Consent,
         #[command(flatten)]
         login: Login,
     },
-    /// Show how a stack's resources differ from its template, and the settings that it never mentions
+    /// Show how a stack's resources differ from its template, and what was added to them by hand
     #[command(after_help = "Example:\n  unclick stack drift web --json")]
     Drift {
         /// The stack's name or id
@@ -124,19 +131,25 @@ impl Login {
 }
 
 impl Consent {
-    fn session<'a>(&'a self, catalog: &'a Catalog, account: &'a Account) -> Session<'a> {
+    fn session<'a>(
+        &'a self,
+        catalog: &'a Catalog,
+        account: &'a Account,
+        template: Option<&'a Document>,
+    ) -> Session<'a> {
         let operator = if self.yes { &Terminal { is_essential: false } } else { &Terminal { is_essential: true } };
-        Session { catalog, account, operator, yes: self.yes, dry_run: self.dry_run, buckets: &self.buckets }
+        Session { catalog, account, operator, yes: self.yes, dry_run: self.dry_run, buckets: &self.buckets, template }
     }
 }
 
 pub async fn run(catalog: &Catalog, command: StackCommand) -> Result<Status> {
     match command {
-        StackCommand::Adopt { folder, stack, matches, journal, consent, login, .. } => {
+        StackCommand::Adopt { folder, stack, matches, journal, template, consent, login, .. } => {
             folder.as_deref().map(locking::settle).transpose()?;
             let folder = folder.as_deref().map(Folder::read).transpose()?;
+            let template = template.as_deref().map(read_template).transpose()?;
             let account = login.connect(folder.as_ref().map(Folder::first_region)).await?;
-            let session = consent.session(catalog, &account);
+            let session = consent.session(catalog, &account, template.as_ref());
             let drifts = match (&folder, &stack) {
                 (Some(folder), None) => unclick_stack::adopt(&session, folder).await?,
                 (Some(folder), Some(name)) => unclick_stack::merge(&session, folder, name).await?,
@@ -148,25 +161,28 @@ pub async fn run(catalog: &Catalog, command: StackCommand) -> Result<Status> {
                 }
             };
             console::print(&console::printable(&drifts.iter().map(Drift::to_string).collect::<String>()))?;
-            Ok(status(&drifts))
+            Ok(if drifts.iter().any(Drift::has_drifted) { Status::Findings } else { Status::Complete })
         }
-        StackCommand::Settle { name, consent, login } => {
-            unclick_stack::settle(&consent.session(catalog, &login.connect(None).await?), &name).await?;
+        StackCommand::Settle { name, template, consent, login } => {
+            let template = template.as_deref().map(read_template).transpose()?;
+            unclick_stack::settle(&consent.session(catalog, &login.connect(None).await?, template.as_ref()), &name)
+                .await?;
             Ok(Status::Complete)
         }
         StackCommand::Drift { name, json, login } => {
             let drift =
-                unclick_stack::drift(&Consent::default().session(catalog, &login.connect(None).await?), &name).await?;
+                unclick_stack::drift(&Consent::default().session(catalog, &login.connect(None).await?, None), &name)
+                    .await?;
             console::print(&if json {
-                serde_json::to_string_pretty(&drift)? + "\n"
+                serde_json::to_string_pretty(&drift.json())? + "\n"
             } else {
                 console::printable(&drift.to_string())
             })?;
-            Ok(status(&[drift]))
+            Ok(match (drift.has_drifted(), drift.is_complete()) {
+                (true, _) => Status::Findings,
+                (false, false) => Status::Partial,
+                (false, true) => Status::Complete,
+            })
         }
     }
-}
-
-fn status(drifts: &[Drift]) -> Status {
-    if drifts.iter().all(|drift| drift.in_sync) { Status::Complete } else { Status::Findings }
 }

@@ -83,7 +83,9 @@ impl<'a> Code<'a> {
             return Ok(Self::Terraform(program.into(), setting.into()));
         }
         let linked = unclick_graph::link_only(snapshot, secrets, rules, &setting.options).context(UNUSABLE)?;
-        let written = unclick_cloudformation::write(&linked, snapshot, syntax).context(UNUSABLE)?;
+        let partition = unclick_aws::partition(snapshot.regions.first().map_or("", String::as_str));
+        let written =
+            unclick_cloudformation::write(&linked, snapshot, syntax, &partition.dns_suffix).context(UNUSABLE)?;
         Ok(Self::CloudFormation(linked.into(), written))
     }
 

@@ -87,7 +87,8 @@ impl Lint<'_> {
     /// An item with its details in.
     fn item(&mut self) -> Outline {
         let entry = self.entry;
-        let nowhere = Outline::object(["_account", "_partition", "_region"].map(|name| (name, Outline::Scalar)));
+        let nowhere =
+            Outline::object(["_account", "_partition", "_region", "_dns_suffix"].map(|name| (name, Outline::Scalar)));
         let place = nowhere.with(self.parent().map(|parent| ("_parent", parent)));
         // One call lists for every parent, so it knows none.
         let listing = if entry.belongs_to.is_some() { &nowhere } else { &place };

@@ -1,0 +1,76 @@
+//! How a template declares a type's resources other than under a physical id, and what else they hang on.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use regex::Regex;
+use serde::Deserialize;
+use unclick_model::rules::OneOrMany;
+
+use super::{Catalog, Entry};
+use crate::query::{Query, Template};
+
+pub(super) const PARTS: &str = include_str!("../../../../catalog/cloudformation_parts.yaml");
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub(crate) struct Declaring {
+    /// What a live one goes by, if not its import id.
+    pub known_as: Option<Template>,
+    /// Whether that name is shown beside its id, which says nothing.
+    pub is_shown: bool,
+    /// Whether several have one physical id, so that only the forms tell which a stack owns.
+    pub shares_id: bool,
+    pub forms: Vec<TemplateForm>,
+    /// By type, the import id of what it hangs on besides its parent.
+    pub attached_to: BTreeMap<String, Template>,
+}
+
+/// A resource of one of these types declares a name, or one for `each` of some values.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TemplateForm {
+    #[serde(rename = "type")]
+    pub types: OneOrMany<String>,
+    pub each: Option<Query>,
+    pub id: Template,
+    /// Whether the name stands for any number of resources, or for none.
+    #[serde(default)]
+    pub all: bool,
+    /// Whether it comes unasked, unless a stack declares another under the same parent.
+    #[serde(default)]
+    pub default: bool,
+}
+
+impl Declaring {
+    pub fn has_form(&self, ty: &str) -> bool {
+        self.forms.iter().any(|form| form.types.iter().any(|own| own == ty))
+    }
+}
+
+impl Catalog {
+    /// The properties in which a CloudFormation type lists its parts, such as a role's `Policies`.
+    pub fn declaring_lists(&self, ty: &str) -> Vec<&str> {
+        let forms =
+            self.parts.values().flat_map(|own| &own.forms).filter(|form| form.types.iter().any(|own| own == ty));
+        forms.filter_map(|form| Some(form.each.as_ref()?.source.as_str())).collect()
+    }
+
+    /// The CloudFormation types of which a property of one may hold the chosen name.
+    pub fn linked_types(&self, ty: &str, path: &[String]) -> BTreeSet<&str> {
+        let of_entry = |entry: &'_ Entry| {
+            let links = entry.cloudformation.code.links.iter().filter(|(pattern, _)| pattern.matches(path));
+            let targets = links.flat_map(|(_, links)| links.iter()).filter_map(|link| link.split('.').next());
+            let named =
+                |target: &str| if target == "_parent" { entry.parent.to_vec() } else { vec![target.to_owned()] };
+            targets.flat_map(named).collect::<Vec<_>>()
+        };
+        let targets = self.entries.values().filter(|entry| entry.cloudformation.ty == ty).flat_map(of_entry);
+        targets.filter_map(|target| Some(self.entries.get(&target)?.cloudformation.ty.as_str())).collect()
+    }
+
+    /// Matches the values that AWS assigns, and that can mean only one thing wherever they stand.
+    pub fn unique_values(&self) -> Result<Regex, crate::Error> {
+        Regex::new(&format!("^(?:{})$", self.general.cloudformation.unique_exports))
+            .map_err(|error| crate::Error::Catalog(error.to_string()))
+    }
+}

@@ -1,0 +1,99 @@
+//! Reads a stack's template, and what the names in it stand for. Neither is ever stored.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value as Json, json};
+use unclick_cloudformation::Schema;
+use unclick_model::{Finding, Kind};
+use unclick_template::{Document, Scope};
+
+use super::{Place, Stacks, elements, text};
+use crate::Error;
+use crate::discover::{Caller, Item};
+use crate::failure::Failure;
+
+#[derive(Clone)]
+pub struct StackTemplate {
+    /// After its transforms.
+    pub document: Document,
+    pub scope: Scope,
+}
+
+impl Stacks<'_> {
+    /// None if it cannot be read, which is then a finding.
+    pub async fn template(&self, stack: usize, caller: &Caller<'_>) -> Result<Option<&StackTemplate>, Error> {
+        let own = &self.all[stack];
+        let read = async || {
+            caller.survive(self.read(stack, caller).await, |finding| Finding {
+                region: Some(own.region.clone()),
+                reason: format!("{}, so what was added by hand to the stack {} is not known", finding.reason, own.name),
+                ..finding
+            })
+        };
+        Ok(own.template.get_or_try_init(read).await?.as_ref())
+    }
+
+    async fn read(&self, stack: usize, caller: &Caller<'_>) -> Result<StackTemplate, Failure> {
+        let (own, account) = (&self.all[stack], caller.account);
+        let request = json!({"StackName": own.id, "TemplateStage": "Processed"});
+        let reply = caller.ask("cloudformation", "GetTemplate", &own.region, request).await?;
+        // A parser's message could quote a secret.
+        let document = Document::parse_returned(text(&reply["TemplateBody"]))
+            .map_err(|_| Finding::new(Kind::Unreadable, "a template cannot be parsed"))?;
+
+        let mut scope = Scope::default();
+        let mut bind = |name: String, value: &str| scope.values.insert(name, value.to_owned());
+        let pseudo = [
+            ("AccountId", &account.id),
+            ("Partition", &account.partition.id),
+            ("URLSuffix", &account.partition.dns_suffix),
+            ("Region", &own.region),
+            ("StackName", &own.name),
+            ("StackId", &own.id),
+        ];
+        for (name, value) in pseudo {
+            bind(format!("AWS::{name}"), value);
+        }
+        let ask = || caller.ask("cloudformation", "DescribeStacks", &own.region, json!({}));
+        let described = elements(&self.descriptions[&own.region].get_or_try_init(ask).await?["Stacks"]);
+        let listed = |id: &str, member: &str| {
+            described.iter().find(|other| other["StackId"] == id).map_or(&[][..], |other| elements(&other[member]))
+        };
+        for parameter in listed(&own.id, "Parameters").iter().filter(|own| own["ParameterValue"] != "****") {
+            let value = parameter.get("ResolvedValue").unwrap_or(&parameter["ParameterValue"]);
+            bind(text(&parameter["ParameterKey"]).to_owned(), text(value));
+        }
+        let items = self.listed.borrow();
+        for (member, resource) in own.resources.iter().enumerate() {
+            let (name, id) = (&resource.logical_id, &resource.physical_id);
+            bind(name.clone(), id);
+            // Its only key is its physical id, as a group's `GroupId` is.
+            if let Some([key]) = Schema::of(&resource.ty).map(|own| own.identifier().collect::<Vec<_>>()).as_deref()
+                && !key.ends_with("Arn")
+            {
+                bind(format!("{name}.{key}"), id);
+            }
+            for output in listed(id, "Outputs").iter().filter(|own| own["OutputValue"].is_string()) {
+                bind(format!("{name}.Outputs.{}", text(&output["OutputKey"])), text(&output["OutputValue"]));
+            }
+            for (attribute, value) in items.get(&Place { stack, member }).map(attributes).unwrap_or_default() {
+                bind(format!("{name}.{attribute}"), &value);
+            }
+        }
+        let export =
+            |output: &Json| Some((output["ExportName"].as_str()?.into(), output["OutputValue"].as_str()?.into()));
+        scope.exports = described.iter().flat_map(|other| elements(&other["Outputs"])).filter_map(export).collect();
+        Ok(StackTemplate { document, scope })
+    }
+}
+
+/// What `Fn::GetAtt` returns, as far as a listing shows it.
+fn attributes(item: &Item) -> BTreeMap<String, String> {
+    let members = item.own_members().filter_map(|(name, value)| Some((name.clone(), value.as_string()?.clone())));
+    let templates = item.entry.arn.iter().map(|arn| ("Arn", arn));
+    let templates =
+        templates.chain(item.entry.cloudformation.attributes.iter().map(|(name, own)| (name.as_str(), own)));
+    members
+        .chain(templates.filter_map(|(name, own)| Some((name.to_owned(), own.fill_text(&item.subject).ok()?))))
+        .collect()
+}

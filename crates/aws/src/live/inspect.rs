@@ -1,0 +1,169 @@
+//! The live side of some stacks: their resources, the parts that those declare, and what was added to them by hand.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use serde_json::Value as Json;
+use unclick_model::selection::Selection;
+use unclick_model::{Finding, Key};
+use unclick_secrets::Known;
+
+use super::{Live, Search, read, templates};
+use crate::catalog::Entry;
+use crate::discover::{Caller, Focus, Item, Owner, Place, StackTemplate, Stacks};
+use crate::{Account, Catalog, Error};
+
+/// A resource of a stack.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Holder {
+    pub stack_id: String,
+    pub logical_id: String,
+}
+
+/// What a resource declares within it, or stands for under another type.
+pub struct Part {
+    pub name: String,
+    pub declared: Json,
+    pub exists: bool,
+    /// Null if it has none of its own.
+    pub properties: Json,
+}
+
+/// Something that hangs on a stack's resource, and that no stack is known to declare.
+pub struct Attached {
+    /// Its CloudFormation type, or else its type in the catalogue.
+    pub ty: String,
+    pub id: String,
+    /// Whether a template may declare it after all, with a value that is not known.
+    pub is_doubtful: bool,
+}
+
+pub struct Inspection {
+    /// By stack id.
+    pub templates: HashMap<String, StackTemplate>,
+    pub resources: BTreeMap<Holder, Live>,
+    pub parts: BTreeMap<Holder, Vec<Part>>,
+    pub attached: BTreeMap<Holder, Vec<Attached>>,
+    /// What was denied or could not be read.
+    pub problems: Vec<Finding>,
+    pub secrets: Known,
+}
+
+/// `types` are the CloudFormation types of the stacks' resources.
+pub async fn inspect(
+    catalog: &Catalog,
+    account: &Account,
+    region: &str,
+    stack_ids: &[&str],
+    types: &BTreeSet<&str>,
+) -> Result<Inspection, Error> {
+    let (selection, late) = to_list(catalog, types);
+    let search = Search::new(account, region, selection)?;
+    let caller = Caller::new(&search.account);
+    let (discoverer, listed) = search.start(catalog, &caller, Focus { stacks: stack_ids, late: &late }).await?;
+    let stacks = discoverer.stacks();
+    let ours = |key: &Key| stacks.holder(key).filter(|place| stacks.is_released(place.stack));
+    let owned: Vec<Item> = listed.wanted.iter().filter(|item| ours(&item.key).is_some()).cloned().collect();
+    let listed = listed.joined(discoverer.settings_of(&owned).await?);
+
+    let mut attached: BTreeMap<Holder, Vec<Attached>> = BTreeMap::new();
+    let mut to_read = Vec::new();
+    for item in listed.wanted {
+        let (own, parent) = (&item.entry.cloudformation, item.parent.as_ref().and_then(ours));
+        let is_setting = own.inline && !catalog.parts.get(&item.entry.ty).is_some_and(|parts| parts.has_form(&own.ty));
+        let (host, is_doubtful) = match stacks.owner(&item.key) {
+            // What another resource attaches to it is none of its own settings.
+            Some(Owner::Declares(place)) if own.inline && Some(place) != parent => continue,
+            Some(Owner::MayDeclare(place)) => (Some(place), true),
+            None if !is_setting => (parent.or_else(|| hosts(catalog, &item).iter().find_map(ours)), false),
+            owner => {
+                to_read.extend((owner.is_some() || parent.is_some()).then_some(item));
+                continue;
+            }
+        };
+        if let Some(host) = host {
+            attached.entry(holder(stacks, host)).or_default().push(describe(catalog, &item, is_doubtful));
+        }
+    }
+    let (mut live, secrets) = read(catalog, &caller, to_read).await?;
+
+    let mut parts: BTreeMap<Holder, Vec<Part>> = BTreeMap::new();
+    for declared in stacks.declared.take() {
+        let found = declared.found.as_ref();
+        parts.entry(holder(stacks, declared.by)).or_default().push(Part {
+            properties: found.and_then(|key| live.get(key)).map(|own| own.properties.clone()).unwrap_or_default(),
+            exists: found.is_some(),
+            name: declared.name,
+            declared: declared.properties,
+        });
+    }
+    live.retain(|key, own| ours(key).is_some_and(|place| stacks.member(place).ty == own.ty));
+    let resources: BTreeMap<Holder, Live> =
+        live.into_iter().filter_map(|(key, own)| Some((holder(stacks, ours(&key)?), own))).collect();
+    let mut templates = templates(&discoverer, &caller).await?;
+    for (Holder { stack_id, logical_id }, own) in &resources {
+        templates
+            .get_mut(stack_id)
+            .into_iter()
+            .for_each(|template| own.bind_attributes(logical_id, &mut template.scope));
+    }
+
+    // A failure to read someone else's bucket says nothing of these stacks.
+    let is_ours = |finding: &Finding| {
+        let is_member = |id: &String| templates.values().any(|own| own.scope.values.values().any(|other| other == id));
+        finding.id.as_ref().is_none_or(is_member)
+            || finding.key().iter().chain(&finding.parent).any(|key| ours(key).is_some())
+    };
+    let findings = caller.take_findings().into_iter().chain(listed.findings);
+    let problems = findings.filter(|own| own.kind.is_problem() && is_ours(own)).collect();
+    Ok(Inspection { templates, resources, parts, attached, problems, secrets })
+}
+
+/// The stacks' types and all that can hang on those; and which of these need be listed only under the stacks' resources.
+fn to_list<'c>(catalog: &'c Catalog, types: &BTreeSet<&str>) -> (Selection, Vec<&'c str>) {
+    let is_own =
+        |entry: &Entry| !entry.cloudformation.inline && entry.cloudformation.types().any(|ty| types.contains(ty));
+    let is_own_type = |ty: &String| catalog.entries.get(ty).is_some_and(is_own);
+    let is_early = |entry: &&Entry| {
+        let is_parent = |ty: &String| entry.parent.iter().any(|own| catalog.entries[own].cloudformation.ty == *ty);
+        let is_reached = catalog.parts.get(&entry.ty).is_some_and(|parts| {
+            let mut declarers = parts.forms.iter().flat_map(|form| form.types.iter());
+            parts.attached_to.keys().any(is_own_type)
+                || declarers.any(|ty| types.contains(ty.as_str()) && !is_parent(ty))
+        });
+        is_own(entry) || is_reached
+    };
+    let is_child = |entry: &&Entry| entry.parent.iter().any(is_own_type);
+    let named = catalog.entries.values().filter(|entry| is_own(entry)).map(|entry| entry.ty.clone()).collect();
+    let wanted: Vec<&Entry> = catalog.entries.values().filter(|entry| is_early(entry) || is_child(entry)).collect();
+    let consulted: BTreeSet<&String> =
+        wanted.iter().flat_map(|entry| &catalog.rules().ties(&entry.ty).consults).collect();
+    let is_late = |entry: &&Entry| !is_early(entry) && !consulted.contains(&entry.ty);
+    let late = catalog.entries.values().filter(is_late).map(|entry| entry.ty.as_str()).collect();
+    let types = Some(wanted.iter().map(|entry| entry.ty.clone()).collect());
+    (Selection { types, named, ..Selection::default() }, late)
+}
+
+fn holder(stacks: &Stacks, place: Place) -> Holder {
+    Holder { stack_id: stacks.all[place.stack].id.clone(), logical_id: stacks.member(place).logical_id.clone() }
+}
+
+/// What it hangs on besides its parent.
+fn hosts(catalog: &Catalog, item: &Item) -> Vec<Key> {
+    let hosts = catalog.parts.get(&item.entry.ty).into_iter().flat_map(|parts| &parts.attached_to);
+    let region = &item.key.region;
+    hosts
+        .filter_map(|(ty, id)| {
+            Some(Key { ty: ty.clone(), region: region.clone(), id: id.fill_text(&item.subject).ok()? })
+        })
+        .collect()
+}
+
+fn describe(catalog: &Catalog, item: &Item, is_doubtful: bool) -> Attached {
+    let own = &item.entry.cloudformation;
+    let ty = if own.inline || own.ty.is_empty() { &item.entry.ty } else { &own.ty };
+    let known_as =
+        catalog.parts.get(&item.entry.ty).filter(|parts| parts.is_shown).and_then(|parts| parts.known_as.as_ref());
+    let name = known_as.and_then(|name| name.fill_text(&item.subject).ok());
+    let id = name.map_or_else(|| item.key.id.clone(), |name| format!("{} ({name})", item.key.id));
+    Attached { ty: ty.clone(), id, is_doubtful }
+}

@@ -1,0 +1,219 @@
+//! Live resources as CloudFormation would describe them, for comparing with a stack.
+
+mod inspect;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use futures::{StreamExt, TryStreamExt, stream};
+use serde_json::Value as Json;
+use unclick_cloudformation::with_own_tags;
+use unclick_disk::Spool;
+use unclick_model::selection::Selection;
+use unclick_model::{Body, Expr, Finding, Key, Value};
+use unclick_secrets::{Choices, Known};
+use unclick_template::Scope;
+
+use crate::discover::{Caller, Discoverer, Focus, Item, Sifted, StackTemplate};
+use crate::project::{Draft, View};
+use crate::{Account, Catalog, Error, Journal, ScanOptions};
+pub use inspect::{Attached, Holder, Inspection, Part, inspect};
+
+const AT_ONCE: usize = 32;
+
+pub struct Live {
+    pub ty: String,
+    /// What a stack may call it. The first is what `Ref` returns.
+    pub ids: Vec<String>,
+    /// The keys by which an import finds it.
+    pub identifier: BTreeMap<String, String>,
+    /// What `Fn::GetAtt` returns.
+    pub attributes: BTreeMap<String, String>,
+    pub arn: Option<String>,
+    /// The settings that someone chose, with `Live::SECRET` in place of each secret.
+    pub chosen: Json,
+    /// All its settings, with null in place of each secret.
+    pub properties: Json,
+    /// The property that names it.
+    pub name: Option<String>,
+}
+
+impl Live {
+    pub const SECRET: &str = "(secret)";
+
+    /// Lets a template's name for a resource stand for this one.
+    pub fn bind(&self, name: &str, scope: &mut Scope) {
+        scope.values.extend(self.ids.first().map(|id| (name.to_owned(), id.clone())));
+        self.bind_attributes(name, scope);
+    }
+
+    fn bind_attributes(&self, name: &str, scope: &mut Scope) {
+        scope.values.extend(self.attributes.iter().map(|(own, value)| (format!("{name}.{own}"), value.clone())));
+    }
+}
+
+pub struct Survey {
+    pub resources: Vec<Live>,
+    /// Those of the types asked for that the catalogue has.
+    pub covered: BTreeSet<String>,
+    /// The ids of all that was listed, even if it was then skipped.
+    pub seen: HashSet<String>,
+    /// What was denied or could not be read.
+    pub problems: Vec<Finding>,
+    /// What the names in the stack's template stand for.
+    pub scope: Scope,
+}
+
+/// The resources of some CloudFormation types in a region that belong to no stack, or to the one with this id.
+pub async fn survey(
+    catalog: &Catalog,
+    account: &Account,
+    region: &str,
+    stack: Option<&str>,
+    types: &BTreeSet<&str>,
+) -> Result<Survey, Error> {
+    let entries = || catalog.entries.values().filter(|entry| entry.cloudformation.types().any(|ty| types.contains(ty)));
+    let named: BTreeSet<String> = entries().map(|entry| entry.ty.clone()).collect();
+    let search = Search::new(account, region, Selection { types: Some(named.clone()), named, ..Selection::default() })?;
+    let caller = Caller::new(&search.account);
+    let stacks = stack.as_slice();
+    let (discoverer, listed) = search.start(catalog, &caller, Focus { stacks, late: &[] }).await?;
+    let skipped = listed.findings.iter().filter_map(|finding| finding.id.clone());
+    let seen = listed.wanted.iter().flat_map(Item::physical_ids).chain(skipped).collect();
+
+    let mut items = listed.wanted;
+    items.retain(|item| search.selection.named.contains(&item.entry.ty));
+    let (resources, _) = read(catalog, &caller, items).await?;
+    let template = templates(&discoverer, &caller).await?.into_values().next();
+    let findings = caller.take_findings().into_iter().chain(listed.findings);
+    Ok(Survey {
+        resources: resources.into_values().collect(),
+        covered: entries().flat_map(|entry| entry.cloudformation.types()).map(str::to_owned).collect(),
+        seen,
+        problems: findings.filter(|own| own.kind.is_problem()).collect(),
+        scope: template.map(|own| own.scope).unwrap_or_default(),
+    })
+}
+
+/// What a scan of one region needs, where nothing is kept.
+struct Search {
+    account: Account,
+    selection: Selection,
+    packages: Spool,
+    choices: Choices,
+    journal: Journal,
+}
+
+impl Search {
+    fn new(account: &Account, region: &str, selection: Selection) -> Result<Self, Error> {
+        let account = Account { regions: vec![region.to_owned()], ..account.clone() };
+        let packages = Spool::new_in(&std::env::temp_dir())?;
+        Ok(Self { account, selection, packages, choices: Choices::default(), journal: Journal::default() })
+    }
+
+    async fn start<'a>(
+        &'a self,
+        catalog: &'a Catalog,
+        caller: &'a Caller<'a>,
+        focus: Focus<'_>,
+    ) -> Result<(Discoverer<'a>, Sifted<'a>), Error> {
+        let Self { selection, packages, choices, journal, .. } = self;
+        let options = ScanOptions {
+            is_sample: false,
+            provider: None,
+            cloudformation: true,
+            packages,
+            with_secrets: false,
+            selection,
+            claims: None,
+            choices,
+            journal,
+        };
+        let (discoverer, listed, _) = Discoverer::start(catalog, caller, &options, focus).await?;
+        Ok((discoverer, listed))
+    }
+}
+
+/// Of the stacks in focus, by their ids.
+async fn templates(discoverer: &Discoverer<'_>, caller: &Caller<'_>) -> Result<HashMap<String, StackTemplate>, Error> {
+    let (stacks, mut templates) = (discoverer.stacks(), HashMap::new());
+    for (at, stack) in stacks.all.iter().enumerate().filter(|(at, _)| stacks.is_released(*at)) {
+        templates.extend(stacks.template(at, caller).await?.map(|own| (stack.id.clone(), own.clone())));
+    }
+    Ok(templates)
+}
+
+/// One item in both views. It has no chosen settings if its parent brings it unasked.
+struct Drafts<'a> {
+    item: Item<'a>,
+    whole: Draft<'a>,
+    chosen: Body,
+}
+
+/// A setting that a template has within its parent becomes part of that. Also returns the secrets that they hold.
+async fn read<'a>(
+    catalog: &Catalog,
+    caller: &Caller<'_>,
+    items: Vec<Item<'a>>,
+) -> Result<(BTreeMap<Key, Live>, Known), Error> {
+    let fetch = async |mut item: Item<'a>| {
+        let whole = Draft::fetch(catalog, caller, &mut item, View::Whole).await;
+        let Some(mut whole) = caller.survive(whole, |finding| item.describe(finding))?.flatten() else {
+            return Ok(None);
+        };
+        let chosen = Draft::of(catalog, &item, View::Chosen).ok().flatten().map(|mut draft| {
+            draft.conceal();
+            draft.properties
+        });
+        let secrets = whole.conceal().into_values();
+        Ok::<_, Error>(Some((Drafts { item, whole, chosen: chosen.unwrap_or_default() }, secrets)))
+    };
+    let fetched = stream::iter(items).map(fetch).buffered(AT_ONCE).try_filter_map(async |found| Ok(found));
+    let (drafts, secrets): (Vec<_>, Vec<_>) = fetched.try_collect().await?;
+    let secrets = Known::of(secrets.iter().flatten());
+
+    let (parts, wholes): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|own| own.item.entry.cloudformation.inline);
+    let mut wholes: BTreeMap<Key, Drafts> = wholes.into_iter().map(|own| (own.item.key.clone(), own)).collect();
+    for part in parts {
+        let Some(parent) = part.item.parent.and_then(|parent| wholes.get_mut(&parent)) else { continue };
+        for (from, into) in [(part.whole.properties, &mut parent.whole.properties), (part.chosen, &mut parent.chosen)] {
+            from.into_iter().for_each(|(name, expr)| into.entry(name).or_default().absorb(expr));
+        }
+    }
+    Ok((wholes.into_iter().map(|(key, drafts)| (key, drafts.into_live(&secrets))).collect(), secrets))
+}
+
+impl Drafts<'_> {
+    fn into_live(self, secrets: &Known) -> Live {
+        let Self { item, whole, chosen } = self;
+        let identifier = whole.identifier(&item).into_iter();
+        let identifier = identifier.filter_map(|(key, value)| Some((key, value.as_text()?.to_owned()))).collect();
+        let plain = |body: &Body, secret: &dyn Fn(&Expr) -> Option<Expr>| {
+            let mut properties = Expr::Block(with_own_tags(body, whole.schema));
+            properties
+                .replace(&mut |expr| if matches!(expr, Expr::Unreadable(_)) { Some(Expr::Null) } else { secret(expr) });
+            properties.evaluate(&|_| Value::Unknown).to_json()
+        };
+        let masked = |expr: &Expr| match expr {
+            Expr::Secret(_) => Some(Expr::text(Live::SECRET)),
+            Expr::Text(text) => Some(Expr::Text(secrets.scrub(text))),
+            _ => None,
+        };
+        let blanked = |expr: &Expr| match expr {
+            Expr::Text(text) => (secrets.scrub(text) != *text).then_some(Expr::Null),
+            Expr::Block(_) | Expr::Map(_) | Expr::List(_) | Expr::Set(_) => None,
+            _ => expr.any(&|own| matches!(own, Expr::Secret(_))).then_some(Expr::Null),
+        };
+        let (chosen, properties) = (plain(&chosen, &masked), plain(&whole.properties, &blanked));
+        let mut attributes = whole.values;
+        Live {
+            ty: whole.ty.to_owned(),
+            ids: attributes.remove("id").into_iter().chain(item.physical_ids()).collect(),
+            arn: attributes.remove("arn"),
+            identifier,
+            chosen,
+            properties,
+            attributes,
+            name: item.entry.cloudformation.name.clone(),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Recognises a stack whose template another tool writes. That tool's next deployment would drop what was added.
+
+use anyhow::{Result, bail};
+use unclick_model::glob_matches;
+
+use crate::remote::{Deployed, items, text};
+
+enum Sign {
+    /// A glob for the key of one of the stack's tags.
+    Tag(&'static str),
+    /// A glob for the stack's name.
+    Name(&'static str),
+    /// A glob for the template's description.
+    Description(&'static str),
+    /// A logical id, or a parameter's name.
+    Part(&'static str),
+    /// A key in a resource's metadata.
+    Metadata(&'static str),
+}
+
+const CDK: &str = "the CDK writes its template. Define the resources in the app and run `cdk import`";
+const SERVERLESS: &str = "the Serverless Framework writes its template";
+
+const SIGNS: [(Sign, &str); 15] = [
+    (Sign::Description("*\"createdBy\":\"Amplify\"*"), "Amplify writes its template"),
+    (Sign::Metadata("aws:cdk:path"), CDK),
+    (Sign::Part("CDKMetadata"), CDK),
+    (Sign::Part("BootstrapVersion"), CDK),
+    (Sign::Part("CdkBootstrapVersion"), CDK),
+    (Sign::Metadata("SamResourceId"), "the SAM CLI builds its template from another"),
+    (Sign::Part("ServerlessDeploymentBucket"), SERVERLESS),
+    (Sign::Description("The AWS CloudFormation template for this Serverless application"), SERVERLESS),
+    (Sign::Description("*generated with Zappa*"), "Zappa writes its template"),
+    (Sign::Tag("alpha.eksctl.io/*"), "eksctl writes its template"),
+    (Sign::Tag("copilot-application"), "Copilot writes its template"),
+    (Sign::Tag("elasticbeanstalk:*"), "Elastic Beanstalk writes its template"),
+    (Sign::Tag("aws:servicecatalog:*"), "Service Catalog deploys its template"),
+    (Sign::Tag("aws:proton:*"), "Proton writes its template"),
+    (Sign::Name("StackSet-*"), "a stack set deploys its template"),
+];
+
+pub(crate) fn refuse_generated(stack: &Deployed) -> Result<()> {
+    let (template, name) = (&stack.template, text(&stack.description["StackName"]));
+    let resources = || template.section("Resources").iter();
+    let is_there = |sign: &Sign| match *sign {
+        Sign::Tag(glob) => items(&stack.description["Tags"]).iter().any(|tag| glob_matches(glob, text(&tag["Key"]))),
+        Sign::Name(glob) => glob_matches(glob, name),
+        Sign::Description(glob) => {
+            template.root().get("Description").and_then(|own| own.text()).is_some_and(|own| glob_matches(glob, own))
+        }
+        Sign::Part(part) => resources().chain(template.section("Parameters")).any(|own| own.key == part),
+        Sign::Metadata(key) => {
+            resources().any(|own| own.value.get("Metadata").is_some_and(|own| own.get(key).is_some()))
+        }
+    };
+    let by_sign = SIGNS.iter().find(|(sign, _)| is_there(sign)).map(|(_, why)| *why);
+    let by_type = stack.resources.values().any(|own| own.ty == "AWS::CDK::Metadata").then_some(CDK);
+    let by_parent =
+        (!text(&stack.description["ParentId"]).is_empty()).then_some("its parent stack deploys its template");
+    if let Some(why) = by_sign.or(by_type).or(by_parent) {
+        bail!(
+            "nothing is added to {name}, because its next deployment would drop it again: {why}. \
+             Without --stack, the resources get stacks of their own"
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,153 @@
+//! Works out the values in a deployed template, as far as they can be known.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use serde_json::Value as Json;
+
+use crate::{Document, Item, Kind, SubPiece, sub_pieces};
+
+/// In a text, it stands for a part that is not known. A value that is not known at all is this alone.
+pub const UNKNOWN: &str = "\u{fffd}";
+/// Nested substitutions can multiply a text.
+const MAX_TEXT_BYTES: usize = 100_000;
+/// Of conditions that name each other.
+const MAX_DEPTH: usize = 50;
+
+/// What the names in a template stand for.
+#[derive(Clone, Default)]
+pub struct Scope {
+    /// Parameters, pseudo parameters, resources, and their attributes as `Name.Attribute`.
+    pub values: HashMap<String, String>,
+    pub exports: HashMap<String, String>,
+}
+
+impl Document {
+    /// Every scalar becomes a text, as CloudFormation takes it. Null if the resource has no properties.
+    pub fn properties(&self, resource: &str, scope: &Scope) -> Json {
+        let declared = self.root().get("Resources").and_then(|all| all.get(resource)?.get("Properties"));
+        declared.map_or(Json::Null, |item| self.evaluate(item, scope))
+    }
+
+    /// Null for `AWS::NoValue`.
+    pub fn evaluate(&self, item: &Item, scope: &Scope) -> Json {
+        Evaluator { document: self, scope, conditions: RefCell::default() }.value(item)
+    }
+}
+
+struct Evaluator<'a> {
+    document: &'a Document,
+    scope: &'a Scope,
+    conditions: RefCell<HashMap<String, Option<bool>>>,
+}
+
+fn known(value: &Json) -> Option<&str> {
+    value.as_str().filter(|text| !text.contains(UNKNOWN))
+}
+
+/// None if it grows too long.
+fn joined(parts: impl IntoIterator<Item = String>) -> Option<Json> {
+    let add = |whole: String, part: String| Some(whole + &part).filter(|whole| whole.len() <= MAX_TEXT_BYTES);
+    parts.into_iter().try_fold(String::new(), add).map(Json::String)
+}
+
+impl Evaluator<'_> {
+    fn value(&self, item: &Item) -> Json {
+        let value = match (item.call(), &item.kind) {
+            (Some((function, argument)), _) => self.call(function, argument).unwrap_or_else(|| UNKNOWN.into()),
+            (_, Kind::List(items)) => items.iter().map(|own| self.value(own)).filter(|own| !own.is_null()).collect(),
+            (_, Kind::Map(entries)) => {
+                let members = entries.iter().map(|own| (own.key.clone(), self.value(&own.value)));
+                members.filter(|(_, value)| !value.is_null()).collect()
+            }
+            _ => item.scalar().into(),
+        };
+        if value.as_str().is_some_and(|text| text.contains("{{resolve:")) { UNKNOWN.into() } else { value }
+    }
+
+    fn text(&self, item: &Item) -> String {
+        self.value(item).as_str().unwrap_or(UNKNOWN).to_owned()
+    }
+
+    fn call(&self, function: &str, argument: &Item) -> Option<Json> {
+        match (function, argument.spread()) {
+            ("Ref", [name]) => self.reference(name.text()?),
+            ("Fn::GetAtt", path) => {
+                self.reference(&path.iter().map(|step| self.text(step)).collect::<Vec<_>>().join("."))
+            }
+            ("Fn::ImportValue", [name]) => Some(self.scope.exports.get(&self.text(name))?.as_str().into()),
+            ("Fn::If", [name, yes, no]) => Some(self.value(if self.condition(name.text()?, 0)? { yes } else { no })),
+            ("Fn::Sub", [pattern, own @ ..]) => self.substitute(pattern.text()?, own.first()),
+            ("Fn::Join", [glue, parts]) => {
+                let (glue, parts) = (self.text(glue), self.value(parts));
+                let glued = |(at, part): (usize, &Json)| {
+                    [if at > 0 { &glue } else { "" }, part.as_str().unwrap_or(UNKNOWN)].concat()
+                };
+                joined(parts.as_array()?.iter().enumerate().map(glued))
+            }
+            ("Fn::Split", [glue, whole]) => Some(known(&self.value(whole))?.split(glue.text()?).collect()),
+            ("Fn::Select", [at, list]) => self.value(list).get(self.text(at).parse::<usize>().ok()?).cloned(),
+            ("Fn::FindInMap", [map, first, second, ..]) => {
+                let mappings = self.document.root().get("Mappings")?;
+                let found =
+                    [map, first, second].iter().try_fold(mappings, |within, key| within.get(&self.text(key)))?;
+                // A mapping holds no function, so one that does cannot lead round in a circle.
+                found.spread().iter().all(|own| own.scalar().is_some()).then(|| self.value(found))
+            }
+            _ => None,
+        }
+    }
+
+    fn reference(&self, name: &str) -> Option<Json> {
+        if name == "AWS::NoValue" {
+            return Some(Json::Null);
+        }
+        let value = self.scope.values.get(name)?;
+        let ty = self.document.root().get("Parameters").and_then(|all| all.get(name)?.get("Type")?.text());
+        let is_list = ty.is_some_and(|ty| ty.contains("List"));
+        Some(if is_list { value.split(',').map(str::trim).collect() } else { value.as_str().into() })
+    }
+
+    fn substitute(&self, pattern: &str, own: Option<&Item>) -> Option<Json> {
+        let own: HashMap<&str, String> =
+            own.map_or(&[][..], Item::entries).iter().map(|own| (own.key.as_str(), self.text(&own.value))).collect();
+        joined(sub_pieces(pattern).into_iter().map(|piece| match piece {
+            SubPiece::Text(text) => text.replace("${!", "${"),
+            SubPiece::Name(name, attribute) => {
+                let name = [name, attribute].concat();
+                own.get(name.as_str()).or(self.scope.values.get(&name)).map_or(UNKNOWN, String::as_str).to_owned()
+            }
+        }))
+    }
+
+    fn condition(&self, name: &str, depth: usize) -> Option<bool> {
+        if let Some(outcome) = self.conditions.borrow().get(name) {
+            return *outcome;
+        }
+        // One that names itself is then unknown.
+        self.conditions.borrow_mut().insert(name.to_owned(), None);
+        let outcome = self.test(self.document.root().get("Conditions")?.get(name)?, depth + 1);
+        self.conditions.borrow_mut().insert(name.to_owned(), outcome);
+        outcome
+    }
+
+    fn test(&self, item: &Item, depth: usize) -> Option<bool> {
+        if depth > MAX_DEPTH {
+            return None;
+        }
+        if let Some(name) = item.get("Condition").and_then(Item::text) {
+            return self.condition(name, depth);
+        }
+        let (function, arguments) = item.call()?;
+        let outcomes = || arguments.spread().iter().map(|own| self.test(own, depth + 1)).collect::<Option<Vec<_>>>();
+        // An `Fn::If` may not stand in a condition, and here it would nest without a limit.
+        let side = |item: &Item| (!item.json().to_string().contains("Fn::If")).then(|| self.value(item));
+        match (function, arguments.spread()) {
+            ("Fn::Equals", [one, other]) => Some(known(&side(one)?)? == known(&side(other)?)?),
+            ("Fn::And", _) => Some(!outcomes()?.contains(&false)),
+            ("Fn::Or", _) => Some(outcomes()?.contains(&true)),
+            ("Fn::Not", _) => Some(!outcomes()?.contains(&true)),
+            _ => None,
+        }
+    }
+}
