@@ -14,7 +14,7 @@ aws_accessanalyzer_analyzer:
           name: AnalyzerName
           configuration.internalAccess.analysisRule: AnalyzerConfiguration.InternalAccessConfiguration.InternalAccessAnalysisRule
           configuration.unusedAccess: AnalyzerConfiguration.UnusedAccessConfiguration
-        ignore: [lastResourceAnalyzed, status, statusReason]
+        ignore: [lastResourceAnalyzed, managedBy, status, statusReason]
   code: {file: security, label: ["{analyzer_name}"], words: [analyzer], first: [analyzer_name]}
 
 aws_accessanalyzer_archive_rule:

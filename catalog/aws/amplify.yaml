@@ -25,6 +25,7 @@ aws_amplify_app:
         when: enableBasicAuth
         set: {BasicAuthConfig: "{EnableBasicAuth: enableBasicAuth, Username: split(decoded(basicAuthCredentials), ':')[0]}"}
         unreadable: [BasicAuthConfig.Password]
+      - {when: wafConfiguration.webAclArn, note: "its firewall, {wafConfiguration.webAclArn}, is left out, so a rebuilt app would have none"}
   settings:
     - defaults: {job_config: {build_compute_type: STANDARD_8GB}}
     - {when: "like(repositoryCloneMethod, 'TOKEN')", unreadable: [access_token]}
@@ -50,7 +51,7 @@ aws_amplify_branch:
           [activeJobId, associatedResources, basicAuthCredentials, customDomains, destinationBranch, enableBasicAuth, sourceBranch,
            thumbnailUrl, totalNumberOfJobs]
         off: [EnablePerformanceMode, EnablePullRequestPreview, EnableSkewProtection, enableNotification]
-        defaults: {displayName: "{branchName}", EnableAutoBuild: true, Stage: NONE, ttl: "5"}
+        defaults: {displayName: "{join('-', split(branchName, '/'))}", EnableAutoBuild: true, Stage: NONE, ttl: "5"}
       - *basic_auth
   settings:
     - defaults: {display_name: "{branchName}"}

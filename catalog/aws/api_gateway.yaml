@@ -219,7 +219,7 @@ aws_api_gateway_authorizer:
     ref: "{id}"
     identifier: {AuthorizerId: "{id}"}
     settings:
-      - defaults: {AuthorizerResultTtlInSeconds: 300}
+      - {ignore: ["**.jwksUri"], defaults: {AuthorizerResultTtlInSeconds: 300}}
   settings:
     - {when: jwtConfiguration, note: the provider has no argument for its JWT configuration}
   code: {file: api, first: [rest_api_id, name, type]}

@@ -13,9 +13,11 @@ aws_appstream_fleet:
       - set:
           ComputeCapacity.DesiredInstances: "!MaxSessionsPerInstance && ComputeCapacityStatus.Desired || `null`"
           ComputeCapacity.DesiredSessions: "MaxSessionsPerInstance && ComputeCapacityStatus.DesiredUserSessions"
-        ignore: [FleetErrors, ImageName, Platform]
+        ignore: [FleetErrors, ImageName]
         off: [DisableIMDSV1, EnableDefaultInternetAccess, IdleDisconnectTimeoutInSeconds]
         defaults: {StreamView: APP}
+      # Only an elastic fleet has no image to tell it.
+      - {when: "FleetType != 'ELASTIC'", ignore: [Platform]}
   settings:
     - restated: [image_name]
       defaults: {enable_default_internet_access: false, stream_view: APP}

@@ -17,13 +17,14 @@ aws_athena_workgroup:
       - {as: WorkGroupConfiguration, call: athena:GetWorkGroup, with: *group, items: WorkGroup.Configuration}
       - {as: Tags, call: athena:ListTagsForResource, with: {ResourceARN: *workgroup_arn}, items: Tags}
     settings:
-      - ignore: [EngineVersion, IdentityCenterApplicationArn]
+      - ignore: [EngineVersion, IdentityCenterApplicationArn, WorkGroupConfiguration.SystemTableStatuses]
         off: [WorkGroupConfiguration.EnableMinimumEncryptionConfiguration, WorkGroupConfiguration.RequesterPaysEnabled]
         defaults:
           State: ENABLED
           WorkGroupConfiguration.EngineVersion: {SelectedEngineVersion: AUTO}
           WorkGroupConfiguration.IdentityCenterConfiguration: {EnableIdentityCenter: false}
           WorkGroupConfiguration.ManagedQueryResultsConfiguration: {Enabled: false}
+          WorkGroupConfiguration.QueryResultsS3AccessGrantsConfiguration: {EnableS3AccessGrants: false}
       - &primary {when: Name == 'primary', note: "every account has this workgroup, so another account must import its own"}
     code: {links: {WorkGroupConfiguration.ResultConfiguration.OutputLocation: ["s3://{aws_s3_bucket.id}", "s3://{aws_s3_bucket.id}/{*}"]}}
   settings:

@@ -60,6 +60,8 @@ aws_autoscaling_group:
           - LaunchTemplate.LaunchTemplateName
           - MixedInstancesPolicy.LaunchTemplate.LaunchTemplateSpecification.LaunchTemplateName
           - PredictedCapacity
+          - SuspendedProcesses
+          - WarmPoolConfiguration
           - WarmPoolSize
         off: [CapacityRebalance, HealthCheckGracePeriod, NewInstancesProtectedFromScaleIn]
         defaults:
@@ -76,6 +78,10 @@ aws_autoscaling_group:
       - when: has(_marks.scaled_group, AutoScalingGroupName)
         ignore: [DesiredCapacity]
         note: "DesiredCapacity, now {DesiredCapacity}, is left out, so that an update does not undo scaling"
+      - when: SuspendedProcesses
+        note: >-
+          SuspendedProcesses is left out, because AWS::AutoScaling::AutoScalingGroup has no property for it, so a rebuilt group
+          would run {join(', ', sort(SuspendedProcesses[].ProcessName))}
     code: {links: {LaunchConfigurationName: aws_launch_configuration.id, LoadBalancerNames: aws_elb.id, PlacementGroup: aws_placement_group.id}}
   settings:
     - restated:
@@ -106,6 +112,23 @@ aws_autoscaling_group:
     words: [asg]
     first: [name, min_size, max_size, desired_capacity]
     links: {launch_configuration: aws_launch_configuration.name, load_balancers: aws_elb.name, placement_group: aws_placement_group.name}
+
+# The provider has no such type: it writes a warm pool within its group.
+aws_autoscaling_warm_pool:
+  parent: aws_autoscaling_group
+  part: true
+  list: {items: "[_parent.WarmPoolConfiguration][?@ && Status != 'PendingDelete']"}
+  id: "{_parent.AutoScalingGroupName}"
+  managed: {forms: [{type: aws_autoscaling_group, each: warm_pool, id: "{id}"}]}
+  cloudformation:
+    type: AWS::AutoScaling::WarmPool
+    only: true
+    settings:
+      - set: {AutoScalingGroupName: _parent.AutoScalingGroupName}
+        off: [InstanceReusePolicy.ReuseOnScaleIn, MinSize]
+        defaults: {MaxGroupPreparedCapacity: -1, PoolState: Stopped}
+    code: {label: ["{_parent}"], first: [AutoScalingGroupName], links: {AutoScalingGroupName: aws_autoscaling_group.id}}
+  code: {file: compute}
 
 aws_autoscaling_policy:
   parent: aws_autoscaling_group

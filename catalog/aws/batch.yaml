@@ -100,6 +100,9 @@ aws_batch_job_definition:
     physical_ids: ["{jobDefinitionArn}", "{jobDefinitionName}"]
     settings:
       - {ignore: [containerOrchestrationType, revision], off: [PropagateTags]}
+      # A job on several nodes cannot run on Fargate, and only such a job has an instance type.
+      - ignore: [containerProperties.instanceType, NodeProperties.**.fargatePlatformConfiguration, NodeProperties.**.platformVersion]
+        defaults: {NodeProperties.**.networkConfiguration: {assignPublicIp: DISABLED}, NodeProperties.**.networkMode: host}
     code:
       links:
         ContainerProperties.LogConfiguration.Options.awslogs-group: aws_cloudwatch_log_group.id

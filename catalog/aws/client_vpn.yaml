@@ -15,7 +15,7 @@ aws_ec2_client_vpn_endpoint:
           SelfServicePortal: "SelfServicePortalUrl && 'enabled' || `null`"
           DevicePostureOptions.Enabled: "DevicePostureOptions.TrustProviders && `true` || `null`"
           TagSpecifications: "Tags && [{ResourceType: 'client-vpn-endpoint', Tags: Tags}] || `null`"
-        ignore: [AssociatedTargetNetworks, DnsName, VpnProtocol, TransitGatewayConfiguration.TransitGatewayAttachmentId]
+        ignore: [AssociatedTargetNetworks, CreationTime, DeletionTime, DnsName, VpnProtocol, TransitGatewayConfiguration.TransitGatewayAttachmentId]
         off: [SplitTunnel, ClientRouteEnforcementOptions.Enforced, ConnectionLogOptions.IncludeAuthorizationPolicyContext]
         defaults:
           "*IpAddressType": ipv4

@@ -13,6 +13,9 @@ aws_cloudwatch_log_group:
     attributes: {Arn: "arn:{_partition}:logs:{_region}:{_account}:log-group:{logGroupName}:*"}
     settings:
       - ignore: [creationTime, inheritedProperties, metricFilterCount, storedBytes]
+      - when: retentionPolicyName
+        ignore: [RetentionInDays, retentionPolicyName]
+        note: "the account's policy {retentionPolicyName} hides its own retention, so RetentionInDays is left out"
   settings:
     - defaults: {deletion_protection_enabled: false, log_group_class: STANDARD}
   code:

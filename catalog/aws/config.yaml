@@ -10,7 +10,7 @@ aws_config_configuration_recorder:
     name: Name
     noun: Recorder
     settings:
-      - ignore: [arn, recordingScope]
+      - ignore: [arn, recordingScope, servicePrincipal]
         off: [RecordingGroup.IncludeGlobalResourceTypes]
         defaults: {RecordingGroup.RecordingStrategy: {useOnly: ALL_SUPPORTED_RESOURCE_TYPES}}
       - {when: "!(recordingGroup.exclusionByResourceTypes.resourceTypes)", ignore: [RecordingGroup.ExclusionByResourceTypes]}
@@ -90,6 +90,7 @@ aws_config_config_rule:
     attributes: {Arn: "{ConfigRuleArn}"}
     settings:
       - set: {Source.CustomPolicyDetails.PolicyText: _PolicyText}
+        ignore: [CreatedBy, Scope.ServicePrincipals]
         defaults: {EvaluationModes: [{Mode: DETECTIVE}], RuleEvaluationVisibility: EXTERNAL}
   settings:
     - {when: "length(EvaluationModes || `[]`) == `1`", defaults: {evaluation_mode: {mode: DETECTIVE}}}
@@ -112,7 +113,7 @@ aws_config_remediation_configuration:
     type: AWS::Config::RemediationConfiguration
     noun: Remediation
     settings:
-      - {ignore: [Arn], off: [Automatic]}
+      - {ignore: [Arn, CreatedByService], off: [Automatic]}
     code: {links: {ConfigRuleName: _parent.id}}
   code: {file: audit, links: {config_rule_name: _parent.name}}
 
@@ -125,7 +126,7 @@ aws_config_conformance_pack:
     type: AWS::Config::ConformancePack
     name: ConformancePackName
     settings:
-      - ignore: [ConformancePackId]
+      - ignore: [ConformancePackId, CreatedBy]
       - {when: "!TemplateSSMDocumentDetails", unreadable: [TemplateBody]}
     code: {links: {DeliveryS3Bucket: aws_s3_bucket.id}}
   settings:
@@ -147,7 +148,7 @@ aws_config_configuration_aggregator:
     details:
       - {as: Tags, call: config:ListTagsForResource, with: {ResourceArn: "{ConfigurationAggregatorArn}"}, items: Tags}
     settings:
-      - off: ["*.AllAwsRegions"]
+      - {ignore: [CreatedBy], off: ["*.AllAwsRegions"]}
   settings:
     - {when: AggregatorFilters, note: the provider has no argument for its filters}
   code: {file: audit}
@@ -194,3 +195,4 @@ aws_config_organization_custom_policy_rule:
     settings:
       - rename: {OrganizationCustomPolicyRuleMetadata.PolicyRuntime: OrganizationCustomPolicyRuleMetadata.Runtime}
         set: {OrganizationCustomPolicyRuleMetadata.PolicyText: _Policy.PolicyText}
+        defaults: {OrganizationCustomPolicyRuleMetadata.MaximumExecutionFrequency: TwentyFour_Hours}

@@ -118,11 +118,16 @@ aws_connect_routing_profile:
         call: connect:ListRoutingProfileQueues
         with: *profile
         items: "RoutingProfileQueueConfigSummaryList[].{Delay: Delay, Priority: Priority, QueueReference: {Channel: Channel, QueueArn: QueueArn}}"
+      - as: ManualAssignmentQueueConfigs
+        if: Described.AssociatedManualAssignmentQueueIds
+        call: connect:ListRoutingProfileManualAssignmentQueues
+        with: *profile
+        items: "RoutingProfileManualAssignmentQueueConfigSummaryList[].{QueueReference: {Channel: Channel, QueueArn: QueueArn}}"
     <<: *described
     settings:
       - *in_instance
       - set: {DefaultOutboundQueueArn: "join('/', [_parent.Arn, 'queue', Described.DefaultOutboundQueueId])"}
-        ignore: [AssociatedQueueIds, InstanceId, IsDefault, NumberOf*, RoutingProfileId]
+        ignore: [Associated*QueueIds, InstanceId, IsDefault, NumberOf*, RoutingProfileId]
         defaults: {AgentAvailabilityTimer: TIME_SINCE_LAST_ACTIVITY}
   code: {<<: *named, identifiers: [routing_profile_id]}
 

@@ -52,6 +52,8 @@ aws_budgets_notification:
         with: {AccountId: "{_account}", BudgetName: "{_parent.BudgetName}", Notification: "{Notification}"}
         items: Subscribers
     under: NotificationsWithSubscribers
+    settings:
+      - ignore: [NotificationsWithSubscribers.Notification.InAlarmCount]
 
 aws_ce_anomaly_monitor:
   global: true
@@ -108,6 +110,7 @@ aws_ce_cost_category:
     lift: [Category]
     settings:
       - set: {Rules: to_string(Category.Rules), SplitChargeRules: Category.SplitChargeRules && to_string(Category.SplitChargeRules)}
+        ignore: [EffectiveEnd]
   settings:
     - assigned: [effective_start]
   code: {file: organization}

@@ -14,9 +14,13 @@ aws_dx_connection:
     ref: "arn:{_partition}:directconnect:{_region}:{_account}:dxcon/{connectionId}"
     attributes: {ConnectionId: "{connectionId}"}
     settings:
-      - &port {ignore: [awsDevice*, awsLogicalDeviceId, hasLogicalRedundancy, "*Capable", prefixPoolUnallocated*, rateLimiterStatus, region]}
+      - &port
+        set: {RequestMACSec: "macSecKeys && `true` || `null`"}
+        ignore: [awsDevice*, awsLogicalDeviceId, hasLogicalRedundancy, "*Capable", prefixPoolSize*, prefixPoolUnallocated*, rateLimiterStatus, region]
+        defaults: {billingMode: PayAsYouGo}
       - ignore: [partnerName, vlan]
       - &plain {when: "!macSecKeys", ignore: [encryptionMode]}
+      - &keys {when: macSecKeys, note: "CloudFormation cannot associate its MACsec keys, so a rebuilt one would not encrypt"}
     code: {identifiers: [ConnectionId]}
   settings:
     - {when: "!macSecKeys", assigned: [encryption_mode]}
@@ -38,7 +42,7 @@ aws_dx_lag:
     name: LagName
     ref: "arn:{_partition}:directconnect:{_region}:{_account}:dxlag/{lagId}"
     attributes: {LagId: "{lagId}"}
-    settings: [*port, *plain, {ignore: [allowsHostedConnections, connections, numberOfConnections], off: [MinimumLinks]}]
+    settings: [*port, *plain, *keys, {ignore: [allowsHostedConnections, connections, numberOfConnections], off: [MinimumLinks]}]
     code: {identifiers: [LagId]}
   settings:
     - *keys
@@ -134,7 +138,7 @@ aws_dx_private_virtual_interface:
           ]
           secret: [BgpPeers.AuthKey]
           defaults: {virtualInterfaceType: "{virtualInterfaceType}"}
-        - {rename: {siteLinkEnabled: EnableSiteLink}, off: [EnableSiteLink], defaults: {Mtu: 1500}}
+        - {rename: {siteLinkEnabled: EnableSiteLink}, ignore: [routeFilterPrefixes], off: [EnableSiteLink], defaults: {Mtu: 1500}}
     type: AWS::DirectConnect::PrivateVirtualInterface
 
 aws_dx_public_virtual_interface:
@@ -143,7 +147,7 @@ aws_dx_public_virtual_interface:
   cloudformation:
     <<: *in_template
     type: AWS::DirectConnect::PublicVirtualInterface
-    settings: [*peers, {ignore: [mtu, siteLinkEnabled]}]
+    settings: [*peers, {ignore: [directConnectGatewayId, mtu, prefixPoolAllocated*, siteLinkEnabled, virtualGatewayId]}]
 
 aws_dx_transit_virtual_interface:
   <<: *interface

@@ -20,13 +20,15 @@ aws_directory_service_directory:
     settings:
       - rename: {SsoEnabled: EnableSso}
         set: {CreateAlias: Alias != DirectoryId}
-        ignore: [AccessUrl, Dns*, OsVersion, RegionsInfo, Stage, Type, VpcSettings.AvailabilityZones, VpcSettings.SecurityGroupId]
+        ignore: [AccessUrl, Dns*, OsVersion, RegionsInfo, Share*, Stage, Type, VpcSettings.AvailabilityZones, VpcSettings.SecurityGroupId]
         off: [CreateAlias, DesiredNumberOfDomainControllers, EnableSso]
         unreadable: [Password]
         defaults: {DesiredNumberOfDomainControllers: 2, NetworkType: IPv4}
       - {when: Type == 'MicrosoftAD', ignore: [Size]}
-      - {when: Type == 'SimpleAD', type: AWS::DirectoryService::SimpleAD}
+      - {when: Type == 'SimpleAD', type: AWS::DirectoryService::SimpleAD, ignore: [Edition]}
       - {when: Type == 'ADConnector', lacks: CloudFormation has no type for an AD Connector}
+      - when: RegionsInfo.AdditionalRegions
+        note: "it is replicated to {join(', ', RegionsInfo.AdditionalRegions)}, and a rebuilt one would be in one region"
   settings:
     - unreadable: [password]
       defaults: {alias: "{DirectoryId}", desired_number_of_domain_controllers: 2}

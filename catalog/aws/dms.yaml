@@ -101,6 +101,22 @@ aws_dms_endpoint:
         - {when: KafkaSettings.SaslUsername, unreadable: [KafkaSettings.SaslPassword]}
         - {when: OracleSettings.AsmUser, unreadable: [OracleSettings.AsmPassword]}
         - {when: "like(RedisSettings.AuthType, 'auth-*')", unreadable: [RedisSettings.AuthPassword]}
+        # CloudFormation has no property for these, so only another value is worth a note.
+        - off:
+            - "*DbSettings.ReplicateShardCollections"
+            - "*DbSettings.UseUpdateLookUp"
+            - "*Settings.UseLargeIntegerValue"
+            - ElasticsearchSettings.UseNewMappingType
+            - OracleSettings.ConvertTimestampWithZoneToUTC
+            - OracleSettings.OpenTransactionWindow
+            - PostgreSQLSettings.DisableUnicodeSourceFilter
+            - PostgreSQLSettings.MapJsonbAsClob
+          defaults:
+            "*Settings.AuthenticationMethod": password
+            "*Settings.TrimSpaceInChar": true
+            KafkaSettings.SaslMechanism: scram-sha-512
+            MySQLSettings.ExecuteTimeout: 60
+            PostgreSQLSettings.MapLongVarcharAs: wstring
       code:
         label: ["{EndpointIdentifier}"]
         first: [EndpointType, EngineName]

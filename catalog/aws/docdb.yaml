@@ -25,6 +25,7 @@ aws_docdb_cluster:
           DBSubnetGroup: DBSubnetGroupName
           EnabledCloudwatchLogsExports: EnableCloudwatchLogsExports
         set: {VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"}
+        ignore: [ServerlessV2ScalingConfiguration.SecondsUntilAutoPause]
         off: [CopyTagsToSnapshot, DeletionProtection, StorageEncrypted]
         defaults: {BackupRetentionPeriod: 1, NetworkType: IPV4, Port: 27017, StorageType: standard}
       - {when: &default_group "like(DBClusterParameterGroup, 'default.*')", ignore: [DBClusterParameterGroupName]}
@@ -148,7 +149,7 @@ aws_docdb_event_subscription:
       - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{EventSubscriptionArn}"}, items: TagList}
     settings:
       - rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
-        ignore: [EventSubscriptionArn, SubscriptionCreationTime]
+        ignore: [CustomerAwsId, EventSubscriptionArn, SubscriptionCreationTime]
     code: {links: {SourceIds: [aws_docdb_cluster.id, aws_neptune_cluster.id, aws_rds_cluster.id]}}
   code:
     file: database

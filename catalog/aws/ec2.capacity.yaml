@@ -37,7 +37,7 @@ aws_ec2_capacity_reservation:
           TagSpecifications: "Tags && [{ResourceType: 'capacity-reservation', Tags: Tags}] || `null`"
         ignore: [Adjustment*, AvailabilityZoneId, CapacityAllocations, CapacityBlockId, InterruptibleCapacityAllocation, InterruptionInfo]
         off: [EbsOptimized, EphemeralStorage, Interruptible]
-        defaults: {EndDateType: unlimited, InstanceMatchCriteria: open, Tenancy: default}
+        defaults: {EndDateType: unlimited, InstanceMatchCriteria: open, Tenancy: default, ZeroSizePreference: default}
     code: {label: ["{tags.Name}", "{InstanceType}"]}
   code: {file: compute, label: ["{tags.Name}", "{instance_type}"], first: [instance_type, instance_platform, instance_count]}
 
@@ -55,6 +55,7 @@ aws_ec2_host:
     settings:
       - ignore: [AllowsMultipleInstanceTypes, AvailabilityZoneId, AvailableCapacity, HostProperties, HostReservationId, Instances, MemberOfServiceLinkedResourceGroup]
         set: {InstanceType: HostProperties.InstanceType}
+        defaults: {CpuOptions.AmdSevSnp: disabled}
       - {when: "!(HostProperties.InstanceType)", set: {InstanceFamily: HostProperties.InstanceFamily}}
     code: {label: ["{tags.Name}", "{InstanceType}", "{InstanceFamily}"]}
   code: {file: compute, label: ["{tags.Name}", "{instance_type|instance_family}"]}
@@ -111,6 +112,9 @@ aws_spot_fleet_request:
           SpotFleetRequestConfigData.Type: maintain
       - when: &scaled "has(_marks.scaled, join('/', ['spot-fleet-request', SpotFleetRequestId]))"
         note: Auto Scaling changes TargetCapacity, which will show as drift
+      - ignore: ["**.AddressingType"]
+        off: ["**.*CardIndex", "**.*PrimaryIpv6"]
+        defaults: {"**.InterfaceType": interface}
     code: {label: ["{tags.Name}", spot]}
   settings:
     - defaults: {launch_template_config.overrides.priority: 0, launch_template_config.overrides.weighted_capacity: 0}

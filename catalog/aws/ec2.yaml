@@ -51,12 +51,28 @@ aws_instance:
     details:
       - {as: _RootDisk, items: "pick(BlockDeviceMappings, 'DeviceName', RootDeviceName).Ebs"}
       - {as: _Root, if: _RootDisk, call: ec2:DescribeVolumes, with: {VolumeIds: ["{_RootDisk.VolumeId}"]}, items: "Volumes[0]"}
+      - as: _BoundIds
+        items: >-
+          unwind([{disk: BlockDeviceMappings || `[]`, root: RootDeviceName}], 'disk')
+          | [?disk.DeviceName != root && disk.Ebs.DeleteOnTermination].disk.Ebs.VolumeId
+      # Only a mapping can say that a disk is deleted with its instance. It has no tags, so a tagged disk stays a volume.
+      - as: _Bound
+        if: _BoundIds
+        call: ec2:DescribeVolumes
+        with: {VolumeIds: "{_BoundIds}"}
+        items: "Volumes[?!MultiAttachEnabled && !(Tags[?!like(Key, 'aws:*')])]"
+      - as: _Disks
+        items: >-
+          [_Root && merge(_Root, {Device: RootDeviceName, IsDeleted: _RootDisk.DeleteOnTermination, SnapshotId: `null`}),
+          _Bound[].merge(@, {Device: Attachments[0].Device, IsDeleted: `true`})][] | [?@]
       - {as: _Interface, items: "NetworkInterfaces[?Attachment.DeviceIndex == `0`] | [0]"}
       - {as: _Subnet, if: SubnetId, call: ec2:DescribeSubnets, shared: true, with: {SubnetIds: ["{SubnetId}"]}, items: "Subnets[0]"}
-      - as: _HasOwnAddressing
+      # A stopped instance has no public address, and an Elastic IP takes the place of one.
+      - {as: _ShowsAddress, items: "State.Name == 'running' && (_Interface.Association.IpOwnerId || 'amazon') == 'amazon'"}
+      - as: _HasOwnInterface
         items: >-
-          length(_Interface.PrivateIpAddresses || `[]`) > `1` || State.Name == 'running'
-          && (_Interface.Association.IpOwnerId || 'amazon') == 'amazon' && (!PublicIpAddress) == _Subnet.MapPublicIpOnLaunch
+          length(_Interface.PrivateIpAddresses || `[]`) > `1` || _Interface.Attachment.DeleteOnTermination == `false`
+          || _Interface.Attachment.EnaSrdSpecification.EnaSrdEnabled || _ShowsAddress && (!PublicIpAddress) == _Subnet.MapPublicIpOnLaunch
       - as: DisableApiTermination
         call: ec2:DescribeInstanceAttribute
         with: {InstanceId: "{InstanceId}", Attribute: disableApiTermination}
@@ -82,11 +98,11 @@ aws_instance:
           Placement.HostResourceGroupArn: HostResourceGroupArn
           Placement.Tenancy: Tenancy
         set:
-          # Its other disks are volumes of their own.
+          # Left out, DeleteOnTermination would be what the image says.
           BlockDeviceMappings: >-
-            _Root && [{DeviceName: RootDeviceName, Ebs: {DeleteOnTermination: _RootDisk.DeleteOnTermination, Encrypted: _Root.Encrypted,
-            Iops: like(_Root.VolumeType, ['gp3', 'io*']) && _Root.Iops || `null`, KmsKeyId: _Root.KmsKeyId,
-            Throughput: _Root.Throughput, VolumeSize: _Root.Size, VolumeType: _Root.VolumeType}}] || `[]`
+            _Disks[].{DeviceName: Device, Ebs: {DeleteOnTermination: IsDeleted, Encrypted: Encrypted,
+            Iops: like(VolumeType, ['gp3', 'io*']) && Iops || `null`, KmsKeyId: KmsKeyId, SnapshotId: SnapshotId,
+            Throughput: Throughput, VolumeSize: Size, VolumeType: VolumeType}} || `[]`
           IamInstanceProfile: "split(IamInstanceProfile.Arn, '/')[-1]"
           Monitoring: "like(Monitoring.State, ['enabled', 'pending'])"
         # Most of these follow from the image.
@@ -103,32 +119,48 @@ aws_instance:
           NetworkInterfaces.*Count, PrivateDnsNameOptions.Enable*,
         ]
         defaults:
-          BlockDeviceMappings.Ebs.DeleteOnTermination: true
           CapacityReservationSpecification.CapacityReservationPreference: open
+          CpuOptions.AmdSevSnp: disabled
+          CpuOptions.NestedVirtualization: disabled
           InstanceInitiatedShutdownBehavior: stop
           MaintenanceOptions.*: default
           MetadataOptions.HttpEndpoint: enabled
           MetadataOptions.HttpProtocolIpv6: disabled
           MetadataOptions.InstanceMetadataTags: disabled
+          NetworkInterfaces.DeleteOnTermination: true
+          NetworkInterfaces.EnaSrdSpecification: {EnaSrdEnabled: false}
           NetworkPerformanceOptions.BandwidthWeighting: default
           PrivateDnsNameOptions.HostnameType: ip-name
           SourceDestCheck: true
           Tenancy: default
-      - {when: "_Root.VolumeType == 'gp3'", defaults: {BlockDeviceMappings.Ebs.Iops: 3000, BlockDeviceMappings.Ebs.Throughput: 125}}
+      - {when: "!(_Disks[?like(VolumeType, 'io*')])", defaults: {BlockDeviceMappings.Ebs.Iops: 3000, BlockDeviceMappings.Ebs.Throughput: 125}}
       - when: "!TypeCpus || [CpuOptions.CoreCount, CpuOptions.ThreadsPerCore] == [TypeCpus.DefaultCores, TypeCpus.DefaultThreadsPerCore]"
         ignore: [CpuOptions.CoreCount, CpuOptions.ThreadsPerCore]
-      - when: "!_HasOwnAddressing"
+      - when: "!_HasOwnInterface"
         set: {SecurityGroupIds: "SecurityGroups[].GroupId", Ipv6AddressCount: "length(_Interface.Ipv6Addresses || `[]`)"}
         ignore: [NetworkInterfaces]
-      # Only this form can differ from what the subnet gives.
-      - when: _HasOwnAddressing
+      # Only this form can differ from what the subnet gives, or keep the interface.
+      - when: _HasOwnInterface
         set:
           NetworkInterfaces: >-
             [{DeviceIndex: '0', SubnetId: SubnetId, GroupSet: SecurityGroups[].GroupId,
-            AssociatePublicIpAddress: PublicIpAddress != `null`, Ipv6AddressCount: length(_Interface.Ipv6Addresses || `[]`),
+            AssociatePublicIpAddress: (_ShowsAddress && [PublicIpAddress != `null`] || `[]`)[0],
+            DeleteOnTermination: _Interface.Attachment.DeleteOnTermination, EnaSrdSpecification: _Interface.Attachment.EnaSrdSpecification,
+            Ipv6AddressCount: length(_Interface.Ipv6Addresses || `[]`),
             SecondaryPrivateIpAddressCount: length(_Interface.PrivateIpAddresses[?!Primary] || `[]`)}]
         ignore: [SubnetId]
       - {when: "State.Name == 'stopped'", note: "it is stopped, and a rebuilt one would be running"}
+      # These tell what it runs on at present, or are of services that AWS has retired.
+      - ignore: [CapacityBlockId, CapacityReservationId, ElasticGpuAssociations, ElasticInferenceAcceleratorAssociations, SpotInstanceRequestId]
+      - when: DisableApiStop
+        ignore: [DisableApiStop]
+        note: DisableApiStop is left out, because AWS::EC2::Instance has no property for it, so a rebuilt instance would lack stop protection
+      - when: InstanceLifecycle
+        ignore: [InstanceLifecycle]
+        note: "it is bought as {InstanceLifecycle}, which only a launch template can say, so a rebuilt one would be on demand"
+      - {when: Ipv6Address, note: "it has a primary IPv6 address, which only a launch template can say, so a rebuilt one would have none"}
+      - when: "like(_Interface.InterfaceType, 'efa*')"
+        note: its primary interface is a fabric adapter, which only a launch template can say, so a rebuilt one would have a plain interface
     code:
       first: [ImageId]
       provides: [PrivateDnsName, PublicIp, PublicDnsName]
@@ -203,10 +235,12 @@ aws_ebs_volume:
   cloudformation:
     type: AWS::EC2::Volume
     settings:
-      - ignore: [Attachments, AvailabilityZoneId, FastRestored, SseType, VolumeArn]
+      - ignore: [Attachments, AvailabilityZoneId, FastRestored, SseType, VolumeArn, VolumePlacement]
         off: [Encrypted, MultiAttachEnabled]
       - {when: "!like(VolumeType, ['gp3', 'io1', 'io2'])", ignore: [Iops]}
       - {when: VolumeType == 'gp3', defaults: {Iops: 3000, Throughput: 125}}
+      - when: "Attachments[?DeleteOnTermination && InstanceId] && !MultiAttachEnabled && !(Tags[?!like(Key, 'aws:*')])"
+        lacks: "it is deleted with {Attachments[0].InstanceId}, which a volume cannot say, so it belongs in that instance's BlockDeviceMappings"
   settings:
     - defaults: {encrypted: false, iops: 0, throughput: 0}
     - {when: "!like(VolumeType, ['gp3', 'io1', 'io2'])", assigned: [iops]}
@@ -229,7 +263,11 @@ aws_volume_attachment:
     type: AWS::EC2::VolumeAttachment
     physical_ids: ["{VolumeId}|{InstanceId}"]
     settings:
-      - {ignore: [AvailabilityZone*], off: [DeleteOnTermination, EbsCardIndex]}
+      - {ignore: [AssociatedResource, AvailabilityZone*, DeleteOnTermination, InstanceOwningService], off: [EbsCardIndex]}
+      - when: DeleteOnTermination
+        note: DeleteOnTermination is left out, because AWS::EC2::VolumeAttachment has no property for it, so a rebuilt volume would outlive its instance
+      # The instance's BlockDeviceMappings hold it.
+      - {when: "DeleteOnTermination && !(_parent.MultiAttachEnabled) && !(_parent.Tags[?!like(Key, 'aws:*')])", implied: true}
   settings:
     - when: DeleteOnTermination
       note: the volume is deleted with its instance, which an attachment cannot say
@@ -263,8 +301,9 @@ aws_launch_template:
           LaunchTemplateData: _Version.LaunchTemplateData
           VersionDescription: _Version.VersionDescription
           TagSpecifications: "Tags && [{ResourceType: 'launch-template', Tags: Tags}] || `null`"
-        ignore: [CreatedBy]
+        ignore: [CreatedBy, "**.ElasticGpuSpecifications", "**.ElasticInferenceAccelerators"]
         base64: [LaunchTemplateData.UserData]
+        off: ["**.IsPrimaryIpv6", "**.RequireEncryptionInTransit"]
       - when: DefaultVersionNumber != LatestVersionNumber
         note: "the template holds its latest version, {LatestVersionNumber}, and not its default one, {DefaultVersionNumber}"
     code:

@@ -16,6 +16,7 @@ aws_ecr_repository:
       - rename: &filters
           imageTagMutabilityExclusionFilters.filter: imageTagMutabilityExclusionFilters.ImageTagMutabilityExclusionFilterValue
           imageTagMutabilityExclusionFilters.filterType: imageTagMutabilityExclusionFilters.ImageTagMutabilityExclusionFilterType
+        ignore: [registryId]
         off: [ImageScanningConfiguration.ScanOnPush]
         defaults: &repository_defaults {EncryptionConfiguration: {encryptionType: AES256}, ImageTagMutability: MUTABLE}
   settings:
@@ -56,7 +57,7 @@ aws_ecr_pull_through_cache_rule:
   id: "{ecrRepositoryPrefix}"
   reads: [ecr:DescribePullThroughCacheRules]
   marks: {cached_prefix: ecrRepositoryPrefix}
-  cloudformation: {type: AWS::ECR::PullThroughCacheRule, name: EcrRepositoryPrefix}
+  cloudformation: {type: AWS::ECR::PullThroughCacheRule, name: EcrRepositoryPrefix, settings: [{ignore: [registryId]}]}
   code: {file: containers, label: ["{ecr_repository_prefix}"], first: [ecr_repository_prefix, upstream_registry_url]}
 
 aws_ecr_repository_creation_template:
@@ -151,7 +152,7 @@ aws_ecrpublic_repository:
     attributes: {Arn: "{repositoryArn}"}
     settings:
       - rename: {RepositoryCatalogData.description: RepositoryCatalogData.RepositoryDescription}
-        ignore: [associatedRepositories, RepositoryCatalogData.marketplaceCertified]
+        ignore: [associatedRepositories, registryId, RepositoryCatalogData.badges, RepositoryCatalogData.marketplaceCertified]
   code: {file: containers, label: ["{repository_name}"], words: [ecr, repo], identifiers: [repository_uri], holds_data: true, outputs: [repository_uri]}
 
 aws_ecrpublic_repository_policy:

@@ -35,9 +35,10 @@ aws_ecs_cluster_capacity_providers:
   cloudformation:
     type: AWS::ECS::ClusterCapacityProviderAssociations
     noun: CapacityProviders
+    # The rest is the cluster's.
+    takes: [capacityProviders, defaultCapacityProviderStrategy]
     settings:
       - set: {Cluster: clusterName, DefaultCapacityProviderStrategy: "defaultCapacityProviderStrategy || `[]`"}
-        ignore: [attachments, clusterArn, configuration, "*Count", serviceConnectDefaults, settings, statistics]
         off: [DefaultCapacityProviderStrategy.Base]
     code:
       first: [Cluster]
@@ -209,8 +210,10 @@ aws_ecs_capacity_provider:
     settings:
       # A group's ARN holds a random part, which no attribute of a new group would match.
       - set: {AutoScalingGroupProvider.AutoScalingGroupArn: "split(autoScalingGroupProvider.autoScalingGroupArn, ':autoScalingGroupName/')[-1]"}
+        rename: {cluster: ClusterName}
         ignore: [type]
-    code: {links: {AutoScalingGroupProvider.AutoScalingGroupArn: aws_autoscaling_group.id}}
+        defaults: {"**.StorageConfiguration.volumeType": gp3}
+    code: {links: {ClusterName: aws_ecs_cluster.id, AutoScalingGroupProvider.AutoScalingGroupArn: aws_autoscaling_group.id}}
   code: {file: containers}
 
 aws_ecs_task_set:
@@ -232,7 +235,7 @@ aws_ecs_task_set:
     identifier: {Id: "{id}"}
     settings:
       - set: {Cluster: _parent._parent._value, Service: _parent._value}
-        ignore: [clusterArn, "*Count", platformFamily, serviceArn, startedBy, taskSetArn]
+        ignore: [clusterArn, "*Count", fargateEphemeralStorage, platformFamily, serviceArn, startedBy, taskSetArn]
         defaults: {NetworkConfiguration.AwsVpcConfiguration.AssignPublicIp: DISABLED, PlatformVersion: LATEST}
     code: {label: ["{_parent}_{ExternalId}", "{_parent}"], first: [Cluster, Service]}
   settings:

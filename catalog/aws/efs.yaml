@@ -9,7 +9,7 @@ aws_efs_file_system:
       - {as: LifecyclePolicies, call: efs:DescribeLifecycleConfiguration, with: {FileSystemId: "{FileSystemId}"}, items: LifecyclePolicies}
     attributes: {Arn: "{FileSystemArn}"}
     settings:
-      - ignore: [AvailabilityZoneId, CreationToken, Name, NumberOfMountTargets, SizeInBytes]
+      - ignore: [AvailabilityZoneId, CreationToken, Name, NumberOfMountTargets, OwnerId, SizeInBytes]
         off: [Encrypted, ProvisionedThroughputInMibps]
         defaults: {FileSystemProtection.ReplicationOverwriteProtection: ENABLED, PerformanceMode: generalPurpose, ThroughputMode: bursting}
       # EFS sets this itself while a replication writes to it. A replication can start only if it is off.
@@ -42,7 +42,7 @@ aws_efs_mount_target:
       - {as: SecurityGroups, call: efs:DescribeMountTargetSecurityGroups, with: {MountTargetId: "{MountTargetId}"}, items: SecurityGroups}
     settings:
       - set: {IpAddressType: "Ipv6Address && (IpAddress && 'DUAL_STACK' || 'IPV6_ONLY')"}
-        ignore: [AvailabilityZone*, IpAddress, Ipv6Address, NetworkInterfaceId, VpcId]
+        ignore: [AvailabilityZone*, IpAddress, Ipv6Address, NetworkInterfaceId, OwnerId, VpcId]
   settings:
     - assigned: [ip_address, ipv6_address]
       defaults: {ip_address_type: IPV4_ONLY}

@@ -20,10 +20,13 @@ aws_elasticache_cluster:
           CacheClusterId: ClusterName
           CacheParameterGroup.CacheParameterGroupName: CacheParameterGroupName
           NotificationConfiguration.TopicArn: NotificationTopicArn
-        set: {Port: "ConfigurationEndpoint.Port || _Node.Port", VpcSecurityGroupIds: "SecurityGroups[].SecurityGroupId"}
+        set:
+          CacheSecurityGroupNames: "CacheSecurityGroups[].CacheSecurityGroupName"
+          Port: "ConfigurationEndpoint.Port || _Node.Port"
+          VpcSecurityGroupIds: "SecurityGroups[].SecurityGroupId"
         ignore: [CacheNodes, CacheParameterGroup, ClientDownloadLandingPage, ReplicationGroupLogDeliveryEnabled]
         off: [AtRestEncryptionEnabled, AuthTokenEnabled, SnapshotRetentionLimit, TransitEncryptionEnabled]
-        defaults: {AutoMinorVersionUpgrade: true, IpDiscovery: ipv4, NetworkType: ipv4}
+        defaults: {AutoMinorVersionUpgrade: true, IpDiscovery: ipv4, NetworkType: ipv4, TransitEncryptionMode: required}
       - {when: "like(CacheParameterGroup.CacheParameterGroupName, 'default.*')", ignore: [CacheParameterGroupName]}
       # From version 6 on, ElastiCache returns a patch number that it does not take.
       - when: "Engine != 'memcached' && !like(EngineVersion || '0.', ['0.*', '2.*', '3.*', '4.*', '5.*'])"
@@ -82,7 +85,7 @@ aws_elasticache_replication_group:
           Port: "ConfigurationEndpoint.Port || NodeGroups[0].PrimaryEndpoint.Port"
           PreferredMaintenanceWindow: _Member.PreferredMaintenanceWindow
           SecurityGroupIds: "_Member.SecurityGroups[].SecurityGroupId"
-        ignore: [AuthTokenEnabled, ClusterEnabled, MemberClusters, NodeGroups, SnapshottingClusterId, StorageEncryptionType]
+        ignore: [AuthTokenEnabled, ClusterEnabled, GlobalReplicationGroupInfo, MemberClusters, NodeGroups, SnapshottingClusterId, StorageEncryptionType]
         off: [DataTieringEnabled, MultiAZEnabled]
         # Valkey's defaults are not the schema's.
         keep: [AtRestEncryptionEnabled, TransitEncryptionEnabled]
@@ -160,8 +163,7 @@ aws_elasticache_parameter_group:
         items: "entries(Parameters, 'ParameterName', 'ParameterValue')"
       - *tags
     settings:
-      - ignore: [ARN]
-        off: [IsGlobal]
+      - ignore: [ARN, IsGlobal]
         note: CloudFormation chooses its name, so a rebuilt one would have another
     code: {label: ["{_name}"]}
   code: {file: cache, words: [cache, parameter, params]}

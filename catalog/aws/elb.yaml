@@ -314,9 +314,11 @@ aws_elb:
         set:
           Listeners: "ListenerDescriptions[].merge(Listener, {PolicyNames: PolicyNames})"
           Policies: >-
-            _Policies[?!like(PolicyTypeName, '*CookieStickinessPolicyType') && !like(PolicyName, 'ELBSecurityPolicy-*')].{PolicyName: PolicyName,
-            PolicyType: PolicyTypeName, Attributes: PolicyAttributeDescriptions[].{Name: AttributeName, Value: AttributeValue}} || `[]`
-        ignore: [ListenerDescriptions, VPCId]
+            unwind([{own: _Policies || `[]`, backends: BackendServerDescriptions || `[]`}], 'own')
+            | [?!like(own.PolicyTypeName, '*CookieStickinessPolicyType') && !like(own.PolicyName, 'ELBSecurityPolicy-*')].{PolicyName: own.PolicyName,
+            PolicyType: own.PolicyTypeName, Attributes: own.PolicyAttributeDescriptions[].{Name: AttributeName, Value: AttributeValue},
+            InstancePorts: unwind([@], 'backends')[?contains(backends.PolicyNames || `[]`, own.PolicyName)].to_string(backends.InstancePort)}
+        ignore: [BackendServerDescriptions, ListenerDescriptions, VPCId]
         off: [CrossZone]
         defaults:
           AccessLoggingPolicy: {Enabled: false}

@@ -57,10 +57,10 @@ aws_emr_cluster:
           Instances.MasterInstanceFleet: "pick(_Fleets, 'Role', 'MASTER').Config"
           Instances.MasterInstanceGroup: "pick(_Groups, 'Role', 'MASTER').Config"
         ignore: [
-          Applications.Version, AutoTerminate, ClusterArn, InstanceCollectionType, NormalizedInstanceHours, OSReleaseLabel, "*AmiVersion",
+          Applications.Version, AutoTerminate, ClusterArn, ExtendedSupport, InstanceCollectionType, NormalizedInstanceHours, OSReleaseLabel, "*AmiVersion",
           KerberosAttributes.*Password, "*.*Ec2AvailabilityZone*", "*.RequestedEc2SubnetIds",
         ]
-        off: [ExtendedSupport, Instances.TerminationProtected, SessionEnabled]
+        off: [Instances.TerminationProtected, SessionEnabled]
         defaults:
           Instances.*.Market: ON_DEMAND
           RepoUpgradeOnBoot: SECURITY
@@ -156,7 +156,7 @@ aws_emr_instance_fleet:
             BidPrice: BidPrice, BidPriceAsPercentageOfOnDemandPrice: BidPriceAsPercentageOfOnDemandPrice, CustomAmiId: CustomAmiId,
             Configurations: Configurations[].{Classification: Classification, ConfigurationProperties: Properties, Configurations: Configurations},
             EbsConfiguration: {EbsOptimized: EbsOptimized, EbsBlockDeviceConfigs: EbsBlockDevices[].{VolumeSpecification: VolumeSpecification}}}
-        ignore: [InstanceTypeSpecifications, Provisioned*]
+        ignore: [Context, InstanceTypeSpecifications, Provisioned*]
     code: {label: ["{_parent}_{Name}", "{_parent}_tasks"], links: {ClusterId: _parent.id}}
   settings:
     - when: _parent._Scaling.ComputeLimits
