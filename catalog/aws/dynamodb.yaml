@@ -17,7 +17,88 @@ aws_dynamodb_table:
       - {as: _Recovery, call: dynamodb:DescribeContinuousBackups, with: *table, items: ContinuousBackupsDescription.PointInTimeRecoveryDescription}
       - {as: _Expiry, call: dynamodb:DescribeTimeToLive, with: *table, items: TimeToLiveDescription}
       - {as: Tags, call: dynamodb:ListTagsOfResource, with: {ResourceArn: "{Table.TableArn}"}, items: Tags}
-    lift: [Table]
+      - as: _KeyManager
+        if: Table.SSEDescription.KMSMasterKeyArn
+        call: kms:DescribeKey
+        shared: true
+        with: {KeyId: "{Table.SSEDescription.KMSMasterKeyArn}"}
+        items: KeyMetadata.KeyManager
+        absent: [AccessDeniedException, NotFoundException]
+      # The regions of a global table, in order. A replica in another account is that account's resource.
+      - &regions
+        as: _Regions
+        items: >-
+          Table.Replicas && Table.GlobalTableVersion != '2017.11.29' && sort(keys(entries([[{RegionName: _region}],
+          unwind([{replica: Table.Replicas, account: _account}], 'replica')[?(split(replica.ReplicaArn, ':')[4] || account) == account].replica][],
+          'RegionName', 'RegionName'))) || `null`
+      # The parts of a global table belong within a replica, where their own entries cannot put them.
+      - {as: _Policy, if: &home "_Regions[0] == _region", call: dynamodb:GetResourcePolicy, with: {ResourceArn: "{Table.TableArn}"}, items: Policy, absent: [PolicyNotFoundException]}
+      - as: _Stream
+        if: *home
+        call: dynamodb:DescribeKinesisStreamingDestination
+        with: *table
+        items: "KinesisDataStreamDestinations[?like(DestinationStatus, ['ACTIVE', 'ENABLING', 'UPDATING'])] | [0]"
+      - as: _Insights
+        if: *home
+        call: dynamodb:ListContributorInsights
+        with: *table
+        items: "ContributorInsightsSummaries[?like(ContributorInsightsStatus, 'ENABL*')].{Index: IndexName || '', Spec: {Enabled: `true`, Mode: ContributorInsightsMode}}"
+      - {as: _IsProvisioned, items: "Table.BillingModeSummary.BillingMode != 'PAY_PER_REQUEST'"}
+      - as: _Scaling
+        if: _Regions[0] == _region && _IsProvisioned
+        call: dynamodb:DescribeTableReplicaAutoScaling
+        with: *table
+        items: TableAutoScalingDescription.Replicas
+      # By `REGION/INDEX/read` and `REGION/INDEX/write`. The table itself has an empty index.
+      - as: _Capacity
+        if: _Scaling
+        items: >-
+          [_Scaling[].{region: RegionName, index: '', read: ReplicaProvisionedReadCapacityAutoScalingSettings, write: ReplicaProvisionedWriteCapacityAutoScalingSettings},
+          unwind(_Scaling[].{region: RegionName, index: GlobalSecondaryIndexes || `[]`}, 'index')[].{region: region, index: index.IndexName,
+          read: index.ProvisionedReadCapacityAutoScalingSettings, write: index.ProvisionedWriteCapacityAutoScalingSettings}][]
+          | [].[{key: join('/', [region, index, 'read']), own: read}, {key: join('/', [region, index, 'write']), own: write}][]
+          | [?own.ScalingPolicies && !(own.AutoScalingDisabled)].{key: key, settings: {MinCapacity: own.MinimumUnits, MaxCapacity: own.MaximumUnits,
+          TargetTrackingScalingPolicyConfiguration: own.ScalingPolicies[0].TargetTrackingScalingPolicyConfiguration}}
+      # What only this region tells of its replica.
+      - as: _Own
+        if: *home
+        items: >-
+          {ContributorInsightsSpecification: pick(_Insights, 'Index', '').Spec, DeletionProtectionEnabled: Table.DeletionProtectionEnabled,
+          DisassociationProtectionEnabled: Table.DisassociationProtectionEnabled, GlobalTableSettingsReplicationMode: Table.GlobalTableSettingsReplicationMode,
+          KinesisStreamSpecification: _Stream.{StreamArn: StreamArn, ApproximateCreationDateTimePrecision: ApproximateCreationDateTimePrecision},
+          PointInTimeRecoverySpecification: _Recovery.PointInTimeRecoveryStatus == 'ENABLED'
+          && {PointInTimeRecoveryEnabled: `true`, RecoveryPeriodInDays: _Recovery.RecoveryPeriodInDays} || `null`,
+          ResourcePolicy: _Policy && {PolicyDocument: _Policy}, Tags: Tags[?!like(Key, 'aws:*')],
+          SSESpecification: {KMSMasterKeyId: _KeyManager != 'AWS' && Table.SSEDescription.KMSMasterKeyArn || `null`},
+          TableClass: Table.TableClassSummary.TableClass}
+      # A query sees only its element, so each replica and index gets a copy of what it needs.
+      - as: _Replicas
+        if: *home
+        items: >-
+          unwind([{region: _Regions, home: _region, own: _Own, table: Table, capacity: _Capacity, insights: _Insights, fixed: _IsProvisioned}], 'region')[].merge(@,
+          {other: region != home && pick(table.Replicas, 'RegionName', region) || `null`, index: table.GlobalSecondaryIndexes || `[]`})
+      - as: Global
+        if: *home
+        items: >-
+          {WriteOnDemandThroughputSettings: {MaxWriteRequestUnits: Table.OnDemandThroughput.MaxWriteRequestUnits},
+          WriteProvisionedThroughputSettings: {WriteCapacityAutoScalingSettings: pick(_Capacity, 'key', join('/', [_region, '', 'write'])).settings},
+          GlobalTableWitnesses: Table.GlobalTableWitnesses[].{Region: RegionName},
+          GlobalSecondaryIndexes: unwind(_Replicas[:1], 'index')[].{IndexName: index.IndexName, KeySchema: index.KeySchema, Projection: index.Projection,
+          WriteOnDemandThroughputSettings: {MaxWriteRequestUnits: index.OnDemandThroughput.MaxWriteRequestUnits},
+          WriteProvisionedThroughputSettings: {WriteCapacityAutoScalingSettings: pick(capacity, 'key', join('/', [region, index.IndexName, 'write'])).settings}},
+          Replicas: _Replicas[].merge(region == home && own || {SSESpecification: {KMSMasterKeyId: other.KMSMasterKeyId},
+          TableClass: other.ReplicaTableClassSummary.TableClass, GlobalTableSettingsReplicationMode: other.GlobalTableSettingsReplicationMode},
+          {Region: region,
+          ReadOnDemandThroughputSettings: {MaxReadRequestUnits: other.OnDemandThroughputOverride.MaxReadRequestUnits || table.OnDemandThroughput.MaxReadRequestUnits},
+          ReadProvisionedThroughputSettings: fixed && (pick(capacity, 'key', join('/', [region, '', 'read'])).{ReadCapacityAutoScalingSettings: settings}
+          || {ReadCapacityUnits: other.ProvisionedThroughputOverride.ReadCapacityUnits || table.ProvisionedThroughput.ReadCapacityUnits}) || `null`,
+          GlobalSecondaryIndexes: unwind([@], 'index')[].merge(@, {there: pick(other.GlobalSecondaryIndexes, 'IndexName', index.IndexName)})[].{IndexName: index.IndexName,
+          ContributorInsightsSpecification: region == home && pick(insights, 'Index', index.IndexName).Spec || `null`,
+          ReadOnDemandThroughputSettings: {MaxReadRequestUnits: there.OnDemandThroughputOverride.MaxReadRequestUnits || index.OnDemandThroughput.MaxReadRequestUnits},
+          ReadProvisionedThroughputSettings: fixed && (pick(capacity, 'key', join('/', [region, index.IndexName, 'read'])).{ReadCapacityAutoScalingSettings: settings}
+          || {ReadCapacityUnits: there.ProvisionedThroughputOverride.ReadCapacityUnits || index.ProvisionedThroughput.ReadCapacityUnits}) || `null`}
+          | [?ContributorInsightsSpecification || ReadProvisionedThroughputSettings || ReadOnDemandThroughputSettings.MaxReadRequestUnits]})}
+    lift: [Table, Global]
     attributes: {Arn: "{Table.TableArn}", StreamArn: "{Table.LatestStreamArn}"}
     settings:
       - rename:
@@ -31,16 +112,50 @@ aws_dynamodb_table:
           TimeToLiveSpecification: "like(_Expiry.TimeToLiveStatus, 'ENABL*') && {AttributeName: _Expiry.AttributeName, Enabled: `true`} || `null`"
         # AWS raises the warm throughput with the traffic.
         ignore: [
+          ArchivalSummary, DisassociationProtectionEnabled, GlobalTableSettingsReplicationMode, GlobalTableVersion,
           ItemCount, LatestStreamLabel, RestoreSummary, StreamSpecification.StreamEnabled, TableId, TableSizeBytes, WarmThroughput,
           ProvisionedThroughput.NumberOfDecreasesToday, "*Indexes.Backfilling", "*Indexes.IndexArn", "*Indexes.IndexSizeBytes",
           "*Indexes.ItemCount", "*Indexes.ProvisionedThroughput.NumberOfDecreasesToday", "*Indexes.WarmThroughput",
         ]
-        off: [DeletionProtectionEnabled, DisassociationProtectionEnabled]
-        defaults: {PointInTimeRecoverySpecification.RecoveryPeriodInDays: 35, TableClass: STANDARD}
+        off: [DeletionProtectionEnabled]
+        defaults: {MultiRegionConsistency: EVENTUAL, PointInTimeRecoverySpecification.RecoveryPeriodInDays: 35, TableClass: STANDARD}
       - when: "Table.BillingModeSummary.BillingMode == 'PAY_PER_REQUEST'"
         ignore: [ProvisionedThroughput, GlobalSecondaryIndexes.ProvisionedThroughput]
-      - when: "has(_marks.scaled, join('', ['table/', _value]))"
+      # Each account has its own such key, which SSEEnabled alone asks for.
+      - {when: _KeyManager == 'AWS', ignore: [SSESpecification.KMSMasterKeyId]}
+      - when: "!_Regions && has(_marks.scaled, join('', ['table/', _value]))"
         note: Auto Scaling changes its ProvisionedThroughput, which will show as drift
+      - when: Table.GlobalTableVersion == '2017.11.29'
+        ignore: [Replicas]
+        note: it is a global table of the 2017 version, which CloudFormation lacks, so a rebuilt one would not replicate
+      # One stack holds all the replicas. No region is the primary one, so the first by name is taken.
+      - when: _Regions && _Regions[0] != _region
+        lacks: "it is a replica of a global table, which is written once, in the first of its regions: import {_Regions[0]}"
+      - when: _Regions
+        type: AWS::DynamoDB::GlobalTable
+        # These are a replica's. The query tells that the tags have a place there.
+        set: {Tags: "Tags && `null` || `null`"}
+        ignore: [DeletionProtectionEnabled, OnDemandThroughput, PointInTimeRecoverySpecification, ProvisionedThroughput, SSESpecification.KMSMasterKeyId, TableClass]
+        off: ["**.DeletionProtectionEnabled", "**.DisableScaleIn"]
+        defaults:
+          "**.ApproximateCreationDateTimePrecision": MILLISECOND
+          "**.ContributorInsightsSpecification.Mode": ACCESSED_AND_THROTTLED_KEYS
+          "**.MaxReadRequestUnits": -1
+          "**.MaxWriteRequestUnits": -1
+          "**.RecoveryPeriodInDays": 35
+          "**.TableClass": STANDARD
+          "**.GlobalTableSettingsReplicationMode": ENABLED_WITH_OVERRIDES
+          "**.DisassociationProtectionEnabled": true
+      - when: _Regions[1]
+        note: >-
+          the tags, deletion protection, point-in-time recovery, resource policy, Kinesis stream and contributor insights of its
+          replicas in {join(', ', _Regions[1:])} cannot be read from here, so add them to Replicas before an update or a rebuild
+      - when: _Regions && Table.GlobalTableSettingsReplicationMode == 'ENABLED'
+        note: its replicas in other accounts are left out, and a rebuilt one would need GlobalTableSourceArn to join them
+      - when: _Capacity
+        note: it holds its own Auto Scaling, so take the table's scalable targets and policies out of the templates
+      - when: "_Regions[0] == _region && _IsProvisioned && !pick(_Capacity, 'key', join('/', [_region, '', 'write']))"
+        lacks: it is a global table with a fixed write capacity, and CloudFormation takes only one that scales or is on demand
     code: {first: [BillingMode, AttributeDefinitions, KeySchema]}
   settings:
     - keep: [billing_mode]
@@ -77,10 +192,18 @@ aws_dynamodb_resource_policy:
   id: *table_arn
   reads: [dynamodb:GetResourcePolicy]
   cloudformation:
-    <<: &in_table {type: AWS::DynamoDB::Table, inline: true}
+    <<: &in_table
+      type: AWS::DynamoDB::Table
+      inline: true
+      details:
+        - {as: Table, call: dynamodb:DescribeTable, shared: true, with: {TableName: "{_parent._value}"}, items: Table}
+        - *regions
     takes: [Policy]
     settings:
       - rename: {Policy: ResourcePolicy.PolicyDocument}
+      # A global table reads it for itself.
+      - &in_own_replica {when: "_Regions[0] == _region", implied: true}
+      - &in_other_replica {when: _Regions, lacks: "add it to this region's element of Replicas, in the global table that is written in {_Regions[0]}"}
   settings:
     - defaults: {confirm_remove_self_resource_access: false}
   code: {file: database, first: [resource_arn]}
@@ -97,6 +220,8 @@ aws_dynamodb_kinesis_streaming_destination:
     takes: [StreamArn, ApproximateCreationDateTimePrecision]
     under: KinesisStreamSpecification
     settings:
+      - *in_own_replica
+      - *in_other_replica
       - defaults: {KinesisStreamSpecification.ApproximateCreationDateTimePrecision: MILLISECOND}
   settings:
     - defaults: {approximate_creation_date_time_precision: MILLISECOND}
@@ -114,6 +239,8 @@ aws_dynamodb_contributor_insights:
     <<: *in_table
     takes: [ContributorInsightsMode]
     settings:
+      - *in_own_replica
+      - *in_other_replica
       - rename: {ContributorInsightsMode: ContributorInsightsSpecification.Mode}
         set: {ContributorInsightsSpecification.Enabled: "`true`"}
         defaults: {ContributorInsightsSpecification.Mode: ACCESSED_AND_THROTTLED_KEYS}
