@@ -317,6 +317,7 @@ aws_api_gateway_stage:
       - rename: {accessLogSettings: AccessLogSetting, canarySettings: CanarySetting}
         ignore: [MethodSettings, webAclArn]
         off: [CacheClusterEnabled, CanarySetting.UseStageCache, TracingEnabled]
+      - {when: "!cacheClusterEnabled", defaults: {CacheClusterSize: "0.5"}}
     code:
       links:
         CanarySetting.DeploymentId: aws_api_gateway_deployment.id

@@ -8,8 +8,8 @@ aws_launch_configuration:
     settings:
       - ignore: [LaunchConfigurationARN]
         base64: [UserData]
-        off: [EbsOptimized]
-        defaults: {InstanceMonitoring: true}
+        off: [BlockDeviceMappings.Ebs.Encrypted, EbsOptimized]
+        defaults: {InstanceMonitoring: true, MetadataOptions.HttpEndpoint: enabled}
     code: {links: {IamInstanceProfile: aws_iam_instance_profile.id, KeyName: aws_key_pair.id}}
   settings:
     - defaults:

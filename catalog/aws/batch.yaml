@@ -99,7 +99,7 @@ aws_batch_job_definition:
     identifier: {JobDefinitionName: "{jobDefinitionName}"}
     physical_ids: ["{jobDefinitionArn}", "{jobDefinitionName}"]
     settings:
-      - {ignore: [containerOrchestrationType, revision], off: [PropagateTags]}
+      - {ignore: [containerOrchestrationType, revision], off: [PropagateTags], defaults: {PlatformCapabilities: [EC2]}}
       # A job on several nodes cannot run on Fargate, and only such a job has an instance type.
       - ignore: [containerProperties.instanceType, NodeProperties.**.fargatePlatformConfiguration, NodeProperties.**.platformVersion]
         defaults: {NodeProperties.**.networkConfiguration: {assignPublicIp: DISABLED}, NodeProperties.**.networkMode: host}

@@ -42,6 +42,11 @@ aws_cloudfront_distribution:
           DistributionConfig.Origins.ConnectionAttempts: 3
           DistributionConfig.Origins.ConnectionTimeout: 10
           DistributionConfig.Origins.OriginShield: {Enabled: false}
+      # The schema has these defaults in another order than CloudFront.
+      - defaults:
+          DistributionConfig.*Behavior*.AllowedMethods: [HEAD, GET]
+          DistributionConfig.*Behavior*.CachedMethods: [HEAD, GET]
+          DistributionConfig.Origins.CustomOriginConfig.OriginSSLProtocols: [SSLv3, TLSv1]
     code:
       label: ["{tags.Name}", "{DistributionConfig.Aliases}", "{DistributionConfig.Comment}"]
       identifiers: [id]

@@ -11,12 +11,20 @@ aws_codecommit_repository:
     details:
       - {as: Repository, call: codecommit:GetRepository, with: {repositoryName: "{repositoryName}"}, items: repositoryMetadata}
       - {as: Tags, call: codecommit:ListTagsForResource, with: {resourceArn: *arn}, items: tags}
+      - as: _KeyManager
+        if: Repository.kmsKeyId
+        call: kms:DescribeKey
+        shared: true
+        with: {KeyId: "{Repository.kmsKeyId}"}
+        items: KeyMetadata.KeyManager
+        absent: [AccessDeniedException, NotFoundException]
     lift: [Repository]
     ref: "{repositoryId}"
     attributes: {Arn: *arn, CloneUrlHttp: "{Repository.cloneUrlHttp}", Name: "{repositoryName}"}
     settings:
       # The default branch comes with the commits.
       - ignore: [defaultBranch]
+      - {when: _KeyManager == 'AWS', ignore: [KmsKeyId]}
     code: {identifiers: [CloneUrlHttp]}
   settings:
     - {when: Triggers, note: "its triggers are an aws_codecommit_trigger, which the provider cannot import"}

@@ -92,6 +92,8 @@ aws_config_config_rule:
       - set: {Source.CustomPolicyDetails.PolicyText: _PolicyText}
         ignore: [CreatedBy, Scope.ServicePrincipals]
         defaults: {EvaluationModes: [{Mode: DETECTIVE}], RuleEvaluationVisibility: EXTERNAL}
+      - when: "(MaximumExecutionFrequency || 'TwentyFour_Hours') == 'TwentyFour_Hours'"
+        defaults: {Source.SourceDetails.MaximumExecutionFrequency: TwentyFour_Hours}
   settings:
     - {when: "length(EvaluationModes || `[]`) == `1`", defaults: {evaluation_mode: {mode: DETECTIVE}}}
     - {when: _PolicyText, supply: {source.custom_policy_details.policy_text: "{_PolicyText}"}}

@@ -11,7 +11,7 @@ aws_dlm_lifecycle_policy:
     attributes: {Arn: "{Policy.PolicyArn}"}
     settings:
       - ignore: [PolicyType]
-        off: [DefaultPolicy, PolicyDetails.Schedules.CopyTags]
+        off: [DefaultPolicy, PolicyDetails.Schedules.CopyTags, PolicyDetails.Schedules.RetainRule.Count, PolicyDetails.Schedules.RetainRule.Interval]
         defaults: {PolicyDetails.PolicyLanguage: STANDARD, PolicyDetails.ResourceLocations: [CLOUD], PolicyDetails.Schedules.CreateRule.Location: CLOUD}
       - {when: DefaultPolicy, set: {DefaultPolicy: Policy.PolicyDetails.ResourceType}}
     code: {label: ["{tags.Name}", "{Description#4}"]}

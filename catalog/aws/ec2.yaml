@@ -306,6 +306,19 @@ aws_launch_template:
         off: ["**.IsPrimaryIpv6", "**.RequireEncryptionInTransit"]
       - when: DefaultVersionNumber != LatestVersionNumber
         note: "the template holds its latest version, {LatestVersionNumber}, and not its default one, {DefaultVersionNumber}"
+      # HttpTokens and the hop limit stay, since without them an instance gets what its image or its account says.
+      - off:
+          - LaunchTemplateData.DisableApi*
+          - LaunchTemplateData.EbsOptimized
+          - LaunchTemplateData.EnclaveOptions.Enabled
+          - LaunchTemplateData.HibernationOptions.Configured
+          - LaunchTemplateData.Monitoring.Enabled
+        defaults:
+          LaunchTemplateData.InstanceInitiatedShutdownBehavior: stop
+          LaunchTemplateData.MaintenanceOptions.AutoRecovery: default
+          LaunchTemplateData.MetadataOptions.HttpEndpoint: enabled
+          LaunchTemplateData.MetadataOptions.HttpProtocolIpv6: disabled
+          LaunchTemplateData.MetadataOptions.InstanceMetadataTags: disabled
     code:
       beside: [LatestVersionNumber, DefaultVersionNumber]
       links:

@@ -16,6 +16,7 @@ aws_ecs_cluster:
     settings:
       - rename: {settings: ClusterSettings}
         ignore: [attachments, "*Count", CapacityProviders, DefaultCapacityProviderStrategy, statistics]
+        off: [Configuration.ExecuteCommandConfiguration.LogConfiguration.*EncryptionEnabled]
         pairs: {containerInsights: disabled}
   settings:
     - defaults: {setting: {name: containerInsights, value: disabled}}
@@ -174,8 +175,8 @@ aws_ecs_task_definition:
     settings:
       - rename: {proxyConfiguration.properties: proxyConfiguration.ProxyConfigurationProperties}
         ignore: [compatibilities, registeredBy, requiresAttributes, revision]
-        off: [ContainerDefinitions.Cpu, EnableFaultInjection]
-        defaults: {ContainerDefinitions.PortMappings.Protocol: tcp}
+        off: [ContainerDefinitions.Cpu, ContainerDefinitions.PortMappings.HostPort, EnableFaultInjection]
+        defaults: {ContainerDefinitions.Essential: true, ContainerDefinitions.PortMappings.Protocol: tcp}
     code:
       links:
         ContainerDefinitions.LogConfiguration.Options.awslogs-group: aws_cloudwatch_log_group.id

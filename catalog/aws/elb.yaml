@@ -231,6 +231,10 @@ aws_lb_target_group:
         defaults: {HealthCheckProtocol: HTTP, Matcher: {HttpCode: "200"}}
         pairs: {stickiness.type: lb_cookie}
       - {when: "like(Protocol, ['TCP*', 'TLS', 'UDP'])", defaults: {HealthCheckProtocol: TCP}, pairs: {stickiness.type: source_ip}}
+      - {when: "like(Protocol, ['TCP', 'TLS']) && HealthCheckProtocol == 'TCP'", defaults: {HealthCheckTimeoutSeconds: 10}}
+      - {when: TargetType == 'lambda', off: [HealthCheckEnabled], defaults: {HealthCheckIntervalSeconds: 35, HealthCheckTimeoutSeconds: 30}}
+      - {when: "TargetType == 'ip' && like(Protocol, ['TCP', 'TLS'])", pairs: {preserve_client_ip.enabled: false}}
+      - {when: "TargetType != 'ip' || !like(Protocol, ['TCP', 'TLS'])", pairs: {preserve_client_ip.enabled: true}}
   settings:
     - keep: [protocol, target_type]
       defaults:
