@@ -33,7 +33,10 @@ aws_fsx_lustre_file_system:
           LustreConfiguration.DataRepositoryConfiguration.ImportedFileChunkSize: LustreConfiguration.ImportedFileChunkSize
         ignore: [LustreConfiguration.DataRepositoryConfiguration, LustreConfiguration.MountName]
         off: [LustreConfiguration.EfaEnabled]
-        defaults: {LustreConfiguration.DataCompressionType: NONE, LustreConfiguration.LogConfiguration: {Level: DISABLED}}
+        defaults:
+          LustreConfiguration.DataCompressionType: NONE
+          LustreConfiguration.LogConfiguration: {Level: DISABLED}
+          LustreConfiguration.RootSquashConfiguration.RootSquash: "0:0"
       - {when: &scratch "like(LustreConfiguration.DeploymentType, 'SCRATCH*')", ignore: [KmsKeyId]}
   settings:
     - &groups {supply: {security_group_ids: "{SecurityGroupIds}"}}

@@ -229,6 +229,8 @@ aws_glue_schema:
     settings:
       - rename: {RegistryArn: Registry.Arn, SchemaName: Name}
         ignore: [CreatedTime, LatestSchemaVersion, NextSchemaVersion, RegistryName, SchemaCheckpoint, UpdatedTime]
+      - when: "Schema.SchemaCheckpoint > `1`"
+        note: "its checkpoint is version {Schema.SchemaCheckpoint}, and a rebuilt one would have only its latest definition"
     code: {label: ["{Name}"]}
   code: {file: analytics, label: ["{schema_name}"], words: [schema], first: [schema_name, description, registry_arn, data_format]}
 

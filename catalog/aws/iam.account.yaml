@@ -34,7 +34,7 @@ aws_iam_saml_provider:
       - {as: Provider, call: iam:GetSAMLProvider, with: {SAMLProviderArn: "{Arn}"}}
     lift: [Provider]
     settings:
-      - {set: {Name: "split(Arn, '/')[-1]"}, ignore: [SAMLKeyHashes], off: [IsTrustedIdentityPropagationEnabled]}
+      - {set: {Name: "split(Arn, '/')[-1]"}, ignore: [IsTrustedIdentityPropagationEnabled, SAMLKeyHashes]}
   code: {file: iam, words: [saml]}
 
 aws_iam_server_certificate:

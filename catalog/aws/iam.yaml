@@ -20,7 +20,7 @@ aws_iam_role:
     attributes: {Arn: "{Arn}", RoleId: "{RoleId}"}
     settings:
       - set: {PermissionsBoundary: Role.PermissionsBoundary.PermissionsBoundaryArn}
-        ignore: [RoleLastUsed]
+        ignore: [RoleLastUsed, SourceRoleTemplate]
         defaults: {MaxSessionDuration: 3600}
   settings:
     - elsewhere: {inline_policy: aws_iam_role_policy, managed_policy_arns: aws_iam_role_policy_attachment}
@@ -244,6 +244,7 @@ aws_iam_openid_connect_provider:
     settings:
       # IAM returns the address without its scheme.
       - set: {Url: "join('', ['https://', split(Provider.Url, '://')[-1]])"}
+        ignore: [IsTrustedIdentityPropagationEnabled]
     code: {label: ["{tags.Name}", "{Url#-3}"]}
   settings:
     # IAM returns the address without its scheme, and the provider refuses it so.

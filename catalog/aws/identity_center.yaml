@@ -111,7 +111,7 @@ aws_identitystore_user:
     ref: "{UserArn || UserId}"
     attributes: {UserId: "{UserId}"}
     settings:
-      - ignore: [Revision]
+      - ignore: [ExternalIds, Revision]
       - {when: _region != 'us-east-1', lacks: "CloudFormation has no type for users in {_region}"}
     code: {identifiers: [UserId]}
   code: {file: identity, label: ["{user_name}"], first: [identity_store_id, user_name, display_name], identifiers: [user_id]}
@@ -133,7 +133,7 @@ aws_identitystore_group:
     ref: "{GroupId}|{IdentityStoreId}"
     attributes: {GroupId: "{GroupId}"}
     settings:
-      - ignore: [CreatedBy, GroupArn, Revision, UpdatedBy]
+      - ignore: [CreatedBy, ExternalIds, GroupArn, Revision, UpdatedBy]
     code: {identifiers: [GroupId]}
   code: {file: identity, label: ["{display_name}"], first: [identity_store_id, display_name], identifiers: [group_id]}
 

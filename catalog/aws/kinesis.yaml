@@ -150,6 +150,10 @@ aws_kinesisanalyticsv2_application:
           "*.VpcConfigurations.VpcConfigurationId", "*.VpcConfigurations.VpcId", "*.*.JobPlanDescription", "*.*.CodeContent.CodeMD5",
           "*.*.CodeContent.CodeSize", "*.*.ParallelismConfiguration.CurrentParallelism",
         ]
+        set:
+          RunConfiguration.FlinkRunConfiguration.AllowNonRestoredState: >-
+            Application.ApplicationConfigurationDescription.RunConfigurationDescription.FlinkRunConfigurationDescription.AllowNonRestoredState
+        off: [RunConfiguration.FlinkRunConfiguration.AllowNonRestoredState]
         defaults:
           ApplicationConfiguration.ApplicationEncryptionConfiguration: {KeyType: AWS_OWNED_KEY}
           ApplicationConfiguration.FlinkApplicationConfiguration.*: {ConfigurationType: DEFAULT}

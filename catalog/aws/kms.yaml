@@ -25,7 +25,10 @@ aws_kms_key:
     attributes: {Arn: "{KeyArn}"}
     settings:
       - set: {EnableKeyRotation: _Rotation.KeyRotationEnabled, RotationPeriodInDays: _Rotation.RotationPeriodInDays}
-        ignore: ["*Algorithms", CurrentKeyMaterialId, CustomerMasterKeySpec, KeyManager, MultiRegionConfiguration]
+        ignore: [
+          "*Algorithms", CloudHsmClusterId, CurrentKeyMaterialId, CustomerMasterKeySpec, ExpirationModel, KeyManager,
+          MultiRegionConfiguration,
+        ]
         off: [EnableKeyRotation]
         defaults:
           Enabled: true
@@ -63,7 +66,10 @@ aws_kms_replica_key:
     attributes: {Arn: "{KeyArn}"}
     settings:
       - set: {PrimaryKeyArn: Metadata.MultiRegionConfiguration.PrimaryKey.Arn}
-        ignore: ["*Algorithms", CurrentKeyMaterialId, "*KeySpec", KeyManager, KeyUsage, MultiRegion*, Origin]
+        ignore: [
+          "*Algorithms", "*KeySpec", CloudHsmClusterId, CurrentKeyMaterialId, ExpirationModel, KeyManager, KeyUsage, MultiRegion*,
+          Origin,
+        ]
         defaults: {Enabled: true}
     code: {identifiers: [id]}
   settings:

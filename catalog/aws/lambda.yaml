@@ -23,7 +23,10 @@ aws_lambda_function:
     settings:
       - rename: {ImageConfigResponse.ImageConfig: ImageConfig}
         set: {Layers: "Layers[].Arn", ReservedConcurrentExecutions: _Function.Concurrency.ReservedConcurrentExecutions}
-        ignore: ["*Sha256", CodeSize, LastModified, RevisionId, RuntimeVersionConfig, Signing*, Version, VpcConfig.VpcId]
+        ignore: [
+          "*Sha256", CodeSize, Environment.Error, ImageConfigResponse, LastModified, MasterArn, RevisionId, RuntimeVersionConfig,
+          Signing*, Version, VpcConfig.VpcId,
+        ]
         off: [VpcConfig.Ipv6AllowedForDualStack]
         defaults:
           Architectures: [x86_64]
@@ -38,6 +41,10 @@ aws_lambda_function:
       - {when: PackageType == 'Image', set: {Code.ImageUri: _Function.Code.ImageUri}}
       - when: PackageType != 'Image'
         download: {argument: Code, extension: zip, url: {items: _Function.Code.Location}}
+      - {when: Environment.Error, note: "its environment variables are left out, because Lambda answers {Environment.Error.ErrorCode}"}
+      - {when: ImageConfigResponse.Error, note: "its ImageConfig is left out, because Lambda answers {ImageConfigResponse.Error.ErrorCode}"}
+      - when: _Function.Code.SourceKMSKeyArn
+        note: "its package is encrypted with {_Function.Code.SourceKMSKeyArn}, so add that to Code as SourceKMSKeyArn"
     code:
       links:
         Environment.Variables.*bucket*: aws_s3_bucket.id
@@ -134,9 +141,10 @@ aws_lambda_event_source_mapping:
           FunctionArn: FunctionName
           SelfManagedEventSource.Endpoints.KAFKA_BOOTSTRAP_SERVERS: SelfManagedEventSource.Endpoints.KafkaBootstrapServers
         set: {Enabled: "!like(State, 'Disabl*')"}
-        ignore: [LastProcessingResult]
+        ignore: [FilterCriteriaError, LastProcessingResult]
         off: [BisectBatchOnFunctionError, MaximumBatchingWindowInSeconds, TumblingWindowInSeconds]
         defaults: {Enabled: true, MaximumRecordAgeInSeconds: -1, MaximumRetryAttempts: -1, ParallelizationFactor: 1}
+      - {when: FilterCriteriaError, note: "its filters are left out, because Lambda answers {FilterCriteriaError.ErrorCode}"}
   settings:
     - defaults: {maximum_record_age_in_seconds: 0, maximum_retry_attempts: 0, parallelization_factor: 0}
   code:

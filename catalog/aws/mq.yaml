@@ -23,6 +23,8 @@ aws_mq_broker:
       - &first_user
         when: "like(EngineType, ['RabbitMQ', 'RABBITMQ'])"
         note: AWS does not return a RabbitMQ broker's first user, which a rebuilt one needs
+      - when: Broker.DataReplicationMetadata.DataReplicationRole == 'REPLICA'
+        note: it is a replica, so a rebuilt one needs its primary's ARN as DataReplicationPrimaryBrokerArn
   settings:
     - unreadable: [user.password, ldap_server_metadata.service_account_password]
       defaults: {authentication_strategy: simple, data_replication_mode: NONE, encryption_options: {use_aws_owned_key: true}}

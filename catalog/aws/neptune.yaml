@@ -30,6 +30,7 @@ aws_neptune_cluster:
           Port: DBPort
           ServerlessV2ScalingConfiguration: ServerlessScalingConfiguration
         set: {VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"}
+        ignore: [ServerlessScalingConfiguration.SecondsUntilAutoPause]
         off: [CopyTagsToSnapshot, DeletionProtection, IamAuthEnabled, StorageEncrypted]
         defaults: {DBPort: 8182, NetworkType: IPV4, StorageType: standard}
       - {when: &default_group "like(DBClusterParameterGroup, 'default.*')", ignore: [DBClusterParameterGroupName]}
@@ -195,7 +196,7 @@ aws_neptune_event_subscription:
       - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{EventSubscriptionArn}"}, items: TagList}
     settings:
       - rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
-        ignore: [EventSubscriptionArn, SubscriptionCreationTime]
+        ignore: [CustomerAwsId, EventSubscriptionArn, SubscriptionCreationTime]
     code: {links: {SourceIds: [aws_neptune_cluster.id, aws_docdb_cluster.id, aws_rds_cluster.id]}}
   code:
     file: database

@@ -16,7 +16,7 @@ aws_networkfirewall_firewall:
       - {as: Firewall, items: _Described.Firewall}
     lift: [Firewall]
     settings:
-      - ignore: ["*OwnerAccountId"]
+      - ignore: ["*OwnerAccountId", ContextStoreId]
         off: ["*Protection"]
         defaults: {EncryptionConfiguration: &owned_key {Type: AWS_OWNED_KMS_KEY}, SubnetMappings.IPAddressType: IPV4}
   settings:
@@ -106,7 +106,9 @@ aws_networkfirewall_tls_inspection_configuration:
       - {as: TLSInspectionConfiguration, items: _Described.TLSInspectionConfiguration}
       - {as: Response, items: _Described.TLSInspectionConfigurationResponse}
     lift: [Response]
-    settings: [*response]
+    settings:
+      - *response
+      - defaults: {"*.*.DefaultDecryptionBehavior": BYPASS, "*.*.Scopes.DecryptionAction": DECRYPT}
 
 aws_networkfirewall_resource_policy:
   parent: [aws_networkfirewall_firewall_policy, aws_networkfirewall_rule_group]

@@ -37,15 +37,20 @@ aws_opensearch_domain:
           AIMLOptions.*: *disabled
           AIMLOptions.NaturalLanguageQueryGenerationOptions: {DesiredState: DISABLED}
           AutomatedSnapshotPauseOptions: *disabled
+          CatalogOptions: *disabled
           ClusterConfig.ColdStorageOptions: *disabled
           CognitoOptions: *disabled
           EncryptionAtRestOptions: *disabled
           IdentityCenterOptions: {EnabledAPIAccess: false}
+          IdentityCenterOptions.IdentityCenterInstanceRegion: "{_region}"
           IPAddressType: ipv4
           NodeToNodeEncryptionOptions: *disabled
       - &master_user
         when: Domain.AdvancedSecurityOptions.Enabled
         note: AWS never returns its master user, which a rebuilt domain would need
+      # Burstable instances cannot have it.
+      - when: "Domain.AutoTuneOptions.State == 'DISABLED' && !like(Domain.ClusterConfig.InstanceType, 't*')"
+        note: Auto-Tune is off, which a template cannot say
   settings:
     - defaults:
         advanced_security_options: {enabled: false}

@@ -128,7 +128,7 @@ aws_db_instance_automated_backups_replication:
   reads: [rds:DescribeDBInstanceAutomatedBackups]
   cloudformation:
     settings:
-      - lacks: "it has no type of its own, so give {DBInstanceIdentifier} an AutomaticBackupReplicationRegion of {_region}"
+      - lacks: "it has no type of its own, and is the AutomaticBackupReplicationRegion of {DBInstanceIdentifier}"
   code: {file: database, label: ["{source_db_instance_arn}"], first: [source_db_instance_arn]}
 
 aws_db_snapshot:

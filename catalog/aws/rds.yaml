@@ -23,18 +23,23 @@ aws_db_instance:
           EnabledCloudwatchLogsExports: EnableCloudwatchLogsExports
           IAMDatabaseAuthenticationEnabled: EnableIAMDatabaseAuthentication
           PerformanceInsightsEnabled: EnablePerformanceInsights
+          ReadReplicaSourceDBClusterIdentifier: SourceDBClusterIdentifier
           ReadReplicaSourceDBInstanceIdentifier: SourceDBInstanceIdentifier
         set:
           DBParameterGroupName: "DBParameterGroups[?!like(DBParameterGroupName, 'default.*')] | [0].DBParameterGroupName"
           OptionGroupName: "OptionGroupMemberships[?!like(OptionGroupName, 'default:*')] | [0].OptionGroupName"
           Port: Endpoint.Port
           VPCSecurityGroups: "VpcSecurityGroups[].VpcSecurityGroupId"
-        ignore: [DbInstancePort, DBSubnetGroup, EnhancedMonitoringResourceArn, PrimaryEndpoint, StorageEncryptionType]
+        ignore: [
+          ActivityStream*, AwsBackupRecoveryPointArn, DBInstanceAutomatedBackupsReplications, DbInstancePort, DBSecurityGroups, DBSubnetGroup,
+          DomainMemberships, EnhancedMonitoringResourceArn, PrimaryEndpoint, StorageEncryptionType, VPCNetworkingEnabled,
+        ]
         off: [
           CopyTagsToSnapshot, CustomerOwnedIpEnabled, DedicatedLogVolume, DeletionProtection, EnableIAMDatabaseAuthentication,
           EnablePerformanceInsights, Iops, MonitoringInterval, MultiAZ, MultiTenant, StorageEncrypted, StorageThroughput,
         ]
         defaults:
+          AutomationMode: full
           AutoMinorVersionUpgrade: true
           BackupTarget: region
           CACertificateIdentifier: rds-ca-rsa2048-g1
@@ -47,16 +52,34 @@ aws_db_instance:
       - {when: MultiAZ, ignore: [AvailabilityZone]}
       - {when: "StorageType == 'gp3' && AllocatedStorage < `400`", defaults: {Iops: 3000, StorageThroughput: 125}}
       - {when: MasterUserSecret, set: {ManageMasterUserPassword: "`true`"}}
-      - {when: "!MasterUserSecret && !ReadReplicaSourceDBInstanceIdentifier", unreadable: [MasterUserPassword]}
-      - {when: ReadReplicaSourceDBInstanceIdentifier, ignore: [CharacterSetName, DBName, MasterUsername, StorageEncrypted]}
+      - when: "!MasterUserSecret && !ReadReplicaSourceDBInstanceIdentifier && !ReadReplicaSourceDBClusterIdentifier"
+        unreadable: [MasterUserPassword]
+      - when: &replica ReadReplicaSourceDBInstanceIdentifier || ReadReplicaSourceDBClusterIdentifier
+        ignore: [CharacterSetName, DBName, MasterUsername, StorageEncrypted]
+      - &managed_directory
+        when: "DomainMemberships[0].IAMRoleName"
+        set: {Domain: "DomainMemberships[0].Domain", DomainIAMRoleName: "DomainMemberships[0].IAMRoleName"}
+      - when: "DomainMemberships[0].AuthSecretArn"
+        set:
+          DomainAuthSecretArn: "DomainMemberships[0].AuthSecretArn"
+          DomainDnsIps: "DomainMemberships[0].DnsIps"
+          DomainFqdn: "DomainMemberships[0].FQDN"
+          DomainOu: "DomainMemberships[0].OU"
+      - when: DBInstanceAutomatedBackupsReplications
+        set: {AutomaticBackupReplicationRegion: "split(DBInstanceAutomatedBackupsReplications[0].DBInstanceAutomatedBackupsArn, ':')[3]"}
+        note: the retention period of its replicated backups is left out, because only their own region tells it
+      - {when: DBInstanceAutomatedBackupsReplications && StorageEncrypted, unreadable: [AutomaticBackupReplicationKmsKeyId]}
+      - {when: "like(ActivityStreamStatus, 'start*')", note: CloudFormation cannot start its activity stream}
     code:
       label: ["{DBInstanceIdentifier}"]
       first: [Engine, EngineVersion, DBInstanceClass, AllocatedStorage, DBName, MasterUsername, MasterUserPassword]
       provides: [MasterUserSecret.SecretArn]
       links:
         DBSubnetGroupName: &subnet_group_id [aws_db_subnet_group.id, aws_docdb_subnet_group.id, aws_neptune_subnet_group.id]
+        DomainIAMRoleName: aws_iam_role.id
         OptionGroupName: aws_db_option_group.id
         DBParameterGroupName: aws_db_parameter_group.id
+        SourceDBClusterIdentifier: aws_rds_cluster.id
         SourceDBInstanceIdentifier: aws_db_instance.id
   settings:
     - defaults:
@@ -133,21 +156,26 @@ aws_rds_cluster:
           GlobalWriteForwardingRequested: EnableGlobalWriteForwarding
           HttpEndpointEnabled: EnableHttpEndpoint
           IAMDatabaseAuthenticationEnabled: EnableIAMDatabaseAuthentication
+          InternetAccessGatewayEnabled: EnableInternetAccessGateway
           ScalingConfigurationInfo: ScalingConfiguration
+          VPCNetworkingEnabled: EnableVPCNetworking
         set:
           EnableLocalWriteForwarding: "like(LocalWriteForwardingStatus, ['enabl*', 'requested'])"
           VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"
         ignore: [
-          AvailabilityZones, BacktrackConsumedChangeRecords, Capacity, CertificateDetails, CloneGroupId,
-          CustomEndpoints, DBClusterMembers, HostedZoneId, MultiAZ, PercentProgress, ReadReplicaIdentifiers, ServerlessV2PlatformVersion, StatusInfos,
+          ActivityStream*, AvailabilityZones, AwsBackupRecoveryPointArn, BacktrackConsumedChangeRecords, Capacity, CertificateDetails,
+          CloneGroupId, CrossAccountClone, CustomEndpoints, DataGroupDomainIdentifier, DBClusterMembers, DomainMemberships, HostedZoneId,
+          LimitlessDatabase, MultiAZ, PercentProgress, RdsCustomClusterConfiguration, ReadReplicaIdentifiers, ServerlessV2PlatformVersion,
+          StatusInfos,
         ]
         off: [
-          BacktrackWindow, CopyTagsToSnapshot, CrossAccountClone, DeletionProtection, Enable*Forwarding, EnableHttpEndpoint,
-          EnableIAMDatabaseAuthentication, MonitoringInterval, PerformanceInsightsEnabled, StorageEncrypted,
+          BacktrackWindow, CopyTagsToSnapshot, CustomDataGroupPresent, DeletionProtection, Enable*Forwarding, EnableHttpEndpoint,
+          EnableIAMDatabaseAuthentication, EnableInternetAccessGateway, MonitoringInterval, PerformanceInsightsEnabled, StorageEncrypted,
         ]
         defaults:
           AutoMinorVersionUpgrade: true
           DatabaseInsightsMode: standard
+          EnableVPCNetworking: true
           EngineLifecycleSupport: open-source-rds-extended-support
           EngineMode: provisioned
           NetworkType: IPV4
@@ -156,6 +184,9 @@ aws_rds_cluster:
       - {when: "like(DBClusterParameterGroup, 'default.*')", ignore: [DBClusterParameterGroupName]}
       - {when: MasterUserSecret, set: {ManageMasterUserPassword: "`true`"}}
       - {when: "!MasterUserSecret && !ReplicationSourceIdentifier", unreadable: [MasterUserPassword]}
+      - *managed_directory
+      - when: "!(DBClusterOptionGroupMemberships[?!like(DBClusterOptionGroupName, 'default:*')])"
+        ignore: [DBClusterOptionGroupMemberships]
     code:
       label: ["{DBClusterIdentifier}"]
       first: [Engine, EngineVersion, DatabaseName, MasterUsername, MasterUserPassword]
@@ -163,6 +194,7 @@ aws_rds_cluster:
       links:
         DBClusterParameterGroupName: aws_rds_cluster_parameter_group.id
         DBSubnetGroupName: *subnet_group_id
+        DomainIAMRoleName: aws_iam_role.id
         GlobalClusterIdentifier: aws_rds_global_cluster.id
   settings:
     - assigned: [availability_zones, ca_certificate_identifier]
@@ -335,7 +367,7 @@ aws_db_event_subscription:
       - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{EventSubscriptionArn}"}, items: TagList}
     settings:
       - rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
-        ignore: [EventSubscriptionArn, SubscriptionCreationTime]
+        ignore: [CustomerAwsId, EventSubscriptionArn, SubscriptionCreationTime]
     code:
       links:
         SourceIds: [

@@ -21,6 +21,8 @@ aws_redshift_cluster:
           ClusterParameterGroupName: "ClusterParameterGroups[?!like(ParameterGroupName, 'default.*')] | [0].ParameterGroupName"
           ClusterType: "NumberOfNodes > `1` && 'multi-node' || 'single-node'"
           ElasticIp: ElasticIpStatus.ElasticIp
+          HsmClientCertificateIdentifier: HsmStatus.HsmClientCertificateIdentifier
+          HsmConfigurationIdentifier: HsmStatus.HsmConfigurationIdentifier
           IamRoles: "IamRoles[].IamRoleArn"
           MultiAZ: "like(MultiAZ, ['Enabled', 'enabled'])"
           Port: Endpoint.Port
@@ -36,6 +38,7 @@ aws_redshift_cluster:
           AutomatedSnapshotRetentionPeriod: 1
           ClusterSubnetGroupName: default
           ClusterVersion: "1.0"
+          IdentityConfiguration.*: {Inherited: true}
           KmsKeyId: AWS_OWNED_KMS_KEY
           MaintenanceTrackName: current
           ManualSnapshotRetentionPeriod: -1
@@ -53,6 +56,8 @@ aws_redshift_cluster:
           DestinationRegion: ClusterSnapshotCopyStatus.DestinationRegion
           SnapshotCopyGrantName: ClusterSnapshotCopyStatus.SnapshotCopyGrantName
           SnapshotCopyRetentionPeriod: ClusterSnapshotCopyStatus.RetentionPeriod
+      - when: "ClusterSnapshotCopyStatus.ManualSnapshotRetentionPeriod > `0`"
+        note: "a template cannot limit copies of its manual snapshots to {ClusterSnapshotCopyStatus.ManualSnapshotRetentionPeriod} days"
       - {when: MasterPasswordSecretArn, set: {ManageMasterPassword: "`true`"}}
       - {when: "!MasterPasswordSecretArn", unreadable: [MasterUserPassword]}
     code:

@@ -16,7 +16,7 @@ aws_redshiftserverless_namespace:
       # The API gives each role as `IamRole(applyStatus=in-sync, iamRoleArn=ARN)`.
       - set: {IamRoles: "map(&split(split(@, 'iamRoleArn=')[-1], ')')[0], iamRoles || `[]`)"}
         ignore: [adminPasswordSecretArn, catalogArn]
-        defaults: {DbName: dev, KmsKeyId: AWS_OWNED_KMS_KEY}
+        defaults: {DbName: dev, identityConfiguration.*: {inherited: true}, KmsKeyId: AWS_OWNED_KMS_KEY}
       - {when: adminPasswordSecretArn, set: {ManageAdminPassword: "`true`"}}
       - {when: &has_password "adminUsername && !adminPasswordSecretArn", unreadable: [AdminUserPassword]}
   settings:

@@ -17,7 +17,7 @@ aws_route53_resolver_endpoint:
         items: "sort_by(IpAddresses, &(Ip || Ipv6 || SubnetId))"
     attributes: &arn {Arn: "{Arn}"}
     settings:
-      - ignore: [CreatorRequestId, IpAddresses.IpId]
+      - ignore: ["**.*Time", CreatorRequestId, IpAddresses.IpId]
         off: ["*Enabled"]
         defaults: {Protocols: [Do53], ResolverEndpointType: IPV4}
   settings:
@@ -42,7 +42,7 @@ aws_route53_resolver_rule:
     details: [*tags]
     attributes: *arn
     settings:
-      - {ignore: [CreatorRequestId], defaults: {TargetIps.Port: 53, TargetIps.Protocol: Do53}}
+      - {ignore: ["*Time", CreatorRequestId], defaults: {TargetIps.Port: 53, TargetIps.Protocol: Do53}}
   code: {file: dns, label: ["{name}", "{domain_name}"], words: [resolver], first: [name, domain_name, rule_type]}
 
 aws_route53_resolver_rule_association:
@@ -149,6 +149,8 @@ aws_route53_resolver_firewall_domain_list:
       - *tags
       - {as: Domains, call: route53resolver:ListFirewallDomains, with: {FirewallDomainListId: "{Id}"}, items: Domains}
     attributes: *arn
+    settings:
+      - ignore: [Category, FirewallRuleGroupId, FirewallThreatProtectionId, ManagedListType]
   code: {file: dns, words: [domain]}
 
 aws_route53_resolver_firewall_rule_group:
@@ -178,8 +180,12 @@ aws_route53_resolver_firewall_rule:
     inline: true
     under: FirewallRules
     settings:
-      - ignore: [FirewallRules.CreatorRequestId, FirewallRules.FirewallRuleGroupId]
+      - ignore: [FirewallRules.*Time, FirewallRules.CreatorRequestId, FirewallRules.FirewallRuleGroupId]
         defaults: {FirewallRules.FirewallDomainRedirectionAction: INSPECT_REDIRECTION_DOMAIN}
+      - when: FirewallRuleType.DnsThreatProtection
+        set:
+          FirewallRules.ConfidenceThreshold: FirewallRuleType.DnsThreatProtection.ConfidenceThreshold
+          FirewallRules.DnsThreatProtection: FirewallRuleType.DnsThreatProtection.Value
   code: {file: dns, first: [name, firewall_rule_group_id, priority, action]}
 
 aws_route53_resolver_firewall_rule_group_association:

@@ -14,8 +14,9 @@ aws_sagemaker_domain:
     lift: [Described]
     attributes: {DomainArn: "{DomainArn}"}
     settings:
-      - ignore: [HomeEfsFileSystemKmsKeyId]
+      - ignore: [DomainSettings.UnifiedStudioSettings.SingleSignOnApplicationArn, HomeEfsFileSystemKmsKeyId]
         defaults: {AppNetworkAccessType: PublicInternetOnly, HomeEfsFileSystemCreation: Enabled, TagPropagation: DISABLED}
+      - defaults: {"**.ExecutionRoleSessionNameMode": STATIC, DomainSettings.DockerSettings.RootlessDocker: DISABLED}
     code:
       identifiers: [id]
       links:
@@ -53,7 +54,7 @@ aws_sagemaker_user_profile:
     ref: "{UserProfileName}|{DomainId}"
     attributes: {UserProfileArn: *profile_arn}
     settings:
-      - ignore: [HomeEfsFileSystemUid]
+      - {ignore: [HomeEfsFileSystemUid], defaults: {"**.ExecutionRoleSessionNameMode": STATIC}}
     code: {links: {"*.*.CustomImages.AppImageConfigName": *image_config}}
   code:
     file: machine_learning

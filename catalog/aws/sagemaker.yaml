@@ -44,7 +44,7 @@ aws_sagemaker_endpoint_configuration:
     ref: "{EndpointConfigArn}"
     attributes: {EndpointConfigName: "{EndpointConfigName}"}
     settings:
-      - off: [EnableNetworkIsolation]
+      - {off: [EnableNetworkIsolation], defaults: {TracingConfig: {EnableTracing: false}}}
     code:
       links:
         "*ProductionVariants.ModelName": aws_sagemaker_model.ModelName

@@ -14,7 +14,7 @@ aws_secretsmanager_secret:
     details:
       - {as: ReplicaRegions, if: PrimaryRegion, call: secretsmanager:DescribeSecret, with: {SecretId: "{ARN}"}, items: ReplicationStatus}
     settings:
-      - ignore: [ExternalSecretRotation*, PrimaryRegion, Rotation*, SecretVersionsToStages]
+      - ignore: [ExternalSecretRotation*, OwningService, PrimaryRegion, Rotation*, SecretVersionsToStages]
     code: {links: {KmsKeyId: aws_kms_alias.id}}
   settings:
     - recorded: {recovery_window_in_days: 30, force_overwrite_replica_secret: false}

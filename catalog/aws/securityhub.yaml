@@ -30,6 +30,12 @@ aws_securityhub_standards_subscription:
     - {when: "like(StandardsArn, '*/service-managed-*')", because: Control Tower owns it}
   cloudformation:
     type: AWS::SecurityHub::Standard
+    details:
+      - as: DisabledStandardsControls
+        if: StandardsStatus == 'READY'
+        call: securityhub:DescribeStandardsControls
+        with: {StandardsSubscriptionArn: "{StandardsSubscriptionArn}"}
+        items: "Controls[?ControlStatus == 'DISABLED'].{StandardsControlArn: StandardsControlArn, Reason: DisabledReason}"
     settings:
       - ignore: [Provider, StandardsControlsUpdatable]
     code: {label: ["{StandardsArn}"]}

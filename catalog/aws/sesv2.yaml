@@ -166,6 +166,8 @@ aws_sesv2_contact_list:
     details:
       - {as: List, call: sesv2:GetContactList, with: {ContactListName: "{ContactListName}"}}
     lift: [List]
+    settings:
+      - defaults: {Topics.SubscriptionManagement: ENABLED}
   code: {file: email, label: ["{contact_list_name}"], first: [contact_list_name], holds_data: true}
 
 aws_sesv2_account_suppression_attributes:

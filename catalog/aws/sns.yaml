@@ -80,7 +80,7 @@ aws_sns_topic_subscription:
       - {as: Attributes, call: sns:GetSubscriptionAttributes, with: {SubscriptionArn: "{SubscriptionArn}"}, items: Attributes}
     lift: [Attributes]
     settings:
-      - ignore: [ConfirmationWasAuthenticated, EffectiveDeliveryPolicy, SubscriptionPrincipal]
+      - ignore: [ConfirmationWasAuthenticated, EffectiveDeliveryPolicy, Owner, SubscriptionPrincipal]
         off: [RawMessageDelivery]
         defaults: {FilterPolicyScope: MessageAttributes}
   settings:

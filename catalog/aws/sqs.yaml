@@ -60,6 +60,7 @@ aws_sqs_queue_policy:
   cloudformation:
     type: AWS::SQS::QueueInlinePolicy
     noun: QueuePolicy
+    takes: [Policy]
     settings:
       - {rename: {Policy: PolicyDocument}, set: {Queue: _parent._value}}
   code: {file: messaging, first: [queue_url]}

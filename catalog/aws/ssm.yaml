@@ -14,7 +14,7 @@ aws_ssm_parameter:
     settings:
       - {when: Type == 'SecureString', lacks: CloudFormation cannot make a SecureString}
       - set: {Policies: "Policies && to_string(Policies[].json(PolicyText)) || ''"}
-        ignore: [ARN, LastModifiedUser, Version]
+        ignore: [ARN, KeyId, LastModifiedUser, Version]
         defaults: {DataType: text, Tier: Standard}
   settings:
     - assigned: [arn]
@@ -38,7 +38,7 @@ aws_ssm_document:
     details:
       - {as: Content, call: ssm:GetDocument, with: {Name: "{Name}", DocumentFormat: "{DocumentFormat}"}, items: Content}
     settings:
-      - ignore: [Author, CloudProviders, DocumentVersion, Owner, PlatformTypes, SchemaVersion]
+      - ignore: [Author, CloudProviders, DocumentVersion, Owner, PlatformTypes, Requires.RequireType, SchemaVersion]
       - &package {when: DocumentType == 'Package', note: AWS does not tell where its attachments came from}
   settings:
     - *package
@@ -211,6 +211,7 @@ aws_ssm_resource_data_sync:
           S3Destination.AWSKMSKeyARN: S3Destination.KMSKeyArn
           S3Destination.Prefix: S3Destination.BucketPrefix
           S3Destination.Region: S3Destination.BucketRegion
+        off: [SyncSource.EnableAllOpsDataSources]
     code: {links: {S3Destination.BucketName: aws_s3_bucket.id}}
   code:
     file: operations

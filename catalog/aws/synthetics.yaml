@@ -14,7 +14,8 @@ aws_synthetics_canary:
         set:
           ArtifactS3Location: "join('', ['s3://', split(ArtifactS3Location, 's3://')[-1]])"
           StartCanaryAfterCreation: Status.State == 'RUNNING'
-        ignore: [DryRunConfig, Engine*, Status, Timeline, VPCConfig.VpcId]
+          Replicas: "MultiLocationConfig.Replicas[].{Location: Location, VpcConfig: VpcConfig}"
+        ignore: [DryRunConfig, Engine*, MultiLocationConfig, Status, Timeline, VPCConfig.VpcId]
         off: [RunConfig.ActiveTracing, Schedule.DurationInSeconds, StartCanaryAfterCreation, VPCConfig.Ipv6AllowedForDualStack]
         defaults:
           FailureRetentionPeriod: 31
@@ -23,6 +24,8 @@ aws_synthetics_canary:
           SuccessRetentionPeriod: 31
         unreadable: [Code.S3Bucket, Code.S3Key]
       - &variables {note: "its environment variables, if it has any, are left out, because Synthetics does not return them"}
+      - when: MultiLocationConfig.LocationType == 'Replica'
+        lacks: "it is a replica, which the template of its canary in {MultiLocationConfig.PrimaryLocation} has"
     code: {links: {ArtifactS3Location: ["s3://{aws_s3_bucket.id}", "s3://{aws_s3_bucket.id}/{*}"]}}
   settings:
     # Synthetics wants the scheme, and returns the location without it.

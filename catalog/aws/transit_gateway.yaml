@@ -205,7 +205,7 @@ aws_ec2_transit_gateway_route:
           TransitGatewayRouteTableId: _parent.TransitGatewayRouteTableId
           TransitGatewayAttachmentId: "TransitGatewayAttachments[0].TransitGatewayAttachmentId"
           Blackhole: "State == 'blackhole' && !TransitGatewayAttachments"
-        ignore: [TransitGatewayAttachments, Type]
+        ignore: [TransitGatewayAttachments, TransitGatewayRouteTableAnnouncementId, Type]
         off: [Blackhole]
     code:
       label: ["{TransitGatewayRouteTableId}_to_{DestinationCidrBlock}", "default_to_{DestinationCidrBlock}"]
@@ -256,7 +256,7 @@ aws_ec2_transit_gateway_route_table_association:
     noun: TransitAssociation
     ref: &pair_ref "{_parent.TransitGatewayRouteTableId}|{TransitGatewayAttachmentId}"
     settings:
-      - &of_table {set: {TransitGatewayRouteTableId: _parent.TransitGatewayRouteTableId}, ignore: [ResourceId, ResourceType]}
+      - &of_table {set: {TransitGatewayRouteTableId: _parent.TransitGatewayRouteTableId}, ignore: [Resource*, "*AnnouncementId"]}
       - when: _HasDefault
         note: a rebuilt attachment joins the gateway's default route table, and a template cannot take it out again
     code: {label: ["{TransitGatewayAttachmentId}", "{_parent}"]}

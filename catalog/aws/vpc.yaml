@@ -31,7 +31,7 @@ aws_vpc:
       DefaultNetworkAcl: "{pick(_Acls, 'VpcId', VpcId).NetworkAclId}"
     settings:
       - rename: {EncryptionControl: VpcEncryptionControl}
-        ignore: [DhcpOptionsId, IsDefault, "*CidrBlockAssociationSet"]
+        ignore: ["*CidrBlockAssociationSet", DhcpOptionsId, IsDefault, NetworkFirewallAssociations]
         off: [EnableDnsHostnames, EnableNetworkAddressUsageMetrics]
         defaults: {EnableDnsSupport: true, InstanceTenancy: default, BlockPublicAccessStates.InternetGatewayBlockMode: "off"}
     code: {provides: [DefaultSecurityGroup, DefaultNetworkAcl]}
@@ -103,7 +103,7 @@ aws_subnet:
     type: AWS::EC2::Subnet
     settings:
       - set: {Ipv6CidrBlock: "Ipv6CidrBlockAssociationSet[?Ipv6CidrBlockState.State == 'associated'] | [0].Ipv6CidrBlock"}
-        ignore: [AvailabilityZoneId, AvailableIpAddressCount, DefaultForAz, Ipv6CidrBlockAssociationSet, SubnetArn]
+        ignore: [AvailabilityZoneId, AvailableIpAddressCount, DefaultForAz, Ipv6CidrBlockAssociationSet, SubnetArn, Type]
         off: [AssignIpv6AddressOnCreation, EnableDns64, Ipv6Native, Map*OnLaunch, PrivateDnsNameOptionsOnLaunch.Enable*]
         defaults: {PrivateDnsNameOptionsOnLaunch.HostnameType: ip-name}
   settings:
@@ -184,7 +184,10 @@ aws_eip:
     attributes: {AllocationId: "{AllocationId}"}
     identifier: {PublicIp: "{PublicIp}"}
     settings:
-      - ignore: [AssociationId, NetworkInterfaceId, PrivateIpAddress, SubnetId]
+      - ignore: [
+          AssociationId, CarrierIp, CustomerOwnedIp, NetworkInterfaceId, NetworkInterfaceOwnerId, PrivateIpAddress, ServiceManaged,
+          SubnetId,
+        ]
         defaults: {PublicIpv4Pool: amazon, NetworkBorderGroup: "{_region}"}
       - {when: "has(_marks.own_interface, NetworkInterfaceId)", ignore: [InstanceId]}
     code: {label: ["{tags.Name}", "{InstanceId}"], identifiers: [id]}
@@ -347,10 +350,12 @@ aws_route:
     identifier: {CidrBlock: "{DestinationCidrBlock || DestinationIpv6CidrBlock || DestinationPrefixListId}"}
     settings:
       - set: {RouteTableId: _parent.RouteTableId}
-        ignore: [InstanceOwnerId, Origin]
+        ignore: [IgwFirewall, InstanceOwnerId, IpAddress, Origin]
       - {when: "like(GatewayId, 'vpce-*')", rename: {GatewayId: VpcEndpointId}}
       - {when: "has(_marks.own_interface, NetworkInterfaceId)", ignore: [InstanceId]}
       - {when: "InstanceId && !has(_marks.own_interface, NetworkInterfaceId)", ignore: [NetworkInterfaceId]}
+      # A route server made it.
+      - {when: Origin == 'Advertisement', implied: true}
     code:
       label: ["{_parent}_to_{DestinationCidrBlock|DestinationIpv6CidrBlock|DestinationPrefixListId}"]
       first: [RouteTableId, DestinationCidrBlock, DestinationIpv6CidrBlock, DestinationPrefixListId]
@@ -519,10 +524,11 @@ aws_vpc_endpoint:
     noun: Endpoint
     settings:
       - set: {SecurityGroupIds: "Groups[].GroupId"}
-        ignore: [Groups, Ipv4Prefixes, Ipv6Prefixes, LastError, RequesterManaged]
+        ignore: [Groups, Ipv4Prefixes, Ipv6Prefixes, LastError, PayerResponsibilities.Scope, RequesterManaged]
         off: [PrivateDnsEnabled, DnsOptions.PrivateDnsOnlyForInboundResolverEndpoint]
         defaults:
           IpAddressType: ipv4
+          PayerResponsibilities.PayerResponsibilityType: vpc-endpoint-account
           ServiceRegion: "{_region}"
           DnsOptions.DnsRecordIpType: ipv4
           DnsOptions.PrivateDnsPreference: VERIFIED_DOMAINS_ONLY
@@ -563,7 +569,7 @@ aws_vpc_peering_connection:
           AccepterVpcInfo.OwnerId: PeerOwnerId
           AccepterVpcInfo.Region: PeerRegion
           AccepterVpcInfo.PeeringOptions: PeerVpcPeeringConnectionOptions
-        ignore: [RequesterVpcInfo, AccepterVpcInfo]
+        ignore: ["*.*ClassicLink*", AccepterVpcInfo, RequesterVpcInfo]
         off: ["*VpcPeeringConnectionOptions.Allow*"]
         defaults: {PeerOwnerId: "{_account}", PeerRegion: "{_region}"}
   settings:
@@ -618,9 +624,13 @@ aws_network_interface:
           PrivateIpAddresses: "PrivateIpAddresses[].{PrivateIpAddress: PrivateIpAddress, Primary: Primary}"
           Ipv6Addresses: "Ipv6Addresses[].{Ipv6Address: Ipv6Address}"
           EnablePrimaryIpv6: "Ipv6Address && `true`"
-        ignore: [Association, Attachment, AvailabilityZone*, Groups, MacAddress, PrivateIpAddress, "*DnsName", Requester*]
-        off: [DenyAllIgwTraffic, Ipv6Native]
-        defaults: {InterfaceType: interface, SourceDestCheck: true}
+          PublicIpDnsHostnameTypeSpecification: PublicIpDnsNameOptions.DnsHostnameType
+        ignore: [
+          AssociatedSubnets, Association, Attachment, AvailabilityZone*, Groups, Ipv6Native, MacAddress, OutpostArn, PrivateIpAddress,
+          "*DnsName", Requester*,
+        ]
+        off: [DenyAllIgwTraffic]
+        defaults: {InterfaceType: interface, PublicIpDnsHostnameTypeSpecification: public-ipv4-dns-name, SourceDestCheck: true}
   settings:
     - restated: [private_ip, private_ip_list, private_ips_count, ipv6_address_list, ipv6_address_count, ipv4_prefix_count, ipv6_prefix_count]
       defaults: {interface_type: interface, enable_primary_ipv6: false, attachment.network_card_index: 0}

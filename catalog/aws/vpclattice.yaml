@@ -35,7 +35,7 @@ aws_vpclattice_service:
     details: [{as: Described, call: vpc-lattice:GetService, with: {serviceIdentifier: "{id}"}}, *tags]
     attributes: {Id: "{id}", DnsEntry.DomainName: "{dnsEntry.domainName}", DnsEntry.HostedZoneId: "{dnsEntry.hostedZoneId}"}
     settings:
-      - {ignore: [DnsEntry, failure*], defaults: {IdleTimeoutSeconds: 60}}
+      - {ignore: [DnsEntry, failure*], defaults: {IdleTimeoutSeconds: 60, maxRequestDurationSeconds: 900}}
     code: {identifiers: [Id, DnsEntry.DomainName], beside: [DnsEntry.HostedZoneId]}
   settings: [*no_auth]
   code: {file: load_balancing, identifiers: [dns_entry.0.domain_name], beside: [dns_entry.0.hosted_zone_id], subpaths: true}

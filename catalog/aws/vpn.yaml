@@ -56,7 +56,10 @@ aws_vpn_connection:
     settings:
       - rename: {TunnelOptions: VpnTunnelOptionsSpecifications}
         # The configuration for the customer's router repeats the tunnels' keys.
-        ignore: [Category, CustomerGatewayConfiguration, Routes, VgwTelemetry, VpnTunnelOptionsSpecifications.OutsideIpAddress]
+        ignore: [
+          Category, CoreNetworkAttachmentArn, CustomerGatewayConfiguration, Routes, VgwTelemetry,
+          VpnTunnelOptionsSpecifications.OutsideIpAddress,
+        ]
         secret: [VpnTunnelOptionsSpecifications.PreSharedKey]
         off: [EnableAcceleration, StaticRoutesOnly, VpnTunnelOptionsSpecifications.EnableTunnelLifecycleControl]
         defaults:
@@ -64,6 +67,9 @@ aws_vpn_connection:
           OutsideIpAddressType: PublicIpv4
           TunnelInsideIpVersion: ipv4
           VpnTunnelOptionsSpecifications.LogOptions.CloudwatchLogOptions: {LogEnabled: false}
+      - when: PreSharedKeyArn
+        set: {PreSharedKeyStorage: "PreSharedKeyArn && 'SecretsManager'"}
+        unreadable: [VpnTunnelOptionsSpecifications.PreSharedKey]
   settings:
     - defaults:
         enable_acceleration: false

@@ -11,7 +11,12 @@ aws_workspaces_directory:
     ref: "arn:{_partition}:workspaces:{_region}:{_account}:directory/{DirectoryId}"
     settings:
       - set: {IdcInstanceArn: IDCConfig.InstanceArn}
-        defaults: {CertificateBasedAuthProperties: {Status: DISABLED}, SamlProperties: {Status: DISABLED}, Tenancy: SHARED}
+        defaults:
+          CertificateBasedAuthProperties: {Status: DISABLED}
+          SamlProperties: {Status: DISABLED}
+          SelfservicePermissions.EnableEndUserAdvisor: ENABLED
+          SelfservicePermissions.NestedVirtualization: DISABLED
+          Tenancy: SHARED
       - {when: "like(DirectoryId, 'd-*')", lacks: CloudFormation cannot register a directory of Directory Service with WorkSpaces}
     code: {label: ["{WorkspaceDirectoryName}"]}
   settings:

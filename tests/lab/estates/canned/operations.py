@@ -33,6 +33,14 @@ def _auditing(estate: Estate) -> None:
         "StandardsStatus": "READY",
     }
     answer(estate, "securityhub:GetEnabledStandards", StandardsSubscriptions=[subscription])
+    controls = [
+        {"StandardsControlArn": arn(estate, "securityhub", f"control/{standard}/{name}")} | status
+        for name, status in [
+            ("IAM.1", {"ControlStatus": "ENABLED"}),
+            ("IAM.6", {"ControlStatus": "DISABLED", "DisabledReason": "The root user has no password"}),
+        ]
+    ]
+    answer(estate, "securityhub:DescribeStandardsControls", Controls=controls)
     estate.record("aws_securityhub_standards_subscription", "practices", subscription["StandardsSubscriptionArn"])
 
     rule = dict.fromkeys(["ResourceARN", "ServiceName", "ServiceType", "Host", "HTTPMethod"], "*") | {
