@@ -55,6 +55,14 @@ aws_kinesis_firehose_delivery_stream:
           "*.S3*Configuration.BufferingHints": {IntervalInSeconds: 300, SizeInMBs: 5}
           ExtendedS3DestinationConfiguration.BufferingHints: {IntervalInSeconds: 300, SizeInMBs: 5}
           ExtendedS3DestinationConfiguration.CustomTimeZone: UTC
+          "*earch*.BufferingHints": {IntervalInSeconds: 300, SizeInMBs: 5}
+          "*earch*.IndexRotationPeriod": OneDay
+          "*earch*.RetryOptions": {DurationInSeconds: 300}
+          "*earch*.S3BackupMode": FailedDocumentsOnly
+          HttpEndpointDestinationConfiguration.BufferingHints: {IntervalInSeconds: 300, SizeInMBs: 5}
+          RedshiftDestinationConfiguration.RetryOptions: {DurationInSeconds: 3600}
+          SplunkDestinationConfiguration.BufferingHints: {IntervalInSeconds: 60, SizeInMBs: 5}
+          SplunkDestinationConfiguration.S3BackupMode: FailedEventsOnly
       - when: &has_own_key "!(Destination.*.SecretsManagerConfiguration | [?Enabled])"
         unreadable: [
           HttpEndpointDestinationConfiguration.EndpointConfiguration.AccessKey, RedshiftDestinationConfiguration.Password,

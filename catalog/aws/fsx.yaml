@@ -32,7 +32,7 @@ aws_fsx_lustre_file_system:
           LustreConfiguration.DataRepositoryConfiguration.ImportPath: LustreConfiguration.ImportPath
           LustreConfiguration.DataRepositoryConfiguration.ImportedFileChunkSize: LustreConfiguration.ImportedFileChunkSize
         ignore: [LustreConfiguration.DataRepositoryConfiguration, LustreConfiguration.MountName]
-        off: [LustreConfiguration.EfaEnabled]
+        off: [LustreConfiguration.AutomaticBackupRetentionDays, LustreConfiguration.EfaEnabled]
         defaults:
           LustreConfiguration.DataCompressionType: NONE
           LustreConfiguration.LogConfiguration: {Level: DISABLED}
@@ -79,6 +79,10 @@ aws_fsx_windows_file_system:
           - WindowsConfiguration.MaintenanceOperationsInProgress
           - WindowsConfiguration.PreferredFileServerIp*
           - WindowsConfiguration.RemoteAdministrationEndpoint
+        defaults:
+          WindowsConfiguration.AuditLogConfiguration: {FileAccessAuditLogLevel: DISABLED, FileShareAccessAuditLogLevel: DISABLED}
+          WindowsConfiguration.DeploymentType: SINGLE_AZ_1
+          WindowsConfiguration.SelfManagedActiveDirectoryConfiguration.FileSystemAdministratorsGroup: Domain Admins
       - when: &by_password >-
           WindowsConfiguration.SelfManagedActiveDirectoryConfiguration.UserName
         unreadable: [WindowsConfiguration.SelfManagedActiveDirectoryConfiguration.Password]

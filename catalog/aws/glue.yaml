@@ -14,6 +14,8 @@ aws_glue_job:
         off: [JobRunQueuingEnabled, MaxRetries]
         defaults: {ExecutionClass: STANDARD, ExecutionProperty: {MaxConcurrentRuns: 1}, JobMode: SCRIPT}
       - {when: WorkerType, ignore: [MaxCapacity]}
+      - {when: "Command.Name == 'glueetl' && like(GlueVersion, ['0.*', '1.*', '2.*', '3.*', '4.*'])", defaults: {Timeout: 2880}}
+      - {when: "Command.Name == 'glueetl' && like(GlueVersion, ['5.*', '6.*'])", defaults: {Timeout: 480}}
     code:
       first: [Description, Role, GlueVersion, Command]
       links:

@@ -31,6 +31,7 @@ aws_lambda_function:
         defaults:
           Architectures: [x86_64]
           EphemeralStorage: {Size: 512}
+          LoggingConfig.*LogLevel: INFO
           LoggingConfig.LogFormat: Text
           LoggingConfig.LogGroup: "/aws/lambda/{FunctionName}"
           MemorySize: 128
@@ -145,6 +146,7 @@ aws_lambda_event_source_mapping:
         off: [BisectBatchOnFunctionError, MaximumBatchingWindowInSeconds, TumblingWindowInSeconds]
         defaults: {Enabled: true, MaximumRecordAgeInSeconds: -1, MaximumRetryAttempts: -1, ParallelizationFactor: 1}
       - {when: FilterCriteriaError, note: "its filters are left out, because Lambda answers {FilterCriteriaError.ErrorCode}"}
+      - defaults: {BatchSize: "{like(EventSourceArn, 'arn:*:sqs:*') && `10` || `100`}"}
   settings:
     - defaults: {maximum_record_age_in_seconds: 0, maximum_retry_attempts: 0, parallelization_factor: 0}
   code:
@@ -250,7 +252,7 @@ aws_lambda_function_event_invoke_config:
     ref: "{_parent.FunctionName}|{split(FunctionArn, ':')[7] || '$LATEST'}"
     settings:
       - set: {FunctionName: _parent.FunctionName, Qualifier: "split(FunctionArn, ':')[7] || '$LATEST'"}
-        defaults: {MaximumRetryAttempts: 2}
+        defaults: {MaximumEventAgeInSeconds: 21600, MaximumRetryAttempts: 2}
     code: {label: ["{_parent}", "{_parent}_{Qualifier}"], links: {FunctionName: _parent.id}}
   code:
     file: functions

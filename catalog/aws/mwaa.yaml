@@ -16,6 +16,8 @@ aws_mwaa_environment:
     settings:
       - ignore: [LastUpdate, ServiceRoleArn]
         defaults: {EndpointManagement: SERVICE, MaxWorkers: 10, MinWorkers: 1, WebserverAccessMode: PRIVATE_ONLY}
+      - when: "Environment.EnvironmentClass != 'mw1.micro' && !like(Environment.AirflowVersion, '1.*')"
+        defaults: {MaxWebservers: 2, MinWebservers: 2, Schedulers: 2}
   settings:
     - assigned: [worker_replacement_strategy]
       defaults: {endpoint_management: SERVICE, max_workers: 10, min_workers: 1, webserver_access_mode: PRIVATE_ONLY}

@@ -44,11 +44,17 @@ aws_db_instance:
           BackupTarget: region
           CACertificateIdentifier: rds-ca-rsa2048-g1
           DatabaseInsightsMode: standard
+          DBSubnetGroupName: default
           EngineLifecycleSupport: open-source-rds-extended-support
           NetworkType: IPV4
+          PerformanceInsightsRetentionPeriod: 7
           PromotionTier: 1
           UpgradeRolloutOrder: second
       - {when: "like(Engine, ['mysql', 'mariadb', 'postgres'])", ignore: [LicenseModel]}
+      - {when: "like(Engine, ['mysql', 'mariadb'])", defaults: {Port: 3306}}
+      - {when: Engine == 'postgres', defaults: {Port: 5432}}
+      - {when: "like(Engine, 'oracle-*')", defaults: {Port: 1521}}
+      - {when: "like(Engine, 'sqlserver-*')", defaults: {Port: 1433}}
       - {when: MultiAZ, ignore: [AvailabilityZone]}
       - {when: "StorageType == 'gp3' && AllocatedStorage < `400`", defaults: {Iops: 3000, StorageThroughput: 125}}
       - {when: MasterUserSecret, set: {ManageMasterUserPassword: "`true`"}}
@@ -174,11 +180,16 @@ aws_rds_cluster:
         ]
         defaults:
           AutoMinorVersionUpgrade: true
+          ClusterScalabilityType: standard
           DatabaseInsightsMode: standard
           EnableVPCNetworking: true
           EngineLifecycleSupport: open-source-rds-extended-support
           EngineMode: provisioned
           NetworkType: IPV4
+          PerformanceInsightsRetentionPeriod: 7
+          ScalingConfiguration.SecondsBeforeTimeout: 300
+          ScalingConfiguration.TimeoutAction: RollbackCapacityChange
+          StorageType: aurora
           UpgradeRolloutOrder: second
       - {when: "like(Engine, 'aurora*')", ignore: [AllocatedStorage, PubliclyAccessible]}
       - {when: "like(DBClusterParameterGroup, 'default.*')", ignore: [DBClusterParameterGroupName]}

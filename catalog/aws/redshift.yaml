@@ -60,6 +60,8 @@ aws_redshift_cluster:
         note: "a template cannot limit copies of its manual snapshots to {ClusterSnapshotCopyStatus.ManualSnapshotRetentionPeriod} days"
       - {when: MasterPasswordSecretArn, set: {ManageMasterPassword: "`true`"}}
       - {when: "!MasterPasswordSecretArn", unreadable: [MasterUserPassword]}
+      # Only the older node types start without it.
+      - {when: "like(NodeType, ['dc*', 'ds*'])", off: [AvailabilityZoneRelocation]}
     code:
       label: ["{ClusterIdentifier}"]
       first: [NodeType, ClusterType, NumberOfNodes, DBName, MasterUsername, MasterUserPassword]

@@ -44,7 +44,8 @@ aws_sagemaker_endpoint_configuration:
     ref: "{EndpointConfigArn}"
     attributes: {EndpointConfigName: "{EndpointConfigName}"}
     settings:
-      - {off: [EnableNetworkIsolation], defaults: {TracingConfig: {EnableTracing: false}}}
+      - off: [EnableNetworkIsolation]
+        defaults: {"*ProductionVariants.InitialVariantWeight": 1, TracingConfig: {EnableTracing: false}}
     code:
       links:
         "*ProductionVariants.ModelName": aws_sagemaker_model.ModelName

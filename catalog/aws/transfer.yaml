@@ -90,7 +90,7 @@ aws_transfer_connector:
     lift: [Connector]
     attributes: {Arn: "{Arn}"}
     settings:
-      - defaults: {EgressType: SERVICE_MANAGED, IpAddressType: IPV4}
+      - defaults: {EgressType: SERVICE_MANAGED, IpAddressType: IPV4, SftpConfig.MaxConcurrentConnections: 1}
     code: {label: ["{tags.Name}", "{Url}"]}
   code: {file: storage, label: ["{tags.Name}", "{url}"], first: [url]}
 

@@ -96,6 +96,12 @@ aws_vpclattice_target_group:
     takes: [Described, tags]
     settings:
       - ignore: [failure*, serviceArns]
+        defaults:
+          Config.HealthCheck.HealthCheckIntervalSeconds: 30
+          Config.HealthCheck.HealthCheckTimeoutSeconds: 5
+          Config.HealthCheck.HealthyThresholdCount: 5
+          Config.HealthCheck.Path: /
+          Config.HealthCheck.UnhealthyThresholdCount: 2
       - {when: "like(type, ['ALB', 'LAMBDA'])", set: {Targets: _Targets}}
       - when: "_Targets && like(type, ['INSTANCE', 'IP'])"
         note: its targets are left out, because a scaling group or a container service may have registered them

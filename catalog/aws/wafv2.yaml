@@ -43,6 +43,7 @@ aws_wafv2_web_acl:
       - &statements
         keep: ["**.*Action.*", "**.ActionToUse.*", "**.FieldToMatch.*", "**.MatchPattern.All", "**.CustomKeys.*"]
         decoded: ["**.SearchString"]
+        defaults: {"**.RateBasedStatement.EvaluationWindowSec": 300, "**.SqliMatchStatement.SensitivityLevel": LOW}
       - set: {Rules: "Whole.Rules[?!like(Name, 'ShieldMitigationRuleGroup_*')]"}
         ignore: ["*FirewallManager*"]
         defaults: {OnSourceDDoSProtectionConfig: {ALBLowReputationMode: ACTIVE_UNDER_DDOS}}
