@@ -68,6 +68,12 @@ aws_kinesis_firehose_delivery_stream:
           HttpEndpointDestinationConfiguration.EndpointConfiguration.AccessKey, RedshiftDestinationConfiguration.Password,
           SnowflakeDestinationConfiguration.PrivateKey,
         ]
+      - drift_only: true
+        defaults:
+          "*.RetryOptions": {DurationInSeconds: 300}
+          "*.S3BackupMode": FailedDataOnly
+          HttpEndpointDestinationConfiguration.RequestConfiguration.ContentEncoding: NONE
+          SplunkDestinationConfiguration.HECAcknowledgmentTimeoutInSeconds: 180
     code:
       links:
         "**.LogGroupName": aws_cloudwatch_log_group.id

@@ -38,6 +38,10 @@ aws_fsx_lustre_file_system:
           LustreConfiguration.LogConfiguration: {Level: DISABLED}
           LustreConfiguration.RootSquashConfiguration.RootSquash: "0:0"
       - {when: &scratch "like(LustreConfiguration.DeploymentType, 'SCRATCH*')", ignore: [KmsKeyId]}
+      - &picked
+        drift_only: true
+        ignore: [FileSystemTypeVersion, "*.DailyAutomaticBackupStartTime", "*.EndpointIp*AddressRange", "*.WeeklyMaintenanceStartTime"]
+        defaults: {"*.AutomaticBackupRetentionDays": 30, LustreConfiguration.DeploymentType: SCRATCH_1}
   settings:
     - &groups {supply: {security_group_ids: "{SecurityGroupIds}"}}
     - defaults: {automatic_backup_retention_days: 0, efa_enabled: false, imported_file_chunk_size: 0, log_configuration: {level: DISABLED}}
@@ -86,6 +90,7 @@ aws_fsx_windows_file_system:
       - when: &by_password >-
           WindowsConfiguration.SelfManagedActiveDirectoryConfiguration.UserName
         unreadable: [WindowsConfiguration.SelfManagedActiveDirectoryConfiguration.Password]
+      - *picked
   settings:
     - *groups
     - &automatic_iops {defaults: {disk_iops_configuration: {mode: AUTOMATIC}}}
@@ -102,6 +107,7 @@ aws_fsx_ontap_file_system:
       - ignore: [OntapConfiguration.Endpoints, OntapConfiguration.FsxAdminPassword]
         defaults: {OntapConfiguration.HAPairs: 1}
       - {when: OntapConfiguration.ThroughputCapacityPerHAPair, ignore: [OntapConfiguration.ThroughputCapacity]}
+      - *picked
   settings:
     - *groups
     - *automatic_iops
@@ -181,6 +187,7 @@ aws_fsx_openzfs_file_system:
         ignore: [OpenZFSConfiguration.EndpointIpAddress, OpenZFSConfiguration.EndpointIpv6Address]
         off: [OpenZFSConfiguration.RootVolumeConfiguration.CopyTagsToSnapshots, OpenZFSConfiguration.RootVolumeConfiguration.ReadOnly]
         defaults: {OpenZFSConfiguration.RootVolumeConfiguration.RecordSizeKiB: 128}
+      - *picked
     code: {label: ["{tags.Name}"], identifiers: [DNSName, ResourceARN], provides: [RootVolumeId]}
   settings:
     - *groups

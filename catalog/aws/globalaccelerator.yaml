@@ -21,6 +21,7 @@ aws_globalaccelerator_accelerator:
     attributes: {DnsName: "{DnsName}", DualStackDnsName: "{DualStackDnsName}"}
     settings:
       - ignore: [Events, IpSets]
+      - {drift_only: true, off: [FlowLogsEnabled]}
     code: {identifiers: [DnsName, DualStackDnsName], links: {FlowLogsS3Bucket: aws_s3_bucket.id}}
   code:
     <<: &accelerator_code
@@ -56,6 +57,7 @@ aws_globalaccelerator_endpoint_group:
       - rename: {EndpointDescriptions: EndpointConfigurations}
         set: {ListenerArn: _parent.ListenerArn}
         keep: [EndpointConfigurations.Weight]
+      - {drift_only: true, defaults: {EndpointConfigurations.Weight: 128, HealthCheckPort: "{_parent.PortRanges[0].FromPort}"}}
     code: {label: ["{_parent}", "{_parent}_{EndpointGroupRegion}"]}
   code: &endpoint_group {file: cdn, label: ["{_parent}", "{_parent}_{endpoint_group_region}"], first: [listener_arn, endpoint_group_region]}
 

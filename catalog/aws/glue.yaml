@@ -16,6 +16,9 @@ aws_glue_job:
       - {when: WorkerType, ignore: [MaxCapacity]}
       - {when: "Command.Name == 'glueetl' && like(GlueVersion, ['0.*', '1.*', '2.*', '3.*', '4.*'])", defaults: {Timeout: 2880}}
       - {when: "Command.Name == 'glueetl' && like(GlueVersion, ['5.*', '6.*'])", defaults: {Timeout: 480}}
+      - drift_only: true
+        ignore: [Command.PythonVersion, GlueVersion]
+        defaults: {MaxCapacity: "{Command.Name == 'pythonshell' && `0.0625` || `10`}", NumberOfWorkers: 10, Timeout: 2880, WorkerType: G.1X}
     code:
       first: [Description, Role, GlueVersion, Command]
       links:
@@ -142,6 +145,7 @@ aws_glue_trigger:
       - set: {StartOnCreation: "like(Type, ['SCHEDULED', 'CONDITIONAL']) && like(State, 'ACTIVAT*')"}
         ignore: [Id]
         off: [StartOnCreation]
+      - {drift_only: true, ignore: [StartOnCreation]}
     code:
       links:
         Actions.CrawlerName: aws_glue_crawler.id

@@ -22,6 +22,7 @@ aws_grafana_workspace:
         ignore: [freeTrialConsumed, grafanaToken]
         off: [PluginAdminEnabled]
         defaults: {ipAddressType: IPv4}
+      - {drift_only: true, ignore: [GrafanaVersion]}
   settings:
     - when: "like(authentication.providers, 'AWS_SSO')"
       note: the provider cannot import the users and groups that are assigned to it

@@ -19,6 +19,12 @@ aws_guardduty_detector:
           Features: "Detector.Features[?!like(Name, ['CLOUD_TRAIL', 'DNS_LOGS', 'FLOW_LOGS', 'EKS_RUNTIME_MONITORING']) || (Name == 'EKS_RUNTIME_MONITORING' && Status == 'ENABLED')]"
         ignore: [CreatedAt, UpdatedAt, DataSources, ServiceRole]
         defaults: {FindingPublishingFrequency: SIX_HOURS}
+      # A new detector has these five features on, and the others off.
+      - drift_only: true
+        set:
+          Features: >-
+            Detector.Features[?!like(Name, ['CLOUD_TRAIL', 'DNS_LOGS', 'FLOW_LOGS']) && (Status == 'ENABLED')
+            != like(Name, ['EBS_MALWARE_PROTECTION', 'EKS_AUDIT_LOGS', 'LAMBDA_NETWORK_LOGS', 'RDS_LOGIN_EVENTS', 'S3_DATA_EVENTS'])]
     code: {label: [main], identifiers: [id]}
   settings:
     - defaults: {finding_publishing_frequency: SIX_HOURS}

@@ -35,6 +35,7 @@ aws_iam_saml_provider:
     lift: [Provider]
     settings:
       - {set: {Name: "split(Arn, '/')[-1]"}, ignore: [IsTrustedIdentityPropagationEnabled, SAMLKeyHashes]}
+      - {drift_only: true, defaults: {AssertionEncryptionMode: Allowed}}
   code: {file: iam, words: [saml]}
 
 aws_iam_server_certificate:

@@ -22,6 +22,7 @@ aws_iam_role:
       - set: {PermissionsBoundary: Role.PermissionsBoundary.PermissionsBoundaryArn}
         ignore: [RoleLastUsed, SourceRoleTemplate]
         defaults: {MaxSessionDuration: 3600}
+      - {drift_only: true, defaults: {MaxSigninSessionDuration: "{Role.MaxSessionDuration}"}}
   settings:
     - elsewhere: {inline_policy: aws_iam_role_policy, managed_policy_arns: aws_iam_role_policy_attachment}
   code:
@@ -245,6 +246,8 @@ aws_iam_openid_connect_provider:
       # IAM returns the address without its scheme.
       - set: {Url: "join('', ['https://', split(Provider.Url, '://')[-1]])"}
         ignore: [IsTrustedIdentityPropagationEnabled]
+      # IAM fetches one thumbprint by itself.
+      - {drift_only: true, when: "!(Provider.ThumbprintList[1])", ignore: [ThumbprintList]}
     code: {label: ["{tags.Name}", "{Url#-3}"]}
   settings:
     # IAM returns the address without its scheme, and the provider refuses it so.

@@ -88,6 +88,7 @@ aws_imagebuilder_infrastructure_configuration:
     lift: [Configuration]
     settings:
       - ignore: [date*]
+      - {drift_only: true, defaults: {TerminateInstanceOnFailure: true}}
     code:
       links: {InstanceProfileName: aws_iam_instance_profile.id, KeyPair: aws_key_pair.id, Logging.S3Logs.S3BucketName: aws_s3_bucket.id}
   code:

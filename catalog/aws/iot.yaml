@@ -131,6 +131,7 @@ aws_iot_topic_rule:
         off: [TopicRulePayload.RuleDisabled, TopicRulePayload.*.*.BatchMode, TopicRulePayload.*.Sqs.UseBase64]
         defaults: {TopicRulePayload.*.Sns.MessageFormat: RAW}
         secret: [TopicRulePayload.*.Http.Headers.Value]
+      - {drift_only: true, defaults: {TopicRulePayload.AwsIotSqlVersion: "2015-10-08"}}
     code:
       links:
         TopicRulePayload.*.CloudwatchAlarm.AlarmName: aws_cloudwatch_metric_alarm.id

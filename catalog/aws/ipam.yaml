@@ -16,6 +16,7 @@ aws_vpc_ipam:
     attributes: {Arn: "{IpamArn}", PrivateDefaultScopeId: "{PrivateDefaultScopeId}", PublicDefaultScopeId: "{PublicDefaultScopeId}"}
     settings:
       - {ignore: [IpamRegion], off: [EnablePrivateGua], defaults: {MeteredAccount: ipam-owner}}
+      - {drift_only: true, defaults: {Tier: advanced}}
     code: {label: &described ["{tags.Name}", "{Description#3}"], provides: [PrivateDefaultScopeId, PublicDefaultScopeId]}
   settings:
     - {keep: [tier], defaults: {metered_account: ipam-owner}}

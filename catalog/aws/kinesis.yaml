@@ -158,6 +158,10 @@ aws_kinesisanalyticsv2_application:
           ApplicationConfiguration.ApplicationEncryptionConfiguration: {KeyType: AWS_OWNED_KEY}
           ApplicationConfiguration.FlinkApplicationConfiguration.*: {ConfigurationType: DEFAULT}
           ApplicationMode: STREAMING
+      - drift_only: true
+        ignore: [ApplicationMaintenanceConfiguration]
+        off: [ApplicationConfiguration.ApplicationSystemRollbackConfiguration.RollbackEnabled]
+        defaults: {ApplicationConfiguration.ApplicationSnapshotConfiguration.SnapshotsEnabled: true}
   settings:
     - assigned: [application_configuration.run_configuration]
       defaults:

@@ -147,6 +147,7 @@ aws_lambda_event_source_mapping:
         defaults: {Enabled: true, MaximumRecordAgeInSeconds: -1, MaximumRetryAttempts: -1, ParallelizationFactor: 1}
       - {when: FilterCriteriaError, note: "its filters are left out, because Lambda answers {FilterCriteriaError.ErrorCode}"}
       - defaults: {BatchSize: "{like(EventSourceArn, 'arn:*:sqs:*') && `10` || `100`}"}
+      - {drift_only: true, ignore: ["*KafkaEventSourceConfig.ConsumerGroupId"]}
   settings:
     - defaults: {maximum_record_age_in_seconds: 0, maximum_retry_attempts: 0, parallelization_factor: 0}
   code:

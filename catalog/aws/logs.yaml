@@ -173,6 +173,8 @@ aws_cloudwatch_log_anomaly_detector:
     - {when: anomalyDetectorStatus == 'DELETED', because: it is deleted}
   cloudformation:
     type: AWS::Logs::LogAnomalyDetector
+    settings:
+      - {drift_only: true, defaults: {AnomalyVisibilityTime: 21, EvaluationFrequency: FIVE_MIN}}
     code: {label: ["{DetectorName|LogGroupArnList}"]}
   code: {file: monitoring, label: ["{detector_name|log_group_arn_list}"], first: [detector_name]}
 
@@ -247,6 +249,8 @@ aws_cloudwatch_log_delivery:
           s3DeliveryConfiguration.enableHiveCompatiblePath: S3EnableHiveCompatiblePath
           s3DeliveryConfiguration.suffixPath: S3SuffixPath
         off: [S3EnableHiveCompatiblePath]
+      # Each kind of source has its own.
+      - {drift_only: true, ignore: [FieldDelimiter, RecordFields, S3SuffixPath]}
     code: {label: ["{_parent}_to_{DeliveryDestinationArn}"], links: {DeliverySourceName: _parent.id}}
   code:
     file: monitoring

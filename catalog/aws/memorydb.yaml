@@ -21,6 +21,9 @@ aws_memorydb_cluster:
         off: [DataTiering, SnapshotRetentionLimit]
         defaults: {AutoMinorVersionUpgrade: true, IpDiscovery: ipv4, NetworkType: ipv4, Port: 6379, SnsTopicStatus: ACTIVE, TLSEnabled: true}
       - {when: "like(ParameterGroupName, 'default.*') && !like(ParameterGroupName, '*.search*')", ignore: [ParameterGroupName]}
+      - drift_only: true
+        ignore: [Engine, EngineVersion, MaintenanceWindow, SnapshotWindow]
+        defaults: {NumReplicasPerShard: 1, NumShards: 1}
     code:
       first: [Engine, EngineVersion, NodeType]
       links:

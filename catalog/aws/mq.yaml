@@ -11,6 +11,13 @@ aws_mq_broker:
     name: BrokerName
     details:
       - {as: Broker, call: mq:DescribeBroker, with: {BrokerId: "{BrokerId}"}}
+      # For drift alone, so a reader who may not ask loses nothing else.
+      - as: _DefaultGroups
+        call: ec2:DescribeSecurityGroups
+        shared: true
+        with: {Filters: [{Name: group-name, Values: [default]}]}
+        items: "SecurityGroups[].GroupId"
+        absent: [UnauthorizedOperation]
     lift: [Broker]
     attributes: {Arn: "{BrokerArn}"}
     settings:
@@ -25,6 +32,10 @@ aws_mq_broker:
         note: AWS does not return a RabbitMQ broker's first user, which a rebuilt one needs
       - when: Broker.DataReplicationMetadata.DataReplicationRole == 'REPLICA'
         note: it is a replica, so a rebuilt one needs its primary's ARN as DataReplicationPrimaryBrokerArn
+      - {drift_only: true, ignore: [EngineVersion, MaintenanceWindowStartTime], defaults: {AutoMinorVersionUpgrade: true}}
+      - drift_only: true
+        when: "length(Broker.SecurityGroups || `[]`) == `1` && contains(_DefaultGroups || `[]`, Broker.SecurityGroups[0])"
+        ignore: [SecurityGroups]
   settings:
     - unreadable: [user.password, ldap_server_metadata.service_account_password]
       defaults: {authentication_strategy: simple, data_replication_mode: NONE, encryption_options: {use_aws_owned_key: true}}

@@ -27,6 +27,14 @@ aws_msk_cluster:
           LoggingInfo.*.*: {Enabled: false}
           OpenMonitoring.Prometheus.*: {EnabledInBroker: false}
           StorageMode: LOCAL
+      - drift_only: true
+        ignore: [BrokerNodeGroupInfo.SecurityGroups, EncryptionInfo.EncryptionAtRest]
+        off: [BrokerNodeGroupInfo.StorageInfo.*.ProvisionedThroughput.Enabled, ClientAuthentication.**.Enabled]
+        defaults:
+          BrokerNodeGroupInfo.StorageInfo.*.VolumeSize: 1000
+          EncryptionInfo.EncryptionInTransit.ClientBroker: TLS
+          EncryptionInfo.EncryptionInTransit.InCluster: true
+          Rebalancing.Status: ACTIVE
     code:
       first: [KafkaVersion, NumberOfBrokerNodes]
       links:

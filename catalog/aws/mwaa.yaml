@@ -18,6 +18,14 @@ aws_mwaa_environment:
         defaults: {EndpointManagement: SERVICE, MaxWorkers: 10, MinWorkers: 1, WebserverAccessMode: PRIVATE_ONLY}
       - when: "Environment.EnvironmentClass != 'mw1.micro' && !like(Environment.AirflowVersion, '1.*')"
         defaults: {MaxWebservers: 2, MinWebservers: 2, Schedulers: 2}
+      - drift_only: true
+        ignore: [AirflowVersion, WeeklyMaintenanceWindowStart]
+        defaults:
+          EnvironmentClass: mw1.small
+          LoggingConfiguration.DagProcessingLogs: &unlogged {Enabled: false}
+          LoggingConfiguration.SchedulerLogs: *unlogged
+          LoggingConfiguration.TaskLogs: {Enabled: true, LogLevel: INFO}
+          LoggingConfiguration.W*Logs: *unlogged
   settings:
     - assigned: [worker_replacement_strategy]
       defaults: {endpoint_management: SERVICE, max_workers: 10, min_workers: 1, webserver_access_mode: PRIVATE_ONLY}

@@ -13,6 +13,14 @@ aws_neptune_cluster:
   cloudformation:
     type: AWS::Neptune::DBCluster
     name: DBClusterIdentifier
+    details:
+      # For drift alone, so a reader who may not ask loses nothing else.
+      - as: _DefaultGroups
+        call: ec2:DescribeSecurityGroups
+        shared: true
+        with: {Filters: [{Name: group-name, Values: [default]}]}
+        items: "SecurityGroups[].GroupId"
+        absent: [UnauthorizedOperation]
     attributes: {ClusterResourceId: "{DbClusterResourceId}", Endpoint: "{Endpoint}", ReadEndpoint: "{ReaderEndpoint}"}
     # RDS's reply has many members that mean nothing to this engine.
     takes: [
@@ -34,6 +42,10 @@ aws_neptune_cluster:
         off: [CopyTagsToSnapshot, DeletionProtection, IamAuthEnabled, StorageEncrypted]
         defaults: {DBPort: 8182, NetworkType: IPV4, StorageType: standard}
       - {when: &default_group "like(DBClusterParameterGroup, 'default.*')", ignore: [DBClusterParameterGroupName]}
+      - {drift_only: true, ignore: [EngineVersion, Preferred*Window]}
+      - drift_only: true
+        when: "length(VpcSecurityGroups || `[]`) == `1` && contains(_DefaultGroups || `[]`, VpcSecurityGroups[0].VpcSecurityGroupId)"
+        ignore: [VpcSecurityGroupIds]
     code:
       label: ["{DBClusterIdentifier}"]
       links:
@@ -84,6 +96,7 @@ aws_neptune_cluster_instance:
       - set: {DBParameterGroupName: "DBParameterGroups[?!like(DBParameterGroupName, 'default.*')] | [0].DBParameterGroupName"}
         off: [PubliclyAccessible]
         defaults: {PromotionTier: 1}
+      - {drift_only: true, ignore: [PreferredMaintenanceWindow], defaults: {AutoMinorVersionUpgrade: true}}
     code:
       label: ["{DBInstanceIdentifier}"]
       first: [DBClusterIdentifier, DBInstanceClass]
@@ -221,6 +234,7 @@ aws_neptune_global_cluster:
     takes: [DeletionProtection, Engine, EngineVersion, GlobalClusterIdentifier, StorageEncrypted, TagList]
     settings:
       - off: [DeletionProtection, StorageEncrypted]
+      - {drift_only: true, ignore: [Engine, EngineVersion]}
   settings:
     - defaults: {storage_encrypted: false}
   code: {file: database, label: ["{global_cluster_identifier}"], words: [neptune, global], first: [global_cluster_identifier]}

@@ -18,6 +18,13 @@ aws_opensearch_domain:
     name: DomainName
     details:
       - {as: Tags, call: opensearch:ListTags, with: {ARN: "{Domain.ARN}"}, items: TagList}
+      # For drift alone, so a reader who may not ask loses nothing else.
+      - as: _DefaultGroups
+        call: ec2:DescribeSecurityGroups
+        shared: true
+        with: {Filters: [{Name: group-name, Values: [default]}]}
+        items: "SecurityGroups[].GroupId"
+        absent: [UnauthorizedOperation]
     lift: [Domain]
     attributes: {Arn: "{Domain.ARN}", DomainEndpoint: "{Domain.Endpoint || Domain.Endpoints.vpc}", DomainEndpointV2: "{Domain.EndpointV2}"}
     facts: {log_publishing_options.cloudwatch_log_group_arn: Domain.LogPublishingOptions.*.CloudWatchLogsLogGroupArn}
@@ -51,6 +58,27 @@ aws_opensearch_domain:
       # Burstable instances cannot have it.
       - when: "Domain.AutoTuneOptions.State == 'DISABLED' && !like(Domain.ClusterConfig.InstanceType, 't*')"
         note: Auto-Tune is off, which a template cannot say
+      - drift_only: true
+        set:
+          AdvancedOptions: >-
+            entries(pairs(Domain.AdvancedOptions || `{}`)[?!like(join('=', [Key, Value]), ['rest.action.multi.allow_explicit_index=true',
+            'override_main_response_version=false', 'indices.fielddata.cache.size=20', 'indices.query.bool.max_clause_count=1024'])], 'Key', 'Value')
+        ignore: [
+          ClusterConfig.InstanceType, DeploymentStrategyOptions, EncryptionAtRestOptions.KmsKeyId, EngineVersion, OffPeakWindowOptions.OffPeakWindow,
+        ]
+        off: [DomainEndpointOptions.EnforceHTTPS]
+        defaults:
+          ClusterConfig.InstanceCount: 1
+          ClusterConfig.ZoneAwarenessConfig.AvailabilityZoneCount: 2
+          DomainEndpointOptions.TLSSecurityPolicy: Policy-Min-TLS-1-2-2019-07
+          EBSOptions.Iops: 3000
+          EBSOptions.Throughput: 125
+          OffPeakWindowOptions.Enabled: true
+      - drift_only: true
+        when: >-
+          length(Domain.VPCOptions.SecurityGroupIds || `[]`) == `1`
+          && contains(_DefaultGroups || `[]`, Domain.VPCOptions.SecurityGroupIds[0])
+        ignore: [VPCOptions.SecurityGroupIds]
   settings:
     - defaults:
         advanced_security_options: {enabled: false}

@@ -78,6 +78,7 @@ aws_organizations_account:
     settings:
       - rename: {Name: AccountName}
       - *restricted
+      - {drift_only: true, when: "like(ParentIds, 'r-*')", ignore: [ParentIds]}
     code: {identifiers: [id], links: {ParentIds: aws_organizations_organization.RootId}}
   settings: [*restricted]
   code:

@@ -15,6 +15,10 @@ aws_pipes_pipe:
     settings:
       - off: [SourceParameters.*.MaximumBatchingWindowInSeconds]
         defaults: {DesiredState: RUNNING}
+      - drift_only: true
+        defaults:
+          SourceParameters.*StreamParameters.BatchSize: 100
+          SourceParameters.SqsQueueParameters.BatchSize: 10
   settings:
     - defaults: {source_parameters.*.maximum_batching_window_in_seconds: 0}
   code:

@@ -15,6 +15,8 @@ aws_ram_resource_share:
         call: ram:ListResourceSharePermissions
         with: {resourceShareArn: "{resourceShareArn}"}
         items: "permissions[?!isResourceTypeDefault].arn"
+    settings:
+      - {drift_only: true, defaults: {AllowExternalPrincipals: true}}
   code: {file: organization, words: [share]}
 
 aws_ram_principal_association:

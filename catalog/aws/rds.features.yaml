@@ -19,6 +19,7 @@ aws_rds_global_cluster:
       - ignore: [DatabaseName, Endpoint, GlobalClusterArn, GlobalClusterMembers, GlobalClusterResourceId, StorageEncryptionType]
         off: [DeletionProtection, StorageEncrypted]
         defaults: {EngineLifecycleSupport: open-source-rds-extended-support}
+      - {drift_only: true, ignore: [Engine, EngineVersion]}
   settings:
     - defaults: {engine_lifecycle_support: open-source-rds-extended-support, storage_encrypted: false}
   code:

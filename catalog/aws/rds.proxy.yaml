@@ -14,6 +14,13 @@ aws_db_proxy:
     settings:
       - off: [DebugLogging, RequireTLS]
         defaults: {DefaultAuthScheme: NONE, EndpointNetworkType: IPV4, IdleClientTimeout: 1800, TargetConnectionNetworkType: IPV4}
+      - drift_only: true
+        defaults:
+          Auth.AuthScheme: SECRETS
+          Auth.ClientPasswordAuthType: >-
+            {EngineFamily == 'MYSQL' && 'MYSQL_CACHING_SHA2_PASSWORD' || EngineFamily == 'POSTGRESQL' && 'POSTGRES_SCRAM_SHA_256'
+            || 'SQL_SERVER_AUTHENTICATION'}
+          Auth.IAMAuth: DISABLED
   settings:
     - defaults: {default_auth_scheme: NONE, endpoint_network_type: IPV4, idle_client_timeout: 1800, target_connection_network_type: IPV4}
   code:
@@ -43,6 +50,7 @@ aws_db_proxy_default_target_group:
           DBInstanceIdentifiers: "_Targets[?Type == 'RDS_INSTANCE' && !TrackedClusterId].RdsResourceId"
         ignore: [IsDefault]
         defaults: {ConnectionPoolConfigurationInfo.ConnectionBorrowTimeout: 120, ConnectionPoolConfigurationInfo.MaxConnectionsPercent: 100}
+      - {drift_only: true, defaults: {ConnectionPoolConfigurationInfo.MaxIdleConnectionsPercent: 50}}
     code:
       label: ["{_parent}"]
       links: {DBProxyName: _parent.id, DBClusterIdentifiers: aws_rds_cluster.id, DBInstanceIdentifiers: aws_db_instance.id}

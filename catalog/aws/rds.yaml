@@ -10,6 +10,15 @@ aws_db_instance:
     type: AWS::RDS::DBInstance
     name: DBInstanceIdentifier
     noun: Database
+    details:
+      # For drift alone, so a reader who may not ask loses nothing else.
+      - &default_groups
+        as: _DefaultGroups
+        call: ec2:DescribeSecurityGroups
+        shared: true
+        with: {Filters: [{Name: group-name, Values: [default]}]}
+        items: "SecurityGroups[].GroupId"
+        absent: [UnauthorizedOperation]
     attributes:
       DBInstanceArn: "{DBInstanceArn}"
       DbiResourceId: "{DbiResourceId}"
@@ -76,6 +85,18 @@ aws_db_instance:
         note: the retention period of its replicated backups is left out, because only their own region tells it
       - {when: DBInstanceAutomatedBackupsReplications && StorageEncrypted, unreadable: [AutomaticBackupReplicationKmsKeyId]}
       - {when: "like(ActivityStreamStatus, 'start*')", note: CloudFormation cannot start its activity stream}
+      - &picked
+        drift_only: true
+        ignore: [AvailabilityZone, Engine, EngineVersion, MasterUserSecret, PerformanceInsightsKMSKeyId, Preferred*Window]
+        off: [PubliclyAccessible]
+        defaults: {BackupRetentionPeriod: 1, CACertificateIdentifier: rds-ca-2019, LicenseModel: license-included}
+      # The default was gp2, and is gp3.
+      - {drift_only: true, defaults: {StorageType: "{like(StorageType, 'gp*') && StorageType || 'io1'}"}}
+      - {drift_only: true, when: StorageType == 'gp3', defaults: {Iops: 12000, StorageThroughput: 500}}
+      - {drift_only: true, when: *replica, ignore: [AllocatedStorage], off: [BackupRetentionPeriod]}
+      - drift_only: true
+        when: "length(VpcSecurityGroups || `[]`) == `1` && contains(_DefaultGroups || `[]`, VpcSecurityGroups[0].VpcSecurityGroupId)"
+        ignore: [VPCSecurityGroups]
     code:
       label: ["{DBInstanceIdentifier}"]
       first: [Engine, EngineVersion, DBInstanceClass, AllocatedStorage, DBName, MasterUsername, MasterUserPassword]
@@ -148,6 +169,8 @@ aws_rds_cluster:
   cloudformation:
     type: AWS::RDS::DBCluster
     name: DBClusterIdentifier
+    details:
+      - *default_groups
     attributes:
       DBClusterArn: "{DBClusterArn}"
       DBClusterResourceId: "{DbClusterResourceId}"
@@ -198,6 +221,13 @@ aws_rds_cluster:
       - *managed_directory
       - when: "!(DBClusterOptionGroupMemberships[?!like(DBClusterOptionGroupName, 'default:*')])"
         ignore: [DBClusterOptionGroupMemberships]
+      - drift_only: true
+        ignore: [Engine, EngineVersion, MasterUsername, MasterUserSecret, PerformanceInsightsKmsKeyId, Preferred*Window]
+        defaults: {Port: 3306, ScalingConfiguration.SecondsUntilAutoPause: 300, ServerlessV2ScalingConfiguration.SecondsUntilAutoPause: 300}
+      - {drift_only: true, when: "like(Engine, '*postgres*')", defaults: {Port: 5432}}
+      - drift_only: true
+        when: "length(VpcSecurityGroups || `[]`) == `1` && contains(_DefaultGroups || `[]`, VpcSecurityGroups[0].VpcSecurityGroupId)"
+        ignore: [VpcSecurityGroupIds]
     code:
       label: ["{DBClusterIdentifier}"]
       first: [Engine, EngineVersion, DatabaseName, MasterUsername, MasterUserPassword]
@@ -264,6 +294,7 @@ aws_rds_cluster_instance:
           EnableCloudwatchLogsExports, EnableIAMDatabaseAuthentication, EngineLifecycleSupport, EngineVersion, KmsKeyId, LicenseModel,
           MasterUsername, MasterUserSecret, MultiAZ, Port, PreferredBackupWindow, StorageEncrypted, StorageType, VPCSecurityGroups,
         ]
+      - *picked
     code:
       label: ["{DBInstanceIdentifier}"]
       first: [DBClusterIdentifier, Engine, DBInstanceClass]
@@ -360,6 +391,7 @@ aws_db_option_group:
             OptionSettings: OptionSettings[?Value && Value != DefaultValue].{Name: Name, Value: Value},
             VpcSecurityGroupMemberships: VpcSecurityGroupMemberships[].VpcSecurityGroupId}
         ignore: [AllowsVpcAndNonVpcInstanceMemberships, OptionGroupArn, Options, Source*, VpcId]
+      - {drift_only: true, ignore: [OptionConfigurations.OptionVersion]}
   code: {file: database, words: [db, option, options]}
 
 aws_db_event_subscription:

@@ -10,6 +10,14 @@ aws_redshift_cluster:
     type: AWS::Redshift::Cluster
     name: ClusterIdentifier
     noun: Warehouse
+    details:
+      # For drift alone, so a reader who may not ask loses nothing else.
+      - as: _DefaultGroups
+        call: ec2:DescribeSecurityGroups
+        shared: true
+        with: {Filters: [{Name: group-name, Values: [default]}]}
+        items: "SecurityGroups[].GroupId"
+        absent: [UnauthorizedOperation]
     attributes:
       ClusterNamespaceArn: "{ClusterNamespaceArn}"
       Endpoint.Address: "{Endpoint.Address}"
@@ -62,6 +70,13 @@ aws_redshift_cluster:
       - {when: "!MasterPasswordSecretArn", unreadable: [MasterUserPassword]}
       # Only the older node types start without it.
       - {when: "like(NodeType, ['dc*', 'ds*'])", off: [AvailabilityZoneRelocation]}
+      - drift_only: true
+        ignore: [AvailabilityZone, PreferredMaintenanceWindow]
+        off: [PubliclyAccessible]
+        defaults: {AvailabilityZoneRelocation: true, Encrypted: true}
+      - drift_only: true
+        when: "length(VpcSecurityGroups || `[]`) == `1` && contains(_DefaultGroups || `[]`, VpcSecurityGroups[0].VpcSecurityGroupId)"
+        ignore: [VpcSecurityGroupIds]
     code:
       label: ["{ClusterIdentifier}"]
       first: [NodeType, ClusterType, NumberOfNodes, DBName, MasterUsername, MasterUserPassword]

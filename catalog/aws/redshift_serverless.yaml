@@ -46,6 +46,13 @@ aws_redshiftserverless_workgroup:
     name: WorkgroupName
     details:
       - {as: Tags, call: redshift-serverless:ListTagsForResource, with: {resourceArn: "{workgroupArn}"}, items: tags}
+      # For drift alone, so a reader who may not ask loses nothing else.
+      - as: _DefaultGroups
+        call: ec2:DescribeSecurityGroups
+        shared: true
+        with: {Filters: [{Name: group-name, Values: [default]}]}
+        items: "SecurityGroups[].GroupId"
+        absent: [UnauthorizedOperation]
     attributes:
       Workgroup.Endpoint.Address: "{endpoint.address}"
       Workgroup.WorkgroupArn: "{workgroupArn}"
@@ -55,6 +62,16 @@ aws_redshiftserverless_workgroup:
         ignore: [crossAccountVpcs, customDomain*, endpoint, patchVersion, pendingTrackName, workgroupVersion]
         off: [extraComputeForAutomaticOptimization]
         defaults: {ipAddressType: ipv4, Port: 5439, PricePerformanceTarget: {status: DISABLED}, TrackName: current}
+      - drift_only: true
+        set:
+          ConfigParameters: >-
+            configParameters[?!like(join('=', [parameterKey || '', parameterValue || '']), ['auto_mv=true', 'datestyle=ISO, MDY',
+            'enable_case_sensitive_identifier=false', 'enable_user_activity_logging=true', 'max_query_execution_time=14400',
+            'query_group=default', 'require_ssl=true', 'search_path=$user, public', 'use_fips_ssl=false'])]
+        defaults: {BaseCapacity: 128, PricePerformanceTarget: {status: ENABLED, level: 50}}
+      - drift_only: true
+        when: "length(securityGroupIds || `[]`) == `1` && contains(_DefaultGroups || `[]`, securityGroupIds[0])"
+        ignore: [SecurityGroupIds]
     code: {links: {NamespaceName: aws_redshiftserverless_namespace.id}}
   settings:
     - defaults: {port: 5439, price_performance_target: {enabled: false}, track_name: current}

@@ -20,6 +20,7 @@ aws_route53_resolver_endpoint:
       - ignore: ["**.*Time", CreatorRequestId, IpAddresses.IpId]
         off: ["*Enabled"]
         defaults: {Protocols: [Do53], ResolverEndpointType: IPV4}
+      - {drift_only: true, ignore: [IpAddresses.Ip, IpAddresses.Ipv6]}
   settings:
     - defaults: {protocols: [Do53], resolver_endpoint_type: IPV4, rni_enhanced_metrics_enabled: false, target_name_server_metrics_enabled: false}
     - {when: OutpostArn, note: the provider cannot place it on an outpost}

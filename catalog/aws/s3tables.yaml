@@ -103,6 +103,7 @@ aws_s3tables_table:
           Compaction: {Status: enabled, TargetFileSizeMB: 512}
           SnapshotManagement: {Status: enabled, MaxSnapshotAgeHours: 120, MinSnapshotsToKeep: 1}
       - &columns {note: "its columns are left out, because they are in the table's own files"}
+      - {drift_only: true, ignore: [WithoutMetadata]}
   settings:
     - defaults:
         encryption_configuration: {sse_algorithm: AES256}

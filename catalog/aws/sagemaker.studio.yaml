@@ -17,6 +17,11 @@ aws_sagemaker_domain:
       - ignore: [DomainSettings.UnifiedStudioSettings.SingleSignOnApplicationArn, HomeEfsFileSystemKmsKeyId]
         defaults: {AppNetworkAccessType: PublicInternetOnly, HomeEfsFileSystemCreation: Enabled, TagPropagation: DISABLED}
       - defaults: {"**.ExecutionRoleSessionNameMode": STATIC, DomainSettings.DockerSettings.RootlessDocker: DISABLED}
+      - drift_only: true
+        defaults:
+          DefaultUserSettings.DefaultLandingUri: "studio::"
+          DefaultUserSettings.SpaceStorageSettings.DefaultEbsStorageSettings: {DefaultEbsVolumeSizeInGb: 5, MaximumEbsVolumeSizeInGb: 100}
+          DefaultUserSettings.StudioWebPortal: ENABLED
     code:
       identifiers: [id]
       links:
@@ -161,6 +166,9 @@ aws_sagemaker_notebook_instance:
       - rename: {NotebookInstanceLifecycleConfigName: LifecycleConfigName, SecurityGroups: SecurityGroupIds}
         ignore: [NetworkInterfaceId, Url]
         defaults: {DirectInternetAccess: Enabled, IpAddressType: ipv4, RootAccess: Enabled, VolumeSizeInGB: 5}
+      - drift_only: true
+        ignore: [PlatformIdentifier]
+        defaults: {InstanceMetadataServiceConfiguration.MinimumInstanceMetadataServiceVersion: 2}
     code:
       links:
         "*CodeRepositor*": aws_sagemaker_code_repository.CodeRepositoryName

@@ -15,6 +15,7 @@ aws_secretsmanager_secret:
       - {as: ReplicaRegions, if: PrimaryRegion, call: secretsmanager:DescribeSecret, with: {SecretId: "{ARN}"}, items: ReplicationStatus}
     settings:
       - ignore: [ExternalSecretRotation*, OwningService, PrimaryRegion, Rotation*, SecretVersionsToStages]
+      - {drift_only: true, defaults: {KmsKeyId: alias/aws/secretsmanager, ReplicaRegions.KmsKeyId: alias/aws/secretsmanager}}
     code: {links: {KmsKeyId: aws_kms_alias.id}}
   settings:
     - recorded: {recovery_window_in_days: 30, force_overwrite_replica_secret: false}
@@ -60,6 +61,7 @@ aws_secretsmanager_secret_rotation:
       - set: {RotateImmediatelyOnUpdate: "`false`"}
       # Secrets Manager works the days out from a schedule, and refuses both together.
       - {when: RotationRules.ScheduleExpression, ignore: [RotationRules.AutomaticallyAfterDays]}
+      - {drift_only: true, ignore: [RotateImmediatelyOnUpdate]}
   settings:
     - {when: "!(_state.rotation_rules)", cannot_write: "it has no schedule, and the provider demands one; give it a schedule, and import again"}
     - {when: ExternalSecretRotationRoleArn, note: the provider has no arguments for rotation by a partner}

@@ -14,6 +14,7 @@ aws_securityhub_account:
     ref: "{HubArn}"
     settings:
       - {set: {EnableDefaultStandards: "`false`"}, defaults: {AutoEnableControls: true}}
+      - {drift_only: true, ignore: [EnableDefaultStandards], defaults: {ControlFindingGenerator: SECURITY_CONTROL}}
     code: {label: [main]}
   settings:
     # Each standard is a resource of its own.

@@ -27,6 +27,7 @@ aws_sns_topic:
         ignore: [BeginningArchiveTime, EffectiveDeliveryPolicy, Policy, Subscriptions*]
         off: [ContentBasedDeduplication, FifoTopic]
         defaults: {FifoThroughputScope: Topic, SignatureVersion: 1, TracingConfig: PassThrough}
+      - {drift_only: true, defaults: {MaximumMessageSize: 262144}}
     code: {links: {KmsMasterKeyId: aws_kms_alias.id}}
   settings:
     - elsewhere: {policy: aws_sns_topic_policy}

@@ -29,6 +29,9 @@ aws_sqs_queue:
           SqsManagedSseEnabled: true
           VisibilityTimeout: 30
       - {when: Attributes.KmsMasterKeyId, ignore: [SqsManagedSseEnabled]}
+      # A queue keeps the defaults of its day: 256 KiB until August 2025, and no encryption until October 2022.
+      - {drift_only: true, when: "to_number(Attributes.CreatedTimestamp) < `1756684800`", defaults: {MaximumMessageSize: 262144}}
+      - {drift_only: true, when: "to_number(Attributes.CreatedTimestamp) < `1664582400`", off: [SqsManagedSseEnabled]}
     code: {identifiers: [id], links: {KmsMasterKeyId: aws_kms_alias.id}}
   settings:
     - elsewhere: {policy: aws_sqs_queue_policy}

@@ -132,6 +132,7 @@ aws_ssm_maintenance_window_task:
         secret: [TaskInvocationParameters.*.Input, TaskInvocationParameters.*.Payload]
       - {when: &linked_role "like(ServiceRoleArn, '*/aws-service-role/*')", ignore: [ServiceRoleArn]}
       - {when: "!Targets", ignore: [MaxConcurrency, MaxErrors]}
+      - {drift_only: true, defaults: {CutoffBehavior: CONTINUE_TASK}}
     code:
       label: ["{_parent}_{Name}", "{_parent}_{TaskArn}"]
       first: [WindowId]
@@ -167,6 +168,7 @@ aws_ssm_patch_baseline:
     settings:
       - ignore: [BaselineDescription, BaselineName]
         defaults: {ApprovalRules.PatchRules.ComplianceLevel: UNSPECIFIED}
+      - {drift_only: true, defaults: {AvailableSecurityUpdatesComplianceStatus: NON_COMPLIANT}}
   settings:
     - keep: [operating_system]
       defaults: {rejected_patches_action: ALLOW_AS_DEPENDENCY}

@@ -26,6 +26,9 @@ aws_synthetics_canary:
       - &variables {note: "its environment variables, if it has any, are left out, because Synthetics does not return them"}
       - when: MultiLocationConfig.LocationType == 'Replica'
         lacks: "it is a replica, which the template of its canary in {MultiLocationConfig.PrimaryLocation} has"
+      - drift_only: true
+        ignore: [RunConfig.MemoryInMB, RunConfig.TimeoutInSeconds, StartCanaryAfterCreation]
+        defaults: {BrowserConfigs: [{BrowserType: CHROME}], ProvisionedResourceCleanup: AUTOMATIC}
     code: {links: {ArtifactS3Location: ["s3://{aws_s3_bucket.id}", "s3://{aws_s3_bucket.id}/{*}"]}}
   settings:
     # Synthetics wants the scheme, and returns the location without it.

@@ -21,6 +21,7 @@ aws_transfer_server:
           ProtocolDetails.TlsSessionResumptionMode: ENFORCED
           S3StorageOptions.DirectoryListingOptimization: DISABLED
       - {when: EndpointType == 'VPC', ignore: [EndpointDetails.VpcEndpointId]}
+      - {drift_only: true, defaults: {Protocols: [SFTP], SecurityPolicyName: TransferSecurityPolicy-2024-01}}
     code: {label: ["{tags.Name}", "{Protocols}"], identifiers: [ServerId]}
   settings:
     # Whoever connects is shown them.

@@ -132,6 +132,7 @@ aws_vpc_endpoint_service:
       - set: {SupportedRegions: "SupportedRegions[?!like(ServiceState, ['Closed', 'Delet*', 'Failed'])].Region"}
         ignore: [AvailabilityZone*, BaseEndpointDnsNames, ManagesVpcEndpoints, RemoteAccessEnabled, ServiceName, ServiceType]
         defaults: {SupportedIpAddressTypes: [ipv4], SupportedRegions: ["{_region}"]}
+      - {drift_only: true, defaults: {AcceptanceRequired: true}}
     code: {label: ["{tags.Name}", "{NetworkLoadBalancerArns|GatewayLoadBalancerArns}"]}
   settings:
     - defaults: {supported_ip_address_types: [ipv4], supported_regions: ["{_region}"]}
@@ -270,6 +271,7 @@ aws_ec2_traffic_mirror_session:
     noun: MirrorSession
     settings:
       - ignore: [OwnerId]
+      - {drift_only: true, ignore: [VirtualNetworkId]}
     code: *described
   settings:
     - defaults: {packet_length: 0}

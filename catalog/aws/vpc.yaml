@@ -190,6 +190,7 @@ aws_eip:
         ]
         defaults: {PublicIpv4Pool: amazon, NetworkBorderGroup: "{_region}"}
       - {when: "has(_marks.own_interface, NetworkInterfaceId)", ignore: [InstanceId]}
+      - {drift_only: true, defaults: {Domain: vpc}}
     code: {label: ["{tags.Name}", "{InstanceId}"], identifiers: [id]}
   settings:
     - defaults: {public_ipv4_pool: amazon, network_border_group: "{_region}"}
@@ -221,6 +222,7 @@ aws_eip_association:
     settings:
       # An instance's address is a property of the address, and a NAT gateway takes its own.
       - {when: "!has(_marks.own_interface, NetworkInterfaceId)", implied: true}
+      - {drift_only: true, ignore: [PrivateIpAddress]}
   code:
     file: network
     waits:
@@ -250,6 +252,7 @@ aws_nat_gateway:
           SecondaryPrivateIpAddresses: "NatGatewayAddresses[?IsPrimary == `false`].PrivateIp"
       - when: "!SubnetId && AutoProvisionZones == 'disabled'"
         set: {AvailabilityZoneAddresses: "NatGatewayAddresses[].{AvailabilityZone: AvailabilityZone, AllocationIds: [AllocationId]}"}
+      - {drift_only: true, ignore: [SecondaryPrivateIpAddresses]}
   settings:
     - assigned: [private_ip]
       defaults: {availability_mode: zonal, secondary_private_ip_address_count: 0}
@@ -534,6 +537,7 @@ aws_vpc_endpoint:
           DnsOptions.PrivateDnsPreference: VERIFIED_DOMAINS_ONLY
           PolicyDocument: {Statement: [{Effect: Allow, Principal: "*", Action: "*", Resource: "*"}]}
       - defaults: {DnsOptions.DnsRecordIpType: service-defined}
+      - {drift_only: true, when: "Groups[].GroupName == ['default']", ignore: [SecurityGroupIds]}
     code: {label: ["{tags.Name}", "{ServiceName#-1}", "{ServiceName#-2}"], first: [VpcId, ServiceName]}
   settings:
     - assigned: [subnet_configuration]
@@ -631,6 +635,8 @@ aws_network_interface:
         ]
         off: [DenyAllIgwTraffic]
         defaults: {InterfaceType: interface, PublicIpDnsHostnameTypeSpecification: public-ipv4-dns-name, SourceDestCheck: true}
+      - {drift_only: true, when: "!(PrivateIpAddresses[1])", ignore: [PrivateIpAddresses]}
+      - {drift_only: true, when: "Groups[].GroupName == ['default']", ignore: [GroupSet]}
   settings:
     - restated: [private_ip, private_ip_list, private_ips_count, ipv6_address_list, ipv6_address_count, ipv4_prefix_count, ipv6_prefix_count]
       defaults: {interface_type: interface, enable_primary_ipv6: false, attachment.network_card_index: 0}

@@ -105,6 +105,12 @@ aws_vpclattice_target_group:
       - {when: "like(type, ['ALB', 'LAMBDA'])", set: {Targets: _Targets}}
       - when: "_Targets && like(type, ['INSTANCE', 'IP'])"
         note: its targets are left out, because a scaling group or a container service may have registered them
+      - drift_only: true
+        defaults:
+          Config.HealthCheck.Enabled: true
+          Config.HealthCheck.Matcher: {HttpCode: "200"}
+          Config.HealthCheck.Protocol: "{protocol}"
+          Config.HealthCheck.ProtocolVersion: HTTP1
   settings:
     - defaults: {config.ip_address_type: IPV4, config.port: 0, config.protocol_version: HTTP1, config.health_check.port: 0}
     - {when: _Targets, note: "its targets are left out, because the provider cannot import them"}

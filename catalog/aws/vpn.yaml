@@ -70,6 +70,7 @@ aws_vpn_connection:
       - when: PreSharedKeyArn
         set: {PreSharedKeyStorage: "PreSharedKeyArn && 'SecretsManager'"}
         unreadable: [VpnTunnelOptionsSpecifications.PreSharedKey]
+      - {drift_only: true, ignore: [VpnTunnelOptionsSpecifications.PreSharedKey, VpnTunnelOptionsSpecifications.TunnelInside*Cidr]}
   settings:
     - defaults:
         enable_acceleration: false

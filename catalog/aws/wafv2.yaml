@@ -47,6 +47,7 @@ aws_wafv2_web_acl:
       - set: {Rules: "Whole.Rules[?!like(Name, 'ShieldMitigationRuleGroup_*')]"}
         ignore: ["*FirewallManager*"]
         defaults: {OnSourceDDoSProtectionConfig: {ALBLowReputationMode: ACTIVE_UNDER_DDOS}}
+      - &unsaid {drift_only: true, defaults: {"**.OversizeHandling": CONTINUE}}
   settings:
     - when: Whole.OnSourceDDoSProtectionConfig.ALBLowReputationMode == 'ALWAYS_ON'
       note: the provider cannot say that its protection against sources of low reputation is always on
@@ -68,7 +69,7 @@ aws_wafv2_rule_group:
     <<: *in_template
     type: AWS::WAFv2::RuleGroup
     noun: RuleGroup
-    settings: [*own, *statements]
+    settings: [*own, *statements, *unsaid]
   code: *code
 
 aws_wafv2_ip_set:

@@ -61,6 +61,10 @@ aws_workspaces_workspace:
           DataReplicationSettings: {DataReplication: NO_REPLICATION}
           WorkspaceCategory: PERSONAL
           WorkspaceProperties.GlobalAccelerator: {Mode: INHERITED}
+      # Its bundle gives the hardware.
+      - drift_only: true
+        ignore: [WorkspaceProperties.ComputeTypeName, WorkspaceProperties.*VolumeSizeGib]
+        defaults: {WorkspaceProperties.RunningMode: ALWAYS_ON, WorkspaceProperties.RunningModeAutoStopTimeoutInMinutes: 60}
     code: {first: [DirectoryId, UserName]}
   settings:
     - {when: WorkspaceProperties.RunningMode != 'AUTO_STOP', assigned: [workspace_properties.running_mode_auto_stop_timeout_in_minutes]}
