@@ -37,6 +37,7 @@ aws_acm_certificate:
           CertificateTransparencyLoggingPreference: ENABLED
           KeyAlgorithm: RSA_2048
           SubjectAlternativeNames: ["{DomainName}"]
+      - {drift_only: true, defaults: {ValidationMethod: EMAIL}}
   settings:
     - defaults:
         key_algorithm: RSA_2048

@@ -26,6 +26,7 @@ aws_amplify_app:
         set: {BasicAuthConfig: "{EnableBasicAuth: enableBasicAuth, Username: split(decoded(basicAuthCredentials), ':')[0]}"}
         unreadable: [BasicAuthConfig.Password]
       - {when: wafConfiguration.webAclArn, note: "its firewall, {wafConfiguration.webAclArn}, is left out, so a rebuilt app would have none"}
+      - {drift_only: true, defaults: {CacheConfig.Type: AMPLIFY_MANAGED_NO_COOKIES}}
   settings:
     - defaults: {job_config: {build_compute_type: STANDARD_8GB}}
     - {when: "like(repositoryCloneMethod, 'TOKEN')", unreadable: [access_token]}

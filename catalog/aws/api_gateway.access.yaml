@@ -114,6 +114,7 @@ aws_api_gateway_domain_name:
       - ignore: ["*ertificateName", mutualTlsAuthentication.truststoreWarnings]
         defaults: {EndpointConfiguration.IpAddressType: ipv4}
       - {when: domainNameId, lacks: "it is private, which takes AWS::ApiGateway::DomainNameV2, a type that the catalogue lacks"}
+      - {drift_only: true, defaults: {EndpointConfiguration.Types: [EDGE], RoutingMode: BASE_PATH_MAPPING_ONLY, SecurityPolicy: TLS_1_2}}
     code: {beside: [DistributionHostedZoneId, RegionalHostedZoneId]}
   settings:
     - defaults: {endpoint_configuration.ip_address_type: ipv4, routing_mode: BASE_PATH_MAPPING_ONLY}

@@ -13,6 +13,8 @@ aws_api_gateway_rest_api:
         ignore: [Policy, warnings]
         off: [DisableExecuteApiEndpoint]
         defaults: {ApiKeySourceType: HEADER, EndpointConfiguration.IpAddressType: ipv4, SecurityPolicy: TLS_1_0}
+      # An OpenAPI body gives the version.
+      - {drift_only: true, ignore: [Version], defaults: {EndpointConfiguration.Types: [EDGE]}}
     code: {identifiers: [id]}
   settings:
     - elsewhere: {policy: aws_api_gateway_rest_api_policy}
@@ -85,6 +87,7 @@ aws_api_gateway_method:
     ref: "{_parent.id}|{resourceId}|{httpMethod}"
     settings:
       - {ignore: [methodIntegration, MethodResponses], off: [ApiKeyRequired]}
+      - {drift_only: true, defaults: {AuthorizationType: NONE}}
     code:
       links:
         AuthorizerId: aws_api_gateway_authorizer.id
@@ -220,6 +223,7 @@ aws_api_gateway_authorizer:
     identifier: {AuthorizerId: "{id}"}
     settings:
       - {ignore: ["**.jwksUri"], defaults: {AuthorizerResultTtlInSeconds: 300}}
+      - {drift_only: true, defaults: {AuthType: "{type == 'COGNITO_USER_POOLS' && 'cognito_user_pools' || 'custom'}"}}
   settings:
     - {when: jwtConfiguration, note: the provider has no argument for its JWT configuration}
   code: {file: api, first: [rest_api_id, name, type]}
@@ -318,6 +322,7 @@ aws_api_gateway_stage:
         ignore: [MethodSettings, webAclArn]
         off: [CacheClusterEnabled, CanarySetting.UseStageCache, TracingEnabled]
       - {when: "!cacheClusterEnabled", defaults: {CacheClusterSize: "0.5"}}
+      - {drift_only: true, defaults: {CacheClusterSize: "0.5"}}
     code:
       links:
         CanarySetting.DeploymentId: aws_api_gateway_deployment.id
@@ -361,6 +366,8 @@ aws_api_gateway_method_settings:
           MethodSettings.CacheTtlInSeconds: 300
           MethodSettings.requireAuthorizationForCacheControl: true
           MethodSettings.unauthorizedCacheControlHeaderStrategy: SUCCEED_WITH_RESPONSE_HEADER
+      # These are the account's limits in most regions.
+      - {drift_only: true, defaults: {MethodSettings.ThrottlingBurstLimit: 5000, MethodSettings.ThrottlingRateLimit: 10000}}
   settings:
     - defaults:
         settings.cache_data_encrypted: false

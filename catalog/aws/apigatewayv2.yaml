@@ -14,6 +14,8 @@ aws_apigatewayv2_api:
           ApiKeySelectionExpression: $request.header.x-api-key
           IpAddressType: ipv4
           RouteSelectionExpression: $request.method $request.path
+      # An OpenAPI body gives the version.
+      - {drift_only: true, ignore: [Version]}
     code: {identifiers: [id]}
   settings:
     - defaults: {ip_address_type: ipv4}
@@ -37,6 +39,7 @@ aws_apigatewayv2_authorizer:
     identifier: {AuthorizerId: "{AuthorizerId}"}
     settings:
       - off: [EnableSimpleResponses]
+      - {drift_only: true, defaults: {AuthorizerResultTtlInSeconds: 300}}
   settings:
     - {when: AuthorizerType == 'JWT' || _parent.ProtocolType == 'WEBSOCKET', defaults: {authorizer_result_ttl_in_seconds: 0}}
   code: {file: api, first: [api_id, name, authorizer_type]}
@@ -64,6 +67,8 @@ aws_apigatewayv2_integration:
           ConnectionType: INTERNET
           PassthroughBehavior: WHEN_NO_MATCH
           TimeoutInMillis: &timeout "{_parent.ProtocolType == 'HTTP' && `30000` || `29000`}"
+      - {drift_only: true, defaults: {PayloadFormatVersion: "1.0"}}
+      - {drift_only: true, when: IntegrationType == 'AWS_PROXY', defaults: {IntegrationMethod: POST}}
     code: {links: {ConnectionId: aws_apigatewayv2_vpc_link.id}}
   settings:
     - defaults: {passthrough_behavior: WHEN_NO_MATCH, timeout_milliseconds: *timeout}
@@ -260,6 +265,8 @@ aws_apigatewayv2_domain_name:
           - DomainNameConfigurations.HostedZoneId
           - MutualTlsAuthentication.TruststoreWarnings
         defaults: {DomainNameConfigurations.IpAddressType: ipv4}
+      - drift_only: true
+        defaults: {DomainNameConfigurations.EndpointType: REGIONAL, DomainNameConfigurations.SecurityPolicy: TLS_1_2, RoutingMode: API_MAPPING_ONLY}
     code: {beside: [RegionalHostedZoneId]}
   settings:
     - defaults: {domain_name_configuration.ip_address_type: ipv4, routing_mode: API_MAPPING_ONLY}

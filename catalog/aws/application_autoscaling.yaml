@@ -67,6 +67,7 @@ aws_appautoscaling_policy:
       - set: {ScalingTargetId: "join('|', [ResourceId, ScalableDimension, ServiceNamespace])"}
         ignore: [Alarms, ResourceId, ScalableDimension, ServiceNamespace]
         off: [TargetTrackingScalingPolicyConfiguration.DisableScaleIn]
+      - {drift_only: true, defaults: {StepScalingPolicyConfiguration.MetricAggregationType: Average}}
     code: {links: {ScalingTargetId: _parent.id}}
   settings:
     - keep: [policy_type]

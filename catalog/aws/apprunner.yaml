@@ -35,6 +35,20 @@ aws_apprunner_service:
       - when: "Service.AutoScalingConfigurationSummary.AutoScalingConfigurationName != 'DefaultConfiguration'"
         set: {AutoScalingConfigurationArn: Service.AutoScalingConfigurationSummary.AutoScalingConfigurationArn}
       - &paused {when: Status == 'PAUSED', note: "it is paused, and a rebuilt one would be running"}
+      - drift_only: true
+        defaults:
+          HealthCheckConfiguration.HealthyThreshold: 1
+          HealthCheckConfiguration.Interval: 5
+          HealthCheckConfiguration.Path: /
+          HealthCheckConfiguration.Protocol: TCP
+          HealthCheckConfiguration.Timeout: 2
+          HealthCheckConfiguration.UnhealthyThreshold: 5
+          InstanceConfiguration.Cpu: "1024"
+          InstanceConfiguration.Memory: "2048"
+          ObservabilityConfiguration: {ObservabilityEnabled: false}
+          SourceConfiguration.AutoDeploymentsEnabled: "{Service.SourceConfiguration.ImageRepository.ImageRepositoryType != 'ECR_PUBLIC'}"
+          SourceConfiguration.CodeRepository.SourceDirectory: /
+          SourceConfiguration.ImageRepository.ImageConfiguration.Port: "8080"
     code: {identifiers: [ServiceUrl]}
   settings:
     - defaults: {network_configuration.egress_configuration: {egress_type: DEFAULT}}

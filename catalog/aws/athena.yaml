@@ -26,6 +26,8 @@ aws_athena_workgroup:
           WorkGroupConfiguration.ManagedQueryResultsConfiguration: {Enabled: false}
           WorkGroupConfiguration.QueryResultsS3AccessGrantsConfiguration: {EnableS3AccessGrants: false}
       - &primary {when: Name == 'primary', note: "every account has this workgroup, so another account must import its own"}
+      - drift_only: true
+        defaults: {WorkGroupConfiguration.EnforceWorkGroupConfiguration: true, WorkGroupConfiguration.PublishCloudWatchMetricsEnabled: true}
     code: {links: {WorkGroupConfiguration.ResultConfiguration.OutputLocation: ["s3://{aws_s3_bucket.id}", "s3://{aws_s3_bucket.id}/{*}"]}}
   settings:
     - defaults: {configuration.enable_minimum_encryption_configuration: false, configuration.engine_version: {selected_engine_version: AUTO}}

@@ -82,6 +82,16 @@ aws_autoscaling_group:
         note: >-
           SuspendedProcesses is left out, because AWS::AutoScaling::AutoScalingGroup has no property for it, so a rebuilt group
           would run {join(', ', sort(SuspendedProcesses[].ProcessName))}
+      - drift_only: true
+        defaults:
+          DesiredCapacity: "{MinSize}"
+          MixedInstancesPolicy.InstancesDistribution.OnDemandAllocationStrategy: prioritized
+          MixedInstancesPolicy.InstancesDistribution.OnDemandBaseCapacity: 0
+          MixedInstancesPolicy.InstancesDistribution.OnDemandPercentageAboveBaseCapacity: 100
+          MixedInstancesPolicy.InstancesDistribution.SpotAllocationStrategy: lowest-price
+          MixedInstancesPolicy.InstancesDistribution.SpotInstancePools: 2
+      # A granularity alone turns on every metric.
+      - {drift_only: true, ignore: [MetricsCollection.Metrics]}
     code: {links: {LaunchConfigurationName: aws_launch_configuration.id, LoadBalancerNames: aws_elb.id, PlacementGroup: aws_placement_group.id}}
   settings:
     - restated:
@@ -150,6 +160,7 @@ aws_autoscaling_policy:
         note: &renamed CloudFormation chooses its name, so a rebuilt one would have another
         off: [TargetTrackingConfiguration.DisableScaleIn]
         defaults: {Enabled: true}
+      - {drift_only: true, defaults: {MetricAggregationType: Average, PolicyType: SimpleScaling}}
     code: &in_group
       label: ["{_parent}_{_name}"]
       first: [AutoScalingGroupName]

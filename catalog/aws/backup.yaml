@@ -80,6 +80,11 @@ aws_backup_plan:
         ignore: [BackupPlan.Rules, BackupPlan.*.RuleId]
         off: [BackupPlan.BackupPlanRule.EnableContinuousBackup, BackupPlan.BackupPlanRule.Lifecycle.OptInToArchiveForSupportedResources]
         defaults: {BackupPlan.BackupPlanRule.ScheduleExpressionTimezone: Etc/UTC}
+      - drift_only: true
+        defaults:
+          BackupPlan.BackupPlanRule.CompletionWindowMinutes: 10080
+          BackupPlan.BackupPlanRule.ScheduleExpression: cron(0 5 ? * * *)
+          BackupPlan.BackupPlanRule.StartWindowMinutes: 480
     code: {label: ["{BackupPlan.BackupPlanName}"], links: {BackupPlan.BackupPlanRule.TargetBackupVault: aws_backup_vault.id}}
   settings:
     - defaults:

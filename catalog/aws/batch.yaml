@@ -15,6 +15,7 @@ aws_batch_compute_environment:
         defaults: {State: ENABLED}
       - {when: &linked_role "like(serviceRole, '*/aws-service-role/*')", ignore: [ServiceRole]}
       - {when: "like(computeResources.type, 'FARGATE*')", ignore: [ComputeResources.MinvCpus]}
+      - {drift_only: true, ignore: [ComputeResources.Ec2Configuration.ImageType], off: [ComputeResources.MinvCpus]}
     code:
       links:
         ComputeResources.Ec2KeyPair: aws_key_pair.id
@@ -103,6 +104,11 @@ aws_batch_job_definition:
       # A job on several nodes cannot run on Fargate, and only such a job has an instance type.
       - ignore: [containerProperties.instanceType, NodeProperties.**.fargatePlatformConfiguration, NodeProperties.**.platformVersion]
         defaults: {NodeProperties.**.networkConfiguration: {assignPublicIp: DISABLED}, NodeProperties.**.networkMode: host}
+      - drift_only: true
+        defaults:
+          ContainerProperties.FargatePlatformConfiguration.PlatformVersion: LATEST
+          ContainerProperties.NetworkConfiguration.AssignPublicIp: DISABLED
+          RetryStrategy.Attempts: 1
     code:
       links:
         ContainerProperties.LogConfiguration.Options.awslogs-group: aws_cloudwatch_log_group.id

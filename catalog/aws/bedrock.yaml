@@ -81,6 +81,7 @@ aws_bedrockagent_agent:
           PromptOverrideConfiguration.PromptConfigurations: "Agent.promptOverrideConfiguration.promptConfigurations[?promptCreationMode == 'OVERRIDDEN']"
       - when: "!(Agent.promptOverrideConfiguration.promptConfigurations[?promptCreationMode == 'OVERRIDDEN'])"
         ignore: [PromptOverrideConfiguration]
+      - {drift_only: true, defaults: {IdleSessionTTLInSeconds: 600}}
     code: {identifiers: [id]}
   settings:
     # Left out, `agent_collaboration` turns unknown at any change, and the provider then sends the whole agent again.
@@ -151,6 +152,8 @@ aws_bedrockagent_agent_alias:
     attributes: {AgentAliasArn: *alias_arn, AgentAliasId: "{agentAliasId}"}
     settings:
       - set: {AgentId: _parent.agentId}
+      # A new alias makes a version of its own.
+      - {drift_only: true, ignore: [RoutingConfiguration]}
   settings:
     # A version cannot be made by itself: an alias that names none makes the next one.
     - {when: "!(routingConfiguration[0].provisionedThroughput)", assigned: [routing_configuration]}
@@ -203,4 +206,6 @@ aws_bedrockagent_data_source:
     lift: [Source]
     ref: "{knowledgeBaseId}|{dataSourceId}"
     attributes: {DataSourceId: "{dataSourceId}"}
+    settings:
+      - {drift_only: true, defaults: {DataDeletionPolicy: DELETE}}
   code: {file: machine_learning, first: [knowledge_base_id, name], identifiers: [data_source_id]}

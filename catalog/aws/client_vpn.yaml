@@ -25,6 +25,7 @@ aws_ec2_client_vpn_endpoint:
           TransportProtocol: udp
           VpnPort: 443
       - {when: TransitGatewayConfiguration.AvailabilityZones, ignore: [TransitGatewayConfiguration.AvailabilityZoneIds]}
+      - {drift_only: true, defaults: {DisconnectOnSessionTimeout: true}}
     code: {label: ["{tags.Name}", "{Description#3}"], links: {ConnectionLogOptions.CloudwatchLogGroup: aws_cloudwatch_log_group.id}}
   settings:
     - defaults:

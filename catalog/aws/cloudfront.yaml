@@ -47,6 +47,10 @@ aws_cloudfront_distribution:
           DistributionConfig.*Behavior*.AllowedMethods: [HEAD, GET]
           DistributionConfig.*Behavior*.CachedMethods: [HEAD, GET]
           DistributionConfig.Origins.CustomOriginConfig.OriginSSLProtocols: [SSLv3, TLSv1]
+      - drift_only: true
+        defaults: {DistributionConfig.*Behavior*.ForwardedValues.Cookies.Forward: none, DistributionConfig.IPV6Enabled: true}
+      # CloudFront's own certificate leaves no choice.
+      - {drift_only: true, when: Config.ViewerCertificate.CloudFrontDefaultCertificate, ignore: [DistributionConfig.ViewerCertificate]}
     code:
       label: ["{tags.Name}", "{DistributionConfig.Aliases}", "{DistributionConfig.Comment}"]
       identifiers: [id]

@@ -27,6 +27,7 @@ aws_cloudtrail:
       - rename: {LogFileValidationEnabled: EnableLogFileValidation, Name: TrailName}
         ignore: [Has*Selectors, HomeRegion]
         off: [EnableLogFileValidation, IsMultiRegionTrail, IsOrganizationTrail]
+      - {drift_only: true, defaults: {EventSelectors.IncludeManagementEvents: true, EventSelectors.ReadWriteType: All}}
     code: {links: {S3BucketName: aws_s3_bucket.id, SnsTopicName: aws_sns_topic.TopicName}}
   code:
     file: audit
@@ -62,6 +63,7 @@ aws_cloudtrail_event_data_store:
         ignore: [PartitionKeys]
         off: [FederationEnabled, OrganizationEnabled]
         defaults: {BillingMode: EXTENDABLE_RETENTION_PRICING, IngestionEnabled: true}
+      - {drift_only: true, defaults: {MultiRegionEnabled: true, RetentionPeriod: 366, TerminationProtectionEnabled: true}}
   settings:
     - {when: Store.FederationStatus == 'ENABLED', note: the provider has no argument for its federation with Lake Formation}
   code: {file: audit, holds_data: true}

@@ -31,6 +31,13 @@ aws_codebuild_project:
           QueuedTimeoutInMinutes: 480
           TimeoutInMinutes: 60
           Visibility: PRIVATE
+      - drift_only: true
+        off: ["*Source*.GitCloneDepth"]
+        defaults:
+          Artifacts.Name: "{Project.name}"
+          "*Artifacts.NamespaceType": NONE
+          "*Artifacts.Packaging": NONE
+          LogsConfig.CloudWatchLogs.Status: ENABLED
     code:
       links:
         "*Artifacts.Location": aws_s3_bucket.id

@@ -45,6 +45,10 @@ aws_codedeploy_deployment_group:
         ignore: [computePlatform, deploymentGroupId, deploymentQueue, last*Deployment, targetRevision]
         off: [AlarmConfiguration.*, TerminationHookEnabled, BlueGreenDeploymentConfiguration.DeploymentReadyOption.WaitTimeInMinutes]
         defaults: {AutoRollbackConfiguration: {enabled: false}, OutdatedInstancesStrategy: UPDATE}
+      - drift_only: true
+        defaults:
+          DeploymentConfigName: CodeDeployDefault.OneAtATime
+          DeploymentStyle: {DeploymentOption: WITHOUT_TRAFFIC_CONTROL, DeploymentType: IN_PLACE}
     code:
       first: [ApplicationName]
       links:

@@ -18,6 +18,7 @@ aws_codepipeline:
         defaults: {Stages.Actions.Region: "{_region}", Stages.Actions.RunOrder: 1}
       - when: "Pipeline.stages[].actions[].configuration.OAuthToken"
         note: its GitHub token cannot be read, and must be set before the pipeline is changed or rebuilt
+      - {drift_only: true, defaults: {ExecutionMode: SUPERSEDED, PipelineType: V1}}
     code:
       links:
         ArtifactStore.Location: aws_s3_bucket.id

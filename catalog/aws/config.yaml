@@ -15,6 +15,7 @@ aws_config_configuration_recorder:
         defaults: {RecordingGroup.RecordingStrategy: {useOnly: ALL_SUPPORTED_RESOURCE_TYPES}}
       - {when: "!(recordingGroup.exclusionByResourceTypes.resourceTypes)", ignore: [RecordingGroup.ExclusionByResourceTypes]}
       - {when: "!(recordingMode.recordingModeOverrides)", defaults: {RecordingMode: {recordingFrequency: CONTINUOUS}}}
+      - {drift_only: true, defaults: {RecordingGroup.AllSupported: true}}
   settings:
     - when: "!(recordingMode.recordingModeOverrides)"
       defaults: {recording_mode: {recording_frequency: CONTINUOUS}}
@@ -94,6 +95,7 @@ aws_config_config_rule:
         defaults: {EvaluationModes: [{Mode: DETECTIVE}], RuleEvaluationVisibility: EXTERNAL}
       - when: "(MaximumExecutionFrequency || 'TwentyFour_Hours') == 'TwentyFour_Hours'"
         defaults: {Source.SourceDetails.MaximumExecutionFrequency: TwentyFour_Hours}
+      - {drift_only: true, defaults: {MaximumExecutionFrequency: TwentyFour_Hours}}
   settings:
     - {when: "length(EvaluationModes || `[]`) == `1`", defaults: {evaluation_mode: {mode: DETECTIVE}}}
     - {when: _PolicyText, supply: {source.custom_policy_details.policy_text: "{_PolicyText}"}}

@@ -20,6 +20,7 @@ aws_budgets_budget:
         defaults: {Budget.CostTypes.Include*: true, Budget.TimePeriod.End: "2087-06-15T00:00:00Z"}
       # These say the same in an older form.
       - {when: Metrics, ignore: [Budget.CostFilters, Budget.CostTypes]}
+      - {drift_only: true, ignore: [Budget.BudgetName, Budget.TimePeriod.Start]}
     code: {label: ["{Budget.BudgetName}"]}
   settings:
     - defaults:

@@ -129,6 +129,14 @@ aws_datasync_task:
           Options.TransferMode: CHANGED
           Schedule.Status: ENABLED
           TaskMode: BASIC
+      - drift_only: true
+        defaults:
+          Options.Gid: INT_VALUE
+          Options.LogLevel: "OFF"
+          Options.PosixPermissions: PRESERVE
+          Options.SecurityDescriptorCopyFlags: NONE
+          Options.Uid: INT_VALUE
+          Options.VerifyMode: POINT_IN_TIME_CONSISTENT
     code: {label: ["{Name}", "{SourceLocationArn}_to_{DestinationLocationArn}"]}
   settings:
     - defaults: {schedule.status: ENABLED, task_mode: BASIC}

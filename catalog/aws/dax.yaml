@@ -23,6 +23,7 @@ aws_dax_cluster:
         ignore: [ActiveNodes, NodeIdsToRemove, Nodes, ParameterGroup]
         off: [SSESpecification.SSEEnabled]
         defaults: {ClusterEndpointEncryptionType: NONE, NetworkType: ipv4, ParameterGroupName: default.dax1.0, SubnetGroupName: default}
+      - {drift_only: true, ignore: [PreferredMaintenanceWindow]}
     code: {links: {ParameterGroupName: aws_dax_parameter_group.id, SubnetGroupName: aws_dax_subnet_group.id}}
   settings:
     - defaults: {parameter_group_name: default.dax1.0, subnet_group_name: default}

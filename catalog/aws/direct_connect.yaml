@@ -20,7 +20,7 @@ aws_dx_connection:
         defaults: {billingMode: PayAsYouGo}
       - ignore: [partnerName, vlan]
       - &plain {when: "!macSecKeys", ignore: [encryptionMode]}
-      - &keys {when: macSecKeys, note: "CloudFormation cannot associate its MACsec keys, so a rebuilt one would not encrypt"}
+      - &macsec {when: macSecKeys, note: "CloudFormation cannot associate its MACsec keys, so a rebuilt one would not encrypt"}
     code: {identifiers: [ConnectionId]}
   settings:
     - {when: "!macSecKeys", assigned: [encryption_mode]}
@@ -42,7 +42,7 @@ aws_dx_lag:
     name: LagName
     ref: "arn:{_partition}:directconnect:{_region}:{_account}:dxlag/{lagId}"
     attributes: {LagId: "{lagId}"}
-    settings: [*port, *plain, *keys, {ignore: [allowsHostedConnections, connections, numberOfConnections], off: [MinimumLinks]}]
+    settings: [*port, *plain, *macsec, {ignore: [allowsHostedConnections, connections, numberOfConnections], off: [MinimumLinks]}]
     code: {identifiers: [LagId]}
   settings:
     - *keys

@@ -14,6 +14,7 @@ aws_dlm_lifecycle_policy:
         off: [DefaultPolicy, PolicyDetails.Schedules.CopyTags, PolicyDetails.Schedules.RetainRule.Count, PolicyDetails.Schedules.RetainRule.Interval]
         defaults: {PolicyDetails.PolicyLanguage: STANDARD, PolicyDetails.ResourceLocations: [CLOUD], PolicyDetails.Schedules.CreateRule.Location: CLOUD}
       - {when: DefaultPolicy, set: {DefaultPolicy: Policy.PolicyDetails.ResourceType}}
+      - {drift_only: true, ignore: [PolicyDetails.Schedules.CreateRule.Times], defaults: {PolicyDetails.PolicyType: EBS_SNAPSHOT_MANAGEMENT}}
     code: {label: ["{tags.Name}", "{Description#4}"]}
   settings:
     - defaults:

@@ -41,6 +41,7 @@ aws_dms_replication_instance:
         off: [MultiAZ]
         defaults: {AutoMinorVersionUpgrade: true, NetworkType: IPV4}
       - {when: MultiAZ, ignore: [AvailabilityZone]}
+      - {drift_only: true, ignore: [AvailabilityZone, EngineVersion, PreferredMaintenanceWindow], defaults: {AllocatedStorage: 50}}
     code:
       label: ["{ReplicationInstanceIdentifier}"]
       links: {ReplicationSubnetGroupIdentifier: aws_dms_replication_subnet_group.id}
@@ -166,6 +167,8 @@ aws_dms_replication_task:
     settings:
       - ignore: [RecoveryCheckpoint, ReplicationTaskStats, TargetReplicationInstanceArn]
         set: {ReplicationTaskSettings: _Settings}
+      # DMS fills in each setting that a task leaves out.
+      - {drift_only: true, ignore: [ReplicationTaskSettings]}
     code: {label: ["{ReplicationTaskIdentifier}"]}
   settings:
     - supply: {replication_task_settings: "{_Settings}"}

@@ -31,6 +31,7 @@ aws_docdb_cluster:
       - {when: &default_group "like(DBClusterParameterGroup, 'default.*')", ignore: [DBClusterParameterGroupName]}
       - {when: MasterUserSecret, set: {ManageMasterUserPassword: "`true`"}}
       - {when: &has_password "!MasterUserSecret && !ReplicationSourceIdentifier", unreadable: [MasterUserPassword]}
+      - {drift_only: true, ignore: [EngineVersion, PreferredBackupWindow, PreferredMaintenanceWindow]}
     code:
       label: ["{DBClusterIdentifier}"]
       first: [EngineVersion, MasterUsername, MasterUserPassword]
@@ -85,6 +86,7 @@ aws_docdb_cluster_instance:
       - rename: {PerformanceInsightsEnabled: EnablePerformanceInsights}
         off: [EnablePerformanceInsights]
         defaults: {CACertificateIdentifier: rds-ca-rsa2048-g1, PromotionTier: 1}
+      - {drift_only: true, ignore: [PreferredMaintenanceWindow]}
     code: {label: ["{DBInstanceIdentifier}"], first: [DBClusterIdentifier, DBInstanceClass], links: {DBClusterIdentifier: _parent.id}}
   settings:
     - defaults: {ca_cert_identifier: rds-ca-rsa2048-g1}

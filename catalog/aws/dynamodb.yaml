@@ -156,6 +156,7 @@ aws_dynamodb_table:
         note: it holds its own Auto Scaling, so take the table's scalable targets and policies out of the templates
       - when: "_Regions[0] == _region && _IsProvisioned && !pick(_Capacity, 'key', join('/', [_region, '', 'write']))"
         lacks: it is a global table with a fixed write capacity, and CloudFormation takes only one that scales or is on demand
+      - {drift_only: true, defaults: {BillingMode: PROVISIONED, SSESpecification.SSEType: KMS}}
     code: {first: [BillingMode, AttributeDefinitions, KeySchema]}
   settings:
     - keep: [billing_mode]

@@ -60,7 +60,7 @@ aws_instance:
         if: _BoundIds
         call: ec2:DescribeVolumes
         with: {VolumeIds: "{_BoundIds}"}
-        items: "Volumes[?!MultiAttachEnabled && !(Tags[?!like(Key, 'aws:*')])]"
+        items: "Volumes[?Attachments[0].DeleteOnTermination && !MultiAttachEnabled && !(Tags[?!like(Key, 'aws:*')])]"
       - as: _Disks
         items: >-
           [_Root && merge(_Root, {Device: RootDeviceName, IsDeleted: _RootDisk.DeleteOnTermination, SnapshotId: `null`}),
@@ -161,6 +161,18 @@ aws_instance:
       - {when: Ipv6Address, note: "it has a primary IPv6 address, which only a launch template can say, so a rebuilt one would have none"}
       - when: "like(_Interface.InterfaceType, 'efa*')"
         note: its primary interface is a fabric adapter, which only a launch template can say, so a rebuilt one would have a plain interface
+      # The image gives the disks.
+      - drift_only: true
+        ignore: [BlockDeviceMappings.DeviceName, BlockDeviceMappings.Ebs.Encrypted, BlockDeviceMappings.Ebs.Iops, BlockDeviceMappings.Ebs.*Id,
+          BlockDeviceMappings.Ebs.Throughput, BlockDeviceMappings.Ebs.Volume*]
+        defaults: {Affinity: default, BlockDeviceMappings.Ebs.DeleteOnTermination: true}
+      # An image gives one of these two pairs. To change HttpTokens by hand breaks the pair.
+      - drift_only: true
+        when: "contains([['optional', `1`], ['required', `2`]], [MetadataOptions.HttpTokens, MetadataOptions.HttpPutResponseHopLimit])"
+        ignore: [MetadataOptions.HttpPutResponseHopLimit, MetadataOptions.HttpTokens]
+      - {drift_only: true, when: "like(InstanceType, 't2.*')", defaults: {CreditSpecification.CPUCredits: standard}}
+      - {drift_only: true, when: "!like(InstanceType, 't2.*')", defaults: {CreditSpecification.CPUCredits: unlimited}}
+      - {drift_only: true, when: "SecurityGroups[].GroupName == ['default']", ignore: [SecurityGroupIds]}
     code:
       first: [ImageId]
       provides: [PrivateDnsName, PublicIp, PublicDnsName]
@@ -241,6 +253,9 @@ aws_ebs_volume:
       - {when: VolumeType == 'gp3', defaults: {Iops: 3000, Throughput: 125}}
       - when: "Attachments[?DeleteOnTermination && InstanceId] && !MultiAttachEnabled && !(Tags[?!like(Key, 'aws:*')])"
         lacks: "it is deleted with {Attachments[0].InstanceId}, which a volume cannot say, so it belongs in that instance's BlockDeviceMappings"
+      # The account can encrypt every new volume, and no volume's encryption can be changed.
+      - {drift_only: true, ignore: [Encrypted, KmsKeyId], defaults: {VolumeType: gp2}}
+      - {drift_only: true, when: SnapshotId, ignore: [Size]}
   settings:
     - defaults: {encrypted: false, iops: 0, throughput: 0}
     - {when: "!like(VolumeType, ['gp3', 'io1', 'io2'])", assigned: [iops]}

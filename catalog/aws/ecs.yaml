@@ -18,6 +18,7 @@ aws_ecs_cluster:
         ignore: [attachments, "*Count", CapacityProviders, DefaultCapacityProviderStrategy, statistics]
         off: [Configuration.ExecuteCommandConfiguration.LogConfiguration.*EncryptionEnabled]
         pairs: {containerInsights: disabled}
+      - {drift_only: true, defaults: {Configuration.ExecuteCommandConfiguration.Logging: DEFAULT}}
   settings:
     - defaults: {setting: {name: containerInsights, value: disabled}}
   code:
@@ -112,6 +113,13 @@ aws_ecs_service:
         note: "DesiredCount, now {Service.desiredCount}, is left out, so that an update does not undo Auto Scaling"
       - when: Service.deploymentController.type == 'CODE_DEPLOY'
         note: CodeDeploy changes TaskDefinition and LoadBalancers at each deployment, which will show as drift
+      - drift_only: true
+        # Its default depends on when the service was made, and on how it deploys.
+        ignore: [AvailabilityZoneRebalancing]
+        defaults: {DesiredCount: 1, LaunchType: EC2, PlatformVersion: 1.4.0}
+      - drift_only: true
+        when: Service.schedulingStrategy == 'DAEMON'
+        defaults: {DeploymentConfiguration.MaximumPercent: 100, DeploymentConfiguration.MinimumHealthyPercent: 0}
     code:
       links:
         Cluster: _parent.id
@@ -176,7 +184,7 @@ aws_ecs_task_definition:
       - rename: {proxyConfiguration.properties: proxyConfiguration.ProxyConfigurationProperties}
         ignore: [compatibilities, registeredBy, requiresAttributes, revision]
         off: [ContainerDefinitions.Cpu, ContainerDefinitions.PortMappings.HostPort, EnableFaultInjection]
-        defaults: {ContainerDefinitions.Essential: true, ContainerDefinitions.PortMappings.Protocol: tcp}
+        defaults: {ContainerDefinitions.PortMappings.Protocol: tcp}
     code:
       links:
         ContainerDefinitions.LogConfiguration.Options.awslogs-group: aws_cloudwatch_log_group.id
@@ -214,6 +222,15 @@ aws_ecs_capacity_provider:
         rename: {cluster: ClusterName}
         ignore: [type]
         defaults: {"**.StorageConfiguration.volumeType": gp3}
+      - drift_only: true
+        defaults:
+          AutoScalingGroupProvider.ManagedDraining: ENABLED
+          AutoScalingGroupProvider.ManagedScaling.InstanceWarmupPeriod: 300
+          AutoScalingGroupProvider.ManagedScaling.MaximumScalingStepSize: 10000
+          AutoScalingGroupProvider.ManagedScaling.MinimumScalingStepSize: 1
+          AutoScalingGroupProvider.ManagedScaling.Status: DISABLED
+          AutoScalingGroupProvider.ManagedScaling.TargetCapacity: 100
+          AutoScalingGroupProvider.ManagedTerminationProtection: DISABLED
     code: {links: {ClusterName: aws_ecs_cluster.id, AutoScalingGroupProvider.AutoScalingGroupArn: aws_autoscaling_group.id}}
   code: {file: containers}
 

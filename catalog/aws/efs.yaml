@@ -86,6 +86,9 @@ aws_efs_backup_policy:
   cloudformation:
     <<: *in_file_system
     under: BackupPolicy
+    settings:
+      # A file system in one zone is backed up unasked.
+      - {drift_only: true, when: _parent.AvailabilityZoneName, implied: true}
   code: {file: storage}
 
 aws_efs_replication_configuration:

@@ -44,6 +44,9 @@ aws_eks_cluster:
       # Its creator's access entry is written like any other.
       - when: &has_entries "like(Cluster.accessConfig.authenticationMode, 'API*')"
         set: {AccessConfig.BootstrapClusterCreatorAdminPermissions: "`false`"}
+      - drift_only: true
+        ignore: [AccessConfig.BootstrapClusterCreatorAdminPermissions, KubernetesNetworkConfig.ServiceIpv*Cidr, Version]
+        defaults: {AccessConfig.AuthenticationMode: CONFIG_MAP}
     code: {first: [Version, RoleArn], identifiers: [Endpoint, OpenIdConnectIssuerUrl], provides: [ClusterSecurityGroupId]}
   settings:
     - defaults:
@@ -115,6 +118,9 @@ aws_eks_node_group:
         off: [NodeRepairConfig.Enabled]
         defaults: {CapacityType: ON_DEMAND, UpdateConfig.UpdateStrategy: DEFAULT}
       - {when: &own_image Group.amiType == 'CUSTOM', ignore: [AmiType, Version]}
+      - drift_only: true
+        ignore: [LaunchTemplate.Version, Version]
+        defaults: {ScalingConfig.DesiredSize: 2, ScalingConfig.MaxSize: 2, ScalingConfig.MinSize: 1, UpdateConfig.MaxUnavailable: 1}
     code:
       first: [ClusterName, NodeRole]
       links: {ClusterName: _parent.id, RemoteAccess.Ec2SshKey: aws_key_pair.id}
@@ -197,6 +203,7 @@ aws_eks_addon:
         ignore: [health, marketplaceInformation, owner, publisher]
         defaults: {NamespaceConfig.Namespace: kube-system}
       - {when: "Addon.podIdentityAssociations[1]", note: only the first of its pod identity associations is written}
+      - {drift_only: true, ignore: [AddonVersion]}
     code: *cluster_property
   settings:
     - defaults: {namespace_config: {namespace: kube-system}}

@@ -32,6 +32,7 @@ aws_elasticache_cluster:
       - when: "Engine != 'memcached' && !like(EngineVersion || '0.', ['0.*', '2.*', '3.*', '4.*', '5.*'])"
         set: {EngineVersion: "join('.', split(EngineVersion, '.')[:2])"}
       - {when: PreferredAvailabilityZone == 'Multiple', set: {AZMode: "'cross-az'"}, ignore: [PreferredAvailabilityZone]}
+      - {drift_only: true, ignore: [EngineVersion, PreferredAvailabilityZone, PreferredMaintenanceWindow, SnapshotWindow]}
     code:
       label: ["{ClusterName}"]
       first: [Engine, EngineVersion, CacheNodeType]
@@ -98,6 +99,12 @@ aws_elasticache_replication_group:
         set: {NumNodeGroups: length(NodeGroups), ReplicasPerNodeGroup: "length(NodeGroups[0].NodeGroupMembers[1:] || `[]`)"}
       - {when: AuthTokenEnabled, unreadable: [AuthToken]}
       - {when: &primary "like(GlobalReplicationGroupInfo.GlobalReplicationGroupMemberRole, 'PRIMARY')", ignore: [GlobalReplicationGroupId]}
+      - drift_only: true
+        ignore: [EngineVersion, PreferredMaintenanceWindow, SnapshotWindow]
+        off: [ReplicasPerNodeGroup]
+        defaults: {Engine: redis, NumCacheClusters: 1, TransitEncryptionMode: required, TransitEncryptionEnabled: "{Engine == 'valkey'}"}
+      - {drift_only: true, when: ClusterEnabled, defaults: {AutomaticFailoverEnabled: true, ClusterMode: enabled}}
+      - {drift_only: true, when: "like(_Member.CacheParameterGroup.CacheParameterGroupName, 'default.*')", ignore: [CacheParameterGroupName]}
     code:
       first: [ReplicationGroupDescription, Engine, EngineVersion, CacheNodeType]
       links: {<<: *cache_groups, UserGroupIds: aws_elasticache_user_group.id}
@@ -186,6 +193,7 @@ aws_elasticache_serverless_cache:
       - ignore: [Endpoint, Migration, ReaderEndpoint, StorageEncryptionType]
         off: [SnapshotRetentionLimit]
         defaults: {ConnectionType: vpc, Description: " ", NetworkType: ipv4}
+      - {drift_only: true, ignore: [DailySnapshotTime, MajorEngineVersion]}
     code: {first: [Engine, MajorEngineVersion], links: {UserGroupId: aws_elasticache_user_group.id}}
   settings:
     - defaults: {description: " ", snapshot_retention_limit: 0}
@@ -214,6 +222,8 @@ aws_elasticache_user:
       - set: {AuthenticationMode.Type: "Authentication.Type == 'no-password' && 'no-password-required' || Authentication.Type"}
         ignore: [Authentication, MinimumEngineVersion, UserGroupIds]
       - {when: Authentication.Type == 'password', unreadable: [AuthenticationMode.Passwords]}
+      # A template can give the passwords alone.
+      - {drift_only: true, defaults: {AuthenticationMode.Type: password}}
     code: {label: ["{UserId}"]}
   settings:
     - {when: Authentication.Type == 'password', unreadable: [authentication_mode.passwords]}

@@ -103,6 +103,20 @@ aws_lb_listener:
       - {when: "length(DefaultActions) == `1`", ignore: [DefaultActions.Order]}
       - when: "DefaultActions[?TargetGroupArn && !(ForwardConfig.TargetGroupStickinessConfig.Enabled)]"
         ignore: [DefaultActions.ForwardConfig]
+      - drift_only: true
+        defaults: &action_defaults
+          "*Actions.Authenticate*Config.OnUnauthenticatedRequest": authenticate
+          "*Actions.Authenticate*Config.Scope": openid
+          "*Actions.Authenticate*Config.SessionCookieName": AWSELBAuthSessionCookie
+          "*Actions.Authenticate*Config.SessionTimeout": 604800
+          "*Actions.ForwardConfig.TargetGroups.Weight": 1
+          # Such as `#{host}`, whose braces would start a query.
+          "*Actions.RedirectConfig.Host": '{`"#\u007bhost\u007d"`}'
+          "*Actions.RedirectConfig.Path": '{`"/#\u007bpath\u007d"`}'
+          "*Actions.RedirectConfig.Port": '{`"#\u007bport\u007d"`}'
+          "*Actions.RedirectConfig.Protocol": '{`"#\u007bprotocol\u007d"`}'
+          "*Actions.RedirectConfig.Query": '{`"#\u007bquery\u007d"`}'
+      - {drift_only: true, defaults: {SslPolicy: ELBSecurityPolicy-2016-08}}
   settings:
     - unreadable: [default_action.authenticate_oidc.client_secret]
       defaults: {tcp_idle_timeout_seconds: 350, routing_http_response_server_enabled: true, mutual_authentication: {mode: "off"}}
@@ -160,6 +174,7 @@ aws_lb_listener_rule:
       - {when: "Actions[?TargetGroupArn && !(ForwardConfig.TargetGroupStickinessConfig.Enabled)]", ignore: [Actions.ForwardConfig]}
       # AWS repeats a host or a path in the older form, and refuses both together.
       - {when: "!(Conditions[?Values && !(HostHeaderConfig || PathPatternConfig)])", ignore: [Conditions.Values]}
+      - {drift_only: true, defaults: *action_defaults}
     code:
       label:
         - "{tags.Name}"
@@ -231,10 +246,19 @@ aws_lb_target_group:
         defaults: {HealthCheckProtocol: HTTP, Matcher: {HttpCode: "200"}}
         pairs: {stickiness.type: lb_cookie}
       - {when: "like(Protocol, ['TCP*', 'TLS', 'UDP'])", defaults: {HealthCheckProtocol: TCP}, pairs: {stickiness.type: source_ip}}
-      - {when: "like(Protocol, ['TCP', 'TLS']) && HealthCheckProtocol == 'TCP'", defaults: {HealthCheckTimeoutSeconds: 10}}
-      - {when: TargetType == 'lambda', off: [HealthCheckEnabled], defaults: {HealthCheckIntervalSeconds: 35, HealthCheckTimeoutSeconds: 30}}
       - {when: "TargetType == 'ip' && like(Protocol, ['TCP', 'TLS'])", pairs: {preserve_client_ip.enabled: false}}
       - {when: "TargetType != 'ip' || !like(Protocol, ['TCP', 'TLS'])", pairs: {preserve_client_ip.enabled: true}}
+      - {drift_only: true, when: "like(Protocol, 'HTTP*')", defaults: {HealthCheckTimeoutSeconds: 5}}
+      - {drift_only: true, when: "like(Protocol, ['TCP*', 'TLS', 'UDP'])", defaults: {HealthCheckTimeoutSeconds: "{HealthCheckProtocol == 'HTTP' && `6` || `10`}", Matcher: {HttpCode: 200-399}}}
+      - drift_only: true
+        when: TargetType == 'lambda'
+        off: [HealthCheckEnabled]
+        defaults: {HealthCheckIntervalSeconds: 35, HealthCheckTimeoutSeconds: 30, Matcher: {HttpCode: "200"}}
+      - {drift_only: true, when: ProtocolVersion == 'GRPC', defaults: {HealthCheckPath: /AWS.ALB/healthcheck, Matcher: {GrpcCode: "12"}}}
+      - drift_only: true
+        when: Protocol == 'GENEVE'
+        defaults: {HealthCheckEnabled: true, HealthCheckIntervalSeconds: 10, HealthCheckPort: "80", HealthCheckProtocol: TCP, HealthCheckTimeoutSeconds: 5}
+        pairs: {stickiness.type: source_ip_dest_ip_proto}
   settings:
     - keep: [protocol, target_type]
       defaults:
@@ -331,6 +355,12 @@ aws_elb:
           ConnectionSettings: {IdleTimeout: 60}
       - {when: Subnets, ignore: [AvailabilityZones]}
       - {when: "has(_marks.managed_targets, LoadBalancerName) || has(_marks.ecs_targets, LoadBalancerName)", ignore: [Instances]}
+      - drift_only: true
+        ignore: [Listeners.InstanceProtocol]
+        defaults:
+          ConnectionDrainingPolicy.Timeout: 300
+          HealthCheck:
+            {HealthyThreshold: 10, Interval: 30, Target: "TCP:{ListenerDescriptions[0].Listener.InstancePort || `80`}", Timeout: 5, UnhealthyThreshold: 2}
     code:
       beside: [CanonicalHostedZoneNameID]
       links: {AccessLoggingPolicy.S3BucketName: aws_s3_bucket.id}

@@ -68,6 +68,7 @@ aws_emr_cluster:
           StepConcurrencyLevel: 1
       - {when: &kerberos Cluster.KerberosAttributes.Realm, unreadable: [KerberosAttributes.KdcAdminPassword]}
       - {when: *fleets, set: {Instances.Ec2SubnetIds: Cluster.Ec2InstanceAttributes.RequestedEc2SubnetIds}, ignore: [Instances.Ec2SubnetId]}
+      - {drift_only: true, ignore: [Instances.EmrManaged*SecurityGroup, Instances.ServiceAccessSecurityGroup, Instances.KeepJobFlowAliveWhenNoSteps, Instances.UnhealthyNodeReplacement]}
     code:
       first: [ReleaseLabel, Applications, ServiceRole, JobFlowRole]
       links:
@@ -250,6 +251,7 @@ aws_emrserverless_application:
       - when: Application.monitoringConfiguration.cloudWatchLoggingConfiguration.logTypes
         set:
           MonitoringConfiguration.CloudWatchLoggingConfiguration.LogTypeMap: pairs(Application.monitoringConfiguration.cloudWatchLoggingConfiguration.logTypes)
+      - {drift_only: true, defaults: {AutoStartConfiguration.Enabled: true, AutoStopConfiguration.Enabled: true}}
     code: {links: {MonitoringConfiguration.CloudWatchLoggingConfiguration.LogGroupName: aws_cloudwatch_log_group.id}}
   settings:
     - defaults:
