@@ -31,6 +31,11 @@ aws_dynamodb_table:
           Table.Replicas && Table.GlobalTableVersion != '2017.11.29' && sort(keys(entries([[{RegionName: _region}],
           unwind([{replica: Table.Replicas, account: _account}], 'replica')[?(split(replica.ReplicaArn, ':')[4] || account) == account].replica][],
           'RegionName', 'RegionName'))) || `null`
+      # One stack holds all the replicas. No region is the primary one, so the first that is scanned is taken.
+      - as: _Regions
+        items: >-
+          _Regions && unwind([{region: _Regions, scanned: _scanned}], 'region')
+          | [[?contains(scanned, region)].region, [?!contains(scanned, region)].region][] || `null`
       # The parts of a global table belong within a replica, where their own entries cannot put them.
       - {as: _Policy, if: &home "_Regions[0] == _region", call: dynamodb:GetResourcePolicy, with: {ResourceArn: "{Table.TableArn}"}, items: Policy, absent: [PolicyNotFoundException]}
       - as: _Stream
@@ -128,9 +133,8 @@ aws_dynamodb_table:
       - when: Table.GlobalTableVersion == '2017.11.29'
         ignore: [Replicas]
         note: it is a global table of the 2017 version, which CloudFormation lacks, so a rebuilt one would not replicate
-      # One stack holds all the replicas. No region is the primary one, so the first by name is taken.
       - when: _Regions && _Regions[0] != _region
-        lacks: "it is a replica of a global table, which is written once, in the first of its regions: import {_Regions[0]}"
+        lacks: "it is a replica of a global table, which is written once, in {_Regions[0]}"
       - when: _Regions
         type: AWS::DynamoDB::GlobalTable
         # These are a replica's. The query tells that the tags have a place there.

@@ -97,6 +97,8 @@ aws_lb_listener:
       - {as: Tags, call: elbv2:DescribeTags, with: {ResourceArns: ["{ListenerArn}"]}, items: "TagDescriptions[0].Tags"}
     settings:
       - ignore: [Certificates.IsDefault]
+        # An empty query drops the request's, and none at all would keep it.
+        keep: [DefaultActions.RedirectConfig.Query]
         unreadable: [DefaultActions.AuthenticateOidcConfig.ClientSecret]
         defaults: {MutualAuthentication: {Mode: "off"}, DefaultActions.ForwardConfig.TargetGroupStickinessConfig: {Enabled: false}}
         pairs: {tcp.idle_timeout.seconds: 350, routing.http.response.server.enabled: true}
@@ -167,6 +169,7 @@ aws_lb_listener_rule:
       - {as: Tags, call: elbv2:DescribeTags, with: {ResourceArns: ["{RuleArn}"]}, items: "TagDescriptions[0].Tags"}
     settings:
       - set: {ListenerArn: _parent.ListenerArn}
+        keep: [Actions.RedirectConfig.Query]
         unreadable: [Actions.AuthenticateOidcConfig.ClientSecret]
         secret: [Conditions.HttpHeaderConfig.Values]
         defaults: {Actions.ForwardConfig.TargetGroupStickinessConfig: {Enabled: false}}

@@ -264,7 +264,12 @@ aws_lambda_function_event_invoke_config:
 aws_lambda_provisioned_concurrency_config:
   parent: [aws_lambda_function, aws_lambda_alias]
   part: true
-  list: {call: lambda:ListProvisionedConcurrencyConfigs, with: *function, items: ProvisionedConcurrencyConfigs, shared: true}
+  list:
+    call: lambda:ListProvisionedConcurrencyConfigs
+    with: *function
+    items: ProvisionedConcurrencyConfigs
+    shared: true
+    absent: [ProvisionedConcurrencyConfigNotFoundException]
   # An alias takes its own, and the function those of its versions.
   only: "FunctionArn == _parent.AliasArn || !(_parent.AliasArn) && to_number(split(FunctionArn, ':')[7])"
   id: "{join(',', split(FunctionArn, ':')[6:])}"

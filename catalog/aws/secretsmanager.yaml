@@ -10,6 +10,7 @@ aws_secretsmanager_secret:
   managed: {forms: [{type: aws_secretsmanager_secret_policy, takes: [policy]}]}
   cloudformation:
     type: AWS::SecretsManager::Secret
+    physical_ids: ["{Name}"]
     name: Name
     details:
       - {as: ReplicaRegions, if: PrimaryRegion, call: secretsmanager:DescribeSecret, with: {SecretId: "{ARN}"}, items: ReplicationStatus}

@@ -105,8 +105,9 @@ aws_vpc_dhcp_options_association:
         DhcpOptions[?!Tags && length(DhcpConfigurations) == `2`
         && DhcpConfigurations[?Key == 'domain-name-servers'].Values[].Value == ['AmazonProvidedDNS']
         && like(DhcpConfigurations[?Key == 'domain-name'].Values[].Value, ['ec2.internal', '*.compute.internal'])].DhcpOptionsId
+    - {as: _Sets, call: ec2:DescribeDhcpOptions, shared: true, items: "DhcpOptions[].DhcpOptionsId"}
   # The id `default` means no option set, which is a choice only where the region has one to give.
-  only: "DhcpOptionsId && !contains(_Defaults || ['default'], DhcpOptionsId)"
+  only: "contains([_Sets, 'default'][], DhcpOptionsId || '') && !contains(_Defaults || ['default'], DhcpOptionsId)"
   id: "{VpcId}"
   reads: [ec2:DescribeVpcs]
   managed: {id: "{vpc_id}"}

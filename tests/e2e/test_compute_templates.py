@@ -180,7 +180,7 @@ def test_a_global_table_is_written_once_with_its_parts_in_their_replica(account,
     ]
     assert home["Region"] == {"Ref": "AWS::Region"}
     assert f"replicas in {OTHER} cannot be read" in notes(stacks, "aws_dynamodb_table")
-    assert f"import {HOME}" in notes(stacks, "aws_dynamodb_table")
+    assert f"written once, in {HOME}" in notes(stacks, "aws_dynamodb_table")
     assert (stacks.unjustified(), stacks.import_faults(), stacks.unplaced()) == ([], [], [])
 
 

@@ -38,11 +38,15 @@ Resources:
       GroupDescription: Database
       VpcId: !Ref Vpc
       SecurityGroupIngress:
-        - {IpProtocol: TCP, FromPort: !Select [0, !Ref Ports], ToPort: !Select [0, !Ref Ports], CidrIp: !GetAtt Vpc.CidrBlock}
+        - IpProtocol: TCP
+          FromPort: !Select [0, !Ref Ports]
+          ToPort: !Select [0, !Ref Ports]
+          CidrIp: !GetAtt Vpc.CidrBlock
         - !If [IsLive, !Ref AWS::NoValue, {IpProtocol: tcp, FromPort: 5432, ToPort: 5432, CidrIp: 0.0.0.0/0}]
   Peers:
     Type: AWS::EC2::SecurityGroupIngress
-    Properties: {GroupId: !GetAtt Database.GroupId, IpProtocol: "6", FromPort: 22, ToPort: 22, SourceSecurityGroupId: !Ref Database}
+    Properties:
+      {GroupId: !GetAtt Database.GroupId, IpProtocol: 6, FromPort: 22, ToPort: 22, SourceSecurityGroupId: !Ref Database}
   Role:
     Type: AWS::IAM::Role
     Properties:
@@ -276,6 +280,8 @@ def assert_incomplete(run, about):
 def test_what_could_not_be_checked_is_never_called_free_of_drift(case):
     with case.account.gateway.during("s3:GetBucketPolicy", rules.denied):
         assert_incomplete(case.drift(), "s3:GetBucketPolicy is denied")
+    case.stack.physical_ids["Uploads"] = "of-another-account"
+    assert_incomplete(case.drift(), "what was added to Uploads")
     case.stack.body += "  Seed: {Type: Custom::Seed}\n"
     case.stack.physical_ids["Seed"] = "seed"
     assert_incomplete(case.drift(), "Seed (Custom::Seed)")

@@ -1,4 +1,4 @@
-"""The real provider accepts the import id of each type that no estate has."""
+"""What replies that are made from the API models show of the catalogue."""
 
 from lab import coverage, probe
 
@@ -39,3 +39,14 @@ def test_the_provider_asks_for_the_object_of_each_id(lab, tmp_path):
         seen = probe.import_ids(account, entries)
     refused = {ty: text for ty, (is_accepted, text) in seen.items() if not is_accepted}
     assert sorted(refused) == sorted(ty for types in UNSHOWN.values() for ty in types), refused
+
+
+def test_the_members_that_reach_no_property_are_those_that_were_looked_at(lab, tmp_path, request):
+    """For a new line, look for a property of another name. Add the line only if CloudFormation has none."""
+    files = probe.catalogue(coverage.ROOT / "catalog/aws")
+    types = [ty for each in files.values() for ty, own in each.items() if not own.get("cloudformation", {}).get("only")]
+    with probe.sample_account(files, tmp_path, lab.cache) as account:
+        faults = probe.template_faults(account, types)
+    unplaced = [fault.removesuffix(" is") for fault in faults if fault.endswith(" is")]
+    (tmp_path / "no_property.txt").write_text("".join(f"{line}\n" for line in unplaced))
+    assert unplaced == (request.path.parent / "fixtures/no_property.txt").read_text().splitlines()

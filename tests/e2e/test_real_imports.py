@@ -56,7 +56,10 @@ def test_adopted_stacks_own_everything_and_show_no_drift(account, out, tmp_path)
     assert run.status == 0, run.stderr + run.stdout
     assert statuses(account) == dict.fromkeys(["shared", "orders", "reviews"], "UPDATE_COMPLETE")
     assert generate(account, tmp_path / "again").report["resources"] == []
-    assert stack(account, "drift", "orders").stdout.startswith("orders: no drift in 7 resource")
+    # The two policies were left out, so the stack does not declare them.
+    resources = json.loads(stack(account, "drift", "orders", "--json").stdout)["resources"]
+    found = [each for own in resources for each in own["differences"] + own["unmentioned"] + own["undeclared"]]
+    assert [each["type"] for each in found] == ["AWS::SNS::TopicInlinePolicy", "AWS::S3::BucketPolicy"]
 
 
 def test_resources_join_an_existing_stack(account, queue, out):
@@ -130,7 +133,7 @@ def test_resources_that_were_given_no_settings_have_not_drifted(account, request
 
 def test_a_changed_queue_in_a_nested_stack_is_drift(account):
     account.client("s3").put_object(Bucket=Estate(account).bucket("templates"), Key="inner.yaml", Body=TEMPLATE)
-    nested = {"TemplateURL": "https://templates.s3.amazonaws.com/inner.yaml"}
+    nested = {"TemplateURL": "https://s3.amazonaws.com/templates/inner.yaml"}
     body = json.dumps({"Resources": {"Inner": {"Type": "AWS::CloudFormation::Stack", "Properties": nested}}})
     client, sqs = account.client("cloudformation"), account.client("sqs")
     client.create_stack(StackName="outer", TemplateBody=body)

@@ -239,3 +239,16 @@ def test_a_group_without_outbound_rules_does_not_open_up_when_it_is_rebuilt(case
     assert stacks.unjustified() == []
     assert case.adopt().status == 0
     assert stack(case.account, "drift", declared.stack).status == 0
+
+
+def test_a_redirect_that_drops_the_query_says_so(case):
+    elb = case.estate.aws("elbv2")
+    balancer = elb.create_load_balancer(Name="web", Subnets=case.estate.network("web", "10.91").subnets)[
+        "LoadBalancers"
+    ][0]
+    redirect = {"Type": "redirect", "RedirectConfig": {"StatusCode": "HTTP_301", "Port": "443", "Query": ""}}
+    elb.create_listener(
+        LoadBalancerArn=balancer["LoadBalancerArn"], Port=80, Protocol="HTTP", DefaultActions=[redirect]
+    )
+    (listener,) = (each for each in generated(case, "aws_lb").resources if each.body["Type"].endswith("Listener"))
+    assert listener.properties["DefaultActions"] == [redirect]

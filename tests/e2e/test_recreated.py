@@ -7,6 +7,7 @@ import pytest
 
 from lab.estates.seed import Estate
 from lab.judges.failure import unclear
+from lab.product import unclick
 from lab.stack_commands import stack, writes
 from lab.stand_in.changes import parse
 from lab.stand_in.service import StandIn
@@ -115,6 +116,26 @@ def test_listener_comes_back_with_its_rule_its_export_and_what_waits_for_them(ca
         for text in (TEMPLATE, case.stack.body)
     ]
     assert kept[0] == kept[1]
+
+
+def test_a_rule_that_was_adopted_into_the_stack_comes_back_with_its_listener(case, out):
+    def add_rule(listener):
+        path = {"Field": "path-pattern", "PathPatternConfig": {"Values": ["/old"]}}
+        made = case.elb.create_rule(ListenerArn=listener, Priority=9, Conditions=[path], Actions=respond("410"))
+        return made["Rules"][0]["RuleArn"]
+
+    case.stack.physical_ids |= (first := case.listen(80))
+    rule = add_rule(first["Listener"])
+    assert f"ListenerRule {rule} is in no stack" in stack(case.account, "drift", "web").stdout
+    unclick(case.account, "import", "aws", "--format", "cloudformation", "--resources", "aws_lb_listener_rule", out=out)
+    assert stack(case.account, "adopt", out, "--stack", "web", "--yes").status == 0
+    (name,) = (name for name, own in case.stack.physical_ids.items() if own == rule)
+    assert case.stack.template["Resources"][name]["Properties"]["ListenerArn"] == {"Ref": "Listener"}
+
+    case.elb.delete_listener(ListenerArn=first["Listener"])
+    second = case.listen(80)
+    second[name] = add_rule(second["Listener"])
+    case.assert_restored(case.run("--yes"), second)
 
 
 def test_after_a_kill_at_any_write_the_same_command_carries_on(lab):

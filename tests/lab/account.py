@@ -23,6 +23,13 @@ REGION = "ap-northeast-1"
 
 _session = boto3.Session("testing", "testing")
 MINISTACK_ACCOUNT = "000000000000"
+# It refuses these otherwise than a region that lacks them would.
+MINISTACK_LACKS = (
+    "application-autoscaling:*",
+    "route53resolver:*",
+    "route53:GetDNSSEC",
+    "route53:ListQueryLoggingConfigs",
+)
 _account_ids = itertools.count(111122220001)
 
 
@@ -91,7 +98,8 @@ class Lab:
         work.mkdir()
         emulator = self._cleanup.enter_context(running_ministack(work / "emulator.log"))
         gateway = self._cleanup.enter_context(Gateway(partial(emulator.send, MINISTACK_ACCOUNT)).running())
-        gateway.on("application-autoscaling:*", rules.absent)  # it answers a bare 400
+        for calls in MINISTACK_LACKS:
+            gateway.on(calls, rules.absent)
         return Account(MINISTACK_ACCOUNT, gateway, work, self._shared_env, REGION)
 
 

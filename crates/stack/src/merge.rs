@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use heck::ToPascalCase;
 use serde::{Deserialize, Serialize};
 use unclick_cloudformation::{Member, Node, limits, member};
-use unclick_template::{Document, Edit};
+use unclick_template::{Document, Edit, mentions};
 
 use crate::adopt::{check_account, pending, save_parameters, without};
 use crate::change::Import;
@@ -153,6 +153,10 @@ fn joined(
         exports.extend(more);
     }
     let template = Document::parse(Node::map(SECTIONS.into_iter().zip(sections.map(Node::Map))).json())?;
+    // Some only stood for a part of what is now a reference.
+    let used: HashSet<&str> = mentions(template.root()).into_iter().collect();
+    let is_idle = |_: &str, name: &str| !used.contains(name) && deployed.parameter(name).is_none();
+    let template = without(&template, &["Parameters"], is_idle)?;
     let name = if let [only] = &folder.stacks[..] { only.name.clone() } else { "STACK".to_owned() };
     Ok(Local { name, region: folder.first_region().to_owned(), template, imports, secrets, packages })
 }

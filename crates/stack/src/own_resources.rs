@@ -3,21 +3,29 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::Result;
-use regex::Regex;
-use unclick_aws::{Catalog, Holder, inspect};
-use unclick_cloudformation::Node;
-use unclick_template::{Document, Item, Kind, Scope, Template, UNKNOWN, mentions};
+use unclick_aws::{Catalog, Holder, Live, inspect};
+use unclick_cloudformation::{Node, Schema};
+use unclick_template::{Document, Entry, Item, Kind, Scope, Template, UNKNOWN, mentions};
 
 use crate::remote::{Deployed, Remote};
+
+/// A shorter id, such as a version, could be any other value too.
+const SHORTEST_ID: usize = 6;
 
 /// The values that `Ref` and `Fn::GetAtt` give in a stack.
 pub(crate) struct OwnResources<'a> {
     catalog: &'a Catalog,
-    unique: Regex,
-    /// By value, each way to it: the resource's type, and `Name` or `Name.Attribute`.
-    ways: HashMap<String, Vec<(String, String)>>,
+    /// By value.
+    ways: HashMap<String, Vec<Way>>,
     /// The pseudo parameters.
     scope: Scope,
+}
+
+struct Way {
+    /// `Name` or `Name.Attribute`.
+    path: String,
+    /// The resource's type, if the value is a name that a person chose.
+    names: Option<String>,
 }
 
 /// What to write in place of parts of one generated template.
@@ -38,22 +46,32 @@ impl<'a> Remote<'a> {
         let owned = || deployed.resources.iter().filter(|(name, _)| is_lasting(name));
         let types = owned().map(|(_, own)| own.ty.as_str()).collect();
         let mut live = inspect(session.catalog, session.account, self.region, &[deployed.id()], &types).await?;
-        let mut ways: HashMap<String, Vec<(String, String)>> = HashMap::new();
+        let (unique, mut ways) = (session.catalog.unique_values()?, HashMap::<_, Vec<Way>>::new());
         for (name, own) in owned() {
-            let mut add =
-                |value: &str, way: String| ways.entry(value.to_owned()).or_default().push((own.ty.clone(), way));
+            let mut add = |value: &str, path: String, is_assigned: bool| {
+                let is_assigned = is_assigned || unique.is_match(value) || value.contains("://");
+                ways.entry(value.to_owned())
+                    .or_default()
+                    .push(Way { path, names: (!is_assigned).then(|| own.ty.clone()) });
+            };
+            // One that has no name and no id of its own, such as a queue's policy, goes by what it hangs on.
+            let schema = Schema::of(&own.ty);
+            let has_own_id = schema.is_some_and(|own| own.identifier().all(|key| own.is_read_only(&[key])));
             let found = live.resources.get(&Holder { stack_id: deployed.id().to_owned(), logical_id: name.clone() });
-            // A queue's policy has its queue's id.
-            if !own.ty.ends_with("InlinePolicy") && !own.ty.ends_with("ResourcePolicy") {
-                add(&own.physical_id, name.clone());
+            if has_own_id || found.is_none_or(|own| own.name.is_some()) {
+                let is_chosen =
+                    |live: &Live| live.name.as_ref().is_some_and(|name| live.properties[name] == own.physical_id);
+                let is_assigned =
+                    has_own_id && own.physical_id.len() >= SHORTEST_ID && found.is_some_and(|live| !is_chosen(live));
+                add(&own.physical_id, name.clone(), is_assigned);
             }
             for (attribute, value) in found.iter().flat_map(|own| &own.attributes) {
-                add(value, format!("{name}.{attribute}"));
+                add(value, format!("{name}.{attribute}"), false);
             }
         }
         let mut scope = live.templates.remove(deployed.id()).map(|own| own.scope).unwrap_or_default();
         scope.values.retain(|name, _| name.starts_with("AWS::"));
-        Ok(OwnResources { catalog: session.catalog, unique: session.catalog.unique_values()?, ways, scope })
+        Ok(OwnResources { catalog: session.catalog, ways, scope })
     }
 }
 
@@ -63,38 +81,46 @@ pub(crate) fn reference(way: &str) -> Node {
 
 impl OwnResources<'_> {
     pub fn in_template(&self, template: &Document) -> References {
-        let mut found = References::default();
+        let (mut found, mut scope) = (References::default(), self.scope.clone());
+        let default = |own: &Entry| Some((own.key.clone(), own.value.get("Default")?.scalar()?));
+        scope.values.extend(template.section("Parameters").iter().filter_map(default));
         for resource in template.section("Resources") {
             let ty = resource.value.get("Type").and_then(Item::text).unwrap_or_default();
             if let Some(properties) = resource.value.get("Properties") {
-                self.search(template, ty, properties, &mut Vec::new(), &mut found);
+                self.search((template, &scope), ty, properties, &mut Vec::new(), &mut found);
             }
         }
         found
     }
 
-    fn search(&self, template: &Document, ty: &str, item: &Item, path: &mut Vec<String>, found: &mut References) {
+    fn search(
+        &self,
+        within: (&Document, &Scope),
+        ty: &str,
+        item: &Item,
+        path: &mut Vec<String>,
+        found: &mut References,
+    ) {
         match &item.kind {
-            Kind::List(items) => items.iter().for_each(|own| self.search(template, ty, own, path, found)),
+            Kind::List(items) => items.iter().for_each(|own| self.search(within, ty, own, path, found)),
             Kind::Map(entries) if item.call().is_none() => {
                 for entry in entries {
                     path.push(entry.key.clone());
-                    self.search(template, ty, &entry.value, path, found);
+                    self.search(within, ty, &entry.value, path, found);
                     path.pop();
                 }
             }
             _ => {
-                let linked = self.catalog.linked_types(ty, path);
-                for name in mentions(item) {
-                    let default =
-                        template.root().get("Parameters").and_then(|all| all.get(name)?.get("Default")?.text());
+                let ((template, scope), linked) = (within, self.catalog.linked_types(ty, path));
+                for name in mentions(item).into_iter().filter(|name| !name.starts_with("AWS::")) {
+                    let default = scope.values.get(name);
                     found.parameters.extend(
                         default
                             .and_then(|value| self.way_to(value, &linked))
                             .map(|way| (name.to_owned(), way.to_owned())),
                     );
                 }
-                let value = template.evaluate(item, &self.scope);
+                let value = template.evaluate(item, scope);
                 let value = value.as_str().filter(|value| !value.contains(UNKNOWN));
                 found
                     .values
@@ -105,10 +131,10 @@ impl OwnResources<'_> {
 
     /// A name that a person chose counts only where it points at one of the `linked` types.
     fn way_to(&self, value: &str, linked: &BTreeSet<&str>) -> Option<&str> {
-        let is_assigned = self.unique.is_match(value) || value.contains("://");
-        let ways = self.ways.get(value)?.iter().filter(|(ty, _)| is_assigned || linked.contains(ty.as_str()));
+        let fits = |way: &&Way| way.names.as_deref().is_none_or(|ty| linked.contains(ty));
+        let ways = self.ways.get(value)?.iter().filter(fits).map(|way| way.path.as_str());
         // Another resource may have this one's id among its attributes, as a subnet has its VPC's.
-        ways.min_by_key(|(_, way)| way.contains('.')).map(|(_, way)| way.as_str())
+        ways.min_by_key(|way| way.contains('.'))
     }
 
     fn spelt(&self, value: &str, linked: &BTreeSet<&str>) -> Option<Node> {

@@ -74,3 +74,30 @@ impl Catalog {
             .map_err(|error| crate::Error::Catalog(error.to_string()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use unclick_cloudformation::Schema;
+
+    use super::*;
+
+    /// A misspelt name would fail nothing at run time: the stack's own parts would just count as made by hand.
+    #[test]
+    fn the_forms_name_only_types_and_properties_that_exist() {
+        let catalog = Catalog::embedded().unwrap();
+        for (ty, own) in &catalog.parts {
+            for ty in own.attached_to.keys().chain([ty]) {
+                assert!(catalog.entries.contains_key(ty), "{ty}");
+            }
+            for (form, ty) in own.forms.iter().flat_map(|form| form.types.iter().map(move |ty| (form, ty))) {
+                let Some(schema) = Schema::of(ty) else {
+                    assert!(ty.starts_with("Custom::"), "{ty}");
+                    continue;
+                };
+                let list =
+                    form.each.iter().flat_map(Query::words).next().filter(|word| word.starts_with(char::is_uppercase));
+                assert!(list.is_none_or(|name| schema.properties().property(name).is_some()), "{ty} {list:?}");
+            }
+        }
+    }
+}

@@ -29,6 +29,8 @@ pub(crate) enum About {
 
 pub(crate) struct Caller<'a> {
     pub account: &'a Account,
+    /// The members that every item has alike.
+    surroundings: [(&'static str, Rcvar); 4],
     shared: RefCell<HashMap<String, Rc<OnceCell<Reply>>>>,
     findings: RefCell<Vec<Finding>>,
     /// The types of which some item lacks a detail.
@@ -40,6 +42,12 @@ impl<'a> Caller<'a> {
     pub fn new(account: &'a Account) -> Self {
         Self {
             account,
+            surroundings: [
+                ("_account", text(&account.id)),
+                ("_partition", text(&account.partition.id)),
+                ("_dns_suffix", text(&account.partition.dns_suffix)),
+                ("_scanned", from_json(json!(account.regions))),
+            ],
             shared: RefCell::default(),
             findings: RefCell::default(),
             incomplete: RefCell::default(),
@@ -49,13 +57,8 @@ impl<'a> Caller<'a> {
 
     /// `item` with the members that say where it is.
     pub fn place(&self, item: &Rcvar, region: &str, parent: Option<&Rcvar>) -> Rcvar {
-        let place = [
-            ("_account", text(&self.account.id)),
-            ("_partition", text(&self.account.partition.id)),
-            ("_region", text(region)),
-            ("_dns_suffix", text(&self.account.partition.dns_suffix)),
-        ];
-        with(item, place.into_iter().chain(parent.map(|parent| ("_parent", parent.clone()))))
+        let place = self.surroundings.iter().cloned().chain([("_region", text(region))]);
+        with(item, place.chain(parent.map(|parent| ("_parent", parent.clone()))))
     }
 
     /// What `fetch` finds for `subject`; null if its condition fails or the service says that there is none.

@@ -43,6 +43,8 @@ pub struct Inspection {
     pub resources: BTreeMap<Holder, Live>,
     pub parts: BTreeMap<Holder, Vec<Part>>,
     pub attached: BTreeMap<Holder, Vec<Attached>>,
+    /// Those that the listing of their type lacks, so that nothing is known of what hangs on them.
+    pub unfound: BTreeSet<Holder>,
     /// What was denied or could not be read.
     pub problems: Vec<Finding>,
     pub secrets: Known,
@@ -113,9 +115,18 @@ pub async fn inspect(
         finding.id.as_ref().is_none_or(is_member)
             || finding.key().iter().chain(&finding.parent).any(|key| ours(key).is_some())
     };
+    // The other types are listed only to tell what a controller made.
+    let is_wanted =
+        |finding: &Finding| finding.ty.as_ref().is_none_or(|ty| search.selection.visits(catalog.rules(), ty, None));
     let findings = caller.take_findings().into_iter().chain(listed.findings);
-    let problems = findings.filter(|own| own.kind.is_problem() && is_ours(own)).collect();
-    Ok(Inspection { templates, resources, parts, attached, problems, secrets })
+    let problems = findings.filter(|own| own.kind.is_problem() && is_ours(own) && is_wanted(own)).collect();
+    let roots =
+        catalog.entries.values().filter(|entry| entry.parent.is_empty()).flat_map(|entry| entry.cloudformation.types());
+    let unfound = roots
+        .flat_map(|ty| stacks.of_type(ty))
+        .filter(|place| stacks.is_released(place.stack) && !stacks.is_listed(*place));
+    let unfound = unfound.map(|place| holder(stacks, place)).collect();
+    Ok(Inspection { templates, resources, parts, attached, unfound, problems, secrets })
 }
 
 /// The stacks' types and all that can hang on those; and which of these need be listed only under the stacks' resources.

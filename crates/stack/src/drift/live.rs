@@ -42,6 +42,9 @@ impl Drift {
             let has_settings = parts.is_none() && resource.ty != NESTED_STACK && !INERT.contains(&resource.ty.as_str());
             match live {
                 Some(live) => resource.unmentioned = unmentioned::settings(live, &declared, stack),
+                None if has_settings && resource.is_checked() && inspection.unfound.contains(&holder) => {
+                    self.failures.push(format!("what was added to {}, since no listing shows it", resource.logical_id));
+                }
                 None => unsearched.extend((has_settings && resource.is_checked()).then(|| resource.logical_id.clone())),
             }
         }

@@ -15,7 +15,7 @@ impl Drift {
             "drifted": self.has_drifted(),
             "resources": self.resources,
             "unchecked": self.unchecked(),
-            "notes": self.notes,
+            "notes": self.notes.iter().chain(&self.failures).collect::<Vec<_>>(),
             "nested": self.nested.iter().map(Self::json).collect::<Vec<_>>(),
         })
     }
@@ -59,7 +59,8 @@ impl Drift {
 
 impl fmt::Display for Drift {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_clean = !self.has_drifted() && self.is_complete();
+        let has_notes = self.nested.iter().chain([self]).any(|own| !own.notes.is_empty());
+        let is_clean = !self.has_drifted() && self.is_complete() && !has_notes;
         self.print(out, is_clean)?;
         self.nested.iter().try_for_each(|nested| writeln!(out).and_then(|()| nested.print(out, is_clean)))
     }

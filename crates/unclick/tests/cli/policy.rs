@@ -65,7 +65,11 @@ fn decryption(effect: &str, services: &[&str]) -> Json {
 fn a_narrow_selection_gets_exactly_its_calls() {
     let printed = policy("aws --resources sqs --format terraform");
     let [stack_resources, stacks, identity] = EVERY_SCAN;
-    let actions = [stack_resources, stacks, "sqs:GetQueueAttributes", "sqs:ListQueueTags", "sqs:ListQueues", identity];
+    let (templates, queues) = (
+        ["cloudformation:DescribeStacks", "cloudformation:GetTemplate"],
+        ["sqs:GetQueueAttributes", "sqs:ListQueueTags", "sqs:ListQueues"],
+    );
+    let actions = [&templates[..], &[stack_resources, stacks], &queues, &[identity]].concat();
     let statement = json!({"Effect": "Allow", "Action": actions, "Resource": "*"});
     assert_eq!(printed.documents, [json!({"Version": "2012-10-17", "Statement": [statement]})]);
     assert_eq!(printed.said, "");

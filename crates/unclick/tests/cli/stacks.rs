@@ -58,6 +58,21 @@ fn assert_ordered(stacks: &[(String, Json)]) -> usize {
 }
 
 #[test]
+fn a_large_template_is_fetched_from_its_own_partition() {
+    let sandbox = Sandbox::new();
+    let queues: Json = (0..300).map(|number| queue(&format!("jobs-{number}"), "jobs", None)).collect();
+    sandbox.edit(ARCHIVE, |snapshot| {
+        snapshot["cloudformation"]["resources"] = queues;
+        let moved =
+            snapshot.to_string().replace("ap-northeast-1", "eusc-de-east-1").replace("arn:aws:", "arn:aws-eusc:");
+        *snapshot = serde_json::from_str(&moved).unwrap();
+        snapshot["partition"] = "aws-eusc".into();
+    });
+    sandbox.run(&GENERATE).success();
+    assert!(sandbox.read("out/README.md").contains("https://$BUCKET.s3.eusc-de-east-1.amazonaws.eu/"));
+}
+
+#[test]
 fn the_template_is_linked_retained_and_listed_for_import() {
     let sandbox = Sandbox::new();
     let said = stderr(&sandbox.run(&GENERATE).success());

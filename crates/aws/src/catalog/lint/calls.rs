@@ -89,6 +89,7 @@ impl Lint<'_> {
         let entry = self.entry;
         let nowhere =
             Outline::object(["_account", "_partition", "_region", "_dns_suffix"].map(|name| (name, Outline::Scalar)));
+        let nowhere = nowhere.with([("_scanned", Outline::Any)]);
         let place = nowhere.with(self.parent().map(|parent| ("_parent", parent)));
         // One call lists for every parent, so it knows none.
         let listing = if entry.belongs_to.is_some() { &nowhere } else { &place };

@@ -49,6 +49,8 @@ impl Stacks<'_> {
         for (item, name) in free.filter_map(|item| Some((*item, name(item)?))) {
             by_name.entry(name.to_ascii_lowercase()).or_default().push(item);
         }
+        let regions: HashSet<Option<&str>> =
+            by_name.values().flatten().map(|item| item.key.region.as_deref()).collect();
         let mut claims: BTreeMap<(bool, bool, &str, String), Vec<Claim>> = BTreeMap::new();
         for form in &declaring.forms {
             let own_type = &catalog.entries[ty].cloudformation.ty;
@@ -56,7 +58,9 @@ impl Stacks<'_> {
                 let is_known = self.member(place).ty == *own_type
                     && !catalog.entries[ty].cloudformation.inline
                     && self.is_listed(place);
-                if is_known || by_name.is_empty() && !self.is_released(place.stack) {
+                let has_items =
+                    regions.contains(&None) || regions.contains(&Some(self.all[place.stack].region.as_str()));
+                if is_known || !has_items && !self.is_released(place.stack) {
                     continue;
                 }
                 for claim in self.claims(caller, form, place).await? {

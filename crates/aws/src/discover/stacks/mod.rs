@@ -180,11 +180,11 @@ impl<'a> Stacks<'a> {
         self.set_owner(&item.key, Owner::Declares(place));
     }
 
-    fn is_listed(&self, place: Place) -> bool {
+    pub fn is_listed(&self, place: Place) -> bool {
         self.listed.borrow().contains_key(&place)
     }
 
-    fn of_type(&self, ty: &str) -> impl Iterator<Item = Place> {
+    pub fn of_type(&self, ty: &str) -> impl Iterator<Item = Place> {
         self.places.get(ty).into_iter().flat_map(BTreeMap::values).flatten().copied()
     }
 
@@ -192,7 +192,9 @@ impl<'a> Stacks<'a> {
     fn by_physical_id(&self, item: &Item) -> Option<Place> {
         let own = &item.entry.cloudformation;
         let by_id = own.types().filter(|_| !own.inline).filter_map(|ty| self.places.get(ty));
-        let places = by_id.flat_map(|by_id| item.physical_ids().filter_map(|id| by_id.get(&parts(&id)))).flatten();
+        let ids =
+            || item.physical_ids().chain(item.entry.arn.iter().filter_map(|arn| arn.fill_text(&item.subject).ok()));
+        let places = by_id.flat_map(|by_id| ids().filter_map(|id| by_id.get(&parts(&id)))).flatten();
         places.copied().find(|place| item.key.region.as_ref().is_none_or(|own| *own == self.all[place.stack].region))
     }
 }
