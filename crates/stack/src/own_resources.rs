@@ -8,6 +8,7 @@ use unclick_cloudformation::{Node, Schema};
 use unclick_template::{Document, Entry, Item, Kind, Scope, Template, UNKNOWN, mentions};
 
 use crate::remote::{Deployed, Remote};
+use crate::rename::reference;
 
 /// A shorter id, such as a version, could be any other value too.
 const SHORTEST_ID: usize = 6;
@@ -73,10 +74,6 @@ impl<'a> Remote<'a> {
         scope.values.retain(|name, _| name.starts_with("AWS::"));
         Ok(OwnResources { catalog: session.catalog, ways, scope })
     }
-}
-
-pub(crate) fn reference(way: &str) -> Node {
-    if way.contains('.') { Node::call("GetAtt", Node::text(way)) } else { Node::reference(way) }
 }
 
 impl OwnResources<'_> {

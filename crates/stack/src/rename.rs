@@ -5,7 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use unclick_cloudformation::{Node, member};
 use unclick_template::{Item, SubPiece, sub_pieces};
 
-use crate::own_resources::reference;
+/// To `Name` or `Name.Attribute`.
+pub(crate) fn reference(way: &str) -> Node {
+    if way.contains('.') { Node::call("GetAtt", Node::text(way)) } else { Node::reference(way) }
+}
 
 pub(crate) struct Renamer<'a> {
     /// By the old name, of resources, parameters, mappings and conditions. A parameter may become `Name.Attribute`.

@@ -55,7 +55,11 @@ fn edit(document: &Document) {
 /// Whatever is copied into a plain template is taken, and means the same there.
 fn merge(document: &Document) {
     let Some(resource) = document.section("Resources").first() else { return };
-    let renamer = Renamer { names: &BTreeMap::from([("A".into(), "B".into())]), exports: &HashMap::new() };
+    let renamer = Renamer {
+        names: &BTreeMap::from([("A".into(), "B".into())]),
+        exports: &HashMap::new(),
+        values: &HashMap::new(),
+    };
     renamer.resource(&resource.value);
     let copy = [Edit::set(&["Resources", "New"], resource.value.node(&|_| None))];
     for base in BASES {
