@@ -50,7 +50,7 @@ def fixture(name: str) -> Any:
 
 
 def reply() -> Seeds:
-    for case in json.loads(texts("crates/aws-api/tests/fixtures/canned_replies.json")[0]):
+    for case in json.loads(texts("crates/clouds/aws-api/tests/fixtures/canned_replies.json")[0]):
         first = case["replies"][0]
         head = [f"{case['call'][0]} {case['call'][1]} {first.get('status', 200)}"]
         head += [f"{name}: {value}" for name, value in first.get("headers", {}).items()]
@@ -93,7 +93,7 @@ def schema() -> Seeds:
 
 
 def state() -> Seeds:
-    for part in documents("crates/state/tests/state/*.rs"):
+    for part in documents("crates/terraform/state/tests/state/*.rs"):
         yield json.dumps(part)
         head = {"mode": "managed", "type": "toy_box", "name": "a", "provider": 'provider["h/hashicorp/aws"]'}
         resource = {**head, **(part if "instances" in part else {"instances": [{"index_key": 0, **part}]})}
@@ -105,19 +105,19 @@ def state() -> Seeds:
 def project() -> Seeds:
     named = 'variable "a" { default = "x" }\nlocals { a = { k = var.a } }\n'
     caller = 'module "m" { source = "./m" }\n'
-    for text in literals("crates/project/tests/project/*.rs") + texts("crates/terraform/tests/writer/*.tf"):
+    for text in literals("crates/terraform/project/tests/project/*.rs") + texts("crates/terraform/writer/tests/writer/*.tf"):
         yield text
         yield SEPARATOR.join([caller, text])
         yield SEPARATOR.join([caller, f'resource "t" "a" {{}}\noutput "o" {{\n value = {text}\n}}'])
         yield f'{named}provider "aws" {{\n region = {text}\n}}'
         yield f'provider "aws" {{ region = var.a }}\nvariable "a" {{\n{text}\n}}{SEPARATOR * 3}a = "x"'
-    for document in documents("crates/project/tests/project/*.rs"):
+    for document in documents("crates/terraform/project/tests/project/*.rs"):
         yield SEPARATOR * 2 + json.dumps(document)
 
 
 def template() -> Seeds:
     """The tests of `check` write a resource as `Name Type Properties`, and spread a template over literals."""
-    found = literals("crates/template/tests/check/*.rs")
+    found = literals("crates/cloudformation/template/tests/check/*.rs")
     yield from found
     lines = [re.findall(r"(?m)^\s*(\w+) (\w+::\w+) ?([^;\n]*)", text) for text in found]
     resources = ["".join(f"  {a}:\n    Type: AWS::{b}\n    Properties: {{{c}}}\n" for a, b, c in own) for own in lines]
@@ -125,7 +125,7 @@ def template() -> Seeds:
     for at, own in enumerate(resources):
         yield from (f"Resources:\n{other}{own}" for other in [*resources[:4], resources[at - 1]])
     yield from (f"Resources:\n  A:\n    Type: T\n{text}" for text in found)
-    yield from (json.dumps({"Resources": {"A": own}}) for own in documents("crates/template/tests/check/*.rs"))
+    yield from (json.dumps({"Resources": {"A": own}}) for own in documents("crates/cloudformation/template/tests/check/*.rs"))
 
 
 def snapshot() -> Seeds:
@@ -152,24 +152,24 @@ def notations() -> Seeds:
 
 
 NOTATIONS = [
-    "model/src/address",
-    "model/src/value",
-    "plugin/src/handshake",
-    "plugin/src/locate/cli_config",
+    "core/model/src/address",
+    "core/model/src/value",
+    "terraform/plugin/src/handshake",
+    "terraform/plugin/src/locate/cli_config",
     "unclick/src/arguments/terraformer",
 ]
 
 # Each target's seeds, and the code whose short literals are its dictionary.
 TARGETS: dict[str, tuple[Callable[[], Seeds], list[str]]] = {
-    "reply": (reply, ["aws-api/src/reply/*"]),
-    "query": (query, ["aws/src/query", "aws/src/query/*"]),
-    "value": (value, ["plugin/src/codec/*"]),
-    "schema": (schema, ["plugin/src/codec/types"]),
-    "state": (state, ["state/**/*"]),
-    "project": (project, ["project/**/*"]),
-    "template": (template, ["template/**/*"]),
-    "snapshot": (snapshot, ["model/src/*", "unclick/tests/cli/bad_snapshots"]),
-    "names": (names, ["model/src/address"]),
+    "reply": (reply, ["clouds/aws-api/src/reply/*"]),
+    "query": (query, ["clouds/aws/src/query", "clouds/aws/src/query/*"]),
+    "value": (value, ["terraform/plugin/src/codec/*"]),
+    "schema": (schema, ["terraform/plugin/src/codec/types"]),
+    "state": (state, ["terraform/state/**/*"]),
+    "project": (project, ["terraform/project/**/*"]),
+    "template": (template, ["cloudformation/template/**/*"]),
+    "snapshot": (snapshot, ["core/model/src/*", "unclick/tests/cli/bad_snapshots"]),
+    "names": (names, ["core/model/src/address"]),
     "notations": (notations, NOTATIONS),
 }
 

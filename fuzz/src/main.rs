@@ -12,7 +12,7 @@ mod targets;
 #[expect(dead_code)]
 #[path = "../../crates/unclick/src/writing/names.rs"]
 mod names;
-#[path = "../../crates/stack/src/rename.rs"]
+#[path = "../../crates/cloudformation/stack/src/rename.rs"]
 mod rename;
 #[allow(dead_code)]
 #[path = "../../crates/unclick/src/arguments/terraformer.rs"]

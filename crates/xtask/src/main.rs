@@ -3,7 +3,7 @@
 mod deflate;
 mod new_type;
 mod schemas;
-#[path = "../../aws-api/src/table.rs"]
+#[path = "../../clouds/aws-api/src/table.rs"]
 mod table;
 mod tables;
 
@@ -17,8 +17,8 @@ fn main() -> Result<ExitCode> {
     let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     match arguments.as_slice() {
         [task, rest @ ..] if task == "new-type" => return new_type::run(&crates.join(".."), rest),
-        [task, data] if task == "tables" => tables::write(Path::new(data), &crates.join("aws-api/tables"))?,
-        [task, data] if task == "schemas" => schemas::write(Path::new(data), &crates.join("cloudformation/schemas"))?,
+        [task, data] if task == "tables" => tables::write(Path::new(data), &crates.join("clouds/aws-api/tables"))?,
+        [task, data] if task == "schemas" => schemas::write(Path::new(data), &crates.join("cloudformation/writer/schemas"))?,
         _ => bail!(
             "usage: cargo xtask new-type TYPE [--out DIR] | tables BOTOCORE_DATA_DIR | schemas CFNLINT_SCHEMAS_DIR"
         ),

@@ -11,7 +11,7 @@ from lab.draft import api, cloudformation, provider
 from lab.draft.listing import Listing
 from lab.probe import ROOT
 
-WITHHELD = ROOT / "crates/aws-api/tables/withheld.txt"
+WITHHELD = ROOT / "crates/clouds/aws-api/tables/withheld.txt"
 SECRET = {"when": "`true`", "secret": True, "because": "reading it hands out a secret; --with-secrets imports it"}
 NO_TYPE = {"settings": [{"lacks": "its entry names no CloudFormation type"}]}
 NO_DEFAULT = {"id", "name", "name_prefix", "region", "tags_all"}

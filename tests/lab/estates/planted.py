@@ -16,7 +16,7 @@ from lab.estates.seed import Estate, allow, pairs, policy, principal
 from lab.kubernetes.cluster import Cluster
 from lab.tools import REPOSITORY
 
-CASES = REPOSITORY / "crates/secrets/tests/secrets/cases.tsv"
+CASES = REPOSITORY / "crates/core/secrets/tests/secrets/cases.tsv"
 ALPHABETS = {"alnum": string.ascii_letters + string.digits, "hex": "0123456789abcdef"}
 
 

@@ -31,8 +31,8 @@ pub(crate) use parts::{Declaring, TemplateForm};
 
 /// By file and type. `build.rs` makes it from `catalog/aws/`.
 const ENTRIES: &str = include_str!(concat!(env!("OUT_DIR"), "/entries.json"));
-const GENERAL: &str = include_str!("../../../../catalog/aws.yaml");
-const GROUPS: &str = include_str!("../../../../catalog/aws_groups.yaml");
+const GENERAL: &str = include_str!("../../../../../catalog/aws.yaml");
+const GROUPS: &str = include_str!("../../../../../catalog/aws_groups.yaml");
 
 /// What holds for every type.
 #[derive(Debug, Deserialize)]

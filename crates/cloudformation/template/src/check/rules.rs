@@ -8,7 +8,7 @@ use unclick_model::rules::OneOrMany;
 
 use super::Severity;
 
-const TABLE: &str = include_str!("../../../../catalog/cloudformation_orderings.yaml");
+const TABLE: &str = include_str!("../../../../../catalog/cloudformation_orderings.yaml");
 
 pub(super) static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| serde_saphyr::from_str(TABLE).unwrap_or_default());
 

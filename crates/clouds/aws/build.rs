@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use serde_json::{Map, Value};
 
-const CATALOG: &str = "../../catalog";
+const CATALOG: &str = "../../../catalog";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={CATALOG}");

@@ -57,8 +57,8 @@ pub fn toys(addresses: &[&str], alias: Option<&str>) -> Vec<NewInstance> {
 
 /// A scan of a small estate, with an import for each resource.
 pub fn library() -> (Snapshot, Secrets, Vec<Import>) {
-    let snapshot = Snapshot::parse(include_str!("../../../unclick/tests/fixtures/v1/library.json")).unwrap();
-    let secrets = Secrets::parse(include_str!("../../../unclick/tests/fixtures/v1/secrets.library.json")).unwrap();
+    let snapshot = Snapshot::parse(include_str!("../../../../unclick/tests/fixtures/v1/library.json")).unwrap();
+    let secrets = Secrets::parse(include_str!("../../../../unclick/tests/fixtures/v1/secrets.library.json")).unwrap();
     let keys = snapshot.resources.iter().map(|resource| &resource.key);
     let imports = keys.enumerate().map(|(place, key)| import(&format!("{}.r{place}", key.ty), key)).collect();
     (snapshot, secrets, imports)

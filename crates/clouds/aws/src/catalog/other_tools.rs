@@ -8,7 +8,7 @@ use unclick_model::selection::Selection;
 use super::{Catalog, NameError, parse};
 use crate::Error;
 
-const TERRAFORMING: &str = include_str!("../../../../catalog/aws_terraforming.yaml");
+const TERRAFORMING: &str = include_str!("../../../../../catalog/aws_terraforming.yaml");
 
 /// One of Terraforming's subcommands.
 #[derive(Debug, Deserialize)]

@@ -9,10 +9,10 @@ use super::{Catalog, Entry, Origin, parse};
 use crate::Error;
 
 /// A file for each estate of the end-to-end tests, which fail unless it lists just what they import.
-static TESTED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../catalog/tested");
+static TESTED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../catalog/tested");
 /// `scripts/replay` writes it.
-const REPLAYED: &str = include_str!("../../../../catalog/replayed.txt");
-const NOT_WRITTEN: &str = include_str!("../../../../catalog/aws_not_written.yaml");
+const REPLAYED: &str = include_str!("../../../../../catalog/replayed.txt");
+const NOT_WRITTEN: &str = include_str!("../../../../../catalog/aws_not_written.yaml");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

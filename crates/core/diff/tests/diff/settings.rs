@@ -122,8 +122,8 @@ fn an_added_resource_lists_its_settings() {
 
 #[test]
 fn real_snapshots_are_compared_in_either_format() {
-    let library = include_str!("../../../unclick/tests/fixtures/v1/library.json");
-    let archive = include_str!("../../../unclick/tests/fixtures/v1/archive.json");
+    let library = include_str!("../../../../unclick/tests/fixtures/v1/library.json");
+    let archive = include_str!("../../../../unclick/tests/fixtures/v1/archive.json");
     let open = |text: &str, format| Saved {
         snapshot: Snapshot::parse(text).unwrap().into_format(format).unwrap(),
         secrets: None,
