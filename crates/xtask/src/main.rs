@@ -18,7 +18,9 @@ fn main() -> Result<ExitCode> {
     match arguments.as_slice() {
         [task, rest @ ..] if task == "new-type" => return new_type::run(&crates.join(".."), rest),
         [task, data] if task == "tables" => tables::write(Path::new(data), &crates.join("clouds/aws-api/tables"))?,
-        [task, data] if task == "schemas" => schemas::write(Path::new(data), &crates.join("cloudformation/writer/schemas"))?,
+        [task, data] if task == "schemas" => {
+            schemas::write(Path::new(data), &crates.join("cloudformation/writer/schemas"))?
+        }
         _ => bail!(
             "usage: cargo xtask new-type TYPE [--out DIR] | tables BOTOCORE_DATA_DIR | schemas CFNLINT_SCHEMAS_DIR"
         ),

@@ -1,43 +1,15 @@
 //! From a snapshot to a program: links, orders, names and folds its resources. Pure, and ignorant of any one cloud.
 //!
+//! Each folder is a stage, and uses only those before it: `load`, `link`, `name`, `select`, `variables`, `fold`, `assemble`.
 //! Every step replaces a value only with an expression that evaluates to it, so what was proven stays proven.
 
-mod absorb;
-mod ambient;
 mod assemble;
-mod cycles;
-mod elements;
-mod files;
-mod filters;
 mod fold;
-mod hidden;
-mod host;
-mod identifiers;
-mod labels;
-mod lineage;
 mod link;
-mod link_only;
-mod neighbours;
-mod node;
-mod outline;
-mod outsiders;
-mod picking;
-mod pinned;
-mod pins;
-mod placement;
-mod profiles;
-mod reach;
-mod relabel;
-mod seeds;
+mod load;
+mod name;
 mod select;
-mod separate;
-mod systems;
-mod topology;
-mod unicode;
-mod unproven;
 mod variables;
-mod waits;
-mod words;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -46,14 +18,15 @@ use unclick_model::program::Program;
 use unclick_model::rules::Rules;
 use unclick_model::{FormatError, Key, Secrets, Snapshot};
 
-pub use host::{Existing, Host};
-pub use link_only::link_only;
-pub use neighbours::introduce;
-pub use picking::Picking;
-pub use pins::{Pin, Pins};
-pub use reach::{Reach, Reached, Taken};
-pub use seeds::reach;
-pub use select::{SelectError, select, tagged};
+pub use assemble::link_only::link_only;
+pub use load::host::{Existing, Host};
+pub use name::pins::{Pin, Pins};
+pub use select::error::SelectError;
+pub use select::narrow::{select, tagged};
+pub use select::neighbours::introduce;
+pub use select::picking::Picking;
+pub use select::reach::{Reach, Reached, Taken};
+pub use select::seeds::reach;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -135,7 +108,9 @@ pub fn build(
     rules: &Rules,
     options: &Options,
 ) -> Result<Program, Error> {
-    relabel::with_chosen_labels(&options.reconciled(), |options| build_as_pinned(snapshot, secrets, rules, options))
+    name::relabel::with_chosen_labels(&options.reconciled(), |options| {
+        build_as_pinned(snapshot, secrets, rules, options)
+    })
 }
 
 fn build_as_pinned(
@@ -144,17 +119,15 @@ fn build_as_pinned(
     rules: &Rules,
     options: &Options,
 ) -> Result<Program, Error> {
-    let mut graph = node::Graph::load(snapshot, rules)?;
+    let mut graph = load::node::Graph::load(snapshot, rules)?;
     if options.standalone {
         graph.nodes.retain(|node| !node.is_lookup);
     }
     graph.can_trim = true;
-    graph.findings.extend(unicode::recomposed(snapshot, secrets)?);
+    graph.findings.extend(load::unicode::recomposed(snapshot, secrets)?);
     graph.add_existing(options.host.iter().flat_map(|host| &host.objects));
-    link::link(&mut graph)?;
-    waits::add_waits(&mut graph);
-    profiles::follow_profiles(&mut graph);
-    host::retire_existing(&mut graph);
-    cycles::break_cycles(&mut graph);
-    assemble::assemble(graph, snapshot, secrets, options)
+    link::connect(&mut graph)?;
+    assemble::host::retire_existing(&mut graph);
+    link::cycles::break_cycles(&mut graph);
+    assemble::program::assemble(graph, snapshot, secrets, options)
 }

@@ -6,7 +6,7 @@ use unclick_model::program::{PROVIDER, ResourceBlock};
 
 use super::reserved::Reserved;
 use super::scope::Unit;
-use crate::labels::MAIN;
+use crate::name::labels::MAIN;
 
 /// A way to make one block of several units, which are given by their places in the scope.
 pub(crate) struct Proposal {

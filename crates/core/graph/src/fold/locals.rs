@@ -6,8 +6,8 @@ use unclick_model::rules::Rules;
 use unclick_model::{Body, Expr, Function, Reference, Root};
 
 use super::scope::{Scope, Unit};
-use crate::node::targets;
-use crate::words::{Namespace, SEPARATORS, common_prefix, words};
+use crate::load::node::targets;
+use crate::load::words::{Namespace, SEPARATORS, common_prefix, words};
 
 const MIN_USES: usize = 3;
 /// A shorter prefix is no longer than its local.

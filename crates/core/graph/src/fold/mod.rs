@@ -21,8 +21,8 @@ use unclick_model::program::Module;
 use unclick_model::rules::Rules;
 use unclick_model::{Address, Instance, InstanceKey};
 
-use crate::systems::Systems;
-use crate::topology::block_graph;
+use crate::load::topology::block_graph;
+use crate::name::systems::Systems;
 use crate::{Modules, Options};
 use attempts::Latitude;
 pub(crate) use attempts::fold;

@@ -13,9 +13,9 @@ use super::scope::{Names, Scope, Unit, crossing, node_of};
 use super::template::{Flat, Template};
 use super::{Unfolded, locals};
 use crate::Modules;
-use crate::node::target;
-use crate::systems::SHARED;
-use crate::words::{Namespace, common_prefix, words};
+use crate::load::node::target;
+use crate::load::words::{Namespace, common_prefix, words};
+use crate::name::systems::SHARED;
 
 /// A module with its calls.
 pub(super) struct Shared {
@@ -64,8 +64,10 @@ pub(super) fn make_modules(
             let call = pinned_call(entrants)
                 .or_else(|| named.as_ref().map(|words| words.join("_")))
                 .unwrap_or("main".to_owned());
-            let mut lasting =
-                named.into_iter().flatten().filter(|word| crate::systems::environment(&rules.systems, word).is_none());
+            let mut lasting = named
+                .into_iter()
+                .flatten()
+                .filter(|word| crate::name::systems::environment(&rules.systems, word).is_none());
             let folder = lasting.next().filter(|word| word.starts_with(char::is_alphabetic)).unwrap_or("system".into());
             let template =
                 flat.template(Family { systems: vec![SHARED], roles, unmatched: Vec::new() }, prefix, block_of);

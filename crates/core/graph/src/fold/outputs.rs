@@ -6,7 +6,7 @@ use unclick_model::Expr;
 use unclick_model::program::Output;
 
 use super::scope::Names;
-use crate::words::Namespace;
+use crate::load::words::Namespace;
 
 #[derive(Default)]
 pub(crate) struct Outputs {

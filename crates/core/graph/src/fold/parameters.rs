@@ -9,9 +9,9 @@ use unclick_model::{Body, Expr, Function, Reference, Root};
 use super::derive::{Source, Texts, factor, factor_tokens, is_domain, network, subnet, template};
 use super::scope::{Names, noun_words, prose};
 use super::unify::{Column, ENVIRONMENT, Hole};
-use crate::labels::MAIN;
-use crate::systems::environment;
-use crate::words::{Namespace, type_words, words};
+use crate::load::words::{Namespace, type_words, words};
+use crate::name::labels::MAIN;
+use crate::name::systems::environment;
 
 /// A shorter value would turn up inside others by chance.
 const MIN_SOURCE_LENGTH: usize = 2;

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use unclick_model::{Address, Instance, InstanceKey};
 
 use super::scope::Unit;
-use crate::words::Namespace;
+use crate::load::words::Namespace;
 
 /// The types, labels and keys in a module that are not for newcomers.
 pub(crate) struct Reserved(HashSet<(String, Instance)>);

@@ -7,7 +7,7 @@ use unclick_model::Instance;
 use super::Unfolded;
 use super::attempts::{Admission, Latitude};
 use super::scope::Unit;
-use crate::systems::SHARED;
+use crate::name::systems::SHARED;
 
 /// Fewer shared resources than this make no module.
 pub(crate) const MIN_ROLES: usize = 3;

@@ -6,10 +6,10 @@ use unclick_model::program::{Guard, Module, PROVIDER, ResourceBlock};
 use unclick_model::rules::Rules;
 use unclick_model::{Expr, Function, Reference, Root, Step};
 
-use crate::labels::MAIN;
-use crate::node::target;
-use crate::pinned::Place;
-use crate::words::type_words;
+use crate::load::node::target;
+use crate::load::words::type_words;
+use crate::name::labels::MAIN;
+use crate::name::pins::Place;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Unit {
@@ -47,7 +47,7 @@ impl Unit {
     }
 
     pub fn targets(&self) -> Vec<usize> {
-        self.exprs().flat_map(crate::node::targets).collect::<BTreeSet<_>>().into_iter().collect()
+        self.exprs().flat_map(crate::load::node::targets).collect::<BTreeSet<_>>().into_iter().collect()
     }
 }
 

@@ -11,9 +11,9 @@ use super::reserved::Reserved;
 use super::scope::{Scope, Unit};
 use super::template::all_ignored;
 use super::unify::{hole, hole_number};
-use crate::node::target;
-use crate::topology::{self, block_graph, cyclic};
-use crate::words::{Namespace, words};
+use crate::load::node::target;
+use crate::load::topology::{self, block_graph, cyclic};
+use crate::load::words::{Namespace, words};
 
 /// With more differences than this, the map of instances is harder to read than the blocks were.
 const MAX_HOLES: usize = 4;

@@ -10,8 +10,8 @@ use super::outputs::Outputs;
 use super::parameters::type_of;
 use super::roles::MIN_ROLES;
 use super::scope::{Names, Scope, Unit, crossing, node_of};
-use crate::node::target;
-use crate::words::Namespace;
+use crate::load::node::target;
+use crate::load::words::Namespace;
 
 /// A module of fewer blocks than this is easier to read whole.
 const MIN_BLOCKS_TO_CUT: usize = 12;

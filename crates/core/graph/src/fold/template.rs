@@ -10,12 +10,12 @@ use super::parameters::Parameters;
 use super::roles::{Family, MIN_ROLES};
 use super::scope::{Names, Scope, Unit};
 use super::unify::{Unifier, hole_number};
-use crate::labels::MAIN;
-use crate::node::target;
-use crate::pinned::Place;
-use crate::systems::Systems;
-use crate::topology::{block_graph, cyclic};
-use crate::words::Namespace;
+use crate::load::node::target;
+use crate::load::topology::{block_graph, cyclic};
+use crate::load::words::Namespace;
+use crate::name::labels::MAIN;
+use crate::name::pins::Place;
+use crate::name::systems::Systems;
 
 pub(crate) struct Template {
     /// Its units have the ids of the first system's resources.
@@ -210,7 +210,7 @@ fn rename(expr: &mut Expr, renames: &HashMap<usize, usize>, leading_keys: &[Stri
         {
             reference.root = Root::Node(*renamed);
         }
-        crate::assemble::sort_set(expr, leading_keys);
+        crate::load::node::sort_set(expr, leading_keys);
     });
 }
 

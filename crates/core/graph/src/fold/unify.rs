@@ -95,7 +95,7 @@ impl<'a> Unifier<'a> {
     }
 
     fn is_inner(&self, expr: &Expr) -> bool {
-        crate::node::target(expr).is_some_and(self.is_inside)
+        crate::load::node::target(expr).is_some_and(self.is_inside)
     }
 
     /// What only the caller can see. Every module makes its own locals for the account and region.

@@ -1,0 +1,138 @@
+//! The existing root module that new code joins: its objects are referred to, and its names avoided.
+
+use std::collections::HashMap;
+
+use unclick_model::{Address, Body, Expr, InstanceKey, Reference, Root, Step};
+
+use crate::assemble::separate::{findable, value_name};
+use crate::fold::Scope;
+use crate::load::node::{Graph, Node, dotted, target};
+use crate::load::words::{Namespace, words};
+use crate::variables::declare::{Variables, given};
+use crate::{Existing, Host};
+
+impl Existing {
+    /// The words of its address that say what it is for.
+    pub(crate) fn words(&self) -> Vec<String> {
+        let parts = self.address.calls.iter().chain([&self.address.own]);
+        let key = |key: &InstanceKey| match key {
+            InstanceKey::Index(index) => index.to_string(),
+            InstanceKey::Text(text) => text.clone(),
+        };
+        let mut found: Vec<String> = parts
+            .flat_map(|part| [part.label.clone(), part.key.as_ref().map(key).unwrap_or_default()])
+            .flat_map(|text| words(&text))
+            .filter(|word| !["this", crate::name::labels::MAIN].contains(&word.as_str()))
+            .collect();
+        found.dedup();
+        found
+    }
+
+    /// What new code can wait for.
+    pub(crate) fn anchor(&self) -> Root {
+        match self.address.calls.first() {
+            Some(call) => Root::Module(call.label.clone()),
+            None => self.address.reference().root,
+        }
+    }
+
+    fn reach(&self, attribute: &str, path: &[Step]) -> Option<Reference> {
+        self.is_hosts.then_some(())?;
+        let mut own = match self.outputs.get(attribute) {
+            _ if self.address.calls.is_empty() => self.address.reference(),
+            Some(output) => return Some(output.clone()),
+            None => self.outputs.get("")?.clone(),
+        };
+        own.path.extend_from_slice(path);
+        Some(own)
+    }
+}
+
+/// Once they have shown the orderings, existing resources count only as things to look up.
+pub(crate) fn retire_existing(graph: &mut Graph) {
+    let is_far: Vec<bool> = graph.nodes.iter().map(|node| node.existing.is_some_and(|own| !own.is_hosts)).collect();
+    for node in &mut graph.nodes {
+        if node.existing.is_some() {
+            (node.is_lookup, node.body, node.waits) = (true, Body::new(), Vec::new());
+        }
+        node.waits.iter_mut().for_each(|(_, awaited)| awaited.retain(|other| !is_far[*other]));
+    }
+}
+
+/// Reaches each existing resource by its address or an output, else through a data source, else as a variable.
+pub(crate) fn reach_existing(graph: &mut Graph, variables: &mut Variables) {
+    let candidates: Vec<&Node> = graph.nodes.iter().collect();
+    let lookups = findable(&candidates);
+    let mut declared: HashMap<(usize, String), Expr> = HashMap::new();
+    for user in 0..graph.nodes.len() {
+        let mut body = std::mem::take(&mut graph.nodes[user].body);
+        let mut reach = |expr: &Expr| {
+            let (Some(at), Expr::Ref(reference)) = (target(expr), expr) else { return None };
+            let (node, attribute) = (&graph.nodes[at], dotted(reference));
+            let existing = node.existing?;
+            if let Some(direct) = existing.reach(&attribute, &reference.path) {
+                return Some(Expr::Ref(direct));
+            }
+            if lookups[at].is_some() && node.lookup_gives(&attribute) {
+                return None;
+            }
+            let declare = |(_, attribute): &(usize, String)| {
+                let description =
+                    format!("The {attribute} of {}, which no output or data source gives.", existing.address);
+                variables.add(given(value_name(node, attribute), description, node.attribute(attribute)))
+            };
+            Some(declared.entry((at, attribute)).or_insert_with_key(declare).clone())
+        };
+        body.values_mut().for_each(|expr| expr.replace(&mut reach));
+        graph.nodes[user].body = body;
+    }
+    for (node, arguments) in graph.nodes.iter_mut().zip(lookups).filter(|(node, _)| node.existing.is_some()) {
+        node.body = arguments.unwrap_or_default();
+    }
+}
+
+impl Host {
+    /// Whether it has the address's block.
+    pub(crate) fn declares(&self, address: &Address) -> bool {
+        address.calls.is_empty() && self.resources.contains(&(address.ty.clone(), address.own.label.clone()))
+    }
+
+    /// Uses the host's own data sources and locals for the account and the like, and otherwise avoids their names.
+    pub(crate) fn share_ambient_values(&self, scope: &mut Scope) {
+        let mut renames: HashMap<Root, Root> = HashMap::new();
+        scope.module.data.retain_mut(|data| {
+            if !data.body.is_empty() {
+                return true;
+            }
+            let of_type = |(ty, label): &(String, String)| (*ty == data.ty).then(|| label.clone());
+            let twin = self.bare_data.iter().find_map(of_type);
+            let label =
+                twin.clone().unwrap_or_else(|| Namespace::of(self.data.iter().filter_map(of_type)).claim(&data.label));
+            let root = |label| Root::Data { ty: data.ty.clone(), label };
+            renames.insert(root(std::mem::replace(&mut data.label, label.clone())), root(label));
+            twin.is_none()
+        });
+        rename(scope, &std::mem::take(&mut renames));
+
+        let mut names = Namespace::of(self.locals.iter().cloned());
+        for (name, value) in std::mem::take(&mut scope.module.locals) {
+            let is_twin = |code: &String| matches!(&value, Expr::Ref(own) if own.to_string() == *code);
+            let twin = self.references.iter().find(|(_, code)| is_twin(code)).map(|(twin, _)| twin.clone());
+            let own = twin.clone().unwrap_or_else(|| names.claim(&name));
+            scope.module.locals.extend(twin.is_none().then(|| (own.clone(), value)));
+            renames.insert(Root::Local(name), Root::Local(own));
+        }
+        rename(scope, &renames);
+    }
+}
+
+fn rename(scope: &mut Scope, renames: &HashMap<Root, Root>) {
+    let mut rename = |expr: &mut Expr| {
+        if let Expr::Ref(reference) = expr
+            && let Some(root) = renames.get(&reference.root)
+        {
+            reference.root = root.clone();
+        }
+    };
+    scope.exprs_mut().for_each(|expr| expr.rewrite(&mut rename));
+}

@@ -1,0 +1,209 @@
+//! The same links, orderings, systems and labels as a program's, without the folding.
+
+use std::collections::{BTreeMap, HashMap};
+
+use heck::ToPascalCase;
+use unclick_model::linked::{Linked, LinkedResource, System};
+use unclick_model::outline::{Member, Ordering, Outline};
+use unclick_model::rules::Rules;
+use unclick_model::{Block, Expr, Key, Resource, Root, Secrets, Snapshot};
+
+use crate::assemble::program::writing_order;
+use crate::link::absorb::absorb;
+use crate::load::node::{Graph, Node, dotted, target};
+use crate::load::words::Namespace;
+use crate::name::files::Files;
+use crate::name::labels::{Fixed, MAIN, labels};
+use crate::name::outline::outline;
+use crate::name::systems::find_systems;
+use crate::variables::declare::Variables;
+use crate::{Error, Options, assemble::ambient, link};
+
+/// Leaves room in an export's name for the stack's and the attribute's.
+const MAX_LABEL_LENGTH: usize = 80;
+
+/// Of the options, only `group_by` and `labels` count.
+pub fn link_only(
+    snapshot: &Snapshot,
+    secrets: Option<&Secrets>,
+    rules: &Rules,
+    options: &Options,
+) -> Result<Linked, Error> {
+    let stored: HashMap<&Key, &Resource> = snapshot.resources.iter().map(|own| (&own.key, own)).collect();
+    let mut graph = Graph::load(snapshot, rules)?;
+    link::connect(&mut graph)?;
+    let mut parts = absorb(&mut graph, |key| stored.get(key).is_some_and(|own| own.written_as.is_none()));
+    link::cycles::break_cycles(&mut graph);
+
+    let systems = find_systems(&graph, options.group_by.as_deref());
+    let chosen = |(at, node): (usize, &Node)| Some((at, options.labels.get(&node.key)?.clone()));
+    let fixed = Fixed { labels: graph.nodes.iter().enumerate().filter_map(chosen).collect(), ..Fixed::default() };
+    let (own_labels, local_labels) = (labels(&graph, None, &fixed), labels(&graph, Some(&systems), &fixed));
+    let outline = with_parts(outline(&graph, &systems, &local_labels), &graph, &parts);
+    let mut files = Files::default();
+    for ((node, own), local) in graph.nodes.iter_mut().zip(own_labels).zip(local_labels) {
+        node.label = own;
+        files.name_after(node);
+        node.label = local;
+    }
+    let mut order = writing_order(&graph);
+    order.retain(|at| !graph.nodes[*at].is_lookup);
+    let topics: Vec<&String> = rules.systems.modules.iter().flat_map(|module| &module.files).collect();
+    order.sort_by_key(|at| topics.iter().position(|topic| **topic == graph.nodes[*at].rules.file));
+
+    let mut members = vec![Vec::new(); systems.all.len()];
+    order.iter().for_each(|at| members[systems.of[*at]].push(*at));
+    let mut regions = vec![String::new(); graph.nodes.len()];
+    let mut named = Vec::new();
+    for (system, members) in systems.all.into_iter().zip(&members) {
+        let home = main_region(&graph, members).unwrap_or(&snapshot.regions[0]).clone();
+        members.iter().for_each(|at| regions[*at].clone_from(graph.nodes[*at].key.region.as_ref().unwrap_or(&home)));
+        let mut variables = Variables::parameters(name_resources(&mut graph, members));
+        for at in members {
+            spell_out_far_exports(&mut graph, *at, &regions[*at]);
+            let label = graph.nodes[*at].label.clone();
+            variables.for_hidden_values(&mut graph.nodes[*at], &label, &Block::default(), secrets);
+        }
+        variables.for_foreign_ids(&mut graph, members)?;
+        graph.findings.append(&mut variables.findings);
+        named.push(System { name: system.name, variables: variables.declared });
+    }
+
+    let mut places = vec![0; graph.nodes.len()];
+    order.iter().enumerate().for_each(|(place, at)| places[*at] = place);
+    let mut resources = Vec::new();
+    for at in order {
+        let mut body = std::mem::take(&mut graph.nodes[at].body);
+        body.values_mut().for_each(|expr| expr.rewrite(&mut |expr| redirect(expr, &graph.nodes, &places)));
+        let node = &graph.nodes[at];
+        let waits = node.waits.iter().map(|(wait, awaited)| Ordering {
+            after: awaited.iter().map(|other| places[*other]).collect(),
+            because: wait.because.clone(),
+        });
+        resources.push(LinkedResource {
+            key: node.key.clone(),
+            parts: std::mem::take(&mut parts[at]),
+            written_as: stored[&node.key].written_as.clone().unwrap_or_default(),
+            logical_id: node.logical_id.clone(),
+            system: systems.of[at],
+            region: std::mem::take(&mut regions[at]),
+            topic: node.rules.file.clone(),
+            body,
+            first: node.rules.first.clone(),
+            waits: waits.collect(),
+            attributes: node.attributes.clone(),
+            identity: stored[&node.key].identity.read()?,
+        });
+    }
+    use_ambient_values(&mut resources, snapshot, rules)?;
+    Ok(Linked {
+        resources,
+        systems: named,
+        places: rules.ambient.iter().map(|ambient| (ambient.local.clone(), ambient.of)).collect(),
+        files: files.by_resource.into_values().flatten().collect(),
+        leading_keys: rules.leading_keys.clone(),
+        findings: graph.findings,
+        outline,
+    })
+}
+
+/// `parts` has, for each node, those that it took in. Their edges are now its own.
+fn with_parts(mut outline: Outline, graph: &Graph, parts: &[Vec<Key>]) -> Outline {
+    let of_resources = graph.nodes.iter().zip(parts).filter(|(node, _)| !node.is_lookup).map(|(_, parts)| parts);
+    for (at, key) in of_resources.enumerate().flat_map(|(at, keys)| keys.iter().map(move |key| (at, key))) {
+        let whole = outline.members[at].clone();
+        let owner = whole.owner.or(Some(at));
+        outline.members.push(Member { key: key.clone(), owner, uses: vec![at], waits: Vec::new(), ..whole });
+    }
+    outline
+}
+
+fn main_region<'g>(graph: &'g Graph, members: &[usize]) -> Option<&'g String> {
+    let mut counts: BTreeMap<&String, usize> = BTreeMap::new();
+    members
+        .iter()
+        .filter_map(|at| graph.nodes[*at].key.region.as_ref())
+        .for_each(|own| *counts.entry(own).or_default() += 1);
+    counts.into_iter().rev().max_by_key(|(_, count)| *count).map(|(region, _)| region)
+}
+
+/// Returns the names that are then taken.
+fn name_resources(graph: &mut Graph, members: &[usize]) -> Namespace {
+    let mut names = Namespace::default();
+    for at in members {
+        let node = &mut graph.nodes[*at];
+        let mut label = if node.label == MAIN { String::new() } else { pascal_case(&node.label) };
+        label.truncate(MAX_LABEL_LENGTH);
+        let noun = &node.rules.noun;
+        // The label `task_role` and the noun `RolePolicy` give `TaskRolePolicy`.
+        let words = noun.char_indices().filter(|(_, c)| c.is_uppercase()).map(|(at, _)| at).chain([noun.len()]);
+        let overlap = words.filter(|end| label.ends_with(&noun[..*end])).max().unwrap_or_default();
+        node.logical_id = names.claim_joined(&format!("{label}{}", &noun[overlap..]), "");
+    }
+    names
+}
+
+/// With an `x` between numbers, so that `10_21_0_0_16` can still be read.
+fn pascal_case(label: &str) -> String {
+    let mut joined = String::new();
+    for word in label.split('_') {
+        if joined.ends_with(|c: char| c.is_ascii_digit()) && word.starts_with(|c: char| c.is_ascii_digit()) {
+            joined.push('x');
+        }
+        joined.push_str(&word.to_pascal_case());
+    }
+    joined
+}
+
+/// An export can be imported only in its own region.
+fn spell_out_far_exports(graph: &mut Graph, at: usize, region: &str) {
+    let mut body = std::mem::take(&mut graph.nodes[at].body);
+    let mut spell_out = |expr: &mut Expr| {
+        if let Some(node) = target(expr).map(|other| &graph.nodes[other])
+            && node.is_lookup
+            && node.key.region.as_deref() != Some(region)
+        {
+            *expr = Expr::text(node.attributes.values().next().cloned().unwrap_or_default());
+        }
+    };
+    body.values_mut().for_each(|expr| expr.rewrite(&mut spell_out));
+    graph.nodes[at].body = body;
+}
+
+/// Points a reference at its resource's place in the result, and at an attribute that a template can ask for.
+fn redirect(expr: &mut Expr, nodes: &[Node], places: &[usize]) {
+    let (Some(at), Expr::Ref(reference)) = (target(expr), &*expr) else { return };
+    let (node, attribute) = (&nodes[at], dotted(reference));
+    if node.is_lookup {
+        *expr = Root::Data { ty: node.key.ty.clone(), label: node.key.id.clone() }.whole();
+        return;
+    }
+    let root = Root::Node(places[at]);
+    let value = node.attribute(&attribute);
+    let id = node.attributes.get("id").filter(|id| !id.is_empty());
+    let is_locator = |name: &str| node.dialect.locator_attribute() == Some(name);
+    let same = || node.attributes.iter().find(|(name, own)| !is_locator(name) && *own == value).map(|(name, _)| name);
+    *expr = match (attribute.as_str(), id) {
+        (_, Some(id)) if id == value => root.attribute("id"),
+        // Not every type returns its locator.
+        (name, _) if is_locator(name) => match (same(), id.and_then(|id| value.strip_suffix(id.as_str()))) {
+            (Some(name), _) => root.attribute(name),
+            (None, Some(start)) => Expr::concat([Expr::text(start), root.attribute("id")]),
+            (None, None) => Expr::text(value),
+        },
+        (name, _) => root.attribute(name),
+    };
+}
+
+fn use_ambient_values(resources: &mut [LinkedResource], snapshot: &Snapshot, rules: &Rules) -> Result<(), Error> {
+    let mut by_region: BTreeMap<&String, Vec<_>> = BTreeMap::new();
+    for LinkedResource { region, body, .. } in resources {
+        by_region.entry(region).or_default().push(body);
+    }
+    for (region, mut bodies) in by_region {
+        for ambient in &rules.ambient {
+            ambient::substitute(bodies.iter_mut().map(|body| &mut **body), ambient, snapshot, region)?;
+        }
+    }
+    Ok(())
+}

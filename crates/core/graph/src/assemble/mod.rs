@@ -1,0 +1,9 @@
+//! The last stage: puts the named resources together as a program, or as the resources of templates.
+
+pub(crate) mod ambient;
+pub(crate) mod host;
+pub(crate) mod link_only;
+pub(crate) mod placement;
+pub(crate) mod program;
+pub(crate) mod separate;
+pub(crate) mod unproven;

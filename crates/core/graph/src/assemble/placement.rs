@@ -1,0 +1,72 @@
+//! How a block says where its resource is, if that is not where the default provider configuration would look.
+
+use std::collections::BTreeMap;
+
+use unclick_model::program::{Alias, PROVIDER};
+use unclick_model::rules::Rules;
+use unclick_model::{Body, Expr, Key, Root, Snapshot};
+
+use crate::Options;
+use crate::load::words::Namespace;
+
+pub(crate) struct Placement<'a> {
+    rules: &'a Rules,
+    snapshot: &'a Snapshot,
+    /// The region of the default provider configuration.
+    pub home: &'a str,
+    pub has_region_argument: bool,
+    provider_name: &'a str,
+    names: Namespace,
+    aliases: BTreeMap<Alias, String>,
+}
+
+impl<'a> Placement<'a> {
+    pub fn new(rules: &'a Rules, snapshot: &'a Snapshot, options: &'a Options) -> Self {
+        let host = options.host.as_ref();
+        let own_name = host.map(|host| &host.provider_name).filter(|name| !name.is_empty());
+        Self {
+            rules,
+            snapshot,
+            home: host.map(|host| &host.region).or(snapshot.regions.first()).map_or("", String::as_str),
+            has_region_argument: rules.has_region_argument(&snapshot.provider.version),
+            provider_name: own_name.unwrap_or(&snapshot.provider.name),
+            names: Namespace::of(host.into_iter().flat_map(|host| host.aliases.iter().cloned())),
+            aliases: BTreeMap::new(),
+        }
+    }
+
+    /// The alias of the configuration that the resource needs, if the default one will not do.
+    pub fn alias(&mut self, key: &Key) -> Option<String> {
+        let alias = Alias {
+            region: key.region.clone().filter(|region| region != self.home && !self.has_region_argument),
+            lacks_default_tags: self.snapshot.provider_tags.exempt.contains(key),
+        };
+        let name = |alias: &Alias| {
+            let words =
+                alias.region.as_deref().into_iter().chain(alias.lacks_default_tags.then_some("no_default_tags"));
+            self.names.claim(&words.collect::<Vec<_>>().join("_").replace('-', "_"))
+        };
+        (alias != Alias::default()).then(|| self.aliases.entry(alias).or_insert_with_key(name).clone())
+    }
+
+    /// The arguments that place the resource, or a data source for it.
+    pub fn arguments(&mut self, key: &Key) -> Body {
+        let region = key.region.as_ref().filter(|region| *region != self.home && self.has_region_argument);
+        let name = self.provider_name.to_owned();
+        let provider = match self.alias(key) {
+            Some(label) => Some(Root::Resource { ty: name, label }),
+            // Terraform takes a type's first word for the provider's name.
+            None => (name != self.snapshot.provider.name).then_some(Root::Iterator(name)),
+        };
+        let region = region.map(|region| (self.rules.region_argument.clone(), Expr::text(region)));
+        region.into_iter().chain(provider.map(|root| (PROVIDER.to_owned(), root.whole()))).collect()
+    }
+
+    pub fn import_id(&self, key: &Key) -> String {
+        if self.has_region_argument { self.rules.import_id(key, self.home) } else { key.id.clone() }
+    }
+
+    pub fn into_aliases(self) -> BTreeMap<String, Alias> {
+        self.aliases.into_iter().map(|(alias, name)| (name, alias)).collect()
+    }
+}

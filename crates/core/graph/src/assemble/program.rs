@@ -1,0 +1,283 @@
+//! Puts the linked graph together as flat code, has it folded, and makes a program of the result.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use regex::{Captures, Regex};
+use unclick_model::program::{DataBlock, Dependency, Import, Program, ResourceBlock, RootModule, Variable};
+use unclick_model::rules::Rules;
+use unclick_model::{Address, Block, Body, Expr, Finding, Kind, Root, Secrets, Snapshot};
+
+use crate::assemble::ambient::use_ambient_values;
+use crate::assemble::host::reach_existing;
+use crate::assemble::placement::Placement;
+use crate::assemble::separate::separate;
+use crate::assemble::unproven::reach_unproven;
+use crate::fold::{Folded, Scope, Unfolded, Unit, fold};
+use crate::load::lineage::lineage;
+use crate::load::node::{Graph, Node, sort_set, target};
+use crate::name::files::Files;
+use crate::name::labels::{Fixed, labels};
+use crate::name::outline::outline;
+use crate::name::pinned::Pinned;
+use crate::name::systems::{Systems, find_systems};
+use crate::variables::declare::{Variables, given};
+use crate::{Error, Existing, Host, Layout, Options, Pins, load::elements};
+
+pub(crate) fn assemble(
+    mut graph: Graph,
+    snapshot: &Snapshot,
+    secrets: Option<&Secrets>,
+    options: &Options,
+) -> Result<Program, Error> {
+    let (rules, host) = (graph.rules, options.host.as_ref());
+    let (pins, refusals) = options.pins.vetted(options);
+    let (mut placement, pinned) = (Placement::new(rules, snapshot, options), Pinned::new(&graph, options, &pins));
+    let mut systems = match options.layout {
+        Layout::Service => Systems::by_service(&graph, &options.services),
+        Layout::Single | Layout::System => find_systems(&graph, options.group_by.as_deref()),
+    };
+    pinned.keep_systems(&mut systems);
+    let own_labels = labels(&graph, None, &Fixed { are_independent: options.standalone, ..pinned.in_root() });
+    let local_labels = labels(&graph, Some(&systems), &pinned.in_systems(&systems));
+    let outline = outline(&graph, &systems, &local_labels);
+    graph.nodes.iter_mut().zip(own_labels).for_each(|(node, label)| node.label = label);
+    let mut variables = Variables::avoiding(host.into_iter().flat_map(|host| host.variables.iter().cloned()));
+    let mut files = Files::avoiding(host.into_iter().flat_map(|host| host.files.iter().cloned()));
+    let account = (host.is_none() && !options.standalone).then(|| allowed_account(&mut variables, snapshot, rules));
+    if host.is_some() {
+        reach_existing(&mut graph, &mut variables);
+    }
+    reach_unproven(&mut graph, &mut variables, options);
+    let mut order = writing_order(&graph);
+    let blocks: HashMap<&String, Block> =
+        snapshot.schemas.iter().map(|(ty, schema)| Ok((ty, schema.read()?.block))).collect::<Result<_, Error>>()?;
+    for at in order.iter().filter(|at| **at < local_labels.len()) {
+        let node = &mut graph.nodes[*at];
+        variables.for_hidden_values(
+            node,
+            &local_labels[*at],
+            blocks.get(&node.key.ty).unwrap_or(&Block::default()),
+            secrets,
+        );
+        files.name_after(node);
+    }
+    if !options.standalone {
+        variables.for_foreign_ids(&mut graph, &order)?;
+    }
+
+    let mut flat = flatten(&mut graph, &order, &mut placement, &pinned);
+    flat.module.variables = variables.declared;
+    order.truncate(flat.units.len());
+    let nodes: Vec<&Node> = order.iter().map(|at| &graph.nodes[*at]).collect();
+    let systems = Systems { of: order.iter().map(|at| systems.of[*at]).collect(), all: systems.all };
+    let (mut findings, mut uses) = match options.layout {
+        Layout::System | Layout::Service => separate(&mut flat, &nodes, &systems, &mut placement),
+        Layout::Single => Default::default(),
+    };
+    if !options.standalone {
+        use_ambient_values(&mut flat, snapshot, rules, &placement)?;
+    }
+    host.inspect(|host| host.share_ambient_values(&mut flat));
+    flat.module.data.sort();
+    flat.module.variables.sort_by(|one, other| one.name.cmp(&other.name));
+    let local_labels = order.iter().map(|at| local_labels[*at].clone()).collect();
+    let mut folded = fold(
+        Unfolded { rules, flat, systems, local_labels, reserved: pinned.reserved(), vacated: pinned.vacated },
+        options,
+    );
+    update_descriptions(&mut folded, &nodes)?;
+    let mut provider_arguments = snapshot.provider_arguments.clone();
+    if let Some(variable) = account.flatten() {
+        let listed = Expr::List(vec![Root::Variable(variable.name.clone()).whole()]);
+        provider_arguments.insert(rules.allowed_accounts_argument.clone(), listed);
+        folded.roots.values_mut().for_each(|root| root.variables.insert(0, variable.clone()));
+    }
+    folded.roots.values_mut().chain(folded.modules.values_mut()).for_each(|module| elements::spell(module, rules));
+
+    let imports = imports(&folded, &nodes, &pins, host, &mut placement, &mut findings);
+    let needed_to_plan = needed_to_plan(&folded, &nodes);
+    let mut roots: BTreeMap<String, RootModule> = BTreeMap::new();
+    for (folder, module) in folded.roots {
+        let uses = uses.remove(&folder).into_iter().flatten().collect();
+        roots.insert(folder.clone(), RootModule { folder, module, imports: Vec::new(), uses });
+    }
+    let mut paths = BTreeMap::new();
+    for (import, (folder, _)) in imports.into_iter().zip(folded.addresses) {
+        let own_files = files.by_resource.remove(&import.key).into_iter().flatten();
+        paths.extend(
+            own_files.map(|(path, source)| (format!("{folder}/{path}").trim_start_matches('/').to_owned(), source)),
+        );
+        roots.entry(folder).or_default().imports.push(import);
+    }
+    findings.extend(graph.findings.iter().cloned().chain(variables.findings).chain(refusals));
+    findings.sort();
+    findings.dedup();
+    provider_arguments
+        .extend((!placement.home.is_empty()).then(|| (rules.region_argument.clone(), Expr::text(placement.home))));
+    Ok(Program {
+        provider: snapshot.provider.clone(),
+        provider_arguments,
+        aliases: placement.into_aliases(),
+        roots: roots.into_values().collect(),
+        modules: folded.modules,
+        files: paths,
+        leading_keys: rules.leading_keys.clone(),
+        dialect: rules.dialect.clone(),
+        region_argument: rules.region_argument.clone(),
+        needed_to_plan,
+        findings,
+        outline,
+    })
+}
+
+/// The variable by which the provider refuses another account's credentials. Every root module declares it.
+fn allowed_account(variables: &mut Variables, snapshot: &Snapshot, rules: &Rules) -> Option<Variable> {
+    let place = &rules.dialect.wording.place;
+    let description = format!("The {place} that this code is for. The provider refuses the credentials of any other.");
+    (!rules.allowed_accounts_argument.is_empty()).then_some(())?;
+    variables.add(given(format!("{place}_id"), description, &snapshot.account));
+    variables.declared.pop()
+}
+
+fn needed_to_plan(folded: &Folded, nodes: &[&Node]) -> BTreeMap<String, BTreeSet<Address>> {
+    let mut blocks: BTreeMap<String, BTreeSet<Address>> = BTreeMap::new();
+    for id in folded.targets.iter().flatten().filter(|id| nodes[**id].rules.is_needed_to_plan) {
+        let (folder, address) = &folded.addresses[*id];
+        blocks.entry(folder.clone()).or_default().insert(address.block());
+    }
+    blocks
+}
+
+/// One for each of `nodes`.
+fn imports(
+    folded: &Folded,
+    nodes: &[&Node],
+    pins: &Pins,
+    host: Option<&Host>,
+    placement: &mut Placement,
+    findings: &mut Vec<Finding>,
+) -> Vec<Import> {
+    let placed: Vec<_> =
+        nodes.iter().zip(&folded.addresses).map(|(node, (folder, to))| (&node.key, folder, to)).collect();
+    let (histories, notes) = pins.histories(&placed, host);
+    findings.extend(notes);
+    let declared: HashSet<_> = folded.addresses.iter().map(|(folder, to)| (folder, to.block())).collect();
+    let former_blocks = |id: usize| {
+        let (folder, former) = (&folded.addresses[id].0, nodes[id].profile.as_ref()?.former_key.as_ref()?);
+        let pin = pins.by_key.get(former).filter(|pin| pin.folder == *folder)?;
+        let blocks = pin.earlier.iter().chain([&pin.address]).map(Address::block);
+        Some(blocks.filter(|block| !declared.contains(&(folder, block.clone()))).collect())
+    };
+    let import = |(id, earlier): (usize, Vec<_>)| {
+        let (Node { key, unproven, .. }, to) = (nodes[id], &folded.addresses[id].1);
+        findings.extend(unproven.as_ref().map(|reason| Finding::new(Kind::Unproven, reason).about(key)));
+        let after: BTreeSet<_> = folded.targets[id].iter().map(|other| folded.addresses[*other].1.block()).collect();
+        Import {
+            identity: nodes[id].import_identity.clone(),
+            alias: placement.alias(key),
+            earlier,
+            after: after.into_iter().collect(),
+            former_blocks: former_blocks(id).unwrap_or_default(),
+            unproven: unproven.clone(),
+            is_prerequisite: nodes[id].is_prerequisite,
+            holds_data: nodes[id].rules.holds_data,
+            sensitive: nodes[id].sensitive.clone(),
+            ..Import::new(to.clone(), placement.import_id(key), key.clone())
+        }
+    };
+    histories.into_iter().enumerate().map(import).collect()
+}
+
+/// Each resource followed by its children, types in the catalogue's order; then the data sources in use.
+pub(crate) fn writing_order(graph: &Graph) -> Vec<usize> {
+    let nodes = &graph.nodes;
+    let place = |at: usize| {
+        let in_file =
+            lineage(at, |at| nodes[*at].parent.filter(|parent| nodes[*parent].rules.file == nodes[*at].rules.file));
+        let mut places: Vec<_> =
+            in_file.map(|at| (nodes[at].rules.rank, &nodes[at].key.ty, &nodes[at].label)).collect();
+        places.reverse();
+        (nodes[at].is_lookup, &nodes[at].rules.file, places)
+    };
+    let mut order = graph.in_use();
+    order.sort_by_cached_key(|at| place(*at));
+    order
+}
+
+/// One plain block for each node in `order`. Resources now refer to each other by their places in it.
+fn flatten(graph: &mut Graph, order: &[usize], placement: &mut Placement, pinned: &Pinned) -> Scope {
+    let rules = graph.rules;
+    let mut ids = vec![0; graph.nodes.len()];
+    order.iter().enumerate().for_each(|(id, at)| ids[*at] = id);
+    let root = |(node, id): (&Node, &usize)| {
+        if node.is_lookup { Root::Data { ty: node.key.ty.clone(), label: node.label.clone() } } else { Root::Node(*id) }
+    };
+    let roots: Vec<Root> = graph.nodes.iter().zip(&ids).map(root).collect();
+    let anchor = |(node, root): (&Node, &Root)| node.existing.map_or_else(|| root.clone(), Existing::anchor);
+    let anchors: Vec<Root> = graph.nodes.iter().zip(&roots).map(anchor).collect();
+    let parents: Vec<Option<usize>> =
+        graph.nodes.iter().map(|node| node.parent.filter(|at| !graph.nodes[*at].is_lookup).map(|at| ids[at])).collect();
+    let mut scope = Scope::default();
+    for (id, at) in order.iter().enumerate() {
+        let node = &mut graph.nodes[*at];
+        let mut body = std::mem::take(&mut node.body);
+        for expr in body.values_mut() {
+            expr.rewrite(&mut |expr| {
+                if let (Some(at), Expr::Ref(reference)) = (target(expr), &mut *expr) {
+                    reference.root = roots[at].clone();
+                }
+                sort_set(expr, &rules.leading_keys);
+            });
+        }
+        body.extend(placement.arguments(&node.key));
+        if node.is_lookup {
+            scope.module.data.push(DataBlock { ty: node.key.ty.clone(), label: node.label.clone(), body });
+        } else {
+            scope.units.push(Unit {
+                id,
+                parent: parents[*at],
+                place: pinned.binding_place(*at),
+                block: resource_block(node, body, &anchors),
+            });
+        }
+    }
+    scope
+}
+
+fn resource_block(node: &Node, body: Body, roots: &[Root]) -> ResourceBlock {
+    let mut depends_on: Vec<Dependency> = Vec::new();
+    for (wait, targets) in &node.waits {
+        let mut on: Vec<Expr> = targets.iter().map(|at| roots[*at].clone().whole()).collect();
+        on.retain(|target| !depends_on.iter().any(|known| known.on.contains(target)));
+        depends_on.extend((!on.is_empty()).then(|| Dependency { on, because: wait.because.clone() }));
+    }
+    ResourceBlock {
+        ty: node.key.ty.clone(),
+        label: node.label.clone(),
+        file: node.rules.file.clone(),
+        for_each: None,
+        body,
+        first: node.rules.first.clone(),
+        depends_on,
+        ignored: node.ignored.clone(),
+        comments: node.comments.clone(),
+        guard: node.guard.clone(),
+        prevent_destroy: node.rules.holds_data,
+        unproven: node.unproven.clone(),
+    }
+}
+
+/// Variables are described before folding, by addresses that it may change.
+fn update_descriptions(folded: &mut Folded, nodes: &[&Node]) -> Result<(), Error> {
+    let moved: HashMap<String, String> = nodes
+        .iter()
+        .zip(&folded.addresses)
+        .map(|(node, (_, to))| (format!("{}.{}", node.key.ty, node.label), to.to_string()))
+        .collect();
+    let address = Regex::new(r"[a-z0-9_]+\.[a-z0-9_]+")?;
+    for variable in folded.roots.values_mut().flat_map(|module| &mut module.variables) {
+        let update = |found: &Captures| moved.get(&found[0]).map_or(&found[0], String::as_str).to_owned();
+        variable.description = address.replace_all(&variable.description, update).into_owned();
+    }
+    Ok(())
+}

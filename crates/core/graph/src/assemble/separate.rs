@@ -1,0 +1,114 @@
+//! Cuts the references between systems, so that each can be a root module that plans on its own.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use unclick_model::program::DataBlock;
+use unclick_model::{Body, Expr, Finding, Kind, Root};
+
+use crate::assemble::placement::Placement;
+use crate::fold::Scope;
+use crate::load::node::{Node, dotted, target};
+use crate::load::words::Namespace;
+use crate::name::systems::Systems;
+use crate::variables::declare::given;
+
+/// `nodes` has the node of each unit. Returns the notes, and for each system the others that it uses.
+pub(crate) fn separate(
+    scope: &mut Scope,
+    nodes: &[&Node],
+    systems: &Systems,
+    placement: &mut Placement,
+) -> (Vec<Finding>, BTreeMap<String, BTreeSet<String>>) {
+    let arguments = findable(nodes);
+    let module = &mut scope.module;
+    let mut labels = Namespace::of(module.data.iter().map(|data| format!("{}.{}", data.ty, data.label)));
+    let mut names = Namespace::of(module.variables.iter().map(|variable| variable.name.clone()));
+    let mut lookups: HashMap<usize, Root> = HashMap::new();
+    let mut variables: HashMap<(usize, String), Root> = HashMap::new();
+    let mut reach = |id: usize, attribute: String| {
+        let node = nodes[id];
+        if let Some(mut body) = arguments[id].clone().filter(|_| node.lookup_gives(&attribute)) {
+            let root = lookups.entry(id).or_insert_with(|| {
+                body.extend(placement.arguments(&node.key));
+                let claimed = labels.claim(&format!("{}.{}", node.key.ty, node.label));
+                let (ty, label) = (node.key.ty.clone(), claimed[node.key.ty.len() + 1..].to_owned());
+                module.data.push(DataBlock { ty: ty.clone(), label: label.clone(), body });
+                Root::Data { ty, label }
+            });
+            return root.clone().attribute(&attribute);
+        }
+        let root = variables.entry((id, attribute.clone())).or_insert_with(|| {
+            let name = names.claim(&value_name(node, &attribute));
+            let description = format!(
+                "The {attribute} of a {} in ../{}, which no data source finds.",
+                node.key.ty, systems.all[systems.of[id]].name
+            );
+            module.variables.push(given(name.clone(), description, node.attribute(&attribute)));
+            Root::Variable(name)
+        });
+        root.clone().whole()
+    };
+
+    let mut findings = Vec::new();
+    let mut uses: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for unit in &mut scope.units {
+        let own = systems.of[unit.id];
+        let foreign = |expr: &Expr| target(expr).filter(|id| systems.of[*id] != own);
+        let others = unit
+            .targets()
+            .into_iter()
+            .filter(|id| systems.of[*id] != own)
+            .map(|id| systems.all[systems.of[id]].name.clone());
+        uses.entry(systems.all[own].name.clone()).or_default().extend(others);
+        for id in unit.block.depends_on.iter().flat_map(|wait| &wait.on).filter_map(foreign) {
+            let other = &systems.all[systems.of[id]].name;
+            let reason = format!(
+                "it waits for {} {} in another root module, so a rebuild must apply {other} first",
+                nodes[id].key.ty, nodes[id].key.id
+            );
+            findings.push(Finding::new(Kind::Inexpressible, reason).about(&nodes[unit.id].key));
+        }
+        unit.block.depends_on.iter_mut().for_each(|wait| wait.on.retain(|on| foreign(on).is_none()));
+        unit.block.depends_on.retain(|wait| !wait.on.is_empty());
+        for expr in unit.block.body.values_mut() {
+            expr.replace(&mut |expr| {
+                if let (Some(id), Expr::Ref(reference)) = (foreign(expr), expr) {
+                    Some(reach(id, dotted(reference)))
+                } else {
+                    None
+                }
+            });
+        }
+    }
+    (findings, uses)
+}
+
+/// What to call a variable that carries an attribute of the node.
+pub(crate) fn value_name(node: &Node, attribute: &str) -> String {
+    format!("{}_{}_{}", node.label, node.noun(), attribute.rsplit('.').next().unwrap_or_default())
+}
+
+/// For each node, the arguments by which a data source finds it and none of the others.
+pub(crate) fn findable(nodes: &[&Node]) -> Vec<Option<Body>> {
+    let arguments: Vec<Option<Body>> = nodes.iter().map(|node| lookup_arguments(node)).collect();
+    let mut namesakes: HashMap<_, usize> = HashMap::new();
+    for (node, arguments) in nodes.iter().zip(&arguments) {
+        *namesakes.entry((&node.key.ty, &node.key.region, arguments)).or_default() += 1;
+    }
+    let if_alone = |(node, own): (&&Node, &Option<Body>)| {
+        own.clone().filter(|_| namesakes[&(&node.key.ty, &node.key.region, own)] == 1)
+    };
+    nodes.iter().zip(&arguments).map(if_alone).collect()
+}
+
+/// `tags.Name` is a key of the map `tags`.
+fn lookup_arguments(node: &Node) -> Option<Body> {
+    let argument = |(name, attribute): (&String, &String)| {
+        let value = Expr::text(node.attributes.get(attribute)?);
+        Some(match name.split_once('.') {
+            Some((map, key)) => (map.to_owned(), Expr::Map([(key.to_owned(), value)].into())),
+            None => (name.clone(), value),
+        })
+    };
+    node.rules.lookup.as_ref()?.by.iter().map(argument).collect()
+}

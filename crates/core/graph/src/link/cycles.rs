@@ -1,0 +1,115 @@
+//! Gives up the fewest and weakest edges that it can find in linear time, until no cycle is left.
+
+use std::collections::BTreeSet;
+
+use unclick_model::{Expr, Finding, Function, Kind, Root, Value};
+
+use crate::load::node::{Graph, dotted};
+use crate::load::topology::components;
+
+/// From the edge that a rebuild needs most to the one that it needs least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Strength {
+    Argument,
+    /// An assigned id within a document, a map or a longer text.
+    EmbeddedId,
+    Wait,
+    /// Likewise a name or a locator, which can be spelt out from its parts; or a mere mention.
+    EmbeddedName,
+}
+
+type Edge = (usize, usize);
+
+pub(crate) fn break_cycles(graph: &mut Graph) {
+    let mut edges: BTreeSet<(Strength, Edge)> = BTreeSet::new();
+    for (at, node) in graph.nodes.iter().enumerate() {
+        for (name, expr) in &node.body {
+            let is_mention = node.rules.mentions.contains(name);
+            collect(graph, expr, false, &mut |strength, target| {
+                edges.insert((if is_mention { Strength::EmbeddedName } else { strength }, (at, target)));
+            });
+        }
+        edges.extend(node.waits.iter().flat_map(|(_, targets)| targets).map(|target| (Strength::Wait, (at, *target))));
+    }
+    let mut kept: Vec<Vec<usize>> = vec![Vec::new(); graph.nodes.len()];
+    let mut cut: BTreeSet<Edge> = BTreeSet::new();
+    for strength in [Strength::Argument, Strength::EmbeddedId, Strength::Wait, Strength::EmbeddedName] {
+        let level: Vec<Edge> =
+            edges.iter().filter(|(own, edge)| *own == strength && !cut.contains(edge)).map(|(_, edge)| *edge).collect();
+        let mut trial = kept.clone();
+        level.iter().for_each(|(from, to)| trial[*from].push(*to));
+        // What is kept has no cycle, so its components are single nodes, each after all that it refers to.
+        let (rank, component) = (places(&kept), places(&trial));
+        for edge @ (from, to) in level {
+            if component[from] != component[to] || rank[to] < rank[from] {
+                kept[from].push(to);
+            } else {
+                cut.insert(edge);
+            }
+        }
+    }
+    for (from, to) in cut {
+        give_up(graph, from, to);
+    }
+}
+
+fn collect(graph: &Graph, expr: &Expr, embedded: bool, found: &mut impl FnMut(Strength, usize)) {
+    if let Expr::Ref(reference) = expr
+        && let Root::Node(target) = reference.root
+        && graph.nodes[target].unproven.is_none()
+    {
+        let is_assigned = || {
+            graph.nodes[target].attributes.get(&dotted(reference)).is_some_and(|value| graph.assigned.is_match(value))
+        };
+        let strength = match embedded {
+            false => Strength::Argument,
+            true if is_assigned() => Strength::EmbeddedId,
+            true => Strength::EmbeddedName,
+        };
+        found(strength, target);
+    }
+    let embedded = embedded || matches!(expr, Expr::Map(_) | Expr::Concat(_) | Expr::Call(Function::JsonEncode, _));
+    expr.children().for_each(|child| collect(graph, child, embedded, found));
+}
+
+/// For each node, the place of its strongly connected component, those that are referred to first.
+fn places(targets: &[Vec<usize>]) -> Vec<usize> {
+    let mut places = vec![0; targets.len()];
+    for (place, members) in components(targets).into_iter().enumerate() {
+        members.into_iter().for_each(|member| places[member] = place);
+    }
+    places
+}
+
+pub(crate) fn give_up(graph: &mut Graph, from: usize, to: usize) {
+    let (other, values) = (graph.nodes[to].key.clone(), graph.nodes[to].attributes.clone());
+    let node = &mut graph.nodes[from];
+    let mut spelt_out = false;
+    for expr in node.body.values_mut() {
+        expr.rewrite(&mut |expr| match expr {
+            Expr::Ref(reference) if reference.root == Root::Node(to) => {
+                *expr = Expr::text(values.get(&dotted(reference)).cloned().unwrap_or_default());
+                spelt_out = true;
+            }
+            Expr::Call(Function::Lower | Function::TrimPrefix | Function::TrimSuffix, arguments)
+                if arguments.iter().all(|argument| argument.as_text().is_some()) =>
+            {
+                *expr = Expr::from(&expr.evaluate(&|_| Value::Unknown));
+            }
+            _ => {}
+        });
+    }
+    node.waits.iter_mut().for_each(|(_, targets)| targets.retain(|target| *target != to));
+    let finding = if spelt_out {
+        Finding::new(
+            Kind::Literal,
+            format!("a reference to {} {} would make a cycle, so it is spelt out", other.ty, other.id),
+        )
+    } else {
+        Finding::new(
+            Kind::Inexpressible,
+            format!("it should wait for {} {}, but that would make a cycle", other.ty, other.id),
+        )
+    };
+    graph.findings.push(finding.about(&node.key));
+}

@@ -1,0 +1,146 @@
+//! What pins mean for the steps that group, name and fold.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use unclick_model::{Address, Instance, Key};
+
+use crate::load::node::Graph;
+use crate::name::labels::Fixed;
+use crate::name::pins::Place;
+use crate::name::systems::{SHARED, System, Systems};
+use crate::{Modules, Options, Pin, Pins};
+
+/// The pins of a graph's nodes.
+pub(crate) struct Pinned<'a> {
+    options: &'a Options,
+    is_binding: bool,
+    /// For each node.
+    places: Vec<Option<Place>>,
+    folders: Vec<Option<&'a String>>,
+    /// With their folders, the addresses that no other resource may get.
+    addresses: Vec<(&'a String, &'a Address)>,
+    /// Those that carry over to code that is organised anew. They decide labels, and folding is free to change them.
+    carried: Vec<(&'a String, &'a Address)>,
+    /// The types and roles in modules whose resources are gone, or that an edit may have taken elsewhere.
+    pub vacated: HashSet<(String, Instance)>,
+}
+
+impl<'a> Pinned<'a> {
+    pub fn new(graph: &Graph, options: &'a Options, pins: &'a Pins) -> Self {
+        let of_nodes = || graph.nodes.iter().map(|node| pins.by_key.get(&node.key).filter(|_| !node.is_lookup));
+        // Under another layout a label says too much or too little, unless someone has just chosen it.
+        let carries_over = |pin: &Pin| {
+            let is_plain = pin.address.calls.is_empty() && pin.address.own.key.is_none();
+            let has_same_scope = pin.folder.is_empty() && !options.layout.has_folders();
+            !pins.reorganise || is_plain && (has_same_scope || pin.is_edited)
+        };
+        let is_usable =
+            |pin: &&Pin| carries_over(pin) && options.host.as_ref().is_none_or(|host| !host.declares(&pin.address));
+        let has_folders = options.layout.has_folders() && !pins.reorganise;
+        let folder = |pin: &'a Pin| Some(&pin.folder).filter(|folder| has_folders && !folder.is_empty());
+        // What does not carry over is given up, so that its resource can get the same address again.
+        let written: HashSet<&Key> = graph.nodes.iter().filter(|node| !node.is_lookup).map(|node| &node.key).collect();
+        let (mut addresses, mut carried, mut vacated) = (Vec::new(), Vec::new(), HashSet::new());
+        for (key, pin) in &pins.by_key {
+            if pins.reorganise && written.contains(key) {
+                carried.extend(carries_over(pin).then_some((&pin.folder, &pin.address)));
+            } else {
+                addresses.extend(pin.earlier.iter().chain([&pin.address]).map(|address| (&pin.folder, address)));
+            }
+            let left = if written.contains(key) { pin.before_edit() } else { Some(&pin.address) };
+            vacated.extend(left.filter(|left| !left.calls.is_empty()).map(|left| (left.ty.clone(), left.own.clone())));
+        }
+        Self {
+            options,
+            is_binding: !pins.reorganise,
+            places: of_nodes().map(|pin| Place::of(pin.filter(is_usable)?)).collect(),
+            folders: of_nodes().map(|pin| folder(pin?)).collect(),
+            addresses,
+            carried,
+            vacated,
+        }
+    }
+
+    /// The node's place, if that holds for folding too, and not just for its label.
+    pub fn binding_place(&self, at: usize) -> Option<Place> {
+        self.places[at].clone().filter(|_| self.is_binding)
+    }
+
+    /// Puts each pinned resource in the system that its folder or module call is named after.
+    pub fn keep_systems(&self, systems: &mut Systems) {
+        let mut members: BTreeMap<&String, Vec<usize>> = BTreeMap::new();
+        for (at, (place, folder)) in self.places.iter().zip(&self.folders).enumerate() {
+            let call = place.as_ref().and_then(|place| place.call.as_ref());
+            let name = folder.or(call.filter(|_| self.options.modules == Modules::Shared));
+            name.into_iter().for_each(|name| members.entry(name).or_default().push(at));
+        }
+        for (name, own) in &members {
+            let mut votes: BTreeMap<usize, usize> = BTreeMap::new();
+            own.iter().for_each(|at| *votes.entry(systems.of[*at]).or_default() += 1);
+            votes.retain(|system, _| *system != SHARED && !members.contains_key(&systems.all[*system].name));
+            let renamed = || votes.iter().min_by_key(|(_, count)| Reverse(**count)).map(|(system, _)| *system);
+            let system = systems.all.iter().position(|system| system.name == **name).or_else(renamed);
+            let system = system.unwrap_or_else(|| {
+                systems.all.push(System::default());
+                systems.all.len() - 1
+            });
+            systems.all[system].name.clone_from(name);
+            own.iter().for_each(|at| systems.of[*at] = system);
+        }
+    }
+
+    /// By folder, the addresses that no newcomer may take, and those of their blocks.
+    pub fn reserved(&self) -> HashSet<(String, Address)> {
+        let both = |&(folder, address): &(&String, &Address)| {
+            [address.block(), address.clone()].map(|own| (folder.clone(), own))
+        };
+        self.addresses.iter().flat_map(both).collect()
+    }
+
+    /// What holds for the labels of a flat root module.
+    pub fn in_root(&self) -> Fixed {
+        let mut fixed = Fixed::default();
+        if !self.options.layout.has_folders() {
+            let counts = |is_in_root: bool| is_in_root || self.options.modules == Modules::Single;
+            fixed.labels = self.plain_labels(|place| counts(place.call.is_none()));
+            for (_, address) in
+                self.addresses.iter().chain(&self.carried).filter(|(_, address)| counts(address.calls.is_empty()))
+            {
+                fixed.reserve(SHARED, false, &address.ty, &address.own.label);
+            }
+        }
+        if let Some(host) = &self.options.host {
+            host.resources.iter().for_each(|(ty, label)| fixed.reserve(SHARED, false, ty, label));
+            host.data.iter().for_each(|(ty, label)| fixed.reserve(SHARED, true, ty, label));
+        }
+        fixed
+    }
+
+    /// What holds for the labels within each system.
+    pub fn in_systems(&self, systems: &Systems) -> Fixed {
+        let has_folders = self.options.layout.has_folders();
+        let mut fixed =
+            Fixed { labels: self.plain_labels(|place| has_folders || place.call.is_some()), ..Fixed::default() };
+        let by_name: HashMap<&String, usize> =
+            systems.all.iter().enumerate().map(|(at, own)| (&own.name, at)).collect();
+        for (folder, address) in &self.addresses {
+            let name = if has_folders { Some(*folder) } else { address.calls.first().map(|call| &call.label) };
+            let system = if self.options.modules == Modules::Single {
+                systems.of.first()
+            } else {
+                name.and_then(|name| by_name.get(name))
+            };
+            system.into_iter().for_each(|system| fixed.reserve(*system, false, &address.ty, &address.own.label));
+        }
+        fixed
+    }
+
+    fn plain_labels(&self, applies: impl Fn(&Place) -> bool) -> HashMap<usize, String> {
+        let places = self.places.iter().enumerate().filter_map(|(at, place)| Some((at, place.as_ref()?)));
+        places
+            .filter(|(_, place)| place.key.is_none() && applies(place))
+            .map(|(at, own)| (at, own.label.clone()))
+            .collect()
+    }
+}

@@ -1,0 +1,85 @@
+//! Groups resources into systems by their tags, their names and what they refer to.
+
+mod clues;
+mod grouping;
+
+use std::collections::{BTreeMap, HashMap};
+
+use unclick_model::rules::SystemRules;
+
+use crate::load::node::{Graph, Node};
+use grouping::Grouping;
+
+/// Fewer resources than this are no system of their own.
+const MIN_SIZE: usize = 3;
+/// The system of what several use, and of what belongs to none.
+pub(crate) const SHARED: usize = 0;
+const SHARED_NAME: &str = "shared";
+
+#[derive(Debug, Default)]
+pub(crate) struct System {
+    /// Unique, and fit for a label or a folder.
+    pub name: String,
+    /// The name without its environment, which look-alikes share.
+    pub application: String,
+    /// The words by which its resources' names tell it from the others.
+    pub words: Vec<String>,
+}
+
+pub(crate) struct Systems {
+    pub all: Vec<System>,
+    /// For each node, an index into `all`.
+    pub of: Vec<usize>,
+}
+
+impl Systems {
+    /// Each service counts as a system. `services` names them by type.
+    pub fn by_service(graph: &Graph, services: &BTreeMap<String, String>) -> Self {
+        let mut all = vec![System { name: SHARED_NAME.into(), ..System::default() }];
+        let mut places = HashMap::from([(SHARED_NAME, SHARED)]);
+        let mut of = vec![SHARED; graph.nodes.len()];
+        for (at, node) in graph.nodes.iter().enumerate().filter(|(_, node)| !node.is_lookup) {
+            let name = services.get(&node.key.ty).unwrap_or(&node.rules.file);
+            of[at] = *places.entry(name).or_insert_with(|| {
+                all.push(System { name: name.clone(), ..System::default() });
+                all.len() - 1
+            });
+        }
+        Self { all, of }
+    }
+}
+
+/// With `group_by`, only that tag and the references count.
+pub(crate) fn find_systems(graph: &Graph, group_by: Option<&str>) -> Systems {
+    let rules = &graph.rules.systems;
+    let nodes = &graph.nodes;
+    let is_foundation =
+        |node: &Node| rules.foundations.iter().any(|name| *name == node.key.ty || *name == node.rules.file);
+    let targets: Vec<Vec<usize>> =
+        nodes.iter().map(|node| node.targets().into_iter().filter(|at| !nodes[*at].is_lookup).collect()).collect();
+    let foundation: Vec<bool> = nodes.iter().map(is_foundation).collect();
+    let clues = match group_by {
+        Some(key) => clues::by_tag(nodes, graph.rules, key),
+        None if nodes.iter().any(|node| node.profile.is_some()) => clues::by_group(nodes, rules),
+        None => clues::guess(nodes, graph.rules, &targets, &foundation),
+    };
+    let mut grouping = Grouping::new(nodes, &targets, &clues);
+    grouping.follow_parents();
+    grouping.join_components(rules, &foundation, group_by.is_none());
+    grouping.place_the_rest();
+    grouping.lend_companions(&foundation);
+    grouping.finish(rules, group_by.is_some())
+}
+
+/// The usual spelling of a word such as `production` or `dev2`, if it names an environment.
+pub(crate) fn environment(rules: &SystemRules, word: &str) -> Option<String> {
+    let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
+    let spellings =
+        rules.environments.iter().find(|spellings| spellings.iter().any(|known| known.eq_ignore_ascii_case(stem)))?;
+    Some(format!("{}{}", spellings.first()?, &word[stem.len()..]))
+}
+
+/// Of `/ecs/blog-test-api`, the part that a person chose. A path such as `/blog/test/db` is all theirs.
+pub(crate) fn without_convention<'n>(name: &'n str, rules: &SystemRules) -> &'n str {
+    rules.conventional_prefixes.iter().find_map(|prefix| name.strip_prefix(prefix.as_str())).unwrap_or(name)
+}

@@ -1,0 +1,168 @@
+//! Recognises the values that name something which the code does not hold.
+
+use std::collections::{HashMap, HashSet};
+
+use regex::{Regex, RegexSet};
+use unclick_model::dialect::Dialect;
+use unclick_model::selection::UnselectedValue;
+use unclick_model::{Kind, Neighbour, glob_matches};
+
+use crate::Error;
+use crate::load::node::{Boundary, Graph, Node, PARENT};
+use crate::load::words::words;
+
+/// A value that becomes a variable.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Outsider {
+    pub value: String,
+    /// How the variable's name ends, such as `role_arn`.
+    pub kind: String,
+    /// The words of the thing's own name, if the value shows it.
+    pub name: Vec<String>,
+    /// What it is, as the start of a sentence.
+    pub what: String,
+    /// Why it is not imported, if that is known.
+    pub skipped: Option<String>,
+}
+
+impl Outsider {
+    fn new(value: &str, kind: &str, name: &str, what: &str) -> Self {
+        Self { value: value.to_owned(), kind: kind.to_owned(), name: words(name), what: what.to_owned(), skipped: None }
+    }
+}
+
+const EXISTING: &str = "An existing resource";
+const UNSELECTED: &str = "An unselected resource";
+
+pub(crate) struct Outsiders<'g> {
+    graph: &'g Graph<'g>,
+    /// Each of `ids` on its own, with its kind.
+    id_kinds: Vec<(Regex, &'g String)>,
+    ids: RegexSet,
+    /// By id, why something is skipped.
+    reasons: HashMap<&'g str, &'g str>,
+    /// Empty unless the snapshot is narrowed.
+    unselected: Vec<(Regex, &'g UnselectedValue)>,
+    builtin_names: Regex,
+    /// What stayed text though its resource is there, as in a cycle: identifiers, and names with their type.
+    own_identifiers: HashSet<&'g str>,
+    own_names: HashSet<(&'g str, &'g str)>,
+    other_accounts: Option<Regex>,
+}
+
+impl<'g> Outsiders<'g> {
+    pub fn new(graph: &'g Graph) -> Result<Self, Error> {
+        let (rules, boundary) = (graph.rules, &graph.boundary);
+        let whole =
+            |pattern: &str| format!("^(?:{})$", pattern.replace("{account}", &regex::escape(&boundary.account)));
+        // A narrow scan does not see all that a whole one skips, and both must give the same code.
+        let skips = graph.findings.iter().filter(|finding| finding.kind == Kind::Skipped && !boundary.narrowed);
+        let unselected = rules.selection.unselected.iter().filter(|_| boundary.narrowed);
+        let present = || graph.nodes.iter().filter(|node| boundary.narrowed && !node.is_lookup);
+        let accounts: Vec<String> = boundary.neighbours.accounts.iter().map(|id| regex::escape(id)).collect();
+        Ok(Self {
+            graph,
+            id_kinds: rules
+                .foreign_ids
+                .iter()
+                .map(|(kind, pattern)| Ok((Regex::new(&whole(pattern))?, kind)))
+                .collect::<Result<_, Error>>()?,
+            ids: RegexSet::new(rules.foreign_ids.values().map(|pattern| whole(pattern)))?,
+            reasons: skips.filter_map(|finding| Some((finding.id.as_deref()?, finding.reason.as_str()))).collect(),
+            unselected: unselected
+                .map(|value| Ok((Regex::new(&whole(&value.matches))?, value)))
+                .collect::<Result<_, Error>>()?,
+            builtin_names: Regex::new(&whole(&rules.selection.builtin_names))?,
+            own_identifiers: present()
+                .flat_map(|node| graph.identifiers(node).map(|(_, value)| value.as_str()))
+                .collect(),
+            own_names: present()
+                .flat_map(|node| node.attributes.values().map(|value| (node.key.ty.as_str(), value.as_str())))
+                .collect(),
+            other_accounts: (!accounts.is_empty())
+                .then(|| Regex::new(&format!(r"(?-u:\b)(?:{})(?-u:\b)", accounts.join("|"))))
+                .transpose()?,
+        })
+    }
+
+    /// What `text` is the id of, wherever it stands. Its value may be only the start of `text`.
+    pub fn by_id(&self, text: &str) -> Option<Outsider> {
+        if let Some(neighbour) = self.graph.boundary.neighbours.values.get(text) {
+            return Some(of_neighbour(neighbour, &self.graph.rules.dialect));
+        }
+        let (pattern, kind) = &self.id_kinds[self.ids.matches(text).iter().next()?];
+        let name = pattern.captures(text)?.name("name").map_or("", |name| name.as_str());
+        let skipped = self.reasons.get(text).map(|reason| (*reason).to_owned());
+        Some(Outsider { skipped, ..Outsider::new(text, kind, name, EXISTING) })
+    }
+
+    /// What the selection left out, given the whole of the value at `path` in `node`. Likewise only its start.
+    pub fn unselected(&self, node: &Node, path: &[String], text: &str) -> Option<Outsider> {
+        if !self.graph.boundary.narrowed || text.is_empty() {
+            return None;
+        }
+        let applies = |rule: &UnselectedValue| rule.at.is_empty() || rule.at.iter().any(|at| at.matches(path));
+        let by_form = self.unselected.iter().filter(|(_, rule)| applies(rule)).find_map(|(pattern, rule)| {
+            let (groups, mut kind) = (pattern.captures(text)?, String::new());
+            groups.expand(&rule.variable, &mut kind);
+            let name = groups.name("name").map_or("", |name| name.as_str());
+            let value = groups.name("rest").map_or(text, |rest| &text[..rest.start()]);
+            Some(Outsider::new(value, &words(&kind).join("_"), name, UNSELECTED))
+        });
+        by_form.or_else(|| self.by_link(node, path, text)).filter(|Outsider { value, .. }| {
+            let is_pattern = value.contains(['*', '?', '$']);
+            !is_pattern && !self.own_identifiers.contains(value.as_str()) && !self.builtin_names.is_match(value)
+        })
+    }
+
+    fn by_link(&self, node: &Node, path: &[String], text: &str) -> Option<Outsider> {
+        // A path with a wildcard, such as a variable called BUCKET, only may hold a name.
+        let (_, links) = node.rules.links.iter().find(|(pattern, _)| pattern.names() == path)?;
+        let rules = &self.graph.rules.selection;
+        let targets = links.iter().filter(|link| !link.contains('{')).filter_map(|link| link.split_once('.'));
+        let types: Vec<&str> = targets
+            .filter(|(_, attribute)| rules.linked_names.iter().any(|glob| glob_matches(glob, attribute)))
+            .filter_map(|(ty, _)| if ty == PARENT { Some(node.rules.ties.parents.first()?.as_str()) } else { Some(ty) })
+            .collect();
+        let is_there = types.iter().any(|ty| self.own_names.contains(&(*ty, text)));
+        // The links of a document or an expression are for the names within it.
+        let is_document = node.rules.names_within.contains_key(path.first()?) || text.contains(['{', '"', '\n']);
+        let is_name = !is_document && !node.dialect.is_locator(text) && !self.graph.is_assigned(text);
+        let kind = format!("{}_name", without_provider(types.first()?));
+        (is_name && !is_there).then(|| Outsider::new(text, &kind, text, UNSELECTED))
+    }
+
+    /// Of what a selection left out, only the part after the account's id and the kind is a variable, with where that starts.
+    /// The code gets the rest as it does for everything else.
+    pub fn without_account(&self, outsider: Outsider) -> (usize, Outsider) {
+        let Boundary { account, narrowed, .. } = &self.graph.boundary;
+        let after = outsider.value.split_once(account.as_str()).filter(|_| *narrowed).map(|(_, after)| after);
+        let after = after.map(|after| after.strip_prefix(':').unwrap_or(after));
+        let name = after.map(|after| after.split_once(['/', ':']).map_or(after, |(_, name)| name));
+        let Some(name) = name.filter(|name| !name.is_empty()) else { return (0, outsider) };
+        let kind = match outsider.kind.rsplit_once('_') {
+            Some((noun, "arn" | "url")) => {
+                format!("{noun}_{}", if self.graph.assigned.is_match(name) { "id" } else { "name" })
+            }
+            _ => outsider.kind.clone(),
+        };
+        (outsider.value.len() - name.len(), Outsider { value: name.to_owned(), kind, ..outsider.clone() })
+    }
+
+    /// The ids of the other accounts in `text`, each with where it starts.
+    pub fn accounts_in(&self, text: &str) -> Vec<(usize, Outsider)> {
+        let found = self.other_accounts.iter().flat_map(|pattern| pattern.find_iter(text));
+        let outsider = |id: &str| Outsider::new(id, "other_account_id", "", &format!("The id of the account {id}"));
+        found.map(|id| (id.start(), outsider(id.as_str()))).collect()
+    }
+}
+
+fn without_provider(ty: &str) -> &str {
+    ty.split_once('_').map_or(ty, |(_, rest)| rest)
+}
+
+fn of_neighbour(Neighbour { account, key, name, attribute, value }: &Neighbour, dialect: &Dialect) -> Outsider {
+    let kind = words(&format!("{}_{attribute}", without_provider(&key.ty))).join("_");
+    let what = format!("The {attribute} of account {account}'s {} {}", key.ty, name.as_ref().unwrap_or(&key.id));
+    Outsider::new(value, &kind, dialect.short_name(name.as_deref().unwrap_or_default()), &what)
+}
