@@ -8,6 +8,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::read_bytes;
 
+/// The name of git's ignore file.
 pub const FILE: &str = ".gitignore";
 const MAX_BYTES: u64 = 16 << 20;
 

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+/// The SHA-256 of all that the reader gives, in hexadecimal.
 pub fn hash(mut content: impl Read) -> io::Result<String> {
     let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
     loop {
@@ -16,6 +17,7 @@ pub fn hash(mut content: impl Read) -> io::Result<String> {
     }
 }
 
+/// The SHA-256 of a file, in hexadecimal.
 pub fn file_hash(path: &Path) -> io::Result<String> {
     hash(File::open(path)?)
 }

@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+/// An exclusive lock on a folder, released when dropped.
 pub struct FolderLock {
     _file: File,
 }
 
 impl FolderLock {
-    /// None if another process holds it.
+    /// Locks the folder, or returns None if another process holds the lock.
     #[cfg(unix)]
     pub fn try_take(folder: &Path) -> io::Result<Option<Self>> {
         let file = File::open(folder)?;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-/// A new, empty file. It never replaces one, nor follows a link.
+/// Creates an empty file that only its owner can open. It never replaces one, nor follows a link.
 pub fn create_private(path: &Path) -> io::Result<File> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
@@ -17,7 +17,7 @@ pub fn create_private(path: &Path) -> io::Result<File> {
     Ok(file)
 }
 
-/// With the folders above it. One that exists is no error.
+/// Creates a folder that only its owner can open, and any missing parents. One that exists is no error.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]

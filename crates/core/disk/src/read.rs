@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::{Text, decode};
 
-/// UTF-8, or UTF-16 with a byte order mark.
+/// Reads a file of limited size as UTF-8, or as UTF-16 if it has a byte order mark.
 pub fn read_text(path: &Path, limit: u64) -> io::Result<String> {
     let bytes = read_bytes(path, limit)?;
     match decode(&bytes) {
@@ -15,12 +15,13 @@ pub fn read_text(path: &Path, limit: u64) -> io::Result<String> {
     }
 }
 
+/// Reads a whole file, and fails if it has more than `limit` bytes.
 pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     if file.metadata()?.len() > limit { Err(too_large(limit)) } else { read_up_to(file, limit) }
 }
 
-/// The length of a pipe shows only by reading it.
+/// Reads a stream of unknown length, such as a pipe, and fails if it exceeds the limit.
 pub fn read_up_to(source: impl Read, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if source.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit { Err(too_large(limit)) } else { Ok(bytes) }

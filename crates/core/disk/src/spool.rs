@@ -7,6 +7,7 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+/// Temporary storage for named contents, in one anonymous file.
 pub struct Spool {
     folder: PathBuf,
     file: File,
@@ -14,7 +15,7 @@ pub struct Spool {
 }
 
 impl Spool {
-    /// On the file system of `folder`.
+    /// Creates an empty spool on the file system of `folder`.
     pub fn new_in(folder: &Path) -> io::Result<Self> {
         Ok(Self { folder: folder.to_owned(), file: tempfile::tempfile_in(folder)?, places: RefCell::default() })
     }
@@ -24,6 +25,7 @@ impl Spool {
         tempfile::tempfile_in(&self.folder)
     }
 
+    /// Stores a file's content under `name`, unless that name is stored already.
     pub fn add(&self, name: &str, mut content: &File) -> io::Result<()> {
         if !self.has(name) {
             let start = (&self.file).seek(SeekFrom::End(0))?;
@@ -34,10 +36,12 @@ impl Spool {
         Ok(())
     }
 
+    /// Whether something is stored under `name`.
     pub fn has(&self, name: &str) -> bool {
         self.places.borrow().contains_key(name)
     }
 
+    /// Writes out the content stored under `name`.
     pub fn copy_to(&self, name: &str, destination: &mut impl Write) -> io::Result<()> {
         let place = self.places.borrow().get(name).cloned().ok_or(ErrorKind::NotFound)?;
         (&self.file).seek(SeekFrom::Start(place.start))?;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-/// UTF-8, or UTF-16 with a byte order mark.
+/// The decoded content of a file in UTF-8, or in UTF-16 with a byte order mark.
 pub struct Text<'a> {
     /// Without the mark, and with U+FFFD in place of what could not be decoded.
     pub content: Cow<'a, str>,
@@ -16,12 +16,14 @@ pub struct Text<'a> {
 #[derive(Clone, Copy)]
 pub struct Mark(Option<&'static Encoding>);
 
+/// Decodes a file's bytes by their byte order mark, or else as UTF-8.
 pub fn decode(bytes: &[u8]) -> Text<'_> {
     let (content, _, is_malformed) = UTF_8.decode(bytes);
     Text { content, is_malformed, mark: Mark(Encoding::for_bom(bytes).map(|(encoding, _)| encoding)) }
 }
 
 impl Mark {
+    /// Encodes text as the original file was, with the same byte order mark.
     pub fn encode(self, text: &str) -> Vec<u8> {
         let marked = format!("\u{feff}{text}");
         match self.0 {

@@ -37,18 +37,19 @@ struct Step {
     sha256: Option<String>,
 }
 
-/// Dropping it before `commit` changes nothing.
+/// File changes that take effect together on `commit`. Dropping it before that changes nothing.
 pub struct Transaction<'a> {
     folder: &'a LockedFolder,
     steps: Vec<Step>,
 }
 
 impl LockedFolder {
-    /// None if another run has it.
+    /// Locks the folder, or returns None if another run has it.
     pub fn try_open(path: &Path) -> io::Result<Option<Self>> {
         Ok(FolderLock::try_take(path)?.map(|lock| Self { path: path.to_owned(), _lock: lock }))
     }
 
+    /// Where the folder is.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -127,7 +128,7 @@ impl LockedFolder {
         Ok(())
     }
 
-    /// Call `recover` first.
+    /// Starts a transaction. Call `recover` first.
     pub fn begin(&self) -> io::Result<Transaction<'_>> {
         let stage = self.path.join(STAGE);
         fs::create_dir(&stage)?;
@@ -161,15 +162,17 @@ impl Transaction<'_> {
         Ok(sha256)
     }
 
+    /// Schedules a file for removal.
     pub fn remove(&mut self, path: &str) {
         self.steps.push(Step { path: path.to_owned(), sha256: None });
     }
 
+    /// Applies all the scheduled changes, or none.
     pub fn commit(self) -> io::Result<()> {
         self.commit_with(None, || Ok(()))
     }
 
-    /// `last` replaces the file `witness` in one step. The change stands only if that happens.
+    /// Commits only if `last`, which replaces the file `witness` in one step, does so.
     pub fn commit_with<E: From<io::Error>>(
         mut self,
         witness: Option<&Path>,
@@ -193,7 +196,7 @@ impl Transaction<'_> {
         Ok(fs::remove_file(saved)?)
     }
 
-    /// For a folder that does not exist yet, and so can appear in one step. The paths are within it.
+    /// Commits by creating a new folder in one step. The scheduled paths are within it.
     pub fn commit_as(self, name: &Path) -> io::Result<()> {
         let whole = self.folder.path.join(STAGE).join("files/whole");
         for (number, step) in self.steps.iter().enumerate() {

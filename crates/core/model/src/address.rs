@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Reference, Root, Step};
 
+/// A resource instance's address, such as `module.a.aws_vpc.main["x"]`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Address {
     /// The module calls that lead to it, the outermost first.
     pub calls: Vec<Instance>,
     pub ty: String,
+    /// The label and key of the resource itself, as opposed to those of the calls.
     pub own: Instance,
 }
 
@@ -23,6 +25,7 @@ pub struct Instance {
     pub key: Option<InstanceKey>,
 }
 
+/// A `count` index or a `for_each` key.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum InstanceKey {
@@ -30,15 +33,18 @@ pub enum InstanceKey {
     Text(String),
 }
 
+/// The error for a text that is not a resource address.
 #[derive(Debug, thiserror::Error)]
 #[error("{0:?} is not the address of a resource, such as TYPE.LABEL or module.NAME.TYPE.LABEL[\"KEY\"]")]
 pub struct BadAddress(String);
 
 impl Instance {
+    /// Makes an instance without a key.
     pub fn plain(label: impl Into<String>) -> Self {
         Self { label: label.into(), key: None }
     }
 
+    /// Its key as a step of a path, if it has one.
     pub fn step(&self) -> Option<Step> {
         self.key.as_ref().map(|key| match key {
             InstanceKey::Index(index) => Step::Index(*index),
@@ -48,7 +54,7 @@ impl Instance {
 }
 
 impl Address {
-    /// In the root module, with no key.
+    /// Makes an address in the root module, with no key.
     pub fn plain(ty: impl Into<String>, label: impl Into<String>) -> Self {
         Self { calls: Vec::new(), ty: ty.into(), own: Instance::plain(label) }
     }
@@ -128,8 +134,8 @@ fn parse(mut text: &str) -> Option<Address> {
         text = rest.strip_prefix('.')?;
     }
     let (ty, rest) = take_instance(text)?;
-    let (own, rest) = take_instance(rest.strip_prefix('.')?)?;
-    (ty.key.is_none() && rest.is_empty()).then_some(Address { calls, ty: ty.label, own })
+    let (instance, rest) = take_instance(rest.strip_prefix('.')?)?;
+    (ty.key.is_none() && rest.is_empty()).then_some(Address { calls, ty: ty.label, own: instance })
 }
 
 impl FromStr for Address {

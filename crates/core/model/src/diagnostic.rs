@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::Step;
 
+/// An error or warning from a provider.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -13,6 +14,7 @@ pub struct Diagnostic {
     pub detail: String,
 }
 
+/// Whether a diagnostic is an error or only a warning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     Error,
@@ -20,6 +22,7 @@ pub enum Severity {
 }
 
 impl Diagnostic {
+    /// Whether it is more than a warning.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::Kind;
 
+/// A cloud's conventions for tags, names and locators, and its wording in reports.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Dialect {
@@ -32,6 +33,7 @@ pub struct Locator {
     pub prefix: String,
 }
 
+/// The cloud-specific phrases in messages and reports.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Wording {
@@ -48,15 +50,17 @@ pub struct Wording {
 }
 
 impl Dialect {
+    /// The attribute that holds a locator, such as `arn`, if the cloud has one.
     pub fn locator_attribute(&self) -> Option<&str> {
         self.locator.as_ref().map(|locator| locator.attribute.as_str())
     }
 
+    /// Whether the text starts as a locator, such as an ARN, does.
     pub fn is_locator(&self, text: &str) -> bool {
         self.locator.as_ref().is_some_and(|locator| text.starts_with(&locator.prefix))
     }
 
-    /// Of a locator, its last part. Any other text as it is.
+    /// The last part of a locator, or any other text unchanged.
     pub fn short_name<'t>(&self, text: &'t str) -> &'t str {
         text.rsplit([':', '/']).next().filter(|_| self.is_locator(text)).unwrap_or(text)
     }
@@ -68,7 +72,7 @@ impl Dialect {
 }
 
 impl Wording {
-    /// The place, at the start of a sentence.
+    /// The word for what is scanned, capitalised to start a sentence.
     pub fn title(&self) -> String {
         let mut letters = self.place.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

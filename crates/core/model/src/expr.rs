@@ -13,6 +13,7 @@ use crate::{Number, Value};
 /// The arguments and nested blocks of a block, by name.
 pub type Body = BTreeMap<String, Expr>;
 
+/// A configuration value: a literal, a nested block, or something that evaluates to a value.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Expr {
     #[default]
@@ -40,6 +41,7 @@ pub enum Expr {
     Ref(Reference),
 }
 
+/// The functions that generated code can call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Function {
     JsonEncode,
@@ -70,6 +72,7 @@ pub enum Function {
 }
 
 impl Function {
+    /// What Terraform calls it.
     pub fn name(self) -> &'static str {
         match self {
             Self::JsonEncode => "jsonencode",
@@ -146,12 +149,14 @@ fn subnet(network: &str, bits: &Number, index: &Number) -> Option<String> {
     Some(format!("{}/{length}", Ipv4Addr::from_bits(address.parse::<Ipv4Addr>().ok()?.to_bits() | offset)))
 }
 
+/// A reference to something in the code, and a path into its value.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Reference {
     pub root: Root,
     pub path: Vec<Step>,
 }
 
+/// What a reference starts from, such as a resource, a variable or a local.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Root {
     /// A resource that has no label yet, by its place in the graph.
@@ -181,7 +186,7 @@ pub enum Step {
 }
 
 impl Step {
-    /// Without a dot, brackets or quotes.
+    /// The step as text, without a dot, brackets or quotes.
     pub fn bare(&self) -> String {
         match self {
             Self::Attribute(name) | Self::Key(name) => name.clone(),
@@ -189,13 +194,13 @@ impl Step {
         }
     }
 
-    /// The reverse of `dotted`.
+    /// Parses a dotted path such as `nodes.0.address`.
     pub fn path(dotted: &str) -> Vec<Self> {
         let step = |name: &str| name.parse().map_or_else(|_| Self::Attribute(name.to_owned()), Self::Index);
         dotted.split('.').map(step).collect()
     }
 
-    /// As in `nodes.0.address`.
+    /// Joins steps into a path such as `nodes.0.address`.
     pub fn dotted(path: &[Self]) -> String {
         path.iter().map(Self::bare).collect::<Vec<_>>().join(".")
     }
@@ -227,20 +232,24 @@ impl Root {
         Expr::Ref(Reference { root: self, path: Step::path(dotted) })
     }
 
+    /// The reference to all of it, with no attribute.
     pub fn whole(self) -> Expr {
         Expr::Ref(Reference { root: self, path: Vec::new() })
     }
 }
 
 impl Expr {
+    /// Makes a string literal.
     pub fn text(text: impl Into<String>) -> Self {
         Self::Text(text.into())
     }
 
+    /// Makes a call to `uuid()`.
     pub fn random() -> Self {
         Self::Call(Function::Uuid, Vec::new())
     }
 
+    /// Makes a call with one argument.
     pub fn call(function: Function, argument: Self) -> Self {
         Self::Call(function, vec![argument])
     }
@@ -266,10 +275,11 @@ impl Expr {
             (Self::Block(members), Self::Block(more)) => {
                 more.into_iter().for_each(|(name, expr)| members.entry(name).or_default().absorb(expr));
             }
-            (own, more) => *own = more,
+            (this, more) => *this = more,
         }
     }
 
+    /// The string, if this is a string literal.
     pub fn as_text(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),
@@ -312,6 +322,7 @@ impl Expr {
         }
     }
 
+    /// The expressions directly inside it.
     pub fn children(&self) -> impl Iterator<Item = &Self> {
         let (items, members) = match self {
             Self::List(items)
@@ -325,6 +336,7 @@ impl Expr {
         items.into_iter().flatten().chain(members.into_iter().flatten())
     }
 
+    /// Like `children`, for editing.
     pub fn children_mut(&mut self) -> impl Iterator<Item = &mut Self> {
         let (items, members) = match self {
             Self::List(items)

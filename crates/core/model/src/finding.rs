@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Key;
 
+/// A problem or a note to report, usually about one resource or type.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Finding {
     pub kind: Kind,
@@ -31,6 +32,7 @@ pub struct Finding {
     pub whole_region: bool,
 }
 
+/// The category of a finding, which decides whether it is a problem or a note.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -65,11 +67,12 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// A problem makes the result partial. Every other kind is a note.
+    /// Whether it makes the result partial. Every other kind is a note.
     pub fn is_problem(self) -> bool {
         matches!(self, Self::Denied | Self::Unreadable | Self::Unproven | Self::Outdated)
     }
 
+    /// The word for it in reports.
     pub fn name(self) -> &'static str {
         match self {
             Self::Denied => "denied",
@@ -92,11 +95,13 @@ impl Kind {
 }
 
 impl Finding {
+    /// Makes a finding that is about no resource in particular.
     pub fn new(kind: Kind, reason: impl Into<String>) -> Self {
         let (ty, id, region, action, parent, setting, tags) = Default::default();
         Self { kind, ty, id, region, action, reason: reason.into(), parent, setting, tags, whole_region: false }
     }
 
+    /// Attaches it to one resource.
     pub fn about(self, key: &Key) -> Self {
         Self { ty: Some(key.ty.clone()), id: Some(key.id.clone()), region: key.region.clone(), ..self }
     }
@@ -106,6 +111,7 @@ impl Finding {
         Some(Key { ty: self.ty.clone()?, region: self.region.clone(), id: self.id.clone()? })
     }
 
+    /// The region, if the finding says that all of it could not be scanned.
     pub fn lost_region(&self) -> Option<&str> {
         self.region.as_deref().filter(|_| self.whole_region)
     }

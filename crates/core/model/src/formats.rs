@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Body, Finding, Outside, ProviderBuild, Resource, Secrets, Snapshot};
 
+/// The language that code is generated in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
@@ -42,7 +43,7 @@ pub struct Section {
 const SECRETS_PREFIX: &str = "cloudformation ";
 
 impl Snapshot {
-    /// With that format's resources at the top level. None if it was not scanned for it.
+    /// Moves one format's resources to the top level, or returns None if it was not scanned for that format.
     pub fn into_format(mut self, format: Format) -> Option<Self> {
         let section = self.cloudformation.take();
         if !self.formats.contains(&format) {
@@ -65,7 +66,7 @@ impl Snapshot {
             .map(|(prefix, resource)| (format!("{prefix}{}", resource.key), resource))
     }
 
-    /// The reverse of `into_format`.
+    /// Stores another snapshot as this one's CloudFormation section: the reverse of `into_format`.
     pub fn add_cloudformation(&mut self, other: Self) {
         let Self { resources, outside, findings, narrowed, unselected, .. } = other;
         self.formats.push(Format::CloudFormation);
@@ -76,6 +77,7 @@ impl Snapshot {
 }
 
 impl Secrets {
+    /// Keeps only the secrets of one format's resources.
     pub fn into_format(mut self, format: Format) -> Self {
         let is_cloudformation = format == Format::CloudFormation;
         self.values.retain(|key, _| key.starts_with(SECRETS_PREFIX) == is_cloudformation);
@@ -83,6 +85,7 @@ impl Secrets {
         Self { values: self.values.into_iter().map(bare).collect(), ..self }
     }
 
+    /// Adds the secrets of a CloudFormation scan, under keys of their own.
     pub fn add_cloudformation(&mut self, other: Self) {
         self.values.extend(other.values.into_iter().map(|(key, values)| (format!("{SECRETS_PREFIX}{key}"), values)));
     }

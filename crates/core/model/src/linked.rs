@@ -23,12 +23,14 @@ pub struct Linked {
     pub outline: Outline,
 }
 
+/// A group of resources that belong together, with the variables that they use.
 #[derive(Debug)]
 pub struct System {
     pub name: String,
     pub variables: Vec<Variable>,
 }
 
+/// A resource whose references, logical id and system are settled.
 #[derive(Debug)]
 pub struct LinkedResource {
     pub key: Key,

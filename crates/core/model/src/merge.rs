@@ -10,6 +10,7 @@ pub struct Saved {
     pub secrets: Option<Secrets>,
 }
 
+/// Why snapshots cannot be merged.
 #[derive(Debug, thiserror::Error)]
 #[error("they are of one account, but {0}")]
 pub struct Mismatch(String);
@@ -75,7 +76,7 @@ impl Coverage {
     }
 }
 
-/// The provider's region is the first in the alphabet of theirs.
+/// Combines snapshots of one account. The provider's region is the alphabetically first of theirs.
 pub fn merge(first: Saved, others: Vec<Saved>) -> Result<Saved, Mismatch> {
     if others.is_empty() {
         return Ok(first);
@@ -103,11 +104,12 @@ pub fn merge(first: Saved, others: Vec<Saved>) -> Result<Saved, Mismatch> {
     }
     let mut seen = BTreeSet::new();
     merged.regions.retain(|region| seen.insert(region.clone()));
-    let is_whole = |region: &String| coverages.iter().any(|own| !own.narrowed && own.scans(Some(region)));
-    merged.narrowed = !merged.regions.iter().all(is_whole) || coverages.iter().all(|own| own.narrowed);
-    for own in &coverages {
-        let is_open = |finding: &&Finding| !coverages.iter().any(|other| other.answers(finding, own));
-        merged.findings.extend(own.findings.iter().filter(is_open).cloned());
+    let is_whole =
+        |region: &String| coverages.iter().any(|coverage| !coverage.narrowed && coverage.scans(Some(region)));
+    merged.narrowed = !merged.regions.iter().all(is_whole) || coverages.iter().all(|coverage| coverage.narrowed);
+    for coverage in &coverages {
+        let is_open = |finding: &&Finding| !coverages.iter().any(|other| other.answers(finding, coverage));
+        merged.findings.extend(coverage.findings.iter().filter(is_open).cloned());
     }
 
     let mut secrets = Secrets::empty(&merged.account);
@@ -133,7 +135,9 @@ fn differ(one: &Resource, other: &Resource) -> bool {
 }
 
 fn check_alike(one: &Snapshot, other: &Snapshot) -> Result<(), Mismatch> {
-    let build = |own: &Snapshot| format!("{}/{} {}", own.provider.namespace, own.provider.name, own.provider.version);
+    let build = |snapshot: &Snapshot| {
+        format!("{}/{} {}", snapshot.provider.namespace, snapshot.provider.name, snapshot.provider.version)
+    };
     if one.provider != other.provider {
         let (one, other) = (build(one), build(other));
         return Err(Mismatch(format!("were proven with different providers, {one} and {other}: scan again with one")));

@@ -2,6 +2,7 @@
 
 use crate::Key;
 
+/// The resources, their systems and their edges, without any configuration.
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
     /// Their names. The first holds what the others share, and may be empty.

@@ -16,15 +16,17 @@ impl Pattern {
     /// Stands for any number of names, once in a pattern.
     pub const ANY_DEPTH: &str = "**";
 
+    /// Its dot-separated parts.
     pub fn names(&self) -> &[String] {
         &self.0
     }
 
+    /// Whether a path of names fits the pattern.
     pub fn matches(&self, path: &[impl AsRef<str>]) -> bool {
         self.matches_by(path, glob_matches)
     }
 
-    /// `fits` is given a name of the pattern, and one of the path.
+    /// Like `matches`, with `fits` comparing a name of the pattern to one of the path.
     pub fn matches_by(&self, path: &[impl AsRef<str>], fits: impl Fn(&str, &str) -> bool) -> bool {
         let all_fit = |globs: &[String], from: usize| {
             globs.iter().zip(&path[from..]).all(|(glob, name)| fits(glob, name.as_ref()))
@@ -39,6 +41,7 @@ impl Pattern {
     }
 }
 
+/// Whether a name fits a glob. Case is ignored only if the glob has a `*`.
 pub fn glob_matches(glob: &str, name: &str) -> bool {
     if glob.contains('*') { wildmatch::WildMatch::new_case_insensitive(glob).matches(name) } else { glob == name }
 }

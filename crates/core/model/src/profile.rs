@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Key, Step};
 
+/// How one resource is identified and what it refers to, as the scan worked it out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Profile {
     /// What the cloud calls it, whichever type it is written as. Other profiles and findings name it so.
@@ -32,7 +33,7 @@ pub struct Profile {
     pub behind: Vec<Key>,
 }
 
-/// That the text at a place in the configuration is another resource's name.
+/// Says that the text at a place in the configuration is another resource's name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Link {
     pub at: Vec<Step>,

@@ -6,10 +6,12 @@ use crate::dialect::Dialect;
 use crate::outline::Outline;
 use crate::{Address, Body, Expr, Finding, Ignored, Key, ProviderBuild, Step};
 
+/// The folder that holds the reusable modules.
 pub const MODULES_FOLDER: &str = "modules";
 /// The argument that chooses a provider configuration.
 pub const PROVIDER: &str = "provider";
 
+/// All the generated Terraform code, before it is formatted.
 #[derive(Debug)]
 pub struct Program {
     pub provider: ProviderBuild,
@@ -33,6 +35,7 @@ pub struct Program {
 }
 
 impl Program {
+    /// Every import, with the root module that it is in.
     pub fn imports(&self) -> impl Iterator<Item = (&RootModule, &Import)> {
         self.roots.iter().flat_map(|root| root.imports.iter().map(move |import| (root, import)))
     }
@@ -45,6 +48,7 @@ pub struct Alias {
     pub lacks_default_tags: bool,
 }
 
+/// A module that is applied directly, with its imports.
 #[derive(Debug, Default)]
 pub struct RootModule {
     /// Empty if it is the only one.
@@ -55,6 +59,7 @@ pub struct RootModule {
     pub uses: Vec<String>,
 }
 
+/// The blocks of one Terraform module.
 #[derive(Clone, Debug, Default)]
 pub struct Module {
     pub description: String,
@@ -66,6 +71,7 @@ pub struct Module {
     pub locals: Body,
 }
 
+/// A `resource` block, and the file that it goes in.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ResourceBlock {
     pub ty: String,
@@ -99,21 +105,25 @@ pub struct Guard {
 }
 
 impl Guard {
+    /// Its references to variables, and its checksum.
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         self.variables.iter().map(|(variable, _)| variable).chain([&self.checksum])
     }
 
+    /// Like `exprs`, for editing.
     pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
         self.variables.iter_mut().map(|(variable, _)| variable).chain([&mut self.checksum])
     }
 }
 
+/// Entries of `depends_on`, and the reason for them.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Dependency {
     pub on: Vec<Expr>,
     pub because: String,
 }
 
+/// A `data` block.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct DataBlock {
     pub ty: String,
@@ -121,6 +131,7 @@ pub struct DataBlock {
     pub body: Body,
 }
 
+/// An input variable of a module.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
     pub name: String,
@@ -143,6 +154,7 @@ pub enum Source {
     Caller,
 }
 
+/// A live resource, and the address that it is imported to.
 #[derive(Clone, Debug)]
 pub struct Import {
     pub to: Address,
@@ -167,7 +179,7 @@ pub struct Import {
 }
 
 impl Import {
-    /// A proven one that has no history, and that waits for nothing.
+    /// Makes a proven import that has no earlier addresses, and that waits for nothing.
     pub fn new(to: Address, id: String, key: Key) -> Self {
         let (identity, alias, earlier, former_blocks, after, unproven) = Default::default();
         let (is_prerequisite, holds_data, sensitive) = Default::default();
@@ -188,6 +200,7 @@ impl Import {
     }
 }
 
+/// A `module` block.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Call {
     pub name: String,
@@ -196,6 +209,7 @@ pub struct Call {
     pub arguments: Body,
 }
 
+/// A value that a module hands to its caller.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Output {
     pub name: String,
@@ -203,7 +217,7 @@ pub struct Output {
     pub value: Expr,
 }
 
-/// What a writer gives.
+/// A generated file's path and content.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
     /// Relative to the output folder, with forward slashes.

@@ -41,6 +41,7 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// Whether resources take a region argument in this version of the provider.
     pub fn has_region_argument(&self, provider_version: &str) -> bool {
         let major = provider_version.split('.').next().and_then(|major| major.parse::<u64>().ok());
         major.is_none_or(|major| major >= self.region_argument_since)
@@ -116,6 +117,7 @@ pub struct Ambient {
     pub within: Vec<String>,
 }
 
+/// The part of a deployment's location that an `Ambient` value stands for.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Place {
@@ -124,6 +126,7 @@ pub enum Place {
     Region,
 }
 
+/// What the catalogue says about naming, linking and ordering one type.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct TypeRules {
@@ -200,6 +203,7 @@ pub struct Wait {
     pub because: String,
 }
 
+/// A catalogue value that may be written alone or as a list.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged)]
 pub enum OneOrMany<T> {
@@ -232,6 +236,7 @@ pub enum Piece<'a> {
 }
 
 impl<'a> Piece<'a> {
+    /// What stood in braces, unless this is plain text.
     pub fn hole(self) -> Option<&'a str> {
         if let Self::Hole(hole) = self { Some(hole) } else { None }
     }

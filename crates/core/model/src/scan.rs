@@ -2,6 +2,7 @@
 
 use crate::{Secrets, Snapshot};
 
+/// An event for a scan's progress display.
 #[derive(Clone, Copy, Debug)]
 pub enum Progress {
     /// There are this many more resources to read.
@@ -10,13 +11,14 @@ pub enum Progress {
     Read,
 }
 
+/// A scan's result: the snapshot, and the secrets taken out of it.
 pub struct Scan {
     pub snapshot: Snapshot,
     pub secrets: Secrets,
 }
 
 impl Scan {
-    /// With no secrets yet.
+    /// Wraps a snapshot, with no secrets yet.
     pub fn of(snapshot: Snapshot) -> Self {
         Self { secrets: Secrets::empty(&snapshot.account), snapshot }
     }

@@ -6,6 +6,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+/// A Terraform type constraint.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Type {
@@ -20,12 +21,14 @@ pub enum Type {
     Tuple(Vec<Type>),
 }
 
+/// The versioned schema of a resource type or a provider's configuration.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Schema {
     pub version: i64,
     pub block: Block,
 }
 
+/// The attributes and nested blocks that a block may have.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Block {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -36,6 +39,7 @@ pub struct Block {
     pub deprecated: bool,
 }
 
+/// An attribute's type, and the provider's flags for it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(clippy::struct_excessive_bools, reason = "the protocol's own flags")]
 pub struct Attribute {
@@ -59,6 +63,7 @@ pub struct Attribute {
     pub write_only: bool,
 }
 
+/// The schema of a nested block, and how often it may occur.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NestedBlock {
     pub nesting: Nesting,
@@ -75,6 +80,7 @@ fn is_zero(count: &u32) -> bool {
     *count == 0
 }
 
+/// How the occurrences of a nested block are collected into a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Nesting {
@@ -86,6 +92,7 @@ pub enum Nesting {
 }
 
 impl Attribute {
+    /// Makes an optional attribute with no other flag.
     pub fn optional(ty: Type) -> Self {
         Self {
             ty,
@@ -136,6 +143,7 @@ fn objects_as_blocks(ty: &Type) -> Option<NestedBlock> {
 }
 
 impl NestedBlock {
+    /// The type of the value that all its occurrences make together.
     pub fn ty(&self) -> Type {
         let object = self.block.ty();
         match self.nesting {

@@ -36,10 +36,12 @@ pub struct Filter {
 }
 
 impl Selection {
+    /// Whether it leaves nothing out.
     pub fn is_everything(&self) -> bool {
         self.types.is_none() && self.excluded.is_empty() && self.is_by_type() && !self.has_filters()
     }
 
+    /// Whether it tests attributes or excludes names.
     pub fn has_filters(&self) -> bool {
         !self.filters.is_empty() || !self.excluded_names.is_empty()
     }
@@ -54,7 +56,7 @@ impl Selection {
         self.admits(rules, ty, parent, self.types.is_none())
     }
 
-    /// Likewise, or whether the way from a seed to what is wanted may lead through them.
+    /// Whether the type is wanted, or the way from a seed to what is wanted may lead through it.
     pub fn visits(&self, rules: &Rules, ty: &str, parent: Option<&str>) -> bool {
         self.admits(rules, ty, parent, self.types.is_none() || !self.seeds.is_empty())
     }
@@ -71,9 +73,12 @@ impl Selection {
         if owners.is_empty() { unnamed } else { possible.any(|owner| self.admits(rules, owner, None, unnamed)) }
     }
 
+    /// Whether these tags meet every tag filter.
     pub fn accepts_tags(&self, tags: &[(String, String)]) -> bool {
         self.tags.iter().all(|wanted| {
-            tags.iter().any(|(key, value)| *key == wanted.key && wanted.value.as_ref().is_none_or(|own| own == value))
+            tags.iter().any(|(key, value)| {
+                *key == wanted.key && wanted.value.as_ref().is_none_or(|expected| expected == value)
+            })
         })
     }
 }
@@ -89,7 +94,7 @@ pub struct Picks {
     pub labels: BTreeMap<Key, String>,
 }
 
-/// `KEY` or `KEY=VALUE`.
+/// A required tag, written `KEY` or `KEY=VALUE`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TagFilter {
     pub key: String,
@@ -123,6 +128,7 @@ pub struct SelectionRules {
     pub builtin_names: String,
 }
 
+/// How to recognise a value that names a resource which the selection left out.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct UnselectedValue {
@@ -156,15 +162,17 @@ impl Ties {
         if self.bond == Bond::None { &[] } else { &self.parents }
     }
 
+    /// Whether a tag filter judges it by its parent's tags.
     pub fn inherits_tags(&self) -> bool {
         self.bond != Bond::None || self.tagging == Tagging::Parents
     }
 }
 
 impl Rules {
+    /// How the type relates to others; the defaults for an unknown type.
     pub fn ties(&self, ty: &str) -> &Ties {
         static NONE: std::sync::LazyLock<Ties> = std::sync::LazyLock::new(Ties::default);
-        self.types.get(ty).map_or(&NONE, |own| &own.ties)
+        self.types.get(ty).map_or(&NONE, |type_rules| &type_rules.ties)
     }
 }
 
@@ -205,6 +213,7 @@ pub struct Brings {
 }
 
 impl Brings {
+    /// Every type that it names, in any role.
     pub fn all(&self) -> impl Iterator<Item = &String> {
         self.needs.iter().chain(&self.behind).chain(&self.holds)
     }

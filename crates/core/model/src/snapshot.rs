@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use crate::{Body, Expr, Finding, Format, Profile, Schema, Section, Step, is_identifier};
 
+/// Everything that a scan recorded of one account, without its secrets.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
     pub version: u32,
@@ -80,6 +81,7 @@ pub struct Neighbour {
     pub value: String,
 }
 
+/// The exact provider release that a scan used.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ProviderBuild {
     pub namespace: String,
@@ -105,6 +107,7 @@ impl fmt::Display for Key {
     }
 }
 
+/// One scanned resource, with its configuration and state.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Resource {
     pub key: Key,
@@ -146,7 +149,7 @@ pub struct Resource {
 }
 
 impl Resource {
-    /// A proven one, with nothing more to say of it.
+    /// Makes a proven resource with no parent or further details.
     pub fn new(key: Key, config: &Body, state: &Expr) -> Result<Self, FormatError> {
         Ok(Self {
             key,
@@ -222,14 +225,17 @@ pub struct Stored<T> {
 }
 
 impl<T: Serialize + DeserializeOwned> Stored<T> {
+    /// Serialises the value.
     pub fn new(value: &T) -> Result<Self, FormatError> {
         Ok(Self { json: serde_json::value::to_raw_value(value)?, holds: std::marker::PhantomData })
     }
 
+    /// The stored text, unparsed.
     pub fn json(&self) -> &str {
         self.json.get()
     }
 
+    /// Parses the stored text.
     pub fn read(&self) -> Result<T, FormatError> {
         Ok(serde_json::from_str(self.json.get())?)
     }
@@ -243,6 +249,7 @@ pub struct Secrets {
     pub values: BTreeMap<String, BTreeMap<String, String>>,
 }
 
+/// Why a snapshot or a secrets file cannot be read.
 #[derive(Debug, thiserror::Error)]
 pub enum FormatError {
     #[error("it has format version {found}, and this unclick reads up to version {known}: upgrade unclick")]
@@ -257,7 +264,7 @@ impl From<serde_json::Error> for FormatError {
     }
 }
 
-/// Of a JSON document with a `version`.
+/// Fails if a JSON document's `version` is newer than this unclick reads.
 pub fn check_version(text: &str, known: u32) -> Result<(), FormatError> {
     #[derive(Deserialize)]
     struct Versioned {
@@ -271,9 +278,10 @@ pub fn check_version(text: &str, known: u32) -> Result<(), FormatError> {
 }
 
 impl Snapshot {
+    /// The version of the snapshot format that is written.
     pub const VERSION: u32 = 2;
 
-    /// One that holds nothing yet.
+    /// Makes a snapshot that holds nothing yet.
     pub fn new(account: &str, partition: &str, regions: Vec<String>, provider: ProviderBuild) -> Self {
         Self {
             version: Self::VERSION,
@@ -296,6 +304,7 @@ impl Snapshot {
         }
     }
 
+    /// Reads a snapshot from JSON, and checks its version and content.
     pub fn parse(text: &str) -> Result<Self, FormatError> {
         check_version(text, Self::VERSION)?;
         let snapshot: Self = serde_json::from_str(text)?;
@@ -313,7 +322,9 @@ impl Snapshot {
             }
         }
         let mut placed = self.cloudformation.iter().flat_map(|section| &section.resources);
-        if let Some(odd) = placed.find(|own| own.key.region.as_ref().is_some_and(|region| !is_identifier(region))) {
+        if let Some(odd) =
+            placed.find(|resource| resource.key.region.as_ref().is_some_and(|region| !is_identifier(region)))
+        {
             return Some(format!("{} is in no valid region", odd.key));
         }
         // These go into the code bare.
@@ -322,7 +333,7 @@ impl Snapshot {
             ignored.flatten().filter_map(|step| if let Step::Attribute(name) = step { Some(name) } else { None });
         let types = self.resources.iter().map(|resource| &resource.key.ty);
         let lookups = self.outside.iter().flat_map(|at| at.arguments.keys().chain([&at.ty]));
-        let resent = self.resources.iter().flat_map(|resource| &resource.resent).flat_map(|own| &own.arguments);
+        let resent = self.resources.iter().flat_map(|resource| &resource.resent).flat_map(|resent| &resent.arguments);
         let mut names = steps
             .chain(resent)
             .chain(types)
@@ -337,12 +348,15 @@ impl Snapshot {
 }
 
 impl Secrets {
+    /// The version of the secrets format that is written.
     pub const VERSION: u32 = 1;
 
+    /// Makes an account's secrets file with no values.
     pub fn empty(account: &str) -> Self {
         Self { version: Self::VERSION, account: account.to_owned(), values: BTreeMap::new() }
     }
 
+    /// Reads a secrets file from JSON. No error quotes its content.
     pub fn parse(text: &str) -> Result<Self, FormatError> {
         // The parser's own message could quote a secret.
         let unquoted = |error: serde_json::Error| {
@@ -354,6 +368,7 @@ impl Secrets {
         serde_json::from_str(text).map_err(unquoted)
     }
 
+    /// The value of one secret of a resource.
     pub fn get(&self, key: &Key, name: &str) -> Option<&str> {
         self.values.get(&key.to_string())?.get(name).map(String::as_str)
     }

@@ -33,6 +33,7 @@ impl Value {
         }
     }
 
+    /// The text, if this is a string.
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::String(text) => Some(text),
@@ -40,6 +41,7 @@ impl Value {
         }
     }
 
+    /// Whether it is null, as opposed to empty or unknown.
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Null)
     }
@@ -154,14 +156,17 @@ impl Number {
         text.parse::<serde_json::Number>().ok().map(Self::from)
     }
 
+    /// Converts a float, unless it is infinite or NaN.
     pub fn from_f64(number: f64) -> Option<Self> {
         serde_json::Number::from_f64(number).map(Self::from)
     }
 
+    /// The number as an integer, if it is whole and fits.
     pub fn as_i64(&self) -> Option<i64> {
         self.0.as_i64()
     }
 
+    /// The same number as `serde_json` holds it.
     pub fn to_json(&self) -> serde_json::Number {
         self.0.clone()
     }
