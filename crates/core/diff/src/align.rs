@@ -11,9 +11,9 @@ use crate::tree::Node;
 /// How far ahead the counterpart of a changed element is looked for, which keeps the time linear.
 const LOOKAHEAD: usize = 32;
 /// How the names of the members that best tell one block from another end.
-const NAMING: [&str; 3] = ["name", "id", "key"];
+const NAME_SUFFIXES: [&str; 3] = ["name", "id", "key"];
 
-/// The places of the elements that are not the same in both lists.
+/// The indexes of the elements that differ between two lists.
 #[derive(Default)]
 pub(crate) struct Alignment {
     pub pairs: Vec<(usize, usize)>,
@@ -32,8 +32,8 @@ pub(crate) fn lists(old: &[Node], new: &[Node]) -> Alignment {
         let part = match tag {
             DiffTag::Equal => continue,
             _ if was.len() == is.len() => Alignment { pairs: was.zip(is).collect(), ..Alignment::default() },
-            _ if was.len() < is.len() => by_likeness(old, was, new, is),
-            _ => by_likeness(new, is, old, was).reversed(),
+            _ if was.len() < is.len() => by_similarity(old, was, new, is),
+            _ => by_similarity(new, is, old, was).reversed(),
         };
         alignment.pairs.extend(part.pairs);
         alignment.removed.extend(part.removed);
@@ -49,11 +49,12 @@ impl Alignment {
     }
 }
 
-/// For a stretch that grew: pairs each old element with the likest new one, in order.
-fn by_likeness(old: &[Node], was: Range<usize>, new: &[Node], mut is: Range<usize>) -> Alignment {
+/// Pairs each old element with the most similar new one, in order, where a run of elements grew.
+fn by_similarity(old: &[Node], was: Range<usize>, new: &[Node], mut is: Range<usize>) -> Alignment {
     let mut alignment = Alignment::default();
     for at in was {
-        let scores = is.clone().take(LOOKAHEAD).rev().map(|candidate| (candidate, likeness(&old[at], &new[candidate])));
+        let scores =
+            is.clone().take(LOOKAHEAD).rev().map(|candidate| (candidate, similarity(&old[at], &new[candidate])));
         match scores.filter(|(_, score)| *score > 0).max_by_key(|(_, score)| *score) {
             Some((best, _)) => {
                 alignment.added.extend(is.start..best);
@@ -68,14 +69,14 @@ fn by_likeness(old: &[Node], was: Range<usize>, new: &[Node], mut is: Range<usiz
 }
 
 /// How many members two objects share, or zero if that is under half of them.
-fn likeness(one: &Node, other: &Node) -> usize {
+fn similarity(one: &Node, other: &Node) -> usize {
     let (Node::Object(one), Node::Object(other)) = (one, other) else { return 0 };
     let shared = one.iter().filter(|(name, member)| other.get(*name) == Some(member)).count();
     if shared * 2 >= one.len().min(other.len()) { shared } else { 0 }
 }
 
 /// The elements of `one` that `other` lacks.
-pub(crate) fn surplus<'a>(one: &'a [Node], other: &[Node]) -> Vec<&'a Node> {
+pub(crate) fn only_in<'a>(one: &'a [Node], other: &[Node]) -> Vec<&'a Node> {
     let mut counts: HashMap<&Node, usize> = HashMap::new();
     other.iter().for_each(|node| *counts.entry(node).or_default() += 1);
     let mut take = |node: &'a Node| counts.get_mut(node).filter(|count| **count > 0).map(|count| *count -= 1);
@@ -88,7 +89,7 @@ pub(crate) fn selector(was: &Node, is: &Node, old: &[Node], new: &[Node]) -> Opt
     if old.len() == 1 && new.len() == 1 {
         return Some("0".into());
     }
-    if likeness(was, is) == 0 {
+    if similarity(was, is) == 0 {
         return None;
     }
     let distinctive = members.iter().filter_map(|(name, member)| {
@@ -100,6 +101,6 @@ pub(crate) fn selector(was: &Node, is: &Node, old: &[Node], new: &[Node]) -> Opt
         let is_unique = old.iter().filter(|block| block.member(name) == Some(member)).count() == 1;
         (is_unique && is.member(name) == Some(member)).then_some((name, value))
     });
-    let is_naming = |name: &str| NAMING.iter().any(|ending| name.to_ascii_lowercase().ends_with(ending));
+    let is_naming = |name: &str| NAME_SUFFIXES.iter().any(|ending| name.to_ascii_lowercase().ends_with(ending));
     distinctive.min_by_key(|(name, _)| !is_naming(name)).map(|(name, value)| format!("{name}={value}"))
 }

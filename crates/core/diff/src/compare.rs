@@ -6,8 +6,8 @@ use serde_json::Value as Json;
 use unclick_model::is_identifier;
 
 use crate::align::{self, Alignment};
+use crate::redact::{Redactor, setting};
 use crate::report::Setting;
-use crate::shown::{Cover, setting};
 use crate::tree::{Members, Node, Secret};
 
 pub(crate) fn differences(old: &Node, new: &Node) -> Vec<Setting> {
@@ -63,7 +63,7 @@ impl Found {
     }
 
     fn set(&mut self, path: &str, old: &[Node], new: &[Node]) {
-        let (removed, added) = (align::surplus(old, new), align::surplus(new, old));
+        let (removed, added) = (align::only_in(old, new), align::only_in(new, old));
         if let (&[was], &[is]) = (removed.as_slice(), added.as_slice()) {
             if may_be_equal(was, is) {
                 return;
@@ -80,7 +80,7 @@ impl Found {
     /// Any removed element may have become any added one, so each side's secrets count for the other too.
     fn unpaired(&mut self, removed: &[(String, &Node)], added: &[(String, &Node)]) {
         let [old_cover, new_cover] =
-            [added, removed].map(|others| Cover::against(others.iter().map(|(_, node)| *node)));
+            [added, removed].map(|others| Redactor::against(others.iter().map(|(_, node)| *node)));
         for (path, node) in removed {
             let (old, secret) = old_cover.show(node);
             self.0.push(Setting { path: path.clone(), old: Some(old), new: None, secret });

@@ -30,6 +30,7 @@ pub(crate) struct Coverage<'a> {
 }
 
 impl<'a> Coverage<'a> {
+    /// Indexes what one snapshot scanned and what it failed to see.
     pub fn of(side: Side, snapshot: &'a Snapshot) -> Self {
         let mut findings: HashMap<Subject, Vec<usize>> = HashMap::new();
         for (at, finding) in snapshot.findings.iter().enumerate() {
@@ -37,14 +38,18 @@ impl<'a> Coverage<'a> {
                 findings.entry((ty, finding.region.as_deref(), finding.id.as_deref())).or_default().push(at);
             }
         }
-        let home = |own: &'a Resource| {
-            let profile = own.profile.as_ref()?;
-            Some((&own.key, profile.within.as_ref()?))
+        let home = |resource: &'a Resource| {
+            let profile = resource.profile.as_ref()?;
+            Some((&resource.key, profile.within.as_ref()?))
         };
         let homes: HashMap<&Key, &Key> = snapshot.resources.iter().filter_map(home).collect();
-        let handles = snapshot.resources.iter().filter_map(|own| Some(&own.profile.as_ref()?.handle));
+        let handles = snapshot.resources.iter().filter_map(|resource| Some(&resource.profile.as_ref()?.handle));
         Self {
-            lost_regions: snapshot.findings.iter().filter_map(|own| Some((own.lost_region()?, own))).collect(),
+            lost_regions: snapshot
+                .findings
+                .iter()
+                .filter_map(|finding| Some((finding.lost_region()?, finding)))
+                .collect(),
             inhabited: homes.values().copied().chain(handles).collect(),
             homes,
             side,
@@ -53,7 +58,7 @@ impl<'a> Coverage<'a> {
             handles: snapshot
                 .resources
                 .iter()
-                .filter_map(|own| Some((&own.key, &own.profile.as_ref()?.handle)))
+                .filter_map(|resource| Some((&resource.key, &resource.profile.as_ref()?.handle)))
                 .collect(),
             types: snapshot.resources.iter().map(|resource| resource.key.ty.as_str()).collect(),
             findings,
@@ -72,9 +77,9 @@ impl<'a> Coverage<'a> {
         }
         let lineage = std::iter::successors(Some(key), |key| holder.parent_of(key));
         let mut missing = lineage.take(MAX_GENERATIONS).take_while(|key| !self.parents.contains_key(key));
-        if let Some((at, subject)) = missing.clone().find_map(|own| {
-            let by_handle = || self.finding_on(holder.handles.get(own)?, holder);
-            Some((self.finding_on(own, holder).or_else(by_handle)?, own))
+        if let Some((at, subject)) = missing.clone().find_map(|ancestor| {
+            let by_handle = || self.finding_on(holder.handles.get(ancestor)?, holder);
+            Some((self.finding_on(ancestor, holder).or_else(by_handle)?, ancestor))
         }) {
             self.cited.insert(at);
             let Finding { kind, reason, .. } = &self.snapshot.findings[at];
@@ -83,7 +88,9 @@ impl<'a> Coverage<'a> {
             return Some(Gap::about(key, Cause::Found(*kind), reason));
         }
         let left_out = |key: &Key| self.snapshot.unselected.contains(key);
-        if missing.any(|own| left_out(own) || holder.handles.get(own).is_some_and(|handle| left_out(handle))) {
+        if missing
+            .any(|ancestor| left_out(ancestor) || holder.handles.get(ancestor).is_some_and(|handle| left_out(handle)))
+        {
             return Some(Gap::about(key, Cause::Selection, format!("the {side} snapshot's selection leaves it out")));
         }
         if let Some(home) =
@@ -110,7 +117,7 @@ impl<'a> Coverage<'a> {
         };
         // What is listed under a parent that neither side keeps is listed on both.
         let is_kept = holder.parents.contains_key(key);
-        let own = about(Some(&key.id)).filter(|(_, finding)| is_kept || is_failure(finding.kind));
+        let on_resource = about(Some(&key.id)).filter(|(_, finding)| is_kept || is_failure(finding.kind));
 
         // A listing under a parent goes by that parent's id.
         let parent = holder.parent_of(key);
@@ -121,7 +128,7 @@ impl<'a> Coverage<'a> {
         let listings = under_parent
             .chain(about(None))
             .filter(|(_, finding)| is_failure(finding.kind) || (finding.kind == Kind::Unavailable && is_unlisted));
-        own.chain(listings).min_by_key(|(_, finding)| finding.kind).map(|(at, _)| at)
+        on_resource.chain(listings).min_by_key(|(_, finding)| finding.kind).map(|(at, _)| at)
     }
 
     /// The failures that explain no absence. They may hide what neither side has.

@@ -4,9 +4,9 @@ mod align;
 mod compare;
 mod coverage;
 mod outline;
+mod redact;
 mod report;
 mod resource;
-mod shown;
 mod text;
 mod tree;
 
@@ -20,6 +20,7 @@ use report::Side;
 pub use report::{Diff, Setting};
 use resource::{Comparer, Version};
 
+/// Why two snapshots cannot be compared.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the snapshots are of different {place}s, {old} and {new}")]
@@ -84,7 +85,7 @@ pub fn diff(
     Ok(diff)
 }
 
-/// How two values differ. `secrets` has the values of their `Expr::Secret`s, and no copy of one is shown either.
+/// Lists how two values differ, hiding the values in `secrets` and any copy of them.
 pub fn settings([old, new]: [&Expr; 2], secrets: &BTreeMap<String, String>, also_hidden: &[&str]) -> Vec<Setting> {
     let hidden: Vec<&str> = secrets.values().map(String::as_str).chain(also_hidden.iter().copied()).collect();
     let reader = tree::Reader { secrets: Some(secrets), hidden: &hidden };

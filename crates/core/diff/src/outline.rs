@@ -10,14 +10,15 @@ use crate::tree::{Members, Node, Reader};
 
 /// How one argument or kind of nested block is written, on any side and in any of the blocks around it.
 #[derive(Default)]
-pub(crate) struct Outline {
+pub(crate) struct SettingsShape {
     /// None for an argument.
-    members: Option<BTreeMap<String, Outline>>,
+    members: Option<BTreeMap<String, SettingsShape>>,
     is_set: bool,
     is_base64: bool,
 }
 
-impl Outline {
+impl SettingsShape {
+    /// Collects every argument and nested block that any of the configurations writes.
     pub fn of<'a>(configs: impl IntoIterator<Item = &'a Body>) -> Self {
         let mut outline = Self::default();
         configs.into_iter().for_each(|config| outline.add(config));
@@ -67,8 +68,8 @@ impl Outline {
                 reader.node(&Expr::Text(decoded.unwrap_or_else(|| text.clone())))
             }
             (_, None) => reader.node(expr),
-            (_, Some(own)) => {
-                let written = if written.is_some() { own } else { Vec::new() };
+            (_, Some(nested)) => {
+                let written = if written.is_some() { nested } else { Vec::new() };
                 let pairs = pair(&written, live.and_then(bodies).unwrap_or_default());
                 let mut blocks = pairs.into_iter().map(|[config, state]| self.settings(config, state, reader));
                 match expr {

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 use unclick_model::{Key, Kind};
 
+/// The resources that were added, removed, changed or not compared between two snapshots.
 #[derive(Debug, Serialize)]
 pub struct Diff {
     version: u32,
@@ -59,11 +60,13 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// Describes one added, removed or changed resource.
     pub fn new(key: &Key, name: Option<String>, settings: Vec<Setting>) -> Self {
         Self { ty: key.ty.clone(), id: key.id.clone(), region: key.region.clone(), name, settings }
     }
 }
 
+/// The old and new value at one path in a resource.
 #[derive(Debug, Serialize)]
 pub struct Setting {
     pub path: String,
@@ -88,6 +91,7 @@ pub(crate) struct Gap {
 }
 
 impl Gap {
+    /// Records why one resource was not compared.
     pub fn about(key: &Key, kind: Cause, reason: String) -> Self {
         Self { kind, ty: key.ty.clone(), id: Some(key.id.clone()), region: key.region.clone(), paths: vec![], reason }
     }
@@ -111,6 +115,7 @@ pub(crate) enum Side {
 }
 
 impl Side {
+    /// The word for this side in messages: `old` or `new`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Old => "old",

@@ -7,13 +7,13 @@ use unclick_model::{Body, Expr, FormatError, Kind, Resource, Saved, Schema, glob
 
 use crate::Error;
 use crate::compare::differences;
-use crate::outline::{Outline, bodies};
+use crate::outline::{SettingsShape, bodies};
+use crate::redact::setting;
 use crate::report::{Cause, Diff, Entry, Gap, Side};
-use crate::shown::setting;
 use crate::tree::{Node, Reader, Secret};
 
 /// How the stand-ins for values that the snapshot lacks are stored. Equal ones need not be equal values.
-const STAND_INS: [&str; 2] = [r#""$secret""#, r#""$unreadable""#];
+const PLACEHOLDERS: [&str; 2] = [r#""$secret""#, r#""$unreadable""#];
 
 type SecretValues = BTreeMap<String, String>;
 
@@ -42,11 +42,11 @@ impl<'a> Version<'a> {
     fn has_secrets_of(self, config: &Body) -> bool {
         let secrets = self.secrets();
         let is_lacking =
-            |expr: &Expr| matches!(expr, Expr::Secret(name) if secrets.is_none_or(|own| !own.contains_key(name)));
+            |expr: &Expr| matches!(expr, Expr::Secret(name) if secrets.is_none_or(|values| !values.contains_key(name)));
         self.saved.secrets.is_some() && !config.values().any(|expr| expr.any(&is_lacking))
     }
 
-    fn settings(self, config: &Body, outline: &Outline, reader: &Reader) -> Result<Node, Error> {
+    fn settings(self, config: &Body, outline: &SettingsShape, reader: &Reader) -> Result<Node, Error> {
         let state = self.resource.state.read().map_err(|cause| self.damaged(cause))?;
         let state = bodies(&state).and_then(|mut bodies| bodies.pop());
         Ok(Node::Object(outline.settings(Some(config), state, reader)))
@@ -60,6 +60,7 @@ pub(crate) struct Comparer<'a> {
 }
 
 impl<'a> Comparer<'a> {
+    /// Takes the paths to ignore, by type, and the paths that hold a resource's name.
     pub fn new(ignored: &'a BTreeMap<String, Vec<String>>, name_paths: &'a [String]) -> Self {
         Self { ignored, name_paths, schemas: HashMap::new() }
     }
@@ -68,7 +69,7 @@ impl<'a> Comparer<'a> {
     pub fn describe(&self, only: Version) -> Result<Entry, Error> {
         let (key, config) = (&only.resource.key, only.config()?);
         let reader = Reader { secrets: None, hidden: &secret_texts([only.secrets()]) };
-        let mut settings = Node::Object(Outline::of([&config]).settings(Some(&config), None, &reader));
+        let mut settings = Node::Object(SettingsShape::of([&config]).settings(Some(&config), None, &reader));
         let name = name(&[&settings], self.name_paths);
         settings.ignore(&self.ignored_in(&key.ty), "");
         let listed = arguments(&settings).map(|(path, node)| match only.side {
@@ -78,9 +79,10 @@ impl<'a> Comparer<'a> {
         Ok(Entry::new(key, name, listed.collect()))
     }
 
+    /// Adds to `diff` what changed between two versions of a resource.
     pub fn compare(&mut self, old: Version<'a>, new: Version<'a>, diff: &mut Diff) -> Result<(), Error> {
         let stored = old.resource.config.json();
-        if stored == new.resource.config.json() && !STAND_INS.iter().any(|mark| stored.contains(mark)) {
+        if stored == new.resource.config.json() && !PLACEHOLDERS.iter().any(|mark| stored.contains(mark)) {
             return Ok(());
         }
         let key = &new.resource.key;
@@ -90,7 +92,7 @@ impl<'a> Comparer<'a> {
                 .extend((!paths.is_empty()).then(|| Gap { paths, ..Gap::about(key, kind, reason.into()) }));
         };
         let (old_config, new_config) = (old.config()?, new.config()?);
-        let mut outline = Outline::of([&old_config, &new_config]);
+        let mut outline = SettingsShape::of([&old_config, &new_config]);
         for version in [old, new].into_iter().filter(|_| old.saved.snapshot.provider != new.saved.snapshot.provider) {
             let mut lacking = self.schema(version)?.map(|schema| outline.limit_to(&schema.block)).unwrap_or_default();
             lacking.retain(|path| !ignored.iter().any(|glob| glob_matches(glob, path)));
@@ -143,14 +145,14 @@ fn arguments(settings: &Node) -> impl Iterator<Item = (&String, &Node)> {
     (if let Node::Object(members) = settings { Some(members) } else { None }).into_iter().flatten()
 }
 
-/// The arguments that both sides have, with such a value in them on either.
+/// The arguments that both sides have, and in which either has a value that passes the test.
 fn holding(old: &Node, new: &Node, mut test: impl FnMut(&Node) -> bool) -> Vec<String> {
     let found = arguments(old)
         .filter(|(name, old)| new.member(name).is_some_and(|new| old.any(&mut test) || new.any(&mut test)));
     found.map(|(name, _)| name.clone()).collect()
 }
 
-/// The first side's that has one, unless it is secret on any.
+/// The resource's name on the first side that has one, unless it is secret on any.
 fn name(sides: &[&Node], paths: &[String]) -> Option<String> {
     paths.iter().find_map(|path| {
         let found = sides.iter().filter_map(|side| path.split('.').try_fold(*side, |node, step| node.member(step)));

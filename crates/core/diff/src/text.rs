@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::Value as Json;
 use similar::{Algorithm, capture_diff_slices, group_diff_ops};
 
+use crate::redact::HIDDEN;
 use crate::report::{Diff, Entry, Gap, Setting};
-use crate::shown::HIDDEN;
 
 const CONTEXT_LINES: usize = 2;
 /// Shorter text is quoted on one line, even if it has several.
@@ -18,6 +18,7 @@ const MAX_GAPS_PER_REASON: usize = 10;
 const MARGIN: &str = "        ";
 
 impl Diff {
+    /// Formats the differences as a listing for the terminal.
     pub fn text(&self) -> String {
         let only = |sign, entries: &[Entry]| entries.iter().map(|entry| heading(sign, entry)).collect();
         let changed = self.changed.iter().map(|entry| {
@@ -45,7 +46,7 @@ impl Diff {
 }
 
 impl Setting {
-    /// Indented, and safe to print.
+    /// Formats the change as indented lines that are safe to print.
     pub fn lines(&self) -> Vec<String> {
         setting(self).iter().map(|line| printable(line)).collect()
     }

@@ -39,6 +39,7 @@ pub(crate) struct Secret {
 }
 
 impl Node {
+    /// Makes a set, sorted so that order does not affect equality.
     pub fn set(mut items: Vec<Self>) -> Self {
         items.sort();
         Self::Set(items)
@@ -54,6 +55,7 @@ impl Node {
         }
     }
 
+    /// Looks up a member, if this is an object.
     pub fn member(&self, name: &str) -> Option<&Self> {
         if let Self::Object(members) = self { members.get(name) } else { None }
     }
@@ -69,6 +71,7 @@ impl Node {
             }
     }
 
+    /// Whether there is a secret anywhere in it.
     pub fn holds_secret(&self) -> bool {
         self.any(&mut |node| matches!(node, Self::Secret(_)))
     }
@@ -78,9 +81,9 @@ impl Node {
         match self {
             Self::Object(members) => members.retain(|name, member| {
                 let path = if at.is_empty() { name.clone() } else { format!("{at}.{name}") };
-                let was_empty = member.is_hollow();
+                let was_empty = member.has_only_empty_objects();
                 member.ignore(globs, &path);
-                (was_empty || !member.is_hollow()) && !globs.iter().any(|glob| glob_matches(glob, &path))
+                (was_empty || !member.has_only_empty_objects()) && !globs.iter().any(|glob| glob_matches(glob, &path))
             }),
             Self::List(items) => items.iter_mut().for_each(|item| item.ignore(globs, at)),
             Self::Set(items) => {
@@ -93,10 +96,10 @@ impl Node {
     }
 
     /// Whether it is only objects with nothing in them.
-    fn is_hollow(&self) -> bool {
+    fn has_only_empty_objects(&self) -> bool {
         match self {
             Self::Object(members) => members.is_empty(),
-            Self::List(items) | Self::Set(items) => items.iter().all(Self::is_hollow),
+            Self::List(items) | Self::Set(items) => items.iter().all(Self::has_only_empty_objects),
             _ => false,
         }
     }
@@ -111,6 +114,7 @@ pub(crate) struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    /// Converts an expression to its comparable form.
     pub fn node(&self, expr: &Expr) -> Node {
         self.read(expr, false)
     }

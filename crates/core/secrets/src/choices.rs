@@ -8,7 +8,7 @@ use unclick_model::{Body, Expr, glob_matches};
 use crate::settings::for_each_text;
 use crate::text;
 
-/// Each entry is a setting's name, or several neighbouring names of its path, and may have `*` in it.
+/// The settings that a user declared secret or plain, each by name or by part of its path, which may have `*` in it.
 #[derive(Debug, Default)]
 pub struct Choices {
     secret: Vec<String>,
@@ -17,10 +17,12 @@ pub struct Choices {
 }
 
 impl Choices {
+    /// Takes the entries that are to count as secret, and those that are to count as plain.
     pub fn new(secret: Vec<String>, plain: Vec<String>) -> Self {
         Self { secret, plain, used: RefCell::default() }
     }
 
+    /// Whether the user declared nothing.
     pub fn is_empty(&self) -> bool {
         self.secret.is_empty() && self.plain.is_empty()
     }

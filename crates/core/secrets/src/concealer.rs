@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use unclick_model::{Block, Body, Expr, Function, NestedBlock, Nesting, Pattern};
 
 use crate::encoded::{Unpacked, holds_secret, readable, unpack};
+use crate::extracted::ExtractedSecrets;
 use crate::known::Known;
 use crate::names::{Suspicion, is_among, suspicion};
 use crate::random::has_random_part;
 use crate::settings::named_value;
-use crate::taken::Taken;
 use crate::text::{self, Span};
 use crate::values::{is_secret, is_word_or_host};
 
@@ -27,13 +27,13 @@ pub struct Hints<'a> {
 /// Holds the secrets that it has taken out, by the name that stands in their place.
 #[derive(Default)]
 pub struct Concealer {
-    pub(crate) values: Taken,
+    pub(crate) values: ExtractedSecrets,
     harmless_keys: Vec<String>,
 }
 
 /// Who chose a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Chooser {
+enum NamedBy {
     Person,
     /// Its many ids and tokens are no secrets, so only the plainest names count.
     Api,
@@ -42,11 +42,11 @@ enum Chooser {
 }
 
 impl Concealer {
-    pub(crate) fn holding(values: Taken) -> Self {
+    pub(crate) fn holding(values: ExtractedSecrets) -> Self {
         Self { values, harmless_keys: Vec::new() }
     }
 
-    /// Call this first: the names that it gives become the names of variables.
+    /// Takes the secrets out of a configuration. Call this first: the names that it gives become those of variables.
     pub fn conceal_config(&mut self, config: &mut Body, block: &Block, hints: Hints) {
         self.harmless_keys = hints.harmless_keys.to_vec();
         self.conceal_block(config, block, &[], hints);
@@ -58,6 +58,7 @@ impl Concealer {
         self.conceal_config(properties, &block, hints);
     }
 
+    /// Takes the secrets out of a state, including copies of those found so far.
     pub fn conceal_state(&mut self, state: &mut Expr, block: &Block, hints: Hints) {
         self.conceal_copies(state);
         let count = self.values.len();
@@ -69,9 +70,10 @@ impl Concealer {
         }
     }
 
+    /// Takes the secrets out of an API reply, including copies of those found so far.
     pub fn conceal_reply(&mut self, reply: &mut Expr) {
         self.conceal_copies(reply);
-        self.conceal_value(reply, "value", Suspicion::Public, Chooser::Either);
+        self.conceal_value(reply, "value", Suspicion::Public, NamedBy::Either);
     }
 
     /// A message without the secrets that it quotes.
@@ -80,6 +82,7 @@ impl Concealer {
         text::masked(&scrubbed, text::find(&scrubbed, Suspicion::Public))
     }
 
+    /// The secrets that were taken out, by name.
     pub fn into_values(self) -> BTreeMap<String, String> {
         self.values.into_map()
     }
@@ -107,16 +110,16 @@ impl Concealer {
                 self.hide_texts(expr, given_name.unwrap_or(name), &|text| !is_word_or_host(text));
             }
             let around = match given_name {
-                Some(given_name) => self.conceal_named(expr, given_name, Chooser::Person),
+                Some(given_name) => self.conceal_named(expr, given_name, NamedBy::Person),
                 None if is_public => Suspicion::Public,
-                None => self.conceal_named(expr, name, Chooser::Api),
+                None => self.conceal_named(expr, name, NamedBy::Api),
             };
-            self.conceal_value(expr, name, around, Chooser::Person);
+            self.conceal_value(expr, name, around, NamedBy::Person);
         }
     }
 
     /// Looks inside a value. `around` is what its name says, and `keys` who chose the keys of its maps.
-    fn conceal_value(&mut self, expr: &mut Expr, name: &str, around: Suspicion, keys: Chooser) {
+    fn conceal_value(&mut self, expr: &mut Expr, name: &str, around: Suspicion, keys: NamedBy) {
         match expr {
             Expr::Text(text) => *expr = self.conceal_text(&std::mem::take(text), name, around),
             Expr::Map(members) | Expr::Block(members) => {
@@ -124,7 +127,7 @@ impl Concealer {
                 for (key, member) in members {
                     let around = match &pair {
                         Some((given, value_key)) if value_key == key => {
-                            self.conceal_named(member, given, Chooser::Person)
+                            self.conceal_named(member, given, NamedBy::Person)
                         }
                         Some((given, _)) if member.as_text() == Some(given) => Suspicion::Public,
                         _ => self.conceal_named(member, key, keys),
@@ -138,12 +141,12 @@ impl Concealer {
     }
 
     /// Hides a value that is a secret as a whole. Returns what its name says.
-    fn conceal_named(&mut self, expr: &mut Expr, name: &str, chooser: Chooser) -> Suspicion {
-        let is_persons = chooser == Chooser::Person || chooser == Chooser::Either && !name.contains(char::is_lowercase);
+    fn conceal_named(&mut self, expr: &mut Expr, name: &str, chooser: NamedBy) -> Suspicion {
+        let is_persons = chooser == NamedBy::Person || chooser == NamedBy::Either && !name.contains(char::is_lowercase);
         let said = match suspicion(name) {
             _ if self.harmless_keys.iter().any(|key| key == name) => Suspicion::Public,
             said if is_persons || said == Suspicion::Password => said,
-            Suspicion::Token if admits(name) => Suspicion::Nearby,
+            Suspicion::Token if grants_access(name) => Suspicion::Nearby,
             _ => Suspicion::Public,
         };
         // What is encoded is judged by what it says.
@@ -162,21 +165,21 @@ impl Concealer {
                 (start, follows_flag) = (start + 3, false);
                 continue;
             };
-            let (end, mut own) = (start + text.len(), Vec::new());
+            let (end, mut word_spans) = (start + text.len(), Vec::new());
             while let Some(Span { range, name }) = spans.peek().filter(|span| span.range.start < end) {
                 let is_whole = follows_flag && range.start <= start;
                 let range = range.start.max(start) - start..if is_whole { end } else { range.end.min(end) } - start;
-                own.push(Span { range, name: name.clone() });
+                word_spans.push(Span { range, name: name.clone() });
                 if spans.next_if(|span| span.range.end <= end + 1).is_none() {
                     break;
                 }
             }
             (start, follows_flag) = (end + 1, text.starts_with('-'));
-            own.extend(text::find(text, Suspicion::Public));
-            let (text, own) = (std::mem::take(text), own);
-            *word = match text::joined(&text, own) {
-                own if own.is_empty() => self.conceal_text(&text, name, Suspicion::Public),
-                own => self.values.cut(&text, own),
+            word_spans.extend(text::find(text, Suspicion::Public));
+            let (text, word_spans) = (std::mem::take(text), word_spans);
+            *word = match text::joined(&text, word_spans) {
+                word_spans if word_spans.is_empty() => self.conceal_text(&text, name, Suspicion::Public),
+                word_spans => self.values.cut(&text, word_spans),
             };
         }
     }
@@ -231,7 +234,7 @@ impl Concealer {
 }
 
 /// Whether an API's token or key lets someone in, unlike those for paging, locking or proving a domain.
-fn admits(name: &str) -> bool {
+fn grants_access(name: &str) -> bool {
     let name = name.to_lowercase();
     name == "token" || ["access", "api", "auth", "bearer", "private", "secret"].iter().any(|word| name.contains(word))
 }

@@ -9,11 +9,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use unclick_model::{Expr, Function, Value};
 
 use crate::encoded::{GZIP, Unpacked, readable, unpack};
+use crate::extracted::ExtractedSecrets;
 use crate::names::{Suspicion, suspicion};
 use crate::random::{has_random_part, without_ids};
-use crate::taken::Taken;
 use crate::text::{self, Span};
-use crate::values::{is_plain, is_stand_in};
+use crate::values::{is_placeholder, is_plain};
 
 /// A shorter secret could be part of any text by chance.
 pub(crate) const MIN_LENGTH: usize = 8;
@@ -37,14 +37,14 @@ pub struct Known {
     forms: Vec<(Form, String)>,
     finder: Option<AhoCorasick>,
     /// Finds a piece of each form that stays as it is in JSON.
-    sieve: Option<AhoCorasick>,
+    prefilter: Option<AhoCorasick>,
     /// The names of short secrets, which count only as a whole value.
     short: HashMap<String, String>,
 }
 
 impl Known {
     /// All of them, since they are expected again in the resource's own state.
-    pub(crate) fn of_one_resource(taken: &Taken) -> Self {
+    pub(crate) fn of_one_resource(taken: &ExtractedSecrets) -> Self {
         Self::new(&taken.iter().map(|(name, value)| (value.as_str(), name.as_str())).collect())
     }
 
@@ -54,7 +54,7 @@ impl Known {
         Self::new(&distinctive(secrets))
     }
 
-    /// Takes names by their values.
+    /// Builds the search from secrets' names, keyed by their values.
     pub(crate) fn new(secrets: &BTreeMap<&str, &str>) -> Self {
         let (mut known, mut patterns) = (Self::default(), BTreeMap::new());
         for (value, name) in secrets.iter().filter(|(value, _)| !value.is_empty()) {
@@ -74,7 +74,7 @@ impl Known {
             let pieces = patterns.keys().filter_map(|form| {
                 form.split(|c: char| c.is_control() || "\"\\".contains(c)).max_by_key(|piece| piece.len())
             });
-            known.sieve = Some(automaton(pieces.chain([GZIP])));
+            known.prefilter = Some(automaton(pieces.chain([GZIP])));
             known.finder = Some(automaton(patterns.keys().map(String::as_str)));
             known.forms = patterns.into_values().collect();
         }
@@ -83,7 +83,7 @@ impl Known {
 
     /// Whether the JSON may hold a copy. It takes far less time than looking at its values.
     pub fn may_be_in(&self, json: &str) -> bool {
-        self.sieve.as_ref().is_some_and(|sieve| sieve.is_match(json))
+        self.prefilter.as_ref().is_some_and(|prefilter| prefilter.is_match(json))
     }
 
     /// A message without the secrets that it quotes.
@@ -101,7 +101,7 @@ impl Known {
     }
 
     /// Replaces the copies in an expression. One that is the whole text is named after `setting`.
-    pub(crate) fn conceal(&self, expr: &mut Expr, setting: Option<&str>, taken: &mut Taken) {
+    pub(crate) fn conceal(&self, expr: &mut Expr, setting: Option<&str>, taken: &mut ExtractedSecrets) {
         if self.finder.is_some() {
             self.expose_keys(expr, taken);
             expr.rewrite(&mut |node| {
@@ -113,7 +113,7 @@ impl Known {
     }
 
     /// A key cannot be a variable, so JSON with a secret in one becomes text.
-    pub(crate) fn expose_keys(&self, expr: &mut Expr, taken: &mut Taken) {
+    pub(crate) fn expose_keys(&self, expr: &mut Expr, taken: &mut ExtractedSecrets) {
         let has_secret_key = |part: &Expr| {
             let Expr::Map(members) = part else { return false };
             members.keys().any(|key| self.spans(key).iter().any(|span| span.range.len() >= MIN_LENGTH))
@@ -126,7 +126,7 @@ impl Known {
         });
     }
 
-    fn conceal_text(&self, text: &str, setting: Option<&str>, taken: &mut Taken) -> Option<Expr> {
+    fn conceal_text(&self, text: &str, setting: Option<&str>, taken: &mut ExtractedSecrets) -> Option<Expr> {
         if let Some(name) = self.short.get(text) {
             return Some(taken.hide(name, text));
         }
@@ -200,7 +200,11 @@ pub(crate) fn distinctive<'a>(
             let is_address = part.contains('@') && is_plain(&part.replace(['@', '+'], "."));
             let is_unusual =
                 !is_plain(&without_ids(part)) && !is_address || said == Suspicion::Password && !is_plain(part);
-            if part.len() >= MIN_LENGTH && said > Suspicion::Public && !is_stand_in(part) && (is_phrase || is_unusual) {
+            if part.len() >= MIN_LENGTH
+                && said > Suspicion::Public
+                && !is_placeholder(part)
+                && (is_phrase || is_unusual)
+            {
                 found.entry(part).or_insert(name.as_str());
             }
         }

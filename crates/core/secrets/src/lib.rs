@@ -5,12 +5,12 @@
 mod choices;
 mod concealer;
 mod encoded;
+mod extracted;
 mod known;
 mod names;
 mod random;
 mod settings;
 mod snapshots;
-mod taken;
 mod text;
 mod values;
 

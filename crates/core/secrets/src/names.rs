@@ -2,7 +2,7 @@
 
 use crate::random::{runs, words};
 
-/// From the least suspicious.
+/// How strongly a name suggests a secret, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Suspicion {
     /// The name of an id, a digest or a public key. Its value may be random, and is no secret for that.
@@ -122,28 +122,28 @@ fn of_word(before: &str, word: &str) -> Suspicion {
     }
 }
 
-/// Of a name that a person chose, such as `DB_PASSWORD`, `X-Api-Key` or `example.com/deploy-token`.
+/// Judges a name that a person chose, such as `DB_PASSWORD`, `X-Api-Key` or `example.com/deploy-token`.
 pub(crate) fn suspicion(name: &str) -> Suspicion {
     let all = split(name);
-    let mut own = split(name.rsplit(['/', ':']).find(|part| !part.is_empty()).unwrap_or(name));
-    while own.len() > 1 && own.last().is_some_and(|last| is_among(QUALIFIERS, last)) {
-        own.pop();
+    let mut name_words = split(name.rsplit(['/', ':']).find(|part| !part.is_empty()).unwrap_or(name));
+    while name_words.len() > 1 && name_words.last().is_some_and(|last| is_among(QUALIFIERS, last)) {
+        name_words.pop();
     }
-    let Some(last) = own.last().map(String::as_str) else { return Suspicion::Neutral };
-    let before = own.iter().nth_back(1).map_or("", String::as_str);
+    let Some(last) = name_words.last().map(String::as_str) else { return Suspicion::Neutral };
+    let before = name_words.iter().nth_back(1).map_or("", String::as_str);
     let strongest = |words: &[String]| {
         let befores = std::iter::once("").chain(words.iter().map(String::as_str));
         befores.zip(words).map(|(before, word)| of_word(before, word)).max().unwrap_or(Suspicion::Neutral)
     };
-    let (ending, within) = (of_word(before, last), strongest(&own));
+    let (ending, within) = (of_word(before, last), strongest(&name_words));
     let is_digest = runs(name).any(|run| is_among(DIGESTS, &run.to_ascii_lowercase())) || is_among(DIGESTS, last);
-    let is_header = own[0] == "x" && name.contains('-');
+    let is_header = name_words[0] == "x" && name.contains('-');
     match ending {
         Suspicion::Public => ending,
         _ if is_digest && (ending < Suspicion::Token || name.contains('/')) && !all.iter().any(|w| w == "password") => {
             Suspicion::Public
         }
-        _ if own.len() > 1 && is_among(SWITCHES, &own[0]) => within.min(Suspicion::Nearby),
+        _ if name_words.len() > 1 && is_among(SWITCHES, &name_words[0]) => within.min(Suspicion::Nearby),
         Suspicion::SecretOrName if is_header => Suspicion::Token,
         Suspicion::SecretOrName | Suspicion::Token | Suspicion::Password => ending,
         // Knowing one of these is enough to get in.
@@ -151,7 +151,7 @@ pub(crate) fn suspicion(name: &str) -> Suspicion {
         _ if is_among(PUBLIC_ENDINGS, last) => Suspicion::Public,
         _ if is_among(ABOUT_ENDINGS, last) && within >= Suspicion::Nearby => Suspicion::Nearby,
         _ if within >= Suspicion::Token => Suspicion::SecretOrName,
-        _ if own.iter().any(|word| is_among(PUBLIC_WORDS, word)) && within < Suspicion::SecretOrName => {
+        _ if name_words.iter().any(|word| is_among(PUBLIC_WORDS, word)) && within < Suspicion::SecretOrName => {
             if within == Suspicion::Nearby { Suspicion::Neutral } else { Suspicion::Public }
         }
         _ if last == "hash" => Suspicion::Public,

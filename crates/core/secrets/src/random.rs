@@ -105,13 +105,13 @@ pub(crate) fn excess_bits(run: &str) -> f64 {
 
 /// The neighbouring runs of a text that look most random together.
 #[derive(Clone, Copy, Default)]
-struct Stretch {
+struct RandomSpan {
     bits: f64,
     length: usize,
 }
 
-fn most_random(text: &str) -> Stretch {
-    let (mut best, mut current) = (Stretch::default(), Stretch::default());
+fn most_random(text: &str) -> RandomSpan {
+    let (mut best, mut current) = (RandomSpan::default(), RandomSpan::default());
     for piece in text.split_inclusive(|c: char| !c.is_ascii_alphanumeric()) {
         let run = piece.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
         let is_number = run.bytes().all(|c| c.is_ascii_digit());
@@ -131,7 +131,7 @@ fn most_random(text: &str) -> Stretch {
                 current.bits += BITS_OF_SYMBOL;
             }
             Some('+' | '/' | '=' | '_' | '-' | '.') if current.bits > 0.0 => {}
-            _ => current = Stretch::default(),
+            _ => current = RandomSpan::default(),
         }
     }
     best
@@ -166,7 +166,7 @@ pub(crate) fn has_random_part(text: &str) -> bool {
         return false;
     }
     let text = without_ids(text);
-    let Stretch { bits, length } = most_random(&text);
+    let RandomSpan { bits, length } = most_random(&text);
     (length >= 8 && bits >= 7.0) || (length >= 12 && bits > 0.0) || longest_hex(&text) >= 16 || uuid().is_match(&text)
 }
 
@@ -177,7 +177,7 @@ pub(crate) fn is_random_token(text: &str) -> bool {
     }
     let text = without_ids(text);
     let text = uuid().replace_all(&text, " ");
-    let Stretch { bits, length } = most_random(&text);
+    let RandomSpan { bits, length } = most_random(&text);
     let has_both_cases = text.contains(char::is_uppercase) && text.contains(char::is_lowercase);
     let is_whole = length >= 10 && length == runs(&text).map(str::len).sum::<usize>();
     longest_hex(&text) >= 32 || (length >= 20 && bits >= 9.0) || (is_whole && has_both_cases && bits >= 3.0)

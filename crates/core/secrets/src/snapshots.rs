@@ -1,36 +1,40 @@
-//! What takes more than one resource to decide: a secret is one everywhere, an id is none, and users have the last word.
+//! Conceals across resources: hides copies of secrets everywhere, restores ids, and applies the user's choices.
 
 use std::collections::{BTreeMap, HashSet};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use unclick_model::{Expr, Finding, FormatError, Resource, Secrets, Snapshot, Stored};
 
+use crate::extracted::{ExtractedSecrets, names_in};
 use crate::known::{Known, MIN_LENGTH, distinctive};
 use crate::random::has_random_part;
 use crate::settings::for_each_text;
-use crate::taken::{Taken, names_in};
-use crate::values::is_stand_in;
+use crate::values::is_placeholder;
 use crate::{Choices, Concealer, Hints, text};
 
 type Values = BTreeMap<String, String>;
 
 /// A resource's trees while they are edited.
-struct Opened {
+struct ParsedResource {
     ty: String,
     config: Expr,
     /// Its state and its reply.
     copies: [Expr; 2],
-    taken: Taken,
+    taken: ExtractedSecrets,
 }
 
 /// Lets `change` edit the resource, and keeps the values that are in use afterwards.
-fn edit(resource: &mut Resource, values: &mut Values, change: impl FnOnce(&mut Opened)) -> Result<(), FormatError> {
+fn edit(
+    resource: &mut Resource,
+    values: &mut Values,
+    change: impl FnOnce(&mut ParsedResource),
+) -> Result<(), FormatError> {
     let reply = resource.reply.as_ref().map(Stored::read).transpose()?.unwrap_or_default();
     let (config, copies) = (Expr::Map(resource.config.read()?), [resource.state.read()?, reply]);
-    let taken = Taken::of(std::mem::take(values), &[&config, &copies[0], &copies[1]]);
-    let mut opened = Opened { ty: resource.key.ty.clone(), config, copies, taken };
+    let taken = ExtractedSecrets::of(std::mem::take(values), &[&config, &copies[0], &copies[1]]);
+    let mut opened = ParsedResource { ty: resource.key.ty.clone(), config, copies, taken };
     change(&mut opened);
-    let Opened { config, copies: [state, reply], taken, .. } = opened;
+    let ParsedResource { config, copies: [state, reply], taken, .. } = opened;
     let in_use = names_in(&[&config, &state, &reply]);
     *values = taken.into_map().into_iter().filter(|(name, _)| in_use.contains(name)).collect();
     if let Expr::Map(config) = &config {
@@ -58,12 +62,12 @@ fn for_each_resource(
 /// Takes out what the unclick that wrote a snapshot did not yet recognise.
 pub fn conceal_again(snapshot: &mut Snapshot, secrets: &mut Secrets, hints: Hints) -> Result<(), FormatError> {
     for_each_resource(snapshot, secrets, |resource, values| {
-        edit(resource, values, |Opened { config, copies, taken, .. }| {
+        edit(resource, values, |ParsedResource { config, copies, taken, .. }| {
             // It took a reference such as `$context.routeKey` for a secret, by its name alone.
             for expr in copies.iter_mut().chain([&mut *config]) {
                 expr.rewrite(&mut |part| {
                     let Expr::Secret(name) = &*part else { return };
-                    let reference = taken.get(name).filter(|value| value.starts_with('$') && is_stand_in(value));
+                    let reference = taken.get(name).filter(|value| value.starts_with('$') && is_placeholder(value));
                     *part = reference.map_or_else(|| part.clone(), Expr::text);
                 });
             }
@@ -149,7 +153,7 @@ fn scrub_findings(snapshot: &mut Snapshot, known: &Known) {
     }
 }
 
-impl Opened {
+impl ParsedResource {
     fn follow(&mut self, choices: &Choices, is_id: &dyn Fn(&str) -> bool) {
         let Self { ty, config, copies, taken } = self;
         let (before, count) = (names_in(&[config]), taken.len());
@@ -165,8 +169,8 @@ impl Opened {
                     let value = taken.get(name).filter(|value| is_id(value) || choices.is_plain(path, Some(name)));
                     *part = value.map_or_else(|| part.clone(), Expr::text);
                 }
-                Expr::Text(own) if !choices.is_empty() => {
-                    *part = taken.cut(own, text::find_named(own, &|name| choices.is_secret(path, Some(name))));
+                Expr::Text(content) if !choices.is_empty() => {
+                    *part = taken.cut(content, text::find_named(content, &|name| choices.is_secret(path, Some(name))));
                 }
                 _ => {}
             });

@@ -21,9 +21,9 @@ pub(crate) fn is_secret(suspicion: Suspicion, value: &str) -> bool {
         Suspicion::Password if is_document && value.starts_with('#') => false,
         Suspicion::Neutral => {
             let is_compound = value.trim_end_matches('=').contains(['=', ':', ',', ';', '"', '\'']);
-            !is_compound && is_random_token(value) && !is_path(value) && !is_stand_in(value)
+            !is_compound && is_random_token(value) && !is_path(value) && !is_placeholder(value)
         }
-        _ if is_stand_in(value) || is_url(value) => false,
+        _ if is_placeholder(value) || is_url(value) => false,
         Suspicion::Nearby => value.split(' ').count() <= 2 && has_random_part(value) && !is_path(value),
         Suspicion::SecretOrName => !is_plain(value),
         Suspicion::Token => {
@@ -38,7 +38,7 @@ pub(crate) fn is_secret(suspicion: Suspicion, value: &str) -> bool {
 }
 
 /// Whether it is nothing, a switch, a mask, or says where the secret is to be found.
-pub(crate) fn is_stand_in(value: &str) -> bool {
+pub(crate) fn is_placeholder(value: &str) -> bool {
     static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
         regex(concat!(
             r"^(",

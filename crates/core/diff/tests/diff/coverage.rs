@@ -26,7 +26,7 @@ fn verdicts(held: &Json, other: &Json) -> (Vec<String>, bool) {
         let json = as_json(&found);
         let entries = [list, "not_compared"].into_iter().flat_map(|list| json[list].as_array().unwrap());
         let verdict =
-            |own: &Json| format!("{} {}", own["type"].as_str().unwrap(), own["kind"].as_str().unwrap_or("gone"));
+            |entry: &Json| format!("{} {}", entry["type"].as_str().unwrap(), entry["kind"].as_str().unwrap_or("gone"));
         (entries.map(verdict).collect(), found.is_partial())
     });
     assert_eq!(forwards, backwards);

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::Found;
 use crate::random::has_random_part;
 use crate::regex;
-use crate::values::is_stand_in;
+use crate::values::is_placeholder;
 
 /// A name, and a pattern whose first group is the secret.
 const CERTAIN: &[(&str, &str)] = &[
@@ -44,7 +44,7 @@ pub(super) fn find(text: &str, found: &mut Found) {
     let (certain, vendors, public) = &*PATTERNS;
     for ((name, _), pattern) in CERTAIN.iter().zip(certain) {
         let secrets = pattern.captures_iter(text).filter_map(|groups| groups.get(1));
-        secrets.filter(|secret| !is_stand_in(secret.as_str())).for_each(|secret| found.add(secret.range(), name));
+        secrets.filter(|secret| !is_placeholder(secret.as_str())).for_each(|secret| found.add(secret.range(), name));
     }
     for token in vendors.find_iter(text) {
         let is_part_of_name = text[..token.start()].ends_with(['-', '/', '.']);

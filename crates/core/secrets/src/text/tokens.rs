@@ -10,7 +10,7 @@ use crate::encoded::{Unpacked, holds_secret, readable, unpack};
 use crate::names::{Suspicion, is_among, suspicion};
 use crate::random::{has_random_part, is_random_token, runs};
 use crate::regex;
-use crate::values::{is_path, is_stand_in};
+use crate::values::{is_path, is_placeholder};
 
 pub(super) const NAME: &str = "secret";
 /// How much of its line after a word counts as near.
@@ -36,7 +36,7 @@ pub(super) fn find(text: &str, around: Suspicion, found: &mut Found) {
             covered = covered.max(range.end);
         }
         let written = word.as_str();
-        if covered > word.start() || !has_random_part(written) || is_path(written) || is_stand_in(written) {
+        if covered > word.start() || !has_random_part(written) || is_path(written) || is_placeholder(written) {
             continue;
         }
         let is_secret = match (readable(written), nearby(text, word.range()).max(around.min(Suspicion::Nearby))) {

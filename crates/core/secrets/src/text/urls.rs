@@ -9,7 +9,7 @@ use super::{Found, line_before};
 use crate::names::{Suspicion, is_among, suspicion};
 use crate::random::{has_random_part, is_random_token, runs};
 use crate::regex;
-use crate::values::{is_plain, is_stand_in};
+use crate::values::{is_placeholder, is_plain};
 
 /// With one of these in it, knowing a URL is enough to use it.
 const WEBHOOK_WORDS: &[&str] =
@@ -35,7 +35,7 @@ pub(super) fn find(text: &str, around: Suspicion, found: &mut Found) {
         let shift = |range: Range<usize>| url.start() + range.start..url.start() + range.end;
         let host = login_end(url.as_str()).map_or(0, |at| at + 1);
         match url.as_str()[..host.saturating_sub(1)].split_once(':') {
-            Some((user, password)) if is_stand_in(password) || password == "x-oauth-basic" => {
+            Some((user, password)) if is_placeholder(password) || password == "x-oauth-basic" => {
                 found.add(shift(0..if is_random_token(user) { user.len() } else { 0 }), "token");
             }
             Some((user, _)) => {
@@ -63,7 +63,7 @@ pub(super) fn find(text: &str, around: Suspicion, found: &mut Found) {
             (password.len() - written.len(), written)
         });
         let is_typed = !written.contains(['/', ':']) && !is_plain(written);
-        if !is_stand_in(written) && !written.contains("//") && (is_certain || skipped > 0 || is_typed) {
+        if !is_placeholder(written) && !written.contains("//") && (is_certain || skipped > 0 || is_typed) {
             found.add(password.start() + skipped..password.end(), "password");
         }
     }
@@ -92,7 +92,7 @@ fn path_token(url: &str, is_suspect: bool) -> Option<Range<usize>> {
     let is_token = |part: &str| {
         let is_file = part.rsplit_once('.').is_some_and(|(_, extension)| extension.len() <= 5);
         match part {
-            _ if is_stand_in(part) => false,
+            _ if is_placeholder(part) => false,
             _ if is_webhook_host => !is_plain(part) || part.len() > 6 && part.contains(char::is_uppercase),
             _ if is_webhook || is_suspect => has_random_part(part),
             _ => is_random_token(part) && !is_file,

@@ -9,7 +9,7 @@ use crate::random::is_random_token;
 use crate::text::Span;
 
 #[derive(Default)]
-pub(crate) struct Taken {
+pub(crate) struct ExtractedSecrets {
     by_name: BTreeMap<String, String>,
     by_value: HashMap<String, String>,
     /// The names of secrets whose values are not at hand.
@@ -18,25 +18,29 @@ pub(crate) struct Taken {
     numbers: HashMap<String, usize>,
 }
 
-impl Taken {
-    /// `in_use` is where names may stand already.
+impl ExtractedSecrets {
+    /// Starts from secrets that were taken out before. `in_use` is where their names may stand already.
     pub fn of(by_name: BTreeMap<String, String>, in_use: &[&Expr]) -> Self {
         let by_value = by_name.iter().rev().map(|(name, value)| (value.clone(), name.clone())).collect();
         Self { by_name, by_value, reserved: names_in(in_use), ..Self::default() }
     }
 
+    /// How many secrets it holds.
     pub fn len(&self) -> usize {
         self.by_name.len()
     }
 
+    /// The value of the secret with this name.
     pub fn get(&self, name: &str) -> Option<&String> {
         self.by_name.get(name)
     }
 
+    /// Each secret's name and value.
     pub fn iter(&self) -> impl Iterator<Item = (&String, &String)> {
         self.by_name.iter()
     }
 
+    /// The secrets' values, by name.
     pub fn into_map(self) -> BTreeMap<String, String> {
         self.by_name
     }

@@ -13,12 +13,12 @@ const UNKNOWN: &str = "(not read)";
 pub(crate) fn setting(path: String, old: Option<&Node>, new: Option<&Node>) -> Setting {
     let [old, new] = match (old, new) {
         (Some(Node::Secret(old)), Some(Node::Secret(new))) if old.hides_the_same_as(new) => {
-            [old, new].map(|own| Some((own.masked(), true)))
+            [old, new].map(|secret| Some((secret.masked(), true)))
         }
         (Some(Node::Secret(_)), Some(_)) | (Some(_), Some(Node::Secret(_))) => {
             [Some((HIDDEN.into(), true)), Some((HIDDEN.into(), true))]
         }
-        _ => [(old, new), (new, old)].map(|(own, other)| own.map(|own| Cover::against(other).show(own))),
+        _ => [(old, new), (new, old)].map(|(side, other)| side.map(|node| Redactor::against(other).show(node))),
     };
     let secret = old.iter().chain(&new).any(|(_, hides)| *hides);
     Setting { path, old: old.map(|(json, _)| json), new: new.map(|(json, _)| json), secret }
@@ -27,10 +27,10 @@ pub(crate) fn setting(path: String, old: Option<&Node>, new: Option<&Node>) -> S
 impl Secret {
     /// Whether the same words lead up to each secret in both, so that neither text shows what the other hides.
     pub fn hides_the_same_as(&self, other: &Self) -> bool {
-        self.leads().eq(other.leads())
+        self.text_before_secrets().eq(other.text_before_secrets())
     }
 
-    fn leads(&self) -> impl Iterator<Item = &str> {
+    fn text_before_secrets(&self) -> impl Iterator<Item = &str> {
         self.around.iter().rev().skip(1).filter_map(|text| text.rsplit('\n').next())
     }
 
@@ -39,13 +39,14 @@ impl Secret {
     }
 }
 
-/// What may be shown of values that took the place of others.
-pub(crate) struct Cover<'a> {
+/// Hides the values that may be secrets of the other side.
+pub(crate) struct Redactor<'a> {
     /// If the others hold a secret, it could be any text but the ones that they show.
     open: Option<HashSet<&'a Node>>,
 }
 
-impl<'a> Cover<'a> {
+impl<'a> Redactor<'a> {
+    /// Prepares to show values that replace `others`, without revealing a secret of theirs.
     pub fn against(others: impl IntoIterator<Item = &'a Node> + Clone) -> Self {
         let open = others.clone().into_iter().any(Node::holds_secret).then(|| {
             let mut open = HashSet::new();
@@ -60,7 +61,7 @@ impl<'a> Cover<'a> {
         Self { open }
     }
 
-    /// Also says whether it hid anything.
+    /// Returns the node as JSON that is safe to show, and whether anything was hidden.
     pub fn show(&self, node: &Node) -> (Json, bool) {
         (self.json(node), node.any(&mut |node| matches!(node, Node::Secret(_)) || self.covers(node)))
     }
