@@ -1,6 +1,6 @@
 //! What is ticked, and what that brings with it.
 
-use unclick_graph::{Picking, Taken};
+use unclick_graph::{Picking, ReachedBy};
 use unclick_model::outline::Outline;
 use unclick_model::selection::Picks;
 
@@ -25,29 +25,34 @@ pub(crate) struct Choice<'a> {
     picking: &'a Picking<'a>,
     pub picks: Picks,
     pub by_system: Vec<Vec<usize>>,
-    taken: Vec<Option<Taken>>,
+    taken: Vec<Option<ReachedBy>>,
 }
 
 impl<'a> Choice<'a> {
+    /// Starts from these picks, and works out what they bring.
     pub fn new(picking: &'a Picking<'a>, picks: Picks) -> Self {
         Self { picking, by_system: picking.outline.by_system(), taken: picking.taken(&picks), picks }
     }
 
+    /// The resources and systems to choose from.
     pub fn outline(&self) -> &'a Outline {
         &self.picking.outline
     }
 
+    /// Whether the resource is included, by a tick or because another needs it.
     pub fn is_taken(&self, at: usize) -> bool {
         self.taken[at].is_some()
     }
 
+    /// How many resources are included.
     pub fn count_taken(&self) -> usize {
         self.taken.iter().flatten().count()
     }
 
+    /// The state to show beside a resource.
     pub fn mark(&self, at: usize) -> Mark {
         match self.taken[at] {
-            Some(Taken { with: Some(other), .. }) => Mark::Brought(other),
+            Some(ReachedBy { with: Some(other), .. }) => Mark::Brought(other),
             Some(_) => Mark::Ticked,
             None => self.picking.left_out_with(at, &self.picks).map_or(Mark::None, Mark::LeftOut),
         }
@@ -64,6 +69,7 @@ impl<'a> Choice<'a> {
         taken.filter_map(|(at, taken)| taken?.with.map(|_| at)).collect()
     }
 
+    /// Ticks or unticks a system or a resource.
     pub fn toggle(&mut self, row: Row) {
         match row {
             Row::System(at) => self.toggle_system(at),
@@ -79,11 +85,13 @@ impl<'a> Choice<'a> {
         self.settle();
     }
 
+    /// Ticks or unticks each of the systems.
     pub fn toggle_systems(&mut self, systems: &[usize]) {
         systems.iter().for_each(|at| self.toggle_system(*at));
         self.settle();
     }
 
+    /// Excludes a resource even where others need it, or ends its exclusion.
     pub fn toggle_left_out(&mut self, at: usize) {
         let key = &self.outline().members[at].key;
         if let Mark::LeftOut(_) = self.mark(at) {

@@ -11,6 +11,7 @@ use crate::{Ending, Mode, Picker};
 const SCROLL_STEP: usize = 5;
 
 impl Picker<'_> {
+    /// Handles one key, and returns the outcome if that ends the picker.
     pub fn press(&mut self, key: KeyEvent) -> Option<Ending> {
         if (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL) {
             return Some(Ending::Cancelled);
@@ -104,9 +105,9 @@ impl Picker<'_> {
         match key.code {
             KeyCode::Esc => {}
             KeyCode::Enter if label.is_empty() => drop(self.choice.picks.labels.remove(resource)),
-            KeyCode::Enter => match self.objection(at, label) {
+            KeyCode::Enter => match self.label_error(at, label) {
                 None => drop(self.choice.picks.labels.insert(resource.clone(), label.to_owned())),
-                Some(objection) => (self.complaint, self.mode) = (objection, Mode::Renaming(at, input)),
+                Some(error) => (self.complaint, self.mode) = (error, Mode::Renaming(at, input)),
             },
             _ => {
                 input.handle_event(&Event::Key(key));
@@ -115,22 +116,23 @@ impl Picker<'_> {
         }
     }
 
-    fn objection(&mut self, at: usize, label: &str) -> Option<String> {
+    fn label_error(&mut self, at: usize, label: &str) -> Option<String> {
         if !is_identifier(label) {
             return Some("A label has letters, digits, _ and -, and starts with a letter or _.".into());
         }
         if self.previews.of(&self.choice, at).is_none() {
             self.previews.prepare(&self.choice, at);
         }
-        let (own, draft) = (&self.choice.outline().members[at].key, self.previews.of(&self.choice, at)?.as_ref().ok()?);
+        let (renamed_key, draft) =
+            (&self.choice.outline().members[at].key, self.previews.of(&self.choice, at)?.as_ref().ok()?);
         // A logical id is no address, and is numbered if it is taken.
         let parsed = |text: &String| text.parse::<Address>().ok();
-        let address = parsed(draft.addresses.get(own)?)?;
+        let address = parsed(draft.addresses.get(renamed_key)?)?;
         let is_rival = |other: Address| {
             (&other.calls, &other.ty, other.own.label.as_str()) == (&address.calls, &address.ty, label)
         };
         let (_, rival) =
-            draft.addresses.iter().find(|(key, other)| *key != own && parsed(other).is_some_and(is_rival))?;
+            draft.addresses.iter().find(|(key, other)| *key != renamed_key && parsed(other).is_some_and(is_rival))?;
         Some(format!("{rival} is taken."))
     }
 }

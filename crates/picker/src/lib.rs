@@ -24,6 +24,7 @@ pub use preview::{Draft, Drafter, Extent};
 /// The code of a large account takes seconds, so it is made only once the keys rest.
 const PAUSE: Duration = Duration::from_millis(120);
 
+/// How the user left the picker.
 pub enum Ending {
     Chosen(Picks),
     Cancelled,

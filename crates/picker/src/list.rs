@@ -20,20 +20,23 @@ pub(crate) struct List {
 }
 
 impl List {
+    /// Sorts the systems and their resources into rows.
     pub fn new(choice: &Choice) -> Self {
         let outline = choice.outline();
         let mut systems: Vec<_> =
-            choice.by_system.iter().cloned().enumerate().filter(|(_, own)| !own.is_empty()).collect();
+            choice.by_system.iter().cloned().enumerate().filter(|(_, members)| !members.is_empty()).collect();
         systems.sort_by_key(|(at, _)| (*at == 0, &outline.systems[*at]));
         for (_, members) in &mut systems {
             members.sort_by_key(|at| {
-                let (own, head) = (&outline.members[*at], outline.members[*at].owner.unwrap_or(*at));
+                let (member, head) = (&outline.members[*at], outline.members[*at].owner.unwrap_or(*at));
                 let whole = &outline.members[head];
-                (&whole.topic, &whole.key.ty, &whole.name, head, own.owner, &own.key.ty, &own.name)
+                (&whole.topic, &whole.key.ty, &whole.name, head, member.owner, &member.key.ty, &member.name)
             });
         }
-        let words =
-            outline.members.iter().map(|own| format!("{} {} {}", own.key, own.name, outline.systems[own.system]));
+        let words = outline
+            .members
+            .iter()
+            .map(|member| format!("{} {} {}", member.key, member.name, outline.systems[member.system]));
         let mut list = Self {
             rows: Vec::new(),
             cursor: 0,
@@ -49,23 +52,27 @@ impl List {
         list
     }
 
+    /// The row under the cursor.
     pub fn row(&self) -> Option<Row> {
         self.rows.get(self.cursor).copied()
     }
 
+    /// The resource under the cursor, unless that is on a system.
     pub fn resource(&self) -> Option<usize> {
         if let Row::Resource(at) = self.row()? { Some(at) } else { None }
     }
 
+    /// Whether a search or the filter for included resources is on.
     pub fn is_filtered(&self) -> bool {
         self.only_taken || !self.search.value().trim().is_empty()
     }
 
+    /// Whether a system's resources are shown.
     pub fn is_open(&self, system: usize) -> bool {
         self.is_open[system] || self.is_filtered()
     }
 
-    /// The cursor stays on its row, if that is still shown.
+    /// Rebuilds the rows. The cursor stays on its row, if that is still shown.
     pub fn refresh(&mut self, choice: &Choice) {
         let (before, search) = (self.row(), self.search.value().to_lowercase());
         let is_shown = |at: &&usize| {
@@ -83,15 +90,17 @@ impl List {
         self.move_by(0);
     }
 
+    /// Moves the cursor, stopping at either end.
     pub fn move_by(&mut self, steps: isize) {
         self.cursor = self.cursor.saturating_add_signed(steps).min(self.rows.len().saturating_sub(1));
     }
 
+    /// Puts the cursor on the first row that is not a system.
     pub fn move_to_first_resource(&mut self) {
         self.cursor = self.rows.iter().position(|row| matches!(row, Row::Resource(_))).unwrap_or_default();
     }
 
-    /// The system that the cursor is in. Closing it takes the cursor to its own row.
+    /// Opens or closes the cursor's system. Closing it takes the cursor to its own row.
     pub fn set_open(&mut self, choice: &Choice, is_open: bool) {
         let heading = self.rows.iter().take(self.cursor + 1).rposition(|row| matches!(row, Row::System(_)));
         if let Some((place, Row::System(system))) = heading.map(|place| (place, self.rows[place])) {

@@ -8,11 +8,13 @@ use unclick_model::selection::Picks;
 
 use crate::choice::Choice;
 
+/// Code generated for the preview, and each resource's address in it.
 pub struct Draft {
     pub addresses: HashMap<Key, String>,
     pub excerpts: Vec<Excerpt>,
 }
 
+/// Which resources a draft covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {
     Picked,
@@ -34,6 +36,7 @@ fn extent_for(choice: &Choice, at: usize) -> Extent {
 }
 
 impl<'a> Previews<'a> {
+    /// Starts with no drafts.
     pub fn new(drafter: &'a Drafter<'a>) -> Self {
         Self { drafter, made: [None, None] }
     }
@@ -47,6 +50,7 @@ impl<'a> Previews<'a> {
         is_current.then_some(draft)
     }
 
+    /// Generates the draft that has this resource.
     pub fn prepare(&mut self, choice: &Choice, at: usize) {
         let extent = extent_for(choice, at);
         self.made[extent as usize] = Some((choice.picks.clone(), (self.drafter)(&choice.picks, extent)));

@@ -26,6 +26,7 @@ const KEYS: [(&str, &str); 10] = [
 const MIN_SIDE_BY_SIDE: u16 = 100;
 
 impl Picker<'_> {
+    /// Draws the heading, the list, the panes and the footer.
     pub fn draw(&mut self, frame: &mut Frame) {
         let [head, body, foot] =
             Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(2)]).areas(frame.area());

@@ -25,9 +25,10 @@ pub use select::error::SelectError;
 pub use select::narrow::{select, tagged};
 pub use select::neighbours::introduce;
 pub use select::picking::Picking;
-pub use select::reach::{Reach, Reached, Taken};
+pub use select::reach::{Reach, Reached, ReachedBy};
 pub use select::seeds::reach;
 
+/// Why a snapshot cannot be turned into a program.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
@@ -61,18 +62,19 @@ pub struct Options {
 }
 
 impl Options {
-    /// Without what the other options rule out.
+    /// The options, less those that others rule out.
     fn reconciled(&self) -> Cow<'_, Self> {
         let (modules, layout) = match self.modules {
             _ if self.host.is_some() || self.standalone => (Modules::None, Layout::Single),
             Modules::Single if self.layout.has_folders() => (Modules::Shared, self.layout),
-            own => (own, self.layout),
+            modules => (modules, self.layout),
         };
         let agrees = (modules, layout) == (self.modules, self.layout);
         if agrees { Cow::Borrowed(self) } else { Cow::Owned(Self { modules, layout, ..self.clone() }) }
     }
 }
 
+/// Which reusable modules are made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Modules {
     /// Look-alike systems share modules.
@@ -84,6 +86,7 @@ pub enum Modules {
     None,
 }
 
+/// How resources are divided among root modules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Layout {
     /// One root module.
@@ -101,7 +104,7 @@ impl Layout {
     }
 }
 
-/// Without `secrets` the code is the same, and the findings say which values are wanted.
+/// Turns a snapshot into a program. Without `secrets` the code is the same, and findings name the missing values.
 pub fn build(
     snapshot: &Snapshot,
     secrets: Option<&Secrets>,
@@ -124,10 +127,10 @@ fn build_as_pinned(
         graph.nodes.retain(|node| !node.is_lookup);
     }
     graph.can_trim = true;
-    graph.findings.extend(load::unicode::recomposed(snapshot, secrets)?);
+    graph.findings.extend(load::unicode::normalization_notes(snapshot, secrets)?);
     graph.add_existing(options.host.iter().flat_map(|host| &host.objects));
     link::connect(&mut graph)?;
-    assemble::host::retire_existing(&mut graph);
+    assemble::host::existing_to_lookups(&mut graph);
     link::cycles::break_cycles(&mut graph);
     assemble::program::assemble(graph, snapshot, secrets, options)
 }

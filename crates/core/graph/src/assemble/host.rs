@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use unclick_model::{Address, Body, Expr, InstanceKey, Reference, Root, Step};
 
-use crate::assemble::separate::{findable, value_name};
+use crate::assemble::separate::{unique_lookups, value_name};
 use crate::fold::Scope;
 use crate::load::node::{Graph, Node, dotted, target};
 use crate::load::words::{Namespace, words};
@@ -29,7 +29,7 @@ impl Existing {
     }
 
     /// What new code can wait for.
-    pub(crate) fn anchor(&self) -> Root {
+    pub(crate) fn dependency_target(&self) -> Root {
         match self.address.calls.first() {
             Some(call) => Root::Module(call.label.clone()),
             None => self.address.reference().root,
@@ -38,19 +38,20 @@ impl Existing {
 
     fn reach(&self, attribute: &str, path: &[Step]) -> Option<Reference> {
         self.is_hosts.then_some(())?;
-        let mut own = match self.outputs.get(attribute) {
+        let mut reference = match self.outputs.get(attribute) {
             _ if self.address.calls.is_empty() => self.address.reference(),
             Some(output) => return Some(output.clone()),
             None => self.outputs.get("")?.clone(),
         };
-        own.path.extend_from_slice(path);
-        Some(own)
+        reference.path.extend_from_slice(path);
+        Some(reference)
     }
 }
 
-/// Once they have shown the orderings, existing resources count only as things to look up.
-pub(crate) fn retire_existing(graph: &mut Graph) {
-    let is_far: Vec<bool> = graph.nodes.iter().map(|node| node.existing.is_some_and(|own| !own.is_hosts)).collect();
+/// Turns existing resources into mere lookups, once their orderings have been found.
+pub(crate) fn existing_to_lookups(graph: &mut Graph) {
+    let is_far: Vec<bool> =
+        graph.nodes.iter().map(|node| node.existing.is_some_and(|existing| !existing.is_hosts)).collect();
     for node in &mut graph.nodes {
         if node.existing.is_some() {
             (node.is_lookup, node.body, node.waits) = (true, Body::new(), Vec::new());
@@ -60,9 +61,9 @@ pub(crate) fn retire_existing(graph: &mut Graph) {
 }
 
 /// Reaches each existing resource by its address or an output, else through a data source, else as a variable.
-pub(crate) fn reach_existing(graph: &mut Graph, variables: &mut Variables) {
+pub(crate) fn refer_to_existing(graph: &mut Graph, variables: &mut Variables) {
     let candidates: Vec<&Node> = graph.nodes.iter().collect();
-    let lookups = findable(&candidates);
+    let lookups = unique_lookups(&candidates);
     let mut declared: HashMap<(usize, String), Expr> = HashMap::new();
     for user in 0..graph.nodes.len() {
         let mut body = std::mem::take(&mut graph.nodes[user].body);
@@ -116,11 +117,11 @@ impl Host {
 
         let mut names = Namespace::of(self.locals.iter().cloned());
         for (name, value) in std::mem::take(&mut scope.module.locals) {
-            let is_twin = |code: &String| matches!(&value, Expr::Ref(own) if own.to_string() == *code);
+            let is_twin = |code: &String| matches!(&value, Expr::Ref(reference) if reference.to_string() == *code);
             let twin = self.references.iter().find(|(_, code)| is_twin(code)).map(|(twin, _)| twin.clone());
-            let own = twin.clone().unwrap_or_else(|| names.claim(&name));
-            scope.module.locals.extend(twin.is_none().then(|| (own.clone(), value)));
-            renames.insert(Root::Local(name), Root::Local(own));
+            let new_name = twin.clone().unwrap_or_else(|| names.claim(&name));
+            scope.module.locals.extend(twin.is_none().then(|| (new_name.clone(), value)));
+            renames.insert(Root::Local(name), Root::Local(new_name));
         }
         rename(scope, &renames);
     }

@@ -13,7 +13,7 @@ use crate::link::absorb::absorb;
 use crate::load::node::{Graph, Node, dotted, target};
 use crate::load::words::Namespace;
 use crate::name::files::Files;
-use crate::name::labels::{Fixed, MAIN, labels};
+use crate::name::labels::{FixedLabels, MAIN, labels};
 use crate::name::outline::outline;
 use crate::name::systems::find_systems;
 use crate::variables::declare::Variables;
@@ -22,27 +22,29 @@ use crate::{Error, Options, assemble::ambient, link};
 /// Leaves room in an export's name for the stack's and the attribute's.
 const MAX_LABEL_LENGTH: usize = 80;
 
-/// Of the options, only `group_by` and `labels` count.
+/// Links, orders, groups and names resources without folding. Of the options, only `group_by` and `labels` count.
 pub fn link_only(
     snapshot: &Snapshot,
     secrets: Option<&Secrets>,
     rules: &Rules,
     options: &Options,
 ) -> Result<Linked, Error> {
-    let stored: HashMap<&Key, &Resource> = snapshot.resources.iter().map(|own| (&own.key, own)).collect();
+    let stored: HashMap<&Key, &Resource> =
+        snapshot.resources.iter().map(|resource| (&resource.key, resource)).collect();
     let mut graph = Graph::load(snapshot, rules)?;
     link::connect(&mut graph)?;
-    let mut parts = absorb(&mut graph, |key| stored.get(key).is_some_and(|own| own.written_as.is_none()));
+    let mut parts = absorb(&mut graph, |key| stored.get(key).is_some_and(|resource| resource.written_as.is_none()));
     link::cycles::break_cycles(&mut graph);
 
     let systems = find_systems(&graph, options.group_by.as_deref());
     let chosen = |(at, node): (usize, &Node)| Some((at, options.labels.get(&node.key)?.clone()));
-    let fixed = Fixed { labels: graph.nodes.iter().enumerate().filter_map(chosen).collect(), ..Fixed::default() };
-    let (own_labels, local_labels) = (labels(&graph, None, &fixed), labels(&graph, Some(&systems), &fixed));
+    let fixed =
+        FixedLabels { labels: graph.nodes.iter().enumerate().filter_map(chosen).collect(), ..FixedLabels::default() };
+    let (global_labels, local_labels) = (labels(&graph, None, &fixed), labels(&graph, Some(&systems), &fixed));
     let outline = with_parts(outline(&graph, &systems, &local_labels), &graph, &parts);
     let mut files = Files::default();
-    for ((node, own), local) in graph.nodes.iter_mut().zip(own_labels).zip(local_labels) {
-        node.label = own;
+    for ((node, global), local) in graph.nodes.iter_mut().zip(global_labels).zip(local_labels) {
+        node.label = global;
         files.name_after(node);
         node.label = local;
     }
@@ -60,7 +62,7 @@ pub fn link_only(
         members.iter().for_each(|at| regions[*at].clone_from(graph.nodes[*at].key.region.as_ref().unwrap_or(&home)));
         let mut variables = Variables::parameters(name_resources(&mut graph, members));
         for at in members {
-            spell_out_far_exports(&mut graph, *at, &regions[*at]);
+            inline_cross_region_exports(&mut graph, *at, &regions[*at]);
             let label = graph.nodes[*at].label.clone();
             variables.for_hidden_values(&mut graph.nodes[*at], &label, &Block::default(), secrets);
         }
@@ -123,7 +125,7 @@ fn main_region<'g>(graph: &'g Graph, members: &[usize]) -> Option<&'g String> {
     members
         .iter()
         .filter_map(|at| graph.nodes[*at].key.region.as_ref())
-        .for_each(|own| *counts.entry(own).or_default() += 1);
+        .for_each(|region| *counts.entry(region).or_default() += 1);
     counts.into_iter().rev().max_by_key(|(_, count)| *count).map(|(region, _)| region)
 }
 
@@ -155,8 +157,8 @@ fn pascal_case(label: &str) -> String {
     joined
 }
 
-/// An export can be imported only in its own region.
-fn spell_out_far_exports(graph: &mut Graph, at: usize, region: &str) {
+/// Replaces references to other regions' exports with values, since an export works only in its own region.
+fn inline_cross_region_exports(graph: &mut Graph, at: usize, region: &str) {
     let mut body = std::mem::take(&mut graph.nodes[at].body);
     let mut spell_out = |expr: &mut Expr| {
         if let Some(node) = target(expr).map(|other| &graph.nodes[other])
@@ -182,7 +184,9 @@ fn redirect(expr: &mut Expr, nodes: &[Node], places: &[usize]) {
     let value = node.attribute(&attribute);
     let id = node.attributes.get("id").filter(|id| !id.is_empty());
     let is_locator = |name: &str| node.dialect.locator_attribute() == Some(name);
-    let same = || node.attributes.iter().find(|(name, own)| !is_locator(name) && *own == value).map(|(name, _)| name);
+    let same = || {
+        node.attributes.iter().find(|(name, candidate)| !is_locator(name) && *candidate == value).map(|(name, _)| name)
+    };
     *expr = match (attribute.as_str(), id) {
         (_, Some(id)) if id == value => root.attribute("id"),
         // Not every type returns its locator.

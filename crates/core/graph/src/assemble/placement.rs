@@ -21,6 +21,7 @@ pub(crate) struct Placement<'a> {
 }
 
 impl<'a> Placement<'a> {
+    /// Takes the default region and provider name from the host module, or else from the snapshot.
     pub fn new(rules: &'a Rules, snapshot: &'a Snapshot, options: &'a Options) -> Self {
         let host = options.host.as_ref();
         let own_name = host.map(|host| &host.provider_name).filter(|name| !name.is_empty());
@@ -62,10 +63,12 @@ impl<'a> Placement<'a> {
         region.into_iter().chain(provider.map(|root| (PROVIDER.to_owned(), root.whole()))).collect()
     }
 
+    /// The resource's import id, with its region where the provider needs that.
     pub fn import_id(&self, key: &Key) -> String {
         if self.has_region_argument { self.rules.import_id(key, self.home) } else { key.id.clone() }
     }
 
+    /// The further provider configurations that were needed, by alias.
     pub fn into_aliases(self) -> BTreeMap<String, Alias> {
         self.aliases.into_iter().map(|(alias, name)| (name, alias)).collect()
     }

@@ -8,15 +8,15 @@ use unclick_model::rules::Rules;
 use unclick_model::{Address, Block, Body, Expr, Finding, Kind, Root, Secrets, Snapshot};
 
 use crate::assemble::ambient::use_ambient_values;
-use crate::assemble::host::reach_existing;
+use crate::assemble::host::refer_to_existing;
 use crate::assemble::placement::Placement;
 use crate::assemble::separate::separate;
-use crate::assemble::unproven::reach_unproven;
+use crate::assemble::unproven::refer_to_unproven;
 use crate::fold::{Folded, Scope, Unfolded, Unit, fold};
 use crate::load::lineage::lineage;
 use crate::load::node::{Graph, Node, sort_set, target};
 use crate::name::files::Files;
-use crate::name::labels::{Fixed, labels};
+use crate::name::labels::{FixedLabels, labels};
 use crate::name::outline::outline;
 use crate::name::pinned::Pinned;
 use crate::name::systems::{Systems, find_systems};
@@ -30,24 +30,24 @@ pub(crate) fn assemble(
     options: &Options,
 ) -> Result<Program, Error> {
     let (rules, host) = (graph.rules, options.host.as_ref());
-    let (pins, refusals) = options.pins.vetted(options);
+    let (pins, refusals) = options.pins.validated(options);
     let (mut placement, pinned) = (Placement::new(rules, snapshot, options), Pinned::new(&graph, options, &pins));
     let mut systems = match options.layout {
         Layout::Service => Systems::by_service(&graph, &options.services),
         Layout::Single | Layout::System => find_systems(&graph, options.group_by.as_deref()),
     };
     pinned.keep_systems(&mut systems);
-    let own_labels = labels(&graph, None, &Fixed { are_independent: options.standalone, ..pinned.in_root() });
+    let global_labels = labels(&graph, None, &FixedLabels { are_independent: options.standalone, ..pinned.in_root() });
     let local_labels = labels(&graph, Some(&systems), &pinned.in_systems(&systems));
     let outline = outline(&graph, &systems, &local_labels);
-    graph.nodes.iter_mut().zip(own_labels).for_each(|(node, label)| node.label = label);
+    graph.nodes.iter_mut().zip(global_labels).for_each(|(node, label)| node.label = label);
     let mut variables = Variables::avoiding(host.into_iter().flat_map(|host| host.variables.iter().cloned()));
     let mut files = Files::avoiding(host.into_iter().flat_map(|host| host.files.iter().cloned()));
     let account = (host.is_none() && !options.standalone).then(|| allowed_account(&mut variables, snapshot, rules));
     if host.is_some() {
-        reach_existing(&mut graph, &mut variables);
+        refer_to_existing(&mut graph, &mut variables);
     }
-    reach_unproven(&mut graph, &mut variables, options);
+    refer_to_unproven(&mut graph, &mut variables, options);
     let mut order = writing_order(&graph);
     let blocks: HashMap<&String, Block> =
         snapshot.schemas.iter().map(|(ty, schema)| Ok((ty, schema.read()?.block))).collect::<Result<_, Error>>()?;
@@ -92,7 +92,11 @@ pub(crate) fn assemble(
         provider_arguments.insert(rules.allowed_accounts_argument.clone(), listed);
         folded.roots.values_mut().for_each(|root| root.variables.insert(0, variable.clone()));
     }
-    folded.roots.values_mut().chain(folded.modules.values_mut()).for_each(|module| elements::spell(module, rules));
+    folded
+        .roots
+        .values_mut()
+        .chain(folded.modules.values_mut())
+        .for_each(|module| elements::rewrite_set_references(module, rules));
 
     let imports = imports(&folded, &nodes, &pins, host, &mut placement, &mut findings);
     let needed_to_plan = needed_to_plan(&folded, &nodes);
@@ -148,7 +152,7 @@ fn needed_to_plan(folded: &Folded, nodes: &[&Node]) -> BTreeMap<String, BTreeSet
     blocks
 }
 
-/// One for each of `nodes`.
+/// Makes an import for each of `nodes`.
 fn imports(
     folded: &Folded,
     nodes: &[&Node],
@@ -213,8 +217,9 @@ fn flatten(graph: &mut Graph, order: &[usize], placement: &mut Placement, pinned
         if node.is_lookup { Root::Data { ty: node.key.ty.clone(), label: node.label.clone() } } else { Root::Node(*id) }
     };
     let roots: Vec<Root> = graph.nodes.iter().zip(&ids).map(root).collect();
-    let anchor = |(node, root): (&Node, &Root)| node.existing.map_or_else(|| root.clone(), Existing::anchor);
-    let anchors: Vec<Root> = graph.nodes.iter().zip(&roots).map(anchor).collect();
+    let dependency_target =
+        |(node, root): (&Node, &Root)| node.existing.map_or_else(|| root.clone(), Existing::dependency_target);
+    let dependency_targets: Vec<Root> = graph.nodes.iter().zip(&roots).map(dependency_target).collect();
     let parents: Vec<Option<usize>> =
         graph.nodes.iter().map(|node| node.parent.filter(|at| !graph.nodes[*at].is_lookup).map(|at| ids[at])).collect();
     let mut scope = Scope::default();
@@ -237,7 +242,7 @@ fn flatten(graph: &mut Graph, order: &[usize], placement: &mut Placement, pinned
                 id,
                 parent: parents[*at],
                 place: pinned.binding_place(*at),
-                block: resource_block(node, body, &anchors),
+                block: resource_block(node, body, &dependency_targets),
             });
         }
     }

@@ -19,7 +19,7 @@ pub(crate) fn separate(
     systems: &Systems,
     placement: &mut Placement,
 ) -> (Vec<Finding>, BTreeMap<String, BTreeSet<String>>) {
-    let arguments = findable(nodes);
+    let arguments = unique_lookups(nodes);
     let module = &mut scope.module;
     let mut labels = Namespace::of(module.data.iter().map(|data| format!("{}.{}", data.ty, data.label)));
     let mut names = Namespace::of(module.variables.iter().map(|variable| variable.name.clone()));
@@ -52,14 +52,14 @@ pub(crate) fn separate(
     let mut findings = Vec::new();
     let mut uses: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for unit in &mut scope.units {
-        let own = systems.of[unit.id];
-        let foreign = |expr: &Expr| target(expr).filter(|id| systems.of[*id] != own);
+        let unit_system = systems.of[unit.id];
+        let foreign = |expr: &Expr| target(expr).filter(|id| systems.of[*id] != unit_system);
         let others = unit
             .targets()
             .into_iter()
-            .filter(|id| systems.of[*id] != own)
+            .filter(|id| systems.of[*id] != unit_system)
             .map(|id| systems.all[systems.of[id]].name.clone());
-        uses.entry(systems.all[own].name.clone()).or_default().extend(others);
+        uses.entry(systems.all[unit_system].name.clone()).or_default().extend(others);
         for id in unit.block.depends_on.iter().flat_map(|wait| &wait.on).filter_map(foreign) {
             let other = &systems.all[systems.of[id]].name;
             let reason = format!(
@@ -89,14 +89,14 @@ pub(crate) fn value_name(node: &Node, attribute: &str) -> String {
 }
 
 /// For each node, the arguments by which a data source finds it and none of the others.
-pub(crate) fn findable(nodes: &[&Node]) -> Vec<Option<Body>> {
+pub(crate) fn unique_lookups(nodes: &[&Node]) -> Vec<Option<Body>> {
     let arguments: Vec<Option<Body>> = nodes.iter().map(|node| lookup_arguments(node)).collect();
     let mut namesakes: HashMap<_, usize> = HashMap::new();
     for (node, arguments) in nodes.iter().zip(&arguments) {
         *namesakes.entry((&node.key.ty, &node.key.region, arguments)).or_default() += 1;
     }
-    let if_alone = |(node, own): (&&Node, &Option<Body>)| {
-        own.clone().filter(|_| namesakes[&(&node.key.ty, &node.key.region, own)] == 1)
+    let if_alone = |(node, lookup): (&&Node, &Option<Body>)| {
+        lookup.clone().filter(|_| namesakes[&(&node.key.ty, &node.key.region, lookup)] == 1)
     };
     nodes.iter().zip(&arguments).map(if_alone).collect()
 }

@@ -5,17 +5,17 @@ use std::collections::HashMap;
 use unclick_model::{Expr, Key, Root};
 
 use crate::Options;
-use crate::assemble::separate::{findable, value_name};
+use crate::assemble::separate::{unique_lookups, value_name};
 use crate::load::node::{Graph, Node, dotted, target};
 use crate::load::words::Namespace;
 use crate::variables::declare::{Variables, given};
 
-/// The data sources join the graph as its last nodes.
-pub(crate) fn reach_unproven(graph: &mut Graph, variables: &mut Variables, options: &Options) {
+/// Replaces references to unproven resources. The data sources for that join the graph as its last nodes.
+pub(crate) fn refer_to_unproven(graph: &mut Graph, variables: &mut Variables, options: &Options) {
     if graph.nodes.iter().all(|node| node.unproven.is_none()) {
         return;
     }
-    let (count, arguments) = (graph.nodes.len(), findable(&Vec::from_iter(&graph.nodes)));
+    let (count, arguments) = (graph.nodes.len(), unique_lookups(&Vec::from_iter(&graph.nodes)));
     let in_host = options.host.iter().flat_map(|host| &host.data).map(|(ty, label)| format!("{ty}.{label}"));
     let mut labels = Namespace::of(graph.nodes.iter().filter(|node| node.is_lookup).map(Node::address).chain(in_host));
     let (mut lookups, mut places) = (Vec::new(), HashMap::new());

@@ -47,13 +47,13 @@ fn is_border_at(text: &str, at: usize) -> bool {
     text.is_char_boundary(at) && is_border(text[..at].chars().next_back(), text[at..].chars().next())
 }
 
-/// The text with each whole-word occurrence of a source replaced by it, as the caller `own` sees them.
-pub(crate) fn abstracted(text: &str, own: usize, sources: &[Source]) -> Vec<Result<usize, char>> {
+/// The text with each whole-word occurrence of a source's value for `caller` replaced by that source.
+pub(crate) fn replace_sources(text: &str, caller: usize, sources: &[Source]) -> Vec<Result<usize, char>> {
     let mut parts = Vec::new();
     let mut at = 0;
     while let Some(next) = text[at..].chars().next() {
         let values =
-            sources.iter().enumerate().filter_map(|(number, source)| Some((number, source.texts[own].as_ref()?)));
+            sources.iter().enumerate().filter_map(|(number, source)| Some((number, source.texts[caller].as_ref()?)));
         let here =
             |value: &str| !value.is_empty() && text[at..].starts_with(value) && is_border_at(text, at + value.len());
         let found = if is_border_at(text, at) {
@@ -81,7 +81,7 @@ pub(crate) fn template(texts: &Texts, sources: &[Source]) -> Option<Expr> {
         rest == Some("")
     };
     // One caller's value may also be a word that all have, as `test` is in `shop-test-test`. Another's will do then.
-    let mut candidates = callers().take(3).map(|(caller, text)| abstracted(text, caller, sources));
+    let mut candidates = callers().take(3).map(|(caller, text)| replace_sources(text, caller, sources));
     let parts = candidates
         .find(|parts| parts.iter().any(Result::is_ok) && callers().all(|(caller, text)| gives(parts, caller, text)))?;
     Some(Expr::concat(

@@ -22,10 +22,10 @@ pub(crate) fn add_locals(scope: &mut Scope, rules: &Rules) {
 /// A resource's own tags, and what is merged into them.
 fn tags<'u>(unit: &'u Unit, rules: &Rules) -> Option<(&'u Body, &'u [Expr])> {
     match unit.block.body.get(&rules.dialect.tags)? {
-        Expr::Map(own) => Some((own, &[])),
+        Expr::Map(literal) => Some((literal, &[])),
         Expr::Call(Function::Merge, parts) => {
-            if let Some((Expr::Map(own), more)) = parts.split_first() {
-                Some((own, more))
+            if let Some((Expr::Map(literal), more)) = parts.split_first() {
+                Some((literal, more))
             } else {
                 None
             }
@@ -41,15 +41,16 @@ fn merged(mut parts: Vec<Expr>) -> Expr {
 
 fn share_tags(scope: &mut Scope, names: &mut Namespace, rules: &Rules) {
     let mut uses: HashMap<(&String, &Expr), usize> = HashMap::new();
-    for pair in scope.units.iter().filter_map(|unit| tags(unit, rules)).flat_map(|(own, _)| own) {
+    for pair in scope.units.iter().filter_map(|unit| tags(unit, rules)).flat_map(|(literal, _)| literal) {
         *uses.entry(pair).or_default() += 1;
     }
     let is_common = |(key, value): &(&String, &Expr)| {
         **key != rules.selection.name_tag && uses[&(*key, *value)] >= MIN_USES && targets(value).is_empty()
     };
     let mut groups: BTreeMap<(Body, Vec<Expr>), Vec<usize>> = BTreeMap::new();
-    for (at, (own, more)) in scope.units.iter().enumerate().filter_map(|(at, unit)| Some((at, tags(unit, rules)?))) {
-        let common: Body = own.iter().filter(is_common).map(|(key, value)| (key.clone(), value.clone())).collect();
+    for (at, (literal, more)) in scope.units.iter().enumerate().filter_map(|(at, unit)| Some((at, tags(unit, rules)?)))
+    {
+        let common: Body = literal.iter().filter(is_common).map(|(key, value)| (key.clone(), value.clone())).collect();
         groups.entry((common, more.to_vec())).or_default().push(at);
     }
     groups.retain(|(common, _), users| !common.is_empty() && users.len() >= MIN_USES);
@@ -70,14 +71,14 @@ fn share_tags(scope: &mut Scope, names: &mut Namespace, rules: &Rules) {
         });
         for at in users {
             let unit = &mut scope.units[at];
-            let own = tags(unit, rules)
-                .map(|(own, _)| own.clone())
+            let remaining = tags(unit, rules)
+                .map(|(literal, _)| literal.clone())
                 .unwrap_or_default()
                 .into_iter()
                 .filter(|(key, _)| !common.contains_key(key));
             unit.block.body.insert(
                 rules.dialect.tags.clone(),
-                merged(vec![Root::Local(name.clone()).whole(), Expr::Map(own.collect())]),
+                merged(vec![Root::Local(name.clone()).whole(), Expr::Map(remaining.collect())]),
             );
         }
         scope.module.locals.insert(name, merged([Expr::Map(common)].into_iter().chain(more).collect()));

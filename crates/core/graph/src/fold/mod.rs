@@ -2,7 +2,6 @@
 
 mod attempts;
 mod derive;
-mod kin;
 mod locals;
 mod modules;
 mod outputs;
@@ -10,6 +9,7 @@ mod parameters;
 mod reserved;
 mod roles;
 mod scope;
+mod sibling_groups;
 mod siblings;
 mod split;
 mod template;
@@ -24,7 +24,7 @@ use unclick_model::{Address, Instance, InstanceKey};
 use crate::load::topology::block_graph;
 use crate::name::systems::Systems;
 use crate::{Modules, Options};
-use attempts::Latitude;
+use attempts::AllowedChanges;
 pub(crate) use attempts::fold;
 use modules::{Shared, call_modules, make_modules};
 use reserved::Reserved;
@@ -58,11 +58,11 @@ pub(crate) struct Folded {
     unmatched: HashSet<usize>,
 }
 
-fn fold_once(mut flat: Scope, unfolded: &Unfolded, options: &Options, latitude: Latitude) -> Folded {
+fn fold_once(mut flat: Scope, unfolded: &Unfolded, options: &Options, allowed: AllowedChanges) -> Folded {
     let Unfolded { rules, systems, local_labels, reserved, .. } = unfolded;
     let targets: Vec<Vec<usize>> = flat.units.iter().map(Unit::targets).collect();
     let mut block_of: Vec<usize> = (0..targets.len()).collect();
-    let mut shared = make_modules(&flat, &targets, unfolded, options.modules, latitude, &mut block_of);
+    let mut shared = make_modules(&flat, &targets, unfolded, options.modules, allowed, &mut block_of);
     let unmatched = shared.iter().flat_map(|module| &module.template.family.unmatched).copied().collect();
     let calls = call_modules(&mut flat, &mut shared, rules);
 
@@ -89,7 +89,7 @@ fn fold_once(mut flat: Scope, unfolded: &Unfolded, options: &Options, latitude: 
         held.entry((folder, address.calls.first().map(|call| &call.label))).or_default().push(address);
     }
     let scopes = roots.values().chain(shared.iter().map(|module| &module.template.scope));
-    let settled = scopes.flat_map(|scope| kin::settled_ids(&scope.units)).collect();
+    let settled = scopes.flat_map(|scope| sibling_groups::existing_block_ids(&scope.units)).collect();
     let (mut levels, mut instances) = (Levels::new(&block_graph(&targets, &block_of), settled), Instances::default());
     let mut tidy = |scope: &mut Scope, reserved: Reserved| {
         reserved.settle_labels(&mut scope.units);
@@ -130,6 +130,6 @@ fn fold_once(mut flat: Scope, unfolded: &Unfolded, options: &Options, latitude: 
 }
 
 fn address<'a>(calls: impl Iterator<Item = &'a String>, ty: &str, label: &str, key: Option<&String>) -> Address {
-    let own = Instance { label: label.into(), key: key.cloned().map(InstanceKey::Text) };
-    Address { calls: calls.map(Instance::plain).collect(), ty: ty.into(), own }
+    let instance = Instance { label: label.into(), key: key.cloned().map(InstanceKey::Text) };
+    Address { calls: calls.map(Instance::plain).collect(), ty: ty.into(), own: instance }
 }

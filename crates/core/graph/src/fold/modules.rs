@@ -6,10 +6,10 @@ use unclick_model::program::Call;
 use unclick_model::rules::Rules;
 use unclick_model::{Expr, Root};
 
-use super::attempts::{Admission, Latitude};
+use super::attempts::{AllowedAdditions, AllowedChanges};
 use super::outputs::Outputs;
 use super::roles::{self, Family};
-use super::scope::{Names, Scope, Unit, crossing, node_of};
+use super::scope::{Names, Scope, Unit, boundary_references, node_of};
 use super::template::{Flat, Template};
 use super::{Unfolded, locals};
 use crate::Modules;
@@ -29,12 +29,13 @@ pub(super) fn make_modules(
     targets: &[Vec<usize>],
     unfolded: &Unfolded,
     modules: Modules,
-    latitude: Latitude,
+    allowed: AllowedChanges,
     block_of: &mut Vec<usize>,
 ) -> Vec<Shared> {
     let Unfolded { rules, systems, local_labels: labels, .. } = unfolded;
-    let may_enter =
-        |unit: &&Unit| unit.can_enter_module() && (latitude.admission != Admission::Nothing || unit.place.is_some());
+    let may_enter = |unit: &&Unit| {
+        unit.can_enter_module() && (allowed.additions != AllowedAdditions::Nothing || unit.place.is_some())
+    };
     let entrants: Vec<&Unit> = scope.units.iter().filter(may_enter).collect();
     let variables = scope.module.variables.iter().map(|variable| (variable.name.as_str(), variable)).collect();
     let mut flat = Flat {
@@ -75,7 +76,7 @@ pub(super) fn make_modules(
         }
         Modules::Shared => {
             let mut folders = Namespace::default();
-            let families = roles::families(&scope.units, &entrants, unfolded, latitude);
+            let families = roles::families(&scope.units, &entrants, unfolded, allowed);
             let templates = families.into_iter().filter_map(|family| flat.template(family, None, block_of));
             let name = |template: Template| {
                 let members: Vec<_> = template.family.systems.iter().map(|system| &systems.all[*system]).collect();
@@ -86,8 +87,8 @@ pub(super) fn make_modules(
                     named => named,
                 };
                 let call = |caller: usize| {
-                    let own = template.family.roles.iter().map(|players| &scope.units[players[caller]]);
-                    pinned_call(own).unwrap_or_else(|| members[caller].name.clone())
+                    let caller_units = template.family.roles.iter().map(|role_units| &scope.units[role_units[caller]]);
+                    pinned_call(caller_units).unwrap_or_else(|| members[caller].name.clone())
                 };
                 Shared { folder: folders.claim(folder), calls: (0..members.len()).map(call).collect(), template }
             };
@@ -96,7 +97,7 @@ pub(super) fn make_modules(
     }
 }
 
-/// The resources share a call, so an edit of one's address counts for all.
+/// The saved name of the resources' module call. They share it, so an edit of one's address counts for all.
 fn pinned_call<'u>(units: impl IntoIterator<Item = &'u Unit>) -> Option<String> {
     let places = units.into_iter().filter_map(|unit| unit.place.as_ref());
     places.min_by_key(|place| !place.is_edited)?.call.clone()
@@ -108,8 +109,8 @@ pub(super) fn call_modules(root: &mut Scope, shared: &mut [Shared], rules: &Rule
     let mut homes: HashMap<usize, (usize, String, usize)> = HashMap::new();
     let mut exports: Vec<(Names, Outputs)> = Vec::new();
     for (at, Shared { folder, template, calls }) in shared.iter_mut().enumerate() {
-        for players in &template.family.roles {
-            homes.extend(players.iter().zip(&*calls).map(|(id, call)| (*id, (at, call.clone(), players[0]))));
+        for role_units in &template.family.roles {
+            homes.extend(role_units.iter().zip(&*calls).map(|(id, call)| (*id, (at, call.clone(), role_units[0]))));
         }
         let arguments = std::mem::take(&mut template.arguments);
         root.module.calls.extend(calls.iter().zip(arguments).map(|(name, arguments)| Call {
@@ -131,12 +132,14 @@ pub(super) fn call_modules(root: &mut Scope, shared: &mut [Shared], rules: &Rule
     root.units.retain(|unit| !homes.contains_key(&unit.id));
     for on in root.units.iter_mut().flat_map(|unit| &mut unit.block.depends_on).flat_map(|wait| &mut wait.on) {
         if let Some(id) = target(on).filter(|id| homes.contains_key(id)) {
-            *on = outer_names.proof_of_creation(id, false);
+            *on = outer_names.dependency_value(id, false);
         }
     }
     let mut through_output = |expr: &Expr| {
-        let places: Vec<&(usize, String, usize)> =
-            crossing(expr)?.into_iter().map(|reference| homes.get(&node_of(reference))).collect::<Option<_>>()?;
+        let places: Vec<&(usize, String, usize)> = boundary_references(expr)?
+            .into_iter()
+            .map(|reference| homes.get(&node_of(reference)))
+            .collect::<Option<_>>()?;
         let (module, call, _) =
             places.iter().all(|place| (place.0, &place.1) == (places[0].0, &places[0].1)).then_some(places[0])?;
         let mut inside = expr.clone();

@@ -73,6 +73,7 @@ fn meaning(hole: &Hole) -> (Option<&str>, Option<&str>) {
 }
 
 impl<'a> Parameters<'a> {
+    /// Starts with no variables, for a module with this many callers.
     pub fn new(
         rules: &'a Rules,
         callers: usize,
@@ -217,8 +218,8 @@ impl<'a> Parameters<'a> {
         let subject = if is_general {
             "several resources".to_owned()
         } else {
-            let own = label.split('_').filter(|word| *word != MAIN);
-            format!("the {}", prose(own.chain(noun_words(owner_type, self.rules)), self.rules))
+            let label_words = label.split('_').filter(|word| *word != MAIN);
+            format!("the {}", prose(label_words.chain(noun_words(owner_type, self.rules)), self.rules))
         };
         let mut description = match argument.strip_prefix("with_") {
             Some(optional) => format!("Whether {subject} has {}.", prose([optional], self.rules)),
@@ -246,9 +247,9 @@ impl<'a> Parameters<'a> {
             && let Some(ending) = shared_ending(&passed_on)
         {
             let is_one_variable = passed_on.iter().all(|variable| variable.name == ending);
-            let own = ending.strip_prefix(&format!("{owner}_")).unwrap_or(&ending);
-            description = format!("The {} for {subject}.", prose([own], self.rules));
-            name = if is_one_variable { ending } else { format!("{owner}_{own}") };
+            let suffix = ending.strip_prefix(&format!("{owner}_")).unwrap_or(&ending);
+            description = format!("The {} for {subject}.", prose([suffix], self.rules));
+            name = if is_one_variable { ending } else { format!("{owner}_{suffix}") };
         }
         if holes.iter().all(|hole| hole.is_initial) {
             (name, description) = (format!("initial_{name}"), format!("{description} {ONLY_AT_CREATION}"));

@@ -11,10 +11,12 @@ use crate::load::words::Namespace;
 pub(crate) struct Reserved(HashSet<(String, Instance)>);
 
 impl Reserved {
+    /// Reserves the type, label and key of each address.
     pub fn of<'a>(addresses: impl IntoIterator<Item = &'a Address>) -> Self {
         Self(addresses.into_iter().map(|address| (address.ty.clone(), address.own.clone())).collect())
     }
 
+    /// Whether a new resource may take this type, label and key.
     pub fn is_free(&self, ty: &str, label: &str, key: Option<&String>) -> bool {
         !self.0.contains(&(ty.to_owned(), Instance { label: label.into(), key: key.cloned().map(InstanceKey::Text) }))
     }
@@ -32,8 +34,8 @@ impl Reserved {
             });
         }
         let mut names: HashMap<String, Namespace> = HashMap::new();
-        for (ty, own) in self.0.iter().filter(|(_, own)| own.key.is_none()) {
-            names.entry(ty.clone()).or_default().claim(&own.label);
+        for (ty, instance) in self.0.iter().filter(|(_, instance)| instance.key.is_none()) {
+            names.entry(ty.clone()).or_default().claim(&instance.label);
         }
         for Unit { place, block, .. } in in_order {
             block.label = match place.as_ref().filter(|place| place.key.is_none()) {

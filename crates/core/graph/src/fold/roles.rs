@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use unclick_model::Instance;
 
 use super::Unfolded;
-use super::attempts::{Admission, Latitude};
+use super::attempts::{AllowedAdditions, AllowedChanges};
 use super::scope::Unit;
 use crate::name::systems::SHARED;
 
@@ -26,7 +26,12 @@ type Roles<'u> = BTreeMap<(&'u str, Instance), usize>;
 
 /// `units` are in order of id, and `entrants` those that may enter a module. Systems that called a module before are a
 /// family by their pins alone.
-pub(super) fn families(units: &[Unit], entrants: &[&Unit], unfolded: &Unfolded, latitude: Latitude) -> Vec<Family> {
+pub(super) fn families(
+    units: &[Unit],
+    entrants: &[&Unit],
+    unfolded: &Unfolded,
+    allowed: AllowedChanges,
+) -> Vec<Family> {
     let (system_of, labels) = (&unfolded.systems.of, &unfolded.local_labels);
     let entrants = || entrants.iter().filter(|unit| system_of[unit.id] != SHARED);
     let mut pinned: BTreeMap<usize, Roles> = BTreeMap::new();
@@ -43,7 +48,7 @@ pub(super) fn families(units: &[Unit], entrants: &[&Unit], unfolded: &Unfolded, 
     }
 
     let is_lasting = |(ty, role): &&(&str, Instance)| {
-        !(latitude.joins_uneven && unfolded.vacated.contains(&((*ty).to_owned(), role.clone())))
+        !(allowed.joins_uneven && unfolded.vacated.contains(&((*ty).to_owned(), role.clone())))
     };
     let mut twins: BTreeMap<Vec<_>, Vec<usize>> = BTreeMap::new();
     for (system, roles) in &pinned {
@@ -54,7 +59,7 @@ pub(super) fn families(units: &[Unit], entrants: &[&Unit], unfolded: &Unfolded, 
     let mut new = Clusters::default();
     for (system, roles) in systems.iter().filter(|(system, _)| !pinned.contains_key(system)) {
         let has_joined =
-            latitude.admission == Admission::NewCallers && old.join(roles, *system) || new.join(roles, *system);
+            allowed.additions == AllowedAdditions::NewCallers && old.join(roles, *system) || new.join(roles, *system);
         if !has_joined {
             new.found(roles, vec![*system]);
         }
@@ -87,7 +92,7 @@ impl<'r> Clusters<'r> {
         self.sizes.push(roles.len());
     }
 
-    /// The system joins the likest of the founders, if they have at least half of their roles in common.
+    /// Adds the system to the most similar cluster, if they have at least half of their roles in common.
     fn join(&mut self, roles: &'r Roles, system: usize) -> bool {
         let mut shared: BTreeMap<usize, usize> = BTreeMap::new();
         for cluster in roles.keys().filter_map(|role| self.founders.get(role)).flatten() {
@@ -102,16 +107,19 @@ impl<'r> Clusters<'r> {
 fn match_roles(units: &[Unit], systems: &[&Roles]) -> Vec<Vec<usize>> {
     let by_label = systems[0].keys().filter_map(|role| systems.iter().map(|roles| roles.get(role).copied()).collect());
     let mut roles: Vec<Vec<usize>> = by_label.collect();
-    let pins_agree = |players: &[usize]| {
-        players.iter().filter_map(|id| Some(&units[*id].place.as_ref()?.role)).collect::<BTreeSet<_>>().len() <= 1
+    let pins_agree = |role_units: &[usize]| {
+        role_units.iter().filter_map(|id| Some(&units[*id].place.as_ref()?.role)).collect::<BTreeSet<_>>().len() <= 1
     };
     // A label made from a value that differs matches nothing. Such a resource is known by what it refers to.
     loop {
-        let role_of: HashMap<usize, usize> =
-            roles.iter().enumerate().flat_map(|(role, players)| players.iter().map(move |id| (*id, role))).collect();
+        let role_of: HashMap<usize, usize> = roles
+            .iter()
+            .enumerate()
+            .flat_map(|(role, role_units)| role_units.iter().map(move |id| (*id, role)))
+            .collect();
         let mut places: BTreeMap<_, Vec<Vec<usize>>> = BTreeMap::new();
-        for (at, own) in systems.iter().enumerate() {
-            for unit in own.values().filter(|id| !role_of.contains_key(id)).map(|id| &units[*id]) {
+        for (at, system) in systems.iter().enumerate() {
+            for unit in system.values().filter(|id| !role_of.contains_key(id)).map(|id| &units[*id]) {
                 let targets: BTreeSet<usize> =
                     unit.targets().iter().filter_map(|target| role_of.get(target).copied()).collect();
                 let place = (&unit.block.ty, targets, unit.block.body.keys().collect::<Vec<_>>());
@@ -121,9 +129,10 @@ fn match_roles(units: &[Unit], systems: &[&Roles]) -> Vec<Vec<usize>> {
         let before = roles.len();
         for ((_, targets, _), found) in places {
             let count = found[0].len();
-            if found.iter().all(|players| players.len() == count) && (count == 1 || !targets.is_empty()) {
-                let matched = (0..count).map(|at| found.iter().map(|players| players[at]).collect::<Vec<usize>>());
-                roles.extend(matched.filter(|players| pins_agree(players)));
+            if found.iter().all(|role_units| role_units.len() == count) && (count == 1 || !targets.is_empty()) {
+                let matched =
+                    (0..count).map(|at| found.iter().map(|role_units| role_units[at]).collect::<Vec<usize>>());
+                roles.extend(matched.filter(|role_units| pins_agree(role_units)));
             }
         }
         if roles.len() == before {

@@ -28,30 +28,35 @@ pub(crate) struct Scope {
 }
 
 impl Unit {
+    /// Whether it may move into a module: it is proven, uses the default provider, and is not pinned to the root.
     pub fn can_enter_module(&self) -> bool {
         self.block.unproven.is_none()
             && !self.block.body.contains_key(PROVIDER)
             && self.place.as_ref().is_none_or(|place| place.call.is_some())
     }
 
+    /// The expressions in its body, `for_each`, `depends_on` and guard.
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         let waits = self.block.depends_on.iter().flat_map(|wait| &wait.on);
         let guard = self.block.guard.iter().flat_map(Guard::exprs);
         self.block.body.values().chain(&self.block.for_each).chain(waits).chain(guard)
     }
 
+    /// Like `exprs`, for editing.
     pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
         let waits = self.block.depends_on.iter_mut().flat_map(|wait| &mut wait.on);
         let guard = self.block.guard.iter_mut().flat_map(Guard::exprs_mut);
         self.block.body.values_mut().chain(&mut self.block.for_each).chain(waits).chain(guard)
     }
 
+    /// The ids of the units that it refers to or waits for, each once.
     pub fn targets(&self) -> Vec<usize> {
         self.exprs().flat_map(crate::load::node::targets).collect::<BTreeSet<_>>().into_iter().collect()
     }
 }
 
 impl Scope {
+    /// The expressions of all its resources, calls, locals, outputs and data sources, for editing.
     pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
         let module = &mut self.module;
         let arguments = module.calls.iter_mut().flat_map(|call| call.arguments.values_mut());
@@ -65,6 +70,7 @@ impl Scope {
         self.units.iter().map(|unit| (unit.id, (unit.block.ty.clone(), unit.block.label.clone()))).collect()
     }
 
+    /// A copy of its blocks' types and labels, from which to name variables and outputs.
     pub fn names<'r>(&self, rules: &'r Rules) -> Names<'r> {
         Names { blocks: self.labels(), rules }
     }
@@ -164,7 +170,7 @@ pub(crate) fn noun_words<'t>(ty: &'t str, rules: &Rules) -> Vec<&'t str> {
 }
 
 /// The references of which a value that crosses a module's border consists: one, or a list of one attribute.
-pub(crate) fn crossing(expr: &Expr) -> Option<Vec<&Reference>> {
+pub(crate) fn boundary_references(expr: &Expr) -> Option<Vec<&Reference>> {
     fn of_node(expr: &Expr) -> Option<&Reference> {
         if let Expr::Ref(reference @ Reference { root: Root::Node(_), .. }) = expr { Some(reference) } else { None }
     }
@@ -191,10 +197,10 @@ impl Names<'_> {
         Some((noun_words(ty, self.rules).join("_"), label.clone()))
     }
 
-    /// What travels through an output so that the receiver can wait for the whole of a block.
-    pub fn proof_of_creation(&self, id: usize, has_instances: bool) -> Expr {
-        let own = self.blocks.get(&id).and_then(|(ty, _)| self.rules.types.get(ty));
-        let attribute = own.and_then(|own| own.name_attribute.as_deref()).unwrap_or("id");
+    /// A value to pass through an output so that the receiver waits for the whole of a block.
+    pub fn dependency_value(&self, id: usize, has_instances: bool) -> Expr {
+        let type_rules = self.blocks.get(&id).and_then(|(ty, _)| self.rules.types.get(ty));
+        let attribute = type_rules.and_then(|type_rules| type_rules.name_attribute.as_deref()).unwrap_or("id");
         if has_instances {
             Expr::Call(Function::Pluck, vec![Root::Node(id).whole(), Expr::text(attribute)])
         } else {
@@ -202,9 +208,9 @@ impl Names<'_> {
         }
     }
 
-    /// A name, a description and a type for a variable or output that carries a `crossing` value or a data source's.
+    /// A name, description and type for a variable or output that carries a resource's or data source's value.
     pub fn describe(&self, expr: &Expr) -> Option<(String, String, &'static str)> {
-        let references = if let Expr::Ref(reference) = expr { vec![reference] } else { crossing(expr)? };
+        let references = if let Expr::Ref(reference) = expr { vec![reference] } else { boundary_references(expr)? };
         let (noun, _) = &self.noun_and_label(references[0])?;
         let label_words = |reference: &&Reference| {
             let keys =
@@ -223,12 +229,13 @@ impl Names<'_> {
             .take_while(|at| labels.iter().all(|label| label.get(*at) == labels[0].get(*at)))
             .map(|at| labels[0][at].clone())
             .collect();
-        let own = references[0]
+        let last_attribute = references[0]
             .path
             .iter()
             .rev()
             .find_map(|step| if let Step::Attribute(name) = step { Some(name.as_str()) } else { None });
-        let attribute = own.or_else(|| expr.children().nth(1)?.as_text()?.rsplit('.').next()).unwrap_or("id");
+        let attribute =
+            last_attribute.or_else(|| expr.children().nth(1)?.as_text()?.rsplit('.').next()).unwrap_or("id");
         let is_list = !matches!(expr, Expr::Ref(_));
         let attribute = if is_list { format!("{attribute}s") } else { attribute.to_owned() };
         // `alb` says `lb` already.

@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use unclick_model::program::{Dependency, ResourceBlock};
 use unclick_model::{Body, Expr, Function, Reference, Root, Step, is_identifier};
 
-use super::derive::{Source, abstracted};
-use super::kin::{Proposal, Standing, groups, proposals};
+use super::derive::{Source, replace_sources};
 use super::reserved::Reserved;
 use super::scope::{Scope, Unit};
+use super::sibling_groups::{BlockHistory, Proposal, groups, proposals};
 use super::template::all_ignored;
 use super::unify::{hole, hole_number};
 use crate::load::node::target;
@@ -25,7 +25,7 @@ pub(crate) struct Levels {
 }
 
 impl Levels {
-    /// Each group in `settled` gets one level, unless merging it would close a cycle.
+    /// Gives each group in `settled` one level, unless merging it would close a cycle.
     pub fn new(targets: &[Vec<usize>], mut settled: Vec<Vec<usize>>) -> Self {
         let merged = |groups: &[Vec<usize>]| {
             let mut block_of: Vec<usize> = (0..targets.len()).collect();
@@ -115,14 +115,13 @@ pub(crate) fn fold_siblings(scope: &mut Scope, reserved: &Reserved, levels: &mut
             members.retain(|at| free.contains(&scope.units[*at].id));
             members
         };
-        let attempt = |Proposal { members: group, label, keys, standing }| {
+        let attempt = |Proposal { members: group, label, keys, history }| {
             let members: Vec<&ResourceBlock> = group.iter().map(|at| &scope.units[*at].block).collect();
-            let attempts = keys
-                .into_iter()
-                .filter_map(|keys| Some((merge(&members, &keys, standing, instances, &secrets)?, keys)));
+            let attempts =
+                keys.into_iter().filter_map(|keys| Some((merge(&members, &keys, history, instances, &secrets)?, keys)));
             let (block, keys) = attempts.min_by_key(|(block, _)| block.for_each.iter().map(size).sum::<usize>())?;
             let saved = members.iter().map(|block| lines(block) + 1).sum::<usize>().saturating_sub(lines(&block) + 1);
-            let is_worthwhile = standing != Standing::New || saved >= 3 && saved * 5 >= lines(&block);
+            let is_worthwhile = history != BlockHistory::New || saved >= 3 && saved * 5 >= lines(&block);
             is_worthwhile.then_some((group, label, block, keys))
         };
         let proposals = proposals(&scope.units, group, reserved, mergeable);
@@ -160,14 +159,14 @@ struct Merger<'a> {
 fn merge(
     members: &[&ResourceBlock],
     keys: &[String],
-    standing: Standing,
+    history: BlockHistory,
     instances: &Instances,
     secrets: &HashSet<Root>,
 ) -> Option<ResourceBlock> {
     let mut merger = Merger {
         key: [Source { expr: each("key"), texts: keys.iter().cloned().map(Some).collect() }],
         holes: Vec::new(),
-        is_lenient: standing == Standing::Settled,
+        is_lenient: history == BlockHistory::Settled,
     };
     let mut body = merger.members(&members.iter().map(|block| &block.body).collect::<Vec<_>>())?;
     let names_secret = |expr: &Expr| matches!(expr, Expr::Ref(reference) if secrets.contains(&reference.root));
@@ -202,10 +201,11 @@ fn merge(
     Some(ResourceBlock { body, for_each: Some(for_each), depends_on, ignored, ..members[0].clone() })
 }
 
-/// A block waits for what any of its instances does.
+/// The dependencies of a merged block: those of all its instances.
 fn all_waits(members: &[&ResourceBlock]) -> Vec<Dependency> {
     let mut all = members[0].depends_on.clone();
-    for wait in members.iter().filter(|block| block.depends_on != members[0].depends_on).flat_map(|own| &own.depends_on)
+    for wait in
+        members.iter().filter(|block| block.depends_on != members[0].depends_on).flat_map(|block| &block.depends_on)
     {
         match all.iter_mut().find(|known| known.because == wait.because) {
             Some(known) => known.on.extend(wait.on.iter().cloned()),
@@ -276,13 +276,13 @@ impl<'a> Merger<'a> {
         hole(at)
     }
 
-    /// The expression of the member `own`, with `each.key` for its key.
-    fn with_key(&self, expr: &Expr, own: usize) -> Expr {
+    /// The expression of one member, with `each.key` for its key.
+    fn with_key(&self, expr: &Expr, member: usize) -> Expr {
         let mut keyed = expr.clone();
         keyed.rewrite(&mut |expr| {
             if let Expr::Text(text) = expr {
                 *expr = Expr::concat(
-                    abstracted(text, own, &self.key)
+                    replace_sources(text, member, &self.key)
                         .into_iter()
                         .map(|part| part.map_or_else(Expr::text, |_| each("key"))),
                 );

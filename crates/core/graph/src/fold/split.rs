@@ -9,7 +9,7 @@ use unclick_model::{Body, Expr, Reference, Root};
 use super::outputs::Outputs;
 use super::parameters::type_of;
 use super::roles::MIN_ROLES;
-use super::scope::{Names, Scope, Unit, crossing, node_of};
+use super::scope::{Names, Scope, Unit, boundary_references, node_of};
 use crate::load::node::target;
 use crate::load::words::Namespace;
 
@@ -32,7 +32,7 @@ pub(crate) fn split(parent: &mut Scope, folder: &str, rules: &Rules) -> Vec<(Str
     if sizes.is_empty() || !has_places && (parent.units.len() < MIN_BLOCKS_TO_CUT || sizes.len() < 2) {
         return Vec::new();
     }
-    let mut wiring = Wiring {
+    let mut wiring = PartWiring {
         names: parent.names(rules),
         repeated: parent.units.iter().filter(|unit| unit.block.for_each.is_some()).map(|unit| unit.id).collect(),
         home: HashMap::new(),
@@ -71,7 +71,7 @@ pub(crate) fn split(parent: &mut Scope, folder: &str, rules: &Rules) -> Vec<(Str
     parts.into_iter().zip(wiring.outputs).map(finish).collect()
 }
 
-struct Wiring<'r> {
+struct PartWiring<'r> {
     names: Names<'r>,
     /// The blocks that have a `for_each`.
     repeated: HashSet<usize>,
@@ -80,19 +80,20 @@ struct Wiring<'r> {
     outputs: BTreeMap<usize, (String, Outputs)>,
 }
 
-impl Wiring<'_> {
-    /// Where all of a crossing value's resources are, if that is one place. None within means the parent.
+impl PartWiring<'_> {
+    /// The part that holds all the resources that a value refers to, if one does. `Some(None)` is the parent.
     #[expect(clippy::option_option, reason = "the inner one is a place, as in `home`")]
     fn place(&self, expr: &Expr) -> Option<Option<usize>> {
-        let mut places = crossing(expr)?.into_iter().map(|reference| self.home.get(&node_of(reference)).copied());
+        let mut places =
+            boundary_references(expr)?.into_iter().map(|reference| self.home.get(&node_of(reference)).copied());
         places.next().filter(|first| places.all(|other| other == *first))
     }
 
     /// An ordering crosses a border as a value: waiting for a whole call would hold up all of it, and invite cycles.
-    fn make_waits_portable(&self, scope: &mut Scope, own: Option<usize>) {
+    fn make_waits_portable(&self, scope: &mut Scope, this_part: Option<usize>) {
         for on in scope.units.iter_mut().flat_map(|unit| &mut unit.block.depends_on).flat_map(|wait| &mut wait.on) {
-            if let Some(id) = target(on).filter(|id| self.home.get(id).copied() != own) {
-                *on = self.names.proof_of_creation(id, self.repeated.contains(&id));
+            if let Some(id) = target(on).filter(|id| self.home.get(id).copied() != this_part) {
+                *on = self.names.dependency_value(id, self.repeated.contains(&id));
             }
         }
     }
@@ -104,7 +105,7 @@ impl Wiring<'_> {
     }
 
     /// Replaces what the part cannot see with variables, and returns what the parent passes for them.
-    fn declare_inputs(&self, scope: &mut Scope, own: usize, parent: &Module) -> Body {
+    fn declare_inputs(&self, scope: &mut Scope, this_part: usize, parent: &Module) -> Body {
         let (mut variables, mut arguments, mut names) = (Vec::<Variable>::new(), Body::new(), Namespace::default());
         let mut known: HashMap<Expr, Expr> = HashMap::new();
         let mut input = |expr: &Expr| {
@@ -128,7 +129,7 @@ impl Wiring<'_> {
                     _ => plain(name, "The tags that the resources share.".into(), "map(string)".into()),
                 },
                 _ => {
-                    self.place(expr).filter(|place| *place != Some(own))?;
+                    self.place(expr).filter(|place| *place != Some(this_part))?;
                     let (name, description, ty) = self.names.describe(expr)?;
                     plain(&name, description, ty.into())
                 }

@@ -46,35 +46,40 @@ pub(crate) fn all_ignored(blocks: &[&ResourceBlock]) -> Option<Vec<Ignored>> {
         ignored.extend((!group.paths.is_empty()).then_some(group));
     }
     let loses = |block: &ResourceBlock, path: &Vec<Step>| {
-        let is_own = block.ignored.iter().flat_map(|own| &own.paths).any(|own| path.starts_with(own));
+        let is_ignored_already =
+            block.ignored.iter().flat_map(|group| &group.paths).any(|prefix| path.starts_with(prefix));
         let is_set = |(first, rest): (&Step, &[Step])| {
-            block.body.get(&first.bare()).is_some_and(|own| rest.is_empty() || own.at(&Step::dotted(rest)).is_some())
+            block
+                .body
+                .get(&first.bare())
+                .is_some_and(|value| rest.is_empty() || value.at(&Step::dotted(rest)).is_some())
         };
-        !is_own && path.split_first().is_some_and(is_set)
+        !is_ignored_already && path.split_first().is_some_and(is_set)
     };
-    let is_harmless = ignored.iter().flat_map(|own| &own.paths).all(|path| !blocks.iter().any(|own| loses(own, path)));
+    let is_harmless =
+        ignored.iter().flat_map(|group| &group.paths).all(|path| !blocks.iter().any(|block| loses(block, path)));
     is_harmless.then_some(ignored)
 }
 
 impl Flat<'_> {
-    /// None if a module would be no easier to read. `block_of` gains the units that this one merges.
+    /// Makes a family's module, unless that is no easier to read. `block_of` gains the units that it merges.
     pub fn template(&self, mut family: Family, name: Option<&str>, block_of: &mut Vec<usize>) -> Option<Template> {
         let callers = family.systems.len();
         let merged = |roles: &[Vec<usize>]| {
             let mut merged = block_of.clone();
-            roles.iter().for_each(|players| players.iter().for_each(|id| merged[*id] = players[0]));
+            roles.iter().for_each(|role_units| role_units.iter().for_each(|id| merged[*id] = role_units[0]));
             merged
         };
         // A block has the references of all its callers, so roles that would then form a cycle stay outside.
         let cyclic = cyclic(&block_graph(self.targets, &merged(&family.roles)));
-        family.roles.retain(|players| !cyclic.contains(&players[0]));
+        family.roles.retain(|role_units| !cyclic.contains(&role_units[0]));
 
         let labels = self.role_labels(&family.roles);
         // A role that stays outside turns the references to it into inputs, so the others are unified again.
         let (mut units, holes) = loop {
-            let inside: HashSet<usize> = family.roles.iter().map(|players| players[0]).collect();
+            let inside: HashSet<usize> = family.roles.iter().map(|role_units| role_units[0]).collect();
             let renames: Vec<HashMap<usize, usize>> = (0..callers)
-                .map(|caller| family.roles.iter().map(|players| (players[caller], players[0])).collect())
+                .map(|caller| family.roles.iter().map(|role_units| (role_units[caller], role_units[0])).collect())
                 .collect();
             let is_inside = |id: usize| inside.contains(&id);
             let is_secret = |expr: &Expr| {
@@ -85,7 +90,7 @@ impl Flat<'_> {
             let unified: Vec<Option<Unit>> = family
                 .roles
                 .iter()
-                .map(|players| self.unify_role(players, &labels[&players[0]], &renames, &mut unifier))
+                .map(|role_units| self.unify_role(role_units, &labels[&role_units[0]], &renames, &mut unifier))
                 .collect();
             if unified.iter().all(Option::is_some) {
                 break (unified.into_iter().flatten().collect::<Vec<Unit>>(), unifier.holes);
@@ -95,7 +100,7 @@ impl Flat<'_> {
                 .into_iter()
                 .zip(unified)
                 .filter(|(_, unit)| unit.is_some())
-                .map(|(players, _)| players)
+                .map(|(role_units, _)| role_units)
                 .collect();
         };
         let mut parameters = Parameters::new(self.rules, callers, self.names, self.variables);
@@ -121,35 +126,35 @@ impl Flat<'_> {
         Some(Template { scope, family, arguments: parameters.arguments })
     }
 
-    /// By each role's first player. Where the players' labels differ, no caller's own values may stay in it.
+    /// A label for each role, by its first unit. Where the units' labels differ, no caller's own values may stay in it.
     fn role_labels(&self, roles: &[Vec<usize>]) -> HashMap<usize, String> {
-        let pinned = |players: &[usize]| Some(&self.place_of(players).filter(|place| place.key.is_none())?.label);
-        let agree = |players: &[usize]| players.iter().all(|id| self.labels[*id] == self.labels[players[0]]);
+        let pinned = |role_units: &[usize]| Some(&self.place_of(role_units).filter(|place| place.key.is_none())?.label);
+        let agree = |role_units: &[usize]| role_units.iter().all(|id| self.labels[*id] == self.labels[role_units[0]]);
         let mut in_order: Vec<&Vec<usize>> = roles.iter().collect();
-        in_order.sort_by_cached_key(|players| (pinned(players).is_none(), !agree(players)));
+        in_order.sort_by_cached_key(|role_units| (pinned(role_units).is_none(), !agree(role_units)));
         let mut taken: HashMap<&str, Namespace> = HashMap::new();
-        let label = |players: &Vec<usize>| {
-            let shared = || shared_label(&players.iter().map(|id| self.labels[*id].as_str()).collect::<Vec<_>>());
-            let wanted = pinned(players).cloned().unwrap_or_else(shared);
-            (players[0], taken.entry(&self.units[players[0]].block.ty).or_default().claim(&wanted))
+        let label = |role_units: &Vec<usize>| {
+            let shared = || shared_label(&role_units.iter().map(|id| self.labels[*id].as_str()).collect::<Vec<_>>());
+            let wanted = pinned(role_units).cloned().unwrap_or_else(shared);
+            (role_units[0], taken.entry(&self.units[role_units[0]].block.ty).or_default().claim(&wanted))
         };
         in_order.into_iter().map(label).collect()
     }
 
-    /// The callers share a block, so an edit of one's address counts for all.
-    fn place_of(&self, players: &[usize]) -> Option<&Place> {
-        players.iter().filter_map(|id| self.units[*id].place.as_ref()).min_by_key(|place| !place.is_edited)
+    /// The pinned place of a role's block. The callers share it, so an edit of one's address counts for all.
+    fn place_of(&self, role_units: &[usize]) -> Option<&Place> {
+        role_units.iter().filter_map(|id| self.units[*id].place.as_ref()).min_by_key(|place| !place.is_edited)
     }
 
     fn unify_role(
         &self,
-        players: &[usize],
+        role_units: &[usize],
         label: &str,
         renames: &[HashMap<usize, usize>],
         unifier: &mut Unifier,
     ) -> Option<Unit> {
         let mut blocks: Vec<ResourceBlock> = Vec::new();
-        for (id, renames) in players.iter().zip(renames) {
+        for (id, renames) in role_units.iter().zip(renames) {
             let mut unit = self.units[*id].clone();
             // Another system's resource is no input if it could be taken for the module's own.
             if self.targets[*id].iter().any(|target| !renames.contains_key(target) && (unifier.is_inside)(*target)) {
@@ -158,7 +163,7 @@ impl Flat<'_> {
             unit.exprs_mut().for_each(|expr| rename(expr, renames, &self.rules.leading_keys));
             blocks.push(unit.block);
         }
-        let first = &self.units[players[0]];
+        let first = &self.units[role_units[0]];
         let label = label.to_owned();
         let ignored = all_ignored(&Vec::from_iter(&blocks))?;
         unifier.start(&first.block.ty, &label, &ignored);
@@ -166,22 +171,22 @@ impl Flat<'_> {
         let depends_on = unify_waits(&blocks, unifier, self.names)?;
         let is_guarded = blocks.iter().any(|block| block.guard.is_some());
         let guard = if is_guarded { Some(unify_guards(&blocks, unifier)?) } else { None };
-        let comments = self.comments(players);
+        let comments = self.comments(role_units);
         let block = ResourceBlock { label, body, depends_on, ignored, comments, guard, ..first.block.clone() };
-        Some(Unit { block, place: self.place_of(players).cloned(), ..*first })
+        Some(Unit { block, place: self.place_of(role_units).cloned(), ..*first })
     }
 
-    /// One that does not hold for every caller says whose it is.
-    fn comments(&self, players: &[usize]) -> BTreeMap<String, String> {
+    /// The comments of a merged block. One that does not hold for every caller says whose it is.
+    fn comments(&self, role_units: &[usize]) -> BTreeMap<String, String> {
         let mut all: BTreeMap<&String, BTreeMap<&String, Vec<&str>>> = BTreeMap::new();
-        for id in players {
+        for id in role_units {
             for (argument, text) in &self.units[*id].block.comments {
                 let caller = &self.systems.all[self.systems.of[*id]].name;
                 all.entry(argument).or_default().entry(text).or_default().push(caller);
             }
         }
         let said = |(text, callers): (&String, Vec<&str>)| {
-            if callers.len() == players.len() { text.clone() } else { format!("For {}: {text}", callers.join(", ")) }
+            if callers.len() == role_units.len() { text.clone() } else { format!("For {}: {text}", callers.join(", ")) }
         };
         let joined = |texts: BTreeMap<_, _>| texts.into_iter().map(said).collect::<Vec<_>>().join(" ");
         all.into_iter().map(|(argument, texts)| (argument.clone(), joined(texts))).collect()
@@ -190,16 +195,16 @@ impl Flat<'_> {
 
 /// The words that all the labels have. If they differ, numbers are taken for parts of an address, but for a final port.
 fn shared_label(labels: &[&str]) -> String {
-    let own: Vec<&str> = labels[0].split('_').collect();
+    let first_words: Vec<&str> = labels[0].split('_').collect();
     let is_shared = |word: &str| labels.iter().all(|label| label.split('_').any(|other| other == word));
     let is_number = |word: &str| word.parse::<u64>().is_ok();
     if labels.iter().all(|label| *label == labels[0]) {
         return labels[0].to_owned();
     }
     let is_kept = |(at, word): &(usize, &&str)| {
-        is_shared(word) && !["from", "to"].contains(word) && (!is_number(word) || at + 1 == own.len())
+        is_shared(word) && !["from", "to"].contains(word) && (!is_number(word) || at + 1 == first_words.len())
     };
-    let kept = own.iter().enumerate().filter(is_kept).map(|(_, word)| *word).collect::<Vec<_>>().join("_");
+    let kept = first_words.iter().enumerate().filter(is_kept).map(|(_, word)| *word).collect::<Vec<_>>().join("_");
     if kept.starts_with(char::is_alphabetic) { kept } else { MAIN.to_owned() }
 }
 
@@ -221,7 +226,7 @@ fn unify_guards(blocks: &[ResourceBlock], unifier: &mut Unifier) -> Option<Guard
         (
             guard.arguments.clone(),
             guard.ignored.clone(),
-            guard.variables.iter().map(|own| own.1.clone()).collect::<Vec<_>>(),
+            guard.variables.iter().map(|variable| variable.1.clone()).collect::<Vec<_>>(),
         )
     };
     guards.iter().all(|guard| form(guard) == form(guards[0])).then_some(())?;
@@ -249,7 +254,7 @@ fn unify_waits(blocks: &[ResourceBlock], unifier: &mut Unifier, names: &Names) -
         on.sort();
         on.dedup();
         let outside = |ids: &Vec<usize>| {
-            Expr::List(ids.iter().filter(|id| !is_inside(**id)).map(|id| names.proof_of_creation(*id, false)).collect())
+            Expr::List(ids.iter().filter(|id| !is_inside(**id)).map(|id| names.dependency_value(*id, false)).collect())
         };
         if each.iter().flatten().any(|id| !is_inside(*id)) {
             on.push(unifier.hole(each.iter().map(|ids| Some(outside(ids))).collect(), "prerequisites")?);

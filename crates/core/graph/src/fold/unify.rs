@@ -77,6 +77,7 @@ fn lines(expr: &Expr) -> Vec<&str> {
 }
 
 impl<'a> Unifier<'a> {
+    /// Starts with no holes. `is_inside` tells which units are in the module.
     pub fn new(rules: &'a Rules, is_inside: &'a dyn Fn(usize) -> bool, is_secret: &'a dyn Fn(&Expr) -> bool) -> Self {
         let (holes, owner, ignored, path) = Default::default();
         Self { rules, is_inside, is_secret, holes, owner, ignored, path }
@@ -85,7 +86,7 @@ impl<'a> Unifier<'a> {
     /// Goes on to another resource.
     pub fn start(&mut self, ty: &str, label: &str, ignored: &[Ignored]) {
         let names =
-            |path: &Vec<Step>| path.iter().filter(|own| !matches!(own, Step::Index(_))).map(Step::bare).collect();
+            |path: &Vec<Step>| path.iter().filter(|step| !matches!(step, Step::Index(_))).map(Step::bare).collect();
         self.ignored = ignored.iter().flat_map(|group| &group.paths).map(names).collect();
         (self.owner, self.path) = ((ty.to_owned(), label.to_owned()), Vec::new());
     }
@@ -110,6 +111,7 @@ impl<'a> Unifier<'a> {
         !expr.any(&|expr| self.is_inner(expr))
     }
 
+    /// Makes a hole for the callers' values, or returns None if a variable cannot carry one of them.
     pub fn hole(&mut self, values: Column, name: &str) -> Option<Expr> {
         present(&values).all(|expr| self.can_be_passed(expr)).then_some(())?;
         let (owner, name, is_initial) = (self.owner.clone(), name.to_owned(), self.is_ignored());
@@ -117,7 +119,7 @@ impl<'a> Unifier<'a> {
         Some(hole(self.holes.len() - 1))
     }
 
-    /// None if the callers differ in a way that no variable can carry.
+    /// Merges the callers' expressions into one, or returns None if no variable can carry their difference.
     pub fn unify(&mut self, column: Column, name: &str) -> Option<Expr> {
         let first = present(&column).next()?.clone();
         let all = |test: &dyn Fn(&Expr) -> bool| present(&column).all(test);
@@ -128,7 +130,7 @@ impl<'a> Unifier<'a> {
                 return Some(first);
             }
             if first.children().next().is_none() {
-                return self.offer(first, name);
+                return self.parameterize_lone_caller(first, name);
             }
         }
         let same_length = all(&|expr| expr.children().count() == first.children().count());
@@ -166,8 +168,8 @@ impl<'a> Unifier<'a> {
         }
     }
 
-    /// With one caller nothing differs, so the catalogue says what another would want to change.
-    fn offer(&mut self, value: Expr, name: &str) -> Option<Expr> {
+    /// Makes holes where the catalogue says that callers tend to differ, since a lone caller shows no differences.
+    fn parameterize_lone_caller(&mut self, value: Expr, name: &str) -> Option<Expr> {
         let path = [self.owner.0.as_str(), name];
         let (systems, key) = (&self.rules.systems, name.trim_end_matches("_tag"));
         let is_environment =
@@ -182,6 +184,7 @@ impl<'a> Unifier<'a> {
         hole
     }
 
+    /// Merges the callers' versions of a block, member by member.
     pub fn block(&mut self, column: &Column, block_name: &str) -> Option<Body> {
         let keys: BTreeSet<&String> = present(column).filter_map(members).flat_map(Body::keys).collect();
         let mut body = Body::new();
@@ -263,10 +266,10 @@ impl<'a> Unifier<'a> {
                     .map(identity)
                     .collect::<BTreeSet<_>>()
                     .into_iter()
-                    .for_each(|own| *counts.entry(own).or_default() += 1);
+                    .for_each(|id| *counts.entry(id).or_default() += 1);
             }
             let everywhere: BTreeSet<Expr> =
-                counts.into_iter().filter(|(_, count)| *count == present(column).count()).map(|(own, _)| own).collect();
+                counts.into_iter().filter(|(_, count)| *count == present(column).count()).map(|(id, _)| id).collect();
             for wanted in everywhere {
                 let take =
                     |items: &mut Vec<Expr>| Some(items.remove(items.iter().position(|item| identity(item) == wanted)?));

@@ -2,7 +2,7 @@
 
 use unclick_model::{Expr, Finding, Key, Kind};
 
-use crate::link::cycles::give_up;
+use crate::link::cycles::remove_edges;
 use crate::load::node::{Graph, target};
 
 /// Returns, for each node, the keys of the parts that it took in. Those stay behind as empty lookups.
@@ -33,7 +33,7 @@ pub(crate) fn absorb(graph: &mut Graph, is_part: impl Fn(&Key) -> bool) -> Vec<V
         }
         let names_itself = |expr: &Expr| expr.any(&|expr| target(expr) == Some(at));
         if graph.nodes[at].body.values().any(names_itself) {
-            give_up(graph, at, at);
+            remove_edges(graph, at, at);
         }
     }
     taken

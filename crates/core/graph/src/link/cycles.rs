@@ -7,7 +7,7 @@ use unclick_model::{Expr, Finding, Function, Kind, Root, Value};
 use crate::load::node::{Graph, dotted};
 use crate::load::topology::components;
 
-/// From the edge that a rebuild needs most to the one that it needs least.
+/// How much a rebuild needs an edge, from most to least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Strength {
     Argument,
@@ -34,8 +34,11 @@ pub(crate) fn break_cycles(graph: &mut Graph) {
     let mut kept: Vec<Vec<usize>> = vec![Vec::new(); graph.nodes.len()];
     let mut cut: BTreeSet<Edge> = BTreeSet::new();
     for strength in [Strength::Argument, Strength::EmbeddedId, Strength::Wait, Strength::EmbeddedName] {
-        let level: Vec<Edge> =
-            edges.iter().filter(|(own, edge)| *own == strength && !cut.contains(edge)).map(|(_, edge)| *edge).collect();
+        let level: Vec<Edge> = edges
+            .iter()
+            .filter(|(edge_strength, edge)| *edge_strength == strength && !cut.contains(edge))
+            .map(|(_, edge)| *edge)
+            .collect();
         let mut trial = kept.clone();
         level.iter().for_each(|(from, to)| trial[*from].push(*to));
         // What is kept has no cycle, so its components are single nodes, each after all that it refers to.
@@ -49,7 +52,7 @@ pub(crate) fn break_cycles(graph: &mut Graph) {
         }
     }
     for (from, to) in cut {
-        give_up(graph, from, to);
+        remove_edges(graph, from, to);
     }
 }
 
@@ -81,7 +84,7 @@ fn places(targets: &[Vec<usize>]) -> Vec<usize> {
     places
 }
 
-pub(crate) fn give_up(graph: &mut Graph, from: usize, to: usize) {
+pub(crate) fn remove_edges(graph: &mut Graph, from: usize, to: usize) {
     let (other, values) = (graph.nodes[to].key.clone(), graph.nodes[to].attributes.clone());
     let node = &mut graph.nodes[from];
     let mut spelt_out = false;

@@ -57,7 +57,7 @@ impl Spelling {
 }
 
 #[derive(Debug)]
-struct Holder {
+struct IdentifierOwner {
     claim: Claim,
     node: usize,
     attribute: String,
@@ -66,7 +66,7 @@ struct Holder {
     subpaths: bool,
 }
 
-impl Holder {
+impl IdentifierOwner {
     /// One that has the very value comes before one whose value must be trimmed.
     fn rank(&self) -> (bool, Claim) {
         (matches!(self.spelling, Spelling::WithoutScheme | Spelling::WithoutFinalDot), self.claim)
@@ -76,7 +76,7 @@ impl Holder {
 pub(crate) struct Identifiers {
     finder: AhoCorasick,
     /// For each of the finder's patterns, best claim first.
-    holders: Vec<Vec<Holder>>,
+    holders: Vec<Vec<IdentifierOwner>>,
     /// By node.
     regions: Vec<Option<String>>,
 }
@@ -91,8 +91,9 @@ pub(crate) struct Replaced {
 }
 
 impl Identifiers {
+    /// Indexes the identifiers of all nodes for searching.
     pub fn new(graph: &Graph) -> Result<Self, Error> {
-        let mut by_value: BTreeMap<String, Vec<Holder>> = BTreeMap::new();
+        let mut by_value: BTreeMap<String, Vec<IdentifierOwner>> = BTreeMap::new();
         for (at, node) in graph.nodes.iter().enumerate() {
             for (claim, attribute, value) in claims(graph, node) {
                 let is_locator = node.dialect.is_locator(value);
@@ -100,7 +101,13 @@ impl Identifiers {
                     let holders = by_value.entry(text).or_default();
                     if holders.last().is_none_or(|last| last.node != at) {
                         let subpaths = !is_locator || node.rules.subpaths;
-                        holders.push(Holder { claim, node: at, attribute: attribute.to_owned(), spelling, subpaths });
+                        holders.push(IdentifierOwner {
+                            claim,
+                            node: at,
+                            attribute: attribute.to_owned(),
+                            spelling,
+                            subpaths,
+                        });
                     }
                 }
             }
@@ -109,13 +116,13 @@ impl Identifiers {
             .kind(Some(AhoCorasickKind::NoncontiguousNFA))
             .dense_depth(1)
             .build(by_value.keys())?;
-        let mut holders: Vec<Vec<Holder>> = by_value.into_values().collect();
-        holders.iter_mut().for_each(|holders| holders.sort_by_key(Holder::rank));
+        let mut holders: Vec<Vec<IdentifierOwner>> = by_value.into_values().collect();
+        holders.iter_mut().for_each(|holders| holders.sort_by_key(IdentifierOwner::rank));
         Ok(Self { finder, holders, regions: graph.nodes.iter().map(|node| node.key.region.clone()).collect() })
     }
 
-    /// Links `text`, which stands in the node `own`.
-    pub fn link(&self, text: &str, own: usize) -> Replaced {
+    /// Replaces the identifiers in `text`, which stands in `source_node`, with references.
+    pub fn link(&self, text: &str, source_node: usize) -> Replaced {
         let mut found: Vec<_> = self.finder.find_overlapping_iter(text).collect();
         found.sort_by_key(|found| (found.start(), std::cmp::Reverse(found.end())));
         let mut linked = Replaced::default();
@@ -125,14 +132,14 @@ impl Identifiers {
             if found.start() < done || !stands_alone(&text[..found.start()], &text[found.end()..], all[0].subpaths) {
                 continue;
             }
-            let others = || all.iter().filter(|holder| holder.node != own);
+            let others = || all.iter().filter(|holder| holder.node != source_node);
             let Some(first) = others().next() else {
                 linked.names_itself = true;
                 continue;
             };
             // Both ends of a peering between regions go by one id.
             let rivals = || others().take_while(|holder| holder.rank() == first.rank());
-            let near = rivals().filter(|holder| self.regions[holder.node] == self.regions[own]);
+            let near = rivals().filter(|holder| self.regions[holder.node] == self.regions[source_node]);
             let any = || near.clone().chain(rivals()).next().filter(|_| first.claim == Claim::Shared);
             let Some(best) = only(rivals()).or_else(|| only(near.clone())).or_else(any) else {
                 linked.ambiguous.push(text[found.range()].to_owned());
@@ -159,19 +166,21 @@ fn claims<'n>(graph: &Graph, node: &'n Node) -> Vec<(Claim, &'n str, &'n String)
         id.into_iter().chain(given).map(|name| (Claim::LookedUp, name)).collect()
     } else {
         let id = id.filter(|id| !node.rules.provides.iter().any(|name| name == id));
-        let own = node.rules.identifiers.iter().map(String::as_str).chain(node.dialect.locator_attribute()).chain(id);
+        let identifiers =
+            node.rules.identifiers.iter().map(String::as_str).chain(node.dialect.locator_attribute()).chain(id);
         // A managed object of a type that the catalogue lacks may only borrow another's id.
         let claim = if graph.rules.types.contains_key(&node.key.ty) { Claim::Own } else { Claim::Provided };
         let is_element =
             |name: &&String| graph.can_trim && crate::load::elements::parts(node.rules, &Step::path(name)).is_some();
-        own.map(|name| (claim, name))
+        identifiers
+            .map(|name| (claim, name))
             .chain(node.rules.provides.iter().map(|name| (Claim::Provided, name.as_str())))
             .chain(node.attributes.keys().filter(is_element).map(|name| (Claim::Shared, name.as_str())))
             .collect()
     };
     // A companion, such as a queue's policy, goes by its owner's id.
     let is_parents = |value: &String| {
-        node.parent.is_some_and(|parent| graph.nodes[parent].attributes.values().any(|own| own == value))
+        node.parent.is_some_and(|parent| graph.nodes[parent].attributes.values().any(|attribute| attribute == value))
     };
     let valued = names.into_iter().filter_map(|(claim, name)| Some((claim, name, node.attributes.get(name)?)));
     valued.filter(|(_, _, value)| value.len() >= MIN_LENGTH && !is_parents(value)).collect()

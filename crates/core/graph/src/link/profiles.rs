@@ -11,7 +11,7 @@ pub(crate) fn by_handle(nodes: &[Node]) -> HashMap<Key, usize> {
     nodes.iter().enumerate().filter_map(|(at, node)| Some((node.profile.as_ref()?.handle.clone(), at))).collect()
 }
 
-/// What is not in the graph is neither referred to nor waited for. Nothing waits for what is unproven.
+/// Adds the edges that profiles name, if their targets are in the graph. Nothing waits for what is unproven.
 pub(crate) fn follow_profiles(graph: &mut Graph) {
     let places = by_handle(&graph.nodes);
     for at in 0..graph.nodes.len() {

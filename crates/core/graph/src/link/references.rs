@@ -59,16 +59,19 @@ impl<'g> Linker<'g> {
     fn new(graph: &'g Graph) -> Result<Self, Error> {
         // Only the types at hand, since compiling every type's expressions would take longer than linking.
         let types: BTreeMap<&str, &TypeRules> = graph.nodes.iter().map(|node| (&*node.key.ty, node.rules)).collect();
-        let links_of = |own: &'g TypeRules| own.links.values().flat_map(|links| links.iter()).map(String::as_str);
-        let links: BTreeSet<&str> = types.values().flat_map(|own| links_of(own)).collect();
-        let patterns = types.values().flat_map(|own| own.names_within.values());
+        let links_of =
+            |type_rules: &'g TypeRules| type_rules.links.values().flat_map(|links| links.iter()).map(String::as_str);
+        let links: BTreeSet<&str> = types.values().flat_map(|type_rules| links_of(type_rules)).collect();
+        let patterns = types.values().flat_map(|type_rules| type_rules.names_within.values());
         let is_to_child = |link| link_attributes(link).any(|(ty, _)| !graph.rules.ties(ty).parents.is_empty());
         Ok(Self {
             nodes: &graph.nodes,
             identifiers: Identifiers::new(graph)?,
             named: named(graph),
             matchers: links.into_iter().map(|link| Ok((link, matcher(link)?))).collect::<Result<_, Error>>()?,
-            finders: patterns.map(|own| Ok((own.as_str(), Regex::new(own)?))).collect::<Result<_, Error>>()?,
+            finders: patterns
+                .map(|pattern| Ok((pattern.as_str(), Regex::new(pattern)?)))
+                .collect::<Result<_, Error>>()?,
             naming_children: types.keys().copied().filter(|ty| links_of(types[ty]).any(is_to_child)).collect(),
         })
     }
@@ -258,26 +261,26 @@ impl Visit<'_> {
         let holes = pieces.iter().copied().filter_map(Piece::hole);
         let wanted: Vec<(&str, &str)> =
             holes.zip(captures.iter().skip(1).flatten().map(|value| value.as_str())).collect();
-        let own = &nodes[self.at];
+        let source = &nodes[self.at];
         let mut chosen: BTreeMap<&str, usize> = BTreeMap::new();
         for (hole, value) in &wanted {
             let Some((ty, attribute)) = hole.split_once('.').filter(|(ty, _)| !chosen.contains_key(ty)) else {
                 continue;
             };
             if ty == PARENT {
-                let is_it = |at: &usize| nodes[*at].attributes.get(attribute).is_some_and(|own| own == value);
-                chosen.insert(ty, own.parent.filter(is_it)?);
+                let is_it = |at: &usize| nodes[*at].attributes.get(attribute).is_some_and(|actual| actual == value);
+                chosen.insert(ty, source.parent.filter(is_it)?);
                 continue;
             }
             let fits = |at: &usize| {
                 let node = &nodes[*at];
                 let has = |(hole, value): &(&str, &str)| {
                     hole.split_once('.').is_none_or(|(other, name)| {
-                        other != ty || node.attributes.get(name).is_some_and(|own| own == value)
+                        other != ty || node.attributes.get(name).is_some_and(|actual| actual == value)
                     })
                 };
                 let same_region =
-                    node.key.region.is_none() || own.key.region.is_none() || node.key.region == own.key.region;
+                    node.key.region.is_none() || source.key.region.is_none() || node.key.region == source.key.region;
                 // A child's name is unique only under its parent.
                 let in_sight = |parent: usize| neighbours.contains(&parent) || chosen.values().any(|at| *at == parent);
                 *at != self.at && same_region && wanted.iter().all(has) && node.parent.is_none_or(in_sight)

@@ -32,7 +32,7 @@ pub(crate) fn add_waits(graph: &mut Graph) {
             .iter()
             .fold(BTreeSet::from([at]), |reached, types| reached.iter().flat_map(|at| step(*at, types)).collect());
         if wait.beyond_parent && shared.len() > 1 {
-            shared.retain(|own| nodes[at].parent != Some(*own));
+            shared.retain(|other| nodes[at].parent != Some(*other));
         }
         let found =
             shared.iter().flat_map(|shared| wait.types.iter().filter_map(|ty| users.get(&(*shared, ty.as_str()))));

@@ -7,9 +7,9 @@ use unclick_model::{Body, Expr, Function, Reference, Root, Step};
 use crate::load::node::{Node, dotted, target};
 
 /// The set, the index and the attribute, if the path is one of those.
-pub(crate) fn parts<'p>(own: &TypeRules, path: &'p [Step]) -> Option<(&'p String, usize, &'p String)> {
+pub(crate) fn parts<'p>(type_rules: &TypeRules, path: &'p [Step]) -> Option<(&'p String, usize, &'p String)> {
     let [Step::Attribute(set), Step::Index(at), Step::Attribute(name)] = path else { return None };
-    own.elements.contains(&format!("{set}.{name}")).then_some((set, *at, name))
+    type_rules.elements.contains(&format!("{set}.{name}")).then_some((set, *at, name))
 }
 
 /// Several elements may share a value. A resource's references go to one element, if any has all their values.
@@ -32,7 +32,7 @@ pub(crate) fn align(body: &mut Body, nodes: &[Node]) -> bool {
     true
 }
 
-pub(crate) fn spell(module: &mut Module, rules: &Rules) {
+pub(crate) fn rewrite_set_references(module: &mut Module, rules: &Rules) {
     let element = |expr: &Expr| {
         let Expr::Ref(Reference { root: root @ Root::Resource { ty, .. }, path }) = expr else { return None };
         let (key, path) = path.split_at(path.len().checked_sub(3)?);
@@ -40,7 +40,7 @@ pub(crate) fn spell(module: &mut Module, rules: &Rules) {
         let set = Expr::Ref(Reference { root: root.clone(), path: [key, &[Step::Attribute(set.clone())]].concat() });
         Some(Expr::Call(Function::Element, vec![set, Expr::Number(i64::try_from(at).ok()?.into()), Expr::text(name)]))
     };
-    let blocks = module.resources.iter_mut().flat_map(|own| own.body.values_mut().chain(&mut own.for_each));
+    let blocks = module.resources.iter_mut().flat_map(|block| block.body.values_mut().chain(&mut block.for_each));
     let arguments = module.calls.iter_mut().flat_map(|call| call.arguments.values_mut());
     blocks.chain(arguments).for_each(|expr| expr.replace(&mut |expr| element(expr)));
     for output in &mut module.outputs {

@@ -70,6 +70,7 @@ pub(crate) const PARENT: &str = "_parent";
 static NO_RULES: std::sync::LazyLock<TypeRules> = std::sync::LazyLock::new(TypeRules::default);
 
 impl<'a> Graph<'a> {
+    /// Makes a node of each resource and each lookup in the snapshot, with no references yet.
     pub fn load(snapshot: &Snapshot, rules: &'a Rules) -> Result<Self, Error> {
         let mut resources: Vec<_> = snapshot.resources.iter().collect();
         resources.sort_by_key(|resource| &resource.key);
@@ -78,7 +79,7 @@ impl<'a> Graph<'a> {
         for resource in resources {
             let ty = resource.key.ty.as_str();
             let entry = resource.profile.as_ref().map_or(ty, |profile| &profile.entry);
-            let own = rules.types.get(entry).ok_or_else(|| Error::UnknownType(entry.to_owned()))?;
+            let type_rules = rules.types.get(entry).ok_or_else(|| Error::UnknownType(entry.to_owned()))?;
             let state = resource.state.read()?;
             let body: Body = resource.config.read()?;
             if let Some(name) = body.keys().find(|name| !is_identifier(name)) {
@@ -92,8 +93,8 @@ impl<'a> Graph<'a> {
             nodes.push(Node {
                 parent_key: resource.parent.clone(),
                 profile: resource.profile.clone(),
-                attributes: attributes(ty, own, &state, locator, &pointed_at),
-                described: described(own, &state),
+                attributes: attributes(ty, type_rules, &state, locator, &pointed_at),
+                described: described(type_rules, &state),
                 echoes: echoes(&state, &body, rules.echoes.get(ty)),
                 body,
                 ignored: resource.ignored.clone(),
@@ -101,8 +102,8 @@ impl<'a> Graph<'a> {
                 resent: resource.resent.clone(),
                 import_identity: resource.import_identity.clone(),
                 unproven: resource.unproven.clone(),
-                waits: own.waits.iter().filter(applies).map(|wait| (wait, Vec::new())).collect(),
-                ..Node::new(resource.key.clone(), own, rules)
+                waits: type_rules.waits.iter().filter(applies).map(|wait| (wait, Vec::new())).collect(),
+                ..Node::new(resource.key.clone(), type_rules, rules)
             });
         }
         nodes.extend(snapshot.outside.iter().collect::<BTreeSet<_>>().into_iter().map(|outside| Node {
@@ -121,26 +122,29 @@ impl<'a> Graph<'a> {
         Ok(graph)
     }
 
-    /// They link and are waited for like the others. Their whole state stands for their arguments.
+    /// Adds managed resources, to be linked and waited for like the others. Their state stands for their arguments.
     pub fn add_existing(&mut self, objects: impl Iterator<Item = &'a Existing>) {
         let pointed_at = link_targets(self.rules);
         let mut seen: HashSet<Key> =
             self.nodes.iter().filter(|node| !node.is_lookup).map(|node| node.key.clone()).collect();
         // Of two that stand for one resource, the one that new code can refer to counts.
         let mut objects: Vec<&Existing> = objects.collect();
-        objects.sort_by_key(|own| (!own.is_hosts, own.address.calls.len(), &own.address, &own.key));
+        objects.sort_by_key(|object| (!object.is_hosts, object.address.calls.len(), &object.address, &object.key));
         for existing in objects.into_iter().filter(|existing| seen.insert(existing.key.clone())) {
             let Existing { key, parent, state, .. } = existing;
-            let own = self.rules.types.get(&key.ty).unwrap_or(&NO_RULES);
+            let type_rules = self.rules.types.get(&key.ty).unwrap_or(&NO_RULES);
             let mut node = Node {
                 existing: Some(existing),
                 parent_key: parent.clone(),
-                ..Node::new(key.clone(), own, self.rules)
+                ..Node::new(key.clone(), type_rules, self.rules)
             };
-            if own.ties.bond != Bond::Setting {
+            if type_rules.ties.bond != Bond::Setting {
                 // A locator that is an argument is another resource's.
-                let locator = node.dialect.locator_attribute().filter(|name| !own.first.iter().any(|own| own == name));
-                node.attributes = attributes(&key.ty, own, state, locator, &pointed_at);
+                let locator = node
+                    .dialect
+                    .locator_attribute()
+                    .filter(|name| !type_rules.first.iter().any(|argument| argument == name));
+                node.attributes = attributes(&key.ty, type_rules, state, locator, &pointed_at);
             }
             if let Expr::Map(members) | Expr::Block(members) = state {
                 node.body.clone_from(members);
@@ -181,8 +185,8 @@ fn echoes(state: &Expr, body: &Body, of_all: Option<&String>) -> Vec<String> {
     unwritten.map(|(name, _)| name).chain(of_all.filter(|_| body.values().any(has_secret))).cloned().collect()
 }
 
-fn described<'r>(own: &'r TypeRules, state: &Expr) -> BTreeMap<&'r str, String> {
-    let pieces = own.label.iter().filter(|label| label.contains(FROM_STATE)).flat_map(|label| pieces(label));
+fn described<'r>(type_rules: &'r TypeRules, state: &Expr) -> BTreeMap<&'r str, String> {
+    let pieces = type_rules.label.iter().filter(|label| label.contains(FROM_STATE)).flat_map(|label| pieces(label));
     let names = pieces.filter_map(Piece::hole).flat_map(|hole| hole.split(['|', '#']));
     names.filter_map(|name| Some((name, scalar_text(state.at(name.strip_prefix(FROM_STATE)?)?)?))).collect()
 }
@@ -190,24 +194,24 @@ fn described<'r>(own: &'r TypeRules, state: &Expr) -> BTreeMap<&'r str, String> 
 /// The values in a state that others may refer to.
 fn attributes(
     ty: &str,
-    own: &TypeRules,
+    type_rules: &TypeRules,
     state: &Expr,
     locator: Option<&str>,
     pointed_at: &HashMap<&str, BTreeSet<&str>>,
 ) -> BTreeMap<String, String> {
-    let declared = own
+    let declared = type_rules
         .identifiers
         .iter()
-        .chain(&own.provides)
-        .chain(&own.beside)
-        .chain(&own.name_attribute)
-        .chain(own.lookup.iter().flat_map(|lookup| lookup.by.values()))
+        .chain(&type_rules.provides)
+        .chain(&type_rules.beside)
+        .chain(&type_rules.name_attribute)
+        .chain(type_rules.lookup.iter().flat_map(|lookup| lookup.by.values()))
         .map(String::as_str);
     let names = declared
         .chain(["id"])
         .chain(locator)
         .chain([ty, PARENT].into_iter().filter_map(|ty| pointed_at.get(ty)).flatten().copied());
-    let names = names.map(str::to_owned).chain(element_attributes(own, state));
+    let names = names.map(str::to_owned).chain(element_attributes(type_rules, state));
     names.filter_map(|name| scalar_text(state.at(&name)?).map(|value| (name, value))).collect()
 }
 
@@ -250,10 +254,11 @@ impl Graph<'_> {
 }
 
 impl<'a> Node<'a> {
-    pub fn new(key: Key, own: &'a TypeRules, rules: &'a Rules) -> Self {
+    /// Makes a node with no arguments or attributes yet.
+    pub fn new(key: Key, type_rules: &'a TypeRules, rules: &'a Rules) -> Self {
         Self {
             key,
-            rules: own,
+            rules: type_rules,
             dialect: &rules.dialect,
             profile: None,
             is_lookup: false,
@@ -279,7 +284,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Its live value; empty if it has none.
+    /// The live value of an attribute; empty if it has none.
     pub fn attribute(&self, name: &str) -> &str {
         self.attributes.get(name).map_or("", String::as_str)
     }
@@ -294,6 +299,7 @@ impl<'a> Node<'a> {
         self.body.values().flat_map(targets).collect()
     }
 
+    /// Its logical id if it has one, otherwise `type.label`.
     pub fn address(&self) -> String {
         if self.logical_id.is_empty() { format!("{}.{}", self.key.ty, self.label) } else { self.logical_id.clone() }
     }
@@ -313,6 +319,7 @@ impl<'a> Node<'a> {
         rules.selection.tags.iter().filter_map(|path| self.argument(path))
     }
 
+    /// The configured value at a dotted path.
     pub fn argument(&self, dotted: &str) -> Option<&Expr> {
         let (name, rest) = dotted.split_once('.').map_or((dotted, None), |(name, rest)| (name, Some(rest)));
         let expr = self.body.get(name)?;
@@ -355,7 +362,7 @@ pub(crate) fn link_attributes(link: &str) -> impl Iterator<Item = (&str, &str)> 
 
 /// By type, the attributes that some link points at.
 pub(crate) fn link_targets(rules: &Rules) -> HashMap<&str, BTreeSet<&str>> {
-    let links = rules.types.values().flat_map(|own| own.links.values()).flat_map(|links| links.iter());
+    let links = rules.types.values().flat_map(|type_rules| type_rules.links.values()).flat_map(|links| links.iter());
     let mut found: HashMap<&str, BTreeSet<&str>> = HashMap::new();
     for (ty, attribute) in links.flat_map(|link| link_attributes(link)) {
         found.entry(ty).or_default().insert(attribute);
@@ -363,7 +370,7 @@ pub(crate) fn link_targets(rules: &Rules) -> HashMap<&str, BTreeSet<&str>> {
     found
 }
 
-/// Where a snapshot ends.
+/// What a snapshot knows of the resources outside it.
 #[derive(Clone, Default)]
 pub(crate) struct Boundary {
     pub account: String,
@@ -372,14 +379,15 @@ pub(crate) struct Boundary {
 }
 
 impl Boundary {
+    /// Copies the snapshot's account, its neighbours, and whether it was narrowed.
     pub fn of(snapshot: &Snapshot) -> Self {
         Self { account: snapshot.account.clone(), narrowed: snapshot.narrowed, neighbours: snapshot.neighbours.clone() }
     }
 }
 
 /// The dotted paths in `state` that `TypeRules::elements` stands for.
-fn element_attributes<'a>(own: &'a TypeRules, state: &'a Expr) -> impl Iterator<Item = String> + 'a {
-    own.elements.iter().filter_map(|path| path.split_once('.')).flat_map(|(set, name)| {
+fn element_attributes<'a>(type_rules: &'a TypeRules, state: &'a Expr) -> impl Iterator<Item = String> + 'a {
+    type_rules.elements.iter().filter_map(|path| path.split_once('.')).flat_map(|(set, name)| {
         let count = state.at(set).map_or(0, |items| items.children().count());
         (0..count).map(move |at| format!("{set}.{at}.{name}"))
     })

@@ -8,7 +8,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// A note for each setting that has such a text. The provider may have composed it already, and then only the API's own
 /// reply shows it.
-pub(crate) fn recomposed(snapshot: &Snapshot, secrets: Option<&Secrets>) -> Result<Vec<Finding>, FormatError> {
+pub(crate) fn normalization_notes(snapshot: &Snapshot, secrets: Option<&Secrets>) -> Result<Vec<Finding>, FormatError> {
     let mut findings = Vec::new();
     for resource in &snapshot.resources {
         let values = secrets.and_then(|secrets| secrets.values.get(&resource.key.to_string()));
@@ -26,7 +26,7 @@ pub(crate) fn recomposed(snapshot: &Snapshot, secrets: Option<&Secrets>) -> Resu
                 composed.extend(words.filter(|text| !is_nfc(text)).map(|text| text.nfc().collect()));
             });
         }
-        let differs = |text: &str| !is_nfc(text) || composed.iter().any(|own| text.contains(own));
+        let differs = |text: &str| !is_nfc(text) || composed.iter().any(|form| text.contains(form));
         let settings: BTreeSet<String> = settings_with(&resource.config.read()?, &|part| match part {
             Expr::Text(text) => differs(text),
             Expr::Secret(name) => values.and_then(|values| values.get(name)).is_some_and(|value| differs(value)),

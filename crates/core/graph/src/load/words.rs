@@ -53,19 +53,22 @@ pub(crate) struct Namespace {
 }
 
 impl Namespace {
+    /// Starts with these names taken.
     pub fn of(taken: impl IntoIterator<Item = String>) -> Self {
         Self { taken: taken.into_iter().collect(), ..Self::default() }
     }
 
+    /// Whether the name has not been taken yet.
     pub fn is_free(&self, name: &str) -> bool {
         !self.taken.contains(name)
     }
 
+    /// Takes the name, with a number after it if it is in use.
     pub fn claim(&mut self, wanted: &str) -> String {
         self.claim_joined(wanted, "_")
     }
 
-    /// `joint` stands between a name and the number that makes it unique.
+    /// Like `claim`, with `joint` between the name and its number.
     pub fn claim_joined(&mut self, wanted: &str, joint: &str) -> String {
         let mut name = wanted.to_owned();
         while !self.taken.insert(name.clone()) {

@@ -15,10 +15,12 @@ pub(crate) struct Files {
 }
 
 impl Files {
+    /// Starts with these file stems taken.
     pub fn avoiding(stems: impl IntoIterator<Item = String>) -> Self {
         Self { stems: Namespace::of(stems), ..Self::default() }
     }
 
+    /// Renames the files that a node uses after its label.
     pub fn name_after(&mut self, node: &mut Node) {
         for expr in node.body.values_mut() {
             expr.rewrite(&mut |expr| {

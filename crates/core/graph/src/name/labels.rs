@@ -15,9 +15,9 @@ pub(crate) const MAIN: &str = "main";
 const OWN_NAME: &str = "_name";
 const MAX_WORDS: usize = 10;
 
-/// What is settled before any label is made.
+/// The labels that are chosen or reserved before any is generated.
 #[derive(Default)]
-pub(crate) struct Fixed {
+pub(crate) struct FixedLabels {
     /// By node.
     pub labels: HashMap<usize, String>,
     /// For each kind, the labels that no other node may get.
@@ -26,14 +26,15 @@ pub(crate) struct Fixed {
     pub are_independent: bool,
 }
 
-impl Fixed {
+impl FixedLabels {
+    /// Keeps a label from being generated for this type in this system.
     pub fn reserve(&mut self, system: usize, is_lookup: bool, ty: &str, label: &str) {
         self.reserved.entry((system, is_lookup, ty.to_owned())).or_default().insert(label.to_owned());
     }
 }
 
 /// A label for each node in use. With `systems`, it is unique only within the node's system, and lacks that one's name.
-pub(crate) fn labels(graph: &Graph, systems: Option<&Systems>, fixed: &Fixed) -> Vec<String> {
+pub(crate) fn labels(graph: &Graph, systems: Option<&Systems>, fixed: &FixedLabels) -> Vec<String> {
     let names: Vec<&str> = graph.nodes.iter().filter_map(given_name).filter(|_| !fixed.are_independent).collect();
     let labels = vec![String::new(); graph.nodes.len()];
     let prefix = common_prefix(&names);
@@ -55,7 +56,7 @@ type Kind<'g> = (usize, bool, &'g str);
 struct Labeller<'g> {
     graph: &'g Graph<'g>,
     systems: Option<&'g Systems>,
-    fixed: &'g Fixed,
+    fixed: &'g FixedLabels,
     /// What most names start with, and so tells none apart.
     prefix: &'g str,
     /// The nodes that have no labels yet.
@@ -70,13 +71,13 @@ impl<'g> Labeller<'g> {
     }
 
     /// The words of a name, without those that all its neighbours have too.
-    fn telling_words(&self, at: usize, name: &str) -> Vec<String> {
+    fn distinctive_words(&self, at: usize, name: &str) -> Vec<String> {
         let name = self.graph.rules.dialect.short_name(name);
         let system = self.systems.map(|systems| &systems.all[systems.of[at]]).filter(|system| !system.words.is_empty());
         let Some(system) = system else { return words(without_prefix(name, self.prefix)) };
         let mut found = words(without_convention(name, &self.graph.rules.systems));
         for word in &system.words {
-            if let Some(at) = found.iter().position(|own| own == word) {
+            if let Some(at) = found.iter().position(|candidate| candidate == word) {
                 found.remove(at);
             }
         }
@@ -93,11 +94,12 @@ impl<'g> Labeller<'g> {
         let mut namespace = Namespace::of(reserved.into_iter().flatten().cloned());
         let (alone, shared): (Vec<_>, Vec<_>) = namesakes.into_iter().partition(|(_, group)| group.len() == 1);
         for (label, group) in alone.into_iter().chain(shared) {
-            for (at, label) in group.iter().zip(self.tell_apart(&label, &group)) {
+            for (at, label) in group.iter().zip(self.disambiguate(&label, &group)) {
                 self.labels[*at] = match self.fixed.labels.get(at) {
-                    Some(own) => own.clone(),
+                    Some(fixed) => fixed.clone(),
                     None if reserved.is_some_and(|reserved| reserved.contains(&label)) => {
-                        let fuller = self.fuller_labels(*at, &label).into_iter().find(|own| namespace.is_free(own));
+                        let fuller =
+                            self.fuller_labels(*at, &label).into_iter().find(|candidate| namespace.is_free(candidate));
                         namespace.claim(&fuller.unwrap_or(label))
                     }
                     None => namespace.claim(&label),
@@ -167,7 +169,7 @@ impl<'g> Labeller<'g> {
         }
         let node = &self.graph.nodes[at];
         if name == OWN_NAME {
-            return Some(self.telling_words(at, node.key.id.rsplit('/').next()?));
+            return Some(self.distinctive_words(at, node.key.id.rsplit('/').next()?));
         }
         if let Some(text) = node.described.get(name) {
             return self.expr_words(at, &Expr::text(text));
@@ -183,7 +185,7 @@ impl<'g> Labeller<'g> {
         node.parent.map(|parent| self.words_of(parent)).or_else(|| self.graph.boundary.narrowed.then(Vec::new))
     }
 
-    fn expr_words(&mut self, own: usize, expr: &Expr) -> Option<Vec<String>> {
+    fn expr_words(&mut self, node: usize, expr: &Expr) -> Option<Vec<String>> {
         if let Some(at) = target(expr) {
             return Some(self.words_of(at));
         }
@@ -194,17 +196,17 @@ impl<'g> Labeller<'g> {
                 .find(&text)
                 .is_some_and(|id| id.len() == text.len() || self.graph.rules.dialect.is_locator(&text));
             let text = self.graph.rules.label_words.get(&text).unwrap_or(&text);
-            return (!is_id).then(|| self.telling_words(own, text));
+            return (!is_id).then(|| self.distinctive_words(node, text));
         }
         // The last reference in a composed text is the most specific.
         match targets(expr).last().filter(|_| matches!(expr, Expr::Concat(_))) {
             Some(at) => Some(self.words_of(*at)),
-            None => expr.children().find_map(|child| self.expr_words(own, child)),
+            None => expr.children().find_map(|child| self.expr_words(node, child)),
         }
     }
 
     /// Labels for nodes that would share one, by what tells them apart best. Numbers, by id, settle the rest.
-    fn tell_apart(&mut self, label: &str, group: &[usize]) -> Vec<String> {
+    fn disambiguate(&mut self, label: &str, group: &[usize]) -> Vec<String> {
         let nodes: Vec<&Node> = group.iter().map(|at| &self.graph.nodes[*at]).collect();
         if self.fixed.are_independent && (group.len() > 1 || label == MAIN) {
             return nodes
@@ -215,7 +217,7 @@ impl<'g> Labeller<'g> {
         if group.len() == 1 {
             return vec![label.to_owned()];
         }
-        let own = own_words(label);
+        let base_words = own_words(label);
         let referring = |node: &&Node| {
             node.body
                 .iter()
@@ -225,19 +227,23 @@ impl<'g> Labeller<'g> {
         };
         let arguments: BTreeSet<String> = nodes.iter().flat_map(referring).collect();
         let mut options: Vec<Vec<Vec<String>>> = vec![
-            group.iter().map(|at| [self.hole(*at, PARENT).unwrap_or_default(), own.clone()].concat()).collect(),
-            nodes.iter().map(|node| given_name(node).map_or_else(|| own.clone(), words)).collect(),
+            group.iter().map(|at| [self.hole(*at, PARENT).unwrap_or_default(), base_words.clone()].concat()).collect(),
+            nodes.iter().map(|node| given_name(node).map_or_else(|| base_words.clone(), words)).collect(),
             nodes
                 .iter()
-                .map(|node| [own.clone(), node.key.region.as_deref().map(words).unwrap_or_default()].concat())
+                .map(|node| [base_words.clone(), node.key.region.as_deref().map(words).unwrap_or_default()].concat())
                 .collect(),
         ];
         for template in nodes[0].rules.label.iter().skip(1) {
-            options.push(group.iter().map(|at| self.fill(*at, template).unwrap_or_else(|| own.clone())).collect());
+            options
+                .push(group.iter().map(|at| self.fill(*at, template).unwrap_or_else(|| base_words.clone())).collect());
         }
         for name in &arguments {
             options.push(
-                group.iter().map(|at| [own.clone(), self.hole(*at, name).unwrap_or_default()].concat()).collect(),
+                group
+                    .iter()
+                    .map(|at| [base_words.clone(), self.hole(*at, name).unwrap_or_default()].concat())
+                    .collect(),
             );
         }
         let distinct = |option: &Vec<Vec<String>>| option.iter().collect::<HashSet<_>>().len();

@@ -7,7 +7,7 @@ use crate::load::node::Graph;
 use crate::load::node::given_name;
 use crate::name::systems::Systems;
 
-/// It has the nodes that are no lookups, in their order. `labels` has one for each node.
+/// Describes the nodes that are not lookups, in order. `labels` has one for each node.
 pub(crate) fn outline(graph: &Graph, systems: &Systems, labels: &[String]) -> Outline {
     let resources = || graph.nodes.iter().enumerate().filter(|(_, node)| !node.is_lookup);
     let mut places = vec![None; graph.nodes.len()];

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use unclick_model::{Address, Instance, Key};
 
 use crate::load::node::Graph;
-use crate::name::labels::Fixed;
+use crate::name::labels::FixedLabels;
 use crate::name::pins::Place;
 use crate::name::systems::{SHARED, System, Systems};
 use crate::{Modules, Options, Pin, Pins};
@@ -27,6 +27,7 @@ pub(crate) struct Pinned<'a> {
 }
 
 impl<'a> Pinned<'a> {
+    /// Finds each node's pin, where that carries over to these options.
     pub fn new(graph: &Graph, options: &'a Options, pins: &'a Pins) -> Self {
         let of_nodes = || graph.nodes.iter().map(|node| pins.by_key.get(&node.key).filter(|_| !node.is_lookup));
         // Under another layout a label says too much or too little, unless someone has just chosen it.
@@ -75,9 +76,9 @@ impl<'a> Pinned<'a> {
             let name = folder.or(call.filter(|_| self.options.modules == Modules::Shared));
             name.into_iter().for_each(|name| members.entry(name).or_default().push(at));
         }
-        for (name, own) in &members {
+        for (name, nodes) in &members {
             let mut votes: BTreeMap<usize, usize> = BTreeMap::new();
-            own.iter().for_each(|at| *votes.entry(systems.of[*at]).or_default() += 1);
+            nodes.iter().for_each(|at| *votes.entry(systems.of[*at]).or_default() += 1);
             votes.retain(|system, _| *system != SHARED && !members.contains_key(&systems.all[*system].name));
             let renamed = || votes.iter().min_by_key(|(_, count)| Reverse(**count)).map(|(system, _)| *system);
             let system = systems.all.iter().position(|system| system.name == **name).or_else(renamed);
@@ -86,21 +87,21 @@ impl<'a> Pinned<'a> {
                 systems.all.len() - 1
             });
             systems.all[system].name.clone_from(name);
-            own.iter().for_each(|at| systems.of[*at] = system);
+            nodes.iter().for_each(|at| systems.of[*at] = system);
         }
     }
 
     /// By folder, the addresses that no newcomer may take, and those of their blocks.
     pub fn reserved(&self) -> HashSet<(String, Address)> {
         let both = |&(folder, address): &(&String, &Address)| {
-            [address.block(), address.clone()].map(|own| (folder.clone(), own))
+            [address.block(), address.clone()].map(|address| (folder.clone(), address))
         };
         self.addresses.iter().flat_map(both).collect()
     }
 
-    /// What holds for the labels of a flat root module.
-    pub fn in_root(&self) -> Fixed {
-        let mut fixed = Fixed::default();
+    /// The fixed and reserved labels of a flat root module.
+    pub fn in_root(&self) -> FixedLabels {
+        let mut fixed = FixedLabels::default();
         if !self.options.layout.has_folders() {
             let counts = |is_in_root: bool| is_in_root || self.options.modules == Modules::Single;
             fixed.labels = self.plain_labels(|place| counts(place.call.is_none()));
@@ -117,13 +118,15 @@ impl<'a> Pinned<'a> {
         fixed
     }
 
-    /// What holds for the labels within each system.
-    pub fn in_systems(&self, systems: &Systems) -> Fixed {
+    /// The fixed and reserved labels within each system.
+    pub fn in_systems(&self, systems: &Systems) -> FixedLabels {
         let has_folders = self.options.layout.has_folders();
-        let mut fixed =
-            Fixed { labels: self.plain_labels(|place| has_folders || place.call.is_some()), ..Fixed::default() };
+        let mut fixed = FixedLabels {
+            labels: self.plain_labels(|place| has_folders || place.call.is_some()),
+            ..FixedLabels::default()
+        };
         let by_name: HashMap<&String, usize> =
-            systems.all.iter().enumerate().map(|(at, own)| (&own.name, at)).collect();
+            systems.all.iter().enumerate().map(|(at, system)| (&system.name, at)).collect();
         for (folder, address) in &self.addresses {
             let name = if has_folders { Some(*folder) } else { address.calls.first().map(|call| &call.label) };
             let system = if self.options.modules == Modules::Single {
@@ -140,7 +143,7 @@ impl<'a> Pinned<'a> {
         let places = self.places.iter().enumerate().filter_map(|(at, place)| Some((at, place.as_ref()?)));
         places
             .filter(|(_, place)| place.key.is_none() && applies(place))
-            .map(|(at, own)| (at, own.label.clone()))
+            .map(|(at, place)| (at, place.label.clone()))
             .collect()
     }
 }

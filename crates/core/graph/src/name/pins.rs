@@ -7,7 +7,7 @@ use unclick_model::{Address, Finding, Instance, InstanceKey, Key, Kind};
 use crate::name::labels::MAIN;
 use crate::{Host, Modules, Options};
 
-/// Where a resource is wanted.
+/// The saved or edited address that a resource should keep.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pin {
     /// Its root module, if there are several.
@@ -19,6 +19,7 @@ pub struct Pin {
     pub is_edited: bool,
 }
 
+/// The addresses that resources should keep from an earlier run.
 #[derive(Clone, Debug, Default)]
 pub struct Pins {
     /// Those of resources that are not written this time only keep their addresses from others.
@@ -36,11 +37,11 @@ impl Pin {
 
 impl Pins {
     /// The pins with the edits undone that no code could follow, and a note for each of those.
-    pub(crate) fn vetted(&self, options: &Options) -> (Self, Vec<Finding>) {
+    pub(crate) fn validated(&self, options: &Options) -> (Self, Vec<Finding>) {
         let host = options.host.as_ref();
         // Labels are unique across a module's parts, and where a root has one call, an edit of its name counts for all.
         let has_one_call = options.layout.has_folders() || options.modules == Modules::Single;
-        let seat = |pin: &Pin, address: &Address| {
+        let unique_address = |pin: &Pin, address: &Address| {
             let call = address.calls.first().map(|call| if has_one_call { Instance::plain("") } else { call.clone() });
             (pin.folder.clone(), Address { calls: Vec::from_iter(call), ..address.clone() })
         };
@@ -49,10 +50,10 @@ impl Pins {
         let mut forms: HashMap<_, [bool; 2]> = HashMap::new();
         for (key, pin) in &self.by_key {
             for address in pin.before_edit().into_iter().chain([&pin.address]) {
-                holders.entry(seat(pin, address)).or_default().push(key);
+                holders.entry(unique_address(pin, address)).or_default().push(key);
             }
-            forms.entry(seat(pin, &pin.address.block())).or_default()[usize::from(pin.address.own.key.is_some())] =
-                true;
+            forms.entry(unique_address(pin, &pin.address.block())).or_default()
+                [usize::from(pin.address.own.key.is_some())] = true;
         }
         let objection = |key: &Key, pin: &Pin| {
             let address = &pin.address;
@@ -62,15 +63,15 @@ impl Pins {
                 Some("count, keys on modules and deeper modules are never written".to_owned())
             } else if host.is_some_and(|host| host.declares(address)) {
                 Some("the project has such a block".to_owned())
-            } else if let Some(other) = holders[&seat(pin, address)].iter().find(|other| **other != key) {
+            } else if let Some(other) = holders[&unique_address(pin, address)].iter().find(|other| **other != key) {
                 Some(format!("that address is, or just was, the one of {}", other.id))
             } else {
-                let is_mixed = forms[&seat(pin, &address.block())] == [true; 2];
+                let is_mixed = forms[&unique_address(pin, &address.block())] == [true; 2];
                 is_mixed.then(|| "that block would be both with and without keys".to_owned())
             }
         };
-        let (mut vetted, mut findings) = (self.clone(), Vec::new());
-        for (key, pin) in &mut vetted.by_key {
+        let (mut validated, mut findings) = (self.clone(), Vec::new());
+        for (key, pin) in &mut validated.by_key {
             if let Some(before) = pin.before_edit().cloned()
                 && let Some(objection) = objection(key, pin)
             {
@@ -80,7 +81,7 @@ impl Pins {
                 (pin.address, pin.is_edited) = (before, false);
             }
         }
-        (vetted, findings)
+        (validated, findings)
     }
 
     /// For each resource with its folder and address, where it was before; and notes on the pins that could not be kept.
@@ -142,10 +143,10 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    /// None for an address of a form that is never written, such as one with `count`.
+    /// Splits a pin's address, or returns None for a form that is never written, such as one with `count`.
     pub fn of(pin: &Pin) -> Option<Self> {
-        let Address { calls, own, .. } = &pin.address;
-        let key = match &own.key {
+        let Address { calls, own: instance, .. } = &pin.address;
+        let key = match &instance.key {
             Some(InstanceKey::Index(_)) => return None,
             Some(InstanceKey::Text(key)) => Some(key.clone()),
             None => None,
@@ -153,13 +154,18 @@ impl Place {
         let call = |at: usize| calls.get(at).map(|call| call.label.clone());
         let role = pin.before_edit().filter(|before| !before.calls.is_empty()).unwrap_or(&pin.address).own.clone();
         let place =
-            Self { call: call(0), part: call(1), label: own.label.clone(), key, role, is_edited: pin.is_edited };
+            Self { call: call(0), part: call(1), label: instance.label.clone(), key, role, is_edited: pin.is_edited };
         (calls.len() <= 2 && calls.iter().all(|call| call.key.is_none())).then_some(place)
     }
 
+    /// The address of a resource of this type in this place.
     pub fn address(&self, ty: &str) -> Address {
-        let own = Instance { label: self.label.clone(), key: self.key.clone().map(InstanceKey::Text) };
-        Address { calls: self.call.iter().chain(&self.part).map(Instance::plain).collect(), ty: ty.into(), own }
+        let instance = Instance { label: self.label.clone(), key: self.key.clone().map(InstanceKey::Text) };
+        Address {
+            calls: self.call.iter().chain(&self.part).map(Instance::plain).collect(),
+            ty: ty.into(),
+            own: instance,
+        }
     }
 
     /// The label that its role would have as a block of its own.

@@ -5,14 +5,14 @@ use unclick_model::{Address, Finding, Instance, Kind};
 
 use crate::{Error, Options, Pin};
 
-/// `build` passes over `Options::labels`.
+/// Builds the program with `Options::labels` applied, which `build` itself ignores.
 pub(crate) fn with_chosen_labels(
     options: &Options,
     build: impl Fn(&Options) -> Result<Program, Error>,
 ) -> Result<Program, Error> {
     let wanted = |import: &Import| {
-        let own = Instance::plain(options.labels.get(&import.key)?);
-        (own != import.to.own).then(|| Address { own, ..import.to.clone() })
+        let instance = Instance::plain(options.labels.get(&import.key)?);
+        (instance != import.to.own).then(|| Address { own: instance, ..import.to.clone() })
     };
     let first = build(options)?;
     if first.imports().all(|(_, import)| wanted(import).is_none()) {

@@ -2,6 +2,7 @@
 
 use unclick_model::FormatError;
 
+/// Why a selection cannot be applied to a snapshot.
 #[derive(Debug, thiserror::Error)]
 pub enum SelectError {
     #[error("cannot use the snapshot: {0}")]

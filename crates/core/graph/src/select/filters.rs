@@ -24,14 +24,14 @@ pub(crate) fn rejected(snapshot: &Snapshot, selection: &Selection, rules: &Rules
             meets: selection
                 .filters
                 .iter()
-                .map(|own| applies(own).then(|| meets(resource, &state, own, rules)))
+                .map(|filter| applies(filter).then(|| meets(resource, &state, filter, rules)))
                 .collect(),
             is_excluded: is_taken && has_excluded_name(resource, &state, selection, rules),
         };
         judged.insert(&resource.key, verdict);
     }
-    let is_rejected = |own: &Verdict| {
-        let verdicts = || lineage(own, |verdict| judged.get(verdict.owner?));
+    let is_rejected = |start: &Verdict| {
+        let verdicts = || lineage(start, |verdict| judged.get(verdict.owner?));
         let fails = |filter: usize| verdicts().filter_map(|verdict| verdict.meets[filter]).max() == Some(false);
         verdicts().any(|verdict| verdict.is_excluded) || (0..selection.filters.len()).any(fails)
     };

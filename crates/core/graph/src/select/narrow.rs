@@ -38,13 +38,13 @@ fn why_unmatched(seed: &str, snapshots: &[Snapshot], selection: &Selection, rule
     let is_about = |finding: &&Finding| finding.id.as_deref().is_some_and(|id| ending(id) == ending(seed));
     // A VPC's main route table goes by the VPC's id too. The catalogue has an owner before what borrows its id.
     let remoteness = |finding: &&Finding| {
-        let rank = finding.ty.as_ref().and_then(|ty| rules.types.get(ty)).map(|own| own.rank);
+        let rank = finding.ty.as_ref().and_then(|ty| rules.types.get(ty)).map(|type_rules| type_rules.rank);
         (finding.id.as_deref() != Some(seed), rank)
     };
     if let Some(Finding { ty, id: Some(id), reason, .. }) = findings().filter(is_about).min_by_key(remoteness) {
         return format!(" that is imported: {} {id} is left out: {reason}", ty.as_deref().unwrap_or("the resource"));
     }
-    let regions: BTreeSet<&str> = snapshots.iter().flat_map(|own| &own.regions).map(String::as_str).collect();
+    let regions: BTreeSet<&str> = snapshots.iter().flat_map(|snapshot| &snapshot.regions).map(String::as_str).collect();
     let mut why = format!(" in {}", regions.into_iter().collect::<Vec<_>>().join(", "));
     if !selection.excluded.is_empty() {
         why.push_str(" that --excludes leaves");
@@ -112,25 +112,25 @@ pub(crate) fn narrow(
         std::mem::take(&mut snapshot.resources).into_iter().partition(is_selected);
 
     let taken_types = || rules.types.iter().filter(|(ty, _)| selection.takes(rules, ty, None));
-    let sieve = Sieve {
+    let finding_filter = FindingFilter {
         selection,
         rules,
         walk,
         regions: &snapshot.regions,
         has_unplaced: selected
             .iter()
-            .any(|own| own.key.region.as_ref().is_none_or(|at| !snapshot.regions.contains(at))),
+            .any(|resource| resource.key.region.as_ref().is_none_or(|at| !snapshot.regions.contains(at))),
         is_selected: selected
             .iter()
-            .map(|own| (&own.key, true))
-            .chain(dropped.iter().map(|own| (&own.key, false)))
+            .map(|resource| (&resource.key, true))
+            .chain(dropped.iter().map(|resource| (&resource.key, false)))
             .collect(),
         is_within: &is_within,
-        consulted: taken_types().flat_map(|(_, own)| &own.ties.consults).collect(),
+        consulted: taken_types().flat_map(|(_, type_rules)| &type_rules.ties.consults).collect(),
         mentioned: if walk.is_some() { endings_in(&selected)? } else { HashSet::new() },
     };
-    snapshot.findings.retain(|finding| sieve.keeps(finding));
-    let lookups: HashSet<&String> = taken_types().flat_map(|(_, own)| &own.ties.lookups).collect();
+    snapshot.findings.retain(|finding| finding_filter.keeps(finding));
+    let lookups: HashSet<&String> = taken_types().flat_map(|(_, type_rules)| &type_rules.ties.lookups).collect();
     snapshot.outside.retain(|outside| outside.arguments.is_empty() || lookups.contains(&outside.ty));
     let types: HashSet<&String> = selected.iter().map(|resource| &resource.key.ty).collect();
     snapshot.schemas.retain(|ty, _| types.contains(ty));
@@ -150,7 +150,7 @@ fn endings_in(resources: &[Resource]) -> Result<HashSet<String>, FormatError> {
 }
 
 /// Tells which findings still concern a selection. A problem stays unless it is known not to.
-struct Sieve<'a> {
+struct FindingFilter<'a> {
     selection: &'a Selection,
     rules: &'a Rules,
     walk: Option<&'a Reached>,
@@ -166,10 +166,11 @@ struct Sieve<'a> {
     mentioned: HashSet<String>,
 }
 
-impl Sieve<'_> {
+impl FindingFilter<'_> {
     fn keeps(&self, finding: &Finding) -> bool {
         let Some(ty) = &finding.ty else {
-            let is_near = self.has_unplaced || finding.region.as_ref().is_none_or(|own| self.regions.contains(own));
+            let is_near =
+                self.has_unplaced || finding.region.as_ref().is_none_or(|region| self.regions.contains(region));
             // What was not searched for matters unless the selection names its types.
             let is_general = finding.id.is_none() && self.selection.types.is_none();
             return (finding.kind != Kind::Uncovered || is_general) && is_near || finding.lost_region().is_some();

@@ -9,7 +9,7 @@ use unclick_model::{Expr, Neighbour, Snapshot};
 use crate::Error;
 use crate::load::node::Graph;
 
-/// `snapshots` has one for each account.
+/// Tells each account's snapshot which of its values belong to the others. `snapshots` has one for each account.
 pub fn introduce(snapshots: &mut [Snapshot], rules: &Rules) -> Result<(), Error> {
     if snapshots.len() < 2 {
         return Ok(());
@@ -52,7 +52,7 @@ pub fn introduce(snapshots: &mut [Snapshot], rules: &Rules) -> Result<(), Error>
 /// The resource that goes by `text`, or of which it names a part, as `BUCKET_ARN/*` does.
 fn owner_of<'o>(text: &str, owners: &'o HashMap<String, Option<Neighbour>>, rules: &Rules) -> Option<&'o Neighbour> {
     let owner = |value: &str| owners.get(value)?.as_ref();
-    let has_subpaths = |owner: &Neighbour| rules.types.get(&owner.key.ty).is_some_and(|own| own.subpaths);
+    let has_subpaths = |owner: &Neighbour| rules.types.get(&owner.key.ty).is_some_and(|type_rules| type_rules.subpaths);
     let whole = |(end, seam): (usize, &str)| owner(&text[..end]).filter(|owner| seam == ":" || has_subpaths(owner));
     owner(text).or_else(|| text.rmatch_indices(['/', ':']).filter(|_| rules.dialect.is_locator(text)).find_map(whole))
 }

@@ -22,22 +22,23 @@ pub enum Reach {
     Seed,
 }
 
+/// The resources that a walk from the seeds reached, and why.
 #[derive(Debug, Default)]
 pub struct Reached {
     pub resources: HashMap<Key, Reach>,
     pub(crate) unmatched: Vec<String>,
 }
 
-/// That a walk came to a resource.
+/// How a walk came to a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Taken {
+pub struct ReachedBy {
     pub(crate) reach: Reach,
     /// The one that brought it. None where the walk began.
     pub with: Option<usize>,
 }
 
 /// A linked graph, with its edges in both directions.
-pub(crate) struct Web<'a> {
+pub(crate) struct LinkedGraph<'a> {
     pub graph: Graph<'a>,
     targets: Vec<Vec<usize>>,
     users: Vec<Vec<usize>>,
@@ -45,7 +46,8 @@ pub(crate) struct Web<'a> {
     handles: HashMap<Key, usize>,
 }
 
-impl<'a> Web<'a> {
+impl<'a> LinkedGraph<'a> {
+    /// Loads and links a snapshot, and indexes its edges both ways.
     pub fn of(snapshot: &Snapshot, rules: &'a Rules) -> Result<Self, Error> {
         let mut graph = Graph::load(snapshot, rules)?;
         // Code does not wait for an unproven resource, but needs it all the same.
@@ -57,22 +59,23 @@ impl<'a> Web<'a> {
         Ok(Self { users: users(&targets), children: users(&parents), handles: by_handle(nodes), graph, targets })
     }
 
-    /// For each node, whether and how it is reached. The nearest to a start come first, so `Taken::with` leads back to one.
-    pub fn walk(&self, starts: Vec<(usize, Reach)>, is_open: impl Fn(usize) -> bool) -> Vec<Option<Taken>> {
-        let mut best: Vec<Option<Taken>> = vec![None; self.graph.nodes.len()];
+    /// Whether and how each node is reached. The nearest come first, so `ReachedBy::with` leads back to a start.
+    pub fn walk(&self, starts: Vec<(usize, Reach)>, is_open: impl Fn(usize) -> bool) -> Vec<Option<ReachedBy>> {
+        let mut best: Vec<Option<ReachedBy>> = vec![None; self.graph.nodes.len()];
         let mut pending: VecDeque<_> =
-            starts.into_iter().map(|(at, reach)| (at, Taken { reach, with: None })).collect();
-        while let Some((at, Taken { reach, with })) = pending.pop_front() {
+            starts.into_iter().map(|(at, reach)| (at, ReachedBy { reach, with: None })).collect();
+        while let Some((at, ReachedBy { reach, with })) = pending.pop_front() {
             if best[at].is_none_or(|known| known.reach < reach) && is_open(at) {
-                best[at] = Some(Taken { reach, with: best[at].map_or(with, |known| known.with) });
+                best[at] = Some(ReachedBy { reach, with: best[at].map_or(with, |known| known.with) });
                 let next = self.brought_by(at, reach).into_iter();
-                pending.extend(next.map(|(other, reach)| (other, Taken { reach, with: Some(at) })));
+                pending.extend(next.map(|(other, reach)| (other, ReachedBy { reach, with: Some(at) })));
             }
         }
         best
     }
 
-    pub fn by_key(&self, walk: &[Option<Taken>]) -> Reached {
+    /// Turns the result of `walk` into resource keys, without the lookups.
+    pub fn by_key(&self, walk: &[Option<ReachedBy>]) -> Reached {
         let resources = self.graph.nodes.iter().zip(walk).filter(|(node, _)| !node.is_lookup);
         let resources = resources.filter_map(|(node, taken)| Some((node.key.clone(), taken.as_ref()?.reach)));
         Reached { resources: resources.collect(), unmatched: Vec::new() }

@@ -6,23 +6,24 @@ use unclick_model::selection::Bond;
 
 use crate::load::node::{Graph, Node};
 use crate::select::error::SelectError;
-use crate::select::reach::{Reach, Reached, Web};
+use crate::select::reach::{LinkedGraph, Reach, Reached};
 
+/// Finds the resources that the seeds name, and all that they bring with them.
 pub fn reach(snapshot: &Snapshot, seeds: &[String], rules: &Rules) -> Result<Reached, SelectError> {
-    let web = Web::of(snapshot, rules)?;
+    let linked = LinkedGraph::of(snapshot, rules)?;
     let (mut starts, mut unmatched) = (Vec::new(), Vec::new());
     for seed in seeds {
-        match find(&web.graph, seed).as_slice() {
+        match find(&linked.graph, seed).as_slice() {
             [] => unmatched.push(seed.clone()),
             // A load balancer and its security group often share a name, and then it means both.
-            found if web.connects(found) => starts.extend(found.iter().map(|at| (*at, Reach::Seed))),
+            found if linked.connects(found) => starts.extend(found.iter().map(|at| (*at, Reach::Seed))),
             several => {
-                let candidates = several.iter().map(|at| describe(&web.graph, &web.graph.nodes[*at])).collect();
+                let candidates = several.iter().map(|at| describe(&linked.graph, &linked.graph.nodes[*at])).collect();
                 return Err(SelectError::Ambiguous { seed: seed.clone(), candidates });
             }
         }
     }
-    Ok(Reached { unmatched, ..web.by_key(&web.walk(starts, |_| true)) })
+    Ok(Reached { unmatched, ..linked.by_key(&linked.walk(starts, |_| true)) })
 }
 
 /// The resources that the cloud gave this identifier, or else those that a person gave this name.

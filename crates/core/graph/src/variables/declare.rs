@@ -10,7 +10,7 @@ use crate::Error;
 use crate::load::node::{Graph, Node};
 use crate::load::words::Namespace;
 use crate::name::labels::MAIN;
-use crate::variables::outsiders::{Outsider, Outsiders};
+use crate::variables::external::{ExternalValue, ExternalValueFinder};
 
 #[derive(Default)]
 pub(crate) struct Variables {
@@ -22,11 +22,12 @@ pub(crate) struct Variables {
 }
 
 impl Variables {
-    /// Parameters share their names with the template's resources, which are in `taken`.
+    /// Starts a set of CloudFormation parameters, which must avoid the resources' names in `taken`.
     pub fn parameters(taken: Namespace) -> Self {
         Self { names: taken, are_parameters: true, ..Self::default() }
     }
 
+    /// Starts a set of Terraform variables, which must avoid the names in `taken`.
     pub fn avoiding(taken: impl IntoIterator<Item = String>) -> Self {
         Self { names: Namespace::of(taken), ..Self::default() }
     }
@@ -38,15 +39,15 @@ impl Variables {
         Root::Variable(name).whole()
     }
 
-    fn spelt(&self, name: &str) -> String {
+    fn in_output_case(&self, name: &str) -> String {
         if self.are_parameters { name.to_pascal_case() } else { name.to_owned() }
     }
 
     fn claim(&mut self, wanted: &str) -> String {
-        self.names.claim_joined(&self.spelt(wanted), if self.are_parameters { "" } else { "_" })
+        self.names.claim_joined(&self.in_output_case(wanted), if self.are_parameters { "" } else { "_" })
     }
 
-    /// A label such as `dev` is `bare`: it names only the resource's system, so the noun must say what it is.
+    /// Names a variable after a node and a noun. A `bare` label, such as `dev`, names only the resource's system.
     pub fn name_for(&mut self, node: &Node, name: &str, is_bare: bool) -> String {
         let noun = node.rules.words.first().map_or(node.noun(), String::as_str);
         let owner = match node.label.as_str() {
@@ -55,7 +56,7 @@ impl Variables {
             label => label.to_owned(),
         };
         let short = if owner.ends_with(name) { owner.clone() } else { format!("{owner}_{name}") };
-        let wanted = if self.names.is_free(&self.spelt(&short)) && short != name {
+        let wanted = if self.names.is_free(&self.in_output_case(&short)) && short != name {
             short
         } else {
             format!("{owner}_{noun}_{name}")
@@ -63,10 +64,10 @@ impl Variables {
         self.claim(&wanted)
     }
 
-    /// `order` gives the nodes that are written, in the order in which they get to name a variable.
+    /// Makes a variable of each id of something outside the code. Nodes get to name one in the order of `order`.
     pub fn for_foreign_ids(&mut self, graph: &mut Graph, order: &[usize]) -> Result<(), Error> {
-        let outsiders = Outsiders::new(graph)?;
-        let mut search = Search { outsiders: &outsiders, path: Vec::new(), places: HashMap::new(), found: Vec::new() };
+        let finder = ExternalValueFinder::new(graph)?;
+        let mut search = Search { finder: &finder, path: Vec::new(), places: HashMap::new(), found: Vec::new() };
         let mut bodies: Vec<(usize, Body)> = Vec::new();
         for at in order {
             let node = &graph.nodes[*at];
@@ -75,10 +76,10 @@ impl Variables {
             bodies.push((*at, body));
         }
         let mut counts: HashMap<&str, usize> = HashMap::new();
-        search.found.iter().for_each(|(outsider, _)| *counts.entry(&outsider.kind).or_default() += 1);
-        let declare = |(outsider, user): &(Outsider, &Node)| {
-            let name = self.declare(outsider, user, counts[outsider.kind.as_str()] == 1);
-            (stand_in(search.places[outsider]), Root::Variable(name).whole())
+        search.found.iter().for_each(|(external_value, _)| *counts.entry(&external_value.kind).or_default() += 1);
+        let declare = |(external_value, user): &(ExternalValue, &Node)| {
+            let name = self.declare(external_value, user, counts[external_value.kind.as_str()] == 1);
+            (placeholder(search.places[external_value]), Root::Variable(name).whole())
         };
         let variables: HashMap<Expr, Expr> = search.found.iter().map(declare).collect();
         for (at, mut body) in bodies.into_iter().filter(|_| !variables.is_empty()) {
@@ -93,14 +94,16 @@ impl Variables {
         Ok(())
     }
 
-    /// Returns the variable's name, which is just its kind if it is the only one of that.
-    fn declare(&mut self, outsider: &Outsider, user: &Node, is_alone: bool) -> String {
-        let Outsider { value, kind, name: own, what, skipped } = outsider;
-        let own: Vec<&str> =
-            own.iter().map(String::as_str).filter(|word| !kind.split('_').any(|of| of == *word)).collect();
-        let name = match own.first() {
+    /// Declares a variable and returns its name, which is just its kind if it is the only one of that.
+    fn declare(&mut self, external_value: &ExternalValue, user: &Node, is_alone: bool) -> String {
+        let ExternalValue { value, kind, name: name_words, what, skipped } = external_value;
+        let name_words: Vec<&str> =
+            name_words.iter().map(String::as_str).filter(|word| !kind.split('_').any(|of| of == *word)).collect();
+        let name = match name_words.first() {
             _ if is_alone => self.claim(kind),
-            Some(first) if first.starts_with(char::is_alphabetic) => self.claim(&format!("{}_{kind}", own.join("_"))),
+            Some(first) if first.starts_with(char::is_alphabetic) => {
+                self.claim(&format!("{}_{kind}", name_words.join("_")))
+            }
             _ => self.name_for(user, kind, false),
         };
         let why = skipped.as_ref().map(|reason| format!(" It is not imported: {reason}.")).unwrap_or_default();
@@ -115,17 +118,17 @@ pub(crate) fn given(name: String, description: String, text: &str) -> Variable {
 }
 
 /// A reference to a variable that has no name yet, since a name depends on what else is found.
-fn stand_in(place: usize) -> Expr {
+fn placeholder(place: usize) -> Expr {
     Root::Variable(format!("#{place}")).whole()
 }
 
 /// The walk that puts a stand-in for each value that names something outside the code.
 struct Search<'g> {
-    outsiders: &'g Outsiders<'g>,
+    finder: &'g ExternalValueFinder<'g>,
     path: Vec<String>,
     /// Each with the first node that uses it.
-    found: Vec<(Outsider, &'g Node<'g>)>,
-    places: HashMap<Outsider, usize>,
+    found: Vec<(ExternalValue, &'g Node<'g>)>,
+    places: HashMap<ExternalValue, usize>,
 }
 
 impl<'g> Search<'g> {
@@ -140,16 +143,16 @@ impl<'g> Search<'g> {
     fn expr(&mut self, expr: &mut Expr, node: &'g Node, is_whole: bool) {
         match expr {
             Expr::Text(text) => {
-                let unselected = || is_whole.then(|| self.outsiders.unselected(node, &self.path, text)).flatten();
-                let found = match self.outsiders.by_id(text).or_else(unselected) {
-                    Some(outsider) => vec![self.outsiders.without_account(outsider)],
-                    None => self.outsiders.accounts_in(text),
+                let unselected = || is_whole.then(|| self.finder.unselected(node, &self.path, text)).flatten();
+                let found = match self.finder.by_id(text).or_else(unselected) {
+                    Some(external_value) => vec![self.finder.without_account(external_value)],
+                    None => self.finder.accounts_in(text),
                 };
                 let (mut parts, mut done) = (Vec::new(), 0);
-                for (start, outsider) in found {
+                for (start, external_value) in found {
                     parts.push(Expr::text(&text[done..start]));
-                    done = start + outsider.value.len();
-                    parts.push(self.note(outsider, node));
+                    done = start + external_value.value.len();
+                    parts.push(self.note(external_value, node));
                 }
                 if done > 0 {
                     *expr = Expr::concat(parts.into_iter().chain([Expr::text(&text[done..])]));
@@ -161,9 +164,9 @@ impl<'g> Search<'g> {
         }
     }
 
-    fn note(&mut self, outsider: Outsider, user: &'g Node) -> Expr {
-        stand_in(*self.places.entry(outsider).or_insert_with_key(|outsider| {
-            self.found.push((outsider.clone(), user));
+    fn note(&mut self, external_value: ExternalValue, user: &'g Node) -> Expr {
+        placeholder(*self.places.entry(external_value).or_insert_with_key(|external_value| {
+            self.found.push((external_value.clone(), user));
             self.found.len() - 1
         }))
     }

@@ -33,7 +33,7 @@ struct Search {
 }
 
 impl Variables {
-    /// `local_label` is the node's label within its system.
+    /// Makes variables of a node's secrets and unreadable values. `local_label` is its label within its system.
     pub fn for_hidden_values(&mut self, node: &mut Node, local_label: &str, block: &Block, secrets: Option<&Secrets>) {
         let (mut search, settings) = (Search::default(), settings_of_secrets(&node.body));
         search.block(&mut node.body, Some(block));
@@ -91,8 +91,9 @@ impl Variables {
             arguments: resent.arguments.clone(),
             checksum: Expr::text(&resent.checksum),
         });
-        let is_ignored =
-            |path: &Vec<Step>| node.ignored.iter().flat_map(|own| &own.paths).any(|own| path.starts_with(own));
+        let is_ignored = |path: &Vec<Step>| {
+            node.ignored.iter().flat_map(|group| &group.paths).any(|prefix| path.starts_with(prefix))
+        };
         search.marked.retain(|path| !is_ignored(path));
         search.marked.extend(hide_echoes(node, block));
         if !self.are_parameters {
@@ -133,7 +134,9 @@ type Declaration = (Source, String, Option<String>);
 
 /// A plan would print a secret where the provider repeats it. A null leaves the value to the provider, and carries a mark.
 fn hide_echoes(node: &mut Node, block: &Block) -> Vec<Vec<Step>> {
-    let can_be_marked = |name: &&String| block.attributes.get(*name).is_some_and(|own| own.computed && !own.sensitive);
+    let can_be_marked = |name: &&String| {
+        block.attributes.get(*name).is_some_and(|attribute| attribute.computed && !attribute.sensitive)
+    };
     let names: Vec<String> = node.echoes.iter().filter(can_be_marked).cloned().collect();
     for name in &names {
         node.body.insert(name.clone(), Expr::call(Function::Sensitive, Expr::Null));
@@ -143,7 +146,8 @@ fn hide_echoes(node: &mut Node, block: &Block) -> Vec<Vec<Step>> {
 }
 
 fn has_sensitive(block: &Block) -> bool {
-    block.attributes.values().any(|own| own.sensitive) || block.blocks.values().any(|own| has_sensitive(&own.block))
+    block.attributes.values().any(|attribute| attribute.sensitive)
+        || block.blocks.values().any(|nested| has_sensitive(&nested.block))
 }
 
 impl Search {
@@ -163,16 +167,16 @@ impl Search {
     fn nested_blocks(&mut self, expr: &mut Expr, outer: Option<&Block>, name: &str) {
         let nested = outer.and_then(|outer| outer.blocks.get(name));
         let outer_set = (self.set, self.is_set_marked);
-        if let Some(set) = nested.filter(|own| own.nesting == Nesting::Set && self.set.is_none()) {
+        if let Some(set) = nested.filter(|schema| schema.nesting == Nesting::Set && self.set.is_none()) {
             (self.set, self.is_set_marked) = (Some(self.location.len()), has_sensitive(&set.block));
         }
         if let Expr::Block(body) = expr {
-            self.block(body, nested.map(|own| &own.block));
+            self.block(body, nested.map(|schema| &schema.block));
         } else {
             for (at, element) in expr.children_mut().enumerate() {
                 if let Expr::Block(body) = element {
                     self.location.push(Step::Index(at));
-                    self.block(body, nested.map(|own| &own.block));
+                    self.block(body, nested.map(|schema| &schema.block));
                     self.location.pop();
                 }
             }
@@ -182,7 +186,7 @@ impl Search {
 
     fn argument(&mut self, expr: &mut Expr, name: &str, attribute: Option<&Attribute>) {
         let is_whole = matches!(expr, Expr::Unreadable(_));
-        let is_marked = attribute.is_some_and(|own| own.sensitive);
+        let is_marked = attribute.is_some_and(|attribute| attribute.sensitive);
         let ty = match attribute.map(|attribute| &attribute.ty) {
             Some(Type::List(_) | Type::Set(_)) if is_whole => "list(string)",
             Some(Type::Map(_)) if is_whole => "map(string)",
@@ -191,8 +195,10 @@ impl Search {
         // What cannot be read may be no secret, such as a public key. A mask hides one.
         let kind = (ty, is_marked || !is_whole);
         let mut inner: Vec<(Option<Step>, &mut Expr)> = match expr {
-            Expr::Map(members) => members.iter_mut().map(|(key, own)| (Some(Step::Key(key.clone())), own)).collect(),
-            Expr::List(items) => items.iter_mut().enumerate().map(|(at, own)| (Some(Step::Index(at)), own)).collect(),
+            Expr::Map(members) => {
+                members.iter_mut().map(|(key, value)| (Some(Step::Key(key.clone())), value)).collect()
+            }
+            Expr::List(items) => items.iter_mut().enumerate().map(|(at, item)| (Some(Step::Index(at)), item)).collect(),
             whole => vec![(None, whole)],
         };
         for (step, part) in &mut inner {

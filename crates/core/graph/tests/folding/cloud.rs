@@ -9,9 +9,12 @@ use unclick_model::rules::{Rules, TypeRules};
 use unclick_model::selection::Bond;
 use unclick_model::{Expr, Key, Secrets, Snapshot, Value};
 
+/// The id of the made-up account.
 pub const ACCOUNT: &str = "424242424242";
+/// The value of every secret in the made-up cloud.
 pub const SECRET: &str = "hunter2";
 
+/// The made-up cloud's catalogue.
 pub fn rules() -> Rules {
     let part = |name: &str| json!({"name": name, "files": [name], "holds": name});
     let mut rules: Rules = serde_json::from_value(json!({
@@ -72,6 +75,7 @@ pub fn rules() -> Rules {
     rules
 }
 
+/// One resource of the made-up cloud.
 #[derive(Clone, Debug)]
 pub struct Thing {
     pub ty: String,
@@ -85,25 +89,29 @@ pub struct Thing {
 }
 
 impl Thing {
+    /// What identifies it in a snapshot.
     pub fn key(&self) -> Key {
         Key { ty: self.ty.clone(), region: self.region.clone(), id: self.id.clone() }
     }
 
+    /// Its id, ARN and name, as a state has them.
     pub fn state(&self) -> Json {
         json!({"id": self.id, "arn": self.arn, "name": self.name})
     }
 
-    /// With its arguments.
+    /// Its state, including its arguments.
     pub fn whole_state(&self) -> Json {
         let members = [self.state(), self.config.clone()].map(|part| part.as_object().unwrap().clone());
         Json::Object(members.into_iter().flatten().collect())
     }
 
+    /// Its arguments as an expression.
     pub fn config(&self) -> Expr {
         serde_json::from_value(self.config.clone()).unwrap()
     }
 }
 
+/// A made-up account that tests add resources to.
 #[derive(Debug, Default)]
 pub struct Cloud {
     pub things: Vec<Thing>,
@@ -112,6 +120,7 @@ pub struct Cloud {
 }
 
 impl Cloud {
+    /// Adds a resource with a generated id, and returns a copy.
     pub fn add(&mut self, kind: &str, name: &str, mut config: Json) -> Thing {
         config["name"] = name.into();
         // Ids are in no useful order.
@@ -132,6 +141,7 @@ impl Cloud {
         self.things.last().unwrap().clone()
     }
 
+    /// Adds a grant as a child of the role.
     pub fn grant(&mut self, role: &Thing, name: &str, on: &str) -> Thing {
         self.add("grant", name, json!({"role": role.name, "on": on, "effect": "allow", "audit": true}));
         let grant = self.things.last_mut().unwrap();
@@ -140,10 +150,12 @@ impl Cloud {
         grant.clone()
     }
 
+    /// Changes one argument of a resource.
     pub fn set(&mut self, thing: &Thing, argument: &str, value: Json) {
         self.things.iter_mut().find(|other| other.id == thing.id).unwrap().config[argument] = value;
     }
 
+    /// A snapshot of the account, in which `state` gives each resource's state.
     pub fn snapshot(&self, state: fn(&Thing) -> Json) -> Snapshot {
         let key = |ty: &str, id: &str| json!({"type": ty, "id": id});
         let resource = |thing: &Thing| {
@@ -160,10 +172,12 @@ impl Cloud {
         Snapshot::parse(&stored.to_string()).unwrap()
     }
 
+    /// Generates the program for the account.
     pub fn build(&self, options: &Options) -> Program {
         self.build_with(options, |_| {})
     }
 
+    /// Like `build`, after `change` has edited the snapshot.
     pub fn build_with(&self, options: &Options, change: impl FnOnce(&mut Snapshot)) -> Program {
         let mut snapshot = self.snapshot(Thing::state);
         change(&mut snapshot);
@@ -175,15 +189,18 @@ impl Cloud {
         unclick_graph::build(&snapshot, Some(&secrets), &rules(), options).unwrap()
     }
 
+    /// Finds a resource by its id.
     pub fn thing(&self, id: &str) -> &Thing {
         self.things.iter().find(|thing| thing.id == id).unwrap()
     }
 
+    /// The state of the resource with this id.
     pub fn state(&self, id: &str) -> Value {
         self.thing(id).state().into()
     }
 }
 
+/// Where the program imports the resource to, after its folder if it has one.
 pub fn address(program: &Program, thing: &Thing) -> String {
     let (root, import) = program.imports().find(|(_, import)| import.key.id == thing.id).unwrap();
     format!("{}/{}", root.folder, import.to).trim_start_matches('/').to_owned()

@@ -5,13 +5,14 @@ use serde_json::{Value as Json, json};
 
 use crate::cloud::{ACCOUNT, Cloud, Thing};
 
+/// The resources of one generated environment.
 pub struct Environment {
     pub net: Thing,
     pub subnets: Vec<Thing>,
     pub queues: Vec<Thing>,
 }
 
-/// `quirk` says, each time that it is asked, whether to depart from the plan.
+/// Adds an environment. `quirk` says, each time that it is asked, whether to depart from the plan.
 pub fn environment(
     cloud: &mut Cloud,
     prefix: &str,
@@ -71,6 +72,7 @@ pub fn environment(
     Environment { net, subnets, queues }
 }
 
+/// Adds an environment without quirks.
 pub fn plain(cloud: &mut Cloud, application: &str, stage: &str, number: usize) -> Environment {
     environment(
         cloud,

@@ -8,6 +8,7 @@ use unclick_model::{Body, Expr, Reference, Root, Step, Value};
 
 use crate::cloud::{ACCOUNT, Cloud, Thing};
 
+/// The values and dependencies that a program evaluates to.
 #[derive(Default)]
 pub struct Evaluated {
     /// By resource id: its arguments, and the address of its block.
@@ -31,11 +32,12 @@ struct Instance<'a> {
 
 type Iterators = BTreeMap<String, Value>;
 
+/// Evaluates a program that stands alone.
 pub fn evaluate(cloud: &Cloud, program: &Program) -> Evaluated {
     evaluate_in(&Host::default(), cloud, program)
 }
 
-/// Among the host's code, whose blocks are needed as `host/ADDRESS`.
+/// Evaluates a program among the host's code, whose blocks are needed as `host/ADDRESS`.
 pub fn evaluate_in(host: &Host, cloud: &Cloud, program: &Program) -> Evaluated {
     let mut evaluated = Evaluated::default();
     for root in &program.roots {
@@ -105,15 +107,16 @@ impl<'a> Instance<'a> {
             }
             _ => None,
         });
-        let own = body.remove("region").and_then(|own| self.value(&own, iterators, needs).as_str().map(str::to_owned));
+        let region =
+            body.remove("region").and_then(|expr| self.value(&expr, iterators, needs).as_str().map(str::to_owned));
         let home = self.program.provider_arguments["region"].as_text().unwrap().to_owned();
-        (self.body(&body, iterators, needs), own.or(alias).unwrap_or(home))
+        (self.body(&body, iterators, needs), region.or(alias).unwrap_or(home))
     }
 
     /// What the host's resources, module outputs, locals and data sources give.
     fn in_host(&self, reference: &Reference, needs: &mut BTreeSet<String>) -> Option<Value> {
         let code = reference.to_string();
-        let mut own = self.host.objects.iter().filter(|object| object.is_hosts);
+        let mut host_objects = self.host.objects.iter().filter(|object| object.is_hosts);
         let attribute = |object: &Existing, name: &str| Some(object.state.at(name)?.evaluate(&|_| Value::Unknown));
         let found = match &reference.root {
             Root::Local(name) if self.host.locals.contains(name) => {
@@ -128,12 +131,12 @@ impl<'a> Instance<'a> {
                 assert!(self.host.bare_data.contains(&(ty.clone(), label.clone())), "{code} may give anything");
                 return Some(ACCOUNT.into());
             }
-            Root::Resource { .. } => own.filter(|object| object.address.calls.is_empty()).find_map(|object| {
+            Root::Resource { .. } => host_objects.filter(|object| object.address.calls.is_empty()).find_map(|object| {
                 let name = code.strip_prefix(&format!("{}.", object.address));
                 let is_block = object.address.block().to_string() == code;
                 is_block.then_some(Value::Unknown).or_else(|| attribute(object, name?))
             }),
-            Root::Module(call) => own.find_map(|object| {
+            Root::Module(call) => host_objects.find_map(|object| {
                 let name = object.outputs.iter().find(|(_, output)| *output == reference).map(|(name, _)| name);
                 let is_call = reference.path.is_empty() && object.address.calls.first()?.label == *call;
                 is_call.then_some(Value::Unknown).or_else(|| attribute(object, name?))
@@ -257,7 +260,7 @@ impl<'a> Instance<'a> {
         let (wanted, region) = self.placed(&declared.body, &Iterators::new(), needs);
         let Some(name) = wanted.get("name").as_str() else { return serde_json::json!({"id": ACCOUNT}).into() };
         let is_found = |thing: &&Thing| {
-            thing.ty == ty && thing.name == name && thing.region.as_ref().is_none_or(|own| *own == region)
+            thing.ty == ty && thing.name == name && thing.region.as_ref().is_none_or(|actual| *actual == region)
         };
         let found: Vec<&Thing> = self.cloud.things.iter().chain(&self.cloud.around).filter(is_found).collect();
         assert_eq!(found.len(), 1, "data.{ty}.{label}");
@@ -280,6 +283,7 @@ impl<'a> Instance<'a> {
 }
 
 impl Evaluated {
+    /// The address of the block that declares the resource with this id.
     pub fn block(&self, id: &str) -> &String {
         &self.resources[id].1
     }

@@ -29,7 +29,12 @@ fn filter(kinds: &[&str], path: &str, values: &[&str]) -> Filter {
 fn selected(cloud: &Cloud, selection: &Selection) -> String {
     let mut snapshots = [cloud.snapshot(Thing::whole_state)];
     unclick_graph::select(&mut snapshots, selection, &rules()).unwrap();
-    snapshots[0].resources.iter().map(|own| cloud.thing(&own.key.id).name.as_str()).collect::<Vec<_>>().join(" ")
+    snapshots[0]
+        .resources
+        .iter()
+        .map(|resource| cloud.thing(&resource.key.id).name.as_str())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn passing(filters: &[Filter]) -> String {

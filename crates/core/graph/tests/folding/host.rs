@@ -43,9 +43,12 @@ fn append(host: &Host, cloud: &Cloud, context: &str) -> (Program, Evaluated) {
     let program = cloud.build(&Options { host: Some(host.clone()), ..Options::default() });
     let Module { resources, data, variables, locals, calls, .. } = &program.roots[0].module;
     assert!(program.roots.len() == 1 && program.modules.is_empty() && calls.is_empty(), "{context}");
-    assert!(resources.iter().all(|own| !host.resources.contains(&(own.ty.clone(), own.label.clone()))), "{context}");
-    assert!(data.iter().all(|own| !host.data.contains(&(own.ty.clone(), own.label.clone()))), "{context}");
-    assert!(variables.iter().all(|own| !host.variables.contains(&own.name)), "{context}");
+    assert!(
+        resources.iter().all(|block| !host.resources.contains(&(block.ty.clone(), block.label.clone()))),
+        "{context}"
+    );
+    assert!(data.iter().all(|block| !host.data.contains(&(block.ty.clone(), block.label.clone()))), "{context}");
+    assert!(variables.iter().all(|variable| !host.variables.contains(&variable.name)), "{context}");
     assert!(locals.keys().all(|name| !host.locals.contains(name)), "{context}");
     let evaluated = evaluate_in(host, cloud, &program);
     assert_same_values(cloud, &evaluated, context);
@@ -54,8 +57,9 @@ fn append(host: &Host, cloud: &Cloud, context: &str) -> (Program, Evaluated) {
 
 /// What an argument of the thing refers to.
 fn references(program: &Program, thing: &Thing, argument: &str) -> Vec<String> {
-    let own = address(program, thing);
-    let block = program.roots[0].module.resources.iter().find(|block| format!("{}.{}", block.ty, block.label) == own);
+    let wanted = address(program, thing);
+    let block =
+        program.roots[0].module.resources.iter().find(|block| format!("{}.{}", block.ty, block.label) == wanted);
     let mut found = Vec::new();
     block.unwrap().body[argument].visit(&mut |expr| {
         found.extend(if let Expr::Ref(reference) = expr { Some(reference.to_string()) } else { None });
@@ -165,9 +169,9 @@ fn every_kind_of_name_avoids_the_hosts() {
     let (before, _) = append(&host, &cloud, "before");
     let Module { resources, data, variables, locals, .. } = &before.roots[0].module;
     assert_eq!([resources.len(), data.len(), variables.len(), locals.len()], [1, 2, 2, 1]);
-    host.resources.extend(resources.iter().map(|own| (own.ty.clone(), own.label.clone())));
-    host.data.extend(data.iter().map(|own| (own.ty.clone(), own.label.clone())));
-    host.variables.extend(variables.iter().map(|own| own.name.clone()));
+    host.resources.extend(resources.iter().map(|block| (block.ty.clone(), block.label.clone())));
+    host.data.extend(data.iter().map(|block| (block.ty.clone(), block.label.clone())));
+    host.variables.extend(variables.iter().map(|variable| variable.name.clone()));
     host.locals.extend(locals.keys().cloned());
     append(&host, &cloud, "after");
 

@@ -118,12 +118,12 @@ fn a_shared_network_glues_nothing_together() {
         [address(&program, &net), address(&program, &billing)],
         ["shared/sky_net.company", "billing/sky_app.main"]
     );
-    let own = &program.roots[0];
-    assert_eq!(own.uses, ["shared"]);
-    assert_eq!(own.module.data.iter().map(|data| data.ty.as_str()).collect::<Vec<_>>(), ["sky_net"]);
+    let root = &program.roots[0];
+    assert_eq!(root.uses, ["shared"]);
+    assert_eq!(root.module.data.iter().map(|data| data.ty.as_str()).collect::<Vec<_>>(), ["sky_net"]);
     // No data source finds a subnet here.
     assert_eq!(
-        own.module.variables.iter().map(|variable| variable.name.as_str()).collect::<Vec<_>>(),
+        root.module.variables.iter().map(|variable| variable.name.as_str()).collect::<Vec<_>>(),
         ["floor_subnet_id"]
     );
     let lost_waits = program.findings.iter().filter(|finding| finding.kind == Kind::Inexpressible);

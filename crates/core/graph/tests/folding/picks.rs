@@ -50,7 +50,7 @@ fn a_pick_brings_what_it_needs_up_to_what_is_left_out() {
     let kept = |picks: &Picks| {
         let mut copy = snapshot.clone();
         picking.keep(&mut copy, picks).unwrap();
-        copy.resources.iter().map(|own| cloud.thing(&own.key.id).name.as_str()).collect::<BTreeSet<_>>()
+        copy.resources.iter().map(|resource| cloud.thing(&resource.key.id).name.as_str()).collect::<BTreeSet<_>>()
     };
 
     let mut picks = Picks { resources: [key("store-dev-web")].into(), ..Picks::default() };

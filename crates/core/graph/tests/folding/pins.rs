@@ -48,7 +48,7 @@ fn addresses(program: &Program) -> BTreeMap<Key, String> {
 }
 
 fn renamed<'a>(before: &'a BTreeMap<Key, String>, after: &'a BTreeMap<Key, String>) -> Vec<(&'a String, &'a String)> {
-    before.iter().map(|(key, own)| (own, &after[key])).filter(|(own, new)| own != new).collect()
+    before.iter().map(|(key, old)| (old, &after[key])).filter(|(old, new)| old != new).collect()
 }
 
 fn rename(options: &mut Options, thing: &Thing, to: &str) {
@@ -109,10 +109,13 @@ fn assert_moves_are_sound(cloud: &Cloud, first: &Program, options: &Options, con
     let (mut sources, mut moved) = (BTreeSet::new(), 0);
     for (root, Import { key, to, earlier, .. }) in second.imports() {
         let full = |address: &Address| format!("{}/{address}", root.folder);
-        assert!(before.iter().all(|(other, own)| other == key || *own != full(to)), "{context}: {to} was another's");
+        assert!(
+            before.iter().all(|(other, address)| other == key || *address != full(to)),
+            "{context}: {to} was another's"
+        );
         for from in earlier {
             let is_declared =
-                root.imports.iter().any(|own| own.to == *from || own.key != *key && own.to.block() == *from);
+                root.imports.iter().any(|other| other.to == *from || other.key != *key && other.to.block() == *from);
             assert!(!is_declared || *from == to.block(), "{context}: {from} still exists");
             assert!(sources.insert(full(from)), "{context}: {from} moves twice");
         }

@@ -28,13 +28,17 @@ fn sorted(value: &Value, like: &Expr) -> Value {
     }
 }
 
+/// Checks that the code gives every resource the arguments that it has in the cloud.
 pub fn assert_same_values(cloud: &Cloud, evaluated: &Evaluated, context: &str) {
     assert_eq!(evaluated.resources.len(), cloud.things.len(), "{context}");
     for thing in &cloud.things {
         let config = thing.config();
         let (arguments, block) = &evaluated.resources[&thing.id];
         assert_eq!(sorted(arguments, &config), config.evaluate(&|_| SECRET.into()), "{context}: {block}");
-        assert!(thing.region.as_ref().is_none_or(|own| *own == evaluated.regions[&thing.id]), "{context}: {block}");
+        assert!(
+            thing.region.as_ref().is_none_or(|region| *region == evaluated.regions[&thing.id]),
+            "{context}: {block}"
+        );
     }
     assert_eq!(evaluated.in_cycles(), BTreeSet::new(), "{context}");
 }
@@ -86,7 +90,7 @@ fn root_modules_keep_every_value_and_need_nothing_of_each_other() {
     });
 }
 
-/// Grants refer to queues, and apps to roles, so the two services use each other.
+/// Options for a root module per service. Grants refer to queues, and apps to roles, so the two use each other.
 pub fn by_service() -> Options {
     let services = [("role", "iam"), ("grant", "iam"), ("queue", "run"), ("app", "run"), ("net", "vpc")];
     let services = services.map(|(kind, service)| (format!("sky_{kind}"), service.to_owned())).into();

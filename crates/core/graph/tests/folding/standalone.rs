@@ -31,7 +31,10 @@ fn they_keep_their_values_with_no_declaration_but_of_secrets() {
         assert!(program.roots.len() == 1 && program.modules.is_empty(), "seed {seed}");
         assert!(data.is_empty() && locals.is_empty() && calls.is_empty() && outputs.is_empty(), "seed {seed}");
         assert!(resources.iter().all(|block| block.for_each.is_none()), "seed {seed}");
-        assert!(!variables.is_empty() && variables.iter().all(|own| matches!(own.source, Source::Secret(Some(_)))));
+        assert!(
+            !variables.is_empty()
+                && variables.iter().all(|variable| matches!(variable.source, Source::Secret(Some(_))))
+        );
         assert_same_values(&cloud, &evaluate(&cloud, &program), &format!("seed {seed}"));
     }
 }

@@ -1,7 +1,7 @@
 //! Groups resources into systems by their tags, their names and what they refer to.
 
-mod clues;
 mod grouping;
+mod hints;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -33,7 +33,7 @@ pub(crate) struct Systems {
 }
 
 impl Systems {
-    /// Each service counts as a system. `services` names them by type.
+    /// Makes a system of each service. `services` names them by type.
     pub fn by_service(graph: &Graph, services: &BTreeMap<String, String>) -> Self {
         let mut all = vec![System { name: SHARED_NAME.into(), ..System::default() }];
         let mut places = HashMap::from([(SHARED_NAME, SHARED)]);
@@ -49,7 +49,7 @@ impl Systems {
     }
 }
 
-/// With `group_by`, only that tag and the references count.
+/// Groups the graph into systems. With `group_by`, only that tag and the references count.
 pub(crate) fn find_systems(graph: &Graph, group_by: Option<&str>) -> Systems {
     let rules = &graph.rules.systems;
     let nodes = &graph.nodes;
@@ -58,16 +58,16 @@ pub(crate) fn find_systems(graph: &Graph, group_by: Option<&str>) -> Systems {
     let targets: Vec<Vec<usize>> =
         nodes.iter().map(|node| node.targets().into_iter().filter(|at| !nodes[*at].is_lookup).collect()).collect();
     let foundation: Vec<bool> = nodes.iter().map(is_foundation).collect();
-    let clues = match group_by {
-        Some(key) => clues::by_tag(nodes, graph.rules, key),
-        None if nodes.iter().any(|node| node.profile.is_some()) => clues::by_group(nodes, rules),
-        None => clues::guess(nodes, graph.rules, &targets, &foundation),
+    let hints = match group_by {
+        Some(key) => hints::by_tag(nodes, graph.rules, key),
+        None if nodes.iter().any(|node| node.profile.is_some()) => hints::by_group(nodes, rules),
+        None => hints::guess(nodes, graph.rules, &targets, &foundation),
     };
-    let mut grouping = Grouping::new(nodes, &targets, &clues);
+    let mut grouping = Grouping::new(nodes, &targets, &hints);
     grouping.follow_parents();
     grouping.join_components(rules, &foundation, group_by.is_none());
     grouping.place_the_rest();
-    grouping.lend_companions(&foundation);
+    grouping.place_companions(&foundation);
     grouping.finish(rules, group_by.is_some())
 }
 

@@ -1,4 +1,4 @@
-//! Which blocks may become the instances of one, and what that one and its keys are called.
+//! Finds the blocks that may merge into one with `for_each`, and chooses its label and keys.
 
 use std::collections::BTreeMap;
 
@@ -14,11 +14,12 @@ pub(crate) struct Proposal {
     pub label: String,
     /// The spellings of the keys, of which the one that gives the shortest code is taken.
     pub keys: Vec<Vec<String>>,
-    pub standing: Standing,
+    pub history: BlockHistory,
 }
 
+/// How a proposed block relates to the code that was written before.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub(crate) enum BlockHistory {
     /// It must save lines.
     New,
     /// There was such a block, with fewer instances. It must be readable.
@@ -43,7 +44,7 @@ fn settled(units: &[Unit]) -> Vec<Vec<usize>> {
     blocks.into_values().filter_map(|alike| alike.into_values().max_by_key(weight)).collect()
 }
 
-pub(crate) fn settled_ids(units: &[Unit]) -> Vec<Vec<usize>> {
+pub(crate) fn existing_block_ids(units: &[Unit]) -> Vec<Vec<usize>> {
     settled(units).into_iter().map(|members| members.into_iter().map(|at| units[at].id).collect()).collect()
 }
 
@@ -65,7 +66,7 @@ pub(crate) fn groups(units: &[Unit]) -> Vec<Vec<usize>> {
     groups
 }
 
-/// The best first. `mergeable` gives those of some units that can be one block without a cycle.
+/// The ways to merge a group, best first. `mergeable` gives the units that can be one block without a cycle.
 pub(crate) fn proposals(
     units: &[Unit],
     mut group: Vec<usize>,
@@ -87,7 +88,7 @@ pub(crate) fn proposals(
             members: group,
             label,
             keys,
-            standing: Standing::New,
+            history: BlockHistory::New,
         }));
     };
     let fits = |keys: &Vec<String>| {
@@ -97,8 +98,8 @@ pub(crate) fn proposals(
     };
     let grown = natural.into_iter().flat_map(|(_, spellings)| spellings).filter(fits).collect();
     let keys = known.iter().filter_map(known_key).cloned().collect();
-    let proposal = |(members, keys, standing)| Proposal { members, label: place.label.clone(), keys, standing };
-    [(group.clone(), grown, Standing::Grown), (known, vec![keys], Standing::Settled)].map(proposal).into()
+    let proposal = |(members, keys, history)| Proposal { members, label: place.label.clone(), keys, history };
+    [(group.clone(), grown, BlockHistory::Grown), (known, vec![keys], BlockHistory::Settled)].map(proposal).into()
 }
 
 fn can_repeat(unit: &Unit) -> bool {

@@ -13,26 +13,26 @@ use crate::load::words::words;
 
 /// What a tag or a name says of a resource's system.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Clue {
+pub(super) struct SystemHint {
     pub application: Vec<String>,
     /// In its usual spelling, so that `prod` and `production` are one.
     pub environment: Option<String>,
 }
 
-pub(super) fn by_tag(nodes: &[Node], rules: &Rules, key: &str) -> Vec<Option<Clue>> {
-    let clue = |value: &str| Clue { application: words(rules.dialect.short_name(value)), environment: None };
-    nodes.iter().map(|node| tag(node, rules, |own| own == key).map(clue)).collect()
+pub(super) fn by_tag(nodes: &[Node], rules: &Rules, key: &str) -> Vec<Option<SystemHint>> {
+    let hint = |value: &str| SystemHint { application: words(rules.dialect.short_name(value)), environment: None };
+    nodes.iter().map(|node| tag(node, rules, |tag_key| tag_key == key).map(hint)).collect()
 }
 
-/// Where people put resources in groups themselves, there is nothing to guess.
-pub(super) fn by_group(nodes: &[Node], rules: &SystemRules) -> Vec<Option<Clue>> {
-    let clue = |group: &String| {
+/// Takes the hints from the groups that people put resources in themselves.
+pub(super) fn by_group(nodes: &[Node], rules: &SystemRules) -> Vec<Option<SystemHint>> {
+    let hint = |group: &String| {
         let mut application = words(group);
         let stage = application.iter().rposition(|word| environment(rules, word).is_some());
         let environment = stage.and_then(|at| environment(rules, &application.remove(at)));
-        Clue { application, environment }
+        SystemHint { application, environment }
     };
-    nodes.iter().map(|node| node.profile.as_ref()?.group.as_ref().map(clue)).collect()
+    nodes.iter().map(|node| node.profile.as_ref()?.group.as_ref().map(hint)).collect()
 }
 
 fn tag<'n>(node: &'n Node, rules: &'n Rules, is_wanted: impl Fn(&str) -> bool) -> Option<&'n str> {
@@ -48,57 +48,60 @@ pub(super) fn guess(
     all_rules: &Rules,
     targets: &[Vec<usize>],
     foundation: &[bool],
-) -> Vec<Option<Clue>> {
+) -> Vec<Option<SystemHint>> {
     let rules = &all_rules.systems;
     let tagged = |node: &Node, keys: &[String]| {
-        let has = |key: &String| tag(node, all_rules, |own| own.eq_ignore_ascii_case(key) || glob_matches(key, own));
+        let has = |key: &String| {
+            tag(node, all_rules, |tag_key| tag_key.eq_ignore_ascii_case(key) || glob_matches(key, tag_key))
+        };
         keys.iter().find_map(has).map(|value| words(node.dialect.short_name(value)))
     };
-    let named = name_clues(nodes, rules, foundation);
-    let from_tags = |(node, named): (&Node, &Clue)| {
+    let named = hints_from_names(nodes, rules, foundation);
+    let from_tags = |(node, named): (&Node, &SystemHint)| {
         let stage = tagged(node, &rules.environment_tags).map(|words| words.concat()).filter(|stage| !stage.is_empty());
         let stage = stage.map(|stage| environment(rules, &stage).unwrap_or(stage));
         let application = tagged(node, &rules.application_tags);
-        (stage.is_some() || application.is_some()).then(|| Clue {
+        (stage.is_some() || application.is_some()).then(|| SystemHint {
             application: application.unwrap_or_else(|| named.application.clone()),
             environment: stage.or_else(|| named.environment.clone()),
         })
     };
-    let by_tags: Vec<Option<Clue>> = nodes.iter().zip(&named).map(from_tags).collect();
+    let by_tags: Vec<Option<SystemHint>> = nodes.iter().zip(&named).map(from_tags).collect();
 
     // What has no tags goes with most of the tagged resources that are named like it.
-    let mut votes: BTreeMap<&Clue, BTreeMap<&Clue, usize>> = BTreeMap::new();
+    let mut votes: BTreeMap<&SystemHint, BTreeMap<&SystemHint, usize>> = BTreeMap::new();
     for (named, tagged) in named.iter().zip(&by_tags).filter_map(|(named, tagged)| Some((named, tagged.as_ref()?))) {
         *votes.entry(named).or_default().entry(tagged).or_default() += 1;
     }
-    let winners: HashMap<&Clue, &Clue> = votes
+    let winners: HashMap<&SystemHint, &SystemHint> = votes
         .iter()
         .filter_map(|(named, votes)| Some((*named, *votes.iter().max_by_key(|(_, count)| **count)?.0)))
         .collect();
-    let by_name =
-        |named: &Clue| (*named != Clue::default()).then(|| winners.get(named).copied().unwrap_or(named).clone());
-    let mut clues: Vec<Option<Clue>> =
+    let by_name = |named: &SystemHint| {
+        (*named != SystemHint::default()).then(|| winners.get(named).copied().unwrap_or(named).clone())
+    };
+    let mut hints: Vec<Option<SystemHint>> =
         by_tags.iter().zip(&named).map(|(tagged, named)| tagged.clone().or_else(|| by_name(named))).collect();
 
     let declared: BTreeSet<Vec<String>> =
         nodes.iter().filter_map(|node| tagged(node, &rules.application_tags)).collect();
-    merge_tiers(&mut clues, &declared, targets, foundation);
-    clues
+    merge_tiers(&mut hints, &declared, targets, foundation);
+    hints
 }
 
 /// A name's first word is an application if several differently named resources of different kinds start with it.
-fn name_clues(nodes: &[Node], rules: &SystemRules, foundation: &[bool]) -> Vec<Clue> {
+fn hints_from_names(nodes: &[Node], rules: &SystemRules, foundation: &[bool]) -> Vec<SystemHint> {
     let names: Vec<Vec<String>> = nodes
         .iter()
         .map(|node| given_name(node).map(|name| words(without_convention(name, rules))).unwrap_or_default())
         .collect();
-    let clue = |name: &Vec<String>| Clue {
+    let hint = |name: &Vec<String>| SystemHint {
         application: name.iter().find(|word| environment(rules, word).is_none()).cloned().into_iter().collect(),
         environment: name.iter().find_map(|word| environment(rules, word)),
     };
-    let mut clues: Vec<Clue> = names.iter().map(clue).collect();
-    let mut bearers: HashMap<&Clue, Vec<usize>> = HashMap::new();
-    clues.iter().enumerate().for_each(|(at, clue)| bearers.entry(clue).or_default().push(at));
+    let mut hints: Vec<SystemHint> = names.iter().map(hint).collect();
+    let mut bearers: HashMap<&SystemHint, Vec<usize>> = HashMap::new();
+    hints.iter().enumerate().for_each(|(at, hint)| bearers.entry(hint).or_default().push(at));
     let is_application = |bearers: &[usize]| {
         bearers.iter().map(|at| &names[*at]).collect::<BTreeSet<_>>().len() >= MIN_SIZE
             && bearers.iter().any(|at| nodes[*at].rules.file != nodes[bearers[0]].rules.file)
@@ -107,28 +110,28 @@ fn name_clues(nodes: &[Node], rules: &SystemRules, foundation: &[bool]) -> Vec<C
     let applications: BTreeSet<Vec<String>> = bearers
         .iter()
         .filter(|(_, bearers)| is_application(bearers))
-        .map(|(clue, _)| clue.application.clone())
+        .map(|(hint, _)| hint.application.clone())
         .collect();
-    for (clue, name) in clues.iter_mut().zip(&names) {
+    for (hint, name) in hints.iter_mut().zip(&names) {
         // A domain name, for one, has the application elsewhere than first.
         let known = name.iter().map(|word| vec![word.clone()]).find(|word| applications.contains(word));
-        clue.application = known.unwrap_or_default();
+        hint.application = known.unwrap_or_default();
     }
-    clues
+    hints
 }
 
 /// `prod-web-*` and `prod-db-*` are tiers of one system if they refer to each other, and no tag says otherwise. What
 /// has only an environment joins that environment's system, if there is just one.
 fn merge_tiers(
-    clues: &mut [Option<Clue>],
+    hints: &mut [Option<SystemHint>],
     declared: &BTreeSet<Vec<String>>,
     targets: &[Vec<usize>],
     foundation: &[bool],
 ) {
-    let distinct: Vec<Clue> = clues.iter().flatten().cloned().collect::<BTreeSet<_>>().into_iter().collect();
-    let places: Vec<Option<usize>> = clues.iter().map(|clue| distinct.binary_search(clue.as_ref()?).ok()).collect();
-    let is_guessed = |clue: &Clue| {
-        clue.environment.is_some() && !clue.application.is_empty() && !declared.contains(&clue.application)
+    let distinct: Vec<SystemHint> = hints.iter().flatten().cloned().collect::<BTreeSet<_>>().into_iter().collect();
+    let places: Vec<Option<usize>> = hints.iter().map(|hint| distinct.binary_search(hint.as_ref()?).ok()).collect();
+    let is_guessed = |hint: &SystemHint| {
+        hint.environment.is_some() && !hint.application.is_empty() && !declared.contains(&hint.application)
     };
     let mut sets: UnionFind<usize> = UnionFind::new(distinct.len());
     for (from, to) in targets.iter().enumerate().flat_map(|(from, targets)| targets.iter().map(move |to| (from, *to))) {
@@ -142,17 +145,17 @@ fn merge_tiers(
     }
     let mut by_environment: BTreeMap<&Option<String>, BTreeSet<usize>> = BTreeMap::new();
     let mut sizes = vec![0; distinct.len()];
-    for (place, clue) in distinct.iter().enumerate().filter(|(_, clue)| !clue.application.is_empty()) {
-        by_environment.entry(&clue.environment).or_default().insert(sets.find(place));
+    for (place, hint) in distinct.iter().enumerate().filter(|(_, hint)| !hint.application.is_empty()) {
+        by_environment.entry(&hint.environment).or_default().insert(sets.find(place));
         sizes[sets.find(place)] += 1;
     }
-    for (clue, place) in clues.iter_mut().zip(places).filter_map(|(clue, place)| Some((clue.as_mut()?, place?))) {
+    for (hint, place) in hints.iter_mut().zip(places).filter_map(|(hint, place)| Some((hint.as_mut()?, place?))) {
         let neighbours =
-            by_environment.get(&clue.environment).filter(|sets| sets.len() == 1 && clue.application.is_empty());
+            by_environment.get(&hint.environment).filter(|sets| sets.len() == 1 && hint.application.is_empty());
         let set = neighbours.and_then(BTreeSet::first).copied().unwrap_or_else(|| sets.find(place));
         // Merged tiers go by their environment alone, unless another system there does so too.
-        let alone = by_environment.get(&clue.environment).is_none_or(|sets| sets.len() == 1);
+        let alone = by_environment.get(&hint.environment).is_none_or(|sets| sets.len() == 1);
         let first = (0..=set).find(|place| sizes[set] > 1 && sets.find(*place) == set).unwrap_or(set);
-        clue.application = if sizes[set] > 1 && alone { Vec::new() } else { distinct[first].application.clone() };
+        hint.application = if sizes[set] > 1 && alone { Vec::new() } else { distinct[first].application.clone() };
     }
 }

@@ -11,9 +11,9 @@ use crate::Error;
 use crate::load::node::{Boundary, Graph, Node, PARENT};
 use crate::load::words::words;
 
-/// A value that becomes a variable.
+/// A value that names something outside the code, and so becomes a variable.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Outsider {
+pub(crate) struct ExternalValue {
     pub value: String,
     /// How the variable's name ends, such as `role_arn`.
     pub kind: String,
@@ -25,7 +25,7 @@ pub(crate) struct Outsider {
     pub skipped: Option<String>,
 }
 
-impl Outsider {
+impl ExternalValue {
     fn new(value: &str, kind: &str, name: &str, what: &str) -> Self {
         Self { value: value.to_owned(), kind: kind.to_owned(), name: words(name), what: what.to_owned(), skipped: None }
     }
@@ -34,7 +34,7 @@ impl Outsider {
 const EXISTING: &str = "An existing resource";
 const UNSELECTED: &str = "An unselected resource";
 
-pub(crate) struct Outsiders<'g> {
+pub(crate) struct ExternalValueFinder<'g> {
     graph: &'g Graph<'g>,
     /// Each of `ids` on its own, with its kind.
     id_kinds: Vec<(Regex, &'g String)>,
@@ -50,7 +50,8 @@ pub(crate) struct Outsiders<'g> {
     other_accounts: Option<Regex>,
 }
 
-impl<'g> Outsiders<'g> {
+impl<'g> ExternalValueFinder<'g> {
+    /// Compiles the catalogue's patterns for ids, and indexes what the scan skipped.
     pub fn new(graph: &'g Graph) -> Result<Self, Error> {
         let (rules, boundary) = (graph.rules, &graph.boundary);
         let whole =
@@ -86,18 +87,18 @@ impl<'g> Outsiders<'g> {
     }
 
     /// What `text` is the id of, wherever it stands. Its value may be only the start of `text`.
-    pub fn by_id(&self, text: &str) -> Option<Outsider> {
+    pub fn by_id(&self, text: &str) -> Option<ExternalValue> {
         if let Some(neighbour) = self.graph.boundary.neighbours.values.get(text) {
             return Some(of_neighbour(neighbour, &self.graph.rules.dialect));
         }
         let (pattern, kind) = &self.id_kinds[self.ids.matches(text).iter().next()?];
         let name = pattern.captures(text)?.name("name").map_or("", |name| name.as_str());
         let skipped = self.reasons.get(text).map(|reason| (*reason).to_owned());
-        Some(Outsider { skipped, ..Outsider::new(text, kind, name, EXISTING) })
+        Some(ExternalValue { skipped, ..ExternalValue::new(text, kind, name, EXISTING) })
     }
 
     /// What the selection left out, given the whole of the value at `path` in `node`. Likewise only its start.
-    pub fn unselected(&self, node: &Node, path: &[String], text: &str) -> Option<Outsider> {
+    pub fn unselected(&self, node: &Node, path: &[String], text: &str) -> Option<ExternalValue> {
         if !self.graph.boundary.narrowed || text.is_empty() {
             return None;
         }
@@ -107,15 +108,15 @@ impl<'g> Outsiders<'g> {
             groups.expand(&rule.variable, &mut kind);
             let name = groups.name("name").map_or("", |name| name.as_str());
             let value = groups.name("rest").map_or(text, |rest| &text[..rest.start()]);
-            Some(Outsider::new(value, &words(&kind).join("_"), name, UNSELECTED))
+            Some(ExternalValue::new(value, &words(&kind).join("_"), name, UNSELECTED))
         });
-        by_form.or_else(|| self.by_link(node, path, text)).filter(|Outsider { value, .. }| {
+        by_form.or_else(|| self.by_link(node, path, text)).filter(|ExternalValue { value, .. }| {
             let is_pattern = value.contains(['*', '?', '$']);
             !is_pattern && !self.own_identifiers.contains(value.as_str()) && !self.builtin_names.is_match(value)
         })
     }
 
-    fn by_link(&self, node: &Node, path: &[String], text: &str) -> Option<Outsider> {
+    fn by_link(&self, node: &Node, path: &[String], text: &str) -> Option<ExternalValue> {
         // A path with a wildcard, such as a variable called BUCKET, only may hold a name.
         let (_, links) = node.rules.links.iter().find(|(pattern, _)| pattern.names() == path)?;
         let rules = &self.graph.rules.selection;
@@ -129,31 +130,35 @@ impl<'g> Outsiders<'g> {
         let is_document = node.rules.names_within.contains_key(path.first()?) || text.contains(['{', '"', '\n']);
         let is_name = !is_document && !node.dialect.is_locator(text) && !self.graph.is_assigned(text);
         let kind = format!("{}_name", without_provider(types.first()?));
-        (is_name && !is_there).then(|| Outsider::new(text, &kind, text, UNSELECTED))
+        (is_name && !is_there).then(|| ExternalValue::new(text, &kind, text, UNSELECTED))
     }
 
     /// Of what a selection left out, only the part after the account's id and the kind is a variable, with where that starts.
     /// The code gets the rest as it does for everything else.
-    pub fn without_account(&self, outsider: Outsider) -> (usize, Outsider) {
+    pub fn without_account(&self, external_value: ExternalValue) -> (usize, ExternalValue) {
         let Boundary { account, narrowed, .. } = &self.graph.boundary;
-        let after = outsider.value.split_once(account.as_str()).filter(|_| *narrowed).map(|(_, after)| after);
+        let after = external_value.value.split_once(account.as_str()).filter(|_| *narrowed).map(|(_, after)| after);
         let after = after.map(|after| after.strip_prefix(':').unwrap_or(after));
         let name = after.map(|after| after.split_once(['/', ':']).map_or(after, |(_, name)| name));
-        let Some(name) = name.filter(|name| !name.is_empty()) else { return (0, outsider) };
-        let kind = match outsider.kind.rsplit_once('_') {
+        let Some(name) = name.filter(|name| !name.is_empty()) else { return (0, external_value) };
+        let kind = match external_value.kind.rsplit_once('_') {
             Some((noun, "arn" | "url")) => {
                 format!("{noun}_{}", if self.graph.assigned.is_match(name) { "id" } else { "name" })
             }
-            _ => outsider.kind.clone(),
+            _ => external_value.kind.clone(),
         };
-        (outsider.value.len() - name.len(), Outsider { value: name.to_owned(), kind, ..outsider.clone() })
+        (
+            external_value.value.len() - name.len(),
+            ExternalValue { value: name.to_owned(), kind, ..external_value.clone() },
+        )
     }
 
     /// The ids of the other accounts in `text`, each with where it starts.
-    pub fn accounts_in(&self, text: &str) -> Vec<(usize, Outsider)> {
+    pub fn accounts_in(&self, text: &str) -> Vec<(usize, ExternalValue)> {
         let found = self.other_accounts.iter().flat_map(|pattern| pattern.find_iter(text));
-        let outsider = |id: &str| Outsider::new(id, "other_account_id", "", &format!("The id of the account {id}"));
-        found.map(|id| (id.start(), outsider(id.as_str()))).collect()
+        let external_value =
+            |id: &str| ExternalValue::new(id, "other_account_id", "", &format!("The id of the account {id}"));
+        found.map(|id| (id.start(), external_value(id.as_str()))).collect()
     }
 }
 
@@ -161,8 +166,8 @@ fn without_provider(ty: &str) -> &str {
     ty.split_once('_').map_or(ty, |(_, rest)| rest)
 }
 
-fn of_neighbour(Neighbour { account, key, name, attribute, value }: &Neighbour, dialect: &Dialect) -> Outsider {
+fn of_neighbour(Neighbour { account, key, name, attribute, value }: &Neighbour, dialect: &Dialect) -> ExternalValue {
     let kind = words(&format!("{}_{attribute}", without_provider(&key.ty))).join("_");
     let what = format!("The {attribute} of account {account}'s {} {}", key.ty, name.as_ref().unwrap_or(&key.id));
-    Outsider::new(value, &kind, dialect.short_name(name.as_deref().unwrap_or_default()), &what)
+    ExternalValue::new(value, &kind, dialect.short_name(name.as_deref().unwrap_or_default()), &what)
 }
