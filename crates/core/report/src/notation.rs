@@ -12,6 +12,7 @@ use crate::report::with_any_region;
 
 const SIMPLIFIED: &str = "Simplified for reading. `unclick graph --full` draws every resource and edge.";
 
+/// The text formats in which a diagram can be printed.
 #[derive(Clone, Copy, Debug)]
 pub enum Notation {
     Mermaid,
@@ -19,6 +20,7 @@ pub enum Notation {
     Json,
 }
 
+/// The systems to print as a diagram, and in how much detail.
 pub struct Printing<'a> {
     pub report: &'a Report,
     pub outline: &'a Outline,
@@ -29,6 +31,7 @@ pub struct Printing<'a> {
 }
 
 impl Printing<'_> {
+    /// Writes the diagram's text.
     pub fn print(&self, notation: Notation) -> serde_json::Result<String> {
         Ok(match notation {
             Notation::Mermaid => self.draw(&MERMAID),
@@ -41,7 +44,7 @@ impl Printing<'_> {
         let (outline, members) = (self.outline, self.outline.by_system());
         let diagram = if self.is_full { Diagram::full } else { Diagram::readable };
         let (mut groups, mut outside, mut arrows) = (Vec::new(), BTreeMap::new(), Vec::new());
-        for Diagram { system, tiles, arrows: own, .. } in
+        for Diagram { system, tiles, arrows: system_arrows, .. } in
             self.systems.iter().map(|at| diagram(outline, *at, &members[*at]))
         {
             // In a full drawing, another system's resource is the very box that that system has for it.
@@ -57,7 +60,7 @@ impl Printing<'_> {
             let is_undrawn =
                 |tile: &Tile| is_shared(tile) && !self.systems.contains(&outline.members[tile.members[0]].system);
             outside.extend(lines().filter(|(tile, _)| is_undrawn(tile)).map(|(tile, line)| (tile.members[0], line)));
-            arrows.extend(own.iter().map(|Arrow { from, to, because }| {
+            arrows.extend(system_arrows.iter().map(|Arrow { from, to, because }| {
                 let because = because.iter().map(String::as_str).collect::<Vec<_>>().join(" ");
                 (syntax.arrow)(&ids[*from], &ids[*to], &because)
             }));
@@ -75,9 +78,9 @@ impl Printing<'_> {
     /// With the resources of other systems that these use.
     fn document(&self) -> Document<'_> {
         let (outline, listed) = (self.outline, self.report.by_key());
-        let own = || (0..outline.members.len()).filter(|at| self.systems.contains(&outline.members[*at].system));
-        let used = own().flat_map(|at| edges(outline, at).map(|(to, _)| to));
-        let all = Vec::from_iter(own().chain(used).collect::<BTreeSet<usize>>());
+        let printed = || (0..outline.members.len()).filter(|at| self.systems.contains(&outline.members[*at].system));
+        let used = printed().flat_map(|at| edges(outline, at).map(|(to, _)| to));
+        let all = Vec::from_iter(printed().chain(used).collect::<BTreeSet<usize>>());
         let place = |at: usize| all.binary_search(&at).ok();
         let resources = all.iter().map(|at| &outline.members[*at]).map(|member| Resource {
             address: listed.get(&member.key).map_or("", |listed| &listed.address),
@@ -86,7 +89,7 @@ impl Printing<'_> {
             system: &outline.systems[member.system],
             part_of: member.owner.and_then(place),
         });
-        let edges = own().flat_map(|from| edges(outline, from).map(move |edge| (from, edge))).filter_map(
+        let edges = printed().flat_map(|from| edges(outline, from).map(move |edge| (from, edge))).filter_map(
             |(from, (to, because))| {
                 let kind = if because.is_some() { "ordering" } else { "reference" };
                 Some(Edge { from: place(from)?, to: place(to)?, kind, because })

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 use unclick_model::program::Program;
 use unclick_model::{Finding, Format, Key, Kind, Snapshot};
 
+/// The resources, problems and notes of one run.
 #[derive(Serialize)]
 pub struct Report {
     version: u32,
@@ -25,12 +26,14 @@ pub struct Report {
     pub notes: Vec<Finding>,
 }
 
+/// A generated CloudFormation stack, and its region.
 #[derive(Serialize)]
 pub struct Stack {
     pub name: String,
     pub region: String,
 }
 
+/// One resource's entry in the report.
 #[derive(Serialize)]
 pub struct Listed {
     pub address: String,
@@ -54,6 +57,7 @@ pub(crate) fn with_any_region<S: Serializer>(key: &Key, serializer: S) -> Result
     serializer.collect_map([("type", Some(&key.ty)), ("id", Some(&key.id)), ("region", key.region.as_ref())])
 }
 
+/// Whether a resource is proven (Terraform) or importable (CloudFormation).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(into = "&str")]
 pub enum Standing {
@@ -75,6 +79,7 @@ impl From<Standing> for &str {
 }
 
 impl Listed {
+    /// Makes an entry with no folder or stack yet.
     pub fn new(address: String, key: &Key, unproven: Option<&String>) -> Self {
         Self {
             address,
@@ -98,6 +103,7 @@ impl fmt::Display for Listed {
 impl Report {
     const VERSION: u32 = 1;
 
+    /// Makes a report, sorting the findings into problems and notes.
     pub fn new(
         snapshot: &Snapshot,
         format: Format,
@@ -122,6 +128,7 @@ impl Report {
         }
     }
 
+    /// Reports on generated Terraform code.
     pub fn of_program(snapshot: &Snapshot, program: &Program) -> Self {
         let listed = program.imports().map(|(root, import)| Listed {
             folder: root.folder.clone(),
@@ -130,7 +137,7 @@ impl Report {
         Self::new(snapshot, Format::Terraform, listed.collect(), program.findings.iter().cloned())
     }
 
-    /// Before the code is written, resources have no address.
+    /// Reports on a scan before any code is written, so resources have no address.
     pub fn of_snapshot(snapshot: &Snapshot) -> Self {
         let (format, resources) = match &snapshot.cloudformation {
             Some(section) if !snapshot.formats.contains(&Format::Terraform) => {
@@ -147,12 +154,13 @@ impl Report {
         Self::new(snapshot, format, listed.collect(), both.cloned().chain(unproven).collect::<BTreeSet<_>>())
     }
 
-    /// Those of its root modules. The only one has no name.
+    /// The folders of its root modules. A lone one has an empty name.
     pub fn folders(&self) -> BTreeSet<&str> {
         let named: BTreeSet<&str> = self.resources.iter().map(|listed| listed.folder.as_str()).collect();
         if named.is_empty() { BTreeSet::from([""]) } else { named }
     }
 
+    /// The problems, then the notes.
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.problems.iter().chain(&self.notes)
     }
@@ -161,6 +169,7 @@ impl Report {
         self.resources.iter().map(|listed| (&listed.key, listed)).collect()
     }
 
+    /// The text of `report.json`.
     pub fn json(&self) -> serde_json::Result<String> {
         Ok(serde_json::to_string_pretty(self)? + "\n")
     }

@@ -6,7 +6,7 @@ use unclick_model::outline::Outline;
 
 use super::{Tile, counted, edges};
 
-/// From the finest.
+/// How much a diagram shows, from the finest level to the coarsest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Detail {
     Resources,
@@ -19,7 +19,7 @@ pub(crate) enum Detail {
 }
 
 impl Detail {
-    /// For the reader.
+    /// Tells the reader what a box stands for at this level.
     pub fn explanation(self) -> &'static str {
         match self {
             Self::Resources => "Each box is a resource.",
@@ -45,7 +45,7 @@ pub(super) fn tiles(outline: &Outline, members: &[usize], detail: Detail) -> Vec
     let groups = match detail {
         Detail::Resources => groups,
         // Once the subnets are one, so are the gateways in them.
-        Detail::Orderings | Detail::Owners => merge_twins(outline, merge_twins(outline, groups)),
+        Detail::Orderings | Detail::Owners => merge_equivalent(outline, merge_equivalent(outline, groups)),
         Detail::Types => merge(groups, |_, group| &first(group).key.ty),
         Detail::Topics => merge(groups, |_, group| &first(group).topic),
     };
@@ -72,7 +72,7 @@ fn with_parts(outline: &Outline, members: &[usize], detail: Detail) -> Vec<Group
 }
 
 /// Those of one type that use the same boxes, and are used by the same.
-fn merge_twins(outline: &Outline, groups: Vec<Group>) -> Vec<Group> {
+fn merge_equivalent(outline: &Outline, groups: Vec<Group>) -> Vec<Group> {
     let all = |(place, group): (usize, &Group)| {
         group.heads.iter().chain(&group.parts).map(|at| (*at, place)).collect::<Vec<_>>()
     };

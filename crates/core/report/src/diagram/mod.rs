@@ -49,7 +49,7 @@ pub(crate) struct Arrow {
 }
 
 impl Diagram {
-    /// The most detailed that is within the limits.
+    /// Draws a system in the most detail that stays within the size limits.
     pub fn readable(outline: &Outline, system: usize, members: &[usize]) -> Self {
         let draw = |detail| {
             let tiles =
@@ -63,11 +63,11 @@ impl Diagram {
         }
         let attempts = [Detail::Orderings, Detail::Owners, Detail::Types].into_iter().map(draw);
         let attempts = attempts
-            .filter(|own| own.tiles.len() <= MAX_TILES)
-            .map(|own| own.with_ground_apart().reduced().with_wings_apart());
+            .filter(|diagram| diagram.tiles.len() <= MAX_TILES)
+            .map(|diagram| diagram.with_ground_apart().reduced().with_large_pieces_split());
         let is_readable =
             |piece: &Piece| piece.tiles.len() <= MAX_TILES_IN_PIECE && piece.arrows.len() <= MAX_ARROWS_IN_PIECE;
-        let mut readable = attempts.filter(|own| own.pieces().iter().all(is_readable));
+        let mut readable = attempts.filter(|diagram| diagram.pieces().iter().all(is_readable));
         readable.next().unwrap_or_else(|| draw(Detail::Topics).with_ground_apart().reduced())
     }
 

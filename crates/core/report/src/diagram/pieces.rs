@@ -8,7 +8,7 @@ use super::{Diagram, Tile};
 
 /// A piece with more boxes is cut where one arrow alone holds it together, if that leaves enough on each side.
 const MAX_UNCUT: usize = 24;
-const MIN_WING: usize = 6;
+const MIN_HALF: usize = 6;
 
 /// Boxes that arrows join, and those arrows, by their places in the diagram.
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub(crate) struct Piece {
 }
 
 impl Diagram {
-    /// The largest first. A box without arrows is one by itself.
+    /// Splits the diagram into connected components, the largest first. A box without arrows is one by itself.
     pub fn pieces(&self) -> Vec<Piece> {
         let sets = self.joined_by(0..self.arrows.len());
         let mut pieces: BTreeMap<usize, Piece> = BTreeMap::new();
@@ -49,16 +49,16 @@ impl Diagram {
             }
             self.arrows.push(arrow);
             if crosses {
-                self.end_at_guest(self.arrows.len() - 1);
+                self.point_at_copy(self.arrows.len() - 1);
             }
         }
         self
     }
 
-    pub(super) fn with_wings_apart(mut self) -> Self {
+    pub(super) fn with_large_pieces_split(mut self) -> Self {
         let is_large = |piece: &&Piece| piece.tiles.len() > MAX_UNCUT && piece.arrows.len() < 2 * piece.tiles.len();
         while let Some(arrow) = self.pieces().iter().filter(is_large).find_map(|piece| self.best_cut(piece)) {
-            self.end_at_guest(arrow);
+            self.point_at_copy(arrow);
         }
         self
     }
@@ -70,11 +70,11 @@ impl Diagram {
             let half = piece.tiles.iter().filter(|tile| sets.equiv(**tile, piece.tiles[0])).count();
             (half.min(piece.tiles.len() - half), *cut)
         };
-        piece.arrows.iter().map(smaller_half).max().filter(|(half, _)| *half >= MIN_WING).map(|(_, cut)| cut)
+        piece.arrows.iter().map(smaller_half).max().filter(|(half, _)| *half >= MIN_HALF).map(|(_, cut)| cut)
     }
 
-    /// The arrow then leads to a copy of its box, in the piece where it starts.
-    fn end_at_guest(&mut self, at: usize) {
+    /// Points the arrow at a copy of its target box, in the piece where it starts.
+    fn point_at_copy(&mut self, at: usize) {
         let arrow = &mut self.arrows[at];
         self.undrawn.push((arrow.from, arrow.to));
         let guest =

@@ -117,7 +117,7 @@ proptest! {
             prop_assert_eq!(diagram.tiles.iter().filter(|tile| !tile.is_guest && tile.members.contains(&at)).count(), 1);
             prop_assert!(member.uses.iter().map(|to| tile_of(*to)).all(|to| to == from || reduce::leads(&next, from, to)));
             for (to, _) in member.awaited().filter(|(to, _)| tile_of(*to) != from) {
-                let marks_it = |own: &Arrow| own.from == from && diagram.tiles[own.to].members.contains(&to) && !own.because.is_empty();
+                let marks_it = |arrow: &Arrow| arrow.from == from && diagram.tiles[arrow.to].members.contains(&to) && !arrow.because.is_empty();
                 prop_assert!(diagram.arrows.iter().any(marks_it));
             }
         }

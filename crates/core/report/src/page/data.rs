@@ -114,7 +114,7 @@ fn rows<'a>(&Page { report, outline, excerpts, .. }: &Page<'a>) -> Vec<Row<'a>> 
             name: Some(&member.name),
             address: listed.map(|listed| listed.address.as_str()),
             place: listed
-                .and_then(|own| [&own.stack, &own.folder].into_iter().find(|name| !name.is_empty()))
+                .and_then(|listed| [&listed.stack, &listed.folder].into_iter().find(|name| !name.is_empty()))
                 .map(String::as_str),
             system: Some(member.system),
             uses: member.uses.clone(),

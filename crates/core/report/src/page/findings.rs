@@ -13,7 +13,7 @@ use crate::advice;
 const MAX_REASONS: usize = 300;
 const MAX_SUBJECTS: usize = 8;
 
-/// Nothing, if there are none.
+/// The HTML section for these findings; empty if there are none.
 pub(super) fn section(id: &str, title: &str, findings: &[Finding], wording: &Wording) -> Markup {
     let mut kinds: BTreeMap<Kind, BTreeMap<&str, Vec<&Finding>>> = BTreeMap::new();
     for finding in findings {

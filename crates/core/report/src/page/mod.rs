@@ -27,6 +27,7 @@ const SCRIPT: &str = concat!(
 
 const NARROWED: &str = "Only a selection is imported. What lies outside it is not named here.";
 
+/// Why `report.html` cannot be made.
 #[derive(Debug, thiserror::Error)]
 pub enum PageError {
     #[error("cannot lay out a diagram of the report: {0}")]
@@ -35,6 +36,7 @@ pub enum PageError {
     Json(#[from] serde_json::Error),
 }
 
+/// All that `report.html` is made from.
 pub struct Page<'a> {
     pub report: &'a Report,
     pub outline: &'a Outline,
@@ -43,6 +45,7 @@ pub struct Page<'a> {
 }
 
 impl Page<'_> {
+    /// Renders the page, with its data, style and script inline.
     pub fn html(&self) -> Result<String, PageError> {
         let Report { account, problems, notes, .. } = self.report;
         // In a script element only `<` could end the JSON.
@@ -128,7 +131,7 @@ impl Page<'_> {
     }
 }
 
-/// The script fills it.
+/// The section for the diagrams, which the script fills.
 fn diagrams() -> Markup {
     html! {
         noscript { p { "The diagrams and the table need JavaScript. " code { "report.json" } " lists the resources too." } }
@@ -144,7 +147,7 @@ fn diagrams() -> Markup {
     }
 }
 
-/// Likewise.
+/// The section for the table of resources, which the script fills.
 fn table(report: &Report) -> Markup {
     html! {
         section #resources .scripted {
@@ -175,12 +178,12 @@ fn found(report: &Report) -> usize {
     left_out.chain(report.resources.iter().map(|listed| listed.key.clone())).collect::<BTreeSet<Key>>().len()
 }
 
-/// Of our own text, in which backticks mark code.
+/// Turns our own text, in which backticks mark code, into HTML.
 fn with_code(text: &str) -> Markup {
     html! { @for (at, piece) in text.split('`').enumerate() { @if at % 2 == 1 { code { (piece) } } @else { (piece) } } }
 }
 
-/// By which the page allows its own script and style, and no other.
+/// The hash by which the page allows its own script and style, and no other.
 fn hash(text: &str) -> String {
     format!("sha256-{}", BASE64.encode(Sha256::digest(text)))
 }
