@@ -62,9 +62,9 @@ fn check_providers(entries: &[&Entry], added: &[NewInstance]) -> Result<(), Erro
     let mut providers: HashMap<_, _> =
         entries.iter().map(|entry| (entry.address.clone(), entry.provider().to_owned())).collect();
     for instance in added {
-        let own = || instance.provider.at(provider::DEFAULT_HOST).to_string();
-        let known = providers.entry(instance.resource()).or_insert_with(own);
-        if !instance.provider.is_spelled(known) {
+        let default_provider = || instance.provider.at(provider::DEFAULT_HOST).to_string();
+        let known = providers.entry(instance.resource()).or_insert_with(default_provider);
+        if !instance.provider.matches_address(known) {
             return Err(collision(instance, format!("its resource has another provider in the state: {known:?}")));
         }
     }

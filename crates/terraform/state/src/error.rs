@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use unclick_model::{Address, Key};
 
-/// A message names the resource that it is about. The caller names the state.
+/// Why a state cannot be read or changed. A message names the resource; the caller names the state.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the state is damaged: {0}")]

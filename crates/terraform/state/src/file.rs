@@ -16,6 +16,7 @@ pub struct StateFile {
 }
 
 impl StateFile {
+    /// Reads the file, and fails if it is locked.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let target = unlocked_target(path)?;
@@ -24,10 +25,12 @@ impl StateFile {
         Ok(Self { path: path.to_owned(), bytes: contents(&file, path)? })
     }
 
+    /// The path that it was read from.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
+    /// Parses the bytes that were read.
     pub fn state(&self) -> Result<State, Error> {
         State::parse(&self.bytes)
     }
@@ -44,7 +47,7 @@ impl StateFile {
         let target = unlocked_target(&self.path).map_err(gone_is_changed)?;
         let old = OpenOptions::new().read(true).write(true).open(&target).map_err(Error::io("write", &target))?;
         lock::take(&old, &self.path)?;
-        let note = lock::leave_note(&self.path)?;
+        let note = lock::write_lock_info(&self.path)?;
         if contents(&old, &self.path)? != self.bytes || !is_still_at(&old, &target) {
             return Err(Error::Changed);
         }
@@ -72,8 +75,8 @@ fn unlocked_target(path: &Path) -> Result<PathBuf, Error> {
         return Err(Error::io("read", path)(io::Error::other("it is not a regular file")));
     }
     let target = if path.is_symlink() { fs::canonicalize(path).map_err(Error::io("read", path))? } else { path.into() };
-    lock::check_note(path)?;
-    lock::check_note(&target)?;
+    lock::check_lock_info(path)?;
+    lock::check_lock_info(&target)?;
     Ok(target)
 }
 

@@ -12,7 +12,7 @@ mod lock;
 mod object;
 mod private_file;
 mod provider;
-mod shown;
+mod show_json;
 mod state;
 mod version4;
 
@@ -31,6 +31,6 @@ pub fn read_managed(bytes: &[u8], source: &str) -> Result<Vec<Managed>, Error> {
     match format::identify(&text)? {
         Format::Version4 => Ok(version4::managed(&version4::check(parse(&text)?)?, source)),
         Format::Legacy(_) => legacy::managed(parse(&text)?, source),
-        Format::Shown => shown::managed(parse(&text)?, source),
+        Format::Shown => show_json::managed(parse(&text)?, source),
     }
 }

@@ -16,16 +16,16 @@ const OPERATION: &str = "unclick";
 const MAX_NOTE_BYTES: u64 = 1 << 16;
 
 /// `.NAME.lock.info`, with one dot even if the name has its own.
-fn note_path(state: &Path) -> PathBuf {
-    let own = state.file_name().unwrap_or_default();
-    let mut name = OsString::from(if own.as_encoded_bytes().starts_with(b".") { "" } else { "." });
-    name.extend([own, ".lock.info".as_ref()]);
+fn lock_info_path(state: &Path) -> PathBuf {
+    let file_name = state.file_name().unwrap_or_default();
+    let mut name = OsString::from(if file_name.as_encoded_bytes().starts_with(b".") { "" } else { "." });
+    name.extend([file_name, ".lock.info".as_ref()]);
     state.with_file_name(name)
 }
 
 /// Fails if a lock note lies beside the state. One that a crash left counts too: that state may be incomplete.
-pub(crate) fn check_note(state: &Path) -> Result<(), Error> {
-    let path = note_path(state);
+pub(crate) fn check_lock_info(state: &Path) -> Result<(), Error> {
+    let path = lock_info_path(state);
     let note: Json = match File::open(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
         // Another user's note is not readable.
@@ -57,13 +57,13 @@ pub(crate) fn take(file: &File, state: &Path) -> Result<(), Error> {
     if system::try_lock(file).map_err(Error::io("lock", state))? {
         return Ok(());
     }
-    check_note(state)?;
+    check_lock_info(state)?;
     check_free(file, state)?;
     Err(held("another process"))
 }
 
 /// Tells a Terraform that finds the state locked who has it.
-pub(crate) fn leave_note(state: &Path) -> Result<PrivateFile, Error> {
+pub(crate) fn write_lock_info(state: &Path) -> Result<PrivateFile, Error> {
     let user = env::var("USER").or_else(|_| env::var("USERNAME")).unwrap_or_else(|_| "someone".into());
     let note = json!({
         "ID": Uuid::new_v4().to_string(),
@@ -72,7 +72,7 @@ pub(crate) fn leave_note(state: &Path) -> Result<PrivateFile, Error> {
         "Who": user,
         "Path": state.to_string_lossy(),
     });
-    let path = note_path(state);
+    let path = lock_info_path(state);
     PrivateFile::replace(&path, note.to_string().as_bytes()).map_err(Error::io("write", &path))
 }
 
@@ -90,6 +90,7 @@ mod system {
     use rustix::io::Errno;
     use rustix::process::{Flock, FlockType, fcntl_getlk};
 
+    /// Takes the system's exclusive lock without waiting, and returns whether that worked.
     pub fn try_lock(file: &File) -> io::Result<bool> {
         match fcntl_lock(file, FlockOperation::NonBlockingLockExclusive) {
             Ok(()) => Ok(true),
@@ -98,6 +99,7 @@ mod system {
         }
     }
 
+    /// Describes the process that holds the lock, if any does.
     pub fn holder(file: &File) -> io::Result<Option<String>> {
         let lock = match fcntl_getlk(file, &Flock::from(FlockType::WriteLock)) {
             // Nobody holds a lock on a file system that has none.
@@ -123,10 +125,12 @@ mod system {
         }
     }
 
+    /// Takes the system's exclusive lock without waiting, and returns whether that worked.
     pub fn try_lock(file: &File) -> io::Result<bool> {
         is_taken(file.try_lock())
     }
 
+    /// Describes the process that holds the lock, if any does.
     pub fn holder(file: &File) -> io::Result<Option<String>> {
         if is_taken(file.try_lock_shared())? {
             file.unlock().map(|()| None)

@@ -11,7 +11,7 @@ pub(crate) struct PrivateFile {
 }
 
 impl PrivateFile {
-    /// Never replaces a file or follows a link. On success the bytes are on the disk.
+    /// Creates the file and syncs it to disk. It never replaces a file or follows a link.
     pub fn create(path: &Path, bytes: &[u8]) -> io::Result<Self> {
         let mut created = Self { file: unclick_disk::create_private(path)?, path: path.to_owned(), kept: false };
         created.file.write_all(bytes)?;
@@ -19,12 +19,13 @@ impl PrivateFile {
         Ok(created)
     }
 
-    /// In place of one that a killed run left. The caller holds the state's lock.
+    /// Like `create`, replacing a file that a killed run left. The caller holds the state's lock.
     pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<Self> {
         fs::remove_file(path).ok();
         Self::create(path, bytes)
     }
 
+    /// Stops the file from being removed on drop.
     pub fn keep(&mut self) {
         self.kept = true;
     }

@@ -14,6 +14,7 @@ pub(crate) struct Configuration {
 }
 
 impl Configuration {
+    /// Formats it as a state does, with this registry host.
     pub fn at(&self, host: &str) -> impl fmt::Display {
         fmt::from_fn(move |out| {
             write!(out, "provider[\"{host}/{}\"]", self.source)?;
@@ -21,7 +22,8 @@ impl Configuration {
         })
     }
 
-    pub fn is_spelled(&self, spelling: &str) -> bool {
+    /// Whether a state's provider address names this configuration, on any host.
+    pub fn matches_address(&self, spelling: &str) -> bool {
         host_and_source(spelling).is_some_and(|(host, _)| self.at(host).to_string() == spelling)
     }
 }

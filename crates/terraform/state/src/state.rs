@@ -17,6 +17,7 @@ use crate::{Error, NewInstance, conflicts, provider};
 /// The writer that a new state names: the oldest release that the code allows, and one that OpenTofu shares.
 const TERRAFORM_VERSION: &str = "1.5.0";
 
+/// A Terraform state in format 4, to which instances can be added.
 #[derive(Debug)]
 pub struct State {
     text: String,
@@ -55,7 +56,7 @@ impl Default for State {
 }
 
 impl State {
-    /// One that holds nothing, with a lineage of its own.
+    /// Makes an empty state with a new lineage.
     pub fn new() -> Self {
         let lineage = Uuid::new_v4();
         let text = format!(
@@ -73,12 +74,13 @@ impl State {
         Self { text, serial: 0, entries: Vec::new() }
     }
 
-    /// A new one that holds these.
+    /// Makes a new state that holds these instances.
     pub fn of(instances: Vec<NewInstance>) -> Result<Self, Error> {
         let mut state = Self::new();
         state.add(instances).map(|()| state)
     }
 
+    /// Reads a state, and fails unless it is in format 4.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         let text = format::decode(bytes)?;
         match format::identify(&text)? {
@@ -104,6 +106,7 @@ impl State {
         Ok(Self { text, serial, entries })
     }
 
+    /// The managed objects in it, each marked as coming from `source`.
     pub fn managed(&self, source: &str) -> Vec<Managed> {
         version4::managed(&self.entries, source)
     }
@@ -124,6 +127,7 @@ impl State {
         Ok(())
     }
 
+    /// The text of the state file.
     pub fn to_json(&self) -> String {
         self.text.clone()
     }

@@ -51,19 +51,23 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// The objects of its instances.
     pub fn objects(&self) -> &[Object] {
         self.resource.instances.as_deref().unwrap_or_default()
     }
 
+    /// The address of one of its objects.
     pub fn address_of(&self, object: &Object) -> Address {
-        let own = Instance { label: self.address.own.label.clone(), key: object.index_key.clone() };
-        Address { own, ..self.address.clone() }
+        let instance = Instance { label: self.address.own.label.clone(), key: object.index_key.clone() };
+        Address { own: instance, ..self.address.clone() }
     }
 
+    /// The object's provider configuration, or else the resource's.
     pub fn provider_of<'a>(&'a self, object: &'a Object) -> &'a str {
         object.provider.as_deref().or(self.resource.provider.as_deref()).unwrap_or_default()
     }
 
+    /// The resource's provider configuration, or else its first object's.
     pub fn provider(&self) -> &str {
         let first = || self.objects().first()?.provider.as_deref();
         self.resource.provider.as_deref().or_else(first).unwrap_or_default()

@@ -40,6 +40,7 @@ fn explained_list(name: &str, groups: &[(&str, Vec<String>)], depth: usize) -> V
 }
 
 impl Printer<'_> {
+    /// Formats a `resource` block.
     pub fn resource(&self, resource: &ResourceBlock) -> String {
         let mut body = Cow::Borrowed(&resource.body);
         let provider = body.contains_key(PROVIDER).then(|| body.to_mut().remove(PROVIDER)).flatten();
@@ -93,27 +94,31 @@ impl Printer<'_> {
         [Entry::Gap, Entry::Comment(why.into()), Entry::Code(block("postcondition", &entries, 2))]
     }
 
-    /// `first` has the called module's variables, in the order in which it declares them.
+    /// Formats a `module` block. `first` has the called module's variables, in the order of their declaration.
     pub fn call_block(&self, call: &Call, source: &str, first: &[String]) -> String {
         let mut entries = vec![argument("source", quote(source)), Entry::Gap];
         entries.extend(self.body(&call.arguments, first, 1));
         block(&format!("module {}", quote(&call.name)), &entries, 0)
     }
 
+    /// Formats an `output` block.
     pub fn output(&self, output: &Output) -> String {
         let entries =
             [argument("description", quote(&output.description)), argument("value", self.expr(&output.value, 1))];
         block(&format!("output {}", quote(&output.name)), &entries, 0)
     }
 
+    /// Formats a `data` block.
     pub fn data(&self, data: &DataBlock) -> String {
         block(&format!("data {} {}", quote(&data.ty), quote(&data.label)), &self.body(&data.body, &[], 1), 0)
     }
 
+    /// Formats a `locals` block.
     pub fn locals(&self, locals: &Body) -> String {
         block("locals", &self.body(locals, &[], 1), 0)
     }
 
+    /// Formats a `variable` block.
     pub fn variable(&self, variable: &Variable) -> String {
         let mut entries = vec![argument("description", quote(&variable.description)), argument("type", &variable.ty)];
         if let Source::Optional(default) = &variable.source {
@@ -123,12 +128,13 @@ impl Printer<'_> {
         block(&format!("variable {}", quote(&variable.name)), &entries, 0)
     }
 
-    /// The default configuration, then the others.
+    /// Formats the `provider` blocks: the default configuration, then the others.
     pub fn providers(&self, program: &Program) -> String {
         let default = self.provider(program, Vec::new(), &program.provider_arguments);
         [default].into_iter().chain(self.aliased_providers(program)).collect::<Vec<_>>().join("\n")
     }
 
+    /// Formats a `provider` block for each alias.
     pub fn aliased_providers(&self, program: &Program) -> impl Iterator<Item = String> {
         program.aliases.iter().map(|(name, alias)| {
             let mut arguments = program.provider_arguments.clone();

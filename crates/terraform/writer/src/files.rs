@@ -9,12 +9,13 @@ use crate::printer::{Entry, Printer, lines};
 use crate::{blocks, guide};
 
 pub(crate) const SECRETS_FILE: &str = "secrets.auto.tfvars";
-/// Terraform does not read a file with this ending.
+/// The file for unproven resources, with an ending that Terraform does not read.
 pub const UNPROVEN_FILE: &str = "unproven.tf.disabled";
 pub(crate) const CALLS_FILE: &str = "main.tf";
 const MOVES_FILE: &str = "moved.tf";
 const VALUES_FILE: &str = "terraform.tfvars";
 
+/// The options that decide which files are written.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
     /// Whether a state comes with the code, in place of import blocks.
@@ -48,7 +49,7 @@ pub fn write(program: &Program, style: Style) -> Vec<File> {
     writer.into_files()
 }
 
-/// Likewise for code that joins a root module, which has its own requirements, providers and values.
+/// Like `write`, for code that joins a root module, which has its own requirements, providers and values.
 pub fn write_addition(program: &Program, style: Style) -> Vec<File> {
     let mut writer = Writer::new(program, style);
     for root in &program.roots {

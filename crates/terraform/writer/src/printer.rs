@@ -62,7 +62,10 @@ pub(crate) fn lines(entries: &[Entry], depth: usize) -> String {
                     continue;
                 }
                 Entry::Argument(name, code) => {
-                    format!("{margin}{name}{} = {code}\n", " ".repeat(width(entry).map_or(0, |own| widest - own)))
+                    format!(
+                        "{margin}{name}{} = {code}\n",
+                        " ".repeat(width(entry).map_or(0, |name_width| widest - name_width))
+                    )
                 }
                 Entry::Comment(text) => comment(text, depth),
                 Entry::Code(code) => code.clone(),

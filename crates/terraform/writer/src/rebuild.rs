@@ -14,23 +14,23 @@ pub(crate) fn section(program: &Program) -> String {
     let place = &program.dialect.wording.place;
     let variables = |test: fn(&Source) -> bool| {
         let all = program.roots.iter().flat_map(|root| &root.module.variables);
-        all.filter(|own| test(&own.source)).map(|Variable { name, .. }| name.clone()).collect::<BTreeSet<_>>()
+        all.filter(|variable| test(&variable.source)).map(|Variable { name, .. }| name.clone()).collect::<BTreeSet<_>>()
     };
     let resources = |test: fn(&Import) -> bool| {
-        program.imports().filter(|(_, own)| test(own)).map(|(_, own)| own.to.block().to_string()).collect()
+        program.imports().filter(|(_, import)| test(import)).map(|(_, import)| import.to.block().to_string()).collect()
     };
     let needs: [(String, BTreeSet<String>); 6] = [
-        (format!("The secret values, from `{SECRETS_FILE}`"), variables(|own| matches!(own, Source::Secret(_)))),
-        ("The values that could not be read".into(), variables(|own| matches!(own, Source::Optional(_)))),
+        (format!("The secret values, from `{SECRETS_FILE}`"), variables(|source| matches!(source, Source::Secret(_)))),
+        ("The values that could not be read".into(), variables(|source| matches!(source, Source::Optional(_)))),
         (
             format!("Values that fit the new {place}, in `terraform.tfvars`"),
-            variables(|own| matches!(own, Source::Given(_))),
+            variables(|source| matches!(source, Source::Given(_))),
         ),
         ("The packages, which are as they were deployed".into(), program.files.keys().cloned().collect()),
-        ("The data, since these come back empty".into(), resources(|own| own.holds_data)),
+        ("The data, since these come back empty".into(), resources(|import| import.holds_data)),
         (
             format!("The unproven resources that others use, which must exist first (see `{UNPROVEN_FILE}`)"),
-            resources(|own| own.is_prerequisite),
+            resources(|import| import.is_prerequisite),
         ),
     ];
     let mut items: Vec<String> =

@@ -5,28 +5,35 @@ use unclick_model::program::Import;
 use unclick_model::{Key, Managed, Secrets, Snapshot};
 use unclick_state::{NewInstance, State, instances};
 
+/// The made-up provider, as a state names it.
 pub const PROVIDER: &str = r#"provider["registry.terraform.io/acme/toy"]"#;
 
+/// A format 4 state with these resources, as JSON.
 pub fn document(resources: &Json) -> Json {
     json!({"version": 4, "terraform_version": "1.15.5", "serial": 7, "lineage": "l", "resources": resources})
 }
 
+/// A state's entry for a `toy_box` with these objects.
 pub fn resource(name: &str, objects: &Json) -> Json {
     json!({"mode": "managed", "type": "toy_box", "name": name, "provider": PROVIDER, "instances": objects})
 }
 
+/// A parsed state with these resources.
 pub fn state_of(resources: &Json) -> State {
     State::parse(document(resources).to_string().as_bytes()).unwrap()
 }
 
+/// A state's text, parsed as JSON.
 pub fn json_of(state: &State) -> Json {
     serde_json::from_str(&state.to_json()).unwrap()
 }
 
+/// The objects' addresses as text.
 pub fn addresses(objects: &[Managed]) -> Vec<String> {
     objects.iter().map(|object| object.address.to_string()).collect()
 }
 
+/// An import of the resource to this address.
 pub fn import(address: &str, key: &Key) -> Import {
     Import::new(address.parse().unwrap(), key.id.clone(), key.clone())
 }
@@ -44,6 +51,7 @@ pub fn snapshot(provider: [&str; 2], ty: &str, block: &Json, members: &Json) -> 
     Snapshot::parse(&snapshot.to_string()).unwrap()
 }
 
+/// A snapshot of one `toy_box` with this schema.
 pub fn toy_snapshot(block: &Json, members: &Json) -> Snapshot {
     snapshot(["acme", "toy"], "toy_box", block, members)
 }

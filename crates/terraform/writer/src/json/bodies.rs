@@ -8,7 +8,7 @@ use hcl_edit::structure::{Block, BlockLabel, Body, Structure};
 use unclick_model::{Schema, Stored};
 
 use super::objects::{self, DYNAMIC, kind_of};
-use super::values::{Json, Members, Reading, Source};
+use super::values::{Json, Members, Source, StringMode};
 
 /// Terraform skips this member of a block, though not of a value.
 const COMMENT: &str = "//";
@@ -47,7 +47,7 @@ impl Place {
         }
     }
 
-    fn reading(self, argument: &str) -> Reading {
+    fn reading(self, argument: &str) -> StringMode {
         match (self, argument) {
             (Self::Resource | Self::Output | Self::Module, "depends_on")
             | (Self::Resource | Self::Addresses, "provider")
@@ -55,12 +55,12 @@ impl Place {
             | (Self::Lifecycle, "ignore_changes" | "replace_triggered_by")
             | (Self::Dynamic, "iterator")
             | (Self::Module, "providers")
-            | (Self::Variable, "type") => Reading::Code,
+            | (Self::Variable, "type") => StringMode::Code,
             (Self::Constants | Self::Variable, _)
             | (Self::Output, "description")
             | (Self::Module, "source" | "version")
-            | (Self::Provider, "alias" | "version") => Reading::Text,
-            _ => Reading::Template,
+            | (Self::Provider, "alias" | "version") => StringMode::Text,
+            _ => StringMode::Template,
         }
     }
 }
@@ -71,6 +71,7 @@ pub(super) struct Converter<'a> {
 }
 
 impl<'a> Converter<'a> {
+    /// Reads the schemas of the resource types that the file uses.
     pub fn new(source: Source<'a>, file: &Body, stored: &'a BTreeMap<String, Stored<Schema>>) -> Result<Self, String> {
         let used: HashSet<&str> = file.blocks().filter_map(resource_type).collect();
         let schemas = used.into_iter().filter_map(|ty| stored.get_key_value(ty)).map(|(ty, schema)| {
@@ -79,6 +80,7 @@ impl<'a> Converter<'a> {
         Ok(Self { source, schemas: schemas.collect::<Result<_, String>>()? })
     }
 
+    /// Converts a whole file to the members of a JSON object.
     pub fn file(&self, body: &Body, place: Place) -> Result<Members, String> {
         self.body(body, 0..self.source.0.len(), Vec::new(), place, None)
     }
@@ -96,11 +98,11 @@ impl<'a> Converter<'a> {
         let (mut done, mut dynamic_kinds) = (span.start, HashSet::new());
         let between = |span: Range<usize>| self.source.0.get(span).unwrap_or_default();
         for structure in body {
-            let own = structure.span().unwrap_or(done..done);
-            let before = between(std::mem::replace(&mut done, own.end)..own.start);
+            let item_span = structure.span().unwrap_or(done..done);
+            let before = between(std::mem::replace(&mut done, item_span.end)..item_span.start);
             let block = match structure {
                 Structure::Attribute(attribute) => {
-                    remarks.extend(comments(before).chain(comments(between(own))));
+                    remarks.extend(comments(before).chain(comments(between(item_span))));
                     let name = attribute.key.as_str();
                     members.insert(name.to_owned(), self.source.value(&attribute.value, place.reading(name))?);
                     continue;
@@ -111,7 +113,7 @@ impl<'a> Converter<'a> {
             remarks.extend(comments(apart));
             let kind = kind_of(block);
             if let Some(ty) = schema.and_then(|schema| objects::element_type(&schema.attributes.get(kind)?.ty)) {
-                remarks.extend(comments(above).chain(comments(between(own))));
+                remarks.extend(comments(above).chain(comments(between(item_span))));
                 if !members.contains_key(kind) {
                     members.insert(kind.to_owned(), objects::list(self.source, body, kind, ty)?);
                 }
@@ -123,7 +125,7 @@ impl<'a> Converter<'a> {
                 _ => schema.and_then(|schema| schema.blocks.get(kind)).map(|nested| &nested.block),
             };
             let inner_place = place.inside(block.ident.as_str());
-            let inner = self.body(&block.body, own, comments(above).collect(), inner_place, inner_schema)?;
+            let inner = self.body(&block.body, item_span, comments(above).collect(), inner_place, inner_schema)?;
             if block.has_ident(DYNAMIC) {
                 dynamic_kinds.insert(kind);
             } else if dynamic_kinds.contains(kind) {

@@ -14,6 +14,7 @@ use crate::strings::quote;
 use bodies::{Converter, Place};
 use values::Source;
 
+/// Why a file cannot be converted to the JSON syntax.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {path} as JSON: {cause}")]
 pub struct JsonError {
@@ -21,7 +22,7 @@ pub struct JsonError {
     cause: String,
 }
 
-/// Each `X.tf` becomes `X.tf.json`, and each `X.tfvars` becomes `X.tfvars.json`. `schemas` has the resources' types.
+/// Converts each `X.tf` and `X.tfvars` to its `.json` form. `schemas` has the resources' types.
 pub fn in_json_syntax(files: Vec<File>, schemas: &BTreeMap<String, Stored<Schema>>) -> Result<Vec<File>, JsonError> {
     let convert = |File { path, text, private }| {
         let Some(place) = place_of(&path) else {
@@ -60,12 +61,12 @@ fn json_text(hcl: &str, place: Place, schemas: &BTreeMap<String, Stored<Schema>>
     let body = hcl_edit::parser::parse_body(&hcl).map_err(|error| error.message().to_owned())?;
     let json = Converter::new(Source(&hcl), &body, schemas)?.file(&body, place)?;
     let text = serde_json::to_string_pretty(&json).map_err(|error| error.to_string())?;
-    Ok(spelt_out(&text) + "\n")
+    Ok(escape_invisible(&text) + "\n")
 }
 
 /// Escapes what quoted HCL does: characters that an editor hides, and those that Terraform would read as one with a
 /// quote after them.
-fn spelt_out(json: &str) -> String {
+fn escape_invisible(json: &str) -> String {
     let mut out = String::with_capacity(json.len());
     for character in json.chars() {
         if character > '~' && quote(&format!("a{character}")).contains('\\') {

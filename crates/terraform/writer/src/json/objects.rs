@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use hcl_edit::structure::{Block, BlockLabel, Body};
 use unclick_model::Type;
 
-use super::values::{Json, Members, Reading, Source, object_code};
+use super::values::{Json, Members, Source, StringMode, object_code};
 
 pub(super) const DYNAMIC: &str = "dynamic";
 
@@ -37,7 +37,7 @@ pub(super) fn list(source: Source, body: &Body, kind: &str, ty: &ObjectType) -> 
 fn object(source: Source, body: &Body, ty: &ObjectType) -> Result<Members, String> {
     let mut members = Members::new();
     for attribute in body.attributes() {
-        members.insert(attribute.key.as_str().to_owned(), source.value(&attribute.value, Reading::Template)?);
+        members.insert(attribute.key.as_str().to_owned(), source.value(&attribute.value, StringMode::Template)?);
     }
     for (name, ty) in ty.iter().filter(|(name, _)| !body.has_attribute(name)) {
         let nested = nested_type(body, name, ty).map(|ty| list(source, body, name, ty));

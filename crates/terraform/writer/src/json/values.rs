@@ -32,7 +32,7 @@ impl Json {
 
 /// What Terraform takes a string for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reading {
+pub(super) enum StringMode {
     Template,
     Text,
     /// An address or a type.
@@ -44,11 +44,13 @@ pub(super) enum Reading {
 pub(super) struct Source<'a>(pub &'a str);
 
 impl<'a> Source<'a> {
+    /// The source text of a parsed item.
     pub fn of(self, parsed: &impl Span) -> &'a str {
         parsed.span().and_then(|span| self.0.get(span)).unwrap_or_default()
     }
 
-    pub fn value(self, expr: &Expression, reading: Reading) -> Result<Json, String> {
+    /// Converts an expression to JSON that Terraform reads as the same value.
+    pub fn value(self, expr: &Expression, reading: StringMode) -> Result<Json, String> {
         Ok(match expr {
             Expression::Null(_) => Json::Null,
             Expression::Bool(flag) => Json::Bool(**flag),
@@ -73,18 +75,18 @@ impl<'a> Source<'a> {
         })
     }
 
-    fn string(self, expr: &Expression, reading: Reading) -> Result<String, String> {
+    fn string(self, expr: &Expression, reading: StringMode) -> Result<String, String> {
         let element = |element: &Element| match element {
             Element::Literal(text) => in_template(text),
             other => self.of(other).to_owned(),
         };
         Ok(match (reading, expr) {
-            (Reading::Template, Expression::String(text)) => in_template(text),
-            (Reading::Template, Expression::StringTemplate(template)) => template.iter().map(element).collect(),
-            (Reading::Template, _) => format!("${{{}}}", self.code(expr)),
-            (Reading::Text, Expression::String(text)) => text.value().clone(),
-            (Reading::Text, _) => return Err("an expression stands where only a constant can".into()),
-            (Reading::Code, _) => self.code(expr),
+            (StringMode::Template, Expression::String(text)) => in_template(text),
+            (StringMode::Template, Expression::StringTemplate(template)) => template.iter().map(element).collect(),
+            (StringMode::Template, _) => format!("${{{}}}", self.code(expr)),
+            (StringMode::Text, Expression::String(text)) => text.value().clone(),
+            (StringMode::Text, _) => return Err("an expression stands where only a constant can".into()),
+            (StringMode::Code, _) => self.code(expr),
         })
     }
 

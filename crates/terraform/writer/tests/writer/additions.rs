@@ -7,7 +7,7 @@ use unclick_terraform::{Style, write, write_addition, write_blocks};
 use crate::programs::{body, file_text, program, variable};
 
 /// One box in another region, which has had two other addresses.
-fn far_box() -> Program {
+fn box_in_other_region() -> Program {
     let provider = Root::Resource { ty: "widget".into(), label: "south".into() }.whole();
     let block = ResourceBlock {
         ty: "widget_box".into(),
@@ -33,33 +33,34 @@ const SOUTH: &str = "provider \"widget\" {\n  alias  = \"south\"\n  region = \"s
 
 #[test]
 fn the_provider_is_declared_and_comes_first_in_its_block() {
-    assert_eq!(file_text(&far_box(), "boxes.tf"), BOX);
-    assert!(file_text(&far_box(), "versions.tf").ends_with(SOUTH));
+    assert_eq!(file_text(&box_in_other_region(), "boxes.tf"), BOX);
+    assert!(file_text(&box_in_other_region(), "versions.tf").ends_with(SOUTH));
 }
 
 #[test]
 fn moves_form_a_chain() {
-    let text = file_text(&far_box(), "moved.tf");
+    let text = file_text(&box_in_other_region(), "moved.tf");
     let ends: Vec<&str> = text.lines().filter_map(|line| Some(line.split_once("= widget_box.")?.1)).collect();
     assert_eq!(ends, ["oldest", "old", "old", "new"]);
 }
 
 #[test]
 fn an_addition_has_nothing_that_the_project_has_already() {
-    let paths: Vec<String> = write_addition(&far_box(), Style::default()).into_iter().map(|file| file.path).collect();
+    let paths: Vec<String> =
+        write_addition(&box_in_other_region(), Style::default()).into_iter().map(|file| file.path).collect();
     assert_eq!(paths, ["boxes.tf", "imported.auto.tfvars", "imports.tf", "moved.tf", "variables.tf"]);
 }
 
 #[test]
 fn a_state_takes_the_place_of_import_blocks() {
-    let files = write(&far_box(), Style { has_state: true, is_compact: true });
+    let files = write(&box_in_other_region(), Style { has_state: true, is_compact: true });
     assert!(files.iter().all(|file| !file.text.contains("import {")));
     assert!(files.iter().any(|file| file.path == "resources.tf" && file.text == BOX));
 }
 
 #[test]
 fn bare_blocks_comment_out_what_is_unproven() {
-    let mut program = far_box();
+    let mut program = box_in_other_region();
     assert!(write_blocks(&program).starts_with(SOUTH) && write_blocks(&program).ends_with(BOX));
     program.roots[0].module.resources[0].unproven = Some("it would change".into());
     let text = write_blocks(&program);

@@ -56,6 +56,7 @@ fn hole() -> Expr {
     Root::Variable(HOLE.0.into()).whole()
 }
 
+/// What an expression evaluates to, with `HOLE` filled in.
 pub fn value_of(expr: &Expr) -> Value {
     expr.evaluate(&|_| HOLE.1.into())
 }
@@ -83,6 +84,7 @@ fn in_every_place(text: Expr) -> [Expr; 5] {
     ]
 }
 
+/// The awkward expressions that every run tests.
 pub fn fixed() -> Vec<Expr> {
     let hidden = HIDDEN.iter().flat_map(|hidden| [(*hidden).to_owned(), format!("a{hidden}b\nc\n")]);
     let texts = TEXTS.iter().map(|text| (*text).to_owned()).chain(hidden);
@@ -138,6 +140,7 @@ fn draw<T>(strategy: &impl Strategy<Value = T>, count: usize) -> Vec<T> {
     (0..count).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
 }
 
+/// Draws this many awkward expressions from the seed.
 pub fn random(count: usize) -> Vec<Expr> {
     let template = joined([FRAGMENTS, HIDDEN, &["¤"; 12]].concat(), 8).prop_map(|text| with_holes(&text));
     let encoded = script().prop_map(|script| Expr::call(Function::Base64Encode, script));
@@ -145,6 +148,7 @@ pub fn random(count: usize) -> Vec<Expr> {
     draw(&any.prop_filter("Terraform cannot hold it", is_normal), count)
 }
 
+/// Draws this many awkward texts from the seed.
 pub fn random_texts(count: usize) -> Vec<String> {
     draw(&any_text(), count)
 }

@@ -3,6 +3,7 @@
 use unclick_model::program::{Module, Program, RootModule, Source, Variable};
 use unclick_model::{Body, Expr, ProviderBuild, Value};
 
+/// A program with this one root module.
 pub fn program(root: Module) -> Program {
     Program {
         provider: ProviderBuild { namespace: "acme".into(), name: "widget".into(), version: "1.0.0".into() },
@@ -20,18 +21,22 @@ pub fn program(root: Module) -> Program {
     }
 }
 
+/// A variable of any type.
 pub fn variable(name: &str, source: Source) -> Variable {
     Variable { name: name.into(), description: "A value.".into(), ty: "any".into(), sensitive: false, source }
 }
 
+/// A block's body with these members.
 pub fn body<const N: usize>(members: [(&str, Expr); N]) -> Body {
     members.into_iter().map(|(name, expr)| (name.to_owned(), expr)).collect()
 }
 
+/// The expression for a JSON value.
 pub fn literal(json: serde_json::Value) -> Expr {
     Expr::from(&Value::from(json))
 }
 
+/// Writes the program, and returns the text of one file.
 pub fn file_text(program: &Program, path: &str) -> String {
     unclick_terraform::write(program, unclick_terraform::Style::default())
         .into_iter()

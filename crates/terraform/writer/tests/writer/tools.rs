@@ -8,14 +8,17 @@ use serde_json::Value as Json;
 use tempfile::TempDir;
 use unclick_model::program::Program;
 
+/// The programs that must both accept the code.
 pub const TOOLS: [&str; 2] = ["terraform", "tofu"];
 
+/// A temporary folder of written code, and the tool to run in it.
 pub struct Workspace {
     tool: &'static str,
     folder: TempDir,
 }
 
 impl Workspace {
+    /// Writes the program to a new folder.
     pub fn new(tool: &'static str, program: &Program) -> Self {
         let folder = TempDir::new().unwrap();
         for file in unclick_terraform::write(program, unclick_terraform::Style::default()) {
@@ -26,6 +29,7 @@ impl Workspace {
         Self { tool, folder }
     }
 
+    /// Checks that `fmt` would change nothing.
     pub fn assert_formatted(&self) {
         self.run(&["fmt", "-check", "-recursive", "-diff"]);
     }
