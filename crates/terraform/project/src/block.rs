@@ -20,7 +20,7 @@ pub(crate) struct Block {
 }
 
 impl Block {
-    /// A file in the native syntax. The parser limits its nesting.
+    /// Parses a file in the native syntax. The parser limits its nesting.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let text = files::text(path)?;
         let body = hcl::edit::parser::parse_body(&text).map_err(|error| Error::Syntax {
@@ -32,14 +32,14 @@ impl Block {
     }
 
     fn of(body: Body, place: &impl Fn(usize) -> String) -> Self {
-        let mut own = Self::default();
+        let mut parsed = Self::default();
         for structure in body {
             match structure {
                 Structure::Attribute(mut attribute) => {
                     attribute.value.decor_mut().clear();
-                    own.arguments.insert(attribute.key.as_str().to_owned(), attribute.value);
+                    parsed.arguments.insert(attribute.key.as_str().to_owned(), attribute.value);
                 }
-                Structure::Block(block) => own.blocks.push(Self {
+                Structure::Block(block) => parsed.blocks.push(Self {
                     kind: block.ident.as_str().to_owned(),
                     labels: block.labels.iter().map(|label| label.as_str().to_owned()).collect(),
                     place: place(block.span().map_or(0, |span| span.start)),
@@ -47,17 +47,20 @@ impl Block {
                 }),
             }
         }
-        own
+        parsed
     }
 
+    /// An argument's expression, without parentheses or `"${ }"` around it.
     pub fn get(&self, argument: &str) -> Option<&Expression> {
         self.arguments.get(argument).map(syntax::bare)
     }
 
+    /// An argument's value, if it is a string literal.
     pub fn text(&self, argument: &str) -> Option<&str> {
         self.get(argument)?.as_str()
     }
 
+    /// The nested blocks of one kind.
     pub fn all(&self, kind: &str) -> impl Iterator<Item = &Self> {
         self.blocks.iter().filter(move |block| block.kind == kind)
     }

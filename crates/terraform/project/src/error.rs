@@ -1,6 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// Why a project cannot be read or evaluated.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("cannot read {}: {cause}", path.display())]

@@ -7,8 +7,8 @@ use hcl::edit::expr::Expression;
 use hcl::eval::Evaluate;
 use hcl::{Map, Value};
 
+use crate::analysis::ExprAnalysis;
 use crate::block::Block;
-use crate::needs::Needs;
 use crate::{Error, MAX_HOPS, Project, files, functions, json};
 
 /// Locals that repeat each other can double a value at each step.
@@ -25,6 +25,7 @@ pub(crate) struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
+    /// Reads the variables' values from the files that Terraform loads by itself.
     pub fn new(project: &'a Project) -> Result<Self, Error> {
         let names = files::names_in(&project.folder)?;
         let automatic =
@@ -45,12 +46,12 @@ impl<'a> Evaluator<'a> {
 
     /// Its value, or why that is not known.
     pub fn value(&mut self, expr: &Expression, hops: usize) -> Result<Value, String> {
-        let needs = Needs::of(expr);
-        if needs.is_beyond_us {
+        let analysis = ExprAnalysis::of(expr);
+        if analysis.is_unsupported {
             return Err("it has a loop, arithmetic or nested templates".into());
         }
         let mut roots: HashMap<String, Map<String, Value>> = HashMap::new();
-        for (root, name) in needs.names.iter().cloned() {
+        for (root, name) in analysis.names.iter().cloned() {
             let value = match (root.as_str(), name.as_str()) {
                 ("var" | "terraform", _) if self.project.may_run_remotely() => {
                     return Err(format!("{root}.{name} may be set by the remote workspace"));
@@ -62,7 +63,7 @@ impl<'a> Evaluator<'a> {
             };
             roots.entry(root).or_default().insert(name, value);
         }
-        self.charge(needs.most_copied(roots.values().flat_map(Map::values)))?;
+        self.check_copy_limit(analysis.most_copied(roots.values().flat_map(Map::values)))?;
         let mut context = functions::context();
         roots.into_iter().for_each(|(root, values)| context.declare_var(root, Value::Object(values)));
         hcl::Expression::from(expr.clone()).evaluate(&context).map_err(|error| match error.kind() {
@@ -73,8 +74,8 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// Before evaluating, since that cannot be stopped once it has begun.
-    fn charge(&mut self, bytes: usize) -> Result<(), String> {
+    /// Counts what evaluating may copy against the limit, beforehand, since evaluating cannot be stopped.
+    fn check_copy_limit(&mut self, bytes: usize) -> Result<(), String> {
         self.copied = self.copied.saturating_add(bytes);
         if self.copied > MAX_COPIED_BYTES {
             return Err(format!("it may build values past the limit of {} MiB", MAX_COPIED_BYTES >> 20));
@@ -114,9 +115,10 @@ impl<'a> Evaluator<'a> {
         let is_nullable = block.get("nullable").and_then(Expression::as_bool) != Some(false);
         let given = given.filter(|given| is_nullable || !given.is_null()).or_else(|| block.get("default").cloned());
         let given = given.ok_or_else(|| format!("var.{name} has no value: set TF_VAR_{name}"))?;
-        let needs = Needs::of(&given);
-        self.charge(needs.most_copied([]))?;
-        let value = (!needs.is_beyond_us).then(|| hcl::Expression::from(given).evaluate(&hcl::eval::Context::new()));
+        let analysis = ExprAnalysis::of(&given);
+        self.check_copy_limit(analysis.most_copied([]))?;
+        let value =
+            (!analysis.is_unsupported).then(|| hcl::Expression::from(given).evaluate(&hcl::eval::Context::new()));
         let value = value.and_then(Result::ok).ok_or_else(|| format!("the value of var.{name} is not a plain one"))?;
         match ty {
             Some(ty) => functions::convert(value, ty).ok_or_else(|| format!("var.{name} needs converting to its type")),

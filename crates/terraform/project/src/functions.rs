@@ -61,7 +61,7 @@ pub(crate) fn convert(value: Value, ty: &Expression) -> Option<Value> {
         }
         ("object", Value::Object(mut items)) => {
             let types = inner?.as_object()?.iter().map(|(key, ty)| Some((syntax::key(key)?, ty.expr())));
-            types.map(|own| own.and_then(|(key, ty)| Some((key, convert(items.swap_remove(key)?, ty)?)))).collect()
+            types.map(|entry| entry.and_then(|(key, ty)| Some((key, convert(items.swap_remove(key)?, ty)?)))).collect()
         }
         _ => None,
     }

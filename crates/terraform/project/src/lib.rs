@@ -1,5 +1,6 @@
 //! Reads a Terraform or OpenTofu root module that people wrote. Nothing here changes its folder or its state.
 
+mod analysis;
 mod block;
 mod console;
 mod error;
@@ -10,7 +11,6 @@ mod json;
 mod module;
 mod moves;
 mod names;
-mod needs;
 mod outputs;
 mod program;
 mod provider;
@@ -35,6 +35,7 @@ use tree::Tree;
 /// How far a chain of locals is followed.
 const MAX_HOPS: usize = 64;
 
+/// An existing root module on disk, with the modules that it calls.
 #[derive(Debug)]
 pub struct Project {
     folder: PathBuf,
@@ -62,6 +63,7 @@ impl Project {
         Ok(Self { folder: folder.to_owned(), data_folder, workspace, names: Names::of(tree.root()), tree, lock_file })
     }
 
+    /// Whether the folder has any Terraform files.
     pub fn has_code(&self) -> bool {
         self.tree.root().has_code
     }
@@ -71,6 +73,7 @@ impl Project {
         &self.data_folder
     }
 
+    /// Where the root module is.
     pub fn folder(&self) -> &Path {
         &self.folder
     }

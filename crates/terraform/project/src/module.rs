@@ -74,6 +74,7 @@ pub fn managing_blocks(folder: &Path, wanted: impl Fn(&str) -> bool) -> Vec<(Str
 }
 
 impl Module {
+    /// Reads the code files in a folder, with the override files last.
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let names = files::names_in(folder)?;
         let found =

@@ -18,6 +18,7 @@ pub(crate) struct Endpoint {
 }
 
 impl Endpoint {
+    /// Reads the steps of a reference as module calls and a resource.
     pub fn of(mut steps: &[Step]) -> Option<Self> {
         let mut parts = Vec::new();
         while let [Step::Attribute(ty), Step::Attribute(label), rest @ ..] = steps {
@@ -35,10 +36,12 @@ impl Endpoint {
         None
     }
 
+    /// Reads an expression that is a reference with only literal keys.
     pub fn literal(expr: &Expression) -> Option<Self> {
         Self::of(&syntax::steps(expr)?)
     }
 
+    /// The resource's address; None for a module call.
     pub fn address(mut self) -> Option<Address> {
         Some(Address { own: self.parts.pop()?, calls: self.parts, ty: self.ty? })
     }
@@ -51,13 +54,13 @@ pub(crate) struct Move {
 }
 
 impl Move {
-    /// The narrowest first, since Terraform moves what is inside a module before the module.
+    /// Reads a module's moves, the narrowest first, since Terraform moves what is inside a module before the module.
     pub fn all(blocks: &[Block]) -> Vec<Self> {
         let read = |block: &Block| {
             Some(Self { from: Endpoint::literal(block.get("from")?)?, to: Endpoint::literal(block.get("to")?)? })
         };
         let mut moves: Vec<Self> = blocks.iter().filter_map(read).collect();
-        moves.sort_by_key(|own| Reverse(own.from.parts.len()));
+        moves.sort_by_key(|moved| Reverse(moved.from.parts.len()));
         moves
     }
 
@@ -92,9 +95,9 @@ impl Project {
         let mut used = HashSet::new();
         loop {
             let modules = self.tree.along(&address.calls).into_iter().enumerate().rev();
-            let mut moves = modules.flat_map(|(depth, module)| module.moves.iter().map(move |own| (depth, own)));
-            let next =
-                moves.find_map(|(depth, own)| own.apply(&address, depth).filter(|_| used.insert(&raw const *own)));
+            let mut moves = modules.flat_map(|(depth, module)| module.moves.iter().map(move |moved| (depth, moved)));
+            let next = moves
+                .find_map(|(depth, moved)| moved.apply(&address, depth).filter(|_| used.insert(&raw const *moved)));
             let Some(next) = next else { break };
             address = next;
         }

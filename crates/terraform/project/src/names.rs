@@ -8,6 +8,7 @@ use crate::module::Module;
 use crate::moves::Endpoint;
 use crate::{Project, syntax};
 
+/// The names that are taken in the root module, by kind of block.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Names {
     /// Types and labels, with those that only a `moved`, `removed` or `import` block mentions.
@@ -41,6 +42,7 @@ impl Names {
 }
 
 impl Project {
+    /// The names that new code must avoid.
     pub fn names(&self) -> &Names {
         &self.names
     }

@@ -15,7 +15,7 @@ pub(crate) struct Program<'a> {
 }
 
 impl Program<'_> {
-    /// What it prints.
+    /// Runs the program, and returns what it prints.
     pub fn run(&self, arguments: &[&str], workspace: Option<&str>, input: &str) -> Result<Vec<u8>, Error> {
         let program = program_name(&self.path);
         let mut command = Command::new(&self.path);
@@ -53,12 +53,12 @@ fn capture(command: &mut Command, input: &str) -> io::Result<(Vec<u8>, Option<St
 impl Project {
     /// The one given, else the one that the project shows signs of, else whichever is on `PATH`.
     pub fn program_path(&self, given: Option<&Path>) -> Result<PathBuf, Error> {
-        find_program(given.or(self.program_by_signs()))
+        find_program(given.or(self.detected_program()))
     }
 
-    fn program_by_signs(&self) -> Option<&'static Path> {
+    fn detected_program(&self) -> Option<&'static Path> {
         let locks =
-            |host| self.lock_file.blocks.iter().flat_map(|entry| &entry.labels).any(|own| own.starts_with(host));
+            |host| self.lock_file.blocks.iter().flat_map(|entry| &entry.labels).any(|label| label.starts_with(host));
         let root = self.tree.root();
         let is_tofu = root.has_tofu_files || root.encrypts_state || locks("registry.opentofu.org/");
         let name = if is_tofu { Some("tofu") } else { locks("registry.terraform.io/").then_some("terraform") };
@@ -68,7 +68,7 @@ impl Project {
     pub(crate) fn program(&self, given: Option<&Path>) -> Result<Program<'_>, Error> {
         let path = self.program_path(given);
         if self.backend_type() != "local" && self.initialised_backend()?.is_null() {
-            let wanted = path.as_deref().ok().or(given).or(self.program_by_signs());
+            let wanted = path.as_deref().ok().or(given).or(self.detected_program());
             let program = wanted.map_or("terraform".into(), program_name);
             return Err(Error::NotInitialised { folder: self.folder.clone(), program });
         }

@@ -10,6 +10,7 @@ use crate::block::Block;
 use crate::evaluate::Evaluator;
 use crate::{Error, Project, syntax};
 
+/// How the root module names, constrains and aliases one provider.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ProviderUse {
     pub local_name: String,
@@ -43,25 +44,26 @@ impl Project {
         self.tree.root().providers.get(&(local_name.to_owned(), String::new()))
     }
 
+    /// Finds how the root module uses the provider `namespace/name`.
     pub fn provider(&self, namespace: &str, name: &str) -> ProviderUse {
         let is_it = |source: &str| {
             let mut parts = source.rsplit('/');
-            parts.next().is_some_and(|own| own.eq_ignore_ascii_case(name))
+            parts.next().is_some_and(|last| last.eq_ignore_ascii_case(name))
                 && parts.next().unwrap_or("hashicorp").eq_ignore_ascii_case(namespace)
         };
         let root = self.tree.root();
         let requirements =
-            root.required_providers.iter().filter(|(own, value)| is_it(member(value, "source").unwrap_or(own)));
-        let required = requirements.min_by_key(|(own, _)| (self.default_provider(own).is_none(), *own != name));
+            root.required_providers.iter().filter(|(local, value)| is_it(member(value, "source").unwrap_or(local)));
+        let required = requirements.min_by_key(|(local, _)| (self.default_provider(local).is_none(), *local != name));
         let local_name = match required {
-            Some((own, _)) => own.clone(),
+            Some((local, _)) => local.clone(),
             None if root.required_providers.contains_key(name) => format!("{namespace}-{name}"),
             None => name.to_owned(),
         };
         let default = self.default_provider(&local_name);
         let constraint = required.and_then(|(_, value)| member(value, "version").or(value.as_str()));
         let locked = self.lock_file.all("provider").find(|entry| entry.labels.iter().any(|source| is_it(source)));
-        let aliases = root.providers.keys().filter(|(own, alias)| *own == local_name && !alias.is_empty());
+        let aliases = root.providers.keys().filter(|(provider, alias)| *provider == local_name && !alias.is_empty());
         ProviderUse {
             locked: locked.and_then(|entry| entry.text("version")).map(String::from),
             constraint: constraint.or_else(|| default?.text("version")).map(String::from),
@@ -81,7 +83,7 @@ impl Project {
         self.provider_value_by(local_name, path, |expr| self.console(program, expr))
     }
 
-    /// The same, but no program starts: `ask` gets the question that `console` would.
+    /// Like `provider_value`, but starts no program: `ask` gets the input that `console` would.
     #[cfg(feature = "fuzzing")]
     pub fn provider_value_alone(&self, local_name: &str, path: &[&str], ask: fn(&str)) -> Result<Option<Value>, Error> {
         self.provider_value_by(local_name, path, |expr| {

@@ -23,12 +23,12 @@ impl Project {
 
     /// Whether a block declares it. A key passes unless the code shows that there is no such instance.
     pub fn declares(&self, address: &Address) -> bool {
-        let Some(own) = self.block(address) else { return false };
+        let Some(resource) = self.block(address) else { return false };
         let modules = self.tree.along(&address.calls);
         let mut calls = modules.iter().zip(&address.calls);
         calls.all(|(module, call)| {
             module.calls.get(&call.label).is_some_and(|block| module.has(block, call.key.as_ref()))
-        }) && modules[address.calls.len()].has(own, address.own.key.as_ref())
+        }) && modules[address.calls.len()].has(resource, address.own.key.as_ref())
     }
 
     /// The arguments and nested blocks that its block sets and does not ignore.
@@ -82,10 +82,10 @@ impl Module {
                 syntax::index(self.source_of(count)).is_none_or(|count| *index < count)
             }
             (Some(InstanceKey::Text(key)), _, Some(each)) => {
-                let may_be_it = |own: Option<&str>| own.is_none_or(|own| own == key);
+                let may_be_it = |candidate: Option<&str>| candidate.is_none_or(|candidate| candidate == key);
                 match self.source_of(each) {
                     Expression::Array(items) => items.iter().any(|item| may_be_it(item.as_str())),
-                    Expression::Object(items) => items.iter().any(|(own, _)| may_be_it(syntax::key(own))),
+                    Expression::Object(items) => items.iter().any(|(item_key, _)| may_be_it(syntax::key(item_key))),
                     _ => true,
                 }
             }

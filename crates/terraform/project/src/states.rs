@@ -11,6 +11,7 @@ use crate::{Error, Project, env_var};
 
 const DEFAULT: &str = "default";
 
+/// The bytes of one workspace's state, and where they came from.
 pub struct PulledState {
     pub workspace: String,
     pub is_current: bool,

@@ -28,6 +28,7 @@ fn installed(data_folder: &Path) -> Result<HashMap<String, PathBuf>, Error> {
 }
 
 impl Tree {
+    /// Reads the root module, and the local and installed modules that it calls.
     pub fn read(root: &Path, data_folder: &Path) -> Result<Self, Error> {
         let mut tree = Self { modules: vec![Module::read(root)?], local: HashMap::new(), fetched: HashMap::new() };
         let installed = installed(data_folder)?;
@@ -65,6 +66,7 @@ impl Tree {
         Ok(tree)
     }
 
+    /// The module that calls all the others.
     pub fn root(&self) -> &Module {
         &self.modules[0]
     }

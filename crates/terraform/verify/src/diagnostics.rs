@@ -30,21 +30,25 @@ struct Position {
 }
 
 #[derive(Default)]
-pub(crate) struct Sorted {
+pub(crate) struct SortedDiagnostics {
     pub differences: Vec<Difference>,
     pub errors: Vec<String>,
 }
 
 impl Diagnostic {
+    /// The errors in what `validate -json` printed.
     pub fn of_validate(printed: &[u8]) -> impl Iterator<Item = Self> {
         #[derive(Deserialize)]
         struct Validation {
             diagnostics: Vec<Diagnostic>,
         }
-        serde_json::from_slice::<Validation>(printed).into_iter().flat_map(|own| own.diagnostics).filter(Self::is_error)
+        serde_json::from_slice::<Validation>(printed)
+            .into_iter()
+            .flat_map(|validation| validation.diagnostics)
+            .filter(Self::is_error)
     }
 
-    /// A plan prints a message on each line, and most are no diagnostic.
+    /// The errors in what `plan -json` printed: a message on each line, most of which are no diagnostic.
     pub fn of_plan(printed: &[u8]) -> impl Iterator<Item = Self> {
         #[derive(Deserialize)]
         struct Message {
@@ -67,6 +71,7 @@ impl Diagnostic {
         secrets.scrub([self.summary.as_str(), &self.detail].join(". ").trim_end_matches(". "))
     }
 
+    /// Reports it as invalid code.
     pub fn as_invalid(&self, secrets: &Secrets) -> Difference {
         let subject = self.place().or_else(|| self.address.clone()).unwrap_or_else(|| "The code".into());
         Difference { detail: Some(self.message(secrets)), ..Difference::new(Kind::Invalid, subject) }
@@ -81,7 +86,7 @@ impl Diagnostic {
                 (Kind::Missing, quoted.and_then(|quoted| serde_json::from_str(quoted).ok()))
             }
             summary if summary.to_lowercase().ends_with("instance cannot be destroyed") => {
-                let address = between("Resource ", " has ").map(|own| own.trim_start_matches("instance "));
+                let address = between("Resource ", " has ").map(|rest| rest.trim_start_matches("instance "));
                 (Kind::Protected, address.map(str::to_owned))
             }
             _ => return None,
@@ -89,15 +94,16 @@ impl Diagnostic {
         Some(Difference::new(kind, address.or_else(|| self.place()).unwrap_or_else(|| "A resource".into())))
     }
 
-    pub fn sort(all: impl Iterator<Item = Self>, secrets: &Secrets) -> Sorted {
-        let (mut sorted, mut lacks_values) = (Sorted::default(), false);
-        for own in all {
-            lacks_values |= own.summary == "No value for required variable";
-            if let Some(difference) = own.as_difference() {
+    /// Separates the errors that are about the code from those that only kept it from being planned.
+    pub fn sort(all: impl Iterator<Item = Self>, secrets: &Secrets) -> SortedDiagnostics {
+        let (mut sorted, mut lacks_values) = (SortedDiagnostics::default(), false);
+        for diagnostic in all {
+            lacks_values |= diagnostic.summary == "No value for required variable";
+            if let Some(difference) = diagnostic.as_difference() {
                 sorted.differences.push(difference);
             } else {
-                let subject = own.address.clone().or_else(|| own.place()).map(|subject| subject + ": ");
-                sorted.errors.push(subject.unwrap_or_default() + &own.message(secrets));
+                let subject = diagnostic.address.clone().or_else(|| diagnostic.place()).map(|subject| subject + ": ");
+                sorted.errors.push(subject.unwrap_or_default() + &diagnostic.message(secrets));
             }
         }
         sorted.errors.sort();

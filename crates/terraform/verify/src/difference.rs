@@ -3,6 +3,7 @@
 use serde::Serialize;
 use unclick_diff::Setting;
 
+/// One thing that a plan would do besides importing, or an error in the code.
 #[derive(Debug, Serialize)]
 pub struct Difference {
     pub(crate) kind: Kind,
@@ -62,7 +63,7 @@ impl Difference {
         Self { kind, subject, import_id: None, settings: Vec::new(), detail: None, advice }
     }
 
-    /// For people, without the advice, which many share.
+    /// Describes it for people, without the advice, which many share.
     pub fn lines(&self) -> Vec<String> {
         let (sign, verb) = match self.kind {
             Kind::Update => ("~", "would be changed (live -> code)"),
@@ -80,6 +81,7 @@ impl Difference {
         [format!("{sign} {}{id} {verb}", self.subject)].into_iter().chain(settings).chain(detail).collect()
     }
 
+    /// What the user can do about it.
     pub fn advice(&self) -> &'static str {
         self.advice
     }

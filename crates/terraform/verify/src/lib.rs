@@ -14,13 +14,14 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use diagnostics::{Diagnostic, Sorted};
+use diagnostics::{Diagnostic, SortedDiagnostics};
 pub use difference::Difference;
 use plan::Plan;
 use secrets::Secrets;
 pub use tool::Tool;
-use tool::{Step, Workshop};
+use tool::{Runner, Step};
 
+/// Why Terraform gave no plan to judge.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("cannot run {program}: {cause}")]
@@ -33,6 +34,7 @@ pub enum Error {
     Scratch(#[from] io::Error),
 }
 
+/// What a plan would import, leave alone and change.
 #[derive(Debug, Default, Serialize)]
 pub struct Verdict {
     /// The resources that the plan imports and leaves as they are.
@@ -56,14 +58,14 @@ pub async fn verify(
     recorded: &Recorded,
     starting: &dyn Fn(&str),
 ) -> Result<Verdict, Error> {
-    let workshop = Workshop::new(tool, folder, starting)?;
+    let runner = Runner::new(tool, folder, starting)?;
     let mut secrets = Secrets::default();
-    workshop.run(Step::Init).await?.succeeded(&secrets)?;
+    runner.run(Step::Init).await?.succeeded(&secrets)?;
 
-    let validated = workshop.run(Step::Validate).await?;
+    let validated = runner.run(Step::Validate).await?;
     if !validated.is_success {
         let differences: Vec<Difference> =
-            Diagnostic::of_validate(&validated.stdout).map(|own| own.as_invalid(&secrets)).collect();
+            Diagnostic::of_validate(&validated.stdout).map(|diagnostic| diagnostic.as_invalid(&secrets)).collect();
         return if differences.is_empty() {
             Err(validated.failure(&secrets))
         } else {
@@ -71,17 +73,17 @@ pub async fn verify(
         };
     }
 
-    let planned = workshop.run(Step::Plan).await?;
+    let planned = runner.run(Step::Plan).await?;
     let mut verdict = Verdict::default();
     // A plan that fails is saved too, as far as it came.
-    if workshop.has_plan() {
-        let shown = workshop.run(Step::Show).await?;
+    if runner.has_plan() {
+        let shown = runner.run(Step::Show).await?;
         shown.succeeded(&secrets)?;
         let plan = Plan::parse(&shown.stdout).map_err(|error| shown.unreadable(&error))?;
         secrets = Secrets::of_variables(plan.undeclared_values(), folder);
         verdict = plan.judge(&secrets, recorded).map_err(|error| shown.unreadable(&error))?;
     }
-    let Sorted { differences, errors } = Diagnostic::sort(Diagnostic::of_plan(&planned.stdout), &secrets);
+    let SortedDiagnostics { differences, errors } = Diagnostic::sort(Diagnostic::of_plan(&planned.stdout), &secrets);
     verdict.differences.extend(differences);
     if planned.is_success || !verdict.differences.is_empty() {
         return Ok(Verdict { errors, ..verdict });

@@ -63,20 +63,25 @@ struct Change<'a> {
 }
 
 impl<'a> Plan<'a> {
+    /// Reads what `show -json` printed for a plan.
     pub fn parse(json: &'a [u8]) -> serde_json::Result<Self> {
         serde_json::from_slice(json)
     }
 
     /// The texts that variables hold, other than the defaults in the code.
     pub fn undeclared_values(&self) -> impl Iterator<Item = &str> {
-        let declared = |name: &String| self.configuration.root_module.variables.get(name).map(|own| &own["default"]);
-        let given = self.variables.iter().filter(move |(name, own)| declared(name) != Some(&own["value"]));
-        given.filter_map(|(_, own)| own["value"].as_str())
+        let declared =
+            |name: &String| self.configuration.root_module.variables.get(name).map(|variable| &variable["default"]);
+        let given = self.variables.iter().filter(move |(name, variable)| declared(name) != Some(&variable["value"]));
+        given.filter_map(|(_, variable)| variable["value"].as_str())
     }
 
+    /// Counts the plain imports, and describes every other change.
     pub fn judge(&self, secrets: &Secrets, recorded: &Recorded) -> serde_json::Result<Verdict> {
         let mut verdict = Verdict::default();
-        for Resource { address, ty, change, .. } in self.resource_changes.iter().filter(|own| own.mode == "managed") {
+        for Resource { address, ty, change, .. } in
+            self.resource_changes.iter().filter(|resource| resource.mode == "managed")
+        {
             let kind = match change.actions.iter().map(String::as_str).collect::<Vec<_>>()[..] {
                 ["no-op"] => {
                     *if change.importing.is_some() { &mut verdict.imports } else { &mut verdict.unchanged } += 1;
@@ -172,7 +177,7 @@ impl Change<'_> {
         ];
         let [old, new] = sides.each_ref().map(|side| side.values.clone());
         // As `tags_all` repeats `tags`.
-        let is_echo = |name: &str| name.strip_suffix("_all").is_some_and(|own| old[own] != new[own]);
+        let is_echo = |name: &str| name.strip_suffix("_all").is_some_and(|base| old[base] != new[base]);
         let is_cause =
             |name: &str| self.replace_paths.is_empty() || self.replace_paths.iter().any(|path| path[0] == name);
         for members in sides.iter_mut().filter_map(|side| side.values.as_object_mut()) {

@@ -42,6 +42,7 @@ impl Secrets {
         )
     }
 
+    /// A message without the secrets that it quotes.
     pub fn scrub(&self, message: &str) -> String {
         let quotable = self.0.iter().filter(|secret| secret.len() >= MIN_QUOTED_LENGTH);
         Concealer::default().scrub(&quotable.fold(message.to_owned(), |text, secret| text.replace(secret, "(secret)")))

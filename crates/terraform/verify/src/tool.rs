@@ -35,22 +35,23 @@ pub(crate) enum Step {
     Show,
 }
 
-/// A root module, and a private folder for its plan, which holds secrets.
-pub(crate) struct Workshop<'a> {
+/// Runs commands in a root module, with a private folder for the plan, which holds secrets.
+pub(crate) struct Runner<'a> {
     tool: &'a Tool,
     folder: &'a Path,
     scratch: TempDir,
     starting: &'a dyn Fn(&str),
 }
 
-pub(crate) struct Finished {
+pub(crate) struct CommandOutput {
     pub command: String,
     pub is_success: bool,
     pub stdout: Vec<u8>,
     stderr: Vec<u8>,
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> Runner<'a> {
+    /// Creates the private folder. `starting` is told each command before it runs.
     pub fn new(tool: &'a Tool, folder: &'a Path, starting: &'a dyn Fn(&str)) -> Result<Self, Error> {
         let scratch = unclick_disk::private_temporary_folder(&std::path::absolute(env::temp_dir())?)?;
         Ok(Self { tool, folder, scratch, starting })
@@ -60,11 +61,13 @@ impl<'a> Workshop<'a> {
         self.scratch.path().join("plan")
     }
 
+    /// Whether `plan` saved a plan file.
     pub fn has_plan(&self) -> bool {
         self.plan().exists()
     }
 
-    pub async fn run(&self, step: Step) -> Result<Finished, Error> {
+    /// Runs one command, and collects its output.
+    pub async fn run(&self, step: Step) -> Result<CommandOutput, Error> {
         let (name, flags): (_, &[&str]) = match step {
             Step::Init => ("init", &["-input=false"]),
             Step::Validate => ("validate", &["-json"]),
@@ -89,7 +92,7 @@ impl<'a> Workshop<'a> {
         }
         command.stdin(Stdio::null()).stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
         let cannot_run = |cause| Error::Start { program: self.tool.name.clone(), cause };
-        let mut running = Running(command.spawn().map_err(cannot_run)?);
+        let mut running = ChildGuard(command.spawn().map_err(cannot_run)?);
         let status = loop {
             match running.0.try_wait().map_err(cannot_run)? {
                 Some(status) => break status,
@@ -100,14 +103,19 @@ impl<'a> Workshop<'a> {
             unclick_disk::read_bytes(path, MAX_BYTES)
                 .map_err(|error| Error::Output { command: said.clone(), reason: error.to_string() })
         };
-        Ok(Finished { is_success: status.success(), stdout: read(&stdout)?, stderr: read(&stderr)?, command: said })
+        Ok(CommandOutput {
+            is_success: status.success(),
+            stdout: read(&stdout)?,
+            stderr: read(&stderr)?,
+            command: said,
+        })
     }
 }
 
 /// When it is dropped, the program is first asked to stop, since a killed one would leave its providers running.
-struct Running(Child);
+struct ChildGuard(Child);
 
-impl Drop for Running {
+impl Drop for ChildGuard {
     fn drop(&mut self) {
         let is_running = |child: &mut Child| matches!(child.try_wait(), Ok(None));
         // On Windows it gets the console's Ctrl-C as we do.
@@ -120,11 +128,13 @@ impl Drop for Running {
     }
 }
 
-impl Finished {
+impl CommandOutput {
+    /// Turns a failed command into an error.
     pub fn succeeded(&self, secrets: &Secrets) -> Result<(), Error> {
         if self.is_success { Ok(()) } else { Err(self.failure(secrets)) }
     }
 
+    /// The error that quotes the command's stderr, without secrets.
     pub fn failure(&self, secrets: &Secrets) -> Error {
         let said = secrets.scrub(String::from_utf8_lossy(&self.stderr).trim());
         Error::Failed {
@@ -133,7 +143,7 @@ impl Finished {
         }
     }
 
-    /// The parser's own message could quote a secret.
+    /// The error for output that does not parse. It omits the parser's message, which could quote a secret.
     pub fn unreadable(&self, error: &serde_json::Error) -> Error {
         let reason = format!("unexpected text at line {}, column {}", error.line(), error.column());
         Error::Output { command: self.command.clone(), reason }

@@ -65,6 +65,7 @@ pub const MOVES: [(&str, &str); 10] = [
     ("module.left.terraform_data.old", "terraform_data.leaves"),
 ];
 
+/// Writes the code whose `moved` blocks lead to the addresses in `MOVES`.
 pub fn write_after_moves(folder: &Folder) {
     let code = r#"
         resource "terraform_data" "c" { count = 2 }

@@ -20,12 +20,12 @@ pub const CASES: &[(&str, &str, &str)] = &[
     ("list[1]", "local.ids", "id=[1]"),
     ("list[1]", "T.list.*.id[1]", "id="),
     ("list[1]", "T.list", "=[1] id=[1].id"),
-    ("list[1]", "[for own in T.list : { id = own.id }]", r#"id=[1]["id"]"#),
-    ("list[1]", "{ for at, own in T.list : at => own.id }", r#"id=["1"]"#),
+    ("list[1]", "[for item in T.list : { id = item.id }]", r#"id=[1]["id"]"#),
+    ("list[1]", "{ for at, item in T.list : at => item.id }", r#"id=["1"]"#),
     ("maybe[0]", "one(T.maybe[*].id)", "id="),
     ("maybe[0]", "try(T.maybe[0].id, null)", "id="),
     ("maybe[0]", r#"element(concat(T.maybe.*.id, [""]), 0)"#, "id="),
-    (r#"map["b c"]"#, "{ for key, own in T.map : key => own.id }", r#"id=["b c"]"#),
+    (r#"map["b c"]"#, "{ for key, item in T.map : key => item.id }", r#"id=["b c"]"#),
     (r#"map["a"]"#, r#"T.map["a"].id"#, "id="),
     ("one", r#""${T.one.id}-x""#, ""),
     ("one", "upper(T.one.id)", ""),
@@ -37,10 +37,10 @@ pub const CASES: &[(&str, &str, &str)] = &[
     ("list[1]", "T.list[0].id", ""),
     ("list[1]", "toset(local.ids)", ""),
     ("list[1]", r#"concat(["x"], local.ids)"#, ""),
-    ("list[1]", "[for at, own in T.list : own.id if at > 0]", ""),
-    (r#"map["a"]"#, "[for own in T.map : own.id]", ""),
-    (r#"map["a"]"#, "{ for key, own in T.map : upper(key) => own.id }", ""),
-    (r#"map["a"]"#, "{ for key, own in T.map : key => own.id... }", ""),
+    ("list[1]", "[for at, item in T.list : item.id if at > 0]", ""),
+    (r#"map["a"]"#, "[for item in T.map : item.id]", ""),
+    (r#"map["a"]"#, "{ for key, item in T.map : upper(key) => item.id }", ""),
+    (r#"map["a"]"#, "{ for key, item in T.map : key => item.id... }", ""),
 ];
 
 /// Each case is a module of its own, inside another that passes its output on.
@@ -57,6 +57,7 @@ pub fn cases() -> Folder {
     folder
 }
 
+/// The address of the instance in one of `CASES`.
 pub fn address(number: usize) -> String {
     format!("module.m{number}[\"k\"].module.in[0].terraform_data.{}", CASES[number].0)
 }

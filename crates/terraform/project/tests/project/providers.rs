@@ -37,6 +37,7 @@ fn a_provider_is_found_by_its_source() {
     assert_eq!(project.provider("hashicorp", "dns"), named("hashicorp-dns"));
 }
 
+/// An expression for default tags that uses many kinds of syntax.
 pub const TAGS: &str = r#"merge(
       local.tags, # shared
       null,
@@ -85,6 +86,7 @@ pub fn settings() -> Folder {
     ])
 }
 
+/// What `TAGS` evaluates to.
 pub fn tags() -> Value {
     json!({"Region": "last", "Team": "Web", "N": "1", "T": "${x}", "Stage": "dev", "a": "b",
            "Text": "a\n\"web\" \\ ${b} %{c}", "Note": "one last \"q\" \\n\n  two\n"})

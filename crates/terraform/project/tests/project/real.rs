@@ -55,7 +55,9 @@ impl Tool {
 /// When each file and folder last changed.
 fn stamps(path: &Path) -> BTreeMap<PathBuf, SystemTime> {
     let inside = fs::read_dir(path).into_iter().flatten().flatten().flat_map(|entry| stamps(&entry.path()));
-    inside.chain([(path.to_owned(), path.metadata().and_then(|own| own.modified()).expect("a time"))]).collect()
+    inside
+        .chain([(path.to_owned(), path.metadata().and_then(|metadata| metadata.modified()).expect("a time"))])
+        .collect()
 }
 
 /// The address behind each id.
@@ -118,7 +120,10 @@ fn objects_move_where_an_apply_moves_them() {
         addresses::write_after_moves(&folder);
         let project = folder.open();
         tool.run(&folder, &["get", "apply -auto-approve"]);
-        assert_eq!(old.values().map(String::as_str).collect::<BTreeSet<_>>(), addresses::MOVES.map(|own| own.0).into());
+        assert_eq!(
+            old.values().map(String::as_str).collect::<BTreeSet<_>>(),
+            addresses::MOVES.map(|pair| pair.0).into()
+        );
         let foreseen = old.into_iter().map(|(id, address)| (id, project.current_address(&at(&address)).to_string()));
         assert_eq!(foreseen.collect::<BTreeMap<_, _>>(), owners(&folder), "{}", tool.name);
     }
@@ -131,7 +136,7 @@ fn the_console_answers_the_rest_and_touches_nothing() {
         "provider \"terraform\" {{\ntags = tomap({})\nlater = terraform_data.new.id\n\
          chosen = title(\"%{{ if true }}yes%{{ endif }}\")\n\
          dynamic \"on\" {{\nfor_each = var.keys\ncontent {{ text = title(on.value) }}\n}}\n\
-         dynamic \"off\" {{\nfor_each = []\niterator = own\ncontent {{ text = own.value }}\n}}\n}}",
+         dynamic \"off\" {{\nfor_each = []\niterator = item\ncontent {{ text = item.value }}\n}}\n}}",
         providers::TAGS
     );
     for tool in tools() {

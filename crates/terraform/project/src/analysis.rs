@@ -13,9 +13,9 @@ use crate::syntax;
 
 /// What an expression refers to, and whether the evaluator can be trusted with it.
 #[derive(Default)]
-pub(crate) struct Needs {
+pub(crate) struct ExprAnalysis {
     pub names: BTreeSet<(String, String)>,
-    pub is_beyond_us: bool,
+    pub is_unsupported: bool,
     has_loop: bool,
     is_in_template: bool,
     code_bytes: usize,
@@ -23,11 +23,12 @@ pub(crate) struct Needs {
     references: usize,
 }
 
-impl Needs {
+impl ExprAnalysis {
+    /// Inspects an expression without evaluating it.
     pub fn of(expr: &Expression) -> Self {
-        let mut needs = Self { code_bytes: expr.to_string().len(), ..Self::default() };
-        needs.visit_expr(expr);
-        needs
+        let mut analysis = Self { code_bytes: expr.to_string().len(), ..Self::default() };
+        analysis.visit_expr(expr);
+        analysis
     }
 
     /// The most bytes that evaluating it may copy. Each reference copies all of `values`, in each round of its loop.
@@ -51,18 +52,18 @@ impl Needs {
 
     /// Loops within loops multiply the work, and each splat in a row takes more of the stack.
     fn add_loop(&mut self) {
-        self.is_beyond_us |= std::mem::replace(&mut self.has_loop, true);
+        self.is_unsupported |= std::mem::replace(&mut self.has_loop, true);
     }
 }
 
-impl Visit for Needs {
+impl Visit for ExprAnalysis {
     /// It misreads the escapes of a template inside another.
     fn visit_expr(&mut self, node: &Expression) {
         self.nodes += 1;
         self.references += usize::from(node.is_variable());
         let is_template = matches!(node, Expression::StringTemplate(_) | Expression::HeredocTemplate(_));
         let was_in_template = self.is_in_template;
-        self.is_beyond_us |= is_template && was_in_template;
+        self.is_unsupported |= is_template && was_in_template;
         self.is_in_template |= is_template;
         visit::visit_expr(self, node);
         self.is_in_template = was_in_template;
@@ -79,7 +80,7 @@ impl Visit for Needs {
     /// It does not walk a map in the order of the keys, which shows in anything but a new map.
     fn visit_for_expr(&mut self, node: &ForExpr) {
         self.add_loop();
-        self.is_beyond_us |= node.key_expr.is_none() || node.grouping;
+        self.is_unsupported |= node.key_expr.is_none() || node.grouping;
         visit::visit_for_expr(self, node);
     }
 
@@ -88,13 +89,13 @@ impl Visit for Needs {
     }
 
     fn visit_for_directive(&mut self, _: &ForDirective) {
-        self.is_beyond_us = true;
+        self.is_unsupported = true;
     }
 
     /// Its numbers are less precise than Terraform's.
     fn visit_binary_op(&mut self, node: &BinaryOp) {
         use BinaryOperator::{Div, Minus, Mod, Mul, Plus};
-        self.is_beyond_us |= matches!(node.operator.value(), Plus | Minus | Mul | Div | Mod);
+        self.is_unsupported |= matches!(node.operator.value(), Plus | Minus | Mul | Div | Mod);
         visit::visit_binary_op(self, node);
     }
 }
