@@ -17,6 +17,7 @@ const KINDS: &str = include_str!("../../../../catalog/kubernetes_kinds.yaml");
 /// The file for the kinds that have no entry.
 const CUSTOM_FILE: &str = "custom_resources";
 
+/// All that unclick knows of the built-in kinds: what to skip, prune and write for each.
 pub struct Catalog {
     pub(crate) general: General,
     entries: IndexMap<String, Entry>,
@@ -119,6 +120,7 @@ impl Fields {
     }
 }
 
+/// One row of the list of supported kinds.
 #[derive(Serialize)]
 pub struct KindSummary<'a> {
     pub kind: &'a str,
@@ -133,6 +135,7 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
 }
 
 impl Catalog {
+    /// Loads the catalogue that is built into the program.
     pub fn embedded() -> Result<Self, Error> {
         let (mut general, mut entries): (General, IndexMap<String, Entry>) = (parse(GENERAL)?, parse(KINDS)?);
         for entry in entries.values_mut() {
@@ -145,19 +148,22 @@ impl Catalog {
         Ok(Self { blank: Entry { fields: general.fields.clone(), ..Entry::default() }, general, entries })
     }
 
+    /// The keys whose values are no secrets, whatever they sound like.
     pub fn harmless_keys(&self) -> &[String] {
         &self.general.harmless_keys
     }
 
+    /// The rules for naming, linking and ordering resources in Terraform code.
     pub fn rules(&self) -> &Rules {
         &self.general.code
     }
 
+    /// The Terraform provider and versions that the catalogue is written for.
     pub fn provider(&self) -> Requirement {
         self.general.provider.clone()
     }
 
-    /// In the order of their names.
+    /// A summary of every built-in kind, sorted by name.
     pub fn kinds(&self) -> Vec<KindSummary<'_>> {
         let mut kinds = Vec::new();
         for (kind, entry @ Entry { never, .. }) in &self.entries {
@@ -211,7 +217,8 @@ fn type_rules(entries: &IndexMap<String, Entry>) -> BTreeMap<String, TypeRules> 
     let mut types = BTreeMap::from([(MANIFEST_TYPE.to_owned(), as_manifest(custom))]);
     for (rank, (kind, entry)) in entries.iter().enumerate() {
         let mut rules = TypeRules { rank, ..entry.code.clone() };
-        let keys = |kind: &String| entries.get(kind).and_then(|own| own.ty.clone()).into_iter().chain([kind.clone()]);
+        let keys =
+            |kind: &String| entries.get(kind).and_then(|needed| needed.ty.clone()).into_iter().chain([kind.clone()]);
         rules.ties.brings.needs = entry.needs.iter().flat_map(keys).collect();
         for ty in entry.ty.iter().chain(&entry.default_type) {
             let label = ["{metadata.name}", "{metadata.namespace}_{metadata.name}"].map(str::to_owned).into();

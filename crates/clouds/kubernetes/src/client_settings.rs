@@ -20,14 +20,16 @@ type Fault = Box<dyn std::error::Error>;
 /// Also returns what the kubeconfig calls the cluster.
 pub(crate) fn of(chosen: &Chosen) -> Result<(String, Config), Fault> {
     let all = &chosen.merged;
-    let context = all.contexts.iter().find(|own| own.name == chosen.context).and_then(|own| own.context.as_ref());
+    let context =
+        all.contexts.iter().find(|named| named.name == chosen.context).and_then(|named| named.context.as_ref());
     let context = context.ok_or("it is empty")?;
-    let cluster = all.clusters.iter().find(|own| own.name == context.cluster).and_then(|own| own.cluster.as_ref());
+    let cluster =
+        all.clusters.iter().find(|named| named.name == context.cluster).and_then(|named| named.cluster.as_ref());
     let cluster = cluster.ok_or_else(|| format!("the kubeconfig has no cluster {:?}", context.cluster))?;
-    let user = all.auth_infos.iter().find(|own| Some(&own.name) == context.user.as_ref());
+    let user = all.auth_infos.iter().find(|named| Some(&named.name) == context.user.as_ref());
 
     let mut config = Config::new(cluster.server.as_ref().ok_or("its cluster has no server")?.parse()?);
-    config.auth_info = user.and_then(|own| own.auth_info.clone()).unwrap_or_default();
+    config.auth_info = user.and_then(|named| named.auth_info.clone()).unwrap_or_default();
     if let Some(exec) = config.auth_info.exec.as_mut().filter(|exec| exec.provide_cluster_info) {
         exec.cluster = Some(cluster.try_into()?);
     }

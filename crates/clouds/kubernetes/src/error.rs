@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use unclick_model::FormatError;
 
+/// A failure that ends a scan or a selection.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the built-in catalogue is faulty: {0}")]
@@ -38,6 +39,7 @@ pub enum Error {
     Graph(#[from] unclick_graph::Error),
 }
 
+/// A name that matches no kind, with a suggestion if one is close.
 #[derive(Debug, thiserror::Error)]
 #[error("'{name}' names no kind here; {advice}")]
 pub struct NameError {
@@ -47,7 +49,9 @@ pub struct NameError {
 
 impl NameError {
     pub(crate) fn new<'a>(name: &str, known: impl Iterator<Item = &'a String>) -> Self {
-        let scored = known.map(|own| (strsim::jaro_winkler(name, own), own)).filter(|(likeness, _)| *likeness > 0.85);
+        let scored = known
+            .map(|candidate| (strsim::jaro_winkler(name, candidate), candidate))
+            .filter(|(likeness, _)| *likeness > 0.85);
         let advice = match scored.max_by(|one, other| one.0.total_cmp(&other.0)) {
             Some((_, nearest)) => format!("did you mean '{nearest}'?"),
             None => "`kubectl api-resources` lists them".into(),

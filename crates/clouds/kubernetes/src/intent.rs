@@ -38,7 +38,7 @@ impl<'a> Intent<'a> {
 
     fn pruned(&mut self, value: &'a Value, owners: &Owners, schema: &Value) -> Value {
         match value {
-            // Without its defaults it would be another value, and so a conflict.
+            // Keep the defaults: without them the value would differ, and an apply would conflict.
             _ if owners.is_protected() => value.clone(),
             Value::Map(_) => {
                 let mut kept = std::collections::BTreeMap::new();

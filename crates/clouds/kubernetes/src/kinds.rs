@@ -29,7 +29,7 @@ impl ApiKind {
     /// None for what people cannot make and keep, such as a subresource or a review.
     fn new(resource: APIResource, api_version: &str, catalog: &Catalog) -> Option<Self> {
         let APIResource { name: plural, kind, namespaced, short_names, categories, verbs, .. } = resource;
-        if plural.contains('/') || !["list", "create"].iter().all(|verb| verbs.iter().any(|own| own == verb)) {
+        if plural.contains('/') || !["list", "create"].iter().all(|verb| verbs.iter().any(|allowed| allowed == verb)) {
             return None;
         }
         let name = api_version.split_once('/').map_or_else(|| plural.clone(), |(group, _)| format!("{plural}.{group}"));
@@ -84,7 +84,8 @@ pub(crate) async fn discover(
     while let Some((answer, version)) = answers.next().await {
         match answer {
             Ok(list) => {
-                for kind in list.resources.into_iter().filter_map(|own| ApiKind::new(own, &version, catalog)) {
+                for kind in list.resources.into_iter().filter_map(|resource| ApiKind::new(resource, &version, catalog))
+                {
                     kinds.entry(kind.name.clone()).or_insert(kind);
                 }
             }

@@ -27,6 +27,7 @@ const PROVIDER_VARIABLES: [&str; 15] = [
     "KUBE_USER",
 ];
 
+/// The kubeconfig and context to use. Where one is unset, kubectl's default applies.
 #[derive(Clone, Debug, Default)]
 pub struct Access {
     pub kubeconfig: Option<PathBuf>,
@@ -52,7 +53,7 @@ impl Access {
             };
             merged = Kubeconfig::read_from(path).and_then(|next| merged.merge(next)).map_err(unusable)?;
         }
-        let names: Vec<&str> = merged.contexts.iter().map(|own| own.name.as_str()).collect();
+        let names: Vec<&str> = merged.contexts.iter().map(|context| context.name.as_str()).collect();
         let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
         match self.context.clone().or(merged.current_context.clone()).filter(|name| !name.is_empty()) {
             None => Err(Error::NoContext { known }),
@@ -90,13 +91,13 @@ impl Chosen {
     pub fn provider_arguments(&self) -> Body {
         let lists = ["KUBE_CONFIG_PATH", "KUBE_CONFIG_PATHS"].into_iter().filter_map(env::var_os);
         let names_these =
-            |list| env::split_paths(&list).filter_map(|own| std::path::absolute(own).ok()).eq(self.paths.clone());
+            |list| env::split_paths(&list).filter_map(|path| std::path::absolute(path).ok()).eq(self.paths.clone());
         let mut arguments = Body::new();
         match &self.paths[..] {
             _ if lists.into_iter().any(names_these) => {}
             [only] => arguments.extend([("config_path".to_owned(), portable(only))]),
             all => arguments
-                .extend([("config_paths".to_owned(), Expr::List(all.iter().map(|own| portable(own)).collect()))]),
+                .extend([("config_paths".to_owned(), Expr::List(all.iter().map(|path| portable(path)).collect()))]),
         }
         let is_only_choice =
             self.merged.contexts.len() == 1 && self.merged.current_context.as_ref() == Some(&self.context);

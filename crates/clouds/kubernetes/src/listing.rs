@@ -9,7 +9,7 @@ use unclick_model::{Finding, Key, Kind, Value};
 use crate::cluster::Failure;
 use crate::kinds::{AT_ONCE, ApiKind, DEFINITIONS, NAMESPACES};
 use crate::object::{Live, at, handle, items};
-use crate::selection::Sieve;
+use crate::selection::ResolvedSelection;
 use crate::skip::why_skipped;
 use crate::{Catalog, Cluster, Error, ScanOptions};
 
@@ -23,19 +23,19 @@ pub(crate) struct Listed<'k> {
     pub findings: Vec<Finding>,
     /// The handles of what the selection rules out.
     pub unselected: Vec<Key>,
-    pub surroundings: Surroundings,
+    pub related: RelatedObjects,
 }
 
 /// What reading an object needs to know of others, whether or not those are selected.
 #[derive(Default)]
-pub(crate) struct Surroundings {
+pub(crate) struct RelatedObjects {
     /// The namespace, kind's title and name of each thing that an autoscaler scales.
     scaled: HashSet<[String; 3]>,
     /// By custom kind, the schema of the version that is read.
     pub schemas: HashMap<String, Value>,
 }
 
-impl Surroundings {
+impl RelatedObjects {
     /// An autoscaler leaves alone what a person has scaled to zero.
     pub fn is_scaled(&self, object: &Live) -> bool {
         let name = [object.namespace().unwrap_or_default(), &object.kind.title, object.name()].map(str::to_owned);
@@ -68,7 +68,7 @@ pub(crate) struct Lister<'a> {
     pub catalog: &'a Catalog,
     pub cluster: &'a Cluster,
     pub options: &'a ScanOptions<'a>,
-    pub sieve: &'a Sieve<'a>,
+    pub resolved: &'a ResolvedSelection<'a>,
 }
 
 impl Lister<'_> {
@@ -76,7 +76,7 @@ impl Lister<'_> {
         let namespaces: BTreeSet<&str> = self.options.selection.namespaces.iter().map(String::as_str).collect();
         let (mut all, mut calls) = (Listed::default(), Vec::new());
         for kind in kinds.values() {
-            let is_taken = self.sieve.takes_kind(&kind.name) && (kind.is_namespaced || namespaces.is_empty());
+            let is_taken = self.resolved.takes_kind(&kind.name) && (kind.is_namespaced || namespaces.is_empty());
             if let Some(why) = &self.catalog.entry(&kind.name).never {
                 let note = Finding { ty: Some(kind.name.clone()), ..Finding::new(Kind::Skipped, why) };
                 all.findings.extend(is_taken.then_some(note));
@@ -88,13 +88,13 @@ impl Lister<'_> {
             }
         }
         let mut parts = stream::iter(calls).map(|(kind, namespace)| self.list_kind(kind, namespace)).buffered(AT_ONCE);
-        while let Some(Listed { wanted, findings, surroundings, unselected }) = parts.next().await {
+        while let Some(Listed { wanted, findings, related, unselected }) = parts.next().await {
             all.wanted.extend(wanted);
             all.findings.extend(findings);
             all.unselected.extend(unselected);
-            all.surroundings.scaled.extend(surroundings.scaled);
+            all.related.scaled.extend(related.scaled);
         }
-        all.surroundings.schemas = self.schemas(&all.wanted, kinds.get(DEFINITIONS)).await;
+        all.related.schemas = self.schemas(&all.wanted, kinds.get(DEFINITIONS)).await;
         Ok(all)
     }
 
@@ -109,7 +109,7 @@ impl Lister<'_> {
             match self.cluster.get(&format!("{}/{name}", kind.path(None))).await {
                 Ok(fields) => self.sort(Live::new(kind, fields), listed),
                 Err(failure) if failure.is_absence() => return Err(Error::NoNamespace((*name).to_owned())),
-                Err(failure) if self.sieve.takes_kind(NAMESPACES) => {
+                Err(failure) if self.resolved.takes_kind(NAMESPACES) => {
                     listed
                         .findings
                         .push(failure.into_finding("get", NAMESPACES).about(&handle(NAMESPACES, None, name)));
@@ -129,7 +129,7 @@ impl Lister<'_> {
             outcome = self.page_through(kind, namespace, None, &mut listed).await;
         }
         if let Err(failure) = outcome
-            && self.sieve.takes_kind(&kind.name)
+            && self.resolved.takes_kind(&kind.name)
         {
             listed.findings.push(failure.into_finding("list", &kind.name));
         }
@@ -155,13 +155,14 @@ impl Lister<'_> {
     }
 
     fn sort<'k>(&self, object: Live<'k>, listed: &mut Listed<'k>) {
-        listed.surroundings.note(&object);
-        if self.sieve.takes(&object.handle(), object.metadata("labels")) {
+        listed.related.note(&object);
+        if self.resolved.takes(&object.handle(), object.metadata("labels")) {
             match why_skipped(&object, self.catalog, self.options) {
                 Some(why) => listed.findings.push(Finding::new(Kind::Skipped, why).about(&object.handle())),
                 None => listed.wanted.push(object),
             }
-        } else if self.sieve.takes_kind(&object.kind.name) && why_skipped(&object, self.catalog, self.options).is_none()
+        } else if self.resolved.takes_kind(&object.kind.name)
+            && why_skipped(&object, self.catalog, self.options).is_none()
         {
             listed.unselected.push(object.handle());
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use unclick_distill::Storable;
+use unclick_distill::ConcealedResource;
 use unclick_model::{
     Attribute, Block, Body, Diagnostic, Expr, Finding, FormatError, Function, Key, Kind, Resource, Step, Type, Value,
 };
@@ -14,6 +14,7 @@ use crate::intent::Intent;
 use crate::object::{Live, at, members, step};
 use crate::read::{Attempt, Reading, Subject};
 
+/// The provider's resource type for an object of any kind.
 pub const MANIFEST_TYPE: &str = "kubernetes_manifest";
 pub(crate) const MANIFEST: &str = "manifest";
 pub(crate) const COMPUTED: &str = "computed_fields";
@@ -33,7 +34,7 @@ pub(crate) const SCALED: &str = "It has no replicas, since an autoscaler sets th
 pub(crate) async fn read(provider: &Provider, subject: &Subject<'_>, unfit: Option<&str>) -> Result<Attempt, Error> {
     let key = Key { ty: MANIFEST_TYPE.into(), region: None, id: import_id(subject.object) };
     let Some(object) = provider.import(MANIFEST_TYPE, &key.id).await? else { return Ok(Attempt::Gone) };
-    let is_scaled = subject.reader.surroundings.is_scaled(subject.object);
+    let is_scaled = subject.reader.related.is_scaled(subject.object);
     let mut manifest = unless_scaled(subject.intent.clone(), is_scaled);
     let mut unproven = Some(SCHEMALESS.to_owned());
     if has_schema(&object) {
@@ -92,7 +93,8 @@ async fn objection(
     subject: &Subject<'_>,
 ) -> Result<Option<String>, Error> {
     let refusal = |errors: &[Diagnostic]| {
-        let said: Vec<String> = errors.iter().filter(|own| own.is_error()).map(ToString::to_string).collect();
+        let said: Vec<String> =
+            errors.iter().filter(|diagnostic| diagnostic.is_error()).map(ToString::to_string).collect();
         (!said.is_empty()).then(|| format!("the provider refuses it: {}", said.join("; ")))
     };
     let mut arguments = BTreeMap::from([(MANIFEST.to_owned(), manifest.clone())]);
@@ -133,7 +135,7 @@ fn store(
     unproven: Option<String>,
     unfit: Option<&str>,
     subject: &Subject,
-) -> Result<Storable, FormatError> {
+) -> Result<ConcealedResource, FormatError> {
     let mut body: Body = members(manifest).map(|(name, member)| (name.clone(), member.into())).collect();
     let mut block = Block::default();
     if let Some(name) = &subject.entry.secret {
@@ -150,16 +152,16 @@ fn store(
     let findings = unproven.is_none().then_some(note).into_iter().collect();
     let unproven = unproven.map(|reason| concealer.scrub(&reason));
     let (state, mut comments) = (Expr::Map(config.clone()), BTreeMap::new());
-    let mut remarks = Vec::from_iter(subject.reader.surroundings.is_scaled(subject.object).then(|| SCALED.to_owned()));
-    match subject.owners.rival(manifest) {
-        Some(rival) => {
-            remarks.push(format!("{rival} set some of these fields, so an edit of one stops with a conflict."))
+    let mut remarks = Vec::from_iter(subject.reader.related.is_scaled(subject.object).then(|| SCALED.to_owned()));
+    match subject.owners.conflicting_manager(manifest) {
+        Some(manager) => {
+            remarks.push(format!("{manager} set some of these fields, so an edit of one stops with a conflict."))
         }
         None => take_over(&mut config),
     }
     comments.extend((!remarks.is_empty()).then(|| (MANIFEST.to_owned(), remarks.join(" "))));
     let resource = Resource { comments, unproven, ..Resource::new(key, &config, &state)? };
-    Ok(Storable { resource, findings, concealer })
+    Ok(ConcealedResource { resource, findings, concealer })
 }
 
 /// Lets an apply change the fields that a person's tool, such as kubectl, set.

@@ -44,7 +44,7 @@ impl<'o> Owners<'o> {
     }
 
     /// The controller that made the object, if no person has had a hand in it.
-    pub fn sole_maker(&self) -> Option<&'o str> {
+    pub fn creating_controller(&self) -> Option<&'o str> {
         self.first_controller.filter(|_| self.people.is_empty())
     }
 
@@ -63,26 +63,26 @@ impl<'o> Owners<'o> {
     }
 
     /// A manager that is no person's tool, and that set some of `value`.
-    pub fn rival(&self, value: &Value) -> Option<&'o str> {
+    pub fn conflicting_manager(&self, value: &Value) -> Option<&'o str> {
         if self.protected.is_empty() {
             return None;
         }
         let whole = self.protected.iter().find(|(_, claim)| is_whole(claim)).map(|(manager, _)| *manager);
         whole
-            .or_else(|| members(value).find_map(|(name, member)| self.of_member(name).rival(member)))
-            .or_else(|| items(value).iter().find_map(|item| self.of_item(item).rival(item)))
+            .or_else(|| members(value).find_map(|(name, member)| self.of_member(name).conflicting_manager(member)))
+            .or_else(|| items(value).iter().find_map(|item| self.of_item(item).conflicting_manager(item)))
     }
 
     pub fn of_member(&self, name: &str) -> Self {
         let key = format!("f:{name}");
-        self.descend(&|own| own == key)
+        self.descend(&|field| field == key)
     }
 
     /// An item goes by its keys, as `k:{"name":"web"}`, or by its value.
     pub fn of_item(&self, item: &Value) -> Self {
-        self.descend(&|own| {
+        self.descend(&|field| {
             let parsed = |json: &str| serde_json::from_str::<Value>(json).unwrap_or_default();
-            match own.split_once(':') {
+            match field.split_once(':') {
                 Some(("k", keys)) => members(&parsed(keys)).all(|(name, value)| item.get(name) == value),
                 Some(("v", value)) => parsed(value) == *item,
                 _ => false,

@@ -43,7 +43,7 @@ impl<'a> Profiler<'a> {
         let mut named = Vec::new();
         self.find_names(intent, object.namespace(), &mut Vec::new(), &mut named);
         let kind = &object.kind.name;
-        let definition = reader.surroundings.schemas.contains_key(kind).then(|| handle(DEFINITIONS, None, kind));
+        let definition = reader.related.schemas.contains_key(kind).then(|| handle(DEFINITIONS, None, kind));
         let selector = entry.selector.as_ref().map_or(&Value::Null, |path| at(intent, path.names()));
         Profile {
             handle: object.handle(),
@@ -59,7 +59,7 @@ impl<'a> Profiler<'a> {
             group: object.home().map(str::to_owned),
             within: object.namespace().map(|name| handle(NAMESPACES, None, name)),
             links: named.into_iter().filter_map(|(field, to)| Some(Link { at: place_of(&field)?, to })).collect(),
-            waits: definition.into_iter().map(|own| (AFTER_DEFINITION.to_owned(), own)).collect(),
+            waits: definition.into_iter().map(|key| (AFTER_DEFINITION.to_owned(), key)).collect(),
             behind: self.selected_by(object, selector),
         }
     }
@@ -94,8 +94,10 @@ impl<'a> Profiler<'a> {
         if let (Some(&"name"), Some(title)) = (path.last(), siblings.get("kind").as_str()) {
             let named = ["apiGroup", "group"].into_iter().find_map(|key| siblings.get(key).as_str());
             let group = named.or_else(|| siblings.get("apiVersion").as_str().map(group_of));
-            let mut fitting =
-                self.kinds.values().filter(|kind| kind.title == title && group.is_none_or(|own| own == kind.group()));
+            let mut fitting = self
+                .kinds
+                .values()
+                .filter(|kind| kind.title == title && group.is_none_or(|group| group == kind.group()));
             return fitting.next().filter(|_| fitting.next().is_none());
         }
         let mut links = self.catalog.general.links.iter();

@@ -35,7 +35,7 @@ fn exempts(entry: &str, host: &str, port: u16) -> bool {
         _ => (entry, None),
     };
     let is_named = match (address(host), name.strip_prefix("*.").or(name.strip_prefix('.'))) {
-        (Some(own), _) => address(name) == Some(own),
+        (Some(ip), _) => address(name) == Some(ip),
         (None, Some(domain)) => host.ends_with(&format!(".{domain}")),
         (None, None) => !name.is_empty() && (host == name || host.ends_with(&format!(".{name}"))),
     };
@@ -48,7 +48,7 @@ mod tests {
 
     fn proxy(server: &str, exemptions: &str) -> Option<String> {
         let all = [("https_proxy", "proxy.example:3128"), ("NO_PROXY", ""), ("no_proxy", exemptions)];
-        for_server(&server.parse().unwrap(), |name| Some(all.iter().find(|own| own.0 == name)?.1.to_owned()))
+        for_server(&server.parse().unwrap(), |name| Some(all.iter().find(|variable| variable.0 == name)?.1.to_owned()))
     }
 
     #[test]

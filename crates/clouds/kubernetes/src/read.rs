@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use unclick_distill::{Distiller, Session, Storable};
+use unclick_distill::{ConcealedResource, Distiller, Session};
 use unclick_model::{Finding, Kind, Resource, Step, Value};
 use unclick_plugin::Error;
 
 use crate::catalog::Entry;
 use crate::intent::Intent;
-use crate::listing::Surroundings;
+use crate::listing::RelatedObjects;
 use crate::object::Live;
 use crate::ownership::Owners;
 use crate::profile::Profiler;
@@ -19,7 +19,7 @@ const GONE: &str = "it was deleted during the scan";
 
 pub(crate) struct Reader<'a> {
     pub catalog: &'a Catalog,
-    pub surroundings: &'a Surroundings,
+    pub related: &'a RelatedObjects,
     pub profiler: Profiler<'a>,
     pub distiller: Distiller,
 }
@@ -51,7 +51,7 @@ pub(crate) type PlaceOf<'a> = dyn Fn(&[Step]) -> Option<Vec<Step>> + 'a;
 
 impl Reading {
     pub fn new(
-        Storable { mut resource, findings, concealer }: Storable,
+        ConcealedResource { mut resource, findings, concealer }: ConcealedResource,
         subject: &Subject,
         place_of: &PlaceOf,
     ) -> Self {
@@ -64,7 +64,7 @@ impl Reader<'_> {
     pub async fn read(&self, session: &Session, object: &Live<'_>) -> Result<Reading, Finding> {
         let (kind, handle) = (&object.kind.name, object.handle());
         let (entry, owners) = (self.catalog.entry(kind), Owners::of(object, &self.catalog.general));
-        let intent = Intent::of(object, entry, &owners, self.surroundings.schemas.get(kind).unwrap_or(&Value::Null));
+        let intent = Intent::of(object, entry, &owners, self.related.schemas.get(kind).unwrap_or(&Value::Null));
         let subject = Subject { object, intent, owners, entry, reader: self };
         let finding = match read_as_either(session, &subject).await {
             Ok(Attempt::Read(reading)) => return Ok(*reading),

@@ -22,6 +22,7 @@ const AT_ONCE: usize = 16;
 const MANIFESTS_PER_PROVIDER: usize = 25;
 const MAX_PROVIDERS: usize = 4;
 
+/// What a scan of a cluster reads, and with which provider.
 pub struct ScanOptions<'a> {
     pub binary: Binary,
     pub cache_dir: PathBuf,
@@ -32,6 +33,7 @@ pub struct ScanOptions<'a> {
     pub with_helm: bool,
 }
 
+/// Lists the cluster's objects, and reads those that people made into a snapshot.
 pub async fn scan(
     catalog: &Catalog,
     cluster: &Cluster,
@@ -40,18 +42,18 @@ pub async fn scan(
 ) -> Result<Scan, Error> {
     let (kinds, undiscovered) = discover(cluster, catalog).await?;
     let names = kinds.values().map(|kind| (kind.name.clone(), kind.names.clone())).collect();
-    let (sieve, selection) = (options.selection.sieve(catalog, names)?, options.selection);
+    let (resolved, selection) = (options.selection.resolve(catalog, names)?, options.selection);
     // The way from a seed to what is wanted may lead through anything.
-    let wide = sieve.widened();
-    let lister = Lister { catalog, cluster, options, sieve: if selection.seeds.is_empty() { &sieve } else { &wide } };
+    let wide = resolved.widened();
+    let lister =
+        Lister { catalog, cluster, options, resolved: if selection.seeds.is_empty() { &resolved } else { &wide } };
     let start = async { Ok(Session::start(launch(cluster, options)).await?) };
-    let (session, Listed { wanted, findings, surroundings, unselected }) =
-        futures::try_join!(start, lister.list(&kinds))?;
+    let (session, Listed { wanted, findings, related, unselected }) = futures::try_join!(start, lister.list(&kinds))?;
 
     let Scan { mut snapshot, mut secrets } = Scan::of(empty(catalog, cluster, options));
     snapshot.findings.extend(undiscovered.into_iter().chain(findings));
     let profiler = Profiler::new(catalog, &kinds, &wanted);
-    let reader = &Reader { catalog, surroundings: &surroundings, profiler, distiller: Distiller::default() };
+    let reader = &Reader { catalog, related: &related, profiler, distiller: Distiller::default() };
     progress(Progress::Found(wanted.len()));
     // Manifests are slow, so they must hold up nothing else.
     let (typed, manifests): (Vec<_>, Vec<_>) =
@@ -67,8 +69,8 @@ pub async fn scan(
     while let Some(reading) = readings.next().await {
         progress(Progress::Read);
         match reading {
-            Ok(Reading { resource, secrets: own, findings }) => {
-                secrets.values.extend((!own.is_empty()).then(|| (resource.key.to_string(), own)));
+            Ok(Reading { resource, secrets: found_secrets, findings }) => {
+                secrets.values.extend((!found_secrets.is_empty()).then(|| (resource.key.to_string(), found_secrets)));
                 snapshot.findings.extend(findings);
                 snapshot.resources.push(resource);
             }
@@ -88,7 +90,7 @@ pub async fn scan(
     snapshot.unselected.extend(unselected);
     snapshot.narrowed = !selection.is_everything();
     if !selection.seeds.is_empty() {
-        sieve.narrow(&mut snapshot, catalog)?;
+        resolved.narrow(&mut snapshot, catalog)?;
     }
     Ok(Scan { snapshot, secrets })
 }

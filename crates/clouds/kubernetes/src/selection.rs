@@ -32,7 +32,7 @@ type KindNames = BTreeMap<String, Vec<String>>;
 
 /// A selection whose names of kinds are resolved.
 #[derive(Clone)]
-pub(crate) struct Sieve<'a> {
+pub(crate) struct ResolvedSelection<'a> {
     selection: &'a Selection,
     selectors: &'a [LabelSelector],
     names: KindNames,
@@ -43,6 +43,7 @@ pub(crate) struct Sieve<'a> {
 }
 
 impl Selection {
+    /// Whether no filter is set.
     pub fn is_everything(&self) -> bool {
         let Self { namespaces, selectors, resources, excludes, excluded_names, seeds } = self;
         [namespaces, resources, excludes, seeds].iter().all(|part| part.is_empty())
@@ -64,10 +65,10 @@ impl Selection {
                 [catalog.names_of(&profile.handle.ty), profile.kind_names.clone()].concat(),
             );
         }
-        self.sieve(catalog, names)?.narrow(snapshot, catalog)
+        self.resolve(catalog, names)?.narrow(snapshot, catalog)
     }
 
-    pub(crate) fn sieve(&self, catalog: &Catalog, names: KindNames) -> Result<Sieve<'_>, NameError> {
+    pub(crate) fn resolve(&self, catalog: &Catalog, names: KindNames) -> Result<ResolvedSelection<'_>, NameError> {
         let names: KindNames = built_in_names(catalog).into_iter().chain(names).collect();
         let all = |wanted: &[String]| {
             let each = wanted.iter().map(|name| kinds_named(name, &names)).collect::<Result<Vec<_>, _>>();
@@ -75,7 +76,7 @@ impl Selection {
         };
         let by_name =
             self.excluded_names.iter().map(|(name, globs)| Ok((kinds_named(name, &names)?, globs.as_slice())));
-        Ok(Sieve {
+        Ok(ResolvedSelection {
             selection: self,
             selectors: &self.selectors,
             kinds: (!self.resources.is_empty()).then(|| all(&self.resources)).transpose()?,
@@ -101,12 +102,12 @@ fn built_in_names(catalog: &Catalog) -> KindNames {
 
 fn kinds_named(name: &str, names: &KindNames) -> Result<BTreeSet<String>, NameError> {
     let glob = name.trim().to_lowercase();
-    let named = names.iter().filter(|(_, own)| own.iter().any(|own| glob_matches(&glob, own)));
+    let named = names.iter().filter(|(_, aliases)| aliases.iter().any(|alias| glob_matches(&glob, alias)));
     let kinds: BTreeSet<String> = named.map(|(kind, _)| kind.clone()).collect();
     if kinds.is_empty() { Err(NameError::new(name, names.values().flatten())) } else { Ok(kinds) }
 }
 
-impl Sieve<'_> {
+impl ResolvedSelection<'_> {
     /// It takes any kind that is not excluded, whatever its labels.
     pub fn widened(&self) -> Self {
         Self { kinds: None, selectors: &[], ..self.clone() }
@@ -126,7 +127,7 @@ impl Sieve<'_> {
         let ((home, name), namespaces) = (home_and_name(handle), &self.selection.namespaces);
         let globs = self.excluded_names.iter().filter(|(kinds, _)| kinds.contains(&handle.ty));
         self.takes_kind(&handle.ty)
-            && (namespaces.is_empty() || namespaces.iter().any(|own| Some(own.as_str()) == home))
+            && (namespaces.is_empty() || namespaces.iter().any(|namespace| Some(namespace.as_str()) == home))
             && !globs
                 .flat_map(|(_, globs)| *globs)
                 .any(|glob| glob_matches(glob, name) || glob_matches(glob, &handle.id))
@@ -170,11 +171,12 @@ impl Sieve<'_> {
         let parts: Vec<&str> = seed.split('/').collect();
         let is_it = |handle: &Key| {
             let (home, name) = home_and_name(handle);
-            let is_kind = |word: &str| self.names.get(&handle.ty).is_some_and(|own| own.contains(&word.to_lowercase()));
+            let is_kind =
+                |word: &str| self.names.get(&handle.ty).is_some_and(|aliases| aliases.contains(&word.to_lowercase()));
             match parts[..] {
-                [own] => own == name,
-                [before, own] => own == name && (is_kind(before) || home == Some(before)),
-                [kind, namespace, own] => own == name && is_kind(kind) && home == Some(namespace),
+                [given_name] => given_name == name,
+                [before, given_name] => given_name == name && (is_kind(before) || home == Some(before)),
+                [kind, namespace, given_name] => given_name == name && is_kind(kind) && home == Some(namespace),
                 _ => false,
             }
         };

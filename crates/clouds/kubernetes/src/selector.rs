@@ -15,6 +15,7 @@ const REQUIREMENT: &str = r"(?x) ^\s* (?: ! \s* (?<absent>[\w./-]+)
     | (?<key>[\w./-]+) (?: \s* (?<sign>==?|!=) \s* (?<value>[\w.-]*) | \s+ (?<word>in|notin) \s* \( (?<values>[\w.,\s-]*) \) )?
     ) \s* (?:,|$)";
 
+/// A parsed `--selector`, such as `app=web,tier!=cache`.
 #[derive(Clone, Debug)]
 pub struct LabelSelector(Selector);
 

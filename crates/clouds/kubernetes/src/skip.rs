@@ -36,7 +36,7 @@ pub(crate) fn why_skipped(object: &Live, catalog: &Catalog, options: &ScanOption
         let is_edited = members(&intent).count() > 3 || members(intent.get("metadata")).count() > 2;
         return (!is_edited).then(|| "every namespace gets one, and nobody edited this".to_owned());
     }
-    owners.sole_maker().map(|controller| format!("{controller} made it"))
+    owners.creating_controller().map(|controller| format!("{controller} made it"))
 }
 
 fn applied(skip: &Skip, fields: &Value) -> Option<String> {

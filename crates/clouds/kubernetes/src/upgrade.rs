@@ -12,9 +12,10 @@ const FROZEN: &str = "An edit of this type would also write false or 0 to settin
 const TYPED: &str = "an edit of this type would change more than was edited, so its code ignores edits: scan again";
 const UNOWNED: &str = "the snapshot does not say who set its fields, so an edit may stop with a conflict: scan again";
 
+/// Brings a snapshot of version 1 up to date, without calling the cluster.
 pub fn upgrade(snapshot: &mut Snapshot, catalog: &Catalog) -> Result<(), FormatError> {
     for resource in &mut snapshot.resources {
-        let has_pod = resource.profile.as_ref().is_some_and(|own| catalog.entry(&own.handle.ty).pod.is_some());
+        let has_pod = resource.profile.as_ref().is_some_and(|profile| catalog.entry(&profile.handle.ty).pod.is_some());
         if resource.key.ty == MANIFEST_TYPE {
             upgrade_manifest(resource)?;
             snapshot.findings.push(Finding::new(Kind::Inexpressible, UNOWNED).about(&resource.key));

@@ -6,7 +6,8 @@ use crate::kinds::ApiKind;
 
 /// `claims` has each manager's fields. The answer is without the version, the kind and an empty `metadata`.
 fn intent(kind: &str, mut object: Json, claims: &Json, schema: Json) -> Json {
-    let records = claims.as_object().unwrap().iter().map(|(manager, own)| json!({"manager": manager, "fieldsV1": own}));
+    let records =
+        claims.as_object().unwrap().iter().map(|(manager, fields)| json!({"manager": manager, "fieldsV1": fields}));
     object["metadata"]["managedFields"] = records.collect();
     let catalog = Catalog::embedded().unwrap();
     let kind =

@@ -62,8 +62,8 @@ impl<'v> Mapping<'v> {
             .iter()
             .filter_map(|wrapper| Some((vec![step(wrapper), Step::Index(0)], items(state.get(wrapper)).first()?)));
         let found = [(Vec::new(), state)].into_iter().chain(wrapped).find_map(|(way, block)| {
-            let (own, held) = counterpart(name, block, general)?;
-            Some(([&outer.argument[..], &way, &[step(own)]].concat(), held))
+            let (argument_name, held) = counterpart(name, block, general)?;
+            Some(([&outer.argument[..], &way, &[step(argument_name)]].concat(), held))
         });
         match found {
             Some((argument, held)) => self.add(Place { field, argument, value }, held, general),
@@ -81,7 +81,7 @@ impl<'v> Mapping<'v> {
                 Some(inner)
             };
             let mut whole =
-                [index].into_iter().chain(0..held.len()).filter_map(attempt).filter(|own| own.lost.is_empty());
+                [index].into_iter().chain(0..held.len()).filter_map(attempt).filter(|mapping| mapping.lost.is_empty());
             match whole.next().or_else(|| attempt(index)) {
                 Some(Self { places, lost }) => {
                     self.places.extend(places);
@@ -100,8 +100,9 @@ fn counterpart<'s>(name: &str, block: &'s Value, general: &General) -> Option<(&
         let lower = name.to_lowercase();
         let singulars = [("", ""), ("s", ""), ("es", ""), ("ies", "y")].into_iter();
         let mut spellings = singulars.filter_map(|(ending, new)| Some(lower.strip_suffix(ending)?.to_owned() + new));
-        let spelt = |wanted: String| held.iter().find(|(own, _)| own.chars().filter(|c| *c != '_').eq(wanted.chars()));
-        spellings.find_map(spelt).or_else(|| held.get_key_value(general.renamed.get(name)?))
+        let find_argument =
+            |wanted: String| held.iter().find(|(key, _)| key.chars().filter(|c| *c != '_').eq(wanted.chars()));
+        spellings.find_map(find_argument).or_else(|| held.get_key_value(general.renamed.get(name)?))
     })
 }
 

@@ -77,7 +77,7 @@ fn hints(mapping: &Mapping, whole: &Mapping, state: &Value, Subject { entry, .. 
     // Where the provider has no default for a number it sends 0, so only it can tell which of those may go.
     let is_default_number = |place: &&Place| {
         matches!(place.value, Value::Number(_))
-            && entry.fields.defaults.iter().any(|(own, _)| own.matches(&names(&place.field)))
+            && entry.fields.defaults.iter().any(|(pattern, _)| pattern.matches(&names(&place.field)))
     };
     let paths =
         mapping.places.iter().chain(whole.places.iter().filter(is_default_number)).map(|place| names(&place.argument));
