@@ -25,7 +25,7 @@ pub fn fits(pattern: &str, text: &str) -> bool {
     rest.and_then(|rest| middle.iter().try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
 }
 
-/// A template may give a name where the service returns an ARN, or the reverse, and an account for its root user.
+/// Whether both name one thing: a name matches its ARN, and an account id its root user.
 pub fn names_the_same(declared: &str, live: &str) -> bool {
     let ends_in = |arn: &str, name: &str| {
         let start = arn.strip_suffix(":root").unwrap_or(arn).strip_suffix(name);
@@ -50,36 +50,40 @@ fn agrees(declared: &Json, live: &Json, in_policy: bool) -> bool {
         (Json::Array(_), _) | (_, Json::Array(_)) => {
             let (declared, live) = (elements(declared), elements(live));
             // A service lists all its attributes, also those that nobody set.
-            let is_attribute = |own: &Json| !in_policy && own.get("Value").is_some();
-            declared.iter().all(|own| live.iter().any(|other| agrees(own, other, in_policy)))
-                && live
-                    .iter()
-                    .all(|other| is_attribute(other) || declared.iter().any(|own| agrees(own, other, in_policy)))
+            let is_attribute = |element: &Json| !in_policy && element.get("Value").is_some();
+            declared.iter().all(|expected| live.iter().any(|other| agrees(expected, other, in_policy)))
+                && live.iter().all(|other| {
+                    is_attribute(other) || declared.iter().any(|expected| agrees(expected, other, in_policy))
+                })
         }
         (Json::Object(wanted), Json::Object(found)) => {
             let in_policy = in_policy || wanted.contains_key("Statement");
             let mut names =
                 wanted.keys().chain(found.keys()).filter(|name| !in_policy || !POLICY_LABELS.contains(&name.as_str()));
             names.all(|name| match (wanted.get(name), found.get(name)) {
-                (Some(own), Some(other)) => agrees(own, other, in_policy),
+                (Some(expected), Some(other)) => agrees(expected, other, in_policy),
                 _ => !in_policy,
             })
         }
         // `*` and `{AWS: *}` are one principal.
         (Json::String(text), Json::Object(_)) => match parsed(text) {
             Some(document) => agrees(&document, live, in_policy),
-            None => text.contains(UNKNOWN) || live.get("AWS").is_some_and(|own| agrees(declared, own, in_policy)),
+            None => {
+                text.contains(UNKNOWN)
+                    || live.get("AWS").is_some_and(|principal| agrees(declared, principal, in_policy))
+            }
         },
         (Json::Object(_), _) => match live.as_str().and_then(parsed) {
             Some(document) => agrees(declared, &document, in_policy),
-            None => declared.get("AWS").is_some_and(|own| agrees(own, live, in_policy)),
+            None => declared.get("AWS").is_some_and(|principal| agrees(principal, live, in_policy)),
         },
         _ => {
             let [declared, live] =
-                [declared, live].map(|own| own.as_str().map_or_else(|| own.to_string(), str::to_owned));
-            let is_same_number = || declared.parse::<f64>().is_ok_and(|own| live.parse() == Ok(own));
-            let is_same_document =
-                || parsed(&declared).zip(parsed(&live)).is_some_and(|(own, other)| agrees(&own, &other, true));
+                [declared, live].map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+            let is_same_number = || declared.parse::<f64>().is_ok_and(|number| live.parse() == Ok(number));
+            let is_same_document = || {
+                parsed(&declared).zip(parsed(&live)).is_some_and(|(expected, other)| agrees(&expected, &other, true))
+            };
             names_the_same(&declared, &live) || is_same_number() || is_same_document()
         }
     }

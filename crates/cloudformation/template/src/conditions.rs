@@ -3,16 +3,16 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::values::spelling;
+use crate::values::canonical_text;
 use crate::{Document, Item};
 
-/// Of sets of values that one search tries.
+/// The most sets of values that one search tries.
 const MAX_TRIALS: usize = 2000;
-/// Of conditions that name each other.
+/// The longest chain of conditions that name each other.
 const MAX_DEPTH: usize = 100;
 
-/// What a condition compares, which has no value yet.
-pub(crate) struct Open(String);
+/// A parameter or expression that a condition compares, and that has no value yet.
+pub(crate) struct Unassigned(String);
 
 /// Too many conditions bear on the question.
 pub(crate) struct Undecided;
@@ -32,18 +32,18 @@ pub(crate) struct Scenario<'c> {
 
 /// What an `Fn::Equals` compares, and the literal that it compares it with. Two unknowns are a question of their own.
 fn comparison(arguments: &Item) -> Option<(String, String)> {
-    let [one, other] = arguments.spread() else { return None };
+    let [one, other] = arguments.as_list() else { return None };
     Some(match (one.scalar(), other.scalar()) {
-        (None, Some(literal)) => (spelling(one), literal),
-        (Some(literal), None) => (spelling(other), literal),
-        _ => (format!("{} = {}", spelling(one), spelling(other)), "true".to_owned()),
+        (None, Some(literal)) => (canonical_text(one), literal),
+        (Some(literal), None) => (canonical_text(other), literal),
+        _ => (format!("{} = {}", canonical_text(one), canonical_text(other)), "true".to_owned()),
     })
 }
 
 impl<'t> Conditions<'t> {
     pub fn of(document: &'t Document) -> Self {
         let definitions: HashMap<&str, &Item> =
-            document.section("Conditions").iter().map(|own| (own.key.as_str(), &own.value)).collect();
+            document.section("Conditions").iter().map(|entry| (entry.key.as_str(), &entry.value)).collect();
         let mut domains: HashMap<String, BTreeSet<Option<String>>> = HashMap::new();
         let mut pending: Vec<&Item> = definitions.values().copied().collect();
         while let Some(item) = pending.pop() {
@@ -53,7 +53,7 @@ impl<'t> Conditions<'t> {
                         domains.entry(unknown).or_default().extend([Some(literal), None])
                     });
                 }
-                Some((_, arguments)) => pending.extend(arguments.spread()),
+                Some((_, arguments)) => pending.extend(arguments.as_list()),
                 None => {}
             }
         }
@@ -61,7 +61,7 @@ impl<'t> Conditions<'t> {
             if let (Some(domain), Some(allowed)) =
                 (domains.get_mut(&format!("${{{}}}", parameter.key)), parameter.value.get("AllowedValues"))
             {
-                let allowed: BTreeSet<Option<String>> = allowed.spread().iter().map(Item::scalar).collect();
+                let allowed: BTreeSet<Option<String>> = allowed.as_list().iter().map(Item::scalar).collect();
                 let has_others = !allowed.is_subset(domain);
                 domain.retain(|value| if value.is_some() { allowed.contains(value) } else { has_others });
             }
@@ -70,7 +70,7 @@ impl<'t> Conditions<'t> {
     }
 
     /// Whether some values make `test` true. Only what it asks about is varied.
-    pub fn allow(&self, test: impl Fn(&Scenario) -> Result<bool, Open>) -> Result<bool, Undecided> {
+    pub fn allow(&self, test: impl Fn(&Scenario) -> Result<bool, Unassigned>) -> Result<bool, Undecided> {
         let either = BTreeSet::from([Some("true".to_owned()), None]);
         let mut pending = vec![BTreeMap::new()];
         for _ in 0..MAX_TRIALS {
@@ -79,7 +79,7 @@ impl<'t> Conditions<'t> {
             match test(&scenario) {
                 Ok(true) => return Ok(true),
                 Ok(false) => {}
-                Err(Open(unknown)) => {
+                Err(Unassigned(unknown)) => {
                     for value in self.domains.get(&unknown).unwrap_or(&either) {
                         let mut values = scenario.values.clone();
                         values.insert(unknown.clone(), value.clone());
@@ -93,7 +93,7 @@ impl<'t> Conditions<'t> {
 }
 
 /// Whether any outcome is `decisive`, which then settles it even if others are open.
-fn any_is(decisive: bool, outcomes: impl Iterator<Item = Result<bool, Open>>) -> Result<bool, Open> {
+fn any_is(decisive: bool, outcomes: impl Iterator<Item = Result<bool, Unassigned>>) -> Result<bool, Unassigned> {
     let mut open = None;
     for outcome in outcomes {
         match outcome {
@@ -105,35 +105,35 @@ fn any_is(decisive: bool, outcomes: impl Iterator<Item = Result<bool, Open>>) ->
     open.map_or(Ok(false), Err)
 }
 
-pub(crate) fn any(outcomes: impl Iterator<Item = Result<bool, Open>>) -> Result<bool, Open> {
+pub(crate) fn any(outcomes: impl Iterator<Item = Result<bool, Unassigned>>) -> Result<bool, Unassigned> {
     any_is(true, outcomes)
 }
 
 impl Scenario<'_> {
-    pub fn meets(&self, guard: &[(&str, bool)]) -> Result<bool, Open> {
+    pub fn meets(&self, guard: &[(&str, bool)]) -> Result<bool, Unassigned> {
         Ok(!any_is(false, guard.iter().map(|(name, wanted)| Ok(self.condition(name, 0)? == *wanted)))?)
     }
 
-    fn condition(&self, name: &str, depth: usize) -> Result<bool, Open> {
+    fn condition(&self, name: &str, depth: usize) -> Result<bool, Unassigned> {
         if let Some(known) = self.outcomes.borrow().get(name) {
-            return known.clone().map_err(Open);
+            return known.clone().map_err(Unassigned);
         }
         let outcome = match self.conditions.definitions.get(name).filter(|_| depth < MAX_DEPTH) {
             Some(definition) => self.outcome(definition, depth + 1),
             None => self.equals(name.to_owned(), "true"),
         };
-        let outcome = outcome.map_err(|Open(unknown)| unknown);
+        let outcome = outcome.map_err(|Unassigned(unknown)| unknown);
         self.outcomes.borrow_mut().insert(name.to_owned(), outcome.clone());
-        outcome.map_err(Open)
+        outcome.map_err(Unassigned)
     }
 
-    fn outcome(&self, item: &Item, depth: usize) -> Result<bool, Open> {
+    fn outcome(&self, item: &Item, depth: usize) -> Result<bool, Unassigned> {
         if let Some(name) = item.get("Condition").and_then(Item::text) {
             return self.condition(name, depth);
         }
         let Some((function, arguments)) = item.call() else { return Ok(item.scalar().as_deref() == Some("true")) };
-        let outcomes = arguments.spread().iter().map(|inner| self.outcome(inner, depth + 1));
-        match (function, arguments.spread()) {
+        let outcomes = arguments.as_list().iter().map(|inner| self.outcome(inner, depth + 1));
+        match (function, arguments.as_list()) {
             ("Fn::Or", _) => any(outcomes),
             ("Fn::And", _) => Ok(!any_is(false, outcomes)?),
             ("Fn::Not", _) => Ok(!any(outcomes)?),
@@ -141,13 +141,14 @@ impl Scenario<'_> {
                 Ok(one.scalar() == other.scalar())
             }
             _ => {
-                let (unknown, literal) = comparison(arguments).unwrap_or_else(|| (spelling(item), "true".to_owned()));
+                let (unknown, literal) =
+                    comparison(arguments).unwrap_or_else(|| (canonical_text(item), "true".to_owned()));
                 self.equals(unknown, &literal)
             }
         }
     }
 
-    fn equals(&self, unknown: String, literal: &str) -> Result<bool, Open> {
-        self.values.get(&unknown).map(|value| value.as_deref() == Some(literal)).ok_or(Open(unknown))
+    fn equals(&self, unknown: String, literal: &str) -> Result<bool, Unassigned> {
+        self.values.get(&unknown).map(|value| value.as_deref() == Some(literal)).ok_or(Unassigned(unknown))
     }
 }

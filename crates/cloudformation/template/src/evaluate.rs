@@ -11,7 +11,7 @@ use crate::{Document, Item, Kind, SubPiece, sub_pieces};
 pub const UNKNOWN: &str = "\u{fffd}";
 /// Nested substitutions can multiply a text.
 const MAX_TEXT_BYTES: usize = 100_000;
-/// Of conditions that name each other.
+/// The longest chain of conditions that name each other.
 const MAX_DEPTH: usize = 50;
 
 /// What the names in a template stand for.
@@ -23,13 +23,13 @@ pub struct Scope {
 }
 
 impl Document {
-    /// Every scalar becomes a text, as CloudFormation takes it. Null if the resource has no properties.
+    /// A resource's evaluated properties, with every scalar as text. Null if it has none.
     pub fn properties(&self, resource: &str, scope: &Scope) -> Json {
         let declared = self.root().get("Resources").and_then(|all| all.get(resource)?.get("Properties"));
         declared.map_or(Json::Null, |item| self.evaluate(item, scope))
     }
 
-    /// Null for `AWS::NoValue`.
+    /// Resolves the intrinsic functions in a value, as far as `scope` allows. Null for `AWS::NoValue`.
     pub fn evaluate(&self, item: &Item, scope: &Scope) -> Json {
         Evaluator { document: self, scope, conditions: RefCell::default() }.value(item)
     }
@@ -55,9 +55,11 @@ impl Evaluator<'_> {
     fn value(&self, item: &Item) -> Json {
         let value = match (item.call(), &item.kind) {
             (Some((function, argument)), _) => self.call(function, argument).unwrap_or_else(|| UNKNOWN.into()),
-            (_, Kind::List(items)) => items.iter().map(|own| self.value(own)).filter(|own| !own.is_null()).collect(),
+            (_, Kind::List(items)) => {
+                items.iter().map(|element| self.value(element)).filter(|value| !value.is_null()).collect()
+            }
             (_, Kind::Map(entries)) => {
-                let members = entries.iter().map(|own| (own.key.clone(), self.value(&own.value)));
+                let members = entries.iter().map(|entry| (entry.key.clone(), self.value(&entry.value)));
                 members.filter(|(_, value)| !value.is_null()).collect()
             }
             _ => item.scalar().into(),
@@ -70,14 +72,14 @@ impl Evaluator<'_> {
     }
 
     fn call(&self, function: &str, argument: &Item) -> Option<Json> {
-        match (function, argument.spread()) {
+        match (function, argument.as_list()) {
             ("Ref", [name]) => self.reference(name.text()?),
             ("Fn::GetAtt", path) => {
                 self.reference(&path.iter().map(|step| self.text(step)).collect::<Vec<_>>().join("."))
             }
             ("Fn::ImportValue", [name]) => Some(self.scope.exports.get(&self.text(name))?.as_str().into()),
             ("Fn::If", [name, yes, no]) => Some(self.value(if self.condition(name.text()?, 0)? { yes } else { no })),
-            ("Fn::Sub", [pattern, own @ ..]) => self.substitute(pattern.text()?, own.first()),
+            ("Fn::Sub", [pattern, variables @ ..]) => self.substitute(pattern.text()?, variables.first()),
             ("Fn::Join", [glue, parts]) => {
                 let (glue, parts) = (self.text(glue), self.value(parts));
                 let glued = |(at, part): (usize, &Json)| {
@@ -92,7 +94,7 @@ impl Evaluator<'_> {
                 let found =
                     [map, first, second].iter().try_fold(mappings, |within, key| within.get(&self.text(key)))?;
                 // A mapping holds no function, so one that does cannot lead round in a circle.
-                found.spread().iter().all(|own| own.scalar().is_some()).then(|| self.value(found))
+                found.as_list().iter().all(|element| element.scalar().is_some()).then(|| self.value(found))
             }
             _ => None,
         }
@@ -108,14 +110,17 @@ impl Evaluator<'_> {
         Some(if is_list { value.split(',').map(str::trim).collect() } else { value.as_str().into() })
     }
 
-    fn substitute(&self, pattern: &str, own: Option<&Item>) -> Option<Json> {
-        let own: HashMap<&str, String> =
-            own.map_or(&[][..], Item::entries).iter().map(|own| (own.key.as_str(), self.text(&own.value))).collect();
+    fn substitute(&self, pattern: &str, variables: Option<&Item>) -> Option<Json> {
+        let variables: HashMap<&str, String> = variables
+            .map_or(&[][..], Item::entries)
+            .iter()
+            .map(|entry| (entry.key.as_str(), self.text(&entry.value)))
+            .collect();
         joined(sub_pieces(pattern).into_iter().map(|piece| match piece {
             SubPiece::Text(text) => text.replace("${!", "${"),
             SubPiece::Name(name, attribute) => {
                 let name = [name, attribute].concat();
-                own.get(name.as_str()).or(self.scope.values.get(&name)).map_or(UNKNOWN, String::as_str).to_owned()
+                variables.get(name.as_str()).or(self.scope.values.get(&name)).map_or(UNKNOWN, String::as_str).to_owned()
             }
         }))
     }
@@ -139,10 +144,11 @@ impl Evaluator<'_> {
             return self.condition(name, depth);
         }
         let (function, arguments) = item.call()?;
-        let outcomes = || arguments.spread().iter().map(|own| self.test(own, depth + 1)).collect::<Option<Vec<_>>>();
+        let outcomes =
+            || arguments.as_list().iter().map(|operand| self.test(operand, depth + 1)).collect::<Option<Vec<_>>>();
         // An `Fn::If` may not stand in a condition, and here it would nest without a limit.
         let side = |item: &Item| (!item.json().to_string().contains("Fn::If")).then(|| self.value(item));
-        match (function, arguments.spread()) {
+        match (function, arguments.as_list()) {
             ("Fn::Equals", [one, other]) => Some(known(&side(one)?)? == known(&side(other)?)?),
             ("Fn::And", _) => Some(!outcomes()?.contains(&false)),
             ("Fn::Or", _) => Some(outcomes()?.contains(&true)),

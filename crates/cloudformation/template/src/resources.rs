@@ -5,13 +5,14 @@ use std::collections::{BTreeSet, HashMap};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
 
-use crate::conditions::{Conditions, Open, Scenario};
+use crate::conditions::{Conditions, Scenario, Unassigned};
 use crate::values::{Guard, Leaf, leaves, named, visit_mentions};
 use crate::{Document, Entry, Error, Item};
 
 /// Ten times what CloudFormation takes.
 const MAX_RESOURCES: usize = 5000;
 
+/// A document's resources, with the dependency graph between them.
 pub struct Template<'t> {
     pub document: &'t Document,
     pub resources: Vec<Resource<'t>>,
@@ -19,6 +20,7 @@ pub struct Template<'t> {
     pub(crate) conditions: Conditions<'t>,
 }
 
+/// One entry of a template's `Resources`.
 pub struct Resource<'t> {
     pub name: &'t str,
     pub ty: &'t str,
@@ -30,20 +32,24 @@ pub struct Resource<'t> {
 }
 
 impl<'t> Resource<'t> {
+    /// A top-level key of the resource, such as `DependsOn` or `Metadata`.
     pub fn attribute(&self, name: &str) -> Option<&'t Item> {
         self.entry.value.get(name)
     }
 
+    /// Whether it has a `Condition`, and so may not exist.
     pub fn is_conditional(&self) -> bool {
         !self.exists.is_empty()
     }
 
+    /// Whether its `DeletionPolicy` keeps it when it leaves the stack.
     pub fn is_retained(&self) -> bool {
         self.attribute("DeletionPolicy").and_then(Item::text) == Some("Retain")
     }
 }
 
 impl<'t> Template<'t> {
+    /// Finds the resources and what each depends on. Fails if there are too many.
     pub fn of(document: &'t Document) -> Result<Self, Error> {
         document.root().get("Resources").ok_or(Error::NoTemplate)?;
         let typed = |entry: &'t Entry| Some((entry, entry.value.get("Type")?.text()?));
@@ -54,7 +60,7 @@ impl<'t> Template<'t> {
         let places: HashMap<&str, usize> =
             entries.iter().enumerate().map(|(at, (entry, _))| (entry.key.as_str(), at)).collect();
         let resource = |(entry, ty): (&'t Entry, &'t str)| {
-            let named = entry.value.get("DependsOn").map_or(&[][..], Item::spread).iter().filter_map(Item::text);
+            let named = entry.value.get("DependsOn").map_or(&[][..], Item::as_list).iter().filter_map(Item::text);
             let mut needs: BTreeSet<(usize, Guard)> =
                 named.filter_map(|name| Some((*places.get(name)?, Guard::new()))).collect();
             visit_mentions(&Leaf { item: &entry.value, guard: Guard::new() }, &mut |name, guard| {
@@ -72,11 +78,12 @@ impl<'t> Template<'t> {
         })
     }
 
+    /// Looks a resource up by its logical id.
     pub fn resource(&self, name: &str) -> Option<&Resource<'t>> {
         self.places.get(name).map(|at| &self.resources[*at])
     }
 
-    /// Each after all that it may need.
+    /// The resources in dependency order.
     pub fn in_order(&self) -> Vec<&Resource<'t>> {
         self.order().into_iter().map(|at| &self.resources[at]).collect()
     }
@@ -142,28 +149,34 @@ impl<'t> Template<'t> {
     ) -> Vec<bool> {
         let (mut reached, mut pending) = (vec![false; self.resources.len()], vec![from]);
         while let Some(at) = pending.pop() {
-            let own = self.resources[at].needs.iter().filter(|(_, guard)| counts(guard)).map(|(other, _)| other);
+            let needed = self.resources[at].needs.iter().filter(|(_, guard)| counts(guard)).map(|(other, _)| other);
             pending.extend(
-                own.chain(extra.get(at).into_iter().flatten())
+                needed
+                    .chain(extra.get(at).into_iter().flatten())
                     .filter(|other| !std::mem::replace(&mut reached[**other], true)),
             );
         }
         reached
     }
 
-    pub(crate) fn waits_for_any(&self, from: usize, targets: &[usize], scenario: &Scenario) -> Result<bool, Open> {
+    pub(crate) fn waits_for_any(
+        &self,
+        from: usize,
+        targets: &[usize],
+        scenario: &Scenario,
+    ) -> Result<bool, Unassigned> {
         let hits = |reached: Vec<bool>| targets.iter().any(|target| reached[*target]);
         let mut open = None;
-        let surely = hits(self.reached(from, &[], |guard| {
+        let is_certain = hits(self.reached(from, &[], |guard| {
             scenario.meets(guard).map_err(|unknown| open = open.take().or(Some(unknown))).unwrap_or(false)
         }));
         match open {
             Some(unknown)
-                if !surely && hits(self.reached(from, &[], |guard| scenario.meets(guard).unwrap_or(true))) =>
+                if !is_certain && hits(self.reached(from, &[], |guard| scenario.meets(guard).unwrap_or(true))) =>
             {
                 Err(unknown)
             }
-            _ => Ok(surely),
+            _ => Ok(is_certain),
         }
     }
 }

@@ -17,7 +17,7 @@ pub(crate) struct Leaf<'t> {
 
 fn branches<'t>(item: &'t Item, guard: &Guard<'t>) -> Option<[Leaf<'t>; 2]> {
     let (_, arguments) = item.call().filter(|(name, _)| *name == "Fn::If")?;
-    let [condition, yes, no] = arguments.spread() else { return None };
+    let [condition, yes, no] = arguments.as_list() else { return None };
     let condition = condition.text()?;
     Some(
         [(yes, true), (no, false)]
@@ -49,6 +49,7 @@ pub enum SubPiece<'t> {
     Name(&'t str, &'t str),
 }
 
+/// Splits an `Fn::Sub` pattern into literal text and `${..}` references.
 pub fn sub_pieces(pattern: &str) -> Vec<SubPiece<'_>> {
     let (mut pieces, mut done, mut from) = (Vec::new(), 0, 0);
     while let Some(open) = pattern[from..].find("${").map(|found| from + found) {
@@ -69,7 +70,7 @@ pub fn sub_pieces(pattern: &str) -> Vec<SubPiece<'_>> {
 pub(crate) fn named(item: &Item) -> Option<&str> {
     match item.call()? {
         ("Ref", name) => name.text(),
-        ("Fn::GetAtt", path) => path.spread().first()?.text()?.split('.').next(),
+        ("Fn::GetAtt", path) => path.as_list().first()?.text()?.split('.').next(),
         _ => None,
     }
 }
@@ -88,7 +89,7 @@ pub(crate) fn visit_mentions<'t>(from: &Leaf<'t>, found: &mut impl FnMut(&'t str
     }
     named(item).inspect(|name| found(name, guard));
     if let Some(("Fn::Sub", arguments)) = item.call() {
-        let (pattern, values) = (arguments.spread().first().and_then(Item::text), arguments.spread().get(1));
+        let (pattern, values) = (arguments.as_list().first().and_then(Item::text), arguments.as_list().get(1));
         for piece in sub_pieces(pattern.unwrap_or_default()) {
             if let SubPiece::Name(name, _) = piece
                 && values.is_none_or(|values| values.get(name).is_none())
@@ -105,35 +106,35 @@ pub(crate) fn visit_mentions<'t>(from: &Leaf<'t>, found: &mut impl FnMut(&'t str
 
 /// A value as text in which `${Name}` stands for any attribute of a resource or for a parameter, so that two ways
 /// of writing one value compare equal.
-pub(crate) fn spelling(item: &Item) -> String {
-    let mut text = match (named(item), item.call().map(|(name, arguments)| (name, arguments.spread()))) {
-        (Some(name), _) => format!("${{{name}}}"),
-        (_, Some(("Fn::Sub", [pattern, values @ ..]))) => substituted(pattern, values.first()),
-        (_, Some(("Fn::Join", [glue, parts]))) if matches!(parts.kind, Kind::List(_)) => {
-            let glue = glue.text().unwrap_or_default();
-            joined(
-                parts
-                    .spread()
-                    .iter()
-                    .enumerate()
-                    .flat_map(|(at, part)| [if at > 0 { glue.to_owned() } else { String::new() }, spelling(part)]),
-            )
-        }
-        (_, Some((function, arguments))) => {
-            format!(
-                "${{{function} {}}}",
-                joined(arguments.iter().map(|argument| spelling(argument).replace(['{', '}'], "") + " "))
-            )
-        }
-        _ => item.scalar().unwrap_or_else(|| item.json().to_string()),
-    };
+pub(crate) fn canonical_text(item: &Item) -> String {
+    let mut text =
+        match (named(item), item.call().map(|(name, arguments)| (name, arguments.as_list()))) {
+            (Some(name), _) => format!("${{{name}}}"),
+            (_, Some(("Fn::Sub", [pattern, values @ ..]))) => substituted(pattern, values.first()),
+            (_, Some(("Fn::Join", [glue, parts]))) if matches!(parts.kind, Kind::List(_)) => {
+                let glue = glue.text().unwrap_or_default();
+                joined(parts.as_list().iter().enumerate().flat_map(|(at, part)| {
+                    [if at > 0 { glue.to_owned() } else { String::new() }, canonical_text(part)]
+                }))
+            }
+            (_, Some((function, arguments))) => {
+                format!(
+                    "${{{function} {}}}",
+                    joined(arguments.iter().map(|argument| canonical_text(argument).replace(['{', '}'], "") + " "))
+                )
+            }
+            _ => item.scalar().unwrap_or_else(|| item.json().to_string()),
+        };
     text.truncate(text.floor_char_boundary(MAX_TEXT_BYTES));
     text
 }
 
 fn substituted(pattern: &Item, values: Option<&Item>) -> String {
-    let values: Vec<(&str, String)> =
-        values.map_or(&[][..], Item::entries).iter().map(|own| (own.key.as_str(), spelling(&own.value))).collect();
+    let values: Vec<(&str, String)> = values
+        .map_or(&[][..], Item::entries)
+        .iter()
+        .map(|entry| (entry.key.as_str(), canonical_text(&entry.value)))
+        .collect();
     joined(sub_pieces(pattern.text().unwrap_or_default()).into_iter().map(|piece| {
         match piece {
             SubPiece::Text(text) => text.to_owned(),

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use unclick_model::Number;
 
+/// A value in a template that is being written.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Node {
     Null,
@@ -16,6 +17,7 @@ pub enum Node {
     Call(&'static str, Box<Node>),
 }
 
+/// A key and its value in a `Node::Map`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Member {
     pub key: String,
@@ -24,6 +26,7 @@ pub struct Member {
     pub comments: Vec<String>,
 }
 
+/// Makes a map entry that has no comments.
 pub fn member(key: impl Into<String>, value: Node) -> Member {
     Member { key: key.into(), value, comments: Vec::new() }
 }
@@ -34,22 +37,27 @@ pub fn long_name(short: &str) -> String {
 }
 
 impl Node {
+    /// Makes a string value.
     pub fn text(text: impl Into<String>) -> Self {
         Self::Text(text.into())
     }
 
+    /// Makes a call of an intrinsic function, given by its short name.
     pub fn call(function: &'static str, argument: Self) -> Self {
         Self::Call(function, argument.into())
     }
 
+    /// Makes a `Ref` to a resource or a parameter.
     pub fn reference(name: &str) -> Self {
         Self::call("Ref", Self::text(name))
     }
 
+    /// Makes a map that keeps the order of these pairs.
     pub fn map<K: Into<String>>(members: impl IntoIterator<Item = (K, Self)>) -> Self {
         Self::Map(members.into_iter().map(|(key, value)| member(key, value)).collect())
     }
 
+    /// Prints the value as indented JSON.
     pub fn json(&self) -> String {
         let mut out = String::new();
         self.write_json(&mut out, 0);
@@ -70,7 +78,7 @@ impl Node {
         match self {
             Self::List(items) => nested(['[', ']'], items.iter().map(|item| (None, item)).collect()),
             Self::Map(members) => {
-                nested(['{', '}'], members.iter().map(|own| (Some(own.key.as_str()), &own.value)).collect());
+                nested(['{', '}'], members.iter().map(|member| (Some(member.key.as_str()), &member.value)).collect());
             }
             Self::Call(function, argument) => {
                 let key = long_name(function);

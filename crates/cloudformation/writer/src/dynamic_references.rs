@@ -9,6 +9,7 @@ use unclick_model::{Expr, Finding, FormatError, Function, Key, Kind, Secrets, Sn
 
 const OPENING: &str = "{{resolve:";
 
+/// Encodes text that CloudFormation would take for `{{resolve:..}}`, or else leaves its resource out.
 pub fn avoid_dynamic_references(snapshot: &mut Snapshot, secrets: &mut Secrets) -> Result<(), FormatError> {
     let mut left_out: HashSet<Key> = HashSet::new();
     for resource in &mut snapshot.resources {

@@ -8,8 +8,8 @@ use unclick_model::program::{File, Source};
 use unclick_model::{Finding, Key, Snapshot};
 
 use crate::document::{Member, Node, member};
-use crate::guide::{self, Chapter, Upload};
-use crate::intrinsics::Estate;
+use crate::guide::{self, StackGuide, Upload};
+use crate::intrinsics::StackLayout;
 use crate::remarks::remarks;
 use crate::stacks::{self, Stack};
 use crate::template::{Template, outputs, schema_of};
@@ -22,6 +22,7 @@ const RESERVED_NAMES: [&str; 2] = ["report", "secrets"];
 
 const GITIGNORE: &str = "# These may hold secrets.\nsecrets.*\n/files/*.zip\n";
 
+/// The notation in which templates are printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
     Yaml,
@@ -44,19 +45,21 @@ impl Syntax {
     }
 }
 
+/// The output of `write`: the files, and what the report says about them.
 #[derive(Debug, Default)]
 pub struct Written {
     /// All but those in `Linked::files`.
     pub files: Vec<File>,
     /// Their names and regions, in the order in which they are made.
     pub stacks: Vec<(String, String)>,
-    pub resources: Vec<Placed>,
+    pub resources: Vec<WrittenResource>,
     pub findings: Vec<Finding>,
     pub excerpts: Vec<Excerpt>,
 }
 
+/// The stack and logical id under which a resource was written.
 #[derive(Debug)]
-pub struct Placed {
+pub struct WrittenResource {
     pub key: Key,
     pub stack: String,
     /// That of its owner, if it is written within another.
@@ -65,10 +68,10 @@ pub struct Placed {
     pub is_importable: bool,
 }
 
-/// `dns_suffix` is that of the snapshot's partition.
+/// Splits the resources into stacks and prints their files. `dns_suffix` is that of the snapshot's partition.
 pub fn write(linked: &Linked, snapshot: &Snapshot, syntax: Syntax, dns_suffix: &str) -> Result<Written, Error> {
     let mut written = Written::default();
-    let mut chapters = Vec::new();
+    let mut guides = Vec::new();
     for (stack, template, text) in fit(linked, snapshot, syntax)? {
         let name = &stack.name;
         written.stacks.push((name.clone(), stack.region.clone()));
@@ -93,7 +96,7 @@ pub fn write(linked: &Linked, snapshot: &Snapshot, syntax: Syntax, dns_suffix: &
         members.sort_unstable();
         for resource in members.into_iter().map(|at| &linked.resources[at]) {
             let is_importable = schema_of(resource)?.is_importable();
-            written.resources.extend([&resource.key].into_iter().chain(&resource.parts).map(|key| Placed {
+            written.resources.extend([&resource.key].into_iter().chain(&resource.parts).map(|key| WrittenResource {
                 key: key.clone(),
                 stack: name.clone(),
                 logical_id: resource.logical_id.clone(),
@@ -108,10 +111,10 @@ pub fn write(linked: &Linked, snapshot: &Snapshot, syntax: Syntax, dns_suffix: &
             Excerpt { path: whole.path.clone(), text: text.trim_start().to_owned(), keys }
         }));
         written.findings.extend(template.findings.iter().cloned());
-        chapters.push(Chapter { stack, template, whole, list, steps, secrets });
+        guides.push(StackGuide { stack, template, whole, list, steps, secrets });
     }
     let notes =
-        [(".gitignore", GITIGNORE.to_owned()), ("README.md", guide::readme(&chapters, syntax.extension(), dns_suffix))];
+        [(".gitignore", GITIGNORE.to_owned()), ("README.md", guide::readme(&guides, syntax.extension(), dns_suffix))];
     written.files.extend(notes.map(|(path, text)| File { path: path.to_owned(), text, private: false }));
     Ok(written)
 }
@@ -125,14 +128,14 @@ fn fit(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Vec<(Stac
         let count = stack.members.len().div_ceil(limits::RESOURCES);
         stack.split(count)
     };
-    let mut all: Vec<Stack> = stacks::deal(linked).into_iter().flat_map(to_size).collect();
+    let mut all: Vec<Stack> = stacks::assign_to_stacks(linked).into_iter().flat_map(to_size).collect();
     let remarks = remarks(linked, &[&snapshot.findings[..], &linked.findings].concat());
     loop {
         stacks::name(&mut all, linked, taken.clone());
-        let estate = Estate::new(linked, &all, &remarks, syntax);
+        let layout = StackLayout::new(linked, &all, &remarks, syntax);
         let (mut fitted, mut next) = (Vec::new(), Vec::new());
-        for (place, (stack, outputs)) in all.iter().zip(outputs(&estate)).enumerate() {
-            let template = Template::new(&estate, place, &outputs)?;
+        for (place, (stack, outputs)) in all.iter().zip(outputs(&layout)).enumerate() {
+            let template = Template::new(&layout, place, &outputs)?;
             let text = syntax.print(template.whole());
             let is_over =
                 text.len() > limits::BYTES || outputs.len().max(template.parameters.len()) > limits::PARAMETERS;

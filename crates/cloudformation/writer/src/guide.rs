@@ -21,7 +21,7 @@ pub(crate) struct Upload {
 }
 
 /// One stack and its files.
-pub(crate) struct Chapter {
+pub(crate) struct StackGuide {
     pub stack: Stack,
     pub template: Template,
     pub whole: Upload,
@@ -31,9 +31,9 @@ pub(crate) struct Chapter {
     pub secrets: Option<String>,
 }
 
-pub(crate) fn readme(chapters: &[Chapter], extension: &str, dns_suffix: &str) -> String {
-    let stacks: String = chapters.iter().map(|chapter| chapter.text(dns_suffix)).collect();
-    let has_unimportable = chapters.iter().any(|chapter| chapter.template.parameters.contains_key(CREATE_UNIMPORTABLE));
+pub(crate) fn readme(guides: &[StackGuide], extension: &str, dns_suffix: &str) -> String {
+    let stacks: String = guides.iter().map(|guide| guide.text(dns_suffix)).collect();
+    let has_unimportable = guides.iter().any(|guide| guide.template.parameters.contains_key(CREATE_UNIMPORTABLE));
     let unimportable = if has_unimportable {
         format!(
             "- Set `{CREATE_UNIMPORTABLE}` to `true` only in an empty account. It makes what CloudFormation cannot import, and what only a new\n  resource needs.\n"
@@ -41,7 +41,7 @@ pub(crate) fn readme(chapters: &[Chapter], extension: &str, dns_suffix: &str) ->
     } else {
         String::new()
     };
-    let packages = if chapters.iter().all(|chapter| chapter.template.packages.is_empty()) { "" } else { PACKAGES };
+    let packages = if guides.iter().all(|guide| guide.template.packages.is_empty()) { "" } else { PACKAGES };
     format!(
         "# CloudFormation stacks\n\n\
          These templates describe resources that already exist. `report.html` says what was left out, and why.\n\n\
@@ -63,10 +63,10 @@ pub(crate) fn readme(chapters: &[Chapter], extension: &str, dns_suffix: &str) ->
     )
 }
 
-impl Chapter {
+impl StackGuide {
     fn text(&self, dns_suffix: &str) -> String {
         let Stack { name, region, .. } = &self.stack;
-        let mut script = Script { chapter: self, dns_suffix, lines: Vec::new() };
+        let mut script = Script { guide: self, dns_suffix, lines: Vec::new() };
         self.template.packages.iter().for_each(|(path, key)| script.upload(path, key));
         if !self.template.has_imports() {
             script.apply("create", &self.whole);
@@ -98,18 +98,18 @@ impl Chapter {
 }
 
 struct Script<'a> {
-    chapter: &'a Chapter,
+    guide: &'a StackGuide,
     dns_suffix: &'a str,
     lines: Vec<String>,
 }
 
 impl Script<'_> {
     fn upload(&mut self, path: &str, key: &str) {
-        self.lines.push(format!("aws s3 cp {path} \"s3://$BUCKET/{key}\" --region {}", self.chapter.stack.region));
+        self.lines.push(format!("aws s3 cp {path} \"s3://$BUCKET/{key}\" --region {}", self.guide.stack.region));
     }
 
     fn run(&mut self, command: &str, arguments: &[String]) {
-        let Stack { name, region, .. } = &self.chapter.stack;
+        let Stack { name, region, .. } = &self.guide.stack;
         let start = format!("aws cloudformation {command} --region {region} --stack-name {name}");
         self.lines.push([&[start], arguments].concat().join(" \\\n  "));
     }
@@ -131,7 +131,7 @@ impl Script<'_> {
     }
 
     fn template_arguments(&mut self, Upload { path, bytes }: &Upload) -> Vec<String> {
-        let Chapter { stack, template, secrets, .. } = self.chapter;
+        let StackGuide { stack, template, secrets, .. } = self.guide;
         let source = if *bytes > limits::INLINE_BYTES {
             self.upload(path, path);
             format!("--template-url \"https://$BUCKET.s3.{}.{}/{path}\"", stack.region, self.dns_suffix)

@@ -32,7 +32,7 @@ pub(crate) struct Parameter {
 }
 
 /// Which stack holds what.
-pub(crate) struct Estate<'a> {
+pub(crate) struct StackLayout<'a> {
     pub linked: &'a Linked,
     pub stacks: &'a [Stack],
     pub stack_of: Vec<usize>,
@@ -41,7 +41,7 @@ pub(crate) struct Estate<'a> {
     pub syntax: Syntax,
 }
 
-impl<'a> Estate<'a> {
+impl<'a> StackLayout<'a> {
     pub fn new(linked: &'a Linked, stacks: &'a [Stack], remarks: &'a [BTreeSet<String>], syntax: Syntax) -> Self {
         let mut stack_of = vec![0; linked.resources.len()];
         for (place, stack) in stacks.iter().enumerate() {
@@ -76,8 +76,8 @@ pub(crate) fn output_name(resource: &LinkedResource, attribute: &str) -> String 
     format!("{name}{}", &attribute[overlap..])
 }
 
-pub(crate) struct Speller<'a> {
-    estate: &'a Estate<'a>,
+pub(crate) struct IntrinsicWriter<'a> {
+    layout: &'a StackLayout<'a>,
     stack: usize,
     pub parameters: BTreeMap<String, Parameter>,
     /// The parameters that may be left empty, each of which needs a condition.
@@ -88,14 +88,14 @@ pub(crate) struct Speller<'a> {
     pub misread: BTreeSet<&'static str>,
 }
 
-impl<'a> Speller<'a> {
-    pub fn new(estate: &'a Estate<'a>, stack: usize) -> Self {
+impl<'a> IntrinsicWriter<'a> {
+    pub fn new(layout: &'a StackLayout<'a>, stack: usize) -> Self {
         let (optional, packages, misread) = Default::default();
-        Self { estate, stack, parameters: BTreeMap::new(), optional, packages, misread }
+        Self { layout, stack, parameters: BTreeMap::new(), optional, packages, misread }
     }
 
     pub fn members(&mut self, body: &Body, first: &[String], owner: &LinkedResource) -> Node {
-        let leading = &self.estate.linked.leading_keys;
+        let leading = &self.layout.linked.leading_keys;
         let mut members: Vec<_> = body.iter().collect();
         members.sort_by_cached_key(|(key, expr)| {
             let known = || first.iter().chain(leading);
@@ -167,7 +167,7 @@ impl<'a> Speller<'a> {
 
     fn package(&mut self, path: &str, owner: &LinkedResource) -> Node {
         // A snapshot names a file by its hash.
-        let hash = self.estate.linked.files.get(path).and_then(|name| name.split('.').next()).unwrap_or_default();
+        let hash = self.layout.linked.files.get(path).and_then(|name| name.split('.').next()).unwrap_or_default();
         let default = package_key(hash, path);
         self.packages.insert(path.to_owned(), default.clone());
         let bucket = "The S3 bucket, in this region, to which the packages were uploaded.";
@@ -187,7 +187,7 @@ impl<'a> Speller<'a> {
     }
 
     fn reference(&mut self, reference: &Reference, owner: &LinkedResource) -> Node {
-        let Estate { linked, stacks, .. } = self.estate;
+        let StackLayout { linked, stacks, .. } = self.layout;
         match &reference.root {
             Root::Node(at) => self.resource(*at, &attribute(reference), owner),
             Root::Data { label: export, .. } => Node::call("ImportValue", Node::text(export)),
@@ -213,8 +213,8 @@ impl<'a> Speller<'a> {
         }
     }
 
-    /// An attribute of a resource in this stack, also while that exists outside it because it cannot be imported.
-    pub fn surely(&mut self, resource: &LinkedResource, attribute: &str) -> Node {
+    /// An attribute of a resource in this stack, or a parameter while an unimportable one exists outside it.
+    pub fn attribute_or_parameter(&mut self, resource: &LinkedResource, attribute: &str) -> Node {
         if is_importable(resource) {
             return ask(resource, attribute);
         }
@@ -225,11 +225,15 @@ impl<'a> Speller<'a> {
     }
 
     fn resource(&mut self, at: usize, attribute: &str, owner: &LinkedResource) -> Node {
-        let Estate { linked, stacks, stack_of, .. } = self.estate;
+        let StackLayout { linked, stacks, stack_of, .. } = self.layout;
         let (resource, other) = (&linked.resources[at], &stacks[stack_of[at]]);
         let output = output_name(resource, attribute);
         if stack_of[at] == self.stack {
-            if is_importable(owner) { self.surely(resource, attribute) } else { ask(resource, attribute) }
+            if is_importable(owner) {
+                self.attribute_or_parameter(resource, attribute)
+            } else {
+                ask(resource, attribute)
+            }
         } else if other.region == stacks[self.stack].region {
             Node::call("ImportValue", Node::text(format!("{}-{output}", other.name)))
         } else {

@@ -16,13 +16,14 @@ mod yaml;
 
 pub use document::{Member, Node, long_name, member};
 pub use dynamic_references::avoid_dynamic_references;
-pub use files::{EXISTING_STACK, Placed, Syntax, Written, write};
+pub use files::{EXISTING_STACK, Syntax, Written, WrittenResource, write};
 pub use intrinsics::{PACKAGE_BUCKET, PACKAGE_KEY, package_key};
-pub use project::{IF_BUILT, Projection, Shaping, TAGS, project};
+pub use project::{IF_BUILT, Projection, ProjectionRules, TAGS, project};
 pub use schema::{Schema, Shape};
-pub use template::with_own_tags;
+pub use template::with_tag_property;
 pub use yaml::{block_yaml, inline_yaml};
 
+/// Why a snapshot cannot be written as templates.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("it holds a resource of type {0}, which this unclick does not know: upgrade unclick")]

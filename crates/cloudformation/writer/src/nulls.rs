@@ -10,7 +10,7 @@ pub(crate) fn write_as_text(body: &mut Body, shape: Shape) -> Vec<String> {
     let mut lost = Vec::new();
     for (name, mut expr) in std::mem::take(body) {
         let inner = shape.property(&name).map(|(_, inner)| inner).filter(|_| expr.any(&is_null));
-        let takes_text = |name: &String| shape.property(name).is_some_and(|(_, own)| own.takes("string"));
+        let takes_text = |name: &String| shape.property(name).is_some_and(|(_, property)| property.takes("string"));
         let as_text = || [name.clone(), format!("{name}String")].into_iter().find(takes_text);
         match (&mut expr, inner) {
             (_, None) => {}
@@ -20,7 +20,7 @@ pub(crate) fn write_as_text(body: &mut Body, shape: Shape) -> Vec<String> {
             }
             (Expr::Block(members), Some(inner)) => lost.extend(write_as_text(members, inner)),
             (Expr::List(items) | Expr::Set(items), Some(inner))
-                if items.iter().all(|own| matches!(own, Expr::Block(_))) =>
+                if items.iter().all(|item| matches!(item, Expr::Block(_))) =>
             {
                 for item in items {
                     if let (Expr::Block(members), Some(element)) = (item, inner.element()) {
@@ -29,9 +29,9 @@ pub(crate) fn write_as_text(body: &mut Body, shape: Shape) -> Vec<String> {
                 }
             }
             (other, Some(_)) => {
-                other.rewrite(&mut |own| match own {
-                    Expr::Map(members) => members.retain(|_, own| !is_null(own)),
-                    Expr::List(items) | Expr::Set(items) => items.retain(|own| !is_null(own)),
+                other.rewrite(&mut |node| match node {
+                    Expr::Map(members) => members.retain(|_, member| !is_null(member)),
+                    Expr::List(items) | Expr::Set(items) => items.retain(|item| !is_null(item)),
                     _ => {}
                 });
                 lost.push(name.clone());

@@ -13,11 +13,11 @@ pub(crate) fn remarks(linked: &Linked, findings: &[Finding]) -> Vec<BTreeSet<Str
         .resources
         .iter()
         .enumerate()
-        .flat_map(|(at, own)| own.parts.iter().chain([&own.key]).map(move |key| (key, at)));
+        .flat_map(|(at, resource)| resource.parts.iter().chain([&resource.key]).map(move |key| (key, at)));
     let places: HashMap<&Key, usize> = keys.collect();
-    let wholes: HashSet<&Key> = linked.resources.iter().map(|own| &own.key).collect();
+    let wholes: HashSet<&Key> = linked.resources.iter().map(|resource| &resource.key).collect();
     let mut remarks = vec![BTreeSet::new(); linked.resources.len()];
-    for finding in findings.iter().filter(|own| own.kind == Kind::Inexpressible) {
+    for finding in findings.iter().filter(|finding| finding.kind == Kind::Inexpressible) {
         let Some(key) = finding.key() else { continue };
         let (at, text) = match (places.get(&key), finding.parent.as_ref().and_then(|parent| places.get(parent))) {
             (Some(at), _) if wholes.contains(&key) => (at, sentence(&finding.reason)),

@@ -24,33 +24,36 @@ static SLOTS: LazyLock<HashMap<&str, Slot>> = LazyLock::new(|| {
     INDEX.lines().filter_map(slot).collect()
 });
 
-/// That of one resource type.
+/// The registry's schema of one resource type.
 #[derive(Clone, Copy)]
 pub struct Schema(&'static Json);
 
 impl Schema {
+    /// Looks up a type such as `AWS::S3::Bucket`. None if the embedded registry lacks it.
     pub fn of(ty: &str) -> Option<Self> {
         let slot = SLOTS.get(ty)?;
         slot.unpacked.get_or_init(|| serde_json::from_reader(DeflateDecoder::new(slot.packed)).ok()).as_ref().map(Self)
     }
 
-    /// In the order of their names.
+    /// Every resource type in the registry, sorted by name.
     pub fn types() -> impl Iterator<Item = &'static str> {
         INDEX.lines().filter_map(|line| line.split(' ').next())
     }
 
+    /// The shape of a resource's `Properties`.
     pub fn properties(self) -> Shape {
         Shape { root: self.0, node: self.0 }
     }
 
-    /// The registry does not say so itself. An import has to read the resource, so it needs the handler for that.
+    /// Whether the type can be imported. The registry does not say, but an import needs a read handler.
     pub fn is_importable(self) -> bool {
         self.0["handlers"].get("read").is_some()
     }
 
     /// Whether the Cloud Control API lists it without being told of a parent.
     pub fn is_listable(self) -> bool {
-        let needs_parent = |needs: &Json| ["required", "oneOf", "anyOf"].iter().any(|own| needs.get(own).is_some());
+        let needs_parent =
+            |needs: &Json| ["required", "oneOf", "anyOf"].iter().any(|keyword| needs.get(keyword).is_some());
         self.0["handlers"].get("list").is_some_and(|list| !needs_parent(&list["handlerSchema"]))
     }
 
@@ -70,6 +73,7 @@ impl Schema {
         self.lists("createOnlyProperties", name)
     }
 
+    /// Whether this property can be set but never read back.
     pub fn is_write_only(self, name: &str) -> bool {
         self.lists("writeOnlyProperties", name)
     }
@@ -78,6 +82,7 @@ impl Schema {
         texts(&self.0[keyword]).any(|pointer| pointer.strip_prefix("/properties/") == Some(name))
     }
 
+    /// The name and shape of the property that holds tags, if the type has one.
     pub fn tag_property(self) -> Option<(&'static str, Shape)> {
         let declared = self.0["tagging"]["tagProperty"].as_str().and_then(|pointer| pointer.rsplit('/').next());
         self.properties().property(declared.unwrap_or("Tags"))
@@ -116,6 +121,7 @@ impl Shape {
         self.forms().into_iter().find_map(|form| form.get(name))
     }
 
+    /// The name and shape of each property of an object.
     pub fn members(self) -> Vec<(&'static str, Self)> {
         let all = self.forms().into_iter().filter_map(|form| form["properties"].as_object()).flatten();
         all.map(|(name, node)| (name.as_str(), Self { node, ..self })).collect()
@@ -123,9 +129,10 @@ impl Shape {
 
     /// The property of this name in any case, as the schema spells it.
     pub fn property(self, name: &str) -> Option<(&'static str, Self)> {
-        self.members().into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name))
+        self.members().into_iter().find(|(property, _)| property.eq_ignore_ascii_case(name))
     }
 
+    /// The shape of a list's elements. None if this is no list.
     pub fn element(self) -> Option<Self> {
         // A few schemas have `items` beside the type `object`.
         self.keyword("items").filter(|_| self.takes("array") || !self.takes("object")).map(|node| Self { node, ..self })
@@ -137,10 +144,10 @@ impl Shape {
         if kind == "object" && (is_json() || self.keyword("patternProperties").is_some()) {
             return true;
         }
-        self.forms().into_iter().any(|form| form["type"] == kind || texts(&form["type"]).any(|own| own == kind))
+        self.forms().into_iter().any(|form| form["type"] == kind || texts(&form["type"]).any(|listed| listed == kind))
     }
 
-    /// Not those that only one of its alternatives requires.
+    /// The required properties, without those that only one of its alternatives requires.
     pub fn required(self) -> Vec<&'static str> {
         let forms = self.forms().into_iter().find(|form| form.get("properties").is_some());
         forms.into_iter().flat_map(|form| texts(&form["required"])).collect()

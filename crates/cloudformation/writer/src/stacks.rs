@@ -1,4 +1,4 @@
-//! Deals resources out to stacks: one for each system and region, in an order in which they can be made.
+//! Assigns resources to stacks: one for each system and region, in an order in which they can be made.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -43,17 +43,17 @@ fn graph(count: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> DiGra
 }
 
 /// Each stack comes after those that it needs. They have no names yet.
-pub(crate) fn deal(linked: &Linked) -> Vec<Stack> {
+pub(crate) fn assign_to_stacks(linked: &Linked) -> Vec<Stack> {
     let resources = &linked.resources;
     let needs: Vec<BTreeSet<usize>> = resources
         .iter()
-        .map(|own| {
-            let awaited = own.waits.iter().flat_map(|wait| &wait.after).copied();
-            references(own).into_iter().map(|(at, _)| at).chain(awaited).collect()
+        .map(|resource| {
+            let awaited = resource.waits.iter().flat_map(|wait| &wait.after).copied();
+            references(resource).into_iter().map(|(at, _)| at).chain(awaited).collect()
         })
         .collect();
     let edges = || needs.iter().enumerate().flat_map(|(from, needs)| needs.iter().map(move |to| (from, *to)));
-    let homes: Vec<(usize, &String)> = resources.iter().map(|own| (own.system, &own.region)).collect();
+    let homes: Vec<(usize, &String)> = resources.iter().map(|resource| (resource.system, &resource.region)).collect();
     let groups: Vec<(usize, &String)> = homes.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
     let group_of: Vec<usize> = homes.iter().map(|home| groups.binary_search(home).unwrap_or_default()).collect();
     let between: Vec<_> =
@@ -63,21 +63,21 @@ pub(crate) fn deal(linked: &Linked) -> Vec<Stack> {
     // Where groups need each other, what refers to a later one moves to a further stack of its own group.
     let mut rounds = vec![0; resources.len()];
     let mut stacks: BTreeMap<(usize, usize, usize), Stack> = BTreeMap::new();
-    for at in needs_first(&graph(resources.len(), edges())) {
-        let (knot, place) = ranks[group_of[at]];
+    for at in dependency_order(&graph(resources.len(), edges())) {
+        let (component, place) = ranks[group_of[at]];
         let after = |other: &usize| {
-            let (other_knot, other_place) = ranks[group_of[*other]];
-            (other_knot == knot).then(|| rounds[*other] + usize::from(other_place > place))
+            let (other_component, other_place) = ranks[group_of[*other]];
+            (other_component == component).then(|| rounds[*other] + usize::from(other_place > place))
         };
         rounds[at] = needs[at].iter().filter_map(after).max().unwrap_or_default();
         let (system, region) = homes[at];
         let new = || Stack { name: String::new(), system, region: region.clone(), members: Vec::new() };
-        stacks.entry((knot, rounds[at], place)).or_insert_with(new).members.push(at);
+        stacks.entry((component, rounds[at], place)).or_insert_with(new).members.push(at);
     }
     stacks.into_values().collect()
 }
 
-/// For each group, the place of the knot of groups that need each other, and its own place in that.
+/// For each group, the index of its strongly connected component, and its index within that.
 fn rank_groups(count: usize, edges: &[(usize, usize)]) -> Vec<(usize, usize)> {
     let mut neediness = vec![0_isize; count];
     for (from, to) in edges {
@@ -85,14 +85,14 @@ fn rank_groups(count: usize, edges: &[(usize, usize)]) -> Vec<(usize, usize)> {
         neediness[*to] -= 1;
     }
     let mut ranks = vec![(0, 0); count];
-    for (knot, mut members) in kosaraju_scc(&graph(count, edges.iter().copied())).into_iter().enumerate() {
+    for (component, mut members) in kosaraju_scc(&graph(count, edges.iter().copied())).into_iter().enumerate() {
         members.sort_by_key(|group| (neediness[group.index()], *group));
-        members.into_iter().enumerate().for_each(|(place, group)| ranks[group.index()] = (knot, place));
+        members.into_iter().enumerate().for_each(|(place, group)| ranks[group.index()] = (component, place));
     }
     ranks
 }
 
-fn needs_first(graph: &DiGraph<(), ()>) -> Vec<usize> {
+fn dependency_order(graph: &DiGraph<(), ()>) -> Vec<usize> {
     let (mut walk, mut order) = (DfsPostOrder::empty(graph), Vec::new());
     for start in graph.node_indices() {
         walk.move_to(start);

@@ -7,7 +7,7 @@ use unclick_model::program::Source;
 use unclick_model::{Body, Expr, Finding, Kind};
 
 use crate::document::{Member, Node, member};
-use crate::intrinsics::{Estate, Parameter, Speller, attribute, output_name};
+use crate::intrinsics::{IntrinsicWriter, Parameter, StackLayout, attribute, output_name};
 use crate::stacks::references;
 use crate::{Error, IF_BUILT, Schema, Syntax, TAGS, limits, nulls, remarks};
 
@@ -20,8 +20,8 @@ pub(crate) const CREATES_UNIMPORTABLE: &str = "CreatesUnimportable";
 pub(crate) type Outputs = BTreeMap<String, (usize, String, bool)>;
 
 /// For each stack, what other stacks ask of it.
-pub(crate) fn outputs(estate: &Estate) -> Vec<Outputs> {
-    let Estate { linked, stacks, stack_of, .. } = estate;
+pub(crate) fn outputs(layout: &StackLayout) -> Vec<Outputs> {
+    let StackLayout { linked, stacks, stack_of, .. } = layout;
     let mut all = vec![Outputs::new(); stacks.len()];
     for (user, resource) in linked.resources.iter().enumerate() {
         for (at, reference) in references(resource).into_iter().filter(|(at, _)| stack_of[*at] != stack_of[user]) {
@@ -63,21 +63,28 @@ pub(crate) struct Step {
 }
 
 impl Template {
-    pub fn new(estate: &Estate, place: usize, outputs: &Outputs) -> Result<Self, Error> {
-        let (stack, resources) = (&estate.stacks[place], &estate.linked.resources);
-        let (mut speller, mut findings) = (Speller::new(estate, place), Vec::new());
-        let entries = stack.members.iter().map(|at| entry(estate, *at, &mut speller, &mut findings));
+    pub fn new(layout: &StackLayout, place: usize, outputs: &Outputs) -> Result<Self, Error> {
+        let (stack, resources) = (&layout.stacks[place], &layout.linked.resources);
+        let (mut intrinsics, mut findings) = (IntrinsicWriter::new(layout, place), Vec::new());
+        let entries = stack.members.iter().map(|at| entry(layout, *at, &mut intrinsics, &mut findings));
         let entries = entries.collect::<Result<_, _>>()?;
         let output = |(name, (at, attribute, is_exported)): (&String, &(usize, String, bool))| {
             let export =
                 is_exported.then(|| ("Export", Node::map([("Name", Node::text(format!("{}-{name}", stack.name)))])));
-            member(name, Node::map([("Value", speller.surely(&resources[*at], attribute))].into_iter().chain(export)))
+            member(
+                name,
+                Node::map(
+                    [("Value", intrinsics.attribute_or_parameter(&resources[*at], attribute))]
+                        .into_iter()
+                        .chain(export),
+                ),
+            )
         };
         let outputs = outputs.iter().map(output).collect();
         Ok(Self {
             description: format!("The existing resources of {}, in {}.", stack.name, stack.region),
-            parameters: speller.parameters,
-            packages: speller.packages,
+            parameters: intrinsics.parameters,
+            packages: intrinsics.packages,
             entries,
             outputs,
             findings,
@@ -195,33 +202,39 @@ pub(crate) fn is_importable(resource: &LinkedResource) -> bool {
     schema_of(resource).is_ok_and(Schema::is_importable)
 }
 
-fn entry(estate: &Estate, at: usize, speller: &mut Speller, findings: &mut Vec<Finding>) -> Result<Entry, Error> {
-    let resource = &estate.linked.resources[at];
+fn entry(
+    layout: &StackLayout,
+    at: usize,
+    intrinsics: &mut IntrinsicWriter,
+    findings: &mut Vec<Finding>,
+) -> Result<Entry, Error> {
+    let resource = &layout.linked.resources[at];
     let schema = schema_of(resource)?;
-    let mut body = with_own_tags(&resource.body, schema);
+    let mut body = with_tag_property(&resource.body, schema);
     let if_built = if let Some(Expr::Block(members)) = body.remove(IF_BUILT) { members } else { Body::new() };
     let lost = nulls::write_as_text(&mut body, schema.properties());
     let mut notes: Vec<String> =
         lost.iter().map(|name| format!("the nulls in {name} are left out, because a template may hold none")).collect();
-    let mut properties = speller.members(&body, &resource.first, resource);
-    notes.extend(std::mem::take(&mut speller.misread).into_iter().map(str::to_owned));
+    let mut properties = intrinsics.members(&body, &resource.first, resource);
+    notes.extend(std::mem::take(&mut intrinsics.misread).into_iter().map(str::to_owned));
     let mut remarks: Vec<String> =
-        estate.remarks[at].iter().cloned().chain(notes.iter().map(|own| remarks::sentence(own))).collect();
-    if let (Node::Map(own), Node::Map(more)) = (&mut properties, speller.members(&if_built, &[], resource)) {
+        layout.remarks[at].iter().cloned().chain(notes.iter().map(|note| remarks::sentence(note))).collect();
+    if let (Node::Map(members), Node::Map(more)) = (&mut properties, intrinsics.members(&if_built, &[], resource)) {
         let branches =
             |value| Node::List(vec![Node::text(CREATES_UNIMPORTABLE), value, Node::reference("AWS::NoValue")]);
-        own.extend(more.into_iter().map(|Member { key, value, .. }| member(key, Node::call("If", branches(value)))));
+        members
+            .extend(more.into_iter().map(|Member { key, value, .. }| member(key, Node::call("If", branches(value)))));
     }
     let is_set = |name: String| {
         member(format!("Has{name}"), Node::call("Not", Node::List(vec![equals(Node::reference(&name), "")])))
     };
-    let mut conditions: Vec<Member> = std::mem::take(&mut speller.optional).into_iter().map(is_set).collect();
+    let mut conditions: Vec<Member> = std::mem::take(&mut intrinsics.optional).into_iter().map(is_set).collect();
 
     let mut definition = vec![member("Type", Node::text(&resource.written_as))];
     if !schema.is_importable() || !if_built.is_empty() {
         let description =
             "Whether to make what CloudFormation cannot import. Set it only where that does not exist yet.";
-        let parameter = speller.parameter(CREATE_UNIMPORTABLE, description, Source::Given(Expr::text("false")));
+        let parameter = intrinsics.parameter(CREATE_UNIMPORTABLE, description, Source::Given(Expr::text("false")));
         conditions.push(member(CREATES_UNIMPORTABLE, equals(parameter, "true")));
     }
     if !schema.is_importable() {
@@ -229,14 +242,14 @@ fn entry(estate: &Estate, at: usize, speller: &mut Speller, findings: &mut Vec<F
         definition.push(member("Condition", Node::text(CREATES_UNIMPORTABLE)));
     }
     findings.extend(notes.iter().map(|reason| Finding::new(Kind::Inexpressible, reason).about(&resource.key)));
-    if estate.syntax == Syntax::Json && !remarks.is_empty() {
+    if layout.syntax == Syntax::Json && !remarks.is_empty() {
         definition.push(member(
             "Metadata",
             Node::map([("Comment", Node::List(remarks.drain(..).map(Node::Text).collect()))]),
         ));
     }
     definition[0].comments = remarks.iter().flat_map(|remark| remarks::as_lines(remark)).collect();
-    definition.extend(depends_on(estate, at));
+    definition.extend(depends_on(layout, at));
     definition.extend(["DeletionPolicy", "UpdateReplacePolicy"].map(|policy| member(policy, Node::text("Retain"))));
     definition.extend((properties != Node::Map(Vec::new())).then(|| member("Properties", properties)));
 
@@ -258,11 +271,11 @@ fn entry(estate: &Estate, at: usize, speller: &mut Speller, findings: &mut Vec<F
 }
 
 /// What it waits for in other stacks is there already, since those come first.
-fn depends_on(estate: &Estate, at: usize) -> Option<Member> {
-    let resources = &estate.linked.resources;
+fn depends_on(layout: &StackLayout, at: usize) -> Option<Member> {
+    let resources = &layout.linked.resources;
     let referred: HashSet<usize> = references(&resources[at]).into_iter().map(|(other, _)| other).collect();
     let can_wait_for = |other: &&usize| {
-        estate.stack_of[**other] == estate.stack_of[at]
+        layout.stack_of[**other] == layout.stack_of[at]
             && !referred.contains(other)
             && is_importable(&resources[**other])
     };
@@ -277,7 +290,7 @@ fn depends_on(estate: &Estate, at: usize) -> Option<Member> {
 }
 
 /// The properties, with the tags under the name and in the form that the type wants.
-pub fn with_own_tags(body: &Body, schema: Schema) -> Body {
+pub fn with_tag_property(body: &Body, schema: Schema) -> Body {
     let mut body = body.clone();
     if let (Some(Expr::Map(tags)), Some((name, shape))) = (body.remove(TAGS), schema.tag_property()) {
         let pair =

@@ -34,7 +34,7 @@ pub fn block_yaml(member: &Member, step: usize) -> String {
     out
 }
 
-/// As it may stand within brackets.
+/// Prints a value as YAML on one line, so that it may stand within brackets.
 pub fn inline_yaml(node: &Node) -> String {
     inline(node, true)
 }
@@ -46,9 +46,9 @@ pub(crate) fn yaml(template: &[Member]) -> String {
         match &section.value {
             Node::Map(members) if section.key != "Conditions" => {
                 out.extend(["\n", &section.key, ":"]);
-                for own in members {
+                for member in members {
                     out.push('\n');
-                    write_members(&mut out, std::slice::from_ref(own), Depth::top(STEP).deeper(), false);
+                    write_members(&mut out, std::slice::from_ref(member), Depth::top(STEP).deeper(), false);
                 }
             }
             other => {
@@ -66,7 +66,7 @@ fn write_members(out: &mut String, members: &[Member], depth: Depth, follows_das
     for (at, Member { key, value, comments }) in members.iter().enumerate() {
         let lines = comments.iter().flat_map(|comment| comment.trim_end_matches('\n').split('\n'));
         lines.for_each(|line| out.extend([&indent, "# ", line, "\n"]));
-        out.extend([if follows_dash && at == 0 { &after_dash } else { &indent }, &spelt_key(key, Some(&indent)), ":"]);
+        out.extend([if follows_dash && at == 0 { &after_dash } else { &indent }, &format_key(key, Some(&indent)), ":"]);
         write_value(out, value, depth.deeper());
     }
 }
@@ -116,8 +116,9 @@ fn inline(node: &Node, in_brackets: bool) -> String {
             format!("[{}]", items.iter().map(|item| inline(item, true)).collect::<Vec<_>>().join(", "))
         }
         Node::Map(members) => {
-            let members =
-                members.iter().map(|own| format!("{}: {}", spelt_key(&own.key, None), inline(&own.value, true)));
+            let members = members
+                .iter()
+                .map(|member| format!("{}: {}", format_key(&member.key, None), inline(&member.value, true)));
             format!("{{{}}}", members.collect::<Vec<_>>().join(", "))
         }
         Node::Call(function, argument) if matches!(**argument, Node::Call(..)) => {
@@ -128,7 +129,7 @@ fn inline(node: &Node, in_brackets: bool) -> String {
 }
 
 /// Up to its colon. Within brackets there is no `indent`.
-fn spelt_key(key: &str, indent: Option<&str>) -> String {
+fn format_key(key: &str, indent: Option<&str>) -> String {
     match (scalar(key, indent.is_none()), indent) {
         (key, _) if key.len() <= MAX_BARE_KEY_BYTES => key,
         (key, Some(indent)) => format!("? {key}\n{indent}"),

@@ -60,7 +60,7 @@ impl<'t> Group<'t> {
                 return None;
             }
             item =
-                item.and_then(|item| step.parse().map_or_else(|_| item.get(step), |at: usize| item.spread().get(at)));
+                item.and_then(|item| step.parse().map_or_else(|_| item.get(step), |at: usize| item.as_list().get(at)));
         }
         Some(Edit::set(&path, value))
     }
@@ -109,7 +109,7 @@ impl<'t> Group<'t> {
 
     fn load_balancer(&self) -> Option<Finding> {
         let has_two_groups = |pair: &&Item| {
-            pair.get("TargetGroups").is_some_and(|groups| groups.call().is_some() || groups.spread().len() == 2)
+            pair.get("TargetGroups").is_some_and(|groups| groups.call().is_some() || groups.as_list().len() == 2)
         };
         let (fault, aws_error) = if !self.has("LoadBalancerInfo") {
             ("has no LoadBalancerInfo", Some("For ECS deployment group, loadBalancerInfo must be specified"))
@@ -182,7 +182,7 @@ impl<'t> Group<'t> {
     fn target_group_names(&self) -> Vec<Finding> {
         let mut findings = Vec::new();
         for (pair_at, pair) in self.values(PAIRS).into_iter().enumerate() {
-            for (at, group) in pair.get("TargetGroups").map_or(&[][..], Item::spread).iter().enumerate() {
+            for (at, group) in pair.get("TargetGroups").map_or(&[][..], Item::as_list).iter().enumerate() {
                 let Some((value, name)) = group.get("Name").and_then(|value| Some((value, value.get("Ref")?.text()?)))
                 else {
                     continue;

@@ -7,7 +7,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use unclick_model::glob_matches;
 
 use super::{Finding, Input, Severity};
-use crate::values::{SubPiece, spelling, sub_pieces};
+use crate::values::{SubPiece, canonical_text, sub_pieces};
 use crate::{Item, Kind};
 
 /// A name as far as it can be known.
@@ -21,7 +21,7 @@ struct Name {
 impl Name {
     fn of(item: &Item, input: &Input) -> Self {
         let (mut glob, mut likely) = (String::new(), String::new());
-        for piece in sub_pieces(&spelling(item)) {
+        for piece in sub_pieces(&canonical_text(item)) {
             let (pattern, value) = match piece {
                 SubPiece::Text(text) => (text, text.to_owned()),
                 SubPiece::Name("AWS::StackName", _) => ("*", input.name.to_owned()),
@@ -71,7 +71,7 @@ pub(super) fn check(inputs: &[Input]) -> Vec<Vec<Finding>> {
                 && !globs.iter().any(|other| glob_matches(other, &glob) || glob_matches(&glob, other))
             {
                 let message =
-                    format!("none of these templates exports {}, so a stack that exists must", spelling(item));
+                    format!("none of these templates exports {}, so a stack that exists must", canonical_text(item));
                 findings[at].push(Finding::new("unknown-export", Severity::Note, &item.span, message));
             }
         }
@@ -79,10 +79,12 @@ pub(super) fn check(inputs: &[Input]) -> Vec<Vec<Finding>> {
     let graph = DiGraph::<(), ()>::from_edges(
         uses.iter().map(|(user, owner, ..)| (NodeIndex::new(*user), NodeIndex::new(*owner))),
     );
-    let knots = kosaraju_scc(&graph).into_iter().enumerate();
-    let knots: HashMap<usize, usize> =
-        knots.flat_map(|(knot, members)| members.into_iter().map(move |own| (own.index(), knot))).collect();
-    for (user, owner, item, name) in uses.into_iter().filter(|(user, owner, ..)| knots[user] == knots[owner]) {
+    let components = kosaraju_scc(&graph).into_iter().enumerate();
+    let components: HashMap<usize, usize> = components
+        .flat_map(|(component, members)| members.into_iter().map(move |node| (node.index(), component)))
+        .collect();
+    for (user, owner, item, name) in uses.into_iter().filter(|(user, owner, ..)| components[user] == components[owner])
+    {
         let other = if user == owner {
             "this very template".to_owned()
         } else {

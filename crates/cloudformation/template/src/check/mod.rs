@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Edit, Item, Resource, Template};
 
+/// One template to check.
 pub struct Input<'t> {
     /// The stack's likely name: its file's, without the extension.
     pub name: &'t str,
@@ -20,6 +21,7 @@ pub struct Input<'t> {
     pub largest_import: Option<usize>,
 }
 
+/// How likely a finding is to break a deployment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -30,6 +32,7 @@ pub enum Severity {
     Note,
 }
 
+/// One problem in a template, with its position and, if known, its fix.
 #[derive(Debug)]
 pub struct Finding {
     pub rule: &'static str,
@@ -93,7 +96,7 @@ fn transforms(template: &Template) -> Vec<Finding> {
     };
     let name = |item: &Item| item.get("Name").unwrap_or(item).text().unwrap_or("with a computed name").to_owned();
     let root = template.document.root();
-    let declared = root.get("Transform").map_or(&[][..], Item::spread);
+    let declared = root.get("Transform").map_or(&[][..], Item::as_list);
     let mut notes: Vec<Finding> =
         declared.iter().map(|item| note(&item.span, format!("the transform {}", name(item)))).collect();
     let modules = template.resources.iter().filter(|resource| resource.ty.ends_with("::MODULE"));
@@ -111,6 +114,6 @@ fn macros(item: &Item) -> Vec<&crate::Entry> {
         |key: &str| key == "Fn::Transform" || key.starts_with("Fn::ForEach") || key.starts_with("Fn::Rain::");
     let in_entries =
         item.entries().iter().flat_map(|entry| if is_macro(&entry.key) { vec![entry] } else { macros(&entry.value) });
-    let in_list = item.spread().iter().filter(|_| matches!(item.kind, crate::Kind::List(_))).flat_map(macros);
+    let in_list = item.as_list().iter().filter(|_| matches!(item.kind, crate::Kind::List(_))).flat_map(macros);
     in_entries.chain(in_list).collect()
 }

@@ -4,20 +4,20 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use unclick_model::glob_matches;
 
-use super::rules::{Party, RULES, Rule, Tests, Wait};
+use super::rules::{RULES, ResourcePattern, Rule, Tests, Wait};
 use super::{Finding, Severity, macros};
-use crate::conditions::{Open, Scenario, Undecided, any};
-use crate::values::{Guard, Leaf, spelling, visit_mentions};
+use crate::conditions::{Scenario, Unassigned, Undecided, any};
+use crate::values::{Guard, Leaf, canonical_text, visit_mentions};
 use crate::{Edit, Item, Template};
 
 pub(super) fn check(template: &Template) -> Vec<Finding> {
     let mut checker = Checker { template, named: names(template), planned: vec![Vec::new(); template.resources.len()] };
-    let offers: Vec<Offers> = RULES.iter().map(|rule| checker.offers(rule)).collect();
+    let offers: Vec<Candidates> = RULES.iter().map(|rule| checker.offers(rule)).collect();
     let mut findings = Vec::new();
     // What a resource needs is mended first, and that may mend it too.
     for at in template.order() {
         for (rule, offers) in RULES.iter().zip(&offers).filter(|(_, offers)| !offers.is_empty()) {
-            findings.extend(checker.judge(at, rule, offers));
+            findings.extend(checker.check_rule(at, rule, offers));
         }
     }
     findings
@@ -31,9 +31,9 @@ fn is_unconditional(guard: &[(&str, bool)]) -> bool {
 fn names(template: &Template) -> HashMap<String, Vec<usize>> {
     let mut names: HashMap<String, Vec<usize>> = HashMap::new();
     for (at, resource) in template.resources.iter().enumerate() {
-        let own = format!("{}Name", resource.ty.rsplit("::").next().unwrap_or_default());
-        for leaf in [own.as_str(), "Name"].into_iter().flat_map(|property| template.follow(at, property)) {
-            names.entry(spelling(leaf.item)).or_default().push(at);
+        let name_property = format!("{}Name", resource.ty.rsplit("::").next().unwrap_or_default());
+        for leaf in [name_property.as_str(), "Name"].into_iter().flat_map(|property| template.follow(at, property)) {
+            names.entry(canonical_text(leaf.item)).or_default().push(at);
         }
     }
     names
@@ -43,12 +43,12 @@ fn names(template: &Template) -> HashMap<String, Vec<usize>> {
 #[derive(Clone)]
 struct Role<'t> {
     at: usize,
-    party: &'static Party,
+    resource_pattern: &'static ResourcePattern,
     guard: Guard<'t>,
 }
 
 /// By what they have in common with a subject, the resources that it may need.
-type Offers<'t> = BTreeMap<String, Vec<Role<'t>>>;
+type Candidates<'t> = BTreeMap<String, Vec<Role<'t>>>;
 
 /// A wait that is missing.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -67,52 +67,55 @@ struct Checker<'t> {
 }
 
 impl<'t> Checker<'t> {
-    fn roles(&self, at: usize, parties: &'static [Party]) -> Vec<(String, Role<'t>)> {
+    fn roles(&self, at: usize, patterns: &'static [ResourcePattern]) -> Vec<(String, Role<'t>)> {
         let (template, mut roles) = (self.template, Vec::new());
         let resource = &template.resources[at];
-        for party in parties.iter().filter(|party| resource.ty.strip_prefix("AWS::") == Some(&party.ty)) {
+        for resource_pattern in
+            patterns.iter().filter(|resource_pattern| resource.ty.strip_prefix("AWS::") == Some(&resource_pattern.ty))
+        {
             let mut add = |key: String, guard: &Guard<'t>| {
-                roles.push((key, Role { at, party, guard: [&resource.exists[..], guard].concat() }));
+                roles.push((key, Role { at, resource_pattern, guard: [&resource.exists[..], guard].concat() }));
             };
-            if party.by.is_empty() {
+            if resource_pattern.by.is_empty() {
                 add(String::new(), &Guard::new());
             }
-            for leaf in party.by.iter().flat_map(|route| template.follow(at, route)) {
-                if party.mentions {
+            for leaf in resource_pattern.by.iter().flat_map(|route| template.follow(at, route)) {
+                if resource_pattern.mentions {
                     visit_mentions(&leaf, &mut |name, guard| add(format!("${{{name}}}"), guard));
                     continue;
                 }
-                let text = spelling(leaf.item);
-                let namesakes = self.named.get(&text).into_iter().flatten().filter(|_| party.within.is_empty());
+                let text = canonical_text(leaf.item);
+                let namesakes =
+                    self.named.get(&text).into_iter().flatten().filter(|_| resource_pattern.within.is_empty());
                 namesakes.for_each(|other| add(format!("${{{}}}", template.resources[*other].name), &leaf.guard));
-                party.within.iter().for_each(|pattern| add(pattern.replace("{}", &text), &leaf.guard));
-                party.within.is_empty().then(|| add(text, &leaf.guard));
+                resource_pattern.within.iter().for_each(|pattern| add(pattern.replace("{}", &text), &leaf.guard));
+                resource_pattern.within.is_empty().then(|| add(text, &leaf.guard));
             }
         }
         roles
     }
 
-    fn offers(&self, rule: &'static Rule) -> Offers<'t> {
-        let mut offers = Offers::new();
+    fn offers(&self, rule: &'static Rule) -> Candidates<'t> {
+        let mut offers = Candidates::new();
         for (key, role) in (0..self.template.resources.len()).flat_map(|at| self.roles(at, &rule.needs)) {
             offers.entry(key).or_default().push(role);
         }
         offers
     }
 
-    fn applies(&self, role: &Role, scenario: &Scenario) -> Result<bool, Open> {
-        let Party { when, unless, .. } = role.party;
+    fn applies(&self, role: &Role, scenario: &Scenario) -> Result<bool, Unassigned> {
+        let ResourcePattern { when, unless, .. } = role.resource_pattern;
         Ok(scenario.meets(&role.guard)?
             && (when.is_empty() || self.passes(role.at, when, false, scenario)?)
             && !self.passes(role.at, unless, true, scenario)?)
     }
 
     /// A parameter counts as its default. What cannot be known gives `if_unknown`.
-    fn passes(&self, at: usize, tests: &Tests, if_unknown: bool, scenario: &Scenario) -> Result<bool, Open> {
+    fn passes(&self, at: usize, tests: &Tests, if_unknown: bool, scenario: &Scenario) -> Result<bool, Unassigned> {
         let default = |item: &Item| self.template.default_of(item.get("Ref")?.text()?);
         let fits = |leaf: &Leaf, globs: &[String]| {
             let value = leaf.item.scalar().or_else(|| default(leaf.item));
-            let text = value.clone().unwrap_or_else(|| spelling(leaf.item));
+            let text = value.clone().unwrap_or_else(|| canonical_text(leaf.item));
             globs.iter().any(|glob| glob.eq_ignore_ascii_case(&text) || glob_matches(glob, &text))
                 || value.is_none() && if_unknown
         };
@@ -122,7 +125,7 @@ impl<'t> Checker<'t> {
         any(leaves.map(|leaf| scenario.meets(&leaf.guard)))
     }
 
-    fn judge(&mut self, at: usize, rule: &'static Rule, offers: &Offers<'t>) -> Option<Finding> {
+    fn check_rule(&mut self, at: usize, rule: &'static Rule, offers: &Candidates<'t>) -> Option<Finding> {
         let resource = &self.template.resources[at];
         let roles = self.roles(at, &rule.subjects);
         if roles.is_empty() || !macros(&resource.entry.value).is_empty() {
@@ -140,10 +143,10 @@ impl<'t> Checker<'t> {
         at: usize,
         roles: &[(String, Role)],
         rule: &Rule,
-        offers: &Offers,
+        offers: &Candidates,
     ) -> Result<BTreeSet<Gap>, Undecided> {
         let (always, mut gaps) = (self.template.reached(at, &[], is_unconditional), BTreeSet::new());
-        let has_globs = rule.needs.iter().any(|party| !party.within.is_empty());
+        let has_globs = rule.needs.iter().any(|resource_pattern| !resource_pattern.within.is_empty());
         for (key, role) in roles {
             let by_glob = offers
                 .iter()

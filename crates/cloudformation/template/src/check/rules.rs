@@ -19,8 +19,8 @@ pub(super) struct Rule {
     pub severity: Severity,
     pub because: String,
     pub error: Option<String>,
-    pub subjects: Vec<Party>,
-    pub needs: Vec<Party>,
+    pub subjects: Vec<ResourcePattern>,
+    pub needs: Vec<ResourcePattern>,
     #[serde(default)]
     pub wait: Wait,
     pub cycle: Option<String>,
@@ -39,7 +39,7 @@ pub(super) type Tests = BTreeMap<String, OneOrMany<String>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Party {
+pub(super) struct ResourcePattern {
     #[serde(rename = "type")]
     pub ty: String,
     #[serde(default)]
@@ -63,15 +63,18 @@ mod tests {
     #[test]
     fn every_type_and_first_path_is_in_the_schemas() {
         let rules: Vec<Rule> = serde_saphyr::from_str(TABLE).unwrap();
-        for party in rules.iter().flat_map(|rule| rule.subjects.iter().chain(&rule.needs)) {
-            let schema = Schema::of(&format!("AWS::{}", party.ty)).unwrap_or_else(|| panic!("no type {}", party.ty));
-            for route in party.by.iter().chain(party.when.keys()).chain(party.unless.keys()) {
+        for resource_pattern in rules.iter().flat_map(|rule| rule.subjects.iter().chain(&rule.needs)) {
+            let schema = Schema::of(&format!("AWS::{}", resource_pattern.ty))
+                .unwrap_or_else(|| panic!("no type {}", resource_pattern.ty));
+            for route in
+                resource_pattern.by.iter().chain(resource_pattern.when.keys()).chain(resource_pattern.unless.keys())
+            {
                 let step = |shape: Shape, name| {
-                    shape.element().unwrap_or(shape).members().into_iter().find(|own| own.0 == name)
+                    shape.element().unwrap_or(shape).members().into_iter().find(|member| member.0 == name)
                 };
                 let mut path = route.split(" > ").next().unwrap().split('.').filter(|name| *name != "*");
                 let found = path.try_fold(schema.properties(), |shape, name| Some(step(shape, name)?.1));
-                assert!(found.is_some(), "{} has no {route}", party.ty);
+                assert!(found.is_some(), "{} has no {route}", resource_pattern.ty);
             }
         }
     }

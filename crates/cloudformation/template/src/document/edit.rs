@@ -8,7 +8,7 @@ use unclick_cloudformation::{Member, Node, member};
 use super::splice::Splicer;
 use super::{Document, Entry, Error, Item, Kind};
 
-/// A path is keys and list indexes.
+/// One change to a template, at a path of keys and list indexes.
 #[derive(Clone, Debug)]
 pub enum Edit {
     /// Maps on the way are made as needed.
@@ -23,10 +23,12 @@ fn owned(path: &[&str]) -> Vec<String> {
 }
 
 impl Edit {
+    /// An edit that puts `value` at `path`, in place of whatever is there.
     pub fn set(path: &[&str], value: Node) -> Self {
         Self::Set(owned(path), value)
     }
 
+    /// An edit that deletes the entry at `path`.
     pub fn remove(path: &[&str]) -> Self {
         Self::Remove(owned(path))
     }
@@ -38,7 +40,7 @@ impl Edit {
 }
 
 impl Document {
-    /// Removals come last, so that a map which loses all its entries and gains another is never empty.
+    /// A copy with the edits made. Removals come last, so that a map is never empty in between.
     pub fn edited(&self, edits: &[Edit]) -> Result<Self, Error> {
         let (removals, others): (Vec<&Edit>, _) = edits.iter().partition(|edit| matches!(edit, Edit::Remove(_)));
         self.apply(&others)?.apply(&removals)
@@ -83,11 +85,11 @@ fn plan(splicer: &mut Splicer, item: &Item, edits: &[&Edit], depth: usize) {
                 .inspect(|inner| plan(splicer, inner, &edits, depth + 1));
             continue;
         }
-        let own = edits.iter().rfind(|edit| edit.path().len() == depth + 1);
-        match (entries.get(step), own) {
+        let direct_edit = edits.iter().rfind(|edit| edit.path().len() == depth + 1);
+        match (entries.get(step), direct_edit) {
             (Some(_), Some(Edit::Remove(_))) => removed.push(step),
             (None, _) => added.extend(made(&edits, depth + 1).map(|value| member(step, value))),
-            (Some(entry), Some(Edit::Append(..))) if !entry.value.spread().is_empty() => {
+            (Some(entry), Some(Edit::Append(..))) if !entry.value.as_list().is_empty() => {
                 splicer.append(&entry.value, &appended(&edits));
             }
             (Some(entry), None) if !matches!(entry.value.kind, Kind::Null) => {

@@ -37,9 +37,9 @@ fn item(value: Value, source: &str, depth: usize) -> Result<Item, Error> {
             Number::parse(number.value).map_or_else(|| Kind::Text(number.value.into()), Kind::Number)
         }
         Value::StringLit(text) => Kind::Text(text.value.into_owned()),
-        Value::Array(list) => {
-            Kind::List(list.elements.into_iter().map(|own| item(own, source, depth + 1)).collect::<Result<_, _>>()?)
-        }
+        Value::Array(list) => Kind::List(
+            list.elements.into_iter().map(|element| item(element, source, depth + 1)).collect::<Result<_, _>>()?,
+        ),
         Value::Object(object) => {
             let entry = |ObjectProp { name, value, .. }| {
                 Ok(Entry {

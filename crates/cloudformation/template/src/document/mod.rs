@@ -14,12 +14,13 @@ use unclick_model::Number;
 
 pub use edit::Edit;
 
-/// Four times what CloudFormation takes.
+/// The size of the largest template that is read: four times what CloudFormation takes.
 pub const MAX_BYTES: usize = 4_000_000;
 const MAX_DEPTH: usize = 100;
-/// Of what aliases repeat, counting each value as its text and a byte more.
+/// The most that YAML aliases may repeat, counting each value as its text and a byte more.
 const MAX_REPEATED_BYTES: usize = 1_000_000;
 
+/// Why a template cannot be parsed or edited.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("line {line}, column {column}: {reason}")]
@@ -51,6 +52,7 @@ pub fn position(source: &str, offset: usize) -> (usize, usize) {
     (before.matches('\n').count() + 1, before.rsplit('\n').next().unwrap_or_default().chars().count() + 1)
 }
 
+/// A template's source text together with its parsed tree.
 #[derive(Clone, Debug)]
 pub struct Document {
     source: String,
@@ -58,6 +60,7 @@ pub struct Document {
     is_json: bool,
 }
 
+/// One value in a template, with its byte range in the source.
 #[derive(Clone, Debug)]
 pub struct Item {
     pub span: Range<usize>,
@@ -66,7 +69,7 @@ pub struct Item {
     is_flow: bool,
 }
 
-/// A function in its short form is read as the map of its long form.
+/// What an item holds. A function in its short form is read as the map of its long form.
 #[derive(Clone, Debug)]
 pub enum Kind {
     Null,
@@ -77,6 +80,7 @@ pub enum Kind {
     Map(Vec<Entry>),
 }
 
+/// A key and its value in a map.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub key: String,
@@ -85,6 +89,7 @@ pub struct Entry {
 }
 
 impl Document {
+    /// Reads a template in either YAML or JSON.
     pub fn parse(source: String) -> Result<Self, Error> {
         if source.len() > MAX_BYTES {
             return Err(Error::TooLarge);
@@ -95,20 +100,23 @@ impl Document {
         Ok(Self { source, root, is_json })
     }
 
-    /// Of `GetTemplate`, which has `?` for every character outside ASCII. Each that may be one becomes `UNKNOWN`.
+    /// Parses a reply of `GetTemplate`. A `?` that may stand for a character outside ASCII becomes `UNKNOWN`.
     pub fn parse_returned(source: &str) -> Result<Self, Error> {
         let text = source.trim_start_matches(['\u{feff}', '?']);
         Self::parse(if source.is_ascii() { text.replace('?', crate::UNKNOWN) } else { text.to_owned() })
     }
 
+    /// The template's text, with its comments and layout.
     pub fn source(&self) -> &str {
         &self.source
     }
 
+    /// The top-level value, which holds the sections.
     pub fn root(&self) -> &Item {
         &self.root
     }
 
+    /// Whether the text is JSON and not YAML.
     pub fn is_json(&self) -> bool {
         self.is_json
     }
@@ -133,20 +141,23 @@ impl Item {
         Self { span, kind: Kind::Map(entries), is_flow }
     }
 
+    /// The entries of a map; empty for any other value.
     pub fn entries(&self) -> &[Entry] {
         if let Kind::Map(entries) = &self.kind { entries } else { &[] }
     }
 
+    /// The entry with this key, if this is a map that has one.
     pub fn entry(&self, key: &str) -> Option<&Entry> {
         self.entries().iter().find(|entry| entry.key == key)
     }
 
+    /// The value under this key, if this is a map that has one.
     pub fn get(&self, key: &str) -> Option<&Self> {
         self.entry(key).map(|entry| &entry.value)
     }
 
     /// The elements of a list, or the one other thing.
-    pub fn spread(&self) -> &[Self] {
+    pub fn as_list(&self) -> &[Self] {
         match &self.kind {
             Kind::List(items) => items,
             Kind::Null => &[],
@@ -154,11 +165,12 @@ impl Item {
         }
     }
 
+    /// The string, if this is one. `scalar` also takes numbers and booleans.
     pub fn text(&self) -> Option<&str> {
         if let Kind::Text(text) = &self.kind { Some(text) } else { None }
     }
 
-    /// CloudFormation takes any of these as text.
+    /// A string, number or boolean as text, which is how CloudFormation takes them all.
     pub fn scalar(&self) -> Option<String> {
         match &self.kind {
             Kind::Bool(flag) => Some(flag.to_string()),
@@ -174,7 +186,7 @@ impl Item {
         (key == "Ref" || key.starts_with("Fn::")).then_some((key, value))
     }
 
-    /// What it means, whichever way it is written.
+    /// The value as plain JSON, with functions in their long form.
     pub fn json(&self) -> Json {
         match &self.kind {
             Kind::Null => Json::Null,
@@ -193,7 +205,7 @@ impl Item {
         }
     }
 
-    /// For writing it elsewhere. `replace` may give another value for any part.
+    /// Converts it for writing into another template. `replace` may give another value for any part.
     pub fn node(&self, replace: &impl Fn(&Self) -> Option<Node>) -> Node {
         const SHORT: [&str; 13] = [
             "And",
@@ -227,7 +239,7 @@ impl Item {
             Kind::Text(text) => Node::text(text),
             Kind::List(items) => Node::List(items.iter().map(|item| item.node(replace)).collect()),
             Kind::Map(entries) => {
-                Node::Map(entries.iter().map(|own| member(&own.key, own.value.node(replace))).collect())
+                Node::Map(entries.iter().map(|entry| member(&entry.key, entry.value.node(replace))).collect())
             }
         }
     }

@@ -79,20 +79,20 @@ impl<'d> Splicer<'d> {
     }
 
     /// Its first line is not indented, and its last has no line break.
-    fn spelt(&self, own: &Member, is_flow: bool, at: usize) -> String {
+    fn format_member(&self, member: &Member, is_flow: bool, at: usize) -> String {
         let (text, margin) = match (self.is_json, is_flow) {
             (true, _) => {
                 let deepen = |line: &str| {
                     format!("{}{}", self.unit.repeat((line.len() - line.trim_start().len()) / 2), line.trim_start())
                 };
-                let lines: Vec<String> = own.value.json().lines().map(deepen).collect();
+                let lines: Vec<String> = member.value.json().lines().map(deepen).collect();
                 (
-                    format!("{}: {}", Node::text(&own.key).json().trim_end(), lines.join("\n")),
+                    format!("{}: {}", Node::text(&member.key).json().trim_end(), lines.join("\n")),
                     self.indent(at).to_owned(),
                 )
             }
-            (_, true) => return format!("{}: {}", inline_yaml(&Node::text(&own.key)), inline_yaml(&own.value)),
-            _ => (block_yaml(own, self.unit.len()), self.margin(at)),
+            (_, true) => return format!("{}: {}", inline_yaml(&Node::text(&member.key)), inline_yaml(&member.value)),
+            _ => (block_yaml(member, self.unit.len()), self.margin(at)),
         };
         let lines = text.lines().enumerate();
         let indented = lines
@@ -102,32 +102,33 @@ impl<'d> Splicer<'d> {
 
     pub fn replace(&mut self, map: &Item, entry: &Entry, value: Node) {
         let start = entry.key_span.start;
-        self.splices.push((start..self.end(entry), self.spelt(&member(&entry.key, value), map.is_flow, start)));
+        self.splices.push((start..self.end(entry), self.format_member(&member(&entry.key, value), map.is_flow, start)));
     }
 
     pub fn add(&mut self, map: &Item, members: Vec<Member>) {
         let entries = map.entries();
         let Some(last) = entries.last() else {
-            let spelt: Vec<String> = members.iter().map(|own| self.spelt(own, true, map.span.start)).collect();
+            let formatted: Vec<String> =
+                members.iter().map(|member| self.format_member(member, true, map.span.start)).collect();
             let inside = map.span.end.saturating_sub(1);
-            return self.splices.extend((!spelt.is_empty()).then(|| (inside..inside, spelt.join(", "))));
+            return self.splices.extend((!formatted.is_empty()).then(|| (inside..inside, formatted.join(", "))));
         };
         let late = entries.iter().position(|entry| LATE_KEYS.contains(&entry.key.as_str()));
         // A line break after a block of text at the very end would become part of that text.
         let is_open_ended = !map.is_flow
             && self.end(last) == self.source.len()
             && self.line_start(self.end(last)) > last.key_span.start;
-        for own in members {
-            let place = late.filter(|_| own.key != "Outputs").unwrap_or(entries.len() - usize::from(is_open_ended));
+        for member in members {
+            let place = late.filter(|_| member.key != "Outputs").unwrap_or(entries.len() - usize::from(is_open_ended));
             let neighbour = &entries[place.saturating_sub(1)];
             let start = neighbour.key_span.start;
-            let is_spaced = matches!(own.value, Node::Map(_)) && self.has_blank_line_above(last.key_span.start);
+            let is_spaced = matches!(member.value, Node::Map(_)) && self.has_blank_line_above(last.key_span.start);
             let gap = if map.is_flow {
                 self.separator(start)
             } else {
                 format!("{}{}", if is_spaced { "\n\n" } else { "\n" }, self.margin(start))
             };
-            let text = self.spelt(&own, map.is_flow, start);
+            let text = self.format_member(&member, map.is_flow, start);
             let after = if map.is_flow { self.end(neighbour) } else { self.line_end(self.end(neighbour)) };
             self.splices.push(if place == 0 { (start..start, text + &gap) } else { (after..after, gap + &text) });
         }
@@ -143,7 +144,7 @@ impl<'d> Splicer<'d> {
             if self.is_json { Node::text(text).json().trim_end().to_owned() } else { inline_yaml(&Node::text(text)) }
         };
         let joined = |gap: &str| texts.iter().flat_map(|text| [gap.to_owned(), spell(text)]).collect::<String>();
-        let (Kind::List(_), Some(last)) = (&value.kind, value.spread().last()) else {
+        let (Kind::List(_), Some(last)) = (&value.kind, value.as_list().last()) else {
             return self
                 .splices
                 .push((value.span.clone(), format!("[{}{}]", &self.source[value.span.clone()], joined(", "))));

@@ -109,13 +109,13 @@ impl<'s> Reader<'s> {
             };
             // In quotes it is a key like any other.
             if &self.source[key.span.clone()] == "<<" {
-                merged.extend(value.spread().iter().flat_map(Item::entries).cloned());
+                merged.extend(value.as_list().iter().flat_map(Item::entries).cloned());
             } else {
                 entries.push(Entry { key: name, key_span: key.span, value });
             }
         }
         let mut seen: HashSet<String> =
-            entries.iter().filter(|_| !merged.is_empty()).map(|own| own.key.clone()).collect();
+            entries.iter().filter(|_| !merged.is_empty()).map(|entry| entry.key.clone()).collect();
         merged.retain(|entry| seen.insert(entry.key.clone()));
         merged.extend(entries);
         Ok(merged)
@@ -131,7 +131,7 @@ impl<'s> Reader<'s> {
     /// Counts a copy against the limits.
     fn charge(&mut self, item: &Item, at: usize, depth: usize) -> Result<(), Error> {
         self.repeated +=
-            1 + item.text().map_or(0, str::len) + item.entries().iter().map(|own| own.key.len()).sum::<usize>();
+            1 + item.text().map_or(0, str::len) + item.entries().iter().map(|entry| entry.key.len()).sum::<usize>();
         if self.repeated > MAX_REPEATED_BYTES {
             let reason = format!("its aliases expand past the limit of {} MB", MAX_REPEATED_BYTES / 1_000_000);
             return Err(Error::at(self.source, at, reason));

@@ -102,7 +102,7 @@ fn any_resources_can_be_removed_while_one_is_added() {
         let edits: Vec<Edit> =
             gone.iter().map(|(_, name)| Edit::remove(&["Resources", name])).chain([queue("D")]).collect();
         let document = parse(source).edited(&edits).unwrap_or_else(|error| panic!("{source} {removed}: {error}"));
-        let left: Vec<&str> = document.section("Resources").iter().map(|own| own.key.as_str()).collect();
+        let left: Vec<&str> = document.section("Resources").iter().map(|entry| entry.key.as_str()).collect();
         assert_eq!(left, kept.iter().map(|(_, name)| *name).chain(["D"]).collect::<Vec<_>>());
     }
 }
@@ -121,7 +121,7 @@ proptest! {
         let Ok(document) = Document::parse(format!("{}{noise}{}", &source[..at], &source[(at + cut).min(source.len())..])) else { return Ok(()) };
         if let Ok(template) = Template::of(&document) {
             let found = check(&[Input { name: "a", template, largest_import: Some(1) }]).remove(0);
-            prop_assert!(found.iter().all(|own| document.source().get(own.span.clone()).is_some()));
+            prop_assert!(found.iter().all(|finding| document.source().get(finding.span.clone()).is_some()));
         }
         if let Ok(changed) = document.edited(&[wait(), queue("D"), Edit::remove(&["Resources", "B"])]) {
             let (before, after) = (document.root().json(), changed.root().json());

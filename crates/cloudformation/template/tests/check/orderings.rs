@@ -248,6 +248,7 @@ fn transforms_are_named_and_what_they_touch_is_not_judged() {
     let found = findings(&format!(
         "Transform: AWS::Serverless-2016-10-31\n{resources}  Fn::ForEach::Queues: [Name, [A], {{}}]\n"
     ));
-    let named: Vec<&str> = found.iter().map(|own| own.message.split(" is not expanded").next().unwrap()).collect();
+    let named: Vec<&str> =
+        found.iter().map(|finding| finding.message.split(" is not expanded").next().unwrap()).collect();
     assert_eq!(named, ["the transform AWS::Serverless-2016-10-31", "the transform AddWaits", "Fn::ForEach::Queues"]);
 }

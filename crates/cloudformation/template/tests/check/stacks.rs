@@ -28,7 +28,7 @@ fn an_import_needs_a_policy_and_a_type_that_can_be_imported() {
          Later EC2::NetworkAclEntry; Condition: Afresh",
     );
     let found = check_all(&[("app", source.clone())], Some(3));
-    let said: Vec<_> = found.iter().map(|own| (own.rule, own.fix.as_deref().unwrap())).collect();
+    let said: Vec<_> = found.iter().map(|finding| (finding.rule, finding.fix.as_deref().unwrap())).collect();
     assert_eq!(
         said,
         [
@@ -45,7 +45,11 @@ fn limits_are_found_just_past_them() {
     let messages = |count: usize, at_once: usize| {
         let lines: Vec<String> = (0..count).map(|at| format!("Q{at} SQS::Queue; DeletionPolicy: Retain\n")).collect();
         let found = check_all(&[("app", template(&lines.concat()))], Some(at_once));
-        found.into_iter().filter(|own| own.severity == Severity::Error).map(|own| own.message).collect::<Vec<_>>()
+        found
+            .into_iter()
+            .filter(|finding| finding.severity == Severity::Error)
+            .map(|finding| finding.message)
+            .collect::<Vec<_>>()
     };
     assert!(messages(500, 200).is_empty());
     assert_eq!(messages(201, 201), ["it has 201 resources in one import, and the limit is 200"]);
@@ -56,7 +60,7 @@ fn limits_are_found_just_past_them() {
 fn an_import_that_no_template_exports_is_a_note() {
     let network = ("network", stack("elsewhere", "!Sub '${AWS::StackName}-Vpc'"));
     let found = check_all(&[network.clone(), ("app", stack("!Sub '${Parent}-Vpc'", "app"))], None);
-    let said: Vec<_> = found.iter().map(|own| (own.severity, own.message.as_str())).collect();
+    let said: Vec<_> = found.iter().map(|finding| (finding.severity, finding.message.as_str())).collect();
     assert_eq!(said, [(Severity::Note, "none of these templates exports elsewhere, so a stack that exists must")]);
     assert!(check_all(&[network], None).is_empty());
 }
@@ -69,6 +73,6 @@ fn stacks_that_import_from_each_other_are_a_cycle() {
         ("c", stack("b-out", "c-out")),
         ("d", stack("a-out", "d-out")),
     ];
-    assert_eq!(check_all(&ring, None).iter().map(|own| own.rule).collect::<Vec<_>>(), ["stack-cycle"; 3]);
+    assert_eq!(check_all(&ring, None).iter().map(|finding| finding.rule).collect::<Vec<_>>(), ["stack-cycle"; 3]);
     assert!(check_all(&[("a", stack("own", "own"))], None)[0].message.contains("this very template"));
 }

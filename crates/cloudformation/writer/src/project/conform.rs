@@ -7,12 +7,12 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use serde_json::{Map, Value as Json, json};
 use unclick_model::{Body, Expr, Function, Number, Pattern, Value};
 
-use super::{Shaping, is_at, is_blank, is_named};
+use super::{ProjectionRules, is_at, is_blank, is_named};
 use crate::{Schema, Shape};
 
 pub(super) struct Conformer<'a> {
     pub schema: Schema,
-    pub shaping: &'a Shaping,
+    pub shaping: &'a ProjectionRules,
     pub path: Vec<String>,
     pub unplaced: BTreeSet<String>,
 }
@@ -51,7 +51,8 @@ impl Conformer<'_> {
     fn property(&mut self, json: Json, shape: Shape, is_needed: bool) -> Option<Expr> {
         let expr = self.value(json, shape)?;
         let plain = expr.evaluate(&|_| Value::Unknown).to_json();
-        let is_default = || !self.shaping.keeps_defaults && shape.default().is_some_and(|own| holds(&plain, own));
+        let is_default =
+            || !self.shaping.keeps_defaults && shape.default().is_some_and(|default| holds(&plain, default));
         (!self.is_left_out(&plain) && (is_needed || !(is_blank(&expr) || is_default()))).then_some(expr)
     }
 
@@ -187,7 +188,7 @@ impl Conformer<'_> {
     }
 
     fn is_left_out(&self, json: &Json) -> bool {
-        let Shaping { ignore, off, defaults, .. } = self.shaping;
+        let ProjectionRules { ignore, off, defaults, .. } = self.shaping;
         let is_off = || [json!(false), json!(0)].iter().any(|zero| holds(json, zero));
         let is_default =
             || defaults.iter().any(|(pattern, default)| is_at(pattern, &self.path) && holds(json, default));
@@ -209,12 +210,12 @@ impl Conformer<'_> {
 
 /// Whether `json` is the default. A structure may have more members than that.
 fn holds(json: &Json, default: &Json) -> bool {
-    let spelt = |json: &Json| json.as_str().map_or_else(|| Value::from(json.clone()).json_encode(), str::to_owned);
+    let as_text = |json: &Json| json.as_str().map_or_else(|| Value::from(json.clone()).json_encode(), str::to_owned);
     match (json, default) {
         (Json::Object(members), Json::Object(wanted)) => wanted.iter().all(|(name, default)| {
-            members.iter().any(|(own, member)| own.eq_ignore_ascii_case(name) && spelt(member) == spelt(default))
+            members.iter().any(|(key, member)| key.eq_ignore_ascii_case(name) && as_text(member) == as_text(default))
         }),
-        _ => spelt(json) == spelt(default),
+        _ => as_text(json) == as_text(default),
     }
 }
 

@@ -21,7 +21,7 @@ pub const IF_BUILT: &str = "if_built";
 
 /// What the catalogue knows of one resource's reply. Its paths are the properties', but for the left of a `rename`.
 #[derive(Debug, Default)]
-pub struct Shaping {
+pub struct ProjectionRules {
     pub rename: Vec<(Pattern, Pattern)>,
     /// The property that takes the whole reply.
     pub under: Option<Pattern>,
@@ -53,6 +53,7 @@ pub struct Shaping {
     pub ordered: Vec<String>,
 }
 
+/// An API reply as CloudFormation properties, and what did not fit.
 #[derive(Debug)]
 pub struct Projection {
     pub properties: Body,
@@ -60,7 +61,8 @@ pub struct Projection {
     pub unplaced: BTreeSet<String>,
 }
 
-pub fn project(schema: Schema, mut reply: Map<String, Json>, shaping: &Shaping) -> Projection {
+/// Turns an API reply into the properties that `schema` describes.
+pub fn project(schema: Schema, mut reply: Map<String, Json>, shaping: &ProjectionRules) -> Projection {
     for (from, to) in &shaping.rename {
         reshape::rename(&mut reply, from.names(), to.names());
     }
