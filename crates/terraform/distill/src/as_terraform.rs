@@ -34,9 +34,11 @@ fn sort_key(value: &Value, ty: &Type) -> String {
         (Value::Map(_), Type::Object(members)) => {
             within("<", members.iter().map(|(name, ty)| sort_key(value.get(name), ty)).collect(), ">")
         }
-        (Value::Map(members), Type::Map(inner)) => {
-            within("{", members.iter().map(|(key, own)| format!("{key:?}:{}", sort_key(own, inner))).collect(), "}")
-        }
+        (Value::Map(members), Type::Map(inner)) => within(
+            "{",
+            members.iter().map(|(key, member)| format!("{key:?}:{}", sort_key(member, inner))).collect(),
+            "}",
+        ),
         (Value::List(items), Type::List(inner) | Type::Set(inner)) => {
             within("[", items.iter().map(|item| sort_key(item, inner)).collect(), "]")
         }

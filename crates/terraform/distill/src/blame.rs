@@ -9,7 +9,7 @@ use crate::draft::Draft;
 use crate::layout::names;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Complaint {
+pub(crate) enum ErrorCause {
     /// Arguments that cannot stand together.
     Conflict,
     /// An argument that is needed.
@@ -22,18 +22,18 @@ pub(crate) fn regex(source: &str) -> Regex {
     Regex::new(source).unwrap_or_else(|error| unreachable!("{error}"))
 }
 
-pub(crate) fn complaint(diagnostic: &Diagnostic) -> Complaint {
+pub(crate) fn error_cause(diagnostic: &Diagnostic) -> ErrorCause {
     static CONFLICT: LazyLock<Regex> =
         LazyLock::new(|| regex(r"(?i)conflict|only one of|cannot be (specified|set)|[2-9] attributes specified"));
     static MISSING: LazyLock<Regex> =
         LazyLock::new(|| regex(r"(?i)must be (specified|set|configured)|required|missing|insufficient|no attribute"));
     let text = diagnostic.to_string();
     if CONFLICT.is_match(&text) {
-        Complaint::Conflict
+        ErrorCause::Conflict
     } else if MISSING.is_match(&text) {
-        Complaint::Missing
+        ErrorCause::Missing
     } else {
-        Complaint::Invalid
+        ErrorCause::Invalid
     }
 }
 
@@ -67,7 +67,7 @@ fn corrected<'d>(pointed: Vec<&'d str>, mentioned: &[Vec<&'d str>], diagnostic: 
     let is_sibling = |name: &&Vec<&str>| {
         name.len() > 1 && pointed.split_last().is_some_and(|(_, block)| name[..name.len() - 1] == *block)
     };
-    let is_doubtful = complaint(diagnostic) == Complaint::Invalid && !mentioned.contains(&pointed);
+    let is_doubtful = error_cause(diagnostic) == ErrorCause::Invalid && !mentioned.contains(&pointed);
     mentioned.iter().find(is_sibling).filter(|_| is_doubtful).cloned().unwrap_or(pointed)
 }
 

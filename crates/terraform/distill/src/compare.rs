@@ -50,9 +50,9 @@ fn collect_changes<'a>(block: &Block, before: &'a Value, after: &'a Value, at: &
 }
 
 /// How often each setting occurs at each path, whichever element of a list or set holds it. Zero values do not count.
-pub(crate) struct Tally<'a>(BTreeMap<Vec<String>, BTreeMap<&'a Value, usize>>);
+pub(crate) struct ValueCounts<'a>(BTreeMap<Vec<String>, BTreeMap<&'a Value, usize>>);
 
-impl<'a> Tally<'a> {
+impl<'a> ValueCounts<'a> {
     pub fn of(block: &Block, state: &'a Value) -> Self {
         let mut tally = Self(BTreeMap::new());
         tally.add(block, state, &[]);
@@ -82,7 +82,7 @@ impl<'a> Tally<'a> {
     }
 
     /// Whether `planned` fails to give `value` at `path`: it lacks the value, or has a setting in place of a zero.
-    pub fn loses(&self, planned: &Tally, path: &[String], value: &Value) -> bool {
+    pub fn loses(&self, planned: &ValueCounts, path: &[String], value: &Value) -> bool {
         if value.is_zero() {
             planned.0.get(path).is_some_and(|counts| counts.iter().any(|(new, count)| *count > self.count(path, new)))
         } else {

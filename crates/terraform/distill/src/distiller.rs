@@ -11,8 +11,9 @@ use crate::draft::{Choice, Draft, Shape};
 use crate::ignored::{explain, reasons};
 use crate::recorded::after_first_apply;
 use crate::search::{Outcome, Search};
-use crate::{Hints, Judge};
+use crate::{Hints, Planner};
 
+/// A resource's shortest faithful configuration, and what could not be written or proven.
 #[derive(Debug)]
 pub struct Distilled {
     pub config: Body,
@@ -32,7 +33,7 @@ struct Remembered {
 }
 
 impl Remembered {
-    async fn search(&self, search: &Search<'_, impl Judge>) -> Result<Outcome, Error> {
+    async fn search(&self, search: &Search<'_, impl Planner>) -> Result<Outcome, Error> {
         let outcome = search.run().await?;
         if is_shareable(search.draft, &outcome) {
             self.choice.get_or_init(|| outcome.choice.clone());
@@ -41,16 +42,17 @@ impl Remembered {
     }
 }
 
+/// Turns states into configurations, and reuses the answer for resources of the same shape.
 #[derive(Default)]
 pub struct Distiller {
     choices: Mutex<HashMap<(String, Shape), Arc<Remembered>>>,
 }
 
 impl Distiller {
-    /// Fails only if the provider does. A configuration that it will not accept comes back unproven.
+    /// Finds the shortest configuration that plans no change, or an unproven one. Fails only if the provider does.
     pub async fn distill(
         &self,
-        judge: &impl Judge,
+        planner: &impl Planner,
         ty: &str,
         block: &Block,
         imported: &Object,
@@ -61,15 +63,15 @@ impl Distiller {
         let applied = (state != imported.state).then(|| Object { state, ..imported.clone() });
         let object = applied.as_ref().unwrap_or(imported);
         let draft = Draft::new(block, &object.state, hints);
-        let search = Search { judge, ty, block, object, draft: &draft, hints };
+        let search = Search { planner, ty, block, object, draft: &draft, hints };
         let remembered = self.choices.lock().await.entry((ty.to_owned(), draft.shape())).or_default().clone();
         // The first of a shape searches while the others wait. If it has nothing to share, they all search at once.
-        let mut own = None;
+        let mut own_outcome = None;
         remembered
             .first
-            .get_or_try_init(async || remembered.search(&search).await.map(|found| own = Some(found)))
+            .get_or_try_init(async || remembered.search(&search).await.map(|found| own_outcome = Some(found)))
             .await?;
-        let mut outcome = match (own, remembered.choice.get()) {
+        let mut outcome = match (own_outcome, remembered.choice.get()) {
             (Some(outcome), _) => outcome,
             (None, Some(choice)) if search.proves(choice).await? => {
                 Outcome { choice: choice.clone(), unproven: None, refused: Vec::new() }
@@ -77,7 +79,7 @@ impl Distiller {
             (None, _) => remembered.search(&search).await?,
         };
         if applied.is_some() && outcome.unproven.is_none() {
-            outcome.unproven = search.objects_to_recording(&outcome.choice, imported).await?;
+            outcome.unproven = search.first_plan_problem(&outcome.choice, imported).await?;
         }
         Ok(Distilled {
             config: draft.body(&outcome.choice),

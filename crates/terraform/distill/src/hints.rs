@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use unclick_model::{Expr, Ignored, Pattern, Value};
 
+/// What the catalogue knows of a resource's arguments that the provider's schema does not say.
 #[derive(Clone, Debug, Default)]
 pub struct Hints {
     /// Left out unless the plan needs them: assigned by the cloud, or written in another form or resource.

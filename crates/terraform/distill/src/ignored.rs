@@ -16,7 +16,7 @@ pub enum Reason<'a> {
     Unread,
     /// Unread, and the provider takes a value for a reason to replace the resource.
     UnreadAndFixed,
-    Respelt,
+    Reformatted,
     Unset,
 }
 
@@ -27,7 +27,7 @@ impl Reason<'_> {
             Self::Moved(because) => because.to_owned(),
             Self::Refused => format!("The provider refuses the live value of {this}."),
             Self::Unread | Self::UnreadAndFixed => format!("An import cannot read {this} back."),
-            Self::Respelt => format!("The plan would only reformat {this}."),
+            Self::Reformatted => format!("The plan would only reformat {this}."),
             Self::Unset => format!("An import leaves {this} unset."),
         };
         match (step, self) {
@@ -68,18 +68,18 @@ pub(crate) fn reasons<'h>(draft: &Draft, outcome: &Outcome, hints: &'h Hints) ->
         if node.is_some_and(is_refused) {
             Reason::Refused
         } else if holds_unread || node.is_some_and(is_omitted) {
-            let replaces = outcome.choice.replacing.iter().any(|own| own.starts_with(path));
+            let replaces = outcome.choice.replacing.iter().any(|replacing| replacing.starts_with(path));
             if replaces { Reason::UnreadAndFixed } else { Reason::Unread }
         } else if node.is_some_and(|node| node.value.as_str().and_then(parse_json).is_some()) {
-            Reason::Respelt
+            Reason::Reformatted
         } else {
             Reason::Unset
         }
     };
     let is_new = |path: &&Vec<Step>| !reasons.iter().any(|(_, moved)| path.starts_with(moved));
-    let mut own: Vec<_> =
+    let mut from_search: Vec<_> =
         outcome.choice.ignored.iter().filter(is_new).map(|path| (reason(path), path.clone())).collect();
-    own.sort();
-    reasons.append(&mut own);
+    from_search.sort();
+    reasons.append(&mut from_search);
     reasons
 }

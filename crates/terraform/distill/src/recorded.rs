@@ -10,10 +10,10 @@ pub fn after_first_apply(state: &Value, hints: &Hints) -> (Value, Vec<String>) {
     if let Value::Map(members) = &mut state {
         for (name, value) in &hints.recorded {
             // An earlier provider may lack the argument.
-            if let Some(own) = members.get_mut(name).filter(|own| *own != value) {
+            if let Some(current) = members.get_mut(name).filter(|current| *current != value) {
                 // A plan need not show that an unset argument becomes false.
-                changed.extend((!own.is_null() || !value.is_zero()).then(|| name.clone()));
-                own.clone_from(value);
+                changed.extend((!current.is_null() || !value.is_zero()).then(|| name.clone()));
+                current.clone_from(value);
             }
         }
     }

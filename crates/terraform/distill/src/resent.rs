@@ -14,7 +14,7 @@ const CHECKSUM_BYTES: usize = 6;
 
 /// `state` must have been through `as_terraform`, since Terraform checks the sum against its own.
 pub fn resent(config: &Body, ignored: &[Ignored], state: &Value, hints: &Hints) -> Option<Resent> {
-    let is_ignored = |name: &str| ignored.iter().flat_map(|own| &own.paths).any(|path| *path == Step::path(name));
+    let is_ignored = |name: &str| ignored.iter().flat_map(|group| &group.paths).any(|path| *path == Step::path(name));
     // A value with a random stand-in is ignored, so setting its variable would not change what is sent.
     let is_blank = |expr: &Expr| matches!(expr, Expr::Unreadable(unset) if **unset != Expr::random());
     // Providers send a block whole. A blank in place of a mask must not be built afresh either.
@@ -30,7 +30,7 @@ pub fn resent(config: &Body, ignored: &[Ignored], state: &Value, hints: &Hints) 
     let holders: Vec<String> = config.iter().filter(is_held).map(|(name, _)| name.clone()).collect();
     // A sum in git would let anyone test guesses at a secret that can be read.
     let has_secret =
-        |name: &String| config.get(name).is_some_and(|expr| expr.any(&|own| matches!(own, Expr::Secret(_))));
+        |name: &String| config.get(name).is_some_and(|expr| expr.any(&|inner| matches!(inner, Expr::Secret(_))));
     // Providers often send a required argument with every update.
     let is_always_sent = holders.iter().any(|name| is_required(&config[name]));
     let written = config.keys().filter(|name| is_always_sent && !hints.all_tags.starts_with(*name));

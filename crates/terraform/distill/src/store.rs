@@ -11,7 +11,8 @@ use crate::recorded::{after_first_apply, recorded_note};
 use crate::resent::resent;
 use crate::{Distilled, Hints};
 
-pub struct Storable {
+/// A resource that is ready for the snapshot, with its secrets taken out.
+pub struct ConcealedResource {
     pub resource: Resource,
     pub findings: Vec<Finding>,
     /// It holds the secrets, and can take them out of whatever else is stored.
@@ -19,13 +20,14 @@ pub struct Storable {
 }
 
 impl Distilled {
+    /// Takes the secrets out of the configuration and the state, and makes a snapshot's resource of them.
     pub fn store(
         mut self,
         key: &Key,
         object: &Object,
         schema: &Schema,
         hints: &Hints,
-    ) -> Result<Storable, FormatError> {
+    ) -> Result<ConcealedResource, FormatError> {
         let mut concealer = Concealer::default();
         concealer.conceal_config(&mut self.config, &schema.block, hints.for_secrets());
         let (applied, _) = after_first_apply(&object.state, hints);
@@ -54,6 +56,6 @@ impl Distilled {
             identity: Stored::new(&Expr::from(&object.identity))?,
             ..Resource::new(key.clone(), &self.config, &state)?
         };
-        Ok(Storable { resource, findings, concealer })
+        Ok(ConcealedResource { resource, findings, concealer })
     }
 }

@@ -10,7 +10,7 @@ use crate::masks::unmask;
 use crate::recorded::{after_first_apply, recorded_note};
 use crate::resent::resent;
 
-/// Returns the note on what its first apply records.
+/// Brings one resource of a version 1 snapshot up to date. Returns the note on what its first apply records.
 pub fn upgrade_resource(resource: &mut Resource, block: &Block, hints: &Hints) -> Result<Option<Finding>, FormatError> {
     let (mut config, mut stored) = (resource.config.read()?, resource.state.read()?);
     let imported = as_terraform(&stored.evaluate(&|_| Value::Unknown), &block.ty());
@@ -46,7 +46,7 @@ pub fn upgrade_resource(resource: &mut Resource, block: &Block, hints: &Hints) -
     // The variable's value must reach the cloud.
     reasons.retain(|(reason, path)| !(matches!(reason, Reason::Moved(_)) && unmasked.contains(path)));
 
-    reasons.sort_by_cached_key(|own| (!matches!(own.0, Reason::Moved(_))).then(|| own.clone()));
+    reasons.sort_by_cached_key(|pair| (!matches!(pair.0, Reason::Moved(_))).then(|| pair.clone()));
     resource.ignored = explain(reasons, hints);
     resource.comments = hints.comments.clone();
     resource.comments.retain(|argument, _| config.contains_key(argument));
@@ -64,7 +64,7 @@ fn reasons_of<'a>(ignored: &'a [Ignored], hints: &'a Hints) -> Vec<(Reason<'a>, 
     let starts = [
         ("The provider refuses", Reason::Refused),
         ("An import cannot read", Reason::Unread),
-        ("The plan would only reformat", Reason::Respelt),
+        ("The plan would only reformat", Reason::Reformatted),
         ("An import leaves", Reason::Unset),
     ];
     let of_group = |Ignored { paths, because }: &'a Ignored| {

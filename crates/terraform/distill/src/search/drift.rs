@@ -4,7 +4,7 @@ use unclick_model::{Step, Value};
 
 use super::{Attempt, Search};
 use crate::Hints;
-use crate::compare::{Change, Tally};
+use crate::compare::{Change, ValueCounts};
 use crate::draft::{Choice, Draft};
 use crate::hints::lists;
 use crate::layout::names;
@@ -21,8 +21,8 @@ pub(super) struct Drift<'a> {
     affected: Vec<usize>,
     /// Those of them that are not written, and could be.
     absent: Vec<usize>,
-    live: Tally<'a>,
-    planned: Tally<'a>,
+    live: ValueCounts<'a>,
+    planned: ValueCounts<'a>,
 }
 
 impl<'a> Drift<'a> {
@@ -33,7 +33,7 @@ impl<'a> Drift<'a> {
         let affected: Vec<usize> = (0..draft.nodes.len()).filter(changed).collect();
         let is_free = |at: &usize| !draft.lineage(*at).any(|at| attempt.banned[at]);
         let absent = affected.iter().copied().filter(|at| !draft.is_written(&before, *at)).filter(is_free).collect();
-        let (live, planned) = (Tally::of(block, &object.state), Tally::of(block, planned));
+        let (live, planned) = (ValueCounts::of(block, &object.state), ValueCounts::of(block, planned));
         Self { draft, hints, before, causes, affected, absent, live, planned }
     }
 
@@ -46,7 +46,7 @@ impl<'a> Drift<'a> {
             Self::restore_zeros,
             Self::restore_empties,
             Self::ignore_harmless,
-            Self::ignore_moved_and_respelt,
+            Self::ignore_moved_and_reformatted,
         ];
         remedies.iter().any(|remedy| {
             remedy(self, attempt);
@@ -103,11 +103,11 @@ impl<'a> Drift<'a> {
         });
     }
 
-    fn ignore_moved_and_respelt(&self, attempt: &mut Attempt) {
+    fn ignore_moved_and_reformatted(&self, attempt: &mut Attempt) {
         let moved = self.hints.moved.iter().flat_map(|moved| &moved.paths);
         let changed = moved.filter(|path| self.causes.iter().any(|change| change.location.starts_with(path)));
         attempt.choice.ignored.extend(changed.filter(|path| !self.before.ignored.contains(path)).cloned());
-        self.ignore(&mut attempt.choice, only_respells);
+        self.ignore(&mut attempt.choice, only_reformats);
     }
 
     fn put_back(&self, attempt: &mut Attempt, fits: impl Fn(usize) -> bool) {
@@ -138,7 +138,7 @@ impl<'a> Drift<'a> {
 }
 
 /// Some providers normalise the JSON that is written, and not the JSON that they read.
-fn only_respells(change: &Change) -> bool {
+fn only_reformats(change: &Change) -> bool {
     let json = |value: &Value| parse_json(value.as_str()?);
     json(change.before).is_some_and(|before| json(change.after) == Some(before))
 }

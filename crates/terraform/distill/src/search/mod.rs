@@ -7,15 +7,15 @@ use unclick_model::{Block, Diagnostic, Step, Value};
 use unclick_plugin::{Error, Object, Plan, Provider};
 
 use crate::Hints;
-use crate::compare::{Change, Tally, changes};
+use crate::compare::{Change, ValueCounts, changes};
 use crate::draft::{Choice, Draft};
 use crate::hints::lists;
 use crate::layout::{set_at, value_at};
 use crate::proposed::proposed;
 use drift::Drift;
 
-/// Whoever knows a type's rules: in the product, its provider.
-pub trait Judge {
+/// Validates and plans configurations: the real provider, or a fake one in tests.
+pub trait Planner {
     fn validate(&self, ty: &str, config: &Value) -> impl Future<Output = Result<Vec<Diagnostic>, Error>>;
 
     /// Plans a create when there is no `prior`.
@@ -28,7 +28,7 @@ pub trait Judge {
     ) -> impl Future<Output = Result<Plan, Error>>;
 }
 
-impl Judge for Provider {
+impl Planner for Provider {
     async fn validate(&self, ty: &str, config: &Value) -> Result<Vec<Diagnostic>, Error> {
         self.validate(ty, config).await
     }
@@ -41,7 +41,7 @@ impl Judge for Provider {
 /// Every round settles at least one argument, and real types need fewer than ten.
 const MAX_ROUNDS: usize = 64;
 
-/// The provider's word on one choice.
+/// What the provider says of one choice.
 enum Verdict {
     Clean,
     Refused(Vec<Diagnostic>),
@@ -56,7 +56,7 @@ pub(crate) struct Outcome {
 }
 
 pub(crate) struct Search<'a, J> {
-    pub judge: &'a J,
+    pub planner: &'a J,
     pub ty: &'a str,
     pub block: &'a Block,
     pub object: &'a Object,
@@ -83,7 +83,7 @@ impl Attempt {
     }
 }
 
-impl<J: Judge> Search<'_, J> {
+impl<J: Planner> Search<'_, J> {
     pub async fn run(&self) -> Result<Outcome, Error> {
         let unmarked = vec![false; self.draft.nodes.len()];
         let choice = self.draft.first_choice();
@@ -103,7 +103,7 @@ impl<J: Judge> Search<'_, J> {
     }
 
     /// Why the first plan, which starts from the import's own state, would do more than record values.
-    pub async fn objects_to_recording(&self, choice: &Choice, imported: &Object) -> Result<Option<String>, Error> {
+    pub async fn first_plan_problem(&self, choice: &Choice, imported: &Object) -> Result<Option<String>, Error> {
         let plan = match self.plan(choice, Some(imported)).await? {
             Ok(plan) => plan,
             Err(errors) => return Ok(Some(refusal::describe(&errors))),
@@ -113,13 +113,13 @@ impl<J: Judge> Search<'_, J> {
         if let Some(path) = plan.requires_replace.iter().find(is_changed) {
             return Ok(Some(format!("recording {} would replace it", Step::dotted(path))));
         }
-        let matters = |own: &&Change| match own.after {
+        let matters = |change: &&Change| match change.after {
             // The plugin framework takes an argument that turns unknown for an edit, and sends it.
             Value::Unknown => {
-                !plan.legacy_type_system && self.draft.nodes.iter().any(|node| node.location == own.location)
+                !plan.legacy_type_system && self.draft.nodes.iter().any(|node| node.location == change.location)
             }
             // Once anything changes, SDKv2 spells out each unset zero too.
-            after => !(own.before.is_zero() && after.is_zero()),
+            after => !(change.before.is_zero() && after.is_zero()),
         };
         let changes = changes(self.block, &self.object.state, &plan.planned);
         Ok(changes.iter().find(matters).map(|change| format!("the first plan would change {}", change.name())))
@@ -136,7 +136,7 @@ impl<J: Judge> Search<'_, J> {
     /// Validates and plans as Terraform does, `ignore_changes` included.
     async fn plan(&self, choice: &Choice, prior: Option<&Object>) -> Result<Result<Plan, Vec<Diagnostic>>, Error> {
         let mut config = self.draft.config(choice);
-        let mut errors = self.judge.validate(self.ty, &config).await?;
+        let mut errors = self.planner.validate(self.ty, &config).await?;
         errors.retain(Diagnostic::is_error);
         if !errors.is_empty() {
             return Ok(Err(errors));
@@ -148,7 +148,7 @@ impl<J: Judge> Search<'_, J> {
             }
         };
         ignore(&mut config);
-        match self.judge.plan(self.ty, prior, &proposed(self.block, state, &config), &config).await {
+        match self.planner.plan(self.ty, prior, &proposed(self.block, state, &config), &config).await {
             Ok(mut plan) => {
                 if plan.legacy_type_system {
                     ignore(&mut plan.planned);
@@ -192,7 +192,7 @@ impl<J: Judge> Search<'_, J> {
             let fixed = node.required || node.computed || node.kept || node.supplied || attempt.needed[*at];
             !node.is_block() && !fixed && !node.is_particular() && self.draft.is_written(&attempt.choice, *at)
         };
-        let live = Tally::of(self.block, &self.object.state);
+        let live = ValueCounts::of(self.block, &self.object.state);
         let mut trimmed = attempt.choice.clone();
         let mut groups = vec![(0..nodes.len()).filter(may_be_default).collect::<Vec<usize>>()];
         while let Some(group) = groups.pop() {
@@ -203,7 +203,7 @@ impl<J: Judge> Search<'_, J> {
             group.iter().for_each(|at| probe.written[*at] = false);
             match self.plan(&probe, None).await? {
                 Ok(plan) => {
-                    let planned = Tally::of(self.block, &plan.planned);
+                    let planned = ValueCounts::of(self.block, &plan.planned);
                     let is_default = |at: &usize| !live.loses(&planned, &nodes[*at].path, &nodes[*at].value);
                     let defaults: Vec<usize> = group.iter().copied().filter(is_default).collect();
                     // A default can depend on the arguments that just went back in, so ask again.

@@ -3,7 +3,7 @@
 use unclick_model::{Diagnostic, Value};
 
 use super::Attempt;
-use crate::blame::{Complaint, blamed, complaint};
+use crate::blame::{ErrorCause, blamed, error_cause};
 use crate::draft::{Choice, Draft};
 
 pub(super) fn describe(errors: &[Diagnostic]) -> String {
@@ -27,13 +27,13 @@ pub(super) fn answer(draft: &Draft, attempt: &mut Attempt, errors: &[Diagnostic]
 
 fn answer_one(draft: &Draft, attempt: &mut Attempt, error: &Diagnostic, blamed: &[usize]) {
     let nodes = &draft.nodes;
-    let complaint = complaint(error);
+    let error_cause = error_cause(error);
     let (written, unwritten): (Vec<usize>, Vec<usize>) =
         blamed.iter().partition(|at| draft.is_written(&attempt.choice, **at));
     // A required value that cannot be read may not be empty either. Nothing may then overwrite the live one.
     let has_stand_in = |at: &&usize| nodes[**at].supplied && attempt.choice.form[**at] + 1 < nodes[**at].forms.len();
     let empty: Vec<usize> = written.iter().filter(has_stand_in).copied().collect();
-    if complaint != Complaint::Conflict && !empty.is_empty() {
+    if error_cause != ErrorCause::Conflict && !empty.is_empty() {
         for at in empty {
             attempt.choice.form[at] += 1;
             let location = draft.ignorable_around(at);
@@ -42,7 +42,7 @@ fn answer_one(draft: &Draft, attempt: &mut Attempt, error: &Diagnostic, blamed: 
         }
         return;
     }
-    if complaint == Complaint::Missing {
+    if error_cause == ErrorCause::Missing {
         let in_written_block = |at: &usize| nodes[*at].parent.is_none_or(|at| draft.is_written(&attempt.choice, at));
         let best = unwritten
             .into_iter()
@@ -57,25 +57,26 @@ fn answer_one(draft: &Draft, attempt: &mut Attempt, error: &Diagnostic, blamed: 
         }
     }
     // What was put back against a supplied value is the import's stand-in for that, such as a hash.
-    let meets_supplied = complaint == Complaint::Conflict && written.iter().any(|at| nodes[*at].supplied);
+    let meets_supplied = error_cause == ErrorCause::Conflict && written.iter().any(|at| nodes[*at].supplied);
     let is_stand_in = |at: usize| meets_supplied && attempt.needed[at] && !nodes[at].supplied;
     // Of a conflicting pair the shorter name is the readable one: `name` before `name_prefix`.
     let text = error.to_string();
     let first_to_go = written.into_iter().max_by_key(|at| {
         let node = &nodes[*at];
-        let quoted = complaint == Complaint::Invalid && node.value.as_str().is_some_and(|value| text.contains(value));
+        let quoted =
+            error_cause == ErrorCause::Invalid && node.value.as_str().is_some_and(|value| text.contains(value));
         let is_zero = !node.is_block() && node.value.is_zero();
         (is_stand_in(*at), !attempt.needed[*at], quoted, is_zero, !node.required, node.name().len())
     });
     let Some(blamed) = first_to_go else { return };
     let Some(at) = draft.lineage(blamed).find(|at| !nodes[*at].required) else { return };
     // The cloud may have raised a limit since this version of the provider.
-    let is_out_of_range = complaint == Complaint::Invalid
+    let is_out_of_range = error_cause == ErrorCause::Invalid
         && matches!(&nodes[at].value, Value::Number(number) if text.ends_with(&format!("got {number}")));
     attempt.unwritable.extend((is_stand_in(at) || is_out_of_range).then_some(at));
     attempt.choice.written[at] = false;
     attempt.banned[at] = true;
-    if complaint != Complaint::Conflict && !nodes[blamed].value.is_zero() {
+    if error_cause != ErrorCause::Conflict && !nodes[blamed].value.is_zero() {
         attempt.refused.push((nodes[at].path.join("."), text));
     }
 }

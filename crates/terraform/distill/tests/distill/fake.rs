@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use serde_json::{Value as Json, json};
-use unclick_distill::{Distilled, Distiller, Hints, Judge};
+use unclick_distill::{Distilled, Distiller, Hints, Planner};
 use unclick_model::{Block, Diagnostic, Expr, Severity, Step, Value};
 use unclick_plugin::{Error, Object, Plan};
 
@@ -114,7 +114,7 @@ fn error(name: &str, summary: &str, detail: String) -> Diagnostic {
     Diagnostic { severity: Severity::Error, path: vec![Step::Attribute(name.into())], summary: summary.into(), detail }
 }
 
-impl Judge for Fake {
+impl Planner for Fake {
     async fn validate(&self, _: &str, config: &Value) -> Result<Vec<Diagnostic>, Error> {
         self.validations.update(|count| count + 1);
         let is_set = |name: &str| !config.get(name).is_null();
@@ -122,8 +122,12 @@ impl Judge for Fake {
         for rule in &self.rules {
             match rule {
                 Rule::Conflict(one, other) if is_set(one) && is_set(other) => {
-                    errors.extend([(one, other), (other, one)].map(|(own, rival)| {
-                        error(own, "Conflicting configuration arguments", format!("{own:?}: conflicts with {rival}"))
+                    errors.extend([(one, other), (other, one)].map(|(argument, rival)| {
+                        error(
+                            argument,
+                            "Conflicting configuration arguments",
+                            format!("{argument:?}: conflicts with {rival}"),
+                        )
                     }));
                 }
                 Rule::Together(one, other) if is_set(one) && !is_set(other) => {

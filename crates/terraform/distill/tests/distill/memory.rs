@@ -58,9 +58,9 @@ async fn the_thousandth_look_alike_costs_one_validate_and_one_plan() {
     for number in 1..1000 {
         let result = fake.distill_with(&distiller, subnet(number)).await.unwrap();
         assert_eq!(fake.take_calls(), (1, 1));
-        let own =
+        let expected =
             json!({"name": format!("net-{number}"), "cidr": cidr(number), "enabled": false, "policy": r#"{"a":1}"#});
-        assert_eq!((proven(&result), ignored(&result)), (own, json!([["force"]])));
+        assert_eq!((proven(&result), ignored(&result)), (expected, json!([["force"]])));
     }
 }
 
