@@ -9,14 +9,14 @@ use unclick_cloudformation::{PACKAGE_BUCKET, limits, package_key};
 use unclick_template::{Document, Edit, Template};
 
 use crate::change::{Change, Import, Values};
-use crate::folder::{Folder, Local};
+use crate::folder::{Folder, LocalStack};
 use crate::marker::{self, PLACEHOLDER};
-use crate::remote::{Deployed, Remote};
+use crate::remote::{Deployed, StackClient};
 use crate::upload::hash;
 use crate::verdict::Intent;
 use crate::{Drift, Session, journal};
 
-/// Returns each stack's drift; none for a dry run.
+/// Imports each of the folder's stacks as a new stack. Returns each one's drift; none for a dry run.
 pub async fn adopt(session: &Session<'_>, folder: &Folder) -> Result<Vec<Drift>> {
     check_account(session, folder)?;
     let mut work = Vec::new();
@@ -25,10 +25,10 @@ pub async fn adopt(session: &Session<'_>, folder: &Folder) -> Result<Vec<Drift>>
             session.say(format!("{} holds nothing that can be imported, so it is not made", local.name));
             continue;
         }
-        let remote = Remote { session, name: &local.name, region: &local.region };
+        let remote = StackClient { session, name: &local.name, region: &local.region };
         let deployed = remote.at_rest().await?;
         let is_foreign = |name: &&String| {
-            *name != PLACEHOLDER && !local.template.section("Resources").iter().any(|own| own.key == **name)
+            *name != PLACEHOLDER && !local.template.section("Resources").iter().any(|entry| entry.key == **name)
         };
         if let Some(foreign) = deployed.iter().flat_map(|stack| stack.resources.keys()).find(is_foreign) {
             bail!("a stack {} exists already, with other resources such as {foreign}; --stack adds to one", local.name);
@@ -59,10 +59,10 @@ pub async fn adopt(session: &Session<'_>, folder: &Folder) -> Result<Vec<Drift>>
 }
 
 pub(crate) fn check_account(session: &Session, folder: &Folder) -> Result<()> {
-    let (written_for, own) = (&folder.account, &session.account.id);
+    let (written_for, current_account) = (&folder.account, &session.account.id);
     ensure!(
-        written_for == own,
-        "{} was written for account {written_for}, and these credentials are for {own}",
+        written_for == current_account,
+        "{} was written for account {written_for}, and these credentials are for {current_account}",
         folder.path.display()
     );
     Ok(())
@@ -70,16 +70,17 @@ pub(crate) fn check_account(session: &Session, folder: &Folder) -> Result<()> {
 
 pub(crate) fn pending(imports: &[Import], deployed: Option<&Deployed>) -> Vec<Import> {
     let is_pending =
-        |own: &&Import| deployed.is_none_or(|stack| !stack.resources.contains_key(&own.logical_resource_id));
+        |import: &&Import| deployed.is_none_or(|stack| !stack.resources.contains_key(&import.logical_resource_id));
     imports.iter().filter(is_pending).cloned().collect()
 }
 
 /// The values that the stack has for the template's parameters, but for secrets, which a deployment keeps by itself.
-pub(crate) fn save_parameters(path: &Path, local: &Local, deployed: &Deployed) -> Result<()> {
+pub(crate) fn save_parameters(path: &Path, local: &LocalStack, deployed: &Deployed) -> Result<()> {
     let declared = local.template.section("Parameters").iter();
-    let public = declared.filter(|own| own.value.get("NoEcho").is_none() && !local.secrets.contains_key(&own.key));
-    let pair = |own: &Json| json!({"ParameterKey": own["ParameterKey"], "ParameterValue": own["ParameterValue"]});
-    let values: Vec<Json> = public.filter_map(|own| deployed.parameter(&own.key)).map(pair).collect();
+    let public =
+        declared.filter(|entry| entry.value.get("NoEcho").is_none() && !local.secrets.contains_key(&entry.key));
+    let pair = |parameter: &Json| json!({"ParameterKey": parameter["ParameterKey"], "ParameterValue": parameter["ParameterValue"]});
+    let values: Vec<Json> = public.filter_map(|entry| deployed.parameter(&entry.key)).map(pair).collect();
     journal::save(path, &(serde_json::to_string_pretty(&values)? + "\n"))
 }
 
@@ -92,11 +93,11 @@ pub(crate) fn without(
     let mut edits = Vec::new();
     for section in sections {
         let (gone, kept): (Vec<_>, Vec<_>) =
-            template.section(section).iter().partition(|own| is_gone(section, &own.key));
+            template.section(section).iter().partition(|entry| is_gone(section, &entry.key));
         if kept.is_empty() && !gone.is_empty() {
             edits.push(Edit::remove(&[section]));
         } else {
-            edits.extend(gone.iter().map(|own| Edit::remove(&[section, &own.key])));
+            edits.extend(gone.iter().map(|entry| Edit::remove(&[section, &entry.key])));
         }
     }
     Ok(template.edited(&edits)?)
@@ -105,26 +106,27 @@ pub(crate) fn without(
 /// `whole` as far as an import may go: without what comes `later`, and with only the outputs that the stack has.
 fn import_step(whole: &Template, deployed: Option<&Deployed>, batch: &[Import], later: &[Import]) -> Result<Document> {
     let later: Vec<&str> = later.iter().map(|import| import.logical_resource_id.as_str()).collect();
-    let gone: HashSet<&str> = whole.with_dependants(&later).into_iter().map(|own| own.name).collect();
-    let has_output =
-        |name: &str| deployed.is_some_and(|stack| stack.template.section("Outputs").iter().any(|own| own.key == name));
+    let gone: HashSet<&str> = whole.with_dependants(&later).into_iter().map(|resource| resource.name).collect();
+    let has_output = |name: &str| {
+        deployed.is_some_and(|stack| stack.template.section("Outputs").iter().any(|output| output.key == name))
+    };
     let is_gone =
         |section: &str, name: &str| if section == "Outputs" { !has_output(name) } else { gone.contains(name) };
     let mut step = without(whole.document, &["Resources", "Outputs"], is_gone)?;
     if let Some(stack) = deployed {
         step = marker::carried(&step, &stack.template)?;
     }
-    match marker::inert(whole, |own| batch.iter().any(|import| import.logical_resource_id == own.name)) {
+    match marker::inert(whole, |resource| batch.iter().any(|import| import.logical_resource_id == resource.name)) {
         Some(holder) if !marker::would_change(whole.document, &step) => marker::marked(&step, holder, &step),
         _ => Ok(step),
     }
 }
 
-impl Remote<'_> {
+impl StackClient<'_> {
     /// The values of the parameters. It fails now if anything would be missing later.
     pub(crate) async fn prepare(
         &self,
-        local: &Local,
+        local: &LocalStack,
         deployed: Option<&Deployed>,
         template_bytes: usize,
     ) -> Result<Values> {
@@ -139,7 +141,7 @@ impl Remote<'_> {
             .template
             .section("Parameters")
             .iter()
-            .filter(|own| own.value.get("Default").is_none() && !is_set(&own.key))
+            .filter(|parameter| parameter.value.get("Default").is_none() && !is_set(&parameter.key))
         {
             let name = &declared.key;
             if name.ends_with(PACKAGE_BUCKET) {
@@ -159,7 +161,7 @@ impl Remote<'_> {
 
     pub(crate) async fn upload_packages(
         &self,
-        local: &Local,
+        local: &LocalStack,
         values: &Values,
         deployed: Option<&Deployed>,
     ) -> Result<()> {
@@ -202,7 +204,7 @@ impl Remote<'_> {
     ) -> Result<Deployed> {
         let template = Template::of(source)?;
         let places: HashMap<&str, usize> =
-            template.in_order().into_iter().enumerate().map(|(at, own)| (own.name, at)).collect();
+            template.in_order().into_iter().enumerate().map(|(at, resource)| (resource.name, at)).collect();
         let mut pending: Vec<Import> = pending(imports, deployed.as_ref());
         pending.sort_by_key(|import| places.get(import.logical_resource_id.as_str()));
         for (batch, number) in pending.chunks(limits::PER_IMPORT).zip(1..) {

@@ -10,7 +10,7 @@ use unclick_template::Document;
 
 use crate::events::Events;
 use crate::original::visible;
-use crate::remote::{Deployed, NESTED_STACK, Pause, Remote, items, text};
+use crate::remote::{Backoff, Deployed, NESTED_STACK, StackClient, items, text};
 use crate::upload::hash;
 use crate::verdict::Intent;
 
@@ -44,12 +44,12 @@ pub(crate) struct Change<'a> {
 }
 
 fn changes(described: &Json) -> Vec<&Json> {
-    items(&described["Changes"]).iter().map(|own| &own["ResourceChange"]).collect()
+    items(&described["Changes"]).iter().map(|change| &change["ResourceChange"]).collect()
 }
 
 /// The ids of its nested stacks' change sets.
 fn nested(described: &Json) -> Vec<String> {
-    changes(described).iter().filter_map(|own| own["ChangeSetId"].as_str()).map(str::to_owned).collect()
+    changes(described).iter().filter_map(|change| change["ChangeSetId"].as_str()).map(str::to_owned).collect()
 }
 
 /// Without the values, which may be secret.
@@ -64,7 +64,7 @@ fn describe(change: &Json) -> String {
     format!("  {action:7}{name} ({ty})  {detail}").trim_end().to_owned()
 }
 
-impl Remote<'_> {
+impl StackClient<'_> {
     /// `deployed` is None for a stack that the import makes. Returns the stack as it is afterwards.
     pub async fn deploy(&self, deployed: Option<&Deployed>, change: Change<'_>) -> Result<Deployed> {
         let name = format!("unclick-{:016x}", fastrand::u64(..));
@@ -85,9 +85,9 @@ impl Remote<'_> {
             None => deployed?.parameter(key).map(|_| json!({"ParameterKey": key, "UsePreviousValue": true})),
         };
         let parameters: Vec<Json> =
-            template.section("Parameters").iter().filter_map(|own| parameter(&own.key)).collect();
+            template.section("Parameters").iter().filter_map(|entry| parameter(&entry.key)).collect();
         let granted = deployed.iter().flat_map(|stack| items(&stack.description["Capabilities"])).map(text);
-        let types = template.section("Resources").iter().filter_map(|own| own.value.get("Type")?.text());
+        let types = template.section("Resources").iter().filter_map(|entry| entry.value.get("Type")?.text());
         let needed = types.filter(|ty| ty.starts_with("AWS::IAM::")).map(|_| "CAPABILITY_NAMED_IAM");
         let mut request = json!({
             "StackName": self.name,
@@ -100,7 +100,7 @@ impl Remote<'_> {
         });
         if let Intent::Import(imports) = intent {
             request["ResourcesToImport"] = json!(imports);
-        } else if deployed.is_some_and(|stack| stack.resources.values().any(|own| own.ty == NESTED_STACK)) {
+        } else if deployed.is_some_and(|stack| stack.resources.values().any(|resource| resource.ty == NESTED_STACK)) {
             // An update reads their templates again, and one may have been replaced since.
             request["IncludeNestedStacks"] = true.into();
         }
@@ -122,14 +122,14 @@ impl Remote<'_> {
     }
 
     async fn described(&self, mut change_set: Json) -> Result<Json> {
-        let mut pause = Pause::new();
+        let mut backoff = Backoff::new();
         change_set["IncludePropertyValues"] = true.into();
         loop {
             let described = self.read("DescribeChangeSet", change_set.clone()).await?;
             if !matches!(text(&described["Status"]), "CREATE_PENDING" | "CREATE_IN_PROGRESS") {
                 return Ok(described);
             }
-            pause.take().await;
+            backoff.wait().await;
         }
     }
 
@@ -142,13 +142,13 @@ impl Remote<'_> {
             "CloudFormation refused the change set to {purpose} in {name}: {reason}"
         );
         self.session.say(format!("\n{name}: a change set to {purpose}"));
-        changes(&described).iter().for_each(|own| self.session.say(describe(own)));
+        changes(&described).iter().for_each(|listed| self.session.say(describe(listed)));
         let properties = |template: &Document, name: &str| {
             template
                 .root()
                 .get("Resources")
                 .and_then(|all| all.get(name)?.get("Properties"))
-                .map(|own| visible(&own.json()))
+                .map(|item| visible(&item.json()))
         };
         let is_edited = |name: &str| {
             deployed.is_none_or(|stack| properties(&stack.template, name) != properties(change.template, name))
@@ -157,8 +157,12 @@ impl Remote<'_> {
         let mut pending = nested(&described);
         while let Some(id) = pending.pop() {
             let inner = self.described(json!({"ChangeSetName": id})).await?;
-            let own = Intent::Nothing.objections(&changes(&inner), &|_| false);
-            objections.extend(own.iter().map(|own| format!("{own} in the nested stack {}", text(&inner["StackName"]))));
+            let inner_objections = Intent::Nothing.objections(&changes(&inner), &|_| false);
+            objections.extend(
+                inner_objections
+                    .iter()
+                    .map(|objection| format!("{objection} in the nested stack {}", text(&inner["StackName"]))),
+            );
             pending.extend(nested(&inner));
         }
         ensure!(
@@ -170,7 +174,7 @@ impl Remote<'_> {
     }
 
     async fn execute(&self, change_set: Json, change: &Change<'_>) -> Result<Deployed> {
-        let (mut events, mut pause) = (Events::from_now(self).await?, Pause::new());
+        let (mut events, mut backoff) = (Events::from_now(self).await?, Backoff::new());
         let mut request = change_set.clone();
         request["ClientRequestToken"] = change_set["ChangeSetName"].clone();
         self.write("ExecuteChangeSet", request).await?;
@@ -186,7 +190,7 @@ impl Remote<'_> {
             {
                 break stack;
             }
-            pause.take().await;
+            backoff.wait().await;
         };
         let status = text(&stack["StackStatus"]);
         if !matches!(status, "IMPORT_COMPLETE" | "UPDATE_COMPLETE") {

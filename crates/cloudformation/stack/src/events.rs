@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value as Json, json};
 use unclick_secrets::Concealer;
 
-use crate::remote::{Remote, items, text};
+use crate::remote::{StackClient, items, text};
 
 #[derive(Default)]
 pub(crate) struct Events {
@@ -16,7 +16,7 @@ pub(crate) struct Events {
     pub first_failure: Option<String>,
 }
 
-async fn page(remote: &Remote<'_>, token: Json) -> Result<Json> {
+async fn page(remote: &StackClient<'_>, token: Json) -> Result<Json> {
     let params = json!({"StackName": remote.name, "NextToken": token});
     let reply = remote
         .session
@@ -28,10 +28,10 @@ async fn page(remote: &Remote<'_>, token: Json) -> Result<Json> {
 }
 
 impl Events {
-    pub async fn from_now(remote: &Remote<'_>) -> Result<Self> {
+    pub async fn from_now(remote: &StackClient<'_>) -> Result<Self> {
         let earlier = page(remote, Json::Null).await?;
         Ok(Self {
-            seen: items(&earlier["StackEvents"]).iter().map(|own| text(&own["EventId"]).to_owned()).collect(),
+            seen: items(&earlier["StackEvents"]).iter().map(|event| text(&event["EventId"]).to_owned()).collect(),
             ..Self::default()
         })
     }
@@ -40,7 +40,7 @@ impl Events {
         Self { joins_late: true, ..Self::default() }
     }
 
-    pub async fn show_new(&mut self, remote: &Remote<'_>) -> Result<()> {
+    pub async fn show_new(&mut self, remote: &StackClient<'_>) -> Result<()> {
         for event in self.fetch_new(remote).await?.iter().rev() {
             let [name, status, reason] =
                 ["LogicalResourceId", "ResourceStatus", "ResourceStatusReason"].map(|key| text(&event[key]));
@@ -58,7 +58,7 @@ impl Events {
     }
 
     /// The newest first.
-    async fn fetch_new(&mut self, remote: &Remote<'_>) -> Result<Vec<Json>> {
+    async fn fetch_new(&mut self, remote: &StackClient<'_>) -> Result<Vec<Json>> {
         let (mut new, mut token) = (Vec::new(), Json::Null);
         loop {
             let mut reply = page(remote, token).await?;

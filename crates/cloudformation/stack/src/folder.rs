@@ -15,14 +15,15 @@ use crate::change::{Import, Values};
 /// The report of a large account is far larger than any template.
 const MAX_JSON_BYTES: u64 = 1 << 30;
 
+/// The templates and import lists that `--format cloudformation` wrote for one account.
 pub struct Folder {
     pub(crate) path: PathBuf,
     pub(crate) account: String,
     /// Each after those that it imports from.
-    pub(crate) stacks: Vec<Local>,
+    pub(crate) stacks: Vec<LocalStack>,
 }
 
-pub(crate) struct Local {
+pub(crate) struct LocalStack {
     pub name: String,
     pub region: String,
     pub template: Document,
@@ -57,6 +58,7 @@ pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     read().with_context(|| format!("cannot use {}", path.display()))
 }
 
+/// Parses a YAML or JSON template from a file, within the size limit.
 pub fn read_template(path: &Path) -> Result<Document> {
     let read = || Ok::<_, anyhow::Error>(Document::parse(read_text(path, MAX_BYTES as u64)?)?);
     read().with_context(|| format!("cannot use {}", path.display()))
@@ -68,19 +70,21 @@ pub(crate) fn is_stack_name(name: &str) -> bool {
 }
 
 impl Folder {
+    /// Loads the stacks that `report.json` lists, and checks each template against its import list.
     pub fn read(path: &Path) -> Result<Self> {
         let Report { account, stacks } = read_json(&path.join("report.json"))?;
         ensure!(!stacks.is_empty(), "{} holds no stacks: write them with --format cloudformation", path.display());
-        let stacks = stacks.into_iter().map(|listed| Local::read(path, listed)).collect::<Result<_>>()?;
+        let stacks = stacks.into_iter().map(|listed| LocalStack::read(path, listed)).collect::<Result<_>>()?;
         Ok(Self { path: path.to_owned(), account, stacks })
     }
 
+    /// The region of the stack that is imported first.
     pub fn first_region(&self) -> &str {
         &self.stacks[0].region
     }
 }
 
-impl Local {
+impl LocalStack {
     fn read(folder: &Path, Listed { name, region }: Listed) -> Result<Self> {
         ensure!(is_stack_name(&name), "{name:?} in report.json is not a stack's name");
         let [yaml, json] = ["yaml", "json"].map(|extension| folder.join(format!("{name}.{extension}")));
@@ -100,12 +104,13 @@ impl Local {
             let default = declared
                 .get("Default")?
                 .text()
-                .filter(|own| own.starts_with("unclick/") || own.starts_with("files/"))?;
+                .filter(|location| location.starts_with("unclick/") || location.starts_with("files/"))?;
             let file = folder.join("files").join(Path::new(default).file_name()?);
             key.ends_with(PACKAGE_KEY).then(|| (key.to_owned(), file))
         };
-        let packages = template.section("Parameters").iter().filter_map(|own| package(&own.key, &own.value)).collect();
-        let secrets = given.into_iter().map(|own| (own.parameter_key, own.parameter_value)).collect();
+        let packages =
+            template.section("Parameters").iter().filter_map(|entry| package(&entry.key, &entry.value)).collect();
+        let secrets = given.into_iter().map(|parameter| (parameter.parameter_key, parameter.parameter_value)).collect();
         Ok(Self { name, region, template, imports, secrets, packages })
     }
 }
@@ -121,7 +126,9 @@ fn verify(template: &Document, imports: &[Import]) -> Result<()> {
         ensure!(Schema::of(ty).is_none_or(Schema::is_importable), "{name} is of type {ty}, which cannot be imported");
     }
     let listed: HashSet<&str> = imports.iter().map(|import| import.logical_resource_id.as_str()).collect();
-    if let Some(unlisted) = template.resources.iter().find(|own| !own.is_conditional() && !listed.contains(own.name)) {
+    if let Some(unlisted) =
+        template.resources.iter().find(|resource| !resource.is_conditional() && !listed.contains(resource.name))
+    {
         bail!("{} is not in its import list, and an import makes nothing: add it after adopting", unlisted.name);
     }
     Ok(())

@@ -8,14 +8,14 @@ use unclick_aws::{Live, survey};
 use unclick_cloudformation::Schema;
 
 use crate::change::Import;
-use crate::remote::{Deployed, Remote, items, text};
+use crate::remote::{Deployed, StackClient, items, text};
 
 type Keys = BTreeSet<String>;
 
 /// A simple DNS record has no value for this key, and the API takes no empty one.
 const OPTIONAL: &str = "SetIdentifier";
 
-impl Remote<'_> {
+impl StackClient<'_> {
     /// Each with the keys that CloudFormation asks for.
     pub(crate) async fn identified(
         &self,
@@ -77,7 +77,7 @@ impl Remote<'_> {
             // Each is a choice, with commas between its keys. Some replies list the keys of the only choice instead.
             let each = items(&summary["ResourceIdentifiers"])
                 .iter()
-                .map(|own| text(own).split(',').map(str::to_owned).collect());
+                .map(|keys| text(keys).split(',').map(str::to_owned).collect());
             let mut choices: Vec<Keys> = each.collect();
             let all: Keys = choices.iter().flatten().cloned().collect();
             let ty = text(&summary["ResourceType"]);

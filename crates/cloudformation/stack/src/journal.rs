@@ -28,13 +28,13 @@ pub(crate) fn read<T: DeserializeOwned>(path: &Path, stack_id: &str) -> Result<O
     if !path.exists() {
         return Ok(None);
     }
-    let Journal::<Anything> { version, stack_id: own, .. } = read_json(path)?;
+    let Journal::<Anything> { version, stack_id: recorded_id, .. } = read_json(path)?;
     ensure!(
         version <= VERSION,
         "{} has format version {version}, and this unclick reads up to version {VERSION}: upgrade unclick",
         path.display()
     );
-    ensure!(own == stack_id, "{} is the journal of another stack, {own}", path.display());
+    ensure!(recorded_id == stack_id, "{} is the journal of another stack, {recorded_id}", path.display());
     Ok(Some(read_json::<Journal<T>>(path)?.content))
 }
 

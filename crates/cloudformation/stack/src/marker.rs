@@ -18,7 +18,7 @@ const KEY: &str = "UnclickRevision";
 /// A wait condition handle, which makes nothing, for a stack with no other place for the number.
 pub(crate) const PLACEHOLDER: &str = "UnclickPlaceholder";
 pub(crate) const PLACEHOLDER_TYPE: &str = "AWS::CloudFormation::WaitConditionHandle";
-/// The most inert first. Any other type that is not lively will do after these.
+/// The safest types to mark, best first. After these, any type without side effects will do.
 const PREFERRED: [&str; 8] = [
     PLACEHOLDER_TYPE,
     "AWS::Logs::LogGroup",
@@ -30,7 +30,7 @@ const PREFERRED: [&str; 8] = [
     "AWS::EC2::VPC",
 ];
 /// An update of these deploys something, runs someone's code, or is watched by an agent on an instance.
-const LIVELY: [&str; 6] = [
+const WITH_SIDE_EFFECTS: [&str; 6] = [
     "AWS::ECS::Service",
     "AWS::ECS::TaskSet",
     "AWS::CloudFormation::",
@@ -43,24 +43,25 @@ fn revision(resource: &Item) -> Option<u64> {
     resource.get("Metadata")?.get(KEY)?.scalar()?.parse().ok()
 }
 
-/// Of those that the stack has, and that are not `excluded`.
+/// The safest resource to mark, among those that the stack has and that are not `excluded`.
 pub(crate) fn inert_in<'t>(template: &'t Template, stack: &Deployed, excluded: &[&str]) -> Option<&'t str> {
     inert(template, |resource| {
         let owned = stack.resources.get(resource.name);
-        owned.is_some_and(|own| own.ty == resource.ty && !own.was_deleted) && !excluded.contains(&resource.name)
+        owned.is_some_and(|live| live.ty == resource.ty && !live.was_deleted) && !excluded.contains(&resource.name)
     })
 }
 
 pub(crate) fn inert<'t>(template: &'t Template, is_there: impl Fn(&Resource) -> bool) -> Option<&'t str> {
     let is_inert = |resource: &&Resource| {
-        let is_calm = resource.ty.starts_with("AWS::") && !LIVELY.iter().any(|lively| resource.ty.starts_with(lively));
+        let has_no_side_effects =
+            resource.ty.starts_with("AWS::") && !WITH_SIDE_EFFECTS.iter().any(|prefix| resource.ty.starts_with(prefix));
         let has_agent = resource
             .attribute("Metadata")
-            .is_some_and(|own| own.get("AWS::CloudFormation::Init").is_some() || own.call().is_some());
-        (is_calm || resource.ty == PLACEHOLDER_TYPE) && is_there(resource) && !has_agent
+            .is_some_and(|metadata| metadata.get("AWS::CloudFormation::Init").is_some() || metadata.call().is_some());
+        (has_no_side_effects || resource.ty == PLACEHOLDER_TYPE) && is_there(resource) && !has_agent
     };
     // What refers to a changed resource is listed as changing too.
-    let named: HashSet<&str> = template.resources.iter().flat_map(|own| mentions(&own.entry.value)).collect();
+    let named: HashSet<&str> = template.resources.iter().flat_map(|resource| mentions(&resource.entry.value)).collect();
     let rank = |resource: &&Resource| {
         let place = PREFERRED.iter().position(|ty| *ty == resource.ty).unwrap_or(PREFERRED.len());
         (revision(&resource.entry.value).is_none(), named.contains(resource.name), place)
@@ -70,17 +71,18 @@ pub(crate) fn inert<'t>(template: &'t Template, is_there: impl Fn(&Resource) -> 
 
 /// `template` with a number on `holder` that is new to `deployed`.
 pub(crate) fn marked(template: &Document, holder: &str, deployed: &Document) -> Result<Document> {
-    let last = deployed.section("Resources").iter().filter_map(|own| revision(&own.value)).max().unwrap_or_default();
+    let last =
+        deployed.section("Resources").iter().filter_map(|entry| revision(&entry.value)).max().unwrap_or_default();
     Ok(template.edited(&numbered(holder, last.saturating_add(1)))?)
 }
 
 /// `template` with the numbers and the placeholder that `deployed` has, which an import may not change.
 pub(crate) fn carried(template: &Document, deployed: &Document) -> Result<Document> {
-    let has = |name: &str| template.section("Resources").iter().any(|own| own.key == name);
+    let has = |name: &str| template.section("Resources").iter().any(|entry| entry.key == name);
     let mut edits = Vec::new();
-    for own in deployed.section("Resources").iter().filter(|own| own.key == PLACEHOLDER || has(&own.key)) {
-        edits.extend((own.key == PLACEHOLDER).then(placeholder));
-        edits.extend(revision(&own.value).into_iter().flat_map(|number| numbered(&own.key, number)));
+    for entry in deployed.section("Resources").iter().filter(|entry| entry.key == PLACEHOLDER || has(&entry.key)) {
+        edits.extend((entry.key == PLACEHOLDER).then(placeholder));
+        edits.extend(revision(&entry.value).into_iter().flat_map(|number| numbered(&entry.key, number)));
     }
     Ok(template.edited(&edits)?)
 }
@@ -93,8 +95,8 @@ fn numbered(holder: &str, number: u64) -> Vec<Edit> {
 
 /// Whether deploying `template` would take a number or the placeholder from `deployed`, or change one.
 pub(crate) fn would_change(template: &Document, deployed: &Document) -> bool {
-    let own = |name: &str| template.section("Resources").iter().find(|own| own.key == name);
-    deployed.section("Resources").iter().any(|old| match own(&old.key) {
+    let in_template = |name: &str| template.section("Resources").iter().find(|entry| entry.key == name);
+    deployed.section("Resources").iter().any(|old| match in_template(&old.key) {
         Some(new) => revision(&new.value) != revision(&old.value),
         None => old.key == PLACEHOLDER,
     })
@@ -111,7 +113,11 @@ pub(crate) fn placeholder() -> Edit {
 
 /// The resources that have a number.
 pub(crate) fn holders(template: &Document) -> impl Iterator<Item = &str> {
-    template.section("Resources").iter().filter(|own| revision(&own.value).is_some()).map(|own| own.key.as_str())
+    template
+        .section("Resources")
+        .iter()
+        .filter(|entry| revision(&entry.value).is_some())
+        .map(|entry| entry.key.as_str())
 }
 
 /// What the template means, but for the numbers and the placeholder.

@@ -10,24 +10,24 @@ use unclick_template::{Document, Edit, mentions};
 
 use crate::adopt::{check_account, pending, save_parameters, without};
 use crate::change::Import;
-use crate::folder::{Folder, Local, is_stack_name};
+use crate::folder::{Folder, LocalStack, is_stack_name};
 use crate::other_tools::refuse_generated;
 use crate::own_resources::OwnResources;
-use crate::remote::{Deployed, Remote, items, text};
+use crate::remote::{Deployed, StackClient, items, text};
 use crate::rename::Renamer;
 use crate::{Drift, Session, journal};
 
 /// Those that go with a template's resources into a stack.
 const SECTIONS: [&str; 4] = ["Parameters", "Mappings", "Conditions", "Resources"];
 
-/// It tells what an earlier run imported from what the stack has under the same name.
+/// Kept in the journal, to tell an earlier run's imports from the stack's resources of the same names.
 #[derive(Default, Serialize, Deserialize)]
 struct Progress {
     /// By the folder's stack and then its own name, what each part is called in the merged template.
     names: BTreeMap<String, BTreeMap<String, String>>,
 }
 
-/// Returns the stack's drift; none for a dry run.
+/// Imports the folder's resources into the existing stack `name`. Returns its drift; none for a dry run.
 pub async fn merge(session: &Session<'_>, folder: &Folder, name: &str) -> Result<Vec<Drift>> {
     check_account(session, folder)?;
     ensure!(is_stack_name(name), "{name:?} is not a stack's name");
@@ -35,7 +35,7 @@ pub async fn merge(session: &Session<'_>, folder: &Folder, name: &str) -> Result
     if let Some(other) = folder.stacks.iter().find(|local| local.region != region) {
         anyhow::bail!("one stack cannot take resources of both {region} and {}", other.region);
     }
-    let remote = Remote { session, name, region };
+    let remote = StackClient { session, name, region };
     let deployed = remote.existing().await?;
     refuse_generated(&deployed)?;
     let journal_path = folder.path.join(format!("merged/{name}.journal.json"));
@@ -48,7 +48,7 @@ pub async fn merge(session: &Session<'_>, folder: &Folder, name: &str) -> Result
         .iter()
         .flat_map(|local| {
             let names = &progress.names[&local.name];
-            keys(&local.template).filter_map(|own| names.get(own))
+            keys(&local.template).filter_map(|key| names.get(key))
         })
         .collect();
     let own_part = |template| without(template, &SECTIONS, |_, name| added.contains(&name.to_owned()));
@@ -56,7 +56,11 @@ pub async fn merge(session: &Session<'_>, folder: &Folder, name: &str) -> Result
     let base = remote.original(&own_part(&deployed.template)?, given.as_ref())?;
     let local = joined(folder, &progress, &deployed, &base, &remote.own_resources(&deployed, &base).await?)?;
     let additions = SECTIONS.iter().flat_map(|section| {
-        local.template.section(section).iter().map(|own| Edit::set(&[section, &own.key], own.value.node(&|_| None)))
+        local
+            .template
+            .section(section)
+            .iter()
+            .map(|entry| Edit::set(&[section, &entry.key], entry.value.node(&|_| None)))
     });
     let merged = base.edited(&additions.collect::<Vec<_>>())?;
     let count = merged.section("Resources").len();
@@ -84,7 +88,7 @@ pub async fn merge(session: &Session<'_>, folder: &Folder, name: &str) -> Result
 }
 
 fn keys(template: &Document) -> impl Iterator<Item = &String> {
-    SECTIONS.iter().flat_map(|section| template.section(section)).map(|own| &own.key)
+    SECTIONS.iter().flat_map(|section| template.section(section)).map(|entry| &entry.key)
 }
 
 impl Progress {
@@ -113,8 +117,8 @@ fn joined(
     progress: &Progress,
     deployed: &Deployed,
     base: &Document,
-    own: &OwnResources,
-) -> Result<Local> {
+    own_resources: &OwnResources,
+) -> Result<LocalStack> {
     let own_export = |output: &serde_json::Value| {
         let declared = base.root().get("Outputs")?.get(text(&output["OutputKey"]))?;
         Some((output["ExportName"].as_str()?.to_owned(), declared.get("Value")?.node(&|_| None)))
@@ -124,7 +128,8 @@ fn joined(
     let mut sections: [Vec<Member>; 4] = Default::default();
     let (mut imports, mut secrets, mut packages) = (Vec::new(), BTreeMap::new(), Vec::new());
     for local in &folder.stacks {
-        let (mut references, mut names) = (own.in_template(&local.template), progress.names[&local.name].clone());
+        let (mut references, mut names) =
+            (own_resources.in_template(&local.template), progress.names[&local.name].clone());
         // What is imported already must stay as it is.
         references.parameters.retain(|name, _| deployed.parameter(&names[name]).is_none());
         names.extend(references.parameters.clone());
@@ -132,14 +137,14 @@ fn joined(
         for (section, members) in SECTIONS.iter().zip(&mut sections) {
             let convert = |item| if *section == "Resources" { renamer.resource(item) } else { renamer.value(item) };
             let kept =
-                local.template.section(section).iter().filter(|own| !references.parameters.contains_key(&own.key));
-            members.extend(kept.map(|own| member(renamer.name(&own.key), convert(&own.value))));
+                local.template.section(section).iter().filter(|entry| !references.parameters.contains_key(&entry.key));
+            members.extend(kept.map(|entry| member(renamer.name(&entry.key), convert(&entry.value))));
         }
         imports.extend(
-            local
-                .imports
-                .iter()
-                .map(|own| Import { logical_resource_id: renamer.name(&own.logical_resource_id), ..own.clone() }),
+            local.imports.iter().map(|import| Import {
+                logical_resource_id: renamer.name(&import.logical_resource_id),
+                ..import.clone()
+            }),
         );
         secrets.extend(local.secrets.iter().map(|(name, value)| (renamer.name(name), value.clone())));
         packages.extend(local.packages.iter().map(|(name, path)| (renamer.name(name), path.clone())));
@@ -158,5 +163,5 @@ fn joined(
     let is_idle = |_: &str, name: &str| !used.contains(name) && deployed.parameter(name).is_none();
     let template = without(&template, &["Parameters"], is_idle)?;
     let name = if let [only] = &folder.stacks[..] { only.name.clone() } else { "STACK".to_owned() };
-    Ok(Local { name, region: folder.first_region().to_owned(), template, imports, secrets, packages })
+    Ok(LocalStack { name, region: folder.first_region().to_owned(), template, imports, secrets, packages })
 }

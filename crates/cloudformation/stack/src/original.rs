@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use unclick_template::{Document, UNKNOWN, as_returned};
 
 use crate::marker;
-use crate::remote::Remote;
+use crate::remote::StackClient;
 
 /// What a template means, as far as `GetTemplate` shows it.
 pub(crate) fn visible(meaning: &Json) -> Json {
@@ -16,13 +16,13 @@ pub(crate) fn visible(meaning: &Json) -> Json {
         Json::Object(members) => {
             let value =
                 |key: &str, value| if key.is_ascii() && !key.contains('?') { visible(value) } else { Json::Null };
-            members.iter().map(|(key, own)| (as_returned(key), value(key, own))).collect()
+            members.iter().map(|(key, member)| (as_returned(key), value(key, member))).collect()
         }
         other => other.clone(),
     }
 }
 
-impl Remote<'_> {
+impl StackClient<'_> {
     /// `--template` if that is what the stack has, or else `returned` if nothing can have been lost from it.
     pub(crate) fn original(&self, returned: &Document, given: Option<&Document>) -> Result<Document> {
         let Some(given) = given else {
@@ -36,10 +36,10 @@ impl Remote<'_> {
             }
             return Ok(returned.clone());
         };
-        let [own, deployed] = [given, returned].map(|template| visible(&marker::unmarked(template)));
-        let path = first_difference(&own, &deployed).join(".");
+        let [supplied, deployed] = [given, returned].map(|template| visible(&marker::unmarked(template)));
+        let path = first_difference(&supplied, &deployed).join(".");
         ensure!(
-            own == deployed,
+            supplied == deployed,
             "--template is not what {} has: it differs at {path}. Deploy it first, or give the one that was deployed",
             self.name
         );
@@ -49,7 +49,7 @@ impl Remote<'_> {
 
 /// The keys that lead to it.
 fn first_difference(one: &Json, other: &Json) -> Vec<String> {
-    let (Json::Object(own), Json::Object(others)) = (one, other) else { return Vec::new() };
-    let key = own.keys().chain(others.keys()).find(|key| own.get(*key) != others.get(*key));
+    let (Json::Object(members), Json::Object(others)) = (one, other) else { return Vec::new() };
+    let key = members.keys().chain(others.keys()).find(|key| members.get(*key) != others.get(*key));
     key.into_iter().flat_map(|key| [key.clone()].into_iter().chain(first_difference(&one[key], &other[key]))).collect()
 }

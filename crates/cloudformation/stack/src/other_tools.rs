@@ -45,16 +45,18 @@ pub(crate) fn refuse_generated(stack: &Deployed) -> Result<()> {
     let is_there = |sign: &Sign| match *sign {
         Sign::Tag(glob) => items(&stack.description["Tags"]).iter().any(|tag| glob_matches(glob, text(&tag["Key"]))),
         Sign::Name(glob) => glob_matches(glob, name),
-        Sign::Description(glob) => {
-            template.root().get("Description").and_then(|own| own.text()).is_some_and(|own| glob_matches(glob, own))
-        }
-        Sign::Part(part) => resources().chain(template.section("Parameters")).any(|own| own.key == part),
+        Sign::Description(glob) => template
+            .root()
+            .get("Description")
+            .and_then(|item| item.text())
+            .is_some_and(|description| glob_matches(glob, description)),
+        Sign::Part(part) => resources().chain(template.section("Parameters")).any(|entry| entry.key == part),
         Sign::Metadata(key) => {
-            resources().any(|own| own.value.get("Metadata").is_some_and(|own| own.get(key).is_some()))
+            resources().any(|entry| entry.value.get("Metadata").is_some_and(|metadata| metadata.get(key).is_some()))
         }
     };
     let by_sign = SIGNS.iter().find(|(sign, _)| is_there(sign)).map(|(_, why)| *why);
-    let by_type = stack.resources.values().any(|own| own.ty == "AWS::CDK::Metadata").then_some(CDK);
+    let by_type = stack.resources.values().any(|resource| resource.ty == "AWS::CDK::Metadata").then_some(CDK);
     let by_parent =
         (!text(&stack.description["ParentId"]).is_empty()).then_some("its parent stack deploys its template");
     if let Some(why) = by_sign.or(by_type).or(by_parent) {

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::Result;
-use unclick_aws::{Catalog, Holder, Live, inspect};
+use unclick_aws::{Catalog, Live, StackResourceId, inspect};
 use unclick_cloudformation::{Node, Schema};
 use unclick_template::{Document, Entry, Item, Kind, Scope, Template, UNKNOWN, mentions};
 
-use crate::remote::{Deployed, Remote};
+use crate::remote::{Deployed, StackClient};
 use crate::rename::reference;
 
 /// A shorter id, such as a version, could be any other value too.
@@ -17,12 +17,12 @@ const SHORTEST_ID: usize = 6;
 pub(crate) struct OwnResources<'a> {
     catalog: &'a Catalog,
     /// By value.
-    ways: HashMap<String, Vec<Way>>,
+    referents: HashMap<String, Vec<Referent>>,
     /// The pseudo parameters.
     scope: Scope,
 }
 
-struct Way {
+struct Referent {
     /// `Name` or `Name.Attribute`.
     path: String,
     /// The resource's type, if the value is a name that a person chose.
@@ -38,48 +38,51 @@ pub(crate) struct References {
     pub values: HashMap<usize, Node>,
 }
 
-impl<'a> Remote<'a> {
-    /// Of the resources in `base`. What cannot be read is still reached by its physical id.
+impl<'a> StackClient<'a> {
+    /// Gathers the values of the resources in `base`. One that cannot be read still gives its physical id.
     pub(crate) async fn own_resources(&self, deployed: &Deployed, base: &Document) -> Result<OwnResources<'a>> {
         let (template, session) = (Template::of(base)?, self.session);
         // One under a condition may be gone at the next deployment, and would then break what refers to it.
-        let is_lasting = |name: &str| template.resource(name).is_some_and(|own| !own.is_conditional());
+        let is_lasting = |name: &str| template.resource(name).is_some_and(|resource| !resource.is_conditional());
         let owned = || deployed.resources.iter().filter(|(name, _)| is_lasting(name));
-        let types = owned().map(|(_, own)| own.ty.as_str()).collect();
+        let types = owned().map(|(_, resource)| resource.ty.as_str()).collect();
         let mut live = inspect(session.catalog, session.account, self.region, &[deployed.id()], &types).await?;
-        let (unique, mut ways) = (session.catalog.unique_values()?, HashMap::<_, Vec<Way>>::new());
-        for (name, own) in owned() {
+        let (unique, mut referents) = (session.catalog.unique_values()?, HashMap::<_, Vec<Referent>>::new());
+        for (name, resource) in owned() {
             let mut add = |value: &str, path: String, is_assigned: bool| {
                 let is_assigned = is_assigned || unique.is_match(value) || value.contains("://");
-                ways.entry(value.to_owned())
+                referents
+                    .entry(value.to_owned())
                     .or_default()
-                    .push(Way { path, names: (!is_assigned).then(|| own.ty.clone()) });
+                    .push(Referent { path, names: (!is_assigned).then(|| resource.ty.clone()) });
             };
             // One that has no name and no id of its own, such as a queue's policy, goes by what it hangs on.
-            let schema = Schema::of(&own.ty);
-            let has_own_id = schema.is_some_and(|own| own.identifier().all(|key| own.is_read_only(&[key])));
-            let found = live.resources.get(&Holder { stack_id: deployed.id().to_owned(), logical_id: name.clone() });
-            if has_own_id || found.is_none_or(|own| own.name.is_some()) {
+            let schema = Schema::of(&resource.ty);
+            let has_own_id = schema.is_some_and(|schema| schema.identifier().all(|key| schema.is_read_only(&[key])));
+            let found =
+                live.resources.get(&StackResourceId { stack_id: deployed.id().to_owned(), logical_id: name.clone() });
+            if has_own_id || found.is_none_or(|live| live.name.is_some()) {
                 let is_chosen =
-                    |live: &Live| live.name.as_ref().is_some_and(|name| live.properties[name] == own.physical_id);
-                let is_assigned =
-                    has_own_id && own.physical_id.len() >= SHORTEST_ID && found.is_some_and(|live| !is_chosen(live));
-                add(&own.physical_id, name.clone(), is_assigned);
+                    |live: &Live| live.name.as_ref().is_some_and(|name| live.properties[name] == resource.physical_id);
+                let is_assigned = has_own_id
+                    && resource.physical_id.len() >= SHORTEST_ID
+                    && found.is_some_and(|live| !is_chosen(live));
+                add(&resource.physical_id, name.clone(), is_assigned);
             }
-            for (attribute, value) in found.iter().flat_map(|own| &own.attributes) {
+            for (attribute, value) in found.iter().flat_map(|live| &live.attributes) {
                 add(value, format!("{name}.{attribute}"), false);
             }
         }
-        let mut scope = live.templates.remove(deployed.id()).map(|own| own.scope).unwrap_or_default();
+        let mut scope = live.templates.remove(deployed.id()).map(|template| template.scope).unwrap_or_default();
         scope.values.retain(|name, _| name.starts_with("AWS::"));
-        Ok(OwnResources { catalog: session.catalog, ways, scope })
+        Ok(OwnResources { catalog: session.catalog, referents, scope })
     }
 }
 
 impl OwnResources<'_> {
     pub fn in_template(&self, template: &Document) -> References {
         let (mut found, mut scope) = (References::default(), self.scope.clone());
-        let default = |own: &Entry| Some((own.key.clone(), own.value.get("Default")?.scalar()?));
+        let default = |parameter: &Entry| Some((parameter.key.clone(), parameter.value.get("Default")?.scalar()?));
         scope.values.extend(template.section("Parameters").iter().filter_map(default));
         for resource in template.section("Resources") {
             let ty = resource.value.get("Type").and_then(Item::text).unwrap_or_default();
@@ -99,7 +102,7 @@ impl OwnResources<'_> {
         found: &mut References,
     ) {
         match &item.kind {
-            Kind::List(items) => items.iter().for_each(|own| self.search(within, ty, own, path, found)),
+            Kind::List(items) => items.iter().for_each(|element| self.search(within, ty, element, path, found)),
             Kind::Map(entries) if item.call().is_none() => {
                 for entry in entries {
                     path.push(entry.key.clone());
@@ -113,34 +116,35 @@ impl OwnResources<'_> {
                     let default = scope.values.get(name);
                     found.parameters.extend(
                         default
-                            .and_then(|value| self.way_to(value, &linked))
-                            .map(|way| (name.to_owned(), way.to_owned())),
+                            .and_then(|value| self.reference_path(value, &linked))
+                            .map(|referent| (name.to_owned(), referent.to_owned())),
                     );
                 }
                 let value = template.evaluate(item, scope);
                 let value = value.as_str().filter(|value| !value.contains(UNKNOWN));
-                found
-                    .values
-                    .extend(value.and_then(|value| self.spelt(value, &linked)).map(|node| (item.span.start, node)));
+                found.values.extend(
+                    value.and_then(|value| self.as_reference(value, &linked)).map(|node| (item.span.start, node)),
+                );
             }
         }
     }
 
     /// A name that a person chose counts only where it points at one of the `linked` types.
-    fn way_to(&self, value: &str, linked: &BTreeSet<&str>) -> Option<&str> {
-        let fits = |way: &&Way| way.names.as_deref().is_none_or(|ty| linked.contains(ty));
-        let ways = self.ways.get(value)?.iter().filter(fits).map(|way| way.path.as_str());
+    fn reference_path(&self, value: &str, linked: &BTreeSet<&str>) -> Option<&str> {
+        let fits = |referent: &&Referent| referent.names.as_deref().is_none_or(|ty| linked.contains(ty));
+        let referents = self.referents.get(value)?.iter().filter(fits).map(|referent| referent.path.as_str());
         // Another resource may have this one's id among its attributes, as a subnet has its VPC's.
-        ways.min_by_key(|way| way.contains('.'))
+        referents.min_by_key(|referent| referent.contains('.'))
     }
 
-    fn spelt(&self, value: &str, linked: &BTreeSet<&str>) -> Option<Node> {
-        if let Some(way) = self.way_to(value, linked) {
-            return Some(reference(way));
+    fn as_reference(&self, value: &str, linked: &BTreeSet<&str>) -> Option<Node> {
+        if let Some(referent) = self.reference_path(value, linked) {
+            return Some(reference(referent));
         }
         let ends =
             value.rmatch_indices(['/', ':']).map(|(at, _)| value.split_at(at)).filter(|_| value.starts_with("arn:"));
-        let (way, rest) = ends.into_iter().find_map(|(arn, rest)| Some((self.way_to(arn, linked)?, rest)))?;
-        Some(Node::call("Sub", Node::Text(format!("${{{way}}}{}", rest.replace("${", "${!")))))
+        let (referent, rest) =
+            ends.into_iter().find_map(|(arn, rest)| Some((self.reference_path(arn, linked)?, rest)))?;
+        Some(Node::call("Sub", Node::Text(format!("${{{referent}}}{}", rest.replace("${", "${!")))))
     }
 }

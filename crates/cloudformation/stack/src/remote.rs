@@ -14,12 +14,12 @@ use crate::events::Events;
 
 pub(crate) const UPDATE_COMPLETE: &str = "UPDATE_COMPLETE";
 pub(crate) const NESTED_STACK: &str = "AWS::CloudFormation::Stack";
-/// That of a stack that has only been named by a change set.
+/// The status of a stack whose first change set has not been executed.
 const UNDER_REVIEW: &str = "REVIEW_IN_PROGRESS";
 const USABLE: [&str; 5] =
     ["CREATE_COMPLETE", UPDATE_COMPLETE, "UPDATE_ROLLBACK_COMPLETE", "IMPORT_COMPLETE", "IMPORT_ROLLBACK_COMPLETE"];
 
-pub(crate) struct Remote<'a> {
+pub(crate) struct StackClient<'a> {
     pub session: &'a Session<'a>,
     pub name: &'a str,
     pub region: &'a str,
@@ -29,13 +29,13 @@ pub(crate) struct Remote<'a> {
 pub(crate) struct Deployed {
     /// As `DescribeStacks` gives it.
     pub description: Json,
-    /// It may be damaged, so what is deployed never comes from it but through `Remote::original`.
+    /// It may be damaged, so what is deployed never comes from it but through `StackClient::original`.
     pub template: Document,
     /// By logical id.
-    pub resources: BTreeMap<String, Owned>,
+    pub resources: BTreeMap<String, StackResource>,
 }
 
-pub(crate) struct Owned {
+pub(crate) struct StackResource {
     pub ty: String,
     pub physical_id: String,
     /// According to the last drift detection.
@@ -50,7 +50,7 @@ pub(crate) fn items(json: &Json) -> &[Json] {
     json.as_array().map_or(&[], Vec::as_slice)
 }
 
-impl Owned {
+impl StackResource {
     pub fn is(&self, live: &Live) -> bool {
         live.ty == self.ty && live.ids.contains(&self.physical_id)
     }
@@ -66,25 +66,25 @@ impl Deployed {
     }
 
     pub fn parameter(&self, name: &str) -> Option<&Json> {
-        items(&self.description["Parameters"]).iter().find(|own| own["ParameterKey"] == name)
+        items(&self.description["Parameters"]).iter().find(|parameter| parameter["ParameterKey"] == name)
     }
 }
 
 /// Waits between polls: briefly at first, then up to five seconds.
-pub(crate) struct Pause(Duration);
+pub(crate) struct Backoff(Duration);
 
-impl Pause {
+impl Backoff {
     pub fn new() -> Self {
         Self(Duration::from_millis(100))
     }
 
-    pub async fn take(&mut self) {
+    pub async fn wait(&mut self) {
         tokio::time::sleep(self.0).await;
         self.0 = (self.0 * 2).min(Duration::from_secs(5));
     }
 }
 
-impl Remote<'_> {
+impl StackClient<'_> {
     pub async fn try_read(&self, operation: &str, params: Json) -> Result<Json, Error> {
         self.session.account.client().call("cloudformation", self.region, operation, &params).await
     }
@@ -106,7 +106,7 @@ impl Remote<'_> {
     pub async fn describe(&self) -> Result<Option<Json>> {
         match self.try_read("DescribeStacks", json!({"StackName": self.name})).await {
             Ok(mut reply) => {
-                Ok(reply["Stacks"].get_mut(0).map(Json::take).filter(|own| own["StackStatus"] != "DELETE_COMPLETE"))
+                Ok(reply["Stacks"].get_mut(0).map(Json::take).filter(|stack| stack["StackStatus"] != "DELETE_COMPLETE"))
             }
             Err(error) if error.message.contains("does not exist") => Ok(None),
             Err(error) => Err(error).with_context(|| self.failed("DescribeStacks")),
@@ -115,9 +115,9 @@ impl Remote<'_> {
 
     /// Waits for what is under way, as after an interruption. None if the stack has yet to be made.
     pub async fn at_rest(&self) -> Result<Option<Deployed>> {
-        let (mut pause, mut events) = (Pause::new(), None);
+        let (mut backoff, mut events) = (Backoff::new(), None);
         let description = loop {
-            let Some(description) = self.describe().await?.filter(|own| own["StackStatus"] != UNDER_REVIEW) else {
+            let Some(description) = self.describe().await?.filter(|stack| stack["StackStatus"] != UNDER_REVIEW) else {
                 return Ok(None);
             };
             let status = text(&description["StackStatus"]);
@@ -128,7 +128,7 @@ impl Remote<'_> {
                 self.session.say(format!("Waiting for {}, which is in {status}", self.name));
             }
             events.get_or_insert_with(Events::of_current_operation).show_new(self).await?;
-            pause.take().await;
+            backoff.wait().await;
         };
         let status = text(&description["StackStatus"]);
         if !USABLE.contains(&status) {
@@ -152,16 +152,16 @@ impl Remote<'_> {
             .with_context(|| format!("cannot read the template of {}", self.name))
     }
 
-    async fn resources(&self) -> Result<BTreeMap<String, Owned>> {
+    async fn resources(&self) -> Result<BTreeMap<String, StackResource>> {
         let reply = self.read("ListStackResources", json!({"StackName": self.name})).await?;
         let kept = items(&reply["StackResourceSummaries"])
             .iter()
-            .filter(|own| !matches!(text(&own["ResourceStatus"]), "DELETE_COMPLETE" | "DELETE_SKIPPED"));
-        let owned = |own: &Json| Owned {
-            ty: text(&own["ResourceType"]).to_owned(),
-            physical_id: text(&own["PhysicalResourceId"]).to_owned(),
-            was_deleted: own["DriftInformation"]["StackResourceDriftStatus"] == "DELETED",
+            .filter(|summary| !matches!(text(&summary["ResourceStatus"]), "DELETE_COMPLETE" | "DELETE_SKIPPED"));
+        let owned = |summary: &Json| StackResource {
+            ty: text(&summary["ResourceType"]).to_owned(),
+            physical_id: text(&summary["PhysicalResourceId"]).to_owned(),
+            was_deleted: summary["DriftInformation"]["StackResourceDriftStatus"] == "DELETED",
         };
-        Ok(kept.map(|own| (text(&own["LogicalResourceId"]).to_owned(), owned(own))).collect())
+        Ok(kept.map(|summary| (text(&summary["LogicalResourceId"]).to_owned(), owned(summary))).collect())
     }
 }

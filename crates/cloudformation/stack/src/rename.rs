@@ -6,8 +6,8 @@ use unclick_cloudformation::{Node, member};
 use unclick_template::{Item, SubPiece, sub_pieces};
 
 /// To `Name` or `Name.Attribute`.
-pub(crate) fn reference(way: &str) -> Node {
-    if way.contains('.') { Node::call("GetAtt", Node::text(way)) } else { Node::reference(way) }
+pub(crate) fn reference(target: &str) -> Node {
+    if target.contains('.') { Node::call("GetAtt", Node::text(target)) } else { Node::reference(target) }
 }
 
 pub(crate) struct Renamer<'a> {
@@ -34,7 +34,7 @@ impl Renamer<'_> {
 
     pub fn resource(&self, item: &Item) -> Node {
         let named = |item: &Item| Node::Text(self.name(item.text().unwrap_or_default()));
-        let attributes = item.entries().iter().map(|entry| match (entry.key.as_str(), entry.value.spread()) {
+        let attributes = item.entries().iter().map(|entry| match (entry.key.as_str(), entry.value.as_list()) {
             (key @ ("Condition" | "DependsOn"), [only]) => member(key, named(only)),
             (key @ "DependsOn", several) => member(key, Node::List(several.iter().map(named).collect())),
             (key, _) => member(key, self.value(&entry.value)),
@@ -47,10 +47,12 @@ impl Renamer<'_> {
             return Some(Node::map([("Condition", Node::Text(self.name(condition)))]));
         }
         let (function, argument) = item.call()?;
-        let (first, rest) = argument.spread().split_first()?;
+        let (first, rest) = argument.as_list().split_first()?;
         let first = first.text()?;
         let with_rest = |first: String| {
-            Node::List([Node::Text(first)].into_iter().chain(rest.iter().map(|own| self.value(own))).collect())
+            Node::List(
+                [Node::Text(first)].into_iter().chain(rest.iter().map(|argument| self.value(argument))).collect(),
+            )
         };
         Some(match function {
             "Ref" => reference(&self.name(first)),

@@ -13,6 +13,7 @@ pub trait Operator {
     fn ask(&self, question: &str) -> LocalBoxFuture<'_, Option<String>>;
 }
 
+/// The account, the user and the flags that every `stack` command works with.
 pub struct Session<'a> {
     pub catalog: &'a Catalog,
     pub account: &'a Account,

@@ -6,11 +6,12 @@ use unclick_template::{Document, Template};
 use crate::Session;
 use crate::change::{Change, Values};
 use crate::marker::{self, PLACEHOLDER};
-use crate::remote::{Deployed, Remote, UPDATE_COMPLETE};
+use crate::remote::{Deployed, StackClient, UPDATE_COMPLETE};
 use crate::verdict::Intent;
 
+/// Takes an imported stack to `UPDATE_COMPLETE` by changing only one resource's `Metadata`.
 pub async fn settle(session: &Session<'_>, name: &str) -> Result<()> {
-    let remote = Remote { session, name, region: session.region() };
+    let remote = StackClient { session, name, region: session.region() };
     let deployed = remote.existing().await?;
     if !deployed.status().starts_with("IMPORT_") {
         session.say(format!("{name} is in {}, so there is nothing to settle", deployed.status()));
@@ -32,7 +33,7 @@ pub async fn settle(session: &Session<'_>, name: &str) -> Result<()> {
     Ok(())
 }
 
-impl Remote<'_> {
+impl StackClient<'_> {
     /// Deploys `whole`, which differs from what is deployed in no live resource, unless that is done already.
     pub(crate) async fn finish(&self, mut deployed: Deployed, whole: &Document, values: &Values) -> Result<Deployed> {
         if deployed.status() == UPDATE_COMPLETE && marker::is_deployed(whole, &deployed.template) {

@@ -6,13 +6,13 @@ use sha2::{Digest, Sha256};
 use unclick_aws_api::StackWriter;
 use unclick_cloudformation::limits;
 
-use crate::remote::{Remote, text};
+use crate::remote::{StackClient, text};
 
 pub(crate) fn hash(content: &[u8]) -> String {
     hex::encode(Sha256::digest(content))
 }
 
-impl<'a> Remote<'a> {
+impl<'a> StackClient<'a> {
     /// The one in the stack's region. `need` says what for.
     pub async fn bucket(&self, need: &str) -> Result<&'a str> {
         ensure!(!self.session.buckets.is_empty(), "{} {need}: give --bucket, in {}", self.name, self.region);

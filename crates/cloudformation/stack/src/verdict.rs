@@ -64,11 +64,12 @@ impl Intent<'_> {
             _ => false,
         };
         let is_allowed = |attribute: &str| {
-            is_touched && OWN_ATTRIBUTES.iter().chain(&LISTED_WITH_METADATA).any(|own| *own == attribute)
+            is_touched && OWN_ATTRIBUTES.iter().chain(&LISTED_WITH_METADATA).any(|allowed| *allowed == attribute)
         };
         let details = items(&change["Details"]);
-        let is_explained =
-            |scope: &Json| is_allowed(text(scope)) || details.iter().any(|own| own["Target"]["Attribute"] == *scope);
+        let is_explained = |scope: &Json| {
+            is_allowed(text(scope)) || details.iter().any(|detail| detail["Target"]["Attribute"] == *scope)
+        };
         let is_harmless =
             |detail: &Json| is_allowed(text(&detail["Target"]["Attribute"])) || changes_nothing(detail, details);
         (is_touched || !details.is_empty())
@@ -78,23 +79,24 @@ impl Intent<'_> {
 }
 
 fn is_only_a_guess(change: &Json) -> bool {
-    items(&change["Details"]).iter().any(|own| own["Evaluation"] == "Dynamic")
+    items(&change["Details"]).iter().any(|detail| detail["Evaluation"] == "Dynamic")
 }
 
 /// Whether it is listed only because CloudFormation cannot tell beforehand that the value stays.
 fn changes_nothing(detail: &Json, all: &[Json]) -> bool {
     let Json::Object(target) = &detail["Target"] else { return false };
-    let follows_a_resource = |own: &Json| {
-        own["Evaluation"] == "Dynamic"
-            && matches!(text(&own["ChangeSource"]), "ResourceAttribute" | "ResourceReference")
+    let follows_a_resource = |other: &Json| {
+        other["Evaluation"] == "Dynamic"
+            && matches!(text(&other["ChangeSource"]), "ResourceAttribute" | "ResourceReference")
     };
     match (target.get("BeforeValue"), target.get("AfterValue")) {
         (_, Some(after)) if NOT_YET_KNOWN.iter().any(|mark| text(after).contains(mark)) => true,
         // Long values are cut short, so equal ones prove nothing where a change is certain.
         (Some(before), Some(after)) => before == after && detail["Evaluation"] == "Dynamic",
         (None, None) => {
-            let is_explained =
-                || all.iter().any(|own| own["Target"]["Name"] == detail["Target"]["Name"] && follows_a_resource(own));
+            let is_explained = || {
+                all.iter().any(|other| other["Target"]["Name"] == detail["Target"]["Name"] && follows_a_resource(other))
+            };
             detail["ChangeSource"] == "Automatic" || detail["Evaluation"] == "Dynamic" && is_explained()
         }
         _ => false,

@@ -14,6 +14,7 @@ pub(crate) const ALL: &str = "all";
 /// Terraformer's name for the global services, which every scan takes in.
 const GLOBAL: &str = "aws-global";
 
+/// An AWS account whose credentials have been checked, and the regions to work in.
 #[derive(Clone)]
 pub struct Account {
     pub id: String,
@@ -44,8 +45,8 @@ impl Account {
             }
         }
         let home = regions.first().ok_or(Error::NoRegion)?;
-        let own = partition(home);
-        if let Some(other) = regions.iter().find(|region| partition(region).id != own.id) {
+        let home_partition = partition(home);
+        if let Some(other) = regions.iter().find(|region| partition(region).id != home_partition.id) {
             return Err(Error::MixedPartitions(home.clone(), other.clone()));
         }
         let Answers { caller, answering, down, .. } = Answers::of(&client, &regions).await?.with_some()?;
@@ -55,7 +56,7 @@ impl Account {
             identity: text("Arn"),
             regions: answering,
             left_out: down,
-            partition: own,
+            partition: home_partition,
             access: access.clone(),
             client,
         };
@@ -79,15 +80,19 @@ impl Account {
     pub(crate) async fn enabled_regions(&self) -> Result<BTreeSet<String>, unclick_aws_api::Error> {
         let reply = self.client.call("ec2", self.home(), "DescribeRegions", &json!({})).await?;
         let all = reply["Regions"].as_array().into_iter().flatten();
-        let names = all.filter(|own| own["OptInStatus"] != "not-opted-in").filter_map(|own| own["RegionName"].as_str());
+        let names = all
+            .filter(|region| region["OptInStatus"] != "not-opted-in")
+            .filter_map(|region| region["RegionName"].as_str());
         let is_usable = |name: &&str| is_identifier(name) && partition(name).id == self.partition.id;
         Ok(names.filter(is_usable).map(str::to_owned).collect())
     }
 
+    /// The read-only API client that holds the account's credentials.
     pub fn client(&self) -> &Client {
         &self.client
     }
 
+    /// The id of the account's partition, such as `aws` or `aws-cn`.
     pub fn partition(&self) -> &str {
         &self.partition.id
     }

@@ -33,7 +33,7 @@ impl<'a> Downloads<'a> {
         let about = |finding: Finding| {
             Finding { reason: format!("its package is not saved: {}", finding.reason), ..finding }.about(&item.key)
         };
-        let name = caller.survive(self.fetch(caller, download, item).await, about).map_err(Failure::Fatal)?;
+        let name = caller.record_failure(self.fetch(caller, download, item).await, about).map_err(Failure::Fatal)?;
         self.saved.borrow_mut().extend(name.clone().map(|name| (item.key.clone(), name)));
         Ok(name.unwrap_or_else(|| format!("missing.{}", download.extension)))
     }

@@ -1,5 +1,6 @@
 //! What ends a scan. Anything less is a finding.
 
+/// A failure that ends a scan. Anything less is a `Finding`.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the catalogue is faulty: {0}")]

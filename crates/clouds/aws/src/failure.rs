@@ -87,8 +87,9 @@ mod tests {
     fn outcomes(catalog: &Catalog, operation: &str, error: &unclick_aws_api::Error) -> Vec<Option<Kind>> {
         let (service, name) = operation.split_once(':').unwrap();
         let call = Call { service: service.to_owned(), operation: name.to_owned() };
-        let makes_it =
-            |own: &Option<Call>| own.as_ref().is_some_and(|own| own.service == service && own.operation == name);
+        let makes_it = |candidate: &Option<Call>| {
+            candidate.as_ref().is_some_and(|made| made.service == service && made.operation == name)
+        };
         let entries = catalog.entries.values().filter(|entry| makes_it(&entry.list.call));
         let mut failures: Vec<_> = entries
             .map(|entry| {

@@ -9,20 +9,20 @@ use crate::catalog::{Download, Entry, Settings};
 use crate::default_tags::ALL_TAGS;
 
 #[derive(Default)]
-pub(crate) struct Advice<'a> {
+pub(crate) struct ItemHints<'a> {
     pub hints: Hints,
     pub downloads: Vec<&'a Download>,
     pub notes: Vec<String>,
     pub cannot_write: Option<String>,
 }
 
-pub(crate) fn advise<'a>(catalog: &Catalog, entry: &'a Entry, subject: &Rcvar) -> Result<Advice<'a>, String> {
-    let mut advice = Advice::general(catalog);
+pub(crate) fn hints_for<'a>(catalog: &Catalog, entry: &'a Entry, subject: &Rcvar) -> Result<ItemHints<'a>, String> {
+    let mut advice = ItemHints::general(catalog);
     entry.settings.iter().try_for_each(|settings| advice.follow(settings, subject))?;
     Ok(advice)
 }
 
-impl<'a> Advice<'a> {
+impl<'a> ItemHints<'a> {
     pub fn general(catalog: &Catalog) -> Self {
         let hints = Hints {
             unordered_json: catalog.general.unordered_json.clone(),
@@ -94,7 +94,7 @@ mod tests {
         let bootstraps = |addons: &[&str]| {
             let marks: serde_json::Value = addons.iter().map(|addon| (format!("apps:{addon}"), true)).collect();
             let subject = from_json(json!({"_value": "apps", "Cluster": {}, "_marks": {"eks_addon": marks}}));
-            let hints = advise(&catalog, &catalog.entries["aws_eks_cluster"], &subject).unwrap().hints;
+            let hints = hints_for(&catalog, &catalog.entries["aws_eks_cluster"], &subject).unwrap().hints;
             let [(_, value)] = &hints.supply[..] else { panic!("{:?}", hints.supply) };
             (value.clone(), hints.comments.len(), hints.moved.len())
         };

@@ -43,7 +43,7 @@ impl Earlier {
     }
 }
 
-/// The default one keeps nothing.
+/// Saves what a scan reads, so that an interrupted one can resume. The default one saves nothing.
 #[derive(Default)]
 pub struct Journal {
     paths: Vec<PathBuf>,
@@ -54,8 +54,8 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Takes up the files of earlier runs, the oldest first, and makes this run's own.
-    pub fn open(mut paths: Vec<PathBuf>, own: &Path) -> io::Result<Self> {
+    /// Loads the files of earlier runs, the oldest first, and creates `new_path` for this run.
+    pub fn open(mut paths: Vec<PathBuf>, new_path: &Path) -> io::Result<Self> {
         let mut earlier = Earlier::default();
         for path in &paths {
             for line in BufReader::new(File::open(path)?).split(b'\n') {
@@ -65,8 +65,8 @@ impl Journal {
                 }
             }
         }
-        let (file, length) = (File::create_new(own)?, earlier.terraform.len() + earlier.cloudformation.len());
-        paths.push(own.to_owned());
+        let (file, length) = (File::create_new(new_path)?, earlier.terraform.len() + earlier.cloudformation.len());
+        paths.push(new_path.to_owned());
         Ok(Self { paths, file: Some(file).into(), length: length.into(), earlier: earlier.into(), ..Self::default() })
     }
 

@@ -1,7 +1,6 @@
 //! Finds what an AWS account holds, as the catalogue describes it, and reads it into a snapshot.
 
 mod account;
-mod agenda;
 mod catalog;
 mod default_tags;
 mod discover;
@@ -22,6 +21,7 @@ mod provider_calls;
 mod provider_failure;
 mod query;
 mod read;
+mod read_plan;
 mod restated_files;
 mod scan;
 mod states;
@@ -34,7 +34,7 @@ pub use catalog::{Catalog, Coverage, NameError, ServiceFile, Subcommand, TypeSum
 pub use discover::StackTemplate;
 pub use error::Error;
 pub use journal::Journal;
-pub use live::{Attached, Holder, Inspection, Live, Part, Survey, inspect, survey};
+pub use live::{Attachment, Inspection, Live, Part, StackResourceId, Survey, inspect, survey};
 pub use managed::Claims;
 pub use policy::{MAX_POLICY_CHARACTERS, Policy, PolicyOptions, policy};
 pub use provider::ProviderOptions;

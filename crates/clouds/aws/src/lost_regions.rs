@@ -19,8 +19,9 @@ pub(crate) fn fold(findings: &mut Vec<Finding>, asked: &Asked, down: Vec<Finding
     let forbidden = forbidden(findings, asked);
     for lost in down.into_iter().chain(forbidden) {
         // In a forbidden region, a listing that failed in another way is still a problem.
-        let is_explained = |own: &Finding| lost.kind == Kind::Unreadable || own.kind != Kind::Unreadable;
-        findings.retain(|own| !(own.region == lost.region && is_failed_listing(own) && is_explained(own)));
+        let is_explained = |finding: &Finding| lost.kind == Kind::Unreadable || finding.kind != Kind::Unreadable;
+        findings
+            .retain(|finding| !(finding.region == lost.region && is_failed_listing(finding) && is_explained(finding)));
         findings.push(lost);
     }
 }
@@ -28,7 +29,9 @@ pub(crate) fn fold(findings: &mut Vec<Finding>, asked: &Asked, down: Vec<Finding
 /// Such a policy exempts the services that are global, so some listings succeed all the same.
 fn forbidden(findings: &[Finding], asked: &Asked) -> Vec<Finding> {
     let mut denied: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-    for finding in findings.iter().filter(|own| is_failed_listing(own) && own.reason.contains("service control policy"))
+    for finding in findings
+        .iter()
+        .filter(|finding| is_failed_listing(finding) && finding.reason.contains("service control policy"))
     {
         if let (Some(region), Some(action)) = (&finding.region, &finding.action) {
             denied.entry(region).or_default().insert(action);
@@ -72,7 +75,11 @@ mod tests {
         };
         let mut findings = ACTIONS[..denied].iter().map(denial).collect();
         let actions: BTreeSet<_> = ACTIONS[..asked].iter().map(ToString::to_string).collect();
-        fold(&mut findings, &regions.iter().map(|own| ((*own).to_owned(), actions.clone())).collect(), Vec::new());
+        fold(
+            &mut findings,
+            &regions.iter().map(|region| ((*region).to_owned(), actions.clone())).collect(),
+            Vec::new(),
+        );
         findings.iter().map(|finding| finding.kind).collect()
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jmespath::Rcvar;
 use serde_json::{Map, Value as Json};
-use unclick_cloudformation::{IF_BUILT, Projection, Schema, Shaping, TAGS, project};
+use unclick_cloudformation::{IF_BUILT, Projection, ProjectionRules, Schema, TAGS, project};
 use unclick_distill::unmask;
 use unclick_model::{Body, Expr, Finding, Kind, Resource, Stored, Value};
 use unclick_secrets::{Concealer, Hints};
@@ -77,9 +77,9 @@ impl<'a> Draft<'a> {
     }
 
     pub fn of(catalog: &Catalog, item: &Item<'a>, view: View) -> Result<Option<Self>, Failure> {
-        let (own, subject) = (&item.entry.cloudformation, &item.subject);
+        let (cloudformation, subject) = (&item.entry.cloudformation, &item.subject);
         let mut settings = Vec::new();
-        for candidate in own.settings.iter().filter(|own| !own.drift_only || view == View::Chosen) {
+        for candidate in cloudformation.settings.iter().filter(|group| !group.drift_only || view == View::Chosen) {
             settings.extend(candidate.when.as_ref().map_or(Ok(true), |when| when.holds(subject))?.then_some(candidate));
         }
         if settings.iter().any(|settings| settings.implied) {
@@ -88,25 +88,25 @@ impl<'a> Draft<'a> {
         if let Some(lacks) = settings.iter().find_map(|settings| settings.lacks.as_ref()) {
             return Err(Finding::new(Kind::Inexpressible, lacks.fill_text(subject)?).into());
         }
-        let ty = settings.iter().find_map(|settings| settings.ty.as_ref()).unwrap_or(&own.ty);
+        let ty = settings.iter().find_map(|settings| settings.ty.as_ref()).unwrap_or(&cloudformation.ty);
         if ty.is_empty() {
             return Err(Finding::new(Kind::Inexpressible, "its entry names no CloudFormation type").into());
         }
         let schema = Schema::of(ty).ok_or_else(|| Failure::Fatal(Error::Catalog(format!("{ty} has no schema"))))?;
         let values = values(item)?;
-        let mut shaping = shaping(catalog, own, &settings, subject)?;
+        let mut shaping = shaping(catalog, cloudformation, &settings, subject)?;
         shaping.keeps_defaults = view == View::Whole;
         let known = values.values().chain([&item.key.id]).cloned();
         shaping.own_values = known.chain(subject.get_field("_account").as_string().cloned()).collect();
 
-        let (reply, tags) = reply(own, item);
+        let (reply, tags) = reply(cloudformation, item);
         let Projection { mut properties, mut unplaced } = project(schema, reply, &shaping);
         if !tags.is_empty() {
             let has_place = schema.tag_property().is_some() || shaping.used.contains("Tags");
             unplaced.extend((!has_place).then(|| "Tags".to_owned()));
             properties.insert(TAGS.into(), Expr::Map(tags));
         }
-        let if_built = settings.iter().flat_map(|own| own.if_built.clone()).filter(|_| view == View::Template);
+        let if_built = settings.iter().flat_map(|group| group.if_built.clone()).filter(|_| view == View::Template);
         let if_built: Body = if_built.map(|(name, value)| (name, Expr::from(&Value::from(value)))).collect();
         properties.extend((!if_built.is_empty()).then(|| (IF_BUILT.to_owned(), Expr::Block(if_built))));
         let notes = settings.iter().filter_map(|settings| settings.note.as_ref());
@@ -115,7 +115,7 @@ impl<'a> Draft<'a> {
         let fact = |(name, query): (&String, &Query)| {
             Ok((name.clone(), Expr::from(&Value::from(to_json(&query.find(subject)?)))))
         };
-        let facts = own.facts.iter().map(fact).collect::<Result<_, String>>()?;
+        let facts = cloudformation.facts.iter().map(fact).collect::<Result<_, String>>()?;
         Ok(Some(Self { ty, schema, settings, properties, values, facts, notes }))
     }
 
@@ -180,14 +180,16 @@ fn nest(members: &mut Body, dotted: &str, value: &str) {
 
 /// An attribute that a reply lacks, such as a private instance's public address, is one that nothing refers to.
 fn values(item: &Item) -> Result<BTreeMap<String, String>, String> {
-    let (own, subject) = (&item.entry.cloudformation, &item.subject);
-    if own.inline {
+    let (cloudformation, subject) = (&item.entry.cloudformation, &item.subject);
+    if cloudformation.inline {
         return Ok(BTreeMap::new());
     }
-    let attributes =
-        own.attributes.iter().filter_map(|(name, value)| Some((name.clone(), value.fill_text(subject).ok()?)));
+    let attributes = cloudformation
+        .attributes
+        .iter()
+        .filter_map(|(name, value)| Some((name.clone(), value.fill_text(subject).ok()?)));
     let mut values: BTreeMap<String, String> = attributes.collect();
-    let id = own.reference.as_ref().map_or(Ok(item.key.id.clone()), |id| id.fill_text(subject))?;
+    let id = cloudformation.reference.as_ref().map_or(Ok(item.key.id.clone()), |id| id.fill_text(subject))?;
     let arn = item.entry.arn.as_ref().and_then(|arn| arn.fill_text(subject).ok());
     let arn = arn.or_else(|| values.get("Arn").cloned()).or_else(|| id.starts_with("arn:").then(|| id.clone()));
     values.extend(arn.map(|arn| ("arn".to_owned(), arn)));
@@ -196,12 +198,12 @@ fn values(item: &Item) -> Result<BTreeMap<String, String>, String> {
 }
 
 /// What AWS said of the item, and apart from that its tags.
-fn reply(own: &CloudFormation, item: &Item) -> (Map<String, Json>, Body) {
-    let members = item
-        .own_members()
-        .filter(|(name, _)| !name.starts_with('_') && (own.takes.is_empty() || own.takes.contains(name)));
+fn reply(cloudformation: &CloudFormation, item: &Item) -> (Map<String, Json>, Body) {
+    let members = item.own_members().filter(|(name, _)| {
+        !name.starts_with('_') && (cloudformation.takes.is_empty() || cloudformation.takes.contains(name))
+    });
     let mut reply: Map<String, Json> = members.map(|(name, member)| (name.clone(), to_json(member))).collect();
-    for name in &own.lift {
+    for name in &cloudformation.lift {
         if let Some(Json::Object(inner)) = reply.remove(name) {
             reply.extend(inner);
         }
@@ -213,17 +215,17 @@ fn reply(own: &CloudFormation, item: &Item) -> (Map<String, Json>, Body) {
 
 fn shaping(
     catalog: &Catalog,
-    own: &CloudFormation,
+    cloudformation: &CloudFormation,
     settings: &[&Properties],
     subject: &Rcvar,
-) -> Result<Shaping, String> {
+) -> Result<ProjectionRules, String> {
     let general = &catalog.general;
-    let mut shaping = Shaping {
-        under: own.under.clone(),
+    let mut shaping = ProjectionRules {
+        under: cloudformation.under.clone(),
         irrelevant: general.cloudformation.irrelevant.clone(),
         unordered: [&general.cloudformation.unordered[..], &general.unordered_json].concat(),
         ordered: general.cloudformation.ordered.clone(),
-        ..Shaping::default()
+        ..ProjectionRules::default()
     };
     for settings in settings {
         shaping.rename.extend(settings.rename.clone());

@@ -19,6 +19,7 @@ use crate::provider_failure::has_expired;
 use crate::restated_files::RestatedFiles;
 use crate::{Account, Error};
 
+/// Which AWS provider binary to run, and how.
 pub struct ProviderOptions {
     pub binary: Binary,
     pub cache_dir: PathBuf,
@@ -117,7 +118,7 @@ impl<'a> Providers<'a> {
     fn config(&self, region: &str, tagging: Tagging) -> Json {
         let (access, tags) = (&self.account.access, &self.options.tags);
         // While it looks for credentials the provider, unlike the AWS CLI, does not read these by itself.
-        let endpoint = |own: &str| [own, "AWS_ENDPOINT_URL"].iter().find_map(|name| std::env::var(name).ok());
+        let endpoint = |variable: &str| [variable, "AWS_ENDPOINT_URL"].iter().find_map(|name| std::env::var(name).ok());
         let mut config = json!({
             "region": region,
             "profile": access.profile,

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde::Deserialize;
 use tokio::sync::Semaphore;
 use unclick_aws_api::{Attempt, Call, Client, Pacer, is_throttling, service_by_id};
-use unclick_distill::Judge;
+use unclick_distill::Planner;
 use unclick_model::{Diagnostic, Value};
 use unclick_plugin::{Error, LogListener, Object, Plan, Provider};
 
@@ -84,7 +84,7 @@ impl ProviderCalls {
     ) -> Result<T, Error> {
         let (pacer, region): (&Pacer, _) = (self.client.pacer(), item.key.region.as_deref().unwrap_or(home));
         let calls =
-            item.entry.reads.iter().map(|own| Call { service: &own.service, region, operation: &own.operation });
+            item.entry.reads.iter().map(|call| Call { service: &call.service, region, operation: &call.operation });
         let calls: Vec<Call> = calls.collect();
         let counted = async || {
             let outcome = read().await;
@@ -101,8 +101,8 @@ impl ProviderCalls {
         .await
     }
 
-    pub fn judge<'a>(&'a self, provider: &'a Provider) -> impl Judge + 'a {
-        SteadyJudge { calls: self, provider }
+    pub fn planner<'a>(&'a self, provider: &'a Provider) -> impl Planner + 'a {
+        RetryingPlanner { calls: self, provider }
     }
 
     pub async fn retrying<T>(&self, job: impl AsyncFn() -> Result<T, Error>) -> Result<T, Error> {
@@ -112,12 +112,12 @@ impl ProviderCalls {
 }
 
 /// A few plans ask AWS, and a call that fails must not pass for the provider's opinion of a configuration.
-struct SteadyJudge<'a> {
+struct RetryingPlanner<'a> {
     calls: &'a ProviderCalls,
     provider: &'a Provider,
 }
 
-impl Judge for SteadyJudge<'_> {
+impl Planner for RetryingPlanner<'_> {
     async fn validate(&self, ty: &str, config: &Value) -> Result<Vec<Diagnostic>, Error> {
         self.provider.validate(ty, config).await
     }

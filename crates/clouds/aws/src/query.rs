@@ -12,7 +12,7 @@ use serde_json::Value as Json;
 use unclick_model::rules::{Piece, pieces};
 
 pub(crate) use functions::RUNTIME;
-pub(crate) use values::{TAG_MEMBERS, from_json, spread, tags, text, to_json, with};
+pub(crate) use values::{TAG_MEMBERS, as_list, from_json, tags, text, to_json, with};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
@@ -66,7 +66,7 @@ impl Query {
 
     /// The elements of the list that it finds, or the one other thing.
     pub fn find_all(&self, subject: &Rcvar) -> Result<Vec<Rcvar>, String> {
-        Ok(spread(&self.find(subject)?))
+        Ok(as_list(&self.find(subject)?))
     }
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use unclick_distill::{Distilled, Distiller, Hints, Session, Storable};
+use unclick_distill::{ConcealedResource, Distilled, Distiller, Hints, Session};
 use unclick_model::{Expr, Finding, Key, Kind, Resource, Schema, Stored, Value};
 use unclick_plugin::Object;
 
@@ -15,7 +15,7 @@ use crate::default_tags::{ALL_TAGS, lacks_a_default};
 use crate::discover::{Caller, Item};
 use crate::downloads::Downloads;
 use crate::failure::{Failure, VANISHED};
-use crate::hints::advise;
+use crate::hints::hints_for;
 use crate::provider::{Providers, Tagging};
 use crate::provider_failure::{failed_operation, has_expired, of_provider};
 use crate::query::{Template, from_json, to_json, with};
@@ -27,7 +27,7 @@ pub(crate) struct Reader<'a> {
     providers: &'a Providers<'a>,
     downloads: &'a Downloads<'a>,
     usual: Distiller,
-    /// For the exempt: what was learnt with default tags says nothing about a provider without them.
+    /// For resources read without default tags, to which the answers learnt with them do not apply.
     plain: Distiller,
     /// Whether a provider's credentials have expired during the run.
     pub saw_expiry: Cell<bool>,
@@ -68,7 +68,7 @@ impl<'a> Reader<'a> {
             imported = self.import(caller, item, Tagging::Exempt).await?;
         }
         let subject = with(&item.subject, [("_state", from_json(imported.object.state.to_json()))]);
-        let mut advice = advise(self.catalog, item.entry, &subject)?;
+        let mut advice = hints_for(self.catalog, item.entry, &subject)?;
         if let Some(reason) = advice.cannot_write {
             return Err(Finding::new(Kind::Inexpressible, reason).into());
         }
@@ -153,7 +153,7 @@ impl<'a> Reader<'a> {
         let Imported { session, tagging, object, schema, .. } = imported;
         let distiller = if *tagging == Tagging::Usual { &self.usual } else { &self.plain };
         let distil = async |provider: &_| {
-            distiller.distill(&self.providers.calls.judge(provider), &key.ty, &schema.block, object, hints).await
+            distiller.distill(&self.providers.calls.planner(provider), &key.ty, &schema.block, object, hints).await
         };
         session.run(&key.ty, distil).await.map_err(|error| of_provider(&error))
     }
@@ -180,7 +180,7 @@ fn may_be_misread(found: &Result<Option<Object>, unclick_plugin::Error>) -> bool
 
 /// Takes the secrets out of everything that will be stored or shown.
 fn store(item: &Item, object: &Object, schema: &Schema, distilled: Distilled, hints: &Hints) -> Result<Reading, Error> {
-    let Storable { resource, findings, mut concealer } = distilled.store(&item.key, object, schema, hints)?;
+    let ConcealedResource { resource, findings, mut concealer } = distilled.store(&item.key, object, schema, hints)?;
     let mut reply = Expr::Map(
         item.own_members().map(|(name, member)| (name.clone(), Expr::from(&Value::from(to_json(member))))).collect(),
     );

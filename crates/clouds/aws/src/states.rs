@@ -61,7 +61,7 @@ fn split(url: &str) -> Option<(&str, &str)> {
     let rest = url.strip_prefix(SCHEME)?;
     let (bucket, key) = rest.split_once('/').unwrap_or((rest, ""));
     let is_name = bucket.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && bucket.chars().all(|own| own.is_ascii_alphanumeric() || matches!(own, '-' | '.' | '_'));
+        && bucket.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '.' | '_'));
     is_name.then_some((bucket, key))
 }
 

@@ -8,7 +8,7 @@ use unclick_model::{Expr, Finding, FormatError, Key, Kind, Resource, Snapshot, V
 
 use crate::Catalog;
 use crate::discover::{Item, gather_marks};
-use crate::hints::Advice;
+use crate::hints::ItemHints;
 use crate::query::{from_json, with};
 
 /// What version 1 supplied wrongly or not at all. The conditions of other values may need details that it did not keep.
@@ -16,6 +16,7 @@ const SUPPLIED_ANEW: [&str; 4] = ["bootstrap_self_managed_addons", "from_port", 
 /// What version 1 ignored, though the provider can follow an edit of it.
 const NO_LONGER_IGNORED: [&str; 2] = ["allocated_storage", "engine_version"];
 
+/// Brings a snapshot of version 1 up to date, without calling AWS.
 pub fn upgrade(snapshot: &mut Snapshot, catalog: &Catalog) -> Result<(), FormatError> {
     let known = snapshot.resources.iter().filter_map(|resource| item(resource, snapshot, catalog).transpose());
     let items: Vec<Item> = known.collect::<Result<_, _>>()?;
@@ -26,9 +27,11 @@ pub fn upgrade(snapshot: &mut Snapshot, catalog: &Catalog) -> Result<(), FormatE
         let (Some(item), Some(schema)) = (by_key.get(&resource.key), snapshot.schemas.get(&resource.key.ty)) else {
             continue;
         };
-        let parent = item.parent.as_ref().and_then(|key| by_key.get(key)).map(|own| ("_parent", own.subject.clone()));
-        let subject = with(&item.subject, marks.get(&item.key.region).map(|own| ("_marks", own.clone())));
-        let (subject, mut advice) = (with(&subject, parent), Advice::general(catalog));
+        let parent =
+            item.parent.as_ref().and_then(|key| by_key.get(key)).map(|parent| ("_parent", parent.subject.clone()));
+        let subject =
+            with(&item.subject, marks.get(&item.key.region).map(|region_marks| ("_marks", region_marks.clone())));
+        let (subject, mut advice) = (with(&subject, parent), ItemHints::general(catalog));
         for settings in &item.entry.settings {
             // Older settings may fail for want of those details, and version 1 has followed them already.
             let notes = advice.notes.len();
@@ -38,7 +41,7 @@ pub fn upgrade(snapshot: &mut Snapshot, catalog: &Catalog) -> Result<(), FormatE
         }
         advice.hints.supply.retain(|(path, _)| SUPPLIED_ANEW.contains(&path.to_string().as_str()));
         for group in &mut resource.ignored {
-            group.paths.retain(|path| !matches!(&path[..], [own] if NO_LONGER_IGNORED.contains(&&*own.bare())));
+            group.paths.retain(|path| !matches!(&path[..], [step] if NO_LONGER_IGNORED.contains(&&*step.bare())));
         }
         findings.extend(upgrade_resource(resource, &schema.read()?.block, &advice.hints)?);
         findings.extend(advice.notes.into_iter().map(|note| Finding::new(Kind::Inexpressible, note).about(&item.key)));

@@ -6,18 +6,19 @@ use unclick_model::{Body, Expr, Value};
 use unclick_secrets::{Concealer, Hints};
 
 use super::{Compared, Difference, Drift, NOT_CHECKED};
-use crate::remote::{Deployed, Owned, Pause, Remote, items, text};
+use crate::remote::{Backoff, Deployed, StackClient, StackResource, items, text};
 
-impl Remote<'_> {
+impl StackClient<'_> {
     pub(crate) async fn detect_drift(&self, deployed: &Deployed) -> Result<Drift> {
         let detection = self.write("DetectStackDrift", json!({"StackName": self.name})).await?;
-        let (request, mut pause) = (json!({"StackDriftDetectionId": detection["StackDriftDetectionId"]}), Pause::new());
+        let (request, mut backoff) =
+            (json!({"StackDriftDetectionId": detection["StackDriftDetectionId"]}), Backoff::new());
         let outcome = loop {
             let outcome = self.read("DescribeStackDriftDetectionStatus", request.clone()).await?;
             if outcome["DetectionStatus"] != "DETECTION_IN_PROGRESS" {
                 break outcome;
             }
-            pause.take().await;
+            backoff.wait().await;
         };
         let results = self.drift_results().await?;
         let failure =
@@ -28,10 +29,10 @@ impl Remote<'_> {
             self.name,
             failure.unwrap_or_default()
         );
-        let sides = results.iter().flat_map(|own| [&own["ExpectedProperties"], &own["ActualProperties"]]);
+        let sides = results.iter().flat_map(|result| [&result["ExpectedProperties"], &result["ActualProperties"]]);
         let concealer = concealer_of(sides.map(|side| serde_json::from_str(text(side)).unwrap_or_default()));
-        let compare = |(name, owned): (&String, &Owned)| {
-            let result = results.iter().find(|own| own["LogicalResourceId"] == *name).unwrap_or(&Json::Null);
+        let compare = |(name, owned): (&String, &StackResource)| {
+            let result = results.iter().find(|result| result["LogicalResourceId"] == *name).unwrap_or(&Json::Null);
             Compared {
                 logical_id: name.clone(),
                 ty: owned.ty.clone(),
@@ -76,11 +77,11 @@ pub(super) fn concealer_of(all: impl IntoIterator<Item = Json>) -> Concealer {
 }
 
 fn differences(result: &Json, concealer: &Concealer) -> Vec<Difference> {
-    let difference = |own: &Json| Difference {
-        path: text(&own["PropertyPath"]).trim_start_matches('/').replace('/', "."),
-        kind: text(&own["DifferenceType"]).to_owned(),
-        expected: concealer.scrub(text(&own["ExpectedValue"])),
-        actual: concealer.scrub(text(&own["ActualValue"])),
+    let difference = |reported: &Json| Difference {
+        path: text(&reported["PropertyPath"]).trim_start_matches('/').replace('/', "."),
+        kind: text(&reported["DifferenceType"]).to_owned(),
+        expected: concealer.scrub(text(&reported["ExpectedValue"])),
+        actual: concealer.scrub(text(&reported["ActualValue"])),
     };
     items(&result["PropertyDifferences"]).iter().map(difference).collect()
 }

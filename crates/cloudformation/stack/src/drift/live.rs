@@ -1,7 +1,7 @@
 //! Adds what unclick's own look at the live resources shows to CloudFormation's results.
 
 use serde_json::Value as Json;
-use unclick_aws::{Catalog, Holder, Inspection, Live, Part};
+use unclick_aws::{Catalog, Inspection, Live, Part, StackResourceId};
 use unclick_template::{UNKNOWN, compare};
 
 use super::detection::concealer_of;
@@ -15,25 +15,25 @@ impl Drift {
             return;
         };
         let mut unsearched = Vec::new();
-        for resource in self.resources.iter_mut().filter(|own| own.status != "DELETED") {
-            let holder = Holder { stack_id: stack.id().to_owned(), logical_id: resource.logical_id.clone() };
+        for resource in self.resources.iter_mut().filter(|resource| resource.status != "DELETED") {
+            let holder = StackResourceId { stack_id: stack.id().to_owned(), logical_id: resource.logical_id.clone() };
             let (live, parts) = (inspection.resources.get(&holder), inspection.parts.get(&holder));
             let attached = inspection.attached.get(&holder).map_or(&[][..], Vec::as_slice);
             let declared = template.document.properties(&resource.logical_id, &template.scope);
             if !resource.is_checked() && (live.is_some() || parts.is_some()) {
                 resource.compare(&declared, live, parts.map_or(&[], Vec::as_slice));
             } else if live.is_some() && attached.is_empty() && inspection.problems.is_empty() {
-                resource.excuse_additions(&catalog.declaring_lists(&resource.ty));
+                resource.ignore_additions(&catalog.declaring_lists(&resource.ty));
             }
-            for own in attached {
-                let id = inspection.secrets.scrub(&own.id);
-                if own.is_doubtful {
+            for attachment in attached {
+                let id = inspection.secrets.scrub(&attachment.id);
+                if attachment.is_doubtful {
                     self.failures.push(format!(
                         "whether {} declares {id}, since one of its values is not known",
                         resource.logical_id
                     ));
                 } else {
-                    resource.undeclared.push(Undeclared { ty: own.ty.clone(), id });
+                    resource.undeclared.push(Undeclared { ty: attachment.ty.clone(), id });
                 }
             }
             for Difference { expected, actual, .. } in &mut resource.differences {
@@ -71,7 +71,7 @@ impl Compared {
             compare(declared, live).filter(|(_, agrees)| !agrees).map(difference).collect::<Vec<_>>()
         };
         self.differences = live.map(|live| differences("", declared, &live.properties)).unwrap_or_default();
-        // A record is its own only part.
+        // A DNS record is listed as a part of itself, so do not compare it twice.
         for part in parts.iter().filter(|part| live.is_none() || part.declared != *declared) {
             let name = shown(&part.name.as_str().into());
             if part.exists {
@@ -89,10 +89,10 @@ impl Compared {
     }
 
     /// CloudFormation takes a rule or a policy for drift even if another stack added it.
-    fn excuse_additions(&mut self, lists: &[&str]) {
+    fn ignore_additions(&mut self, lists: &[&str]) {
         let count = self.differences.len();
         let is_element = |path: &str| lists.contains(&path.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'));
-        self.differences.retain(|own| own.kind != "ADD" || !is_element(&own.path));
+        self.differences.retain(|difference| difference.kind != "ADD" || !is_element(&difference.path));
         if count > 0 && self.differences.is_empty() {
             "IN_SYNC".clone_into(&mut self.status);
         }

@@ -12,13 +12,14 @@ use serde::Serialize;
 use unclick_aws::inspect;
 
 use crate::Session;
-use crate::remote::{Deployed, NESTED_STACK, Remote};
+use crate::remote::{Deployed, NESTED_STACK, StackClient};
 
 const NOT_CHECKED: &str = "NOT_CHECKED";
-/// Nothing live stands behind these.
+/// Types that create nothing live, and so cannot drift.
 const INERT: [&str; 3] =
     ["AWS::CDK::Metadata", "AWS::CloudFormation::WaitCondition", "AWS::CloudFormation::WaitConditionHandle"];
 
+/// How a stack's live resources differ from its template, with its nested stacks.
 #[derive(Default)]
 pub struct Drift {
     stack: String,
@@ -26,7 +27,7 @@ pub struct Drift {
     /// Why more may have drifted than is shown, besides the resources that were not checked.
     failures: Vec<String>,
     notes: Vec<String>,
-    /// To any depth.
+    /// The nested stacks of every depth, in one flat list.
     nested: Vec<Drift>,
 }
 
@@ -70,11 +71,11 @@ impl Compared {
     }
 }
 
-/// CloudFormation's own detection, and then all that it cannot see, in the stack and those nested in it.
+/// Runs CloudFormation's drift detection on a stack and its nested stacks, and adds what that cannot see.
 pub async fn drift(session: &Session<'_>, name: &str) -> Result<Drift> {
     let region = session.region();
     let detect = async |name: &str| {
-        let remote = Remote { session, name, region };
+        let remote = StackClient { session, name, region };
         let deployed = remote.existing().await?;
         Ok::<_, anyhow::Error>((remote.detect_drift(&deployed).await?, deployed))
     };
@@ -82,11 +83,13 @@ pub async fn drift(session: &Session<'_>, name: &str) -> Result<Drift> {
     let mut next = 0;
     while let Some((drift, _)) = family.get_mut(next) {
         let mut nested = Vec::new();
-        for resource in drift.resources.iter_mut().filter(|own| own.ty == NESTED_STACK && own.status != "DELETED") {
+        for resource in
+            drift.resources.iter_mut().filter(|resource| resource.ty == NESTED_STACK && resource.status != "DELETED")
+        {
             match detect(&resource.physical_id).await {
                 Ok(found) => {
                     nested.push(found);
-                    // Its own resources tell the rest.
+                    // Drift inside the nested stack is reported with that stack.
                     if !resource.is_checked() {
                         "IN_SYNC".clone_into(&mut resource.status);
                     }
@@ -100,7 +103,7 @@ pub async fn drift(session: &Session<'_>, name: &str) -> Result<Drift> {
 
     let (mut drifts, stacks): (Vec<Drift>, Vec<Deployed>) = family.into_iter().unzip();
     let ids: Vec<&str> = stacks.iter().map(Deployed::id).collect();
-    let types = stacks.iter().flat_map(|stack| stack.resources.values()).map(|own| own.ty.as_str());
+    let types = stacks.iter().flat_map(|stack| stack.resources.values()).map(|resource| resource.ty.as_str());
     let types: BTreeSet<&str> = types.filter(|ty| *ty != NESTED_STACK).collect();
     let inspection = inspect(session.catalog, session.account, region, &ids, &types).await?;
     for (drift, stack) in drifts.iter_mut().zip(&stacks) {
@@ -112,6 +115,7 @@ pub async fn drift(session: &Session<'_>, name: &str) -> Result<Drift> {
 }
 
 impl Drift {
+    /// Whether any resource differs, here or in a nested stack.
     pub fn has_drifted(&self) -> bool {
         self.resources.iter().any(Compared::has_drifted) || self.nested.iter().any(Self::has_drifted)
     }
@@ -124,6 +128,9 @@ impl Drift {
     }
 
     pub(crate) fn deleted(&self) -> impl Iterator<Item = &str> {
-        self.resources.iter().filter(|own| own.status == "DELETED").map(|own| own.logical_id.as_str())
+        self.resources
+            .iter()
+            .filter(|resource| resource.status == "DELETED")
+            .map(|resource| resource.logical_id.as_str())
     }
 }

@@ -7,6 +7,7 @@ use serde_json::{Value as Json, json};
 use super::{Compared, Difference, Drift};
 
 impl Drift {
+    /// The report that `stack drift --json` prints.
     pub fn json(&self) -> Json {
         json!({
             "version": 1,
@@ -21,14 +22,17 @@ impl Drift {
     }
 
     fn unchecked(&self) -> Vec<String> {
-        let resources = self.resources.iter().filter(|own| !own.is_checked());
-        resources.map(|own| format!("{} ({})", own.logical_id, own.ty)).chain(self.failures.clone()).collect()
+        let resources = self.resources.iter().filter(|resource| !resource.is_checked());
+        resources
+            .map(|resource| format!("{} ({})", resource.logical_id, resource.ty))
+            .chain(self.failures.clone())
+            .collect()
     }
 
-    /// `is_clean` is about the whole family, since a script may look for the words anywhere.
+    /// `is_clean` covers the nested stacks too, since a script may search the whole output for "no drift".
     fn print(&self, out: &mut fmt::Formatter<'_>, is_clean: bool) -> fmt::Result {
         let (stack, count) = (&self.stack, self.resources.len());
-        let drifted: Vec<&Compared> = self.resources.iter().filter(|own| own.has_drifted()).collect();
+        let drifted: Vec<&Compared> = self.resources.iter().filter(|resource| resource.has_drifted()).collect();
         match drifted.len() {
             0 if is_clean => writeln!(out, "{stack}: no drift in {count} resource(s)")?,
             0 if self.has_drifted() => writeln!(out, "{stack}: a nested stack differs from its template")?,
@@ -48,8 +52,8 @@ impl Drift {
             for setting in unmentioned {
                 writeln!(out, "  ? {}: {} live, and not in the template", setting.path, setting.value)?;
             }
-            for own in undeclared {
-                writeln!(out, "  + {} {} is in no stack", own.ty, own.id)?;
+            for attachment in undeclared {
+                writeln!(out, "  + {} {} is in no stack", attachment.ty, attachment.id)?;
             }
         }
         self.unchecked().iter().try_for_each(|what| writeln!(out, "not checked: {what}"))?;
@@ -59,7 +63,7 @@ impl Drift {
 
 impl fmt::Display for Drift {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let has_notes = self.nested.iter().chain([self]).any(|own| !own.notes.is_empty());
+        let has_notes = self.nested.iter().chain([self]).any(|drift| !drift.notes.is_empty());
         let is_clean = !self.has_drifted() && self.is_complete() && !has_notes;
         self.print(out, is_clean)?;
         self.nested.iter().try_for_each(|nested| writeln!(out).and_then(|()| nested.print(out, is_clean)))

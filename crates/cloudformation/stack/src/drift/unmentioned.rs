@@ -19,7 +19,7 @@ pub(super) fn settings(live: &Live, declared: &Json, stack: &Deployed) -> Vec<Se
     for (name, value) in live.chosen.as_object().into_iter().flatten() {
         // Nobody can have changed these since CloudFormation chose them.
         let is_fixed =
-            live.name.as_ref() == Some(name) || Schema::of(&live.ty).is_some_and(|own| own.is_create_only(name));
+            live.name.as_ref() == Some(name) || Schema::of(&live.ty).is_some_and(|schema| schema.is_create_only(name));
         if !is_fixed && !declared.is_string() {
             search.compare(name, value, &Vec::from_iter(declared.get(name)));
         }
@@ -39,16 +39,17 @@ fn key_of(pair: &Json) -> Option<(&'static str, &str)> {
 impl Search<'_> {
     /// `declared` holds all that the template has at this path: of a list, every element.
     fn compare(&mut self, path: &str, live: &Json, declared: &[&Json]) {
-        let spread = |own: &&'_ Json| own.as_array().cloned().unwrap_or_else(|| vec![(*own).clone()]);
-        let declared: Vec<Json> = declared.iter().flat_map(spread).collect();
+        let as_list = |value: &&'_ Json| value.as_array().cloned().unwrap_or_else(|| vec![(*value).clone()]);
+        let declared: Vec<Json> = declared.iter().flat_map(as_list).collect();
         // What an unknown value or a text of JSON holds is not known here.
-        let is_opaque = declared.iter().any(|own| !own.is_object());
+        let is_opaque = declared.iter().any(|value| !value.is_object());
         match live {
             Json::Null => {}
             _ if is_opaque => {}
             Json::Array(pairs) if pairs.iter().all(|pair| key_of(pair).is_some()) => {
                 for (pair, (key, name)) in pairs.iter().filter_map(|pair| Some((pair, key_of(pair)?))) {
-                    let is_declared = |own: &Json| own[key].as_str().is_some_and(|own| fits(own, name));
+                    let is_declared =
+                        |candidate: &Json| candidate[key].as_str().is_some_and(|pattern| fits(pattern, name));
                     if !declared.iter().any(is_declared) {
                         self.add(&format!("{path}.{name}"), &pair["Value"]);
                     }
@@ -59,12 +60,12 @@ impl Search<'_> {
                     self.compare(
                         &format!("{path}.{name}"),
                         value,
-                        &declared.iter().filter_map(|own| own.get(name)).collect::<Vec<_>>(),
+                        &declared.iter().filter_map(|object| object.get(name)).collect::<Vec<_>>(),
                     );
                 }
             }
             Json::Array(elements) if !declared.is_empty() => {
-                elements.iter().for_each(|own| self.compare(path, own, &declared.iter().collect::<Vec<_>>()))
+                elements.iter().for_each(|element| self.compare(path, element, &declared.iter().collect::<Vec<_>>()))
             }
             _ => self.add(path, live),
         }
@@ -72,11 +73,11 @@ impl Search<'_> {
 
     fn add(&mut self, path: &str, value: &Json) {
         let is_stack_tag = |tag: &Json| tag["Key"].as_str().is_some_and(|key| path.ends_with(&format!("Tags.{key}")));
-        // Another of the stack's resources says it from its side, as a policy does of its roles.
-        let is_sibling = |own: &Json| self.stack.resources.values().any(|other| *own == other.physical_id.as_str());
+        // Another resource of the stack may declare the link, as a policy lists its roles.
+        let is_sibling = |id: &Json| self.stack.resources.values().any(|other| *id == other.physical_id.as_str());
         let is_explained = items(&self.stack.description["Tags"]).iter().any(is_stack_tag)
             || value.is_array() && items(value).iter().all(is_sibling);
-        if !is_explained && !self.found.iter().any(|own| own.path == path && own.value == *value) {
+        if !is_explained && !self.found.iter().any(|setting| setting.path == path && setting.value == *value) {
             self.found.push(Setting { path: path.to_owned(), value: value.clone() });
         }
     }

@@ -7,22 +7,22 @@ use unclick_aws::{Live, Survey, survey};
 use unclick_cloudformation::Schema;
 use unclick_template::{Resource, Scope, Template};
 
-use super::likeness::Likeness;
+use super::similarity::Similarity;
 use crate::change::Import;
-use crate::remote::{Deployed, Remote};
+use crate::remote::{Deployed, StackClient};
 
-/// Of those that are listed in a question.
+/// The most candidates that one question lists.
 const MAX_CHOICES: usize = 9;
 
 struct Matcher<'a> {
-    remote: &'a Remote<'a>,
+    remote: &'a StackClient<'a>,
     deployed: &'a Deployed,
     survey: &'a Survey,
     scope: Scope,
     imports: Vec<Import>,
 }
 
-impl Remote<'_> {
+impl StackClient<'_> {
     /// The replacements and their dependants, each after what it needs.
     pub(super) async fn match_replacements(
         &self,
@@ -34,7 +34,7 @@ impl Remote<'_> {
             bail!("--match names {unknown}, which {} does not have", self.name);
         }
         // One that was made again under its name looks whole to a new detection.
-        let recorded = deployed.resources.iter().filter(|(_, own)| own.was_deleted).map(|(name, _)| name);
+        let recorded = deployed.resources.iter().filter(|(_, resource)| resource.was_deleted).map(|(name, _)| name);
         let mut deleted: BTreeSet<String> = recorded.chain(matches.keys()).cloned().collect();
         let suspects: Vec<&str> = if session.dry_run {
             deployed.resources.keys().map(String::as_str).collect()
@@ -42,7 +42,7 @@ impl Remote<'_> {
             deleted.extend(self.detect_drift(deployed).await?.deleted().map(str::to_owned));
             deleted.iter().map(String::as_str).collect()
         };
-        let types = template.with_dependants(&suspects).into_iter().map(|own| own.ty).collect();
+        let types = template.with_dependants(&suspects).into_iter().map(|resource| resource.ty).collect();
         let survey = survey(session.catalog, session.account, self.region, Some(deployed.id()), &types).await?;
         if let Some(problem) = survey.problems.first() {
             bail!("cannot look for replacements: {}", problem.reason);
@@ -53,16 +53,19 @@ impl Remote<'_> {
             survey.resources.iter().filter(|live| owned.is(live)).for_each(|live| live.bind(name, &mut matcher.scope));
         }
         if session.dry_run {
-            // Drift detection is no mere read.
+            // Starting drift detection is a write, so a dry run goes by the listings.
             deleted.extend(deployed.resources.keys().filter(|name| matcher.is_gone(name)).cloned());
         }
         let mut dependants: Vec<&Resource> = Vec::new();
-        for resource in template.in_order().into_iter().filter(|own| deployed.resources.contains_key(own.name)) {
-            let is_dependant = dependants.iter().any(|own| own.name == resource.name);
+        for resource in
+            template.in_order().into_iter().filter(|resource| deployed.resources.contains_key(resource.name))
+        {
+            let is_dependant = dependants.iter().any(|dependant| dependant.name == resource.name);
             if is_dependant || deleted.contains(resource.name) {
                 let is_deleted = deleted.contains(resource.name) || matcher.is_gone(resource.name);
                 matcher.take(resource, matches.get(resource.name), is_deleted, is_dependant).await?;
-                let taken: Vec<&str> = matcher.imports.iter().map(|own| own.logical_resource_id.as_str()).collect();
+                let taken: Vec<&str> =
+                    matcher.imports.iter().map(|import| import.logical_resource_id.as_str()).collect();
                 dependants = template.with_dependants(&taken);
             }
         }
@@ -83,8 +86,8 @@ impl<'a> Matcher<'a> {
         self.survey.covered.contains(&owned.ty) && !self.survey.seen.contains(&owned.physical_id)
     }
 
-    fn likeness(&self, resource: &Resource, live: &Live) -> Likeness {
-        Likeness::of(&self.deployed.template.properties(resource.name, &self.scope), live)
+    fn similarity(&self, resource: &Resource, live: &Live) -> Similarity {
+        Similarity::of(&self.deployed.template.properties(resource.name, &self.scope), live)
     }
 
     fn of_type(&self, ty: &str) -> impl Iterator<Item = &'a Live> {
@@ -137,12 +140,12 @@ impl<'a> Matcher<'a> {
             }
         };
         if let Some(live) = live {
-            let likeness = self.likeness(resource, live);
+            let similarity = self.similarity(resource, live);
             ensure!(
-                !is_deleted || !likeness.is_impossible,
+                !is_deleted || !similarity.is_impossible,
                 "{} cannot be {name}: it differs in {}, so an update would replace it",
                 live.ids[0],
-                listed(&likeness)
+                listed(&similarity)
             );
             live.bind(name, &mut self.scope);
         }
@@ -166,21 +169,23 @@ impl<'a> Matcher<'a> {
                 .any(|import| import.resource_type == live.ty && import.resource_identifier == live.identifier)
                 && !self.deployed.resources.iter().any(|(other, owned)| other != name && owned.is(live))
         };
-        let judged = self.of_type(resource.ty).filter(is_free).map(|live| (live, self.likeness(resource, live)));
-        let mut choices: Vec<(&Live, Likeness)> = judged.filter(|(_, likeness)| !likeness.is_impossible).collect();
-        choices.sort_by_key(|(_, likeness)| (likeness.differences.len(), std::cmp::Reverse(likeness.agreements)));
-        let is_sure = |(_, likeness): &(&Live, Likeness)| likeness.differences.is_empty() && likeness.agreements > 0;
+        let judged = self.of_type(resource.ty).filter(is_free).map(|live| (live, self.similarity(resource, live)));
+        let mut choices: Vec<(&Live, Similarity)> =
+            judged.filter(|(_, similarity)| !similarity.is_impossible).collect();
+        choices.sort_by_key(|(_, similarity)| (similarity.differences.len(), std::cmp::Reverse(similarity.agreements)));
+        let is_sure =
+            |(_, similarity): &(&Live, Similarity)| similarity.differences.is_empty() && similarity.agreements > 0;
         match &choices[..] {
             [] => return Ok(None),
             [best, others @ ..] if is_sure(best) && !others.iter().any(is_sure) => return Ok(Some(best.0)),
             _ => choices.truncate(MAX_CHOICES),
         }
         session.say(format!("Which replaces {name} ({})?", resource.ty));
-        for ((live, likeness), number) in choices.iter().zip(1..) {
-            let remark = if likeness.differences.is_empty() {
+        for ((live, similarity), number) in choices.iter().zip(1..) {
+            let remark = if similarity.differences.is_empty() {
                 String::new()
             } else {
-                format!(", which differs in {}", listed(likeness))
+                format!(", which differs in {}", listed(similarity))
             };
             session.say(format!("  {number}  {}{remark}", live.ids[0]));
         }
@@ -193,6 +198,6 @@ impl<'a> Matcher<'a> {
     }
 }
 
-fn listed(likeness: &Likeness) -> String {
-    likeness.differences.iter().map(String::as_str).collect::<Vec<_>>().join(", ")
+fn listed(similarity: &Similarity) -> String {
+    similarity.differences.iter().map(String::as_str).collect::<Vec<_>>().join(", ")
 }

@@ -1,7 +1,7 @@
 //! Takes back into a stack what was deleted and made again by hand: retain, remove, import, update.
 
-mod likeness;
 mod matching;
+mod similarity;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -15,7 +15,7 @@ use unclick_template::{Document, Edit, Entry, Template, mentions};
 use crate::change::{Change, Import, Values};
 use crate::marker::{self, PLACEHOLDER};
 use crate::original::visible;
-use crate::remote::{Deployed, Remote, items, text};
+use crate::remote::{Deployed, StackClient, items, text};
 use crate::verdict::Intent;
 use crate::{Drift, Session, journal};
 
@@ -29,18 +29,19 @@ struct Progress {
     removed: bool,
 }
 
-/// `matches` gives a replacement's id by logical id. Returns the stack's drift; none if nothing was changed.
+/// Imports the replacements of deleted resources, whose ids `matches` may give by logical id.
+/// Returns the stack's drift; none if nothing was changed.
 pub async fn recreated(
     session: &Session<'_>,
     name: &str,
     matches: &BTreeMap<String, String>,
     journal_path: &Path,
 ) -> Result<Vec<Drift>> {
-    let remote = Remote { session, name, region: session.region() };
+    let remote = StackClient { session, name, region: session.region() };
     let mut deployed = remote.existing().await?;
     let earlier: Option<Progress> = journal::read(journal_path, deployed.id())?;
     let is_resumed = earlier.is_some();
-    let Some(mut progress) = (if is_resumed { earlier } else { remote.survey_damage(&deployed, matches).await? })
+    let Some(mut progress) = (if is_resumed { earlier } else { remote.plan_recovery(&deployed, matches).await? })
     else {
         return Ok(Vec::new());
     };
@@ -50,19 +51,20 @@ pub async fn recreated(
     let original = remote.original(&saved, session.template)?;
     let template = Template::of(&original)?;
     let names: Vec<&str> = progress.imports.iter().map(|import| import.logical_resource_id.as_str()).collect();
-    let cut = Cut::of(&template, &names);
+    let removal = TemporaryRemoval::of(&template, &names);
     ensure!(
-        cut.rest_of(&deployed.template) == cut.rest_of(&original),
+        removal.rest_of(&deployed.template) == removal.rest_of(&original),
         "the template of {name} has changed since {} was written: deploy the one in it again, or delete it to start afresh",
         journal_path.display()
     );
-    let unretained = names.iter().filter(|name| template.resource(name).is_some_and(|own| !own.is_retained()));
+    let unretained =
+        names.iter().filter(|name| template.resource(name).is_some_and(|resource| !resource.is_retained()));
     let retain: Vec<Edit> =
         unretained.map(|name| Edit::set(&["Resources", name, "DeletionPolicy"], Node::text("Retain"))).collect();
     let retained = original.edited(&retain)?;
     if !progress.removed {
-        cut.apply(&retained)?;
-        remote.check_exports(&deployed, &cut).await?;
+        removal.apply(&retained)?;
+        remote.check_exports(&deployed, &removal).await?;
     }
     remote.ensure_sendable(retained.source().len()).await?;
     if session.dry_run {
@@ -79,8 +81,9 @@ pub async fn recreated(
 
     if !progress.removed {
         if names.iter().any(|name| deployed.resources.contains_key(*name)) {
-            deployed = remote.retain(deployed, &retained, &cut).await?;
-            let (template, values) = (&cut.apply(&marker::carried(&retained, &deployed.template)?)?, &Values::new());
+            deployed = remote.retain(deployed, &retained, &removal).await?;
+            let (template, values) =
+                (&removal.apply(&marker::carried(&retained, &deployed.template)?)?, &Values::new());
             let purpose = "remove them from the stack, and leave them running".to_owned();
             deployed = remote
                 .deploy(Some(&deployed), Change { purpose, template, values, intent: Intent::Release(names.clone()) })
@@ -98,26 +101,27 @@ pub async fn recreated(
 }
 
 /// What has to leave the template for a while.
-struct Cut {
+struct TemporaryRemoval {
     resources: Vec<String>,
     outputs: Vec<String>,
 }
 
-impl Cut {
+impl TemporaryRemoval {
     fn of(template: &Template, names: &[&str]) -> Self {
         let resources: Vec<String> =
-            template.with_dependants(names).into_iter().map(|own| own.name.to_owned()).collect();
-        let uses_them =
-            |output: &&Entry| mentions(&output.value).into_iter().any(|name| resources.iter().any(|own| own == name));
+            template.with_dependants(names).into_iter().map(|resource| resource.name.to_owned()).collect();
+        let uses_them = |output: &&Entry| {
+            mentions(&output.value).into_iter().any(|name| resources.iter().any(|resource| resource == name))
+        };
         let outputs =
-            template.document.section("Outputs").iter().filter(uses_them).map(|own| own.key.clone()).collect();
+            template.document.section("Outputs").iter().filter(uses_them).map(|output| output.key.clone()).collect();
         Self { resources, outputs }
     }
 
     /// A template must keep one resource, and can have no empty section.
     fn apply(&self, template: &Document) -> Result<Document> {
         let takes_all =
-            |section, names: &[String]| template.section(section).iter().all(|own| names.contains(&own.key));
+            |section, names: &[String]| template.section(section).iter().all(|entry| names.contains(&entry.key));
         let mut edits: Vec<Edit> = self.resources.iter().map(|name| Edit::remove(&["Resources", name])).collect();
         edits.extend(takes_all("Resources", &self.resources).then(marker::placeholder));
         if takes_all("Outputs", &self.outputs) {
@@ -140,9 +144,9 @@ impl Cut {
     }
 }
 
-impl Remote<'_> {
+impl StackClient<'_> {
     /// None if there is nothing to do.
-    async fn survey_damage(&self, deployed: &Deployed, matches: &BTreeMap<String, String>) -> Result<Option<Progress>> {
+    async fn plan_recovery(&self, deployed: &Deployed, matches: &BTreeMap<String, String>) -> Result<Option<Progress>> {
         if deployed.template.root().get("Transform").is_some() || deployed.template.source().contains("Fn::Transform") {
             bail!(
                 "{} has a Transform, so its template is not what was deployed, and resources cannot be taken out of it",
@@ -154,11 +158,11 @@ impl Remote<'_> {
         Ok((!imports.is_empty()).then(|| Progress { template: original.source().to_owned(), imports, removed: false }))
     }
 
-    async fn check_exports(&self, deployed: &Deployed, cut: &Cut) -> Result<()> {
+    async fn check_exports(&self, deployed: &Deployed, removal: &TemporaryRemoval) -> Result<()> {
         let affected = items(&deployed.description["Outputs"])
             .iter()
-            .filter(|own| cut.outputs.iter().any(|name| own["OutputKey"] == *name));
-        for export in affected.filter_map(|own| own["ExportName"].as_str()) {
+            .filter(|output| removal.outputs.iter().any(|name| output["OutputKey"] == *name));
+        for export in affected.filter_map(|output| output["ExportName"].as_str()) {
             let users = match self.try_read("ListImports", json!({"ExportName": export})).await {
                 Err(error) if error.message.contains("is not imported by any stack") => continue,
                 reply => reply.with_context(|| self.failed("ListImports"))?,
@@ -174,13 +178,20 @@ impl Remote<'_> {
     }
 
     /// A policy alone may not count as an update, so it goes with a change of metadata, and is read back.
-    async fn retain(&self, deployed: Deployed, retained: &Document, cut: &Cut) -> Result<Deployed> {
-        let leaving: Vec<&str> =
-            cut.resources.iter().map(String::as_str).filter(|name| deployed.resources.contains_key(*name)).collect();
+    async fn retain(&self, deployed: Deployed, retained: &Document, removal: &TemporaryRemoval) -> Result<Deployed> {
+        let leaving: Vec<&str> = removal
+            .resources
+            .iter()
+            .map(String::as_str)
+            .filter(|name| deployed.resources.contains_key(*name))
+            .collect();
         let unretained = |stack: &Deployed| {
             let template = Template::of(&stack.template)?;
             Ok::<_, anyhow::Error>(
-                leaving.iter().copied().find(|name| template.resource(name).is_none_or(|own| !own.is_retained())),
+                leaving
+                    .iter()
+                    .copied()
+                    .find(|name| template.resource(name).is_none_or(|resource| !resource.is_retained())),
             )
         };
         if unretained(&deployed)?.is_none() {

@@ -48,12 +48,12 @@ pub(crate) struct CloudFormation {
 impl CloudFormation {
     /// Its type, and those that some items have in its place.
     pub fn types(&self) -> impl Iterator<Item = &str> {
-        let others = self.settings.iter().filter_map(|own| own.ty.as_deref());
+        let others = self.settings.iter().filter_map(|settings| settings.ty.as_deref());
         [self.ty.as_str()].into_iter().chain(others).filter(|ty| !ty.is_empty())
     }
 }
 
-/// How a reply differs from the properties. `Shaping` describes most of the fields.
+/// How a reply differs from the properties. `ProjectionRules` describes most of the fields.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub(crate) struct Properties {
@@ -86,7 +86,7 @@ pub(crate) struct Properties {
 /// What holds for every type.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Everywhere {
+pub(crate) struct CommonSettings {
     pub irrelevant: Vec<String>,
     pub unordered: Vec<String>,
     pub ordered: Vec<String>,
@@ -96,13 +96,13 @@ pub(crate) struct Everywhere {
 }
 
 /// Terraform's rules, but for what names an argument or an attribute.
-pub(super) fn rules(terraform: &Rules, everywhere: &Everywhere, entries: &BTreeMap<String, Entry>) -> Rules {
+pub(super) fn rules(terraform: &Rules, everywhere: &CommonSettings, entries: &BTreeMap<String, Entry>) -> Rules {
     let links =
         entries.values().flat_map(|entry| entry.cloudformation.code.links.values()).flat_map(|links| links.iter());
     let links = links.map(String::as_str).collect::<Vec<_>>();
     let mut rules = terraform.clone();
-    for (own, entry) in rules.types.values_mut().zip(entries.values()) {
-        *own = type_rules(own, entry, &links);
+    for (of_type, entry) in rules.types.values_mut().zip(entries.values()) {
+        *of_type = type_rules(of_type, entry, &links);
     }
     let names: BTreeSet<&String> = entries.values().filter_map(|entry| entry.cloudformation.name.as_ref()).collect();
     rules.selection.names = names.into_iter().cloned().collect();

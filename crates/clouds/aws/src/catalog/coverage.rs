@@ -14,6 +14,7 @@ static TESTED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../catalog/tested")
 const REPLAYED: &str = include_str!("../../../../../catalog/replayed.txt");
 const NOT_WRITTEN: &str = include_str!("../../../../../catalog/aws_not_written.yaml");
 
+/// Whether a type is supported, and how far that has been tested.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Coverage {
@@ -31,6 +32,7 @@ impl std::fmt::Display for Coverage {
     }
 }
 
+/// One row of `unclick types`.
 #[derive(Debug, Serialize)]
 pub struct TypeSummary {
     pub terraform: String,
@@ -60,7 +62,7 @@ pub(super) fn not_written() -> Result<BTreeMap<String, NotWritten>, Error> {
 }
 
 impl Catalog {
-    /// In the order of their names.
+    /// A summary of every known type, sorted by name.
     pub fn types(&self) -> Vec<TypeSummary> {
         let tested: BTreeSet<&str> = TESTED.files().filter_map(File::contents_utf8).flat_map(str::lines).collect();
         let replayed: BTreeSet<&str> = REPLAYED.lines().collect();
@@ -77,13 +79,13 @@ impl Catalog {
             replayed: replayed.contains(&*entry.ty) && entry.origin == Origin::BuiltIn,
             reason: None,
         };
-        let other = |(ty, own): (&String, &NotWritten)| TypeSummary {
+        let other = |(ty, unwritten): (&String, &NotWritten)| TypeSummary {
             terraform: ty.clone(),
             cloudformation: self.entries.get(ty).and_then(cloudformation),
-            service: own.service.clone(),
-            status: if own.by.is_empty() { Coverage::Unsupported } else { Coverage::Replaced },
+            service: unwritten.service.clone(),
+            status: if unwritten.by.is_empty() { Coverage::Unsupported } else { Coverage::Replaced },
             replayed: false,
-            reason: Some(own.explanation()),
+            reason: Some(unwritten.explanation()),
         };
         let entries = self.named_entries().filter(|entry| !self.not_written.contains_key(&entry.ty));
         let mut types: Vec<_> = entries.map(written).chain(self.not_written.iter().map(other)).collect();
@@ -111,7 +113,8 @@ mod tests {
         let (catalog, reasons) = (Catalog::embedded().unwrap(), not_written().unwrap());
         let written: BTreeSet<&String> = catalog.named_entries().map(|entry| &entry.ty).collect();
         let both: Vec<_> = reasons.keys().filter(|ty| written.contains(ty) && !reasons[*ty].by.is_empty()).collect();
-        let successors: Vec<_> = reasons.values().flat_map(|own| &own.by).filter(|ty| !written.contains(ty)).collect();
+        let successors: Vec<_> =
+            reasons.values().flat_map(|unwritten| &unwritten.by).filter(|ty| !written.contains(ty)).collect();
         let members = catalog.groups.values().flatten();
         let neither: Vec<_> = members.filter(|ty| !written.contains(ty) && !reasons.contains_key(*ty)).collect();
         assert_eq!((both, successors, neither), (vec![], vec![], vec![]));

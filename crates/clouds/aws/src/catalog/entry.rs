@@ -138,7 +138,7 @@ impl Refusals {
 
     pub fn include(&self, error: &unclick_aws_api::Error) -> bool {
         let Some(code) = &error.code else { return false };
-        self.0.iter().any(|own| own == code || glob_matches(own, &error.to_string()))
+        self.0.iter().any(|pattern| pattern == code || glob_matches(pattern, &error.to_string()))
     }
 }
 

@@ -31,7 +31,8 @@ impl Catalog {
             provider.listable().filter(|ty| !self.entries.contains_key(*ty) && !self.not_written.contains_key(*ty))
         {
             let block = &provider.list_schema(ty)?.block;
-            if !block.attributes.values().any(|own| own.required) && block.blocks.values().all(|own| own.min_items == 0)
+            if !block.attributes.values().any(|attribute| attribute.required)
+                && block.blocks.values().all(|nested| nested.min_items == 0)
             {
                 types.push(ty.to_owned());
             }
@@ -39,10 +40,11 @@ impl Catalog {
         Ok(types)
     }
 
-    /// Likewise for CloudFormation's types.
+    /// The importable CloudFormation types without an entry that the Cloud Control API can list.
     pub fn listable_by_cloud_control(&self) -> Vec<String> {
         let covered = self.cloudformation_types();
-        let is_listable = |ty: &&str| Schema::of(ty).is_some_and(|own| own.is_listable() && own.is_importable());
+        let is_listable =
+            |ty: &&str| Schema::of(ty).is_some_and(|schema| schema.is_listable() && schema.is_importable());
         Schema::types().filter(|ty| !covered.contains(ty)).filter(is_listable).map(str::to_owned).collect()
     }
 
@@ -65,8 +67,11 @@ impl Catalog {
     }
 
     fn cloudformation_types(&self) -> BTreeSet<&str> {
-        let own = self.entries.values().map(|entry| &entry.cloudformation);
-        own.flat_map(|own| own.settings.iter().filter_map(|settings| settings.ty.as_deref()).chain([&*own.ty]))
+        let sections = self.entries.values().map(|entry| &entry.cloudformation);
+        sections
+            .flat_map(|section| {
+                section.settings.iter().filter_map(|settings| settings.ty.as_deref()).chain([&*section.ty])
+            })
             .collect()
     }
 

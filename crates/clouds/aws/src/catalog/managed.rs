@@ -61,7 +61,7 @@ pub(crate) struct Members {
 impl Recognition {
     /// Those by which a resource of the type lists the entry's resources itself.
     pub fn forms_of<'a>(&'a self, ty: &'a str) -> impl Iterator<Item = &'a Form> {
-        self.forms.iter().filter(move |form| form.types.iter().any(|own| own == ty))
+        self.forms.iter().filter(move |form| form.types.iter().any(|form_type| form_type == ty))
     }
 }
 

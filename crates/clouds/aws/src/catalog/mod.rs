@@ -27,7 +27,7 @@ pub(crate) use entry::{Call, Download, Entry, Fetch, Lookup, Origin, Settings};
 pub(crate) use managed::{Form, Members, Recognition};
 pub use names::NameError;
 pub use other_tools::Subcommand;
-pub(crate) use parts::{Declaring, TemplateForm};
+pub(crate) use parts::{DeclarationRules, TemplateForm};
 
 /// By file and type. `build.rs` makes it from `catalog/aws/`.
 const ENTRIES: &str = include_str!(concat!(env!("OUT_DIR"), "/entries.json"));
@@ -43,17 +43,18 @@ pub(crate) struct General {
     pub owner_tags: BTreeMap<String, String>,
     pub unordered_json: Vec<String>,
     pub decide_retirement: Vec<Pattern>,
-    pub cloudformation: cloudformation::Everywhere,
+    pub cloudformation: cloudformation::CommonSettings,
     code: Rules,
 }
 
+/// All that unclick knows of AWS's resource types: how to list, import and write each.
 #[derive(Debug)]
 pub struct Catalog {
     pub(crate) general: General,
     pub(crate) entries: BTreeMap<String, Entry>,
     cloudformation_rules: Rules,
     /// By type.
-    pub(crate) parts: BTreeMap<String, Declaring>,
+    pub(crate) parts: BTreeMap<String, DeclarationRules>,
     /// Names that stand for several types, some of which may have no entry.
     groups: BTreeMap<String, Vec<String>>,
     not_written: BTreeMap<String, coverage::NotWritten>,
@@ -105,18 +106,22 @@ impl Catalog {
     /// By type, the arguments that a first plan may update only to record them.
     pub fn recorded(&self) -> impl Iterator<Item = (&str, Vec<&str>)> {
         self.entries.values().map(|entry| {
-            (entry.ty.as_str(), entry.settings.iter().flat_map(|own| own.recorded.keys()).map(String::as_str).collect())
+            (
+                entry.ty.as_str(),
+                entry.settings.iter().flat_map(|settings| settings.recorded.keys()).map(String::as_str).collect(),
+            )
         })
     }
 
+    /// Loads the catalogue that is built into the program.
     pub fn embedded() -> Result<Self, Error> {
         Self::extended(&[])
     }
 
     /// With a user's entries, which take the place of built-in ones. They are not checked: see `refusals`.
     pub fn extended(users: &[ServiceFile]) -> Result<Self, Error> {
-        let (own, mut entries) = (entries_in(users)?, built_in()?);
-        entries.extend(own.into_iter().map(|(ty, entry)| (ty, Entry { origin: Origin::Users, ..entry })));
+        let (user_entries, mut entries) = (entries_in(users)?, built_in()?);
+        entries.extend(user_entries.into_iter().map(|(ty, entry)| (ty, Entry { origin: Origin::Users, ..entry })));
         Self::of(entries)
     }
 
@@ -145,18 +150,20 @@ impl Catalog {
             general.code.types.insert(entry.ty.clone(), rules);
             entries.insert(entry.ty.clone(), entry);
         }
-        let kin = ties::Kin::of(entries);
+        let index = ties::EntryIndex::of(entries);
         for (rules, entry) in general.code.types.values_mut().zip(entries.values()) {
-            rules.ties = kin.ties(entry, !rules.identifiers.is_empty());
+            rules.ties = index.ties(entry, !rules.identifiers.is_empty());
         }
         not_written.retain(|ty, _| !entries.get(ty).is_some_and(|entry| entry.origin == Origin::Users));
         self.cloudformation_rules = cloudformation::rules(&general.code, &general.cloudformation, entries);
     }
 
+    /// The rules for naming, linking and ordering resources in Terraform code.
     pub fn rules(&self) -> &Rules {
         &self.general.code
     }
 
+    /// The rules for naming, linking and ordering resources in one output format.
     pub fn rules_for(&self, format: Format) -> &Rules {
         match format {
             Format::Terraform => self.rules(),
@@ -164,6 +171,7 @@ impl Catalog {
         }
     }
 
+    /// The Terraform provider and versions that the catalogue is written for.
     pub fn provider(&self) -> Requirement {
         self.general.provider.clone()
     }
@@ -174,7 +182,8 @@ impl Catalog {
     }
 
     pub(crate) fn is_global(&self, entry: &Entry) -> bool {
-        self.lineage(entry).all(|own| own.region.is_none()) && self.lineage(entry).any(|own| own.global)
+        self.lineage(entry).all(|ancestor| ancestor.region.is_none())
+            && self.lineage(entry).any(|ancestor| ancestor.global)
     }
 
     /// The entry, its first parent, that one's, and so on. It ends even where they go round in a circle.

@@ -10,6 +10,7 @@ use super::{Catalog, Entry};
 const SERVICE: &str = "service:";
 const SEE_TYPES: &str = "`unclick types` lists those that can be imported";
 
+/// Why a name in `--resources` or `--excludes` selects no type.
 #[derive(Debug, thiserror::Error)]
 pub enum NameError {
     #[error("'{name}' is not a type, a group or service:NAME; {}", advice(.nearest.as_deref()))]
@@ -57,7 +58,8 @@ impl Catalog {
             selection.types.get_or_insert_default().extend(types);
             let members = self.groups.get(name).into_iter().flatten().map(String::as_str).chain([name]);
             let not_written = members.filter_map(|ty| self.not_written.get_key_value(ty));
-            remarks.extend(not_written.map(|(ty, own)| format!("{ty} is not written: {}", own.explanation())));
+            remarks
+                .extend(not_written.map(|(ty, unwritten)| format!("{ty} is not written: {}", unwritten.explanation())));
         }
         if resources.iter().any(|name| name.trim() == "*") {
             selection.types = None;
@@ -77,11 +79,11 @@ impl Catalog {
         self.rules().ties(ty).owners().iter().any(|owner| types.contains(owner) || self.has_owner_in(owner, types))
     }
 
-    /// Never empty.
+    /// The types that a type name, glob, group or service stands for. Never empty.
     pub fn types_named(&self, name: &str) -> Result<Vec<String>, NameError> {
         let members = self.groups.get(name).map_or_else(|| vec![name.to_owned()], Clone::clone);
         let not_written = || members.iter().filter_map(|ty| self.not_written.get(ty));
-        let successors: Vec<&String> = not_written().flat_map(|own| &own.by).collect();
+        let successors: Vec<&String> = not_written().flat_map(|unwritten| &unwritten.by).collect();
         let service = name.strip_prefix(SERVICE);
         let is_named = |entry: &&Entry| match service {
             Some(service) => self.services_of(entry).contains(&service),
@@ -91,8 +93,8 @@ impl Catalog {
         if !types.is_empty() {
             return Ok(types);
         }
-        if let Some(own) = not_written().next() {
-            return Err(NameError::Unsupported { name: name.to_owned(), reason: own.reason.clone() });
+        if let Some(unwritten) = not_written().next() {
+            return Err(NameError::Unsupported { name: name.to_owned(), reason: unwritten.reason.clone() });
         }
         let is_known = service.is_some_and(unclick_aws_api::is_service);
         let (name, nearest) = (name.to_owned(), self.nearest(name));
@@ -122,7 +124,7 @@ impl Catalog {
             let plain = types().chain(covered.map(|(group, _)| group)).cloned();
             plain.chain(services.map(|service| format!("{SERVICE}{service}"))).collect()
         };
-        // What every name starts with is no likeness, and leaving it out is the commonest slip.
+        // Compare without the prefix that all types share, which is also what users most often omit.
         let bare = |name: &'_ str| name.trim_start_matches(SERVICE).trim_start_matches("aws_").to_owned();
         let likeness = |candidate: &String| {
             let same_form = candidate.starts_with(SERVICE) == name.starts_with(SERVICE);

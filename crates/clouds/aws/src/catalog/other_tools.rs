@@ -21,6 +21,7 @@ pub struct Subcommand {
 }
 
 impl Subcommand {
+    /// Loads every subcommand, by name.
     pub fn all() -> Result<BTreeMap<String, Self>, Error> {
         parse("aws_terraforming.yaml", TERRAFORMING)
     }

@@ -13,7 +13,7 @@ pub(super) const PARTS: &str = include_str!("../../../../../catalog/cloudformati
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub(crate) struct Declaring {
+pub(crate) struct DeclarationRules {
     /// What a live one goes by, if not its import id.
     pub known_as: Option<Template>,
     /// Whether that name is shown beside its id, which says nothing.
@@ -41,17 +41,20 @@ pub(crate) struct TemplateForm {
     pub default: bool,
 }
 
-impl Declaring {
+impl DeclarationRules {
     pub fn has_form(&self, ty: &str) -> bool {
-        self.forms.iter().any(|form| form.types.iter().any(|own| own == ty))
+        self.forms.iter().any(|form| form.types.iter().any(|form_type| form_type == ty))
     }
 }
 
 impl Catalog {
     /// The properties in which a CloudFormation type lists its parts, such as a role's `Policies`.
     pub fn declaring_lists(&self, ty: &str) -> Vec<&str> {
-        let forms =
-            self.parts.values().flat_map(|own| &own.forms).filter(|form| form.types.iter().any(|own| own == ty));
+        let forms = self
+            .parts
+            .values()
+            .flat_map(|part| &part.forms)
+            .filter(|form| form.types.iter().any(|form_type| form_type == ty));
         forms.filter_map(|form| Some(form.each.as_ref()?.source.as_str())).collect()
     }
 
@@ -85,11 +88,11 @@ mod tests {
     #[test]
     fn the_forms_name_only_types_and_properties_that_exist() {
         let catalog = Catalog::embedded().unwrap();
-        for (ty, own) in &catalog.parts {
-            for ty in own.attached_to.keys().chain([ty]) {
+        for (ty, part) in &catalog.parts {
+            for ty in part.attached_to.keys().chain([ty]) {
                 assert!(catalog.entries.contains_key(ty), "{ty}");
             }
-            for (form, ty) in own.forms.iter().flat_map(|form| form.types.iter().map(move |ty| (form, ty))) {
+            for (form, ty) in part.forms.iter().flat_map(|form| form.types.iter().map(move |ty| (form, ty))) {
                 let Some(schema) = Schema::of(ty) else {
                     assert!(ty.starts_with("Custom::"), "{ty}");
                     continue;

@@ -8,14 +8,14 @@ use super::Entry;
 use crate::query::{Query, Template};
 
 /// All the entries, with what would otherwise be searched for once for each.
-pub(super) struct Kin<'a> {
+pub(super) struct EntryIndex<'a> {
     entries: &'a BTreeMap<String, Entry>,
     parents: BTreeSet<&'a String>,
     /// Those that mark or follow something.
     informers: Vec<&'a Entry>,
 }
 
-impl<'a> Kin<'a> {
+impl<'a> EntryIndex<'a> {
     pub fn of(entries: &'a BTreeMap<String, Entry>) -> Self {
         let parents = entries.values().flat_map(|entry| entry.parent.iter()).collect();
         let informers = entries.values().filter(|entry| !entry.marks.is_empty() || !entry.follows.is_empty()).collect();
@@ -46,14 +46,18 @@ impl<'a> Kin<'a> {
     fn consulted(&self, entry: &Entry) -> BTreeSet<String> {
         // A part is skipped with its parent, so the parent's reasons count too.
         let line = with_ancestors([entry], self.entries);
-        let skips =
-            line.iter().filter(|own| entry.part || own.ty == entry.ty).flat_map(|own| &own.skip).map(|skip| &skip.when);
+        let skips = line
+            .iter()
+            .filter(|ancestor| entry.part || ancestor.ty == entry.ty)
+            .flat_map(|ancestor| &ancestor.skip)
+            .map(|skip| &skip.when);
         let conditions = entry.settings.iter().filter_map(|settings| settings.when.as_ref());
-        let conditions = conditions.chain(entry.cloudformation.settings.iter().filter_map(|own| own.when.as_ref()));
+        let conditions =
+            conditions.chain(entry.cloudformation.settings.iter().filter_map(|settings| settings.when.as_ref()));
         let tested: BTreeSet<&str> = skips.chain(conditions).flat_map(marks_in).collect();
         let informs = |other: &&Entry| {
             other.marks.keys().any(|mark| tested.contains(mark.as_str()))
-                || line.iter().any(|own| other.follows.contains_key(&own.ty))
+                || line.iter().any(|ancestor| other.follows.contains_key(&ancestor.ty))
         };
         let all = with_ancestors(self.informers.iter().copied().filter(informs).chain([entry]), self.entries);
         all.into_iter().map(|other| other.ty.clone()).filter(|ty| *ty != entry.ty).collect()

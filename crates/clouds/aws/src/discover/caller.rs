@@ -128,7 +128,7 @@ impl<'a> Caller<'a> {
         region: &str,
         loss: &str,
     ) -> Result<Option<Json>, Error> {
-        self.survive(self.ask(service, operation, region, json!({})).await, |finding| Finding {
+        self.record_failure(self.ask(service, operation, region, json!({})).await, |finding| Finding {
             kind: Kind::Unavailable,
             region: Some(region.to_owned()),
             reason: format!("{}, so {loss}", finding.reason),
@@ -137,7 +137,7 @@ impl<'a> Caller<'a> {
     }
 
     /// Records a failure that the scan survives, after `describe` has said what it was about.
-    pub fn survive<T>(
+    pub fn record_failure<T>(
         &self,
         result: Result<T, Failure>,
         describe: impl FnOnce(Finding) -> Finding,
@@ -156,7 +156,7 @@ impl<'a> Caller<'a> {
     pub async fn fold_lost_regions(&self) -> Result<(), Error> {
         // With the network gone, every service would seem to lack an endpoint.
         let has_doubt =
-            self.findings.borrow().iter().any(|own| matches!(own.kind, Kind::Unavailable | Kind::Unreadable));
+            self.findings.borrow().iter().any(|finding| matches!(finding.kind, Kind::Unavailable | Kind::Unreadable));
         let down = if has_doubt { self.account.regions_down().await? } else { Vec::new() };
         let down = down.into_iter().chain(self.account.left_out.clone()).collect();
         let mut asked = self.asked.take();

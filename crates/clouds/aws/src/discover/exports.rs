@@ -37,7 +37,7 @@ pub(super) async fn list(
         let reply = caller.try_ask("cloudformation", "ListExports", region, loss).await?;
         let exports = reply.iter().filter_map(|reply| reply["Exports"].as_array()).flatten();
         let mut exports: Vec<_> =
-            exports.filter_map(|own| Some((own["Value"].as_str()?, own["Name"].as_str()?))).collect();
+            exports.filter_map(|export| Some((export["Value"].as_str()?, export["Name"].as_str()?))).collect();
         exports.sort_unstable();
         exports.dedup_by_key(|(value, _)| *value);
         for (value, name) in exports {
@@ -51,7 +51,7 @@ pub(super) async fn list(
                 .get(value)
                 .into_iter()
                 .flatten()
-                .filter(|own| own.region.as_ref().is_none_or(|at| at == region));
+                .filter(|finding| finding.region.as_ref().is_none_or(|at| at == region));
             found.extend(here.filter_map(|finding| Some(outside(region, finding.ty.as_ref()?, name, gives("id")))));
         }
     }

@@ -39,18 +39,18 @@ pub(super) async fn list<'a>(
         let list = async |provider: &Provider| provider.list(&entry.ty, &config).await;
         let listed = providers.calls.retrying(async || session.run(&entry.ty, list).await).await;
         let describe = |finding| Finding { ty: Some(entry.ty.clone()), region: region.cloned(), ..finding };
-        let listed = caller.survive(listed.map_err(|error| failure(&error, providers)), describe)?;
+        let listed = caller.record_failure(listed.map_err(|error| failure(&error, providers)), describe)?;
         let mut items = Vec::new();
         for found in listed.unwrap_or_default() {
             let id = import_id(&found).ok_or_else(|| {
                 Finding::new(Kind::Inexpressible, format!("the provider gives no import id for {:?}", found.name))
             });
-            let Some(id) = caller.survive(id.map_err(Failure::from), describe)? else { continue };
+            let Some(id) = caller.record_failure(id.map_err(Failure::from), describe)? else { continue };
             let at = region.map_or(caller.account.home(), String::as_str);
-            let own =
+            let members =
                 json!({"id": id, "arn": found.state.get("arn").as_str(), "tags": found.state.get("tags").to_json()});
             let key = unclick_model::Key { ty: entry.ty.clone(), region: region.cloned(), id };
-            items.push(Item { entry, key, parent: None, subject: caller.place(&from_json(own), at, None) });
+            items.push(Item { entry, key, parent: None, subject: caller.place(&from_json(members), at, None) });
         }
         Ok::<_, Error>(items)
     });

@@ -10,11 +10,11 @@ use jmespath::Rcvar;
 use serde_json::json;
 use unclick_model::{Finding, Key};
 
-use super::sift::{Asked, skipped_on_sight};
+use super::classify::{Asked, is_skipped_from_listing};
 use super::{About, Caller, Item};
 use crate::catalog::Entry;
 use crate::failure::Failure;
-use crate::query::{from_json, spread, text, with};
+use crate::query::{as_list, from_json, text, with};
 use crate::{Catalog, Error};
 
 /// Items of one type that are worked on at once. The client limits the calls per service besides.
@@ -35,7 +35,7 @@ pub(super) struct Lister<'a> {
 }
 
 /// An item before its details are in.
-struct Sighting<'p, 'a> {
+struct BareItem<'p, 'a> {
     item: Rcvar,
     region: Option<String>,
     parent: Option<&'p Item<'a>>,
@@ -60,8 +60,9 @@ impl<'a> Lister<'a> {
     /// The children of items of any types.
     pub async fn list_under(&self, parents: &[Item<'a>]) -> Result<Vec<Item<'a>>, Error> {
         let listings = self.catalog.entries.values().filter(|entry| self.lists(entry)).map(async |entry| {
-            let own: Vec<_> = parents.iter().filter(|parent| entry.parent.contains(&parent.key.ty)).cloned().collect();
-            self.list_children(entry, &own).await
+            let matching: Vec<_> =
+                parents.iter().filter(|parent| entry.parent.contains(&parent.key.ty)).cloned().collect();
+            self.list_children(entry, &matching).await
         });
         Ok(try_join_all(listings).await?.concat())
     }
@@ -109,7 +110,7 @@ impl<'a> Lister<'a> {
         let found = self.list(entry, region, None).await?;
         self.complete_all(
             entry,
-            found.into_iter().map(|item| Sighting { item, region: region.map(str::to_owned), parent: None }),
+            found.into_iter().map(|item| BareItem { item, region: region.map(str::to_owned), parent: None }),
         )
         .await
     }
@@ -147,17 +148,18 @@ impl<'a> Lister<'a> {
     }
 
     async fn list_children(&self, entry: &'a Entry, parents: &[Item<'a>]) -> Result<Vec<Item<'a>>, Error> {
-        let is_needed = |parent: &&Item| !(entry.part && skipped_on_sight(parent, self.caller.account, self.asked));
+        let is_needed =
+            |parent: &&Item| !(entry.part && is_skipped_from_listing(parent, self.caller.account, self.asked));
         let parents: Vec<&Item<'a>> = parents.iter().filter(is_needed).collect();
         let under = |parent: &'_ Item<'a>| parent.key.region.clone();
-        let mut sightings = Vec::new();
+        let mut bare_items = Vec::new();
         if let Some(belongs_to) = &entry.belongs_to {
             let by_id: HashMap<_, _> =
                 parents.iter().map(|parent| ((under(parent), parent.key.id.clone()), *parent)).collect();
             for region in parents.iter().map(|parent| under(parent)).collect::<BTreeSet<_>>() {
                 for item in self.list(entry, region.as_deref(), None).await? {
                     let parent = belongs_to.fill_text(&item).ok().and_then(|id| by_id.get(&(region.clone(), id)));
-                    sightings.extend(parent.map(|parent| Sighting {
+                    bare_items.extend(parent.map(|parent| BareItem {
                         item,
                         region: region.clone(),
                         parent: Some(*parent),
@@ -171,14 +173,14 @@ impl<'a> Lister<'a> {
                 })
                 .buffer_unordered(AT_ONCE);
             while let Some((parent, items)) = lists.try_next().await? {
-                sightings.extend(items.into_iter().map(|item| Sighting {
+                bare_items.extend(items.into_iter().map(|item| BareItem {
                     item,
                     region: under(parent).filter(|_| !entry.global),
                     parent: Some(parent),
                 }));
             }
         }
-        self.complete_all(entry, sightings).await
+        self.complete_all(entry, bare_items).await
     }
 
     async fn list(&self, entry: &Entry, region: Option<&str>, parent: Option<&Item<'a>>) -> Result<Vec<Rcvar>, Error> {
@@ -187,14 +189,14 @@ impl<'a> Lister<'a> {
         let about = if parent.is_some() { About::Item } else { About::Region };
         let fetch = async |fetch, subject: &Rcvar| {
             let found = self.caller.fetch(fetch, subject, call_region, about).await;
-            let found = self.caller.survive(found, |finding| Finding {
+            let found = self.caller.record_failure(found, |finding| Finding {
                 ty: Some(entry.ty.clone()),
                 id: parent.map(|parent| parent.key.id.clone()),
                 region: region.map(str::to_owned),
                 parent: parent.map(|parent| parent.key.clone()),
                 ..finding
             })?;
-            Ok::<_, Error>(found.iter().flat_map(spread).collect::<Vec<_>>())
+            Ok::<_, Error>(found.iter().flat_map(as_list).collect::<Vec<_>>())
         };
         let each = match &entry.list.each_of {
             Some(source) => fetch(source, &subject).await?,
@@ -211,24 +213,24 @@ impl<'a> Lister<'a> {
     async fn complete_all<'p>(
         &self,
         entry: &'a Entry,
-        sightings: impl IntoIterator<Item = Sighting<'p, 'a>>,
+        bare_items: impl IntoIterator<Item = BareItem<'p, 'a>>,
     ) -> Result<Vec<Item<'a>>, Error>
     where
         'a: 'p,
     {
-        let completions = stream::iter(sightings).map(async |sighting| {
-            let region = sighting.region.as_deref().unwrap_or(self.caller.account.home());
-            let subject = self.caller.place(&sighting.item, region, sighting.parent.map(|parent| &parent.subject));
-            let (id, region) = (entry.id.fill_text(&subject).ok(), sighting.region.clone());
-            let parent = sighting.parent.map(|parent| parent.key.clone());
-            let completed = self.complete(entry, sighting, subject.clone()).await;
+        let completions = stream::iter(bare_items).map(async |bare_item| {
+            let region = bare_item.region.as_deref().unwrap_or(self.caller.account.home());
+            let subject = self.caller.place(&bare_item.item, region, bare_item.parent.map(|parent| &parent.subject));
+            let (id, region) = (entry.id.fill_text(&subject).ok(), bare_item.region.clone());
+            let parent = bare_item.parent.map(|parent| parent.key.clone());
+            let completed = self.complete(entry, bare_item, subject.clone()).await;
             let describe = |finding| {
                 let finding = Finding { ty: Some(entry.ty.clone()), id, region, parent: parent.clone(), ..finding };
                 let item = |key| Item { entry, key, parent, subject };
                 self.unreadable.borrow_mut().extend(finding.key().map(item));
                 finding
             };
-            Ok::<_, Error>(self.caller.survive(completed, describe)?.flatten())
+            Ok::<_, Error>(self.caller.record_failure(completed, describe)?.flatten())
         });
         let at_once = if self.is_sample { SAMPLE } else { AT_ONCE };
         let items = completions.buffer_unordered(at_once).try_filter_map(async |item| Ok(item));
@@ -241,7 +243,8 @@ impl<'a> Lister<'a> {
         while made.len() < SAMPLE
             && let Some(item) = items.try_next().await?
         {
-            if skipped_on_sight(&item, self.caller.account, self.asked) { &mut skipped } else { &mut made }.push(item);
+            if is_skipped_from_listing(&item, self.caller.account, self.asked) { &mut skipped } else { &mut made }
+                .push(item);
         }
         made.extend(skipped.into_iter().take(SAMPLE));
         Ok(made)
@@ -251,13 +254,13 @@ impl<'a> Lister<'a> {
     async fn complete(
         &self,
         entry: &'a Entry,
-        sighting: Sighting<'_, 'a>,
+        bare_item: BareItem<'_, 'a>,
         subject: Rcvar,
     ) -> Result<Option<Item<'a>>, Failure> {
-        let key = Key { ty: entry.ty.clone(), region: sighting.region, id: String::new() };
-        let mut item = Item { entry, key, parent: sighting.parent.map(|parent| parent.key.clone()), subject };
+        let key = Key { ty: entry.ty.clone(), region: bare_item.region, id: String::new() };
+        let mut item = Item { entry, key, parent: bare_item.parent.map(|parent| parent.key.clone()), subject };
         // Sixty thousand instances of a scaling group need no further call.
-        if !skipped_on_sight(&item, self.caller.account, self.asked) {
+        if !is_skipped_from_listing(&item, self.caller.account, self.asked) {
             self.caller.add_details(&entry.details, &mut item).await?;
         }
         if !entry.only.as_ref().map_or(Ok(true), |only| only.holds(&item.subject))? {

@@ -1,11 +1,11 @@
 //! Lists an account by the catalogue, and sorts what someone made from what they did not.
 
 mod caller;
+mod classify;
 mod exports;
 mod list_resources;
 mod lister;
 mod scope;
-mod sift;
 mod stacks;
 mod uncovered;
 
@@ -20,10 +20,10 @@ use crate::catalog::{Entry, Origin};
 use crate::provider::Providers;
 use crate::{Catalog, Error, ScanOptions};
 pub(crate) use caller::{About, Caller};
+use classify::Classifier;
+pub(crate) use classify::{Asked, Classified, gather_marks};
 use lister::Lister;
 pub(crate) use scope::Scope;
-use sift::Sifter;
-pub(crate) use sift::{Asked, Sifted, gather_marks};
 pub use stacks::StackTemplate;
 pub(crate) use stacks::{Owner, Place, Stacks};
 pub(crate) use uncovered::Inventory;
@@ -69,7 +69,7 @@ pub(crate) struct Focus<'f> {
 pub(crate) struct Discoverer<'a> {
     /// For the types that are listed only under the resources that turn out to be selected.
     late: Lister<'a>,
-    sifter: Sifter<'a>,
+    classifier: Classifier<'a>,
 }
 
 impl<'a> Discoverer<'a> {
@@ -79,7 +79,7 @@ impl<'a> Discoverer<'a> {
         caller: &'a Caller<'a>,
         options: &ScanOptions<'a>,
         focus: Focus<'_>,
-    ) -> Result<(Self, Sifted<'a>, Inventory), Error> {
+    ) -> Result<(Self, Classified<'a>, Inventory), Error> {
         let (rules, account) = (catalog.rules(), caller.account);
         let ScanOptions { selection, with_secrets, cloudformation, is_sample, .. } = *options;
         let asked = Asked { secrets: with_secrets, types: &selection.named };
@@ -105,32 +105,32 @@ impl<'a> Discoverer<'a> {
         items.iter().for_each(|item| inventory.account_for(&item.subject));
         caller.fold_lost_regions().await?;
         stacks.find_owners(catalog, caller, &items, &early.types).await?;
-        let sifter = Sifter::new(catalog, account, stacks, &items, asked);
-        let sifted = sifter.sift(items);
-        Ok((Self { late, sifter }, sifted, inventory))
+        let classifier = Classifier::new(catalog, account, stacks, &items, asked);
+        let classified = classifier.classify(items);
+        Ok((Self { late, classifier }, classified, inventory))
     }
 
     /// The items of the types that only the provider can list.
-    pub async fn long_tail(&self, providers: &Providers<'_>, selection: &Selection) -> Result<Sifted<'a>, Error> {
+    pub async fn long_tail(&self, providers: &Providers<'_>, selection: &Selection) -> Result<Classified<'a>, Error> {
         let Lister { catalog, caller, .. } = self.late;
         let is_wanted =
             |entry: &&Entry| entry.origin == Origin::ListResource && selection.visits(catalog.rules(), &entry.ty, None);
         let items = list_resources::list(catalog.entries.values().filter(is_wanted), providers, caller).await?;
         self.stacks().find_owners(catalog, caller, &items, &BTreeSet::new()).await?;
-        Ok(self.sifter.sift(items))
+        Ok(self.classifier.classify(items))
     }
 
     pub fn stacks(&self) -> &Stacks<'a> {
-        &self.sifter.stacks
+        &self.classifier.stacks
     }
 
     pub fn existing_stacks(&self) -> impl Iterator<Item = Outside> {
-        exports::existing(&self.sifter.stacks)
+        exports::existing(&self.classifier.stacks)
     }
 
     /// `findings` says what was skipped.
     pub async fn exports(&self, findings: &[Finding]) -> Result<Vec<Outside>, Error> {
-        exports::list(self.late.catalog, self.late.caller, &self.sifter.stacks, findings).await
+        exports::list(self.late.catalog, self.late.caller, &self.classifier.stacks, findings).await
     }
 
     /// Those of `keys` that a new listing lacks. If any of it fails, none is known to be gone.
@@ -163,9 +163,9 @@ impl<'a> Discoverer<'a> {
     }
 
     /// The settings of `owners`, if they were not listed at once.
-    pub async fn settings_of(&self, owners: &[Item<'a>]) -> Result<Sifted<'a>, Error> {
+    pub async fn settings_of(&self, owners: &[Item<'a>]) -> Result<Classified<'a>, Error> {
         let (Lister { catalog, caller, types, .. }, items) = (&self.late, self.late.list_under(owners).await?);
         self.stacks().find_owners(catalog, caller, &items, types).await?;
-        Ok(self.sifter.sift(items))
+        Ok(self.classifier.classify(items))
     }
 }

@@ -35,11 +35,11 @@ impl Inventory {
         Ok(inventory)
     }
 
-    /// Strikes out what an item names at its top level as an ARN or an assigned id.
+    /// Removes what an item names at its top level as an ARN or an assigned id.
     pub(super) fn account_for(&mut self, subject: &Rcvar) {
         let Variable::Object(members) = subject.as_ref() else { return };
         for text in members.values().filter_map(|member| member.as_string()) {
-            self.strike(text);
+            self.mark_as_listed(text);
             if text
                 .rsplit('-')
                 .next()
@@ -52,7 +52,7 @@ impl Inventory {
         }
     }
 
-    pub fn strike(&mut self, arn: &str) {
+    pub fn mark_as_listed(&mut self, arn: &str) {
         self.unseen.remove(arn.trim_end_matches(":*"));
         self.unseen.remove(&format!("{arn}:*"));
     }

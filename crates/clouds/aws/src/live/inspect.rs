@@ -14,7 +14,7 @@ use crate::{Account, Catalog, Error};
 
 /// A resource of a stack.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Holder {
+pub struct StackResourceId {
     pub stack_id: String,
     pub logical_id: String,
 }
@@ -29,7 +29,7 @@ pub struct Part {
 }
 
 /// Something that hangs on a stack's resource, and that no stack is known to declare.
-pub struct Attached {
+pub struct Attachment {
     /// Its CloudFormation type, or else its type in the catalogue.
     pub ty: String,
     pub id: String,
@@ -37,20 +37,21 @@ pub struct Attached {
     pub is_doubtful: bool,
 }
 
+/// What is live for each resource of some stacks, for comparing with their templates.
 pub struct Inspection {
     /// By stack id.
     pub templates: HashMap<String, StackTemplate>,
-    pub resources: BTreeMap<Holder, Live>,
-    pub parts: BTreeMap<Holder, Vec<Part>>,
-    pub attached: BTreeMap<Holder, Vec<Attached>>,
+    pub resources: BTreeMap<StackResourceId, Live>,
+    pub parts: BTreeMap<StackResourceId, Vec<Part>>,
+    pub attached: BTreeMap<StackResourceId, Vec<Attachment>>,
     /// Those that the listing of their type lacks, so that nothing is known of what hangs on them.
-    pub unfound: BTreeSet<Holder>,
+    pub unfound: BTreeSet<StackResourceId>,
     /// What was denied or could not be read.
     pub problems: Vec<Finding>,
     pub secrets: Known,
 }
 
-/// `types` are the CloudFormation types of the stacks' resources.
+/// Reads the live side of these stacks, whose resources have the CloudFormation `types`.
 pub async fn inspect(
     catalog: &Catalog,
     account: &Account,
@@ -63,18 +64,19 @@ pub async fn inspect(
     let caller = Caller::new(&search.account);
     let (discoverer, listed) = search.start(catalog, &caller, Focus { stacks: stack_ids, late: &late }).await?;
     let stacks = discoverer.stacks();
-    let ours = |key: &Key| stacks.holder(key).filter(|place| stacks.is_released(place.stack));
+    let ours = |key: &Key| stacks.holder(key).filter(|place| stacks.is_in_focus(place.stack));
     let owned: Vec<Item> = listed.wanted.iter().filter(|item| ours(&item.key).is_some()).cloned().collect();
     let listed = listed.joined(discoverer.settings_of(&owned).await?);
 
-    let mut attached: BTreeMap<Holder, Vec<Attached>> = BTreeMap::new();
+    let mut attached: BTreeMap<StackResourceId, Vec<Attachment>> = BTreeMap::new();
     let mut to_read = Vec::new();
     for item in listed.wanted {
-        let (own, parent) = (&item.entry.cloudformation, item.parent.as_ref().and_then(ours));
-        let is_setting = own.inline && !catalog.parts.get(&item.entry.ty).is_some_and(|parts| parts.has_form(&own.ty));
+        let (cloudformation, parent) = (&item.entry.cloudformation, item.parent.as_ref().and_then(ours));
+        let is_setting = cloudformation.inline
+            && !catalog.parts.get(&item.entry.ty).is_some_and(|parts| parts.has_form(&cloudformation.ty));
         let (host, is_doubtful) = match stacks.owner(&item.key) {
             // What another resource attaches to it is none of its own settings.
-            Some(Owner::Declares(place)) if own.inline && Some(place) != parent => continue,
+            Some(Owner::Declares(place)) if cloudformation.inline && Some(place) != parent => continue,
             Some(Owner::MayDeclare(place)) => (Some(place), true),
             None if !is_setting => (parent.or_else(|| hosts(catalog, &item).iter().find_map(ours)), false),
             owner => {
@@ -88,30 +90,34 @@ pub async fn inspect(
     }
     let (mut live, secrets) = read(catalog, &caller, to_read).await?;
 
-    let mut parts: BTreeMap<Holder, Vec<Part>> = BTreeMap::new();
+    let mut parts: BTreeMap<StackResourceId, Vec<Part>> = BTreeMap::new();
     for declared in stacks.declared.take() {
         let found = declared.found.as_ref();
         parts.entry(holder(stacks, declared.by)).or_default().push(Part {
-            properties: found.and_then(|key| live.get(key)).map(|own| own.properties.clone()).unwrap_or_default(),
+            properties: found
+                .and_then(|key| live.get(key))
+                .map(|resource| resource.properties.clone())
+                .unwrap_or_default(),
             exists: found.is_some(),
             name: declared.name,
             declared: declared.properties,
         });
     }
-    live.retain(|key, own| ours(key).is_some_and(|place| stacks.member(place).ty == own.ty));
-    let resources: BTreeMap<Holder, Live> =
-        live.into_iter().filter_map(|(key, own)| Some((holder(stacks, ours(&key)?), own))).collect();
+    live.retain(|key, resource| ours(key).is_some_and(|place| stacks.member(place).ty == resource.ty));
+    let resources: BTreeMap<StackResourceId, Live> =
+        live.into_iter().filter_map(|(key, resource)| Some((holder(stacks, ours(&key)?), resource))).collect();
     let mut templates = templates(&discoverer, &caller).await?;
-    for (Holder { stack_id, logical_id }, own) in &resources {
+    for (StackResourceId { stack_id, logical_id }, resource) in &resources {
         templates
             .get_mut(stack_id)
             .into_iter()
-            .for_each(|template| own.bind_attributes(logical_id, &mut template.scope));
+            .for_each(|template| resource.bind_attributes(logical_id, &mut template.scope));
     }
 
     // A failure to read someone else's bucket says nothing of these stacks.
     let is_ours = |finding: &Finding| {
-        let is_member = |id: &String| templates.values().any(|own| own.scope.values.values().any(|other| other == id));
+        let is_member =
+            |id: &String| templates.values().any(|template| template.scope.values.values().any(|other| other == id));
         finding.id.as_ref().is_none_or(is_member)
             || finding.key().iter().chain(&finding.parent).any(|key| ours(key).is_some())
     };
@@ -119,12 +125,13 @@ pub async fn inspect(
     let is_wanted =
         |finding: &Finding| finding.ty.as_ref().is_none_or(|ty| search.selection.visits(catalog.rules(), ty, None));
     let findings = caller.take_findings().into_iter().chain(listed.findings);
-    let problems = findings.filter(|own| own.kind.is_problem() && is_ours(own) && is_wanted(own)).collect();
+    let problems =
+        findings.filter(|finding| finding.kind.is_problem() && is_ours(finding) && is_wanted(finding)).collect();
     let roots =
         catalog.entries.values().filter(|entry| entry.parent.is_empty()).flat_map(|entry| entry.cloudformation.types());
     let unfound = roots
         .flat_map(|ty| stacks.of_type(ty))
-        .filter(|place| stacks.is_released(place.stack) && !stacks.is_listed(*place));
+        .filter(|place| stacks.is_in_focus(place.stack) && !stacks.is_listed(*place));
     let unfound = unfound.map(|place| holder(stacks, place)).collect();
     Ok(Inspection { templates, resources, parts, attached, unfound, problems, secrets })
 }
@@ -135,7 +142,8 @@ fn to_list<'c>(catalog: &'c Catalog, types: &BTreeSet<&str>) -> (Selection, Vec<
         |entry: &Entry| !entry.cloudformation.inline && entry.cloudformation.types().any(|ty| types.contains(ty));
     let is_own_type = |ty: &String| catalog.entries.get(ty).is_some_and(is_own);
     let is_early = |entry: &&Entry| {
-        let is_parent = |ty: &String| entry.parent.iter().any(|own| catalog.entries[own].cloudformation.ty == *ty);
+        let is_parent =
+            |ty: &String| entry.parent.iter().any(|parent| catalog.entries[parent].cloudformation.ty == *ty);
         let is_reached = catalog.parts.get(&entry.ty).is_some_and(|parts| {
             let mut declarers = parts.forms.iter().flat_map(|form| form.types.iter());
             parts.attached_to.keys().any(is_own_type)
@@ -154,8 +162,11 @@ fn to_list<'c>(catalog: &'c Catalog, types: &BTreeSet<&str>) -> (Selection, Vec<
     (Selection { types, named, ..Selection::default() }, late)
 }
 
-fn holder(stacks: &Stacks, place: Place) -> Holder {
-    Holder { stack_id: stacks.all[place.stack].id.clone(), logical_id: stacks.member(place).logical_id.clone() }
+fn holder(stacks: &Stacks, place: Place) -> StackResourceId {
+    StackResourceId {
+        stack_id: stacks.all[place.stack].id.clone(),
+        logical_id: stacks.member(place).logical_id.clone(),
+    }
 }
 
 /// What it hangs on besides its parent.
@@ -169,12 +180,12 @@ fn hosts(catalog: &Catalog, item: &Item) -> Vec<Key> {
         .collect()
 }
 
-fn describe(catalog: &Catalog, item: &Item, is_doubtful: bool) -> Attached {
-    let own = &item.entry.cloudformation;
-    let ty = if own.inline || own.ty.is_empty() { &item.entry.ty } else { &own.ty };
+fn describe(catalog: &Catalog, item: &Item, is_doubtful: bool) -> Attachment {
+    let cloudformation = &item.entry.cloudformation;
+    let ty = if cloudformation.inline || cloudformation.ty.is_empty() { &item.entry.ty } else { &cloudformation.ty };
     let known_as =
         catalog.parts.get(&item.entry.ty).filter(|parts| parts.is_shown).and_then(|parts| parts.known_as.as_ref());
     let name = known_as.and_then(|name| name.fill_text(&item.subject).ok());
     let id = name.map_or_else(|| item.key.id.clone(), |name| format!("{} ({name})", item.key.id));
-    Attached { ty: ty.clone(), id, is_doubtful }
+    Attachment { ty: ty.clone(), id, is_doubtful }
 }

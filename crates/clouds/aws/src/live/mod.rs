@@ -6,20 +6,21 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::Value as Json;
-use unclick_cloudformation::with_own_tags;
+use unclick_cloudformation::with_tag_property;
 use unclick_disk::Spool;
 use unclick_model::selection::Selection;
 use unclick_model::{Body, Expr, Finding, Key, Value};
 use unclick_secrets::{Choices, Known};
 use unclick_template::Scope;
 
-use crate::discover::{Caller, Discoverer, Focus, Item, Sifted, StackTemplate};
+use crate::discover::{Caller, Classified, Discoverer, Focus, Item, StackTemplate};
 use crate::project::{Draft, View};
 use crate::{Account, Catalog, Error, Journal, ScanOptions};
-pub use inspect::{Attached, Holder, Inspection, Part, inspect};
+pub use inspect::{Attachment, Inspection, Part, StackResourceId, inspect};
 
 const AT_ONCE: usize = 32;
 
+/// A live resource, described in CloudFormation's properties.
 pub struct Live {
     pub ty: String,
     /// What a stack may call it. The first is what `Ref` returns.
@@ -38,6 +39,7 @@ pub struct Live {
 }
 
 impl Live {
+    /// The text that stands in for a secret value.
     pub const SECRET: &str = "(secret)";
 
     /// Lets a template's name for a resource stand for this one.
@@ -47,10 +49,13 @@ impl Live {
     }
 
     fn bind_attributes(&self, name: &str, scope: &mut Scope) {
-        scope.values.extend(self.attributes.iter().map(|(own, value)| (format!("{name}.{own}"), value.clone())));
+        scope
+            .values
+            .extend(self.attributes.iter().map(|(attribute, value)| (format!("{name}.{attribute}"), value.clone())));
     }
 }
 
+/// The live resources that a stack could import, as `survey` finds them.
 pub struct Survey {
     pub resources: Vec<Live>,
     /// Those of the types asked for that the catalogue has.
@@ -89,8 +94,8 @@ pub async fn survey(
         resources: resources.into_values().collect(),
         covered: entries().flat_map(|entry| entry.cloudformation.types()).map(str::to_owned).collect(),
         seen,
-        problems: findings.filter(|own| own.kind.is_problem()).collect(),
-        scope: template.map(|own| own.scope).unwrap_or_default(),
+        problems: findings.filter(|finding| finding.kind.is_problem()).collect(),
+        scope: template.map(|template| template.scope).unwrap_or_default(),
     })
 }
 
@@ -115,7 +120,7 @@ impl Search {
         catalog: &'a Catalog,
         caller: &'a Caller<'a>,
         focus: Focus<'_>,
-    ) -> Result<(Discoverer<'a>, Sifted<'a>), Error> {
+    ) -> Result<(Discoverer<'a>, Classified<'a>), Error> {
         let Self { selection, packages, choices, journal, .. } = self;
         let options = ScanOptions {
             is_sample: false,
@@ -136,8 +141,8 @@ impl Search {
 /// Of the stacks in focus, by their ids.
 async fn templates(discoverer: &Discoverer<'_>, caller: &Caller<'_>) -> Result<HashMap<String, StackTemplate>, Error> {
     let (stacks, mut templates) = (discoverer.stacks(), HashMap::new());
-    for (at, stack) in stacks.all.iter().enumerate().filter(|(at, _)| stacks.is_released(*at)) {
-        templates.extend(stacks.template(at, caller).await?.map(|own| (stack.id.clone(), own.clone())));
+    for (at, stack) in stacks.all.iter().enumerate().filter(|(at, _)| stacks.is_in_focus(*at)) {
+        templates.extend(stacks.template(at, caller).await?.map(|template| (stack.id.clone(), template.clone())));
     }
     Ok(templates)
 }
@@ -157,7 +162,7 @@ async fn read<'a>(
 ) -> Result<(BTreeMap<Key, Live>, Known), Error> {
     let fetch = async |mut item: Item<'a>| {
         let whole = Draft::fetch(catalog, caller, &mut item, View::Whole).await;
-        let Some(mut whole) = caller.survive(whole, |finding| item.describe(finding))?.flatten() else {
+        let Some(mut whole) = caller.record_failure(whole, |finding| item.describe(finding))?.flatten() else {
             return Ok(None);
         };
         let chosen = Draft::of(catalog, &item, View::Chosen).ok().flatten().map(|mut draft| {
@@ -171,8 +176,9 @@ async fn read<'a>(
     let (drafts, secrets): (Vec<_>, Vec<_>) = fetched.try_collect().await?;
     let secrets = Known::of(secrets.iter().flatten());
 
-    let (parts, wholes): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|own| own.item.entry.cloudformation.inline);
-    let mut wholes: BTreeMap<Key, Drafts> = wholes.into_iter().map(|own| (own.item.key.clone(), own)).collect();
+    let (parts, wholes): (Vec<_>, Vec<_>) =
+        drafts.into_iter().partition(|draft| draft.item.entry.cloudformation.inline);
+    let mut wholes: BTreeMap<Key, Drafts> = wholes.into_iter().map(|draft| (draft.item.key.clone(), draft)).collect();
     for part in parts {
         let Some(parent) = part.item.parent.and_then(|parent| wholes.get_mut(&parent)) else { continue };
         for (from, into) in [(part.whole.properties, &mut parent.whole.properties), (part.chosen, &mut parent.chosen)] {
@@ -188,7 +194,7 @@ impl Drafts<'_> {
         let identifier = whole.identifier(&item).into_iter();
         let identifier = identifier.filter_map(|(key, value)| Some((key, value.as_text()?.to_owned()))).collect();
         let plain = |body: &Body, secret: &dyn Fn(&Expr) -> Option<Expr>| {
-            let mut properties = Expr::Block(with_own_tags(body, whole.schema));
+            let mut properties = Expr::Block(with_tag_property(body, whole.schema));
             properties
                 .replace(&mut |expr| if matches!(expr, Expr::Unreadable(_)) { Some(Expr::Null) } else { secret(expr) });
             properties.evaluate(&|_| Value::Unknown).to_json()
@@ -201,7 +207,7 @@ impl Drafts<'_> {
         let blanked = |expr: &Expr| match expr {
             Expr::Text(text) => (secrets.scrub(text) != *text).then_some(Expr::Null),
             Expr::Block(_) | Expr::Map(_) | Expr::List(_) | Expr::Set(_) => None,
-            _ => expr.any(&|own| matches!(own, Expr::Secret(_))).then_some(Expr::Null),
+            _ => expr.any(&|inner| matches!(inner, Expr::Secret(_))).then_some(Expr::Null),
         };
         let (chosen, properties) = (plain(&chosen, &masked), plain(&whole.properties, &blanked));
         let mut attributes = whole.values;

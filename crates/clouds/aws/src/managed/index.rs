@@ -9,11 +9,11 @@ use unclick_model::Managed;
 use super::places::{Places, attribute, id_and_region, is_pending};
 use crate::Catalog;
 use crate::catalog::{Entry, Form};
-use crate::query::{Template, from_json, spread, text, with};
+use crate::query::{Template, as_list, from_json, text, with};
 
-/// How an object bears on a resource, the strongest first.
+/// How directly an object manages a resource, the strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Hold {
+pub(super) enum ClaimStrength {
     Whole,
     /// In another form, or among others.
     Through,
@@ -24,7 +24,7 @@ pub(super) enum Hold {
 #[derive(Clone, Copy)]
 pub(super) struct Claim<'a> {
     pub object: usize,
-    pub hold: Hold,
+    pub strength: ClaimStrength,
     pub takes: &'a [String],
 }
 
@@ -57,7 +57,7 @@ pub(super) struct Index<'a> {
 }
 
 /// What one object claims in one form.
-struct Bid<'a> {
+struct CandidateClaim<'a> {
     object: usize,
     entry: &'a Entry,
     form: &'a Form,
@@ -90,7 +90,7 @@ fn names(form: &Form, subject: &Rcvar) -> Vec<String> {
     let elements = match &form.each {
         Some(each) => each.find_all(subject).unwrap_or_default(),
         None if form.argument.is_empty() => return fill(subject).into_iter().collect(),
-        None => form.argument.iter().flat_map(|argument| spread(&subject.get_field(argument))).collect(),
+        None => form.argument.iter().flat_map(|argument| as_list(&subject.get_field(argument))).collect(),
     };
     let elements = elements.into_iter().filter(|element| element.is_truthy());
     elements.filter_map(|element| fill(&with(subject, [("_each", element)]))).collect()
@@ -113,23 +113,23 @@ impl<'a> Index<'a> {
             let subject = subject(object);
             for &(entry, form) in forms {
                 let set = form.all_of.as_ref().and_then(|set| name(set, &subject));
-                let bid = Bid { object: at, entry, form, names: names(form, &subject), set };
+                let candidate = CandidateClaim { object: at, entry, form, names: names(form, &subject), set };
                 match &object.written {
                     _ if form.argument.is_empty() => {
-                        index.add(bid, if form.whole { Hold::Whole } else { Hold::Through })
+                        index.add(candidate, if form.whole { ClaimStrength::Whole } else { ClaimStrength::Through })
                     }
-                    Some(written) if form.argument.iter().any(|own| written.contains(own)) => {
-                        index.add(bid, Hold::Through);
+                    Some(written) if form.argument.iter().any(|argument| written.contains(argument)) => {
+                        index.add(candidate, ClaimStrength::Through);
                     }
                     // A state lists all that a configuration sets, but an import block lists nothing.
-                    None if !bid.names.is_empty() || is_pending(object) => guesses.push(bid),
+                    None if !candidate.names.is_empty() || is_pending(object) => guesses.push(candidate),
                     _ => {}
                 }
             }
         }
-        guesses.retain(|bid| !index.has_separate(bid, places));
-        for bid in guesses {
-            index.add(bid, Hold::Assumed);
+        guesses.retain(|candidate| !index.has_separate(candidate, places));
+        for candidate in guesses {
+            index.add(candidate, ClaimStrength::Assumed);
         }
         Self { forms, ..index }
     }
@@ -141,21 +141,21 @@ impl<'a> Index<'a> {
         }
         // Where the import id has to be built, the state's own may be shared, as a scaling policy's name is.
         let arn = attribute(object, "arn").filter(|_| entry.managed.id.is_none()).map(str::to_owned);
-        let claim = Claim { object: at, hold: Hold::Whole, takes: &[] };
+        let claim = Claim { object: at, strength: ClaimStrength::Whole, takes: &[] };
         self.resources.add(entry, import_id(Some(entry), object).into_iter().chain(arn), claim);
     }
 
-    fn add(&mut self, Bid { object, entry, form, names, set }: Bid<'a>, hold: Hold) {
-        let claim = Claim { object, hold, takes: &form.takes };
+    fn add(&mut self, CandidateClaim { object, entry, form, names, set }: CandidateClaim<'a>, strength: ClaimStrength) {
+        let claim = Claim { object, strength, takes: &form.takes };
         if form.takes.is_empty() { &mut self.resources } else { &mut self.arguments }.add(entry, names, claim);
         self.sets.add(entry, set, claim);
     }
 
     /// A state lists a parent's children whoever manages them. One with an object of its own shows the style in use.
-    fn has_separate(&self, bid: &Bid, places: &Places) -> bool {
-        let (account, region) = (places.account(bid.object), places.own_region(bid.object));
-        let types = bid.form.unless.iter().chain([&bid.entry.ty]);
-        let mut rivals = types.flat_map(|ty| bid.names.iter().flat_map(|name| self.resources.get(ty, name)));
-        rivals.any(|rival| places.may_be_in(rival.object, account, region))
+    fn has_separate(&self, candidate: &CandidateClaim, places: &Places) -> bool {
+        let (account, region) = (places.account(candidate.object), places.own_region(candidate.object));
+        let types = candidate.form.unless.iter().chain([&candidate.entry.ty]);
+        let mut rivals = types.flat_map(|ty| candidate.names.iter().flat_map(|name| self.resources.get(ty, name)));
+        rivals.any(|other_manager| places.may_be_in(other_manager.object, account, region))
     }
 }

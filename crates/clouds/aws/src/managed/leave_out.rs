@@ -1,4 +1,4 @@
-//! Carries the rulings out, on a snapshot or on a listing.
+//! Takes what is already managed out of a snapshot or a listing.
 
 use std::collections::HashSet;
 
@@ -6,38 +6,38 @@ use regex::Regex;
 use unclick_model::{Expr, Finding, Format, Key, Kind, Managed, Resource, Snapshot, Stored};
 
 use super::Claims;
-use super::index::Hold;
+use super::decision::{ArgumentsManagedElsewhere, ClaimMatcher};
+use super::index::ClaimStrength;
+use super::live_resource::LiveResource;
 use super::places::{id_and_region, own_arn};
-use super::ruling::{Cession, Judge};
-use super::sighting::Sighting;
 use crate::Error;
 use crate::catalog::Members;
 use crate::discover::Item;
 
-/// What the claims make of a listing.
+/// A listing without what is already managed.
 #[derive(Default)]
-pub(crate) struct Sorted<'a> {
+pub(crate) struct Unmanaged<'a> {
     pub to_read: Vec<Item<'a>>,
     /// Those among them that would otherwise be written within their parent.
     pub apart: HashSet<Key>,
     pub findings: Vec<Finding>,
 }
 
-impl<'a> Sorted<'a> {
+impl<'a> Unmanaged<'a> {
     /// Of items that Terraform code would have within a parent that is not imported.
     pub fn apart(items: Vec<Item<'a>>) -> Self {
         let mut sorted = Self::default();
         for mut item in items {
-            let own = &item.entry.managed;
-            if own.only.as_ref().is_some_and(|only| only.holds(&item.subject) != Ok(true)) {
+            let managed = &item.entry.managed;
+            if managed.only.as_ref().is_some_and(|only| only.holds(&item.subject) != Ok(true)) {
                 continue;
             }
-            if let Some(id) = own.apart.as_ref().and_then(|id| id.fill_text(&item.subject).ok()) {
+            if let Some(id) = managed.apart.as_ref().and_then(|id| id.fill_text(&item.subject).ok()) {
                 item.key.id = id;
                 sorted.apart.insert(item.key.clone());
                 sorted.to_read.push(item);
             } else {
-                sorted.findings.push(unimported(&Sighting::listed(&item)));
+                sorted.findings.push(unimported(&LiveResource::listed(&item)));
             }
         }
         sorted
@@ -48,7 +48,7 @@ impl<'a> Claims<'a> {
     /// Takes what is managed out of a snapshot that is in `format`, and says so in its findings.
     pub fn leave_out(&self, snapshot: &mut Snapshot, format: Format) -> Result<(), Error> {
         let account = snapshot.account.clone();
-        let judge = Judge { claims: self, account: &account };
+        let matcher = ClaimMatcher { claims: self, account: &account };
         let mut dealt_with: HashSet<Key> = snapshot.findings.iter().filter_map(Finding::key).collect();
         dealt_with.extend(snapshot.resources.iter().map(|resource| resource.key.clone()));
         let (mut kept, mut gone, mut notes) = (Vec::new(), HashSet::new(), Vec::new());
@@ -57,16 +57,20 @@ impl<'a> Claims<'a> {
                 kept.push(resource);
                 continue;
             };
-            let sighting = Sighting::stored(entry, &resource, !self.inner_entries(entry).is_empty())?;
-            let ruling = judge.rule(&sighting, format);
-            notes.extend(ruling.findings);
-            notes.extend(ruling.loose.iter().filter(|own| !dealt_with.contains(&own.item.key)).map(unimported));
-            if ruling.is_left_out || !cede(&mut resource, &ruling.cessions, format, &mut notes)? {
+            let live_resource = LiveResource::stored(entry, &resource, !self.inner_entries(entry).is_empty())?;
+            let decision = matcher.decide(&live_resource, format);
+            notes.extend(decision.findings);
+            notes.extend(
+                decision.standalone.iter().filter(|inner| !dealt_with.contains(&inner.item.key)).map(unimported),
+            );
+            if decision.is_left_out
+                || !drop_arguments_managed_elsewhere(&mut resource, &decision.managed_elsewhere, format, &mut notes)?
+            {
                 gone.insert(resource.key);
                 continue;
             }
-            if let Some(members) = entry.managed.members.as_ref().filter(|_| !ruling.lost_members.is_empty()) {
-                narrow(&mut resource, members, &ruling.lost_members)?;
+            if let Some(members) = entry.managed.members.as_ref().filter(|_| !decision.lost_members.is_empty()) {
+                narrow(&mut resource, members, &decision.lost_members)?;
             }
             kept.push(resource);
         }
@@ -76,7 +80,7 @@ impl<'a> Claims<'a> {
         snapshot.resources = kept;
 
         snapshot.findings.retain(|finding| finding.key().is_none_or(|key| !gone.contains(&key)));
-        self.revise(&mut snapshot.findings, &judge);
+        self.revise(&mut snapshot.findings, &matcher);
         snapshot.findings.extend(notes);
         snapshot.findings.sort();
         snapshot.findings.dedup();
@@ -85,7 +89,7 @@ impl<'a> Claims<'a> {
     }
 
     /// Why a managed resource was skipped, or could not be read, no longer matters.
-    fn revise(&self, findings: &mut Vec<Finding>, judge: &Judge) {
+    fn revise(&self, findings: &mut Vec<Finding>, matcher: &ClaimMatcher) {
         let identifiers = self.identifiers();
         findings.retain_mut(|finding| {
             if finding.kind == Kind::Uncovered && finding.ty.is_none() {
@@ -95,9 +99,11 @@ impl<'a> Claims<'a> {
             }
             let entry = finding.ty.as_ref().and_then(|ty| self.catalog.entries.get(ty));
             if let (Some(entry), Some(key)) = (entry.filter(|_| finding.kind != Kind::Managed), finding.key()) {
-                let sighting = Sighting::named(entry, key, finding.parent.clone());
-                if let Some(claim) = judge.claim(&sighting).filter(|claim| claim.hold != Hold::Assumed) {
-                    *finding = judge.managed(&sighting, claim);
+                let live_resource = LiveResource::named(entry, key, finding.parent.clone());
+                if let Some(claim) =
+                    matcher.claim(&live_resource).filter(|claim| claim.strength != ClaimStrength::Assumed)
+                {
+                    *finding = matcher.managed(&live_resource, claim);
                 }
             }
             true
@@ -108,7 +114,7 @@ impl<'a> Claims<'a> {
     fn identifiers(&self) -> HashSet<&'a str> {
         let assigned = Regex::new(&format!("^(?:arn:.*|{})$", self.catalog.rules().assigned_ids)).ok();
         let of = |object: &'a Managed| {
-            let id = id_and_region(object).0.filter(|id| assigned.as_ref().is_some_and(|own| own.is_match(id)));
+            let id = id_and_region(object).0.filter(|id| assigned.as_ref().is_some_and(|pattern| pattern.is_match(id)));
             own_arn(self.catalog, object).or(id).map(|arn| arn.trim_end_matches(":*"))
         };
         let objects = self.objects.iter().enumerate().filter(|(at, _)| self.places.is_aws(*at));
@@ -116,47 +122,48 @@ impl<'a> Claims<'a> {
     }
 
     /// Adds the items that need a resource of their own. With `spare`, also takes out those that are known to be managed.
-    pub(crate) fn sort(&self, items: Vec<Item<'a>>, account: &str, format: Format, spare: bool) -> Sorted<'a> {
-        let (judge, mut sorted) = (Judge { claims: self, account }, Sorted::default());
+    pub(crate) fn sort(&self, items: Vec<Item<'a>>, account: &str, format: Format, spare: bool) -> Unmanaged<'a> {
+        let (matcher, mut sorted) = (ClaimMatcher { claims: self, account }, Unmanaged::default());
         for item in items {
-            let ruling = judge.rule(&Sighting::listed(&item), format);
-            let (apart, lost): (Vec<_>, Vec<_>) = ruling.loose.into_iter().partition(Sighting::is_importable);
-            if spare && ruling.is_left_out {
-                sorted.findings.extend(ruling.findings.into_iter().chain(lost.iter().map(unimported)));
+            let decision = matcher.decide(&LiveResource::listed(&item), format);
+            let (apart, lost): (Vec<_>, Vec<_>) =
+                decision.standalone.into_iter().partition(LiveResource::is_importable);
+            if spare && decision.is_left_out {
+                sorted.findings.extend(decision.findings.into_iter().chain(lost.iter().map(unimported)));
             } else {
                 sorted.to_read.push(item);
             }
-            sorted.apart.extend(apart.iter().map(|own| own.item.key.clone()));
-            sorted.to_read.extend(apart.into_iter().map(|own| own.item));
+            sorted.apart.extend(apart.iter().map(|inner| inner.item.key.clone()));
+            sorted.to_read.extend(apart.into_iter().map(|inner| inner.item));
         }
         sorted
     }
 }
 
-fn unimported(loose: &Sighting) -> Finding {
-    let remedy = if loose.is_importable() {
+fn unimported(standalone: &LiveResource) -> Finding {
+    let remedy = if standalone.is_importable() {
         "which this snapshot lacks: give --unmanaged to scan or import too"
     } else {
         "which unclick does not import: write it by hand"
     };
-    loose.item.describe(Finding::new(Kind::Inexpressible, format!("it needs a resource of its own, {remedy}")))
+    standalone.item.describe(Finding::new(Kind::Inexpressible, format!("it needs a resource of its own, {remedy}")))
 }
 
 /// Leaves out the arguments that others manage. False if the resource cannot do without them.
-fn cede(
+fn drop_arguments_managed_elsewhere(
     resource: &mut Resource,
-    cessions: &[Cession],
+    managed_elsewhere: &[ArgumentsManagedElsewhere],
     format: Format,
     notes: &mut Vec<Finding>,
 ) -> Result<bool, Error> {
-    if cessions.is_empty() {
+    if managed_elsewhere.is_empty() {
         return Ok(true);
     }
     let mut config = resource.config.read()?;
     let note =
         |kind, reason| Finding { parent: resource.parent.clone(), ..Finding::new(kind, reason).about(&resource.key) };
     let mut ceded = Vec::new();
-    for Cession { arguments, object: Managed { address, source, .. } } in cessions {
+    for ArgumentsManagedElsewhere { arguments, object: Managed { address, source, .. } } in managed_elsewhere {
         // No plan compares these arguments unless they are set, so the proof stands. A stack's update would clear them.
         if arguments.is_empty() || format == Format::CloudFormation {
             let reason = format!("{address} in {source} manages a part of it, and the two would undo each other");
@@ -174,7 +181,7 @@ fn cede(
 }
 
 fn narrow(resource: &mut Resource, members: &Members, lost: &[String]) -> Result<(), Error> {
-    let stays = |member: &str| !lost.iter().any(|own| own == member);
+    let stays = |member: &str| !lost.iter().any(|lost_member| lost_member == member);
     let trim = |body: &mut unclick_model::Body| {
         for name in [&members.argument, &members.property] {
             if let Some(Expr::List(items) | Expr::Set(items)) = body.get_mut(name) {

@@ -1,10 +1,10 @@
 //! Decides which live resources the objects of existing states stand for already.
 
+mod decision;
 mod index;
 mod leave_out;
+mod live_resource;
 mod places;
-mod ruling;
-mod sighting;
 #[cfg(test)]
 mod tests;
 
@@ -14,12 +14,13 @@ use unclick_model::{Held, Key, Managed, Snapshot};
 
 use crate::catalog::Entry;
 use crate::{Catalog, Error};
-use index::{Hold, Index, import_id};
-pub(crate) use leave_out::Sorted;
+use decision::ClaimMatcher;
+use index::{ClaimStrength, Index, import_id};
+pub(crate) use leave_out::Unmanaged;
+use live_resource::LiveResource;
 use places::{Places, own_arn};
-use ruling::Judge;
-use sighting::Sighting;
 
+/// An index of the live resources that existing Terraform states already manage.
 pub struct Claims<'a> {
     catalog: &'a Catalog,
     objects: &'a [Managed],
@@ -30,6 +31,7 @@ pub struct Claims<'a> {
 }
 
 impl<'a> Claims<'a> {
+    /// Indexes the objects of states and import blocks by the resources that they manage.
     pub fn new(catalog: &'a Catalog, objects: &'a [Managed]) -> Self {
         let places = Places::new(catalog, objects);
         let inner = catalog.entries.values().map(|entry| (entry.ty.as_str(), catalog.inner(entry).collect())).collect();
@@ -43,12 +45,13 @@ impl<'a> Claims<'a> {
 
     /// The resources that an object of the same type stands for, one to one.
     pub fn held(&self, snapshot: &Snapshot) -> Result<Vec<Held>, Error> {
-        let (judge, mut held) = (Judge { claims: self, account: &snapshot.account }, Vec::new());
+        let (matcher, mut held) = (ClaimMatcher { claims: self, account: &snapshot.account }, Vec::new());
         for resource in &snapshot.resources {
             let Some(entry) = self.catalog.entries.get(&resource.key.ty) else { continue };
-            let claim = judge.claim(&Sighting::stored(entry, resource, false)?);
-            let object = claim.filter(|claim| claim.hold == Hold::Whole).map(|claim| claim.object);
-            let object = object.filter(|object| self.entry_of(*object).is_some_and(|own| own.ty == entry.ty));
+            let claim = matcher.claim(&LiveResource::stored(entry, resource, false)?);
+            let object = claim.filter(|claim| claim.strength == ClaimStrength::Whole).map(|claim| claim.object);
+            let object =
+                object.filter(|object| self.entry_of(*object).is_some_and(|object_entry| object_entry.ty == entry.ty));
             held.extend(object.map(|object| Held {
                 key: resource.key.clone(),
                 parent: resource.parent.clone(),
@@ -61,16 +64,18 @@ impl<'a> Claims<'a> {
     /// None if the object is not in the account, or is only a setting or another form of some resource. The key has
     /// no region if nothing shows one.
     pub fn key_of(&self, object: usize, account: &str) -> Option<Key> {
-        let own = self.objects.get(object).filter(|_| self.places.may_be_in(object, Some(account), None))?;
+        let managed = self.objects.get(object).filter(|_| self.places.may_be_in(object, Some(account), None))?;
         let entry = self.entry_of(object);
         let (ty, is_global) = match entry {
             Some(entry) => (&entry.ty, self.catalog.is_global(entry)),
-            None if self.index.forms.contains_key(own.address.ty.as_str()) => return None,
+            None if self.index.forms.contains_key(managed.address.ty.as_str()) => return None,
             // Without an ARN, its id may well be another resource's.
-            None => (&own.address.ty, own_arn(self.catalog, own).map(|_| self.places.own_region(object).is_none())?),
+            None => {
+                (&managed.address.ty, own_arn(self.catalog, managed).map(|_| self.places.own_region(object).is_none())?)
+            }
         };
         let region = self.places.region(object).filter(|_| !is_global).map(str::to_owned);
-        Some(Key { ty: ty.clone(), region, id: import_id(entry, own)? })
+        Some(Key { ty: ty.clone(), region, id: import_id(entry, managed)? })
     }
 
     fn entry_of(&self, object: usize) -> Option<&'a Entry> {

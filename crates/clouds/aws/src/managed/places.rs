@@ -62,18 +62,18 @@ impl<'a> Places<'a> {
         let mut numbers = HashMap::new();
         let mut providers: Vec<Place> = Vec::new();
         let locate = |object: &'a Managed| {
-            let own = object.address.ty.starts_with(&prefix).then(|| place(catalog, object))?;
+            let own_place = object.address.ty.starts_with(&prefix).then(|| place(catalog, object))?;
             let number = *numbers.entry((&object.source, &object.provider)).or_insert_with(|| {
                 providers.push(Place::default());
                 providers.len() - 1
             });
-            providers[number].accounts.extend(&own.accounts);
+            providers[number].accounts.extend(&own_place.accounts);
             // One that chooses its region says nothing of the provider's.
             let chooses = object.written.as_ref().is_some_and(|set| set.contains(&catalog.rules().region_argument));
             if !chooses && id_and_region(object).1.is_none() {
-                providers[number].regions.extend(&own.regions);
+                providers[number].regions.extend(&own_place.regions);
             }
-            Some((own, number))
+            Some((own_place, number))
         };
         Self { objects: objects.iter().map(locate).collect(), providers }
     }
@@ -90,8 +90,8 @@ impl<'a> Places<'a> {
     fn possible(&self, object: usize, of: for<'p> fn(&'p Place<'a>) -> &'p BTreeSet<&'a str>) -> &BTreeSet<&'a str> {
         static ANY: BTreeSet<&str> = BTreeSet::new();
         match &self.objects[object] {
-            Some((own, provider)) if of(own).is_empty() => of(&self.providers[*provider]),
-            Some((own, _)) => of(own),
+            Some((own_place, provider)) if of(own_place).is_empty() => of(&self.providers[*provider]),
+            Some((own_place, _)) => of(own_place),
             None => &ANY,
         }
     }

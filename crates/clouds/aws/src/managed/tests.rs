@@ -73,7 +73,12 @@ fn ids(snapshot: &Snapshot) -> Vec<&str> {
 }
 
 fn noted(snapshot: &Snapshot, kind: Kind) -> Vec<&str> {
-    snapshot.findings.iter().filter(|finding| finding.kind == kind).filter_map(|own| own.id.as_deref()).collect()
+    snapshot
+        .findings
+        .iter()
+        .filter(|finding| finding.kind == kind)
+        .filter_map(|finding| finding.id.as_deref())
+        .collect()
 }
 
 fn reason<'s>(snapshot: &'s Snapshot, id: &str) -> &'s str {
@@ -222,8 +227,8 @@ fn a_rule_with_an_object_of_its_own_shows_that_the_group_lists_none() {
             json!({"id": "sgr-web", "ip_protocol": "tcp", "cidr_ipv4": "10.0.0.0/8"}),
         ),
     ];
-    for (address, own) in forms {
-        let attributes = [&ports, &own].into_iter().flat_map(|part| part.as_object().unwrap().clone()).collect();
+    for (address, specific) in forms {
+        let attributes = [&ports, &specific].into_iter().flat_map(|part| part.as_object().unwrap().clone()).collect();
         assert_eq!(ids(&rest(&[group(), object(address, attributes)], rules())), ["sgr-all", "sgr-ssh"]);
     }
 }

@@ -6,9 +6,9 @@ use unclick_model::Format;
 use super::PolicyOptions;
 use crate::Catalog;
 use crate::account::ALL;
-use crate::agenda::{Readable, goes_by_tags};
 use crate::catalog::{Call, Entry};
 use crate::discover::{Asked, Scope};
+use crate::read_plan::{Readable, goes_by_tags};
 
 pub(super) struct Needed<'a> {
     pub service: &'a str,
@@ -25,7 +25,7 @@ impl<'a> From<&'a Call> for Needed<'a> {
 
 pub(super) fn of_scan<'a>(catalog: &'a Catalog, options: &PolicyOptions) -> Vec<Needed<'a>> {
     let selection = options.selection;
-    let is_for = |format| options.format.is_none_or(|own| own == format);
+    let is_for = |format| options.format.is_none_or(|wanted| wanted == format);
     let scope = Scope::new(catalog, selection, is_for(Format::CloudFormation));
     let readable = Readable::new(selection, catalog.rules());
     let asked = Asked { secrets: options.with_secrets, types: &selection.named };
@@ -71,7 +71,7 @@ fn for_terraform(entry: &Entry, with_secrets: bool) -> impl Iterator<Item = Need
 }
 
 fn for_cloudformation(entry: &Entry) -> impl Iterator<Item = Needed<'_>> {
-    let own = &entry.cloudformation;
-    let downloads = own.settings.iter().filter_map(|settings| Some(&settings.download.as_ref()?.url));
-    own.details.iter().chain(downloads).flat_map(|fetch| &fetch.call).map(Needed::from)
+    let cloudformation = &entry.cloudformation;
+    let downloads = cloudformation.settings.iter().filter_map(|settings| Some(&settings.download.as_ref()?.url));
+    cloudformation.details.iter().chain(downloads).flat_map(|fetch| &fetch.call).map(Needed::from)
 }

@@ -27,6 +27,7 @@ pub struct PolicyOptions<'a> {
     pub exact: bool,
 }
 
+/// The IAM policy that a scan needs, split into documents that fit IAM's size limit.
 pub struct Policy {
     /// Each is the JSON text of one managed policy, and all are needed.
     pub documents: Vec<String>,
@@ -36,6 +37,7 @@ pub struct Policy {
     pub sealed: Vec<&'static str>,
 }
 
+/// Builds the policy that allows the calls of a scan with these options.
 pub fn policy(catalog: &Catalog, options: &PolicyOptions) -> Result<Policy, Error> {
     let mut grants = Grants::default();
     calls::of_scan(catalog, options).iter().for_each(|call| grants.add(call));

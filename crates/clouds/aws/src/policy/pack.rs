@@ -9,7 +9,7 @@ use unclick_model::glob_matches;
 use super::statement::{Document, Statement, size};
 use crate::Error;
 
-/// What a managed policy holds.
+/// IAM's limit on the size of one managed policy.
 pub const MAX_POLICY_CHARACTERS: usize = 6144;
 /// Not `Get`, which is how most services hand out their data.
 const VERBS: [&str; 2] = ["Describe", "List"];
@@ -27,7 +27,7 @@ pub(super) fn pack(
             members.iter().for_each(|member| _ = all.remove(*member));
             all.insert(wildcard.clone());
         }
-        deal(all, restricted)
+        fill_documents(all, restricted)
     };
     let (mut count, mut documents) = (possible.len(), collapsed(possible.len())?);
     while count > 0 {
@@ -60,38 +60,38 @@ fn wildcards(actions: &BTreeSet<String>) -> Vec<(String, Vec<&String>)> {
 
 /// A document that is being filled.
 #[derive(Default)]
-struct Hand {
+struct PolicyDraft {
     actions: Vec<String>,
     restricted: Vec<Statement>,
     used: usize,
 }
 
 /// Puts each statement, and then each action, in the first document that has room for it.
-fn deal(actions: BTreeSet<String>, restricted: &[Statement]) -> Result<Vec<Document>, Error> {
+fn fill_documents(actions: BTreeSet<String>, restricted: &[Statement]) -> Result<Vec<Document>, Error> {
     // Every part is counted with a comma, and the first action has none.
     let room = MAX_POLICY_CHARACTERS + 1 - size(&Document::new(vec![Statement::allowing(Vec::new())]));
-    let mut hands: Vec<Hand> = Vec::new();
+    let mut drafts: Vec<PolicyDraft> = Vec::new();
     for statement in restricted {
-        let hand = with_room(&mut hands, size(statement) + 1, room);
-        hand.ok_or_else(|| Error::TooLongForPolicy(statement.resource.clone()))?.restricted.push(statement.clone());
+        let draft = with_room(&mut drafts, size(statement) + 1, room);
+        draft.ok_or_else(|| Error::TooLongForPolicy(statement.resource.clone()))?.restricted.push(statement.clone());
     }
     for action in actions {
-        let hand = with_room(&mut hands, size(&action) + 1, room);
-        hand.ok_or_else(|| Error::TooLongForPolicy(action.clone()))?.actions.push(action);
+        let draft = with_room(&mut drafts, size(&action) + 1, room);
+        draft.ok_or_else(|| Error::TooLongForPolicy(action.clone()))?.actions.push(action);
     }
-    let document = |Hand { actions, restricted, .. }| {
+    let document = |PolicyDraft { actions, restricted, .. }| {
         let first = (!actions.is_empty()).then(|| Statement::allowing(actions));
         Document::new(first.into_iter().chain(restricted).collect())
     };
-    Ok(hands.into_iter().map(document).collect())
+    Ok(drafts.into_iter().map(document).collect())
 }
 
 /// Reserves `length`. None if not even a new document has that much.
-fn with_room(hands: &mut Vec<Hand>, length: usize, room: usize) -> Option<&mut Hand> {
-    if hands.iter().all(|hand| hand.used + length > room) {
-        hands.push(Hand::default());
+fn with_room(drafts: &mut Vec<PolicyDraft>, length: usize, room: usize) -> Option<&mut PolicyDraft> {
+    if drafts.iter().all(|draft| draft.used + length > room) {
+        drafts.push(PolicyDraft::default());
     }
-    let hand = hands.iter_mut().find(|hand| hand.used + length <= room)?;
-    hand.used += length;
-    Some(hand)
+    let draft = drafts.iter_mut().find(|draft| draft.used + length <= room)?;
+    draft.used += length;
+    Some(draft)
 }

@@ -58,7 +58,7 @@ pub(super) fn size(part: &impl Serialize) -> usize {
 
 /// A pattern that matches only this text.
 pub(super) fn literal(text: &str) -> String {
-    text.chars().map(|own| if "*?$".contains(own) { format!("${{{own}}}") } else { own.into() }).collect()
+    text.chars().map(|c| if "*?$".contains(c) { format!("${{{c}}}") } else { c.into() }).collect()
 }
 
 /// IAM refuses a document with a character beyond Latin-1, and an object's key may have any.

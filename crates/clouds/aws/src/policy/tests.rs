@@ -11,7 +11,7 @@ use super::statement::{Effect, Statement};
 const LIMIT: usize = 6144;
 
 fn characters(document: &str) -> usize {
-    document.chars().filter(|own| !own.is_whitespace()).count()
+    document.chars().filter(|c| !c.is_whitespace()).count()
 }
 
 fn actions_in(documents: &[String]) -> Vec<String> {
@@ -73,7 +73,7 @@ fn six_hundred_types_take_a_few_documents() {
         assert!(documents.len() <= most, "{} documents", documents.len());
         assert!(documents.iter().all(|document| characters(document) <= LIMIT));
         let granted = actions_in(&documents);
-        let (wildcards, names): (BTreeSet<_>, BTreeSet<_>) = granted.iter().partition(|own| own.ends_with('*'));
+        let (wildcards, names): (BTreeSet<_>, BTreeSet<_>) = granted.iter().partition(|action| action.ends_with('*'));
         for action in actions.iter().filter(|action| !names.contains(action)) {
             assert!(!exact && wildcards.iter().any(|wildcard| glob_matches(wildcard, action)), "{action}");
         }

@@ -7,26 +7,26 @@ use jmespath::{Rcvar, Runtime, Variable};
 use unclick_model::glob_matches;
 use unclick_secrets::decode_base64;
 
-use super::{spread, text, with};
+use super::{as_list, text, with};
 
 type Extension = fn(&[Rcvar]) -> Variable;
 
 /// Functions beyond JMESPath's own, with their number of arguments. Each takes null without complaint.
 const EXTENSIONS: [(&str, usize, Extension); 15] = [
     ("like", 2, |args| {
-        let globs = spread(&args[1]);
+        let globs = as_list(&args[1]);
         let matches =
             |text: &String| globs.iter().filter_map(|glob| glob.as_string()).any(|glob| glob_matches(glob, text));
-        Variable::Bool(spread(&args[0]).iter().filter_map(|item| item.as_string()).any(matches))
+        Variable::Bool(as_list(&args[0]).iter().filter_map(|item| item.as_string()).any(matches))
     }),
     ("has", 2, |args| {
         let is_member = |key: &Rcvar| key.as_string().is_some_and(|key| !args[0].get_field(key).is_null());
-        Variable::Bool(spread(&args[1]).iter().any(is_member))
+        Variable::Bool(as_list(&args[1]).iter().any(is_member))
     }),
     // A filter cannot see outside its element, so it cannot compare with a neighbour of the list.
     ("pick", 3, |args| {
         let is_it = |item: &Rcvar| args[1].as_string().is_some_and(|member| item.get_field(member) == args[2]);
-        spread(&args[0]).into_iter().find(is_it).map_or(Variable::Null, |item| item.as_ref().clone())
+        as_list(&args[0]).into_iter().find(is_it).map_or(Variable::Null, |item| item.as_ref().clone())
     }),
     // Whether a set of `family:revision` holds a later revision of the same family.
     ("is_superseded", 2, |args| {
@@ -34,13 +34,15 @@ const EXTENSIONS: [(&str, usize, Extension); 15] = [
             name.rsplit_once(':')
                 .and_then(|(family, revision)| Some((family.to_owned(), revision.parse::<u64>().ok()?)))
         };
-        let (Some(all), Some((family, own))) = (args[0].as_object(), args[1].as_string().and_then(|name| parts(name)))
+        let (Some(all), Some((family, current))) =
+            (args[0].as_object(), args[1].as_string().and_then(|name| parts(name)))
         else {
             return Variable::Bool(false);
         };
         // Backwards, the later ones come soonest.
-        let mut kin = all.range(format!("{family}:")..format!("{family};")).rev().filter_map(|(name, _)| parts(name));
-        Variable::Bool(kin.any(|(_, revision)| revision > own))
+        let mut revisions =
+            all.range(format!("{family}:")..format!("{family};")).rev().filter_map(|(name, _)| parts(name));
+        Variable::Bool(revisions.any(|(_, revision)| revision > current))
     }),
     // Whether `[name, version]` is in a set of names, and not among its `name:version`. No version is the default one.
     ("is_pinned", 2, |args| {
@@ -50,9 +52,10 @@ const EXTENSIONS: [(&str, usize, Extension); 15] = [
     }),
     // A list of pairs as a map, given the names of the two members.
     ("entries", 3, |args| {
-        let member = |item: &Rcvar, name: &Rcvar| Some(item.get_field(name.as_string()?)).filter(|own| !own.is_null());
+        let member =
+            |item: &Rcvar, name: &Rcvar| Some(item.get_field(name.as_string()?)).filter(|value| !value.is_null());
         let entry = |item: &Rcvar| Some((member(item, &args[1])?.as_string()?.clone(), member(item, &args[2])?));
-        Variable::Object(spread(&args[0]).iter().filter_map(entry).collect())
+        Variable::Object(as_list(&args[0]).iter().filter_map(entry).collect())
     }),
     // The reverse, with the members `Key` and `Value`.
     ("pairs", 1, |args| {
@@ -64,18 +67,19 @@ const EXTENSIONS: [(&str, usize, Extension); 15] = [
     // A copy of each item for each element of one of its lists, which takes that list's place.
     ("unwind", 2, |args| {
         let name = args[1].as_string().map_or("", String::as_str);
-        let copies = |item: Rcvar| spread(&item.get_field(name)).into_iter().map(move |own| with(&item, [(name, own)]));
-        Variable::Array(spread(&args[0]).into_iter().flat_map(copies).collect())
+        let copies =
+            |item: Rcvar| as_list(&item.get_field(name)).into_iter().map(move |element| with(&item, [(name, element)]));
+        Variable::Array(as_list(&args[0]).into_iter().flat_map(copies).collect())
     }),
     // Whether two elements could both match one thing: in each of the named members, they have globs that meet.
     ("overlap", 2, |args| {
-        let (all, members) = (spread(&args[0]), spread(&args[1]));
+        let (all, members) = (as_list(&args[0]), as_list(&args[1]));
         let meet_in = |one: &Rcvar, other: &Rcvar, member: &Rcvar| {
-            let globs = |item: &Rcvar| spread(&item.get_field(member.as_string().map_or("", String::as_str)));
-            globs(one).iter().any(|own| globs(other).iter().any(|theirs| globs_meet(own, theirs)))
+            let globs = |item: &Rcvar| as_list(&item.get_field(member.as_string().map_or("", String::as_str)));
+            globs(one).iter().any(|ours| globs(other).iter().any(|theirs| globs_meet(ours, theirs)))
         };
         let meets_later =
-            |(at, one)| all[at + 1..].iter().any(|other| members.iter().all(|own| meet_in(one, other, own)));
+            |(at, one)| all[at + 1..].iter().any(|other| members.iter().all(|member| meet_in(one, other, member)));
         Variable::Bool(all.iter().enumerate().any(meets_later))
     }),
     ("depth", 1, |args| Variable::Number(depth(&args[0]).into())),

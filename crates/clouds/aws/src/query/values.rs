@@ -16,7 +16,7 @@ pub(crate) fn text(text: &str) -> Rcvar {
 }
 
 /// A list's elements, or the one other thing. Nulls are left out.
-pub(crate) fn spread(found: &Rcvar) -> Vec<Rcvar> {
+pub(crate) fn as_list(found: &Rcvar) -> Vec<Rcvar> {
     match found.as_ref() {
         Variable::Null => Vec::new(),
         Variable::Array(items) => items.iter().filter(|item| !item.is_null()).cloned().collect(),
@@ -40,7 +40,7 @@ pub(crate) fn tags(item: &Rcvar) -> Vec<(String, String)> {
     let pairs = |tags: &Rcvar| -> Vec<(String, Option<String>)> {
         match tags.as_object() {
             Some(map) => map.iter().map(|(key, value)| (key.clone(), value.as_string().cloned())).collect(),
-            None => spread(tags)
+            None => as_list(tags)
                 .iter()
                 .filter_map(|tag| {
                     Some((either(tag, ["Key", "key", "TagKey"])?, either(tag, ["Value", "value", "TagValue"])))

@@ -7,13 +7,14 @@ use unclick_model::selection::Selection;
 use unclick_model::{Finding, Format, Progress, ProviderBuild, ProviderTags, Scan, Snapshot};
 use unclick_secrets::Choices;
 
-use crate::discover::{Caller, Discoverer, Focus, Sifted};
+use crate::discover::{Caller, Classified, Discoverer, Focus};
 use crate::downloads::Downloads;
 use crate::provider::Providers;
 use crate::read::Reader;
 use crate::{Account, Catalog, Claims, Error, Journal, ProviderOptions};
 use run::{Run, Source};
 
+/// What a scan of AWS reads, and for which formats.
 pub struct ScanOptions<'a> {
     /// Without one, the scan is not for Terraform.
     pub provider: Option<ProviderOptions>,
@@ -31,6 +32,7 @@ pub struct ScanOptions<'a> {
     pub is_sample: bool,
 }
 
+/// Lists the account once, and reads the selected resources for each format.
 pub async fn scan(
     catalog: &Catalog,
     account: &Account,
@@ -71,7 +73,7 @@ pub async fn scan(
         scan.snapshot.formats.push(Format::Terraform);
     }
     if options.cloudformation {
-        let listed = Sifted { outside: discoverer.exports(&listed.findings).await?, ..listed };
+        let listed = Classified { outside: discoverer.exports(&listed.findings).await?, ..listed };
         let done = run(Source::Replies { catalog, downloads: &downloads }).read_selection(listed).await?;
         scan.snapshot.long_tail.extend(done.snapshot.long_tail.clone());
         scan.snapshot.add_cloudformation(done.snapshot);

@@ -7,12 +7,12 @@ use futures::{StreamExt, TryStreamExt, stream};
 use unclick_model::{Finding, Format, Key, Kind, Progress, Scan, Stored};
 
 use super::ScanOptions;
-use crate::agenda::{Agenda, Round, note_tags};
-use crate::discover::{Caller, Discoverer, Inventory, Item, Sifted};
+use crate::discover::{Caller, Classified, Discoverer, Inventory, Item};
 use crate::downloads::Downloads;
 use crate::failure::Failure;
-use crate::managed::Sorted;
+use crate::managed::Unmanaged;
 use crate::read::{Reader, Reading};
+use crate::read_plan::{ReadPlan, Round, note_tags};
 use crate::{Catalog, Error, project, vanished};
 
 /// Resources that are worked on at once, for each service in each region. So a slow one holds up no other.
@@ -48,7 +48,7 @@ impl Source<'_> {
             Self::Provider(reader) => Some(reader.read(caller, item).await?),
             Self::Replies { catalog, downloads } => project::read(catalog, caller, downloads, item).await?,
         };
-        // The note about a lacking detail would not come again.
+        // Do not save a partial read, or a resumed scan would lose its warning.
         let whole = reading.as_ref().filter(|_| !caller.lacked_a_detail_of(&item.key.ty));
         whole.inspect(|reading| journal.keep(format, item, reading, options.choices));
         Ok(reading)
@@ -67,32 +67,33 @@ pub(super) struct Run<'a, 'i> {
 }
 
 impl<'i> Run<'_, 'i> {
-    pub async fn read_selection(mut self, mut listed: Sifted<'i>) -> Result<Scan, Error> {
+    pub async fn read_selection(mut self, mut listed: Classified<'i>) -> Result<Scan, Error> {
         let (ScanOptions { selection, claims, .. }, format) = (self.options, self.source.format());
-        let loose = if format == Format::Terraform { std::mem::take(&mut listed.apart) } else { Vec::new() };
-        let loose = Sorted::apart(loose);
+        let standalone = if format == Format::Terraform { std::mem::take(&mut listed.apart) } else { Vec::new() };
+        let standalone = Unmanaged::apart(standalone);
         let mut items = self.keep_notes(listed);
-        items.extend(loose.to_read);
+        items.extend(standalone.to_read);
         // Any other selection needs to read a managed resource, to judge what belongs to it or lies behind it.
         let spare = selection.is_by_type() && !selection.has_filters();
-        let Sorted { to_read: items, mut apart, mut findings } = match claims {
+        let Unmanaged { to_read: items, mut apart, mut findings } = match claims {
             Some(claims) => claims.sort(items, &self.caller.account.id, format, spare),
-            None => Sorted { to_read: items, ..Sorted::default() },
+            None => Unmanaged { to_read: items, ..Unmanaged::default() },
         };
-        apart.extend(loose.apart);
-        findings.extend(loose.findings);
-        let mut agenda = Agenda::new(items, selection, self.catalog.rules_for(format), &self.caller).await?;
+        apart.extend(standalone.apart);
+        findings.extend(standalone.findings);
+        let mut read_plan = ReadPlan::new(items, selection, self.catalog.rules_for(format), &self.caller).await?;
         let mut read = Vec::new();
         loop {
-            let Round { mut to_read, owners } = agenda.next(&self.scan.snapshot)?;
+            let Round { mut to_read, owners } = read_plan.next(&self.scan.snapshot)?;
             let settings = self.keep_notes(self.discoverer.settings_of(&owners).await?);
-            to_read.extend(settings.into_iter().filter(|setting| agenda.wants(setting)));
+            to_read.extend(settings.into_iter().filter(|setting| read_plan.wants(setting)));
             if to_read.is_empty() {
                 self.settle_deletions(&read).await?;
-                self.scan.snapshot.unselected.extend(agenda.passed_over());
+                self.scan.snapshot.unselected.extend(read_plan.passed_over());
                 let (findings_so_far, rules) = (&mut self.scan.snapshot.findings, self.catalog.rules_for(format));
                 findings_so_far.extend(self.discoverer.take_findings());
-                let seen = (agenda.into_items().into_iter().chain(read).collect(), self.discoverer.unreadable_items());
+                let seen =
+                    (read_plan.into_items().into_iter().chain(read).collect(), self.discoverer.unreadable_items());
                 note_tags(findings_so_far, seen, (self.catalog, rules), selection, &self.caller).await?;
                 return self.finish(&apart, findings).await;
             }
@@ -101,17 +102,17 @@ impl<'i> Run<'_, 'i> {
         }
     }
 
-    fn keep_notes(&mut self, mut sifted: Sifted<'i>) -> Vec<Item<'i>> {
+    fn keep_notes(&mut self, mut classified: Classified<'i>) -> Vec<Item<'i>> {
         let format = self.source.format();
         // A lookup is a data source, and CloudFormation has none.
-        sifted.outside.retain(|outside| format == Format::Terraform || outside.arguments.is_empty());
+        classified.outside.retain(|outside| format == Format::Terraform || outside.arguments.is_empty());
         let mut types = HashSet::new();
-        sifted
+        classified
             .wanted
             .retain(|item| item.entry.is_for(format) && (!self.options.is_sample || types.insert(&item.entry.ty)));
-        self.scan.snapshot.outside.extend(sifted.outside);
-        self.scan.snapshot.findings.extend(sifted.findings);
-        sifted.wanted
+        self.scan.snapshot.outside.extend(classified.outside);
+        self.scan.snapshot.findings.extend(classified.findings);
+        classified.wanted
     }
 
     async fn read(&mut self, items: &[Item<'_>]) -> Result<(), Error> {
@@ -124,7 +125,7 @@ impl<'i> Run<'_, 'i> {
         let Self { options, source, caller, scan: Scan { snapshot, secrets }, .. } = self;
         let (options, source, caller) = (*options, &*source, &*caller);
         let read = |item| async move {
-            caller.survive(source.read(options, caller, item).await, |finding| item.describe(finding))
+            caller.record_failure(source.read(options, caller, item).await, |finding| item.describe(finding))
         };
         let mut readings =
             stream::select_all(lanes.into_values().map(|lane| stream::iter(lane).map(read).buffer_unordered(AT_ONCE)));
@@ -138,7 +139,7 @@ impl<'i> Run<'_, 'i> {
                 secrets.values.insert(key.to_string(), reading.secrets);
             }
             snapshot.provider_tags.exempt.extend(reading.is_exempt.then(|| key.clone()));
-            reading.arn.inspect(|arn| self.inventory.strike(arn));
+            reading.arn.inspect(|arn| self.inventory.mark_as_listed(arn));
             snapshot.findings.extend(reading.findings);
             snapshot.resources.push(reading.resource);
         }
@@ -203,9 +204,9 @@ impl<'i> Run<'_, 'i> {
             snapshot.findings.extend(caller.account.regions_down().await?);
         }
         let findings = &mut snapshot.findings;
-        findings.retain(|own| {
-            own.ty.as_ref().and_then(|ty| catalog.entries.get(ty)).is_none_or(|entry| entry.is_for(format))
-                || own.key().is_some_and(|key| apart.contains(&key))
+        findings.retain(|finding| {
+            finding.ty.as_ref().and_then(|ty| catalog.entries.get(ty)).is_none_or(|entry| entry.is_for(format))
+                || finding.key().is_some_and(|key| apart.contains(&key))
         });
         findings.extend(spared);
         let types = snapshot.resources.iter().filter_map(|resource| catalog.entries.get(&resource.key.ty));

@@ -38,7 +38,7 @@ impl Lint<'_> {
         }
         for path in &rules.elements {
             let is_there = path.split_once('.').is_some_and(|(set, name)| {
-                matches!(block.attributes.get(set).map(|own| &own.ty), Some(Type::Set(inner)) if has_scalar(inner, name))
+                matches!(block.attributes.get(set).map(|attribute| &attribute.ty), Some(Type::Set(inner)) if has_scalar(inner, name))
             });
             self.require(is_there, "code.elements", format!("{path} is no attribute of a set's elements"));
         }
@@ -167,7 +167,7 @@ impl Lint<'_> {
             self.require(is_taken, FIELD, format!("{data} takes no {name}"));
             self.attribute(FIELD, ty, state, attribute);
         }
-        self.required_arguments(FIELD, &data, block, |name| lookup.by.keys().any(|own| argument(own) == name));
+        self.required_arguments(FIELD, &data, block, |name| lookup.by.keys().any(|key| argument(key) == name));
         for name in &lookup.gives {
             self.attribute(FIELD, &data, &found, name);
             self.attribute(FIELD, ty, state, name);

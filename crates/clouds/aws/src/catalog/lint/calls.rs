@@ -6,13 +6,13 @@ use unclick_aws_api::{Shape, describe, is_service, is_withheld};
 use unclick_model::selection::Tagging;
 
 use super::infer::infer;
-use super::outline::Outline;
+use super::static_type::StaticType;
 use super::{Lint, NO_READS};
 use crate::catalog::{Call, Fetch, Settings};
 use crate::query::{Query, TAG_MEMBERS, Template};
 
 impl Lint<'_> {
-    pub(super) fn calls_and_queries(&mut self, state: Outline) {
+    pub(super) fn calls_and_queries(&mut self, state: StaticType) {
         let entry = self.entry;
         let item = self.item();
         if let Some(only) = &entry.only {
@@ -24,7 +24,7 @@ impl Lint<'_> {
         entry.region.iter().for_each(|region| self.text("region", region, &item));
         entry.arn.iter().for_each(|arn| self.text("arn", arn, &item));
         if let Some(query) = &entry.known_as {
-            let is_text = self.query("known_as", query, &item).spread().may_be_scalar();
+            let is_text = self.query("known_as", query, &item).as_list().may_be_scalar();
             self.require(is_text, "known_as", format!("`{}` gives no texts", query.source));
         }
         if entry.tags == Some(Tagging::Listed) {
@@ -33,7 +33,7 @@ impl Lint<'_> {
         }
         for (field, queries) in [("marks", &entry.marks), ("follows", &entry.follows)] {
             for query in queries.values() {
-                let is_text = self.query(field, query, &item).spread().may_be_scalar();
+                let is_text = self.query(field, query, &item).as_list().may_be_scalar();
                 self.require(is_text, field, format!("`{}` gives no texts", query.source));
             }
         }
@@ -69,7 +69,7 @@ impl Lint<'_> {
         }
     }
 
-    fn settings_queries(&mut self, settings: &Settings, subject: &Outline) {
+    fn settings_queries(&mut self, settings: &Settings, subject: &StaticType) {
         if let Some(when) = &settings.when {
             self.query("settings.when", when, subject);
         }
@@ -85,27 +85,28 @@ impl Lint<'_> {
     }
 
     /// An item with its details in.
-    fn item(&mut self) -> Outline {
+    fn item(&mut self) -> StaticType {
         let entry = self.entry;
-        let nowhere =
-            Outline::object(["_account", "_partition", "_region", "_dns_suffix"].map(|name| (name, Outline::Scalar)));
-        let nowhere = nowhere.with([("_scanned", Outline::Any)]);
+        let nowhere = StaticType::object(
+            ["_account", "_partition", "_region", "_dns_suffix"].map(|name| (name, StaticType::Scalar)),
+        );
+        let nowhere = nowhere.with([("_scanned", StaticType::Any)]);
         let place = nowhere.with(self.parent().map(|parent| ("_parent", parent)));
         // One call lists for every parent, so it knows none.
         let listing = if entry.belongs_to.is_some() { &nowhere } else { &place };
         self.require(entry.list.each.is_empty() || entry.list.each_of.is_none(), "list", "it has `each` and `each_of`");
-        let found = entry.list.each_of.as_ref().map(|source| self.fetch("list.each_of", source, listing).spread());
-        let each = found.or(entry.list.each.first().map(|_| Outline::Scalar)).map(|each| ("_each", each));
-        let listed = self.fetch("list", &entry.list, &listing.with(each.clone())).spread();
+        let found = entry.list.each_of.as_ref().map(|source| self.fetch("list.each_of", source, listing).as_list());
+        let each = found.or(entry.list.each.first().map(|_| StaticType::Scalar)).map(|each| ("_each", each));
+        let listed = self.fetch("list", &entry.list, &listing.with(each.clone())).as_list();
         entry.belongs_to.iter().for_each(|parent| self.text("belongs_to", parent, &listed));
         self.require(entry.list.member.is_empty(), "list", "only a detail takes `as`");
 
         // As `query::with`: what is no object becomes the member `_value`.
-        let value = listed.may_be_scalar().then_some(("_value", Outline::Scalar));
-        self.with_details("details", &entry.details, Outline::Either(vec![listed.with(value), place.with(each)]))
+        let value = listed.may_be_scalar().then_some(("_value", StaticType::Scalar));
+        self.with_details("details", &entry.details, StaticType::Either(vec![listed.with(value), place.with(each)]))
     }
 
-    pub(super) fn with_details(&mut self, field: &str, details: &[Fetch], mut item: Outline) -> Outline {
+    pub(super) fn with_details(&mut self, field: &str, details: &[Fetch], mut item: StaticType) -> StaticType {
         for detail in details {
             self.require(!detail.member.is_empty(), field, "a detail needs `as`");
             self.require(detail.each.is_empty() && detail.each_of.is_none(), field, "only a listing takes `each`");
@@ -115,18 +116,18 @@ impl Lint<'_> {
         item
     }
 
-    fn parent(&self) -> Option<Outline> {
+    fn parent(&self) -> Option<StaticType> {
         let item_of = |ty: &String| match self.catalog.entries.get(ty) {
             // The parent's faults are reported with the parent.
             Some(entry) => Lint { catalog: self.catalog, entry, found: &mut BTreeSet::new() }.item(),
-            None => Outline::Any,
+            None => StaticType::Any,
         };
-        let parents = self.entry.parent.iter().map(item_of).chain(self.entry.nests.then_some(Outline::Any));
-        (!self.entry.parent.is_empty()).then(|| Outline::Either(parents.collect()))
+        let parents = self.entry.parent.iter().map(item_of).chain(self.entry.nests.then_some(StaticType::Any));
+        (!self.entry.parent.is_empty()).then(|| StaticType::Either(parents.collect()))
     }
 
     /// Marks are gathered by region, so global and regional entries do not see each other's.
-    fn marks(&self) -> Outline {
+    fn marks(&self) -> StaticType {
         let catalog = self.catalog;
         let publishers = catalog.entries.values().filter(|other| {
             !other.marks.is_empty()
@@ -134,10 +135,10 @@ impl Lint<'_> {
                 && catalog.is_global(other) == catalog.is_global(self.entry)
         });
         let names = publishers.flat_map(|other| other.marks.keys());
-        Outline::object(names.map(|name| (name.as_str(), Outline::Map(Outline::Scalar.into()))))
+        StaticType::object(names.map(|name| (name.as_str(), StaticType::Map(StaticType::Scalar.into()))))
     }
 
-    pub(super) fn fetch(&mut self, field: &str, fetch: &Fetch, subject: &Outline) -> Outline {
+    pub(super) fn fetch(&mut self, field: &str, fetch: &Fetch, subject: &StaticType) -> StaticType {
         if let Some(condition) = &fetch.condition {
             self.query(field, condition, subject);
         }
@@ -155,17 +156,17 @@ impl Lint<'_> {
         fetch.items.as_ref().map_or(reply.clone(), |items| self.query(field, items, &reply))
     }
 
-    fn call(&mut self, field: &str, call: &Call, with: Option<&Template>, subject: &Outline) -> Outline {
+    fn call(&mut self, field: &str, call: &Call, with: Option<&Template>, subject: &StaticType) -> StaticType {
         let name = format!("{}:{}", call.service, call.operation);
         let Some(operation) = describe(&call.service, &call.operation) else {
             self.fault(field, why_not_callable(&call.service, &call.operation));
-            return Outline::Any;
+            return StaticType::Any;
         };
         self.parameter(field, &name, with.unwrap_or(&Template::Map([].into())), operation.input(), subject);
-        Outline::of_shape(operation.output())
+        StaticType::of_shape(operation.output())
     }
 
-    fn parameter(&mut self, field: &str, name: &str, given: &Template, shape: Shape, subject: &Outline) {
+    fn parameter(&mut self, field: &str, name: &str, given: &Template, shape: Shape, subject: &StaticType) {
         let element = shape.element().filter(|_| !shape.is_map());
         match (given, element) {
             (Template::Map(members), None) => {
@@ -194,7 +195,7 @@ impl Lint<'_> {
         }
     }
 
-    pub(super) fn template(&mut self, field: &str, template: &Template, subject: &Outline) {
+    pub(super) fn template(&mut self, field: &str, template: &Template, subject: &StaticType) {
         match template {
             Template::Literal(_) => {}
             Template::Query(query) => drop(self.query(field, query, subject)),
@@ -205,7 +206,7 @@ impl Lint<'_> {
     }
 
     /// A template that is filled as text, where a list would come out as JSON.
-    pub(super) fn text(&mut self, field: &str, template: &Template, subject: &Outline) {
+    pub(super) fn text(&mut self, field: &str, template: &Template, subject: &StaticType) {
         match template {
             Template::Query(query) => {
                 let is_text = self.query(field, query, subject).may_be_scalar();
@@ -217,10 +218,10 @@ impl Lint<'_> {
         }
     }
 
-    pub(super) fn query(&mut self, field: &str, query: &Query, subject: &Outline) -> Outline {
+    pub(super) fn query(&mut self, field: &str, query: &Query, subject: &StaticType) -> StaticType {
         infer(&query.ast, subject).unwrap_or_else(|fault| {
             self.fault(field, format!("{fault}, in `{}`", query.source));
-            Outline::Any
+            StaticType::Any
         })
     }
 }

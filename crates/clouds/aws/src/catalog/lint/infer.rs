@@ -1,14 +1,14 @@
-//! Follows a JMESPath query through an outline, as the interpreter would through a value.
+//! Follows a JMESPath query through a static type, as the interpreter would through a value.
 
 use jmespath::ast::Ast;
 use jmespath::{Context, ErrorReason, Rcvar, RuntimeError, Variable};
 
-use super::outline::Outline;
+use super::static_type::StaticType;
 use crate::query::RUNTIME;
 
 /// What the query finds in `subject`, or the first step that could never find anything.
-pub(super) fn infer(ast: &Ast, subject: &Outline) -> Result<Outline, String> {
-    let elements = |list: &Outline| list.element().ok_or_else(|| "it takes elements of what is no list".to_owned());
+pub(super) fn infer(ast: &Ast, subject: &StaticType) -> Result<StaticType, String> {
+    let elements = |list: &StaticType| list.element().ok_or_else(|| "it takes elements of what is no list".to_owned());
     Ok(match ast {
         Ast::Identity { .. } => subject.clone(),
         Ast::Field { name, .. } => subject.member(name).ok_or_else(|| format!("there is no member {name}"))?,
@@ -17,7 +17,7 @@ pub(super) fn infer(ast: &Ast, subject: &Outline) -> Result<Outline, String> {
         Ast::Index { .. } => elements(subject)?,
         Ast::Slice { .. } => elements(subject)?.listed(),
         Ast::Projection { lhs, rhs, .. } => infer(rhs, &elements(&operand(lhs, subject)?)?)?.listed(),
-        Ast::Flatten { node, .. } => elements(&operand(node, subject)?)?.spread().listed(),
+        Ast::Flatten { node, .. } => elements(&operand(node, subject)?)?.as_list().listed(),
         Ast::ObjectValues { node, .. } => {
             operand(node, subject)?.value().ok_or("it takes the values of what is no object")?.listed()
         }
@@ -26,39 +26,42 @@ pub(super) fn infer(ast: &Ast, subject: &Outline) -> Result<Outline, String> {
             infer(lhs, subject)?;
             infer(rhs, subject)?
         }
-        Ast::Or { lhs, rhs, .. } => Outline::Either(vec![infer(lhs, subject)?, infer(rhs, subject)?]),
-        Ast::Not { node, .. } => infer(node, subject).and(Ok(Outline::Scalar))?,
-        Ast::Comparison { lhs, rhs, .. } => infer(lhs, subject).and(infer(rhs, subject)).and(Ok(Outline::Scalar))?,
+        Ast::Or { lhs, rhs, .. } => StaticType::Either(vec![infer(lhs, subject)?, infer(rhs, subject)?]),
+        Ast::Not { node, .. } => infer(node, subject).and(Ok(StaticType::Scalar))?,
+        Ast::Comparison { lhs, rhs, .. } => infer(lhs, subject).and(infer(rhs, subject)).and(Ok(StaticType::Scalar))?,
         Ast::MultiList { elements, .. } => {
-            Outline::Either(elements.iter().map(|element| infer(element, subject)).collect::<Result<_, _>>()?).listed()
+            StaticType::Either(elements.iter().map(|element| infer(element, subject)).collect::<Result<_, _>>()?)
+                .listed()
         }
         Ast::MultiHash { elements, .. } => {
             let members = elements.iter().map(|pair| Ok((pair.key.clone(), infer(&pair.value, subject)?)));
-            Outline::Object(members.collect::<Result<_, String>>()?)
+            StaticType::Object(members.collect::<Result<_, String>>()?)
         }
         Ast::Function { name, args, .. } => call(name, args, subject)?,
         // The function that takes it knows what it is applied to.
-        Ast::Expref { .. } => Outline::Any,
+        Ast::Expref { .. } => StaticType::Any,
     })
 }
 
 /// The left side of a step.
-fn operand(ast: &Ast, subject: &Outline) -> Result<Outline, String> {
+fn operand(ast: &Ast, subject: &StaticType) -> Result<StaticType, String> {
     if matches!(ast, Ast::Not { .. }) {
         return Err("`!a.b` and `!a[?x]` negate only `a`: put parentheses after the `!`".into());
     }
     infer(ast, subject)
 }
 
-fn literal(value: &Rcvar) -> Outline {
+fn literal(value: &Rcvar) -> StaticType {
     match value.as_ref() {
-        Variable::Array(items) => Outline::Either(items.iter().map(literal).collect()).listed(),
-        Variable::Object(members) => Outline::object(members.iter().map(|(name, item)| (name.as_str(), literal(item)))),
-        _ => Outline::Scalar,
+        Variable::Array(items) => StaticType::Either(items.iter().map(literal).collect()).listed(),
+        Variable::Object(members) => {
+            StaticType::object(members.iter().map(|(name, item)| (name.as_str(), literal(item))))
+        }
+        _ => StaticType::Scalar,
     }
 }
 
-fn call(name: &str, args: &[Ast], subject: &Outline) -> Result<Outline, String> {
+fn call(name: &str, args: &[Ast], subject: &StaticType) -> Result<StaticType, String> {
     check_signature(name, args.len())?;
     let given = args.iter().map(|arg| infer(arg, subject)).collect::<Result<Vec<_>, _>>()?;
     let element = |at: usize| given[at].element().ok_or_else(|| format!("{name} is given what is no list"));
@@ -74,13 +77,13 @@ fn call(name: &str, args: &[Ast], subject: &Outline) -> Result<Outline, String> 
         "unwind" => {
             let item = element(0)?;
             let name = if let Ast::Literal { value, .. } = &args[1] { value.as_string() } else { None };
-            let unwound = name.and_then(|name| Some((name.as_str(), item.member(name)?.spread())));
+            let unwound = name.and_then(|name| Some((name.as_str(), item.member(name)?.as_list())));
             item.with(unwound).listed()
         }
-        "join" => element(1).and(Ok(Outline::Scalar))?,
-        "reverse" | "merge" | "not_null" => Outline::Either(given),
-        "to_array" => given[0].spread().listed(),
-        "keys" | "split" => Outline::Scalar.listed(),
+        "join" => element(1).and(Ok(StaticType::Scalar))?,
+        "reverse" | "merge" | "not_null" => StaticType::Either(given),
+        "to_array" => given[0].as_list().listed(),
+        "keys" | "split" => StaticType::Scalar.listed(),
         "values" => given[0].value().ok_or("values is given what is no object")?.listed(),
         "pick" => {
             let picked = element(0)?;
@@ -91,13 +94,13 @@ fn call(name: &str, args: &[Ast], subject: &Outline) -> Result<Outline, String> 
             }
             picked
         }
-        "entries" => element(0).and(Ok(Outline::Map(Outline::Scalar.into())))?,
+        "entries" => element(0).and(Ok(StaticType::Map(StaticType::Scalar.into())))?,
         "pairs" => {
             let value = given[0].value().ok_or("pairs is given what is no object")?;
-            Outline::object([("Key", Outline::Scalar), ("Value", value)]).listed()
+            StaticType::object([("Key", StaticType::Scalar), ("Value", value)]).listed()
         }
-        "json" => Outline::Any,
-        _ => Outline::Scalar,
+        "json" => StaticType::Any,
+        _ => StaticType::Scalar,
     })
 }
 

@@ -6,27 +6,27 @@ use unclick_plugin::Provider;
 
 use super::Lint;
 use super::arguments::is_own_argument;
-use super::outline::Outline;
+use super::static_type::StaticType;
 use crate::catalog::Form;
 
 const FORMS: &str = "managed.forms";
 
 impl Lint<'_> {
-    pub(super) fn managed_items(&mut self, item: &Outline) {
+    pub(super) fn managed_items(&mut self, item: &StaticType) {
         let entry = self.entry;
-        let own = &entry.managed;
-        let is_inner = entry.cloudformation.only || own.only.is_none() && own.apart.is_none();
+        let managed = &entry.managed;
+        let is_inner = entry.cloudformation.only || managed.only.is_none() && managed.apart.is_none();
         self.require(is_inner, "managed", "`only` and `apart` are for what Terraform has within its parent");
-        own.only.iter().for_each(|only| drop(self.query("managed.only", only, item)));
-        own.apart.iter().for_each(|id| self.text("managed.apart", id, item));
+        managed.only.iter().for_each(|only| drop(self.query("managed.only", only, item)));
+        managed.apart.iter().for_each(|id| self.text("managed.apart", id, item));
 
         // A snapshot for CloudFormation has the properties in place of the reply.
         let properties = Schema::of(&entry.cloudformation.ty).map(|schema| schema.properties().members());
         let properties = || properties.iter().flatten().map(|(name, _)| *name);
-        let subject = item.with(properties().map(|name| (name, Outline::Any)).chain([("_id", Outline::Scalar)]));
-        own.known_as.iter().for_each(|name| self.text("managed.known_as", name, &subject));
-        own.within.iter().for_each(|set| self.text("managed.within", set, &subject));
-        if let Some(members) = &own.members {
+        let subject = item.with(properties().map(|name| (name, StaticType::Any)).chain([("_id", StaticType::Scalar)]));
+        managed.known_as.iter().for_each(|name| self.text("managed.known_as", name, &subject));
+        managed.within.iter().for_each(|set| self.text("managed.within", set, &subject));
+        if let Some(members) = &managed.members {
             let exists = properties().any(|name| name == members.property);
             self.require(exists, "managed.members", format!("there is no property {}", members.property));
         }
@@ -34,29 +34,29 @@ impl Lint<'_> {
 
     pub(super) fn managed_objects(&mut self, provider: Option<&Provider>) {
         let (catalog, entry) = (self.catalog, self.entry);
-        let own = &entry.managed;
-        for alias in &own.aliases {
+        let managed = &entry.managed;
+        for alias in &managed.aliases {
             let fault = format!("{alias} has an entry of its own");
             self.require(!catalog.entries.contains_key(alias), "managed.aliases", fault);
         }
-        for form in &own.forms {
+        for form in &managed.forms {
             self.entries(FORMS, &form.unless);
             self.require(form.unless.is_empty() || !form.argument.is_empty(), FORMS, "`unless` needs `argument`");
             let is_plain = form.each.is_none() && form.argument.is_empty() && form.takes.is_empty();
             self.require(!form.whole || is_plain, FORMS, "`whole` goes only with `id`");
         }
         let Some(provider) = provider else { return };
-        for fault in own.aliases.iter().filter_map(|alias| provider.schema(alias).err()) {
+        for fault in managed.aliases.iter().filter_map(|alias| provider.schema(alias).err()) {
             self.fault("managed.aliases", fault);
         }
         // An unknown type is another check's fault.
         let Ok(schema) = provider.schema(&entry.ty) else { return };
-        own.id.iter().for_each(|id| self.text("managed.id", id, &Outline::of_type(&schema.block.ty())));
-        if let Some(members) = &own.members {
+        managed.id.iter().for_each(|id| self.text("managed.id", id, &StaticType::of_type(&schema.block.ty())));
+        if let Some(members) = &managed.members {
             let fault = format!("there is no argument {}", members.argument);
             self.require(is_own_argument(&schema.block, &members.argument), "managed.members", fault);
         }
-        for form in &own.forms {
+        for form in &managed.forms {
             form.takes.iter().for_each(|name| self.dispensable(&entry.ty, &schema.block, name));
             for ty in form.types.iter() {
                 match provider.schema(ty) {
@@ -68,7 +68,7 @@ impl Lint<'_> {
     }
 
     fn form(&mut self, form: &Form, ty: &str, block: &Block) {
-        let object = Outline::of_type(&block.ty());
+        let object = StaticType::of_type(&block.ty());
         form.argument.iter().for_each(|name| self.dispensable(ty, block, name));
         form.all_of.iter().for_each(|set| self.text(FORMS, set, &object));
         let listed = match &form.each {
@@ -76,7 +76,7 @@ impl Lint<'_> {
             None => form.argument.iter().find_map(|name| object.member(name)),
         };
         match &form.id {
-            Some(id) => self.text(FORMS, id, &object.with(listed.map(|listed| ("_each", listed.spread())))),
+            Some(id) => self.text(FORMS, id, &object.with(listed.map(|listed| ("_each", listed.as_list())))),
             None => self.require(object.member("id").is_some(), FORMS, format!("{ty} has no id")),
         }
     }

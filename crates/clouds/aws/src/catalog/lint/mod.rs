@@ -7,9 +7,9 @@ mod arguments;
 mod calls;
 mod infer;
 mod managed;
-mod outline;
 mod properties;
 mod references;
+mod static_type;
 #[cfg(test)]
 mod tests;
 
@@ -20,7 +20,7 @@ use unclick_model::rules::{Piece, TypeRules, pieces};
 use unclick_plugin::Provider;
 
 use super::{Catalog, Entry, Origin};
-use outline::Outline;
+use static_type::StaticType;
 
 /// In a link or a label, the resource under which this one was listed.
 const PARENT: &str = "_parent";
@@ -61,7 +61,7 @@ fn faults_of<'a>(
         lint.reads(is_written);
         let state = provider.filter(|_| is_written).and_then(|provider| lint.arguments(provider));
         lint.managed_objects(provider);
-        lint.calls_and_queries(state.as_ref().map_or(Outline::Any, Outline::of_type));
+        lint.calls_and_queries(state.as_ref().map_or(StaticType::Any, StaticType::of_type));
     }
     found
 }

@@ -4,38 +4,43 @@ use unclick_cloudformation::{Schema, Shape};
 use unclick_model::rules::{FROM_STATE, TypeRules};
 use unclick_model::{Format, Pattern, glob_matches};
 
-use super::outline::Outline;
+use super::static_type::StaticType;
 use super::{Lint, NO_CLOUDFORMATION, PARENT, label_arguments, link_targets};
 use crate::catalog::Properties;
 
 impl Lint<'_> {
-    pub(super) fn cloudformation(&mut self, item: Outline) {
-        let own = &self.entry.cloudformation;
-        own.physical_ids.iter().chain(&own.reference).for_each(|id| self.text("cloudformation.ref", id, &item));
-        let subject = self.with_details("cloudformation.details", &own.details, item);
-        own.attributes.values().for_each(|value| self.text("cloudformation.attributes", value, &subject));
-        own.identifier.values().for_each(|value| self.text("cloudformation.identifier", value, &subject));
-        own.facts.values().for_each(|query| drop(self.query("cloudformation.facts", query, &subject)));
-        own.settings.iter().for_each(|settings| self.property_queries(settings, &subject));
-        if own.settings.iter().any(|settings| settings.lacks.is_some() && settings.when.is_none()) {
+    pub(super) fn cloudformation(&mut self, item: StaticType) {
+        let cloudformation = &self.entry.cloudformation;
+        cloudformation
+            .physical_ids
+            .iter()
+            .chain(&cloudformation.reference)
+            .for_each(|id| self.text("cloudformation.ref", id, &item));
+        let subject = self.with_details("cloudformation.details", &cloudformation.details, item);
+        cloudformation.attributes.values().for_each(|value| self.text("cloudformation.attributes", value, &subject));
+        cloudformation.identifier.values().for_each(|value| self.text("cloudformation.identifier", value, &subject));
+        cloudformation.facts.values().for_each(|query| drop(self.query("cloudformation.facts", query, &subject)));
+        cloudformation.settings.iter().for_each(|settings| self.property_queries(settings, &subject));
+        if cloudformation.settings.iter().any(|settings| settings.lacks.is_some() && settings.when.is_none()) {
             return;
         }
-        if own.ty.is_empty() {
+        if cloudformation.ty.is_empty() {
             return self.fault("cloudformation", NO_CLOUDFORMATION);
         }
-        let Some(schema) = Schema::of(&own.ty) else {
-            return self.fault("cloudformation.type", format!("there is no type {:?}", own.ty));
+        let Some(schema) = Schema::of(&cloudformation.ty) else {
+            return self.fault("cloudformation.type", format!("there is no type {:?}", cloudformation.ty));
         };
         let mut reply = subject;
-        for name in own.takes.iter().chain(&own.lift) {
+        for name in cloudformation.takes.iter().chain(&cloudformation.lift) {
             self.require(reply.member(name).is_some(), "cloudformation.lift", format!("there is no member {name}"));
-            reply = Outline::Either(reply.member(name).into_iter().chain([reply]).collect());
+            reply = StaticType::Either(reply.member(name).into_iter().chain([reply]).collect());
         }
-        own.settings.iter().for_each(|settings| self.property_paths(settings, schema, &reply));
+        cloudformation.settings.iter().for_each(|settings| self.property_paths(settings, schema, &reply));
         let rules = &self.catalog.rules_for(Format::CloudFormation).types[&self.entry.ty];
         self.property_links(rules, schema);
-        if own.inline {
-            let is_parents = |ty| self.catalog.entries.get(ty).is_some_and(|parent| parent.cloudformation.ty == own.ty);
+        if cloudformation.inline {
+            let is_parents =
+                |ty| self.catalog.entries.get(ty).is_some_and(|parent| parent.cloudformation.ty == cloudformation.ty);
             let fits = self.entry.part && self.entry.parent.iter().all(is_parents);
             self.require(fits, "cloudformation.inline", "it is no part of a resource of that type");
         } else {
@@ -43,7 +48,7 @@ impl Lint<'_> {
         }
     }
 
-    fn property_queries(&mut self, settings: &Properties, subject: &Outline) {
+    fn property_queries(&mut self, settings: &Properties, subject: &StaticType) {
         const FIELD: &str = "cloudformation.settings";
         settings.when.iter().chain(settings.set.values()).for_each(|query| drop(self.query(FIELD, query, subject)));
         settings.defaults.values().for_each(|value| self.template(FIELD, value, subject));
@@ -51,7 +56,7 @@ impl Lint<'_> {
         settings.download.iter().for_each(|download| drop(self.fetch(FIELD, &download.url, subject)));
     }
 
-    fn property_paths(&mut self, settings: &Properties, schema: Schema, reply: &Outline) {
+    fn property_paths(&mut self, settings: &Properties, schema: Schema, reply: &StaticType) {
         const FIELD: &str = "cloudformation.settings";
         if let Some(ty) = &settings.ty {
             self.require(Schema::of(ty).is_some(), FIELD, format!("there is no type {ty:?}"));
@@ -69,7 +74,9 @@ impl Lint<'_> {
         }
         let Properties { keep, unreadable, base64, decoded, secret, .. } = settings;
         let written = [keep, unreadable, base64, decoded, secret].into_iter().flatten();
-        for path in written.chain(settings.set.keys()).chain(settings.download.iter().map(|own| &own.argument)) {
+        for path in
+            written.chain(settings.set.keys()).chain(settings.download.iter().map(|download| &download.argument))
+        {
             self.property(FIELD, schema, path.names());
         }
         for path in settings.ignore.iter().chain(&settings.off).chain(settings.defaults.keys()) {
@@ -90,8 +97,10 @@ impl Lint<'_> {
         for (ty, attribute) in link_targets(rules).into_iter().filter_map(|target| target.split_once('.')) {
             let types = if ty == PARENT { self.entry.parent.to_vec() } else { vec![ty.to_owned()] };
             let gives = |ty| {
-                let own = self.catalog.entries.get(ty).map(|entry| &entry.cloudformation);
-                own.is_some_and(|own| attribute == "id" || own.attributes.contains_key(attribute))
+                let cloudformation = self.catalog.entries.get(ty).map(|entry| &entry.cloudformation);
+                cloudformation.is_some_and(|cloudformation| {
+                    attribute == "id" || cloudformation.attributes.contains_key(attribute)
+                })
             };
             self.require(types.iter().all(gives), FIELD, format!("{ty} has no attribute {attribute}"));
         }
@@ -99,31 +108,48 @@ impl Lint<'_> {
 
     /// How it is named, referred to and imported.
     fn identity(&mut self, rules: &TypeRules, schema: Schema) {
-        let own = &self.entry.cloudformation;
+        let cloudformation = &self.entry.cloudformation;
         for name in label_arguments(rules).filter_map(|name| name.strip_prefix(FROM_STATE)) {
-            self.require(own.facts.contains_key(name), "cloudformation.facts", format!("a label takes {name}"));
+            self.require(
+                cloudformation.facts.contains_key(name),
+                "cloudformation.facts",
+                format!("a label takes {name}"),
+            );
         }
         let is_of_property = |name: &&str| !["tags.", FROM_STATE].iter().any(|start| name.starts_with(start));
         let labels = label_arguments(rules).filter(|name| ![PARENT, "_name"].contains(name)).filter(is_of_property);
-        let named = own.name.iter().chain(&own.code.first).chain(&own.code.mentions).map(String::as_str);
-        let others = own.settings.iter().filter_map(|settings| Schema::of(settings.ty.as_ref()?));
+        let named = cloudformation
+            .name
+            .iter()
+            .chain(&cloudformation.code.first)
+            .chain(&cloudformation.code.mentions)
+            .map(String::as_str);
+        let others = cloudformation.settings.iter().filter_map(|settings| Schema::of(settings.ty.as_ref()?));
         let schemas: Vec<Schema> = others.chain([schema]).collect();
-        for name in labels.chain(named).chain(own.attributes.keys().map(String::as_str)) {
+        for name in labels.chain(named).chain(cloudformation.attributes.keys().map(String::as_str)) {
             let exists = schemas.iter().any(|schema| is_property(schema.properties(), Pattern::from(name).names()));
             self.require(exists, "cloudformation.code", format!("there is no property {name}"));
         }
-        for name in own.code.provides.iter().chain(&own.code.beside) {
-            self.require(own.attributes.contains_key(name), "cloudformation.code", format!("{name} is no attribute"));
+        for name in cloudformation.code.provides.iter().chain(&cloudformation.code.beside) {
+            self.require(
+                cloudformation.attributes.contains_key(name),
+                "cloudformation.code",
+                format!("{name} is no attribute"),
+            );
         }
         for name in rules.waits.iter().flat_map(|wait| wait.condition.keys()) {
-            self.require(own.facts.contains_key(name), "cloudformation.facts", format!("a wait tests {name}"));
+            self.require(
+                cloudformation.facts.contains_key(name),
+                "cloudformation.facts",
+                format!("a wait tests {name}"),
+            );
         }
         let keys: Vec<&str> = schema.identifier().collect();
         for key in keys.iter().filter(|key| keys.len() > 1 && schema.is_read_only(&[key])) {
-            let is_given = own.identifier.contains_key(*key) || own.attributes.contains_key(*key);
+            let is_given = cloudformation.identifier.contains_key(*key) || cloudformation.attributes.contains_key(*key);
             self.require(is_given, "cloudformation.identifier", format!("an import needs {key}"));
         }
-        for key in own.identifier.keys() {
+        for key in cloudformation.identifier.keys() {
             self.require(
                 keys.contains(&key.as_str()),
                 "cloudformation.identifier",
@@ -145,14 +171,14 @@ fn is_property(shape: Shape, path: &[String]) -> bool {
 }
 
 /// A name with a wildcard cannot be looked up in a model.
-fn is_member(outline: &Outline, path: &[String]) -> bool {
+fn is_member(static_type: &StaticType, path: &[String]) -> bool {
     path.split_first().is_none_or(|(first, rest)| {
-        first.contains('*') || outline.spread().member(first).is_some_and(|inner| is_member(&inner, rest))
+        first.contains('*') || static_type.as_list().member(first).is_some_and(|inner| is_member(&inner, rest))
     })
 }
 
 /// Whether `path` leads to a member of something that a rename has moved.
-fn is_renamed(path: &Pattern, settings: &Properties, reply: &Outline) -> bool {
+fn is_renamed(path: &Pattern, settings: &Properties, reply: &StaticType) -> bool {
     settings.rename.iter().any(|(from, to)| {
         path.names().strip_prefix(to.names()).is_some_and(|rest| is_member(reply, &[from.names(), rest].concat()))
     })

@@ -29,7 +29,7 @@ impl Lint<'_> {
         self.entries("brings", entry.brings.all());
         self.require(is_child || entry.belongs_to.is_none(), "belongs_to", "it has no parent");
         let has_global_parent =
-            entry.parent.iter().filter_map(|ty| catalog.entries.get(ty)).any(|own| catalog.is_global(own));
+            entry.parent.iter().filter_map(|ty| catalog.entries.get(ty)).any(|parent| catalog.is_global(parent));
         self.require(!(entry.global && has_global_parent), "global", "a child takes this from its parent");
 
         self.entries("follows", entry.follows.keys());
@@ -43,7 +43,7 @@ impl Lint<'_> {
             self.entries("code.waits", types.map(|ty| ty.trim_start_matches('<')));
         }
         for pattern in rules.names_within.values().chain(entry.cloudformation.code.names_within.values()) {
-            let has_one_group = Regex::new(pattern).is_ok_and(|own| own.captures_len() == 2);
+            let has_one_group = Regex::new(pattern).is_ok_and(|regex| regex.captures_len() == 2);
             self.require(
                 has_one_group,
                 "code.names_within",

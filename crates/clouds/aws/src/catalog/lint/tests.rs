@@ -349,8 +349,10 @@ async fn wrong_arguments_are_caught() {
 #[ignore = "needs the test tools"]
 async fn the_provider_refuses_to_import_what_is_not_written_for_that_reason() {
     let (catalog, (provider, ..)) = (Catalog::embedded().unwrap(), &real_provider().await);
-    let claims =
-        catalog.not_written.iter().filter(|(_, own)| own.reason.contains("cannot") && own.reason.contains("import"));
+    let claims = catalog
+        .not_written
+        .iter()
+        .filter(|(_, unwritten)| unwritten.reason.contains("cannot") && unwritten.reason.contains("import"));
     let (version, mut checked, mut wrong) = (catalog.provider().tested, 0, Vec::new());
     for (ty, _) in claims {
         let error = provider.import(ty, "any").await.err();

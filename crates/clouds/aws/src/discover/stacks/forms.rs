@@ -39,10 +39,13 @@ impl Stacks<'_> {
         ty: &str,
         items: &[&Item<'_>],
     ) -> Result<(), Error> {
-        let Some(declaring) = catalog.parts.get(ty) else { return Ok(()) };
+        let Some(declaration_rules) = catalog.parts.get(ty) else { return Ok(()) };
         let name = |item: &Item| {
             let subject = with(&item.subject, [("_any", text(""))]);
-            declaring.known_as.as_ref().map_or(Some(item.key.id.clone()), |own| own.fill_text(&subject).ok())
+            declaration_rules
+                .known_as
+                .as_ref()
+                .map_or(Some(item.key.id.clone()), |template| template.fill_text(&subject).ok())
         };
         let free = items.iter().filter(|item| self.owner(&item.key).is_none());
         let mut by_name: HashMap<String, Vec<&Item>> = HashMap::new();
@@ -52,7 +55,7 @@ impl Stacks<'_> {
         let regions: HashSet<Option<&str>> =
             by_name.values().flatten().map(|item| item.key.region.as_deref()).collect();
         let mut claims: BTreeMap<(bool, bool, &str, String), Vec<Claim>> = BTreeMap::new();
-        for form in &declaring.forms {
+        for form in &declaration_rules.forms {
             let own_type = &catalog.entries[ty].cloudformation.ty;
             for place in form.types.iter().flat_map(|ty| self.of_type(ty)) {
                 let is_known = self.member(place).ty == *own_type
@@ -60,7 +63,7 @@ impl Stacks<'_> {
                     && self.is_listed(place);
                 let has_items =
                     regions.contains(&None) || regions.contains(&Some(self.all[place.stack].region.as_str()));
-                if is_known || !has_items && !self.is_released(place.stack) {
+                if is_known || !has_items && !self.is_in_focus(place.stack) {
                     continue;
                 }
                 for claim in self.claims(caller, form, place).await? {
@@ -73,11 +76,15 @@ impl Stacks<'_> {
         let mut served: Option<HashSet<&Key>> = None;
         for ((is_default, has_unknown, region, name), alike) in claims {
             let mut found: Vec<&Item> = if has_unknown {
-                by_name.iter().filter(|(own, _)| fits(&name, own)).flat_map(|(_, items)| items.clone()).collect()
+                by_name
+                    .iter()
+                    .filter(|(live_name, _)| fits(&name, live_name))
+                    .flat_map(|(_, items)| items.clone())
+                    .collect()
             } else {
                 by_name.get(&name.to_ascii_lowercase()).cloned().unwrap_or_default()
             };
-            found.retain(|item| item.key.region.as_deref().is_none_or(|own| own == region));
+            found.retain(|item| item.key.region.as_deref().is_none_or(|item_region| item_region == region));
             if has_unknown {
                 found.retain(|item| self.holder(&item.key).is_none());
             }
@@ -104,7 +111,7 @@ impl Stacks<'_> {
             self.set_owner(&item.key, if is_clear { Owner::Declares(place) } else { Owner::MayDeclare(place) });
         }
         let exact = claims.into_iter().enumerate().filter(|(_, claim)| is_clear && !is_open(claim));
-        let kept = exact.filter(|(_, claim)| self.is_released(claim.declared.by.stack)).map(|(at, claim)| {
+        let kept = exact.filter(|(_, claim)| self.is_in_focus(claim.declared.by.stack)).map(|(at, claim)| {
             let item = items.get(if has_unknown { at } else { 0 });
             Declared { found: item.map(|item| item.key.clone()), ..claim.declared }
         });
@@ -132,7 +139,7 @@ impl Stacks<'_> {
         let Some(each) = &form.each else { return Ok(vec![claim(&subject, properties)]) };
         let values = each.find_all(&subject).unwrap_or_default().into_iter().filter(|value| value.is_truthy());
         let of_value = |value: Rcvar| {
-            let members = value.as_object().into_iter().flatten().map(|(name, own)| (name.as_str(), own.clone()));
+            let members = value.as_object().into_iter().flatten().map(|(name, member)| (name.as_str(), member.clone()));
             let subject = with(&subject, members.chain([("_each", value.clone())]));
             claim(&subject, if value.is_object() { to_json(&value) } else { properties.clone() })
         };

@@ -31,11 +31,11 @@ pub(crate) struct Stacks<'a> {
     descriptions: HashMap<String, OnceCell<Json>>,
     has_unlisted_regions: bool,
     /// The ids of the stacks whose resources are not skipped.
-    released: Vec<String>,
+    in_focus: Vec<String>,
     /// The live resource that each resource of a stack is.
     listed: RefCell<HashMap<Place, Item<'a>>>,
     owners: RefCell<HashMap<Key, Owner>>,
-    /// What the released stacks declare within their resources.
+    /// What the stacks in focus declare within their resources.
     pub declared: RefCell<Vec<Declared>>,
 }
 
@@ -93,7 +93,7 @@ pub(super) enum Regions {
 }
 
 impl<'a> Stacks<'a> {
-    pub(super) async fn list(caller: &Caller<'_>, wanted: Regions, released: &[&str]) -> Result<Self, Error> {
+    pub(super) async fn list(caller: &Caller<'_>, wanted: Regions, in_focus: &[&str]) -> Result<Self, Error> {
         let account = caller.account;
         let mut regions: BTreeSet<String> = account.regions.iter().cloned().collect();
         regions.extend((wanted != Regions::Scanned).then(|| account.partition.global_region.clone()));
@@ -109,7 +109,7 @@ impl<'a> Stacks<'a> {
                 }
                 other => other,
             };
-            let found = caller.survive(listing, |finding| Finding {
+            let found = caller.record_failure(listing, |finding| Finding {
                 kind: if scanned { finding.kind } else { Kind::Unavailable },
                 region: Some(region.clone()),
                 reason: format!("{}, so what its stacks own may have been imported", finding.reason),
@@ -117,7 +117,7 @@ impl<'a> Stacks<'a> {
             })?;
             Ok::<_, Error>(found)
         });
-        let mut stacks = Self { released: released.iter().map(|id| (*id).to_owned()).collect(), ..Self::default() };
+        let mut stacks = Self { in_focus: in_focus.iter().map(|id| (*id).to_owned()).collect(), ..Self::default() };
         for (region, listing) in regions.iter().zip(try_join_all(listings).await?) {
             stacks.has_unlisted_regions |= listing.is_none();
             listing.into_iter().flatten().for_each(|stack| stacks.add(stack));
@@ -138,12 +138,12 @@ impl<'a> Stacks<'a> {
     /// A resource that a deleted stack retained keeps that stack's tags.
     pub fn is_outdated_tag(&self, key: &str, value: &str) -> bool {
         let is_gone = || !self.has_unlisted_regions && !self.names.values().any(|names| names.contains(value));
-        let is_released = || self.all.iter().any(|own| own.name == value && self.released.contains(&own.id));
-        key == STACK_TAG && (is_gone() || is_released())
+        let is_in_focus = || self.all.iter().any(|stack| stack.name == value && self.in_focus.contains(&stack.id));
+        key == STACK_TAG && (is_gone() || is_in_focus())
     }
 
-    pub fn is_released(&self, stack: usize) -> bool {
-        self.released.contains(&self.all[stack].id)
+    pub fn is_in_focus(&self, stack: usize) -> bool {
+        self.in_focus.contains(&self.all[stack].id)
     }
 
     pub fn member(&self, place: Place) -> &Member {
@@ -163,7 +163,7 @@ impl<'a> Stacks<'a> {
     pub fn reason(&self, key: &Key) -> Option<String> {
         let owner @ (Owner::Declares(place) | Owner::MayDeclare(place)) = self.owner(key)?;
         let name = &self.all[place.stack].name;
-        (!self.is_released(place.stack)).then(|| match owner {
+        (!self.is_in_focus(place.stack)).then(|| match owner {
             Owner::Declares(_) => format!("the CloudFormation stack {name} owns it"),
             Owner::MayDeclare(_) => {
                 format!("the CloudFormation stack {name} may own it: its template does not show enough to tell")
@@ -190,12 +190,14 @@ impl<'a> Stacks<'a> {
 
     /// None for a setting that a template has within its parent.
     fn by_physical_id(&self, item: &Item) -> Option<Place> {
-        let own = &item.entry.cloudformation;
-        let by_id = own.types().filter(|_| !own.inline).filter_map(|ty| self.places.get(ty));
+        let cloudformation = &item.entry.cloudformation;
+        let by_id = cloudformation.types().filter(|_| !cloudformation.inline).filter_map(|ty| self.places.get(ty));
         let ids =
             || item.physical_ids().chain(item.entry.arn.iter().filter_map(|arn| arn.fill_text(&item.subject).ok()));
         let places = by_id.flat_map(|by_id| ids().filter_map(|id| by_id.get(&parts(&id)))).flatten();
-        places.copied().find(|place| item.key.region.as_ref().is_none_or(|own| *own == self.all[place.stack].region))
+        places
+            .copied()
+            .find(|place| item.key.region.as_ref().is_none_or(|region| *region == self.all[place.stack].region))
     }
 }
 
@@ -206,12 +208,12 @@ async fn in_region(caller: &Caller<'_>, region: &str) -> Result<Vec<Stack>, Fail
         // By id, a stack answers even if it is deleted meanwhile.
         let reply =
             caller.ask("cloudformation", "ListStackResources", region, json!({"StackName": stack["StackId"]})).await?;
-        let is_kept = |own: &&Json| {
-            !text(&own["ResourceStatus"]).starts_with("DELETE_") || own["ResourceStatus"] == "DELETE_FAILED"
+        let is_kept = |summary: &&Json| {
+            !text(&summary["ResourceStatus"]).starts_with("DELETE_") || summary["ResourceStatus"] == "DELETE_FAILED"
         };
-        let member = |own: &Json| {
+        let member = |summary: &Json| {
             let [logical_id, ty, physical_id] =
-                ["LogicalResourceId", "ResourceType", "PhysicalResourceId"].map(|name| text(&own[name]).to_owned());
+                ["LogicalResourceId", "ResourceType", "PhysicalResourceId"].map(|name| text(&summary[name]).to_owned());
             Member { logical_id, ty, physical_id }
         };
         let resources = elements(&reply["StackResourceSummaries"]).iter().filter(is_kept).map(member).collect();

@@ -29,7 +29,7 @@ impl<'a> Stacks<'a> {
         let mut by_type: IndexMap<&str, Vec<&Item<'a>>> = IndexMap::new();
         for item in items {
             by_type.entry(&item.entry.ty).or_default().push(item);
-            let shares_id = catalog.parts.get(&item.entry.ty).is_some_and(|own| own.shares_id);
+            let shares_id = catalog.parts.get(&item.entry.ty).is_some_and(|part| part.shares_id);
             if let Some(place) = self.by_physical_id(item).filter(|_| !shares_id) {
                 self.set_listed(item, place);
             }
@@ -40,7 +40,7 @@ impl<'a> Stacks<'a> {
         for (ty, items) in by_type {
             let entry = &catalog.entries[ty];
             self.match_forms(catalog, caller, ty, &items).await?;
-            let has_own_form = catalog.parts.get(ty).is_some_and(|own| own.has_form(&entry.cloudformation.ty));
+            let has_own_form = catalog.parts.get(ty).is_some_and(|part| part.has_form(&entry.cloudformation.ty));
             if !has_own_form && !entry.cloudformation.inline && !entry.parent.is_empty() {
                 self.match_properties(catalog, caller, entry, &items).await?;
             }
@@ -66,12 +66,15 @@ impl<'a> Stacks<'a> {
             return Ok(Some(Owner::MayDeclare(place)));
         }
         let Some(parent) = item.parent.as_ref().and_then(|parent| self.holder(parent)) else { return Ok(None) };
-        let own = &item.entry.cloudformation;
-        if own.inline && self.member(parent).ty != own.ty {
+        let cloudformation = &item.entry.cloudformation;
+        if cloudformation.inline && self.member(parent).ty != cloudformation.ty {
             return Ok(Some(Owner::Declares(parent)));
         }
         let chosen = if has_own_form { None } else { properties(catalog, item, View::Chosen) };
-        if chosen.as_ref().is_some_and(|chosen| chosen.is_null() || own.inline && names(chosen).next().is_none()) {
+        if chosen
+            .as_ref()
+            .is_some_and(|chosen| chosen.is_null() || cloudformation.inline && names(chosen).next().is_none())
+        {
             return Ok(Some(Owner::Declares(parent)));
         }
         if !item.entry.part && !catalog.parts.contains_key(&item.entry.ty) {
@@ -85,7 +88,7 @@ impl<'a> Stacks<'a> {
             let declared = declared();
             names(&chosen).any(|name| declared.get(name).is_some())
         };
-        Ok(chosen.filter(|_| own.inline).is_some_and(is_set).then_some(Owner::Declares(parent)))
+        Ok(chosen.filter(|_| cloudformation.inline).is_some_and(is_set).then_some(Owner::Declares(parent)))
     }
 
     /// Older stacks list many types under a made-up physical id, such as `web-Route-1A2B3C4D5E6F`.
@@ -101,11 +104,12 @@ impl<'a> Stacks<'a> {
         let forms: BTreeSet<String> =
             free.iter().flat_map(|item| item.physical_ids()).filter_map(|id| id_form(&id)).collect();
         let is_lost = |place: &Place| {
-            !self.is_listed(*place) && id_form(&self.member(*place).physical_id).is_none_or(|own| !forms.contains(&own))
+            !self.is_listed(*place)
+                && id_form(&self.member(*place).physical_id).is_none_or(|form| !forms.contains(&form))
         };
         for place in entry.cloudformation.types().flat_map(|ty| self.of_type(ty)).filter(is_lost) {
             let (member, region) = (self.member(place), &self.all[place.stack].region);
-            let is_here = |item: &Item| item.key.region.as_ref().is_none_or(|own| own == region);
+            let is_here = |item: &Item| item.key.region.as_ref().is_none_or(|item_region| item_region == region);
             if !free.iter().any(|item| is_here(item)) {
                 continue;
             }
@@ -150,8 +154,12 @@ fn names_parent(declared: &Json, item: &Item) -> bool {
     let Some(key) = &item.parent else { return false };
     let parent = item.subject.get_field("_parent");
     let is_id = |name: &str| ["id", "arn", "name", "_value"].iter().any(|end| name.to_ascii_lowercase().ends_with(end));
-    let ids =
-        parent.as_object().into_iter().flatten().filter(|(name, _)| is_id(name)).filter_map(|(_, own)| own.as_string());
+    let ids = parent
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(name, _)| is_id(name))
+        .filter_map(|(_, value)| value.as_string());
     let values = || declared.as_object().into_iter().flatten().filter_map(|(_, value)| value.as_str());
     ids.chain([&key.id]).any(|id| values().any(|value| names_the_same(value, id)))
 }

@@ -12,6 +12,7 @@ use crate::Error;
 use crate::discover::{Caller, Item};
 use crate::failure::Failure;
 
+/// A deployed stack's template, with the values of its parameters and references.
 #[derive(Clone)]
 pub struct StackTemplate {
     /// After its transforms.
@@ -22,21 +23,24 @@ pub struct StackTemplate {
 impl Stacks<'_> {
     /// None if it cannot be read, which is then a finding.
     pub async fn template(&self, stack: usize, caller: &Caller<'_>) -> Result<Option<&StackTemplate>, Error> {
-        let own = &self.all[stack];
+        let summary = &self.all[stack];
         let read = async || {
-            caller.survive(self.read(stack, caller).await, |finding| Finding {
-                region: Some(own.region.clone()),
-                reason: format!("{}, so what was added by hand to the stack {} is not known", finding.reason, own.name),
+            caller.record_failure(self.read(stack, caller).await, |finding| Finding {
+                region: Some(summary.region.clone()),
+                reason: format!(
+                    "{}, so what was added by hand to the stack {} is not known",
+                    finding.reason, summary.name
+                ),
                 ..finding
             })
         };
-        Ok(own.template.get_or_try_init(read).await?.as_ref())
+        Ok(summary.template.get_or_try_init(read).await?.as_ref())
     }
 
     async fn read(&self, stack: usize, caller: &Caller<'_>) -> Result<StackTemplate, Failure> {
-        let (own, account) = (&self.all[stack], caller.account);
-        let request = json!({"StackName": own.id, "TemplateStage": "Processed"});
-        let reply = caller.ask("cloudformation", "GetTemplate", &own.region, request).await?;
+        let (summary, account) = (&self.all[stack], caller.account);
+        let request = json!({"StackName": summary.id, "TemplateStage": "Processed"});
+        let reply = caller.ask("cloudformation", "GetTemplate", &summary.region, request).await?;
         // A parser's message could quote a secret.
         let document = Document::parse_returned(text(&reply["TemplateBody"]))
             .map_err(|_| Finding::new(Kind::Unreadable, "a template cannot be parsed"))?;
@@ -47,33 +51,36 @@ impl Stacks<'_> {
             ("AccountId", &account.id),
             ("Partition", &account.partition.id),
             ("URLSuffix", &account.partition.dns_suffix),
-            ("Region", &own.region),
-            ("StackName", &own.name),
-            ("StackId", &own.id),
+            ("Region", &summary.region),
+            ("StackName", &summary.name),
+            ("StackId", &summary.id),
         ];
         for (name, value) in pseudo {
             bind(format!("AWS::{name}"), value);
         }
-        let ask = || caller.ask("cloudformation", "DescribeStacks", &own.region, json!({}));
-        let described = elements(&self.descriptions[&own.region].get_or_try_init(ask).await?["Stacks"]);
+        let ask = || caller.ask("cloudformation", "DescribeStacks", &summary.region, json!({}));
+        let described = elements(&self.descriptions[&summary.region].get_or_try_init(ask).await?["Stacks"]);
         let listed = |id: &str, member: &str| {
             described.iter().find(|other| other["StackId"] == id).map_or(&[][..], |other| elements(&other[member]))
         };
-        for parameter in listed(&own.id, "Parameters").iter().filter(|own| own["ParameterValue"] != "****") {
+        for parameter in
+            listed(&summary.id, "Parameters").iter().filter(|parameter| parameter["ParameterValue"] != "****")
+        {
             let value = parameter.get("ResolvedValue").unwrap_or(&parameter["ParameterValue"]);
             bind(text(&parameter["ParameterKey"]).to_owned(), text(value));
         }
         let items = self.listed.borrow();
-        for (member, resource) in own.resources.iter().enumerate() {
+        for (member, resource) in summary.resources.iter().enumerate() {
             let (name, id) = (&resource.logical_id, &resource.physical_id);
             bind(name.clone(), id);
             // Its only key is its physical id, as a group's `GroupId` is.
-            if let Some([key]) = Schema::of(&resource.ty).map(|own| own.identifier().collect::<Vec<_>>()).as_deref()
+            if let Some([key]) =
+                Schema::of(&resource.ty).map(|schema| schema.identifier().collect::<Vec<_>>()).as_deref()
                 && !key.ends_with("Arn")
             {
                 bind(format!("{name}.{key}"), id);
             }
-            for output in listed(id, "Outputs").iter().filter(|own| own["OutputValue"].is_string()) {
+            for output in listed(id, "Outputs").iter().filter(|output| output["OutputValue"].is_string()) {
                 bind(format!("{name}.Outputs.{}", text(&output["OutputKey"])), text(&output["OutputValue"]));
             }
             for (attribute, value) in items.get(&Place { stack, member }).map(attributes).unwrap_or_default() {
@@ -92,8 +99,10 @@ fn attributes(item: &Item) -> BTreeMap<String, String> {
     let members = item.own_members().filter_map(|(name, value)| Some((name.clone(), value.as_string()?.clone())));
     let templates = item.entry.arn.iter().map(|arn| ("Arn", arn));
     let templates =
-        templates.chain(item.entry.cloudformation.attributes.iter().map(|(name, own)| (name.as_str(), own)));
+        templates.chain(item.entry.cloudformation.attributes.iter().map(|(name, template)| (name.as_str(), template)));
     members
-        .chain(templates.filter_map(|(name, own)| Some((name.to_owned(), own.fill_text(&item.subject).ok()?))))
+        .chain(
+            templates.filter_map(|(name, template)| Some((name.to_owned(), template.fill_text(&item.subject).ok()?))),
+        )
         .collect()
 }

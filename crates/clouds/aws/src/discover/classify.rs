@@ -13,7 +13,7 @@ use crate::query::{tags, with};
 use crate::{Account, Catalog};
 
 #[derive(Clone, Default)]
-pub(crate) struct Sifted<'a> {
+pub(crate) struct Classified<'a> {
     /// Sorted by key.
     pub wanted: Vec<Item<'a>>,
     /// Those that Terraform code would have within their parent, which a stack owns.
@@ -22,7 +22,7 @@ pub(crate) struct Sifted<'a> {
     pub findings: Vec<Finding>,
 }
 
-impl Sifted<'_> {
+impl Classified<'_> {
     pub fn joined(mut self, other: Self) -> Self {
         self.wanted.extend(other.wanted);
         self.wanted.sort_by(|one, other| one.key.cmp(&other.key));
@@ -48,18 +48,18 @@ impl Asked<'_> {
 }
 
 /// Whether the item is skipped for a reason of its own, which then covers its parts and details too.
-pub(super) fn skipped_on_sight(item: &Item, account: &Account, asked: Asked) -> bool {
-    let own = item.entry.skips(asked.secrets).filter(|skip| !skip.when.source.contains("_marks"));
+pub(super) fn is_skipped_from_listing(item: &Item, account: &Account, asked: Asked) -> bool {
+    let skips = item.entry.skips(asked.secrets).filter(|skip| !skip.when.source.contains("_marks"));
     unscanned_region(item, account).is_some()
         || asked.unnamed(item.entry).is_some()
-        || own.into_iter().any(|skip| skip.when.holds(&item.subject) == Ok(true))
+        || skips.into_iter().any(|skip| skip.when.holds(&item.subject) == Ok(true))
 }
 
 fn unscanned_region<'i>(item: &'i Item, account: &Account) -> Option<&'i String> {
     item.key.region.as_ref().filter(|region| item.entry.region.is_some() && !account.regions.contains(region))
 }
 
-pub(super) struct Sifter<'a> {
+pub(super) struct Classifier<'a> {
     catalog: &'a Catalog,
     account: &'a Account,
     pub stacks: Stacks<'a>,
@@ -67,7 +67,7 @@ pub(super) struct Sifter<'a> {
     asked: Asked<'a>,
 }
 
-impl<'a> Sifter<'a> {
+impl<'a> Classifier<'a> {
     /// `items` holds all those that give marks.
     pub fn new(
         catalog: &'a Catalog,
@@ -80,38 +80,38 @@ impl<'a> Sifter<'a> {
     }
 
     /// `items` has each parent before its children.
-    pub fn sift(&self, items: Vec<Item<'a>>) -> Sifted<'a> {
-        let mut sifted = Sifted::default();
+    pub fn classify(&self, items: Vec<Item<'a>>) -> Classified<'a> {
+        let mut classified = Classified::default();
         let mut skipped: HashMap<Key, String> = HashMap::new();
         for mut item in items {
             item.subject = with(&item.subject, self.marks.get(&item.key.region).map(|marks| ("_marks", marks.clone())));
             let inherited = item.parent.as_ref().filter(|_| item.entry.part).and_then(|parent| {
                 Some(format!("part of {} {}, which is skipped: {}", parent.ty, parent.id, skipped.get(parent)?))
             });
-            let reason = own_reason(&item, self.account, self.asked, &mut sifted.outside);
+            let reason = own_reason(&item, self.account, self.asked, &mut classified.outside);
             let by_stack = self.stacks.reason(&item.key);
             // A stack owns only what its template declares, so the parts of its resources are judged one by one.
             let passes_on = by_stack.is_none() || reason != Ok(None) || self.stacks.holder(&item.key).is_none();
-            match reason
-                .map(|own| own.or(by_stack).or_else(|| owner_by_tag(self.catalog, &self.stacks, &item)).or(inherited))
-            {
+            match reason.map(|direct| {
+                direct.or(by_stack).or_else(|| owner_by_tag(self.catalog, &self.stacks, &item)).or(inherited)
+            }) {
                 Ok(None) => {
                     let is_in_stack = |parent: &Key| self.stacks.holder(parent).is_some();
                     if item.entry.cloudformation.only && item.parent.as_ref().is_some_and(is_in_stack) {
-                        sifted.apart.push(item.clone());
+                        classified.apart.push(item.clone());
                     }
-                    sifted.wanted.push(item);
+                    classified.wanted.push(item);
                 }
                 Ok(Some(reason)) => {
-                    sifted.findings.push(item.describe(Finding::new(Kind::Skipped, &reason)));
+                    classified.findings.push(item.describe(Finding::new(Kind::Skipped, &reason)));
                     skipped.extend(passes_on.then_some((item.key, reason)));
                 }
-                Err(fault) => sifted.findings.push(item.describe(Finding::new(Kind::Unreadable, fault))),
+                Err(fault) => classified.findings.push(item.describe(Finding::new(Kind::Unreadable, fault))),
             }
         }
-        sifted.wanted.sort_by(|one, other| one.key.cmp(&other.key));
-        sifted.wanted.dedup_by(|one, other| one.key == other.key);
-        sifted
+        classified.wanted.sort_by(|one, other| one.key.cmp(&other.key));
+        classified.wanted.dedup_by(|one, other| one.key == other.key);
+        classified
     }
 }
 

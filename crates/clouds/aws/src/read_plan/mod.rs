@@ -18,7 +18,7 @@ use outward::Outward;
 pub(crate) use problem_tags::note_tags;
 use tags::ByTags;
 
-pub(crate) struct Agenda<'a> {
+pub(crate) struct ReadPlan<'a> {
     selection: &'a Selection,
     rules: &'a Rules,
     items: Vec<Item<'a>>,
@@ -40,7 +40,7 @@ pub(crate) struct Round<'a> {
     pub owners: Vec<Item<'a>>,
 }
 
-impl<'a> Agenda<'a> {
+impl<'a> ReadPlan<'a> {
     pub async fn new(
         mut items: Vec<Item<'a>>,
         selection: &'a Selection,
@@ -106,7 +106,7 @@ pub(crate) struct Readable<'a> {
 
 impl<'a> Readable<'a> {
     pub fn new(selection: &'a Selection, rules: &'a Rules) -> Self {
-        let lenders = if goes_by_tags(selection) { tag_lenders(selection, rules) } else { BTreeSet::new() };
+        let lenders = if goes_by_tags(selection) { tag_source_types(selection, rules) } else { BTreeSet::new() };
         Self { selection, rules, lenders }
     }
 
@@ -117,7 +117,7 @@ impl<'a> Readable<'a> {
 }
 
 /// The types whose tags count for a selected type, as a bucket's do for its policy.
-fn tag_lenders<'r>(selection: &Selection, rules: &'r Rules) -> BTreeSet<&'r str> {
+fn tag_source_types<'r>(selection: &Selection, rules: &'r Rules) -> BTreeSet<&'r str> {
     let mut pending: Vec<&String> = rules.types.keys().filter(|ty| selection.takes(rules, ty, None)).collect();
     let mut lenders = BTreeSet::new();
     while let Some(ty) = pending.pop() {

@@ -10,14 +10,14 @@ use crate::catalog::Entry;
 use crate::discover::Item;
 use crate::query::{Template, from_json, text, with};
 
-pub(super) struct Sighting<'a> {
+pub(super) struct LiveResource<'a> {
     /// Its subject is the service's reply, or the CloudFormation properties, as far as they are at hand.
     pub item: Item<'a>,
     /// Its `id` and `arn`, as far as they are known.
     stated: Vec<String>,
 }
 
-impl<'a> Sighting<'a> {
+impl<'a> LiveResource<'a> {
     pub fn listed(item: &Item<'a>) -> Self {
         Self { item: item.clone(), stated: item.entry.arn.iter().filter_map(|arn| name(arn, &item.subject)).collect() }
     }
@@ -27,17 +27,19 @@ impl<'a> Sighting<'a> {
     }
 
     pub fn stored(entry: &'a Entry, resource: &Resource, needs_reply: bool) -> Result<Self, Error> {
-        let mut sighting = Self::named(entry, resource.key.clone(), resource.parent.clone());
+        let mut live_resource = Self::named(entry, resource.key.clone(), resource.parent.clone());
         let state = resource.state.read()?;
-        sighting.stated.extend(["id", "arn"].iter().filter_map(|name| state.at(name)?.as_text()).map(str::to_owned));
+        live_resource
+            .stated
+            .extend(["id", "arn"].iter().filter_map(|name| state.at(name)?.as_text()).map(str::to_owned));
         if needs_reply || !entry.managed.known_as.is_empty() {
             let reply = match &resource.reply {
                 Some(reply) => reply.read()?,
                 None => Expr::Map(resource.config.read()?),
             };
-            sighting.item.subject = from_json(reply.evaluate(&|_| Value::Null).to_json());
+            live_resource.item.subject = from_json(reply.evaluate(&|_| Value::Null).to_json());
         }
-        Ok(sighting)
+        Ok(live_resource)
     }
 
     /// Whether one that Terraform code would have within its parent can be imported by itself.

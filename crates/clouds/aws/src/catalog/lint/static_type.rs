@@ -6,20 +6,20 @@ use unclick_aws_api::Shape;
 use unclick_model::Type;
 
 #[derive(Clone)]
-pub(super) enum Outline {
+pub(super) enum StaticType {
     /// Nothing is known, or a fault was already reported.
     Any,
     Scalar,
     /// A structure of an API model. It is opened on demand, since models can be recursive.
     Api(Shape),
-    List(Box<Outline>),
-    Map(Box<Outline>),
-    Object(BTreeMap<String, Outline>),
+    List(Box<StaticType>),
+    Map(Box<StaticType>),
+    Object(BTreeMap<String, StaticType>),
     /// Any of these. A step need only fit one.
-    Either(Vec<Outline>),
+    Either(Vec<StaticType>),
 }
 
-impl Outline {
+impl StaticType {
     pub fn of_shape(shape: Shape) -> Self {
         match shape.element().map(Self::of_shape) {
             Some(value) if shape.is_map() => Self::Map(value.into()),
@@ -78,10 +78,10 @@ impl Outline {
         }
     }
 
-    /// As `query::spread`: a list's element, or the thing itself.
-    pub fn spread(&self) -> Self {
+    /// As `query::as_list`: a list's element, or the thing itself.
+    pub fn as_list(&self) -> Self {
         match self {
-            Self::Either(options) => Self::Either(options.iter().map(Self::spread).collect()),
+            Self::Either(options) => Self::Either(options.iter().map(Self::as_list).collect()),
             _ => self.element().unwrap_or_else(|| self.clone()),
         }
     }

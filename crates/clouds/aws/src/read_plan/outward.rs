@@ -30,9 +30,9 @@ impl Outward {
     pub fn new(items: &[Item], selection: &Selection, rules: &Rules) -> Result<Self, Error> {
         let mentions = Mentions::new(items)?;
         let places: HashMap<Key, usize> = items.iter().enumerate().map(|(at, item)| (item.key.clone(), at)).collect();
-        let awaited = rules.types.values().flat_map(|own| &own.waits).flat_map(|wait| wait.types.iter());
+        let awaited = rules.types.values().flat_map(|type_rules| &type_rules.waits).flat_map(|wait| wait.types.iter());
         let brought: HashSet<&String> =
-            rules.types.values().flat_map(|own| own.ties.brings.all()).chain(awaited).collect();
+            rules.types.values().flat_map(|type_rules| type_rules.ties.brings.all()).chain(awaited).collect();
         let mut candidates: BTreeSet<usize> = selection.seeds.iter().flat_map(|seed| mentions.in_text(seed)).collect();
         let (mut children, mut users) = (vec![Vec::new(); items.len()], vec![Vec::new(); items.len()]);
         for (at, item) in items.iter().enumerate() {
@@ -80,9 +80,9 @@ impl Outward {
     fn coming_with(&self, at: usize, reach: Reach, items: &[Item], rules: &Rules, awaited: &Awaited) -> Vec<usize> {
         let ty = &items[at].key.ty;
         let is_brought = |user: &&usize| {
-            let own = &items[**user].key.ty;
-            awaited.contains(&(ty, own))
-                || reach.brings_users(&rules.ties(ty).brings).any(|(types, _)| types.contains(own))
+            let user_type = &items[**user].key.ty;
+            awaited.contains(&(ty, user_type))
+                || reach.brings_users(&rules.ties(ty).brings).any(|(types, _)| types.contains(user_type))
         };
         let children = self.children[at].iter().filter(|at| reach.brings_child(rules.ties(&items[**at].key.ty).bond));
         children.chain(self.users[at].iter().filter(is_brought)).copied().collect()
@@ -95,7 +95,7 @@ type Awaited<'r> = HashSet<(&'r String, &'r String)>;
 fn awaited_by<'k, 'r>(keys: impl Iterator<Item = &'k Key>, rules: &'r Rules) -> Awaited<'r> {
     let types: BTreeSet<&String> = keys.map(|key| &key.ty).collect();
     let mut pairs = HashSet::new();
-    for wait in types.into_iter().filter_map(|ty| rules.types.get(ty)).flat_map(|own| &own.waits) {
+    for wait in types.into_iter().filter_map(|ty| rules.types.get(ty)).flat_map(|type_rules| &type_rules.waits) {
         for shared in wait.via.last().into_iter().flat_map(|types| types.iter()) {
             pairs.extend(wait.types.iter().map(|ty| (shared, ty)));
         }

@@ -7,7 +7,7 @@ use unclick_aws::Live;
 use unclick_cloudformation::Schema;
 use unclick_template::compare;
 
-pub(super) struct Likeness {
+pub(super) struct Similarity {
     pub agreements: usize,
     /// The properties that differ.
     pub differences: BTreeSet<String>,
@@ -15,7 +15,7 @@ pub(super) struct Likeness {
     pub is_impossible: bool,
 }
 
-impl Likeness {
+impl Similarity {
     pub fn of(declared: &Json, live: &Live) -> Self {
         let (same, others): (Vec<_>, Vec<_>) = compare(declared, &live.properties).partition(|(_, agrees)| *agrees);
         let differences: BTreeSet<String> = others.into_iter().map(|(name, _)| name.to_owned()).collect();
