@@ -157,6 +157,12 @@ def test_a_folder_that_would_go_wrong_is_refused_before_any_write(case, file, ol
     assert (unclear(run, about), writes(run)) == ([], [])
 
 
+def test_a_failure_that_quotes_a_secret_does_not_show_it(case):
+    case.generate().service.failure = "The value CANARY-adopt is not allowed"
+    run = case.adopt("--yes")
+    assert ("is not allowed" in run.stderr, "CANARY" in run.stderr) == (True, False)
+
+
 def test_a_failure_shows_its_first_cause(case):
     case.generate("sqs").service.failure = "The key is disabled"
     run = case.adopt("--yes")

@@ -301,3 +301,14 @@ def test_without_the_template_no_part_is_taken_from_a_stack(case, out):
         run = import_estate(case.estate, out, *TYPES)
     assert (run.status, run.report["resources"]) == (PARTIAL, [])
     assert [own["action"] for own in run.report["problems"]] == ["cloudformation:GetTemplate"]
+
+
+def test_a_policy_that_is_not_known_is_not_called_free_of_drift(case):
+    case.stack.body = case.stack.body.replace(SEND, "'{{resolve:ssm:policy}}'")
+    assert_incomplete(case.drift(), "MailPolicy")
+
+
+def test_a_scan_that_cannot_list_the_regions_says_that_stacks_may_own_more(case, out):
+    with case.account.gateway.during("ec2:DescribeRegions", rules.denied):
+        run = import_estate(case.estate, out, "--resources", "aws_iam_role")
+    assert (run.status, len(run.notes("unavailable", "stacks of other regions"))) == (0, 1)

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use unclick_secrets::Concealer;
@@ -180,7 +180,10 @@ impl StackClient<'_> {
         self.write("ExecuteChangeSet", request).await?;
         let stack = loop {
             // The stack may keep its earlier status for a moment. An executed change set may be gone.
-            let described = self.try_read("DescribeChangeSet", change_set.clone()).await.unwrap_or_default();
+            let described = match self.try_read("DescribeChangeSet", change_set.clone()).await {
+                Err(error) if error.message.contains("does not exist") => Json::Null,
+                reply => reply.with_context(|| self.failed("DescribeChangeSet"))?,
+            };
             let has_started = described["ExecutionStatus"] != "AVAILABLE";
             let stack = self.describe().await?.unwrap_or_default();
             events.show_new(self).await?;

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use unclick_cloudformation::{PACKAGE_KEY, Schema};
 use unclick_disk::read_text;
+use unclick_secrets::Known;
 use unclick_template::{Document, Item, MAX_BYTES, Template};
 
 use crate::change::{Import, Values};
@@ -76,6 +77,11 @@ impl Folder {
         ensure!(!stacks.is_empty(), "{} holds no stacks: write them with --format cloudformation", path.display());
         let stacks = stacks.into_iter().map(|listed| LocalStack::read(path, listed)).collect::<Result<_>>()?;
         Ok(Self { path: path.to_owned(), account, stacks })
+    }
+
+    /// The values of its secret parameters, which a service's error may quote.
+    pub fn secrets(&self) -> Known {
+        Known::of(self.stacks.iter().flat_map(|stack| &stack.secrets))
     }
 
     /// The region of the stack that is imported first.

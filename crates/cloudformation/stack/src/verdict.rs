@@ -87,18 +87,16 @@ fn changes_nothing(detail: &Json, all: &[Json]) -> bool {
     let Json::Object(target) = &detail["Target"] else { return false };
     let follows_a_resource = |other: &Json| {
         other["Evaluation"] == "Dynamic"
-            && matches!(text(&other["ChangeSource"]), "ResourceAttribute" | "ResourceReference")
+            && matches!(text(&other["ChangeSource"]), "ResourceAttribute" | "ResourceReference" | "ParameterReference")
     };
+    // An edit shows as a direct modification alone.
+    let is_explained =
+        || all.iter().any(|other| other["Target"]["Name"] == detail["Target"]["Name"] && follows_a_resource(other));
     match (target.get("BeforeValue"), target.get("AfterValue")) {
-        (_, Some(after)) if NOT_YET_KNOWN.iter().any(|mark| text(after).contains(mark)) => true,
+        (_, Some(after)) if NOT_YET_KNOWN.iter().any(|mark| text(after).contains(mark)) => is_explained(),
         // Long values are cut short, so equal ones prove nothing where a change is certain.
         (Some(before), Some(after)) => before == after && detail["Evaluation"] == "Dynamic",
-        (None, None) => {
-            let is_explained = || {
-                all.iter().any(|other| other["Target"]["Name"] == detail["Target"]["Name"] && follows_a_resource(other))
-            };
-            detail["ChangeSource"] == "Automatic" || detail["Evaluation"] == "Dynamic" && is_explained()
-        }
+        (None, None) => detail["ChangeSource"] == "Automatic" || detail["Evaluation"] == "Dynamic" && is_explained(),
         _ => false,
     }
 }
@@ -160,7 +158,7 @@ mod tests {
         for details in [
             vec![detail("Dynamic", "Automatic", &[])],
             vec![through_attribute.clone(), detail("Dynamic", "DirectModification", &[])],
-            vec![detail("Dynamic", "DirectModification", &["key", NOT_YET_KNOWN[0]])],
+            vec![through_attribute.clone(), detail("Dynamic", "DirectModification", &["key", NOT_YET_KNOWN[0]])],
             vec![detail("Dynamic", "DirectModification", &["key", "key"])],
         ] {
             assert_eq!(verdict("Conditional", &details), None, "{details:?}");
@@ -174,7 +172,9 @@ mod tests {
         ] {
             assert!(verdict("False", &[through_attribute.clone(), harmful.clone()]).is_some(), "{harmful}");
         }
-        assert!(verdict("False", &[detail("Dynamic", "DirectModification", &[])]).is_some());
+        for values in [&[][..], &["key", NOT_YET_KNOWN[0]]] {
+            assert!(verdict("False", &[detail("Dynamic", "DirectModification", values)]).is_some());
+        }
         let change = json!({"Action": "Modify", "Details": [through_attribute]});
         assert!(Intent::Nothing.objection(&change, &|_| true).is_some());
     }

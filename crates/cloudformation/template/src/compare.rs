@@ -18,7 +18,10 @@ pub fn as_returned(text: &str) -> String {
 
 /// Whether `text` is `pattern`, in any case, with anything in place of its unknown parts.
 pub fn fits(pattern: &str, text: &str) -> bool {
-    let (text, pattern) = (text.to_ascii_lowercase(), pattern.to_ascii_lowercase());
+    fits_exactly(&pattern.to_ascii_lowercase(), &text.to_ascii_lowercase())
+}
+
+fn fits_exactly(pattern: &str, text: &str) -> bool {
     let pieces: Vec<&str> = pattern.split(UNKNOWN).collect();
     let [first, middle @ .., last] = &pieces[..] else { return pattern == text };
     let rest = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
@@ -29,7 +32,7 @@ pub fn fits(pattern: &str, text: &str) -> bool {
 pub fn names_the_same(declared: &str, live: &str) -> bool {
     let ends_in = |arn: &str, name: &str| {
         let start = arn.strip_suffix(":root").unwrap_or(arn).strip_suffix(name);
-        start.is_some_and(|start| start.starts_with("arn:") && start.ends_with([':', '/']))
+        !name.contains('*') && start.is_some_and(|start| start.starts_with("arn:") && start.ends_with([':', '/']))
     };
     fits(declared.trim_end_matches('.'), live.trim_end_matches('.'))
         || ends_in(live, declared)
@@ -65,17 +68,16 @@ fn agrees(declared: &Json, live: &Json, in_policy: bool) -> bool {
                 _ => !in_policy,
             })
         }
-        // `*` and `{AWS: *}` are one principal.
         (Json::String(text), Json::Object(_)) => match parsed(text) {
             Some(document) => agrees(&document, live, in_policy),
             None => {
                 text.contains(UNKNOWN)
-                    || live.get("AWS").is_some_and(|principal| agrees(declared, principal, in_policy))
+                    || only_principal(live).is_some_and(|principal| agrees(declared, principal, in_policy))
             }
         },
         (Json::Object(_), _) => match live.as_str().and_then(parsed) {
             Some(document) => agrees(declared, &document, in_policy),
-            None => declared.get("AWS").is_some_and(|principal| agrees(principal, live, in_policy)),
+            None => only_principal(declared).is_some_and(|principal| agrees(principal, live, in_policy)),
         },
         _ => {
             let [declared, live] =
@@ -84,9 +86,22 @@ fn agrees(declared: &Json, live: &Json, in_policy: bool) -> bool {
             let is_same_document = || {
                 parsed(&declared).zip(parsed(&live)).is_some_and(|(expected, other)| agrees(&expected, &other, true))
             };
-            names_the_same(&declared, &live) || is_same_number() || is_same_document()
+            let is_same_text =
+                if in_policy { grants_the_same(&declared, &live) } else { names_the_same(&declared, &live) };
+            is_same_text || is_same_number() || is_same_document()
         }
     }
+}
+
+/// In a policy, case matters and a name is not its ARN. A service only spells out an account as its root user.
+fn grants_the_same(declared: &str, live: &str) -> bool {
+    let root_of = live.strip_prefix("arn:").and_then(|arn| arn.strip_suffix(":root")?.rsplit(':').next());
+    fits_exactly(declared, live) || root_of == Some(declared)
+}
+
+/// `*` and `{AWS: *}` are one principal.
+fn only_principal(principals: &Json) -> Option<&Json> {
+    principals.get("AWS").filter(|_| principals.as_object().is_some_and(|kinds| kinds.len() == 1))
 }
 
 fn elements(json: &Json) -> &[Json] {

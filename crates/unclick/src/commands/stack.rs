@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::{ArgGroup, Args, Subcommand};
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use unclick_aws::{Access, Account, Catalog};
+use unclick_secrets::Known;
 use unclick_stack::{Drift, Folder, Operator, Session, read_template};
-use unclick_template::Document;
 
 use crate::writing::locking;
 use crate::{Status, console};
@@ -105,10 +105,12 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
 struct Terminal {
     /// Whether what is said leads up to a question, or is the result. `--quiet` then does not hide it.
     is_essential: bool,
+    secrets: Known,
 }
 
 impl Operator for Terminal {
     fn say(&self, message: &str) {
+        let message = &self.secrets.scrub(message);
         if self.is_essential { console::tell(message) } else { console::say(message) }
     }
 
@@ -131,14 +133,20 @@ impl Login {
 }
 
 impl Consent {
-    fn session<'a>(
-        &'a self,
-        catalog: &'a Catalog,
-        account: &'a Account,
-        template: Option<&'a Document>,
-    ) -> Session<'a> {
-        let operator = if self.yes { &Terminal { is_essential: false } } else { &Terminal { is_essential: true } };
-        Session { catalog, account, operator, yes: self.yes, dry_run: self.dry_run, buckets: &self.buckets, template }
+    fn terminal(&self, folder: Option<&Folder>) -> Terminal {
+        Terminal { is_essential: !self.yes, secrets: folder.map_or_else(|| Known::of([]), Folder::secrets) }
+    }
+
+    fn session<'a>(&'a self, catalog: &'a Catalog, account: &'a Account, operator: &'a Terminal) -> Session<'a> {
+        Session {
+            catalog,
+            account,
+            operator,
+            yes: self.yes,
+            dry_run: self.dry_run,
+            buckets: &self.buckets,
+            template: None,
+        }
     }
 }
 
@@ -149,30 +157,34 @@ pub async fn run(catalog: &Catalog, command: StackCommand) -> Result<Status> {
             let folder = folder.as_deref().map(Folder::read).transpose()?;
             let template = template.as_deref().map(read_template).transpose()?;
             let account = login.connect(folder.as_ref().map(Folder::first_region)).await?;
-            let session = consent.session(catalog, &account, template.as_ref());
+            let terminal = consent.terminal(folder.as_ref());
+            let session = Session { template: template.as_ref(), ..consent.session(catalog, &account, &terminal) };
             let drifts = match (&folder, &stack) {
-                (Some(folder), None) => unclick_stack::adopt(&session, folder).await?,
-                (Some(folder), Some(name)) => unclick_stack::merge(&session, folder, name).await?,
+                (Some(folder), None) => unclick_stack::adopt(&session, folder).await,
+                (Some(folder), Some(name)) => unclick_stack::merge(&session, folder, name).await,
                 (None, name) => {
                     let name = name.as_deref().unwrap_or_default();
                     let journal = journal
                         .unwrap_or_else(|| format!("{}.journal.json", name.replace(['/', '\\', ':'], "_")).into());
-                    unclick_stack::recreated(&session, name, &matches.into_iter().collect(), &journal).await?
+                    unclick_stack::recreated(&session, name, &matches.into_iter().collect(), &journal).await
                 }
             };
-            console::print(&console::printable(&drifts.iter().map(Drift::to_string).collect::<String>()))?;
+            let drifts = drifts.map_err(|error| anyhow!(terminal.secrets.scrub(&console::explained(&error))))?;
+            let text: String = drifts.iter().map(Drift::to_string).collect();
+            console::print(&console::printable(&terminal.secrets.scrub(&text)))?;
             Ok(if drifts.iter().any(Drift::has_drifted) { Status::Findings } else { Status::Complete })
         }
         StackCommand::Settle { name, template, consent, login } => {
             let template = template.as_deref().map(read_template).transpose()?;
-            unclick_stack::settle(&consent.session(catalog, &login.connect(None).await?, template.as_ref()), &name)
-                .await?;
+            let (account, terminal) = (login.connect(None).await?, consent.terminal(None));
+            let session = Session { template: template.as_ref(), ..consent.session(catalog, &account, &terminal) };
+            unclick_stack::settle(&session, &name).await?;
             Ok(Status::Complete)
         }
         StackCommand::Drift { name, json, login } => {
+            let (account, consent) = (login.connect(None).await?, Consent::default());
             let drift =
-                unclick_stack::drift(&Consent::default().session(catalog, &login.connect(None).await?, None), &name)
-                    .await?;
+                unclick_stack::drift(&consent.session(catalog, &account, &consent.terminal(None)), &name).await?;
             console::print(&if json {
                 serde_json::to_string_pretty(&drift.json())? + "\n"
             } else {

@@ -37,11 +37,16 @@ impl Drift {
                 }
             }
             for Difference { expected, actual, .. } in &mut resource.differences {
-                (*expected, *actual) = (inspection.secrets.scrub(expected), inspection.secrets.scrub(actual));
+                let scrubbed = inspection.secrets.scrub(actual);
+                // Where the live value is a secret, so is the one that it replaced.
+                *expected = if scrubbed == *actual { inspection.secrets.scrub(expected) } else { Live::SECRET.into() };
+                *actual = scrubbed;
             }
             let has_settings = parts.is_none() && resource.ty != NESTED_STACK && !INERT.contains(&resource.ty.as_str());
             match live {
-                Some(live) => resource.unmentioned = unmentioned::settings(live, &declared, stack),
+                Some(live) => {
+                    resource.unmentioned = unmentioned::settings(&resource.logical_id, live, &declared, stack)
+                }
                 None if has_settings && resource.is_checked() && inspection.unfound.contains(&holder) => {
                     self.failures.push(format!("what was added to {}, since no listing shows it", resource.logical_id));
                 }
@@ -85,7 +90,18 @@ impl Compared {
                 });
             }
         }
-        if self.differences.is_empty() { "IN_SYNC" } else { "MODIFIED" }.clone_into(&mut self.status);
+        // A whole document or list that is not known was not compared.
+        let hides = |declared: &Json, live: &Json| {
+            let mut unknown = declared.as_object().into_iter().flatten().filter(|(_, value)| **value == UNKNOWN);
+            *declared == UNKNOWN || unknown.any(|(name, _)| live[name].is_object() || live[name].is_array())
+        };
+        let is_partial = live.is_some_and(|live| hides(declared, &live.properties))
+            || parts.iter().any(|part| hides(&part.declared, &part.properties));
+        if !self.differences.is_empty() {
+            "MODIFIED".clone_into(&mut self.status);
+        } else if !is_partial {
+            "IN_SYNC".clone_into(&mut self.status);
+        }
     }
 
     /// CloudFormation takes a rule or a policy for drift even if another stack added it.

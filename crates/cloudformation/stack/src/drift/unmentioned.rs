@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 use unclick_aws::Live;
 use unclick_cloudformation::Schema;
-use unclick_template::fits;
+use unclick_template::{fits, mentions};
 
 use crate::remote::{Deployed, items};
 
@@ -14,8 +14,8 @@ pub(crate) struct Setting {
     pub value: Json,
 }
 
-pub(super) fn settings(live: &Live, declared: &Json, stack: &Deployed) -> Vec<Setting> {
-    let mut search = Search { stack, found: Vec::new() };
+pub(super) fn settings(logical_id: &str, live: &Live, declared: &Json, stack: &Deployed) -> Vec<Setting> {
+    let mut search = Search { logical_id, stack, found: Vec::new() };
     for (name, value) in live.chosen.as_object().into_iter().flatten() {
         // Nobody can have changed these since CloudFormation chose them.
         let is_fixed =
@@ -28,6 +28,7 @@ pub(super) fn settings(live: &Live, declared: &Json, stack: &Deployed) -> Vec<Se
 }
 
 struct Search<'a> {
+    logical_id: &'a str,
     stack: &'a Deployed,
     found: Vec<Setting>,
 }
@@ -74,7 +75,13 @@ impl Search<'_> {
     fn add(&mut self, path: &str, value: &Json) {
         let is_stack_tag = |tag: &Json| tag["Key"].as_str().is_some_and(|key| path.ends_with(&format!("Tags.{key}")));
         // Another resource of the stack may declare the link, as a policy lists its roles.
-        let is_sibling = |id: &Json| self.stack.resources.values().any(|other| *id == other.physical_id.as_str());
+        let links_here = |name: &str| {
+            let declared = self.stack.template.root().get("Resources").and_then(|all| all.get(name));
+            declared.is_some_and(|resource| mentions(resource).contains(&self.logical_id))
+        };
+        let is_sibling = |id: &Json| {
+            self.stack.resources.iter().any(|(name, other)| *id == other.physical_id.as_str() && links_here(name))
+        };
         let is_explained = items(&self.stack.description["Tags"]).iter().any(is_stack_tag)
             || value.is_array() && items(value).iter().all(is_sibling);
         if !is_explained && !self.found.iter().any(|setting| setting.path == path && setting.value == *value) {

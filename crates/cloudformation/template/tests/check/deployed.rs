@@ -90,6 +90,10 @@ fn other_spellings_and_defaults_agree() {
 
 #[test]
 fn a_policy_agrees_only_if_it_grants_the_same() {
+    let of = |resource: &str| json!({"Policy": {"Statement": [{"Resource": resource}]}});
+    for wider in ["*", "arn:aws:s3:::files/prod/*", "arn:aws:s3:::files/*"] {
+        assert_eq!(differing(&of("arn:aws:s3:::files/Prod/*"), &of(wider)), ["Policy"], "{wider}");
+    }
     let policy = |statements: Json| json!({"Policy": {"Statement": statements}});
     let allow = json!({"Effect": "Allow", "Principal": {"AWS": "111122223333"}, "Action": ["s3:*"]});
     let deny = json!({"Effect": "Deny", "Principal": "*", "Action": "s3:*", "Condition": {"Bool": {"k": "false"}}});

@@ -97,9 +97,17 @@ impl<'a> Stacks<'a> {
         let account = caller.account;
         let mut regions: BTreeSet<String> = account.regions.iter().cloned().collect();
         regions.extend((wanted != Regions::Scanned).then(|| account.partition.global_region.clone()));
-        if wanted == Regions::Enabled {
-            regions.extend(account.enabled_regions().await.unwrap_or_default());
-        }
+        let enabled = if wanted == Regions::Enabled { account.enabled_regions().await } else { Ok(BTreeSet::new()) };
+        let enabled = enabled.map_err(|error| {
+            Finding::new(
+                Kind::Unavailable,
+                format!("{error}, so what the stacks of other regions own may have been imported"),
+            )
+            .into()
+        });
+        let enabled = caller.record_failure(enabled, |finding| finding)?;
+        let has_unlisted_regions = enabled.is_none();
+        regions.extend(enabled.into_iter().flatten());
         let listings = regions.iter().map(async |region| {
             let scanned = account.regions.contains(region);
             let listing = match in_region(caller, region).await {
@@ -117,7 +125,11 @@ impl<'a> Stacks<'a> {
             })?;
             Ok::<_, Error>(found)
         });
-        let mut stacks = Self { in_focus: in_focus.iter().map(|id| (*id).to_owned()).collect(), ..Self::default() };
+        let mut stacks = Self {
+            in_focus: in_focus.iter().map(|id| (*id).to_owned()).collect(),
+            has_unlisted_regions,
+            ..Self::default()
+        };
         for (region, listing) in regions.iter().zip(try_join_all(listings).await?) {
             stacks.has_unlisted_regions |= listing.is_none();
             listing.into_iter().flatten().for_each(|stack| stacks.add(stack));
