@@ -4,7 +4,8 @@ import os
 import shlex
 from pathlib import Path
 
-HOME = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "unclick-dev"
+_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+HOME = Path(os.environ.get("UNCLICK_DEV_TOOLS") or _CACHE / "unclick-dev")
 PROGRAMS = HOME / "programs/bin"
 OLDEST = HOME / "oldest/bin"  # the oldest Terraform and OpenTofu that are tested
 CLI = HOME / "cli/bin"
