@@ -28,7 +28,7 @@ class Repository:
         self.run("generate", "prod.json", "--out", "stacks", "--format", "cloudformation")
 
     def run(self, *arguments):
-        run = unclick_in(self.account, self.root, *arguments, "--verbose")
+        run = unclick_in(self.account, self.root, *arguments, "-vv")
         assert run.status == 0, run.stderr
         self.said += run.stdout + run.stderr
 
@@ -43,6 +43,7 @@ def test_no_secret_is_staged_or_printed(repository):
     staged = git.staged(repository.account, repository.root)
     assert {"prod.json", "infra/report.html", "stacks/report.json"} <= staged.keys()
     assert git.leaks({**staged, "messages": repository.said.encode()}, repository.planter.secrets) == []
+    assert "DEBUG lambda:ListFunctions" in repository.said
     kept = {leak.rpartition(": ")[2] for leak in git.leaks(files.contents(repository.root), repository.planter.secrets)}
     assert [secret for secret in repository.planter.secrets if secret not in kept] == unplanted(repository.planter)
 

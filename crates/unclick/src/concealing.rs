@@ -19,6 +19,7 @@ pub fn conceal_saved<'a>(
 }
 
 pub fn conceal_scan(Scan { snapshot, secrets }: &mut Scan, choices: &Choices) -> Result<Known> {
+    tracing::info!(resources = snapshot.resources.len(), findings = snapshot.findings.len(), "scanned");
     conceal(&mut [(snapshot, secrets)], choices)
 }
 

@@ -117,7 +117,9 @@ pub struct ScanProgress(ProgressBar);
 
 impl ScanProgress {
     pub fn start() -> Self {
-        let bar = if volume() >= Volume::Usual { ProgressBar::new_spinner() } else { ProgressBar::hidden() };
+        tracing::info!("listing");
+        // The bar would run into the lines of a log.
+        let bar = if volume() == Volume::Usual { ProgressBar::new_spinner() } else { ProgressBar::hidden() };
         let bar = bar.with_message("Listing").with_finish(ProgressFinish::AndClear);
         bar.enable_steady_tick(Duration::from_millis(120));
         Self(bar)
@@ -126,6 +128,7 @@ impl ScanProgress {
     pub fn show(&self, event: Progress) {
         match event {
             Progress::Found(count) => {
+                tracing::info!(resources = count, "listed; reading");
                 self.0.set_length(self.0.length().unwrap_or_default() + count as u64);
                 let style = ProgressStyle::with_template("Reading {bar:30} {pos}/{len}, {eta} left");
                 self.0.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));

@@ -7,6 +7,7 @@ mod commands;
 mod concealing;
 mod console;
 mod existing;
+mod logging;
 mod packages;
 mod picking;
 mod scanning;
@@ -54,6 +55,7 @@ fn main() -> ExitCode {
             || matches!(error.downcast_ref(), Some(unclick_kubernetes::Error::Name(_)));
         if is_usage { Status::WrongUsage } else { Status::Failed }
     });
+    tracing::info!(status = status as u8, "exiting");
     ExitCode::from(status as u8)
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 use bytes::Bytes;
 use serde_json::Value;
@@ -162,7 +162,20 @@ impl Client {
         let call = Call { service: target.service_name, region: &endpoint.signing_region, operation: target.name };
         let is_throttled =
             |outcome: &Result<T, Failure>| outcome.as_ref().is_err_and(|failure| failure.retry == Retry::Throttled);
-        self.0.backoff.run(|| self.0.pacer.run(call, Box::pin(attempt()), is_throttled)).await
+        let logged = || async {
+            let (started, Call { service, region, operation }) = (Instant::now(), call);
+            let outcome = attempt().await;
+            let ms = started.elapsed().as_millis();
+            // A message may quote a value, so only the code is logged.
+            match outcome.as_ref().map_err(|failure| &failure.error) {
+                Ok(_) => tracing::debug!(region, ms, "{service}:{operation}"),
+                Err(Error { kind, code, .. }) => {
+                    tracing::info!(region, ms, ?kind, code, "{service}:{operation} failed")
+                }
+            }
+            outcome
+        };
+        self.0.backoff.run(|| self.0.pacer.run(call, Box::pin(logged()), is_throttled)).await
     }
 
     async fn attempt(

@@ -82,7 +82,10 @@ impl Cluster {
         loop {
             attempts += 1;
             let answer = self.client.request(request.clone()).await;
+            let path = request.uri().path();
+            tracing::debug!(is_ok = answer.is_ok(), "GET {path}");
             let Err(kube::Error::Api(status)) = &answer else { return Ok(answer?) };
+            tracing::info!(status = status.code, "GET {path} failed");
             let asked_for = status.details.as_ref().map_or(0, |details| details.retry_after_seconds);
             let Some(delay) = delay(status.code, asked_for, attempts) else { return Ok(answer?) };
             tokio::time::sleep(delay).await;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::sync::Mutex;
 use unclick_model::Value;
@@ -66,6 +66,17 @@ impl Session {
     /// One bad reply can end or freeze every call in flight. So a job that meets a crash or a hang runs again in a
     /// process of its own, where only the one that is to blame fails. The rest go on in a new process meanwhile.
     pub async fn run<T>(&self, ty: &str, job: impl AsyncFn(&Provider) -> Result<T, Error>) -> Result<T, Error> {
+        let started = Instant::now();
+        let outcome = self.run_with_retry(ty, job).await;
+        tracing::debug!(
+            ms = started.elapsed().as_millis(),
+            is_ok = outcome.is_ok(),
+            "the provider read an item of {ty}"
+        );
+        outcome
+    }
+
+    async fn run_with_retry<T>(&self, ty: &str, job: impl AsyncFn(&Provider) -> Result<T, Error>) -> Result<T, Error> {
         let mut hang = None;
         if self.faults(ty).crashes < HABIT {
             match self.run_shared(&job).await {
@@ -74,6 +85,10 @@ impl Session {
                 outcome => return outcome,
             }
         }
+        tracing::info!(
+            hung = hang.is_some(),
+            "the provider failed, so an item of {ty} is read in a process of its own"
+        );
         let mut isolated = self.isolated.lock().await;
         // To wait out each of a thousand in turn would take a day.
         if let Some(hang) = hang.filter(|_| self.faults(ty).hangs >= HABIT) {

@@ -71,6 +71,7 @@ impl Client {
         let channel = timeout(START_TIMEOUT, identity.connect(&handshake)).await;
         let channel = channel.unwrap_or_else(|elapsed| Err(elapsed.to_string()));
         let channel = channel.map_err(|reason| failed(format!("cannot connect: {reason}")))?;
+        tracing::info!(protocol = ?handshake.protocol, "the provider has started");
         tokio::spawn(discard_prints(channel.clone()));
         Ok(Self { protocol: handshake.protocol, patience: FIRST_PATIENCE, channel, process })
     }

@@ -98,6 +98,7 @@ impl Arguments {
         let types = config::apply(&mut words)?;
         let arguments = Self::parse_from(words);
         console::set_volume(arguments.volume.volume());
+        crate::logging::start(arguments.volume.verbosity());
         if !types.file.as_os_str().is_empty() {
             console::say(&format!("Using {}", types.file.display()));
         }
@@ -191,8 +192,8 @@ pub enum Command {
     #[command(subcommand, after_help = "Example:\n  unclick stack adopt generated --dry-run")]
     Stack(StackCommand),
     /// Print the read-only IAM policy that `scan` or `import` needs with the same flags, offline
-    #[command(after_help = "Examples:\n  unclick policy > policy.json\n  \
-                            unclick policy --resources vpc,subnet --format terraform")]
+    #[command(after_help = "Examples:\n  unclick policy --out policies\n  \
+                            unclick policy --resources vpc,subnet --format terraform > policy.json")]
     Policy(PolicyArguments),
     /// List the resource types that can be imported
     #[command(

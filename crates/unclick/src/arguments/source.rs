@@ -19,7 +19,7 @@ pub struct Source {
     /// The cloud to read
     pub cloud: CloudName,
     /// The regions to read besides global services, or `all` that are enabled [default: the AWS CLI's region]
-    #[arg(long, value_name = "REGION,..", value_delimiter = ',')]
+    #[arg(long, visible_alias = "region", value_name = "REGION,..", value_delimiter = ',')]
     pub regions: Vec<String>,
     /// A profile of the AWS CLI
     #[arg(long)]

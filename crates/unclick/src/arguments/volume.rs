@@ -11,19 +11,24 @@ pub struct VolumeFlags {
     /// Say only errors, warnings and problems
     #[arg(long, short, global = true, conflicts_with = "verbose")]
     quiet: bool,
-    /// Also say each resource and note, and which programs are run
+    /// Also say each resource, note and step, and each call that failed; `-vv` logs every call
     // Terraformer's scripts may give it a value.
     #[arg(long, short, global = true, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    verbose: Option<bool>,
+    verbose: Vec<bool>,
 }
 
 impl VolumeFlags {
+    /// How often `-v` is given.
+    pub fn verbosity(&self) -> usize {
+        self.verbose.iter().filter(|is_on| **is_on).count()
+    }
+
     pub fn volume(&self) -> Volume {
-        match (self.quiet, self.verbose) {
+        match (self.quiet, self.verbosity()) {
             (true, _) => Volume::Quiet,
-            (_, Some(true)) => Volume::Verbose,
-            _ => Volume::Usual,
+            (_, 0) => Volume::Usual,
+            _ => Volume::Verbose,
         }
     }
 }

@@ -1,6 +1,8 @@
 //! `unclick policy`.
 
-use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
 use clap::Args;
 use unclick_aws::{Catalog, MAX_POLICY_CHARACTERS, Policy, PolicyOptions};
 
@@ -16,7 +18,7 @@ pub struct PolicyArguments {
     #[arg(value_parser = ["aws"])]
     cloud: Option<String>,
     /// The regions to read; `all` needs one more action
-    #[arg(long, value_name = "REGION,..", value_delimiter = ',')]
+    #[arg(long, visible_alias = "region", value_name = "REGION,..", value_delimiter = ',')]
     regions: Vec<String>,
     /// Also allow reading SecureString parameters and secret versions
     #[arg(long)]
@@ -27,6 +29,9 @@ pub struct PolicyArguments {
     /// Use no wildcard, even if that takes more documents
     #[arg(long)]
     exact: bool,
+    /// Write each document to a file of its own in this folder: policy-1.json, policy-2.json and so on
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     config: ConfigFlags,
     #[command(flatten)]
@@ -34,7 +39,7 @@ pub struct PolicyArguments {
 }
 
 pub fn run(catalog: &Catalog, arguments: &PolicyArguments, types: &TypeSettings) -> Result<Status> {
-    let PolicyArguments { regions, with_secrets, format, exact, filters, .. } = arguments;
+    let PolicyArguments { regions, with_secrets, format, exact, out, filters, .. } = arguments;
     let sources = filters.unmanaged.iter().map(|source| source.display().to_string());
     let options = PolicyOptions {
         selection: &filters.selection(catalog, types)?,
@@ -46,8 +51,31 @@ pub fn run(catalog: &Catalog, arguments: &PolicyArguments, types: &TypeSettings)
     };
     let policy = unclick_aws::policy(catalog, &options)?;
     explain(&policy);
+    if let Some(folder) = out {
+        save(&policy.documents, folder).with_context(|| format!("cannot write to {}", folder.display()))?;
+        console::say(&format!(
+            "Wrote {} to {}. Attach them all.",
+            console::counted(policy.documents.len(), "document"),
+            folder.display()
+        ));
+        return Ok(Status::Complete);
+    }
+    if policy.documents.len() > 1 {
+        console::warn(&format!(
+            "it takes {} documents, which IAM wants one at a time: --out DIR writes a file for each",
+            policy.documents.len()
+        ));
+    }
     console::print(&(policy.documents.join("\n") + "\n"))?;
     Ok(Status::Complete)
+}
+
+/// Documents left from a larger policy are removed, or they would be attached too.
+fn save(documents: &[String], folder: &Path) -> std::io::Result<()> {
+    let path = |number: usize| folder.join(format!("policy-{number}.json"));
+    std::fs::create_dir_all(folder)?;
+    documents.iter().zip(1..).try_for_each(|(text, number)| std::fs::write(path(number), format!("{text}\n")))?;
+    (documents.len() + 1..).map(path).take_while(|path| path.exists()).try_for_each(std::fs::remove_file)
 }
 
 fn explain(Policy { documents, wildcards, sealed }: &Policy) {
@@ -64,9 +92,6 @@ fn explain(Policy { documents, wildcards, sealed }: &Policy) {
             console::counted(wildcards.len(), "wildcard"),
             wildcards.join(", ")
         ));
-    }
-    if documents.len() > 1 {
-        console::say(&format!("It takes {} documents, one after the other. Attach them all.", documents.len()));
     }
     if documents.len() > ATTACHABLE {
         console::warn(&format!("by default an identity takes only {ATTACHABLE} policies, so select less"));

@@ -72,6 +72,7 @@ pub enum Code<'a> {
 
 impl<'a> Code<'a> {
     pub fn of(cloud: &Cloud, account: &mut AccountData, setting: Setting<'a>, syntax: Syntax) -> Result<Self> {
+        tracing::info!(format = %account.format(), resources = account.snapshot.resources.len(), "generating");
         if account.format() == Format::CloudFormation {
             let secrets = account.secrets.get_or_insert_with(Secrets::default);
             unclick_cloudformation::avoid_dynamic_references(&mut account.snapshot, secrets).context(UNUSABLE)?;

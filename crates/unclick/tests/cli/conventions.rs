@@ -28,6 +28,30 @@ fn verbose_names_each_resource_and_the_flag_wins_over_the_config() {
 }
 
 #[test]
+fn the_log_has_the_version_and_the_steps() {
+    let sandbox = Sandbox::new();
+    assert!(!stderr(&sandbox.generate_with(&["--verbose=false"]).success()).contains("INFO"));
+    for flag in ["-v", "-vv"] {
+        let said = stderr(&sandbox.generate_with(&[flag]).success());
+        assert!(
+            ["INFO unclick version=", "INFO generating", "INFO exiting status=0"]
+                .iter()
+                .all(|line| said.contains(line)),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn the_example_gives_code_and_a_report() {
+    let sandbox = Sandbox::new();
+    let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/shop.json");
+    sandbox.run(&["generate", example.to_str().unwrap()]).success();
+    assert!(sandbox.read("generated/containers.tf").contains("resource \"aws_ecs_service\" \"web\""));
+    assert!(sandbox.read("generated/report.html").contains("<svg"));
+}
+
+#[test]
 fn a_closed_pipe_is_no_error() {
     let sandbox = Sandbox::new();
     for arguments in [

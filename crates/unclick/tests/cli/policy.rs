@@ -62,6 +62,21 @@ fn decryption(effect: &str, services: &[&str]) -> Json {
 }
 
 #[test]
+fn each_document_can_have_a_file_and_none_is_left_from_before() {
+    let sandbox = Sandbox::new();
+    let whole = Printed::by(&sandbox, "--region eu-west-1");
+    assert!(whole.said.contains("--out DIR"), "{}", whole.said);
+    sandbox.write("unclick.toml", "out = \"infra\"");
+    assert_eq!(Printed::by(&sandbox, "").documents, whole.documents);
+    sandbox.run(&["policy", "--out", "policies"]).success();
+    let saved: Vec<Json> =
+        (1..=whole.documents.len()).map(|at| sandbox.json(&format!("policies/policy-{at}.json"))).collect();
+    assert_eq!(saved, whole.documents);
+    sandbox.run(&["policy", "--out", "policies", "--resources", "sqs"]).success();
+    assert_eq!(std::fs::read_dir(sandbox.path("policies")).unwrap().count(), 1);
+}
+
+#[test]
 fn a_narrow_selection_gets_exactly_its_calls() {
     let printed = policy("aws --resources sqs --format terraform");
     let [stack_resources, stacks, identity] = EVERY_SCAN;

@@ -22,7 +22,7 @@ const MAX_BYTES: u64 = 4 << 20;
 /// The commands whose flags it can hold.
 const COMMANDS: [&str; 7] = ["import", "scan", "generate", "policy", "doctor", "verify", "graph"];
 /// Flags that mean something else to these commands than to `import`.
-const NAMESAKES: [(&str, &str); 3] = [("scan", "out"), ("graph", "format"), ("verify", "json")];
+const NAMESAKES: [(&str, &str); 4] = [("scan", "out"), ("policy", "out"), ("graph", "format"), ("verify", "json")];
 
 #[derive(Debug, Args)]
 pub struct ConfigFlags {

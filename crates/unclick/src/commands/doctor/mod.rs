@@ -19,7 +19,7 @@ pub struct DoctorArguments {
     #[arg(value_parser = ["aws"])]
     cloud: Option<String>,
     /// The regions to check, or `all` that are enabled [default: the AWS CLI's region]
-    #[arg(long, value_name = "REGION,..", value_delimiter = ',')]
+    #[arg(long, visible_alias = "region", value_name = "REGION,..", value_delimiter = ',')]
     regions: Vec<String>,
     /// A profile of the AWS CLI
     #[arg(long)]
