@@ -129,7 +129,7 @@ impl Picker<'_> {
         let parsed = |text: &String| text.parse::<Address>().ok();
         let address = parsed(draft.addresses.get(renamed_key)?)?;
         let is_rival = |other: Address| {
-            (&other.calls, &other.ty, other.own.label.as_str()) == (&address.calls, &address.ty, label)
+            (&other.calls, &other.ty, other.instance.label.as_str()) == (&address.calls, &address.ty, label)
         };
         let (_, rival) =
             draft.addresses.iter().find(|(key, other)| *key != renamed_key && parsed(other).is_some_and(is_rival))?;

@@ -39,12 +39,15 @@ pub fn load(
     for path in paths {
         let files = SnapshotFiles::new(path)?;
         let (snapshot, secrets) = files.read()?;
-        let own = CloudName::of(&snapshot);
+        let cloud_name = CloudName::of(&snapshot);
         ensure!(
-            *name.get_or_insert(own) == own,
+            *name.get_or_insert(cloud_name) == cloud_name,
             WrongUsage("the snapshots are of different clouds: give each cloud's apart".into())
         );
-        own.refuse(&[("--format cloudformation", own != CloudName::Aws && format == Some(Format::CloudFormation))])?;
+        cloud_name.refuse(&[(
+            "--format cloudformation",
+            cloud_name != CloudName::Aws && format == Some(Format::CloudFormation),
+        )])?;
         let format = *format.get_or_insert(snapshot.formats.first().copied().unwrap_or(Format::Terraform));
         let lacking = || format!("{} was not scanned for {format}: scan again, without --format", path.display());
         let snapshot = snapshot.into_format(format).with_context(lacking)?;
@@ -94,8 +97,8 @@ pub fn selected(
     catalog.add_long_tail(accounts.iter().flat_map(|account| account.snapshot.long_tail.clone()))?;
     let (selection, rules) = (&filters.selection(catalog, types)?, catalog.rules_for(accounts[0].format()));
     let (mut snapshots, rest): (Vec<_>, Vec<_>) =
-        accounts.into_iter().map(|own| (own.snapshot, (own.secrets, own.packages))).unzip();
-    unclick_graph::introduce(&mut snapshots, rules).context("cannot use the snapshots")?;
+        accounts.into_iter().map(|account| (account.snapshot, (account.secrets, account.packages))).unzip();
+    unclick_graph::record_neighbours(&mut snapshots, rules).context("cannot use the snapshots")?;
     unclick_graph::select(&mut snapshots, selection, rules)?;
     let accounts = snapshots.into_iter().zip(rest);
     Ok(accounts.map(|(snapshot, (secrets, packages))| AccountData { snapshot, secrets, packages }).collect())

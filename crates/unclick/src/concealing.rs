@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use unclick_model::{Scan, Secrets, Snapshot};
-use unclick_secrets::{Choices, Known, conceal_everywhere};
+use unclick_secrets::{Choices, KnownSecrets, conceal_everywhere};
 
 use crate::console;
 
@@ -18,12 +18,12 @@ pub fn conceal_saved<'a>(
     conceal(&mut accounts.map(with_secrets).collect::<Vec<_>>(), choices).map(drop)
 }
 
-pub fn conceal_scan(Scan { snapshot, secrets }: &mut Scan, choices: &Choices) -> Result<Known> {
+pub fn conceal_scan(Scan { snapshot, secrets }: &mut Scan, choices: &Choices) -> Result<KnownSecrets> {
     tracing::info!(resources = snapshot.resources.len(), findings = snapshot.findings.len(), "scanned");
     conceal(&mut [(snapshot, secrets)], choices)
 }
 
-fn conceal(accounts: &mut [(&mut Snapshot, &mut Secrets)], choices: &Choices) -> Result<Known> {
+fn conceal(accounts: &mut [(&mut Snapshot, &mut Secrets)], choices: &Choices) -> Result<KnownSecrets> {
     let known = conceal_everywhere(accounts, choices).context("cannot use the snapshot")?;
     for entry in choices.unused() {
         console::warn(&format!("no setting here is called '{entry}', which the config file says is secret"));

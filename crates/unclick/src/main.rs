@@ -77,7 +77,7 @@ fn run(arguments: Arguments, types: &TypeSettings) -> anyhow::Result<Status> {
         // Dropping the command ends the provider, removes what was staged, and gives the terminal back.
         tokio::select! {
             biased;
-            status = stopped() => status,
+            status = wait_for_signal() => status,
             status = commands::run(arguments, types) => status,
         }
     });
@@ -89,7 +89,7 @@ fn run(arguments: Arguments, types: &TypeSettings) -> anyhow::Result<Status> {
     status
 }
 
-async fn stopped() -> anyhow::Result<Status> {
+async fn wait_for_signal() -> anyhow::Result<Status> {
     #[cfg(unix)]
     let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
     #[cfg(windows)]

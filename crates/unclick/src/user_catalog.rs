@@ -16,7 +16,7 @@ const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 /// A faulty entry is refused before any call is made.
 pub fn load(folder: Option<&Path>) -> Result<Catalog> {
     let catalog = load_unchecked(folder)?;
-    let faults: String = catalog.refusals().iter().flat_map(|fault| ["\n  ", fault]).collect();
+    let faults: String = catalog.user_entry_faults().iter().flat_map(|fault| ["\n  ", fault]).collect();
     ensure!(faults.is_empty(), WrongUsage(format!("--catalog has faulty entries:{faults}")));
     Ok(catalog)
 }

@@ -28,7 +28,7 @@ pub fn reply(bytes: &[u8]) {
 
 /// The parts: a query or a template, and the JSON that it is applied to.
 pub fn query(bytes: &[u8]) {
-    let Some([source, subject]) = texts(bytes).filter(|[source, _]| is_modest(source)) else { return };
+    let Some([source, subject]) = texts(bytes).filter(|[source, _]| is_within_limits(source)) else { return };
     let Ok(subject) = serde_json::from_str(subject) else { return };
     let _ = fill(source, &subject);
     if let Ok(found) = find(source, &subject)
@@ -39,6 +39,6 @@ pub fn query(bytes: &[u8]) {
 }
 
 /// Queries come only from the built-in catalogue. `jmespath` limits neither their nesting nor the step of a slice.
-fn is_modest(query: &str) -> bool {
+fn is_within_limits(query: &str) -> bool {
     query.len() <= 200 && query.split(|character: char| !character.is_ascii_digit()).all(|digits| digits.len() < 10)
 }

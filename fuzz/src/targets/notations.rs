@@ -16,7 +16,7 @@ use crate::terraformer::{NamedFilter, PathPattern};
 pub fn notations(bytes: &[u8]) {
     let Ok(text) = str::from_utf8(bytes) else { return };
     let mut keyed = Address::plain("t", "a");
-    keyed.own.key = Some(InstanceKey::Text(text.into()));
+    keyed.instance.key = Some(InstanceKey::Text(text.into()));
     for address in text.parse().into_iter().chain([keyed]) {
         assert_eq!(address.to_string().parse::<Address>().unwrap(), address);
     }

@@ -61,10 +61,10 @@ fn check_question(question: &str) {
 fn addresses(project: &Project) -> Vec<Address> {
     let names = project.names();
     let named = names.resources.iter().take(3).map(|(ty, label)| Address::plain(ty, label));
-    let own = named.chain(["t.a", "t.a[0]", r#"t.a["k"]"#].map(|text| text.parse().unwrap()));
-    let with_calls = |own: Address| {
+    let in_root = named.chain(["t.a", "t.a[0]", r#"t.a["k"]"#].map(|text| text.parse().unwrap()));
+    let with_calls = |address: Address| {
         let calls = names.calls.iter().take(2).map(|label| vec![Instance::plain(label)]).chain([Vec::new()]);
-        calls.map(move |calls| Address { calls, ..own.clone() })
+        calls.map(move |calls| Address { calls, ..address.clone() })
     };
-    own.flat_map(with_calls).collect()
+    in_root.flat_map(with_calls).collect()
 }

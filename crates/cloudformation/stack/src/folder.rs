@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use unclick_cloudformation::{PACKAGE_KEY, Schema};
 use unclick_disk::read_text;
-use unclick_secrets::Known;
+use unclick_secrets::KnownSecrets;
 use unclick_template::{Document, Item, MAX_BYTES, Template};
 
 use crate::change::{Import, Values};
@@ -80,8 +80,8 @@ impl Folder {
     }
 
     /// The values of its secret parameters, which a service's error may quote.
-    pub fn secrets(&self) -> Known {
-        Known::of(self.stacks.iter().flat_map(|stack| &stack.secrets))
+    pub fn secrets(&self) -> KnownSecrets {
+        KnownSecrets::of(self.stacks.iter().flat_map(|stack| &stack.secrets))
     }
 
     /// The region of the stack that is imported first.

@@ -28,5 +28,5 @@ pub use drift::{Drift, drift};
 pub use folder::{Folder, read_template};
 pub use merge::merge;
 pub use recreated::recreated;
-pub use session::{Operator, Session};
+pub use session::{Prompt, Session};
 pub use settle::settle;

@@ -5,8 +5,8 @@ use futures::future::LocalBoxFuture;
 use unclick_aws::{Account, Catalog};
 use unclick_template::Document;
 
-/// The person at the terminal.
-pub trait Operator {
+/// Shows messages to the user, and asks them questions.
+pub trait Prompt {
     fn say(&self, message: &str);
 
     /// The line that they type; None if there is no one to type it.
@@ -17,7 +17,7 @@ pub trait Operator {
 pub struct Session<'a> {
     pub catalog: &'a Catalog,
     pub account: &'a Account,
-    pub operator: &'a dyn Operator,
+    pub prompt: &'a dyn Prompt,
     /// Whether every change set that passes the checks is executed unasked.
     pub yes: bool,
     pub dry_run: bool,
@@ -29,7 +29,7 @@ pub struct Session<'a> {
 
 impl Session<'_> {
     pub(crate) fn say(&self, message: impl AsRef<str>) {
-        self.operator.say(message.as_ref());
+        self.prompt.say(message.as_ref());
     }
 
     pub(crate) fn region(&self) -> &str {
@@ -40,7 +40,7 @@ impl Session<'_> {
         if self.yes {
             return Ok(());
         }
-        match self.operator.ask(&format!("{question} [y/N] ")).await.map(|answer| answer.trim().to_lowercase()) {
+        match self.prompt.ask(&format!("{question} [y/N] ")).await.map(|answer| answer.trim().to_lowercase()) {
             Some(answer) if matches!(answer.as_str(), "y" | "yes") => Ok(()),
             Some(_) => bail!("declined; the same command carries on from here"),
             None => bail!("there is no one to ask: run it in a terminal, or give --yes"),

@@ -4,17 +4,18 @@ use std::time::Duration;
 
 use crate::pace::MaxRate;
 
+/// The profile, role, region and limits with which a `Client` reaches AWS.
 #[derive(Clone, Debug, Default)]
 pub struct Access {
     /// Overrides keys in the environment.
     pub profile: Option<String>,
     /// The ARN of a role to assume with the usual credentials.
     pub role: Option<String>,
-    /// In place of `AWS_MAX_ATTEMPTS`. A call is always made once.
+    /// Overrides `AWS_MAX_ATTEMPTS`. A call is always made at least once.
     pub attempts: Option<u32>,
     /// The longest wait before a call's second attempt. It doubles for each further one.
     pub first_delay: Option<Duration>,
     pub max_rate: MaxRate,
-    /// In place of the AWS CLI's region, where none is named.
+    /// Overrides the AWS CLI's region, unless the caller names one.
     pub fallback_region: Option<String>,
 }

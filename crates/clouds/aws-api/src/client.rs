@@ -45,8 +45,8 @@ pub(crate) enum Answer<T = Value> {
 }
 
 impl<T> Answer<T> {
-    /// For where a move is not followed, or not again.
-    pub fn found(self) -> Result<T, Error> {
+    /// The page, with a redirect to another region treated as an error.
+    pub fn into_page(self) -> Result<T, Error> {
         match self {
             Self::Page(page) => Ok(page),
             Self::Moved { error, .. } => Err(error),
@@ -68,6 +68,7 @@ impl Client {
         Ok(Self(Arc::new(Shared { settings, transport, credentials, backoff, pacer: Pacer::new(access.max_rate) })))
     }
 
+    /// The region from the flags, the environment or the profile, if any names one.
     pub fn default_region(&self) -> Option<&str> {
         self.0.settings.region.as_deref()
     }
@@ -77,11 +78,12 @@ impl Client {
         self.0.settings.files.for_provider()
     }
 
-    /// For calls that another program makes with the same quotas.
+    /// The rate limiter, so that a provider's calls can share the same quotas.
     pub fn pacer(&self) -> &Pacer {
         &self.0.pacer
     }
 
+    /// The retry policy of this client's calls.
     pub fn backoff(&self) -> &Backoff {
         &self.0.backoff
     }
@@ -100,7 +102,7 @@ impl Client {
         Ok(pages.finish())
     }
 
-    /// For a listing that starts with the newest, where the rest is of no interest.
+    /// Only the first page of a read operation, for a listing that starts with the newest.
     pub async fn first_page(
         &self,
         service: &str,
@@ -122,7 +124,7 @@ impl Client {
         if let Answer::Moved { region, .. } = &answer {
             answer = self.ask(target, region, params).await?;
         }
-        answer.found()
+        answer.into_page()
     }
 
     async fn ask(&self, target: Target, region: &str, params: &Value) -> Result<Answer, Error> {
@@ -184,10 +186,10 @@ impl Client {
         endpoint: &Endpoint,
         request: http::Request<Bytes>,
     ) -> Result<Answer, Failure> {
-        let reply = self.open(endpoint, request).await?.whole().await?;
+        let reply = self.open(endpoint, request).await?.read_all().await?;
         match reply::parse(target, &reply) {
             Ok(page) => Ok(Answer::Page(page)),
-            Err(error) => self.refused(endpoint, &reply, error).await,
+            Err(error) => self.handle_error_reply(endpoint, &reply, error).await,
         }
     }
 
@@ -204,8 +206,8 @@ impl Client {
         Ok(incoming)
     }
 
-    /// What to do about a reply that is an error.
-    pub(crate) async fn refused<T>(
+    /// Turns an error reply into a redirect or a failure, and drops expired credentials.
+    pub(crate) async fn handle_error_reply<T>(
         &self,
         endpoint: &Endpoint,
         reply: &Reply,

@@ -18,7 +18,7 @@ use aws_smithy_runtime_api::client::result::ConnectorError;
 use aws_smithy_types::error::ErrorMetadata;
 use tokio::sync::Mutex;
 
-use crate::config_files::{ConfigFiles, SSO_SOURCE, SsoLogin, own_name, sdk_name};
+use crate::config_files::{ConfigFiles, SSO_SOURCE, SsoLogin, original_name, sdk_name};
 use crate::error::{Error, ErrorKind, causes, root_cause};
 use crate::role::Role;
 use crate::settings::Settings;
@@ -26,7 +26,7 @@ use crate::transport::{self, Transport};
 
 /// How long before they expire credentials are renewed.
 const MARGIN: Duration = Duration::from_mins(5);
-/// How long a failure stands, so that waiting calls share one attempt and one message.
+/// How long a failure is cached, so that waiting calls share one attempt and one message.
 const PAUSE: Duration = Duration::from_secs(30);
 /// Generous, because a `credential_process` may be waiting for a person.
 const TIME_LIMIT: Duration = Duration::from_mins(5);
@@ -83,7 +83,7 @@ impl CredentialCache {
 
     /// Renews at the next use, after AWS has said that the credentials of a call begun `at` are expired.
     pub async fn invalidate(&self, at: SystemTime) {
-        // Calls that were on their way with the ones before must not cause a renewal each.
+        // Calls in flight with the old credentials must not each cause a renewal.
         self.state.lock().await.take_if(|state| state.loaded_at <= at && state.outcome.is_ok());
     }
 
@@ -91,13 +91,13 @@ impl CredentialCache {
         let chain = (self.chain)(&ConfigFiles::read()?);
         let loaded = tokio::time::timeout(TIME_LIMIT, chain.provide_credentials()).await;
         let loaded = loaded.unwrap_or(Err(CredentialsError::provider_timed_out(TIME_LIMIT)));
-        let own = loaded.map_err(|error| self.explain(&error))?;
-        let Some(role) = &self.role else { return Ok(own) };
-        role.assume(own).await.map_err(|error| {
+        let credentials = loaded.map_err(|error| self.explain(&error))?;
+        let Some(role) = &self.role else { return Ok(credentials) };
+        role.assume(credentials).await.map_err(|error| {
             if is_unreachable(&error) {
                 return self.explain(&error);
             }
-            let message = format!("cannot assume {}: sts:AssumeRole failed: {}", role.arn, refusal(&error));
+            let message = format!("cannot assume {}: sts:AssumeRole failed: {}", role.arn, service_error_text(&error));
             Error::new(ErrorKind::Credentials, message)
         })
     }
@@ -125,7 +125,7 @@ fn is_unreachable(error: &CredentialsError) -> bool {
 }
 
 /// The service's code and message, without the request's id.
-fn refusal(error: &CredentialsError) -> String {
+fn service_error_text(error: &CredentialsError) -> String {
     let said = causes(error).find_map(|cause| cause.downcast_ref::<ErrorMetadata>());
     let said = said.and_then(|said| Some(format!("{}: {}", said.code()?, said.message().unwrap_or_default())));
     said.unwrap_or_else(|| root_cause(error))
@@ -202,7 +202,7 @@ fn remedy(settings: &Settings) -> String {
         return "check AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN".to_owned();
     }
     for profile in settings.profile_chain() {
-        let (name, has) = (word(&own_name(profile.name())), |key| profile.get(key).is_some());
+        let (name, has) = (word(&original_name(profile.name())), |key| profile.get(key).is_some());
         if has("mfa_serial") {
             return format!(
                 "an MFA code cannot be entered here, so run \

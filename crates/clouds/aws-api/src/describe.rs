@@ -8,14 +8,17 @@ pub fn describe(service: &str, operation: &str) -> Option<Operation> {
     Target::find(service, operation).map(Operation)
 }
 
+/// The model of one read operation.
 #[derive(Clone, Copy)]
 pub struct Operation(Target);
 
 impl Operation {
+    /// The shape of the request.
     pub fn input(&self) -> Shape {
         Shape { service: self.0.service, member: &self.0.operation.input }
     }
 
+    /// The shape of the reply.
     pub fn output(&self) -> Shape {
         Shape { service: self.0.service, member: &self.0.operation.output }
     }
@@ -45,10 +48,12 @@ impl Shape {
         }
     }
 
+    /// Whether this is a structure, which has named members.
     pub fn is_structure(&self) -> bool {
         matches!(self.service.shape(self.member), table::Shape::Structure { .. })
     }
 
+    /// Whether this is a map, which has arbitrary keys.
     pub fn is_map(&self) -> bool {
         matches!(self.service.shape(self.member), table::Shape::Map { .. })
     }

@@ -29,7 +29,7 @@ async fn attempt(transport: &Transport, uri: &http::Uri, mut to: &File, limit: u
     if status != http::StatusCode::OK {
         // The service's own message can quote the query.
         let message = format!("cannot download {source}: the server answered {status}");
-        return Err(Failure::from_reply(status, Error { message, ..reply::failure(&incoming.whole().await?) }));
+        return Err(Failure::from_reply(status, Error { message, ..reply::failure(&incoming.read_all().await?) }));
     }
 
     let cannot_write = |error: std::io::Error| Error::protocol(format!("cannot save {source}: {error}"));

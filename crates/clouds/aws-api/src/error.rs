@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use crate::refusals::says_not_offered;
+use crate::not_offered::says_not_offered;
 
+/// A failure to configure the client or to make a call.
 #[derive(Clone, Debug, Eq, PartialEq, thiserror::Error)]
 pub struct Error {
     pub kind: ErrorKind,
@@ -12,6 +13,7 @@ pub struct Error {
     pub message: String,
 }
 
+/// The category of an error, which decides what the caller does about it.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub enum ErrorKind {
     /// Credentials are missing, expired or rejected. A region that the account has not enabled rejects all.
@@ -94,6 +96,7 @@ pub fn is_denial(code: &str) -> bool {
     code.contains("AccessDenied") || DENIED.contains(&stem(code))
 }
 
+/// Whether an error code means that the call was throttled.
 pub fn is_throttling(code: &str) -> bool {
     THROTTLED.contains(&stem(code))
 }
@@ -113,6 +116,7 @@ impl Error {
         Self::new(ErrorKind::Protocol, message)
     }
 
+    /// Classifies an error reply by its status, code and message.
     pub fn from_reply(status: u16, code: String, message: String) -> Self {
         let kind = match stem(&code) {
             stem if REJECTED_CREDENTIALS.contains(&stem) => ErrorKind::Credentials,

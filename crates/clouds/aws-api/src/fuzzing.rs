@@ -1,4 +1,4 @@
-//! The way in for the targets in `fuzz/`.
+//! Entry points for the targets in `fuzz/`.
 
 use serde_json::{Value, json};
 
@@ -7,7 +7,7 @@ use crate::paging::Pages;
 use crate::table::Paginator;
 use crate::{Error, reply};
 
-/// What a call makes of these replies. None if there is no such operation, or HTTP could not carry them.
+/// Parses and merges these replies. None if there is no such operation, or HTTP could not carry them.
 pub fn read_pages(
     service: &str,
     operation: &str,

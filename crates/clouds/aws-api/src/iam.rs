@@ -53,7 +53,7 @@ const FURTHER: &[(&str, &str, &str)] = &[
 /// What a service decrypts with the caller's own permission to use the key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decrypts {
-    /// Such as a function's environment.
+    /// Ordinary settings, such as a function's environment.
     Settings,
     Secrets,
 }
@@ -90,8 +90,9 @@ pub fn iam_action(service: &str, operation: &str) -> String {
     }
 }
 
+/// The IAM actions that an operation needs besides the one from [`iam_action`].
 pub fn further_actions(service: &str, operation: &str) -> impl Iterator<Item = &'static str> {
-    FURTHER.iter().filter(move |own| (own.0, own.1) == (service, operation)).map(|(.., action)| *action)
+    FURTHER.iter().filter(move |row| (row.0, row.1) == (service, operation)).map(|(.., action)| *action)
 }
 
 /// For an operation that may need `kms:Decrypt`: the service as `kms:ViaService` names it, and what is decrypted.
@@ -102,10 +103,10 @@ pub fn decrypts(service: &str, operation: &str) -> Option<(&'static str, Decrypt
 
 /// Whether the tables lack this read because it hands out a secret or changes something.
 pub fn is_withheld(service: &str, operation: &str) -> bool {
-    withheld().any(|own| own == (service, operation))
+    withheld().any(|pair| pair == (service, operation))
 }
 
-/// The actions that a wildcard must not grant by the way.
+/// The actions that a wildcard must not grant by accident.
 pub fn sensitive_actions() -> impl Iterator<Item = String> {
     let others =
         include_str!("../tables/sensitive.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));

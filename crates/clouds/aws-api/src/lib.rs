@@ -16,13 +16,13 @@ mod error;
 pub mod fuzzing;
 mod iam;
 mod model;
+mod not_offered;
 mod object;
 mod pace;
 mod paging;
 #[cfg(test)]
 mod parity;
 mod partition;
-mod refusals;
 mod regions;
 mod reply;
 mod request;

@@ -10,7 +10,7 @@ use crate::reply;
 use crate::retry::Failure;
 
 impl Client {
-    /// Refuses more than `limit` bytes. The bucket may be in another region than `region`.
+    /// Reads an S3 object of at most `limit` bytes. The bucket may be in another region than `region`.
     pub async fn object(&self, region: &str, bucket: &str, key: &str, limit: u64) -> Result<Vec<u8>, Error> {
         let (target, params) = (read_operation("s3", "GetObject")?, json!({"Bucket": bucket, "Key": key}));
         let ask = async |region: &str| {
@@ -18,8 +18,8 @@ impl Client {
             self.retrying(target, &endpoint, || self.attempt_object(&endpoint, request.clone(), limit)).await
         };
         match ask(region).await? {
-            Answer::Moved { region, .. } => ask(&region).await?.found(),
-            answer @ Answer::Page(_) => answer.found(),
+            Answer::Moved { region, .. } => ask(&region).await?.into_page(),
+            answer @ Answer::Page(_) => answer.into_page(),
         }
     }
 
@@ -31,8 +31,8 @@ impl Client {
     ) -> Result<Answer<Vec<u8>>, Failure> {
         let mut incoming = self.open(endpoint, request).await?;
         if incoming.head.status != http::StatusCode::OK {
-            let reply = incoming.whole().await?;
-            return self.refused(endpoint, &reply, reply::failure(&reply)).await;
+            let reply = incoming.read_all().await?;
+            return self.handle_error_reply(endpoint, &reply, reply::failure(&reply)).await;
         }
         let too_large = || Error::protocol(format!("it is larger than {limit} bytes")).into();
         let announced = incoming.head.headers.get(http::header::CONTENT_LENGTH);

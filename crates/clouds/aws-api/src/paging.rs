@@ -10,7 +10,7 @@ use crate::table::Paginator;
 /// Ends a listing whose tokens never repeat and never stop.
 const MAX_PAGES: usize = 100_000;
 
-/// The lists among a call's parameters that say whose resources are wanted, and not which.
+/// List parameters that select resources by owner, rather than by id.
 const OWNERS: [&str; 2] = ["Owners", "OwnerIds"];
 
 /// Adds the page size, unless the call picks some resources: EC2 refuses one beside ids, and with a filter it would

@@ -104,12 +104,12 @@ fn replies_errors_and_merged_pages_are_botocores() {
     assert_eq!(canned.len(), outcomes.len());
     let mut differences = Differences::default();
     for (case, theirs) in canned.iter().zip(&outcomes) {
-        differences.compare(case, &converse(case), theirs);
+        differences.compare(case, &replay_pages(case), theirs);
     }
     differences.assert_none();
 }
 
-fn converse(case: &Value) -> Value {
+fn replay_pages(case: &Value) -> Value {
     let (target, mut params) = call(case).unwrap();
     let one_page = Paginator::default();
     let mut pages = Pages::new(target.operation.paginator.as_ref().unwrap_or(&one_page));

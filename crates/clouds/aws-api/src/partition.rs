@@ -6,6 +6,7 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
+/// A group of AWS regions, such as the commercial ones, China or GovCloud.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub struct Partition {
     /// As in an ARN: `aws`, `aws-cn`, `aws-us-gov`.

@@ -1,4 +1,4 @@
-//! Tells a service that a region lacks from a fault of DNS or of a proxy. Each is a host that cannot be found.
+//! Decides whether an unknown host means that the region lacks the service, or that DNS or a proxy failed.
 
 use crate::endpoint::Options;
 use crate::error::{Error, ErrorKind};

@@ -8,7 +8,7 @@ use crate::error::{Error, ErrorKind};
 const FIRST_DELAY: Duration = Duration::from_millis(200);
 const MAX_DELAY: Duration = Duration::from_secs(20);
 
-/// One that failed.
+/// A failed attempt: its error, and whether to retry.
 pub struct Attempt<E> {
     pub error: E,
     pub retry: Retry,
@@ -16,6 +16,7 @@ pub struct Attempt<E> {
 
 pub(crate) type Failure = Attempt<Error>;
 
+/// How likely a retry is to help, which decides the number of attempts.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Retry {
     Never,
@@ -26,7 +27,7 @@ pub enum Retry {
 }
 
 impl Retry {
-    /// For an error reply with this status and code.
+    /// Classifies an error reply by its status and code.
     pub fn after(status: u16, code: &str) -> Self {
         let error = Error::from_reply(status, code.to_owned(), String::new());
         match error.kind {
@@ -60,6 +61,7 @@ impl Failure {
     }
 }
 
+/// A retry policy with exponential backoff and jitter.
 pub struct Backoff {
     /// The user's own limit, which replaces ours where a retry is likely to help, and caps the others.
     pub max_attempts: Option<u32>,
@@ -78,7 +80,7 @@ impl Backoff {
         self.run_steps(attempt, |_| String::new()).await
     }
 
-    /// For a job of several calls that can only be repeated whole. Each step that fails has its own attempts.
+    /// Retries a job of several calls as a whole. Attempts are counted for each failing step.
     pub async fn run_steps<T, E, Outcome: Future<Output = Result<T, Attempt<E>>>>(
         &self,
         attempt: impl Fn() -> Outcome,

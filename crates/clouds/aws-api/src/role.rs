@@ -13,7 +13,7 @@ use crate::error::{Error, ErrorKind};
 use crate::settings::Settings;
 use crate::transport::Transport;
 
-/// What the account's audit log shows after the role's name.
+/// The session name for an assumed role, which CloudTrail shows.
 pub const ROLE_SESSION_NAME: &str = "unclick";
 
 pub(crate) struct Role {
@@ -42,9 +42,9 @@ impl Role {
         Ok(Self { arn: arn.to_owned(), sts: sts.build() })
     }
 
-    pub async fn assume(&self, own: Credentials) -> Result<Credentials, CredentialsError> {
+    pub async fn assume(&self, source: Credentials) -> Result<Credentials, CredentialsError> {
         let builder = AssumeRoleProvider::builder(&self.arn).session_name(ROLE_SESSION_NAME).configure(&self.sts);
-        // The SDK's future is too large to be part of every call's.
-        Box::pin(async { builder.build_from_provider(own).await.provide_credentials().await }).await
+        // Boxed, because the SDK's large future would grow the future of every call.
+        Box::pin(async { builder.build_from_provider(source).await.provide_credentials().await }).await
     }
 }

@@ -4,7 +4,7 @@ use aws_config::profile::{Profile, ProfileSet};
 use aws_runtime::env_config::EnvConfigValue;
 use aws_types::os_shim_internal::{Env, Fs};
 
-use crate::config_files::{ConfigFiles, own_name, sdk_name};
+use crate::config_files::{ConfigFiles, original_name, sdk_name};
 use crate::endpoint;
 use crate::error::{Error, ErrorKind, root_cause};
 
@@ -39,7 +39,7 @@ impl Settings {
     }
 
     pub fn profile_name(&self) -> String {
-        own_name(self.profiles.selected_profile())
+        original_name(self.profiles.selected_profile())
     }
 
     /// The selected profile, then each `source_profile` that it leads to.

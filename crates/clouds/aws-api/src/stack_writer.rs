@@ -12,14 +12,16 @@ use crate::table::Service;
 
 static WRITES: LazyLock<Option<Service>> = LazyLock::new(|| inflate(include_bytes!("../tables/stack_writes.bin")));
 
+/// A client for the few writes that `unclick stack` makes.
 pub struct StackWriter(Client);
 
 impl StackWriter {
+    /// Makes a writer that shares the client's credentials, connections and rate limits.
     pub fn new(client: &Client) -> Self {
         Self(client.clone())
     }
 
-    /// One of CloudFormation's operations on change sets, or drift detection.
+    /// Calls one of CloudFormation's operations on change sets, or starts drift detection.
     pub async fn call(&self, region: &str, operation: &str, params: &Value) -> Result<Value, Error> {
         let found = WRITES.as_ref().and_then(|service| Some((service, service.operations.get_key_value(operation)?)));
         let (service, (name, operation)) =
@@ -30,12 +32,12 @@ impl StackWriter {
 
     /// Puts an object in a bucket of `region`, and returns its URL.
     pub async fn upload(&self, region: &str, bucket: &str, key: &str, content: Vec<u8>) -> Result<String, Error> {
-        // An object has one address, for reading and for writing.
+        // The tables have no PutObject, but HeadObject has the same URL.
         let target = read_operation("s3", "HeadObject")?;
         let (endpoint, request) = self.0.prepare(target, region, &json!({"Bucket": bucket, "Key": key}))?;
         let (url, mut request) = (request.uri().to_string(), request.map(|_| content.into()));
         *request.method_mut() = http::Method::PUT;
-        self.0.send(target, &endpoint, request).await?.found().map(|_| url)
+        self.0.send(target, &endpoint, request).await?.into_page().map(|_| url)
     }
 }
 

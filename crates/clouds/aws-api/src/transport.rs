@@ -90,7 +90,7 @@ impl Incoming {
         Err(Failure { error, retry: Retry::Transient })
     }
 
-    pub async fn whole(mut self) -> Result<Reply, Failure> {
+    pub async fn read_all(mut self) -> Result<Reply, Failure> {
         let mut body = Vec::new();
         while let Some(chunk) = self.chunk().await? {
             if body.len() + chunk.len() > MAX_REPLY_BYTES {

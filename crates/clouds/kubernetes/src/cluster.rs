@@ -29,14 +29,14 @@ pub(crate) struct Failure {
 }
 
 impl Cluster {
-    /// Fails unless the server answers and accepts the credentials. `patience` is for each of its answers.
-    pub async fn connect(access: &Access, patience: Duration) -> Result<Self, Error> {
+    /// Fails unless the server answers and accepts the credentials. `read_timeout` is for each of its answers.
+    pub async fn connect(access: &Access, read_timeout: Duration) -> Result<Self, Error> {
         let chosen = access.choose()?;
         let unusable = |reason: String| Error::Context { context: chosen.context.clone(), reason };
         let (name, mut config) = client_settings::of(&chosen).map_err(|error| unusable(error.to_string()))?;
         // The crate would wait for minutes on an aggregated API that is down.
         config.default_retry = false;
-        (config.connect_timeout, config.read_timeout) = (Some(CONNECT_TIMEOUT), Some(patience));
+        (config.connect_timeout, config.read_timeout) = (Some(CONNECT_TIMEOUT), Some(read_timeout));
         let url = config.cluster_url.to_string().trim_end_matches('/').to_owned();
         let client = Client::try_from(config).map_err(|error| unusable(error.to_string()))?;
         let cluster = Self { name, url, chosen, client };

@@ -23,7 +23,7 @@ pub use load::host::{Existing, Host};
 pub use name::pins::{Pin, Pins};
 pub use select::error::SelectError;
 pub use select::narrow::{select, tagged};
-pub use select::neighbours::introduce;
+pub use select::neighbours::record_neighbours;
 pub use select::picking::Picking;
 pub use select::reach::{Reach, Reached, ReachedBy};
 pub use select::seeds::reach;

@@ -15,7 +15,7 @@ pub struct Address {
     pub calls: Vec<Instance>,
     pub ty: String,
     /// The label and key of the resource itself, as opposed to those of the calls.
-    pub own: Instance,
+    pub instance: Instance,
 }
 
 /// A block's label, and which of its instances is meant if it has `count` or `for_each`.
@@ -56,19 +56,19 @@ impl Instance {
 impl Address {
     /// Makes an address in the root module, with no key.
     pub fn plain(ty: impl Into<String>, label: impl Into<String>) -> Self {
-        Self { calls: Vec::new(), ty: ty.into(), own: Instance::plain(label) }
+        Self { calls: Vec::new(), ty: ty.into(), instance: Instance::plain(label) }
     }
 
     /// The block that declares it: the address without any key.
     pub fn block(&self) -> Self {
         let calls = self.calls.iter().map(|call| Instance::plain(&call.label)).collect();
-        Self { calls, ..Self::plain(&self.ty, &self.own.label) }
+        Self { calls, ..Self::plain(&self.ty, &self.instance.label) }
     }
 
     /// How code in its own module refers to it.
     pub fn reference(&self) -> Reference {
-        let root = Root::Resource { ty: self.ty.clone(), label: self.own.label.clone() };
-        Reference { root, path: self.own.step().into_iter().collect() }
+        let root = Root::Resource { ty: self.ty.clone(), label: self.instance.label.clone() };
+        Reference { root, path: self.instance.step().into_iter().collect() }
     }
 
     /// The calls as a state's `module` member spells them. Empty for the root module.
@@ -107,7 +107,7 @@ impl fmt::Display for Instance {
 impl fmt::Display for Address {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.calls.iter().try_for_each(|call| write!(out, "module.{call}."))?;
-        write!(out, "{}.{}", self.ty, self.own)
+        write!(out, "{}.{}", self.ty, self.instance)
     }
 }
 
@@ -135,7 +135,7 @@ fn parse(mut text: &str) -> Option<Address> {
     }
     let (ty, rest) = take_instance(text)?;
     let (instance, rest) = take_instance(rest.strip_prefix('.')?)?;
-    (ty.key.is_none() && rest.is_empty()).then_some(Address { calls, ty: ty.label, own: instance })
+    (ty.key.is_none() && rest.is_empty()).then_some(Address { calls, ty: ty.label, instance })
 }
 
 impl FromStr for Address {
@@ -174,7 +174,7 @@ mod tests {
         ] {
             assert_eq!(text.parse::<Address>().unwrap().to_string(), text);
         }
-        let key = r#"t.a["$${a}"]"#.parse::<Address>().unwrap().own.key;
+        let key = r#"t.a["$${a}"]"#.parse::<Address>().unwrap().instance.key;
         assert_eq!(key, Some(InstanceKey::Text("${a}".into())));
     }
 

@@ -6,7 +6,7 @@ use unclick_model::{Block, Body, Expr, Function, NestedBlock, Nesting, Pattern};
 
 use crate::encoded::{Unpacked, holds_secret, readable, unpack};
 use crate::extracted::ExtractedSecrets;
-use crate::known::Known;
+use crate::known::KnownSecrets;
 use crate::names::{Suspicion, is_among, suspicion};
 use crate::random::has_random_part;
 use crate::settings::named_value;
@@ -78,7 +78,7 @@ impl Concealer {
 
     /// A message without the secrets that it quotes.
     pub fn scrub(&self, message: &str) -> String {
-        let scrubbed = Known::of_one_resource(&self.values).scrub(message);
+        let scrubbed = KnownSecrets::of_one_resource(&self.values).scrub(message);
         text::masked(&scrubbed, text::find(&scrubbed, Suspicion::Public))
     }
 
@@ -89,7 +89,7 @@ impl Concealer {
 
     /// Replaces the secrets found so far wherever else they appear.
     pub(crate) fn conceal_copies(&mut self, expr: &mut Expr) {
-        Known::of_one_resource(&self.values).conceal(expr, None, &mut self.values);
+        KnownSecrets::of_one_resource(&self.values).conceal(expr, None, &mut self.values);
     }
 
     fn conceal_block(&mut self, body: &mut Body, block: &Block, at: &[String], hints: Hints) {

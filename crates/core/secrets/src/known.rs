@@ -32,7 +32,7 @@ enum Form {
 
 /// Secrets, ready to be searched for.
 #[derive(Default)]
-pub struct Known {
+pub struct KnownSecrets {
     /// Each form that is searched for, with the name of its secret.
     forms: Vec<(Form, String)>,
     finder: Option<AhoCorasick>,
@@ -42,7 +42,7 @@ pub struct Known {
     short: HashMap<String, String>,
 }
 
-impl Known {
+impl KnownSecrets {
     /// All of them, since they are expected again in the resource's own state.
     pub(crate) fn of_one_resource(taken: &ExtractedSecrets) -> Self {
         Self::new(&taken.iter().map(|(name, value)| (value.as_str(), name.as_str())).collect())

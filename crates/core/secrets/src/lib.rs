@@ -17,7 +17,7 @@ mod values;
 pub use choices::Choices;
 pub use concealer::{Concealer, Hints};
 pub use encoded::decode_base64;
-pub use known::{Known, could_hold_a_copy};
+pub use known::{KnownSecrets, could_hold_a_copy};
 pub use settings::{settings_of_secrets, settings_with};
 pub use snapshots::{conceal_again, conceal_everywhere};
 

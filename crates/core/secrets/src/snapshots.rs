@@ -6,7 +6,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use unclick_model::{Expr, Finding, FormatError, Resource, Secrets, Snapshot, Stored};
 
 use crate::extracted::{ExtractedSecrets, names_in};
-use crate::known::{Known, MIN_LENGTH, distinctive};
+use crate::known::{KnownSecrets, MIN_LENGTH, distinctive};
 use crate::random::has_random_part;
 use crate::settings::for_each_text;
 use crate::values::is_placeholder;
@@ -88,7 +88,7 @@ pub fn conceal_again(snapshot: &mut Snapshot, secrets: &mut Secrets, hints: Hint
 pub fn conceal_everywhere(
     accounts: &mut [(&mut Snapshot, &mut Secrets)],
     choices: &Choices,
-) -> Result<Known, FormatError> {
+) -> Result<KnownSecrets, FormatError> {
     let mut ids: Vec<String> = Vec::new();
     for (snapshot, _) in accounts.iter_mut() {
         ids.extend(snapshot.resources_by_secrets_entry().map(|(_, resource)| resource.key.id.clone()));
@@ -112,7 +112,7 @@ pub fn conceal_everywhere(
         let all = accounts.iter().flat_map(|(_, secrets)| secrets.values.values().flatten());
         let mut secrets = distinctive(all);
         secrets.extend(chosen.iter().map(|(value, name): (&String, &String)| (value.as_str(), name.as_str())));
-        Known::new(&without_parts_of(&ids, secrets))
+        KnownSecrets::new(&without_parts_of(&ids, secrets))
     };
     for (snapshot, secrets) in accounts {
         for_each_resource(snapshot, secrets, |resource, values| {
@@ -145,7 +145,7 @@ fn without_parts_of<'a>(ids: &[String], mut secrets: BTreeMap<&'a str, &'a str>)
     secrets
 }
 
-fn scrub_findings(snapshot: &mut Snapshot, known: &Known) {
+fn scrub_findings(snapshot: &mut Snapshot, known: &KnownSecrets) {
     let in_section = snapshot.cloudformation.iter_mut().flat_map(|section| &mut section.findings);
     for Finding { reason, tags, .. } in snapshot.findings.iter_mut().chain(in_section) {
         let values = tags.iter_mut().flatten().map(|(_, value)| value);
@@ -185,7 +185,7 @@ impl ParsedResource {
         }
         if taken.len() > count {
             let new = after.difference(&before).filter_map(|name| Some((taken.get(name)?.as_str(), name.as_str())));
-            let known = Known::new(&new.collect());
+            let known = KnownSecrets::new(&new.collect());
             copies.iter_mut().for_each(|copy| known.conceal(copy, None, taken));
         }
     }
@@ -201,7 +201,7 @@ impl ParsedResource {
         found
     }
 
-    fn conceal(&mut self, known: &Known, choices: &Choices) {
+    fn conceal(&mut self, known: &KnownSecrets, choices: &Choices) {
         let Self { ty, config, copies, taken } = self;
         known.expose_keys(config, taken);
         for_each_text(config, &mut vec![ty.clone()], &mut |path, text| {

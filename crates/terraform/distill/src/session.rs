@@ -29,13 +29,13 @@ pub struct Launch {
 impl Launch {
     async fn start(&self) -> Result<Provider, Error> {
         let mut provider =
-            Provider::start_heard(&self.binary, &self.cache_dir, &self.env, self.listener.clone()).await?;
+            Provider::start_with_listener(&self.binary, &self.cache_dir, &self.env, self.listener.clone()).await?;
         provider.configure(&self.config).await?;
-        provider.set_patience(self.patience);
+        provider.set_timeout(self.patience);
         Ok(provider)
     }
 
-    fn spoils_process<T>(&self, outcome: &Result<T, Error>) -> bool {
+    fn needs_restart<T>(&self, outcome: &Result<T, Error>) -> bool {
         outcome.as_ref().is_err_and(|error| is_fault(error) || (self.is_stale)(error))
     }
 }
@@ -99,7 +99,7 @@ impl Session {
             None => self.launch.start().await?,
         };
         let outcome = job(&provider).await;
-        *isolated = (!self.launch.spoils_process(&outcome)).then_some(provider);
+        *isolated = (!self.launch.needs_restart(&outcome)).then_some(provider);
         let mut faults_by_type = self.faults_by_type.borrow_mut();
         let faults = faults_by_type.entry(ty.to_owned()).or_default();
         faults.crashes += u32::from(matches!(outcome, Err(Error::Crashed { .. })));
@@ -116,7 +116,7 @@ impl Session {
             }
         };
         let outcome = job(&provider).await;
-        if self.launch.spoils_process(&outcome) {
+        if self.launch.needs_restart(&outcome) {
             self.shared.lock().await.take_if(|current| Rc::ptr_eq(current, &provider));
         }
         outcome

@@ -19,7 +19,7 @@ use crate::wire;
 
 const START_TIMEOUT: Duration = Duration::from_mins(1);
 /// Long, since a provider that is being configured may wait for a person to log in.
-const FIRST_PATIENCE: Duration = Duration::from_mins(5);
+const DEFAULT_CALL_TIMEOUT: Duration = Duration::from_mins(5);
 /// The most that a provider will send.
 const LARGEST_MESSAGE: usize = 256 << 20;
 
@@ -53,8 +53,8 @@ calls! {
 
 pub struct Client {
     pub protocol: Protocol,
-    /// For the answer to one call.
-    pub patience: Duration,
+    /// The timeout of one call.
+    pub time_limit: Duration,
     channel: Channel,
     process: Process,
 }
@@ -62,7 +62,7 @@ pub struct Client {
 impl Client {
     pub async fn start(path: &Path, env: &[(String, String)], listener: Option<LogListener>) -> Result<Self, Error> {
         let failed = |reason| Error::Start { path: path.to_owned(), reason };
-        // The folder goes as soon as we are connected, so not even SIGKILL leaves it behind after that.
+        // The folder is removed as soon as we are connected, so not even SIGKILL leaves it behind after that.
         let socket_dir = process::socket_dir().map_err(Error::io("make a folder in", &std::env::temp_dir()))?;
         let identity = Identity::new().map_err(failed)?;
         let env: Vec<_> = env.iter().cloned().chain([identity.variable()]).collect();
@@ -73,7 +73,7 @@ impl Client {
         let channel = channel.map_err(|reason| failed(format!("cannot connect: {reason}")))?;
         tracing::info!(protocol = ?handshake.protocol, "the provider has started");
         tokio::spawn(discard_prints(channel.clone()));
-        Ok(Self { protocol: handshake.protocol, patience: FIRST_PATIENCE, channel, process })
+        Ok(Self { protocol: handshake.protocol, time_limit: DEFAULT_CALL_TIMEOUT, channel, process })
     }
 
     pub async fn call<C: Call>(&self, request: C) -> Result<C::Response, Error> {
@@ -87,26 +87,26 @@ impl Client {
             let mut grpc = ready(self.channel.clone()).await?;
             Ok(grpc.unary(Request::new(request), self.method::<C>()?, ProstCodec::default()).await?.into_inner())
         };
-        match self.patiently(call).await? {
+        match self.with_timeout(call).await? {
             Ok(response) => Ok(Some(response)),
             Err(status) if status.code() == Code::Unimplemented => Ok(None),
             Err(status) => Err(self.failure::<C>(&status).await),
         }
     }
 
-    /// For a call whose answer is a stream. The patience is for each of its messages.
+    /// Makes a streaming call. The timeout applies to each message.
     pub async fn stream<C: Call>(&self, request: C) -> Result<Vec<C::Response>, Error> {
         let call = async {
             let mut grpc = ready(self.channel.clone()).await?;
             grpc.server_streaming(Request::new(request), self.method::<C>()?, ProstCodec::default()).await
         };
-        let mut stream = match self.patiently(call).await? {
+        let mut stream = match self.with_timeout(call).await? {
             Ok(response) => response.into_inner(),
             Err(status) => return Err(self.failure::<C>(&status).await),
         };
         let mut messages = Vec::new();
         loop {
-            match self.patiently(stream.message()).await? {
+            match self.with_timeout(stream.message()).await? {
                 Ok(Some(message)) => messages.push(message),
                 Ok(None) => return Ok(messages),
                 Err(status) => return Err(self.failure::<C>(&status).await),
@@ -126,12 +126,15 @@ impl Client {
         method.parse().map_err(|_| Status::internal("bad method name"))
     }
 
-    async fn patiently<T>(&self, answer: impl Future<Output = Result<T, Status>>) -> Result<Result<T, Status>, Error> {
-        timeout(self.patience, answer).await.map_err(|_| Error::Hung { patience: self.patience })
+    async fn with_timeout<T>(
+        &self,
+        answer: impl Future<Output = Result<T, Status>>,
+    ) -> Result<Result<T, Status>, Error> {
+        timeout(self.time_limit, answer).await.map_err(|_| Error::Hung { time_limit: self.time_limit })
     }
 
     async fn failure<C: Call>(&self, status: &Status) -> Error {
-        match self.process.obituary().await {
+        match self.process.exit_reason().await {
             Some(panic) => Error::Crashed { panic },
             None => Error::Call { call: C::V6, reason: status.message().to_owned() },
         }

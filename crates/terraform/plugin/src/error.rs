@@ -8,7 +8,7 @@ use std::time::Duration;
 use semver::{Version, VersionReq};
 use unclick_model::Diagnostic;
 
-/// Each message is complete: none has a source to print after it.
+/// A failure to find, install, start or call a provider. Each message is complete, with no source to print.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -20,8 +20,8 @@ pub enum Error {
     #[error("the provider crashed: {panic}")]
     Crashed { panic: String },
 
-    #[error("the provider gave no answer within {patience:?}")]
-    Hung { patience: Duration },
+    #[error("the provider gave no answer within {time_limit:?}")]
+    Hung { time_limit: Duration },
 
     #[error("cannot start {} as a Terraform provider: {reason}", path.display())]
     Start { path: PathBuf, reason: String },
@@ -48,7 +48,7 @@ pub enum Error {
     #[error(
         "found no {provider} provider {supported}; run `terraform init`, or pass --plugin-dir a mirror that has one"
     )]
-    NoneAtHand { provider: String, supported: VersionReq },
+    NotInstalled { provider: String, supported: VersionReq },
 
     #[error("cannot download {url}: {reason}; to work without the registry, pass --plugin-dir a provider mirror")]
     Download { url: String, reason: String },

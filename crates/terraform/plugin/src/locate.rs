@@ -24,7 +24,7 @@ use crate::error::Error;
 pub struct Requirement {
     pub namespace: String,
     pub name: String,
-    /// Preferred when it is at hand, and the one that is downloaded, provided that it is supported.
+    /// Preferred when it is installed, and the one that is downloaded, provided that it is supported.
     pub tested: Version,
     pub supported: VersionReq,
 }

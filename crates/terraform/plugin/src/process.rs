@@ -18,10 +18,10 @@ use crate::handshake::Handshake;
 const LONGEST_LINE: u64 = 1 << 16;
 const PANIC_LINES: usize = 3;
 
-/// How long a process may take to end once it has hung up.
+/// How long a process may take to end once it has closed its connection.
 const EXIT_GRACE: Duration = Duration::from_secs(2);
 
-/// Is shown each line of a provider's debug log, which can hold secrets.
+/// A callback for each line of a provider's debug log, which can hold secrets.
 pub type LogListener = Arc<dyn Fn(&str) + Send + Sync>;
 
 pub struct Process {
@@ -32,21 +32,21 @@ pub struct Process {
 }
 
 impl Process {
-    /// Starts a provider and waits up to `patience` for its handshake. The error is the reason, in words.
+    /// Starts a provider and waits up to `time_limit` for its handshake. The error is the reason, in words.
     pub async fn start(
         path: &Path,
         socket_dir: &Path,
         env: &[(String, String)],
         listener: Option<LogListener>,
-        patience: Duration,
+        time_limit: Duration,
     ) -> Result<(Self, Handshake), String> {
         let command = command::new(path, socket_dir, env, listener.is_some());
         let process = Self::spawn(command, listener).await.map_err(|error| error.to_string())?;
         let first_line = process.first_line().map_err(|error| error.to_string())?;
-        match timeout(patience, first_line).await {
+        match timeout(time_limit, first_line).await {
             Ok(Ok(line)) => Ok((process, Handshake::parse(&line)?)),
-            Ok(Err(_)) => Err(process.why_silent().await),
-            Err(_) => Err(format!("it gave no plugin handshake within {patience:?}")),
+            Ok(Err(_)) => Err(process.explain_missing_handshake().await),
+            Err(_) => Err(format!("it gave no plugin handshake within {time_limit:?}")),
         }
     }
 
@@ -91,15 +91,15 @@ impl Process {
         Ok(line)
     }
 
-    async fn why_silent(&self) -> String {
-        let Some(obituary) = self.obituary().await else {
+    async fn explain_missing_handshake(&self) -> String {
+        let Some(exit_reason) = self.exit_reason().await else {
             return "it closed its output without a plugin handshake".to_owned();
         };
         let stderr = self.stderr.borrow();
         if stderr.panic.is_empty() && !stderr.last_line.is_empty() {
-            format!("it ended without a plugin handshake ({obituary}): {}", stderr.last_line)
+            format!("it ended without a plugin handshake ({exit_reason}): {}", stderr.last_line)
         } else {
-            format!("it ended without a plugin handshake ({obituary})")
+            format!("it ended without a plugin handshake ({exit_reason})")
         }
     }
 
@@ -110,7 +110,7 @@ impl Process {
     /// The panic or exit status, if the process has ended or does so within [`EXIT_GRACE`].
     ///
     /// Other lines of stderr are left out: once a provider is configured, its logs can hold secrets.
-    pub async fn obituary(&self) -> Option<String> {
+    pub async fn exit_reason(&self) -> Option<String> {
         let status = timeout(EXIT_GRACE, self.exited()).await.ok()?;
         let mut stderr = self.stderr.clone();
         // A child of the provider may hold the pipe open.

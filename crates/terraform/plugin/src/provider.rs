@@ -23,7 +23,7 @@ pub struct Object {
     pub state: Value,
     /// The state as it came, if it has attributes of any type: a `Value` does not remember which they had.
     pub verbatim: Vec<u8>,
-    /// The provider's own notes, to be handed back untouched.
+    /// The provider's private state, to be passed back unchanged.
     pub private: Vec<u8>,
     /// Null if the type has none.
     pub identity: Value,
@@ -31,12 +31,13 @@ pub struct Object {
 
 /// What a list resource shows of one live object.
 pub struct Listed {
-    /// For people.
+    /// The display name.
     pub name: String,
     pub identity: Value,
     pub state: Value,
 }
 
+/// The change that a provider plans for one resource.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
     pub planned: Value,
@@ -58,10 +59,11 @@ pub struct Provider {
 impl Provider {
     /// Starts `binary` with `env` added to our own environment. Its schemas are cached under `cache_dir`.
     pub async fn start(binary: &Binary, cache_dir: &Path, env: &[(String, String)]) -> Result<Self, Error> {
-        Self::start_heard(binary, cache_dir, env, None).await
+        Self::start_with_listener(binary, cache_dir, env, None).await
     }
 
-    pub async fn start_heard(
+    /// Like [`Self::start`], and passes each line of the provider's debug log to `listener`.
+    pub async fn start_with_listener(
         binary: &Binary,
         cache_dir: &Path,
         env: &[(String, String)],
@@ -72,15 +74,17 @@ impl Provider {
         Ok(Self { client, schemas })
     }
 
-    /// A call that takes longer fails with [`Error::Hung`].
-    pub fn set_patience(&mut self, patience: Duration) {
-        self.client.patience = patience;
+    /// Sets the timeout of each call. One that takes longer fails with [`Error::Hung`].
+    pub fn set_timeout(&mut self, time_limit: Duration) {
+        self.client.time_limit = time_limit;
     }
 
+    /// The schema of a resource type.
     pub fn schema(&self, resource_type: &str) -> Result<Arc<Schema>, Error> {
         self.schemas.resource(resource_type)
     }
 
+    /// The schema of a data source.
     pub fn data_source_schema(&self, name: &str) -> Result<Arc<Schema>, Error> {
         self.schemas.data_source(name)
     }
@@ -90,11 +94,12 @@ impl Provider {
         self.schemas.listable()
     }
 
+    /// The schema of the configuration that a type's `list` block takes.
     pub fn list_schema(&self, resource_type: &str) -> Result<Arc<Schema>, Error> {
         self.schemas.list(resource_type)
     }
 
-    /// `None` if the type has no identity.
+    /// The schema of a type's identity, or `None` if it has none.
     pub fn identity_schema(&self, resource_type: &str) -> Result<Option<Block>, Error> {
         self.schemas.identity(resource_type)
     }
@@ -141,7 +146,7 @@ impl Provider {
         self.import_by(resource_type, id, None).await
     }
 
-    /// Likewise, as a block with an `identity` does.
+    /// Imports and reads an object, as an `import` block with an `identity` does.
     pub async fn import_by_identity(&self, resource_type: &str, identity: &Value) -> Result<Option<Object>, Error> {
         self.import_by(resource_type, "", self.encode_identity(resource_type, identity)?).await
     }

@@ -225,7 +225,7 @@ pub struct ListRequest {
     pub limit: i64,
 }
 
-/// One of a stream.
+/// One message of a list call's stream.
 #[derive(Message)]
 pub struct ListEvent {
     #[prost(message, optional, tag = "1")]

@@ -43,7 +43,7 @@ impl Endpoint {
 
     /// The resource's address; None for a module call.
     pub fn address(mut self) -> Option<Address> {
-        Some(Address { own: self.parts.pop()?, calls: self.parts, ty: self.ty? })
+        Some(Address { instance: self.parts.pop()?, calls: self.parts, ty: self.ty? })
     }
 }
 
@@ -69,7 +69,7 @@ impl Move {
         let (from, to) = (self.from.parts.split_last()?, self.to.parts.split_last()?);
         let inside = address.calls[depth..].strip_prefix(from.1)?;
         let (subject, below) = match &self.from.ty {
-            Some(ty) => (*ty == address.ty && inside.is_empty()).then_some((&address.own, inside))?,
+            Some(ty) => (*ty == address.ty && inside.is_empty()).then_some((&address.instance, inside))?,
             None => inside.split_first()?,
         };
         // With no key on either side, every instance moves and keeps its key.
@@ -80,7 +80,7 @@ impl Move {
         let moved = Instance { label: to.0.label.clone(), key: if is_whole { subject } else { to.0 }.key.clone() };
         let calls = [&address.calls[..depth], to.1].concat();
         match (&self.from.ty, &self.to.ty) {
-            (Some(_), Some(ty)) => Some(Address { calls, ty: ty.clone(), own: moved }),
+            (Some(_), Some(ty)) => Some(Address { calls, ty: ty.clone(), instance: moved }),
             (None, None) => Some(Address { calls: [&calls[..], &[moved], below].concat(), ..address.clone() }),
             _ => None,
         }
@@ -103,9 +103,9 @@ impl Project {
         }
         // Adding or dropping `count` moves the only instance without a block that says so.
         if let Some(block) = self.block(&address).filter(|block| block.get("for_each").is_none()) {
-            match (&address.own.key, block.get("count")) {
-                (None, Some(_)) => address.own.key = Some(InstanceKey::Index(0)),
-                (Some(InstanceKey::Index(0)), None) => address.own.key = None,
+            match (&address.instance.key, block.get("count")) {
+                (None, Some(_)) => address.instance.key = Some(InstanceKey::Index(0)),
+                (Some(InstanceKey::Index(0)), None) => address.instance.key = None,
                 _ => {}
             }
         }

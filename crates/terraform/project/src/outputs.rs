@@ -222,8 +222,9 @@ impl Project {
     /// empty name, so that a caller who knows the schema can reach the rest.
     pub fn outputs(&self, address: &Address) -> BTreeMap<String, Reference> {
         let Some(outermost) = address.calls.first().filter(|_| self.declares(address)) else { return BTreeMap::new() };
-        let mut subject = [address.ty.as_str(), &address.own.label];
-        let mut found = vec![ExposedAttribute { at: address.own.step().into_iter().collect(), attribute: Vec::new() }];
+        let mut subject = [address.ty.as_str(), &address.instance.label];
+        let mut found =
+            vec![ExposedAttribute { at: address.instance.step().into_iter().collect(), attribute: Vec::new() }];
         for (module, call) in self.tree.along(&address.calls)[1..].iter().zip(&address.calls).rev() {
             found = through(module, call, subject, &found);
             subject = ["module", &call.label];

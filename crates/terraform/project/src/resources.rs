@@ -18,7 +18,7 @@ const META_ARGUMENTS: [&str; 7] =
 impl Project {
     pub(crate) fn block(&self, address: &Address) -> Option<&Block> {
         let module = *self.tree.along(&address.calls).get(address.calls.len())?;
-        module.resources.get(&(address.ty.clone(), address.own.label.clone()))
+        module.resources.get(&(address.ty.clone(), address.instance.label.clone()))
     }
 
     /// Whether a block declares it. A key passes unless the code shows that there is no such instance.
@@ -28,7 +28,7 @@ impl Project {
         let mut calls = modules.iter().zip(&address.calls);
         calls.all(|(module, call)| {
             module.calls.get(&call.label).is_some_and(|block| module.has(block, call.key.as_ref()))
-        }) && modules[address.calls.len()].has(resource, address.own.key.as_ref())
+        }) && modules[address.calls.len()].has(resource, address.instance.key.as_ref())
     }
 
     /// The arguments and nested blocks that its block sets and does not ignore.

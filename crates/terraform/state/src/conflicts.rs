@@ -28,7 +28,7 @@ type Block<'a> = (&'a [Instance], &'a str, &'a str);
 /// Each block on the way to an address, with the argument that gives it its instances.
 fn repetitions(address: &Address) -> impl Iterator<Item = (Block<'_>, &'static str)> {
     let calls = address.calls.iter().enumerate().map(|(depth, call)| (&address.calls[..depth], "module", call));
-    calls.chain([(address.calls.as_slice(), address.ty.as_str(), &address.own)]).map(|(within, ty, instance)| {
+    calls.chain([(address.calls.as_slice(), address.ty.as_str(), &address.instance)]).map(|(within, ty, instance)| {
         let repetition = match instance.key {
             None => "neither `count` nor `for_each`",
             Some(InstanceKey::Index(_)) => "`count`",

@@ -40,7 +40,7 @@ pub(crate) struct NewObject {
 impl NewInstance {
     /// The address without its own key.
     pub(crate) fn resource(&self) -> Address {
-        Address { own: Instance::plain(&self.address.own.label), ..self.address.clone() }
+        Address { instance: Instance::plain(&self.address.instance.label), ..self.address.clone() }
     }
 }
 
@@ -84,7 +84,7 @@ fn object(import: &Import, resource: &Resource, block: &Block, secrets: Option<&
     // Terraform would refuse the whole state.
     BASE64.decode(&resource.private).map_err(|_| invalid("private data"))?;
     Ok(NewObject {
-        index_key: import.to.own.key.clone(),
+        index_key: import.to.instance.key.clone(),
         schema_version: resource.schema_version.try_into().map_err(|_| invalid("schema version"))?,
         sensitive_attributes: attributes::with_marks(
             attributes::sensitive_paths(&attributes, block),

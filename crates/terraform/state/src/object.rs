@@ -30,7 +30,7 @@ pub(crate) fn calls(module: &str) -> Result<Vec<Instance>, Error> {
 }
 
 pub(crate) fn address(calls: &[Instance], ty: &str, label: &str, key: Option<InstanceKey>) -> Result<Address, Error> {
-    Ok(Address { calls: calls.to_vec(), ty: name(ty)?, own: Instance { label: name(label)?, key } })
+    Ok(Address { calls: calls.to_vec(), ty: name(ty)?, instance: Instance { label: name(label)?, key } })
 }
 
 /// Wider than an identifier: before Terraform 0.12 a name could start with a digit or a dash.

@@ -149,7 +149,7 @@ impl State {
                 module: address.module(),
                 mode: Mode::Managed,
                 ty: &address.ty,
-                name: &address.own.label,
+                name: &address.instance.label,
                 provider: provider.at(host).to_string(),
                 instances: group.iter().map(|instance| &instance.object).collect(),
             })

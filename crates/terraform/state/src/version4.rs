@@ -58,8 +58,8 @@ impl Entry {
 
     /// The address of one of its objects.
     pub fn address_of(&self, object: &Object) -> Address {
-        let instance = Instance { label: self.address.own.label.clone(), key: object.index_key.clone() };
-        Address { own: instance, ..self.address.clone() }
+        let instance = Instance { label: self.address.instance.label.clone(), key: object.index_key.clone() };
+        Address { instance, ..self.address.clone() }
     }
 
     /// The object's provider configuration, or else the resource's.

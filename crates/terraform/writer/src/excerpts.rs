@@ -27,7 +27,9 @@ pub fn excerpts(program: &Program, style: Style) -> Vec<Excerpt> {
     for (root, import) in program.imports() {
         let (to, key) = (&import.to, || import.key.clone());
         let folder = to.calls.iter().try_fold(&root.folder, |folder, call| targets.get(&(folder, &call.label)));
-        folder.into_iter().for_each(|folder| in_block.entry((folder, &to.ty, &to.own.label)).or_default().push(key()));
+        folder
+            .into_iter()
+            .for_each(|folder| in_block.entry((folder, &to.ty, &to.instance.label)).or_default().push(key()));
         to.calls.iter().take(1).for_each(|call| in_call.entry((&root.folder, &call.label)).or_default().push(key()));
     }
 

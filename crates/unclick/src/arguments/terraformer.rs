@@ -72,7 +72,7 @@ impl TerraformerFlags {
 }
 
 pub fn refuse_plans(words: &[OsString]) -> Result<()> {
-    let is = |at: usize, word: &str| words.get(at).is_some_and(|own| own == word);
+    let is = |at: usize, word: &str| words.get(at).is_some_and(|given| given == word);
     ensure!(
         !(is(1, "plan") || is(1, "import") && is(2, "plan")),
         WrongUsage(
@@ -198,8 +198,9 @@ mod tests {
 
     #[test]
     fn a_pattern_is_cut_where_services_part() {
-        let parts =
-            |text: &str| text.parse().map(|own: PathPattern| (own.folder(Path::new("out"), "aws"), own.per_service));
+        let parts = |text: &str| {
+            text.parse().map(|pattern: PathPattern| (pattern.folder(Path::new("out"), "aws"), pattern.per_service))
+        };
         assert_eq!(parts("{output}/{provider}/"), Ok(("out/aws".into(), None)));
         assert_eq!(
             parts("{output}/{provider}-{service}/prod/"),

@@ -10,8 +10,8 @@ use unclick_model::outline::Outline;
 use unclick_report::{Notation, Printing};
 
 use crate::arguments::{ConfigFlags, Filters, TypeSettings, tag_key};
-use crate::existing::known::Known;
-use crate::writing::output::{Code, Described, Setting};
+use crate::existing::managed::ManagedObjects;
+use crate::writing::output::{Code, CodeContext, CodeSummary};
 use crate::{Status, WrongUsage, accounts, console};
 use unclick_cloudformation::Syntax;
 use unclick_terraform::Style;
@@ -50,15 +50,15 @@ pub async fn run(catalog: Option<&Path>, arguments: &GraphArguments, types: &Typ
     let GraphArguments { snapshots, format, systems, full, group_by, filters, .. } = arguments;
     let (mut cloud, accounts) = accounts::load(snapshots, None, catalog, &types.secrets)?;
     let mut accounts = accounts::selected(&mut cloud, accounts, filters, types)?;
-    let mut known = Known::default();
+    let mut known = ManagedObjects::default();
     known.add(&filters.unmanaged, None).await?;
     known.leave_out_of(&mut accounts, &cloud)?;
     let [account] = &mut accounts[..] else { bail!(WrongUsage("graph takes the snapshots of one account".into())) };
     known.check_accounts(&cloud, &[&account.snapshot.account])?;
-    let setting =
-        Setting { options: Options { group_by: group_by.clone(), ..Options::default() }, ..Setting::default() };
-    let Described { report, outline, .. } =
-        Code::of(&cloud, account, setting, Syntax::Yaml)?.describe(&account.snapshot, Style::default());
+    let context =
+        CodeContext { options: Options { group_by: group_by.clone(), ..Options::default() }, ..CodeContext::default() };
+    let CodeSummary { report, outline, .. } =
+        Code::of(&cloud, account, context, Syntax::Yaml)?.describe(&account.snapshot, Style::default());
     let notation = match format {
         Format::Mermaid => Notation::Mermaid,
         Format::Dot => Notation::Dot,

@@ -9,7 +9,7 @@ use unclick_report::Report;
 use crate::accounts::{self, AccountData};
 use crate::arguments::{Filters, Source, Target, TypeSettings};
 use crate::cloud::{Cloud, CloudName};
-use crate::existing::known::Known;
+use crate::existing::managed::ManagedObjects;
 use crate::packages::Packages;
 use crate::scanning::scan_folder::ScanFolder;
 use crate::scanning::scanner::Scanner;
@@ -20,14 +20,14 @@ use crate::writing::job::Job;
 use crate::{Status, console, user_catalog};
 
 /// What says which resources are wanted.
-pub struct Wanted<'a> {
+pub struct ResourceScope<'a> {
     /// The folder of `--catalog`.
     pub catalog: Option<&'a Path>,
     pub filters: &'a Filters,
     pub types: &'a TypeSettings,
 }
 
-impl Wanted<'_> {
+impl ResourceScope<'_> {
     pub async fn import(&self, source: &Source, target: &Target) -> Result<Status> {
         let Self { filters, types, .. } = self;
         let (format, cloud) = (target.format(), self.cloud(source, Some(target.format())).await?);
@@ -75,7 +75,7 @@ impl Wanted<'_> {
         let (selection, writer) = (filters.selection(catalog, types)?, SnapshotWriter::prepare(out)?);
         let scanner = Scanner::connect(catalog, source.into(), format, None).await?;
         writer.check_account(&scanner.account.id)?;
-        let mut known = Known::default();
+        let mut known = ManagedObjects::default();
         known.add(&filters.unmanaged, Some(&scanner.account)).await?;
         known.check_accounts(&cloud, &[&scanner.account.id])?;
         let folder = scanner.folder_for(out, source.resume)?;

@@ -17,7 +17,7 @@ use anyhow::Result;
 use crate::arguments::{Arguments, Command, TypeSettings};
 use crate::cloud::Cloud;
 use crate::{Status, console, user_catalog};
-use import::Wanted;
+use import::ResourceScope;
 
 pub async fn run(Arguments { command, catalog: folder, .. }: Arguments, types: &TypeSettings) -> Result<Status> {
     let folder = folder.as_deref();
@@ -30,13 +30,15 @@ pub async fn run(Arguments { command, catalog: folder, .. }: Arguments, types: &
         Command::Terraforming(arguments) => terraforming::run(&catalog()?, &arguments).await,
         Command::Import { list: Some(_), source, .. } => list_groups(&Cloud::load(source.cloud, folder)?),
         Command::Import { source, target, filters, .. } => {
-            Wanted { catalog: folder, filters: &filters, types }.import(&source, &target).await
+            ResourceScope { catalog: folder, filters: &filters, types }.import(&source, &target).await
         }
         Command::Scan { source, out, format, filters, .. } => {
-            Wanted { catalog: folder, filters: &filters, types }.scan(&source, &out, format.map(Into::into)).await
+            ResourceScope { catalog: folder, filters: &filters, types }
+                .scan(&source, &out, format.map(Into::into))
+                .await
         }
         Command::Generate { snapshots, target, filters, .. } => {
-            Wanted { catalog: folder, filters: &filters, types }.generate(&snapshots, &target).await
+            ResourceScope { catalog: folder, filters: &filters, types }.generate(&snapshots, &target).await
         }
         Command::Verify(arguments) => verify::run(&arguments).await,
         Command::Graph(arguments) => graph::run(folder, &arguments, types).await,
@@ -52,7 +54,7 @@ fn list_groups(cloud: &Cloud) -> Result<Status> {
     let names: Vec<&str> = match cloud {
         Cloud::Aws(catalog) => catalog.terraformer_groups().map(|(name, _)| name.as_str()).collect(),
         Cloud::Kubernetes(catalog) => {
-            catalog.kinds().iter().filter(|own| own.terraform.is_some()).map(|own| own.kind).collect()
+            catalog.kinds().iter().filter(|entry| entry.terraform.is_some()).map(|entry| entry.kind).collect()
         }
     };
     console::print(&names.into_iter().flat_map(|name| [name, "\n"]).collect::<String>())?;

@@ -78,12 +78,12 @@ fn save(documents: &[String], folder: &Path) -> std::io::Result<()> {
     (documents.len() + 1..).map(path).take_while(|path| path.exists()).try_for_each(std::fs::remove_file)
 }
 
-fn explain(Policy { documents, wildcards, sealed }: &Policy) {
-    if !sealed.is_empty() {
+fn explain(Policy { documents, wildcards, decryption_denied_through }: &Policy) {
+    if !decryption_denied_through.is_empty() {
         console::say(&format!(
             "It denies kms:Decrypt through {}, where the allowed calls could otherwise read secrets. \
              A denial overrides the identity's other policies.",
-            sealed.join(" and ")
+            decryption_denied_through.join(" and ")
         ));
     }
     if !wildcards.is_empty() {

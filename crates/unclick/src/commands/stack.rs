@@ -8,8 +8,8 @@ use clap::{ArgGroup, Args, Subcommand};
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use unclick_aws::{Access, Account, Catalog};
-use unclick_secrets::Known;
-use unclick_stack::{Drift, Folder, Operator, Session, read_template};
+use unclick_secrets::KnownSecrets;
+use unclick_stack::{Drift, Folder, Prompt, Session, read_template};
 
 use crate::writing::locking;
 use crate::{Status, console};
@@ -105,10 +105,10 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
 struct Terminal {
     /// Whether what is said leads up to a question, or is the result. `--quiet` then does not hide it.
     is_essential: bool,
-    secrets: Known,
+    secrets: KnownSecrets,
 }
 
-impl Operator for Terminal {
+impl Prompt for Terminal {
     fn say(&self, message: &str) {
         let message = &self.secrets.scrub(message);
         if self.is_essential { console::tell(message) } else { console::say(message) }
@@ -134,14 +134,14 @@ impl Login {
 
 impl Consent {
     fn terminal(&self, folder: Option<&Folder>) -> Terminal {
-        Terminal { is_essential: !self.yes, secrets: folder.map_or_else(|| Known::of([]), Folder::secrets) }
+        Terminal { is_essential: !self.yes, secrets: folder.map_or_else(|| KnownSecrets::of([]), Folder::secrets) }
     }
 
-    fn session<'a>(&'a self, catalog: &'a Catalog, account: &'a Account, operator: &'a Terminal) -> Session<'a> {
+    fn session<'a>(&'a self, catalog: &'a Catalog, account: &'a Account, prompt: &'a Terminal) -> Session<'a> {
         Session {
             catalog,
             account,
-            operator,
+            prompt,
             yes: self.yes,
             dry_run: self.dry_run,
             buckets: &self.buckets,

@@ -99,10 +99,14 @@ impl TerraformingArguments {
 pub async fn run(catalog: &Catalog, arguments: &TerraformingArguments) -> Result<Status> {
     let (all, name) = (Subcommand::all()?, &arguments.subcommand);
     if name == "help" {
-        let line = |(name, own): (&String, &Subcommand)| {
+        let line = |(name, subcommand): (&String, &Subcommand)| {
             format!(
                 "{name:6} {}\n",
-                if own.types.is_empty() { "(dropped by the provider)".into() } else { own.types.join(", ") }
+                if subcommand.types.is_empty() {
+                    "(dropped by the provider)".into()
+                } else {
+                    subcommand.types.join(", ")
+                }
             )
         };
         console::print(&all.iter().map(line).collect::<String>())?;
@@ -153,7 +157,8 @@ fn print_state(catalog: &Catalog, scan: Scan, program: &Program, merge: Option<&
         snapshot.findings.iter().for_each(|note| console::say(&format!("Skipped {}", summary::finding(note))));
     }
     let new: HashSet<&Key> = snapshot.resources.iter().map(|resource| &resource.key).collect();
-    let imports: Vec<_> = program.imports().map(|(_, own)| own).filter(|own| new.contains(&own.key)).cloned().collect();
+    let imports: Vec<_> =
+        program.imports().map(|(_, import)| import).filter(|import| new.contains(&import.key)).cloned().collect();
     let instances = unclick_state::instances(&snapshot, Some(&secrets), &imports)?;
     let added: Vec<_> = instances.iter().map(|instance| instance.address.clone()).collect();
     let state = match merge {

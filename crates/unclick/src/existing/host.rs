@@ -16,7 +16,7 @@ use unclick_plugin::Requirement;
 use unclick_project::{Project, ProviderUse};
 
 use crate::console;
-use crate::existing::known::Known;
+use crate::existing::managed::ManagedObjects;
 
 const DEFAULT_TAGS: &str = "default_tags";
 const UNTAGGED: &str = "# For what lacks some of the default tags. To add them, take `provider` out of its block.\n";
@@ -89,12 +89,13 @@ impl HostProject {
         Ok(())
     }
 
-    pub fn for_graph(&self, snapshot: &Snapshot, known: &Known, catalog: &Catalog) -> Host {
+    pub fn for_graph(&self, snapshot: &Snapshot, known: &ManagedObjects, catalog: &Catalog) -> Host {
         let (project, claims) = (&self.project, Claims::new(catalog, &known.objects));
         let existing = |(at, object): (usize, &Managed)| {
-            let is_own = at < known.own;
-            let address = if is_own { project.current_address(&object.address) } else { object.address.clone() };
-            let is_hosts = is_own && project.declares(&address);
+            let is_in_current_state = at < known.current_count;
+            let address =
+                if is_in_current_state { project.current_address(&object.address) } else { object.address.clone() };
+            let is_hosts = is_in_current_state && project.declares(&address);
             Some(Existing {
                 key: claims.key_of(at, &snapshot.account)?,
                 parent: None,
@@ -111,15 +112,17 @@ impl HostProject {
             ));
         }
         // What the state has and the code no longer does is about to be destroyed, under that address.
-        let in_state =
-            known.objects[..known.own].iter().map(|object| &object.address).filter(|own| own.calls.is_empty());
+        let in_state = known.objects[..known.current_count]
+            .iter()
+            .map(|object| &object.address)
+            .filter(|address| address.calls.is_empty());
         let names = project.names();
         Host {
             region: self.region.clone().unwrap_or_else(|| snapshot.regions[0].clone()),
             provider_name: self.provider.local_name.clone(),
             objects: known.objects.iter().enumerate().filter_map(existing).collect(),
             resources: in_state
-                .map(|own| (own.ty.clone(), own.own.label.clone()))
+                .map(|address| (address.ty.clone(), address.instance.label.clone()))
                 .chain(names.resources.clone())
                 .collect(),
             data: names.data.clone(),
@@ -185,7 +188,8 @@ fn requirement(mut usual: Requirement, provider: &ProviderUse) -> Result<Require
 /// One of Terraform's version constraints. `!=` has no counterpart, and `init` would object to what it rules out.
 fn range(constraint: &str) -> Result<VersionReq> {
     let comparator = |part: &str| {
-        let (operator, version) = part.split_at(part.find(|own: char| own.is_ascii_digit()).unwrap_or_default());
+        let (operator, version) =
+            part.split_at(part.find(|character: char| character.is_ascii_digit()).unwrap_or_default());
         let zeros = ".0".repeat(2usize.saturating_sub(version.matches('.').count()));
         match operator.trim_end_matches([' ', 'v']) {
             "!=" => ">=0".to_owned(),

@@ -1,5 +1,5 @@
 //! Terraform projects and states that were there before.
 
 pub mod host;
-pub mod known;
+pub mod managed;
 pub mod state;

@@ -14,7 +14,7 @@ use unclick_state::{NewInstance, State, StateFile};
 
 use crate::arguments::StateFlags;
 use crate::console;
-use crate::existing::known::{add_configuration_beside, check_account, folder_of};
+use crate::existing::managed::{add_configuration_beside, check_account, folder_of};
 
 /// The name under which Terraform finds a state by itself.
 pub const USUAL_FILE: &str = "terraform.tfstate";
@@ -53,7 +53,9 @@ impl Merge {
 
     /// Whether it is the state of that root module, going by where it lies.
     pub fn belongs_to(&self, folder: &Path) -> bool {
-        folder_of(self.path()).canonicalize().is_ok_and(|own| folder.canonicalize().is_ok_and(|other| own == other))
+        folder_of(self.path())
+            .canonicalize()
+            .is_ok_and(|state_folder| folder.canonicalize().is_ok_and(|other| state_folder == other))
     }
 
     pub fn check_account(&self, catalog: &Catalog, account: &str) -> Result<()> {
@@ -64,21 +66,21 @@ impl Merge {
     /// holds in another form is left out. Returns the former.
     pub fn pin_held(&self, snapshot: &mut Snapshot, pins: &mut Pins, catalog: &Catalog) -> Result<HashSet<Key>> {
         let held = Claims::new(catalog, &self.objects).held(snapshot)?;
-        let places: HashSet<usize> = held.iter().map(|own| own.object).collect();
+        let places: HashSet<usize> = held.iter().map(|holding| holding.object).collect();
         let others = self.objects.iter().enumerate().filter(|(at, _)| !places.contains(at));
         let others: Vec<Managed> = others.map(|(_, object)| object.clone()).collect();
         Claims::new(catalog, &others).leave_out(snapshot, Format::Terraform)?;
         let taken: HashSet<&Address> = places.iter().map(|at| &self.objects[*at].address).collect();
         pins.by_key.retain(|_, pin| !taken.contains(&pin.address));
-        for own in &held {
-            let Managed { address, source, .. } = &self.objects[own.object];
+        for holding in &held {
+            let Managed { address, source, .. } = &self.objects[holding.object];
             let pin = Pin { folder: String::new(), address: address.clone(), earlier: Vec::new(), is_edited: true };
-            pins.by_key.insert(own.key.clone(), pin);
-            snapshot
-                .findings
-                .push(Finding::new(Kind::Managed, format!("{source} holds it already, as {address}")).about(&own.key));
+            pins.by_key.insert(holding.key.clone(), pin);
+            snapshot.findings.push(
+                Finding::new(Kind::Managed, format!("{source} holds it already, as {address}")).about(&holding.key),
+            );
         }
-        Ok(held.into_iter().map(|own| own.key).collect())
+        Ok(held.into_iter().map(|holding| holding.key).collect())
     }
 
     /// The state with the instances added. Its file is as it was read, and nobody has locked it.

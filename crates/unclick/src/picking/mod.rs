@@ -15,19 +15,19 @@ use crate::accounts::AccountData;
 use crate::arguments::Target;
 use crate::console::{self, Volume};
 use crate::writing::locking::nearest_writable;
-use crate::writing::output::Described;
+use crate::writing::output::CodeSummary;
 use crate::{WrongUsage, summary};
 
 const USUAL_FILE: &str = "unclick-selection.json";
 
-pub struct Chooser<'a> {
+pub struct ResourcePicker<'a> {
     target: &'a Target,
     pub path: PathBuf,
     /// The file's account and picks, if there is a file.
     given: Option<(String, Picks)>,
 }
 
-impl<'a> Chooser<'a> {
+impl<'a> ResourcePicker<'a> {
     /// None if nothing is to be picked. Fails now if the picks could not be made or saved later.
     pub fn prepare(target: &'a Target) -> Result<Option<Self>> {
         let Some(path) = target.selection.clone().or_else(|| target.interactive.then(|| USUAL_FILE.into())) else {
@@ -48,7 +48,11 @@ impl<'a> Chooser<'a> {
     }
 
     pub fn check_account(&self, account: &str) -> Result<()> {
-        let other = self.given.as_ref().map(|(own, _)| own).filter(|own| *own != account);
+        let other = self
+            .given
+            .as_ref()
+            .map(|(saved_account, _)| saved_account)
+            .filter(|saved_account| *saved_account != account);
         other.map_or(Ok(()), |other| {
             anyhow::bail!(
                 "{}: it is of account {other}, not {account}. Name another with --selection",
@@ -62,7 +66,7 @@ impl<'a> Chooser<'a> {
         &self,
         account: &mut AccountData,
         rules: &Rules,
-        describe: impl Fn(&mut AccountData, &Picks) -> Result<Described>,
+        describe: impl Fn(&mut AccountData, &Picks) -> Result<CodeSummary>,
     ) -> Result<Option<Picks>> {
         let picking = Picking::new(&account.snapshot, rules, self.target.group_by.as_deref())
             .context("cannot use the snapshot")?;
@@ -77,9 +81,9 @@ impl<'a> Chooser<'a> {
                 if extent == Extent::Picked {
                     picking.keep(&mut copy.snapshot, picks)?;
                 }
-                let Described { report, excerpts, .. } = describe(&mut copy, picks)?;
+                let CodeSummary { report, excerpts, .. } = describe(&mut copy, picks)?;
                 Ok(Draft {
-                    addresses: report.resources.into_iter().map(|own| (own.key, own.address)).collect(),
+                    addresses: report.resources.into_iter().map(|resource| (resource.key, resource.address)).collect(),
                     excerpts,
                 })
             };

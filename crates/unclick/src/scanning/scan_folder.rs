@@ -63,8 +63,8 @@ impl ScanFolder {
         if !resume {
             std::mem::take(&mut earlier).iter().try_for_each(fs::remove_file)?;
         }
-        let own = path.join(format!("{}.jsonl", UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos()));
-        let (journal, packages) = (Journal::open(earlier, &own)?, Spool::new_in(&path)?.into());
+        let journal_path = path.join(format!("{}.jsonl", UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos()));
+        let (journal, packages) = (Journal::open(earlier, &journal_path)?, Spool::new_in(&path)?.into());
         Ok(Self { journal, packages, place: Some((path, lock)), is_finished: false })
     }
 

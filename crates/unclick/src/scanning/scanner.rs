@@ -118,8 +118,8 @@ impl<'a> Scanner<'a> {
 
 fn find(requirement: &Requirement, search: &Search, host: Option<&HostProject>) -> Result<Option<Binary>> {
     if let Some(host) = host {
-        let own = Search { plugin_dir: None, terraform_dirs: vec![host.providers_folder()], ..search.clone() };
-        if let Some(binary) = unclick_plugin::find(requirement, &own)? {
+        let in_project = Search { plugin_dir: None, terraform_dirs: vec![host.providers_folder()], ..search.clone() };
+        if let Some(binary) = unclick_plugin::find(requirement, &in_project)? {
             return Ok(Some(binary));
         }
     }

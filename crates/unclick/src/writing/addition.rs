@@ -10,7 +10,7 @@ use unclick_model::program::File;
 use crate::console;
 use crate::existing::host::stems_in;
 use crate::packages::Package;
-use crate::writing::folder::Last;
+use crate::writing::folder::FinalWrite;
 use crate::writing::locking::cannot_write;
 
 /// If a name is taken, all get the same number, so that the files of one import can be told from the others.
@@ -26,7 +26,7 @@ pub fn give_free_names(folder: &Path, files: &mut [File]) {
     files.iter_mut().for_each(|file| file.path = numbered(&file.path, number));
 }
 
-pub fn add(folder: &LockedFolder, files: &[File], packages: &[(String, Package)], last: Last) -> Result<()> {
+pub fn add(folder: &LockedFolder, files: &[File], packages: &[(String, Package)], last: FinalWrite) -> Result<()> {
     let cannot = || cannot_write(folder.path());
     let package_paths = || packages.iter().map(|(path, _)| path);
     for path in files.iter().map(|file| &file.path).chain(package_paths()).map(|path| folder.path().join(path)) {

@@ -69,7 +69,7 @@ impl<'a> Change<'a> {
 
     /// Whether nothing is lost if the file is replaced.
     fn is_free(&self, path: &str) -> bool {
-        self.path(path).symlink_metadata().is_err() || self.folder.earlier.vouches_for(&self.folder.out, path)
+        self.path(path).symlink_metadata().is_err() || self.folder.earlier.is_unchanged(&self.folder.out, path)
     }
 
     fn put(&mut self, path: &str, content: &[u8], is_private: bool) -> Result<String> {
@@ -165,7 +165,7 @@ impl<'a> Change<'a> {
             if self.manifest.sha256.contains_key(path) || inputs.contains(path) {
                 continue;
             }
-            let (is_unchanged, is_map) = (earlier.vouches_for(out, path), name_of(path) == names::FILE);
+            let (is_unchanged, is_map) = (earlier.is_unchanged(out, path), name_of(path) == names::FILE);
             let stays = match name_of(path) {
                 // It may be the last copy of a function that is gone.
                 _ if is_package(path) => !written.contains(sha256) && self.is_free(path),

@@ -42,7 +42,7 @@ pub struct Contents<'a> {
 }
 
 /// A file that is replaced after all the others, and how.
-pub type Last<'a> = Option<(&'a Path, Box<dyn FnOnce() -> Result<()> + 'a>)>;
+pub type FinalWrite<'a> = Option<(&'a Path, Box<dyn FnOnce() -> Result<()> + 'a>)>;
 
 impl Folder {
     /// Keeps other runs out of it from now on, and fails now if it could not be written later.
@@ -61,7 +61,7 @@ impl Folder {
         // A run that was killed while it made the folder leaves its work above it.
         locking::settle(if nearest == self.out { unclick_disk::folder_of(&self.out) } else { nearest }).ok();
         let Some(earlier) = Manifest::read(&self.out)? else { return self.check_new() };
-        let is_edited = |path: &&String| self.out.join(path).exists() && !earlier.vouches_for(&self.out, path);
+        let is_edited = |path: &&String| self.out.join(path).exists() && !earlier.is_unchanged(&self.out, path);
         if let Some(path) = earlier.sha256.keys().filter(|path| !may_be_edited(path)).find(is_edited) {
             bail!(self.refusal(path, "was edited"));
         }
@@ -105,7 +105,7 @@ impl Folder {
         maps.map(|path| self.out.join(path)).filter(|path| path.is_file()).collect()
     }
 
-    pub async fn write(&self, contents: Contents<'_>, last: Last<'_>) -> Result<()> {
+    pub async fn write(&self, contents: Contents<'_>, last: FinalWrite<'_>) -> Result<()> {
         let above;
         let locked = if let Some(locked) = &self.locked {
             locked

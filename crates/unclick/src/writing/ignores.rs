@@ -26,7 +26,8 @@ pub fn apply(snapshot: &mut Snapshot, settings: &TypeSettings, catalog: &impl Ty
             if let ([], [(ty, block)]) = (found.as_slice(), blocks.as_slice())
                 && ty == name
             {
-                let known = block.attributes.iter().filter(|(_, own)| own.is_settable()).map(|(name, _)| name);
+                let known =
+                    block.attributes.iter().filter(|(_, attribute)| attribute.is_settable()).map(|(name, _)| name);
                 let advice = console::suggestion(argument, known.chain(block.blocks.keys()).map(String::as_str));
                 bail!(WrongUsage(format!(
                     "cannot use {}: {ty} has no argument '{argument}'{advice}",
@@ -43,7 +44,7 @@ pub fn apply(snapshot: &mut Snapshot, settings: &TypeSettings, catalog: &impl Ty
         let mut paths: Vec<Vec<Step>> = Vec::new();
         for path in by_type.get(&resource.key.ty).into_iter().flatten() {
             let mut known = resource.ignored.iter().flat_map(|group| &group.paths).chain(&paths);
-            if !known.any(|own| path.starts_with(own)) {
+            if !known.any(|prefix| path.starts_with(prefix)) {
                 paths.push(path.clone());
             }
         }
@@ -56,8 +57,10 @@ pub fn apply(snapshot: &mut Snapshot, settings: &TypeSettings, catalog: &impl Ty
 fn steps(block: &Block, dotted: &str) -> Option<Vec<Step>> {
     let (name, rest) = dotted.split_once('.').map_or((dotted, None), |(name, rest)| (name, Some(rest)));
     let inner = match (block.attributes.get(name), block.blocks.get(name), rest) {
-        (Some(own), _, None) if own.is_settable() => Vec::new(),
-        (Some(own), _, Some(key)) if own.is_settable() && matches!(own.ty, Type::Map(_)) => vec![Step::Key(key.into())],
+        (Some(attribute), _, None) if attribute.is_settable() => Vec::new(),
+        (Some(attribute), _, Some(key)) if attribute.is_settable() && matches!(attribute.ty, Type::Map(_)) => {
+            vec![Step::Key(key.into())]
+        }
         (_, Some(_), None) => Vec::new(),
         (_, Some(nested), Some(rest)) => match nested.nesting {
             Nesting::Single | Nesting::Group => steps(&nested.block, rest)?,

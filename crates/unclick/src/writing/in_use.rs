@@ -11,7 +11,7 @@ use unclick_model::{Address, Format, Key, Snapshot};
 use unclick_project::Project;
 
 use crate::console;
-use crate::existing::known::Known;
+use crate::existing::managed::ManagedObjects;
 use crate::writing::folder::Folder;
 use crate::writing::output::{Output, within};
 
@@ -67,7 +67,8 @@ pub fn reason_to_keep(
     match &earlier {
         Some(earlier) => {
             let lacking = earlier.resources.iter().filter(|listed| !kept.contains(&(&listed.folder, &listed.key)));
-            for Listed { address, folder, .. } in lacking.filter(|own| own.folder.is_empty() || is_within(&own.folder))
+            for Listed { address, folder, .. } in
+                lacking.filter(|listed| listed.folder.is_empty() || is_within(&listed.folder))
             {
                 dropped.entry(within(old_subfolder, folder)).or_default().get_or_insert_default().insert(address);
             }
@@ -79,7 +80,7 @@ pub fn reason_to_keep(
             .addresses
             .iter()
             .filter(|(at, _)| within(subfolder, at).trim_end_matches('/') == root.trim_end_matches('/'))
-            .map(|(_, own)| own)
+            .map(|(_, address)| address)
             .collect();
         let is_dropped = |address: &Address| match &addresses {
             Some(addresses) => addresses.contains(address.to_string().as_str()),
@@ -105,10 +106,10 @@ fn applied(folder: &Folder, root: &str, is_dropped: &dyn Fn(&Address) -> bool) -
         return Ok(None);
     }
     // A state that is as a run wrote it goes with its code.
-    let is_ours = folder.earlier.vouches_for(&folder.out, &within(root, "terraform.tfstate"));
+    let is_ours = folder.earlier.is_unchanged(&folder.out, &within(root, "terraform.tfstate"));
     let held = || {
         let project = Project::open(&path)?;
-        let mut objects = Known::in_states(&project)?;
+        let mut objects = ManagedObjects::in_states(&project)?;
         objects.retain(|object| !(is_ours && Path::new(&object.source) == path.join("terraform.tfstate")));
         anyhow::Ok(objects.iter().map(|object| project.current_address(&object.address)).collect::<BTreeSet<_>>())
     };

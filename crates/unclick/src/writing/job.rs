@@ -17,14 +17,14 @@ use crate::arguments::{Target, TypeSettings};
 use crate::cloud::Cloud;
 use crate::commands::verify::{INSTALL, Verification};
 use crate::existing::host::HostProject;
-use crate::existing::known::Known;
+use crate::existing::managed::ManagedObjects;
 use crate::existing::state::Merge;
-use crate::picking::Chooser;
+use crate::picking::ResourcePicker;
 use crate::snapshot_files::SnapshotFiles;
-use crate::writing::delivery::Delivery;
 use crate::writing::folder::Folder;
 use crate::writing::names::NameMaps;
-use crate::writing::output::{Code, Output, Setting};
+use crate::writing::output::{Code, CodeContext, Output};
+use crate::writing::output_writer::OutputWriter;
 use crate::writing::{ignores, in_use, locking};
 use crate::{Status, WrongUsage, console};
 
@@ -35,8 +35,8 @@ pub struct Job<'a> {
     pub out: PathBuf,
     destination: Destination,
     merge: Option<Merge>,
-    chooser: Option<Chooser<'a>>,
-    pub known: Known,
+    picker: Option<ResourcePicker<'a>>,
+    pub known: ManagedObjects,
 }
 
 /// It is locked at the start, and left as it is until there is output, so that a run that is killed leaves nothing.
@@ -68,12 +68,12 @@ impl<'a> Job<'a> {
     ) -> Result<Self> {
         target.check_for(cloud.name())?;
         target.terraformer.remarks().for_each(console::say);
-        let chooser = Chooser::prepare(target)?;
+        let picker = ResourcePicker::prepare(target)?;
         if target.verify {
             let program = unclick_project::find_program(target.terraform.as_deref().map(Path::new));
             program.map_err(|error| anyhow!("{error}; for --verify, {INSTALL}"))?;
         }
-        let (mut out, mut known) = (target.out(cloud.name()), Known::default());
+        let (mut out, mut known) = (target.out(cloud.name()), ManagedObjects::default());
         let (destination, merge) = if target.append {
             if target.has_default_out() && Project::open(Path::new("."))?.has_code() {
                 out = ".".into();
@@ -88,14 +88,14 @@ impl<'a> Job<'a> {
         } else {
             let merge = Merge::read(&target.state)?;
             let state = merge.as_ref().filter(|merge| merge.belongs_to(&out)).map(Merge::name);
-            let mut paths: Vec<PathBuf> = chooser.iter().map(|chooser| chooser.path.clone()).collect();
+            let mut paths: Vec<PathBuf> = picker.iter().map(|picker| picker.path.clone()).collect();
             for snapshot in snapshots {
                 paths.extend(SnapshotFiles::new(snapshot)?.paths());
             }
             let inputs = state.into_iter().chain(paths.iter().filter_map(|path| name_in(&out, path))).collect();
             (Destination::Folder(Folder::open(&out, inputs).await?), merge)
         };
-        let job = Self { cloud, target, types, out, destination, merge, chooser, known };
+        let job = Self { cloud, target, types, out, destination, merge, picker, known };
         job.name_maps()?;
         Ok(job)
     }
@@ -122,10 +122,10 @@ impl<'a> Job<'a> {
             WrongUsage("--append and --merge take the snapshots of one account".into())
         );
         ensure!(
-            accounts.len() == 1 || self.chooser.is_none(),
+            accounts.len() == 1 || self.picker.is_none(),
             WrongUsage("--interactive and --selection take the snapshots of one account".into())
         );
-        self.chooser.iter().try_for_each(|chooser| chooser.check_account(accounts[0]))?;
+        self.picker.iter().try_for_each(|picker| picker.check_account(accounts[0]))?;
         self.merge.iter().try_for_each(|merge| merge.check_account(self.cloud.aws()?, accounts[0]))?;
         self.known.check_accounts(self.cloud, accounts)?;
         if let Destination::Folder(folder) = &self.destination {
@@ -159,7 +159,7 @@ impl<'a> Job<'a> {
         }
         let is_complete = outputs.iter().all(|(_, output)| output.report.complete);
         let Target { verify, terraform, .. } = self.target;
-        let delivery = Delivery {
+        let output_writer = OutputWriter {
             out: &self.out,
             merge: self.merge.as_ref(),
             detail: self.target.detail(),
@@ -168,10 +168,10 @@ impl<'a> Job<'a> {
         };
         let is_empty = outputs.iter().all(|(_, output)| output.report.resources.is_empty());
         match (&self.destination, reason_to_keep) {
-            (Destination::Folder(_), Some(_)) if is_empty => delivery.nothing_to_add(&outputs[0].1.report),
+            (Destination::Folder(_), Some(_)) if is_empty => output_writer.nothing_to_add(&outputs[0].1.report),
             (Destination::Folder(_), Some(reason)) => bail!("{} stays as it is, because {reason}", self.out.display()),
-            (Destination::Folder(folder), None) => delivery.as_folder(folder, outputs).await?,
-            (Destination::Project(_, locked), _) => delivery.to_project(locked, outputs.remove(0).1)?,
+            (Destination::Folder(folder), None) => output_writer.as_folder(folder, outputs).await?,
+            (Destination::Project(_, locked), _) => output_writer.to_project(locked, outputs.remove(0).1)?,
         }
         Ok(Done {
             status: if is_complete { Status::Complete } else { Status::Partial },
@@ -185,12 +185,12 @@ impl<'a> Job<'a> {
 
     /// None if the user gave up.
     async fn pick(&self, account: &mut AccountData) -> Result<Option<Picks>> {
-        let Some(chooser) = &self.chooser else { return Ok(Some(Picks::default())) };
+        let Some(picker) = &self.picker else { return Ok(Some(Picks::default())) };
         let maps = self.name_maps()?;
         let describe = |account: &mut AccountData, picks: &Picks| {
             Ok(self.code(account, &maps, picks)?.describe(&account.snapshot, self.target.style()))
         };
-        chooser.narrow(account, self.cloud.rules_for(self.target.format()), describe).await
+        picker.narrow(account, self.cloud.rules_for(self.target.format()), describe).await
     }
 
     fn code(&self, account: &mut AccountData, maps: &NameMaps, picks: &Picks) -> Result<Code<'_>> {
@@ -209,7 +209,7 @@ impl<'a> Job<'a> {
             // The state has these under their present addresses.
             options.labels.retain(|key, _| !held.contains(key));
         }
-        Code::of(self.cloud, account, Setting { options, host, merge, held }, self.target.syntax())
+        Code::of(self.cloud, account, CodeContext { options, host, merge, held }, self.target.syntax())
     }
 }
 
@@ -220,15 +220,19 @@ fn name_in(folder: &Path, path: &Path) -> Option<String> {
 }
 
 /// The state that is merged into stands for the project's own, whose backend is then left alone.
-fn open_host(out: &Path, catalog: &Catalog, merge: Option<&Merge>, known: &mut Known) -> Result<HostProject> {
+fn open_host(out: &Path, catalog: &Catalog, merge: Option<&Merge>, known: &mut ManagedObjects) -> Result<HostProject> {
     let host = HostProject::new(Project::open(out)?, catalog)?;
     *known = match merge {
-        Some(merge) => Known::of_states(&host.project, merge.objects.clone(), Vec::new()),
-        None => Known::of_project(&host.project)?,
+        Some(merge) => ManagedObjects::of_states(&host.project, merge.objects.clone(), Vec::new()),
+        None => ManagedObjects::of_project(&host.project)?,
     };
-    if known.own < known.objects.len() {
+    if known.current_count < known.objects.len() {
         console::warn("the project has other workspaces, and the new code would apply in those too");
     }
-    console::say(&format!("Adding to {}, which manages {}", out.display(), console::counted(known.own, "object")));
+    console::say(&format!(
+        "Adding to {}, which manages {}",
+        out.display(),
+        console::counted(known.current_count, "object")
+    ));
     Ok(host)
 }

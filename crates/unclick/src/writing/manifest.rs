@@ -66,7 +66,7 @@ impl Manifest {
     }
 
     /// Whether the file is there as it was written.
-    pub fn vouches_for(&self, folder: &Path, path: &str) -> bool {
+    pub fn is_unchanged(&self, folder: &Path, path: &str) -> bool {
         self.sha256.get(path).is_some_and(|written| has_hash(&folder.join(path), written))
     }
 }
@@ -75,7 +75,7 @@ impl Manifest {
 pub fn has_hash(path: &Path, wanted: &str) -> bool {
     let as_written = || hash(read_text(path, MAX_BYTES).ok()?.replace("\r\n", "\n").as_bytes()).ok();
     path.symlink_metadata().is_ok_and(|found| found.is_file())
-        && (file_hash(path).is_ok_and(|own| own == wanted) || as_written().is_some_and(|own| own == wanted))
+        && (file_hash(path).is_ok_and(|actual| actual == wanted) || as_written().is_some_and(|actual| actual == wanted))
 }
 
 pub fn name_of(path: &str) -> &str {

@@ -2,7 +2,6 @@
 
 mod addition;
 mod change;
-mod delivery;
 mod folder;
 mod ignores;
 mod in_use;
@@ -11,4 +10,5 @@ pub mod locking;
 mod manifest;
 mod names;
 pub mod output;
+mod output_writer;
 mod secret_values;

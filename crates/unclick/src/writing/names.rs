@@ -96,7 +96,7 @@ fn read(path: &Path, is_named: bool) -> Result<Found> {
     let mut pins = BTreeMap::new();
     for Entry { ty, region, id, address, folder, mut earlier } in names {
         let key = Key { ty, region, id };
-        if let Some(other) = earlier.iter().chain([&address]).find(|own| own.ty != key.ty) {
+        if let Some(other) = earlier.iter().chain([&address]).find(|candidate| candidate.ty != key.ty) {
             bail!("{other} cannot be the address of {key}, which is of another type");
         }
         ensure!(folder.is_empty() || is_within(&folder), "{folder:?} is not the name of a folder within the output");
@@ -170,10 +170,10 @@ pub fn file(account: &str, program: &Program, options: &Options) -> Result<File>
         program.imports().map(|(root, import)| (&import.key, (&root.folder, &import.to, &import.earlier))).collect();
     let in_use: BTreeSet<_> = pins
         .values()
-        .flat_map(|(folder, to, earlier)| earlier.iter().chain([*to]).map(move |own| (*folder, own)))
+        .flat_map(|(folder, to, earlier)| earlier.iter().chain([*to]).map(move |address| (*folder, address)))
         .collect();
     for (key, pin) in &options.pins.by_key {
-        if !pin.earlier.iter().chain([&pin.address]).any(|own| in_use.contains(&(&pin.folder, own))) {
+        if !pin.earlier.iter().chain([&pin.address]).any(|address| in_use.contains(&(&pin.folder, address))) {
             pins.entry(key).or_insert((&pin.folder, &pin.address, &pin.earlier));
         }
     }

@@ -49,7 +49,7 @@ pub struct Merged {
 
 /// What the code is written to fit.
 #[derive(Default)]
-pub struct Setting<'a> {
+pub struct CodeContext<'a> {
     pub options: Options,
     pub host: Option<&'a HostProject>,
     pub merge: Option<&'a Merge>,
@@ -58,7 +58,7 @@ pub struct Setting<'a> {
 }
 
 /// What there is to say and to show of an account's code.
-pub struct Described {
+pub struct CodeSummary {
     pub report: Report,
     pub outline: Outline,
     pub excerpts: Vec<Excerpt>,
@@ -66,12 +66,12 @@ pub struct Described {
 
 /// An account's code, before it is put in files.
 pub enum Code<'a> {
-    Terraform(Box<Program>, Box<Setting<'a>>),
+    Terraform(Box<Program>, Box<CodeContext<'a>>),
     CloudFormation(Box<Linked>, Written),
 }
 
 impl<'a> Code<'a> {
-    pub fn of(cloud: &Cloud, account: &mut AccountData, setting: Setting<'a>, syntax: Syntax) -> Result<Self> {
+    pub fn of(cloud: &Cloud, account: &mut AccountData, context: CodeContext<'a>, syntax: Syntax) -> Result<Self> {
         tracing::info!(format = %account.format(), resources = account.snapshot.resources.len(), "generating");
         if account.format() == Format::CloudFormation {
             let secrets = account.secrets.get_or_insert_with(Secrets::default);
@@ -80,10 +80,10 @@ impl<'a> Code<'a> {
         let (snapshot, secrets, rules) =
             (&account.snapshot, account.secrets.as_ref(), cloud.rules_for(account.format()));
         if account.format() == Format::Terraform {
-            let program = unclick_graph::build(snapshot, secrets, rules, &setting.options).context(UNUSABLE)?;
-            return Ok(Self::Terraform(program.into(), setting.into()));
+            let program = unclick_graph::build(snapshot, secrets, rules, &context.options).context(UNUSABLE)?;
+            return Ok(Self::Terraform(program.into(), context.into()));
         }
-        let linked = unclick_graph::link_only(snapshot, secrets, rules, &setting.options).context(UNUSABLE)?;
+        let linked = unclick_graph::link_only(snapshot, secrets, rules, &context.options).context(UNUSABLE)?;
         let partition = unclick_aws::partition(snapshot.regions.first().map_or("", String::as_str));
         let written =
             unclick_cloudformation::write(&linked, snapshot, syntax, &partition.dns_suffix).context(UNUSABLE)?;
@@ -107,14 +107,14 @@ impl<'a> Code<'a> {
         each.map(|(root, address)| (root.folder.clone(), address.clone())).collect()
     }
 
-    pub fn describe(self, snapshot: &Snapshot, style: Style) -> Described {
+    pub fn describe(self, snapshot: &Snapshot, style: Style) -> CodeSummary {
         match self {
-            Self::Terraform(program, _) => Described {
+            Self::Terraform(program, _) => CodeSummary {
                 report: Report::of_program(snapshot, &program),
                 excerpts: unclick_terraform::excerpts(&program, style),
                 outline: program.outline,
             },
-            Self::CloudFormation(linked, written) => Described {
+            Self::CloudFormation(linked, written) => CodeSummary {
                 report: report_of_stacks(snapshot, &written, linked.findings),
                 excerpts: written.excerpts,
                 outline: linked.outline,
@@ -126,17 +126,17 @@ impl<'a> Code<'a> {
 impl Output {
     pub fn new(account: &AccountData, mut code: Code, target: &Target, wording: &Wording) -> Result<Self> {
         let (mut files, downloads, merged) = match &mut code {
-            Code::Terraform(program, setting) => (
-                terraform_files(account, program, setting, target)?,
+            Code::Terraform(program, context) => (
+                terraform_files(account, program, context, target)?,
                 std::mem::take(&mut program.files),
-                setting.merge.map(|merge| merged(account, program, merge, &setting.held)).transpose()?,
+                context.merge.map(|merge| merged(account, program, merge, &context.held)).transpose()?,
             ),
             Code::CloudFormation(linked, written) => {
                 (std::mem::take(&mut written.files), std::mem::take(&mut linked.files), None)
             }
         };
         let (wanted, addresses) = (code.wanted(), code.addresses());
-        let Described { mut report, outline, mut excerpts } = code.describe(&account.snapshot, target.style());
+        let CodeSummary { mut report, outline, mut excerpts } = code.describe(&account.snapshot, target.style());
         let mut packages = Vec::new();
         for (path, name) in downloads {
             match account.packages.find(&name) {
@@ -158,18 +158,26 @@ impl Output {
         let page = Page { report: &report, outline: &outline, excerpts: &excerpts, wording }.html()?;
         let reports = [("report.json", report.json()?), (PAGE, page)];
         files.extend(reports.map(|(path, text)| File { path: path.into(), text, private: false }));
-        let former_key =
-            |own: &'_ unclick_model::Resource| Some((own.key.clone(), own.profile.as_ref()?.former_key.clone()?));
+        let former_key = |resource: &'_ unclick_model::Resource| {
+            Some((resource.key.clone(), resource.profile.as_ref()?.former_key.clone()?))
+        };
         let former_keys: HashMap<Key, Key> = account.snapshot.resources.iter().filter_map(former_key).collect();
-        let forgotten =
-            report.resources.iter().filter_map(|own| Some((own.folder.clone(), former_keys.get(&own.key)?.clone())));
+        let forgotten = report
+            .resources
+            .iter()
+            .filter_map(|resource| Some((resource.folder.clone(), former_keys.get(&resource.key)?.clone())));
         Ok(Self { files, packages, wanted, addresses, forgotten: forgotten.collect(), report, merged })
     }
 }
 
-fn terraform_files(account: &AccountData, program: &Program, setting: &Setting, target: &Target) -> Result<Vec<File>> {
+fn terraform_files(
+    account: &AccountData,
+    program: &Program,
+    context: &CodeContext,
+    target: &Target,
+) -> Result<Vec<File>> {
     let AccountData { snapshot, secrets, .. } = account;
-    let mut files = match setting.host {
+    let mut files = match context.host {
         Some(host) => {
             let code = unclick_terraform::write_addition(program, target.style());
             code.into_iter().chain(host.providers(program)).collect()
@@ -179,8 +187,8 @@ fn terraform_files(account: &AccountData, program: &Program, setting: &Setting, 
     if target.is_json() {
         files = unclick_terraform::in_json_syntax(files, &snapshot.schemas)?;
     }
-    files.push(names::file(&snapshot.account, program, &setting.options)?);
-    for root in program.roots.iter().filter(|_| target.has_state() && setting.merge.is_none()) {
+    files.push(names::file(&snapshot.account, program, &context.options)?);
+    for root in program.roots.iter().filter(|_| target.has_state() && context.merge.is_none()) {
         let state = State::of(unclick_state::instances(snapshot, secrets.as_ref(), &root.imports)?)?;
         files.push(state::file(within(&root.folder, state::USUAL_FILE), &state));
     }

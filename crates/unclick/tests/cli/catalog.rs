@@ -29,8 +29,12 @@ fn types_are_listed_in_order_as_text_and_as_json() {
     assert_eq!(summary(&types, "aws_vpc"), vpc);
     assert_eq!(summary(&types, "aws_iam_policy_attachment")["status"], "replaced");
     assert_eq!(summary(&types, "aws_qldb_ledger")["status"], "unsupported");
-    for own in &types {
-        assert_eq!(own["reason"].is_string(), own["status"] == "replaced" || own["status"] == "unsupported", "{own}");
+    for entry in &types {
+        assert_eq!(
+            entry["reason"].is_string(),
+            entry["status"] == "replaced" || entry["status"] == "unsupported",
+            "{entry}"
+        );
     }
 }
 

@@ -10,7 +10,7 @@ fn a_version_1_file_holds_flags_exclusions_and_arguments_to_ignore() {
     let sandbox = Sandbox::new();
     assert!(stderr(&sandbox.generate_with(&["--config", FIXTURE]).success()).contains("Using settings.toml"));
     let types: Vec<String> =
-        sandbox.addresses("infra").iter().map(|own| own.split('.').next().unwrap().into()).collect();
+        sandbox.addresses("infra").iter().map(|address| address.split('.').next().unwrap().into()).collect();
     assert_eq!(types, ["aws_iam_role", "aws_iam_role_policy", "aws_sqs_queue", "aws_vpc"]);
     let code = sandbox.code("infra");
     assert!(code.contains(r#"ignore_changes = [visibility_timeout_seconds, tags["Environment"]]"#), "{code}");

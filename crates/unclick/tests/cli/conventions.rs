@@ -92,10 +92,10 @@ fn sections(sandbox: &Sandbox, words: &[&str]) -> String {
     let parts =
         help.trim_end().split("\n\n").filter(|part| words.is_empty() || !part.starts_with("For every command:"));
     let title = [&["unclick"], words].concat().join(" ");
-    let own = format!("\n## {title}\n\n```text\n{}\n```\n", parts.collect::<Vec<_>>().join("\n\n"));
+    let section = format!("\n## {title}\n\n```text\n{}\n```\n", parts.collect::<Vec<_>>().join("\n\n"));
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let commands = listed.filter_map(|line| line[2..].split(' ').next()).filter(|name| !["", "help"].contains(name));
-    commands.fold(own, |text, command| text + &sections(sandbox, &[words, &[command]].concat()))
+    commands.fold(section, |text, command| text + &sections(sandbox, &[words, &[command]].concat()))
 }
 
 #[test]

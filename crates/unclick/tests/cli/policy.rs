@@ -33,12 +33,15 @@ impl Printed {
 
     /// What is allowed on every resource, with no condition.
     fn actions(&self) -> BTreeSet<&str> {
-        let plain = self.statements().filter(|own| is_plain(own));
-        plain.flat_map(|own| own["Action"].as_array().unwrap()).map(|action| action.as_str().unwrap()).collect()
+        let plain = self.statements().filter(|statement| is_plain(statement));
+        plain
+            .flat_map(|statement| statement["Action"].as_array().unwrap())
+            .map(|action| action.as_str().unwrap())
+            .collect()
     }
 
     fn restricted(&self) -> Vec<Json> {
-        self.statements().filter(|own| !is_plain(own)).cloned().collect()
+        self.statements().filter(|statement| !is_plain(statement)).cloned().collect()
     }
 }
 

@@ -48,15 +48,15 @@ fn what_people_and_their_tools_added_stays() {
 #[test]
 fn a_new_repository_keeps_its_readme_and_its_ignored_files() {
     let sandbox = Sandbox::new();
-    let own =
+    let user_files =
         [("README.md", "# Ours\n"), (".gitignore", "node_modules\r\n"), ("LICENSE", "MIT"), ("backend.tf", BACKEND)];
-    own.iter().for_each(|(path, text)| sandbox.write(&format!("out/{path}"), text));
+    user_files.iter().for_each(|(path, text)| sandbox.write(&format!("out/{path}"), text));
     sandbox.git("out", &["init", "--quiet"]);
     sandbox.generate("out").success();
     let first = sandbox.tree("out");
     sandbox.generate("out").success();
     assert_same(&sandbox.tree("out"), &first);
-    assert!(own.iter().all(|(path, text)| sandbox.read(&format!("out/{path}")).starts_with(text)));
+    assert!(user_files.iter().all(|(path, text)| sandbox.read(&format!("out/{path}")).starts_with(text)));
     assert!(sandbox.read("out/README.unclick.md").contains("Take it over"));
     assert!(!sandbox.staged("out").iter().any(|path| path.contains("secrets") || path.contains(".zip")));
 }

@@ -131,7 +131,12 @@ impl Sandbox {
     /// The addresses in a folder's report.
     pub fn addresses(&self, folder: &str) -> Vec<String> {
         let report = self.json(&format!("{folder}/report.json"));
-        report["resources"].as_array().unwrap().iter().map(|own| own["address"].as_str().unwrap().to_owned()).collect()
+        report["resources"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|resource| resource["address"].as_str().unwrap().to_owned())
+            .collect()
     }
 
     /// Requires status 1, one error line that holds each of `parts`, and that no file changed. Returns all of stderr.

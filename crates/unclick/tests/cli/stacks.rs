@@ -145,12 +145,12 @@ fn no_stack_has_more_outputs_than_cloudformation_allows() {
 
 #[test]
 fn systems_that_use_each_other_make_no_cycle_between_stacks() {
-    let system = |own: &'static str, other: &'static str| {
-        let (dead, others) = (format!("{own}-dead"), format!("{other}-dead"));
+    let system = |name: &'static str, other: &'static str| {
+        let (dead, others) = (format!("{name}-dead"), format!("{other}-dead"));
         [
-            queue(&dead, own, None),
-            queue(&format!("{own}-jobs"), own, Some(&dead)),
-            queue(&format!("{own}-mail"), own, Some(&others)),
+            queue(&dead, name, None),
+            queue(&format!("{name}-jobs"), name, Some(&dead)),
+            queue(&format!("{name}-mail"), name, Some(&others)),
         ]
     };
     let stacks = stacks_of(&Sandbox::new(), [system("east", "west"), system("west", "east")].concat());

@@ -43,13 +43,16 @@ fn overwriting_keeps_the_lineage_and_a_backup_and_names_what_was_there() {
     let said = stderr(&sandbox.run(&OVERWRITE).success());
     assert!(said.contains("aws_vpc vpc-89cdc65fbb018be2a: old/terraform.tfstate holds it already"), "{said}");
     let new = sandbox.json(STATE);
-    assert_eq!((&new["lineage"], new["serial"].as_u64()), (&old["lineage"], old["serial"].as_u64().map(|own| own + 1)));
+    assert_eq!(
+        (&new["lineage"], new["serial"].as_u64()),
+        (&old["lineage"], old["serial"].as_u64().map(|serial| serial + 1))
+    );
     assert_eq!(new["resources"].as_array().unwrap().len(), 7);
     assert!(
         sandbox
             .tree("old")
             .into_iter()
-            .any(|(name, own)| name.ends_with(".backup") && own == Some(text.clone().into()))
+            .any(|(name, content)| name.ends_with(".backup") && content == Some(text.clone().into()))
     );
 }
 

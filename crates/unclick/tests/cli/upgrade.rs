@@ -45,7 +45,7 @@ fn a_typed_workload_ignores_edits_and_is_named_for_a_new_scan() {
     let sandbox = Sandbox::new();
     sandbox.edit("cluster.json", |snapshot| {
         let resources = snapshot["resources"].as_array_mut().unwrap();
-        let workload = resources.iter_mut().find(|own| own["key"]["id"] == "shop-dev/web").unwrap();
+        let workload = resources.iter_mut().find(|resource| resource["key"]["id"] == "shop-dev/web").unwrap();
         workload["profile"]["handle"]["type"] = "deployments.apps".into();
     });
     let said = stderr(&sandbox.run(&["generate", "cluster.json", "--no-modules"]).code(3));

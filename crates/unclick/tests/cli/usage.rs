@@ -11,8 +11,8 @@ fn help_names_every_command_and_each_has_an_example() {
         "import scan generate verify graph doctor diff terraforming check stack policy types completions man";
     for command in commands.split(' ') {
         assert!(help.contains(&format!("\n  {command} ")), "{help}");
-        let own = stdout(&sandbox.run(&[command, "--help"]).success());
-        assert!(own.contains(&format!("\n  unclick {command} ")), "{own}");
+        let command_help = stdout(&sandbox.run(&[command, "--help"]).success());
+        assert!(command_help.contains(&format!("\n  unclick {command} ")), "{command_help}");
     }
 }
 

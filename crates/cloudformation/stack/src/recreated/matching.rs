@@ -189,7 +189,7 @@ impl<'a> Matcher<'a> {
             };
             session.say(format!("  {number}  {}{remark}", live.ids[0]));
         }
-        let answer = if session.yes { None } else { session.operator.ask("Its number, or 0 for none: ").await };
+        let answer = if session.yes { None } else { session.prompt.ask("Its number, or 0 for none: ").await };
         let answer =
             answer.with_context(|| format!("the replacement of {name} is in doubt: name it with --match {name}=ID"))?;
         let number = answer.trim().parse::<usize>().ok().filter(|number| *number <= choices.len());

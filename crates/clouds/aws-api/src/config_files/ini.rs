@@ -16,7 +16,7 @@ pub(super) fn parse(text: &str) -> Result<BTreeMap<String, Keys>, usize> {
             continue;
         }
         let keys = header.and_then(|header| sections.get_mut(header));
-        if let Some((key, _)) = last_key.as_ref().filter(|(_, own)| indent > *own) {
+        if let Some((key, _)) = last_key.as_ref().filter(|(_, key_indent)| indent > *key_indent) {
             keys.ok_or(number)?.entry(key.clone()).or_default().extend(["\n", content]);
         } else if let Some((name, _)) = content.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
             sections.entry(name.trim().to_owned()).or_default();

@@ -1,4 +1,4 @@
-//! Reads `config` and `credentials` as the AWS CLI does, and restates them for the SDKs, which take less.
+//! Reads `config` and `credentials` as the AWS CLI does, and rewrites them for the SDKs, which are stricter.
 
 mod ini;
 
@@ -68,7 +68,7 @@ impl ConfigFiles {
         for (name, keys) in &self.credentials.sections {
             sections.entry(name.clone()).or_default().extend(keys.clone());
         }
-        let login = set_login_apart(&mut sections, selected);
+        let login = extract_sso_login(&mut sections, selected);
         for (key, value) in sections.values_mut().flatten() {
             if ["source_profile", "services"].contains(&key.as_str()) {
                 *value = sdk_name(value);
@@ -112,16 +112,16 @@ impl File {
     }
 }
 
-fn path(own_variable: &str, name: &str) -> PathBuf {
-    let given = PathBuf::from(variable(own_variable).unwrap_or_else(|| format!("~/.aws/{name}")));
+fn path(path_variable: &str, name: &str) -> PathBuf {
+    let given = PathBuf::from(variable(path_variable).unwrap_or_else(|| format!("~/.aws/{name}")));
     let in_home = given.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     in_home.unwrap_or(given)
 }
 
 /// Follows the selected profile to its source.
-fn set_login_apart(sections: &mut Sections, selected: &str) -> Option<SsoLogin> {
+fn extract_sso_login(sections: &mut Sections, selected: &str) -> Option<SsoLogin> {
     let profile = |name: &str| (PROFILE.to_owned(), name.to_owned());
-    let source = |own: &(String, String)| Some(profile(sections.get(own)?.get("source_profile")?));
+    let source = |section: &(String, String)| Some(profile(sections.get(section)?.get("source_profile")?));
     let mut chain: Vec<_> = std::iter::successors(Some(profile(selected)), source).take(sections.len()).collect();
     let mut keys = sections.get(&chain.pop()?)?.clone();
     let session = keys.get("sso_session").filter(|name| sdk_name(name) != **name)?.clone();
@@ -138,6 +138,6 @@ pub(crate) fn sdk_name(name: &str) -> String {
 }
 
 /// The reverse of [`sdk_name`].
-pub(crate) fn own_name(name: &str) -> String {
+pub(crate) fn original_name(name: &str) -> String {
     percent_decode_str(name).decode_utf8_lossy().into_owned()
 }

@@ -6,7 +6,7 @@ use tokio::time::Instant;
 
 use super::limits::Limit;
 
-/// Refusals come in bursts, and one burst is one reason to slow down.
+/// Throttling comes in bursts, and each burst should lower the rate only once.
 const BETWEEN_CUTS: Duration = Duration::from_secs(1);
 const CUT: f64 = 0.7;
 /// Added to the rate for each call that is served, which makes a tenth more every second.
@@ -43,7 +43,7 @@ impl Bucket {
         }
     }
 
-    /// Else how long to wait at least. A job that needs more than the bucket holds waits until it is full.
+    /// Reserves tokens, or returns the least time to wait. A job larger than the bucket waits until it is full.
     pub fn reserve(&mut self, calls: f64, now: Instant) -> Result<(), Duration> {
         self.refill(now);
         let lacking = calls.min(self.capacity()) - self.tokens;

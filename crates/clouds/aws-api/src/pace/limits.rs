@@ -20,7 +20,7 @@ impl Limit {
     }
 }
 
-/// Ours, for a service that documents no rate for all its calls together.
+/// Our default, for a service that documents no rate for all its calls together.
 const UNDOCUMENTED: Limit = Limit { rate: 50.0, burst: 100.0 };
 
 /// Services that count the calls from all regions together.

@@ -19,13 +19,13 @@ use tokio::time::{Instant, timeout};
 use bucket::Bucket;
 use limits::Limit;
 
-/// Of our own, for each service in each region.
+/// The most concurrent calls that this client makes to one service in one region.
 const CALLS_IN_FLIGHT: usize = 32;
 /// A job that takes longer may be stuck, and must not hold up the others. Its later calls still count.
 const LONGEST_RESERVATION: Duration = Duration::from_secs(3);
 const SHORTEST_WAIT: Duration = Duration::from_millis(2);
 
-/// For each service in each region. Whichever it is, throttling lowers it.
+/// The limit on calls to each service in each region. Throttling lowers it in every case.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum MaxRate {
     #[default]
@@ -55,6 +55,7 @@ pub struct Call<'a> {
     pub operation: &'a str,
 }
 
+/// A rate limiter with a token bucket for each service in each region.
 pub struct Pacer {
     max_rate: MaxRate,
     quotas: Mutex<HashMap<Scope, Arc<Quota>>>,
@@ -75,7 +76,7 @@ struct Quota {
     in_flight: Semaphore,
 }
 
-/// Released when it is dropped.
+/// Quota that is set aside for a job's calls, and released on drop.
 pub struct Reservation(Vec<(Arc<Quota>, f64)>);
 
 impl Pacer {
@@ -99,7 +100,7 @@ impl Pacer {
         reservation
     }
 
-    /// A call was answered.
+    /// Counts an answered call, and adjusts the rate by whether it was throttled.
     pub fn count(&self, call: Call<'_>, was_throttled: bool) {
         let now = Instant::now();
         self.of_operation(call).inspect(|(_, quota)| quota.bucket().count(was_throttled, now));
@@ -168,6 +169,7 @@ impl Quota {
 }
 
 impl Reservation {
+    /// Runs `job`, and releases the reservation when it ends or has taken too long.
     pub async fn during<T>(self, job: impl Future<Output = T>) -> T {
         let mut job = pin!(job);
         if let Ok(outcome) = timeout(LONGEST_RESERVATION, &mut job).await {

@@ -28,8 +28,12 @@ impl Form<'_> {
         match self.service.shape(member) {
             Shape::Structure { members } => {
                 for (member, value) in given(members, value) {
-                    let own = self.name(member);
-                    self.value(&if name.is_empty() { own } else { format!("{name}.{own}") }, member, value);
+                    let member_name = self.name(member);
+                    self.value(
+                        &if name.is_empty() { member_name } else { format!("{name}.{member_name}") },
+                        member,
+                        value,
+                    );
                 }
             }
             Shape::List { element } => self.list(name, member, element, value),

@@ -118,7 +118,7 @@ impl Catalog {
         Self::extended(&[])
     }
 
-    /// With a user's entries, which take the place of built-in ones. They are not checked: see `refusals`.
+    /// With a user's entries, which take the place of built-in ones. They are not checked: see `user_entry_faults`.
     pub fn extended(users: &[ServiceFile]) -> Result<Self, Error> {
         let (user_entries, mut entries) = (entries_in(users)?, built_in()?);
         entries.extend(user_entries.into_iter().map(|(ty, entry)| (ty, Entry { origin: Origin::Users, ..entry })));

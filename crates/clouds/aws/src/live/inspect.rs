@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde_json::Value as Json;
 use unclick_model::selection::Selection;
 use unclick_model::{Finding, Key};
-use unclick_secrets::Known;
+use unclick_secrets::KnownSecrets;
 
 use super::{Live, Search, read, templates};
 use crate::catalog::Entry;
@@ -48,7 +48,7 @@ pub struct Inspection {
     pub unfound: BTreeSet<StackResourceId>,
     /// What was denied or could not be read.
     pub problems: Vec<Finding>,
-    pub secrets: Known,
+    pub secrets: KnownSecrets,
 }
 
 /// Reads the live side of these stacks, whose resources have the CloudFormation `types`.

@@ -10,7 +10,7 @@ use unclick_cloudformation::with_tag_property;
 use unclick_disk::Spool;
 use unclick_model::selection::Selection;
 use unclick_model::{Body, Expr, Finding, Key, Value};
-use unclick_secrets::{Choices, Known};
+use unclick_secrets::{Choices, KnownSecrets};
 use unclick_template::Scope;
 
 use crate::discover::{Caller, Classified, Discoverer, Focus, Item, StackTemplate};
@@ -159,7 +159,7 @@ async fn read<'a>(
     catalog: &Catalog,
     caller: &Caller<'_>,
     items: Vec<Item<'a>>,
-) -> Result<(BTreeMap<Key, Live>, Known), Error> {
+) -> Result<(BTreeMap<Key, Live>, KnownSecrets), Error> {
     let fetch = async |mut item: Item<'a>| {
         let whole = Draft::fetch(catalog, caller, &mut item, View::Whole).await;
         let Some(mut whole) = caller.record_failure(whole, |finding| item.describe(finding))?.flatten() else {
@@ -174,7 +174,7 @@ async fn read<'a>(
     };
     let fetched = stream::iter(items).map(fetch).buffered(AT_ONCE).try_filter_map(async |found| Ok(found));
     let (drafts, secrets): (Vec<_>, Vec<_>) = fetched.try_collect().await?;
-    let secrets = Known::of(secrets.iter().flatten());
+    let secrets = KnownSecrets::of(secrets.iter().flatten());
 
     let (parts, wholes): (Vec<_>, Vec<_>) =
         drafts.into_iter().partition(|draft| draft.item.entry.cloudformation.inline);
@@ -189,7 +189,7 @@ async fn read<'a>(
 }
 
 impl Drafts<'_> {
-    fn into_live(self, secrets: &Known) -> Live {
+    fn into_live(self, secrets: &KnownSecrets) -> Live {
         let Self { item, whole, chosen } = self;
         let identifier = whole.identifier(&item).into_iter();
         let identifier = identifier.filter_map(|(key, value)| Some((key, value.as_text()?.to_owned()))).collect();

@@ -48,7 +48,7 @@ impl Grants {
     }
 
     /// AWS's own key for a service lets the whole account decrypt through it, so only a denial keeps a secret.
-    pub fn sealed(&self) -> Vec<&'static str> {
+    pub fn decryption_denied_through(&self) -> Vec<&'static str> {
         self.leaking.difference(&self.decrypting).copied().collect()
     }
 
@@ -59,7 +59,10 @@ impl Grants {
             (!via.is_empty())
                 .then(|| Statement::new(effect, "kms:Decrypt", "*".into()).when_like("kms:ViaService", via))
         };
-        let keys = [(Effect::Deny, self.sealed()), (Effect::Allow, self.decrypting.iter().copied().collect())];
+        let keys = [
+            (Effect::Deny, self.decryption_denied_through()),
+            (Effect::Allow, self.decrypting.iter().copied().collect()),
+        ];
         let states: BTreeSet<&Statement> = self.states.iter().collect();
         keys.into_iter().filter_map(decryption).chain(states.into_iter().cloned()).collect()
     }

@@ -34,7 +34,7 @@ pub struct Policy {
     /// Those that stand in for exact actions, to save room.
     pub wildcards: Vec<String>,
     /// The services through which it denies decryption.
-    pub sealed: Vec<&'static str>,
+    pub decryption_denied_through: Vec<&'static str>,
 }
 
 /// Builds the policy that allows the calls of a scan with these options.
@@ -43,5 +43,5 @@ pub fn policy(catalog: &Catalog, options: &PolicyOptions) -> Result<Policy, Erro
     calls::of_scan(catalog, options).iter().for_each(|call| grants.add(call));
     options.states.iter().try_for_each(|url| grants.add_states(url))?;
     let (documents, wildcards) = pack::pack(&grants.actions, &grants.restricted(), options.exact)?;
-    Ok(Policy { documents, wildcards, sealed: grants.sealed() })
+    Ok(Policy { documents, wildcards, decryption_denied_through: grants.decryption_denied_through() })
 }

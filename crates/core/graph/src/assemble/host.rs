@@ -14,7 +14,7 @@ use crate::{Existing, Host};
 impl Existing {
     /// The words of its address that say what it is for.
     pub(crate) fn words(&self) -> Vec<String> {
-        let parts = self.address.calls.iter().chain([&self.address.own]);
+        let parts = self.address.calls.iter().chain([&self.address.instance]);
         let key = |key: &InstanceKey| match key {
             InstanceKey::Index(index) => index.to_string(),
             InstanceKey::Text(text) => text.clone(),
@@ -95,7 +95,7 @@ pub(crate) fn refer_to_existing(graph: &mut Graph, variables: &mut Variables) {
 impl Host {
     /// Whether it has the address's block.
     pub(crate) fn declares(&self, address: &Address) -> bool {
-        address.calls.is_empty() && self.resources.contains(&(address.ty.clone(), address.own.label.clone()))
+        address.calls.is_empty() && self.resources.contains(&(address.ty.clone(), address.instance.label.clone()))
     }
 
     /// Uses the host's own data sources and locals for the account and the like, and otherwise avoids their names.

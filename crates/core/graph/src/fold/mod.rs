@@ -131,5 +131,5 @@ fn fold_once(mut flat: Scope, unfolded: &Unfolded, options: &Options, allowed: A
 
 fn address<'a>(calls: impl Iterator<Item = &'a String>, ty: &str, label: &str, key: Option<&String>) -> Address {
     let instance = Instance { label: label.into(), key: key.cloned().map(InstanceKey::Text) };
-    Address { calls: calls.map(Instance::plain).collect(), ty: ty.into(), own: instance }
+    Address { calls: calls.map(Instance::plain).collect(), ty: ty.into(), instance }
 }

@@ -13,7 +13,7 @@ pub(crate) struct Reserved(HashSet<(String, Instance)>);
 impl Reserved {
     /// Reserves the type, label and key of each address.
     pub fn of<'a>(addresses: impl IntoIterator<Item = &'a Address>) -> Self {
-        Self(addresses.into_iter().map(|address| (address.ty.clone(), address.own.clone())).collect())
+        Self(addresses.into_iter().map(|address| (address.ty.clone(), address.instance.clone())).collect())
     }
 
     /// Whether a new resource may take this type, label and key.

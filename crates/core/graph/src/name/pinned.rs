@@ -32,7 +32,7 @@ impl<'a> Pinned<'a> {
         let of_nodes = || graph.nodes.iter().map(|node| pins.by_key.get(&node.key).filter(|_| !node.is_lookup));
         // Under another layout a label says too much or too little, unless someone has just chosen it.
         let carries_over = |pin: &Pin| {
-            let is_plain = pin.address.calls.is_empty() && pin.address.own.key.is_none();
+            let is_plain = pin.address.calls.is_empty() && pin.address.instance.key.is_none();
             let has_same_scope = pin.folder.is_empty() && !options.layout.has_folders();
             !pins.reorganise || is_plain && (has_same_scope || pin.is_edited)
         };
@@ -50,7 +50,9 @@ impl<'a> Pinned<'a> {
                 addresses.extend(pin.earlier.iter().chain([&pin.address]).map(|address| (&pin.folder, address)));
             }
             let left = if written.contains(key) { pin.before_edit() } else { Some(&pin.address) };
-            vacated.extend(left.filter(|left| !left.calls.is_empty()).map(|left| (left.ty.clone(), left.own.clone())));
+            vacated.extend(
+                left.filter(|left| !left.calls.is_empty()).map(|left| (left.ty.clone(), left.instance.clone())),
+            );
         }
         Self {
             options,
@@ -108,7 +110,7 @@ impl<'a> Pinned<'a> {
             for (_, address) in
                 self.addresses.iter().chain(&self.carried).filter(|(_, address)| counts(address.calls.is_empty()))
             {
-                fixed.reserve(SHARED, false, &address.ty, &address.own.label);
+                fixed.reserve(SHARED, false, &address.ty, &address.instance.label);
             }
         }
         if let Some(host) = &self.options.host {
@@ -134,7 +136,7 @@ impl<'a> Pinned<'a> {
             } else {
                 name.and_then(|name| by_name.get(name))
             };
-            system.into_iter().for_each(|system| fixed.reserve(*system, false, &address.ty, &address.own.label));
+            system.into_iter().for_each(|system| fixed.reserve(*system, false, &address.ty, &address.instance.label));
         }
         fixed
     }

@@ -53,7 +53,7 @@ impl Pins {
                 holders.entry(unique_address(pin, address)).or_default().push(key);
             }
             forms.entry(unique_address(pin, &pin.address.block())).or_default()
-                [usize::from(pin.address.own.key.is_some())] = true;
+                [usize::from(pin.address.instance.key.is_some())] = true;
         }
         let objection = |key: &Key, pin: &Pin| {
             let address = &pin.address;
@@ -145,14 +145,14 @@ pub(crate) struct Place {
 impl Place {
     /// Splits a pin's address, or returns None for a form that is never written, such as one with `count`.
     pub fn of(pin: &Pin) -> Option<Self> {
-        let Address { calls, own: instance, .. } = &pin.address;
+        let Address { calls, instance, .. } = &pin.address;
         let key = match &instance.key {
             Some(InstanceKey::Index(_)) => return None,
             Some(InstanceKey::Text(key)) => Some(key.clone()),
             None => None,
         };
         let call = |at: usize| calls.get(at).map(|call| call.label.clone());
-        let role = pin.before_edit().filter(|before| !before.calls.is_empty()).unwrap_or(&pin.address).own.clone();
+        let role = pin.before_edit().filter(|before| !before.calls.is_empty()).unwrap_or(&pin.address).instance.clone();
         let place =
             Self { call: call(0), part: call(1), label: instance.label.clone(), key, role, is_edited: pin.is_edited };
         (calls.len() <= 2 && calls.iter().all(|call| call.key.is_none())).then_some(place)
@@ -161,11 +161,7 @@ impl Place {
     /// The address of a resource of this type in this place.
     pub fn address(&self, ty: &str) -> Address {
         let instance = Instance { label: self.label.clone(), key: self.key.clone().map(InstanceKey::Text) };
-        Address {
-            calls: self.call.iter().chain(&self.part).map(Instance::plain).collect(),
-            ty: ty.into(),
-            own: instance,
-        }
+        Address { calls: self.call.iter().chain(&self.part).map(Instance::plain).collect(), ty: ty.into(), instance }
     }
 
     /// The label that its role would have as a block of its own.

@@ -12,7 +12,7 @@ pub(crate) fn with_chosen_labels(
 ) -> Result<Program, Error> {
     let wanted = |import: &Import| {
         let instance = Instance::plain(options.labels.get(&import.key)?);
-        (instance != import.to.own).then(|| Address { own: instance, ..import.to.clone() })
+        (instance != import.to.instance).then(|| Address { instance, ..import.to.clone() })
     };
     let first = build(options)?;
     if first.imports().all(|(_, import)| wanted(import).is_none()) {
@@ -37,7 +37,7 @@ pub(crate) fn with_chosen_labels(
             .earlier
             .retain(|address| old.is_some_and(|old| old.address == *address || old.earlier.contains(address)));
         if let Some(wanted) = wanted(import) {
-            let reason = format!("it cannot have the label {}, and is {}", wanted.own, import.to);
+            let reason = format!("it cannot have the label {}, and is {}", wanted.instance, import.to);
             notes.push(Finding::new(Kind::Renamed, reason).about(&import.key));
         }
     }

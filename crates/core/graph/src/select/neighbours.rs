@@ -10,7 +10,7 @@ use crate::Error;
 use crate::load::node::Graph;
 
 /// Tells each account's snapshot which of its values belong to the others. `snapshots` has one for each account.
-pub fn introduce(snapshots: &mut [Snapshot], rules: &Rules) -> Result<(), Error> {
+pub fn record_neighbours(snapshots: &mut [Snapshot], rules: &Rules) -> Result<(), Error> {
     if snapshots.len() < 2 {
         return Ok(());
     }

@@ -20,7 +20,7 @@ fn host() -> Host {
 /// Makes the thing the host's, so that it is not imported.
 fn manage<'h>(host: &'h mut Host, cloud: &mut Cloud, thing: &Thing, address: &str) -> &'h mut Existing {
     let address: Address = address.parse().unwrap();
-    host.resources.extend(address.calls.is_empty().then(|| (address.ty.clone(), address.own.label.clone())));
+    host.resources.extend(address.calls.is_empty().then(|| (address.ty.clone(), address.instance.label.clone())));
     host.objects.push(Existing {
         key: thing.key(),
         parent: thing.parent.clone().map(|(ty, id)| unclick_model::Key { ty, region: None, id }),

@@ -31,7 +31,7 @@ fn a_chosen_label_is_followed_in_any_shape_keeps_every_value_and_moves_nothing()
         for (_, import) in program.imports() {
             assert_eq!(import.earlier, [], "{context}");
             assert!(
-                labels.get(&import.key).is_none_or(|label| import.to.own == Instance::plain(label)),
+                labels.get(&import.key).is_none_or(|label| import.to.instance == Instance::plain(label)),
                 "{context}: {}",
                 import.to
             );

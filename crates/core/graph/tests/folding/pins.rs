@@ -189,12 +189,12 @@ fn no_edit_loses_a_resource_or_gives_it_anothers_address() {
             match rng.u8(..8) {
                 0 => to = other.clone(),
                 1 => to.calls.clone_from(&other.calls),
-                2 => to.own.label.clone_from(&other.own.label),
-                3 => to.own.key = Some(InstanceKey::Text("odd key".into())),
-                4 => to.own = Instance::plain("chosen"),
+                2 => to.instance.label.clone_from(&other.instance.label),
+                3 => to.instance.key = Some(InstanceKey::Text("odd key".into())),
+                4 => to.instance = Instance::plain("chosen"),
                 5 => to.calls.clear(),
                 6 => to.calls = vec![Instance::plain("elsewhere")],
-                _ => to.own.label = "chosen".into(),
+                _ => to.instance.label = "chosen".into(),
             }
             rename(&mut pins, thing, &to.to_string());
         }

@@ -26,7 +26,7 @@ fn queue_in(cloud: &mut Cloud, name: &str, region: &str) -> Thing {
 /// Its `provider` and `region` arguments, and its import's alias and what follows the id there.
 fn placement(program: &Program, thing: &Thing) -> [String; 4] {
     let (root, import) = program.imports().find(|(_, import)| import.key == thing.key()).unwrap();
-    let body = &root.module.resources.iter().find(|block| block.label == import.to.own.label).unwrap().body;
+    let body = &root.module.resources.iter().find(|block| block.label == import.to.instance.label).unwrap().body;
     let code = |name: &str| match body.get(name) {
         Some(Expr::Ref(reference)) => reference.to_string(),
         other => other.and_then(Expr::as_text).unwrap_or_default().to_owned(),

@@ -15,17 +15,17 @@ pub fn read(bytes: &[u8], ty: &Type) -> Result<Value, Mismatch> {
     unpack(from_bytes(bytes)?, ty)
 }
 
-/// The object `own`, with those members of `other` whose names are wanted.
-pub fn splice(own: &[u8], other: &[u8], is_wanted: impl Fn(&str) -> bool) -> Result<Vec<u8>, Mismatch> {
-    let (mut own, other) = (from_bytes(own)?, from_bytes(other)?);
-    if let Packed::Map(members) = &mut own {
+/// The object `base`, with those members of `other` whose names are wanted.
+pub fn splice(base: &[u8], other: &[u8], is_wanted: impl Fn(&str) -> bool) -> Result<Vec<u8>, Mismatch> {
+    let (mut base, other) = (from_bytes(base)?, from_bytes(other)?);
+    if let Packed::Map(members) = &mut base {
         for (name, member) in members {
             if let Some(name) = name.as_str().filter(|name| is_wanted(name)) {
                 member.clone_from(&other[name]);
             }
         }
     }
-    to_bytes(&own)
+    to_bytes(&base)
 }
 
 fn to_bytes(packed: &Packed) -> Result<Vec<u8>, Mismatch> {

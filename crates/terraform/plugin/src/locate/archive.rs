@@ -27,7 +27,7 @@ pub fn unpack(zip: File, label: &str, name: &str, folder: &Path) -> Result<PathB
     // If another run got there first, its copy is as good as ours.
     let is_in_place = || mirror::executable(folder, name).is_some();
     if fs::rename(staging.path(), folder).is_err() && !is_in_place() {
-        // What is in the way has lost its executable.
+        // The existing folder has no executable, so it is replaced.
         let _ = fs::remove_dir_all(folder);
         fs::rename(staging.path(), folder).map_err(Error::io("create", folder))?;
     }
@@ -52,7 +52,7 @@ fn extract(zip: impl Read + Seek, folder: &Path, limit: u64) -> io::Result<()> {
         // The sizes that a zip states need not be true, so count what comes out.
         let written = io::copy(&mut entry.by_ref().take(room + 1), &mut file)?;
         room = room.checked_sub(written).ok_or_else(|| io::Error::other(format!("it holds over {limit} bytes")))?;
-        // Or a power cut could leave an empty file under the final name.
+        // Without a sync, a power cut could leave an empty file under the final name.
         file.into_inner()?.sync_all()?;
     }
     Ok(())

@@ -51,7 +51,7 @@ struct SigningKey {
 pub async fn install(requirement: &Requirement, search: &Search) -> Result<Binary, Error> {
     let Requirement { tested, supported, .. } = requirement;
     if !supported.matches(tested) {
-        return Err(Error::NoneAtHand { provider: requirement.address(), supported: supported.clone() });
+        return Err(Error::NotInstalled { provider: requirement.address(), supported: supported.clone() });
     }
     let base = Url::parse(&search.registry).map_err(|error| failed(&search.registry, error))?;
     let registry = Registry::new(base)?;

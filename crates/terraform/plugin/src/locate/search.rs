@@ -10,6 +10,7 @@ use super::cli_config;
 use super::mirror::TERRAFORM_HOST;
 use crate::error::Error;
 
+/// The folders and the registry in which to look for a provider.
 #[derive(Clone, Debug)]
 pub struct Search {
     /// A filesystem mirror that the user named. If set, the provider comes from there or not at all.
@@ -32,10 +33,11 @@ pub fn cache_dir() -> Result<PathBuf, Error> {
 }
 
 impl Search {
+    /// Finds Terraform's provider folders from the environment and its CLI configuration.
     pub fn from_env(plugin_dir: Option<PathBuf>) -> Result<Self, Error> {
         Ok(Self {
             plugin_dir,
-            terraform_dirs: Surroundings { variable: &variable, home: env::home_dir() }.terraform_dirs(),
+            terraform_dirs: Environment { variable: &variable, home: env::home_dir() }.terraform_dirs(),
             cache_dir: cache_dir()?,
             registry: format!("https://{TERRAFORM_HOST}"),
         })
@@ -49,12 +51,12 @@ impl Search {
 
 const MAX_CLI_CONFIG_BYTES: u64 = 4 << 20;
 
-struct Surroundings<'a> {
+struct Environment<'a> {
     variable: &'a dyn Fn(&str) -> Option<OsString>,
     home: Option<PathBuf>,
 }
 
-impl Surroundings<'_> {
+impl Environment<'_> {
     fn terraform_dirs(&self) -> Vec<PathBuf> {
         let mut dirs = vec![self.path("TF_DATA_DIR").unwrap_or_else(|| ".terraform".into()).join("providers")];
         dirs.extend(self.path("TF_PLUGIN_CACHE_DIR"));
@@ -95,12 +97,12 @@ impl Surroundings<'_> {
         if cfg!(windows) {
             self.path("APPDATA").into_iter().collect()
         } else if cfg!(target_os = "macos") {
-            let own = self.in_home("Library/Application Support");
-            own.into_iter().chain(["/Library/Application Support".into()]).collect()
+            let user_dir = self.in_home("Library/Application Support");
+            user_dir.into_iter().chain(["/Library/Application Support".into()]).collect()
         } else {
-            let own = self.path("XDG_DATA_HOME").or_else(|| self.in_home(".local/share"));
+            let user_dir = self.path("XDG_DATA_HOME").or_else(|| self.in_home(".local/share"));
             let shared = (self.variable)("XDG_DATA_DIRS").unwrap_or_else(|| "/usr/local/share:/usr/share".into());
-            own.into_iter().chain(env::split_paths(&shared)).filter(|dir| dir.is_absolute()).collect()
+            user_dir.into_iter().chain(env::split_paths(&shared)).filter(|dir| dir.is_absolute()).collect()
         }
     }
 
@@ -137,7 +139,7 @@ mod tests {
     /// The folders searched, with the home folder shown as `~`.
     fn dirs(home: &Path, variables: &[(&str, &str)]) -> Vec<String> {
         let variable = |name: &str| variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.into());
-        let dirs = Surroundings { variable: &variable, home: Some(home.to_owned()) }.terraform_dirs();
+        let dirs = Environment { variable: &variable, home: Some(home.to_owned()) }.terraform_dirs();
         dirs.iter().map(|dir| dir.to_str().unwrap().replace(home.to_str().unwrap(), "~")).collect()
     }
 

@@ -35,14 +35,14 @@ pub fn socket_dir() -> io::Result<TempDir> {
     unclick_disk::private_temporary_folder(if is_too_long { Path::new("/tmp") } else { &usual })
 }
 
-/// With `is_heard`, the provider's own log is on.
-pub fn new(path: &Path, socket_dir: &Path, env: &[(String, String)], is_heard: bool) -> Command {
+/// With `enable_log`, the provider's own log is on.
+pub fn new(path: &Path, socket_dir: &Path, env: &[(String, String)], enable_log: bool) -> Command {
     let mut command = Command::new(path);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     for name in UNWANTED_VARIABLES {
         command.env_remove(name);
     }
-    for name in LOG_LEVELS.into_iter().chain(own_log_level(path).as_deref()) {
+    for name in LOG_LEVELS.into_iter().chain(log_level_variable(path).as_deref()) {
         command.env(name, "off");
     }
     // A large provider spends much of its time collecting garbage at Go's default of 100.
@@ -51,7 +51,7 @@ pub fn new(path: &Path, socket_dir: &Path, env: &[(String, String)], is_heard: b
     }
     command
         .envs(env.iter().map(|(name, value)| (name, value)))
-        .envs(own_log_level(path).filter(|_| is_heard).map(|name| (name, "debug")))
+        .envs(log_level_variable(path).filter(|_| enable_log).map(|name| (name, "debug")))
         .env("TF_PLUGIN_MAGIC_COOKIE", MAGIC_COOKIE)
         .env("PLUGIN_PROTOCOL_VERSIONS", OFFERED_PROTOCOLS)
         .env("PLUGIN_UNIX_SOCKET_DIR", socket_dir)
@@ -63,7 +63,7 @@ pub fn new(path: &Path, socket_dir: &Path, env: &[(String, String)], is_heard: b
 }
 
 /// `TF_LOG_PROVIDER_GOOGLE_BETA` for `terraform-provider-google-beta_v1.0.0`.
-fn own_log_level(path: &Path) -> Option<String> {
+fn log_level_variable(path: &Path) -> Option<String> {
     let name = path.file_name()?.to_str()?.strip_prefix("terraform-provider-")?.split(['_', '.']).next()?;
     Some(format!("TF_LOG_PROVIDER_{}", name.to_uppercase().replace('-', "_")))
 }

@@ -5,10 +5,10 @@ use super::*;
 const HANDSHAKE: &str = "echo '1|5|unix|/nowhere|grpc|'";
 const PATIENCE: Duration = Duration::from_secs(30);
 
-async fn start(script: &str, patience: Duration) -> Result<Process, String> {
+async fn start(script: &str, time_limit: Duration) -> Result<Process, String> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/run-script.sh");
     let env = [("SCRIPT".to_owned(), script.to_owned())];
-    Ok(Process::start(&path, Path::new("/nowhere"), &env, None, patience).await?.0)
+    Ok(Process::start(&path, Path::new("/nowhere"), &env, None, time_limit).await?.0)
 }
 
 #[tokio::test]
@@ -29,14 +29,14 @@ async fn a_panic_is_picked_out_of_a_flood_of_output() {
     let panic = r"printf '\npanic: nil map\n\tagain\n[signal SIGSEGV]\n\ngoroutine 1:\npanic: later\n' >&2";
     let process = start(&format!("{HANDSHAKE}; {flood}; {panic}; exit 2"), PATIENCE).await.unwrap();
     process.exited().await;
-    assert_eq!(process.obituary().await.unwrap(), "panic: nil map again");
+    assert_eq!(process.exit_reason().await.unwrap(), "panic: nil map again");
 }
 
 #[tokio::test]
-async fn logs_stay_out_of_the_obituary() {
+async fn logs_stay_out_of_the_exit_reason() {
     let process = start(&format!("{HANDSHAKE}; echo password >&2; exit 1"), PATIENCE).await.unwrap();
     process.exited().await;
-    assert_eq!(process.obituary().await.unwrap(), "exit status: 1");
+    assert_eq!(process.exit_reason().await.unwrap(), "exit status: 1");
 }
 
 #[test]

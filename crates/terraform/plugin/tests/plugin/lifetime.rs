@@ -106,7 +106,7 @@ async fn a_panic_leaves_nothing() {
 async fn a_provider_that_hangs_is_an_error_and_is_killed() {
     let dir = tempdir().unwrap();
     let mut provider = start_real(dir.path()).await;
-    provider.set_patience(Duration::from_millis(100));
+    provider.set_timeout(Duration::from_millis(100));
     signal("STOP", &note(dir.path(), "pid"));
     let error = provider.validate("restapi_object", &Value::Null).await.unwrap_err();
     assert!(matches!(error, Error::Hung { .. }), "{error}");

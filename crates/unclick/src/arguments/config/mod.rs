@@ -80,20 +80,21 @@ fn keys(arg: &Arg) -> impl Iterator<Item = &str> {
 fn flags(table: &Table, folder: &Path, name: &str, given: &ArgMatches) -> Result<Vec<OsString>> {
     let mut program = Arguments::command();
     program.build();
-    let commands = || COMMANDS.iter().filter_map(|own| program.find_subcommand(own));
+    let commands = || COMMANDS.iter().filter_map(|command_name| program.find_subcommand(command_name));
     let mut flags = Vec::new();
     for (key, value) in table {
         let long = key.replace('_', "-");
-        let has_key = |arg: &&Arg| keys(arg).any(|own| own == long);
-        let Some((owner, arg)) = commands().find_map(|own| Some((own, own.get_arguments().find(has_key)?))) else {
+        let has_key = |arg: &&Arg| keys(arg).any(|arg_key| arg_key == long);
+        let Some((owner, arg)) = commands().find_map(|command| Some((command, command.get_arguments().find(has_key)?)))
+        else {
             let known =
                 commands().flat_map(Command::get_arguments).flat_map(keys).chain(["secrets", "types", "version"]);
             bail!("unknown key '{key}'{}", console::suggestion(&long, known));
         };
         let words = words_for(arg, value, folder).and_then(|words| check(owner, words)).with_context(|| key.clone())?;
-        let command = commands().find(|own| own.get_name() == name);
-        let own = command.and_then(|command| Some((command, command.get_arguments().find(has_key)?)));
-        if own.is_some_and(|(command, arg)| {
+        let command = commands().find(|command| command.get_name() == name);
+        let command_arg = command.and_then(|command| Some((command, command.get_arguments().find(has_key)?)));
+        if command_arg.is_some_and(|(command, arg)| {
             !NAMESAKES.contains(&(name, arg.get_id().as_str())) && !is_overruled(command, arg, given)
         }) {
             flags.extend(words);

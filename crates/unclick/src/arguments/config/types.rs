@@ -27,8 +27,8 @@ impl TypeSettings {
         let mut settings = Self { file: file.to_owned(), secrets, ..Self::default() };
         let table =
             |value: Value| value.try_into::<toml::Table>().context("expected tables such as [types.aws_instance]");
-        for (name, own) in tables.map(table).transpose()?.unwrap_or_default() {
-            for (key, value) in table(own)? {
+        for (name, type_table) in tables.map(table).transpose()?.unwrap_or_default() {
+            for (key, value) in table(type_table)? {
                 let list = |value: Value| {
                     value.try_into().with_context(|| format!("types.{name}.{key}: expected a list of texts"))
                 };

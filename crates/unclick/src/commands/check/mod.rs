@@ -62,9 +62,9 @@ pub fn run(arguments: &CheckArguments) -> Result<Status> {
     }
     find(&mut all, arguments.import)?;
     if arguments.fix {
-        let can_mend = all.iter().flat_map(|own| &own.findings).any(|finding| finding.edits.is_some());
+        let can_fix = all.iter().flat_map(|checked| &checked.findings).any(|finding| finding.edits.is_some());
         all.iter_mut().filter_map(|checked| fix(checked).err()).for_each(&mut fail);
-        if can_mend {
+        if can_fix {
             find(&mut all, arguments.import)?;
         }
     }
@@ -74,9 +74,9 @@ pub fn run(arguments: &CheckArguments) -> Result<Status> {
         Format::Sarif => serde_json::to_string_pretty(&formats::sarif(&all))? + "\n",
     })?;
     let faults: Vec<&Finding> =
-        all.iter().flat_map(|own| &own.findings).filter(|own| own.severity != Severity::Note).collect();
-    let mendable = faults.iter().filter(|own| own.edits.is_some() && !arguments.fix).count();
-    let hint = if mendable > 0 { format!("; --fix mends {mendable}") } else { String::new() };
+        all.iter().flat_map(|checked| &checked.findings).filter(|finding| finding.severity != Severity::Note).collect();
+    let fixable = faults.iter().filter(|finding| finding.edits.is_some() && !arguments.fix).count();
+    let hint = if fixable > 0 { format!("; --fix mends {fixable}") } else { String::new() };
     console::say(&format!(
         "{} in {}{hint}",
         console::counted(faults.len(), "finding"),

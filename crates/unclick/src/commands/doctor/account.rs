@@ -28,27 +28,27 @@ pub(super) struct Login {
 }
 
 pub(super) async fn log_in(access: &Access, regions: &[String]) -> Login {
-    let known = |account: &Account| Diagnosis::Sound(format!("{}, in account {}", account.identity, account.id));
+    let known = |account: &Account| Diagnosis::Passed(format!("{}, in account {}", account.identity, account.id));
     let error = match Account::connect(access, regions).await {
         Ok(account) => {
             let region = match account.left_out.first() {
-                Some(lost) => Diagnosis::Broken(lost.reason.clone(), FOR_REGION.into()),
-                None => Diagnosis::Sound(account.regions.join(", ")),
+                Some(lost) => Diagnosis::Failed(lost.reason.clone(), FOR_REGION.into()),
+                None => Diagnosis::Passed(account.regions.join(", ")),
             };
             return Login { identity: known(&account), region, account: Some(account) };
         }
         Err(error) => error,
     };
-    let bad_region = Diagnosis::Broken(error.to_string(), FOR_REGION.into());
+    let bad_region = Diagnosis::Failed(error.to_string(), FOR_REGION.into());
     // A region that is not enabled rejects good credentials too, so only another region can tell which is at fault.
     let (identity, region) = match Account::connect_globally(access, regions).await {
         Ok(account) => (known(&account), bad_region),
         Err(other) if matches!(error, Error::NoRegion | Error::BadRegion(_) | Error::MixedPartitions(..)) => {
-            (Diagnosis::Broken(other.to_string(), FOR_IDENTITY.into()), bad_region)
+            (Diagnosis::Failed(other.to_string(), FOR_IDENTITY.into()), bad_region)
         }
         Err(_) => (
-            Diagnosis::Broken(error.to_string(), FOR_IDENTITY.into()),
-            Diagnosis::Untried("it needs a working identity"),
+            Diagnosis::Failed(error.to_string(), FOR_IDENTITY.into()),
+            Diagnosis::Skipped("it needs a working identity"),
         ),
     };
     Login { identity, region, account: None }
@@ -74,7 +74,7 @@ pub(super) async fn permissions(
     let report = match sample(catalog, account, &selection, provider, arguments.with_secrets).await {
         Ok(report) => report,
         Err(error) => {
-            return Diagnosis::Broken(console::explained(&error), "see to that error, and run this again".into());
+            return Diagnosis::Failed(console::explained(&error), "see to that error, and run this again".into());
         }
     };
     let of_kind = |kind| report.problems.iter().filter(move |problem| problem.kind == kind);
@@ -85,7 +85,7 @@ pub(super) async fn permissions(
         (!failed.is_empty()).then(|| format!("{} failed:\n{}", counted(failed.len(), "call"), listed(&failed)));
     if !denied.is_empty() {
         let denials = format!("{} denied:\n{}", counted(denied.len(), "action"), listed(&denied));
-        return Diagnosis::Broken(
+        return Diagnosis::Failed(
             [denials].into_iter().chain(failures).collect::<Vec<_>>().join("\n"),
             FOR_PERMISSIONS.into(),
         );
@@ -93,15 +93,15 @@ pub(super) async fn permissions(
     let sound =
         format!("no call was denied, in listing each type and reading {}", counted(report.resources.len(), "sample"));
     match failures {
-        Some(failures) => Diagnosis::Doubtful(
+        Some(failures) => Diagnosis::Warning(
             format!("{sound}; but {failures}"),
             "try again, or leave those out with --excludes".into(),
         ),
-        None if lacks_provider => Diagnosis::Doubtful(
+        None if lacks_provider => Diagnosis::Warning(
             format!("{sound}, without the provider's own calls"),
             "run this again once the provider is there".into(),
         ),
-        None => Diagnosis::Sound(sound),
+        None => Diagnosis::Passed(sound),
     }
 }
 

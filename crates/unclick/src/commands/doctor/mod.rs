@@ -44,28 +44,28 @@ pub struct DoctorArguments {
 
 /// What one check found. The second text says how to mend it.
 enum Diagnosis {
-    Sound(String),
+    Passed(String),
     /// An import may work all the same.
-    Doubtful(String, String),
-    Broken(String, String),
-    /// For want of what an earlier check is about.
-    Untried(&'static str),
+    Warning(String, String),
+    Failed(String, String),
+    /// Skipped, because an earlier check failed.
+    Skipped(&'static str),
 }
 
 /// Prints each diagnosis as it comes, since the last can take a minute.
 #[derive(Default)]
-struct Chart {
-    broken: usize,
+struct Checklist {
+    failed: usize,
 }
 
-impl Chart {
+impl Checklist {
     fn add(&mut self, subject: &str, diagnosis: Diagnosis) -> std::io::Result<()> {
-        self.broken += usize::from(matches!(diagnosis, Diagnosis::Broken(..)));
+        self.failed += usize::from(matches!(diagnosis, Diagnosis::Failed(..)));
         let (style, word, found, remedy) = match diagnosis {
-            Diagnosis::Sound(found) => (GOOD, "ok", found, None),
-            Diagnosis::Doubtful(found, remedy) => (DOUBTFUL, "warning", found, Some(remedy)),
-            Diagnosis::Broken(found, remedy) => (BAD, "failed", found, Some(remedy)),
-            Diagnosis::Untried(why) => (anstyle::Style::new(), "untried", why.to_owned(), None),
+            Diagnosis::Passed(found) => (GOOD, "ok", found, None),
+            Diagnosis::Warning(found, remedy) => (DOUBTFUL, "warning", found, Some(remedy)),
+            Diagnosis::Failed(found, remedy) => (BAD, "failed", found, Some(remedy)),
+            Diagnosis::Skipped(why) => (anstyle::Style::new(), "untried", why.to_owned(), None),
         };
         let text = found + &remedy.map(|remedy| format!("\nTo mend: {remedy}")).unwrap_or_default();
         let text = console::printable(&text).replace('\n', &format!("\n{:22}", ""));
@@ -75,26 +75,26 @@ impl Chart {
 
 pub async fn run(catalog: &Catalog, arguments: &DoctorArguments, types: &TypeSettings) -> Result<Status> {
     let selection = arguments.filters.selection(catalog, types)?;
-    let mut chart = Chart::default();
+    let mut checklist = Checklist::default();
     let access = Access { profile: arguments.profile.clone().filter(|name| !name.is_empty()), ..Access::default() };
     let account::Login { identity, region, account } = account::log_in(&access, &arguments.regions).await;
-    chart.add("identity", identity)?;
-    chart.add("region", region)?;
+    checklist.add("identity", identity)?;
+    checklist.add("region", region)?;
     let mut provider = None;
     if let Format::Terraform = arguments.format {
         let diagnosis;
         (diagnosis, provider) = programs::provider(&catalog.provider(), arguments.plugin_dir.clone()).await;
-        chart.add("provider", diagnosis)?;
-        chart.add("terraform", programs::terraform(arguments.terraform.as_deref()).await)?;
+        checklist.add("provider", diagnosis)?;
+        checklist.add("terraform", programs::terraform(arguments.terraform.as_deref()).await)?;
     }
     let permissions = match &account {
         Some(account) => account::permissions(catalog, account, selection, provider, arguments).await,
-        None => Diagnosis::Untried("they need a working identity and region"),
+        None => Diagnosis::Skipped("they need a working identity and region"),
     };
-    chart.add("permissions", permissions)?;
-    console::say(&match chart.broken {
+    checklist.add("permissions", permissions)?;
+    console::say(&match checklist.failed {
         0 => "\nNext: unclick import aws, with the same flags".to_owned(),
         count => format!("\n{} failed.", console::counted(count, "check")),
     });
-    Ok(if chart.broken == 0 { Status::Complete } else { Status::Findings })
+    Ok(if checklist.failed == 0 { Status::Complete } else { Status::Findings })
 }

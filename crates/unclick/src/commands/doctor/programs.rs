@@ -40,11 +40,11 @@ pub(super) async fn provider(
         Ok(Some(ProviderOptions { binary, cache_dir: search.cache_dir, tags: ProviderTags::default(), patience }))
     };
     match start.await {
-        Err(error) => (Diagnosis::Broken(explained(&error), FOR_PROVIDER.into()), None),
+        Err(error) => (Diagnosis::Failed(explained(&error), FOR_PROVIDER.into()), None),
         Ok(None) => {
             let found = format!("{name} is not on this machine, so the first import downloads {}", required.tested);
             (
-                Diagnosis::Doubtful(
+                Diagnosis::Warning(
                     found,
                     "nothing, if the Terraform Registry can be reached. Else give --plugin-dir a mirror".into(),
                 ),
@@ -59,7 +59,7 @@ pub(super) async fn provider(
                 format!(" (unclick is tested with {})", required.tested)
             };
             (
-                Diagnosis::Sound(format!("{name} {version}{tested} starts, from {}", options.binary.path.display())),
+                Diagnosis::Passed(format!("{name} {version}{tested} starts, from {}", options.binary.path.display())),
                 Some(options),
             )
         }
@@ -69,11 +69,11 @@ pub(super) async fn provider(
 /// An import does without it, but its output does not.
 pub(super) async fn terraform(given: Option<&str>) -> Diagnosis {
     match version(given).await {
-        Ok((path, version)) if version >= OLDEST => Diagnosis::Sound(format!("{version}, at {}", path.display())),
+        Ok((path, version)) if version >= OLDEST => Diagnosis::Passed(format!("{version}, at {}", path.display())),
         Ok((path, version)) => {
-            Diagnosis::Doubtful(format!("{} is {version}, which has no import blocks", path.display()), INSTALL.into())
+            Diagnosis::Warning(format!("{} is {version}, which has no import blocks", path.display()), INSTALL.into())
         }
-        Err(error) => Diagnosis::Doubtful(explained(&error), INSTALL.into()),
+        Err(error) => Diagnosis::Warning(explained(&error), INSTALL.into()),
     }
 }
 

@@ -37,7 +37,7 @@ impl Catalog {
     }
 
     /// The faults of a user's entries that show without a provider. These may do without `reads` and `cloudformation`.
-    pub fn refusals(&self) -> BTreeSet<String> {
+    pub fn user_entry_faults(&self) -> BTreeSet<String> {
         let mut found = faults_of(self, self.entries.values().filter(|entry| entry.origin == Origin::Users), None);
         found.retain(|fault| !fault.ends_with(NO_READS) && !fault.ends_with(NO_CLOUDFORMATION));
         found

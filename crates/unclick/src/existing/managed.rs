@@ -18,17 +18,17 @@ use unclick_disk::{read_bytes, read_up_to};
 const STDIN: &str = "-";
 
 #[derive(Default)]
-pub struct Known {
+pub struct ManagedObjects {
     pub objects: Vec<Managed>,
-    /// How many of the first objects are in the very state that the new code is for.
-    pub own: usize,
+    /// How many of the first objects are in the state that the new code is for.
+    pub current_count: usize,
 }
 
-impl Known {
-    /// Those of the project's present workspace, and its import blocks, are its own.
+impl ManagedObjects {
+    /// The objects of the project's current workspace and of its import blocks come first.
     pub fn of_project(project: &Project) -> Result<Self> {
-        let [own, others] = by_workspace(project)?;
-        Ok(Self::of_states(project, own, others))
+        let [current, others] = by_workspace(project)?;
+        Ok(Self::of_states(project, current, others))
     }
 
     /// What the states of all its workspaces hold.
@@ -36,11 +36,11 @@ impl Known {
         Ok(by_workspace(project)?.concat())
     }
 
-    pub fn of_states(project: &Project, mut own: Vec<Managed>, mut others: Vec<Managed>) -> Self {
-        own.iter_mut().chain(&mut others).for_each(|object| add_configuration(object, project));
-        let applied: HashSet<_> = own.iter().map(|object| project.current_address(&object.address)).collect();
-        own.extend(project.pending_imports().into_iter().filter(|import| !applied.contains(&import.address)));
-        Self { own: own.len(), objects: own.into_iter().chain(others).collect() }
+    pub fn of_states(project: &Project, mut current: Vec<Managed>, mut others: Vec<Managed>) -> Self {
+        current.iter_mut().chain(&mut others).for_each(|object| add_configuration(object, project));
+        let applied: HashSet<_> = current.iter().map(|object| project.current_address(&object.address)).collect();
+        current.extend(project.pending_imports().into_iter().filter(|import| !applied.contains(&import.address)));
+        Self { current_count: current.len(), objects: current.into_iter().chain(others).collect() }
     }
 
     /// `account` reads `s3://` URLs. Without it, the usual credentials do.
@@ -71,8 +71,8 @@ impl Known {
     /// The state that is added to must be the account's. Any other only has no effect if it is not.
     pub fn check_accounts(&self, cloud: &Cloud, accounts: &[&str]) -> Result<()> {
         let Cloud::Aws(catalog) = cloud else { return Ok(()) };
-        let (own, others) = self.objects.split_at(self.own);
-        check_account(own, catalog, accounts)?;
+        let (current, others) = self.objects.split_at(self.current_count);
+        check_account(current, catalog, accounts)?;
         for objects in others.chunk_by(|one, next| one.source == next.source) {
             if let Err(mismatch) = check_account(objects, catalog, accounts) {
                 console::warn(&format!("{mismatch}, so it leaves nothing out"));
@@ -84,19 +84,19 @@ impl Known {
 
 /// The objects of the present workspace, and those of the others.
 fn by_workspace(project: &Project) -> Result<[Vec<Managed>; 2]> {
-    let (mut own, mut others) = (Vec::new(), Vec::new());
+    let (mut current, mut others) = (Vec::new(), Vec::new());
     for state in project.states(None)? {
         let place = || format!("workspace {} of {}", state.workspace, project.folder().display());
         let source = state.path.as_ref().map_or_else(place, |path| path.display().to_string());
         let objects = read_managed(&state.bytes, &source).with_context(|| cannot_use(&source))?;
-        if state.is_current { &mut own } else { &mut others }.extend(objects);
+        if state.is_current { &mut current } else { &mut others }.extend(objects);
     }
-    Ok([own, others])
+    Ok([current, others])
 }
 
 pub fn check_account(objects: &[Managed], catalog: &Catalog, accounts: &[&str]) -> Result<()> {
     let shown = Vec::from_iter(Claims::new(catalog, objects).accounts());
-    let fits = shown.is_empty() || shown.iter().any(|own| accounts.contains(&own.as_str()));
+    let fits = shown.is_empty() || shown.iter().any(|account| accounts.contains(&account.as_str()));
     ensure!(fits, "{} is of account {}, not {}", objects[0].source, shown.join(" and "), accounts.join(" or "));
     Ok(())
 }
@@ -123,7 +123,7 @@ async fn read(source: &Path, name: &str, account: Option<&Account>) -> Result<Ve
     if source.is_dir() {
         locking::settle(source)?;
         let project = Project::open(source)?;
-        let objects = Known::of_project(&project)?.objects;
+        let objects = ManagedObjects::of_project(&project)?.objects;
         ensure!(project.has_code() || !objects.is_empty(), "it holds neither Terraform code nor a state");
         return Ok(objects);
     }

@@ -12,10 +12,10 @@ use crate::console;
 use crate::existing::state::{self, MERGED_FILE, Merge, USUAL_FILE};
 use crate::summary::{self, Detail};
 use crate::writing::addition;
-use crate::writing::folder::{Contents, Folder, Last};
+use crate::writing::folder::{Contents, FinalWrite, Folder};
 use crate::writing::output::{Merged, Output, PAGE, within};
 
-pub struct Delivery<'a> {
+pub struct OutputWriter<'a> {
     pub out: &'a Path,
     pub merge: Option<&'a Merge>,
     pub detail: Detail,
@@ -24,7 +24,7 @@ pub struct Delivery<'a> {
     pub is_verified: bool,
 }
 
-impl Delivery<'_> {
+impl OutputWriter<'_> {
     /// Each output comes with its subfolder.
     pub async fn as_folder(&self, folder: &Folder, mut outputs: Vec<(String, Output)>) -> Result<()> {
         let mut contents = Contents::default();
@@ -92,7 +92,7 @@ impl Delivery<'_> {
     }
 
     /// The state that is to be replaced together with the code, and how.
-    fn overwriting<'o>(&'o self, output: &'o Output) -> Last<'o> {
+    fn overwriting<'o>(&'o self, output: &'o Output) -> FinalWrite<'o> {
         let (merge, merged) = (self.merge?, output.merged.as_ref()?);
         (merge.overwrites && !merged.added.is_empty())
             .then(|| (merge.path(), Box::new(|| merge.overwrite(&merged.state)) as _))
