@@ -1,5 +1,6 @@
 """`unclick verify`, with the real Terraform and OpenTofu."""
 
+import base64
 import json
 import os
 import signal
@@ -103,11 +104,12 @@ def test_each_difference_is_explained_and_no_secret_shown(estate, code, program)
             ("update", *secrets),
         }
         return
+    summary = "generated: 4 differences from a plan that only imports: 2 to change, 1 to replace, 1 to create"
+    assert run.stdout.splitlines()[:2] == [summary, ""]
     for line in [
         "    ~ visibility_timeout_seconds: 90 -> 60",
         '    ~ cidr_block: "10.60.0.0/16" -> "10.61.0.0/16"',
         "    ~ environment[0].variables.API_TOKEN: (secret) changed",
-        "generated: 4 differences from a plan that only imports",
     ]:
         assert line in run.stdout.splitlines(), run.stdout
     for words in ["unlisted", "would be created", "destroyed and made again", "Do not apply this", "import again"]:
@@ -141,8 +143,64 @@ def test_after_the_apply_it_finds_nothing_until_code_is_deleted(estate, code):
     state = (code / "terraform.tfstate").read_bytes()
     (code / "network.tf").unlink()
     run = verify(estate, code)
-    assert (run.status, run.stdout.splitlines()[0]) == (FINDINGS, "- aws_vpc.main would be destroyed")
+    summary = "generated: 1 difference from a plan that only imports: 1 to destroy"
+    assert (run.status, run.stdout.splitlines()[:3]) == (FINDINGS, [summary, "", "- aws_vpc.main would be destroyed"])
     assert (code / "terraform.tfstate").read_bytes() == state
+
+
+def applied(account, root, before, after=None):
+    """A root module that needs no provider, whose one value was applied as `before` and is now `after`."""
+    root.mkdir(parents=True)
+    code = 'variable "given" {{\n  default = ""\n}}\nresource "terraform_data" "it" {{\n  input = {}\n}}\n'
+    (root / "main.tf").write_text(code.format(before))
+    account.must("terraform", "apply", "-auto-approve", cwd=root)
+    (root / "main.tf").write_text(code.format(after or before))
+    return root
+
+
+def script(line):
+    return "\n".join([*(f"echo {number}" for number in range(20)), line, "echo done", "sync", "exit"])
+
+
+def test_several_root_modules_are_summed_up_first(lab, tmp_path):
+    account, top = lab.account("summed"), tmp_path / "all"
+    applied(account, top / "a", "1")
+    applied(account, top / "b", "1", "2")
+    (top / "c").mkdir()
+    (top / "c/main.tf").write_text('variable "needed" {}\n')
+    run = unclick_in(account, tmp_path, "verify", "all")
+    assert run.status == FINDINGS, run.stderr
+    assert [line for line in run.stdout.splitlines() if line][:3] == [
+        "3 root modules: 1 difference in 1 of them; 1 could not be verified",
+        "all/a: the plan changes nothing, with 1 resource in the state",
+        "all/b: 1 difference from a plan that only imports: 1 to change",
+    ]
+    assert "cannot verify all/c" in run.stderr
+
+
+@pytest.mark.parametrize("function", ["tostring", "base64encode"])
+def test_a_long_script_shows_only_the_lines_that_differ(lab, tmp_path, function):
+    account = lab.account(f"script-{function}")
+    applied(account, tmp_path / "a", *(f"{function}({json.dumps(script(line))})" for line in ("start", "stop")))
+    lines = [line.strip() for line in unclick_in(account, tmp_path, "verify", "a").stdout.splitlines()]
+    heading = "~ input:" if function == "tostring" else "~ input (decoded):"
+    assert lines[3:-1] == [heading, "echo 18", "echo 19", "- start", "+ stop", "echo done", "sync"]
+
+    (module,) = json.loads(unclick_in(account, tmp_path, "verify", "a", "--json").stdout)["modules"]
+    old, new = (
+        text if function == "tostring" else base64.b64encode(text.encode()).decode()
+        for text in map(script, ("start", "stop"))
+    )
+    assert module["differences"][0]["settings"] == [{"path": "input", "old": old, "new": new}]
+
+
+def test_decoding_a_script_shows_no_variables_value(lab, tmp_path):
+    account = lab.account("script-secret")
+    scripts = (f"base64encode({json.dumps(script(line))})" for line in ("join earlier", "join ${var.given}"))
+    applied(account, tmp_path / "a", *scripts)
+    run = unclick_in(account, tmp_path, "verify", "a", env={"TF_VAR_given": "later"})
+    assert "    ~ input (decoded): (secret) changed" in run.stdout.splitlines(), run.stdout
+    assert "earlier" not in run.stdout and "later" not in run.stdout
 
 
 def test_a_plan_that_cannot_be_made_fails_and_says_why(estate, code):

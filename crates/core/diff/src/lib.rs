@@ -3,6 +3,7 @@
 mod align;
 mod compare;
 mod coverage;
+mod excerpt;
 mod outline;
 mod redact;
 mod report;
@@ -16,6 +17,7 @@ use unclick_model::dialect::Dialect;
 use unclick_model::{Expr, FormatError, Key, Saved};
 
 use coverage::Coverage;
+pub use redact::HIDDEN;
 use report::Side;
 pub use report::{Diff, Setting};
 use resource::{Comparer, Version};

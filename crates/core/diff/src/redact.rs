@@ -7,7 +7,8 @@ use serde_json::Value as Json;
 use crate::report::Setting;
 use crate::tree::{Node, Secret};
 
-pub(crate) const HIDDEN: &str = "(secret)";
+/// What is shown in place of a secret.
+pub const HIDDEN: &str = "(secret)";
 const UNKNOWN: &str = "(not read)";
 
 pub(crate) fn setting(path: String, old: Option<&Node>, new: Option<&Node>) -> Setting {

@@ -67,7 +67,7 @@ impl Entry {
 }
 
 /// The old and new value at one path in a resource.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Setting {
     pub path: String,
     pub old: Option<Json>,

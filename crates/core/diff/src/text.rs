@@ -1,34 +1,35 @@
 //! The listing that people read.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, VecDeque};
 
 use serde_json::Value as Json;
-use similar::{Algorithm, capture_diff_slices, group_diff_ops};
 
+use crate::excerpt::{differing_lines, distinct_lines, is_long};
 use crate::redact::HIDDEN;
 use crate::report::{Diff, Entry, Gap, Setting};
 
-const CONTEXT_LINES: usize = 2;
-/// Shorter text is quoted on one line, even if it has several.
-const MIN_LINES: usize = 3;
-/// A wider object or list gets a line for each member.
-const MAX_WIDTH: usize = 100;
+/// A smaller member of a set, such as a firewall rule, is easier to recognise whole.
+const MIN_PAIRED_LINES: usize = 12;
+/// How many added members are tried as the counterpart of a removed one.
+const MAX_CANDIDATES: usize = 32;
 /// A region that one side lacks would otherwise bury the differences.
 const MAX_GAPS_PER_REASON: usize = 10;
 const MARGIN: &str = "        ";
 
 impl Diff {
-    /// Formats the differences as a listing for the terminal.
+    /// Formats the differences for the terminal: a summary line, and then the details.
     pub fn text(&self) -> String {
         let only = |sign, entries: &[Entry]| entries.iter().map(|entry| heading(sign, entry)).collect();
         let changed = self.changed.iter().map(|entry| {
-            std::iter::once(heading('~', entry)).chain(entry.settings.iter().flat_map(setting)).collect::<Vec<_>>()
+            let settings = with_members_paired(&entry.settings);
+            std::iter::once(heading('~', entry)).chain(settings.iter().flat_map(setting)).collect::<Vec<_>>()
         });
-        let sections = [only('+', &self.added), only('-', &self.removed)]
+        let sections = [vec![self.summary()], only('+', &self.added), only('-', &self.removed)]
             .into_iter()
             .chain(changed)
             .chain(gaps(&self.not_compared))
-            .chain([self.notes.clone(), vec![self.summary()]])
+            .chain([self.notes.clone()])
             .filter(|lines| !lines.is_empty());
         let section = |lines: Vec<String>| lines.iter().map(|line| printable(line) + "\n").collect::<String>();
         sections.map(section).collect::<Vec<_>>().join("\n")
@@ -73,26 +74,34 @@ fn setting(Setting { path, old, new, secret }: &Setting) -> Vec<String> {
     if !values().any(is_long) {
         return vec![format!("{head} {}", values().map(brief).collect::<Vec<_>>().join(" -> "))];
     }
-    let spread = |value: &Json| value.as_str().map_or_else(|| format!("{value:#}"), str::to_owned);
-    let [old, new] = [old, new].map(|value| value.as_ref().map(spread));
-    std::iter::once(head).chain(line_diff(old.as_deref(), new.as_deref())).collect()
+    let lines = differing_lines(old.as_ref(), new.as_ref());
+    std::iter::once(head).chain(lines.iter().map(|line| format!("{MARGIN}{line}"))).collect()
 }
 
-fn is_long(value: &Json) -> bool {
-    match value {
-        Json::String(text) => text.lines().count() >= MIN_LINES,
-        _ => value.to_string().len() > MAX_WIDTH,
+/// Joins each long member that left a set with the most similar one that entered it, so that neither is listed whole.
+fn with_members_paired(settings: &[Setting]) -> Vec<Setting> {
+    let mut waiting: VecDeque<&Setting> = settings.iter().collect();
+    let mut paired = Vec::new();
+    while let Some(setting) = waiting.pop_front() {
+        let added = counterpart(setting, &waiting).and_then(|at| waiting.remove(at));
+        paired.push(match added {
+            Some(added) => {
+                Setting { new: added.new.clone(), secret: setting.secret || added.secret, ..setting.clone() }
+            }
+            None => setting.clone(),
+        });
     }
+    paired
 }
 
-fn line_diff(old: Option<&str>, new: Option<&str>) -> Vec<String> {
-    let [old, new] = [old, new].map(|text| text.into_iter().flat_map(|text| text.split('\n')).collect::<Vec<_>>());
-    let hunks = group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), CONTEXT_LINES);
-    let hunks = hunks.iter().map(|hunk| {
-        let changes = hunk.iter().flat_map(|operation| operation.iter_changes(&old, &new));
-        changes.map(|change| format!("{MARGIN}{} {}", change.tag(), change.value())).collect::<Vec<_>>()
-    });
-    hunks.collect::<Vec<_>>().join(&format!("{MARGIN}..."))
+/// The place in `later` of the added member that shares the most lines with `removed`, and at least half of them.
+fn counterpart(removed: &Setting, later: &VecDeque<&Setting>) -> Option<usize> {
+    let old = removed.old.as_ref().filter(|_| removed.new.is_none() && removed.path.ends_with("[]"))?;
+    let old_lines = Some(distinct_lines(old)).filter(|lines| lines.len() >= MIN_PAIRED_LINES)?;
+    let of_same_set = later.iter().take_while(|setting| setting.path == removed.path).enumerate();
+    let added = of_same_set.filter_map(|(at, setting)| Some((at, setting.new.as_ref()?))).take(MAX_CANDIDATES);
+    let shared = added.map(|(at, new)| (at, distinct_lines(new).intersection(&old_lines).count()));
+    shared.filter(|(_, count)| count * 2 >= old_lines.len()).min_by_key(|(_, count)| Reverse(*count)).map(|(at, _)| at)
 }
 
 fn gaps(gaps: &[Gap]) -> impl Iterator<Item = Vec<String>> {

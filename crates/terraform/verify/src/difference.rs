@@ -12,13 +12,23 @@ pub struct Difference {
     /// The id by which it is imported, if it is.
     pub(crate) import_id: Option<String>,
     /// `old` is live, and `new` is what an apply would make of it.
-    pub(crate) settings: Vec<Setting>,
+    pub(crate) settings: Vec<ChangedSetting>,
     /// What else there is to say of this one.
     pub(crate) detail: Option<String>,
     pub(crate) advice: &'static str,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// A setting as the plan spells it, and as people would rather read it.
+#[derive(Debug, Serialize)]
+pub(crate) struct ChangedSetting {
+    #[serde(flatten)]
+    pub planned: Setting,
+    /// The text within it, if it is a document in base64.
+    #[serde(skip)]
+    pub decoded: Option<Setting>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Kind {
     Update,
@@ -31,6 +41,22 @@ pub(crate) enum Kind {
     /// `prevent_destroy` stopped the plan.
     Protected,
     Invalid,
+}
+
+impl Kind {
+    /// The words after a count of this kind.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Update => "to change",
+            Self::Replace => "to replace",
+            Self::Create => "to create",
+            Self::Delete => "to destroy",
+            Self::Forget => "to forget",
+            Self::Missing => "missing",
+            Self::Protected => "protected",
+            Self::Invalid => "invalid",
+        }
+    }
 }
 
 impl Difference {
@@ -77,7 +103,8 @@ impl Difference {
         };
         let id = self.import_id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
         let detail = self.detail.iter().flat_map(|detail| detail.lines()).map(|line| format!("    {line}"));
-        let settings = self.settings.iter().flat_map(Setting::lines);
+        let settings =
+            self.settings.iter().flat_map(|setting| setting.decoded.as_ref().unwrap_or(&setting.planned).lines());
         [format!("{sign} {}{id} {verb}", self.subject)].into_iter().chain(settings).chain(detail).collect()
     }
 

@@ -48,6 +48,17 @@ pub struct Verdict {
     pub errors: Vec<String>,
 }
 
+impl Verdict {
+    /// Counts the differences of each kind, as in `2 to change, 1 to create`.
+    pub fn counts_by_kind(&self) -> String {
+        let mut counts = BTreeMap::new();
+        for difference in &self.differences {
+            *counts.entry(difference.kind).or_insert(0_usize) += 1;
+        }
+        counts.iter().map(|(kind, count)| format!("{count} {}", kind.label())).collect::<Vec<_>>().join(", ")
+    }
+}
+
 /// By type, the arguments that only Terraform keeps, and that a first plan may therefore set.
 pub type Recorded = BTreeMap<String, Vec<String>>;
 

@@ -4,9 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use serde_json::Value as Json;
-use unclick_diff::Setting;
+use unclick_diff::{HIDDEN, Setting};
 use unclick_model::{Body, Expr, Value};
-use unclick_secrets::{Concealer, Hints};
+use unclick_secrets::{Concealer, Hints, decode_base64};
+
+use crate::difference::ChangedSetting;
 
 const MAX_VALUES_BYTES: u64 = 32 << 20;
 /// A shorter one could be part of any message by chance.
@@ -45,11 +47,11 @@ impl Secrets {
     /// A message without the secrets that it quotes.
     pub fn scrub(&self, message: &str) -> String {
         let quotable = self.0.iter().filter(|secret| secret.len() >= MIN_QUOTED_LENGTH);
-        Concealer::default().scrub(&quotable.fold(message.to_owned(), |text, secret| text.replace(secret, "(secret)")))
+        Concealer::default().scrub(&quotable.fold(message.to_owned(), |text, secret| text.replace(secret, HIDDEN)))
     }
 
     /// Hides what the plan marks, what a variable holds, and what a scan would take for a secret.
-    pub fn compare(&self, sides: [Side; 2]) -> Vec<Setting> {
+    pub fn compare(&self, sides: [Side; 2]) -> Vec<ChangedSetting> {
         let (mut concealer, mut marked) = (Concealer::default(), Vec::new());
         let [old, new] = sides.map(|Side { values, sensitive, unknown }| {
             let mut body = match with_marks(values, &sensitive, &unknown, &mut marked) {
@@ -61,8 +63,25 @@ impl Secrets {
         });
         let mut values = concealer.into_values();
         values.extend(marked.into_iter().enumerate().map(|(number, value)| (number.to_string(), value)));
-        unclick_diff::settings([&old, &new], &values, &self.0.iter().map(String::as_str).collect::<Vec<_>>())
+        let variables: Vec<&str> = self.0.iter().map(String::as_str).collect();
+        let hidden: Vec<&str> = values.values().map(String::as_str).chain(variables.iter().copied()).collect();
+        let settings = unclick_diff::settings([&old, &new], &values, &variables);
+        settings.into_iter().map(|planned| ChangedSetting { decoded: decoded(&planned, &hidden), planned }).collect()
     }
+}
+
+/// The setting as text, if its values are several lines in base64, as user data is.
+fn decoded(setting: &Setting, hidden: &[&str]) -> Option<Setting> {
+    // One line in base64 is more likely a key or a login than a document.
+    let decode = |value: &Json| decode_base64(value.as_str()?).filter(|text| text.lines().count() > 1);
+    let texts: Vec<String> = setting.old.iter().chain(&setting.new).map(decode).collect::<Option<_>>()?;
+    // What is a secret on one side may have an earlier value on the other, so both are hidden.
+    let secret = texts
+        .iter()
+        .any(|text| hidden.iter().any(|secret| text.contains(secret)) || Concealer::default().scrub(text) != *text);
+    let mut shown = texts.into_iter().map(|text| if secret { HIDDEN.into() } else { Json::from(text) });
+    let [old, new] = [&setting.old, &setting.new].map(|value| value.as_ref().and_then(|_| shown.next()));
+    Some(Setting { path: format!("{} (decoded)", setting.path), old, new, secret })
 }
 
 /// A sensitive value goes to `marked`, and is named by its place there. What is not set is left out.

@@ -62,28 +62,32 @@ impl Verification<'_> {
     pub async fn run(&self, as_json: bool) -> Result<Status> {
         locking::settle(&self.folder)?;
         let (mut all, recorded) = (Vec::new(), recorded()?);
-        for project in root_modules(&self.folder).with_context(|| cannot_verify(&self.folder))? {
-            let (folder, tool) = (project.folder(), self.tool(&project)?);
+        let projects = root_modules(&self.folder).with_context(|| cannot_verify(&self.folder))?;
+        // Verdicts are printed at the end, so a missing program has to fail the run before any is reached.
+        let tools = projects.iter().map(|project| self.tool(project)).collect::<Result<Vec<_>>>()?;
+        for (project, tool) in projects.iter().zip(&tools) {
+            let folder = project.folder();
             console::mention(&format!("Using {}", tool.path.display()));
             let starting = |command: &str| console::say(&format!("Running {command} in {}", folder.display()));
-            let verdict = unclick_verify::verify(&tool, folder, &recorded, &starting).await;
+            let verdict = unclick_verify::verify(tool, folder, &recorded, &starting).await;
             let verdict =
                 verdict.unwrap_or_else(|error| Verdict { errors: vec![error.to_string()], ..Verdict::default() });
-            let judged = Judged { folder: folder.display().to_string(), verdict };
-            if !as_json {
-                console::print_styled(&judged.text())?;
-            }
+            all.push(Judged { folder: folder.display().to_string(), verdict });
+        }
+        if !as_json {
+            console::print_styled(&listing(&all))?;
+        }
+        for (folder, judged) in projects.iter().map(Project::folder).zip(&all) {
             if !judged.verdict.errors.is_empty() {
                 console::error(&anyhow::anyhow!("{}: {}", cannot_verify(folder), judged.verdict.errors.join("\n")));
             }
             if folder.join(UNPROVEN_FILE).exists() {
                 console::warn(&format!("what is in {} is not planned", folder.join(UNPROVEN_FILE).display()));
             }
-            all.push(judged);
         }
         let status = match () {
-            () if all.iter().any(|own| !own.verdict.differences.is_empty()) => Status::Findings,
-            () if all.iter().any(|own| !own.verdict.errors.is_empty()) => Status::Failed,
+            () if all.iter().any(|judged| !judged.verdict.differences.is_empty()) => Status::Findings,
+            () if all.iter().any(|judged| !judged.verdict.errors.is_empty()) => Status::Failed,
             () => Status::Complete,
         };
         if as_json {
@@ -107,8 +111,29 @@ impl Verification<'_> {
     }
 }
 
+/// Each root module's verdict, after a line that sums them up if there are several.
+fn listing(all: &[Judged]) -> String {
+    let overview = (all.len() > 1).then(|| overview(all));
+    let sections = overview.into_iter().chain(all.iter().map(Judged::text)).filter(|text| !text.is_empty());
+    sections.collect::<Vec<_>>().join("\n")
+}
+
+fn overview(all: &[Judged]) -> String {
+    let verdicts = || all.iter().map(|judged| &judged.verdict);
+    let differences: usize = verdicts().map(|verdict| verdict.differences.len()).sum();
+    let differing = verdicts().filter(|verdict| !verdict.differences.is_empty()).count();
+    let failed = verdicts().filter(|verdict| !verdict.errors.is_empty()).count();
+    let found = match differences {
+        0 => "no differences".to_owned(),
+        count => format!("{} in {differing} of them", counted(count, "difference")),
+    };
+    let unverified = if failed > 0 { format!("; {failed} could not be verified") } else { String::new() };
+    let style = if differences + failed == 0 { GOOD } else { BAD };
+    format!("{style}{}: {found}{unverified}{style:#}\n", counted(all.len(), "root module"))
+}
+
 impl Judged {
-    /// Differences that call for the same advice come together, and it is given once.
+    /// The verdict comes first. Differences that call for the same advice come together, and it is given once.
     fn text(&self) -> String {
         let (Verdict { imports, unchanged, recorded, differences, errors }, folder) =
             (&self.verdict, console::printable(&self.folder));
@@ -117,7 +142,7 @@ impl Judged {
         let groups = sorted.chunk_by(|one, next| one.advice() == next.advice()).map(|same| {
             let lines =
                 same.iter().flat_map(|difference| difference.lines()).chain([format!("  {}", same[0].advice())]);
-            console::printable(&lines.collect::<Vec<_>>().join("\n")) + "\n\n"
+            format!("\n{}\n", console::printable(&lines.collect::<Vec<_>>().join("\n")))
         });
         let held = if *unchanged > 0 { format!(", and {unchanged} in the state already") } else { String::new() };
         let noted = if *recorded > 0 {
@@ -135,9 +160,13 @@ impl Judged {
                 "{GOOD}{folder}: the plan only imports{GOOD:#}: {}{held}{noted}\n",
                 counted(*imports, "resource")
             ),
-            count => format!("{BAD}{folder}: {} from a plan that only imports{BAD:#}\n", counted(count, "difference")),
+            count => format!(
+                "{BAD}{folder}: {} from a plan that only imports{BAD:#}: {}\n",
+                counted(count, "difference"),
+                self.verdict.counts_by_kind()
+            ),
         };
-        groups.chain([verdict]).collect()
+        std::iter::once(verdict).chain(groups).collect()
     }
 }
 

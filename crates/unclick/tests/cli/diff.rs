@@ -11,7 +11,7 @@ fn with_later_snapshot() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write(LATER, sandbox.read(SNAPSHOT).replace(r#"timeout_seconds":60"#, r#"timeout_seconds":90"#));
     sandbox.edit(LATER, |later| {
-        later["resources"].as_array_mut().unwrap().retain(|own| own["key"]["type"] != "aws_subnet")
+        later["resources"].as_array_mut().unwrap().retain(|resource| resource["key"]["type"] != "aws_subnet")
     });
     sandbox.write("secrets.later.json", sandbox.read(SECRETS).replace(SECRET, "another-fake-key"));
     sandbox
@@ -25,12 +25,8 @@ fn the_same_snapshot_has_no_differences() {
 #[test]
 fn differences_give_status_4_and_show_no_secret() {
     let text = stdout(&with_later_snapshot().run(&["diff", SNAPSHOT, LATER]).code(4));
-    for line in [
-        "- aws_subnet ap-northeast-1",
-        "~ visibility_timeout_seconds: 60 -> 90",
-        "API_KEY",
-        "0 added, 1 removed, 2 changed.",
-    ] {
+    assert!(text.starts_with("0 added, 1 removed, 2 changed.\n\n"), "{text}");
+    for line in ["- aws_subnet ap-northeast-1", "~ visibility_timeout_seconds: 60 -> 90", "API_KEY"] {
         assert!(text.contains(line), "no {line} in {text}");
     }
     assert!(!text.contains(SECRET) && !text.contains("another-fake-key"), "{text}");

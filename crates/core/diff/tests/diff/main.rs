@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "helpers of tests may panic too")]
 
 mod coverage;
+mod documents;
 mod properties;
 mod secrets;
 mod settings;

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::snapshots::{diff, queue, resource, snapshot};
 
 #[test]
-fn it_lists_each_kind_of_difference_and_sums_them_up() {
+fn it_sums_up_the_differences_and_then_lists_each_kind() {
     let script = |word: &str| format!("1\n2\n3\n{word}\n5\n6\n7\n8\n9\n{word}");
     let old = snapshot(&json!({"resources": [
         resource("queue", "gone", &json!({})),
@@ -19,7 +19,9 @@ fn it_lists_each_kind_of_difference_and_sums_them_up() {
         ],
         "findings": [{"kind": "skipped", "type": "queue", "region": "north", "id": "hidden", "reason": "a stack owns it"}],
     }));
-    let expected = r#"+ queue north fresh (Fresh)
+    let expected = r#"1 added, 1 removed, 1 changed; 1 not compared.
+
++ queue north fresh (Fresh)
 
 - queue north gone
 
@@ -42,8 +44,6 @@ fn it_lists_each_kind_of_difference_and_sums_them_up() {
 
 Not compared, because the new snapshot lacks it: a stack owns it
 ? queue north hidden
-
-1 added, 1 removed, 1 changed; 1 not compared.
 "#;
     assert_eq!(diff(&old, &new).text(), expected);
 }
@@ -63,7 +63,10 @@ fn a_large_account_gives_a_short_listing() {
         (0..20_000).map(move |at| resource("queue", &at.to_string(), &json!({"size": if at == 7 { size } else { 0 }})))
     };
     let [old, new] = [1, 2].map(|size| snapshot(&json!({"resources": many(size).collect::<Vec<_>>()})));
-    assert_eq!(diff(&old, &new).text(), "~ queue north 7\n    ~ size: 1 -> 2\n\n0 added, 0 removed, 1 changed.\n");
+    assert_eq!(diff(&old, &new).text(), "0 added, 0 removed, 1 changed.\n\n~ queue north 7\n    ~ size: 1 -> 2\n");
     let text = diff(&old, &snapshot(&json!({"regions": ["south"]}))).text();
-    assert!(text.ends_with("? and 19990 more\n\nNo differences; 20000 not compared.\n"), "{text}");
+    assert!(
+        text.starts_with("No differences; 20000 not compared.\n\n") && text.ends_with("? and 19990 more\n"),
+        "{text}"
+    );
 }
