@@ -13,12 +13,19 @@ from lab.product import PARTIAL, unclick
 
 expect.set_options(timeout=120_000)  # only ends a hang
 
-# The corners of each box, and whether its texts end inside it.
+# The corners of each box, its frame, and whether its texts end inside it.
 BOXES = """() => [...document.querySelectorAll(".tile")].map((tile) => {
   const { left, top, right, bottom } = tile.querySelector("rect").getBoundingClientRect();
   const fits = [...tile.querySelectorAll("text")].every((text) => text.getBoundingClientRect().right <= right);
-  return { left, top, right, bottom, fits };
+  const frame = [...document.querySelectorAll(".canvas")].indexOf(tile.closest(".canvas"));
+  return { left, top, right, bottom, frame, fits };
 })"""
+
+# How many boxes reach beyond the left or right edge of their frame.
+CLIPPED = """() => [...document.querySelectorAll(".tile rect")].filter((box) => {
+  const [inner, outer] = [box, box.closest(".canvas")].map((node) => node.getBoundingClientRect());
+  return inner.left < outer.left || inner.right > outer.right;
+}).length"""
 
 
 @pytest.fixture
@@ -52,7 +59,8 @@ def assert_readable(page):
     assert 0 < len(boxes) <= 200
     assert all(box["fits"] and box["bottom"] - box["top"] > 28 for box in boxes)
     for at, one in enumerate(boxes):
-        for other in boxes[:at]:
+        # A box that is scrolled out of its frame lies, unseen, over the next frame.
+        for other in (box for box in boxes[:at] if box["frame"] == one["frame"]):
             beside = one["left"] >= other["right"] or other["left"] >= one["right"]
             assert beside or one["top"] >= other["bottom"] or other["top"] >= one["bottom"]
 
@@ -97,6 +105,22 @@ def test_the_diagram_is_readable_and_marks_hidden_orderings(page):
     expect(page.locator(".tile", has_text="s3_bucket_policy")).to_have_css("opacity", "0.25")
     service.click()
     expect(page.locator("#details h2")).to_have_text("aws_ecs_service.web")
+
+
+def test_a_diagram_wider_than_the_window_is_fitted_and_can_be_read_at_full_size(shop, browser):
+    with opened(browser, shop.root / "report.html", viewport={"width": 700, "height": 500}) as page:
+        assert page.evaluate(CLIPPED) == 0
+
+        page.click("#zoom")
+        assert_readable(page)
+        assert page.evaluate(CLIPPED) > 0
+        assert all(frame.bounding_box()["height"] < 500 for frame in page.locator(".canvas").all())
+        for box in page.locator(".tile rect").all():
+            box.evaluate("(node) => node.scrollIntoView({ block: 'center', inline: 'center' })")
+            expect(box).to_be_in_viewport(ratio=0.99)
+
+        page.click("#zoom")
+        assert page.evaluate(CLIPPED) == 0
 
 
 def luminance(colour):
@@ -173,7 +197,10 @@ def test_ten_thousand_resources_stay_usable(shop_snapshot, generate, browser):
         systems = page.locator("#system option").all_inner_texts()
         for system in (systems[0], systems[1], systems[-1]):
             page.select_option("#system", label=system)
+            assert page.evaluate(CLIPPED) == 0
+            page.click("#zoom")
             assert_readable(page)
+            page.click("#zoom")
         page.click("#more")
         assert page.locator("#rows tr").count() == 200
         open_resource(page, "app9_prod ecs_service", "module.app9_prod.module.service.aws_ecs_service.web")
