@@ -105,7 +105,9 @@ def state() -> Seeds:
 def project() -> Seeds:
     named = 'variable "a" { default = "x" }\nlocals { a = { k = var.a } }\n'
     caller = 'module "m" { source = "./m" }\n'
-    for text in literals("crates/terraform/project/tests/project/*.rs") + texts("crates/terraform/writer/tests/writer/*.tf"):
+    for text in literals("crates/terraform/project/tests/project/*.rs") + texts(
+        "crates/terraform/writer/tests/writer/*.tf"
+    ):
         yield text
         yield SEPARATOR.join([caller, text])
         yield SEPARATOR.join([caller, f'resource "t" "a" {{}}\noutput "o" {{\n value = {text}\n}}'])
@@ -125,7 +127,9 @@ def template() -> Seeds:
     for at, own in enumerate(resources):
         yield from (f"Resources:\n{other}{own}" for other in [*resources[:4], resources[at - 1]])
     yield from (f"Resources:\n  A:\n    Type: T\n{text}" for text in found)
-    yield from (json.dumps({"Resources": {"A": own}}) for own in documents("crates/cloudformation/template/tests/check/*.rs"))
+    yield from (
+        json.dumps({"Resources": {"A": own}}) for own in documents("crates/cloudformation/template/tests/check/*.rs")
+    )
 
 
 def snapshot() -> Seeds:

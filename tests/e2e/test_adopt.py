@@ -89,6 +89,7 @@ def test_stacks_are_imported_in_order_with_their_secrets_and_packages(case):
     assert set(writes(case.adopt("--yes"))) == {"DetectStackDrift"}
 
 
+@pytest.mark.full
 def test_after_a_kill_at_any_write_the_same_command_carries_on(lab):
     for write in itertools.count(1):
         case = Case(lab).generate()

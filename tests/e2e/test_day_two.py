@@ -182,6 +182,7 @@ def test_a_definition_that_names_no_table_stays_a_definition(taken, out):
     assert ("StartAt" in definition, "retired" in definition, "table_name" in files.code(out)) == (True, True, False)
 
 
+@pytest.mark.full
 def test_the_code_rebuilds_ports_validation_records_and_the_issuer(lab, taken, tmp_path):
     assert not re.search(r"oidc\.eks|acm-validations", taken.code)
     # The emulator gives every record the same value, so only its name tells which element it is.

@@ -89,6 +89,7 @@ def test_credentials_that_expire_midway(small, out, tmp_path_factory, is_renewed
         assert not out.exists()
 
 
+@pytest.mark.full
 def test_nothing_refers_to_what_is_deleted_during_the_scan(lab, out):
     """The queue is read while it still has its dead letter queue, and the bucket's policy while it has its bucket."""
     estate = Estate(lab.account("changing"))

@@ -69,6 +69,7 @@ def test_a_new_folder_appears_whole_or_not_at_all(account, killer, start):
         assert files.differences(folder, whole) == []
 
 
+@pytest.mark.full
 def test_a_rerun_is_undone_and_then_done(account, killer, start):
     must(account, start, *GENERATE, "--out", "infra", "--resources", "sqs,vpc", "--as-module")
     (start / "infra/backend.tf").write_text("# mine\n")
@@ -82,6 +83,7 @@ def test_a_rerun_is_undone_and_then_done(account, killer, start):
         assert files.differences(folder, whole) == []
 
 
+@pytest.mark.full
 def test_undoing_can_be_killed_too_and_keeps_an_edit_that_was_made_in_between(account, killer, start):
     must(account, start, *GENERATE, "--out", "infra")
     command = (*GENERATE, "--out", "infra", "--as-module")

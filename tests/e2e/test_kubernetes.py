@@ -184,6 +184,7 @@ def test_a_custom_resource_waits_for_its_definition(cluster, out):
     assert "depends_on = [kubernetes_manifest.backups_definition]" in block
 
 
+@pytest.mark.full
 def test_the_code_rebuilds_the_same_objects_in_an_empty_cluster(cluster, whole, tmp_path):
     with running_cluster(tmp_path / "empty", cluster.work / "cache") as empty:
         root = files.copy(whole.out, empty.work / "generated")

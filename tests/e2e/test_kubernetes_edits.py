@@ -48,6 +48,7 @@ def test_a_new_image_tag_changes_only_the_tag_however_the_object_was_made(cluste
     }
 
 
+@pytest.mark.full
 def test_an_annotation_on_every_object_changes_nothing_else(cluster, taken):
     def annotate(found):
         block = found[0]

@@ -13,6 +13,7 @@ from lab.judges.rebuild import Rebuild, unrecognised
 from lab.judges.unlike import unexcused
 
 ESTATES = ["shop", "services", "servers", "stages"]
+SLOW = [*ESTATES[1:], *SYSTEMS]
 EDITS = 3  # for each resource
 
 
@@ -29,7 +30,7 @@ def side_by_side(request, tmp_path_factory):
         }
 
 
-@pytest.fixture(scope="module", params=[*ESTATES, *SYSTEMS])
+@pytest.fixture(scope="module", params=["shop", *(pytest.param(name, marks=pytest.mark.full) for name in SLOW)])
 def rebuilt(request, lab, tmp_path_factory):
     source = request.getfixturevalue(request.param)
     if request.param in ESTATES:

@@ -1,5 +1,6 @@
 """What CloudFormation output must get right for particular resources."""
 
+import hashlib
 import json
 
 from lab.estates.platform import PLACEMENT, PREVIEW_EXPORT, WEIGHTS
@@ -126,7 +127,8 @@ def test_a_functions_package_lies_beside_its_template(shop):
     (template,) = shop.stacks.templates.values()
     code = shop.declared("aws_lambda_function", "worker").properties["Code"]
     key = template["Parameters"][code["S3Key"]["Ref"]]["Default"]
-    assert (shop.stacks.root / key).read_bytes() == lambda_package()
+    assert key == f"unclick/{hashlib.sha256(lambda_package()).hexdigest()}/worker.zip"
+    assert (shop.stacks.root / "files/worker.zip").read_bytes() == lambda_package()
     assert "Default" not in template["Parameters"][code["S3Bucket"]["Ref"]]
 
 

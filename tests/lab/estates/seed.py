@@ -104,8 +104,6 @@ class Estate:
 
     def instance(self, name: str, subnet: str, **options: Any) -> str:
         settings = {"ImageId": self.image, "InstanceType": "t3.micro", **named("instance", name), **options}
-        # It is the provider's default, and in a template the image decides.
-        self.differences.append("terraform lacks aws_instance BlockDeviceMappings.Ebs.DeleteOnTermination")
         created = self.aws("ec2").run_instances(MinCount=1, MaxCount=1, SubnetId=subnet, **settings)
         return self.record("aws_instance", name, created["Instances"][0]["InstanceId"])
 

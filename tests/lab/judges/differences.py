@@ -14,6 +14,7 @@ CLOUDFORMATION_LACKS = {
         "aws_cloudfront_distribution origin.custom_origin_config.http*_port",
         "aws_cloudfront_distribution restrictions.geo_restriction.restriction_type",
         "aws_cloudfront_distribution viewer_certificate.ssl_support_method",
+        "aws_db_instance port",
         "aws_ecs_task_definition container_definitions.portMappings.protocol",
         "aws_elasticache_replication_group auto_minor_version_upgrade",
         "aws_instance associate_public_ip_address",
@@ -49,6 +50,7 @@ TERRAFORM_LACKS = {
     "it is the provider's default": [
         "aws_autoscaling_group HealthCheckGracePeriod",
         "aws_cloudfront_distribution DistributionConfig.HttpVersion",
+        "aws_instance BlockDeviceMappings.Ebs.DeleteOnTermination",
         "aws_lb_listener DefaultActions.RedirectConfig.*",
     ],
     "it is spelt differently": [

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from cfnlint.decode import cfn_yaml
@@ -44,10 +45,12 @@ class Stack:
         return {output["Export"]["Name"]: key for key, output in outputs.items() if "Export" in output}
 
 
+@cache
 def parse(body: str) -> Json:
     return dict(json.loads(json.dumps(cfn_yaml.loads(body))))
 
 
+@cache
 def schema(kind: str) -> Json:
     return dict(PROVIDER_SCHEMA_MANAGER.get_resource_schema(REGION, kind).schema)
 
