@@ -1,5 +1,8 @@
 //! The command line: arguments, progress, reports and the exit status.
 
+// A scan's futures nest deeper than the compiler's default allows.
+#![recursion_limit = "256"]
+
 mod accounts;
 mod arguments;
 mod cloud;
