@@ -24,6 +24,12 @@ aws_securityhub_account:
 aws_securityhub_standards_subscription:
   <<: &of_hub {parent: aws_securityhub_account, part: true}
   list: {call: securityhub:GetEnabledStandards, items: StandardsSubscriptions}
+  details:
+    - as: DisabledStandardsControls
+      if: StandardsStatus == 'READY'
+      call: securityhub:DescribeStandardsControls
+      with: {StandardsSubscriptionArn: "{StandardsSubscriptionArn}"}
+      items: "Controls[?ControlStatus == 'DISABLED'].{StandardsControlArn: StandardsControlArn, Reason: DisabledReason}"
   id: "{StandardsSubscriptionArn}"
   reads: [securityhub:GetEnabledStandards]
   skip:
@@ -31,15 +37,12 @@ aws_securityhub_standards_subscription:
     - {when: "like(StandardsArn, '*/service-managed-*')", because: Control Tower owns it}
   cloudformation:
     type: AWS::SecurityHub::Standard
-    details:
-      - as: DisabledStandardsControls
-        if: StandardsStatus == 'READY'
-        call: securityhub:DescribeStandardsControls
-        with: {StandardsSubscriptionArn: "{StandardsSubscriptionArn}"}
-        items: "Controls[?ControlStatus == 'DISABLED'].{StandardsControlArn: StandardsControlArn, Reason: DisabledReason}"
     settings:
       - ignore: [Provider, StandardsControlsUpdatable]
     code: {label: ["{StandardsArn}"]}
+  settings:
+    - when: DisabledStandardsControls
+      note: its disabled controls are not imported, so a rebuilt one would have them all enabled
   code:
     <<: &code
       file: security

@@ -36,7 +36,7 @@ DIFFERENCES = {
         "terraform lacks aws_redshift_event_subscription Enabled",
     ],
     "the other format says it in another way": ["terraform lacks aws_dlm_lifecycle_policy *.TargetTags.Key"],
-    "it is a Terraform type of its own, which has no entry": [
+    "the report says that the code lacks it": [
         "terraform lacks aws_securityhub_standards_subscription DisabledStandardsControls.*"
     ],
     "moto makes it up": ["terraform lacks aws_api_gateway_rest_api Version"],
