@@ -1,5 +1,7 @@
 //! The crate's files import each other in one direction only.
 
+#![allow(clippy::unwrap_used, reason = "in a test, a panic is the failure")]
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 

@@ -13,6 +13,7 @@ use crate::assemble::placement::Placement;
 use crate::assemble::separate::separate;
 use crate::assemble::unproven::refer_to_unproven;
 use crate::fold::{Folded, Scope, Unfolded, Unit, fold};
+use crate::load::elements::rewrite_set_references;
 use crate::load::lineage::lineage;
 use crate::load::node::{Graph, Node, sort_set, target};
 use crate::name::files::Files;
@@ -21,7 +22,7 @@ use crate::name::outline::outline;
 use crate::name::pinned::Pinned;
 use crate::name::systems::{Systems, find_systems};
 use crate::variables::declare::{Variables, given};
-use crate::{Error, Existing, Host, Layout, Options, Pins, load::elements};
+use crate::{Error, Existing, Host, Layout, Options, Pins};
 
 pub(crate) fn assemble(
     mut graph: Graph,
@@ -92,11 +93,9 @@ pub(crate) fn assemble(
         provider_arguments.insert(rules.allowed_accounts_argument.clone(), listed);
         folded.roots.values_mut().for_each(|root| root.variables.insert(0, variable.clone()));
     }
-    folded
-        .roots
-        .values_mut()
-        .chain(folded.modules.values_mut())
-        .for_each(|module| elements::rewrite_set_references(module, rules));
+    for module in folded.roots.values_mut().chain(folded.modules.values_mut()) {
+        rewrite_set_references(module, rules);
+    }
 
     let imports = imports(&folded, &nodes, &pins, host, &mut placement, &mut findings);
     let needed_to_plan = needed_to_plan(&folded, &nodes);
