@@ -48,7 +48,7 @@ fn the_example_gives_code_and_a_report() {
     let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/shop.json");
     sandbox.run(&["generate", example.to_str().unwrap()]).success();
     assert!(sandbox.read("generated/containers.tf").contains("resource \"aws_ecs_service\" \"web\""));
-    assert!(sandbox.read("generated/report.html").contains("<svg"));
+    assert!(sandbox.read("generated/report.html").contains("aws_ecs_service.web"));
 }
 
 #[test]
