@@ -237,8 +237,11 @@ def test_a_group_without_outbound_rules_does_not_open_up_when_it_is_rebuilt(case
     assert stacks.templates[declared.stack]["Parameters"]["CreateUnimportable"]["Default"] == "false"
     assert "    # It has no outbound rule" in stacks.paths[declared.stack].read_text()
     assert stacks.unjustified() == []
-    assert case.adopt().status == 0
-    assert stack(case.account, "drift", declared.stack).status == 0
+    own = case.given(PLAIN)
+    assert case.adopt("--stack", "team").status == 0
+    assert "    # It has no outbound rule" in own.body
+    case.estate.aws("logs").create_log_group(logGroupName="Logs")
+    assert stack(case.account, "drift", "team").status == 0
 
 
 def test_a_redirect_that_drops_the_query_says_so(case):

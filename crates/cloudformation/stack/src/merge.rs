@@ -55,14 +55,7 @@ pub async fn merge(session: &Session<'_>, folder: &Folder, name: &str) -> Result
     let given = session.template.map(own_part).transpose()?;
     let base = remote.original(&own_part(&deployed.template)?, given.as_ref())?;
     let local = joined(folder, &progress, &deployed, &base, &remote.own_resources(&deployed, &base).await?)?;
-    let additions = SECTIONS.iter().flat_map(|section| {
-        local
-            .template
-            .section(section)
-            .iter()
-            .map(|entry| Edit::set(&[section, &entry.key], entry.value.node(&|_| None)))
-    });
-    let merged = base.edited(&additions.collect::<Vec<_>>())?;
+    let merged = base.edited(&additions(folder, &progress, &local.template))?;
     let count = merged.section("Resources").len();
     ensure!(count <= limits::RESOURCES, "{name} would have {count} resources, and the limit is {}", limits::RESOURCES);
     let values = remote.prepare(&local, Some(&deployed), merged.source().len()).await?;
@@ -85,6 +78,28 @@ pub async fn merge(session: &Session<'_>, folder: &Folder, name: &str) -> Result
     let deployed = remote.finish(deployed, &merged, &values).await?;
     save_parameters(&folder.path.join(format!("merged/{name}.parameters.json")), &local, &deployed)?;
     Ok(vec![remote.detect_drift(&deployed).await?])
+}
+
+/// The edits that add the parts of `joined` to a template. Each resource keeps the comment on what it lacks.
+fn additions(folder: &Folder, progress: &Progress, joined: &Document) -> Vec<Edit> {
+    let mut comments: HashMap<&String, Vec<String>> = HashMap::new();
+    for LocalStack { name, template, .. } in &folder.stacks {
+        let resources = template.section("Resources").iter();
+        comments.extend(resources.map(|entry| (&progress.names[name][&entry.key], template.opening_comments(entry))));
+    }
+    let mut edits = Vec::new();
+    for section in SECTIONS {
+        for entry in joined.section(section) {
+            let mut node = entry.value.node(&|_| None);
+            if let Node::Map(members) = &mut node
+                && let Some(first) = members.first_mut()
+            {
+                first.comments = comments.remove(&entry.key).unwrap_or_default();
+            }
+            edits.push(Edit::set(&[section, &entry.key], node));
+        }
+    }
+    edits
 }
 
 fn keys(template: &Document) -> impl Iterator<Item = &String> {

@@ -121,6 +121,13 @@ impl Document {
         self.is_json
     }
 
+    /// The comment lines between an entry's key and its first member, without their `#`.
+    pub fn opening_comments(&self, entry: &Entry) -> Vec<String> {
+        let end = entry.value.entries().first().map(|first| first.key_span.start);
+        let between = end.and_then(|end| self.source.get(entry.key_span.end..end)).unwrap_or_default();
+        between.lines().filter_map(|line| line.trim().strip_prefix("# ")).map(str::to_owned).collect()
+    }
+
     /// The entries of `Resources`, `Outputs` and the like.
     pub fn section(&self, name: &str) -> &[Entry] {
         self.root.get(name).map_or(&[], Item::entries)
