@@ -28,6 +28,9 @@ EXCUSES = {
         r"logs:PutMetricFilter \S+unit: \[\], not \['None'\]",
         r"aws_lb_target_group\.deregistration_delay is unset",
     ],
+    "the provider stops at the first refused removal, and takes a user's groups in no fixed order": [
+        r"iam:RemoveUserFromGroup (only when \w+|GroupName): .*"
+    ],
     "the imported side has older versions, which go first": [r"iam:DeletePolicy(Version)? only when .*"],
     "the imported side leaves out a secret that the call need not have": [
         r"events:UpdateConnection \S+ApiKeyValue: \[\], not .*"
