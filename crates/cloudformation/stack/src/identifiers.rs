@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use serde_json::{Map, json};
 use unclick_aws::{Live, survey};
 use unclick_cloudformation::Schema;
@@ -49,14 +49,15 @@ impl StackClient<'_> {
             };
             let found = choices.iter().filter_map(|keys| identifier(live?, keys)).find(is_unique);
             let listed = |keys: Vec<&String>| keys.into_iter().cloned().collect::<Vec<_>>().join(", ");
-            ensure!(
-                found.is_some(),
-                "CloudFormation finds {} by {}, and not by {}: change that in its import list, or take it out of the list and the template",
-                import.logical_resource_id,
-                listed(choices.iter().flatten().collect::<BTreeSet<_>>().into_iter().collect()),
-                listed(import.resource_identifier.keys().collect())
-            );
-            import.resource_identifier = found.unwrap_or_default();
+            let Some(found) = found else {
+                bail!(
+                    "CloudFormation finds {} by {}, and not by {}: change that in its import list, or take it out of the list and the template",
+                    import.logical_resource_id,
+                    listed(choices.iter().flatten().collect::<BTreeSet<_>>().into_iter().collect()),
+                    listed(import.resource_identifier.keys().collect())
+                );
+            };
+            import.resource_identifier = found;
         }
         Ok(imports)
     }

@@ -21,16 +21,7 @@ pub fn schema(encoded: Bytes, protocol: Protocol) -> Result<Schema, String> {
 /// An identity as a block, so that the codec can treat it like any other value.
 pub fn identity(schema: &wire::IdentitySchema) -> Result<Block, String> {
     let attribute = |given: &wire::IdentityAttribute| {
-        let attribute = Attribute {
-            ty: ty(&given.name, &given.type_json, 0)?,
-            nested: None,
-            required: false,
-            optional: true,
-            computed: false,
-            sensitive: false,
-            deprecated: false,
-            write_only: false,
-        };
+        let attribute = Attribute::optional(ty(&given.name, &given.type_json, 0)?);
         Ok((given.name.clone(), attribute))
     };
     Ok(Block {

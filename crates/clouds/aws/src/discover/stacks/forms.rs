@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use unclick_model::Key;
 use unclick_template::{UNKNOWN, fits};
 
-use super::{Owner, Place, Stacks};
+use super::{Owner, Place, Stacks, is_seen_from};
 use crate::catalog::TemplateForm;
 use crate::discover::{Caller, Item};
 use crate::query::{from_json, text, to_json, with};
@@ -84,7 +84,7 @@ impl Stacks<'_> {
             } else {
                 by_name.get(&name.to_ascii_lowercase()).cloned().unwrap_or_default()
             };
-            found.retain(|item| item.key.region.as_deref().is_none_or(|item_region| item_region == region));
+            found.retain(|item| is_seen_from(item, region));
             if has_unknown {
                 found.retain(|item| self.holder(&item.key).is_none());
             }

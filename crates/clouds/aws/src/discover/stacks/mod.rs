@@ -207,10 +207,13 @@ impl<'a> Stacks<'a> {
         let ids =
             || item.physical_ids().chain(item.entry.arn.iter().filter_map(|arn| arn.fill_text(&item.subject).ok()));
         let places = by_id.flat_map(|by_id| ids().filter_map(|id| by_id.get(&parts(&id)))).flatten();
-        places
-            .copied()
-            .find(|place| item.key.region.as_ref().is_none_or(|region| *region == self.all[place.stack].region))
+        places.copied().find(|place| is_seen_from(item, &self.all[place.stack].region))
     }
+}
+
+/// A global resource can belong to a stack of any region.
+fn is_seen_from(item: &Item, region: &str) -> bool {
+    item.key.region.as_deref().is_none_or(|item_region| item_region == region)
 }
 
 async fn in_region(caller: &Caller<'_>, region: &str) -> Result<Vec<Stack>, Failure> {

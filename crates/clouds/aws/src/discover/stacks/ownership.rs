@@ -8,7 +8,7 @@ use unclick_cloudformation::Schema;
 use unclick_model::{Expr, Value};
 use unclick_template::{compare, names_the_same};
 
-use super::{Owner, Place, Stacks};
+use super::{Owner, Place, Stacks, is_seen_from};
 use crate::catalog::Entry;
 use crate::discover::{Caller, Item};
 use crate::project::{Draft, View};
@@ -109,7 +109,7 @@ impl<'a> Stacks<'a> {
         };
         for place in entry.cloudformation.types().flat_map(|ty| self.of_type(ty)).filter(is_lost) {
             let (member, region) = (self.member(place), &self.all[place.stack].region);
-            let is_here = |item: &Item| item.key.region.as_ref().is_none_or(|item_region| item_region == region);
+            let is_here = |item: &Item| is_seen_from(item, region);
             if !free.iter().any(|item| is_here(item)) {
                 continue;
             }
