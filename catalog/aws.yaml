@@ -66,6 +66,9 @@ code:
         denied: Allow the call, then run the same command with `--resume`. `unclick policy` prints all that a scan needs.
         unreadable: Run the same command with `--resume`, which reads only what is missing. To do without it, use `--excludes`.
         uncovered: Try `--long-tail`, or give an entry of your own with `--catalog`. Read the code that `--long-tail` writes.
+      permissions: >-
+        attach the policy that `unclick policy` prints, or leave those services out with --excludes. If they are allowed
+        already, a service control policy, a permissions boundary or the resource's own policy denies them
       downloads: |
         ## Packages
 
@@ -78,6 +81,7 @@ code:
         Replacing a package deploys nothing until you follow the comment in its resource's block.
 
   region_argument: region
+  region_variables: [AWS_REGION, AWS_DEFAULT_REGION]
   regional_import_id: "{id}@{region}"
   region_argument_since: 6
   allowed_accounts_argument: allowed_account_ids

@@ -115,6 +115,9 @@ code:
       coverage: Every kind that the API server lists is here, or has a note.
       advice:
         denied: Bind a role that may get and list the kind, and run the same command again. With rights in some namespaces only, name them with `--namespace`.
+      permissions: >-
+        bind a role that may get and list those kinds, or leave them out with --excludes. With rights in some namespaces
+        only, name them with --namespace
       sections:
         field_manager: |
           ## Fields that kubectl set

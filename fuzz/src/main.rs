@@ -8,15 +8,12 @@ mod input;
 mod mutate;
 mod targets;
 
-// `unclick` has no library, and `stack` does not export this, so their files are compiled here too.
+// Their crates do not export these, so the files are compiled here too.
 #[expect(dead_code)]
-#[path = "../../crates/unclick/src/writing/names.rs"]
+#[path = "../../crates/workflows/src/writing/names.rs"]
 mod names;
 #[path = "../../crates/cloudformation/stack/src/rename.rs"]
 mod rename;
-#[allow(dead_code)]
-#[path = "../../crates/unclick/src/arguments/terraformer.rs"]
-mod terraformer;
 
 use std::env;
 use std::fs::File;
@@ -24,11 +21,6 @@ use std::os::unix::fs::FileExt;
 use std::sync::LazyLock;
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
-
-/// What `terraformer` expects at the root of its crate.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct WrongUsage(String);
 
 static TARGET: LazyLock<fn(&[u8])> =
     LazyLock::new(|| env::var("TARGET").ok().as_deref().and_then(targets::named).expect("TARGET must name a target"));

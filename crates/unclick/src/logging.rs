@@ -10,8 +10,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::time::Uptime;
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
-
-use crate::console;
+use unclick_console as console;
 
 /// Starts the log. `verbosity` is how often `-v` is given.
 pub fn start(verbosity: usize) {

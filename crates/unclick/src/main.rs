@@ -1,76 +1,38 @@
-//! The command line: arguments, progress, reports and the exit status.
+//! The command line: it reads the flags, runs a workflow, and gives the exit status.
 
 // A scan's futures nest deeper than the compiler's default allows.
 #![recursion_limit = "256"]
 
-mod accounts;
 mod arguments;
-mod cloud;
-mod commands;
-mod concealing;
-mod console;
-mod existing;
+mod clouds;
+mod dispatch;
 mod logging;
-mod packages;
-mod picking;
-mod scanning;
-mod snapshot_files;
-mod summary;
-mod user_catalog;
-mod writing;
+mod manual;
 
 use std::process::ExitCode;
 
-use arguments::{Arguments, Command, TypeSettings};
-
-/// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Status {
-    Complete = 0,
-    Failed = 1,
-    /// Clap exits with this by itself.
-    WrongUsage = 2,
-    /// Written, but a resource was denied, unreadable or unproven.
-    Partial = 3,
-    /// Of a check; or differences, or drift.
-    Findings = 4,
-    /// The shell's numbers for SIGINT and SIGTERM.
-    Interrupted = 130,
-    Terminated = 143,
-}
-
-impl Status {
-    fn of(report: &unclick_report::Report) -> Self {
-        if report.complete { Self::Complete } else { Self::Partial }
-    }
-}
-
-/// A mistake in the command line or the config file.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct WrongUsage(String);
+use arguments::{Command, Request};
+use unclick_console::{self as console, Status, WrongUsage};
 
 fn main() -> ExitCode {
-    let status = Arguments::read().and_then(|(arguments, types)| run(arguments, &types)).unwrap_or_else(|error| {
-        console::error(&error);
-        let is_usage = error.is::<WrongUsage>()
-            || error.is::<unclick_aws::NameError>()
-            || matches!(error.downcast_ref(), Some(unclick_kubernetes::Error::Name(_)));
-        if is_usage { Status::WrongUsage } else { Status::Failed }
-    });
+    let status =
+        arguments::read().and_then(|request| request.map_or(Ok(Status::Complete), run)).unwrap_or_else(|error| {
+            console::error(&error);
+            if error.is::<WrongUsage>() { Status::WrongUsage } else { Status::Failed }
+        });
     tracing::info!(status = status as u8, "exiting");
     ExitCode::from(status as u8)
 }
 
-fn run(arguments: Arguments, types: &TypeSettings) -> anyhow::Result<Status> {
-    let farewell = match &arguments.command {
+fn run(Request { command, clouds, settings }: Request) -> anyhow::Result<Status> {
+    let farewell = match &command {
         Command::Stack(_) => {
             "Stopped. CloudFormation finishes what it has begun, and the same command carries on from there."
         }
         Command::Import { target, .. } | Command::Generate { target, .. } if target.verify => {
             "Stopped. The code is written only if a line above says so."
         }
-        Command::Import { .. } | Command::Scan { .. } | Command::Generate { .. } | Command::Terraforming(_) => {
+        Command::Import { .. } | Command::Scan { .. } | Command::Generate { .. } | Command::Terraforming { .. } => {
             "Stopped. Nothing was written."
         }
         _ => "Stopped.",
@@ -81,7 +43,7 @@ fn run(arguments: Arguments, types: &TypeSettings) -> anyhow::Result<Status> {
         tokio::select! {
             biased;
             status = wait_for_signal() => status,
-            status = commands::run(arguments, types) => status,
+            status = dispatch::run(command, &clouds, &settings) => status,
         }
     });
     if let Ok(Status::Interrupted | Status::Terminated) = status {

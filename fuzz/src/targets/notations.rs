@@ -8,10 +8,11 @@ use unclick_graph::Options;
 use unclick_model::selection::TagFilter;
 use unclick_model::{Address, InstanceKey, Number};
 use unclick_plugin::fuzzing::{provider_dirs, tcp_address};
+use unclick_scan::NamedFilter;
+use unclick_workflows::flags::PathPattern;
 
 use crate::input::{from_windows, utf16};
 use crate::names::NameMaps;
-use crate::terraformer::{NamedFilter, PathPattern};
 
 pub fn notations(bytes: &[u8]) {
     let Ok(text) = str::from_utf8(bytes) else { return };

@@ -88,7 +88,7 @@ fn terraform(Saved { snapshot, secrets }: &Saved, choice: usize) {
 fn cloudformation(Saved { snapshot, secrets }: &Saved, choice: usize) {
     let rules = rules(Format::CloudFormation, choice);
     let Ok(linked) = unclick_graph::link_only(snapshot, secrets.as_ref(), rules, &Options::default()) else { return };
-    let Ok(written) = unclick_cloudformation::write(&linked, snapshot, Syntax::Yaml, "amazonaws.com") else { return };
+    let Ok(written) = unclick_cloudformation::write(&linked, snapshot, Syntax::Yaml) else { return };
     for file in written.files {
         assert_inside(&file.path);
         if file.path.rsplit('.').next() == Some("yaml") {

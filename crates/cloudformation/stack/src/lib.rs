@@ -5,6 +5,7 @@
 
 mod adopt;
 mod change;
+mod command;
 mod drift;
 mod events;
 mod folder;
@@ -23,10 +24,6 @@ mod settle;
 mod upload;
 mod verdict;
 
-pub use adopt::adopt;
-pub use drift::{Drift, drift};
-pub use folder::{Folder, read_template};
-pub use merge::merge;
-pub use recreated::recreated;
-pub use session::{Prompt, Session};
-pub use settle::settle;
+pub use command::{StackCommand, run};
+use drift::Drift;
+use session::Session;

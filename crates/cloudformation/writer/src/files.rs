@@ -68,8 +68,9 @@ pub struct WrittenResource {
     pub is_importable: bool,
 }
 
-/// Splits the resources into stacks and prints their files. `dns_suffix` is that of the snapshot's partition.
-pub fn write(linked: &Linked, snapshot: &Snapshot, syntax: Syntax, dns_suffix: &str) -> Result<Written, Error> {
+/// Splits the resources into stacks and prints their files.
+pub fn write(linked: &Linked, snapshot: &Snapshot, syntax: Syntax) -> Result<Written, Error> {
+    let dns_suffix = &unclick_aws_api::partition(snapshot.regions.first().map_or("", String::as_str)).dns_suffix;
     let mut written = Written::default();
     let mut guides = Vec::new();
     for (stack, template, text) in fit(linked, snapshot, syntax)? {

@@ -92,11 +92,6 @@ impl Account {
         &self.client
     }
 
-    /// The id of the account's partition, such as `aws` or `aws-cn`.
-    pub fn partition(&self) -> &str {
-        &self.partition.id
-    }
-
     pub(crate) fn home(&self) -> &str {
         &self.regions[0]
     }
@@ -120,6 +115,12 @@ impl Account {
             }
             error
         })
+    }
+}
+
+impl std::fmt::Display for Account {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "Account {} as {}, in {}", self.id, self.identity, self.regions.join(", "))
     }
 }
 

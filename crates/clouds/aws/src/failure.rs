@@ -2,35 +2,15 @@
 
 use unclick_aws_api::ErrorKind;
 use unclick_model::{Finding, Kind};
+use unclick_scan::VANISHED;
 
 use crate::Error;
 use crate::catalog::{Call, Fetch};
 use crate::discover::About;
 
-/// Why one listing or resource is missing.
-#[derive(Debug)]
-pub(crate) enum Failure {
-    /// Only that is lost.
-    Finding(Box<Finding>),
-    /// Every later call would fail too.
-    Fatal(Error),
-}
+pub(crate) type Failure = unclick_scan::Failure<Error>;
 
-impl From<Finding> for Failure {
-    fn from(finding: Finding) -> Self {
-        Self::Finding(finding.into())
-    }
-}
-
-/// A reply in which a catalogue query could not find what it needs.
-impl From<String> for Failure {
-    fn from(reason: String) -> Self {
-        Finding::new(Kind::Unreadable, reason).into()
-    }
-}
-
-pub(crate) const VANISHED: &str = "deleted during the scan";
-/// Parts of the error codes that say so.
+/// Parts of the error codes that say that something is gone.
 const GONE: [&str; 4] = ["NotFound", "NoSuch", "NonExistent", "DoesNotExist"];
 
 /// `of_listed` says that the call was about something just listed, which may be gone by now.

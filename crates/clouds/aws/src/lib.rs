@@ -2,15 +2,17 @@
 
 mod account;
 mod catalog;
+mod cloud;
 mod default_tags;
 mod discover;
+mod doctor;
 mod downloads;
 mod error;
 mod failure;
+mod flags;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
 mod hints;
-mod journal;
 mod live;
 mod lost_regions;
 mod managed;
@@ -25,19 +27,17 @@ mod read_plan;
 mod restated_files;
 mod scan;
 mod states;
+mod terraforming;
+mod type_table;
 mod unsupported;
 mod upgrade;
-mod vanished;
 
 pub use account::Account;
-pub use catalog::{Catalog, Coverage, NameError, ServiceFile, Subcommand, TypeSummary};
+pub use catalog::{Catalog, Coverage, NameError, ServiceFile, TypeSummary};
+pub use cloud::REGISTRATION;
 pub use discover::StackTemplate;
 pub use error::Error;
-pub use journal::Journal;
 pub use live::{Attachment, Inspection, Live, Part, StackResourceId, Survey, inspect, survey};
-pub use managed::Claims;
-pub use policy::{MAX_POLICY_CHARACTERS, Policy, PolicyOptions, policy};
-pub use provider::ProviderOptions;
-pub use scan::{ScanOptions, scan};
-pub use unclick_aws_api::{Access, MaxRate, partition};
-pub use upgrade::upgrade;
+pub use scan::AccountScan;
+pub use terraforming::TerraformingFlags;
+pub use unclick_aws_api::Access;

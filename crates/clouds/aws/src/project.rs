@@ -7,6 +7,7 @@ use serde_json::{Map, Value as Json};
 use unclick_cloudformation::{IF_BUILT, Projection, ProjectionRules, Schema, TAGS, project};
 use unclick_distill::unmask;
 use unclick_model::{Body, Expr, Finding, Kind, Resource, Stored, Value};
+use unclick_scan::Reading;
 use unclick_secrets::{Concealer, Hints};
 
 use crate::catalog::{CloudFormation, Properties};
@@ -14,7 +15,6 @@ use crate::discover::{Caller, Item};
 use crate::downloads::Downloads;
 use crate::failure::Failure;
 use crate::query::{Query, TAG_MEMBERS, from_json, tags, to_json};
-use crate::read::Reading;
 use crate::{Catalog, Error};
 
 /// None if it would only restate a default.
@@ -157,13 +157,7 @@ impl<'a> Draft<'a> {
             ..Resource::new(item.key.clone(), &self.properties, &Expr::Map(state))?
         };
         let findings = self.notes.iter().map(|note| Finding::new(Kind::Inexpressible, note).about(&item.key)).collect();
-        Ok(Reading {
-            resource,
-            is_exempt: false,
-            arn: self.values.remove("arn"),
-            secrets: concealer.into_values(),
-            findings,
-        })
+        Ok(Reading { locator: self.values.remove("arn"), ..Reading::new(resource, concealer.into_values(), findings) })
     }
 }
 

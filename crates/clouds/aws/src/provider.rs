@@ -2,31 +2,20 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::rc::Rc;
-use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 use tokio::sync::OnceCell;
 use unclick_aws_api::ROLE_SESSION_NAME;
 use unclick_distill::{Launch, Session};
 use unclick_model::rules::Rules;
-use unclick_model::{Body, Expr, Key, ProviderTags};
-use unclick_plugin::Binary;
+use unclick_model::{Body, Expr, Key};
+use unclick_scan::ProviderOptions;
 
 use crate::provider_calls::ProviderCalls;
 use crate::provider_failure::has_expired;
 use crate::restated_files::RestatedFiles;
 use crate::{Account, Error};
-
-/// Which AWS provider binary to run, and how.
-pub struct ProviderOptions {
-    pub binary: Binary,
-    pub cache_dir: PathBuf,
-    pub tags: ProviderTags,
-    /// For each of its answers.
-    pub patience: Duration,
-}
 
 /// By itself it would go on for most of an hour. After these, the read starts again at the pace that is left.
 const MAX_ATTEMPTS: u32 = 4;

@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use unclick_distill::{ConcealedResource, Distilled, Distiller, Hints, Session};
 use unclick_model::{Expr, Finding, Key, Kind, Resource, Schema, Stored, Value};
 use unclick_plugin::Object;
+use unclick_scan::{Reading, VANISHED};
 
 use crate::catalog::{Entry, Origin};
 use crate::default_tags::{ALL_TAGS, lacks_a_default};
 use crate::discover::{Caller, Item};
 use crate::downloads::Downloads;
-use crate::failure::{Failure, VANISHED};
+use crate::failure::Failure;
 use crate::hints::hints_for;
 use crate::provider::{Providers, Tagging};
 use crate::provider_failure::{failed_operation, has_expired, of_provider};
@@ -31,17 +31,6 @@ pub(crate) struct Reader<'a> {
     plain: Distiller,
     /// Whether a provider's credentials have expired during the run.
     pub saw_expiry: Cell<bool>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Reading {
-    pub resource: Resource,
-    pub arn: Option<String>,
-    #[serde(skip)]
-    pub secrets: BTreeMap<String, String>,
-    pub findings: Vec<Finding>,
-    /// Whether it was proven without the project's default tags.
-    pub is_exempt: bool,
 }
 
 /// A resource as one configuration of the provider sees it.
@@ -186,6 +175,6 @@ fn store(item: &Item, object: &Object, schema: &Schema, distilled: Distilled, hi
     );
     concealer.conceal_reply(&mut reply);
     let resource = Resource { parent: item.parent.clone(), reply: Some(Stored::new(&reply)?), ..resource };
-    let arn = object.state.get("arn").as_str().map(str::to_owned);
-    Ok(Reading { resource, arn, secrets: concealer.into_values(), findings, is_exempt: false })
+    let locator = object.state.get("arn").as_str().map(str::to_owned);
+    Ok(Reading { locator, ..Reading::new(resource, concealer.into_values(), findings) })
 }

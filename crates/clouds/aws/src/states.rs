@@ -6,7 +6,7 @@ use unclick_aws_api::ErrorKind;
 
 use crate::{Account, Error};
 
-const SCHEME: &str = "s3://";
+pub(crate) const SCHEME: &str = "s3://";
 pub(crate) const ENDING: &str = ".tfstate";
 const AT_ONCE: usize = 8;
 

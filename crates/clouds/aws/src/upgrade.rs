@@ -17,7 +17,7 @@ const SUPPLIED_ANEW: [&str; 4] = ["bootstrap_self_managed_addons", "from_port", 
 const NO_LONGER_IGNORED: [&str; 2] = ["allocated_storage", "engine_version"];
 
 /// Brings a snapshot of version 1 up to date, without calling AWS.
-pub fn upgrade(snapshot: &mut Snapshot, catalog: &Catalog) -> Result<(), FormatError> {
+pub(crate) fn upgrade(snapshot: &mut Snapshot, catalog: &Catalog) -> Result<(), FormatError> {
     let known = snapshot.resources.iter().filter_map(|resource| item(resource, snapshot, catalog).transpose());
     let items: Vec<Item> = known.collect::<Result<_, _>>()?;
     let marks = gather_marks(&items);

@@ -148,11 +148,6 @@ impl Catalog {
         Ok(Self { blank: Entry { fields: general.fields.clone(), ..Entry::default() }, general, entries })
     }
 
-    /// The keys whose values are no secrets, whatever they sound like.
-    pub fn harmless_keys(&self) -> &[String] {
-        &self.general.harmless_keys
-    }
-
     /// The rules for naming, linking and ordering resources in Terraform code.
     pub fn rules(&self) -> &Rules {
         &self.general.code
@@ -185,6 +180,11 @@ impl Catalog {
 
     pub(crate) fn entry(&self, kind: &str) -> &Entry {
         self.entries.get(kind).unwrap_or(&self.blank)
+    }
+
+    /// The built-in kind whose name starts with this plural.
+    pub(crate) fn kind_with_plural(&self, wanted: &str) -> Option<&str> {
+        self.entries.keys().map(String::as_str).find(|kind| plural(kind) == wanted)
     }
 
     pub(crate) fn has_entry(&self, kind: &str) -> bool {

@@ -39,6 +39,13 @@ pub enum Error {
     Graph(#[from] unclick_graph::Error),
 }
 
+impl Error {
+    /// A misspelt kind is a mistake in the command line.
+    pub fn into_usage(self) -> anyhow::Error {
+        if let Self::Name(error) = self { unclick_console::WrongUsage(error.to_string()).into() } else { self.into() }
+    }
+}
+
 /// A name that matches no kind, with a suggestion if one is close.
 #[derive(Debug, thiserror::Error)]
 #[error("'{name}' names no kind here; {advice}")]

@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use kube::config::Kubeconfig;
-use unclick_model::{Body, Expr, Value};
+use unclick_model::{Body, Expr};
 
 use crate::Error;
 
@@ -30,7 +30,7 @@ const PROVIDER_VARIABLES: [&str; 15] = [
 /// The kubeconfig and context to use. Where one is unset, kubectl's default applies.
 #[derive(Clone, Debug, Default)]
 pub struct Access {
-    pub kubeconfig: Option<PathBuf>,
+    pub kubeconfigs: Vec<PathBuf>,
     pub context: Option<String>,
 }
 
@@ -63,10 +63,10 @@ impl Access {
     }
 
     fn paths(&self) -> Result<Vec<PathBuf>, Error> {
-        let wanted: Vec<PathBuf> = match (&self.kubeconfig, env::var_os("KUBECONFIG").filter(|list| !list.is_empty())) {
-            (Some(path), _) => vec![path.clone()],
-            (None, Some(list)) => env::split_paths(&list).collect(),
-            (None, None) => vec![env::home_dir().unwrap_or_default().join(".kube").join("config")],
+        let wanted: Vec<PathBuf> = match env::var_os("KUBECONFIG").filter(|list| !list.is_empty()) {
+            _ if !self.kubeconfigs.is_empty() => self.kubeconfigs.clone(),
+            Some(list) => env::split_paths(&list).collect(),
+            None => vec![env::home_dir().unwrap_or_default().join(".kube").join("config")],
         };
         let found = wanted.iter().filter(|path| path.exists()).filter_map(|path| std::path::absolute(path).ok());
         let listed = || wanted.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(" or ");
@@ -75,12 +75,11 @@ impl Access {
 }
 
 impl Chosen {
-    pub fn provider_config(&self) -> Value {
+    pub fn provider_config(&self) -> serde_json::Value {
         serde_json::json!({
             "config_paths": self.paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
             "config_context": self.context,
         })
-        .into()
     }
 
     pub fn provider_env() -> Vec<(String, String)> {

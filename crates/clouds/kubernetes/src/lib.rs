@@ -2,8 +2,11 @@
 
 mod catalog;
 mod client_settings;
+mod cloud;
 mod cluster;
 mod error;
+mod flags;
+mod identity;
 mod intent;
 mod kinds;
 mod kubeconfig;
@@ -21,12 +24,11 @@ mod skip;
 mod typed;
 mod upgrade;
 
-pub use catalog::{Catalog, KindSummary};
-pub use cluster::Cluster;
-pub use error::{Error, NameError};
-pub use kubeconfig::Access;
-pub use manifest::{MANIFEST_ARGUMENTS, MANIFEST_TYPE};
-pub use scan::{ScanOptions, scan};
-pub use selection::Selection;
-pub use selector::LabelSelector;
-pub use upgrade::upgrade;
+use catalog::Catalog;
+pub use cloud::REGISTRATION;
+use cluster::Cluster;
+use error::{Error, NameError};
+use kubeconfig::Access;
+use manifest::MANIFEST_TYPE;
+use selection::Selection;
+use selector::LabelSelector;

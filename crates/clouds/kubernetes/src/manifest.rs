@@ -12,7 +12,7 @@ use unicode_normalization::is_nfc;
 
 use crate::intent::Intent;
 use crate::object::{Live, at, members, step};
-use crate::read::{Attempt, Reading, Subject};
+use crate::read::{Attempt, Subject};
 
 /// The provider's resource type for an object of any kind.
 pub const MANIFEST_TYPE: &str = "kubernetes_manifest";
@@ -22,7 +22,7 @@ const FIELD_MANAGER: &str = "field_manager";
 /// An import leaves them null.
 pub const MANIFEST_ARGUMENTS: [&str; 3] = [MANIFEST, COMPUTED, FIELD_MANAGER];
 /// The attribute that has the live object.
-const OBJECT: &str = "object";
+pub(crate) const OBJECT: &str = "object";
 
 const SCHEMALESS: &str =
     "its definition has no schema, so the provider would plan it with a dry-run write, which a scan never sends";
@@ -49,7 +49,7 @@ pub(crate) async fn read(provider: &Provider, subject: &Subject<'_>, unfit: Opti
     }
     let place_of = |field: &[Step]| Some([&[step(MANIFEST)], field].concat());
     Ok(match store(key, &manifest, unproven, unfit, subject) {
-        Ok(stored) => Attempt::Read(Reading::new(stored, subject, &place_of).into()),
+        Ok(stored) => subject.read_as(stored, &place_of),
         Err(error) => Attempt::Unfit(error.to_string()),
     })
 }

@@ -44,7 +44,6 @@ impl<'a> Profiler<'a> {
         self.find_names(intent, object.namespace(), &mut Vec::new(), &mut named);
         let kind = &object.kind.name;
         let definition = reader.related.schemas.contains_key(kind).then(|| handle(DEFINITIONS, None, kind));
-        let selector = entry.selector.as_ref().map_or(&Value::Null, |path| at(intent, path.names()));
         Profile {
             handle: object.handle(),
             entry: self.catalog.rules_key(kind, ty),
@@ -60,11 +59,14 @@ impl<'a> Profiler<'a> {
             within: object.namespace().map(|name| handle(NAMESPACES, None, name)),
             links: named.into_iter().filter_map(|(field, to)| Some(Link { at: place_of(&field)?, to })).collect(),
             waits: definition.into_iter().map(|key| (AFTER_DEFINITION.to_owned(), key)).collect(),
-            behind: self.selected_by(object, selector),
+            behind: self.selected_by(object, intent),
         }
     }
 
-    fn selected_by(&self, object: &Live, selector: &Value) -> Vec<Key> {
+    /// The workloads whose pods the selector in `fields` matches.
+    pub fn selected_by(&self, object: &Live, fields: &Value) -> Vec<Key> {
+        let path = self.catalog.entry(&object.kind.name).selector.as_ref();
+        let selector = path.map_or(&Value::Null, |path| at(fields, path.names()));
         let having =
             members(selector).map(|label| self.workloads.get(&index(object, label)).map_or(&[][..], Vec::as_slice));
         let candidates = having.min_by_key(|having| having.len()).unwrap_or_default().iter();

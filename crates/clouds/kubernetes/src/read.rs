@@ -1,10 +1,9 @@
 //! Reads one object through the provider: as its typed resource if that will do, and else as a manifest.
 
-use std::collections::BTreeMap;
-
 use unclick_distill::{ConcealedResource, Distiller, Session};
-use unclick_model::{Finding, Kind, Resource, Step, Value};
+use unclick_model::{Finding, Kind, Step, Value};
 use unclick_plugin::Error;
+use unclick_scan::{Reading, VANISHED};
 
 use crate::catalog::Entry;
 use crate::intent::Intent;
@@ -14,8 +13,6 @@ use crate::ownership::Owners;
 use crate::profile::Profiler;
 use crate::skip::DEFAULT;
 use crate::{Catalog, MANIFEST_TYPE, manifest, typed};
-
-const GONE: &str = "it was deleted during the scan";
 
 pub(crate) struct Reader<'a> {
     pub catalog: &'a Catalog,
@@ -40,39 +37,30 @@ pub(crate) enum Attempt {
     Unfit(String),
 }
 
-pub(crate) struct Reading {
-    pub resource: Resource,
-    pub secrets: BTreeMap<String, String>,
-    pub findings: Vec<Finding>,
-}
-
 /// Gives the location in the configuration of one of the object's fields.
 pub(crate) type PlaceOf<'a> = dyn Fn(&[Step]) -> Option<Vec<Step>> + 'a;
 
-impl Reading {
-    pub fn new(
-        ConcealedResource { mut resource, findings, concealer }: ConcealedResource,
-        subject: &Subject,
-        place_of: &PlaceOf,
-    ) -> Self {
-        resource.profile = Some(subject.reader.profiler.profile(subject, &resource.key.ty, place_of).into());
-        Self { resource, secrets: concealer.into_values(), findings }
+impl Subject<'_> {
+    /// The attempt that has given this resource.
+    pub fn read_as(&self, stored: ConcealedResource, place_of: &PlaceOf) -> Attempt {
+        let ConcealedResource { mut resource, findings, concealer } = stored;
+        resource.profile = Some(self.reader.profiler.profile(self, &resource.key.ty, place_of).into());
+        Attempt::Read(Reading::new(resource, concealer.into_values(), findings).into())
     }
 }
 
 impl Reader<'_> {
     pub async fn read(&self, session: &Session, object: &Live<'_>) -> Result<Reading, Finding> {
-        let (kind, handle) = (&object.kind.name, object.handle());
+        let kind = &object.kind.name;
         let (entry, owners) = (self.catalog.entry(kind), Owners::of(object, &self.catalog.general));
         let intent = Intent::of(object, entry, &owners, self.related.schemas.get(kind).unwrap_or(&Value::Null));
         let subject = Subject { object, intent, owners, entry, reader: self };
-        let finding = match read_as_either(session, &subject).await {
+        Err(match read_as_either(session, &subject).await {
             Ok(Attempt::Read(reading)) => return Ok(*reading),
-            Ok(Attempt::Gone) => Finding::new(Kind::Skipped, GONE),
+            Ok(Attempt::Gone) => gone(),
             Ok(Attempt::Unfit(why)) => Finding::new(Kind::Unreadable, why),
             Err(error) => of_provider(&error),
-        };
-        Err(finding.about(&handle))
+        })
     }
 }
 
@@ -89,13 +77,17 @@ async fn read_as_either(session: &Session, subject: &Subject<'_>) -> Result<Atte
     session.run(MANIFEST_TYPE, async |provider| manifest::read(provider, subject, unfit.as_deref()).await).await
 }
 
+fn gone() -> Finding {
+    Finding::new(Kind::Skipped, format!("it was {VANISHED}"))
+}
+
 /// The provider passes on the API server's message, and not its status.
 fn of_provider(error: &Error) -> Finding {
     let said = error.to_string();
     if let Some((_, why)) = said.split_once(" is forbidden: ") {
         Finding::new(Kind::Denied, format!("the provider is denied: {}", why.lines().next().unwrap_or_default()))
     } else if said.trim_end().ends_with("\" not found") {
-        Finding::new(Kind::Skipped, GONE)
+        gone()
     } else {
         Finding::new(Kind::Unreadable, format!("the provider cannot read it: {said}"))
     }

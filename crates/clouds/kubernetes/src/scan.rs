@@ -1,117 +1,184 @@
-//! A whole scan: discover the kinds, list them while the provider starts, and read what people made.
+//! A whole scan: discover the kinds, list them while the provider starts, and have what people made read.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-use std::time::Duration;
+use std::hash::Hash;
+use std::sync::Arc;
 
-use futures::{StreamExt, future, stream};
+use anyhow::Result;
+use async_trait::async_trait;
+use serde::Serialize;
+use tokio::sync::OnceCell;
 use unclick_distill::{Distiller, Launch, Session};
-use unclick_model::{Kind, Progress, ProviderBuild, Scan, Snapshot, Stored};
-use unclick_plugin::{Binary, Requirement};
+use unclick_model::{Expr, Finding, Key, ProviderBuild, Scan, Schema, Snapshot, Value};
+use unclick_plugin::Requirement;
+use unclick_scan::{Account, Connection, Failure, Identity, Item, Listing, ProviderOptions, Reading, ScanOptions};
 
 use crate::kinds::discover;
 use crate::kubeconfig::Chosen;
 use crate::listing::{Listed, Lister};
+use crate::object::Live;
 use crate::profile::Profiler;
-use crate::read::{Reader, Reading};
-use crate::{Catalog, Cluster, Error, Selection};
+use crate::read::Reader;
+use crate::selection::ResolvedSelection;
+use crate::{Catalog, Cluster, Error, Selection, identity};
 
-/// Objects that are read at once, of typed kinds and of the others. Terraform takes ten.
-const AT_ONCE: usize = 16;
 /// A provider allows itself five requests a second for manifests, so a large cluster gets several.
 const MANIFESTS_PER_PROVIDER: usize = 25;
 const MAX_PROVIDERS: usize = 4;
 
-/// What a scan of a cluster reads, and with which provider.
-pub struct ScanOptions<'a> {
-    pub binary: Binary,
-    pub cache_dir: PathBuf,
-    /// For each of the provider's answers.
-    pub patience: Duration,
-    pub selection: &'a Selection,
-    /// Whether what Helm, Argo CD or Flux manages is imported too.
-    pub with_helm: bool,
+/// A cluster, and what is to be scanned in it.
+pub(crate) struct ClusterScan<'a> {
+    pub catalog: &'a Catalog,
+    pub cluster: Cluster,
+    pub selection: Selection,
+    pub provider_config: Value,
 }
 
-/// Lists the cluster's objects, and reads those that people made into a snapshot.
-pub async fn scan(
-    catalog: &Catalog,
-    cluster: &Cluster,
-    options: &ScanOptions<'_>,
-    progress: &dyn Fn(Progress),
-) -> Result<Scan, Error> {
-    let (kinds, undiscovered) = discover(cluster, catalog).await?;
-    let names = kinds.values().map(|kind| (kind.name.clone(), kind.names.clone())).collect();
-    let (resolved, selection) = (options.selection.resolve(catalog, names)?, options.selection);
-    // The way from a seed to what is wanted may lead through anything.
-    let wide = resolved.widened();
-    let lister =
-        Lister { catalog, cluster, options, resolved: if selection.seeds.is_empty() { &resolved } else { &wide } };
-    let start = async { Ok(Session::start(launch(cluster, options)).await?) };
-    let (session, Listed { wanted, findings, related, unselected }) = futures::try_join!(start, lister.list(&kinds))?;
+#[async_trait(?Send)]
+impl Connection for ClusterScan<'_> {
+    fn account(&self) -> Account {
+        let Cluster { name, url, .. } = &self.cluster;
+        let description = format!("Cluster {name} at {url}, through the context {}", self.cluster.context());
+        Account { id: name.clone(), partition: String::new(), description }
+    }
 
-    let Scan { mut snapshot, mut secrets } = Scan::of(empty(catalog, cluster, options));
-    snapshot.findings.extend(undiscovered.into_iter().chain(findings));
-    let profiler = Profiler::new(catalog, &kinds, &wanted);
-    let reader = &Reader { catalog, related: &related, profiler, distiller: Distiller::default() };
-    progress(Progress::Found(wanted.len()));
-    // Manifests are slow, so they must hold up nothing else.
+    async fn scan(&self, options: &ScanOptions<'_>) -> Result<Scan> {
+        let Self { catalog, cluster, selection, .. } = self;
+        let (kinds, undiscovered) = discover(cluster, catalog).await?;
+        let names = kinds.values().map(|kind| (kind.name.clone(), kind.names.clone())).collect();
+        let resolved = selection.resolve(catalog, names).map_err(|error| Error::Name(error).into_usage())?;
+        // The way from a seed to what is wanted may lead through anything.
+        let wide = resolved.widened();
+        let lister = Lister {
+            catalog,
+            cluster,
+            selection,
+            resolved: if selection.seeds.is_empty() { &resolved } else { &wide },
+        };
+        let providers = Providers { scan: self, options: options.provider.as_ref(), sessions: Default::default() };
+        let (_, Listed { wanted, findings, related, unselected }) =
+            futures::try_join!(providers.session(0), lister.list(&kinds))?;
+
+        let Requirement { namespace, name, .. } = catalog.provider();
+        let version = providers.options.map(|provider| provider.binary.version.to_string()).unwrap_or_default();
+        let snapshot = Snapshot {
+            provider_arguments: cluster.chosen.provider_arguments(),
+            findings: [undiscovered, findings].concat(),
+            unselected: unselected.into_iter().collect(),
+            narrowed: !selection.is_everything(),
+            ..Snapshot::new(&cluster.name, "", Vec::new(), ProviderBuild { namespace, name, version })
+        };
+        let profiler = Profiler::new(catalog, &kinds, &wanted);
+        let reader = &Reader { catalog, related: &related, profiler, distiller: Distiller::default() };
+        let listing = ClusterListing { objects: queued(&wanted, reader), providers: &providers, resolved: &resolved };
+        unclick_scan::read_listing(listing, snapshot, options).await
+    }
+}
+
+/// The provider's processes, each started when it is first needed.
+struct Providers<'a> {
+    scan: &'a ClusterScan<'a>,
+    options: Option<&'a ProviderOptions>,
+    sessions: [OnceCell<Session>; MAX_PROVIDERS],
+}
+
+impl Providers<'_> {
+    /// None if the scan has no provider.
+    async fn session(&self, number: usize) -> Result<Option<&Session>, Error> {
+        let Some(ProviderOptions { binary, cache_dir, patience, .. }) = self.options else { return Ok(None) };
+        let launch = || Launch {
+            binary: binary.clone(),
+            cache_dir: cache_dir.clone(),
+            config: self.scan.provider_config.clone(),
+            patience: *patience,
+            env: Chosen::provider_env(),
+            listener: None,
+            is_stale: |_| false,
+        };
+        Ok(Some(self.sessions[number].get_or_try_init(|| Session::start(launch())).await?))
+    }
+}
+
+#[derive(Clone)]
+struct Object<'a> {
+    live: &'a Live<'a>,
+    handle: Key,
+    reader: &'a Reader<'a>,
+    /// For a manifest, the provider that reads it. Manifests are slow, so they must hold up nothing else.
+    manifest_provider: Option<usize>,
+}
+
+fn queued<'a>(wanted: &'a [Live<'a>], reader: &'a Reader<'a>) -> Vec<Object<'a>> {
     let (typed, manifests): (Vec<_>, Vec<_>) =
-        wanted.iter().partition(|object| catalog.entry(&object.kind.name).typed().is_some());
-    let shares: Vec<_> =
-        manifests.chunks(manifests.len().div_ceil(MAX_PROVIDERS).max(MANIFESTS_PER_PROVIDER)).collect();
-    let more = future::try_join_all(shares.iter().skip(1).map(|_| Session::start(launch(cluster, options)))).await?;
-    let lanes = [(&typed[..], &session)].into_iter().chain(shares.into_iter().zip([&session].into_iter().chain(&more)));
-    let lanes = lanes.map(|(lane, session)| {
-        stream::iter(lane).map(move |object| reader.read(session, object)).buffer_unordered(AT_ONCE)
-    });
-    let mut readings = stream::select_all(lanes);
-    while let Some(reading) = readings.next().await {
-        progress(Progress::Read);
-        match reading {
-            Ok(Reading { resource, secrets: found_secrets, findings }) => {
-                secrets.values.extend((!found_secrets.is_empty()).then(|| (resource.key.to_string(), found_secrets)));
-                snapshot.findings.extend(findings);
-                snapshot.resources.push(resource);
-            }
-            Err(finding) => snapshot.findings.push(finding),
+        wanted.iter().partition(|live| reader.catalog.entry(&live.kind.name).typed().is_some());
+    let share = manifests.len().div_ceil(MAX_PROVIDERS).max(MANIFESTS_PER_PROVIDER);
+    let manifests = manifests.into_iter().enumerate().map(|(at, live)| (live, Some(at / share)));
+    let all = typed.into_iter().map(|live| (live, None)).chain(manifests);
+    all.map(|(live, manifest_provider)| Object { live, handle: live.handle(), reader, manifest_provider }).collect()
+}
+
+impl Item for Object<'_> {
+    fn key(&self) -> &Key {
+        &self.handle
+    }
+
+    fn listed(&self) -> impl Serialize {
+        let (Reader { related, profiler, .. }, live) = (self.reader, self.live);
+        let schema = related.schemas.get(&live.kind.name).map(Value::to_json);
+        (live.fields.to_json(), schema, related.is_scaled(live), profiler.selected_by(live, &live.fields))
+    }
+
+    fn queue(&self) -> impl Hash + Eq {
+        self.manifest_provider
+    }
+
+    fn outline(&self) -> Expr {
+        Expr::from(&Value::from(serde_json::json!({"metadata": {"name": self.live.name()}})))
+    }
+
+    fn identity(&self) -> Identity {
+        identity::of_live(self.live)
+    }
+}
+
+struct ClusterListing<'a> {
+    objects: Vec<Object<'a>>,
+    providers: &'a Providers<'a>,
+    resolved: &'a ResolvedSelection<'a>,
+}
+
+impl<'a> Listing for ClusterListing<'a> {
+    type Item = Object<'a>;
+    /// Terraform takes ten.
+    const AT_ONCE: usize = 16;
+
+    async fn next(&mut self, _: &mut Snapshot) -> Result<Vec<Object<'a>>> {
+        Ok(std::mem::take(&mut self.objects))
+    }
+
+    async fn read(&self, object: &Object<'a>) -> Result<Option<Reading>, Failure> {
+        let session = self.providers.session(object.manifest_provider.unwrap_or_default()).await;
+        let Some(session) = session.map_err(|error| Failure::Fatal(error.into()))? else { return Ok(None) };
+        Ok(Some(object.reader.read(session, object.live).await?))
+    }
+
+    async fn schema(&self, Key { ty, .. }: &Key) -> Result<Option<Arc<Schema>>> {
+        let Some(session) = self.providers.session(0).await? else { return Ok(None) };
+        Ok(Some(session.run(ty, async |provider| provider.schema(ty)).await?))
+    }
+
+    async fn check_login(&self) -> Result<Vec<Finding>> {
+        Ok(self.providers.scan.cluster.check().await.map(|()| Vec::new())?)
+    }
+
+    fn can_skip_managed(&self) -> bool {
+        self.providers.scan.selection.seeds.is_empty()
+    }
+
+    fn narrow(&self, snapshot: &mut Snapshot) -> Result<()> {
+        let ClusterScan { catalog, selection, .. } = self.providers.scan;
+        if !selection.seeds.is_empty() {
+            self.resolved.narrow(snapshot, catalog)?;
         }
-    }
-    // A login that expired midway is one failure, not a thousand unreadable objects.
-    if snapshot.findings.iter().any(|finding| finding.kind == Kind::Unreadable) {
-        cluster.check().await?;
-    }
-    for ty in snapshot.resources.iter().map(|resource| &resource.key.ty).collect::<BTreeSet<_>>() {
-        let schema = session.run(ty, async |provider| provider.schema(ty)).await?;
-        snapshot.schemas.insert(ty.clone(), Stored::new(schema.as_ref())?);
-    }
-    snapshot.resources.sort_by(|one, other| one.key.cmp(&other.key));
-    snapshot.findings.sort();
-    snapshot.unselected.extend(unselected);
-    snapshot.narrowed = !selection.is_everything();
-    if !selection.seeds.is_empty() {
-        resolved.narrow(&mut snapshot, catalog)?;
-    }
-    Ok(Scan { snapshot, secrets })
-}
-
-fn launch(cluster: &Cluster, ScanOptions { binary, cache_dir, patience, .. }: &ScanOptions) -> Launch {
-    Launch {
-        binary: binary.clone(),
-        cache_dir: cache_dir.clone(),
-        config: cluster.chosen.provider_config(),
-        patience: *patience,
-        env: Chosen::provider_env(),
-        listener: None,
-        is_stale: |_| false,
-    }
-}
-
-fn empty(catalog: &Catalog, cluster: &Cluster, options: &ScanOptions) -> Snapshot {
-    let Requirement { namespace, name, .. } = catalog.provider();
-    let provider = ProviderBuild { namespace, name, version: options.binary.version.to_string() };
-    Snapshot {
-        provider_arguments: cluster.chosen.provider_arguments(),
-        ..Snapshot::new(&cluster.name, "", Vec::new(), provider)
+        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Which objects are wanted. It cuts a listing and a snapshot alike.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use unclick_graph::Picking;
 use unclick_model::selection::Picks;
@@ -25,6 +25,8 @@ pub struct Selection {
     /// By a kind's name, globs for the objects to leave out.
     pub excluded_names: BTreeMap<String, Vec<String>>,
     pub seeds: Vec<String>,
+    /// Whether a scan takes what Helm, Argo CD or Flux manages too.
+    pub with_helm: bool,
 }
 
 /// By kind, all that users may call it.
@@ -45,7 +47,7 @@ pub(crate) struct ResolvedSelection<'a> {
 impl Selection {
     /// Whether no filter is set.
     pub fn is_everything(&self) -> bool {
-        let Self { namespaces, selectors, resources, excludes, excluded_names, seeds } = self;
+        let Self { namespaces, selectors, resources, excludes, excluded_names, seeds, with_helm: _ } = self;
         [namespaces, resources, excludes, seeds].iter().all(|part| part.is_empty())
             && selectors.is_empty()
             && excluded_names.is_empty()
@@ -160,8 +162,7 @@ impl ResolvedSelection<'_> {
         snapshot.findings.retain(concerns);
         let dropped = snapshot.resources.extract_if(.., |resource| !verdicts[&resource.key]);
         snapshot.unselected.extend(dropped.map(|resource| resource.key));
-        let types: HashSet<&String> = snapshot.resources.iter().map(|resource| &resource.key.ty).collect();
-        snapshot.schemas.retain(|ty, _| types.contains(ty));
+        snapshot.drop_unused_schemas();
         snapshot.narrowed = true;
         Ok(())
     }

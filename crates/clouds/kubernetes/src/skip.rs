@@ -6,16 +6,16 @@ use crate::catalog::Skip;
 use crate::intent::Intent;
 use crate::object::{Live, at, items, members};
 use crate::ownership::Owners;
-use crate::{Catalog, ScanOptions};
+use crate::{Catalog, Selection};
 
 /// The name of what every namespace gets.
 pub(crate) const DEFAULT: &str = "default";
 
-pub(crate) fn why_skipped(object: &Live, catalog: &Catalog, options: &ScanOptions) -> Option<String> {
+pub(crate) fn why_skipped(object: &Live, catalog: &Catalog, selection: &Selection) -> Option<String> {
     let (general, entry) = (&catalog.general, catalog.entry(&object.kind.name));
     let is_system = |namespace: &&str| {
         let has = |names: &[String]| names.iter().any(|name| name == namespace);
-        has(&general.system_namespaces) && !has(&options.selection.namespaces)
+        has(&general.system_namespaces) && !has(&selection.namespaces)
     };
     if let Some(namespace) = object.namespace().filter(is_system) {
         return Some(format!(
@@ -25,7 +25,7 @@ pub(crate) fn why_skipped(object: &Live, catalog: &Catalog, options: &ScanOption
     if let Some(owner) = items(object.metadata("ownerReferences")).first() {
         return Some(format!("its {} owns it", owner.get("kind").as_str().unwrap_or("controller")));
     }
-    let mut skips = entry.skips.iter().chain(&general.skips).filter(|skip| !(skip.deployer && options.with_helm));
+    let mut skips = entry.skips.iter().chain(&general.skips).filter(|skip| !(skip.deployer && selection.with_helm));
     if let Some(why) = skips.find_map(|skip| applied(skip, &object.fields)) {
         return Some(why);
     }

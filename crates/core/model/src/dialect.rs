@@ -43,6 +43,8 @@ pub struct Wording {
     pub coverage: String,
     /// For the report: what to do about findings of these kinds.
     pub advice: BTreeMap<Kind, String>,
+    /// For `doctor`: what to do about denied calls.
+    pub permissions: String,
     /// For the README of code that comes with downloads: a section about them.
     pub downloads: String,
     /// For the README of code that has this top-level block or argument in some resource: a section about it.

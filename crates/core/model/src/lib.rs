@@ -30,7 +30,7 @@ pub use managed::{Held, Managed};
 pub use merge::{Mismatch, Saved, merge};
 pub use pattern::{Pattern, glob_matches};
 pub use profile::{Link, Profile};
-pub use scan::{Progress, Scan};
+pub use scan::Scan;
 pub use schema::{Attribute, Block, NestedBlock, Nesting, Schema, Type};
 pub use snapshot::{
     FormatError, Ignored, Key, Neighbour, Neighbours, Outside, ProviderBuild, ProviderTags, Resent, Resource, Secrets,

@@ -25,6 +25,8 @@ pub struct Rules {
     pub foreign_ids: BTreeMap<String, String>,
     /// The argument that places a resource in another region than the provider's. Empty in a cloud without regions.
     pub region_argument: String,
+    /// The environment variables from which the provider takes its region. The first that is set counts.
+    pub region_variables: Vec<String>,
     /// The import id of such a resource, from `{id}` and `{region}`.
     pub regional_import_id: String,
     /// The provider's first major version with those two. An earlier one needs a configuration for each region.

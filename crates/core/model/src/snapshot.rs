@@ -171,6 +171,11 @@ impl Resource {
         })
     }
 
+    /// What the cloud calls it, whichever type it is written as.
+    pub fn handle(&self) -> &Key {
+        self.profile.as_ref().map_or(&self.key, |profile| &profile.handle)
+    }
+
     /// The names of the downloads that it uses.
     pub fn files(&self) -> Result<Vec<String>, FormatError> {
         let mut names = Vec::new();
@@ -302,6 +307,12 @@ impl Snapshot {
             schemas: BTreeMap::new(),
             cloudformation: None,
         }
+    }
+
+    /// Keeps the schemas of the types that it still has.
+    pub fn drop_unused_schemas(&mut self) {
+        let types: BTreeSet<&String> = self.resources.iter().map(|resource| &resource.key.ty).collect();
+        self.schemas.retain(|ty, _| types.contains(ty));
     }
 
     /// Reads a snapshot from JSON, and checks its version and content.

@@ -2,11 +2,12 @@
 
 use clap::Args;
 use clap::builder::BoolishValueParser;
+use unclick_console::Volume;
 
-use crate::console::Volume;
+pub const GENERAL: &str = "For every command";
 
 #[derive(Debug, Args)]
-#[command(next_help_heading = super::GENERAL)]
+#[command(next_help_heading = GENERAL)]
 pub struct VolumeFlags {
     /// Say only errors, warnings and problems
     #[arg(long, short, global = true, conflicts_with = "verbose")]

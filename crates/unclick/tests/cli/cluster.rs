@@ -45,7 +45,7 @@ fn terraformers_folders_go_by_the_provider_and_the_kind() {
 fn one_clouds_flags_and_snapshots_are_refused_for_the_other() {
     for (words, reason) in [
         (&[SNAPSHOT, "--namespace", "shop"][..], "--namespace cannot be used with aws"),
-        (&[CLUSTER, "--tfstate"], "--tfstate cannot be used with kubernetes"),
+        (&[CLUSTER, "--filter", "sa=web"], "--filter cannot be used with kubernetes"),
         (&[CLUSTER, "--format", "cloudformation"], "--format cloudformation cannot be used with kubernetes"),
         (&[CLUSTER, SNAPSHOT], "the snapshots are of different clouds"),
     ] {

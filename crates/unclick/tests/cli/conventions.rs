@@ -87,7 +87,8 @@ fn each_shell_has_completions() {
 
 /// The help of a command and of those under it.
 fn sections(sandbox: &Sandbox, words: &[&str]) -> String {
-    let help = stdout(&sandbox.run(&[words, &["-h"]].concat()).success());
+    let asking = if let ["import" | "scan"] = words { [&["help"], words] } else { [words, &["-h"]] };
+    let help = stdout(&sandbox.run(&asking.concat()).success());
     // Only the first has the flags that they all take.
     let parts =
         help.trim_end().split("\n\n").filter(|part| words.is_empty() || !part.starts_with("For every command:"));
@@ -101,7 +102,7 @@ fn sections(sandbox: &Sandbox, words: &[&str]) -> String {
 #[test]
 fn the_reference_is_the_help() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/reference.md");
-    let heading = "# Command reference\n\nThis is each command's `--help`. \
+    let heading = "# Command reference\n\nThis is each command's help. \
                    `UPDATE_REFERENCE=1 cargo test --workspace the_reference` writes it again.\n";
     let expected = heading.to_owned() + &sections(&Sandbox::new(), &[]);
     if std::env::var_os("UPDATE_REFERENCE").is_some() {

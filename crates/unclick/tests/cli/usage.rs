@@ -8,12 +8,26 @@ fn help_names_every_command_and_each_has_an_example() {
     let help = stdout(&sandbox.run(&["--help"]).success().stderr(""));
     assert!(help.contains("Exit status"), "{help}");
     let commands =
-        "import scan generate verify graph doctor diff terraforming check stack policy types completions man";
+        "import scan generate list verify graph doctor diff terraforming check stack policy types completions man";
     for command in commands.split(' ') {
         assert!(help.contains(&format!("\n  {command} ")), "{help}");
         let command_help = stdout(&sandbox.run(&[command, "--help"]).success());
         assert!(command_help.contains(&format!("\n  unclick {command} ")), "{command_help}");
     }
+}
+
+#[test]
+fn a_clouds_help_starts_with_examples_fits_a_screen_and_has_only_its_own_flags() {
+    let sandbox = Sandbox::new();
+    for (cloud, own, foreign) in [("aws", "--profile", "--context"), ("kubernetes", "-n, --namespace", "--regions")] {
+        for command in ["import", "scan"] {
+            let help = stdout(&sandbox.run(&[command, cloud, "--help"]).success());
+            assert!(help.starts_with(&format!("Examples:\n  unclick {command} {cloud} ")), "{help}");
+            assert!(help.lines().count() <= 50 && help.contains(own) && !help.contains(foreign), "{help}");
+        }
+    }
+    let all = stdout(&sandbox.run(&["help", "import"]).success());
+    assert!(["--profile", "--context", "--path-pattern"].iter().all(|flag| all.contains(flag)), "{all}");
 }
 
 #[test]

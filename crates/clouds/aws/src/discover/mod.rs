@@ -18,7 +18,7 @@ use unclick_model::{Finding, Key, Kind, Outside};
 
 use crate::catalog::{Entry, Origin};
 use crate::provider::Providers;
-use crate::{Catalog, Error, ScanOptions};
+use crate::{Catalog, Error};
 pub(crate) use caller::{About, Caller};
 use classify::Classifier;
 pub(crate) use classify::{Asked, Classified, gather_marks};
@@ -56,6 +56,16 @@ impl Item<'_> {
     }
 }
 
+/// What is to be listed.
+#[derive(Clone, Copy)]
+pub(crate) struct Discovery<'a> {
+    pub selection: &'a Selection,
+    pub with_secrets: bool,
+    pub cloudformation: bool,
+    /// Whether a few items of each type are enough.
+    pub is_sample: bool,
+}
+
 /// What a look at certain stacks changes about a scan.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Focus<'f> {
@@ -77,11 +87,10 @@ impl<'a> Discoverer<'a> {
     pub async fn start(
         catalog: &'a Catalog,
         caller: &'a Caller<'a>,
-        options: &ScanOptions<'a>,
+        Discovery { selection, with_secrets, cloudformation, is_sample }: Discovery<'a>,
         focus: Focus<'_>,
     ) -> Result<(Self, Classified<'a>, Inventory), Error> {
         let (rules, account) = (catalog.rules(), caller.account);
-        let ScanOptions { selection, with_secrets, cloudformation, is_sample, .. } = *options;
         let asked = Asked { secrets: with_secrets, types: &selection.named };
         let Scope { listed, stack_regions } = Scope::new(catalog, selection, cloudformation);
         let is_late =

@@ -60,7 +60,7 @@ pub async fn inspect(
     types: &BTreeSet<&str>,
 ) -> Result<Inspection, Error> {
     let (selection, late) = to_list(catalog, types);
-    let search = Search::new(account, region, selection)?;
+    let search = Search::new(account, region, selection);
     let caller = Caller::new(&search.account);
     let (discoverer, listed) = search.start(catalog, &caller, Focus { stacks: stack_ids, late: &late }).await?;
     let stacks = discoverer.stacks();

@@ -7,15 +7,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::Value as Json;
 use unclick_cloudformation::with_tag_property;
-use unclick_disk::Spool;
 use unclick_model::selection::Selection;
 use unclick_model::{Body, Expr, Finding, Key, Value};
-use unclick_secrets::{Choices, KnownSecrets};
+use unclick_secrets::KnownSecrets;
 use unclick_template::Scope;
 
-use crate::discover::{Caller, Classified, Discoverer, Focus, Item, StackTemplate};
+use crate::discover::{Caller, Classified, Discoverer, Discovery, Focus, Item, StackTemplate};
 use crate::project::{Draft, View};
-use crate::{Account, Catalog, Error, Journal, ScanOptions};
+use crate::{Account, Catalog, Error};
 pub use inspect::{Attachment, Inspection, Part, StackResourceId, inspect};
 
 const AT_ONCE: usize = 32;
@@ -78,7 +77,7 @@ pub async fn survey(
 ) -> Result<Survey, Error> {
     let entries = || catalog.entries.values().filter(|entry| entry.cloudformation.types().any(|ty| types.contains(ty)));
     let named: BTreeSet<String> = entries().map(|entry| entry.ty.clone()).collect();
-    let search = Search::new(account, region, Selection { types: Some(named.clone()), named, ..Selection::default() })?;
+    let search = Search::new(account, region, Selection { types: Some(named.clone()), named, ..Selection::default() });
     let caller = Caller::new(&search.account);
     let stacks = stack.as_slice();
     let (discoverer, listed) = search.start(catalog, &caller, Focus { stacks, late: &[] }).await?;
@@ -99,20 +98,15 @@ pub async fn survey(
     })
 }
 
-/// What a scan of one region needs, where nothing is kept.
+/// What is to be listed in one region.
 struct Search {
     account: Account,
     selection: Selection,
-    packages: Spool,
-    choices: Choices,
-    journal: Journal,
 }
 
 impl Search {
-    fn new(account: &Account, region: &str, selection: Selection) -> Result<Self, Error> {
-        let account = Account { regions: vec![region.to_owned()], ..account.clone() };
-        let packages = Spool::new_in(&std::env::temp_dir())?;
-        Ok(Self { account, selection, packages, choices: Choices::default(), journal: Journal::default() })
+    fn new(account: &Account, region: &str, selection: Selection) -> Self {
+        Self { account: Account { regions: vec![region.to_owned()], ..account.clone() }, selection }
     }
 
     async fn start<'a>(
@@ -121,19 +115,9 @@ impl Search {
         caller: &'a Caller<'a>,
         focus: Focus<'_>,
     ) -> Result<(Discoverer<'a>, Classified<'a>), Error> {
-        let Self { selection, packages, choices, journal, .. } = self;
-        let options = ScanOptions {
-            is_sample: false,
-            provider: None,
-            cloudformation: true,
-            packages,
-            with_secrets: false,
-            selection,
-            claims: None,
-            choices,
-            journal,
-        };
-        let (discoverer, listed, _) = Discoverer::start(catalog, caller, &options, focus).await?;
+        let discovery =
+            Discovery { selection: &self.selection, with_secrets: false, cloudformation: true, is_sample: false };
+        let (discoverer, listed, _) = Discoverer::start(catalog, caller, discovery, focus).await?;
         Ok((discoverer, listed))
     }
 }

@@ -46,7 +46,7 @@ impl<'a> Unmanaged<'a> {
 
 impl<'a> Claims<'a> {
     /// Takes what is managed out of a snapshot that is in `format`, and says so in its findings.
-    pub fn leave_out(&self, snapshot: &mut Snapshot, format: Format) -> Result<(), Error> {
+    pub(super) fn take_out(&self, snapshot: &mut Snapshot, format: Format) -> Result<(), Error> {
         let account = snapshot.account.clone();
         let matcher = ClaimMatcher { claims: self, account: &account };
         let mut dealt_with: HashSet<Key> = snapshot.findings.iter().filter_map(Finding::key).collect();
@@ -75,9 +75,8 @@ impl<'a> Claims<'a> {
             kept.push(resource);
         }
         kept.sort_by(|one, other| one.key.cmp(&other.key));
-        let types: HashSet<&String> = kept.iter().map(|resource| &resource.key.ty).collect();
-        snapshot.schemas.retain(|ty, _| types.contains(ty));
         snapshot.resources = kept;
+        snapshot.drop_unused_schemas();
 
         snapshot.findings.retain(|finding| finding.key().is_none_or(|key| !gone.contains(&key)));
         self.revise(&mut snapshot.findings, &matcher);

@@ -10,10 +10,10 @@ mod tests;
 
 use std::collections::{BTreeSet, HashMap};
 
-use unclick_model::{Held, Key, Managed, Snapshot};
+use unclick_model::{Format, Held, Key, Managed, Snapshot};
 
+use crate::Catalog;
 use crate::catalog::Entry;
-use crate::{Catalog, Error};
 use decision::ClaimMatcher;
 use index::{ClaimStrength, Index, import_id};
 pub(crate) use leave_out::Unmanaged;
@@ -21,7 +21,7 @@ use live_resource::LiveResource;
 use places::{Places, own_arn};
 
 /// An index of the live resources that existing Terraform states already manage.
-pub struct Claims<'a> {
+pub(crate) struct Claims<'a> {
     catalog: &'a Catalog,
     objects: &'a [Managed],
     places: Places<'a>,
@@ -38,13 +38,21 @@ impl<'a> Claims<'a> {
         Self { catalog, objects, index: Index::new(catalog, objects, &places), places, inner }
     }
 
-    /// The accounts that the objects show themselves to be in.
-    pub fn accounts(&self) -> BTreeSet<String> {
+    fn entry_of(&self, object: usize) -> Option<&'a Entry> {
+        self.index.entries.get(self.objects[object].address.ty.as_str()).copied()
+    }
+
+    fn inner_entries(&self, outer: &Entry) -> &[&'a Entry] {
+        self.inner.get(outer.ty.as_str()).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl unclick_scan::Claims for Claims<'_> {
+    fn accounts(&self) -> BTreeSet<String> {
         self.places.accounts().map(str::to_owned).collect()
     }
 
-    /// The resources that an object of the same type stands for, one to one.
-    pub fn held(&self, snapshot: &Snapshot) -> Result<Vec<Held>, Error> {
+    fn held(&self, snapshot: &Snapshot) -> anyhow::Result<Vec<Held>> {
         let (matcher, mut held) = (ClaimMatcher { claims: self, account: &snapshot.account }, Vec::new());
         for resource in &snapshot.resources {
             let Some(entry) = self.catalog.entries.get(&resource.key.ty) else { continue };
@@ -61,9 +69,8 @@ impl<'a> Claims<'a> {
         Ok(held)
     }
 
-    /// None if the object is not in the account, or is only a setting or another form of some resource. The key has
-    /// no region if nothing shows one.
-    pub fn key_of(&self, object: usize, account: &str) -> Option<Key> {
+    /// The key has no region if nothing shows one.
+    fn key_of(&self, object: usize, account: &str) -> Option<Key> {
         let managed = self.objects.get(object).filter(|_| self.places.may_be_in(object, Some(account), None))?;
         let entry = self.entry_of(object);
         let (ty, is_global) = match entry {
@@ -78,11 +85,7 @@ impl<'a> Claims<'a> {
         Some(Key { ty: ty.clone(), region, id: import_id(entry, managed)? })
     }
 
-    fn entry_of(&self, object: usize) -> Option<&'a Entry> {
-        self.index.entries.get(self.objects[object].address.ty.as_str()).copied()
-    }
-
-    fn inner_entries(&self, outer: &Entry) -> &[&'a Entry] {
-        self.inner.get(outer.ty.as_str()).map_or(&[], Vec::as_slice)
+    fn leave_out(&self, snapshot: &mut Snapshot, format: Format) -> anyhow::Result<()> {
+        Ok(self.take_out(snapshot, format)?)
     }
 }

@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 use unclick_model::{
     Body, Expr, Finding, Format, Key, Kind, Managed, ProviderBuild, Resource, Snapshot, Stored, Value,
 };
+use unclick_scan::Claims as _;
 
 use super::Claims;
 use crate::Catalog;

@@ -3,6 +3,7 @@
 mod calls;
 mod grants;
 mod pack;
+mod remarks;
 mod statement;
 #[cfg(test)]
 mod tests;

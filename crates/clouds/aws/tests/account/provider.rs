@@ -5,9 +5,10 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
-use unclick_aws::{Access, Catalog, ProviderOptions, ScanOptions, scan};
+use unclick_aws::{Access, AccountScan, Catalog};
 use unclick_model::{Expr, ProviderTags, Value};
 use unclick_plugin::Search;
+use unclick_scan::{Clouds, Connection, Depth, Journal, ProviderOptions, ScanOptions};
 
 use crate::cloud::{self, ACCOUNT, refusal, sts_reply};
 
@@ -60,7 +61,9 @@ async fn check_tags(mirror: &str, major: u64) {
         ..ProviderTags::default()
     };
     let options = ScanOptions {
-        is_sample: false,
+        cloud: &*Clouds::load_plain(&unclick_aws::REGISTRATION).unwrap(),
+        depth: Depth::All,
+        progress: &unclick_console::Progress::start(),
         provider: Some(ProviderOptions {
             binary,
             cache_dir: search.cache_dir,
@@ -69,13 +72,13 @@ async fn check_tags(mirror: &str, major: u64) {
         }),
         cloudformation: false,
         packages: &unclick_disk::Spool::new_in(files.path()).unwrap(),
-        with_secrets: false,
-        selection: &catalog.select_types(&["aws_sqs_queue".into()], &[]).unwrap().0,
-        claims: None,
+        managed: &[],
         choices: &unclick_secrets::Choices::default(),
-        journal: &unclick_aws::Journal::default(),
+        journal: &Journal::default(),
     };
-    let snapshot = scan(&catalog, &account, &options, &|_| {}).await.unwrap().snapshot;
+    let selection = catalog.select_types(&["aws_sqs_queue".into()], &[]).unwrap().0;
+    let connection = AccountScan { catalog: &catalog, account, selection, with_secrets: false };
+    let snapshot = connection.scan(&options).await.unwrap().snapshot;
     let found = snapshot.resources.iter().map(|resource| {
         assert_eq!((&resource.unproven, &resource.ignored), (&None, &Vec::new()), "{}", resource.key);
         let config = Expr::Map(resource.config.read().unwrap()).evaluate(&|_| Value::Unknown).to_json();

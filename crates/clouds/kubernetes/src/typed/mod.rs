@@ -11,7 +11,7 @@ use unclick_plugin::{Error, Provider};
 
 use crate::intent::Intent;
 use crate::object::{at, items, members, step};
-use crate::read::{Attempt, Reading, Subject};
+use crate::read::{Attempt, Subject};
 use mapping::{Mapping, Place};
 pub(crate) use zeros::READ_AS_FALSE;
 
@@ -48,7 +48,7 @@ pub(crate) async fn read(provider: &Provider, ty: &str, subject: &Subject<'_>) -
         Ok(mut stored) => {
             stored.resource.identity_version = provider.identity_version(ty);
             let place_of = |field: &[Step]| mapping.argument_for(field).map(<[Step]>::to_vec);
-            Attempt::Read(Reading::new(stored, subject, &place_of).into())
+            subject.read_as(stored, &place_of)
         }
         Err(error) => Attempt::Unfit(error.to_string()),
     })

@@ -8,7 +8,12 @@ use crate::load::node::{Graph, Node};
 
 /// The nodes, by their handles.
 pub(crate) fn by_handle(nodes: &[Node]) -> HashMap<Key, usize> {
-    nodes.iter().enumerate().filter_map(|(at, node)| Some((node.profile.as_ref()?.handle.clone(), at))).collect()
+    let handle = |node: &Node| match node.existing {
+        // A name reads better than a variable or an output that only passes it on.
+        Some(existing) => existing.handle.clone().filter(|_| existing.is_hosts && existing.address.calls.is_empty()),
+        None => Some(node.profile.as_ref()?.handle.clone()),
+    };
+    nodes.iter().enumerate().filter_map(|(at, node)| Some((handle(node)?, at))).collect()
 }
 
 /// Adds the edges that profiles name, if their targets are in the graph. Nothing waits for what is unproven.

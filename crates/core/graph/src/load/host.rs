@@ -30,6 +30,8 @@ pub struct Host {
 #[derive(Clone, Debug)]
 pub struct Existing {
     pub key: Key,
+    /// What profiles call it, in a cloud that has them.
+    pub handle: Option<Key>,
     pub parent: Option<Key>,
     pub state: Expr,
     pub address: Address,

@@ -22,6 +22,7 @@ fn manage<'h>(host: &'h mut Host, cloud: &mut Cloud, thing: &Thing, address: &st
     let address: Address = address.parse().unwrap();
     host.resources.extend(address.calls.is_empty().then(|| (address.ty.clone(), address.instance.label.clone())));
     host.objects.push(Existing {
+        handle: None,
         key: thing.key(),
         parent: thing.parent.clone().map(|(ty, id)| unclick_model::Key { ty, region: None, id }),
         state: serde_json::from_value(thing.whole_state()).unwrap(),

@@ -7,22 +7,23 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::parser::ValueSource;
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, CommandFactory, ValueHint};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, ValueHint};
 use toml::{Table, Value};
-use unclick_model::FormatError;
-
-pub use self::types::TypeSettings;
-use super::Arguments;
-use crate::{WrongUsage, console};
+use unclick_console::{self as console, WrongUsage};
 use unclick_disk::read_text;
+use unclick_model::FormatError;
+use unclick_scan::TypeSettings;
+
+use crate::clouds::CLOUDS;
 
 const DEFAULT_FILE: &str = "unclick.toml";
 const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 4 << 20;
 /// The commands whose flags it can hold.
-const COMMANDS: [&str; 7] = ["import", "scan", "generate", "policy", "doctor", "verify", "graph"];
+const COMMANDS: [&str; 8] = ["import", "scan", "generate", "list", "policy", "doctor", "verify", "graph"];
 /// Flags that mean something else to these commands than to `import`.
-const NAMESAKES: [(&str, &str); 4] = [("scan", "out"), ("policy", "out"), ("graph", "format"), ("verify", "json")];
+const NAMESAKES: [(&str, &str); 5] =
+    [("list", "json"), ("scan", "out"), ("policy", "out"), ("graph", "format"), ("verify", "json")];
 
 #[derive(Debug, Args)]
 pub struct ConfigFlags {
@@ -35,16 +36,17 @@ pub struct ConfigFlags {
 }
 
 /// Adds the file's flags to `words`, but for those that the command line sets or contradicts.
-pub fn apply(words: &mut Vec<OsString>) -> Result<TypeSettings> {
-    let mut program = Arguments::command().ignore_errors(true);
-    let Ok(matches) = program.try_get_matches_from_mut(&*words) else { return Ok(TypeSettings::default()) };
+pub fn apply(program: &Command, words: &mut Vec<OsString>) -> Result<TypeSettings> {
+    let Ok(matches) = program.clone().ignore_errors(true).try_get_matches_from(&*words) else {
+        return Ok(TypeSettings::default());
+    };
     let Some((name, given)) = matches.subcommand() else { return Ok(TypeSettings::default()) };
     let Some(path) = chosen_file(given) else { return Ok(TypeSettings::default()) };
     let read = || -> Result<_> {
         let mut table: Table = read_text(&path, MAX_BYTES)?.parse()?;
         check_version(table.remove("version").as_ref())?;
-        let types = TypeSettings::new(&path, table.remove("types"), table.remove("secrets"))?;
-        Ok((flags(&table, path.parent().unwrap_or(&path), name, given)?, types))
+        let types = types::settings(&path, table.remove("types"), table.remove("secrets"))?;
+        Ok((flags(program.clone(), &table, path.parent().unwrap_or(&path), name, given)?, types))
     };
     let (flags, types) = read().with_context(|| WrongUsage(format!("cannot use {}", path.display())))?;
     let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
@@ -77,8 +79,7 @@ fn keys(arg: &Arg) -> impl Iterator<Item = &str> {
     names.into_iter().filter(|name| !["config", "no-config", "help"].contains(name))
 }
 
-fn flags(table: &Table, folder: &Path, name: &str, given: &ArgMatches) -> Result<Vec<OsString>> {
-    let mut program = Arguments::command();
+fn flags(mut program: Command, table: &Table, folder: &Path, name: &str, given: &ArgMatches) -> Result<Vec<OsString>> {
     program.build();
     let commands = || COMMANDS.iter().filter_map(|command_name| program.find_subcommand(command_name));
     let mut flags = Vec::new();
@@ -139,8 +140,8 @@ fn with_home(path: &str) -> Result<PathBuf> {
 }
 
 /// Bash leaves the `~` in `--out=~/infra` as it is.
-pub fn expand_homes(words: &mut [OsString]) -> Result<()> {
-    let mut program = Arguments::command();
+pub fn expand_homes(program: &Command, words: &mut [OsString]) -> Result<()> {
+    let mut program = program.clone();
     program.build();
     let commands = program.get_subcommands().flat_map(|command| command.get_subcommands().chain([command]));
     let paths = commands.flat_map(Command::get_arguments).filter(|arg| arg.get_value_hint() == ValueHint::AnyPath);
@@ -157,7 +158,7 @@ pub fn expand_homes(words: &mut [OsString]) -> Result<()> {
 
 /// Alone, so that a bad value is blamed on the file.
 fn check(command: &Command, words: Vec<OsString>) -> Result<Vec<OsString>> {
-    let alone = ["unclick", "aws"].map(OsString::from).into_iter().chain(words.iter().cloned());
+    let alone = ["unclick", CLOUDS[0].name].map(OsString::from).into_iter().chain(words.iter().cloned());
     let Err(error) = command.clone().try_get_matches_from(alone) else { return Ok(words) };
     let rendered = error.to_string();
     let said = rendered.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();

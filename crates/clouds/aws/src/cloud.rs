@@ -1,0 +1,227 @@
+//! AWS as one of unclick's clouds.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use async_trait::async_trait;
+use unclick_console::{self as console, WrongUsage};
+use unclick_model::rules::Rules;
+use unclick_model::selection::{Filter, Selection};
+use unclick_model::{Format, Managed, Snapshot};
+use unclick_plugin::Requirement;
+use unclick_scan::{
+    Cloud, Connection, Login, LoginChecks, NamedFilter, NamedLogin, PolicyRequest, Registration, Setup, Source, Wanted,
+    providers, user_catalog,
+};
+
+use crate::flags::{self, ListingFlags};
+use crate::managed::Claims;
+use crate::policy::{self, PolicyOptions};
+use crate::{Access, Account, AccountScan, Catalog, NameError, ServiceFile, doctor, states, upgrade};
+
+/// What the command line knows of AWS.
+pub const REGISTRATION: Registration = Registration {
+    name: "aws",
+    title: "AWS",
+    formats: &[Format::Terraform, Format::CloudFormation],
+    examples: &[
+        ("--profile prod --regions eu-west-1 --verify", "write ./generated, and plan it"),
+        ("--resources 'vpc,aws_db_*,service:ecs'", "only some types"),
+        ("--from shop-alb --excludes vpc,subnet", "one system"),
+        ("--append --out infra", "add to a project"),
+        ("--format cloudformation --out stacks", "templates instead"),
+    ],
+    flags: flags::add,
+    unused_flags: &[],
+    state_scheme: Some(states::SCHEME),
+    load: |setup| Ok(Box::new(Aws::load(setup)?)),
+};
+
+pub(crate) struct Aws {
+    pub catalog: Catalog,
+    pub access: Access,
+    long_tail: bool,
+    /// It stands in for what the flags select.
+    pub fixed_selection: Option<Selection>,
+}
+
+impl Catalog {
+    /// With the entries of `--catalog`. A faulty one is refused before any call is made.
+    pub fn load(setup: Setup) -> Result<Self> {
+        let Some(folder) = setup.catalog else { return Ok(Self::embedded()?) };
+        let extend = || -> Result<Self> {
+            let files = user_catalog::read_files(folder)?;
+            Ok(Self::extended(&files.iter().map(|(name, text)| ServiceFile { name, text }).collect::<Vec<_>>())?)
+        };
+        let catalog = extend().with_context(|| WrongUsage(format!("cannot use --catalog {}", folder.display())))?;
+        let faults = if setup.allows_faults { BTreeSet::new() } else { catalog.user_entry_faults() };
+        let faults: String = faults.iter().flat_map(|fault| ["\n  ", fault]).collect();
+        ensure!(faults.is_empty(), WrongUsage(format!("--catalog has faulty entries:{faults}")));
+        Ok(catalog)
+    }
+}
+
+impl Aws {
+    pub fn load(setup: Setup) -> Result<Self> {
+        let (access, ListingFlags { long_tail }) = (flags::access(setup)?, setup.flags()?);
+        Ok(Self { catalog: Catalog::load(setup)?, access, long_tail, fixed_selection: None })
+    }
+
+    /// Every name in the config file is checked here too, before anything is read.
+    fn selection(&self, wanted @ Wanted { filters, settings }: &Wanted) -> Result<Selection> {
+        if let Some(selection) = &self.fixed_selection {
+            return Ok(selection.clone());
+        }
+        settings.by_type(self, &settings.ignored)?;
+        let mut excludes = filters.excludes.clone();
+        for name in wanted.excluded_by_config() {
+            excludes.extend(settings.types(self, name)?);
+        }
+        let wrong = |error: NameError| WrongUsage(error.to_string());
+        let (by_type, remarks) = self.catalog.select_types(&filters.resources, &excludes).map_err(wrong)?;
+        remarks.iter().for_each(|remark| console::say(remark));
+        let resolve = |NamedFilter { ty, path, values }: &NamedFilter| {
+            let types = ty.as_ref().map(|name| self.catalog.types_filtered(name)).transpose()?;
+            Ok(Filter { types: types.map(FromIterator::from_iter), path: path.clone(), values: values.clone() })
+        };
+        Ok(Selection {
+            tags: filters.tags.clone(),
+            seeds: filters.seeds.clone(),
+            filters: filters.demands.iter().map(resolve).collect::<Result<_, _>>().map_err(wrong)?,
+            excluded_names: settings.by_type(self, &settings.excluded_names)?,
+            ..by_type
+        })
+    }
+
+    /// What the flags leave open is as in the project's provider block.
+    fn access(&self, login: &Login) -> Access {
+        let mut access = Access { fallback_region: login.project_text(&["region"]), ..self.access.clone() };
+        if access.profile.is_none() {
+            access.profile = login.project_text(&["profile"]);
+            access.role = access.role.or(login.project_text(&["assume_role", "role_arn"]));
+        }
+        access
+    }
+
+    fn scan_of(&self, account: Account, selection: Selection, login: &Login) -> Box<dyn Connection + '_> {
+        Box::new(AccountScan { catalog: &self.catalog, account, selection, with_secrets: login.source.with_secrets })
+    }
+}
+
+#[async_trait(?Send)]
+impl Cloud for Aws {
+    fn provider(&self) -> Requirement {
+        self.catalog.provider()
+    }
+
+    fn rules(&self, format: Format) -> &Rules {
+        self.catalog.rules_for(format)
+    }
+
+    fn types_named(&self, name: &str) -> Result<Vec<String>> {
+        match self.catalog.types_named(name) {
+            // What is not covered yet is never written anyway.
+            Err(NameError::Uncovered(_)) => Ok(Vec::new()),
+            found => Ok(found?),
+        }
+    }
+
+    fn groups_by_type(&self) -> BTreeMap<String, String> {
+        self.catalog.groups_by_type()
+    }
+
+    fn group_names(&self) -> Vec<&str> {
+        self.catalog.terraformer_groups().map(|(name, _)| name.as_str()).collect()
+    }
+
+    fn describe_types(&self, as_json: bool) -> Result<String> {
+        let types = self.catalog.types();
+        Ok(if as_json { serde_json::to_string_pretty(&types)? + "\n" } else { crate::type_table::table(&types) })
+    }
+
+    fn recorded(&self) -> Vec<(&str, Vec<&str>)> {
+        self.catalog.recorded().collect()
+    }
+
+    fn select(&mut self, snapshots: &mut [Snapshot], wanted: &Wanted) -> Result<()> {
+        self.catalog.add_long_tail(snapshots.iter().flat_map(|snapshot| snapshot.long_tail.clone()))?;
+        let (selection, rules) = (self.selection(wanted)?, self.catalog.rules_for(snapshots[0].formats[0]));
+        unclick_graph::record_neighbours(snapshots, rules).context("cannot use the snapshots")?;
+        Ok(unclick_graph::select(snapshots, &selection, rules)?)
+    }
+
+    async fn connect<'a>(&'a self, login: &Login<'_>) -> Result<Box<dyn Connection + 'a>> {
+        let selection = self.selection(login.wanted)?;
+        Ok(self.scan_of(Account::connect(&self.access(login), &login.source.regions).await?, selection, login))
+    }
+
+    fn claims<'a>(&'a self, objects: &'a [Managed]) -> Box<dyn unclick_scan::Claims + 'a> {
+        Box::new(Claims::new(&self.catalog, objects))
+    }
+
+    async fn check_login<'a>(&'a self, login: &Login<'_>) -> Result<LoginChecks<'a>> {
+        let selection = self.selection(login.wanted)?;
+        let ([identity, region], account) = doctor::log_in(&self.access, &login.source.regions).await;
+        let connection = account.map(|account| self.scan_of(account, selection, login));
+        Ok((vec![("identity", identity), ("region", region)], connection))
+    }
+
+    fn named_login(&self) -> Option<NamedLogin> {
+        Some(NamedLogin {
+            name: self.access.profile.clone()?,
+            flag: "--profile",
+            variable: "AWS_PROFILE",
+            overridden_by: &["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"],
+        })
+    }
+
+    async fn add_listable_types(&mut self, source: &Source, format: Option<Format>) -> Result<bool> {
+        if !self.long_tail {
+            return Ok(false);
+        }
+        let mut types = Vec::new();
+        if format != Some(Format::CloudFormation) {
+            let provider = providers::start_offline(&self.provider(), source.plugin_dir.clone()).await?;
+            if provider.listable().next().is_none() {
+                console::say(
+                    "This version of the provider has no list resources, so --long-tail finds nothing with it",
+                );
+            }
+            types.extend(self.catalog.listable_by(&provider)?);
+        }
+        if format != Some(Format::Terraform) {
+            types.extend(self.catalog.listable_by_cloud_control());
+        }
+        self.catalog.add_long_tail(types)?;
+        Ok(true)
+    }
+
+    fn upgrade(&self, snapshot: &mut Snapshot) -> Result<()> {
+        if snapshot.formats.contains(&Format::Terraform) {
+            upgrade::upgrade(snapshot, &self.catalog)?;
+        }
+        if !snapshot.narrowed {
+            snapshot.findings.extend(self.catalog.unsearched_services());
+        }
+        Ok(())
+    }
+
+    /// Against the tested version alone, since an entry may name what an earlier one lacks.
+    async fn catalog_faults(&self, plugin_dir: Option<PathBuf>) -> Result<BTreeSet<String>> {
+        let usual = self.provider();
+        let requirement = Requirement { supported: format!("={}", usual.tested).parse()?, ..usual };
+        Ok(self.catalog.faults(Some(&providers::start_offline(&requirement, plugin_dir).await?)))
+    }
+
+    fn policy(&self, request: &PolicyRequest) -> Result<Vec<String>> {
+        let PolicyRequest { wanted, format, regions, with_secrets, exact } = *request;
+        let sources = wanted.filters.unmanaged.iter().map(|source| source.display().to_string());
+        let states = &sources.filter(|source| source.starts_with(states::SCHEME)).collect::<Vec<_>>();
+        let options =
+            PolicyOptions { selection: &self.selection(wanted)?, format, regions, with_secrets, states, exact };
+        let policy = policy::policy(&self.catalog, &options)?;
+        policy.explain();
+        Ok(policy.documents)
+    }
+}

@@ -1,0 +1,202 @@
+//! An account's items for one format, round by round, and how each is read.
+
+use std::collections::HashSet;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde::Serialize;
+use unclick_model::{Expr, Finding, Format, Key, Kind, Managed, Schema, Snapshot};
+use unclick_scan::{Failure, Listing, Reading};
+
+use super::AccountScan;
+use crate::discover::{Caller, Classified, Discoverer, Inventory, Item};
+use crate::downloads::Downloads;
+use crate::managed::{Claims, Unmanaged};
+use crate::project;
+use crate::query::tags;
+use crate::read::Reader;
+use crate::read_plan::{ReadPlan, Round, note_tags};
+
+const NO_ENTRY: &str =
+    "it is written without an entry: check for AWS's own defaults, and for names that should be references";
+
+/// What an item is read from.
+pub(super) enum Source<'a> {
+    Provider(Reader<'a>),
+    /// The service's replies, for CloudFormation.
+    Replies(&'a Downloads<'a>),
+    /// Terraform's items are only listed.
+    Nothing,
+}
+
+pub(super) struct AccountListing<'a, 'i> {
+    scan: &'i AccountScan<'i>,
+    discoverer: &'a Discoverer<'i>,
+    source: Source<'a>,
+    caller: Caller<'a>,
+    inventory: Inventory,
+    read_plan: Option<ReadPlan<'i>>,
+    /// The settings that were listed late, and so are not in the plan.
+    late_items: Vec<Item<'i>>,
+    /// What is read though the format has such things within their parent.
+    apart: HashSet<Key>,
+    /// They name what is not read, since it is managed already.
+    spared: Vec<Finding>,
+}
+
+impl<'a, 'i> AccountListing<'a, 'i> {
+    pub fn new(
+        scan: &'i AccountScan<'i>,
+        discoverer: &'a Discoverer<'i>,
+        source: Source<'a>,
+        inventory: Inventory,
+    ) -> Self {
+        let (read_plan, late_items, apart, spared) = Default::default();
+        let caller = Caller::new(&scan.account);
+        Self { scan, discoverer, source, caller, inventory, read_plan, late_items, apart, spared }
+    }
+
+    /// Settles which of the listed items may be read, and puts the notes on the others in the snapshot.
+    pub async fn plan(
+        mut self,
+        mut listed: Classified<'i>,
+        managed: &'i [Managed],
+        snapshot: &mut Snapshot,
+    ) -> Result<Self> {
+        let (AccountScan { catalog, account, selection, .. }, format) = (self.scan, self.format());
+        let standalone = if format == Format::Terraform { std::mem::take(&mut listed.apart) } else { Vec::new() };
+        let standalone = Unmanaged::apart(standalone);
+        let mut items = self.keep_notes(listed, snapshot);
+        items.extend(standalone.to_read);
+        // Any other selection needs to read a managed resource, to judge what belongs to it or lies behind it.
+        let spare = selection.is_by_type() && !selection.has_filters();
+        let Unmanaged { to_read, apart, findings } = match managed {
+            [] => Unmanaged { to_read: items, ..Unmanaged::default() },
+            _ => Claims::new(catalog, managed).sort(items, &account.id, format, spare),
+        };
+        self.apart = &apart | &standalone.apart;
+        self.spared = [findings, standalone.findings].concat();
+        self.read_plan = Some(ReadPlan::new(to_read, selection, catalog.rules_for(format), &self.caller).await?);
+        Ok(self)
+    }
+
+    fn keep_notes(&self, mut classified: Classified<'i>, snapshot: &mut Snapshot) -> Vec<Item<'i>> {
+        let format = self.format();
+        // A lookup is a data source, and CloudFormation has none.
+        classified.outside.retain(|outside| format == Format::Terraform || outside.arguments.is_empty());
+        classified.wanted.retain(|item| item.entry.is_for(format));
+        snapshot.outside.extend(classified.outside);
+        snapshot.findings.extend(classified.findings);
+        classified.wanted
+    }
+}
+
+impl<'i> Listing for AccountListing<'_, 'i> {
+    type Item = Item<'i>;
+    const AT_ONCE: usize = 32;
+
+    fn format(&self) -> Format {
+        if let Source::Replies(_) = self.source { Format::CloudFormation } else { Format::Terraform }
+    }
+
+    async fn next(&mut self, so_far: &mut Snapshot) -> Result<Vec<Item<'i>>> {
+        let Some(read_plan) = &mut self.read_plan else { return Ok(Vec::new()) };
+        let Round { to_read, owners } = read_plan.next(so_far)?;
+        let mut settings = self.keep_notes(self.discoverer.settings_of(&owners).await?, so_far);
+        settings.retain(|setting| self.read_plan.iter().any(|read_plan| read_plan.wants(setting)));
+        self.late_items.extend_from_slice(&settings);
+        Ok([to_read, settings].concat())
+    }
+
+    async fn read(&self, item: &Item<'i>) -> Result<Option<Reading>, Failure> {
+        let reading = match &self.source {
+            Source::Provider(reader) => reader.read(&self.caller, item).await.map(Some),
+            Source::Replies(downloads) => project::read(self.scan.catalog, &self.caller, downloads, item).await,
+            Source::Nothing => Ok(None),
+        };
+        let is_partial = self.caller.lacked_a_detail_of(&item.key.ty);
+        reading.map(|reading| Some(Reading { is_partial, ..reading? })).map_err(|failure| match failure {
+            Failure::Finding(finding) => Failure::Finding(finding),
+            Failure::Fatal(error) => Failure::Fatal(error.into()),
+        })
+    }
+
+    async fn schema(&self, key: &Key) -> Result<Option<Arc<Schema>>> {
+        let Source::Provider(reader) = &self.source else { return Ok(None) };
+        Ok(Some(reader.schema(key).await?))
+    }
+
+    async fn check_login(&self) -> Result<Vec<Finding>> {
+        Ok(self.scan.account.regions_down().await?)
+    }
+
+    /// `plan` has taken out those that can be, with all that the catalogue says of their forms.
+    fn can_skip_managed(&self) -> bool {
+        false
+    }
+
+    fn narrow(&self, snapshot: &mut Snapshot) -> Result<()> {
+        let AccountScan { catalog, selection, .. } = self.scan;
+        Ok(unclick_graph::select(std::slice::from_mut(snapshot), selection, catalog.rules_for(self.format()))?)
+    }
+
+    async fn deleted_among(&self, keys: HashSet<Key>) -> Result<HashSet<Key>> {
+        Ok(self.discoverer.deleted_among(keys).await?)
+    }
+
+    /// The refusal of a HEAD request has no error code, so with expired credentials the provider finds no bucket.
+    fn doubts_deletions(&self) -> bool {
+        matches!(&self.source, Source::Provider(reader) if reader.saw_expiry.get())
+    }
+
+    async fn conclude(&mut self, snapshot: &mut Snapshot, locators: &[String]) -> Result<()> {
+        let (AccountScan { catalog, selection, .. }, format) = (self.scan, self.format());
+        snapshot.unselected.extend(self.read_plan.iter().flat_map(ReadPlan::passed_over));
+        let findings = &mut snapshot.findings;
+        findings.extend(self.discoverer.take_findings());
+        let planned = self.read_plan.take().into_iter().flat_map(ReadPlan::into_items);
+        let seen = (planned.chain(self.late_items.drain(..)).collect(), self.discoverer.unreadable_items());
+        note_tags(findings, seen, (catalog, catalog.rules_for(format)), selection, &self.caller).await?;
+        findings.retain(|finding| {
+            finding.ty.as_ref().and_then(|ty| catalog.entries.get(ty)).is_none_or(|entry| entry.is_for(format))
+                || finding.key().is_some_and(|key| self.apart.contains(&key))
+        });
+        findings.append(&mut self.spared);
+        let types = snapshot.resources.iter().filter_map(|resource| catalog.entries.get(&resource.key.ty));
+        snapshot.long_tail = types.filter(|entry| entry.is_long_tail()).map(|entry| entry.ty.clone()).collect();
+        let unvetted = |ty: &String| Finding { ty: Some(ty.clone()), ..Finding::new(Kind::Uncovered, NO_ENTRY) };
+        findings.extend(snapshot.long_tail.iter().map(unvetted));
+        locators.iter().for_each(|arn| self.inventory.mark_as_listed(arn));
+        findings.extend(std::mem::take(&mut self.inventory).into_findings(findings));
+        findings.extend(catalog.unsearched_services());
+        Ok(())
+    }
+
+    fn take_findings(&self) -> Vec<Finding> {
+        self.caller.take_findings()
+    }
+}
+
+impl unclick_scan::Item for Item<'_> {
+    fn key(&self) -> &Key {
+        &self.key
+    }
+
+    fn listed(&self) -> impl Serialize {
+        self.own_members().collect::<Vec<_>>()
+    }
+
+    fn queue(&self) -> impl Hash + Eq {
+        (self.entry.reads.first().or(self.entry.list.call.as_ref()).map(|call| &call.service), &self.key.region)
+    }
+
+    fn outline(&self) -> Expr {
+        let tags = tags(&self.subject).into_iter().map(|(key, value)| (key, Expr::Text(value)));
+        Expr::Map([("tags".to_owned(), Expr::Map(tags.collect()))].into())
+    }
+
+    fn parent(&self) -> Option<&Key> {
+        self.parent.as_ref()
+    }
+}

@@ -1,0 +1,188 @@
+//! All that the rest of unclick knows of a cloud.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use async_trait::async_trait;
+use serde_json::Value as Json;
+use unclick_console::{WrongUsage, explained, refusal};
+use unclick_model::rules::Rules;
+use unclick_model::{Format, Key, Managed, Scan, Snapshot};
+use unclick_plugin::Requirement;
+
+use crate::claims::ClaimsByIdentity;
+use crate::{Claims, Identity, ScanOptions, Source, Wanted};
+
+/// A cloud with its catalogue and its own flags. Only `connect` and `check_login` reach it over the network.
+///
+/// A new cloud writes the methods that have no default.
+#[async_trait(?Send)]
+pub trait Cloud {
+    /// The Terraform provider, which has the cloud's name, and the versions that the catalogue is written for.
+    fn provider(&self) -> Requirement;
+
+    /// The rules for naming, linking and ordering resources in one output format.
+    fn rules(&self, format: Format) -> &Rules;
+
+    /// The Terraform types that go by a name which `--resources` takes.
+    fn types_named(&self, name: &str) -> Result<Vec<String>>;
+
+    /// By type, the group that Terraformer has it in.
+    fn groups_by_type(&self) -> BTreeMap<String, String>;
+
+    /// What `import CLOUD list` prints: the groups that `--resources` takes.
+    fn group_names(&self) -> Vec<&str>;
+
+    /// What `unclick types` prints.
+    fn describe_types(&self, as_json: bool) -> Result<String>;
+
+    /// By type, the arguments that a first plan may update only to record them.
+    fn recorded(&self) -> Vec<(&str, Vec<&str>)>;
+
+    /// Drops what is not wanted from each account's snapshot.
+    fn select(&mut self, snapshots: &mut [Snapshot], wanted: &Wanted) -> Result<()>;
+
+    /// Checks the selection, and then the credentials.
+    async fn connect<'a>(&'a self, login: &Login<'_>) -> Result<Box<dyn Connection + 'a>>;
+
+    /// What a resource of the provider stands for. Of an import block, `attributes` has only the `id`.
+    fn identify(&self, ty: &str, attributes: &Json) -> Option<Identity> {
+        let id = attributes["id"].as_str().filter(|_| ty.starts_with(&self.provider().name))?;
+        Some(Identity::of(&Key { ty: ty.to_owned(), region: None, id: id.to_owned() }))
+    }
+
+    /// Matches the objects of states with live resources. By default, by what `identify` says of each.
+    fn claims<'a>(&'a self, objects: &'a [Managed]) -> Box<dyn Claims + 'a> {
+        Box::new(ClaimsByIdentity::new(objects, Box::new(|ty, attributes| self.identify(ty, attributes))))
+    }
+
+    /// `connect` for `doctor`, with a diagnosis of each step.
+    async fn check_login<'a>(&'a self, login: &Login<'_>) -> Result<LoginChecks<'a>> {
+        let (diagnosis, connection) = match self.connect(login).await {
+            Ok(connection) => (Diagnosis::Passed(connection.account().description), Some(connection)),
+            Err(error) if error.is::<WrongUsage>() => return Err(error),
+            Err(error) => (Diagnosis::of_error(&error), None),
+        };
+        Ok((vec![("identity", diagnosis)], connection))
+    }
+
+    /// The set of credentials that the flags chose by name, which Terraform must then use too.
+    fn named_login(&self) -> Option<NamedLogin> {
+        None
+    }
+
+    /// Adds the types that have no entry, and says whether the flags asked for them. Without a format, it is for all.
+    async fn add_listable_types(&mut self, _source: &Source, _format: Option<Format>) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Brings a snapshot of version 1 up to date, offline.
+    fn upgrade(&self, _snapshot: &mut Snapshot) -> Result<()> {
+        Ok(())
+    }
+
+    /// The keys whose values are no secrets, whatever they sound like.
+    fn harmless_keys(&self) -> &[String] {
+        &[]
+    }
+
+    /// The faults that `unclick types --check` finds in the catalogue.
+    async fn catalog_faults(&self, _plugin_dir: Option<PathBuf>) -> Result<BTreeSet<String>> {
+        bail!(refusal("--check", &self.provider().name))
+    }
+
+    /// The documents of the read-only policy that a scan needs.
+    fn policy(&self, _request: &PolicyRequest) -> Result<Vec<String>> {
+        bail!(refusal("policy", &self.provider().name))
+    }
+}
+
+/// Checked credentials for one account, and the selection that is to be scanned there.
+#[async_trait(?Send)]
+pub trait Connection {
+    /// What the credentials reach.
+    fn account(&self) -> Account;
+
+    /// Lists the account once, and calls `read_listing` for each format.
+    async fn scan(&self, options: &ScanOptions<'_>) -> Result<Scan>;
+
+    /// The state files, each with its URL, at a URL with the registration's `state_scheme`.
+    async fn read_states(&self, url: &str, _max_bytes: u64) -> Result<Vec<(String, Vec<u8>)>> {
+        bail!("{url} is not in this cloud")
+    }
+}
+
+/// What is scanned as one, such as an account, a project or a cluster.
+pub struct Account {
+    pub id: String,
+    /// The family of its regions. Empty in a cloud without regions.
+    pub partition: String,
+    /// A line that says where the scan goes, and as whom.
+    pub description: String,
+}
+
+/// What a cloud is told when it is to connect.
+#[derive(Clone, Copy)]
+pub struct Login<'a> {
+    pub source: &'a Source,
+    pub wanted: &'a Wanted<'a>,
+    /// Gives a value in the provider block of the project that is added to, if there is one and it is known.
+    pub project_setting: &'a dyn Fn(&[&str]) -> Option<Json>,
+    /// Where the relative paths in that block start.
+    pub project_folder: &'a Path,
+}
+
+impl<'a> Login<'a> {
+    /// For a scan that is for no project.
+    pub fn new(source: &'a Source, wanted: &'a Wanted<'a>) -> Self {
+        Self { source, wanted, project_setting: &|_| None, project_folder: Path::new("") }
+    }
+
+    /// A text in the project's provider block, unless it is empty.
+    pub fn project_text(&self, path: &[&str]) -> Option<String> {
+        (self.project_setting)(path)?.as_str().filter(|text| !text.is_empty()).map(str::to_owned)
+    }
+}
+
+/// A set of credentials that has a name, such as a profile.
+pub struct NamedLogin {
+    pub name: String,
+    /// The flag that names it to unclick.
+    pub flag: &'static str,
+    /// The environment variable that names it to Terraform.
+    pub variable: &'static str,
+    /// The environment variables that would win over that one.
+    pub overridden_by: &'static [&'static str],
+}
+
+/// What one of `doctor`'s checks found. The second text says how to mend it.
+pub enum Diagnosis {
+    Passed(String),
+    /// An import may work all the same.
+    Warning(String, String),
+    Failed(String, String),
+    /// Skipped, because an earlier check failed.
+    Skipped(&'static str),
+}
+
+impl Diagnosis {
+    /// For an error that says by itself what to do.
+    pub fn of_error(error: &anyhow::Error) -> Self {
+        Self::Failed(explained(error), "see to that error, and run this again".into())
+    }
+}
+
+/// Each step of a login by name, and the connection if they led to one.
+pub type LoginChecks<'a> = (Vec<(&'static str, Diagnosis)>, Option<Box<dyn Connection + 'a>>);
+
+/// The scan that a policy is to allow.
+pub struct PolicyRequest<'a> {
+    pub wanted: &'a Wanted<'a>,
+    /// None for every format.
+    pub format: Option<Format>,
+    pub regions: &'a [String],
+    pub with_secrets: bool,
+    /// Whether it must do without wildcards.
+    pub exact: bool,
+}

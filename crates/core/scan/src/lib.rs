@@ -1,0 +1,30 @@
+//! What a cloud supplies, and the scan that is the same for all of them.
+//!
+//! A cloud is a [`Registration`] that loads a [`Cloud`]. Its [`Connection`] lists the account, and hands the
+//! [`Listing`] to [`read_listing`], which reads, resumes, samples, and leaves out what is managed already.
+
+mod claims;
+mod cloud;
+mod filter;
+mod journal;
+mod listing;
+pub mod providers;
+mod registry;
+mod run;
+mod source;
+mod type_settings;
+pub mod user_catalog;
+mod vanished;
+mod wanted;
+
+pub use claims::{Claims, Identity};
+pub use cloud::{Account, Cloud, Connection, Diagnosis, Login, LoginChecks, NamedLogin, PolicyRequest};
+pub use filter::NamedFilter;
+pub use journal::Journal;
+pub use listing::{Depth, Failure, Item, Listing, ProviderOptions, Reading, ScanOptions};
+pub use registry::{Clouds, FlagGroup, Registration, Setup};
+pub use run::read_listing;
+pub use source::Source;
+pub use type_settings::TypeSettings;
+pub use vanished::VANISHED;
+pub use wanted::{Filters, TERRAFORMER_HEADING, Wanted};

@@ -1,0 +1,28 @@
+//! Gets hold of a provider's executable, and says where from.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use unclick_console as console;
+use unclick_plugin::{Binary, Provider, Requirement, Search};
+
+/// The one that was `found` on this machine, else a download.
+pub async fn obtain(found: Option<Binary>, requirement: &Requirement, search: &Search) -> Result<Binary> {
+    let binary = if let Some(binary) = found {
+        binary
+    } else {
+        if requirement.supported.matches(&requirement.tested) {
+            console::say(&format!("Downloading the {} provider {}", requirement.name, requirement.tested));
+        }
+        unclick_plugin::install(requirement, search).await?
+    };
+    console::mention(&format!("Provider {}, from {}", binary.version, binary.path.display()));
+    Ok(binary)
+}
+
+/// A provider that is asked only for its schemas.
+pub async fn start_offline(requirement: &Requirement, plugin_dir: Option<PathBuf>) -> Result<Provider> {
+    let search = Search::from_env(plugin_dir)?;
+    let binary = obtain(unclick_plugin::find(requirement, &search)?, requirement, &search).await?;
+    Ok(Provider::start(&binary, &search.cache_dir, &[]).await?)
+}

@@ -1,0 +1,169 @@
+//! Reads a listing into a snapshot.
+
+use std::collections::btree_map::Entry;
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+use futures::{StreamExt, stream};
+use unclick_model::{Body, Finding, Key, Kind, Resource, Scan, Snapshot, Stored};
+
+use crate::{Claims, Depth, Failure, Item, Listing, Reading, ScanOptions, vanished};
+
+/// Adds to `snapshot` each item that is selected and not managed already, or a finding that says why it is missing.
+pub async fn read_listing(listing: impl Listing, snapshot: Snapshot, options: &ScanOptions<'_>) -> Result<Scan> {
+    let claims = (!options.managed.is_empty()).then(|| options.cloud.claims(options.managed));
+    let mut run = Run { listing, options, scan: Scan::of(snapshot), failures: Vec::new(), locators: Vec::new() };
+    let (mut read, mut sampled) = (Vec::new(), HashSet::new());
+    loop {
+        let mut items = run.listing.next(&mut run.scan.snapshot).await?;
+        if items.is_empty() {
+            break;
+        }
+        items.retain(|item| options.depth != Depth::Sample || sampled.insert(item.key().ty.clone()));
+        claims.iter().try_for_each(|claims| run.skip_managed(&mut items, &**claims))?;
+        run.read(&items.iter().collect::<Vec<_>>()).await?;
+        read.append(&mut items);
+    }
+    run.settle_deletions(&read).await?;
+    run.finish(claims.as_deref()).await
+}
+
+struct Run<'a, L> {
+    listing: L,
+    options: &'a ScanOptions<'a>,
+    scan: Scan,
+    /// Those of the latest reads.
+    failures: Vec<Finding>,
+    locators: Vec<String>,
+}
+
+impl<L: Listing> Run<'_, L> {
+    fn skip_managed(&mut self, items: &mut Vec<L::Item>, claims: &dyn Claims) -> Result<()> {
+        let mut reasons = claims.why_managed(&items.iter().map(Item::identity).collect::<Vec<_>>())?.into_iter();
+        if self.listing.can_skip_managed() {
+            items.retain(|item| {
+                let note = reasons.next().flatten().map(|reason| Finding::new(Kind::Managed, reason).about(item.key()));
+                note.map(|note| self.scan.snapshot.findings.push(note)).is_none()
+            });
+        }
+        Ok(())
+    }
+
+    async fn read(&mut self, items: &[&L::Item]) -> Result<()> {
+        let Self { listing, options, scan: Scan { snapshot, secrets }, failures, locators } = self;
+        options.progress.add_to_read(items.len());
+        let mut queues: HashMap<_, Vec<&L::Item>> = HashMap::new();
+        items.iter().for_each(|item| queues.entry(item.queue()).or_default().push(item));
+        let (listing, options) = (&*listing, *options);
+        let read = |item| async move { (item, read_one(listing, options, item).await) };
+        let queues = queues.into_values().map(|queue| stream::iter(queue).map(read).buffer_unordered(L::AT_ONCE));
+        let (mut outcomes, mut firsts) = (stream::select_all(queues), HashMap::new());
+        while let Some((item, outcome)) = outcomes.next().await {
+            options.progress.one_read();
+            let reading = match outcome {
+                Ok(Some(reading)) => reading,
+                Ok(None) => continue,
+                Err(Failure::Fatal(error)) => return Err(error),
+                Err(Failure::Finding(finding)) => {
+                    failures.push(Finding { parent: item.parent().cloned(), ..finding.about(item.key()) });
+                    continue;
+                }
+            };
+            let key = &reading.resource.key;
+            firsts.entry(key.ty.clone()).or_insert_with(|| key.clone());
+            if !reading.secrets.is_empty() {
+                secrets.values.insert(key.to_string(), reading.secrets);
+            }
+            snapshot.provider_tags.exempt.extend(reading.is_exempt.then(|| key.clone()));
+            locators.extend(reading.locator);
+            snapshot.findings.extend(reading.findings);
+            snapshot.resources.push(reading.resource);
+        }
+        for (ty, key) in firsts {
+            if let Entry::Vacant(slot) = snapshot.schemas.entry(ty)
+                && let Some(schema) = listing.schema(&key).await?
+            {
+                slot.insert(Stored::new(schema.as_ref())?);
+            }
+        }
+        Ok(())
+    }
+
+    async fn read_again(&mut self, items: &[L::Item], keys: &HashSet<Key>) -> Result<()> {
+        self.read(&items.iter().filter(|item| keys.contains(item.key())).collect::<Vec<_>>()).await
+    }
+
+    /// Drops what belongs to a resource that has been deleted, and reads again what mentions one.
+    async fn settle_deletions(&mut self, items: &[L::Item]) -> Result<()> {
+        let mut missed = self.options.journal.unclaimed(self.listing.format());
+        let listed: HashSet<&Key> = items.iter().map(Item::key).collect();
+        if self.listing.doubts_deletions() {
+            self.record_failures(&listed).await?;
+            let findings = &mut self.scan.snapshot.findings;
+            let mut missing = vanished::deleted(findings);
+            missing.retain(|key| listed.contains(key));
+            findings.retain(|finding| finding.key().is_none_or(|key| !missing.contains(&key)));
+            self.read_again(items, &missing).await?;
+        }
+        let mut handled = HashSet::new();
+        loop {
+            self.record_failures(&listed).await?;
+            let snapshot = &mut self.scan.snapshot;
+            let mut gone = &vanished::deleted(&snapshot.findings) - &handled;
+            vanished::drop_descendants(snapshot, &mut gone);
+            let outdated = vanished::take_outdated(&mut self.scan, gone.iter().chain(&std::mem::take(&mut missed)));
+            if outdated.is_empty() {
+                return Ok(());
+            }
+            handled.extend(gone);
+            self.read_again(items, &outdated).await?;
+        }
+    }
+
+    /// Adds the findings of the latest reads. One about what a new listing lacks becomes a note of its deletion.
+    async fn record_failures(&mut self, listed: &HashSet<&Key>) -> Result<()> {
+        let mut recent = self.listing.take_findings();
+        recent.append(&mut self.failures);
+        // The provider has many ways to say that it is gone, and some also mean that a setting is.
+        let failed = recent.iter().filter(|finding| finding.kind == Kind::Unreadable).filter_map(Finding::key);
+        let failed = failed.filter(|key| listed.contains(key)).collect();
+        vanished::explain(&mut recent, &self.listing.deleted_among(failed).await?);
+        self.scan.snapshot.findings.extend(recent);
+        Ok(())
+    }
+
+    async fn finish(mut self, claims: Option<&dyn Claims>) -> Result<Scan> {
+        let snapshot = &mut self.scan.snapshot;
+        self.listing.conclude(snapshot, &self.locators).await?;
+        // A login that expired midway is one failure, not a thousand unreadable resources.
+        if snapshot.findings.iter().any(|finding| finding.kind == Kind::Unreadable) {
+            snapshot.findings.extend(self.listing.check_login().await?);
+        }
+        snapshot.findings.sort();
+        snapshot.findings.dedup();
+        snapshot.outside.sort();
+        snapshot.resources.sort_by(|one, other| one.key.cmp(&other.key));
+        self.listing.narrow(snapshot)?;
+        claims.iter().try_for_each(|claims| claims.leave_out(snapshot, self.listing.format()))?;
+        let keys: HashSet<&Key> = snapshot.resources.iter().map(|resource| &resource.key).collect();
+        snapshot.provider_tags.exempt.retain(|key| keys.contains(key));
+        Ok(self.scan)
+    }
+}
+
+async fn read_one<L: Listing>(
+    listing: &L,
+    options: &ScanOptions<'_>,
+    item: &L::Item,
+) -> Result<Option<Reading>, Failure> {
+    if options.depth == Depth::ListOnly {
+        let resource = Resource::new(item.key().clone(), &Body::new(), &item.outline());
+        let resource = resource.map_err(|error| Failure::Fatal(error.into()))?;
+        return Ok(Some(Reading::new(Resource { parent: item.parent().cloned(), ..resource }, [].into(), Vec::new())));
+    }
+    let (journal, format) = (options.journal, listing.format());
+    if let Some(reading) = journal.recall(format, item) {
+        return Ok(Some(reading));
+    }
+    Ok(listing.read(item).await?.inspect(|reading| journal.keep(format, item, reading, options.choices)))
+}

@@ -1,0 +1,59 @@
+//! Adds each cloud's name and own flags to the commands.
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, Command, CommandFactory};
+use unclick_scan::FlagGroup::{Connection, Credentials, Selection};
+use unclick_scan::{FlagGroup, Registration};
+
+use super::Arguments;
+use crate::clouds::CLOUDS;
+
+/// Each takes the flags of every cloud, since a config file may serve several, and a snapshot's is not known yet.
+const GROUPS: [(&str, &[FlagGroup]); 8] = [
+    ("import", &FlagGroup::ALL),
+    ("scan", &FlagGroup::ALL),
+    ("list", &FlagGroup::ALL),
+    ("doctor", &[Credentials, Connection, Selection]),
+    ("generate", &[Selection]),
+    ("graph", &[Selection]),
+    ("policy", &[Selection]),
+    ("verify", &[Credentials]),
+];
+const WITH_DEFAULT_CLOUD: [&str; 3] = ["doctor", "policy", "types"];
+
+/// The cloud that a command line names. A word after a flag may be only its value.
+pub fn named_in(words: &[OsString]) -> Option<&'static Registration> {
+    let cloud = |pair: &[OsString]| CLOUDS.iter().find(|cloud| pair[1] == cloud.name);
+    let follows_no_flag = |pair: &&[OsString]| !pair[0].to_string_lossy().starts_with('-');
+    words.windows(2).filter(follows_no_flag).find_map(cloud).or_else(|| words.windows(2).find_map(cloud))
+}
+
+/// The whole command line. Where two clouds want one letter for a flag, the one that is `named` gets it, else the last.
+pub fn program(named: Option<&Registration>) -> Command {
+    Arguments::command().mut_subcommands(|command| {
+        let (name, mut letters) = (command.get_name().to_owned(), HashSet::new());
+        let groups = GROUPS.iter().find(|(taker, _)| *taker == name).map_or(&[][..], |(_, groups)| groups);
+        let owner = |letter| {
+            let mut claimants = named.into_iter().chain(CLOUDS.iter().rev());
+            claimants.find(|cloud| cloud.flags_in(groups).iter().any(|flag| flag.get_short() == Some(letter)))
+        };
+        let own_flags =
+            CLOUDS.iter().flat_map(|cloud| cloud.flags_in(groups).into_iter().map(move |flag| (cloud, flag)));
+        let flags = own_flags.map(|(cloud, flag)| {
+            let is_own = |letter: &char| owner(*letter).is_some_and(|owner| owner.name == cloud.name);
+            let letter = flag.get_short().filter(is_own).filter(|letter| letters.insert(*letter));
+            let flag = flag.short(letter).display_order(None);
+            if flag.get_help_heading().is_some() { flag } else { flag.help_heading(cloud.title) }
+        });
+        let has_default = WITH_DEFAULT_CLOUD.contains(&name.as_str());
+        command.args(flags).mut_args(|arg| if arg.get_id() == "cloud" { with_names(arg, has_default) } else { arg })
+    })
+}
+
+fn with_names(cloud: Arg, has_default: bool) -> Arg {
+    let cloud = cloud.value_parser(PossibleValuesParser::new(CLOUDS.iter().map(|cloud| cloud.name)));
+    if has_default { cloud.required(false).default_value(CLOUDS[0].name) } else { cloud }
+}

@@ -1,0 +1,239 @@
+//! What `import` and `generate` share: all that can fail before the account is read, and the writing afterwards.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use unclick_disk::LockedFolder;
+use unclick_graph::Options;
+use unclick_model::Format;
+use unclick_model::dialect::Wording;
+use unclick_model::selection::Picks;
+use unclick_project::Project;
+use unclick_scan::{Cloud, Clouds, TypeSettings};
+
+use crate::accounts::{self, AccountData};
+use crate::commands::verify::{INSTALL, Verification};
+use crate::existing::host::HostProject;
+use crate::existing::managed::ManagedObjects;
+use crate::existing::state::Merge;
+use crate::flags::Target;
+use crate::picking::ResourcePicker;
+use crate::snapshot_files::SnapshotFiles;
+use crate::writing::folder::Folder;
+use crate::writing::names::NameMaps;
+use crate::writing::output::{Code, CodeContext, Output};
+use crate::writing::output_writer::OutputWriter;
+use crate::writing::{ignores, in_use, locking};
+use crate::{Status, WrongUsage, console};
+
+pub struct Job<'a> {
+    cloud: &'a dyn Cloud,
+    target: &'a Target,
+    types: &'a TypeSettings,
+    pub out: PathBuf,
+    destination: Destination,
+    merge: Option<Merge>,
+    picker: Option<ResourcePicker<'a>>,
+    pub known: ManagedObjects,
+}
+
+/// It is locked at the start, and left as it is until there is output, so that a run that is killed leaves nothing.
+enum Destination {
+    Folder(Folder),
+    Project(Box<HostProject>, LockedFolder),
+}
+
+/// How the writing ended, and what is still to do.
+pub struct Done<'a> {
+    pub status: Status,
+    verification: Option<Verification<'a>>,
+}
+
+impl Done<'_> {
+    /// A difference, or a failure to plan, counts for more than a partial import.
+    pub async fn verify(self, clouds: &Clouds) -> Result<Status> {
+        let Some(verification) = self.verification else { return Ok(self.status) };
+        Ok(Some(verification.run(clouds, false).await?)
+            .filter(|status| *status != Status::Complete)
+            .unwrap_or(self.status))
+    }
+}
+
+impl<'a> Job<'a> {
+    pub async fn prepare(
+        cloud: &'a dyn Cloud,
+        target: &'a Target,
+        types: &'a TypeSettings,
+        snapshots: &[PathBuf],
+    ) -> Result<Self> {
+        target.terraformer.remarks().for_each(console::say);
+        let picker = ResourcePicker::prepare(target)?;
+        if target.verify {
+            let program = unclick_project::find_program(target.terraform.as_deref().map(Path::new));
+            program.map_err(|error| anyhow!("{error}; for --verify, {INSTALL}"))?;
+        }
+        let (mut out, mut known) = (target.out(&cloud.provider().name), ManagedObjects::default());
+        let (destination, merge) = if target.append {
+            if target.has_default_out() && Project::open(Path::new("."))?.has_code() {
+                out = ".".into();
+            }
+            let cannot_append = || format!("cannot append to {}", out.display());
+            // The project and its state are read under the lock, so that they show what another run has just added.
+            std::fs::read_dir(&out).with_context(cannot_append)?;
+            locking::nearest_writable(&out).with_context(|| locking::cannot_write(&out))?;
+            let (locked, merge) = (locking::lock(&out).await?, Merge::read(&target.state)?);
+            let host = open_host(&out, cloud, merge.as_ref(), &mut known).with_context(cannot_append)?;
+            (Destination::Project(host.into(), locked), merge)
+        } else {
+            let merge = Merge::read(&target.state)?;
+            let state = merge.as_ref().filter(|merge| merge.belongs_to(&out)).map(Merge::name);
+            let mut paths: Vec<PathBuf> = picker.iter().map(|picker| picker.path.clone()).collect();
+            for snapshot in snapshots {
+                paths.extend(SnapshotFiles::new(snapshot)?.paths());
+            }
+            let inputs = state.into_iter().chain(paths.iter().filter_map(|path| name_in(&out, path))).collect();
+            (Destination::Folder(Folder::open(&out, inputs).await?), merge)
+        };
+        let job = Self { cloud, target, types, out, destination, merge, picker, known };
+        job.name_maps()?;
+        Ok(job)
+    }
+
+    /// Those in the output that is replaced, and those of `--names`.
+    fn name_maps(&self) -> Result<NameMaps> {
+        let old = match &self.destination {
+            Destination::Folder(folder) if self.target.format() == Format::Terraform => folder.name_maps(),
+            _ => BTreeSet::new(),
+        };
+        NameMaps::read(&old, &self.target.names)
+    }
+
+    pub fn host(&self) -> Option<&HostProject> {
+        match &self.destination {
+            Destination::Project(host, _) => Some(host),
+            Destination::Folder(_) => None,
+        }
+    }
+
+    pub fn check_accounts(&self, accounts: &[&str]) -> Result<()> {
+        ensure!(
+            accounts.len() == 1 || (self.host().is_none() && self.merge.is_none()),
+            WrongUsage("--append and --merge take the snapshots of one account".into())
+        );
+        ensure!(
+            accounts.len() == 1 || self.picker.is_none(),
+            WrongUsage("--interactive and --selection take the snapshots of one account".into())
+        );
+        self.picker.iter().try_for_each(|picker| picker.check_account(accounts[0]))?;
+        self.merge.iter().try_for_each(|merge| merge.check_account(self.cloud, accounts[0]))?;
+        self.known.check_accounts(self.cloud, accounts)?;
+        if let Destination::Folder(folder) = &self.destination {
+            folder.check_accounts(accounts)?;
+        }
+        self.name_maps()?.check_accounts(accounts)
+    }
+
+    pub async fn write(mut self, mut accounts: Vec<AccountData>) -> Result<Done<'a>> {
+        let Some(picks) = self.pick(&mut accounts[0]).await? else {
+            return Ok(Done { status: Status::Interrupted, verification: None });
+        };
+        if let Destination::Folder(folder) = &mut self.destination {
+            folder.check().await?;
+            folder.check_accounts(&accounts::ids(&accounts))?;
+        }
+        // A scan takes long enough for someone to edit a map meanwhile.
+        let maps = self.name_maps()?;
+        let has_several = accounts.len() > 1;
+        let (mut outputs, mut reason_to_keep) = (Vec::new(), None);
+        for mut account in accounts {
+            let code = self.code(&mut account, &maps, &picks)?;
+            let output = Output::new(&account, code, self.target, self.wording())?;
+            let subfolder = if has_several { account.snapshot.account.clone() } else { String::new() };
+            if let Destination::Folder(folder) = &self.destination {
+                in_use::check_other_code(folder, (&subfolder, &output))?;
+                reason_to_keep =
+                    reason_to_keep.or(in_use::reason_to_keep(folder, &account.snapshot, (&subfolder, &output))?);
+            }
+            outputs.push((subfolder, output));
+        }
+        let is_complete = outputs.iter().all(|(_, output)| output.report.complete);
+        let Target { verify, terraform, .. } = self.target;
+        let login = self.cloud.named_login();
+        let output_writer = OutputWriter {
+            out: &self.out,
+            merge: self.merge.as_ref(),
+            detail: self.target.detail(),
+            login: login.as_ref(),
+            is_verified: *verify,
+        };
+        let is_empty = outputs.iter().all(|(_, output)| output.report.resources.is_empty());
+        match (&self.destination, reason_to_keep) {
+            (Destination::Folder(_), Some(_)) if is_empty => output_writer.nothing_to_add(&outputs[0].1.report),
+            (Destination::Folder(_), Some(reason)) => bail!("{} stays as it is, because {reason}", self.out.display()),
+            (Destination::Folder(folder), None) => output_writer.as_folder(folder, outputs).await?,
+            (Destination::Project(_, locked), _) => output_writer.to_project(locked, outputs.remove(0).1)?,
+        }
+        Ok(Done {
+            status: Status::of(is_complete),
+            verification: verify.then(|| Verification { folder: self.out, program: terraform.as_deref() }),
+        })
+    }
+
+    fn wording(&self) -> &'a Wording {
+        &self.cloud.rules(self.target.format()).dialect.wording
+    }
+
+    /// None if the user gave up.
+    async fn pick(&self, account: &mut AccountData) -> Result<Option<Picks>> {
+        let Some(picker) = &self.picker else { return Ok(Some(Picks::default())) };
+        let maps = self.name_maps()?;
+        let describe = |account: &mut AccountData, picks: &Picks| {
+            Ok(self.code(account, &maps, picks)?.describe(&account.snapshot, self.target.style()))
+        };
+        picker.narrow(account, self.cloud.rules(self.target.format()), describe).await
+    }
+
+    fn code(&self, account: &mut AccountData, maps: &NameMaps, picks: &Picks) -> Result<Code<'_>> {
+        let (snapshot, host, merge) = (&mut account.snapshot, self.host(), self.merge.as_ref());
+        let mut options = Options { labels: picks.labels.clone(), ..self.target.options(self.cloud) };
+        if self.target.format() == Format::Terraform {
+            ignores::apply(snapshot, self.types, self.cloud)?;
+            options.pins = maps.pins(&snapshot.account, &options)?;
+        }
+        let mut held = HashSet::new();
+        if let Some(host) = host {
+            host.check_proof(snapshot)?;
+            options.host = Some(host.for_graph(snapshot, &self.known, self.cloud));
+        } else if let Some(merge) = merge {
+            held = merge.pin_held(snapshot, &mut options.pins, self.cloud)?;
+            // The state has these under their present addresses.
+            options.labels.retain(|key, _| !held.contains(key));
+        }
+        Code::of(self.cloud, account, CodeContext { options, host, merge, held }, self.target.syntax())
+    }
+}
+
+/// The file's name, if it is in this folder.
+fn name_in(folder: &Path, path: &Path) -> Option<String> {
+    let is_there = unclick_disk::folder_of(path).canonicalize().ok()? == folder.canonicalize().ok()?;
+    Some(path.file_name().filter(|_| is_there)?.to_string_lossy().into_owned())
+}
+
+/// The state that is merged into stands for the project's own, whose backend is then left alone.
+fn open_host(out: &Path, cloud: &dyn Cloud, merge: Option<&Merge>, known: &mut ManagedObjects) -> Result<HostProject> {
+    let host = HostProject::new(Project::open(out)?, cloud)?;
+    *known = match merge {
+        Some(merge) => ManagedObjects::of_states(&host.project, merge.objects.clone(), Vec::new()),
+        None => ManagedObjects::of_project(&host.project)?,
+    };
+    if known.current_count < known.objects.len() {
+        console::warn("the project has other workspaces, and the new code would apply in those too");
+    }
+    console::say(&format!(
+        "Adding to {}, which manages {}",
+        out.display(),
+        console::counted(known.current_count, "object")
+    ));
+    Ok(host)
+}
