@@ -58,7 +58,7 @@ def reply() -> Seeds:
 
 
 def query() -> Seeds:
-    for text in texts("catalog/aws/*.yaml"):
+    for text in texts("catalog/aws/types/*.yaml"):
         for quoted, bare in re.findall(r'"([^"\n]*[({[][^"\n]*)"|when: ([^"\n,]+)', text):
             words = re.findall(r"\w+", quoted or bare)
             for leaf in ["a/b:1", [dict.fromkeys(words, "a")]]:

@@ -44,6 +44,6 @@ def test_the_page_is_up_to_date(types):
 
 
 def test_the_types_that_are_proven_on_real_replies_are_marked(types):
-    listed = (coverage.ROOT / "catalog/replayed.txt").read_text().split()
+    listed = (coverage.ROOT / "catalog/aws/replayed.txt").read_text().split()
     assert [own["terraform"] for own in types if own["replayed"]] == listed
     assert len(listed) >= 146

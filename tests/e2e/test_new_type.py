@@ -57,8 +57,8 @@ def test_a_child_without_its_parent_says_what_it_lacks(out, no_built_in_entries)
     ("kind", "message"),
     [
         ("aws_sqs_qeueu", "the provider has no type aws_sqs_qeueu. Near names: aws_sqs_queue"),
-        ("aws_ecr_repository", "catalog/aws/ecr.yaml"),
-        ("aws_alb", "catalog/aws_not_written.yaml rules out aws_alb"),
+        ("aws_ecr_repository", "catalog/aws/types/ecr.yaml"),
+        ("aws_alb", "catalog/aws/not_written.yaml rules out aws_alb"),
     ],
 )
 def test_a_type_that_cannot_be_drafted_is_refused(kind, message, out, capsys):

@@ -32,7 +32,7 @@ UNSHOWN = {
 
 
 def test_the_provider_asks_for_the_object_of_each_id(lab, tmp_path):
-    files = probe.catalogue(coverage.ROOT / "catalog/aws")
+    files = probe.catalogue(coverage.ROOT / "catalog/aws/types")
     declared = {own["terraform"] for own in coverage.types() if own["status"] == "declared"}
     entries = {ty: entry for each in files.values() for ty, entry in each.items() if ty in declared}
     with probe.sample_account(files, tmp_path, lab.cache) as account:
@@ -43,7 +43,7 @@ def test_the_provider_asks_for_the_object_of_each_id(lab, tmp_path):
 
 def test_the_members_that_reach_no_property_are_those_that_were_looked_at(lab, tmp_path, request):
     """For a new line, look for a property of another name. Add the line only if CloudFormation has none."""
-    files = probe.catalogue(coverage.ROOT / "catalog/aws")
+    files = probe.catalogue(coverage.ROOT / "catalog/aws/types")
     types = [ty for each in files.values() for ty, own in each.items() if not own.get("cloudformation", {}).get("only")]
     with probe.sample_account(files, tmp_path, lab.cache) as account:
         faults = probe.template_faults(account, types)

@@ -11,7 +11,7 @@ from lab.tools import UNCLICK
 
 ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "docs/types.md"
-TESTED = ROOT / "catalog/tested"
+TESTED = ROOT / "catalog/aws/tested"
 INTRODUCTION = """\
 # Resource types
 

@@ -107,7 +107,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/probe", description=__doc__)
     parser.add_argument("names", nargs="+", metavar="NAME", help="a type, or a catalogue file without .yaml")
     names = parser.parse_args().names
-    files = catalogue(Path(os.environ.get("UNCLICK_CATALOG", ROOT / "catalog/aws")))
+    files = catalogue(Path(os.environ.get("UNCLICK_CATALOG", ROOT / "catalog/aws/types")))
     entries = {ty: own for file, each in files.items() for ty, own in each.items() if {file, ty} & {*names}}
     if unknown := {*names} - files.keys() - entries.keys():
         parser.error(f"the catalogue lacks {', '.join(sorted(unknown))}")

@@ -86,7 +86,7 @@ def main() -> int:
     parser.add_argument("--formats", action="store_true", help="look for settings that only one format keeps")
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the emulator is stopped too
-    os.environ.setdefault("UNCLICK_CATALOG", str(ROOT / "catalog/aws"))
+    os.environ.setdefault("UNCLICK_CATALOG", str(ROOT / "catalog/aws/types"))
     os.environ.setdefault("GOGC", "400")
     work = ROOT / "target/try" / options.estate
     shutil.rmtree(work, ignore_errors=True)

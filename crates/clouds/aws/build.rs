@@ -6,11 +6,11 @@ use std::{env, fs};
 
 use serde_json::{Map, Value};
 
-const CATALOG: &str = "../../../catalog";
+const CATALOG: &str = "../../../catalog/aws";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={CATALOG}");
-    let files = fs::read_dir(Path::new(CATALOG).join("aws"))?.map(|entry| Ok(entry?.path()));
+    let files = fs::read_dir(Path::new(CATALOG).join("types"))?.map(|entry| Ok(entry?.path()));
     let mut paths = files.collect::<Result<Vec<_>, std::io::Error>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "yaml"));
     paths.sort_by(|one, other| one.file_stem().cmp(&other.file_stem()));

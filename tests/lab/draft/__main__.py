@@ -12,14 +12,14 @@ from lab import Json
 from lab.draft import Undraftable, entry, fixture, listing, provider
 from lab.probe import ROOT, Loader
 
-BUILT_IN = ROOT / "catalog/aws"
+BUILT_IN = ROOT / "catalog/aws/types"
 NEXT_STEPS = """\
 Drafted {entries} and {module} in {out}. Next:
   1. Finish the TODOs in both.
   2. unclick --catalog {out} types --check
   3. UNCLICK_CATALOG={out} scripts/probe {kind}
-  4. Move the entry to catalog/aws/, and the fixture into an estate under tests/lab/estates/.
-  5. scripts/try ESTATE --plan --stacks, and add the type to catalog/tested/ESTATE.txt.
+  4. Move the entry to catalog/aws/types/, and the fixture into an estate under tests/lab/estates/.
+  5. scripts/try ESTATE --plan --stacks, and add the type to catalog/aws/tested/ESTATE.txt.
 docs/adding-a-type.md walks through them."""
 
 
@@ -38,8 +38,8 @@ def draft(kind: str, out: Path) -> str:
     entries = {ty: files[path][ty] for ty, path in homes.items()}
     if kind in homes:
         raise Undraftable(f"{kind} already has an entry, in {os.path.relpath(homes[kind])}")
-    if refusal := _read(ROOT / "catalog/aws_not_written.yaml").get(kind):
-        raise Undraftable(f"catalog/aws_not_written.yaml rules out {kind}: {refusal['reason']}")
+    if refusal := _read(ROOT / "catalog/aws/not_written.yaml").get(kind):
+        raise Undraftable(f"catalog/aws/not_written.yaml rules out {kind}: {refusal['reason']}")
     if kind not in provider.types():
         near = get_close_matches(kind, provider.types(), 5)
         raise Undraftable(f"the provider has no type {kind}" + (f". Near names: {', '.join(near)}" if near else ""))

@@ -66,7 +66,7 @@ def _fields(listing: Listing, parent: Json) -> Iterator[tuple[str, Any, str]]:
         yield "settings", None, f"these may need `defaults` in `settings`: {', '.join(filled)}."
     labels = [f"{{{label}}}"] if label and label != "name" else []
     code = {"file": parent.get("code", {}).get("file"), "label": labels, "links": links}
-    yield "code", api.given(code), "choose a `file` from `modules` in catalog/aws.yaml. Add `holds_data` and `links`."
+    yield "code", api.given(code), "choose a `file` from `modules` in catalog/aws/general.yaml. Add `holds_data` and `links`."
 
 
 def _links(listing: Listing) -> dict[str, str]:

@@ -17,7 +17,7 @@ from lab.replay.answers import NOT_RECORDED, Answers
 from lab.replay.gaps import NOT_REAL
 from lab.replay.recordings import ACCOUNT, REGION, Recordings, short
 
-CATALOGUE = tools.REPOSITORY / "catalog"
+CATALOGUE = tools.REPOSITORY / "catalog/aws"
 PROVEN = CATALOGUE / "replayed.txt"
 MOST_UNPROVEN = 5
 UNSERVED = "are left out, since a read of theirs was not recorded"
@@ -67,12 +67,12 @@ def main() -> int:
     work = tools.REPOSITORY / "target/try/replay"
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir(parents=True)
-    entries = {ty: entry for own in catalogue(CATALOGUE / "aws").values() for ty, entry in own.items()}
+    entries = {ty: entry for own in catalogue(CATALOGUE / "types").values() for ty, entry in own.items()}
     answers = Answers(Recordings(options.recordings), absent_errors(entries))
     env = {
         "TF_CLI_CONFIG_FILE": str(tools.write_terraform_config(work)),
         "UNCLICK_CACHE_DIR": str(work.parent / "cache"),
-        "UNCLICK_CATALOG": str(CATALOGUE / "aws"),
+        "UNCLICK_CATALOG": str(CATALOGUE / "types"),
         "GOGC": "400",
     }
     with Gateway(answers).running() as gateway:

@@ -12,8 +12,8 @@ use unclick_plugin::Requirement;
 use crate::kinds::plural;
 use crate::{Error, MANIFEST_TYPE};
 
-const GENERAL: &str = include_str!("../../../../catalog/kubernetes.yaml");
-const KINDS: &str = include_str!("../../../../catalog/kubernetes_kinds.yaml");
+const GENERAL: &str = include_str!("../../../../catalog/kubernetes/general.yaml");
+const KINDS: &str = include_str!("../../../../catalog/kubernetes/kinds.yaml");
 /// The file for the kinds that have no entry.
 const CUSTOM_FILE: &str = "custom_resources";
 

@@ -1,4 +1,4 @@
-//! The table of hidden orderings. `catalog/cloudformation_orderings.yaml` explains its fields.
+//! The table of hidden orderings. `catalog/aws/cloudformation_orderings.yaml` explains its fields.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -8,7 +8,7 @@ use unclick_model::rules::OneOrMany;
 
 use super::Severity;
 
-const TABLE: &str = include_str!("../../../../../catalog/cloudformation_orderings.yaml");
+const TABLE: &str = include_str!("../../../../../catalog/aws/cloudformation_orderings.yaml");
 
 pub(super) static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| serde_saphyr::from_str(TABLE).unwrap_or_default());
 

@@ -9,10 +9,10 @@ use super::{Catalog, Entry, Origin, parse};
 use crate::Error;
 
 /// A file for each estate of the end-to-end tests, which fail unless it lists just what they import.
-static TESTED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../catalog/tested");
+static TESTED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../catalog/aws/tested");
 /// `scripts/replay` writes it.
-const REPLAYED: &str = include_str!("../../../../../catalog/replayed.txt");
-const NOT_WRITTEN: &str = include_str!("../../../../../catalog/aws_not_written.yaml");
+const REPLAYED: &str = include_str!("../../../../../catalog/aws/replayed.txt");
+const NOT_WRITTEN: &str = include_str!("../../../../../catalog/aws/not_written.yaml");
 
 /// Whether a type is supported, and how far that has been tested.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -58,7 +58,7 @@ pub(super) struct NotWritten {
 }
 
 pub(super) fn not_written() -> Result<BTreeMap<String, NotWritten>, Error> {
-    parse("aws_not_written.yaml", NOT_WRITTEN)
+    parse("not_written.yaml", NOT_WRITTEN)
 }
 
 impl Catalog {

@@ -29,10 +29,10 @@ pub use names::NameError;
 pub use other_tools::Subcommand;
 pub(crate) use parts::{DeclarationRules, TemplateForm};
 
-/// By file and type. `build.rs` makes it from `catalog/aws/`.
+/// By file and type. `build.rs` makes it from `catalog/aws/types/`.
 const ENTRIES: &str = include_str!(concat!(env!("OUT_DIR"), "/entries.json"));
-const GENERAL: &str = include_str!("../../../../../catalog/aws.yaml");
-const GROUPS: &str = include_str!("../../../../../catalog/aws_groups.yaml");
+const GENERAL: &str = include_str!("../../../../../catalog/aws/general.yaml");
+const GROUPS: &str = include_str!("../../../../../catalog/aws/groups.yaml");
 
 /// What holds for every type.
 #[derive(Debug, Deserialize)]
@@ -82,7 +82,7 @@ fn entries_in(files: &[ServiceFile]) -> Result<Written, Error> {
 
 fn built_in() -> Result<Written, Error> {
     let files: IndexMap<String, Written> = serde_json::from_str(ENTRIES).map_err(|error| {
-        Error::Catalog(format!("{error}; `unclick types --catalog catalog/aws` shows the file and line"))
+        Error::Catalog(format!("{error}; `unclick types --catalog catalog/aws/types` shows the file and line"))
     })?;
     joined(files)
 }
@@ -126,13 +126,13 @@ impl Catalog {
     }
 
     fn of(written: Written) -> Result<Self, Error> {
-        let general: General = parse("aws.yaml", GENERAL)?;
+        let general: General = parse("general.yaml", GENERAL)?;
         let mut catalog = Self {
             cloudformation_rules: general.code.clone(),
             general,
             entries: BTreeMap::new(),
             parts: parse("cloudformation_parts.yaml", parts::PARTS)?,
-            groups: parse("aws_groups.yaml", GROUPS)?,
+            groups: parse("groups.yaml", GROUPS)?,
             not_written: coverage::not_written()?,
         };
         catalog.add(written.into_values());

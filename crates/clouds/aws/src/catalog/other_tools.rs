@@ -8,7 +8,7 @@ use unclick_model::selection::Selection;
 use super::{Catalog, NameError, parse};
 use crate::Error;
 
-const TERRAFORMING: &str = include_str!("../../../../../catalog/aws_terraforming.yaml");
+const TERRAFORMING: &str = include_str!("../../../../../catalog/aws/terraforming.yaml");
 
 /// One of Terraforming's subcommands.
 #[derive(Debug, Deserialize)]
@@ -23,7 +23,7 @@ pub struct Subcommand {
 impl Subcommand {
     /// Loads every subcommand, by name.
     pub fn all() -> Result<BTreeMap<String, Self>, Error> {
-        parse("aws_terraforming.yaml", TERRAFORMING)
+        parse("terraforming.yaml", TERRAFORMING)
     }
 
     /// Its types with their parts, but for those that others print.

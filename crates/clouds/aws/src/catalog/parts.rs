@@ -9,7 +9,7 @@ use unclick_model::rules::OneOrMany;
 use super::{Catalog, Entry};
 use crate::query::{Query, Template};
 
-pub(super) const PARTS: &str = include_str!("../../../../../catalog/cloudformation_parts.yaml");
+pub(super) const PARTS: &str = include_str!("../../../../../catalog/aws/cloudformation_parts.yaml");
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]

@@ -213,7 +213,9 @@ pub(super) fn missing_ambient_sources(catalog: &Catalog, provider: &Provider) ->
     let missing = catalog.rules().ambient.iter().filter(|ambient| {
         !provider.data_source_schema(&ambient.data).is_ok_and(|found| has_scalar(&found.block.ty(), &ambient.attribute))
     });
-    missing.map(|ambient| format!("aws.yaml: ambient: there is no {}.{}", ambient.data, ambient.attribute)).collect()
+    missing
+        .map(|ambient| format!("general.yaml: ambient: there is no {}.{}", ambient.data, ambient.attribute))
+        .collect()
 }
 
 fn element(ty: &Type) -> &Type {

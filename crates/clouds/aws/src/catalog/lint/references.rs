@@ -87,7 +87,7 @@ pub(super) fn faulty_patterns(rules: &Rules) -> Vec<String> {
     let invalid =
         patterns.filter(|pattern| Regex::new(&pattern.replace("({})", "(value)").replace("{account}", "1")).is_err());
     unmarked
-        .map(|pattern| format!("aws.yaml: ambient: `{pattern}` does not mark the value"))
-        .chain(invalid.map(|pattern| format!("aws.yaml: code: `{pattern}` is no regular expression")))
+        .map(|pattern| format!("general.yaml: ambient: `{pattern}` does not mark the value"))
+        .chain(invalid.map(|pattern| format!("general.yaml: code: `{pattern}` is no regular expression")))
         .collect()
 }

@@ -342,7 +342,7 @@ async fn wrong_arguments_are_caught() {
 
     let mut catalog = catalog_of(SAMPLE);
     catalog.general.code.ambient[0].attribute = "nothing".into();
-    assert_found(&catalog.faults(Some(&provider)), "aws.yaml: ambient: there is no");
+    assert_found(&catalog.faults(Some(&provider)), "general.yaml: ambient: there is no");
 }
 
 #[tokio::test]

@@ -1,4 +1,4 @@
-# Terraformer's groups, for --resources and --excludes. Each type has an entry, or is in aws_not_written.yaml.
+# Terraformer's groups, for --resources and --excludes. Each type has an entry, or is in not_written.yaml.
 accessanalyzer: [aws_accessanalyzer_analyzer]
 acm: [aws_acm_certificate]
 alb: [

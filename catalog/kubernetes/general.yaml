@@ -1,4 +1,4 @@
-# What holds for every Kubernetes kind. The kinds are in kubernetes_kinds.yaml; docs/catalogue.md explains the fields.
+# What holds for every Kubernetes kind. The kinds are in kinds.yaml; docs/catalogue.md explains the fields.
 provider:
   namespace: hashicorp
   name: kubernetes
