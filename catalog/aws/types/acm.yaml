@@ -1,23 +1,26 @@
+version: 2
+service: acm
+file: certificates
+
 aws_acm_certificate:
   list:
-    call: acm:ListCertificates
+    call: ListCertificates
     # Without this, ACM lists only the smaller RSA keys.
     with: {Includes: {keyTypes: [RSA_1024, RSA_2048, RSA_3072, RSA_4096, EC_prime256v1, EC_secp384r1, EC_secp521r1]}}
     items: CertificateSummaryList
   id: "{CertificateArn}"
-  reads: [acm:DescribeCertificate, acm:ListTagsForCertificate]
+  reads: [DescribeCertificate, ListTagsForCertificate]
   arn: "{CertificateArn}"
-  skip:
-    - {when: ManagedBy, because: "{ManagedBy} manages it"}
+  skip: {when: ManagedBy, because: "{ManagedBy} manages it"}
   cloudformation:
     type: AWS::CertificateManager::Certificate
     details:
-      - {as: Certificate, call: acm:DescribeCertificate, with: &certificate {CertificateArn: "{CertificateArn}"}, items: Certificate}
-      - {as: Tags, call: acm:ListTagsForCertificate, with: *certificate, items: Tags}
+      - {as: Certificate, call: DescribeCertificate, with: &certificate {CertificateArn: "{CertificateArn}"}, items: Certificate}
+      - {as: Tags, call: ListTagsForCertificate, with: *certificate, items: Tags}
     takes: [Certificate, Tags]
     lift: [Certificate]
-    settings:
-      - {when: "Certificate.Type == 'IMPORTED'", lacks: "it was uploaded, and CloudFormation can only request certificates"}
+    cases:
+      - {when: "Certificate.Type == 'IMPORTED'", cannot_write: "it was uploaded, and CloudFormation can only request certificates"}
       - rename:
           Options.CertificateTransparencyLoggingPreference: CertificateTransparencyLoggingPreference
           Options.Export: CertificateExport
@@ -28,7 +31,7 @@ aws_acm_certificate:
             ValidationDomain: ValidationDomain}
           # ACM describes RSA_2048 as RSA-2048.
           KeyAlgorithm: "Certificate.KeyAlgorithm && join('_', split(Certificate.KeyAlgorithm, '-'))"
-        ignore: [
+        omit: [
           CertificateKeyPairOrigin, InUseBy, Issuer, "*KeyUsages", Options.ValidationMethod, Renewal*, Serial, SignatureAlgorithm,
           Subject, Type, UpdateSummary,
         ]
@@ -38,16 +41,15 @@ aws_acm_certificate:
           KeyAlgorithm: RSA_2048
           SubjectAlternativeNames: ["{DomainName}"]
       - {drift_only: true, defaults: {ValidationMethod: EMAIL}}
-  settings:
-    - defaults:
-        key_algorithm: RSA_2048
-        options: {certificate_transparency_logging_preference: ENABLED, export: DISABLED}
-        subject_alternative_names: ["{DomainName}"]
-        validation_method: NONE
-    - when: "_state.type == 'IMPORTED'"
-      note: it was uploaded, and its private key cannot be read, so a rebuild would request a new certificate
+  defaults:
+    key_algorithm: RSA_2048
+    options: {certificate_transparency_logging_preference: ENABLED, export: DISABLED}
+    subject_alternative_names: ["{DomainName}"]
+    validation_method: NONE
+  cases:
+    when: "_state.type == 'IMPORTED'"
+    note: it was uploaded, and its private key cannot be read, so a rebuild would request a new certificate
   code:
-    file: certificates
     label: ["{tags.Name}", "{domain_name}"]
     words: [cert]
     first: [domain_name, subject_alternative_names]

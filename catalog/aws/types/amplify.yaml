@@ -1,24 +1,28 @@
+version: 2
+service: amplify
+file: cdn
+
 aws_amplify_app:
-  list: {call: amplify:ListApps, items: apps}
+  list: {call: ListApps, items: apps}
   id: "{appId}"
-  reads: [amplify:GetApp]
+  reads: [GetApp]
   tags: listed
   cloudformation:
     type: AWS::Amplify::App
     name: Name
     ref: "{appArn}"
     attributes: {AppId: "{appId}", DefaultDomain: "{defaultDomain}"}
-    settings:
-      - rename:
-          autoBranchCreationPatterns: AutoBranchCreationConfig.AutoBranchCreationPatterns
-          enableAutoBranchCreation: AutoBranchCreationConfig.EnableAutoBranchCreation
-          iamServiceRoleArn: IAMServiceRole
-        set:
-          AutoBranchCreationConfig.EnvironmentVariables: "pairs(autoBranchCreationConfig.environmentVariables)[].{Name: Key, Value: Value}"
-          EnvironmentVariables: &variables "pairs(environmentVariables)[].{Name: Key, Value: Value}"
-        ignore: [basicAuthCredentials, enableBasicAuth, productionBranch, repositoryCloneMethod, wafConfiguration]
-        off: [AutoBranchCreationConfig.Enable*, EnableBranchAutoDeletion, enableBranchAutoBuild]
-        defaults: {JobConfig: {buildComputeType: STANDARD_8GB}, Platform: WEB}
+    rename:
+      autoBranchCreationPatterns: AutoBranchCreationConfig.AutoBranchCreationPatterns
+      enableAutoBranchCreation: AutoBranchCreationConfig.EnableAutoBranchCreation
+      iamServiceRoleArn: IAMServiceRole
+    set:
+      AutoBranchCreationConfig.EnvironmentVariables: "pairs(autoBranchCreationConfig.environmentVariables)[].{Name: Key, Value: Value}"
+      EnvironmentVariables: &variables "pairs(environmentVariables)[].{Name: Key, Value: Value}"
+    omit: [basicAuthCredentials, enableBasicAuth, productionBranch, repositoryCloneMethod, wafConfiguration]
+    off: [AutoBranchCreationConfig.Enable*, EnableBranchAutoDeletion, enableBranchAutoBuild]
+    defaults: {JobConfig: {buildComputeType: STANDARD_8GB}, Platform: WEB}
+    cases:
       - {when: "like(repositoryCloneMethod, 'TOKEN')", unreadable: [AccessToken]}
       - {when: "like(repositoryCloneMethod, 'SSH')", unreadable: [OauthToken]}
       - &basic_auth
@@ -27,90 +31,77 @@ aws_amplify_app:
         unreadable: [BasicAuthConfig.Password]
       - {when: wafConfiguration.webAclArn, note: "its firewall, {wafConfiguration.webAclArn}, is left out, so a rebuilt app would have none"}
       - {drift_only: true, defaults: {CacheConfig.Type: AMPLIFY_MANAGED_NO_COOKIES}}
-  settings:
-    - defaults: {job_config: {build_compute_type: STANDARD_8GB}}
+  defaults: {job_config: {build_compute_type: STANDARD_8GB}}
+  cases:
     - {when: "like(repositoryCloneMethod, 'TOKEN')", unreadable: [access_token]}
     - {when: "like(repositoryCloneMethod, 'SSH')", unreadable: [oauth_token]}
-  code: {file: cdn, words: [amplify], first: [name, description, repository, platform], identifiers: [default_domain, id], subpaths: true}
+  code: {words: [amplify], first: [name, description, repository, platform], identifiers: [default_domain, id], subpaths: true}
 
 aws_amplify_branch:
-  <<: &in_app {parent: aws_amplify_app, part: true}
-  list: {call: amplify:ListBranches, with: &app {appId: "{_parent.appId}"}, items: branches}
+  part_of: aws_amplify_app
+  list: {call: ListBranches, with: &app {appId: "{_parent.appId}"}, items: branches}
   id: "{_parent.appId}/{branchName}"
-  reads: [amplify:GetBranch]
-  skip:
-    - {when: stage == 'PULL_REQUEST', because: Amplify made it to preview a pull request}
+  reads: [GetBranch]
+  skip: {when: stage == 'PULL_REQUEST', because: Amplify made it to preview a pull request}
   cloudformation:
     type: AWS::Amplify::Branch
-    name: BranchName
-    details: [&app_id {as: AppId, items: _parent.appId}]
+    details: &app_id {as: AppId, items: _parent.appId}
     ref: "{branchArn}"
     attributes: {BranchName: "{branchName}"}
-    settings:
-      - set: {EnvironmentVariables: *variables}
-        ignore:
-          [activeJobId, associatedResources, basicAuthCredentials, customDomains, destinationBranch, enableBasicAuth, sourceBranch,
-           thumbnailUrl, totalNumberOfJobs]
-        off: [EnablePerformanceMode, EnablePullRequestPreview, EnableSkewProtection, enableNotification]
-        defaults: {displayName: "{join('-', split(branchName, '/'))}", EnableAutoBuild: true, Stage: NONE, ttl: "5"}
-      - *basic_auth
-  settings:
-    - defaults: {display_name: "{branchName}"}
-    - {when: buildSpec, note: the provider has no argument for a branch's own build settings}
-  code: {file: cdn, label: ["{_parent}_{branch_name}"], first: [app_id, branch_name]}
+    set: {EnvironmentVariables: *variables}
+    omit: [activeJobId, associatedResources, basicAuthCredentials, customDomains, destinationBranch, enableBasicAuth, sourceBranch,
+       thumbnailUrl, totalNumberOfJobs]
+    off: [EnablePerformanceMode, EnablePullRequestPreview, EnableSkewProtection, enableNotification]
+    defaults: {displayName: "{join('-', split(branchName, '/'))}", EnableAutoBuild: true, Stage: NONE, ttl: "5"}
+    cases: *basic_auth
+  defaults: {display_name: "{branchName}"}
+  cases: {when: buildSpec, note: the provider has no argument for a branch's own build settings}
+  code: {label: ["{_parent}_{branch_name}"], first: [app_id, branch_name]}
 
 aws_amplify_domain_association:
-  <<: *in_app
-  list: {call: amplify:ListDomainAssociations, with: *app, items: domainAssociations}
+  part_of: aws_amplify_app
+  list: {call: ListDomainAssociations, with: *app, items: domainAssociations}
   id: "{_parent.appId}/{domainName}"
-  reads: [amplify:GetDomainAssociation]
+  reads: [GetDomainAssociation]
   follows: {aws_acm_certificate: certificate.customCertificateArn}
-  skip:
-    - {when: domainStatus == 'FAILED', because: Amplify could not set it up}
+  skip: {when: domainStatus == 'FAILED', because: Amplify could not set it up}
   cloudformation:
     type: AWS::Amplify::Domain
-    name: DomainName
-    details: [*app_id]
+    details: *app_id
     ref: "{domainAssociationArn}"
-    settings:
-      - set:
-          CertificateSettings: "certificate.customCertificateArn && {CertificateType: certificate.type, CustomCertificateArn: certificate.customCertificateArn}"
-          SubDomainSettings: "subDomains[].{BranchName: subDomainSetting.branchName, Prefix: subDomainSetting.prefix || ''}"
-        ignore: [certificateVerificationDNSRecord, subDomains]
-        off: [EnableAutoSubDomain]
+    set:
+      CertificateSettings: "certificate.customCertificateArn && {CertificateType: certificate.type, CustomCertificateArn: certificate.customCertificateArn}"
+      SubDomainSettings: "subDomains[].{BranchName: subDomainSetting.branchName, Prefix: subDomainSetting.prefix || ''}"
+    omit: [certificateVerificationDNSRecord, subDomains]
+    off: [EnableAutoSubDomain]
     code: {links: {SubDomainSettings.BranchName: aws_amplify_branch.BranchName}}
-  settings:
-    - defaults: {certificate_settings: {type: AMPLIFY_MANAGED}}
+  defaults: {certificate_settings: {type: AMPLIFY_MANAGED}}
   code:
-    file: cdn
     label: ["{domain_name}"]
     first: [app_id, domain_name]
     links: {sub_domain.branch_name: aws_amplify_branch.branch_name}
 
 aws_amplify_webhook:
-  <<: *in_app
+  part_of: aws_amplify_app
   # Whoever has a webhook's address can start builds, so it is not kept.
   list:
-    call: amplify:ListWebhooks
+    call: ListWebhooks
     with: *app
     items: "webhooks[].{webhookId: webhookId, webhookArn: webhookArn, branchName: branchName, description: description}"
   id: "{webhookId}"
-  reads: [amplify:GetWebhook]
+  reads: [GetWebhook]
   cloudformation:
     type: AWS::Amplify::Webhook
-    details: [*app_id]
+    details: *app_id
     ref: "{webhookArn}"
     code: {links: {BranchName: aws_amplify_branch.BranchName}}
-  settings:
-    - secret: [url]
-  code: {file: cdn, label: ["{branch_name}"], first: [app_id, branch_name], links: {branch_name: aws_amplify_branch.branch_name}}
+  secret: [url]
+  code: {label: ["{branch_name}"], first: [app_id, branch_name], links: {branch_name: aws_amplify_branch.branch_name}}
 
 aws_amplify_backend_environment:
-  <<: *in_app
-  list: {call: amplify:ListBackendEnvironments, with: *app, items: backendEnvironments}
+  part_of: aws_amplify_app
+  list: {call: ListBackendEnvironments, with: *app, items: backendEnvironments}
   id: "{_parent.appId}/{environmentName}"
-  reads: [amplify:GetBackendEnvironment]
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for a backend environment
-  code: {file: cdn, label: ["{_parent}_{environment_name}"], first: [app_id, environment_name]}
+  reads: [GetBackendEnvironment]
+  cloudformation: {cannot_write: CloudFormation has no type for a backend environment}
+  code: {label: ["{_parent}_{environment_name}"], first: [app_id, environment_name]}

@@ -1,56 +1,56 @@
+version: 2
+service: apigatewayv2
+file: api
+
 aws_apigatewayv2_api:
-  list: {call: apigatewayv2:GetApis, items: Items}
+  list: {call: GetApis, items: Items}
   id: "{ApiId}"
-  reads: [apigatewayv2:GetApi]
+  reads: [GetApi]
   tags: listed
   cloudformation:
     type: AWS::ApiGatewayV2::Api
-    name: Name
     attributes: {ApiEndpoint: "{ApiEndpoint}"}
-    settings:
-      - ignore: [ApiGatewayManaged, ImportInfo, Warnings]
-        off: [CorsConfiguration.AllowCredentials, CorsConfiguration.MaxAge, Disable*]
-        defaults:
-          ApiKeySelectionExpression: $request.header.x-api-key
-          IpAddressType: ipv4
-          RouteSelectionExpression: $request.method $request.path
-      # An OpenAPI body gives the version.
-      - {drift_only: true, ignore: [Version]}
+    omit: [ApiGatewayManaged, ImportInfo, Warnings]
+    off: [CorsConfiguration.AllowCredentials, CorsConfiguration.MaxAge, Disable*]
+    defaults:
+      ApiKeySelectionExpression: $request.header.x-api-key
+      IpAddressType: ipv4
+      RouteSelectionExpression: $request.method $request.path
+    # An OpenAPI body gives the version.
+    cases: {drift_only: true, omit: [Version]}
     code: {identifiers: [id]}
-  settings:
-    - defaults: {ip_address_type: ipv4}
+  defaults: {ip_address_type: ipv4}
   code:
-    file: api
     first: [name, description, protocol_type]
     identifiers: [api_endpoint, execution_arn, id]
     subpaths: true
     outputs: [api_endpoint]
 
 aws_apigatewayv2_authorizer:
-  <<: &in_api {parent: aws_apigatewayv2_api, part: true, managed: {id: "{api_id}/{id}"}}
-  list: {call: apigatewayv2:GetAuthorizers, with: &api {ApiId: "{_parent.ApiId}"}, items: Items}
+  part_of: aws_apigatewayv2_api
+  list: {call: GetAuthorizers, with: &api {ApiId: "{_parent.ApiId}"}, items: Items}
   id: "{_parent.ApiId}/{AuthorizerId}"
-  reads: [apigatewayv2:GetAuthorizer]
+  reads: [GetAuthorizer]
+  managed: {id: "{api_id}/{id}"}
   cloudformation:
     type: AWS::ApiGatewayV2::Authorizer
-    name: Name
-    details: [&api_id {as: ApiId, items: _parent.ApiId}]
+    details: &api_id {as: ApiId, items: _parent.ApiId}
     ref: "{AuthorizerId}"
-    identifier: {AuthorizerId: "{AuthorizerId}"}
-    settings:
-      - off: [EnableSimpleResponses]
-      - {drift_only: true, defaults: {AuthorizerResultTtlInSeconds: 300}}
-  settings:
+    identity: {AuthorizerId: "{AuthorizerId}"}
+    off: [EnableSimpleResponses]
+    cases: {drift_only: true, defaults: {AuthorizerResultTtlInSeconds: 300}}
+  cases:
     - {when: AuthorizerType == 'JWT' || _parent.ProtocolType == 'WEBSOCKET', defaults: {authorizer_result_ttl_in_seconds: 0}}
-  code: {file: api, first: [api_id, name, authorizer_type]}
+  code: {first: [api_id, name, authorizer_type]}
 
 aws_apigatewayv2_integration:
-  <<: *in_api
-  list: {call: apigatewayv2:GetIntegrations, with: *api, items: Items}
+  part_of: aws_apigatewayv2_api
+  list: {call: GetIntegrations, with: *api, items: Items}
   id: "{_parent.ApiId}/{IntegrationId}"
-  reads: [apigatewayv2:GetIntegration]
+  reads: [GetIntegration]
   skip:
     - &quick_create {when: ApiGatewayManaged, because: "API Gateway made it from the API's `target` and manages it, so it cannot be imported"}
+  managed: {id: "{api_id}/{id}"}
   cloudformation:
     type: AWS::ApiGatewayV2::Integration
     details:
@@ -60,198 +60,180 @@ aws_apigatewayv2_integration:
           entries(pairs(ResponseParameters)[].{status: Key,
           mappings: {ResponseParameters: pairs(Value)[].{Destination: Key, Source: Value}}}, 'status', 'mappings')
     ref: "{IntegrationId}"
-    identifier: {IntegrationId: "{IntegrationId}"}
-    settings:
-      - ignore: [ApiGatewayManaged, IntegrationResponseSelectionExpression]
-        defaults:
-          ConnectionType: INTERNET
-          PassthroughBehavior: WHEN_NO_MATCH
-          TimeoutInMillis: &timeout "{_parent.ProtocolType == 'HTTP' && `30000` || `29000`}"
+    identity: {IntegrationId: "{IntegrationId}"}
+    omit: [ApiGatewayManaged, IntegrationResponseSelectionExpression]
+    defaults:
+      ConnectionType: INTERNET
+      PassthroughBehavior: WHEN_NO_MATCH
+      TimeoutInMillis: &timeout "{_parent.ProtocolType == 'HTTP' && `30000` || `29000`}"
+    cases:
       - {drift_only: true, defaults: {PayloadFormatVersion: "1.0"}}
       - {drift_only: true, when: IntegrationType == 'AWS_PROXY', defaults: {IntegrationMethod: POST}}
     code: {links: {ConnectionId: aws_apigatewayv2_vpc_link.id}}
-  settings:
-    - defaults: {passthrough_behavior: WHEN_NO_MATCH, timeout_milliseconds: *timeout}
+  defaults: {passthrough_behavior: WHEN_NO_MATCH, timeout_milliseconds: *timeout}
   code:
-    file: api
     label: ["{integration_subtype|integration_uri|integration_type}"]
     first: [api_id, description, integration_type, integration_subtype, integration_method, integration_uri]
     links: {connection_id: aws_apigatewayv2_vpc_link.id}
 
 aws_apigatewayv2_integration_response:
-  parent: aws_apigatewayv2_integration
-  part: true
+  part_of: aws_apigatewayv2_integration
   list:
-    if: &websocket _parent._parent.ProtocolType == 'WEBSOCKET'
-    call: apigatewayv2:GetIntegrationResponses
+    when: &websocket _parent._parent.ProtocolType == 'WEBSOCKET'
+    call: GetIntegrationResponses
     with: {ApiId: "{_parent._parent.ApiId}", IntegrationId: "{_parent.IntegrationId}"}
     items: Items
   id: "{_parent._parent.ApiId}/{_parent.IntegrationId}/{IntegrationResponseId}"
-  reads: [apigatewayv2:GetIntegrationResponse]
+  reads: [GetIntegrationResponse]
   managed: {id: "{api_id}/{integration_id}/{id}"}
   cloudformation:
     type: AWS::ApiGatewayV2::IntegrationResponse
     ref: "{IntegrationResponseId}"
-    identifier: {IntegrationResponseId: "{IntegrationResponseId}"}
-    settings:
-      - set: {ApiId: _parent._parent.ApiId, IntegrationId: _parent.IntegrationId}
+    identity: {IntegrationResponseId: "{IntegrationResponseId}"}
+    set: {ApiId: _parent._parent.ApiId, IntegrationId: _parent.IntegrationId}
     code: {links: {IntegrationId: _parent.id}}
-  settings:
-    - &response_parameters {when: ResponseParameters, note: the provider has no argument for its response parameters}
+  cases: &response_parameters {when: ResponseParameters, note: the provider has no argument for its response parameters}
   code:
-    file: api
     label: ["{_parent}_{integration_response_key}"]
     first: [api_id, integration_id]
     links: {integration_id: _parent.id}
 
 aws_apigatewayv2_model:
-  <<: *in_api
-  list: {if: _parent.ProtocolType == 'WEBSOCKET', call: apigatewayv2:GetModels, with: *api, items: Items}
+  part_of: aws_apigatewayv2_api
+  list: {when: _parent.ProtocolType == 'WEBSOCKET', call: GetModels, with: *api, items: Items}
   id: "{_parent.ApiId}/{ModelId}"
-  reads: [apigatewayv2:GetModel]
+  reads: [GetModel]
+  managed: {id: "{api_id}/{id}"}
   cloudformation:
     type: AWS::ApiGatewayV2::Model
-    name: Name
-    details: [*api_id]
+    details: *api_id
     ref: "{ModelId}"
-    identifier: {ModelId: "{ModelId}"}
-  code: {file: api, first: [api_id, name]}
+    identity: {ModelId: "{ModelId}"}
+  code: {first: [api_id, name]}
 
 aws_apigatewayv2_route:
-  <<: *in_api
-  list: {call: apigatewayv2:GetRoutes, with: *api, items: Items}
+  part_of: aws_apigatewayv2_api
+  list: {call: GetRoutes, with: *api, items: Items}
   id: "{_parent.ApiId}/{RouteId}"
-  reads: [apigatewayv2:GetRoute]
-  skip: [*quick_create]
+  reads: [GetRoute]
+  skip: *quick_create
+  managed: {id: "{api_id}/{id}"}
   cloudformation:
     type: AWS::ApiGatewayV2::Route
-    details: [*api_id]
+    details: *api_id
     ref: "{RouteId}"
-    identifier: {RouteId: "{RouteId}"}
-    settings:
-      - {ignore: [ApiGatewayManaged], off: [ApiKeyRequired], defaults: {AuthorizationType: NONE}}
+    identity: {RouteId: "{RouteId}"}
+    omit: [ApiGatewayManaged]
+    off: [ApiKeyRequired]
+    defaults: {AuthorizationType: NONE}
     code:
       links:
         AuthorizerId: aws_apigatewayv2_authorizer.id
         Target: &integration "integrations/{aws_apigatewayv2_integration.id}"
   code:
-    file: api
     label: ["{route_key}"]
     first: [api_id, route_key, target]
     links:
       authorizer_id: aws_apigatewayv2_authorizer.id
       request_models.*: aws_apigatewayv2_model.name
       target: *integration
-    waits:
-      - {for: aws_apigatewayv2_model, via: [aws_apigatewayv2_api], because: A route can name only models that exist.}
+    waits: {for: aws_apigatewayv2_model, via: [aws_apigatewayv2_api], because: A route can name only models that exist.}
 
 aws_apigatewayv2_route_response:
-  parent: aws_apigatewayv2_route
-  part: true
+  part_of: aws_apigatewayv2_route
   list:
-    if: *websocket
-    call: apigatewayv2:GetRouteResponses
+    when: *websocket
+    call: GetRouteResponses
     with: {ApiId: "{_parent._parent.ApiId}", RouteId: "{_parent.RouteId}"}
     items: Items
   id: "{_parent._parent.ApiId}/{_parent.RouteId}/{RouteResponseId}"
-  reads: [apigatewayv2:GetRouteResponse]
+  reads: [GetRouteResponse]
   managed: {id: "{api_id}/{route_id}/{id}"}
   cloudformation:
     type: AWS::ApiGatewayV2::RouteResponse
     ref: "{RouteResponseId}"
-    identifier: {RouteResponseId: "{RouteResponseId}"}
-    settings:
-      - set: {ApiId: _parent._parent.ApiId, RouteId: _parent.RouteId}
+    identity: {RouteResponseId: "{RouteResponseId}"}
+    set: {ApiId: _parent._parent.ApiId, RouteId: _parent.RouteId}
     code: {links: {RouteId: _parent.id}}
-  settings: [*response_parameters]
+  cases: *response_parameters
   code:
-    file: api
     first: [api_id, route_id]
     links: {response_models.*: aws_apigatewayv2_model.name, route_id: _parent.id}
 
 aws_apigatewayv2_deployment:
-  <<: *in_api
-  list: {call: apigatewayv2:GetDeployments, with: *api, items: "Items[?!AutoDeployed]"}
+  part_of: aws_apigatewayv2_api
+  list: {call: GetDeployments, with: *api, items: "Items[?!AutoDeployed]"}
   id: "{_parent.ApiId}/{DeploymentId}"
-  reads: [apigatewayv2:GetDeployment]
-  skip:
-    - {when: "!has(_marks.staged_v2_deployment, DeploymentId)", because: no stage uses this deployment}
+  reads: [GetDeployment]
+  skip: {when: "!has(_marks.staged_v2_deployment, DeploymentId)", because: no stage uses this deployment}
+  managed: {id: "{api_id}/{id}"}
   cloudformation:
     type: AWS::ApiGatewayV2::Deployment
-    details: [*api_id]
+    details: *api_id
     ref: "{DeploymentId}"
-    identifier: {DeploymentId: "{DeploymentId}"}
-    settings:
-      - ignore: [AutoDeployed]
-    code: {label: ["{_parent}", "{_parent}_{Description#3}"]}
+    identity: {DeploymentId: "{DeploymentId}"}
+    omit: [AutoDeployed]
   code:
-    file: api
     label: ["{_parent}", "{_parent}_{description#3}"]
     first: [api_id]
     waits:
-      - for: [aws_apigatewayv2_integration_response, aws_apigatewayv2_route, aws_apigatewayv2_route_response]
-        via: [aws_apigatewayv2_api]
-        because: A deployment is a snapshot of the API, which must be whole by then.
+      for: [aws_apigatewayv2_integration_response, aws_apigatewayv2_route, aws_apigatewayv2_route_response]
+      via: [aws_apigatewayv2_api]
+      because: A deployment is a snapshot of the API, which must be whole by then.
 
 aws_apigatewayv2_stage:
-  <<: *in_api
-  list: {call: apigatewayv2:GetStages, with: *api, items: Items}
+  part_of: aws_apigatewayv2_api
+  list: {call: GetStages, with: *api, items: Items}
   id: "{_parent.ApiId}/{StageName}"
-  reads: [apigatewayv2:GetApi, apigatewayv2:GetStage]
-  skip: [*quick_create]
+  reads: [GetApi, GetStage]
+  skip: *quick_create
   marks: {staged_v2_deployment: "!AutoDeploy && DeploymentId"}
+  managed: {id: "{api_id}/{id}"}
   cloudformation:
     type: AWS::ApiGatewayV2::Stage
-    name: StageName
-    details: [*api_id]
+    details: *api_id
     ref: "{StageName}"
     facts: {route_settings.route_key: "pairs(RouteSettings)[].Key"}
-    settings:
-      - ignore: [ApiGatewayManaged]
-        off: [AutoDeploy, DefaultRouteSettings.*Enabled]
-        defaults: {DefaultRouteSettings.LoggingLevel: "OFF"}
-      - {when: AutoDeploy, ignore: [DeploymentId]}
+    omit: [ApiGatewayManaged]
+    off: [AutoDeploy, DefaultRouteSettings.*Enabled]
+    defaults: {DefaultRouteSettings.LoggingLevel: "OFF"}
+    cases: {when: AutoDeploy, omit: [DeploymentId]}
     code:
       links: {ClientCertificateId: aws_api_gateway_client_certificate.id, DeploymentId: aws_apigatewayv2_deployment.id}
-  settings:
-    - defaults: {default_route_settings.logging_level: "OFF"}
-    - {when: AutoDeploy, assigned: [deployment_id]}
+  defaults: {default_route_settings.logging_level: "OFF"}
+  cases: {when: AutoDeploy, omit: [deployment_id]}
   code:
-    file: api
     label: ["{_parent}_{name}"]
     first: [api_id, name, auto_deploy, deployment_id]
     links: {client_certificate_id: aws_api_gateway_client_certificate.id, deployment_id: aws_apigatewayv2_deployment.id}
     waits:
-      - for: aws_apigatewayv2_route
-        via: [aws_apigatewayv2_api]
-        if: {route_settings.route_key: "*"}
-        because: A stage takes settings only for routes that exist.
+      for: aws_apigatewayv2_route
+      via: [aws_apigatewayv2_api]
+      if: {route_settings.route_key: "*"}
+      because: A stage takes settings only for routes that exist.
     outputs: [invoke_url]
 
 aws_apigatewayv2_vpc_link:
-  list: {call: apigatewayv2:GetVpcLinks, items: Items}
+  list: {call: GetVpcLinks, items: Items}
   id: "{VpcLinkId}"
-  reads: [apigatewayv2:GetVpcLink]
+  reads: [GetVpcLink]
   tags: listed
-  skip:
-    - {when: "like(VpcLinkStatus, ['DELETING', 'FAILED'])", because: "its status is {VpcLinkStatus}"}
+  skip: {when: "like(VpcLinkStatus, ['DELETING', 'FAILED'])", because: "its status is {VpcLinkStatus}"}
   cloudformation:
     type: AWS::ApiGatewayV2::VpcLink
-    name: Name
-    settings:
-      - ignore: [VpcLinkVersion]
-  code: {file: api, words: [vpc]}
+    omit: [VpcLinkVersion]
+  code: {words: [vpc]}
 
 aws_apigatewayv2_domain_name:
-  list: {call: apigatewayv2:GetDomainNames, items: Items}
+  list: {call: GetDomainNames, items: Items}
   # Both versions of the API list every public domain. The provider takes only these in this one.
   only: "DomainNameConfigurations[].[EndpointType, SecurityPolicy] == [['REGIONAL', 'TLS_1_2']]"
   id: "{DomainName}"
-  reads: [apigatewayv2:GetDomainName]
+  reads: [GetDomainName]
   tags: listed
   known_as: DomainNameConfigurations[].ApiGatewayDomainName
   marks: {http_api_domain: DomainName}
-  managed: {forms: [{type: aws_api_gateway_domain_name, whole: true}]}
+  managed: {forms: {type: aws_api_gateway_domain_name, whole: true}}
   cloudformation:
     type: AWS::ApiGatewayV2::DomainName
     name: DomainName
@@ -259,67 +241,60 @@ aws_apigatewayv2_domain_name:
       DomainNameArn: "{DomainNameArn}"
       RegionalDomainName: "{DomainNameConfigurations[0].ApiGatewayDomainName}"
       RegionalHostedZoneId: "{DomainNameConfigurations[0].HostedZoneId}"
-    settings:
-      - ignore:
-          - ApiMappingSelectionExpression
-          - DomainNameConfigurations.HostedZoneId
-          - MutualTlsAuthentication.TruststoreWarnings
-        defaults: {DomainNameConfigurations.IpAddressType: ipv4}
-      - drift_only: true
-        defaults: {DomainNameConfigurations.EndpointType: REGIONAL, DomainNameConfigurations.SecurityPolicy: TLS_1_2, RoutingMode: API_MAPPING_ONLY}
+    omit:
+      - ApiMappingSelectionExpression
+      - DomainNameConfigurations.HostedZoneId
+      - MutualTlsAuthentication.TruststoreWarnings
+    defaults: {DomainNameConfigurations.IpAddressType: ipv4}
+    cases:
+      drift_only: true
+      defaults: {DomainNameConfigurations.EndpointType: REGIONAL, DomainNameConfigurations.SecurityPolicy: TLS_1_2, RoutingMode: API_MAPPING_ONLY}
     code: {beside: [RegionalHostedZoneId]}
-  settings:
-    - defaults: {domain_name_configuration.ip_address_type: ipv4, routing_mode: API_MAPPING_ONLY}
+  defaults: {domain_name_configuration.ip_address_type: ipv4, routing_mode: API_MAPPING_ONLY}
   code:
-    file: api
     label: ["{domain_name}"]
     first: [domain_name]
     identifiers: [domain_name_configuration.0.target_domain_name]
     beside: [domain_name_configuration.0.hosted_zone_id]
 
 aws_apigatewayv2_api_mapping:
-  parent: aws_apigatewayv2_domain_name
-  part: true
-  list: {call: apigatewayv2:GetApiMappings, with: {DomainName: "{_parent.DomainName}"}, items: Items}
-  details:
-    - {as: DomainName, items: _parent.DomainName}
+  part_of: aws_apigatewayv2_domain_name
+  list: {call: GetApiMappings, with: {DomainName: "{_parent.DomainName}"}, items: Items}
+  details: {as: DomainName, items: _parent.DomainName}
   id: "{ApiMappingId}/{DomainName}"
-  reads: [apigatewayv2:GetApiMapping]
+  reads: [GetApiMapping]
   managed:
     id: "{id}/{domain_name}"
     known_as: ["{DomainName}/{ApiMappingKey || ''}"]
-    forms: [{type: aws_api_gateway_base_path_mapping}]
+    forms: {type: aws_api_gateway_base_path_mapping}
   cloudformation:
     type: AWS::ApiGatewayV2::ApiMapping
     noun: Mapping
     ref: "{ApiMappingId}"
-    identifier: {ApiMappingId: "{ApiMappingId}"}
-    physical_ids: ["{DomainName}|{ApiMappingKey || '(none)'}"]
+    identity: {ApiMappingId: "{ApiMappingId}"}
+    known_as: ["{DomainName}|{ApiMappingKey || '(none)'}"]
     code: {links: {DomainName: _parent.id, Stage: [aws_api_gateway_stage.id, aws_apigatewayv2_stage.id]}}
   code:
-    file: api
     label: ["{_parent}_{api_mapping_key}", "{_parent}"]
     first: [domain_name, api_mapping_key, api_id, stage]
     links: {domain_name: _parent.domain_name, stage: [aws_api_gateway_stage.stage_name, aws_apigatewayv2_stage.name]}
 
 aws_apigatewayv2_routing_rule:
-  parent: [aws_api_gateway_domain_name, aws_apigatewayv2_domain_name]
-  part: true
+  part_of: [aws_api_gateway_domain_name, aws_apigatewayv2_domain_name]
   list:
-    if: "like([_parent.RoutingMode, _parent.routingMode], 'ROUTING_RULE_*')"
-    call: apigatewayv2:ListRoutingRules
+    when: "like([_parent.RoutingMode, _parent.routingMode], 'ROUTING_RULE_*')"
+    call: ListRoutingRules
     with: {DomainName: "{_parent.DomainName || _parent.domainName}", DomainNameId: "{_parent.domainNameId}"}
     items: RoutingRules
   id: "{RoutingRuleArn}"
-  reads: [apigatewayv2:GetRoutingRule]
+  reads: [GetRoutingRule]
   managed: {id: "{routing_rule_arn}"}
   cloudformation:
     type: AWS::ApiGatewayV2::RoutingRule
-    settings:
-      - {set: {DomainNameArn: _parent.DomainNameArn || _parent.domainNameArn}, off: [Actions.InvokeApi.StripBasePath]}
+    set: {DomainNameArn: _parent.DomainNameArn || _parent.domainNameArn}
+    off: [Actions.InvokeApi.StripBasePath]
     code: {links: {Actions.InvokeApi.Stage: aws_api_gateway_stage.id}}
   code:
-    file: api
     label: ["{_parent}_{priority}"]
     first: [domain_name, priority]
     links: {action.invoke_api.stage: aws_api_gateway_stage.stage_name, domain_name: _parent.domain_name}

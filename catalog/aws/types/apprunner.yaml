@@ -1,7 +1,11 @@
+version: 2
+service: apprunner
+file: containers
+
 aws_apprunner_service:
-  list: {call: apprunner:ListServices, items: ServiceSummaryList}
+  list: {call: ListServices, items: ServiceSummaryList}
   id: "{ServiceArn}"
-  reads: [apprunner:DescribeCustomDomains, apprunner:DescribeService, apprunner:ListTagsForResource]
+  reads: [DescribeCustomDomains, DescribeService, ListTagsForResource]
   known_as: ServiceUrl
   brings: {behind: [aws_apprunner_vpc_ingress_connection]}
   skip: &gone
@@ -9,29 +13,28 @@ aws_apprunner_service:
     - {when: "like(Status, ['CREATE_FAILED', 'create_failed', 'FAILED_CREATION'])", because: its creation failed}
   cloudformation:
     type: AWS::AppRunner::Service
-    name: ServiceName
     details:
-      - {as: Service, call: apprunner:DescribeService, with: {ServiceArn: "{ServiceArn}"}, items: Service}
+      - {as: Service, call: DescribeService, with: {ServiceArn: "{ServiceArn}"}, items: Service}
       - {as: _Image, items: Service.SourceConfiguration.ImageRepository.ImageConfiguration}
       - {as: _Code, items: Service.SourceConfiguration.CodeRepository.CodeConfiguration.CodeConfigurationValues}
-      - {as: Tags, call: apprunner:ListTagsForResource, with: {ResourceArn: "{ServiceArn}"}, items: Tags}
+      - {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{ServiceArn}"}, items: Tags}
     lift: [Service]
     attributes: {ServiceUrl: "{ServiceUrl}"}
-    settings:
-      - set:
-          SourceConfiguration.ImageRepository.ImageConfiguration.RuntimeEnvironmentSecrets: >-
-            _Image.RuntimeEnvironmentSecrets && pairs(_Image.RuntimeEnvironmentSecrets)[].{Name: Key, Value: Value}
-          SourceConfiguration.ImageRepository.ImageConfiguration.RuntimeEnvironmentVariables: >-
-            _Image.RuntimeEnvironmentVariables && pairs(_Image.RuntimeEnvironmentVariables)[].{Name: Key, Value: Value}
-          SourceConfiguration.CodeRepository.CodeConfiguration.CodeConfigurationValues.RuntimeEnvironmentSecrets: >-
-            _Code.RuntimeEnvironmentSecrets && pairs(_Code.RuntimeEnvironmentSecrets)[].{Name: Key, Value: Value}
-          SourceConfiguration.CodeRepository.CodeConfiguration.CodeConfigurationValues.RuntimeEnvironmentVariables: >-
-            _Code.RuntimeEnvironmentVariables && pairs(_Code.RuntimeEnvironmentVariables)[].{Name: Key, Value: Value}
-        ignore: [AutoScalingConfigurationSummary]
-        defaults:
-          NetworkConfiguration.EgressConfiguration: {EgressType: DEFAULT}
-          NetworkConfiguration.IngressConfiguration: {IsPubliclyAccessible: true}
-          NetworkConfiguration.IpAddressType: IPV4
+    set:
+      SourceConfiguration.ImageRepository.ImageConfiguration.RuntimeEnvironmentSecrets: >-
+        _Image.RuntimeEnvironmentSecrets && pairs(_Image.RuntimeEnvironmentSecrets)[].{Name: Key, Value: Value}
+      SourceConfiguration.ImageRepository.ImageConfiguration.RuntimeEnvironmentVariables: >-
+        _Image.RuntimeEnvironmentVariables && pairs(_Image.RuntimeEnvironmentVariables)[].{Name: Key, Value: Value}
+      SourceConfiguration.CodeRepository.CodeConfiguration.CodeConfigurationValues.RuntimeEnvironmentSecrets: >-
+        _Code.RuntimeEnvironmentSecrets && pairs(_Code.RuntimeEnvironmentSecrets)[].{Name: Key, Value: Value}
+      SourceConfiguration.CodeRepository.CodeConfiguration.CodeConfigurationValues.RuntimeEnvironmentVariables: >-
+        _Code.RuntimeEnvironmentVariables && pairs(_Code.RuntimeEnvironmentVariables)[].{Name: Key, Value: Value}
+    omit: [AutoScalingConfigurationSummary]
+    defaults:
+      NetworkConfiguration.EgressConfiguration: {EgressType: DEFAULT}
+      NetworkConfiguration.IngressConfiguration: {IsPubliclyAccessible: true}
+      NetworkConfiguration.IpAddressType: IPV4
+    cases:
       - when: "Service.AutoScalingConfigurationSummary.AutoScalingConfigurationName != 'DefaultConfiguration'"
         set: {AutoScalingConfigurationArn: Service.AutoScalingConfigurationSummary.AutoScalingConfigurationArn}
       - &paused {when: Status == 'PAUSED', note: "it is paused, and a rebuilt one would be running"}
@@ -50,38 +53,34 @@ aws_apprunner_service:
           SourceConfiguration.CodeRepository.SourceDirectory: /
           SourceConfiguration.ImageRepository.ImageConfiguration.Port: "8080"
     code: {identifiers: [ServiceUrl]}
-  settings:
-    - defaults: {network_configuration.egress_configuration: {egress_type: DEFAULT}}
-    - {when: "like(_state.auto_scaling_configuration_arn, '*/DefaultConfiguration/1/*')", assigned: [auto_scaling_configuration_arn]}
+  defaults: {network_configuration.egress_configuration: {egress_type: DEFAULT}}
+  cases:
+    - {when: "like(_state.auto_scaling_configuration_arn, '*/DefaultConfiguration/1/*')", omit: [auto_scaling_configuration_arn]}
     - *paused
   code:
-    file: containers
     label: ["{service_name}"]
     words: [svc]
     first: [service_name]
     identifiers: [service_id, service_url]
     waits:
-      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
-        via: [aws_iam_role]
-        because: It needs its roles' permissions to pull the image and start.
+      for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
+      via: [aws_iam_role]
+      because: It needs its roles' permissions to pull the image and start.
     outputs: [service_url]
 
 aws_apprunner_custom_domain_association:
-  parent: aws_apprunner_service
-  companion: true
-  list: {call: apprunner:DescribeCustomDomains, with: {ServiceArn: "{_parent.ServiceArn}"}, items: CustomDomains}
+  companion_of: aws_apprunner_service
+  list: {call: DescribeCustomDomains, with: {ServiceArn: "{_parent.ServiceArn}"}, items: CustomDomains}
   id: "{DomainName},{_parent.ServiceArn}"
-  reads: [apprunner:DescribeCustomDomains]
+  reads: [DescribeCustomDomains]
   skip: *gone
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for an App Runner service's custom domain
-  code: {file: containers, label: ["{domain_name}"], first: [service_arn, domain_name]}
+  cloudformation: {cannot_write: CloudFormation has no type for an App Runner service's custom domain}
+  code: {label: ["{domain_name}"], first: [service_arn, domain_name]}
 
 aws_apprunner_auto_scaling_configuration_version:
-  list: &scaling {call: apprunner:ListAutoScalingConfigurations, with: {LatestOnly: false}, items: AutoScalingConfigurationSummaryList}
+  list: &scaling {call: ListAutoScalingConfigurations, with: {LatestOnly: false}, items: AutoScalingConfigurationSummaryList}
   id: "{AutoScalingConfigurationArn}"
-  reads: [apprunner:DescribeAutoScalingConfiguration, apprunner:ListTagsForResource]
+  reads: [DescribeAutoScalingConfiguration, ListTagsForResource]
   marks: {scaling_revision: "join(':', split(AutoScalingConfigurationArn, '/')[1:3])"}
   skip:
     - {when: "like(AutoScalingConfigurationArn, '*/DefaultConfiguration/1/*')", because: AWS's default}
@@ -90,85 +89,72 @@ aws_apprunner_auto_scaling_configuration_version:
       because: an older revision that no service uses
   cloudformation:
     type: AWS::AppRunner::AutoScalingConfiguration
-    name: AutoScalingConfigurationName
     details:
       - as: Configuration
-        call: apprunner:DescribeAutoScalingConfiguration
+        call: DescribeAutoScalingConfiguration
         with: {AutoScalingConfigurationArn: "{AutoScalingConfigurationArn}"}
         items: AutoScalingConfiguration
-      - {as: Tags, call: apprunner:ListTagsForResource, with: {ResourceArn: "{AutoScalingConfigurationArn}"}, items: Tags}
+      - {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{AutoScalingConfigurationArn}"}, items: Tags}
     lift: [Configuration]
-    settings:
-      - ignore: [HasAssociatedService, IsDefault]
-  code: {file: containers, label: ["{auto_scaling_configuration_name}"]}
+    omit: [HasAssociatedService, IsDefault]
+  code: {label: ["{auto_scaling_configuration_name}"]}
 
 aws_apprunner_default_auto_scaling_configuration_version:
   list: *scaling
   only: "IsDefault && !like(AutoScalingConfigurationArn, '*/DefaultConfiguration/1/*')"
   id: "{_region}"
-  reads: [apprunner:ListAutoScalingConfigurations]
-  cloudformation:
-    settings:
-      - lacks: CloudFormation cannot choose App Runner's default scaling configuration
-  code: {file: containers, label: ["{auto_scaling_configuration_arn}"]}
+  reads: [ListAutoScalingConfigurations]
+  cloudformation: {cannot_write: CloudFormation cannot choose App Runner's default scaling configuration}
+  code: {label: ["{auto_scaling_configuration_arn}"]}
 
 aws_apprunner_observability_configuration:
-  list: {call: apprunner:ListObservabilityConfigurations, with: {LatestOnly: false}, items: ObservabilityConfigurationSummaryList}
+  list: {call: ListObservabilityConfigurations, with: {LatestOnly: false}, items: ObservabilityConfigurationSummaryList}
   id: "{ObservabilityConfigurationArn}"
-  reads: [apprunner:DescribeObservabilityConfiguration, apprunner:ListTagsForResource]
-  skip:
-    - {when: "like(ObservabilityConfigurationArn, '*/DefaultConfiguration/1/*')", because: AWS's default}
+  reads: [DescribeObservabilityConfiguration, ListTagsForResource]
+  skip: {when: "like(ObservabilityConfigurationArn, '*/DefaultConfiguration/1/*')", because: AWS's default}
   cloudformation:
     type: AWS::AppRunner::ObservabilityConfiguration
-    name: ObservabilityConfigurationName
     details:
       - as: TraceConfiguration
-        call: apprunner:DescribeObservabilityConfiguration
+        call: DescribeObservabilityConfiguration
         with: {ObservabilityConfigurationArn: "{ObservabilityConfigurationArn}"}
         items: ObservabilityConfiguration.TraceConfiguration
-      - {as: Tags, call: apprunner:ListTagsForResource, with: {ResourceArn: "{ObservabilityConfigurationArn}"}, items: Tags}
-  code: {file: containers, label: ["{observability_configuration_name}"]}
+      - {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{ObservabilityConfigurationArn}"}, items: Tags}
+  code: {label: ["{observability_configuration_name}"]}
 
 aws_apprunner_connection:
-  list: {call: apprunner:ListConnections, items: ConnectionSummaryList}
+  list: {call: ListConnections, items: ConnectionSummaryList}
   id: "{ConnectionName}"
-  reads: [apprunner:ListConnections, apprunner:ListTagsForResource]
+  reads: [ListConnections, ListTagsForResource]
   skip: *gone
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for an App Runner connection
-  settings:
-    - note: a rebuilt one has to be authorised with the source provider by hand
-  code: {file: containers, label: ["{connection_name}"]}
+  cloudformation: {cannot_write: CloudFormation has no type for an App Runner connection}
+  note: a rebuilt one has to be authorised with the source provider by hand
+  code: {label: ["{connection_name}"]}
 
 aws_apprunner_vpc_connector:
-  list: {call: apprunner:ListVpcConnectors, items: VpcConnectors}
+  list: {call: ListVpcConnectors, items: VpcConnectors}
   id: "{VpcConnectorArn}"
-  reads: [apprunner:DescribeVpcConnector, apprunner:ListTagsForResource]
+  reads: [DescribeVpcConnector, ListTagsForResource]
   skip: *gone
   cloudformation:
     type: AWS::AppRunner::VpcConnector
-    name: VpcConnectorName
-    details:
-      - {as: Tags, call: apprunner:ListTagsForResource, with: {ResourceArn: "{VpcConnectorArn}"}, items: Tags}
-  code: {file: containers, label: ["{vpc_connector_name}"], first: [vpc_connector_name]}
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{VpcConnectorArn}"}, items: Tags}
+  code: {label: ["{vpc_connector_name}"], first: [vpc_connector_name]}
 
 aws_apprunner_vpc_ingress_connection:
-  list: {call: apprunner:ListVpcIngressConnections, items: VpcIngressConnectionSummaryList}
+  list: {call: ListVpcIngressConnections, items: VpcIngressConnectionSummaryList}
   details:
     - as: Connection
-      call: apprunner:DescribeVpcIngressConnection
+      call: DescribeVpcIngressConnection
       with: {VpcIngressConnectionArn: "{VpcIngressConnectionArn}"}
       items: VpcIngressConnection
     - {as: Status, items: Connection.Status}
   id: "{VpcIngressConnectionArn}"
-  reads: [apprunner:DescribeVpcIngressConnection, apprunner:ListTagsForResource]
+  reads: [DescribeVpcIngressConnection, ListTagsForResource]
   known_as: Connection.DomainName
   skip: *gone
   cloudformation:
     type: AWS::AppRunner::VpcIngressConnection
-    name: VpcIngressConnectionName
-    details:
-      - {as: Tags, call: apprunner:ListTagsForResource, with: {ResourceArn: "{VpcIngressConnectionArn}"}, items: Tags}
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{VpcIngressConnectionArn}"}, items: Tags}
     lift: [Connection]
-  code: {file: containers, identifiers: [domain_name]}
+  code: {identifiers: [domain_name]}

@@ -1,171 +1,157 @@
+version: 2
+service: appsync
+file: api
+
 aws_appsync_graphql_api:
-  list: {call: appsync:ListGraphqlApis, items: graphqlApis}
+  list: {call: ListGraphqlApis, items: graphqlApis}
   details:
     - as: _Schema
-      if: apiType != 'MERGED'
-      call: appsync:GetIntrospectionSchema
+      when: apiType != 'MERGED'
+      call: GetIntrospectionSchema
       with: {apiId: "{apiId}", format: SDL, includeDirectives: true}
       items: decoded(schema)
       absent: [GraphQLSchemaException, NotFoundException]
     - as: _VariableNames
-      <<: &variables {call: appsync:GetGraphqlApiEnvironmentVariables, with: {apiId: "{apiId}"}}
-      if: apiType != 'MERGED'
+      <<: &variables {call: GetGraphqlApiEnvironmentVariables, with: {apiId: "{apiId}"}}
+      when: apiType != 'MERGED'
       items: "pairs(environmentVariables)[].Key"
   id: "{apiId}"
-  reads: [appsync:GetGraphqlApi]
+  reads: [GetGraphqlApi]
   tags: listed
   known_as: "uris.*"
   cloudformation:
     type: AWS::AppSync::GraphQLApi
-    name: Name
     noun: Api
-    details:
-      - {<<: *variables, as: EnvironmentVariables, if: _VariableNames, items: environmentVariables}
+    details: {<<: *variables, as: EnvironmentVariables, when: _VariableNames, items: environmentVariables}
     ref: "{arn}"
     attributes: {ApiId: "{apiId}", GraphQLUrl: "{uris.GRAPHQL}", RealtimeUrl: "{uris.REALTIME}"}
-    settings:
-      - ignore: [dns, owner, uris, wafWebAclArn]
-        off: [LogConfig.ExcludeVerboseContent, QueryDepthLimit, ResolverCountLimit, XrayEnabled]
-        defaults: {ApiType: GRAPHQL, IntrospectionConfig: ENABLED, Visibility: GLOBAL}
+    omit: [dns, owner, uris, wafWebAclArn]
+    off: [LogConfig.ExcludeVerboseContent, QueryDepthLimit, ResolverCountLimit, XrayEnabled]
+    defaults: {ApiType: GRAPHQL, IntrospectionConfig: ENABLED, Visibility: GLOBAL}
+    cases:
       - &keys
         when: "like([authenticationType, additionalAuthenticationProviders[].authenticationType][], 'API_KEY')"
         note: its API keys are not imported, because the import id of each is the key itself
-  settings:
-    - supply: {schema: "{_Schema}"}
+  supply: {schema: "{_Schema}"}
+  cases:
     - *keys
     - {when: _VariableNames, note: the provider has no argument for its environment variables}
   code:
-    file: api
     words: [appsync, graphql]
     first: [name, authentication_type]
     identifiers: [id, uris.GRAPHQL, uris.REALTIME]
     subpaths: true
 
 aws_appsync_graphql_schema:
-  <<: &in_api {parent: aws_appsync_graphql_api, part: true}
-  list: {if: _parent._Schema, items: "{apiId: _parent.apiId, definition: _parent._Schema}"}
+  part_of: aws_appsync_graphql_api
+  list: {when: _parent._Schema, items: "{apiId: _parent.apiId, definition: _parent._Schema}"}
   id: "{apiId}GraphQLSchema"
-  managed: {forms: [{type: aws_appsync_graphql_api, id: "{id}GraphQLSchema"}]}
-  cloudformation: {type: AWS::AppSync::GraphQLSchema, only: true, noun: Schema}
-  code: {file: api}
+  managed: {forms: {type: aws_appsync_graphql_api, id: "{id}GraphQLSchema"}}
+  cloudformation_only: true
+  cloudformation: {type: AWS::AppSync::GraphQLSchema, noun: Schema}
 
 aws_appsync_datasource:
-  parent: [aws_appsync_graphql_api, aws_appsync_api]
-  part: true
-  list: {if: _parent.apiType != 'MERGED', call: appsync:ListDataSources, with: &api {apiId: "{_parent.apiId}"}, items: dataSources}
+  part_of: [aws_appsync_graphql_api, aws_appsync_api]
+  list: {when: _parent.apiType != 'MERGED', call: ListDataSources, with: &api {apiId: "{_parent.apiId}"}, items: dataSources}
   id: "{_parent.apiId}-{name}"
-  reads: [appsync:GetDataSource]
+  reads: [GetDataSource]
   cloudformation:
     type: AWS::AppSync::DataSource
-    name: Name
-    details: [&api_id {as: ApiId, items: _parent.apiId}]
+    details: &api_id {as: ApiId, items: _parent.apiId}
     ref: "{dataSourceArn}"
     attributes: {Name: "{name}"}
-    settings:
-      - off: [DynamoDBConfig.UseCallerCredentials, DynamoDBConfig.Versioned]
-        defaults: {MetricsConfig: DISABLED}
+    off: [DynamoDBConfig.UseCallerCredentials, DynamoDBConfig.Versioned]
+    defaults: {MetricsConfig: DISABLED}
     code: {links: {DynamoDBConfig.TableName: aws_dynamodb_table.id}}
-  settings:
-    - defaults: {"*_config.region": "{_region}"}
-    - &metrics {when: metricsConfig == 'ENABLED', note: the provider has no argument for its enhanced metrics}
+  defaults: {"*_config.region": "{_region}"}
+  cases: &metrics {when: metricsConfig == 'ENABLED', note: the provider has no argument for its enhanced metrics}
   code:
-    file: api
     words: [data, source]
     first: [api_id, name, type]
     links: {dynamodb_config.table_name: aws_dynamodb_table.name}
 
 aws_appsync_function:
-  <<: *in_api
-  list: {if: _parent.apiType != 'MERGED', call: appsync:ListFunctions, with: *api, items: functions}
+  part_of: aws_appsync_graphql_api
+  list: {when: _parent.apiType != 'MERGED', call: ListFunctions, with: *api, items: functions}
   id: "{_parent.apiId}-{functionId}"
-  reads: [appsync:GetFunction]
+  reads: [GetFunction]
   cloudformation:
     type: AWS::AppSync::FunctionConfiguration
-    name: Name
     noun: Function
-    details: [*api_id]
+    details: *api_id
     ref: "{functionArn}"
     attributes: {FunctionId: "{functionId}"}
-    settings:
-      - off: [MaxBatchSize]
-    code: &to_source {links: {DataSourceName: aws_appsync_datasource.Name}}
+    off: [MaxBatchSize]
+    code: {links: {DataSourceName: aws_appsync_datasource.Name}}
   code:
-    file: api
     first: [api_id, name, data_source]
     identifiers: [function_id]
     links: &source_link {data_source: aws_appsync_datasource.name}
 
 aws_appsync_resolver:
-  <<: *in_api
+  part_of: aws_appsync_graphql_api
   list:
-    each_of:
-      if: _parent._Schema
-      call: appsync:ListTypes
-      with: {<<: *api, format: SDL}
+    each:
+      when: _parent._Schema
+      call: ListTypes
+      with: {apiId: "{_parent.apiId}", format: SDL}
       items: "types[?!like(definition, ['enum *', 'input *', 'interface *', 'scalar *', 'schema *', 'union *'])].name"
-    call: appsync:ListResolvers
-    with: {<<: *api, typeName: "{_each}"}
+    call: ListResolvers
+    with: {apiId: "{_parent.apiId}", typeName: "{_each}"}
     items: resolvers
   id: "{_parent.apiId}-{typeName}-{fieldName}"
-  reads: [appsync:GetResolver]
+  reads: [GetResolver]
   cloudformation:
     type: AWS::AppSync::Resolver
-    details: [*api_id]
+    details: *api_id
     ref: "{resolverArn}"
-    settings:
-      - off: [MaxBatchSize]
-        defaults: {Kind: UNIT, MetricsConfig: DISABLED}
-    code: {<<: *to_source, label: ["{TypeName}_{FieldName}"]}
-  settings: [*metrics]
+    off: [MaxBatchSize]
+    defaults: {Kind: UNIT, MetricsConfig: DISABLED}
+    code: {links: {DataSourceName: aws_appsync_datasource.Name}, label: ["{TypeName}_{FieldName}"]}
+  cases: *metrics
   code:
-    file: api
     label: ["{type}_{field}"]
     first: [api_id, type, field, kind, data_source]
     links: *source_link
-    waits:
-      - {for: aws_appsync_graphql_schema, via: [aws_appsync_graphql_api], because: A resolver needs its field.}
+    waits: {for: aws_appsync_graphql_schema, via: [aws_appsync_graphql_api], because: A resolver needs its field.}
 
 aws_appsync_api_cache:
-  <<: *in_api
-  list: {call: appsync:GetApiCache, with: *api, items: apiCache, absent: [NotFoundException]}
-  id: "{_parent.apiId}"
-  reads: [appsync:GetApiCache]
-  skip:
-    - {when: "like(status, ['DELETING', 'FAILED'])", because: "its status is {status}"}
+  part_of: aws_appsync_graphql_api
+  list: {call: GetApiCache, with: *api, items: apiCache, absent: [NotFoundException]}
+  reads: [GetApiCache]
+  skip: {when: "like(status, ['DELETING', 'FAILED'])", because: "its status is {status}"}
   cloudformation:
     type: AWS::AppSync::ApiCache
     noun: Cache
-    details: [*api_id]
-    settings:
-      - {off: ["*EncryptionEnabled"], defaults: {HealthMetricsConfig: DISABLED}}
-  code: {file: api, first: [api_id, type]}
+    details: *api_id
+    off: ["*EncryptionEnabled"]
+    defaults: {HealthMetricsConfig: DISABLED}
+  code: {first: [api_id, type]}
 
 aws_appsync_source_api_association:
-  <<: *in_api
-  list: {if: _parent.apiType == 'MERGED', call: appsync:ListSourceApiAssociations, with: *api, items: sourceApiAssociationSummaries}
+  part_of: aws_appsync_graphql_api
+  list: {when: _parent.apiType == 'MERGED', call: ListSourceApiAssociations, with: *api, items: sourceApiAssociationSummaries}
   id: "{mergedApiId},{associationId}"
-  reads: [appsync:GetSourceApiAssociation]
+  reads: [GetSourceApiAssociation]
   cloudformation:
     type: AWS::AppSync::SourceApiAssociation
     details:
-      - as: sourceApiAssociationConfig
-        call: appsync:GetSourceApiAssociation
-        with: {mergedApiIdentifier: "{mergedApiId}", associationId: "{associationId}"}
-        items: sourceApiAssociation.sourceApiAssociationConfig
+      as: sourceApiAssociationConfig
+      call: GetSourceApiAssociation
+      with: {mergedApiIdentifier: "{mergedApiId}", associationId: "{associationId}"}
+      items: sourceApiAssociation.sourceApiAssociationConfig
     ref: "{associationArn}"
-    settings:
-      - set: {MergedApiIdentifier: mergedApiId, SourceApiIdentifier: sourceApiArn}
+    set: {MergedApiIdentifier: mergedApiId, SourceApiIdentifier: sourceApiArn}
     code: {label: ["{_parent}_{SourceApiIdentifier}"]}
-  settings:
-    - restated: [merged_api_arn, source_api_id]
-  code: {file: api, label: ["{_parent}_{source_api_arn}"]}
+  omit: [merged_api_arn, source_api_id]
+  code: {label: ["{_parent}_{source_api_arn}"]}
 
 aws_appsync_domain_name:
   list:
-    call: appsync:ListDomainNames
+    call: ListDomainNames
     items: domainNameConfigs
   id: "{domainName}"
-  reads: [appsync:GetDomainName]
+  reads: [GetDomainName]
   known_as: appsyncDomainName
   follows: {aws_acm_certificate: certificateArn}
   cloudformation:
@@ -173,52 +159,45 @@ aws_appsync_domain_name:
     name: DomainName
     attributes: {AppSyncDomainName: "{appsyncDomainName}", HostedZoneId: "{hostedZoneId}"}
     code: {beside: [HostedZoneId]}
-  code: {file: api, label: ["{domain_name}"], first: [domain_name], identifiers: [appsync_domain_name], beside: [hosted_zone_id]}
+  code: {label: ["{domain_name}"], first: [domain_name], identifiers: [appsync_domain_name], beside: [hosted_zone_id]}
 
 aws_appsync_domain_name_api_association:
-  parent: aws_appsync_domain_name
-  part: true
-  list: {call: appsync:GetApiAssociation, with: {domainName: "{_parent.domainName}"}, items: apiAssociation, absent: [NotFoundException]}
+  part_of: aws_appsync_domain_name
+  list: {call: GetApiAssociation, with: {domainName: "{_parent.domainName}"}, items: apiAssociation, absent: [NotFoundException]}
   only: apiId
-  id: "{_parent.domainName}"
-  reads: [appsync:GetApiAssociation]
+  reads: [GetApiAssociation]
   cloudformation:
     type: AWS::AppSync::DomainNameApiAssociation
     noun: Association
-    settings:
-      - ignore: [deploymentDetail]
+    omit: [deploymentDetail]
     code: {links: {DomainName: _parent.id}}
-  code: {file: api, links: {domain_name: _parent.domain_name}}
+  code: {links: {domain_name: _parent.domain_name}}
 
 aws_appsync_api:
-  list: {call: appsync:ListApis, items: apis}
+  list: {call: ListApis, items: apis}
   id: "{apiId}"
-  reads: [appsync:GetApi, appsync:ListTagsForResource]
+  reads: [GetApi, ListTagsForResource]
   arn: "{apiArn}"
   known_as: "dns.*"
   managed: {id: "{api_id}"}
   cloudformation:
     type: AWS::AppSync::Api
-    name: Name
     ref: "{apiArn}"
     attributes: {ApiId: "{apiId}"}
-    settings:
-      - {ignore: [wafWebAclArn], off: [xrayEnabled]}
-  code: {file: api, identifiers: [api_arn, api_id, dns.HTTP, dns.REALTIME], subpaths: true}
+    omit: [wafWebAclArn]
+    off: [xrayEnabled]
+  code: {identifiers: [api_arn, api_id, dns.HTTP, dns.REALTIME], subpaths: true}
 
 aws_appsync_channel_namespace:
-  parent: aws_appsync_api
-  part: true
-  list: {call: appsync:ListChannelNamespaces, with: *api, items: channelNamespaces}
+  part_of: aws_appsync_api
+  list: {call: ListChannelNamespaces, with: *api, items: channelNamespaces}
   id: "{_parent.apiId},{name}"
-  reads: [appsync:GetChannelNamespace, appsync:ListTagsForResource]
+  reads: [GetChannelNamespace, ListTagsForResource]
   managed: {id: "{api_id},{name}"}
   cloudformation:
     type: AWS::AppSync::ChannelNamespace
-    name: Name
     ref: "{channelNamespaceArn}"
   code:
-    file: api
     first: [api_id, name]
     identifiers: [channel_namespace_arn]
     waits:

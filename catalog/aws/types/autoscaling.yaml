@@ -1,38 +1,39 @@
+version: 2
+service: autoscaling
+file: compute
+
 aws_launch_configuration:
-  list: {call: autoscaling:DescribeLaunchConfigurations, items: LaunchConfigurations}
+  list: {call: DescribeLaunchConfigurations, items: LaunchConfigurations}
   id: "{LaunchConfigurationName}"
-  reads: [autoscaling:DescribeLaunchConfigurations, ec2:DescribeImages]
+  reads: [DescribeLaunchConfigurations, ec2:DescribeImages]
   cloudformation:
     type: AWS::AutoScaling::LaunchConfiguration
-    name: LaunchConfigurationName
-    settings:
-      - ignore: [LaunchConfigurationARN]
-        base64: [UserData]
-        off: [BlockDeviceMappings.Ebs.Encrypted, EbsOptimized]
-        defaults: {InstanceMonitoring: true, MetadataOptions.HttpEndpoint: enabled}
+    omit: [LaunchConfigurationARN]
+    base64: [UserData]
+    off: [BlockDeviceMappings.Ebs.Encrypted, EbsOptimized]
+    defaults: {InstanceMonitoring: true, MetadataOptions.HttpEndpoint: enabled}
     code: {links: {IamInstanceProfile: aws_iam_instance_profile.id, KeyName: aws_key_pair.id}}
-  settings:
-    - defaults:
-        associate_public_ip_address: false
-        ebs_optimized: false
-        root_block_device.encrypted: false
-        root_block_device.iops: 0
-        root_block_device.throughput: 0
-        ebs_block_device.encrypted: false
-        ebs_block_device.iops: 0
-        ebs_block_device.throughput: 0
-    # The provider reads only a hash of the script, and takes it as text or in base64.
-    - supply: {user_data: "{decoded(UserData) || UserData}"}
+  defaults:
+    associate_public_ip_address: false
+    ebs_optimized: false
+    root_block_device.encrypted: false
+    root_block_device.iops: 0
+    root_block_device.throughput: 0
+    ebs_block_device.encrypted: false
+    ebs_block_device.iops: 0
+    ebs_block_device.throughput: 0
+  # The provider reads only a hash of the script, and takes it as text or in base64.
+  cases:
+    supply: {user_data: "{decoded(UserData) || UserData}"}
   code:
-    file: compute
     words: [lc, launch, config]
     first: [name, image_id, instance_type]
     links: {iam_instance_profile: aws_iam_instance_profile.name, key_name: aws_key_pair.key_name}
 
 aws_autoscaling_group:
-  list: {call: autoscaling:DescribeAutoScalingGroups, items: AutoScalingGroups}
+  list: {call: DescribeAutoScalingGroups, items: AutoScalingGroups}
   id: "{AutoScalingGroupName}"
-  reads: [autoscaling:DescribeAutoScalingGroups]
+  reads: [DescribeAutoScalingGroups]
   tags: listed
   skip:
     - {when: "like(AutoScalingGroupName, 'CodeDeploy_*')", because: CodeDeploy made it for a blue/green deployment}
@@ -40,43 +41,42 @@ aws_autoscaling_group:
   marks: {managed_targets: "[TargetGroupARNs, LoadBalancerNames][]", launched_instance: "Instances[].InstanceId"}
   managed:
     forms:
-      - type: [aws_autoscaling_attachment, aws_autoscaling_traffic_source_attachment]
-        id: "{autoscaling_group_name}"
-        takes: [load_balancers, target_group_arns]
+      type: [aws_autoscaling_attachment, aws_autoscaling_traffic_source_attachment]
+      id: "{autoscaling_group_name}"
+      takes: [load_balancers, target_group_arns]
   cloudformation:
     type: AWS::AutoScaling::AutoScalingGroup
-    name: AutoScalingGroupName
     attributes: {AutoScalingGroupARN: "{AutoScalingGroupARN}"}
-    settings:
-      - rename: {DefaultCooldown: Cooldown}
-        set:
-          MetricsCollection: "EnabledMetrics && [{Granularity: EnabledMetrics[0].Granularity, Metrics: EnabledMetrics[].Metric}] || `null`"
-          Tags: "Tags[?!like(Key, 'aws:*')].{Key: Key, Value: Value || '', PropagateAtLaunch: PropagateAtLaunch}"
-          # Target groups and classic load balancers have properties of their own.
-          TrafficSources: "TrafficSources[?!like(Type, 'elb*')]"
-        ignore:
-          - AvailabilityZoneIds
-          - Instances
-          - LaunchTemplate.LaunchTemplateName
-          - MixedInstancesPolicy.LaunchTemplate.LaunchTemplateSpecification.LaunchTemplateName
-          - PredictedCapacity
-          - SuspendedProcesses
-          - WarmPoolConfiguration
-          - WarmPoolSize
-        off: [CapacityRebalance, HealthCheckGracePeriod, NewInstancesProtectedFromScaleIn]
-        defaults:
-          AvailabilityZoneDistribution.CapacityDistributionStrategy: balanced-best-effort
-          CapacityReservationSpecification: {CapacityReservationPreference: default}
-          Cooldown: 300
-          DeletionProtection: none
-          HealthCheckType: EC2
-          InstanceLifecyclePolicy.RetentionTriggers.TerminateHookAbandon: terminate
-          ServiceLinkedRoleARN: "arn:{_partition}:iam::{_account}:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
-          TerminationPolicies: [Default]
-      - {when: VPCZoneIdentifier, set: {VPCZoneIdentifier: "split(VPCZoneIdentifier, ',')"}, ignore: [AvailabilityZones]}
-      - {when: "!VPCZoneIdentifier", ignore: [VPCZoneIdentifier]}
+    rename: {DefaultCooldown: Cooldown}
+    set:
+      MetricsCollection: "EnabledMetrics && [{Granularity: EnabledMetrics[0].Granularity, Metrics: EnabledMetrics[].Metric}] || `null`"
+      Tags: "Tags[?!like(Key, 'aws:*')].{Key: Key, Value: Value || '', PropagateAtLaunch: PropagateAtLaunch}"
+      # Target groups and classic load balancers have properties of their own.
+      TrafficSources: "TrafficSources[?!like(Type, 'elb*')]"
+    omit:
+      - AvailabilityZoneIds
+      - Instances
+      - LaunchTemplate.LaunchTemplateName
+      - MixedInstancesPolicy.LaunchTemplate.LaunchTemplateSpecification.LaunchTemplateName
+      - PredictedCapacity
+      - SuspendedProcesses
+      - WarmPoolConfiguration
+      - WarmPoolSize
+    off: [CapacityRebalance, HealthCheckGracePeriod, NewInstancesProtectedFromScaleIn]
+    defaults:
+      AvailabilityZoneDistribution.CapacityDistributionStrategy: balanced-best-effort
+      CapacityReservationSpecification: {CapacityReservationPreference: default}
+      Cooldown: 300
+      DeletionProtection: none
+      HealthCheckType: EC2
+      InstanceLifecyclePolicy.RetentionTriggers.TerminateHookAbandon: terminate
+      ServiceLinkedRoleARN: "arn:{_partition}:iam::{_account}:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
+      TerminationPolicies: [Default]
+    cases:
+      - {when: VPCZoneIdentifier, set: {VPCZoneIdentifier: "split(VPCZoneIdentifier, ',')"}, omit: [AvailabilityZones]}
+      - {when: "!VPCZoneIdentifier", omit: [VPCZoneIdentifier]}
       - when: has(_marks.scaled_group, AutoScalingGroupName)
-        ignore: [DesiredCapacity]
+        omit: [DesiredCapacity]
         note: "DesiredCapacity, now {DesiredCapacity}, is left out, so that an update does not undo scaling"
       - when: SuspendedProcesses
         note: >-
@@ -91,20 +91,20 @@ aws_autoscaling_group:
           MixedInstancesPolicy.InstancesDistribution.SpotAllocationStrategy: lowest-price
           MixedInstancesPolicy.InstancesDistribution.SpotInstancePools: 2
       # A granularity alone turns on every metric.
-      - {drift_only: true, ignore: [MetricsCollection.Metrics]}
+      - {drift_only: true, omit: [MetricsCollection.Metrics]}
     code: {links: {LaunchConfigurationName: aws_launch_configuration.id, LoadBalancerNames: aws_elb.id, PlacementGroup: aws_placement_group.id}}
-  settings:
-    - restated:
-        - launch_template.name
-        - traffic_source
-        - mixed_instances_policy.launch_template.launch_template_specification.launch_template_name
-      defaults:
-        availability_zone_distribution.capacity_distribution_strategy: balanced-best-effort
-        capacity_reservation_specification.capacity_reservation_preference: default
-        default_cooldown: 300
-        health_check_type: EC2
-        service_linked_role_arn: "arn:{_partition}:iam::{_account}:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
-    - {when: VPCZoneIdentifier, restated: [availability_zones]}
+  omit:
+    - launch_template.name
+    - traffic_source
+    - mixed_instances_policy.launch_template.launch_template_specification.launch_template_name
+  defaults:
+    availability_zone_distribution.capacity_distribution_strategy: balanced-best-effort
+    capacity_reservation_specification.capacity_reservation_preference: default
+    default_cooldown: 300
+    health_check_type: EC2
+    service_linked_role_arn: "arn:{_partition}:iam::{_account}:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
+  cases:
+    - {when: VPCZoneIdentifier, omit: [availability_zones]}
     - when: has(_marks.scaled_group, AutoScalingGroupName)
       moved: {arguments: [desired_capacity], because: Scaling changes this.}
     - when: has(_marks.scheduled_limits, AutoScalingGroupName)
@@ -118,69 +118,58 @@ aws_autoscaling_group:
       comment:
         mixed_instances_policy: "This is pinned to version {_state.mixed_instances_policy[0].launch_template[0].launch_template_specification[0].version || '$Default'} of the template, whose code is the latest version."
   code:
-    file: compute
     words: [asg]
     first: [name, min_size, max_size, desired_capacity]
     links: {launch_configuration: aws_launch_configuration.name, load_balancers: aws_elb.name, placement_group: aws_placement_group.name}
 
 # The provider has no such type: it writes a warm pool within its group.
 aws_autoscaling_warm_pool:
-  parent: aws_autoscaling_group
-  part: true
+  part_of: aws_autoscaling_group
   list: {items: "[_parent.WarmPoolConfiguration][?@ && Status != 'PendingDelete']"}
-  id: "{_parent.AutoScalingGroupName}"
-  managed: {forms: [{type: aws_autoscaling_group, each: warm_pool, id: "{id}"}]}
+  managed: {forms: {type: aws_autoscaling_group, each: warm_pool, id: "{id}"}}
+  cloudformation_only: true
   cloudformation:
     type: AWS::AutoScaling::WarmPool
-    only: true
-    settings:
-      - set: {AutoScalingGroupName: _parent.AutoScalingGroupName}
-        off: [InstanceReusePolicy.ReuseOnScaleIn, MinSize]
-        defaults: {MaxGroupPreparedCapacity: -1, PoolState: Stopped}
+    set: {AutoScalingGroupName: _parent.AutoScalingGroupName}
+    off: [InstanceReusePolicy.ReuseOnScaleIn, MinSize]
+    defaults: {MaxGroupPreparedCapacity: -1, PoolState: Stopped}
     code: {label: ["{_parent}"], first: [AutoScalingGroupName], links: {AutoScalingGroupName: aws_autoscaling_group.id}}
-  code: {file: compute}
 
 aws_autoscaling_policy:
-  parent: aws_autoscaling_group
-  part: true
+  part_of: aws_autoscaling_group
   belongs_to: "{AutoScalingGroupName}"
-  list: {call: autoscaling:DescribePolicies, items: ScalingPolicies}
+  list: {call: DescribePolicies, items: ScalingPolicies}
   id: "{AutoScalingGroupName}/{PolicyName}"
   identity: {autoscaling_group_name: "{AutoScalingGroupName}", name: "{PolicyName}"}
-  reads: [autoscaling:DescribePolicies]
-  skip:
-    - {when: "like(PolicyName, 'ECSManagedAutoScalingPolicy-*')", because: an ECS capacity provider made it}
+  reads: [DescribePolicies]
+  skip: {when: "like(PolicyName, 'ECSManagedAutoScalingPolicy-*')", because: an ECS capacity provider made it}
   marks: {scaled_group: AutoScalingGroupName}
   managed: {id: "{autoscaling_group_name}/{name}"}
   cloudformation:
     type: AWS::AutoScaling::ScalingPolicy
     ref: "{PolicyARN}"
-    settings:
-      - ignore: [Alarms, MinAdjustmentStep]
-        note: &renamed CloudFormation chooses its name, so a rebuilt one would have another
-        off: [TargetTrackingConfiguration.DisableScaleIn]
-        defaults: {Enabled: true}
-      - {drift_only: true, defaults: {MetricAggregationType: Average, PolicyType: SimpleScaling}}
+    omit: [Alarms, MinAdjustmentStep]
+    note: &renamed CloudFormation chooses its name, so a rebuilt one would have another
+    off: [TargetTrackingConfiguration.DisableScaleIn]
+    defaults: {Enabled: true}
+    cases: {drift_only: true, defaults: {MetricAggregationType: Average, PolicyType: SimpleScaling}}
     code: &in_group
       label: ["{_parent}_{_name}"]
       first: [AutoScalingGroupName]
       links: {AutoScalingGroupName: aws_autoscaling_group.id}
-  settings:
-    - keep: [policy_type]
+  keep: [policy_type]
   code: &of_group
-    file: compute
     label: ["{_parent}_{name|scheduled_action_name}"]
     first: [name, scheduled_action_name, autoscaling_group_name, policy_type]
     links: {autoscaling_group_name: aws_autoscaling_group.name}
 
 aws_autoscaling_schedule:
-  parent: aws_autoscaling_group
-  part: true
+  part_of: aws_autoscaling_group
   belongs_to: "{AutoScalingGroupName}"
-  list: {call: autoscaling:DescribeScheduledActions, items: ScheduledUpdateGroupActions}
+  list: {call: DescribeScheduledActions, items: ScheduledUpdateGroupActions}
   id: "{AutoScalingGroupName}/{ScheduledActionName}"
   identity: {autoscaling_group_name: "{AutoScalingGroupName}", scheduled_action_name: "{ScheduledActionName}"}
-  reads: [autoscaling:DescribeScheduledActions]
+  reads: [DescribeScheduledActions]
   marks:
     scaled_group: AutoScalingGroupName
     scheduled_limits: "(MinSize != `null` || MaxSize != `null`) && AutoScalingGroupName"
@@ -188,34 +177,31 @@ aws_autoscaling_schedule:
   cloudformation:
     type: AWS::AutoScaling::ScheduledAction
     ref: "{ScheduledActionName}"
-    identifier: {ScheduledActionName: "{ScheduledActionName}"}
-    settings:
-      - {ignore: [ScheduledActionARN], note: *renamed}
-      # AWS moves this to the next run, and refuses one in the past.
-      - {when: Recurrence, ignore: [StartTime]}
+    identity: {ScheduledActionName: "{ScheduledActionName}"}
+    omit: [ScheduledActionARN]
+    note: *renamed
+    # AWS moves this to the next run, and refuses one in the past.
+    cases: {when: Recurrence, omit: [StartTime]}
     code: *in_group
-  settings:
-    - when: Recurrence
-      moved: {arguments: [start_time], because: AWS moves this to the next run.}
+  cases:
+    when: Recurrence
+    moved: {arguments: [start_time], because: AWS moves this to the next run.}
   code: *of_group
 
 aws_autoscaling_lifecycle_hook:
-  parent: aws_autoscaling_group
-  part: true
-  list: {call: autoscaling:DescribeLifecycleHooks, with: {AutoScalingGroupName: "{_parent.AutoScalingGroupName}"}, items: LifecycleHooks}
+  part_of: aws_autoscaling_group
+  list: {call: DescribeLifecycleHooks, with: {AutoScalingGroupName: "{_parent.AutoScalingGroupName}"}, items: LifecycleHooks}
   id: "{AutoScalingGroupName}/{LifecycleHookName}"
   identity: {autoscaling_group_name: "{AutoScalingGroupName}", name: "{LifecycleHookName}"}
-  reads: [autoscaling:DescribeLifecycleHooks]
-  skip:
-    - {when: "like(LifecycleHookName, ['CodeDeploy-managed-*', 'ecs-managed-*'])", because: another service made it}
+  reads: [DescribeLifecycleHooks]
+  skip: {when: "like(LifecycleHookName, ['CodeDeploy-managed-*', 'ecs-managed-*'])", because: another service made it}
   managed:
     id: "{autoscaling_group_name}/{name}"
-    forms: [{type: aws_autoscaling_group, each: initial_lifecycle_hook, id: "{id}/{_each.name}"}]
+    forms: {type: aws_autoscaling_group, each: initial_lifecycle_hook, id: "{id}/{_each.name}"}
   cloudformation:
     type: AWS::AutoScaling::LifecycleHook
-    name: LifecycleHookName
     ref: "{LifecycleHookName}"
-    settings:
-      - {ignore: [GlobalTimeout], defaults: {DefaultResult: ABANDON, HeartbeatTimeout: 3600}}
+    omit: [GlobalTimeout]
+    defaults: {DefaultResult: ABANDON, HeartbeatTimeout: 3600}
     code: *in_group
   code: *of_group

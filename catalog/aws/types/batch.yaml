@@ -1,30 +1,33 @@
+version: 2
+service: batch
+file: compute
+
 aws_batch_compute_environment:
-  list: {call: batch:DescribeComputeEnvironments, items: computeEnvironments}
+  list: {call: DescribeComputeEnvironments, items: computeEnvironments}
   id: "{computeEnvironmentName}"
-  reads: [batch:DescribeComputeEnvironments]
+  reads: [DescribeComputeEnvironments]
   tags: listed
   known_as: ecsClusterArn
   skip: &deleted
     - {when: "like(status, 'DELET*')", because: it is deleted}
   cloudformation:
     type: AWS::Batch::ComputeEnvironment
-    name: ComputeEnvironmentName
     ref: "{computeEnvironmentArn}"
-    settings:
-      - ignore: [ComputeResources.DesiredvCpus, containerOrchestrationType, ecsClusterArn, uuid]
-        defaults: {State: ENABLED}
-      - {when: &linked_role "like(serviceRole, '*/aws-service-role/*')", ignore: [ServiceRole]}
-      - {when: "like(computeResources.type, 'FARGATE*')", ignore: [ComputeResources.MinvCpus]}
-      - {drift_only: true, ignore: [ComputeResources.Ec2Configuration.ImageType], off: [ComputeResources.MinvCpus]}
+    omit: [ComputeResources.DesiredvCpus, containerOrchestrationType, ecsClusterArn, uuid]
+    defaults: {State: ENABLED}
+    cases:
+      - {when: &linked_role "like(serviceRole, '*/aws-service-role/*')", omit: [ServiceRole]}
+      - {when: "like(computeResources.type, 'FARGATE*')", omit: [ComputeResources.MinvCpus]}
+      - {drift_only: true, omit: [ComputeResources.Ec2Configuration.ImageType], off: [ComputeResources.MinvCpus]}
     code:
       links:
         ComputeResources.Ec2KeyPair: aws_key_pair.id
         ComputeResources.InstanceRole: aws_iam_instance_profile.id
         ComputeResources.PlacementGroup: aws_placement_group.id
-  settings:
-    # Batch moves it as jobs come and go.
-    - assigned: [compute_resources.desired_vcpus]
-    - {when: *linked_role, assigned: [service_role]}
+  # Batch moves it as jobs come and go.
+  omit: [compute_resources.desired_vcpus]
+  cases:
+    - {when: *linked_role, omit: [service_role]}
     # Batch also takes these by name, and then answers so. The provider takes only an ARN.
     - when: "computeResources.instanceRole && !like(computeResources.instanceRole, 'arn:*')"
       supply: {compute_resources.instance_role: "arn:{_partition}:iam::{_account}:instance-profile/{computeResources.instanceRole}"}
@@ -40,7 +43,6 @@ aws_batch_compute_environment:
       comment:
         compute_resources: "This is pinned to version {_state.compute_resources[0].launch_template[0].version || '$Default'} of the template, whose code is the latest version."
   code:
-    file: compute
     words: [ce, env]
     provides: [ecs_cluster_arn]
     links:
@@ -48,61 +50,55 @@ aws_batch_compute_environment:
       compute_resources.launch_template.launch_template_name: aws_launch_template.name
       compute_resources.placement_group: aws_placement_group.name
     waits:
-      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
-        via: [aws_iam_role]
-        because: Batch needs the role's permissions to make it, and to delete it.
+      for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
+      via: [aws_iam_role]
+      because: Batch needs the role's permissions to make it, and to delete it.
 
 aws_batch_job_queue:
-  list: {call: batch:DescribeJobQueues, items: jobQueues}
+  list: {call: DescribeJobQueues, items: jobQueues}
   id: "{jobQueueArn}"
-  reads: [batch:DescribeJobQueues]
+  reads: [DescribeJobQueues]
   tags: listed
   skip: *deleted
   cloudformation:
     type: AWS::Batch::JobQueue
-    name: JobQueueName
-    settings:
-      - defaults: {State: ENABLED}
-      - {when: "!serviceEnvironmentOrder", ignore: [JobQueueType]}
-  settings:
-    - {when: serviceEnvironmentOrder, note: the provider cannot express its service environments}
-  code: {file: compute, words: [jq]}
+    defaults: {State: ENABLED}
+    cases: {when: "!serviceEnvironmentOrder", omit: [JobQueueType]}
+  cases: {when: serviceEnvironmentOrder, note: the provider cannot express its service environments}
+  code: {words: [jq]}
 
 aws_batch_scheduling_policy:
-  list: {call: batch:ListSchedulingPolicies, items: schedulingPolicies}
+  list: {call: ListSchedulingPolicies, items: schedulingPolicies}
   id: "{arn}"
-  reads: [batch:DescribeSchedulingPolicies]
+  reads: [DescribeSchedulingPolicies]
   cloudformation:
     type: AWS::Batch::SchedulingPolicy
-    name: Name
-    details:
-      - {as: Policy, call: batch:DescribeSchedulingPolicies, with: {arns: ["{arn}"]}, items: "schedulingPolicies[0]"}
+    details: {as: Policy, call: DescribeSchedulingPolicies, with: {arns: ["{arn}"]}, items: "schedulingPolicies[0]"}
     lift: [Policy]
-    settings:
-      - off: [FairsharePolicy.ComputeReservation, FairsharePolicy.ShareDecaySeconds]
-  code: {file: compute}
+    off: [FairsharePolicy.ComputeReservation, FairsharePolicy.ShareDecaySeconds]
 
 aws_batch_job_definition:
-  list: {call: batch:DescribeJobDefinitions, with: {status: ACTIVE}, items: jobDefinitions}
+  list: {call: DescribeJobDefinitions, with: {status: ACTIVE}, items: jobDefinitions}
   id: "{jobDefinitionArn}"
-  reads: [batch:DescribeJobDefinitions]
+  reads: [DescribeJobDefinitions]
   tags: listed
   known_as: jobDefinitionName
   marks: {job_revision: "split(jobDefinitionArn, '/')[-1]"}
   skip:
-    - when: >-
-        !has(_marks.used_revision, [jobDefinitionArn, split(jobDefinitionArn, '/')[-1]])
-        && is_superseded(_marks.job_revision, split(jobDefinitionArn, '/')[-1])
-      because: an older revision that no rule uses
+    when: >-
+      !has(_marks.used_revision, [jobDefinitionArn, split(jobDefinitionArn, '/')[-1]])
+      && is_superseded(_marks.job_revision, split(jobDefinitionArn, '/')[-1])
+    because: an older revision that no rule uses
   cloudformation:
     type: AWS::Batch::JobDefinition
-    name: JobDefinitionName
-    identifier: {JobDefinitionName: "{jobDefinitionName}"}
-    physical_ids: ["{jobDefinitionArn}", "{jobDefinitionName}"]
-    settings:
-      - {ignore: [containerOrchestrationType, revision], off: [PropagateTags], defaults: {PlatformCapabilities: [EC2]}}
+    identity: {JobDefinitionName: "{jobDefinitionName}"}
+    known_as: ["{jobDefinitionArn}", "{jobDefinitionName}"]
+    omit: [containerOrchestrationType, revision]
+    off: [PropagateTags]
+    defaults: {PlatformCapabilities: [EC2]}
+    cases:
       # A job on several nodes cannot run on Fargate, and only such a job has an instance type.
-      - ignore: [containerProperties.instanceType, NodeProperties.**.fargatePlatformConfiguration, NodeProperties.**.platformVersion]
+      - omit: [containerProperties.instanceType, NodeProperties.**.fargatePlatformConfiguration, NodeProperties.**.platformVersion]
         defaults: {NodeProperties.**.networkConfiguration: {assignPublicIp: DISABLED}, NodeProperties.**.networkMode: host}
       - drift_only: true
         defaults:
@@ -114,10 +110,8 @@ aws_batch_job_definition:
         ContainerProperties.LogConfiguration.Options.awslogs-group: aws_cloudwatch_log_group.id
         ContainerProperties.Environment.*bucket*: aws_s3_bucket.id
         ContainerProperties.Environment.*table*: aws_dynamodb_table.id
-  settings:
-    - sparse_json: [container_properties, ecs_properties, node_properties]
+  sparse_json: [container_properties, ecs_properties, node_properties]
   code:
-    file: compute
     words: [jd]
     first: [name, type, platform_capabilities]
     identifiers: [arn_prefix]

@@ -1,3 +1,7 @@
+version: 2
+service: bedrock-agent
+file: machine_learning
+
 aws_bedrock_guardrail:
   list:
     call: bedrock:ListGuardrails
@@ -12,30 +16,27 @@ aws_bedrock_guardrail:
   managed: {id: "{guardrail_id},DRAFT"}
   cloudformation:
     type: AWS::Bedrock::Guardrail
-    name: Name
     details:
       - {as: Guardrail, call: bedrock:GetGuardrail, with: {guardrailIdentifier: "{id}"}}
       - {as: Tags, call: bedrock:ListTagsForResource, with: {resourceARN: "{arn}"}, items: tags}
     lift: [Guardrail]
     ref: "{arn}"
     attributes: {GuardrailId: "{id}"}
-    settings:
-      - rename:
-          automatedReasoningPolicy: AutomatedReasoningPolicyConfig
-          contentPolicy.filters: ContentPolicyConfig.FiltersConfig
-          contentPolicy.tier: ContentPolicyConfig.ContentFiltersTierConfig
-          contextualGroundingPolicy.filters: ContextualGroundingPolicyConfig.FiltersConfig
-          crossRegionDetails.guardrailProfileArn: CrossRegionConfig.GuardrailProfileArn
-          sensitiveInformationPolicy.piiEntities: SensitiveInformationPolicyConfig.PiiEntitiesConfig
-          sensitiveInformationPolicy.regexes: SensitiveInformationPolicyConfig.RegexesConfig
-          topicPolicy.tier: TopicPolicyConfig.TopicsTierConfig
-          topicPolicy.topics: TopicPolicyConfig.TopicsConfig
-          wordPolicy.managedWordLists: WordPolicyConfig.ManagedWordListsConfig
-          wordPolicy.words: WordPolicyConfig.WordsConfig
-        ignore: [crossRegionDetails]
-        defaults: {"*.*TierConfig": {TierName: CLASSIC}, contextualGroundingPolicy.tier: {tierName: CLASSIC}}
+    rename:
+      automatedReasoningPolicy: AutomatedReasoningPolicyConfig
+      contentPolicy.filters: ContentPolicyConfig.FiltersConfig
+      contentPolicy.tier: ContentPolicyConfig.ContentFiltersTierConfig
+      contextualGroundingPolicy.filters: ContextualGroundingPolicyConfig.FiltersConfig
+      crossRegionDetails.guardrailProfileArn: CrossRegionConfig.GuardrailProfileArn
+      sensitiveInformationPolicy.piiEntities: SensitiveInformationPolicyConfig.PiiEntitiesConfig
+      sensitiveInformationPolicy.regexes: SensitiveInformationPolicyConfig.RegexesConfig
+      topicPolicy.tier: TopicPolicyConfig.TopicsTierConfig
+      topicPolicy.topics: TopicPolicyConfig.TopicsConfig
+      wordPolicy.managedWordLists: WordPolicyConfig.ManagedWordListsConfig
+      wordPolicy.words: WordPolicyConfig.WordsConfig
+    omit: [crossRegionDetails]
+    defaults: {"*.*TierConfig": {TierName: CLASSIC}, contextualGroundingPolicy.tier: {tierName: CLASSIC}}
   code:
-    file: machine_learning
     words: [guardrail]
     identifiers: [guardrail_arn, guardrail_id]
 
@@ -44,11 +45,8 @@ aws_bedrock_model_invocation_logging_configuration:
   only: cloudWatchConfig.logGroupName || s3Config.bucketName
   id: "{_region}"
   reads: [bedrock:GetModelInvocationLoggingConfiguration]
-  cloudformation:
-    settings:
-      - lacks: CloudFormation cannot turn on Bedrock's invocation logging
+  cloudformation: {cannot_write: CloudFormation cannot turn on Bedrock's invocation logging}
   code:
-    file: machine_learning
     label: [main]
     links:
       logging_config.cloudwatch_config.large_data_delivery_s3_config.bucket_name: aws_s3_bucket.bucket
@@ -59,153 +57,130 @@ aws_bedrock_model_invocation_logging_configuration:
       - &permissions {for: [aws_iam_role_policy, aws_iam_role_policy_attachment], via: [aws_iam_role], because: Bedrock checks its role's permissions.}
 
 aws_bedrockagent_agent:
-  list: {call: bedrock-agent:ListAgents, items: agentSummaries, disabled: *not_served}
+  list: {call: ListAgents, items: agentSummaries, disabled: *not_served}
   id: "{agentId}"
-  reads: [bedrock-agent:GetAgent, bedrock-agent:ListTagsForResource]
-  skip:
-    - {when: agentStatus == 'DELETING', because: it is being deleted}
+  reads: [GetAgent, ListTagsForResource]
+  skip: {when: agentStatus == 'DELETING', because: it is being deleted}
   cloudformation:
     type: AWS::Bedrock::Agent
-    name: AgentName
     details:
-      - {as: Agent, call: bedrock-agent:GetAgent, with: {agentId: "{agentId}"}, items: agent}
-      - {<<: &tags {as: Tags, call: bedrock-agent:ListTagsForResource, items: tags}, with: {resourceArn: "{Agent.agentArn}"}}
+      - {as: Agent, call: GetAgent, with: {agentId: "{agentId}"}, items: agent}
+      - {<<: &tags {as: Tags, call: ListTagsForResource, items: tags}, with: {resourceArn: "{Agent.agentArn}"}}
     lift: [Agent]
     attributes: {AgentArn: "{Agent.agentArn}"}
-    settings:
-      - ignore: [latestAgentVersion]
-        defaults: {AgentCollaboration: DISABLED, OrchestrationType: DEFAULT}
+    omit: [latestAgentVersion]
+    defaults: {AgentCollaboration: DISABLED, OrchestrationType: DEFAULT}
+    cases:
       # Bedrock also returns its own prompts, which it does not take back.
       - when: "Agent.promptOverrideConfiguration.promptConfigurations[?promptCreationMode == 'OVERRIDDEN']"
         set:
           PromptOverrideConfiguration.PromptConfigurations: "Agent.promptOverrideConfiguration.promptConfigurations[?promptCreationMode == 'OVERRIDDEN']"
       - when: "!(Agent.promptOverrideConfiguration.promptConfigurations[?promptCreationMode == 'OVERRIDDEN'])"
-        ignore: [PromptOverrideConfiguration]
+        omit: [PromptOverrideConfiguration]
       - {drift_only: true, defaults: {IdleSessionTTLInSeconds: 600}}
     code: {identifiers: [id]}
-  settings:
-    # Left out, `agent_collaboration` turns unknown at any change, and the provider then sends the whole agent again.
-    - defaults: {prepare_agent: true, skip_resource_in_use_check: false}
-      recorded: {skip_resource_in_use_check: false}
-      moved: {arguments: [prepared_at], because: The provider fails the first apply unless this is ignored.}
-      to_change: {prepared_at: "Remove it here after that apply, since an edit prepares the agent again."}
-    - {when: "!(_state.prompt_override_configuration[0].prompt_configurations)", assigned: [prompt_override_configuration]}
+  # Left out, `agent_collaboration` turns unknown at any change, and the provider then sends the whole agent again.
+  defaults: {prepare_agent: true, skip_resource_in_use_check: false}
+  recorded: {skip_resource_in_use_check: false}
+  moved: {arguments: [prepared_at], because: The provider fails the first apply unless this is ignored.}
+  to_change: {prepared_at: "Remove it here after that apply, since an edit prepares the agent again."}
+  cases:
+    - {when: "!(_state.prompt_override_configuration[0].prompt_configurations)", omit: [prompt_override_configuration]}
   code:
-    file: machine_learning
     label: ["{agent_name}"]
     words: [agent]
     first: [agent_name, description, foundation_model, agent_resource_role_arn]
     identifiers: [agent_id, agent_arn]
 
 aws_bedrockagent_agent_action_group:
-  parent: aws_bedrockagent_agent
-  part: true
-  list: {call: bedrock-agent:ListAgentActionGroups, with: &draft {agentId: "{_parent.agentId}", agentVersion: DRAFT}, items: actionGroupSummaries}
+  part_of: aws_bedrockagent_agent
+  list: {call: ListAgentActionGroups, with: &draft {agentId: "{_parent.agentId}", agentVersion: DRAFT}, items: actionGroupSummaries}
   id: "{actionGroupId},{_parent.agentId},DRAFT"
-  reads: [bedrock-agent:GetAgentActionGroup]
+  reads: [GetAgentActionGroup]
   cloudformation:
-    type: AWS::Bedrock::Agent
-    inline: true
+    in_parent: ActionGroups
     details:
-      - {as: Group, call: bedrock-agent:GetAgentActionGroup, with: {<<: *draft, actionGroupId: "{actionGroupId}"}, items: agentActionGroup}
+      - {as: Group, call: GetAgentActionGroup, with: {<<: *draft, actionGroupId: "{actionGroupId}"}, items: agentActionGroup}
     lift: [Group]
-    under: ActionGroups
-    settings:
-      - rename: {parentActionSignature: ParentActionGroupSignature}
-        ignore: [ActionGroups.actionGroupId, ActionGroups.agentId, ActionGroups.agentVersion]
-        defaults: {ActionGroups.ActionGroupState: ENABLED}
-  settings:
-    - defaults: {action_group_state: ENABLED, prepare_agent: true, skip_resource_in_use_check: false}
+    rename: {parentActionSignature: ParentActionGroupSignature}
+    omit: [ActionGroups.actionGroupId, ActionGroups.agentId, ActionGroups.agentVersion]
+    defaults: {ActionGroups.ActionGroupState: ENABLED}
+  defaults: {action_group_state: ENABLED, prepare_agent: true, skip_resource_in_use_check: false}
   code:
-    file: machine_learning
     label: ["{_parent}_{action_group_name}"]
     first: [agent_id, agent_version, action_group_name]
     links: {api_schema.s3.s3_bucket_name: aws_s3_bucket.bucket}
 
 aws_bedrockagent_agent_knowledge_base_association:
-  parent: aws_bedrockagent_agent
-  part: true
-  list: {call: bedrock-agent:ListAgentKnowledgeBases, with: *draft, items: agentKnowledgeBaseSummaries}
+  part_of: aws_bedrockagent_agent
+  list: {call: ListAgentKnowledgeBases, with: *draft, items: agentKnowledgeBaseSummaries}
   id: "{_parent.agentId},DRAFT,{knowledgeBaseId}"
-  reads: [bedrock-agent:GetAgentKnowledgeBase]
-  cloudformation: {type: AWS::Bedrock::Agent, inline: true, under: KnowledgeBases}
-  settings:
-    - defaults: {agent_version: DRAFT}
-  code: {file: machine_learning, label: ["{_parent}_{knowledge_base_id}"], first: [agent_id, knowledge_base_id]}
+  reads: [GetAgentKnowledgeBase]
+  cloudformation: {in_parent: KnowledgeBases}
+  defaults: {agent_version: DRAFT}
+  code: {label: ["{_parent}_{knowledge_base_id}"], first: [agent_id, knowledge_base_id]}
 
 aws_bedrockagent_agent_alias:
-  parent: aws_bedrockagent_agent
-  part: true
-  list: {call: bedrock-agent:ListAgentAliases, with: {agentId: "{_parent.agentId}"}, items: agentAliasSummaries}
+  part_of: aws_bedrockagent_agent
+  list: {call: ListAgentAliases, with: {agentId: "{_parent.agentId}"}, items: agentAliasSummaries}
   only: agentAliasId != 'TSTALIASID'
   id: "{agentAliasId},{_parent.agentId}"
-  reads: [bedrock-agent:GetAgentAlias, bedrock-agent:ListTagsForResource]
+  reads: [GetAgentAlias, ListTagsForResource]
   tags: read
-  skip:
-    - {when: agentAliasStatus == 'DELETING', because: it is being deleted}
+  skip: {when: agentAliasStatus == 'DELETING', because: it is being deleted}
   cloudformation:
     type: AWS::Bedrock::AgentAlias
-    name: AgentAliasName
     details:
       - {<<: *tags, with: {resourceArn: &alias_arn "arn:{_partition}:bedrock:{_region}:{_account}:agent-alias/{_parent.agentId}/{agentAliasId}"}}
     ref: "{_parent.agentId}|{agentAliasId}"
     attributes: {AgentAliasArn: *alias_arn, AgentAliasId: "{agentAliasId}"}
-    settings:
-      - set: {AgentId: _parent.agentId}
-      # A new alias makes a version of its own.
-      - {drift_only: true, ignore: [RoutingConfiguration]}
-  settings:
-    # A version cannot be made by itself: an alias that names none makes the next one.
-    - {when: "!(routingConfiguration[0].provisionedThroughput)", assigned: [routing_configuration]}
+    set: {AgentId: _parent.agentId}
+    # A new alias makes a version of its own.
+    cases: {drift_only: true, omit: [RoutingConfiguration]}
+  # A version cannot be made by itself: an alias that names none makes the next one.
+  cases: {when: "!(routingConfiguration[0].provisionedThroughput)", omit: [routing_configuration]}
   code:
-    file: machine_learning
     label: ["{_parent}_{agent_alias_name}"]
     first: [agent_id, agent_alias_name]
     identifiers: [agent_alias_id, agent_alias_arn]
     waits:
-      - for: [aws_bedrockagent_agent_action_group, aws_bedrockagent_agent_knowledge_base_association]
-        via: [aws_bedrockagent_agent]
-        because: An alias freezes the agent as it is then.
+      for: [aws_bedrockagent_agent_action_group, aws_bedrockagent_agent_knowledge_base_association]
+      via: [aws_bedrockagent_agent]
+      because: An alias freezes the agent as it is then.
 
 aws_bedrockagent_knowledge_base:
-  list: {call: bedrock-agent:ListKnowledgeBases, items: knowledgeBaseSummaries, disabled: *not_served}
+  list: {call: ListKnowledgeBases, items: knowledgeBaseSummaries, disabled: *not_served}
   id: "{knowledgeBaseId}"
-  reads: [bedrock-agent:GetKnowledgeBase, bedrock-agent:ListTagsForResource]
+  reads: [GetKnowledgeBase, ListTagsForResource]
   skip: [*deleting, *failed]
   cloudformation:
     type: AWS::Bedrock::KnowledgeBase
-    name: Name
     details:
-      - {as: Base, call: bedrock-agent:GetKnowledgeBase, with: {knowledgeBaseId: "{knowledgeBaseId}"}, items: knowledgeBase}
+      - {as: Base, call: GetKnowledgeBase, with: {knowledgeBaseId: "{knowledgeBaseId}"}, items: knowledgeBase}
       - {<<: *tags, with: {resourceArn: "{Base.knowledgeBaseArn}"}}
     lift: [Base]
     attributes: {KnowledgeBaseArn: "{Base.knowledgeBaseArn}"}
-    settings:
-      - rename:
-          knowledgeBaseConfiguration.*.supplementalDataStorageConfiguration.storageLocations.type: knowledgeBaseConfiguration.*.supplementalDataStorageConfiguration.storageLocations.SupplementalDataStorageLocationType
-          knowledgeBaseConfiguration.*.supplementalDataStorageConfiguration.storageLocations: knowledgeBaseConfiguration.*.supplementalDataStorageConfiguration.SupplementalDataStorageLocations
+    rename:
+      knowledgeBaseConfiguration.*.supplementalDataStorageConfiguration.storageLocations.type: knowledgeBaseConfiguration.*.supplementalDataStorageConfiguration.storageLocations.SupplementalDataStorageLocationType
+      knowledgeBaseConfiguration.*.supplementalDataStorageConfiguration.storageLocations: knowledgeBaseConfiguration.*.supplementalDataStorageConfiguration.SupplementalDataStorageLocations
     code: {identifiers: [id]}
   code:
-    file: machine_learning
     words: [kb]
     identifiers: [id]
-    waits: [*permissions]
+    waits: *permissions
 
 aws_bedrockagent_data_source:
-  parent: aws_bedrockagent_knowledge_base
-  part: true
-  list: {call: bedrock-agent:ListDataSources, with: {knowledgeBaseId: "{_parent.knowledgeBaseId}"}, items: dataSourceSummaries}
+  part_of: aws_bedrockagent_knowledge_base
+  list: {call: ListDataSources, with: {knowledgeBaseId: "{_parent.knowledgeBaseId}"}, items: dataSourceSummaries}
   id: "{dataSourceId},{knowledgeBaseId}"
-  reads: [bedrock-agent:GetDataSource]
+  reads: [GetDataSource]
   skip: [*deleting, *failed]
   cloudformation:
     type: AWS::Bedrock::DataSource
-    name: Name
     details:
-      - {as: Source, call: bedrock-agent:GetDataSource, with: {knowledgeBaseId: "{knowledgeBaseId}", dataSourceId: "{dataSourceId}"}, items: dataSource}
+      - {as: Source, call: GetDataSource, with: {knowledgeBaseId: "{knowledgeBaseId}", dataSourceId: "{dataSourceId}"}, items: dataSource}
     lift: [Source]
     ref: "{knowledgeBaseId}|{dataSourceId}"
     attributes: {DataSourceId: "{dataSourceId}"}
-    settings:
-      - {drift_only: true, defaults: {DataDeletionPolicy: DELETE}}
-  code: {file: machine_learning, first: [knowledge_base_id, name], identifiers: [data_source_id]}
+    cases: {drift_only: true, defaults: {DataDeletionPolicy: DELETE}}
+  code: {first: [knowledge_base_id, name], identifiers: [data_source_id]}

@@ -1,16 +1,20 @@
+version: 2
+service: cloud9
+file: compute
+
 aws_cloud9_environment_ec2:
   list:
-    call: cloud9:ListEnvironments
+    call: ListEnvironments
     items: environmentIds
     disabled: ["*: *does not have access to the*Cloud9*"]
   details:
-    - {as: Environment, call: cloud9:DescribeEnvironments, with: {environmentIds: ["{_value}"]}, items: "environments[0]"}
+    - {as: Environment, call: DescribeEnvironments, with: {environmentIds: ["{_value}"]}, items: "environments[0]"}
     - as: _Instance
       call: ec2:DescribeInstances
       with: {Filters: [{Name: "tag:aws:cloud9:environment", Values: ["{_value}"]}]}
       items: "Reservations[].Instances[] | [0]"
   id: "{_value}"
-  reads: [cloud9:DescribeEnvironments, cloud9:ListTagsForResource]
+  reads: [DescribeEnvironments, ListTagsForResource]
   arn: "{Environment.arn}"
   skip:
     - {when: Environment.type == 'ssh', because: "it connects to a server over SSH, which only the console can set up"}
@@ -18,32 +22,25 @@ aws_cloud9_environment_ec2:
     - {when: "Environment && split(Environment.arn, ':')[4] != _account", because: another account shares it with this one}
   cloudformation:
     type: AWS::Cloud9::EnvironmentEC2
-    name: Name
-    details:
-      - {as: Tags, call: cloud9:ListTagsForResource, with: {ResourceARN: "{Environment.arn}"}, items: Tags}
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceARN: "{Environment.arn}"}, items: Tags}
     lift: [Environment]
     attributes: {Arn: "{Environment.arn}"}
-    settings:
-      - set: {ImageId: "'amazonlinux-2023-x86_64'", InstanceType: _Instance.InstanceType, SubnetId: _Instance.SubnetId}
-        ignore: [lifecycle, type]
-        note: &unread Cloud9 tells neither its image nor when it stops, so a rebuilt one would run Amazon Linux 2023 and not stop
+    set: {ImageId: "'amazonlinux-2023-x86_64'", InstanceType: _Instance.InstanceType, SubnetId: _Instance.SubnetId}
+    omit: [lifecycle, type]
+    note: &unread Cloud9 tells neither its image nor when it stops, so a rebuilt one would run Amazon Linux 2023 and not stop
     code: {identifiers: [id]}
-  settings:
-    - supply: {image_id: amazonlinux-2023-x86_64, instance_type: "{_Instance.InstanceType || 't3.small'}", subnet_id: "{_Instance.SubnetId}"}
-      note: *unread
-    - {when: "!_Instance", note: "its instance is gone, so its instance type is a guess"}
-  code: {file: compute, identifiers: [id], holds_data: true}
+  supply: {image_id: amazonlinux-2023-x86_64, instance_type: "{_Instance.InstanceType || 't3.small'}", subnet_id: "{_Instance.SubnetId}"}
+  note: *unread
+  cases: {when: "!_Instance", note: "its instance is gone, so its instance type is a guess"}
+  code: {identifiers: [id], holds_data: true}
 
 aws_cloud9_environment_membership:
-  parent: aws_cloud9_environment_ec2
-  part: true
+  part_of: aws_cloud9_environment_ec2
   list:
-    call: cloud9:DescribeEnvironmentMemberships
+    call: DescribeEnvironmentMemberships
     with: {environmentId: "{_parent._value}", permissions: [read-only, read-write]}
     items: memberships
   id: "{_parent._value}#{userArn}"
-  reads: [cloud9:DescribeEnvironmentMemberships]
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for a Cloud9 environment's members
-  code: {file: compute, label: ["{_parent}_{user_arn}"], first: [environment_id, user_arn]}
+  reads: [DescribeEnvironmentMemberships]
+  cloudformation: {cannot_write: CloudFormation has no type for a Cloud9 environment's members}
+  code: {label: ["{_parent}_{user_arn}"], first: [environment_id, user_arn]}

@@ -1,7 +1,11 @@
+version: 2
+service: cloudformation
+file: deployment
+
 aws_cloudformation_stack:
-  list: {call: cloudformation:DescribeStacks, items: Stacks}
+  list: {call: DescribeStacks, items: Stacks}
   id: "{StackName}"
-  reads: [cloudformation:DescribeStacks, cloudformation:GetTemplate]
+  reads: [DescribeStacks, GetTemplate]
   tags: listed
   when_named: &is_code it is code already
   skip:
@@ -11,46 +15,37 @@ aws_cloudformation_stack:
     - {when: "like(StackName, ['awsconfigconforms-*', 'SC-*-pp-*'])", because: Config or Service Catalog made it}
     - {when: "like(StackStatus, ['DELETE_*', 'ROLLBACK_*', 'REVIEW_*', 'CREATE_FAILED'])", because: "its status is {StackStatus}"}
   managed: {id: "{name || split(id, '/')[1] || id}"}
-  cloudformation:
-    settings:
-      - lacks: it is a stack already
-  settings:
-    - when: "Parameters[?ParameterValue == '****']"
-      resent_with: [capabilities, iam_role_arn, notification_arns, policy_body, policy_url, tags, template_body, template_url]
-  code: {file: deployment, words: [stack]}
+  cloudformation: {cannot_write: it is a stack already}
+  cases:
+    when: "Parameters[?ParameterValue == '****']"
+    resent_with: [capabilities, iam_role_arn, notification_arns, policy_body, policy_url, tags, template_body, template_url]
+  code: {words: [stack]}
 
 aws_cloudformation_stack_set:
-  list: {call: cloudformation:ListStackSets, with: {Status: ACTIVE}, items: Summaries}
-  details:
-    - {as: Set, call: cloudformation:DescribeStackSet, with: {StackSetName: "{StackSetName}"}, items: StackSet}
+  list: {call: ListStackSets, with: {Status: ACTIVE}, items: Summaries}
+  details: {as: Set, call: DescribeStackSet, with: {StackSetName: "{StackSetName}"}, items: StackSet}
   id: "{StackSetName}"
-  reads: [cloudformation:DescribeStackSet]
+  reads: [DescribeStackSet]
   when_named: *is_code
   skip:
     - {when: "like(StackSetName, 'AWSControlTower*')", because: Control Tower owns it}
     - {when: "like(StackSetName, 'AWS-QuickSetup-*')", because: Systems Manager's Quick Setup owns it}
-  cloudformation:
-    settings:
-      - lacks: it is a stack set already
-  settings:
+  cloudformation: {cannot_write: it is a stack set already}
+  cases:
     - when: "Set.Parameters[?ParameterValue == '****']"
       resent_with: [administration_role_arn, capabilities, description, execution_role_name, tags, template_body, template_url]
-    - {when: PermissionModel == 'SERVICE_MANAGED', assigned: [administration_role_arn, execution_role_name]}
-  code: {file: deployment}
+    - {when: PermissionModel == 'SERVICE_MANAGED', omit: [administration_role_arn, execution_role_name]}
 
 aws_cloudformation_stack_set_instance:
-  parent: aws_cloudformation_stack_set
-  companion: true
+  companion_of: aws_cloudformation_stack_set
   list:
-    if: "!like(_parent.StackSetName, ['AWSControlTower*', 'AWS-QuickSetup-*'])"
-    call: cloudformation:ListStackInstances
+    when: "!like(_parent.StackSetName, ['AWSControlTower*', 'AWS-QuickSetup-*'])"
+    call: ListStackInstances
     with: {StackSetName: "{_parent.StackSetName}"}
     items: Summaries
   # The accounts of a unit are one resource.
   id: "{_parent.StackSetName},{OrganizationalUnitId || Account},{Region}"
-  reads: [cloudformation:DescribeStackInstance, cloudformation:ListStackInstances]
+  reads: [DescribeStackInstance, ListStackInstances]
   when_named: *is_code
-  cloudformation:
-    settings:
-      - lacks: it belongs to a stack set already
-  code: {file: deployment, label: ["{_parent}_{stack_set_instance_region}"], first: [stack_set_name], links: {stack_set_name: _parent.name}}
+  cloudformation: {cannot_write: it belongs to a stack set already}
+  code: {label: ["{_parent}_{stack_set_instance_region}"], first: [stack_set_name], links: {stack_set_name: _parent.name}}

@@ -1,3 +1,7 @@
+version: 2
+service: cloudwatch
+file: monitoring
+
 aws_cloudwatch_log_group:
   list: {call: logs:DescribeLogGroups, items: logGroups}
   id: "{logGroupName}"
@@ -7,38 +11,32 @@ aws_cloudwatch_log_group:
     - {when: "like(logGroupName, ['*aws-controltower*', 'StackSet-AWSControlTower*'])", because: Control Tower owns it}
   cloudformation:
     type: AWS::Logs::LogGroup
-    name: LogGroupName
     details:
       - {as: Tags, call: logs:ListTagsForResource, with: {resourceArn: "arn:{_partition}:logs:{_region}:{_account}:log-group:{logGroupName}"}, items: tags}
     attributes: {Arn: "arn:{_partition}:logs:{_region}:{_account}:log-group:{logGroupName}:*"}
-    settings:
-      - ignore: [creationTime, inheritedProperties, metricFilterCount, storedBytes]
-      - when: retentionPolicyName
-        ignore: [RetentionInDays, retentionPolicyName]
-        note: "the account's policy {retentionPolicyName} hides its own retention, so RetentionInDays is left out"
-  settings:
-    - defaults: {deletion_protection_enabled: false, log_group_class: STANDARD}
+    omit: [creationTime, inheritedProperties, metricFilterCount, storedBytes]
+    cases:
+      when: retentionPolicyName
+      omit: [RetentionInDays, retentionPolicyName]
+      note: "the account's policy {retentionPolicyName} hides its own retention, so RetentionInDays is left out"
+  defaults: {deletion_protection_enabled: false, log_group_class: STANDARD}
   code:
-    file: monitoring
     words: [log, logs]
     holds_data: true
     lookup: {by: {name: name}, gives: [name, arn]}
 
 aws_cloudwatch_metric_alarm:
-  list: {call: cloudwatch:DescribeAlarms, items: MetricAlarms}
+  list: {call: DescribeAlarms, items: MetricAlarms}
   id: "{AlarmName}"
-  reads: [cloudwatch:DescribeAlarms, cloudwatch:ListTagsForResource]
+  reads: [DescribeAlarms, ListTagsForResource]
   arn: "{AlarmArn}"
-  skip:
-    - {when: "like(AlarmName, 'TargetTracking-*')", because: a target tracking policy made it}
+  skip: {when: "like(AlarmName, 'TargetTracking-*')", because: a target tracking policy made it}
   cloudformation:
     type: AWS::CloudWatch::Alarm
-    name: AlarmName
-    details:
-      - {as: Tags, call: cloudwatch:ListTagsForResource, with: {ResourceARN: "{AlarmArn}"}, items: Tags}
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceARN: "{AlarmArn}"}, items: Tags}
     attributes: {Arn: "{AlarmArn}"}
-    settings:
-      - {ignore: [State*], defaults: {TreatMissingData: missing}}
+    omit: [State*]
+    defaults: {TreatMissingData: missing}
     code:
       links:
         Dimensions.AutoScalingGroupName: aws_autoscaling_group.id
@@ -56,10 +54,8 @@ aws_cloudwatch_metric_alarm:
         Dimensions.StreamName: aws_kinesis_stream.id
         Dimensions.TableName: aws_dynamodb_table.id
         Dimensions.TopicName: aws_sns_topic.TopicName
-  settings:
-    - {when: Threshold != `null`, keep: [threshold]}
+  cases: {when: Threshold != `null`, keep: [threshold]}
   code:
-    file: monitoring
     label: ["{alarm_name}"]
     first: [alarm_name, alarm_description, namespace, metric_name, statistic, period, comparison_operator, threshold, evaluation_periods]
     links:
@@ -80,25 +76,23 @@ aws_cloudwatch_metric_alarm:
       dimensions.TopicName: aws_sns_topic.name
 
 aws_cloudwatch_composite_alarm:
-  list: {call: cloudwatch:DescribeAlarms, with: {AlarmTypes: [CompositeAlarm]}, items: CompositeAlarms}
+  list: {call: DescribeAlarms, with: {AlarmTypes: [CompositeAlarm]}, items: CompositeAlarms}
   id: "{AlarmName}"
-  reads: [cloudwatch:DescribeAlarms, cloudwatch:ListTagsForResource]
+  reads: [DescribeAlarms, ListTagsForResource]
   arn: "{AlarmArn}"
   cloudformation:
     type: AWS::CloudWatch::CompositeAlarm
     name: AlarmName
-    details:
-      - {as: Tags, call: cloudwatch:ListTagsForResource, with: {ResourceARN: "{AlarmArn}"}, items: Tags}
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceARN: "{AlarmArn}"}, items: Tags}
     attributes: {Arn: "{AlarmArn}"}
-    settings:
-      - {ignore: [ActionsSuppressedBy, State*], defaults: {ActionsEnabled: true}}
+    omit: [ActionsSuppressedBy, State*]
+    defaults: {ActionsEnabled: true}
     code:
       names_within: {AlarmRule: &alarm_name '(?:ALARM|OK|INSUFFICIENT_DATA)\(\s*"?([^"()]+)'}
       links:
         ActionsSuppressor: &alarm_ids [aws_cloudwatch_metric_alarm.id, aws_cloudwatch_composite_alarm.id]
         AlarmRule: *alarm_ids
   code:
-    file: monitoring
     label: ["{alarm_name}"]
     first: [alarm_name, alarm_description, alarm_rule]
     names_within: {alarm_rule: *alarm_name}
@@ -108,61 +102,49 @@ aws_cloudwatch_composite_alarm:
 
 aws_cloudwatch_dashboard:
   global: true
-  list: {call: cloudwatch:ListDashboards, items: DashboardEntries}
+  list: {call: ListDashboards, items: DashboardEntries}
   # Every region has the same ones, and the provider wants one of them.
   region: "{_region}"
   id: "{DashboardName}"
-  reads: [cloudwatch:GetDashboard]
-  skip:
-    - {when: "like(DashboardName, 'ApplicationInsights-*')", because: Application Insights made it}
+  reads: [GetDashboard]
+  skip: {when: "like(DashboardName, 'ApplicationInsights-*')", because: Application Insights made it}
   cloudformation:
     type: AWS::CloudWatch::Dashboard
-    name: DashboardName
-    details:
-      - {as: DashboardBody, call: cloudwatch:GetDashboard, with: {DashboardName: "{DashboardName}"}, items: DashboardBody}
+    details: {as: DashboardBody, call: GetDashboard, with: {DashboardName: "{DashboardName}"}, items: DashboardBody}
     takes: [DashboardName, DashboardBody]
-  code: {file: monitoring, label: ["{dashboard_name}"], first: [dashboard_name]}
+  code: {label: ["{dashboard_name}"], first: [dashboard_name]}
 
 aws_cloudwatch_metric_stream:
-  list: {call: cloudwatch:ListMetricStreams, items: Entries}
+  list: {call: ListMetricStreams, items: Entries}
   id: "{Name}"
-  reads: [cloudwatch:GetMetricStream, cloudwatch:ListTagsForResource]
+  reads: [GetMetricStream, ListTagsForResource]
   cloudformation:
     type: AWS::CloudWatch::MetricStream
-    name: Name
     details:
-      - {as: Stream, call: cloudwatch:GetMetricStream, with: {Name: "{Name}"}}
-      - {as: Tags, call: cloudwatch:ListTagsForResource, with: {ResourceARN: "{Arn}"}, items: Tags}
+      - {as: Stream, call: GetMetricStream, with: {Name: "{Name}"}}
+      - {as: Tags, call: ListTagsForResource, with: {ResourceARN: "{Arn}"}, items: Tags}
     lift: [Stream]
     attributes: {Arn: "{Arn}"}
-    settings:
-      - off: [IncludeLinkedAccountsMetrics]
-      - &stopped {when: State == 'stopped', note: "it is stopped, and a new one starts running"}
-  settings:
-    - restated: [name_prefix]
-    - *stopped
-  code: {file: monitoring}
+    off: [IncludeLinkedAccountsMetrics]
+    cases: &stopped {when: State == 'stopped', note: "it is stopped, and a new one starts running"}
+  omit: [name_prefix]
+  cases: *stopped
 
 aws_cloudwatch_contributor_insight_rule:
-  list: {call: cloudwatch:DescribeInsightRules, items: InsightRules}
+  list: {call: DescribeInsightRules, items: InsightRules}
   id: "{Name}"
-  reads: [cloudwatch:DescribeInsightRules, cloudwatch:ListTagsForResource]
-  skip:
-    - {when: "ManagedRule || like(Name, 'DynamoDBContributorInsights-*')", because: another service manages it}
+  reads: [DescribeInsightRules, ListTagsForResource]
+  skip: {when: "ManagedRule || like(Name, 'DynamoDBContributorInsights-*')", because: another service manages it}
   managed: {id: "{rule_name}"}
   cloudformation:
     type: AWS::CloudWatch::InsightRule
     name: RuleName
     ref: &insight_rule "arn:{_partition}:cloudwatch:{_region}:{_account}:insight-rule/{Name}"
-    details:
-      - {as: Tags, call: cloudwatch:ListTagsForResource, with: {ResourceARN: *insight_rule}, items: Tags}
-    settings:
-      - rename: {Definition: RuleBody, Name: RuleName, State: RuleState}
-        ignore: [ManagedRule, Schema]
-  settings:
-    - supply: {rule_definition: "{Definition}", rule_state: "{State}"}
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceARN: *insight_rule}, items: Tags}
+    rename: {Definition: RuleBody, Name: RuleName, State: RuleState}
+    omit: [ManagedRule, Schema]
+  supply: {rule_definition: "{Definition}", rule_state: "{State}"}
   code:
-    file: monitoring
     label: ["{rule_name}"]
     first: [rule_name, rule_state]
     links: {rule_definition.LogGroupNames: aws_cloudwatch_log_group.name}

@@ -1,81 +1,70 @@
+version: 2
+service: codeartifact
+file: deployment
+
 aws_codeartifact_domain:
-  list: {call: codeartifact:ListDomains, items: domains}
+  list: {call: ListDomains, items: domains}
   id: "{arn}"
-  reads: [codeartifact:DescribeDomain, codeartifact:ListTagsForResource]
+  reads: [DescribeDomain, ListTagsForResource]
   arn: "{arn}"
-  skip:
-    - {when: status == 'Deleted', because: it is being deleted}
+  skip: {when: status == 'Deleted', because: it is being deleted}
   cloudformation:
     type: AWS::CodeArtifact::Domain
-    name: DomainName
-    details:
-      - &tags {as: Tags, call: codeartifact:ListTagsForResource, with: {resourceArn: "{arn}"}, items: tags}
+    details: &tags {as: Tags, call: ListTagsForResource, with: {resourceArn: "{arn}"}, items: tags}
     attributes: {Name: "{name}"}
-    settings:
-      - rename: {name: DomainName}
+    rename: {name: DomainName}
     code: {label: ["{DomainName}"]}
-  code: {file: deployment, label: ["{domain}"], first: [domain], holds_data: true}
+  code: {label: ["{domain}"], first: [domain], holds_data: true}
 
 aws_codeartifact_domain_permissions_policy:
-  parent: aws_codeartifact_domain
-  part: true
-  list: {call: codeartifact:GetDomainPermissionsPolicy, with: {domain: "{_parent.name}"}, items: policy, absent: [ResourceNotFoundException]}
-  id: "{_parent.arn}"
-  reads: [codeartifact:GetDomainPermissionsPolicy]
+  part_of: aws_codeartifact_domain
+  list: {call: GetDomainPermissionsPolicy, with: {domain: "{_parent.name}"}, items: policy, absent: [ResourceNotFoundException]}
+  reads: [GetDomainPermissionsPolicy]
   cloudformation:
-    type: AWS::CodeArtifact::Domain
+    in_parent: true
     <<: &policy
-      inline: true
       takes: [document]
-      settings:
-        - rename: {document: PermissionsPolicyDocument}
-  settings: &revised
-    - {assigned: [policy_revision], defaults: {domain_owner: "{_account}"}}
-  code: {file: deployment, links: {domain: _parent.domain}}
+      rename: {document: PermissionsPolicyDocument}
+  cases: &revised
+    - {omit: [policy_revision], defaults: {domain_owner: "{_account}"}}
+  code: {links: {domain: _parent.domain}}
 
 aws_codeartifact_repository:
-  list: {call: codeartifact:ListRepositories, items: repositories}
+  list: {call: ListRepositories, items: repositories}
   id: "{arn}"
-  reads: [codeartifact:DescribeRepository, codeartifact:ListTagsForResource]
+  reads: [DescribeRepository, ListTagsForResource]
   arn: "{arn}"
-  skip:
-    - {when: administratorAccount != _account, because: "the account {administratorAccount} administers it"}
+  skip: {when: administratorAccount != _account, because: "the account {administratorAccount} administers it"}
   cloudformation:
     type: AWS::CodeArtifact::Repository
-    name: RepositoryName
     details:
-      - {as: _Repository, call: codeartifact:DescribeRepository, with: {domain: "{domainName}", domainOwner: "{domainOwner}", repository: "{name}"}, items: repository}
+      - {as: _Repository, call: DescribeRepository, with: {domain: "{domainName}", domainOwner: "{domainOwner}", repository: "{name}"}, items: repository}
       - *tags
     attributes: {Name: "{name}"}
-    settings:
-      - rename: {name: RepositoryName}
-        set:
-          ExternalConnections: "_Repository.externalConnections[].externalConnectionName"
-          Upstreams: "_Repository.upstreams[].repositoryName"
+    rename: {name: RepositoryName}
+    set:
+      ExternalConnections: "_Repository.externalConnections[].externalConnectionName"
+      Upstreams: "_Repository.upstreams[].repositoryName"
     code:
       label: ["{RepositoryName}", "{DomainName}_{RepositoryName}"]
       links: {DomainName: aws_codeartifact_domain.Name, Upstreams: aws_codeartifact_repository.Name}
-  settings:
-    - defaults: {domain_owner: "{_account}"}
+  defaults: {domain_owner: "{_account}"}
   code:
-    file: deployment
     label: ["{repository}", "{domain}_{repository}"]
     first: [repository, domain]
     links: {domain: aws_codeartifact_domain.domain, upstream.repository_name: aws_codeartifact_repository.repository}
     holds_data: true
 
 aws_codeartifact_repository_permissions_policy:
-  parent: aws_codeartifact_repository
-  part: true
+  part_of: aws_codeartifact_repository
   list:
-    call: codeartifact:GetRepositoryPermissionsPolicy
+    call: GetRepositoryPermissionsPolicy
     with: {domain: "{_parent.domainName}", domainOwner: "{_parent.domainOwner}", repository: "{_parent.name}"}
     items: policy
     absent: [ResourceNotFoundException]
-  id: "{_parent.arn}"
-  reads: [codeartifact:GetRepositoryPermissionsPolicy]
+  reads: [GetRepositoryPermissionsPolicy]
   cloudformation:
-    type: AWS::CodeArtifact::Repository
+    in_parent: true
     <<: *policy
-  settings: *revised
-  code: {file: deployment, links: {domain: _parent.domain, repository: _parent.repository}}
+  cases: *revised
+  code: {links: {domain: _parent.domain, repository: _parent.repository}}

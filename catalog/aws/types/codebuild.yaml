@@ -1,43 +1,45 @@
+version: 2
+service: codebuild
+file: deployment
+
 aws_codebuild_project:
-  list: {call: codebuild:ListProjects, items: projects}
-  details:
-    - {as: Project, call: codebuild:BatchGetProjects, with: {names: ["{_value}"]}, items: "projects[0]"}
+  list: {call: ListProjects, items: projects}
+  details: {as: Project, call: BatchGetProjects, with: {names: ["{_value}"]}, items: "projects[0]"}
   only: Project
   # Provider 6 refuses the name that its docs give.
   id: &project "arn:{_partition}:codebuild:{_region}:{_account}:project/{_value}"
-  reads: [codebuild:BatchGetProjects]
+  reads: [BatchGetProjects]
   arn: *project
   cloudformation:
     type: AWS::CodeBuild::Project
-    name: Name
     noun: BuildProject
     lift: [Project]
     ref: "{_value}"
     attributes: {Arn: *project}
-    settings:
-      - rename: {badge.badgeEnabled: BadgeEnabled, projectVisibility: Visibility}
-        ignore: [badge, publicProjectAlias, webhook]
-        off: [
-          AutoRetryLimit, BadgeEnabled, "*Artifacts.EncryptionDisabled", "*Artifacts.OverrideArtifactName", Environment.PrivilegedMode,
-          LogsConfig.S3Logs.EncryptionDisabled, "*Source*.InsecureSsl", "*Source*.ReportBuildStatus",
-        ]
-        defaults:
-          "**.bucketOwnerAccess": NONE
-          Cache: {type: NO_CACHE}
-          EncryptionKey: &default_key "arn:{_partition}:kms:{_region}:{_account}:alias/aws/s3"
-          Environment.EnvironmentVariables.Type: PLAINTEXT
-          Environment.ImagePullCredentialsType: CODEBUILD
-          LogsConfig.S3Logs: {status: DISABLED}
-          QueuedTimeoutInMinutes: 480
-          TimeoutInMinutes: 60
-          Visibility: PRIVATE
-      - drift_only: true
-        off: ["*Source*.GitCloneDepth"]
-        defaults:
-          Artifacts.Name: "{Project.name}"
-          "*Artifacts.NamespaceType": NONE
-          "*Artifacts.Packaging": NONE
-          LogsConfig.CloudWatchLogs.Status: ENABLED
+    rename: {badge.badgeEnabled: BadgeEnabled, projectVisibility: Visibility}
+    omit: [badge, publicProjectAlias, webhook]
+    off: [
+      AutoRetryLimit, BadgeEnabled, "*Artifacts.EncryptionDisabled", "*Artifacts.OverrideArtifactName", Environment.PrivilegedMode,
+      LogsConfig.S3Logs.EncryptionDisabled, "*Source*.InsecureSsl", "*Source*.ReportBuildStatus",
+    ]
+    defaults:
+      "**.bucketOwnerAccess": NONE
+      Cache: {type: NO_CACHE}
+      EncryptionKey: &default_key "arn:{_partition}:kms:{_region}:{_account}:alias/aws/s3"
+      Environment.EnvironmentVariables.Type: PLAINTEXT
+      Environment.ImagePullCredentialsType: CODEBUILD
+      LogsConfig.S3Logs: {status: DISABLED}
+      QueuedTimeoutInMinutes: 480
+      TimeoutInMinutes: 60
+      Visibility: PRIVATE
+    cases:
+      drift_only: true
+      off: ["*Source*.GitCloneDepth"]
+      defaults:
+        Artifacts.Name: "{Project.name}"
+        "*Artifacts.NamespaceType": NONE
+        "*Artifacts.Packaging": NONE
+        LogsConfig.CloudWatchLogs.Status: ENABLED
     code:
       links:
         "*Artifacts.Location": aws_s3_bucket.id
@@ -46,12 +48,11 @@ aws_codebuild_project:
         LogsConfig.CloudWatchLogs.GroupName: aws_cloudwatch_log_group.id
         LogsConfig.S3Logs.Location: *in_stacks_bucket
         "*Source*.Location": *in_stacks_bucket
-  settings:
-    - defaults: {auto_retry_limit: 0, cache: {type: NO_CACHE}, encryption_key: *default_key, logs_config.s3_logs: {status: DISABLED}}
-    - when: "!(Project.logsConfig.cloudWatchLogs.groupName || Project.logsConfig.cloudWatchLogs.streamName)"
-      defaults: {logs_config.cloudwatch_logs: {status: ENABLED}}
+  defaults: {auto_retry_limit: 0, cache: {type: NO_CACHE}, encryption_key: *default_key, logs_config.s3_logs: {status: DISABLED}}
+  cases:
+    when: "!(Project.logsConfig.cloudWatchLogs.groupName || Project.logsConfig.cloudWatchLogs.streamName)"
+    defaults: {logs_config.cloudwatch_logs: {status: ENABLED}}
   code:
-    file: deployment
     words: [codebuild, project]
     first: [name, description, service_role]
     links:
@@ -62,77 +63,63 @@ aws_codebuild_project:
       logs_config.s3_logs.location: *in_bucket
       "*source*.location": *in_bucket
     waits:
-      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
-        via: [aws_iam_role]
-        because: CodeBuild checks its role's permissions.
+      for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
+      via: [aws_iam_role]
+      because: CodeBuild checks its role's permissions.
 
 aws_codebuild_webhook:
-  parent: aws_codebuild_project
-  part: true
+  part_of: aws_codebuild_project
   list: {items: _parent.Project.webhook}
   id: "{_parent._value}"
-  reads: [codebuild:BatchGetProjects]
+  reads: [BatchGetProjects]
   cloudformation:
-    type: AWS::CodeBuild::Project
-    inline: true
-    under: Triggers
-    settings:
-      - {set: {Triggers.Webhook: "`true`"}, ignore: [Triggers.payloadUrl, Triggers.secret, Triggers.url], off: [Triggers.manualCreation]}
-  settings:
-    - {when: manualCreation, supply: {manual_creation: true}}
-  code: {file: deployment, links: {project_name: _parent.name}}
+    in_parent: Triggers
+    set: {Triggers.Webhook: "`true`"}
+    omit: [Triggers.payloadUrl, Triggers.secret, Triggers.url]
+    off: [Triggers.manualCreation]
+  cases: {when: manualCreation, supply: {manual_creation: true}}
+  code: {links: {project_name: _parent.name}}
 
 aws_codebuild_report_group:
-  list: {call: codebuild:ListReportGroups, items: reportGroups}
-  details:
-    - {as: Group, call: codebuild:BatchGetReportGroups, with: {reportGroupArns: ["{_value}"]}, items: "reportGroups[0]"}
+  list: {call: ListReportGroups, items: reportGroups}
+  details: {as: Group, call: BatchGetReportGroups, with: {reportGroupArns: ["{_value}"]}, items: "reportGroups[0]"}
   id: "{_value}"
-  reads: [codebuild:BatchGetReportGroups]
+  reads: [BatchGetReportGroups]
   arn: "{_value}"
-  skip:
-    - {when: Group.status == 'DELETING', because: it is being deleted}
+  skip: {when: Group.status == 'DELETING', because: it is being deleted}
   cloudformation:
     type: AWS::CodeBuild::ReportGroup
-    name: Name
     lift: [Group]
     code: {links: {ExportConfig.S3Destination.Bucket: aws_s3_bucket.id}}
-  code: {file: deployment, links: {export_config.s3_destination.bucket: aws_s3_bucket.bucket}}
+  code: {links: {export_config.s3_destination.bucket: aws_s3_bucket.bucket}}
 
 aws_codebuild_fleet:
-  list: {call: codebuild:ListFleets, items: fleets}
-  details:
-    - {as: Fleet, call: codebuild:BatchGetFleets, with: {names: ["{_value}"]}, items: "fleets[0]"}
+  list: {call: ListFleets, items: fleets}
+  details: {as: Fleet, call: BatchGetFleets, with: {names: ["{_value}"]}, items: "fleets[0]"}
   id: "{_value}"
-  reads: [codebuild:BatchGetFleets]
+  reads: [BatchGetFleets]
   arn: "{_value}"
   skip:
     - {when: "like(Fleet.status.statusCode, ['*DELET*', 'CREATE_FAILED'])", because: "its status is {Fleet.status.statusCode}"}
   cloudformation:
     type: AWS::CodeBuild::Fleet
-    name: Name
     lift: [Fleet]
-    settings:
-      - rename: {proxyConfiguration: FleetProxyConfiguration, vpcConfig: FleetVpcConfig}
-        ignore: [id, scalingConfiguration.desiredCapacity, status]
-  settings:
-    - {when: Fleet.proxyConfiguration, note: the provider has no argument for its proxy rules}
-  code: {file: deployment}
+    rename: {proxyConfiguration: FleetProxyConfiguration, vpcConfig: FleetVpcConfig}
+    omit: [id, scalingConfiguration.desiredCapacity, status]
+  cases: {when: Fleet.proxyConfiguration, note: the provider has no argument for its proxy rules}
 
 aws_codebuild_source_credential:
-  list: {call: codebuild:ListSourceCredentials, items: sourceCredentialsInfos}
+  list: {call: ListSourceCredentials, items: sourceCredentialsInfos}
   id: "{arn}"
-  reads: [codebuild:ListSourceCredentials]
+  reads: [ListSourceCredentials]
   when_named: it is a credential
-  skip:
-    - {when: authType == 'OAUTH', because: only the console can connect through OAuth}
+  skip: {when: authType == 'OAUTH', because: only the console can connect through OAuth}
   cloudformation:
     type: AWS::CodeBuild::SourceCredential
-    settings:
-      - rename: {resource: Token}
-      - {when: "!resource", unreadable: [Token]}
-    code: {label: ["{ServerType}"]}
-  settings:
+    rename: {resource: Token}
+    cases: {when: "!resource", unreadable: [Token]}
+  cases:
     - {when: resource, supply: {token: "{resource}"}, public: [token]}
     - {when: "!resource", unreadable: [token]}
     - {when: authType == 'BASIC_AUTH', unreadable: [user_name]}
-  code: {file: deployment, label: ["{server_type}"]}
+  code: {label: ["{server_type}"]}

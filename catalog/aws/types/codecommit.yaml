@@ -1,18 +1,20 @@
+version: 2
+service: codecommit
+file: deployment
+
 aws_codecommit_repository:
-  list: {call: codecommit:ListRepositories, items: repositories}
-  details:
-    - {as: Triggers, call: codecommit:GetRepositoryTriggers, with: {repositoryName: "{repositoryName}"}, items: triggers}
+  list: {call: ListRepositories, items: repositories}
+  details: {as: Triggers, call: GetRepositoryTriggers, with: {repositoryName: "{repositoryName}"}, items: triggers}
   id: "{repositoryName}"
-  reads: [codecommit:GetRepository, codecommit:ListTagsForResource]
+  reads: [GetRepository, ListTagsForResource]
   arn: &arn "arn:{_partition}:codecommit:{_region}:{_account}:{repositoryName}"
   cloudformation:
     type: AWS::CodeCommit::Repository
-    name: RepositoryName
     details:
-      - {as: Repository, call: codecommit:GetRepository, with: {repositoryName: "{repositoryName}"}, items: repositoryMetadata}
-      - {as: Tags, call: codecommit:ListTagsForResource, with: {resourceArn: *arn}, items: tags}
+      - {as: Repository, call: GetRepository, with: {repositoryName: "{repositoryName}"}, items: repositoryMetadata}
+      - {as: Tags, call: ListTagsForResource, with: {resourceArn: *arn}, items: tags}
       - as: _KeyManager
-        if: Repository.kmsKeyId
+        when: Repository.kmsKeyId
         call: kms:DescribeKey
         shared: true
         with: {KeyId: "{Repository.kmsKeyId}"}
@@ -21,15 +23,12 @@ aws_codecommit_repository:
     lift: [Repository]
     ref: "{repositoryId}"
     attributes: {Arn: *arn, CloneUrlHttp: "{Repository.cloneUrlHttp}", Name: "{repositoryName}"}
-    settings:
-      # The default branch comes with the commits.
-      - ignore: [defaultBranch]
-      - {when: _KeyManager == 'AWS', ignore: [KmsKeyId]}
+    # The default branch comes with the commits.
+    omit: [defaultBranch]
+    cases: {when: _KeyManager == 'AWS', omit: [KmsKeyId]}
     code: {identifiers: [CloneUrlHttp]}
-  settings:
-    - {when: Triggers, note: "its triggers are an aws_codecommit_trigger, which the provider cannot import"}
+  cases: {when: Triggers, note: "its triggers are an aws_codecommit_trigger, which the provider cannot import"}
   code:
-    file: deployment
     label: ["{repository_name}"]
     words: [repo]
     first: [repository_name]
@@ -38,22 +37,17 @@ aws_codecommit_repository:
     lookup: {by: {repository_name: repository_name}, gives: [repository_name, arn, clone_url_http, clone_url_ssh]}
 
 aws_codecommit_approval_rule_template:
-  list: {call: codecommit:ListApprovalRuleTemplates, items: approvalRuleTemplateNames}
+  list: {call: ListApprovalRuleTemplates, items: approvalRuleTemplateNames}
   id: "{_value}"
-  reads: [codecommit:GetApprovalRuleTemplate]
-  cloudformation: &no_templates
-    settings:
-      - lacks: CloudFormation has no type for approval rule templates
-  code: {file: deployment}
+  reads: [GetApprovalRuleTemplate]
+  cloudformation: &no_templates {cannot_write: CloudFormation has no type for approval rule templates}
 
 aws_codecommit_approval_rule_template_association:
-  parent: aws_codecommit_approval_rule_template
-  part: true
-  list: {call: codecommit:ListRepositoriesForApprovalRuleTemplate, with: {approvalRuleTemplateName: "{_parent._value}"}, items: repositoryNames}
+  part_of: aws_codecommit_approval_rule_template
+  list: {call: ListRepositoriesForApprovalRuleTemplate, with: {approvalRuleTemplateName: "{_parent._value}"}, items: repositoryNames}
   id: "{_parent._value},{_value}"
-  reads: [codecommit:ListRepositoriesForApprovalRuleTemplate]
+  reads: [ListRepositoriesForApprovalRuleTemplate]
   cloudformation: *no_templates
   code:
-    file: deployment
     label: ["{repository_name}_{_parent}"]
     links: {approval_rule_template_name: _parent.name, repository_name: aws_codecommit_repository.repository_name}

@@ -1,54 +1,55 @@
+version: 2
+service: codedeploy
+file: deployment
+
 aws_codedeploy_app:
-  list: {call: codedeploy:ListApplications, items: applications}
+  list: {call: ListApplications, items: applications}
   id: "{_value}"
-  reads: [codedeploy:GetApplication, codedeploy:ListTagsForResource]
+  reads: [GetApplication, ListTagsForResource]
   managed: {id: "{name || split(id, ':')[-1]}"}
   cloudformation:
     type: AWS::CodeDeploy::Application
-    name: ApplicationName
     noun: CodeDeployApplication
     details:
-      - {as: Application, call: codedeploy:GetApplication, with: {applicationName: "{_value}"}, items: application}
-      - {as: Tags, call: codedeploy:ListTagsForResource, with: {ResourceArn: "arn:{_partition}:codedeploy:{_region}:{_account}:application:{_value}"}, items: Tags}
+      - {as: Application, call: GetApplication, with: {applicationName: "{_value}"}, items: application}
+      - {as: Tags, call: ListTagsForResource, with: {ResourceArn: "arn:{_partition}:codedeploy:{_region}:{_account}:application:{_value}"}, items: Tags}
     lift: [Application]
-    settings:
-      - {ignore: [applicationId], off: [linkedToGitHub]}
-  code: {file: deployment}
+    omit: [applicationId]
+    off: [linkedToGitHub]
 
 aws_codedeploy_deployment_group:
   parent: aws_codedeploy_app
-  list: {call: codedeploy:ListDeploymentGroups, with: {applicationName: "{_parent._value}"}, items: deploymentGroups}
+  list: {call: ListDeploymentGroups, with: {applicationName: "{_parent._value}"}, items: deploymentGroups}
   details:
-    - as: Group
-      call: codedeploy:GetDeploymentGroup
-      with: {applicationName: "{_parent._value}", deploymentGroupName: "{_value}"}
-      items: deploymentGroupInfo
+    as: Group
+    call: GetDeploymentGroup
+    with: {applicationName: "{_parent._value}", deploymentGroupName: "{_value}"}
+    items: deploymentGroupInfo
   id: "{_parent._value}:{_value}"
-  reads: [codedeploy:GetDeploymentGroup, codedeploy:ListTagsForResource]
+  reads: [GetDeploymentGroup, ListTagsForResource]
   marks: {blue_green_group: "Group.loadBalancerInfo.targetGroupPairInfoList[].targetGroups[].name"}
   managed: {id: "{app_name}:{deployment_group_name}"}
   cloudformation:
     type: AWS::CodeDeploy::DeploymentGroup
-    name: DeploymentGroupName
     details:
-      - as: Tags
-        call: codedeploy:ListTagsForResource
-        with: {ResourceArn: "arn:{_partition}:codedeploy:{_region}:{_account}:deploymentgroup:{_parent._value}/{_value}"}
-        items: Tags
+      as: Tags
+      call: ListTagsForResource
+      with: {ResourceArn: "arn:{_partition}:codedeploy:{_region}:{_account}:deploymentgroup:{_parent._value}/{_value}"}
+      items: Tags
     lift: [Group]
     ref: "{_value}"
-    settings:
-      - set:
-          AutoScalingGroups: "Group.autoScalingGroups[].name"
-          Ec2TagSet.Ec2TagSetList: "Group.ec2TagSet.ec2TagSetList[*].{Ec2TagGroup: @}"
-          OnPremisesTagSet.OnPremisesTagSetList: "Group.onPremisesTagSet.onPremisesTagSetList[*].{OnPremisesTagGroup: @}"
-        ignore: [computePlatform, deploymentGroupId, deploymentQueue, last*Deployment, targetRevision]
-        off: [AlarmConfiguration.*, TerminationHookEnabled, BlueGreenDeploymentConfiguration.DeploymentReadyOption.WaitTimeInMinutes]
-        defaults: {AutoRollbackConfiguration: {enabled: false}, OutdatedInstancesStrategy: UPDATE}
-      - drift_only: true
-        defaults:
-          DeploymentConfigName: CodeDeployDefault.OneAtATime
-          DeploymentStyle: {DeploymentOption: WITHOUT_TRAFFIC_CONTROL, DeploymentType: IN_PLACE}
+    set:
+      AutoScalingGroups: "Group.autoScalingGroups[].name"
+      Ec2TagSet.Ec2TagSetList: "Group.ec2TagSet.ec2TagSetList[*].{Ec2TagGroup: @}"
+      OnPremisesTagSet.OnPremisesTagSetList: "Group.onPremisesTagSet.onPremisesTagSetList[*].{OnPremisesTagGroup: @}"
+    omit: [computePlatform, deploymentGroupId, deploymentQueue, last*Deployment, targetRevision]
+    off: [AlarmConfiguration.*, TerminationHookEnabled, BlueGreenDeploymentConfiguration.DeploymentReadyOption.WaitTimeInMinutes]
+    defaults: {AutoRollbackConfiguration: {enabled: false}, OutdatedInstancesStrategy: UPDATE}
+    cases:
+      drift_only: true
+      defaults:
+        DeploymentConfigName: CodeDeployDefault.OneAtATime
+        DeploymentStyle: {DeploymentOption: WITHOUT_TRAFFIC_CONTROL, DeploymentType: IN_PLACE}
     code:
       first: [ApplicationName]
       links:
@@ -61,12 +62,11 @@ aws_codedeploy_deployment_group:
         LoadBalancerInfo.ElbInfoList.Name: aws_elb.id
         LoadBalancerInfo.TargetGroupInfoList.Name: aws_lb_target_group.TargetGroupName
         LoadBalancerInfo.TargetGroupPairInfoList.TargetGroups.Name: aws_lb_target_group.TargetGroupName
-  settings:
-    - keep: [blue_green_deployment_config.deployment_ready_option.action_on_timeout]
-    - when: "Group.blueGreenDeploymentConfiguration.greenFleetProvisioningOption.action == 'COPY_AUTO_SCALING_GROUP'"
-      moved: {arguments: [autoscaling_groups], because: CodeDeploy replaces the group at each deployment.}
+  keep: [blue_green_deployment_config.deployment_ready_option.action_on_timeout]
+  cases:
+    when: "Group.blueGreenDeploymentConfiguration.greenFleetProvisioningOption.action == 'COPY_AUTO_SCALING_GROUP'"
+    moved: {arguments: [autoscaling_groups], because: CodeDeploy replaces the group at each deployment.}
   code:
-    file: deployment
     label: ["{deployment_group_name}"]
     first: [app_name, deployment_group_name]
     links:
@@ -80,21 +80,19 @@ aws_codedeploy_deployment_group:
       load_balancer_info.target_group_info.name: aws_lb_target_group.name
       load_balancer_info.target_group_pair_info.target_group.name: aws_lb_target_group.name
     waits:
-      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
-        via: [aws_iam_role]
-        because: CodeDeploy checks its role's permissions.
+      for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
+      via: [aws_iam_role]
+      because: CodeDeploy checks its role's permissions.
 
 aws_codedeploy_deployment_config:
-  list: {call: codedeploy:ListDeploymentConfigs, items: deploymentConfigsList}
+  list: {call: ListDeploymentConfigs, items: deploymentConfigsList}
   only: "!like(_value, 'CodeDeployDefault.*')"
   id: "{_value}"
-  reads: [codedeploy:GetDeploymentConfig]
+  reads: [GetDeploymentConfig]
   cloudformation:
     type: AWS::CodeDeploy::DeploymentConfig
-    name: DeploymentConfigName
     details:
-      - {as: Config, call: codedeploy:GetDeploymentConfig, with: {deploymentConfigName: "{_value}"}, items: deploymentConfigInfo}
+      - {as: Config, call: GetDeploymentConfig, with: {deploymentConfigName: "{_value}"}, items: deploymentConfigInfo}
     lift: [Config]
-    settings:
-      - ignore: [deploymentConfigId]
-  code: {file: deployment, label: ["{deployment_config_name}"], first: [deployment_config_name]}
+    omit: [deploymentConfigId]
+  code: {label: ["{deployment_config_name}"], first: [deployment_config_name]}

@@ -1,21 +1,23 @@
+version: 2
+service: codepipeline
+file: deployment
+
 aws_codepipeline:
-  list: {call: codepipeline:ListPipelines, items: pipelines}
-  details:
-    - {as: Pipeline, call: codepipeline:GetPipeline, with: {name: "{name}"}, items: pipeline}
+  list: {call: ListPipelines, items: pipelines}
+  details: {as: Pipeline, call: GetPipeline, with: {name: "{name}"}, items: pipeline}
   id: "{name}"
-  reads: [codepipeline:GetPipeline, codepipeline:ListTagsForResource]
+  reads: [GetPipeline, ListTagsForResource]
   marks:
     deployed_service: "Pipeline.stages[].actions[] | [?actionTypeId.provider == 'ECS'].join('/', [configuration.ClusterName, configuration.ServiceName])"
   cloudformation:
     type: AWS::CodePipeline::Pipeline
-    name: Name
     details:
-      - {as: Tags, call: codepipeline:ListTagsForResource, with: {resourceArn: "arn:{_partition}:codepipeline:{_region}:{_account}:{name}"}, items: tags}
+      - {as: Tags, call: ListTagsForResource, with: {resourceArn: "arn:{_partition}:codepipeline:{_region}:{_account}:{name}"}, items: tags}
     lift: [Pipeline]
     attributes: {Arn: "arn:{_partition}:codepipeline:{_region}:{_account}:{name}"}
-    settings:
-      - set: {ArtifactStores: "pairs(Pipeline.artifactStores)[].{Region: Key, ArtifactStore: Value}"}
-        defaults: {Stages.Actions.Region: "{_region}", Stages.Actions.RunOrder: 1}
+    set: {ArtifactStores: "pairs(Pipeline.artifactStores)[].{Region: Key, ArtifactStore: Value}"}
+    defaults: {Stages.Actions.Region: "{_region}", Stages.Actions.RunOrder: 1}
+    cases:
       - when: "Pipeline.stages[].actions[].configuration.OAuthToken"
         note: its GitHub token cannot be read, and must be set before the pipeline is changed or rebuilt
       - {drift_only: true, defaults: {ExecutionMode: SUPERSEDED, PipelineType: V1}}
@@ -32,12 +34,11 @@ aws_codepipeline:
         Stages.Actions.Configuration.RepositoryName: aws_codecommit_repository.Name
         Stages.Actions.Configuration.S3Bucket: aws_s3_bucket.id
         Stages.Actions.Configuration.ServiceName: aws_ecs_service.Name
-  settings:
-    - defaults: {artifact_store.region: "{_region}", stage.action.region: "{_region}", stage.action.run_order: 1}
-    - unreadable: [stage.action.configuration.OAuthToken]
-      resent_with: [artifact_store, execution_mode, pipeline_type, role_arn, trigger, variable]
+  defaults: {artifact_store.region: "{_region}", stage.action.region: "{_region}", stage.action.run_order: 1}
+  cases:
+    unreadable: [stage.action.configuration.OAuthToken]
+    resent_with: [artifact_store, execution_mode, pipeline_type, role_arn, trigger, variable]
   code:
-    file: deployment
     words: [pipeline]
     links:
       artifact_store.location: aws_s3_bucket.bucket
@@ -51,22 +52,21 @@ aws_codepipeline:
       stage.action.configuration.S3Bucket: aws_s3_bucket.bucket
       stage.action.configuration.ServiceName: aws_ecs_service.name
     waits:
-      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
-        via: [aws_iam_role]
-        because: A new pipeline runs at once, and needs its role's permissions.
+      for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
+      via: [aws_iam_role]
+      because: A new pipeline runs at once, and needs its role's permissions.
 
 aws_codepipeline_webhook:
-  list: {call: codepipeline:ListWebhooks, items: webhooks}
+  list: {call: ListWebhooks, items: webhooks}
   id: "{arn}"
-  reads: [codepipeline:ListWebhooks]
+  reads: [ListWebhooks]
   tags: listed
   cloudformation:
     type: AWS::CodePipeline::Webhook
-    name: Name
     lift: [definition]
     ref: "{definition.name}"
     attributes: {Url: "{url}"}
-    settings:
-      - {ignore: [arn, errorCode], secret: [AuthenticationConfiguration.SecretToken]}
+    omit: [arn, errorCode]
+    secret: [AuthenticationConfiguration.SecretToken]
     code: {links: {TargetPipeline: aws_codepipeline.id}}
-  code: {file: deployment, first: [name, target_pipeline, target_action], links: {target_pipeline: aws_codepipeline.name}}
+  code: {first: [name, target_pipeline, target_action], links: {target_pipeline: aws_codepipeline.name}}

@@ -1,22 +1,23 @@
+version: 2
+service: codeconnections
+file: deployment
+
 # The service was renamed. An ARN keeps the name under which it was made, and that decides the type.
 aws_codeconnections_connection:
-  list: {call: codeconnections:ListConnections, items: Connections}
+  list: {call: ListConnections, items: Connections}
   only: "!like(ConnectionArn, 'arn:*:codestar-connections:*')"
-  reads: [codeconnections:GetConnection, codeconnections:ListTagsForResource]
+  reads: [GetConnection, ListTagsForResource]
   cloudformation:
     type: AWS::CodeConnections::Connection
-    name: ConnectionName
-    details:
-      - {as: Tags, call: codeconnections:ListTagsForResource, with: {ResourceArn: "{ConnectionArn}"}, items: Tags}
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{ConnectionArn}"}, items: Tags}
   <<: &connection
     id: "{ConnectionArn}"
     arn: "{ConnectionArn}"
-    skip:
-      - {when: OwnerAccountId != _account, because: "the account {OwnerAccountId} shares it"}
-    settings:
-      - {when: HostArn, restated: [provider_type]}
+    skip: {when: OwnerAccountId != _account, because: "the account {OwnerAccountId} shares it"}
+    cases:
+      - {when: HostArn, omit: [provider_type]}
       - {when: ConnectionStatus == 'AVAILABLE', note: a rebuilt connection is pending until someone authorises it in the console}
-    code: {file: deployment, words: [connection]}
+    code: {words: [connection]}
 
 aws_codestarconnections_connection:
   <<: *connection
@@ -25,32 +26,25 @@ aws_codestarconnections_connection:
   reads: [codestar-connections:GetConnection, codestar-connections:ListTagsForResource]
   cloudformation:
     type: AWS::CodeStarConnections::Connection
-    name: ConnectionName
     details:
       - {as: Tags, call: codestar-connections:ListTagsForResource, with: {ResourceArn: "{ConnectionArn}"}, items: Tags}
 
 aws_codeconnections_host:
-  list: {call: codeconnections:ListHosts, items: Hosts}
+  list: {call: ListHosts, items: Hosts}
   only: "!like(HostArn, 'arn:*:codestar-connections:*')"
   id: "{HostArn}"
-  reads: [codeconnections:GetHost, codeconnections:ListTagsForResource]
+  reads: [GetHost, ListTagsForResource]
   arn: "{HostArn}"
   cloudformation:
     type: AWS::CodeConnections::Host
-    name: Name
-    details:
-      - {as: Tags, call: codeconnections:ListTagsForResource, with: {ResourceArn: "{HostArn}"}, items: Tags}
-  code: {file: deployment}
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{HostArn}"}, items: Tags}
 
 aws_codestarconnections_host:
   list: {call: codestar-connections:ListHosts, items: Hosts}
   only: "like(HostArn, 'arn:*:codestar-connections:*')"
   id: "{HostArn}"
   reads: [codestar-connections:GetHost]
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has a type only for hosts that were made through CodeConnections
-  code: {file: deployment}
+  cloudformation: {cannot_write: CloudFormation has a type only for hosts that were made through CodeConnections}
 
 aws_codestarnotifications_notification_rule:
   list: {call: codestar-notifications:ListNotificationRules, items: NotificationRules}
@@ -59,10 +53,9 @@ aws_codestarnotifications_notification_rule:
   arn: "{Arn}"
   cloudformation:
     type: AWS::CodeStarNotifications::NotificationRule
-    name: Name
-    details:
-      - {as: Rule, call: codestar-notifications:DescribeNotificationRule, with: {Arn: "{Arn}"}}
+    details: {as: Rule, call: codestar-notifications:DescribeNotificationRule, with: {Arn: "{Arn}"}}
     lift: [Rule]
-    settings:
-      - {set: {EventTypeIds: "Rule.EventTypes[].EventTypeId"}, ignore: [CreatedBy, EventTypes, Id], defaults: {Status: ENABLED}}
-  code: {file: deployment, first: [name, resource]}
+    set: {EventTypeIds: "Rule.EventTypes[].EventTypeId"}
+    omit: [CreatedBy, EventTypes, Id]
+    defaults: {Status: ENABLED}
+  code: {first: [name, resource]}

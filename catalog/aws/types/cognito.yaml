@@ -1,132 +1,130 @@
+version: 2
+service: cognito-idp
+file: identity
+
 aws_cognito_user_pool:
-  list: {call: cognito-idp:ListUserPools, with: {MaxResults: 60}, items: UserPools}
+  list: {call: ListUserPools, with: {MaxResults: 60}, items: UserPools}
   details:
-    - {as: Pool, call: cognito-idp:DescribeUserPool, with: {UserPoolId: "{Id}"}, items: UserPool}
+    - {as: Pool, call: DescribeUserPool, with: {UserPoolId: "{Id}"}, items: UserPool}
     - {as: Tags, items: Pool.UserPoolTags}
   id: "{Id}"
-  reads: [cognito-idp:DescribeUserPool, cognito-idp:GetUserPoolMfaConfig]
+  reads: [DescribeUserPool, GetUserPoolMfaConfig]
   tags: listed
   cloudformation:
     type: AWS::Cognito::UserPool
-    name: UserPoolName
-    details:
-      - {as: _Mfa, call: cognito-idp:GetUserPoolMfaConfig, with: {UserPoolId: "{Id}"}}
+    details: {as: _Mfa, call: GetUserPoolMfaConfig, with: {UserPoolId: "{Id}"}}
     lift: [Pool]
     attributes:
       Arn: "{Pool.Arn}"
       ProviderName: "cognito-idp.{_region}.{_dns_suffix}/{Id}"
       ProviderURL: "https://cognito-idp.{_region}.{_dns_suffix}/{Id}"
-    settings:
-      - rename: {Name: UserPoolName}
-        set:
-          EmailAuthenticationMessage: _Mfa.EmailMfaConfiguration.Message
-          EmailAuthenticationSubject: _Mfa.EmailMfaConfiguration.Subject
-          # The reply has every standard attribute, and puts a prefix before the others.
-          Schema: >-
-            Pool.SchemaAttributes[?contains(Name, ':') || Required && Name != 'sub'].merge(@, {Name: split(Name, 'custom:')[-1]})
-          WebAuthnFactorConfiguration: _Mfa.WebAuthnConfiguration.FactorConfiguration
-          WebAuthnRelyingPartyID: _Mfa.WebAuthnConfiguration.RelyingPartyId
-          WebAuthnUserVerification: _Mfa.WebAuthnConfiguration.UserVerification
-        ignore:
-          - "*ConfigurationFailure"
-          - "*Domain"
-          - AdminCreateUserConfig.UnusedAccountValidityDays
-          - EmailVerification*
-          - EstimatedNumberOfUsers
-          - ReplicaRegions
-          - SchemaAttributes
-          - SmsVerificationMessage
-          - UserPoolTags
-        off: [AdminCreateUserConfig.AllowAdminCreateUserOnly, Schema.DeveloperOnlyAttribute, Schema.Required]
-        defaults:
-          DeletionProtection: INACTIVE
-          EmailConfiguration.EmailSendingAccount: COGNITO_DEFAULT
-          IssuerConfiguration: {Type: ORIGINAL}
-          KeyConfiguration: {KeyType: AWS_OWNED_KEY}
-          MfaConfiguration: "OFF"
-          Policies.PasswordPolicy.TemporaryPasswordValidityDays: 7
-          Policies.SignInPolicy.AllowedFirstAuthFactors: [PASSWORD]
-          UserPoolTier: ESSENTIALS
-          VerificationMessageTemplate.DefaultEmailOption: CONFIRM_WITH_CODE
-      - when: Pool.MfaConfiguration != 'OFF'
-        set:
-          EnabledMfas: >-
-            [_Mfa.SmsMfaConfiguration.SmsConfiguration && 'SMS_MFA', _Mfa.SoftwareTokenMfaConfiguration.Enabled && 'SOFTWARE_TOKEN_MFA',
-            _Mfa.EmailMfaConfiguration && 'EMAIL_OTP'][?@]
+    rename: {Name: UserPoolName}
+    set:
+      EmailAuthenticationMessage: _Mfa.EmailMfaConfiguration.Message
+      EmailAuthenticationSubject: _Mfa.EmailMfaConfiguration.Subject
+      # The reply has every standard attribute, and puts a prefix before the others.
+      Schema: >-
+        Pool.SchemaAttributes[?contains(Name, ':') || Required && Name != 'sub'].merge(@, {Name: split(Name, 'custom:')[-1]})
+      WebAuthnFactorConfiguration: _Mfa.WebAuthnConfiguration.FactorConfiguration
+      WebAuthnRelyingPartyID: _Mfa.WebAuthnConfiguration.RelyingPartyId
+      WebAuthnUserVerification: _Mfa.WebAuthnConfiguration.UserVerification
+    omit:
+      - "*ConfigurationFailure"
+      - "*Domain"
+      - AdminCreateUserConfig.UnusedAccountValidityDays
+      - EmailVerification*
+      - EstimatedNumberOfUsers
+      - ReplicaRegions
+      - SchemaAttributes
+      - SmsVerificationMessage
+      - UserPoolTags
+    off: [AdminCreateUserConfig.AllowAdminCreateUserOnly, Schema.DeveloperOnlyAttribute, Schema.Required]
+    defaults:
+      DeletionProtection: INACTIVE
+      EmailConfiguration.EmailSendingAccount: COGNITO_DEFAULT
+      IssuerConfiguration: {Type: ORIGINAL}
+      KeyConfiguration: {KeyType: AWS_OWNED_KEY}
+      MfaConfiguration: "OFF"
+      Policies.PasswordPolicy.TemporaryPasswordValidityDays: 7
+      Policies.SignInPolicy.AllowedFirstAuthFactors: [PASSWORD]
+      UserPoolTier: ESSENTIALS
+      VerificationMessageTemplate.DefaultEmailOption: CONFIRM_WITH_CODE
+    cases:
+      when: Pool.MfaConfiguration != 'OFF'
+      set:
+        EnabledMfas: >-
+          [_Mfa.SmsMfaConfiguration.SmsConfiguration && 'SMS_MFA', _Mfa.SoftwareTokenMfaConfiguration.Enabled && 'SOFTWARE_TOKEN_MFA',
+          _Mfa.EmailMfaConfiguration && 'EMAIL_OTP'][?@]
     code: {identifiers: [id]}
-  settings:
-    - restated: [email_verification_message, email_verification_subject, sms_verification_message]
-      defaults:
-        email_configuration.email_sending_account: COGNITO_DEFAULT
-        password_policy.temporary_password_validity_days: 7
-        sign_in_policy: {allowed_first_auth_factors: [PASSWORD]}
-        user_pool_tier: ESSENTIALS
-    - {when: Pool.LambdaConfig.PreTokenGenerationConfig, restated: [lambda_config.pre_token_generation]}
+  omit: [email_verification_message, email_verification_subject, sms_verification_message]
+  defaults:
+    email_configuration.email_sending_account: COGNITO_DEFAULT
+    password_policy.temporary_password_validity_days: 7
+    sign_in_policy: {allowed_first_auth_factors: [PASSWORD]}
+    user_pool_tier: ESSENTIALS
+  cases:
+    - {when: Pool.LambdaConfig.PreTokenGenerationConfig, omit: [lambda_config.pre_token_generation]}
     - {when: Pool.KeyConfiguration.KmsKeyArn, note: the provider has no argument for its encryption key}
   code:
-    file: identity
     words: [cognito, user, userpool]
     identifiers: [endpoint, id]
     holds_data: true
     outputs: [id]
 
 aws_cognito_user_pool_client:
-  <<: &in_pool {parent: aws_cognito_user_pool, part: true}
-  list: {call: cognito-idp:ListUserPoolClients, with: &pool {UserPoolId: "{_parent.Id}"}, items: UserPoolClients}
+  part_of: aws_cognito_user_pool
+  list: {call: ListUserPoolClients, with: &pool {UserPoolId: "{_parent.Id}"}, items: UserPoolClients}
   id: "{_parent.Id}/{ClientId}"
-  reads: [cognito-idp:DescribeUserPoolClient]
+  reads: [DescribeUserPoolClient]
   skip:
     - {when: "like(ClientName, ['AmazonOpenSearchService-*', 'AWSElasticsearch-*'])", because: OpenSearch made it for a domain}
   managed:
     id: &pool_and_id "{user_pool_id}/{id}"
-    forms: [{type: aws_cognito_managed_user_pool_client, id: *pool_and_id, whole: true}]
+    forms: {type: aws_cognito_managed_user_pool_client, id: *pool_and_id, whole: true}
   cloudformation:
     type: AWS::Cognito::UserPoolClient
     name: ClientName
     noun: Client
     details:
-      - {as: Client, call: cognito-idp:DescribeUserPoolClient, with: {<<: *pool, ClientId: "{ClientId}"}, items: UserPoolClient}
+      - {as: Client, call: DescribeUserPoolClient, with: {UserPoolId: "{_parent.Id}", ClientId: "{ClientId}"}, items: UserPoolClient}
     lift: [Client]
     ref: "{ClientId}"
-    identifier: {ClientId: "{ClientId}"}
+    identity: {ClientId: "{ClientId}"}
     facts: {allowed_oauth_scopes: Client.AllowedOAuthScopes}
-    settings:
-      - set: {GenerateSecret: "!!(Client.ClientSecret)"}
-        off: [AllowedOAuthFlowsUserPoolClient, EnablePropagateAdditionalUserContextData, GenerateSecret]
-        defaults: {AuthSessionValidity: 3, ClientType: REGULAR, EnableTokenRevocation: true}
-      - {when: "!(Client.TokenValidityUnits.RefreshToken)", defaults: {RefreshTokenValidity: 30}}
+    set: {GenerateSecret: "!!(Client.ClientSecret)"}
+    off: [AllowedOAuthFlowsUserPoolClient, EnablePropagateAdditionalUserContextData, GenerateSecret]
+    defaults: {AuthSessionValidity: 3, ClientType: REGULAR, EnableTokenRevocation: true}
+    cases: {when: "!(Client.TokenValidityUnits.RefreshToken)", defaults: {RefreshTokenValidity: 30}}
     code: {identifiers: [id], links: {SupportedIdentityProviders: aws_cognito_identity_provider.id}}
-  settings:
-    - defaults:
-        access_token_validity: 0
-        allowed_oauth_flows_user_pool_client: false
-        auth_session_validity: 3
-        enable_propagate_additional_user_context_data: false
-        enable_token_revocation: true
-        id_token_validity: 0
+  defaults:
+    access_token_validity: 0
+    allowed_oauth_flows_user_pool_client: false
+    auth_session_validity: 3
+    enable_propagate_additional_user_context_data: false
+    enable_token_revocation: true
+    id_token_validity: 0
+  cases:
     - {when: "!(_state.token_validity_units)", defaults: {refresh_token_validity: 30}}
     - {when: _state.client_secret, supply: {generate_secret: true}}
   code:
-    file: identity
     words: [app]
     first: [name, user_pool_id]
     identifiers: [id]
     links:
       supported_identity_providers: aws_cognito_identity_provider.provider_name
     waits:
-      - for: aws_cognito_resource_server
-        via: [aws_cognito_user_pool]
-        if: {allowed_oauth_scopes: "*/*"}
-        because: A client can name only scopes that exist.
+      for: aws_cognito_resource_server
+      via: [aws_cognito_user_pool]
+      if: {allowed_oauth_scopes: "*/*"}
+      because: A client can name only scopes that exist.
     outputs: [id]
 
 aws_cognito_user_pool_domain:
-  <<: *in_pool
+  part_of: aws_cognito_user_pool
   list: {items: "[_parent.Pool.Domain, _parent.Pool.CustomDomain][?@]"}
-  details:
-    - {as: Description, call: cognito-idp:DescribeUserPoolDomain, with: {Domain: "{_value}"}, items: DomainDescription}
+  details: {as: Description, call: DescribeUserPoolDomain, with: {Domain: "{_value}"}, items: DomainDescription}
   id: "{_value}"
-  reads: [cognito-idp:DescribeUserPoolDomain]
+  reads: [DescribeUserPoolDomain]
   known_as: Description.CloudFrontDistribution
   follows: {aws_acm_certificate: Description.CustomDomainConfig.CertificateArn}
   cloudformation:
@@ -134,12 +132,10 @@ aws_cognito_user_pool_domain:
     name: Domain
     noun: Domain
     lift: [Description]
-    settings:
-      - {ignore: [AWSAccountId, S3Bucket, Version], defaults: {ManagedLoginVersion: 1}}
-  settings:
-    - defaults: {managed_login_version: 1}
+    omit: [AWSAccountId, S3Bucket, Version]
+    defaults: {ManagedLoginVersion: 1}
+  defaults: {managed_login_version: 1}
   code:
-    file: identity
     label: ["{_parent}", "{domain}"]
     first: [domain, user_pool_id]
     beside: [cloudfront_distribution_zone_id]
@@ -147,52 +143,50 @@ aws_cognito_user_pool_domain:
     provides: [cloudfront_distribution]
 
 aws_cognito_user_group:
-  <<: *in_pool
-  list: {call: cognito-idp:ListGroups, with: *pool, items: Groups}
+  part_of: aws_cognito_user_pool
+  list: {call: ListGroups, with: *pool, items: Groups}
   id: "{_parent.Id}/{GroupName}"
-  reads: [cognito-idp:GetGroup]
+  reads: [GetGroup]
   skip:
     - {when: "starts_with(GroupName, join('', [_parent.Id, '_']))", because: Cognito made it for the users of an identity provider}
   cloudformation: {type: AWS::Cognito::UserPoolGroup, name: GroupName, noun: Group, ref: "{GroupName}"}
-  settings:
-    - {when: "Precedence == `0`", keep: [precedence]}
-  code: {file: identity, first: [name, user_pool_id]}
+  cases: {when: "Precedence == `0`", keep: [precedence]}
+  code: {first: [name, user_pool_id]}
 
 aws_cognito_resource_server:
-  <<: *in_pool
-  list: {call: cognito-idp:ListResourceServers, with: {<<: *pool, MaxResults: 50}, items: ResourceServers}
+  part_of: aws_cognito_user_pool
+  list: {call: ListResourceServers, with: {UserPoolId: "{_parent.Id}", MaxResults: 50}, items: ResourceServers}
   id: "{_parent.Id}|{Identifier}"
-  reads: [cognito-idp:DescribeResourceServer]
-  skip:
-    - {when: ManagedBy, because: Cognito manages it}
+  reads: [DescribeResourceServer]
+  skip: {when: ManagedBy, because: Cognito manages it}
   managed: {id: "{user_pool_id}|{identifier}"}
-  cloudformation: {type: AWS::Cognito::UserPoolResourceServer, name: Name, noun: ResourceServer, ref: "{Identifier}"}
-  code: {file: identity, first: [name, user_pool_id, identifier]}
+  cloudformation: {type: AWS::Cognito::UserPoolResourceServer, noun: ResourceServer, ref: "{Identifier}"}
+  code: {first: [name, user_pool_id, identifier]}
 
 aws_cognito_identity_provider:
-  <<: *in_pool
-  list: {call: cognito-idp:ListIdentityProviders, with: *pool, items: Providers}
+  part_of: aws_cognito_user_pool
+  list: {call: ListIdentityProviders, with: *pool, items: Providers}
   id: "{_parent.Id}:{ProviderName}"
-  reads: [cognito-idp:DescribeIdentityProvider]
+  reads: [DescribeIdentityProvider]
   cloudformation:
     type: AWS::Cognito::UserPoolIdentityProvider
     name: ProviderName
     noun: IdentityProvider
     details:
-      - {as: Provider, call: cognito-idp:DescribeIdentityProvider, with: {<<: *pool, ProviderName: "{ProviderName}"}, items: IdentityProvider}
+      - {as: Provider, call: DescribeIdentityProvider, with: {UserPoolId: "{_parent.Id}", ProviderName: "{ProviderName}"}, items: IdentityProvider}
     lift: [Provider]
     ref: "{ProviderName}"
-    settings:
+    cases:
       - &apple {when: ProviderType == 'SignInWithApple', note: "AWS never returns its private_key, which a new account needs"}
-  settings: [*apple]
-  code: {file: identity, label: ["{provider_name}"], first: [user_pool_id, provider_name, provider_type]}
+  cases: *apple
+  code: {label: ["{provider_name}"], first: [user_pool_id, provider_name, provider_type]}
 
 # A client without a setting of its own answers with its pool's.
 aws_cognito_risk_configuration:
-  <<: &in_pool_or_client {parent: [aws_cognito_user_pool, aws_cognito_user_pool_client], part: true}
+  part_of: [aws_cognito_user_pool, aws_cognito_user_pool_client]
   list:
-    if: "like([_parent.Pool.UserPoolAddOns.AdvancedSecurityMode, _parent._parent.Pool.UserPoolAddOns.AdvancedSecurityMode], ['AUDIT', 'ENFORCED'])"
-    call: cognito-idp:DescribeRiskConfiguration
+    when: "like([_parent.Pool.UserPoolAddOns.AdvancedSecurityMode, _parent._parent.Pool.UserPoolAddOns.AdvancedSecurityMode], ['AUDIT', 'ENFORCED'])"
+    call: DescribeRiskConfiguration
     with: &pool_or_client {UserPoolId: "{_parent.UserPoolId || _parent.Id}", ClientId: "{_parent.ClientId}"}
     items: RiskConfiguration
     absent: [UserPoolAddOnNotEnabledException]
@@ -200,68 +194,62 @@ aws_cognito_risk_configuration:
     (AccountTakeoverRiskConfiguration || CompromisedCredentialsRiskConfiguration || RiskExceptionConfiguration)
     && (!(_parent.ClientId) || ClientId == _parent.ClientId)
   id: "{UserPoolId}{_parent.ClientId && join('', [':', ClientId]) || ''}"
-  reads: [cognito-idp:DescribeRiskConfiguration]
+  reads: [DescribeRiskConfiguration]
   cloudformation:
     type: AWS::Cognito::UserPoolRiskConfigurationAttachment
     noun: RiskConfiguration
-    settings:
-      - &client_or_all {set: {ClientId: "_parent.ClientId || 'ALL'"}}
-  code: &pool_setting {file: identity, first: [user_pool_id, client_id]}
+    cases: {set: {ClientId: "_parent.ClientId || 'ALL'"}}
+  code: &pool_setting {first: [user_pool_id, client_id]}
 
 aws_cognito_user_pool_ui_customization:
-  <<: *in_pool_or_client
+  part_of: [aws_cognito_user_pool, aws_cognito_user_pool_client]
   list:
-    if: _parent.Pool.Domain || _parent.Pool.CustomDomain || _parent._parent.Pool.Domain || _parent._parent.Pool.CustomDomain
-    call: cognito-idp:GetUICustomization
+    when: _parent.Pool.Domain || _parent.Pool.CustomDomain || _parent._parent.Pool.Domain || _parent._parent.Pool.CustomDomain
+    call: GetUICustomization
     with: *pool_or_client
     items: UICustomization
   only: "(CSS || ImageUrl) && (!(_parent.ClientId) || ClientId == _parent.ClientId)"
   id: "{UserPoolId},{_parent.ClientId || 'ALL'}"
-  reads: [cognito-idp:GetUICustomization]
+  reads: [GetUICustomization]
   cloudformation:
     type: AWS::Cognito::UserPoolUICustomizationAttachment
     noun: Customization
-    settings:
-      - {<<: *client_or_all, ignore: [CSSVersion]}
-  settings:
-    - {when: ImageUrl, note: "its logo is not saved; it is at {ImageUrl}"}
+    cases: {set: {ClientId: "_parent.ClientId || 'ALL'"}, omit: [CSSVersion]}
+  cases: {when: ImageUrl, note: "its logo is not saved; it is at {ImageUrl}"}
   code:
-    <<: *pool_setting
+    first: [user_pool_id, client_id]
     waits:
       - {for: aws_cognito_user_pool_domain, via: [aws_cognito_user_pool], because: Only a pool with a domain has pages to customise.}
 
 aws_cognito_managed_login_branding:
-  parent: aws_cognito_user_pool_client
-  part: true
+  part_of: aws_cognito_user_pool_client
   list:
-    if: _parent._parent.Pool.UserPoolTier != 'LITE' && (_parent._parent.Pool.Domain || _parent._parent.Pool.CustomDomain)
-    call: cognito-idp:DescribeManagedLoginBrandingByClient
+    when: _parent._parent.Pool.UserPoolTier != 'LITE' && (_parent._parent.Pool.Domain || _parent._parent.Pool.CustomDomain)
+    call: DescribeManagedLoginBrandingByClient
     with: {UserPoolId: "{_parent.UserPoolId}", ClientId: "{_parent.ClientId}"}
     items: ManagedLoginBranding
     absent: [ResourceNotFoundException]
   id: "{UserPoolId},{ManagedLoginBrandingId}"
-  reads: [cognito-idp:DescribeManagedLoginBranding, cognito-idp:DescribeManagedLoginBrandingByClient, cognito-idp:ListUserPoolClients]
+  reads: [DescribeManagedLoginBranding, DescribeManagedLoginBrandingByClient, ListUserPoolClients]
   managed: {id: "{user_pool_id},{managed_login_branding_id}"}
   cloudformation:
     type: AWS::Cognito::ManagedLoginBranding
     noun: Branding
     ref: "{UserPoolId}|{ManagedLoginBrandingId}"
-    identifier: {ManagedLoginBrandingId: "{ManagedLoginBrandingId}"}
-    settings:
-      - {set: {ClientId: _parent.ClientId}, off: [UseCognitoProvidedValues]}
-  settings:
-    - defaults: {use_cognito_provided_values: false}
+    identity: {ManagedLoginBrandingId: "{ManagedLoginBrandingId}"}
+    set: {ClientId: _parent.ClientId}
+    off: [UseCognitoProvidedValues]
+  defaults: {use_cognito_provided_values: false}
   code: *pool_setting
 
 aws_cognito_log_delivery_configuration:
-  <<: *in_pool
-  list: {call: cognito-idp:GetLogDeliveryConfiguration, with: *pool, items: LogDeliveryConfiguration}
+  part_of: aws_cognito_user_pool
+  list: {call: GetLogDeliveryConfiguration, with: *pool, items: LogDeliveryConfiguration}
   only: LogConfigurations
-  id: "{_parent.Id}"
-  reads: [cognito-idp:GetLogDeliveryConfiguration]
+  reads: [GetLogDeliveryConfiguration]
   managed: {id: "{user_pool_id}"}
   cloudformation: {type: AWS::Cognito::LogDeliveryConfiguration, noun: LogDelivery}
-  code: {file: identity, first: [user_pool_id]}
+  code: {first: [user_pool_id]}
 
 aws_cognito_identity_pool:
   list: {call: cognito-identity:ListIdentityPools, with: {MaxResults: 60}, items: IdentityPools}
@@ -270,16 +258,14 @@ aws_cognito_identity_pool:
   arn: "arn:{_partition}:cognito-identity:{_region}:{_account}:identitypool/{IdentityPoolId}"
   cloudformation:
     type: AWS::Cognito::IdentityPool
-    name: IdentityPoolName
     details:
       - {as: Pool, call: cognito-identity:DescribeIdentityPool, with: {IdentityPoolId: "{IdentityPoolId}"}}
       - {as: Tags, items: Pool.IdentityPoolTags}
     lift: [Pool]
-    settings:
-      - {ignore: [IdentityPoolTags], off: [AllowClassicFlow, CognitoIdentityProviders.ServerSideTokenCheck]}
+    omit: [IdentityPoolTags]
+    off: [AllowClassicFlow, CognitoIdentityProviders.ServerSideTokenCheck]
     code: {identifiers: [id]}
   code:
-    file: identity
     label: ["{identity_pool_name}"]
     words: [cognito, identity]
     first: [identity_pool_name]
@@ -287,28 +273,25 @@ aws_cognito_identity_pool:
     holds_data: true
 
 aws_cognito_identity_pool_roles_attachment:
-  parent: aws_cognito_identity_pool
-  part: true
+  part_of: aws_cognito_identity_pool
   list: {call: cognito-identity:GetIdentityPoolRoles, with: &identity_pool {IdentityPoolId: "{_parent.IdentityPoolId}"}}
   only: Roles || RoleMappings
-  id: "{_parent.IdentityPoolId}"
   reads: [cognito-identity:GetIdentityPoolRoles]
   cloudformation: {type: AWS::Cognito::IdentityPoolRoleAttachment, noun: Roles}
-  code: {file: identity, first: [identity_pool_id]}
+  code: {first: [identity_pool_id]}
 
 aws_cognito_identity_pool_provider_principal_tag:
-  parent: aws_cognito_identity_pool
-  part: true
+  part_of: aws_cognito_identity_pool
   list:
-    each_of:
+    each:
       call: cognito-identity:DescribeIdentityPool
       with: *identity_pool
       items: "[CognitoIdentityProviders[].ProviderName, OpenIdConnectProviderARNs, SamlProviderARNs, pairs(SupportedLoginProviders)[].Key][]"
     call: cognito-identity:GetPrincipalTagAttributeMap
-    with: {<<: *identity_pool, IdentityProviderName: "{_each}"}
+    with: {IdentityPoolId: "{_parent.IdentityPoolId}", IdentityProviderName: "{_each}"}
     absent: [ResourceNotFoundException]
   only: PrincipalTags || UseDefaults
   id: "{IdentityPoolId}:{IdentityProviderName}"
   reads: [cognito-identity:GetPrincipalTagAttributeMap]
   cloudformation: {type: AWS::Cognito::IdentityPoolPrincipalTag, noun: PrincipalTags}
-  code: {file: identity, label: ["{_parent}_{identity_provider_name}"], first: [identity_pool_id, identity_provider_name]}
+  code: {label: ["{_parent}_{identity_provider_name}"], first: [identity_pool_id, identity_provider_name]}

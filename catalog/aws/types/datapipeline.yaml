@@ -1,26 +1,23 @@
+version: 2
+service: datapipeline
+file: analytics
+
 aws_datapipeline_pipeline:
-  list: {call: datapipeline:ListPipelines, items: pipelineIdList}
+  list: {call: ListPipelines, items: pipelineIdList}
   id: "{id}"
-  reads: [datapipeline:DescribePipelines]
+  reads: [DescribePipelines]
   cloudformation:
     type: AWS::DataPipeline::Pipeline
-    name: Name
-    details:
-      - {as: Pipeline, call: datapipeline:DescribePipelines, with: {pipelineIds: ["{id}"]}, items: "pipelineDescriptionList[0]"}
+    details: {as: Pipeline, call: DescribePipelines, with: {pipelineIds: ["{id}"]}, items: "pipelineDescriptionList[0]"}
     lift: [Pipeline]
-    settings:
-      - set: {Activate: "pick(Pipeline.fields, 'key', '@pipelineState').stringValue == 'SCHEDULED'"}
-        ignore: [fields]
-  code: {file: analytics, words: [pipeline]}
+    set: {Activate: "pick(Pipeline.fields, 'key', '@pipelineState').stringValue == 'SCHEDULED'"}
+    omit: [fields]
+  code: {words: [pipeline]}
 
 aws_datapipeline_pipeline_definition:
-  parent: aws_datapipeline_pipeline
-  part: true
-  list: {call: datapipeline:GetPipelineDefinition, with: {pipelineId: "{_parent.id}"}, absent: [PipelineDeletedException]}
+  part_of: aws_datapipeline_pipeline
+  list: {call: GetPipelineDefinition, with: {pipelineId: "{_parent.id}"}, absent: [PipelineDeletedException]}
   only: pipelineObjects
-  id: "{_parent.id}"
-  reads: [datapipeline:GetPipelineDefinition]
-  cloudformation:
-    type: AWS::DataPipeline::Pipeline
-    inline: true
-  code: {file: analytics, first: [pipeline_id], links: {pipeline_id: _parent.id}}
+  reads: [GetPipelineDefinition]
+  cloudformation: {in_parent: true}
+  code: {first: [pipeline_id], links: {pipeline_id: _parent.id}}

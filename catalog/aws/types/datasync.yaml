@@ -1,59 +1,60 @@
+version: 2
+service: datasync
+file: storage
+
 aws_datasync_agent:
-  list: {call: datasync:ListAgents, items: Agents}
+  list: {call: ListAgents, items: Agents}
   id: "{AgentArn}"
-  reads: [datasync:DescribeAgent, datasync:ListTagsForResource]
+  reads: [DescribeAgent, ListTagsForResource]
   cloudformation:
     type: AWS::DataSync::Agent
+    name: null
     details:
-      - {as: Link, call: datasync:DescribeAgent, with: {AgentArn: "{AgentArn}"}, items: PrivateLinkConfig}
-      - {as: Tags, call: datasync:ListTagsForResource, with: {ResourceArn: "{AgentArn}"}, items: Tags}
+      - {as: Link, call: DescribeAgent, with: {AgentArn: "{AgentArn}"}, items: PrivateLinkConfig}
+      - {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{AgentArn}"}, items: Tags}
     lift: [Link]
-    settings:
-      - {rename: {Name: AgentName}, ignore: [Platform, PrivateLinkEndpoint], unreadable: [ActivationKey]}
+    rename: {Name: AgentName}
+    omit: [Platform, PrivateLinkEndpoint]
+    unreadable: [ActivationKey]
     code: {label: ["{AgentName}"]}
-  settings:
-    - unreadable: [activation_key]
-  code: {file: storage}
+  unreadable: [activation_key]
 
 aws_datasync_location_s3:
-  list: {call: datasync:ListLocations, items: "Locations[?starts_with(LocationUri, 's3://')]"}
+  list: {call: ListLocations, items: "Locations[?starts_with(LocationUri, 's3://')]"}
   id: "{LocationArn}"
-  reads: [datasync:DescribeLocationS3, datasync:ListTagsForResource]
+  reads: [DescribeLocationS3, ListTagsForResource]
   cloudformation:
     type: AWS::DataSync::LocationS3
     noun: Location
     details:
-      - {as: Location, call: datasync:DescribeLocationS3, with: &location {LocationArn: "{LocationArn}"}}
-      - &tags {as: Tags, call: datasync:ListTagsForResource, with: {ResourceArn: "{LocationArn}"}, items: Tags}
+      - {as: Location, call: DescribeLocationS3, with: &location {LocationArn: "{LocationArn}"}}
+      - &tags {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{LocationArn}"}, items: Tags}
     lift: [Location]
-    settings:
+    cases:
       # Only the URI tells where it is.
       - &subdirectory
         set: {Subdirectory: "join('', ['/', join('/', split(LocationUri, '/')[3:])])"}
         defaults: {Subdirectory: /}
       - set: {S3BucketArn: "join('', ['arn:', _partition, ':s3:::', split(LocationUri, '/')[2]])"}
-    code: {label: ["{tags.Name}", "{S3BucketArn}", "{S3BucketArn}_{Subdirectory}"]}
-  settings:
-    - defaults: {s3_storage_class: STANDARD}
+  defaults: {s3_storage_class: STANDARD}
   code:
-    file: storage
     label: ["{tags.Name}", "{s3_bucket_arn}", "{s3_bucket_arn}_{subdirectory}"]
     first: [s3_bucket_arn, subdirectory]
     waits:
-      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
-        via: [aws_iam_role]
-        because: DataSync checks that its role can list the bucket.
+      for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
+      via: [aws_iam_role]
+      because: DataSync checks that its role can list the bucket.
 
 aws_datasync_location_efs:
-  list: {call: datasync:ListLocations, items: "Locations[?starts_with(LocationUri, 'efs://')]"}
+  list: {call: ListLocations, items: "Locations[?starts_with(LocationUri, 'efs://')]"}
   id: "{LocationArn}"
-  reads: [datasync:DescribeLocationEfs, datasync:ListTagsForResource]
+  reads: [DescribeLocationEfs, ListTagsForResource]
   cloudformation:
     type: AWS::DataSync::LocationEFS
     noun: Location
-    details: [{as: Location, call: datasync:DescribeLocationEfs, with: *location}, *tags]
+    details: [{as: Location, call: DescribeLocationEfs, with: *location}, *tags]
     lift: [Location]
-    settings:
+    cases:
       - *subdirectory
       - set:
           EfsFilesystemArn: >-
@@ -61,86 +62,81 @@ aws_datasync_location_efs:
         defaults: {InTransitEncryption: NONE}
     code: {label: ["{tags.Name}", "{EfsFilesystemArn}", "{EfsFilesystemArn}_{Subdirectory}"]}
   code:
-    file: storage
     label: ["{tags.Name}", "{efs_file_system_arn}", "{efs_file_system_arn}_{subdirectory}"]
     first: [efs_file_system_arn, subdirectory]
     waits:
       - {for: aws_efs_mount_target, via: [aws_efs_file_system], because: DataSync needs a mount target in the subnet's zone.}
 
 aws_datasync_location_nfs:
-  list: {call: datasync:ListLocations, items: "Locations[?starts_with(LocationUri, 'nfs://')]"}
+  list: {call: ListLocations, items: "Locations[?starts_with(LocationUri, 'nfs://')]"}
   id: "{LocationArn}"
-  reads: [datasync:DescribeLocationNfs, datasync:ListTagsForResource]
+  reads: [DescribeLocationNfs, ListTagsForResource]
   cloudformation:
     type: AWS::DataSync::LocationNFS
     noun: Location
-    details: [{as: Location, call: datasync:DescribeLocationNfs, with: *location}, *tags]
+    details: [{as: Location, call: DescribeLocationNfs, with: *location}, *tags]
     lift: [Location]
-    settings:
+    cases:
       - &on_server
         set: {ServerHostname: "split(LocationUri, '/')[2]", Subdirectory: "join('', ['/', join('/', split(LocationUri, '/')[3:])])"}
         defaults: {MountOptions.Version: AUTOMATIC}
-    code: &server_label {label: ["{tags.Name}", "{ServerHostname#1}_{Subdirectory}"]}
-  settings:
+  cases:
     - &server {supply: {server_hostname: "{split(LocationUri, '/')[2]}"}, defaults: {mount_options: {version: AUTOMATIC}}}
-  code: &server_code {file: storage, label: ["{tags.Name}", "{server_hostname#1}_{subdirectory}"], first: [server_hostname, subdirectory]}
+  code: &server_code {label: ["{tags.Name}", "{server_hostname#1}_{subdirectory}"], first: [server_hostname, subdirectory]}
 
 aws_datasync_location_smb:
-  list: {call: datasync:ListLocations, items: "Locations[?starts_with(LocationUri, 'smb://')]"}
+  list: {call: ListLocations, items: "Locations[?starts_with(LocationUri, 'smb://')]"}
   id: "{LocationArn}"
-  reads: [datasync:DescribeLocationSmb, datasync:ListTagsForResource]
+  reads: [DescribeLocationSmb, ListTagsForResource]
   cloudformation:
     type: AWS::DataSync::LocationSMB
     noun: Location
-    details: [{as: Location, call: datasync:DescribeLocationSmb, with: *location}, *tags]
+    details: [{as: Location, call: DescribeLocationSmb, with: *location}, *tags]
     lift: [Location]
-    settings:
+    cases:
       - *on_server
       - defaults: {AuthenticationType: NTLM}
       - {when: "Location.AuthenticationType != 'KERBEROS' && !(Location.CustomSecretConfig)", unreadable: [Password]}
       - {when: Location.AuthenticationType == 'KERBEROS', unreadable: [KerberosKeytab, KerberosKrb5Conf]}
-    code: *server_label
-  settings:
+  cases:
     - *server
     - {unreadable: [password], resent_with: [domain, mount_options]}
   code: *server_code
 
 aws_datasync_task:
-  list: {call: datasync:ListTasks, items: Tasks}
+  list: {call: ListTasks, items: Tasks}
   id: "{TaskArn}"
-  reads: [datasync:DescribeTask, datasync:ListTagsForResource]
+  reads: [DescribeTask, ListTagsForResource]
   cloudformation:
     type: AWS::DataSync::Task
+    name: null
     details:
-      - {as: Task, call: datasync:DescribeTask, with: {TaskArn: "{TaskArn}"}}
-      - {as: Tags, call: datasync:ListTagsForResource, with: {ResourceArn: "{TaskArn}"}, items: Tags}
+      - {as: Task, call: DescribeTask, with: {TaskArn: "{TaskArn}"}}
+      - {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{TaskArn}"}, items: Tags}
     lift: [Task]
-    settings:
-      - ignore: [CurrentTaskExecutionArn, Error*, ScheduleDetails]
-        defaults:
-          Options.Atime: BEST_EFFORT
-          Options.BytesPerSecond: -1
-          Options.Mtime: PRESERVE
-          Options.ObjectTags: PRESERVE
-          Options.OverwriteMode: ALWAYS
-          Options.PreserveDeletedFiles: PRESERVE
-          Options.PreserveDevices: NONE
-          Options.TaskQueueing: ENABLED
-          Options.TransferMode: CHANGED
-          Schedule.Status: ENABLED
-          TaskMode: BASIC
-      - drift_only: true
-        defaults:
-          Options.Gid: INT_VALUE
-          Options.LogLevel: "OFF"
-          Options.PosixPermissions: PRESERVE
-          Options.SecurityDescriptorCopyFlags: NONE
-          Options.Uid: INT_VALUE
-          Options.VerifyMode: POINT_IN_TIME_CONSISTENT
-    code: {label: ["{Name}", "{SourceLocationArn}_to_{DestinationLocationArn}"]}
-  settings:
-    - defaults: {schedule.status: ENABLED, task_mode: BASIC}
+    omit: [CurrentTaskExecutionArn, Error*, ScheduleDetails]
+    defaults:
+      Options.Atime: BEST_EFFORT
+      Options.BytesPerSecond: -1
+      Options.Mtime: PRESERVE
+      Options.ObjectTags: PRESERVE
+      Options.OverwriteMode: ALWAYS
+      Options.PreserveDeletedFiles: PRESERVE
+      Options.PreserveDevices: NONE
+      Options.TaskQueueing: ENABLED
+      Options.TransferMode: CHANGED
+      Schedule.Status: ENABLED
+      TaskMode: BASIC
+    cases:
+      drift_only: true
+      defaults:
+        Options.Gid: INT_VALUE
+        Options.LogLevel: "OFF"
+        Options.PosixPermissions: PRESERVE
+        Options.SecurityDescriptorCopyFlags: NONE
+        Options.Uid: INT_VALUE
+        Options.VerifyMode: POINT_IN_TIME_CONSISTENT
+  defaults: {schedule.status: ENABLED, task_mode: BASIC}
   code:
-    file: storage
     label: ["{name}", "{source_location_arn}_to_{destination_location_arn}"]
     first: [name, source_location_arn, destination_location_arn]

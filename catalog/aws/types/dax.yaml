@@ -1,34 +1,32 @@
+version: 2
+service: dax
+file: cache
+
 aws_dax_cluster:
   list:
-    call: dax:DescribeClusters
+    call: DescribeClusters
     items: Clusters
-    <<: &unused {absent: [ServiceLinkedRoleNotFoundFault]}
+    absent: [ServiceLinkedRoleNotFoundFault]
   id: "{ClusterName}"
-  reads: [dax:DescribeClusters, dax:ListTags]
+  reads: [DescribeClusters, ListTags]
   arn: "{ClusterArn}"
-  skip:
-    - {when: Status == 'deleting', because: it is being deleted}
+  skip: {when: Status == 'deleting', because: it is being deleted}
   cloudformation:
     type: AWS::DAX::Cluster
-    name: ClusterName
-    details:
-      - {as: Tags, call: dax:ListTags, with: {ResourceName: "{ClusterArn}"}, items: Tags}
+    details: {as: Tags, call: ListTags, with: {ResourceName: "{ClusterArn}"}, items: Tags}
     attributes: {Arn: "{ClusterArn}", ClusterDiscoveryEndpointURL: "{ClusterDiscoveryEndpoint.URL}"}
-    settings:
-      - rename: {NotificationConfiguration.TopicArn: NotificationTopicARN, SubnetGroup: SubnetGroupName, TotalNodes: ReplicationFactor}
-        set:
-          ParameterGroupName: ParameterGroup.ParameterGroupName
-          SecurityGroupIds: "SecurityGroups[].SecurityGroupIdentifier"
-          SSESpecification.SSEEnabled: "like(SSEDescription.Status, 'ENABL*')"
-        ignore: [ActiveNodes, NodeIdsToRemove, Nodes, ParameterGroup]
-        off: [SSESpecification.SSEEnabled]
-        defaults: {ClusterEndpointEncryptionType: NONE, NetworkType: ipv4, ParameterGroupName: default.dax1.0, SubnetGroupName: default}
-      - {drift_only: true, ignore: [PreferredMaintenanceWindow]}
+    rename: {NotificationConfiguration.TopicArn: NotificationTopicARN, SubnetGroup: SubnetGroupName, TotalNodes: ReplicationFactor}
+    set:
+      ParameterGroupName: ParameterGroup.ParameterGroupName
+      SecurityGroupIds: "SecurityGroups[].SecurityGroupIdentifier"
+      SSESpecification.SSEEnabled: "like(SSEDescription.Status, 'ENABL*')"
+    omit: [ActiveNodes, NodeIdsToRemove, Nodes, ParameterGroup]
+    off: [SSESpecification.SSEEnabled]
+    defaults: {ClusterEndpointEncryptionType: NONE, NetworkType: ipv4, ParameterGroupName: default.dax1.0, SubnetGroupName: default}
+    cases: {drift_only: true, omit: [PreferredMaintenanceWindow]}
     code: {links: {ParameterGroupName: aws_dax_parameter_group.id, SubnetGroupName: aws_dax_subnet_group.id}}
-  settings:
-    - defaults: {parameter_group_name: default.dax1.0, subnet_group_name: default}
+  defaults: {parameter_group_name: default.dax1.0, subnet_group_name: default}
   code:
-    file: cache
     label: ["{cluster_name}"]
     words: [dax]
     first: [cluster_name, description, node_type, replication_factor, iam_role_arn]
@@ -37,30 +35,26 @@ aws_dax_cluster:
     outputs: [cluster_address]
 
 aws_dax_parameter_group:
-  list: {call: dax:DescribeParameterGroups, items: ParameterGroups, <<: *unused}
+  list: {call: DescribeParameterGroups, items: ParameterGroups, absent: [ServiceLinkedRoleNotFoundFault]}
   id: "{ParameterGroupName}"
-  reads: [dax:DescribeParameterGroups, dax:DescribeParameters]
-  skip:
-    - {when: "like(ParameterGroupName, 'default.*')", because: AWS's default}
+  reads: [DescribeParameterGroups, DescribeParameters]
+  skip: {when: "like(ParameterGroupName, 'default.*')", because: AWS's default}
   cloudformation:
     type: AWS::DAX::ParameterGroup
-    name: ParameterGroupName
     details:
-      - as: ParameterNameValues
-        call: dax:DescribeParameters
-        with: {ParameterGroupName: "{ParameterGroupName}"}
-        items: "entries(Parameters, 'ParameterName', 'ParameterValue')"
-  code: {file: cache, words: [dax, parameter, params]}
+      as: ParameterNameValues
+      call: DescribeParameters
+      with: {ParameterGroupName: "{ParameterGroupName}"}
+      items: "entries(Parameters, 'ParameterName', 'ParameterValue')"
+  code: {words: [dax, parameter, params]}
 
 aws_dax_subnet_group:
-  list: {call: dax:DescribeSubnetGroups, items: SubnetGroups, <<: *unused}
+  list: {call: DescribeSubnetGroups, items: SubnetGroups, absent: [ServiceLinkedRoleNotFoundFault]}
   id: "{SubnetGroupName}"
-  reads: [dax:DescribeSubnetGroups]
-  skip:
-    - {when: SubnetGroupName == 'default', because: AWS's default}
+  reads: [DescribeSubnetGroups]
+  skip: {when: SubnetGroupName == 'default', because: AWS's default}
   cloudformation:
     type: AWS::DAX::SubnetGroup
-    name: SubnetGroupName
-    settings:
-      - {set: {SubnetIds: "Subnets[].SubnetIdentifier"}, ignore: [Subnets, SupportedNetworkTypes, VpcId]}
-  code: {file: cache, words: [dax, subnet, subnets]}
+    set: {SubnetIds: "Subnets[].SubnetIdentifier"}
+    omit: [Subnets, SupportedNetworkTypes, VpcId]
+  code: {words: [dax, subnet, subnets]}

@@ -1,7 +1,11 @@
+version: 2
+service: directconnect
+file: transit
+
 aws_dx_connection:
-  list: {call: directconnect:DescribeConnections, items: connections}
+  list: {call: DescribeConnections, items: connections}
   id: "{connectionId}"
-  reads: [directconnect:DescribeConnections, directconnect:DescribeTags]
+  reads: [DescribeConnections, DescribeTags]
   tags: listed
   brings: &interfaces {holds: [aws_dx_private_virtual_interface, aws_dx_public_virtual_interface, aws_dx_transit_virtual_interface]}
   skip:
@@ -10,28 +14,27 @@ aws_dx_connection:
     - {when: "partnerName && vlan > `0`", because: "it is a hosted connection, which only the partner {partnerName} can make"}
   cloudformation:
     type: AWS::DirectConnect::Connection
-    name: ConnectionName
     ref: "arn:{_partition}:directconnect:{_region}:{_account}:dxcon/{connectionId}"
     attributes: {ConnectionId: "{connectionId}"}
-    settings:
+    cases:
       - &port
         set: {RequestMACSec: "macSecKeys && `true` || `null`"}
-        ignore: [awsDevice*, awsLogicalDeviceId, hasLogicalRedundancy, "*Capable", prefixPoolSize*, prefixPoolUnallocated*, rateLimiterStatus, region]
+        omit: [awsDevice*, awsLogicalDeviceId, hasLogicalRedundancy, "*Capable", prefixPoolSize*, prefixPoolUnallocated*, rateLimiterStatus, region]
         defaults: {billingMode: PayAsYouGo}
-      - ignore: [partnerName, vlan]
-      - &plain {when: "!macSecKeys", ignore: [encryptionMode]}
+      - omit: [partnerName, vlan]
+      - &plain {when: "!macSecKeys", omit: [encryptionMode]}
       - &macsec {when: macSecKeys, note: "CloudFormation cannot associate its MACsec keys, so a rebuilt one would not encrypt"}
     code: {identifiers: [ConnectionId]}
-  settings:
-    - {when: "!macSecKeys", assigned: [encryption_mode]}
+  cases:
+    - {when: "!macSecKeys", omit: [encryption_mode]}
     - &keys {when: macSecKeys, note: its MACsec keys are not imported}
     - {when: lagId, note: "the provider cannot import its membership of {lagId}"}
-  code: {file: transit, words: [dx], identifiers: [id], holds_data: true}
+  code: {words: [dx], identifiers: [id], holds_data: true}
 
 aws_dx_lag:
-  list: {call: directconnect:DescribeLags, items: lags}
+  list: {call: DescribeLags, items: lags}
   id: "{lagId}"
-  reads: [directconnect:DescribeLags, directconnect:DescribeTags]
+  reads: [DescribeLags, DescribeTags]
   tags: listed
   brings: *interfaces
   skip:
@@ -39,64 +42,56 @@ aws_dx_lag:
     - *others
   cloudformation:
     type: AWS::DirectConnect::Lag
-    name: LagName
     ref: "arn:{_partition}:directconnect:{_region}:{_account}:dxlag/{lagId}"
     attributes: {LagId: "{lagId}"}
-    settings: [*port, *plain, *macsec, {ignore: [allowsHostedConnections, connections, numberOfConnections], off: [MinimumLinks]}]
+    cases: [*port, *plain, *macsec, {omit: [allowsHostedConnections, connections, numberOfConnections], off: [MinimumLinks]}]
     code: {identifiers: [LagId]}
-  settings:
+  cases:
     - *keys
     - {when: "minimumLinks > `0`", note: "the provider has no argument for its minimum of {minimumLinks} links"}
-  code: {file: transit, words: [dx], identifiers: [id], holds_data: true}
+  code: {words: [dx], identifiers: [id], holds_data: true}
 
 aws_dx_gateway:
   global: true
-  list: {call: directconnect:DescribeDirectConnectGateways, items: directConnectGateways}
+  list: {call: DescribeDirectConnectGateways, items: directConnectGateways}
   id: "{directConnectGatewayId}"
-  reads: [directconnect:DescribeDirectConnectGateways, directconnect:DescribeTags]
+  reads: [DescribeDirectConnectGateways, DescribeTags]
   skip:
     - {when: "like(directConnectGatewayState, 'delet*')", because: "it is {directConnectGatewayState}"}
     - {when: ownerAccount != _account, because: "account {ownerAccount} owns it"}
   cloudformation:
     type: AWS::DirectConnect::DirectConnectGateway
-    name: DirectConnectGatewayName
     noun: DirectConnectGateway
     ref: "arn:{_partition}:directconnect::{_account}:dx-gateway/{directConnectGatewayId}"
     attributes: {DirectConnectGatewayId: "{directConnectGatewayId}"}
-    settings:
-      - ignore: [stateChangeError, totalPrefixPoolAllocations]
+    omit: [stateChangeError, totalPrefixPoolAllocations]
     code: {identifiers: [DirectConnectGatewayId]}
-  code: {file: transit, words: [dx, dxgw]}
+  code: {words: [dx, dxgw]}
 
 aws_dx_gateway_association:
-  parent: aws_dx_gateway
-  part: true
+  part_of: aws_dx_gateway
   list:
-    call: directconnect:DescribeDirectConnectGatewayAssociations
+    call: DescribeDirectConnectGatewayAssociations
     with: {directConnectGatewayId: "{_parent.directConnectGatewayId}"}
     items: directConnectGatewayAssociations
   # One with a core network is a Cloud WAN attachment.
   only: associatedGateway.id
   region: "{associatedGateway.region}"
   id: "{directConnectGatewayId}/{associatedGateway.id}"
-  reads: [directconnect:DescribeDirectConnectGatewayAssociations, ec2:DescribeTransitGatewayAttachments]
-  skip:
-    - {when: "like(associationState, 'disassociat*')", because: "it is {associationState}"}
+  reads: [DescribeDirectConnectGatewayAssociations, ec2:DescribeTransitGatewayAttachments]
+  skip: {when: "like(associationState, 'disassociat*')", because: "it is {associationState}"}
   managed: {id: "{dx_gateway_id}/{associated_gateway_id}"}
   cloudformation:
     type: AWS::DirectConnect::DirectConnectGatewayAssociation
     noun: DirectConnectAssociation
     ref: "{associationId}"
-    settings:
-      - set: {AssociatedGatewayId: associatedGateway.id}
-        ignore: [associatedGateway, directConnectGatewayOwnerAccount, stateChangeError, virtualGateway*]
-    code: {label: ["{_parent}_{AssociatedGatewayId}"]}
-  settings:
-    - {when: associatedGateway.ownerAccount == _account, restated: [associated_gateway_owner_account_id]}
+    set: {AssociatedGatewayId: associatedGateway.id}
+    omit: [associatedGateway, directConnectGatewayOwnerAccount, stateChangeError, virtualGateway*]
+  cases:
+    - {when: associatedGateway.ownerAccount == _account, omit: [associated_gateway_owner_account_id]}
     - when: associatedGateway.ownerAccount != _account
       note: "a rebuild needs a new proposal from account {associatedGateway.ownerAccount}"
   code:
-    file: transit
     label: ["{_parent}_{associated_gateway_id}"]
     first: [dx_gateway_id, associated_gateway_id]
     provides: [transit_gateway_attachment_id]
@@ -105,19 +100,19 @@ aws_dx_gateway_association:
 
 aws_dx_private_virtual_interface:
   <<: &interface
-    list: {call: directconnect:DescribeVirtualInterfaces, items: virtualInterfaces}
+    list: {call: DescribeVirtualInterfaces, items: virtualInterfaces}
     id: "{virtualInterfaceId}"
-    reads: [directconnect:DescribeTags, directconnect:DescribeVirtualInterfaces]
+    reads: [DescribeTags, DescribeVirtualInterfaces]
     tags: listed
     skip:
       - {when: "like(virtualInterfaceState, ['delet*', 'rejected'])", because: "it is {virtualInterfaceState}"}
       - {when: virtualInterfaceState == 'confirming', because: nobody has accepted it}
       - *others
-    settings:
-      - secret: [bgp_auth_key]
-      - when: "length(bgpPeers[?!like(bgpPeerState, 'delet*')] || `[]`) > `1`"
-        note: the provider cannot import its second BGP peer
-    code: {file: transit, words: [dx, vif], first: [name, connection_id, vlan], identifiers: [id]}
+    secret: [bgp_auth_key]
+    cases:
+      when: "length(bgpPeers[?!like(bgpPeerState, 'delet*')] || `[]`) > `1`"
+      note: the provider cannot import its second BGP peer
+    code: {words: [dx, vif], first: [name, connection_id, vlan], identifiers: [id]}
   only: virtualInterfaceType == 'private'
   cloudformation:
     <<: &in_template
@@ -125,20 +120,20 @@ aws_dx_private_virtual_interface:
       noun: VirtualInterface
       ref: "arn:{_partition}:directconnect:{_region}:{_account}:dxvif/{virtualInterfaceId}"
       attributes: {VirtualInterfaceId: "{virtualInterfaceId}"}
-      settings:
+      cases:
         - &peers
           set:
             BgpPeers: >-
               bgpPeers[?!like(bgpPeerState, 'delet*')].{AddressFamily: addressFamily, Asn: to_string(asnLong || asn), AuthKey: authKey,
               AmazonAddress: amazonAddress, CustomerAddress: customerAddress}
           # The interface repeats its first peer, and the router's configuration repeats the keys.
-          ignore: [
+          omit: [
             addressFamily, amazonAddress, amazonSideAsn, asn*, authKey, awsDevice*, awsLogicalDeviceId, customer*, jumboFrameCapable, location,
             region,
           ]
           secret: [BgpPeers.AuthKey]
           defaults: {virtualInterfaceType: "{virtualInterfaceType}"}
-        - {rename: {siteLinkEnabled: EnableSiteLink}, ignore: [routeFilterPrefixes], off: [EnableSiteLink], defaults: {Mtu: 1500}}
+        - {rename: {siteLinkEnabled: EnableSiteLink}, omit: [routeFilterPrefixes], off: [EnableSiteLink], defaults: {Mtu: 1500}}
     type: AWS::DirectConnect::PrivateVirtualInterface
 
 aws_dx_public_virtual_interface:
@@ -147,7 +142,7 @@ aws_dx_public_virtual_interface:
   cloudformation:
     <<: *in_template
     type: AWS::DirectConnect::PublicVirtualInterface
-    settings: [*peers, {ignore: [directConnectGatewayId, mtu, prefixPoolAllocated*, siteLinkEnabled, virtualGatewayId]}]
+    cases: [*peers, {omit: [directConnectGatewayId, mtu, prefixPoolAllocated*, siteLinkEnabled, virtualGatewayId]}]
 
 aws_dx_transit_virtual_interface:
   <<: *interface

@@ -1,7 +1,11 @@
+version: 2
+service: dms
+file: database
+
 aws_dms_replication_subnet_group:
-  list: {call: dms:DescribeReplicationSubnetGroups, items: ReplicationSubnetGroups, absent: &none [ResourceNotFoundFault]}
+  list: {call: DescribeReplicationSubnetGroups, items: ReplicationSubnetGroups, absent: &none [ResourceNotFoundFault]}
   id: "{ReplicationSubnetGroupIdentifier}"
-  reads: [dms:DescribeReplicationSubnetGroups, dms:ListTagsForResource]
+  reads: [DescribeReplicationSubnetGroups, ListTagsForResource]
   skip:
     - {when: ReplicationSubnetGroupIdentifier == 'default', because: AWS's default}
     - &integration {when: IsReadOnly, because: a zero-ETL integration manages it}
@@ -9,47 +13,42 @@ aws_dms_replication_subnet_group:
     type: AWS::DMS::ReplicationSubnetGroup
     name: ReplicationSubnetGroupIdentifier
     details:
-      - <<: &tags {as: Tags, call: dms:ListTagsForResource, items: TagList}
-        with: {ResourceArn: "arn:{_partition}:dms:{_region}:{_account}:subgrp:{ReplicationSubnetGroupIdentifier}"}
-    settings:
-      - set: {SubnetIds: "Subnets[].SubnetIdentifier"}
-        ignore: [IsReadOnly, Subnets, SupportedNetworkTypes, VpcId]
+      <<: &tags {as: Tags, call: ListTagsForResource, items: TagList}
+      with: {ResourceArn: "arn:{_partition}:dms:{_region}:{_account}:subgrp:{ReplicationSubnetGroupIdentifier}"}
+    set: {SubnetIds: "Subnets[].SubnetIdentifier"}
+    omit: [IsReadOnly, Subnets, SupportedNetworkTypes, VpcId]
     code: {label: ["{ReplicationSubnetGroupIdentifier}"]}
   code:
-    file: database
     label: ["{replication_subnet_group_id}"]
     words: [dms, subnet, subnets]
     first: [replication_subnet_group_id]
 
 aws_dms_replication_instance:
-  list: {call: dms:DescribeReplicationInstances, items: ReplicationInstances, absent: *none}
+  list: {call: DescribeReplicationInstances, items: ReplicationInstances, absent: *none}
   id: "{ReplicationInstanceIdentifier}"
-  reads: [dms:DescribeReplicationInstances, dms:ListTagsForResource]
+  reads: [DescribeReplicationInstances, ListTagsForResource]
   arn: "{ReplicationInstanceArn}"
-  skip:
-    - {when: "like(ReplicationInstanceStatus, 'delet*')", because: it is being deleted}
+  skip: {when: "like(ReplicationInstanceStatus, 'delet*')", because: it is being deleted}
   cloudformation:
     type: AWS::DMS::ReplicationInstance
     name: ReplicationInstanceIdentifier
-    details: [{<<: *tags, with: {ResourceArn: "{ReplicationInstanceArn}"}}]
+    details: {<<: *tags, with: {ResourceArn: "{ReplicationInstanceArn}"}}
     ref: "{ReplicationInstanceArn}"
-    settings:
-      - set:
-          ReplicationSubnetGroupIdentifier: ReplicationSubnetGroup.ReplicationSubnetGroupIdentifier
-          VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"
-        ignore: [ReplicationInstance*Address*, ReplicationSubnetGroup, SecondaryAvailabilityZone]
-        off: [MultiAZ]
-        defaults: {AutoMinorVersionUpgrade: true, NetworkType: IPV4}
-      - {when: MultiAZ, ignore: [AvailabilityZone]}
-      - {drift_only: true, ignore: [AvailabilityZone, EngineVersion, PreferredMaintenanceWindow], defaults: {AllocatedStorage: 50}}
+    set:
+      ReplicationSubnetGroupIdentifier: ReplicationSubnetGroup.ReplicationSubnetGroupIdentifier
+      VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"
+    omit: [ReplicationInstance*Address*, ReplicationSubnetGroup, SecondaryAvailabilityZone]
+    off: [MultiAZ]
+    defaults: {AutoMinorVersionUpgrade: true, NetworkType: IPV4}
+    cases:
+      - {when: MultiAZ, omit: [AvailabilityZone]}
+      - {drift_only: true, omit: [AvailabilityZone, EngineVersion, PreferredMaintenanceWindow], defaults: {AllocatedStorage: 50}}
     code:
       label: ["{ReplicationInstanceIdentifier}"]
       links: {ReplicationSubnetGroupIdentifier: aws_dms_replication_subnet_group.id}
-  settings:
-    - defaults: {multi_az: false, network_type: IPV4}
-    - {when: MultiAZ, assigned: [availability_zone]}
+  defaults: {multi_az: false, network_type: IPV4}
+  cases: {when: MultiAZ, omit: [availability_zone]}
   code:
-    file: database
     label: ["{replication_instance_id}"]
     words: [dms]
     first: [replication_instance_id, replication_instance_class, engine_version]
@@ -58,9 +57,9 @@ aws_dms_replication_instance:
 
 aws_dms_endpoint:
   <<: &endpoint
-    list: {call: dms:DescribeEndpoints, items: Endpoints, absent: *none}
+    list: {call: DescribeEndpoints, items: Endpoints, absent: *none}
     id: "{EndpointIdentifier}"
-    reads: [dms:DescribeEndpoints, dms:ListTagsForResource]
+    reads: [DescribeEndpoints, ListTagsForResource]
     arn: "{EndpointArn}"
     skip:
       - &deleting {when: Status == 'deleting', because: it is being deleted}
@@ -68,34 +67,34 @@ aws_dms_endpoint:
     cloudformation:
       type: AWS::DMS::Endpoint
       name: EndpointIdentifier
-      details: [{<<: *tags, with: {ResourceArn: "{EndpointArn}"}}]
+      details: {<<: *tags, with: {ResourceArn: "{EndpointArn}"}}
       ref: "{EndpointArn}"
-      settings:
-        # An engine's settings repeat how to connect.
-        - ignore:
-            - EngineDisplayName
-            - ExternalTableDefinition
-            - IsReadOnly
-            - ServiceAccessRoleArn
-            - "*Settings.DatabaseName"
-            - "*Settings.Password"
-            - "*Settings.Username"
-            - MySQLSettings.Port
-            - MySQLSettings.ServerName
-            - PostgreSQLSettings.Port
-            - PostgreSQLSettings.ServerName
-            - "*DbSettings.KmsKeyId"
-            - DocDbSettings.Port
-            - DocDbSettings.ServerName
-            - IBMDb2Settings.Port
-            - IBMDb2Settings.ServerName
-            - OracleSettings.Port
-            - OracleSettings.ServerName
-            - RedshiftSettings.Port
-            - RedshiftSettings.ServerName
-            - SybaseSettings.Port
-            - SybaseSettings.ServerName
-          defaults: {S3Settings.CsvDelimiter: ",", S3Settings.CsvRowDelimiter: '\n', S3Settings.EnableStatistics: true, S3Settings.Rfc4180: true, SslMode: none}
+      # An engine's settings repeat how to connect.
+      omit:
+        - EngineDisplayName
+        - ExternalTableDefinition
+        - IsReadOnly
+        - ServiceAccessRoleArn
+        - "*Settings.DatabaseName"
+        - "*Settings.Password"
+        - "*Settings.Username"
+        - MySQLSettings.Port
+        - MySQLSettings.ServerName
+        - PostgreSQLSettings.Port
+        - PostgreSQLSettings.ServerName
+        - "*DbSettings.KmsKeyId"
+        - DocDbSettings.Port
+        - DocDbSettings.ServerName
+        - IBMDb2Settings.Port
+        - IBMDb2Settings.ServerName
+        - OracleSettings.Port
+        - OracleSettings.ServerName
+        - RedshiftSettings.Port
+        - RedshiftSettings.ServerName
+        - SybaseSettings.Port
+        - SybaseSettings.ServerName
+      defaults: {S3Settings.CsvDelimiter: ",", S3Settings.CsvRowDelimiter: '\n', S3Settings.EnableStatistics: true, S3Settings.Rfc4180: true, SslMode: none}
+      cases:
         - {when: "like(EndpointType, ['SOURCE', 'source'])", set: {EndpointType: "'source'"}}
         - {when: "like(EndpointType, ['TARGET', 'target'])", set: {EndpointType: "'target'"}}
         - {when: Username, unreadable: [Password]}
@@ -123,126 +122,118 @@ aws_dms_endpoint:
         first: [EndpointType, EngineName]
         links: {"*Settings.BucketName": aws_s3_bucket.id}
   only: EngineName != 's3'
-  settings:
-    - defaults: {ssl_mode: none}
+  defaults: {ssl_mode: none}
+  cases:
     - {when: Username, unreadable: [password]}
     - {when: KafkaSettings.SaslUsername, unreadable: [kafka_settings.sasl_password]}
     - {when: OracleSettings.AsmUser, unreadable: [oracle_settings.asm_password]}
     - {when: "like(RedisSettings.AuthType, 'auth-*')", unreadable: [redis_settings.auth_password]}
     - resent_with: [database_name, engine_name, port, secrets_manager_access_role_arn, secrets_manager_arn, server_name, username]
   code:
-    <<: &endpoint_code {file: database, label: ["{endpoint_id}"], words: [dms, endpoint], identifiers: [endpoint_arn]}
+    <<: &endpoint_code {label: ["{endpoint_id}"], words: [dms, endpoint], identifiers: [endpoint_arn]}
     first: [endpoint_id, endpoint_type, engine_name, server_name, port, database_name, username, password]
     links: {redshift_settings.bucket_name: aws_s3_bucket.bucket}
 
 aws_dms_s3_endpoint:
   <<: *endpoint
   only: EngineName == 's3'
-  managed: {forms: [{type: aws_dms_endpoint, whole: true}]}
-  settings:
-    - defaults: {ssl_mode: none}
+  managed: {forms: {type: aws_dms_endpoint, whole: true}}
+  defaults: {ssl_mode: none}
   code:
     <<: *endpoint_code
     first: [endpoint_id, endpoint_type, bucket_name, bucket_folder]
     links: {bucket_name: aws_s3_bucket.bucket}
 
 aws_dms_replication_task:
-  list: {call: dms:DescribeReplicationTasks, items: ReplicationTasks, absent: *none}
+  list: {call: DescribeReplicationTasks, items: ReplicationTasks, absent: *none}
   details:
     - {as: _Given, items: json(ReplicationTaskSettings)}
     # DMS names the log group and stream itself, and refuses settings that do.
     - &without_logs
       as: _Settings
-      if: _Given.Logging
+      when: _Given.Logging
       items: "_Given | to_string(merge(@, {Logging: entries(pairs(Logging)[?!like(Key, 'CloudWatchLog*')], 'Key', 'Value')}))"
   id: "{ReplicationTaskIdentifier}"
-  reads: [dms:DescribeReplicationTasks, dms:ListTagsForResource]
+  reads: [DescribeReplicationTasks, ListTagsForResource]
   arn: "{ReplicationTaskArn}"
-  skip: [*deleting]
+  skip: *deleting
   cloudformation:
     type: AWS::DMS::ReplicationTask
     name: ReplicationTaskIdentifier
-    details: [{<<: *tags, with: {ResourceArn: "{ReplicationTaskArn}"}}]
+    details: {<<: *tags, with: {ResourceArn: "{ReplicationTaskArn}"}}
     ref: "{ReplicationTaskArn}"
-    settings:
-      - ignore: [RecoveryCheckpoint, ReplicationTaskStats, TargetReplicationInstanceArn]
-        set: {ReplicationTaskSettings: _Settings}
-      # DMS fills in each setting that a task leaves out.
-      - {drift_only: true, ignore: [ReplicationTaskSettings]}
+    omit: [RecoveryCheckpoint, ReplicationTaskStats, TargetReplicationInstanceArn]
+    set: {ReplicationTaskSettings: _Settings}
+    # DMS fills in each setting that a task leaves out.
+    cases: {drift_only: true, omit: [ReplicationTaskSettings]}
     code: {label: ["{ReplicationTaskIdentifier}"]}
-  settings:
-    - supply: {replication_task_settings: "{_Settings}"}
-    # An edit stops it, and the provider starts it again only if the state says so.
-    - {when: Status == 'running', recorded: {start_replication_task: true}}
+  supply: {replication_task_settings: "{_Settings}"}
+  # An edit stops it, and the provider starts it again only if the state says so.
+  cases: {when: Status == 'running', recorded: {start_replication_task: true}}
   code:
-    file: database
     label: ["{replication_task_id}"]
     words: [dms, task]
     first: [replication_task_id, migration_type, replication_instance_arn, source_endpoint_arn, target_endpoint_arn]
     identifiers: [replication_task_arn]
 
 aws_dms_replication_config:
-  list: {call: dms:DescribeReplicationConfigs, items: ReplicationConfigs, absent: *none}
+  list: {call: DescribeReplicationConfigs, items: ReplicationConfigs, absent: *none}
   details:
     - {as: _Given, items: json(ReplicationSettings)}
     - *without_logs
     - as: _Status
-      call: dms:DescribeReplications
+      call: DescribeReplications
       with: {Filters: [{Name: replication-config-arn, Values: ["{ReplicationConfigArn}"]}]}
       items: "Replications[0].Status"
       absent: *none
   id: "{ReplicationConfigArn}"
-  reads: [dms:DescribeReplicationConfigs, dms:ListTagsForResource]
-  skip: [*integration]
+  reads: [DescribeReplicationConfigs, ListTagsForResource]
+  skip: *integration
   cloudformation:
     type: AWS::DMS::ReplicationConfig
     name: ReplicationConfigIdentifier
-    details: [{<<: *tags, with: {ResourceArn: "{ReplicationConfigArn}"}}]
-    settings:
-      - {set: {ReplicationSettings: _Settings}, ignore: [IsReadOnly], off: [ComputeConfig.MultiAZ]}
+    details: {<<: *tags, with: {ResourceArn: "{ReplicationConfigArn}"}}
+    set: {ReplicationSettings: _Settings}
+    omit: [IsReadOnly]
+    off: [ComputeConfig.MultiAZ]
     code: {links: {ComputeConfig.ReplicationSubnetGroupId: aws_dms_replication_subnet_group.id}}
-  settings:
-    - assigned: [resource_identifier]
-      supply: {replication_settings: "{_Settings}"}
-      defaults: {compute_config.multi_az: false}
-    - {when: _Status == 'running', recorded: {start_replication: true}}
+  omit: [resource_identifier]
+  supply: {replication_settings: "{_Settings}"}
+  defaults: {compute_config.multi_az: false}
+  cases: {when: _Status == 'running', recorded: {start_replication: true}}
   code:
-    file: database
     label: ["{replication_config_identifier}"]
     words: [dms]
     first: [replication_config_identifier, replication_type, source_endpoint_arn, target_endpoint_arn]
     links: {compute_config.replication_subnet_group_id: aws_dms_replication_subnet_group.replication_subnet_group_id}
 
 aws_dms_certificate:
-  list: {call: dms:DescribeCertificates, items: Certificates, absent: *none}
+  list: {call: DescribeCertificates, items: Certificates, absent: *none}
   id: "{CertificateIdentifier}"
-  reads: [dms:DescribeCertificates, dms:ListTagsForResource]
+  reads: [DescribeCertificates, ListTagsForResource]
   arn: "{CertificateArn}"
   cloudformation:
     type: AWS::DMS::Certificate
     name: CertificateIdentifier
     ref: "{CertificateArn}"
-    settings:
-      - {ignore: [CertificateOwner, KeyLength, SigningAlgorithm], secret: [CertificateWallet]}
+    omit: [CertificateOwner, KeyLength, SigningAlgorithm]
+    secret: [CertificateWallet]
     code: {label: ["{CertificateIdentifier}"]}
-  settings:
-    - public: [certificate_pem]
-  code: {file: database, label: ["{certificate_id}"], words: [dms, cert], first: [certificate_id], identifiers: [certificate_arn]}
+  public: [certificate_pem]
+  code: {label: ["{certificate_id}"], words: [dms, cert], first: [certificate_id], identifiers: [certificate_arn]}
 
 aws_dms_event_subscription:
-  list: {call: dms:DescribeEventSubscriptions, items: EventSubscriptionsList, absent: *none}
+  list: {call: DescribeEventSubscriptions, items: EventSubscriptionsList, absent: *none}
   id: "{CustSubscriptionId}"
-  reads: [dms:DescribeEventSubscriptions, dms:ListTagsForResource]
-  skip: [*deleting]
+  reads: [DescribeEventSubscriptions, ListTagsForResource]
+  skip: *deleting
   cloudformation:
     type: AWS::DMS::EventSubscription
     name: SubscriptionName
-    details: [{<<: *tags, with: {ResourceArn: "arn:{_partition}:dms:{_region}:{_account}:es:{CustSubscriptionId}"}}]
-    settings:
-      - rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
-        ignore: [CustomerAwsId, SubscriptionCreationTime]
-        defaults: {Enabled: true}
+    details: {<<: *tags, with: {ResourceArn: "arn:{_partition}:dms:{_region}:{_account}:es:{CustSubscriptionId}"}}
+    rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
+    omit: [CustomerAwsId, SubscriptionCreationTime]
+    defaults: {Enabled: true}
   code:
-    file: database
     words: [dms]
     links: {source_ids: [aws_dms_replication_instance.replication_instance_id, aws_dms_replication_task.replication_task_id]}

@@ -1,14 +1,17 @@
+version: 2
+service: rds
+file: database
+
 # DocumentDB answers RDS's calls, so its objects are told from RDS's by their engine.
 aws_docdb_cluster:
-  list: {call: rds:DescribeDBClusters, items: DBClusters}
+  list: {call: DescribeDBClusters, items: DBClusters}
   only: &docdb Engine == 'docdb'
   id: "{DBClusterIdentifier}"
-  reads: [rds:DescribeDBClusters, rds:DescribeGlobalClusters, rds:ListTagsForResource]
+  reads: [DescribeDBClusters, DescribeGlobalClusters, ListTagsForResource]
   tags: listed
   known_as: "[DbClusterResourceId, MasterUserSecret.SecretArn]"
-  skip:
-    - &deleting {when: Status == 'deleting', because: it is being deleted}
-  managed: {forms: [{type: aws_rds_cluster, whole: true}]}
+  skip: &deleting {when: Status == 'deleting', because: it is being deleted}
+  managed: {forms: {type: aws_rds_cluster, whole: true}}
   cloudformation:
     type: AWS::DocDB::DBCluster
     name: DBClusterIdentifier
@@ -19,19 +22,19 @@ aws_docdb_cluster:
       EnabledCloudwatchLogsExports, EngineVersion, GlobalClusterIdentifier, KmsKeyId, MasterUsername, NetworkType, Port,
       PreferredBackupWindow, PreferredMaintenanceWindow, ServerlessV2ScalingConfiguration, StorageEncrypted, StorageType, TagList,
     ]
-    settings:
-      - rename:
-          DBClusterParameterGroup: DBClusterParameterGroupName
-          DBSubnetGroup: DBSubnetGroupName
-          EnabledCloudwatchLogsExports: EnableCloudwatchLogsExports
-        set: {VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"}
-        ignore: [ServerlessV2ScalingConfiguration.SecondsUntilAutoPause]
-        off: [CopyTagsToSnapshot, DeletionProtection, StorageEncrypted]
-        defaults: {BackupRetentionPeriod: 1, NetworkType: IPV4, Port: 27017, StorageType: standard}
-      - {when: &default_group "like(DBClusterParameterGroup, 'default.*')", ignore: [DBClusterParameterGroupName]}
+    rename:
+      DBClusterParameterGroup: DBClusterParameterGroupName
+      DBSubnetGroup: DBSubnetGroupName
+      EnabledCloudwatchLogsExports: EnableCloudwatchLogsExports
+    set: {VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"}
+    omit: [ServerlessV2ScalingConfiguration.SecondsUntilAutoPause]
+    off: [CopyTagsToSnapshot, DeletionProtection, StorageEncrypted]
+    defaults: {BackupRetentionPeriod: 1, NetworkType: IPV4, Port: 27017, StorageType: standard}
+    cases:
+      - {when: &default_group "like(DBClusterParameterGroup, 'default.*')", omit: [DBClusterParameterGroupName]}
       - {when: MasterUserSecret, set: {ManageMasterUserPassword: "`true`"}}
       - {when: &has_password "!MasterUserSecret && !ReplicationSourceIdentifier", unreadable: [MasterUserPassword]}
-      - {drift_only: true, ignore: [EngineVersion, PreferredBackupWindow, PreferredMaintenanceWindow]}
+      - {drift_only: true, omit: [EngineVersion, PreferredBackupWindow, PreferredMaintenanceWindow]}
     code:
       label: ["{DBClusterIdentifier}"]
       first: [EngineVersion, MasterUsername, MasterUserPassword]
@@ -39,11 +42,11 @@ aws_docdb_cluster:
         DBClusterParameterGroupName: aws_docdb_cluster_parameter_group.id
         DBSubnetGroupName: [aws_docdb_subnet_group.id, aws_db_subnet_group.id]
         GlobalClusterIdentifier: aws_docdb_global_cluster.id
-  settings:
-    - assigned: [availability_zones]
-      elsewhere: {cluster_members: aws_docdb_cluster_instance}
-      defaults: {network_type: IPV4}
-    - {when: *default_group, assigned: [db_cluster_parameter_group_name]}
+  omit: [availability_zones]
+  elsewhere: {cluster_members: aws_docdb_cluster_instance}
+  defaults: {network_type: IPV4}
+  cases:
+    - {when: *default_group, omit: [db_cluster_parameter_group_name]}
     - {when: MasterUserSecret, supply: {manage_master_user_password: true}}
     - {when: *has_password, unreadable: [master_password]}
     # The provider calls ModifyDBCluster when it records the snapshot's name, so the first apply cannot give one.
@@ -51,7 +54,6 @@ aws_docdb_cluster:
       keep: [skip_final_snapshot]
       comment: {skip_final_snapshot: "A destroy stops until you set final_snapshot_identifier and apply that."}
   code:
-    file: database
     label: ["{cluster_identifier}"]
     words: [db, docdb]
     first: [cluster_identifier, engine_version, master_username, master_password]
@@ -65,14 +67,13 @@ aws_docdb_cluster:
     outputs: [endpoint]
 
 aws_docdb_cluster_instance:
-  parent: aws_docdb_cluster
-  part: true
+  part_of: aws_docdb_cluster
   belongs_to: "{DBClusterIdentifier}"
-  list: {call: rds:DescribeDBInstances, items: DBInstances}
+  list: {call: DescribeDBInstances, items: DBInstances}
   id: "{DBInstanceIdentifier}"
-  reads: [rds:DescribeDBClusters, rds:DescribeDBInstances, rds:ListTagsForResource]
+  reads: [DescribeDBClusters, DescribeDBInstances, ListTagsForResource]
   tags: listed
-  managed: {forms: [{type: aws_rds_cluster_instance, whole: true}]}
+  managed: {forms: {type: aws_rds_cluster_instance, whole: true}}
   cloudformation:
     type: AWS::DocDB::DBInstance
     name: DBInstanceIdentifier
@@ -82,87 +83,76 @@ aws_docdb_cluster_instance:
       AvailabilityZone, CACertificateIdentifier, DBClusterIdentifier, DBInstanceClass, DBInstanceIdentifier, PerformanceInsightsEnabled,
       PreferredMaintenanceWindow, PromotionTier, TagList,
     ]
-    settings:
-      - rename: {PerformanceInsightsEnabled: EnablePerformanceInsights}
-        off: [EnablePerformanceInsights]
-        defaults: {CACertificateIdentifier: rds-ca-rsa2048-g1, PromotionTier: 1}
-      - {drift_only: true, ignore: [PreferredMaintenanceWindow]}
+    rename: {PerformanceInsightsEnabled: EnablePerformanceInsights}
+    off: [EnablePerformanceInsights]
+    defaults: {CACertificateIdentifier: rds-ca-rsa2048-g1, PromotionTier: 1}
+    cases: {drift_only: true, omit: [PreferredMaintenanceWindow]}
     code: {label: ["{DBInstanceIdentifier}"], first: [DBClusterIdentifier, DBInstanceClass], links: {DBClusterIdentifier: _parent.id}}
-  settings:
-    - defaults: {ca_cert_identifier: rds-ca-rsa2048-g1}
-    - {when: PerformanceInsightsEnabled, supply: {enable_performance_insights: true}}
+  defaults: {ca_cert_identifier: rds-ca-rsa2048-g1}
+  cases: {when: PerformanceInsightsEnabled, supply: {enable_performance_insights: true}}
   code:
-    file: database
     label: ["{identifier}"]
     first: [identifier, cluster_identifier, instance_class]
     identifiers: [endpoint]
     links: {cluster_identifier: _parent.cluster_identifier}
 
 aws_docdb_subnet_group:
-  list: {call: rds:DescribeDBSubnetGroups, items: DBSubnetGroups}
-  details:
-    - {as: _Clusters, call: rds:DescribeDBClusters, shared: true, items: "sort_by(DBClusters || `[]`, &Engine)"}
+  list: {call: DescribeDBSubnetGroups, items: DBSubnetGroups}
+  details: {as: _Clusters, call: DescribeDBClusters, shared: true, items: "sort_by(DBClusters || `[]`, &Engine)"}
   only: "DBSubnetGroupName != 'default' && pick(_Clusters, 'DBSubnetGroup', DBSubnetGroupName).Engine == 'docdb'"
   id: "{DBSubnetGroupName}"
-  reads: [rds:DescribeDBSubnetGroups, rds:ListTagsForResource]
-  managed: {forms: [{type: [aws_db_subnet_group, aws_neptune_subnet_group], whole: true}]}
+  reads: [DescribeDBSubnetGroups, ListTagsForResource]
+  managed: {forms: {type: [aws_db_subnet_group, aws_neptune_subnet_group], whole: true}}
   cloudformation:
     type: AWS::DocDB::DBSubnetGroup
-    name: DBSubnetGroupName
-    details:
-      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{DBSubnetGroupArn}"}, items: TagList}
-    settings:
-      - {set: {SubnetIds: "Subnets[].SubnetIdentifier"}, ignore: [DBSubnetGroupArn, Subnets, SupportedNetworkTypes, VpcId]}
-  code: {file: database, words: [db, docdb, subnet, subnets]}
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBSubnetGroupArn}"}, items: TagList}
+    set: {SubnetIds: "Subnets[].SubnetIdentifier"}
+    omit: [DBSubnetGroupArn, Subnets, SupportedNetworkTypes, VpcId]
+  code: {words: [db, docdb, subnet, subnets]}
 
 aws_docdb_cluster_parameter_group:
-  list: {call: rds:DescribeDBClusterParameterGroups, items: DBClusterParameterGroups}
+  list: {call: DescribeDBClusterParameterGroups, items: DBClusterParameterGroups}
   only: "like(DBParameterGroupFamily, 'docdb*')"
   id: "{DBClusterParameterGroupName}"
-  reads: [rds:DescribeDBClusterParameterGroups, rds:DescribeDBClusterParameters, rds:ListTagsForResource]
-  skip:
-    - {when: "like(DBClusterParameterGroupName, 'default.*')", because: AWS's default}
-  managed: {forms: [{type: aws_rds_cluster_parameter_group, whole: true}]}
+  reads: [DescribeDBClusterParameterGroups, DescribeDBClusterParameters, ListTagsForResource]
+  skip: {when: "like(DBClusterParameterGroupName, 'default.*')", because: AWS's default}
+  managed: {forms: {type: aws_rds_cluster_parameter_group, whole: true}}
   cloudformation:
     type: AWS::DocDB::DBClusterParameterGroup
-    name: Name
     details:
       - as: Parameters
-        call: rds:DescribeDBClusterParameters
+        call: DescribeDBClusterParameters
         with: {DBClusterParameterGroupName: "{DBClusterParameterGroupName}", Source: user}
         items: "entries(Parameters, 'ParameterName', 'ParameterValue')"
-      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{DBClusterParameterGroupArn}"}, items: TagList}
-    settings:
-      - {rename: {DBClusterParameterGroupName: Name, DBParameterGroupFamily: Family}, ignore: [DBClusterParameterGroupArn]}
-  code: {file: database, words: [db, docdb, parameter, params]}
+      - {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBClusterParameterGroupArn}"}, items: TagList}
+    rename: {DBClusterParameterGroupName: Name, DBParameterGroupFamily: Family}
+    omit: [DBClusterParameterGroupArn]
+  code: {words: [db, docdb, parameter, params]}
 
 aws_docdb_event_subscription:
-  list: {call: rds:DescribeEventSubscriptions, items: EventSubscriptionsList}
+  list: {call: DescribeEventSubscriptions, items: EventSubscriptionsList}
   details:
-    - {as: _Clusters, if: "SourceType == 'db-cluster'", call: rds:DescribeDBClusters, shared: true, items: DBClusters}
+    - {as: _Clusters, when: "SourceType == 'db-cluster'", call: DescribeDBClusters, shared: true, items: DBClusters}
   only: "pick(_Clusters, 'DBClusterIdentifier', SourceIdsList[0]).Engine == 'docdb'"
   id: "{CustSubscriptionId}"
-  reads: [rds:DescribeEventSubscriptions, rds:ListTagsForResource]
-  managed: {forms: [{type: [aws_db_event_subscription, aws_neptune_event_subscription], whole: true}]}
+  reads: [DescribeEventSubscriptions, ListTagsForResource]
+  managed: {forms: {type: [aws_db_event_subscription, aws_neptune_event_subscription], whole: true}}
   cloudformation:
     type: AWS::DocDB::EventSubscription
     name: SubscriptionName
-    details:
-      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{EventSubscriptionArn}"}, items: TagList}
-    settings:
-      - rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
-        ignore: [CustomerAwsId, EventSubscriptionArn, SubscriptionCreationTime]
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{EventSubscriptionArn}"}, items: TagList}
+    rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
+    omit: [CustomerAwsId, EventSubscriptionArn, SubscriptionCreationTime]
     code: {links: {SourceIds: [aws_docdb_cluster.id, aws_neptune_cluster.id, aws_rds_cluster.id]}}
   code:
-    file: database
     words: [db, docdb]
     links: {source_ids: [aws_docdb_cluster.cluster_identifier, aws_neptune_cluster.cluster_identifier, aws_rds_cluster.cluster_identifier]}
 
 aws_docdb_global_cluster:
-  list: {call: rds:DescribeGlobalClusters, items: GlobalClusters}
+  list: {call: DescribeGlobalClusters, items: GlobalClusters}
   only: *docdb
   id: "{GlobalClusterIdentifier}"
-  reads: [rds:DescribeGlobalClusters]
+  reads: [DescribeGlobalClusters]
   tags: listed
   skip:
     - *deleting
@@ -174,24 +164,19 @@ aws_docdb_global_cluster:
     type: AWS::DocDB::GlobalCluster
     name: GlobalClusterIdentifier
     takes: [DeletionProtection, EngineVersion, GlobalClusterIdentifier, StorageEncrypted, TagList]
-    settings:
-      - off: [DeletionProtection, StorageEncrypted]
-  settings:
-    - defaults: {storage_encrypted: false}
-  code: {file: database, label: ["{global_cluster_identifier}"], words: [docdb, global], first: [global_cluster_identifier]}
+    off: [DeletionProtection, StorageEncrypted]
+  defaults: {storage_encrypted: false}
+  code: {label: ["{global_cluster_identifier}"], words: [docdb, global], first: [global_cluster_identifier]}
 
 aws_docdb_cluster_snapshot:
-  list: {call: rds:DescribeDBClusterSnapshots, with: {SnapshotType: manual}, items: DBClusterSnapshots}
+  list: {call: DescribeDBClusterSnapshots, with: {SnapshotType: manual}, items: DBClusterSnapshots}
   only: *docdb
   id: "{DBClusterSnapshotIdentifier}"
-  reads: [rds:DescribeDBClusterSnapshots]
+  reads: [DescribeDBClusterSnapshots]
   tags: listed
   when_named: it holds data rather than settings
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for DocumentDB's snapshots
+  cloudformation: {cannot_write: CloudFormation has no type for DocumentDB's snapshots}
   code:
-    file: database
     label: ["{db_cluster_snapshot_identifier}"]
     first: [db_cluster_snapshot_identifier]
     holds_data: true

@@ -1,8 +1,11 @@
+version: 2
+service: dynamodb
+file: database
+
 aws_dynamodb_table:
-  list: {call: dynamodb:ListTables, items: TableNames}
+  list: {call: ListTables, items: TableNames}
   id: "{_value}"
-  reads: [dynamodb:DescribeContinuousBackups, dynamodb:DescribeTable, dynamodb:DescribeTimeToLive,
-    dynamodb:ListTagsOfResource, kms:DescribeKey]
+  reads: [DescribeContinuousBackups, DescribeTable, DescribeTimeToLive, ListTagsOfResource, kms:DescribeKey]
   arn: "arn:{_partition}:dynamodb:{_region}:{_account}:table/{_value}"
   brings: {behind: [aws_appautoscaling_target]}
   managed:
@@ -11,14 +14,13 @@ aws_dynamodb_table:
       - {type: aws_dynamodb_table_replica, id: "{arn}"}
   cloudformation:
     type: AWS::DynamoDB::Table
-    name: TableName
     details:
-      - {as: Table, call: dynamodb:DescribeTable, with: &table {TableName: "{_value}"}, items: Table}
-      - {as: _Recovery, call: dynamodb:DescribeContinuousBackups, with: *table, items: ContinuousBackupsDescription.PointInTimeRecoveryDescription}
-      - {as: _Expiry, call: dynamodb:DescribeTimeToLive, with: *table, items: TimeToLiveDescription}
-      - {as: Tags, call: dynamodb:ListTagsOfResource, with: {ResourceArn: "{Table.TableArn}"}, items: Tags}
+      - {as: Table, call: DescribeTable, with: &table {TableName: "{_value}"}, items: Table}
+      - {as: _Recovery, call: DescribeContinuousBackups, with: *table, items: ContinuousBackupsDescription.PointInTimeRecoveryDescription}
+      - {as: _Expiry, call: DescribeTimeToLive, with: *table, items: TimeToLiveDescription}
+      - {as: Tags, call: ListTagsOfResource, with: {ResourceArn: "{Table.TableArn}"}, items: Tags}
       - as: _KeyManager
-        if: Table.SSEDescription.KMSMasterKeyArn
+        when: Table.SSEDescription.KMSMasterKeyArn
         call: kms:DescribeKey
         shared: true
         with: {KeyId: "{Table.SSEDescription.KMSMasterKeyArn}"}
@@ -37,26 +39,26 @@ aws_dynamodb_table:
           _Regions && unwind([{region: _Regions, scanned: _scanned}], 'region')
           | [[?contains(scanned, region)].region, [?!contains(scanned, region)].region][] || `null`
       # The parts of a global table belong within a replica, where their own entries cannot put them.
-      - {as: _Policy, if: &home "_Regions[0] == _region", call: dynamodb:GetResourcePolicy, with: {ResourceArn: "{Table.TableArn}"}, items: Policy, absent: [PolicyNotFoundException]}
+      - {as: _Policy, when: &home "_Regions[0] == _region", call: GetResourcePolicy, with: {ResourceArn: "{Table.TableArn}"}, items: Policy, absent: [PolicyNotFoundException]}
       - as: _Stream
-        if: *home
-        call: dynamodb:DescribeKinesisStreamingDestination
+        when: *home
+        call: DescribeKinesisStreamingDestination
         with: *table
         items: "KinesisDataStreamDestinations[?like(DestinationStatus, ['ACTIVE', 'ENABLING', 'UPDATING'])] | [0]"
       - as: _Insights
-        if: *home
-        call: dynamodb:ListContributorInsights
+        when: *home
+        call: ListContributorInsights
         with: *table
         items: "ContributorInsightsSummaries[?like(ContributorInsightsStatus, 'ENABL*')].{Index: IndexName || '', Spec: {Enabled: `true`, Mode: ContributorInsightsMode}}"
       - {as: _IsProvisioned, items: "Table.BillingModeSummary.BillingMode != 'PAY_PER_REQUEST'"}
       - as: _Scaling
-        if: _Regions[0] == _region && _IsProvisioned
-        call: dynamodb:DescribeTableReplicaAutoScaling
+        when: _Regions[0] == _region && _IsProvisioned
+        call: DescribeTableReplicaAutoScaling
         with: *table
         items: TableAutoScalingDescription.Replicas
       # By `REGION/INDEX/read` and `REGION/INDEX/write`. The table itself has an empty index.
       - as: _Capacity
-        if: _Scaling
+        when: _Scaling
         items: >-
           [_Scaling[].{region: RegionName, index: '', read: ReplicaProvisionedReadCapacityAutoScalingSettings, write: ReplicaProvisionedWriteCapacityAutoScalingSettings},
           unwind(_Scaling[].{region: RegionName, index: GlobalSecondaryIndexes || `[]`}, 'index')[].{region: region, index: index.IndexName,
@@ -66,7 +68,7 @@ aws_dynamodb_table:
           TargetTrackingScalingPolicyConfiguration: own.ScalingPolicies[0].TargetTrackingScalingPolicyConfiguration}}
       # What only this region tells of its replica.
       - as: _Own
-        if: *home
+        when: *home
         items: >-
           {ContributorInsightsSpecification: pick(_Insights, 'Index', '').Spec, DeletionProtectionEnabled: Table.DeletionProtectionEnabled,
           DisassociationProtectionEnabled: Table.DisassociationProtectionEnabled, GlobalTableSettingsReplicationMode: Table.GlobalTableSettingsReplicationMode,
@@ -78,12 +80,12 @@ aws_dynamodb_table:
           TableClass: Table.TableClassSummary.TableClass}
       # A query sees only its element, so each replica and index gets a copy of what it needs.
       - as: _Replicas
-        if: *home
+        when: *home
         items: >-
           unwind([{region: _Regions, home: _region, own: _Own, table: Table, capacity: _Capacity, insights: _Insights, fixed: _IsProvisioned}], 'region')[].merge(@,
           {other: region != home && pick(table.Replicas, 'RegionName', region) || `null`, index: table.GlobalSecondaryIndexes || `[]`})
       - as: Global
-        if: *home
+        when: *home
         items: >-
           {WriteOnDemandThroughputSettings: {MaxWriteRequestUnits: Table.OnDemandThroughput.MaxWriteRequestUnits},
           WriteProvisionedThroughputSettings: {WriteCapacityAutoScalingSettings: pick(_Capacity, 'key', join('/', [_region, '', 'write'])).settings},
@@ -105,41 +107,41 @@ aws_dynamodb_table:
           | [?ContributorInsightsSpecification || ReadProvisionedThroughputSettings || ReadOnDemandThroughputSettings.MaxReadRequestUnits]})}
     lift: [Table, Global]
     attributes: {Arn: "{Table.TableArn}", StreamArn: "{Table.LatestStreamArn}"}
-    settings:
-      - rename:
-          BillingModeSummary.BillingMode: BillingMode
-          TableClassSummary.TableClass: TableClass
-        set:
-          PointInTimeRecoverySpecification: >-
-            _Recovery.PointInTimeRecoveryStatus == 'ENABLED'
-            && {PointInTimeRecoveryEnabled: `true`, RecoveryPeriodInDays: _Recovery.RecoveryPeriodInDays} || `null`
-          SSESpecification: "Table.SSEDescription.{SSEEnabled: `true`, SSEType: SSEType, KMSMasterKeyId: KMSMasterKeyArn}"
-          TimeToLiveSpecification: "like(_Expiry.TimeToLiveStatus, 'ENABL*') && {AttributeName: _Expiry.AttributeName, Enabled: `true`} || `null`"
-        # AWS raises the warm throughput with the traffic.
-        ignore: [
-          ArchivalSummary, DisassociationProtectionEnabled, GlobalTableSettingsReplicationMode, GlobalTableVersion,
-          ItemCount, LatestStreamLabel, RestoreSummary, StreamSpecification.StreamEnabled, TableId, TableSizeBytes, WarmThroughput,
-          ProvisionedThroughput.NumberOfDecreasesToday, "*Indexes.Backfilling", "*Indexes.IndexArn", "*Indexes.IndexSizeBytes",
-          "*Indexes.ItemCount", "*Indexes.ProvisionedThroughput.NumberOfDecreasesToday", "*Indexes.WarmThroughput",
-        ]
-        off: [DeletionProtectionEnabled]
-        defaults: {MultiRegionConsistency: EVENTUAL, PointInTimeRecoverySpecification.RecoveryPeriodInDays: 35, TableClass: STANDARD}
+    rename:
+      BillingModeSummary.BillingMode: BillingMode
+      TableClassSummary.TableClass: TableClass
+    set:
+      PointInTimeRecoverySpecification: >-
+        _Recovery.PointInTimeRecoveryStatus == 'ENABLED'
+        && {PointInTimeRecoveryEnabled: `true`, RecoveryPeriodInDays: _Recovery.RecoveryPeriodInDays} || `null`
+      SSESpecification: "Table.SSEDescription.{SSEEnabled: `true`, SSEType: SSEType, KMSMasterKeyId: KMSMasterKeyArn}"
+      TimeToLiveSpecification: "like(_Expiry.TimeToLiveStatus, 'ENABL*') && {AttributeName: _Expiry.AttributeName, Enabled: `true`} || `null`"
+    # AWS raises the warm throughput with the traffic.
+    omit: [
+      ArchivalSummary, DisassociationProtectionEnabled, GlobalTableSettingsReplicationMode, GlobalTableVersion,
+      ItemCount, LatestStreamLabel, RestoreSummary, StreamSpecification.StreamEnabled, TableId, TableSizeBytes, WarmThroughput,
+      ProvisionedThroughput.NumberOfDecreasesToday, "*Indexes.Backfilling", "*Indexes.IndexArn", "*Indexes.IndexSizeBytes",
+      "*Indexes.ItemCount", "*Indexes.ProvisionedThroughput.NumberOfDecreasesToday", "*Indexes.WarmThroughput",
+    ]
+    off: [DeletionProtectionEnabled]
+    defaults: {MultiRegionConsistency: EVENTUAL, PointInTimeRecoverySpecification.RecoveryPeriodInDays: 35, TableClass: STANDARD}
+    cases:
       - when: "Table.BillingModeSummary.BillingMode == 'PAY_PER_REQUEST'"
-        ignore: [ProvisionedThroughput, GlobalSecondaryIndexes.ProvisionedThroughput]
+        omit: [ProvisionedThroughput, GlobalSecondaryIndexes.ProvisionedThroughput]
       # Each account has its own such key, which SSEEnabled alone asks for.
-      - {when: _KeyManager == 'AWS', ignore: [SSESpecification.KMSMasterKeyId]}
+      - {when: _KeyManager == 'AWS', omit: [SSESpecification.KMSMasterKeyId]}
       - when: "!_Regions && has(_marks.scaled, join('', ['table/', _value]))"
         note: Auto Scaling changes its ProvisionedThroughput, which will show as drift
       - when: Table.GlobalTableVersion == '2017.11.29'
-        ignore: [Replicas]
+        omit: [Replicas]
         note: it is a global table of the 2017 version, which CloudFormation lacks, so a rebuilt one would not replicate
       - when: _Regions && _Regions[0] != _region
-        lacks: "it is a replica of a global table, which is written once, in {_Regions[0]}"
+        cannot_write: "it is a replica of a global table, which is written once, in {_Regions[0]}"
       - when: _Regions
         type: AWS::DynamoDB::GlobalTable
         # These are a replica's. The query tells that the tags have a place there.
         set: {Tags: "Tags && `null` || `null`"}
-        ignore: [DeletionProtectionEnabled, OnDemandThroughput, PointInTimeRecoverySpecification, ProvisionedThroughput, SSESpecification.KMSMasterKeyId, TableClass]
+        omit: [DeletionProtectionEnabled, OnDemandThroughput, PointInTimeRecoverySpecification, ProvisionedThroughput, SSESpecification.KMSMasterKeyId, TableClass]
         off: ["**.DeletionProtectionEnabled", "**.DisableScaleIn"]
         defaults:
           "**.ApproximateCreationDateTimePrecision": MILLISECOND
@@ -159,27 +161,26 @@ aws_dynamodb_table:
       - when: _Capacity
         note: it holds its own Auto Scaling, so take the table's scalable targets and policies out of the templates
       - when: "_Regions[0] == _region && _IsProvisioned && !pick(_Capacity, 'key', join('/', [_region, '', 'write']))"
-        lacks: it is a global table with a fixed write capacity, and CloudFormation takes only one that scales or is on demand
+        cannot_write: it is a global table with a fixed write capacity, and CloudFormation takes only one that scales or is on demand
       - {drift_only: true, defaults: {BillingMode: PROVISIONED, SSESpecification.SSEType: KMS}}
     code: {first: [BillingMode, AttributeDefinitions, KeySchema]}
-  settings:
-    - keep: [billing_mode]
-      # AWS raises these with the traffic.
-      assigned: [warm_throughput, global_secondary_index.warm_throughput]
-      defaults:
-        table_class: STANDARD
-        read_capacity: 0
-        write_capacity: 0
-        global_secondary_index.read_capacity: 0
-        global_secondary_index.write_capacity: 0
-        point_in_time_recovery: {enabled: false}
-        point_in_time_recovery.recovery_period_in_days: 35
+  keep: [billing_mode]
+  # AWS raises these with the traffic.
+  omit: [warm_throughput, global_secondary_index.warm_throughput]
+  defaults:
+    table_class: STANDARD
+    read_capacity: 0
+    write_capacity: 0
+    global_secondary_index.read_capacity: 0
+    global_secondary_index.write_capacity: 0
+    point_in_time_recovery: {enabled: false}
+    point_in_time_recovery.recovery_period_in_days: 35
+  cases:
     - when: "has(_marks.scaled, join('', ['table/', _value]))"
       moved: {arguments: [read_capacity, write_capacity], because: Auto Scaling changes these.}
     - when: "has(_marks.scaled, join('', ['table/', _value, '/index']))"
       moved: {arguments: [global_secondary_index], because: Auto Scaling changes the indexes' capacity.}
   code:
-    file: database
     first: [name, billing_mode, hash_key, range_key]
     identifiers: [stream_arn]
     subpaths: true
@@ -187,69 +188,63 @@ aws_dynamodb_table:
     lookup: {by: {name: name}, gives: [name, arn, stream_arn]}
 
 aws_dynamodb_resource_policy:
-  parent: aws_dynamodb_table
-  part: true
+  part_of: aws_dynamodb_table
   list:
-    call: dynamodb:GetResourcePolicy
+    call: GetResourcePolicy
     with: {ResourceArn: &table_arn "arn:{_partition}:dynamodb:{_region}:{_account}:table/{_parent._value}"}
     absent: [PolicyNotFoundException]
   only: Policy
   id: *table_arn
-  reads: [dynamodb:GetResourcePolicy]
+  reads: [GetResourcePolicy]
   cloudformation:
     <<: &in_table
-      type: AWS::DynamoDB::Table
-      inline: true
       details:
-        - {as: Table, call: dynamodb:DescribeTable, shared: true, with: {TableName: "{_parent._value}"}, items: Table}
+        - {as: Table, call: DescribeTable, shared: true, with: {TableName: "{_parent._value}"}, items: Table}
         - *regions
+    in_parent: true
     takes: [Policy]
-    settings:
-      - rename: {Policy: ResourcePolicy.PolicyDocument}
+    rename: {Policy: ResourcePolicy.PolicyDocument}
+    cases:
       # A global table reads it for itself.
       - &in_own_replica {when: "_Regions[0] == _region", implied: true}
-      - &in_other_replica {when: _Regions, lacks: "add it to this region's element of Replicas, in the global table that is written in {_Regions[0]}"}
-  settings:
-    - defaults: {confirm_remove_self_resource_access: false}
-  code: {file: database, first: [resource_arn]}
+      - &in_other_replica {when: _Regions, cannot_write: "add it to this region's element of Replicas, in the global table that is written in {_Regions[0]}"}
+  defaults: {confirm_remove_self_resource_access: false}
+  code: {first: [resource_arn]}
 
 aws_dynamodb_kinesis_streaming_destination:
-  parent: aws_dynamodb_table
-  part: true
-  list: {call: dynamodb:DescribeKinesisStreamingDestination, with: {TableName: "{_parent._value}"}, items: KinesisDataStreamDestinations}
+  part_of: aws_dynamodb_table
+  list: {call: DescribeKinesisStreamingDestination, with: {TableName: "{_parent._value}"}, items: KinesisDataStreamDestinations}
   only: "like(DestinationStatus, ['ACTIVE', 'ENABLING', 'UPDATING'])"
   id: "{_parent._value},{StreamArn}"
-  reads: [dynamodb:DescribeKinesisStreamingDestination]
+  reads: [DescribeKinesisStreamingDestination]
   cloudformation:
     <<: *in_table
+    in_parent: KinesisStreamSpecification
     takes: [StreamArn, ApproximateCreationDateTimePrecision]
-    under: KinesisStreamSpecification
-    settings:
+    cases:
       - *in_own_replica
       - *in_other_replica
       - defaults: {KinesisStreamSpecification.ApproximateCreationDateTimePrecision: MILLISECOND}
-  settings:
-    - defaults: {approximate_creation_date_time_precision: MILLISECOND}
-  code: {file: database, first: [table_name, stream_arn], links: {table_name: _parent.name}}
+  defaults: {approximate_creation_date_time_precision: MILLISECOND}
+  code: {first: [table_name, stream_arn], links: {table_name: _parent.name}}
 
 aws_dynamodb_contributor_insights:
-  parent: aws_dynamodb_table
-  part: true
+  part_of: aws_dynamodb_table
   belongs_to: "{TableName}"
-  list: {call: dynamodb:ListContributorInsights, items: ContributorInsightsSummaries}
+  list: {call: ListContributorInsights, items: ContributorInsightsSummaries}
   only: "like(ContributorInsightsStatus, 'ENABL*')"
   id: "name:{TableName}/index:{IndexName || ''}/{_account}"
-  reads: [dynamodb:DescribeContributorInsights]
+  reads: [DescribeContributorInsights]
   cloudformation:
     <<: *in_table
+    in_parent: true
     takes: [ContributorInsightsMode]
-    settings:
+    cases:
       - *in_own_replica
       - *in_other_replica
       - rename: {ContributorInsightsMode: ContributorInsightsSpecification.Mode}
         set: {ContributorInsightsSpecification.Enabled: "`true`"}
         defaults: {ContributorInsightsSpecification.Mode: ACCESSED_AND_THROTTLED_KEYS}
-      - {when: IndexName, lacks: "it has no type of its own, so add a ContributorInsightsSpecification to the index {IndexName}"}
-  settings:
-    - defaults: {mode: ACCESSED_AND_THROTTLED_KEYS}
-  code: {file: database, label: ["{_parent}_{index_name}", "{_parent}"], first: [table_name], links: {table_name: _parent.name}}
+      - {when: IndexName, cannot_write: "it has no type of its own, so add a ContributorInsightsSpecification to the index {IndexName}"}
+  defaults: {mode: ACCESSED_AND_THROTTLED_KEYS}
+  code: {label: ["{_parent}_{index_name}", "{_parent}"], first: [table_name], links: {table_name: _parent.name}}

@@ -1,7 +1,11 @@
+version: 2
+service: ec2
+file: compute
+
 aws_placement_group:
-  list: {call: ec2:DescribePlacementGroups, items: PlacementGroups}
+  list: {call: DescribePlacementGroups, items: PlacementGroups}
   id: "{GroupName}"
-  reads: [ec2:DescribePlacementGroups]
+  reads: [DescribePlacementGroups]
   tags: listed
   known_as: GroupId
   skip:
@@ -10,19 +14,17 @@ aws_placement_group:
     - {when: "GroupArn && split(GroupArn, ':')[4] != _account", because: another account shares it with this one}
   cloudformation:
     type: AWS::EC2::PlacementGroup
-    settings:
-      - ignore: [GroupArn, LinkedGroupId]
-        defaults: {SpreadLevel: rack}
-        note: CloudFormation chooses its name, so a rebuilt one would have another
+    omit: [GroupArn, LinkedGroupId]
+    defaults: {SpreadLevel: rack}
+    note: CloudFormation chooses its name, so a rebuilt one would have another
     code: {label: ["{_name}"]}
-  settings:
-    - defaults: {partition_count: 0, spread_level: rack}
-  code: {file: compute, words: [pg], identifiers: [placement_group_id]}
+  defaults: {partition_count: 0, spread_level: rack}
+  code: {words: [pg], identifiers: [placement_group_id]}
 
 aws_ec2_capacity_reservation:
-  list: {call: ec2:DescribeCapacityReservations, items: CapacityReservations}
+  list: {call: DescribeCapacityReservations, items: CapacityReservations}
   id: "{CapacityReservationId}"
-  reads: [ec2:DescribeCapacityReservations]
+  reads: [DescribeCapacityReservations]
   tags: listed
   skip:
     - {when: "State != 'active'", because: "it is {State}"}
@@ -31,20 +33,18 @@ aws_ec2_capacity_reservation:
     - {when: ReservationType == 'capacity-block', because: "it is a capacity block, which is bought for one period"}
   cloudformation:
     type: AWS::EC2::CapacityReservation
-    settings:
-      - set:
-          InstanceCount: TotalInstanceCount
-          TagSpecifications: "Tags && [{ResourceType: 'capacity-reservation', Tags: Tags}] || `null`"
-        ignore: [Adjustment*, AvailabilityZoneId, CapacityAllocations, CapacityBlockId, InterruptibleCapacityAllocation, InterruptionInfo]
-        off: [EbsOptimized, EphemeralStorage, Interruptible]
-        defaults: {EndDateType: unlimited, InstanceMatchCriteria: open, Tenancy: default, ZeroSizePreference: default}
-    code: {label: ["{tags.Name}", "{InstanceType}"]}
-  code: {file: compute, label: ["{tags.Name}", "{instance_type}"], first: [instance_type, instance_platform, instance_count]}
+    set:
+      InstanceCount: TotalInstanceCount
+      TagSpecifications: "Tags && [{ResourceType: 'capacity-reservation', Tags: Tags}] || `null`"
+    omit: [Adjustment*, AvailabilityZoneId, CapacityAllocations, CapacityBlockId, InterruptibleCapacityAllocation, InterruptionInfo]
+    off: [EbsOptimized, EphemeralStorage, Interruptible]
+    defaults: {EndDateType: unlimited, InstanceMatchCriteria: open, Tenancy: default, ZeroSizePreference: default}
+  code: {label: ["{tags.Name}", "{instance_type}"], first: [instance_type, instance_platform, instance_count]}
 
 aws_ec2_host:
-  list: {call: ec2:DescribeHosts, items: Hosts}
+  list: {call: DescribeHosts, items: Hosts}
   id: "{HostId}"
-  reads: [ec2:DescribeHosts]
+  reads: [DescribeHosts]
   tags: listed
   skip:
     - {when: "like(State, 'released*')", because: it is released}
@@ -52,72 +52,70 @@ aws_ec2_host:
     - {when: MemberOfServiceLinkedResourceGroup, because: a host resource group of License Manager manages it}
   cloudformation:
     type: AWS::EC2::Host
-    settings:
-      - ignore: [AllowsMultipleInstanceTypes, AvailabilityZoneId, AvailableCapacity, HostProperties, HostReservationId, Instances, MemberOfServiceLinkedResourceGroup]
-        set: {InstanceType: HostProperties.InstanceType}
-        defaults: {CpuOptions.AmdSevSnp: disabled}
-      - {when: "!(HostProperties.InstanceType)", set: {InstanceFamily: HostProperties.InstanceFamily}}
+    omit: [AllowsMultipleInstanceTypes, AvailabilityZoneId, AvailableCapacity, HostProperties, HostReservationId, Instances, MemberOfServiceLinkedResourceGroup]
+    set: {InstanceType: HostProperties.InstanceType}
+    defaults: {CpuOptions.AmdSevSnp: disabled}
+    cases: {when: "!(HostProperties.InstanceType)", set: {InstanceFamily: HostProperties.InstanceFamily}}
     code: {label: ["{tags.Name}", "{InstanceType}", "{InstanceFamily}"]}
-  code: {file: compute, label: ["{tags.Name}", "{instance_type|instance_family}"]}
+  code: {label: ["{tags.Name}", "{instance_type|instance_family}"]}
 
 aws_ec2_fleet:
-  list: {call: ec2:DescribeFleets, items: Fleets}
+  list: {call: DescribeFleets, items: Fleets}
   id: "{FleetId}"
-  reads: [ec2:DescribeFleets]
+  reads: [DescribeFleets]
   tags: listed
   skip:
     - {when: "like(FleetState, ['deleted*', 'failed'])", because: it is deleted or has failed}
     - {when: Type == 'instant', because: it only records one launch}
   cloudformation:
     type: AWS::EC2::EC2Fleet
-    settings:
-      - set: {TagSpecifications: "Tags && [{ResourceType: 'fleet', Tags: Tags}] || `null`"}
-        ignore: [Errors, Fulfilled*, Instances]
-        off: [ReplaceUnhealthyInstances, TerminateInstancesWithExpiration]
-        defaults: {ExcessCapacityTerminationPolicy: termination, SpotOptions.InstanceInterruptionBehavior: terminate, Type: maintain}
+    set: {TagSpecifications: "Tags && [{ResourceType: 'fleet', Tags: Tags}] || `null`"}
+    omit: [Errors, Fulfilled*, Instances]
+    off: [ReplaceUnhealthyInstances, TerminateInstancesWithExpiration]
+    defaults: {ExcessCapacityTerminationPolicy: termination, SpotOptions.InstanceInterruptionBehavior: terminate, Type: maintain}
+    cases:
       # The default, which AWS spells in two ways.
-      - {when: "like(OnDemandOptions.AllocationStrategy, 'lowest*')", ignore: [OnDemandOptions.AllocationStrategy]}
-      - {when: "like(SpotOptions.AllocationStrategy, 'lowest*')", ignore: [SpotOptions.AllocationStrategy], defaults: {SpotOptions.InstancePoolsToUseCount: 1}}
+      - {when: "like(OnDemandOptions.AllocationStrategy, 'lowest*')", omit: [OnDemandOptions.AllocationStrategy]}
+      - {when: "like(SpotOptions.AllocationStrategy, 'lowest*')", omit: [SpotOptions.AllocationStrategy], defaults: {SpotOptions.InstancePoolsToUseCount: 1}}
     code: {label: ["{tags.Name}", "{LaunchTemplateConfigs.LaunchTemplateSpecification.LaunchTemplateId}"]}
-  settings:
-    - assigned: [fleet_instance_set, fleet_state, fulfilled_capacity, fulfilled_on_demand_capacity]
-    - when: is_pinned(_marks.launch_template, _state.launch_template_config[0].launch_template_specification[0].[launch_template_id || launch_template_name, version])
-      note: "it uses version {_state.launch_template_config[0].launch_template_specification[0].version || '$Default'} of its launch template, and the code holds only the latest"
-      comment:
-        launch_template_config: "This is pinned to version {_state.launch_template_config[0].launch_template_specification[0].version || '$Default'} of the template, whose code is the latest version."
+  omit: [fleet_instance_set, fleet_state, fulfilled_capacity, fulfilled_on_demand_capacity]
+  cases:
+    when: is_pinned(_marks.launch_template, _state.launch_template_config[0].launch_template_specification[0].[launch_template_id || launch_template_name, version])
+    note: "it uses version {_state.launch_template_config[0].launch_template_specification[0].version || '$Default'} of its launch template, and the code holds only the latest"
+    comment:
+      launch_template_config: "This is pinned to version {_state.launch_template_config[0].launch_template_specification[0].version || '$Default'} of the template, whose code is the latest version."
   code:
-    file: compute
     label: ["{tags.Name}", "{launch_template_config.launch_template_specification.launch_template_id}"]
     links: {launch_template_config.launch_template_specification.launch_template_name: aws_launch_template.name}
 
 aws_spot_fleet_request:
-  list: {call: ec2:DescribeSpotFleetRequests, items: SpotFleetRequestConfigs}
+  list: {call: DescribeSpotFleetRequests, items: SpotFleetRequestConfigs}
   id: "{SpotFleetRequestId}"
-  reads: [ec2:DescribeImages, ec2:DescribeSpotFleetRequests]
+  reads: [DescribeImages, DescribeSpotFleetRequests]
   tags: listed
   skip:
     - {when: "like(SpotFleetRequestState, ['cancelled*', 'failed'])", because: it is cancelled or has failed}
     - {when: "SpotFleetRequestConfig.LaunchSpecifications[].TagSpecifications[].Tags[] | [?Key == 'AWSBatchServiceTag']", because: AWS Batch made it}
   cloudformation:
     type: AWS::EC2::SpotFleet
-    settings:
-      - rename: {SpotFleetRequestConfig: SpotFleetRequestConfigData}
-        ignore: [SpotFleetRequestConfigData.*FulfilledCapacity, SpotFleetRequestConfigData.LaunchSpecifications.SecurityGroups.GroupName]
-        base64: [SpotFleetRequestConfigData.LaunchSpecifications.UserData]
-        off: [SpotFleetRequestConfigData.OnDemandTargetCapacity, SpotFleetRequestConfigData.ReplaceUnhealthyInstances]
-        defaults:
-          SpotFleetRequestConfigData.ExcessCapacityTerminationPolicy: Default
-          SpotFleetRequestConfigData.InstanceInterruptionBehavior: terminate
-          SpotFleetRequestConfigData.OnDemandAllocationStrategy: lowestPrice
-          SpotFleetRequestConfigData.Type: maintain
+    rename: {SpotFleetRequestConfig: SpotFleetRequestConfigData}
+    omit: [SpotFleetRequestConfigData.*FulfilledCapacity, SpotFleetRequestConfigData.LaunchSpecifications.SecurityGroups.GroupName]
+    base64: [SpotFleetRequestConfigData.LaunchSpecifications.UserData]
+    off: [SpotFleetRequestConfigData.OnDemandTargetCapacity, SpotFleetRequestConfigData.ReplaceUnhealthyInstances]
+    defaults:
+      SpotFleetRequestConfigData.ExcessCapacityTerminationPolicy: Default
+      SpotFleetRequestConfigData.InstanceInterruptionBehavior: terminate
+      SpotFleetRequestConfigData.OnDemandAllocationStrategy: lowestPrice
+      SpotFleetRequestConfigData.Type: maintain
+    cases:
       - when: &scaled "has(_marks.scaled, join('/', ['spot-fleet-request', SpotFleetRequestId]))"
         note: Auto Scaling changes TargetCapacity, which will show as drift
-      - ignore: ["**.AddressingType"]
+      - omit: ["**.AddressingType"]
         off: ["**.*CardIndex", "**.*PrimaryIpv6"]
         defaults: {"**.InterfaceType": interface}
     code: {label: ["{tags.Name}", spot]}
-  settings:
-    - defaults: {launch_template_config.overrides.priority: 0, launch_template_config.overrides.weighted_capacity: 0}
+  defaults: {launch_template_config.overrides.priority: 0, launch_template_config.overrides.weighted_capacity: 0}
+  cases:
     - {when: *scaled, moved: {arguments: [target_capacity], because: Auto Scaling changes this.}}
     - when: "SpotFleetRequestConfig.LaunchSpecifications[?UserData]"
       note: the provider reads only a hash of its user data, so a rebuilt one would lack the script
@@ -126,7 +124,6 @@ aws_spot_fleet_request:
       comment:
         launch_template_config: "This is pinned to version {_state.launch_template_config[0].launch_template_specification[0].version || '$Default'} of the template, whose code is the latest version."
   code:
-    file: compute
     label: ["{tags.Name}", "{launch_template_config.launch_template_specification.id}", spot]
     first: [iam_fleet_role, target_capacity]
     waits:
@@ -138,9 +135,9 @@ aws_spot_fleet_request:
       load_balancers: aws_elb.name
 
 aws_ec2_instance_connect_endpoint:
-  list: {call: ec2:DescribeInstanceConnectEndpoints, items: InstanceConnectEndpoints}
+  list: {call: DescribeInstanceConnectEndpoints, items: InstanceConnectEndpoints}
   id: "{InstanceConnectEndpointId}"
-  reads: [ec2:DescribeInstanceConnectEndpoints]
+  reads: [DescribeInstanceConnectEndpoints]
   tags: listed
   skip:
     - {when: "like(State, ['delete-*', 'create-failed'])", because: it is deleted or has failed}
@@ -148,9 +145,7 @@ aws_ec2_instance_connect_endpoint:
   marks: {service_interface: NetworkInterfaceIds}
   cloudformation:
     type: AWS::EC2::InstanceConnectEndpoint
-    settings:
-      - {ignore: [DnsName, FipsDnsName], defaults: {IpAddressType: ipv4}}
-    code: {label: ["{tags.Name}", "{SubnetId}"]}
-  settings:
-    - defaults: {ip_address_type: ipv4}
-  code: {file: compute, label: ["{tags.Name}", "{subnet_id}"], words: [eice], first: [subnet_id]}
+    omit: [DnsName, FipsDnsName]
+    defaults: {IpAddressType: ipv4}
+  defaults: {ip_address_type: ipv4}
+  code: {label: ["{tags.Name}", "{subnet_id}"], words: [eice], first: [subnet_id]}

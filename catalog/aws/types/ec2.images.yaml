@@ -1,61 +1,55 @@
+version: 2
+service: ec2
+file: storage
+
 aws_ebs_snapshot:
   when_named: &data it holds data rather than settings
-  list: {call: ec2:DescribeSnapshots, with: {OwnerIds: [self]}, items: Snapshots}
+  list: {call: DescribeSnapshots, with: {OwnerIds: [self]}, items: Snapshots}
   id: "{SnapshotId}"
-  reads: [ec2:DescribeSnapshots]
+  reads: [DescribeSnapshots]
   tags: listed
   skip:
     - &lifecycle {when: "Tags[?Key == 'aws:dlm:lifecycle-policy-id']", because: a lifecycle policy made it}
     - &backup {when: "Tags[?Key == 'aws:backup:source-resource']", because: AWS Backup made it}
     - {when: "State != 'completed'", because: "its state is {State}"}
-  managed: {forms: [{type: [aws_ebs_snapshot_copy, aws_ebs_snapshot_import], whole: true}]}
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for a snapshot
-  settings:
-    - defaults: {storage_tier: standard}
-    - {when: VolumeId == 'vol-ffffffff', note: "it is a copy, and no volume could give it again"}
-  code: {file: storage, label: ["{tags.Name}", "{volume_id}", "{description#4}"], first: [volume_id], holds_data: true}
+  managed: {forms: {type: [aws_ebs_snapshot_copy, aws_ebs_snapshot_import], whole: true}}
+  cloudformation: {cannot_write: CloudFormation has no type for a snapshot}
+  defaults: {storage_tier: standard}
+  cases: {when: VolumeId == 'vol-ffffffff', note: "it is a copy, and no volume could give it again"}
+  code: {label: ["{tags.Name}", "{volume_id}", "{description#4}"], first: [volume_id], holds_data: true}
 
 aws_ebs_fast_snapshot_restore:
-  list: {call: ec2:DescribeFastSnapshotRestores, items: FastSnapshotRestores}
+  list: {call: DescribeFastSnapshotRestores, items: FastSnapshotRestores}
   # Lifecycle policies turn it on and off for their snapshots too.
   when_named: it belongs to a snapshot, which holds data rather than settings
   id: "{AvailabilityZone},{SnapshotId}"
-  reads: [ec2:DescribeFastSnapshotRestores]
-  skip:
-    - {when: "like(State, 'disabl*')", because: it is turned off}
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for fast snapshot restore
-  code: {file: storage, label: ["{snapshot_id}_{availability_zone}"], first: [snapshot_id]}
+  reads: [DescribeFastSnapshotRestores]
+  skip: {when: "like(State, 'disabl*')", because: it is turned off}
+  cloudformation: {cannot_write: CloudFormation has no type for fast snapshot restore}
+  code: {label: ["{snapshot_id}_{availability_zone}"], first: [snapshot_id]}
 
 aws_ami:
   when_named: *data
-  list: {call: ec2:DescribeImages, with: {Owners: [self]}, items: Images}
+  list: {call: DescribeImages, with: {Owners: [self]}, items: Images}
   id: "{ImageId}"
-  reads: [ec2:DescribeImages, ec2:GetInstanceUefiData]
+  reads: [DescribeImages, GetInstanceUefiData]
   tags: listed
   skip:
     - *lifecycle
     - *backup
     - {when: "Tags[?Key == 'Ec2ImageBuilderArn']", because: Image Builder made it}
     - {when: "State != 'available'", because: "its state is {State}"}
-  managed: {forms: [{type: [aws_ami_copy, aws_ami_from_instance], whole: true}]}
-  cloudformation: &no_image
-    settings:
-      - lacks: CloudFormation has no type for an image
-  settings:
-    - defaults: {ebs_block_device.throughput: 0}
-    - {when: RootDeviceType == 'ebs', assigned: [image_location]}
+  managed: {forms: {type: [aws_ami_copy, aws_ami_from_instance], whole: true}}
+  cloudformation: &no_image {cannot_write: CloudFormation has no type for an image}
+  defaults: {ebs_block_device.throughput: 0}
+  cases: {when: RootDeviceType == 'ebs', omit: [image_location]}
   code: {file: compute, holds_data: true}
 
 aws_ami_launch_permission:
-  parent: aws_ami
-  part: true
-  list: {call: ec2:DescribeImageAttribute, with: {ImageId: "{_parent.ImageId}", Attribute: launchPermission}, items: LaunchPermissions}
+  part_of: aws_ami
+  list: {call: DescribeImageAttribute, with: {ImageId: "{_parent.ImageId}", Attribute: launchPermission}, items: LaunchPermissions}
   id: "{UserId || Group || OrganizationArn || OrganizationalUnitArn}/{_parent.ImageId}"
-  reads: [ec2:DescribeImageAttribute]
+  reads: [DescribeImageAttribute]
   managed: {id: "{account_id || group || organization_arn || organizational_unit_arn}/{image_id}"}
   cloudformation: *no_image
   code: {file: compute, label: ["{_parent}_{group}", "{_parent}"], first: [image_id]}

@@ -1,28 +1,27 @@
+version: 2
+service: ecr
+file: containers
+
 aws_ecr_repository:
-  list: {call: ecr:DescribeRepositories, items: repositories}
+  list: {call: DescribeRepositories, items: repositories}
   id: "{repositoryName}"
-  reads: [ecr:DescribeRepositories, ecr:ListTagsForResource]
+  reads: [DescribeRepositories, ListTagsForResource]
   arn: "{repositoryArn}"
   skip:
-    - when: "has(_marks.cached_prefix, [split(repositoryName, '/')[:-1] | [0], join('/', split(repositoryName, '/')[:-1] | [:2])])"
-      because: a pull-through cache rule made it
+    when: "has(_marks.cached_prefix, [split(repositoryName, '/')[:-1] | [0], join('/', split(repositoryName, '/')[:-1] | [:2])])"
+    because: a pull-through cache rule made it
   cloudformation:
     type: AWS::ECR::Repository
-    name: RepositoryName
-    details:
-      - {as: Tags, call: ecr:ListTagsForResource, with: {resourceArn: "{repositoryArn}"}, items: tags}
+    details: {as: Tags, call: ListTagsForResource, with: {resourceArn: "{repositoryArn}"}, items: tags}
     attributes: {Arn: "{repositoryArn}", RepositoryUri: "{repositoryUri}"}
-    settings:
-      - rename: &filters
-          imageTagMutabilityExclusionFilters.filter: imageTagMutabilityExclusionFilters.ImageTagMutabilityExclusionFilterValue
-          imageTagMutabilityExclusionFilters.filterType: imageTagMutabilityExclusionFilters.ImageTagMutabilityExclusionFilterType
-        ignore: [registryId]
-        off: [ImageScanningConfiguration.ScanOnPush]
-        defaults: &repository_defaults {EncryptionConfiguration: {encryptionType: AES256}, ImageTagMutability: MUTABLE}
-  settings:
-    - defaults: {encryption_configuration: {encryption_type: AES256}}
+    rename: &filters
+      imageTagMutabilityExclusionFilters.filter: imageTagMutabilityExclusionFilters.ImageTagMutabilityExclusionFilterValue
+      imageTagMutabilityExclusionFilters.filterType: imageTagMutabilityExclusionFilters.ImageTagMutabilityExclusionFilterType
+    omit: [registryId]
+    off: [ImageScanningConfiguration.ScanOnPush]
+    defaults: &repository_defaults {EncryptionConfiguration: {encryptionType: AES256}, ImageTagMutability: MUTABLE}
+  defaults: {encryption_configuration: {encryption_type: AES256}}
   code:
-    file: containers
     words: [ecr, repo]
     identifiers: [repository_url]
     holds_data: true
@@ -30,112 +29,100 @@ aws_ecr_repository:
     outputs: [repository_url]
 
 aws_ecr_lifecycle_policy:
-  <<: &companion
-    parent: aws_ecr_repository
-    part: true
-    id: "{_parent.repositoryName}"
-    code: {file: containers, links: {repository: _parent.name}}
-  list: {call: ecr:GetLifecyclePolicy, with: &repository {repositoryName: "{_parent.repositoryName}"}, absent: [LifecyclePolicyNotFoundException]}
-  reads: [ecr:GetLifecyclePolicy]
+  part_of: aws_ecr_repository
+  list: {call: GetLifecyclePolicy, with: &repository {repositoryName: "{_parent.repositoryName}"}, absent: [LifecyclePolicyNotFoundException]}
+  reads: [GetLifecyclePolicy]
   cloudformation:
-    <<: &in_repository {type: AWS::ECR::Repository, inline: true}
+    in_parent: LifecyclePolicy
     takes: [lifecyclePolicyText]
-    under: LifecyclePolicy
+  code: {links: {repository: _parent.name}}
 
 aws_ecr_repository_policy:
-  <<: *companion
-  list: {call: ecr:GetRepositoryPolicy, with: *repository, absent: [RepositoryPolicyNotFoundException]}
-  reads: [ecr:GetRepositoryPolicy]
+  part_of: aws_ecr_repository
+  list: {call: GetRepositoryPolicy, with: *repository, absent: [RepositoryPolicyNotFoundException]}
+  reads: [GetRepositoryPolicy]
   cloudformation:
-    <<: *in_repository
+    in_parent: true
     takes: [policyText]
-    settings:
-      - rename: {policyText: RepositoryPolicyText}
+    rename: {policyText: RepositoryPolicyText}
+  code: {links: {repository: _parent.name}}
 
 aws_ecr_pull_through_cache_rule:
-  list: {call: ecr:DescribePullThroughCacheRules, items: pullThroughCacheRules}
+  list: {call: DescribePullThroughCacheRules, items: pullThroughCacheRules}
   id: "{ecrRepositoryPrefix}"
-  reads: [ecr:DescribePullThroughCacheRules]
+  reads: [DescribePullThroughCacheRules]
   marks: {cached_prefix: ecrRepositoryPrefix}
-  cloudformation: {type: AWS::ECR::PullThroughCacheRule, name: EcrRepositoryPrefix, settings: [{ignore: [registryId]}]}
-  code: {file: containers, label: ["{ecr_repository_prefix}"], first: [ecr_repository_prefix, upstream_registry_url]}
+  cloudformation: {type: AWS::ECR::PullThroughCacheRule, name: EcrRepositoryPrefix, omit: [registryId]}
+  code: {label: ["{ecr_repository_prefix}"], first: [ecr_repository_prefix, upstream_registry_url]}
 
 aws_ecr_repository_creation_template:
-  list: {call: ecr:DescribeRepositoryCreationTemplates, items: repositoryCreationTemplates}
+  list: {call: DescribeRepositoryCreationTemplates, items: repositoryCreationTemplates}
   id: "{prefix}"
-  reads: [ecr:DescribeRepositoryCreationTemplates]
+  reads: [DescribeRepositoryCreationTemplates]
   cloudformation:
     type: AWS::ECR::RepositoryCreationTemplate
     name: Prefix
-    settings:
-      - {rename: *filters, defaults: *repository_defaults}
-  settings:
-    - defaults: {encryption_configuration: {encryption_type: AES256}}
-  code: {file: containers, label: ["{prefix}"], first: [prefix, description, applied_for]}
+    rename: *filters
+    defaults: *repository_defaults
+  defaults: {encryption_configuration: {encryption_type: AES256}}
+  code: {label: ["{prefix}"], first: [prefix, description, applied_for]}
 
 aws_ecr_registry_policy:
-  list: {call: ecr:GetRegistryPolicy, absent: [RegistryPolicyNotFoundException]}
+  list: {call: GetRegistryPolicy, absent: [RegistryPolicyNotFoundException]}
   id: "{_account}"
-  reads: [ecr:GetRegistryPolicy]
-  cloudformation: {type: AWS::ECR::RegistryPolicy, code: &registry {label: [registry]}}
-  code: &of_registry {file: containers, label: [registry]}
+  reads: [GetRegistryPolicy]
+  cloudformation: {type: AWS::ECR::RegistryPolicy}
+  code: &of_registry {label: [registry]}
 
 aws_ecr_registry_scanning_configuration:
-  list: {call: ecr:GetRegistryScanningConfiguration, items: scanningConfiguration}
+  list: {call: GetRegistryScanningConfiguration, items: scanningConfiguration}
   only: scanType == 'ENHANCED' || rules
   id: "{_account}"
-  reads: [ecr:GetRegistryScanningConfiguration]
+  reads: [GetRegistryScanningConfiguration]
   cloudformation:
     type: AWS::ECR::RegistryScanningConfiguration
-    settings:
-      - set: {Rules: "rules || `[]`"}
-    code: *registry
+    set: {Rules: "rules || `[]`"}
   code: *of_registry
 
 aws_ecr_replication_configuration:
-  list: {call: ecr:DescribeRegistry}
+  list: {call: DescribeRegistry}
   only: replicationConfiguration.rules
   id: "{_account}"
-  reads: [ecr:DescribeRegistry]
-  cloudformation: {type: AWS::ECR::ReplicationConfiguration, code: *registry}
-  settings:
+  reads: [DescribeRegistry]
+  cloudformation: {type: AWS::ECR::ReplicationConfiguration}
+  cases:
     - {when: "replicationConfiguration.rules[?deleteReplication.enabled]", note: the provider cannot express that it replicates deletions}
   code: *of_registry
 
 aws_ecr_account_setting:
   list:
-    call: ecr:GetAccountSetting
+    call: GetAccountSetting
     each: [BASIC_SCAN_TYPE_VERSION, BLOB_MOUNTING, REGISTRY_POLICY_SCOPE]
     with: {name: "{_each}"}
     absent: [ValidationException]
   only: "like(value, ['CLAIR', 'ENABLED', 'V1'])"
   id: "{name}"
-  reads: [ecr:GetAccountSetting]
+  reads: [GetAccountSetting]
   managed: {id: "{name}"}
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for ECR's account settings
-  code: {file: containers}
+  cloudformation: {cannot_write: CloudFormation has no type for ECR's account settings}
 
 aws_ecr_pull_time_update_exclusion:
-  list: {call: ecr:ListPullTimeUpdateExclusions, items: pullTimeUpdateExclusions}
+  list: {call: ListPullTimeUpdateExclusions, items: pullTimeUpdateExclusions}
   id: "{_value}"
-  reads: [ecr:ListPullTimeUpdateExclusions]
+  reads: [ListPullTimeUpdateExclusions]
   managed: {id: "{principal_arn}"}
   cloudformation:
     type: AWS::ECR::PullTimeUpdateExclusion
     # Ref gives the role's own ARN, which must not lead others here.
     ref: "exclusion/{split(_value, '/')[-1]}"
-    physical_ids: ["{_value}"]
-    identifier: {PrincipalArn: "{_value}"}
-    settings:
-      - set: {PrincipalArn: _value}
-    code: {label: ["{PrincipalArn}"]}
-  code: {file: containers, label: ["{principal_arn}"]}
+    known_as: ["{_value}"]
+    identity: {PrincipalArn: "{_value}"}
+    set: {PrincipalArn: _value}
+  code: {label: ["{principal_arn}"]}
 
 aws_ecrpublic_repository:
   global: true
-  list: {if: _partition == 'aws', call: ecr-public:DescribeRepositories, in: us-east-1, items: repositories}
+  list: {when: _partition == 'aws', call: ecr-public:DescribeRepositories, in: us-east-1, items: repositories}
   id: "{repositoryName}"
   region: us-east-1
   reads: [ecr-public:DescribeRepositories, ecr-public:GetRepositoryCatalogData, ecr-public:ListTagsForResource]
@@ -150,21 +137,16 @@ aws_ecrpublic_repository:
         absent: [RepositoryCatalogDataNotFoundException]
       - {as: Tags, call: ecr-public:ListTagsForResource, with: {resourceArn: "{repositoryArn}"}, items: tags}
     attributes: {Arn: "{repositoryArn}"}
-    settings:
-      - rename: {RepositoryCatalogData.description: RepositoryCatalogData.RepositoryDescription}
-        ignore: [associatedRepositories, registryId, RepositoryCatalogData.badges, RepositoryCatalogData.marketplaceCertified]
-  code: {file: containers, label: ["{repository_name}"], words: [ecr, repo], identifiers: [repository_uri], holds_data: true, outputs: [repository_uri]}
+    rename: {RepositoryCatalogData.description: RepositoryCatalogData.RepositoryDescription}
+    omit: [associatedRepositories, registryId, RepositoryCatalogData.badges, RepositoryCatalogData.marketplaceCertified]
+  code: {label: ["{repository_name}"], words: [ecr, repo], identifiers: [repository_uri], holds_data: true, outputs: [repository_uri]}
 
 aws_ecrpublic_repository_policy:
-  parent: aws_ecrpublic_repository
-  part: true
+  part_of: aws_ecrpublic_repository
   list: {call: ecr-public:GetRepositoryPolicy, with: *repository, absent: [RepositoryPolicyNotFoundException]}
-  id: "{_parent.repositoryName}"
   reads: [ecr-public:GetRepositoryPolicy]
   cloudformation:
-    type: AWS::ECR::PublicRepository
-    inline: true
+    in_parent: true
     takes: [policyText]
-    settings:
-      - rename: {policyText: RepositoryPolicyText}
-  code: {file: containers, first: [repository_name], links: {repository_name: _parent.repository_name}}
+    rename: {policyText: RepositoryPolicyText}
+  code: {first: [repository_name], links: {repository_name: _parent.repository_name}}

@@ -1,47 +1,44 @@
+version: 2
+service: ecs
+file: containers
+
 aws_ecs_cluster:
-  list: {call: ecs:ListClusters, items: clusterArns}
+  list: {call: ListClusters, items: clusterArns}
   id: "{split(_value, '/')[-1]}"
-  reads: [ecs:DescribeClusters]
+  reads: [DescribeClusters]
   arn: "{_value}"
-  skip:
-    - {when: "like(_value, ['*/AWSBatch-*', '*_Batch_*'])", because: AWS Batch made it}
+  skip: {when: "like(_value, ['*/AWSBatch-*', '*_Batch_*'])", because: AWS Batch made it}
   managed: {id: "{name}"}
   cloudformation:
     type: AWS::ECS::Cluster
-    name: ClusterName
     details:
-      - {as: Cluster, call: ecs:DescribeClusters, with: {clusters: ["{_value}"], include: [CONFIGURATIONS, SETTINGS, TAGS]}, items: "clusters[0]"}
+      - {as: Cluster, call: DescribeClusters, with: {clusters: ["{_value}"], include: [CONFIGURATIONS, SETTINGS, TAGS]}, items: "clusters[0]"}
     lift: [Cluster]
     attributes: {Arn: "{_value}"}
-    settings:
-      - rename: {settings: ClusterSettings}
-        ignore: [attachments, "*Count", CapacityProviders, DefaultCapacityProviderStrategy, statistics]
-        off: [Configuration.ExecuteCommandConfiguration.LogConfiguration.*EncryptionEnabled]
-        pairs: {containerInsights: disabled}
-      - {drift_only: true, defaults: {Configuration.ExecuteCommandConfiguration.Logging: DEFAULT}}
-  settings:
-    - defaults: {setting: {name: containerInsights, value: disabled}}
+    rename: {settings: ClusterSettings}
+    omit: [attachments, "*Count", CapacityProviders, DefaultCapacityProviderStrategy, statistics]
+    off: [Configuration.ExecuteCommandConfiguration.LogConfiguration.*EncryptionEnabled]
+    pairs: {containerInsights: disabled}
+    cases: {drift_only: true, defaults: {Configuration.ExecuteCommandConfiguration.Logging: DEFAULT}}
+  defaults: {setting: {name: containerInsights, value: disabled}}
   code:
-    file: containers
     words: [ecs]
     lookup: {by: {cluster_name: name}, gives: [arn]}
 
 aws_ecs_cluster_capacity_providers:
-  parent: aws_ecs_cluster
-  part: true
-  list: {call: ecs:DescribeClusters, with: {clusters: ["{_parent._value}"]}, items: clusters}
+  part_of: aws_ecs_cluster
+  list: {call: DescribeClusters, with: {clusters: ["{_parent._value}"]}, items: clusters}
   only: capacityProviders
   id: "{clusterName}"
-  reads: [ecs:DescribeClusters]
+  reads: [DescribeClusters]
   managed: {id: "{split(id, '/')[-1]}"}
   cloudformation:
     type: AWS::ECS::ClusterCapacityProviderAssociations
     noun: CapacityProviders
     # The rest is the cluster's.
     takes: [capacityProviders, defaultCapacityProviderStrategy]
-    settings:
-      - set: {Cluster: clusterName, DefaultCapacityProviderStrategy: "defaultCapacityProviderStrategy || `[]`"}
-        off: [DefaultCapacityProviderStrategy.Base]
+    set: {Cluster: clusterName, DefaultCapacityProviderStrategy: "defaultCapacityProviderStrategy || `[]`"}
+    off: [DefaultCapacityProviderStrategy.Base]
     code:
       first: [Cluster]
       links:
@@ -49,7 +46,6 @@ aws_ecs_cluster_capacity_providers:
         CapacityProviders: aws_ecs_capacity_provider.id
         DefaultCapacityProviderStrategy.CapacityProvider: aws_ecs_capacity_provider.id
   code:
-    file: containers
     first: [cluster_name]
     links:
       cluster_name: _parent.name
@@ -58,15 +54,14 @@ aws_ecs_cluster_capacity_providers:
 
 aws_ecs_service:
   parent: aws_ecs_cluster
-  list: {call: ecs:ListServices, with: {cluster: "{_parent._value}"}, items: serviceArns}
+  list: {call: ListServices, with: {cluster: "{_parent._value}"}, items: serviceArns}
   details:
-    - {as: Service, call: ecs:DescribeServices, with: {cluster: "{_parent._value}", services: ["{_value}"]}, items: "services[0]"}
+    - {as: Service, call: DescribeServices, with: {cluster: "{_parent._value}", services: ["{_value}"]}, items: "services[0]"}
   id: "{split(_parent._value, '/')[-1]}/{split(_value, '/')[-1]}"
-  reads: [ecs:DescribeServices]
+  reads: [DescribeServices]
   arn: "{_value}"
   brings: {behind: [aws_appautoscaling_target, aws_codedeploy_deployment_group]}
-  skip:
-    - {when: "Service && Service.status != 'ACTIVE'", because: it is being deleted}
+  skip: {when: "Service && Service.status != 'ACTIVE'", because: it is being deleted}
   marks:
     used_revision: "[Service.taskDefinition, split(Service.taskDefinition, '/')[-1]]"
     ecs_targets: "Service.loadBalancers[].[targetGroupArn, loadBalancerName, advancedConfiguration.alternateTargetGroupArn][]"
@@ -75,47 +70,46 @@ aws_ecs_service:
   managed: {id: "{split(cluster, '/')[-1]}/{name}"}
   cloudformation:
     type: AWS::ECS::Service
-    name: ServiceName
     details:
-      - {as: Tags, call: ecs:ListTagsForResource, with: {resourceArn: "{_value}"}, items: tags}
+      - {as: Tags, call: ListTagsForResource, with: {resourceArn: "{_value}"}, items: tags}
       - {as: _Deployment, items: "pick(Service.deployments, 'status', 'PRIMARY')"}
     lift: [Service]
     ref: "{_value}"
     attributes: {Name: "{Service.serviceName}"}
-    identifier: {ServiceArn: "{_value}"}
-    settings:
-      - rename: {placementStrategy: PlacementStrategies, roleArn: Role}
-        set:
-          Cluster: "split(_parent._value, '/')[-1]"
-          ServiceConnectConfiguration: _Deployment.serviceConnectConfiguration
-          VolumeConfigurations: _Deployment.volumeConfigurations
-          VpcLatticeConfigurations: _Deployment.vpcLatticeConfigurations
-        ignore: [clusterArn, createdBy, currentService*, deployments, events, pendingCount, platformFamily, runningCount, taskSets]
-        # Left out, an update would not turn it on.
-        keep: [AvailabilityZoneRebalancing]
-        off: [CapacityProviderStrategy.Base, EnableECSManagedTags, EnableExecuteCommand, HealthCheckGracePeriodSeconds]
-        defaults:
-          DeploymentConfiguration.Alarms: {enable: false}
-          DeploymentConfiguration.BakeTimeInMinutes: 0
-          DeploymentConfiguration.DeploymentCircuitBreaker: {enable: false}
-          DeploymentConfiguration.Strategy: ROLLING
-          DeploymentController: {type: ECS}
-          NetworkConfiguration.AwsvpcConfiguration.AssignPublicIp: DISABLED
-          PropagateTags: NONE
-          resourceManagementType: CUSTOMER
-          SchedulingStrategy: REPLICA
-      - {when: "like(Service.roleArn, ['*aws-service-role/*', 'AWSServiceRoleFor*'])", ignore: [Role]}
-      - {when: Service.schedulingStrategy == 'DAEMON', ignore: [DesiredCount]}
+    identity: {ServiceArn: "{_value}"}
+    rename: {placementStrategy: PlacementStrategies, roleArn: Role}
+    set:
+      Cluster: "split(_parent._value, '/')[-1]"
+      ServiceConnectConfiguration: _Deployment.serviceConnectConfiguration
+      VolumeConfigurations: _Deployment.volumeConfigurations
+      VpcLatticeConfigurations: _Deployment.vpcLatticeConfigurations
+    omit: [clusterArn, createdBy, currentService*, deployments, events, pendingCount, platformFamily, runningCount, taskSets]
+    # Left out, an update would not turn it on.
+    keep: [AvailabilityZoneRebalancing]
+    off: [CapacityProviderStrategy.Base, EnableECSManagedTags, EnableExecuteCommand, HealthCheckGracePeriodSeconds]
+    defaults:
+      DeploymentConfiguration.Alarms: {enable: false}
+      DeploymentConfiguration.BakeTimeInMinutes: 0
+      DeploymentConfiguration.DeploymentCircuitBreaker: {enable: false}
+      DeploymentConfiguration.Strategy: ROLLING
+      DeploymentController: {type: ECS}
+      NetworkConfiguration.AwsvpcConfiguration.AssignPublicIp: DISABLED
+      PropagateTags: NONE
+      resourceManagementType: CUSTOMER
+      SchedulingStrategy: REPLICA
+    cases:
+      - {when: "like(Service.roleArn, ['*aws-service-role/*', 'AWSServiceRoleFor*'])", omit: [Role]}
+      - {when: Service.schedulingStrategy == 'DAEMON', omit: [DesiredCount]}
       - when: Service.schedulingStrategy != 'DAEMON'
         defaults: {DeploymentConfiguration.MaximumPercent: 200, DeploymentConfiguration.MinimumHealthyPercent: 100}
       - when: "has(_marks.scaled, join('/', ['service', split(_parent._value, '/')[-1], split(_value, '/')[-1]]))"
-        ignore: [DesiredCount]
+        omit: [DesiredCount]
         note: "DesiredCount, now {Service.desiredCount}, is left out, so that an update does not undo Auto Scaling"
       - when: Service.deploymentController.type == 'CODE_DEPLOY'
         note: CodeDeploy changes TaskDefinition and LoadBalancers at each deployment, which will show as drift
       - drift_only: true
         # Its default depends on when the service was made, and on how it deploys.
-        ignore: [AvailabilityZoneRebalancing]
+        omit: [AvailabilityZoneRebalancing]
         defaults: {DesiredCount: 1, LaunchType: EC2, PlatformVersion: 1.4.0}
       - drift_only: true
         when: Service.schedulingStrategy == 'DAEMON'
@@ -126,16 +120,16 @@ aws_ecs_service:
         CapacityProviderStrategy.CapacityProvider: aws_ecs_capacity_provider.id
         DeploymentConfiguration.Alarms.AlarmNames: aws_cloudwatch_metric_alarm.id
         LoadBalancers.LoadBalancerName: aws_elb.id
-  settings:
-    - keep: [desired_count]
-      defaults:
-        deployment_configuration.bake_time_in_minutes: "0"
-        deployment_configuration.strategy: ROLLING
-        deployment_controller: {type: ECS}
-        platform_version: LATEST
-        propagate_tags: NONE
-    - {when: "like(_state.iam_role, ['*aws-service-role/*', 'AWSServiceRoleFor*'])", assigned: [iam_role]}
-    - {when: Service.schedulingStrategy == 'DAEMON', assigned: [desired_count]}
+  keep: [desired_count]
+  defaults:
+    deployment_configuration.bake_time_in_minutes: "0"
+    deployment_configuration.strategy: ROLLING
+    deployment_controller: {type: ECS}
+    platform_version: LATEST
+    propagate_tags: NONE
+  cases:
+    - {when: "like(_state.iam_role, ['*aws-service-role/*', 'AWSServiceRoleFor*'])", omit: [iam_role]}
+    - {when: Service.schedulingStrategy == 'DAEMON', omit: [desired_count]}
     - when: Service.deploymentController.type == 'CODE_DEPLOY'
       moved: {arguments: [task_definition, load_balancer], because: CodeDeploy changes these at each deployment.}
     - when: "has(_marks.deployed_service, join('/', [split(_parent._value, '/')[-1], split(_value, '/')[-1]]))"
@@ -143,7 +137,6 @@ aws_ecs_service:
     - when: "has(_marks.scaled, join('/', ['service', split(_parent._value, '/')[-1], split(_value, '/')[-1]]))"
       moved: {arguments: [desired_count], because: Auto Scaling changes this.}
   code:
-    file: containers
     words: [svc]
     first: [name, cluster, task_definition, desired_count, launch_type]
     links:
@@ -161,41 +154,37 @@ aws_ecs_service:
 
 aws_ecs_task_definition:
   list:
-    call: ecs:ListTaskDefinitions
+    call: ListTaskDefinitions
     with: {status: ACTIVE}
     items: taskDefinitionArns
   id: "{_value}"
-  reads: [ecs:DescribeTaskDefinition]
+  reads: [DescribeTaskDefinition]
   arn: "{_value}"
   known_as: "split(split(_value, '/')[-1], ':')[0]"
   # Every deployment registers a revision. Those that matter are the newest of each family, and those in use.
   marks: {revision: "split(_value, '/')[-1]"}
   skip:
-    - when: "!has(_marks.used_revision, [_value, split(_value, '/')[-1]]) && is_superseded(_marks.revision, split(_value, '/')[-1])"
-      because: an older revision that no service uses
+    when: "!has(_marks.used_revision, [_value, split(_value, '/')[-1]]) && is_superseded(_marks.revision, split(_value, '/')[-1])"
+    because: an older revision that no service uses
   managed: {id: "{arn}"}
   cloudformation:
     type: AWS::ECS::TaskDefinition
     name: Family
-    details:
-      - {as: Reply, call: ecs:DescribeTaskDefinition, with: {taskDefinition: "{_value}", include: [TAGS]}}
+    details: {as: Reply, call: DescribeTaskDefinition, with: {taskDefinition: "{_value}", include: [TAGS]}}
     lift: [Reply, taskDefinition]
-    settings:
-      - rename: {proxyConfiguration.properties: proxyConfiguration.ProxyConfigurationProperties}
-        ignore: [compatibilities, registeredBy, requiresAttributes, revision]
-        off: [ContainerDefinitions.Cpu, ContainerDefinitions.PortMappings.HostPort, EnableFaultInjection]
-        defaults: {ContainerDefinitions.PortMappings.Protocol: tcp}
+    rename: {proxyConfiguration.properties: proxyConfiguration.ProxyConfigurationProperties}
+    omit: [compatibilities, registeredBy, requiresAttributes, revision]
+    off: [ContainerDefinitions.Cpu, ContainerDefinitions.PortMappings.HostPort, EnableFaultInjection]
+    defaults: {ContainerDefinitions.PortMappings.Protocol: tcp}
     code:
       links:
         ContainerDefinitions.LogConfiguration.Options.awslogs-group: aws_cloudwatch_log_group.id
         ContainerDefinitions.Environment.*bucket*: aws_s3_bucket.id
         ContainerDefinitions.Environment.*table*: aws_dynamodb_table.id
         ContainerDefinitions.Environment.*queue*: aws_sqs_queue.QueueName
-  settings:
-    - sparse_json: [container_definitions]
-      defaults: {enable_fault_injection: false}
+  sparse_json: [container_definitions]
+  defaults: {enable_fault_injection: false}
   code:
-    file: containers
     label: ["{family}"]
     words: [task, td]
     first: [family, requires_compatibilities, network_mode, cpu, memory]
@@ -207,74 +196,62 @@ aws_ecs_task_definition:
       container_definitions.environment.*queue*: aws_sqs_queue.name
 
 aws_ecs_capacity_provider:
-  list: {call: ecs:DescribeCapacityProviders, items: "capacityProviders[?autoScalingGroupProvider]"}
+  list: {call: DescribeCapacityProviders, items: "capacityProviders[?autoScalingGroupProvider]"}
   id: "{capacityProviderArn}"
-  reads: [ecs:DescribeCapacityProviders]
+  reads: [DescribeCapacityProviders]
   cloudformation:
     type: AWS::ECS::CapacityProvider
-    name: Name
-    details:
-      - {as: Tags, call: ecs:ListTagsForResource, with: {resourceArn: "{capacityProviderArn}"}, items: tags}
+    details: {as: Tags, call: ListTagsForResource, with: {resourceArn: "{capacityProviderArn}"}, items: tags}
     ref: "{name}"
-    settings:
-      # A group's ARN holds a random part, which no attribute of a new group would match.
-      - set: {AutoScalingGroupProvider.AutoScalingGroupArn: "split(autoScalingGroupProvider.autoScalingGroupArn, ':autoScalingGroupName/')[-1]"}
-        rename: {cluster: ClusterName}
-        ignore: [type]
-        defaults: {"**.StorageConfiguration.volumeType": gp3}
-      - drift_only: true
-        defaults:
-          AutoScalingGroupProvider.ManagedDraining: ENABLED
-          AutoScalingGroupProvider.ManagedScaling.InstanceWarmupPeriod: 300
-          AutoScalingGroupProvider.ManagedScaling.MaximumScalingStepSize: 10000
-          AutoScalingGroupProvider.ManagedScaling.MinimumScalingStepSize: 1
-          AutoScalingGroupProvider.ManagedScaling.Status: DISABLED
-          AutoScalingGroupProvider.ManagedScaling.TargetCapacity: 100
-          AutoScalingGroupProvider.ManagedTerminationProtection: DISABLED
+    # A group's ARN holds a random part, which no attribute of a new group would match.
+    set: {AutoScalingGroupProvider.AutoScalingGroupArn: "split(autoScalingGroupProvider.autoScalingGroupArn, ':autoScalingGroupName/')[-1]"}
+    rename: {cluster: ClusterName}
+    omit: [type]
+    defaults: {"**.StorageConfiguration.volumeType": gp3}
+    cases:
+      drift_only: true
+      defaults:
+        AutoScalingGroupProvider.ManagedDraining: ENABLED
+        AutoScalingGroupProvider.ManagedScaling.InstanceWarmupPeriod: 300
+        AutoScalingGroupProvider.ManagedScaling.MaximumScalingStepSize: 10000
+        AutoScalingGroupProvider.ManagedScaling.MinimumScalingStepSize: 1
+        AutoScalingGroupProvider.ManagedScaling.Status: DISABLED
+        AutoScalingGroupProvider.ManagedScaling.TargetCapacity: 100
+        AutoScalingGroupProvider.ManagedTerminationProtection: DISABLED
     code: {links: {ClusterName: aws_ecs_cluster.id, AutoScalingGroupProvider.AutoScalingGroupArn: aws_autoscaling_group.id}}
-  code: {file: containers}
 
 aws_ecs_task_set:
-  parent: aws_ecs_service
-  part: true
+  part_of: aws_ecs_service
   # ECS and CodeDeploy make and delete those of other services at each deployment.
-  list: {if: _parent.Service.deploymentController.type == 'EXTERNAL', items: _parent.Service.taskSets}
+  list: {when: _parent.Service.deploymentController.type == 'EXTERNAL', items: _parent.Service.taskSets}
   id: "{id},{_parent._value},{_parent._parent._value}"
-  reads: [ecs:DescribeTaskSets]
+  reads: [DescribeTaskSets]
   tags: read
-  skip:
-    - {when: status == 'DRAINING', because: it is being deleted}
+  skip: {when: status == 'DRAINING', because: it is being deleted}
   marks: {used_revision: "[taskDefinition, split(taskDefinition, '/')[-1]]", ecs_targets: "loadBalancers[].[targetGroupArn, loadBalancerName][]"}
   cloudformation:
     type: AWS::ECS::TaskSet
-    details:
-      - {as: tags, call: ecs:ListTagsForResource, with: {resourceArn: "{taskSetArn}"}, items: tags}
+    details: {as: tags, call: ListTagsForResource, with: {resourceArn: "{taskSetArn}"}, items: tags}
     ref: "{_parent._parent._value}|{_parent._value}|{id}"
-    identifier: {Id: "{id}"}
-    settings:
-      - set: {Cluster: _parent._parent._value, Service: _parent._value}
-        ignore: [clusterArn, "*Count", fargateEphemeralStorage, platformFamily, serviceArn, startedBy, taskSetArn]
-        defaults: {NetworkConfiguration.AwsVpcConfiguration.AssignPublicIp: DISABLED, PlatformVersion: LATEST}
-    code: {label: ["{_parent}_{ExternalId}", "{_parent}"], first: [Cluster, Service]}
-  settings:
-    - defaults: {platform_version: LATEST}
+    identity: {Id: "{id}"}
+    set: {Cluster: _parent._parent._value, Service: _parent._value}
+    omit: [clusterArn, "*Count", fargateEphemeralStorage, platformFamily, serviceArn, startedBy, taskSetArn]
+    defaults: {NetworkConfiguration.AwsVpcConfiguration.AssignPublicIp: DISABLED, PlatformVersion: LATEST}
+    code: {first: [Cluster, Service]}
+  defaults: {platform_version: LATEST}
   code:
-    file: containers
     label: ["{_parent}_{external_id}", "{_parent}"]
     first: [cluster, service, task_definition]
     links: {capacity_provider_strategy.capacity_provider: aws_ecs_capacity_provider.name, load_balancer.load_balancer_name: aws_elb.name}
 
 aws_ecs_account_setting_default:
-  list: {call: ecs:ListAccountSettings, with: {effectiveSettings: true}, items: settings}
+  list: {call: ListAccountSettings, with: {effectiveSettings: true}, items: settings}
   # The values that no account starts with.
   only: >-
     like(principalArn, '*:root') && type != 'aws_managed' && like(join('=', [name, value]), ['awsvpcTrunking=enabled',
     'containerInsights=en*', 'defaultLogDriverMode=blocking', 'dualStackIPv6=disabled', 'fargateEventWindows=enabled',
     'fargateFIPSMode=enabled', 'fargateTaskRetirementWaitPeriod=0', 'fargateTaskRetirementWaitPeriod=14'])
   id: "{name}"
-  reads: [ecs:ListAccountSettings]
+  reads: [ListAccountSettings]
   managed: {id: "{name}"}
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for ECS's account settings
-  code: {file: containers}
+  cloudformation: {cannot_write: CloudFormation has no type for ECS's account settings}

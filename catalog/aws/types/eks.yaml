@@ -1,9 +1,12 @@
+version: 2
+service: eks
+file: containers
+
 aws_eks_cluster:
-  list: {call: eks:ListClusters, items: clusters}
-  details:
-    - {as: Cluster, call: eks:DescribeCluster, with: {name: "{_value}"}, items: cluster}
+  list: {call: ListClusters, items: clusters}
+  details: {as: Cluster, call: DescribeCluster, with: {name: "{_value}"}, items: cluster}
   id: "{_value}"
-  reads: [eks:DescribeCluster]
+  reads: [DescribeCluster]
   arn: "{Cluster.arn}"
   known_as: "[Cluster.endpoint, Cluster.identity.oidc.issuer, Cluster.resourcesVpcConfig.clusterSecurityGroupId]"
   skip:
@@ -12,55 +15,54 @@ aws_eks_cluster:
   marks: {eks_own_access: "Cluster.computeConfig.nodeRoleArn && join(' ', [_value, Cluster.computeConfig.nodeRoleArn])"}
   cloudformation:
     type: AWS::EKS::Cluster
-    name: Name
     lift: [Cluster]
     attributes:
       Arn: "{Cluster.arn}"
       ClusterSecurityGroupId: "{Cluster.resourcesVpcConfig.clusterSecurityGroupId}"
       Endpoint: "{Cluster.endpoint}"
       OpenIdConnectIssuerUrl: "{Cluster.identity.oidc.issuer}"
-    settings:
-      - set: {Logging: "{ClusterLogging: {EnabledTypes: map(&{Type: @}, Cluster.logging.clusterLogging[?enabled].types[] || `[]`)}}"}
-        ignore:
-          - CertificateAuthority
-          - clientRequestToken
-          - connectorConfig
-          - health
-          - identity
-          - platformVersion
-          - resourcesVpcConfig.clusterSecurityGroupId
-          - resourcesVpcConfig.vpcId
-        off: [DeletionProtection, ResourcesVpcConfig.EndpointPrivateAccess, ZonalShiftConfig.Enabled]
-        defaults:
-          ControlPlaneScalingConfig.Tier: standard
-          KubernetesNetworkConfig.IpFamily: ipv4
-          ResourcesVpcConfig.ControlPlaneEgressMode: AWS_MANAGED
-          ResourcesVpcConfig.EndpointPublicAccess: true
-          ResourcesVpcConfig.PublicAccessCidrs: [0.0.0.0/0]
-          UpgradePolicy.SupportType: EXTENDED
+    set: {Logging: "{ClusterLogging: {EnabledTypes: map(&{Type: @}, Cluster.logging.clusterLogging[?enabled].types[] || `[]`)}}"}
+    omit:
+      - CertificateAuthority
+      - clientRequestToken
+      - connectorConfig
+      - health
+      - identity
+      - platformVersion
+      - resourcesVpcConfig.clusterSecurityGroupId
+      - resourcesVpcConfig.vpcId
+    off: [DeletionProtection, ResourcesVpcConfig.EndpointPrivateAccess, ZonalShiftConfig.Enabled]
+    defaults:
+      ControlPlaneScalingConfig.Tier: standard
+      KubernetesNetworkConfig.IpFamily: ipv4
+      ResourcesVpcConfig.ControlPlaneEgressMode: AWS_MANAGED
+      ResourcesVpcConfig.EndpointPublicAccess: true
+      ResourcesVpcConfig.PublicAccessCidrs: [0.0.0.0/0]
+      UpgradePolicy.SupportType: EXTENDED
+    cases:
       - when: "!(Cluster.computeConfig.enabled)"
-        ignore: [ComputeConfig, KubernetesNetworkConfig.ElasticLoadBalancing, StorageConfig]
+        omit: [ComputeConfig, KubernetesNetworkConfig.ElasticLoadBalancing, StorageConfig]
       - {when: Cluster.computeConfig.enabled, set: {BootstrapSelfManagedAddons: "`false`"}}
       # Its creator's access entry is written like any other.
       - when: &has_entries "like(Cluster.accessConfig.authenticationMode, 'API*')"
         set: {AccessConfig.BootstrapClusterCreatorAdminPermissions: "`false`"}
       - drift_only: true
-        ignore: [AccessConfig.BootstrapClusterCreatorAdminPermissions, KubernetesNetworkConfig.ServiceIpv*Cidr, Version]
+        omit: [AccessConfig.BootstrapClusterCreatorAdminPermissions, KubernetesNetworkConfig.ServiceIpv*Cidr, Version]
         defaults: {AccessConfig.AuthenticationMode: CONFIG_MAP}
     code: {first: [Version, RoleArn], identifiers: [Endpoint, OpenIdConnectIssuerUrl], provides: [ClusterSecurityGroupId]}
-  settings:
-    - defaults:
-        control_plane_scaling_config: {tier: standard}
-        deletion_protection: false
-        kubernetes_network_config.ip_family: ipv4
-        upgrade_policy: {support_type: EXTENDED}
-        vpc_config.public_access_cidrs: [0.0.0.0/0]
-        zonal_shift_config: {enabled: false}
-      to_change:
-        bootstrap_self_managed_addons: &fixed It counts only at creation, and removing it here replaces the cluster.
-        access_config.0.bootstrap_cluster_creator_admin_permissions: *fixed
+  defaults:
+    control_plane_scaling_config: {tier: standard}
+    deletion_protection: false
+    kubernetes_network_config.ip_family: ipv4
+    upgrade_policy: {support_type: EXTENDED}
+    vpc_config.public_access_cidrs: [0.0.0.0/0]
+    zonal_shift_config: {enabled: false}
+  to_change:
+    bootstrap_self_managed_addons: &fixed It counts only at creation, and removing it here replaces the cluster.
+    access_config.0.bootstrap_cluster_creator_admin_permissions: *fixed
+  cases:
     - when: "!(Cluster.computeConfig.enabled)"
-      assigned: [compute_config, kubernetes_network_config.elastic_load_balancing, storage_config]
+      omit: [compute_config, kubernetes_network_config.elastic_load_balancing, storage_config]
     # EKS never says what it was. Auto Mode refuses these add-ons, and EKS's managed ones would conflict with them.
     - when: >-
         Cluster.computeConfig.enabled || (has(_marks.eks_addon, join(':', [_value, 'vpc-cni']))
@@ -82,7 +84,6 @@ aws_eks_cluster:
         arguments: [access_config.0.bootstrap_cluster_creator_admin_permissions]
         because: *read_as_true
   code:
-    file: containers
     words: [eks, k8s]
     first: [name, version, role_arn]
     identifiers: [endpoint, identity.0.oidc.0.issuer]
@@ -96,40 +97,39 @@ aws_eks_cluster:
     outputs: [endpoint]
 
 aws_eks_node_group:
-  <<: &in_cluster {parent: aws_eks_cluster, companion: true, tags: read}
-  list: {call: eks:ListNodegroups, with: &cluster {clusterName: "{_parent._value}"}, items: nodegroups}
+  companion_of: aws_eks_cluster
+  list: {call: ListNodegroups, with: &cluster {clusterName: "{_parent._value}"}, items: nodegroups}
   details:
-    - {as: Group, call: eks:DescribeNodegroup, with: {<<: *cluster, nodegroupName: "{_value}"}, items: nodegroup}
+    - {as: Group, call: DescribeNodegroup, with: {clusterName: "{_parent._value}", nodegroupName: "{_value}"}, items: nodegroup}
   id: "{_parent._value}:{_value}"
-  reads: [eks:DescribeNodegroup]
+  reads: [DescribeNodegroup]
   known_as: "Group.resources.[autoScalingGroups[].name, remoteAccessSecurityGroup][]"
+  tags: read
   skip:
     - {when: "like(Group.status, 'DELET*')", because: it is being deleted}
     - {when: Group.status == 'CREATE_FAILED', because: its creation failed}
   marks: {eks_own_access: "Group && join(' ', [_parent._value, Group.nodeRole])"}
   cloudformation:
     type: AWS::EKS::Nodegroup
-    name: NodegroupName
     lift: [Group]
     ref: "{_parent._value}/{_value}"
     attributes: {Arn: "{Group.nodegroupArn}"}
-    settings:
-      - ignore: [health, LaunchTemplate.Name, ReleaseVersion, resources]
-        off: [NodeRepairConfig.Enabled]
-        defaults: {CapacityType: ON_DEMAND, UpdateConfig.UpdateStrategy: DEFAULT}
-      - {when: &own_image Group.amiType == 'CUSTOM', ignore: [AmiType, Version]}
+    omit: [health, LaunchTemplate.Name, ReleaseVersion, resources]
+    off: [NodeRepairConfig.Enabled]
+    defaults: {CapacityType: ON_DEMAND, UpdateConfig.UpdateStrategy: DEFAULT}
+    cases:
+      - {when: &own_image Group.amiType == 'CUSTOM', omit: [AmiType, Version]}
       - drift_only: true
-        ignore: [LaunchTemplate.Version, Version]
+        omit: [LaunchTemplate.Version, Version]
         defaults: {ScalingConfig.DesiredSize: 2, ScalingConfig.MaxSize: 2, ScalingConfig.MinSize: 1, UpdateConfig.MaxUnavailable: 1}
     code:
       first: [ClusterName, NodeRole]
       links: {ClusterName: _parent.id, RemoteAccess.Ec2SshKey: aws_key_pair.id}
-  settings:
-    # EKS takes the newest image for the version, and a pinned one would undo the next update.
-    - assigned: [release_version]
-      restated: [launch_template.name]
-      defaults: {capacity_type: ON_DEMAND, disk_size: 0, node_repair_config: {enabled: false}, update_config.update_strategy: DEFAULT}
-    - {when: *own_image, assigned: [ami_type, version]}
+  # EKS takes the newest image for the version, and a pinned one would undo the next update.
+  omit: [release_version, launch_template.name]
+  defaults: {capacity_type: ON_DEMAND, disk_size: 0, node_repair_config: {enabled: false}, update_config.update_strategy: DEFAULT}
+  cases:
+    - {when: *own_image, omit: [ami_type, version]}
     - when: Group.scalingConfig.minSize != Group.scalingConfig.maxSize
       moved: {arguments: [scaling_config.0.desired_size], because: An autoscaler in the cluster may change this.}
     - {when: Group.warmPoolConfig.enabled, note: the provider cannot express its warm pool}
@@ -138,77 +138,74 @@ aws_eks_node_group:
       comment:
         launch_template: "This is pinned to version {_state.launch_template[0].version || '$Default'} of the template, whose code is the latest version."
   code:
-    file: containers
     label: ["{node_group_name}"]
     words: [eks, ng, nodegroup]
     first: [cluster_name, node_group_name, node_role_arn, subnet_ids]
     provides: [resources.0.autoscaling_groups.0.name, resources.0.remote_access_security_group_id]
     links: {cluster_name: _parent.name, remote_access.ec2_ssh_key: aws_key_pair.key_name}
-    waits: [*permissions]
+    waits: *permissions
 
 aws_eks_fargate_profile:
-  <<: *in_cluster
-  list: {call: eks:ListFargateProfiles, with: *cluster, items: fargateProfileNames}
+  companion_of: aws_eks_cluster
+  list: {call: ListFargateProfiles, with: *cluster, items: fargateProfileNames}
   details:
-    - {as: Profile, call: eks:DescribeFargateProfile, with: {<<: *cluster, fargateProfileName: "{_value}"}, items: fargateProfile}
+    - {as: Profile, call: DescribeFargateProfile, with: {clusterName: "{_parent._value}", fargateProfileName: "{_value}"}, items: fargateProfile}
   id: "{_parent._value}:{_value}"
-  reads: [eks:DescribeFargateProfile]
+  reads: [DescribeFargateProfile]
+  tags: read
   skip:
     - {when: "like(Profile.status, 'DELET*')", because: it is being deleted}
     - {when: Profile.status == 'CREATE_FAILED', because: its creation failed}
   marks: {eks_own_access: "Profile && join(' ', [_parent._value, Profile.podExecutionRoleArn])"}
   cloudformation:
     type: AWS::EKS::FargateProfile
-    name: FargateProfileName
     lift: [Profile]
     ref: "{_parent._value}|{_value}"
-    physical_ids: ["{_parent._value}/{_value}"]
+    known_as: ["{_parent._value}/{_value}"]
     attributes: {Arn: "{Profile.fargateProfileArn}"}
-    settings:
-      - set: {Selectors: "Profile.selectors[].{Namespace: namespace, Labels: pairs(labels)}"}
-        ignore: [health]
+    set: {Selectors: "Profile.selectors[].{Namespace: namespace, Labels: pairs(labels)}"}
+    omit: [health]
     code: &cluster_property {first: [ClusterName], links: {ClusterName: _parent.id}}
   code:
-    <<: &of_cluster {file: containers, links: {cluster_name: _parent.name}}
+    links: {cluster_name: _parent.name}
     label: ["{fargate_profile_name}"]
     words: [fp]
     first: [cluster_name, fargate_profile_name]
 
 aws_eks_addon:
-  <<: *in_cluster
-  list: {call: eks:ListAddons, with: *cluster, items: addons}
+  companion_of: aws_eks_cluster
+  list: {call: ListAddons, with: *cluster, items: addons}
   id: "{_parent._value}:{_value}"
-  reads: [eks:DescribeAddon, eks:DescribePodIdentityAssociation]
+  reads: [DescribeAddon, DescribePodIdentityAssociation]
   details:
-    - {as: Addon, call: eks:DescribeAddon, with: {<<: *cluster, addonName: "{_value}"}, items: addon}
+    - {as: Addon, call: DescribeAddon, with: {clusterName: "{_parent._value}", addonName: "{_value}"}, items: addon}
   marks: {eks_addon: "join(':', [_parent._value, _value])"}
+  tags: read
   skip:
     - {when: "like(Addon.status, 'DELET*')", because: it is being deleted}
     - {when: Addon.tags.GuardDutyManaged, because: GuardDuty installed it}
   cloudformation:
     type: AWS::EKS::Addon
-    name: AddonName
     details:
-      - as: _Identity
-        if: Addon.podIdentityAssociations
-        call: eks:DescribePodIdentityAssociation
-        with: {<<: *cluster, associationId: "{split(Addon.podIdentityAssociations[0], '/')[-1]}"}
-        items: association
+      as: _Identity
+      when: Addon.podIdentityAssociations
+      call: DescribePodIdentityAssociation
+      with: {clusterName: "{_parent._value}", associationId: "{split(Addon.podIdentityAssociations[0], '/')[-1]}"}
+      items: association
     lift: [Addon]
     ref: "{_parent._value}|{_value}"
     attributes: {Arn: "{Addon.addonArn}"}
     facts: {addon_name: _value}
-    settings:
-      - set: {PodIdentityAssociations: "_Identity && [{RoleArn: _Identity.roleArn, ServiceAccount: _Identity.serviceAccount}]"}
-        ignore: [health, marketplaceInformation, owner, publisher]
-        defaults: {NamespaceConfig.Namespace: kube-system}
+    set: {PodIdentityAssociations: "_Identity && [{RoleArn: _Identity.roleArn, ServiceAccount: _Identity.serviceAccount}]"}
+    omit: [health, marketplaceInformation, owner, publisher]
+    defaults: {NamespaceConfig.Namespace: kube-system}
+    cases:
       - {when: "Addon.podIdentityAssociations[1]", note: only the first of its pod identity associations is written}
-      - {drift_only: true, ignore: [AddonVersion]}
+      - {drift_only: true, omit: [AddonVersion]}
     code: *cluster_property
-  settings:
-    - defaults: {namespace_config: {namespace: kube-system}}
+  defaults: {namespace_config: {namespace: kube-system}}
   code:
-    <<: *of_cluster
+    links: {cluster_name: _parent.name}
     label: ["{_parent}_{addon_name}"]
     first: [cluster_name, addon_name, addon_version]
     waits:
@@ -222,99 +219,97 @@ aws_eks_addon:
       - {<<: *nodes, if: {addon_name: metrics-server}}
 
 aws_eks_access_entry:
-  <<: *in_cluster
+  companion_of: aws_eks_cluster
   list:
-    if: "like(_parent.Cluster.accessConfig.authenticationMode, 'API*')"
-    call: eks:ListAccessEntries
+    when: "like(_parent.Cluster.accessConfig.authenticationMode, 'API*')"
+    call: ListAccessEntries
     with: *cluster
     items: accessEntries
   id: "{_parent._value}:{_value}"
-  reads: [eks:DescribeAccessEntry]
+  reads: [DescribeAccessEntry]
+  tags: read
   skip:
     - {when: "like(_value, ['*:role/aws-service-role/*', '*:role/AWSServiceRoleFor*'])", because: an AWS service made it for its own role}
     - {when: "has(_marks.eks_own_access, join(' ', [_parent._value, _value]))", because: EKS made it for a role that it runs things with}
   cloudformation:
     type: AWS::EKS::AccessEntry
     details:
-      - {as: Entry, call: eks:DescribeAccessEntry, with: {<<: *cluster, principalArn: "{_value}"}, items: accessEntry}
+      - {as: Entry, call: DescribeAccessEntry, with: {clusterName: "{_parent._value}", principalArn: "{_value}"}, items: accessEntry}
     lift: [Entry]
     ref: "{_value}|{_parent._value}"
-    settings:
-      - defaults: {Type: STANDARD}
-      - {when: "Entry.type != 'STANDARD'", ignore: [KubernetesGroups, Username]}
-      - {when: "Entry.username == _value || like(Entry.username, 'arn:*:assumed-role/*')", ignore: [Username]}
-    code: {<<: *cluster_property, label: ["{_parent}_{PrincipalArn}"]}
-  settings:
-    - {when: "_state.type != 'STANDARD'", assigned: [kubernetes_groups, user_name]}
-    - {when: "_state.user_name == _value || like(_state.user_name, 'arn:*:assumed-role/*')", assigned: [user_name]}
-  code: {<<: *of_cluster, label: ["{_parent}_{principal_arn}"], first: [cluster_name, principal_arn]}
+    defaults: {Type: STANDARD}
+    cases:
+      - {when: "Entry.type != 'STANDARD'", omit: [KubernetesGroups, Username]}
+      - {when: "Entry.username == _value || like(Entry.username, 'arn:*:assumed-role/*')", omit: [Username]}
+    code: {<<: *cluster_property}
+  cases:
+    - {when: "_state.type != 'STANDARD'", omit: [kubernetes_groups, user_name]}
+    - {when: "_state.user_name == _value || like(_state.user_name, 'arn:*:assumed-role/*')", omit: [user_name]}
+  code: {links: {cluster_name: _parent.name}, label: ["{_parent}_{principal_arn}"], first: [cluster_name, principal_arn]}
 
 aws_eks_access_policy_association:
-  parent: aws_eks_access_entry
-  part: true
+  part_of: aws_eks_access_entry
   list:
-    call: eks:ListAssociatedAccessPolicies
+    call: ListAssociatedAccessPolicies
     with: {clusterName: "{_parent._parent._value}", principalArn: "{_parent._value}"}
     items: associatedAccessPolicies
   id: "{_parent._parent._value}#{_parent._value}#{policyArn}"
-  reads: [eks:ListAssociatedAccessPolicies]
-  cloudformation: {type: AWS::EKS::AccessEntry, inline: true, under: AccessPolicies}
+  reads: [ListAssociatedAccessPolicies]
+  cloudformation: {in_parent: AccessPolicies}
   code:
-    file: containers
     label: ["{_parent}_{policy_arn}"]
     first: [cluster_name, principal_arn, policy_arn]
     links: {cluster_name: _parent.cluster_name, principal_arn: _parent.principal_arn}
 
 aws_eks_identity_provider_config:
-  <<: *in_cluster
-  list: {call: eks:ListIdentityProviderConfigs, with: *cluster, items: identityProviderConfigs}
+  companion_of: aws_eks_cluster
+  list: {call: ListIdentityProviderConfigs, with: *cluster, items: identityProviderConfigs}
   id: "{_parent._value}:{name}"
-  reads: [eks:DescribeIdentityProviderConfig]
+  reads: [DescribeIdentityProviderConfig]
+  tags: read
   cloudformation:
     type: AWS::EKS::IdentityProviderConfig
-    name: IdentityProviderConfigName
     details:
       - as: Oidc
-        call: eks:DescribeIdentityProviderConfig
-        with: {<<: *cluster, identityProviderConfig: {type: "{type}", name: "{name}"}}
+        call: DescribeIdentityProviderConfig
+        with: {clusterName: "{_parent._value}", identityProviderConfig: {type: "{type}", name: "{name}"}}
         items: identityProviderConfig.oidc
       - {as: Tags, items: Oidc.tags}
     ref: "{name}|{_parent._value}|{type}"
-    settings:
-      - rename: {name: IdentityProviderConfigName}
-        set: {ClusterName: _parent._value, Oidc.RequiredClaims: pairs(Oidc.requiredClaims)}
-        ignore: [Oidc.clusterName, Oidc.identityProviderConfig*, Oidc.tags]
+    rename: {name: IdentityProviderConfigName}
+    set: {ClusterName: _parent._value, Oidc.RequiredClaims: pairs(Oidc.requiredClaims)}
+    omit: [Oidc.clusterName, Oidc.identityProviderConfig*, Oidc.tags]
     code: {<<: *cluster_property, label: ["{_parent}_{IdentityProviderConfigName}"]}
-  code: {<<: *of_cluster, label: ["{_parent}_{oidc.identity_provider_config_name}"], first: [cluster_name]}
+  code: {links: {cluster_name: _parent.name}, label: ["{_parent}_{oidc.identity_provider_config_name}"], first: [cluster_name]}
 
 aws_eks_pod_identity_association:
-  <<: *in_cluster
-  list: {call: eks:ListPodIdentityAssociations, with: *cluster, items: associations}
+  companion_of: aws_eks_cluster
+  list: {call: ListPodIdentityAssociations, with: *cluster, items: associations}
   id: "{_parent._value},{associationId}"
-  reads: [eks:DescribePodIdentityAssociation]
-  skip:
-    - {when: ownerArn, because: "the add-on {split(ownerArn, '/')[2]} owns it"}
+  reads: [DescribePodIdentityAssociation]
+  tags: read
+  skip: {when: ownerArn, because: "the add-on {split(ownerArn, '/')[2]} owns it"}
   managed: {id: "{cluster_name},{association_id}"}
   cloudformation:
     type: AWS::EKS::PodIdentityAssociation
     details:
-      - {as: Association, call: eks:DescribePodIdentityAssociation, with: {<<: *cluster, associationId: "{associationId}"}, items: association}
+      - {as: Association, call: DescribePodIdentityAssociation, with: {clusterName: "{_parent._value}", associationId: "{associationId}"}, items: association}
     lift: [Association]
     ref: "{associationArn}"
-    settings:
-      - {ignore: [ownerArn], off: [DisableSessionTags]}
-    code: {<<: *cluster_property, label: ["{Namespace}_{ServiceAccount}"]}
-  settings:
-    - defaults: {disable_session_tags: false}
-  code: {<<: *of_cluster, label: ["{namespace}_{service_account}"], first: [cluster_name, namespace, service_account]}
+    omit: [ownerArn]
+    off: [DisableSessionTags]
+    code: {<<: *cluster_property}
+  defaults: {disable_session_tags: false}
+  code: {links: {cluster_name: _parent.name}, label: ["{namespace}_{service_account}"], first: [cluster_name, namespace, service_account]}
 
 aws_eks_capability:
-  <<: *in_cluster
-  list: {call: eks:ListCapabilities, with: *cluster, items: capabilities}
+  companion_of: aws_eks_cluster
+  list: {call: ListCapabilities, with: *cluster, items: capabilities}
   details:
-    - {as: Capability, call: eks:DescribeCapability, with: {<<: *cluster, capabilityName: "{capabilityName}"}, items: capability}
+    - {as: Capability, call: DescribeCapability, with: {clusterName: "{_parent._value}", capabilityName: "{capabilityName}"}, items: capability}
   id: "{_parent._value},{capabilityName}"
-  reads: [eks:DescribeCapability]
+  reads: [DescribeCapability]
+  tags: read
   skip:
     - {when: "like(status, 'DELET*')", because: it is being deleted}
     - {when: status == 'CREATE_FAILED', because: its creation failed}
@@ -322,10 +317,8 @@ aws_eks_capability:
   managed: {id: "{cluster_name},{capability_name}"}
   cloudformation:
     type: AWS::EKS::Capability
-    name: CapabilityName
     lift: [Capability]
     ref: "{arn}"
-    settings:
-      - ignore: [health]
+    omit: [health]
     code: *cluster_property
-  code: {<<: *of_cluster, label: ["{capability_name}"], first: [cluster_name, capability_name, type]}
+  code: {links: {cluster_name: _parent.name}, label: ["{capability_name}"], first: [cluster_name, capability_name, type]}

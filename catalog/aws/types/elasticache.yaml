@@ -1,38 +1,41 @@
+version: 2
+service: elasticache
+file: cache
+
 aws_elasticache_cluster:
-  list: {call: elasticache:DescribeCacheClusters, items: CacheClusters}
+  list: {call: DescribeCacheClusters, items: CacheClusters}
   id: "{CacheClusterId}"
-  reads: [elasticache:DescribeCacheClusters, elasticache:ListTagsForResource]
+  reads: [DescribeCacheClusters, ListTagsForResource]
   arn: "{ARN}"
-  skip:
-    - {when: ReplicationGroupId, because: "a member of the replication group {ReplicationGroupId}"}
+  skip: {when: ReplicationGroupId, because: "a member of the replication group {ReplicationGroupId}"}
   cloudformation:
     type: AWS::ElastiCache::CacheCluster
     name: ClusterName
     details:
       - as: _Node
-        call: elasticache:DescribeCacheClusters
+        call: DescribeCacheClusters
         with: {CacheClusterId: "{CacheClusterId}", ShowCacheNodeInfo: true}
         items: "CacheClusters[0].CacheNodes[0].Endpoint"
-      - &tags {as: Tags, call: elasticache:ListTagsForResource, with: {ResourceName: "{ARN}"}, items: TagList}
+      - &tags {as: Tags, call: ListTagsForResource, with: {ResourceName: "{ARN}"}, items: TagList}
     attributes: {RedisEndpoint.Address: "{Engine != 'memcached' && _Node.Address || `null`}", ConfigurationEndpoint.Address: "{ConfigurationEndpoint.Address}"}
-    settings:
-      - rename:
-          CacheClusterId: ClusterName
-          CacheParameterGroup.CacheParameterGroupName: CacheParameterGroupName
-          NotificationConfiguration.TopicArn: NotificationTopicArn
-        set:
-          CacheSecurityGroupNames: "CacheSecurityGroups[].CacheSecurityGroupName"
-          Port: "ConfigurationEndpoint.Port || _Node.Port"
-          VpcSecurityGroupIds: "SecurityGroups[].SecurityGroupId"
-        ignore: [CacheNodes, CacheParameterGroup, ClientDownloadLandingPage, ReplicationGroupLogDeliveryEnabled]
-        off: [AtRestEncryptionEnabled, AuthTokenEnabled, SnapshotRetentionLimit, TransitEncryptionEnabled]
-        defaults: {AutoMinorVersionUpgrade: true, IpDiscovery: ipv4, NetworkType: ipv4, TransitEncryptionMode: required}
-      - {when: "like(CacheParameterGroup.CacheParameterGroupName, 'default.*')", ignore: [CacheParameterGroupName]}
+    rename:
+      CacheClusterId: ClusterName
+      CacheParameterGroup.CacheParameterGroupName: CacheParameterGroupName
+      NotificationConfiguration.TopicArn: NotificationTopicArn
+    set:
+      CacheSecurityGroupNames: "CacheSecurityGroups[].CacheSecurityGroupName"
+      Port: "ConfigurationEndpoint.Port || _Node.Port"
+      VpcSecurityGroupIds: "SecurityGroups[].SecurityGroupId"
+    omit: [CacheNodes, CacheParameterGroup, ClientDownloadLandingPage, ReplicationGroupLogDeliveryEnabled]
+    off: [AtRestEncryptionEnabled, AuthTokenEnabled, SnapshotRetentionLimit, TransitEncryptionEnabled]
+    defaults: {AutoMinorVersionUpgrade: true, IpDiscovery: ipv4, NetworkType: ipv4, TransitEncryptionMode: required}
+    cases:
+      - {when: "like(CacheParameterGroup.CacheParameterGroupName, 'default.*')", omit: [CacheParameterGroupName]}
       # From version 6 on, ElastiCache returns a patch number that it does not take.
       - when: "Engine != 'memcached' && !like(EngineVersion || '0.', ['0.*', '2.*', '3.*', '4.*', '5.*'])"
         set: {EngineVersion: "join('.', split(EngineVersion, '.')[:2])"}
-      - {when: PreferredAvailabilityZone == 'Multiple', set: {AZMode: "'cross-az'"}, ignore: [PreferredAvailabilityZone]}
-      - {drift_only: true, ignore: [EngineVersion, PreferredAvailabilityZone, PreferredMaintenanceWindow, SnapshotWindow]}
+      - {when: PreferredAvailabilityZone == 'Multiple', set: {AZMode: "'cross-az'"}, omit: [PreferredAvailabilityZone]}
+      - {drift_only: true, omit: [EngineVersion, PreferredAvailabilityZone, PreferredMaintenanceWindow, SnapshotWindow]}
     code:
       label: ["{ClusterName}"]
       first: [Engine, EngineVersion, CacheNodeType]
@@ -40,12 +43,11 @@ aws_elasticache_cluster:
         CacheParameterGroupName: aws_elasticache_parameter_group.id
         CacheSubnetGroupName: aws_elasticache_subnet_group.id
         LogDeliveryConfigurations.DestinationDetails.CloudWatchLogsDetails.LogGroup: aws_cloudwatch_log_group.id
-  settings:
-    - defaults: {az_mode: single-az, ip_discovery: ipv4, network_type: ipv4, port: 0, transit_encryption_enabled: false}
-    - {when: "like(_state.parameter_group_name, 'default.*')", assigned: [parameter_group_name]}
-    - {when: PreferredAvailabilityZone == 'Multiple', assigned: [availability_zone]}
+  defaults: {az_mode: single-az, ip_discovery: ipv4, network_type: ipv4, port: 0, transit_encryption_enabled: false}
+  cases:
+    - {when: "like(_state.parameter_group_name, 'default.*')", omit: [parameter_group_name]}
+    - {when: PreferredAvailabilityZone == 'Multiple', omit: [availability_zone]}
   code:
-    file: cache
     label: ["{cluster_id}"]
     words: [cache]
     first: [cluster_id, engine, engine_version, node_type, num_cache_nodes]
@@ -56,76 +58,75 @@ aws_elasticache_cluster:
       log_delivery_configuration.destination: aws_cloudwatch_log_group.name
 
 aws_elasticache_replication_group:
-  list: {call: elasticache:DescribeReplicationGroups, items: ReplicationGroups}
+  list: {call: DescribeReplicationGroups, items: ReplicationGroups}
   id: "{ReplicationGroupId}"
-  reads: [elasticache:DescribeCacheClusters, elasticache:DescribeReplicationGroups, elasticache:ListTagsForResource]
+  reads: [DescribeCacheClusters, DescribeReplicationGroups, ListTagsForResource]
   arn: "{ARN}"
   cloudformation:
     type: AWS::ElastiCache::ReplicationGroup
     name: ReplicationGroupId
     details:
       # A group's reply lacks what its members have in common.
-      - {as: _Member, if: MemberClusters, call: elasticache:DescribeCacheClusters, with: {CacheClusterId: "{MemberClusters[0]}"}, items: "CacheClusters[0]", absent: [CacheClusterNotFound]}
+      - {as: _Member, when: MemberClusters, call: DescribeCacheClusters, with: {CacheClusterId: "{MemberClusters[0]}"}, items: "CacheClusters[0]", absent: [CacheClusterNotFound]}
       - *tags
     attributes:
       ConfigurationEndPoint.Address: "{ConfigurationEndpoint.Address}"
       PrimaryEndPoint.Address: "{NodeGroups[0].PrimaryEndpoint.Address}"
       ReaderEndPoint.Address: "{NodeGroups[0].ReaderEndpoint.Address}"
-    settings:
-      - rename:
-          AutomaticFailover: AutomaticFailoverEnabled
-          DataTiering: DataTieringEnabled
-          Description: ReplicationGroupDescription
-          GlobalReplicationGroupInfo.GlobalReplicationGroupId: GlobalReplicationGroupId
-          MultiAZ: MultiAZEnabled
-        set:
-          CacheParameterGroupName: _Member.CacheParameterGroup.CacheParameterGroupName
-          CacheSubnetGroupName: _Member.CacheSubnetGroupName
-          EngineVersion: _Member.EngineVersion
-          NotificationTopicArn: _Member.NotificationConfiguration.TopicArn
-          Port: "ConfigurationEndpoint.Port || NodeGroups[0].PrimaryEndpoint.Port"
-          PreferredMaintenanceWindow: _Member.PreferredMaintenanceWindow
-          SecurityGroupIds: "_Member.SecurityGroups[].SecurityGroupId"
-        ignore: [AuthTokenEnabled, ClusterEnabled, GlobalReplicationGroupInfo, MemberClusters, NodeGroups, SnapshottingClusterId, StorageEncryptionType]
-        off: [DataTieringEnabled, MultiAZEnabled]
-        # Valkey's defaults are not the schema's.
-        keep: [AtRestEncryptionEnabled, TransitEncryptionEnabled]
-        defaults: {AutoMinorVersionUpgrade: true, ClusterMode: disabled, IpDiscovery: ipv4, NetworkType: ipv4}
-      - {when: "like(_Member.CacheParameterGroup.CacheParameterGroupName, 'default.*') && !ClusterEnabled", ignore: [CacheParameterGroupName]}
+    rename:
+      AutomaticFailover: AutomaticFailoverEnabled
+      DataTiering: DataTieringEnabled
+      Description: ReplicationGroupDescription
+      GlobalReplicationGroupInfo.GlobalReplicationGroupId: GlobalReplicationGroupId
+      MultiAZ: MultiAZEnabled
+    set:
+      CacheParameterGroupName: _Member.CacheParameterGroup.CacheParameterGroupName
+      CacheSubnetGroupName: _Member.CacheSubnetGroupName
+      EngineVersion: _Member.EngineVersion
+      NotificationTopicArn: _Member.NotificationConfiguration.TopicArn
+      Port: "ConfigurationEndpoint.Port || NodeGroups[0].PrimaryEndpoint.Port"
+      PreferredMaintenanceWindow: _Member.PreferredMaintenanceWindow
+      SecurityGroupIds: "_Member.SecurityGroups[].SecurityGroupId"
+    omit: [AuthTokenEnabled, ClusterEnabled, GlobalReplicationGroupInfo, MemberClusters, NodeGroups, SnapshottingClusterId, StorageEncryptionType]
+    off: [DataTieringEnabled, MultiAZEnabled]
+    # Valkey's defaults are not the schema's.
+    keep: [AtRestEncryptionEnabled, TransitEncryptionEnabled]
+    defaults: {AutoMinorVersionUpgrade: true, ClusterMode: disabled, IpDiscovery: ipv4, NetworkType: ipv4}
+    cases:
+      - {when: "like(_Member.CacheParameterGroup.CacheParameterGroupName, 'default.*') && !ClusterEnabled", omit: [CacheParameterGroupName]}
       - when: "!like(_Member.EngineVersion || '0.', ['0.*', '2.*', '3.*', '4.*', '5.*'])"
         set: {EngineVersion: "join('.', split(_Member.EngineVersion, '.')[:2])"}
       - {when: "!ClusterEnabled", set: {NumCacheClusters: "length(MemberClusters || `[]`)"}}
       - when: ClusterEnabled
         set: {NumNodeGroups: length(NodeGroups), ReplicasPerNodeGroup: "length(NodeGroups[0].NodeGroupMembers[1:] || `[]`)"}
       - {when: AuthTokenEnabled, unreadable: [AuthToken]}
-      - {when: &primary "like(GlobalReplicationGroupInfo.GlobalReplicationGroupMemberRole, 'PRIMARY')", ignore: [GlobalReplicationGroupId]}
+      - {when: &primary "like(GlobalReplicationGroupInfo.GlobalReplicationGroupMemberRole, 'PRIMARY')", omit: [GlobalReplicationGroupId]}
       - drift_only: true
-        ignore: [EngineVersion, PreferredMaintenanceWindow, SnapshotWindow]
+        omit: [EngineVersion, PreferredMaintenanceWindow, SnapshotWindow]
         off: [ReplicasPerNodeGroup]
         defaults: {Engine: redis, NumCacheClusters: 1, TransitEncryptionMode: required, TransitEncryptionEnabled: "{Engine == 'valkey'}"}
       - {drift_only: true, when: ClusterEnabled, defaults: {AutomaticFailoverEnabled: true, ClusterMode: enabled}}
-      - {drift_only: true, when: "like(_Member.CacheParameterGroup.CacheParameterGroupName, 'default.*')", ignore: [CacheParameterGroupName]}
+      - {drift_only: true, when: "like(_Member.CacheParameterGroup.CacheParameterGroupName, 'default.*')", omit: [CacheParameterGroupName]}
     code:
       first: [ReplicationGroupDescription, Engine, EngineVersion, CacheNodeType]
       links: {<<: *cache_groups, UserGroupIds: aws_elasticache_user_group.id}
-  settings:
-    - assigned: [node_group_configuration]
-      defaults:
-        at_rest_encryption_enabled: "false"
-        cluster_mode: disabled
-        data_tiering_enabled: false
-        ip_discovery: ipv4
-        network_type: ipv4
-        transit_encryption_enabled: false
-    - {when: ClusterEnabled, restated: [num_cache_clusters]}
-    - {when: "!ClusterEnabled", restated: [num_node_groups, replicas_per_node_group]}
+  omit: [node_group_configuration]
+  defaults:
+    at_rest_encryption_enabled: "false"
+    cluster_mode: disabled
+    data_tiering_enabled: false
+    ip_discovery: ipv4
+    network_type: ipv4
+    transit_encryption_enabled: false
+  cases:
+    - {when: ClusterEnabled, omit: [num_cache_clusters]}
+    - {when: "!ClusterEnabled", omit: [num_node_groups, replicas_per_node_group]}
     - {when: AuthTokenEnabled, unreadable: [auth_token]}
     # A global datastore is made from its primary, and gives the others their settings.
-    - {when: *primary, assigned: [global_replication_group_id]}
+    - {when: *primary, omit: [global_replication_group_id]}
     - when: "like(GlobalReplicationGroupInfo.GlobalReplicationGroupMemberRole, 'SECONDARY')"
-      restated: [at_rest_encryption_enabled, engine, engine_version, node_type, num_node_groups, parameter_group_name, transit_encryption_enabled]
+      omit: [at_rest_encryption_enabled, engine, engine_version, node_type, num_node_groups, parameter_group_name, transit_encryption_enabled]
   code:
-    file: cache
     label: ["{replication_group_id}"]
     words: [cache]
     first: [replication_group_id, description, engine, engine_version, node_type]
@@ -135,70 +136,61 @@ aws_elasticache_replication_group:
     lookup: {by: {replication_group_id: replication_group_id}, gives: [arn, primary_endpoint_address, reader_endpoint_address]}
 
 aws_elasticache_subnet_group:
-  list: {call: elasticache:DescribeCacheSubnetGroups, items: CacheSubnetGroups}
+  list: {call: DescribeCacheSubnetGroups, items: CacheSubnetGroups}
   id: "{CacheSubnetGroupName}"
-  reads: [elasticache:DescribeCacheSubnetGroups, elasticache:ListTagsForResource]
-  skip:
-    - {when: CacheSubnetGroupName == 'default', because: AWS's default}
+  reads: [DescribeCacheSubnetGroups, ListTagsForResource]
+  skip: {when: CacheSubnetGroupName == 'default', because: AWS's default}
   cloudformation:
     type: AWS::ElastiCache::SubnetGroup
     name: CacheSubnetGroupName
     noun: CacheSubnetGroup
-    details: [*tags]
-    settings:
-      - rename: {CacheSubnetGroupDescription: Description}
-        set: {SubnetIds: "Subnets[].SubnetIdentifier"}
-        ignore: [ARN, Subnets, SupportedNetworkTypes, VpcId]
+    details: *tags
+    rename: {CacheSubnetGroupDescription: Description}
+    set: {SubnetIds: "Subnets[].SubnetIdentifier"}
+    omit: [ARN, Subnets, SupportedNetworkTypes, VpcId]
   code:
-    file: cache
     words: [cache, subnet, subnets]
     lookup: {by: {name: name}, gives: [name]}
 
 aws_elasticache_parameter_group:
-  list: {call: elasticache:DescribeCacheParameterGroups, items: CacheParameterGroups}
+  list: {call: DescribeCacheParameterGroups, items: CacheParameterGroups}
   id: "{CacheParameterGroupName}"
-  reads: [elasticache:DescribeCacheParameterGroups, elasticache:DescribeCacheParameters, elasticache:ListTagsForResource]
-  skip:
-    - {when: "like(CacheParameterGroupName, 'default.*')", because: AWS's default}
+  reads: [DescribeCacheParameterGroups, DescribeCacheParameters, ListTagsForResource]
+  skip: {when: "like(CacheParameterGroupName, 'default.*')", because: AWS's default}
   cloudformation:
     type: AWS::ElastiCache::ParameterGroup
     noun: CacheParameterGroup
     details:
       - as: Properties
-        call: elasticache:DescribeCacheParameters
+        call: DescribeCacheParameters
         with: {CacheParameterGroupName: "{CacheParameterGroupName}", Source: user}
         items: "entries(Parameters, 'ParameterName', 'ParameterValue')"
       - *tags
-    settings:
-      - ignore: [ARN, IsGlobal]
-        note: CloudFormation chooses its name, so a rebuilt one would have another
+    omit: [ARN, IsGlobal]
+    note: CloudFormation chooses its name, so a rebuilt one would have another
     code: {label: ["{_name}"]}
-  code: {file: cache, words: [cache, parameter, params]}
+  code: {words: [cache, parameter, params]}
 
 aws_elasticache_serverless_cache:
-  list: {call: elasticache:DescribeServerlessCaches, items: ServerlessCaches}
+  list: {call: DescribeServerlessCaches, items: ServerlessCaches}
   id: "{ServerlessCacheName}"
-  reads: [elasticache:DescribeServerlessCaches, elasticache:ListTagsForResource]
+  reads: [DescribeServerlessCaches, ListTagsForResource]
   arn: "{ARN}"
   skip:
     - &deleting {when: "like(Status, ['deleting', 'DELETING'])", because: it is being deleted}
     - {when: "like(Status, ['create-failed', 'CREATE-FAILED'])", because: its creation failed}
   cloudformation:
     type: AWS::ElastiCache::ServerlessCache
-    name: ServerlessCacheName
     noun: Cache
-    details: [*tags]
+    details: *tags
     attributes: {ARN: "{ARN}", Endpoint.Address: "{Endpoint.Address}"}
-    settings:
-      - ignore: [Endpoint, Migration, ReaderEndpoint, StorageEncryptionType]
-        off: [SnapshotRetentionLimit]
-        defaults: {ConnectionType: vpc, Description: " ", NetworkType: ipv4}
-      - {drift_only: true, ignore: [DailySnapshotTime, MajorEngineVersion]}
+    omit: [Endpoint, Migration, ReaderEndpoint, StorageEncryptionType]
+    off: [SnapshotRetentionLimit]
+    defaults: {ConnectionType: vpc, Description: " ", NetworkType: ipv4}
+    cases: {drift_only: true, omit: [DailySnapshotTime, MajorEngineVersion]}
     code: {first: [Engine, MajorEngineVersion], links: {UserGroupId: aws_elasticache_user_group.id}}
-  settings:
-    - defaults: {description: " ", snapshot_retention_limit: 0}
+  defaults: {description: " ", snapshot_retention_limit: 0}
   code:
-    file: cache
     words: [cache]
     first: [name, description, engine, major_engine_version]
     identifiers: [endpoint.0.address]
@@ -206,9 +198,9 @@ aws_elasticache_serverless_cache:
     links: {user_group_id: aws_elasticache_user_group.user_group_id}
 
 aws_elasticache_user:
-  list: {call: elasticache:DescribeUsers, items: Users, absent: &unused [ServiceLinkedRoleNotFoundFault]}
+  list: {call: DescribeUsers, items: Users, absent: &unused [ServiceLinkedRoleNotFoundFault]}
   id: "{UserId}"
-  reads: [elasticache:DescribeUsers, elasticache:ListTagsForResource]
+  reads: [DescribeUsers, ListTagsForResource]
   skip:
     - {when: "like(UserId, ['default', 'default.*'])", because: AWS's default}
     - *deleting
@@ -216,57 +208,52 @@ aws_elasticache_user:
     type: AWS::ElastiCache::User
     name: UserId
     noun: CacheUser
-    details: [*tags]
+    details: *tags
     attributes: {Arn: "{ARN}"}
-    settings:
-      - set: {AuthenticationMode.Type: "Authentication.Type == 'no-password' && 'no-password-required' || Authentication.Type"}
-        ignore: [Authentication, MinimumEngineVersion, UserGroupIds]
+    set: {AuthenticationMode.Type: "Authentication.Type == 'no-password' && 'no-password-required' || Authentication.Type"}
+    omit: [Authentication, MinimumEngineVersion, UserGroupIds]
+    cases:
       - {when: Authentication.Type == 'password', unreadable: [AuthenticationMode.Passwords]}
       # A template can give the passwords alone.
       - {drift_only: true, defaults: {AuthenticationMode.Type: password}}
-    code: {label: ["{UserId}"]}
-  settings:
+  cases:
     - {when: Authentication.Type == 'password', unreadable: [authentication_mode.passwords]}
     # The provider reads this type in a spelling that it refuses.
-    - {when: Authentication.Type == 'no-password', restated: [authentication_mode], supply: {no_password_required: true}}
-  code: {file: cache, label: ["{user_id}"], first: [user_id, user_name, engine]}
+    - {when: Authentication.Type == 'no-password', omit: [authentication_mode], supply: {no_password_required: true}}
+  code: {label: ["{user_id}"], first: [user_id, user_name, engine]}
 
 aws_elasticache_user_group:
-  list: {call: elasticache:DescribeUserGroups, items: UserGroups, absent: *unused}
+  list: {call: DescribeUserGroups, items: UserGroups, absent: *unused}
   id: "{UserGroupId}"
-  reads: [elasticache:DescribeUserGroups, elasticache:ListTagsForResource]
+  reads: [DescribeUserGroups, ListTagsForResource]
   skip:
     - {when: "like(UserGroupId, 'default.*')", because: AWS's default}
     - *deleting
   cloudformation:
     type: AWS::ElastiCache::UserGroup
     name: UserGroupId
-    details: [*tags]
+    details: *tags
     attributes: {Arn: "{ARN}"}
-    settings:
-      - ignore: [MinimumEngineVersion, ReplicationGroups, ServerlessCaches]
+    omit: [MinimumEngineVersion, ReplicationGroups, ServerlessCaches]
     code: {links: {UserIds: aws_elasticache_user.id}}
-  code: {file: cache, label: ["{user_group_id}"], first: [user_group_id], links: {user_ids: aws_elasticache_user.user_id}}
+  code: {label: ["{user_group_id}"], first: [user_group_id], links: {user_ids: aws_elasticache_user.user_id}}
 
 aws_elasticache_global_replication_group:
-  list: {call: elasticache:DescribeGlobalReplicationGroups, with: {ShowMemberInfo: true}, items: GlobalReplicationGroups}
+  list: {call: DescribeGlobalReplicationGroups, with: {ShowMemberInfo: true}, items: GlobalReplicationGroups}
   # The region of each member lists it.
   only: "pick(Members, 'Role', 'PRIMARY').ReplicationGroupRegion == _region"
   id: "{GlobalReplicationGroupId}"
-  reads: [elasticache:DescribeGlobalReplicationGroups]
-  skip: [*deleting]
+  reads: [DescribeGlobalReplicationGroups]
+  skip: *deleting
   cloudformation:
     type: AWS::ElastiCache::GlobalReplicationGroup
-    settings:
-      - set:
-          GlobalReplicationGroupIdSuffix: "join('-', split(GlobalReplicationGroupId, '-')[1:])"
-          Members: "Members[?Role == 'PRIMARY']"
-        ignore: ["*Enabled", CacheNodeType, Engine*, GlobalNodeGroups, Members.AutomaticFailover]
+    set:
+      GlobalReplicationGroupIdSuffix: "join('-', split(GlobalReplicationGroupId, '-')[1:])"
+      Members: "Members[?Role == 'PRIMARY']"
+    omit: ["*Enabled", CacheNodeType, Engine*, GlobalNodeGroups, Members.AutomaticFailover]
     code: {identifiers: [id], links: {Members.ReplicationGroupId: aws_elasticache_replication_group.id}}
-  settings:
-    - restated: [automatic_failover_enabled, cache_node_type, engine, engine_version, num_node_groups]
+  omit: [automatic_failover_enabled, cache_node_type, engine, engine_version, num_node_groups]
   code:
-    file: cache
     label: ["{global_replication_group_id_suffix}"]
     first: [global_replication_group_id_suffix, primary_replication_group_id]
     identifiers: [global_replication_group_id]

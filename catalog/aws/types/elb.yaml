@@ -1,9 +1,12 @@
+version: 2
+service: elbv2
+file: load_balancing
+
 aws_lb:
-  list: {call: elbv2:DescribeLoadBalancers, items: LoadBalancers}
-  details:
-    - {as: Tags, call: elbv2:DescribeTags, with: {ResourceArns: ["{LoadBalancerArn}"]}, items: "TagDescriptions[0].Tags"}
+  list: {call: DescribeLoadBalancers, items: LoadBalancers}
+  details: {as: Tags, call: DescribeTags, with: {ResourceArns: ["{LoadBalancerArn}"]}, items: "TagDescriptions[0].Tags"}
   id: "{LoadBalancerArn}"
-  reads: [elbv2:DescribeCapacityReservation, elbv2:DescribeLoadBalancerAttributes, elbv2:DescribeLoadBalancers, elbv2:DescribeTags]
+  reads: [DescribeCapacityReservation, DescribeLoadBalancerAttributes, DescribeLoadBalancers, DescribeTags]
   tags: listed
   known_as: DNSName
   brings: {behind: [aws_wafv2_web_acl_association]}
@@ -12,37 +15,37 @@ aws_lb:
     type: AWS::ElasticLoadBalancingV2::LoadBalancer
     name: Name
     details:
-      - {as: LoadBalancerAttributes, call: elbv2:DescribeLoadBalancerAttributes, with: {LoadBalancerArn: "{LoadBalancerArn}"}, items: Attributes}
+      - {as: LoadBalancerAttributes, call: DescribeLoadBalancerAttributes, with: {LoadBalancerArn: "{LoadBalancerArn}"}, items: Attributes}
       - {as: _HasAddresses, items: "AvailabilityZones[].LoadBalancerAddresses[] | [?AllocationId || PrivateIPv4Address || IPv6Address]"}
     attributes:
       DNSName: "{DNSName}"
       CanonicalHostedZoneID: "{CanonicalHostedZoneId}"
       LoadBalancerFullName: "{split(LoadBalancerArn, ':loadbalancer/')[1]}"
     facts: {internal: "Scheme == 'internal'"}
-    settings:
-      - rename: {LoadBalancerName: Name, IpamPools.Ipv4IpamPoolId: Ipv4IpamPoolId}
-        ignore: [AvailabilityZones, VpcId]
-        defaults: {IpAddressType: ipv4, EnablePrefixForIpv6SourceNat: "off", EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic: "on"}
-        pairs:
-          access_logs.s3.enabled: false
-          client_keep_alive.seconds: 3600
-          connection_logs.s3.enabled: false
-          deletion_protection.enabled: false
-          dns_record.client_routing_policy: any_availability_zone
-          health_check_logs.s3.enabled: false
-          idle_timeout.timeout_seconds: 60
-          ipv6.deny_all_igw_traffic: false
-          load_balancing.cross_zone.enabled: false
-          routing.http.desync_mitigation_mode: defensive
-          routing.http.drop_invalid_header_fields.enabled: false
-          routing.http.preserve_host_header.enabled: false
-          routing.http.x_amzn_tls_version_and_cipher_suite.enabled: false
-          routing.http.xff_client_port.enabled: false
-          routing.http.xff_header_processing.mode: append
-          routing.http2.enabled: true
-          secondary_ips.auto_assigned.per_subnet: 0
-          waf.fail_open.enabled: false
-          zonal_shift.config.enabled: false
+    rename: {LoadBalancerName: Name, IpamPools.Ipv4IpamPoolId: Ipv4IpamPoolId}
+    omit: [AvailabilityZones, VpcId]
+    defaults: {IpAddressType: ipv4, EnablePrefixForIpv6SourceNat: "off", EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic: "on"}
+    pairs:
+      access_logs.s3.enabled: false
+      client_keep_alive.seconds: 3600
+      connection_logs.s3.enabled: false
+      deletion_protection.enabled: false
+      dns_record.client_routing_policy: any_availability_zone
+      health_check_logs.s3.enabled: false
+      idle_timeout.timeout_seconds: 60
+      ipv6.deny_all_igw_traffic: false
+      load_balancing.cross_zone.enabled: false
+      routing.http.desync_mitigation_mode: defensive
+      routing.http.drop_invalid_header_fields.enabled: false
+      routing.http.preserve_host_header.enabled: false
+      routing.http.x_amzn_tls_version_and_cipher_suite.enabled: false
+      routing.http.xff_client_port.enabled: false
+      routing.http.xff_header_processing.mode: append
+      routing.http2.enabled: true
+      secondary_ips.auto_assigned.per_subnet: 0
+      waf.fail_open.enabled: false
+      zonal_shift.config.enabled: false
+    cases:
       - {when: Type == 'application', pairs: {load_balancing.cross_zone.enabled: true}}
       - {when: Scheme == 'internal' && IpAddressType != 'ipv4', pairs: {ipv6.deny_all_igw_traffic: true}}
       - {when: "!_HasAddresses", set: {Subnets: "AvailabilityZones[].SubnetId"}}
@@ -55,17 +58,16 @@ aws_lb:
       first: [Type, Scheme]
       beside: [CanonicalHostedZoneID]
       links: {LoadBalancerAttributes.*s3*bucket: aws_s3_bucket.id}
-  settings:
-    - keep: [load_balancer_type]
-      defaults: {internal: false, ip_address_type: ipv4, secondary_ips_auto_assigned_per_subnet: 0}
+  keep: [load_balancer_type]
+  defaults: {internal: false, ip_address_type: ipv4, secondary_ips_auto_assigned_per_subnet: 0}
+  cases:
     - when: "!(_state.subnet_mapping[?allocation_id || private_ipv4_address || ipv6_address])"
-      restated: [subnet_mapping]
+      omit: [subnet_mapping]
     - when: "_state.subnet_mapping[?allocation_id || private_ipv4_address || ipv6_address]"
-      restated: [subnets]
+      omit: [subnets]
     # An application load balancer always balances across zones.
-    - {when: Type == 'application', assigned: [enable_cross_zone_load_balancing]}
+    - {when: Type == 'application', omit: [enable_cross_zone_load_balancing]}
   code:
-    file: load_balancing
     first: [name, load_balancer_type, internal]
     identifiers: [arn_suffix, dns_name]
     beside: [zone_id]
@@ -83,28 +85,27 @@ aws_lb:
     outputs: [dns_name]
 
 aws_lb_listener:
-  parent: aws_lb
-  part: true
-  list: {call: elbv2:DescribeListeners, with: {LoadBalancerArn: "{_parent.LoadBalancerArn}"}, items: Listeners}
+  part_of: aws_lb
+  list: {call: DescribeListeners, with: {LoadBalancerArn: "{_parent.LoadBalancerArn}"}, items: Listeners}
   id: "{ListenerArn}"
-  reads: [elbv2:DescribeListenerAttributes, elbv2:DescribeListeners, elbv2:DescribeTags]
+  reads: [DescribeListenerAttributes, DescribeListeners, DescribeTags]
   arn: "{ListenerArn}"
   managed: {aliases: [aws_alb_listener]}
   cloudformation:
     type: AWS::ElasticLoadBalancingV2::Listener
     details:
-      - {as: ListenerAttributes, call: elbv2:DescribeListenerAttributes, with: {ListenerArn: "{ListenerArn}"}, items: Attributes}
-      - {as: Tags, call: elbv2:DescribeTags, with: {ResourceArns: ["{ListenerArn}"]}, items: "TagDescriptions[0].Tags"}
-    settings:
-      - ignore: [Certificates.IsDefault]
-        # An empty query drops the request's, and none at all would keep it.
-        keep: [DefaultActions.RedirectConfig.Query]
-        unreadable: [DefaultActions.AuthenticateOidcConfig.ClientSecret]
-        defaults: {MutualAuthentication: {Mode: "off"}, DefaultActions.ForwardConfig.TargetGroupStickinessConfig: {Enabled: false}}
-        pairs: {tcp.idle_timeout.seconds: 350, routing.http.response.server.enabled: true}
-      - {when: "length(DefaultActions) == `1`", ignore: [DefaultActions.Order]}
+      - {as: ListenerAttributes, call: DescribeListenerAttributes, with: {ListenerArn: "{ListenerArn}"}, items: Attributes}
+      - {as: Tags, call: DescribeTags, with: {ResourceArns: ["{ListenerArn}"]}, items: "TagDescriptions[0].Tags"}
+    omit: [Certificates.IsDefault]
+    # An empty query drops the request's, and none at all would keep it.
+    keep: [DefaultActions.RedirectConfig.Query]
+    unreadable: [DefaultActions.AuthenticateOidcConfig.ClientSecret]
+    defaults: {MutualAuthentication: {Mode: "off"}, DefaultActions.ForwardConfig.TargetGroupStickinessConfig: {Enabled: false}}
+    pairs: {tcp.idle_timeout.seconds: 350, routing.http.response.server.enabled: true}
+    cases:
+      - {when: "length(DefaultActions) == `1`", omit: [DefaultActions.Order]}
       - when: "DefaultActions[?TargetGroupArn && !(ForwardConfig.TargetGroupStickinessConfig.Enabled)]"
-        ignore: [DefaultActions.ForwardConfig]
+        omit: [DefaultActions.ForwardConfig]
       - drift_only: true
         defaults: &action_defaults
           "*Actions.Authenticate*Config.OnUnauthenticatedRequest": authenticate
@@ -119,64 +120,60 @@ aws_lb_listener:
           "*Actions.RedirectConfig.Protocol": '{`"#\u007bprotocol\u007d"`}'
           "*Actions.RedirectConfig.Query": '{`"#\u007bquery\u007d"`}'
       - {drift_only: true, defaults: {SslPolicy: ELBSecurityPolicy-2016-08}}
-  settings:
-    - unreadable: [default_action.authenticate_oidc.client_secret]
-      defaults: {tcp_idle_timeout_seconds: 350, routing_http_response_server_enabled: true, mutual_authentication: {mode: "off"}}
+  unreadable: [default_action.authenticate_oidc.client_secret]
+  defaults: {tcp_idle_timeout_seconds: 350, routing_http_response_server_enabled: true, mutual_authentication: {mode: "off"}}
+  cases:
     - {when: "length(DefaultActions) == `1`", defaults: {default_action.order: 1}}
     - when: "DefaultActions[?TargetGroupArn && !(ForwardConfig.TargetGroupStickinessConfig.Enabled)]"
-      restated: [default_action.forward]
+      omit: [default_action.forward]
     - when: >-
         has(_marks.blue_green_group, DefaultActions[].[TargetGroupArn, ForwardConfig.TargetGroups[].TargetGroupArn][][]
         | map(&split(@, '/')[1], @))
       moved: {arguments: [default_action], because: A blue/green deployment swaps the target groups.}
   code:
-    file: load_balancing
     label: ["{_parent}_{protocol}", "{_parent}_{protocol}_{port}"]
     first: [load_balancer_arn, port, protocol]
 
 aws_lb_listener_certificate:
-  parent: aws_lb_listener
-  part: true
+  part_of: aws_lb_listener
   list:
-    if: _parent.Certificates
-    call: elbv2:DescribeListenerCertificates
+    when: _parent.Certificates
+    call: DescribeListenerCertificates
     with: {ListenerArn: "{_parent.ListenerArn}"}
     items: "Certificates[?!IsDefault]"
   only: "!contains(_parent.Certificates[].CertificateArn, CertificateArn)"
   id: "{_parent.ListenerArn}_{CertificateArn}"
-  reads: [elbv2:DescribeListenerCertificates]
+  reads: [DescribeListenerCertificates]
   managed: {aliases: [aws_alb_listener_certificate]}
   cloudformation:
     type: AWS::ElasticLoadBalancingV2::ListenerCertificate
-    settings:
-      - {set: {ListenerArn: _parent.ListenerArn, Certificates: "[{CertificateArn: CertificateArn}]"}, ignore: [IsDefault]}
+    set: {ListenerArn: _parent.ListenerArn, Certificates: "[{CertificateArn: CertificateArn}]"}
+    omit: [IsDefault]
     code: {label: ["{Certificates}"]}
-  code: {file: load_balancing, label: ["{certificate_arn}"], first: [listener_arn]}
+  code: {label: ["{certificate_arn}"], first: [listener_arn]}
 
 aws_lb_listener_rule:
-  parent: aws_lb_listener
-  companion: true
-  list: {call: elbv2:DescribeRules, with: {ListenerArn: "{_parent.ListenerArn}"}, items: "Rules[?!IsDefault]"}
+  companion_of: aws_lb_listener
+  list: {call: DescribeRules, with: {ListenerArn: "{_parent.ListenerArn}"}, items: "Rules[?!IsDefault]"}
   id: "{RuleArn}"
-  reads: [elbv2:DescribeRules, elbv2:DescribeTags]
+  reads: [DescribeRules, DescribeTags]
   arn: "{RuleArn}"
   skip:
     - {when: "_parent._parent.Tags[?Key == 'elbv2.k8s.aws/cluster']", because: the load balancer controller of a Kubernetes cluster made it}
   managed: {aliases: [aws_alb_listener_rule]}
   cloudformation:
     type: AWS::ElasticLoadBalancingV2::ListenerRule
-    details:
-      - {as: Tags, call: elbv2:DescribeTags, with: {ResourceArns: ["{RuleArn}"]}, items: "TagDescriptions[0].Tags"}
-    settings:
-      - set: {ListenerArn: _parent.ListenerArn}
-        keep: [Actions.RedirectConfig.Query]
-        unreadable: [Actions.AuthenticateOidcConfig.ClientSecret]
-        secret: [Conditions.HttpHeaderConfig.Values]
-        defaults: {Actions.ForwardConfig.TargetGroupStickinessConfig: {Enabled: false}}
-      - {when: "length(Actions) == `1`", ignore: [Actions.Order]}
-      - {when: "Actions[?TargetGroupArn && !(ForwardConfig.TargetGroupStickinessConfig.Enabled)]", ignore: [Actions.ForwardConfig]}
+    details: {as: Tags, call: DescribeTags, with: {ResourceArns: ["{RuleArn}"]}, items: "TagDescriptions[0].Tags"}
+    set: {ListenerArn: _parent.ListenerArn}
+    keep: [Actions.RedirectConfig.Query]
+    unreadable: [Actions.AuthenticateOidcConfig.ClientSecret]
+    secret: [Conditions.HttpHeaderConfig.Values]
+    defaults: {Actions.ForwardConfig.TargetGroupStickinessConfig: {Enabled: false}}
+    cases:
+      - {when: "length(Actions) == `1`", omit: [Actions.Order]}
+      - {when: "Actions[?TargetGroupArn && !(ForwardConfig.TargetGroupStickinessConfig.Enabled)]", omit: [Actions.ForwardConfig]}
       # AWS repeats a host or a path in the older form, and refuses both together.
-      - {when: "!(Conditions[?Values && !(HostHeaderConfig || PathPatternConfig)])", ignore: [Conditions.Values]}
+      - {when: "!(Conditions[?Values && !(HostHeaderConfig || PathPatternConfig)])", omit: [Conditions.Values]}
       - {drift_only: true, defaults: *action_defaults}
     code:
       label:
@@ -184,27 +181,25 @@ aws_lb_listener_rule:
         - "{_parent}_{Conditions.HostHeaderConfig.Values#1|Conditions.PathPatternConfig.Values#2|Priority}"
         - "{_parent}_{Priority}"
       first: [ListenerArn, Priority, Conditions]
-  settings:
-    - unreadable: [action.authenticate_oidc.client_secret]
-      secret: [condition.http_header.values]
+  unreadable: [action.authenticate_oidc.client_secret]
+  secret: [condition.http_header.values]
+  cases:
     - {when: "length(Actions) == `1`", defaults: {action.order: 1}}
     - when: "Actions[?TargetGroupArn && !(ForwardConfig.TargetGroupStickinessConfig.Enabled)]"
-      restated: [action.forward]
+      omit: [action.forward]
     - when: >-
         has(_marks.blue_green_group, Actions[].[TargetGroupArn, ForwardConfig.TargetGroups[].TargetGroupArn][][]
         | map(&split(@, '/')[1], @))
       moved: {arguments: [action], because: A blue/green deployment swaps the target groups.}
   code:
-    file: load_balancing
     label: ["{tags.Name}", "{_parent}_{condition.host_header.values#1|condition.path_pattern.values#2|priority}", "{_parent}_{priority}"]
     first: [listener_arn]
 
 aws_lb_target_group:
-  list: {call: elbv2:DescribeTargetGroups, items: TargetGroups}
-  details:
-    - {as: Tags, call: elbv2:DescribeTags, with: {ResourceArns: ["{TargetGroupArn}"]}, items: "TagDescriptions[0].Tags"}
+  list: {call: DescribeTargetGroups, items: TargetGroups}
+  details: {as: Tags, call: DescribeTags, with: {ResourceArns: ["{TargetGroupArn}"]}, items: "TagDescriptions[0].Tags"}
   id: "{TargetGroupArn}"
-  reads: [elbv2:DescribeTags, elbv2:DescribeTargetGroupAttributes, elbv2:DescribeTargetGroups]
+  reads: [DescribeTags, DescribeTargetGroupAttributes, DescribeTargetGroups]
   tags: listed
   known_as: TargetGroupName
   brings: {behind: [aws_ecs_service, aws_autoscaling_group]}
@@ -213,37 +208,37 @@ aws_lb_target_group:
     type: AWS::ElasticLoadBalancingV2::TargetGroup
     name: Name
     details:
-      - {as: TargetGroupAttributes, call: elbv2:DescribeTargetGroupAttributes, with: {TargetGroupArn: "{TargetGroupArn}"}, items: Attributes}
+      - {as: TargetGroupAttributes, call: DescribeTargetGroupAttributes, with: {TargetGroupArn: "{TargetGroupArn}"}, items: Attributes}
     attributes: {TargetGroupName: "{TargetGroupName}", TargetGroupFullName: "{split(TargetGroupArn, ':')[-1]}"}
-    settings:
-      - rename: {TargetGroupName: Name}
-        defaults:
-          HealthCheckPath: /
-          HealthCheckPort: traffic-port
-          HealthyThresholdCount: 5
-          IpAddressType: ipv4
-          ProtocolVersion: HTTP1
-          UnhealthyThresholdCount: 2
-        pairs:
-          deregistration_delay.connection_termination.enabled: false
-          deregistration_delay.timeout_seconds: 300
-          lambda.multi_value_headers.enabled: false
-          load_balancing.algorithm.anomaly_mitigation: "off"
-          load_balancing.algorithm.type: round_robin
-          load_balancing.cross_zone.enabled: use_load_balancer_configuration
-          proxy_protocol_v2.enabled: false
-          slow_start.duration_seconds: 0
-          stickiness.app_cookie.duration_seconds: 86400
-          stickiness.enabled: false
-          stickiness.lb_cookie.duration_seconds: 86400
-          target_failover.on_deregistration: no_rebalance
-          target_failover.on_unhealthy: no_rebalance
-          target_group_health.dns_failover.minimum_healthy_targets.count: 1
-          target_group_health.dns_failover.minimum_healthy_targets.percentage: "off"
-          target_group_health.unhealthy_state_routing.minimum_healthy_targets.count: 1
-          target_group_health.unhealthy_state_routing.minimum_healthy_targets.percentage: "off"
-          target_health_state.unhealthy.connection_termination.enabled: true
-          target_health_state.unhealthy.draining_interval_seconds: 0
+    rename: {TargetGroupName: Name}
+    defaults:
+      HealthCheckPath: /
+      HealthCheckPort: traffic-port
+      HealthyThresholdCount: 5
+      IpAddressType: ipv4
+      ProtocolVersion: HTTP1
+      UnhealthyThresholdCount: 2
+    pairs:
+      deregistration_delay.connection_termination.enabled: false
+      deregistration_delay.timeout_seconds: 300
+      lambda.multi_value_headers.enabled: false
+      load_balancing.algorithm.anomaly_mitigation: "off"
+      load_balancing.algorithm.type: round_robin
+      load_balancing.cross_zone.enabled: use_load_balancer_configuration
+      proxy_protocol_v2.enabled: false
+      slow_start.duration_seconds: 0
+      stickiness.app_cookie.duration_seconds: 86400
+      stickiness.enabled: false
+      stickiness.lb_cookie.duration_seconds: 86400
+      target_failover.on_deregistration: no_rebalance
+      target_failover.on_unhealthy: no_rebalance
+      target_group_health.dns_failover.minimum_healthy_targets.count: 1
+      target_group_health.dns_failover.minimum_healthy_targets.percentage: "off"
+      target_group_health.unhealthy_state_routing.minimum_healthy_targets.count: 1
+      target_group_health.unhealthy_state_routing.minimum_healthy_targets.percentage: "off"
+      target_health_state.unhealthy.connection_termination.enabled: true
+      target_health_state.unhealthy.draining_interval_seconds: 0
+    cases:
       - {when: "!like(Protocol || 'lambda', ['lambda', 'GENEVE'])", defaults: {HealthCheckEnabled: true, HealthCheckIntervalSeconds: 30}}
       - when: "like(Protocol, 'HTTP*')"
         defaults: {HealthCheckProtocol: HTTP, Matcher: {HttpCode: "200"}}
@@ -262,30 +257,28 @@ aws_lb_target_group:
         when: Protocol == 'GENEVE'
         defaults: {HealthCheckEnabled: true, HealthCheckIntervalSeconds: 10, HealthCheckPort: "80", HealthCheckProtocol: TCP, HealthCheckTimeoutSeconds: 5}
         pairs: {stickiness.type: source_ip_dest_ip_proto}
-  settings:
-    - keep: [protocol, target_type]
-      defaults:
-        connection_termination: false
-        ip_address_type: ipv4
-        load_balancing_algorithm_type: round_robin
-        load_balancing_anomaly_mitigation: "off"
-        load_balancing_cross_zone_enabled: use_load_balancer_configuration
-        protocol_version: HTTP1
-        stickiness: {enabled: false, cookie_duration: 86400}
-    - defaults: {stickiness: {enabled: false, cookie_duration: 0}}
+  keep: [protocol, target_type]
+  defaults:
+    connection_termination: false
+    ip_address_type: ipv4
+    load_balancing_algorithm_type: round_robin
+    load_balancing_anomaly_mitigation: "off"
+    load_balancing_cross_zone_enabled: use_load_balancer_configuration
+    protocol_version: HTTP1
+    stickiness: {enabled: false, cookie_duration: 86400}
+  cases:
+    defaults: {stickiness: {enabled: false, cookie_duration: 0}}
   code:
-    file: load_balancing
     words: [tg, target]
     first: [name, vpc_id, target_type, protocol, port]
     identifiers: [arn_suffix]
     lookup: {by: {name: name}, gives: [name, arn, arn_suffix]}
 
 aws_lb_target_group_attachment:
-  parent: aws_lb_target_group
-  part: true
-  list: {call: elbv2:DescribeTargetHealth, with: {TargetGroupArn: "{_parent.TargetGroupArn}"}, items: TargetHealthDescriptions}
+  part_of: aws_lb_target_group
+  list: {call: DescribeTargetHealth, with: {TargetGroupArn: "{_parent.TargetGroupArn}"}, items: TargetHealthDescriptions}
   id: "{_parent.TargetGroupArn},{Target.Id}{Target.Port && join('', [',', to_string(Target.Port)]) || ''}"
-  reads: [elbv2:DescribeTargetHealth]
+  reads: [DescribeTargetHealth]
   skip:
     - {when: "TargetHealth.State == 'draining'", because: it is being deregistered}
     - when: >-
@@ -298,17 +291,14 @@ aws_lb_target_group_attachment:
     # One without a port has the group's.
     known_as: ["{(!_parent || _parent.Port == Target.Port) && join(',', split(_id, ',')[:2])}"]
   cloudformation:
-    type: AWS::ElasticLoadBalancingV2::TargetGroup
-    inline: true
-    settings:
-      - rename: {Target: Targets}
-        ignore: [AdministrativeOverride, AnomalyDetection, HealthCheckPort, TargetHealth]
-        defaults: {Targets.Port: "{_parent.Port}"}
-      # AWS works out the zone of an address within the VPC.
-      - {when: "Target.AvailabilityZone != 'all'", ignore: [Targets.AvailabilityZone]}
+    in_parent: true
+    rename: {Target: Targets}
+    omit: [AdministrativeOverride, AnomalyDetection, HealthCheckPort, TargetHealth]
+    defaults: {Targets.Port: "{_parent.Port}"}
+    # AWS works out the zone of an address within the VPC.
+    cases: {when: "Target.AvailabilityZone != 'all'", omit: [Targets.AvailabilityZone]}
     code: {links: {Targets.Id: aws_instance.PrivateIp}}
   code:
-    file: load_balancing
     label: ["{_parent}_{target_id}"]
     first: [target_group_arn, target_id]
     links: {target_id: aws_instance.private_ip}
@@ -324,81 +314,75 @@ aws_elb:
   tags: listed
   known_as: DNSName
   brings: {behind: [aws_ecs_service, aws_autoscaling_group]}
-  managed: {forms: [{type: aws_elb_attachment, id: "{elb}", takes: [instances]}]}
+  managed: {forms: {type: aws_elb_attachment, id: "{elb}", takes: [instances]}}
   cloudformation:
     type: AWS::ElasticLoadBalancing::LoadBalancer
-    name: LoadBalancerName
     noun: ClassicLoadBalancer
     details:
       - {as: Attributes, call: elb:DescribeLoadBalancerAttributes, with: &balancer {LoadBalancerName: "{LoadBalancerName}"}, items: LoadBalancerAttributes}
-      - {as: _Policies, if: Policies.OtherPolicies, call: elb:DescribeLoadBalancerPolicies, with: *balancer, items: PolicyDescriptions}
+      - {as: _Policies, when: Policies.OtherPolicies, call: elb:DescribeLoadBalancerPolicies, with: *balancer, items: PolicyDescriptions}
     lift: [Attributes]
     attributes: {DNSName: "{DNSName}", CanonicalHostedZoneNameID: "{CanonicalHostedZoneNameID}"}
     facts: {internal: "Scheme == 'internal'"}
-    settings:
-      - rename:
-          AccessLog: AccessLoggingPolicy
-          ConnectionDraining: ConnectionDrainingPolicy
-          CrossZoneLoadBalancing.Enabled: CrossZone
-          Policies.AppCookieStickinessPolicies: AppCookieStickinessPolicy
-          Policies.LBCookieStickinessPolicies: LBCookieStickinessPolicy
-        set:
-          Listeners: "ListenerDescriptions[].merge(Listener, {PolicyNames: PolicyNames})"
-          Policies: >-
-            unwind([{own: _Policies || `[]`, backends: BackendServerDescriptions || `[]`}], 'own')
-            | [?!like(own.PolicyTypeName, '*CookieStickinessPolicyType') && !like(own.PolicyName, 'ELBSecurityPolicy-*')].{PolicyName: own.PolicyName,
-            PolicyType: own.PolicyTypeName, Attributes: own.PolicyAttributeDescriptions[].{Name: AttributeName, Value: AttributeValue},
-            InstancePorts: unwind([@], 'backends')[?contains(backends.PolicyNames || `[]`, own.PolicyName)].to_string(backends.InstancePort)}
-        ignore: [BackendServerDescriptions, ListenerDescriptions, VPCId]
-        off: [CrossZone]
-        defaults:
-          AccessLoggingPolicy: {Enabled: false}
-          AdditionalAttributes: [{Key: elb.http.desyncmitigationmode, Value: defensive}]
-          ConnectionDrainingPolicy: {Enabled: false}
-          ConnectionSettings: {IdleTimeout: 60}
-      - {when: Subnets, ignore: [AvailabilityZones]}
-      - {when: "has(_marks.managed_targets, LoadBalancerName) || has(_marks.ecs_targets, LoadBalancerName)", ignore: [Instances]}
+    rename:
+      AccessLog: AccessLoggingPolicy
+      ConnectionDraining: ConnectionDrainingPolicy
+      CrossZoneLoadBalancing.Enabled: CrossZone
+      Policies.AppCookieStickinessPolicies: AppCookieStickinessPolicy
+      Policies.LBCookieStickinessPolicies: LBCookieStickinessPolicy
+    set:
+      Listeners: "ListenerDescriptions[].merge(Listener, {PolicyNames: PolicyNames})"
+      Policies: >-
+        unwind([{own: _Policies || `[]`, backends: BackendServerDescriptions || `[]`}], 'own')
+        | [?!like(own.PolicyTypeName, '*CookieStickinessPolicyType') && !like(own.PolicyName, 'ELBSecurityPolicy-*')].{PolicyName: own.PolicyName,
+        PolicyType: own.PolicyTypeName, Attributes: own.PolicyAttributeDescriptions[].{Name: AttributeName, Value: AttributeValue},
+        InstancePorts: unwind([@], 'backends')[?contains(backends.PolicyNames || `[]`, own.PolicyName)].to_string(backends.InstancePort)}
+    omit: [BackendServerDescriptions, ListenerDescriptions, VPCId]
+    off: [CrossZone]
+    defaults:
+      AccessLoggingPolicy: {Enabled: false}
+      AdditionalAttributes: [{Key: elb.http.desyncmitigationmode, Value: defensive}]
+      ConnectionDrainingPolicy: {Enabled: false}
+      ConnectionSettings: {IdleTimeout: 60}
+    cases:
+      - {when: Subnets, omit: [AvailabilityZones]}
+      - {when: "has(_marks.managed_targets, LoadBalancerName) || has(_marks.ecs_targets, LoadBalancerName)", omit: [Instances]}
       - drift_only: true
-        ignore: [Listeners.InstanceProtocol]
+        omit: [Listeners.InstanceProtocol]
         defaults:
           ConnectionDrainingPolicy.Timeout: 300
-          HealthCheck:
-            {HealthyThreshold: 10, Interval: 30, Target: "TCP:{ListenerDescriptions[0].Listener.InstancePort || `80`}", Timeout: 5, UnhealthyThreshold: 2}
+          HealthCheck: {HealthyThreshold: 10, Interval: 30, Target: "TCP:{ListenerDescriptions[0].Listener.InstancePort || `80`}", Timeout: 5, UnhealthyThreshold: 2}
     code:
       beside: [CanonicalHostedZoneNameID]
       links: {AccessLoggingPolicy.S3BucketName: aws_s3_bucket.id}
-  settings:
-    - assigned: [source_security_group]
-      defaults: {internal: false}
-    - {when: Subnets, restated: [availability_zones]}
+  omit: [source_security_group]
+  defaults: {internal: false}
+  cases:
+    - {when: Subnets, omit: [availability_zones]}
     - when: has(_marks.managed_targets, LoadBalancerName) || has(_marks.ecs_targets, LoadBalancerName)
-      assigned: [instances]
+      omit: [instances]
     - when: "Policies.[AppCookieStickinessPolicies, LBCookieStickinessPolicies][] || Policies.OtherPolicies[?!like(@, 'ELBSecurityPolicy-*')]"
       note: its stickiness, TLS and backend policies are separate resources, which are not imported
   code:
-    file: load_balancing
     identifiers: [dns_name]
     beside: [zone_id]
     links: {access_logs.bucket: aws_s3_bucket.bucket}
     waits: *balancer_waits
 
 aws_lb_trust_store:
-  list: {call: elbv2:DescribeTrustStores, items: TrustStores}
+  list: {call: DescribeTrustStores, items: TrustStores}
   id: "{TrustStoreArn}"
-  reads: [elbv2:DescribeTags, elbv2:DescribeTrustStores]
+  reads: [DescribeTags, DescribeTrustStores]
   arn: "{TrustStoreArn}"
-  skip:
-    - {when: "split(TrustStoreArn, ':')[4] != _account", because: another account shares it with this one}
+  skip: {when: "split(TrustStoreArn, ':')[4] != _account", because: another account shares it with this one}
   cloudformation:
     type: AWS::ElasticLoadBalancingV2::TrustStore
-    name: Name
     noun: TrustStore
-    details:
-      - {as: Tags, call: elbv2:DescribeTags, with: {ResourceArns: ["{TrustStoreArn}"]}, items: "TagDescriptions[0].Tags"}
-    settings:
-      - {ignore: [TotalRevokedEntries], unreadable: [CaCertificatesBundleS3Bucket, CaCertificatesBundleS3Key]}
+    details: {as: Tags, call: DescribeTags, with: {ResourceArns: ["{TrustStoreArn}"]}, items: "TagDescriptions[0].Tags"}
+    omit: [TotalRevokedEntries]
+    unreadable: [CaCertificatesBundleS3Bucket, CaCertificatesBundleS3Key]
+    cases:
       - &revocations {when: "TotalRevokedEntries > `0`", note: "its revocation lists are not imported, since AWS does not say where they came from"}
-  settings:
-    - unreadable: [ca_certificates_bundle_s3_bucket, ca_certificates_bundle_s3_key]
-    - *revocations
-  code: {file: load_balancing, words: [trust]}
+  unreadable: [ca_certificates_bundle_s3_bucket, ca_certificates_bundle_s3_key]
+  cases: *revocations
+  code: {words: [trust]}

@@ -1,12 +1,16 @@
+version: 2
+service: emr
+file: analytics
+
 aws_emr_cluster:
-  list: {call: emr:ListClusters, with: {ClusterStates: [STARTING, BOOTSTRAPPING, RUNNING, WAITING]}, items: Clusters}
+  list: {call: ListClusters, with: {ClusterStates: [STARTING, BOOTSTRAPPING, RUNNING, WAITING]}, items: Clusters}
   details:
-    - {as: Cluster, call: emr:DescribeCluster, with: &cluster {ClusterId: "{Id}"}, items: Cluster}
+    - {as: Cluster, call: DescribeCluster, with: &cluster {ClusterId: "{Id}"}, items: Cluster}
     - {as: Tags, items: Cluster.Tags}
-    - {as: _Scaling, call: emr:GetManagedScalingPolicy, with: *cluster, items: ManagedScalingPolicy}
+    - {as: _Scaling, call: GetManagedScalingPolicy, with: *cluster, items: ManagedScalingPolicy}
   id: "{Id}"
-  reads: [emr:DescribeCluster, emr:GetAutoTerminationPolicy, emr:ListBootstrapActions, emr:ListInstanceFleets, emr:ListInstanceGroups,
-    emr:ListSteps]
+  reads: [DescribeCluster, GetAutoTerminationPolicy, ListBootstrapActions, ListInstanceFleets, ListInstanceGroups,
+    ListSteps]
   tags: listed
   known_as: Cluster.MasterPublicDnsName
   skip:
@@ -14,11 +18,10 @@ aws_emr_cluster:
     - {when: "like(Name, 'df-*@*')", because: Data Pipeline launched it}
   cloudformation:
     type: AWS::EMR::Cluster
-    name: Name
     details:
       - as: _Groups
-        if: &groups Cluster.InstanceCollectionType != 'INSTANCE_FLEET'
-        call: emr:ListInstanceGroups
+        when: &groups Cluster.InstanceCollectionType != 'INSTANCE_FLEET'
+        call: ListInstanceGroups
         with: *cluster
         items: >-
           InstanceGroups[].{Role: InstanceGroupType, Config: {Name: Name, InstanceType: InstanceType, InstanceCount: RequestedInstanceCount,
@@ -26,8 +29,8 @@ aws_emr_cluster:
           Configurations: Configurations[].{Classification: Classification, ConfigurationProperties: Properties, Configurations: Configurations},
           EbsConfiguration: {EbsOptimized: EbsOptimized, EbsBlockDeviceConfigs: EbsBlockDevices[].{VolumeSpecification: VolumeSpecification}}}}
       - as: _Fleets
-        if: &fleets Cluster.InstanceCollectionType == 'INSTANCE_FLEET'
-        call: emr:ListInstanceFleets
+        when: &fleets Cluster.InstanceCollectionType == 'INSTANCE_FLEET'
+        call: ListInstanceFleets
         with: *cluster
         items: >-
           InstanceFleets[].{Role: InstanceFleetType, Config: {Name: Name, TargetOnDemandCapacity: TargetOnDemandCapacity,
@@ -37,17 +40,17 @@ aws_emr_cluster:
           Configurations: Configurations[].{Classification: Classification, ConfigurationProperties: Properties, Configurations: Configurations},
           EbsConfiguration: {EbsOptimized: EbsOptimized, EbsBlockDeviceConfigs: EbsBlockDevices[].{VolumeSpecification: VolumeSpecification}}}}}
       - as: BootstrapActions
-        call: emr:ListBootstrapActions
+        call: ListBootstrapActions
         with: *cluster
         items: "BootstrapActions[].{Name: Name, ScriptBootstrapAction: {Path: ScriptPath, Args: Args}}"
-      - {as: AutoTerminationPolicy, call: emr:GetAutoTerminationPolicy, with: *cluster, items: AutoTerminationPolicy, absent: [ValidationException]}
+      - {as: AutoTerminationPolicy, call: GetAutoTerminationPolicy, with: *cluster, items: AutoTerminationPolicy, absent: [ValidationException]}
     lift: [Cluster]
     attributes: {MasterPublicDNS: "{Cluster.MasterPublicDnsName}"}
-    settings:
-      - rename:
-          Configurations.Configurations.Properties: Configurations.Configurations.ConfigurationProperties
-          Configurations.Properties: Configurations.ConfigurationProperties
-          Ec2InstanceAttributes.IamInstanceProfile: JobFlowRole
+    rename:
+      Configurations.Configurations.Properties: Configurations.Configurations.ConfigurationProperties
+      Configurations.Properties: Configurations.ConfigurationProperties
+      Ec2InstanceAttributes.IamInstanceProfile: JobFlowRole
+    cases:
       - rename: {Ec2InstanceAttributes: Instances, PlacementGroups: PlacementGroupConfigs}
       - rename: {TerminationProtected: Instances.TerminationProtected, UnhealthyNodeReplacement: Instances.UnhealthyNodeReplacement}
         set:
@@ -56,7 +59,7 @@ aws_emr_cluster:
           Instances.KeepJobFlowAliveWhenNoSteps: "`true`"
           Instances.MasterInstanceFleet: "pick(_Fleets, 'Role', 'MASTER').Config"
           Instances.MasterInstanceGroup: "pick(_Groups, 'Role', 'MASTER').Config"
-        ignore: [
+        omit: [
           Applications.Version, AutoTerminate, ClusterArn, ExtendedSupport, InstanceCollectionType, NormalizedInstanceHours, OSReleaseLabel, "*AmiVersion",
           KerberosAttributes.*Password, "*.*Ec2AvailabilityZone*", "*.RequestedEc2SubnetIds",
         ]
@@ -67,8 +70,8 @@ aws_emr_cluster:
           ScaleDownBehavior: TERMINATE_AT_TASK_COMPLETION
           StepConcurrencyLevel: 1
       - {when: &kerberos Cluster.KerberosAttributes.Realm, unreadable: [KerberosAttributes.KdcAdminPassword]}
-      - {when: *fleets, set: {Instances.Ec2SubnetIds: Cluster.Ec2InstanceAttributes.RequestedEc2SubnetIds}, ignore: [Instances.Ec2SubnetId]}
-      - {drift_only: true, ignore: [Instances.EmrManaged*SecurityGroup, Instances.ServiceAccessSecurityGroup, Instances.KeepJobFlowAliveWhenNoSteps, Instances.UnhealthyNodeReplacement]}
+      - {when: *fleets, set: {Instances.Ec2SubnetIds: Cluster.Ec2InstanceAttributes.RequestedEc2SubnetIds}, omit: [Instances.Ec2SubnetId]}
+      - {drift_only: true, omit: [Instances.EmrManaged*SecurityGroup, Instances.ServiceAccessSecurityGroup, Instances.KeepJobFlowAliveWhenNoSteps, Instances.UnhealthyNodeReplacement]}
     code:
       first: [ReleaseLabel, Applications, ServiceRole, JobFlowRole]
       links:
@@ -78,18 +81,17 @@ aws_emr_cluster:
         LogUri: ["s3://{aws_s3_bucket.id}/{*}", "s3n://{aws_s3_bucket.id}/{*}"]
         SecurityConfiguration: aws_emr_security_configuration.id
         ServiceRole: aws_iam_role.id
-  settings:
-    # Its steps are the jobs that it has run.
-    - assigned: [step]
-      defaults: {scale_down_behavior: TERMINATE_AT_TASK_COMPLETION, termination_protection: false}
+  # Its steps are the jobs that it has run.
+  omit: [step]
+  defaults: {scale_down_behavior: TERMINATE_AT_TASK_COMPLETION, termination_protection: false}
+  cases:
     - {when: Cluster.Configurations, supply: {configurations_json: "{to_string(Cluster.Configurations)}"}}
     - {when: *kerberos, unreadable: [kerberos_attributes.kdc_admin_password]}
-    - {when: *fleets, restated: [ec2_attributes.subnet_id]}
-    - {when: *groups, restated: [ec2_attributes.subnet_ids]}
+    - {when: *fleets, omit: [ec2_attributes.subnet_id]}
+    - {when: *groups, omit: [ec2_attributes.subnet_ids]}
     - when: "_Scaling.ComputeLimits || _state.core_instance_group[0].autoscaling_policy"
       moved: {arguments: [core_instance_fleet, core_instance_group], because: Scaling changes the number of core nodes.}
   code:
-    file: analytics
     words: [emr, cluster]
     first: [name, release_label, applications, service_role]
     identifiers: [id, master_public_dns]
@@ -103,133 +105,122 @@ aws_emr_cluster:
       security_configuration: aws_emr_security_configuration.name
       service_role: aws_iam_role.name
     waits:
-      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
-        via: [aws_iam_role]
-        because: EMR launches the nodes with its role.
+      for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
+      via: [aws_iam_role]
+      because: EMR launches the nodes with its role.
 
 aws_emr_instance_group:
-  <<: &of_cluster {parent: aws_emr_cluster, part: true}
+  part_of: aws_emr_cluster
   list:
-    if: _parent.Cluster.InstanceCollectionType != 'INSTANCE_FLEET'
-    call: emr:ListInstanceGroups
+    when: _parent.Cluster.InstanceCollectionType != 'INSTANCE_FLEET'
+    call: ListInstanceGroups
     with: &parent {ClusterId: "{_parent.Id}"}
     items: InstanceGroups
   only: "InstanceGroupType == 'TASK' && !like(Status.State, ['TERMINAT*', 'ENDED'])"
   id: "{_parent.Id}/{Id}"
-  reads: [emr:ListInstanceGroups]
+  reads: [ListInstanceGroups]
   managed: &task {id: "{cluster_id}/{id}"}
   cloudformation:
     type: AWS::EMR::InstanceGroupConfig
+    name: null
     ref: "{Id}"
-    identifier: {InstanceGroupId: "{Id}"}
-    settings:
-      - rename:
-          Configurations.Properties: Configurations.ConfigurationProperties
-          EbsBlockDevices: EbsConfiguration.EbsBlockDeviceConfigs
-          EbsOptimized: EbsConfiguration.EbsOptimized
-          InstanceGroupType: InstanceRole
-          RequestedInstanceCount: InstanceCount
-        set: {JobFlowId: _parent.Id}
-        ignore: [ConfigurationsVersion, EbsConfiguration.EbsBlockDeviceConfigs.Device, LastSuccessfully*, RunningInstanceCount]
-        defaults: {Market: ON_DEMAND}
-    code: {label: ["{_parent}_{Name}", "{_parent}_tasks"], links: {JobFlowId: _parent.id}}
-  settings:
-    - when: "_parent._Scaling.ComputeLimits || AutoScalingPolicy.Rules"
-      moved: {arguments: [instance_count], because: Scaling changes this.}
-  code: &tasks {file: analytics, label: ["{_parent}_{name}", "{_parent}_tasks"], first: [name, cluster_id], links: {cluster_id: _parent.id}}
+    identity: {InstanceGroupId: "{Id}"}
+    rename:
+      Configurations.Properties: Configurations.ConfigurationProperties
+      EbsBlockDevices: EbsConfiguration.EbsBlockDeviceConfigs
+      EbsOptimized: EbsConfiguration.EbsOptimized
+      InstanceGroupType: InstanceRole
+      RequestedInstanceCount: InstanceCount
+    set: {JobFlowId: _parent.Id}
+    omit: [ConfigurationsVersion, EbsConfiguration.EbsBlockDeviceConfigs.Device, LastSuccessfully*, RunningInstanceCount]
+    defaults: {Market: ON_DEMAND}
+    code: {links: {JobFlowId: _parent.id}}
+  cases:
+    when: "_parent._Scaling.ComputeLimits || AutoScalingPolicy.Rules"
+    moved: {arguments: [instance_count], because: Scaling changes this.}
+  code: &tasks {label: ["{_parent}_{name}", "{_parent}_tasks"], first: [name, cluster_id], links: {cluster_id: _parent.id}}
 
 aws_emr_instance_fleet:
-  <<: *of_cluster
-  list: {if: _parent.Cluster.InstanceCollectionType == 'INSTANCE_FLEET', call: emr:ListInstanceFleets, with: *parent, items: InstanceFleets}
+  part_of: aws_emr_cluster
+  list: {when: _parent.Cluster.InstanceCollectionType == 'INSTANCE_FLEET', call: ListInstanceFleets, with: *parent, items: InstanceFleets}
   only: "InstanceFleetType == 'TASK' && !like(Status.State, 'TERMINAT*')"
   id: "{_parent.Id}/{Id}"
-  reads: [emr:ListInstanceFleets]
+  reads: [ListInstanceFleets]
   managed: *task
   cloudformation:
     type: AWS::EMR::InstanceFleetConfig
+    name: null
     ref: "{Id}"
-    identifier: {InstanceFleetId: "{Id}"}
-    settings:
-      - set:
-          ClusterId: _parent.Id
-          InstanceTypeConfigs: >-
-            InstanceTypeSpecifications[].{InstanceType: InstanceType, WeightedCapacity: WeightedCapacity, Priority: Priority,
-            BidPrice: BidPrice, BidPriceAsPercentageOfOnDemandPrice: BidPriceAsPercentageOfOnDemandPrice, CustomAmiId: CustomAmiId,
-            Configurations: Configurations[].{Classification: Classification, ConfigurationProperties: Properties, Configurations: Configurations},
-            EbsConfiguration: {EbsOptimized: EbsOptimized, EbsBlockDeviceConfigs: EbsBlockDevices[].{VolumeSpecification: VolumeSpecification}}}
-        ignore: [Context, InstanceTypeSpecifications, Provisioned*]
-    code: {label: ["{_parent}_{Name}", "{_parent}_tasks"], links: {ClusterId: _parent.id}}
-  settings:
-    - when: _parent._Scaling.ComputeLimits
-      moved: {arguments: [target_on_demand_capacity, target_spot_capacity], because: Scaling changes these.}
+    identity: {InstanceFleetId: "{Id}"}
+    set:
+      ClusterId: _parent.Id
+      InstanceTypeConfigs: >-
+        InstanceTypeSpecifications[].{InstanceType: InstanceType, WeightedCapacity: WeightedCapacity, Priority: Priority,
+        BidPrice: BidPrice, BidPriceAsPercentageOfOnDemandPrice: BidPriceAsPercentageOfOnDemandPrice, CustomAmiId: CustomAmiId,
+        Configurations: Configurations[].{Classification: Classification, ConfigurationProperties: Properties, Configurations: Configurations},
+        EbsConfiguration: {EbsOptimized: EbsOptimized, EbsBlockDeviceConfigs: EbsBlockDevices[].{VolumeSpecification: VolumeSpecification}}}
+    omit: [Context, InstanceTypeSpecifications, Provisioned*]
+    code: {links: {ClusterId: _parent.id}}
+  cases:
+    when: _parent._Scaling.ComputeLimits
+    moved: {arguments: [target_on_demand_capacity, target_spot_capacity], because: Scaling changes these.}
   code: *tasks
 
 aws_emr_managed_scaling_policy:
-  <<: *of_cluster
+  part_of: aws_emr_cluster
   list: {items: _parent._Scaling}
   only: ComputeLimits
-  id: "{_parent.Id}"
-  reads: [emr:GetManagedScalingPolicy]
-  cloudformation: {type: AWS::EMR::Cluster, inline: true, under: ManagedScalingPolicy}
-  code: {file: analytics, links: {cluster_id: _parent.id}}
+  reads: [GetManagedScalingPolicy]
+  cloudformation: {in_parent: ManagedScalingPolicy}
+  code: {links: {cluster_id: _parent.id}}
 
 aws_emr_security_configuration:
-  list: {call: emr:ListSecurityConfigurations, items: SecurityConfigurations}
+  list: {call: ListSecurityConfigurations, items: SecurityConfigurations}
   id: "{Name}"
-  reads: [emr:DescribeSecurityConfiguration]
+  reads: [DescribeSecurityConfiguration]
   cloudformation:
     type: AWS::EMR::SecurityConfiguration
-    name: Name
     details:
-      - {as: SecurityConfiguration, call: emr:DescribeSecurityConfiguration, with: {Name: "{Name}"}, items: SecurityConfiguration}
-  code: {file: analytics, words: [emr]}
+      - {as: SecurityConfiguration, call: DescribeSecurityConfiguration, with: {Name: "{Name}"}, items: SecurityConfiguration}
+  code: {words: [emr]}
 
 aws_emr_block_public_access_configuration:
-  list: {call: emr:GetBlockPublicAccessConfiguration, items: BlockPublicAccessConfiguration}
+  list: {call: GetBlockPublicAccessConfiguration, items: BlockPublicAccessConfiguration}
   # By default it blocks every port but SSH's.
   only: >-
     BlockPublicSecurityGroupRules == `false`
     || BlockPublicSecurityGroupRules && PermittedPublicSecurityGroupRuleRanges[].[MinRange, MaxRange] != `[[22, 22]]`
   id: current
-  reads: [emr:GetBlockPublicAccessConfiguration]
+  reads: [GetBlockPublicAccessConfiguration]
   managed: {id: current}
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for this setting of the account
-  code: {file: analytics, label: [account]}
+  cloudformation: {cannot_write: CloudFormation has no type for this setting of the account}
+  code: {label: [account]}
 
 aws_emr_studio:
-  list: {call: emr:ListStudios, items: Studios}
+  list: {call: ListStudios, items: Studios}
   id: "{StudioId}"
-  reads: [emr:DescribeStudio]
+  reads: [DescribeStudio]
   cloudformation:
     type: AWS::EMR::Studio
-    name: Name
-    details:
-      - {as: Studio, call: emr:DescribeStudio, with: {StudioId: "{StudioId}"}, items: Studio}
+    details: {as: Studio, call: DescribeStudio, with: {StudioId: "{StudioId}"}, items: Studio}
     lift: [Studio]
     attributes: {Arn: "{Studio.StudioArn}", Url: "{Url}"}
-    settings:
-      - off: [TrustedIdentityPropagationEnabled]
-  skip:
-    - {when: "!VpcId", because: "it has no VPC, which the provider and CloudFormation require"}
-  code: {file: analytics, words: [emr, studio], identifiers: [id, url], links: {default_s3_location: *s3}}
+    off: [TrustedIdentityPropagationEnabled]
+  skip: {when: "!VpcId", because: "it has no VPC, which the provider and CloudFormation require"}
+  code: {words: [emr, studio], identifiers: [id, url], links: {default_s3_location: *s3}}
 
 aws_emr_studio_session_mapping:
-  parent: aws_emr_studio
-  part: true
-  list: {if: _parent.AuthMode == 'SSO', call: emr:ListStudioSessionMappings, with: {StudioId: "{_parent.StudioId}"}, items: SessionMappings}
+  part_of: aws_emr_studio
+  list: {when: _parent.AuthMode == 'SSO', call: ListStudioSessionMappings, with: {StudioId: "{_parent.StudioId}"}, items: SessionMappings}
   id: "{StudioId}:{IdentityType}:{IdentityId}"
-  reads: [emr:GetStudioSessionMapping]
+  reads: [GetStudioSessionMapping]
   managed: {id: "{studio_id}:{identity_type}:{identity_id}"}
   cloudformation:
     type: AWS::EMR::StudioSessionMapping
-    settings:
-      - ignore: [IdentityId]
-    code: {label: ["{_parent}_{IdentityName}"], links: {StudioId: _parent.id}}
-  settings:
-    - restated: [identity_id]
-  code: {file: analytics, label: ["{_parent}_{identity_name}"], first: [studio_id], links: {studio_id: _parent.id}}
+    omit: [IdentityId]
+    code: {links: {StudioId: _parent.id}}
+  omit: [identity_id]
+  code: {label: ["{_parent}_{identity_name}"], first: [studio_id], links: {studio_id: _parent.id}}
 
 aws_emrserverless_application:
   list: {call: emr-serverless:ListApplications, items: applications}
@@ -239,28 +230,24 @@ aws_emrserverless_application:
   arn: "{arn}"
   cloudformation:
     type: AWS::EMRServerless::Application
-    name: Name
-    details:
-      - {as: Application, call: emr-serverless:GetApplication, with: {applicationId: "{id}"}, items: application}
+    details: {as: Application, call: emr-serverless:GetApplication, with: {applicationId: "{id}"}, items: application}
     lift: [Application]
     attributes: {Arn: "{arn}"}
-    settings:
-      - set: {InitialCapacity: pairs(Application.initialCapacity)}
-        ignore: ["*.resolvedImageDigest", "*.identityCenterApplicationArn", state, stateDetails]
-        defaults: {Architecture: X86_64, AutoStopConfiguration.IdleTimeoutMinutes: 15, jobLevelCostAllocationConfiguration: {enabled: false}}
+    set: {InitialCapacity: pairs(Application.initialCapacity)}
+    omit: ["*.resolvedImageDigest", "*.identityCenterApplicationArn", state, stateDetails]
+    defaults: {Architecture: X86_64, AutoStopConfiguration.IdleTimeoutMinutes: 15, jobLevelCostAllocationConfiguration: {enabled: false}}
+    cases:
       - when: Application.monitoringConfiguration.cloudWatchLoggingConfiguration.logTypes
         set:
           MonitoringConfiguration.CloudWatchLoggingConfiguration.LogTypeMap: pairs(Application.monitoringConfiguration.cloudWatchLoggingConfiguration.logTypes)
       - {drift_only: true, defaults: {AutoStartConfiguration.Enabled: true, AutoStopConfiguration.Enabled: true}}
     code: {links: {MonitoringConfiguration.CloudWatchLoggingConfiguration.LogGroupName: aws_cloudwatch_log_group.id}}
-  settings:
-    - defaults:
-        auto_start_configuration: {enabled: true}
-        auto_stop_configuration: {enabled: true, idle_timeout_minutes: 15}
-        interactive_configuration: {livy_endpoint_enabled: false, studio_enabled: false}
-        job_level_cost_allocation_configuration: {enabled: false}
+  defaults:
+    auto_start_configuration: {enabled: true}
+    auto_stop_configuration: {enabled: true, idle_timeout_minutes: 15}
+    interactive_configuration: {livy_endpoint_enabled: false, studio_enabled: false}
+    job_level_cost_allocation_configuration: {enabled: false}
   code:
-    file: analytics
     words: [emr, app]
     first: [name, type, release_label]
     identifiers: [id]
@@ -275,9 +262,8 @@ aws_emrcontainers_virtual_cluster:
   tags: listed
   cloudformation:
     type: AWS::EMRContainers::VirtualCluster
-    name: Name
     attributes: {Arn: "{arn}"}
-    settings:
-      - {ignore: [failureReason, schedulerStatus, state, stateDetails], off: [SessionEnabled]}
+    omit: [failureReason, schedulerStatus, state, stateDetails]
+    off: [SessionEnabled]
     code: {links: {ContainerProvider.Id: aws_eks_cluster.id}}
-  code: {file: analytics, words: [emr], identifiers: [id], subpaths: true, links: {container_provider.id: aws_eks_cluster.name}}
+  code: {words: [emr], identifiers: [id], subpaths: true, links: {container_provider.id: aws_eks_cluster.name}}

@@ -1,42 +1,44 @@
+version: 2
+service: firehose
+file: streams
+
 aws_kinesis_firehose_delivery_stream:
-  list: {call: firehose:ListDeliveryStreams, items: DeliveryStreamNames}
+  list: {call: ListDeliveryStreams, items: DeliveryStreamNames}
   details:
-    - {as: Stream, call: firehose:DescribeDeliveryStream, with: &stream {DeliveryStreamName: "{_value}"}, items: DeliveryStreamDescription}
+    - {as: Stream, call: DescribeDeliveryStream, with: &stream {DeliveryStreamName: "{_value}"}, items: DeliveryStreamDescription}
     - {as: Destination, items: "Stream.Destinations[0]"}
   id: "arn:{_partition}:firehose:{_region}:{_account}:deliverystream/{_value}"
-  reads: [firehose:DescribeDeliveryStream, firehose:ListTagsForDeliveryStream]
+  reads: [DescribeDeliveryStream, ListTagsForDeliveryStream]
   skip:
     - {when: "like(Stream.DeliveryStreamStatus, ['DELETING*', 'CREATING_FAILED'])", because: "its status is {Stream.DeliveryStreamStatus}"}
   cloudformation:
     type: AWS::KinesisFirehose::DeliveryStream
-    name: DeliveryStreamName
-    details:
-      - {as: Tags, call: firehose:ListTagsForDeliveryStream, with: *stream, items: Tags}
+    details: {as: Tags, call: ListTagsForDeliveryStream, with: *stream, items: Tags}
     lift: [Stream, Destination]
     ref: "{_value}"
     attributes: {Arn: "{Stream.DeliveryStreamARN}"}
-    settings:
-      - rename:
-          AmazonOpenSearchServerlessDestinationDescription: AmazonOpenSearchServerlessDestinationConfiguration
-          AmazonopensearchserviceDestinationDescription: AmazonopensearchserviceDestinationConfiguration
-          DeliveryStreamEncryptionConfiguration: DeliveryStreamEncryptionConfigurationInput
-          ElasticsearchDestinationDescription: ElasticsearchDestinationConfiguration
-          ExtendedS3DestinationDescription: ExtendedS3DestinationConfiguration
-          HttpEndpointDestinationDescription: HttpEndpointDestinationConfiguration
-          IcebergDestinationDescription: IcebergDestinationConfiguration
-          RedshiftDestinationDescription: RedshiftDestinationConfiguration
-          SnowflakeDestinationDescription: SnowflakeDestinationConfiguration
-          Source.DatabaseSourceDescription: DatabaseSourceConfiguration
-          Source.DirectPutSourceDescription: DirectPutSourceConfiguration
-          Source.KinesisStreamSourceDescription: KinesisStreamSourceConfiguration
-          Source.MSKSourceDescription: MSKSourceConfiguration
-          SplunkDestinationDescription: SplunkDestinationConfiguration
+    rename:
+      AmazonOpenSearchServerlessDestinationDescription: AmazonOpenSearchServerlessDestinationConfiguration
+      AmazonopensearchserviceDestinationDescription: AmazonopensearchserviceDestinationConfiguration
+      DeliveryStreamEncryptionConfiguration: DeliveryStreamEncryptionConfigurationInput
+      ElasticsearchDestinationDescription: ElasticsearchDestinationConfiguration
+      ExtendedS3DestinationDescription: ExtendedS3DestinationConfiguration
+      HttpEndpointDestinationDescription: HttpEndpointDestinationConfiguration
+      IcebergDestinationDescription: IcebergDestinationConfiguration
+      RedshiftDestinationDescription: RedshiftDestinationConfiguration
+      SnowflakeDestinationDescription: SnowflakeDestinationConfiguration
+      Source.DatabaseSourceDescription: DatabaseSourceConfiguration
+      Source.DirectPutSourceDescription: DirectPutSourceConfiguration
+      Source.KinesisStreamSourceDescription: KinesisStreamSourceConfiguration
+      Source.MSKSourceDescription: MSKSourceConfiguration
+      SplunkDestinationDescription: SplunkDestinationConfiguration
+    cases:
       - rename:
           "*.S3BackupDescription": "*.S3BackupConfiguration"
           "*.S3DestinationDescription": "*.S3Configuration"
           "*.VpcConfigurationDescription": "*.VpcConfiguration"
         # The reply repeats an extended S3 destination in the older form.
-        ignore: [
+        omit: [
           DestinationId, Destinations, HasMoreDestinations, S3DestinationDescription, VersionId, "**.SnapshotInfo", "*.VpcConfiguration.VpcId",
         ]
         keep: ["**.*SerDe"]
@@ -79,21 +81,20 @@ aws_kinesis_firehose_delivery_stream:
         "**.LogGroupName": aws_cloudwatch_log_group.id
         "*.*.SchemaConfiguration.DatabaseName": aws_glue_catalog_database.id
         "*.*.SchemaConfiguration.TableName": aws_glue_catalog_table.id
-  settings:
-    - assigned: [arn, destination_id, version_id]
-      secret: [splunk_configuration.hec_token]
-      defaults:
-        "**.cloudwatch_logging_options": {enabled: false}
-        "*.secrets_manager_configuration": {enabled: false}
-        "*.*.schema_configuration.catalog_id": "{_account}"
-        "*.*.schema_configuration.region": "{_region}"
-        iceberg_configuration.append_only: false
-    - {when: "!like(Stream.DeliveryStreamEncryptionConfiguration.Status, 'ENABL*')", assigned: [server_side_encryption]}
+  omit: [arn, destination_id, version_id]
+  secret: [splunk_configuration.hec_token]
+  defaults:
+    "**.cloudwatch_logging_options": {enabled: false}
+    "*.secrets_manager_configuration": {enabled: false}
+    "*.*.schema_configuration.catalog_id": "{_account}"
+    "*.*.schema_configuration.region": "{_region}"
+    iceberg_configuration.append_only: false
+  cases:
+    - {when: "!like(Stream.DeliveryStreamEncryptionConfiguration.Status, 'ENABL*')", omit: [server_side_encryption]}
     - when: *has_own_key
       unreadable: [http_endpoint_configuration.access_key, redshift_configuration.password, snowflake_configuration.private_key]
     - {when: Stream.Source.DatabaseSourceDescription, note: the provider has no argument for its database source}
   code:
-    file: streams
     words: [firehose, delivery, stream]
     first: [name, destination, kinesis_source_configuration]
     links:
@@ -101,7 +102,7 @@ aws_kinesis_firehose_delivery_stream:
       "**.database_name": aws_glue_catalog_database.name
       "**.table_name": aws_glue_catalog_table.name
     waits:
-      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
-        via: [aws_iam_role]
-        because: Firehose checks its role's permissions.
+      for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
+      via: [aws_iam_role]
+      because: Firehose checks its role's permissions.
     lookup: {by: {name: name}, gives: [name, arn]}

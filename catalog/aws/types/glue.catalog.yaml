@@ -1,74 +1,76 @@
+version: 2
+service: glue
+file: analytics
+
 aws_glue_catalog_database:
-  list: {call: glue:GetDatabases, items: DatabaseList}
+  list: {call: GetDatabases, items: DatabaseList}
   only: "!CatalogId || CatalogId == _account"
   id: "{_account}:{Name}"
-  reads: [glue:GetDatabase, glue:GetTags]
+  reads: [GetDatabase, GetTags]
   arn: &database_arn "arn:{_partition}:glue:{_region}:{_account}:database/{Name}"
   skip:
     - {when: Name == 'default', because: Athena or Hive makes it on first use}
     - {when: "like(Name, 'amazon_security_lake_glue_db_*')", because: Security Lake made it}
   cloudformation:
     type: AWS::Glue::Database
-    details:
-      - {as: Tags, call: glue:GetTags, with: {ResourceArn: *database_arn}, items: Tags}
+    name: null
+    details: {as: Tags, call: GetTags, with: {ResourceArn: *database_arn}, items: Tags}
     under: DatabaseInput
     ref: "{Name}"
-    settings:
-      - set: {CatalogId: _account}
-        defaults:
-          DatabaseInput.CreateTableDefaultPermissions: [{Permissions: [ALL], Principal: {DataLakePrincipalIdentifier: IAM_ALLOWED_PRINCIPALS}}]
+    set: {CatalogId: _account}
+    defaults:
+      DatabaseInput.CreateTableDefaultPermissions: [{Permissions: [ALL], Principal: {DataLakePrincipalIdentifier: IAM_ALLOWED_PRINCIPALS}}]
     code: {label: ["{DatabaseInput.Name}"], links: {DatabaseInput.LocationUri: &s3_id ["s3://{aws_s3_bucket.id}", "s3://{aws_s3_bucket.id}/{*}"]}}
-  settings:
-    - defaults: &catalog {catalog_id: "{_account}"}
-    - when: "CreateTableDefaultPermissions[].[Principal.DataLakePrincipalIdentifier, Permissions] == [['IAM_ALLOWED_PRINCIPALS', ['ALL']]]"
-      assigned: [create_table_default_permission]
+  defaults: &catalog {catalog_id: "{_account}"}
+  cases:
+    when: "CreateTableDefaultPermissions[].[Principal.DataLakePrincipalIdentifier, Permissions] == [['IAM_ALLOWED_PRINCIPALS', ['ALL']]]"
+    omit: [create_table_default_permission]
   code:
-    file: analytics
     words: [glue, db, database]
     holds_data: true
     links: {location_uri: &s3 ["s3://{aws_s3_bucket.bucket}", "s3://{aws_s3_bucket.bucket}/{*}"]}
 
 aws_glue_catalog_table:
-  parent: aws_glue_catalog_database
-  companion: true
+  companion_of: aws_glue_catalog_database
   list:
     # A link or a federated database lists the tables of another catalogue.
-    if: &is_local "!(_parent.TargetDatabase) && !(_parent.FederatedDatabase)"
-    call: glue:GetTables
+    when: &is_local "!(_parent.TargetDatabase) && !(_parent.FederatedDatabase)"
+    call: GetTables
     with: {DatabaseName: "{_parent.Name}"}
     items: TableList
   id: "{_account}:{_parent.Name}:{Name}"
-  reads: [glue:GetPartitionIndexes, glue:GetTable]
+  reads: [GetPartitionIndexes, GetTable]
   skip:
     - {when: Parameters.UPDATED_BY_CRAWLER, because: "the crawler {Parameters.UPDATED_BY_CRAWLER} maintains it"}
     - {when: "like(_parent.Name, 'amazon_security_lake_glue_db_*')", because: Security Lake made it}
   cloudformation:
     type: AWS::Glue::Table
+    name: null
     under: TableInput
     ref: "{Name}"
-    identifier: {Name: "{Name}"}
-    settings:
-      - set: {CatalogId: _account, DatabaseName: _parent.Name}
-        ignore: [
-          TableInput.CreatedBy, TableInput.DatabaseName, TableInput.IcebergTableMetadata, TableInput.Is*, TableInput.VersionId,
-          TableInput.ViewDefinition.*Version*, TableInput.ViewDefinition.Representations.IsStale, TableInput.ViewDefinition.LastRefreshType,
-          TableInput.ViewDefinition.SubObjectsStatistics,
-        ]
-        off: [
-          TableInput.Retention, TableInput.StorageDescriptor.Compressed, TableInput.StorageDescriptor.NumberOfBuckets,
-          TableInput.StorageDescriptor.StoredAsSubDirectories,
-        ]
-      - when: &iceberg "like(Parameters.table_type, ['ICEBERG', 'iceberg'])"
-        note: each write to an Iceberg table changes its metadata_location, and an update of the stack would put the old one back
+    identity: {Name: "{Name}"}
+    set: {CatalogId: _account, DatabaseName: _parent.Name}
+    omit: [
+      TableInput.CreatedBy, TableInput.DatabaseName, TableInput.IcebergTableMetadata, TableInput.Is*, TableInput.VersionId,
+      TableInput.ViewDefinition.*Version*, TableInput.ViewDefinition.Representations.IsStale, TableInput.ViewDefinition.LastRefreshType,
+      TableInput.ViewDefinition.SubObjectsStatistics,
+    ]
+    off: [
+      TableInput.Retention, TableInput.StorageDescriptor.Compressed, TableInput.StorageDescriptor.NumberOfBuckets,
+      TableInput.StorageDescriptor.StoredAsSubDirectories,
+    ]
+    cases:
+      when: &iceberg "like(Parameters.table_type, ['ICEBERG', 'iceberg'])"
+      note: each write to an Iceberg table changes its metadata_location, and an update of the stack would put the old one back
     code:
       label: ["{TableInput.Name}", "{_parent}_{TableInput.Name}"]
       links: {DatabaseName: _parent.id, TableInput.StorageDescriptor.Location: *s3_id}
-  settings:
-    - {defaults: *catalog, elsewhere: {partition_index: aws_glue_partition_index}}
-    - when: *iceberg
-      moved: {arguments: [parameters, storage_descriptor], because: Each write to an Iceberg table changes these.}
+  defaults: *catalog
+  elsewhere: {partition_index: aws_glue_partition_index}
+  cases:
+    when: *iceberg
+    moved: {arguments: [parameters, storage_descriptor], because: Each write to an Iceberg table changes these.}
   code:
-    file: analytics
     label: ["{name}", "{_parent}_{name}"]
     words: [table]
     first: [name, database_name, description, table_type]
@@ -76,73 +78,64 @@ aws_glue_catalog_table:
     links: {database_name: _parent.name, storage_descriptor.location: *s3}
 
 aws_glue_partition_index:
-  parent: aws_glue_catalog_table
-  part: true
+  part_of: aws_glue_catalog_table
   list:
-    if: "_parent.PartitionKeys && !(_parent.TargetTable)"
-    call: glue:GetPartitionIndexes
+    when: "_parent.PartitionKeys && !(_parent.TargetTable)"
+    call: GetPartitionIndexes
     with: {DatabaseName: "{_parent._parent.Name}", TableName: "{_parent.Name}"}
     items: PartitionIndexDescriptorList
   only: "like(IndexStatus, ['ACTIVE', 'CREATING'])"
   id: "{_account}:{_parent._parent.Name}:{_parent.Name}:{IndexName}"
-  reads: [glue:GetPartitionIndexes]
+  reads: [GetPartitionIndexes]
   managed:
-    forms: [{type: aws_glue_catalog_table, argument: partition_index, id: "{id}:{_each.index_name}"}]
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for a table's partition indexes
-  settings:
-    - defaults: *catalog
+    forms: {type: aws_glue_catalog_table, argument: partition_index, id: "{id}:{_each.index_name}"}
+  cloudformation: {cannot_write: CloudFormation has no type for a table's partition indexes}
+  defaults: *catalog
   code:
-    file: analytics
     label: ["{_parent}_{partition_index.index_name}"]
     links: &of_table {database_name: _parent.database_name, table_name: _parent.name}
 
 aws_glue_catalog_table_optimizer:
-  parent: aws_glue_catalog_table
-  part: true
+  part_of: aws_glue_catalog_table
   list:
-    if: "like(_parent.Parameters.table_type, ['ICEBERG', 'iceberg']) && !(_parent.TargetTable)"
+    when: "like(_parent.Parameters.table_type, ['ICEBERG', 'iceberg']) && !(_parent.TargetTable)"
     each: [compaction, retention, orphan_file_deletion]
-    call: glue:GetTableOptimizer
+    call: GetTableOptimizer
     with: {CatalogId: "{_account}", DatabaseName: "{_parent._parent.Name}", TableName: "{_parent.Name}", Type: "{_each}"}
     items: TableOptimizer
     absent: [EntityNotFoundException]
   only: configurationSource != 'catalog'
   id: "{_account},{_parent._parent.Name},{_parent.Name},{type}"
-  reads: [glue:GetTableOptimizer]
+  reads: [GetTableOptimizer]
   managed: {id: "{catalog_id},{database_name},{table_name},{type}"}
   cloudformation:
     type: AWS::Glue::TableOptimizer
-    settings:
-      - rename: {configuration: TableOptimizerConfiguration}
-        set: {CatalogId: _account, DatabaseName: _parent._parent.Name, TableName: _parent.Name}
-        ignore: [configurationSource, lastRun]
-        defaults: {TableOptimizerConfiguration.*.IcebergConfiguration.runRateInHours: 24}
-    code: {label: ["{_parent}_{Type}"], links: {DatabaseName: aws_glue_catalog_database.id, TableName: _parent.id}}
-  settings:
-    - defaults: {configuration.*.iceberg_configuration.run_rate_in_hours: 24}
-  code: {file: analytics, label: ["{_parent}_{type}"], links: *of_table}
+    rename: {configuration: TableOptimizerConfiguration}
+    set: {CatalogId: _account, DatabaseName: _parent._parent.Name, TableName: _parent.Name}
+    omit: [configurationSource, lastRun]
+    defaults: {TableOptimizerConfiguration.*.IcebergConfiguration.runRateInHours: 24}
+    code: {links: {DatabaseName: aws_glue_catalog_database.id, TableName: _parent.id}}
+  defaults: {configuration.*.iceberg_configuration.run_rate_in_hours: 24}
+  code: {label: ["{_parent}_{type}"], links: *of_table}
 
 aws_glue_user_defined_function:
-  parent: aws_glue_catalog_database
-  companion: true
-  list: {if: *is_local, call: glue:GetUserDefinedFunctions, with: {DatabaseName: "{_parent.Name}", Pattern: ".*"}, items: UserDefinedFunctions}
+  companion_of: aws_glue_catalog_database
+  list: {when: *is_local, call: GetUserDefinedFunctions, with: {DatabaseName: "{_parent.Name}", Pattern: ".*"}, items: UserDefinedFunctions}
   id: "{_account}:{_parent.Name}:{FunctionName}"
-  reads: [glue:GetUserDefinedFunction]
+  reads: [GetUserDefinedFunction]
   cloudformation:
     type: AWS::Glue::UserDefinedFunction
     name: FunctionName
     ref: "arn:{_partition}:glue:{_region}:{_account}:userDefinedFunction/{_parent.Name}/{FunctionName}"
-    settings:
-      - {set: {DatabaseName: _parent.Name}, ignore: [CatalogId]}
+    set: {DatabaseName: _parent.Name}
+    omit: [CatalogId]
     code: {links: {DatabaseName: _parent.id}}
-  code: {file: analytics, first: [name, database_name, class_name], links: {database_name: _parent.name, resource_uris.uri: *s3}}
+  code: {first: [name, database_name, class_name], links: {database_name: _parent.name, resource_uris.uri: *s3}}
 
 aws_glue_connection:
-  list: {call: glue:GetConnections, with: {HidePassword: true}, items: ConnectionList}
+  list: {call: GetConnections, with: {HidePassword: true}, items: ConnectionList}
   id: "{_account}:{Name}"
-  reads: [glue:GetConnection, glue:GetTags]
+  reads: [GetConnection, GetTags]
   arn: &connection_arn "arn:{_partition}:glue:{_region}:{_account}:connection/{Name}"
   skip:
     - {when: "like(Name, 'athenafederatedcatalog_*')", because: Athena made it for a data catalog}
@@ -150,104 +143,90 @@ aws_glue_connection:
   cloudformation:
     type: AWS::Glue::Connection
     details:
-      - {as: ConnectionProperties, call: glue:GetConnection, with: {Name: "{Name}"}, items: Connection.ConnectionProperties}
-      - {as: Tags, call: glue:GetTags, with: {ResourceArn: *connection_arn}, items: Tags}
+      - {as: ConnectionProperties, call: GetConnection, with: {Name: "{Name}"}, items: Connection.ConnectionProperties}
+      - {as: Tags, call: GetTags, with: {ResourceArn: *connection_arn}, items: Tags}
     under: ConnectionInput
     ref: "{Name}"
-    identifier: {Name: "{Name}"}
-    settings:
-      - set: {CatalogId: _account}
-        ignore: [ConnectionInput.CompatibleComputeEnvironments, ConnectionInput.ConnectionSchemaVersion, ConnectionInput.LastUpdatedBy]
-        secret: [ConnectionInput.*Properties.*PASSWORD*]
+    identity: {Name: "{Name}"}
+    set: {CatalogId: _account}
+    omit: [ConnectionInput.CompatibleComputeEnvironments, ConnectionInput.ConnectionSchemaVersion, ConnectionInput.LastUpdatedBy]
+    secret: [ConnectionInput.*Properties.*PASSWORD*]
     code: {label: ["{ConnectionInput.Name}"]}
-  settings:
-    # The provider marks the whole maps, though only the members named for a password are secret.
-    - {defaults: *catalog, public: [athena_properties, connection_properties]}
-  code: {file: analytics, words: [glue, connection], first: [name, description, connection_type]}
+  # The provider marks the whole maps, though only the members named for a password are secret.
+  defaults: *catalog
+  public: [athena_properties, connection_properties]
+  code: {words: [glue, connection], first: [name, description, connection_type]}
 
 aws_glue_data_catalog_encryption_settings:
-  list: {call: glue:GetDataCatalogEncryptionSettings}
+  list: {call: GetDataCatalogEncryptionSettings}
   only: >-
     like(DataCatalogEncryptionSettings.EncryptionAtRest.CatalogEncryptionMode, 'SSE-*')
     || DataCatalogEncryptionSettings.ConnectionPasswordEncryption.ReturnConnectionPasswordEncrypted
   id: "{_account}"
-  reads: [glue:GetDataCatalogEncryptionSettings]
+  reads: [GetDataCatalogEncryptionSettings]
   cloudformation:
     type: AWS::Glue::DataCatalogEncryptionSettings
-    settings:
-      - rename: {"*.ConnectionPasswordEncryption.AwsKmsKeyId": "*.ConnectionPasswordEncryption.KmsKeyId"}
-        set: {CatalogId: _account}
-    code: {label: [catalog]}
-  settings:
-    - defaults: *catalog
-  code: {file: analytics, label: [catalog]}
+    rename: {"*.ConnectionPasswordEncryption.AwsKmsKeyId": "*.ConnectionPasswordEncryption.KmsKeyId"}
+    set: {CatalogId: _account}
+  defaults: *catalog
+  code: {label: [catalog]}
 
 aws_glue_resource_policy:
-  list: {call: glue:GetResourcePolicy, absent: [EntityNotFoundException]}
+  list: {call: GetResourcePolicy, absent: [EntityNotFoundException]}
   only: PolicyInJson
   id: "{_region}"
-  reads: [glue:GetResourcePolicy]
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for the Data Catalog's policy
-  code: {file: analytics, label: [catalog]}
+  reads: [GetResourcePolicy]
+  cloudformation: {cannot_write: CloudFormation has no type for the Data Catalog's policy}
+  code: {label: [catalog]}
 
 aws_glue_registry:
-  list: {call: glue:ListRegistries, items: Registries}
+  list: {call: ListRegistries, items: Registries}
   id: "{RegistryArn}"
-  reads: [glue:GetRegistry, glue:GetTags]
+  reads: [GetRegistry, GetTags]
   skip:
     - {when: Status == 'DELETING', because: it is being deleted}
     - {when: RegistryName == 'default-registry', because: Glue makes it on first use}
   cloudformation:
     type: AWS::Glue::Registry
-    name: Name
-    details:
-      - {as: Tags, call: glue:GetTags, with: {ResourceArn: "{RegistryArn}"}, items: Tags}
-    settings:
-      - {rename: {RegistryName: Name}, ignore: [CreatedTime, UpdatedTime]}
+    details: {as: Tags, call: GetTags, with: {ResourceArn: "{RegistryArn}"}, items: Tags}
+    rename: {RegistryName: Name}
+    omit: [CreatedTime, UpdatedTime]
     code: {label: ["{Name}"]}
-  code: {file: analytics, label: ["{registry_name}"], words: [glue, registry], first: [registry_name]}
+  code: {label: ["{registry_name}"], words: [glue, registry], first: [registry_name]}
 
 aws_glue_schema:
-  parent: aws_glue_registry
-  companion: true
-  list: {call: glue:ListSchemas, with: {RegistryId: {RegistryArn: "{_parent.RegistryArn}"}}, items: Schemas}
+  companion_of: aws_glue_registry
+  list: {call: ListSchemas, with: {RegistryId: {RegistryArn: "{_parent.RegistryArn}"}}, items: Schemas}
   id: "{SchemaArn}"
-  reads: [glue:GetSchema, glue:GetSchemaVersion, glue:GetTags]
+  reads: [GetSchema, GetSchemaVersion, GetTags]
   tags: read
-  skip:
-    - {when: SchemaStatus == 'DELETING', because: it is being deleted}
+  skip: {when: SchemaStatus == 'DELETING', because: it is being deleted}
   cloudformation:
     type: AWS::Glue::Schema
-    name: Name
     details:
-      - {as: Schema, call: glue:GetSchema, with: {SchemaId: &schema {SchemaArn: "{SchemaArn}"}}}
-      - {as: SchemaDefinition, call: glue:GetSchemaVersion, with: {SchemaId: *schema, SchemaVersionNumber: {LatestVersion: true}}, items: SchemaDefinition}
-      - {as: Tags, call: glue:GetTags, with: {ResourceArn: "{SchemaArn}"}, items: Tags}
+      - {as: Schema, call: GetSchema, with: {SchemaId: &schema {SchemaArn: "{SchemaArn}"}}}
+      - {as: SchemaDefinition, call: GetSchemaVersion, with: {SchemaId: *schema, SchemaVersionNumber: {LatestVersion: true}}, items: SchemaDefinition}
+      - {as: Tags, call: GetTags, with: {ResourceArn: "{SchemaArn}"}, items: Tags}
     lift: [Schema]
-    settings:
-      - rename: {RegistryArn: Registry.Arn, SchemaName: Name}
-        ignore: [CreatedTime, LatestSchemaVersion, NextSchemaVersion, RegistryName, SchemaCheckpoint, UpdatedTime]
-      - when: "Schema.SchemaCheckpoint > `1`"
-        note: "its checkpoint is version {Schema.SchemaCheckpoint}, and a rebuilt one would have only its latest definition"
+    rename: {RegistryArn: Registry.Arn, SchemaName: Name}
+    omit: [CreatedTime, LatestSchemaVersion, NextSchemaVersion, RegistryName, SchemaCheckpoint, UpdatedTime]
+    cases:
+      when: "Schema.SchemaCheckpoint > `1`"
+      note: "its checkpoint is version {Schema.SchemaCheckpoint}, and a rebuilt one would have only its latest definition"
     code: {label: ["{Name}"]}
-  code: {file: analytics, label: ["{schema_name}"], words: [schema], first: [schema_name, description, registry_arn, data_format]}
+  code: {label: ["{schema_name}"], words: [schema], first: [schema_name, description, registry_arn, data_format]}
 
 aws_glue_data_quality_ruleset:
-  list: {call: glue:ListDataQualityRulesets, items: Rulesets}
+  list: {call: ListDataQualityRulesets, items: Rulesets}
   id: "{Name}"
-  reads: [glue:GetDataQualityRuleset, glue:GetTags]
+  reads: [GetDataQualityRuleset, GetTags]
   arn: &ruleset_arn "arn:{_partition}:glue:{_region}:{_account}:dataQualityRuleset/{Name}"
   cloudformation:
     type: AWS::Glue::DataQualityRuleset
-    name: Name
     details:
-      - {as: Ruleset, call: glue:GetDataQualityRuleset, with: {Name: "{Name}"}, items: Ruleset}
-      - {as: Tags, call: glue:GetTags, with: {ResourceArn: *ruleset_arn}, items: Tags}
-    settings:
-      - ignore: [RecommendationRunId, RuleCount]
+      - {as: Ruleset, call: GetDataQualityRuleset, with: {Name: "{Name}"}, items: Ruleset}
+      - {as: Tags, call: GetTags, with: {ResourceArn: *ruleset_arn}, items: Tags}
+    omit: [RecommendationRunId, RuleCount]
     code: {links: {TargetTable.DatabaseName: aws_glue_catalog_database.id, TargetTable.TableName: aws_glue_catalog_table.id}}
   code:
-    file: analytics
     links: {target_table.database_name: aws_glue_catalog_database.name, target_table.table_name: aws_glue_catalog_table.name}

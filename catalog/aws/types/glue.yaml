@@ -1,23 +1,25 @@
+version: 2
+service: glue
+file: analytics
+
 aws_glue_job:
-  list: {call: glue:GetJobs, items: Jobs}
+  list: {call: GetJobs, items: Jobs}
   id: "{Name}"
-  reads: [glue:GetJob, glue:GetTags]
+  reads: [GetJob, GetTags]
   arn: &job_arn "arn:{_partition}:glue:{_region}:{_account}:job/{Name}"
   brings: {behind: [aws_glue_trigger]}
   cloudformation:
     type: AWS::Glue::Job
-    name: Name
-    details:
-      - {as: Tags, call: glue:GetTags, with: {ResourceArn: *job_arn}, items: Tags}
-    settings:
-      - ignore: [AllocatedCapacity, AutoUpgradeMetadata]
-        off: [JobRunQueuingEnabled, MaxRetries]
-        defaults: {ExecutionClass: STANDARD, ExecutionProperty: {MaxConcurrentRuns: 1}, JobMode: SCRIPT}
-      - {when: WorkerType, ignore: [MaxCapacity]}
+    details: {as: Tags, call: GetTags, with: {ResourceArn: *job_arn}, items: Tags}
+    omit: [AllocatedCapacity, AutoUpgradeMetadata]
+    off: [JobRunQueuingEnabled, MaxRetries]
+    defaults: {ExecutionClass: STANDARD, ExecutionProperty: {MaxConcurrentRuns: 1}, JobMode: SCRIPT}
+    cases:
+      - {when: WorkerType, omit: [MaxCapacity]}
       - {when: "Command.Name == 'glueetl' && like(GlueVersion, ['0.*', '1.*', '2.*', '3.*', '4.*'])", defaults: {Timeout: 2880}}
       - {when: "Command.Name == 'glueetl' && like(GlueVersion, ['5.*', '6.*'])", defaults: {Timeout: 480}}
       - drift_only: true
-        ignore: [Command.PythonVersion, GlueVersion]
+        omit: [Command.PythonVersion, GlueVersion]
         defaults: {MaxCapacity: "{Command.Name == 'pythonshell' && `0.0625` || `10`}", NumberOfWorkers: 10, Timeout: 2880, WorkerType: G.1X}
     code:
       first: [Description, Role, GlueVersion, Command]
@@ -27,14 +29,13 @@ aws_glue_job:
         DefaultArguments.*: *s3_id
         Role: &role_id aws_iam_role.id
         SecurityConfiguration: &security_id aws_glue_security_configuration.id
-  settings:
-    - defaults: {execution_property: {max_concurrent_runs: 1}, job_mode: SCRIPT, number_of_workers: 0}
-    - {when: WorkerType, restated: [max_capacity]}
+  defaults: {execution_property: {max_concurrent_runs: 1}, job_mode: SCRIPT, number_of_workers: 0}
+  cases:
+    - {when: WorkerType, omit: [max_capacity]}
     # Glue shows one for a Ray job too, where the provider refuses it.
-    - {when: "Command.Name == 'glueray'", assigned: [timeout]}
+    - {when: "Command.Name == 'glueray'", omit: [timeout]}
     - {when: CodeGenConfigurationNodes, note: "the provider has no argument for its visual graph, and an update would remove it"}
   code:
-    file: analytics
     words: [glue, job]
     first: [name, description, role_arn, glue_version, worker_type, number_of_workers]
     links:
@@ -44,24 +45,22 @@ aws_glue_job:
       security_configuration: &security aws_glue_security_configuration.name
 
 aws_glue_crawler:
-  list: {call: glue:GetCrawlers, items: Crawlers}
+  list: {call: GetCrawlers, items: Crawlers}
   id: "{Name}"
-  reads: [glue:GetCrawler, glue:GetTags]
+  reads: [GetCrawler, GetTags]
   arn: &crawler_arn "arn:{_partition}:glue:{_region}:{_account}:crawler/{Name}"
   brings: {behind: [aws_glue_trigger]}
   cloudformation:
     type: AWS::Glue::Crawler
-    name: Name
-    details:
-      - {as: Tags, call: glue:GetTags, with: {ResourceArn: *crawler_arn}, items: Tags}
-    settings:
-      - ignore: [CrawlElapsedTime, LastCrawl, Version]
-        defaults:
-          LakeFormationConfiguration: {UseLakeFormationCredentials: false}
-          LineageConfiguration: {CrawlerLineageSettings: DISABLE}
-          RecrawlPolicy: {RecrawlBehavior: CRAWL_EVERYTHING}
-          SchemaChangePolicy: {DeleteBehavior: DEPRECATE_IN_DATABASE, UpdateBehavior: UPDATE_IN_DATABASE}
-          Targets.MongoDBTargets.ScanAll: true
+    details: {as: Tags, call: GetTags, with: {ResourceArn: *crawler_arn}, items: Tags}
+    omit: [CrawlElapsedTime, LastCrawl, Version]
+    defaults:
+      LakeFormationConfiguration: {UseLakeFormationCredentials: false}
+      LineageConfiguration: {CrawlerLineageSettings: DISABLE}
+      RecrawlPolicy: {RecrawlBehavior: CRAWL_EVERYTHING}
+      SchemaChangePolicy: {DeleteBehavior: DEPRECATE_IN_DATABASE, UpdateBehavior: UPDATE_IN_DATABASE}
+      Targets.MongoDBTargets.ScanAll: true
+    cases:
       - &paused {when: Schedule.State == 'NOT_SCHEDULED', note: "its schedule is paused, and a rebuilt one would run"}
     code:
       links:
@@ -74,9 +73,8 @@ aws_glue_crawler:
         Targets.CatalogTargets.Tables: aws_glue_catalog_table.id
         Targets.DynamoDBTargets.Path: aws_dynamodb_table.id
         Targets.S3Targets.Path: *s3_id
-  settings: [*paused]
+  cases: *paused
   code:
-    file: analytics
     words: [glue, crawler]
     first: [name, description, role, database_name]
     links:
@@ -92,60 +90,52 @@ aws_glue_crawler:
       s3_target.path: *s3
       security_configuration: *security
     waits:
-      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
-        via: [aws_iam_role]
-        because: Glue checks that the role can reach the targets.
+      for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
+      via: [aws_iam_role]
+      because: Glue checks that the role can reach the targets.
 
 aws_glue_classifier:
-  list: {call: glue:GetClassifiers, items: Classifiers}
+  list: {call: GetClassifiers, items: Classifiers}
   id: "{(CsvClassifier || GrokClassifier || JsonClassifier || XMLClassifier).Name}"
-  reads: [glue:GetClassifier]
+  reads: [GetClassifier]
   cloudformation:
     type: AWS::Glue::Classifier
-    settings:
-      - rename: {CsvClassifier.CustomDatatypes: CsvClassifier.ContainsCustomDatatype}
-        ignore: ["*.Version"]
-        off: [CsvClassifier.CustomDatatypeConfigured]
-        defaults: {CsvClassifier.Serde: None}
+    rename: {CsvClassifier.CustomDatatypes: CsvClassifier.ContainsCustomDatatype}
+    omit: ["*.Version"]
+    off: [CsvClassifier.CustomDatatypeConfigured]
+    defaults: {CsvClassifier.Serde: None}
     code: {label: ["{_name}"]}
-  settings:
-    - defaults: {csv_classifier.serde: None}
-  code: {file: analytics, words: [glue, classifier]}
+  defaults: {csv_classifier.serde: None}
+  code: {words: [glue, classifier]}
 
 aws_glue_workflow:
-  list: {call: glue:ListWorkflows, items: Workflows}
+  list: {call: ListWorkflows, items: Workflows}
   id: "{_value}"
-  reads: [glue:GetTags, glue:GetWorkflow]
+  reads: [GetTags, GetWorkflow]
   arn: &workflow_arn "arn:{_partition}:glue:{_region}:{_account}:workflow/{_value}"
   brings: {needs: [aws_glue_trigger]}
   cloudformation:
     type: AWS::Glue::Workflow
-    name: Name
     details:
-      - {as: Workflow, call: glue:GetWorkflow, with: {Name: "{_value}"}, items: Workflow}
-      - {as: Tags, call: glue:GetTags, with: {ResourceArn: *workflow_arn}, items: Tags}
+      - {as: Workflow, call: GetWorkflow, with: {Name: "{_value}"}, items: Workflow}
+      - {as: Tags, call: GetTags, with: {ResourceArn: *workflow_arn}, items: Tags}
     lift: [Workflow]
-    settings:
-      - ignore: [BlueprintDetails, Graph, LastRun]
-  code: {file: analytics, words: [glue, workflow]}
+    omit: [BlueprintDetails, Graph, LastRun]
+  code: {words: [glue, workflow]}
 
 aws_glue_trigger:
-  list: {call: glue:GetTriggers, items: Triggers}
+  list: {call: GetTriggers, items: Triggers}
   id: "{Name}"
-  reads: [glue:GetTags, glue:GetTrigger]
+  reads: [GetTags, GetTrigger]
   arn: &trigger_arn "arn:{_partition}:glue:{_region}:{_account}:trigger/{Name}"
-  skip:
-    - {when: State == 'DELETING', because: it is being deleted}
+  skip: {when: State == 'DELETING', because: it is being deleted}
   cloudformation:
     type: AWS::Glue::Trigger
-    name: Name
-    details:
-      - {as: Tags, call: glue:GetTags, with: {ResourceArn: *trigger_arn}, items: Tags}
-    settings:
-      - set: {StartOnCreation: "like(Type, ['SCHEDULED', 'CONDITIONAL']) && like(State, 'ACTIVAT*')"}
-        ignore: [Id]
-        off: [StartOnCreation]
-      - {drift_only: true, ignore: [StartOnCreation]}
+    details: {as: Tags, call: GetTags, with: {ResourceArn: *trigger_arn}, items: Tags}
+    set: {StartOnCreation: "like(Type, ['SCHEDULED', 'CONDITIONAL']) && like(State, 'ACTIVAT*')"}
+    omit: [Id]
+    off: [StartOnCreation]
+    cases: {drift_only: true, omit: [StartOnCreation]}
     code:
       links:
         Actions.CrawlerName: aws_glue_crawler.id
@@ -155,7 +145,6 @@ aws_glue_trigger:
         Predicate.Conditions.JobName: aws_glue_job.id
         WorkflowName: aws_glue_workflow.id
   code:
-    file: analytics
     words: [glue, trigger]
     first: [name, description, type, workflow_name, schedule, predicate]
     links:
@@ -167,46 +156,38 @@ aws_glue_trigger:
       workflow_name: aws_glue_workflow.name
 
 aws_glue_security_configuration:
-  list: {call: glue:GetSecurityConfigurations, items: SecurityConfigurations}
+  list: {call: GetSecurityConfigurations, items: SecurityConfigurations}
   id: "{Name}"
-  reads: [glue:GetSecurityConfiguration]
+  reads: [GetSecurityConfiguration]
   cloudformation:
     type: AWS::Glue::SecurityConfiguration
-    name: Name
-    settings:
-      - rename: {EncryptionConfiguration.S3Encryption: EncryptionConfiguration.S3Encryptions}
-        defaults: {EncryptionConfiguration.DataQualityEncryption: {DataQualityEncryptionMode: DISABLED}}
-  settings:
-    - when: EncryptionConfiguration.DataQualityEncryption.KmsKeyArn
-      note: the provider has no argument for its encryption of data quality results
-  code: {file: analytics, words: [glue]}
+    rename: {EncryptionConfiguration.S3Encryption: EncryptionConfiguration.S3Encryptions}
+    defaults: {EncryptionConfiguration.DataQualityEncryption: {DataQualityEncryptionMode: DISABLED}}
+  cases:
+    when: EncryptionConfiguration.DataQualityEncryption.KmsKeyArn
+    note: the provider has no argument for its encryption of data quality results
+  code: {words: [glue]}
 
 aws_glue_ml_transform:
-  list: {call: glue:GetMLTransforms, items: Transforms, disabled: &closed ["*: *currently disabled*", "*: *not supported*"]}
+  list: {call: GetMLTransforms, items: Transforms, disabled: &closed ["*: *currently disabled*", "*: *not supported*"]}
   id: "{TransformId}"
-  reads: [glue:GetMLTransform, glue:GetTags]
+  reads: [GetMLTransform, GetTags]
   arn: &transform_arn "arn:{_partition}:glue:{_region}:{_account}:mlTransform/{TransformId}"
-  skip:
-    - {when: Status == 'DELETING', because: it is being deleted}
+  skip: {when: Status == 'DELETING', because: it is being deleted}
   cloudformation:
     type: AWS::Glue::MLTransform
-    name: Name
-    details:
-      - {as: Tags, call: glue:GetTags, with: {ResourceArn: *transform_arn}, items: Tags}
-    settings:
-      - rename: {InputRecordTables: InputRecordTables.GlueTables, Parameters: TransformParameters}
-        ignore: [EvaluationMetrics, LabelCount, Schema]
-        off: [MaxRetries]
-        defaults: {Timeout: 2880}
-      - {when: WorkerType, ignore: [MaxCapacity]}
+    details: {as: Tags, call: GetTags, with: {ResourceArn: *transform_arn}, items: Tags}
+    rename: {InputRecordTables: InputRecordTables.GlueTables, Parameters: TransformParameters}
+    omit: [EvaluationMetrics, LabelCount, Schema]
+    off: [MaxRetries]
+    defaults: {Timeout: 2880}
+    cases: {when: WorkerType, omit: [MaxCapacity]}
     code:
       links:
         InputRecordTables.GlueTables.DatabaseName: aws_glue_catalog_database.id
         InputRecordTables.GlueTables.TableName: aws_glue_catalog_table.id
-  settings:
-    - {when: WorkerType, restated: [max_capacity]}
+  cases: {when: WorkerType, omit: [max_capacity]}
   code:
-    file: analytics
     holds_data: true
     links:
       input_record_tables.connection_name: *connection
@@ -214,19 +195,16 @@ aws_glue_ml_transform:
       input_record_tables.table_name: aws_glue_catalog_table.name
 
 aws_glue_dev_endpoint:
-  list: {call: glue:GetDevEndpoints, items: DevEndpoints, disabled: *closed}
+  list: {call: GetDevEndpoints, items: DevEndpoints, disabled: *closed}
   id: "{EndpointName}"
-  reads: [glue:GetDevEndpoint, glue:GetTags]
+  reads: [GetDevEndpoint, GetTags]
   arn: &endpoint_arn "arn:{_partition}:glue:{_region}:{_account}:devEndpoint/{EndpointName}"
-  skip:
-    - {when: "like(Status, ['FAILED', 'TERMINATING'])", because: "its status is {Status}"}
+  skip: {when: "like(Status, ['FAILED', 'TERMINATING'])", because: "its status is {Status}"}
   cloudformation:
     type: AWS::Glue::DevEndpoint
     name: EndpointName
-    details:
-      - {as: Tags, call: glue:GetTags, with: {ResourceArn: *endpoint_arn}, items: Tags}
-    settings:
-      - ignore: ["*Address", AvailabilityZone, VpcId, ZeppelinRemoteSparkInterpreterPort]
-      - {when: WorkerType, ignore: [NumberOfNodes]}
+    details: {as: Tags, call: GetTags, with: {ResourceArn: *endpoint_arn}, items: Tags}
+    omit: ["*Address", AvailabilityZone, VpcId, ZeppelinRemoteSparkInterpreterPort]
+    cases: {when: WorkerType, omit: [NumberOfNodes]}
     code: {links: {SecurityConfiguration: *security_id}}
-  code: {file: analytics, words: [glue], links: {security_configuration: *security}}
+  code: {words: [glue], links: {security_configuration: *security}}

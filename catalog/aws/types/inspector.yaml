@@ -1,30 +1,26 @@
+version: 2
+service: inspector2
+file: security
+
 aws_inspector2_enabler:
-  list: {call: inspector2:BatchGetAccountStatus, items: accounts}
+  list: {call: BatchGetAccountStatus, items: accounts}
   only: state.status == 'ENABLED'
   id: >-
     {accountId}-{join(':', [resourceState.codeRepository.status == 'ENABLED' && 'CODE_REPOSITORY',
     resourceState.ec2.status == 'ENABLED' && 'EC2', resourceState.ecr.status == 'ENABLED' && 'ECR',
     resourceState.lambda.status == 'ENABLED' && 'LAMBDA', resourceState.lambdaCode.status == 'ENABLED' && 'LAMBDA_CODE'][?@])}
-  reads: [inspector2:BatchGetAccountStatus]
-  cloudformation:
-    settings:
-      - lacks: CloudFormation cannot enable Inspector
-  code: {file: security, label: [main]}
+  reads: [BatchGetAccountStatus]
+  cloudformation: {cannot_write: CloudFormation cannot enable Inspector}
+  code: {label: [main]}
 
 aws_inspector2_filter:
   parent: aws_inspector2_enabler
-  list: {call: inspector2:ListFilters, items: filters}
+  list: {call: ListFilters, items: filters}
   id: "{arn}"
-  reads: [inspector2:ListFilters, inspector2:ListTagsForResource]
+  reads: [ListFilters, ListTagsForResource]
   tags: listed
-  skip:
-    - {when: "ownerId && ownerId != _account", because: "the administrator account {ownerId} owns it"}
+  skip: {when: "ownerId && ownerId != _account", because: "the administrator account {ownerId} owns it"}
   cloudformation:
     type: AWS::InspectorV2::Filter
-    name: Name
-    settings:
-      - rename: {action: FilterAction, criteria: FilterCriteria}
-  code:
-    file: security
-    waits:
-      - {for: aws_inspector2_enabler, because: Inspector must be enabled first.}
+    rename: {action: FilterAction, criteria: FilterCriteria}
+  code: {waits: {for: aws_inspector2_enabler, because: Inspector must be enabled first.}}

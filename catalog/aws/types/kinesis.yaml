@@ -1,7 +1,11 @@
+version: 2
+service: kinesis
+file: streams
+
 aws_kinesis_stream:
-  list: {call: kinesis:ListStreams, items: StreamSummaries}
+  list: {call: ListStreams, items: StreamSummaries}
   id: "{StreamName}"
-  reads: [kinesis:DescribeLimits, kinesis:DescribeStreamSummary, kinesis:ListTagsForStream]
+  reads: [DescribeLimits, DescribeStreamSummary, ListTagsForStream]
   arn: "{StreamARN}"
   brings: {behind: [aws_kinesis_firehose_delivery_stream]}
   skip:
@@ -10,34 +14,31 @@ aws_kinesis_stream:
   managed: {id: "{name}"}
   cloudformation:
     type: AWS::Kinesis::Stream
-    name: Name
     details:
-      - {as: Stream, call: kinesis:DescribeStreamSummary, with: &stream {StreamName: "{StreamName}"}, items: StreamDescriptionSummary}
-      - {as: Tags, call: kinesis:ListTagsForStream, with: *stream, items: Tags}
+      - {as: Stream, call: DescribeStreamSummary, with: &stream {StreamName: "{StreamName}"}, items: StreamDescriptionSummary}
+      - {as: Tags, call: ListTagsForStream, with: *stream, items: Tags}
     lift: [Stream]
     attributes: {Arn: "{StreamARN}"}
-    settings:
-      - rename:
-          EncryptionType: StreamEncryption.EncryptionType
-          KeyId: StreamEncryption.KeyId
-          OpenShardCount: ShardCount
-          StreamName: Name
-          WarmThroughput.TargetMiBps: WarmThroughputMiBps
-        set: {DesiredShardLevelMetrics: "Stream.EnhancedMonitoring[].ShardLevelMetrics[]"}
-        ignore: [ChannelCount, ConsumerCount, QueueCount, StreamId, WarmThroughput]
-        off: [WarmThroughputMiBps]
-        defaults:
-          MaxRecordSizeInKiB: 1024
-          RecordDistributionStrategy: USER_PARTITION_KEY
-          RetentionPeriodHours: 24
-          StreamEncryption: {EncryptionType: NONE}
-          StreamModeDetails: {StreamMode: PROVISIONED}
-      - {when: StreamModeDetails.StreamMode == 'ON_DEMAND', ignore: [ShardCount]}
+    rename:
+      EncryptionType: StreamEncryption.EncryptionType
+      KeyId: StreamEncryption.KeyId
+      OpenShardCount: ShardCount
+      StreamName: Name
+      WarmThroughput.TargetMiBps: WarmThroughputMiBps
+    set: {DesiredShardLevelMetrics: "Stream.EnhancedMonitoring[].ShardLevelMetrics[]"}
+    omit: [ChannelCount, ConsumerCount, QueueCount, StreamId, WarmThroughput]
+    off: [WarmThroughputMiBps]
+    defaults:
+      MaxRecordSizeInKiB: 1024
+      RecordDistributionStrategy: USER_PARTITION_KEY
+      RetentionPeriodHours: 24
+      StreamEncryption: {EncryptionType: NONE}
+      StreamModeDetails: {StreamMode: PROVISIONED}
+    cases: {when: StreamModeDetails.StreamMode == 'ON_DEMAND', omit: [ShardCount]}
     code: {links: {StreamEncryption.KeyId: aws_kms_alias.id}}
-  settings:
-    - {assigned: [arn], defaults: {max_record_size_in_kib: 1024, stream_mode_details: {stream_mode: PROVISIONED}}}
+  omit: [arn]
+  defaults: {max_record_size_in_kib: 1024, stream_mode_details: {stream_mode: PROVISIONED}}
   code:
-    file: streams
     words: [kinesis, stream]
     first: [name, shard_count, retention_period]
     subpaths: true
@@ -46,39 +47,34 @@ aws_kinesis_stream:
     lookup: {by: {name: name}, gives: [name, arn]}
 
 aws_kinesis_stream_consumer:
-  parent: aws_kinesis_stream
-  companion: true
-  list: {call: kinesis:ListStreamConsumers, with: {StreamARN: "{_parent.StreamARN}"}, items: Consumers, absent: [ResourceInUseException]}
+  companion_of: aws_kinesis_stream
+  list: {call: ListStreamConsumers, with: {StreamARN: "{_parent.StreamARN}"}, items: Consumers, absent: [ResourceInUseException]}
   id: "{ConsumerARN}"
-  reads: [kinesis:DescribeStreamConsumer, kinesis:ListTagsForResource]
+  reads: [DescribeStreamConsumer, ListTagsForResource]
   tags: read
-  skip:
-    - {when: ConsumerStatus == 'DELETING', because: it is being deleted}
+  skip: {when: ConsumerStatus == 'DELETING', because: it is being deleted}
   cloudformation:
     type: AWS::Kinesis::StreamConsumer
     name: ConsumerName
-    details:
-      - {as: Tags, call: kinesis:ListTagsForResource, with: {ResourceARN: "{ConsumerARN}"}, items: Tags}
-    settings:
-      - set: {StreamARN: _parent.StreamARN}
-  code: {file: streams, words: [consumer]}
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceARN: "{ConsumerARN}"}, items: Tags}
+    set: {StreamARN: _parent.StreamARN}
+  code: {words: [consumer]}
 
 aws_kinesis_resource_policy:
-  parent: [aws_kinesis_stream, aws_kinesis_stream_consumer]
-  part: true
+  part_of: [aws_kinesis_stream, aws_kinesis_stream_consumer]
   list:
-    call: kinesis:GetResourcePolicy
+    call: GetResourcePolicy
     with: {ResourceARN: &owner "{_parent.ConsumerARN || _parent.StreamARN}"}
     absent: [ResourceInUseException, ResourceNotFoundException]
   only: json(Policy).Statement
   id: *owner
-  reads: [kinesis:GetResourcePolicy]
+  reads: [GetResourcePolicy]
   cloudformation:
     type: AWS::Kinesis::ResourcePolicy
-    settings:
-      - {rename: {Policy: ResourcePolicy}, set: {ResourceArn: _parent.ConsumerARN || _parent.StreamARN}}
+    rename: {Policy: ResourcePolicy}
+    set: {ResourceArn: _parent.ConsumerARN || _parent.StreamARN}
     code: {label: ["{_parent}"]}
-  code: {file: streams, first: [resource_arn]}
+  code: {first: [resource_arn]}
 
 aws_kinesis_video_stream:
   list: {call: kinesisvideo:ListStreams, items: StreamInfoList}
@@ -90,17 +86,15 @@ aws_kinesis_video_stream:
     - {when: "like(StreamName, ['ChimeMediaPipelines-*', 'ChimeVoiceConnector-*'])", because: the Chime SDK made it}
   cloudformation:
     type: AWS::KinesisVideo::Stream
-    name: Name
-    details:
-      - {as: Tags, call: kinesisvideo:ListTagsForStream, with: {StreamARN: "{StreamARN}"}, items: Tags}
+    details: {as: Tags, call: kinesisvideo:ListTagsForStream, with: {StreamARN: "{StreamARN}"}, items: Tags}
     ref: "{StreamName}"
     attributes: {Arn: "{StreamARN}"}
-    settings:
-      - {rename: {StreamName: Name}, ignore: [Version], off: [DataRetentionInHours]}
-      - {when: &aws_key "like(KmsKeyId, '*alias/aws/kinesisvideo')", ignore: [KmsKeyId]}
-  settings:
-    - {when: *aws_key, assigned: [kms_key_id]}
-  code: {file: streams, words: [video, stream], holds_data: true}
+    rename: {StreamName: Name}
+    omit: [Version]
+    off: [DataRetentionInHours]
+    cases: {when: &aws_key "like(KmsKeyId, '*alias/aws/kinesisvideo')", omit: [KmsKeyId]}
+  cases: {when: *aws_key, omit: [kms_key_id]}
+  code: {words: [video, stream], holds_data: true}
 
 aws_kinesisanalyticsv2_application:
   list: {call: kinesisanalyticsv2:ListApplications, items: ApplicationSummaries}
@@ -111,19 +105,18 @@ aws_kinesisanalyticsv2_application:
     - {when: "like(RuntimeEnvironment, 'SQL-*')", because: AWS has retired SQL applications}
   cloudformation:
     type: AWS::KinesisAnalyticsV2::Application
-    name: ApplicationName
     details:
       - {as: Application, call: kinesisanalyticsv2:DescribeApplication, with: {ApplicationName: "{ApplicationName}"}, items: ApplicationDetail}
       - {as: Tags, call: kinesisanalyticsv2:ListTagsForResource, with: {ResourceARN: "{ApplicationARN}"}, items: Tags}
     lift: [Application]
     ref: "{ApplicationName}"
-    settings:
-      # The reply's names end in Description. Each group renames one level, from the inside.
-      - rename:
-          "*.*.*.GlueDataCatalogConfigurationDescription": "*.*.*.GlueDataCatalogConfiguration"
-          "*.*.*.MavenReferenceDescription": "*.*.*.MavenReference"
-          "*.*.*.S3ApplicationCodeLocationDescription": "*.*.*.S3ContentLocation"
-          "*.*.*.S3ContentLocationDescription": "*.*.*.S3ContentLocation"
+    # The reply's names end in Description. Each group renames one level, from the inside.
+    rename:
+      "*.*.*.GlueDataCatalogConfigurationDescription": "*.*.*.GlueDataCatalogConfiguration"
+      "*.*.*.MavenReferenceDescription": "*.*.*.MavenReference"
+      "*.*.*.S3ApplicationCodeLocationDescription": "*.*.*.S3ContentLocation"
+      "*.*.*.S3ContentLocationDescription": "*.*.*.S3ContentLocation"
+    cases:
       - rename:
           "*.*.CatalogConfigurationDescription": "*.*.CatalogConfiguration"
           "*.*.CheckpointConfigurationDescription": "*.*.CheckpointConfiguration"
@@ -145,7 +138,7 @@ aws_kinesisanalyticsv2_application:
       - rename:
           ApplicationConfigurationDescription: ApplicationConfiguration
           ApplicationMaintenanceConfigurationDescription: ApplicationMaintenanceConfiguration
-        ignore: [
+        omit: [
           ApplicationARN, ApplicationVersion*, ConditionalToken, "*.ApplicationMaintenanceWindowEndTime", "*.RunConfigurationDescription",
           "*.VpcConfigurations.VpcConfigurationId", "*.VpcConfigurations.VpcId", "*.*.JobPlanDescription", "*.*.CodeContent.CodeMD5",
           "*.*.CodeContent.CodeSize", "*.*.ParallelismConfiguration.CurrentParallelism",
@@ -159,25 +152,24 @@ aws_kinesisanalyticsv2_application:
           ApplicationConfiguration.FlinkApplicationConfiguration.*: {ConfigurationType: DEFAULT}
           ApplicationMode: STREAMING
       - drift_only: true
-        ignore: [ApplicationMaintenanceConfiguration]
+        omit: [ApplicationMaintenanceConfiguration]
         off: [ApplicationConfiguration.ApplicationSystemRollbackConfiguration.RollbackEnabled]
         defaults: {ApplicationConfiguration.ApplicationSnapshotConfiguration.SnapshotsEnabled: true}
-  settings:
-    - assigned: [application_configuration.run_configuration]
-      defaults:
-        application_configuration.application_encryption_configuration: {key_type: AWS_OWNED_KEY}
-        application_configuration.flink_application_configuration.*: {configuration_type: DEFAULT}
-        application_mode: STREAMING
+  omit: [application_configuration.run_configuration]
+  defaults:
+    application_configuration.application_encryption_configuration: {key_type: AWS_OWNED_KEY}
+    application_configuration.flink_application_configuration.*: {configuration_type: DEFAULT}
+    application_mode: STREAMING
+  cases:
     # The console makes an application first, and asks for its code later.
     - when: "_state.application_configuration && !(_state.application_configuration[0].application_code_configuration)"
-      assigned: [application_configuration]
+      omit: [application_configuration]
       note: it has no code, and the provider takes the rest of `application_configuration` only with some
     - {when: ApplicationStatus == 'RUNNING', note: "it is running, and a rebuilt one must be started"}
   code:
-    file: streams
     words: [flink, app]
     first: [name, description, runtime_environment, service_execution_role]
     waits:
-      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
-        via: [aws_iam_role]
-        because: The service reads the code with its role.
+      for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
+      via: [aws_iam_role]
+      because: The service reads the code with its role.

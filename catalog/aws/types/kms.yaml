@@ -1,10 +1,14 @@
+version: 2
+service: kms
+file: encryption
+
 aws_kms_key:
-  list: &keys {call: kms:ListKeys, items: Keys}
+  list: &keys {call: ListKeys, items: Keys}
   details: &metadata
-    - {as: Metadata, call: kms:DescribeKey, shared: true, with: {KeyId: "{KeyId}"}, items: KeyMetadata}
+    - {as: Metadata, call: DescribeKey, shared: true, with: {KeyId: "{KeyId}"}, items: KeyMetadata}
   only: Metadata.MultiRegionConfiguration.MultiRegionKeyType != 'REPLICA'
   id: "{KeyId}"
-  reads: &reads [kms:DescribeKey, kms:GetKeyPolicy, kms:GetKeyRotationStatus, kms:ListResourceTags]
+  reads: &reads [DescribeKey, GetKeyPolicy, GetKeyRotationStatus, ListResourceTags]
   arn: "{KeyArn}"
   brings: {needs: [aws_kms_alias]}
   skip: &unusable
@@ -18,35 +22,34 @@ aws_kms_key:
   cloudformation:
     type: AWS::KMS::Key
     details:
-      - &policy {as: KeyPolicy, call: kms:GetKeyPolicy, with: {KeyId: "{KeyId}", PolicyName: default}, items: Policy}
-      - {as: _Rotation, call: kms:GetKeyRotationStatus, with: {KeyId: "{KeyId}"}, absent: [UnsupportedOperationException]}
-      - &tags {as: Tags, call: kms:ListResourceTags, with: {KeyId: "{KeyId}"}, items: Tags}
+      - &policy {as: KeyPolicy, call: GetKeyPolicy, with: {KeyId: "{KeyId}", PolicyName: default}, items: Policy}
+      - {as: _Rotation, call: GetKeyRotationStatus, with: {KeyId: "{KeyId}"}, absent: [UnsupportedOperationException]}
+      - &tags {as: Tags, call: ListResourceTags, with: {KeyId: "{KeyId}"}, items: Tags}
     lift: [Metadata]
     attributes: {Arn: "{KeyArn}"}
-    settings:
-      - set: {EnableKeyRotation: _Rotation.KeyRotationEnabled, RotationPeriodInDays: _Rotation.RotationPeriodInDays}
-        ignore: [
-          "*Algorithms", CloudHsmClusterId, CurrentKeyMaterialId, CustomerMasterKeySpec, ExpirationModel, KeyManager,
-          MultiRegionConfiguration,
-        ]
-        off: [EnableKeyRotation]
-        defaults:
-          Enabled: true
-          KeyPolicy:
-            Statement:
-              - {Sid: Enable IAM User Permissions, Effect: Allow, Principal: {AWS: "arn:{_partition}:iam::{_account}:root"}, Action: "kms:*", Resource: "*"}
+    set: {EnableKeyRotation: _Rotation.KeyRotationEnabled, RotationPeriodInDays: _Rotation.RotationPeriodInDays}
+    omit: [
+      "*Algorithms", CloudHsmClusterId, CurrentKeyMaterialId, CustomerMasterKeySpec, ExpirationModel, KeyManager,
+      MultiRegionConfiguration,
+    ]
+    off: [EnableKeyRotation]
+    defaults:
+      Enabled: true
+      KeyPolicy:
+        Statement:
+          - {Sid: Enable IAM User Permissions, Effect: Allow, Principal: {AWS: "arn:{_partition}:iam::{_account}:root"}, Action: "kms:*", Resource: "*"}
     code: {identifiers: [id]}
-  settings:
-    - defaults:
-        multi_region: false
-        rotation_period_in_days: 365
-        policy: &default_policy
-          Version: "2012-10-17"
-          Id: key-default-1
-          Statement:
-            - {Sid: Enable IAM User Permissions, Effect: Allow, Principal: {AWS: "arn:{_partition}:iam::{_account}:root"}, Action: "kms:*", Resource: "*"}
-    - defaults: {rotation_period_in_days: 0}
-  code: {file: encryption, label: ["{tags.Name}", "{description}"], words: [kms], identifiers: [key_id], holds_data: true}
+  defaults:
+    multi_region: false
+    rotation_period_in_days: 365
+    policy: &default_policy
+      Version: "2012-10-17"
+      Id: key-default-1
+      Statement:
+        - {Sid: Enable IAM User Permissions, Effect: Allow, Principal: {AWS: "arn:{_partition}:iam::{_account}:root"}, Action: "kms:*", Resource: "*"}
+  cases:
+    defaults: {rotation_period_in_days: 0}
+  code: {label: ["{tags.Name}", "{description}"], words: [kms], identifiers: [key_id], holds_data: true}
 
 aws_kms_replica_key:
   list: *keys
@@ -64,55 +67,48 @@ aws_kms_replica_key:
     details: [*policy, *tags]
     lift: [Metadata]
     attributes: {Arn: "{KeyArn}"}
-    settings:
-      - set: {PrimaryKeyArn: Metadata.MultiRegionConfiguration.PrimaryKey.Arn}
-        ignore: [
-          "*Algorithms", "*KeySpec", CloudHsmClusterId, CurrentKeyMaterialId, ExpirationModel, KeyManager, KeyUsage, MultiRegion*,
-          Origin,
-        ]
-        defaults: {Enabled: true}
+    set: {PrimaryKeyArn: Metadata.MultiRegionConfiguration.PrimaryKey.Arn}
+    omit: [
+      "*Algorithms", "*KeySpec", CloudHsmClusterId, CurrentKeyMaterialId, ExpirationModel, KeyManager, KeyUsage, MultiRegion*,
+      Origin,
+    ]
+    defaults: {Enabled: true}
     code: {identifiers: [id]}
-  settings:
-    - defaults: {policy: *default_policy}
-    - recorded: {deletion_window_in_days: 30}
-  code: {file: encryption, label: ["{tags.Name}", "{description}", "{primary_key_arn}"], words: [kms], identifiers: [key_id], holds_data: true}
+  defaults: {policy: *default_policy}
+  cases:
+    recorded: {deletion_window_in_days: 30}
+  code: {label: ["{tags.Name}", "{description}", "{primary_key_arn}"], words: [kms], identifiers: [key_id], holds_data: true}
 
 aws_kms_grant:
-  parent: [aws_kms_key, aws_kms_replica_key]
-  part: true
-  list: {call: kms:ListGrants, with: {KeyId: "{_parent.KeyId}"}, items: Grants}
+  part_of: [aws_kms_key, aws_kms_replica_key]
+  list: {call: ListGrants, with: {KeyId: "{_parent.KeyId}"}, items: Grants}
   id: "{_parent.KeyId}:{GrantId}"
-  reads: [kms:ListGrants]
+  reads: [ListGrants]
   when_named: it is a credential
   skip:
-    - when: >-
-        !like(GranteePrincipal, 'arn:*') || like(GranteePrincipal, ['*/aws:*', '*/aws-service-role/*']) ||
-        (RetiringPrincipal && !like(RetiringPrincipal, 'arn:*'))
-      because: an AWS service made it for a resource that the key encrypts
+    when: >-
+      !like(GranteePrincipal, 'arn:*') || like(GranteePrincipal, ['*/aws:*', '*/aws-service-role/*']) ||
+      (RetiringPrincipal && !like(RetiringPrincipal, 'arn:*'))
+    because: an AWS service made it for a resource that the key encrypts
   managed: {id: "{split(key_id, '/')[-1]}:{grant_id}"}
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for grants
-  code: {file: encryption, label: ["{name}", "{_parent}_to_{grantee_principal}"], links: {key_id: _parent.key_id}}
+  cloudformation: {cannot_write: CloudFormation has no type for grants}
+  code: {label: ["{name}", "{_parent}_to_{grantee_principal}"], links: {key_id: _parent.key_id}}
 
 aws_kms_alias:
-  list: {call: kms:ListAliases, items: Aliases}
+  list: {call: ListAliases, items: Aliases}
   # AWS lists an alias for each service, whether or not the service has made its key.
   only: TargetKeyId
   id: "{AliasName}"
-  reads: [kms:ListAliases]
+  reads: [ListAliases]
   skip:
-    - when: "like(AliasName, 'alias/aws/*')"
-      because: AWS manages it
-      lookup:
-        data: aws_kms_alias
-        name: "aws-{split(AliasName, '/')[-1]}"
-        arguments: {name: "{AliasName}"}
-        gives: {target_key_arn: "arn:{_partition}:kms:{_region}:{_account}:key/{TargetKeyId}", target_key_id: "{TargetKeyId}"}
+    when: "like(AliasName, 'alias/aws/*')"
+    because: AWS manages it
+    lookup:
+      type: aws_kms_alias
+      name: "aws-{split(AliasName, '/')[-1]}"
+      by: {name: "{AliasName}"}
+      gives: {target_key_arn: "arn:{_partition}:kms:{_region}:{_account}:key/{TargetKeyId}", target_key_id: "{TargetKeyId}"}
   cloudformation:
     type: AWS::KMS::Alias
-    name: AliasName
     noun: KeyAlias
-    settings:
-      - ignore: [AliasArn]
-  code: {file: encryption}
+    omit: [AliasArn]

@@ -1,7 +1,11 @@
+version: 2
+service: lambda
+file: functions
+
 aws_lambda_function:
-  list: {call: lambda:ListFunctions, items: Functions}
+  list: {call: ListFunctions, items: Functions}
   id: "{FunctionName}"
-  reads: [lambda:GetFunction, lambda:GetFunctionCodeSigningConfig, lambda:GetFunctionConcurrency, lambda:ListVersionsByFunction]
+  reads: [GetFunction, GetFunctionCodeSigningConfig, GetFunctionConcurrency, ListVersionsByFunction]
   arn: "{FunctionArn}"
   marks: {used_layer: "Layers[].Arn"}
   brings: {behind: [aws_lambda_event_source_mapping]}
@@ -10,35 +14,34 @@ aws_lambda_function:
     - {when: "like(FunctionName, 'cwsyn-*')", because: Synthetics made it for a canary}
   cloudformation:
     type: AWS::Lambda::Function
-    name: FunctionName
     details:
-      - {as: _Function, call: lambda:GetFunction, with: {FunctionName: "{FunctionName}"}}
+      - {as: _Function, call: GetFunction, with: {FunctionName: "{FunctionName}"}}
       - {as: Tags, items: _Function.Tags}
       - as: CodeSigningConfigArn
-        if: "PackageType != 'Image' && has(_marks.code_signing, _region)"
-        call: lambda:GetFunctionCodeSigningConfig
+        when: "PackageType != 'Image' && has(_marks.code_signing, _region)"
+        call: GetFunctionCodeSigningConfig
         with: {FunctionName: "{FunctionName}"}
         items: CodeSigningConfigArn
     attributes: {Arn: "{FunctionArn}"}
-    settings:
-      - rename: {ImageConfigResponse.ImageConfig: ImageConfig}
-        set: {Layers: "Layers[].Arn", ReservedConcurrentExecutions: _Function.Concurrency.ReservedConcurrentExecutions}
-        ignore: [
-          "*Sha256", CodeSize, Environment.Error, ImageConfigResponse, LastModified, MasterArn, RevisionId, RuntimeVersionConfig,
-          Signing*, Version, VpcConfig.VpcId,
-        ]
-        off: [VpcConfig.Ipv6AllowedForDualStack]
-        defaults:
-          Architectures: [x86_64]
-          EphemeralStorage: {Size: 512}
-          LoggingConfig.*LogLevel: INFO
-          LoggingConfig.LogFormat: Text
-          LoggingConfig.LogGroup: "/aws/lambda/{FunctionName}"
-          MemorySize: 128
-          PackageType: Zip
-          SnapStart: {ApplyOn: None}
-          Timeout: 3
-          TracingConfig: {Mode: PassThrough}
+    rename: {ImageConfigResponse.ImageConfig: ImageConfig}
+    set: {Layers: "Layers[].Arn", ReservedConcurrentExecutions: _Function.Concurrency.ReservedConcurrentExecutions}
+    omit: [
+      "*Sha256", CodeSize, Environment.Error, ImageConfigResponse, LastModified, MasterArn, RevisionId, RuntimeVersionConfig,
+      Signing*, Version, VpcConfig.VpcId,
+    ]
+    off: [VpcConfig.Ipv6AllowedForDualStack]
+    defaults:
+      Architectures: [x86_64]
+      EphemeralStorage: {Size: 512}
+      LoggingConfig.*LogLevel: INFO
+      LoggingConfig.LogFormat: Text
+      LoggingConfig.LogGroup: "/aws/lambda/{FunctionName}"
+      MemorySize: 128
+      PackageType: Zip
+      SnapStart: {ApplyOn: None}
+      Timeout: 3
+      TracingConfig: {Mode: PassThrough}
+    cases:
       - {when: PackageType == 'Image', set: {Code.ImageUri: _Function.Code.ImageUri}}
       - when: PackageType != 'Image'
         download: {argument: Code, extension: zip, url: {items: _Function.Code.Location}}
@@ -52,25 +55,24 @@ aws_lambda_function:
         Environment.Variables.*queue*: aws_sqs_queue.QueueName
         Environment.Variables.*table*: aws_dynamodb_table.id
         LoggingConfig.LogGroup: aws_cloudwatch_log_group.id
-  settings:
-    - assigned: [code_sha256, source_code_hash]
-      defaults:
-        architectures: [x86_64]
-        ephemeral_storage.size: 512
-        logging_config: {log_format: Text, log_group: "/aws/lambda/{FunctionName}"}
-        tracing_config: {mode: PassThrough}
+  omit: [code_sha256, source_code_hash]
+  defaults:
+    architectures: [x86_64]
+    ephemeral_storage.size: 512
+    logging_config: {log_format: Text, log_group: "/aws/lambda/{FunctionName}"}
+    tracing_config: {mode: PassThrough}
+  cases:
     - when: PackageType != 'Image'
       download:
         argument: filename
         extension: zip
-        url: {call: lambda:GetFunction, with: {FunctionName: "{FunctionName}"}, items: Code.Location}
+        url: {call: GetFunction, with: {FunctionName: "{FunctionName}"}, items: Code.Location}
     # In a new account its aliases need a version to point at.
     - {when: "has(_marks.published_function, FunctionName)", supply: {publish: true}}
     - to_change:
         filename: To deploy a package from here, remove it here and set source_code_hash to the filebase64sha256 of the file.
         publish: To publish a version with each change, remove it here. That apply publishes one too.
   code:
-    file: functions
     label: ["{function_name}"]
     words: [lambda, fn]
     first: [function_name, description, role, runtime, handler, filename]
@@ -91,100 +93,90 @@ aws_lambda_function:
     lookup: {by: {function_name: function_name}, gives: [function_name, arn, invoke_arn]}
 
 aws_lambda_permission:
-  parent: [aws_lambda_function, aws_lambda_alias]
-  part: true
+  part_of: [aws_lambda_function, aws_lambda_alias]
   list:
-    call: lambda:GetPolicy
+    call: GetPolicy
     with: {FunctionName: "{_parent.FunctionName}", Qualifier: "{_parent.Name}"}
     items: json(Policy).Statement
     absent: [ResourceNotFoundException]
   id: "{_parent.FunctionName}{_parent.Name && join('', [':', _parent.Name]) || ''}/{Sid}"
-  reads: [lambda:GetFunction, lambda:GetPolicy]
+  reads: [GetFunction, GetPolicy]
   managed: {id: "{split(function_name, ':function:')[-1]}{qualifier && join('', [':', qualifier]) || ''}/{statement_id}"}
   cloudformation:
     type: AWS::Lambda::Permission
     ref: "{Sid}"
-    identifier: {Id: "{Sid}"}
-    settings:
-      - set:
-          FunctionName: _parent.AliasArn || _parent.FunctionName
-          Principal: Principal.Service || Principal.AWS || Principal
-          EventSourceToken: Condition.StringEquals."lambda:EventSourceToken"
-          FunctionUrlAuthType: Condition.StringEquals."lambda:FunctionUrlAuthType"
-          InvokedViaFunctionUrl: Condition.Bool."lambda:InvokedViaFunctionUrl"
-          PrincipalOrgID: Condition.StringEquals."aws:PrincipalOrgID"
-          SourceAccount: Condition.StringEquals."AWS:SourceAccount"
-          SourceArn: Condition.ArnLike."AWS:SourceArn"
-        ignore: [Resource]
-        defaults: {Effect: Allow}
+    identity: {Id: "{Sid}"}
+    set:
+      FunctionName: _parent.AliasArn || _parent.FunctionName
+      Principal: Principal.Service || Principal.AWS || Principal
+      EventSourceToken: Condition.StringEquals."lambda:EventSourceToken"
+      FunctionUrlAuthType: Condition.StringEquals."lambda:FunctionUrlAuthType"
+      InvokedViaFunctionUrl: Condition.Bool."lambda:InvokedViaFunctionUrl"
+      PrincipalOrgID: Condition.StringEquals."aws:PrincipalOrgID"
+      SourceAccount: Condition.StringEquals."AWS:SourceAccount"
+      SourceArn: Condition.ArnLike."AWS:SourceArn"
+    omit: [Resource]
+    defaults: {Effect: Allow}
     code:
-      label: ["{_parent}_from_{Principal#1}", "{_parent}_from_{SourceArn|Principal}"]
       links: {FunctionName: _parent.id}
       mentions: [SourceArn]
-  settings:
-    - restated: [statement_id_prefix]
+  omit: [statement_id_prefix]
   code:
-    file: functions
     label: ["{_parent}_from_{principal#1}", "{_parent}_from_{source_arn|principal}"]
     first: [function_name, qualifier, statement_id]
     links: &to_alias {function_name: aws_lambda_function.function_name, qualifier: aws_lambda_alias.name}
 
 aws_lambda_event_source_mapping:
-  list: {call: lambda:ListEventSourceMappings, items: EventSourceMappings}
+  list: {call: ListEventSourceMappings, items: EventSourceMappings}
   id: "{UUID}"
-  reads: [lambda:GetEventSourceMapping, lambda:ListTags]
+  reads: [GetEventSourceMapping, ListTags]
   cloudformation:
     type: AWS::Lambda::EventSourceMapping
     details:
-      - {as: Tags, if: EventSourceMappingArn, call: lambda:ListTags, with: {Resource: "{EventSourceMappingArn}"}, items: Tags}
-    settings:
-      - rename:
-          FunctionArn: FunctionName
-          SelfManagedEventSource.Endpoints.KAFKA_BOOTSTRAP_SERVERS: SelfManagedEventSource.Endpoints.KafkaBootstrapServers
-        set: {Enabled: "!like(State, 'Disabl*')"}
-        ignore: [FilterCriteriaError, LastProcessingResult]
-        off: [BisectBatchOnFunctionError, MaximumBatchingWindowInSeconds, TumblingWindowInSeconds]
-        defaults: {Enabled: true, MaximumRecordAgeInSeconds: -1, MaximumRetryAttempts: -1, ParallelizationFactor: 1}
+      - {as: Tags, when: EventSourceMappingArn, call: ListTags, with: {Resource: "{EventSourceMappingArn}"}, items: Tags}
+    rename:
+      FunctionArn: FunctionName
+      SelfManagedEventSource.Endpoints.KAFKA_BOOTSTRAP_SERVERS: SelfManagedEventSource.Endpoints.KafkaBootstrapServers
+    set: {Enabled: "!like(State, 'Disabl*')"}
+    omit: [FilterCriteriaError, LastProcessingResult]
+    off: [BisectBatchOnFunctionError, MaximumBatchingWindowInSeconds, TumblingWindowInSeconds]
+    defaults: {Enabled: true, MaximumRecordAgeInSeconds: -1, MaximumRetryAttempts: -1, ParallelizationFactor: 1}
+    cases:
       - {when: FilterCriteriaError, note: "its filters are left out, because Lambda answers {FilterCriteriaError.ErrorCode}"}
       - defaults: {BatchSize: "{like(EventSourceArn, 'arn:*:sqs:*') && `10` || `100`}"}
-      - {drift_only: true, ignore: ["*KafkaEventSourceConfig.ConsumerGroupId"]}
-  settings:
-    - defaults: {maximum_record_age_in_seconds: 0, maximum_retry_attempts: 0, parallelization_factor: 0}
+      - {drift_only: true, omit: ["*KafkaEventSourceConfig.ConsumerGroupId"]}
+  defaults: {maximum_record_age_in_seconds: 0, maximum_retry_attempts: 0, parallelization_factor: 0}
   code:
-    file: functions
     label: ["{function_name}_from_{event_source_arn}"]
     first: [function_name, event_source_arn]
     links: {function_name: aws_lambda_function.function_name}
 
 aws_lambda_alias:
-  <<: &of_function {parent: aws_lambda_function, part: true}
-  list: {call: lambda:ListAliases, with: &function {FunctionName: "{_parent.FunctionName}"}, items: Aliases, shared: true}
-  details:
-    - {as: FunctionName, items: _parent.FunctionName}
+  part_of: aws_lambda_function
+  list: {call: ListAliases, with: &function {FunctionName: "{_parent.FunctionName}"}, items: Aliases, shared: true}
+  details: {as: FunctionName, items: _parent.FunctionName}
   id: "{FunctionName}/{Name}"
-  reads: [lambda:GetAlias]
+  reads: [GetAlias]
   marks: {published_function: "FunctionVersion != '$LATEST' && FunctionName"}
   managed: {id: "{split(function_name, ':function:')[-1]}/{name}"}
   cloudformation:
     type: AWS::Lambda::Alias
-    name: Name
     details:
-      - {as: _Provisioned, call: lambda:ListProvisionedConcurrencyConfigs, with: *function, items: ProvisionedConcurrencyConfigs, shared: true}
+      - {as: _Provisioned, call: ListProvisionedConcurrencyConfigs, with: *function, items: ProvisionedConcurrencyConfigs, shared: true}
     ref: "{AliasArn}"
-    settings:
-      - set:
-          ProvisionedConcurrencyConfig.ProvisionedConcurrentExecutions: >-
-            pick(_Provisioned, 'FunctionArn', AliasArn).RequestedProvisionedConcurrentExecutions
-          RoutingConfig.AdditionalVersionWeights: "pairs(RoutingConfig.AdditionalVersionWeights)[].{FunctionVersion: Key, FunctionWeight: Value}"
-        ignore: [RevisionId]
+    set:
+      ProvisionedConcurrencyConfig.ProvisionedConcurrentExecutions: >-
+        pick(_Provisioned, 'FunctionArn', AliasArn).RequestedProvisionedConcurrentExecutions
+      RoutingConfig.AdditionalVersionWeights: "pairs(RoutingConfig.AdditionalVersionWeights)[].{FunctionVersion: Key, FunctionWeight: Value}"
+    omit: [RevisionId]
+    cases:
       - &split {when: RoutingConfig.AdditionalVersionWeights, note: "it splits traffic between versions, of which a new account would have only one"}
     code: {links: {FunctionName: _parent.id, FunctionVersion: aws_lambda_version.Version}}
-  settings:
+  cases:
     - when: FunctionVersion != '$LATEST'
       moved: {arguments: [function_version], because: Each release moves this.}
     - *split
   code:
-    file: functions
     label: ["{_parent}_{name}"]
     first: [name, description, function_name, function_version]
     identifiers: [invoke_arn]
@@ -193,28 +185,26 @@ aws_lambda_alias:
 
 # Only the versions that an alias needs. Terraform has `publish` instead.
 aws_lambda_version:
-  <<: *of_function
-  list: {call: lambda:ListAliases, with: *function, items: "Aliases[?FunctionVersion != '$LATEST'].{Version: FunctionVersion}", shared: true}
+  part_of: aws_lambda_function
+  list: {call: ListAliases, with: *function, items: "Aliases[?FunctionVersion != '$LATEST'].{Version: FunctionVersion}", shared: true}
   id: "{_parent.FunctionArn}:{Version}"
-  managed: {only: "`false`"}
+  managed: {separable: "`false`"}
+  cloudformation_only: true
   cloudformation:
     type: AWS::Lambda::Version
-    only: true
     attributes: {Version: "{Version}"}
-    settings:
-      - set: {FunctionName: _parent.FunctionName}
+    set: {FunctionName: _parent.FunctionName}
     code: {links: {FunctionName: _parent.id}}
-  code: {file: functions}
 
 aws_lambda_function_url:
-  <<: *of_function
+  part_of: aws_lambda_function
   list:
-    call: lambda:ListFunctionUrlConfigs
+    call: ListFunctionUrlConfigs
     with: *function
     items: FunctionUrlConfigs
-    # This is how Lambda answers for a feature that the region lacks.
+  # This is how Lambda answers for a feature that the region lacks.
   id: "{join('/', split(FunctionArn, ':')[6:])}"
-  reads: [lambda:GetFunctionUrlConfig]
+  reads: [GetFunctionUrlConfig]
   known_as: FunctionUrl
   managed: {id: "{split(function_name, ':function:')[-1]}{qualifier && join('', ['/', qualifier]) || ''}"}
   cloudformation:
@@ -222,50 +212,45 @@ aws_lambda_function_url:
     ref: "{FunctionArn}"
     attributes: {FunctionUrl: "{FunctionUrl}"}
     facts: {authorization_type: AuthType}
-    settings:
-      - set: {Qualifier: "split(FunctionArn, ':')[7]", TargetFunctionArn: _parent.FunctionArn}
-        ignore: ["*Time"]
-        off: [Cors.AllowCredentials, Cors.MaxAge]
-        defaults: {InvokeMode: BUFFERED}
+    set: {Qualifier: "split(FunctionArn, ':')[7]", TargetFunctionArn: _parent.FunctionArn}
+    omit: ["*Time"]
+    off: [Cors.AllowCredentials, Cors.MaxAge]
+    defaults: {InvokeMode: BUFFERED}
     code: {label: ["{_parent}", "{_parent}_{Qualifier}"]}
   code:
-    file: functions
     label: &by_qualifier ["{qualifier}", "{_parent}"]
     first: &qualified [function_name, qualifier]
     identifiers: [function_url, url_id]
     links: *to_alias
     waits:
-      - for: aws_lambda_permission
-        via: [[aws_lambda_alias, aws_lambda_function]]
-        if: {authorization_type: NONE}
-        terraform_only: true
-        because: The provider gives a public URL these permissions itself, unless they exist.
+      for: aws_lambda_permission
+      via: [[aws_lambda_alias, aws_lambda_function]]
+      if: {authorization_type: NONE}
+      terraform_only: true
+      because: The provider gives a public URL these permissions itself, unless they exist.
     outputs: [function_url]
 
 aws_lambda_function_event_invoke_config:
-  <<: *of_function
-  list: {call: lambda:ListFunctionEventInvokeConfigs, with: *function, items: FunctionEventInvokeConfigs}
+  part_of: aws_lambda_function
+  list: {call: ListFunctionEventInvokeConfigs, with: *function, items: FunctionEventInvokeConfigs}
   id: "{join(':', split(FunctionArn, ':')[6:] | [?@ != '$LATEST'])}"
-  reads: [lambda:GetFunctionEventInvokeConfig]
+  reads: [GetFunctionEventInvokeConfig]
   managed: {id: "{split(function_name, ':function:')[-1]}{qualifier && qualifier != '$LATEST' && join('', [':', qualifier]) || ''}"}
   cloudformation:
     type: AWS::Lambda::EventInvokeConfig
     ref: "{_parent.FunctionName}|{split(FunctionArn, ':')[7] || '$LATEST'}"
-    settings:
-      - set: {FunctionName: _parent.FunctionName, Qualifier: "split(FunctionArn, ':')[7] || '$LATEST'"}
-        defaults: {MaximumEventAgeInSeconds: 21600, MaximumRetryAttempts: 2}
+    set: {FunctionName: _parent.FunctionName, Qualifier: "split(FunctionArn, ':')[7] || '$LATEST'"}
+    defaults: {MaximumEventAgeInSeconds: 21600, MaximumRetryAttempts: 2}
     code: {label: ["{_parent}", "{_parent}_{Qualifier}"], links: {FunctionName: _parent.id}}
   code:
-    file: functions
     label: *by_qualifier
     first: *qualified
     links: *to_alias
 
 aws_lambda_provisioned_concurrency_config:
-  parent: [aws_lambda_function, aws_lambda_alias]
-  part: true
+  part_of: [aws_lambda_function, aws_lambda_alias]
   list:
-    call: lambda:ListProvisionedConcurrencyConfigs
+    call: ListProvisionedConcurrencyConfigs
     with: *function
     items: ProvisionedConcurrencyConfigs
     shared: true
@@ -273,54 +258,49 @@ aws_lambda_provisioned_concurrency_config:
   # An alias takes its own, and the function those of its versions.
   only: "FunctionArn == _parent.AliasArn || !(_parent.AliasArn) && to_number(split(FunctionArn, ':')[7])"
   id: "{join(',', split(FunctionArn, ':')[6:])}"
-  reads: [lambda:GetProvisionedConcurrencyConfig]
-  skip:
-    - {when: Status == 'FAILED', because: Lambda could not provide it}
+  reads: [GetProvisionedConcurrencyConfig]
+  skip: {when: Status == 'FAILED', because: Lambda could not provide it}
   cloudformation:
-    settings:
+    cases:
       - {when: _parent.AliasArn, implied: true}
-      - lacks: it belongs to a version, and a template holds only an alias's
-  settings:
-    - when: "has(_marks.scaled, join(':', split(FunctionArn, ':')[5:]))"
-      moved: {arguments: [provisioned_concurrent_executions], because: Auto Scaling changes this.}
+      - cannot_write: it belongs to a version, and a template holds only an alias's
+  cases:
+    when: "has(_marks.scaled, join(':', split(FunctionArn, ':')[5:]))"
+    moved: {arguments: [provisioned_concurrent_executions], because: Auto Scaling changes this.}
   code:
-    file: functions
     first: *qualified
     links: *to_alias
 
 aws_lambda_function_recursion_config:
-  <<: *of_function
-  list: {call: lambda:GetFunctionRecursionConfig, with: *function}
+  part_of: aws_lambda_function
+  list: {call: GetFunctionRecursionConfig, with: *function}
   only: RecursiveLoop == 'Allow'
-  id: "{_parent.FunctionName}"
-  reads: [lambda:GetFunctionRecursionConfig]
+  reads: [GetFunctionRecursionConfig]
   managed: {id: "{function_name}"}
-  cloudformation: &in_function {type: AWS::Lambda::Function, inline: true}
-  code: &function_setting {file: functions, first: [function_name], links: {function_name: _parent.function_name}}
+  cloudformation: {in_parent: true}
+  code: &function_setting {first: [function_name], links: {function_name: _parent.function_name}}
 
 aws_lambda_runtime_management_config:
-  <<: *of_function
-  list: {if: _parent.PackageType != 'Image', call: lambda:GetRuntimeManagementConfig, with: *function}
+  part_of: aws_lambda_function
+  list: {when: _parent.PackageType != 'Image', call: GetRuntimeManagementConfig, with: *function}
   only: "like(UpdateRuntimeOn, ['FunctionUpdate', 'Manual'])"
   id: "{_parent.FunctionName},$LATEST"
-  reads: [lambda:GetRuntimeManagementConfig]
+  reads: [GetRuntimeManagementConfig]
   managed: {id: "{function_name},{qualifier || '$LATEST'}"}
   cloudformation:
-    <<: *in_function
+    in_parent: RuntimeManagementConfig
     takes: [RuntimeVersionArn, UpdateRuntimeOn]
-    under: RuntimeManagementConfig
   code: *function_setting
 
 aws_lambda_layer_version:
   list:
-    each_of: {call: lambda:ListLayers, items: Layers}
-    call: lambda:ListLayerVersions
+    each: {call: ListLayers, items: Layers}
+    call: ListLayerVersions
     with: {LayerName: "{_each.LayerName}"}
     items: LayerVersions
-  details:
-    - {as: LayerName, items: _each.LayerName}
+  details: {as: LayerName, items: _each.LayerName}
   id: "{LayerVersionArn}"
-  reads: [lambda:GetLayerVersion]
+  reads: [GetLayerVersion]
   skip:
     - {when: "like(_each.LayerName, 'cwsyn-*')", because: Synthetics made it for a canary}
     - when: "Version != _each.LatestMatchingVersion.Version && !has(_marks.used_layer, LayerVersionArn)"
@@ -329,82 +309,71 @@ aws_lambda_layer_version:
     type: AWS::Lambda::LayerVersion
     name: LayerName
     noun: Layer
-    settings:
-      - ignore: [CreatedDate, Version]
-        download:
-          argument: Content
-          extension: zip
-          url: &layer_package {call: lambda:GetLayerVersion, with: {LayerName: "{LayerName}", VersionNumber: "{Version}"}, items: Content.Location}
-  settings:
-    - assigned: [source_code_hash]
-      download: {argument: filename, extension: zip, url: *layer_package}
-    - comment:
-        filename: After an import the provider overlooks a change to this. To publish a package, set source_code_hash to its filebase64sha256.
+    omit: [CreatedDate, Version]
+    download:
+      argument: Content
+      extension: zip
+      url: &layer_package {call: GetLayerVersion, with: {LayerName: "{LayerName}", VersionNumber: "{Version}"}, items: Content.Location}
+  omit: [source_code_hash]
+  download: {argument: filename, extension: zip, url: *layer_package}
+  cases:
+    comment:
+      filename: After an import the provider overlooks a change to this. To publish a package, set source_code_hash to its filebase64sha256.
   code:
-    file: functions
     label: ["{layer_name}"]
     words: [lambda, layer]
     first: [layer_name, description, filename]
     identifiers: [layer_arn]
 
 aws_lambda_layer_version_permission:
-  parent: aws_lambda_layer_version
-  part: true
+  part_of: aws_lambda_layer_version
   list:
-    call: lambda:GetLayerVersionPolicy
+    call: GetLayerVersionPolicy
     with: {LayerName: "{_parent.LayerName}", VersionNumber: "{_parent.Version}"}
     # The provider reads only the first statement.
     items: "json(Policy).Statement | [0] && merge([0], {_others: length(@[1:])})"
     absent: [ResourceNotFoundException]
   id: "{join(':', split(_parent.LayerVersionArn, ':')[:7])},{_parent.Version}"
-  reads: [lambda:GetLayerVersionPolicy]
+  reads: [GetLayerVersionPolicy]
   managed: {id: "{split(layer_name, ':layer:')[-1]},{version_number}", known_as: ["{split(_id, ':layer:')[-1]}"]}
   cloudformation:
     type: AWS::Lambda::LayerVersionPermission
     noun: Permission
     ref: "{_parent.LayerVersionArn}#{Sid}"
-    settings:
-      - set:
-          LayerVersionArn: _parent.LayerVersionArn
-          OrganizationId: Condition.StringEquals."aws:PrincipalOrgID"
-          Principal: "split(Principal.AWS, ':')[4] || Principal.AWS || Principal"
-        ignore: [Resource, Sid]
-        defaults: {Effect: Allow}
+    set:
+      LayerVersionArn: _parent.LayerVersionArn
+      OrganizationId: Condition.StringEquals."aws:PrincipalOrgID"
+      Principal: "split(Principal.AWS, ':')[4] || Principal.AWS || Principal"
+    omit: [Resource, Sid]
+    defaults: {Effect: Allow}
+    cases:
       - &other_statements {when: "_others > `0`", note: only the first statement of the layer's policy can be imported}
-  settings: [*other_statements]
-  code: {file: functions, first: [layer_name, version_number, statement_id], links: {version_number: _parent.version}}
+  cases: *other_statements
+  code: {first: [layer_name, version_number, statement_id], links: {version_number: _parent.version}}
 
 aws_lambda_code_signing_config:
-  list: {call: lambda:ListCodeSigningConfigs, items: CodeSigningConfigs}
+  list: {call: ListCodeSigningConfigs, items: CodeSigningConfigs}
   id: "{CodeSigningConfigArn}"
-  reads: [lambda:GetCodeSigningConfig, lambda:ListTags]
+  reads: [GetCodeSigningConfig, ListTags]
   marks: {code_signing: _region}
   cloudformation:
     type: AWS::Lambda::CodeSigningConfig
-    details:
-      - {as: Tags, call: lambda:ListTags, with: {Resource: "{CodeSigningConfigArn}"}, items: Tags}
-    settings:
-      - ignore: [LastModified]
-    code: {label: ["{tags.Name}", "{Description#3}"]}
-  code: {file: functions, label: ["{tags.Name}", "{description#3}"]}
+    details: {as: Tags, call: ListTags, with: {Resource: "{CodeSigningConfigArn}"}, items: Tags}
+    omit: [LastModified]
+  code: {label: ["{tags.Name}", "{description#3}"]}
 
 aws_lambda_capacity_provider:
-  list: {call: lambda:ListCapacityProviders, items: CapacityProviders}
+  list: {call: ListCapacityProviders, items: CapacityProviders}
   id: "{split(CapacityProviderArn, ':')[-1]}"
-  reads: [lambda:GetCapacityProvider, lambda:ListTags]
+  reads: [GetCapacityProvider, ListTags]
   arn: "{CapacityProviderArn}"
-  skip:
-    - {when: "like(State, ['Deleting', 'Failed'])", because: "its state is {State}"}
+  skip: {when: "like(State, ['Deleting', 'Failed'])", because: "its state is {State}"}
   managed: {id: "{name}"}
   cloudformation:
     type: AWS::Lambda::CapacityProvider
-    name: CapacityProviderName
-    details:
-      - {as: Tags, call: lambda:ListTags, with: {Resource: "{CapacityProviderArn}"}, items: Tags}
+    details: {as: Tags, call: ListTags, with: {Resource: "{CapacityProviderArn}"}, items: Tags}
     attributes: {Arn: "{CapacityProviderArn}"}
-    settings:
-      - set:
-          CapacityProviderName: "split(CapacityProviderArn, ':')[-1]"
-          PropagateTags.ExplicitTags: pairs(PropagateTags.ExplicitTags)
-        ignore: [LastModified]
-  code: {file: functions}
+    set:
+      CapacityProviderName: "split(CapacityProviderArn, ':')[-1]"
+      PropagateTags.ExplicitTags: pairs(PropagateTags.ExplicitTags)
+    omit: [LastModified]

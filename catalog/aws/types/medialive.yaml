@@ -1,47 +1,48 @@
+version: 2
+service: medialive
+file: media
+
 aws_medialive_channel:
-  list: {call: medialive:ListChannels, items: Channels}
+  list: {call: ListChannels, items: Channels}
   id: "{Id}"
-  reads: [medialive:DescribeChannel, medialive:ListTagsForResource]
+  reads: [DescribeChannel, ListTagsForResource]
   tags: listed
   skip:
     - &deleted {when: "like(State, 'DELET*')", because: it is being deleted}
     - {when: State == 'CREATE_FAILED', because: its creation failed}
   cloudformation:
     type: AWS::MediaLive::Channel
-    name: Name
-    details:
-      - {as: EncoderSettings, call: medialive:DescribeChannel, with: {ChannelId: "{Id}"}, items: EncoderSettings}
+    details: {as: EncoderSettings, call: DescribeChannel, with: {ChannelId: "{Id}"}, items: EncoderSettings}
     attributes: {Arn: "{Arn}"}
-    settings:
-      - ignore:
-          - ChannelEngineVersion.ExpirationDate
-          - EgressEndpoints
-          - LinkedChannelSettings.PrimaryChannelSettings.FollowingChannelArns
-          - Maintenance.MaintenanceDeadline
-          - Maintenance.MaintenanceScheduledDate
-          - PipelinesRunningCount
-          - UsedChannelEngineVersions
-          - Vpc.AvailabilityZones
-          - Vpc.NetworkInterfaceIds
-        secret: [Destinations.Settings.StreamName]
-        defaults: {LogLevel: DISABLED}
-        # These choose a kind by being there, even empty.
-        keep:
-          - EncoderSettings.AudioDescriptions.CodecSettings.*
-          - EncoderSettings.CaptionDescriptions.DestinationSettings.*
-          - EncoderSettings.OutputGroups.OutputGroupSettings.*
-          - EncoderSettings.OutputGroups.Outputs.OutputSettings.*
-          - EncoderSettings.OutputGroups.Outputs.OutputSettings.*.*Settings
-          - EncoderSettings.OutputGroups.Outputs.OutputSettings.*.ContainerSettings.*
+    omit:
+      - ChannelEngineVersion.ExpirationDate
+      - EgressEndpoints
+      - LinkedChannelSettings.PrimaryChannelSettings.FollowingChannelArns
+      - Maintenance.MaintenanceDeadline
+      - Maintenance.MaintenanceScheduledDate
+      - PipelinesRunningCount
+      - UsedChannelEngineVersions
+      - Vpc.AvailabilityZones
+      - Vpc.NetworkInterfaceIds
+    secret: [Destinations.Settings.StreamName]
+    defaults: {LogLevel: DISABLED}
+    # These choose a kind by being there, even empty.
+    keep:
+      - EncoderSettings.AudioDescriptions.CodecSettings.*
+      - EncoderSettings.CaptionDescriptions.DestinationSettings.*
+      - EncoderSettings.OutputGroups.OutputGroupSettings.*
+      - EncoderSettings.OutputGroups.Outputs.OutputSettings.*
+      - EncoderSettings.OutputGroups.Outputs.OutputSettings.*.*Settings
+      - EncoderSettings.OutputGroups.Outputs.OutputSettings.*.ContainerSettings.*
     code:
       links:
         Destinations.MediaPackageSettings.ChannelId: aws_media_package_channel.id
         InputAttachments.AutomaticInputFailoverSettings.SecondaryInputId: aws_medialive_input.id
         InputAttachments.InputId: aws_medialive_input.id
-  settings:
-    # An RTMP destination's stream name is the key that lets one broadcast there.
-    - secret: [destinations.settings.stream_name]
-      defaults: {encoder_settings.timecode_config.sync_threshold: 0, log_level: DISABLED}
+  # An RTMP destination's stream name is the key that lets one broadcast there.
+  secret: [destinations.settings.stream_name]
+  defaults: {encoder_settings.timecode_config.sync_threshold: 0, log_level: DISABLED}
+  cases:
     # The provider would stop and start it to record this.
     - when: State == 'RUNNING'
       supply: {start_channel: true}
@@ -51,7 +52,6 @@ aws_medialive_channel:
     - when: "Destinations[?MediaPackageSettings] && Destinations[?!MediaPackageSettings]"
       note: the provider does not read the empty block media_package_output_settings, which each output to MediaPackage needs in a rebuilt one
   code:
-    file: media
     words: [channel]
     first: [name, channel_class, role_arn]
     links:
@@ -60,45 +60,43 @@ aws_medialive_channel:
       input_attachments.input_id: aws_medialive_input.id
 
 aws_medialive_input:
-  list: {call: medialive:ListInputs, items: Inputs}
+  list: {call: ListInputs, items: Inputs}
   details:
     # A stream's name comes back only as the end of its address.
-    - {as: _Streams, if: Type == 'RTMP_PUSH', items: "Destinations[?Url].{stream_name: join('/', split(Url, '/')[3:])}"}
+    - {as: _Streams, when: Type == 'RTMP_PUSH', items: "Destinations[?Url].{stream_name: join('/', split(Url, '/')[3:])}"}
   id: "{Id}"
-  reads: [medialive:DescribeInput, medialive:ListTagsForResource]
+  reads: [DescribeInput, ListTagsForResource]
   tags: listed
-  skip: [*deleted]
+  skip: *deleted
   cloudformation:
     type: AWS::MediaLive::Input
-    name: Name
     attributes: {Arn: "{Arn}"}
-    settings:
-      - {rename: {SecurityGroups: InputSecurityGroups}, defaults: {InputNetworkLocation: AWS}}
+    rename: {SecurityGroups: InputSecurityGroups}
+    defaults: {InputNetworkLocation: AWS}
+    cases:
       - when: Type == 'RTMP_PUSH'
         set: {Destinations: "_Streams[].{StreamName: stream_name}"}
         secret: [Destinations.StreamName]
       - &in_vpc {when: "Destinations[?Vpc]", note: "AWS does not return its subnets and security groups, so a rebuilt one would be outside the VPC"}
     code: {links: {InputSecurityGroups: aws_medialive_input_security_group.id}}
-  settings:
+  cases:
     - {when: _Streams, supply: {destinations: "{_Streams}"}, secret: [destinations.stream_name]}
     - *in_vpc
   code:
-    file: media
     words: [input]
     links:
       input_security_groups: aws_medialive_input_security_group.id
       sources.password_param: aws_ssm_parameter.name
 
 aws_medialive_input_security_group:
-  list: {call: medialive:ListInputSecurityGroups, items: InputSecurityGroups}
+  list: {call: ListInputSecurityGroups, items: InputSecurityGroups}
   id: "{Id}"
-  reads: [medialive:DescribeInputSecurityGroup, medialive:ListTagsForResource]
+  reads: [DescribeInputSecurityGroup, ListTagsForResource]
   tags: listed
-  skip: [*deleted]
+  skip: *deleted
   cloudformation:
     type: AWS::MediaLive::InputSecurityGroup
     attributes: {Arn: "{Arn}"}
-    settings:
-      - ignore: [Channels]
+    omit: [Channels]
     code: {label: ["{tags.Name}", "from_{WhitelistRules.Cidr}"]}
-  code: {file: media, label: ["{tags.Name}", "from_{whitelist_rules.cidr}"]}
+  code: {label: ["{tags.Name}", "from_{whitelist_rules.cidr}"]}

@@ -1,28 +1,31 @@
+version: 2
+service: memorydb
+file: cache
+
 aws_memorydb_cluster:
-  list: {call: memorydb:DescribeClusters, with: {ShowShardDetails: true}, items: Clusters, absent: &unused [ServiceLinkedRoleNotFoundFault]}
+  list: {call: DescribeClusters, with: {ShowShardDetails: true}, items: Clusters, absent: &unused [ServiceLinkedRoleNotFoundFault]}
   id: "{Name}"
-  reads: [memorydb:DescribeClusters, memorydb:ListTags]
+  reads: [DescribeClusters, ListTags]
   arn: "{ARN}"
   skip:
     - &deleting {when: Status == 'deleting', because: it is being deleted}
     - {when: Status == 'create-failed', because: its creation failed}
   cloudformation:
     type: AWS::MemoryDB::Cluster
-    name: ClusterName
-    details: &tags [{as: Tags, call: memorydb:ListTags, with: {ResourceArn: "{ARN}"}, items: TagList}]
+    details: &tags [{as: Tags, call: ListTags, with: {ResourceArn: "{ARN}"}, items: TagList}]
     attributes: {ARN: "{ARN}", ClusterEndpoint.Address: "{ClusterEndpoint.Address}"}
-    settings:
-      - rename: {Name: ClusterName, NumberOfShards: NumShards}
-        set:
-          NumReplicasPerShard: "Shards && length(Shards[0].Nodes[1:] || `[]`)"
-          Port: ClusterEndpoint.Port
-          SecurityGroupIds: "SecurityGroups[].SecurityGroupId"
-        ignore: [AvailabilityMode, ClusterEndpoint, EnginePatchVersion, Shards]
-        off: [DataTiering, SnapshotRetentionLimit]
-        defaults: {AutoMinorVersionUpgrade: true, IpDiscovery: ipv4, NetworkType: ipv4, Port: 6379, SnsTopicStatus: ACTIVE, TLSEnabled: true}
-      - {when: "like(ParameterGroupName, 'default.*') && !like(ParameterGroupName, '*.search*')", ignore: [ParameterGroupName]}
+    rename: {Name: ClusterName, NumberOfShards: NumShards}
+    set:
+      NumReplicasPerShard: "Shards && length(Shards[0].Nodes[1:] || `[]`)"
+      Port: ClusterEndpoint.Port
+      SecurityGroupIds: "SecurityGroups[].SecurityGroupId"
+    omit: [AvailabilityMode, ClusterEndpoint, EnginePatchVersion, Shards]
+    off: [DataTiering, SnapshotRetentionLimit]
+    defaults: {AutoMinorVersionUpgrade: true, IpDiscovery: ipv4, NetworkType: ipv4, Port: 6379, SnsTopicStatus: ACTIVE, TLSEnabled: true}
+    cases:
+      - {when: "like(ParameterGroupName, 'default.*') && !like(ParameterGroupName, '*.search*')", omit: [ParameterGroupName]}
       - drift_only: true
-        ignore: [Engine, EngineVersion, MaintenanceWindow, SnapshotWindow]
+        omit: [Engine, EngineVersion, MaintenanceWindow, SnapshotWindow]
         defaults: {NumReplicasPerShard: 1, NumShards: 1}
     code:
       first: [Engine, EngineVersion, NodeType]
@@ -30,11 +33,10 @@ aws_memorydb_cluster:
         ACLName: aws_memorydb_acl.id
         ParameterGroupName: aws_memorydb_parameter_group.id
         SubnetGroupName: aws_memorydb_subnet_group.id
-  settings:
-    - defaults: {ip_discovery: ipv4, network_type: ipv4, port: 6379, snapshot_retention_limit: 0}
-    - {when: "like(ParameterGroupName, 'default.*') && !like(ParameterGroupName, '*.search*')", assigned: [parameter_group_name]}
+  defaults: {ip_discovery: ipv4, network_type: ipv4, port: 6379, snapshot_retention_limit: 0}
+  cases:
+    - {when: "like(ParameterGroupName, 'default.*') && !like(ParameterGroupName, '*.search*')", omit: [parameter_group_name]}
   code:
-    file: cache
     words: [memorydb]
     first: [name, description, engine, engine_version, node_type]
     identifiers: [cluster_endpoint.0.address]
@@ -45,69 +47,61 @@ aws_memorydb_cluster:
       subnet_group_name: aws_memorydb_subnet_group.name
 
 aws_memorydb_subnet_group:
-  list: {call: memorydb:DescribeSubnetGroups, items: SubnetGroups, absent: *unused}
+  list: {call: DescribeSubnetGroups, items: SubnetGroups, absent: *unused}
   id: "{Name}"
-  reads: [memorydb:DescribeSubnetGroups, memorydb:ListTags]
-  skip:
-    - &default {when: Name == 'default', because: AWS's default}
+  reads: [DescribeSubnetGroups, ListTags]
+  skip: &default {when: Name == 'default', because: AWS's default}
   cloudformation:
     type: AWS::MemoryDB::SubnetGroup
-    name: SubnetGroupName
     noun: MemoryDbSubnetGroup
     details: *tags
     attributes: &arn {ARN: "{ARN}"}
-    settings:
-      - rename: {Name: SubnetGroupName}
-        set: {SubnetIds: "Subnets[].Identifier"}
-        ignore: [Subnets, VpcId]
-  code: {file: cache, words: [memorydb, subnet, subnets]}
+    rename: {Name: SubnetGroupName}
+    set: {SubnetIds: "Subnets[].Identifier"}
+    omit: [Subnets, VpcId]
+  code: {words: [memorydb, subnet, subnets]}
 
 aws_memorydb_parameter_group:
-  list: {call: memorydb:DescribeParameterGroups, items: ParameterGroups, absent: *unused}
+  list: {call: DescribeParameterGroups, items: ParameterGroups, absent: *unused}
   only: "!like(Name, 'default.*')"
   id: "{Name}"
-  reads: [memorydb:DescribeParameterGroups, memorydb:DescribeParameters, memorydb:ListTags]
+  reads: [DescribeParameterGroups, DescribeParameters, ListTags]
   cloudformation:
     type: AWS::MemoryDB::ParameterGroup
-    name: ParameterGroupName
     details: *tags
     attributes: *arn
-    settings:
-      - rename: {Name: ParameterGroupName}
-        note: its parameters are left out, because MemoryDB does not say which of them were changed
-  code: {file: cache, words: [memorydb, parameter, params]}
+    rename: {Name: ParameterGroupName}
+    note: its parameters are left out, because MemoryDB does not say which of them were changed
+  code: {words: [memorydb, parameter, params]}
 
 aws_memorydb_user:
-  list: {call: memorydb:DescribeUsers, items: Users, absent: *unused}
+  list: {call: DescribeUsers, items: Users, absent: *unused}
   id: "{Name}"
-  reads: [memorydb:DescribeUsers, memorydb:ListTags]
+  reads: [DescribeUsers, ListTags]
   skip: [*default, *deleting]
   cloudformation:
     type: AWS::MemoryDB::User
-    name: UserName
     details: *tags
     attributes: {Arn: "{ARN}"}
-    settings:
-      - rename: {Name: UserName, Authentication.Type: AuthenticationMode.Type}
-        ignore: [ACLNames, Authentication, MinimumEngineVersion]
-      - {when: Authentication.Type == 'password', unreadable: [AuthenticationMode.Passwords]}
-  settings:
+    rename: {Name: UserName, Authentication.Type: AuthenticationMode.Type}
+    omit: [ACLNames, Authentication, MinimumEngineVersion]
+    cases: {when: Authentication.Type == 'password', unreadable: [AuthenticationMode.Passwords]}
+  cases:
     - {when: Authentication.Type == 'password', unreadable: [authentication_mode.passwords], resent_with: [access_string]}
-  code: {file: cache, label: ["{user_name}"], first: [user_name]}
+  code: {label: ["{user_name}"], first: [user_name]}
 
 aws_memorydb_acl:
-  list: {call: memorydb:DescribeACLs, items: ACLs, absent: *unused}
+  list: {call: DescribeACLs, items: ACLs, absent: *unused}
   id: "{Name}"
-  reads: [memorydb:DescribeACLs, memorydb:ListTags]
+  reads: [DescribeACLs, ListTags]
   skip:
     - {when: Name == 'open-access', because: AWS's default}
     - *deleting
   cloudformation:
     type: AWS::MemoryDB::ACL
-    name: ACLName
     details: *tags
     attributes: {Arn: "{ARN}"}
-    settings:
-      - {rename: {Name: ACLName}, ignore: [Clusters, MinimumEngineVersion]}
+    rename: {Name: ACLName}
+    omit: [Clusters, MinimumEngineVersion]
     code: {links: {UserNames: aws_memorydb_user.id}}
-  code: {file: cache, words: [acl], links: {user_names: aws_memorydb_user.user_name}}
+  code: {words: [acl], links: {user_names: aws_memorydb_user.user_name}}

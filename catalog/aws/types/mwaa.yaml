@@ -1,36 +1,36 @@
+version: 2
+service: mwaa
+file: workflows
+
 aws_mwaa_environment:
-  list: {call: mwaa:ListEnvironments, items: Environments}
-  details:
-    - {as: Environment, call: mwaa:GetEnvironment, with: {Name: "{_value}"}, items: Environment}
+  list: {call: ListEnvironments, items: Environments}
+  details: {as: Environment, call: GetEnvironment, with: {Name: "{_value}"}, items: Environment}
   id: "{_value}"
-  reads: [mwaa:GetEnvironment]
+  reads: [GetEnvironment]
   skip:
     - {when: "like(Environment.Status, 'DELET*')", because: it is being deleted}
     - {when: Environment.Status == 'CREATE_FAILED', because: its creation failed}
   cloudformation:
     type: AWS::MWAA::Environment
-    name: Name
     noun: Airflow
     lift: [Environment]
     attributes: {Arn: "{Environment.Arn}", WebserverUrl: "{Environment.WebserverUrl}"}
-    settings:
-      - ignore: [LastUpdate, ServiceRoleArn]
-        defaults: {EndpointManagement: SERVICE, MaxWorkers: 10, MinWorkers: 1, WebserverAccessMode: PRIVATE_ONLY}
+    omit: [LastUpdate, ServiceRoleArn]
+    defaults: {EndpointManagement: SERVICE, MaxWorkers: 10, MinWorkers: 1, WebserverAccessMode: PRIVATE_ONLY}
+    cases:
       - when: "Environment.EnvironmentClass != 'mw1.micro' && !like(Environment.AirflowVersion, '1.*')"
         defaults: {MaxWebservers: 2, MinWebservers: 2, Schedulers: 2}
       - drift_only: true
-        ignore: [AirflowVersion, WeeklyMaintenanceWindowStart]
+        omit: [AirflowVersion, WeeklyMaintenanceWindowStart]
         defaults:
           EnvironmentClass: mw1.small
           LoggingConfiguration.DagProcessingLogs: &unlogged {Enabled: false}
           LoggingConfiguration.SchedulerLogs: *unlogged
           LoggingConfiguration.TaskLogs: {Enabled: true, LogLevel: INFO}
           LoggingConfiguration.W*Logs: *unlogged
-  settings:
-    - assigned: [worker_replacement_strategy]
-      defaults: {endpoint_management: SERVICE, max_workers: 10, min_workers: 1, webserver_access_mode: PRIVATE_ONLY}
+  omit: [worker_replacement_strategy]
+  defaults: {endpoint_management: SERVICE, max_workers: 10, min_workers: 1, webserver_access_mode: PRIVATE_ONLY}
   code:
-    file: workflows
     words: [mwaa]
     first: [name, airflow_version, environment_class, execution_role_arn, source_bucket_arn, dag_s3_path]
     identifiers: [webserver_url]

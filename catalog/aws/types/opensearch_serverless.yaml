@@ -1,26 +1,26 @@
+version: 2
+service: opensearchserverless
+file: search
+
 aws_opensearchserverless_collection:
-  list: {call: opensearchserverless:ListCollections, items: collectionSummaries}
+  list: {call: ListCollections, items: collectionSummaries}
   id: "{id}"
-  reads: [opensearchserverless:BatchGetCollection, opensearchserverless:ListTagsForResource]
+  reads: [BatchGetCollection, ListTagsForResource]
   arn: "{arn}"
-  skip:
-    - &gone {when: "like(status, ['DELETING', 'FAILED'])", because: "its status is {status}"}
+  skip: &gone {when: "like(status, ['DELETING', 'FAILED'])", because: "its status is {status}"}
   cloudformation:
     type: AWS::OpenSearchServerless::Collection
-    name: Name
     details:
-      - {as: Collection, call: opensearchserverless:BatchGetCollection, with: {ids: ["{id}"]}, items: "collectionDetails[0]"}
-      - {as: Tags, call: opensearchserverless:ListTagsForResource, with: {resourceArn: "{arn}"}, items: tags}
+      - {as: Collection, call: BatchGetCollection, with: {ids: ["{id}"]}, items: "collectionDetails[0]"}
+      - {as: Tags, call: ListTagsForResource, with: {resourceArn: "{arn}"}, items: tags}
     lift: [Collection]
     attributes: {Arn: "{arn}", CollectionEndpoint: "{Collection.collectionEndpoint}", DashboardEndpoint: "{Collection.dashboardEndpoint}"}
-    settings:
-      - ignore: [createdDate, failureCode, lastModifiedDate]
-        defaults: {DeletionProtection: DISABLED, StandbyReplicas: ENABLED, VectorOptions: {ServerlessVectorAcceleration: DISABLED}}
-  settings:
-    # Its encryption policy chooses the key.
-    - {assigned: [encryption_config], defaults: {standby_replicas: ENABLED}}
+    omit: [createdDate, failureCode, lastModifiedDate]
+    defaults: {DeletionProtection: DISABLED, StandbyReplicas: ENABLED, VectorOptions: {ServerlessVectorAcceleration: DISABLED}}
+  # Its encryption policy chooses the key.
+  omit: [encryption_config]
+  defaults: {standby_replicas: ENABLED}
   code:
-    file: search
     words: [collection]
     identifiers: [id, collection_endpoint, dashboard_endpoint]
     holds_data: true
@@ -30,70 +30,56 @@ aws_opensearchserverless_collection:
     outputs: [collection_endpoint]
 
 aws_opensearchserverless_security_policy:
-  list: {call: opensearchserverless:ListSecurityPolicies, each: [encryption, network], with: {type: "{_each}"}, items: securityPolicySummaries}
+  list: {call: ListSecurityPolicies, each: [encryption, network], with: {type: "{_each}"}, items: securityPolicySummaries}
   <<: &policy
     id: "{name}/{type}"
     managed: {id: "{name}/{type}"}
-    code: {file: search, label: ["{name}", "{name}_{type}"], words: [policy]}
-  reads: [opensearchserverless:GetSecurityPolicy]
+    code: {label: ["{name}", "{name}_{type}"], words: [policy]}
+  reads: [GetSecurityPolicy]
   cloudformation:
-    <<: &document
-      name: Name
-      settings:
-        - ignore: [createdDate, lastModifiedDate, policyVersion]
-      code: {label: ["{Name}", "{Name}_{Type}"]}
+    omit: [createdDate, lastModifiedDate, policyVersion]
     type: AWS::OpenSearchServerless::SecurityPolicy
     details:
-      - {as: Policy, call: opensearchserverless:GetSecurityPolicy, with: &key {name: "{name}", type: "{type}"}, items: to_string(securityPolicyDetail.policy)}
+      - {as: Policy, call: GetSecurityPolicy, with: &key {name: "{name}", type: "{type}"}, items: to_string(securityPolicyDetail.policy)}
 
 aws_opensearchserverless_access_policy:
   <<: *policy
-  list: {call: opensearchserverless:ListAccessPolicies, with: {type: data}, items: accessPolicySummaries}
-  reads: [opensearchserverless:GetAccessPolicy]
+  list: {call: ListAccessPolicies, with: {type: data}, items: accessPolicySummaries}
+  reads: [GetAccessPolicy]
   cloudformation:
-    <<: *document
+    omit: [createdDate, lastModifiedDate, policyVersion]
     type: AWS::OpenSearchServerless::AccessPolicy
-    details:
-      - {as: Policy, call: opensearchserverless:GetAccessPolicy, with: *key, items: to_string(accessPolicyDetail.policy)}
+    details: {as: Policy, call: GetAccessPolicy, with: *key, items: to_string(accessPolicyDetail.policy)}
 
 aws_opensearchserverless_lifecycle_policy:
   <<: *policy
-  list: {call: opensearchserverless:ListLifecyclePolicies, with: {type: retention}, items: lifecyclePolicySummaries}
-  reads: [opensearchserverless:BatchGetLifecyclePolicy]
+  list: {call: ListLifecyclePolicies, with: {type: retention}, items: lifecyclePolicySummaries}
+  reads: [BatchGetLifecyclePolicy]
   cloudformation:
-    <<: *document
+    omit: [createdDate, lastModifiedDate, policyVersion]
     type: AWS::OpenSearchServerless::LifecyclePolicy
     details:
-      - {as: Policy, call: opensearchserverless:BatchGetLifecyclePolicy, with: {identifiers: [*key]}, items: "to_string(lifecyclePolicyDetails[0].policy)"}
+      - {as: Policy, call: BatchGetLifecyclePolicy, with: {identifiers: [*key]}, items: "to_string(lifecyclePolicyDetails[0].policy)"}
 
 aws_opensearchserverless_security_config:
-  list: {call: opensearchserverless:ListSecurityConfigs, with: {type: saml}, items: securityConfigSummaries}
+  list: {call: ListSecurityConfigs, with: {type: saml}, items: securityConfigSummaries}
   id: "{id}"
-  reads: [opensearchserverless:GetSecurityConfig]
+  reads: [GetSecurityConfig]
   cloudformation:
     type: AWS::OpenSearchServerless::SecurityConfig
-    name: Name
-    details:
-      - {as: SamlOptions, call: opensearchserverless:GetSecurityConfig, with: {id: "{id}"}, items: securityConfigDetail.samlOptions}
-    settings:
-      - set: {Name: "split(id, '/')[-1]"}
-        ignore: [configVersion, createdDate, lastModifiedDate]
-        defaults: {SamlOptions.SessionTimeout: 60}
-  settings:
-    - defaults: {saml_options.session_timeout: 60}
-  code: {file: search}
+    details: {as: SamlOptions, call: GetSecurityConfig, with: {id: "{id}"}, items: securityConfigDetail.samlOptions}
+    set: {Name: "split(id, '/')[-1]"}
+    omit: [configVersion, createdDate, lastModifiedDate]
+    defaults: {SamlOptions.SessionTimeout: 60}
+  defaults: {saml_options.session_timeout: 60}
 
 aws_opensearchserverless_vpc_endpoint:
-  list: {call: opensearchserverless:ListVpcEndpoints, items: vpcEndpointSummaries}
+  list: {call: ListVpcEndpoints, items: vpcEndpointSummaries}
   id: "{id}"
-  reads: [ec2:DescribeVpcEndpoints, opensearchserverless:BatchGetVpcEndpoint]
-  skip: [*gone]
+  reads: [ec2:DescribeVpcEndpoints, BatchGetVpcEndpoint]
+  skip: *gone
   cloudformation:
     type: AWS::OpenSearchServerless::VpcEndpoint
-    name: Name
-    details:
-      - {as: Endpoint, call: opensearchserverless:BatchGetVpcEndpoint, with: {ids: ["{id}"]}, items: "vpcEndpointDetails[0]"}
+    details: {as: Endpoint, call: BatchGetVpcEndpoint, with: {ids: ["{id}"]}, items: "vpcEndpointDetails[0]"}
     lift: [Endpoint]
-    settings:
-      - ignore: [createdDate, failureCode]
-  code: {file: search}
+    omit: [createdDate, failureCode]

@@ -1,7 +1,11 @@
+version: 2
+service: ram
+file: organization
+
 aws_ram_resource_share:
-  list: {call: ram:GetResourceShares, with: {resourceOwner: SELF}, items: resourceShares}
+  list: {call: GetResourceShares, with: {resourceOwner: SELF}, items: resourceShares}
   id: "{resourceShareArn}"
-  reads: [ram:GetResourceShares, ram:ListResourceSharePermissions]
+  reads: [GetResourceShares, ListResourceSharePermissions]
   tags: listed
   skip:
     - {when: "like(status, ['DELET*', 'FAILED'])", because: "its status is {status}"}
@@ -9,37 +13,35 @@ aws_ram_resource_share:
     - {when: "like(name, 'LakeFormation-*')", because: Lake Formation made it}
   cloudformation:
     type: AWS::RAM::ResourceShare
-    name: Name
     details:
-      - as: PermissionArns
-        call: ram:ListResourceSharePermissions
-        with: {resourceShareArn: "{resourceShareArn}"}
-        items: "permissions[?!isResourceTypeDefault].arn"
-    settings:
-      - {drift_only: true, defaults: {AllowExternalPrincipals: true}}
-  code: {file: organization, words: [share]}
+      as: PermissionArns
+      call: ListResourceSharePermissions
+      with: {resourceShareArn: "{resourceShareArn}"}
+      items: "permissions[?!isResourceTypeDefault].arn"
+    cases: {drift_only: true, defaults: {AllowExternalPrincipals: true}}
+  code: {words: [share]}
 
 aws_ram_principal_association:
+  part_of: aws_ram_resource_share
   <<: &association
-    parent: aws_ram_resource_share
-    part: true
     belongs_to: "{resourceShareArn}"
     only: "like(status, ['ASSOCIATED', 'ASSOCIATING'])"
     id: "{resourceShareArn},{associatedEntity}"
-    reads: [ram:GetResourceShareAssociations]
-  list: {call: ram:GetResourceShareAssociations, with: {associationType: PRINCIPAL}, items: resourceShareAssociations}
+    reads: [GetResourceShareAssociations]
+  list: {call: GetResourceShareAssociations, with: {associationType: PRINCIPAL}, items: resourceShareAssociations}
   cloudformation:
-    <<: &in_share {type: AWS::RAM::ResourceShare, inline: true, takes: [associatedEntity]}
-    settings:
-      - rename: {associatedEntity: Principals}
-  code: {file: organization, label: ["{_parent}_{principal}"], first: [resource_share_arn]}
+    takes: [associatedEntity]
+    in_parent: true
+    rename: {associatedEntity: Principals}
+  code: {label: ["{_parent}_{principal}"], first: [resource_share_arn]}
 
 aws_ram_resource_association:
+  part_of: aws_ram_resource_share
   <<: *association
-  list: {call: ram:GetResourceShareAssociations, with: {associationType: RESOURCE}, items: resourceShareAssociations}
+  list: {call: GetResourceShareAssociations, with: {associationType: RESOURCE}, items: resourceShareAssociations}
   marks: {shared_through_ram: associatedEntity}
   cloudformation:
-    <<: *in_share
-    settings:
-      - rename: {associatedEntity: ResourceArns}
-  code: {file: organization, label: ["{_parent}_{resource_arn}"], first: [resource_share_arn]}
+    takes: [associatedEntity]
+    in_parent: true
+    rename: {associatedEntity: ResourceArns}
+  code: {label: ["{_parent}_{resource_arn}"], first: [resource_share_arn]}

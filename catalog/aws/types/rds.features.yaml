@@ -1,8 +1,12 @@
+version: 2
+service: rds
+file: database
+
 aws_rds_global_cluster:
-  list: {call: rds:DescribeGlobalClusters, items: GlobalClusters}
+  list: {call: DescribeGlobalClusters, items: GlobalClusters}
   only: "!like(Engine, ['docdb', 'neptune'])"
   id: "{GlobalClusterIdentifier}"
-  reads: [rds:DescribeGlobalClusters]
+  reads: [DescribeGlobalClusters]
   tags: listed
   skip:
     - &deleting {when: Status == 'deleting', because: it is being deleted}
@@ -14,44 +18,38 @@ aws_rds_global_cluster:
     type: AWS::RDS::GlobalCluster
     name: GlobalClusterIdentifier
     attributes: {GlobalEndpoint.Address: "{Endpoint}"}
-    settings:
-      # Its primary cluster has the database's name.
-      - ignore: [DatabaseName, Endpoint, GlobalClusterArn, GlobalClusterMembers, GlobalClusterResourceId, StorageEncryptionType]
-        off: [DeletionProtection, StorageEncrypted]
-        defaults: {EngineLifecycleSupport: open-source-rds-extended-support}
-      - {drift_only: true, ignore: [Engine, EngineVersion]}
-  settings:
-    - defaults: {engine_lifecycle_support: open-source-rds-extended-support, storage_encrypted: false}
+    # Its primary cluster has the database's name.
+    omit: [DatabaseName, Endpoint, GlobalClusterArn, GlobalClusterMembers, GlobalClusterResourceId, StorageEncryptionType]
+    off: [DeletionProtection, StorageEncrypted]
+    defaults: {EngineLifecycleSupport: open-source-rds-extended-support}
+    cases: {drift_only: true, omit: [Engine, EngineVersion]}
+  defaults: {engine_lifecycle_support: open-source-rds-extended-support, storage_encrypted: false}
   code:
-    file: database
     label: ["{global_cluster_identifier}"]
     words: [db, rds, global]
     first: [global_cluster_identifier, engine, engine_version]
     identifiers: [endpoint]
 
 aws_rds_cluster_endpoint:
-  parent: aws_rds_cluster
-  part: true
+  part_of: aws_rds_cluster
   list:
-    if: _parent.CustomEndpoints
-    call: rds:DescribeDBClusterEndpoints
+    when: _parent.CustomEndpoints
+    call: DescribeDBClusterEndpoints
     with: {DBClusterIdentifier: "{_parent.DBClusterIdentifier}"}
     items: DBClusterEndpoints
   only: EndpointType == 'CUSTOM'
   id: "{DBClusterEndpointIdentifier}"
-  reads: [rds:DescribeDBClusterEndpoints, rds:ListTagsForResource]
+  reads: [DescribeDBClusterEndpoints, ListTagsForResource]
   arn: "{DBClusterEndpointArn}"
-  skip: [*deleting]
+  skip: *deleting
   cloudformation:
     type: AWS::RDS::DBClusterEndpoint
     name: DBClusterEndpointIdentifier
-    details:
-      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{DBClusterEndpointArn}"}, items: TagList}
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBClusterEndpointArn}"}, items: TagList}
     ref: "{DBClusterEndpointArn}"
     attributes: {Endpoint: "{Endpoint}"}
     code: {label: ["{DBClusterEndpointIdentifier}"], links: {DBClusterIdentifier: _parent.id, "*Members": aws_rds_cluster_instance.id}}
   code:
-    file: database
     label: ["{cluster_endpoint_identifier}"]
     first: [cluster_endpoint_identifier, cluster_identifier]
     identifiers: [endpoint]
@@ -61,81 +59,67 @@ aws_rds_cluster_endpoint:
       static_members: aws_rds_cluster_instance.identifier
 
 aws_rds_cluster_role_association:
-  parent: aws_rds_cluster
-  part: true
+  part_of: aws_rds_cluster
   list: &roles {items: _parent.AssociatedRoles}
   only: &chosen "!like(RoleArn, '*:role/aws-service-role/*')"
   id: "{_parent.DBClusterIdentifier},{RoleArn}"
-  reads: [rds:DescribeDBClusters]
+  reads: [DescribeDBClusters]
   managed:
-    forms: [{type: aws_rds_cluster, argument: iam_roles, id: "{id},{_each}", all_of: "{id}"}]
-  cloudformation: {type: AWS::RDS::DBCluster, inline: true, settings: [{implied: true}]}
+    forms: {type: aws_rds_cluster, argument: iam_roles, id: "{id},{_each}", all_of: "{id}"}
+  cloudformation: {in_parent: true, implied: true}
   code:
-    file: database
     label: ["{_parent}_{feature_name|role_arn}"]
     links: {db_cluster_identifier: _parent.cluster_identifier}
 
 aws_db_instance_role_association:
-  parent: aws_db_instance
-  part: true
+  part_of: aws_db_instance
   list: *roles
   only: *chosen
   id: "{_parent.DBInstanceIdentifier},{RoleArn}"
-  reads: [rds:DescribeDBInstances]
-  cloudformation: {type: AWS::RDS::DBInstance, inline: true, settings: [{implied: true}]}
-  code: {file: database, label: ["{_parent}_{feature_name}"], links: {db_instance_identifier: _parent.identifier}}
+  reads: [DescribeDBInstances]
+  cloudformation: {in_parent: true, implied: true}
+  code: {label: ["{_parent}_{feature_name}"], links: {db_instance_identifier: _parent.identifier}}
 
 aws_rds_cluster_activity_stream:
-  parent: aws_rds_cluster
-  part: true
+  part_of: aws_rds_cluster
   list: {items: "_parent.{Status: ActivityStreamStatus}"}
   only: Status == 'started'
   id: "{_parent.DBClusterArn}"
-  reads: [rds:DescribeDBClusters]
-  cloudformation:
-    settings:
-      - lacks: CloudFormation cannot start an activity stream
+  reads: [DescribeDBClusters]
+  cloudformation: {cannot_write: CloudFormation cannot start an activity stream}
   code:
-    file: database
     provides: [id]
-    waits:
-      - {for: aws_rds_cluster_instance, via: [aws_rds_cluster], because: The stream needs a running instance.}
+    waits: {for: aws_rds_cluster_instance, via: [aws_rds_cluster], because: The stream needs a running instance.}
 
 aws_rds_integration:
-  list: {call: rds:DescribeIntegrations, items: Integrations, disabled: ["InvalidParameter*: *not available*", "InvalidParameter*: *not supported*"]}
+  list: {call: DescribeIntegrations, items: Integrations, disabled: ["InvalidParameter*: *not available*", "InvalidParameter*: *not supported*"]}
   id: "{IntegrationArn}"
-  reads: [rds:DescribeIntegrations]
+  reads: [DescribeIntegrations]
   tags: listed
-  skip:
-    - {when: "like(Status, ['deleting', 'failed'])", because: "its status is {Status}"}
+  skip: {when: "like(Status, ['deleting', 'failed'])", because: "its status is {Status}"}
   cloudformation:
     type: AWS::RDS::Integration
-    name: IntegrationName
-    settings:
-      - {ignore: [Errors], defaults: {DataFilter: "include: *.*"}}
-  settings:
-    - defaults: {data_filter: "include: *.*"}
+    omit: [Errors]
+    defaults: {DataFilter: "include: *.*"}
+  defaults: {data_filter: "include: *.*"}
   code:
-    file: database
     label: ["{integration_name}"]
     first: [integration_name, source_arn, target_arn]
-    waits:
-      - {for: aws_rds_cluster_instance, via: [aws_rds_cluster], because: The source needs a running instance.}
+    waits: {for: aws_rds_cluster_instance, via: [aws_rds_cluster], because: The source needs a running instance.}
 
 aws_db_instance_automated_backups_replication:
-  list: {call: rds:DescribeDBInstanceAutomatedBackups, items: DBInstanceAutomatedBackups}
+  list: {call: DescribeDBInstanceAutomatedBackups, items: DBInstanceAutomatedBackups}
   only: Status == 'replicating'
   id: "{DBInstanceAutomatedBackupsArn}"
-  reads: [rds:DescribeDBInstanceAutomatedBackups]
+  reads: [DescribeDBInstanceAutomatedBackups]
   cloudformation:
-    settings:
-      - lacks: "it has no type of its own, and is the AutomaticBackupReplicationRegion of {DBInstanceIdentifier}"
-  code: {file: database, label: ["{source_db_instance_arn}"], first: [source_db_instance_arn]}
+    cannot_write: "it has no type of its own, and is the AutomaticBackupReplicationRegion of {DBInstanceIdentifier}"
+  code: {label: ["{source_db_instance_arn}"], first: [source_db_instance_arn]}
 
 aws_db_snapshot:
-  list: {call: rds:DescribeDBSnapshots, with: &manual {SnapshotType: manual}, items: DBSnapshots}
+  list: {call: DescribeDBSnapshots, with: &manual {SnapshotType: manual}, items: DBSnapshots}
   id: "{DBSnapshotIdentifier}"
-  reads: [rds:DescribeDBSnapshotAttributes, rds:DescribeDBSnapshots]
+  reads: [DescribeDBSnapshotAttributes, DescribeDBSnapshots]
   tags: listed
   when_named: &data it holds data rather than settings
   cloudformation:
@@ -145,7 +129,6 @@ aws_db_snapshot:
     takes: [DBSnapshotIdentifier, DBInstanceIdentifier, TagList]
     code: {links: {DBInstanceIdentifier: aws_db_instance.id}}
   code:
-    file: database
     label: ["{db_snapshot_identifier}"]
     first: [db_snapshot_identifier]
     identifiers: [db_snapshot_arn]
@@ -153,10 +136,10 @@ aws_db_snapshot:
     links: {db_instance_identifier: aws_db_instance.identifier}
 
 aws_db_cluster_snapshot:
-  list: {call: rds:DescribeDBClusterSnapshots, with: *manual, items: DBClusterSnapshots}
+  list: {call: DescribeDBClusterSnapshots, with: *manual, items: DBClusterSnapshots}
   only: "!like(Engine, ['docdb', 'neptune'])"
   id: "{DBClusterSnapshotIdentifier}"
-  reads: [rds:DescribeDBClusterSnapshotAttributes, rds:DescribeDBClusterSnapshots]
+  reads: [DescribeDBClusterSnapshotAttributes, DescribeDBClusterSnapshots]
   tags: listed
   when_named: *data
   cloudformation:
@@ -166,7 +149,6 @@ aws_db_cluster_snapshot:
     takes: [DBClusterSnapshotIdentifier, DBClusterIdentifier, TagList]
     code: {links: {DBClusterIdentifier: aws_rds_cluster.id}}
   code:
-    file: database
     label: ["{db_cluster_snapshot_identifier}"]
     first: [db_cluster_snapshot_identifier]
     identifiers: [db_cluster_snapshot_arn]

@@ -1,30 +1,29 @@
+version: 2
+service: rds
+file: database
+
 aws_db_proxy:
-  list: {call: rds:DescribeDBProxies, items: DBProxies}
+  list: {call: DescribeDBProxies, items: DBProxies}
   id: "{DBProxyName}"
-  reads: [rds:DescribeDBProxies, rds:ListTagsForResource]
+  reads: [DescribeDBProxies, ListTagsForResource]
   arn: "{DBProxyArn}"
-  skip:
-    - &deleting {when: Status == 'deleting', because: it is being deleted}
+  skip: &deleting {when: Status == 'deleting', because: it is being deleted}
   cloudformation:
     type: AWS::RDS::DBProxy
-    name: DBProxyName
-    details:
-      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{DBProxyArn}"}, items: TagList}
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBProxyArn}"}, items: TagList}
     attributes: {DBProxyArn: "{DBProxyArn}", Endpoint: "{Endpoint}"}
-    settings:
-      - off: [DebugLogging, RequireTLS]
-        defaults: {DefaultAuthScheme: NONE, EndpointNetworkType: IPV4, IdleClientTimeout: 1800, TargetConnectionNetworkType: IPV4}
-      - drift_only: true
-        defaults:
-          Auth.AuthScheme: SECRETS
-          Auth.ClientPasswordAuthType: >-
-            {EngineFamily == 'MYSQL' && 'MYSQL_CACHING_SHA2_PASSWORD' || EngineFamily == 'POSTGRESQL' && 'POSTGRES_SCRAM_SHA_256'
-            || 'SQL_SERVER_AUTHENTICATION'}
-          Auth.IAMAuth: DISABLED
-  settings:
-    - defaults: {default_auth_scheme: NONE, endpoint_network_type: IPV4, idle_client_timeout: 1800, target_connection_network_type: IPV4}
+    off: [DebugLogging, RequireTLS]
+    defaults: {DefaultAuthScheme: NONE, EndpointNetworkType: IPV4, IdleClientTimeout: 1800, TargetConnectionNetworkType: IPV4}
+    cases:
+      drift_only: true
+      defaults:
+        Auth.AuthScheme: SECRETS
+        Auth.ClientPasswordAuthType: >-
+          {EngineFamily == 'MYSQL' && 'MYSQL_CACHING_SHA2_PASSWORD' || EngineFamily == 'POSTGRESQL' && 'POSTGRES_SCRAM_SHA_256'
+          || 'SQL_SERVER_AUTHENTICATION'}
+        Auth.IAMAuth: DISABLED
+  defaults: {default_auth_scheme: NONE, endpoint_network_type: IPV4, idle_client_timeout: 1800, target_connection_network_type: IPV4}
   code:
-    file: database
     words: [db, rds, proxy]
     first: [name, engine_family, role_arn]
     identifiers: [endpoint]
@@ -32,41 +31,34 @@ aws_db_proxy:
     outputs: [endpoint]
 
 aws_db_proxy_default_target_group:
-  parent: aws_db_proxy
-  part: true
-  list: {call: rds:DescribeDBProxyTargetGroups, with: &proxy {DBProxyName: "{_parent.DBProxyName}"}, items: TargetGroups}
+  part_of: aws_db_proxy
+  list: {call: DescribeDBProxyTargetGroups, with: &proxy {DBProxyName: "{_parent.DBProxyName}"}, items: TargetGroups}
   only: TargetGroupName == 'default'
-  id: "{_parent.DBProxyName}"
-  reads: [rds:DescribeDBProxyTargetGroups]
+  reads: [DescribeDBProxyTargetGroups]
   cloudformation:
     type: AWS::RDS::DBProxyTargetGroup
-    details:
-      - {as: _Targets, call: rds:DescribeDBProxyTargets, with: *proxy, items: Targets}
+    details: {as: _Targets, call: DescribeDBProxyTargets, with: *proxy, items: Targets}
     ref: "{TargetGroupArn}"
-    settings:
-      - rename: {ConnectionPoolConfig: ConnectionPoolConfigurationInfo}
-        set:
-          DBClusterIdentifiers: "_Targets[?Type == 'TRACKED_CLUSTER'].RdsResourceId"
-          DBInstanceIdentifiers: "_Targets[?Type == 'RDS_INSTANCE' && !TrackedClusterId].RdsResourceId"
-        ignore: [IsDefault]
-        defaults: {ConnectionPoolConfigurationInfo.ConnectionBorrowTimeout: 120, ConnectionPoolConfigurationInfo.MaxConnectionsPercent: 100}
-      - {drift_only: true, defaults: {ConnectionPoolConfigurationInfo.MaxIdleConnectionsPercent: 50}}
+    rename: {ConnectionPoolConfig: ConnectionPoolConfigurationInfo}
+    set:
+      DBClusterIdentifiers: "_Targets[?Type == 'TRACKED_CLUSTER'].RdsResourceId"
+      DBInstanceIdentifiers: "_Targets[?Type == 'RDS_INSTANCE' && !TrackedClusterId].RdsResourceId"
+    omit: [IsDefault]
+    defaults: {ConnectionPoolConfigurationInfo.ConnectionBorrowTimeout: 120, ConnectionPoolConfigurationInfo.MaxConnectionsPercent: 100}
+    cases: {drift_only: true, defaults: {ConnectionPoolConfigurationInfo.MaxIdleConnectionsPercent: 50}}
     code:
-      label: ["{_parent}"]
       links: {DBProxyName: _parent.id, DBClusterIdentifiers: aws_rds_cluster.id, DBInstanceIdentifiers: aws_db_instance.id}
-  code: {file: database, label: ["{_parent}"], links: {db_proxy_name: _parent.name}}
+  code: {label: ["{_parent}"], links: {db_proxy_name: _parent.name}}
 
 aws_db_proxy_target:
-  parent: aws_db_proxy_default_target_group
-  part: true
-  list: {call: rds:DescribeDBProxyTargets, with: *proxy, items: Targets}
+  part_of: aws_db_proxy_default_target_group
+  list: {call: DescribeDBProxyTargets, with: *proxy, items: Targets}
   # A tracked cluster brings its instances.
   only: "Type == 'TRACKED_CLUSTER' || !TrackedClusterId"
   id: "{_parent.DBProxyName}/{_parent.TargetGroupName}/{Type}/{RdsResourceId}"
-  reads: [rds:DescribeDBProxyTargets]
-  cloudformation: {type: AWS::RDS::DBProxyTargetGroup, inline: true, settings: [{implied: true}]}
+  reads: [DescribeDBProxyTargets]
+  cloudformation: {in_parent: true, implied: true}
   code:
-    file: database
     label: ["{_parent}"]
     first: [db_proxy_name, target_group_name]
     links:
@@ -78,27 +70,22 @@ aws_db_proxy_target:
       - {for: aws_rds_cluster_instance, via: [aws_rds_cluster], because: A proxy refuses a cluster that has no instance.}
 
 aws_db_proxy_endpoint:
-  parent: aws_db_proxy
-  part: true
+  part_of: aws_db_proxy
   belongs_to: "{DBProxyName}"
-  list: {call: rds:DescribeDBProxyEndpoints, items: DBProxyEndpoints}
+  list: {call: DescribeDBProxyEndpoints, items: DBProxyEndpoints}
   only: "!IsDefault"
   id: "{DBProxyName}/{DBProxyEndpointName}"
-  reads: [rds:DescribeDBProxyEndpoints, rds:ListTagsForResource]
+  reads: [DescribeDBProxyEndpoints, ListTagsForResource]
   arn: "{DBProxyEndpointArn}"
-  skip: [*deleting]
+  skip: *deleting
   cloudformation:
     type: AWS::RDS::DBProxyEndpoint
-    name: DBProxyEndpointName
-    details:
-      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{DBProxyEndpointArn}"}, items: TagList}
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBProxyEndpointArn}"}, items: TagList}
     ref: "{DBProxyEndpointName}"
     attributes: {DBProxyEndpointArn: "{DBProxyEndpointArn}", Endpoint: "{Endpoint}"}
-    settings:
-      - defaults: {EndpointNetworkType: IPV4, TargetRole: READ_WRITE}
+    defaults: {EndpointNetworkType: IPV4, TargetRole: READ_WRITE}
     code: {links: {DBProxyName: _parent.id}}
   code:
-    file: database
     label: ["{db_proxy_endpoint_name}"]
     first: [db_proxy_endpoint_name, db_proxy_name]
     identifiers: [endpoint]

@@ -1,8 +1,12 @@
+version: 2
+service: rds
+file: database
+
 aws_db_instance:
-  list: {call: rds:DescribeDBInstances, items: DBInstances}
+  list: {call: DescribeDBInstances, items: DBInstances}
   only: "!DBClusterIdentifier"
   id: "{DBInstanceIdentifier}"
-  reads: [rds:DescribeDBInstances]
+  reads: [DescribeDBInstances]
   tags: listed
   known_as: "[DbiResourceId, MasterUserSecret.SecretArn]"
   managed: {id: "{identifier}"}
@@ -25,7 +29,7 @@ aws_db_instance:
       Endpoint.Address: "{Endpoint.Address}"
       MasterUserSecret.SecretArn: "{MasterUserSecret.SecretArn}"
     facts: {publicly_accessible: "PubliclyAccessible == `true`"}
-    settings:
+    cases:
       - &instance
         rename:
           DBSubnetGroup.DBSubnetGroupName: DBSubnetGroupName
@@ -39,7 +43,7 @@ aws_db_instance:
           OptionGroupName: "OptionGroupMemberships[?!like(OptionGroupName, 'default:*')] | [0].OptionGroupName"
           Port: Endpoint.Port
           VPCSecurityGroups: "VpcSecurityGroups[].VpcSecurityGroupId"
-        ignore: [
+        omit: [
           ActivityStream*, AwsBackupRecoveryPointArn, DBInstanceAutomatedBackupsReplications, DbInstancePort, DBSecurityGroups, DBSubnetGroup,
           DomainMemberships, EnhancedMonitoringResourceArn, PrimaryEndpoint, StorageEncryptionType, VPCNetworkingEnabled,
         ]
@@ -59,18 +63,18 @@ aws_db_instance:
           PerformanceInsightsRetentionPeriod: 7
           PromotionTier: 1
           UpgradeRolloutOrder: second
-      - {when: "like(Engine, ['mysql', 'mariadb', 'postgres'])", ignore: [LicenseModel]}
+      - {when: "like(Engine, ['mysql', 'mariadb', 'postgres'])", omit: [LicenseModel]}
       - {when: "like(Engine, ['mysql', 'mariadb'])", defaults: {Port: 3306}}
       - {when: Engine == 'postgres', defaults: {Port: 5432}}
       - {when: "like(Engine, 'oracle-*')", defaults: {Port: 1521}}
       - {when: "like(Engine, 'sqlserver-*')", defaults: {Port: 1433}}
-      - {when: MultiAZ, ignore: [AvailabilityZone]}
+      - {when: MultiAZ, omit: [AvailabilityZone]}
       - {when: "StorageType == 'gp3' && AllocatedStorage < `400`", defaults: {Iops: 3000, StorageThroughput: 125}}
       - {when: MasterUserSecret, set: {ManageMasterUserPassword: "`true`"}}
       - when: "!MasterUserSecret && !ReadReplicaSourceDBInstanceIdentifier && !ReadReplicaSourceDBClusterIdentifier"
         unreadable: [MasterUserPassword]
       - when: &replica ReadReplicaSourceDBInstanceIdentifier || ReadReplicaSourceDBClusterIdentifier
-        ignore: [CharacterSetName, DBName, MasterUsername, StorageEncrypted]
+        omit: [CharacterSetName, DBName, MasterUsername, StorageEncrypted]
       - &managed_directory
         when: "DomainMemberships[0].IAMRoleName"
         set: {Domain: "DomainMemberships[0].Domain", DomainIAMRoleName: "DomainMemberships[0].IAMRoleName"}
@@ -87,16 +91,16 @@ aws_db_instance:
       - {when: "like(ActivityStreamStatus, 'start*')", note: CloudFormation cannot start its activity stream}
       - &picked
         drift_only: true
-        ignore: [AvailabilityZone, Engine, EngineVersion, MasterUserSecret, PerformanceInsightsKMSKeyId, Preferred*Window]
+        omit: [AvailabilityZone, Engine, EngineVersion, MasterUserSecret, PerformanceInsightsKMSKeyId, Preferred*Window]
         off: [PubliclyAccessible]
         defaults: {BackupRetentionPeriod: 1, CACertificateIdentifier: rds-ca-2019, LicenseModel: license-included}
       # The default was gp2, and is gp3.
       - {drift_only: true, defaults: {StorageType: "{like(StorageType, 'gp*') && StorageType || 'io1'}"}}
       - {drift_only: true, when: StorageType == 'gp3', defaults: {Iops: 12000, StorageThroughput: 500}}
-      - {drift_only: true, when: *replica, ignore: [AllocatedStorage], off: [BackupRetentionPeriod]}
+      - {drift_only: true, when: *replica, omit: [AllocatedStorage], off: [BackupRetentionPeriod]}
       - drift_only: true
         when: "length(VpcSecurityGroups || `[]`) == `1` && contains(_DefaultGroups || `[]`, VpcSecurityGroups[0].VpcSecurityGroupId)"
-        ignore: [VPCSecurityGroups]
+        omit: [VPCSecurityGroups]
     code:
       label: ["{DBInstanceIdentifier}"]
       first: [Engine, EngineVersion, DBInstanceClass, AllocatedStorage, DBName, MasterUsername, MasterUserPassword]
@@ -108,28 +112,28 @@ aws_db_instance:
         DBParameterGroupName: aws_db_parameter_group.id
         SourceDBClusterIdentifier: aws_rds_cluster.id
         SourceDBInstanceIdentifier: aws_db_instance.id
-  settings:
-    - defaults:
-        ca_cert_identifier: rds-ca-rsa2048-g1
-        backup_target: region
-        database_insights_mode: standard
-        engine_lifecycle_support: open-source-rds-extended-support
-        iops: 0
-        multi_az: false
-        network_type: IPV4
-        performance_insights_retention_period: 0
-        storage_throughput: 0
-    - {when: "like(_state.parameter_group_name, 'default.*')", assigned: [parameter_group_name]}
-    - {when: "like(_state.option_group_name, 'default:*')", assigned: [option_group_name]}
-    - {when: "like(Engine, ['mysql', 'mariadb', 'postgres'])", assigned: [license_model]}
+  defaults:
+    ca_cert_identifier: rds-ca-rsa2048-g1
+    backup_target: region
+    database_insights_mode: standard
+    engine_lifecycle_support: open-source-rds-extended-support
+    iops: 0
+    multi_az: false
+    network_type: IPV4
+    performance_insights_retention_period: 0
+    storage_throughput: 0
+  cases:
+    - {when: "like(_state.parameter_group_name, 'default.*')", omit: [parameter_group_name]}
+    - {when: "like(_state.option_group_name, 'default:*')", omit: [option_group_name]}
+    - {when: "like(Engine, ['mysql', 'mariadb', 'postgres'])", omit: [license_model]}
     # A failover moves it to another zone.
-    - {when: MultiAZ, assigned: [availability_zone]}
+    - {when: MultiAZ, omit: [availability_zone]}
     # Below this size gp3 has a fixed speed, and RDS refuses the arguments.
     - when: "StorageType == 'gp3' && AllocatedStorage < `400`"
       defaults: {iops: 3000, storage_throughput: 125}
     - {when: MasterUserSecret, supply: {manage_master_user_password: true}}
     - {when: "!MasterUserSecret && !ReadReplicaSourceDBInstanceIdentifier", unreadable: [password]}
-    - {when: ReadReplicaSourceDBInstanceIdentifier, restated: [db_name, username, engine, engine_version]}
+    - {when: ReadReplicaSourceDBInstanceIdentifier, omit: [db_name, username, engine, engine_version]}
     - when: "AutoMinorVersionUpgrade && !ReadReplicaSourceDBInstanceIdentifier"
       comment: &minor_versions
         engine_version: RDS installs minor versions by itself. When it has, shorten this to the major version, which allows for them all.
@@ -138,7 +142,6 @@ aws_db_instance:
     - when: "!ReadReplicaSourceDBInstanceIdentifier && !like(Engine, 'custom-*')"
       recorded: {skip_final_snapshot: false, final_snapshot_identifier: "{DBInstanceIdentifier}-final"}
   code:
-    file: database
     label: ["{identifier}"]
     words: [db, rds, database]
     first: [identifier, engine, engine_version, instance_class, allocated_storage, db_name, username, password]
@@ -151,83 +154,82 @@ aws_db_instance:
       parameter_group_name: aws_db_parameter_group.name
       replicate_source_db: aws_db_instance.identifier
     waits:
-      - for: [aws_internet_gateway, aws_internet_gateway_attachment]
-        via: [aws_db_subnet_group, aws_subnet, aws_vpc]
-        if: {publicly_accessible: true}
-        because: A public database needs the VPC's internet gateway.
+      for: [aws_internet_gateway, aws_internet_gateway_attachment]
+      via: [aws_db_subnet_group, aws_subnet, aws_vpc]
+      if: {publicly_accessible: true}
+      because: A public database needs the VPC's internet gateway.
     lookup: {by: {db_instance_identifier: identifier}, gives: [address, endpoint, resource_id]}
     outputs: [address]
 
 aws_rds_cluster:
-  list: {call: rds:DescribeDBClusters, items: DBClusters}
+  list: {call: DescribeDBClusters, items: DBClusters}
   only: "!like(Engine, ['docdb', 'neptune'])"
   id: "{DBClusterIdentifier}"
-  reads: [rds:DescribeDBClusters, rds:DescribeGlobalClusters]
+  reads: [DescribeDBClusters, DescribeGlobalClusters]
   tags: listed
   known_as: "[DbClusterResourceId, MasterUserSecret.SecretArn]"
   brings: {behind: [aws_appautoscaling_target]}
   cloudformation:
     type: AWS::RDS::DBCluster
     name: DBClusterIdentifier
-    details:
-      - *default_groups
+    details: *default_groups
     attributes:
       DBClusterArn: "{DBClusterArn}"
       DBClusterResourceId: "{DbClusterResourceId}"
       Endpoint.Address: "{Endpoint}"
       ReadEndpoint.Address: "{ReaderEndpoint}"
       MasterUserSecret.SecretArn: "{MasterUserSecret.SecretArn}"
-    settings:
-      - rename:
-          DBClusterParameterGroup: DBClusterParameterGroupName
-          DBSubnetGroup: DBSubnetGroupName
-          EnabledCloudwatchLogsExports: EnableCloudwatchLogsExports
-          GlobalWriteForwardingRequested: EnableGlobalWriteForwarding
-          HttpEndpointEnabled: EnableHttpEndpoint
-          IAMDatabaseAuthenticationEnabled: EnableIAMDatabaseAuthentication
-          InternetAccessGatewayEnabled: EnableInternetAccessGateway
-          ScalingConfigurationInfo: ScalingConfiguration
-          VPCNetworkingEnabled: EnableVPCNetworking
-        set:
-          EnableLocalWriteForwarding: "like(LocalWriteForwardingStatus, ['enabl*', 'requested'])"
-          VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"
-        ignore: [
-          ActivityStream*, AvailabilityZones, AwsBackupRecoveryPointArn, BacktrackConsumedChangeRecords, Capacity, CertificateDetails,
-          CloneGroupId, CrossAccountClone, CustomEndpoints, DataGroupDomainIdentifier, DBClusterMembers, DomainMemberships, HostedZoneId,
-          LimitlessDatabase, MultiAZ, PercentProgress, RdsCustomClusterConfiguration, ReadReplicaIdentifiers, ServerlessV2PlatformVersion,
-          StatusInfos,
-        ]
-        off: [
-          BacktrackWindow, CopyTagsToSnapshot, CustomDataGroupPresent, DeletionProtection, Enable*Forwarding, EnableHttpEndpoint,
-          EnableIAMDatabaseAuthentication, EnableInternetAccessGateway, MonitoringInterval, PerformanceInsightsEnabled, StorageEncrypted,
-        ]
-        defaults:
-          AutoMinorVersionUpgrade: true
-          ClusterScalabilityType: standard
-          DatabaseInsightsMode: standard
-          EnableVPCNetworking: true
-          EngineLifecycleSupport: open-source-rds-extended-support
-          EngineMode: provisioned
-          NetworkType: IPV4
-          PerformanceInsightsRetentionPeriod: 7
-          ScalingConfiguration.SecondsBeforeTimeout: 300
-          ScalingConfiguration.TimeoutAction: RollbackCapacityChange
-          StorageType: aurora
-          UpgradeRolloutOrder: second
-      - {when: "like(Engine, 'aurora*')", ignore: [AllocatedStorage, PubliclyAccessible]}
-      - {when: "like(DBClusterParameterGroup, 'default.*')", ignore: [DBClusterParameterGroupName]}
+    rename:
+      DBClusterParameterGroup: DBClusterParameterGroupName
+      DBSubnetGroup: DBSubnetGroupName
+      EnabledCloudwatchLogsExports: EnableCloudwatchLogsExports
+      GlobalWriteForwardingRequested: EnableGlobalWriteForwarding
+      HttpEndpointEnabled: EnableHttpEndpoint
+      IAMDatabaseAuthenticationEnabled: EnableIAMDatabaseAuthentication
+      InternetAccessGatewayEnabled: EnableInternetAccessGateway
+      ScalingConfigurationInfo: ScalingConfiguration
+      VPCNetworkingEnabled: EnableVPCNetworking
+    set:
+      EnableLocalWriteForwarding: "like(LocalWriteForwardingStatus, ['enabl*', 'requested'])"
+      VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"
+    omit: [
+      ActivityStream*, AvailabilityZones, AwsBackupRecoveryPointArn, BacktrackConsumedChangeRecords, Capacity, CertificateDetails,
+      CloneGroupId, CrossAccountClone, CustomEndpoints, DataGroupDomainIdentifier, DBClusterMembers, DomainMemberships, HostedZoneId,
+      LimitlessDatabase, MultiAZ, PercentProgress, RdsCustomClusterConfiguration, ReadReplicaIdentifiers, ServerlessV2PlatformVersion,
+      StatusInfos,
+    ]
+    off: [
+      BacktrackWindow, CopyTagsToSnapshot, CustomDataGroupPresent, DeletionProtection, Enable*Forwarding, EnableHttpEndpoint,
+      EnableIAMDatabaseAuthentication, EnableInternetAccessGateway, MonitoringInterval, PerformanceInsightsEnabled, StorageEncrypted,
+    ]
+    defaults:
+      AutoMinorVersionUpgrade: true
+      ClusterScalabilityType: standard
+      DatabaseInsightsMode: standard
+      EnableVPCNetworking: true
+      EngineLifecycleSupport: open-source-rds-extended-support
+      EngineMode: provisioned
+      NetworkType: IPV4
+      PerformanceInsightsRetentionPeriod: 7
+      ScalingConfiguration.SecondsBeforeTimeout: 300
+      ScalingConfiguration.TimeoutAction: RollbackCapacityChange
+      StorageType: aurora
+      UpgradeRolloutOrder: second
+    cases:
+      - {when: "like(Engine, 'aurora*')", omit: [AllocatedStorage, PubliclyAccessible]}
+      - {when: "like(DBClusterParameterGroup, 'default.*')", omit: [DBClusterParameterGroupName]}
       - {when: MasterUserSecret, set: {ManageMasterUserPassword: "`true`"}}
       - {when: "!MasterUserSecret && !ReplicationSourceIdentifier", unreadable: [MasterUserPassword]}
       - *managed_directory
       - when: "!(DBClusterOptionGroupMemberships[?!like(DBClusterOptionGroupName, 'default:*')])"
-        ignore: [DBClusterOptionGroupMemberships]
+        omit: [DBClusterOptionGroupMemberships]
       - drift_only: true
-        ignore: [Engine, EngineVersion, MasterUsername, MasterUserSecret, PerformanceInsightsKmsKeyId, Preferred*Window]
+        omit: [Engine, EngineVersion, MasterUsername, MasterUserSecret, PerformanceInsightsKmsKeyId, Preferred*Window]
         defaults: {Port: 3306, ScalingConfiguration.SecondsUntilAutoPause: 300, ServerlessV2ScalingConfiguration.SecondsUntilAutoPause: 300}
       - {drift_only: true, when: "like(Engine, '*postgres*')", defaults: {Port: 5432}}
       - drift_only: true
         when: "length(VpcSecurityGroups || `[]`) == `1` && contains(_DefaultGroups || `[]`, VpcSecurityGroups[0].VpcSecurityGroupId)"
-        ignore: [VpcSecurityGroupIds]
+        omit: [VpcSecurityGroupIds]
     code:
       label: ["{DBClusterIdentifier}"]
       first: [Engine, EngineVersion, DatabaseName, MasterUsername, MasterUserPassword]
@@ -237,18 +239,18 @@ aws_rds_cluster:
         DBSubnetGroupName: *subnet_group_id
         DomainIAMRoleName: aws_iam_role.id
         GlobalClusterIdentifier: aws_rds_global_cluster.id
-  settings:
-    - assigned: [availability_zones, ca_certificate_identifier]
-      elsewhere: {cluster_members: aws_rds_cluster_instance, iam_roles: aws_rds_cluster_role_association}
-      defaults:
-        database_insights_mode: standard
-        engine_lifecycle_support: open-source-rds-extended-support
-        monitoring_interval: 0
-        network_type: IPV4
-        performance_insights_retention_period: 0
-        storage_encrypted: false
-    - {when: "like(Engine, 'aurora*')", assigned: [allocated_storage]}
-    - {when: "like(DBClusterParameterGroup, 'default.*')", assigned: [db_cluster_parameter_group_name]}
+  omit: [availability_zones, ca_certificate_identifier]
+  elsewhere: {cluster_members: aws_rds_cluster_instance, iam_roles: aws_rds_cluster_role_association}
+  defaults:
+    database_insights_mode: standard
+    engine_lifecycle_support: open-source-rds-extended-support
+    monitoring_interval: 0
+    network_type: IPV4
+    performance_insights_retention_period: 0
+    storage_encrypted: false
+  cases:
+    - {when: "like(Engine, 'aurora*')", omit: [allocated_storage]}
+    - {when: "like(DBClusterParameterGroup, 'default.*')", omit: [db_cluster_parameter_group_name]}
     - {when: MasterUserSecret, supply: {manage_master_user_password: true}}
     - {when: "!MasterUserSecret && !ReplicationSourceIdentifier", unreadable: [master_password]}
     - {when: AutoMinorVersionUpgrade, comment: *minor_versions}
@@ -257,7 +259,6 @@ aws_rds_cluster:
         skip_final_snapshot: false
         final_snapshot_identifier: "{length(DBClusterIdentifier) < `58` && DBClusterIdentifier || DbClusterResourceId}-final"
   code:
-    file: database
     label: ["{cluster_identifier}"]
     words: [db, rds, database]
     first: [cluster_identifier, engine, engine_version, database_name, master_username, master_password]
@@ -272,12 +273,11 @@ aws_rds_cluster:
     outputs: [endpoint]
 
 aws_rds_cluster_instance:
-  parent: aws_rds_cluster
-  part: true
+  part_of: aws_rds_cluster
   belongs_to: "{DBClusterIdentifier}"
-  list: {call: rds:DescribeDBInstances, items: DBInstances}
+  list: {call: DescribeDBInstances, items: DBInstances}
   id: "{DBInstanceIdentifier}"
-  reads: [rds:DescribeDBClusters, rds:DescribeDBInstances]
+  reads: [DescribeDBClusters, DescribeDBInstances]
   tags: listed
   skip:
     - {when: "like(DBInstanceIdentifier, 'application-autoscaling-*')", because: Auto Scaling added this replica}
@@ -286,10 +286,10 @@ aws_rds_cluster_instance:
     type: AWS::RDS::DBInstance
     name: DBInstanceIdentifier
     attributes: {DBInstanceArn: "{DBInstanceArn}", Endpoint.Address: "{Endpoint.Address}"}
-    settings:
+    cases:
       - *instance
       # Its cluster sets these.
-      - ignore: [
+      - omit: [
           AllocatedStorage, BackupRetentionPeriod, CharacterSetName, DBName, DBSubnetGroupName, DeletionProtection,
           EnableCloudwatchLogsExports, EnableIAMDatabaseAuthentication, EngineLifecycleSupport, EngineVersion, KmsKeyId, LicenseModel,
           MasterUsername, MasterUserSecret, MultiAZ, Port, PreferredBackupWindow, StorageEncrypted, StorageType, VPCSecurityGroups,
@@ -299,125 +299,106 @@ aws_rds_cluster_instance:
       label: ["{DBInstanceIdentifier}"]
       first: [DBClusterIdentifier, Engine, DBInstanceClass]
       links: {DBClusterIdentifier: _parent.id, DBParameterGroupName: aws_db_parameter_group.id}
-  settings:
-    - restated: [engine_version, db_subnet_group_name, preferred_backup_window]
-      defaults: {ca_cert_identifier: rds-ca-rsa2048-g1, performance_insights_enabled: false, performance_insights_retention_period: 0, publicly_accessible: false}
-    - {when: "like(_state.db_parameter_group_name, 'default.*')", assigned: [db_parameter_group_name]}
+  omit: [engine_version, db_subnet_group_name, preferred_backup_window]
+  defaults: {ca_cert_identifier: rds-ca-rsa2048-g1, performance_insights_enabled: false, performance_insights_retention_period: 0, publicly_accessible: false}
+  cases: {when: "like(_state.db_parameter_group_name, 'default.*')", omit: [db_parameter_group_name]}
   code:
-    file: database
     label: ["{identifier}"]
     first: [identifier, cluster_identifier, engine, instance_class]
     identifiers: [endpoint]
     links: {cluster_identifier: _parent.cluster_identifier, engine: _parent.engine, db_parameter_group_name: aws_db_parameter_group.name}
 
 aws_db_subnet_group:
-  list: {call: rds:DescribeDBSubnetGroups, items: DBSubnetGroups}
+  list: {call: DescribeDBSubnetGroups, items: DBSubnetGroups}
   # RDS, DocumentDB and Neptune share one list. A group goes with the first engine, by name, whose cluster uses it.
-  details:
-    - {as: _Clusters, call: rds:DescribeDBClusters, shared: true, items: "sort_by(DBClusters || `[]`, &Engine)"}
+  details: {as: _Clusters, call: DescribeDBClusters, shared: true, items: "sort_by(DBClusters || `[]`, &Engine)"}
   only: "!like(pick(_Clusters, 'DBSubnetGroup', DBSubnetGroupName).Engine, ['docdb', 'neptune'])"
   id: "{DBSubnetGroupName}"
-  reads: [rds:DescribeDBSubnetGroups, rds:ListTagsForResource]
-  skip:
-    - {when: DBSubnetGroupName == 'default', because: AWS's default}
-  managed: {forms: [{type: [aws_docdb_subnet_group, aws_neptune_subnet_group], whole: true}]}
+  reads: [DescribeDBSubnetGroups, ListTagsForResource]
+  skip: {when: DBSubnetGroupName == 'default', because: AWS's default}
+  managed: {forms: {type: [aws_docdb_subnet_group, aws_neptune_subnet_group], whole: true}}
   cloudformation:
     type: AWS::RDS::DBSubnetGroup
-    name: DBSubnetGroupName
-    details:
-      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{DBSubnetGroupArn}"}, items: TagList}
-    settings:
-      - {set: {SubnetIds: "Subnets[].SubnetIdentifier"}, ignore: [Subnets, SupportedNetworkTypes, VpcId]}
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBSubnetGroupArn}"}, items: TagList}
+    set: {SubnetIds: "Subnets[].SubnetIdentifier"}
+    omit: [Subnets, SupportedNetworkTypes, VpcId]
   code:
-    file: database
     words: [db, subnet, subnets]
     lookup: {by: {name: name}, gives: [name]}
 
 aws_db_parameter_group:
-  list: {call: rds:DescribeDBParameterGroups, items: DBParameterGroups}
+  list: {call: DescribeDBParameterGroups, items: DBParameterGroups}
   only: "!like(DBParameterGroupFamily, 'neptune*')"
   id: "{DBParameterGroupName}"
-  reads: [rds:DescribeDBParameterGroups, rds:DescribeDBParameters, rds:ListTagsForResource]
-  skip:
-    - {when: "like(DBParameterGroupName, 'default.*')", because: AWS's default}
+  reads: [DescribeDBParameterGroups, DescribeDBParameters, ListTagsForResource]
+  skip: {when: "like(DBParameterGroupName, 'default.*')", because: AWS's default}
   cloudformation:
     type: AWS::RDS::DBParameterGroup
-    name: DBParameterGroupName
     details:
       - as: Parameters
-        call: rds:DescribeDBParameters
+        call: DescribeDBParameters
         with: {DBParameterGroupName: "{DBParameterGroupName}", Source: user}
         items: "entries(Parameters, 'ParameterName', 'ParameterValue')"
-      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{DBParameterGroupArn}"}, items: TagList}
-    settings:
-      - rename: {DBParameterGroupFamily: Family}
-  code: {file: database, words: [db, parameter, params]}
+      - {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBParameterGroupArn}"}, items: TagList}
+    rename: {DBParameterGroupFamily: Family}
+  code: {words: [db, parameter, params]}
 
 aws_rds_cluster_parameter_group:
-  list: {call: rds:DescribeDBClusterParameterGroups, items: DBClusterParameterGroups}
+  list: {call: DescribeDBClusterParameterGroups, items: DBClusterParameterGroups}
   only: "!like(DBParameterGroupFamily, ['docdb*', 'neptune*'])"
   id: "{DBClusterParameterGroupName}"
-  reads: [rds:DescribeDBClusterParameterGroups, rds:DescribeDBClusterParameters, rds:ListTagsForResource]
-  skip:
-    - {when: "like(DBClusterParameterGroupName, 'default.*')", because: AWS's default}
+  reads: [DescribeDBClusterParameterGroups, DescribeDBClusterParameters, ListTagsForResource]
+  skip: {when: "like(DBClusterParameterGroupName, 'default.*')", because: AWS's default}
   cloudformation:
     type: AWS::RDS::DBClusterParameterGroup
-    name: DBClusterParameterGroupName
     details:
       - as: Parameters
-        call: rds:DescribeDBClusterParameters
+        call: DescribeDBClusterParameters
         with: {DBClusterParameterGroupName: "{DBClusterParameterGroupName}", Source: user}
         items: "entries(Parameters, 'ParameterName', 'ParameterValue')"
-      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{DBClusterParameterGroupArn}"}, items: TagList}
-    settings:
-      - {rename: {DBParameterGroupFamily: Family}, ignore: [DBClusterParameterGroupArn]}
-  code: {file: database, words: [db, parameter, params]}
+      - {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBClusterParameterGroupArn}"}, items: TagList}
+    rename: {DBParameterGroupFamily: Family}
+    omit: [DBClusterParameterGroupArn]
+  code: {words: [db, parameter, params]}
 
 aws_db_option_group:
-  list: {call: rds:DescribeOptionGroups, items: OptionGroupsList}
+  list: {call: DescribeOptionGroups, items: OptionGroupsList}
   id: "{OptionGroupName}"
-  reads: [rds:DescribeOptionGroups, rds:ListTagsForResource]
-  skip:
-    - {when: "like(OptionGroupName, 'default:*')", because: AWS's default}
+  reads: [DescribeOptionGroups, ListTagsForResource]
+  skip: {when: "like(OptionGroupName, 'default:*')", because: AWS's default}
   cloudformation:
     type: AWS::RDS::OptionGroup
-    name: OptionGroupName
-    details:
-      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{OptionGroupArn}"}, items: TagList}
-    settings:
-      - set:
-          OptionConfigurations: >-
-            Options[].{OptionName: OptionName, OptionVersion: OptionVersion, Port: Port,
-            OptionSettings: OptionSettings[?Value && Value != DefaultValue].{Name: Name, Value: Value},
-            VpcSecurityGroupMemberships: VpcSecurityGroupMemberships[].VpcSecurityGroupId}
-        ignore: [AllowsVpcAndNonVpcInstanceMemberships, OptionGroupArn, Options, Source*, VpcId]
-      - {drift_only: true, ignore: [OptionConfigurations.OptionVersion]}
-  code: {file: database, words: [db, option, options]}
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{OptionGroupArn}"}, items: TagList}
+    set:
+      OptionConfigurations: >-
+        Options[].{OptionName: OptionName, OptionVersion: OptionVersion, Port: Port,
+        OptionSettings: OptionSettings[?Value && Value != DefaultValue].{Name: Name, Value: Value},
+        VpcSecurityGroupMemberships: VpcSecurityGroupMemberships[].VpcSecurityGroupId}
+    omit: [AllowsVpcAndNonVpcInstanceMemberships, OptionGroupArn, Options, Source*, VpcId]
+    cases: {drift_only: true, omit: [OptionConfigurations.OptionVersion]}
+  code: {words: [db, option, options]}
 
 aws_db_event_subscription:
-  list: {call: rds:DescribeEventSubscriptions, items: EventSubscriptionsList}
+  list: {call: DescribeEventSubscriptions, items: EventSubscriptionsList}
   # One that names a cluster of DocumentDB or Neptune first goes with that service.
   details:
-    - {as: _Clusters, if: "SourceType == 'db-cluster'", call: rds:DescribeDBClusters, shared: true, items: DBClusters}
+    - {as: _Clusters, when: "SourceType == 'db-cluster'", call: DescribeDBClusters, shared: true, items: DBClusters}
   only: "!like(pick(_Clusters, 'DBClusterIdentifier', SourceIdsList[0]).Engine, ['docdb', 'neptune'])"
   id: "{CustSubscriptionId}"
-  reads: [rds:DescribeEventSubscriptions, rds:ListTagsForResource]
-  managed: {forms: [{type: [aws_docdb_event_subscription, aws_neptune_event_subscription], whole: true}]}
+  reads: [DescribeEventSubscriptions, ListTagsForResource]
+  managed: {forms: {type: [aws_docdb_event_subscription, aws_neptune_event_subscription], whole: true}}
   cloudformation:
     type: AWS::RDS::EventSubscription
     name: SubscriptionName
-    details:
-      - {as: Tags, call: rds:ListTagsForResource, with: {ResourceName: "{EventSubscriptionArn}"}, items: TagList}
-    settings:
-      - rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
-        ignore: [CustomerAwsId, EventSubscriptionArn, SubscriptionCreationTime]
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{EventSubscriptionArn}"}, items: TagList}
+    rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
+    omit: [CustomerAwsId, EventSubscriptionArn, SubscriptionCreationTime]
     code:
       links:
         SourceIds: [
           aws_db_instance.id, aws_rds_cluster.id, aws_rds_cluster_instance.id, aws_docdb_cluster_instance.id, aws_neptune_cluster_instance.id,
         ]
   code:
-    file: database
     words: [db]
     links:
       source_ids: [

@@ -1,60 +1,63 @@
+version: 2
+service: redshift
+file: database
+
 aws_redshift_cluster:
-  list: {call: redshift:DescribeClusters, items: Clusters}
-  details:
-    - {as: _logging, call: redshift:DescribeLoggingStatus, with: {ClusterIdentifier: "{ClusterIdentifier}"}}
+  list: {call: DescribeClusters, items: Clusters}
+  details: {as: _logging, call: DescribeLoggingStatus, with: {ClusterIdentifier: "{ClusterIdentifier}"}}
   id: "{ClusterIdentifier}"
-  reads: [redshift:DescribeClusters, redshift:DescribeLoggingStatus]
+  reads: [DescribeClusters, DescribeLoggingStatus]
   tags: listed
   known_as: "[ClusterNamespaceArn, MasterPasswordSecretArn]"
   cloudformation:
     type: AWS::Redshift::Cluster
     name: ClusterIdentifier
     noun: Warehouse
+    # For drift alone, so a reader who may not ask loses nothing else.
     details:
-      # For drift alone, so a reader who may not ask loses nothing else.
-      - as: _DefaultGroups
-        call: ec2:DescribeSecurityGroups
-        shared: true
-        with: {Filters: [{Name: group-name, Values: [default]}]}
-        items: "SecurityGroups[].GroupId"
-        absent: [UnauthorizedOperation]
+      as: _DefaultGroups
+      call: ec2:DescribeSecurityGroups
+      shared: true
+      with: {Filters: [{Name: group-name, Values: [default]}]}
+      items: "SecurityGroups[].GroupId"
+      absent: [UnauthorizedOperation]
     attributes:
       ClusterNamespaceArn: "{ClusterNamespaceArn}"
       Endpoint.Address: "{Endpoint.Address}"
       MasterPasswordSecretArn: "{MasterPasswordSecretArn}"
     facts: {publicly_accessible: "PubliclyAccessible == `true`"}
-    settings:
-      - set:
-          AvailabilityZoneRelocation: "like(AvailabilityZoneRelocationStatus, '*enabl*')"
-          ClusterParameterGroupName: "ClusterParameterGroups[?!like(ParameterGroupName, 'default.*')] | [0].ParameterGroupName"
-          ClusterType: "NumberOfNodes > `1` && 'multi-node' || 'single-node'"
-          ElasticIp: ElasticIpStatus.ElasticIp
-          HsmClientCertificateIdentifier: HsmStatus.HsmClientCertificateIdentifier
-          HsmConfigurationIdentifier: HsmStatus.HsmConfigurationIdentifier
-          IamRoles: "IamRoles[].IamRoleArn"
-          MultiAZ: "like(MultiAZ, ['Enabled', 'enabled'])"
-          Port: Endpoint.Port
-          VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"
-        ignore: [
-          AquaConfiguration, AvailabilityZoneRelocationStatus, CatalogArn, ClusterNodes, ClusterParameterGroups, ClusterPublicKey,
-          ClusterRevisionNumber, ClusterSecurityGroups, DataTransferProgress, ElasticResizeNumberOfNodeOptions, Endpoint,
-          MultiAZSecondary, ResizeInfo, SnapshotScheduleIdentifier, TotalStorageCapacityInMegaBytes, VpcId, VpcSecurityGroups,
-        ]
-        off: [EnhancedVpcRouting, MultiAZ]
-        defaults:
-          AllowVersionUpgrade: true
-          AutomatedSnapshotRetentionPeriod: 1
-          ClusterSubnetGroupName: default
-          ClusterVersion: "1.0"
-          IdentityConfiguration.*: {Inherited: true}
-          KmsKeyId: AWS_OWNED_KMS_KEY
-          MaintenanceTrackName: current
-          ManualSnapshotRetentionPeriod: -1
-          NumberOfNodes: 1
-          Port: 5439
-      - {when: "IpAddressType == 'ipv4'", ignore: [IpAddressType]}
-      - {when: "!like(ExtraComputeForAutomaticOptimization, ['true', 'Enabled', 'enabled'])", ignore: [ExtraComputeForAutomaticOptimization]}
-      - {when: &movable "like(AvailabilityZoneRelocationStatus, '*enabl*') || like(MultiAZ, ['Enabled', 'enabled'])", ignore: [AvailabilityZone]}
+    set:
+      AvailabilityZoneRelocation: "like(AvailabilityZoneRelocationStatus, '*enabl*')"
+      ClusterParameterGroupName: "ClusterParameterGroups[?!like(ParameterGroupName, 'default.*')] | [0].ParameterGroupName"
+      ClusterType: "NumberOfNodes > `1` && 'multi-node' || 'single-node'"
+      ElasticIp: ElasticIpStatus.ElasticIp
+      HsmClientCertificateIdentifier: HsmStatus.HsmClientCertificateIdentifier
+      HsmConfigurationIdentifier: HsmStatus.HsmConfigurationIdentifier
+      IamRoles: "IamRoles[].IamRoleArn"
+      MultiAZ: "like(MultiAZ, ['Enabled', 'enabled'])"
+      Port: Endpoint.Port
+      VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"
+    omit: [
+      AquaConfiguration, AvailabilityZoneRelocationStatus, CatalogArn, ClusterNodes, ClusterParameterGroups, ClusterPublicKey,
+      ClusterRevisionNumber, ClusterSecurityGroups, DataTransferProgress, ElasticResizeNumberOfNodeOptions, Endpoint,
+      MultiAZSecondary, ResizeInfo, SnapshotScheduleIdentifier, TotalStorageCapacityInMegaBytes, VpcId, VpcSecurityGroups,
+    ]
+    off: [EnhancedVpcRouting, MultiAZ]
+    defaults:
+      AllowVersionUpgrade: true
+      AutomatedSnapshotRetentionPeriod: 1
+      ClusterSubnetGroupName: default
+      ClusterVersion: "1.0"
+      IdentityConfiguration.*: {Inherited: true}
+      KmsKeyId: AWS_OWNED_KMS_KEY
+      MaintenanceTrackName: current
+      ManualSnapshotRetentionPeriod: -1
+      NumberOfNodes: 1
+      Port: 5439
+    cases:
+      - {when: "IpAddressType == 'ipv4'", omit: [IpAddressType]}
+      - {when: "!like(ExtraComputeForAutomaticOptimization, ['true', 'Enabled', 'enabled'])", omit: [ExtraComputeForAutomaticOptimization]}
+      - {when: &movable "like(AvailabilityZoneRelocationStatus, '*enabl*') || like(MultiAZ, ['Enabled', 'enabled'])", omit: [AvailabilityZone]}
       - when: _logging.LoggingEnabled
         set:
           LoggingProperties: >-
@@ -71,34 +74,33 @@ aws_redshift_cluster:
       # Only the older node types start without it.
       - {when: "like(NodeType, ['dc*', 'ds*'])", off: [AvailabilityZoneRelocation]}
       - drift_only: true
-        ignore: [AvailabilityZone, PreferredMaintenanceWindow]
+        omit: [AvailabilityZone, PreferredMaintenanceWindow]
         off: [PubliclyAccessible]
         defaults: {AvailabilityZoneRelocation: true, Encrypted: true}
       - drift_only: true
         when: "length(VpcSecurityGroups || `[]`) == `1` && contains(_DefaultGroups || `[]`, VpcSecurityGroups[0].VpcSecurityGroupId)"
-        ignore: [VpcSecurityGroupIds]
+        omit: [VpcSecurityGroupIds]
     code:
-      label: ["{ClusterIdentifier}"]
       first: [NodeType, ClusterType, NumberOfNodes, DBName, MasterUsername, MasterUserPassword]
       provides: [MasterPasswordSecretArn]
       links:
         ClusterParameterGroupName: aws_redshift_parameter_group.id
         ClusterSubnetGroupName: aws_redshift_subnet_group.id
         LoggingProperties.BucketName: aws_s3_bucket.id
-  settings:
-    # Provider 5 would take these three as arguments.
-    - assigned: [cluster_public_key, cluster_revision_number, endpoint]
-      defaults:
-        cluster_subnet_group_name: default
-        cluster_version: "1.0"
-        enhanced_vpc_routing: false
-        kms_key_id: AWS_OWNED_KMS_KEY
-        maintenance_track_name: current
-      # Their defaults differ between versions of the provider.
-      keep: [encrypted, publicly_accessible]
-    - {when: "like(_state.cluster_parameter_group_name, 'default.*')", assigned: [cluster_parameter_group_name]}
+  # Provider 5 would take these three as arguments.
+  omit: [cluster_public_key, cluster_revision_number, endpoint]
+  defaults:
+    cluster_subnet_group_name: default
+    cluster_version: "1.0"
+    enhanced_vpc_routing: false
+    kms_key_id: AWS_OWNED_KMS_KEY
+    maintenance_track_name: current
+  # Their defaults differ between versions of the provider.
+  keep: [encrypted, publicly_accessible]
+  cases:
+    - {when: "like(_state.cluster_parameter_group_name, 'default.*')", omit: [cluster_parameter_group_name]}
     # Redshift may move it to another zone.
-    - {when: *movable, assigned: [availability_zone]}
+    - {when: *movable, omit: [availability_zone]}
     - {when: ElasticIpStatus.ElasticIp, supply: {elastic_ip: "{ElasticIpStatus.ElasticIp}"}}
     - {when: MasterPasswordSecretArn, supply: {manage_master_password: true}}
     - {when: "!MasterPasswordSecretArn", unreadable: [master_password]}
@@ -107,7 +109,6 @@ aws_redshift_cluster:
       keep: [skip_final_snapshot]
       comment: {skip_final_snapshot: "A destroy stops until you set final_snapshot_identifier and apply that."}
   code:
-    file: database
     label: ["{cluster_identifier}"]
     words: [redshift]
     first: [cluster_identifier, node_type, cluster_type, number_of_nodes, database_name, master_username, master_password]
@@ -118,123 +119,108 @@ aws_redshift_cluster:
       cluster_parameter_group_name: aws_redshift_parameter_group.name
       cluster_subnet_group_name: aws_redshift_subnet_group.name
     waits:
-      - for: [aws_internet_gateway, aws_internet_gateway_attachment]
-        via: [aws_redshift_subnet_group, aws_subnet, aws_vpc]
-        if: {publicly_accessible: true}
-        because: A public cluster needs the VPC's internet gateway.
+      for: [aws_internet_gateway, aws_internet_gateway_attachment]
+      via: [aws_redshift_subnet_group, aws_subnet, aws_vpc]
+      if: {publicly_accessible: true}
+      because: A public cluster needs the VPC's internet gateway.
     # The data source's endpoint lacks the port that the resource's has.
     lookup: {by: {cluster_identifier: cluster_identifier}, gives: [arn, cluster_identifier, cluster_namespace_arn]}
     outputs: [endpoint]
 
 aws_redshift_subnet_group:
-  list: {call: redshift:DescribeClusterSubnetGroups, items: ClusterSubnetGroups}
+  list: {call: DescribeClusterSubnetGroups, items: ClusterSubnetGroups}
   id: "{ClusterSubnetGroupName}"
-  reads: [redshift:DescribeClusterSubnetGroups]
+  reads: [DescribeClusterSubnetGroups]
   tags: listed
-  skip:
-    - {when: ClusterSubnetGroupName == 'default', because: AWS's default}
+  skip: {when: ClusterSubnetGroupName == 'default', because: AWS's default}
   cloudformation:
     type: AWS::Redshift::ClusterSubnetGroup
-    settings:
-      - set: {SubnetIds: "Subnets[].SubnetIdentifier"}
-        ignore: [Subnets, SupportedClusterIpAddressTypes, VpcId]
-        note: CloudFormation chooses its name, so a rebuilt one would have another
+    set: {SubnetIds: "Subnets[].SubnetIdentifier"}
+    omit: [Subnets, SupportedClusterIpAddressTypes, VpcId]
+    note: CloudFormation chooses its name, so a rebuilt one would have another
     code: {label: ["{_name}"]}
   code:
-    file: database
     words: [redshift, subnet, subnets]
     lookup: {by: {name: name}, gives: [name]}
 
 aws_redshift_parameter_group:
-  list: {call: redshift:DescribeClusterParameterGroups, items: ParameterGroups}
+  list: {call: DescribeClusterParameterGroups, items: ParameterGroups}
   id: "{ParameterGroupName}"
-  reads: [redshift:DescribeClusterParameterGroups, redshift:DescribeClusterParameters]
+  reads: [DescribeClusterParameterGroups, DescribeClusterParameters]
   tags: listed
-  skip:
-    - {when: "like(ParameterGroupName, 'default.*')", because: AWS's default}
+  skip: {when: "like(ParameterGroupName, 'default.*')", because: AWS's default}
   cloudformation:
     type: AWS::Redshift::ClusterParameterGroup
     name: ParameterGroupName
     details:
-      - as: Parameters
-        call: redshift:DescribeClusterParameters
-        with: {ParameterGroupName: "{ParameterGroupName}", Source: user}
-        items: "Parameters[].{ParameterName: ParameterName, ParameterValue: ParameterValue}"
-  code: {file: database, words: [redshift, parameter, params]}
+      as: Parameters
+      call: DescribeClusterParameters
+      with: {ParameterGroupName: "{ParameterGroupName}", Source: user}
+      items: "Parameters[].{ParameterName: ParameterName, ParameterValue: ParameterValue}"
+  code: {words: [redshift, parameter, params]}
 
 aws_redshift_logging:
-  <<: &of_cluster {parent: aws_redshift_cluster, part: true}
+  part_of: aws_redshift_cluster
   list: {items: _parent._logging}
   only: LoggingEnabled
-  id: "{_parent.ClusterIdentifier}"
-  reads: [redshift:DescribeLoggingStatus]
-  cloudformation: &in_cluster {type: AWS::Redshift::Cluster, inline: true, settings: [{implied: true}]}
+  reads: [DescribeLoggingStatus]
+  cloudformation: &in_cluster {in_parent: true, implied: true}
   code:
-    file: database
     first: [cluster_identifier]
     links: {bucket_name: aws_s3_bucket.bucket, cluster_identifier: _parent.cluster_identifier}
-    waits:
-      - {for: aws_s3_bucket_policy, via: [aws_s3_bucket], because: Redshift checks that it may write to the bucket.}
+    waits: {for: aws_s3_bucket_policy, via: [aws_s3_bucket], because: Redshift checks that it may write to the bucket.}
 
 aws_redshift_snapshot_copy:
-  <<: *of_cluster
+  part_of: aws_redshift_cluster
   list: {items: _parent.ClusterSnapshotCopyStatus}
   only: DestinationRegion
-  id: "{_parent.ClusterIdentifier}"
-  reads: [redshift:DescribeClusters]
+  reads: [DescribeClusters]
   cloudformation: *in_cluster
-  settings:
-    - defaults: {manual_snapshot_retention_period: -1, retention_period: 7}
+  defaults: {manual_snapshot_retention_period: -1, retention_period: 7}
   code:
-    file: database
     first: [cluster_identifier]
     links:
       cluster_identifier: _parent.cluster_identifier
       snapshot_copy_grant_name: aws_redshift_snapshot_copy_grant.snapshot_copy_grant_name
 
 aws_redshift_snapshot_copy_grant:
-  list: {call: redshift:DescribeSnapshotCopyGrants, items: SnapshotCopyGrants}
+  list: {call: DescribeSnapshotCopyGrants, items: SnapshotCopyGrants}
   id: "{SnapshotCopyGrantName}"
-  reads: [redshift:DescribeSnapshotCopyGrants]
+  reads: [DescribeSnapshotCopyGrants]
   tags: listed
   cloudformation:
     type: AWS::Redshift::SnapshotCopyGrant
-    name: SnapshotCopyGrantName
     ref: "arn:{_partition}:redshift:{_region}:{_account}:snapshotcopygrant:{SnapshotCopyGrantName}"
-  code: {file: database, label: ["{snapshot_copy_grant_name}"], first: [snapshot_copy_grant_name]}
+  code: {label: ["{snapshot_copy_grant_name}"], first: [snapshot_copy_grant_name]}
 
 aws_redshift_snapshot_schedule:
-  list: {call: redshift:DescribeSnapshotSchedules, items: SnapshotSchedules}
+  list: {call: DescribeSnapshotSchedules, items: SnapshotSchedules}
   id: "{ScheduleIdentifier}"
-  reads: [redshift:DescribeSnapshotSchedules]
+  reads: [DescribeSnapshotSchedules]
   tags: listed
   cloudformation:
     type: AWS::Redshift::SnapshotSchedule
     name: ScheduleIdentifier
     ref: "arn:{_partition}:redshift:{_region}:{_account}:snapshotschedule:{ScheduleIdentifier}"
-    settings:
-      - ignore: [AssociatedClusters, NextInvocations]
+    omit: [AssociatedClusters, NextInvocations]
     code: {label: ["{ScheduleIdentifier}"]}
-  code: {file: database, label: ["{identifier}"], words: [redshift], first: [identifier]}
+  code: {label: ["{identifier}"], words: [redshift], first: [identifier]}
 
 aws_redshift_snapshot_schedule_association:
-  <<: *of_cluster
+  part_of: aws_redshift_cluster
   list: {items: _parent.SnapshotScheduleIdentifier}
   only: _value
   id: "{_parent.ClusterIdentifier}/{_value}"
-  reads: [redshift:DescribeSnapshotSchedules]
-  cloudformation:
-    settings:
-      - lacks: CloudFormation cannot give a cluster a snapshot schedule
+  reads: [DescribeSnapshotSchedules]
+  cloudformation: {cannot_write: CloudFormation cannot give a cluster a snapshot schedule}
   code:
-    file: database
     links: {cluster_identifier: _parent.cluster_identifier, schedule_identifier: aws_redshift_snapshot_schedule.identifier}
 
 aws_redshift_cluster_snapshot:
-  list: {call: redshift:DescribeClusterSnapshots, with: {SnapshotType: manual}, items: Snapshots}
+  list: {call: DescribeClusterSnapshots, with: {SnapshotType: manual}, items: Snapshots}
   only: "!OwnerAccount || OwnerAccount == _account"
   id: "{SnapshotIdentifier}"
-  reads: [redshift:DescribeClusterSnapshots]
+  reads: [DescribeClusterSnapshots]
   tags: listed
   when_named: it holds data rather than settings
   cloudformation:
@@ -242,103 +228,91 @@ aws_redshift_cluster_snapshot:
     name: SnapshotIdentifier
     ref: "arn:{_partition}:redshift:{_region}:{_account}:snapshot:{ClusterIdentifier}/{SnapshotIdentifier}"
     takes: [AccountsWithRestoreAccess, ClusterIdentifier, ManualSnapshotRetentionPeriod, SnapshotIdentifier, Tags]
-    settings:
-      - defaults: {ManualSnapshotRetentionPeriod: -1}
+    defaults: {ManualSnapshotRetentionPeriod: -1}
     code: {links: {ClusterIdentifier: aws_redshift_cluster.id}}
   code:
-    file: database
     label: ["{snapshot_identifier}"]
     first: [snapshot_identifier]
     holds_data: true
     links: {cluster_identifier: aws_redshift_cluster.cluster_identifier}
 
 aws_redshift_event_subscription:
-  list: {call: redshift:DescribeEventSubscriptions, items: EventSubscriptionsList}
+  list: {call: DescribeEventSubscriptions, items: EventSubscriptionsList}
   id: "{CustSubscriptionId}"
-  reads: [redshift:DescribeEventSubscriptions]
+  reads: [DescribeEventSubscriptions]
   tags: listed
   cloudformation:
     type: AWS::Redshift::EventSubscription
     name: SubscriptionName
-    settings:
-      - rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
-        defaults: {Severity: INFO}
+    rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
+    defaults: {Severity: INFO}
     code: {links: {SourceIds: [aws_redshift_cluster.id, aws_redshift_parameter_group.id, aws_redshift_scheduled_action.id]}}
   code:
-    file: database
     words: [redshift]
     links: {source_ids: [aws_redshift_cluster.cluster_identifier, aws_redshift_parameter_group.name, aws_redshift_scheduled_action.name]}
 
 aws_redshift_scheduled_action:
-  list: {call: redshift:DescribeScheduledActions, items: ScheduledActions}
+  list: {call: DescribeScheduledActions, items: ScheduledActions}
   id: "{ScheduledActionName}"
-  reads: [redshift:DescribeScheduledActions]
+  reads: [DescribeScheduledActions]
   cloudformation:
     type: AWS::Redshift::ScheduledAction
-    name: ScheduledActionName
-    settings:
-      - {set: {Enable: State == 'ACTIVE'}, defaults: {Enable: true}}
+    set: {Enable: State == 'ACTIVE'}
+    defaults: {Enable: true}
     code: {links: {TargetAction.*.ClusterIdentifier: aws_redshift_cluster.id}}
   code:
-    file: database
     words: [redshift]
     links: {target_action.*.cluster_identifier: aws_redshift_cluster.cluster_identifier}
 
 aws_redshift_usage_limit:
-  <<: *of_cluster
+  part_of: aws_redshift_cluster
   belongs_to: "{ClusterIdentifier}"
-  list: {call: redshift:DescribeUsageLimits, items: UsageLimits}
+  list: {call: DescribeUsageLimits, items: UsageLimits}
   id: "{UsageLimitId}"
-  reads: [redshift:DescribeUsageLimits]
+  reads: [DescribeUsageLimits]
   tags: listed
   cloudformation:
     type: AWS::Redshift::UsageLimit
     ref: "arn:{_partition}:redshift:{_region}:{_account}:usagelimit:{UsageLimitId}"
-    settings:
-      - defaults: {BreachAction: log, Period: monthly}
-    code: {label: ["{_parent}_{FeatureType}"], links: {ClusterIdentifier: _parent.id}}
+    defaults: {BreachAction: log, Period: monthly}
+    code: {links: {ClusterIdentifier: _parent.id}}
   code:
-    file: database
     label: ["{_parent}_{feature_type}"]
     first: [cluster_identifier, feature_type, limit_type, amount]
     links: {cluster_identifier: _parent.cluster_identifier}
 
 # A root, since its cluster may be another account's.
 aws_redshift_endpoint_access:
-  list: {call: redshift:DescribeEndpointAccess, items: EndpointAccessList}
+  list: {call: DescribeEndpointAccess, items: EndpointAccessList}
   # The cluster's owner sees other accounts' endpoints too, without their subnets.
   only: SubnetGroupName
   id: "{EndpointName}"
-  reads: [redshift:DescribeEndpointAccess]
-  skip:
-    - {when: EndpointStatus == 'deleting', because: it is being deleted}
+  reads: [DescribeEndpointAccess]
+  skip: {when: EndpointStatus == 'deleting', because: it is being deleted}
   marks: {service_interface: "VpcEndpoint.NetworkInterfaces[].NetworkInterfaceId"}
   cloudformation:
     type: AWS::Redshift::EndpointAccess
     name: EndpointName
     attributes: {Address: "{Address}"}
-    settings:
-      - {set: {VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"}, defaults: {ResourceOwner: "{_account}"}}
+    set: {VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"}
+    defaults: {ResourceOwner: "{_account}"}
     code: {links: {ClusterIdentifier: aws_redshift_cluster.id, SubnetGroupName: aws_redshift_subnet_group.id}}
-  settings:
-    - defaults: {resource_owner: "{_account}"}
+  defaults: {resource_owner: "{_account}"}
   code:
-    file: database
     label: ["{endpoint_name}"]
     first: [endpoint_name, cluster_identifier]
     identifiers: [address]
     links: {cluster_identifier: aws_redshift_cluster.cluster_identifier, subnet_group_name: aws_redshift_subnet_group.name}
 
 aws_redshift_endpoint_authorization:
-  <<: *of_cluster
+  part_of: aws_redshift_cluster
   belongs_to: "{ClusterIdentifier}"
-  list: {call: redshift:DescribeEndpointAuthorization, items: EndpointAuthorizationList}
+  list: {call: DescribeEndpointAuthorization, items: EndpointAuthorizationList}
   only: Status == 'Authorized'
   id: "{Grantee}:{ClusterIdentifier}"
-  reads: [redshift:DescribeEndpointAuthorization]
+  reads: [DescribeEndpointAuthorization]
   cloudformation:
     type: AWS::Redshift::EndpointAuthorization
-    settings:
-      - rename: {AllowedVPCs: VpcIds, Grantee: Account}
-    code: {label: ["{_parent}"], links: {ClusterIdentifier: _parent.id}}
-  code: {file: database, label: ["{_parent}"], first: [cluster_identifier], links: {cluster_identifier: _parent.cluster_identifier}}
+    rename: {AllowedVPCs: VpcIds, Grantee: Account}
+    code: {links: {ClusterIdentifier: _parent.id}}
+  code: {label: ["{_parent}"], first: [cluster_identifier], links: {cluster_identifier: _parent.cluster_identifier}}

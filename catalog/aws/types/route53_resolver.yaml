@@ -1,36 +1,36 @@
+version: 2
+service: route53resolver
+file: dns
+
 aws_route53_resolver_endpoint:
-  list: {call: route53resolver:ListResolverEndpoints, items: ResolverEndpoints}
+  list: {call: ListResolverEndpoints, items: ResolverEndpoints}
   id: "{Id}"
-  reads: [route53resolver:GetResolverEndpoint, route53resolver:ListResolverEndpointIpAddresses, route53resolver:ListTagsForResource]
+  reads: [GetResolverEndpoint, ListResolverEndpointIpAddresses, ListTagsForResource]
   arn: "{Arn}"
-  skip:
-    - &gone {when: "like(Status, ['DELETING', 'FAILED'])", because: "its status is {Status}"}
+  skip: &gone {when: "like(Status, ['DELETING', 'FAILED'])", because: "its status is {Status}"}
   cloudformation:
     type: AWS::Route53Resolver::ResolverEndpoint
-    name: Name
     noun: ResolverEndpoint
     details:
-      - &tags {as: Tags, call: route53resolver:ListTagsForResource, with: {ResourceArn: "{Arn}"}, items: Tags}
+      - &tags {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{Arn}"}, items: Tags}
       - as: IpAddresses
-        call: route53resolver:ListResolverEndpointIpAddresses
+        call: ListResolverEndpointIpAddresses
         with: {ResolverEndpointId: "{Id}"}
         items: "sort_by(IpAddresses, &(Ip || Ipv6 || SubnetId))"
     attributes: &arn {Arn: "{Arn}"}
-    settings:
-      - ignore: ["**.*Time", CreatorRequestId, IpAddresses.IpId]
-        off: ["*Enabled"]
-        defaults: {Protocols: [Do53], ResolverEndpointType: IPV4}
-      - {drift_only: true, ignore: [IpAddresses.Ip, IpAddresses.Ipv6]}
-  settings:
-    - defaults: {protocols: [Do53], resolver_endpoint_type: IPV4, rni_enhanced_metrics_enabled: false, target_name_server_metrics_enabled: false}
-    - {when: OutpostArn, note: the provider cannot place it on an outpost}
-  code: {file: dns, label: ["{name}", "{direction}"], words: [resolver], first: [name, direction]}
+    omit: ["**.*Time", CreatorRequestId, IpAddresses.IpId]
+    off: ["*Enabled"]
+    defaults: {Protocols: [Do53], ResolverEndpointType: IPV4}
+    cases: {drift_only: true, omit: [IpAddresses.Ip, IpAddresses.Ipv6]}
+  defaults: {protocols: [Do53], resolver_endpoint_type: IPV4, rni_enhanced_metrics_enabled: false, target_name_server_metrics_enabled: false}
+  cases: {when: OutpostArn, note: the provider cannot place it on an outpost}
+  code: {label: ["{name}", "{direction}"], words: [resolver], first: [name, direction]}
 
 aws_route53_resolver_rule:
-  list: {call: route53resolver:ListResolverRules, items: ResolverRules}
+  list: {call: ListResolverRules, items: ResolverRules}
   only: "!like(Id, 'rslvr-autodefined-*')"
   id: "{Id}"
-  reads: [route53resolver:GetResolverRule, route53resolver:ListTagsForResource]
+  reads: [GetResolverRule, ListTagsForResource]
   arn: "{Arn}"
   brings: {holds: [aws_route53_resolver_rule_association]}
   skip:
@@ -38,35 +38,36 @@ aws_route53_resolver_rule:
     - &shared {when: OwnerId && OwnerId != _account, because: "account {OwnerId} shares it with this one"}
   cloudformation:
     type: AWS::Route53Resolver::ResolverRule
-    name: Name
     noun: ResolverRule
-    details: [*tags]
+    details: *tags
     attributes: *arn
-    settings:
-      - {ignore: ["*Time", CreatorRequestId], defaults: {TargetIps.Port: 53, TargetIps.Protocol: Do53}}
-  code: {file: dns, label: ["{name}", "{domain_name}"], words: [resolver], first: [name, domain_name, rule_type]}
+    omit: ["*Time", CreatorRequestId]
+    defaults: {TargetIps.Port: 53, TargetIps.Protocol: Do53}
+  code: {label: ["{name}", "{domain_name}"], words: [resolver], first: [name, domain_name, rule_type]}
 
 aws_route53_resolver_rule_association:
-  # The default VPC is skipped, and its settings are not.
-  <<: &of_vpc {parent: aws_vpc, companion: true, id: "{Id}"}
+  companion_of: aws_vpc
   belongs_to: "{VPCId}"
   list:
-    call: route53resolver:ListResolverRuleAssociations
+    call: ListResolverRuleAssociations
     items: "ResolverRuleAssociations[?!like(ResolverRuleId, 'rslvr-autodefined-*')]"
-  reads: [route53resolver:GetResolverRuleAssociation]
+  # The default VPC is skipped, and its settings are not.
+  id: "{Id}"
+  reads: [GetResolverRuleAssociation]
   skip:
     - *gone
     - &shared_vpc {when: _parent.OwnerId && _parent.OwnerId != _account, because: "its VPC belongs to account {_parent.OwnerId}"}
   cloudformation:
     type: AWS::Route53Resolver::ResolverRuleAssociation
+    name: null
     noun: RuleAssociation
     code: {label: ["{VPCId}_{ResolverRuleId}", "{Name}", "{VPCId}"]}
-  code: {file: dns, label: ["{vpc_id}_{resolver_rule_id}", "{name}", "{vpc_id}"]}
+  code: {label: ["{vpc_id}_{resolver_rule_id}", "{name}", "{vpc_id}"]}
 
 aws_route53_resolver_query_log_config:
-  list: {call: route53resolver:ListResolverQueryLogConfigs, items: ResolverQueryLogConfigs}
+  list: {call: ListResolverQueryLogConfigs, items: ResolverQueryLogConfigs}
   id: "{Id}"
-  reads: [route53resolver:GetResolverQueryLogConfig, route53resolver:ListTagsForResource]
+  reads: [GetResolverQueryLogConfig, ListTagsForResource]
   arn: "{Arn}"
   brings: {holds: [aws_route53_resolver_query_log_config_association]}
   skip:
@@ -75,125 +76,119 @@ aws_route53_resolver_query_log_config:
     - {when: "like(DestinationArn, '*:aws-security-data-lake-*')", because: Security Lake made it}
   cloudformation:
     type: AWS::Route53Resolver::ResolverQueryLoggingConfig
-    name: Name
     noun: QueryLog
-    details: [*tags]
+    details: *tags
     attributes: *arn
-  code: {file: dns, words: [resolver, query, log, logs]}
+  code: {words: [resolver, query, log, logs]}
 
 aws_route53_resolver_query_log_config_association:
-  <<: *of_vpc
+  companion_of: aws_vpc
   belongs_to: "{ResourceId}"
-  list: {call: route53resolver:ListResolverQueryLogConfigAssociations, items: ResolverQueryLogConfigAssociations}
-  reads: [route53resolver:GetResolverQueryLogConfigAssociation]
+  list: {call: ListResolverQueryLogConfigAssociations, items: ResolverQueryLogConfigAssociations}
+  id: "{Id}"
+  reads: [GetResolverQueryLogConfigAssociation]
   skip: [*gone, *shared_vpc]
   cloudformation:
     type: AWS::Route53Resolver::ResolverQueryLoggingConfigAssociation
     noun: QueryLogAssociation
-    code: &by_vpc {label: ["{ResourceId}"]}
-  code: &vpc_setting {file: dns, label: ["{resource_id}"], first: [resource_id]}
+  code: &vpc_setting {label: ["{resource_id}"], first: [resource_id]}
 
 aws_route53_resolver_config:
-  <<: *of_vpc
+  companion_of: aws_vpc
   belongs_to: "{ResourceId}"
-  list: {call: route53resolver:ListResolverConfigs, items: ResolverConfigs}
+  list: {call: ListResolverConfigs, items: ResolverConfigs}
   only: "like(AutodefinedReverse, 'DISABL*')"
-  reads: [route53resolver:ListResolverConfigs]
-  skip: [*shared_vpc]
+  id: "{Id}"
+  reads: [ListResolverConfigs]
+  skip: *shared_vpc
   cloudformation:
     type: AWS::Route53Resolver::ResolverConfig
     noun: ResolverConfig
     ref: "{ResourceId}"
-    settings:
-      - set: {AutodefinedReverseFlag: "'DISABLE'"}
-    code: *by_vpc
+    set: {AutodefinedReverseFlag: "'DISABLE'"}
   code: *vpc_setting
 
 aws_route53_resolver_dnssec_config:
-  <<: *of_vpc
+  companion_of: aws_vpc
   belongs_to: "{ResourceId}"
-  list: {call: route53resolver:ListResolverDnssecConfigs, items: ResolverDnssecConfigs}
+  list: {call: ListResolverDnssecConfigs, items: ResolverDnssecConfigs}
   only: "like(ValidationStatus, 'ENABL*')"
-  reads: [route53resolver:ListResolverDnssecConfigs]
-  skip: [*shared_vpc]
-  cloudformation: {type: AWS::Route53Resolver::ResolverDNSSECConfig, noun: DnssecValidation, code: *by_vpc}
+  id: "{Id}"
+  reads: [ListResolverDnssecConfigs]
+  skip: *shared_vpc
+  cloudformation: {type: AWS::Route53Resolver::ResolverDNSSECConfig, noun: DnssecValidation}
   code: *vpc_setting
 
 aws_route53_resolver_firewall_config:
-  <<: *of_vpc
+  companion_of: aws_vpc
   belongs_to: "{ResourceId}"
-  list: {call: route53resolver:ListFirewallConfigs, items: FirewallConfigs}
+  list: {call: ListFirewallConfigs, items: FirewallConfigs}
   only: FirewallFailOpen == 'ENABLED'
-  reads: [route53resolver:ListFirewallConfigs]
-  skip: [*shared_vpc]
+  id: "{Id}"
+  reads: [ListFirewallConfigs]
+  skip: *shared_vpc
   cloudformation:
     type: AWS::Route53Resolver::FirewallConfig
     noun: DnsFirewallConfig
     ref: "arn:{_partition}:route53resolver:{_region}:{_account}:firewall-config/{Id}"
-    code: *by_vpc
   code: *vpc_setting
 
 aws_route53_resolver_firewall_domain_list:
-  list: {call: route53resolver:ListFirewallDomainLists, items: FirewallDomainLists}
+  list: {call: ListFirewallDomainLists, items: FirewallDomainLists}
   only: "!ManagedOwnerName"
   id: "{Id}"
-  reads: [route53resolver:GetFirewallDomainList, route53resolver:ListFirewallDomains, route53resolver:ListTagsForResource]
+  reads: [GetFirewallDomainList, ListFirewallDomains, ListTagsForResource]
   arn: "{Arn}"
   skip:
     - *gone
     - {when: FirewallRuleGroupId, because: "a rule of {FirewallRuleGroupId} fills it"}
   cloudformation:
     type: AWS::Route53Resolver::FirewallDomainList
-    name: Name
     noun: DomainList
     details:
       - *tags
-      - {as: Domains, call: route53resolver:ListFirewallDomains, with: {FirewallDomainListId: "{Id}"}, items: Domains}
+      - {as: Domains, call: ListFirewallDomains, with: {FirewallDomainListId: "{Id}"}, items: Domains}
     attributes: *arn
-    settings:
-      - ignore: [Category, FirewallRuleGroupId, FirewallThreatProtectionId, ManagedListType]
-  code: {file: dns, words: [domain]}
+    omit: [Category, FirewallRuleGroupId, FirewallThreatProtectionId, ManagedListType]
+  code: {words: [domain]}
 
 aws_route53_resolver_firewall_rule_group:
-  list: {call: route53resolver:ListFirewallRuleGroups, items: FirewallRuleGroups}
+  list: {call: ListFirewallRuleGroups, items: FirewallRuleGroups}
   id: "{Id}"
-  reads: [route53resolver:GetFirewallRuleGroup, route53resolver:ListTagsForResource]
+  reads: [GetFirewallRuleGroup, ListTagsForResource]
   arn: "{Arn}"
   brings: {holds: [aws_route53_resolver_firewall_rule_group_association]}
-  skip: [*shared]
-  cloudformation: {type: AWS::Route53Resolver::FirewallRuleGroup, name: Name, noun: DnsRuleGroup, details: [*tags], attributes: *arn}
-  code: {file: dns, words: [rule, rules]}
+  skip: *shared
+  cloudformation: {type: AWS::Route53Resolver::FirewallRuleGroup, noun: DnsRuleGroup, details: *tags, attributes: *arn}
+  code: {words: [rule, rules]}
 
 aws_route53_resolver_firewall_rule:
-  parent: aws_route53_resolver_firewall_rule_group
-  part: true
-  list: &rules {call: route53resolver:ListFirewallRules, shared: true, with: {FirewallRuleGroupId: "{_parent.Id}"}, items: FirewallRules}
-  details:
-    - {<<: *rules, as: _Rules}
+  part_of: aws_route53_resolver_firewall_rule_group
+  list: &rules {call: ListFirewallRules, shared: true, with: {FirewallRuleGroupId: "{_parent.Id}"}, items: FirewallRules}
+  details: {<<: *rules, as: _Rules}
   id: "{_parent.Id}:{FirewallDomainListId || FirewallThreatProtectionId || Priority}"
-  reads: [route53resolver:ListFirewallRules]
+  reads: [ListFirewallRules]
   skip:
     - {when: "!FirewallDomainListId && !FirewallThreatProtectionId", because: "the provider has no form for the kind of rule that {Name} is"}
     - when: "FirewallDomainListId && _Rules && pick(_Rules, 'FirewallDomainListId', FirewallDomainListId).Priority != Priority"
       because: "{Name} shares its domain list with another rule, and the provider knows a rule only by its list"
   cloudformation:
-    type: AWS::Route53Resolver::FirewallRuleGroup
-    inline: true
-    under: FirewallRules
-    settings:
-      - ignore: [FirewallRules.*Time, FirewallRules.CreatorRequestId, FirewallRules.FirewallRuleGroupId]
-        defaults: {FirewallRules.FirewallDomainRedirectionAction: INSPECT_REDIRECTION_DOMAIN}
-      - when: FirewallRuleType.DnsThreatProtection
-        set:
-          FirewallRules.ConfidenceThreshold: FirewallRuleType.DnsThreatProtection.ConfidenceThreshold
-          FirewallRules.DnsThreatProtection: FirewallRuleType.DnsThreatProtection.Value
-  code: {file: dns, first: [name, firewall_rule_group_id, priority, action]}
+    in_parent: FirewallRules
+    omit: [FirewallRules.*Time, FirewallRules.CreatorRequestId, FirewallRules.FirewallRuleGroupId]
+    defaults: {FirewallRules.FirewallDomainRedirectionAction: INSPECT_REDIRECTION_DOMAIN}
+    cases:
+      when: FirewallRuleType.DnsThreatProtection
+      set:
+        FirewallRules.ConfidenceThreshold: FirewallRuleType.DnsThreatProtection.ConfidenceThreshold
+        FirewallRules.DnsThreatProtection: FirewallRuleType.DnsThreatProtection.Value
+  code: {first: [name, firewall_rule_group_id, priority, action]}
 
 aws_route53_resolver_firewall_rule_group_association:
-  <<: *of_vpc
+  companion_of: aws_vpc
   belongs_to: "{VpcId}"
-  list: {call: route53resolver:ListFirewallRuleGroupAssociations, items: FirewallRuleGroupAssociations}
-  reads: [route53resolver:GetFirewallRuleGroupAssociation, route53resolver:ListTagsForResource]
+  list: {call: ListFirewallRuleGroupAssociations, items: FirewallRuleGroupAssociations}
+  id: "{Id}"
+  reads: [GetFirewallRuleGroupAssociation, ListTagsForResource]
   arn: "{Arn}"
   skip:
     - *gone
@@ -201,12 +196,10 @@ aws_route53_resolver_firewall_rule_group_association:
     - {when: ManagedOwnerName, because: "{ManagedOwnerName} made it"}
   cloudformation:
     type: AWS::Route53Resolver::FirewallRuleGroupAssociation
+    name: null
     noun: DnsFirewallAssociation
-    details: [*tags]
-    settings:
-      - defaults: {MutationProtection: DISABLED}
-    code: {label: ["{VpcId}_{FirewallRuleGroupId}", "{VpcId}"]}
-  settings:
-    - defaults: {mutation_protection: DISABLED}
+    details: *tags
+    defaults: {MutationProtection: DISABLED}
+  defaults: {mutation_protection: DISABLED}
   # The console's name for it is made of ids.
-  code: {file: dns, label: ["{vpc_id}_{firewall_rule_group_id}", "{vpc_id}"]}
+  code: {label: ["{vpc_id}_{firewall_rule_group_id}", "{vpc_id}"]}

@@ -1,43 +1,36 @@
+version: 2
+service: rum
+file: monitoring
+
 aws_rum_app_monitor:
-  list: {call: rum:ListAppMonitors, items: AppMonitorSummaries}
+  list: {call: ListAppMonitors, items: AppMonitorSummaries}
   id: "{Name}"
-  reads: [rum:GetAppMonitor]
+  reads: [GetAppMonitor]
   known_as: Id
-  skip:
-    - {when: State == 'DELETING', because: it is being deleted}
+  skip: {when: State == 'DELETING', because: it is being deleted}
   cloudformation:
     type: AWS::RUM::AppMonitor
-    name: Name
-    details:
-      - {as: Monitor, call: rum:GetAppMonitor, with: {Name: "{Name}"}, items: AppMonitor}
+    details: {as: Monitor, call: GetAppMonitor, with: {Name: "{Name}"}, items: AppMonitor}
     lift: [Monitor]
     attributes: {Id: "{Id}"}
-    settings:
-      - rename: {DataStorage.CwLog.CwLogEnabled: CwLogEnabled}
-        ignore: [Created, DataStorage, LastModified]
-        off: [AppMonitorConfiguration.AllowCookies, AppMonitorConfiguration.EnableXRay, CwLogEnabled]
-        defaults:
-          CustomEvents: {Status: DISABLED}
-          DeobfuscationConfiguration.JavaScriptSourceMaps: {Status: DISABLED}
-          Platform: Web
-  settings:
-    - defaults: {custom_events: {status: DISABLED}}
-    - {when: "(Platform || 'Web') != 'Web'", note: "the provider cannot say that it is for {Platform}"}
-  code: {file: monitoring, words: [rum], identifiers: [app_monitor_id]}
+    rename: {DataStorage.CwLog.CwLogEnabled: CwLogEnabled}
+    omit: [Created, DataStorage, LastModified]
+    off: [AppMonitorConfiguration.AllowCookies, AppMonitorConfiguration.EnableXRay, CwLogEnabled]
+    defaults:
+      CustomEvents: {Status: DISABLED}
+      DeobfuscationConfiguration.JavaScriptSourceMaps: {Status: DISABLED}
+      Platform: Web
+  defaults: {custom_events: {status: DISABLED}}
+  cases: {when: "(Platform || 'Web') != 'Web'", note: "the provider cannot say that it is for {Platform}"}
+  code: {words: [rum], identifiers: [app_monitor_id]}
 
 aws_rum_metrics_destination:
-  parent: aws_rum_app_monitor
-  part: true
-  list: {call: rum:ListRumMetricsDestinations, with: {AppMonitorName: "{_parent.Name}"}, items: Destinations}
-  id: "{_parent.Name}"
-  reads: [rum:ListRumMetricsDestinations]
-  skip:
-    - {when: Destination == 'Evidently', because: CloudWatch Evidently is retired}
+  part_of: aws_rum_app_monitor
+  list: {call: ListRumMetricsDestinations, with: {AppMonitorName: "{_parent.Name}"}, items: Destinations}
+  reads: [ListRumMetricsDestinations]
+  skip: {when: Destination == 'Evidently', because: CloudWatch Evidently is retired}
   cloudformation:
-    type: AWS::RUM::AppMonitor
-    inline: true
-    under: AppMonitorConfiguration.MetricDestinations
-    settings:
-      - &definitions {note: the definitions of its extended and custom metrics are not read}
-  settings: [*definitions]
-  code: {file: monitoring, links: {app_monitor_name: _parent.name}}
+    in_parent: AppMonitorConfiguration.MetricDestinations
+    cases: &definitions {note: the definitions of its extended and custom metrics are not read}
+  cases: *definitions
+  code: {links: {app_monitor_name: _parent.name}}

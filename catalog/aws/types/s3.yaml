@@ -1,15 +1,19 @@
+version: 2
+service: s3
+file: storage
+
 aws_s3_bucket:
   global: true
   # Asked for pages, S3 also gives each bucket's region.
-  list: {call: s3:ListBuckets, with: {MaxBuckets: 1000}, items: Buckets}
+  list: {call: ListBuckets, with: {MaxBuckets: 1000}, items: Buckets}
   details:
-    - {as: Location, if: "!BucketRegion", call: s3:GetBucketLocation, with: {Bucket: "{Name}"}, items: LocationConstraint}
+    - {as: Location, when: "!BucketRegion", call: GetBucketLocation, with: {Bucket: "{Name}"}, items: LocationConstraint}
   region: "{BucketRegion || Location == 'EU' && 'eu-west-1' || Location || 'us-east-1'}"
   id: "{Name}"
-  reads: [s3:GetBucketAccelerateConfiguration, s3:GetBucketAcl, s3:GetBucketCors, s3:GetBucketEncryption,
-    s3:GetBucketLifecycleConfiguration, s3:GetBucketLogging, s3:GetBucketPolicy, s3:GetBucketReplication,
-    s3:GetBucketRequestPayment, s3:GetBucketTagging, s3:GetBucketVersioning, s3:GetBucketWebsite,
-    s3:GetObjectLockConfiguration, s3:HeadBucket, s3control:ListTagsForResource]
+  reads: [GetBucketAccelerateConfiguration, GetBucketAcl, GetBucketCors, GetBucketEncryption,
+    GetBucketLifecycleConfiguration, GetBucketLogging, GetBucketPolicy, GetBucketReplication, GetBucketRequestPayment,
+    GetBucketTagging, GetBucketVersioning, GetBucketWebsite, GetObjectLockConfiguration, HeadBucket,
+    s3control:ListTagsForResource]
   arn: "arn:{_partition}:s3:::{Name}"
   skip:
     - {when: "like(Name, 'aws-controltower-*')", because: Control Tower owns it}
@@ -18,11 +22,10 @@ aws_s3_bucket:
     - {when: "like(Name, 'do-not-delete-ssm-diagnosis-*')", because: Systems Manager owns it}
   cloudformation:
     type: AWS::S3::Bucket
-    name: BucketName
     details:
-      - {as: Tags, call: s3:GetBucketTagging, with: {Bucket: "{Name}"}, items: TagSet, absent: [NoSuchTagSet]}
+      - {as: Tags, call: GetBucketTagging, with: {Bucket: "{Name}"}, items: TagSet, absent: [NoSuchTagSet]}
       - as: ObjectLockEnabled
-        call: s3:GetObjectLockConfiguration
+        call: GetObjectLockConfiguration
         with: {Bucket: "{Name}"}
         items: ObjectLockConfiguration.ObjectLockEnabled
         absent: [ObjectLockConfigurationNotFoundError]
@@ -30,31 +33,30 @@ aws_s3_bucket:
       Arn: "arn:{_partition}:s3:::{Name}"
       DomainName: "{Name}.s3.{_dns_suffix}"
       RegionalDomainName: "{Name}.s3.{_region}.{_dns_suffix}"
-    settings:
-      - {rename: {Name: BucketName}, ignore: [BucketArn, BucketRegion, Location]}
+    rename: {Name: BucketName}
+    omit: [BucketArn, BucketRegion, Location]
     code: {label: ["{BucketName}"]}
-  settings:
-    - defaults: {bucket_namespace: global, object_lock_enabled: false}
-      restated: [acl]
-      elsewhere:
-        acceleration_status: aws_s3_bucket_accelerate_configuration
-        grant: aws_s3_bucket_acl
-        lifecycle_rule: aws_s3_bucket_lifecycle_configuration
-        logging: aws_s3_bucket_logging
-        object_lock_configuration: aws_s3_bucket_object_lock_configuration
-        policy: aws_s3_bucket_policy
-        replication_configuration: aws_s3_bucket_replication_configuration
-        request_payer: aws_s3_bucket_request_payment_configuration
-        server_side_encryption_configuration: aws_s3_bucket_server_side_encryption_configuration
-        versioning: aws_s3_bucket_versioning
-        website: aws_s3_bucket_website_configuration
+  defaults: {bucket_namespace: global, object_lock_enabled: false}
+  omit: [acl]
+  elsewhere:
+    acceleration_status: aws_s3_bucket_accelerate_configuration
+    grant: aws_s3_bucket_acl
+    lifecycle_rule: aws_s3_bucket_lifecycle_configuration
+    logging: aws_s3_bucket_logging
+    object_lock_configuration: aws_s3_bucket_object_lock_configuration
+    policy: aws_s3_bucket_policy
+    replication_configuration: aws_s3_bucket_replication_configuration
+    request_payer: aws_s3_bucket_request_payment_configuration
+    server_side_encryption_configuration: aws_s3_bucket_server_side_encryption_configuration
+    versioning: aws_s3_bucket_versioning
+    website: aws_s3_bucket_website_configuration
+  cases:
     # S3 goes by the first rule that fits a request. The rules are a list here, and a set in the other type.
     - {when: "!overlap(_state.cors_rule, ['allowed_methods', 'allowed_origins'])", elsewhere: {cors_rule: aws_s3_bucket_cors_configuration}}
     - when: "overlap(_state.cors_rule, ['allowed_methods', 'allowed_origins'])"
       keep: [cors_rule]
       comment: {cors_rule: "These rules overlap, so their order matters. aws_s3_bucket_cors_configuration would not keep it."}
   code:
-    file: storage
     label: ["{bucket}"]
     identifiers: [bucket_domain_name, bucket_regional_domain_name]
     subpaths: true
@@ -63,326 +65,298 @@ aws_s3_bucket:
     outputs: [bucket]
 
 aws_s3_bucket_versioning:
-  <<: &companion
-    parent: aws_s3_bucket
-    part: true
-    id: "{_parent.Name}"
-    code: {file: storage, links: {bucket: _parent.id}}
-  list: {call: s3:GetBucketVersioning, with: &bucket {Bucket: "{_parent.Name}"}}
+  part_of: aws_s3_bucket
+  list: {call: GetBucketVersioning, with: &bucket {Bucket: "{_parent.Name}"}}
   only: Status
-  reads: [s3:GetBucketVersioning]
+  reads: [GetBucketVersioning]
   managed:
     # The id may go on with an account and an ACL.
     id: &bucket_name "{split(id, ',')[0]}"
     forms:
-      - argument: versioning
-        <<: &bucket_argument
-          type: aws_s3_bucket
-          all_of: "{id}"
-          # Whoever writes one setting apart writes them all so.
-          unless: [
-            aws_s3_bucket_acl, aws_s3_bucket_cors_configuration, aws_s3_bucket_lifecycle_configuration, aws_s3_bucket_logging,
-            aws_s3_bucket_server_side_encryption_configuration, aws_s3_bucket_versioning, aws_s3_bucket_website_configuration,
-          ]
+      argument: versioning
+      <<: &bucket_argument
+        type: aws_s3_bucket
+        all_of: "{id}"
+        # Whoever writes one setting apart writes them all so.
+        unless: [
+          aws_s3_bucket_acl, aws_s3_bucket_cors_configuration, aws_s3_bucket_lifecycle_configuration, aws_s3_bucket_logging,
+          aws_s3_bucket_server_side_encryption_configuration, aws_s3_bucket_versioning, aws_s3_bucket_website_configuration,
+        ]
   cloudformation:
-    <<: &in_bucket {type: AWS::S3::Bucket, inline: true}
-    under: VersioningConfiguration
-    settings:
-      - {keep: [VersioningConfiguration.Status], defaults: {VersioningConfiguration.MFADelete: Disabled}}
+    in_parent: VersioningConfiguration
+    keep: [VersioningConfiguration.Status]
+    defaults: {VersioningConfiguration.MFADelete: Disabled}
+  code: {links: {bucket: _parent.id}}
 
 aws_s3_bucket_server_side_encryption_configuration:
-  <<: *companion
+  part_of: aws_s3_bucket
   list:
-    call: s3:GetBucketEncryption
+    call: GetBucketEncryption
     with: *bucket
     items: ServerSideEncryptionConfiguration
     absent: [ServerSideEncryptionConfigurationNotFoundError]
-  reads: [s3:GetBucketEncryption]
-  managed: {id: *bucket_name, forms: [{<<: *bucket_argument, argument: server_side_encryption_configuration}]}
+  reads: [GetBucketEncryption]
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: server_side_encryption_configuration}}
   cloudformation:
-    <<: *in_bucket
-    under: BucketEncryption
-    settings:
-      - rename:
-          Rules.ApplyServerSideEncryptionByDefault: Rules.ServerSideEncryptionByDefault
-          Rules: ServerSideEncryptionConfiguration
-        off: [BucketEncryption.ServerSideEncryptionConfiguration.BucketKeyEnabled]
+    in_parent: BucketEncryption
+    rename:
+      Rules.ApplyServerSideEncryptionByDefault: Rules.ServerSideEncryptionByDefault
+      Rules: ServerSideEncryptionConfiguration
+    off: [BucketEncryption.ServerSideEncryptionConfiguration.BucketKeyEnabled]
+    cases:
       # S3 gives a new bucket this, and may also block keys that clients supply.
       - {drift_only: true, when: "Rules[].ApplyServerSideEncryptionByDefault.SSEAlgorithm == ['AES256']", implied: true}
-  settings:
-    - defaults: {rule.bucket_key_enabled: false}
+  defaults: {rule.bucket_key_enabled: false}
+  code: {links: {bucket: _parent.id}}
 
 aws_s3_bucket_public_access_block:
-  <<: *companion
-  list: {call: s3:GetPublicAccessBlock, with: *bucket, items: PublicAccessBlockConfiguration, absent: [NoSuchPublicAccessBlockConfiguration]}
-  reads: [s3:GetPublicAccessBlock]
+  part_of: aws_s3_bucket
+  list: {call: GetPublicAccessBlock, with: *bucket, items: PublicAccessBlockConfiguration, absent: [NoSuchPublicAccessBlockConfiguration]}
+  reads: [GetPublicAccessBlock]
   cloudformation:
-    <<: *in_bucket
-    under: PublicAccessBlockConfiguration
-    settings:
+    in_parent: PublicAccessBlockConfiguration
+    cases:
       - {drift_only: true, when: BlockPublicAcls && BlockPublicPolicy && IgnorePublicAcls && RestrictPublicBuckets, implied: true}
-  settings:
-    - keep: [block_public_acls, block_public_policy, ignore_public_acls, restrict_public_buckets]
+  keep: [block_public_acls, block_public_policy, ignore_public_acls, restrict_public_buckets]
+  code: {links: {bucket: _parent.id}}
 
 aws_s3_bucket_ownership_controls:
-  <<: *companion
-  list: {call: s3:GetBucketOwnershipControls, with: *bucket, items: OwnershipControls, absent: [OwnershipControlsNotFoundError]}
-  reads: [s3:GetBucketOwnershipControls]
+  part_of: aws_s3_bucket
+  list: {call: GetBucketOwnershipControls, with: *bucket, items: OwnershipControls, absent: [OwnershipControlsNotFoundError]}
+  reads: [GetBucketOwnershipControls]
   cloudformation:
-    <<: *in_bucket
-    under: OwnershipControls
-    settings:
-      - {drift_only: true, when: "Rules[].ObjectOwnership == ['BucketOwnerEnforced']", implied: true}
+    in_parent: OwnershipControls
+    cases: {drift_only: true, when: "Rules[].ObjectOwnership == ['BucketOwnerEnforced']", implied: true}
+  code: {links: {bucket: _parent.id}}
 
 aws_s3_bucket_acl:
-  <<: *companion
-  list: {call: s3:GetBucketAcl, with: *bucket}
+  part_of: aws_s3_bucket
+  list: {call: GetBucketAcl, with: *bucket}
   # The owner's own grant is always there.
   only: "length(Grants || `[]`) > `1`"
-  reads: [s3:GetBucketAcl]
-  managed: {id: *bucket_name, forms: [{<<: *bucket_argument, argument: [acl, grant]}]}
+  reads: [GetBucketAcl]
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: [acl, grant]}}
   cloudformation:
-    settings:
-      - lacks: CloudFormation takes only a few fixed ACLs, and no list of grants
+    cannot_write: CloudFormation takes only a few fixed ACLs, and no list of grants
   code:
-    file: storage
     links: {bucket: _parent.id}
     waits:
-      - for: [aws_s3_bucket_ownership_controls, aws_s3_bucket_public_access_block]
-        via: [aws_s3_bucket]
-        because: A new bucket refuses ACLs until these allow them.
+      for: [aws_s3_bucket_ownership_controls, aws_s3_bucket_public_access_block]
+      via: [aws_s3_bucket]
+      because: A new bucket refuses ACLs until these allow them.
 
 aws_s3_bucket_policy:
-  <<: *companion
-  list: {call: s3:GetBucketPolicy, with: *bucket, absent: [NoSuchBucketPolicy]}
-  reads: [s3:GetBucketPolicy]
-  managed: {id: *bucket_name, forms: [{<<: *bucket_argument, argument: policy}]}
+  part_of: aws_s3_bucket
+  list: {call: GetBucketPolicy, with: *bucket, absent: [NoSuchBucketPolicy]}
+  reads: [GetBucketPolicy]
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: policy}}
   cloudformation:
     type: AWS::S3::BucketPolicy
-    settings:
-      - {rename: {Policy: PolicyDocument}, set: {Bucket: _parent.Name}}
+    rename: {Policy: PolicyDocument}
+    set: {Bucket: _parent.Name}
     code: {links: {Bucket: _parent.id}}
   code:
-    file: storage
     links: {bucket: _parent.id}
     waits:
-      - for: aws_s3_bucket_public_access_block
-        via: [aws_s3_bucket]
-        because: S3 refuses a policy while the bucket's public access block is being set.
+      for: aws_s3_bucket_public_access_block
+      via: [aws_s3_bucket]
+      because: S3 refuses a policy while the bucket's public access block is being set.
 
 aws_s3_bucket_lifecycle_configuration:
-  <<: *companion
-  list: {call: s3:GetBucketLifecycleConfiguration, with: *bucket, absent: [NoSuchLifecycleConfiguration]}
-  reads: [s3:GetBucketLifecycleConfiguration]
-  managed: {id: *bucket_name, forms: [{<<: *bucket_argument, argument: lifecycle_rule}]}
+  part_of: aws_s3_bucket
+  list: {call: GetBucketLifecycleConfiguration, with: *bucket, absent: [NoSuchLifecycleConfiguration]}
+  reads: [GetBucketLifecycleConfiguration]
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: lifecycle_rule}}
   cloudformation:
-    <<: *in_bucket
-    under: LifecycleConfiguration
-    settings:
-      - rename:
-          Rules.Expiration.Date: Rules.ExpirationDate
-          Rules.Expiration.Days: Rules.ExpirationInDays
-          Rules.Expiration.ExpiredObjectDeleteMarker: Rules.ExpiredObjectDeleteMarker
-          Rules.Filter.Prefix: Rules.Prefix
-          Rules.Filter.Tag: Rules.TagFilters
-          Rules.Filter.ObjectSizeGreaterThan: Rules.ObjectSizeGreaterThan
-          Rules.Filter.ObjectSizeLessThan: Rules.ObjectSizeLessThan
-          Rules.Filter.And.Prefix: Rules.Prefix
-          Rules.Filter.And.Tags: Rules.TagFilters
-          Rules.Filter.And.ObjectSizeGreaterThan: Rules.ObjectSizeGreaterThan
-          Rules.Filter.And.ObjectSizeLessThan: Rules.ObjectSizeLessThan
-          Rules.NoncurrentVersionTransitions.NoncurrentDays: Rules.NoncurrentVersionTransitions.TransitionInDays
-          Rules.Transitions.Date: Rules.Transitions.TransitionDate
-          Rules.Transitions.Days: Rules.Transitions.TransitionInDays
-        off: [LifecycleConfiguration.Rules.ExpiredObjectDeleteMarker]
-        defaults: {LifecycleConfiguration.TransitionDefaultMinimumObjectSize: all_storage_classes_128K}
-  settings:
-    - keep: [rule.filter]
-      defaults:
-        transition_default_minimum_object_size: all_storage_classes_128K
-        rule.expiration.days: 0
-        rule.expiration.expired_object_delete_marker: false
+    in_parent: LifecycleConfiguration
+    rename:
+      Rules.Expiration.Date: Rules.ExpirationDate
+      Rules.Expiration.Days: Rules.ExpirationInDays
+      Rules.Expiration.ExpiredObjectDeleteMarker: Rules.ExpiredObjectDeleteMarker
+      Rules.Filter.Prefix: Rules.Prefix
+      Rules.Filter.Tag: Rules.TagFilters
+      Rules.Filter.ObjectSizeGreaterThan: Rules.ObjectSizeGreaterThan
+      Rules.Filter.ObjectSizeLessThan: Rules.ObjectSizeLessThan
+      Rules.Filter.And.Prefix: Rules.Prefix
+      Rules.Filter.And.Tags: Rules.TagFilters
+      Rules.Filter.And.ObjectSizeGreaterThan: Rules.ObjectSizeGreaterThan
+      Rules.Filter.And.ObjectSizeLessThan: Rules.ObjectSizeLessThan
+      Rules.NoncurrentVersionTransitions.NoncurrentDays: Rules.NoncurrentVersionTransitions.TransitionInDays
+      Rules.Transitions.Date: Rules.Transitions.TransitionDate
+      Rules.Transitions.Days: Rules.Transitions.TransitionInDays
+    off: [LifecycleConfiguration.Rules.ExpiredObjectDeleteMarker]
+    defaults: {LifecycleConfiguration.TransitionDefaultMinimumObjectSize: all_storage_classes_128K}
+  keep: [rule.filter]
+  defaults:
+    transition_default_minimum_object_size: all_storage_classes_128K
+    rule.expiration.days: 0
+    rule.expiration.expired_object_delete_marker: false
+  code: {links: {bucket: _parent.id}}
 
 aws_s3_bucket_cors_configuration:
-  <<: *companion
-  list: {call: s3:GetBucketCors, with: *bucket, absent: [NoSuchCORSConfiguration]}
-  reads: [s3:GetBucketCors]
-  managed: {id: *bucket_name, forms: [{<<: *bucket_argument, argument: cors_rule}]}
+  part_of: aws_s3_bucket
+  list: {call: GetBucketCors, with: *bucket, absent: [NoSuchCORSConfiguration]}
+  reads: [GetBucketCors]
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: cors_rule}}
   cloudformation:
-    <<: *in_bucket
-    under: CorsConfiguration
-    settings:
-      - rename: {CORSRules.ExposeHeaders: CORSRules.ExposedHeaders, CORSRules.MaxAgeSeconds: CORSRules.MaxAge}
-  settings:
-    - when: "overlap(CORSRules, ['AllowedMethods', 'AllowedOrigins'])"
-      cannot_write: "its rules overlap and this type would not keep their order, so they are written as `cors_rule` in aws_s3_bucket{CORSRules[?ID] && ', which has no place for their ids' || ''}"
+    in_parent: CorsConfiguration
+    rename: {CORSRules.ExposeHeaders: CORSRules.ExposedHeaders, CORSRules.MaxAgeSeconds: CORSRules.MaxAge}
+  cases:
+    when: "overlap(CORSRules, ['AllowedMethods', 'AllowedOrigins'])"
+    cannot_write: "its rules overlap and this type would not keep their order, so they are written as `cors_rule` in aws_s3_bucket{CORSRules[?ID] && ', which has no place for their ids' || ''}"
+  code: {links: {bucket: _parent.id}}
 
 aws_s3_bucket_logging:
-  <<: *companion
-  list: {call: s3:GetBucketLogging, with: *bucket, items: LoggingEnabled}
-  reads: [s3:GetBucketLogging]
-  managed: {id: *bucket_name, forms: [{<<: *bucket_argument, argument: logging}]}
+  part_of: aws_s3_bucket
+  list: {call: GetBucketLogging, with: *bucket, items: LoggingEnabled}
+  reads: [GetBucketLogging]
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: logging}}
   cloudformation:
-    <<: *in_bucket
-    under: LoggingConfiguration
-    settings:
-      - rename: {TargetBucket: DestinationBucketName, TargetPrefix: LogFilePrefix}
+    in_parent: LoggingConfiguration
+    rename: {TargetBucket: DestinationBucketName, TargetPrefix: LogFilePrefix}
     code: {links: {LoggingConfiguration.DestinationBucketName: aws_s3_bucket.id}}
   code:
-    file: storage
     links: {bucket: _parent.id, target_bucket: aws_s3_bucket.id}
     waits:
-      - for: [aws_s3_bucket_policy, aws_s3_bucket_acl]
-        via: [aws_s3_bucket]
-        beyond_parent: true
-        because: S3 needs the target bucket's permission to deliver logs.
+      for: [aws_s3_bucket_policy, aws_s3_bucket_acl]
+      via: [aws_s3_bucket]
+      beyond_parent: true
+      because: S3 needs the target bucket's permission to deliver logs.
 
 aws_s3_bucket_website_configuration:
-  <<: *companion
-  list: {call: s3:GetBucketWebsite, with: *bucket, absent: [NoSuchWebsiteConfiguration]}
-  reads: [s3:GetBucketLocation, s3:GetBucketWebsite]
-  managed: {id: *bucket_name, forms: [{<<: *bucket_argument, argument: website}]}
+  part_of: aws_s3_bucket
+  list: {call: GetBucketWebsite, with: *bucket, absent: [NoSuchWebsiteConfiguration]}
+  reads: [GetBucketLocation, GetBucketWebsite]
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: website}}
   cloudformation:
-    <<: *in_bucket
-    under: WebsiteConfiguration
-    settings:
-      - rename: {RoutingRules.Condition: RoutingRules.RoutingRuleCondition, RoutingRules.Redirect: RoutingRules.RedirectRule}
-        keep: [WebsiteConfiguration.RoutingRules.RedirectRule.ReplaceKeyPrefixWith]
-  settings:
+    in_parent: WebsiteConfiguration
+    rename: {RoutingRules.Condition: RoutingRules.RoutingRuleCondition, RoutingRules.Redirect: RoutingRules.RedirectRule}
+    keep: [WebsiteConfiguration.RoutingRules.RedirectRule.ReplaceKeyPrefixWith]
+  cases:
     # An empty replacement takes the prefix away, and the blocks would read it as unset.
-    - {when: "!(RoutingRules[?Redirect.ReplaceKeyPrefixWith == ''])", restated: [routing_rules]}
-    - {when: "RoutingRules[?Redirect.ReplaceKeyPrefixWith == '']", restated: [routing_rule]}
-  code: {file: storage, links: {bucket: _parent.id}, identifiers: [website_endpoint]}
+    - {when: "!(RoutingRules[?Redirect.ReplaceKeyPrefixWith == ''])", omit: [routing_rules]}
+    - {when: "RoutingRules[?Redirect.ReplaceKeyPrefixWith == '']", omit: [routing_rule]}
+  code: {links: {bucket: _parent.id}, identifiers: [website_endpoint]}
 
 aws_s3_bucket_notification:
-  <<: *companion
-  list: {call: s3:GetBucketNotificationConfiguration, with: *bucket}
+  part_of: aws_s3_bucket
+  list: {call: GetBucketNotificationConfiguration, with: *bucket}
   only: TopicConfigurations || QueueConfigurations || LambdaFunctionConfigurations || EventBridgeConfiguration != `null`
-  reads: [s3:GetBucketNotificationConfiguration]
+  reads: [GetBucketNotificationConfiguration]
   cloudformation:
-    <<: *in_bucket
-    settings:
-      # A template gives each event a configuration of its own.
-      - set:
-          NotificationConfiguration.LambdaConfigurations: >-
-            unwind(LambdaFunctionConfigurations, 'Events')[].{Event: Events, Function: LambdaFunctionArn, Filter: Filter.Key.FilterRules || `null`}
-          NotificationConfiguration.QueueConfigurations: >-
-            unwind(QueueConfigurations, 'Events')[].{Event: Events, Queue: QueueArn, Filter: Filter.Key.FilterRules || `null`}
-          NotificationConfiguration.TopicConfigurations: >-
-            unwind(TopicConfigurations, 'Events')[].{Event: Events, Topic: TopicArn, Filter: Filter.Key.FilterRules || `null`}
-          NotificationConfiguration.EventBridgeConfiguration: "EventBridgeConfiguration.{EventBridgeEnabled: `true`}"
-        ignore: ["*Configurations"]
-      - when: "[LambdaFunctionConfigurations, QueueConfigurations, TopicConfigurations][][].Id"
-        note: the names of its notifications are left out, because AWS::S3::Bucket has no property for them
+    in_parent: true
+    # A template gives each event a configuration of its own.
+    set:
+      NotificationConfiguration.LambdaConfigurations: >-
+        unwind(LambdaFunctionConfigurations, 'Events')[].{Event: Events, Function: LambdaFunctionArn, Filter: Filter.Key.FilterRules || `null`}
+      NotificationConfiguration.QueueConfigurations: >-
+        unwind(QueueConfigurations, 'Events')[].{Event: Events, Queue: QueueArn, Filter: Filter.Key.FilterRules || `null`}
+      NotificationConfiguration.TopicConfigurations: >-
+        unwind(TopicConfigurations, 'Events')[].{Event: Events, Topic: TopicArn, Filter: Filter.Key.FilterRules || `null`}
+      NotificationConfiguration.EventBridgeConfiguration: "EventBridgeConfiguration.{EventBridgeEnabled: `true`}"
+    omit: ["*Configurations"]
+    cases:
+      when: "[LambdaFunctionConfigurations, QueueConfigurations, TopicConfigurations][][].Id"
+      note: the names of its notifications are left out, because AWS::S3::Bucket has no property for them
   code:
-    file: storage
     links: {bucket: _parent.id}
     waits:
-      - for: [aws_lambda_permission, aws_sns_topic_policy, aws_sqs_queue_policy]
-        via: [[aws_lambda_function, aws_sns_topic, aws_sqs_queue]]
-        because: S3 checks that it may deliver to each destination.
+      for: [aws_lambda_permission, aws_sns_topic_policy, aws_sqs_queue_policy]
+      via: [[aws_lambda_function, aws_sns_topic, aws_sqs_queue]]
+      because: S3 checks that it may deliver to each destination.
 
 aws_s3_bucket_replication_configuration:
-  <<: *companion
-  list: {call: s3:GetBucketReplication, with: *bucket, items: ReplicationConfiguration, absent: [ReplicationConfigurationNotFoundError]}
-  reads: [s3:GetBucketReplication]
-  managed: {id: *bucket_name, forms: [{<<: *bucket_argument, argument: replication_configuration}]}
+  part_of: aws_s3_bucket
+  list: {call: GetBucketReplication, with: *bucket, items: ReplicationConfiguration, absent: [ReplicationConfigurationNotFoundError]}
+  reads: [GetBucketReplication]
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: replication_configuration}}
   cloudformation:
-    <<: *in_bucket
-    under: ReplicationConfiguration
-    settings:
-      - rename: {Rules.Filter.Tag: Rules.Filter.TagFilter, Rules.Filter.And.Tags: Rules.Filter.And.TagFilters}
-        # An empty filter is what makes it a rule of the newer kind.
-        keep: [ReplicationConfiguration.Rules.Filter, ReplicationConfiguration.Rules.Filter.Prefix, ReplicationConfiguration.Rules.Prefix]
+    in_parent: ReplicationConfiguration
+    rename: {Rules.Filter.Tag: Rules.Filter.TagFilter, Rules.Filter.And.Tags: Rules.Filter.And.TagFilters}
+    # An empty filter is what makes it a rule of the newer kind.
+    keep: [ReplicationConfiguration.Rules.Filter, ReplicationConfiguration.Rules.Filter.Prefix, ReplicationConfiguration.Rules.Prefix]
   code:
-    file: storage
     links: {bucket: _parent.id}
-    waits:
-      - {for: aws_s3_bucket_versioning, via: [aws_s3_bucket], because: Replication needs versioning on both buckets.}
+    waits: {for: aws_s3_bucket_versioning, via: [aws_s3_bucket], because: Replication needs versioning on both buckets.}
 
 aws_s3_bucket_object_lock_configuration:
-  <<: *companion
-  list: {call: s3:GetObjectLockConfiguration, with: *bucket, items: ObjectLockConfiguration.Rule, absent: [ObjectLockConfigurationNotFoundError]}
-  reads: [s3:GetObjectLockConfiguration]
-  managed: {id: *bucket_name, forms: [{<<: *bucket_argument, argument: object_lock_configuration}]}
+  part_of: aws_s3_bucket
+  list: {call: GetObjectLockConfiguration, with: *bucket, items: ObjectLockConfiguration.Rule, absent: [ObjectLockConfigurationNotFoundError]}
+  reads: [GetObjectLockConfiguration]
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: object_lock_configuration}}
   cloudformation:
-    <<: *in_bucket
-    under: ObjectLockConfiguration.Rule
-    settings:
-      - set: {ObjectLockConfiguration.ObjectLockEnabled: "'Enabled'"}
+    in_parent: ObjectLockConfiguration.Rule
+    set: {ObjectLockConfiguration.ObjectLockEnabled: "'Enabled'"}
+  code: {links: {bucket: _parent.id}}
 
 aws_s3_bucket_accelerate_configuration:
-  <<: *companion
-  list: {call: s3:GetBucketAccelerateConfiguration, with: *bucket, absent: [MethodNotAllowed, UnsupportedArgument]}
+  part_of: aws_s3_bucket
+  list: {call: GetBucketAccelerateConfiguration, with: *bucket, absent: [MethodNotAllowed, UnsupportedArgument]}
   only: Status
-  reads: [s3:GetBucketAccelerateConfiguration]
-  managed: {id: *bucket_name, forms: [{<<: *bucket_argument, argument: acceleration_status}]}
+  reads: [GetBucketAccelerateConfiguration]
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: acceleration_status}}
   cloudformation:
-    <<: *in_bucket
-    settings:
-      - rename: {Status: AccelerateConfiguration.AccelerationStatus}
+    in_parent: true
+    rename: {Status: AccelerateConfiguration.AccelerationStatus}
+  code: {links: {bucket: _parent.id}}
 
 aws_s3_bucket_request_payment_configuration:
-  <<: *companion
-  list: {call: s3:GetBucketRequestPayment, with: *bucket}
+  part_of: aws_s3_bucket
+  list: {call: GetBucketRequestPayment, with: *bucket}
   only: Payer == 'Requester'
-  reads: [s3:GetBucketRequestPayment]
-  managed: {id: *bucket_name, forms: [{<<: *bucket_argument, argument: request_payer}]}
-  cloudformation:
-    settings:
-      - lacks: CloudFormation cannot make requesters pay
+  reads: [GetBucketRequestPayment]
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: request_payer}}
+  cloudformation: {cannot_write: CloudFormation cannot make requesters pay}
+  code: {links: {bucket: _parent.id}}
 
 aws_s3_bucket_analytics_configuration:
+  part_of: aws_s3_bucket
   <<: &named_configuration
-    <<: *companion
     id: "{_parent.Name}:{Id}"
-    code: {file: storage, label: ["{_parent}_{name}"], first: [bucket, name], links: {bucket: _parent.id}}
-  list: {call: s3:ListBucketAnalyticsConfigurations, with: *bucket, items: AnalyticsConfigurationList}
-  reads: [s3:GetBucketAnalyticsConfiguration]
+    code: {label: ["{_parent}_{name}"], first: [bucket, name], links: {bucket: _parent.id}}
+  list: {call: ListBucketAnalyticsConfigurations, with: *bucket, items: AnalyticsConfigurationList}
+  reads: [GetBucketAnalyticsConfiguration]
   cloudformation:
-    <<: *in_bucket
-    under: AnalyticsConfigurations
-    settings:
-      - rename: &filter {Filter.Prefix: Prefix, Filter.Tag: TagFilters, Filter.And.Prefix: Prefix, Filter.And.Tags: TagFilters}
-      - set:
-          AnalyticsConfigurations.StorageClassAnalysis.DataExport.Destination: >-
-            StorageClassAnalysis.DataExport.Destination.S3BucketDestination.{BucketAccountId: BucketAccountId, BucketArn: Bucket,
-            Format: Format, Prefix: Prefix}
+    in_parent: AnalyticsConfigurations
+    rename: &filter {Filter.Prefix: Prefix, Filter.Tag: TagFilters, Filter.And.Prefix: Prefix, Filter.And.Tags: TagFilters}
+    cases:
+      set:
+        AnalyticsConfigurations.StorageClassAnalysis.DataExport.Destination: >-
+          StorageClassAnalysis.DataExport.Destination.S3BucketDestination.{BucketAccountId: BucketAccountId, BucketArn: Bucket,
+          Format: Format, Prefix: Prefix}
 
 aws_s3_bucket_intelligent_tiering_configuration:
+  part_of: aws_s3_bucket
   <<: *named_configuration
-  list: {call: s3:ListBucketIntelligentTieringConfigurations, with: *bucket, items: IntelligentTieringConfigurationList}
-  reads: [s3:GetBucketIntelligentTieringConfiguration]
+  list: {call: ListBucketIntelligentTieringConfigurations, with: *bucket, items: IntelligentTieringConfigurationList}
+  reads: [GetBucketIntelligentTieringConfiguration]
   cloudformation:
-    <<: *in_bucket
-    under: IntelligentTieringConfigurations
-    settings:
-      - rename: *filter
+    in_parent: IntelligentTieringConfigurations
+    rename: *filter
 
 aws_s3_bucket_inventory:
+  part_of: aws_s3_bucket
   <<: *named_configuration
-  list: {call: s3:ListBucketInventoryConfigurations, with: *bucket, items: InventoryConfigurationList}
-  reads: [s3:GetBucketInventoryConfiguration]
+  list: {call: ListBucketInventoryConfigurations, with: *bucket, items: InventoryConfigurationList}
+  reads: [GetBucketInventoryConfiguration]
   cloudformation:
-    <<: *in_bucket
-    under: InventoryConfigurations
-    settings:
-      - rename: {Filter.Prefix: Prefix, IsEnabled: Enabled, Schedule.Frequency: ScheduleFrequency}
-        set:
-          InventoryConfigurations.Destination: >-
-            Destination.S3BucketDestination.{BucketAccountId: AccountId, BucketArn: Bucket, Format: Format, Prefix: Prefix}
-      - when: Destination.S3BucketDestination.Encryption
-        note: the encryption of its reports is left out, because AWS::S3::Bucket has no property for it
-  settings:
-    - keep: [destination.bucket.encryption, destination.bucket.encryption.sse_s3]
+    in_parent: InventoryConfigurations
+    rename: {Filter.Prefix: Prefix, IsEnabled: Enabled, Schedule.Frequency: ScheduleFrequency}
+    set:
+      InventoryConfigurations.Destination: >-
+        Destination.S3BucketDestination.{BucketAccountId: AccountId, BucketArn: Bucket, Format: Format, Prefix: Prefix}
+    cases:
+      when: Destination.S3BucketDestination.Encryption
+      note: the encryption of its reports is left out, because AWS::S3::Bucket has no property for it
+  keep: [destination.bucket.encryption, destination.bucket.encryption.sse_s3]
 
 aws_s3_bucket_metric:
+  part_of: aws_s3_bucket
   <<: *named_configuration
-  list: {call: s3:ListBucketMetricsConfigurations, with: *bucket, items: MetricsConfigurationList}
-  reads: [s3:GetBucketMetricsConfiguration]
+  list: {call: ListBucketMetricsConfigurations, with: *bucket, items: MetricsConfigurationList}
+  reads: [GetBucketMetricsConfiguration]
   cloudformation:
-    <<: *in_bucket
-    under: MetricsConfigurations
-    settings:
-      - rename: *filter
-      - rename: {Filter.AccessPointArn: AccessPointArn, Filter.And.AccessPointArn: AccessPointArn}
+    in_parent: MetricsConfigurations
+    rename: *filter
+    cases:
+      rename: {Filter.AccessPointArn: AccessPointArn, Filter.And.AccessPointArn: AccessPointArn}

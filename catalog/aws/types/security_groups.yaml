@@ -1,32 +1,34 @@
+version: 2
+service: ec2
+
 # Rules are resources of their own, so that groups which admit each other form no cycle.
 aws_default_security_group:
-  list: {call: ec2:DescribeSecurityGroups, items: SecurityGroups}
+  list: {call: DescribeSecurityGroups, items: SecurityGroups}
   only: GroupName == 'default'
   id: "{GroupId}"
-  reads: [ec2:DescribeSecurityGroups]
+  reads: [DescribeSecurityGroups]
   tags: listed
+  # AWS lets it admit its own members and reach anywhere.
   skip:
-    # AWS lets it admit its own members and reach anywhere.
-    - when: >-
-        !Tags && length(IpPermissionsEgress || `[]`) == `1` && IpPermissionsEgress[0].IpProtocol == '-1'
-        && IpPermissionsEgress[0].IpRanges[].CidrIp == ['0.0.0.0/0'] && !(IpPermissionsEgress[0].[UserIdGroupPairs, PrefixListIds][])
-        && (!IpPermissions || IpPermissions[].IpProtocol == ['-1'] && IpPermissions[0].UserIdGroupPairs[].GroupId == [GroupId]
-        && !(IpPermissions[0].[IpRanges, Ipv6Ranges, PrefixListIds][]))
-      because: the VPC's default security group, untouched
-      lookup: {data: aws_security_group, name: default, arguments: {name: default, vpc_id: "{VpcId}"}, gives: {id: "{GroupId}"}}
-  managed: {forms: [{type: aws_security_group, whole: true}]}
+    when: >-
+      !Tags && length(IpPermissionsEgress || `[]`) == `1` && IpPermissionsEgress[0].IpProtocol == '-1'
+      && IpPermissionsEgress[0].IpRanges[].CidrIp == ['0.0.0.0/0'] && !(IpPermissionsEgress[0].[UserIdGroupPairs, PrefixListIds][])
+      && (!IpPermissions || IpPermissions[].IpProtocol == ['-1'] && IpPermissions[0].UserIdGroupPairs[].GroupId == [GroupId]
+      && !(IpPermissions[0].[IpRanges, Ipv6Ranges, PrefixListIds][]))
+    because: the VPC's default security group, untouched
+    lookup: {type: aws_security_group, name: default, by: {name: default, vpc_id: "{VpcId}"}, gives: {id: "{GroupId}"}}
+  managed: {forms: {type: aws_security_group, whole: true}}
   cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for a VPC's default security group, so only the rules that were added to it are written
-  settings: &split_rules
+    cannot_write: CloudFormation has no type for a VPC's default security group, so only the rules that were added to it are written
+  cases: &split_rules
     - elsewhere: {ingress: aws_vpc_security_group_ingress_rule, egress: aws_vpc_security_group_egress_rule}
   code: {label: ["{vpc_id}_default"]}
 
 aws_security_group:
-  list: {call: ec2:DescribeSecurityGroups, items: SecurityGroups}
+  list: {call: DescribeSecurityGroups, items: SecurityGroups}
   only: GroupName != 'default'
   id: "{GroupId}"
-  reads: [ec2:DescribeSecurityGroups]
+  reads: [DescribeSecurityGroups]
   tags: listed
   skip:
     - {when: "like(GroupName, 'k8s-elb-*')", because: Kubernetes made it for a load balancer}
@@ -39,31 +41,31 @@ aws_security_group:
   cloudformation:
     type: AWS::EC2::SecurityGroup
     # In the default VPC a stack lists it by its name.
-    physical_ids: ["{GroupName}"]
+    known_as: ["{GroupName}"]
     name: GroupName
-    settings:
-      - {rename: {Description: GroupDescription}, ignore: [IpPermissions*, MaxRules*, SecurityGroupArn]}
-      - when: "!IpPermissionsEgress"
-        # No packet has this address, and ICMP has no such type.
-        if_built:
-          SecurityGroupEgress: [{CidrIp: 255.255.255.255/32, Description: Matches nothing, IpProtocol: icmp, FromPort: 252, ToPort: 86}]
-        note: >-
-          it has no outbound rule, and a new group without one reaches anywhere: to build it afresh, set CreateUnimportable to
-          true, which gives it a rule that matches nothing
+    rename: {Description: GroupDescription}
+    omit: [IpPermissions*, MaxRules*, SecurityGroupArn]
+    cases:
+      when: "!IpPermissionsEgress"
+      # No packet has this address, and ICMP has no such type.
+      if_built:
+        SecurityGroupEgress: [{CidrIp: 255.255.255.255/32, Description: Matches nothing, IpProtocol: icmp, FromPort: 252, ToPort: 86}]
+      note: >-
+        it has no outbound rule, and a new group without one reaches anywhere: to build it afresh, set CreateUnimportable to
+        true, which gives it a rule that matches nothing
     code: {first: [GroupDescription]}
-  settings: *split_rules
+  cases: *split_rules
   code:
     label: ["{tags.Name}", "{name}"]
     words: [sg, security]
     lookup: {by: {name: name}, gives: [id, arn]}
 
 aws_vpc_security_group_ingress_rule:
-  parent: [aws_security_group, aws_default_security_group]
-  part: true
+  part_of: [aws_security_group, aws_default_security_group]
   belongs_to: "{GroupId}"
-  list: {call: ec2:DescribeSecurityGroupRules, items: "SecurityGroupRules[?!IsEgress]"}
+  list: {call: DescribeSecurityGroupRules, items: "SecurityGroupRules[?!IsEgress]"}
   id: "{SecurityGroupRuleId}"
-  reads: [ec2:DescribeSecurityGroupRules]
+  reads: [DescribeSecurityGroupRules]
   tags: listed
   # The older forms have no id for a rule, so it goes by what it allows: `tcp 80-80 10.0.0.0/8 in sg-1`.
   managed:
@@ -98,15 +100,15 @@ aws_vpc_security_group_ingress_rule:
   cloudformation:
     type: AWS::EC2::SecurityGroupIngress
     noun: Ingress
-    settings:
-      - rename:
-          CidrIpv4: CidrIp
-          PrefixListId: SourcePrefixListId
-          ReferencedGroupInfo.GroupId: SourceSecurityGroupId
-          ReferencedGroupInfo.UserId: SourceSecurityGroupOwnerId
-        ignore: [IsEgress, ReferencedGroupInfo, SecurityGroupRuleArn]
-        defaults: {SourceSecurityGroupOwnerId: "{_account}"}
-      - &any_port {when: "!like(IpProtocol, ['tcp', 'udp', 'icmp', 'icmpv6'])", ignore: [FromPort, ToPort]}
+    rename:
+      CidrIpv4: CidrIp
+      PrefixListId: SourcePrefixListId
+      ReferencedGroupInfo.GroupId: SourceSecurityGroupId
+      ReferencedGroupInfo.UserId: SourceSecurityGroupOwnerId
+    omit: [IsEgress, ReferencedGroupInfo, SecurityGroupRuleArn]
+    defaults: {SourceSecurityGroupOwnerId: "{_account}"}
+    cases:
+      - &any_port {when: "!like(IpProtocol, ['tcp', 'udp', 'icmp', 'icmpv6'])", omit: [FromPort, ToPort]}
       - {when: "_parent.GroupName == 'default' && IpProtocol == '-1' && ReferencedGroupInfo.GroupId == GroupId", implied: true}
     code:
       # Addresses differ between look-alike environments, so they serve only to tell namesakes apart.
@@ -116,7 +118,7 @@ aws_vpc_security_group_ingress_rule:
         - "{GroupId}_from_{CidrIp|CidrIpv6|SourcePrefixListId}_{FromPort|IpProtocol}"
         - "{FromPort|IpProtocol}"
       first: [GroupId]
-  settings: &ports
+  cases: &ports
     - when: "like(IpProtocol, ['tcp', 'udp', 'icmp', 'icmpv6'])"
       keep: [from_port, to_port]
     # The provider reads -1, which is any type or code, as unset, and EC2 refuses a new rule without it.
@@ -128,12 +130,11 @@ aws_vpc_security_group_ingress_rule:
     first: &rule_order [security_group_id, description, ip_protocol, from_port, to_port]
 
 aws_vpc_security_group_egress_rule:
-  parent: [aws_security_group, aws_default_security_group]
-  part: true
+  part_of: [aws_security_group, aws_default_security_group]
   belongs_to: "{GroupId}"
-  list: {call: ec2:DescribeSecurityGroupRules, items: "SecurityGroupRules[?IsEgress]"}
+  list: {call: DescribeSecurityGroupRules, items: "SecurityGroupRules[?IsEgress]"}
   id: "{SecurityGroupRuleId}"
-  reads: [ec2:DescribeSecurityGroupRules]
+  reads: [DescribeSecurityGroupRules]
   tags: listed
   managed:
     known_as:
@@ -160,9 +161,9 @@ aws_vpc_security_group_egress_rule:
   cloudformation:
     type: AWS::EC2::SecurityGroupEgress
     noun: Egress
-    settings:
-      - rename: {CidrIpv4: CidrIp, PrefixListId: DestinationPrefixListId, ReferencedGroupInfo.GroupId: DestinationSecurityGroupId}
-        ignore: [IsEgress, ReferencedGroupInfo, SecurityGroupRuleArn]
+    rename: {CidrIpv4: CidrIp, PrefixListId: DestinationPrefixListId, ReferencedGroupInfo.GroupId: DestinationSecurityGroupId}
+    omit: [IsEgress, ReferencedGroupInfo, SecurityGroupRuleArn]
+    cases:
       - *any_port
       # A new group may reach anywhere until a template gives it an outbound rule.
       - when: >-
@@ -176,7 +177,7 @@ aws_vpc_security_group_egress_rule:
         - "{GroupId}_to_{CidrIp|CidrIpv6|DestinationPrefixListId}_{FromPort|IpProtocol}"
         - "{FromPort|IpProtocol}"
       first: [GroupId]
-  settings: *ports
+  cases: *ports
   code:
     label: ["{_parent}_to_{referenced_security_group_id|cidr_ipv4|cidr_ipv6|prefix_list_id}_{from_port|ip_protocol}", "{_parent}_egress_{from_port|ip_protocol}"]
     first: *rule_order

@@ -1,14 +1,16 @@
+version: 2
+service: servicecatalog
+file: organization
+
 aws_servicecatalog_portfolio:
-  list: {call: servicecatalog:ListPortfolios, items: PortfolioDetails}
+  list: {call: ListPortfolios, items: PortfolioDetails}
   id: "{Id}"
-  reads: [servicecatalog:DescribePortfolio]
+  reads: [DescribePortfolio]
   arn: "{ARN}"
-  skip:
-    - {when: ProviderName == 'AWS Control Tower', because: Control Tower owns it}
+  skip: {when: ProviderName == 'AWS Control Tower', because: Control Tower owns it}
   cloudformation:
     type: AWS::ServiceCatalog::Portfolio
     name: DisplayName
-    details:
-      - {as: Tags, call: servicecatalog:DescribePortfolio, with: {Id: "{Id}"}, items: Tags}
+    details: {as: Tags, call: DescribePortfolio, with: {Id: "{Id}"}, items: Tags}
     code: {identifiers: [id]}
-  code: {file: organization, words: [portfolio], identifiers: [id]}
+  code: {words: [portfolio], identifiers: [id]}

@@ -1,109 +1,98 @@
+version: 2
+service: ses
+file: email
+
 # What only the first API of SES has. Identities and configuration sets are in sesv2.yaml.
 aws_ses_template:
-  list: {call: ses:ListTemplates, with: {MaxItems: 100}, items: TemplatesMetadata}
+  list: {call: ListTemplates, with: {MaxItems: 100}, items: TemplatesMetadata}
   id: "{Name}"
-  reads: [ses:GetTemplate]
+  reads: [GetTemplate]
   cloudformation:
     type: AWS::SES::Template
     noun: EmailTemplate
-    details:
-      - {as: Template, call: ses:GetTemplate, with: {TemplateName: "{Name}"}, items: Template}
+    details: {as: Template, call: GetTemplate, with: {TemplateName: "{Name}"}, items: Template}
     takes: [Template]
     code: {label: ["{Template.TemplateName}"]}
-  code: {file: email, first: [name, subject, text, html]}
+  code: {first: [name, subject, text, html]}
 
 aws_ses_receipt_rule_set:
-  list: {call: ses:ListReceiptRuleSets, items: RuleSets}
-  details:
-    - {as: _Rules, call: ses:DescribeReceiptRuleSet, with: {RuleSetName: "{Name}"}, items: Rules}
+  list: {call: ListReceiptRuleSets, items: RuleSets}
+  details: {as: _Rules, call: DescribeReceiptRuleSet, with: {RuleSetName: "{Name}"}, items: Rules}
   id: "{Name}"
-  reads: [ses:DescribeReceiptRuleSet]
+  reads: [DescribeReceiptRuleSet]
   cloudformation:
     type: AWS::SES::ReceiptRuleSet
     name: RuleSetName
-    settings:
-      - rename: {Name: RuleSetName}
-  code: {file: email, label: ["{rule_set_name}"]}
+    rename: {Name: RuleSetName}
+  code: {label: ["{rule_set_name}"]}
 
 aws_ses_active_receipt_rule_set:
-  parent: aws_ses_receipt_rule_set
-  part: true
+  part_of: aws_ses_receipt_rule_set
   belongs_to: "{Name}"
-  list: {call: ses:DescribeActiveReceiptRuleSet, items: Metadata}
+  list: {call: DescribeActiveReceiptRuleSet, items: Metadata}
   id: "{Name}"
-  reads: [ses:DescribeActiveReceiptRuleSet]
+  reads: [DescribeActiveReceiptRuleSet]
   managed: {borrows_arn: true}
-  cloudformation:
-    settings:
-      - lacks: CloudFormation cannot make a rule set the active one
-  code: {file: email, links: {rule_set_name: _parent.rule_set_name}}
+  cloudformation: {cannot_write: CloudFormation cannot make a rule set the active one}
+  code: {links: {rule_set_name: _parent.rule_set_name}}
 
 aws_ses_receipt_rule:
-  parent: aws_ses_receipt_rule_set
-  companion: true
+  companion_of: aws_ses_receipt_rule_set
   list: {items: _parent._Rules}
+  # The name before its own. No reply gives it, and without it a new rule goes first.
   details:
-    # The name before its own. No reply gives it, and without it a new rule goes first.
-    - as: After
-      items: "split(split(join('|', ['', join('|', _parent._Rules[].Name), '']), join('|', ['', Name, '']))[0], '|')[-1]"
+    as: After
+    items: "split(split(join('|', ['', join('|', _parent._Rules[].Name), '']), join('|', ['', Name, '']))[0], '|')[-1]"
   id: "{_parent.Name}:{Name}"
-  reads: [ses:DescribeReceiptRule]
-  skip:
-    - {when: "like(Name, 'm-*') && Actions[].WorkmailAction", because: WorkMail made it}
+  reads: [DescribeReceiptRule]
+  skip: {when: "like(Name, 'm-*') && Actions[].WorkmailAction", because: WorkMail made it}
   managed: {id: "{rule_set_name}:{name}"}
   cloudformation:
     type: AWS::SES::ReceiptRule
     ref: "{Name}"
-    identifier: {RuleName: "{Name}"}
+    identity: {RuleName: "{Name}"}
     under: Rule
-    settings:
-      - set: {After: After, RuleSetName: _parent.Name}
-        off: [Rule.ScanEnabled]
-        defaults: {Rule.TlsPolicy: Optional}
+    set: {After: After, RuleSetName: _parent.Name}
+    off: [Rule.ScanEnabled]
+    defaults: {Rule.TlsPolicy: Optional}
     code:
       label: ["{Rule.Name}"]
       first: [RuleSetName, After]
       links: {After: aws_ses_receipt_rule.id, Rule.Actions.S3Action.BucketName: aws_s3_bucket.id, RuleSetName: _parent.id}
-  settings:
-    - {supply: {after: "{After}"}, defaults: {tls_policy: Optional}}
-    - {when: "Actions[].ConnectAction", note: the provider has no block for its Amazon Connect action}
+  supply: {after: "{After}"}
+  defaults: {tls_policy: Optional}
+  cases: {when: "Actions[].ConnectAction", note: the provider has no block for its Amazon Connect action}
   code:
-    file: email
     first: [name, rule_set_name, after, enabled]
     links: {after: aws_ses_receipt_rule.name, rule_set_name: _parent.rule_set_name, s3_action.bucket_name: aws_s3_bucket.bucket}
     waits:
-      - for: [aws_lambda_permission, aws_s3_bucket_policy, aws_sns_topic_policy]
-        via: [[aws_lambda_function, aws_s3_bucket, aws_sns_topic]]
-        because: SES checks that it may deliver to each destination.
+      for: [aws_lambda_permission, aws_s3_bucket_policy, aws_sns_topic_policy]
+      via: [[aws_lambda_function, aws_s3_bucket, aws_sns_topic]]
+      because: SES checks that it may deliver to each destination.
 
 aws_ses_receipt_filter:
-  list: {call: ses:ListReceiptFilters, items: Filters}
+  list: {call: ListReceiptFilters, items: Filters}
   id: "{Name}"
-  reads: [ses:ListReceiptFilters]
+  reads: [ListReceiptFilters]
   cloudformation:
     type: AWS::SES::ReceiptFilter
     under: Filter
     code: {label: ["{Filter.Name}"]}
-  code: {file: email}
 
 aws_ses_identity_notification_topic:
-  parent: aws_sesv2_email_identity
-  part: true
+  part_of: aws_sesv2_email_identity
   list:
-    call: ses:GetIdentityNotificationAttributes
+    call: GetIdentityNotificationAttributes
     with: {Identities: ["{_parent.IdentityName}"]}
     items: >-
       NotificationAttributes.*.[{Type: 'Bounce', Topic: BounceTopic}, {Type: 'Complaint', Topic: ComplaintTopic},
       {Type: 'Delivery', Topic: DeliveryTopic}][]
   only: Topic
   id: "{_parent.IdentityName}|{Type}"
-  reads: [ses:GetIdentityNotificationAttributes]
+  reads: [GetIdentityNotificationAttributes]
   managed: {id: "{split(identity, ':identity/')[-1]}|{notification_type}"}
-  cloudformation:
-    settings:
-      - lacks: CloudFormation cannot set an identity's notification topics
+  cloudformation: {cannot_write: CloudFormation cannot set an identity's notification topics}
   code:
-    file: email
     label: ["{_parent}_{notification_type}"]
     first: [identity, notification_type]
     links: {identity: _parent.email_identity}

@@ -1,194 +1,171 @@
+version: 2
+service: sesv2
+file: email
+
 aws_sesv2_email_identity:
-  list: {call: sesv2:ListEmailIdentities, items: EmailIdentities}
+  list: {call: ListEmailIdentities, items: EmailIdentities}
   details:
-    - {as: _Identity, call: sesv2:GetEmailIdentity, with: {EmailIdentity: "{IdentityName}"}}
+    - {as: _Identity, call: GetEmailIdentity, with: {EmailIdentity: "{IdentityName}"}}
     - {as: Tags, items: _Identity.Tags}
   id: "{IdentityName}"
-  reads: [sesv2:GetEmailIdentity, sesv2:ListTagsForResource]
+  reads: [GetEmailIdentity, ListTagsForResource]
   tags: listed
-  skip:
-    - {when: IdentityType == 'MANAGED_DOMAIN', because: AWS manages the domain}
-  managed: {forms: [{type: [aws_ses_domain_identity, aws_ses_email_identity], whole: true}]}
+  skip: {when: IdentityType == 'MANAGED_DOMAIN', because: AWS manages the domain}
+  managed: {forms: {type: [aws_ses_domain_identity, aws_ses_email_identity], whole: true}}
   cloudformation:
     type: AWS::SES::EmailIdentity
     name: EmailIdentity
     takes: [IdentityName, Tags]
-    settings:
-      - rename: {IdentityName: EmailIdentity}
-        set:
-          ConfigurationSetAttributes.ConfigurationSetName: _Identity.ConfigurationSetName
-          DkimSigningAttributes.NextSigningKeyLength: _Identity.DkimAttributes.NextSigningKeyLength
-        defaults: {DkimSigningAttributes.NextSigningKeyLength: RSA_2048_BIT}
+    rename: {IdentityName: EmailIdentity}
+    set:
+      ConfigurationSetAttributes.ConfigurationSetName: _Identity.ConfigurationSetName
+      DkimSigningAttributes.NextSigningKeyLength: _Identity.DkimAttributes.NextSigningKeyLength
+    defaults: {DkimSigningAttributes.NextSigningKeyLength: RSA_2048_BIT}
+    cases:
       - when: &unsigned "IdentityType == 'DOMAIN' && _Identity.DkimAttributes.Status == 'SUCCESS' && !(_Identity.DkimAttributes.SigningEnabled)"
         set: {DkimAttributes.SigningEnabled: "`false`"}
       - when: &own_key _Identity.DkimAttributes.SigningAttributesOrigin == 'EXTERNAL'
         set: {DkimSigningAttributes.DomainSigningSelector: "_Identity.DkimAttributes.Tokens[0]"}
-        ignore: [DkimSigningAttributes.NextSigningKeyLength]
+        omit: [DkimSigningAttributes.NextSigningKeyLength]
         unreadable: [DkimSigningAttributes.DomainSigningPrivateKey]
     code: {links: {ConfigurationSetAttributes.ConfigurationSetName: aws_sesv2_configuration_set.id}}
-  settings:
-    - defaults: {dkim_signing_attributes.next_signing_key_length: RSA_2048_BIT}
+  defaults: {dkim_signing_attributes.next_signing_key_length: RSA_2048_BIT}
+  cases:
     - {when: *unsigned, note: the provider cannot turn its DKIM signing off}
     - {when: *own_key, note: "it signs with a DKIM key of your own, which SES does not return"}
   code:
-    file: email
     label: ["{email_identity}"]
     first: [email_identity]
     links: {configuration_set_name: aws_sesv2_configuration_set.configuration_set_name}
 
 aws_sesv2_email_identity_mail_from_attributes:
+  part_of: aws_sesv2_email_identity
   <<: &of_identity
-    parent: aws_sesv2_email_identity
-    part: true
-    id: "{_parent.IdentityName}"
-    reads: [sesv2:GetEmailIdentity]
-    code: &identity_code {file: email, first: [email_identity], links: {email_identity: _parent.email_identity}}
+    reads: [GetEmailIdentity]
+    code: &identity_code {first: [email_identity], links: {email_identity: _parent.email_identity}}
   list: {items: _parent._Identity.MailFromAttributes}
   only: MailFromDomain
-  managed: {forms: [{type: aws_ses_domain_mail_from, whole: true}]}
+  managed: {forms: {type: aws_ses_domain_mail_from, whole: true}}
   cloudformation:
-    <<: &in_identity {type: AWS::SES::EmailIdentity, inline: true}
-    under: MailFromAttributes
-    settings:
-      - defaults: {MailFromAttributes.BehaviorOnMxFailure: USE_DEFAULT_VALUE}
+    in_parent: MailFromAttributes
+    defaults: {MailFromAttributes.BehaviorOnMxFailure: USE_DEFAULT_VALUE}
 
 aws_sesv2_email_identity_feedback_attributes:
+  part_of: aws_sesv2_email_identity
   <<: *of_identity
   list: {items: "_parent._Identity.{EmailForwardingEnabled: FeedbackForwardingStatus}"}
   only: EmailForwardingEnabled == `false`
-  cloudformation:
-    <<: *in_identity
-    under: FeedbackAttributes
-  settings:
-    - keep: [email_forwarding_enabled]
+  cloudformation: {in_parent: FeedbackAttributes}
+  keep: [email_forwarding_enabled]
   code:
     <<: *identity_code
     waits:
-      - for: aws_ses_identity_notification_topic
-        via: [aws_sesv2_email_identity]
-        because: SES forwards feedback until bounces and complaints go elsewhere.
+      for: aws_ses_identity_notification_topic
+      via: [aws_sesv2_email_identity]
+      because: SES forwards feedback until bounces and complaints go elsewhere.
 
 aws_sesv2_email_identity_policy:
+  part_of: aws_sesv2_email_identity
   <<: *of_identity
   list: {items: pairs(_parent._Identity.Policies)}
   id: "{_parent.IdentityName}|{Key}"
-  reads: [sesv2:GetEmailIdentityPolicies]
-  managed: {forms: [{type: aws_ses_identity_policy, id: "{split(identity, ':identity/')[-1]}|{name}", whole: true}]}
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for an identity's sending policy
+  reads: [GetEmailIdentityPolicies]
+  managed: {forms: {type: aws_ses_identity_policy, id: "{split(identity, ':identity/')[-1]}|{name}", whole: true}}
+  cloudformation: {cannot_write: CloudFormation has no type for an identity's sending policy}
   code: {<<: *identity_code, label: ["{_parent}_{policy_name}"], first: [email_identity, policy_name]}
 
 aws_sesv2_configuration_set:
-  list: {call: sesv2:ListConfigurationSets, items: ConfigurationSets}
+  list: {call: ListConfigurationSets, items: ConfigurationSets}
   id: "{_value}"
-  reads: [sesv2:GetConfigurationSet, sesv2:ListTagsForResource]
-  managed: {forms: [{type: aws_ses_configuration_set, whole: true}]}
+  reads: [GetConfigurationSet, ListTagsForResource]
+  managed: {forms: {type: aws_ses_configuration_set, whole: true}}
   cloudformation:
     type: AWS::SES::ConfigurationSet
-    name: Name
-    details:
-      - {as: Set, call: sesv2:GetConfigurationSet, with: {ConfigurationSetName: "{_value}"}}
+    details: {as: Set, call: GetConfigurationSet, with: {ConfigurationSetName: "{_value}"}}
     lift: [Set]
-    settings:
-      - rename: {ConfigurationSetName: Name}
-        ignore: [ReputationOptions.LastFreshStart]
-        off: [ReputationOptions.ReputationMetricsEnabled]
-        defaults:
-          DeliveryOptions.SharedPoolDeliveryMode: ACCOUNT
-          DeliveryOptions.TlsPolicy: OPTIONAL
-          SendingOptions.SendingEnabled: true
-          SuppressionOptions.SuppressionScope: ACCOUNT
+    rename: {ConfigurationSetName: Name}
+    omit: [ReputationOptions.LastFreshStart]
+    off: [ReputationOptions.ReputationMetricsEnabled]
+    defaults:
+      DeliveryOptions.SharedPoolDeliveryMode: ACCOUNT
+      DeliveryOptions.TlsPolicy: OPTIONAL
+      SendingOptions.SendingEnabled: true
+      SuppressionOptions.SuppressionScope: ACCOUNT
     code: {label: ["{Name}"], first: [Name], links: {DeliveryOptions.SendingPoolName: aws_sesv2_dedicated_ip_pool.id}}
-  settings:
-    - defaults: {reputation_options: {reputation_metrics_enabled: false}, sending_options: {sending_enabled: true}}
+  defaults: {reputation_options: {reputation_metrics_enabled: false}, sending_options: {sending_enabled: true}}
   code:
-    file: email
     label: ["{configuration_set_name}"]
     first: [configuration_set_name]
     links: {delivery_options.sending_pool_name: aws_sesv2_dedicated_ip_pool.pool_name}
 
 aws_sesv2_configuration_set_event_destination:
-  parent: aws_sesv2_configuration_set
-  part: true
-  list: {call: sesv2:GetConfigurationSetEventDestinations, with: {ConfigurationSetName: "{_parent._value}"}, items: EventDestinations}
+  part_of: aws_sesv2_configuration_set
+  list: {call: GetConfigurationSetEventDestinations, with: {ConfigurationSetName: "{_parent._value}"}, items: EventDestinations}
   id: "{_parent._value}|{Name}"
-  reads: [sesv2:GetConfigurationSetEventDestinations]
-  managed: {forms: [{type: aws_ses_event_destination, id: "{configuration_set_name}|{name}", whole: true}]}
+  reads: [GetConfigurationSetEventDestinations]
+  managed: {forms: {type: aws_ses_event_destination, id: "{configuration_set_name}|{name}", whole: true}}
   cloudformation:
     type: AWS::SES::ConfigurationSetEventDestination
     noun: EventDestination
     ref: "{Name}"
-    identifier: {Id: "{Name}"}
+    identity: {Id: "{Name}"}
     under: EventDestination
-    settings:
-      - set: {ConfigurationSetName: _parent._value}
+    set: {ConfigurationSetName: _parent._value}
     code: {label: ["{EventDestination.Name}"], links: {ConfigurationSetName: _parent.id}}
   code:
-    file: email
     label: ["{event_destination_name}"]
     first: [configuration_set_name, event_destination_name]
     links: {configuration_set_name: _parent.configuration_set_name}
     waits:
-      - for: [aws_iam_role_policy, aws_iam_role_policy_attachment, aws_sns_topic_policy]
-        via: [[aws_iam_role, aws_sns_topic]]
-        because: SES checks that it may publish to the destination.
+      for: [aws_iam_role_policy, aws_iam_role_policy_attachment, aws_sns_topic_policy]
+      via: [[aws_iam_role, aws_sns_topic]]
+      because: SES checks that it may publish to the destination.
 
 aws_sesv2_dedicated_ip_pool:
-  list: {call: sesv2:ListDedicatedIpPools, items: DedicatedIpPools}
+  list: {call: ListDedicatedIpPools, items: DedicatedIpPools}
   id: "{_value}"
-  reads: [sesv2:GetDedicatedIpPool, sesv2:ListTagsForResource]
-  skip:
-    - {when: "like(_value, ['ses-default-dedicated-pool', 'ses-shared-pool'])", because: AWS's default pool}
+  reads: [GetDedicatedIpPool, ListTagsForResource]
+  skip: {when: "like(_value, ['ses-default-dedicated-pool', 'ses-shared-pool'])", because: AWS's default pool}
   cloudformation:
     type: AWS::SES::DedicatedIpPool
     name: PoolName
     details:
-      - {as: Pool, call: sesv2:GetDedicatedIpPool, with: {PoolName: "{_value}"}, items: DedicatedIpPool}
+      - {as: Pool, call: GetDedicatedIpPool, with: {PoolName: "{_value}"}, items: DedicatedIpPool}
       - as: Tags
-        call: sesv2:ListTagsForResource
+        call: ListTagsForResource
         with: {ResourceArn: "arn:{_partition}:ses:{_region}:{_account}:dedicated-ip-pool/{_value}"}
         items: Tags
     lift: [Pool]
-    settings:
-      - defaults: {ScalingMode: STANDARD}
-  settings:
-    - defaults: {scaling_mode: STANDARD}
-  code: {file: email, label: ["{pool_name}"]}
+    defaults: {ScalingMode: STANDARD}
+  defaults: {scaling_mode: STANDARD}
+  code: {label: ["{pool_name}"]}
 
 aws_sesv2_contact_list:
-  list: {call: sesv2:ListContactLists, items: ContactLists}
+  list: {call: ListContactLists, items: ContactLists}
   id: "{ContactListName}"
-  reads: [sesv2:GetContactList, sesv2:ListTagsForResource]
+  reads: [GetContactList, ListTagsForResource]
   cloudformation:
     type: AWS::SES::ContactList
-    name: ContactListName
-    details:
-      - {as: List, call: sesv2:GetContactList, with: {ContactListName: "{ContactListName}"}}
+    details: {as: List, call: GetContactList, with: {ContactListName: "{ContactListName}"}}
     lift: [List]
-    settings:
-      - defaults: {Topics.SubscriptionManagement: ENABLED}
-  code: {file: email, label: ["{contact_list_name}"], first: [contact_list_name], holds_data: true}
+    defaults: {Topics.SubscriptionManagement: ENABLED}
+  code: {label: ["{contact_list_name}"], first: [contact_list_name], holds_data: true}
 
 aws_sesv2_account_suppression_attributes:
-  list: {call: sesv2:GetAccount, items: SuppressionAttributes}
+  list: {call: GetAccount, items: SuppressionAttributes}
   # A new account suppresses for both reasons.
   only: length(SuppressedReasons || `[]`) < `2`
   id: "{_account}"
-  reads: [sesv2:GetAccount]
-  skip:
-    - {when: "!SuppressedReasons", because: "it suppresses nothing, which is the default of an older account"}
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for the account's suppression list
-  code: {file: email, label: [account]}
+  reads: [GetAccount]
+  skip: {when: "!SuppressedReasons", because: "it suppresses nothing, which is the default of an older account"}
+  cloudformation: {cannot_write: CloudFormation has no type for the account's suppression list}
+  code: {label: [account]}
 
 aws_sesv2_account_vdm_attributes:
-  list: {call: sesv2:GetAccount, items: VdmAttributes}
+  list: {call: GetAccount, items: VdmAttributes}
   only: VdmEnabled == 'ENABLED'
   id: ses-account-vdm-attributes
-  reads: [sesv2:GetAccount]
+  reads: [GetAccount]
   cloudformation:
-    settings:
-      - lacks: no reply gives the id by which CloudFormation imports the Virtual Deliverability Manager
-  code: {file: email, label: [account]}
+    cannot_write: no reply gives the id by which CloudFormation imports the Virtual Deliverability Manager
+  code: {label: [account]}

@@ -1,55 +1,55 @@
+version: 2
+service: ssm
+file: operations
+
 aws_ssm_parameter:
-  list: {call: ssm:DescribeParameters, items: Parameters}
+  list: {call: DescribeParameters, items: Parameters}
   id: "{Name}"
-  reads: [ssm:DescribeParameters, ssm:GetParameter, ssm:ListTagsForResource]
+  reads: [DescribeParameters, GetParameter, ListTagsForResource]
   arn: "{ARN}"
   skip:
     - {when: Type == 'SecureString', secret: true, because: "reading a SecureString would decrypt it; --with-secrets imports it"}
   cloudformation:
     type: AWS::SSM::Parameter
-    name: Name
     details:
-      - {as: Value, if: Type != 'SecureString', call: ssm:GetParameter, with: {Name: "{Name}"}, items: Parameter.Value}
-      - {as: Tags, call: ssm:ListTagsForResource, with: {ResourceType: Parameter, ResourceId: "{Name}"}, items: TagList}
-    settings:
-      - {when: Type == 'SecureString', lacks: CloudFormation cannot make a SecureString}
+      - {as: Value, when: Type != 'SecureString', call: GetParameter, with: {Name: "{Name}"}, items: Parameter.Value}
+      - {as: Tags, call: ListTagsForResource, with: {ResourceType: Parameter, ResourceId: "{Name}"}, items: TagList}
+    cases:
+      - {when: Type == 'SecureString', cannot_write: CloudFormation cannot make a SecureString}
       - set: {Policies: "Policies && to_string(Policies[].json(PolicyText)) || ''"}
-        ignore: [ARN, KeyId, LastModifiedUser, Version]
+        omit: [ARN, KeyId, LastModifiedUser, Version]
         defaults: {DataType: text, Tier: Standard}
-  settings:
-    - assigned: [arn]
-      restated: [insecure_value]
-      defaults: {data_type: text, tier: Standard, key_id: alias/aws/ssm}
+  omit: [arn, insecure_value]
+  defaults: {data_type: text, tier: Standard, key_id: alias/aws/ssm}
+  cases:
     - {when: Type != 'SecureString', public: [value]}
     - {when: Policies, note: the provider cannot express its parameter policies}
   code: {file: parameters, links: {key_id: aws_kms_alias.name}}
 
 aws_ssm_document:
-  list: {call: ssm:ListDocuments, with: {Filters: [{Key: Owner, Values: [Self]}]}, items: DocumentIdentifiers}
+  list: {call: ListDocuments, with: {Filters: [{Key: Owner, Values: [Self]}]}, items: DocumentIdentifiers}
   id: "{Name}"
-  reads: [ssm:DescribeDocument, ssm:DescribeDocumentPermission, ssm:GetDocument]
+  reads: [DescribeDocument, DescribeDocumentPermission, GetDocument]
   tags: listed
   skip:
     - {when: "like(Name, ['AWSQuickSetup*', 'AWS-QuickSetup*'])", because: Quick Setup made it}
     - {when: DocumentType == 'DeploymentStrategy', because: AppConfig made it as a copy of a deployment strategy}
   cloudformation:
     type: AWS::SSM::Document
-    name: Name
     details:
-      - {as: Content, call: ssm:GetDocument, with: {Name: "{Name}", DocumentFormat: "{DocumentFormat}"}, items: Content}
-    settings:
-      - ignore: [Author, CloudProviders, DocumentVersion, Owner, PlatformTypes, Requires.RequireType, SchemaVersion]
-      - &package {when: DocumentType == 'Package', note: AWS does not tell where its attachments came from}
-  settings:
+      - {as: Content, call: GetDocument, with: {Name: "{Name}", DocumentFormat: "{DocumentFormat}"}, items: Content}
+    omit: [Author, CloudProviders, DocumentVersion, Owner, PlatformTypes, Requires.RequireType, SchemaVersion]
+    cases: &package {when: DocumentType == 'Package', note: AWS does not tell where its attachments came from}
+  cases:
     - *package
     - when: _state.default_version != _state.latest_version
       note: "the code holds its latest version, {_state.latest_version}, and not its default one, {_state.default_version}"
-  code: {file: operations, words: [doc], first: [name, document_type, document_format]}
+  code: {words: [doc], first: [name, document_type, document_format]}
 
 aws_ssm_association:
-  list: {call: ssm:ListAssociations, items: Associations}
+  list: {call: ListAssociations, items: Associations}
   id: "{AssociationId}"
-  reads: [ssm:DescribeAssociation, ssm:ListTagsForResource]
+  reads: [DescribeAssociation, ListTagsForResource]
   skip:
     - {when: "like(AssociationName, '*Inspector*-do-not-delete')", because: Inspector made it}
     - {when: "like(AssociationName, 'GuardDuty*-do-not-delete')", because: GuardDuty made it}
@@ -57,96 +57,92 @@ aws_ssm_association:
     - {when: "like(AssociationName, ['SystemAssociationFor*', 'AWS-PatchNowAssociation'])", because: Systems Manager made it}
   cloudformation:
     type: AWS::SSM::Association
-    name: AssociationName
     details:
-      - {as: Association, call: ssm:DescribeAssociation, with: {AssociationId: "{AssociationId}"}, items: AssociationDescription}
-      - {as: Tags, call: ssm:ListTagsForResource, with: {ResourceType: Association, ResourceId: "{AssociationId}"}, items: TagList}
+      - {as: Association, call: DescribeAssociation, with: {AssociationId: "{AssociationId}"}, items: AssociationDescription}
+      - {as: Tags, call: ListTagsForResource, with: {ResourceType: Association, ResourceId: "{AssociationId}"}, items: TagList}
     lift: [Association]
-    settings:
-      - ignore: [AssociationVersion, Overview, TriggeredAlarms]
-        off: [ApplyOnlyAtCronInterval]
-        defaults: {ComplianceSeverity: UNSPECIFIED, DocumentVersion: $DEFAULT, SyncCompliance: AUTO}
+    omit: [AssociationVersion, Overview, TriggeredAlarms]
+    off: [ApplyOnlyAtCronInterval]
+    defaults: {ComplianceSeverity: UNSPECIFIED, DocumentVersion: $DEFAULT, SyncCompliance: AUTO}
     code:
       label: ["{AssociationName}", "{Name}"]
       links: {Name: aws_ssm_document.id, OutputLocation.S3Location.OutputS3BucketName: aws_s3_bucket.id}
-  settings:
-    - defaults: {document_version: $DEFAULT}
+  defaults: {document_version: $DEFAULT}
+  cases:
     - {when: ScheduleOffset || Duration || TargetMaps, note: "the provider cannot express its schedule offset, duration or target maps"}
   code:
-    file: operations
     label: ["{association_name}", "{name}"]
     first: [association_name, name]
     links: {name: aws_ssm_document.name, output_location.s3_bucket_name: aws_s3_bucket.bucket}
 
 aws_ssm_maintenance_window:
-  list: {call: ssm:DescribeMaintenanceWindows, items: WindowIdentities}
+  list: {call: DescribeMaintenanceWindows, items: WindowIdentities}
   id: "{WindowId}"
-  reads: [ssm:GetMaintenanceWindow, ssm:ListTagsForResource]
+  reads: [GetMaintenanceWindow, ListTagsForResource]
   cloudformation:
     type: AWS::SSM::MaintenanceWindow
-    name: Name
     details:
-      - {as: Window, call: ssm:GetMaintenanceWindow, with: {WindowId: "{WindowId}"}}
-      - {as: Tags, call: ssm:ListTagsForResource, with: {ResourceType: MaintenanceWindow, ResourceId: "{WindowId}"}, items: TagList}
+      - {as: Window, call: GetMaintenanceWindow, with: {WindowId: "{WindowId}"}}
+      - {as: Tags, call: ListTagsForResource, with: {ResourceType: MaintenanceWindow, ResourceId: "{WindowId}"}, items: TagList}
     lift: [Window]
-    settings:
-      - {ignore: [NextExecutionTime], defaults: {Enabled: true}}
-  code: {file: operations, words: [mw], first: [name, description, schedule, schedule_timezone, duration, cutoff]}
+    omit: [NextExecutionTime]
+    defaults: {Enabled: true}
+  code: {words: [mw], first: [name, description, schedule, schedule_timezone, duration, cutoff]}
 
 aws_ssm_maintenance_window_target:
-  <<: &in_window {parent: aws_ssm_maintenance_window, part: true}
-  list: {call: ssm:DescribeMaintenanceWindowTargets, with: &window {WindowId: "{_parent.WindowId}"}, items: Targets}
+  part_of: aws_ssm_maintenance_window
+  list: {call: DescribeMaintenanceWindowTargets, with: &window {WindowId: "{_parent.WindowId}"}, items: Targets}
   id: "{_parent.WindowId}/{WindowTargetId}"
-  reads: [ssm:DescribeMaintenanceWindowTargets]
+  reads: [DescribeMaintenanceWindowTargets]
   managed: {id: "{window_id}/{id}"}
   cloudformation:
     type: AWS::SSM::MaintenanceWindowTarget
+    name: null
     ref: "{WindowTargetId}"
-    identifier: {WindowTargetId: "{WindowTargetId}"}
-    code: {label: ["{_parent}_{Name}", "{_parent}"], first: [WindowId]}
-  code: {file: operations, label: ["{_parent}_{name}", "{_parent}"], first: [window_id, name]}
+    identity: {WindowTargetId: "{WindowTargetId}"}
+    code: {first: [WindowId]}
+  code: {label: ["{_parent}_{name}", "{_parent}"], first: [window_id, name]}
 
 aws_ssm_maintenance_window_task:
-  <<: *in_window
-  list: {call: ssm:DescribeMaintenanceWindowTasks, with: *window, items: Tasks}
+  part_of: aws_ssm_maintenance_window
+  list: {call: DescribeMaintenanceWindowTasks, with: *window, items: Tasks}
   id: "{_parent.WindowId}/{WindowTaskId}"
-  reads: [ssm:GetMaintenanceWindowTask]
+  reads: [GetMaintenanceWindowTask]
   managed: {id: "{window_id}/{id}"}
   cloudformation:
     type: AWS::SSM::MaintenanceWindowTask
+    name: null
     details:
-      - {as: Task, call: ssm:GetMaintenanceWindowTask, with: {<<: *window, WindowTaskId: "{WindowTaskId}"}}
+      - {as: Task, call: GetMaintenanceWindowTask, with: {WindowId: "{_parent.WindowId}", WindowTaskId: "{WindowTaskId}"}}
     lift: [Task]
     ref: "{WindowTaskId}"
-    identifier: {WindowTaskId: "{WindowTaskId}"}
-    settings:
-      - rename:
-          LoggingInfo.S3BucketName: LoggingInfo.S3Bucket
-          LoggingInfo.S3KeyPrefix: LoggingInfo.S3Prefix
-          LoggingInfo.S3Region: LoggingInfo.Region
-          TaskInvocationParameters.Automation: TaskInvocationParameters.MaintenanceWindowAutomationParameters
-          TaskInvocationParameters.Lambda: TaskInvocationParameters.MaintenanceWindowLambdaParameters
-          TaskInvocationParameters.RunCommand: TaskInvocationParameters.MaintenanceWindowRunCommandParameters
-          TaskInvocationParameters.StepFunctions: TaskInvocationParameters.MaintenanceWindowStepFunctionsParameters
-        ignore: [Type]
-        secret: [TaskInvocationParameters.*.Input, TaskInvocationParameters.*.Payload]
-      - {when: &linked_role "like(ServiceRoleArn, '*/aws-service-role/*')", ignore: [ServiceRoleArn]}
-      - {when: "!Targets", ignore: [MaxConcurrency, MaxErrors]}
+    identity: {WindowTaskId: "{WindowTaskId}"}
+    rename:
+      LoggingInfo.S3BucketName: LoggingInfo.S3Bucket
+      LoggingInfo.S3KeyPrefix: LoggingInfo.S3Prefix
+      LoggingInfo.S3Region: LoggingInfo.Region
+      TaskInvocationParameters.Automation: TaskInvocationParameters.MaintenanceWindowAutomationParameters
+      TaskInvocationParameters.Lambda: TaskInvocationParameters.MaintenanceWindowLambdaParameters
+      TaskInvocationParameters.RunCommand: TaskInvocationParameters.MaintenanceWindowRunCommandParameters
+      TaskInvocationParameters.StepFunctions: TaskInvocationParameters.MaintenanceWindowStepFunctionsParameters
+    omit: [Type]
+    secret: [TaskInvocationParameters.*.Input, TaskInvocationParameters.*.Payload]
+    cases:
+      - {when: &linked_role "like(ServiceRoleArn, '*/aws-service-role/*')", omit: [ServiceRoleArn]}
+      - {when: "!Targets", omit: [MaxConcurrency, MaxErrors]}
       - {drift_only: true, defaults: {CutoffBehavior: CONTINUE_TASK}}
     code:
-      label: ["{_parent}_{Name}", "{_parent}_{TaskArn}"]
       first: [WindowId]
       links:
         TaskArn: aws_ssm_document.id
         TaskInvocationParameters.*.CloudWatchOutputConfig.CloudWatchLogGroupName: aws_cloudwatch_log_group.id
         TaskInvocationParameters.*.OutputS3BucketName: aws_s3_bucket.id
-  settings:
-    - {when: *linked_role, assigned: [service_role_arn]}
+  cases:
+    - {when: *linked_role, omit: [service_role_arn]}
     # AWS shows a placeholder for these where there are no targets, and refuses them.
-    - {when: "!Targets", assigned: [max_concurrency, max_errors]}
+    - {when: "!Targets", omit: [max_concurrency, max_errors]}
     - {when: AlarmConfiguration, note: the provider cannot express the alarms that stop it}
   code:
-    file: operations
     label: ["{_parent}_{name}", "{_parent}_{task_arn}"]
     first: [window_id, name, task_type, task_arn]
     links:
@@ -155,88 +151,77 @@ aws_ssm_maintenance_window_task:
       task_invocation_parameters.run_command_parameters.output_s3_bucket: aws_s3_bucket.bucket
 
 aws_ssm_patch_baseline:
-  list: {call: ssm:DescribePatchBaselines, with: {Filters: [{Key: OWNER, Values: [Self]}]}, items: BaselineIdentities}
+  list: {call: DescribePatchBaselines, with: {Filters: [{Key: OWNER, Values: [Self]}]}, items: BaselineIdentities}
   id: "{BaselineId}"
-  reads: [ssm:GetPatchBaseline, ssm:ListTagsForResource]
+  reads: [GetPatchBaseline, ListTagsForResource]
   cloudformation:
     type: AWS::SSM::PatchBaseline
-    name: Name
     details:
-      - {as: Baseline, call: ssm:GetPatchBaseline, with: {BaselineId: "{BaselineId}"}}
-      - {as: Tags, call: ssm:ListTagsForResource, with: {ResourceType: PatchBaseline, ResourceId: "{BaselineId}"}, items: TagList}
+      - {as: Baseline, call: GetPatchBaseline, with: {BaselineId: "{BaselineId}"}}
+      - {as: Tags, call: ListTagsForResource, with: {ResourceType: PatchBaseline, ResourceId: "{BaselineId}"}, items: TagList}
     lift: [Baseline]
-    settings:
-      - ignore: [BaselineDescription, BaselineName]
-        defaults: {ApprovalRules.PatchRules.ComplianceLevel: UNSPECIFIED}
-      - {drift_only: true, defaults: {AvailableSecurityUpdatesComplianceStatus: NON_COMPLIANT}}
-  settings:
-    - keep: [operating_system]
-      defaults: {rejected_patches_action: ALLOW_AS_DEPENDENCY}
-  code: {file: operations, first: [name, description, operating_system]}
+    omit: [BaselineDescription, BaselineName]
+    defaults: {ApprovalRules.PatchRules.ComplianceLevel: UNSPECIFIED}
+    cases: {drift_only: true, defaults: {AvailableSecurityUpdatesComplianceStatus: NON_COMPLIANT}}
+  keep: [operating_system]
+  defaults: {rejected_patches_action: ALLOW_AS_DEPENDENCY}
+  code: {first: [name, description, operating_system]}
 
 aws_ssm_patch_group:
+  part_of: aws_ssm_patch_baseline
   <<: &of_baseline
-    parent: aws_ssm_patch_baseline
-    part: true
     # The baseline's own properties say both.
     cloudformation:
-      type: AWS::SSM::PatchBaseline
-      inline: true
-      settings:
-        - implied: true
+      in_parent: true
+      implied: true
   belongs_to: "{BaselineIdentity.BaselineId}"
-  list: {call: ssm:DescribePatchGroups, items: Mappings}
+  list: {call: DescribePatchGroups, items: Mappings}
   id: "{PatchGroup},{BaselineIdentity.BaselineId}"
   identity: {patch_group: "{PatchGroup}", baseline_id: "{BaselineIdentity.BaselineId}"}
-  reads: [ssm:DescribePatchGroups]
-  code: {file: operations, label: ["{patch_group}"]}
+  reads: [DescribePatchGroups]
+  code: {label: ["{patch_group}"]}
 
 aws_ssm_default_patch_baseline:
+  part_of: aws_ssm_patch_baseline
   <<: *of_baseline
-  list: {if: _parent.DefaultBaseline, items: "{BaselineId: _parent.BaselineId}"}
+  list: {when: _parent.DefaultBaseline, items: "{BaselineId: _parent.BaselineId}"}
   id: "{BaselineId}"
-  reads: [ssm:GetDefaultPatchBaseline, ssm:GetPatchBaseline]
+  reads: [GetDefaultPatchBaseline, GetPatchBaseline]
   managed: {id: "{baseline_id}"}
-  code: {file: operations, label: ["{operating_system}"], links: {baseline_id: _parent.id, operating_system: _parent.operating_system}}
+  code: {label: ["{operating_system}"], links: {baseline_id: _parent.id, operating_system: _parent.operating_system}}
 
 aws_ssm_resource_data_sync:
-  list: {call: ssm:ListResourceDataSync, items: ResourceDataSyncItems}
+  list: {call: ListResourceDataSync, items: ResourceDataSyncItems}
   id: "{SyncName}"
-  reads: [ssm:ListResourceDataSync]
-  skip:
-    - {when: "!S3Destination", because: "it feeds Explorer, which the provider cannot express"}
+  reads: [ListResourceDataSync]
+  skip: {when: "!S3Destination", because: "it feeds Explorer, which the provider cannot express"}
   cloudformation:
     type: AWS::SSM::ResourceDataSync
     name: SyncName
-    settings:
-      - rename:
-          S3Destination.AWSKMSKeyARN: S3Destination.KMSKeyArn
-          S3Destination.Prefix: S3Destination.BucketPrefix
-          S3Destination.Region: S3Destination.BucketRegion
-        off: [SyncSource.EnableAllOpsDataSources]
+    rename:
+      S3Destination.AWSKMSKeyARN: S3Destination.KMSKeyArn
+      S3Destination.Prefix: S3Destination.BucketPrefix
+      S3Destination.Region: S3Destination.BucketRegion
+    off: [SyncSource.EnableAllOpsDataSources]
     code: {links: {S3Destination.BucketName: aws_s3_bucket.id}}
   code:
-    file: operations
     links: {s3_destination.bucket_name: aws_s3_bucket.bucket}
     waits:
       - {for: aws_s3_bucket_policy, via: [aws_s3_bucket], because: Systems Manager checks that it may write to the bucket.}
 
 aws_ssm_activation:
   when_named: it is a credential rather than a setting
-  list: {call: ssm:DescribeActivations, items: ActivationList}
+  list: {call: DescribeActivations, items: ActivationList}
   id: "{ActivationId}"
-  reads: [ssm:DescribeActivations]
+  reads: [DescribeActivations]
   tags: listed
-  skip:
-    - {when: Expired, because: it has expired}
-  cloudformation:
-    settings:
-      - lacks: CloudFormation has no type for a hybrid activation
-  code: {file: operations, label: ["{name}", "{description}", "{iam_role}"], links: {iam_role: aws_iam_role.name}}
+  skip: {when: Expired, because: it has expired}
+  cloudformation: {cannot_write: CloudFormation has no type for a hybrid activation}
+  code: {label: ["{name}", "{description}", "{iam_role}"], links: {iam_role: aws_iam_role.name}}
 
 aws_ssm_service_setting:
   list:
-    call: ssm:GetServiceSetting
+    call: GetServiceSetting
     each:
       - /ssm/automation/customer-script-log-destination
       - /ssm/automation/customer-script-log-group-name
@@ -250,8 +235,8 @@ aws_ssm_service_setting:
     absent: [ServiceSettingNotFound]
   only: Status == 'Customized'
   id: "{ARN}"
-  reads: [ssm:GetServiceSetting]
+  reads: [GetServiceSetting]
   cloudformation:
     type: AWS::SSM::ServiceSetting
     code: {label: ["{_name}"]}
-  code: {file: operations, label: ["{setting_id}"], links: {setting_value: [aws_iam_role.name, "service-role/{aws_iam_role.name}"]}}
+  code: {label: ["{setting_id}"], links: {setting_value: [aws_iam_role.name, "service-role/{aws_iam_role.name}"]}}

@@ -1,39 +1,42 @@
+version: 2
+service: synthetics
+file: monitoring
+
 aws_synthetics_canary:
-  list: {call: synthetics:DescribeCanaries, items: Canaries}
+  list: {call: DescribeCanaries, items: Canaries}
   id: "{Name}"
-  reads: [synthetics:GetCanary]
+  reads: [GetCanary]
   tags: listed
   skip:
     - {when: Status.State == 'DELETING', because: it is being deleted}
     - {when: MultiLocationConfig.LocationType == 'Replica', because: "a replica of the canary in {MultiLocationConfig.PrimaryLocation}"}
   cloudformation:
     type: AWS::Synthetics::Canary
-    name: Name
-    settings:
-      - rename: {FailureRetentionPeriodInDays: FailureRetentionPeriod, SuccessRetentionPeriodInDays: SuccessRetentionPeriod}
-        set:
-          ArtifactS3Location: "join('', ['s3://', split(ArtifactS3Location, 's3://')[-1]])"
-          StartCanaryAfterCreation: Status.State == 'RUNNING'
-          Replicas: "MultiLocationConfig.Replicas[].{Location: Location, VpcConfig: VpcConfig}"
-        ignore: [DryRunConfig, Engine*, MultiLocationConfig, Status, Timeline, VPCConfig.VpcId]
-        off: [RunConfig.ActiveTracing, Schedule.DurationInSeconds, StartCanaryAfterCreation, VPCConfig.Ipv6AllowedForDualStack]
-        defaults:
-          FailureRetentionPeriod: 31
-          RunConfig.EphemeralStorage: 1024
-          Schedule.RetryConfig: {MaxRetries: 0}
-          SuccessRetentionPeriod: 31
-        unreadable: [Code.S3Bucket, Code.S3Key]
+    rename: {FailureRetentionPeriodInDays: FailureRetentionPeriod, SuccessRetentionPeriodInDays: SuccessRetentionPeriod}
+    set:
+      ArtifactS3Location: "join('', ['s3://', split(ArtifactS3Location, 's3://')[-1]])"
+      StartCanaryAfterCreation: Status.State == 'RUNNING'
+      Replicas: "MultiLocationConfig.Replicas[].{Location: Location, VpcConfig: VpcConfig}"
+    omit: [DryRunConfig, Engine*, MultiLocationConfig, Status, Timeline, VPCConfig.VpcId]
+    off: [RunConfig.ActiveTracing, Schedule.DurationInSeconds, StartCanaryAfterCreation, VPCConfig.Ipv6AllowedForDualStack]
+    defaults:
+      FailureRetentionPeriod: 31
+      RunConfig.EphemeralStorage: 1024
+      Schedule.RetryConfig: {MaxRetries: 0}
+      SuccessRetentionPeriod: 31
+    unreadable: [Code.S3Bucket, Code.S3Key]
+    cases:
       - &variables {note: "its environment variables, if it has any, are left out, because Synthetics does not return them"}
       - when: MultiLocationConfig.LocationType == 'Replica'
-        lacks: "it is a replica, which the template of its canary in {MultiLocationConfig.PrimaryLocation} has"
+        cannot_write: "it is a replica, which the template of its canary in {MultiLocationConfig.PrimaryLocation} has"
       - drift_only: true
-        ignore: [RunConfig.MemoryInMB, RunConfig.TimeoutInSeconds, StartCanaryAfterCreation]
+        omit: [RunConfig.MemoryInMB, RunConfig.TimeoutInSeconds, StartCanaryAfterCreation]
         defaults: {BrowserConfigs: [{BrowserType: CHROME}], ProvisionedResourceCleanup: AUTOMATIC}
     code: {links: {ArtifactS3Location: ["s3://{aws_s3_bucket.id}", "s3://{aws_s3_bucket.id}/{*}"]}}
-  settings:
-    # Synthetics wants the scheme, and returns the location without it.
-    - supply: {artifact_s3_location: "s3://{split(ArtifactS3Location, 's3://')[-1]}"}
-      defaults: {run_config.ephemeral_storage: 1024, schedule.retry_config: {max_retries: 0}}
+  # Synthetics wants the scheme, and returns the location without it.
+  supply: {artifact_s3_location: "s3://{split(ArtifactS3Location, 's3://')[-1]}"}
+  defaults: {run_config.ephemeral_storage: 1024, schedule.retry_config: {max_retries: 0}}
+  cases:
     - *variables
     # An edit stops it, and the provider starts it again only if the state says so.
     - {when: Status.State == 'RUNNING', recorded: {start_canary: true}}
@@ -44,35 +47,27 @@ aws_synthetics_canary:
         extension: zip
         url: {call: lambda:GetLayerVersionByArn, with: {Arn: "{Code.SourceLocationArn}"}, items: Content.Location}
   code:
-    file: monitoring
     first: [name, runtime_version, handler, zip_file, execution_role_arn]
     links: {artifact_s3_location: ["s3://{aws_s3_bucket.bucket}", "s3://{aws_s3_bucket.bucket}/{*}"]}
 
 aws_synthetics_group:
-  list: {call: synthetics:ListGroups, items: Groups}
+  list: {call: ListGroups, items: Groups}
   # Every region lists it.
   only: "split(Arn, ':')[3] == _region"
   id: "{Name}"
-  reads: [synthetics:GetGroup]
+  reads: [GetGroup]
   cloudformation:
     type: AWS::Synthetics::Group
-    name: Name
-    details:
-      - {as: Tags, call: synthetics:ListTagsForResource, with: {ResourceArn: "{Arn}"}, items: Tags}
+    details: {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{Arn}"}, items: Tags}
     takes: [Name, Tags]
-  code: {file: monitoring}
 
 aws_synthetics_group_association:
-  parent: aws_synthetics_group
-  part: true
-  list: {call: synthetics:ListGroupResources, with: {GroupIdentifier: "{_parent.Name}"}, items: Resources}
+  part_of: aws_synthetics_group
+  list: {call: ListGroupResources, with: {GroupIdentifier: "{_parent.Name}"}, items: Resources}
   id: "{_value},{_parent.Name}"
-  reads: [synthetics:ListAssociatedGroups]
-  skip:
-    - {when: "split(_value, ':')[3] != _region", because: its canary is in another region than the group}
+  reads: [ListAssociatedGroups]
+  skip: {when: "split(_value, ':')[3] != _region", because: its canary is in another region than the group}
   cloudformation:
-    type: AWS::Synthetics::Group
-    inline: true
-    settings:
-      - set: {ResourceArns: "[_value]"}
-  code: {file: monitoring, label: ["{_parent}_{canary_arn}"], first: [group_name], links: {group_name: _parent.name}}
+    in_parent: true
+    set: {ResourceArns: "[_value]"}
+  code: {label: ["{_parent}_{canary_arn}"], first: [group_name], links: {group_name: _parent.name}}

@@ -1,65 +1,65 @@
+version: 2
+service: ec2
+file: network
+
 aws_ec2_managed_prefix_list:
-  list: {call: ec2:DescribeManagedPrefixLists, items: PrefixLists}
+  list: {call: DescribeManagedPrefixLists, items: PrefixLists}
   only: "!like(OwnerId, ['AWS', 'aws'])"
   id: "{PrefixListId}"
-  reads: [ec2:DescribeManagedPrefixLists, ec2:GetManagedPrefixListEntries]
+  reads: [DescribeManagedPrefixLists, GetManagedPrefixListEntries]
   tags: listed
   skip:
     - {when: "like(State, ['delete-complete', 'delete-in-progress', 'create-failed'])", because: "its state is {State}"}
     - when: OwnerId != _account
       because: "account {OwnerId} shares it with this one"
-      lookup: {data: aws_ec2_managed_prefix_list, name: "{PrefixListName}", arguments: {name: "{PrefixListName}"}, gives: {id: "{PrefixListId}"}}
-  managed: {forms: [{type: aws_ec2_managed_prefix_list_entry, id: "{prefix_list_id}", takes: [entry]}]}
+      lookup: {type: aws_ec2_managed_prefix_list, name: "{PrefixListName}", by: {name: "{PrefixListName}"}, gives: {id: "{PrefixListId}"}}
+  managed: {forms: {type: aws_ec2_managed_prefix_list_entry, id: "{prefix_list_id}", takes: [entry]}}
   cloudformation:
     type: AWS::EC2::PrefixList
-    name: PrefixListName
     noun: PrefixList
-    details:
-      - {as: Entries, call: ec2:GetManagedPrefixListEntries, with: {PrefixListId: "{PrefixListId}"}, items: Entries}
+    details: {as: Entries, call: GetManagedPrefixListEntries, with: {PrefixListId: "{PrefixListId}"}, items: Entries}
     attributes: {Arn: "{PrefixListArn}"}
-    settings:
-      - off: [IpamPrefixListResolverSyncEnabled]
-  settings:
-    - when: IpamPrefixListResolverSyncEnabled
-      moved: {arguments: [entry], because: An IPAM resolver keeps the entries up to date.}
-  code: {file: network, words: [pl, prefix], lookup: {by: {name: name}, gives: [id, arn]}}
+    off: [IpamPrefixListResolverSyncEnabled]
+  cases:
+    when: IpamPrefixListResolverSyncEnabled
+    moved: {arguments: [entry], because: An IPAM resolver keeps the entries up to date.}
+  code: {words: [pl, prefix], lookup: {by: {name: name}, gives: [id, arn]}}
 
 aws_flow_log:
-  list: {call: ec2:DescribeFlowLogs, items: FlowLogs}
+  list: {call: DescribeFlowLogs, items: FlowLogs}
   id: "{FlowLogId}"
-  reads: [ec2:DescribeFlowLogs]
+  reads: [DescribeFlowLogs]
   tags: listed
   cloudformation:
     type: AWS::EC2::FlowLog
     noun: FlowLog
-    settings:
-      - set:
-          ResourceType: >-
-            like(ResourceId, 'subnet-*') && 'Subnet' || like(ResourceId, 'eni-*') && 'NetworkInterface'
-            || like(ResourceId, 'tgw-attach-*') && 'TransitGatewayAttachment' || like(ResourceId, 'tgw-*') && 'TransitGateway'
-            || like(ResourceId, 'nat-*') && 'RegionalNatGateway' || 'VPC'
-        defaults:
-          DestinationOptions: {FileFormat: plain-text, HiveCompatiblePartitions: false, PerHourPartition: false}
-          LogDestinationType: cloud-watch-logs
-          MaxAggregationInterval: 600
-      - {when: LogGroupName, ignore: [LogDestination]}
+    set:
+      ResourceType: >-
+        like(ResourceId, 'subnet-*') && 'Subnet' || like(ResourceId, 'eni-*') && 'NetworkInterface'
+        || like(ResourceId, 'tgw-attach-*') && 'TransitGatewayAttachment' || like(ResourceId, 'tgw-*') && 'TransitGateway'
+        || like(ResourceId, 'nat-*') && 'RegionalNatGateway' || 'VPC'
+    defaults:
+      DestinationOptions: {FileFormat: plain-text, HiveCompatiblePartitions: false, PerHourPartition: false}
+      LogDestinationType: cloud-watch-logs
+      MaxAggregationInterval: 600
+    cases:
+      - {when: LogGroupName, omit: [LogDestination]}
       - when: &default_format >-
           LogFormat == '${version} ${account-id} ${interface-id} ${srcaddr} ${dstaddr} ${srcport} ${dstport} ${protocol} ${packets}
           ${bytes} ${start} ${end} ${action} ${log-status}'
-        ignore: [LogFormat]
+        omit: [LogFormat]
     code:
       label: ["{tags.Name}", "{ResourceId}"]
       first: [ResourceType, ResourceId, TrafficType]
       links: {LogGroupName: aws_cloudwatch_log_group.id}
-  settings:
-    - {when: *default_format, assigned: [log_format]}
+  cases:
+    - {when: *default_format, omit: [log_format]}
     - defaults: {destination_options: {file_format: plain-text, hive_compatible_partitions: false, per_hour_partition: false}}
     # AWS reports a log group in the form in which it was given, and the provider reads only the ARN.
     - when: LogGroupName && !(_state.log_destination)
       supply: {log_destination: "arn:{_partition}:logs:{_region}:{_account}:log-group:{LogGroupName}"}
     - {when: TagFieldSpecifications, note: the provider cannot say which tags its records include}
   code:
-    file: network
     label: ["{tags.Name}", "{vpc_id|subnet_id|eni_id|transit_gateway_id|transit_gateway_attachment_id}"]
     words: [flow, logs, flowlog, flowlogs]
     first: [vpc_id, subnet_id, eni_id, transit_gateway_id, transit_gateway_attachment_id, traffic_type, log_destination_type]
@@ -67,9 +67,9 @@ aws_flow_log:
       - {for: aws_s3_bucket_policy, via: [aws_s3_bucket], because: AWS replaces the policy of a bucket that does not admit the logs yet.}
 
 aws_vpc_dhcp_options:
-  list: {call: ec2:DescribeDhcpOptions, items: DhcpOptions}
+  list: {call: DescribeDhcpOptions, items: DhcpOptions}
   id: "{DhcpOptionsId}"
-  reads: [ec2:DescribeDhcpOptions]
+  reads: [DescribeDhcpOptions]
   tags: listed
   skip:
     - when: >-
@@ -77,68 +77,59 @@ aws_vpc_dhcp_options:
         && like(DhcpConfigurations[?Key == 'domain-name'].Values[].Value, ['ec2.internal', '*.compute.internal'])
       because: the region's default DHCP option set
     - &shared {when: OwnerId && OwnerId != _account, because: "account {OwnerId} shares it with this one"}
-  managed: {forms: [{type: aws_default_vpc_dhcp_options, whole: true}]}
+  managed: {forms: {type: aws_default_vpc_dhcp_options, whole: true}}
   cloudformation:
     type: AWS::EC2::DHCPOptions
     noun: DhcpOptions
-    settings:
-      - set:
-          DomainName: "join(' ', DhcpConfigurations[?Key == 'domain-name'].Values[].Value)"
-          DomainNameServers: "DhcpConfigurations[?Key == 'domain-name-servers'].Values[].Value"
-          Ipv6AddressPreferredLeaseTime: "DhcpConfigurations[?Key == 'ipv6-address-preferred-lease-time'].Values[].Value"
-          NetbiosNameServers: "DhcpConfigurations[?Key == 'netbios-name-servers'].Values[].Value"
-          NetbiosNodeType: "DhcpConfigurations[?Key == 'netbios-node-type'].Values[].Value"
-          NtpServers: "DhcpConfigurations[?Key == 'ntp-servers'].Values[].Value"
-        ignore: [DhcpConfigurations]
-    code: {label: ["{tags.Name}", "{DomainName}"]}
-  code: {file: network, label: ["{tags.Name}", "{domain_name}"], words: [dhcp, dopt]}
+    set:
+      DomainName: "join(' ', DhcpConfigurations[?Key == 'domain-name'].Values[].Value)"
+      DomainNameServers: "DhcpConfigurations[?Key == 'domain-name-servers'].Values[].Value"
+      Ipv6AddressPreferredLeaseTime: "DhcpConfigurations[?Key == 'ipv6-address-preferred-lease-time'].Values[].Value"
+      NetbiosNameServers: "DhcpConfigurations[?Key == 'netbios-name-servers'].Values[].Value"
+      NetbiosNodeType: "DhcpConfigurations[?Key == 'netbios-node-type'].Values[].Value"
+      NtpServers: "DhcpConfigurations[?Key == 'ntp-servers'].Values[].Value"
+    omit: [DhcpConfigurations]
+  code: {label: ["{tags.Name}", "{domain_name}"], words: [dhcp, dopt]}
 
 aws_vpc_dhcp_options_association:
-  parent: aws_vpc
-  companion: true
-  list: {if: "(_parent.OwnerId || _account) == _account", items: "_parent.{VpcId: VpcId, DhcpOptionsId: DhcpOptionsId}"}
+  companion_of: aws_vpc
+  list: {when: "(_parent.OwnerId || _account) == _account", items: "_parent.{VpcId: VpcId, DhcpOptionsId: DhcpOptionsId}"}
   details:
     - as: _Defaults
-      call: ec2:DescribeDhcpOptions
+      call: DescribeDhcpOptions
       shared: true
       items: >-
         DhcpOptions[?!Tags && length(DhcpConfigurations) == `2`
         && DhcpConfigurations[?Key == 'domain-name-servers'].Values[].Value == ['AmazonProvidedDNS']
         && like(DhcpConfigurations[?Key == 'domain-name'].Values[].Value, ['ec2.internal', '*.compute.internal'])].DhcpOptionsId
-    - {as: _Sets, call: ec2:DescribeDhcpOptions, shared: true, items: "DhcpOptions[].DhcpOptionsId"}
+    - {as: _Sets, call: DescribeDhcpOptions, shared: true, items: "DhcpOptions[].DhcpOptionsId"}
   # The id `default` means no option set, which is a choice only where the region has one to give.
   only: "contains([_Sets, 'default'][], DhcpOptionsId || '') && !contains(_Defaults || ['default'], DhcpOptionsId)"
   id: "{VpcId}"
-  reads: [ec2:DescribeVpcs]
+  reads: [DescribeVpcs]
   managed: {id: "{vpc_id}"}
   cloudformation:
     type: AWS::EC2::VPCDHCPOptionsAssociation
     noun: DhcpOptionsAssociation
     ref: "{DhcpOptionsId}|{VpcId}"
-    code: {label: ["{VpcId}"]}
-  code: {file: network, label: ["{vpc_id}"]}
+  code: {label: ["{vpc_id}"]}
 
 aws_vpc_endpoint_service:
-  list: {call: ec2:DescribeVpcEndpointServiceConfigurations, items: ServiceConfigurations}
+  list: {call: DescribeVpcEndpointServiceConfigurations, items: ServiceConfigurations}
   id: "{ServiceId}"
-  reads: [ec2:DescribeVpcEndpointServiceConfigurations, ec2:DescribeVpcEndpointServicePermissions]
+  reads: [DescribeVpcEndpointServiceConfigurations, DescribeVpcEndpointServicePermissions]
   tags: listed
-  skip:
-    - {when: "like(ServiceState, ['Delet*', 'Failed'])", because: "its state is {ServiceState}"}
-  managed: {forms: [{type: aws_vpc_endpoint_service_allowed_principal, id: "{vpc_endpoint_service_id}", takes: [allowed_principals]}]}
+  skip: {when: "like(ServiceState, ['Delet*', 'Failed'])", because: "its state is {ServiceState}"}
+  managed: {forms: {type: aws_vpc_endpoint_service_allowed_principal, id: "{vpc_endpoint_service_id}", takes: [allowed_principals]}}
   cloudformation:
     type: AWS::EC2::VPCEndpointService
     noun: EndpointService
-    settings:
-      - set: {SupportedRegions: "SupportedRegions[?!like(ServiceState, ['Closed', 'Delet*', 'Failed'])].Region"}
-        ignore: [AvailabilityZone*, BaseEndpointDnsNames, ManagesVpcEndpoints, RemoteAccessEnabled, ServiceName, ServiceType]
-        defaults: {SupportedIpAddressTypes: [ipv4], SupportedRegions: ["{_region}"]}
-      - {drift_only: true, defaults: {AcceptanceRequired: true}}
-    code: {label: ["{tags.Name}", "{NetworkLoadBalancerArns|GatewayLoadBalancerArns}"]}
-  settings:
-    - defaults: {supported_ip_address_types: [ipv4], supported_regions: ["{_region}"]}
+    set: {SupportedRegions: "SupportedRegions[?!like(ServiceState, ['Closed', 'Delet*', 'Failed'])].Region"}
+    omit: [AvailabilityZone*, BaseEndpointDnsNames, ManagesVpcEndpoints, RemoteAccessEnabled, ServiceName, ServiceType]
+    defaults: {SupportedIpAddressTypes: [ipv4], SupportedRegions: ["{_region}"]}
+    cases: {drift_only: true, defaults: {AcceptanceRequired: true}}
+  defaults: {supported_ip_address_types: [ipv4], supported_regions: ["{_region}"]}
   code:
-    file: network
     label: ["{tags.Name}", "{network_load_balancer_arns|gateway_load_balancer_arns}"]
     words: [vpce, endpoint, svc]
     identifiers: [service_name]
@@ -146,134 +137,109 @@ aws_vpc_endpoint_service:
 
 # CloudFormation has one resource for all of a service's principals.
 aws_vpc_endpoint_service_allowed_principal:
-  parent: aws_vpc_endpoint_service
-  part: true
-  list: {call: ec2:DescribeVpcEndpointServicePermissions, with: {ServiceId: "{_parent.ServiceId}"}}
+  part_of: aws_vpc_endpoint_service
+  list: {call: DescribeVpcEndpointServicePermissions, with: {ServiceId: "{_parent.ServiceId}"}}
   only: AllowedPrincipals
-  id: "{_parent.ServiceId}"
   managed:
     id: "{vpc_endpoint_service_id}"
-    forms: [{type: aws_vpc_endpoint_service, argument: allowed_principals, id: "{id}"}]
+    forms: {type: aws_vpc_endpoint_service, argument: allowed_principals, id: "{id}"}
+  cloudformation_only: true
   cloudformation:
     type: AWS::EC2::VPCEndpointServicePermissions
-    only: true
     noun: EndpointServicePermissions
-    settings:
-      - set:
-          ServiceId: _parent.ServiceId
-          AllowedPrincipals: "sort(AllowedPrincipals[?PermissionType != 'transit-gateway-attachment'].Principal)"
-          TransitGatewayAttachmentAllowedPrincipals: "sort(AllowedPrincipals[?PermissionType == 'transit-gateway-attachment'].Principal)"
-  code: {file: network}
+    set:
+      ServiceId: _parent.ServiceId
+      AllowedPrincipals: "sort(AllowedPrincipals[?PermissionType != 'transit-gateway-attachment'].Principal)"
+      TransitGatewayAttachmentAllowedPrincipals: "sort(AllowedPrincipals[?PermissionType == 'transit-gateway-attachment'].Principal)"
 
 aws_vpc_endpoint_connection_notification:
-  list: {call: ec2:DescribeVpcEndpointConnectionNotifications, items: ConnectionNotificationSet}
+  list: {call: DescribeVpcEndpointConnectionNotifications, items: ConnectionNotificationSet}
   id: "{ConnectionNotificationId}"
-  reads: [ec2:DescribeVpcEndpointConnectionNotifications]
+  reads: [DescribeVpcEndpointConnectionNotifications]
   cloudformation:
     type: AWS::EC2::VPCEndpointConnectionNotification
     noun: ConnectionNotification
-    settings:
-      - ignore: [ConnectionNotificationType, ServiceRegion]
+    omit: [ConnectionNotificationType, ServiceRegion]
     code: {label: ["{VPCEndpointId|ServiceId}"]}
   code:
-    file: network
     label: ["{vpc_endpoint_id|vpc_endpoint_service_id}"]
-    waits:
-      - {for: aws_sns_topic_policy, via: [aws_sns_topic], because: AWS checks that it may publish to the topic.}
+    waits: {for: aws_sns_topic_policy, via: [aws_sns_topic], because: AWS checks that it may publish to the topic.}
 
 aws_vpc_block_public_access_options:
-  list: {call: ec2:DescribeVpcBlockPublicAccessOptions, items: VpcBlockPublicAccessOptions}
+  list: {call: DescribeVpcBlockPublicAccessOptions, items: VpcBlockPublicAccessOptions}
   only: "like(InternetGatewayBlockMode, 'block-*')"
   id: "{_region}"
-  reads: [ec2:DescribeVpcBlockPublicAccessOptions]
-  skip:
-    - {when: ManagedBy == 'declarative-policy', because: a policy of the organisation sets it}
+  reads: [DescribeVpcBlockPublicAccessOptions]
+  skip: {when: ManagedBy == 'declarative-policy', because: a policy of the organisation sets it}
   cloudformation:
     type: AWS::EC2::VPCBlockPublicAccessOptions
     noun: BlockPublicAccess
     ref: "{_account}"
-    settings:
-      - ignore: [AwsRegion, ManagedBy]
+    omit: [AwsRegion, ManagedBy]
   code:
-    file: network
-    waits:
-      - {for: aws_vpc_block_public_access_exclusion, because: The block would cut off what is not excluded yet.}
+    waits: {for: aws_vpc_block_public_access_exclusion, because: The block would cut off what is not excluded yet.}
 
 aws_vpc_block_public_access_exclusion:
   # The call wants either ids or a page size.
-  list: {call: ec2:DescribeVpcBlockPublicAccessExclusions, items: VpcBlockPublicAccessExclusions}
+  list: {call: DescribeVpcBlockPublicAccessExclusions, items: VpcBlockPublicAccessExclusions}
   id: "{ExclusionId}"
-  reads: [ec2:DescribeVpcBlockPublicAccessExclusions]
+  reads: [DescribeVpcBlockPublicAccessExclusions]
   tags: listed
-  skip:
-    - {when: "like(State, ['delete-*', 'create-failed'])", because: "its state is {State}"}
+  skip: {when: "like(State, ['delete-*', 'create-failed'])", because: "its state is {State}"}
   cloudformation:
     type: AWS::EC2::VPCBlockPublicAccessExclusion
     noun: PublicAccessExclusion
-    settings:
-      - set: {VpcId: "split(ResourceArn, ':vpc/')[1]", SubnetId: "split(ResourceArn, ':subnet/')[1]"}
-    code: {label: ["{tags.Name}", "{VpcId|SubnetId}"]}
-  code: {file: network, label: ["{tags.Name}", "{vpc_id|subnet_id}"]}
+    set: {VpcId: "split(ResourceArn, ':vpc/')[1]", SubnetId: "split(ResourceArn, ':subnet/')[1]"}
+  code: {label: ["{tags.Name}", "{vpc_id|subnet_id}"]}
 
 aws_ec2_traffic_mirror_filter:
-  list: {call: ec2:DescribeTrafficMirrorFilters, items: TrafficMirrorFilters}
+  list: {call: DescribeTrafficMirrorFilters, items: TrafficMirrorFilters}
   id: "{TrafficMirrorFilterId}"
-  reads: [ec2:DescribeTrafficMirrorFilters]
+  reads: [DescribeTrafficMirrorFilters]
   tags: listed
   cloudformation:
     type: AWS::EC2::TrafficMirrorFilter
     noun: MirrorFilter
-    settings:
-      - ignore: ["*FilterRules"]
-    code: &described {label: ["{tags.Name}", "{Description#4}"]}
-  code: &mirror {file: network, label: ["{tags.Name}", "{description#4}"], words: [mirror]}
+    omit: ["*FilterRules"]
+  code: &mirror {label: ["{tags.Name}", "{description#4}"], words: [mirror]}
 
 aws_ec2_traffic_mirror_filter_rule:
-  parent: aws_ec2_traffic_mirror_filter
-  part: true
+  part_of: aws_ec2_traffic_mirror_filter
   list: {items: "_parent.[IngressFilterRules, EgressFilterRules][]"}
   id: "{TrafficMirrorFilterId}:{TrafficMirrorFilterRuleId}"
-  reads: [ec2:DescribeTrafficMirrorFilters]
+  reads: [DescribeTrafficMirrorFilters]
   managed: {id: "{traffic_mirror_filter_id}:{id}"}
   cloudformation:
     type: AWS::EC2::TrafficMirrorFilterRule
     ref: "{TrafficMirrorFilterRuleId}"
-    code: {label: ["{_parent}_{TrafficDirection}_{RuleNumber}"], first: [TrafficMirrorFilterId, TrafficDirection, RuleNumber, RuleAction]}
-  settings:
-    - {when: Tags, note: the provider has no argument for its tags}
+    code: {first: [TrafficMirrorFilterId, TrafficDirection, RuleNumber, RuleAction]}
+  cases: {when: Tags, note: the provider has no argument for its tags}
   code:
-    file: network
     label: ["{_parent}_{traffic_direction}_{rule_number}"]
     first: [traffic_mirror_filter_id, traffic_direction, rule_number, rule_action]
 
 aws_ec2_traffic_mirror_target:
-  list: {call: ec2:DescribeTrafficMirrorTargets, items: TrafficMirrorTargets}
+  list: {call: DescribeTrafficMirrorTargets, items: TrafficMirrorTargets}
   id: "{TrafficMirrorTargetId}"
-  reads: [ec2:DescribeTrafficMirrorTargets]
+  reads: [DescribeTrafficMirrorTargets]
   tags: listed
-  skip: [*shared]
+  skip: *shared
   cloudformation:
     type: AWS::EC2::TrafficMirrorTarget
     noun: MirrorTarget
-    settings:
-      - ignore: [Type]
-    code: *described
+    omit: [Type]
   code: *mirror
 
 aws_ec2_traffic_mirror_session:
-  list: {call: ec2:DescribeTrafficMirrorSessions, items: TrafficMirrorSessions}
+  list: {call: DescribeTrafficMirrorSessions, items: TrafficMirrorSessions}
   id: "{TrafficMirrorSessionId}"
-  reads: [ec2:DescribeTrafficMirrorSessions]
+  reads: [DescribeTrafficMirrorSessions]
   tags: listed
-  skip:
-    - {when: OwnerId && OwnerId != _account, because: "account {OwnerId} made it, for a target that this one shares"}
+  skip: {when: OwnerId && OwnerId != _account, because: "account {OwnerId} made it, for a target that this one shares"}
   cloudformation:
     type: AWS::EC2::TrafficMirrorSession
     noun: MirrorSession
-    settings:
-      - ignore: [OwnerId]
-      - {drift_only: true, ignore: [VirtualNetworkId]}
-    code: *described
-  settings:
-    - defaults: {packet_length: 0}
+    omit: [OwnerId]
+    cases: {drift_only: true, omit: [VirtualNetworkId]}
+  defaults: {packet_length: 0}
   code: *mirror

@@ -1,7 +1,11 @@
+version: 2
+service: ec2
+file: network
+
 aws_vpc:
-  list: {call: ec2:DescribeVpcs, items: Vpcs}
+  list: {call: DescribeVpcs, items: Vpcs}
   id: "{VpcId}"
-  reads: [ec2:DescribeNetworkAcls, ec2:DescribeRouteTables, ec2:DescribeSecurityGroups, ec2:DescribeVpcAttribute, ec2:DescribeVpcs]
+  reads: [DescribeNetworkAcls, DescribeRouteTables, DescribeSecurityGroups, DescribeVpcAttribute, DescribeVpcs]
   tags: listed
   brings:
     needs: [aws_default_route_table]
@@ -12,291 +16,267 @@ aws_vpc:
   skip:
     - when: IsDefault
       because: AWS's default VPC
-      lookup: {data: aws_vpc, name: default, arguments: {default: true}, gives: {id: "{VpcId}"}}
+      lookup: {type: aws_vpc, name: default, by: {default: true}, gives: {id: "{VpcId}"}}
     - {when: OwnerId && OwnerId != _account, because: "account {OwnerId} shares it with this one"}
-  managed: {forms: [{type: aws_default_vpc, whole: true}]}
+  managed: {forms: {type: aws_default_vpc, whole: true}}
   cloudformation:
     type: AWS::EC2::VPC
     details:
-      - {as: EnableDnsHostnames, call: ec2:DescribeVpcAttribute, with: {VpcId: "{VpcId}", Attribute: enableDnsHostnames}, items: EnableDnsHostnames.Value}
-      - {as: EnableDnsSupport, call: ec2:DescribeVpcAttribute, with: {VpcId: "{VpcId}", Attribute: enableDnsSupport}, items: EnableDnsSupport.Value}
+      - {as: EnableDnsHostnames, call: DescribeVpcAttribute, with: {VpcId: "{VpcId}", Attribute: enableDnsHostnames}, items: EnableDnsHostnames.Value}
+      - {as: EnableDnsSupport, call: DescribeVpcAttribute, with: {VpcId: "{VpcId}", Attribute: enableDnsSupport}, items: EnableDnsSupport.Value}
       - as: EnableNetworkAddressUsageMetrics
-        call: ec2:DescribeVpcAttribute
+        call: DescribeVpcAttribute
         with: {VpcId: "{VpcId}", Attribute: enableNetworkAddressUsageMetrics}
         items: EnableNetworkAddressUsageMetrics.Value
-      - {as: _Groups, call: ec2:DescribeSecurityGroups, shared: true, with: {Filters: [{Name: group-name, Values: [default]}]}, items: SecurityGroups}
-      - {as: _Acls, call: ec2:DescribeNetworkAcls, shared: true, items: "NetworkAcls[?IsDefault]"}
+      - {as: _Groups, call: DescribeSecurityGroups, shared: true, with: {Filters: [{Name: group-name, Values: [default]}]}, items: SecurityGroups}
+      - {as: _Acls, call: DescribeNetworkAcls, shared: true, items: "NetworkAcls[?IsDefault]"}
     attributes:
       DefaultSecurityGroup: "{pick(_Groups, 'VpcId', VpcId).GroupId}"
       DefaultNetworkAcl: "{pick(_Acls, 'VpcId', VpcId).NetworkAclId}"
-    settings:
-      - rename: {EncryptionControl: VpcEncryptionControl}
-        ignore: ["*CidrBlockAssociationSet", DhcpOptionsId, IsDefault, NetworkFirewallAssociations]
-        off: [EnableDnsHostnames, EnableNetworkAddressUsageMetrics]
-        defaults: {EnableDnsSupport: true, InstanceTenancy: default, BlockPublicAccessStates.InternetGatewayBlockMode: "off"}
+    rename: {EncryptionControl: VpcEncryptionControl}
+    omit: ["*CidrBlockAssociationSet", DhcpOptionsId, IsDefault, NetworkFirewallAssociations]
+    off: [EnableDnsHostnames, EnableNetworkAddressUsageMetrics]
+    defaults: {EnableDnsSupport: true, InstanceTenancy: default, BlockPublicAccessStates.InternetGatewayBlockMode: "off"}
     code: {provides: [DefaultSecurityGroup, DefaultNetworkAcl]}
-  settings:
-    - defaults: {enable_dns_hostnames: false, enable_network_address_usage_metrics: false}
-    - when: _state.assign_generated_ipv6_cidr_block
-      assigned: [ipv6_cidr_block, ipv6_cidr_block_network_border_group]
+  defaults: {enable_dns_hostnames: false, enable_network_address_usage_metrics: false}
+  cases:
+    when: _state.assign_generated_ipv6_cidr_block
+    omit: [ipv6_cidr_block, ipv6_cidr_block_network_border_group]
   code:
-    file: network
     provides: [default_security_group_id, default_network_acl_id, default_route_table_id]
     lookup: {by: {tags.Name: tags.Name}, gives: [id, arn]}
     outputs: [id]
 
 aws_vpc_ipv4_cidr_block_association:
-  parent: aws_vpc
-  part: true
+  part_of: aws_vpc
   list: {items: "_parent.CidrBlockAssociationSet[?CidrBlockState.State == 'associated']"}
   only: CidrBlock != _parent.CidrBlock
   id: "{AssociationId}"
-  reads: [ec2:DescribeVpcs]
+  reads: [DescribeVpcs]
   cloudformation:
     type: AWS::EC2::VPCCidrBlock
     noun: CidrBlock
-    identifier: {Id: "{AssociationId}"}
-    settings:
-      - set: {VpcId: _parent.VpcId}
-  code: {file: network, label: ["{_parent}_secondary"]}
+    identity: {Id: "{AssociationId}"}
+    set: {VpcId: _parent.VpcId}
+  code: {label: ["{_parent}_secondary"]}
 
 aws_vpc_ipv6_cidr_block_association:
-  parent: aws_vpc
-  part: true
+  part_of: aws_vpc
   list: {items: "_parent.Ipv6CidrBlockAssociationSet[?Ipv6CidrBlockState.State == 'associated']"}
   id: "{AssociationId}"
   managed:
     id: "{split(id, ',')[0]}"
-    forms: [{type: [aws_vpc, aws_default_vpc], each: ipv6_association_id, id: "{_each}"}]
+    forms: {type: [aws_vpc, aws_default_vpc], each: ipv6_association_id, id: "{_each}"}
+  cloudformation_only: true
   cloudformation:
     type: AWS::EC2::VPCCidrBlock
-    only: true
     noun: CidrBlock
-    identifier: {Id: "{AssociationId}"}
-    settings:
-      - set: {VpcId: _parent.VpcId}
-        rename: {NetworkBorderGroup: Ipv6CidrBlockNetworkBorderGroup}
-        defaults: {Ipv6CidrBlockNetworkBorderGroup: "{_region}"}
-      - when: "(Ipv6Pool || 'Amazon') == 'Amazon'"
-        set: {AmazonProvidedIpv6CidrBlock: "`true`"}
-        ignore: [Ipv6CidrBlock, Ipv6Pool]
+    identity: {Id: "{AssociationId}"}
+    set: {VpcId: _parent.VpcId}
+    rename: {NetworkBorderGroup: Ipv6CidrBlockNetworkBorderGroup}
+    defaults: {Ipv6CidrBlockNetworkBorderGroup: "{_region}"}
+    cases:
+      when: "(Ipv6Pool || 'Amazon') == 'Amazon'"
+      set: {AmazonProvidedIpv6CidrBlock: "`true`"}
+      omit: [Ipv6CidrBlock, Ipv6Pool]
     code: {label: ["{_parent}_ipv6"]}
-  code: {file: network}
 
 aws_subnet:
-  list: {call: ec2:DescribeSubnets, items: Subnets}
+  list: {call: DescribeSubnets, items: Subnets}
   id: "{SubnetId}"
-  reads: [ec2:DescribeSubnets]
+  reads: [DescribeSubnets]
   tags: listed
   brings: {needs: [aws_route_table_association]}
   skip:
     - when: DefaultForAz
       because: a subnet of AWS's default VPC
       lookup:
-        data: aws_subnet
+        type: aws_subnet
         name: "default-{split(AvailabilityZone, '-')[-1]}"
-        arguments: {availability_zone: "{AvailabilityZone}", default_for_az: true}
+        by: {availability_zone: "{AvailabilityZone}", default_for_az: true}
         gives: {id: "{SubnetId}"}
     - {when: OwnerId && OwnerId != _account, because: "account {OwnerId} shares it with this one"}
-  managed: {forms: [{type: aws_default_subnet, whole: true}]}
+  managed: {forms: {type: aws_default_subnet, whole: true}}
   cloudformation:
     type: AWS::EC2::Subnet
-    settings:
-      - set: {Ipv6CidrBlock: "Ipv6CidrBlockAssociationSet[?Ipv6CidrBlockState.State == 'associated'] | [0].Ipv6CidrBlock"}
-        ignore: [AvailabilityZoneId, AvailableIpAddressCount, DefaultForAz, Ipv6CidrBlockAssociationSet, SubnetArn, Type]
-        off: [AssignIpv6AddressOnCreation, EnableDns64, Ipv6Native, Map*OnLaunch, PrivateDnsNameOptionsOnLaunch.Enable*]
-        defaults: {PrivateDnsNameOptionsOnLaunch.HostnameType: ip-name}
-  settings:
-    - restated: [availability_zone_id]
-      defaults: {private_dns_hostname_type_on_launch: ip-name}
+    set: {Ipv6CidrBlock: "Ipv6CidrBlockAssociationSet[?Ipv6CidrBlockState.State == 'associated'] | [0].Ipv6CidrBlock"}
+    omit: [AvailabilityZoneId, AvailableIpAddressCount, DefaultForAz, Ipv6CidrBlockAssociationSet, SubnetArn, Type]
+    off: [AssignIpv6AddressOnCreation, EnableDns64, Ipv6Native, Map*OnLaunch, PrivateDnsNameOptionsOnLaunch.Enable*]
+    defaults: {PrivateDnsNameOptionsOnLaunch.HostnameType: ip-name}
+  omit: [availability_zone_id]
+  defaults: {private_dns_hostname_type_on_launch: ip-name}
   code:
-    file: network
     label: ["{tags.Name}", "{vpc_id}_{cidr_block}"]
     waits:
       - {for: aws_vpc_ipv4_cidr_block_association, via: [aws_vpc], because: Its addresses may come from a secondary block.}
     lookup: {by: {tags.Name: tags.Name}, gives: [id, arn]}
 
 aws_internet_gateway:
-  list: {call: ec2:DescribeInternetGateways, items: InternetGateways}
+  list: {call: DescribeInternetGateways, items: InternetGateways}
   id: "{InternetGatewayId}"
-  reads: [ec2:DescribeInternetGateways]
+  reads: [DescribeInternetGateways]
   tags: listed
   details: &default_vpc
-    - {as: DefaultVpcs, call: ec2:DescribeVpcs, shared: true, items: "Vpcs[?IsDefault].VpcId"}
+    - {as: DefaultVpcs, call: DescribeVpcs, shared: true, items: "Vpcs[?IsDefault].VpcId"}
   skip:
-    - when: "contains(DefaultVpcs || `[]`, Attachments[0].VpcId)"
-      because: the gateway of AWS's default VPC
-      lookup:
-        data: aws_internet_gateway
-        name: default
-        arguments: {filter: {name: attachment.vpc-id, values: ["{Attachments[0].VpcId}"]}}
-        gives: {id: "{InternetGatewayId}"}
+    when: "contains(DefaultVpcs || `[]`, Attachments[0].VpcId)"
+    because: the gateway of AWS's default VPC
+    lookup:
+      type: aws_internet_gateway
+      name: default
+      by: {filter: {name: attachment.vpc-id, values: ["{Attachments[0].VpcId}"]}}
+      gives: {id: "{InternetGatewayId}"}
   cloudformation:
     type: AWS::EC2::InternetGateway
-    settings:
-      - ignore: [Attachments, DefaultVpcs]
+    omit: [Attachments, DefaultVpcs]
     code: {label: ["{tags.Name}"]}
   code:
-    file: network
     label: ["{tags.Name}", "{vpc_id}"]
     words: [igw, internet]
     lookup: {by: {tags.Name: tags.Name}, gives: [id]}
 
 aws_internet_gateway_attachment:
-  parent: aws_internet_gateway
-  part: true
+  part_of: aws_internet_gateway
   list: {items: _parent.Attachments}
   id: "IGW|{VpcId}"
   managed:
     id: "IGW|{split(id, ':')[1]}"
-    forms: [{type: aws_internet_gateway, argument: vpc_id, id: "IGW|{_each}"}]
+    forms: {type: aws_internet_gateway, argument: vpc_id, id: "IGW|{_each}"}
+  cloudformation_only: true
   cloudformation:
     type: AWS::EC2::VPCGatewayAttachment
-    only: true
     noun: GatewayAttachment
-    identifier: {AttachmentType: IGW}
-    settings:
-      - set: {InternetGatewayId: _parent.InternetGatewayId}
-  code: {file: network}
+    identity: {AttachmentType: IGW}
+    set: {InternetGatewayId: _parent.InternetGatewayId}
 
 aws_egress_only_internet_gateway:
-  list: {call: ec2:DescribeEgressOnlyInternetGateways, items: EgressOnlyInternetGateways}
+  list: {call: DescribeEgressOnlyInternetGateways, items: EgressOnlyInternetGateways}
   id: "{EgressOnlyInternetGatewayId}"
-  reads: [ec2:DescribeEgressOnlyInternetGateways]
+  reads: [DescribeEgressOnlyInternetGateways]
   tags: listed
   cloudformation:
     type: AWS::EC2::EgressOnlyInternetGateway
-    settings:
-      - set: {VpcId: "Attachments[0].VpcId"}
-  code: {file: network, label: ["{tags.Name}", "{vpc_id}"], words: [eigw]}
+    set: {VpcId: "Attachments[0].VpcId"}
+  code: {label: ["{tags.Name}", "{vpc_id}"], words: [eigw]}
 
 aws_eip:
-  list: {call: ec2:DescribeAddresses, items: Addresses}
+  list: {call: DescribeAddresses, items: Addresses}
   id: "{AllocationId}"
-  reads: [ec2:DescribeAddresses, ec2:DescribeAddressesAttribute]
+  reads: [DescribeAddresses, DescribeAddressesAttribute]
   tags: listed
   known_as: "[PublicIp, PublicIp && join('-', split(PublicIp, '.'))]"
-  skip:
-    - {when: ServiceManaged, because: "the {ServiceManaged} service allocated it"}
+  skip: {when: ServiceManaged, because: "the {ServiceManaged} service allocated it"}
   cloudformation:
     type: AWS::EC2::EIP
     ref: "{PublicIp}"
     attributes: {AllocationId: "{AllocationId}"}
-    identifier: {PublicIp: "{PublicIp}"}
-    settings:
-      - ignore: [
-          AssociationId, CarrierIp, CustomerOwnedIp, NetworkInterfaceId, NetworkInterfaceOwnerId, PrivateIpAddress, ServiceManaged,
-          SubnetId,
-        ]
-        defaults: {PublicIpv4Pool: amazon, NetworkBorderGroup: "{_region}"}
-      - {when: "has(_marks.own_interface, NetworkInterfaceId)", ignore: [InstanceId]}
+    identity: {PublicIp: "{PublicIp}"}
+    omit: [
+      AssociationId, CarrierIp, CustomerOwnedIp, NetworkInterfaceId, NetworkInterfaceOwnerId, PrivateIpAddress, ServiceManaged,
+      SubnetId,
+    ]
+    defaults: {PublicIpv4Pool: amazon, NetworkBorderGroup: "{_region}"}
+    cases:
+      - {when: "has(_marks.own_interface, NetworkInterfaceId)", omit: [InstanceId]}
       - {drift_only: true, defaults: {Domain: vpc}}
     code: {label: ["{tags.Name}", "{InstanceId}"], identifiers: [id]}
-  settings:
-    - defaults: {public_ipv4_pool: amazon, network_border_group: "{_region}"}
+  defaults: {public_ipv4_pool: amazon, network_border_group: "{_region}"}
+  cases:
     - when: "!has(_marks.own_interface, NetworkInterfaceId)"
-      assigned: [network_interface, associate_with_private_ip]
+      omit: [network_interface, associate_with_private_ip]
     - when: has(_marks.own_interface, NetworkInterfaceId)
-      restated: [instance]
+      omit: [instance]
   code:
-    file: network
     label: ["{tags.Name}", "{instance|network_interface}"]
     identifiers: [allocation_id, public_ip, public_dns]
     waits:
-      - for: [aws_internet_gateway, aws_internet_gateway_attachment]
-        via: [[aws_instance, aws_network_interface, <aws_nat_gateway], aws_subnet, aws_vpc]
-        because: An address can be associated only in a VPC that has an internet gateway.
+      for: [aws_internet_gateway, aws_internet_gateway_attachment]
+      via: [[aws_instance, aws_network_interface, <aws_nat_gateway], aws_subnet, aws_vpc]
+      because: An address can be associated only in a VPC that has an internet gateway.
 
 aws_eip_association:
-  parent: aws_eip
-  part: true
+  part_of: aws_eip
   list: {items: "_parent.AssociationId && [_parent.{AssociationId: AssociationId, AllocationId: AllocationId, NetworkInterfaceId: NetworkInterfaceId, PrivateIpAddress: PrivateIpAddress}] || `[]`"}
   id: "{AssociationId}"
   managed:
     # A NAT gateway takes its own.
-    only: _parent.InstanceId || has(_marks.own_interface, NetworkInterfaceId)
-    forms: [{type: aws_eip, argument: [instance, network_interface], each: association_id, id: "{_each}", all_of: "{id}"}]
+    separable: _parent.InstanceId || has(_marks.own_interface, NetworkInterfaceId)
+    forms: {type: aws_eip, argument: [instance, network_interface], each: association_id, id: "{_each}", all_of: "{id}"}
+  cloudformation_only: true
   cloudformation:
     type: AWS::EC2::EIPAssociation
-    only: true
-    settings:
+    cases:
       # An instance's address is a property of the address, and a NAT gateway takes its own.
       - {when: "!has(_marks.own_interface, NetworkInterfaceId)", implied: true}
-      - {drift_only: true, ignore: [PrivateIpAddress]}
+      - {drift_only: true, omit: [PrivateIpAddress]}
   code:
-    file: network
     waits:
-      - for: aws_internet_gateway_attachment
-        via: [aws_network_interface, aws_subnet, aws_vpc]
-        because: An address can be associated only in a VPC that has an internet gateway.
+      for: aws_internet_gateway_attachment
+      via: [aws_network_interface, aws_subnet, aws_vpc]
+      because: An address can be associated only in a VPC that has an internet gateway.
 
 aws_nat_gateway:
-  list: {call: ec2:DescribeNatGateways, items: NatGateways}
+  list: {call: DescribeNatGateways, items: NatGateways}
   id: "{NatGatewayId}"
-  reads: [ec2:DescribeNatGateways]
+  reads: [DescribeNatGateways]
   tags: listed
-  skip:
-    - {when: "like(State, ['deleted', 'deleting', 'failed'])", because: "it is {State}"}
+  skip: {when: "like(State, ['deleted', 'deleting', 'failed'])", because: "it is {State}"}
   marks: {service_interface: "NatGatewayAddresses[].NetworkInterfaceId"}
   cloudformation:
     type: AWS::EC2::NatGateway
     facts: {connectivity_type: "ConnectivityType || 'public'"}
-    settings:
-      - ignore: [NatGatewayAddresses]
-        defaults: {AvailabilityMode: zonal, ConnectivityType: public}
+    omit: [NatGatewayAddresses]
+    defaults: {AvailabilityMode: zonal, ConnectivityType: public}
+    cases:
       - when: SubnetId
-        ignore: [VpcId]
+        omit: [VpcId]
         set:
           AllocationId: "NatGatewayAddresses[?IsPrimary != `false`] | [0].AllocationId"
           SecondaryAllocationIds: "NatGatewayAddresses[?IsPrimary == `false`].AllocationId"
           SecondaryPrivateIpAddresses: "NatGatewayAddresses[?IsPrimary == `false`].PrivateIp"
       - when: "!SubnetId && AutoProvisionZones == 'disabled'"
         set: {AvailabilityZoneAddresses: "NatGatewayAddresses[].{AvailabilityZone: AvailabilityZone, AllocationIds: [AllocationId]}"}
-      - {drift_only: true, ignore: [SecondaryPrivateIpAddresses]}
-  settings:
-    - assigned: [private_ip]
-      defaults: {availability_mode: zonal, secondary_private_ip_address_count: 0}
-    - {when: SubnetId, assigned: [vpc_id]}
+      - {drift_only: true, omit: [SecondaryPrivateIpAddresses]}
+  omit: [private_ip]
+  defaults: {availability_mode: zonal, secondary_private_ip_address_count: 0}
+  cases: {when: SubnetId, omit: [vpc_id]}
   code:
-    file: network
     label: ["{tags.Name}", "{subnet_id}"]
     words: [nat, gw, natgw]
     waits:
-      - for: [aws_internet_gateway, aws_internet_gateway_attachment]
-        via: [aws_subnet, aws_vpc]
-        if: {connectivity_type: public}
-        because: A public NAT gateway needs the VPC's internet gateway.
+      for: [aws_internet_gateway, aws_internet_gateway_attachment]
+      via: [aws_subnet, aws_vpc]
+      if: {connectivity_type: public}
+      because: A public NAT gateway needs the VPC's internet gateway.
     lookup: {by: {tags.Name: tags.Name}, gives: [id]}
 
 aws_default_route_table:
-  list: {call: ec2:DescribeRouteTables, items: RouteTables}
+  list: {call: DescribeRouteTables, items: RouteTables}
   details: *default_vpc
   only: "Associations[?Main]"
   id: "{VpcId}"
-  reads: [ec2:DescribeNetworkInterfaces, ec2:DescribeRouteTables]
+  reads: [DescribeNetworkInterfaces, DescribeRouteTables]
   tags: listed
   known_as: RouteTableId
+  # In the default VPC, AWS adds the route to the internet gateway.
   skip:
-    # In the default VPC, AWS adds the route to the internet gateway.
-    - when: >-
-        DefaultVpcs != `null` && !Tags && !PropagatingVgws && !(Routes[?GatewayId != 'local' && !(like(GatewayId, 'vpce-*') && DestinationPrefixListId)])
-        || contains(DefaultVpcs || `[]`, VpcId) && !Tags && !PropagatingVgws
-        && !(Routes[?GatewayId != 'local' && !(like(GatewayId, 'igw-*') && DestinationCidrBlock == '0.0.0.0/0')])
-      because: "{RouteTableId} is the VPC's main route table, untouched"
+    when: >-
+      DefaultVpcs != `null` && !Tags && !PropagatingVgws && !(Routes[?GatewayId != 'local' && !(like(GatewayId, 'vpce-*') && DestinationPrefixListId)])
+      || contains(DefaultVpcs || `[]`, VpcId) && !Tags && !PropagatingVgws
+      && !(Routes[?GatewayId != 'local' && !(like(GatewayId, 'igw-*') && DestinationCidrBlock == '0.0.0.0/0')])
+    because: "{RouteTableId} is the VPC's main route table, untouched"
   managed:
     id: "{vpc_id}"
     known_as: ["{RouteTableId}"]
     # Any table can be made the main one, so the VPC's id does not tell which is meant.
-    forms: [{type: [aws_default_route_table, aws_route_table], whole: true}]
+    forms: {type: [aws_default_route_table, aws_route_table], whole: true}
   cloudformation:
     type: AWS::EC2::RouteTable
     ref: "{RouteTableId}"
-    settings:
-      - ignore: [Associations, DefaultVpcs, PropagatingVgws, Routes]
-        note: it is its VPC's main route table, which a template cannot say
+    omit: [Associations, DefaultVpcs, PropagatingVgws, Routes]
+    note: it is its VPC's main route table, which a template cannot say
     code: {label: ["{tags.Name}", "{VpcId}_main"]}
   code:
-    file: network
     label: ["{tags.Name}", "{default_route_table_id}"]
     words: [rt, rtb, route]
     first: [default_route_table_id]
@@ -308,10 +288,10 @@ aws_default_route_table:
         because: A route can use a transit gateway only once the VPC is attached to it.
 
 aws_route_table:
-  list: {call: ec2:DescribeRouteTables, items: RouteTables}
+  list: {call: DescribeRouteTables, items: RouteTables}
   only: "!(Associations[?Main])"
   id: "{RouteTableId}"
-  reads: [ec2:DescribeNetworkInterfaces, ec2:DescribeRouteTables]
+  reads: [DescribeNetworkInterfaces, DescribeRouteTables]
   tags: listed
   managed:
     forms:
@@ -319,51 +299,46 @@ aws_route_table:
       - {type: aws_main_route_table_association, id: "{original_route_table_id}"}
   cloudformation:
     type: AWS::EC2::RouteTable
-    settings:
-      - ignore: [Associations, PropagatingVgws, Routes]
+    omit: [Associations, PropagatingVgws, Routes]
   code:
-    file: network
     label: ["{tags.Name}", "{vpc_id}"]
     words: [rt, rtb, route]
     waits: *table_waits
     lookup: {by: {tags.Name: tags.Name}, gives: [id]}
 
 aws_route:
-  parent: [aws_route_table, aws_default_route_table]
-  part: true
+  part_of: [aws_route_table, aws_default_route_table]
   list: {items: _parent.Routes}
   # The others come with the VPC, a gateway endpoint or a propagation.
   only: "GatewayId != 'local' && Origin != 'EnableVgwRoutePropagation' && !(like(GatewayId, 'vpce-*') && DestinationPrefixListId)"
   id: "{_parent.RouteTableId}|{DestinationCidrBlock || DestinationIpv6CidrBlock || DestinationPrefixListId}"
-  reads: [ec2:DescribeRouteTables]
+  reads: [DescribeRouteTables]
   managed:
     apart: "{_parent.RouteTableId}_{DestinationCidrBlock || DestinationIpv6CidrBlock || DestinationPrefixListId}"
     id: "{route_table_id}_{destination_cidr_block || destination_ipv6_cidr_block || destination_prefix_list_id}"
     known_as: ["{join('_', split(_id, '|'))}"]
     within: ["{split(split(_id, '_')[0], '|')[0]}"]
     forms:
-      - type: [aws_route_table, aws_default_route_table]
-        argument: route
-        id: "{id}_{_each.cidr_block || _each.ipv6_cidr_block || _each.destination_prefix_list_id}"
-        all_of: "{id}"
+      type: [aws_route_table, aws_default_route_table]
+      argument: route
+      id: "{id}_{_each.cidr_block || _each.ipv6_cidr_block || _each.destination_prefix_list_id}"
+      all_of: "{id}"
+  cloudformation_only: true
   cloudformation:
     type: AWS::EC2::Route
-    only: true
     facts: {transit_gateway_id: TransitGatewayId}
-    identifier: {CidrBlock: "{DestinationCidrBlock || DestinationIpv6CidrBlock || DestinationPrefixListId}"}
-    settings:
-      - set: {RouteTableId: _parent.RouteTableId}
-        ignore: [IgwFirewall, InstanceOwnerId, IpAddress, Origin]
+    identity: {CidrBlock: "{DestinationCidrBlock || DestinationIpv6CidrBlock || DestinationPrefixListId}"}
+    set: {RouteTableId: _parent.RouteTableId}
+    omit: [IgwFirewall, InstanceOwnerId, IpAddress, Origin]
+    cases:
       - {when: "like(GatewayId, 'vpce-*')", rename: {GatewayId: VpcEndpointId}}
-      - {when: "has(_marks.own_interface, NetworkInterfaceId)", ignore: [InstanceId]}
-      - {when: "InstanceId && !has(_marks.own_interface, NetworkInterfaceId)", ignore: [NetworkInterfaceId]}
+      - {when: "has(_marks.own_interface, NetworkInterfaceId)", omit: [InstanceId]}
+      - {when: "InstanceId && !has(_marks.own_interface, NetworkInterfaceId)", omit: [NetworkInterfaceId]}
       # A route server made it.
       - {when: Origin == 'Advertisement', implied: true}
     code:
-      label: ["{_parent}_to_{DestinationCidrBlock|DestinationIpv6CidrBlock|DestinationPrefixListId}"]
       first: [RouteTableId, DestinationCidrBlock, DestinationIpv6CidrBlock, DestinationPrefixListId]
   code:
-    file: network
     label: ["{_parent}_to_{destination_cidr_block|destination_ipv6_cidr_block|destination_prefix_list_id}"]
     first: [route_table_id]
     waits:
@@ -376,8 +351,7 @@ aws_route:
         because: A route can use a transit gateway only once the VPC is attached to it.
 
 aws_vpn_gateway_route_propagation:
-  parent: [aws_route_table, aws_default_route_table]
-  part: true
+  part_of: [aws_route_table, aws_default_route_table]
   list: {items: _parent.PropagatingVgws}
   id: "{_parent.RouteTableId}|{GatewayId}"
   managed:
@@ -386,78 +360,69 @@ aws_vpn_gateway_route_propagation:
     forms:
       - {type: aws_route_table, argument: propagating_vgws, id: "{id}|{_each}", all_of: "{id}"}
       - {type: aws_default_route_table, each: propagating_vgws, id: "{id}|{_each}", all_of: "{id}"}
+  cloudformation_only: true
   cloudformation:
     type: AWS::EC2::VPNGatewayRoutePropagation
-    only: true
     noun: RoutePropagation
-    settings:
-      - {rename: {GatewayId: VpnGatewayId}, set: {RouteTableIds: "[_parent.RouteTableId]"}}
+    rename: {GatewayId: VpnGatewayId}
+    set: {RouteTableIds: "[_parent.RouteTableId]"}
   code:
-    file: network
     waits:
       - {for: aws_vpn_gateway_attachment, via: [aws_vpn_gateway], because: Only a gateway that is attached propagates routes.}
 
 aws_route_table_association:
-  parent: [aws_route_table, aws_default_route_table]
-  companion: true
+  companion_of: [aws_route_table, aws_default_route_table]
   list: {items: "_parent.Associations[?!Main]"}
   id: "{SubnetId || GatewayId}/{RouteTableId}"
-  reads: [ec2:DescribeRouteTables]
+  reads: [DescribeRouteTables]
   known_as: RouteTableAssociationId
   managed:
     id: "{subnet_id || gateway_id}/{route_table_id}"
     # A subnet has only one, even after someone has pointed it at another table.
     known_as: ["{split(_id, '/')[0]}"]
-    forms: [{type: aws_route_table_association, id: "{subnet_id || gateway_id}"}]
+    forms: {type: aws_route_table_association, id: "{subnet_id || gateway_id}"}
   cloudformation:
     type: AWS::EC2::SubnetRouteTableAssociation
     noun: RouteTableAssociation
     ref: "{GatewayId || RouteTableAssociationId}"
-    settings:
-      - ignore: [Main, RouteTableAssociationId]
-      - {when: GatewayId, type: AWS::EC2::GatewayRouteTableAssociation}
-  code: {file: network, label: ["{subnet_id|gateway_id}"], first: [subnet_id]}
+    omit: [Main, RouteTableAssociationId]
+    cases: {when: GatewayId, type: AWS::EC2::GatewayRouteTableAssociation}
+  code: {label: ["{subnet_id|gateway_id}"], first: [subnet_id]}
 
 aws_default_network_acl:
-  list: {call: ec2:DescribeNetworkAcls, items: NetworkAcls}
+  list: {call: DescribeNetworkAcls, items: NetworkAcls}
   only: IsDefault
   id: "{NetworkAclId}"
-  reads: [ec2:DescribeNetworkAcls]
+  reads: [DescribeNetworkAcls]
   tags: listed
+  # AWS gives it rule 100 each way, and 101 for IPv6, besides the final denials.
   skip:
-    # AWS gives it rule 100 each way, and 101 for IPv6, besides the final denials.
-    - when: >-
-        !Tags && length(Entries[?RuleNumber == `100`]) == `2` && !(Entries[?RuleNumber < `32767` && !(RuleAction == 'allow'
-        && Protocol == '-1' && (RuleNumber == `100` && CidrBlock == '0.0.0.0/0' || RuleNumber == `101` && Ipv6CidrBlock == '::/0'))])
-      because: the VPC's default network ACL, untouched
-  cloudformation:
-    settings:
-      - lacks: CloudFormation cannot manage a VPC's default network ACL
-  settings:
-    - moved: {arguments: [subnet_ids], because: AWS adds every subnet that has no other ACL.}
-  code: {file: network, label: ["{tags.Name}", "{default_network_acl_id}"], words: [nacl], first: [default_network_acl_id]}
+    when: >-
+      !Tags && length(Entries[?RuleNumber == `100`]) == `2` && !(Entries[?RuleNumber < `32767` && !(RuleAction == 'allow'
+      && Protocol == '-1' && (RuleNumber == `100` && CidrBlock == '0.0.0.0/0' || RuleNumber == `101` && Ipv6CidrBlock == '::/0'))])
+    because: the VPC's default network ACL, untouched
+  cloudformation: {cannot_write: CloudFormation cannot manage a VPC's default network ACL}
+  moved: {arguments: [subnet_ids], because: AWS adds every subnet that has no other ACL.}
+  code: {label: ["{tags.Name}", "{default_network_acl_id}"], words: [nacl], first: [default_network_acl_id]}
 
 aws_network_acl:
-  list: {call: ec2:DescribeNetworkAcls, items: NetworkAcls}
+  list: {call: DescribeNetworkAcls, items: NetworkAcls}
   only: "!IsDefault"
   id: "{NetworkAclId}"
-  reads: [ec2:DescribeNetworkAcls]
+  reads: [DescribeNetworkAcls]
   tags: listed
   cloudformation:
     type: AWS::EC2::NetworkAcl
-    settings:
-      - ignore: [Associations, Entries, IsDefault]
-  settings:
-    - keep: [ingress.from_port, ingress.to_port, egress.from_port, egress.to_port]
-  code: {file: network, label: ["{tags.Name}", "{vpc_id}"], words: [nacl]}
+    omit: [Associations, Entries, IsDefault]
+  keep: [ingress.from_port, ingress.to_port, egress.from_port, egress.to_port]
+  code: {label: ["{tags.Name}", "{vpc_id}"], words: [nacl]}
 
 aws_network_acl_rule:
-  parent: aws_network_acl
-  part: true
+  part_of: aws_network_acl
   # The final denials are AWS's.
   list: {items: "_parent.Entries[?RuleNumber < `32767`]"}
   id: "{_parent.NetworkAclId}:{RuleNumber}:{Egress && 'egress' || 'ingress'}"
-  reads: [ec2:DescribeNetworkAcls]
+  reads: [DescribeNetworkAcls]
   managed:
     apart: "{_parent.NetworkAclId}:{RuleNumber}:{Protocol}:{Egress}"
     id: "{network_acl_id}:{rule_number}:{protocol}:{egress}"
@@ -474,24 +439,23 @@ aws_network_acl_rule:
       - {type: aws_network_acl, argument: egress, id: "{id}:{_each.rule_no}:egress", all_of: "{id}:egress"}
       - {type: aws_default_network_acl, each: ingress, id: "{id}:{_each.rule_no}:ingress", all_of: "{id}:ingress"}
       - {type: aws_default_network_acl, each: egress, id: "{id}:{_each.rule_no}:egress", all_of: "{id}:egress"}
+  cloudformation_only: true
   cloudformation:
     type: AWS::EC2::NetworkAclEntry
-    only: true
     noun: AclEntry
-    settings:
-      - {rename: {IcmpTypeCode: Icmp}, set: {NetworkAclId: _parent.NetworkAclId}, off: [Egress]}
-    code: {label: ["{_parent}_{Egress}_{RuleNumber}", "{_parent}_{RuleNumber}"], first: [NetworkAclId, Egress, RuleNumber, RuleAction]}
-  settings:
+    rename: {IcmpTypeCode: Icmp}
+    set: {NetworkAclId: _parent.NetworkAclId}
+    off: [Egress]
+    code: {first: [NetworkAclId, Egress, RuleNumber, RuleAction]}
+  cases:
     - {when: PortRange, keep: [from_port, to_port]}
     - {when: IcmpTypeCode, keep: [icmp_type, icmp_code]}
   code:
-    file: network
     label: ["{_parent}_{egress}_{rule_number}", "{_parent}_{rule_number}"]
     first: [network_acl_id, egress, rule_number, rule_action]
 
 aws_network_acl_association:
-  parent: aws_network_acl
-  part: true
+  part_of: aws_network_acl
   list: {items: _parent.Associations}
   id: "{NetworkAclAssociationId}"
   managed:
@@ -499,17 +463,16 @@ aws_network_acl_association:
     forms:
       - {type: aws_network_acl_association, id: "{subnet_id}"}
       - {type: aws_network_acl, argument: subnet_ids, id: "{_each}", all_of: "{id}"}
+  cloudformation_only: true
   cloudformation:
     type: AWS::EC2::SubnetNetworkAclAssociation
-    only: true
     noun: AclAssociation
     code: {label: ["{SubnetId}"], first: [SubnetId]}
-  code: {file: network}
 
 aws_vpc_endpoint:
-  list: {call: ec2:DescribeVpcEndpoints, items: VpcEndpoints}
+  list: {call: DescribeVpcEndpoints, items: VpcEndpoints}
   id: "{VpcEndpointId}"
-  reads: [ec2:DescribeNetworkInterfaces, ec2:DescribePrefixLists, ec2:DescribeVpcEndpoints]
+  reads: [DescribeNetworkInterfaces, DescribePrefixLists, DescribeVpcEndpoints]
   tags: listed
   known_as: "VpcEndpointType == 'Gateway' && 'pl-'"
   skip:
@@ -525,86 +488,81 @@ aws_vpc_endpoint:
   cloudformation:
     type: AWS::EC2::VPCEndpoint
     noun: Endpoint
-    settings:
-      - set: {SecurityGroupIds: "Groups[].GroupId"}
-        ignore: [Groups, Ipv4Prefixes, Ipv6Prefixes, LastError, PayerResponsibilities.Scope, RequesterManaged]
-        off: [PrivateDnsEnabled, DnsOptions.PrivateDnsOnlyForInboundResolverEndpoint]
-        defaults:
-          IpAddressType: ipv4
-          PayerResponsibilities.PayerResponsibilityType: vpc-endpoint-account
-          ServiceRegion: "{_region}"
-          DnsOptions.DnsRecordIpType: ipv4
-          DnsOptions.PrivateDnsPreference: VERIFIED_DOMAINS_ONLY
-          PolicyDocument: {Statement: [{Effect: Allow, Principal: "*", Action: "*", Resource: "*"}]}
+    set: {SecurityGroupIds: "Groups[].GroupId"}
+    omit: [Groups, Ipv4Prefixes, Ipv6Prefixes, LastError, PayerResponsibilities.Scope, RequesterManaged]
+    off: [PrivateDnsEnabled, DnsOptions.PrivateDnsOnlyForInboundResolverEndpoint]
+    defaults:
+      IpAddressType: ipv4
+      PayerResponsibilities.PayerResponsibilityType: vpc-endpoint-account
+      ServiceRegion: "{_region}"
+      DnsOptions.DnsRecordIpType: ipv4
+      DnsOptions.PrivateDnsPreference: VERIFIED_DOMAINS_ONLY
+      PolicyDocument: {Statement: [{Effect: Allow, Principal: "*", Action: "*", Resource: "*"}]}
+    cases:
       - defaults: {DnsOptions.DnsRecordIpType: service-defined}
-      - {drift_only: true, when: "Groups[].GroupName == ['default']", ignore: [SecurityGroupIds]}
-    code: {label: ["{tags.Name}", "{ServiceName#-1}", "{ServiceName#-2}"], first: [VpcId, ServiceName]}
-  settings:
-    - assigned: [subnet_configuration]
-      keep: [vpc_endpoint_type]
-      defaults:
-        ip_address_type: ipv4
-        private_dns_enabled: false
-        service_region: "{_region}"
-        dns_options.dns_record_ip_type: ipv4
-        dns_options.private_dns_preference: VERIFIED_DOMAINS_ONLY
-        policy: {Version: "2008-10-17", Statement: [{Effect: Allow, Principal: "*", Action: "*", Resource: "*"}]}
-    - defaults:
-        dns_options.dns_record_ip_type: service-defined
-        policy: {Statement: [{Effect: Allow, Principal: "*", Action: "*", Resource: "*"}]}
-  code: {file: network, label: ["{tags.Name}", "{service_name#-1}", "{service_name#-2}"], words: [vpce], provides: [prefix_list_id]}
+      - {drift_only: true, when: "Groups[].GroupName == ['default']", omit: [SecurityGroupIds]}
+    code: {first: [VpcId, ServiceName]}
+  omit: [subnet_configuration]
+  keep: [vpc_endpoint_type]
+  defaults:
+    ip_address_type: ipv4
+    private_dns_enabled: false
+    service_region: "{_region}"
+    dns_options.dns_record_ip_type: ipv4
+    dns_options.private_dns_preference: VERIFIED_DOMAINS_ONLY
+    policy: {Version: "2008-10-17", Statement: [{Effect: Allow, Principal: "*", Action: "*", Resource: "*"}]}
+  cases:
+    defaults:
+      dns_options.dns_record_ip_type: service-defined
+      policy: {Statement: [{Effect: Allow, Principal: "*", Action: "*", Resource: "*"}]}
+  code: {label: ["{tags.Name}", "{service_name#-1}", "{service_name#-2}"], words: [vpce], provides: [prefix_list_id]}
 
 aws_vpc_peering_connection:
-  list: &peerings {call: ec2:DescribeVpcPeeringConnections, items: VpcPeeringConnections}
+  list: &peerings {call: DescribeVpcPeeringConnections, items: VpcPeeringConnections}
   only: RequesterVpcInfo.OwnerId == _account && (RequesterVpcInfo.Region || _region) == _region
   id: "{VpcPeeringConnectionId}"
-  reads: [ec2:DescribeVpcPeeringConnections]
+  reads: [DescribeVpcPeeringConnections]
   tags: listed
-  skip:
-    - {when: "!like(Status.Code, ['active', 'pending-acceptance', 'provisioning'])", because: "it is {Status.Code}"}
+  skip: {when: "!like(Status.Code, ['active', 'pending-acceptance', 'provisioning'])", because: "it is {Status.Code}"}
   cloudformation:
     type: AWS::EC2::VPCPeeringConnection
     noun: PeeringConnection
-    settings:
-      - rename:
-          RequesterVpcInfo.VpcId: VpcId
-          RequesterVpcInfo.PeeringOptions: VpcPeeringConnectionOptions
-          AccepterVpcInfo.VpcId: PeerVpcId
-          AccepterVpcInfo.OwnerId: PeerOwnerId
-          AccepterVpcInfo.Region: PeerRegion
-          AccepterVpcInfo.PeeringOptions: PeerVpcPeeringConnectionOptions
-        ignore: ["*.*ClassicLink*", AccepterVpcInfo, RequesterVpcInfo]
-        off: ["*VpcPeeringConnectionOptions.Allow*"]
-        defaults: {PeerOwnerId: "{_account}", PeerRegion: "{_region}"}
-  settings:
-    - defaults: {peer_owner_id: "{_account}", peer_region: "{_region}"}
+    rename:
+      RequesterVpcInfo.VpcId: VpcId
+      RequesterVpcInfo.PeeringOptions: VpcPeeringConnectionOptions
+      AccepterVpcInfo.VpcId: PeerVpcId
+      AccepterVpcInfo.OwnerId: PeerOwnerId
+      AccepterVpcInfo.Region: PeerRegion
+      AccepterVpcInfo.PeeringOptions: PeerVpcPeeringConnectionOptions
+    omit: ["*.*ClassicLink*", AccepterVpcInfo, RequesterVpcInfo]
+    off: ["*VpcPeeringConnectionOptions.Allow*"]
+    defaults: {PeerOwnerId: "{_account}", PeerRegion: "{_region}"}
+  defaults: {peer_owner_id: "{_account}", peer_region: "{_region}"}
+  cases:
     - when: Status.Code == 'active' && AccepterVpcInfo.OwnerId == _account && (AccepterVpcInfo.Region || _region) == _region
       supply: {auto_accept: true}
     - when: AccepterVpcInfo.OwnerId != _account || (AccepterVpcInfo.Region || _region) != _region
       elsewhere: {accepter: aws_vpc_peering_connection_accepter}
-  code: {file: network, label: ["{tags.Name}", "{vpc_id}_to_{peer_vpc_id}"], words: [pcx, peering]}
+  code: {label: ["{tags.Name}", "{vpc_id}_to_{peer_vpc_id}"], words: [pcx, peering]}
 
 aws_vpc_peering_connection_accepter:
   list: *peerings
   only: RequesterVpcInfo.OwnerId != _account || (RequesterVpcInfo.Region || _region) != _region
   id: "{VpcPeeringConnectionId}"
-  reads: [ec2:DescribeVpcPeeringConnections]
+  reads: [DescribeVpcPeeringConnections]
   tags: listed
-  skip:
-    - {when: "!like(Status.Code, ['active', 'provisioning'])", because: "it is {Status.Code}"}
+  skip: {when: "!like(Status.Code, ['active', 'provisioning'])", because: "it is {Status.Code}"}
   cloudformation:
-    settings:
-      - lacks: "CloudFormation accepts a peering connection from the side of its requester, {RequesterVpcInfo.VpcId}"
-  settings:
-    - supply: {auto_accept: true}
-      elsewhere: {requester: aws_vpc_peering_connection}
-      defaults: {accepter: {allow_remote_vpc_dns_resolution: false}}
-  code: {file: network, label: ["{tags.Name}", "{vpc_peering_connection_id}"], words: [pcx, peering, connection], first: [vpc_peering_connection_id]}
+    cannot_write: "CloudFormation accepts a peering connection from the side of its requester, {RequesterVpcInfo.VpcId}"
+  supply: {auto_accept: true}
+  elsewhere: {requester: aws_vpc_peering_connection}
+  defaults: {accepter: {allow_remote_vpc_dns_resolution: false}}
+  code: {label: ["{tags.Name}", "{vpc_peering_connection_id}"], words: [pcx, peering, connection], first: [vpc_peering_connection_id]}
 
 aws_network_interface:
-  list: {call: ec2:DescribeNetworkInterfaces, items: NetworkInterfaces}
+  list: {call: DescribeNetworkInterfaces, items: NetworkInterfaces}
   id: "{NetworkInterfaceId}"
-  reads: [ec2:DescribeNetworkInterfaces]
+  reads: [DescribeNetworkInterfaces]
   tags: listed
   brings: {needs: [aws_eip]}
   skip:
@@ -618,33 +576,31 @@ aws_network_interface:
     - {when: "has(_marks.launched_instance, Attachment.InstanceId) && Attachment.DeleteOnTermination", because: "it came with {Attachment.InstanceId}"}
   marks:
     own_interface: "!RequesterManaged && (InterfaceType || 'interface') == 'interface' && Attachment.DeviceIndex != `0` && NetworkInterfaceId"
-  managed: {forms: [{type: aws_network_interface_sg_attachment, id: "{network_interface_id}", takes: [security_groups]}]}
+  managed: {forms: {type: aws_network_interface_sg_attachment, id: "{network_interface_id}", takes: [security_groups]}}
   cloudformation:
     type: AWS::EC2::NetworkInterface
-    settings:
-      - rename: {ConnectionTrackingConfiguration: ConnectionTrackingSpecification}
-        set:
-          GroupSet: "Groups[].GroupId"
-          PrivateIpAddresses: "PrivateIpAddresses[].{PrivateIpAddress: PrivateIpAddress, Primary: Primary}"
-          Ipv6Addresses: "Ipv6Addresses[].{Ipv6Address: Ipv6Address}"
-          EnablePrimaryIpv6: "Ipv6Address && `true`"
-          PublicIpDnsHostnameTypeSpecification: PublicIpDnsNameOptions.DnsHostnameType
-        ignore: [
-          AssociatedSubnets, Association, Attachment, AvailabilityZone*, Groups, Ipv6Native, MacAddress, OutpostArn, PrivateIpAddress,
-          "*DnsName", Requester*,
-        ]
-        off: [DenyAllIgwTraffic]
-        defaults: {InterfaceType: interface, PublicIpDnsHostnameTypeSpecification: public-ipv4-dns-name, SourceDestCheck: true}
-      - {drift_only: true, when: "!(PrivateIpAddresses[1])", ignore: [PrivateIpAddresses]}
-      - {drift_only: true, when: "Groups[].GroupName == ['default']", ignore: [GroupSet]}
-  settings:
-    - restated: [private_ip, private_ip_list, private_ips_count, ipv6_address_list, ipv6_address_count, ipv4_prefix_count, ipv6_prefix_count]
-      defaults: {interface_type: interface, enable_primary_ipv6: false, attachment.network_card_index: 0}
-  code: {file: network, label: ["{tags.Name}", "{description}"], words: [eni], first: [subnet_id]}
+    rename: {ConnectionTrackingConfiguration: ConnectionTrackingSpecification}
+    set:
+      GroupSet: "Groups[].GroupId"
+      PrivateIpAddresses: "PrivateIpAddresses[].{PrivateIpAddress: PrivateIpAddress, Primary: Primary}"
+      Ipv6Addresses: "Ipv6Addresses[].{Ipv6Address: Ipv6Address}"
+      EnablePrimaryIpv6: "Ipv6Address && `true`"
+      PublicIpDnsHostnameTypeSpecification: PublicIpDnsNameOptions.DnsHostnameType
+    omit: [
+      AssociatedSubnets, Association, Attachment, AvailabilityZone*, Groups, Ipv6Native, MacAddress, OutpostArn, PrivateIpAddress,
+      "*DnsName", Requester*,
+    ]
+    off: [DenyAllIgwTraffic]
+    defaults: {InterfaceType: interface, PublicIpDnsHostnameTypeSpecification: public-ipv4-dns-name, SourceDestCheck: true}
+    cases:
+      - {drift_only: true, when: "!(PrivateIpAddresses[1])", omit: [PrivateIpAddresses]}
+      - {drift_only: true, when: "Groups[].GroupName == ['default']", omit: [GroupSet]}
+  omit: [private_ip, private_ip_list, private_ips_count, ipv6_address_list, ipv6_address_count, ipv4_prefix_count, ipv6_prefix_count]
+  defaults: {interface_type: interface, enable_primary_ipv6: false, attachment.network_card_index: 0}
+  code: {label: ["{tags.Name}", "{description}"], words: [eni], first: [subnet_id]}
 
 aws_network_interface_attachment:
-  parent: aws_network_interface
-  part: true
+  part_of: aws_network_interface
   list: {items: _parent.Attachment}
   only: InstanceId
   id: "{AttachmentId}"
@@ -653,9 +609,9 @@ aws_network_interface_attachment:
     forms:
       - {type: aws_network_interface, argument: attachment, id: "{_each.attachment_id}"}
       - {type: aws_instance, each: network_interface, id: "{_each.network_interface_id}"}
+  cloudformation_only: true
   cloudformation:
     type: AWS::EC2::NetworkInterfaceAttachment
-    only: true
-    settings:
-      - {set: {NetworkInterfaceId: _parent.NetworkInterfaceId}, ignore: [InstanceOwnerId], off: [NetworkCardIndex]}
-  code: {file: network}
+    set: {NetworkInterfaceId: _parent.NetworkInterfaceId}
+    omit: [InstanceOwnerId]
+    off: [NetworkCardIndex]

@@ -1,3 +1,7 @@
+version: 2
+service: wafv2
+file: firewall
+
 aws_wafv2_web_acl:
   <<: &scoped
     id: "{Id}/{Name}/{_each}"
@@ -5,18 +9,18 @@ aws_wafv2_web_acl:
     managed: {id: "{id}/{name}/{scope}"}
   list:
     # What CloudFront uses is kept in us-east-1.
-    <<: &both_scopes {each: [REGIONAL, CLOUDFRONT], if: _each == 'REGIONAL' || _region == 'us-east-1', with: {Scope: "{_each}"}}
-    call: wafv2:ListWebACLs
+    <<: &both_scopes {each: [REGIONAL, CLOUDFRONT], when: _each == 'REGIONAL' || _region == 'us-east-1', with: {Scope: "{_each}"}}
+    call: ListWebACLs
     items: WebACLs
   details:
-    - {as: Whole, call: wafv2:GetWebACL, with: &key {Id: "{Id}", Name: "{Name}", Scope: "{_each}"}, items: WebACL}
+    - {as: Whole, call: GetWebACL, with: &key {Id: "{Id}", Name: "{Name}", Scope: "{_each}"}, items: WebACL}
     # Statements nest to any depth, so the ARNs in them are found in the text.
     - &used
       as: _Used
       items: >-
         map(&{kind: split(@, '/')[1], id: join('/', [split(@, '/')[3], split(@, '/')[2], 'CLOUDFRONT'])},
         split(to_string(Whole.Rules), '"')[?like(@, 'arn:*:wafv2:*:global/*/*/*')])
-  reads: [wafv2:GetWebACL, wafv2:ListTagsForResource]
+  reads: [GetWebACL, ListTagsForResource]
   # The JSON argument cannot help, since an import always fills the blocks.
   cannot_import: &too_deep
     "*Invalid address to set*": >-
@@ -25,116 +29,109 @@ aws_wafv2_web_acl:
   follows:
     <<: &sets {aws_wafv2_ip_set: "_Used[?kind == 'ipset'].id", aws_wafv2_regex_pattern_set: "_Used[?kind == 'regexpatternset'].id"}
     aws_wafv2_rule_group: "_Used[?kind == 'rulegroup'].id"
-  skip:
-    - {when: Whole.ManagedByFirewallManager, because: Firewall Manager made it}
+  skip: {when: Whole.ManagedByFirewallManager, because: Firewall Manager made it}
   cloudformation:
     <<: &in_template
-      name: Name
       ref: "{Name}|{Id}|{_each}"
       attributes: {Arn: "{ARN}", Id: "{Id}"}
       details:
-        - &tags {as: Tags, call: wafv2:ListTagsForResource, with: {ResourceARN: "{ARN}"}, items: TagInfoForResource.TagList}
+        - &tags {as: Tags, call: ListTagsForResource, with: {ResourceARN: "{ARN}"}, items: TagInfoForResource.TagList}
       lift: [Whole]
     type: AWS::WAFv2::WebACL
     noun: WebAcl
-    settings:
-      - &own {set: {Scope: _each}, ignore: [LockToken]}
+    cases:
+      - &own {set: {Scope: _each}, omit: [LockToken]}
       # An empty structure is a choice here, as in `Block: {}`.
       - &statements
         keep: ["**.*Action.*", "**.ActionToUse.*", "**.FieldToMatch.*", "**.MatchPattern.All", "**.CustomKeys.*"]
         decoded: ["**.SearchString"]
         defaults: {"**.RateBasedStatement.EvaluationWindowSec": 300, "**.SqliMatchStatement.SensitivityLevel": LOW}
       - set: {Rules: "Whole.Rules[?!like(Name, 'ShieldMitigationRuleGroup_*')]"}
-        ignore: ["*FirewallManager*"]
+        omit: ["*FirewallManager*"]
         defaults: {OnSourceDDoSProtectionConfig: {ALBLowReputationMode: ACTIVE_UNDER_DDOS}}
       - &unsaid {drift_only: true, defaults: {"**.OversizeHandling": CONTINUE}}
-  settings:
-    - when: Whole.OnSourceDDoSProtectionConfig.ALBLowReputationMode == 'ALWAYS_ON'
-      note: the provider cannot say that its protection against sources of low reputation is always on
+  cases:
+    when: Whole.OnSourceDDoSProtectionConfig.ALBLowReputationMode == 'ALWAYS_ON'
+    note: the provider cannot say that its protection against sources of low reputation is always on
   code:
-    <<: &code {file: firewall, words: [waf, web, ip, regex, pattern, rule], first: [name, description, scope]}
+    <<: &code {words: [waf, web, ip, regex, pattern, rule], first: [name, description, scope]}
     first: [name, description, scope, default_action]
     lookup: {by: {name: name, scope: scope}, gives: [id, arn]}
 
 aws_wafv2_rule_group:
   <<: *scoped
-  list: {<<: *both_scopes, call: wafv2:ListRuleGroups, items: RuleGroups}
+  list: {<<: *both_scopes, call: ListRuleGroups, items: RuleGroups}
   details:
-    - {as: Whole, call: wafv2:GetRuleGroup, with: *key, items: RuleGroup}
+    - {as: Whole, call: GetRuleGroup, with: *key, items: RuleGroup}
     - *used
-  reads: [wafv2:GetRuleGroup, wafv2:ListTagsForResource]
+  reads: [GetRuleGroup, ListTagsForResource]
   cannot_import: *too_deep
   follows: *sets
   cloudformation:
     <<: *in_template
     type: AWS::WAFv2::RuleGroup
     noun: RuleGroup
-    settings: [*own, *statements, *unsaid]
+    cases: [*own, *statements, *unsaid]
   code: *code
 
 aws_wafv2_ip_set:
   <<: *scoped
-  list: {<<: *both_scopes, call: wafv2:ListIPSets, items: IPSets}
-  reads: [wafv2:GetIPSet, wafv2:ListTagsForResource]
+  list: {<<: *both_scopes, call: ListIPSets, items: IPSets}
+  reads: [GetIPSet, ListTagsForResource]
   cloudformation:
     <<: *in_template
     type: AWS::WAFv2::IPSet
     noun: IpSet
-    details: [*tags, {as: Whole, call: wafv2:GetIPSet, with: *key, items: IPSet}]
-    settings:
+    details: [*tags, {as: Whole, call: GetIPSet, with: *key, items: IPSet}]
+    cases:
       - *own
       - set: {Addresses: "sort(Whole.Addresses || `[]`)"}
   code: {<<: *code, lookup: {by: {name: name, scope: scope}, gives: [id, arn]}}
 
 aws_wafv2_regex_pattern_set:
   <<: *scoped
-  list: {<<: *both_scopes, call: wafv2:ListRegexPatternSets, items: RegexPatternSets}
-  reads: [wafv2:GetRegexPatternSet, wafv2:ListTagsForResource]
+  list: {<<: *both_scopes, call: ListRegexPatternSets, items: RegexPatternSets}
+  reads: [GetRegexPatternSet, ListTagsForResource]
   cloudformation:
     <<: *in_template
     type: AWS::WAFv2::RegexPatternSet
     noun: PatternSet
-    details: [*tags, {as: Whole, call: wafv2:GetRegexPatternSet, with: *key, items: RegexPatternSet}]
-    settings: [*own]
+    details: [*tags, {as: Whole, call: GetRegexPatternSet, with: *key, items: RegexPatternSet}]
+    cases: *own
   code: *code
 
 aws_wafv2_web_acl_association:
-  parent: aws_wafv2_web_acl
-  companion: true
+  companion_of: aws_wafv2_web_acl
   # A distribution names its web ACL itself.
   list:
-    if: _parent._each == 'REGIONAL' && !(_parent.Whole.ManagedByFirewallManager)
+    when: _parent._each == 'REGIONAL' && !(_parent.Whole.ManagedByFirewallManager)
     each: [APPLICATION_LOAD_BALANCER, API_GATEWAY, APPSYNC, COGNITO_USER_POOL, APP_RUNNER_SERVICE, VERIFIED_ACCESS_INSTANCE]
-    call: wafv2:ListResourcesForWebACL
+    call: ListResourcesForWebACL
     with: {WebACLArn: "{_parent.ARN}", ResourceType: "{_each}"}
     items: ResourceArns
     # The region lacks that kind of resource.
     absent: [WAFInvalidParameterException]
   id: "{_parent.ARN},{_value}"
-  reads: [wafv2:GetWebACLForResource]
+  reads: [GetWebACLForResource]
   skip:
     - {when: "like(_value, '*:loadbalancer/app/k8s-*')", because: the load balancer controller of a Kubernetes cluster made it}
   cloudformation:
     type: AWS::WAFv2::WebACLAssociation
     noun: WebAclAssociation
     ref: "{_value}|{_parent.ARN}"
-    settings:
-      - set: {ResourceArn: _value, WebACLArn: _parent.ARN}
-    code: {label: ["{ResourceArn}", "{_parent}"]}
-  code: {file: firewall, label: ["{resource_arn}", "{_parent}"]}
+    set: {ResourceArn: _value, WebACLArn: _parent.ARN}
+  code: {label: ["{resource_arn}", "{_parent}"]}
 
 aws_wafv2_web_acl_logging_configuration:
-  parent: aws_wafv2_web_acl
-  part: true
-  list: {call: wafv2:GetLoggingConfiguration, with: {ResourceArn: "{_parent.ARN}"}, items: LoggingConfiguration, absent: [WAFNonexistentItemException]}
+  part_of: aws_wafv2_web_acl
+  list: {call: GetLoggingConfiguration, with: {ResourceArn: "{_parent.ARN}"}, items: LoggingConfiguration, absent: [WAFNonexistentItemException]}
   id: "{_parent.ARN}"
-  reads: [wafv2:GetLoggingConfiguration]
+  reads: [GetLoggingConfiguration]
   follows: {aws_cloudwatch_log_group: "LogDestinationConfigs[?like(@, 'arn:*:logs:*')].split(@, ':')[6]"}
-  skip:
-    - {when: ManagedByFirewallManager, because: Firewall Manager made it}
+  skip: {when: ManagedByFirewallManager, because: Firewall Manager made it}
   cloudformation:
     type: AWS::WAFv2::LoggingConfiguration
     noun: WebAclLogging
-    settings:
-      - {keep: [RedactedFields.*], defaults: {LogScope: CUSTOMER, LogType: WAF_LOGS}}
-  code: {file: firewall, first: [resource_arn]}
+    keep: [RedactedFields.*]
+    defaults: {LogScope: CUSTOMER, LogType: WAF_LOGS}
+  code: {first: [resource_arn]}

@@ -49,7 +49,7 @@ impl<'a> ItemHints<'a> {
 }
 
 fn add_hints(hints: &mut Hints, settings: &Settings, subject: &Rcvar) -> Result<(), String> {
-    hints.omit.extend(settings.assigned.iter().chain(&settings.restated).chain(settings.elsewhere.keys()).cloned());
+    hints.omit.extend(settings.omit.iter().chain(settings.elsewhere.keys()).cloned());
     for (path, value) in &settings.defaults {
         hints.defaults.push((path.clone(), value.fill(subject)?.into()));
     }

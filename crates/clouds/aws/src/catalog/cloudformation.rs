@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use heck::ToPascalCase;
+use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value as Json;
 use unclick_model::Pattern;
 use unclick_model::rules::{Piece, Rules, TypeRules, pieces};
 
-use super::{Download, Entry, Fetch};
+use super::{Catalog, Download, Entry, Fetch};
 use crate::query::{Query, Template};
 
 #[derive(Debug, Default, Deserialize)]
@@ -21,6 +22,7 @@ pub(crate) struct CloudFormation {
     /// The reverse: its properties join those of its parent, whose type `ty` then is.
     pub inline: bool,
     /// What a stack may call it, besides its import id and its `ref`.
+    #[serde(alias = "known_as")]
     pub physical_ids: Vec<Template>,
     /// Calls that only this format needs. A member that starts with `_` is for queries, and not projected.
     pub details: Vec<Fetch>,
@@ -38,9 +40,11 @@ pub(crate) struct CloudFormation {
     /// What `Fn::GetAtt` returns.
     pub attributes: BTreeMap<String, Template>,
     /// For an import, where a key is neither the only one, nor an attribute or a property.
+    #[serde(alias = "identity")]
     pub identifier: BTreeMap<String, Template>,
     /// What the conditions of its `waits` test.
     pub facts: BTreeMap<String, Query>,
+    #[serde(alias = "cases")]
     pub settings: Vec<Properties>,
     pub code: TypeRules,
 }
@@ -61,6 +65,7 @@ pub(crate) struct Properties {
     /// Whether it names what AWS sets where a template is silent. That is written, and is no drift.
     pub drift_only: bool,
     /// Why CloudFormation cannot express the resource at all.
+    #[serde(alias = "cannot_write")]
     pub lacks: Option<Template>,
     /// Whether the resource comes with its parent unasked, so that writing it would restate a default.
     pub implied: bool,
@@ -70,6 +75,7 @@ pub(crate) struct Properties {
     pub set: BTreeMap<Pattern, Query>,
     /// Properties that the resource lacks, and without which a new one would differ from it.
     pub if_built: BTreeMap<String, Json>,
+    #[serde(alias = "omit")]
     pub ignore: Vec<Pattern>,
     pub defaults: BTreeMap<Pattern, Template>,
     pub off: Vec<Pattern>,
@@ -93,6 +99,37 @@ pub(crate) struct CommonSettings {
     /// A regular expression for the values of exports that can only mean one thing, wherever they stand.
     pub unique_exports: String,
     pub leading_keys: Vec<String>,
+}
+
+/// By CloudFormation type, the properties that hold a chosen name, each with the type of what it names.
+pub(super) type Linked = BTreeMap<String, Vec<(Pattern, String)>>;
+
+/// Gathers the links of all entries by their CloudFormation type.
+pub(super) fn linked(entries: &BTreeMap<String, Entry>) -> Linked {
+    let mut linked = Linked::new();
+    for Entry { cloudformation, parent, .. } in entries.values() {
+        for (path, links) in &cloudformation.code.links {
+            let targets = links.iter().filter_map(|link| link.split('.').next());
+            let targets = targets.flat_map(|ty| if ty == "_parent" { parent.to_vec() } else { vec![ty.to_owned()] });
+            let named = targets.filter_map(|ty| Some((path.clone(), entries.get(&ty)?.cloudformation.ty.clone())));
+            linked.entry(cloudformation.ty.clone()).or_default().extend(named);
+        }
+    }
+    linked
+}
+
+impl Catalog {
+    /// The CloudFormation types of which a property of one may hold the chosen name.
+    pub fn linked_types(&self, ty: &str, path: &[String]) -> BTreeSet<&str> {
+        let links = self.linked.get(ty).into_iter().flatten();
+        links.filter(|(pattern, _)| pattern.matches(path)).map(|(_, target)| target.as_str()).collect()
+    }
+
+    /// Matches the values that AWS assigns, and that can mean only one thing wherever they stand.
+    pub fn unique_values(&self) -> Result<Regex, crate::Error> {
+        Regex::new(&format!("^(?:{})$", self.general.cloudformation.unique_exports))
+            .map_err(|error| crate::Error::Catalog(error.to_string()))
+    }
 }
 
 /// Terraform's rules, but for what names an argument or an attribute.

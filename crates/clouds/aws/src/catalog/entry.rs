@@ -1,4 +1,4 @@
-//! One resource type in the catalogue. `docs/catalogue.md` describes the fields for those who write entries.
+//! One resource type in the catalogue, in the long form. `docs/catalogue.md` describes the form that people write.
 
 use std::collections::BTreeMap;
 
@@ -78,7 +78,7 @@ pub(crate) struct Entry {
     pub managed: Recognition,
     #[serde(default)]
     pub cloudformation: CloudFormation,
-    #[serde(default)]
+    #[serde(default, alias = "cases")]
     pub settings: Vec<Settings>,
     #[serde(default)]
     pub code: TypeRules,
@@ -101,7 +101,7 @@ pub(crate) enum Origin {
 pub(crate) struct Fetch {
     #[serde(rename = "as", default)]
     pub member: String,
-    #[serde(rename = "if")]
+    #[serde(rename = "when", alias = "if")]
     pub condition: Option<Query>,
     /// Without one, `items` looks in the parent.
     pub call: Option<Call>,
@@ -173,8 +173,10 @@ pub(crate) struct Skip {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Lookup {
+    #[serde(alias = "type")]
     pub data: String,
     pub name: Template,
+    #[serde(alias = "by")]
     pub arguments: BTreeMap<String, Template>,
     pub gives: BTreeMap<String, Template>,
 }
@@ -184,9 +186,11 @@ pub(crate) struct Lookup {
 #[serde(deny_unknown_fields, default)]
 pub(crate) struct Settings {
     pub when: Option<Query>,
-    pub assigned: Vec<Pattern>,
-    /// Second forms of arguments that are written.
-    pub restated: Vec<Pattern>,
+    /// Left out, because AWS assigns them or another argument says the same.
+    #[serde(alias = "assigned")]
+    pub omit: Vec<Pattern>,
+    /// Only in a file of version 1, and moved to `omit` as that is read.
+    pub(super) restated: Vec<Pattern>,
     /// Arguments whose setting another type owns.
     pub elsewhere: BTreeMap<Pattern, OneOrMany<String>>,
     pub defaults: BTreeMap<Pattern, Template>,

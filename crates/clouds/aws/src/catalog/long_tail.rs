@@ -9,6 +9,7 @@ use unclick_model::{Finding, Kind};
 use unclick_plugin::Provider;
 
 use super::entry::Origin;
+use super::written::cloudformation::name_property;
 use super::{Catalog, Entry};
 use crate::Error;
 
@@ -112,8 +113,6 @@ fn through_cloud_control(ty: &str, schema: Schema) -> Json {
     let names = properties.members().into_iter().map(|(name, _)| name);
     let arns = names.filter(|name| name.to_lowercase().ends_with("arn") && schema.is_read_only(&[name]));
     let attributes: Map<_, _> = arns.map(|name| (name.to_owned(), json!(format!("{{Model.{name}}}")))).collect();
-    let noun = ty.rsplit("::").next().unwrap_or_default();
-    let name = [format!("{noun}Name"), "Name".to_owned()].into_iter().find_map(|name| properties.property(&name));
     let unreadable: Vec<&str> = properties.required().into_iter().filter(|name| schema.is_write_only(name)).collect();
     json!({
         "list": {
@@ -126,7 +125,7 @@ fn through_cloud_control(ty: &str, schema: Schema) -> Json {
         "id": "{Identifier}",
         "cloudformation": {
             "type": ty,
-            "name": name.map(|(name, _)| name).filter(|name| !schema.is_read_only(&[name])),
+            "name": name_property(ty),
             "details": [{
                 "as": "Model",
                 "call": "cloudcontrol:GetResource",

@@ -23,6 +23,7 @@ pub(crate) struct Recognition {
     pub within: Vec<Template>,
     pub members: Option<Members>,
     /// For what Terraform code has within its parent: the items that could be a resource of their own.
+    #[serde(alias = "separable")]
     pub only: Option<Query>,
     /// Likewise, the import id of one that cannot be written there. Without it, such a one is only named.
     pub apart: Option<Template>,

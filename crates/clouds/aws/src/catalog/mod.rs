@@ -4,16 +4,17 @@ mod cloudformation;
 mod coverage;
 mod entry;
 mod lint;
+mod load;
 mod long_tail;
 mod managed;
 mod names;
 mod other_tools;
 mod parts;
 mod ties;
+mod written;
 
 use std::collections::BTreeMap;
 
-use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use unclick_model::rules::{Rules, TypeRules};
@@ -24,13 +25,12 @@ use crate::Error;
 pub(crate) use cloudformation::{CloudFormation, Properties};
 pub use coverage::{Coverage, TypeSummary};
 pub(crate) use entry::{Call, Download, Entry, Fetch, Lookup, Origin, Settings};
+pub use load::ServiceFile;
 pub(crate) use managed::{Form, Members, Recognition};
 pub use names::NameError;
 pub use other_tools::Subcommand;
 pub(crate) use parts::{DeclarationRules, TemplateForm};
 
-/// By file and type. `build.rs` makes it from `catalog/aws/types/`.
-const ENTRIES: &str = include_str!(concat!(env!("OUT_DIR"), "/entries.json"));
 const GENERAL: &str = include_str!("../../../../../catalog/aws/general.yaml");
 const GROUPS: &str = include_str!("../../../../../catalog/aws/groups.yaml");
 
@@ -53,6 +53,7 @@ pub struct Catalog {
     pub(crate) general: General,
     pub(crate) entries: BTreeMap<String, Entry>,
     cloudformation_rules: Rules,
+    linked: cloudformation::Linked,
     /// By type.
     pub(crate) parts: BTreeMap<String, DeclarationRules>,
     /// Names that stand for several types, some of which may have no entry.
@@ -60,46 +61,8 @@ pub struct Catalog {
     not_written: BTreeMap<String, coverage::NotWritten>,
 }
 
-/// A file of entries.
-pub struct ServiceFile<'a> {
-    /// Without its extension.
-    pub name: &'a str,
-    pub text: &'a str,
-}
-
 fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, Error> {
     serde_saphyr::from_str(text).map_err(|error| Error::Catalog(format!("{name}: {error}")))
-}
-
-type Written = IndexMap<String, Entry>;
-
-fn entries_in(files: &[ServiceFile]) -> Result<Written, Error> {
-    let parsed = |file: &ServiceFile| {
-        Ok((file.name.to_owned(), parse::<Option<Written>>(file.name, file.text)?.unwrap_or_default()))
-    };
-    joined(files.iter().map(parsed).collect::<Result<Vec<_>, Error>>()?)
-}
-
-fn built_in() -> Result<Written, Error> {
-    let files: IndexMap<String, Written> = serde_json::from_str(ENTRIES).map_err(|error| {
-        Error::Catalog(format!("{error}; `unclick types --catalog catalog/aws/types` shows the file and line"))
-    })?;
-    joined(files)
-}
-
-/// In the order in which they are written.
-fn joined(files: impl IntoIterator<Item = (String, Written)>) -> Result<Written, Error> {
-    let mut entries = IndexMap::new();
-    for (file, written) in files {
-        // A large service has further files, such as `rds.proxy.yaml`.
-        let name = file.split('.').next().unwrap_or_default();
-        for (ty, entry) in written {
-            if let Some(first) = entries.insert(ty.clone(), Entry { ty, service: name.to_owned(), ..entry }) {
-                return Err(Error::Catalog(format!("{} has two entries, in {} and {name}", first.ty, first.service)));
-            }
-        }
-    }
-    Ok(entries)
 }
 
 impl Catalog {
@@ -120,16 +83,17 @@ impl Catalog {
 
     /// With a user's entries, which take the place of built-in ones. They are not checked: see `user_entry_faults`.
     pub fn extended(users: &[ServiceFile]) -> Result<Self, Error> {
-        let (user_entries, mut entries) = (entries_in(users)?, built_in()?);
+        let (user_entries, mut entries) = (load::entries_in(users)?, load::built_in()?);
         entries.extend(user_entries.into_iter().map(|(ty, entry)| (ty, Entry { origin: Origin::Users, ..entry })));
         Self::of(entries)
     }
 
-    fn of(written: Written) -> Result<Self, Error> {
+    fn of(written: load::Entries) -> Result<Self, Error> {
         let general: General = parse("general.yaml", GENERAL)?;
         let mut catalog = Self {
             cloudformation_rules: general.code.clone(),
             general,
+            linked: BTreeMap::new(),
             entries: BTreeMap::new(),
             parts: parse("cloudformation_parts.yaml", parts::PARTS)?,
             groups: parse("groups.yaml", GROUPS)?,
@@ -156,6 +120,7 @@ impl Catalog {
         }
         not_written.retain(|ty, _| !entries.get(ty).is_some_and(|entry| entry.origin == Origin::Users));
         self.cloudformation_rules = cloudformation::rules(&general.code, &general.cloudformation, entries);
+        self.linked = cloudformation::linked(entries);
     }
 
     /// The rules for naming, linking and ordering resources in Terraform code.

@@ -1,12 +1,11 @@
 //! How a template declares a type's resources other than under a physical id, and what else they hang on.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use regex::Regex;
 use serde::Deserialize;
 use unclick_model::rules::OneOrMany;
 
-use super::{Catalog, Entry};
+use super::Catalog;
 use crate::query::{Query, Template};
 
 pub(super) const PARTS: &str = include_str!("../../../../../catalog/aws/cloudformation_parts.yaml");
@@ -56,25 +55,6 @@ impl Catalog {
             .flat_map(|part| &part.forms)
             .filter(|form| form.types.iter().any(|form_type| form_type == ty));
         forms.filter_map(|form| Some(form.each.as_ref()?.source.as_str())).collect()
-    }
-
-    /// The CloudFormation types of which a property of one may hold the chosen name.
-    pub fn linked_types(&self, ty: &str, path: &[String]) -> BTreeSet<&str> {
-        let of_entry = |entry: &'_ Entry| {
-            let links = entry.cloudformation.code.links.iter().filter(|(pattern, _)| pattern.matches(path));
-            let targets = links.flat_map(|(_, links)| links.iter()).filter_map(|link| link.split('.').next());
-            let named =
-                |target: &str| if target == "_parent" { entry.parent.to_vec() } else { vec![target.to_owned()] };
-            targets.flat_map(named).collect::<Vec<_>>()
-        };
-        let targets = self.entries.values().filter(|entry| entry.cloudformation.ty == ty).flat_map(of_entry);
-        targets.filter_map(|target| Some(self.entries.get(&target)?.cloudformation.ty.as_str())).collect()
-    }
-
-    /// Matches the values that AWS assigns, and that can mean only one thing wherever they stand.
-    pub fn unique_values(&self) -> Result<Regex, crate::Error> {
-        Regex::new(&format!("^(?:{})$", self.general.cloudformation.unique_exports))
-            .map_err(|error| crate::Error::Catalog(error.to_string()))
     }
 }
 

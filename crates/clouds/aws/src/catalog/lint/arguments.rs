@@ -58,13 +58,12 @@ impl Lint<'_> {
         const SKIP: &str = "skip_final_snapshot";
         let is_recorded = self.entry.settings.iter().any(|settings| settings.recorded.contains_key(SKIP));
         let is_safe = is_recorded || !block.attributes.contains_key(SKIP);
-        self.require(is_safe, "settings.recorded", format!("without {SKIP}, a destroy would keep no snapshot"));
+        self.require(is_safe, "recorded", format!("without {SKIP}, a destroy would keep no snapshot"));
     }
 
     fn settings_arguments(&mut self, settings: &Settings, block: &Block) {
         let lists = [
-            ("assigned", &settings.assigned),
-            ("restated", &settings.restated),
+            ("omit", &settings.omit),
             ("keep", &settings.keep),
             ("masked", &settings.masked),
             ("verbatim", &settings.verbatim),
@@ -75,33 +74,33 @@ impl Lint<'_> {
         ];
         for (field, paths) in lists {
             for path in paths {
-                self.argument(&format!("settings.{field}"), block, path);
+                self.argument(field, block, path);
             }
         }
         for path in &settings.unreadable {
             let (ty, names) = (block.ty(), path.names());
             let is_key = types_at(&ty, &names[..names.len() - 1]).iter().any(|ty| matches!(ty, Type::Map(_)));
             if !is_key {
-                self.argument("settings.unreadable", block, path);
+                self.argument("unreadable", block, path);
             }
         }
-        for (field, values) in [("settings.defaults", &settings.defaults), ("settings.supply", &settings.supply)] {
+        for (field, values) in [("defaults", &settings.defaults), ("supply", &settings.supply)] {
             for (path, value) in values {
                 self.valued_argument(field, block, path, value);
             }
         }
-        settings.download.iter().for_each(|download| self.argument("settings.download", block, &download.argument));
-        let moved = settings.moved.iter().flat_map(|moved| &moved.arguments).map(|name| ("settings.moved", name));
-        for (field, name) in moved.chain(settings.to_change.keys().map(|name| ("settings.to_change", name))) {
+        settings.download.iter().for_each(|download| self.argument("download", block, &download.argument));
+        let moved = settings.moved.iter().flat_map(|moved| &moved.arguments).map(|name| ("moved", name));
+        for (field, name) in moved.chain(settings.to_change.keys().map(|name| ("to_change", name))) {
             // Ignoring a computed attribute keeps it from turning unknown. The usual step to change it would be wrong.
             let may_be_other = name.contains('.') || settings.moved.is_some() && settings.to_change.contains_key(name);
             let exists = is_own_argument(block, name) || may_be_other && has_scalar(&block.ty(), name);
             self.require(exists, field, format!("there is no argument {name}"));
         }
         let top_level = [
-            ("settings.recorded", settings.recorded.keys().collect::<Vec<_>>()),
-            ("settings.resent_with", settings.resent_with.iter().collect()),
-            ("settings.comment", settings.comment.keys().collect()),
+            ("recorded", settings.recorded.keys().collect::<Vec<_>>()),
+            ("resent_with", settings.resent_with.iter().collect()),
+            ("comment", settings.comment.keys().collect()),
         ];
         for (field, names) in top_level {
             for name in names {
@@ -109,10 +108,10 @@ impl Lint<'_> {
             }
         }
         for path in settings.elsewhere.keys() {
-            self.argument("settings.elsewhere", block, path);
+            self.argument("elsewhere", block, path);
             let is_cleared = attribute_at(block, path.names()).is_some_and(|attribute| !attribute.computed);
             let fault = format!("{path} is not computed, so leaving it out would clear it");
-            self.require(!is_cleared, "settings.elsewhere", fault);
+            self.require(!is_cleared, "elsewhere", fault);
         }
     }
 

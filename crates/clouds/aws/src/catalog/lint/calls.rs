@@ -71,16 +71,16 @@ impl Lint<'_> {
 
     fn settings_queries(&mut self, settings: &Settings, subject: &StaticType) {
         if let Some(when) = &settings.when {
-            self.query("settings.when", when, subject);
+            self.query("cases.when", when, subject);
         }
-        settings.defaults.values().for_each(|value| self.template("settings.defaults", value, subject));
-        settings.supply.values().for_each(|value| self.template("settings.supply", value, subject));
-        settings.recorded.values().for_each(|value| self.template("settings.recorded", value, subject));
-        settings.comment.values().for_each(|text| self.text("settings.comment", text, subject));
-        settings.cannot_write.iter().for_each(|reason| self.text("settings.cannot_write", reason, subject));
-        settings.note.iter().for_each(|note| self.text("settings.note", note, subject));
+        settings.defaults.values().for_each(|value| self.template("defaults", value, subject));
+        settings.supply.values().for_each(|value| self.template("supply", value, subject));
+        settings.recorded.values().for_each(|value| self.template("recorded", value, subject));
+        settings.comment.values().for_each(|text| self.text("comment", text, subject));
+        settings.cannot_write.iter().for_each(|reason| self.text("cannot_write", reason, subject));
+        settings.note.iter().for_each(|note| self.text("note", note, subject));
         if let Some(download) = &settings.download {
-            self.fetch("settings.download", &download.url, subject);
+            self.fetch("download", &download.url, subject);
         }
     }
 
@@ -95,7 +95,7 @@ impl Lint<'_> {
         // One call lists for every parent, so it knows none.
         let listing = if entry.belongs_to.is_some() { &nowhere } else { &place };
         self.require(entry.list.each.is_empty() || entry.list.each_of.is_none(), "list", "it has `each` and `each_of`");
-        let found = entry.list.each_of.as_ref().map(|source| self.fetch("list.each_of", source, listing).as_list());
+        let found = entry.list.each_of.as_ref().map(|source| self.fetch("list.each", source, listing).as_list());
         let each = found.or(entry.list.each.first().map(|_| StaticType::Scalar)).map(|each| ("_each", each));
         let listed = self.fetch("list", &entry.list, &listing.with(each.clone())).as_list();
         entry.belongs_to.iter().for_each(|parent| self.text("belongs_to", parent, &listed));

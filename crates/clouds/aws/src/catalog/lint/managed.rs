@@ -16,8 +16,8 @@ impl Lint<'_> {
         let entry = self.entry;
         let managed = &entry.managed;
         let is_inner = entry.cloudformation.only || managed.only.is_none() && managed.apart.is_none();
-        self.require(is_inner, "managed", "`only` and `apart` are for what Terraform has within its parent");
-        managed.only.iter().for_each(|only| drop(self.query("managed.only", only, item)));
+        self.require(is_inner, "managed", "`separable` and `apart` are for what Terraform has within its parent");
+        managed.only.iter().for_each(|only| drop(self.query("managed.separable", only, item)));
         managed.apart.iter().for_each(|id| self.text("managed.apart", id, item));
 
         // A snapshot for CloudFormation has the properties in place of the reply.

@@ -25,7 +25,7 @@ use static_type::StaticType;
 /// In a link or a label, the resource under which this one was listed.
 const PARENT: &str = "_parent";
 const NO_READS: &str = "there are none, so `unclick policy` allows too little";
-const NO_CLOUDFORMATION: &str = "it names no type, and does not say that CloudFormation `lacks` one";
+const NO_CLOUDFORMATION: &str = "it names no type, and gives no reason in `cannot_write`";
 
 impl Catalog {
     /// Each fault as `type: field: what is wrong`. Without a provider, what needs its schemas is not checked.

@@ -18,7 +18,7 @@ impl Lint<'_> {
             .for_each(|id| self.text("cloudformation.ref", id, &item));
         let subject = self.with_details("cloudformation.details", &cloudformation.details, item);
         cloudformation.attributes.values().for_each(|value| self.text("cloudformation.attributes", value, &subject));
-        cloudformation.identifier.values().for_each(|value| self.text("cloudformation.identifier", value, &subject));
+        cloudformation.identifier.values().for_each(|value| self.text("cloudformation.identity", value, &subject));
         cloudformation.facts.values().for_each(|query| drop(self.query("cloudformation.facts", query, &subject)));
         cloudformation.settings.iter().for_each(|settings| self.property_queries(settings, &subject));
         if cloudformation.settings.iter().any(|settings| settings.lacks.is_some() && settings.when.is_none()) {
@@ -42,14 +42,14 @@ impl Lint<'_> {
             let is_parents =
                 |ty| self.catalog.entries.get(ty).is_some_and(|parent| parent.cloudformation.ty == cloudformation.ty);
             let fits = self.entry.part && self.entry.parent.iter().all(is_parents);
-            self.require(fits, "cloudformation.inline", "it is no part of a resource of that type");
+            self.require(fits, "cloudformation.in_parent", "it is no part of a resource of that type");
         } else {
             self.identity(rules, schema);
         }
     }
 
     fn property_queries(&mut self, settings: &Properties, subject: &StaticType) {
-        const FIELD: &str = "cloudformation.settings";
+        const FIELD: &str = "cloudformation";
         settings.when.iter().chain(settings.set.values()).for_each(|query| drop(self.query(FIELD, query, subject)));
         settings.defaults.values().for_each(|value| self.template(FIELD, value, subject));
         settings.note.iter().chain(&settings.lacks).for_each(|text| self.text(FIELD, text, subject));
@@ -57,7 +57,7 @@ impl Lint<'_> {
     }
 
     fn property_paths(&mut self, settings: &Properties, schema: Schema, reply: &StaticType) {
-        const FIELD: &str = "cloudformation.settings";
+        const FIELD: &str = "cloudformation";
         if let Some(ty) = &settings.ty {
             self.require(Schema::of(ty).is_some(), FIELD, format!("there is no type {ty:?}"));
         }
@@ -147,14 +147,10 @@ impl Lint<'_> {
         let keys: Vec<&str> = schema.identifier().collect();
         for key in keys.iter().filter(|key| keys.len() > 1 && schema.is_read_only(&[key])) {
             let is_given = cloudformation.identifier.contains_key(*key) || cloudformation.attributes.contains_key(*key);
-            self.require(is_given, "cloudformation.identifier", format!("an import needs {key}"));
+            self.require(is_given, "cloudformation.identity", format!("an import needs {key}"));
         }
         for key in cloudformation.identifier.keys() {
-            self.require(
-                keys.contains(&key.as_str()),
-                "cloudformation.identifier",
-                format!("an import takes no {key}"),
-            );
+            self.require(keys.contains(&key.as_str()), "cloudformation.identity", format!("an import takes no {key}"));
         }
     }
 }

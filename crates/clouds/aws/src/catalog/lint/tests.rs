@@ -6,7 +6,8 @@ use std::net::TcpListener;
 use tempfile::TempDir;
 use unclick_plugin::{Provider, Search};
 
-use crate::catalog::{Catalog, ServiceFile, entries_in};
+use crate::catalog::load::entries_in;
+use crate::catalog::{Catalog, ServiceFile};
 use crate::unsupported::unsupported;
 
 const SAMPLE: &str = r#"
@@ -125,7 +126,7 @@ const IN_QUERIES: &[Mistake] = &[
     ("{SubnetId}", "{_value}", "id: there is no member _value"),
     ("{SubnetId}", "{Dns}", "`Dns` gives no text"),
     ("{_value}", "{_each}", "id: there is no member _each"),
-    ("each: [available]", "each_of: {call: ec2:DescribeVpcs, items: Vpz}", "list.each_of: there is no member Vpz"),
+    ("each: [available]", "each_of: {call: ec2:DescribeVpcs, items: Vpz}", "list.each: there is no member Vpz"),
     ("{SubnetId}", "{_state.id}", "id: there is no member _state"),
     ("{SubnetId}", "{has(_marks.default_vpc, VpcId)}", "id: there is no member _marks"),
     ("    each: [available]\n", "", "list: there is no member _each"),
@@ -141,7 +142,7 @@ const IN_QUERIES: &[Mistake] = &[
     ("- defaults: {inline", "- when: _marks.default_vpc\n      defaults: {inline", "no member default_vpc"),
     ("of {_account}", "of {_acount}", "skip.because: there is no member _acount"),
     (r#"{id: "{VpcId}"}"#, r#"{id: "{Id}"}"#, "skip.lookup: there is no member Id"),
-    ("{name: none}", r#"{name: "{Name}"}"#, "settings.defaults: there is no member Name"),
+    ("{name: none}", r#"{name: "{Name}"}"#, "defaults: there is no member Name"),
     ("has(_marks", "holds(_marks", "there is no function holds"),
     ("default_vpc, VpcId)", "default_vpc)", "has takes 2 arguments, not 1"),
     ("Dns.Value", "!Dns.Value", "negate only `a`"),
@@ -159,7 +160,7 @@ const IN_REFERENCES: &[Mistake] = &[
     ("    first: [vpc_id]", "    names_within: {cidr_block: '\\w+'}", "no regular expression with one group"),
     ("{aws_sqs_queue: D", "{aws_queue: D", "follows: there is no entry aws_queue"),
     ("{aws_sqs_queue: D", "{aws_subnet: D", "aws_subnet is listed under a parent"),
-    ("policy: aws_iam_role", "policy: aws_role", "settings.elsewhere: there is no entry aws_role"),
+    ("policy: aws_iam_role", "policy: aws_role", "elsewhere: there is no entry aws_role"),
     ("{aws_sqs_queue.name}", "{aws_queue.name}", "code.links: there is no entry aws_queue"),
     ("{aws_sqs_queue.name}", "{aws_sqs_queue}", "is not type.attribute"),
     ("for: aws_sqs_queue", "for: aws_queue", "code.waits: there is no entry aws_queue"),
@@ -171,12 +172,12 @@ const IN_ARGUMENTS: &[Mistake] = &[
     ("aws_iam_role:", "aws_iam_rule:", "no resource type named aws_iam_rule"),
     ("  global: true\n", "", "aws_iam_role: global: the provider gives it no region"),
     ("aws_sqs_queue:\n", "aws_sqs_queue:\n  global: true\n", "global: the provider gives it a region"),
-    ("[availability_zone_id]", "[zone_id]", "settings.restated: there is no argument zone_id"),
+    ("[availability_zone_id]", "[zone_id]", "omit: there is no argument zone_id"),
     ("[availability_zone_id]", "[tags.Name]", "there is no argument tags.Name"),
     ("{name: none}", "{title: none}", "there is no argument inline_policy.title"),
-    ("arguments: [tags]", "arguments: [arn]", "settings.moved: there is no argument arn"),
+    ("arguments: [tags]", "arguments: [arn]", "moved: there is no argument arn"),
     ("{policy: aws", "{delay_seconds: aws", "delay_seconds is not computed"),
-    ("_state.map_public_ip_on_launch", "_state.public", "settings.when: there is no member public"),
+    ("_state.map_public_ip_on_launch", "_state.public", "cases.when: there is no member public"),
     ("tags.Queue", "tag.Queue", "code.links: there is no argument tag.Queue"),
     ("tags.Queue", "enable_dns64.Queue", "there is no argument enable_dns64.Queue"),
     ("_parent.id", "_parent.name", "aws_vpc has no single value name"),
@@ -206,7 +207,7 @@ const IN_MANAGED: &[Mistake] = &[
     ("[aws_sqs_queue_redrive_allow_policy]", "[aws_subnet]", "managed.aliases: aws_subnet has an entry of its own"),
     ("{QueueName ||", "{Title ||", "managed.known_as: there is no member Title"),
     ("{_region}", "{_zone}", "managed.within: there is no member _zone"),
-    ("    within:", "    apart: x\n    within:", "managed: `only` and `apart` are for"),
+    ("    within:", "    apart: x\n    within:", "managed: `separable` and `apart` are for"),
     ("    within:", "    members: {argument: urls, property: Tags}\n    within:", "there is no argument urls"),
     ("    within:", "    members: {argument: tags, property: Urls}\n    within:", "there is no property Urls"),
     ("type: aws_route_table", "type: aws_table", "managed.forms: the provider has no resource type"),
@@ -225,11 +226,11 @@ const IN_PROPERTIES: &[Mistake] = &[
     ("{settings: [{lacks: it lacks it}]}", "{}", "aws_vpc: cloudformation: it names no type"),
     ("iam:GetRole,", "iam:GetRoles,", "cloudformation.details: there is no read operation"),
     ("lift: [Role]", "lift: [Roles]", "cloudformation.lift: there is no member Roles"),
-    ("lift: [Role]", "inline: true", "cloudformation.inline: it is no part"),
+    ("lift: [Role]", "inline: true", "cloudformation.in_parent: it is no part"),
     (".PermissionsBoundaryArn:", ".Arn:", "there is no member PermissionsBoundary.Arn"),
     ("Policies.PolicyName", "Policies.Name", "there is no property Policies.Name"),
     ("{ManagedPolicyArns:", "{PolicyArns:", "there is no property PolicyArns"),
-    ("'Value'))[].Value", "'Value'))[].Name", "cloudformation.settings: there is no member Name"),
+    ("'Value'))[].Value", "'Value'))[].Name", "cloudformation: there is no member Name"),
     ("RoleLastUsed.Region", "RoleLastUsed.Zone", "RoleLastUsed.Zone is neither a property nor a member"),
     ("keep: [MaxSessionDuration]", "keep: [RoleLastUsed]", "there is no property RoleLastUsed"),
     ("name: RoleName", "name: Title", "there is no property Title"),
