@@ -42,7 +42,7 @@ def test_roots_and_a_child_pass_the_lint(account, out, no_built_in_entries):
     run = unclick_in(account, account.work, "--catalog", out, "types", "--check")
     assert (run.status, run.stdout) == (0, ""), run.stderr
     entries = (out / "s3vectors.yaml").read_text()
-    assert f"parent: {BUCKET}" in entries
+    assert f"part_of: {BUCKET}" in entries
     assert 'with: {vectorBucketName: "{_parent.vectorBucketName}"}' in entries
     assert "links: {vector_bucket_name: _parent.vector_bucket_name}" in entries
     assert sorted(path.stem for path in out.glob("*.py")) == [INDEX, BUCKET, "fixture"]

@@ -1,6 +1,6 @@
 """What replies that are made from the API models show of the catalogue."""
 
-from lab import coverage, probe
+from lab import catalogue, coverage, probe
 
 # By reason, the types that a made-up reply cannot show. Their ids rest on the provider's documentation.
 UNSHOWN = {
@@ -32,9 +32,9 @@ UNSHOWN = {
 
 
 def test_the_provider_asks_for_the_object_of_each_id(lab, tmp_path):
-    files = probe.catalogue(coverage.ROOT / "catalog/aws/types")
+    files = catalogue.files()
     declared = {own["terraform"] for own in coverage.types() if own["status"] == "declared"}
-    entries = {ty: entry for each in files.values() for ty, entry in each.items() if ty in declared}
+    entries = {ty: entry for ty, entry in catalogue.entries(*files.values()).items() if ty in declared}
     with probe.sample_account(files, tmp_path, lab.cache) as account:
         seen = probe.import_ids(account, entries)
     refused = {ty: text for ty, (is_accepted, text) in seen.items() if not is_accepted}
@@ -43,8 +43,8 @@ def test_the_provider_asks_for_the_object_of_each_id(lab, tmp_path):
 
 def test_the_members_that_reach_no_property_are_those_that_were_looked_at(lab, tmp_path, request):
     """For a new line, look for a property of another name. Add the line only if CloudFormation has none."""
-    files = probe.catalogue(coverage.ROOT / "catalog/aws/types")
-    types = [ty for each in files.values() for ty, own in each.items() if not own.get("cloudformation", {}).get("only")]
+    files = catalogue.files()
+    types = [ty for ty, own in catalogue.entries(*files.values()).items() if not own["cloudformation_only"]]
     with probe.sample_account(files, tmp_path, lab.cache) as account:
         faults = probe.template_faults(account, types)
     unplaced = [fault.removesuffix(" is") for fault in faults if fault.endswith(" is")]

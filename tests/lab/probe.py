@@ -14,9 +14,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import yaml
-
-from lab import Json, tools
+from lab import Json, catalogue, tools
 from lab.account import Account
 from lab.gateway.server import Gateway
 from lab.judges.stacks import Stacks
@@ -27,25 +25,13 @@ ROOT = Path(__file__).parents[2]
 REGION = "us-east-1"  # it has every CloudFormation type
 
 
-class Loader(yaml.CSafeLoader):  # type: ignore[misc]  # PyYAML has no types
-    """`off` is a field, and no longer a truth value in YAML 1.2."""
-
-
-Loader.yaml_implicit_resolvers = {
-    first: own for first, own in yaml.CSafeLoader.yaml_implicit_resolvers.items() if first not in [*"oOyY"]
-}
-
-
-def catalogue(folder: Path) -> dict[str, Json]:
-    return {path.stem: yaml.load(path.read_text(), Loader) or {} for path in sorted(folder.glob("*.yaml"))}
-
-
 @contextmanager
 def sample_account(files: dict[str, Json], work: Path, cache: Path) -> Iterator[Account]:
     """Its catalogue has no filters, since a reply with every member set would trip them."""
     (unfiltered := work / "catalog").mkdir()
-    for name, entries in files.items():
-        (unfiltered / f"{name}.json").write_text(json.dumps({ty: _unfiltered(own) for ty, own in entries.items()}))
+    for name, file in files.items():
+        entries = {ty: _unfiltered(own) for ty, own in file.items() if ty not in catalogue.HEADER}
+        (unfiltered / f"{name}.json").write_text(json.dumps(file | entries))
     env = {
         "TF_CLI_CONFIG_FILE": str(tools.write_terraform_config(work)),
         "UNCLICK_CACHE_DIR": str(cache),
@@ -57,8 +43,10 @@ def sample_account(files: dict[str, Json], work: Path, cache: Path) -> Iterator[
 
 def _unfiltered(entry: Json) -> Json:
     kept = {field: value for field, value in entry.items() if field not in ("skip", "only", "when_named")}
-    kept["list"] = {field: value for field, value in entry["list"].items() if field != "if"}
-    if secret := [{**skip, "when": "`false`"} for skip in entry.get("skip", []) if skip.get("secret")]:
+    kept["list"] = {field: value for field, value in entry["list"].items() if field not in ("when", "if")}
+    if secret := [
+        {**skip, "when": "`false`"} for skip in catalogue.listed(entry.get("skip", [])) if skip.get("secret")
+    ]:
         kept["skip"] = secret
     return kept
 
@@ -107,14 +95,16 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/probe", description=__doc__)
     parser.add_argument("names", nargs="+", metavar="NAME", help="a type, or a catalogue file without .yaml")
     names = parser.parse_args().names
-    files = catalogue(Path(os.environ.get("UNCLICK_CATALOG", ROOT / "catalog/aws/types")))
-    entries = {ty: own for file, each in files.items() for ty, own in each.items() if {file, ty} & {*names}}
+    files = catalogue.files(Path(os.environ.get("UNCLICK_CATALOG", catalogue.BUILT_IN)))
+    entries = {
+        ty: own for name, file in files.items() for ty, own in catalogue.entries(file).items() if {name, ty} & {*names}
+    }
     if unknown := {*names} - files.keys() - entries.keys():
         parser.error(f"the catalogue lacks {', '.join(sorted(unknown))}")
     work = ROOT / "target/try" / f"probe-{names[0]}"
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir(parents=True)
-    named = {ty: own for ty, own in entries.items() if not own.get("cloudformation", {}).get("only")}
+    named = {ty: own for ty, own in entries.items() if not own["cloudformation_only"]}
     with sample_account(files, work, work.parent / "cache") as account:
         seen = import_ids(account, named)
         faults = [f"{ty}: {text}" for ty, (is_accepted, text) in seen.items() if not is_accepted]

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import yaml
 
-from lab import Json
-from lab.draft import Undraftable, entry, fixture, listing, provider
-from lab.probe import ROOT, Loader
+from lab import Json, catalogue
+from lab.catalogue import BUILT_IN, Loader
+from lab.draft import Undraftable, api, entry, fixture, listing, provider
+from lab.probe import ROOT
 
-BUILT_IN = ROOT / "catalog/aws/types"
 NEXT_STEPS = """\
 Drafted {entries} and {module} in {out}. Next:
   1. Finish the TODOs in both.
@@ -34,8 +34,8 @@ def draft(kind: str, out: Path) -> str:
     """Entries in `out` count too, so that one of them can be the parent. Nothing there is overwritten."""
     paths = [path for folder in (BUILT_IN, out) for path in sorted(folder.glob("[!.]*"))]
     files = {path: _read(path) for path in paths if path.suffix in (".yaml", ".yml", ".json")}
-    homes = {ty: path for path, own in files.items() for ty in own}
-    entries = {ty: files[path][ty] for ty, path in homes.items()}
+    homes = {ty: path for path, own in files.items() for ty in own if ty not in catalogue.HEADER}
+    entries = catalogue.entries(*files.values())
     if kind in homes:
         raise Undraftable(f"{kind} already has an entry, in {os.path.relpath(homes[kind])}")
     if refusal := _read(ROOT / "catalog/aws/not_written.yaml").get(kind):
@@ -45,11 +45,23 @@ def draft(kind: str, out: Path) -> str:
         raise Undraftable(f"the provider has no type {kind}" + (f". Near names: {', '.join(near)}" if near else ""))
 
     found = listing.find(kind, entries)
-    entry_text, fixture_text = entry.text(found, entries.get(found.parent or "", {})), fixture.text(found)
     service = homes[found.parent].stem if found.parent else found.call.service_model.service_name.replace("-", "_")
     file, module = out / f"{service}.yaml", out / (f"{kind}.py" if (out / "fixture.py").exists() else "fixture.py")
+    code_file = None
+    if found.parent:
+        code_file = entries[found.parent].get("code", {}).get("file") or files[homes[found.parent]].get("file")
+    if header := files.get(file):
+        if header.get("version") != entry.VERSION:
+            raise Undraftable(f"{file} is not of version {entry.VERSION}; draft into another folder")
+        above = file.read_text()
+    else:
+        header = api.given(
+            {"version": entry.VERSION, "service": found.call.service_model.service_name, "file": code_file}
+        )
+        above = (f"{file.read_text()}\n" if file.exists() else "") + yaml.safe_dump(header, sort_keys=False)
+    entry_text, fixture_text = entry.text(found, header, code_file), fixture.text(found)
     out.mkdir(parents=True, exist_ok=True)
-    file.write_text(f"{file.read_text()}\n{entry_text}" if file.exists() else entry_text)
+    file.write_text(f"{above}\n{entry_text}")
     module.write_text(fixture_text)
     return NEXT_STEPS.format(kind=kind, out=out, entries=file.name, module=module.name)
 

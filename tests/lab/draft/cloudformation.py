@@ -77,16 +77,17 @@ def section(listing: Listing, import_id: str, label: str | None) -> Json | None:
     unreached = [own for own in schema.get("required", []) + names[:1] if own.lower() not in map(str.lower, members)]
     moved = {own: query for own in unreached if (query := item.find(own))}
     has_label = not label or label.title().replace("_", "") in settable or (label == "name" and names)
+    derived = [own for own in (f"{schema['typeName'].split('::')[-1]}Name", "Name") if own in settable]
     found = {
         "type": schema["typeName"],
-        "name": next(iter(names), None),
+        "name": next((own for own in names[:1] if own != next(iter(derived), None)), None),
         "details": details,
         "lift": ["Described"] * any(own["as"] == "Described" for own in details),
         "ref": f"{{{ref}}}" if ref and f"{{{ref}}}" != import_id else None,
         # An attribute links wherever its value appears, so a status must not be one.
         "attributes": {own: given[own] for own in read_only if own in given and api.split(own)[1] and [own] != keys},
-        "identifier": {own: given[own] for own in keys if own in given and len(keys) > 1},
-        "settings": [{"set": moved}] if moved else None,
+        "identity": {own: given[own] for own in keys if own in given and len(keys) > 1},
+        "set": moved,
         "code": None if has_label else {"label": [f"{{{next(iter(names), 'tags.Name')}}}"]},
     }
     return api.given(found)

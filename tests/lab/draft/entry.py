@@ -11,27 +11,28 @@ from lab.draft import api, cloudformation, provider
 from lab.draft.listing import Listing
 from lab.probe import ROOT
 
+VERSION = 2
 WITHHELD = ROOT / "crates/clouds/aws-api/tables/withheld.txt"
 SECRET = {"when": "`true`", "secret": True, "because": "reading it hands out a secret; --with-secrets imports it"}
-NO_TYPE = {"settings": [{"lacks": "its entry names no CloudFormation type"}]}
+NO_TYPE = {"cannot_write": "its entry names no CloudFormation type"}
 NO_DEFAULT = {"id", "name", "name_prefix", "region", "tags_all"}
 
 
-def text(listing: Listing, parent: Json) -> str:
+def text(listing: Listing, header: Json, code_file: str | None) -> str:
+    """Leaves out what the file's `header` says."""
     lines = [f"{listing.kind}:"]
-    for field, value, todo in _fields(listing, parent):
+    for field, value, todo in _fields(listing, None if code_file == header.get("file") else code_file):
         lines += textwrap.wrap(todo, 120, initial_indent="  # TODO: ", subsequent_indent="  # ", break_long_words=False)
         if value:
             lines += _block(field, value) if field == "cloudformation" else [f"  {field}: {_flow(value)}"]
-    return "\n".join(lines) + "\n"
+    return re.sub(rf"(?<=[ \[]){header.get('service')}:(?=[A-Z])", "", "\n".join(lines)) + "\n"
 
 
-def _fields(listing: Listing, parent: Json) -> Iterator[tuple[str, Any, str]]:
+def _fields(listing: Listing, code_file: str | None) -> Iterator[tuple[str, Any, str]]:
     """Each field with its value, if it has one, and what is left to do. What is unknown fails the lint."""
     kind, item, attributes = listing.kind, listing.item, provider.attributes(listing.kind)
     yield "global", "region" not in attributes and not listing.parent, ""
-    yield "parent", listing.parent, ""
-    yield "part", bool(listing.parent), ""
+    yield "part_of", listing.parent, ""
 
     errors = [] if api.is_plural(listing.call) else [own.error_code for own in listing.call.error_shapes]
     absent = [code for code in errors if re.search("NotFound|NoSuch", code)]
@@ -51,22 +52,23 @@ def _fields(listing: Listing, parent: Json) -> Iterator[tuple[str, Any, str]]:
     elif "tags" in attributes and (arn := item.own("arn")):
         yield "arn", f"{{{arn}}}", ""
     withheld = {call.replace(":", " ") for call in reads} & set(WITHHELD.read_text().splitlines())
-    yield "skip", withheld and [SECRET], "`skip` AWS's defaults, what is being deleted, and what another service owns."
+    yield "skip", withheld and SECRET, "`skip` AWS's defaults, what is being deleted, and what another service owns."
 
     links = _links(listing)
     chosen = [name for name, own in attributes.items() if own.get("optional") or own.get("required")]
     names = [name for name in chosen if re.fullmatch(r"(\w+_)?name|alias|title", name) and name not in links]
     label = min(names, key=lambda name: (name != "name", not item.is_meant_by(api.split(name)[0])), default=None)
     if section := cloudformation.section(listing, import_id, label):
-        yield "cloudformation", section, "`rename`, `set` or `ignore` the members that scripts/probe names."
+        yield "cloudformation", section, "`rename`, `set` or `omit` the members that scripts/probe names."
     else:
-        yield "cloudformation", NO_TYPE, "no type matches. Name it, make it `inline` in its parent, or say why not."
+        yield "cloudformation", NO_TYPE, "no type matches. Name it, write it `in_parent`, or say why not."
 
     if filled := [name for name in chosen if attributes[name].get("computed") and name not in NO_DEFAULT]:
-        yield "settings", None, f"these may need `defaults` in `settings`: {', '.join(filled)}."
+        yield "defaults", None, f"these may need `defaults`: {', '.join(filled)}."
     labels = [f"{{{label}}}"] if label and label != "name" else []
-    code = {"file": parent.get("code", {}).get("file"), "label": labels, "links": links}
-    yield "code", api.given(code), "choose a `file` from `modules` in catalog/aws/general.yaml. Add `holds_data` and `links`."
+    code = {"file": code_file, "label": labels, "links": links}
+    todo = "choose a `file` from `modules` in catalog/aws/general.yaml. Add `holds_data` and `links`."
+    yield "code", api.given(code), todo
 
 
 def _links(listing: Listing) -> dict[str, str]:
@@ -84,7 +86,7 @@ def _links(listing: Listing) -> dict[str, str]:
 def _block(field: str, fields: Json) -> Iterator[str]:
     yield f"  {field}:"
     for name, value in fields.items():
-        if name in ("details", "settings"):
+        if name == "details":
             yield from (f"    {name}:", *(f"      - {_flow(own)}" for own in value))
         else:
             yield f"    {name}: {_flow(value)}"

@@ -71,11 +71,16 @@ def find(kind: str, entries: dict[str, Json]) -> Listing:
         parent, above, parameters = _parent(kind, call, entries)
         path, shape = reply(call)
         item = api.item_of(name, path, shape, above)
-        parent_id = entries[parent]["id"].replace("{", "{_parent.") if parent else ""
+        parent_id = _id(parent, entries).replace("{", "{_parent.") if parent else ""
         found.append(Listing(kind, create, describe, call, parameters, parent, parent_id, path, shape, item))
     if not found:
         raise Undraftable(f"no call of {service} seems to list {kind}; see docs/catalogue.md")
     return min(found, key=_awkwardness)
+
+
+def _id(kind: str, entries: dict[str, Json]) -> str:
+    """An entry without one has its parent's."""
+    return str(entries[kind].get("id") or _id(entries[kind]["parent"], entries).replace("{", "{_parent."))
 
 
 def _awkwardness(own: Listing) -> tuple[bool, int, bool, bool, bool]:

@@ -7,18 +7,16 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from lab import Json, tools
+from lab import Json, catalogue, tools
 from lab.account import Account
 from lab.gateway.server import Gateway
 from lab.judges.plan import Plan
-from lab.probe import catalogue
 from lab.product import Run, unclick
 from lab.replay.answers import NOT_RECORDED, Answers
 from lab.replay.gaps import NOT_REAL
 from lab.replay.recordings import ACCOUNT, REGION, Recordings, short
 
-CATALOGUE = tools.REPOSITORY / "catalog/aws"
-PROVEN = CATALOGUE / "replayed.txt"
+PROVEN = tools.REPOSITORY / "catalog/aws/replayed.txt"
 MOST_UNPROVEN = 5
 UNSERVED = "are left out, since a read of theirs was not recorded"
 
@@ -67,12 +65,12 @@ def main() -> int:
     work = tools.REPOSITORY / "target/try/replay"
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir(parents=True)
-    entries = {ty: entry for own in catalogue(CATALOGUE / "types").values() for ty, entry in own.items()}
+    entries = catalogue.entries(*catalogue.files().values())
     answers = Answers(Recordings(options.recordings), absent_errors(entries))
     env = {
         "TF_CLI_CONFIG_FILE": str(tools.write_terraform_config(work)),
         "UNCLICK_CACHE_DIR": str(work.parent / "cache"),
-        "UNCLICK_CATALOG": str(CATALOGUE / "types"),
+        "UNCLICK_CATALOG": str(catalogue.BUILT_IN),
         "GOGC": "400",
     }
     with Gateway(answers).running() as gateway:
