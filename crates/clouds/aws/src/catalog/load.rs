@@ -76,15 +76,15 @@ fn version_1(file: &ServiceFile) -> Result<Entries, Error> {
     Ok(entries)
 }
 
-/// An error names the key as it is written, and so nothing that only the long form has.
+/// An error leaves out `cases`, indexes and lines, since those of the long form are not the file's.
 fn typed((ty, expanded): (String, Tree)) -> Result<(String, Entry), String> {
     let json = serde_json::to_string(&expanded).map_err(|error| error.to_string())?;
     let entry = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&json)).map_err(|error| {
-        let is_written = |step: &&Segment| matches!(step, Segment::Map { key } if key != "cases");
-        let path: Vec<String> = error.path().iter().filter(is_written).map(Segment::to_string).collect();
+        let keys = error.path().iter().filter(|step| matches!(step, Segment::Map { .. }));
+        let path = keys.map(Segment::to_string).collect::<Vec<_>>().join(".").replace("cases.", "");
         let fault = error.inner().to_string();
         let end = fault.find(", expected one of").or(fault.rfind(" at line ")).unwrap_or(fault.len());
-        [ty.as_str(), &path.join("."), &fault[..end]]
+        [ty.as_str(), &path, &fault[..end]]
             .into_iter()
             .filter(|part| !part.is_empty())
             .collect::<Vec<&str>>()

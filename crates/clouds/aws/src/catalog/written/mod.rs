@@ -55,7 +55,7 @@ pub struct File {
     /// The service of the calls that name none.
     service: Option<String>,
     /// The `code.file` of the entries that name none.
-    code_file: Option<String>,
+    output: Option<String>,
     /// By type, as they are written.
     pub entries: Map,
 }
@@ -72,7 +72,7 @@ impl File {
             Some(_) => Err(format!("{key}: it is no text")),
             None => Ok(None),
         };
-        Ok(Self { service: header("service")?, code_file: header("file")?, entries })
+        Ok(Self { service: header("service")?, output: header("file")?, entries })
     }
 
     /// Its entries in the long form. An error starts with the type and the key.
@@ -107,11 +107,10 @@ impl File {
             list.insert("each_of".into(), each);
         }
         if !entry.contains_key("id") {
-            let id =
-                parents_id(written, all).ok_or("id: it has none, nor one parent whose id is made of plain members")?;
+            let id = parents_id(written, all).ok_or("id: it has none, and no single known parent with a plain one")?;
             entry.insert("id".into(), Tree::Text(id));
         }
-        if let Some(file) = &self.code_file
+        if let Some(file) = &self.output
             && let Tree::Map(code) = entry.entry("code".into()).or_insert(Tree::Map(Map::new()))
         {
             code.entry("file".into()).or_insert(Tree::Text(file.clone()));
