@@ -42,7 +42,7 @@ def test_roots_and_a_child_pass_the_lint(account, out, no_built_in_entries):
     run = unclick_in(account, account.work, "--catalog", out, "types", "--check")
     assert (run.status, run.stdout) == (0, ""), run.stderr
     entries = (out / "s3vectors.yaml").read_text()
-    assert f"parent: {BUCKET}" in entries
+    assert f"part_of: {BUCKET}" in entries
     assert 'with: {vectorBucketName: "{_parent.vectorBucketName}"}' in entries
     assert "links: {vector_bucket_name: _parent.vector_bucket_name}" in entries
     assert sorted(path.stem for path in out.glob("*.py")) == [INDEX, BUCKET, "fixture"]
@@ -57,8 +57,8 @@ def test_a_child_without_its_parent_says_what_it_lacks(out, no_built_in_entries)
     ("kind", "message"),
     [
         ("aws_sqs_qeueu", "the provider has no type aws_sqs_qeueu. Near names: aws_sqs_queue"),
-        ("aws_ecr_repository", "catalog/aws/ecr.yaml"),
-        ("aws_alb", "catalog/aws_not_written.yaml rules out aws_alb"),
+        ("aws_ecr_repository", "catalog/aws/types/ecr.yaml"),
+        ("aws_alb", "catalog/aws/not_written.yaml rules out aws_alb"),
     ],
 )
 def test_a_type_that_cannot_be_drafted_is_refused(kind, message, out, capsys):

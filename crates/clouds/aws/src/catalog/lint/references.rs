@@ -37,7 +37,7 @@ impl Lint<'_> {
             self.require(followed.parent.is_empty(), "follows", format!("{} is listed under a parent", followed.ty));
         }
         let owners = entry.settings.iter().flat_map(|settings| settings.elsewhere.values());
-        self.entries("settings.elsewhere", owners.flat_map(|types| types.iter()));
+        self.entries("elsewhere", owners.flat_map(|types| types.iter()));
         for wait in &rules.waits {
             let types = wait.types.iter().chain(wait.via.iter().flat_map(|types| types.iter()));
             self.entries("code.waits", types.map(|ty| ty.trim_start_matches('<')));
@@ -87,7 +87,7 @@ pub(super) fn faulty_patterns(rules: &Rules) -> Vec<String> {
     let invalid =
         patterns.filter(|pattern| Regex::new(&pattern.replace("({})", "(value)").replace("{account}", "1")).is_err());
     unmarked
-        .map(|pattern| format!("aws.yaml: ambient: `{pattern}` does not mark the value"))
-        .chain(invalid.map(|pattern| format!("aws.yaml: code: `{pattern}` is no regular expression")))
+        .map(|pattern| format!("general.yaml: ambient: `{pattern}` does not mark the value"))
+        .chain(invalid.map(|pattern| format!("general.yaml: code: `{pattern}` is no regular expression")))
         .collect()
 }

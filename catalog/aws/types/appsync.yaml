@@ -1,0 +1,204 @@
+version: 2
+service: appsync
+file: api
+
+aws_appsync_graphql_api:
+  list: {call: ListGraphqlApis, items: graphqlApis}
+  details:
+    - as: _Schema
+      when: apiType != 'MERGED'
+      call: GetIntrospectionSchema
+      with: {apiId: "{apiId}", format: SDL, includeDirectives: true}
+      items: decoded(schema)
+      absent: [GraphQLSchemaException, NotFoundException]
+    - as: _VariableNames
+      <<: &variables {call: GetGraphqlApiEnvironmentVariables, with: {apiId: "{apiId}"}}
+      when: apiType != 'MERGED'
+      items: "pairs(environmentVariables)[].Key"
+  id: "{apiId}"
+  reads: [GetGraphqlApi]
+  tags: listed
+  known_as: "uris.*"
+  cloudformation:
+    type: AWS::AppSync::GraphQLApi
+    noun: Api
+    details: {<<: *variables, as: EnvironmentVariables, when: _VariableNames, items: environmentVariables}
+    ref: "{arn}"
+    attributes: {ApiId: "{apiId}", GraphQLUrl: "{uris.GRAPHQL}", RealtimeUrl: "{uris.REALTIME}"}
+    omit: [dns, owner, uris, wafWebAclArn]
+    off: [LogConfig.ExcludeVerboseContent, QueryDepthLimit, ResolverCountLimit, XrayEnabled]
+    defaults: {ApiType: GRAPHQL, IntrospectionConfig: ENABLED, Visibility: GLOBAL}
+    cases:
+      - &keys
+        when: "like([authenticationType, additionalAuthenticationProviders[].authenticationType][], 'API_KEY')"
+        note: its API keys are not imported, because the import id of each is the key itself
+  supply: {schema: "{_Schema}"}
+  cases:
+    - *keys
+    - {when: _VariableNames, note: the provider has no argument for its environment variables}
+  code:
+    words: [appsync, graphql]
+    first: [name, authentication_type]
+    identifiers: [id, uris.GRAPHQL, uris.REALTIME]
+    subpaths: true
+
+aws_appsync_graphql_schema:
+  part_of: aws_appsync_graphql_api
+  list: {when: _parent._Schema, items: "{apiId: _parent.apiId, definition: _parent._Schema}"}
+  id: "{apiId}GraphQLSchema"
+  managed: {forms: {type: aws_appsync_graphql_api, id: "{id}GraphQLSchema"}}
+  cloudformation_only: true
+  cloudformation: {type: AWS::AppSync::GraphQLSchema, noun: Schema}
+
+aws_appsync_datasource:
+  part_of: [aws_appsync_graphql_api, aws_appsync_api]
+  list: {when: _parent.apiType != 'MERGED', call: ListDataSources, with: &api {apiId: "{_parent.apiId}"}, items: dataSources}
+  id: "{_parent.apiId}-{name}"
+  reads: [GetDataSource]
+  cloudformation:
+    type: AWS::AppSync::DataSource
+    details: &api_id {as: ApiId, items: _parent.apiId}
+    ref: "{dataSourceArn}"
+    attributes: {Name: "{name}"}
+    off: [DynamoDBConfig.UseCallerCredentials, DynamoDBConfig.Versioned]
+    defaults: {MetricsConfig: DISABLED}
+    code: {links: {DynamoDBConfig.TableName: aws_dynamodb_table.id}}
+  defaults: {"*_config.region": "{_region}"}
+  cases: &metrics {when: metricsConfig == 'ENABLED', note: the provider has no argument for its enhanced metrics}
+  code:
+    words: [data, source]
+    first: [api_id, name, type]
+    links: {dynamodb_config.table_name: aws_dynamodb_table.name}
+
+aws_appsync_function:
+  part_of: aws_appsync_graphql_api
+  list: {when: _parent.apiType != 'MERGED', call: ListFunctions, with: *api, items: functions}
+  id: "{_parent.apiId}-{functionId}"
+  reads: [GetFunction]
+  cloudformation:
+    type: AWS::AppSync::FunctionConfiguration
+    noun: Function
+    details: *api_id
+    ref: "{functionArn}"
+    attributes: {FunctionId: "{functionId}"}
+    off: [MaxBatchSize]
+    code: {links: {DataSourceName: aws_appsync_datasource.Name}}
+  code:
+    first: [api_id, name, data_source]
+    identifiers: [function_id]
+    links: &source_link {data_source: aws_appsync_datasource.name}
+
+aws_appsync_resolver:
+  part_of: aws_appsync_graphql_api
+  list:
+    each:
+      when: _parent._Schema
+      call: ListTypes
+      with: {apiId: "{_parent.apiId}", format: SDL}
+      items: "types[?!like(definition, ['enum *', 'input *', 'interface *', 'scalar *', 'schema *', 'union *'])].name"
+    call: ListResolvers
+    with: {apiId: "{_parent.apiId}", typeName: "{_each}"}
+    items: resolvers
+  id: "{_parent.apiId}-{typeName}-{fieldName}"
+  reads: [GetResolver]
+  cloudformation:
+    type: AWS::AppSync::Resolver
+    details: *api_id
+    ref: "{resolverArn}"
+    off: [MaxBatchSize]
+    defaults: {Kind: UNIT, MetricsConfig: DISABLED}
+    code: {links: {DataSourceName: aws_appsync_datasource.Name}, label: ["{TypeName}_{FieldName}"]}
+  cases: *metrics
+  code:
+    label: ["{type}_{field}"]
+    first: [api_id, type, field, kind, data_source]
+    links: *source_link
+    waits: {for: aws_appsync_graphql_schema, via: [aws_appsync_graphql_api], because: A resolver needs its field.}
+
+aws_appsync_api_cache:
+  part_of: aws_appsync_graphql_api
+  list: {call: GetApiCache, with: *api, items: apiCache, absent: [NotFoundException]}
+  reads: [GetApiCache]
+  skip: {when: "like(status, ['DELETING', 'FAILED'])", because: "its status is {status}"}
+  cloudformation:
+    type: AWS::AppSync::ApiCache
+    noun: Cache
+    details: *api_id
+    off: ["*EncryptionEnabled"]
+    defaults: {HealthMetricsConfig: DISABLED}
+  code: {first: [api_id, type]}
+
+aws_appsync_source_api_association:
+  part_of: aws_appsync_graphql_api
+  list: {when: _parent.apiType == 'MERGED', call: ListSourceApiAssociations, with: *api, items: sourceApiAssociationSummaries}
+  id: "{mergedApiId},{associationId}"
+  reads: [GetSourceApiAssociation]
+  cloudformation:
+    type: AWS::AppSync::SourceApiAssociation
+    details:
+      as: sourceApiAssociationConfig
+      call: GetSourceApiAssociation
+      with: {mergedApiIdentifier: "{mergedApiId}", associationId: "{associationId}"}
+      items: sourceApiAssociation.sourceApiAssociationConfig
+    ref: "{associationArn}"
+    set: {MergedApiIdentifier: mergedApiId, SourceApiIdentifier: sourceApiArn}
+    code: {label: ["{_parent}_{SourceApiIdentifier}"]}
+  omit: [merged_api_arn, source_api_id]
+  code: {label: ["{_parent}_{source_api_arn}"]}
+
+aws_appsync_domain_name:
+  list:
+    call: ListDomainNames
+    items: domainNameConfigs
+  id: "{domainName}"
+  reads: [GetDomainName]
+  known_as: appsyncDomainName
+  follows: {aws_acm_certificate: certificateArn}
+  cloudformation:
+    type: AWS::AppSync::DomainName
+    name: DomainName
+    attributes: {AppSyncDomainName: "{appsyncDomainName}", HostedZoneId: "{hostedZoneId}"}
+    code: {beside: [HostedZoneId]}
+  code: {label: ["{domain_name}"], first: [domain_name], identifiers: [appsync_domain_name], beside: [hosted_zone_id]}
+
+aws_appsync_domain_name_api_association:
+  part_of: aws_appsync_domain_name
+  list: {call: GetApiAssociation, with: {domainName: "{_parent.domainName}"}, items: apiAssociation, absent: [NotFoundException]}
+  only: apiId
+  reads: [GetApiAssociation]
+  cloudformation:
+    type: AWS::AppSync::DomainNameApiAssociation
+    noun: Association
+    omit: [deploymentDetail]
+    code: {links: {DomainName: _parent.id}}
+  code: {links: {domain_name: _parent.domain_name}}
+
+aws_appsync_api:
+  list: {call: ListApis, items: apis}
+  id: "{apiId}"
+  reads: [GetApi, ListTagsForResource]
+  arn: "{apiArn}"
+  known_as: "dns.*"
+  managed: {id: "{api_id}"}
+  cloudformation:
+    type: AWS::AppSync::Api
+    ref: "{apiArn}"
+    attributes: {ApiId: "{apiId}"}
+    omit: [wafWebAclArn]
+    off: [xrayEnabled]
+  code: {identifiers: [api_arn, api_id, dns.HTTP, dns.REALTIME], subpaths: true}
+
+aws_appsync_channel_namespace:
+  part_of: aws_appsync_api
+  list: {call: ListChannelNamespaces, with: *api, items: channelNamespaces}
+  id: "{_parent.apiId},{name}"
+  reads: [GetChannelNamespace, ListTagsForResource]
+  managed: {id: "{api_id},{name}"}
+  cloudformation:
+    type: AWS::AppSync::ChannelNamespace
+    ref: "{channelNamespaceArn}"
+  code:
+    first: [api_id, name]
+    identifiers: [channel_namespace_arn]
+    waits:
+      - {for: aws_appsync_datasource, via: [aws_appsync_api], because: Its handlers can use only data sources that exist.}

@@ -1,0 +1,143 @@
+version: 2
+service: guardduty
+file: security
+
+aws_guardduty_detector:
+  list: {call: ListDetectors, items: DetectorIds}
+  details:
+    - {as: Detector, call: GetDetector, with: &own {DetectorId: "{_value}"}}
+    - {as: _Administrator, call: GetAdministratorAccount, with: *own, items: Administrator.AccountId, absent: [BadRequestException]}
+  id: "{_value}"
+  reads: [GetDetector]
+  arn: "arn:{_partition}:guardduty:{_region}:{_account}:detector/{_value}"
+  skip:
+    when: "_Administrator && _Administrator != _account"
+    because: "the administrator account {_Administrator} manages it"
+  cloudformation:
+    type: AWS::GuardDuty::Detector
+    lift: [Detector]
+    set:
+      Enable: Detector.Status == 'ENABLED'
+      # Three are always on, and EKS_RUNTIME_MONITORING conflicts with its successor.
+      Features: "Detector.Features[?!like(Name, ['CLOUD_TRAIL', 'DNS_LOGS', 'FLOW_LOGS', 'EKS_RUNTIME_MONITORING']) || (Name == 'EKS_RUNTIME_MONITORING' && Status == 'ENABLED')]"
+    omit: [CreatedAt, UpdatedAt, DataSources, ServiceRole]
+    defaults: {FindingPublishingFrequency: SIX_HOURS}
+    # A new detector has these five features on, and the others off.
+    cases:
+      drift_only: true
+      set:
+        Features: >-
+          Detector.Features[?!like(Name, ['CLOUD_TRAIL', 'DNS_LOGS', 'FLOW_LOGS']) && (Status == 'ENABLED')
+          != like(Name, ['EBS_MALWARE_PROTECTION', 'EKS_AUDIT_LOGS', 'LAMBDA_NETWORK_LOGS', 'RDS_LOGIN_EVENTS', 'S3_DATA_EVENTS'])]
+    code: {identifiers: [id]}
+  defaults: {finding_publishing_frequency: SIX_HOURS}
+  omit: [datasources]
+  cases:
+    when: Detector.Features
+    note: >-
+      each of its features is an aws_guardduty_detector_feature, which the provider cannot import. These are on:
+      {join(', ', sort(Detector.Features[?Status == 'ENABLED'].Name))}
+  code: {label: [main], identifiers: [id]}
+
+aws_guardduty_filter:
+  part_of: aws_guardduty_detector
+  list: {call: ListFilters, with: &detector {DetectorId: "{_parent._value}"}, items: FilterNames}
+  id: "{_parent._value}:{_value}"
+  reads: [GetFilter]
+  tags: read
+  cloudformation:
+    type: AWS::GuardDuty::Filter
+    details: {as: Filter, call: GetFilter, with: {DetectorId: "{_parent._value}", FilterName: "{_value}"}}
+    lift: [Filter]
+    ref: "{_value}"
+    set: &in_detector {DetectorId: _parent._value}
+    omit: [Version]
+  code: {first: [name, detector_id]}
+
+aws_guardduty_ipset:
+  part_of: aws_guardduty_detector
+  list: {call: ListIPSets, with: *detector, items: IpSetIds}
+  id: "{_parent._value}:{_value}"
+  reads: [GetIPSet]
+  tags: read
+  cloudformation:
+    type: AWS::GuardDuty::IPSet
+    details: {as: Set, call: GetIPSet, with: {DetectorId: "{_parent._value}", IpSetId: "{_value}"}}
+    <<: &set
+      lift: [Set]
+      ref: "{_value}"
+      identity: {Id: "{_value}"}
+      set: {Activate: Set.Status == 'ACTIVE', DetectorId: _parent._value}
+      code: {links: {Location: ["s3://{aws_s3_bucket.id}/{*}", "https://s3.amazonaws.com/{aws_s3_bucket.id}/{*}"]}}
+  code: &set_code
+    first: [name, detector_id]
+    links: {location: ["s3://{aws_s3_bucket.bucket}/{*}", "https://s3.amazonaws.com/{aws_s3_bucket.bucket}/{*}"]}
+
+aws_guardduty_threatintelset:
+  part_of: aws_guardduty_detector
+  list: {call: ListThreatIntelSets, with: *detector, items: ThreatIntelSetIds}
+  id: "{_parent._value}:{_value}"
+  reads: [GetThreatIntelSet]
+  tags: read
+  cloudformation:
+    <<: *set
+    type: AWS::GuardDuty::ThreatIntelSet
+    details: {as: Set, call: GetThreatIntelSet, with: {DetectorId: "{_parent._value}", ThreatIntelSetId: "{_value}"}}
+  code: *set_code
+
+aws_guardduty_publishing_destination:
+  part_of: aws_guardduty_detector
+  list: {call: ListPublishingDestinations, with: *detector, items: Destinations}
+  id: "{_parent._value}:{DestinationId}"
+  reads: [DescribePublishingDestination]
+  cloudformation:
+    type: AWS::GuardDuty::PublishingDestination
+    details:
+      - {as: Destination, call: DescribePublishingDestination, with: {DetectorId: "{_parent._value}", DestinationId: "{DestinationId}"}}
+    lift: [Destination]
+    ref: "{DestinationId}"
+    identity: {Id: "{DestinationId}"}
+    set: *in_detector
+  code:
+    label: [findings]
+    first: [detector_id]
+    waits: {for: aws_s3_bucket_policy, via: [aws_s3_bucket], because: GuardDuty checks that it may write its findings.}
+
+aws_guardduty_member:
+  part_of: aws_guardduty_detector
+  list: {call: ListMembers, with: *detector, items: Members}
+  id: "{_parent._value}:{AccountId}"
+  reads: [GetMembers]
+  skip: {when: "!Email", because: it is a member through the organisation}
+  cloudformation:
+    type: AWS::GuardDuty::Member
+    ref: "{AccountId}"
+    rename: {AccountId: MemberId}
+    set: *in_detector
+    omit: [AdministratorId, InvitedAt, MasterId, UpdatedAt]
+  code: {label: ["{email}"], first: [detector_id]}
+
+aws_guardduty_organization_configuration:
+  part_of: aws_guardduty_detector
+  # Only the organisation's GuardDuty administrator has one.
+  list: {call: DescribeOrganizationConfiguration, with: *detector, absent: [BadRequestException]}
+  only: "like(AutoEnableOrganizationMembers, ['ALL', 'NEW'])"
+  reads: [DescribeOrganizationConfiguration]
+  cloudformation: &no_organization
+    cannot_write: CloudFormation has no type for GuardDuty's settings for an organisation
+  omit: [datasources]
+  cases:
+    when: "Features[?AutoEnable != 'NONE']"
+    note: >-
+      each feature that it enables is an aws_guardduty_organization_configuration_feature, which the provider cannot import:
+      {join(', ', sort(Features[?AutoEnable != 'NONE'].Name))}
+  code: {first: [detector_id]}
+
+aws_guardduty_organization_admin_account:
+  # Any account but the management account makes a bad request.
+  list: {call: ListOrganizationAdminAccounts, items: AdminAccounts, absent: [BadRequestException]}
+  only: AdminStatus == 'ENABLED'
+  id: "{AdminAccountId}"
+  reads: [ListOrganizationAdminAccounts]
+  cloudformation: *no_organization
+  code: {label: [main]}

@@ -1,0 +1,59 @@
+version: 2
+service: schemas
+file: events
+
+aws_schemas_registry:
+  list: {call: ListRegistries, with: {Scope: LOCAL}, items: Registries}
+  id: "{RegistryName}"
+  reads: [DescribeRegistry, ListTagsForResource]
+  tags: listed
+  skip:
+    - {when: "like(RegistryName, ['aws.*', 'discovered-schemas'])", because: EventBridge fills it}
+    - {when: RegistryName == 'lambda-testevent-schemas', because: the Lambda console keeps its test events in it}
+  cloudformation:
+    type: AWS::EventSchemas::Registry
+    details: {as: Description, call: DescribeRegistry, with: {RegistryName: "{RegistryName}"}, items: Description}
+    ref: "{RegistryArn}"
+    attributes: {RegistryName: "{RegistryName}"}
+
+aws_schemas_schema:
+  part_of: aws_schemas_registry
+  list: {call: ListSchemas, with: &registry {RegistryName: "{_parent.RegistryName}"}, items: Schemas}
+  id: "{SchemaName}/{_parent.RegistryName}"
+  reads: [DescribeSchema, ListTagsForResource]
+  cloudformation:
+    type: AWS::EventSchemas::Schema
+    details:
+      - {as: Schema, call: DescribeSchema, with: {RegistryName: "{_parent.RegistryName}", SchemaName: "{SchemaName}"}}
+    lift: [Schema]
+    ref: "{SchemaArn}"
+    set: &registry_name {RegistryName: _parent.RegistryName}
+    omit: [VersionCount]
+    code: &to_registry {links: {RegistryName: aws_schemas_registry.RegistryName}}
+  code: {first: [name, registry_name, description, type], links: {registry_name: _parent.name}}
+
+aws_schemas_registry_policy:
+  part_of: aws_schemas_registry
+  list: {call: GetResourcePolicy, with: *registry, absent: [NotFoundException]}
+  only: Policy
+  reads: [GetResourcePolicy]
+  cloudformation:
+    type: AWS::EventSchemas::RegistryPolicy
+    set: *registry_name
+    code: *to_registry
+  code: {first: [registry_name], links: {registry_name: _parent.name}}
+
+aws_schemas_discoverer:
+  list: {call: ListDiscoverers, items: Discoverers}
+  id: "{DiscovererId}"
+  reads: [DescribeDiscoverer, ListTagsForResource]
+  tags: listed
+  cloudformation:
+    type: AWS::EventSchemas::Discoverer
+    details: {as: Description, call: DescribeDiscoverer, with: {DiscovererId: "{DiscovererId}"}, items: Description}
+    ref: "{DiscovererArn}"
+    cases: &stopped {when: State == 'STOPPED', note: "it is stopped, and a new one would run"}
+  cases:
+    - *stopped
+    - {when: CrossAccount == `false`, note: the provider cannot keep it from other accounts' events}
+  code: {label: ["{source_arn}"]}
