@@ -347,3 +347,15 @@ def test_narrow_scan_then_generate_equals_import_and_keeps_only_its_own_secrets(
 @pytest.mark.parametrize("options", [QUEUES, WITHOUT_FOUNDATIONS, ONLY_USERS, TAGGED, BALANCER], ids=" ".join)
 def test_the_policy_of_a_selection_allows_its_calls(shop, import_shop, options):
     assert Policy(shop.account, "--format", "terraform", "--exact", *options).lacks(import_shop(*options).calls) == []
+
+
+@pytest.mark.parametrize("options", [("--resources", "sqs,vpc,aws_s3_bucket"), TAGGED], ids=["by type", "by tag"])
+def test_list_shows_what_an_import_takes(shop, import_shop, tmp_path, options):
+    run = unclick_in(shop.account, tmp_path, "list", "aws", "--region", shop.estate.region, *options, "--json")
+    assert run.status == 0, run.stderr
+    listed = json.loads(run.stdout)["resources"]
+    assert any(call.is_providers for call in run.calls) == (options == TAGGED)
+    assert not any(call.writes for call in run.calls) and list(tmp_path.iterdir()) == []
+    imported = import_shop(*options).report["resources"]
+    assert sorted((each["type"], each["id"]) for each in listed) == sorted((r["type"], r["id"]) for r in imported)
+    assert any(each.get("name", "").startswith("shop-dev") for each in listed)

@@ -176,13 +176,15 @@ pub struct Import {
     pub holds_data: bool,
     /// Where its code has sensitive values.
     pub sensitive: Vec<Vec<Step>>,
+    /// The attribute in which the provider repeats its whole configuration, and which the snapshot lacks.
+    pub echo: Option<String>,
 }
 
 impl Import {
     /// Makes a proven import that has no earlier addresses, and that waits for nothing.
     pub fn new(to: Address, id: String, key: Key) -> Self {
         let (identity, alias, earlier, former_blocks, after, unproven) = Default::default();
-        let (is_prerequisite, holds_data, sensitive) = Default::default();
+        let (is_prerequisite, holds_data, sensitive, echo) = Default::default();
         Self {
             to,
             id,
@@ -196,6 +198,7 @@ impl Import {
             is_prerequisite,
             holds_data,
             sensitive,
+            echo,
         }
     }
 }

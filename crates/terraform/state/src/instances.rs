@@ -77,7 +77,7 @@ fn damaged(key: &Key, fault: &str) -> Error {
 
 fn object(import: &Import, resource: &Resource, block: &Block, secrets: Option<&Secrets>) -> Result<NewObject, Error> {
     let invalid = |part: &str| damaged(&resource.key, &format!("has no valid {part}"));
-    let state = revealed_state(resource, secrets)?;
+    let state = revealed_state(resource, import.echo.as_ref(), secrets)?;
     let attributes = attributes::encode(&state, block).map_err(|name| invalid(&format!("value for {name}")))?;
     let identity = resource.identity.read().map_err(|_| invalid("identity"))?.evaluate(&|_| Value::Null).to_json();
     let identity_version = resource.identity_version.filter(|_| !identity.is_null()).map(u64::try_from).transpose();
@@ -99,13 +99,20 @@ fn object(import: &Import, resource: &Resource, block: &Block, secrets: Option<&
 }
 
 /// The state with its secrets back in. What the snapshot could not keep is unknown.
-fn revealed_state(resource: &Resource, secrets: Option<&Secrets>) -> Result<Value, Error> {
+fn revealed_state(resource: &Resource, echo: Option<&String>, secrets: Option<&Secrets>) -> Result<Value, Error> {
     let key = &resource.key;
     let Ok(Expr::Map(mut state)) = resource.state.read() else { return Err(damaged(key, "has no valid state")) };
+    let config = || resource.config.read().map_err(|_| damaged(key, "has no valid configuration"));
+    if let Some(echo) = echo {
+        // The written document is enough for the first refresh to find the object, and to read all of it.
+        state.extend(config()?);
+        let document = state.values().find(|value| matches!(value, Expr::Map(_))).cloned();
+        state.insert(echo.clone(), document.unwrap_or_default());
+    }
     // A JSON text that quotes a secret is not kept, but the configuration has an equivalent that was proven.
     let is_lost = |expr: &Expr| matches!(expr, Expr::Unreadable(_));
     if state.values().any(is_lost) {
-        let mut config = resource.config.read().map_err(|_| damaged(key, "has no valid configuration"))?;
+        let mut config = config()?;
         for (name, lost) in state.iter_mut().filter(|(_, expr)| is_lost(expr)) {
             *lost = config.remove(name).unwrap_or_default();
         }

@@ -36,20 +36,6 @@ Exit status:
   3  written, but a resource was denied, unreadable or unproven
   4  findings, differences or drift";
 
-const IMPORT_EXAMPLES: &str = "\
-Examples:
-  unclick import aws
-  unclick import aws --interactive --verify
-  unclick import aws --profile prod --regions eu-west-1,us-east-1 --out infra
-  unclick import aws --regions all --resources 'vpc,subnet,aws_db_*,service:ecs'
-  unclick import aws --tag team=web --excludes iam
-  unclick import aws --from shop-alb --excludes vpc,subnet
-  unclick import aws --format cloudformation --out stacks
-  unclick import aws --unmanaged ../network s3://our-states/
-  unclick import aws --append --out infra
-  unclick import aws --tfstate
-  unclick import kubernetes --context prod --namespace shop --selector app=web";
-
 const GENERATE_EXAMPLES: &str = "\
 Examples:
   unclick generate prod.json --out infra
@@ -79,7 +65,6 @@ pub struct Arguments {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Read an account or a cluster and write its code: scan and generate in one step
-    #[command(after_help = IMPORT_EXAMPLES)]
     Import {
         #[command(flatten)]
         scan: ScanArguments,
@@ -94,8 +79,9 @@ pub enum Command {
         filters: Filters,
     },
     /// Read an account or a cluster into a snapshot
-    #[command(after_help = "Example:\n  unclick scan aws --regions eu-west-1 --out prod.json\n\n\
-                            Beside prod.json it saves secrets.prod.json and the folder prod.files, if it has anything for them.")]
+    #[command(
+        after_help = "Beside prod.json it saves secrets.prod.json and the folder prod.files, if it has anything for them."
+    )]
     Scan {
         #[command(flatten)]
         scan: ScanArguments,

@@ -29,8 +29,8 @@ pub struct Request {
 /// None if it has printed a short help. Exits, as clap does, on a mistake that clap finds.
 pub fn read() -> Result<Option<Request>> {
     let mut words: Vec<OsString> = std::env::args_os().collect();
-    refuse_plans(&words)?;
     let named = cloud_flags::named_in(&words);
+    refuse_plans(&words, named.unwrap_or(&CLOUDS[0]).name)?;
     let program = program(named);
     if words.iter().any(|word| word.to_string_lossy().contains("=~")) {
         config::expand_homes(&program, &mut words)?;
@@ -60,15 +60,14 @@ pub fn read() -> Result<Option<Request>> {
 }
 
 /// Terraformer has them.
-fn refuse_plans(words: &[OsString]) -> Result<()> {
+fn refuse_plans(words: &[OsString], cloud: &str) -> Result<()> {
     let is = |at: usize, word: &str| words.get(at).is_some_and(|given| given == word);
     ensure!(
         !(is(1, "plan") || is(1, "import") && is(2, "plan")),
-        WrongUsage(
-            "unclick has no plan files. In place of `plan CLOUD`, run `unclick scan CLOUD --out FILE`; in place of `import \
+        WrongUsage(format!(
+            "unclick has no plan files. In place of `plan {cloud}`, run `unclick scan {cloud} --out FILE`; in place of `import \
              plan`, run `unclick generate FILE`, and rename resources in the names.json that it writes"
-                .into()
-        )
+        ))
     );
     Ok(())
 }

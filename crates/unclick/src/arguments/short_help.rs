@@ -32,10 +32,10 @@ pub fn text(mut program: Command, words: &[OsString], cloud: Option<&Registratio
     let mut commands = words.iter().skip(1).filter_map(|word| program.find_subcommand(word));
     let first = commands.next()?;
     let wants_all = first.get_name() == "help";
-    let mut command = if wants_all { commands.next()? } else { first }.clone();
+    let command = if wants_all { commands.next()? } else { first }.clone();
     let name = ["import", "scan"].into_iter().find(|name| *name == command.get_name())?;
     if wants_all {
-        return Some(command.render_help().ansi().to_string());
+        return Some(command.before_help(examples(name, None)).render_help().ansi().to_string());
     }
     let own_flags = cloud.map(|cloud| cloud.flags_in(&FlagGroup::ALL)).unwrap_or_default();
     let is_shown = |arg: &Arg| {

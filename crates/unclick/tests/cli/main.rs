@@ -14,6 +14,8 @@ mod conventions;
 mod diff;
 mod generate;
 mod graph;
+mod layers;
+mod list;
 mod names;
 mod old_tools;
 mod organisation;

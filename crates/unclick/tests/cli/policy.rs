@@ -224,3 +224,19 @@ fn a_mistake_prints_no_policy() {
     let said = stderr(&sandbox.run(&["policy", "--resources", "aws_sqs_qeue"]).code(2).stdout(""));
     assert!(said.contains("did you mean 'aws_sqs_queue'"), "{said}");
 }
+
+#[test]
+fn a_file_gets_one_document_or_none() {
+    let sandbox = Sandbox::new();
+    let redirected = |flags: &[&str]| {
+        let file = std::fs::File::create(sandbox.path("policy.json")).unwrap();
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_unclick"));
+        let done = command.arg("policy").args(flags).env_clear().current_dir(sandbox.path("")).stdout(file).output();
+        let done = done.unwrap();
+        (done.status.code(), String::from_utf8(done.stderr).unwrap())
+    };
+    assert_eq!(redirected(&["--resources", "vpc"]).0, Some(0));
+    assert_eq!(sandbox.json("policy.json")["Version"], "2012-10-17");
+    let (status, said) = redirected(&[]);
+    assert!(status == Some(2) && said.contains("--out DIR") && sandbox.read("policy.json").is_empty(), "{said}");
+}

@@ -97,7 +97,8 @@ pub(crate) fn assemble(
         rewrite_set_references(module, rules);
     }
 
-    let imports = imports(&folded, &nodes, &pins, host, &mut placement, &mut findings);
+    let mut imports = imports(&folded, &nodes, &pins, host, &mut placement, &mut findings);
+    imports.iter_mut().for_each(|import| import.echo = graph.rules.echoes.get(&import.key.ty).cloned());
     let needed_to_plan = needed_to_plan(&folded, &nodes);
     let mut roots: BTreeMap<String, RootModule> = BTreeMap::new();
     for (folder, module) in folded.roots {

@@ -145,6 +145,25 @@ fn hide_echoes(node: &mut Node, block: &Block) -> Vec<Vec<Step>> {
     names.iter().map(|name| Step::path(name)).collect()
 }
 
+/// A value of no fixed type is made of objects, and so has attributes instead of keys.
+fn as_member(step: &Step) -> Step {
+    if let Step::Key(key) = step { Step::Attribute(key.clone()) } else { step.clone() }
+}
+
+/// The places that Terraform marks in a value of no fixed type, each starting with `step`.
+fn hidden_leaves(step: &Step, expr: &Expr) -> Vec<Vec<Step>> {
+    let inner: Vec<Vec<Step>> = match expr {
+        Expr::Map(members) => {
+            members.iter().flat_map(|(key, member)| hidden_leaves(&Step::Attribute(key.clone()), member)).collect()
+        }
+        Expr::List(items) => {
+            items.iter().enumerate().flat_map(|(at, item)| hidden_leaves(&Step::Index(at), item)).collect()
+        }
+        _ => Vec::from_iter(expr.any(&|part| matches!(part, Expr::Secret(_) | Expr::Unreadable(_))).then(Vec::new)),
+    };
+    inner.into_iter().map(|rest| [std::slice::from_ref(step), &rest].concat()).collect()
+}
+
 fn has_sensitive(block: &Block) -> bool {
     block.attributes.values().any(|attribute| attribute.sensitive)
         || block.blocks.values().any(|nested| has_sensitive(&nested.block))
@@ -187,6 +206,7 @@ impl Search {
     fn argument(&mut self, expr: &mut Expr, name: &str, attribute: Option<&Attribute>) {
         let is_whole = matches!(expr, Expr::Unreadable(_));
         let is_marked = attribute.is_some_and(|attribute| attribute.sensitive);
+        let is_dynamic = attribute.is_some_and(|attribute| attribute.ty == Type::Dynamic);
         let ty = match attribute.map(|attribute| &attribute.ty) {
             Some(Type::List(_) | Type::Set(_)) if is_whole => "list(string)",
             Some(Type::Map(_)) if is_whole => "map(string)",
@@ -208,8 +228,12 @@ impl Search {
                 _ => name.to_owned(),
             };
             if self.gather(part, &name, kind) && !(self.is_set_marked || is_marked && step.is_none()) {
-                let location = self.location.iter().cloned().chain(step.clone());
-                self.marked.insert(location.take(self.set.unwrap_or(usize::MAX)).collect());
+                let inner = match step {
+                    Some(step) if is_dynamic => hidden_leaves(&as_member(step), part),
+                    _ => vec![Vec::from_iter(step.clone())],
+                };
+                let locations = inner.into_iter().map(|inner| self.location.iter().cloned().chain(inner));
+                self.marked.extend(locations.map(|location| location.take(self.set.unwrap_or(usize::MAX)).collect()));
             }
         }
     }
