@@ -10,7 +10,7 @@ from lab.gateway import rules
 from lab.judges import files
 from lab.judges.failure import unclear
 from lab.judges.stacks import Stacks, load
-from lab.product import import_estate
+from lab.product import UNPACED, import_estate
 from lab.stack_commands import stack, writes
 from lab.stand_in.changes import parse
 from lab.stand_in.service import StandIn
@@ -52,7 +52,7 @@ class Case:
         self.bucket = estate.bucket(f"uploads-{self.account.id}")
 
     def generate(self, resources="sqs,kms,lambda,aws_iam_role"):
-        run = import_estate(self.estate, self.root, "--format", "cloudformation", "--resources", resources)
+        run = import_estate(self.estate, self.root, "--format", "cloudformation", "--resources", resources, *UNPACED)
         assert run.status == 0, run.stderr
         return self
 

@@ -11,10 +11,9 @@ from lab.estates.seed import Estate
 from lab.gateway import rules
 from lab.judges import files
 from lab.judges.plan import Plan
-from lab.product import FAILED, PARTIAL, held_import, import_estate
+from lab.product import FAILED, PARTIAL, QUICKLY, held_import, import_estate
 
 FAULTS = {"reset": rules.reset, "cut-off": rules.cut_off, "500": rules.failing(500, "InternalFailure")}
-QUICKLY = ("--retry-sleep-ms", "10")
 
 
 def problems(report):

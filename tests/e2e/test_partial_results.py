@@ -6,7 +6,7 @@ from lab.estates.seed import Estate
 from lab.gateway import rules
 from lab.judges import files
 from lab.judges.plan import Plan
-from lab.product import PARTIAL, import_estate
+from lab.product import PARTIAL, QUICKLY, import_estate
 
 
 def assert_clean_without(estate, run, lost):
@@ -49,7 +49,7 @@ def test_denied_read_of_one_resource_costs_only_that_one(small, out):
 
 def test_endless_throttling_is_a_named_gap(small, out):
     with small.gateway.during("kms:ListKeys", rules.busy):
-        run = import_estate(small.estate, out)
+        run = import_estate(small.estate, out, *QUICKLY)
     assert run.status == PARTIAL, run.stderr
     assert {problem["type"] for problem in run.report["problems"]} == {"aws_kms_key", "aws_kms_replica_key"}
     assert run.proven("aws_sqs_queue") == small.run.proven("aws_sqs_queue")

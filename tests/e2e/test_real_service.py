@@ -8,7 +8,7 @@ import pytest
 from lab.estates.seed import Estate
 from lab.judges.failure import unclear
 from lab.judges.stacks import Stacks, load
-from lab.product import import_estate
+from lab.product import UNPACED, import_estate
 from lab.stack_commands import deploy, stack, writes
 from lab.stand_in.changes import parse
 from lab.stand_in.service import StandIn
@@ -53,10 +53,13 @@ class Case:
         (path := self.account.work / "own.yaml").write_bytes(text.encode())
         return path
 
+    def generate(self, resources):
+        run = import_estate(self.estate, self.root, "--format", "cloudformation", "--resources", resources, *UNPACED)
+        assert run.status == 0, run.stderr
+
     def adopt(self, *options, resources="sqs", **more):
         if not self.root.exists():
-            run = import_estate(self.estate, self.root, "--format", "cloudformation", "--resources", resources)
-            assert run.status == 0, run.stderr
+            self.generate(resources)
         return stack(self.account, "adopt", self.root, "--yes", *options, **more)
 
 
@@ -199,8 +202,7 @@ def test_records_that_it_cannot_tell_apart_are_refused_before_any_write(case, ke
 
 
 def generated(case, resources):
-    run = import_estate(case.estate, case.root, "--format", "cloudformation", "--resources", resources)
-    assert run.status == 0, run.stderr
+    case.generate(resources)
     return Stacks(case.account, case.root)
 
 

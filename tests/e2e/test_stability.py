@@ -8,7 +8,7 @@ import pytest
 from lab.estates.seed import Estate
 from lab.gateway import rules
 from lab.judges import files
-from lab.product import import_estate
+from lab.product import UNPACED, import_estate
 
 
 def assert_same_output(imported, out):
@@ -66,7 +66,7 @@ def test_every_page_is_read_in_nested_lists_too(lab, out):
     for action in ("ListRoles", "ListUsers", "GetGroup", "ListGroupsForUser"):
         gateway.on(f"iam:{action}", rules.paged(100))
 
-    run = import_estate(estate, out)
+    run = import_estate(estate, out, "--resources", "iam", *UNPACED)
     assert run.status == 0, run.stderr
     assert run.proven("aws_iam_role") == roles
     assert run.proven("aws_iam_user_group_membership") == [f"{user}/everyone" for user in users]

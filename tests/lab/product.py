@@ -25,6 +25,9 @@ from lab.tools import UNCLICK
 from lab.workplace import EnvChanges
 
 FAILED, WRONG_USAGE, PARTIAL, FINDINGS = 1, 2, 3, 4  # exit statuses
+# Options for the tests that are not about waiting.
+UNPACED = ("--max-rate", "off")
+QUICKLY = ("--retry-sleep-ms", "10")
 
 
 @dataclass(frozen=True)
