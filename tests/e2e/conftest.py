@@ -15,33 +15,47 @@ from lab.kubernetes import estate as cluster_estate
 from lab.kubernetes.cluster import running_cluster
 from lab.product import Imported, unclick
 
-# Many files use these together.
-MIXED = {"services", "servers", "backends", "awkward", "stages", "platform", "rebuilt"}
+# Many tests use several of these.
+MIXED = {"services", "servers", "backends", "awkward", "stages", "platform"}
+# The groups of tests that share an estate. The large ones start first.
+GROUPS = ["mixed", "shop", *SYSTEMS, "canned"]
 
 
 def pytest_addoption(parser):
-    parser.addoption("--full", action="store_true", help="also run the slow sweeps over every estate")
+    parser.addoption("--full", action="store_true", help="also run the cases that are marked `full`")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    """Tests that share an estate stay with one worker, which builds and plans it once. Large groups start first."""
-
-    def uses(item):
-        params = item.callspec.params if hasattr(item, "callspec") else {}
-        return {*item.fixturenames, params.get("imported"), params.get("rebuilt")}
-
-    def group(item):
-        is_mixed = "imported" in item.fixturenames or uses(item) & MIXED
-        return next((name for name in first[1:] if name in uses(item)), "mixed" if is_mixed else item.path.stem)
-
     if not config.getoption("--full"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("full")])
-        items[:] = [item for item in items if not item.get_closest_marker("full")]
-    first = ["mixed", *SYSTEMS, "canned"]
-    items.sort(key=lambda item: first.index(group(item)) if group(item) in first else len(first))
+        leave_out_full(config, items)
+    items.sort(key=lambda item: GROUPS.index(group(item)) if group(item) in GROUPS else len(GROUPS))
     for item in items:
         item.add_marker(pytest.mark.xdist_group(group(item)))
+
+
+def parameters(item):
+    """Those that are text, such as the name of an estate."""
+    values = item.callspec.params.values() if hasattr(item, "callspec") else []
+    return {value for value in values if isinstance(value, str)}
+
+
+def group(item):
+    """Tests that share an estate stay with one worker, which builds and plans it once."""
+    used = {*item.fixturenames} & {*NAMES} or parameters(item)
+    return "mixed" if used & MIXED else next((name for name in GROUPS if name in used), item.path.stem)
+
+
+def leave_out_full(config, items):
+    marked = {item: mark.kwargs.get("but") for item in items if (mark := item.get_closest_marker("full"))}
+    left_out = {item for item, but in marked.items() if but not in parameters(item)}
+    # A renamed parameter must not take a sweep's last case out of the default run.
+    kept = {item.function for item in marked.keys() - left_out}
+    lost = {item.originalname for item, but in marked.items() if but and item.function not in kept}
+    if lost and not any("[" in argument for argument in config.args):
+        raise pytest.UsageError(f"`full(but=...)` names no case of {', '.join(sorted(lost))}")
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
 
 
 @pytest.fixture(scope="session")
@@ -55,6 +69,7 @@ def lab(tmp_path_factory):
         if "PYTEST_XDIST_WORKER" in os.environ:
             warm_up(lab.account("warm-up"))
         yield lab
+    gc.freeze()  # pytest ends with several whole collections, of seconds each
 
 
 def warm_up(account):

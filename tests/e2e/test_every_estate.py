@@ -78,7 +78,7 @@ def test_nothing_tells_a_destroy_to_skip_a_safeguard(imported):
     assert re.findall(r"^  (?:skip_final|force_de|force_over)\w+ += true$", imported.code, re.M) == []
 
 
-@pytest.mark.full
+@pytest.mark.full(but="shop")
 def test_the_first_apply_writes_nothing_prints_no_secret_and_leaves_nothing_to_plan(imported):
     applied = imported.applied
     assert (applied.writes, applied.printed_secrets(), applied.second_plan) == ([], [], "")

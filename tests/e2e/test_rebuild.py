@@ -12,16 +12,17 @@ from lab.judges.parity import Side, Twins
 from lab.judges.rebuild import Rebuild, unrecognised
 from lab.judges.unlike import unexcused
 
-ESTATES = ["shop", "services", "servers", "stages"]
-SLOW = [*ESTATES[1:], *SYSTEMS]
+SIDE_BY_SIDE = ["services", "servers", "stages"]  # one worker has them all
 EDITS = 3  # for each resource
+
+pytestmark = pytest.mark.full(but="shop")
 
 
 @pytest.fixture(scope="module")
 def side_by_side(request, tmp_path_factory):
     """The selected rebuilds run at once, because an apply mostly sleeps in the provider's waiters."""
     selected = {item.callspec.params.get("rebuilt") for item in request.session.items if hasattr(item, "callspec")}
-    sources = {name: request.getfixturevalue(name) for name in ESTATES if name in selected}
+    sources = {name: request.getfixturevalue(name) for name in SIDE_BY_SIDE if name in selected}
     # Bucket names are global, so the empty accounts need an emulator of their own.
     with open_lab(tmp_path_factory.mktemp("rebuilds", numbered=False)) as lab, ThreadPoolExecutor() as pool:
         yield {
@@ -30,15 +31,16 @@ def side_by_side(request, tmp_path_factory):
         }
 
 
-@pytest.fixture(scope="module", params=["shop", *(pytest.param(name, marks=pytest.mark.full) for name in SLOW)])
+@pytest.fixture(scope="module", params=["shop", *SIDE_BY_SIDE, *SYSTEMS])
 def rebuilt(request, lab, tmp_path_factory):
     source = request.getfixturevalue(request.param)
-    if request.param in ESTATES:
+    if request.param in SIDE_BY_SIDE:
         yield SimpleNamespace(source=source, copy=request.getfixturevalue("side_by_side")[request.param].result())
         return
     with open_lab(tmp_path_factory.mktemp(request.param), lab.cache) as elsewhere:
-        own, target = system(request.param), elsewhere.account("empty")
-        own.repair(target)
+        own, target = system(request.param) if request.param in SYSTEMS else None, elsewhere.account("empty")
+        if own:
+            own.repair(target)
         yield SimpleNamespace(source=source, copy=Rebuild(source.account, source.root, source.plan, target, own))
 
 
@@ -58,6 +60,13 @@ def test_the_state_accounts_for_all_that_it_built(rebuilt):
     assert unrecognised(rebuilt.copy.account, estate.regions, *selection) == []
 
 
+@pytest.mark.parametrize("rebuilt", ["shop"], indirect=True)
+def test_the_first_edit_sends_what_it_sends_for_a_created_twin(twins):
+    compared = twins.compared
+    assert not (faults := unexcused(twins.first_edit_differences())), "\n".join(faults)
+    assert twins.compared > compared
+
+
 @pytest.mark.full
 def test_an_edit_sends_what_it_sends_for_a_created_twin(twins):
     compared = twins.compared
@@ -65,7 +74,6 @@ def test_an_edit_sends_what_it_sends_for_a_created_twin(twins):
     assert twins.compared > compared
 
 
-@pytest.mark.full
 def test_a_destroy_sends_what_it_sends_for_a_created_twin(twins):
     compared = twins.compared
     assert not (faults := unexcused([*twins.retire_differences(), *twins.unset_defaults()])), "\n".join(faults)

@@ -144,6 +144,10 @@ class Twins:
             for side in self._sides:
                 (side.root / name).write_text(RESOURCE.sub(edit, text))
 
+    def first_edit_differences(self) -> list[str]:
+        """Each resource gets only its most telling edit."""
+        return self._edit(0, self._editable(0, self._alike))
+
     def edit_differences(self, turns: int) -> list[str]:
         """Each resource gets so many edits in turn. One that holds a value which cannot be read gets them all."""
         variables = self._code.get("variables.tf", "")
@@ -151,11 +155,13 @@ class Twins:
         holders = {at for at in self._alike if unread & set(re.findall(r"var\.(\w+)", self._blocks[at]))}
         faults = []
         for turn in itertools.count():
-            chosen = self._alike if turn < turns else holders
-            if not (edited := {at for at in chosen if _edited(self._blocks[at], turn) != self._blocks[at]}):
+            if not (edited := self._editable(turn, self._alike if turn < turns else holders)):
                 break
             faults += self._edit(turn, edited)
         return faults
+
+    def _editable(self, turn: int, chosen: set[str]) -> set[str]:
+        return {at for at in chosen if _edited(self._blocks[at], turn) != self._blocks[at]}
 
     def _edit(self, turn: int, edited: set[str]) -> list[str]:
         """Leaves out the edits that the provider or a postcondition stops."""
