@@ -221,6 +221,7 @@ def test_an_existing_stack_keeps_its_text_parameters_tags_and_role(case):
     assert not files.CANARY.search(json.dumps(load(saved)).encode())
 
 
+@pytest.mark.full
 def test_adding_to_a_stack_carries_on_after_a_kill_at_any_write(lab):
     for write in itertools.count(1):
         own = existing_stack(case := Case(lab))

@@ -115,6 +115,7 @@ PROJECT = {
 }
 
 
+@pytest.mark.full(but="6")
 @pytest.mark.parametrize("major", ["5", "6"])
 def test_a_project_that_people_wrote(lab, major):
     estate = Estate(lab.account(f"written-{major}"))

@@ -76,6 +76,7 @@ def test_expired_login_fails_once(small, log_in, out):
     assert list(out.parent.iterdir()) == []
 
 
+@pytest.mark.full(but="aws-cn")
 @pytest.mark.parametrize(("region", "partition"), [("us-gov-west-1", "aws-us-gov"), ("cn-north-1", "aws-cn")])
 def test_other_partition_keeps_its_global_services_and_arns(lab, out, region, partition):
     estate = Estate(lab.account(partition, region))

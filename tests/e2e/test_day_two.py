@@ -59,12 +59,14 @@ def test_the_code_is_tidy_and_says_how_to_change_what_it_ignores(taken):
     assert plan.unexplained_ignores("    # It moves.\n    ignore_changes = [size]\n") == ["    # It moves.\n"]
 
 
+@pytest.mark.full
 def test_verify_counts_the_recording_updates_as_imports(taken):
     done = taken.account.run(UNCLICK, "verify", taken.root)
     imports, updates = len(taken.plan.changes), len(taken.plan.updated())
     assert f"only imports: {imports} resources; {updates} updates only to record a value" in done.stdout
 
 
+@pytest.mark.full(but="terraform")
 @pytest.mark.parametrize("program", ["terraform", "tofu"])
 def test_the_oldest_version_that_the_code_allows_takes_it_over(taken, tmp_path, program):
     (oldest,) = re.findall(r'required_version = ">= (.+)"', taken.code)
@@ -74,6 +76,7 @@ def test_the_oldest_version_that_the_code_allows_takes_it_over(taken, tmp_path, 
     assert applied.updates() == taken.applied.updates() or program == "tofu"
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("options", "env"),
     [(("--output", "json"), {}), ((), {"UNCLICK_PLUGIN_DIR": str(tools.PLUGINS_5)})],
@@ -85,6 +88,7 @@ def test_the_same_holds_in_json_and_under_provider_5(taken, out, options, env):
     assert (applied.writes, applied.printed_secrets(), applied.second_plan) == ([], [], "")
 
 
+@pytest.mark.full
 def test_a_state_that_unclick_writes_is_as_safe_as_an_applied_one(taken, out):
     assert import_estate(taken.estate, out, "--tfstate").status == 0
     assert plan.pending(taken.account, out) == ""
@@ -97,6 +101,7 @@ def test_another_accounts_credentials_are_refused(lab, taken, tmp_path):
     assert f'"{taken.account.id}"' in (root / "terraform.tfvars").read_text()
 
 
+@pytest.mark.full(but="aws_db_instance.reports")
 @pytest.mark.parametrize(
     ("address", "expected"),
     [
@@ -111,6 +116,7 @@ def test_removing_a_block_keeps_a_way_back(taken, edited, address, expected):
     assert "ForceDeleteWithoutRecovery" not in call.params
 
 
+@pytest.mark.full(but="AllocatedStorage")
 @pytest.mark.parametrize(
     ("address", "old", "new", "parameter"),
     [
@@ -145,6 +151,7 @@ def test_the_comments_steps_deploy_a_package(taken, edited):
     assert (call.action, bool(call.params["ZipFile"])) == ("UpdateFunctionCode", True)
 
 
+@pytest.mark.full
 def test_the_comments_step_sends_both_numbers_of_an_icmp_rule(taken, edited):
     rule = taken.resource("aws_vpc_security_group_ingress_rule", "ping")
     assert "Remove this with any edit of the rule" in rule.text

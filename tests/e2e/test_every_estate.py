@@ -34,6 +34,7 @@ def test_imports_nothing_else(imported):
     assert imported.plan.strays(imported.estate.manifest) == []
 
 
+@pytest.mark.full(but="shop")
 def test_validates_without_warnings(imported):
     assert plan.diagnostics(imported.account, imported.root) == []
 
@@ -61,6 +62,7 @@ def test_secrets_stay_in_private_files(imported):
     assert not files.CANARY.search((imported.run.stdout + imported.run.stderr).encode())
 
 
+@pytest.mark.full(but="shop")
 def test_ignore_changes_hides_no_live_setting(imported):
     assert plan.masked(imported.account, imported.root, imported.estate.invented) == []
 

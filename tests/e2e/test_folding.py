@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from lab.judges import files
 from lab.judges.plan import Plan, diagnostics
 from lab.product import import_estate
@@ -54,6 +56,7 @@ def test_every_module_is_documented(stages):
         assert {"variables.tf", "outputs.tf", "README.md"} <= {path.name for path in folder.iterdir()}
 
 
+@pytest.mark.full
 def test_opentofu_plans_the_modules_clean(stages, out):
     plan = Plan(stages.account, files.copy(stages.root, out), "tofu")
     assert (plan.missing(stages.estate.manifest), plan.unclean()) == ([], [])

@@ -9,6 +9,7 @@ from lab.judges.differences import unexplained
 from lab.product import unclick
 
 
+@pytest.mark.full(but="shop")
 def test_neither_format_loses_a_setting_and_the_snapshot_gives_the_same_code(imported, tmp_path, out):
     estate, path = imported.estate, tmp_path / "both.json"
     run = unclick(estate.account, "scan", "aws", "--regions", ",".join(estate.regions), *estate.everything, out=path)

@@ -64,6 +64,7 @@ def test_plain_values_stay_in_the_code_and_each_secret_is_listed_by_its_place(re
     assert [text for text in ("USER_SRP_AUTH", "--password-stdin", "NOPASSWD: ALL") if text not in code] == []
 
 
+@pytest.mark.full
 def test_the_code_is_still_proven_and_its_first_apply_writes_and_prints_nothing(repository, tmp_path):
     applied = FirstApply(repository.account, repository.root / "infra", tmp_path / "applied")
     assert (applied.writes, git.leaks({"printed": applied.printed.encode()}, repository.planter.secrets)) == ([], [])

@@ -30,12 +30,14 @@ def test_all_is_proven_and_nothing_of_aws_is_imported(taken):
     assert taken.run.notes("skipped", "OrganizationAccountAccessRole") and taken.run.notes("skipped", "cf-templates-")
 
 
+@pytest.mark.full
 def test_the_first_apply_writes_nothing_and_leaves_nothing_to_plan(taken):
     assert (taken.applied.writes, taken.applied.second_plan) == ([], "")
     assert plan.unexplained_ignores(taken.code) == []
     taken.account.must("terraform", "fmt", "-check", cwd=taken.root)
 
 
+@pytest.mark.full
 def test_an_agent_can_be_edited_by_the_step_in_its_comment(taken, tmp_path):
     root = shutil.copytree(taken.applied.root, tmp_path / "edited", symlinks=True)
     code = root / "machine_learning.tf"
@@ -54,6 +56,7 @@ def test_the_templates_are_valid_and_keep_the_order_and_the_empty_prefix(taken):
     assert "AWS::WAFv2::WebACL" in {own.body["Type"] for own in taken.stacks.resources}
 
 
+@pytest.mark.full
 def test_a_rebuilt_bucket_has_its_rules_in_order_and_its_empty_prefix(taken, lab, tmp_path):
     with open_lab(tmp_path, lab.cache) as elsewhere:
         empty = elsewhere.account("empty")

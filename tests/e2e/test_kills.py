@@ -59,6 +59,7 @@ def start(tmp_path):
     return tmp_path / "start"
 
 
+@pytest.mark.full
 def test_a_new_folder_appears_whole_or_not_at_all(account, killer, start):
     command = (*GENERATE, "--out", "infra/new")
     (start / "infra").mkdir()
@@ -96,7 +97,10 @@ def test_undoing_can_be_killed_too_and_keeps_an_edit_that_was_made_in_between(ac
         assert (folder / "infra/imports.tf.1.backup").read_text() == "# typed after the kill\n"
 
 
-@pytest.mark.parametrize("options", [(), ("--tfstate", "--merge", "infra/terraform.tfstate", "--overwrite")])
+@pytest.mark.parametrize(
+    "options",
+    [pytest.param((), marks=pytest.mark.full), ("--tfstate", "--merge", "infra/terraform.tfstate", "--overwrite")],
+)
 def test_an_append_and_its_retry_give_one_whole_append(account, killer, start, options):
     must(account, start, *GENERATE, "--out", "infra", "--resources", "vpc", "--tfstate")
     (start / "infra/.gitignore").write_text("terraform.tfstate\n")

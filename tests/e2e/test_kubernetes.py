@@ -201,6 +201,7 @@ def test_the_code_rebuilds_the_same_objects_in_an_empty_cluster(cluster, whole, 
         assert rebuild.differences(cluster, empty, cluster.made) == ["StatefulSet/shop-dev/db spec.replicas: 1 -> 2"]
 
 
+@pytest.mark.full
 def test_verify_with_opentofu_takes_a_manifests_update_for_an_import(cluster, out):
     run = imported(cluster, out, "-n", "shop-dev", "--verify", "--terraform", "tofu")
     assert run.status == 0, run.stdout + run.stderr
@@ -210,6 +211,7 @@ def test_verify_with_opentofu_takes_a_manifests_update_for_an_import(cluster, ou
     assert (done.returncode, "manifest.spec.schedule" in done.stdout) == (FINDINGS, True)
 
 
+@pytest.mark.full
 def test_the_manuals_page_can_be_followed(cluster, tmp_path):
     env = {"PATH": os.pathsep.join([str(tools.UNCLICK.parent), cluster.env()["PATH"]])}
     assert commands("docs/kubernetes.md")

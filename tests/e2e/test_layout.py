@@ -50,6 +50,7 @@ def test_each_passes_tflint_which_does_find_an_unused_variable(estate, run, tmp_
     assert tflint(estate.account, tmp_path / "copy") == ['wiki/extra.tf: variable "spare" is declared but not used']
 
 
+@pytest.mark.full
 def test_verify_plans_each_root_module(estate, run, plans, tmp_path):
     kept = ["shared", "wiki"]
     for name in ["modules", *kept]:

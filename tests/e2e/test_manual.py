@@ -19,6 +19,7 @@ TASKS = [
 ]
 
 
+@pytest.mark.full(but="README.md")
 @pytest.mark.parametrize("page", TASKS)
 def test_a_task_can_be_followed_from_top_to_bottom(shop, shop_snapshot, tmp_path, page):
     account, folder = shop.account, tmp_path / "work"

@@ -222,7 +222,9 @@ def test_name_of_unrelated_resources_is_an_error_that_lists_them(shop, generate)
     assert shop.estate.id("aws_ecs_task_definition", "web") in run.stderr
 
 
-@pytest.mark.parametrize("options", [WITHOUT_FOUNDATIONS, ONLY_USERS], ids=["excluded", "named"])
+@pytest.mark.parametrize(
+    "options", [WITHOUT_FOUNDATIONS, pytest.param(ONLY_USERS, marks=pytest.mark.full)], ids=["excluded", "named"]
+)
 def test_what_is_unselected_becomes_a_variable_and_the_plan_only_imports(shop, import_shop, tmp_path, options):
     run = import_shop(*options)
     root = files.copy(run.out, tmp_path / "planned")
@@ -302,6 +304,7 @@ def teams(lab):
     return estate
 
 
+@pytest.mark.full(but="sqs:GetQueueAttributes")
 @pytest.mark.parametrize("failing", ["sqs:GetQueueAttributes", "iam:ListRolePolicies", "ec2:DescribeVpcAttribute"])
 def test_a_failure_counts_under_a_tag_only_if_its_resource_may_have_it(teams, tmp_path, failing):
     def deny_the_data_teams(call, send):

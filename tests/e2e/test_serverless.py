@@ -162,6 +162,7 @@ def test_a_template_has_the_settings_that_the_api_spells_differently(serverless)
     assert roles.keys() == {"authenticated"}
 
 
+@pytest.mark.full
 def test_the_comments_step_publishes_a_new_layer(serverless, out):
     assert import_estate(serverless.estate, out, "--resources", "aws_lambda_layer_version").status == 0
     root = FirstApply(serverless.account, out, out.with_name("applied")).root

@@ -4,6 +4,8 @@ import json
 import re
 from dataclasses import replace
 
+import pytest
+
 from lab.gateway import rules
 from lab.judges import files
 from lab.judges.plan import Plan
@@ -64,6 +66,7 @@ def test_later_apply_keeps_a_blue_green_deployment(shop, out):
     assert plan.unclean() == []
 
 
+@pytest.mark.full
 def test_later_apply_keeps_a_scaling_action(shop, out):
     more_instances = rules.rewritten(lambda _, data: data["AutoScalingGroups"][0].update(DesiredCapacity=2))
     more_tasks = rules.rewritten(lambda _, data: data["services"][0].update(desiredCount=3))

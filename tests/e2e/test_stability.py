@@ -18,6 +18,7 @@ def assert_same_output(imported, out):
     return run
 
 
+@pytest.mark.full(but="awkward")
 @pytest.mark.parametrize("estate", ["shop", "services", "awkward"])
 def test_listing_order_changes_nothing(request, estate, out):
     imported = request.getfixturevalue(estate)

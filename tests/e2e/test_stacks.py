@@ -59,6 +59,7 @@ def test_names_only_the_known_settings_as_left_out(imported, stacks):
     assert stacks.unplaced() == sorted(system(name).unplaced if name in SYSTEMS else UNPLACED.get(name, []))
 
 
+@pytest.mark.full(but="shop")
 def test_json_holds_the_same_templates(imported, stacks, out):
     import_estate(imported.estate, out, "--format", "cloudformation", "--json", *imported.estate.everything)
     templates = Stacks(imported.account, out, "json").templates

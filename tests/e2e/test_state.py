@@ -28,21 +28,21 @@ def state_in(root):
     return json.loads((root / "terraform.tfstate").read_text())
 
 
-def pending_for_both(account, root):
-    return [pending(account, files.copy(root, root.with_name(name)), name) for name in ("terraform", "tofu")]
-
-
-def test_a_written_state_needs_no_import(shop, out):
+@pytest.mark.full(but="terraform")
+@pytest.mark.parametrize("program", ["terraform", "tofu"])
+def test_a_written_state_needs_no_import(shop, out, program):
     run = import_estate(shop.estate, out, "--tfstate")
     assert run.status == 0, run.stderr
     assert "terraform.tfstate holds secrets" in run.stderr
     assert not (out / "imports.tf").exists()
     assert (out / "terraform.tfstate").stat().st_mode & 0o777 == 0o600
     assert files.leaked_secrets(out) == ["terraform.tfstate"]
-    assert pending_for_both(shop.account, out) == ["", ""]
+    assert pending(shop.account, files.copy(out, out.with_name(program)), program) == ""
 
 
-def test_a_merged_state_keeps_its_lineage_and_its_addresses(estate, half, out):
+@pytest.mark.full(but="tofu")
+@pytest.mark.parametrize("program", ["terraform", "tofu"])
+def test_a_merged_state_keeps_its_lineage_and_its_addresses(estate, half, out, program):
     before = files.contents(half.out)
     run = import_estate(estate, out, "--merge", half.out / "terraform.tfstate")
     assert run.status == 0, run.stderr
@@ -51,7 +51,7 @@ def test_a_merged_state_keeps_its_lineage_and_its_addresses(estate, half, out):
     assert (new["lineage"], new["serial"]) == (old["lineage"], old["serial"] + 1)
     assert len(run.notes("managed", "holds it already")) == len(half.report["resources"])
     assert not (out / "moved.tf").exists()
-    assert pending_for_both(estate.account, out) == ["", ""]
+    assert pending(estate.account, files.copy(out, out.with_name(program)), program) == ""
 
 
 def test_appending_with_overwrite_replaces_the_projects_state_after_a_backup(estate, half, out):

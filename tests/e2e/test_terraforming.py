@@ -33,6 +33,7 @@ def test_every_subcommand_is_tried(small, tmp_path):
     assert sorted([*" ".join(SUBCOMMANDS.values()).split(), "dbsg"]) == listed
 
 
+@pytest.mark.full(but="services")
 @pytest.mark.parametrize("name", SUBCOMMANDS)
 def test_the_outputs_stand_together_in_one_folder(request, name, tmp_path):
     account = request.getfixturevalue(name).account

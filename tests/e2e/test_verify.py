@@ -116,6 +116,7 @@ def test_each_difference_is_explained_and_no_secret_shown(estate, code, program)
         assert words in run.stdout
 
 
+@pytest.mark.full(but="terraform")
 @pytest.mark.parametrize("program", ["terraform", "tofu"])
 def test_what_stops_a_plan_is_a_difference_too(estate, code, program):
     edit(code / "imports.tf", estate.id("aws_vpc", "main"), "vpc-0123456789abcdef0")

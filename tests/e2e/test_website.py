@@ -136,6 +136,7 @@ def test_a_buckets_configurations_are_lists_in_its_template(website):
     assert logs.name in json.dumps(inventory["Destination"]["BucketArn"])
 
 
+@pytest.mark.full
 def test_an_edit_that_would_blank_an_ignored_password_stops_until_its_steps_are_taken(website, out):
     assert import_estate(website.estate, out, "--resources", "aws_datasync_location_smb").status == 0
     applied = FirstApply(website.account, out, out.with_name("applied"))
@@ -150,6 +151,7 @@ def test_an_edit_that_would_blank_an_ignored_password_stops_until_its_steps_are_
     assert call.params["Password"] == "given"
 
 
+@pytest.mark.full
 def test_the_comments_step_publishes_a_function(website, out):
     assert import_estate(website.estate, out, "--resources", "aws_cloudfront_function").status == 0
     assert "or that edit is not published" in files.code(out)

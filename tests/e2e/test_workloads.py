@@ -124,6 +124,7 @@ def applied_alone(workloads, out, kind):
     return applied.root
 
 
+@pytest.mark.full
 def test_the_comments_step_changes_a_brokers_user(workloads, out):
     root = applied_alone(workloads, out, "aws_mq_broker")
     assert "set the variable of each password and remove it here" in files.code(root)
@@ -134,6 +135,7 @@ def test_the_comments_step_changes_a_brokers_user(workloads, out):
     assert {(call.action, call.params.get("password")) for call in calls} == {("UpdateUser", "A-new-password-1")}
 
 
+@pytest.mark.full
 def test_a_running_task_is_recorded_as_running_without_a_write(workloads, out):
     def running(_, reply):
         for task in reply["ReplicationTasks"]:
