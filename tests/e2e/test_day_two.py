@@ -130,6 +130,7 @@ def test_an_edit_of_what_a_controller_moves_too_is_applied(edited, address, old,
     assert call.params[parameter] == new
 
 
+@pytest.mark.full
 def test_what_rds_moves_is_not_undone(taken, tmp_path):
     def moved(_, reply):
         for instance in reply["DBInstances"]:

@@ -20,9 +20,10 @@ def problems(report):
     return [(problem["kind"], problem.get("id")) for problem in report["problems"]]
 
 
-@pytest.mark.parametrize("fault", FAULTS.values(), ids=FAULTS)
-def test_a_bad_network_is_retried_and_then_named(small, out, fault):
-    lost = small.estate.id("aws_sqs_queue", "inbound")
+@pytest.mark.full(but="cut-off")
+@pytest.mark.parametrize("kind", FAULTS)
+def test_a_bad_network_is_retried_and_then_named(small, out, kind):
+    fault, lost = FAULTS[kind], small.estate.id("aws_sqs_queue", "inbound")
     with (
         small.gateway.during("*", rules.at_first(1, fault)),
         small.gateway.during("sqs:ListQueueTags", rules.for_the_provider(fault), about="inbound"),

@@ -75,6 +75,7 @@ def test_a_name_that_holds_the_separator_is_imported_by_its_identity(taken):
     assert 'required_version = ">= 1.12.0"' in taken.code
 
 
+@pytest.mark.full
 def test_an_import_by_identity_counts_as_managed_and_can_be_written_as_json(taken, out, tmp_path):
     options = ("--resources", f"aws_cloudwatch_log_group,{FILTERS}")
     assert import_estate(taken.estate, out, *options, "--output", "json").status == 0

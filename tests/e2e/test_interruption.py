@@ -47,7 +47,7 @@ def read_by_the_provider(run):
     "stop",
     [
         pytest.param(lambda pid: os.killpg(pid, signal.SIGINT), id="ctrl-c"),  # a terminal signals the whole group
-        pytest.param(lambda pid: os.kill(pid, signal.SIGTERM), id="sigterm"),
+        pytest.param(lambda pid: os.kill(pid, signal.SIGTERM), id="sigterm", marks=pytest.mark.full),
         pytest.param(lambda pid: os.kill(pid, signal.SIGKILL), id="sigkill"),
     ],
 )

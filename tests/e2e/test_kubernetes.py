@@ -226,6 +226,7 @@ def test_a_snapshot_gives_the_same_code_as_an_import(cluster, whole, out):
     assert (run.calls, files.differences(whole.out, out)) == ([], [])
 
 
+@pytest.mark.full(but="--from service/shop-prod/db")
 @pytest.mark.parametrize(
     ("options", "expected"),
     [

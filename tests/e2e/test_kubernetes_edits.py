@@ -37,6 +37,7 @@ def test_the_first_apply_changes_no_object_prints_no_secret_and_leaves_nothing_t
     assert (changed, re.findall(".*CANARY.*", printed), pending(cluster, root)) == ({}, [], "")
 
 
+@pytest.mark.full
 def test_a_new_image_tag_changes_only_the_tag_however_the_object_was_made(cluster, taken):
     cluster.kubectl("scale", "deployment/web", "--namespace=shop-prod", "--replicas=5")  # as its autoscaler would
     changed = edit(cluster, taken[0], r"shop/web:[\d.]+", "shop/web:2.0.0")

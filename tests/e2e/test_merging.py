@@ -169,6 +169,7 @@ def test_each_account_gets_a_root_module(production, auditing, accounts):
     assert files.differences(production.root, accounts / production.account.id) == [".unclick-manifest.json"]
 
 
+@pytest.mark.full
 def test_account_that_uses_another_plans_on_its_own(auditing, accounts, tmp_path):
     plan = Plan(auditing.account, files.copy(accounts / auditing.account.id, tmp_path / "planned"))
     assert (plan.unclean(), plan.missing(auditing.manifest), plan.strays(auditing.manifest)) == ([], [], [])

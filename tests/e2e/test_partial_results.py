@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from lab.estates.seed import Estate
 from lab.gateway import rules
 from lab.judges import files
@@ -38,6 +40,7 @@ def test_denied_policy_of_one_bucket_is_not_taken_for_no_policy(small, out):
     assert named == {("denied", "small-guarded", "s3:GetBucketPolicy")}
 
 
+@pytest.mark.full
 def test_denied_read_of_one_resource_costs_only_that_one(small, out):
     queue = small.estate.entry("aws_sqs_queue", "inbound")
     with small.gateway.during("sqs:GetQueueAttributes", rules.denied, about="inbound"):

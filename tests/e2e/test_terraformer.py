@@ -56,6 +56,7 @@ def test_groups_give_one_connected_root_module(estate, terraformer):
     assert (plan.unclean(), plan.literal_ids(files.code(run.out))) == ([], [])
 
 
+@pytest.mark.full
 def test_a_filter_by_id(estate, terraformer):
     run = terraformer(f"import aws --resources=vpc --filter=aws_vpc={estate.id('aws_vpc', 'blue')}")
     assert found(run) == entries(estate, ("aws_vpc", "blue"))
