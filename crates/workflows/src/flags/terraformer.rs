@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use unclick_scan::TERRAFORMER_HEADING;
 
 pub(super) const PROVIDER: &str = "{provider}";
-pub const SERVICE: &str = "{service}";
+pub(super) const SERVICE: &str = "{service}";
 
 /// As in Go, a switch may be given a value.
 #[derive(Debug, Args)]

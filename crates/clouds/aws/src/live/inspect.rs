@@ -64,45 +64,13 @@ pub async fn inspect(
     let caller = Caller::new(&search.account);
     let (discoverer, listed) = search.start(catalog, &caller, Focus { stacks: stack_ids, late: &late }).await?;
     let stacks = discoverer.stacks();
-    let ours = |key: &Key| stacks.holder(key).filter(|place| stacks.is_in_focus(place.stack));
+    let ours = |key: &Key| place_in_focus(stacks, key);
     let owned: Vec<Item> = listed.wanted.iter().filter(|item| ours(&item.key).is_some()).cloned().collect();
     let listed = listed.joined(discoverer.settings_of(&owned).await?);
 
-    let mut attached: BTreeMap<StackResourceId, Vec<Attachment>> = BTreeMap::new();
-    let mut to_read = Vec::new();
-    for item in listed.wanted {
-        let (cloudformation, parent) = (&item.entry.cloudformation, item.parent.as_ref().and_then(ours));
-        let is_setting = cloudformation.inline
-            && !catalog.parts.get(&item.entry.ty).is_some_and(|parts| parts.has_form(&cloudformation.ty));
-        let (host, is_doubtful) = match stacks.owner(&item.key) {
-            // What another resource attaches to it is none of its own settings.
-            Some(Owner::Declares(place)) if cloudformation.inline && Some(place) != parent => continue,
-            Some(Owner::MayDeclare(place)) => (Some(place), true),
-            None if !is_setting => (parent.or_else(|| hosts(catalog, &item).iter().find_map(ours)), false),
-            owner => {
-                to_read.extend((owner.is_some() || parent.is_some()).then_some(item));
-                continue;
-            }
-        };
-        if let Some(host) = host {
-            attached.entry(holder(stacks, host)).or_default().push(describe(catalog, &item, is_doubtful));
-        }
-    }
+    let (to_read, attached) = sort(catalog, stacks, listed.wanted);
     let (mut live, secrets) = read(catalog, &caller, to_read).await?;
-
-    let mut parts: BTreeMap<StackResourceId, Vec<Part>> = BTreeMap::new();
-    for declared in stacks.declared.take() {
-        let found = declared.found.as_ref();
-        parts.entry(holder(stacks, declared.by)).or_default().push(Part {
-            properties: found
-                .and_then(|key| live.get(key))
-                .map(|resource| resource.properties.clone())
-                .unwrap_or_default(),
-            exists: found.is_some(),
-            name: declared.name,
-            declared: declared.properties,
-        });
-    }
+    let parts = declared_parts(stacks, &live);
     live.retain(|key, resource| ours(key).is_some_and(|place| stacks.member(place).ty == resource.ty));
     let resources: BTreeMap<StackResourceId, Live> =
         live.into_iter().filter_map(|(key, resource)| Some((holder(stacks, ours(&key)?), resource))).collect();
@@ -127,13 +95,68 @@ pub async fn inspect(
     let findings = caller.take_findings().into_iter().chain(listed.findings);
     let problems =
         findings.filter(|finding| finding.kind.is_problem() && is_ours(finding) && is_wanted(finding)).collect();
+    Ok(Inspection { templates, resources, parts, attached, unfound: unfound(catalog, stacks), problems, secrets })
+}
+
+fn place_in_focus(stacks: &Stacks, key: &Key) -> Option<Place> {
+    stacks.holder(key).filter(|place| stacks.is_in_focus(place.stack))
+}
+
+/// The items that the stacks declare, and those that only hang on their resources.
+fn sort<'a>(
+    catalog: &Catalog,
+    stacks: &Stacks,
+    items: Vec<Item<'a>>,
+) -> (Vec<Item<'a>>, BTreeMap<StackResourceId, Vec<Attachment>>) {
+    let ours = |key: &Key| place_in_focus(stacks, key);
+    let mut attached: BTreeMap<StackResourceId, Vec<Attachment>> = BTreeMap::new();
+    let mut to_read = Vec::new();
+    for item in items {
+        let (cloudformation, parent) = (&item.entry.cloudformation, item.parent.as_ref().and_then(ours));
+        let is_setting = cloudformation.inline
+            && !catalog.parts.get(&item.entry.ty).is_some_and(|parts| parts.has_form(&cloudformation.ty));
+        let (host, is_doubtful) = match stacks.owner(&item.key) {
+            // What another resource attaches to it is none of its own settings.
+            Some(Owner::Declares(place)) if cloudformation.inline && Some(place) != parent => continue,
+            Some(Owner::MayDeclare(place)) => (Some(place), true),
+            None if !is_setting => (parent.or_else(|| hosts(catalog, &item).iter().find_map(ours)), false),
+            owner => {
+                to_read.extend((owner.is_some() || parent.is_some()).then_some(item));
+                continue;
+            }
+        };
+        if let Some(host) = host {
+            attached.entry(holder(stacks, host)).or_default().push(describe(catalog, &item, is_doubtful));
+        }
+    }
+    (to_read, attached)
+}
+
+fn declared_parts(stacks: &Stacks, live: &BTreeMap<Key, Live>) -> BTreeMap<StackResourceId, Vec<Part>> {
+    let mut parts: BTreeMap<StackResourceId, Vec<Part>> = BTreeMap::new();
+    for declared in stacks.declared.take() {
+        let found = declared.found.as_ref();
+        parts.entry(holder(stacks, declared.by)).or_default().push(Part {
+            properties: found
+                .and_then(|key| live.get(key))
+                .map(|resource| resource.properties.clone())
+                .unwrap_or_default(),
+            exists: found.is_some(),
+            name: declared.name,
+            declared: declared.properties,
+        });
+    }
+    parts
+}
+
+/// The stacks' resources that the listing of their type lacks.
+fn unfound(catalog: &Catalog, stacks: &Stacks) -> BTreeSet<StackResourceId> {
     let roots =
         catalog.entries.values().filter(|entry| entry.parent.is_empty()).flat_map(|entry| entry.cloudformation.types());
     let unfound = roots
         .flat_map(|ty| stacks.of_type(ty))
         .filter(|place| stacks.is_in_focus(place.stack) && !stacks.is_listed(*place));
-    let unfound = unfound.map(|place| holder(stacks, place)).collect();
-    Ok(Inspection { templates, resources, parts, attached, unfound, problems, secrets })
+    unfound.map(|place| holder(stacks, place)).collect()
 }
 
 /// The stacks' types and all that can hang on those; and which of these need be listed only under the stacks' resources.
