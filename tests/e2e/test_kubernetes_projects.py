@@ -120,6 +120,22 @@ def test_the_state_of_another_cluster_with_the_same_names_is_refused(cluster, pr
     assert not out.exists()
 
 
+def test_append_refuses_to_scan_another_cluster_than_the_projects_host(cluster, tmp_path):
+    (tmp_path / "main.tf").write_text('provider "kubernetes" {\n  host = "https://127.0.0.1:1"\n}\n')
+    run = unclick(cluster, "import", "kubernetes", "--append", out=tmp_path)
+    assert run.status == FAILED and "name its cluster with --context" in run.stderr, run.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["main.tf"]
+
+
+def test_a_merged_state_keeps_what_it_had_and_plans_no_change(cluster, project, tmp_path):
+    root = shutil.copytree(project, tmp_path / "project", symlinks=True)
+    merging = ("--append", "--merge", root / "terraform.tfstate", "--overwrite")
+    run = unclick(cluster, "import", "kubernetes", "-n", "team", *merging, out=root)
+    assert run.status == 0, run.stderr
+    plan = Plan(cluster, root)
+    assert (len(plan.changes), plan.imported(), plan.changed(), plan.updated()) == (5, [], [], [])
+
+
 def test_a_written_state_plans_no_change(cluster, out):
     run = unclick(cluster, "import", "kubernetes", "--tfstate", out=out)
     assert run.status == 0, run.stderr

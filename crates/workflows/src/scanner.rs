@@ -44,7 +44,7 @@ impl<'a> Scanner<'a> {
         let found = search.as_ref().map(|search| find(&requirement, search, host)).transpose()?.flatten();
         // The flags and the environment can say who to be, so code that does not tell is no fault.
         let project_setting = &|path: &[&str]| host?.setting(path).ok().flatten();
-        let project_folder = host.map_or(login.project_folder, |host| host.project.folder());
+        let project_folder = host.map(|host| host.project.folder());
         let connection = cloud.connect(&Login { project_setting, project_folder, ..login }).await?;
         let mut scanner = Self::new(cloud, connection, &login);
         console::say(&scanner.account.description);

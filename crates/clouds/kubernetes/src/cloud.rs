@@ -1,7 +1,6 @@
 //! Kubernetes as one of unclick's clouds.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use async_trait::async_trait;
@@ -69,22 +68,6 @@ impl Kubernetes {
             with_helm: self.helm.with_helm,
         })
     }
-
-    /// What the flags leave open is as in the project's provider block.
-    fn access(&self, login: &Login) -> Access {
-        let listed = (login.project_setting)(&["config_paths"]).and_then(|paths| serde_json::from_value(paths).ok());
-        let in_project = login.project_text(&["config_path"]).map(|path| vec![path]).or(listed).unwrap_or_default();
-        let expand = |path: &String| match (Path::new(path).strip_prefix("~"), std::env::home_dir()) {
-            (Ok(rest), Some(home)) => home.join(rest),
-            _ => login.project_folder.join(path),
-        };
-        let ClusterFlags { context, kubeconfig } = &self.cluster;
-        let given = kubeconfig.iter().cloned().collect::<Vec<PathBuf>>();
-        Access {
-            kubeconfigs: if given.is_empty() { in_project.iter().map(expand).collect() } else { given },
-            context: context.clone().or(login.project_text(&["config_context"])),
-        }
-    }
 }
 
 #[async_trait(?Send)]
@@ -134,7 +117,17 @@ impl Cloud for Kubernetes {
 
     async fn connect<'a>(&'a self, login: &Login<'_>) -> Result<Box<dyn Connection + 'a>> {
         let selection = self.selection(login.wanted)?;
-        let cluster = Cluster::connect(&self.access(login), login.source.patience()).await?;
+        let ClusterFlags { context, kubeconfig } = &self.cluster;
+        let given = Access { kubeconfigs: kubeconfig.iter().cloned().collect(), context: context.clone() };
+        let cluster = Cluster::connect(&given.or_as_provider(login), login.source.patience()).await?;
+        if let Some(host) = login.project_text(&["host"]).filter(|_| context.is_none()) {
+            let is_same = cluster.url.ends_with(host.trim_end_matches('/'));
+            ensure!(
+                is_same,
+                "the project's provider is for {host}, not {}: name its cluster with --context",
+                cluster.url
+            );
+        }
         let mut config = cluster.chosen.provider_config();
         for name in READING_ARGUMENTS {
             config[name] = (login.project_setting)(&[name]).unwrap_or_default();

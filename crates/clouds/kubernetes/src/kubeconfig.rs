@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use kube::config::Kubeconfig;
 use unclick_model::{Body, Expr};
+use unclick_scan::Login;
 
 use crate::Error;
 
@@ -42,6 +43,28 @@ pub(crate) struct Chosen {
 }
 
 impl Access {
+    /// In a project, what is unset here is as its provider would have it.
+    pub fn or_as_provider(self, login: &Login) -> Self {
+        let Some(folder) = login.project_folder else { return self };
+        let variable = |name: &str| env::var(name).ok().filter(|value| !value.is_empty());
+        let one = login.project_text(&["config_path"]).or_else(|| variable("KUBE_CONFIG_PATH"));
+        let listed = (login.project_setting)(&["config_paths"]).and_then(|paths| serde_json::from_value(paths).ok());
+        let listed = listed.or_else(|| Some(env::split_paths(&variable("KUBE_CONFIG_PATHS")?).collect()));
+        let paths: Vec<PathBuf> = one.map(|path| vec![path.into()]).or(listed).unwrap_or_default();
+        let expand = |path: &PathBuf| match (path.strip_prefix("~"), env::home_dir()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => folder.join(path),
+        };
+        Self {
+            kubeconfigs: if self.kubeconfigs.is_empty() {
+                paths.iter().map(expand).collect()
+            } else {
+                self.kubeconfigs
+            },
+            context: self.context.or_else(|| login.project_text(&["config_context"])).or_else(|| variable("KUBE_CTX")),
+        }
+    }
+
     pub(crate) fn choose(&self) -> Result<Chosen, Error> {
         let paths = self.paths()?;
         let mut merged = Kubeconfig::default();

@@ -129,14 +129,14 @@ pub struct Login<'a> {
     pub wanted: &'a Wanted<'a>,
     /// Gives a value in the provider block of the project that is added to, if there is one and it is known.
     pub project_setting: &'a dyn Fn(&[&str]) -> Option<Json>,
-    /// Where the relative paths in that block start.
-    pub project_folder: &'a Path,
+    /// That project's folder, where the relative paths in the block start.
+    pub project_folder: Option<&'a Path>,
 }
 
 impl<'a> Login<'a> {
     /// For a scan that is for no project.
     pub fn new(source: &'a Source, wanted: &'a Wanted<'a>) -> Self {
-        Self { source, wanted, project_setting: &|_| None, project_folder: Path::new("") }
+        Self { source, wanted, project_setting: &|_| None, project_folder: None }
     }
 
     /// A text in the project's provider block, unless it is empty.

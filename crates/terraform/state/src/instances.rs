@@ -7,7 +7,7 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::Serialize;
 use serde_json::Value as Json;
 use unclick_model::program::Import;
-use unclick_model::{Address, Block, Expr, Instance, InstanceKey, Key, Resource, Secrets, Snapshot, Value};
+use unclick_model::{Address, Expr, Instance, InstanceKey, Key, Resource, Schema, Secrets, Snapshot, Value};
 
 use crate::provider::Configuration;
 use crate::{Error, attributes};
@@ -53,19 +53,19 @@ pub fn instances(
     let secrets = secrets.filter(|secrets| secrets.account == snapshot.account);
     let resources: BTreeMap<_, _> = snapshot.resources.iter().map(|resource| (&resource.key, resource)).collect();
     let source = format!("{}/{}", snapshot.provider.namespace, snapshot.provider.name);
-    let mut blocks = BTreeMap::new();
+    let mut schemas = BTreeMap::new();
     let mut made = Vec::new();
     for import in imports.iter().filter(|import| import.unproven.is_none()) {
         let key = &import.key;
         let resource = resources.get(key).ok_or_else(|| damaged(key, "is missing"))?;
-        if !blocks.contains_key(&key.ty) {
+        if !schemas.contains_key(&key.ty) {
             let schema = snapshot.schemas.get(&key.ty).and_then(|schema| schema.read().ok());
-            blocks.insert(&key.ty, schema.ok_or_else(|| damaged(key, "has no valid schema"))?.block);
+            schemas.insert(&key.ty, schema.ok_or_else(|| damaged(key, "has no valid schema"))?);
         }
         made.push(NewInstance {
             address: import.to.clone(),
             provider: Configuration { source: source.clone(), alias: import.alias.clone() },
-            object: object(import, resource, &blocks[&key.ty], secrets)?,
+            object: object(import, resource, &schemas[&key.ty], secrets)?,
         });
     }
     Ok(made)
@@ -75,8 +75,15 @@ fn damaged(key: &Key, fault: &str) -> Error {
     Error::Snapshot { key: key.clone().into(), fault: fault.to_owned() }
 }
 
-fn object(import: &Import, resource: &Resource, block: &Block, secrets: Option<&Secrets>) -> Result<NewObject, Error> {
+fn object(
+    import: &Import,
+    resource: &Resource,
+    schema: &Schema,
+    secrets: Option<&Secrets>,
+) -> Result<NewObject, Error> {
     let invalid = |part: &str| damaged(&resource.key, &format!("has no valid {part}"));
+    let (block, version) =
+        (&schema.block, if import.echo.is_some() { schema.version } else { resource.schema_version });
     let state = revealed_state(resource, import.echo.as_ref(), secrets)?;
     let attributes = attributes::encode(&state, block).map_err(|name| invalid(&format!("value for {name}")))?;
     let identity = resource.identity.read().map_err(|_| invalid("identity"))?.evaluate(&|_| Value::Null).to_json();
@@ -85,7 +92,7 @@ fn object(import: &Import, resource: &Resource, block: &Block, secrets: Option<&
     BASE64.decode(&resource.private).map_err(|_| invalid("private data"))?;
     Ok(NewObject {
         index_key: import.to.instance.key.clone(),
-        schema_version: resource.schema_version.try_into().map_err(|_| invalid("schema version"))?,
+        schema_version: version.try_into().map_err(|_| invalid("schema version"))?,
         sensitive_attributes: attributes::with_marks(
             attributes::sensitive_paths(&attributes, block),
             &import.sensitive,
