@@ -6,8 +6,9 @@ use unclick_model::Key;
 use unclick_model::outline::Excerpt;
 use unclick_model::program::{MODULES_FOLDER, Program};
 
-use crate::files::{CALLS_FILE, Style, call_code, file_of, path_in};
-use crate::printer::Printer;
+use crate::builder::Builder;
+use crate::files::{CALLS_FILE, Style, file_of, path_in, source};
+use crate::hcl;
 
 /// Every resource block, then the root modules' calls, which hold the values of what is in a module.
 pub fn excerpts(program: &Program, style: Style) -> Vec<Excerpt> {
@@ -33,19 +34,19 @@ pub fn excerpts(program: &Program, style: Style) -> Vec<Excerpt> {
         to.calls.iter().take(1).for_each(|call| in_call.entry((&root.folder, &call.label)).or_default().push(key()));
     }
 
-    let printer = Printer { program };
+    let builder = Builder { program };
     let mut excerpts = Vec::new();
     for (folder, (module, is_root)) in &modules {
         let file_of = file_of(module, *is_root, style);
         excerpts.extend(module.resources.iter().map(|block| Excerpt {
             path: path_in(folder, &file_of(block)),
-            text: printer.resource(block),
+            text: hcl::body(&builder.resource(block), 0),
             keys: in_block.remove(&(folder, &block.ty, &block.label)).unwrap_or_default(),
         }));
     }
     excerpts.extend(calls().filter(|(.., is_root)| *is_root).map(|(folder, call, _)| Excerpt {
         path: path_in(folder, CALLS_FILE),
-        text: call_code(program, folder, call),
+        text: hcl::body(&[builder.call_block(call, &source(folder, &call.module))], 0),
         keys: in_call.remove(&(folder, &call.name)).unwrap_or_default(),
     }));
     excerpts

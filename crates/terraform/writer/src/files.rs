@@ -1,12 +1,13 @@
 //! Which block goes in which file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use unclick_model::Expr;
-use unclick_model::program::{Call, File, MODULES_FOLDER, Module, Program, ResourceBlock, RootModule, Source};
+use unclick_model::program::{MODULES_FOLDER, Module, Program, ResourceBlock, RootModule, Source};
 
-use crate::printer::{Entry, Printer, lines};
-use crate::{blocks, guide};
+use crate::builder::Builder;
+use crate::folder::{Folder, file};
+use crate::tree::{Code, Entry, argument, block};
+use crate::{blocks, guide, hcl};
 
 pub(crate) const SECRETS_FILE: &str = "secrets.auto.tfvars";
 /// The file for unproven resources, with an ending that Terraform does not read.
@@ -24,47 +25,49 @@ pub struct Style {
     pub is_compact: bool,
 }
 
-/// Every file of the program but those in `program.files`, sorted by path.
-pub fn write(program: &Program, style: Style) -> Vec<File> {
-    let mut writer = Writer::new(program, style);
+/// Every file of the program but those in `program.files`.
+pub fn write(program: &Program, style: Style) -> Folder {
+    let (mut writer, builder) = (Writer::new(program, style), Builder { program });
     for root in &program.roots {
-        writer.add(&root.folder, "versions.tf", blocks::requirements(program, true));
-        writer.add(&root.folder, "versions.tf", writer.printer.providers(program));
+        let defaults = [blocks::requirements(program, true), builder.provider(None, &program.provider_arguments)];
+        for block in defaults.into_iter().chain(builder.aliased_providers()) {
+            writer.add(&root.folder, "versions.tf", [block]);
+        }
         writer.module(&root.folder, &root.module, true);
         writer.root(root, VALUES_FILE);
     }
     for (name, module) in &program.modules {
         let folder = format!("{MODULES_FOLDER}/{name}");
-        writer.add(&folder, "versions.tf", blocks::requirements(program, false));
+        writer.add(&folder, "versions.tf", [blocks::requirements(program, false)]);
         writer.module(&folder, module, false);
         for (file, is_empty) in [("variables", module.variables.is_empty()), ("outputs", module.outputs.is_empty())] {
             if is_empty {
-                writer.add(&folder, &format!("{file}.tf"), format!("# This module has no {file}.\n"));
+                writer.add(&folder, &format!("{file}.tf"), [Entry::Comment(format!("This module has no {file}."))]);
             }
         }
-        writer.add(&folder, "README.md", guide::module_readme(name, module));
+        writer.folder.texts.push(file(path_in(&folder, "README.md"), guide::module_readme(name, module)));
     }
-    writer.add("", ".gitignore", guide::GITIGNORE.to_owned());
-    writer.add("", "README.md", guide::readme(program, style.has_state));
-    writer.into_files()
+    writer.folder.texts.push(file(".gitignore".into(), guide::GITIGNORE.into()));
+    writer.folder.texts.push(file("README.md".into(), guide::readme(program, style.has_state)));
+    writer.folder
 }
 
 /// Like `write`, for code that joins a root module, which has its own requirements, providers and values.
-pub fn write_addition(program: &Program, style: Style) -> Vec<File> {
+pub fn write_addition(program: &Program, style: Style) -> Folder {
     let mut writer = Writer::new(program, style);
     for root in &program.roots {
         writer.module("", &root.module, true);
         writer.root(root, "imported.auto.tfvars");
     }
-    writer.into_files()
+    writer.folder
 }
 
 /// Only the variables and resources, as one text. What is unproven is commented out.
 pub fn write_blocks(program: &Program) -> String {
-    let printer = Printer { program };
+    let builder = Builder { program };
     let modules = || program.roots.iter().map(|root| &root.module);
     let resource = |resource: &ResourceBlock| {
-        let code = printer.resource(resource);
+        let code = hcl::body(&builder.resource(resource), 0);
         if resource.unproven.is_none() {
             return code;
         }
@@ -72,47 +75,42 @@ pub fn write_blocks(program: &Program) -> String {
         let lines = block.lines().map(|line| format!("# {line}").trim_end().to_owned() + "\n");
         [format!("{remark}\n")].into_iter().chain(lines).collect()
     };
-    let variables = modules().flat_map(|module| &module.variables).map(|variable| printer.variable(variable));
-    let resources = modules().flat_map(|module| &module.resources).map(resource);
-    printer.aliased_providers(program).chain(variables).chain(resources).collect::<Vec<_>>().join("\n")
+    let variables = modules().flat_map(|module| &module.variables).map(|variable| builder.variable(variable));
+    let declarations = builder.aliased_providers().chain(variables).map(|block| hcl::body(&[block], 0));
+    declarations.chain(modules().flat_map(|module| &module.resources).map(resource)).collect::<Vec<_>>().join("\n")
 }
 
 struct Writer<'a> {
-    program: &'a Program,
     style: Style,
-    printer: Printer<'a>,
-    /// By path, the pieces of each file.
-    sections: BTreeMap<String, Vec<String>>,
+    builder: Builder<'a>,
+    folder: Folder,
 }
 
 impl<'a> Writer<'a> {
     fn new(program: &'a Program, style: Style) -> Self {
-        Self { program, style, printer: Printer { program }, sections: BTreeMap::new() }
+        Self { style, builder: Builder { program }, folder: Folder::default() }
     }
 
-    fn into_files(self) -> Vec<File> {
-        let file = |(path, codes): (String, Vec<String>)| File {
-            private: path.ends_with(SECRETS_FILE),
-            text: codes.join("\n"),
-            path,
-        };
-        self.sections.into_iter().map(file).collect()
-    }
-
-    fn add(&mut self, folder: &str, file: &str, code: String) {
-        self.sections.entry(path_in(folder, file)).or_insert_with(|| heading(file)).push(code);
+    fn add(&mut self, folder: &str, file: &str, entries: impl IntoIterator<Item = Entry>) {
+        let held = self.folder.code.entry(path_in(folder, file)).or_insert_with(|| heading(file));
+        held.extend([Entry::Gap].into_iter().chain(entries));
     }
 
     fn module(&mut self, folder: &str, module: &Module, is_root: bool) {
-        module.data.iter().for_each(|data| self.add(folder, "data.tf", self.printer.data(data)));
+        module.data.iter().for_each(|data| self.add(folder, "data.tf", [self.builder.data(data)]));
         if !module.locals.is_empty() {
-            self.add(folder, "locals.tf", self.printer.locals(&module.locals));
+            self.add(folder, "locals.tf", [block("locals", &[], self.builder.body(&module.locals, &[]))]);
         }
-        module.variables.iter().for_each(|variable| self.add(folder, "variables.tf", self.printer.variable(variable)));
-        module.outputs.iter().for_each(|output| self.add(folder, "outputs.tf", self.printer.output(output)));
-        module.calls.iter().for_each(|call| self.add(folder, CALLS_FILE, call_code(self.program, folder, call)));
+        module
+            .variables
+            .iter()
+            .for_each(|variable| self.add(folder, "variables.tf", [self.builder.variable(variable)]));
+        module.outputs.iter().for_each(|output| self.add(folder, "outputs.tf", [self.builder.output(output)]));
+        for call in &module.calls {
+            self.add(folder, CALLS_FILE, [self.builder.call_block(call, &source(folder, &call.module))]);
+        }
         let file_of = file_of(module, is_root, self.style);
-        module.resources.iter().for_each(|block| self.add(folder, &file_of(block), self.printer.resource(block)));
+        module.resources.iter().for_each(|block| self.add(folder, &file_of(block), self.builder.resource(block)));
     }
 
     fn root(&mut self, root: &RootModule, values_file: &str) {
@@ -120,23 +118,23 @@ impl<'a> Writer<'a> {
         for import in &root.imports {
             let is_proven = import.unproven.is_none();
             if !(is_proven && self.style.has_state) {
-                self.add(folder, if is_proven { "imports.tf" } else { UNPROVEN_FILE }, blocks::import(import));
+                self.add(folder, if is_proven { "imports.tf" } else { UNPROVEN_FILE }, [blocks::import(import)]);
             }
             blocks::moves(import)
-                .for_each(|code| self.add(folder, if is_proven { MOVES_FILE } else { UNPROVEN_FILE }, code));
+                .for_each(|moved| self.add(folder, if is_proven { MOVES_FILE } else { UNPROVEN_FILE }, [moved]));
         }
         let former: BTreeSet<_> = root.imports.iter().flat_map(|import| &import.former_blocks).collect();
         former.into_iter().for_each(|address| self.add(folder, MOVES_FILE, blocks::removed(address)));
         for (file, secret) in [(values_file, false), (SECRETS_FILE, true)] {
             let values = root.module.variables.iter().filter_map(|variable| {
                 let value = match &variable.source {
-                    Source::Given(value) if !secret => value.clone(),
-                    Source::Secret(Some(value)) if secret => Expr::text(value),
+                    Source::Given(value) if !secret => self.builder.value(value),
+                    Source::Secret(Some(value)) if secret => Code::text(value),
                     _ => return None,
                 };
-                Some(Entry::Argument(variable.name.clone(), self.printer.expr(&value, 0)))
+                Some(argument(&variable.name, value.constant()))
             });
-            let values = lines(&values.collect::<Vec<_>>(), 0);
+            let values: Vec<Entry> = values.collect();
             if !values.is_empty() {
                 self.add(folder, file, values);
             }
@@ -160,15 +158,8 @@ pub(crate) fn file_of(module: &Module, is_root: bool, style: Style) -> impl Fn(&
     }
 }
 
-/// Its arguments are in the order in which the module declares them.
-pub(crate) fn call_code(program: &Program, folder: &str, call: &Call) -> String {
-    let variables = program.modules.get(&call.module).into_iter().flat_map(|called| &called.variables);
-    let order: Vec<String> = variables.map(|variable| variable.name.clone()).collect();
-    Printer { program }.call_block(call, &source(folder, &call.module), &order)
-}
-
 /// The way from a folder to a module, which is inside it or inside the folder above.
-fn source(folder: &str, module: &str) -> String {
+pub(crate) fn source(folder: &str, module: &str) -> String {
     let path = format!("{MODULES_FOLDER}/{module}");
     match path.strip_prefix(&format!("{folder}/")) {
         Some(inside) => format!("./{inside}"),
@@ -177,17 +168,15 @@ fn source(folder: &str, module: &str) -> String {
     }
 }
 
-fn heading(file: &str) -> Vec<String> {
+fn heading(file: &str) -> Vec<Entry> {
     let text = match file {
-        "imports.tf" => "# Delete this file after the first apply.\n",
-        MOVES_FILE => {
-            "# These had other addresses in an earlier import. A state that still has those needs this file.\n"
-        }
-        SECRETS_FILE => "# Live secrets. Never commit this file.\n",
+        "imports.tf" => "Delete this file after the first apply.",
+        MOVES_FILE => "These had other addresses in an earlier import. A state that still has those needs this file.",
+        SECRETS_FILE => "Live secrets. Never commit this file.",
         UNPROVEN_FILE => {
-            "# A plan would not simply import these. Mend each, then move it and its import block to a .tf file.\n"
+            "A plan would not simply import these. Mend each, then move it and its import block to a .tf file."
         }
         _ => return Vec::new(),
     };
-    vec![text.to_owned()]
+    vec![Entry::Comment(text.to_owned())]
 }

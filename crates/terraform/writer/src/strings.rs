@@ -2,14 +2,15 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-/// A part of a string: text, or the code of an expression.
-pub(crate) enum Part<'a> {
-    Text(&'a str),
-    Code(String),
+/// A part of a string.
+pub(crate) enum Part {
+    Text(String),
+    /// An interpolation, with its `${` and `}`.
+    Hole(String),
 }
 
 pub(crate) fn quote(text: &str) -> String {
-    quoted(&[Part::Text(text)])
+    quoted(&[Part::Text(text.to_owned())])
 }
 
 pub(crate) fn quoted(parts: &[Part]) -> String {
@@ -26,14 +27,20 @@ pub(crate) fn quoted(parts: &[Part]) -> String {
                 other => escaped.push(other),
             }
         }
-        escaped
+        without_openers(&escaped)
     };
     format!("\"{}\"", template(parts, escape))
 }
 
+/// A template for the JSON syntax. Outside quotes, Terraform drops a byte order mark and misreads a carriage return.
+pub(crate) fn unquoted(parts: &[Part]) -> String {
+    let needs_quotes = |text: &str| text.starts_with('\u{feff}') || text.contains('\r');
+    template(parts, |text| if needs_quotes(text) { format!("${{{}}}", quote(text)) } else { without_openers(text) })
+}
+
 /// The lines of an indented heredoc, with its marker; None unless that gives the very same text.
 pub(crate) fn heredoc(parts: &[Part]) -> Option<(String, Vec<String>)> {
-    let body = template(parts, str::to_owned);
+    let body = template(parts, without_openers);
     let lines: Vec<&str> = body.strip_suffix('\n')?.split('\n').collect();
     // Terraform strips the indentation that all lines share, and counts it in whole graphemes.
     let flush = lines.iter().any(|line| line.starts_with(|first: char| !first.is_whitespace()));
@@ -67,18 +74,21 @@ fn is_hidden(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
+fn without_openers(text: &str) -> String {
+    text.replace("${", "$${").replace("%{", "%%{")
+}
+
 fn template(parts: &[Part], escape: impl Fn(&str) -> String) -> String {
     let mut out = String::new();
     for (at, part) in parts.iter().enumerate() {
         match part {
-            Part::Code(code) => out.extend(["${", code, "}"]),
+            Part::Hole(code) => out.push_str(code),
             Part::Text(text) => {
-                let escaped = escape(text).replace("${", "$${").replace("%{", "%%{");
                 // Before an interpolation, a `$` would turn it into the escape `$${`.
-                let kept = if at + 1 < parts.len() { escaped.trim_end_matches(['$', '%']) } else { &escaped };
-                out.push_str(kept);
-                if kept.len() < escaped.len() {
-                    out.extend(["${\"", &escaped[kept.len()..], "\"}"]);
+                let kept = if at + 1 < parts.len() { text.trim_end_matches(['$', '%']) } else { text };
+                out.push_str(&escape(kept));
+                if kept.len() < text.len() {
+                    out.extend(["${\"", &text[kept.len()..], "\"}"]);
                 }
             }
         }

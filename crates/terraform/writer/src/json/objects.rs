@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use hcl_edit::structure::{Block, BlockLabel, Body};
 use unclick_model::Type;
 
-use super::values::{Json, Members, Source, StringMode, object_code};
-
-pub(super) const DYNAMIC: &str = "dynamic";
+use super::values::{Json, Members, computed, inline, object_code, value};
+use crate::tree::{Block, Code, DYNAMIC, Entry};
 
 type ObjectType = BTreeMap<String, Type>;
 
@@ -16,69 +14,57 @@ pub(super) fn element_type(ty: &Type) -> Option<&ObjectType> {
     if let Type::Object(members) = element.as_ref() { Some(members) } else { None }
 }
 
-/// The type of the block, or of those that it generates.
-pub(super) fn kind_of(block: &Block) -> &str {
-    block.labels.first().filter(|_| block.has_ident(DYNAMIC)).map_or(block.ident.as_str(), BlockLabel::as_str)
+fn blocks<'a>(body: &'a [Entry], name: &'a str) -> impl Iterator<Item = &'a Block> {
+    let all = body.iter().filter_map(|entry| if let Entry::Block(block) = entry { Some(block) } else { None });
+    all.filter(move |block| block.name() == name)
 }
 
-fn blocks<'a>(body: &'a Body, kind: &'a str) -> impl Iterator<Item = &'a Block> {
-    body.blocks().filter(move |block| kind_of(block) == kind)
+fn arguments(body: &[Entry]) -> impl Iterator<Item = (&String, &Code)> {
+    body.iter().filter_map(|entry| if let Entry::Argument(name, code) = entry { Some((name, code)) } else { None })
 }
 
-/// The value that the blocks of one kind in `body` stand for.
-pub(super) fn list(source: Source, body: &Body, kind: &str, ty: &ObjectType) -> Result<Json, String> {
-    if blocks(body, kind).any(|block| block.has_ident(DYNAMIC)) {
-        return Ok(Json::computed(&list_code(source, body, kind, ty)?));
+/// The members that are no argument of `body`, each with the type of its elements if it is written as blocks.
+fn others<'a>(body: &[Entry], ty: &'a ObjectType) -> impl Iterator<Item = (&'a String, Option<&'a ObjectType>)> {
+    let unset = ty.iter().filter(|(name, _)| arguments(body).all(|(argument, _)| argument != *name));
+    unset.map(|(name, ty)| (name, element_type(ty).filter(|_| blocks(body, name).next().is_some())))
+}
+
+/// The value that the blocks of one name in `body` stand for.
+pub(super) fn list(body: &[Entry], name: &str, ty: &ObjectType, depth: usize) -> Result<Json, String> {
+    if blocks(body, name).any(|block| block.kind == DYNAMIC) {
+        return Ok(Json::Text(computed(&list_code(body, name, ty, depth))));
     }
-    let objects = blocks(body, kind).map(|block| object(source, &block.body, ty).map(Json::Object));
+    let objects = blocks(body, name).map(|block| object(&block.entries, ty, depth + 1).map(Json::Object));
     Ok(Json::List(objects.collect::<Result<_, _>>()?))
 }
 
-fn object(source: Source, body: &Body, ty: &ObjectType) -> Result<Members, String> {
-    let mut members = Members::new();
-    for attribute in body.attributes() {
-        members.insert(attribute.key.as_str().to_owned(), source.value(&attribute.value, StringMode::Template)?);
-    }
-    for (name, ty) in ty.iter().filter(|(name, _)| !body.has_attribute(name)) {
-        let nested = nested_type(body, name, ty).map(|ty| list(source, body, name, ty));
-        members.insert(name.clone(), nested.transpose()?.unwrap_or(Json::Null));
-    }
-    Ok(members)
+fn object(body: &[Entry], ty: &ObjectType, depth: usize) -> Result<Members, String> {
+    let set = arguments(body).map(|(name, code)| Ok((name.clone(), value(code, false, depth)?)));
+    let unset = others(body, ty)
+        .map(|(name, nested)| Ok((name.clone(), nested.map_or(Ok(Json::Null), |ty| list(body, name, ty, depth))?)));
+    set.chain(unset).collect()
 }
 
-/// The type of its elements, if the member is written as blocks.
-fn nested_type<'a>(body: &Body, name: &str, ty: &'a Type) -> Option<&'a ObjectType> {
-    element_type(ty).filter(|_| blocks(body, name).next().is_some())
-}
-
-fn list_code(source: Source, body: &Body, kind: &str, ty: &ObjectType) -> Result<String, String> {
-    let part = |block: &Block| {
-        if !block.has_ident(DYNAMIC) {
-            return Ok(format!("[{}]", element_code(source, &block.body, ty)?));
-        }
-        let argument = |name| block.body.get_attribute(name).map(|attribute| source.code(&attribute.value));
-        let (Some(each), Some(content)) = (argument("for_each"), block.body.get_blocks("content").next()) else {
-            return Err(format!("a dynamic {kind} block is incomplete"));
+fn list_code(body: &[Entry], name: &str, ty: &ObjectType, depth: usize) -> String {
+    let part =
+        |Block { kind, entries, .. }: &Block| match (arguments(entries).next(), blocks(entries, "content").next()) {
+            (Some((_, each)), Some(content)) if kind == DYNAMIC => {
+                let (each, element) = (inline(each, depth + 1), element_code(&content.entries, ty, depth + 2));
+                format!("[for {name} in [for k, v in ({each}) : {{key = k, value = v}}] : {element}]")
+            }
+            _ => format!("[{}]", element_code(entries, ty, depth + 1)),
         };
-        let iterator = argument("iterator").unwrap_or_else(|| kind.to_owned());
-        let element = element_code(source, &content.body, ty)?;
-        Ok(format!("[for {iterator} in [for k, v in ({each}) : {{key = k, value = v}}] : {element}]"))
-    };
-    let parts = blocks(body, kind).map(part).collect::<Result<Vec<_>, String>>()?;
+    let parts: Vec<String> = blocks(body, name).map(part).collect();
     let all = if let [only] = parts.as_slice() { only.clone() } else { format!("concat({})", parts.join(", ")) };
-    if blocks(body, kind).any(|block| !block.has_ident(DYNAMIC)) {
-        return Ok(all);
+    if blocks(body, name).any(|block| block.kind != DYNAMIC) {
+        return all;
     }
     // Having no blocks leaves the argument unset, where an empty list would remove what exists.
-    Ok(format!("one([for all in [{all}] : all if length(all) > 0])"))
+    format!("one([for all in [{all}] : all if length(all) > 0])")
 }
 
-fn element_code(source: Source, body: &Body, ty: &ObjectType) -> Result<String, String> {
-    let mut members: Vec<_> =
-        body.attributes().map(|attribute| (attribute.key.as_str(), source.code(&attribute.value))).collect();
-    for (name, ty) in ty.iter().filter(|(name, _)| !body.has_attribute(name)) {
-        let nested = nested_type(body, name, ty).map(|ty| list_code(source, body, name, ty));
-        members.push((name, nested.transpose()?.unwrap_or_else(|| "null".into())));
-    }
-    Ok(object_code(members.into_iter()))
+fn element_code(body: &[Entry], ty: &ObjectType, depth: usize) -> String {
+    let set = arguments(body).map(|(name, code)| (name.clone(), inline(code, depth)));
+    let code = |name, nested: Option<_>| nested.map_or("null".into(), |ty| list_code(body, name, ty, depth));
+    object_code(set.chain(others(body, ty).map(|(name, nested)| (name.clone(), code(name, nested)))))
 }

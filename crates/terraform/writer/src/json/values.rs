@@ -1,13 +1,12 @@
-//! An expression as JSON, in each of the ways in which Terraform reads a string there.
+//! Values as JSON.
 
-use hcl_edit::Span;
-use hcl_edit::expr::{Expression, ObjectKey};
-use hcl_edit::template::Element;
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::strings::quote;
+use crate::hcl;
+use crate::strings::{Part, quoted, unquoted};
+use crate::tree::Code;
 
 pub(super) type Members = IndexMap<String, Json>;
 
@@ -17,106 +16,62 @@ pub(super) type Members = IndexMap<String, Json>;
 pub(super) enum Json {
     Null,
     Bool(bool),
-    Number(Box<RawValue>),
+    Literal(Box<RawValue>),
     Text(String),
     List(Vec<Json>),
     Object(Members),
 }
 
-impl Json {
-    /// A template that is one interpolation gives that value as it is, of whatever type.
-    pub fn computed(code: &str) -> Self {
-        Self::Text(format!("${{{code}}}"))
-    }
-}
-
-/// What Terraform takes a string for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum StringMode {
-    Template,
-    Text,
-    /// An address or a type.
-    Code,
-}
-
-/// The HCL that was parsed.
-#[derive(Clone, Copy)]
-pub(super) struct Source<'a>(pub &'a str);
-
-impl<'a> Source<'a> {
-    /// The source text of a parsed item.
-    pub fn of(self, parsed: &impl Span) -> &'a str {
-        parsed.span().and_then(|span| self.0.get(span)).unwrap_or_default()
-    }
-
-    /// Converts an expression to JSON that Terraform reads as the same value.
-    pub fn value(self, expr: &Expression, reading: StringMode) -> Result<Json, String> {
-        Ok(match expr {
-            Expression::Null(_) => Json::Null,
-            Expression::Bool(flag) => Json::Bool(**flag),
-            Expression::Number(_) => {
-                Json::Number(RawValue::from_string(self.of(expr).to_owned()).map_err(|error| error.to_string())?)
-            }
-            Expression::Array(items) => {
-                Json::List(items.iter().map(|item| self.value(item, reading)).collect::<Result<_, _>>()?)
-            }
-            Expression::Object(members) => {
-                let mut object = Members::new();
-                for (key, member) in members {
-                    let key = match key {
-                        ObjectKey::Ident(name) => name.as_str().to_owned(),
-                        ObjectKey::Expression(key) => self.string(key, reading)?,
-                    };
-                    object.insert(key, self.value(member.expr(), reading)?);
-                }
-                Json::Object(object)
-            }
-            _ => Json::Text(self.string(expr, reading)?),
-        })
-    }
-
-    fn string(self, expr: &Expression, reading: StringMode) -> Result<String, String> {
-        let element = |element: &Element| match element {
-            Element::Literal(text) => in_template(text),
-            other => self.of(other).to_owned(),
-        };
-        Ok(match (reading, expr) {
-            (StringMode::Template, Expression::String(text)) => in_template(text),
-            (StringMode::Template, Expression::StringTemplate(template)) => template.iter().map(element).collect(),
-            (StringMode::Template, _) => format!("${{{}}}", self.code(expr)),
-            (StringMode::Text, Expression::String(text)) => text.value().clone(),
-            (StringMode::Text, _) => return Err("an expression stands where only a constant can".into()),
-            (StringMode::Code, _) => self.code(expr),
-        })
-    }
-
-    /// The expression in HCL, on one line as far as that is easy.
-    pub fn code(self, expr: &Expression) -> String {
-        let joined = |items: &mut dyn Iterator<Item = &Expression>| {
-            items.map(|item| self.code(item)).collect::<Vec<_>>().join(", ")
-        };
-        match expr {
-            Expression::Array(items) => format!("[{}]", joined(&mut items.iter())),
-            Expression::FuncCall(call) if !call.name.is_namespaced() && !call.args.expand_final() => {
-                format!("{}({})", call.name.name.as_str(), joined(&mut call.args.iter()))
-            }
-            Expression::Object(members) => {
-                object_code(members.iter().map(|(key, member)| (self.of(key), self.code(member.expr()))))
-            }
-            _ => self.of(expr).to_owned(),
+/// JSON that Terraform reads as the same value. `depth` is that of the HCL, whose lines a conditional keeps.
+pub(super) fn value(code: &Code, is_constant: bool, depth: usize) -> Result<Json, String> {
+    let inner = |item: &Code| value(item, is_constant, depth + 1);
+    match code {
+        Code::Literal(text) => {
+            RawValue::from_string(text.clone()).map(Json::Literal).map_err(|error| error.to_string())
         }
+        Code::Constant(code) => value(code, true, depth),
+        Code::List(items) => {
+            let elements = items.iter().filter(|item| !matches!(item, Code::Comment(_)));
+            elements.map(inner).collect::<Result<_, _>>().map(Json::List)
+        }
+        Code::Object(members) | Code::Compact(members) => {
+            let member = |(key, code): &(Code, Code)| Ok((string(key, is_constant, depth)?, inner(code)?));
+            members.iter().map(member).collect::<Result<_, _>>().map(Json::Object)
+        }
+        _ => string(code, is_constant, depth).map(Json::Text),
     }
 }
 
-pub(super) fn object_code<'a>(members: impl Iterator<Item = (&'a str, String)>) -> String {
+fn string(code: &Code, is_constant: bool, depth: usize) -> Result<String, String> {
+    Ok(match code {
+        Code::Bare(text) => text.clone(),
+        Code::Type(ty) => ty.replace("{ ", "{").replace(" }", "}"),
+        Code::Text(parts) if is_constant && let [Part::Text(text)] = parts.as_slice() => text.clone(),
+        _ if is_constant => return Err("an expression stands where only a constant can".into()),
+        Code::Text(parts) | Code::Heredoc(parts, ..) => unquoted(parts),
+        _ => computed(&inline(code, depth)),
+    })
+}
+
+/// A template that is one interpolation gives that value as it is, of whatever type.
+pub(super) fn computed(code: &str) -> String {
+    format!("${{{code}}}")
+}
+
+/// The value in HCL, on one line as far as that is easy.
+pub(super) fn inline(code: &Code, depth: usize) -> String {
+    let joined = |items: &[Code], depth| items.iter().map(|item| inline(item, depth)).collect::<Vec<_>>().join(", ");
+    match code {
+        Code::Heredoc(parts, ..) => quoted(parts),
+        Code::List(items) => format!("[{}]", joined(items, depth + 1)),
+        Code::Call(name, arguments) => format!("{name}({})", joined(arguments, depth)),
+        Code::Object(members) | Code::Compact(members) => {
+            object_code(members.iter().map(|(key, code)| (hcl::value(key, depth), inline(code, depth + 1))))
+        }
+        _ => hcl::value(code, depth),
+    }
+}
+
+pub(super) fn object_code(members: impl Iterator<Item = (String, String)>) -> String {
     format!("{{{}}}", members.map(|(key, code)| format!("{key} = {code}")).collect::<Vec<_>>().join(", "))
-}
-
-/// Text as a part of a template. Outside quotes, Terraform drops a byte order mark and misreads a carriage return.
-fn in_template(text: &str) -> String {
-    if text.starts_with('\u{feff}') || text.contains('\r') {
-        format!("${{{}}}", quote(text))
-    } else {
-        text.replace("${", "$${").replace("%{", "%%{")
-    }
 }

@@ -47,13 +47,13 @@ fn moves_form_a_chain() {
 #[test]
 fn an_addition_has_nothing_that_the_project_has_already() {
     let paths: Vec<String> =
-        write_addition(&box_in_other_region(), Style::default()).into_iter().map(|file| file.path).collect();
+        write_addition(&box_in_other_region(), Style::default()).hcl().into_iter().map(|file| file.path).collect();
     assert_eq!(paths, ["boxes.tf", "imported.auto.tfvars", "imports.tf", "moved.tf", "variables.tf"]);
 }
 
 #[test]
 fn a_state_takes_the_place_of_import_blocks() {
-    let files = write(&box_in_other_region(), Style { has_state: true, is_compact: true });
+    let files = write(&box_in_other_region(), Style { has_state: true, is_compact: true }).hcl();
     assert!(files.iter().all(|file| !file.text.contains("import {")));
     assert!(files.iter().any(|file| file.path == "resources.tf" && file.text == BOX));
 }

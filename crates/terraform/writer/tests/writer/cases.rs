@@ -30,7 +30,7 @@ const HIDDEN: &[&str] =
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
     "for", "if", "in", "else", "endif", "null", "true", "false", "var", "name", "tags", "", " ", "0", "007", "1e3", "-a",
-    "a-b", "a.b/c", "team:app", "Cost Center", "${key}", "%{key}", "a\nb", "\"", "本番", "😀", "👩‍💻", "q\u{301}", "\u{301}",
+    "//", "a-b", "a.b/c", "team:app", "Cost Center", "${key}", "%{key}", "a\nb", "\"", "本番", "😀", "👩‍💻", "q\u{301}", "\u{301}",
 ];
 
 #[rustfmt::skip]
@@ -46,7 +46,7 @@ const TEXTS: &[&str] = &[
     "  a\n  b\n", "  a\nb\n", "\ta\n\tb\n", "a\n\tb\n", "\u{3000}a\n\u{3000}b\n", "a\n\u{a0}\nb\n", "a\\\nb\\\n",
     "EOT\nb\n", "a\n  EOT\n", "a\nEOT \nEND\n", "EOT\nEND\nEND_OF_TEXT\n", "a\n\u{a0}EOT\n", "a\n¤EOT\n",
     "arn:aws:s3:::home/${aws:username}/*", "%{ if x }", "$${a}", "$$${a}", "$$$${a}", "%%{a}", "%%%{a}", "$%{a}", "%${a}",
-    "${a}\n%{b}\n", "$${a}\n$$${b}\n", "a${\n  b\n", "a%{\n  b\n", "a${~\n  b\n", "${\n${\n",
+    "a\nEOT;\n# b\nc <<-END\n", "${a}\n%{b}\n", "$${a}\n$$${b}\n", "a${\n  b\n", "a%{\n  b\n", "a${~\n  b\n", "${\n${\n",
     "a$", "a%", "a$\n  b\n", "a%\n  b\n", "a$$\n  b\n", "a\nb$\n", "$\n%\n", "$\"", "$\\", "%\\n",
     "$¤", "%¤", "$$¤", "a$¤b\nc%¤\n", "¤{", "¤¤", "${¤}", "${¤}\nb\n", "\\¤", "¤\n¤\n", "  ¤\n  ¤\n", "¤  a\n  b\n", "a\n¤",
     "\u{301}a\nb\n", "a\n \u{301}b\n", "\u{93e}a\n\u{93e}b\n", "\u{ff9e}a\nb\n", "→ a\n→ b\n", "😀\n本番\n",

@@ -3,7 +3,7 @@
 use serde_json::json;
 use unclick_model::program::{Dependency, Module, Program, ResourceBlock};
 use unclick_model::{Expr, Function, Ignored, Root, Step};
-use unclick_terraform::UNPROVEN_FILE;
+use unclick_terraform::{Style, UNPROVEN_FILE, write};
 
 use crate::programs::{body, file_text, literal, program};
 use crate::tools::{TOOLS, Workspace};
@@ -12,12 +12,14 @@ fn resource(label: &str) -> ResourceBlock {
     ResourceBlock { ty: "widget_box".into(), label: label.into(), file: "boxes".into(), ..ResourceBlock::default() }
 }
 
-fn wait(label: &str, because: &str) -> Dependency {
-    let on = Root::Resource { ty: "widget_box".into(), label: label.into() };
+/// One resource in `depends_on`.
+pub fn wait(ty: &str, label: &str, because: &str) -> Dependency {
+    let on = Root::Resource { ty: ty.into(), label: label.into() };
     Dependency { on: vec![on.whole()], because: because.into() }
 }
 
-fn ignored(name: &str, because: &str) -> Ignored {
+/// One attribute in `ignore_changes`.
+pub fn ignored(name: &str, because: &str) -> Ignored {
     Ignored { paths: vec![vec![Step::Attribute(name.into())]], because: because.into() }
 }
 
@@ -31,14 +33,15 @@ fn one_of_everything() -> ResourceBlock {
             ("rule", Expr::List(vec![rule(80)])),
             ("tags", literal(json!({"Name": "web", "team:app": "x"}))),
         ]),
-        depends_on: vec![wait("base", "It stands\non this.")],
+        depends_on: vec![wait("widget_box", "base", "It stands\non this.")],
         ignored: vec![ignored("capacity", "Scaling changes this.")],
         prevent_destroy: true,
         ..resource("web")
     }
 }
 
-fn of_resources(resources: Vec<ResourceBlock>) -> Program {
+/// A program with only these resources.
+pub fn of_resources(resources: Vec<ResourceBlock>) -> Program {
     program(Module { resources, ..Module::default() })
 }
 
@@ -100,12 +103,12 @@ fn fmt_changes_nothing() {
             ("objects", literal(json!([{"a": 1, "list": [{"b": 2}], "longer": 3}]))),
             ("user_data", Expr::call(Function::Base64Encode, Expr::text("#!/bin/sh\ntrue\n"))),
         ]),
-        depends_on: vec![wait("web", "One reason."), wait("base", "Another.")],
+        depends_on: vec![wait("widget_box", "web", "One reason."), wait("widget_box", "base", "Another.")],
         ignored: vec![ignored("inner", "One reason."), ignored("objects", "Another.")],
         ..resource("crowded")
     };
     let program = of_resources(vec![resource("base"), one_of_everything(), crowded]);
     for tool in TOOLS {
-        Workspace::new(tool, &program).assert_formatted();
+        Workspace::new(tool, &write(&program, Style::default()).hcl()).assert_formatted();
     }
 }

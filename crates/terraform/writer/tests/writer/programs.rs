@@ -2,6 +2,7 @@
 
 use unclick_model::program::{Module, Program, RootModule, Source, Variable};
 use unclick_model::{Body, Expr, ProviderBuild, Value};
+use unclick_terraform::{Style, write};
 
 /// A program with this one root module.
 pub fn program(root: Module) -> Program {
@@ -38,9 +39,5 @@ pub fn literal(json: serde_json::Value) -> Expr {
 
 /// Writes the program, and returns the text of one file.
 pub fn file_text(program: &Program, path: &str) -> String {
-    unclick_terraform::write(program, unclick_terraform::Style::default())
-        .into_iter()
-        .find(|file| file.path == path)
-        .unwrap()
-        .text
+    write(program, Style::default()).hcl().into_iter().find(|file| file.path == path).unwrap().text
 }

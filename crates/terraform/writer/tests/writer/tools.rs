@@ -1,12 +1,13 @@
-//! Runs Terraform or OpenTofu on written files, with no provider and no network.
+//! Runs Terraform or OpenTofu on written files, with no network.
 
+use std::net::TcpListener;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 use std::{env, fs};
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 use tempfile::TempDir;
-use unclick_model::program::Program;
+use unclick_terraform::File;
 
 /// The programs that must both accept the code.
 pub const TOOLS: [&str; 2] = ["terraform", "tofu"];
@@ -18,14 +19,15 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// Writes the program to a new folder.
-    pub fn new(tool: &'static str, program: &Program) -> Self {
+    /// Writes the files to a new folder.
+    pub fn new(tool: &'static str, files: &[File]) -> Self {
         let folder = TempDir::new().unwrap();
-        for file in unclick_terraform::write(program, unclick_terraform::Style::default()) {
-            let path = folder.path().join(file.path);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, file.text).unwrap();
-        }
+        files.iter().for_each(|file| fs::write(folder.path().join(&file.path), &file.text).unwrap());
+        // Unlike a mirror, an override spares hashing the provider. There is one build of one version.
+        let only = |folder: &Path| fs::read_dir(folder).unwrap().next().unwrap().unwrap().path();
+        let provider = json!(only(&only(&mirror().join("registry.terraform.io/hashicorp/aws"))));
+        let settings = format!("provider_installation {{\n dev_overrides {{ \"hashicorp/aws\" = {provider} }}\n}}\n");
+        fs::write(folder.path().join("settings"), settings).unwrap();
         Self { tool, folder }
     }
 
@@ -34,34 +36,32 @@ impl Workspace {
         self.run(&["fmt", "-check", "-recursive", "-diff"]);
     }
 
-    /// The values of expressions such as `local.a`.
-    pub fn evaluate(&self, expressions: &[String]) -> Vec<Json> {
-        // It asks for a provider.
-        fs::remove_file(self.folder.path().join("versions.tf")).unwrap();
-        let asked = format!("output \"asked\" {{\n  value = [{}]\n}}\n", expressions.join(", "));
-        fs::write(self.folder.path().join("asked.tf"), asked).unwrap();
-        self.run(&["apply", "-auto-approve", "-input=false"]);
-        serde_json::from_slice(&self.run(&["output", "-json", "asked"]).stdout).unwrap()
+    /// What the tool would do. The provider has no account to ask, and needs none for new resources.
+    pub fn plan(&self) -> Json {
+        self.run(&["plan", "-input=false", "-out=plan"]);
+        serde_json::from_slice(&self.run(&["show", "-json", "plan"])).unwrap()
     }
 
-    fn run(&self, arguments: &[&str]) -> Output {
-        let output = Command::new(binary(self.tool))
+    fn run(&self, arguments: &[&str]) -> Vec<u8> {
+        let closed_port = format!("http://{}", TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
+        let output = Command::new(mirror().with_file_name("bin").join(self.tool))
             .args(arguments)
             .current_dir(self.folder.path())
             .env_clear()
             // `fmt -diff` runs `diff`.
             .envs(env::var_os("PATH").map(|path| ("PATH", path)))
-            .envs([("CHECKPOINT_DISABLE", "1"), ("TF_CLI_ARGS", "-no-color")])
+            .envs([("CHECKPOINT_DISABLE", "1"), ("TF_CLI_ARGS", "-no-color"), ("TF_CLI_CONFIG_FILE", "settings")])
+            .envs([("AWS_ACCESS_KEY_ID", "x"), ("AWS_SECRET_ACCESS_KEY", "x"), ("AWS_EC2_METADATA_DISABLED", "true")])
+            .envs(["AWS_ENDPOINT_URL", "HTTP_PROXY", "HTTPS_PROXY"].map(|name| (name, &closed_port)))
             .env("HOME", self.folder.path())
             .output()
             .unwrap();
         let said = String::from_utf8_lossy(&output.stderr) + String::from_utf8_lossy(&output.stdout);
         assert!(output.status.success(), "{} {arguments:?}:\n{said:.6000}", self.tool);
-        output
+        output.stdout
     }
 }
 
-fn binary(tool: &str) -> PathBuf {
-    let mirror = env::var_os("UNCLICK_TEST_PLUGINS").expect("UNCLICK_TEST_PLUGINS names the provider mirror");
-    Path::new(&mirror).with_file_name("bin").join(tool)
+fn mirror() -> PathBuf {
+    env::var_os("UNCLICK_TEST_PLUGINS").expect("UNCLICK_TEST_PLUGINS names the provider mirror").into()
 }

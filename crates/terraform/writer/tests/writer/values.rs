@@ -1,7 +1,10 @@
-//! What is written evaluates to the very value that was proven.
+//! What is written evaluates to the very value that was proven, in both syntaxes.
 
-use unclick_model::program::{Module, Source};
-use unclick_model::{Expr, Value};
+use std::collections::BTreeMap;
+
+use unclick_model::program::{Module, Output, Source, Variable};
+use unclick_model::{Expr, Root, Value};
+use unclick_terraform::{Style, write};
 
 use crate::cases::{self, HOLE, value_of};
 use crate::programs::{file_text, program, variable};
@@ -15,22 +18,35 @@ fn as_locals(cases: &[Expr]) -> Module {
     }
 }
 
-/// `root` is where the module keeps its cases: `local` or `var`.
-fn assert_faithful(module: Module, root: &str, cases: &[Expr]) {
+/// `root` is where the module keeps its cases: in locals or in variables.
+fn assert_faithful(mut module: Module, root: fn(String) -> Root, cases: &[Expr]) {
+    let value = Expr::List((0..cases.len()).map(|at| root(format!("case_{at}")).whole()).collect());
+    module.outputs.push(Output { name: "asked".into(), description: HOLE.1.into(), value });
     let program = program(module);
-    let names: Vec<String> = (0..cases.len()).map(|at| format!("{root}.case_{at}")).collect();
-    for tool in TOOLS {
-        let workspace = Workspace::new(tool, &program);
-        let found = workspace.evaluate(&names);
-        assert_eq!(found.len(), cases.len());
-        let wrong: Vec<String> = cases
-            .iter()
-            .zip(found)
-            .filter(|(case, found)| value_of(case) != Value::from(found.clone()))
-            .map(|(case, found)| format!("{case:?} gave {found} from\n{}", code_of(case)))
-            .collect();
-        assert!(wrong.is_empty(), "{tool} read {} differently:\n{:.6000}", wrong.len(), wrong.join("\n"));
-        workspace.assert_formatted();
+    let code = || write(&program, Style::default());
+    for (syntax, mut files) in [("HCL", code().hcl()), ("JSON", code().json(&BTreeMap::new()).unwrap())] {
+        TOOLS.iter().for_each(|tool| Workspace::new(tool, &files).assert_formatted());
+        // It asks for a provider.
+        files.retain(|file| !file.path.starts_with("versions.tf"));
+        for tool in TOOLS {
+            let plan = Workspace::new(tool, &files).plan();
+            let found = plan["output_changes"]["asked"]["after"].as_array().unwrap();
+            assert_eq!(found.len(), cases.len());
+            let wrong = cases.iter().zip(found).filter(|(case, found)| value_of(case) != Value::from((*found).clone()));
+            let wrong: Vec<String> = wrong.map(|(case, found)| format!("{case:?} gave {found}")).collect();
+            assert!(
+                wrong.is_empty(),
+                "{tool} read {} differently in {syntax}:\n{:.6000}",
+                wrong.len(),
+                wrong.join("\n")
+            );
+            let read = &plan["configuration"]["root_module"];
+            assert_eq!(read["outputs"]["asked"]["description"], HOLE.1);
+            for declared in &program.roots[0].module.variables {
+                let description = read["variables"][&declared.name]["description"].as_str().unwrap_or_default();
+                assert_eq!(description, declared.description);
+            }
+        }
     }
 }
 
@@ -42,7 +58,7 @@ fn code_of(case: &Expr) -> String {
 #[ignore = "needs the test tools"]
 fn known_awkward_values_keep_their_value() {
     let cases = cases::fixed();
-    assert_faithful(as_locals(&cases), "local", &cases);
+    assert_faithful(as_locals(&cases), Root::Local, &cases);
 }
 
 #[test]
@@ -51,25 +67,24 @@ fn random_values_keep_their_value() {
     let cases = cases::random(1000);
     let heredocs = cases.iter().filter(|case| code_of(case).contains("<<-")).count();
     assert!(heredocs > 150, "only {heredocs} cases are heredocs");
-    assert_faithful(as_locals(&cases), "local", &cases);
+    assert_faithful(as_locals(&cases), Root::Local, &cases);
 }
 
 #[test]
 #[ignore = "needs the test tools"]
-fn variables_keep_their_value_from_every_source() {
-    let texts = cases::random_texts(300);
-    let declare = |(at, text): (usize, &String)| {
+fn variables_keep_their_value_and_description_from_every_source() {
+    let declare = |(at, text): (usize, String)| {
+        let keyed = Expr::Map([(text.clone(), Expr::text(&text))].into());
+        let value = if at % 3 == 0 || at % 2 == 0 { Expr::text(&text) } else { keyed };
         let source = match at % 3 {
             0 => Source::Secret(Some(text.clone())),
-            1 => Source::Given(Expr::text(text)),
-            _ => Source::Optional(Expr::text(text)),
+            1 => Source::Given(value.clone()),
+            _ => Source::Optional(value.clone()),
         };
-        let mut declared = variable(&format!("case_{at}"), source);
-        declared.description.clone_from(text);
-        declared
+        (Variable { description: text, ..variable(&format!("case_{at}"), source) }, value)
     };
-    let module = Module { variables: texts.iter().enumerate().map(declare).collect(), ..Module::default() };
-    assert_faithful(module, "var", &texts.iter().map(Expr::text).collect::<Vec<_>>());
+    let (variables, values): (_, Vec<_>) = cases::random_texts(600).into_iter().enumerate().map(declare).unzip();
+    assert_faithful(Module { variables, ..Module::default() }, Root::Variable, &values);
 }
 
 #[test]
