@@ -77,12 +77,24 @@ fn terraform(Saved { snapshot, secrets }: &Saved, choice: usize) {
             .html()
             .unwrap();
     assert_eq!(page.matches("<script").count(), 2, "text has escaped into the report's markup");
-    let files = unclick_terraform::write(&program, Style::default());
-    files.iter().for_each(|file| assert_inside(&file.path));
-    // This parses the code, so it fails if anything has escaped from its quotes.
-    if snapshot.schemas.values().all(|schema| schema.read().is_ok()) {
-        unclick_terraform::in_json_syntax(files, &snapshot.schemas).unwrap();
+    let code = || unclick_terraform::write(&program, Style::default());
+    for file in code().hcl() {
+        assert_inside(&file.path);
+        // This fails if anything has escaped from its quotes. hcl-edit ends some heredocs sooner than Terraform does.
+        if matches!(file.path.rsplit('.').next(), Some("tf" | "tfvars")) && !has_early_marker(&file.text) {
+            hcl_edit::parser::parse_body(&file.text).unwrap();
+        }
     }
+    if snapshot.schemas.values().all(|schema| schema.read().is_ok()) {
+        code().json(&snapshot.schemas).unwrap();
+    }
+}
+
+/// Whether a line starts with a heredoc's marker, and goes on.
+fn has_early_marker(code: &str) -> bool {
+    let goes_on =
+        |line: &str| ["EOT", "END"].iter().any(|marker| line.len() > marker.len() && line.starts_with(marker));
+    code.lines().map(str::trim_start).any(goes_on)
 }
 
 fn cloudformation(Saved { snapshot, secrets }: &Saved, choice: usize) {

@@ -177,16 +177,12 @@ fn terraform_files(
     target: &Target,
 ) -> Result<Vec<File>> {
     let AccountData { snapshot, secrets, .. } = account;
-    let mut files = match context.host {
-        Some(host) => {
-            let code = unclick_terraform::write_addition(program, target.style());
-            code.into_iter().chain(host.providers(program)).collect()
-        }
+    let mut code = match context.host {
+        Some(_) => unclick_terraform::write_addition(program, target.style()),
         None => unclick_terraform::write(program, target.style()),
     };
-    if target.is_json() {
-        files = unclick_terraform::in_json_syntax(files, &snapshot.schemas)?;
-    }
+    code.texts.extend(context.host.and_then(|host| host.providers(program)));
+    let mut files = if target.is_json() { code.json(&snapshot.schemas)? } else { code.hcl() };
     files.push(names::file(&snapshot.account, program, &context.options)?);
     for root in program.roots.iter().filter(|_| target.has_state() && context.merge.is_none()) {
         let state = State::of(unclick_state::instances(snapshot, secrets.as_ref(), &root.imports)?)?;
