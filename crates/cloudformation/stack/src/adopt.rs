@@ -84,23 +84,22 @@ pub(crate) fn save_parameters(path: &Path, local: &LocalStack, deployed: &Deploy
     journal::save(path, &(serde_json::to_string_pretty(&values)? + "\n"))
 }
 
-/// A template can have no empty section, so one that loses all its parts goes too.
 pub(crate) fn without(
     template: &Document,
     sections: &[&str],
     is_gone: impl Fn(&str, &str) -> bool,
 ) -> Result<Document> {
-    let mut edits = Vec::new();
-    for section in sections {
-        let (gone, kept): (Vec<_>, Vec<_>) =
-            template.section(section).iter().partition(|entry| is_gone(section, &entry.key));
-        if kept.is_empty() && !gone.is_empty() {
-            edits.push(Edit::remove(&[section]));
-        } else {
-            edits.extend(gone.iter().map(|entry| Edit::remove(&[section, &entry.key])));
-        }
+    let edits = sections.iter().flat_map(|section| removals(template, section, |name| is_gone(section, name)));
+    Ok(template.edited(&edits.collect::<Vec<_>>())?)
+}
+
+/// A template can have no empty section, so one that loses all its parts goes too.
+pub(crate) fn removals(template: &Document, section: &str, is_gone: impl Fn(&str) -> bool) -> Vec<Edit> {
+    let (gone, kept): (Vec<_>, Vec<_>) = template.section(section).iter().partition(|entry| is_gone(&entry.key));
+    if kept.is_empty() && !gone.is_empty() {
+        return vec![Edit::remove(&[section])];
     }
-    Ok(template.edited(&edits)?)
+    gone.iter().map(|entry| Edit::remove(&[section, &entry.key])).collect()
 }
 
 /// `whole` as far as an import may go: without what comes `later`, and with only the outputs that the stack has.

@@ -73,7 +73,8 @@ pub(crate) fn inert<'t>(template: &'t Template, is_there: impl Fn(&Resource) -> 
 pub(crate) fn marked(template: &Document, holder: &str, deployed: &Document) -> Result<Document> {
     let last =
         deployed.section("Resources").iter().filter_map(|entry| revision(&entry.value)).max().unwrap_or_default();
-    Ok(template.edited(&numbered(holder, last.saturating_add(1)))?)
+    let edits = (holder == PLACEHOLDER).then(placeholder).into_iter().chain([numbered(holder, last.saturating_add(1))]);
+    Ok(template.edited(&edits.collect::<Vec<_>>())?)
 }
 
 /// `template` with the numbers and the placeholder that `deployed` has, which an import may not change.
@@ -82,15 +83,14 @@ pub(crate) fn carried(template: &Document, deployed: &Document) -> Result<Docume
     let mut edits = Vec::new();
     for entry in deployed.section("Resources").iter().filter(|entry| entry.key == PLACEHOLDER || has(&entry.key)) {
         edits.extend((entry.key == PLACEHOLDER).then(placeholder));
-        edits.extend(revision(&entry.value).into_iter().flat_map(|number| numbered(&entry.key, number)));
+        edits.extend(revision(&entry.value).map(|number| numbered(&entry.key, number)));
     }
     Ok(template.edited(&edits)?)
 }
 
-fn numbered(holder: &str, number: u64) -> Vec<Edit> {
+fn numbered(holder: &str, number: u64) -> Edit {
     let number = Number::parse(&number.to_string()).map_or(Node::Null, Node::Number);
-    let set = Edit::set(&["Resources", holder, "Metadata", KEY], number);
-    (holder == PLACEHOLDER).then(placeholder).into_iter().chain([set]).collect()
+    Edit::set(&["Resources", holder, "Metadata", KEY], number)
 }
 
 /// Whether deploying `template` would take a number or the placeholder from `deployed`, or change one.

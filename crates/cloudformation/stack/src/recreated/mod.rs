@@ -12,6 +12,7 @@ use serde_json::{Value as Json, json};
 use unclick_cloudformation::Node;
 use unclick_template::{Document, Edit, Entry, Template, mentions};
 
+use crate::adopt::removals;
 use crate::change::{Change, Import, Values};
 use crate::marker::{self, PLACEHOLDER};
 use crate::original::visible;
@@ -41,14 +42,16 @@ pub async fn recreated(
     let mut deployed = remote.existing().await?;
     let earlier: Option<Progress> = journal::read(journal_path, deployed.id())?;
     let is_resumed = earlier.is_some();
-    let Some(mut progress) = (if is_resumed { earlier } else { remote.plan_recovery(&deployed, matches).await? })
-    else {
+    let (mut progress, original) = if let Some(progress) = earlier {
+        // An earlier unclick saved the text as it was returned.
+        let saved = Document::parse_returned(&progress.template)
+            .with_context(|| format!("cannot use {}", journal_path.display()))?;
+        (progress, remote.original(&saved, session.template)?)
+    } else if let Some(planned) = remote.plan_recovery(&deployed, matches).await? {
+        planned
+    } else {
         return Ok(Vec::new());
     };
-    // An earlier unclick saved the text as it was returned.
-    let saved = Document::parse_returned(&progress.template)
-        .with_context(|| format!("cannot use {}", journal_path.display()))?;
-    let original = remote.original(&saved, session.template)?;
     let template = Template::of(&original)?;
     let names: Vec<&str> = progress.imports.iter().map(|import| import.logical_resource_id.as_str()).collect();
     let removal = TemporaryRemoval::of(&template, &names);
@@ -118,17 +121,12 @@ impl TemporaryRemoval {
         Self { resources, outputs }
     }
 
-    /// A template must keep one resource, and can have no empty section.
+    /// A template must keep one resource.
     fn apply(&self, template: &Document) -> Result<Document> {
-        let takes_all =
-            |section, names: &[String]| template.section(section).iter().all(|entry| names.contains(&entry.key));
-        let mut edits: Vec<Edit> = self.resources.iter().map(|name| Edit::remove(&["Resources", name])).collect();
-        edits.extend(takes_all("Resources", &self.resources).then(marker::placeholder));
-        if takes_all("Outputs", &self.outputs) {
-            edits.push(Edit::remove(&["Outputs"]));
-        } else {
-            edits.extend(self.outputs.iter().map(|name| Edit::remove(&["Outputs", name])));
-        }
+        let takes_all = template.section("Resources").iter().all(|entry| self.resources.contains(&entry.key));
+        let mut edits = removals(template, "Outputs", |name| self.outputs.iter().any(|output| output == name));
+        edits.extend(self.resources.iter().map(|name| Edit::remove(&["Resources", name])));
+        edits.extend(takes_all.then(marker::placeholder));
         template.edited(&edits).context("cannot take the resources out of the stack's template")
     }
 
@@ -145,8 +143,12 @@ impl TemporaryRemoval {
 }
 
 impl StackClient<'_> {
-    /// None if there is nothing to do.
-    async fn plan_recovery(&self, deployed: &Deployed, matches: &BTreeMap<String, String>) -> Result<Option<Progress>> {
+    /// The plan and the original template. None if there is nothing to do.
+    async fn plan_recovery(
+        &self,
+        deployed: &Deployed,
+        matches: &BTreeMap<String, String>,
+    ) -> Result<Option<(Progress, Document)>> {
         if deployed.template.root().get("Transform").is_some() || deployed.template.source().contains("Fn::Transform") {
             bail!(
                 "{} has a Transform, so its template is not what was deployed, and resources cannot be taken out of it",
@@ -155,7 +157,8 @@ impl StackClient<'_> {
         }
         let original = self.original(&deployed.template, self.session.template)?;
         let imports = self.identified(self.match_replacements(deployed, matches).await?, Some(deployed)).await?;
-        Ok((!imports.is_empty()).then(|| Progress { template: original.source().to_owned(), imports, removed: false }))
+        let progress = Progress { template: original.source().to_owned(), imports, removed: false };
+        Ok((!progress.imports.is_empty()).then_some((progress, original)))
     }
 
     async fn check_exports(&self, deployed: &Deployed, removal: &TemporaryRemoval) -> Result<()> {
