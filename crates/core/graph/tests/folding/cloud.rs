@@ -205,3 +205,12 @@ pub fn address(program: &Program, thing: &Thing) -> String {
     let (root, import) = program.imports().find(|(_, import)| import.key.id == thing.id).unwrap();
     format!("{}/{}", root.folder, import.to).trim_start_matches('/').to_owned()
 }
+
+/// Each reference in an expression, as code.
+pub fn references_in(expr: &Expr) -> Vec<String> {
+    if let Expr::Ref(reference) = expr {
+        vec![reference.to_string()]
+    } else {
+        expr.children().flat_map(references_in).collect()
+    }
+}

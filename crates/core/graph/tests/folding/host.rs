@@ -8,7 +8,7 @@ use unclick_graph::{Existing, Host, Modules, Options, Pin};
 use unclick_model::program::{Import, Module, Program};
 use unclick_model::{Address, Expr, Instance, Reference, Root, Step};
 
-use crate::cloud::{ACCOUNT, Cloud, Thing, address};
+use crate::cloud::{ACCOUNT, Cloud, Thing, address, references_in};
 use crate::estates;
 use crate::evaluator::{Evaluated, evaluate, evaluate_in};
 use crate::properties::assert_same_values;
@@ -60,11 +60,7 @@ fn references(program: &Program, thing: &Thing, argument: &str) -> Vec<String> {
     let wanted = address(program, thing);
     let block =
         program.roots[0].module.resources.iter().find(|block| format!("{}.{}", block.ty, block.label) == wanted);
-    let mut found = Vec::new();
-    block.unwrap().body[argument].visit(&mut |expr| {
-        found.extend(if let Expr::Ref(reference) = expr { Some(reference.to_string()) } else { None });
-    });
-    found
+    references_in(&block.unwrap().body[argument])
 }
 
 #[test]

@@ -2,10 +2,10 @@
 
 use serde_json::json;
 use unclick_graph::{Modules, Options};
+use unclick_model::Kind;
 use unclick_model::program::Program;
-use unclick_model::{Expr, Kind};
 
-use crate::cloud::{Cloud, Thing, address};
+use crate::cloud::{Cloud, Thing, address, references_in};
 use crate::evaluator::evaluate;
 
 fn flat(cloud: &Cloud) -> Program {
@@ -15,10 +15,7 @@ fn flat(cloud: &Cloud) -> Program {
 /// The resources that an argument refers to.
 fn references(program: &Program, label: &str, argument: &str) -> Vec<String> {
     let block = program.roots[0].module.resources.iter().find(|block| block.label == label).unwrap();
-    let mut found = Vec::new();
-    block.body[argument].visit(&mut |expr| {
-        found.extend(if let Expr::Ref(reference) = expr { Some(reference.to_string()) } else { None });
-    });
+    let mut found = references_in(&block.body[argument]);
     found.retain(|reference| reference.starts_with("sky_"));
     found
 }

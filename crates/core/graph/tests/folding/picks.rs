@@ -3,30 +3,25 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
-use unclick_graph::{Layout, Modules, Options, Picking};
+use unclick_graph::{Options, Picking};
 use unclick_model::Instance;
 use unclick_model::selection::Picks;
 
 use crate::cloud::{Cloud, Thing, rules};
 use crate::estates::{self, plain};
 use crate::evaluator::evaluate;
+use crate::pins::{cases, context};
 use crate::properties::assert_same_values;
 
 #[test]
 fn a_chosen_label_is_followed_in_any_shape_keeps_every_value_and_moves_nothing() {
-    let shapes = [
-        Options::default(),
-        Options { modules: Modules::None, ..Options::default() },
-        Options { modules: Modules::Single, ..Options::default() },
-        Options { layout: Layout::System, ..Options::default() },
-    ];
-    for (seed, shape) in (0..6).flat_map(|seed| shapes.iter().map(move |shape| (seed, shape))) {
+    for (seed, shape) in cases() {
         let mut rng = Rng::with_seed(seed);
         let cloud = estates::random(&mut rng);
         let chosen = rng.choose_multiple(&cloud.things, 3).into_iter().enumerate();
         let labels: BTreeMap<_, _> = chosen.map(|(number, thing)| (thing.key(), format!("chosen_{number}"))).collect();
         let program = cloud.build(&Options { labels: labels.clone(), ..shape.clone() });
-        let context = format!("seed {seed}, {:?}, {:?}", shape.modules, shape.layout);
+        let context = context(seed, &shape);
         assert_same_values(&cloud, &evaluate(&cloud, &program), &context);
         for (_, import) in program.imports() {
             assert_eq!(import.earlier, [], "{context}");

@@ -14,7 +14,7 @@ use crate::evaluator::evaluate;
 use crate::properties::{assert_same_values, by_service};
 
 /// Each seed with each way to organise the code. `FOLDING_SEEDS` asks for a longer search.
-fn cases() -> impl Iterator<Item = (u64, Options)> {
+pub fn cases() -> impl Iterator<Item = (u64, Options)> {
     let seeds = std::env::var("FOLDING_SEEDS").map_or(6, |count| count.parse().unwrap());
     (0..seeds).flat_map(|seed| shapes().map(|options| (seed, options)))
 }
@@ -29,7 +29,8 @@ fn shapes() -> [Options; 5] {
     ]
 }
 
-fn context(seed: u64, options: &Options) -> String {
+/// Names a case in a failure.
+pub fn context(seed: u64, options: &Options) -> String {
     format!("seed {seed}, {:?}, {:?}", options.modules, options.layout)
 }
 

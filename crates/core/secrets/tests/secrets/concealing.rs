@@ -69,7 +69,8 @@ fn masked_script() -> Json {
     json!({"$concat": ["#!/bin/sh\nexport API_TOKEN=", secret("api_token"), "\nrun\n"]})
 }
 
-fn gzip(text: &str) -> Vec<u8> {
+/// The text, compressed.
+pub fn gzip(text: &str) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(text.as_bytes()).unwrap();
     encoder.finish().unwrap()

@@ -1,16 +1,14 @@
 //! A secret that one resource gives away is taken out of every other, in whatever form that has it.
 
-use std::io::Write;
-
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value as Json, json};
 use unclick_model::{Body, Expr, Key, ProviderBuild, Resource, Scan, Snapshot, Value};
 use unclick_secrets::{Choices, Concealer, Hints, conceal_everywhere, could_hold_a_copy};
+
+use crate::concealing::gzip;
 
 fn body(config: &Json) -> Body {
     serde_json::from_value(config.clone()).unwrap()
@@ -38,12 +36,6 @@ fn filled(scan: &Scan, at: usize) -> Value {
     })
 }
 
-fn gzipped(text: &str) -> String {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(text.as_bytes()).unwrap();
-    BASE64.encode(encoder.finish().unwrap())
-}
-
 fn copies(secret: &str, before: &str) -> [Json; 8] {
     let text = format!("{before}{secret} and more");
     let in_url: String = secret
@@ -57,7 +49,7 @@ fn copies(secret: &str, before: &str) -> [Json; 8] {
         json!(format!("https://example.com/?q={in_url}")),
         json!(BASE64.encode(&text)),
         json!(format!("echo {} | base64 -d", BASE64.encode(&text))),
-        json!(gzipped(&text)),
+        json!(BASE64.encode(gzip(&text))),
         json!({"$json": {"tenants": {secret: "ana"}}}),
     ]
 }
