@@ -1,7 +1,10 @@
 """Reads the files of catalogue entries, for the tools that need to know an entry's calls."""
 
+import re
+from functools import cache
 from pathlib import Path
 
+import botocore.session
 import yaml
 
 from lab import Json
@@ -25,8 +28,15 @@ def files(folder: Path = BUILT_IN) -> dict[str, Json]:
 
 
 def entries(*written: Json) -> dict[str, Json]:
-    """The entries of these files, with the service in their `list`, `details` and `reads`, and a `parent` if any."""
-    return {ty: _expanded(own, file) for file in written for ty, own in file.items() if ty not in HEADER}
+    """The entries of these files, with their `parent`, their `reads`, and the service of each call.
+
+    Nothing else is derived. `cargo xtask entry` shows the rest.
+    """
+    found = {ty: _expanded(own, file) for file in written for ty, own in file.items() if ty not in HEADER}
+    for entry in found.values():
+        if entry["reads"] is None:
+            entry["reads"] = usual_reads(_listing(entry, found), entry["details"] + entry["cloudformation"]["details"])
+    return found
 
 
 def listed(value: Json | list[Json]) -> list[Json]:
@@ -34,17 +44,54 @@ def listed(value: Json | list[Json]) -> list[Json]:
     return value if isinstance(value, list) else [value]
 
 
+def fetch(written: Json | str) -> Json:
+    """A call that needs nothing more may be written as its name."""
+    return {"call": written} if isinstance(written, str) else written
+
+
+def noun(call: str) -> str:
+    """The member in which a detail is stored, unless it names another."""
+    return re.sub(r"^(.*:)?(Describe|Get|List)?", "", call)
+
+
+def usual_reads(listing: str, details: list[Json]) -> list[str]:
+    """The `reads` of an entry that gives none."""
+    service = listing.partition(":")[0]
+    calls = {own["call"] for own in details if own.get("call", "").startswith(f"{service}:") and not own.get("shared")}
+    if listing and all("Tag" in call for call in calls):
+        one = re.sub("s$", "", re.sub("ies$", "y", noun(listing)))
+        describing = (f"{service}:{verb}{one}" for verb in ("Get", "Describe") if verb + one in _operations(service))
+        calls.add(next(describing, listing))
+    return sorted(calls)
+
+
+@cache
+def _operations(service: str) -> set[str]:
+    return set(botocore.session.get_session().get_service_model(service).operation_names)
+
+
+def _listing(entry: Json, entries: dict[str, Json]) -> str:
+    parent = entries.get(str(entry["parent"]))
+    return str(entry["list"].get("call") or (_listing(parent, entries) if parent else ""))
+
+
 def _expanded(entry: Json, file: Json) -> Json:
     def qualified(call: str) -> str:
         return call if ":" in call else f"{file.get('service')}:{call}"
 
-    def fetch(own: Json) -> Json:
+    def whole(written: Json | str) -> Json:
+        own = fetch(written)
         return own | {"call": qualified(own["call"])} if "call" in own else own
 
-    return entry | {
+    def with_details(section: Json) -> Json:
+        return section | {"details": [*map(whole, listed(section.get("details", [])))]}
+
+    section = entry.get("cloudformation", {})
+    is_inner = bool(entry.get("only_for") or section.get("only"))
+    return with_details(entry) | {
         "parent": entry.get("parent") or entry.get("part_of") or entry.get("companion_of"),
-        "list": fetch(entry.get("list", {})),
-        "details": [*map(fetch, listed(entry.get("details", [])))],
-        "reads": [*map(qualified, entry.get("reads", []))],
-        "cloudformation_only": entry.get("cloudformation_only") or entry.get("cloudformation", {}).get("only"),
+        "list": whole(entry.get("list", {})),
+        "reads": [*map(qualified, entry.get("reads", []))] if "reads" in entry or is_inner else None,
+        "cloudformation": with_details(section),
+        "cloudformation_only": is_inner,
     }

@@ -43,7 +43,8 @@ def sample_account(files: dict[str, Json], work: Path, cache: Path) -> Iterator[
 
 def _unfiltered(entry: Json) -> Json:
     kept = {field: value for field, value in entry.items() if field not in ("skip", "only", "when_named")}
-    kept["list"] = {field: value for field, value in entry["list"].items() if field not in ("when", "if")}
+    listing = catalogue.fetch(entry["list"])
+    kept["list"] = {field: value for field, value in listing.items() if field not in ("when", "if")}
     if secret := [
         {**skip, "when": "`false`"} for skip in catalogue.listed(entry.get("skip", [])) if skip.get("secret")
     ]:
@@ -96,9 +97,8 @@ def main() -> int:
     parser.add_argument("names", nargs="+", metavar="NAME", help="a type, or a catalogue file without .yaml")
     names = parser.parse_args().names
     files = catalogue.files(Path(os.environ.get("UNCLICK_CATALOG", catalogue.BUILT_IN)))
-    entries = {
-        ty: own for name, file in files.items() for ty, own in catalogue.entries(file).items() if {name, ty} & {*names}
-    }
+    wanted = {*names, *(ty for name in names for ty in files.get(name, {}))}
+    entries = {ty: own for ty, own in catalogue.entries(*files.values()).items() if ty in wanted}
     if unknown := {*names} - files.keys() - entries.keys():
         parser.error(f"the catalogue lacks {', '.join(sorted(unknown))}")
     work = ROOT / "target/try" / f"probe-{names[0]}"

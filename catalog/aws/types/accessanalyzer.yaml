@@ -3,14 +3,10 @@ service: accessanalyzer
 file: security
 
 aws_accessanalyzer_analyzer:
-  list: {call: ListAnalyzers, items: analyzers}
+  list: ListAnalyzers
   id: "{name}"
-  reads: [GetAnalyzer]
-  tags: listed
   skip: {when: managedBy, because: "{managedBy} manages it"}
   cloudformation:
-    type: AWS::AccessAnalyzer::Analyzer
-    ref: "{arn}"
     rename:
       name: AnalyzerName
       configuration.internalAccess.analysisRule: AnalyzerConfiguration.InternalAccessConfiguration.InternalAccessAnalysisRule
@@ -20,9 +16,8 @@ aws_accessanalyzer_analyzer:
 
 aws_accessanalyzer_archive_rule:
   part_of: aws_accessanalyzer_analyzer
-  list: {call: ListArchiveRules, with: {analyzerName: "{_parent.name}"}, items: archiveRules}
+  list: ListArchiveRules
   id: "{_parent.name}/{ruleName}"
-  reads: [GetArchiveRule]
   cloudformation:
     in_parent: ArchiveRules
     set: {ArchiveRules.Filter: "pairs(filter)[].merge({Property: Key}, Value)"}

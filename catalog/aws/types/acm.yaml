@@ -7,18 +7,12 @@ aws_acm_certificate:
     call: ListCertificates
     # Without this, ACM lists only the smaller RSA keys.
     with: {Includes: {keyTypes: [RSA_1024, RSA_2048, RSA_3072, RSA_4096, EC_prime256v1, EC_secp384r1, EC_secp521r1]}}
-    items: CertificateSummaryList
-  id: "{CertificateArn}"
-  reads: [DescribeCertificate, ListTagsForCertificate]
   arn: "{CertificateArn}"
   skip: {when: ManagedBy, because: "{ManagedBy} manages it"}
   cloudformation:
     type: AWS::CertificateManager::Certificate
-    details:
-      - {as: Certificate, call: DescribeCertificate, with: &certificate {CertificateArn: "{CertificateArn}"}, items: Certificate}
-      - {as: Tags, call: ListTagsForCertificate, with: *certificate, items: Tags}
+    details: [DescribeCertificate, ListTagsForCertificate]
     takes: [Certificate, Tags]
-    lift: [Certificate]
     cases:
       - {when: "Certificate.Type == 'IMPORTED'", cannot_write: "it was uploaded, and CloudFormation can only request certificates"}
       - rename:
@@ -40,7 +34,7 @@ aws_acm_certificate:
           CertificateTransparencyLoggingPreference: ENABLED
           KeyAlgorithm: RSA_2048
           SubjectAlternativeNames: ["{DomainName}"]
-      - {drift_only: true, defaults: {ValidationMethod: EMAIL}}
+      - {only_for: drift, defaults: {ValidationMethod: EMAIL}}
   defaults:
     key_algorithm: RSA_2048
     options: {certificate_transparency_logging_preference: ENABLED, export: DISABLED}
@@ -53,4 +47,6 @@ aws_acm_certificate:
     label: ["{tags.Name}", "{domain_name}"]
     words: [cert]
     first: [domain_name, subject_alternative_names]
-    elements: [domain_validation_options.resource_record_name, domain_validation_options.resource_record_value]
+    identifiers:
+      domain_validation_options.resource_record_name: per_element
+      domain_validation_options.resource_record_value: per_element

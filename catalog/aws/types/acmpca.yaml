@@ -3,20 +3,18 @@ service: acm-pca
 file: certificates
 
 aws_acmpca_certificate_authority:
-  list: {call: ListCertificateAuthorities, with: {ResourceOwner: SELF}, items: CertificateAuthorities}
-  id: "{Arn}"
+  list: {call: ListCertificateAuthorities, with: {ResourceOwner: SELF}}
   reads: [DescribeCertificateAuthority, GetCertificateAuthorityCertificate, GetCertificateAuthorityCsr, ListTags]
   arn: "{Arn}"
   skip: {when: "like(Status, ['DELETED', 'FAILED'])", because: "its status is {Status}"}
   cloudformation:
-    type: AWS::ACMPCA::CertificateAuthority
-    details: {as: Tags, call: ListTags, with: {CertificateAuthorityArn: "{Arn}"}, items: Tags}
+    details: ListTags
     lift: [CertificateAuthorityConfiguration]
     omit: [Serial]
     defaults: {KeyStorageSecurityStandard: FIPS_140_2_LEVEL_3_OR_HIGHER, RevocationConfiguration.*: {Enabled: false}, UsageMode: GENERAL_PURPOSE}
     cases:
       - &installed {when: Status == 'ACTIVE', note: a rebuilt authority issues nothing until a certificate is installed in it}
-    code: {label: ["{tags.Name}", "{Subject.CommonName}"], links: {RevocationConfiguration.CrlConfiguration.S3BucketName: aws_s3_bucket.id}}
+    code: {label: ["{tags.Name}", "{Subject.CommonName}"]}
   defaults: {key_storage_security_standard: FIPS_140_2_LEVEL_3_OR_HIGHER, usage_mode: GENERAL_PURPOSE}
   cases: *installed
   code:
@@ -30,7 +28,6 @@ aws_acmpca_policy:
   part_of: aws_acmpca_certificate_authority
   list: {call: GetPolicy, with: {ResourceArn: "{_parent.Arn}"}, absent: [ResourceNotFoundException, InvalidStateException]}
   only: Policy
-  reads: [GetPolicy]
   skip: {when: "has(_marks.shared_through_ram, _parent.Arn)", because: a resource share writes it}
   cloudformation: {cannot_write: CloudFormation has no type for an authority's policy}
   code: {first: [resource_arn]}

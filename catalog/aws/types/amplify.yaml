@@ -3,15 +3,11 @@ service: amplify
 file: cdn
 
 aws_amplify_app:
-  list: {call: ListApps, items: apps}
+  list: ListApps
   id: "{appId}"
-  reads: [GetApp]
-  tags: listed
   cloudformation:
-    type: AWS::Amplify::App
     name: Name
-    ref: "{appArn}"
-    attributes: {AppId: "{appId}", DefaultDomain: "{defaultDomain}"}
+    attributes: [AppId, DefaultDomain]
     rename:
       autoBranchCreationPatterns: AutoBranchCreationConfig.AutoBranchCreationPatterns
       enableAutoBranchCreation: AutoBranchCreationConfig.EnableAutoBranchCreation
@@ -30,7 +26,7 @@ aws_amplify_app:
         set: {BasicAuthConfig: "{EnableBasicAuth: enableBasicAuth, Username: split(decoded(basicAuthCredentials), ':')[0]}"}
         unreadable: [BasicAuthConfig.Password]
       - {when: wafConfiguration.webAclArn, note: "its firewall, {wafConfiguration.webAclArn}, is left out, so a rebuilt app would have none"}
-      - {drift_only: true, defaults: {CacheConfig.Type: AMPLIFY_MANAGED_NO_COOKIES}}
+      - {only_for: drift, defaults: {CacheConfig.Type: AMPLIFY_MANAGED_NO_COOKIES}}
   defaults: {job_config: {build_compute_type: STANDARD_8GB}}
   cases:
     - {when: "like(repositoryCloneMethod, 'TOKEN')", unreadable: [access_token]}
@@ -39,15 +35,14 @@ aws_amplify_app:
 
 aws_amplify_branch:
   part_of: aws_amplify_app
-  list: {call: ListBranches, with: &app {appId: "{_parent.appId}"}, items: branches}
+  list: ListBranches
   id: "{_parent.appId}/{branchName}"
   reads: [GetBranch]
+  tags: parents
   skip: {when: stage == 'PULL_REQUEST', because: Amplify made it to preview a pull request}
   cloudformation:
-    type: AWS::Amplify::Branch
     details: &app_id {as: AppId, items: _parent.appId}
-    ref: "{branchArn}"
-    attributes: {BranchName: "{branchName}"}
+    attributes: [BranchName]
     set: {EnvironmentVariables: *variables}
     omit: [activeJobId, associatedResources, basicAuthCredentials, customDomains, destinationBranch, enableBasicAuth, sourceBranch,
        thumbnailUrl, totalNumberOfJobs]
@@ -60,15 +55,13 @@ aws_amplify_branch:
 
 aws_amplify_domain_association:
   part_of: aws_amplify_app
-  list: {call: ListDomainAssociations, with: *app, items: domainAssociations}
+  list: ListDomainAssociations
   id: "{_parent.appId}/{domainName}"
-  reads: [GetDomainAssociation]
   follows: {aws_acm_certificate: certificate.customCertificateArn}
   skip: {when: domainStatus == 'FAILED', because: Amplify could not set it up}
   cloudformation:
     type: AWS::Amplify::Domain
     details: *app_id
-    ref: "{domainAssociationArn}"
     set:
       CertificateSettings: "certificate.customCertificateArn && {CertificateType: certificate.type, CustomCertificateArn: certificate.customCertificateArn}"
       SubDomainSettings: "subDomains[].{BranchName: subDomainSetting.branchName, Prefix: subDomainSetting.prefix || ''}"
@@ -86,12 +79,9 @@ aws_amplify_webhook:
   # Whoever has a webhook's address can start builds, so it is not kept.
   list:
     call: ListWebhooks
-    with: *app
     items: "webhooks[].{webhookId: webhookId, webhookArn: webhookArn, branchName: branchName, description: description}"
   id: "{webhookId}"
-  reads: [GetWebhook]
   cloudformation:
-    type: AWS::Amplify::Webhook
     details: *app_id
     ref: "{webhookArn}"
     code: {links: {BranchName: aws_amplify_branch.BranchName}}
@@ -100,8 +90,7 @@ aws_amplify_webhook:
 
 aws_amplify_backend_environment:
   part_of: aws_amplify_app
-  list: {call: ListBackendEnvironments, with: *app, items: backendEnvironments}
+  list: ListBackendEnvironments
   id: "{_parent.appId}/{environmentName}"
-  reads: [GetBackendEnvironment]
   cloudformation: {cannot_write: CloudFormation has no type for a backend environment}
   code: {label: ["{_parent}_{environment_name}"], first: [app_id, environment_name]}

@@ -6,10 +6,8 @@ aws_api_gateway_account:
   list: {call: GetAccount, absent: [NotFoundException]}
   only: cloudwatchRoleArn
   id: "{_account}"
-  reads: [GetAccount]
   managed: {known_as: [api-gateway-account]}
   cloudformation:
-    type: AWS::ApiGateway::Account
     noun: ApiGatewayAccount
     takes: [cloudwatchRoleArn]
   code:
@@ -20,23 +18,15 @@ aws_api_gateway_account:
 
 aws_api_gateway_api_key:
   list: {call: GetApiKeys, with: {limit: 500}, items: items}
-  id: "{id}"
-  reads: [GetApiKey]
-  tags: listed
   cloudformation:
-    type: AWS::ApiGateway::ApiKey
     omit: [StageKeys]
     unreadable: [Value]
     code: {identifiers: [id]}
   code: {words: [api], identifiers: [id]}
 
 aws_api_gateway_usage_plan:
-  list: {call: GetUsagePlans, items: items}
-  id: "{id}"
-  reads: [GetUsagePlan]
-  tags: listed
+  list: GetUsagePlans
   cloudformation:
-    type: AWS::ApiGateway::UsagePlan
     # The schema leaves a stage's throttles open, so nothing else would spell their members.
     details:
       as: apiStages
@@ -45,7 +35,6 @@ aws_api_gateway_usage_plan:
         limits: {BurstLimit: Value.burstLimit, RateLimit: Value.rateLimit}}, 'path', 'limits')}
     rename: {name: UsagePlanName}
     off: [Quota.Offset]
-    code: {links: {ApiStages.Stage: aws_api_gateway_stage.id}}
   code:
     words: [usage]
     links: {api_stages.stage: aws_api_gateway_stage.stage_name}
@@ -53,42 +42,28 @@ aws_api_gateway_usage_plan:
 aws_api_gateway_usage_plan_key:
   part_of: aws_api_gateway_usage_plan
   # The reply has each key's value too.
-  list: {call: GetUsagePlanKeys, with: {usagePlanId: "{_parent.id}", limit: 500}, items: "items[].{keyId: id, keyType: type}"}
+  list: {call: GetUsagePlanKeys, with: {limit: 500}, items: "items[].{keyId: id, keyType: type}"}
   id: "{_parent.id}/{keyId}"
-  reads: [GetUsagePlanKey]
   managed: {id: "{usage_plan_id}/{key_id}"}
   cloudformation:
-    type: AWS::ApiGateway::UsagePlanKey
     ref: "{keyId}:{_parent.id}"
     set: {UsagePlanId: _parent.id}
-    code: {links: {UsagePlanId: _parent.id}}
   secret: [value]
   code: {label: ["{_parent}_{key_id}"], first: [usage_plan_id, key_id], links: {usage_plan_id: _parent.id}}
 
 aws_api_gateway_client_certificate:
-  list: {call: GetClientCertificates, items: items}
-  id: "{clientCertificateId}"
-  reads: [GetClientCertificate]
-  tags: listed
-  cloudformation:
-    type: AWS::ApiGateway::ClientCertificate
-    omit: [pemEncodedCertificate]
+  list: GetClientCertificates
+  cloudformation: {omit: [pemEncodedCertificate]}
   code: {label: ["{tags.Name}", "{description#3}"]}
 
 aws_api_gateway_vpc_link:
-  list: {call: GetVpcLinks, items: items}
-  id: "{id}"
-  reads: [GetVpcLink]
-  tags: listed
+  list: GetVpcLinks
   skip: {when: "like(status, ['DELETING', 'FAILED'])", because: "its status is {status}"}
-  cloudformation: {type: AWS::ApiGateway::VpcLink}
-  code: {words: [vpc], lookup: {by: {name: name}, gives: [id]}}
+  code: {words: [vpc], lookup: {with: {name: name}, gives: [id]}}
 
 aws_api_gateway_domain_name:
-  list: {call: GetDomainNames, items: items}
+  list: GetDomainNames
   id: "{domainName}{domainNameId && join('', ['/', domainNameId]) || ''}"
-  reads: [GetDomainName]
-  tags: listed
   known_as: "[regionalDomainName, distributionDomainName]"
   follows: {aws_acm_certificate: certificateArn}
   skip:
@@ -96,37 +71,31 @@ aws_api_gateway_domain_name:
     because: it is the same domain as an aws_apigatewayv2_domain_name, which can map every kind of API
   managed: {forms: {type: aws_apigatewayv2_domain_name, whole: true}}
   cloudformation:
-    type: AWS::ApiGateway::DomainName
     name: DomainName
-    attributes:
-      DistributionDomainName: "{distributionDomainName}"
-      DistributionHostedZoneId: "{distributionHostedZoneId}"
-      DomainNameArn: "{domainNameArn}"
-      RegionalDomainName: "{regionalDomainName}"
-      RegionalHostedZoneId: "{regionalHostedZoneId}"
+    ref: null
+    attributes: [DistributionDomainName, DistributionHostedZoneId, DomainNameArn, RegionalDomainName, RegionalHostedZoneId]
     omit: ["*ertificateName", mutualTlsAuthentication.truststoreWarnings]
     defaults: {EndpointConfiguration.IpAddressType: ipv4}
     cases:
       - {when: domainNameId, cannot_write: "it is private, which takes AWS::ApiGateway::DomainNameV2, a type that the catalogue lacks"}
-      - {drift_only: true, defaults: {EndpointConfiguration.Types: [EDGE], RoutingMode: BASE_PATH_MAPPING_ONLY, SecurityPolicy: TLS_1_2}}
-    code: {beside: [DistributionHostedZoneId, RegionalHostedZoneId]}
+      - {only_for: drift, defaults: {EndpointConfiguration.Types: [EDGE], RoutingMode: BASE_PATH_MAPPING_ONLY, SecurityPolicy: TLS_1_2}}
+    code: {identifiers: {DistributionHostedZoneId: shared, RegionalHostedZoneId: shared}}
   defaults: {endpoint_configuration.ip_address_type: ipv4, routing_mode: BASE_PATH_MAPPING_ONLY}
   code:
     label: ["{domain_name}"]
     first: [domain_name]
-    identifiers: [cloudfront_domain_name, domain_name_id, regional_domain_name]
-    beside: [cloudfront_zone_id, regional_zone_id]
+    identifiers:
+      - cloudfront_domain_name
+      - domain_name_id
+      - regional_domain_name
+      - cloudfront_zone_id: shared
+        regional_zone_id: shared
 
 aws_api_gateway_base_path_mapping:
   part_of: aws_api_gateway_domain_name
-  list:
-    call: GetBasePathMappings
-    with: {domainName: "{_parent.domainName}", domainNameId: "{_parent.domainNameId}"}
-    items: items
+  list: {call: GetBasePathMappings, with: {domainNameId: "{_parent.domainNameId}"}}
   id: "{_parent.domainName}/{basePath != '(none)' && basePath || ''}{_parent.domainNameId && join('', ['/', _parent.domainNameId]) || ''}"
-  reads: [GetBasePathMapping]
   cloudformation:
-    type: AWS::ApiGateway::BasePathMapping
     noun: Mapping
     ref: "{_parent.domainName}|{basePath}"
     identity: {BasePath: "{basePath}"}
@@ -134,20 +103,14 @@ aws_api_gateway_base_path_mapping:
     defaults: {BasePath: (none)}
     cases:
       - {when: _parent.domainNameId, cannot_write: "its domain is private, which takes AWS::ApiGateway::BasePathMappingV2, a type that the catalogue lacks"}
-    code:
-      links: {DomainName: _parent.id, Stage: aws_api_gateway_stage.id}
+    code: {links: {DomainName: _parent.id, Stage: aws_api_gateway_stage.id}}
   code:
     label: ["{_parent}_{base_path}", "{_parent}"]
     first: [domain_name, base_path, api_id, stage_name]
     links: {domain_name: _parent.domain_name, stage_name: aws_api_gateway_stage.stage_name}
 
 aws_api_gateway_domain_name_access_association:
-  list:
-    call: GetDomainNameAccessAssociations
-    with: {resourceOwner: SELF}
-    items: items
-  id: "{domainNameAccessAssociationArn}"
+  list: {call: GetDomainNameAccessAssociations, with: {resourceOwner: SELF}}
   reads: [GetDomainNameAccessAssociations, GetTags]
-  tags: listed
-  cloudformation: {type: AWS::ApiGateway::DomainNameAccessAssociation, noun: Access}
+  cloudformation: {noun: Access}
   code: {label: ["{domain_name_arn}_from_{access_association_source}", "{domain_name_arn}"]}

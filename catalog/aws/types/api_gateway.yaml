@@ -3,22 +3,19 @@ service: apigateway
 file: api
 
 aws_api_gateway_rest_api:
-  list: {call: GetRestApis, items: items}
-  id: "{id}"
+  list: GetRestApis
   reads: [GetResources, GetRestApi]
-  tags: listed
   cloudformation:
-    type: AWS::ApiGateway::RestApi
     noun: Api
-    attributes: {RootResourceId: "{rootResourceId}"}
+    attributes: [RootResourceId]
     rename: {apiKeySource: ApiKeySourceType}
     omit: [Policy, warnings]
     off: [DisableExecuteApiEndpoint]
     defaults: {ApiKeySourceType: HEADER, EndpointConfiguration.IpAddressType: ipv4, SecurityPolicy: TLS_1_0}
     # An OpenAPI body gives the version.
-    cases: {drift_only: true, omit: [Version], defaults: {EndpointConfiguration.Types: [EDGE]}}
+    cases: {only_for: drift, omit: [Version], defaults: {EndpointConfiguration.Types: [EDGE]}}
     code: {identifiers: [id]}
-  elsewhere: {policy: aws_api_gateway_rest_api_policy}
+  omit: {policy: aws_api_gateway_rest_api_policy}
   defaults:
     api_key_source: HEADER
     disable_execute_api_endpoint: false
@@ -31,13 +28,12 @@ aws_api_gateway_rest_api:
     words: [rest]
     identifiers: [execution_arn, id, root_resource_id]
     subpaths: true
-    lookup: {by: {name: name}, gives: [id, arn, execution_arn, root_resource_id]}
+    lookup: {with: {name: name}, gives: [id, arn, execution_arn, root_resource_id]}
 
 aws_api_gateway_rest_api_policy:
   part_of: aws_api_gateway_rest_api
   list: {when: _parent.policy, items: "{policy: _parent.policy}"}
-  reads: [GetRestApi]
-  managed: {forms: {type: aws_api_gateway_rest_api, argument: policy}}
+  managed: {forms: {type: aws_api_gateway_rest_api, arguments: policy}}
   cloudformation:
     in_parent: true
     # The reply escapes the policy once more. API Gateway expands `execute-api:/` to the API's own ARN.
@@ -49,19 +45,16 @@ aws_api_gateway_rest_api_policy:
 aws_api_gateway_resource:
   part_of: aws_api_gateway_rest_api
   list:
-    <<: &resources {call: GetResources, with: {restApiId: "{_parent.id}", embed: [methods], limit: 500}, shared: true}
+    call: GetResources
+    with: {embed: [methods], limit: 500}
+    shared: true
     items: "items[?parentId].{id: id, parentId: parentId, pathPart: pathPart, path: path}"
   id: &api_and_id "{_parent.id}/{id}"
-  reads: [GetResource]
   managed: &by_api {id: "{rest_api_id}/{id}"}
   cloudformation:
-    type: AWS::ApiGateway::Resource
     details: &api_id {as: RestApiId, items: _parent.id}
-    ref: "{id}"
-    identity: {ResourceId: "{id}"}
     facts: {path: path}
     omit: [path]
-    code: {links: {ParentId: aws_api_gateway_resource.id}}
   code:
     label: ["{_state.path}"]
     first: [rest_api_id, parent_id, path_part]
@@ -71,18 +64,19 @@ aws_api_gateway_resource:
 aws_api_gateway_method:
   part_of: aws_api_gateway_rest_api
   list:
-    <<: *resources
+    call: GetResources
+    with: {embed: [methods], limit: 500}
+    shared: true
     items: "unwind(items[].{id: id, method: resourceMethods.*}, 'method')[].merge(to_array(method)[0], {resourceId: id})"
   id: "{_parent.id}/{resourceId}/{httpMethod}"
   reads: [GetMethod]
   managed: &by_method {id: "{rest_api_id}/{resource_id}/{http_method}"}
   cloudformation:
-    type: AWS::ApiGateway::Method
     details: *api_id
     ref: "{_parent.id}|{resourceId}|{httpMethod}"
     omit: [methodIntegration, MethodResponses]
     off: [ApiKeyRequired]
-    cases: {drift_only: true, defaults: {AuthorizationType: NONE}}
+    cases: {only_for: drift, defaults: {AuthorizationType: NONE}}
     code:
       links:
         AuthorizerId: aws_api_gateway_authorizer.id
@@ -153,15 +147,13 @@ aws_api_gateway_integration_response:
 
 aws_api_gateway_model:
   part_of: aws_api_gateway_rest_api
-  list: {call: GetModels, with: &api {restApiId: "{_parent.id}"}, items: items}
+  list: GetModels
   id: "{_parent.id}/{name}"
-  reads: [GetModel]
   skip:
     when: "like(name, ['Empty', 'Error']) && like(description, 'This is a default * schema model')"
     because: API Gateway gives it to every API
   managed: {id: "{rest_api_id}/{name}"}
   cloudformation:
-    type: AWS::ApiGateway::Model
     details: *api_id
     ref: "{name}"
     omit: [id]
@@ -176,44 +168,33 @@ aws_api_gateway_model:
 
 aws_api_gateway_request_validator:
   part_of: aws_api_gateway_rest_api
-  list: {call: GetRequestValidators, with: *api, items: items}
+  list: GetRequestValidators
   id: *api_and_id
-  reads: [GetRequestValidator]
   managed: *by_api
   cloudformation:
-    type: AWS::ApiGateway::RequestValidator
     details: *api_id
-    ref: "{id}"
-    identity: {RequestValidatorId: "{id}"}
     off: [Validate*]
   code: {first: *named_first}
 
 aws_api_gateway_authorizer:
   part_of: aws_api_gateway_rest_api
-  list: {call: GetAuthorizers, with: *api, items: items}
+  list: GetAuthorizers
   id: *api_and_id
-  reads: [GetAuthorizer]
   managed: *by_api
   cloudformation:
-    type: AWS::ApiGateway::Authorizer
     details: *api_id
-    ref: "{id}"
-    identity: {AuthorizerId: "{id}"}
     omit: ["**.jwksUri"]
     defaults: {AuthorizerResultTtlInSeconds: 300}
-    cases:
-      - {drift_only: true, defaults: {AuthType: "{type == 'COGNITO_USER_POOLS' && 'cognito_user_pools' || 'custom'}"}}
+    cases: {only_for: drift, defaults: {AuthType: "{type == 'COGNITO_USER_POOLS' && 'cognito_user_pools' || 'custom'}"}}
   cases: {when: jwtConfiguration, note: the provider has no argument for its JWT configuration}
   code: {first: [rest_api_id, name, type]}
 
 aws_api_gateway_gateway_response:
   part_of: aws_api_gateway_rest_api
-  list: {call: GetGatewayResponses, with: *api, items: "items[?!defaultResponse]"}
+  list: {call: GetGatewayResponses, items: "items[?!defaultResponse]"}
   id: "{_parent.id}/{responseType}"
-  reads: [GetGatewayResponse]
   managed: {id: "{rest_api_id}/{response_type}"}
   cloudformation:
-    type: AWS::ApiGateway::GatewayResponse
     details: *api_id
     ref: "{_parent.id}:{responseType}"
     omit: [defaultResponse]
@@ -221,24 +202,18 @@ aws_api_gateway_gateway_response:
 
 aws_api_gateway_documentation_part:
   part_of: aws_api_gateway_rest_api
-  list: {call: GetDocumentationParts, with: *api, items: items}
+  list: GetDocumentationParts
   id: *api_and_id
-  reads: [GetDocumentationPart]
   cloudformation:
-    type: AWS::ApiGateway::DocumentationPart
     details: *api_id
-    ref: "{id}"
-    identity: {DocumentationPartId: "{id}"}
     code: {label: ["{Location.Path|Location.Name|_parent}_{Location.Type}"]}
   code: {label: ["{location.path|location.name|_parent}_{location.type}"], first: [rest_api_id]}
 
 aws_api_gateway_documentation_version:
   part_of: aws_api_gateway_rest_api
-  list: {call: GetDocumentationVersions, with: *api, items: items}
+  list: GetDocumentationVersions
   id: "{_parent.id}/{version}"
-  reads: [GetDocumentationVersion]
   cloudformation:
-    type: AWS::ApiGateway::DocumentationVersion
     details: *api_id
     rename: {version: DocumentationVersion}
     code: {label: ["{_parent}_{DocumentationVersion}"]}
@@ -252,16 +227,12 @@ aws_api_gateway_documentation_version:
 
 aws_api_gateway_deployment:
   part_of: aws_api_gateway_rest_api
-  list: {call: GetDeployments, with: {restApiId: "{_parent.id}", limit: 500}, items: items}
+  list: {call: GetDeployments, with: {limit: 500}}
   id: *api_and_id
-  reads: [GetDeployment]
   skip: {when: "!has(_marks.staged_deployment, id)", because: no stage uses this deployment}
   managed: *by_api
   cloudformation:
-    type: AWS::ApiGateway::Deployment
     details: *api_id
-    ref: "{id}"
-    identity: {DeploymentId: "{id}"}
     omit: [apiSummary]
   code:
     label: ["{_parent}", "{_parent}_{description#3}"]
@@ -277,13 +248,12 @@ aws_api_gateway_deployment:
 
 aws_api_gateway_stage:
   part_of: aws_api_gateway_rest_api
-  list: {call: GetStages, with: *api, items: item}
+  list: GetStages
   id: "{_parent.id}/{stageName}"
-  reads: [GetStage]
   marks: {staged_deployment: "[deploymentId, canarySettings.deploymentId]"}
+  tags: parents
   managed: {id: "{rest_api_id}/{stage_name}"}
   cloudformation:
-    type: AWS::ApiGateway::Stage
     details: *api_id
     ref: "{stageName}"
     facts: {access_log_settings.destination_arn: accessLogSettings.destinationArn}
@@ -292,7 +262,7 @@ aws_api_gateway_stage:
     off: [CacheClusterEnabled, CanarySetting.UseStageCache, TracingEnabled]
     cases:
       - {when: "!cacheClusterEnabled", defaults: {CacheClusterSize: "0.5"}}
-      - {drift_only: true, defaults: {CacheClusterSize: "0.5"}}
+      - {only_for: drift, defaults: {CacheClusterSize: "0.5"}}
     code:
       links:
         CanarySetting.DeploymentId: aws_api_gateway_deployment.id
@@ -308,7 +278,7 @@ aws_api_gateway_stage:
       documentation_version: aws_api_gateway_documentation_version.version
     waits:
       for: aws_api_gateway_account
-      if: {access_log_settings.destination_arn: "arn:*"}
+      when: {access_log_settings.destination_arn: "arn:*"}
       because: &account_role A stage can log only once the account has a role for that.
     outputs: [invoke_url]
 
@@ -316,7 +286,6 @@ aws_api_gateway_method_settings:
   part_of: aws_api_gateway_stage
   list: {items: pairs(_parent.methodSettings)}
   id: "{_parent._parent.id}/{_parent.stageName}/{Key}"
-  reads: [GetStage]
   managed: {id: "{rest_api_id}/{stage_name}/{method_path}"}
   cloudformation:
     in_parent: MethodSettings
@@ -333,7 +302,7 @@ aws_api_gateway_method_settings:
       MethodSettings.unauthorizedCacheControlHeaderStrategy: SUCCEED_WITH_RESPONSE_HEADER
     cases:
       # These are the account's limits in most regions.
-      - {drift_only: true, defaults: {MethodSettings.ThrottlingBurstLimit: 5000, MethodSettings.ThrottlingRateLimit: 10000}}
+      - {only_for: drift, defaults: {MethodSettings.ThrottlingBurstLimit: 5000, MethodSettings.ThrottlingRateLimit: 10000}}
   defaults:
     settings.cache_data_encrypted: false
     settings.cache_ttl_in_seconds: 300
@@ -347,5 +316,5 @@ aws_api_gateway_method_settings:
     first: [rest_api_id, stage_name, method_path]
     links: {stage_name: _parent.stage_name}
     waits:
-      - {for: aws_api_gateway_account, if: {settings.logging_level: ERROR}, because: *account_role}
-      - {for: aws_api_gateway_account, if: {settings.logging_level: INFO}, because: *account_role}
+      - {for: aws_api_gateway_account, when: {settings.logging_level: ERROR}, because: *account_role}
+      - {for: aws_api_gateway_account, when: {settings.logging_level: INFO}, because: *account_role}

@@ -3,51 +3,39 @@ service: appconfig
 file: parameters
 
 aws_appconfig_application:
-  list: {call: ListApplications, items: Items}
-  id: "{Id}"
-  reads: [GetApplication, ListTagsForResource]
-  arn: &application_arn "arn:{_partition}:appconfig:{_region}:{_account}:application/{Id}"
+  list: ListApplications
+  arn: "arn:{_partition}:appconfig:{_region}:{_account}:application/{Id}"
   cloudformation:
-    type: AWS::AppConfig::Application
-    details: &tags {as: Tags, call: ListTagsForResource, with: {ResourceArn: *application_arn}, items: Tags}
+    details: ListTagsForResource
     code: {identifiers: [id]}
   code: {words: [app], identifiers: [id]}
 
 aws_appconfig_environment:
   companion_of: aws_appconfig_application
-  list: {call: ListEnvironments, with: &application {ApplicationId: "{_parent.Id}"}, items: Items}
+  list: ListEnvironments
   id: "{Id}:{_parent.Id}"
-  reads: [GetEnvironment, ListTagsForResource]
-  arn: &environment_arn "arn:{_partition}:appconfig:{_region}:{_account}:application/{_parent.Id}/environment/{Id}"
+  arn: "arn:{_partition}:appconfig:{_region}:{_account}:application/{_parent.Id}/environment/{Id}"
   known_as: Id
   cloudformation:
-    type: AWS::AppConfig::Environment
-    details: {<<: *tags, with: {ResourceArn: *environment_arn}}
-    ref: "{Id}"
-    identity: {EnvironmentId: "{Id}"}
+    details: ListTagsForResource
     code: {first: [ApplicationId], identifiers: [id]}
   code: {label: ["{_parent}_{name}"], first: [application_id, name], identifiers: [environment_id]}
 
 aws_appconfig_configuration_profile:
   companion_of: aws_appconfig_application
-  list: {call: ListConfigurationProfiles, with: *application, items: Items}
+  list: ListConfigurationProfiles
   id: "{Id}:{_parent.Id}"
-  reads: [GetConfigurationProfile, ListTagsForResource]
-  arn: &profile_arn "arn:{_partition}:appconfig:{_region}:{_account}:application/{_parent.Id}/configurationprofile/{Id}"
+  arn: "arn:{_partition}:appconfig:{_region}:{_account}:application/{_parent.Id}/configurationprofile/{Id}"
   known_as: Id
   cloudformation:
-    type: AWS::AppConfig::ConfigurationProfile
     details:
-      - {as: Profile, call: GetConfigurationProfile, with: {ApplicationId: "{_parent.Id}", ConfigurationProfileId: "{Id}"}}
-      - {<<: *tags, with: {ResourceArn: *profile_arn}}
-    lift: [Profile]
-    ref: "{Id}"
-    identity: {ConfigurationProfileId: "{Id}"}
+      - {call: GetConfigurationProfile, with: {ApplicationId: "{_parent.Id}"}, items: "@"}
+      - ListTagsForResource
     omit: [ValidatorTypes]
     defaults: {Type: AWS.Freeform}
-    code: {first: [ApplicationId], identifiers: [id]}
+    code: {first: [ApplicationId], identifiers: [id], links: {}}
   # A schema, or a function's ARN.
-  public: [validator.content]
+  secret: {validator.content: never}
   code:
     first: [application_id, name, location_uri]
     identifiers: [configuration_profile_id]
@@ -58,20 +46,15 @@ aws_appconfig_hosted_configuration_version:
   list:
     when: _parent.LocationUri == 'hosted'
     call: ListHostedConfigurationVersions
-    with: &profile {ApplicationId: "{_parent._parent.Id}", ConfigurationProfileId: "{_parent.Id}"}
-    items: Items
+    with: {ApplicationId: "{_parent._parent.Id}"}
   id: "{_parent._parent.Id}/{_parent.Id}/{VersionNumber}"
-  reads: [GetHostedConfigurationVersion]
   marks: {hosted_version: "join(':', [_parent.Id, to_string(VersionNumber)])"}
   skip:
     - {when: "is_superseded(_marks.hosted_version, join(':', [_parent.Id, to_string(VersionNumber)]))", because: an older version}
     - {when: KmsKeyArn, secret: true, because: "reading its content would decrypt it; --with-secrets imports it"}
   cloudformation:
-    type: AWS::AppConfig::HostedConfigurationVersion
     details:
-      - {as: _Content, call: GetHostedConfigurationVersion, with: {<<: *profile, VersionNumber: "{VersionNumber}"}, items: Content}
-    ref: "{VersionNumber}"
-    identity: {VersionNumber: "{VersionNumber}"}
+      - {as: _Content, call: GetHostedConfigurationVersion, with: {ApplicationId: "{_parent._parent.Id}", ConfigurationProfileId: "{_parent.Id}"}, items: Content}
     known_as: ["{_parent._parent.Id}|{_parent.Id}|{VersionNumber}"]
     set: {Content: decoded(_Content) || _Content}
     omit: [KmsKeyArn]
@@ -80,14 +63,11 @@ aws_appconfig_hosted_configuration_version:
   code: {label: ["{_parent}"], first: [application_id, configuration_profile_id]}
 
 aws_appconfig_deployment_strategy:
-  list: {call: ListDeploymentStrategies, items: Items}
+  list: ListDeploymentStrategies
   only: "!like(Id, 'AppConfig.*')"
-  id: "{Id}"
-  reads: [GetDeploymentStrategy, ListTagsForResource]
-  arn: &strategy_arn "arn:{_partition}:appconfig:{_region}:{_account}:deploymentstrategy/{Id}"
+  arn: "arn:{_partition}:appconfig:{_region}:{_account}:deploymentstrategy/{Id}"
   cloudformation:
-    type: AWS::AppConfig::DeploymentStrategy
-    details: {<<: *tags, with: {ResourceArn: *strategy_arn}}
+    details: ListTagsForResource
     off: [FinalBakeTimeInMinutes]
     defaults: {GrowthType: LINEAR}
     code: {identifiers: [id]}
@@ -95,27 +75,21 @@ aws_appconfig_deployment_strategy:
 
 aws_appconfig_deployment:
   part_of: aws_appconfig_environment
-  when_named: it records a release rather than settings
-  list:
-    call: ListDeployments
-    with: &environment {ApplicationId: "{_parent._parent.Id}", EnvironmentId: "{_parent.Id}"}
-    items: Items
+  list: {call: ListDeployments, with: {ApplicationId: "{_parent._parent.Id}"}}
   id: "{_parent._parent.Id}/{_parent.Id}/{DeploymentNumber}"
-  reads: [GetDeployment, ListTagsForResource]
-  tags: read
   marks: {deployment: "State == 'COMPLETE' && join('', [_parent.Id, '/', ConfigurationName, ':', to_string(DeploymentNumber)])"}
   skip:
     - {when: "State != 'COMPLETE'", because: it is not complete}
     - when: "is_superseded(_marks.deployment, join('', [_parent.Id, '/', ConfigurationName, ':', to_string(DeploymentNumber)]))"
       because: a later deployment replaced it
+    - {unless: named, because: it records a release rather than settings}
   cloudformation:
-    type: AWS::AppConfig::Deployment
     details:
-      - {as: Deployment, call: GetDeployment, with: {<<: *environment, DeploymentNumber: "{DeploymentNumber}"}}
-      - <<: *tags
+      - {call: GetDeployment, with: {ApplicationId: "{_parent._parent.Id}"}}
+      - call: ListTagsForResource
         with:
           ResourceArn: "arn:{_partition}:appconfig:{_region}:{_account}:application/{_parent._parent.Id}/environment/{_parent.Id}/deployment/{DeploymentNumber}"
-    lift: [Deployment]
+    ref: null
     identity: {DeploymentNumber: "{DeploymentNumber}"}
     known_as: ["{_parent._parent.Id}|{_parent.Id}|{DeploymentNumber}"]
     # These come from its strategy, its profile and its progress.
@@ -125,28 +99,20 @@ aws_appconfig_deployment:
   code: {label: ["{_parent}_{configuration_profile_id}"], first: [application_id, environment_id]}
 
 aws_appconfig_extension:
-  list: {call: ListExtensions, items: Items}
+  list: ListExtensions
   # The ARNs of those that AWS and its partners offer name no account.
   only: "split(Arn, ':')[4] == _account"
-  id: "{Id}"
-  reads: [GetExtension, ListTagsForResource]
   cloudformation:
-    type: AWS::AppConfig::Extension
-    details:
-      - {as: Extension, call: GetExtension, with: {ExtensionIdentifier: "{Id}"}}
-      - {<<: *tags, with: {ResourceArn: "{Arn}"}}
-    lift: [Extension]
-    attributes: {Arn: "{Arn}"}
+    details: [GetExtension, ListTagsForResource]
+    attributes: [Arn]
 
 aws_appconfig_extension_association:
-  list: {call: ListExtensionAssociations, items: Items}
-  id: "{Id}"
+  list: ListExtensionAssociations
   reads: [GetExtensionAssociation]
   cloudformation:
-    type: AWS::AppConfig::ExtensionAssociation
     details:
-      - {as: Association, call: GetExtensionAssociation, with: {ExtensionAssociationId: "{Id}"}}
-      - {<<: *tags, with: {ResourceArn: "{Association.Arn}"}}
+      - {as: Association, call: GetExtensionAssociation, items: "@"}
+      - {call: ListTagsForResource, with: {ResourceArn: "{Association.Arn}"}}
     lift: [Association]
     rename: {ExtensionArn: ExtensionIdentifier, ResourceArn: ResourceIdentifier}
     omit: [ExtensionVersionNumber]

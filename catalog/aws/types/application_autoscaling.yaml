@@ -7,16 +7,13 @@ aws_appautoscaling_target:
     call: DescribeScalableTargets
     each: [ecs, dynamodb, rds, lambda, appstream, cassandra, comprehend, custom-resource, ec2, elasticache, kafka, neptune, sagemaker]
     with: {ServiceNamespace: "{_each}"}
-    items: ScalableTargets
     disabled: ["ValidationException: *amespace*"]
   id: "{ServiceNamespace}/{ResourceId}/{ScalableDimension}"
-  reads: [DescribeScalableTargets, ListTagsForResource]
   marks: {scaled: "[ResourceId, join(' ', [ResourceId, ScalableDimension]), join('/', split(ResourceId, '/')[:3])]"}
   managed: {id: "{service_namespace}/{resource_id}/{scalable_dimension}"}
   cloudformation:
     type: AWS::ApplicationAutoScaling::ScalableTarget
-    details:
-      - {as: Tags, when: ScalableTargetARN, call: ListTagsForResource, with: {ResourceARN: "{ScalableTargetARN}"}, items: Tags}
+    details: {when: ScalableTargetARN, call: ListTagsForResource, with: {ResourceARN: "{ScalableTargetARN}"}}
     ref: "{ResourceId}|{ScalableDimension}|{ServiceNamespace}"
     omit: [PredictedCapacity, ScalableTargetARN]
     off: [SuspendedState.*]
@@ -49,26 +46,17 @@ aws_appautoscaling_target:
 
 aws_appautoscaling_policy:
   part_of: aws_appautoscaling_target
-  list:
-    call: DescribeScalingPolicies
-    with: &of_target
-      ServiceNamespace: "{_parent.ServiceNamespace}"
-      ResourceId: "{_parent.ResourceId}"
-      ScalableDimension: "{_parent.ScalableDimension}"
-    items: ScalingPolicies
+  list: {call: DescribeScalingPolicies, with: &of_target {ServiceNamespace: "{_parent.ServiceNamespace}", ResourceId: "{_parent.ResourceId}", ScalableDimension: "{_parent.ScalableDimension}"}}
   id: "{ServiceNamespace}/{ResourceId}/{ScalableDimension}/{PolicyName}"
   identity: {service_namespace: "{ServiceNamespace}", resource_id: "{ResourceId}", scalable_dimension: "{ScalableDimension}", name: "{PolicyName}"}
-  reads: [DescribeScalingPolicies]
   managed: {id: "{service_namespace}/{resource_id}/{scalable_dimension}/{name}"}
   cloudformation:
-    type: AWS::ApplicationAutoScaling::ScalingPolicy
     name: PolicyName
-    ref: "{PolicyARN}"
     identity: {Arn: "{PolicyARN}", ScalableDimension: "{ScalableDimension}"}
     set: {ScalingTargetId: "join('|', [ResourceId, ScalableDimension, ServiceNamespace])"}
     omit: [Alarms, ResourceId, ScalableDimension, ServiceNamespace]
     off: [TargetTrackingScalingPolicyConfiguration.DisableScaleIn]
-    cases: {drift_only: true, defaults: {StepScalingPolicyConfiguration.MetricAggregationType: Average}}
+    cases: {only_for: drift, defaults: {StepScalingPolicyConfiguration.MetricAggregationType: Average}}
     code: {links: {ScalingTargetId: _parent.id}}
   keep: [policy_type]
   code: &on_target
@@ -77,9 +65,8 @@ aws_appautoscaling_policy:
 
 aws_appautoscaling_scheduled_action:
   part_of: aws_appautoscaling_target
-  list: {call: DescribeScheduledActions, with: *of_target, items: ScheduledActions}
+  list: {call: DescribeScheduledActions, with: *of_target}
   id: "{ServiceNamespace}/{ResourceId}/{ScheduledActionName}"
-  reads: [DescribeScheduledActions]
   marks: {scheduled_target: ResourceId}
   managed: {id: "{service_namespace}/{resource_id}/{name}"}
   cloudformation:

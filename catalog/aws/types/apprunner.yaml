@@ -3,23 +3,20 @@ service: apprunner
 file: containers
 
 aws_apprunner_service:
-  list: {call: ListServices, items: ServiceSummaryList}
-  id: "{ServiceArn}"
+  list: ListServices
   reads: [DescribeCustomDomains, DescribeService, ListTagsForResource]
   known_as: ServiceUrl
-  brings: {behind: [aws_apprunner_vpc_ingress_connection]}
+  brings: {aws_apprunner_vpc_ingress_connection: behind}
   skip: &gone
     - &deleted {when: "like(Status, ['DELET*', 'delet*', 'INACTIVE', 'inactive', 'PENDING_DELETION'])", because: it is deleted}
     - {when: "like(Status, ['CREATE_FAILED', 'create_failed', 'FAILED_CREATION'])", because: its creation failed}
   cloudformation:
-    type: AWS::AppRunner::Service
     details:
-      - {as: Service, call: DescribeService, with: {ServiceArn: "{ServiceArn}"}, items: Service}
+      - DescribeService
       - {as: _Image, items: Service.SourceConfiguration.ImageRepository.ImageConfiguration}
       - {as: _Code, items: Service.SourceConfiguration.CodeRepository.CodeConfiguration.CodeConfigurationValues}
-      - {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{ServiceArn}"}, items: Tags}
-    lift: [Service]
-    attributes: {ServiceUrl: "{ServiceUrl}"}
+      - ListTagsForResource
+    attributes: [ServiceUrl]
     set:
       SourceConfiguration.ImageRepository.ImageConfiguration.RuntimeEnvironmentSecrets: >-
         _Image.RuntimeEnvironmentSecrets && pairs(_Image.RuntimeEnvironmentSecrets)[].{Name: Key, Value: Value}
@@ -38,7 +35,7 @@ aws_apprunner_service:
       - when: "Service.AutoScalingConfigurationSummary.AutoScalingConfigurationName != 'DefaultConfiguration'"
         set: {AutoScalingConfigurationArn: Service.AutoScalingConfigurationSummary.AutoScalingConfigurationArn}
       - &paused {when: Status == 'PAUSED', note: "it is paused, and a rebuilt one would be running"}
-      - drift_only: true
+      - only_for: drift
         defaults:
           HealthCheckConfiguration.HealthyThreshold: 1
           HealthCheckConfiguration.Interval: 5
@@ -70,17 +67,14 @@ aws_apprunner_service:
 
 aws_apprunner_custom_domain_association:
   companion_of: aws_apprunner_service
-  list: {call: DescribeCustomDomains, with: {ServiceArn: "{_parent.ServiceArn}"}, items: CustomDomains}
+  list: {call: DescribeCustomDomains, items: CustomDomains}
   id: "{DomainName},{_parent.ServiceArn}"
-  reads: [DescribeCustomDomains]
   skip: *gone
   cloudformation: {cannot_write: CloudFormation has no type for an App Runner service's custom domain}
   code: {label: ["{domain_name}"], first: [service_arn, domain_name]}
 
 aws_apprunner_auto_scaling_configuration_version:
   list: &scaling {call: ListAutoScalingConfigurations, with: {LatestOnly: false}, items: AutoScalingConfigurationSummaryList}
-  id: "{AutoScalingConfigurationArn}"
-  reads: [DescribeAutoScalingConfiguration, ListTagsForResource]
   marks: {scaling_revision: "join(':', split(AutoScalingConfigurationArn, '/')[1:3])"}
   skip:
     - {when: "like(AutoScalingConfigurationArn, '*/DefaultConfiguration/1/*')", because: AWS's default}
@@ -89,13 +83,7 @@ aws_apprunner_auto_scaling_configuration_version:
       because: an older revision that no service uses
   cloudformation:
     type: AWS::AppRunner::AutoScalingConfiguration
-    details:
-      - as: Configuration
-        call: DescribeAutoScalingConfiguration
-        with: {AutoScalingConfigurationArn: "{AutoScalingConfigurationArn}"}
-        items: AutoScalingConfiguration
-      - {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{AutoScalingConfigurationArn}"}, items: Tags}
-    lift: [Configuration]
+    details: [DescribeAutoScalingConfiguration, ListTagsForResource]
     omit: [HasAssociatedService, IsDefault]
   code: {label: ["{auto_scaling_configuration_name}"]}
 
@@ -108,23 +96,18 @@ aws_apprunner_default_auto_scaling_configuration_version:
   code: {label: ["{auto_scaling_configuration_arn}"]}
 
 aws_apprunner_observability_configuration:
-  list: {call: ListObservabilityConfigurations, with: {LatestOnly: false}, items: ObservabilityConfigurationSummaryList}
-  id: "{ObservabilityConfigurationArn}"
-  reads: [DescribeObservabilityConfiguration, ListTagsForResource]
+  list: {call: ListObservabilityConfigurations, with: {LatestOnly: false}}
   skip: {when: "like(ObservabilityConfigurationArn, '*/DefaultConfiguration/1/*')", because: AWS's default}
   cloudformation:
-    type: AWS::AppRunner::ObservabilityConfiguration
     details:
       - as: TraceConfiguration
         call: DescribeObservabilityConfiguration
-        with: {ObservabilityConfigurationArn: "{ObservabilityConfigurationArn}"}
         items: ObservabilityConfiguration.TraceConfiguration
-      - {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{ObservabilityConfigurationArn}"}, items: Tags}
+      - ListTagsForResource
   code: {label: ["{observability_configuration_name}"]}
 
 aws_apprunner_connection:
-  list: {call: ListConnections, items: ConnectionSummaryList}
-  id: "{ConnectionName}"
+  list: ListConnections
   reads: [ListConnections, ListTagsForResource]
   skip: *gone
   cloudformation: {cannot_write: CloudFormation has no type for an App Runner connection}
@@ -132,29 +115,19 @@ aws_apprunner_connection:
   code: {label: ["{connection_name}"]}
 
 aws_apprunner_vpc_connector:
-  list: {call: ListVpcConnectors, items: VpcConnectors}
-  id: "{VpcConnectorArn}"
-  reads: [DescribeVpcConnector, ListTagsForResource]
+  list: ListVpcConnectors
   skip: *gone
-  cloudformation:
-    type: AWS::AppRunner::VpcConnector
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{VpcConnectorArn}"}, items: Tags}
+  cloudformation: {details: ListTagsForResource}
   code: {label: ["{vpc_connector_name}"], first: [vpc_connector_name]}
 
 aws_apprunner_vpc_ingress_connection:
-  list: {call: ListVpcIngressConnections, items: VpcIngressConnectionSummaryList}
+  list: ListVpcIngressConnections
   details:
-    - as: Connection
-      call: DescribeVpcIngressConnection
-      with: {VpcIngressConnectionArn: "{VpcIngressConnectionArn}"}
-      items: VpcIngressConnection
+    - {as: Connection, call: DescribeVpcIngressConnection}
     - {as: Status, items: Connection.Status}
-  id: "{VpcIngressConnectionArn}"
-  reads: [DescribeVpcIngressConnection, ListTagsForResource]
   known_as: Connection.DomainName
   skip: *gone
   cloudformation:
-    type: AWS::AppRunner::VpcIngressConnection
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{VpcIngressConnectionArn}"}, items: Tags}
+    details: ListTagsForResource
     lift: [Connection]
   code: {identifiers: [domain_name]}

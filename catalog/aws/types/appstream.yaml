@@ -3,14 +3,11 @@ service: appstream
 file: desktops
 
 aws_appstream_fleet:
-  list: {call: DescribeFleets, items: Fleets}
-  id: "{Name}"
-  reads: [DescribeFleets, ListTagsForResource]
+  list: DescribeFleets
   arn: "{Arn}"
   skip: {when: FleetType == 'ELASTIC', because: the provider has no arguments for an Elastic fleet}
   cloudformation:
-    type: AWS::AppStream::Fleet
-    details: &tags [{as: Tags, call: ListTagsForResource, with: {ResourceArn: "{Arn}"}, items: Tags}]
+    details: ListTagsForResource
     set:
       ComputeCapacity.DesiredInstances: "!MaxSessionsPerInstance && ComputeCapacityStatus.Desired || `null`"
       ComputeCapacity.DesiredSessions: "MaxSessionsPerInstance && ComputeCapacityStatus.DesiredUserSessions"
@@ -27,43 +24,35 @@ aws_appstream_fleet:
   code: {words: [fleet], first: [name, display_name, description, fleet_type, instance_type, image_arn]}
 
 aws_appstream_stack:
-  list: {call: DescribeStacks, items: Stacks}
-  id: "{Name}"
-  reads: [DescribeStacks, ListTagsForResource]
+  list: DescribeStacks
   arn: "{Arn}"
   cloudformation:
-    type: AWS::AppStream::Stack
     noun: AppStack
-    details: *tags
+    details: ListTagsForResource
     omit: [ApplicationSettings.S3BucketName, StackErrors]
   code: {words: [stack], first: [name, display_name, description]}
 
 aws_appstream_fleet_stack_association:
   part_of: aws_appstream_fleet
-  list: {call: ListAssociatedStacks, with: {FleetName: "{_parent.Name}"}, items: Names}
+  list: ListAssociatedStacks
   id: "{_parent.Name}/{_value}"
-  reads: [ListAssociatedStacks]
   cloudformation:
     type: AWS::AppStream::StackFleetAssociation
     noun: Association
     ref: "{_parent.Name}|{_value}"
     set: {FleetName: _parent.Name, StackName: _value}
-    code: {links: {FleetName: _parent.id, StackName: aws_appstream_stack.id}}
   code:
     label: ["{_parent}_{stack_name}"]
     links: {fleet_name: _parent.name, stack_name: aws_appstream_stack.name}
 
 aws_appstream_image_builder:
-  list: {call: DescribeImageBuilders, items: ImageBuilders}
-  id: "{Name}"
-  reads: [DescribeImageBuilders, ListTagsForResource]
+  list: DescribeImageBuilders
   arn: "{Arn}"
   skip:
     - {when: State == 'DELETING', because: it is being deleted}
     - {when: State == 'FAILED', because: it has failed}
   cloudformation:
-    type: AWS::AppStream::ImageBuilder
-    details: *tags
+    details: ListTagsForResource
     omit: [ImageBuilderErrors, LatestAppstreamAgentVersion, NetworkAccessConfiguration, Platform]
     off: [DisableIMDSV1, EnableDefaultInternetAccess]
   omit: [image_name]

@@ -3,27 +3,24 @@ service: appsync
 file: api
 
 aws_appsync_graphql_api:
-  list: {call: ListGraphqlApis, items: graphqlApis}
+  list: ListGraphqlApis
   details:
     - as: _Schema
       when: apiType != 'MERGED'
       call: GetIntrospectionSchema
-      with: {apiId: "{apiId}", format: SDL, includeDirectives: true}
+      with: {format: SDL, includeDirectives: true}
       items: decoded(schema)
       absent: [GraphQLSchemaException, NotFoundException]
     - as: _VariableNames
-      <<: &variables {call: GetGraphqlApiEnvironmentVariables, with: {apiId: "{apiId}"}}
       when: apiType != 'MERGED'
+      call: GetGraphqlApiEnvironmentVariables
       items: "pairs(environmentVariables)[].Key"
   id: "{apiId}"
   reads: [GetGraphqlApi]
-  tags: listed
   known_as: "uris.*"
   cloudformation:
-    type: AWS::AppSync::GraphQLApi
     noun: Api
-    details: {<<: *variables, as: EnvironmentVariables, when: _VariableNames, items: environmentVariables}
-    ref: "{arn}"
+    details: {as: EnvironmentVariables, when: _VariableNames, call: GetGraphqlApiEnvironmentVariables}
     attributes: {ApiId: "{apiId}", GraphQLUrl: "{uris.GRAPHQL}", RealtimeUrl: "{uris.REALTIME}"}
     omit: [dns, owner, uris, wafWebAclArn]
     off: [LogConfig.ExcludeVerboseContent, QueryDepthLimit, ResolverCountLimit, XrayEnabled]
@@ -47,22 +44,18 @@ aws_appsync_graphql_schema:
   list: {when: _parent._Schema, items: "{apiId: _parent.apiId, definition: _parent._Schema}"}
   id: "{apiId}GraphQLSchema"
   managed: {forms: {type: aws_appsync_graphql_api, id: "{id}GraphQLSchema"}}
-  cloudformation_only: true
-  cloudformation: {type: AWS::AppSync::GraphQLSchema, noun: Schema}
+  only_for: cloudformation
+  cloudformation: {noun: Schema}
 
 aws_appsync_datasource:
   part_of: [aws_appsync_graphql_api, aws_appsync_api]
-  list: {when: _parent.apiType != 'MERGED', call: ListDataSources, with: &api {apiId: "{_parent.apiId}"}, items: dataSources}
+  list: {when: _parent.apiType != 'MERGED', call: ListDataSources, with: {apiId: "{_parent.apiId}"}}
   id: "{_parent.apiId}-{name}"
-  reads: [GetDataSource]
   cloudformation:
-    type: AWS::AppSync::DataSource
     details: &api_id {as: ApiId, items: _parent.apiId}
-    ref: "{dataSourceArn}"
-    attributes: {Name: "{name}"}
+    attributes: [Name]
     off: [DynamoDBConfig.UseCallerCredentials, DynamoDBConfig.Versioned]
     defaults: {MetricsConfig: DISABLED}
-    code: {links: {DynamoDBConfig.TableName: aws_dynamodb_table.id}}
   defaults: {"*_config.region": "{_region}"}
   cases: &metrics {when: metricsConfig == 'ENABLED', note: the provider has no argument for its enhanced metrics}
   code:
@@ -72,15 +65,13 @@ aws_appsync_datasource:
 
 aws_appsync_function:
   part_of: aws_appsync_graphql_api
-  list: {when: _parent.apiType != 'MERGED', call: ListFunctions, with: *api, items: functions}
+  list: {when: _parent.apiType != 'MERGED', call: ListFunctions}
   id: "{_parent.apiId}-{functionId}"
-  reads: [GetFunction]
   cloudformation:
     type: AWS::AppSync::FunctionConfiguration
     noun: Function
     details: *api_id
-    ref: "{functionArn}"
-    attributes: {FunctionId: "{functionId}"}
+    attributes: [FunctionId]
     off: [MaxBatchSize]
     code: {links: {DataSourceName: aws_appsync_datasource.Name}}
   code:
@@ -91,20 +82,16 @@ aws_appsync_function:
 aws_appsync_resolver:
   part_of: aws_appsync_graphql_api
   list:
+    call: ListResolvers
     each:
       when: _parent._Schema
       call: ListTypes
       with: {apiId: "{_parent.apiId}", format: SDL}
       items: "types[?!like(definition, ['enum *', 'input *', 'interface *', 'scalar *', 'schema *', 'union *'])].name"
-    call: ListResolvers
-    with: {apiId: "{_parent.apiId}", typeName: "{_each}"}
-    items: resolvers
+    with: {typeName: "{_each}"}
   id: "{_parent.apiId}-{typeName}-{fieldName}"
-  reads: [GetResolver]
   cloudformation:
-    type: AWS::AppSync::Resolver
     details: *api_id
-    ref: "{resolverArn}"
     off: [MaxBatchSize]
     defaults: {Kind: UNIT, MetricsConfig: DISABLED}
     code: {links: {DataSourceName: aws_appsync_datasource.Name}, label: ["{TypeName}_{FieldName}"]}
@@ -117,11 +104,9 @@ aws_appsync_resolver:
 
 aws_appsync_api_cache:
   part_of: aws_appsync_graphql_api
-  list: {call: GetApiCache, with: *api, items: apiCache, absent: [NotFoundException]}
-  reads: [GetApiCache]
+  list: {call: GetApiCache, absent: [NotFoundException]}
   skip: {when: "like(status, ['DELETING', 'FAILED'])", because: "its status is {status}"}
   cloudformation:
-    type: AWS::AppSync::ApiCache
     noun: Cache
     details: *api_id
     off: ["*EncryptionEnabled"]
@@ -130,73 +115,59 @@ aws_appsync_api_cache:
 
 aws_appsync_source_api_association:
   part_of: aws_appsync_graphql_api
-  list: {when: _parent.apiType == 'MERGED', call: ListSourceApiAssociations, with: *api, items: sourceApiAssociationSummaries}
+  list: {when: _parent.apiType == 'MERGED', call: ListSourceApiAssociations}
   id: "{mergedApiId},{associationId}"
-  reads: [GetSourceApiAssociation]
   cloudformation:
-    type: AWS::AppSync::SourceApiAssociation
     details:
       as: sourceApiAssociationConfig
       call: GetSourceApiAssociation
-      with: {mergedApiIdentifier: "{mergedApiId}", associationId: "{associationId}"}
+      with: {mergedApiIdentifier: "{mergedApiId}"}
       items: sourceApiAssociation.sourceApiAssociationConfig
-    ref: "{associationArn}"
     set: {MergedApiIdentifier: mergedApiId, SourceApiIdentifier: sourceApiArn}
     code: {label: ["{_parent}_{SourceApiIdentifier}"]}
   omit: [merged_api_arn, source_api_id]
   code: {label: ["{_parent}_{source_api_arn}"]}
 
 aws_appsync_domain_name:
-  list:
-    call: ListDomainNames
-    items: domainNameConfigs
-  id: "{domainName}"
-  reads: [GetDomainName]
+  list: ListDomainNames
   known_as: appsyncDomainName
   follows: {aws_acm_certificate: certificateArn}
+  tags: read
   cloudformation:
-    type: AWS::AppSync::DomainName
     name: DomainName
-    attributes: {AppSyncDomainName: "{appsyncDomainName}", HostedZoneId: "{hostedZoneId}"}
-    code: {beside: [HostedZoneId]}
-  code: {label: ["{domain_name}"], first: [domain_name], identifiers: [appsync_domain_name], beside: [hosted_zone_id]}
+    attributes: [AppSyncDomainName, HostedZoneId]
+    code: {identifiers: {HostedZoneId: shared}}
+  code: {label: ["{domain_name}"], first: [domain_name], identifiers: [appsync_domain_name, {hosted_zone_id: shared}]}
 
 aws_appsync_domain_name_api_association:
   part_of: aws_appsync_domain_name
-  list: {call: GetApiAssociation, with: {domainName: "{_parent.domainName}"}, items: apiAssociation, absent: [NotFoundException]}
+  list: {call: GetApiAssociation, absent: [NotFoundException]}
   only: apiId
-  reads: [GetApiAssociation]
   cloudformation:
-    type: AWS::AppSync::DomainNameApiAssociation
     noun: Association
     omit: [deploymentDetail]
-    code: {links: {DomainName: _parent.id}}
   code: {links: {domain_name: _parent.domain_name}}
 
 aws_appsync_api:
-  list: {call: ListApis, items: apis}
+  list: ListApis
   id: "{apiId}"
   reads: [GetApi, ListTagsForResource]
   arn: "{apiArn}"
   known_as: "dns.*"
   managed: {id: "{api_id}"}
   cloudformation:
-    type: AWS::AppSync::Api
-    ref: "{apiArn}"
-    attributes: {ApiId: "{apiId}"}
+    attributes: [ApiId]
     omit: [wafWebAclArn]
     off: [xrayEnabled]
   code: {identifiers: [api_arn, api_id, dns.HTTP, dns.REALTIME], subpaths: true}
 
 aws_appsync_channel_namespace:
   part_of: aws_appsync_api
-  list: {call: ListChannelNamespaces, with: *api, items: channelNamespaces}
+  list: ListChannelNamespaces
   id: "{_parent.apiId},{name}"
   reads: [GetChannelNamespace, ListTagsForResource]
+  tags: parents
   managed: {id: "{api_id},{name}"}
-  cloudformation:
-    type: AWS::AppSync::ChannelNamespace
-    ref: "{channelNamespaceArn}"
   code:
     first: [api_id, name]
     identifiers: [channel_namespace_arn]

@@ -3,16 +3,13 @@ service: autoscaling
 file: compute
 
 aws_launch_configuration:
-  list: {call: DescribeLaunchConfigurations, items: LaunchConfigurations}
-  id: "{LaunchConfigurationName}"
+  list: DescribeLaunchConfigurations
   reads: [DescribeLaunchConfigurations, ec2:DescribeImages]
   cloudformation:
-    type: AWS::AutoScaling::LaunchConfiguration
     omit: [LaunchConfigurationARN]
-    base64: [UserData]
+    encoding: {UserData: base64}
     off: [BlockDeviceMappings.Ebs.Encrypted, EbsOptimized]
     defaults: {InstanceMonitoring: true, MetadataOptions.HttpEndpoint: enabled}
-    code: {links: {IamInstanceProfile: aws_iam_instance_profile.id, KeyName: aws_key_pair.id}}
   defaults:
     associate_public_ip_address: false
     ebs_optimized: false
@@ -31,10 +28,7 @@ aws_launch_configuration:
     links: {iam_instance_profile: aws_iam_instance_profile.name, key_name: aws_key_pair.key_name}
 
 aws_autoscaling_group:
-  list: {call: DescribeAutoScalingGroups, items: AutoScalingGroups}
-  id: "{AutoScalingGroupName}"
-  reads: [DescribeAutoScalingGroups]
-  tags: listed
+  list: DescribeAutoScalingGroups
   skip:
     - {when: "like(AutoScalingGroupName, 'CodeDeploy_*')", because: CodeDeploy made it for a blue/green deployment}
     - {when: "Tags[?Key == 'AWSBatchServiceTag']", because: AWS Batch made it}
@@ -45,8 +39,7 @@ aws_autoscaling_group:
       id: "{autoscaling_group_name}"
       takes: [load_balancers, target_group_arns]
   cloudformation:
-    type: AWS::AutoScaling::AutoScalingGroup
-    attributes: {AutoScalingGroupARN: "{AutoScalingGroupARN}"}
+    attributes: [AutoScalingGroupARN]
     rename: {DefaultCooldown: Cooldown}
     set:
       MetricsCollection: "EnabledMetrics && [{Granularity: EnabledMetrics[0].Granularity, Metrics: EnabledMetrics[].Metric}] || `null`"
@@ -82,7 +75,7 @@ aws_autoscaling_group:
         note: >-
           SuspendedProcesses is left out, because AWS::AutoScaling::AutoScalingGroup has no property for it, so a rebuilt group
           would run {join(', ', sort(SuspendedProcesses[].ProcessName))}
-      - drift_only: true
+      - only_for: drift
         defaults:
           DesiredCapacity: "{MinSize}"
           MixedInstancesPolicy.InstancesDistribution.OnDemandAllocationStrategy: prioritized
@@ -91,7 +84,7 @@ aws_autoscaling_group:
           MixedInstancesPolicy.InstancesDistribution.SpotAllocationStrategy: lowest-price
           MixedInstancesPolicy.InstancesDistribution.SpotInstancePools: 2
       # A granularity alone turns on every metric.
-      - {drift_only: true, omit: [MetricsCollection.Metrics]}
+      - {only_for: drift, omit: [MetricsCollection.Metrics]}
     code: {links: {LaunchConfigurationName: aws_launch_configuration.id, LoadBalancerNames: aws_elb.id, PlacementGroup: aws_placement_group.id}}
   omit:
     - launch_template.name
@@ -127,9 +120,8 @@ aws_autoscaling_warm_pool:
   part_of: aws_autoscaling_group
   list: {items: "[_parent.WarmPoolConfiguration][?@ && Status != 'PendingDelete']"}
   managed: {forms: {type: aws_autoscaling_group, each: warm_pool, id: "{id}"}}
-  cloudformation_only: true
+  only_for: cloudformation
   cloudformation:
-    type: AWS::AutoScaling::WarmPool
     set: {AutoScalingGroupName: _parent.AutoScalingGroupName}
     off: [InstanceReusePolicy.ReuseOnScaleIn, MinSize]
     defaults: {MaxGroupPreparedCapacity: -1, PoolState: Stopped}
@@ -138,25 +130,21 @@ aws_autoscaling_warm_pool:
 aws_autoscaling_policy:
   part_of: aws_autoscaling_group
   belongs_to: "{AutoScalingGroupName}"
-  list: {call: DescribePolicies, items: ScalingPolicies}
+  list: DescribePolicies
   id: "{AutoScalingGroupName}/{PolicyName}"
   identity: {autoscaling_group_name: "{AutoScalingGroupName}", name: "{PolicyName}"}
-  reads: [DescribePolicies]
   skip: {when: "like(PolicyName, 'ECSManagedAutoScalingPolicy-*')", because: an ECS capacity provider made it}
   marks: {scaled_group: AutoScalingGroupName}
   managed: {id: "{autoscaling_group_name}/{name}"}
   cloudformation:
-    type: AWS::AutoScaling::ScalingPolicy
-    ref: "{PolicyARN}"
     omit: [Alarms, MinAdjustmentStep]
     note: &renamed CloudFormation chooses its name, so a rebuilt one would have another
     off: [TargetTrackingConfiguration.DisableScaleIn]
     defaults: {Enabled: true}
-    cases: {drift_only: true, defaults: {MetricAggregationType: Average, PolicyType: SimpleScaling}}
+    cases: {only_for: drift, defaults: {MetricAggregationType: Average, PolicyType: SimpleScaling}}
     code: &in_group
       label: ["{_parent}_{_name}"]
       first: [AutoScalingGroupName]
-      links: {AutoScalingGroupName: aws_autoscaling_group.id}
   keep: [policy_type]
   code: &of_group
     label: ["{_parent}_{name|scheduled_action_name}"]
@@ -166,18 +154,15 @@ aws_autoscaling_policy:
 aws_autoscaling_schedule:
   part_of: aws_autoscaling_group
   belongs_to: "{AutoScalingGroupName}"
-  list: {call: DescribeScheduledActions, items: ScheduledUpdateGroupActions}
+  list: DescribeScheduledActions
   id: "{AutoScalingGroupName}/{ScheduledActionName}"
   identity: {autoscaling_group_name: "{AutoScalingGroupName}", scheduled_action_name: "{ScheduledActionName}"}
-  reads: [DescribeScheduledActions]
   marks:
     scaled_group: AutoScalingGroupName
     scheduled_limits: "(MinSize != `null` || MaxSize != `null`) && AutoScalingGroupName"
   managed: {id: "{autoscaling_group_name}/{scheduled_action_name}"}
   cloudformation:
     type: AWS::AutoScaling::ScheduledAction
-    ref: "{ScheduledActionName}"
-    identity: {ScheduledActionName: "{ScheduledActionName}"}
     omit: [ScheduledActionARN]
     note: *renamed
     # AWS moves this to the next run, and refuses one in the past.
@@ -190,16 +175,14 @@ aws_autoscaling_schedule:
 
 aws_autoscaling_lifecycle_hook:
   part_of: aws_autoscaling_group
-  list: {call: DescribeLifecycleHooks, with: {AutoScalingGroupName: "{_parent.AutoScalingGroupName}"}, items: LifecycleHooks}
+  list: DescribeLifecycleHooks
   id: "{AutoScalingGroupName}/{LifecycleHookName}"
   identity: {autoscaling_group_name: "{AutoScalingGroupName}", name: "{LifecycleHookName}"}
-  reads: [DescribeLifecycleHooks]
   skip: {when: "like(LifecycleHookName, ['CodeDeploy-managed-*', 'ecs-managed-*'])", because: another service made it}
   managed:
     id: "{autoscaling_group_name}/{name}"
     forms: {type: aws_autoscaling_group, each: initial_lifecycle_hook, id: "{id}/{_each.name}"}
   cloudformation:
-    type: AWS::AutoScaling::LifecycleHook
     ref: "{LifecycleHookName}"
     omit: [GlobalTimeout]
     defaults: {DefaultResult: ABANDON, HeartbeatTimeout: 3600}

@@ -2,9 +2,7 @@ version: 2
 service: backup
 
 aws_backup_vault:
-  list: {call: ListBackupVaults, items: BackupVaultList}
-  id: "{BackupVaultName}"
-  reads: [DescribeBackupVault, ListTags]
+  list: ListBackupVaults
   arn: "{BackupVaultArn}"
   skip:
     - {when: "like(BackupVaultName, 'aws/efs/*')", because: EFS made it for its automatic backups}
@@ -13,18 +11,16 @@ aws_backup_vault:
     - when: "BackupVaultName == 'Default' && !Locked && !has(_marks.backup_target, BackupVaultName)"
       because: "AWS's default vault, which no plan uses"
   cloudformation:
-    type: AWS::Backup::BackupVault
-    details: {as: Tags, call: ListTags, with: {ResourceArn: "{BackupVaultArn}"}, items: Tags}
-    attributes: {BackupVaultArn: "{BackupVaultArn}"}
+    details: ListTags
+    attributes: [BackupVaultArn]
     omit: [CreatorRequestId, EncryptionKeyType, Locked, "*RetentionDays", NumberOfRecoveryPoints, VaultType]
-  code: {words: [backup, vault], holds_data: true, lookup: {by: {name: name}, gives: [name, arn]}}
+  code: {words: [backup, vault], holds_data: true, lookup: {with: {name: name}, gives: [name, arn]}}
 
 aws_backup_vault_lock_configuration:
   part_of: aws_backup_vault
   <<: &of_vault
     code: {first: [backup_vault_name], links: {backup_vault_name: _parent.name}}
   list: {when: _parent.Locked, items: "_parent.{MinRetentionDays: MinRetentionDays, MaxRetentionDays: MaxRetentionDays}"}
-  reads: [DescribeBackupVault]
   cloudformation:
     in_parent: LockConfiguration
     cases:
@@ -36,9 +32,8 @@ aws_backup_vault_lock_configuration:
 aws_backup_vault_notifications:
   part_of: aws_backup_vault
   <<: *of_vault
-  list: {call: GetBackupVaultNotifications, with: &vault {BackupVaultName: "{_parent.BackupVaultName}"}, absent: [ResourceNotFoundException]}
+  list: {call: GetBackupVaultNotifications, absent: [ResourceNotFoundException]}
   only: SNSTopicArn
-  reads: [GetBackupVaultNotifications]
   cloudformation:
     in_parent: Notifications
     takes: [BackupVaultEvents, SNSTopicArn]
@@ -46,19 +41,16 @@ aws_backup_vault_notifications:
 aws_backup_vault_policy:
   part_of: aws_backup_vault
   <<: *of_vault
-  list: {call: GetBackupVaultAccessPolicy, with: *vault, absent: [ResourceNotFoundException]}
+  list: {call: GetBackupVaultAccessPolicy, absent: [ResourceNotFoundException]}
   only: Policy
-  reads: [GetBackupVaultAccessPolicy]
   cloudformation:
     in_parent: true
     takes: [Policy]
     rename: {Policy: AccessPolicy}
 
 aws_backup_plan:
-  list: {call: ListBackupPlans, items: BackupPlansList}
-  details: {as: BackupPlan, call: GetBackupPlan, with: {BackupPlanId: "{BackupPlanId}"}, items: BackupPlan}
-  id: "{BackupPlanId}"
-  reads: [GetBackupPlan, ListTags]
+  list: ListBackupPlans
+  details: {as: BackupPlan, call: GetBackupPlan, items: BackupPlan}
   arn: "{BackupPlanArn}"
   skip:
     - {when: "like(BackupPlanName, 'aws/efs/*')", because: EFS made it for its automatic backups}
@@ -66,16 +58,15 @@ aws_backup_plan:
     - {when: "like(BackupPlanId, 'orgs/*')", because: a backup policy of the organisation made it}
   marks: {backup_target: "BackupPlan.Rules[].TargetBackupVaultName"}
   cloudformation:
-    type: AWS::Backup::BackupPlan
-    details: {as: Tags, call: ListTags, with: {ResourceArn: "{BackupPlanArn}"}, items: Tags}
+    details: ListTags
     takes: [BackupPlan, Tags]
-    attributes: {BackupPlanArn: "{BackupPlanArn}"}
+    attributes: [BackupPlanArn]
     set: {BackupPlan.BackupPlanRule: "BackupPlan.Rules[].merge(@, {TargetBackupVault: TargetBackupVaultName})"}
     omit: [BackupPlan.Rules, BackupPlan.*.RuleId]
     off: [BackupPlan.BackupPlanRule.EnableContinuousBackup, BackupPlan.BackupPlanRule.Lifecycle.OptInToArchiveForSupportedResources]
     defaults: {BackupPlan.BackupPlanRule.ScheduleExpressionTimezone: Etc/UTC}
     cases:
-      drift_only: true
+      only_for: drift
       defaults:
         BackupPlan.BackupPlanRule.CompletionWindowMinutes: 10080
         BackupPlan.BackupPlanRule.ScheduleExpression: cron(0 5 ? * * *)
@@ -89,30 +80,22 @@ aws_backup_plan:
 
 aws_backup_selection:
   part_of: aws_backup_plan
-  list: {call: ListBackupSelections, with: {BackupPlanId: "{_parent.BackupPlanId}"}, items: BackupSelectionsList}
+  list: ListBackupSelections
   id: "{BackupPlanId}|{SelectionId}"
-  reads: [GetBackupSelection]
   managed: {id: "{plan_id}|{id}"}
   cloudformation:
-    type: AWS::Backup::BackupSelection
-    details:
-      - {as: BackupSelection, call: GetBackupSelection, with: {BackupPlanId: "{BackupPlanId}", SelectionId: "{SelectionId}"}, items: BackupSelection}
+    details: {as: BackupSelection, call: GetBackupSelection}
     takes: [BackupPlanId, BackupSelection]
     ref: "{SelectionId}_{BackupPlanId}"
     code: {label: ["{BackupSelection.SelectionName}"]}
   code: {first: [name, plan_id]}
 
 aws_backup_framework:
-  list: {call: ListFrameworks, items: Frameworks, disabled: &no_audit_manager ["AccessDeniedException: Insufficient privileges*"]}
+  list: {call: ListFrameworks, disabled: &no_audit_manager ["AccessDeniedException: Insufficient privileges*"]}
   id: "{FrameworkName}"
-  reads: [DescribeFramework, ListTags]
   arn: "{FrameworkArn}"
   cloudformation:
-    type: AWS::Backup::Framework
-    details:
-      - {as: FrameworkControls, call: DescribeFramework, with: {FrameworkName: "{FrameworkName}"}, items: FrameworkControls}
-      - {as: Tags, call: ListTags, with: {ResourceArn: "{FrameworkArn}"}, items: Tags}
-    ref: "{FrameworkArn}"
+    details: [{as: FrameworkControls, call: DescribeFramework}, ListTags]
     set:
       FrameworkControls: >-
         FrameworkControls[].{ControlName: ControlName, ControlInputParameters: ControlInputParameters, ControlScope: ControlScope.{
@@ -120,22 +103,17 @@ aws_backup_framework:
     omit: [NumberOfControls]
 
 aws_backup_report_plan:
-  list: {call: ListReportPlans, items: ReportPlans, disabled: *no_audit_manager}
+  list: {call: ListReportPlans, disabled: *no_audit_manager}
   id: "{ReportPlanName}"
-  reads: [DescribeReportPlan, ListTags]
   arn: "{ReportPlanArn}"
   cloudformation:
-    type: AWS::Backup::ReportPlan
-    details: {as: Tags, call: ListTags, with: {ResourceArn: "{ReportPlanArn}"}, items: Tags}
-    ref: "{ReportPlanArn}"
+    details: ListTags
     omit: [ReportSetting.NumberOfFrameworks]
-    code: {links: {ReportDeliveryChannel.S3BucketName: aws_s3_bucket.id}}
   code: {links: {report_delivery_channel.s3_bucket_name: aws_s3_bucket.bucket}}
 
 aws_backup_region_settings:
-  list: {call: DescribeRegionSettings}
+  list: DescribeRegionSettings
   id: "{_region}"
-  reads: [DescribeRegionSettings]
-  when_named: every region has them, and their defaults depend on the account's age
+  skip: {unless: named, because: "every region has them, and their defaults depend on the account's age"}
   cloudformation: {cannot_write: CloudFormation has no type for Backup's settings}
   code: {label: [services]}

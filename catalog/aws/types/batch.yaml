@@ -3,22 +3,18 @@ service: batch
 file: compute
 
 aws_batch_compute_environment:
-  list: {call: DescribeComputeEnvironments, items: computeEnvironments}
+  list: DescribeComputeEnvironments
   id: "{computeEnvironmentName}"
-  reads: [DescribeComputeEnvironments]
-  tags: listed
   known_as: ecsClusterArn
   skip: &deleted
     - {when: "like(status, 'DELET*')", because: it is deleted}
   cloudformation:
-    type: AWS::Batch::ComputeEnvironment
-    ref: "{computeEnvironmentArn}"
     omit: [ComputeResources.DesiredvCpus, containerOrchestrationType, ecsClusterArn, uuid]
     defaults: {State: ENABLED}
     cases:
       - {when: &linked_role "like(serviceRole, '*/aws-service-role/*')", omit: [ServiceRole]}
       - {when: "like(computeResources.type, 'FARGATE*')", omit: [ComputeResources.MinvCpus]}
-      - {drift_only: true, omit: [ComputeResources.Ec2Configuration.ImageType], off: [ComputeResources.MinvCpus]}
+      - {only_for: drift, omit: [ComputeResources.Ec2Configuration.ImageType], off: [ComputeResources.MinvCpus]}
     code:
       links:
         ComputeResources.Ec2KeyPair: aws_key_pair.id
@@ -44,7 +40,7 @@ aws_batch_compute_environment:
         compute_resources: "This is pinned to version {_state.compute_resources[0].launch_template[0].version || '$Default'} of the template, whose code is the latest version."
   code:
     words: [ce, env]
-    provides: [ecs_cluster_arn]
+    identifiers: {ecs_cluster_arn: provided}
     links:
       compute_resources.ec2_key_pair: aws_key_pair.key_name
       compute_resources.launch_template.launch_template_name: aws_launch_template.name
@@ -55,33 +51,23 @@ aws_batch_compute_environment:
       because: Batch needs the role's permissions to make it, and to delete it.
 
 aws_batch_job_queue:
-  list: {call: DescribeJobQueues, items: jobQueues}
-  id: "{jobQueueArn}"
-  reads: [DescribeJobQueues]
-  tags: listed
+  list: DescribeJobQueues
   skip: *deleted
   cloudformation:
-    type: AWS::Batch::JobQueue
     defaults: {State: ENABLED}
     cases: {when: "!serviceEnvironmentOrder", omit: [JobQueueType]}
   cases: {when: serviceEnvironmentOrder, note: the provider cannot express its service environments}
   code: {words: [jq]}
 
 aws_batch_scheduling_policy:
-  list: {call: ListSchedulingPolicies, items: schedulingPolicies}
-  id: "{arn}"
-  reads: [DescribeSchedulingPolicies]
+  list: ListSchedulingPolicies
   cloudformation:
-    type: AWS::Batch::SchedulingPolicy
-    details: {as: Policy, call: DescribeSchedulingPolicies, with: {arns: ["{arn}"]}, items: "schedulingPolicies[0]"}
-    lift: [Policy]
+    details: {call: DescribeSchedulingPolicies, items: "schedulingPolicies[0]"}
     off: [FairsharePolicy.ComputeReservation, FairsharePolicy.ShareDecaySeconds]
 
 aws_batch_job_definition:
-  list: {call: DescribeJobDefinitions, with: {status: ACTIVE}, items: jobDefinitions}
+  list: {call: DescribeJobDefinitions, with: {status: ACTIVE}}
   id: "{jobDefinitionArn}"
-  reads: [DescribeJobDefinitions]
-  tags: listed
   known_as: jobDefinitionName
   marks: {job_revision: "split(jobDefinitionArn, '/')[-1]"}
   skip:
@@ -90,7 +76,7 @@ aws_batch_job_definition:
       && is_superseded(_marks.job_revision, split(jobDefinitionArn, '/')[-1])
     because: an older revision that no rule uses
   cloudformation:
-    type: AWS::Batch::JobDefinition
+    ref: null
     identity: {JobDefinitionName: "{jobDefinitionName}"}
     known_as: ["{jobDefinitionArn}", "{jobDefinitionName}"]
     omit: [containerOrchestrationType, revision]
@@ -100,7 +86,7 @@ aws_batch_job_definition:
       # A job on several nodes cannot run on Fargate, and only such a job has an instance type.
       - omit: [containerProperties.instanceType, NodeProperties.**.fargatePlatformConfiguration, NodeProperties.**.platformVersion]
         defaults: {NodeProperties.**.networkConfiguration: {assignPublicIp: DISABLED}, NodeProperties.**.networkMode: host}
-      - drift_only: true
+      - only_for: drift
         defaults:
           ContainerProperties.FargatePlatformConfiguration.PlatformVersion: LATEST
           ContainerProperties.NetworkConfiguration.AssignPublicIp: DISABLED
@@ -110,7 +96,7 @@ aws_batch_job_definition:
         ContainerProperties.LogConfiguration.Options.awslogs-group: aws_cloudwatch_log_group.id
         ContainerProperties.Environment.*bucket*: aws_s3_bucket.id
         ContainerProperties.Environment.*table*: aws_dynamodb_table.id
-  sparse_json: [container_properties, ecs_properties, node_properties]
+  encoding: {container_properties: sparse_json, ecs_properties: sparse_json, node_properties: sparse_json}
   code:
     words: [jd]
     first: [name, type, platform_capabilities]

@@ -5,23 +5,16 @@ file: machine_learning
 aws_bedrock_guardrail:
   list:
     call: bedrock:ListGuardrails
-    items: guardrails
     # Some regions have an endpoint, and only a part of the service.
     disabled: &not_served ["ValidationException: *have the permissions to perform*"]
   id: "{id},DRAFT"
-  reads: [bedrock:GetGuardrail, bedrock:ListTagsForResource]
   skip:
     - &deleting {when: "like(status, 'DELET*')", because: it is being deleted}
     - &failed {when: status == 'FAILED', because: it has failed}
   managed: {id: "{guardrail_id},DRAFT"}
   cloudformation:
-    type: AWS::Bedrock::Guardrail
-    details:
-      - {as: Guardrail, call: bedrock:GetGuardrail, with: {guardrailIdentifier: "{id}"}}
-      - {as: Tags, call: bedrock:ListTagsForResource, with: {resourceARN: "{arn}"}, items: tags}
-    lift: [Guardrail]
-    ref: "{arn}"
-    attributes: {GuardrailId: "{id}"}
+    details: [bedrock:GetGuardrail, bedrock:ListTagsForResource]
+    attributes: [GuardrailId]
     rename:
       automatedReasoningPolicy: AutomatedReasoningPolicyConfig
       contentPolicy.filters: ContentPolicyConfig.FiltersConfig
@@ -41,10 +34,9 @@ aws_bedrock_guardrail:
     identifiers: [guardrail_arn, guardrail_id]
 
 aws_bedrock_model_invocation_logging_configuration:
-  list: {call: bedrock:GetModelInvocationLoggingConfiguration, items: loggingConfig, disabled: *not_served}
+  list: {call: bedrock:GetModelInvocationLoggingConfiguration, disabled: *not_served}
   only: cloudWatchConfig.logGroupName || s3Config.bucketName
   id: "{_region}"
-  reads: [bedrock:GetModelInvocationLoggingConfiguration]
   cloudformation: {cannot_write: CloudFormation cannot turn on Bedrock's invocation logging}
   code:
     label: [main]
@@ -57,16 +49,12 @@ aws_bedrock_model_invocation_logging_configuration:
       - &permissions {for: [aws_iam_role_policy, aws_iam_role_policy_attachment], via: [aws_iam_role], because: Bedrock checks its role's permissions.}
 
 aws_bedrockagent_agent:
-  list: {call: ListAgents, items: agentSummaries, disabled: *not_served}
-  id: "{agentId}"
-  reads: [GetAgent, ListTagsForResource]
+  list: {call: ListAgents, disabled: *not_served}
   skip: {when: agentStatus == 'DELETING', because: it is being deleted}
   cloudformation:
-    type: AWS::Bedrock::Agent
     details:
-      - {as: Agent, call: GetAgent, with: {agentId: "{agentId}"}, items: agent}
-      - {<<: &tags {as: Tags, call: ListTagsForResource, items: tags}, with: {resourceArn: "{Agent.agentArn}"}}
-    lift: [Agent]
+      - GetAgent
+      - {call: ListTagsForResource, with: {resourceArn: "{Agent.agentArn}"}}
     attributes: {AgentArn: "{Agent.agentArn}"}
     omit: [latestAgentVersion]
     defaults: {AgentCollaboration: DISABLED, OrchestrationType: DEFAULT}
@@ -77,7 +65,7 @@ aws_bedrockagent_agent:
           PromptOverrideConfiguration.PromptConfigurations: "Agent.promptOverrideConfiguration.promptConfigurations[?promptCreationMode == 'OVERRIDDEN']"
       - when: "!(Agent.promptOverrideConfiguration.promptConfigurations[?promptCreationMode == 'OVERRIDDEN'])"
         omit: [PromptOverrideConfiguration]
-      - {drift_only: true, defaults: {IdleSessionTTLInSeconds: 600}}
+      - {only_for: drift, defaults: {IdleSessionTTLInSeconds: 600}}
     code: {identifiers: [id]}
   # Left out, `agent_collaboration` turns unknown at any change, and the provider then sends the whole agent again.
   defaults: {prepare_agent: true, skip_resource_in_use_check: false}
@@ -94,14 +82,11 @@ aws_bedrockagent_agent:
 
 aws_bedrockagent_agent_action_group:
   part_of: aws_bedrockagent_agent
-  list: {call: ListAgentActionGroups, with: &draft {agentId: "{_parent.agentId}", agentVersion: DRAFT}, items: actionGroupSummaries}
+  list: {call: ListAgentActionGroups, with: {agentVersion: DRAFT}}
   id: "{actionGroupId},{_parent.agentId},DRAFT"
-  reads: [GetAgentActionGroup]
   cloudformation:
     in_parent: ActionGroups
-    details:
-      - {as: Group, call: GetAgentActionGroup, with: {<<: *draft, actionGroupId: "{actionGroupId}"}, items: agentActionGroup}
-    lift: [Group]
+    details: {call: GetAgentActionGroup, with: {agentVersion: DRAFT}}
     rename: {parentActionSignature: ParentActionGroupSignature}
     omit: [ActionGroups.actionGroupId, ActionGroups.agentId, ActionGroups.agentVersion]
     defaults: {ActionGroups.ActionGroupState: ENABLED}
@@ -113,30 +98,27 @@ aws_bedrockagent_agent_action_group:
 
 aws_bedrockagent_agent_knowledge_base_association:
   part_of: aws_bedrockagent_agent
-  list: {call: ListAgentKnowledgeBases, with: *draft, items: agentKnowledgeBaseSummaries}
+  list: {call: ListAgentKnowledgeBases, with: {agentVersion: DRAFT}}
   id: "{_parent.agentId},DRAFT,{knowledgeBaseId}"
-  reads: [GetAgentKnowledgeBase]
   cloudformation: {in_parent: KnowledgeBases}
   defaults: {agent_version: DRAFT}
   code: {label: ["{_parent}_{knowledge_base_id}"], first: [agent_id, knowledge_base_id]}
 
 aws_bedrockagent_agent_alias:
   part_of: aws_bedrockagent_agent
-  list: {call: ListAgentAliases, with: {agentId: "{_parent.agentId}"}, items: agentAliasSummaries}
+  list: ListAgentAliases
   only: agentAliasId != 'TSTALIASID'
   id: "{agentAliasId},{_parent.agentId}"
   reads: [GetAgentAlias, ListTagsForResource]
-  tags: read
   skip: {when: agentAliasStatus == 'DELETING', because: it is being deleted}
   cloudformation:
-    type: AWS::Bedrock::AgentAlias
     details:
-      - {<<: *tags, with: {resourceArn: &alias_arn "arn:{_partition}:bedrock:{_region}:{_account}:agent-alias/{_parent.agentId}/{agentAliasId}"}}
+      - {call: ListTagsForResource, with: {resourceArn: &alias_arn "arn:{_partition}:bedrock:{_region}:{_account}:agent-alias/{_parent.agentId}/{agentAliasId}"}}
     ref: "{_parent.agentId}|{agentAliasId}"
     attributes: {AgentAliasArn: *alias_arn, AgentAliasId: "{agentAliasId}"}
     set: {AgentId: _parent.agentId}
     # A new alias makes a version of its own.
-    cases: {drift_only: true, omit: [RoutingConfiguration]}
+    cases: {only_for: drift, omit: [RoutingConfiguration]}
   # A version cannot be made by itself: an alias that names none makes the next one.
   cases: {when: "!(routingConfiguration[0].provisionedThroughput)", omit: [routing_configuration]}
   code:
@@ -149,15 +131,12 @@ aws_bedrockagent_agent_alias:
       because: An alias freezes the agent as it is then.
 
 aws_bedrockagent_knowledge_base:
-  list: {call: ListKnowledgeBases, items: knowledgeBaseSummaries, disabled: *not_served}
-  id: "{knowledgeBaseId}"
-  reads: [GetKnowledgeBase, ListTagsForResource]
+  list: {call: ListKnowledgeBases, disabled: *not_served}
   skip: [*deleting, *failed]
   cloudformation:
-    type: AWS::Bedrock::KnowledgeBase
     details:
-      - {as: Base, call: GetKnowledgeBase, with: {knowledgeBaseId: "{knowledgeBaseId}"}, items: knowledgeBase}
-      - {<<: *tags, with: {resourceArn: "{Base.knowledgeBaseArn}"}}
+      - {as: Base, call: GetKnowledgeBase}
+      - {call: ListTagsForResource, with: {resourceArn: "{Base.knowledgeBaseArn}"}}
     lift: [Base]
     attributes: {KnowledgeBaseArn: "{Base.knowledgeBaseArn}"}
     rename:
@@ -171,16 +150,12 @@ aws_bedrockagent_knowledge_base:
 
 aws_bedrockagent_data_source:
   part_of: aws_bedrockagent_knowledge_base
-  list: {call: ListDataSources, with: {knowledgeBaseId: "{_parent.knowledgeBaseId}"}, items: dataSourceSummaries}
+  list: ListDataSources
   id: "{dataSourceId},{knowledgeBaseId}"
-  reads: [GetDataSource]
   skip: [*deleting, *failed]
   cloudformation:
-    type: AWS::Bedrock::DataSource
-    details:
-      - {as: Source, call: GetDataSource, with: {knowledgeBaseId: "{knowledgeBaseId}", dataSourceId: "{dataSourceId}"}, items: dataSource}
-    lift: [Source]
+    details: GetDataSource
     ref: "{knowledgeBaseId}|{dataSourceId}"
-    attributes: {DataSourceId: "{dataSourceId}"}
-    cases: {drift_only: true, defaults: {DataDeletionPolicy: DELETE}}
+    attributes: [DataSourceId]
+    cases: {only_for: drift, defaults: {DataDeletionPolicy: DELETE}}
   code: {first: [knowledge_base_id, name], identifiers: [data_source_id]}

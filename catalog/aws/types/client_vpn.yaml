@@ -3,14 +3,10 @@ service: ec2
 file: vpn
 
 aws_ec2_client_vpn_endpoint:
-  list: {call: DescribeClientVpnEndpoints, items: ClientVpnEndpoints}
-  id: "{ClientVpnEndpointId}"
-  reads: [DescribeClientVpnEndpoints]
-  tags: listed
+  list: DescribeClientVpnEndpoints
   skip: &gone
     - {when: "like(Status.Code, ['delet*', 'disassociat*', 'revoking', '*failed'])", because: "its state is {Status.Code}"}
   cloudformation:
-    type: AWS::EC2::ClientVpnEndpoint
     noun: ClientVpn
     rename:
       AuthenticationOptions.MutualAuthentication.ClientRootCertificateChain: AuthenticationOptions.MutualAuthentication.ClientRootCertificateChainArn
@@ -29,8 +25,7 @@ aws_ec2_client_vpn_endpoint:
       VpnPort: 443
     cases:
       - {when: TransitGatewayConfiguration.AvailabilityZones, omit: [TransitGatewayConfiguration.AvailabilityZoneIds]}
-      - {drift_only: true, defaults: {DisconnectOnSessionTimeout: true}}
-    code: {links: {ConnectionLogOptions.CloudwatchLogGroup: aws_cloudwatch_log_group.id}}
+      - {only_for: drift, defaults: {DisconnectOnSessionTimeout: true}}
   defaults:
     client_connect_options: {enabled: false}
     client_login_banner_options: {enabled: false}
@@ -48,27 +43,23 @@ aws_ec2_client_vpn_endpoint:
 
 aws_ec2_client_vpn_network_association:
   part_of: aws_ec2_client_vpn_endpoint
-  list: {call: DescribeClientVpnTargetNetworks, with: &endpoint {ClientVpnEndpointId: "{_parent.ClientVpnEndpointId}"}, items: ClientVpnTargetNetworks}
+  list: DescribeClientVpnTargetNetworks
   # An endpoint on a transit gateway has zones instead.
   only: "like(TargetNetworkId, 'subnet-*')"
   id: "{ClientVpnEndpointId},{AssociationId}"
-  reads: [DescribeClientVpnTargetNetworks]
   skip: *gone
   managed: {id: "{client_vpn_endpoint_id},{id}"}
   cloudformation:
     type: AWS::EC2::ClientVpnTargetNetworkAssociation
     noun: ClientVpnAssociation
-    ref: "{AssociationId}"
-    identity: {AssociationId: "{AssociationId}"}
     rename: {TargetNetworkId: SubnetId}
     omit: [AvailabilityZone*, SecurityGroups, VpcId]
   code: {label: ["{_parent}_{subnet_id}"]}
 
 aws_ec2_client_vpn_authorization_rule:
   part_of: aws_ec2_client_vpn_endpoint
-  list: {call: DescribeClientVpnAuthorizationRules, with: *endpoint, items: AuthorizationRules}
+  list: DescribeClientVpnAuthorizationRules
   id: "{ClientVpnEndpointId},{DestinationCidr}{GroupId && join('', [',', GroupId]) || ''}"
-  reads: [DescribeClientVpnAuthorizationRules]
   skip: *gone
   cloudformation: &own_id
     cannot_write: CloudFormation knows it only by an id that it makes up itself, so it cannot import one
@@ -77,10 +68,9 @@ aws_ec2_client_vpn_authorization_rule:
 aws_ec2_client_vpn_route:
   part_of: aws_ec2_client_vpn_endpoint
   # The others come with a subnet's association.
-  list: {call: DescribeClientVpnRoutes, with: *endpoint, items: Routes}
+  list: DescribeClientVpnRoutes
   only: Origin == 'add-route'
   id: "{ClientVpnEndpointId},{TargetSubnet || ''},{DestinationCidr}"
-  reads: [DescribeClientVpnRoutes]
   skip: *gone
   cloudformation: *own_id
   code:

@@ -3,26 +3,20 @@ service: cloud9
 file: compute
 
 aws_cloud9_environment_ec2:
-  list:
-    call: ListEnvironments
-    items: environmentIds
-    disabled: ["*: *does not have access to the*Cloud9*"]
+  list: {call: ListEnvironments, disabled: ["*: *does not have access to the*Cloud9*"]}
   details:
-    - {as: Environment, call: DescribeEnvironments, with: {environmentIds: ["{_value}"]}, items: "environments[0]"}
+    - {as: Environment, call: DescribeEnvironments, items: "environments[0]"}
     - as: _Instance
       call: ec2:DescribeInstances
       with: {Filters: [{Name: "tag:aws:cloud9:environment", Values: ["{_value}"]}]}
       items: "Reservations[].Instances[] | [0]"
-  id: "{_value}"
-  reads: [DescribeEnvironments, ListTagsForResource]
   arn: "{Environment.arn}"
   skip:
     - {when: Environment.type == 'ssh', because: "it connects to a server over SSH, which only the console can set up"}
     - {when: "like(Environment.lifecycle.status, ['DELET*', '*_FAILED'])", because: it failed or is being deleted}
     - {when: "Environment && split(Environment.arn, ':')[4] != _account", because: another account shares it with this one}
   cloudformation:
-    type: AWS::Cloud9::EnvironmentEC2
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceARN: "{Environment.arn}"}, items: Tags}
+    details: ListTagsForResource
     lift: [Environment]
     attributes: {Arn: "{Environment.arn}"}
     set: {ImageId: "'amazonlinux-2023-x86_64'", InstanceType: _Instance.InstanceType, SubnetId: _Instance.SubnetId}
@@ -39,8 +33,6 @@ aws_cloud9_environment_membership:
   list:
     call: DescribeEnvironmentMemberships
     with: {environmentId: "{_parent._value}", permissions: [read-only, read-write]}
-    items: memberships
   id: "{_parent._value}#{userArn}"
-  reads: [DescribeEnvironmentMemberships]
   cloudformation: {cannot_write: CloudFormation has no type for a Cloud9 environment's members}
   code: {label: ["{_parent}_{user_arn}"], first: [environment_id, user_arn]}

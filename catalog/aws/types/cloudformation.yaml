@@ -3,17 +3,16 @@ service: cloudformation
 file: deployment
 
 aws_cloudformation_stack:
-  list: {call: DescribeStacks, items: Stacks}
+  list: DescribeStacks
   id: "{StackName}"
   reads: [DescribeStacks, GetTemplate]
-  tags: listed
-  when_named: &is_code it is code already
   skip:
     - {when: ParentId, because: "it is nested in the stack {split(ParentId, '/')[1]}"}
     - {when: "like(StackName, 'StackSet-*')", because: a stack set made it}
     - {when: "like(StackName, 'AWSControlTower*')", because: Control Tower owns it}
     - {when: "like(StackName, ['awsconfigconforms-*', 'SC-*-pp-*'])", because: Config or Service Catalog made it}
     - {when: "like(StackStatus, ['DELETE_*', 'ROLLBACK_*', 'REVIEW_*', 'CREATE_FAILED'])", because: "its status is {StackStatus}"}
+    - {unless: named, because: &is_code it is code already}
   managed: {id: "{name || split(id, '/')[1] || id}"}
   cloudformation: {cannot_write: it is a stack already}
   cases:
@@ -22,14 +21,13 @@ aws_cloudformation_stack:
   code: {words: [stack]}
 
 aws_cloudformation_stack_set:
-  list: {call: ListStackSets, with: {Status: ACTIVE}, items: Summaries}
-  details: {as: Set, call: DescribeStackSet, with: {StackSetName: "{StackSetName}"}, items: StackSet}
+  list: {call: ListStackSets, with: {Status: ACTIVE}}
+  details: {as: Set, call: DescribeStackSet}
   id: "{StackSetName}"
-  reads: [DescribeStackSet]
-  when_named: *is_code
   skip:
     - {when: "like(StackSetName, 'AWSControlTower*')", because: Control Tower owns it}
     - {when: "like(StackSetName, 'AWS-QuickSetup-*')", because: Systems Manager's Quick Setup owns it}
+    - {unless: named, because: *is_code}
   cloudformation: {cannot_write: it is a stack set already}
   cases:
     - when: "Set.Parameters[?ParameterValue == '****']"
@@ -41,11 +39,9 @@ aws_cloudformation_stack_set_instance:
   list:
     when: "!like(_parent.StackSetName, ['AWSControlTower*', 'AWS-QuickSetup-*'])"
     call: ListStackInstances
-    with: {StackSetName: "{_parent.StackSetName}"}
-    items: Summaries
   # The accounts of a unit are one resource.
   id: "{_parent.StackSetName},{OrganizationalUnitId || Account},{Region}"
   reads: [DescribeStackInstance, ListStackInstances]
-  when_named: *is_code
+  skip: {unless: named, because: *is_code}
   cloudformation: {cannot_write: it belongs to a stack set already}
   code: {label: ["{_parent}_{stack_set_instance_region}"], first: [stack_set_name], links: {stack_set_name: _parent.name}}

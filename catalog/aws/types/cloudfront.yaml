@@ -5,7 +5,6 @@ file: cdn
 aws_cloudfront_distribution:
   global: true
   list: {call: ListDistributions, items: DistributionList.Items}
-  id: "{Id}"
   reads: [GetDistribution, ListTagsForResource]
   known_as: DomainName
   follows:
@@ -14,14 +13,13 @@ aws_cloudfront_distribution:
       [DefaultCacheBehavior, CacheBehaviors.Items][].LambdaFunctionAssociations.Items[].split(LambdaFunctionARN, ':')[6]
     aws_wafv2_web_acl: "like(WebACLId, 'arn:*') && join('/', [split(WebACLId, '/')[3], split(WebACLId, '/')[2], 'CLOUDFRONT'])"
   cloudformation:
-    type: AWS::CloudFront::Distribution
     details:
-      - {as: Config, call: GetDistributionConfig, with: {Id: "{Id}"}, items: DistributionConfig}
-      - {as: Tags, call: ListTagsForResource, with: {Resource: "{ARN}"}, items: Tags.Items}
+      - {as: Config, call: GetDistributionConfig}
+      - {call: ListTagsForResource, items: Tags.Items}
     takes: [Config, Tags]
     lift: [Config]
-    under: DistributionConfig
-    attributes: {DomainName: "{DomainName}"}
+    as: DistributionConfig
+    attributes: [DomainName]
     rename:
       CacheBehaviors.Items.AllowedMethods.CachedMethods: CacheBehaviors.Items.CachedMethods
       DefaultCacheBehavior.AllowedMethods.CachedMethods: DefaultCacheBehavior.CachedMethods
@@ -51,10 +49,10 @@ aws_cloudfront_distribution:
           DistributionConfig.*Behavior*.AllowedMethods: [HEAD, GET]
           DistributionConfig.*Behavior*.CachedMethods: [HEAD, GET]
           DistributionConfig.Origins.CustomOriginConfig.OriginSSLProtocols: [SSLv3, TLSv1]
-      - drift_only: true
+      - only_for: drift
         defaults: {DistributionConfig.*Behavior*.ForwardedValues.Cookies.Forward: none, DistributionConfig.IPV6Enabled: true}
       # CloudFront's own certificate leaves no choice.
-      - {drift_only: true, when: Config.ViewerCertificate.CloudFrontDefaultCertificate, omit: [DistributionConfig.ViewerCertificate]}
+      - {only_for: drift, when: Config.ViewerCertificate.CloudFrontDefaultCertificate, omit: [DistributionConfig.ViewerCertificate]}
     code:
       label: ["{tags.Name}", "{DistributionConfig.Aliases}", "{DistributionConfig.Comment}"]
       identifiers: [id]
@@ -71,33 +69,26 @@ aws_cloudfront_distribution:
     label: ["{tags.Name}", "{aliases}", "{comment}"]
     words: [cdn]
     first: [comment, enabled, aliases]
-    identifiers: [id, domain_name]
-    beside: [hosted_zone_id]
+    identifiers: [id, domain_name, {hosted_zone_id: shared}]
     outputs: [domain_name]
 
 aws_cloudfront_origin_access_control:
   global: true
   list: {call: ListOriginAccessControls, items: OriginAccessControlList.Items}
-  id: "{Id}"
-  reads: [GetOriginAccessControl]
   cloudformation:
-    type: AWS::CloudFront::OriginAccessControl
-    under: OriginAccessControlConfig
+    as: OriginAccessControlConfig
     code: {label: ["{OriginAccessControlConfig.Name}"], identifiers: [id]}
   code: {words: [oac], identifiers: [id]}
 
 aws_cloudfront_origin_access_identity:
   global: true
   list: {call: ListCloudFrontOriginAccessIdentities, items: CloudFrontOriginAccessIdentityList.Items}
-  id: "{Id}"
-  reads: [GetCloudFrontOriginAccessIdentity]
   known_as: S3CanonicalUserId
   cloudformation:
-    type: AWS::CloudFront::CloudFrontOriginAccessIdentity
     noun: OriginAccessIdentity
     takes: [Comment]
-    under: CloudFrontOriginAccessIdentityConfig
-    attributes: {S3CanonicalUserId: "{S3CanonicalUserId}"}
+    as: CloudFrontOriginAccessIdentityConfig
+    attributes: [S3CanonicalUserId]
     code: {label: ["{CloudFrontOriginAccessIdentityConfig.Comment}"], identifiers: [id, S3CanonicalUserId]}
   code:
     label: ["{comment}"]
@@ -108,40 +99,29 @@ aws_cloudfront_cache_policy:
   global: true
   list: {call: ListCachePolicies, with: &custom {Type: custom}, items: "CachePolicyList.Items[].CachePolicy"}
   id: "{Id}"
-  reads: [GetCachePolicy]
-  cloudformation:
-    type: AWS::CloudFront::CachePolicy
-    code: {label: ["{CachePolicyConfig.Name}"]}
+  cloudformation: {code: {label: ["{CachePolicyConfig.Name}"]}}
   code: {first: [name, comment, min_ttl, default_ttl, max_ttl]}
 
 aws_cloudfront_origin_request_policy:
   global: true
   list: {call: ListOriginRequestPolicies, with: *custom, items: "OriginRequestPolicyList.Items[].OriginRequestPolicy"}
   id: "{Id}"
-  reads: [GetOriginRequestPolicy]
-  cloudformation:
-    type: AWS::CloudFront::OriginRequestPolicy
-    code: {label: ["{OriginRequestPolicyConfig.Name}"]}
+  cloudformation: {code: {label: ["{OriginRequestPolicyConfig.Name}"]}}
 
 aws_cloudfront_response_headers_policy:
   global: true
   list: {call: ListResponseHeadersPolicies, with: *custom, items: "ResponseHeadersPolicyList.Items[].ResponseHeadersPolicy"}
   id: "{Id}"
-  reads: [GetResponseHeadersPolicy]
-  cloudformation:
-    type: AWS::CloudFront::ResponseHeadersPolicy
-    code: {label: ["{ResponseHeadersPolicyConfig.Name}"]}
+  cloudformation: {code: {label: ["{ResponseHeadersPolicyConfig.Name}"]}}
 
 aws_cloudfront_function:
   global: true
   list: {call: ListFunctions, with: {Stage: DEVELOPMENT}, items: FunctionList.Items}
   details:
-    - {as: _Draft, call: GetFunction, with: {Name: "{Name}", Stage: DEVELOPMENT}, items: FunctionCode}
-    - {as: _Live, call: GetFunction, with: {Name: "{Name}", Stage: LIVE}, items: FunctionCode, absent: [NoSuchFunctionExists]}
-  id: "{Name}"
+    - {as: _Draft, call: GetFunction, with: {Stage: DEVELOPMENT}, items: FunctionCode}
+    - {as: _Live, call: GetFunction, with: {Stage: LIVE}, items: FunctionCode, absent: [NoSuchFunctionExists]}
   reads: [DescribeFunction, GetFunction]
   cloudformation:
-    type: AWS::CloudFront::Function
     ref: "{FunctionMetadata.FunctionARN}"
     set: {FunctionCode: decoded(_Draft), AutoPublish: _Live != `null`}
     omit: [FunctionMetadata]
@@ -159,23 +139,16 @@ aws_cloudfront_function:
 aws_cloudfront_key_value_store:
   global: true
   list: {call: ListKeyValueStores, items: KeyValueStoreList.Items}
-  id: "{Name}"
-  reads: [DescribeKeyValueStore]
   known_as: Id
   managed: {id: "{name}"}
-  cloudformation:
-    type: AWS::CloudFront::KeyValueStore
-    attributes: {Arn: "{ARN}"}
+  cloudformation: {attributes: [Arn]}
   code: {words: [kvs], holds_data: true}
 
 aws_cloudfront_public_key:
   global: true
   list: {call: ListPublicKeys, items: PublicKeyList.Items}
-  id: "{Id}"
-  reads: [GetPublicKey]
   cloudformation:
-    type: AWS::CloudFront::PublicKey
-    details: {as: PublicKeyConfig, call: GetPublicKey, with: {Id: "{Id}"}, items: PublicKey.PublicKeyConfig}
+    details: {as: PublicKeyConfig, call: GetPublicKey, items: PublicKey.PublicKeyConfig}
     takes: [PublicKeyConfig]
     code: {label: ["{PublicKeyConfig.Name}"], identifiers: [id]}
   omit: [name_prefix]
@@ -185,41 +158,29 @@ aws_cloudfront_key_group:
   global: true
   list: {call: ListKeyGroups, items: "KeyGroupList.Items[].KeyGroup"}
   id: "{Id}"
-  reads: [GetKeyGroup]
-  cloudformation:
-    type: AWS::CloudFront::KeyGroup
-    code: {label: ["{KeyGroupConfig.Name}"], identifiers: [id]}
+  cloudformation: {code: {label: ["{KeyGroupConfig.Name}"], identifiers: [id]}}
   code: {identifiers: [id]}
 
 aws_cloudfront_realtime_log_config:
   global: true
   list: {call: ListRealtimeLogConfigs, items: RealtimeLogConfigs.Items}
-  id: "{ARN}"
-  reads: [GetRealtimeLogConfig]
-  cloudformation: {type: AWS::CloudFront::RealtimeLogConfig}
 
 aws_cloudfront_monitoring_subscription:
   part_of: aws_cloudfront_distribution
-  list: {call: GetMonitoringSubscription, with: {DistributionId: "{_parent.Id}"}, absent: [NoSuchMonitoringSubscription]}
+  list: {call: GetMonitoringSubscription, absent: [NoSuchMonitoringSubscription], items: "@"}
   only: MonitoringSubscription.RealtimeMetricsSubscriptionConfig.RealtimeMetricsSubscriptionStatus == 'Enabled'
-  reads: [GetMonitoringSubscription]
-  cloudformation:
-    type: AWS::CloudFront::MonitoringSubscription
-    set: {DistributionId: _parent.Id}
+  cloudformation: {set: {DistributionId: _parent.Id}}
 
 aws_cloudfront_vpc_origin:
   global: true
   list: {call: ListVpcOrigins, items: VpcOriginList.Items}
-  id: "{Id}"
-  reads: [GetVpcOrigin, ListTagsForResource]
   skip: {when: AccountId && AccountId != _account, because: "the account {AccountId} shares it"}
   cloudformation:
-    type: AWS::CloudFront::VpcOrigin
     details:
-      - {as: VpcOriginEndpointConfig, call: GetVpcOrigin, with: {Id: "{Id}"}, items: VpcOrigin.VpcOriginEndpointConfig}
-      - {as: Tags, call: ListTagsForResource, with: {Resource: "{Arn}"}, items: Tags.Items}
+      - {as: VpcOriginEndpointConfig, call: GetVpcOrigin, items: VpcOrigin.VpcOriginEndpointConfig}
+      - {call: ListTagsForResource, items: Tags.Items}
     takes: [VpcOriginEndpointConfig, Tags]
-    attributes: {Arn: "{Arn}"}
+    attributes: [Arn]
     code: {label: ["{VpcOriginEndpointConfig.Name}"], identifiers: [id]}
   code: {label: ["{vpc_origin_endpoint_config.name}"], identifiers: [id]}
 
@@ -227,24 +188,18 @@ aws_cloudfront_continuous_deployment_policy:
   global: true
   list: {call: ListContinuousDeploymentPolicies, items: "ContinuousDeploymentPolicyList.Items[].ContinuousDeploymentPolicy"}
   id: "{Id}"
-  reads: [GetContinuousDeploymentPolicy]
   cloudformation:
-    type: AWS::CloudFront::ContinuousDeploymentPolicy
     code: {label: ["{ContinuousDeploymentPolicyConfig.StagingDistributionDnsNames}"]}
   code: {label: ["{staging_distribution_dns_names.items}"]}
 
 aws_cloudfront_field_level_encryption_profile:
   global: true
   list: {call: ListFieldLevelEncryptionProfiles, items: FieldLevelEncryptionProfileList.Items}
-  id: "{Id}"
-  reads: [GetFieldLevelEncryptionProfile]
   cloudformation: &no_field_encryption {cannot_write: CloudFormation has no type for field-level encryption}
   code: {identifiers: [id]}
 
 aws_cloudfront_field_level_encryption_config:
   global: true
   list: {call: ListFieldLevelEncryptionConfigs, items: FieldLevelEncryptionList.Items}
-  id: "{Id}"
-  reads: [GetFieldLevelEncryptionConfig]
   cloudformation: *no_field_encryption
   code: {label: ["{comment}", "{content_type_profile_config.content_type_profiles.items.profile_id}"], identifiers: [id]}

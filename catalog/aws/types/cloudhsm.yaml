@@ -3,29 +3,24 @@ service: cloudhsmv2
 file: encryption
 
 aws_cloudhsm_v2_cluster:
-  list: {call: DescribeClusters, items: Clusters}
-  id: "{ClusterId}"
-  reads: [DescribeClusters]
-  tags: listed
+  list: DescribeClusters
   skip: &deleted {when: "like(State, 'DELETE*')", because: it is deleted}
   cloudformation:
-    type: AWS::CloudHSM::Cluster
     ref: "arn:{_partition}:cloudhsm:{_region}:{_account}:cluster/{ClusterId}"
-    attributes: {ClusterId: "{ClusterId}", SecurityGroup: "{SecurityGroup}"}
+    attributes: [ClusterId, SecurityGroup]
     set: {SubnetIds: values(SubnetMapping)}
     omit: [Certificates, Hsms, PreCoPassword, SourceBackupId]
     defaults: {NetworkType: IPV4}
-    code: {provides: [SecurityGroup]}
+    code: {identifiers: {SecurityGroup: provided}}
   cases:
     when: "BackupRetentionPolicy.Value && BackupRetentionPolicy.Value != '90'"
     note: "the provider has no argument for keeping its backups for {BackupRetentionPolicy.Value} days"
-  code: {label: ["{tags.Name}"], identifiers: [id], provides: [security_group_id], holds_data: true}
+  code: {label: ["{tags.Name}"], identifiers: [id, {security_group_id: provided}], holds_data: true}
 
 aws_cloudhsm_v2_hsm:
   part_of: aws_cloudhsm_v2_cluster
   list: {items: _parent.Hsms}
   id: "{HsmId}"
-  reads: [DescribeClusters]
   skip: *deleted
   marks: {service_interface: EniId}
   cloudformation: {cannot_write: CloudFormation has no type for an HSM}

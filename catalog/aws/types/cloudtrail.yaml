@@ -3,7 +3,7 @@ service: cloudtrail
 file: audit
 
 aws_cloudtrail:
-  list: {call: DescribeTrails, with: {includeShadowTrails: false}, items: trailList}
+  list: {call: DescribeTrails, with: {includeShadowTrails: false}}
   id: "{TrailARN}"
   reads: [DescribeTrails, GetEventSelectors, GetInsightSelectors, GetTrailStatus, ListTags]
   arn: "{TrailARN}"
@@ -11,7 +11,6 @@ aws_cloudtrail:
     - {when: "split(TrailARN, ':')[4] != _account", because: "the organisation's account {split(TrailARN, ':')[4]} owns it"}
     - {when: "like(Name, 'aws-controltower-*')", because: Control Tower owns it}
   cloudformation:
-    type: AWS::CloudTrail::Trail
     details:
       - {as: IsLogging, call: GetTrailStatus, with: {Name: "{TrailARN}"}, items: IsLogging}
       - {as: Selectors, when: HasCustomEventSelectors, call: GetEventSelectors, with: &trail {TrailName: "{TrailARN}"}}
@@ -19,18 +18,16 @@ aws_cloudtrail:
         when: HasInsightSelectors
         call: GetInsightSelectors
         with: *trail
-        items: InsightSelectors
         absent: [InsightNotEnabledException]
-      - {as: Tags, call: ListTags, with: {ResourceIdList: ["{TrailARN}"]}, items: "ResourceTagList[0].TagsList"}
+      - {call: ListTags, items: "ResourceTagList[0].TagsList"}
     lift: [Selectors]
-    ref: "{Name}"
     facts: {is_organization_trail: IsOrganizationTrail}
-    attributes: {Arn: "{TrailARN}"}
+    attributes: [Arn]
     rename: {LogFileValidationEnabled: EnableLogFileValidation, Name: TrailName}
     omit: [Has*Selectors, HomeRegion]
     off: [EnableLogFileValidation, IsMultiRegionTrail, IsOrganizationTrail]
     cases:
-      - {drift_only: true, defaults: {EventSelectors.IncludeManagementEvents: true, EventSelectors.ReadWriteType: All}}
+      - {only_for: drift, defaults: {EventSelectors.IncludeManagementEvents: true, EventSelectors.ReadWriteType: All}}
     code: {links: {S3BucketName: aws_s3_bucket.id, SnsTopicName: aws_sns_topic.TopicName}}
   code:
     words: [cloudtrail, trail]
@@ -41,29 +38,25 @@ aws_cloudtrail:
         via: [[aws_s3_bucket, aws_sns_topic, aws_iam_role]]
         because: CloudTrail checks that it may deliver to each destination.
       - for: aws_organizations_organization
-        if: {is_organization_trail: true}
+        when: {is_organization_trail: true}
         because: CloudTrail needs trusted access to the organisation.
 
 aws_cloudtrail_event_data_store:
-  list: {call: ListEventDataStores, items: EventDataStores}
-  details: {as: Store, call: GetEventDataStore, with: {EventDataStore: "{EventDataStoreArn}"}}
-  id: "{EventDataStoreArn}"
-  reads: [GetEventDataStore, ListTags]
+  list: ListEventDataStores
+  details: {as: Store, call: GetEventDataStore}
   arn: "{EventDataStoreArn}"
   skip:
     - {when: "split(EventDataStoreArn, ':')[4] != _account", because: "the organisation's account {split(EventDataStoreArn, ':')[4]} owns it"}
     - {when: Store.Status == 'PENDING_DELETION', because: it is being deleted}
   cloudformation:
-    type: AWS::CloudTrail::EventDataStore
-    details:
-      - {as: Tags, call: ListTags, with: {ResourceIdList: ["{EventDataStoreArn}"]}, items: "ResourceTagList[0].TagsList"}
+    details: {call: ListTags, items: "ResourceTagList[0].TagsList"}
     lift: [Store]
     set: {FederationEnabled: Store.FederationStatus == 'ENABLED', IngestionEnabled: "!like(Store.Status, 'STOP*')"}
     omit: [PartitionKeys]
     off: [FederationEnabled, OrganizationEnabled]
     defaults: {BillingMode: EXTENDABLE_RETENTION_PRICING, IngestionEnabled: true}
     cases:
-      - {drift_only: true, defaults: {MultiRegionEnabled: true, RetentionPeriod: 366, TerminationProtectionEnabled: true}}
+      - {only_for: drift, defaults: {MultiRegionEnabled: true, RetentionPeriod: 366, TerminationProtectionEnabled: true}}
   cases:
     - {when: Store.FederationStatus == 'ENABLED', note: the provider has no argument for its federation with Lake Formation}
   code: {holds_data: true}

@@ -3,16 +3,12 @@ service: cloudwatch
 file: monitoring
 
 aws_cloudwatch_log_group:
-  list: {call: logs:DescribeLogGroups, items: logGroups}
-  id: "{logGroupName}"
-  reads: [logs:DescribeLogGroups, logs:ListTagsForResource]
+  list: logs:DescribeLogGroups
   arn: "arn:{_partition}:logs:{_region}:{_account}:log-group:{logGroupName}"
   skip:
     - {when: "like(logGroupName, ['*aws-controltower*', 'StackSet-AWSControlTower*'])", because: Control Tower owns it}
   cloudformation:
-    type: AWS::Logs::LogGroup
-    details:
-      - {as: Tags, call: logs:ListTagsForResource, with: {resourceArn: "arn:{_partition}:logs:{_region}:{_account}:log-group:{logGroupName}"}, items: tags}
+    details: logs:ListTagsForResource
     attributes: {Arn: "arn:{_partition}:logs:{_region}:{_account}:log-group:{logGroupName}:*"}
     omit: [creationTime, inheritedProperties, metricFilterCount, storedBytes]
     cases:
@@ -23,18 +19,15 @@ aws_cloudwatch_log_group:
   code:
     words: [log, logs]
     holds_data: true
-    lookup: {by: {name: name}, gives: [name, arn]}
+    lookup: {with: {name: name}, gives: [name, arn]}
 
 aws_cloudwatch_metric_alarm:
   list: {call: DescribeAlarms, items: MetricAlarms}
-  id: "{AlarmName}"
-  reads: [DescribeAlarms, ListTagsForResource]
   arn: "{AlarmArn}"
   skip: {when: "like(AlarmName, 'TargetTracking-*')", because: a target tracking policy made it}
   cloudformation:
-    type: AWS::CloudWatch::Alarm
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceARN: "{AlarmArn}"}, items: Tags}
-    attributes: {Arn: "{AlarmArn}"}
+    details: ListTagsForResource
+    attributes: [Arn]
     omit: [State*]
     defaults: {TreatMissingData: missing}
     code:
@@ -77,14 +70,11 @@ aws_cloudwatch_metric_alarm:
 
 aws_cloudwatch_composite_alarm:
   list: {call: DescribeAlarms, with: {AlarmTypes: [CompositeAlarm]}, items: CompositeAlarms}
-  id: "{AlarmName}"
-  reads: [DescribeAlarms, ListTagsForResource]
   arn: "{AlarmArn}"
   cloudformation:
-    type: AWS::CloudWatch::CompositeAlarm
     name: AlarmName
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceARN: "{AlarmArn}"}, items: Tags}
-    attributes: {Arn: "{AlarmArn}"}
+    details: ListTagsForResource
+    attributes: [Arn]
     omit: [ActionsSuppressedBy, State*]
     defaults: {ActionsEnabled: true}
     code:
@@ -102,45 +92,33 @@ aws_cloudwatch_composite_alarm:
 
 aws_cloudwatch_dashboard:
   global: true
-  list: {call: ListDashboards, items: DashboardEntries}
+  list: ListDashboards
   # Every region has the same ones, and the provider wants one of them.
   region: "{_region}"
-  id: "{DashboardName}"
-  reads: [GetDashboard]
   skip: {when: "like(DashboardName, 'ApplicationInsights-*')", because: Application Insights made it}
   cloudformation:
-    type: AWS::CloudWatch::Dashboard
-    details: {as: DashboardBody, call: GetDashboard, with: {DashboardName: "{DashboardName}"}, items: DashboardBody}
+    details: {as: DashboardBody, call: GetDashboard, items: DashboardBody}
     takes: [DashboardName, DashboardBody]
   code: {label: ["{dashboard_name}"], first: [dashboard_name]}
 
 aws_cloudwatch_metric_stream:
-  list: {call: ListMetricStreams, items: Entries}
-  id: "{Name}"
-  reads: [GetMetricStream, ListTagsForResource]
+  list: ListMetricStreams
   cloudformation:
-    type: AWS::CloudWatch::MetricStream
-    details:
-      - {as: Stream, call: GetMetricStream, with: {Name: "{Name}"}}
-      - {as: Tags, call: ListTagsForResource, with: {ResourceARN: "{Arn}"}, items: Tags}
-    lift: [Stream]
-    attributes: {Arn: "{Arn}"}
+    details: [GetMetricStream, ListTagsForResource]
+    attributes: [Arn]
     off: [IncludeLinkedAccountsMetrics]
     cases: &stopped {when: State == 'stopped', note: "it is stopped, and a new one starts running"}
   omit: [name_prefix]
   cases: *stopped
 
 aws_cloudwatch_contributor_insight_rule:
-  list: {call: DescribeInsightRules, items: InsightRules}
-  id: "{Name}"
-  reads: [DescribeInsightRules, ListTagsForResource]
+  list: DescribeInsightRules
   skip: {when: "ManagedRule || like(Name, 'DynamoDBContributorInsights-*')", because: another service manages it}
   managed: {id: "{rule_name}"}
   cloudformation:
-    type: AWS::CloudWatch::InsightRule
     name: RuleName
     ref: &insight_rule "arn:{_partition}:cloudwatch:{_region}:{_account}:insight-rule/{Name}"
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceARN: *insight_rule}, items: Tags}
+    details: {call: ListTagsForResource, with: {ResourceARN: *insight_rule}}
     rename: {Definition: RuleBody, Name: RuleName, State: RuleState}
     omit: [ManagedRule, Schema]
   supply: {rule_definition: "{Definition}", rule_state: "{State}"}

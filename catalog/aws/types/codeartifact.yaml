@@ -3,23 +3,19 @@ service: codeartifact
 file: deployment
 
 aws_codeartifact_domain:
-  list: {call: ListDomains, items: domains}
-  id: "{arn}"
-  reads: [DescribeDomain, ListTagsForResource]
+  list: ListDomains
   arn: "{arn}"
   skip: {when: status == 'Deleted', because: it is being deleted}
   cloudformation:
-    type: AWS::CodeArtifact::Domain
-    details: &tags {as: Tags, call: ListTagsForResource, with: {resourceArn: "{arn}"}, items: tags}
-    attributes: {Name: "{name}"}
+    details: ListTagsForResource
+    attributes: [Name]
     rename: {name: DomainName}
     code: {label: ["{DomainName}"]}
   code: {label: ["{domain}"], first: [domain], holds_data: true}
 
 aws_codeartifact_domain_permissions_policy:
   part_of: aws_codeartifact_domain
-  list: {call: GetDomainPermissionsPolicy, with: {domain: "{_parent.name}"}, items: policy, absent: [ResourceNotFoundException]}
-  reads: [GetDomainPermissionsPolicy]
+  list: {call: GetDomainPermissionsPolicy, with: {domain: "{_parent.name}"}, absent: [ResourceNotFoundException]}
   cloudformation:
     in_parent: true
     <<: &policy
@@ -30,17 +26,14 @@ aws_codeartifact_domain_permissions_policy:
   code: {links: {domain: _parent.domain}}
 
 aws_codeartifact_repository:
-  list: {call: ListRepositories, items: repositories}
-  id: "{arn}"
-  reads: [DescribeRepository, ListTagsForResource]
+  list: ListRepositories
   arn: "{arn}"
   skip: {when: administratorAccount != _account, because: "the account {administratorAccount} administers it"}
   cloudformation:
-    type: AWS::CodeArtifact::Repository
     details:
-      - {as: _Repository, call: DescribeRepository, with: {domain: "{domainName}", domainOwner: "{domainOwner}", repository: "{name}"}, items: repository}
-      - *tags
-    attributes: {Name: "{name}"}
+      - {as: _Repository, call: DescribeRepository, with: {domain: "{domainName}", domainOwner: "{domainOwner}", repository: "{name}"}}
+      - ListTagsForResource
+    attributes: [Name]
     rename: {name: RepositoryName}
     set:
       ExternalConnections: "_Repository.externalConnections[].externalConnectionName"
@@ -60,9 +53,7 @@ aws_codeartifact_repository_permissions_policy:
   list:
     call: GetRepositoryPermissionsPolicy
     with: {domain: "{_parent.domainName}", domainOwner: "{_parent.domainOwner}", repository: "{_parent.name}"}
-    items: policy
     absent: [ResourceNotFoundException]
-  reads: [GetRepositoryPermissionsPolicy]
   cloudformation:
     in_parent: true
     <<: *policy

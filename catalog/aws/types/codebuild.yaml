@@ -3,18 +3,15 @@ service: codebuild
 file: deployment
 
 aws_codebuild_project:
-  list: {call: ListProjects, items: projects}
+  list: ListProjects
   details: {as: Project, call: BatchGetProjects, with: {names: ["{_value}"]}, items: "projects[0]"}
   only: Project
   # Provider 6 refuses the name that its docs give.
   id: &project "arn:{_partition}:codebuild:{_region}:{_account}:project/{_value}"
-  reads: [BatchGetProjects]
   arn: *project
   cloudformation:
-    type: AWS::CodeBuild::Project
     noun: BuildProject
     lift: [Project]
-    ref: "{_value}"
     attributes: {Arn: *project}
     rename: {badge.badgeEnabled: BadgeEnabled, projectVisibility: Visibility}
     omit: [badge, publicProjectAlias, webhook]
@@ -33,7 +30,7 @@ aws_codebuild_project:
       TimeoutInMinutes: 60
       Visibility: PRIVATE
     cases:
-      drift_only: true
+      only_for: drift
       off: ["*Source*.GitCloneDepth"]
       defaults:
         Artifacts.Name: "{Project.name}"
@@ -81,45 +78,35 @@ aws_codebuild_webhook:
   code: {links: {project_name: _parent.name}}
 
 aws_codebuild_report_group:
-  list: {call: ListReportGroups, items: reportGroups}
-  details: {as: Group, call: BatchGetReportGroups, with: {reportGroupArns: ["{_value}"]}, items: "reportGroups[0]"}
-  id: "{_value}"
-  reads: [BatchGetReportGroups]
+  list: ListReportGroups
+  details: {as: Group, call: BatchGetReportGroups, items: "reportGroups[0]"}
   arn: "{_value}"
   skip: {when: Group.status == 'DELETING', because: it is being deleted}
-  cloudformation:
-    type: AWS::CodeBuild::ReportGroup
-    lift: [Group]
-    code: {links: {ExportConfig.S3Destination.Bucket: aws_s3_bucket.id}}
+  cloudformation: {lift: [Group]}
   code: {links: {export_config.s3_destination.bucket: aws_s3_bucket.bucket}}
 
 aws_codebuild_fleet:
-  list: {call: ListFleets, items: fleets}
-  details: {as: Fleet, call: BatchGetFleets, with: {names: ["{_value}"]}, items: "fleets[0]"}
-  id: "{_value}"
-  reads: [BatchGetFleets]
+  list: ListFleets
+  details: {as: Fleet, call: BatchGetFleets, items: "fleets[0]"}
   arn: "{_value}"
   skip:
     - {when: "like(Fleet.status.statusCode, ['*DELET*', 'CREATE_FAILED'])", because: "its status is {Fleet.status.statusCode}"}
   cloudformation:
-    type: AWS::CodeBuild::Fleet
     lift: [Fleet]
     rename: {proxyConfiguration: FleetProxyConfiguration, vpcConfig: FleetVpcConfig}
     omit: [id, scalingConfiguration.desiredCapacity, status]
   cases: {when: Fleet.proxyConfiguration, note: the provider has no argument for its proxy rules}
 
 aws_codebuild_source_credential:
-  list: {call: ListSourceCredentials, items: sourceCredentialsInfos}
-  id: "{arn}"
-  reads: [ListSourceCredentials]
-  when_named: it is a credential
-  skip: {when: authType == 'OAUTH', because: only the console can connect through OAuth}
+  list: ListSourceCredentials
+  skip:
+    - {when: authType == 'OAUTH', because: only the console can connect through OAuth}
+    - {unless: named, because: it is a credential}
   cloudformation:
-    type: AWS::CodeBuild::SourceCredential
     rename: {resource: Token}
     cases: {when: "!resource", unreadable: [Token]}
   cases:
-    - {when: resource, supply: {token: "{resource}"}, public: [token]}
+    - {when: resource, supply: {token: "{resource}"}, secret: {token: never}}
     - {when: "!resource", unreadable: [token]}
     - {when: authType == 'BASIC_AUTH', unreadable: [user_name]}
   code: {label: ["{server_type}"]}

@@ -3,16 +3,15 @@ service: codecommit
 file: deployment
 
 aws_codecommit_repository:
-  list: {call: ListRepositories, items: repositories}
-  details: {as: Triggers, call: GetRepositoryTriggers, with: {repositoryName: "{repositoryName}"}, items: triggers}
+  list: ListRepositories
+  details: {as: Triggers, call: GetRepositoryTriggers}
   id: "{repositoryName}"
   reads: [GetRepository, ListTagsForResource]
   arn: &arn "arn:{_partition}:codecommit:{_region}:{_account}:{repositoryName}"
   cloudformation:
-    type: AWS::CodeCommit::Repository
     details:
-      - {as: Repository, call: GetRepository, with: {repositoryName: "{repositoryName}"}, items: repositoryMetadata}
-      - {as: Tags, call: ListTagsForResource, with: {resourceArn: *arn}, items: tags}
+      - GetRepository
+      - ListTagsForResource
       - as: _KeyManager
         when: Repository.kmsKeyId
         call: kms:DescribeKey
@@ -20,8 +19,6 @@ aws_codecommit_repository:
         with: {KeyId: "{Repository.kmsKeyId}"}
         items: KeyMetadata.KeyManager
         absent: [AccessDeniedException, NotFoundException]
-    lift: [Repository]
-    ref: "{repositoryId}"
     attributes: {Arn: *arn, CloneUrlHttp: "{Repository.cloneUrlHttp}", Name: "{repositoryName}"}
     # The default branch comes with the commits.
     omit: [defaultBranch]
@@ -34,19 +31,16 @@ aws_codecommit_repository:
     first: [repository_name]
     identifiers: [clone_url_http, clone_url_ssh]
     holds_data: true
-    lookup: {by: {repository_name: repository_name}, gives: [repository_name, arn, clone_url_http, clone_url_ssh]}
+    lookup: {with: {repository_name: repository_name}, gives: [repository_name, arn, clone_url_http, clone_url_ssh]}
 
 aws_codecommit_approval_rule_template:
-  list: {call: ListApprovalRuleTemplates, items: approvalRuleTemplateNames}
-  id: "{_value}"
-  reads: [GetApprovalRuleTemplate]
+  list: ListApprovalRuleTemplates
   cloudformation: &no_templates {cannot_write: CloudFormation has no type for approval rule templates}
 
 aws_codecommit_approval_rule_template_association:
   part_of: aws_codecommit_approval_rule_template
-  list: {call: ListRepositoriesForApprovalRuleTemplate, with: {approvalRuleTemplateName: "{_parent._value}"}, items: repositoryNames}
+  list: ListRepositoriesForApprovalRuleTemplate
   id: "{_parent._value},{_value}"
-  reads: [ListRepositoriesForApprovalRuleTemplate]
   cloudformation: *no_templates
   code:
     label: ["{repository_name}_{_parent}"]

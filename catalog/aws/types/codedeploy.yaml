@@ -3,39 +3,31 @@ service: codedeploy
 file: deployment
 
 aws_codedeploy_app:
-  list: {call: ListApplications, items: applications}
-  id: "{_value}"
-  reads: [GetApplication, ListTagsForResource]
+  list: ListApplications
   managed: {id: "{name || split(id, ':')[-1]}"}
   cloudformation:
     type: AWS::CodeDeploy::Application
     noun: CodeDeployApplication
     details:
-      - {as: Application, call: GetApplication, with: {applicationName: "{_value}"}, items: application}
-      - {as: Tags, call: ListTagsForResource, with: {ResourceArn: "arn:{_partition}:codedeploy:{_region}:{_account}:application:{_value}"}, items: Tags}
-    lift: [Application]
+      - GetApplication
+      - {call: ListTagsForResource, with: {ResourceArn: "arn:{_partition}:codedeploy:{_region}:{_account}:application:{_value}"}}
     omit: [applicationId]
     off: [linkedToGitHub]
 
 aws_codedeploy_deployment_group:
   parent: aws_codedeploy_app
-  list: {call: ListDeploymentGroups, with: {applicationName: "{_parent._value}"}, items: deploymentGroups}
+  list: {call: ListDeploymentGroups, with: {applicationName: "{_parent._value}"}}
   details:
     as: Group
     call: GetDeploymentGroup
-    with: {applicationName: "{_parent._value}", deploymentGroupName: "{_value}"}
-    items: deploymentGroupInfo
+    with: {applicationName: "{_parent._value}"}
   id: "{_parent._value}:{_value}"
-  reads: [GetDeploymentGroup, ListTagsForResource]
   marks: {blue_green_group: "Group.loadBalancerInfo.targetGroupPairInfoList[].targetGroups[].name"}
   managed: {id: "{app_name}:{deployment_group_name}"}
   cloudformation:
-    type: AWS::CodeDeploy::DeploymentGroup
     details:
-      as: Tags
       call: ListTagsForResource
       with: {ResourceArn: "arn:{_partition}:codedeploy:{_region}:{_account}:deploymentgroup:{_parent._value}/{_value}"}
-      items: Tags
     lift: [Group]
     ref: "{_value}"
     set:
@@ -46,7 +38,7 @@ aws_codedeploy_deployment_group:
     off: [AlarmConfiguration.*, TerminationHookEnabled, BlueGreenDeploymentConfiguration.DeploymentReadyOption.WaitTimeInMinutes]
     defaults: {AutoRollbackConfiguration: {enabled: false}, OutdatedInstancesStrategy: UPDATE}
     cases:
-      drift_only: true
+      only_for: drift
       defaults:
         DeploymentConfigName: CodeDeployDefault.OneAtATime
         DeploymentStyle: {DeploymentOption: WITHOUT_TRAFFIC_CONTROL, DeploymentType: IN_PLACE}
@@ -85,14 +77,9 @@ aws_codedeploy_deployment_group:
       because: CodeDeploy checks its role's permissions.
 
 aws_codedeploy_deployment_config:
-  list: {call: ListDeploymentConfigs, items: deploymentConfigsList}
+  list: ListDeploymentConfigs
   only: "!like(_value, 'CodeDeployDefault.*')"
-  id: "{_value}"
-  reads: [GetDeploymentConfig]
   cloudformation:
-    type: AWS::CodeDeploy::DeploymentConfig
-    details:
-      - {as: Config, call: GetDeploymentConfig, with: {deploymentConfigName: "{_value}"}, items: deploymentConfigInfo}
-    lift: [Config]
+    details: GetDeploymentConfig
     omit: [deploymentConfigId]
   code: {label: ["{deployment_config_name}"], first: [deployment_config_name]}

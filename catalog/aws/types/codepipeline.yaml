@@ -3,24 +3,20 @@ service: codepipeline
 file: deployment
 
 aws_codepipeline:
-  list: {call: ListPipelines, items: pipelines}
-  details: {as: Pipeline, call: GetPipeline, with: {name: "{name}"}, items: pipeline}
-  id: "{name}"
-  reads: [GetPipeline, ListTagsForResource]
+  list: ListPipelines
+  details: {call: GetPipeline, items: pipeline}
   marks:
     deployed_service: "Pipeline.stages[].actions[] | [?actionTypeId.provider == 'ECS'].join('/', [configuration.ClusterName, configuration.ServiceName])"
   cloudformation:
-    type: AWS::CodePipeline::Pipeline
     details:
-      - {as: Tags, call: ListTagsForResource, with: {resourceArn: "arn:{_partition}:codepipeline:{_region}:{_account}:{name}"}, items: tags}
-    lift: [Pipeline]
+      - {call: ListTagsForResource, with: {resourceArn: "arn:{_partition}:codepipeline:{_region}:{_account}:{name}"}}
     attributes: {Arn: "arn:{_partition}:codepipeline:{_region}:{_account}:{name}"}
     set: {ArtifactStores: "pairs(Pipeline.artifactStores)[].{Region: Key, ArtifactStore: Value}"}
     defaults: {Stages.Actions.Region: "{_region}", Stages.Actions.RunOrder: 1}
     cases:
       - when: "Pipeline.stages[].actions[].configuration.OAuthToken"
         note: its GitHub token cannot be read, and must be set before the pipeline is changed or rebuilt
-      - {drift_only: true, defaults: {ExecutionMode: SUPERSEDED, PipelineType: V1}}
+      - {only_for: drift, defaults: {ExecutionMode: SUPERSEDED, PipelineType: V1}}
     code:
       links:
         ArtifactStore.Location: aws_s3_bucket.id
@@ -57,16 +53,12 @@ aws_codepipeline:
       because: A new pipeline runs at once, and needs its role's permissions.
 
 aws_codepipeline_webhook:
-  list: {call: ListWebhooks, items: webhooks}
+  list: ListWebhooks
   id: "{arn}"
-  reads: [ListWebhooks]
-  tags: listed
   cloudformation:
-    type: AWS::CodePipeline::Webhook
     lift: [definition]
     ref: "{definition.name}"
-    attributes: {Url: "{url}"}
+    attributes: [Url]
     omit: [arn, errorCode]
     secret: [AuthenticationConfiguration.SecretToken]
-    code: {links: {TargetPipeline: aws_codepipeline.id}}
   code: {first: [name, target_pipeline, target_action], links: {target_pipeline: aws_codepipeline.name}}

@@ -4,14 +4,10 @@ file: deployment
 
 # The service was renamed. An ARN keeps the name under which it was made, and that decides the type.
 aws_codeconnections_connection:
-  list: {call: ListConnections, items: Connections}
+  list: ListConnections
   only: "!like(ConnectionArn, 'arn:*:codestar-connections:*')"
-  reads: [GetConnection, ListTagsForResource]
-  cloudformation:
-    type: AWS::CodeConnections::Connection
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{ConnectionArn}"}, items: Tags}
+  cloudformation: {details: ListTagsForResource}
   <<: &connection
-    id: "{ConnectionArn}"
     arn: "{ConnectionArn}"
     skip: {when: OwnerAccountId != _account, because: "the account {OwnerAccountId} shares it"}
     cases:
@@ -21,39 +17,27 @@ aws_codeconnections_connection:
 
 aws_codestarconnections_connection:
   <<: *connection
-  list: {call: codestar-connections:ListConnections, items: Connections}
+  list: codestar-connections:ListConnections
   only: "like(ConnectionArn, 'arn:*:codestar-connections:*')"
-  reads: [codestar-connections:GetConnection, codestar-connections:ListTagsForResource]
-  cloudformation:
-    type: AWS::CodeStarConnections::Connection
-    details:
-      - {as: Tags, call: codestar-connections:ListTagsForResource, with: {ResourceArn: "{ConnectionArn}"}, items: Tags}
+  cloudformation: {details: codestar-connections:ListTagsForResource}
 
 aws_codeconnections_host:
-  list: {call: ListHosts, items: Hosts}
+  list: ListHosts
   only: "!like(HostArn, 'arn:*:codestar-connections:*')"
-  id: "{HostArn}"
-  reads: [GetHost, ListTagsForResource]
   arn: "{HostArn}"
-  cloudformation:
-    type: AWS::CodeConnections::Host
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{HostArn}"}, items: Tags}
+  cloudformation: {details: ListTagsForResource}
 
 aws_codestarconnections_host:
-  list: {call: codestar-connections:ListHosts, items: Hosts}
+  list: codestar-connections:ListHosts
   only: "like(HostArn, 'arn:*:codestar-connections:*')"
   id: "{HostArn}"
-  reads: [codestar-connections:GetHost]
   cloudformation: {cannot_write: CloudFormation has a type only for hosts that were made through CodeConnections}
 
 aws_codestarnotifications_notification_rule:
-  list: {call: codestar-notifications:ListNotificationRules, items: NotificationRules}
-  id: "{Arn}"
-  reads: [codestar-notifications:DescribeNotificationRule]
+  list: codestar-notifications:ListNotificationRules
   arn: "{Arn}"
   cloudformation:
-    type: AWS::CodeStarNotifications::NotificationRule
-    details: {as: Rule, call: codestar-notifications:DescribeNotificationRule, with: {Arn: "{Arn}"}}
+    details: {as: Rule, call: codestar-notifications:DescribeNotificationRule}
     lift: [Rule]
     set: {EventTypeIds: "Rule.EventTypes[].EventTypeId"}
     omit: [CreatedBy, EventTypes, Id]

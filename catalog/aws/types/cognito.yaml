@@ -3,16 +3,10 @@ service: cognito-idp
 file: identity
 
 aws_cognito_user_pool:
-  list: {call: ListUserPools, with: {MaxResults: 60}, items: UserPools}
-  details:
-    - {as: Pool, call: DescribeUserPool, with: {UserPoolId: "{Id}"}, items: UserPool}
-    - {as: Tags, items: Pool.UserPoolTags}
-  id: "{Id}"
-  reads: [DescribeUserPool, GetUserPoolMfaConfig]
-  tags: listed
+  list: {call: ListUserPools, with: {MaxResults: 60}}
+  details: [{as: Pool, call: DescribeUserPool}, {as: Tags, items: Pool.UserPoolTags}]
   cloudformation:
-    type: AWS::Cognito::UserPool
-    details: {as: _Mfa, call: GetUserPoolMfaConfig, with: {UserPoolId: "{Id}"}}
+    details: {as: _Mfa, call: GetUserPoolMfaConfig}
     lift: [Pool]
     attributes:
       Arn: "{Pool.Arn}"
@@ -73,29 +67,24 @@ aws_cognito_user_pool:
 
 aws_cognito_user_pool_client:
   part_of: aws_cognito_user_pool
-  list: {call: ListUserPoolClients, with: &pool {UserPoolId: "{_parent.Id}"}, items: UserPoolClients}
+  list: ListUserPoolClients
   id: "{_parent.Id}/{ClientId}"
-  reads: [DescribeUserPoolClient]
   skip:
     - {when: "like(ClientName, ['AmazonOpenSearchService-*', 'AWSElasticsearch-*'])", because: OpenSearch made it for a domain}
   managed:
     id: &pool_and_id "{user_pool_id}/{id}"
     forms: {type: aws_cognito_managed_user_pool_client, id: *pool_and_id, whole: true}
   cloudformation:
-    type: AWS::Cognito::UserPoolClient
     name: ClientName
     noun: Client
-    details:
-      - {as: Client, call: DescribeUserPoolClient, with: {UserPoolId: "{_parent.Id}", ClientId: "{ClientId}"}, items: UserPoolClient}
+    details: {as: Client, call: DescribeUserPoolClient, with: {UserPoolId: "{_parent.Id}"}}
     lift: [Client]
-    ref: "{ClientId}"
-    identity: {ClientId: "{ClientId}"}
     facts: {allowed_oauth_scopes: Client.AllowedOAuthScopes}
     set: {GenerateSecret: "!!(Client.ClientSecret)"}
     off: [AllowedOAuthFlowsUserPoolClient, EnablePropagateAdditionalUserContextData, GenerateSecret]
     defaults: {AuthSessionValidity: 3, ClientType: REGULAR, EnableTokenRevocation: true}
     cases: {when: "!(Client.TokenValidityUnits.RefreshToken)", defaults: {RefreshTokenValidity: 30}}
-    code: {identifiers: [id], links: {SupportedIdentityProviders: aws_cognito_identity_provider.id}}
+    code: {identifiers: [id]}
   defaults:
     access_token_validity: 0
     allowed_oauth_flows_user_pool_client: false
@@ -115,20 +104,18 @@ aws_cognito_user_pool_client:
     waits:
       for: aws_cognito_resource_server
       via: [aws_cognito_user_pool]
-      if: {allowed_oauth_scopes: "*/*"}
+      when: {allowed_oauth_scopes: "*/*"}
       because: A client can name only scopes that exist.
     outputs: [id]
 
 aws_cognito_user_pool_domain:
   part_of: aws_cognito_user_pool
   list: {items: "[_parent.Pool.Domain, _parent.Pool.CustomDomain][?@]"}
-  details: {as: Description, call: DescribeUserPoolDomain, with: {Domain: "{_value}"}, items: DomainDescription}
+  details: {as: Description, call: DescribeUserPoolDomain}
   id: "{_value}"
-  reads: [DescribeUserPoolDomain]
   known_as: Description.CloudFrontDistribution
   follows: {aws_acm_certificate: Description.CustomDomainConfig.CertificateArn}
   cloudformation:
-    type: AWS::Cognito::UserPoolDomain
     name: Domain
     noun: Domain
     lift: [Description]
@@ -138,15 +125,13 @@ aws_cognito_user_pool_domain:
   code:
     label: ["{_parent}", "{domain}"]
     first: [domain, user_pool_id]
-    beside: [cloudfront_distribution_zone_id]
     # Prefix domains share their distribution.
-    provides: [cloudfront_distribution]
+    identifiers: {cloudfront_distribution_zone_id: shared, cloudfront_distribution: provided}
 
 aws_cognito_user_group:
   part_of: aws_cognito_user_pool
-  list: {call: ListGroups, with: *pool, items: Groups}
+  list: ListGroups
   id: "{_parent.Id}/{GroupName}"
-  reads: [GetGroup]
   skip:
     - {when: "starts_with(GroupName, join('', [_parent.Id, '_']))", because: Cognito made it for the users of an identity provider}
   cloudformation: {type: AWS::Cognito::UserPoolGroup, name: GroupName, noun: Group, ref: "{GroupName}"}
@@ -155,9 +140,8 @@ aws_cognito_user_group:
 
 aws_cognito_resource_server:
   part_of: aws_cognito_user_pool
-  list: {call: ListResourceServers, with: {UserPoolId: "{_parent.Id}", MaxResults: 50}, items: ResourceServers}
+  list: {call: ListResourceServers, with: {MaxResults: 50}}
   id: "{_parent.Id}|{Identifier}"
-  reads: [DescribeResourceServer]
   skip: {when: ManagedBy, because: Cognito manages it}
   managed: {id: "{user_pool_id}|{identifier}"}
   cloudformation: {type: AWS::Cognito::UserPoolResourceServer, noun: ResourceServer, ref: "{Identifier}"}
@@ -165,16 +149,13 @@ aws_cognito_resource_server:
 
 aws_cognito_identity_provider:
   part_of: aws_cognito_user_pool
-  list: {call: ListIdentityProviders, with: *pool, items: Providers}
+  list: ListIdentityProviders
   id: "{_parent.Id}:{ProviderName}"
-  reads: [DescribeIdentityProvider]
   cloudformation:
     type: AWS::Cognito::UserPoolIdentityProvider
     name: ProviderName
     noun: IdentityProvider
-    details:
-      - {as: Provider, call: DescribeIdentityProvider, with: {UserPoolId: "{_parent.Id}", ProviderName: "{ProviderName}"}, items: IdentityProvider}
-    lift: [Provider]
+    details: DescribeIdentityProvider
     ref: "{ProviderName}"
     cases:
       - &apple {when: ProviderType == 'SignInWithApple', note: "AWS never returns its private_key, which a new account needs"}
@@ -188,13 +169,11 @@ aws_cognito_risk_configuration:
     when: "like([_parent.Pool.UserPoolAddOns.AdvancedSecurityMode, _parent._parent.Pool.UserPoolAddOns.AdvancedSecurityMode], ['AUDIT', 'ENFORCED'])"
     call: DescribeRiskConfiguration
     with: &pool_or_client {UserPoolId: "{_parent.UserPoolId || _parent.Id}", ClientId: "{_parent.ClientId}"}
-    items: RiskConfiguration
     absent: [UserPoolAddOnNotEnabledException]
   only: >-
     (AccountTakeoverRiskConfiguration || CompromisedCredentialsRiskConfiguration || RiskExceptionConfiguration)
     && (!(_parent.ClientId) || ClientId == _parent.ClientId)
   id: "{UserPoolId}{_parent.ClientId && join('', [':', ClientId]) || ''}"
-  reads: [DescribeRiskConfiguration]
   cloudformation:
     type: AWS::Cognito::UserPoolRiskConfigurationAttachment
     noun: RiskConfiguration
@@ -207,10 +186,8 @@ aws_cognito_user_pool_ui_customization:
     when: _parent.Pool.Domain || _parent.Pool.CustomDomain || _parent._parent.Pool.Domain || _parent._parent.Pool.CustomDomain
     call: GetUICustomization
     with: *pool_or_client
-    items: UICustomization
   only: "(CSS || ImageUrl) && (!(_parent.ClientId) || ClientId == _parent.ClientId)"
   id: "{UserPoolId},{_parent.ClientId || 'ALL'}"
-  reads: [GetUICustomization]
   cloudformation:
     type: AWS::Cognito::UserPoolUICustomizationAttachment
     noun: Customization
@@ -226,14 +203,11 @@ aws_cognito_managed_login_branding:
   list:
     when: _parent._parent.Pool.UserPoolTier != 'LITE' && (_parent._parent.Pool.Domain || _parent._parent.Pool.CustomDomain)
     call: DescribeManagedLoginBrandingByClient
-    with: {UserPoolId: "{_parent.UserPoolId}", ClientId: "{_parent.ClientId}"}
-    items: ManagedLoginBranding
     absent: [ResourceNotFoundException]
   id: "{UserPoolId},{ManagedLoginBrandingId}"
   reads: [DescribeManagedLoginBranding, DescribeManagedLoginBrandingByClient, ListUserPoolClients]
   managed: {id: "{user_pool_id},{managed_login_branding_id}"}
   cloudformation:
-    type: AWS::Cognito::ManagedLoginBranding
     noun: Branding
     ref: "{UserPoolId}|{ManagedLoginBrandingId}"
     identity: {ManagedLoginBrandingId: "{ManagedLoginBrandingId}"}
@@ -244,22 +218,18 @@ aws_cognito_managed_login_branding:
 
 aws_cognito_log_delivery_configuration:
   part_of: aws_cognito_user_pool
-  list: {call: GetLogDeliveryConfiguration, with: *pool, items: LogDeliveryConfiguration}
+  list: GetLogDeliveryConfiguration
   only: LogConfigurations
-  reads: [GetLogDeliveryConfiguration]
   managed: {id: "{user_pool_id}"}
-  cloudformation: {type: AWS::Cognito::LogDeliveryConfiguration, noun: LogDelivery}
+  cloudformation: {noun: LogDelivery}
   code: {first: [user_pool_id]}
 
 aws_cognito_identity_pool:
-  list: {call: cognito-identity:ListIdentityPools, with: {MaxResults: 60}, items: IdentityPools}
-  id: "{IdentityPoolId}"
-  reads: [cognito-identity:DescribeIdentityPool]
+  list: {call: cognito-identity:ListIdentityPools, with: {MaxResults: 60}}
   arn: "arn:{_partition}:cognito-identity:{_region}:{_account}:identitypool/{IdentityPoolId}"
   cloudformation:
-    type: AWS::Cognito::IdentityPool
     details:
-      - {as: Pool, call: cognito-identity:DescribeIdentityPool, with: {IdentityPoolId: "{IdentityPoolId}"}}
+      - {as: Pool, call: cognito-identity:DescribeIdentityPool}
       - {as: Tags, items: Pool.IdentityPoolTags}
     lift: [Pool]
     omit: [IdentityPoolTags]
@@ -274,24 +244,24 @@ aws_cognito_identity_pool:
 
 aws_cognito_identity_pool_roles_attachment:
   part_of: aws_cognito_identity_pool
-  list: {call: cognito-identity:GetIdentityPoolRoles, with: &identity_pool {IdentityPoolId: "{_parent.IdentityPoolId}"}}
+  list: cognito-identity:GetIdentityPoolRoles
   only: Roles || RoleMappings
-  reads: [cognito-identity:GetIdentityPoolRoles]
   cloudformation: {type: AWS::Cognito::IdentityPoolRoleAttachment, noun: Roles}
   code: {first: [identity_pool_id]}
 
 aws_cognito_identity_pool_provider_principal_tag:
   part_of: aws_cognito_identity_pool
   list:
+    call: cognito-identity:GetPrincipalTagAttributeMap
     each:
       call: cognito-identity:DescribeIdentityPool
-      with: *identity_pool
+      with: {IdentityPoolId: "{_parent.IdentityPoolId}"}
       items: "[CognitoIdentityProviders[].ProviderName, OpenIdConnectProviderARNs, SamlProviderARNs, pairs(SupportedLoginProviders)[].Key][]"
-    call: cognito-identity:GetPrincipalTagAttributeMap
-    with: {IdentityPoolId: "{_parent.IdentityPoolId}", IdentityProviderName: "{_each}"}
+    with: {IdentityProviderName: "{_each}"}
     absent: [ResourceNotFoundException]
+    items: "@"
   only: PrincipalTags || UseDefaults
   id: "{IdentityPoolId}:{IdentityProviderName}"
-  reads: [cognito-identity:GetPrincipalTagAttributeMap]
+  tags: parents
   cloudformation: {type: AWS::Cognito::IdentityPoolPrincipalTag, noun: PrincipalTags}
   code: {label: ["{_parent}_{identity_provider_name}"], first: [identity_pool_id, identity_provider_name]}

@@ -3,14 +3,11 @@ service: config
 file: audit
 
 aws_config_configuration_recorder:
-  list: {call: DescribeConfigurationRecorders, items: ConfigurationRecorders}
-  id: "{name}"
-  reads: [DescribeConfigurationRecorders]
+  list: DescribeConfigurationRecorders
   skip:
     - {when: servicePrincipal, because: "{servicePrincipal} manages it"}
     - &control_tower {when: "like(name, 'aws-controltower-*')", because: Control Tower owns it}
   cloudformation:
-    type: AWS::Config::ConfigurationRecorder
     noun: Recorder
     omit: [arn, recordingScope, servicePrincipal]
     off: [RecordingGroup.IncludeGlobalResourceTypes]
@@ -18,7 +15,7 @@ aws_config_configuration_recorder:
     cases:
       - {when: "!(recordingGroup.exclusionByResourceTypes.resourceTypes)", omit: [RecordingGroup.ExclusionByResourceTypes]}
       - {when: "!(recordingMode.recordingModeOverrides)", defaults: {RecordingMode: {recordingFrequency: CONTINUOUS}}}
-      - {drift_only: true, defaults: {RecordingGroup.AllSupported: true}}
+      - {only_for: drift, defaults: {RecordingGroup.AllSupported: true}}
   cases:
     - when: "!(recordingMode.recordingModeOverrides)"
       defaults: {recording_mode: {recording_frequency: CONTINUOUS}}
@@ -27,8 +24,7 @@ aws_config_configuration_recorder:
 
 aws_config_configuration_recorder_status:
   part_of: aws_config_configuration_recorder
-  list: {call: DescribeConfigurationRecorderStatus, with: {ConfigurationRecorderNames: ["{_parent.name}"]}, items: ConfigurationRecordersStatus}
-  reads: [DescribeConfigurationRecorderStatus]
+  list: {call: DescribeConfigurationRecorderStatus, with: {ConfigurationRecorderNames: ["{_parent.name}"]}}
   cloudformation:
     in_parent: true
     takes: [recording]
@@ -37,42 +33,34 @@ aws_config_configuration_recorder_status:
     label: ["{_parent}"]
     links: {name: _parent.name}
     waits:
-      - {for: aws_config_delivery_channel, terraform_only: true, because: A recorder cannot start without a delivery channel.}
+      - {for: aws_config_delivery_channel, only_for: terraform, because: A recorder cannot start without a delivery channel.}
 
 aws_config_delivery_channel:
-  list: {call: DescribeDeliveryChannels, items: DeliveryChannels}
-  id: "{name}"
-  reads: [DescribeDeliveryChannels]
+  list: DescribeDeliveryChannels
   skip: *control_tower
-  cloudformation:
-    type: AWS::Config::DeliveryChannel
-    code: {links: {S3BucketName: aws_s3_bucket.id}}
   code:
     words: [config, channel]
     links: {s3_bucket_name: aws_s3_bucket.bucket}
     waits:
       # In a stack the recorder is not complete until there is a channel.
-      - {for: aws_config_configuration_recorder, terraform_only: true, because: Config refuses a channel until there is a recorder.}
+      - {for: aws_config_configuration_recorder, only_for: terraform, because: Config refuses a channel until there is a recorder.}
       - for: [aws_s3_bucket_policy, aws_sns_topic_policy]
         via: [[aws_s3_bucket, aws_sns_topic]]
         because: Config checks that it may deliver to each destination.
 
 aws_config_retention_configuration:
-  list: {call: DescribeRetentionConfigurations, items: RetentionConfigurations}
-  id: "{Name}"
-  reads: [DescribeRetentionConfigurations]
+  list: DescribeRetentionConfigurations
   cloudformation: {cannot_write: CloudFormation has no type for Config's retention period}
   code: {label: [history]}
 
 aws_config_config_rule:
-  list: {call: DescribeConfigRules, items: ConfigRules}
+  list: DescribeConfigRules
   details:
     as: _PolicyText
     when: Source.Owner == 'CUSTOM_POLICY'
     call: GetCustomRulePolicy
     with: {ConfigRuleName: "{ConfigRuleName}"}
     items: PolicyText
-  id: "{ConfigRuleName}"
   reads: [DescribeConfigRules, ListTagsForResource]
   arn: "{ConfigRuleArn}"
   skip:
@@ -80,15 +68,14 @@ aws_config_config_rule:
     - {when: "like(ConfigRuleName, 'AWSControlTower*')", because: Control Tower owns it}
     - {when: ConfigRuleState == 'DELETING', because: it is being deleted}
   cloudformation:
-    type: AWS::Config::ConfigRule
-    attributes: {Arn: "{ConfigRuleArn}"}
+    attributes: [Arn]
     set: {Source.CustomPolicyDetails.PolicyText: _PolicyText}
     omit: [CreatedBy, Scope.ServicePrincipals]
     defaults: {EvaluationModes: [{Mode: DETECTIVE}], RuleEvaluationVisibility: EXTERNAL}
     cases:
       - when: "(MaximumExecutionFrequency || 'TwentyFour_Hours') == 'TwentyFour_Hours'"
         defaults: {Source.SourceDetails.MaximumExecutionFrequency: TwentyFour_Hours}
-      - {drift_only: true, defaults: {MaximumExecutionFrequency: TwentyFour_Hours}}
+      - {only_for: drift, defaults: {MaximumExecutionFrequency: TwentyFour_Hours}}
   cases:
     - {when: "length(EvaluationModes || `[]`) == `1`", defaults: {evaluation_mode: {mode: DETECTIVE}}}
     - {when: _PolicyText, supply: {source.custom_policy_details.policy_text: "{_PolicyText}"}}
@@ -99,62 +86,51 @@ aws_config_config_rule:
 
 aws_config_remediation_configuration:
   part_of: aws_config_config_rule
-  list: {call: DescribeRemediationConfigurations, with: {ConfigRuleNames: ["{_parent.ConfigRuleName}"]}, items: RemediationConfigurations}
-  reads: [DescribeRemediationConfigurations]
+  list: {call: DescribeRemediationConfigurations, with: {ConfigRuleNames: ["{_parent.ConfigRuleName}"]}}
+  id: "{_parent.ConfigRuleName}"
   skip: {when: CreatedByService, because: "{CreatedByService} manages it"}
   cloudformation:
-    type: AWS::Config::RemediationConfiguration
     noun: Remediation
+    ref: null
     omit: [Arn, CreatedByService]
     off: [Automatic]
-    code: {links: {ConfigRuleName: _parent.id}}
   code: {links: {config_rule_name: _parent.name}}
 
 aws_config_conformance_pack:
-  list: {call: DescribeConformancePacks, items: ConformancePackDetails}
-  id: "{ConformancePackName}"
-  reads: [DescribeConformancePacks]
+  list: DescribeConformancePacks
   skip: *service_made
   cloudformation:
-    type: AWS::Config::ConformancePack
     omit: [ConformancePackId, CreatedBy]
     cases: {when: "!TemplateSSMDocumentDetails", unreadable: [TemplateBody]}
-    code: {links: {DeliveryS3Bucket: aws_s3_bucket.id}}
   unreadable: [template_body]
   code: {links: {delivery_s3_bucket: aws_s3_bucket.bucket}, waits: *recorder}
 
 aws_config_configuration_aggregator:
-  list: {call: DescribeConfigurationAggregators, items: ConfigurationAggregators}
-  id: "{ConfigurationAggregatorName}"
-  reads: [DescribeConfigurationAggregators, ListTagsForResource]
+  list: DescribeConfigurationAggregators
   arn: "{ConfigurationAggregatorArn}"
   skip:
     - *service_made
     - {when: "like(ConfigurationAggregatorName, 'aws-controltower-*')", because: Control Tower owns it}
   cloudformation:
-    type: AWS::Config::ConfigurationAggregator
     noun: Aggregator
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{ConfigurationAggregatorArn}"}, items: Tags}
+    details: ListTagsForResource
     omit: [CreatedBy]
     off: ["*.AllAwsRegions"]
   cases: {when: AggregatorFilters, note: the provider has no argument for its filters}
 
 aws_config_aggregate_authorization:
-  list: {call: DescribeAggregationAuthorizations, items: AggregationAuthorizations}
+  list: DescribeAggregationAuthorizations
   id: "{AuthorizedAccountId}:{AuthorizedAwsRegion}"
-  reads: [DescribeAggregationAuthorizations, ListTagsForResource]
   arn: "{AggregationAuthorizationArn}"
   cloudformation:
     type: AWS::Config::AggregationAuthorization
     known_as: ["{AggregationAuthorizationArn}", "{AuthorizedAccountId}|{AuthorizedAwsRegion}"]
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{AggregationAuthorizationArn}"}, items: Tags}
+    details: ListTagsForResource
   code: {label: ["{tags.Name}", "from_{authorized_aws_region}"]}
 
 aws_config_organization_managed_rule:
   <<: &organization_rule
-    list: {call: DescribeOrganizationConfigRules, items: OrganizationConfigRules, absent: [OrganizationAccessDeniedException]}
-    id: "{OrganizationConfigRuleName}"
-    reads: [DescribeOrganizationConfigRules]
+    list: {call: DescribeOrganizationConfigRules, absent: [OrganizationAccessDeniedException]}
     cloudformation: {type: AWS::Config::OrganizationConfigRule}
     code:
       waits:
@@ -172,8 +148,7 @@ aws_config_organization_custom_policy_rule:
   reads: [DescribeOrganizationConfigRules, GetOrganizationCustomRulePolicy]
   cloudformation:
     type: AWS::Config::OrganizationConfigRule
-    details:
-      - {as: _Policy, call: GetOrganizationCustomRulePolicy, with: {OrganizationConfigRuleName: "{OrganizationConfigRuleName}"}}
+    details: {as: _Policy, call: GetOrganizationCustomRulePolicy}
     rename: {OrganizationCustomPolicyRuleMetadata.PolicyRuntime: OrganizationCustomPolicyRuleMetadata.Runtime}
     set: {OrganizationCustomPolicyRuleMetadata.PolicyText: _Policy.PolicyText}
     defaults: {OrganizationCustomPolicyRuleMetadata.MaximumExecutionFrequency: TwentyFour_Hours}

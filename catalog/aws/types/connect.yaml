@@ -3,19 +3,17 @@ service: connect
 file: contact_center
 
 aws_connect_instance:
-  list: {call: ListInstances, items: InstanceSummaryList}
+  list: ListInstances
   id: "{Id}"
   reads: [DescribeInstance, DescribeInstanceAttribute]
   skip: {when: InstanceStatus == 'CREATION_FAILED', because: its creation failed}
   cloudformation:
-    type: AWS::Connect::Instance
     name: InstanceAlias
     noun: ContactCenter
     details:
-      - {as: _On, call: ListInstanceAttributes, with: {InstanceId: "{Id}"}, items: "entries(Attributes, 'AttributeType', 'Value')"}
-      - {as: Tags, call: DescribeInstance, with: {InstanceId: "{Id}"}, items: Instance.Tags}
-    ref: "{Arn}"
-    attributes: {Id: "{Id}"}
+      - {as: _On, call: ListInstanceAttributes, items: "entries(Attributes, 'AttributeType', 'Value')"}
+      - {as: Tags, call: DescribeInstance, items: Instance.Tags}
+    attributes: [Id]
     set:
       Attributes.AutoResolveBestVoices: _On.AUTO_RESOLVE_BEST_VOICES
       Attributes.ContactflowLogs: _On.CONTACTFLOW_LOGS
@@ -42,22 +40,19 @@ aws_connect_instance:
 
 aws_connect_hours_of_operation:
   companion_of: aws_connect_instance
-  list: {when: &active _parent.InstanceStatus == 'ACTIVE', call: ListHoursOfOperations, with: &instance {InstanceId: "{_parent.Id}"}, items: HoursOfOperationSummaryList}
+  list: {when: &active _parent.InstanceStatus == 'ACTIVE', call: ListHoursOfOperations}
   id: &child "{_parent.Id}:{Id}"
-  reads: [DescribeHoursOfOperation]
   tags: read
   skip:
     when: Name == 'Basic Hours'
     because: &built_in every instance comes with it
     lookup:
-      <<: &by_name {name: "{Name}", by: {instance_id: "{_parent.Id}", name: "{Name}"}}
+      <<: &by_name {name: "{Name}", with: {instance_id: "{_parent.Id}", name: "{Name}"}}
       type: aws_connect_hours_of_operation
       gives: {arn: "{Arn}", hours_of_operation_id: "{Id}"}
   cloudformation:
-    type: AWS::Connect::HoursOfOperation
-    details:
-      - {as: Described, call: DescribeHoursOfOperation, with: {InstanceId: "{_parent.Id}", HoursOfOperationId: "{Id}"}, items: HoursOfOperation}
-    <<: &described {lift: [Described], ref: "{Arn}"}
+    details: {as: Described, call: DescribeHoursOfOperation}
+    <<: &described {lift: [Described]}
     cases:
       - &in_instance {set: {InstanceArn: _parent.Arn}, omit: [Id, LastModifiedRegion]}
       - omit: [HoursOfOperationId, ParentHoursOfOperations.Arn]
@@ -68,19 +63,17 @@ aws_connect_hours_of_operation:
 
 aws_connect_queue:
   companion_of: aws_connect_instance
-  list: {when: *active, call: ListQueues, with: {InstanceId: "{_parent.Id}", QueueTypes: [STANDARD]}, items: QueueSummaryList}
+  list: {when: *active, call: ListQueues, with: {QueueTypes: [STANDARD]}}
   id: *child
-  reads: [DescribeQueue, ListQueueQuickConnects]
   tags: read
   skip:
     when: Name == 'BasicQueue'
     because: *built_in
     lookup: {<<: *by_name, type: aws_connect_queue, gives: {arn: "{Arn}", queue_id: "{Id}"}}
   cloudformation:
-    type: AWS::Connect::Queue
     details:
-      - {as: Described, call: DescribeQueue, with: &queue {InstanceId: "{_parent.Id}", QueueId: "{Id}"}, items: Queue}
-      - {as: QuickConnectArns, call: ListQueueQuickConnects, with: *queue, items: "QuickConnectSummaryList[].Arn"}
+      - {as: Described, call: DescribeQueue}
+      - {as: QuickConnectArns, call: ListQueueQuickConnects, items: "QuickConnectSummaryList[].Arn"}
     <<: *described
     cases:
       - *in_instance
@@ -98,23 +91,20 @@ aws_connect_queue:
 
 aws_connect_routing_profile:
   companion_of: aws_connect_instance
-  list: {when: *active, call: ListRoutingProfiles, with: *instance, items: RoutingProfileSummaryList}
+  list: {when: *active, call: ListRoutingProfiles}
   id: *child
   reads: [DescribeRoutingProfile, ListRoutingProfileQueues]
   tags: read
   skip: {when: Name == 'Basic Routing Profile', because: *built_in}
   cloudformation:
-    type: AWS::Connect::RoutingProfile
     details:
-      - {as: Described, call: DescribeRoutingProfile, with: &profile {InstanceId: "{_parent.Id}", RoutingProfileId: "{Id}"}, items: RoutingProfile}
+      - {as: Described, call: DescribeRoutingProfile}
       - as: QueueConfigs
         call: ListRoutingProfileQueues
-        with: *profile
         items: "RoutingProfileQueueConfigSummaryList[].{Delay: Delay, Priority: Priority, QueueReference: {Channel: Channel, QueueArn: QueueArn}}"
       - as: ManualAssignmentQueueConfigs
         when: Described.AssociatedManualAssignmentQueueIds
         call: ListRoutingProfileManualAssignmentQueues
-        with: *profile
         items: "RoutingProfileManualAssignmentQueueConfigSummaryList[].{QueueReference: {Channel: Channel, QueueArn: QueueArn}}"
     <<: *described
     cases:
@@ -126,17 +116,15 @@ aws_connect_routing_profile:
 
 aws_connect_security_profile:
   companion_of: aws_connect_instance
-  list: {when: *active, call: ListSecurityProfiles, with: *instance, items: SecurityProfileSummaryList}
+  list: {when: *active, call: ListSecurityProfiles}
   id: *child
-  reads: [DescribeSecurityProfile, ListSecurityProfilePermissions]
   tags: read
   skip:
     - {when: "Type == 'AWS_MANAGED' || like(Name, ['Admin', 'Agent', 'CallCenterManager', 'QualityAnalyst'])", because: *built_in}
   cloudformation:
-    type: AWS::Connect::SecurityProfile
     details:
-      - {as: Described, call: DescribeSecurityProfile, with: &security {InstanceId: "{_parent.Id}", SecurityProfileId: "{Id}"}, items: SecurityProfile}
-      - {as: Permissions, call: ListSecurityProfilePermissions, with: *security, items: Permissions}
+      - {as: Described, call: DescribeSecurityProfile}
+      - {as: Permissions, call: ListSecurityProfilePermissions}
     <<: *described
     cases:
       - *in_instance
@@ -146,9 +134,8 @@ aws_connect_security_profile:
 
 aws_connect_contact_flow:
   companion_of: aws_connect_instance
-  list: {when: *active, call: ListContactFlows, with: *instance, items: ContactFlowSummaryList}
+  list: {when: *active, call: ListContactFlows}
   id: *child
-  reads: [DescribeContactFlow]
   tags: read
   skip:
     - when: "like(Name, ['Default agent *', 'Default customer *', 'Default outbound', 'Default queue transfer', 'Sample *'])"
@@ -156,10 +143,8 @@ aws_connect_contact_flow:
       lookup: {<<: *by_name, type: aws_connect_contact_flow, gives: {arn: "{Arn}", contact_flow_id: "{Id}"}}
     - {when: ContactFlowStatus == 'SAVED', because: "it is not published, and AWS returns only published flows"}
   cloudformation:
-    type: AWS::Connect::ContactFlow
     noun: Flow
-    details:
-      - {as: Described, call: DescribeContactFlow, with: {InstanceId: "{_parent.Id}", ContactFlowId: "{Id}"}, items: ContactFlow}
+    details: {as: Described, call: DescribeContactFlow}
     <<: *described
     cases:
       - *in_instance
@@ -168,9 +153,8 @@ aws_connect_contact_flow:
 
 aws_connect_lambda_function_association:
   part_of: aws_connect_instance
-  list: {when: *active, call: ListLambdaFunctions, with: *instance, items: LambdaFunctions}
+  list: {when: *active, call: ListLambdaFunctions}
   id: "{_parent.Id},{_value}"
-  reads: [ListLambdaFunctions]
   cloudformation:
     type: AWS::Connect::IntegrationAssociation
     noun: Integration
@@ -181,15 +165,11 @@ aws_connect_lambda_function_association:
 
 aws_connect_phone_number:
   companion_of: aws_connect_instance
-  list: {when: *active, call: ListPhoneNumbersV2, with: *instance, items: ListPhoneNumbersSummaryList}
+  list: {when: *active, call: ListPhoneNumbersV2, with: {InstanceId: "{_parent.Id}"}}
   id: "{PhoneNumberId}"
-  reads: [DescribePhoneNumber]
   tags: read
   cloudformation:
-    type: AWS::Connect::PhoneNumber
-    details:
-      - {as: Tags, call: DescribePhoneNumber, with: {PhoneNumberId: "{PhoneNumberId}"}, items: ClaimedPhoneNumberSummary.Tags}
-    ref: "{PhoneNumberArn}"
+    details: {as: Tags, call: DescribePhoneNumber, items: ClaimedPhoneNumberSummary.Tags}
     rename: {PhoneNumberCountryCode: CountryCode, PhoneNumberDescription: Description, PhoneNumberType: Type}
     omit: [InstanceId, PhoneNumber]
   # A number that is released cannot be had back.

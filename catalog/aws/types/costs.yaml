@@ -7,16 +7,14 @@ aws_budgets_budget:
   list:
     call: budgets:DescribeBudgets
     with: {AccountId: "{_account}", ShowFilterExpression: true}
-    items: Budgets
     absent: [NotFoundException]
     disabled: ["AccessDeniedException: *linked account*"]
   id: "{_account}:{BudgetName}"
   reads: [budgets:DescribeBudget, budgets:DescribeNotificationsForBudget, budgets:DescribeSubscribersForNotification, budgets:ListTagsForResource]
   cloudformation:
-    type: AWS::Budgets::Budget
     details:
-      - {as: Tags, call: budgets:ListTagsForResource, with: {ResourceARN: "arn:{_partition}:budgets::{_account}:budget/{BudgetName}"}, items: ResourceTags}
-    under: Budget
+      - {call: budgets:ListTagsForResource, with: {ResourceARN: "arn:{_partition}:budgets::{_account}:budget/{BudgetName}"}}
+    as: Budget
     ref: "{BudgetName}"
     omit: [Budget.AutoAdjustData.HistoricalOptions.LookBackAvailablePeriods, Budget.CalculatedSpend, Budget.HealthStatus, Budget.SpendSummary]
     off: [Budget.CostTypes.Use*]
@@ -24,7 +22,7 @@ aws_budgets_budget:
     cases:
       # These say the same in an older form.
       - {when: Metrics, omit: [Budget.CostFilters, Budget.CostTypes]}
-      - {drift_only: true, omit: [Budget.BudgetName, Budget.TimePeriod.Start]}
+      - {only_for: drift, omit: [Budget.BudgetName, Budget.TimePeriod.Start]}
     code: {label: ["{Budget.BudgetName}"]}
   defaults:
     account_id: "{_account}"
@@ -41,62 +39,47 @@ aws_budgets_notification:
   part_of: aws_budgets_budget
   list:
     call: budgets:DescribeNotificationsForBudget
-    with: {AccountId: "{_account}", BudgetName: "{_parent.BudgetName}"}
+    with: {AccountId: "{_account}"}
     items: "Notifications[].{Notification: @}"
     absent: [NotFoundException]
   id: "{_parent.BudgetName}:{Notification.NotificationType}:{Notification.ComparisonOperator}:{Notification.Threshold}:{Notification.ThresholdType || 'PERCENTAGE'}"
-  cloudformation_only: true
+  only_for: cloudformation
   cloudformation:
     in_parent: NotificationsWithSubscribers
     details:
       as: Subscribers
       call: budgets:DescribeSubscribersForNotification
-      with: {AccountId: "{_account}", BudgetName: "{_parent.BudgetName}", Notification: "{Notification}"}
-      items: Subscribers
+      with: {AccountId: "{_account}", Notification: "{Notification}"}
     omit: [NotificationsWithSubscribers.Notification.InAlarmCount]
   code: {file: costs}
 
 aws_ce_anomaly_monitor:
   global: true
-  list:
-    call: GetAnomalyMonitors
-    items: AnomalyMonitors
-    disabled: &no_cost_explorer ["AccessDeniedException: *not enabled for cost explorer*", "AccessDeniedException: *inked account*"]
-  id: "{MonitorArn}"
-  reads: [GetAnomalyMonitors, ListTagsForResource]
+  list: {call: GetAnomalyMonitors, disabled: &no_cost_explorer ["AccessDeniedException: *not enabled for cost explorer*", "AccessDeniedException: *inked account*"]}
   skip: {when: MonitorName == 'Default-Services-Monitor', because: AWS's default monitor}
   cloudformation:
-    type: AWS::CE::AnomalyMonitor
     name: MonitorName
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{MonitorArn}"}, items: ResourceTags}
+    details: ListTagsForResource
     set: {MonitorSpecification: MonitorSpecification && to_string(MonitorSpecification)}
   code: {words: [monitor]}
 
 aws_ce_anomaly_subscription:
   global: true
-  list: {call: GetAnomalySubscriptions, items: AnomalySubscriptions, disabled: *no_cost_explorer}
-  id: "{SubscriptionArn}"
-  reads: [GetAnomalySubscriptions, ListTagsForResource]
+  list: {call: GetAnomalySubscriptions, disabled: *no_cost_explorer}
   skip: {when: SubscriptionName == 'Default-Services-Subscription', because: AWS's default subscription}
   cloudformation:
-    type: AWS::CE::AnomalySubscription
     name: SubscriptionName
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{SubscriptionArn}"}, items: ResourceTags}
+    details: ListTagsForResource
     omit: [Subscribers.Status]
     cases: {when: ThresholdExpression, set: {ThresholdExpression: to_string(ThresholdExpression)}, omit: [Threshold]}
   defaults: {account_id: "{_account}"}
 
 aws_ce_cost_category:
   global: true
-  list: {call: ListCostCategoryDefinitions, items: CostCategoryReferences, disabled: *no_cost_explorer}
-  id: "{CostCategoryArn}"
-  reads: [DescribeCostCategoryDefinition, ListTagsForResource]
+  list: {call: ListCostCategoryDefinitions, disabled: *no_cost_explorer}
   skip: {when: EffectiveEnd, because: it is deleted}
   cloudformation:
-    type: AWS::CE::CostCategory
-    details:
-      - {as: Category, call: DescribeCostCategoryDefinition, with: {CostCategoryArn: "{CostCategoryArn}"}, items: CostCategory}
-      - {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{CostCategoryArn}"}, items: ResourceTags}
+    details: [{as: Category, call: DescribeCostCategoryDefinition}, ListTagsForResource]
     takes: [Category, Tags]
     lift: [Category]
     set: {Rules: to_string(Category.Rules), SplitChargeRules: Category.SplitChargeRules && to_string(Category.SplitChargeRules)}

@@ -3,12 +3,9 @@ service: datapipeline
 file: analytics
 
 aws_datapipeline_pipeline:
-  list: {call: ListPipelines, items: pipelineIdList}
-  id: "{id}"
-  reads: [DescribePipelines]
+  list: ListPipelines
   cloudformation:
-    type: AWS::DataPipeline::Pipeline
-    details: {as: Pipeline, call: DescribePipelines, with: {pipelineIds: ["{id}"]}, items: "pipelineDescriptionList[0]"}
+    details: {as: Pipeline, call: DescribePipelines, items: "pipelineDescriptionList[0]"}
     lift: [Pipeline]
     set: {Activate: "pick(Pipeline.fields, 'key', '@pipelineState').stringValue == 'SCHEDULED'"}
     omit: [fields]
@@ -16,8 +13,7 @@ aws_datapipeline_pipeline:
 
 aws_datapipeline_pipeline_definition:
   part_of: aws_datapipeline_pipeline
-  list: {call: GetPipelineDefinition, with: {pipelineId: "{_parent.id}"}, absent: [PipelineDeletedException]}
+  list: {call: GetPipelineDefinition, absent: [PipelineDeletedException]}
   only: pipelineObjects
-  reads: [GetPipelineDefinition]
   cloudformation: {in_parent: true}
   code: {first: [pipeline_id], links: {pipeline_id: _parent.id}}

@@ -3,16 +3,10 @@ service: datasync
 file: storage
 
 aws_datasync_agent:
-  list: {call: ListAgents, items: Agents}
-  id: "{AgentArn}"
-  reads: [DescribeAgent, ListTagsForResource]
+  list: ListAgents
   cloudformation:
-    type: AWS::DataSync::Agent
     name: null
-    details:
-      - {as: Link, call: DescribeAgent, with: {AgentArn: "{AgentArn}"}, items: PrivateLinkConfig}
-      - {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{AgentArn}"}, items: Tags}
-    lift: [Link]
+    details: [{call: DescribeAgent, items: PrivateLinkConfig}, ListTagsForResource]
     rename: {Name: AgentName}
     omit: [Platform, PrivateLinkEndpoint]
     unreadable: [ActivationKey]
@@ -21,15 +15,9 @@ aws_datasync_agent:
 
 aws_datasync_location_s3:
   list: {call: ListLocations, items: "Locations[?starts_with(LocationUri, 's3://')]"}
-  id: "{LocationArn}"
-  reads: [DescribeLocationS3, ListTagsForResource]
   cloudformation:
-    type: AWS::DataSync::LocationS3
     noun: Location
-    details:
-      - {as: Location, call: DescribeLocationS3, with: &location {LocationArn: "{LocationArn}"}}
-      - &tags {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{LocationArn}"}, items: Tags}
-    lift: [Location]
+    details: [DescribeLocationS3, ListTagsForResource]
     cases:
       # Only the URI tells where it is.
       - &subdirectory
@@ -47,13 +35,9 @@ aws_datasync_location_s3:
 
 aws_datasync_location_efs:
   list: {call: ListLocations, items: "Locations[?starts_with(LocationUri, 'efs://')]"}
-  id: "{LocationArn}"
-  reads: [DescribeLocationEfs, ListTagsForResource]
   cloudformation:
-    type: AWS::DataSync::LocationEFS
     noun: Location
-    details: [{as: Location, call: DescribeLocationEfs, with: *location}, *tags]
-    lift: [Location]
+    details: [{call: DescribeLocationEfs, items: "@"}, ListTagsForResource]
     cases:
       - *subdirectory
       - set:
@@ -69,13 +53,9 @@ aws_datasync_location_efs:
 
 aws_datasync_location_nfs:
   list: {call: ListLocations, items: "Locations[?starts_with(LocationUri, 'nfs://')]"}
-  id: "{LocationArn}"
-  reads: [DescribeLocationNfs, ListTagsForResource]
   cloudformation:
-    type: AWS::DataSync::LocationNFS
     noun: Location
-    details: [{as: Location, call: DescribeLocationNfs, with: *location}, *tags]
-    lift: [Location]
+    details: [DescribeLocationNfs, ListTagsForResource]
     cases:
       - &on_server
         set: {ServerHostname: "split(LocationUri, '/')[2]", Subdirectory: "join('', ['/', join('/', split(LocationUri, '/')[3:])])"}
@@ -86,12 +66,9 @@ aws_datasync_location_nfs:
 
 aws_datasync_location_smb:
   list: {call: ListLocations, items: "Locations[?starts_with(LocationUri, 'smb://')]"}
-  id: "{LocationArn}"
-  reads: [DescribeLocationSmb, ListTagsForResource]
   cloudformation:
-    type: AWS::DataSync::LocationSMB
     noun: Location
-    details: [{as: Location, call: DescribeLocationSmb, with: *location}, *tags]
+    details: [{as: Location, call: DescribeLocationSmb}, ListTagsForResource]
     lift: [Location]
     cases:
       - *on_server
@@ -104,16 +81,10 @@ aws_datasync_location_smb:
   code: *server_code
 
 aws_datasync_task:
-  list: {call: ListTasks, items: Tasks}
-  id: "{TaskArn}"
-  reads: [DescribeTask, ListTagsForResource]
+  list: ListTasks
   cloudformation:
-    type: AWS::DataSync::Task
     name: null
-    details:
-      - {as: Task, call: DescribeTask, with: {TaskArn: "{TaskArn}"}}
-      - {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{TaskArn}"}, items: Tags}
-    lift: [Task]
+    details: [DescribeTask, ListTagsForResource]
     omit: [CurrentTaskExecutionArn, Error*, ScheduleDetails]
     defaults:
       Options.Atime: BEST_EFFORT
@@ -128,7 +99,7 @@ aws_datasync_task:
       Schedule.Status: ENABLED
       TaskMode: BASIC
     cases:
-      drift_only: true
+      only_for: drift
       defaults:
         Options.Gid: INT_VALUE
         Options.LogLevel: "OFF"

@@ -3,7 +3,7 @@ service: devicefarm
 file: deployment
 
 aws_devicefarm_project:
-  list: {when: _region == 'us-west-2', call: ListProjects, items: projects}
+  list: {when: _region == 'us-west-2', call: ListProjects}
   id: "{arn}"
   reads: [GetProject, ListTagsForResource]
   cloudformation: &no_schema
@@ -15,9 +15,8 @@ aws_devicefarm_project:
 
 aws_devicefarm_device_pool:
   part_of: aws_devicefarm_project
-  list: {call: ListDevicePools, with: {arn: "{_parent.arn}", type: PRIVATE}, items: devicePools}
+  list: {call: ListDevicePools, with: {type: PRIVATE}}
   id: "{arn}"
   reads: [GetDevicePool, ListTagsForResource]
-  tags: read
   cloudformation: *no_schema
   code: {label: ["{_parent}_{name}"], first: [project_arn, name]}

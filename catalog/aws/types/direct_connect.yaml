@@ -3,19 +3,19 @@ service: directconnect
 file: transit
 
 aws_dx_connection:
-  list: {call: DescribeConnections, items: connections}
-  id: "{connectionId}"
+  list: DescribeConnections
   reads: [DescribeConnections, DescribeTags]
-  tags: listed
-  brings: &interfaces {holds: [aws_dx_private_virtual_interface, aws_dx_public_virtual_interface, aws_dx_transit_virtual_interface]}
+  brings: &interfaces
+    aws_dx_private_virtual_interface: if_named
+    aws_dx_public_virtual_interface: if_named
+    aws_dx_transit_virtual_interface: if_named
   skip:
     - {when: "like(connectionState, ['delet*', 'rejected'])", because: "it is {connectionState}"}
     - &others {when: ownerAccount && ownerAccount != _account, because: "it is allocated to account {ownerAccount}"}
     - {when: "partnerName && vlan > `0`", because: "it is a hosted connection, which only the partner {partnerName} can make"}
   cloudformation:
-    type: AWS::DirectConnect::Connection
     ref: "arn:{_partition}:directconnect:{_region}:{_account}:dxcon/{connectionId}"
-    attributes: {ConnectionId: "{connectionId}"}
+    attributes: [ConnectionId]
     cases:
       - &port
         set: {RequestMACSec: "macSecKeys && `true` || `null`"}
@@ -32,18 +32,15 @@ aws_dx_connection:
   code: {words: [dx], identifiers: [id], holds_data: true}
 
 aws_dx_lag:
-  list: {call: DescribeLags, items: lags}
-  id: "{lagId}"
+  list: DescribeLags
   reads: [DescribeLags, DescribeTags]
-  tags: listed
   brings: *interfaces
   skip:
     - {when: "like(lagState, 'delet*')", because: "it is {lagState}"}
     - *others
   cloudformation:
-    type: AWS::DirectConnect::Lag
     ref: "arn:{_partition}:directconnect:{_region}:{_account}:dxlag/{lagId}"
-    attributes: {LagId: "{lagId}"}
+    attributes: [LagId]
     cases: [*port, *plain, *macsec, {omit: [allowsHostedConnections, connections, numberOfConnections], off: [MinimumLinks]}]
     code: {identifiers: [LagId]}
   cases:
@@ -53,17 +50,17 @@ aws_dx_lag:
 
 aws_dx_gateway:
   global: true
-  list: {call: DescribeDirectConnectGateways, items: directConnectGateways}
+  list: DescribeDirectConnectGateways
   id: "{directConnectGatewayId}"
   reads: [DescribeDirectConnectGateways, DescribeTags]
+  tags: read
   skip:
     - {when: "like(directConnectGatewayState, 'delet*')", because: "it is {directConnectGatewayState}"}
     - {when: ownerAccount != _account, because: "account {ownerAccount} owns it"}
   cloudformation:
     type: AWS::DirectConnect::DirectConnectGateway
-    noun: DirectConnectGateway
     ref: "arn:{_partition}:directconnect::{_account}:dx-gateway/{directConnectGatewayId}"
-    attributes: {DirectConnectGatewayId: "{directConnectGatewayId}"}
+    attributes: [DirectConnectGatewayId]
     omit: [stateChangeError, totalPrefixPoolAllocations]
     code: {identifiers: [DirectConnectGatewayId]}
   code: {words: [dx, dxgw]}
@@ -73,7 +70,6 @@ aws_dx_gateway_association:
   list:
     call: DescribeDirectConnectGatewayAssociations
     with: {directConnectGatewayId: "{_parent.directConnectGatewayId}"}
-    items: directConnectGatewayAssociations
   # One with a core network is a Cloud WAN attachment.
   only: associatedGateway.id
   region: "{associatedGateway.region}"
@@ -84,7 +80,6 @@ aws_dx_gateway_association:
   cloudformation:
     type: AWS::DirectConnect::DirectConnectGatewayAssociation
     noun: DirectConnectAssociation
-    ref: "{associationId}"
     set: {AssociatedGatewayId: associatedGateway.id}
     omit: [associatedGateway, directConnectGatewayOwnerAccount, stateChangeError, virtualGateway*]
   cases:
@@ -94,16 +89,14 @@ aws_dx_gateway_association:
   code:
     label: ["{_parent}_{associated_gateway_id}"]
     first: [dx_gateway_id, associated_gateway_id]
-    provides: [transit_gateway_attachment_id]
+    identifiers: {transit_gateway_attachment_id: provided}
     waits:
       - {for: aws_vpn_gateway_attachment, via: [aws_vpn_gateway], because: Only a gateway that is attached can be associated.}
 
 aws_dx_private_virtual_interface:
   <<: &interface
-    list: {call: DescribeVirtualInterfaces, items: virtualInterfaces}
-    id: "{virtualInterfaceId}"
+    list: DescribeVirtualInterfaces
     reads: [DescribeTags, DescribeVirtualInterfaces]
-    tags: listed
     skip:
       - {when: "like(virtualInterfaceState, ['delet*', 'rejected'])", because: "it is {virtualInterfaceState}"}
       - {when: virtualInterfaceState == 'confirming', because: nobody has accepted it}
@@ -114,37 +107,34 @@ aws_dx_private_virtual_interface:
       note: the provider cannot import its second BGP peer
     code: {words: [dx, vif], first: [name, connection_id, vlan], identifiers: [id]}
   only: virtualInterfaceType == 'private'
-  cloudformation:
-    <<: &in_template
-      name: VirtualInterfaceName
-      noun: VirtualInterface
-      ref: "arn:{_partition}:directconnect:{_region}:{_account}:dxvif/{virtualInterfaceId}"
-      attributes: {VirtualInterfaceId: "{virtualInterfaceId}"}
-      cases:
-        - &peers
-          set:
-            BgpPeers: >-
-              bgpPeers[?!like(bgpPeerState, 'delet*')].{AddressFamily: addressFamily, Asn: to_string(asnLong || asn), AuthKey: authKey,
-              AmazonAddress: amazonAddress, CustomerAddress: customerAddress}
-          # The interface repeats its first peer, and the router's configuration repeats the keys.
-          omit: [
-            addressFamily, amazonAddress, amazonSideAsn, asn*, authKey, awsDevice*, awsLogicalDeviceId, customer*, jumboFrameCapable, location,
-            region,
-          ]
-          secret: [BgpPeers.AuthKey]
-          defaults: {virtualInterfaceType: "{virtualInterfaceType}"}
-        - {rename: {siteLinkEnabled: EnableSiteLink}, omit: [routeFilterPrefixes], off: [EnableSiteLink], defaults: {Mtu: 1500}}
-    type: AWS::DirectConnect::PrivateVirtualInterface
+  cloudformation: &in_template
+    name: VirtualInterfaceName
+    noun: VirtualInterface
+    ref: "arn:{_partition}:directconnect:{_region}:{_account}:dxvif/{virtualInterfaceId}"
+    attributes: [VirtualInterfaceId]
+    cases:
+      - &peers
+        set:
+          BgpPeers: >-
+            bgpPeers[?!like(bgpPeerState, 'delet*')].{AddressFamily: addressFamily, Asn: to_string(asnLong || asn), AuthKey: authKey,
+            AmazonAddress: amazonAddress, CustomerAddress: customerAddress}
+        # The interface repeats its first peer, and the router's configuration repeats the keys.
+        omit: [
+          addressFamily, amazonAddress, amazonSideAsn, asn*, authKey, awsDevice*, awsLogicalDeviceId, customer*, jumboFrameCapable, location,
+          region,
+        ]
+        secret: [BgpPeers.AuthKey]
+        defaults: {virtualInterfaceType: "{virtualInterfaceType}"}
+      - {rename: {siteLinkEnabled: EnableSiteLink}, omit: [routeFilterPrefixes], off: [EnableSiteLink], defaults: {Mtu: 1500}}
 
 aws_dx_public_virtual_interface:
   <<: *interface
   only: virtualInterfaceType == 'public'
   cloudformation:
     <<: *in_template
-    type: AWS::DirectConnect::PublicVirtualInterface
     cases: [*peers, {omit: [directConnectGatewayId, mtu, prefixPoolAllocated*, siteLinkEnabled, virtualGatewayId]}]
 
 aws_dx_transit_virtual_interface:
   <<: *interface
   only: virtualInterfaceType == 'transit'
-  cloudformation: {<<: *in_template, type: AWS::DirectConnect::TransitVirtualInterface}
+  cloudformation: *in_template

@@ -18,7 +18,7 @@ aws_directory_service_directory:
   cloudformation:
     type: AWS::DirectoryService::MicrosoftAD
     noun: Directory
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceId: "{DirectoryId}"}, items: Tags}
+    details: ListTagsForResource
     rename: {SsoEnabled: EnableSso}
     set: {CreateAlias: Alias != DirectoryId}
     omit: [AccessUrl, Dns*, OsVersion, RegionsInfo, Share*, Stage, Type, VpcSettings.AvailabilityZones, VpcSettings.SecurityGroupId]
@@ -41,15 +41,14 @@ aws_directory_service_directory:
   code:
     label: ["{short_name}", "{name}"]
     first: [name, short_name, description, type, edition, size, password]
-    provides: [security_group_id]
+    identifiers: {security_group_id: provided}
     holds_data: true
 
 aws_directory_service_log_subscription:
   part_of: aws_directory_service_directory
   belongs_to: "{DirectoryId}"
-  list: {call: ListLogSubscriptions, items: LogSubscriptions}
+  list: ListLogSubscriptions
   id: "{DirectoryId}"
-  reads: [ListLogSubscriptions]
   cloudformation: {cannot_write: CloudFormation cannot forward a directory's logs}
   code:
     links: {directory_id: _parent.id, log_group_name: aws_cloudwatch_log_group.name}
@@ -62,9 +61,7 @@ aws_directory_service_conditional_forwarder:
     when: _parent.Type == 'MicrosoftAD' && _parent.Stage == 'Active'
     call: DescribeConditionalForwarders
     with: {DirectoryId: "{_parent.DirectoryId}"}
-    items: ConditionalForwarders
   id: "{_parent.DirectoryId}:{RemoteDomainName}"
-  reads: [DescribeConditionalForwarders]
   cloudformation: {cannot_write: CloudFormation has no type for a conditional forwarder}
   code:
     label: ["{_parent}_to_{remote_domain_name}"]

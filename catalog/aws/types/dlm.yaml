@@ -3,13 +3,9 @@ service: dlm
 file: backup
 
 aws_dlm_lifecycle_policy:
-  list: {call: GetLifecyclePolicies, items: Policies}
-  id: "{PolicyId}"
-  reads: [GetLifecyclePolicy]
-  tags: listed
+  list: GetLifecyclePolicies
   cloudformation:
-    type: AWS::DLM::LifecyclePolicy
-    details: {as: Policy, call: GetLifecyclePolicy, with: {PolicyId: "{PolicyId}"}, items: Policy}
+    details: {as: Policy, call: GetLifecyclePolicy}
     lift: [Policy]
     attributes: {Arn: "{Policy.PolicyArn}"}
     omit: [PolicyType]
@@ -17,7 +13,7 @@ aws_dlm_lifecycle_policy:
     defaults: {PolicyDetails.PolicyLanguage: STANDARD, PolicyDetails.ResourceLocations: [CLOUD], PolicyDetails.Schedules.CreateRule.Location: CLOUD}
     cases:
       - {when: DefaultPolicy, set: {DefaultPolicy: Policy.PolicyDetails.ResourceType}}
-      - {drift_only: true, omit: [PolicyDetails.Schedules.CreateRule.Times], defaults: {PolicyDetails.PolicyType: EBS_SNAPSHOT_MANAGEMENT}}
+      - {only_for: drift, omit: [PolicyDetails.Schedules.CreateRule.Times], defaults: {PolicyDetails.PolicyType: EBS_SNAPSHOT_MANAGEMENT}}
   defaults:
     policy_details.policy_language: STANDARD
     policy_details.resource_locations: [CLOUD]

@@ -3,17 +3,14 @@ service: dms
 file: database
 
 aws_dms_replication_subnet_group:
-  list: {call: DescribeReplicationSubnetGroups, items: ReplicationSubnetGroups, absent: &none [ResourceNotFoundFault]}
-  id: "{ReplicationSubnetGroupIdentifier}"
-  reads: [DescribeReplicationSubnetGroups, ListTagsForResource]
+  list: {call: DescribeReplicationSubnetGroups, absent: &none [ResourceNotFoundFault]}
   skip:
     - {when: ReplicationSubnetGroupIdentifier == 'default', because: AWS's default}
     - &integration {when: IsReadOnly, because: a zero-ETL integration manages it}
   cloudformation:
-    type: AWS::DMS::ReplicationSubnetGroup
     name: ReplicationSubnetGroupIdentifier
     details:
-      <<: &tags {as: Tags, call: ListTagsForResource, items: TagList}
+      call: ListTagsForResource
       with: {ResourceArn: "arn:{_partition}:dms:{_region}:{_account}:subgrp:{ReplicationSubnetGroupIdentifier}"}
     set: {SubnetIds: "Subnets[].SubnetIdentifier"}
     omit: [IsReadOnly, Subnets, SupportedNetworkTypes, VpcId]
@@ -24,16 +21,13 @@ aws_dms_replication_subnet_group:
     first: [replication_subnet_group_id]
 
 aws_dms_replication_instance:
-  list: {call: DescribeReplicationInstances, items: ReplicationInstances, absent: *none}
+  list: {call: DescribeReplicationInstances, absent: *none}
   id: "{ReplicationInstanceIdentifier}"
-  reads: [DescribeReplicationInstances, ListTagsForResource]
   arn: "{ReplicationInstanceArn}"
   skip: {when: "like(ReplicationInstanceStatus, 'delet*')", because: it is being deleted}
   cloudformation:
-    type: AWS::DMS::ReplicationInstance
     name: ReplicationInstanceIdentifier
-    details: {<<: *tags, with: {ResourceArn: "{ReplicationInstanceArn}"}}
-    ref: "{ReplicationInstanceArn}"
+    details: {call: ListTagsForResource, with: {ResourceArn: "{ReplicationInstanceArn}"}}
     set:
       ReplicationSubnetGroupIdentifier: ReplicationSubnetGroup.ReplicationSubnetGroupIdentifier
       VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"
@@ -42,7 +36,7 @@ aws_dms_replication_instance:
     defaults: {AutoMinorVersionUpgrade: true, NetworkType: IPV4}
     cases:
       - {when: MultiAZ, omit: [AvailabilityZone]}
-      - {drift_only: true, omit: [AvailabilityZone, EngineVersion, PreferredMaintenanceWindow], defaults: {AllocatedStorage: 50}}
+      - {only_for: drift, omit: [AvailabilityZone, EngineVersion, PreferredMaintenanceWindow], defaults: {AllocatedStorage: 50}}
     code:
       label: ["{ReplicationInstanceIdentifier}"]
       links: {ReplicationSubnetGroupIdentifier: aws_dms_replication_subnet_group.id}
@@ -57,18 +51,15 @@ aws_dms_replication_instance:
 
 aws_dms_endpoint:
   <<: &endpoint
-    list: {call: DescribeEndpoints, items: Endpoints, absent: *none}
+    list: {call: DescribeEndpoints, absent: *none}
     id: "{EndpointIdentifier}"
-    reads: [DescribeEndpoints, ListTagsForResource]
     arn: "{EndpointArn}"
     skip:
       - &deleting {when: Status == 'deleting', because: it is being deleted}
       - *integration
     cloudformation:
-      type: AWS::DMS::Endpoint
       name: EndpointIdentifier
-      details: {<<: *tags, with: {ResourceArn: "{EndpointArn}"}}
-      ref: "{EndpointArn}"
+      details: {call: ListTagsForResource, with: {ResourceArn: "{EndpointArn}"}}
       # An engine's settings repeat how to connect.
       omit:
         - EngineDisplayName
@@ -145,7 +136,7 @@ aws_dms_s3_endpoint:
     links: {bucket_name: aws_s3_bucket.bucket}
 
 aws_dms_replication_task:
-  list: {call: DescribeReplicationTasks, items: ReplicationTasks, absent: *none}
+  list: {call: DescribeReplicationTasks, absent: *none}
   details:
     - {as: _Given, items: json(ReplicationTaskSettings)}
     # DMS names the log group and stream itself, and refuses settings that do.
@@ -154,18 +145,15 @@ aws_dms_replication_task:
       when: _Given.Logging
       items: "_Given | to_string(merge(@, {Logging: entries(pairs(Logging)[?!like(Key, 'CloudWatchLog*')], 'Key', 'Value')}))"
   id: "{ReplicationTaskIdentifier}"
-  reads: [DescribeReplicationTasks, ListTagsForResource]
   arn: "{ReplicationTaskArn}"
   skip: *deleting
   cloudformation:
-    type: AWS::DMS::ReplicationTask
     name: ReplicationTaskIdentifier
-    details: {<<: *tags, with: {ResourceArn: "{ReplicationTaskArn}"}}
-    ref: "{ReplicationTaskArn}"
+    details: {call: ListTagsForResource, with: {ResourceArn: "{ReplicationTaskArn}"}}
     omit: [RecoveryCheckpoint, ReplicationTaskStats, TargetReplicationInstanceArn]
     set: {ReplicationTaskSettings: _Settings}
     # DMS fills in each setting that a task leaves out.
-    cases: {drift_only: true, omit: [ReplicationTaskSettings]}
+    cases: {only_for: drift, omit: [ReplicationTaskSettings]}
     code: {label: ["{ReplicationTaskIdentifier}"]}
   supply: {replication_task_settings: "{_Settings}"}
   # An edit stops it, and the provider starts it again only if the state says so.
@@ -177,7 +165,7 @@ aws_dms_replication_task:
     identifiers: [replication_task_arn]
 
 aws_dms_replication_config:
-  list: {call: DescribeReplicationConfigs, items: ReplicationConfigs, absent: *none}
+  list: {call: DescribeReplicationConfigs, absent: *none}
   details:
     - {as: _Given, items: json(ReplicationSettings)}
     - *without_logs
@@ -186,17 +174,14 @@ aws_dms_replication_config:
       with: {Filters: [{Name: replication-config-arn, Values: ["{ReplicationConfigArn}"]}]}
       items: "Replications[0].Status"
       absent: *none
-  id: "{ReplicationConfigArn}"
   reads: [DescribeReplicationConfigs, ListTagsForResource]
   skip: *integration
   cloudformation:
-    type: AWS::DMS::ReplicationConfig
     name: ReplicationConfigIdentifier
-    details: {<<: *tags, with: {ResourceArn: "{ReplicationConfigArn}"}}
+    details: {call: ListTagsForResource, with: {ResourceArn: "{ReplicationConfigArn}"}}
     set: {ReplicationSettings: _Settings}
     omit: [IsReadOnly]
     off: [ComputeConfig.MultiAZ]
-    code: {links: {ComputeConfig.ReplicationSubnetGroupId: aws_dms_replication_subnet_group.id}}
   omit: [resource_identifier]
   supply: {replication_settings: "{_Settings}"}
   defaults: {compute_config.multi_az: false}
@@ -208,32 +193,29 @@ aws_dms_replication_config:
     links: {compute_config.replication_subnet_group_id: aws_dms_replication_subnet_group.replication_subnet_group_id}
 
 aws_dms_certificate:
-  list: {call: DescribeCertificates, items: Certificates, absent: *none}
+  list: {call: DescribeCertificates, absent: *none}
   id: "{CertificateIdentifier}"
   reads: [DescribeCertificates, ListTagsForResource]
   arn: "{CertificateArn}"
   cloudformation:
-    type: AWS::DMS::Certificate
     name: CertificateIdentifier
-    ref: "{CertificateArn}"
     omit: [CertificateOwner, KeyLength, SigningAlgorithm]
     secret: [CertificateWallet]
     code: {label: ["{CertificateIdentifier}"]}
-  public: [certificate_pem]
+  secret: {certificate_pem: never}
   code: {label: ["{certificate_id}"], words: [dms, cert], first: [certificate_id], identifiers: [certificate_arn]}
 
 aws_dms_event_subscription:
-  list: {call: DescribeEventSubscriptions, items: EventSubscriptionsList, absent: *none}
+  list: {call: DescribeEventSubscriptions, absent: *none}
   id: "{CustSubscriptionId}"
-  reads: [DescribeEventSubscriptions, ListTagsForResource]
   skip: *deleting
   cloudformation:
-    type: AWS::DMS::EventSubscription
     name: SubscriptionName
-    details: {<<: *tags, with: {ResourceArn: "arn:{_partition}:dms:{_region}:{_account}:es:{CustSubscriptionId}"}}
+    details: {call: ListTagsForResource, with: {ResourceArn: "arn:{_partition}:dms:{_region}:{_account}:es:{CustSubscriptionId}"}}
     rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
     omit: [CustomerAwsId, SubscriptionCreationTime]
     defaults: {Enabled: true}
+    code: {links: {}}
   code:
     words: [dms]
     links: {source_ids: [aws_dms_replication_instance.replication_instance_id, aws_dms_replication_task.replication_task_id]}

@@ -4,16 +4,13 @@ file: database
 
 # DocumentDB answers RDS's calls, so its objects are told from RDS's by their engine.
 aws_docdb_cluster:
-  list: {call: DescribeDBClusters, items: DBClusters}
+  list: DescribeDBClusters
   only: &docdb Engine == 'docdb'
-  id: "{DBClusterIdentifier}"
   reads: [DescribeDBClusters, DescribeGlobalClusters, ListTagsForResource]
-  tags: listed
   known_as: "[DbClusterResourceId, MasterUserSecret.SecretArn]"
   skip: &deleting {when: Status == 'deleting', because: it is being deleted}
   managed: {forms: {type: aws_rds_cluster, whole: true}}
   cloudformation:
-    type: AWS::DocDB::DBCluster
     name: DBClusterIdentifier
     attributes: {ClusterResourceId: "{DbClusterResourceId}", Endpoint: "{Endpoint}", ReadEndpoint: "{ReaderEndpoint}"}
     # RDS's reply has many members that mean nothing to this engine.
@@ -34,16 +31,11 @@ aws_docdb_cluster:
       - {when: &default_group "like(DBClusterParameterGroup, 'default.*')", omit: [DBClusterParameterGroupName]}
       - {when: MasterUserSecret, set: {ManageMasterUserPassword: "`true`"}}
       - {when: &has_password "!MasterUserSecret && !ReplicationSourceIdentifier", unreadable: [MasterUserPassword]}
-      - {drift_only: true, omit: [EngineVersion, PreferredBackupWindow, PreferredMaintenanceWindow]}
+      - {only_for: drift, omit: [EngineVersion, PreferredBackupWindow, PreferredMaintenanceWindow]}
     code:
       label: ["{DBClusterIdentifier}"]
       first: [EngineVersion, MasterUsername, MasterUserPassword]
-      links:
-        DBClusterParameterGroupName: aws_docdb_cluster_parameter_group.id
-        DBSubnetGroupName: [aws_docdb_subnet_group.id, aws_db_subnet_group.id]
-        GlobalClusterIdentifier: aws_docdb_global_cluster.id
-  omit: [availability_zones]
-  elsewhere: {cluster_members: aws_docdb_cluster_instance}
+  omit: [availability_zones, {cluster_members: aws_docdb_cluster_instance}]
   defaults: {network_type: IPV4}
   cases:
     - {when: *default_group, omit: [db_cluster_parameter_group_name]}
@@ -57,8 +49,7 @@ aws_docdb_cluster:
     label: ["{cluster_identifier}"]
     words: [db, docdb]
     first: [cluster_identifier, engine_version, master_username, master_password]
-    identifiers: [endpoint, reader_endpoint, cluster_resource_id]
-    provides: [master_user_secret.0.secret_arn]
+    identifiers: [endpoint, reader_endpoint, cluster_resource_id, {master_user_secret.0.secret_arn: provided}]
     holds_data: true
     links:
       db_cluster_parameter_group_name: aws_docdb_cluster_parameter_group.name
@@ -69,10 +60,8 @@ aws_docdb_cluster:
 aws_docdb_cluster_instance:
   part_of: aws_docdb_cluster
   belongs_to: "{DBClusterIdentifier}"
-  list: {call: DescribeDBInstances, items: DBInstances}
-  id: "{DBInstanceIdentifier}"
+  list: DescribeDBInstances
   reads: [DescribeDBClusters, DescribeDBInstances, ListTagsForResource]
-  tags: listed
   managed: {forms: {type: aws_rds_cluster_instance, whole: true}}
   cloudformation:
     type: AWS::DocDB::DBInstance
@@ -86,7 +75,7 @@ aws_docdb_cluster_instance:
     rename: {PerformanceInsightsEnabled: EnablePerformanceInsights}
     off: [EnablePerformanceInsights]
     defaults: {CACertificateIdentifier: rds-ca-rsa2048-g1, PromotionTier: 1}
-    cases: {drift_only: true, omit: [PreferredMaintenanceWindow]}
+    cases: {only_for: drift, omit: [PreferredMaintenanceWindow]}
     code: {label: ["{DBInstanceIdentifier}"], first: [DBClusterIdentifier, DBInstanceClass], links: {DBClusterIdentifier: _parent.id}}
   defaults: {ca_cert_identifier: rds-ca-rsa2048-g1}
   cases: {when: PerformanceInsightsEnabled, supply: {enable_performance_insights: true}}
@@ -97,63 +86,51 @@ aws_docdb_cluster_instance:
     links: {cluster_identifier: _parent.cluster_identifier}
 
 aws_docdb_subnet_group:
-  list: {call: DescribeDBSubnetGroups, items: DBSubnetGroups}
+  list: DescribeDBSubnetGroups
   details: {as: _Clusters, call: DescribeDBClusters, shared: true, items: "sort_by(DBClusters || `[]`, &Engine)"}
   only: "DBSubnetGroupName != 'default' && pick(_Clusters, 'DBSubnetGroup', DBSubnetGroupName).Engine == 'docdb'"
-  id: "{DBSubnetGroupName}"
-  reads: [DescribeDBSubnetGroups, ListTagsForResource]
   managed: {forms: {type: [aws_db_subnet_group, aws_neptune_subnet_group], whole: true}}
   cloudformation:
-    type: AWS::DocDB::DBSubnetGroup
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBSubnetGroupArn}"}, items: TagList}
+    details: ListTagsForResource
     set: {SubnetIds: "Subnets[].SubnetIdentifier"}
     omit: [DBSubnetGroupArn, Subnets, SupportedNetworkTypes, VpcId]
   code: {words: [db, docdb, subnet, subnets]}
 
 aws_docdb_cluster_parameter_group:
-  list: {call: DescribeDBClusterParameterGroups, items: DBClusterParameterGroups}
+  list: DescribeDBClusterParameterGroups
   only: "like(DBParameterGroupFamily, 'docdb*')"
-  id: "{DBClusterParameterGroupName}"
   reads: [DescribeDBClusterParameterGroups, DescribeDBClusterParameters, ListTagsForResource]
   skip: {when: "like(DBClusterParameterGroupName, 'default.*')", because: AWS's default}
   managed: {forms: {type: aws_rds_cluster_parameter_group, whole: true}}
   cloudformation:
-    type: AWS::DocDB::DBClusterParameterGroup
     details:
       - as: Parameters
         call: DescribeDBClusterParameters
-        with: {DBClusterParameterGroupName: "{DBClusterParameterGroupName}", Source: user}
+        with: {Source: user}
         items: "entries(Parameters, 'ParameterName', 'ParameterValue')"
-      - {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBClusterParameterGroupArn}"}, items: TagList}
+      - ListTagsForResource
     rename: {DBClusterParameterGroupName: Name, DBParameterGroupFamily: Family}
     omit: [DBClusterParameterGroupArn]
   code: {words: [db, docdb, parameter, params]}
 
 aws_docdb_event_subscription:
-  list: {call: DescribeEventSubscriptions, items: EventSubscriptionsList}
-  details:
-    - {as: _Clusters, when: "SourceType == 'db-cluster'", call: DescribeDBClusters, shared: true, items: DBClusters}
+  list: DescribeEventSubscriptions
+  details: {as: _Clusters, when: "SourceType == 'db-cluster'", call: DescribeDBClusters, shared: true}
   only: "pick(_Clusters, 'DBClusterIdentifier', SourceIdsList[0]).Engine == 'docdb'"
   id: "{CustSubscriptionId}"
-  reads: [DescribeEventSubscriptions, ListTagsForResource]
   managed: {forms: {type: [aws_db_event_subscription, aws_neptune_event_subscription], whole: true}}
   cloudformation:
-    type: AWS::DocDB::EventSubscription
     name: SubscriptionName
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{EventSubscriptionArn}"}, items: TagList}
+    details: ListTagsForResource
     rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
     omit: [CustomerAwsId, EventSubscriptionArn, SubscriptionCreationTime]
-    code: {links: {SourceIds: [aws_docdb_cluster.id, aws_neptune_cluster.id, aws_rds_cluster.id]}}
   code:
     words: [db, docdb]
     links: {source_ids: [aws_docdb_cluster.cluster_identifier, aws_neptune_cluster.cluster_identifier, aws_rds_cluster.cluster_identifier]}
 
 aws_docdb_global_cluster:
-  list: {call: DescribeGlobalClusters, items: GlobalClusters}
+  list: DescribeGlobalClusters
   only: *docdb
-  id: "{GlobalClusterIdentifier}"
-  reads: [DescribeGlobalClusters]
-  tags: listed
   skip:
     - *deleting
     - {when: "!GlobalClusterMembers", because: "it has no cluster, and so belongs to no region"}
@@ -161,7 +138,6 @@ aws_docdb_global_cluster:
     - when: "split(GlobalClusterMembers[?IsWriter] | [0].DBClusterArn, ':')[3] != _region"
       because: it goes with the region of its primary cluster
   cloudformation:
-    type: AWS::DocDB::GlobalCluster
     name: GlobalClusterIdentifier
     takes: [DeletionProtection, EngineVersion, GlobalClusterIdentifier, StorageEncrypted, TagList]
     off: [DeletionProtection, StorageEncrypted]
@@ -169,12 +145,9 @@ aws_docdb_global_cluster:
   code: {label: ["{global_cluster_identifier}"], words: [docdb, global], first: [global_cluster_identifier]}
 
 aws_docdb_cluster_snapshot:
-  list: {call: DescribeDBClusterSnapshots, with: {SnapshotType: manual}, items: DBClusterSnapshots}
+  list: {call: DescribeDBClusterSnapshots, with: {SnapshotType: manual}}
   only: *docdb
-  id: "{DBClusterSnapshotIdentifier}"
-  reads: [DescribeDBClusterSnapshots]
-  tags: listed
-  when_named: it holds data rather than settings
+  skip: {unless: named, because: it holds data rather than settings}
   cloudformation: {cannot_write: CloudFormation has no type for DocumentDB's snapshots}
   code:
     label: ["{db_cluster_snapshot_identifier}"]

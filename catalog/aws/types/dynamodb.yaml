@@ -3,22 +3,20 @@ service: dynamodb
 file: database
 
 aws_dynamodb_table:
-  list: {call: ListTables, items: TableNames}
-  id: "{_value}"
+  list: ListTables
   reads: [DescribeContinuousBackups, DescribeTable, DescribeTimeToLive, ListTagsOfResource, kms:DescribeKey]
   arn: "arn:{_partition}:dynamodb:{_region}:{_account}:table/{_value}"
-  brings: {behind: [aws_appautoscaling_target]}
+  brings: {aws_appautoscaling_target: behind}
   managed:
     forms:
       - {type: aws_dynamodb_table, each: replica, id: "{_each.arn}"}
       - {type: aws_dynamodb_table_replica, id: "{arn}"}
   cloudformation:
-    type: AWS::DynamoDB::Table
     details:
-      - {as: Table, call: DescribeTable, with: &table {TableName: "{_value}"}, items: Table}
-      - {as: _Recovery, call: DescribeContinuousBackups, with: *table, items: ContinuousBackupsDescription.PointInTimeRecoveryDescription}
-      - {as: _Expiry, call: DescribeTimeToLive, with: *table, items: TimeToLiveDescription}
-      - {as: Tags, call: ListTagsOfResource, with: {ResourceArn: "{Table.TableArn}"}, items: Tags}
+      - {as: Table, call: DescribeTable}
+      - {as: _Recovery, call: DescribeContinuousBackups, items: ContinuousBackupsDescription.PointInTimeRecoveryDescription}
+      - {as: _Expiry, call: DescribeTimeToLive}
+      - {call: ListTagsOfResource, with: {ResourceArn: "{Table.TableArn}"}}
       - as: _KeyManager
         when: Table.SSEDescription.KMSMasterKeyArn
         call: kms:DescribeKey
@@ -43,18 +41,16 @@ aws_dynamodb_table:
       - as: _Stream
         when: *home
         call: DescribeKinesisStreamingDestination
-        with: *table
         items: "KinesisDataStreamDestinations[?like(DestinationStatus, ['ACTIVE', 'ENABLING', 'UPDATING'])] | [0]"
       - as: _Insights
         when: *home
         call: ListContributorInsights
-        with: *table
+        with: {TableName: "{_value}"}
         items: "ContributorInsightsSummaries[?like(ContributorInsightsStatus, 'ENABL*')].{Index: IndexName || '', Spec: {Enabled: `true`, Mode: ContributorInsightsMode}}"
       - {as: _IsProvisioned, items: "Table.BillingModeSummary.BillingMode != 'PAY_PER_REQUEST'"}
       - as: _Scaling
         when: _Regions[0] == _region && _IsProvisioned
         call: DescribeTableReplicaAutoScaling
-        with: *table
         items: TableAutoScalingDescription.Replicas
       # By `REGION/INDEX/read` and `REGION/INDEX/write`. The table itself has an empty index.
       - as: _Capacity
@@ -162,7 +158,7 @@ aws_dynamodb_table:
         note: it holds its own Auto Scaling, so take the table's scalable targets and policies out of the templates
       - when: "_Regions[0] == _region && _IsProvisioned && !pick(_Capacity, 'key', join('/', [_region, '', 'write']))"
         cannot_write: it is a global table with a fixed write capacity, and CloudFormation takes only one that scales or is on demand
-      - {drift_only: true, defaults: {BillingMode: PROVISIONED, SSESpecification.SSEType: KMS}}
+      - {only_for: drift, defaults: {BillingMode: PROVISIONED, SSESpecification.SSEType: KMS}}
     code: {first: [BillingMode, AttributeDefinitions, KeySchema]}
   keep: [billing_mode]
   # AWS raises these with the traffic.
@@ -185,7 +181,7 @@ aws_dynamodb_table:
     identifiers: [stream_arn]
     subpaths: true
     holds_data: true
-    lookup: {by: {name: name}, gives: [name, arn, stream_arn]}
+    lookup: {with: {name: name}, gives: [name, arn, stream_arn]}
 
 aws_dynamodb_resource_policy:
   part_of: aws_dynamodb_table
@@ -195,7 +191,6 @@ aws_dynamodb_resource_policy:
     absent: [PolicyNotFoundException]
   only: Policy
   id: *table_arn
-  reads: [GetResourcePolicy]
   cloudformation:
     <<: &in_table
       details:
@@ -213,10 +208,9 @@ aws_dynamodb_resource_policy:
 
 aws_dynamodb_kinesis_streaming_destination:
   part_of: aws_dynamodb_table
-  list: {call: DescribeKinesisStreamingDestination, with: {TableName: "{_parent._value}"}, items: KinesisDataStreamDestinations}
+  list: DescribeKinesisStreamingDestination
   only: "like(DestinationStatus, ['ACTIVE', 'ENABLING', 'UPDATING'])"
   id: "{_parent._value},{StreamArn}"
-  reads: [DescribeKinesisStreamingDestination]
   cloudformation:
     <<: *in_table
     in_parent: KinesisStreamSpecification
@@ -231,7 +225,7 @@ aws_dynamodb_kinesis_streaming_destination:
 aws_dynamodb_contributor_insights:
   part_of: aws_dynamodb_table
   belongs_to: "{TableName}"
-  list: {call: ListContributorInsights, items: ContributorInsightsSummaries}
+  list: ListContributorInsights
   only: "like(ContributorInsightsStatus, 'ENABL*')"
   id: "name:{TableName}/index:{IndexName || ''}/{_account}"
   reads: [DescribeContributorInsights]

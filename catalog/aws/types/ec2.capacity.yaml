@@ -3,17 +3,13 @@ service: ec2
 file: compute
 
 aws_placement_group:
-  list: {call: DescribePlacementGroups, items: PlacementGroups}
-  id: "{GroupName}"
-  reads: [DescribePlacementGroups]
-  tags: listed
+  list: DescribePlacementGroups
   known_as: GroupId
   skip:
     - {when: "like(State, 'delet*')", because: it is deleted}
     - {when: Operator.Managed, because: "{Operator.Principal} manages it"}
     - {when: "GroupArn && split(GroupArn, ':')[4] != _account", because: another account shares it with this one}
   cloudformation:
-    type: AWS::EC2::PlacementGroup
     omit: [GroupArn, LinkedGroupId]
     defaults: {SpreadLevel: rack}
     note: CloudFormation chooses its name, so a rebuilt one would have another
@@ -22,17 +18,13 @@ aws_placement_group:
   code: {words: [pg], identifiers: [placement_group_id]}
 
 aws_ec2_capacity_reservation:
-  list: {call: DescribeCapacityReservations, items: CapacityReservations}
-  id: "{CapacityReservationId}"
-  reads: [DescribeCapacityReservations]
-  tags: listed
+  list: DescribeCapacityReservations
   skip:
     - {when: "State != 'active'", because: "it is {State}"}
     - &shared {when: OwnerId && OwnerId != _account, because: "account {OwnerId} shares it with this one"}
     - {when: CapacityReservationFleetId, because: "the reservation fleet {CapacityReservationFleetId} made it"}
     - {when: ReservationType == 'capacity-block', because: "it is a capacity block, which is bought for one period"}
   cloudformation:
-    type: AWS::EC2::CapacityReservation
     set:
       InstanceCount: TotalInstanceCount
       TagSpecifications: "Tags && [{ResourceType: 'capacity-reservation', Tags: Tags}] || `null`"
@@ -42,16 +34,12 @@ aws_ec2_capacity_reservation:
   code: {label: ["{tags.Name}", "{instance_type}"], first: [instance_type, instance_platform, instance_count]}
 
 aws_ec2_host:
-  list: {call: DescribeHosts, items: Hosts}
-  id: "{HostId}"
-  reads: [DescribeHosts]
-  tags: listed
+  list: DescribeHosts
   skip:
     - {when: "like(State, 'released*')", because: it is released}
     - *shared
     - {when: MemberOfServiceLinkedResourceGroup, because: a host resource group of License Manager manages it}
   cloudformation:
-    type: AWS::EC2::Host
     omit: [AllowsMultipleInstanceTypes, AvailabilityZoneId, AvailableCapacity, HostProperties, HostReservationId, Instances, MemberOfServiceLinkedResourceGroup]
     set: {InstanceType: HostProperties.InstanceType}
     defaults: {CpuOptions.AmdSevSnp: disabled}
@@ -60,15 +48,11 @@ aws_ec2_host:
   code: {label: ["{tags.Name}", "{instance_type|instance_family}"]}
 
 aws_ec2_fleet:
-  list: {call: DescribeFleets, items: Fleets}
-  id: "{FleetId}"
-  reads: [DescribeFleets]
-  tags: listed
+  list: DescribeFleets
   skip:
     - {when: "like(FleetState, ['deleted*', 'failed'])", because: it is deleted or has failed}
     - {when: Type == 'instant', because: it only records one launch}
   cloudformation:
-    type: AWS::EC2::EC2Fleet
     set: {TagSpecifications: "Tags && [{ResourceType: 'fleet', Tags: Tags}] || `null`"}
     omit: [Errors, Fulfilled*, Instances]
     off: [ReplaceUnhealthyInstances, TerminateInstancesWithExpiration]
@@ -89,10 +73,8 @@ aws_ec2_fleet:
     links: {launch_template_config.launch_template_specification.launch_template_name: aws_launch_template.name}
 
 aws_spot_fleet_request:
-  list: {call: DescribeSpotFleetRequests, items: SpotFleetRequestConfigs}
-  id: "{SpotFleetRequestId}"
+  list: DescribeSpotFleetRequests
   reads: [DescribeImages, DescribeSpotFleetRequests]
-  tags: listed
   skip:
     - {when: "like(SpotFleetRequestState, ['cancelled*', 'failed'])", because: it is cancelled or has failed}
     - {when: "SpotFleetRequestConfig.LaunchSpecifications[].TagSpecifications[].Tags[] | [?Key == 'AWSBatchServiceTag']", because: AWS Batch made it}
@@ -100,7 +82,7 @@ aws_spot_fleet_request:
     type: AWS::EC2::SpotFleet
     rename: {SpotFleetRequestConfig: SpotFleetRequestConfigData}
     omit: [SpotFleetRequestConfigData.*FulfilledCapacity, SpotFleetRequestConfigData.LaunchSpecifications.SecurityGroups.GroupName]
-    base64: [SpotFleetRequestConfigData.LaunchSpecifications.UserData]
+    encoding: {SpotFleetRequestConfigData.LaunchSpecifications.UserData: base64}
     off: [SpotFleetRequestConfigData.OnDemandTargetCapacity, SpotFleetRequestConfigData.ReplaceUnhealthyInstances]
     defaults:
       SpotFleetRequestConfigData.ExcessCapacityTerminationPolicy: Default
@@ -135,16 +117,12 @@ aws_spot_fleet_request:
       load_balancers: aws_elb.name
 
 aws_ec2_instance_connect_endpoint:
-  list: {call: DescribeInstanceConnectEndpoints, items: InstanceConnectEndpoints}
-  id: "{InstanceConnectEndpointId}"
-  reads: [DescribeInstanceConnectEndpoints]
-  tags: listed
+  list: DescribeInstanceConnectEndpoints
   skip:
     - {when: "like(State, ['delete-*', 'create-failed'])", because: it is deleted or has failed}
     - *shared
   marks: {service_interface: NetworkInterfaceIds}
   cloudformation:
-    type: AWS::EC2::InstanceConnectEndpoint
     omit: [DnsName, FipsDnsName]
     defaults: {IpAddressType: ipv4}
   defaults: {ip_address_type: ipv4}

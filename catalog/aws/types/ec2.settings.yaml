@@ -4,50 +4,43 @@ file: compute
 
 # What holds for a whole region. Each is imported only where it differs from what a new account has.
 aws_ebs_encryption_by_default:
-  list: {call: GetEbsEncryptionByDefault}
+  list: GetEbsEncryptionByDefault
   only: EbsEncryptionByDefault
   id: default
-  reads: [GetEbsEncryptionByDefault]
   managed: {id: default}
   cloudformation: &no_type {cannot_write: CloudFormation has no type for this setting of EC2}
   keep: [enabled]
   code: &regional {label: [this]}
 
 aws_ebs_default_kms_key:
-  list: {call: GetEbsDefaultKmsKeyId}
+  list: GetEbsDefaultKmsKeyId
   details:
     as: KeyManager
     when: "!like(KmsKeyId, '*alias/aws/ebs')"
     call: kms:DescribeKey
-    with: {KeyId: "{KmsKeyId}"}
     items: KeyMetadata.KeyManager
     absent: [NotFoundException]
   only: KeyManager == 'CUSTOMER'
-  id: "{KmsKeyId}"
-  reads: [GetEbsDefaultKmsKeyId]
   cloudformation: *no_type
   code: *regional
 
 aws_ebs_snapshot_block_public_access:
-  list: {call: GetSnapshotBlockPublicAccessState}
+  list: GetSnapshotBlockPublicAccessState
   only: "like(State, 'block-*')"
   id: default
-  reads: [GetSnapshotBlockPublicAccessState]
   skip: &by_policy
     - {when: ManagedBy == 'declarative-policy', because: a declarative policy of the organisation sets it}
   managed: {id: default}
   cloudformation:
-    type: AWS::EC2::SnapshotBlockPublicAccess
     ref: "{_account}"
     omit: [ManagedBy]
     code: {label: [regional]}
   code: *regional
 
 aws_ec2_serial_console_access:
-  list: {call: GetSerialConsoleAccessStatus}
+  list: GetSerialConsoleAccessStatus
   only: SerialConsoleAccessEnabled
   id: default
-  reads: [GetSerialConsoleAccessStatus]
   skip: *by_policy
   managed: {id: default}
   cloudformation: *no_type
@@ -55,10 +48,9 @@ aws_ec2_serial_console_access:
   code: *regional
 
 aws_ec2_allowed_images_settings:
-  list: {call: GetAllowedImagesSettings}
+  list: {call: GetAllowedImagesSettings, items: "@"}
   only: "like(State, ['enabled', 'audit-mode'])"
   id: "{_region}"
-  reads: [GetAllowedImagesSettings]
   skip: *by_policy
   managed: {id: "{region}"}
   cloudformation: *no_type
@@ -69,25 +61,20 @@ aws_ec2_default_credit_specification:
     call: GetDefaultCreditSpecification
     each: [t2, t3, t3a, t4g]
     with: {InstanceFamily: "{_each}"}
-    items: InstanceFamilyCreditSpecification
     absent: [InvalidParameterValue]
   only: CpuCredits != (InstanceFamily == 't2' && 'standard' || 'unlimited')
   id: "{InstanceFamily}"
-  reads: [GetDefaultCreditSpecification]
   managed: {id: "{instance_family}"}
   cloudformation: *no_type
   code: {label: ["{instance_family}"], first: [instance_family]}
 
 aws_ec2_availability_zone_group:
   list: {call: DescribeAvailabilityZones, items: "AvailabilityZones[?OptInStatus == 'opted-in']"}
-  id: "{GroupName}"
-  reads: [DescribeAvailabilityZones]
   cloudformation: *no_type
   code: {file: network, label: ["{group_name}"]}
 
 aws_spot_datafeed_subscription:
-  list: {call: DescribeSpotDatafeedSubscription, items: SpotDatafeedSubscription, absent: [InvalidSpotDatafeed.NotFound]}
+  list: {call: DescribeSpotDatafeedSubscription, absent: [InvalidSpotDatafeed.NotFound]}
   id: spot-datafeed-subscription
-  reads: [DescribeSpotDatafeedSubscription]
   cloudformation: *no_type
   code: {label: ["{bucket}"], links: {bucket: aws_s3_bucket.bucket}}

@@ -3,12 +3,8 @@ service: ec2
 file: compute
 
 aws_key_pair:
-  list: {call: DescribeKeyPairs, with: {IncludePublicKey: true}, items: KeyPairs}
-  id: "{KeyName}"
-  reads: [DescribeKeyPairs]
-  tags: listed
+  list: {call: DescribeKeyPairs, with: {IncludePublicKey: true}}
   cloudformation:
-    type: AWS::EC2::KeyPair
     name: KeyName
     set: {PublicKeyMaterial: "trim(PublicKey)"}
     cases:
@@ -20,7 +16,7 @@ aws_key_pair:
   code:
     label: ["{key_name}"]
     words: [key, keypair]
-    lookup: {by: {key_name: key_name}, gives: [key_name]}
+    lookup: {with: {key_name: key_name}, gives: [key_name]}
 
 aws_instance:
   list: {call: DescribeInstances, items: "Reservations[].Instances[]"}
@@ -38,7 +34,7 @@ aws_instance:
     DescribeVolumes, DescribeVpcs]
   tags: listed
   known_as: "[PrivateIpAddress, PrivateDnsName, PublicIpAddress, PublicDnsName, NetworkInterfaces[].NetworkInterfaceId, BlockDeviceMappings[].Ebs.VolumeId][]"
-  brings: {needs: [aws_volume_attachment, aws_eip, aws_network_interface]}
+  brings: {aws_volume_attachment: always, aws_eip: always, aws_network_interface: always}
   skip:
     - {when: "like(State.Name, ['terminated', 'shutting-down'])", because: it is terminated}
     - when: "Tags[?Key == 'aws:autoscaling:groupName']"
@@ -49,7 +45,6 @@ aws_instance:
     launched_instance: "Tags[?like(Key, ['aws:autoscaling:*', 'aws:ec2:fleet-id', 'aws:ec2spot:*', 'aws:elasticmapreduce:*', 'aws:cloudformation:*', 'karpenter.sh/*'])] && InstanceId"
   managed: {forms: {type: aws_spot_instance_request, id: "{spot_instance_id}"}}
   cloudformation:
-    type: AWS::EC2::Instance
     details:
       - {as: _RootDisk, items: "pick(BlockDeviceMappings, 'DeviceName', RootDeviceName).Ebs"}
       - {as: _Root, when: _RootDisk, call: DescribeVolumes, with: {VolumeIds: ["{_RootDisk.VolumeId}"]}, items: "Volumes[0]"}
@@ -112,7 +107,7 @@ aws_instance:
       Placement.GroupId, Platform*, PrivateIpAddress, ProductCodes, PublicIpAddress, RamdiskId, RootDevice*, SecurityGroups,
       SriovNetSupport, TpmSupport, TypeCpus, UsageOperation, VirtualizationType,
     ]
-    base64: [UserData]
+    encoding: {UserData: base64}
     # An image may set another default than the schema's.
     keep: [MetadataOptions.HttpPutResponseHopLimit]
     off: [
@@ -164,23 +159,22 @@ aws_instance:
       - when: "like(_Interface.InterfaceType, 'efa*')"
         note: its primary interface is a fabric adapter, which only a launch template can say, so a rebuilt one would have a plain interface
       # The image gives the disks.
-      - drift_only: true
+      - only_for: drift
         omit: [BlockDeviceMappings.DeviceName, BlockDeviceMappings.Ebs.Encrypted, BlockDeviceMappings.Ebs.Iops, BlockDeviceMappings.Ebs.*Id,
           BlockDeviceMappings.Ebs.Throughput, BlockDeviceMappings.Ebs.Volume*]
         defaults: {Affinity: default, BlockDeviceMappings.Ebs.DeleteOnTermination: true}
       # An image gives one of these two pairs. To change HttpTokens by hand breaks the pair.
-      - drift_only: true
+      - only_for: drift
         when: "contains([['optional', `1`], ['required', `2`]], [MetadataOptions.HttpTokens, MetadataOptions.HttpPutResponseHopLimit])"
         omit: [MetadataOptions.HttpPutResponseHopLimit, MetadataOptions.HttpTokens]
-      - {drift_only: true, when: "like(InstanceType, 't2.*')", defaults: {CreditSpecification.CPUCredits: standard}}
-      - {drift_only: true, when: "!like(InstanceType, 't2.*')", defaults: {CreditSpecification.CPUCredits: unlimited}}
-      - {drift_only: true, when: "SecurityGroups[].GroupName == ['default']", omit: [SecurityGroupIds]}
+      - {only_for: drift, when: "like(InstanceType, 't2.*')", defaults: {CreditSpecification.CPUCredits: standard}}
+      - {only_for: drift, when: "!like(InstanceType, 't2.*')", defaults: {CreditSpecification.CPUCredits: unlimited}}
+      - {only_for: drift, when: "SecurityGroups[].GroupName == ['default']", omit: [SecurityGroupIds]}
     code:
       first: [ImageId]
-      provides: [PrivateDnsName, PublicIp, PublicDnsName]
+      identifiers: {PrivateDnsName: provided, PublicIp: provided, PublicDnsName: provided}
       links: {IamInstanceProfile: aws_iam_instance_profile.id, KeyName: aws_key_pair.id, PlacementGroupName: aws_placement_group.id}
-  omit: [private_ip, primary_network_interface, ipv6_addresses, placement_partition_number, availability_zone, security_groups, placement_group_id, launch_template.name]
-  elsewhere: {ebs_block_device: aws_ebs_volume}
+  omit: [private_ip, primary_network_interface, ipv6_addresses, placement_partition_number, availability_zone, security_groups, placement_group_id, launch_template.name, {ebs_block_device: aws_ebs_volume}]
   defaults:
     capacity_reservation_specification.capacity_reservation_preference: open
     disable_api_stop: false
@@ -224,28 +218,29 @@ aws_instance:
     label: ["{tags.Name}", "{instance_type}"]
     words: [ec2]
     first: [ami, instance_type, subnet_id]
-    provides: [primary_network_interface_id, public_ip, public_dns, private_dns, root_block_device.0.volume_id]
+    identifiers:
+      primary_network_interface_id: provided
+      public_ip: provided
+      public_dns: provided
+      private_dns: provided
+      root_block_device.0.volume_id: provided
     links: {iam_instance_profile: aws_iam_instance_profile.name, key_name: aws_key_pair.key_name, placement_group: aws_placement_group.name}
     waits:
       for: [aws_internet_gateway, aws_internet_gateway_attachment]
       via: [aws_subnet, aws_vpc]
-      if: {associate_public_ip_address: true}
+      when: {associate_public_ip_address: true}
       because: A public address needs the VPC's internet gateway.
 
 aws_ebs_volume:
-  list: {call: DescribeVolumes, items: Volumes}
-  id: "{VolumeId}"
-  reads: [DescribeVolumes]
-  tags: listed
+  list: DescribeVolumes
   skip:
     - {when: "has(_marks.root_volume, VolumeId)", because: "the root disk of {Attachments[0].InstanceId}"}
     - when: "has(_marks.launched_instance, Attachments[?DeleteOnTermination].InstanceId)"
       because: "it came with {Attachments[0].InstanceId}"
     - {when: "like(State, ['deleted', 'deleting'])", because: it is deleted}
     - {when: Operator.Managed, because: "{Operator.Principal} manages it"}
-  managed: {forms: {type: aws_instance, argument: ebs_block_device, id: "{_each.volume_id}"}}
+  managed: {forms: {type: aws_instance, arguments: ebs_block_device, id: "{_each.volume_id}"}}
   cloudformation:
-    type: AWS::EC2::Volume
     omit: [Attachments, AvailabilityZoneId, FastRestored, SseType, VolumeArn, VolumePlacement]
     off: [Encrypted, MultiAttachEnabled]
     cases:
@@ -254,8 +249,8 @@ aws_ebs_volume:
       - when: "Attachments[?DeleteOnTermination && InstanceId] && !MultiAttachEnabled && !(Tags[?!like(Key, 'aws:*')])"
         cannot_write: "it is deleted with {Attachments[0].InstanceId}, which a volume cannot say, so it belongs in that instance's BlockDeviceMappings"
       # The account can encrypt every new volume, and no volume's encryption can be changed.
-      - {drift_only: true, omit: [Encrypted, KmsKeyId], defaults: {VolumeType: gp2}}
-      - {drift_only: true, when: SnapshotId, omit: [Size]}
+      - {only_for: drift, omit: [Encrypted, KmsKeyId], defaults: {VolumeType: gp2}}
+      - {only_for: drift, when: SnapshotId, omit: [Size]}
   defaults: {encrypted: false, iops: 0, throughput: 0}
   cases:
     - {when: "!like(VolumeType, ['gp3', 'io1', 'io2'])", omit: [iops]}
@@ -266,14 +261,12 @@ aws_volume_attachment:
   part_of: aws_ebs_volume
   list: {items: _parent.Attachments}
   id: "{Device}:{VolumeId}:{InstanceId}"
-  reads: [DescribeVolumes]
   skip: {when: "has(_marks.launched_instance, InstanceId)", because: "{InstanceId} is not imported"}
   managed:
     id: "{device_name}:{volume_id}:{instance_id}"
     within: ["{split(_id, ':')[-1]}"]
-    forms: {type: aws_instance, argument: ebs_block_device, id: "{_each.device_name}:{_each.volume_id}:{id}", all_of: "{id}"}
+    forms: {type: aws_instance, arguments: ebs_block_device, id: "{_each.device_name}:{_each.volume_id}:{id}", all_of: "{id}"}
   cloudformation:
-    type: AWS::EC2::VolumeAttachment
     known_as: ["{VolumeId}|{InstanceId}"]
     omit: [AssociatedResource, AvailabilityZone*, DeleteOnTermination, InstanceOwningService]
     off: [EbsCardIndex]
@@ -288,20 +281,17 @@ aws_volume_attachment:
   code: {first: [volume_id, instance_id]}
 
 aws_launch_template:
-  list: {call: DescribeLaunchTemplates, items: LaunchTemplates}
-  id: "{LaunchTemplateId}"
+  list: DescribeLaunchTemplates
   marks:
     # As `ID`, and as `ID:VERSION` for each way to name the version that the code holds. Likewise by its name.
     launch_template: >-
       unwind([{name: [LaunchTemplateId, LaunchTemplateName], version: ['', ':$Latest', join('', [':', to_string(LatestVersionNumber)]),
       DefaultVersionNumber == LatestVersionNumber && ':$Default' || '']}], 'name') | unwind(@, 'version')[].join('', [name, version])
   reads: [DescribeInstanceTypes, DescribeLaunchTemplateVersions, DescribeLaunchTemplates]
-  tags: listed
   skip:
     - {when: "like(LaunchTemplateName, 'Batch-lt-*')", because: AWS Batch made it}
     - {when: Operator.Managed, because: "{Operator.Principal} manages it"}
   cloudformation:
-    type: AWS::EC2::LaunchTemplate
     details:
       as: _Version
       call: DescribeLaunchTemplateVersions
@@ -314,7 +304,7 @@ aws_launch_template:
       VersionDescription: _Version.VersionDescription
       TagSpecifications: "Tags && [{ResourceType: 'launch-template', Tags: Tags}] || `null`"
     omit: [CreatedBy, "**.ElasticGpuSpecifications", "**.ElasticInferenceAccelerators"]
-    base64: [LaunchTemplateData.UserData]
+    encoding: {LaunchTemplateData.UserData: base64}
     off: ["**.IsPrimaryIpv6", "**.RequireEncryptionInTransit"]
     cases:
       - when: DefaultVersionNumber != LatestVersionNumber
@@ -333,12 +323,12 @@ aws_launch_template:
           LaunchTemplateData.MetadataOptions.HttpProtocolIpv6: disabled
           LaunchTemplateData.MetadataOptions.InstanceMetadataTags: disabled
     code:
-      beside: [LatestVersionNumber, DefaultVersionNumber]
+      identifiers: {LatestVersionNumber: shared, DefaultVersionNumber: shared}
       links:
         LaunchTemplateData.IamInstanceProfile.Name: aws_iam_instance_profile.id
         LaunchTemplateData.KeyName: aws_key_pair.id
         LaunchTemplateData.Placement.GroupName: aws_placement_group.id
-  base64: [user_data]
+  encoding: {user_data: base64}
   defaults: {default_version: "{LatestVersionNumber}"}
   cases:
     when: DefaultVersionNumber != LatestVersionNumber

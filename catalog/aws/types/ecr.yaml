@@ -3,17 +3,14 @@ service: ecr
 file: containers
 
 aws_ecr_repository:
-  list: {call: DescribeRepositories, items: repositories}
-  id: "{repositoryName}"
-  reads: [DescribeRepositories, ListTagsForResource]
+  list: DescribeRepositories
   arn: "{repositoryArn}"
   skip:
     when: "has(_marks.cached_prefix, [split(repositoryName, '/')[:-1] | [0], join('/', split(repositoryName, '/')[:-1] | [:2])])"
     because: a pull-through cache rule made it
   cloudformation:
-    type: AWS::ECR::Repository
-    details: {as: Tags, call: ListTagsForResource, with: {resourceArn: "{repositoryArn}"}, items: tags}
-    attributes: {Arn: "{repositoryArn}", RepositoryUri: "{repositoryUri}"}
+    details: ListTagsForResource
+    attributes: [Arn, RepositoryUri]
     rename: &filters
       imageTagMutabilityExclusionFilters.filter: imageTagMutabilityExclusionFilters.ImageTagMutabilityExclusionFilterValue
       imageTagMutabilityExclusionFilters.filterType: imageTagMutabilityExclusionFilters.ImageTagMutabilityExclusionFilterType
@@ -25,13 +22,12 @@ aws_ecr_repository:
     words: [ecr, repo]
     identifiers: [repository_url]
     holds_data: true
-    lookup: {by: {name: name}, gives: [name, arn, repository_url]}
+    lookup: {with: {name: name}, gives: [name, arn, repository_url]}
     outputs: [repository_url]
 
 aws_ecr_lifecycle_policy:
   part_of: aws_ecr_repository
-  list: {call: GetLifecyclePolicy, with: &repository {repositoryName: "{_parent.repositoryName}"}, absent: [LifecyclePolicyNotFoundException]}
-  reads: [GetLifecyclePolicy]
+  list: {call: GetLifecyclePolicy, absent: [LifecyclePolicyNotFoundException]}
   cloudformation:
     in_parent: LifecyclePolicy
     takes: [lifecyclePolicyText]
@@ -39,8 +35,7 @@ aws_ecr_lifecycle_policy:
 
 aws_ecr_repository_policy:
   part_of: aws_ecr_repository
-  list: {call: GetRepositoryPolicy, with: *repository, absent: [RepositoryPolicyNotFoundException]}
-  reads: [GetRepositoryPolicy]
+  list: {call: GetRepositoryPolicy, absent: [RepositoryPolicyNotFoundException]}
   cloudformation:
     in_parent: true
     takes: [policyText]
@@ -48,19 +43,14 @@ aws_ecr_repository_policy:
   code: {links: {repository: _parent.name}}
 
 aws_ecr_pull_through_cache_rule:
-  list: {call: DescribePullThroughCacheRules, items: pullThroughCacheRules}
-  id: "{ecrRepositoryPrefix}"
-  reads: [DescribePullThroughCacheRules]
+  list: DescribePullThroughCacheRules
   marks: {cached_prefix: ecrRepositoryPrefix}
-  cloudformation: {type: AWS::ECR::PullThroughCacheRule, name: EcrRepositoryPrefix, omit: [registryId]}
+  cloudformation: {name: EcrRepositoryPrefix, omit: [registryId]}
   code: {label: ["{ecr_repository_prefix}"], first: [ecr_repository_prefix, upstream_registry_url]}
 
 aws_ecr_repository_creation_template:
-  list: {call: DescribeRepositoryCreationTemplates, items: repositoryCreationTemplates}
-  id: "{prefix}"
-  reads: [DescribeRepositoryCreationTemplates]
+  list: DescribeRepositoryCreationTemplates
   cloudformation:
-    type: AWS::ECR::RepositoryCreationTemplate
     name: Prefix
     rename: *filters
     defaults: *repository_defaults
@@ -70,26 +60,21 @@ aws_ecr_repository_creation_template:
 aws_ecr_registry_policy:
   list: {call: GetRegistryPolicy, absent: [RegistryPolicyNotFoundException]}
   id: "{_account}"
-  reads: [GetRegistryPolicy]
-  cloudformation: {type: AWS::ECR::RegistryPolicy}
+  cloudformation: {ref: null}
   code: &of_registry {label: [registry]}
 
 aws_ecr_registry_scanning_configuration:
-  list: {call: GetRegistryScanningConfiguration, items: scanningConfiguration}
+  list: GetRegistryScanningConfiguration
   only: scanType == 'ENHANCED' || rules
   id: "{_account}"
-  reads: [GetRegistryScanningConfiguration]
-  cloudformation:
-    type: AWS::ECR::RegistryScanningConfiguration
-    set: {Rules: "rules || `[]`"}
+  cloudformation: {set: {Rules: "rules || `[]`"}}
   code: *of_registry
 
 aws_ecr_replication_configuration:
-  list: {call: DescribeRegistry}
+  list: {call: DescribeRegistry, items: "@"}
   only: replicationConfiguration.rules
   id: "{_account}"
-  reads: [DescribeRegistry]
-  cloudformation: {type: AWS::ECR::ReplicationConfiguration}
+  cloudformation: {ref: null}
   cases:
     - {when: "replicationConfiguration.rules[?deleteReplication.enabled]", note: the provider cannot express that it replicates deletions}
   code: *of_registry
@@ -101,18 +86,13 @@ aws_ecr_account_setting:
     with: {name: "{_each}"}
     absent: [ValidationException]
   only: "like(value, ['CLAIR', 'ENABLED', 'V1'])"
-  id: "{name}"
-  reads: [GetAccountSetting]
   managed: {id: "{name}"}
   cloudformation: {cannot_write: CloudFormation has no type for ECR's account settings}
 
 aws_ecr_pull_time_update_exclusion:
-  list: {call: ListPullTimeUpdateExclusions, items: pullTimeUpdateExclusions}
-  id: "{_value}"
-  reads: [ListPullTimeUpdateExclusions]
+  list: ListPullTimeUpdateExclusions
   managed: {id: "{principal_arn}"}
   cloudformation:
-    type: AWS::ECR::PullTimeUpdateExclusion
     # Ref gives the role's own ARN, which must not lead others here.
     ref: "exclusion/{split(_value, '/')[-1]}"
     known_as: ["{_value}"]
@@ -122,29 +102,24 @@ aws_ecr_pull_time_update_exclusion:
 
 aws_ecrpublic_repository:
   global: true
-  list: {when: _partition == 'aws', call: ecr-public:DescribeRepositories, in: us-east-1, items: repositories}
-  id: "{repositoryName}"
+  list: {when: _partition == 'aws', call: ecr-public:DescribeRepositories, region: us-east-1}
   region: us-east-1
   reads: [ecr-public:DescribeRepositories, ecr-public:GetRepositoryCatalogData, ecr-public:ListTagsForResource]
   cloudformation:
-    type: AWS::ECR::PublicRepository
     name: RepositoryName
     details:
       - as: RepositoryCatalogData
         call: ecr-public:GetRepositoryCatalogData
-        with: {repositoryName: "{repositoryName}"}
-        items: catalogData
         absent: [RepositoryCatalogDataNotFoundException]
-      - {as: Tags, call: ecr-public:ListTagsForResource, with: {resourceArn: "{repositoryArn}"}, items: tags}
-    attributes: {Arn: "{repositoryArn}"}
+      - ecr-public:ListTagsForResource
+    attributes: [Arn]
     rename: {RepositoryCatalogData.description: RepositoryCatalogData.RepositoryDescription}
     omit: [associatedRepositories, registryId, RepositoryCatalogData.badges, RepositoryCatalogData.marketplaceCertified]
   code: {label: ["{repository_name}"], words: [ecr, repo], identifiers: [repository_uri], holds_data: true, outputs: [repository_uri]}
 
 aws_ecrpublic_repository_policy:
   part_of: aws_ecrpublic_repository
-  list: {call: ecr-public:GetRepositoryPolicy, with: *repository, absent: [RepositoryPolicyNotFoundException]}
-  reads: [ecr-public:GetRepositoryPolicy]
+  list: {call: ecr-public:GetRepositoryPolicy, absent: [RepositoryPolicyNotFoundException]}
   cloudformation:
     in_parent: true
     takes: [policyText]

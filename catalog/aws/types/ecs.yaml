@@ -3,34 +3,32 @@ service: ecs
 file: containers
 
 aws_ecs_cluster:
-  list: {call: ListClusters, items: clusterArns}
+  list: ListClusters
   id: "{split(_value, '/')[-1]}"
-  reads: [DescribeClusters]
   arn: "{_value}"
   skip: {when: "like(_value, ['*/AWSBatch-*', '*_Batch_*'])", because: AWS Batch made it}
   managed: {id: "{name}"}
   cloudformation:
-    type: AWS::ECS::Cluster
     details:
-      - {as: Cluster, call: DescribeClusters, with: {clusters: ["{_value}"], include: [CONFIGURATIONS, SETTINGS, TAGS]}, items: "clusters[0]"}
-    lift: [Cluster]
-    attributes: {Arn: "{_value}"}
+      - {call: DescribeClusters, with: {clusters: ["{_value}"], include: [CONFIGURATIONS, SETTINGS, TAGS]}, items: "clusters[0]"}
+    ref: null
+    attributes: [Arn]
     rename: {settings: ClusterSettings}
     omit: [attachments, "*Count", CapacityProviders, DefaultCapacityProviderStrategy, statistics]
     off: [Configuration.ExecuteCommandConfiguration.LogConfiguration.*EncryptionEnabled]
     pairs: {containerInsights: disabled}
-    cases: {drift_only: true, defaults: {Configuration.ExecuteCommandConfiguration.Logging: DEFAULT}}
+    cases: {only_for: drift, defaults: {Configuration.ExecuteCommandConfiguration.Logging: DEFAULT}}
   defaults: {setting: {name: containerInsights, value: disabled}}
   code:
     words: [ecs]
-    lookup: {by: {cluster_name: name}, gives: [arn]}
+    lookup: {with: {cluster_name: name}, gives: [arn]}
 
 aws_ecs_cluster_capacity_providers:
   part_of: aws_ecs_cluster
   list: {call: DescribeClusters, with: {clusters: ["{_parent._value}"]}, items: clusters}
   only: capacityProviders
   id: "{clusterName}"
-  reads: [DescribeClusters]
+  tags: parents
   managed: {id: "{split(id, '/')[-1]}"}
   cloudformation:
     type: AWS::ECS::ClusterCapacityProviderAssociations
@@ -54,13 +52,13 @@ aws_ecs_cluster_capacity_providers:
 
 aws_ecs_service:
   parent: aws_ecs_cluster
-  list: {call: ListServices, with: {cluster: "{_parent._value}"}, items: serviceArns}
+  list: {call: ListServices, with: {cluster: "{_parent._value}"}}
   details:
     - {as: Service, call: DescribeServices, with: {cluster: "{_parent._value}", services: ["{_value}"]}, items: "services[0]"}
   id: "{split(_parent._value, '/')[-1]}/{split(_value, '/')[-1]}"
   reads: [DescribeServices]
   arn: "{_value}"
-  brings: {behind: [aws_appautoscaling_target, aws_codedeploy_deployment_group]}
+  brings: {aws_appautoscaling_target: behind, aws_codedeploy_deployment_group: behind}
   skip: {when: "Service && Service.status != 'ACTIVE'", because: it is being deleted}
   marks:
     used_revision: "[Service.taskDefinition, split(Service.taskDefinition, '/')[-1]]"
@@ -69,14 +67,11 @@ aws_ecs_service:
       map(&split(@, '/')[1], Service.loadBalancers[?advancedConfiguration].[targetGroupArn, advancedConfiguration.alternateTargetGroupArn][] || `[]`)
   managed: {id: "{split(cluster, '/')[-1]}/{name}"}
   cloudformation:
-    type: AWS::ECS::Service
     details:
-      - {as: Tags, call: ListTagsForResource, with: {resourceArn: "{_value}"}, items: tags}
+      - ListTagsForResource
       - {as: _Deployment, items: "pick(Service.deployments, 'status', 'PRIMARY')"}
     lift: [Service]
-    ref: "{_value}"
     attributes: {Name: "{Service.serviceName}"}
-    identity: {ServiceArn: "{_value}"}
     rename: {placementStrategy: PlacementStrategies, roleArn: Role}
     set:
       Cluster: "split(_parent._value, '/')[-1]"
@@ -107,11 +102,11 @@ aws_ecs_service:
         note: "DesiredCount, now {Service.desiredCount}, is left out, so that an update does not undo Auto Scaling"
       - when: Service.deploymentController.type == 'CODE_DEPLOY'
         note: CodeDeploy changes TaskDefinition and LoadBalancers at each deployment, which will show as drift
-      - drift_only: true
+      - only_for: drift
         # Its default depends on when the service was made, and on how it deploys.
         omit: [AvailabilityZoneRebalancing]
         defaults: {DesiredCount: 1, LaunchType: EC2, PlatformVersion: 1.4.0}
-      - drift_only: true
+      - only_for: drift
         when: Service.schedulingStrategy == 'DAEMON'
         defaults: {DeploymentConfiguration.MaximumPercent: 100, DeploymentConfiguration.MinimumHealthyPercent: 0}
     code:
@@ -153,12 +148,7 @@ aws_ecs_service:
       - {for: aws_ecs_cluster_capacity_providers, via: [aws_ecs_cluster], because: The cluster needs its capacity providers first.}
 
 aws_ecs_task_definition:
-  list:
-    call: ListTaskDefinitions
-    with: {status: ACTIVE}
-    items: taskDefinitionArns
-  id: "{_value}"
-  reads: [DescribeTaskDefinition]
+  list: {call: ListTaskDefinitions, with: {status: ACTIVE}}
   arn: "{_value}"
   known_as: "split(split(_value, '/')[-1], ':')[0]"
   # Every deployment registers a revision. Those that matter are the newest of each family, and those in use.
@@ -168,9 +158,8 @@ aws_ecs_task_definition:
     because: an older revision that no service uses
   managed: {id: "{arn}"}
   cloudformation:
-    type: AWS::ECS::TaskDefinition
     name: Family
-    details: {as: Reply, call: DescribeTaskDefinition, with: {taskDefinition: "{_value}", include: [TAGS]}}
+    details: {as: Reply, call: DescribeTaskDefinition, with: {include: [TAGS]}}
     lift: [Reply, taskDefinition]
     rename: {proxyConfiguration.properties: proxyConfiguration.ProxyConfigurationProperties}
     omit: [compatibilities, registeredBy, requiresAttributes, revision]
@@ -182,7 +171,7 @@ aws_ecs_task_definition:
         ContainerDefinitions.Environment.*bucket*: aws_s3_bucket.id
         ContainerDefinitions.Environment.*table*: aws_dynamodb_table.id
         ContainerDefinitions.Environment.*queue*: aws_sqs_queue.QueueName
-  sparse_json: [container_definitions]
+  encoding: {container_definitions: sparse_json}
   defaults: {enable_fault_injection: false}
   code:
     label: ["{family}"]
@@ -199,17 +188,16 @@ aws_ecs_capacity_provider:
   list: {call: DescribeCapacityProviders, items: "capacityProviders[?autoScalingGroupProvider]"}
   id: "{capacityProviderArn}"
   reads: [DescribeCapacityProviders]
+  tags: read
   cloudformation:
-    type: AWS::ECS::CapacityProvider
-    details: {as: Tags, call: ListTagsForResource, with: {resourceArn: "{capacityProviderArn}"}, items: tags}
-    ref: "{name}"
+    details: ListTagsForResource
     # A group's ARN holds a random part, which no attribute of a new group would match.
     set: {AutoScalingGroupProvider.AutoScalingGroupArn: "split(autoScalingGroupProvider.autoScalingGroupArn, ':autoScalingGroupName/')[-1]"}
     rename: {cluster: ClusterName}
     omit: [type]
     defaults: {"**.StorageConfiguration.volumeType": gp3}
     cases:
-      drift_only: true
+      only_for: drift
       defaults:
         AutoScalingGroupProvider.ManagedDraining: ENABLED
         AutoScalingGroupProvider.ManagedScaling.InstanceWarmupPeriod: 300
@@ -230,14 +218,13 @@ aws_ecs_task_set:
   skip: {when: status == 'DRAINING', because: it is being deleted}
   marks: {used_revision: "[taskDefinition, split(taskDefinition, '/')[-1]]", ecs_targets: "loadBalancers[].[targetGroupArn, loadBalancerName][]"}
   cloudformation:
-    type: AWS::ECS::TaskSet
-    details: {as: tags, call: ListTagsForResource, with: {resourceArn: "{taskSetArn}"}, items: tags}
+    details: {as: tags, call: ListTagsForResource, with: {resourceArn: "{taskSetArn}"}}
     ref: "{_parent._parent._value}|{_parent._value}|{id}"
     identity: {Id: "{id}"}
     set: {Cluster: _parent._parent._value, Service: _parent._value}
     omit: [clusterArn, "*Count", fargateEphemeralStorage, platformFamily, serviceArn, startedBy, taskSetArn]
     defaults: {NetworkConfiguration.AwsVpcConfiguration.AssignPublicIp: DISABLED, PlatformVersion: LATEST}
-    code: {first: [Cluster, Service]}
+    code: {first: [Cluster, Service], links: {}}
   defaults: {platform_version: LATEST}
   code:
     label: ["{_parent}_{external_id}", "{_parent}"]
@@ -245,13 +232,11 @@ aws_ecs_task_set:
     links: {capacity_provider_strategy.capacity_provider: aws_ecs_capacity_provider.name, load_balancer.load_balancer_name: aws_elb.name}
 
 aws_ecs_account_setting_default:
-  list: {call: ListAccountSettings, with: {effectiveSettings: true}, items: settings}
+  list: {call: ListAccountSettings, with: {effectiveSettings: true}}
   # The values that no account starts with.
   only: >-
     like(principalArn, '*:root') && type != 'aws_managed' && like(join('=', [name, value]), ['awsvpcTrunking=enabled',
     'containerInsights=en*', 'defaultLogDriverMode=blocking', 'dualStackIPv6=disabled', 'fargateEventWindows=enabled',
     'fargateFIPSMode=enabled', 'fargateTaskRetirementWaitPeriod=0', 'fargateTaskRetirementWaitPeriod=14'])
-  id: "{name}"
-  reads: [ListAccountSettings]
   managed: {id: "{name}"}
   cloudformation: {cannot_write: CloudFormation has no type for ECS's account settings}

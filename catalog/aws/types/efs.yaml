@@ -3,15 +3,11 @@ service: efs
 file: storage
 
 aws_efs_file_system:
-  list: {call: DescribeFileSystems, items: FileSystems}
-  id: "{FileSystemId}"
+  list: DescribeFileSystems
   reads: [DescribeFileSystems, DescribeLifecycleConfiguration]
-  tags: listed
   cloudformation:
-    type: AWS::EFS::FileSystem
-    details:
-      - {as: LifecyclePolicies, call: DescribeLifecycleConfiguration, with: {FileSystemId: "{FileSystemId}"}, items: LifecyclePolicies}
-    attributes: {Arn: "{FileSystemArn}"}
+    details: {as: LifecyclePolicies, call: DescribeLifecycleConfiguration}
+    attributes: [Arn]
     omit: [AvailabilityZoneId, CreationToken, Name, NumberOfMountTargets, OwnerId, SizeInBytes]
     off: [Encrypted, ProvisionedThroughputInMibps]
     defaults: {FileSystemProtection.ReplicationOverwriteProtection: ENABLED, PerformanceMode: generalPurpose, ThroughputMode: bursting}
@@ -30,18 +26,15 @@ aws_efs_file_system:
     words: [efs, fs]
     identifiers: [dns_name]
     holds_data: true
-    lookup: {by: {tags.Name: tags.Name}, gives: [id, arn, dns_name]}
+    lookup: {with: {tags.Name: tags.Name}, gives: [id, arn, dns_name]}
 
 aws_efs_mount_target:
   part_of: aws_efs_file_system
-  list: {call: DescribeMountTargets, with: &file_system {FileSystemId: "{_parent.FileSystemId}"}, items: MountTargets}
-  id: "{MountTargetId}"
+  list: {call: DescribeMountTargets, with: &file_system {FileSystemId: "{_parent.FileSystemId}"}}
   reads: [DescribeMountTargetSecurityGroups, DescribeMountTargets]
   marks: {service_interface: NetworkInterfaceId}
   cloudformation:
-    type: AWS::EFS::MountTarget
-    details:
-      - {as: SecurityGroups, call: DescribeMountTargetSecurityGroups, with: {MountTargetId: "{MountTargetId}"}, items: SecurityGroups}
+    details: {as: SecurityGroups, call: DescribeMountTargetSecurityGroups}
     set: {IpAddressType: "Ipv6Address && (IpAddress && 'DUAL_STACK' || 'IPV6_ONLY')"}
     omit: [AvailabilityZone*, IpAddress, Ipv6Address, NetworkInterfaceId, OwnerId, VpcId]
   omit: [ip_address, ipv6_address]
@@ -50,13 +43,9 @@ aws_efs_mount_target:
 
 aws_efs_access_point:
   part_of: aws_efs_file_system
-  list: {call: DescribeAccessPoints, with: *file_system, items: AccessPoints}
-  id: "{AccessPointId}"
-  reads: [DescribeAccessPoints]
-  tags: listed
+  list: {call: DescribeAccessPoints, with: *file_system}
   cloudformation:
-    type: AWS::EFS::AccessPoint
-    attributes: {Arn: "{AccessPointArn}"}
+    attributes: [Arn]
     omit: [ClientToken, Name]
     defaults: {RootDirectory.Path: /}
     code: {label: ["{tags.Name}", "{_parent}_{RootDirectory.Path}"]}
@@ -64,29 +53,26 @@ aws_efs_access_point:
 
 aws_efs_file_system_policy:
   part_of: aws_efs_file_system
-  list: {call: DescribeFileSystemPolicy, with: *file_system, absent: [PolicyNotFound]}
+  list: {call: DescribeFileSystemPolicy, absent: [PolicyNotFound]}
   only: Policy
-  reads: [DescribeFileSystemPolicy]
   cloudformation:
     in_parent: true
     rename: {Policy: FileSystemPolicy}
 
 aws_efs_backup_policy:
   part_of: aws_efs_file_system
-  list: {call: DescribeBackupPolicy, with: *file_system, items: BackupPolicy, absent: [PolicyNotFound]}
+  list: {call: DescribeBackupPolicy, absent: [PolicyNotFound]}
   only: Status == 'ENABLED'
-  reads: [DescribeBackupPolicy]
   cloudformation:
     in_parent: BackupPolicy
     # A file system in one zone is backed up unasked.
-    cases: {drift_only: true, when: _parent.AvailabilityZoneName, implied: true}
+    cases: {only_for: drift, when: _parent.AvailabilityZoneName, implied: true}
 
 aws_efs_replication_configuration:
   part_of: aws_efs_file_system
   belongs_to: "{SourceFileSystemId}"
-  list: {call: DescribeReplicationConfigurations, items: Replications, absent: [ReplicationNotFound]}
+  list: {call: DescribeReplicationConfigurations, absent: [ReplicationNotFound]}
   id: "{SourceFileSystemId}"
-  reads: [DescribeReplicationConfigurations]
   skip: {when: "like(Destinations[].Status, 'DELETING')", because: it is being deleted}
   cloudformation:
     in_parent: ReplicationConfiguration

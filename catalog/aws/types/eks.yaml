@@ -3,10 +3,8 @@ service: eks
 file: containers
 
 aws_eks_cluster:
-  list: {call: ListClusters, items: clusters}
-  details: {as: Cluster, call: DescribeCluster, with: {name: "{_value}"}, items: cluster}
-  id: "{_value}"
-  reads: [DescribeCluster]
+  list: ListClusters
+  details: DescribeCluster
   arn: "{Cluster.arn}"
   known_as: "[Cluster.endpoint, Cluster.identity.oidc.issuer, Cluster.resourcesVpcConfig.clusterSecurityGroupId]"
   skip:
@@ -14,8 +12,6 @@ aws_eks_cluster:
     - {when: Cluster.status == 'FAILED', because: its creation failed}
   marks: {eks_own_access: "Cluster.computeConfig.nodeRoleArn && join(' ', [_value, Cluster.computeConfig.nodeRoleArn])"}
   cloudformation:
-    type: AWS::EKS::Cluster
-    lift: [Cluster]
     attributes:
       Arn: "{Cluster.arn}"
       ClusterSecurityGroupId: "{Cluster.resourcesVpcConfig.clusterSecurityGroupId}"
@@ -46,10 +42,10 @@ aws_eks_cluster:
       # Its creator's access entry is written like any other.
       - when: &has_entries "like(Cluster.accessConfig.authenticationMode, 'API*')"
         set: {AccessConfig.BootstrapClusterCreatorAdminPermissions: "`false`"}
-      - drift_only: true
+      - only_for: drift
         omit: [AccessConfig.BootstrapClusterCreatorAdminPermissions, KubernetesNetworkConfig.ServiceIpv*Cidr, Version]
         defaults: {AccessConfig.AuthenticationMode: CONFIG_MAP}
-    code: {first: [Version, RoleArn], identifiers: [Endpoint, OpenIdConnectIssuerUrl], provides: [ClusterSecurityGroupId]}
+    code: {first: [Version, RoleArn], identifiers: [Endpoint, OpenIdConnectIssuerUrl, {ClusterSecurityGroupId: provided}]}
   defaults:
     control_plane_scaling_config: {tier: standard}
     deletion_protection: false
@@ -86,23 +82,20 @@ aws_eks_cluster:
   code:
     words: [eks, k8s]
     first: [name, version, role_arn]
-    identifiers: [endpoint, identity.0.oidc.0.issuer]
-    provides: [vpc_config.0.cluster_security_group_id]
+    identifiers: [endpoint, identity.0.oidc.0.issuer, {vpc_config.0.cluster_security_group_id: provided}]
     waits:
       - &permissions
         for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
         via: [aws_iam_role]
         because: EKS needs the role's permissions to make it, and to delete it.
-    lookup: {by: {name: name}, gives: [name, arn, endpoint]}
+    lookup: {with: {name: name}, gives: [name, arn, endpoint]}
     outputs: [endpoint]
 
 aws_eks_node_group:
   companion_of: aws_eks_cluster
-  list: {call: ListNodegroups, with: &cluster {clusterName: "{_parent._value}"}, items: nodegroups}
-  details:
-    - {as: Group, call: DescribeNodegroup, with: {clusterName: "{_parent._value}", nodegroupName: "{_value}"}, items: nodegroup}
+  list: ListNodegroups
+  details: {as: Group, call: DescribeNodegroup}
   id: "{_parent._value}:{_value}"
-  reads: [DescribeNodegroup]
   known_as: "Group.resources.[autoScalingGroups[].name, remoteAccessSecurityGroup][]"
   tags: read
   skip:
@@ -110,7 +103,6 @@ aws_eks_node_group:
     - {when: Group.status == 'CREATE_FAILED', because: its creation failed}
   marks: {eks_own_access: "Group && join(' ', [_parent._value, Group.nodeRole])"}
   cloudformation:
-    type: AWS::EKS::Nodegroup
     lift: [Group]
     ref: "{_parent._value}/{_value}"
     attributes: {Arn: "{Group.nodegroupArn}"}
@@ -119,12 +111,10 @@ aws_eks_node_group:
     defaults: {CapacityType: ON_DEMAND, UpdateConfig.UpdateStrategy: DEFAULT}
     cases:
       - {when: &own_image Group.amiType == 'CUSTOM', omit: [AmiType, Version]}
-      - drift_only: true
+      - only_for: drift
         omit: [LaunchTemplate.Version, Version]
         defaults: {ScalingConfig.DesiredSize: 2, ScalingConfig.MaxSize: 2, ScalingConfig.MinSize: 1, UpdateConfig.MaxUnavailable: 1}
-    code:
-      first: [ClusterName, NodeRole]
-      links: {ClusterName: _parent.id, RemoteAccess.Ec2SshKey: aws_key_pair.id}
+    code: {first: [ClusterName, NodeRole]}
   # EKS takes the newest image for the version, and a pinned one would undo the next update.
   omit: [release_version, launch_template.name]
   defaults: {capacity_type: ON_DEMAND, disk_size: 0, node_repair_config: {enabled: false}, update_config.update_strategy: DEFAULT}
@@ -141,31 +131,28 @@ aws_eks_node_group:
     label: ["{node_group_name}"]
     words: [eks, ng, nodegroup]
     first: [cluster_name, node_group_name, node_role_arn, subnet_ids]
-    provides: [resources.0.autoscaling_groups.0.name, resources.0.remote_access_security_group_id]
+    identifiers: {resources.0.autoscaling_groups.0.name: provided, resources.0.remote_access_security_group_id: provided}
     links: {cluster_name: _parent.name, remote_access.ec2_ssh_key: aws_key_pair.key_name}
     waits: *permissions
 
 aws_eks_fargate_profile:
   companion_of: aws_eks_cluster
-  list: {call: ListFargateProfiles, with: *cluster, items: fargateProfileNames}
-  details:
-    - {as: Profile, call: DescribeFargateProfile, with: {clusterName: "{_parent._value}", fargateProfileName: "{_value}"}, items: fargateProfile}
+  list: ListFargateProfiles
+  details: {as: Profile, call: DescribeFargateProfile}
   id: "{_parent._value}:{_value}"
-  reads: [DescribeFargateProfile]
   tags: read
   skip:
     - {when: "like(Profile.status, 'DELET*')", because: it is being deleted}
     - {when: Profile.status == 'CREATE_FAILED', because: its creation failed}
   marks: {eks_own_access: "Profile && join(' ', [_parent._value, Profile.podExecutionRoleArn])"}
   cloudformation:
-    type: AWS::EKS::FargateProfile
     lift: [Profile]
     ref: "{_parent._value}|{_value}"
     known_as: ["{_parent._value}/{_value}"]
     attributes: {Arn: "{Profile.fargateProfileArn}"}
     set: {Selectors: "Profile.selectors[].{Namespace: namespace, Labels: pairs(labels)}"}
     omit: [health]
-    code: &cluster_property {first: [ClusterName], links: {ClusterName: _parent.id}}
+    code: &cluster_property {first: [ClusterName]}
   code:
     links: {cluster_name: _parent.name}
     label: ["{fargate_profile_name}"]
@@ -174,25 +161,20 @@ aws_eks_fargate_profile:
 
 aws_eks_addon:
   companion_of: aws_eks_cluster
-  list: {call: ListAddons, with: *cluster, items: addons}
+  list: ListAddons
   id: "{_parent._value}:{_value}"
-  reads: [DescribeAddon, DescribePodIdentityAssociation]
-  details:
-    - {as: Addon, call: DescribeAddon, with: {clusterName: "{_parent._value}", addonName: "{_value}"}, items: addon}
+  details: DescribeAddon
   marks: {eks_addon: "join(':', [_parent._value, _value])"}
   tags: read
   skip:
     - {when: "like(Addon.status, 'DELET*')", because: it is being deleted}
     - {when: Addon.tags.GuardDutyManaged, because: GuardDuty installed it}
   cloudformation:
-    type: AWS::EKS::Addon
     details:
       as: _Identity
       when: Addon.podIdentityAssociations
       call: DescribePodIdentityAssociation
-      with: {clusterName: "{_parent._value}", associationId: "{split(Addon.podIdentityAssociations[0], '/')[-1]}"}
-      items: association
-    lift: [Addon]
+      with: {associationId: "{split(Addon.podIdentityAssociations[0], '/')[-1]}"}
     ref: "{_parent._value}|{_value}"
     attributes: {Arn: "{Addon.addonArn}"}
     facts: {addon_name: _value}
@@ -201,7 +183,7 @@ aws_eks_addon:
     defaults: {NamespaceConfig.Namespace: kube-system}
     cases:
       - {when: "Addon.podIdentityAssociations[1]", note: only the first of its pod identity associations is written}
-      - {drift_only: true, omit: [AddonVersion]}
+      - {only_for: drift, omit: [AddonVersion]}
     code: *cluster_property
   defaults: {namespace_config: {namespace: kube-system}}
   code:
@@ -212,36 +194,31 @@ aws_eks_addon:
       - &nodes
         for: [aws_eks_node_group, aws_eks_fargate_profile]
         via: [aws_eks_cluster]
-        if: {addon_name: coredns}
+        when: {addon_name: coredns}
         because: It does not become active until its pods have somewhere to run.
-      - {<<: *nodes, if: {addon_name: aws-ebs-csi-driver}}
-      - {<<: *nodes, if: {addon_name: aws-efs-csi-driver}}
-      - {<<: *nodes, if: {addon_name: metrics-server}}
+      - {<<: *nodes, when: {addon_name: aws-ebs-csi-driver}}
+      - {<<: *nodes, when: {addon_name: aws-efs-csi-driver}}
+      - {<<: *nodes, when: {addon_name: metrics-server}}
 
 aws_eks_access_entry:
   companion_of: aws_eks_cluster
   list:
     when: "like(_parent.Cluster.accessConfig.authenticationMode, 'API*')"
     call: ListAccessEntries
-    with: *cluster
-    items: accessEntries
   id: "{_parent._value}:{_value}"
-  reads: [DescribeAccessEntry]
   tags: read
   skip:
     - {when: "like(_value, ['*:role/aws-service-role/*', '*:role/AWSServiceRoleFor*'])", because: an AWS service made it for its own role}
     - {when: "has(_marks.eks_own_access, join(' ', [_parent._value, _value]))", because: EKS made it for a role that it runs things with}
   cloudformation:
-    type: AWS::EKS::AccessEntry
-    details:
-      - {as: Entry, call: DescribeAccessEntry, with: {clusterName: "{_parent._value}", principalArn: "{_value}"}, items: accessEntry}
+    details: {as: Entry, call: DescribeAccessEntry, with: {principalArn: "{_value}"}}
     lift: [Entry]
     ref: "{_value}|{_parent._value}"
     defaults: {Type: STANDARD}
     cases:
       - {when: "Entry.type != 'STANDARD'", omit: [KubernetesGroups, Username]}
       - {when: "Entry.username == _value || like(Entry.username, 'arn:*:assumed-role/*')", omit: [Username]}
-    code: {<<: *cluster_property}
+    code: *cluster_property
   cases:
     - {when: "_state.type != 'STANDARD'", omit: [kubernetes_groups, user_name]}
     - {when: "_state.user_name == _value || like(_state.user_name, 'arn:*:assumed-role/*')", omit: [user_name]}
@@ -249,12 +226,8 @@ aws_eks_access_entry:
 
 aws_eks_access_policy_association:
   part_of: aws_eks_access_entry
-  list:
-    call: ListAssociatedAccessPolicies
-    with: {clusterName: "{_parent._parent._value}", principalArn: "{_parent._value}"}
-    items: associatedAccessPolicies
+  list: {call: ListAssociatedAccessPolicies, with: {principalArn: "{_parent._value}"}}
   id: "{_parent._parent._value}#{_parent._value}#{policyArn}"
-  reads: [ListAssociatedAccessPolicies]
   cloudformation: {in_parent: AccessPolicies}
   code:
     label: ["{_parent}_{policy_arn}"]
@@ -263,16 +236,14 @@ aws_eks_access_policy_association:
 
 aws_eks_identity_provider_config:
   companion_of: aws_eks_cluster
-  list: {call: ListIdentityProviderConfigs, with: *cluster, items: identityProviderConfigs}
+  list: ListIdentityProviderConfigs
   id: "{_parent._value}:{name}"
-  reads: [DescribeIdentityProviderConfig]
   tags: read
   cloudformation:
-    type: AWS::EKS::IdentityProviderConfig
     details:
       - as: Oidc
         call: DescribeIdentityProviderConfig
-        with: {clusterName: "{_parent._value}", identityProviderConfig: {type: "{type}", name: "{name}"}}
+        with: {identityProviderConfig: {type: "{type}", name: "{name}"}}
         items: identityProviderConfig.oidc
       - {as: Tags, items: Oidc.tags}
     ref: "{name}|{_parent._value}|{type}"
@@ -284,31 +255,24 @@ aws_eks_identity_provider_config:
 
 aws_eks_pod_identity_association:
   companion_of: aws_eks_cluster
-  list: {call: ListPodIdentityAssociations, with: *cluster, items: associations}
+  list: ListPodIdentityAssociations
   id: "{_parent._value},{associationId}"
-  reads: [DescribePodIdentityAssociation]
   tags: read
   skip: {when: ownerArn, because: "the add-on {split(ownerArn, '/')[2]} owns it"}
   managed: {id: "{cluster_name},{association_id}"}
   cloudformation:
-    type: AWS::EKS::PodIdentityAssociation
-    details:
-      - {as: Association, call: DescribePodIdentityAssociation, with: {clusterName: "{_parent._value}", associationId: "{associationId}"}, items: association}
-    lift: [Association]
-    ref: "{associationArn}"
+    details: {call: DescribePodIdentityAssociation, with: {clusterName: "{_parent._value}"}}
     omit: [ownerArn]
     off: [DisableSessionTags]
-    code: {<<: *cluster_property}
+    code: *cluster_property
   defaults: {disable_session_tags: false}
   code: {links: {cluster_name: _parent.name}, label: ["{namespace}_{service_account}"], first: [cluster_name, namespace, service_account]}
 
 aws_eks_capability:
   companion_of: aws_eks_cluster
-  list: {call: ListCapabilities, with: *cluster, items: capabilities}
-  details:
-    - {as: Capability, call: DescribeCapability, with: {clusterName: "{_parent._value}", capabilityName: "{capabilityName}"}, items: capability}
+  list: ListCapabilities
+  details: DescribeCapability
   id: "{_parent._value},{capabilityName}"
-  reads: [DescribeCapability]
   tags: read
   skip:
     - {when: "like(status, 'DELET*')", because: it is being deleted}
@@ -316,9 +280,6 @@ aws_eks_capability:
   marks: {eks_own_access: "Capability && join(' ', [_parent._value, Capability.roleArn])"}
   managed: {id: "{cluster_name},{capability_name}"}
   cloudformation:
-    type: AWS::EKS::Capability
-    lift: [Capability]
-    ref: "{arn}"
     omit: [health]
     code: *cluster_property
   code: {links: {cluster_name: _parent.name}, label: ["{capability_name}"], first: [cluster_name, capability_name, type]}

@@ -3,12 +3,10 @@ service: elasticbeanstalk
 file: compute
 
 aws_elastic_beanstalk_application:
-  list: {call: DescribeApplications, items: Applications}
-  id: "{ApplicationName}"
+  list: DescribeApplications
   reads: [DescribeApplications, ListTagsForResource]
   arn: "{ApplicationArn}"
   cloudformation:
-    type: AWS::ElasticBeanstalk::Application
     omit: [ConfigurationTemplates, Versions]
     defaults: {ResourceLifecycleConfig.VersionLifecycleConfig.*: {Enabled: false}}
     cases:
@@ -19,11 +17,11 @@ aws_elastic_beanstalk_application:
 aws_elastic_beanstalk_environment:
   companion_of: aws_elastic_beanstalk_application
   belongs_to: "{ApplicationName}"
-  list: {call: DescribeEnvironments, with: {IncludeDeleted: false}, items: Environments}
+  list: {call: DescribeEnvironments, with: {IncludeDeleted: false}}
   details:
     - as: _Options
       call: DescribeConfigurationSettings
-      with: {ApplicationName: "{ApplicationName}", EnvironmentName: "{EnvironmentName}"}
+      with: {EnvironmentName: "{EnvironmentName}"}
       # The platform chooses the image, and Beanstalk's own stack parameters repeat the other options.
       items: "ConfigurationSettings[0].OptionSettings[?Value && !like(OptionName, ['DBPassword', 'ImageId']) && !like(Namespace, 'aws:cloudformation:*')]"
     - as: _Settings
@@ -37,14 +35,10 @@ aws_elastic_beanstalk_environment:
   known_as: "[CNAME, EndpointURL, EnvironmentName]"
   skip: {when: "like(Status, 'Terminat*')", because: it is terminated}
   cloudformation:
-    type: AWS::ElasticBeanstalk::Environment
     details:
-      as: Tags
       call: ListTagsForResource
-      with: {ResourceArn: "{EnvironmentArn}"}
       items: "ResourceTags[?!like(Key, ['elasticbeanstalk:*', 'Name'])]"
-    ref: "{EnvironmentName}"
-    attributes: {EndpointURL: "{EndpointURL}"}
+    attributes: [EndpointURL]
     set:
       CNAMEPrefix: "split(CNAME, '.')[0]"
       OptionSettings: "_Options[?Namespace != 'aws:elasticbeanstalk:application:environment']"
@@ -70,7 +64,6 @@ aws_elastic_beanstalk_environment:
   code:
     words: [eb, env]
     first: [name, application, solution_stack_name]
-    identifiers: [cname]
-    provides: [endpoint_url]
+    identifiers: [cname, {endpoint_url: provided}]
     links: {application: _parent.name}
     outputs: [cname]

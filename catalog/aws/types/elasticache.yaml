@@ -3,20 +3,17 @@ service: elasticache
 file: cache
 
 aws_elasticache_cluster:
-  list: {call: DescribeCacheClusters, items: CacheClusters}
-  id: "{CacheClusterId}"
-  reads: [DescribeCacheClusters, ListTagsForResource]
+  list: DescribeCacheClusters
   arn: "{ARN}"
   skip: {when: ReplicationGroupId, because: "a member of the replication group {ReplicationGroupId}"}
   cloudformation:
-    type: AWS::ElastiCache::CacheCluster
     name: ClusterName
     details:
       - as: _Node
         call: DescribeCacheClusters
         with: {CacheClusterId: "{CacheClusterId}", ShowCacheNodeInfo: true}
         items: "CacheClusters[0].CacheNodes[0].Endpoint"
-      - &tags {as: Tags, call: ListTagsForResource, with: {ResourceName: "{ARN}"}, items: TagList}
+      - ListTagsForResource
     attributes: {RedisEndpoint.Address: "{Engine != 'memcached' && _Node.Address || `null`}", ConfigurationEndpoint.Address: "{ConfigurationEndpoint.Address}"}
     rename:
       CacheClusterId: ClusterName
@@ -35,7 +32,7 @@ aws_elasticache_cluster:
       - when: "Engine != 'memcached' && !like(EngineVersion || '0.', ['0.*', '2.*', '3.*', '4.*', '5.*'])"
         set: {EngineVersion: "join('.', split(EngineVersion, '.')[:2])"}
       - {when: PreferredAvailabilityZone == 'Multiple', set: {AZMode: "'cross-az'"}, omit: [PreferredAvailabilityZone]}
-      - {drift_only: true, omit: [EngineVersion, PreferredAvailabilityZone, PreferredMaintenanceWindow, SnapshotWindow]}
+      - {only_for: drift, omit: [EngineVersion, PreferredAvailabilityZone, PreferredMaintenanceWindow, SnapshotWindow]}
     code:
       label: ["{ClusterName}"]
       first: [Engine, EngineVersion, CacheNodeType]
@@ -58,17 +55,15 @@ aws_elasticache_cluster:
       log_delivery_configuration.destination: aws_cloudwatch_log_group.name
 
 aws_elasticache_replication_group:
-  list: {call: DescribeReplicationGroups, items: ReplicationGroups}
-  id: "{ReplicationGroupId}"
+  list: DescribeReplicationGroups
   reads: [DescribeCacheClusters, DescribeReplicationGroups, ListTagsForResource]
   arn: "{ARN}"
   cloudformation:
-    type: AWS::ElastiCache::ReplicationGroup
     name: ReplicationGroupId
     details:
       # A group's reply lacks what its members have in common.
       - {as: _Member, when: MemberClusters, call: DescribeCacheClusters, with: {CacheClusterId: "{MemberClusters[0]}"}, items: "CacheClusters[0]", absent: [CacheClusterNotFound]}
-      - *tags
+      - ListTagsForResource
     attributes:
       ConfigurationEndPoint.Address: "{ConfigurationEndpoint.Address}"
       PrimaryEndPoint.Address: "{NodeGroups[0].PrimaryEndpoint.Address}"
@@ -101,12 +96,12 @@ aws_elasticache_replication_group:
         set: {NumNodeGroups: length(NodeGroups), ReplicasPerNodeGroup: "length(NodeGroups[0].NodeGroupMembers[1:] || `[]`)"}
       - {when: AuthTokenEnabled, unreadable: [AuthToken]}
       - {when: &primary "like(GlobalReplicationGroupInfo.GlobalReplicationGroupMemberRole, 'PRIMARY')", omit: [GlobalReplicationGroupId]}
-      - drift_only: true
+      - only_for: drift
         omit: [EngineVersion, PreferredMaintenanceWindow, SnapshotWindow]
         off: [ReplicasPerNodeGroup]
         defaults: {Engine: redis, NumCacheClusters: 1, TransitEncryptionMode: required, TransitEncryptionEnabled: "{Engine == 'valkey'}"}
-      - {drift_only: true, when: ClusterEnabled, defaults: {AutomaticFailoverEnabled: true, ClusterMode: enabled}}
-      - {drift_only: true, when: "like(_Member.CacheParameterGroup.CacheParameterGroupName, 'default.*')", omit: [CacheParameterGroupName]}
+      - {only_for: drift, when: ClusterEnabled, defaults: {AutomaticFailoverEnabled: true, ClusterMode: enabled}}
+      - {only_for: drift, when: "like(_Member.CacheParameterGroup.CacheParameterGroupName, 'default.*')", omit: [CacheParameterGroupName]}
     code:
       first: [ReplicationGroupDescription, Engine, EngineVersion, CacheNodeType]
       links: {<<: *cache_groups, UserGroupIds: aws_elasticache_user_group.id}
@@ -133,62 +128,54 @@ aws_elasticache_replication_group:
     identifiers: [primary_endpoint_address, reader_endpoint_address, configuration_endpoint_address]
     holds_data: true
     links: {<<: *groups, user_group_ids: aws_elasticache_user_group.user_group_id}
-    lookup: {by: {replication_group_id: replication_group_id}, gives: [arn, primary_endpoint_address, reader_endpoint_address]}
+    lookup: {with: {replication_group_id: replication_group_id}, gives: [arn, primary_endpoint_address, reader_endpoint_address]}
 
 aws_elasticache_subnet_group:
-  list: {call: DescribeCacheSubnetGroups, items: CacheSubnetGroups}
-  id: "{CacheSubnetGroupName}"
-  reads: [DescribeCacheSubnetGroups, ListTagsForResource]
+  list: DescribeCacheSubnetGroups
   skip: {when: CacheSubnetGroupName == 'default', because: AWS's default}
   cloudformation:
-    type: AWS::ElastiCache::SubnetGroup
     name: CacheSubnetGroupName
     noun: CacheSubnetGroup
-    details: *tags
+    details: ListTagsForResource
     rename: {CacheSubnetGroupDescription: Description}
     set: {SubnetIds: "Subnets[].SubnetIdentifier"}
     omit: [ARN, Subnets, SupportedNetworkTypes, VpcId]
   code:
     words: [cache, subnet, subnets]
-    lookup: {by: {name: name}, gives: [name]}
+    lookup: {with: {name: name}, gives: [name]}
 
 aws_elasticache_parameter_group:
-  list: {call: DescribeCacheParameterGroups, items: CacheParameterGroups}
-  id: "{CacheParameterGroupName}"
+  list: DescribeCacheParameterGroups
   reads: [DescribeCacheParameterGroups, DescribeCacheParameters, ListTagsForResource]
   skip: {when: "like(CacheParameterGroupName, 'default.*')", because: AWS's default}
   cloudformation:
-    type: AWS::ElastiCache::ParameterGroup
     noun: CacheParameterGroup
     details:
       - as: Properties
         call: DescribeCacheParameters
-        with: {CacheParameterGroupName: "{CacheParameterGroupName}", Source: user}
+        with: {Source: user}
         items: "entries(Parameters, 'ParameterName', 'ParameterValue')"
-      - *tags
+      - ListTagsForResource
     omit: [ARN, IsGlobal]
     note: CloudFormation chooses its name, so a rebuilt one would have another
     code: {label: ["{_name}"]}
   code: {words: [cache, parameter, params]}
 
 aws_elasticache_serverless_cache:
-  list: {call: DescribeServerlessCaches, items: ServerlessCaches}
-  id: "{ServerlessCacheName}"
-  reads: [DescribeServerlessCaches, ListTagsForResource]
+  list: DescribeServerlessCaches
   arn: "{ARN}"
   skip:
     - &deleting {when: "like(Status, ['deleting', 'DELETING'])", because: it is being deleted}
     - {when: "like(Status, ['create-failed', 'CREATE-FAILED'])", because: its creation failed}
   cloudformation:
-    type: AWS::ElastiCache::ServerlessCache
     noun: Cache
-    details: *tags
+    details: ListTagsForResource
     attributes: {ARN: "{ARN}", Endpoint.Address: "{Endpoint.Address}"}
     omit: [Endpoint, Migration, ReaderEndpoint, StorageEncryptionType]
     off: [SnapshotRetentionLimit]
     defaults: {ConnectionType: vpc, Description: " ", NetworkType: ipv4}
-    cases: {drift_only: true, omit: [DailySnapshotTime, MajorEngineVersion]}
-    code: {first: [Engine, MajorEngineVersion], links: {UserGroupId: aws_elasticache_user_group.id}}
+    cases: {only_for: drift, omit: [DailySnapshotTime, MajorEngineVersion]}
+    code: {first: [Engine, MajorEngineVersion]}
   defaults: {description: " ", snapshot_retention_limit: 0}
   code:
     words: [cache]
@@ -198,24 +185,21 @@ aws_elasticache_serverless_cache:
     links: {user_group_id: aws_elasticache_user_group.user_group_id}
 
 aws_elasticache_user:
-  list: {call: DescribeUsers, items: Users, absent: &unused [ServiceLinkedRoleNotFoundFault]}
-  id: "{UserId}"
-  reads: [DescribeUsers, ListTagsForResource]
+  list: {call: DescribeUsers, absent: &unused [ServiceLinkedRoleNotFoundFault]}
   skip:
     - {when: "like(UserId, ['default', 'default.*'])", because: AWS's default}
     - *deleting
   cloudformation:
-    type: AWS::ElastiCache::User
     name: UserId
     noun: CacheUser
-    details: *tags
-    attributes: {Arn: "{ARN}"}
+    details: ListTagsForResource
+    attributes: [Arn]
     set: {AuthenticationMode.Type: "Authentication.Type == 'no-password' && 'no-password-required' || Authentication.Type"}
     omit: [Authentication, MinimumEngineVersion, UserGroupIds]
     cases:
       - {when: Authentication.Type == 'password', unreadable: [AuthenticationMode.Passwords]}
       # A template can give the passwords alone.
-      - {drift_only: true, defaults: {AuthenticationMode.Type: password}}
+      - {only_for: drift, defaults: {AuthenticationMode.Type: password}}
   cases:
     - {when: Authentication.Type == 'password', unreadable: [authentication_mode.passwords]}
     # The provider reads this type in a spelling that it refuses.
@@ -223,30 +207,23 @@ aws_elasticache_user:
   code: {label: ["{user_id}"], first: [user_id, user_name, engine]}
 
 aws_elasticache_user_group:
-  list: {call: DescribeUserGroups, items: UserGroups, absent: *unused}
-  id: "{UserGroupId}"
-  reads: [DescribeUserGroups, ListTagsForResource]
+  list: {call: DescribeUserGroups, absent: *unused}
   skip:
     - {when: "like(UserGroupId, 'default.*')", because: AWS's default}
     - *deleting
   cloudformation:
-    type: AWS::ElastiCache::UserGroup
     name: UserGroupId
-    details: *tags
-    attributes: {Arn: "{ARN}"}
+    details: ListTagsForResource
+    attributes: [Arn]
     omit: [MinimumEngineVersion, ReplicationGroups, ServerlessCaches]
-    code: {links: {UserIds: aws_elasticache_user.id}}
   code: {label: ["{user_group_id}"], first: [user_group_id], links: {user_ids: aws_elasticache_user.user_id}}
 
 aws_elasticache_global_replication_group:
-  list: {call: DescribeGlobalReplicationGroups, with: {ShowMemberInfo: true}, items: GlobalReplicationGroups}
+  list: {call: DescribeGlobalReplicationGroups, with: {ShowMemberInfo: true}}
   # The region of each member lists it.
   only: "pick(Members, 'Role', 'PRIMARY').ReplicationGroupRegion == _region"
-  id: "{GlobalReplicationGroupId}"
-  reads: [DescribeGlobalReplicationGroups]
   skip: *deleting
   cloudformation:
-    type: AWS::ElastiCache::GlobalReplicationGroup
     set:
       GlobalReplicationGroupIdSuffix: "join('-', split(GlobalReplicationGroupId, '-')[1:])"
       Members: "Members[?Role == 'PRIMARY']"

@@ -3,19 +3,17 @@ service: elbv2
 file: load_balancing
 
 aws_lb:
-  list: {call: DescribeLoadBalancers, items: LoadBalancers}
-  details: {as: Tags, call: DescribeTags, with: {ResourceArns: ["{LoadBalancerArn}"]}, items: "TagDescriptions[0].Tags"}
-  id: "{LoadBalancerArn}"
+  list: DescribeLoadBalancers
+  details: {call: DescribeTags, items: "TagDescriptions[0].Tags"}
   reads: [DescribeCapacityReservation, DescribeLoadBalancerAttributes, DescribeLoadBalancers, DescribeTags]
-  tags: listed
   known_as: DNSName
-  brings: {behind: [aws_wafv2_web_acl_association]}
-  managed: {aliases: [aws_alb]}
+  brings: {aws_wafv2_web_acl_association: behind}
+  managed: {forms: [aws_alb]}
   cloudformation:
     type: AWS::ElasticLoadBalancingV2::LoadBalancer
     name: Name
     details:
-      - {as: LoadBalancerAttributes, call: DescribeLoadBalancerAttributes, with: {LoadBalancerArn: "{LoadBalancerArn}"}, items: Attributes}
+      - {as: LoadBalancerAttributes, call: DescribeLoadBalancerAttributes}
       - {as: _HasAddresses, items: "AvailabilityZones[].LoadBalancerAddresses[] | [?AllocationId || PrivateIPv4Address || IPv6Address]"}
     attributes:
       DNSName: "{DNSName}"
@@ -56,7 +54,7 @@ aws_lb:
             PrivateIPv4Address: LoadBalancerAddresses[0].PrivateIPv4Address, IPv6Address: LoadBalancerAddresses[0].IPv6Address}
     code:
       first: [Type, Scheme]
-      beside: [CanonicalHostedZoneID]
+      identifiers: {CanonicalHostedZoneID: shared}
       links: {LoadBalancerAttributes.*s3*bucket: aws_s3_bucket.id}
   keep: [load_balancer_type]
   defaults: {internal: false, ip_address_type: ipv4, secondary_ips_auto_assigned_per_subnet: 0}
@@ -69,8 +67,7 @@ aws_lb:
     - {when: Type == 'application', omit: [enable_cross_zone_load_balancing]}
   code:
     first: [name, load_balancer_type, internal]
-    identifiers: [arn_suffix, dns_name]
-    beside: [zone_id]
+    identifiers: [arn_suffix, dns_name, {zone_id: shared}]
     links:
       access_logs.bucket: aws_s3_bucket.bucket
       connection_logs.bucket: aws_s3_bucket.bucket
@@ -78,24 +75,23 @@ aws_lb:
     waits: &balancer_waits
       - for: [aws_internet_gateway, aws_internet_gateway_attachment]
         via: [aws_subnet, aws_vpc]
-        if: {internal: false}
+        when: {internal: false}
         because: An internet-facing load balancer needs the VPC's internet gateway.
       - {for: aws_s3_bucket_policy, via: [aws_s3_bucket], because: The load balancer checks that it may write its logs.}
-    lookup: {by: {name: name}, gives: [arn, arn_suffix, dns_name, zone_id]}
+    lookup: {with: {name: name}, gives: [arn, arn_suffix, dns_name, zone_id]}
     outputs: [dns_name]
 
 aws_lb_listener:
   part_of: aws_lb
-  list: {call: DescribeListeners, with: {LoadBalancerArn: "{_parent.LoadBalancerArn}"}, items: Listeners}
-  id: "{ListenerArn}"
+  list: {call: DescribeListeners, with: {LoadBalancerArn: "{_parent.LoadBalancerArn}"}}
   reads: [DescribeListenerAttributes, DescribeListeners, DescribeTags]
   arn: "{ListenerArn}"
-  managed: {aliases: [aws_alb_listener]}
+  managed: {forms: [aws_alb_listener]}
   cloudformation:
     type: AWS::ElasticLoadBalancingV2::Listener
     details:
-      - {as: ListenerAttributes, call: DescribeListenerAttributes, with: {ListenerArn: "{ListenerArn}"}, items: Attributes}
-      - {as: Tags, call: DescribeTags, with: {ResourceArns: ["{ListenerArn}"]}, items: "TagDescriptions[0].Tags"}
+      - {as: ListenerAttributes, call: DescribeListenerAttributes}
+      - {call: DescribeTags, items: "TagDescriptions[0].Tags"}
     omit: [Certificates.IsDefault]
     # An empty query drops the request's, and none at all would keep it.
     keep: [DefaultActions.RedirectConfig.Query]
@@ -106,7 +102,7 @@ aws_lb_listener:
       - {when: "length(DefaultActions) == `1`", omit: [DefaultActions.Order]}
       - when: "DefaultActions[?TargetGroupArn && !(ForwardConfig.TargetGroupStickinessConfig.Enabled)]"
         omit: [DefaultActions.ForwardConfig]
-      - drift_only: true
+      - only_for: drift
         defaults: &action_defaults
           "*Actions.Authenticate*Config.OnUnauthenticatedRequest": authenticate
           "*Actions.Authenticate*Config.Scope": openid
@@ -119,7 +115,7 @@ aws_lb_listener:
           "*Actions.RedirectConfig.Port": '{`"#\u007bport\u007d"`}'
           "*Actions.RedirectConfig.Protocol": '{`"#\u007bprotocol\u007d"`}'
           "*Actions.RedirectConfig.Query": '{`"#\u007bquery\u007d"`}'
-      - {drift_only: true, defaults: {SslPolicy: ELBSecurityPolicy-2016-08}}
+      - {only_for: drift, defaults: {SslPolicy: ELBSecurityPolicy-2016-08}}
   unreadable: [default_action.authenticate_oidc.client_secret]
   defaults: {tcp_idle_timeout_seconds: 350, routing_http_response_server_enabled: true, mutual_authentication: {mode: "off"}}
   cases:
@@ -139,12 +135,10 @@ aws_lb_listener_certificate:
   list:
     when: _parent.Certificates
     call: DescribeListenerCertificates
-    with: {ListenerArn: "{_parent.ListenerArn}"}
     items: "Certificates[?!IsDefault]"
   only: "!contains(_parent.Certificates[].CertificateArn, CertificateArn)"
   id: "{_parent.ListenerArn}_{CertificateArn}"
-  reads: [DescribeListenerCertificates]
-  managed: {aliases: [aws_alb_listener_certificate]}
+  managed: {forms: [aws_alb_listener_certificate]}
   cloudformation:
     type: AWS::ElasticLoadBalancingV2::ListenerCertificate
     set: {ListenerArn: _parent.ListenerArn, Certificates: "[{CertificateArn: CertificateArn}]"}
@@ -155,15 +149,13 @@ aws_lb_listener_certificate:
 aws_lb_listener_rule:
   companion_of: aws_lb_listener
   list: {call: DescribeRules, with: {ListenerArn: "{_parent.ListenerArn}"}, items: "Rules[?!IsDefault]"}
-  id: "{RuleArn}"
-  reads: [DescribeRules, DescribeTags]
   arn: "{RuleArn}"
   skip:
     - {when: "_parent._parent.Tags[?Key == 'elbv2.k8s.aws/cluster']", because: the load balancer controller of a Kubernetes cluster made it}
-  managed: {aliases: [aws_alb_listener_rule]}
+  managed: {forms: [aws_alb_listener_rule]}
   cloudformation:
     type: AWS::ElasticLoadBalancingV2::ListenerRule
-    details: {as: Tags, call: DescribeTags, with: {ResourceArns: ["{RuleArn}"]}, items: "TagDescriptions[0].Tags"}
+    details: {call: DescribeTags, items: "TagDescriptions[0].Tags"}
     set: {ListenerArn: _parent.ListenerArn}
     keep: [Actions.RedirectConfig.Query]
     unreadable: [Actions.AuthenticateOidcConfig.ClientSecret]
@@ -174,7 +166,7 @@ aws_lb_listener_rule:
       - {when: "Actions[?TargetGroupArn && !(ForwardConfig.TargetGroupStickinessConfig.Enabled)]", omit: [Actions.ForwardConfig]}
       # AWS repeats a host or a path in the older form, and refuses both together.
       - {when: "!(Conditions[?Values && !(HostHeaderConfig || PathPatternConfig)])", omit: [Conditions.Values]}
-      - {drift_only: true, defaults: *action_defaults}
+      - {only_for: drift, defaults: *action_defaults}
     code:
       label:
         - "{tags.Name}"
@@ -196,19 +188,16 @@ aws_lb_listener_rule:
     first: [listener_arn]
 
 aws_lb_target_group:
-  list: {call: DescribeTargetGroups, items: TargetGroups}
-  details: {as: Tags, call: DescribeTags, with: {ResourceArns: ["{TargetGroupArn}"]}, items: "TagDescriptions[0].Tags"}
-  id: "{TargetGroupArn}"
+  list: DescribeTargetGroups
+  details: {call: DescribeTags, items: "TagDescriptions[0].Tags"}
   reads: [DescribeTags, DescribeTargetGroupAttributes, DescribeTargetGroups]
-  tags: listed
   known_as: TargetGroupName
-  brings: {behind: [aws_ecs_service, aws_autoscaling_group]}
-  managed: {aliases: [aws_alb_target_group]}
+  brings: {aws_ecs_service: behind, aws_autoscaling_group: behind}
+  managed: {forms: [aws_alb_target_group]}
   cloudformation:
     type: AWS::ElasticLoadBalancingV2::TargetGroup
     name: Name
-    details:
-      - {as: TargetGroupAttributes, call: DescribeTargetGroupAttributes, with: {TargetGroupArn: "{TargetGroupArn}"}, items: Attributes}
+    details: {as: TargetGroupAttributes, call: DescribeTargetGroupAttributes}
     attributes: {TargetGroupName: "{TargetGroupName}", TargetGroupFullName: "{split(TargetGroupArn, ':')[-1]}"}
     rename: {TargetGroupName: Name}
     defaults:
@@ -246,14 +235,14 @@ aws_lb_target_group:
       - {when: "like(Protocol, ['TCP*', 'TLS', 'UDP'])", defaults: {HealthCheckProtocol: TCP}, pairs: {stickiness.type: source_ip}}
       - {when: "TargetType == 'ip' && like(Protocol, ['TCP', 'TLS'])", pairs: {preserve_client_ip.enabled: false}}
       - {when: "TargetType != 'ip' || !like(Protocol, ['TCP', 'TLS'])", pairs: {preserve_client_ip.enabled: true}}
-      - {drift_only: true, when: "like(Protocol, 'HTTP*')", defaults: {HealthCheckTimeoutSeconds: 5}}
-      - {drift_only: true, when: "like(Protocol, ['TCP*', 'TLS', 'UDP'])", defaults: {HealthCheckTimeoutSeconds: "{HealthCheckProtocol == 'HTTP' && `6` || `10`}", Matcher: {HttpCode: 200-399}}}
-      - drift_only: true
+      - {only_for: drift, when: "like(Protocol, 'HTTP*')", defaults: {HealthCheckTimeoutSeconds: 5}}
+      - {only_for: drift, when: "like(Protocol, ['TCP*', 'TLS', 'UDP'])", defaults: {HealthCheckTimeoutSeconds: "{HealthCheckProtocol == 'HTTP' && `6` || `10`}", Matcher: {HttpCode: 200-399}}}
+      - only_for: drift
         when: TargetType == 'lambda'
         off: [HealthCheckEnabled]
         defaults: {HealthCheckIntervalSeconds: 35, HealthCheckTimeoutSeconds: 30, Matcher: {HttpCode: "200"}}
-      - {drift_only: true, when: ProtocolVersion == 'GRPC', defaults: {HealthCheckPath: /AWS.ALB/healthcheck, Matcher: {GrpcCode: "12"}}}
-      - drift_only: true
+      - {only_for: drift, when: ProtocolVersion == 'GRPC', defaults: {HealthCheckPath: /AWS.ALB/healthcheck, Matcher: {GrpcCode: "12"}}}
+      - only_for: drift
         when: Protocol == 'GENEVE'
         defaults: {HealthCheckEnabled: true, HealthCheckIntervalSeconds: 10, HealthCheckPort: "80", HealthCheckProtocol: TCP, HealthCheckTimeoutSeconds: 5}
         pairs: {stickiness.type: source_ip_dest_ip_proto}
@@ -272,13 +261,12 @@ aws_lb_target_group:
     words: [tg, target]
     first: [name, vpc_id, target_type, protocol, port]
     identifiers: [arn_suffix]
-    lookup: {by: {name: name}, gives: [name, arn, arn_suffix]}
+    lookup: {with: {name: name}, gives: [name, arn, arn_suffix]}
 
 aws_lb_target_group_attachment:
   part_of: aws_lb_target_group
-  list: {call: DescribeTargetHealth, with: {TargetGroupArn: "{_parent.TargetGroupArn}"}, items: TargetHealthDescriptions}
+  list: DescribeTargetHealth
   id: "{_parent.TargetGroupArn},{Target.Id}{Target.Port && join('', [',', to_string(Target.Port)]) || ''}"
-  reads: [DescribeTargetHealth]
   skip:
     - {when: "TargetHealth.State == 'draining'", because: it is being deregistered}
     - when: >-
@@ -286,7 +274,7 @@ aws_lb_target_group_attachment:
         || has(_marks.ecs_targets, _parent.TargetGroupArn) || has(_marks.blue_green_group, _parent.TargetGroupName)
       because: ECS or Auto Scaling registers the targets of this group
   managed:
-    aliases: [aws_alb_target_group_attachment]
+    forms: [aws_alb_target_group_attachment]
     id: "{target_group_arn},{target_id}{!like(to_string(port), ['null', '0', '']) && join('', [',', to_string(port)]) || ''}"
     # One without a port has the group's.
     known_as: ["{(!_parent || _parent.Port == Target.Port) && join(',', split(_id, ',')[:2])}"]
@@ -306,23 +294,20 @@ aws_lb_target_group_attachment:
       - {for: aws_lambda_permission, via: [aws_lambda_function], because: The load balancer checks that it may invoke the function.}
 
 aws_elb:
-  list: {call: elb:DescribeLoadBalancers, items: LoadBalancerDescriptions}
-  details:
-    - {as: Tags, call: elb:DescribeTags, with: {LoadBalancerNames: ["{LoadBalancerName}"]}, items: "TagDescriptions[0].Tags"}
-  id: "{LoadBalancerName}"
+  list: elb:DescribeLoadBalancers
+  details: {call: elb:DescribeTags, items: "TagDescriptions[0].Tags"}
   reads: [ec2:DescribeSecurityGroups, elb:DescribeLoadBalancerAttributes, elb:DescribeLoadBalancers, elb:DescribeTags]
-  tags: listed
   known_as: DNSName
-  brings: {behind: [aws_ecs_service, aws_autoscaling_group]}
+  brings: {aws_ecs_service: behind, aws_autoscaling_group: behind}
   managed: {forms: {type: aws_elb_attachment, id: "{elb}", takes: [instances]}}
   cloudformation:
     type: AWS::ElasticLoadBalancing::LoadBalancer
     noun: ClassicLoadBalancer
     details:
-      - {as: Attributes, call: elb:DescribeLoadBalancerAttributes, with: &balancer {LoadBalancerName: "{LoadBalancerName}"}, items: LoadBalancerAttributes}
-      - {as: _Policies, when: Policies.OtherPolicies, call: elb:DescribeLoadBalancerPolicies, with: *balancer, items: PolicyDescriptions}
+      - {as: Attributes, call: elb:DescribeLoadBalancerAttributes}
+      - {as: _Policies, when: Policies.OtherPolicies, call: elb:DescribeLoadBalancerPolicies, with: {LoadBalancerName: "{LoadBalancerName}"}}
     lift: [Attributes]
-    attributes: {DNSName: "{DNSName}", CanonicalHostedZoneNameID: "{CanonicalHostedZoneNameID}"}
+    attributes: [DNSName, CanonicalHostedZoneNameID]
     facts: {internal: "Scheme == 'internal'"}
     rename:
       AccessLog: AccessLoggingPolicy
@@ -347,13 +332,13 @@ aws_elb:
     cases:
       - {when: Subnets, omit: [AvailabilityZones]}
       - {when: "has(_marks.managed_targets, LoadBalancerName) || has(_marks.ecs_targets, LoadBalancerName)", omit: [Instances]}
-      - drift_only: true
+      - only_for: drift
         omit: [Listeners.InstanceProtocol]
         defaults:
           ConnectionDrainingPolicy.Timeout: 300
           HealthCheck: {HealthyThreshold: 10, Interval: 30, Target: "TCP:{ListenerDescriptions[0].Listener.InstancePort || `80`}", Timeout: 5, UnhealthyThreshold: 2}
     code:
-      beside: [CanonicalHostedZoneNameID]
+      identifiers: {CanonicalHostedZoneNameID: shared}
       links: {AccessLoggingPolicy.S3BucketName: aws_s3_bucket.id}
   omit: [source_security_group]
   defaults: {internal: false}
@@ -364,21 +349,17 @@ aws_elb:
     - when: "Policies.[AppCookieStickinessPolicies, LBCookieStickinessPolicies][] || Policies.OtherPolicies[?!like(@, 'ELBSecurityPolicy-*')]"
       note: its stickiness, TLS and backend policies are separate resources, which are not imported
   code:
-    identifiers: [dns_name]
-    beside: [zone_id]
+    identifiers: [dns_name, {zone_id: shared}]
     links: {access_logs.bucket: aws_s3_bucket.bucket}
     waits: *balancer_waits
 
 aws_lb_trust_store:
-  list: {call: DescribeTrustStores, items: TrustStores}
-  id: "{TrustStoreArn}"
-  reads: [DescribeTags, DescribeTrustStores]
+  list: DescribeTrustStores
   arn: "{TrustStoreArn}"
   skip: {when: "split(TrustStoreArn, ':')[4] != _account", because: another account shares it with this one}
   cloudformation:
     type: AWS::ElasticLoadBalancingV2::TrustStore
-    noun: TrustStore
-    details: {as: Tags, call: DescribeTags, with: {ResourceArns: ["{TrustStoreArn}"]}, items: "TagDescriptions[0].Tags"}
+    details: {call: DescribeTags, items: "TagDescriptions[0].Tags"}
     omit: [TotalRevokedEntries]
     unreadable: [CaCertificatesBundleS3Bucket, CaCertificatesBundleS3Key]
     cases:

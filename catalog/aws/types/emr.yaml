@@ -3,26 +3,22 @@ service: emr
 file: analytics
 
 aws_emr_cluster:
-  list: {call: ListClusters, with: {ClusterStates: [STARTING, BOOTSTRAPPING, RUNNING, WAITING]}, items: Clusters}
+  list: {call: ListClusters, with: {ClusterStates: [STARTING, BOOTSTRAPPING, RUNNING, WAITING]}}
   details:
-    - {as: Cluster, call: DescribeCluster, with: &cluster {ClusterId: "{Id}"}, items: Cluster}
+    - DescribeCluster
     - {as: Tags, items: Cluster.Tags}
-    - {as: _Scaling, call: GetManagedScalingPolicy, with: *cluster, items: ManagedScalingPolicy}
-  id: "{Id}"
+    - {as: _Scaling, call: GetManagedScalingPolicy}
   reads: [DescribeCluster, GetAutoTerminationPolicy, ListBootstrapActions, ListInstanceFleets, ListInstanceGroups,
     ListSteps]
-  tags: listed
   known_as: Cluster.MasterPublicDnsName
   skip:
     - {when: Cluster.AutoTerminate, because: it ends when its steps are done}
     - {when: "like(Name, 'df-*@*')", because: Data Pipeline launched it}
   cloudformation:
-    type: AWS::EMR::Cluster
     details:
       - as: _Groups
         when: &groups Cluster.InstanceCollectionType != 'INSTANCE_FLEET'
         call: ListInstanceGroups
-        with: *cluster
         items: >-
           InstanceGroups[].{Role: InstanceGroupType, Config: {Name: Name, InstanceType: InstanceType, InstanceCount: RequestedInstanceCount,
           Market: Market, BidPrice: BidPrice, CustomAmiId: CustomAmiId, AutoScalingPolicy: AutoScalingPolicy,
@@ -31,7 +27,6 @@ aws_emr_cluster:
       - as: _Fleets
         when: &fleets Cluster.InstanceCollectionType == 'INSTANCE_FLEET'
         call: ListInstanceFleets
-        with: *cluster
         items: >-
           InstanceFleets[].{Role: InstanceFleetType, Config: {Name: Name, TargetOnDemandCapacity: TargetOnDemandCapacity,
           TargetSpotCapacity: TargetSpotCapacity, LaunchSpecifications: LaunchSpecifications, ResizeSpecifications: ResizeSpecifications,
@@ -41,10 +36,8 @@ aws_emr_cluster:
           EbsConfiguration: {EbsOptimized: EbsOptimized, EbsBlockDeviceConfigs: EbsBlockDevices[].{VolumeSpecification: VolumeSpecification}}}}}
       - as: BootstrapActions
         call: ListBootstrapActions
-        with: *cluster
         items: "BootstrapActions[].{Name: Name, ScriptBootstrapAction: {Path: ScriptPath, Args: Args}}"
-      - {as: AutoTerminationPolicy, call: GetAutoTerminationPolicy, with: *cluster, items: AutoTerminationPolicy, absent: [ValidationException]}
-    lift: [Cluster]
+      - {as: AutoTerminationPolicy, call: GetAutoTerminationPolicy, absent: [ValidationException]}
     attributes: {MasterPublicDNS: "{Cluster.MasterPublicDnsName}"}
     rename:
       Configurations.Configurations.Properties: Configurations.Configurations.ConfigurationProperties
@@ -71,7 +64,7 @@ aws_emr_cluster:
           StepConcurrencyLevel: 1
       - {when: &kerberos Cluster.KerberosAttributes.Realm, unreadable: [KerberosAttributes.KdcAdminPassword]}
       - {when: *fleets, set: {Instances.Ec2SubnetIds: Cluster.Ec2InstanceAttributes.RequestedEc2SubnetIds}, omit: [Instances.Ec2SubnetId]}
-      - {drift_only: true, omit: [Instances.EmrManaged*SecurityGroup, Instances.ServiceAccessSecurityGroup, Instances.KeepJobFlowAliveWhenNoSteps, Instances.UnhealthyNodeReplacement]}
+      - {only_for: drift, omit: [Instances.EmrManaged*SecurityGroup, Instances.ServiceAccessSecurityGroup, Instances.KeepJobFlowAliveWhenNoSteps, Instances.UnhealthyNodeReplacement]}
     code:
       first: [ReleaseLabel, Applications, ServiceRole, JobFlowRole]
       links:
@@ -114,17 +107,12 @@ aws_emr_instance_group:
   list:
     when: _parent.Cluster.InstanceCollectionType != 'INSTANCE_FLEET'
     call: ListInstanceGroups
-    with: &parent {ClusterId: "{_parent.Id}"}
-    items: InstanceGroups
   only: "InstanceGroupType == 'TASK' && !like(Status.State, ['TERMINAT*', 'ENDED'])"
   id: "{_parent.Id}/{Id}"
-  reads: [ListInstanceGroups]
   managed: &task {id: "{cluster_id}/{id}"}
   cloudformation:
     type: AWS::EMR::InstanceGroupConfig
     name: null
-    ref: "{Id}"
-    identity: {InstanceGroupId: "{Id}"}
     rename:
       Configurations.Properties: Configurations.ConfigurationProperties
       EbsBlockDevices: EbsConfiguration.EbsBlockDeviceConfigs
@@ -142,16 +130,13 @@ aws_emr_instance_group:
 
 aws_emr_instance_fleet:
   part_of: aws_emr_cluster
-  list: {when: _parent.Cluster.InstanceCollectionType == 'INSTANCE_FLEET', call: ListInstanceFleets, with: *parent, items: InstanceFleets}
+  list: {when: _parent.Cluster.InstanceCollectionType == 'INSTANCE_FLEET', call: ListInstanceFleets}
   only: "InstanceFleetType == 'TASK' && !like(Status.State, 'TERMINAT*')"
   id: "{_parent.Id}/{Id}"
-  reads: [ListInstanceFleets]
   managed: *task
   cloudformation:
     type: AWS::EMR::InstanceFleetConfig
     name: null
-    ref: "{Id}"
-    identity: {InstanceFleetId: "{Id}"}
     set:
       ClusterId: _parent.Id
       InstanceTypeConfigs: >-
@@ -160,7 +145,6 @@ aws_emr_instance_fleet:
         Configurations: Configurations[].{Classification: Classification, ConfigurationProperties: Properties, Configurations: Configurations},
         EbsConfiguration: {EbsOptimized: EbsOptimized, EbsBlockDeviceConfigs: EbsBlockDevices[].{VolumeSpecification: VolumeSpecification}}}
     omit: [Context, InstanceTypeSpecifications, Provisioned*]
-    code: {links: {ClusterId: _parent.id}}
   cases:
     when: _parent._Scaling.ComputeLimits
     moved: {arguments: [target_on_demand_capacity, target_spot_capacity], because: Scaling changes these.}
@@ -175,13 +159,9 @@ aws_emr_managed_scaling_policy:
   code: {links: {cluster_id: _parent.id}}
 
 aws_emr_security_configuration:
-  list: {call: ListSecurityConfigurations, items: SecurityConfigurations}
-  id: "{Name}"
-  reads: [DescribeSecurityConfiguration]
+  list: ListSecurityConfigurations
   cloudformation:
-    type: AWS::EMR::SecurityConfiguration
-    details:
-      - {as: SecurityConfiguration, call: DescribeSecurityConfiguration, with: {Name: "{Name}"}, items: SecurityConfiguration}
+    details: {as: SecurityConfiguration, call: DescribeSecurityConfiguration, items: SecurityConfiguration}
   code: {words: [emr]}
 
 aws_emr_block_public_access_configuration:
@@ -191,48 +171,36 @@ aws_emr_block_public_access_configuration:
     BlockPublicSecurityGroupRules == `false`
     || BlockPublicSecurityGroupRules && PermittedPublicSecurityGroupRuleRanges[].[MinRange, MaxRange] != `[[22, 22]]`
   id: current
-  reads: [GetBlockPublicAccessConfiguration]
   managed: {id: current}
   cloudformation: {cannot_write: CloudFormation has no type for this setting of the account}
   code: {label: [account]}
 
 aws_emr_studio:
-  list: {call: ListStudios, items: Studios}
-  id: "{StudioId}"
-  reads: [DescribeStudio]
+  list: ListStudios
   cloudformation:
-    type: AWS::EMR::Studio
-    details: {as: Studio, call: DescribeStudio, with: {StudioId: "{StudioId}"}, items: Studio}
-    lift: [Studio]
+    details: DescribeStudio
     attributes: {Arn: "{Studio.StudioArn}", Url: "{Url}"}
     off: [TrustedIdentityPropagationEnabled]
+    code: {links: {}}
   skip: {when: "!VpcId", because: "it has no VPC, which the provider and CloudFormation require"}
   code: {words: [emr, studio], identifiers: [id, url], links: {default_s3_location: *s3}}
 
 aws_emr_studio_session_mapping:
   part_of: aws_emr_studio
-  list: {when: _parent.AuthMode == 'SSO', call: ListStudioSessionMappings, with: {StudioId: "{_parent.StudioId}"}, items: SessionMappings}
+  list: {when: _parent.AuthMode == 'SSO', call: ListStudioSessionMappings, with: {StudioId: "{_parent.StudioId}"}}
   id: "{StudioId}:{IdentityType}:{IdentityId}"
-  reads: [GetStudioSessionMapping]
   managed: {id: "{studio_id}:{identity_type}:{identity_id}"}
-  cloudformation:
-    type: AWS::EMR::StudioSessionMapping
-    omit: [IdentityId]
-    code: {links: {StudioId: _parent.id}}
+  cloudformation: {omit: [IdentityId]}
   omit: [identity_id]
   code: {label: ["{_parent}_{identity_name}"], first: [studio_id], links: {studio_id: _parent.id}}
 
 aws_emrserverless_application:
-  list: {call: emr-serverless:ListApplications, items: applications}
+  list: emr-serverless:ListApplications
   only: state != 'TERMINATED'
-  id: "{id}"
-  reads: [emr-serverless:GetApplication]
   arn: "{arn}"
   cloudformation:
-    type: AWS::EMRServerless::Application
-    details: {as: Application, call: emr-serverless:GetApplication, with: {applicationId: "{id}"}, items: application}
-    lift: [Application]
-    attributes: {Arn: "{arn}"}
+    details: emr-serverless:GetApplication
+    attributes: [Arn]
     set: {InitialCapacity: pairs(Application.initialCapacity)}
     omit: ["*.resolvedImageDigest", "*.identityCenterApplicationArn", state, stateDetails]
     defaults: {Architecture: X86_64, AutoStopConfiguration.IdleTimeoutMinutes: 15, jobLevelCostAllocationConfiguration: {enabled: false}}
@@ -240,8 +208,7 @@ aws_emrserverless_application:
       - when: Application.monitoringConfiguration.cloudWatchLoggingConfiguration.logTypes
         set:
           MonitoringConfiguration.CloudWatchLoggingConfiguration.LogTypeMap: pairs(Application.monitoringConfiguration.cloudWatchLoggingConfiguration.logTypes)
-      - {drift_only: true, defaults: {AutoStartConfiguration.Enabled: true, AutoStopConfiguration.Enabled: true}}
-    code: {links: {MonitoringConfiguration.CloudWatchLoggingConfiguration.LogGroupName: aws_cloudwatch_log_group.id}}
+      - {only_for: drift, defaults: {AutoStartConfiguration.Enabled: true, AutoStopConfiguration.Enabled: true}}
   defaults:
     auto_start_configuration: {enabled: true}
     auto_stop_configuration: {enabled: true, idle_timeout_minutes: 15}
@@ -255,15 +222,10 @@ aws_emrserverless_application:
     links: {monitoring_configuration.cloudwatch_logging_configuration.log_group_name: aws_cloudwatch_log_group.name}
 
 aws_emrcontainers_virtual_cluster:
-  list: {call: emr-containers:ListVirtualClusters, items: virtualClusters}
+  list: emr-containers:ListVirtualClusters
   only: "!like(state, 'TERMINAT*')"
-  id: "{id}"
-  reads: [emr-containers:DescribeVirtualCluster]
-  tags: listed
   cloudformation:
-    type: AWS::EMRContainers::VirtualCluster
-    attributes: {Arn: "{arn}"}
+    attributes: [Arn]
     omit: [failureReason, schedulerStatus, state, stateDetails]
     off: [SessionEnabled]
-    code: {links: {ContainerProvider.Id: aws_eks_cluster.id}}
   code: {words: [emr], identifiers: [id], subpaths: true, links: {container_provider.id: aws_eks_cluster.name}}

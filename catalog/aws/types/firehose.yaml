@@ -3,19 +3,16 @@ service: firehose
 file: streams
 
 aws_kinesis_firehose_delivery_stream:
-  list: {call: ListDeliveryStreams, items: DeliveryStreamNames}
+  list: ListDeliveryStreams
   details:
-    - {as: Stream, call: DescribeDeliveryStream, with: &stream {DeliveryStreamName: "{_value}"}, items: DeliveryStreamDescription}
+    - {as: Stream, call: DescribeDeliveryStream}
     - {as: Destination, items: "Stream.Destinations[0]"}
   id: "arn:{_partition}:firehose:{_region}:{_account}:deliverystream/{_value}"
-  reads: [DescribeDeliveryStream, ListTagsForDeliveryStream]
   skip:
     - {when: "like(Stream.DeliveryStreamStatus, ['DELETING*', 'CREATING_FAILED'])", because: "its status is {Stream.DeliveryStreamStatus}"}
   cloudformation:
-    type: AWS::KinesisFirehose::DeliveryStream
-    details: {as: Tags, call: ListTagsForDeliveryStream, with: *stream, items: Tags}
+    details: ListTagsForDeliveryStream
     lift: [Stream, Destination]
-    ref: "{_value}"
     attributes: {Arn: "{Stream.DeliveryStreamARN}"}
     rename:
       AmazonOpenSearchServerlessDestinationDescription: AmazonOpenSearchServerlessDestinationConfiguration
@@ -70,7 +67,7 @@ aws_kinesis_firehose_delivery_stream:
           HttpEndpointDestinationConfiguration.EndpointConfiguration.AccessKey, RedshiftDestinationConfiguration.Password,
           SnowflakeDestinationConfiguration.PrivateKey,
         ]
-      - drift_only: true
+      - only_for: drift
         defaults:
           "*.RetryOptions": {DurationInSeconds: 300}
           "*.S3BackupMode": FailedDataOnly
@@ -105,4 +102,4 @@ aws_kinesis_firehose_delivery_stream:
       for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
       via: [aws_iam_role]
       because: Firehose checks its role's permissions.
-    lookup: {by: {name: name}, gives: [name, arn]}
+    lookup: {with: {name: name}, gives: [name, arn]}

@@ -12,17 +12,13 @@ aws_fsx_lustre_file_system:
       with: {NetworkInterfaceIds: ["{NetworkInterfaceIds[0]}"]}
       items: "NetworkInterfaces[].Groups[].GroupId"
       absent: [InvalidNetworkInterfaceID.NotFound]
-    id: "{FileSystemId}"
-    reads: [DescribeFileSystems]
-    tags: listed
     skip: &gone {when: "like(Lifecycle, ['DELETING', 'FAILED'])", because: "its state is {Lifecycle}"}
     marks: {service_interface: NetworkInterfaceIds}
     code: {label: ["{tags.Name}"], words: [fsx, fs], identifiers: [dns_name], holds_data: true}
   list: {call: DescribeFileSystems, items: "FileSystems[?FileSystemType == 'LUSTRE']"}
   cloudformation:
     <<: &as_file_system
-      type: AWS::FSx::FileSystem
-      attributes: {DNSName: "{DNSName}", ResourceARN: "{ResourceARN}"}
+      attributes: [DNSName, ResourceARN]
       code: {identifiers: [DNSName, ResourceARN]}
     cases:
       - &common
@@ -42,7 +38,7 @@ aws_fsx_lustre_file_system:
           LustreConfiguration.RootSquashConfiguration.RootSquash: "0:0"
       - {when: &scratch "like(LustreConfiguration.DeploymentType, 'SCRATCH*')", omit: [KmsKeyId]}
       - &picked
-        drift_only: true
+        only_for: drift
         omit: [FileSystemTypeVersion, "*.DailyAutomaticBackupStartTime", "*.EndpointIp*AddressRange", "*.WeeklyMaintenanceStartTime"]
         defaults: {"*.AutomaticBackupRetentionDays": 30, LustreConfiguration.DeploymentType: SCRATCH_1}
   cases:
@@ -53,18 +49,12 @@ aws_fsx_lustre_file_system:
 aws_fsx_data_repository_association:
   companion_of: aws_fsx_lustre_file_system
   belongs_to: "{FileSystemId}"
-  list: {call: DescribeDataRepositoryAssociations, items: Associations}
-  id: "{AssociationId}"
-  reads: [DescribeDataRepositoryAssociations]
-  tags: listed
+  list: DescribeDataRepositoryAssociations
   skip: *gone
   cloudformation:
-    type: AWS::FSx::DataRepositoryAssociation
     omit: [Lifecycle]
     off: [BatchImportMetaDataOnCreate]
     defaults: {ImportedFileChunkSize: 1024}
-    code:
-      links: {DataRepositoryPath: ["s3://{aws_s3_bucket.id}", "s3://{aws_s3_bucket.id}/{*}"]}
   defaults: {imported_file_chunk_size: 1024}
   code:
     label: ["{_parent}_{file_system_path}"]
@@ -116,14 +106,11 @@ aws_fsx_ontap_file_system:
 aws_fsx_ontap_storage_virtual_machine:
   companion_of: aws_fsx_ontap_file_system
   belongs_to: "{FileSystemId}"
-  list: {call: DescribeStorageVirtualMachines, items: StorageVirtualMachines}
-  id: "{StorageVirtualMachineId}"
-  reads: [DescribeStorageVirtualMachines, ListTagsForResource]
+  list: DescribeStorageVirtualMachines
   tags: read
   skip: *gone
   cloudformation:
-    type: AWS::FSx::StorageVirtualMachine
-    details: &tags {as: Tags, call: ListTagsForResource, with: {ResourceARN: "{ResourceARN}"}, items: Tags}
+    details: ListTagsForResource
     omit: [Endpoints, Lifecycle*]
     defaults: {Subtype: DEFAULT}
     cases:
@@ -138,15 +125,13 @@ aws_fsx_ontap_volume:
   belongs_to: "{OntapConfiguration.StorageVirtualMachineId}"
   list: {call: DescribeVolumes, items: "Volumes[?VolumeType == 'ONTAP']"}
   <<: &volume
-    id: "{VolumeId}"
-    reads: [DescribeVolumes, ListTagsForResource]
     tags: read
     code: {words: [vol], holds_data: true}
   skip:
     - *gone
     - {when: OntapConfiguration.StorageVirtualMachineRoot, because: it came with its storage virtual machine}
   cloudformation:
-    <<: &as_volume {type: AWS::FSx::Volume, details: *tags}
+    details: ListTagsForResource
     cases:
       - &of_volume {omit: [AdministrativeActions, FileSystemId, Lifecycle*], off: ["*Configuration.CopyTagsTo*"]}
       - omit:
@@ -184,12 +169,12 @@ aws_fsx_openzfs_file_system:
         off: [OpenZFSConfiguration.RootVolumeConfiguration.CopyTagsToSnapshots, OpenZFSConfiguration.RootVolumeConfiguration.ReadOnly]
         defaults: {OpenZFSConfiguration.RootVolumeConfiguration.RecordSizeKiB: 128}
       - *picked
-    code: {identifiers: [DNSName, ResourceARN], provides: [RootVolumeId]}
+    code: {identifiers: [DNSName, ResourceARN, {RootVolumeId: provided}]}
   cases:
     - *groups
     - *automatic_iops
     - defaults: {root_volume_configuration.read_only: false}
-  code: {label: ["{tags.Name}"], words: [fsx, fs], identifiers: [dns_name], provides: [root_volume_id], holds_data: true}
+  code: {label: ["{tags.Name}"], words: [fsx, fs], identifiers: [dns_name, {root_volume_id: provided}], holds_data: true}
 
 aws_fsx_openzfs_volume:
   <<: *volume
@@ -200,7 +185,7 @@ aws_fsx_openzfs_volume:
   only: VolumeId != _parent.OpenZFSConfiguration.RootVolumeId
   skip: *gone
   cloudformation:
-    <<: *as_volume
+    details: ListTagsForResource
     cases:
       - *of_volume
       - omit:

@@ -3,20 +3,17 @@ service: glue
 file: analytics
 
 aws_glue_catalog_database:
-  list: {call: GetDatabases, items: DatabaseList}
+  list: GetDatabases
   only: "!CatalogId || CatalogId == _account"
   id: "{_account}:{Name}"
-  reads: [GetDatabase, GetTags]
-  arn: &database_arn "arn:{_partition}:glue:{_region}:{_account}:database/{Name}"
+  arn: "arn:{_partition}:glue:{_region}:{_account}:database/{Name}"
   skip:
     - {when: Name == 'default', because: Athena or Hive makes it on first use}
     - {when: "like(Name, 'amazon_security_lake_glue_db_*')", because: Security Lake made it}
   cloudformation:
-    type: AWS::Glue::Database
     name: null
-    details: {as: Tags, call: GetTags, with: {ResourceArn: *database_arn}, items: Tags}
-    under: DatabaseInput
-    ref: "{Name}"
+    details: GetTags
+    as: DatabaseInput
     set: {CatalogId: _account}
     defaults:
       DatabaseInput.CreateTableDefaultPermissions: [{Permissions: [ALL], Principal: {DataLakePrincipalIdentifier: IAM_ALLOWED_PRINCIPALS}}]
@@ -36,17 +33,14 @@ aws_glue_catalog_table:
     # A link or a federated database lists the tables of another catalogue.
     when: &is_local "!(_parent.TargetDatabase) && !(_parent.FederatedDatabase)"
     call: GetTables
-    with: {DatabaseName: "{_parent.Name}"}
-    items: TableList
   id: "{_account}:{_parent.Name}:{Name}"
   reads: [GetPartitionIndexes, GetTable]
   skip:
     - {when: Parameters.UPDATED_BY_CRAWLER, because: "the crawler {Parameters.UPDATED_BY_CRAWLER} maintains it"}
     - {when: "like(_parent.Name, 'amazon_security_lake_glue_db_*')", because: Security Lake made it}
   cloudformation:
-    type: AWS::Glue::Table
     name: null
-    under: TableInput
+    as: TableInput
     ref: "{Name}"
     identity: {Name: "{Name}"}
     set: {CatalogId: _account, DatabaseName: _parent.Name}
@@ -66,7 +60,7 @@ aws_glue_catalog_table:
       label: ["{TableInput.Name}", "{_parent}_{TableInput.Name}"]
       links: {DatabaseName: _parent.id, TableInput.StorageDescriptor.Location: *s3_id}
   defaults: *catalog
-  elsewhere: {partition_index: aws_glue_partition_index}
+  omit: {partition_index: aws_glue_partition_index}
   cases:
     when: *iceberg
     moved: {arguments: [parameters, storage_descriptor], because: Each write to an Iceberg table changes these.}
@@ -82,13 +76,11 @@ aws_glue_partition_index:
   list:
     when: "_parent.PartitionKeys && !(_parent.TargetTable)"
     call: GetPartitionIndexes
-    with: {DatabaseName: "{_parent._parent.Name}", TableName: "{_parent.Name}"}
-    items: PartitionIndexDescriptorList
+    with: {DatabaseName: "{_parent._parent.Name}"}
   only: "like(IndexStatus, ['ACTIVE', 'CREATING'])"
   id: "{_account}:{_parent._parent.Name}:{_parent.Name}:{IndexName}"
-  reads: [GetPartitionIndexes]
   managed:
-    forms: {type: aws_glue_catalog_table, argument: partition_index, id: "{id}:{_each.index_name}"}
+    forms: {type: aws_glue_catalog_table, arguments: partition_index, id: "{id}:{_each.index_name}"}
   cloudformation: {cannot_write: CloudFormation has no type for a table's partition indexes}
   defaults: *catalog
   code:
@@ -99,17 +91,14 @@ aws_glue_catalog_table_optimizer:
   part_of: aws_glue_catalog_table
   list:
     when: "like(_parent.Parameters.table_type, ['ICEBERG', 'iceberg']) && !(_parent.TargetTable)"
-    each: [compaction, retention, orphan_file_deletion]
     call: GetTableOptimizer
-    with: {CatalogId: "{_account}", DatabaseName: "{_parent._parent.Name}", TableName: "{_parent.Name}", Type: "{_each}"}
-    items: TableOptimizer
+    each: [compaction, retention, orphan_file_deletion]
+    with: {CatalogId: "{_account}", DatabaseName: "{_parent._parent.Name}", Type: "{_each}"}
     absent: [EntityNotFoundException]
   only: configurationSource != 'catalog'
   id: "{_account},{_parent._parent.Name},{_parent.Name},{type}"
-  reads: [GetTableOptimizer]
   managed: {id: "{catalog_id},{database_name},{table_name},{type}"}
   cloudformation:
-    type: AWS::Glue::TableOptimizer
     rename: {configuration: TableOptimizerConfiguration}
     set: {CatalogId: _account, DatabaseName: _parent._parent.Name, TableName: _parent.Name}
     omit: [configurationSource, lastRun]
@@ -120,11 +109,9 @@ aws_glue_catalog_table_optimizer:
 
 aws_glue_user_defined_function:
   companion_of: aws_glue_catalog_database
-  list: {when: *is_local, call: GetUserDefinedFunctions, with: {DatabaseName: "{_parent.Name}", Pattern: ".*"}, items: UserDefinedFunctions}
+  list: {when: *is_local, call: GetUserDefinedFunctions, with: {DatabaseName: "{_parent.Name}", Pattern: ".*"}}
   id: "{_account}:{_parent.Name}:{FunctionName}"
-  reads: [GetUserDefinedFunction]
   cloudformation:
-    type: AWS::Glue::UserDefinedFunction
     name: FunctionName
     ref: "arn:{_partition}:glue:{_region}:{_account}:userDefinedFunction/{_parent.Name}/{FunctionName}"
     set: {DatabaseName: _parent.Name}
@@ -133,39 +120,33 @@ aws_glue_user_defined_function:
   code: {first: [name, database_name, class_name], links: {database_name: _parent.name, resource_uris.uri: *s3}}
 
 aws_glue_connection:
-  list: {call: GetConnections, with: {HidePassword: true}, items: ConnectionList}
+  list: {call: GetConnections, with: {HidePassword: true}}
   id: "{_account}:{Name}"
-  reads: [GetConnection, GetTags]
-  arn: &connection_arn "arn:{_partition}:glue:{_region}:{_account}:connection/{Name}"
+  arn: "arn:{_partition}:glue:{_region}:{_account}:connection/{Name}"
   skip:
     - {when: "like(Name, 'athenafederatedcatalog_*')", because: Athena made it for a data catalog}
     - {when: "like(Name, 'datazone-glue-*')", because: DataZone made it}
   cloudformation:
-    type: AWS::Glue::Connection
     details:
-      - {as: ConnectionProperties, call: GetConnection, with: {Name: "{Name}"}, items: Connection.ConnectionProperties}
-      - {as: Tags, call: GetTags, with: {ResourceArn: *connection_arn}, items: Tags}
-    under: ConnectionInput
-    ref: "{Name}"
-    identity: {Name: "{Name}"}
+      - {as: ConnectionProperties, call: GetConnection, items: Connection.ConnectionProperties}
+      - GetTags
+    as: ConnectionInput
     set: {CatalogId: _account}
     omit: [ConnectionInput.CompatibleComputeEnvironments, ConnectionInput.ConnectionSchemaVersion, ConnectionInput.LastUpdatedBy]
     secret: [ConnectionInput.*Properties.*PASSWORD*]
     code: {label: ["{ConnectionInput.Name}"]}
   # The provider marks the whole maps, though only the members named for a password are secret.
   defaults: *catalog
-  public: [athena_properties, connection_properties]
+  secret: {athena_properties: never, connection_properties: never}
   code: {words: [glue, connection], first: [name, description, connection_type]}
 
 aws_glue_data_catalog_encryption_settings:
-  list: {call: GetDataCatalogEncryptionSettings}
+  list: {call: GetDataCatalogEncryptionSettings, items: "@"}
   only: >-
     like(DataCatalogEncryptionSettings.EncryptionAtRest.CatalogEncryptionMode, 'SSE-*')
     || DataCatalogEncryptionSettings.ConnectionPasswordEncryption.ReturnConnectionPasswordEncrypted
   id: "{_account}"
-  reads: [GetDataCatalogEncryptionSettings]
   cloudformation:
-    type: AWS::Glue::DataCatalogEncryptionSettings
     rename: {"*.ConnectionPasswordEncryption.AwsKmsKeyId": "*.ConnectionPasswordEncryption.KmsKeyId"}
     set: {CatalogId: _account}
   defaults: *catalog
@@ -175,20 +156,16 @@ aws_glue_resource_policy:
   list: {call: GetResourcePolicy, absent: [EntityNotFoundException]}
   only: PolicyInJson
   id: "{_region}"
-  reads: [GetResourcePolicy]
   cloudformation: {cannot_write: CloudFormation has no type for the Data Catalog's policy}
   code: {label: [catalog]}
 
 aws_glue_registry:
-  list: {call: ListRegistries, items: Registries}
-  id: "{RegistryArn}"
-  reads: [GetRegistry, GetTags]
+  list: ListRegistries
   skip:
     - {when: Status == 'DELETING', because: it is being deleted}
     - {when: RegistryName == 'default-registry', because: Glue makes it on first use}
   cloudformation:
-    type: AWS::Glue::Registry
-    details: {as: Tags, call: GetTags, with: {ResourceArn: "{RegistryArn}"}, items: Tags}
+    details: GetTags
     rename: {RegistryName: Name}
     omit: [CreatedTime, UpdatedTime]
     code: {label: ["{Name}"]}
@@ -196,18 +173,13 @@ aws_glue_registry:
 
 aws_glue_schema:
   companion_of: aws_glue_registry
-  list: {call: ListSchemas, with: {RegistryId: {RegistryArn: "{_parent.RegistryArn}"}}, items: Schemas}
-  id: "{SchemaArn}"
-  reads: [GetSchema, GetSchemaVersion, GetTags]
-  tags: read
+  list: {call: ListSchemas, with: {RegistryId: {RegistryArn: "{_parent.RegistryArn}"}}}
   skip: {when: SchemaStatus == 'DELETING', because: it is being deleted}
   cloudformation:
-    type: AWS::Glue::Schema
     details:
-      - {as: Schema, call: GetSchema, with: {SchemaId: &schema {SchemaArn: "{SchemaArn}"}}}
+      - {call: GetSchema, with: {SchemaId: &schema {SchemaArn: "{SchemaArn}"}}}
       - {as: SchemaDefinition, call: GetSchemaVersion, with: {SchemaId: *schema, SchemaVersionNumber: {LatestVersion: true}}, items: SchemaDefinition}
-      - {as: Tags, call: GetTags, with: {ResourceArn: "{SchemaArn}"}, items: Tags}
-    lift: [Schema]
+      - GetTags
     rename: {RegistryArn: Registry.Arn, SchemaName: Name}
     omit: [CreatedTime, LatestSchemaVersion, NextSchemaVersion, RegistryName, SchemaCheckpoint, UpdatedTime]
     cases:
@@ -217,16 +189,10 @@ aws_glue_schema:
   code: {label: ["{schema_name}"], words: [schema], first: [schema_name, description, registry_arn, data_format]}
 
 aws_glue_data_quality_ruleset:
-  list: {call: ListDataQualityRulesets, items: Rulesets}
-  id: "{Name}"
-  reads: [GetDataQualityRuleset, GetTags]
-  arn: &ruleset_arn "arn:{_partition}:glue:{_region}:{_account}:dataQualityRuleset/{Name}"
+  list: ListDataQualityRulesets
+  arn: "arn:{_partition}:glue:{_region}:{_account}:dataQualityRuleset/{Name}"
   cloudformation:
-    type: AWS::Glue::DataQualityRuleset
-    details:
-      - {as: Ruleset, call: GetDataQualityRuleset, with: {Name: "{Name}"}, items: Ruleset}
-      - {as: Tags, call: GetTags, with: {ResourceArn: *ruleset_arn}, items: Tags}
+    details: [{as: Ruleset, call: GetDataQualityRuleset, items: Ruleset}, GetTags]
     omit: [RecommendationRunId, RuleCount]
-    code: {links: {TargetTable.DatabaseName: aws_glue_catalog_database.id, TargetTable.TableName: aws_glue_catalog_table.id}}
   code:
     links: {target_table.database_name: aws_glue_catalog_database.name, target_table.table_name: aws_glue_catalog_table.name}

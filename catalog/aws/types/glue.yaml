@@ -3,14 +3,11 @@ service: glue
 file: analytics
 
 aws_glue_job:
-  list: {call: GetJobs, items: Jobs}
-  id: "{Name}"
-  reads: [GetJob, GetTags]
-  arn: &job_arn "arn:{_partition}:glue:{_region}:{_account}:job/{Name}"
-  brings: {behind: [aws_glue_trigger]}
+  list: GetJobs
+  arn: "arn:{_partition}:glue:{_region}:{_account}:job/{Name}"
+  brings: {aws_glue_trigger: behind}
   cloudformation:
-    type: AWS::Glue::Job
-    details: {as: Tags, call: GetTags, with: {ResourceArn: *job_arn}, items: Tags}
+    details: GetTags
     omit: [AllocatedCapacity, AutoUpgradeMetadata]
     off: [JobRunQueuingEnabled, MaxRetries]
     defaults: {ExecutionClass: STANDARD, ExecutionProperty: {MaxConcurrentRuns: 1}, JobMode: SCRIPT}
@@ -18,7 +15,7 @@ aws_glue_job:
       - {when: WorkerType, omit: [MaxCapacity]}
       - {when: "Command.Name == 'glueetl' && like(GlueVersion, ['0.*', '1.*', '2.*', '3.*', '4.*'])", defaults: {Timeout: 2880}}
       - {when: "Command.Name == 'glueetl' && like(GlueVersion, ['5.*', '6.*'])", defaults: {Timeout: 480}}
-      - drift_only: true
+      - only_for: drift
         omit: [Command.PythonVersion, GlueVersion]
         defaults: {MaxCapacity: "{Command.Name == 'pythonshell' && `0.0625` || `10`}", NumberOfWorkers: 10, Timeout: 2880, WorkerType: G.1X}
     code:
@@ -45,14 +42,11 @@ aws_glue_job:
       security_configuration: &security aws_glue_security_configuration.name
 
 aws_glue_crawler:
-  list: {call: GetCrawlers, items: Crawlers}
-  id: "{Name}"
-  reads: [GetCrawler, GetTags]
-  arn: &crawler_arn "arn:{_partition}:glue:{_region}:{_account}:crawler/{Name}"
-  brings: {behind: [aws_glue_trigger]}
+  list: GetCrawlers
+  arn: "arn:{_partition}:glue:{_region}:{_account}:crawler/{Name}"
+  brings: {aws_glue_trigger: behind}
   cloudformation:
-    type: AWS::Glue::Crawler
-    details: {as: Tags, call: GetTags, with: {ResourceArn: *crawler_arn}, items: Tags}
+    details: GetTags
     omit: [CrawlElapsedTime, LastCrawl, Version]
     defaults:
       LakeFormationConfiguration: {UseLakeFormationCredentials: false}
@@ -95,11 +89,9 @@ aws_glue_crawler:
       because: Glue checks that the role can reach the targets.
 
 aws_glue_classifier:
-  list: {call: GetClassifiers, items: Classifiers}
+  list: GetClassifiers
   id: "{(CsvClassifier || GrokClassifier || JsonClassifier || XMLClassifier).Name}"
-  reads: [GetClassifier]
   cloudformation:
-    type: AWS::Glue::Classifier
     rename: {CsvClassifier.CustomDatatypes: CsvClassifier.ContainsCustomDatatype}
     omit: ["*.Version"]
     off: [CsvClassifier.CustomDatatypeConfigured]
@@ -109,41 +101,24 @@ aws_glue_classifier:
   code: {words: [glue, classifier]}
 
 aws_glue_workflow:
-  list: {call: ListWorkflows, items: Workflows}
-  id: "{_value}"
-  reads: [GetTags, GetWorkflow]
-  arn: &workflow_arn "arn:{_partition}:glue:{_region}:{_account}:workflow/{_value}"
-  brings: {needs: [aws_glue_trigger]}
+  list: ListWorkflows
+  arn: "arn:{_partition}:glue:{_region}:{_account}:workflow/{_value}"
+  brings: {aws_glue_trigger: always}
   cloudformation:
-    type: AWS::Glue::Workflow
-    details:
-      - {as: Workflow, call: GetWorkflow, with: {Name: "{_value}"}, items: Workflow}
-      - {as: Tags, call: GetTags, with: {ResourceArn: *workflow_arn}, items: Tags}
-    lift: [Workflow]
+    details: [GetWorkflow, GetTags]
     omit: [BlueprintDetails, Graph, LastRun]
   code: {words: [glue, workflow]}
 
 aws_glue_trigger:
-  list: {call: GetTriggers, items: Triggers}
-  id: "{Name}"
-  reads: [GetTags, GetTrigger]
-  arn: &trigger_arn "arn:{_partition}:glue:{_region}:{_account}:trigger/{Name}"
+  list: GetTriggers
+  arn: "arn:{_partition}:glue:{_region}:{_account}:trigger/{Name}"
   skip: {when: State == 'DELETING', because: it is being deleted}
   cloudformation:
-    type: AWS::Glue::Trigger
-    details: {as: Tags, call: GetTags, with: {ResourceArn: *trigger_arn}, items: Tags}
+    details: GetTags
     set: {StartOnCreation: "like(Type, ['SCHEDULED', 'CONDITIONAL']) && like(State, 'ACTIVAT*')"}
     omit: [Id]
     off: [StartOnCreation]
-    cases: {drift_only: true, omit: [StartOnCreation]}
-    code:
-      links:
-        Actions.CrawlerName: aws_glue_crawler.id
-        Actions.JobName: aws_glue_job.id
-        Actions.SecurityConfiguration: *security_id
-        Predicate.Conditions.CrawlerName: aws_glue_crawler.id
-        Predicate.Conditions.JobName: aws_glue_job.id
-        WorkflowName: aws_glue_workflow.id
+    cases: {only_for: drift, omit: [StartOnCreation]}
   code:
     words: [glue, trigger]
     first: [name, description, type, workflow_name, schedule, predicate]
@@ -156,11 +131,8 @@ aws_glue_trigger:
       workflow_name: aws_glue_workflow.name
 
 aws_glue_security_configuration:
-  list: {call: GetSecurityConfigurations, items: SecurityConfigurations}
-  id: "{Name}"
-  reads: [GetSecurityConfiguration]
+  list: GetSecurityConfigurations
   cloudformation:
-    type: AWS::Glue::SecurityConfiguration
     rename: {EncryptionConfiguration.S3Encryption: EncryptionConfiguration.S3Encryptions}
     defaults: {EncryptionConfiguration.DataQualityEncryption: {DataQualityEncryptionMode: DISABLED}}
   cases:
@@ -169,14 +141,11 @@ aws_glue_security_configuration:
   code: {words: [glue]}
 
 aws_glue_ml_transform:
-  list: {call: GetMLTransforms, items: Transforms, disabled: &closed ["*: *currently disabled*", "*: *not supported*"]}
-  id: "{TransformId}"
-  reads: [GetMLTransform, GetTags]
-  arn: &transform_arn "arn:{_partition}:glue:{_region}:{_account}:mlTransform/{TransformId}"
+  list: {call: GetMLTransforms, disabled: &closed ["*: *currently disabled*", "*: *not supported*"]}
+  arn: "arn:{_partition}:glue:{_region}:{_account}:mlTransform/{TransformId}"
   skip: {when: Status == 'DELETING', because: it is being deleted}
   cloudformation:
-    type: AWS::Glue::MLTransform
-    details: {as: Tags, call: GetTags, with: {ResourceArn: *transform_arn}, items: Tags}
+    details: GetTags
     rename: {InputRecordTables: InputRecordTables.GlueTables, Parameters: TransformParameters}
     omit: [EvaluationMetrics, LabelCount, Schema]
     off: [MaxRetries]
@@ -195,16 +164,12 @@ aws_glue_ml_transform:
       input_record_tables.table_name: aws_glue_catalog_table.name
 
 aws_glue_dev_endpoint:
-  list: {call: GetDevEndpoints, items: DevEndpoints, disabled: *closed}
-  id: "{EndpointName}"
-  reads: [GetDevEndpoint, GetTags]
-  arn: &endpoint_arn "arn:{_partition}:glue:{_region}:{_account}:devEndpoint/{EndpointName}"
+  list: {call: GetDevEndpoints, disabled: *closed}
+  arn: "arn:{_partition}:glue:{_region}:{_account}:devEndpoint/{EndpointName}"
   skip: {when: "like(Status, ['FAILED', 'TERMINATING'])", because: "its status is {Status}"}
   cloudformation:
-    type: AWS::Glue::DevEndpoint
     name: EndpointName
-    details: {as: Tags, call: GetTags, with: {ResourceArn: *endpoint_arn}, items: Tags}
+    details: GetTags
     omit: ["*Address", AvailabilityZone, VpcId, ZeppelinRemoteSparkInterpreterPort]
     cases: {when: WorkerType, omit: [NumberOfNodes]}
-    code: {links: {SecurityConfiguration: *security_id}}
   code: {words: [glue], links: {security_configuration: *security}}

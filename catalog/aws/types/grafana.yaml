@@ -6,25 +6,22 @@ aws_grafana_workspace:
   # A summary also holds the token of an Enterprise licence.
   list: {call: ListWorkspaces, items: "workspaces[].{id: id, name: name, status: status, authentication: authentication, tags: tags}"}
   id: "{id}"
-  reads: [DescribeWorkspace, DescribeWorkspaceConfiguration]
   tags: listed
   skip:
     - {when: "like(status, 'DELETI*')", because: it is being deleted}
     - {when: status == 'CREATION_FAILED', because: its creation failed}
   cloudformation:
-    type: AWS::Grafana::Workspace
     noun: Grafana
     details:
-      - {as: Workspace, call: DescribeWorkspace, with: &workspace {workspaceId: "{id}"}, items: workspace}
-      - {as: _Configuration, call: DescribeWorkspaceConfiguration, with: *workspace, items: configuration}
-    lift: [Workspace]
+      - DescribeWorkspace
+      - {as: _Configuration, call: DescribeWorkspaceConfiguration, items: configuration}
     attributes: {Endpoint: "{Workspace.endpoint}"}
     rename: {authentication.providers: AuthenticationProviders, workspaceRoleArn: RoleArn}
     set: {PluginAdminEnabled: json(_Configuration).plugins.pluginAdminEnabled}
     omit: [freeTrialConsumed, grafanaToken]
     off: [PluginAdminEnabled]
     defaults: {ipAddressType: IPv4}
-    cases: {drift_only: true, omit: [GrafanaVersion]}
+    cases: {only_for: drift, omit: [GrafanaVersion]}
   cases:
     when: "like(authentication.providers, 'AWS_SSO')"
     note: the provider cannot import the users and groups that are assigned to it
@@ -37,6 +34,5 @@ aws_grafana_workspace_saml_configuration:
     call: DescribeWorkspaceAuthentication
     with: {workspaceId: "{_parent.id}"}
     items: authentication.saml.configuration
-  reads: [DescribeWorkspaceAuthentication]
   cloudformation: {in_parent: SamlConfiguration}
   code: {first: [workspace_id]}

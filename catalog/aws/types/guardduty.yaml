@@ -3,19 +3,16 @@ service: guardduty
 file: security
 
 aws_guardduty_detector:
-  list: {call: ListDetectors, items: DetectorIds}
+  list: ListDetectors
   details:
-    - {as: Detector, call: GetDetector, with: &own {DetectorId: "{_value}"}}
-    - {as: _Administrator, call: GetAdministratorAccount, with: *own, items: Administrator.AccountId, absent: [BadRequestException]}
-  id: "{_value}"
+    - GetDetector
+    - {as: _Administrator, call: GetAdministratorAccount, items: Administrator.AccountId, absent: [BadRequestException]}
   reads: [GetDetector]
   arn: "arn:{_partition}:guardduty:{_region}:{_account}:detector/{_value}"
   skip:
     when: "_Administrator && _Administrator != _account"
     because: "the administrator account {_Administrator} manages it"
   cloudformation:
-    type: AWS::GuardDuty::Detector
-    lift: [Detector]
     set:
       Enable: Detector.Status == 'ENABLED'
       # Three are always on, and EKS_RUNTIME_MONITORING conflicts with its successor.
@@ -24,7 +21,7 @@ aws_guardduty_detector:
     defaults: {FindingPublishingFrequency: SIX_HOURS}
     # A new detector has these five features on, and the others off.
     cases:
-      drift_only: true
+      only_for: drift
       set:
         Features: >-
           Detector.Features[?!like(Name, ['CLOUD_TRAIL', 'DNS_LOGS', 'FLOW_LOGS']) && (Status == 'ENABLED')
@@ -41,14 +38,11 @@ aws_guardduty_detector:
 
 aws_guardduty_filter:
   part_of: aws_guardduty_detector
-  list: {call: ListFilters, with: &detector {DetectorId: "{_parent._value}"}, items: FilterNames}
+  list: ListFilters
   id: "{_parent._value}:{_value}"
-  reads: [GetFilter]
   tags: read
   cloudformation:
-    type: AWS::GuardDuty::Filter
-    details: {as: Filter, call: GetFilter, with: {DetectorId: "{_parent._value}", FilterName: "{_value}"}}
-    lift: [Filter]
+    details: GetFilter
     ref: "{_value}"
     set: &in_detector {DetectorId: _parent._value}
     omit: [Version]
@@ -56,47 +50,34 @@ aws_guardduty_filter:
 
 aws_guardduty_ipset:
   part_of: aws_guardduty_detector
-  list: {call: ListIPSets, with: *detector, items: IpSetIds}
+  list: ListIPSets
   id: "{_parent._value}:{_value}"
-  reads: [GetIPSet]
   tags: read
   cloudformation:
-    type: AWS::GuardDuty::IPSet
-    details: {as: Set, call: GetIPSet, with: {DetectorId: "{_parent._value}", IpSetId: "{_value}"}}
+    details: {as: Set, call: GetIPSet, items: "@"}
     <<: &set
       lift: [Set]
-      ref: "{_value}"
-      identity: {Id: "{_value}"}
       set: {Activate: Set.Status == 'ACTIVE', DetectorId: _parent._value}
-      code: {links: {Location: ["s3://{aws_s3_bucket.id}/{*}", "https://s3.amazonaws.com/{aws_s3_bucket.id}/{*}"]}}
   code: &set_code
     first: [name, detector_id]
     links: {location: ["s3://{aws_s3_bucket.bucket}/{*}", "https://s3.amazonaws.com/{aws_s3_bucket.bucket}/{*}"]}
 
 aws_guardduty_threatintelset:
   part_of: aws_guardduty_detector
-  list: {call: ListThreatIntelSets, with: *detector, items: ThreatIntelSetIds}
+  list: ListThreatIntelSets
   id: "{_parent._value}:{_value}"
-  reads: [GetThreatIntelSet]
   tags: read
   cloudformation:
     <<: *set
-    type: AWS::GuardDuty::ThreatIntelSet
-    details: {as: Set, call: GetThreatIntelSet, with: {DetectorId: "{_parent._value}", ThreatIntelSetId: "{_value}"}}
+    details: {as: Set, call: GetThreatIntelSet, items: "@"}
   code: *set_code
 
 aws_guardduty_publishing_destination:
   part_of: aws_guardduty_detector
-  list: {call: ListPublishingDestinations, with: *detector, items: Destinations}
+  list: ListPublishingDestinations
   id: "{_parent._value}:{DestinationId}"
-  reads: [DescribePublishingDestination]
   cloudformation:
-    type: AWS::GuardDuty::PublishingDestination
-    details:
-      - {as: Destination, call: DescribePublishingDestination, with: {DetectorId: "{_parent._value}", DestinationId: "{DestinationId}"}}
-    lift: [Destination]
-    ref: "{DestinationId}"
-    identity: {Id: "{DestinationId}"}
+    details: DescribePublishingDestination
     set: *in_detector
   code:
     label: [findings]
@@ -105,12 +86,11 @@ aws_guardduty_publishing_destination:
 
 aws_guardduty_member:
   part_of: aws_guardduty_detector
-  list: {call: ListMembers, with: *detector, items: Members}
+  list: ListMembers
   id: "{_parent._value}:{AccountId}"
   reads: [GetMembers]
   skip: {when: "!Email", because: it is a member through the organisation}
   cloudformation:
-    type: AWS::GuardDuty::Member
     ref: "{AccountId}"
     rename: {AccountId: MemberId}
     set: *in_detector
@@ -120,9 +100,8 @@ aws_guardduty_member:
 aws_guardduty_organization_configuration:
   part_of: aws_guardduty_detector
   # Only the organisation's GuardDuty administrator has one.
-  list: {call: DescribeOrganizationConfiguration, with: *detector, absent: [BadRequestException]}
+  list: {call: DescribeOrganizationConfiguration, absent: [BadRequestException]}
   only: "like(AutoEnableOrganizationMembers, ['ALL', 'NEW'])"
-  reads: [DescribeOrganizationConfiguration]
   cloudformation: &no_organization
     cannot_write: CloudFormation has no type for GuardDuty's settings for an organisation
   omit: [datasources]
@@ -135,9 +114,7 @@ aws_guardduty_organization_configuration:
 
 aws_guardduty_organization_admin_account:
   # Any account but the management account makes a bad request.
-  list: {call: ListOrganizationAdminAccounts, items: AdminAccounts, absent: [BadRequestException]}
+  list: {call: ListOrganizationAdminAccounts, absent: [BadRequestException]}
   only: AdminStatus == 'ENABLED'
-  id: "{AdminAccountId}"
-  reads: [ListOrganizationAdminAccounts]
   cloudformation: *no_organization
   code: {label: [main]}

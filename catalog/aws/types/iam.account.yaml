@@ -3,48 +3,36 @@ service: iam
 
 aws_iam_account_alias:
   global: true
-  list: {call: ListAccountAliases, items: AccountAliases}
-  id: "{_value}"
-  reads: [ListAccountAliases]
+  list: ListAccountAliases
   cloudformation: {cannot_write: CloudFormation has no type for an account's alias}
   code: {label: ["{account_alias}"]}
 
 aws_iam_account_password_policy:
   global: true
-  list: {call: GetAccountPasswordPolicy, items: PasswordPolicy, absent: [NoSuchEntity]}
+  list: {call: GetAccountPasswordPolicy, absent: [NoSuchEntity]}
   id: iam-account-password-policy
-  reads: [GetAccountPasswordPolicy]
   cloudformation: {cannot_write: CloudFormation has no type for the password policy}
   defaults: {hard_expiry: false, max_password_age: 0, password_reuse_prevention: 0, require_*: false}
   code: {label: [main]}
 
 aws_iam_saml_provider:
   global: true
-  list: {call: ListSAMLProviders, items: SAMLProviderList}
-  id: "{Arn}"
-  reads: [GetSAMLProvider]
+  list: ListSAMLProviders
   skip: {when: "like(Arn, '*/AWSSSO_*_DO_NOT_DELETE')", because: IAM Identity Center owns it}
   cloudformation:
-    type: AWS::IAM::SAMLProvider
-    details: {as: Provider, call: GetSAMLProvider, with: {SAMLProviderArn: "{Arn}"}}
-    lift: [Provider]
+    details: GetSAMLProvider
     set: {Name: "split(Arn, '/')[-1]"}
     omit: [IsTrustedIdentityPropagationEnabled, SAMLKeyHashes]
-    cases: {drift_only: true, defaults: {AssertionEncryptionMode: Allowed}}
+    cases: {only_for: drift, defaults: {AssertionEncryptionMode: Allowed}}
   code: {words: [saml]}
 
 aws_iam_server_certificate:
   global: true
-  list: {call: ListServerCertificates, items: ServerCertificateMetadataList}
-  id: "{ServerCertificateName}"
-  reads: [GetServerCertificate]
+  list: ListServerCertificates
   managed: {id: "{name || id}"}
   cloudformation:
-    type: AWS::IAM::ServerCertificate
-    details:
-      - {as: Certificate, call: GetServerCertificate, with: {ServerCertificateName: "{ServerCertificateName}"}, items: ServerCertificate}
-    lift: [Certificate]
-    attributes: {Arn: "{Arn}"}
+    details: GetServerCertificate
+    attributes: [Arn]
     omit: [ServerCertificateId, ServerCertificateMetadata]
     defaults: {Path: /}
     unreadable: [PrivateKey]
@@ -53,12 +41,10 @@ aws_iam_server_certificate:
 
 aws_iam_access_key:
   part_of: aws_iam_user
-  list: {call: ListAccessKeys, with: {UserName: "{_parent.UserName}"}, items: AccessKeyMetadata}
-  id: "{AccessKeyId}"
+  list: {call: ListAccessKeys, with: {UserName: "{_parent.UserName}"}}
   reads: [GetAccessKeyLastUsed, ListAccessKeys]
-  when_named: it is a credential
+  skip: {unless: named, because: it is a credential}
   cloudformation:
-    type: AWS::IAM::AccessKey
     defaults: {Status: Active}
     code: {links: {UserName: _parent.id}}
   code: {links: {user: _parent.name}}

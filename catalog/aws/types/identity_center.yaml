@@ -4,9 +4,8 @@ file: identity
 
 # No resource stands for the instance. This entry, named after its data source, only gives the others its ARN.
 aws_ssoadmin_instances:
-  list: {call: ListInstances, items: Instances}
+  list: ListInstances
   only: "!PrimaryRegion || PrimaryRegion == _region"
-  id: "{InstanceArn}"
   skip:
     - {when: "OwnerAccountId && OwnerAccountId != _account", because: "the account {OwnerAccountId} owns it, with its users and permission sets"}
     - when: InstanceArn
@@ -14,34 +13,22 @@ aws_ssoadmin_instances:
       lookup:
         type: aws_ssoadmin_instances
         name: main
-        by: {}
+        with: {}
         gives: {arns.0: "{InstanceArn}", identity_store_ids.0: "{IdentityStoreId}"}
-  cloudformation_only: true
+  only_for: cloudformation
   cloudformation: {type: AWS::SSO::Instance, name: null}
   code: {file: identity_center}
 
 aws_ssoadmin_permission_set:
   parent: aws_ssoadmin_instances
-  list:
-    when: &is_own "(_parent.OwnerAccountId || _account) == _account"
-    call: ListPermissionSets
-    with: {InstanceArn: "{_parent.InstanceArn}"}
-    items: PermissionSets
-    absent: &account_instance ["*not supported for account instances*"]
-  details:
-    as: Set
-    call: DescribePermissionSet
-    with: {InstanceArn: "{_parent.InstanceArn}", PermissionSetArn: "{_value}"}
-    items: PermissionSet
+  list: {when: &is_own "(_parent.OwnerAccountId || _account) == _account", call: ListPermissionSets, absent: &account_instance ["*not supported for account instances*"]}
+  details: {as: Set, call: DescribePermissionSet}
   id: "{_value},{_parent.InstanceArn}"
-  reads: [DescribePermissionSet, ListTagsForResource]
   cloudformation:
-    type: AWS::SSO::PermissionSet
-    details:
-      - {as: Tags, call: ListTagsForResource, with: {InstanceArn: "{_parent.InstanceArn}", ResourceArn: "{_value}"}, items: Tags}
+    details: {call: ListTagsForResource, with: {InstanceArn: "{_parent.InstanceArn}"}}
     lift: [Set]
     ref: "{_parent.InstanceArn}|{_value}"
-    attributes: {PermissionSetArn: "{_value}"}
+    attributes: [PermissionSetArn]
     rename: {RelayState: RelayStateType}
     set: {InstanceArn: _parent.InstanceArn}
     defaults: {SessionDuration: PT1H}
@@ -49,12 +36,8 @@ aws_ssoadmin_permission_set:
 
 aws_ssoadmin_managed_policy_attachment:
   part_of: aws_ssoadmin_permission_set
-  list:
-    call: ListManagedPoliciesInPermissionSet
-    with: &set {InstanceArn: "{_parent._parent.InstanceArn}", PermissionSetArn: "{_parent._value}"}
-    items: AttachedManagedPolicies
+  list: ListManagedPoliciesInPermissionSet
   id: "{Arn},{_parent._value},{_parent._parent.InstanceArn}"
-  reads: [ListManagedPoliciesInPermissionSet]
   managed:
     forms:
       type: aws_ssoadmin_managed_policy_attachments_exclusive
@@ -62,7 +45,6 @@ aws_ssoadmin_managed_policy_attachment:
       id: "{_each},{permission_set_arn},{instance_arn}"
       all_of: &whole_set "{permission_set_arn},{instance_arn}"
   cloudformation:
-    <<: &in_set {in_parent: true}
     in_parent: true
     takes: [Arn]
     rename: {Arn: ManagedPolicies}
@@ -70,9 +52,8 @@ aws_ssoadmin_managed_policy_attachment:
 
 aws_ssoadmin_customer_managed_policy_attachment:
   part_of: aws_ssoadmin_permission_set
-  list: {call: ListCustomerManagedPolicyReferencesInPermissionSet, with: *set, items: CustomerManagedPolicyReferences}
+  list: ListCustomerManagedPolicyReferencesInPermissionSet
   id: "{Name},{Path || '/'},{_parent._value},{_parent._parent.InstanceArn}"
-  reads: [ListCustomerManagedPolicyReferencesInPermissionSet]
   managed:
     forms:
       type: aws_ssoadmin_customer_managed_policy_attachments_exclusive
@@ -84,30 +65,25 @@ aws_ssoadmin_customer_managed_policy_attachment:
 
 aws_ssoadmin_permission_set_inline_policy:
   part_of: aws_ssoadmin_permission_set
-  list: {call: GetInlinePolicyForPermissionSet, with: *set}
+  list: GetInlinePolicyForPermissionSet
   only: InlinePolicy
-  id: "{_parent._value},{_parent._parent.InstanceArn}"
-  reads: [GetInlinePolicyForPermissionSet]
-  cloudformation: *in_set
+  cloudformation: {in_parent: true}
   code: {first: *set_first}
 
 aws_ssoadmin_permissions_boundary_attachment:
   part_of: aws_ssoadmin_permission_set
-  list: {call: GetPermissionsBoundaryForPermissionSet, with: *set, items: PermissionsBoundary, absent: [ResourceNotFoundException]}
-  reads: [GetPermissionsBoundaryForPermissionSet]
+  list: {call: GetPermissionsBoundaryForPermissionSet, absent: [ResourceNotFoundException]}
   cloudformation: {in_parent: PermissionsBoundary}
   code: {first: *set_first}
 
 aws_identitystore_user:
   parent: aws_ssoadmin_instances
-  list: {when: *is_own, call: identitystore:ListUsers, with: &store {IdentityStoreId: "{_parent.IdentityStoreId}"}, items: Users}
+  list: {when: *is_own, call: identitystore:ListUsers}
   id: "{IdentityStoreId}/{UserId}"
-  reads: [identitystore:DescribeUser]
   skip: {when: ExternalIds, because: an identity provider provisions it}
   cloudformation:
-    type: AWS::IdentityStore::User
     ref: "{UserArn || UserId}"
-    attributes: {UserId: "{UserId}"}
+    attributes: [UserId]
     omit: [ExternalIds, Revision]
     cases: {when: _region != 'us-east-1', cannot_write: "CloudFormation has no type for users in {_region}"}
     code: {identifiers: [UserId]}
@@ -115,9 +91,8 @@ aws_identitystore_user:
 
 aws_identitystore_group:
   parent: aws_ssoadmin_instances
-  list: {when: *is_own, call: identitystore:ListGroups, with: *store, items: Groups}
+  list: {when: *is_own, call: identitystore:ListGroups}
   id: "{IdentityStoreId}/{GroupId}"
-  reads: [identitystore:DescribeGroup]
   skip:
     - {when: ExternalIds, because: an identity provider provisions it}
     - when: >-
@@ -125,21 +100,18 @@ aws_identitystore_group:
         'AWSSecurityAudit*', 'AWSServiceCatalogAdmins'])
       because: Control Tower owns it
   cloudformation:
-    type: AWS::IdentityStore::Group
     name: DisplayName
     ref: "{GroupId}|{IdentityStoreId}"
-    attributes: {GroupId: "{GroupId}"}
+    attributes: [GroupId]
     omit: [CreatedBy, ExternalIds, GroupArn, Revision, UpdatedBy]
     code: {identifiers: [GroupId]}
   code: {label: ["{display_name}"], first: [identity_store_id, display_name], identifiers: [group_id]}
 
 aws_identitystore_group_membership:
   part_of: aws_identitystore_group
-  list: {call: identitystore:ListGroupMemberships, with: {IdentityStoreId: "{_parent.IdentityStoreId}", GroupId: "{_parent.GroupId}"}, items: GroupMemberships}
+  list: identitystore:ListGroupMemberships
   id: "{IdentityStoreId}/{MembershipId}"
-  reads: [identitystore:DescribeGroupMembership]
   cloudformation:
-    type: AWS::IdentityStore::GroupMembership
     ref: "{MembershipId}|{IdentityStoreId}"
     identity: {MembershipId: "{MembershipId}"}
     omit: [CreatedBy, MembershipArn, UpdatedBy]
@@ -154,7 +126,6 @@ aws_ssoadmin_account_assignment:
       InstanceArn: "{_parent._parent.InstanceArn}"
       PrincipalId: "{_parent.GroupId || _parent.UserId}"
       PrincipalType: "{_parent.GroupId && 'GROUP' || 'USER'}"
-    items: AccountAssignments
     absent: *account_instance
   # A user's listing includes the assignments of their groups.
   only: PrincipalId == (_parent.GroupId || _parent.UserId)
@@ -166,7 +137,6 @@ aws_ssoadmin_account_assignment:
       'AWSSecurityAudit*', 'AWSServiceCatalogAdmins'])
     because: Control Tower owns it
   cloudformation:
-    type: AWS::SSO::Assignment
     ref: "{_parent._parent.InstanceArn}|{AccountId}|AWS_ACCOUNT|{PermissionSetArn}|{PrincipalType}|{PrincipalId}"
     rename: {AccountId: TargetId}
     set: {InstanceArn: _parent._parent.InstanceArn, TargetType: "'AWS_ACCOUNT'"}

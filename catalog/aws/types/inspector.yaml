@@ -9,16 +9,13 @@ aws_inspector2_enabler:
     {accountId}-{join(':', [resourceState.codeRepository.status == 'ENABLED' && 'CODE_REPOSITORY',
     resourceState.ec2.status == 'ENABLED' && 'EC2', resourceState.ecr.status == 'ENABLED' && 'ECR',
     resourceState.lambda.status == 'ENABLED' && 'LAMBDA', resourceState.lambdaCode.status == 'ENABLED' && 'LAMBDA_CODE'][?@])}
-  reads: [BatchGetAccountStatus]
   cloudformation: {cannot_write: CloudFormation cannot enable Inspector}
   code: {label: [main]}
 
 aws_inspector2_filter:
   parent: aws_inspector2_enabler
-  list: {call: ListFilters, items: filters}
-  id: "{arn}"
+  list: ListFilters
   reads: [ListFilters, ListTagsForResource]
-  tags: listed
   skip: {when: "ownerId && ownerId != _account", because: "the administrator account {ownerId} owns it"}
   cloudformation:
     type: AWS::InspectorV2::Filter

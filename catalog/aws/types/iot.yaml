@@ -2,24 +2,18 @@ version: 2
 service: iot
 
 aws_iot_thing:
-  list: {call: ListThings, items: things}
-  id: "{thingName}"
-  reads: [DescribeThing]
+  list: ListThings
   cloudformation:
-    type: AWS::IoT::Thing
-    attributes: {Arn: "{thingArn}"}
+    attributes: [Arn]
     rename: {attributes: AttributePayload.Attributes}
     omit: [version]
   code: {links: {thing_type_name: aws_iot_thing_type.name}}
 
 aws_iot_thing_type:
-  list: {call: ListThingTypes, items: thingTypes}
-  id: "{thingTypeName}"
-  reads: [DescribeThingType, ListTagsForResource]
+  list: ListThingTypes
   cloudformation:
-    type: AWS::IoT::ThingType
-    details: {<<: &tags {as: Tags, call: ListTagsForResource, items: tags}, with: {resourceArn: "{thingTypeArn}"}}
-    attributes: {Arn: "{thingTypeArn}"}
+    details: ListTagsForResource
+    attributes: [Arn]
     rename: {thingTypeMetadata.deprecated: DeprecateThingType}
     off: [DeprecateThingType]
   cases:
@@ -27,29 +21,21 @@ aws_iot_thing_type:
   code: {words: [type]}
 
 aws_iot_thing_group:
-  list: {call: ListThingGroups, items: thingGroups}
-  details: {as: Group, call: DescribeThingGroup, with: {thingGroupName: "{groupName}"}}
-  id: "{groupName}"
-  reads: [DescribeThingGroup, ListTagsForResource]
+  list: ListThingGroups
+  details: {as: Group, call: DescribeThingGroup}
   cloudformation:
-    type: AWS::IoT::ThingGroup
-    details: {<<: *tags, with: {resourceArn: "{groupArn}"}}
+    details: ListTagsForResource
     lift: [Group]
-    attributes: {Arn: "{groupArn}"}
+    attributes: [Arn]
     rename: {thingGroupMetadata.parentGroupName: ParentGroupName}
     omit: [indexName, queryVersion, thingGroupArn, thingGroupId, thingGroupMetadata, thingGroupProperties.attributePayload.merge, version]
-    code: {links: {ParentGroupName: aws_iot_thing_group.id}}
   cases:
     - {when: Group.queryString, note: "the provider has no argument for a dynamic group's query, so a rebuilt one would be static"}
   code: {words: [group], links: {parent_group_name: aws_iot_thing_group.name}}
 
 aws_iot_thing_group_membership:
   part_of: aws_iot_thing_group
-  list:
-    when: "!(_parent.Group.queryString)"
-    call: ListThingsInThingGroup
-    with: {thingGroupName: "{_parent.groupName}"}
-    items: things
+  list: {when: "!(_parent.Group.queryString)", call: ListThingsInThingGroup}
   id: "{_parent.groupName}/{_value}"
   reads: [ListThingGroupsForThing]
   cloudformation: {cannot_write: CloudFormation cannot add a thing to a group}
@@ -58,41 +44,32 @@ aws_iot_thing_group_membership:
     links: {thing_group_name: _parent.name, thing_name: aws_iot_thing.name}
 
 aws_iot_billing_group:
-  list: {call: ListBillingGroups, items: billingGroups}
-  id: "{groupName}"
-  reads: [DescribeBillingGroup, ListTagsForResource]
+  list: ListBillingGroups
   cloudformation:
-    type: AWS::IoT::BillingGroup
     details:
-      - {as: BillingGroupProperties, call: DescribeBillingGroup, with: {billingGroupName: "{groupName}"}, items: billingGroupProperties}
-      - {<<: *tags, with: {resourceArn: "{groupArn}"}}
-    attributes: {Arn: "{groupArn}"}
+      - {as: BillingGroupProperties, call: DescribeBillingGroup, items: billingGroupProperties}
+      - ListTagsForResource
+    attributes: [Arn]
     rename: {groupName: BillingGroupName}
   code: {words: [billing, group]}
 
 aws_iot_policy:
-  list: {call: ListPolicies, items: policies}
-  id: "{policyName}"
-  reads: [GetPolicy, ListTagsForResource]
+  list: ListPolicies
   cloudformation:
-    type: AWS::IoT::Policy
     noun: IotPolicy
     details:
-      - {as: PolicyDocument, call: GetPolicy, with: {policyName: "{policyName}"}, items: policyDocument}
-      - {<<: *tags, with: {resourceArn: "{policyArn}"}}
-    attributes: {Arn: "{policyArn}"}
+      - {as: PolicyDocument, call: GetPolicy, items: policyDocument}
+      - ListTagsForResource
+    attributes: [Arn]
   code: {words: [iot, policy]}
 
 aws_iot_role_alias:
-  list: {call: ListRoleAliases, items: roleAliases}
-  id: "{_value}"
-  reads: [DescribeRoleAlias, ListTagsForResource]
+  list: ListRoleAliases
   cloudformation:
-    type: AWS::IoT::RoleAlias
     name: RoleAlias
     details:
-      - {as: Alias, call: DescribeRoleAlias, with: {roleAlias: "{_value}"}, items: roleAliasDescription}
-      - {<<: *tags, with: {resourceArn: "{Alias.roleAliasArn}"}}
+      - {as: Alias, call: DescribeRoleAlias}
+      - {call: ListTagsForResource, with: {resourceArn: "{Alias.roleAliasArn}"}}
     lift: [Alias]
     attributes: {RoleAliasArn: "{Alias.roleAliasArn}"}
     omit: [owner]
@@ -100,26 +77,22 @@ aws_iot_role_alias:
   code: {label: ["{alias}"], words: [alias], first: [alias, role_arn]}
 
 aws_iot_topic_rule:
-  list: {call: ListTopicRules, items: rules}
+  list: ListTopicRules
   # Only the answer is kept, since such an action may hold a token.
   details:
     as: _HasOtherAction
-    <<: &get_rule {call: GetTopicRule, with: {ruleName: "{ruleName}"}}
+    call: GetTopicRule
     items: "length([rule.actions, [rule.errorAction]][] | [?influxDB || iotSiteWise || location || openSearch || salesforce]) > `0`"
-  id: "{ruleName}"
   reads: [GetTopicRule, ListTagsForResource, ListTopicRules]
   cloudformation:
-    type: AWS::IoT::TopicRule
     name: RuleName
-    details:
-      - {<<: *get_rule, as: TopicRulePayload, items: rule}
-      - {<<: *tags, with: {resourceArn: "{ruleArn}"}}
-    attributes: {Arn: "{ruleArn}"}
+    details: [{as: TopicRulePayload, call: GetTopicRule}, ListTagsForResource]
+    attributes: [Arn]
     omit: [ruleDisabled, topicPattern]
     off: [TopicRulePayload.RuleDisabled, TopicRulePayload.*.*.BatchMode, TopicRulePayload.*.Sqs.UseBase64]
     defaults: {TopicRulePayload.*.Sns.MessageFormat: RAW}
     secret: [TopicRulePayload.*.Http.Headers.Value]
-    cases: {drift_only: true, defaults: {TopicRulePayload.AwsIotSqlVersion: "2015-10-08"}}
+    cases: {only_for: drift, defaults: {TopicRulePayload.AwsIotSqlVersion: "2015-10-08"}}
     code:
       links:
         TopicRulePayload.*.CloudwatchAlarm.AlarmName: aws_cloudwatch_metric_alarm.id

@@ -4,21 +4,19 @@ file: streams
 
 aws_kinesis_stream:
   list: {call: ListStreams, items: StreamSummaries}
-  id: "{StreamName}"
   reads: [DescribeLimits, DescribeStreamSummary, ListTagsForStream]
   arn: "{StreamARN}"
-  brings: {behind: [aws_kinesis_firehose_delivery_stream]}
+  brings: {aws_kinesis_firehose_delivery_stream: behind}
   skip:
     - {when: StreamStatus == 'DELETING', because: it is being deleted}
     - {when: "like(StreamName, 'aws-rds-das-*')", because: RDS made it for a database's activity stream}
   managed: {id: "{name}"}
   cloudformation:
-    type: AWS::Kinesis::Stream
     details:
-      - {as: Stream, call: DescribeStreamSummary, with: &stream {StreamName: "{StreamName}"}, items: StreamDescriptionSummary}
-      - {as: Tags, call: ListTagsForStream, with: *stream, items: Tags}
+      - {as: Stream, call: DescribeStreamSummary, with: &stream {StreamName: "{StreamName}"}}
+      - {call: ListTagsForStream, with: *stream}
     lift: [Stream]
-    attributes: {Arn: "{StreamARN}"}
+    attributes: [Arn]
     rename:
       EncryptionType: StreamEncryption.EncryptionType
       KeyId: StreamEncryption.KeyId
@@ -44,19 +42,15 @@ aws_kinesis_stream:
     subpaths: true
     holds_data: true
     links: {kms_key_id: aws_kms_alias.name}
-    lookup: {by: {name: name}, gives: [name, arn]}
+    lookup: {with: {name: name}, gives: [name, arn]}
 
 aws_kinesis_stream_consumer:
   companion_of: aws_kinesis_stream
-  list: {call: ListStreamConsumers, with: {StreamARN: "{_parent.StreamARN}"}, items: Consumers, absent: [ResourceInUseException]}
-  id: "{ConsumerARN}"
-  reads: [DescribeStreamConsumer, ListTagsForResource]
-  tags: read
+  list: {call: ListStreamConsumers, absent: [ResourceInUseException]}
   skip: {when: ConsumerStatus == 'DELETING', because: it is being deleted}
   cloudformation:
-    type: AWS::Kinesis::StreamConsumer
     name: ConsumerName
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceARN: "{ConsumerARN}"}, items: Tags}
+    details: ListTagsForResource
     set: {StreamARN: _parent.StreamARN}
   code: {words: [consumer]}
 
@@ -68,27 +62,22 @@ aws_kinesis_resource_policy:
     absent: [ResourceInUseException, ResourceNotFoundException]
   only: json(Policy).Statement
   id: *owner
-  reads: [GetResourcePolicy]
   cloudformation:
-    type: AWS::Kinesis::ResourcePolicy
     rename: {Policy: ResourcePolicy}
     set: {ResourceArn: _parent.ConsumerARN || _parent.StreamARN}
     code: {label: ["{_parent}"]}
   code: {first: [resource_arn]}
 
 aws_kinesis_video_stream:
-  list: {call: kinesisvideo:ListStreams, items: StreamInfoList}
+  list: kinesisvideo:ListStreams
   id: "{StreamARN}"
-  reads: [kinesisvideo:DescribeStream, kinesisvideo:ListTagsForStream]
   skip:
     - {when: Status == 'DELETING', because: it is being deleted}
     - {when: "like(StreamName, '*-connect-*-contact-*')", because: Amazon Connect made it for a call}
     - {when: "like(StreamName, ['ChimeMediaPipelines-*', 'ChimeVoiceConnector-*'])", because: the Chime SDK made it}
   cloudformation:
-    type: AWS::KinesisVideo::Stream
-    details: {as: Tags, call: kinesisvideo:ListTagsForStream, with: {StreamARN: "{StreamARN}"}, items: Tags}
-    ref: "{StreamName}"
-    attributes: {Arn: "{StreamARN}"}
+    details: {call: kinesisvideo:ListTagsForStream, with: {StreamARN: "{StreamARN}"}}
+    attributes: [Arn]
     rename: {StreamName: Name}
     omit: [Version]
     off: [DataRetentionInHours]
@@ -97,19 +86,15 @@ aws_kinesis_video_stream:
   code: {words: [video, stream], holds_data: true}
 
 aws_kinesisanalyticsv2_application:
-  list: {call: kinesisanalyticsv2:ListApplications, items: ApplicationSummaries}
+  list: kinesisanalyticsv2:ListApplications
   id: "{ApplicationARN}"
-  reads: [kinesisanalyticsv2:DescribeApplication, kinesisanalyticsv2:ListTagsForResource]
   skip:
     - {when: ApplicationStatus == 'DELETING', because: it is being deleted}
     - {when: "like(RuntimeEnvironment, 'SQL-*')", because: AWS has retired SQL applications}
   cloudformation:
-    type: AWS::KinesisAnalyticsV2::Application
     details:
-      - {as: Application, call: kinesisanalyticsv2:DescribeApplication, with: {ApplicationName: "{ApplicationName}"}, items: ApplicationDetail}
-      - {as: Tags, call: kinesisanalyticsv2:ListTagsForResource, with: {ResourceARN: "{ApplicationARN}"}, items: Tags}
-    lift: [Application]
-    ref: "{ApplicationName}"
+      - kinesisanalyticsv2:DescribeApplication
+      - kinesisanalyticsv2:ListTagsForResource
     # The reply's names end in Description. Each group renames one level, from the inside.
     rename:
       "*.*.*.GlueDataCatalogConfigurationDescription": "*.*.*.GlueDataCatalogConfiguration"
@@ -151,7 +136,7 @@ aws_kinesisanalyticsv2_application:
           ApplicationConfiguration.ApplicationEncryptionConfiguration: {KeyType: AWS_OWNED_KEY}
           ApplicationConfiguration.FlinkApplicationConfiguration.*: {ConfigurationType: DEFAULT}
           ApplicationMode: STREAMING
-      - drift_only: true
+      - only_for: drift
         omit: [ApplicationMaintenanceConfiguration]
         off: [ApplicationConfiguration.ApplicationSystemRollbackConfiguration.RollbackEnabled]
         defaults: {ApplicationConfiguration.ApplicationSnapshotConfiguration.SnapshotsEnabled: true}

@@ -3,14 +3,12 @@ service: kms
 file: encryption
 
 aws_kms_key:
-  list: &keys {call: ListKeys, items: Keys}
-  details: &metadata
-    - {as: Metadata, call: DescribeKey, shared: true, with: {KeyId: "{KeyId}"}, items: KeyMetadata}
+  list: ListKeys
+  details: {as: Metadata, call: DescribeKey, shared: true}
   only: Metadata.MultiRegionConfiguration.MultiRegionKeyType != 'REPLICA'
-  id: "{KeyId}"
   reads: &reads [DescribeKey, GetKeyPolicy, GetKeyRotationStatus, ListResourceTags]
   arn: "{KeyArn}"
-  brings: {needs: [aws_kms_alias]}
+  brings: {aws_kms_alias: always}
   skip: &unusable
     - {when: Metadata.KeyManager == 'AWS', because: AWS manages it}
     - {when: "like(Metadata.KeyState, 'Pending*Deletion')", because: it is being deleted}
@@ -20,13 +18,12 @@ aws_kms_key:
       - {type: aws_kms_external_key, whole: true}
       - &policy_apart {type: aws_kms_key_policy, id: "{split(id, '/')[-1]}", takes: [policy]}
   cloudformation:
-    type: AWS::KMS::Key
     details:
       - &policy {as: KeyPolicy, call: GetKeyPolicy, with: {KeyId: "{KeyId}", PolicyName: default}, items: Policy}
-      - {as: _Rotation, call: GetKeyRotationStatus, with: {KeyId: "{KeyId}"}, absent: [UnsupportedOperationException]}
-      - &tags {as: Tags, call: ListResourceTags, with: {KeyId: "{KeyId}"}, items: Tags}
+      - {as: _Rotation, call: GetKeyRotationStatus, absent: [UnsupportedOperationException]}
+      - ListResourceTags
     lift: [Metadata]
-    attributes: {Arn: "{KeyArn}"}
+    attributes: [Arn]
     set: {EnableKeyRotation: _Rotation.KeyRotationEnabled, RotationPeriodInDays: _Rotation.RotationPeriodInDays}
     omit: [
       "*Algorithms", CloudHsmClusterId, CurrentKeyMaterialId, CustomerMasterKeySpec, ExpirationModel, KeyManager,
@@ -52,21 +49,19 @@ aws_kms_key:
   code: {label: ["{tags.Name}", "{description}"], words: [kms], identifiers: [key_id], holds_data: true}
 
 aws_kms_replica_key:
-  list: *keys
-  details: *metadata
+  list: ListKeys
+  details: {as: Metadata, call: DescribeKey, shared: true, with: {KeyId: "{KeyId}"}, items: KeyMetadata}
   only: Metadata.MultiRegionConfiguration.MultiRegionKeyType == 'REPLICA'
-  id: "{KeyId}"
   reads: *reads
   arn: "{KeyArn}"
-  brings: {needs: [aws_kms_alias]}
+  brings: {aws_kms_alias: always}
   skip: *unusable
   managed:
     forms: [{type: aws_kms_replica_external_key, whole: true}, *policy_apart]
   cloudformation:
-    type: AWS::KMS::ReplicaKey
-    details: [*policy, *tags]
+    details: [*policy, ListResourceTags]
     lift: [Metadata]
-    attributes: {Arn: "{KeyArn}"}
+    attributes: [Arn]
     set: {PrimaryKeyArn: Metadata.MultiRegionConfiguration.PrimaryKey.Arn}
     omit: [
       "*Algorithms", "*KeySpec", CloudHsmClusterId, CurrentKeyMaterialId, ExpirationModel, KeyManager, KeyUsage, MultiRegion*,
@@ -81,34 +76,30 @@ aws_kms_replica_key:
 
 aws_kms_grant:
   part_of: [aws_kms_key, aws_kms_replica_key]
-  list: {call: ListGrants, with: {KeyId: "{_parent.KeyId}"}, items: Grants}
+  list: {call: ListGrants, with: {KeyId: "{_parent.KeyId}"}}
   id: "{_parent.KeyId}:{GrantId}"
-  reads: [ListGrants]
-  when_named: it is a credential
   skip:
-    when: >-
-      !like(GranteePrincipal, 'arn:*') || like(GranteePrincipal, ['*/aws:*', '*/aws-service-role/*']) ||
-      (RetiringPrincipal && !like(RetiringPrincipal, 'arn:*'))
-    because: an AWS service made it for a resource that the key encrypts
+    - when: >-
+        !like(GranteePrincipal, 'arn:*') || like(GranteePrincipal, ['*/aws:*', '*/aws-service-role/*']) ||
+        (RetiringPrincipal && !like(RetiringPrincipal, 'arn:*'))
+      because: an AWS service made it for a resource that the key encrypts
+    - {unless: named, because: it is a credential}
   managed: {id: "{split(key_id, '/')[-1]}:{grant_id}"}
   cloudformation: {cannot_write: CloudFormation has no type for grants}
   code: {label: ["{name}", "{_parent}_to_{grantee_principal}"], links: {key_id: _parent.key_id}}
 
 aws_kms_alias:
-  list: {call: ListAliases, items: Aliases}
+  list: ListAliases
   # AWS lists an alias for each service, whether or not the service has made its key.
   only: TargetKeyId
-  id: "{AliasName}"
-  reads: [ListAliases]
   skip:
     when: "like(AliasName, 'alias/aws/*')"
     because: AWS manages it
     lookup:
       type: aws_kms_alias
       name: "aws-{split(AliasName, '/')[-1]}"
-      by: {name: "{AliasName}"}
+      with: {name: "{AliasName}"}
       gives: {target_key_arn: "arn:{_partition}:kms:{_region}:{_account}:key/{TargetKeyId}", target_key_id: "{TargetKeyId}"}
   cloudformation:
-    type: AWS::KMS::Alias
     noun: KeyAlias
     omit: [AliasArn]

@@ -3,26 +3,21 @@ service: lakeformation
 file: analytics
 
 aws_lakeformation_lf_tag:
-  list: {call: ListLFTags, items: LFTags}
+  list: ListLFTags
   only: "!CatalogId || CatalogId == _account"
   id: "{_account}:{TagKey}"
-  reads: [GetLFTag]
   cloudformation:
-    type: AWS::LakeFormation::Tag
     name: TagKey
-    ref: "{TagKey}"
     omit: [CatalogId]
     code: {label: ["{TagKey}"]}
   defaults: {catalog_id: "{_account}"}
   code: {label: ["{key}"], first: [key]}
 
 aws_lakeformation_data_cells_filter:
-  list: {call: ListDataCellsFilter, items: DataCellsFilters}
+  list: ListDataCellsFilter
   only: TableCatalogId == _account
   id: "{DatabaseName},{Name},{TableCatalogId},{TableName}"
-  reads: [GetDataCellsFilter]
   cloudformation:
-    type: AWS::LakeFormation::DataCellsFilter
     omit: [VersionId]
     keep: [ColumnWildcard, RowFilter.AllRowsWildcard]
     code: {label: ["{Name}"], links: {DatabaseName: aws_glue_catalog_database.id, TableName: aws_glue_catalog_table.id}}
@@ -33,10 +28,9 @@ aws_lakeformation_data_cells_filter:
     links: {table_data.database_name: aws_glue_catalog_database.name, table_data.table_name: aws_glue_catalog_table.name}
 
 aws_lakeformation_data_lake_settings:
-  list: {call: GetDataLakeSettings, items: DataLakeSettings}
+  list: GetDataLakeSettings
   only: "DataLakeAdmins || ReadOnlyAdmins || TrustedResourceOwners || AllowExternalDataFiltering || AllowFullTableExternalDataAccess"
   id: "{_account}"
-  reads: [GetDataLakeSettings]
   # Its id in a state is a hash.
   managed: {known_as: [settings], forms: {type: aws_lakeformation_data_lake_settings, id: settings, whole: true}}
   cloudformation: {cannot_write: an import needs an id that only CloudFormation assigns}

@@ -3,26 +3,23 @@ service: lambda
 file: functions
 
 aws_lambda_function:
-  list: {call: ListFunctions, items: Functions}
-  id: "{FunctionName}"
+  list: ListFunctions
   reads: [GetFunction, GetFunctionCodeSigningConfig, GetFunctionConcurrency, ListVersionsByFunction]
   arn: "{FunctionArn}"
   marks: {used_layer: "Layers[].Arn"}
-  brings: {behind: [aws_lambda_event_source_mapping]}
+  brings: {aws_lambda_event_source_mapping: behind}
   skip:
     - {when: "like(FunctionName, 'aws-controltower-*')", because: Control Tower owns it}
     - {when: "like(FunctionName, 'cwsyn-*')", because: Synthetics made it for a canary}
   cloudformation:
-    type: AWS::Lambda::Function
     details:
-      - {as: _Function, call: GetFunction, with: {FunctionName: "{FunctionName}"}}
+      - {as: _Function, call: GetFunction}
       - {as: Tags, items: _Function.Tags}
       - as: CodeSigningConfigArn
         when: "PackageType != 'Image' && has(_marks.code_signing, _region)"
         call: GetFunctionCodeSigningConfig
-        with: {FunctionName: "{FunctionName}"}
         items: CodeSigningConfigArn
-    attributes: {Arn: "{FunctionArn}"}
+    attributes: [Arn]
     rename: {ImageConfigResponse.ImageConfig: ImageConfig}
     set: {Layers: "Layers[].Arn", ReservedConcurrentExecutions: _Function.Concurrency.ReservedConcurrentExecutions}
     omit: [
@@ -44,7 +41,7 @@ aws_lambda_function:
     cases:
       - {when: PackageType == 'Image', set: {Code.ImageUri: _Function.Code.ImageUri}}
       - when: PackageType != 'Image'
-        download: {argument: Code, extension: zip, url: {items: _Function.Code.Location}}
+        download: {as: Code, type: zip, items: _Function.Code.Location}
       - {when: Environment.Error, note: "its environment variables are left out, because Lambda answers {Environment.Error.ErrorCode}"}
       - {when: ImageConfigResponse.Error, note: "its ImageConfig is left out, because Lambda answers {ImageConfigResponse.Error.ErrorCode}"}
       - when: _Function.Code.SourceKMSKeyArn
@@ -64,9 +61,11 @@ aws_lambda_function:
   cases:
     - when: PackageType != 'Image'
       download:
-        argument: filename
-        extension: zip
-        url: {call: GetFunction, with: {FunctionName: "{FunctionName}"}, items: Code.Location}
+        as: filename
+        type: zip
+        call: GetFunction
+        with: {FunctionName: "{FunctionName}"}
+        items: Code.Location
     # In a new account its aliases need a version to point at.
     - {when: "has(_marks.published_function, FunctionName)", supply: {publish: true}}
     - to_change:
@@ -90,7 +89,7 @@ aws_lambda_function:
       - for: aws_efs_mount_target
         via: [aws_efs_access_point, aws_efs_file_system]
         because: The file system must be reachable first.
-    lookup: {by: {function_name: function_name}, gives: [function_name, arn, invoke_arn]}
+    lookup: {with: {function_name: function_name}, gives: [function_name, arn, invoke_arn]}
 
 aws_lambda_permission:
   part_of: [aws_lambda_function, aws_lambda_alias]
@@ -103,9 +102,7 @@ aws_lambda_permission:
   reads: [GetFunction, GetPolicy]
   managed: {id: "{split(function_name, ':function:')[-1]}{qualifier && join('', [':', qualifier]) || ''}/{statement_id}"}
   cloudformation:
-    type: AWS::Lambda::Permission
     ref: "{Sid}"
-    identity: {Id: "{Sid}"}
     set:
       FunctionName: _parent.AliasArn || _parent.FunctionName
       Principal: Principal.Service || Principal.AWS || Principal
@@ -127,13 +124,10 @@ aws_lambda_permission:
     links: &to_alias {function_name: aws_lambda_function.function_name, qualifier: aws_lambda_alias.name}
 
 aws_lambda_event_source_mapping:
-  list: {call: ListEventSourceMappings, items: EventSourceMappings}
+  list: ListEventSourceMappings
   id: "{UUID}"
-  reads: [GetEventSourceMapping, ListTags]
   cloudformation:
-    type: AWS::Lambda::EventSourceMapping
-    details:
-      - {as: Tags, when: EventSourceMappingArn, call: ListTags, with: {Resource: "{EventSourceMappingArn}"}, items: Tags}
+    details: {when: EventSourceMappingArn, call: ListTags}
     rename:
       FunctionArn: FunctionName
       SelfManagedEventSource.Endpoints.KAFKA_BOOTSTRAP_SERVERS: SelfManagedEventSource.Endpoints.KafkaBootstrapServers
@@ -144,7 +138,8 @@ aws_lambda_event_source_mapping:
     cases:
       - {when: FilterCriteriaError, note: "its filters are left out, because Lambda answers {FilterCriteriaError.ErrorCode}"}
       - defaults: {BatchSize: "{like(EventSourceArn, 'arn:*:sqs:*') && `10` || `100`}"}
-      - {drift_only: true, omit: ["*KafkaEventSourceConfig.ConsumerGroupId"]}
+      - {only_for: drift, omit: ["*KafkaEventSourceConfig.ConsumerGroupId"]}
+    code: {links: {}}
   defaults: {maximum_record_age_in_seconds: 0, maximum_retry_attempts: 0, parallelization_factor: 0}
   code:
     label: ["{function_name}_from_{event_source_arn}"]
@@ -153,17 +148,14 @@ aws_lambda_event_source_mapping:
 
 aws_lambda_alias:
   part_of: aws_lambda_function
-  list: {call: ListAliases, with: &function {FunctionName: "{_parent.FunctionName}"}, items: Aliases, shared: true}
+  list: {call: ListAliases, shared: true}
   details: {as: FunctionName, items: _parent.FunctionName}
   id: "{FunctionName}/{Name}"
   reads: [GetAlias]
   marks: {published_function: "FunctionVersion != '$LATEST' && FunctionName"}
   managed: {id: "{split(function_name, ':function:')[-1]}/{name}"}
   cloudformation:
-    type: AWS::Lambda::Alias
-    details:
-      - {as: _Provisioned, call: ListProvisionedConcurrencyConfigs, with: *function, items: ProvisionedConcurrencyConfigs, shared: true}
-    ref: "{AliasArn}"
+    details: {as: _Provisioned, call: ListProvisionedConcurrencyConfigs, shared: true}
     set:
       ProvisionedConcurrencyConfig.ProvisionedConcurrentExecutions: >-
         pick(_Provisioned, 'FunctionArn', AliasArn).RequestedProvisionedConcurrentExecutions
@@ -186,37 +178,30 @@ aws_lambda_alias:
 # Only the versions that an alias needs. Terraform has `publish` instead.
 aws_lambda_version:
   part_of: aws_lambda_function
-  list: {call: ListAliases, with: *function, items: "Aliases[?FunctionVersion != '$LATEST'].{Version: FunctionVersion}", shared: true}
+  list: {call: ListAliases, shared: true, items: "Aliases[?FunctionVersion != '$LATEST'].{Version: FunctionVersion}"}
   id: "{_parent.FunctionArn}:{Version}"
-  managed: {separable: "`false`"}
-  cloudformation_only: true
+  managed: {only: "`false`"}
+  only_for: cloudformation
   cloudformation:
-    type: AWS::Lambda::Version
     attributes: {Version: "{Version}"}
     set: {FunctionName: _parent.FunctionName}
     code: {links: {FunctionName: _parent.id}}
 
 aws_lambda_function_url:
   part_of: aws_lambda_function
-  list:
-    call: ListFunctionUrlConfigs
-    with: *function
-    items: FunctionUrlConfigs
+  list: ListFunctionUrlConfigs
   # This is how Lambda answers for a feature that the region lacks.
   id: "{join('/', split(FunctionArn, ':')[6:])}"
-  reads: [GetFunctionUrlConfig]
   known_as: FunctionUrl
   managed: {id: "{split(function_name, ':function:')[-1]}{qualifier && join('', ['/', qualifier]) || ''}"}
   cloudformation:
-    type: AWS::Lambda::Url
-    ref: "{FunctionArn}"
-    attributes: {FunctionUrl: "{FunctionUrl}"}
+    attributes: [FunctionUrl]
     facts: {authorization_type: AuthType}
     set: {Qualifier: "split(FunctionArn, ':')[7]", TargetFunctionArn: _parent.FunctionArn}
     omit: ["*Time"]
     off: [Cors.AllowCredentials, Cors.MaxAge]
     defaults: {InvokeMode: BUFFERED}
-    code: {label: ["{_parent}", "{_parent}_{Qualifier}"]}
+    code: {label: ["{_parent}", "{_parent}_{Qualifier}"], links: {}}
   code:
     label: &by_qualifier ["{qualifier}", "{_parent}"]
     first: &qualified [function_name, qualifier]
@@ -225,19 +210,17 @@ aws_lambda_function_url:
     waits:
       for: aws_lambda_permission
       via: [[aws_lambda_alias, aws_lambda_function]]
-      if: {authorization_type: NONE}
-      terraform_only: true
+      when: {authorization_type: NONE}
+      only_for: terraform
       because: The provider gives a public URL these permissions itself, unless they exist.
     outputs: [function_url]
 
 aws_lambda_function_event_invoke_config:
   part_of: aws_lambda_function
-  list: {call: ListFunctionEventInvokeConfigs, with: *function, items: FunctionEventInvokeConfigs}
+  list: ListFunctionEventInvokeConfigs
   id: "{join(':', split(FunctionArn, ':')[6:] | [?@ != '$LATEST'])}"
-  reads: [GetFunctionEventInvokeConfig]
   managed: {id: "{split(function_name, ':function:')[-1]}{qualifier && qualifier != '$LATEST' && join('', [':', qualifier]) || ''}"}
   cloudformation:
-    type: AWS::Lambda::EventInvokeConfig
     ref: "{_parent.FunctionName}|{split(FunctionArn, ':')[7] || '$LATEST'}"
     set: {FunctionName: _parent.FunctionName, Qualifier: "split(FunctionArn, ':')[7] || '$LATEST'"}
     defaults: {MaximumEventAgeInSeconds: 21600, MaximumRetryAttempts: 2}
@@ -251,14 +234,12 @@ aws_lambda_provisioned_concurrency_config:
   part_of: [aws_lambda_function, aws_lambda_alias]
   list:
     call: ListProvisionedConcurrencyConfigs
-    with: *function
-    items: ProvisionedConcurrencyConfigs
+    with: {FunctionName: "{_parent.FunctionName}"}
     shared: true
     absent: [ProvisionedConcurrencyConfigNotFoundException]
   # An alias takes its own, and the function those of its versions.
   only: "FunctionArn == _parent.AliasArn || !(_parent.AliasArn) && to_number(split(FunctionArn, ':')[7])"
   id: "{join(',', split(FunctionArn, ':')[6:])}"
-  reads: [GetProvisionedConcurrencyConfig]
   skip: {when: Status == 'FAILED', because: Lambda could not provide it}
   cloudformation:
     cases:
@@ -273,19 +254,17 @@ aws_lambda_provisioned_concurrency_config:
 
 aws_lambda_function_recursion_config:
   part_of: aws_lambda_function
-  list: {call: GetFunctionRecursionConfig, with: *function}
+  list: GetFunctionRecursionConfig
   only: RecursiveLoop == 'Allow'
-  reads: [GetFunctionRecursionConfig]
   managed: {id: "{function_name}"}
   cloudformation: {in_parent: true}
   code: &function_setting {first: [function_name], links: {function_name: _parent.function_name}}
 
 aws_lambda_runtime_management_config:
   part_of: aws_lambda_function
-  list: {when: _parent.PackageType != 'Image', call: GetRuntimeManagementConfig, with: *function}
+  list: {when: _parent.PackageType != 'Image', call: GetRuntimeManagementConfig}
   only: "like(UpdateRuntimeOn, ['FunctionUpdate', 'Manual'])"
   id: "{_parent.FunctionName},$LATEST"
-  reads: [GetRuntimeManagementConfig]
   managed: {id: "{function_name},{qualifier || '$LATEST'}"}
   cloudformation:
     in_parent: RuntimeManagementConfig
@@ -294,28 +273,24 @@ aws_lambda_runtime_management_config:
 
 aws_lambda_layer_version:
   list:
-    each: {call: ListLayers, items: Layers}
     call: ListLayerVersions
+    each: {call: ListLayers, items: Layers}
     with: {LayerName: "{_each.LayerName}"}
-    items: LayerVersions
   details: {as: LayerName, items: _each.LayerName}
-  id: "{LayerVersionArn}"
-  reads: [GetLayerVersion]
   skip:
     - {when: "like(_each.LayerName, 'cwsyn-*')", because: Synthetics made it for a canary}
     - when: "Version != _each.LatestMatchingVersion.Version && !has(_marks.used_layer, LayerVersionArn)"
       because: a later version replaces it, and no function uses it
   cloudformation:
-    type: AWS::Lambda::LayerVersion
     name: LayerName
     noun: Layer
     omit: [CreatedDate, Version]
     download:
-      argument: Content
-      extension: zip
-      url: &layer_package {call: GetLayerVersion, with: {LayerName: "{LayerName}", VersionNumber: "{Version}"}, items: Content.Location}
+      as: Content
+      type: zip
+      <<: &layer_package {call: GetLayerVersion, with: {LayerName: "{LayerName}", VersionNumber: "{Version}"}, items: Content.Location}
   omit: [source_code_hash]
-  download: {argument: filename, extension: zip, url: *layer_package}
+  download: {as: filename, type: zip, <<: *layer_package}
   cases:
     comment:
       filename: After an import the provider overlooks a change to this. To publish a package, set source_code_hash to its filebase64sha256.
@@ -334,10 +309,8 @@ aws_lambda_layer_version_permission:
     items: "json(Policy).Statement | [0] && merge([0], {_others: length(@[1:])})"
     absent: [ResourceNotFoundException]
   id: "{join(':', split(_parent.LayerVersionArn, ':')[:7])},{_parent.Version}"
-  reads: [GetLayerVersionPolicy]
   managed: {id: "{split(layer_name, ':layer:')[-1]},{version_number}", known_as: ["{split(_id, ':layer:')[-1]}"]}
   cloudformation:
-    type: AWS::Lambda::LayerVersionPermission
     noun: Permission
     ref: "{_parent.LayerVersionArn}#{Sid}"
     set:
@@ -352,27 +325,22 @@ aws_lambda_layer_version_permission:
   code: {first: [layer_name, version_number, statement_id], links: {version_number: _parent.version}}
 
 aws_lambda_code_signing_config:
-  list: {call: ListCodeSigningConfigs, items: CodeSigningConfigs}
-  id: "{CodeSigningConfigArn}"
-  reads: [GetCodeSigningConfig, ListTags]
+  list: ListCodeSigningConfigs
   marks: {code_signing: _region}
   cloudformation:
-    type: AWS::Lambda::CodeSigningConfig
-    details: {as: Tags, call: ListTags, with: {Resource: "{CodeSigningConfigArn}"}, items: Tags}
+    details: ListTags
     omit: [LastModified]
   code: {label: ["{tags.Name}", "{description#3}"]}
 
 aws_lambda_capacity_provider:
-  list: {call: ListCapacityProviders, items: CapacityProviders}
+  list: ListCapacityProviders
   id: "{split(CapacityProviderArn, ':')[-1]}"
-  reads: [GetCapacityProvider, ListTags]
   arn: "{CapacityProviderArn}"
   skip: {when: "like(State, ['Deleting', 'Failed'])", because: "its state is {State}"}
   managed: {id: "{name}"}
   cloudformation:
-    type: AWS::Lambda::CapacityProvider
-    details: {as: Tags, call: ListTags, with: {Resource: "{CapacityProviderArn}"}, items: Tags}
-    attributes: {Arn: "{CapacityProviderArn}"}
+    details: ListTags
+    attributes: [Arn]
     set:
       CapacityProviderName: "split(CapacityProviderArn, ':')[-1]"
       PropagateTags.ExplicitTags: pairs(PropagateTags.ExplicitTags)

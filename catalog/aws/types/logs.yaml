@@ -6,12 +6,10 @@ file: monitoring
 aws_cloudwatch_log_metric_filter:
   companion_of: aws_cloudwatch_log_group
   belongs_to: "{logGroupName}"
-  list: {call: DescribeMetricFilters, items: metricFilters}
+  list: DescribeMetricFilters
   id: "{logGroupName}:{filterName}"
-  reads: [DescribeMetricFilters]
   managed: {id: "{log_group_name}:{name}"}
   cloudformation:
-    type: AWS::Logs::MetricFilter
     name: FilterName
     ref: "{filterName}"
     set:
@@ -20,7 +18,6 @@ aws_cloudwatch_log_metric_filter:
     omit: [creationTime]
     off: [ApplyOnTransformedLogs]
     defaults: {MetricTransformations.Unit: None}
-    code: &in_log_group {links: {LogGroupName: _parent.id}}
   defaults: {apply_on_transformed_logs: false}
   code: &filter {first: [name, log_group_name], links: {log_group_name: _parent.name}}
 
@@ -29,21 +26,16 @@ aws_cloudwatch_log_subscription_filter:
   list:
     when: _parent.logGroupClass != 'INFREQUENT_ACCESS'
     call: DescribeSubscriptionFilters
-    with: {logGroupName: "{_parent.logGroupName}"}
-    items: subscriptionFilters
   id: "{logGroupName}|{filterName}"
   identity: {log_group_name: "{logGroupName}", name: "{filterName}"}
-  reads: [DescribeSubscriptionFilters]
   managed: {id: "{log_group_name}|{name}"}
   cloudformation:
-    type: AWS::Logs::SubscriptionFilter
     name: FilterName
     ref: "{filterName}"
     set: {FilterPattern: filterPattern || ''}
     omit: [creationTime]
     off: [ApplyOnTransformedLogs]
     defaults: {Distribution: ByLogStream}
-    code: *in_log_group
   defaults: {apply_on_transformed_logs: false}
   code:
     <<: *filter
@@ -61,7 +53,6 @@ aws_cloudwatch_log_data_protection_policy:
     call: GetDataProtectionPolicy
     with: {logGroupIdentifier: "{_parent.logGroupName}"}
   only: policyDocument
-  reads: [GetDataProtectionPolicy]
   cloudformation:
     in_parent: true
     takes: [policyDocument]
@@ -78,15 +69,13 @@ aws_cloudwatch_log_resource_policy:
     call: DescribeResourcePolicies
     each: [ACCOUNT, RESOURCE]
     with: {policyScope: "{_each}"}
-    items: resourcePolicies
     disabled: [InvalidParameterException]
   id: "{policyScope == 'RESOURCE' && resourceArn || policyName}"
-  reads: [DescribeResourcePolicies]
   skip: {when: policyName == 'AWSLogDeliveryWrite20150319', because: AWS's log delivery writes it}
   cloudformation:
-    type: AWS::Logs::ResourcePolicy
     name: PolicyName
     takes: [policyName, policyDocument]
+    ref: null
     cases:
       - {when: policyScope == 'RESOURCE', cannot_write: "AWS::Logs::ResourcePolicy holds only the policies of a whole account"}
     code: {label: ["{PolicyName}"], first: [PolicyName]}
@@ -97,14 +86,11 @@ aws_cloudwatch_log_account_policy:
     call: DescribeAccountPolicies
     each: [DATA_PROTECTION_POLICY, FIELD_INDEX_POLICY, SUBSCRIPTION_FILTER_POLICY, TRANSFORMER_POLICY]
     with: {policyType: "{_each}"}
-    items: accountPolicies
     absent: [ResourceNotFoundException]
     disabled: [InvalidParameterException]
   id: "{policyName}:{policyType}"
-  reads: [DescribeAccountPolicies]
   managed: {id: "{policy_name}:{policy_type}"}
   cloudformation:
-    type: AWS::Logs::AccountPolicy
     name: PolicyName
     ref: "{_account}|{policyType}|{policyName}"
     identity: {AccountId: "{_account}"}
@@ -113,13 +99,10 @@ aws_cloudwatch_log_account_policy:
   code: {label: ["{policy_name}"], first: [policy_name, policy_type]}
 
 aws_cloudwatch_log_destination:
-  list: {call: DescribeDestinations, items: destinations}
-  id: "{destinationName}"
-  reads: [DescribeDestinations, ListTagsForResource]
+  list: DescribeDestinations
   cloudformation:
-    type: AWS::Logs::Destination
-    details: &tags {as: tags, call: ListTagsForResource, with: {resourceArn: "{arn}"}, items: tags}
-    attributes: {Arn: "{arn}"}
+    details: {as: tags, call: ListTagsForResource}
+    attributes: [Arn]
     omit: [accessPolicy, creationTime]
   code: {waits: *test_message}
 
@@ -127,72 +110,56 @@ aws_cloudwatch_log_destination_policy:
   part_of: aws_cloudwatch_log_destination
   list: {items: "_parent.{policy: accessPolicy}"}
   only: policy
-  reads: [DescribeDestinations]
   cloudformation:
     in_parent: true
     rename: {policy: DestinationPolicy}
   code: {first: [destination_name], links: {destination_name: _parent.name}}
 
 aws_cloudwatch_query_definition:
-  list: {call: DescribeQueryDefinitions, items: queryDefinitions}
+  list: DescribeQueryDefinitions
   id: "arn:{_partition}:logs:{_region}:{_account}:query-definition:{queryDefinitionId}"
-  reads: [DescribeQueryDefinitions]
   managed: {known_as: ["{split(_id, ':')[-1]}"]}
-  cloudformation:
-    type: AWS::Logs::QueryDefinition
-    ref: "{queryDefinitionId}"
-    omit: [lastModified]
-    code: {links: {LogGroupNames: aws_cloudwatch_log_group.id}}
+  cloudformation: {omit: [lastModified]}
   cases:
     - {when: "(queryLanguage || 'CWLI') != 'CWLI'", note: "the provider cannot say that the query is in {queryLanguage}"}
     - {when: parameters, note: the provider has no argument for its parameters}
   code: {links: {log_group_names: aws_cloudwatch_log_group.name}}
 
 aws_cloudwatch_log_anomaly_detector:
-  list: {call: ListLogAnomalyDetectors, items: anomalyDetectors, disabled: [HttpConnectionTimeoutException]}
-  id: "{anomalyDetectorArn}"
+  list: {call: ListLogAnomalyDetectors, disabled: [HttpConnectionTimeoutException]}
   reads: [GetLogAnomalyDetector, ListTagsForResource]
   skip: {when: anomalyDetectorStatus == 'DELETED', because: it is deleted}
   cloudformation:
     type: AWS::Logs::LogAnomalyDetector
-    cases: {drift_only: true, defaults: {AnomalyVisibilityTime: 21, EvaluationFrequency: FIVE_MIN}}
+    cases: {only_for: drift, defaults: {AnomalyVisibilityTime: 21, EvaluationFrequency: FIVE_MIN}}
   code: {label: ["{detector_name|log_group_arn_list}"], first: [detector_name]}
 
 aws_cloudwatch_log_delivery_source:
-  list: {call: DescribeDeliverySources, items: deliverySources}
-  id: "{name}"
-  reads: [GetDeliverySource, ListTagsForResource]
+  list: DescribeDeliverySources
+  tags: read
   skip: {when: statusReason == 'RESOURCE_DELETED', because: the resource whose logs it names is deleted}
   managed: &by_name {id: "{name}"}
   cloudformation:
-    type: AWS::Logs::DeliverySource
-    details: *tags
-    attributes: {Arn: "{arn}"}
+    details: {as: tags, call: ListTagsForResource}
+    attributes: [Arn]
     set: {ResourceArn: "resourceArns[0]"}
   supply: {resource_arn: "{resourceArns[0]}"}
 
 aws_cloudwatch_log_delivery_destination:
-  list: {call: DescribeDeliveryDestinations, items: deliveryDestinations}
-  id: "{name}"
-  reads: [GetDeliveryDestination, ListTagsForResource]
+  list: DescribeDeliveryDestinations
+  tags: read
   managed: *by_name
   cloudformation:
-    type: AWS::Logs::DeliveryDestination
-    details: *tags
+    details: {as: tags, call: ListTagsForResource}
     lift: [deliveryDestinationConfiguration]
-    attributes: {Arn: "{arn}"}
+    attributes: [Arn]
     cases: {when: deliveryDestinationType != 'XRAY', omit: [DeliveryDestinationType]}
   cases: {when: deliveryDestinationType != 'XRAY', omit: [delivery_destination_type]}
 
 aws_cloudwatch_log_delivery_destination_policy:
   part_of: aws_cloudwatch_log_delivery_destination
-  list:
-    call: GetDeliveryDestinationPolicy
-    with: {deliveryDestinationName: "{_parent.name}"}
-    items: policy
-    absent: [ResourceNotFoundException]
+  list: {call: GetDeliveryDestinationPolicy, absent: [ResourceNotFoundException]}
   only: deliveryDestinationPolicy
-  reads: [GetDeliveryDestinationPolicy]
   managed: {id: "{delivery_destination_name}"}
   cloudformation:
     in_parent: DeliveryDestinationPolicy
@@ -202,20 +169,16 @@ aws_cloudwatch_log_delivery_destination_policy:
 aws_cloudwatch_log_delivery:
   part_of: aws_cloudwatch_log_delivery_source
   belongs_to: "{deliverySourceName}"
-  list: {call: DescribeDeliveries, items: deliveries}
-  id: "{id}"
-  reads: [GetDelivery, ListTagsForResource]
+  list: DescribeDeliveries
   tags: read
   cloudformation:
-    type: AWS::Logs::Delivery
-    details: *tags
+    details: {as: tags, call: ListTagsForResource}
     rename:
       s3DeliveryConfiguration.enableHiveCompatiblePath: S3EnableHiveCompatiblePath
       s3DeliveryConfiguration.suffixPath: S3SuffixPath
     off: [S3EnableHiveCompatiblePath]
     # Each kind of source has its own.
-    cases: {drift_only: true, omit: [FieldDelimiter, RecordFields, S3SuffixPath]}
-    code: {links: {DeliverySourceName: _parent.id}}
+    cases: {only_for: drift, omit: [FieldDelimiter, RecordFields, S3SuffixPath]}
   code:
     label: ["{_parent}_to_{delivery_destination_arn}"]
     first: [delivery_source_name, delivery_destination_arn]

@@ -3,17 +3,14 @@ service: medialive
 file: media
 
 aws_medialive_channel:
-  list: {call: ListChannels, items: Channels}
-  id: "{Id}"
+  list: ListChannels
   reads: [DescribeChannel, ListTagsForResource]
-  tags: listed
   skip:
     - &deleted {when: "like(State, 'DELET*')", because: it is being deleted}
     - {when: State == 'CREATE_FAILED', because: its creation failed}
   cloudformation:
-    type: AWS::MediaLive::Channel
-    details: {as: EncoderSettings, call: DescribeChannel, with: {ChannelId: "{Id}"}, items: EncoderSettings}
-    attributes: {Arn: "{Arn}"}
+    details: {as: EncoderSettings, call: DescribeChannel, items: EncoderSettings}
+    attributes: [Arn]
     omit:
       - ChannelEngineVersion.ExpirationDate
       - EgressEndpoints
@@ -34,11 +31,6 @@ aws_medialive_channel:
       - EncoderSettings.OutputGroups.Outputs.OutputSettings.*
       - EncoderSettings.OutputGroups.Outputs.OutputSettings.*.*Settings
       - EncoderSettings.OutputGroups.Outputs.OutputSettings.*.ContainerSettings.*
-    code:
-      links:
-        Destinations.MediaPackageSettings.ChannelId: aws_media_package_channel.id
-        InputAttachments.AutomaticInputFailoverSettings.SecondaryInputId: aws_medialive_input.id
-        InputAttachments.InputId: aws_medialive_input.id
   # An RTMP destination's stream name is the key that lets one broadcast there.
   secret: [destinations.settings.stream_name]
   defaults: {encoder_settings.timecode_config.sync_threshold: 0, log_level: DISABLED}
@@ -60,17 +52,14 @@ aws_medialive_channel:
       input_attachments.input_id: aws_medialive_input.id
 
 aws_medialive_input:
-  list: {call: ListInputs, items: Inputs}
+  list: ListInputs
   details:
     # A stream's name comes back only as the end of its address.
     - {as: _Streams, when: Type == 'RTMP_PUSH', items: "Destinations[?Url].{stream_name: join('/', split(Url, '/')[3:])}"}
-  id: "{Id}"
   reads: [DescribeInput, ListTagsForResource]
-  tags: listed
   skip: *deleted
   cloudformation:
-    type: AWS::MediaLive::Input
-    attributes: {Arn: "{Arn}"}
+    attributes: [Arn]
     rename: {SecurityGroups: InputSecurityGroups}
     defaults: {InputNetworkLocation: AWS}
     cases:
@@ -89,14 +78,11 @@ aws_medialive_input:
       sources.password_param: aws_ssm_parameter.name
 
 aws_medialive_input_security_group:
-  list: {call: ListInputSecurityGroups, items: InputSecurityGroups}
-  id: "{Id}"
+  list: ListInputSecurityGroups
   reads: [DescribeInputSecurityGroup, ListTagsForResource]
-  tags: listed
   skip: *deleted
   cloudformation:
-    type: AWS::MediaLive::InputSecurityGroup
-    attributes: {Arn: "{Arn}"}
+    attributes: [Arn]
     omit: [Channels]
     code: {label: ["{tags.Name}", "from_{WhitelistRules.Cidr}"]}
   code: {label: ["{tags.Name}", "from_{whitelist_rules.cidr}"]}

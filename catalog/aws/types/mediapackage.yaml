@@ -6,10 +6,8 @@ aws_media_package_channel:
   # The ingest endpoints hold their passwords.
   list: {call: ListChannels, items: "Channels[].merge(@, {HlsIngest: `null`})"}
   id: "{Id}"
-  reads: [DescribeChannel]
   tags: listed
   cloudformation:
-    type: AWS::MediaPackage::Channel
     name: Id
     noun: PackageChannel
     attributes: {Arn: "{Arn}"}

@@ -3,16 +3,13 @@ service: memorydb
 file: cache
 
 aws_memorydb_cluster:
-  list: {call: DescribeClusters, with: {ShowShardDetails: true}, items: Clusters, absent: &unused [ServiceLinkedRoleNotFoundFault]}
-  id: "{Name}"
-  reads: [DescribeClusters, ListTags]
+  list: {call: DescribeClusters, with: {ShowShardDetails: true}, absent: &unused [ServiceLinkedRoleNotFoundFault]}
   arn: "{ARN}"
   skip:
     - &deleting {when: Status == 'deleting', because: it is being deleted}
     - {when: Status == 'create-failed', because: its creation failed}
   cloudformation:
-    type: AWS::MemoryDB::Cluster
-    details: &tags [{as: Tags, call: ListTags, with: {ResourceArn: "{ARN}"}, items: TagList}]
+    details: ListTags
     attributes: {ARN: "{ARN}", ClusterEndpoint.Address: "{ClusterEndpoint.Address}"}
     rename: {Name: ClusterName, NumberOfShards: NumShards}
     set:
@@ -24,15 +21,10 @@ aws_memorydb_cluster:
     defaults: {AutoMinorVersionUpgrade: true, IpDiscovery: ipv4, NetworkType: ipv4, Port: 6379, SnsTopicStatus: ACTIVE, TLSEnabled: true}
     cases:
       - {when: "like(ParameterGroupName, 'default.*') && !like(ParameterGroupName, '*.search*')", omit: [ParameterGroupName]}
-      - drift_only: true
+      - only_for: drift
         omit: [Engine, EngineVersion, MaintenanceWindow, SnapshotWindow]
         defaults: {NumReplicasPerShard: 1, NumShards: 1}
-    code:
-      first: [Engine, EngineVersion, NodeType]
-      links:
-        ACLName: aws_memorydb_acl.id
-        ParameterGroupName: aws_memorydb_parameter_group.id
-        SubnetGroupName: aws_memorydb_subnet_group.id
+    code: {first: [Engine, EngineVersion, NodeType]}
   defaults: {ip_discovery: ipv4, network_type: ipv4, port: 6379, snapshot_retention_limit: 0}
   cases:
     - {when: "like(ParameterGroupName, 'default.*') && !like(ParameterGroupName, '*.search*')", omit: [parameter_group_name]}
@@ -47,42 +39,34 @@ aws_memorydb_cluster:
       subnet_group_name: aws_memorydb_subnet_group.name
 
 aws_memorydb_subnet_group:
-  list: {call: DescribeSubnetGroups, items: SubnetGroups, absent: *unused}
-  id: "{Name}"
-  reads: [DescribeSubnetGroups, ListTags]
+  list: {call: DescribeSubnetGroups, absent: *unused}
   skip: &default {when: Name == 'default', because: AWS's default}
   cloudformation:
-    type: AWS::MemoryDB::SubnetGroup
     noun: MemoryDbSubnetGroup
-    details: *tags
-    attributes: &arn {ARN: "{ARN}"}
+    details: ListTags
+    attributes: [ARN]
     rename: {Name: SubnetGroupName}
     set: {SubnetIds: "Subnets[].Identifier"}
     omit: [Subnets, VpcId]
   code: {words: [memorydb, subnet, subnets]}
 
 aws_memorydb_parameter_group:
-  list: {call: DescribeParameterGroups, items: ParameterGroups, absent: *unused}
+  list: {call: DescribeParameterGroups, absent: *unused}
   only: "!like(Name, 'default.*')"
-  id: "{Name}"
   reads: [DescribeParameterGroups, DescribeParameters, ListTags]
   cloudformation:
-    type: AWS::MemoryDB::ParameterGroup
-    details: *tags
-    attributes: *arn
+    details: ListTags
+    attributes: [ARN]
     rename: {Name: ParameterGroupName}
     note: its parameters are left out, because MemoryDB does not say which of them were changed
   code: {words: [memorydb, parameter, params]}
 
 aws_memorydb_user:
-  list: {call: DescribeUsers, items: Users, absent: *unused}
-  id: "{Name}"
-  reads: [DescribeUsers, ListTags]
+  list: {call: DescribeUsers, absent: *unused}
   skip: [*default, *deleting]
   cloudformation:
-    type: AWS::MemoryDB::User
-    details: *tags
-    attributes: {Arn: "{ARN}"}
+    details: ListTags
+    attributes: [Arn]
     rename: {Name: UserName, Authentication.Type: AuthenticationMode.Type}
     omit: [ACLNames, Authentication, MinimumEngineVersion]
     cases: {when: Authentication.Type == 'password', unreadable: [AuthenticationMode.Passwords]}
@@ -91,17 +75,13 @@ aws_memorydb_user:
   code: {label: ["{user_name}"], first: [user_name]}
 
 aws_memorydb_acl:
-  list: {call: DescribeACLs, items: ACLs, absent: *unused}
-  id: "{Name}"
-  reads: [DescribeACLs, ListTags]
+  list: {call: DescribeACLs, absent: *unused}
   skip:
     - {when: Name == 'open-access', because: AWS's default}
     - *deleting
   cloudformation:
-    type: AWS::MemoryDB::ACL
-    details: *tags
-    attributes: {Arn: "{ARN}"}
+    details: ListTags
+    attributes: [Arn]
     rename: {Name: ACLName}
     omit: [Clusters, MinimumEngineVersion]
-    code: {links: {UserNames: aws_memorydb_user.id}}
   code: {words: [acl], links: {user_names: aws_memorydb_user.user_name}}

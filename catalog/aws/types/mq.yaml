@@ -3,8 +3,7 @@ service: mq
 file: messaging
 
 aws_mq_broker:
-  list: {call: ListBrokers, items: BrokerSummaries}
-  id: "{BrokerId}"
+  list: ListBrokers
   reads: [DescribeBroker, DescribeUser]
   arn: "{BrokerArn}"
   skip:
@@ -13,7 +12,7 @@ aws_mq_broker:
   cloudformation:
     type: AWS::AmazonMQ::Broker
     details:
-      - {as: Broker, call: DescribeBroker, with: {BrokerId: "{BrokerId}"}}
+      - DescribeBroker
       # For drift alone, so a reader who may not ask loses nothing else.
       - as: _DefaultGroups
         call: ec2:DescribeSecurityGroups
@@ -21,8 +20,7 @@ aws_mq_broker:
         with: {Filters: [{Name: group-name, Values: [default]}]}
         items: "SecurityGroups[].GroupId"
         absent: [UnauthorizedOperation]
-    lift: [Broker]
-    attributes: {Arn: "{BrokerArn}"}
+    attributes: [Arn]
     rename: {Configurations.Current: Configuration}
     omit: [ActionsRequired, BrokerInstances, Configurations, DataReplicationMetadata, Logs.*LogGroup, Users]
     off: [Logs.Audit, Logs.General]
@@ -35,8 +33,8 @@ aws_mq_broker:
         note: AWS does not return a RabbitMQ broker's first user, which a rebuilt one needs
       - when: Broker.DataReplicationMetadata.DataReplicationRole == 'REPLICA'
         note: it is a replica, so a rebuilt one needs its primary's ARN as DataReplicationPrimaryBrokerArn
-      - {drift_only: true, omit: [EngineVersion, MaintenanceWindowStartTime], defaults: {AutoMinorVersionUpgrade: true}}
-      - drift_only: true
+      - {only_for: drift, omit: [EngineVersion, MaintenanceWindowStartTime], defaults: {AutoMinorVersionUpgrade: true}}
+      - only_for: drift
         when: "length(Broker.SecurityGroups || `[]`) == `1` && contains(_DefaultGroups || `[]`, Broker.SecurityGroups[0])"
         omit: [SecurityGroups]
   unreadable: [user.password, ldap_server_metadata.service_account_password]
@@ -57,22 +55,19 @@ aws_mq_broker_user:
   list:
     when: "like(_parent.EngineType, ['ActiveMQ', 'ACTIVEMQ'])"
     call: DescribeBroker
-    with: {BrokerId: "{_parent.BrokerId}"}
     items: "Users[].{Username: Username}"
   id: "{_parent.BrokerId}/{Username}"
-  cloudformation_only: true
+  only_for: cloudformation
   cloudformation:
     in_parent: Users
-    details: {as: User, call: DescribeUser, with: {BrokerId: "{_parent.BrokerId}", Username: "{Username}"}}
-    lift: [User]
+    details: {call: DescribeUser, with: {Username: "{Username}"}}
     omit: [Users.BrokerId]
     off: [Users.ConsoleAccess, Users.ReplicationUser]
     unreadable: [Users.Password]
   code: {file: mq}
 
 aws_mq_configuration:
-  list: {call: ListConfigurations, items: Configurations}
-  id: "{Id}"
+  list: ListConfigurations
   reads: [DescribeConfiguration, DescribeConfigurationRevision]
   arn: "{Arn}"
   skip:
@@ -85,17 +80,16 @@ aws_mq_configuration:
     details:
       as: Data
       call: DescribeConfigurationRevision
-      with: {ConfigurationId: "{Id}", ConfigurationRevision: "{to_string(LatestRevision.Revision)}"}
+      with: {ConfigurationRevision: "{to_string(LatestRevision.Revision)}"}
       items: Data
-    attributes: {Arn: "{Arn}"}
+    attributes: [Arn]
     set: {Description: LatestRevision.Description}
     omit: [LatestRevision]
-    base64: [Data]
+    encoding: {Data: base64}
     defaults: {AuthenticationStrategy: simple}
     code: {identifiers: [id]}
   defaults: {authentication_strategy: simple}
   code:
     words: [mq, config]
     first: [name, description, engine_type, engine_version]
-    identifiers: [id]
-    beside: [latest_revision]
+    identifiers: [id, {latest_revision: shared}]

@@ -3,15 +3,12 @@ service: kafka
 file: streams
 
 aws_msk_cluster:
-  list: {call: ListClustersV2, with: {ClusterTypeFilter: PROVISIONED}, items: ClusterInfoList}
-  id: "{ClusterArn}"
+  list: {call: ListClustersV2, with: {ClusterTypeFilter: PROVISIONED}}
   reads: [DescribeCluster, GetBootstrapBrokers]
-  tags: listed
   skip: &gone
     - {when: State == 'DELETING', because: it is being deleted}
     - {when: State == 'FAILED', because: it has failed}
   cloudformation:
-    type: AWS::MSK::Cluster
     noun: KafkaCluster
     lift: [Provisioned]
     rename:
@@ -30,7 +27,7 @@ aws_msk_cluster:
       OpenMonitoring.Prometheus.*: {EnabledInBroker: false}
       StorageMode: LOCAL
     cases:
-      drift_only: true
+      only_for: drift
       omit: [BrokerNodeGroupInfo.SecurityGroups, EncryptionInfo.EncryptionAtRest]
       off: [BrokerNodeGroupInfo.StorageInfo.*.ProvisionedThroughput.Enabled, ClientAuthentication.**.Enabled]
       defaults:
@@ -62,13 +59,10 @@ aws_msk_cluster:
       logging_info.broker_logs.s3.bucket: aws_s3_bucket.bucket
 
 aws_msk_serverless_cluster:
-  list: {call: ListClustersV2, with: {ClusterTypeFilter: SERVERLESS}, items: ClusterInfoList}
-  id: "{ClusterArn}"
+  list: {call: ListClustersV2, with: {ClusterTypeFilter: SERVERLESS}}
   reads: [DescribeClusterV2, GetBootstrapBrokers]
-  tags: listed
   skip: *gone
   cloudformation:
-    type: AWS::MSK::ServerlessCluster
     name: ClusterName
     noun: KafkaCluster
     lift: [Serverless]
@@ -79,12 +73,10 @@ aws_msk_serverless_cluster:
 
 aws_msk_cluster_policy:
   part_of: [aws_msk_cluster, aws_msk_serverless_cluster]
-  list: {call: GetClusterPolicy, with: &of_cluster {ClusterArn: "{_parent.ClusterArn}"}, absent: [NotFoundException]}
+  list: {call: GetClusterPolicy, with: {ClusterArn: "{_parent.ClusterArn}"}, absent: [NotFoundException]}
   only: Policy
   id: "{_parent.ClusterArn}"
-  reads: [GetClusterPolicy]
   cloudformation:
-    type: AWS::MSK::ClusterPolicy
     cases: &in_cluster
       - set: {ClusterArn: _parent.ClusterArn}
   code: {first: [cluster_arn]}
@@ -94,59 +86,44 @@ aws_msk_scram_secret_association:
   list:
     when: _parent.Provisioned.ClientAuthentication.Sasl.Scram.Enabled
     call: ListScramSecrets
-    with: *of_cluster
+    items: "@"
   only: SecretArnList
-  reads: [ListScramSecrets]
   managed: {forms: {type: aws_msk_single_scram_secret_association, id: "{cluster_arn}"}}
   cloudformation: {type: AWS::MSK::BatchScramSecret, noun: ScramSecrets, cases: *in_cluster}
   code: {first: [cluster_arn]}
 
 aws_msk_configuration:
-  list: {call: ListConfigurations, items: Configurations}
-  id: "{Arn}"
+  list: ListConfigurations
   reads: [DescribeConfiguration, DescribeConfigurationRevision]
   skip: {when: "like(State, 'DELET*')", because: it is being deleted}
   cloudformation:
-    type: AWS::MSK::Configuration
     noun: KafkaConfiguration
     details:
-      - {as: _Properties, call: DescribeConfigurationRevision, with: {Arn: "{Arn}", Revision: "{LatestRevision.Revision}"}, items: ServerProperties}
+      - {as: _Properties, call: DescribeConfigurationRevision, with: {Revision: "{LatestRevision.Revision}"}, items: ServerProperties}
     rename: {KafkaVersions: KafkaVersionsList}
     set: {ServerProperties: decoded(_Properties)}
     omit: [LatestRevision]
-  code: {words: [msk, kafka, config], beside: [latest_revision]}
+  code: {words: [msk, kafka, config], identifiers: {latest_revision: shared}}
 
 aws_msk_vpc_connection:
-  list: {call: ListVpcConnections, items: VpcConnections}
-  id: "{VpcConnectionArn}"
-  reads: [DescribeVpcConnection]
+  list: ListVpcConnections
   skip: *gone
   cloudformation:
-    type: AWS::MSK::VpcConnection
-    details: {as: Connection, call: DescribeVpcConnection, with: {Arn: "{VpcConnectionArn}"}}
-    lift: [Connection]
+    details: DescribeVpcConnection
     rename: {Subnets: ClientSubnets}
   code: {label: ["{tags.Name}", "{vpc_id}_kafka"], first: [target_cluster_arn]}
 
 aws_mskconnect_connector:
-  list: {call: kafkaconnect:ListConnectors, items: connectors}
-  id: "{connectorArn}"
-  reads: [kafkaconnect:DescribeConnector, kafkaconnect:ListTagsForResource]
+  list: kafkaconnect:ListConnectors
   skip:
     - {when: connectorState == 'DELETING', because: it is being deleted}
     - {when: connectorState == 'FAILED', because: it has failed}
   cloudformation:
-    type: AWS::KafkaConnect::Connector
     details:
-      - {as: ConnectorConfiguration, call: kafkaconnect:DescribeConnector, with: {connectorArn: "{connectorArn}"}, items: connectorConfiguration}
-      - {<<: &tags {as: Tags, call: kafkaconnect:ListTagsForResource, items: tags}, with: {resourceArn: "{connectorArn}"}}
+      - {as: ConnectorConfiguration, call: kafkaconnect:DescribeConnector, items: connectorConfiguration}
+      - kafkaconnect:ListTagsForResource
     omit: [currentVersion]
     defaults: {NetworkType: IPV4, LogDelivery.WorkerLogDelivery.*: {Enabled: false}}
-    code:
-      links:
-        LogDelivery.WorkerLogDelivery.CloudWatchLogs.LogGroup: aws_cloudwatch_log_group.id
-        LogDelivery.WorkerLogDelivery.Firehose.DeliveryStream: aws_kinesis_firehose_delivery_stream.id
-        LogDelivery.WorkerLogDelivery.S3.Bucket: aws_s3_bucket.id
   code:
     words: [connector]
     links:
@@ -159,32 +136,25 @@ aws_mskconnect_connector:
       because: The connector fails unless its role may reach the cluster.
 
 aws_mskconnect_custom_plugin:
-  list: {call: kafkaconnect:ListCustomPlugins, items: customPlugins}
-  id: "{customPluginArn}"
-  reads: [kafkaconnect:DescribeCustomPlugin, kafkaconnect:ListTagsForResource]
+  list: kafkaconnect:ListCustomPlugins
   skip:
     - {when: customPluginState == 'DELETING', because: it is being deleted}
     - {when: customPluginState == 'CREATE_FAILED', because: its creation failed}
   cloudformation:
-    type: AWS::KafkaConnect::CustomPlugin
-    details: {<<: *tags, with: {resourceArn: "{customPluginArn}"}}
+    details: kafkaconnect:ListTagsForResource
     rename: {latestRevision.contentType: ContentType, latestRevision.location: Location}
     omit: [latestRevision]
-  code: {words: [plugin], beside: [latest_revision]}
+  code: {words: [plugin], identifiers: {latest_revision: shared}}
 
 aws_mskconnect_worker_configuration:
-  list: {call: kafkaconnect:ListWorkerConfigurations, items: workerConfigurations}
-  id: "{workerConfigurationArn}"
-  reads: [kafkaconnect:DescribeWorkerConfiguration, kafkaconnect:ListTagsForResource]
+  list: kafkaconnect:ListWorkerConfigurations
   skip: {when: workerConfigurationState == 'DELETING', because: it is being deleted}
   cloudformation:
-    type: AWS::KafkaConnect::WorkerConfiguration
     details:
       - as: PropertiesFileContent
         call: kafkaconnect:DescribeWorkerConfiguration
-        with: {workerConfigurationArn: "{workerConfigurationArn}"}
         items: latestRevision.propertiesFileContent
-      - {<<: *tags, with: {resourceArn: "{workerConfigurationArn}"}}
+      - kafkaconnect:ListTagsForResource
     omit: [latestRevision]
-    base64: [PropertiesFileContent]
-  code: {words: [worker, config], beside: [latest_revision]}
+    encoding: {PropertiesFileContent: base64}
+  code: {words: [worker, config], identifiers: {latest_revision: shared}}

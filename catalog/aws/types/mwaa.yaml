@@ -3,24 +3,20 @@ service: mwaa
 file: workflows
 
 aws_mwaa_environment:
-  list: {call: ListEnvironments, items: Environments}
-  details: {as: Environment, call: GetEnvironment, with: {Name: "{_value}"}, items: Environment}
-  id: "{_value}"
-  reads: [GetEnvironment]
+  list: ListEnvironments
+  details: GetEnvironment
   skip:
     - {when: "like(Environment.Status, 'DELET*')", because: it is being deleted}
     - {when: Environment.Status == 'CREATE_FAILED', because: its creation failed}
   cloudformation:
-    type: AWS::MWAA::Environment
     noun: Airflow
-    lift: [Environment]
     attributes: {Arn: "{Environment.Arn}", WebserverUrl: "{Environment.WebserverUrl}"}
     omit: [LastUpdate, ServiceRoleArn]
     defaults: {EndpointManagement: SERVICE, MaxWorkers: 10, MinWorkers: 1, WebserverAccessMode: PRIVATE_ONLY}
     cases:
       - when: "Environment.EnvironmentClass != 'mw1.micro' && !like(Environment.AirflowVersion, '1.*')"
         defaults: {MaxWebservers: 2, MinWebservers: 2, Schedulers: 2}
-      - drift_only: true
+      - only_for: drift
         omit: [AirflowVersion, WeeklyMaintenanceWindowStart]
         defaults:
           EnvironmentClass: mw1.small

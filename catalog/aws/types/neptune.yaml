@@ -4,13 +4,11 @@ file: database
 
 # Neptune answers RDS's calls, so its objects are told from RDS's by their engine.
 aws_neptune_cluster:
-  list: {call: DescribeDBClusters, items: DBClusters}
+  list: DescribeDBClusters
   only: &neptune Engine == 'neptune'
-  id: "{DBClusterIdentifier}"
   reads: [DescribeDBClusters, DescribeGlobalClusters, ListTagsForResource]
-  tags: listed
   known_as: DbClusterResourceId
-  brings: {behind: [aws_appautoscaling_target]}
+  brings: {aws_appautoscaling_target: behind}
   skip: &deleting {when: Status == 'deleting', because: it is being deleted}
   managed: {forms: {type: aws_rds_cluster, whole: true}}
   cloudformation:
@@ -45,8 +43,8 @@ aws_neptune_cluster:
     defaults: {DBPort: 8182, NetworkType: IPV4, StorageType: standard}
     cases:
       - {when: &default_group "like(DBClusterParameterGroup, 'default.*')", omit: [DBClusterParameterGroupName]}
-      - {drift_only: true, omit: [EngineVersion, Preferred*Window]}
-      - drift_only: true
+      - {only_for: drift, omit: [EngineVersion, Preferred*Window]}
+      - only_for: drift
         when: "length(VpcSecurityGroups || `[]`) == `1` && contains(_DefaultGroups || `[]`, VpcSecurityGroups[0].VpcSecurityGroupId)"
         omit: [VpcSecurityGroupIds]
     code:
@@ -78,10 +76,8 @@ aws_neptune_cluster:
 aws_neptune_cluster_instance:
   part_of: aws_neptune_cluster
   belongs_to: "{DBClusterIdentifier}"
-  list: {call: DescribeDBInstances, items: DBInstances}
-  id: "{DBInstanceIdentifier}"
+  list: DescribeDBInstances
   reads: [DescribeDBClusters, DescribeDBInstances, ListTagsForResource]
-  tags: listed
   skip:
     - {when: "like(DBInstanceIdentifier, ['autoscaled-reader*', 'application-autoscaling-*'])", because: Auto Scaling added this replica}
   managed: {forms: {type: aws_rds_cluster_instance, whole: true}}
@@ -97,7 +93,7 @@ aws_neptune_cluster_instance:
     set: {DBParameterGroupName: "DBParameterGroups[?!like(DBParameterGroupName, 'default.*')] | [0].DBParameterGroupName"}
     off: [PubliclyAccessible]
     defaults: {PromotionTier: 1}
-    cases: {drift_only: true, omit: [PreferredMaintenanceWindow], defaults: {AutoMinorVersionUpgrade: true}}
+    cases: {only_for: drift, omit: [PreferredMaintenanceWindow], defaults: {AutoMinorVersionUpgrade: true}}
     code:
       label: ["{DBInstanceIdentifier}"]
       first: [DBClusterIdentifier, DBInstanceClass]
@@ -117,7 +113,6 @@ aws_neptune_cluster_endpoint:
     when: _parent.CustomEndpoints
     call: DescribeDBClusterEndpoints
     with: {DBClusterIdentifier: "{_parent.DBClusterIdentifier}"}
-    items: DBClusterEndpoints
   only: EndpointType == 'CUSTOM'
   id: "{DBClusterIdentifier}:{DBClusterEndpointIdentifier}"
   reads: [DescribeDBClusterEndpoints, ListTagsForResource]
@@ -134,21 +129,19 @@ aws_neptune_cluster_endpoint:
       static_members: aws_neptune_cluster_instance.identifier
 
 aws_neptune_subnet_group:
-  list: {call: DescribeDBSubnetGroups, items: DBSubnetGroups}
+  list: DescribeDBSubnetGroups
   details: {as: _Clusters, call: DescribeDBClusters, shared: true, items: "sort_by(DBClusters || `[]`, &Engine)"}
   only: "DBSubnetGroupName != 'default' && pick(_Clusters, 'DBSubnetGroup', DBSubnetGroupName).Engine == 'neptune'"
-  id: "{DBSubnetGroupName}"
-  reads: [DescribeDBSubnetGroups, ListTagsForResource]
   managed: {forms: {type: [aws_db_subnet_group, aws_docdb_subnet_group], whole: true}}
   cloudformation:
     type: AWS::Neptune::DBSubnetGroup
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBSubnetGroupArn}"}, items: TagList}
+    details: {call: ListTagsForResource, with: {ResourceName: "{DBSubnetGroupArn}"}}
     set: {SubnetIds: "Subnets[].SubnetIdentifier"}
     omit: [DBSubnetGroupArn, Subnets, SupportedNetworkTypes, VpcId]
   code: {words: [db, neptune, subnet, subnets]}
 
 aws_neptune_cluster_parameter_group:
-  list: {call: DescribeDBClusterParameterGroups, items: DBClusterParameterGroups}
+  list: DescribeDBClusterParameterGroups
   only: &family "like(DBParameterGroupFamily, 'neptune*')"
   id: "{DBClusterParameterGroupName}"
   reads: [DescribeDBClusterParameterGroups, DescribeDBClusterParameters, ListTagsForResource]
@@ -159,15 +152,15 @@ aws_neptune_cluster_parameter_group:
     details:
       - as: Parameters
         call: DescribeDBClusterParameters
-        with: {DBClusterParameterGroupName: "{DBClusterParameterGroupName}", Source: user}
+        with: {Source: user}
         items: &values "entries(Parameters, 'ParameterName', 'ParameterValue')"
-      - {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBClusterParameterGroupArn}"}, items: TagList}
+      - {call: ListTagsForResource, with: {ResourceName: "{DBClusterParameterGroupArn}"}}
     rename: {DBClusterParameterGroupName: Name, DBParameterGroupFamily: Family}
     omit: [DBClusterParameterGroupArn]
   code: &parameters {words: [db, neptune, parameter, params]}
 
 aws_neptune_parameter_group:
-  list: {call: DescribeDBParameterGroups, items: DBParameterGroups}
+  list: DescribeDBParameterGroups
   only: *family
   id: "{DBParameterGroupName}"
   reads: [DescribeDBParameterGroups, DescribeDBParameters, ListTagsForResource]
@@ -176,37 +169,30 @@ aws_neptune_parameter_group:
   cloudformation:
     type: AWS::Neptune::DBParameterGroup
     details:
-      - {as: Parameters, call: DescribeDBParameters, with: {DBParameterGroupName: "{DBParameterGroupName}", Source: user}, items: *values}
-      - {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBParameterGroupArn}"}, items: TagList}
+      - {as: Parameters, call: DescribeDBParameters, with: {Source: user}, items: *values}
+      - {call: ListTagsForResource, with: {ResourceName: "{DBParameterGroupArn}"}}
     rename: {DBParameterGroupName: Name, DBParameterGroupFamily: Family}
     omit: [DBParameterGroupArn]
   code: *parameters
 
 aws_neptune_event_subscription:
-  list: {call: DescribeEventSubscriptions, items: EventSubscriptionsList}
-  details:
-    - {as: _Clusters, when: "SourceType == 'db-cluster'", call: DescribeDBClusters, shared: true, items: DBClusters}
+  list: DescribeEventSubscriptions
+  details: {as: _Clusters, when: "SourceType == 'db-cluster'", call: DescribeDBClusters, shared: true}
   only: "pick(_Clusters, 'DBClusterIdentifier', SourceIdsList[0]).Engine == 'neptune'"
   id: "{CustSubscriptionId}"
-  reads: [DescribeEventSubscriptions, ListTagsForResource]
   managed: {forms: {type: [aws_db_event_subscription, aws_docdb_event_subscription], whole: true}}
   cloudformation:
-    type: AWS::Neptune::EventSubscription
     name: SubscriptionName
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{EventSubscriptionArn}"}, items: TagList}
+    details: ListTagsForResource
     rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
     omit: [CustomerAwsId, EventSubscriptionArn, SubscriptionCreationTime]
-    code: {links: {SourceIds: [aws_neptune_cluster.id, aws_docdb_cluster.id, aws_rds_cluster.id]}}
   code:
     words: [db, neptune]
     links: {source_ids: [aws_neptune_cluster.cluster_identifier, aws_docdb_cluster.cluster_identifier, aws_rds_cluster.cluster_identifier]}
 
 aws_neptune_global_cluster:
-  list: {call: DescribeGlobalClusters, items: GlobalClusters}
+  list: DescribeGlobalClusters
   only: *neptune
-  id: "{GlobalClusterIdentifier}"
-  reads: [DescribeGlobalClusters]
-  tags: listed
   skip:
     - *deleting
     - {when: "!GlobalClusterMembers", because: "it has no cluster, and so belongs to no region"}
@@ -214,21 +200,18 @@ aws_neptune_global_cluster:
     - when: "split(GlobalClusterMembers[?IsWriter] | [0].DBClusterArn, ':')[3] != _region"
       because: it goes with the region of its primary cluster
   cloudformation:
-    type: AWS::Neptune::GlobalCluster
     name: GlobalClusterIdentifier
     takes: [DeletionProtection, Engine, EngineVersion, GlobalClusterIdentifier, StorageEncrypted, TagList]
     off: [DeletionProtection, StorageEncrypted]
-    cases: {drift_only: true, omit: [Engine, EngineVersion]}
+    cases: {only_for: drift, omit: [Engine, EngineVersion]}
   defaults: {storage_encrypted: false}
   code: {label: ["{global_cluster_identifier}"], words: [neptune, global], first: [global_cluster_identifier]}
 
 aws_neptune_cluster_snapshot:
-  list: {call: DescribeDBClusterSnapshots, with: {SnapshotType: manual}, items: DBClusterSnapshots}
+  list: {call: DescribeDBClusterSnapshots, with: {SnapshotType: manual}}
   only: *neptune
   id: "{DBClusterSnapshotIdentifier}"
-  reads: [DescribeDBClusterSnapshots]
-  tags: listed
-  when_named: it holds data rather than settings
+  skip: {unless: named, because: it holds data rather than settings}
   cloudformation: {cannot_write: CloudFormation has no type for Neptune's snapshots}
   code:
     label: ["{db_cluster_snapshot_identifier}"]

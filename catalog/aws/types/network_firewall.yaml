@@ -3,17 +3,14 @@ service: network-firewall
 file: firewall
 
 aws_networkfirewall_firewall:
-  list: {call: ListFirewalls, items: Firewalls}
+  list: ListFirewalls
   details: {as: _Described, call: DescribeFirewall, with: {FirewallArn: "{FirewallArn}"}}
-  id: "{FirewallArn}"
-  reads: [DescribeFirewall]
   arn: "{FirewallArn}"
   skip:
     - {when: "like(FirewallName, 'FMManaged*')", because: Firewall Manager made it}
     - {when: "split(FirewallArn, ':')[4] != _account", because: another account shares it with this one}
     - {when: "like(_Described.FirewallStatus.Status, ['DELETING', 'FAILED'])", because: "its status is {_Described.FirewallStatus.Status}"}
   cloudformation:
-    type: AWS::NetworkFirewall::Firewall
     details: {as: Firewall, items: _Described.Firewall}
     lift: [Firewall]
     omit: ["*OwnerAccountId", ContextStoreId]
@@ -24,12 +21,12 @@ aws_networkfirewall_firewall:
 
 aws_networkfirewall_logging_configuration:
   part_of: aws_networkfirewall_firewall
-  list: {call: DescribeLoggingConfiguration, with: {FirewallArn: "{_parent.FirewallArn}"}}
+  list: {call: DescribeLoggingConfiguration, with: {FirewallArn: "{_parent.FirewallArn}"}, items: "@"}
   only: LoggingConfiguration.LogDestinationConfigs
-  reads: [DescribeLoggingConfiguration]
+  id: "{_parent.FirewallArn}"
   cloudformation:
-    type: AWS::NetworkFirewall::LoggingConfiguration
     noun: FirewallLogging
+    ref: null
     off: [EnableMonitoringDashboard]
     code:
       links:
@@ -44,7 +41,6 @@ aws_networkfirewall_logging_configuration:
 
 aws_networkfirewall_firewall_policy:
   <<: &named
-    id: "{Arn}"
     arn: "{Arn}"
     skip:
       - {when: "like(Name, 'FMManaged*')", because: Firewall Manager made it}
@@ -52,11 +48,8 @@ aws_networkfirewall_firewall_policy:
     cases:
       defaults: {encryption_configuration: *own_key}
     code: {words: [firewall, rule, rules, nfw, anfw]}
-  list: {call: ListFirewallPolicies, items: FirewallPolicies}
-  reads: [DescribeFirewallPolicy]
+  list: ListFirewallPolicies
   cloudformation:
-    type: AWS::NetworkFirewall::FirewallPolicy
-    noun: FirewallPolicy
     details:
       - {as: _Described, call: DescribeFirewallPolicy, with: {FirewallPolicyArn: "{Arn}"}}
       - {as: FirewallPolicy, items: _Described.FirewallPolicy}
@@ -73,11 +66,8 @@ aws_networkfirewall_firewall_policy:
 
 aws_networkfirewall_rule_group:
   <<: *named
-  list: {call: ListRuleGroups, with: {Scope: ACCOUNT}, items: RuleGroups}
-  reads: [DescribeRuleGroup]
+  list: {call: ListRuleGroups, with: {Scope: ACCOUNT}}
   cloudformation:
-    type: AWS::NetworkFirewall::RuleGroup
-    noun: RuleGroup
     details:
       - {as: _Described, call: DescribeRuleGroup, with: {RuleGroupArn: "{Arn}"}}
       - {as: RuleGroup, items: _Described.RuleGroup}
@@ -87,10 +77,8 @@ aws_networkfirewall_rule_group:
 
 aws_networkfirewall_tls_inspection_configuration:
   <<: *named
-  list: {call: ListTLSInspectionConfigurations, items: TLSInspectionConfigurations}
-  reads: [DescribeTLSInspectionConfiguration]
+  list: ListTLSInspectionConfigurations
   cloudformation:
-    type: AWS::NetworkFirewall::TLSInspectionConfiguration
     noun: TlsInspection
     details:
       - {as: _Described, call: DescribeTLSInspectionConfiguration, with: {TLSInspectionConfigurationArn: "{Arn}"}}
@@ -106,7 +94,6 @@ aws_networkfirewall_resource_policy:
   list: {call: DescribeResourcePolicy, with: {ResourceArn: "{_parent.Arn}"}, absent: [ResourceNotFoundException]}
   only: Policy
   id: "{_parent.Arn}"
-  reads: [DescribeResourcePolicy]
   cloudformation:
     cannot_write: CloudFormation has no type for the policy that shares a rule group or a firewall policy
   code: {first: [resource_arn]}

@@ -3,33 +3,23 @@ service: oam
 file: monitoring
 
 aws_oam_sink:
-  list: {call: ListSinks, items: Items}
-  id: "{Arn}"
-  reads: [GetSink, ListTagsForResource]
+  list: ListSinks
   cloudformation:
-    type: AWS::Oam::Sink
-    details: &tags {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{Arn}"}, items: Tags}
+    details: ListTagsForResource
     takes: [Name, Tags]
 
 aws_oam_sink_policy:
   part_of: aws_oam_sink
   list: {call: GetSinkPolicy, with: {SinkIdentifier: "{_parent.Arn}"}, absent: [ResourceNotFoundException]}
   only: Policy
-  reads: [GetSinkPolicy]
-  managed: {borrows_arn: true}
+  managed: {arn: borrowed}
   cloudformation: {in_parent: true, takes: [Policy]}
   code: {first: [sink_identifier]}
 
 aws_oam_link:
-  list: {call: ListLinks, items: Items}
-  id: "{Arn}"
-  reads: [GetLink, ListTagsForResource]
+  list: ListLinks
   cloudformation:
-    type: AWS::Oam::Link
-    details:
-      - {as: Link, call: GetLink, with: {Identifier: "{Arn}"}}
-      - *tags
-    lift: [Link]
+    details: [{call: GetLink, with: {Identifier: "{Arn}"}}, ListTagsForResource]
     set: {SinkIdentifier: SinkArn}
     omit: [Id]
   code: {label: [monitoring_account]}

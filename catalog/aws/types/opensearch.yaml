@@ -3,9 +3,8 @@ service: opensearch
 file: search
 
 aws_opensearch_domain:
-  list: {call: ListDomainNames, items: DomainNames}
-  details: {as: Domain, call: DescribeDomain, with: {DomainName: "{DomainName}"}, items: DomainStatus}
-  id: "{DomainName}"
+  list: ListDomainNames
+  details: DescribeDomain
   reads: [DescribeDomain, DescribeDomainConfig, GetCompatibleVersions, ListTags]
   arn: "arn:{_partition}:es:{_region}:{_account}:domain/{DomainName}"
   known_as: "[Domain.Endpoint, Domain.EndpointV2, Domain.Endpoints.*][]"
@@ -18,7 +17,7 @@ aws_opensearch_domain:
   cloudformation:
     type: AWS::OpenSearchService::Domain
     details:
-      - {as: Tags, call: ListTags, with: {ARN: "{Domain.ARN}"}, items: TagList}
+      - {call: ListTags, with: {ARN: "{Domain.ARN}"}}
       # For drift alone, so a reader who may not ask loses nothing else.
       - as: _DefaultGroups
         call: ec2:DescribeSecurityGroups
@@ -26,7 +25,6 @@ aws_opensearch_domain:
         with: {Filters: [{Name: group-name, Values: [default]}]}
         items: "SecurityGroups[].GroupId"
         absent: [UnauthorizedOperation]
-    lift: [Domain]
     attributes: {Arn: "{Domain.ARN}", DomainEndpoint: "{Domain.Endpoint || Domain.Endpoints.vpc}", DomainEndpointV2: "{Domain.EndpointV2}"}
     facts: {log_publishing_options.cloudwatch_log_group_arn: Domain.LogPublishingOptions.*.CloudWatchLogsLogGroupArn}
     omit: [
@@ -59,7 +57,7 @@ aws_opensearch_domain:
       # Burstable instances cannot have it.
       - when: "Domain.AutoTuneOptions.State == 'DISABLED' && !like(Domain.ClusterConfig.InstanceType, 't*')"
         note: Auto-Tune is off, which a template cannot say
-      - drift_only: true
+      - only_for: drift
         set:
           AdvancedOptions: >-
             entries(pairs(Domain.AdvancedOptions || `{}`)[?!like(join('=', [Key, Value]), ['rest.action.multi.allow_explicit_index=true',
@@ -75,7 +73,7 @@ aws_opensearch_domain:
           EBSOptions.Iops: 3000
           EBSOptions.Throughput: 125
           OffPeakWindowOptions.Enabled: true
-      - drift_only: true
+      - only_for: drift
         when: >-
           length(Domain.VPCOptions.SecurityGroupIds || `[]`) == `1`
           && contains(_DefaultGroups || `[]`, Domain.VPCOptions.SecurityGroupIds[0])
@@ -104,9 +102,9 @@ aws_opensearch_domain:
     holds_data: true
     waits:
       for: aws_cloudwatch_log_resource_policy
-      if: {log_publishing_options.cloudwatch_log_group_arn: "arn:*"}
+      when: {log_publishing_options.cloudwatch_log_group_arn: "arn:*"}
       because: OpenSearch checks that it may write its logs.
-    lookup: {by: {domain_name: domain_name}, gives: [domain_name, arn, endpoint]}
+    lookup: {with: {domain_name: domain_name}, gives: [domain_name, arn, endpoint]}
     outputs: [endpoint]
 
 aws_opensearch_domain_saml_options:
@@ -122,9 +120,8 @@ aws_opensearch_domain_saml_options:
   code: {links: {domain_name: _parent.domain_name}}
 
 aws_opensearch_vpc_endpoint:
-  list: {call: ListVpcEndpoints, items: VpcEndpointSummaryList, disabled: [DisabledOperationException]}
+  list: {call: ListVpcEndpoints, disabled: [DisabledOperationException]}
   only: VpcEndpointOwner == _account
-  id: "{VpcEndpointId}"
   reads: [DescribeVpcEndpoints]
   skip: {when: "like(Status, ['DELET*', 'CREATE_FAILED'])", because: "its status is {Status}"}
   managed: {forms: {type: aws_elasticsearch_vpc_endpoint, whole: true}}

@@ -5,7 +5,7 @@ file: organization
 # Organizations denies a member account every listing but the first.
 aws_organizations_organization:
   global: true
-  list: {call: DescribeOrganization, items: Organization, absent: [AWSOrganizationsNotInUseException]}
+  list: {call: DescribeOrganization, absent: [AWSOrganizationsNotInUseException]}
   details:
     - {as: _Root, call: ListRoots, items: "Roots[0]"}
     - as: _Unrestricted
@@ -14,12 +14,10 @@ aws_organizations_organization:
       with: {PolicyId: p-FullAWSAccess}
       items: "Targets[].TargetId"
     - {as: _Delegates, call: ListDelegatedAdministrators, items: "DelegatedAdministrators[].Id", absent: [UnsupportedAPIEndpointException]}
-  id: "{Id}"
   reads: [DescribeOrganization, ListAWSServiceAccessForOrganization, ListAccounts, ListRoots]
   skip: {when: MasterAccountId != _account, because: "the management account {MasterAccountId} owns it"}
   cloudformation:
-    type: AWS::Organizations::Organization
-    details: {as: _Services, call: ListAWSServiceAccessForOrganization, items: EnabledServicePrincipals}
+    details: {as: _Services, call: ListAWSServiceAccessForOrganization}
     takes: [FeatureSet]
     attributes: {Arn: "{Arn}", RootId: "{_Root.Id}"}
     cases:
@@ -35,16 +33,13 @@ aws_organizations_organizational_unit:
     when: (_parent.MasterAccountId || _account) == _account
     call: ListOrganizationalUnitsForParent
     with: {ParentId: "{_parent._Root.Id || _parent.Id}"}
-    items: OrganizationalUnits
   details: &unrestricted
     - {as: _Unrestricted, items: _parent._Unrestricted}
-  id: "{Id}"
   reads: [DescribeOrganizationalUnit, ListAccountsForParent, ListParents, ListTagsForResource]
   cloudformation:
-    type: AWS::Organizations::OrganizationalUnit
     noun: Unit
-    details: &tags {as: Tags, call: ListTagsForResource, with: {ResourceId: "{Id}"}, items: Tags}
-    attributes: {Arn: "{Arn}"}
+    details: ListTagsForResource
+    attributes: [Arn]
     set: {ParentId: _parent._Root.Id || _parent.Id}
     cases:
       - &restricted
@@ -59,24 +54,22 @@ aws_organizations_organizational_unit:
 
 aws_organizations_account:
   parent: aws_organizations_organization
-  list: {when: &is_management _parent.MasterAccountId == _account, call: ListAccounts, items: Accounts}
+  list: {when: &is_management _parent.MasterAccountId == _account, call: ListAccounts}
   details: *unrestricted
-  id: "{Id}"
   reads: [DescribeAccount, ListParents, ListTagsForResource]
-  when_named: destroying it would take a whole account out of the organisation
   skip:
     - {when: Id == _account, because: "it is the management account, in which the organisation is made"}
     - {when: "like(State || Status, ['SUSPENDED', '*CLOS*'])", because: it is closed}
+    - {unless: named, because: destroying it would take a whole account out of the organisation}
   cloudformation:
-    type: AWS::Organizations::Account
     details:
-      - {as: ParentIds, call: ListParents, with: {ChildId: "{Id}"}, items: "Parents[].Id"}
-      - *tags
-    attributes: {Arn: "{Arn}"}
+      - {as: ParentIds, call: ListParents, items: "Parents[].Id"}
+      - ListTagsForResource
+    attributes: [Arn]
     rename: {Name: AccountName}
     cases:
       - *restricted
-      - {drift_only: true, when: "like(ParentIds, 'r-*')", omit: [ParentIds]}
+      - {only_for: drift, when: "like(ParentIds, 'r-*')", omit: [ParentIds]}
     code: {identifiers: [id], links: {ParentIds: aws_organizations_organization.RootId}}
   cases: *restricted
   code:
@@ -95,20 +88,16 @@ aws_organizations_policy:
       SECURITYHUB_POLICY, SERVICE_CONTROL_POLICY, TAG_POLICY, UPGRADE_ROLLOUT_POLICY,
     ]
     with: {Filter: "{_each}"}
-    items: Policies
     # Not every partition has every type.
     absent: [InvalidInputException, UnsupportedAPIEndpointException]
-  id: "{Id}"
-  reads: [DescribePolicy, ListTagsForResource]
   skip:
     - {when: AwsManaged, because: "AWS manages it, and attaches it to each new unit and account"}
     - {when: "like(Name, ['aws-guardrails-*', 'AWSControlTower*', 'aws-controltower-*'])", because: Control Tower owns it}
   cloudformation:
-    type: AWS::Organizations::Policy
     details:
-      - {as: Content, call: DescribePolicy, with: {PolicyId: "{Id}"}, items: Policy.Content}
-      - *tags
-    attributes: {Arn: "{Arn}"}
+      - {as: Content, call: DescribePolicy, items: Policy.Content}
+      - ListTagsForResource
+    attributes: [Arn]
   code:
     words: [scp]
     identifiers: [id]
@@ -117,9 +106,8 @@ aws_organizations_policy:
 
 aws_organizations_policy_attachment:
   part_of: aws_organizations_policy
-  list: {call: ListTargetsForPolicy, with: {PolicyId: "{_parent.Id}"}, items: Targets}
+  list: ListTargetsForPolicy
   id: "{TargetId}:{_parent.Id}"
-  reads: [ListTargetsForPolicy]
   cloudformation:
     in_parent: true
     takes: [TargetId]
@@ -134,11 +122,9 @@ aws_organizations_delegated_administrator:
   list:
     when: "contains(_parent._parent._Delegates || `[]`, _parent.Id)"
     call: ListDelegatedServicesForAccount
-    with: {AccountId: "{_parent.Id}"}
-    items: DelegatedServices
   id: "{_parent.Id}/{ServicePrincipal}"
   reads: [ListDelegatedAdministrators]
-  managed: {borrows_arn: true}
+  managed: {arn: borrowed}
   cloudformation: {cannot_write: CloudFormation has no type for a delegated administrator}
   code: {label: ["{service_principal#1}", "{service_principal}"], waits: *organization}
 
@@ -146,12 +132,10 @@ aws_organizations_resource_policy:
   part_of: aws_organizations_organization
   list:
     call: DescribeResourcePolicy
-    items: ResourcePolicy
     absent: [ResourcePolicyNotFoundException, UnsupportedAPIEndpointException]
   id: "{ResourcePolicySummary.Id}"
-  reads: [DescribeResourcePolicy, ListTagsForResource]
+  tags: parents
   cloudformation:
-    type: AWS::Organizations::ResourcePolicy
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceId: "{ResourcePolicySummary.Id}"}, items: Tags}
+    details: ListTagsForResource
     takes: [Content, Tags]
   code: {label: [delegation], waits: *organization}

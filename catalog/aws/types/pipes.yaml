@@ -3,23 +3,21 @@ service: pipes
 file: events
 
 aws_pipes_pipe:
-  list: {call: ListPipes, items: Pipes}
-  id: "{Name}"
+  list: ListPipes
   reads: [DescribePipe, ListTagsForResource]
   arn: "{Arn}"
   skip: {when: "like(CurrentState, ['CREATE_*FAILED', 'DELET*'])", because: "its state is {CurrentState}"}
   cloudformation:
-    type: AWS::Pipes::Pipe
-    details: {as: Pipe, call: DescribePipe, with: {Name: "{Name}"}}
-    lift: [Pipe]
-    attributes: {Arn: "{Arn}"}
+    details: DescribePipe
+    attributes: [Arn]
     off: [SourceParameters.*.MaximumBatchingWindowInSeconds]
     defaults: {DesiredState: RUNNING}
     cases:
-      drift_only: true
+      only_for: drift
       defaults:
         SourceParameters.*StreamParameters.BatchSize: 100
         SourceParameters.SqsQueueParameters.BatchSize: 10
+    code: {links: {}}
   defaults: {source_parameters.*.maximum_batching_window_in_seconds: 0}
   code:
     first: [name, description, role_arn, source, enrichment, target]

@@ -3,22 +3,18 @@ service: ram
 file: organization
 
 aws_ram_resource_share:
-  list: {call: GetResourceShares, with: {resourceOwner: SELF}, items: resourceShares}
-  id: "{resourceShareArn}"
+  list: {call: GetResourceShares, with: {resourceOwner: SELF}}
   reads: [GetResourceShares, ListResourceSharePermissions]
-  tags: listed
   skip:
     - {when: "like(status, ['DELET*', 'FAILED'])", because: "its status is {status}"}
     - {when: featureSet == 'CREATED_FROM_POLICY', because: RAM made it from a resource's policy}
     - {when: "like(name, 'LakeFormation-*')", because: Lake Formation made it}
   cloudformation:
-    type: AWS::RAM::ResourceShare
     details:
       as: PermissionArns
       call: ListResourceSharePermissions
-      with: {resourceShareArn: "{resourceShareArn}"}
       items: "permissions[?!isResourceTypeDefault].arn"
-    cases: {drift_only: true, defaults: {AllowExternalPrincipals: true}}
+    cases: {only_for: drift, defaults: {AllowExternalPrincipals: true}}
   code: {words: [share]}
 
 aws_ram_principal_association:
@@ -27,8 +23,7 @@ aws_ram_principal_association:
     belongs_to: "{resourceShareArn}"
     only: "like(status, ['ASSOCIATED', 'ASSOCIATING'])"
     id: "{resourceShareArn},{associatedEntity}"
-    reads: [GetResourceShareAssociations]
-  list: {call: GetResourceShareAssociations, with: {associationType: PRINCIPAL}, items: resourceShareAssociations}
+  list: {call: GetResourceShareAssociations, with: {associationType: PRINCIPAL}}
   cloudformation:
     takes: [associatedEntity]
     in_parent: true
@@ -38,7 +33,7 @@ aws_ram_principal_association:
 aws_ram_resource_association:
   part_of: aws_ram_resource_share
   <<: *association
-  list: {call: GetResourceShareAssociations, with: {associationType: RESOURCE}, items: resourceShareAssociations}
+  list: {call: GetResourceShareAssociations, with: {associationType: RESOURCE}}
   marks: {shared_through_ram: associatedEntity}
   cloudformation:
     takes: [associatedEntity]

@@ -3,19 +3,16 @@ service: rds
 file: database
 
 aws_db_proxy:
-  list: {call: DescribeDBProxies, items: DBProxies}
-  id: "{DBProxyName}"
-  reads: [DescribeDBProxies, ListTagsForResource]
+  list: DescribeDBProxies
   arn: "{DBProxyArn}"
   skip: &deleting {when: Status == 'deleting', because: it is being deleted}
   cloudformation:
-    type: AWS::RDS::DBProxy
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBProxyArn}"}, items: TagList}
-    attributes: {DBProxyArn: "{DBProxyArn}", Endpoint: "{Endpoint}"}
+    details: ListTagsForResource
+    attributes: [DBProxyArn, Endpoint]
     off: [DebugLogging, RequireTLS]
     defaults: {DefaultAuthScheme: NONE, EndpointNetworkType: IPV4, IdleClientTimeout: 1800, TargetConnectionNetworkType: IPV4}
     cases:
-      drift_only: true
+      only_for: drift
       defaults:
         Auth.AuthScheme: SECRETS
         Auth.ClientPasswordAuthType: >-
@@ -27,36 +24,35 @@ aws_db_proxy:
     words: [db, rds, proxy]
     first: [name, engine_family, role_arn]
     identifiers: [endpoint]
-    lookup: {by: {name: name}, gives: [name, arn, endpoint]}
+    lookup: {with: {name: name}, gives: [name, arn, endpoint]}
     outputs: [endpoint]
 
 aws_db_proxy_default_target_group:
   part_of: aws_db_proxy
-  list: {call: DescribeDBProxyTargetGroups, with: &proxy {DBProxyName: "{_parent.DBProxyName}"}, items: TargetGroups}
+  list: DescribeDBProxyTargetGroups
   only: TargetGroupName == 'default'
+  id: "{_parent.DBProxyName}"
   reads: [DescribeDBProxyTargetGroups]
   cloudformation:
     type: AWS::RDS::DBProxyTargetGroup
-    details: {as: _Targets, call: DescribeDBProxyTargets, with: *proxy, items: Targets}
-    ref: "{TargetGroupArn}"
+    details: {as: _Targets, call: DescribeDBProxyTargets, with: {DBProxyName: "{_parent.DBProxyName}"}}
     rename: {ConnectionPoolConfig: ConnectionPoolConfigurationInfo}
     set:
       DBClusterIdentifiers: "_Targets[?Type == 'TRACKED_CLUSTER'].RdsResourceId"
       DBInstanceIdentifiers: "_Targets[?Type == 'RDS_INSTANCE' && !TrackedClusterId].RdsResourceId"
     omit: [IsDefault]
     defaults: {ConnectionPoolConfigurationInfo.ConnectionBorrowTimeout: 120, ConnectionPoolConfigurationInfo.MaxConnectionsPercent: 100}
-    cases: {drift_only: true, defaults: {ConnectionPoolConfigurationInfo.MaxIdleConnectionsPercent: 50}}
+    cases: {only_for: drift, defaults: {ConnectionPoolConfigurationInfo.MaxIdleConnectionsPercent: 50}}
     code:
       links: {DBProxyName: _parent.id, DBClusterIdentifiers: aws_rds_cluster.id, DBInstanceIdentifiers: aws_db_instance.id}
   code: {label: ["{_parent}"], links: {db_proxy_name: _parent.name}}
 
 aws_db_proxy_target:
   part_of: aws_db_proxy_default_target_group
-  list: {call: DescribeDBProxyTargets, with: *proxy, items: Targets}
+  list: DescribeDBProxyTargets
   # A tracked cluster brings its instances.
   only: "Type == 'TRACKED_CLUSTER' || !TrackedClusterId"
   id: "{_parent.DBProxyName}/{_parent.TargetGroupName}/{Type}/{RdsResourceId}"
-  reads: [DescribeDBProxyTargets]
   cloudformation: {in_parent: true, implied: true}
   code:
     label: ["{_parent}"]
@@ -72,19 +68,15 @@ aws_db_proxy_target:
 aws_db_proxy_endpoint:
   part_of: aws_db_proxy
   belongs_to: "{DBProxyName}"
-  list: {call: DescribeDBProxyEndpoints, items: DBProxyEndpoints}
+  list: DescribeDBProxyEndpoints
   only: "!IsDefault"
   id: "{DBProxyName}/{DBProxyEndpointName}"
-  reads: [DescribeDBProxyEndpoints, ListTagsForResource]
   arn: "{DBProxyEndpointArn}"
   skip: *deleting
   cloudformation:
-    type: AWS::RDS::DBProxyEndpoint
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBProxyEndpointArn}"}, items: TagList}
-    ref: "{DBProxyEndpointName}"
-    attributes: {DBProxyEndpointArn: "{DBProxyEndpointArn}", Endpoint: "{Endpoint}"}
+    details: ListTagsForResource
+    attributes: [DBProxyEndpointArn, Endpoint]
     defaults: {EndpointNetworkType: IPV4, TargetRole: READ_WRITE}
-    code: {links: {DBProxyName: _parent.id}}
   code:
     label: ["{db_proxy_endpoint_name}"]
     first: [db_proxy_endpoint_name, db_proxy_name]

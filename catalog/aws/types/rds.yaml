@@ -3,15 +3,11 @@ service: rds
 file: database
 
 aws_db_instance:
-  list: {call: DescribeDBInstances, items: DBInstances}
+  list: DescribeDBInstances
   only: "!DBClusterIdentifier"
-  id: "{DBInstanceIdentifier}"
-  reads: [DescribeDBInstances]
-  tags: listed
   known_as: "[DbiResourceId, MasterUserSecret.SecretArn]"
   managed: {id: "{identifier}"}
   cloudformation:
-    type: AWS::RDS::DBInstance
     name: DBInstanceIdentifier
     noun: Database
     details:
@@ -90,21 +86,21 @@ aws_db_instance:
       - {when: DBInstanceAutomatedBackupsReplications && StorageEncrypted, unreadable: [AutomaticBackupReplicationKmsKeyId]}
       - {when: "like(ActivityStreamStatus, 'start*')", note: CloudFormation cannot start its activity stream}
       - &picked
-        drift_only: true
+        only_for: drift
         omit: [AvailabilityZone, Engine, EngineVersion, MasterUserSecret, PerformanceInsightsKMSKeyId, Preferred*Window]
         off: [PubliclyAccessible]
         defaults: {BackupRetentionPeriod: 1, CACertificateIdentifier: rds-ca-2019, LicenseModel: license-included}
       # The default was gp2, and is gp3.
-      - {drift_only: true, defaults: {StorageType: "{like(StorageType, 'gp*') && StorageType || 'io1'}"}}
-      - {drift_only: true, when: StorageType == 'gp3', defaults: {Iops: 12000, StorageThroughput: 500}}
-      - {drift_only: true, when: *replica, omit: [AllocatedStorage], off: [BackupRetentionPeriod]}
-      - drift_only: true
+      - {only_for: drift, defaults: {StorageType: "{like(StorageType, 'gp*') && StorageType || 'io1'}"}}
+      - {only_for: drift, when: StorageType == 'gp3', defaults: {Iops: 12000, StorageThroughput: 500}}
+      - {only_for: drift, when: *replica, omit: [AllocatedStorage], off: [BackupRetentionPeriod]}
+      - only_for: drift
         when: "length(VpcSecurityGroups || `[]`) == `1` && contains(_DefaultGroups || `[]`, VpcSecurityGroups[0].VpcSecurityGroupId)"
         omit: [VPCSecurityGroups]
     code:
       label: ["{DBInstanceIdentifier}"]
       first: [Engine, EngineVersion, DBInstanceClass, AllocatedStorage, DBName, MasterUsername, MasterUserPassword]
-      provides: [MasterUserSecret.SecretArn]
+      identifiers: {MasterUserSecret.SecretArn: provided}
       links:
         DBSubnetGroupName: &subnet_group_id [aws_db_subnet_group.id, aws_docdb_subnet_group.id, aws_neptune_subnet_group.id]
         DomainIAMRoleName: aws_iam_role.id
@@ -145,8 +141,7 @@ aws_db_instance:
     label: ["{identifier}"]
     words: [db, rds, database]
     first: [identifier, engine, engine_version, instance_class, allocated_storage, db_name, username, password]
-    identifiers: [address, endpoint, resource_id]
-    provides: [master_user_secret.0.secret_arn]
+    identifiers: [address, endpoint, resource_id, {master_user_secret.0.secret_arn: provided}]
     holds_data: true
     links:
       db_subnet_group_name: &subnet_group [aws_db_subnet_group.name, aws_docdb_subnet_group.name, aws_neptune_subnet_group.name]
@@ -156,19 +151,17 @@ aws_db_instance:
     waits:
       for: [aws_internet_gateway, aws_internet_gateway_attachment]
       via: [aws_db_subnet_group, aws_subnet, aws_vpc]
-      if: {publicly_accessible: true}
+      when: {publicly_accessible: true}
       because: A public database needs the VPC's internet gateway.
-    lookup: {by: {db_instance_identifier: identifier}, gives: [address, endpoint, resource_id]}
+    lookup: {with: {db_instance_identifier: identifier}, gives: [address, endpoint, resource_id]}
     outputs: [address]
 
 aws_rds_cluster:
-  list: {call: DescribeDBClusters, items: DBClusters}
+  list: DescribeDBClusters
   only: "!like(Engine, ['docdb', 'neptune'])"
-  id: "{DBClusterIdentifier}"
   reads: [DescribeDBClusters, DescribeGlobalClusters]
-  tags: listed
   known_as: "[DbClusterResourceId, MasterUserSecret.SecretArn]"
-  brings: {behind: [aws_appautoscaling_target]}
+  brings: {aws_appautoscaling_target: behind}
   cloudformation:
     type: AWS::RDS::DBCluster
     name: DBClusterIdentifier
@@ -223,24 +216,23 @@ aws_rds_cluster:
       - *managed_directory
       - when: "!(DBClusterOptionGroupMemberships[?!like(DBClusterOptionGroupName, 'default:*')])"
         omit: [DBClusterOptionGroupMemberships]
-      - drift_only: true
+      - only_for: drift
         omit: [Engine, EngineVersion, MasterUsername, MasterUserSecret, PerformanceInsightsKmsKeyId, Preferred*Window]
         defaults: {Port: 3306, ScalingConfiguration.SecondsUntilAutoPause: 300, ServerlessV2ScalingConfiguration.SecondsUntilAutoPause: 300}
-      - {drift_only: true, when: "like(Engine, '*postgres*')", defaults: {Port: 5432}}
-      - drift_only: true
+      - {only_for: drift, when: "like(Engine, '*postgres*')", defaults: {Port: 5432}}
+      - only_for: drift
         when: "length(VpcSecurityGroups || `[]`) == `1` && contains(_DefaultGroups || `[]`, VpcSecurityGroups[0].VpcSecurityGroupId)"
         omit: [VpcSecurityGroupIds]
     code:
       label: ["{DBClusterIdentifier}"]
       first: [Engine, EngineVersion, DatabaseName, MasterUsername, MasterUserPassword]
-      provides: [MasterUserSecret.SecretArn]
+      identifiers: {MasterUserSecret.SecretArn: provided}
       links:
         DBClusterParameterGroupName: aws_rds_cluster_parameter_group.id
         DBSubnetGroupName: *subnet_group_id
         DomainIAMRoleName: aws_iam_role.id
         GlobalClusterIdentifier: aws_rds_global_cluster.id
-  omit: [availability_zones, ca_certificate_identifier]
-  elsewhere: {cluster_members: aws_rds_cluster_instance, iam_roles: aws_rds_cluster_role_association}
+  omit: [availability_zones, ca_certificate_identifier, {cluster_members: aws_rds_cluster_instance, iam_roles: aws_rds_cluster_role_association}]
   defaults:
     database_insights_mode: standard
     engine_lifecycle_support: open-source-rds-extended-support
@@ -262,23 +254,20 @@ aws_rds_cluster:
     label: ["{cluster_identifier}"]
     words: [db, rds, database]
     first: [cluster_identifier, engine, engine_version, database_name, master_username, master_password]
-    identifiers: [endpoint, reader_endpoint, cluster_resource_id]
-    provides: [master_user_secret.0.secret_arn]
+    identifiers: [endpoint, reader_endpoint, cluster_resource_id, {master_user_secret.0.secret_arn: provided}]
     holds_data: true
     links:
       db_cluster_parameter_group_name: aws_rds_cluster_parameter_group.name
       db_subnet_group_name: *subnet_group
       global_cluster_identifier: aws_rds_global_cluster.global_cluster_identifier
-    lookup: {by: {cluster_identifier: cluster_identifier}, gives: [arn, endpoint, reader_endpoint]}
+    lookup: {with: {cluster_identifier: cluster_identifier}, gives: [arn, endpoint, reader_endpoint]}
     outputs: [endpoint]
 
 aws_rds_cluster_instance:
   part_of: aws_rds_cluster
   belongs_to: "{DBClusterIdentifier}"
-  list: {call: DescribeDBInstances, items: DBInstances}
-  id: "{DBInstanceIdentifier}"
+  list: DescribeDBInstances
   reads: [DescribeDBClusters, DescribeDBInstances]
-  tags: listed
   skip:
     - {when: "like(DBInstanceIdentifier, 'application-autoscaling-*')", because: Auto Scaling added this replica}
     - {when: "!like(Engine, 'aurora*')", because: its Multi-AZ cluster made it}
@@ -309,44 +298,38 @@ aws_rds_cluster_instance:
     links: {cluster_identifier: _parent.cluster_identifier, engine: _parent.engine, db_parameter_group_name: aws_db_parameter_group.name}
 
 aws_db_subnet_group:
-  list: {call: DescribeDBSubnetGroups, items: DBSubnetGroups}
+  list: DescribeDBSubnetGroups
   # RDS, DocumentDB and Neptune share one list. A group goes with the first engine, by name, whose cluster uses it.
   details: {as: _Clusters, call: DescribeDBClusters, shared: true, items: "sort_by(DBClusters || `[]`, &Engine)"}
   only: "!like(pick(_Clusters, 'DBSubnetGroup', DBSubnetGroupName).Engine, ['docdb', 'neptune'])"
-  id: "{DBSubnetGroupName}"
-  reads: [DescribeDBSubnetGroups, ListTagsForResource]
   skip: {when: DBSubnetGroupName == 'default', because: AWS's default}
   managed: {forms: {type: [aws_docdb_subnet_group, aws_neptune_subnet_group], whole: true}}
   cloudformation:
-    type: AWS::RDS::DBSubnetGroup
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBSubnetGroupArn}"}, items: TagList}
+    details: ListTagsForResource
     set: {SubnetIds: "Subnets[].SubnetIdentifier"}
     omit: [Subnets, SupportedNetworkTypes, VpcId]
   code:
     words: [db, subnet, subnets]
-    lookup: {by: {name: name}, gives: [name]}
+    lookup: {with: {name: name}, gives: [name]}
 
 aws_db_parameter_group:
-  list: {call: DescribeDBParameterGroups, items: DBParameterGroups}
+  list: DescribeDBParameterGroups
   only: "!like(DBParameterGroupFamily, 'neptune*')"
-  id: "{DBParameterGroupName}"
   reads: [DescribeDBParameterGroups, DescribeDBParameters, ListTagsForResource]
   skip: {when: "like(DBParameterGroupName, 'default.*')", because: AWS's default}
   cloudformation:
-    type: AWS::RDS::DBParameterGroup
     details:
       - as: Parameters
         call: DescribeDBParameters
-        with: {DBParameterGroupName: "{DBParameterGroupName}", Source: user}
+        with: {Source: user}
         items: "entries(Parameters, 'ParameterName', 'ParameterValue')"
-      - {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBParameterGroupArn}"}, items: TagList}
+      - ListTagsForResource
     rename: {DBParameterGroupFamily: Family}
   code: {words: [db, parameter, params]}
 
 aws_rds_cluster_parameter_group:
-  list: {call: DescribeDBClusterParameterGroups, items: DBClusterParameterGroups}
+  list: DescribeDBClusterParameterGroups
   only: "!like(DBParameterGroupFamily, ['docdb*', 'neptune*'])"
-  id: "{DBClusterParameterGroupName}"
   reads: [DescribeDBClusterParameterGroups, DescribeDBClusterParameters, ListTagsForResource]
   skip: {when: "like(DBClusterParameterGroupName, 'default.*')", because: AWS's default}
   cloudformation:
@@ -354,50 +337,39 @@ aws_rds_cluster_parameter_group:
     details:
       - as: Parameters
         call: DescribeDBClusterParameters
-        with: {DBClusterParameterGroupName: "{DBClusterParameterGroupName}", Source: user}
+        with: {Source: user}
         items: "entries(Parameters, 'ParameterName', 'ParameterValue')"
-      - {as: Tags, call: ListTagsForResource, with: {ResourceName: "{DBClusterParameterGroupArn}"}, items: TagList}
+      - {call: ListTagsForResource, with: {ResourceName: "{DBClusterParameterGroupArn}"}}
     rename: {DBParameterGroupFamily: Family}
     omit: [DBClusterParameterGroupArn]
   code: {words: [db, parameter, params]}
 
 aws_db_option_group:
-  list: {call: DescribeOptionGroups, items: OptionGroupsList}
-  id: "{OptionGroupName}"
-  reads: [DescribeOptionGroups, ListTagsForResource]
+  list: DescribeOptionGroups
   skip: {when: "like(OptionGroupName, 'default:*')", because: AWS's default}
   cloudformation:
-    type: AWS::RDS::OptionGroup
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{OptionGroupArn}"}, items: TagList}
+    details: ListTagsForResource
     set:
       OptionConfigurations: >-
         Options[].{OptionName: OptionName, OptionVersion: OptionVersion, Port: Port,
         OptionSettings: OptionSettings[?Value && Value != DefaultValue].{Name: Name, Value: Value},
         VpcSecurityGroupMemberships: VpcSecurityGroupMemberships[].VpcSecurityGroupId}
     omit: [AllowsVpcAndNonVpcInstanceMemberships, OptionGroupArn, Options, Source*, VpcId]
-    cases: {drift_only: true, omit: [OptionConfigurations.OptionVersion]}
+    cases: {only_for: drift, omit: [OptionConfigurations.OptionVersion]}
   code: {words: [db, option, options]}
 
 aws_db_event_subscription:
-  list: {call: DescribeEventSubscriptions, items: EventSubscriptionsList}
+  list: DescribeEventSubscriptions
   # One that names a cluster of DocumentDB or Neptune first goes with that service.
-  details:
-    - {as: _Clusters, when: "SourceType == 'db-cluster'", call: DescribeDBClusters, shared: true, items: DBClusters}
+  details: {as: _Clusters, when: "SourceType == 'db-cluster'", call: DescribeDBClusters, shared: true}
   only: "!like(pick(_Clusters, 'DBClusterIdentifier', SourceIdsList[0]).Engine, ['docdb', 'neptune'])"
   id: "{CustSubscriptionId}"
-  reads: [DescribeEventSubscriptions, ListTagsForResource]
   managed: {forms: {type: [aws_docdb_event_subscription, aws_neptune_event_subscription], whole: true}}
   cloudformation:
-    type: AWS::RDS::EventSubscription
     name: SubscriptionName
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceName: "{EventSubscriptionArn}"}, items: TagList}
+    details: ListTagsForResource
     rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
     omit: [CustomerAwsId, EventSubscriptionArn, SubscriptionCreationTime]
-    code:
-      links:
-        SourceIds: [
-          aws_db_instance.id, aws_rds_cluster.id, aws_rds_cluster_instance.id, aws_docdb_cluster_instance.id, aws_neptune_cluster_instance.id,
-        ]
   code:
     words: [db]
     links:

@@ -3,14 +3,11 @@ service: redshift
 file: database
 
 aws_redshift_cluster:
-  list: {call: DescribeClusters, items: Clusters}
-  details: {as: _logging, call: DescribeLoggingStatus, with: {ClusterIdentifier: "{ClusterIdentifier}"}}
-  id: "{ClusterIdentifier}"
+  list: DescribeClusters
+  details: {as: _logging, call: DescribeLoggingStatus}
   reads: [DescribeClusters, DescribeLoggingStatus]
-  tags: listed
   known_as: "[ClusterNamespaceArn, MasterPasswordSecretArn]"
   cloudformation:
-    type: AWS::Redshift::Cluster
     name: ClusterIdentifier
     noun: Warehouse
     # For drift alone, so a reader who may not ask loses nothing else.
@@ -73,16 +70,16 @@ aws_redshift_cluster:
       - {when: "!MasterPasswordSecretArn", unreadable: [MasterUserPassword]}
       # Only the older node types start without it.
       - {when: "like(NodeType, ['dc*', 'ds*'])", off: [AvailabilityZoneRelocation]}
-      - drift_only: true
+      - only_for: drift
         omit: [AvailabilityZone, PreferredMaintenanceWindow]
         off: [PubliclyAccessible]
         defaults: {AvailabilityZoneRelocation: true, Encrypted: true}
-      - drift_only: true
+      - only_for: drift
         when: "length(VpcSecurityGroups || `[]`) == `1` && contains(_DefaultGroups || `[]`, VpcSecurityGroups[0].VpcSecurityGroupId)"
         omit: [VpcSecurityGroupIds]
     code:
       first: [NodeType, ClusterType, NumberOfNodes, DBName, MasterUsername, MasterUserPassword]
-      provides: [MasterPasswordSecretArn]
+      identifiers: {MasterPasswordSecretArn: provided}
       links:
         ClusterParameterGroupName: aws_redshift_parameter_group.id
         ClusterSubnetGroupName: aws_redshift_subnet_group.id
@@ -112,8 +109,7 @@ aws_redshift_cluster:
     label: ["{cluster_identifier}"]
     words: [redshift]
     first: [cluster_identifier, node_type, cluster_type, number_of_nodes, database_name, master_username, master_password]
-    identifiers: [dns_name, endpoint, cluster_namespace_arn]
-    provides: [master_password_secret_arn]
+    identifiers: [dns_name, endpoint, cluster_namespace_arn, {master_password_secret_arn: provided}]
     holds_data: true
     links:
       cluster_parameter_group_name: aws_redshift_parameter_group.name
@@ -121,17 +117,14 @@ aws_redshift_cluster:
     waits:
       for: [aws_internet_gateway, aws_internet_gateway_attachment]
       via: [aws_redshift_subnet_group, aws_subnet, aws_vpc]
-      if: {publicly_accessible: true}
+      when: {publicly_accessible: true}
       because: A public cluster needs the VPC's internet gateway.
     # The data source's endpoint lacks the port that the resource's has.
-    lookup: {by: {cluster_identifier: cluster_identifier}, gives: [arn, cluster_identifier, cluster_namespace_arn]}
+    lookup: {with: {cluster_identifier: cluster_identifier}, gives: [arn, cluster_identifier, cluster_namespace_arn]}
     outputs: [endpoint]
 
 aws_redshift_subnet_group:
-  list: {call: DescribeClusterSubnetGroups, items: ClusterSubnetGroups}
-  id: "{ClusterSubnetGroupName}"
-  reads: [DescribeClusterSubnetGroups]
-  tags: listed
+  list: DescribeClusterSubnetGroups
   skip: {when: ClusterSubnetGroupName == 'default', because: AWS's default}
   cloudformation:
     type: AWS::Redshift::ClusterSubnetGroup
@@ -141,13 +134,11 @@ aws_redshift_subnet_group:
     code: {label: ["{_name}"]}
   code:
     words: [redshift, subnet, subnets]
-    lookup: {by: {name: name}, gives: [name]}
+    lookup: {with: {name: name}, gives: [name]}
 
 aws_redshift_parameter_group:
-  list: {call: DescribeClusterParameterGroups, items: ParameterGroups}
-  id: "{ParameterGroupName}"
+  list: DescribeClusterParameterGroups
   reads: [DescribeClusterParameterGroups, DescribeClusterParameters]
-  tags: listed
   skip: {when: "like(ParameterGroupName, 'default.*')", because: AWS's default}
   cloudformation:
     type: AWS::Redshift::ClusterParameterGroup
@@ -155,7 +146,7 @@ aws_redshift_parameter_group:
     details:
       as: Parameters
       call: DescribeClusterParameters
-      with: {ParameterGroupName: "{ParameterGroupName}", Source: user}
+      with: {Source: user}
       items: "Parameters[].{ParameterName: ParameterName, ParameterValue: ParameterValue}"
   code: {words: [redshift, parameter, params]}
 
@@ -174,7 +165,6 @@ aws_redshift_snapshot_copy:
   part_of: aws_redshift_cluster
   list: {items: _parent.ClusterSnapshotCopyStatus}
   only: DestinationRegion
-  reads: [DescribeClusters]
   cloudformation: *in_cluster
   defaults: {manual_snapshot_retention_period: -1, retention_period: 7}
   code:
@@ -184,22 +174,14 @@ aws_redshift_snapshot_copy:
       snapshot_copy_grant_name: aws_redshift_snapshot_copy_grant.snapshot_copy_grant_name
 
 aws_redshift_snapshot_copy_grant:
-  list: {call: DescribeSnapshotCopyGrants, items: SnapshotCopyGrants}
-  id: "{SnapshotCopyGrantName}"
-  reads: [DescribeSnapshotCopyGrants]
-  tags: listed
+  list: DescribeSnapshotCopyGrants
   cloudformation:
-    type: AWS::Redshift::SnapshotCopyGrant
     ref: "arn:{_partition}:redshift:{_region}:{_account}:snapshotcopygrant:{SnapshotCopyGrantName}"
   code: {label: ["{snapshot_copy_grant_name}"], first: [snapshot_copy_grant_name]}
 
 aws_redshift_snapshot_schedule:
-  list: {call: DescribeSnapshotSchedules, items: SnapshotSchedules}
-  id: "{ScheduleIdentifier}"
-  reads: [DescribeSnapshotSchedules]
-  tags: listed
+  list: DescribeSnapshotSchedules
   cloudformation:
-    type: AWS::Redshift::SnapshotSchedule
     name: ScheduleIdentifier
     ref: "arn:{_partition}:redshift:{_region}:{_account}:snapshotschedule:{ScheduleIdentifier}"
     omit: [AssociatedClusters, NextInvocations]
@@ -217,19 +199,15 @@ aws_redshift_snapshot_schedule_association:
     links: {cluster_identifier: _parent.cluster_identifier, schedule_identifier: aws_redshift_snapshot_schedule.identifier}
 
 aws_redshift_cluster_snapshot:
-  list: {call: DescribeClusterSnapshots, with: {SnapshotType: manual}, items: Snapshots}
+  list: {call: DescribeClusterSnapshots, with: {SnapshotType: manual}}
   only: "!OwnerAccount || OwnerAccount == _account"
   id: "{SnapshotIdentifier}"
-  reads: [DescribeClusterSnapshots]
-  tags: listed
-  when_named: it holds data rather than settings
+  skip: {unless: named, because: it holds data rather than settings}
   cloudformation:
-    type: AWS::Redshift::Snapshot
     name: SnapshotIdentifier
     ref: "arn:{_partition}:redshift:{_region}:{_account}:snapshot:{ClusterIdentifier}/{SnapshotIdentifier}"
     takes: [AccountsWithRestoreAccess, ClusterIdentifier, ManualSnapshotRetentionPeriod, SnapshotIdentifier, Tags]
     defaults: {ManualSnapshotRetentionPeriod: -1}
-    code: {links: {ClusterIdentifier: aws_redshift_cluster.id}}
   code:
     label: ["{snapshot_identifier}"]
     first: [snapshot_identifier]
@@ -237,26 +215,19 @@ aws_redshift_cluster_snapshot:
     links: {cluster_identifier: aws_redshift_cluster.cluster_identifier}
 
 aws_redshift_event_subscription:
-  list: {call: DescribeEventSubscriptions, items: EventSubscriptionsList}
+  list: DescribeEventSubscriptions
   id: "{CustSubscriptionId}"
-  reads: [DescribeEventSubscriptions]
-  tags: listed
   cloudformation:
-    type: AWS::Redshift::EventSubscription
     name: SubscriptionName
     rename: {CustSubscriptionId: SubscriptionName, EventCategoriesList: EventCategories, SourceIdsList: SourceIds}
     defaults: {Severity: INFO}
-    code: {links: {SourceIds: [aws_redshift_cluster.id, aws_redshift_parameter_group.id, aws_redshift_scheduled_action.id]}}
   code:
     words: [redshift]
     links: {source_ids: [aws_redshift_cluster.cluster_identifier, aws_redshift_parameter_group.name, aws_redshift_scheduled_action.name]}
 
 aws_redshift_scheduled_action:
-  list: {call: DescribeScheduledActions, items: ScheduledActions}
-  id: "{ScheduledActionName}"
-  reads: [DescribeScheduledActions]
+  list: DescribeScheduledActions
   cloudformation:
-    type: AWS::Redshift::ScheduledAction
     set: {Enable: State == 'ACTIVE'}
     defaults: {Enable: true}
     code: {links: {TargetAction.*.ClusterIdentifier: aws_redshift_cluster.id}}
@@ -267,15 +238,11 @@ aws_redshift_scheduled_action:
 aws_redshift_usage_limit:
   part_of: aws_redshift_cluster
   belongs_to: "{ClusterIdentifier}"
-  list: {call: DescribeUsageLimits, items: UsageLimits}
+  list: DescribeUsageLimits
   id: "{UsageLimitId}"
-  reads: [DescribeUsageLimits]
-  tags: listed
   cloudformation:
-    type: AWS::Redshift::UsageLimit
     ref: "arn:{_partition}:redshift:{_region}:{_account}:usagelimit:{UsageLimitId}"
     defaults: {BreachAction: log, Period: monthly}
-    code: {links: {ClusterIdentifier: _parent.id}}
   code:
     label: ["{_parent}_{feature_type}"]
     first: [cluster_identifier, feature_type, limit_type, amount]
@@ -283,20 +250,16 @@ aws_redshift_usage_limit:
 
 # A root, since its cluster may be another account's.
 aws_redshift_endpoint_access:
-  list: {call: DescribeEndpointAccess, items: EndpointAccessList}
+  list: DescribeEndpointAccess
   # The cluster's owner sees other accounts' endpoints too, without their subnets.
   only: SubnetGroupName
-  id: "{EndpointName}"
-  reads: [DescribeEndpointAccess]
   skip: {when: EndpointStatus == 'deleting', because: it is being deleted}
   marks: {service_interface: "VpcEndpoint.NetworkInterfaces[].NetworkInterfaceId"}
   cloudformation:
-    type: AWS::Redshift::EndpointAccess
     name: EndpointName
-    attributes: {Address: "{Address}"}
+    attributes: [Address]
     set: {VpcSecurityGroupIds: "VpcSecurityGroups[].VpcSecurityGroupId"}
     defaults: {ResourceOwner: "{_account}"}
-    code: {links: {ClusterIdentifier: aws_redshift_cluster.id, SubnetGroupName: aws_redshift_subnet_group.id}}
   defaults: {resource_owner: "{_account}"}
   code:
     label: ["{endpoint_name}"]
@@ -307,12 +270,8 @@ aws_redshift_endpoint_access:
 aws_redshift_endpoint_authorization:
   part_of: aws_redshift_cluster
   belongs_to: "{ClusterIdentifier}"
-  list: {call: DescribeEndpointAuthorization, items: EndpointAuthorizationList}
+  list: DescribeEndpointAuthorization
   only: Status == 'Authorized'
   id: "{Grantee}:{ClusterIdentifier}"
-  reads: [DescribeEndpointAuthorization]
-  cloudformation:
-    type: AWS::Redshift::EndpointAuthorization
-    rename: {AllowedVPCs: VpcIds, Grantee: Account}
-    code: {links: {ClusterIdentifier: _parent.id}}
+  cloudformation: {rename: {AllowedVPCs: VpcIds, Grantee: Account}}
   code: {label: ["{_parent}"], first: [cluster_identifier], links: {cluster_identifier: _parent.cluster_identifier}}

@@ -3,15 +3,12 @@ service: redshift-serverless
 file: database
 
 aws_redshiftserverless_namespace:
-  list: {call: ListNamespaces, items: namespaces}
-  id: "{namespaceName}"
-  reads: [GetNamespace, ListTagsForResource]
+  list: ListNamespaces
   arn: "{namespaceArn}"
   known_as: "[namespaceArn, adminPasswordSecretArn]"
   skip: &deleting {when: status == 'DELETING', because: it is being deleted}
   cloudformation:
-    type: AWS::RedshiftServerless::Namespace
-    details: {as: Tags, call: ListTagsForResource, with: {resourceArn: "{namespaceArn}"}, items: tags}
+    details: ListTagsForResource
     attributes: {Namespace.NamespaceArn: "{namespaceArn}", Namespace.NamespaceId: "{namespaceId}"}
     # The API gives each role as `IamRole(applyStatus=in-sync, iamRoleArn=ARN)`.
     set: {IamRoles: "map(&split(split(@, 'iamRoleArn=')[-1], ')')[0], iamRoles || `[]`)"}
@@ -20,7 +17,7 @@ aws_redshiftserverless_namespace:
     cases:
       - {when: adminPasswordSecretArn, set: {ManageAdminPassword: "`true`"}}
       - {when: &has_password "adminUsername && !adminPasswordSecretArn", unreadable: [AdminUserPassword]}
-  public: [admin_username]
+  secret: {admin_username: never}
   defaults: {db_name: dev, kms_key_id: AWS_OWNED_KMS_KEY}
   cases:
     - {when: adminPasswordSecretArn, supply: {manage_admin_password: true}}
@@ -29,23 +26,19 @@ aws_redshiftserverless_namespace:
     label: ["{namespace_name}"]
     words: [redshift, namespace]
     first: [namespace_name, db_name, admin_username, admin_user_password]
-    identifiers: [namespace_id]
-    provides: [admin_password_secret_arn]
+    identifiers: [namespace_id, {admin_password_secret_arn: provided}]
     holds_data: true
-    lookup: {by: {namespace_name: namespace_name}, gives: [namespace_name, arn, namespace_id]}
+    lookup: {with: {namespace_name: namespace_name}, gives: [namespace_name, arn, namespace_id]}
 
 aws_redshiftserverless_workgroup:
-  list: {call: ListWorkgroups, items: workgroups}
-  id: "{workgroupName}"
-  reads: [GetWorkgroup, ListTagsForResource]
+  list: ListWorkgroups
   arn: "{workgroupArn}"
   known_as: workgroupArn
   skip: *deleting
   marks: {service_interface: "endpoint.vpcEndpoints[].networkInterfaces[].networkInterfaceId"}
   cloudformation:
-    type: AWS::RedshiftServerless::Workgroup
     details:
-      - {as: Tags, call: ListTagsForResource, with: {resourceArn: "{workgroupArn}"}, items: tags}
+      - ListTagsForResource
       # For drift alone, so a reader who may not ask loses nothing else.
       - as: _DefaultGroups
         call: ec2:DescribeSecurityGroups
@@ -62,17 +55,16 @@ aws_redshiftserverless_workgroup:
     off: [extraComputeForAutomaticOptimization]
     defaults: {ipAddressType: ipv4, Port: 5439, PricePerformanceTarget: {status: DISABLED}, TrackName: current}
     cases:
-      - drift_only: true
+      - only_for: drift
         set:
           ConfigParameters: >-
             configParameters[?!like(join('=', [parameterKey || '', parameterValue || '']), ['auto_mv=true', 'datestyle=ISO, MDY',
             'enable_case_sensitive_identifier=false', 'enable_user_activity_logging=true', 'max_query_execution_time=14400',
             'query_group=default', 'require_ssl=true', 'search_path=$user, public', 'use_fips_ssl=false'])]
         defaults: {BaseCapacity: 128, PricePerformanceTarget: {status: ENABLED, level: 50}}
-      - drift_only: true
+      - only_for: drift
         when: "length(securityGroupIds || `[]`) == `1` && contains(_DefaultGroups || `[]`, securityGroupIds[0])"
         omit: [SecurityGroupIds]
-    code: {links: {NamespaceName: aws_redshiftserverless_namespace.id}}
   defaults: {port: 5439, price_performance_target: {enabled: false}, track_name: current}
   cases: {when: pricePerformanceTarget.status == 'ENABLED', omit: [base_capacity]}
   code:
@@ -81,12 +73,12 @@ aws_redshiftserverless_workgroup:
     first: [workgroup_name, namespace_name, base_capacity, max_capacity]
     identifiers: [workgroup_id, endpoint.0.address]
     links: {namespace_name: aws_redshiftserverless_namespace.namespace_name}
-    lookup: {by: {workgroup_name: workgroup_name}, gives: [workgroup_name, arn, workgroup_id]}
+    lookup: {with: {workgroup_name: workgroup_name}, gives: [workgroup_name, arn, workgroup_id]}
 
 aws_redshiftserverless_endpoint_access:
   part_of: aws_redshiftserverless_workgroup
   belongs_to: "{workgroupName}"
-  list: {call: ListEndpointAccess, items: endpoints}
+  list: ListEndpointAccess
   id: "{endpointName}"
   reads: [GetEndpointAccess]
   skip: {when: endpointStatus == 'DELETING', because: it is being deleted}
@@ -100,9 +92,8 @@ aws_redshiftserverless_endpoint_access:
 
 aws_redshiftserverless_usage_limit:
   part_of: aws_redshiftserverless_workgroup
-  list: {call: ListUsageLimits, with: {resourceArn: "{_parent.workgroupArn}"}, items: usageLimits}
+  list: {call: ListUsageLimits, with: {resourceArn: "{_parent.workgroupArn}"}}
   id: "{usageLimitId}"
-  reads: [GetUsageLimit]
   cloudformation: {cannot_write: CloudFormation has no type for a workgroup's usage limits}
   code: {label: ["{_parent}_{period}_{usage_type}", "{_parent}_{usage_type}"], first: [resource_arn, usage_type, amount]}
 
@@ -116,18 +107,15 @@ aws_redshiftserverless_custom_domain_association:
   code: {first: [workgroup_name, custom_domain_name], links: {workgroup_name: _parent.workgroup_name}}
 
 aws_redshiftserverless_snapshot:
-  list: {call: ListSnapshots, items: snapshots}
+  list: ListSnapshots
   only: "ownerAccount == _account && like(status, ['AVAILABLE', 'CREATING', 'COPYING'])"
-  id: "{snapshotName}"
   reads: [GetSnapshot]
-  when_named: it holds data rather than settings
+  skip: {unless: named, because: it holds data rather than settings}
   cloudformation:
-    type: AWS::RedshiftServerless::Snapshot
-    details: {as: Tags, call: ListTagsForResource, with: {resourceArn: "{snapshotArn}"}, items: tags}
+    details: ListTagsForResource
     takes: [namespaceName, snapshotName, snapshotRetentionPeriod, Tags]
     rename: {snapshotRetentionPeriod: RetentionPeriod}
     defaults: {RetentionPeriod: -1}
-    code: {links: {NamespaceName: aws_redshiftserverless_namespace.id}}
   code:
     label: ["{snapshot_name}"]
     first: [snapshot_name]

@@ -4,18 +4,16 @@ file: organization
 
 aws_resourcegroups_group:
   list: {call: ListGroups, items: GroupIdentifiers}
-  id: "{GroupName}"
   reads: [GetGroup, GetGroupConfiguration, GetGroupQuery, GetTags]
   arn: "{GroupArn}"
   skip:
     - {when: "like(GroupName, ['AWS*', 'aws*'])", because: an AWS service made it}
     - {when: "like(GroupArn, '*:group/*/*')", because: it is an application of myApplications}
   cloudformation:
-    type: AWS::ResourceGroups::Group
     details:
       # A group has a query or a configuration, and asking for the other is a bad request.
       - {as: ResourceQuery, call: GetGroupQuery, with: &group {Group: "{GroupName}"}, items: GroupQuery.ResourceQuery, absent: [BadRequestException]}
       - {as: Configuration, call: GetGroupConfiguration, with: *group, items: GroupConfiguration.Configuration, absent: [BadRequestException]}
-      - {as: Tags, call: GetTags, with: {Arn: "{GroupArn}"}, items: Tags}
-    attributes: {Arn: "{GroupArn}"}
+      - GetTags
+    attributes: [Arn]
     rename: {GroupName: Name}

@@ -4,15 +4,16 @@ file: dns
 
 aws_route53_zone:
   global: true
-  list: {call: ListHostedZones, items: HostedZones}
+  list: ListHostedZones
   id: "{split(Id, '/')[-1]}"
   reads: [GetHostedZone, ListResourceRecordSets, ListTagsForResource]
   skip: {when: LinkedService, because: "{LinkedService.ServicePrincipal} owns it"}
   cloudformation:
     type: AWS::Route53::HostedZone
     details:
-      - {as: _Zone, call: GetHostedZone, with: {Id: "{Id}"}}
-      - {as: Tags, call: ListTagsForResource, with: {ResourceType: hostedzone, ResourceId: "{split(Id, '/')[-1]}"}, items: ResourceTagSet.Tags}
+      - {as: _Zone, call: GetHostedZone}
+      - {call: ListTagsForResource, with: {ResourceType: hostedzone, ResourceId: "{split(Id, '/')[-1]}"}, items: ResourceTagSet.Tags}
+    ref: null
     rename: {Config: HostedZoneConfig}
     set:
       Name: dns_name(Name)
@@ -30,7 +31,6 @@ aws_route53_record:
     when: "!(_parent.LinkedService)"
     call: ListResourceRecordSets
     with: {HostedZoneId: "{_parent.Id}"}
-    items: ResourceRecordSets
   id: "{split(_parent.Id, '/')[-1]}_{dns_name(Name)}_{Type}{SetIdentifier && join('', ['_', SetIdentifier]) || ''}"
   identity: {zone_id: "{split(_parent.Id, '/')[-1]}", name: "{dns_name(Name)}", type: "{Type}", set_identifier: "{SetIdentifier || ''}"}
   reads: [GetHostedZone, ListResourceRecordSets]
@@ -62,14 +62,11 @@ aws_route53_record:
 
 aws_route53_health_check:
   global: true
-  list: {call: ListHealthChecks, items: HealthChecks}
-  id: "{Id}"
-  reads: [GetHealthCheck, ListTagsForResource]
+  list: ListHealthChecks
   skip: {when: LinkedService, because: "{LinkedService.ServicePrincipal} owns it"}
   cloudformation:
-    type: AWS::Route53::HealthCheck
     details:
-      - {as: Tags, call: ListTagsForResource, with: {ResourceType: healthcheck, ResourceId: "{Id}"}, items: ResourceTagSet.Tags}
+      - {call: ListTagsForResource, with: {ResourceType: healthcheck, ResourceId: "{Id}"}, items: ResourceTagSet.Tags}
     omit: [CloudWatchAlarmConfiguration, HealthCheckVersion]
     off: [HealthCheckConfig.Disabled, HealthCheckConfig.Inverted, HealthCheckConfig.MeasureLatency]
     defaults: {HealthCheckConfig.FailureThreshold: 3, HealthCheckConfig.RequestInterval: 30}
@@ -85,20 +82,17 @@ aws_route53_zone_association:
   list:
     when: (_parent.OwnerId || _account) == _account
     call: ListHostedZonesByVPC
-    with: {VPCId: "{_parent.VpcId}", VPCRegion: "{_region}"}
-    items: HostedZoneSummaries
+    with: {VPCRegion: "{_region}"}
   only: Owner.OwningAccount && Owner.OwningAccount != _account
   id: "{HostedZoneId}:{_parent.VpcId}:{_region}"
-  reads: [ListHostedZonesByVPC]
   managed: {id: "{zone_id}:{vpc_id}:{vpc_region}"}
   cloudformation: &between_accounts {cannot_write: CloudFormation cannot join a zone and a VPC of different accounts}
   code: {label: ["{vpc_id}"], first: [zone_id]}
 
 aws_route53_vpc_association_authorization:
   part_of: aws_route53_zone
-  list: {when: _parent.Config.PrivateZone, call: ListVPCAssociationAuthorizations, with: &zone {HostedZoneId: "{_parent.Id}"}, items: VPCs}
+  list: {when: _parent.Config.PrivateZone, call: ListVPCAssociationAuthorizations, with: &zone {HostedZoneId: "{_parent.Id}"}}
   id: "{split(_parent.Id, '/')[-1]}:{VPCId}"
-  reads: [ListVPCAssociationAuthorizations]
   cloudformation: *between_accounts
   code: {first: [zone_id]}
 
@@ -106,10 +100,7 @@ aws_route53_delegation_set:
   global: true
   list: {call: ListReusableDelegationSets, items: "DelegationSets[?Id]"}
   id: "{split(Id, '/')[-1]}"
-  reads: [GetReusableDelegationSet]
   cloudformation:
-    type: AWS::Route53::DelegationSet
-    noun: DelegationSet
     ref: "arn:{_partition}:route53:::delegationset/{split(Id, '/')[-1]}"
     attributes: {Id: "{split(Id, '/')[-1]}"}
     code: {identifiers: [Id]}
@@ -118,9 +109,8 @@ aws_route53_delegation_set:
 aws_route53_query_log:
   part_of: aws_route53_zone
   belongs_to: "{HostedZoneId}"
-  list: {call: ListQueryLoggingConfigs, items: QueryLoggingConfigs}
+  list: ListQueryLoggingConfigs
   id: "{Id}"
-  reads: [GetQueryLoggingConfig]
   follows: {aws_cloudwatch_log_group: "split(CloudWatchLogsLogGroupArn, ':')[6]"}
   cloudformation: {in_parent: QueryLoggingConfig, takes: [CloudWatchLogsLogGroupArn]}
   code: {first: [zone_id]}
@@ -131,11 +121,8 @@ aws_route53_key_signing_key:
     <<: &dnssec {when: "!(_parent.Config.PrivateZone)", call: GetDNSSEC, shared: true, with: *zone}
     items: "KeySigningKeys[?Status != 'DELETING']"
   id: "{split(_parent.Id, '/')[-1]},{Name}"
-  reads: [GetDNSSEC]
   follows: {aws_kms_key: "split(KmsArn, '/')[-1]"}
   cloudformation:
-    type: AWS::Route53::KeySigningKey
-    noun: KeySigningKey
     ref: "{split(_parent.Id, '/')[-1]}|{Name}"
     takes: [Name, KmsArn]
     rename: {KmsArn: KeyManagementServiceArn}
@@ -147,9 +134,7 @@ aws_route53_hosted_zone_dnssec:
   list: {<<: *dnssec, items: Status}
   only: "!like(ServeSignature, ['NOT_SIGNING', 'DELETING'])"
   id: "{split(_parent.Id, '/')[-1]}"
-  reads: [GetDNSSEC]
   cloudformation:
-    type: AWS::Route53::DNSSEC
     noun: Dnssec
     set: {HostedZoneId: "split(_parent.Id, '/')[-1]"}
     omit: [ServeSignature]
@@ -159,21 +144,16 @@ aws_route53_hosted_zone_dnssec:
 
 aws_route53_cidr_collection:
   global: true
-  list: {call: ListCidrCollections, items: CidrCollections}
-  id: "{Id}"
-  reads: [ListCidrCollections]
+  list: ListCidrCollections
   cloudformation:
-    type: AWS::Route53::CidrCollection
-    noun: CidrCollection
-    attributes: {Arn: "{Arn}"}
+    attributes: [Arn]
     omit: [Version]
 
 aws_route53_cidr_location:
   part_of: aws_route53_cidr_collection
-  list: {call: ListCidrLocations, with: {CollectionId: "{_parent.Id}"}, items: CidrLocations}
+  list: ListCidrLocations
   id: "{_parent.Id},{LocationName}"
-  reads: [ListCidrBlocks]
   cloudformation:
     in_parent: Locations
     details:
-      - {as: CidrList, call: ListCidrBlocks, with: {CollectionId: "{_parent.Id}", LocationName: "{LocationName}"}, items: "CidrBlocks[].CidrBlock"}
+      - {as: CidrList, call: ListCidrBlocks, with: {LocationName: "{LocationName}"}, items: "CidrBlocks[].CidrBlock"}

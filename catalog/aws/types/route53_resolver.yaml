@@ -3,44 +3,36 @@ service: route53resolver
 file: dns
 
 aws_route53_resolver_endpoint:
-  list: {call: ListResolverEndpoints, items: ResolverEndpoints}
-  id: "{Id}"
+  list: ListResolverEndpoints
   reads: [GetResolverEndpoint, ListResolverEndpointIpAddresses, ListTagsForResource]
   arn: "{Arn}"
   skip: &gone {when: "like(Status, ['DELETING', 'FAILED'])", because: "its status is {Status}"}
   cloudformation:
-    type: AWS::Route53Resolver::ResolverEndpoint
-    noun: ResolverEndpoint
     details:
-      - &tags {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{Arn}"}, items: Tags}
+      - ListTagsForResource
       - as: IpAddresses
         call: ListResolverEndpointIpAddresses
-        with: {ResolverEndpointId: "{Id}"}
         items: "sort_by(IpAddresses, &(Ip || Ipv6 || SubnetId))"
-    attributes: &arn {Arn: "{Arn}"}
+    attributes: [Arn]
     omit: ["**.*Time", CreatorRequestId, IpAddresses.IpId]
     off: ["*Enabled"]
     defaults: {Protocols: [Do53], ResolverEndpointType: IPV4}
-    cases: {drift_only: true, omit: [IpAddresses.Ip, IpAddresses.Ipv6]}
+    cases: {only_for: drift, omit: [IpAddresses.Ip, IpAddresses.Ipv6]}
   defaults: {protocols: [Do53], resolver_endpoint_type: IPV4, rni_enhanced_metrics_enabled: false, target_name_server_metrics_enabled: false}
   cases: {when: OutpostArn, note: the provider cannot place it on an outpost}
   code: {label: ["{name}", "{direction}"], words: [resolver], first: [name, direction]}
 
 aws_route53_resolver_rule:
-  list: {call: ListResolverRules, items: ResolverRules}
+  list: ListResolverRules
   only: "!like(Id, 'rslvr-autodefined-*')"
-  id: "{Id}"
-  reads: [GetResolverRule, ListTagsForResource]
   arn: "{Arn}"
-  brings: {holds: [aws_route53_resolver_rule_association]}
+  brings: {aws_route53_resolver_rule_association: if_named}
   skip:
     - *gone
     - &shared {when: OwnerId && OwnerId != _account, because: "account {OwnerId} shares it with this one"}
   cloudformation:
-    type: AWS::Route53Resolver::ResolverRule
-    noun: ResolverRule
-    details: *tags
-    attributes: *arn
+    details: ListTagsForResource
+    attributes: [Arn]
     omit: ["*Time", CreatorRequestId]
     defaults: {TargetIps.Port: 53, TargetIps.Protocol: Do53}
   code: {label: ["{name}", "{domain_name}"], words: [resolver], first: [name, domain_name, rule_type]}
@@ -53,23 +45,19 @@ aws_route53_resolver_rule_association:
     items: "ResolverRuleAssociations[?!like(ResolverRuleId, 'rslvr-autodefined-*')]"
   # The default VPC is skipped, and its settings are not.
   id: "{Id}"
-  reads: [GetResolverRuleAssociation]
   skip:
     - *gone
     - &shared_vpc {when: _parent.OwnerId && _parent.OwnerId != _account, because: "its VPC belongs to account {_parent.OwnerId}"}
   cloudformation:
-    type: AWS::Route53Resolver::ResolverRuleAssociation
     name: null
     noun: RuleAssociation
     code: {label: ["{VPCId}_{ResolverRuleId}", "{Name}", "{VPCId}"]}
   code: {label: ["{vpc_id}_{resolver_rule_id}", "{name}", "{vpc_id}"]}
 
 aws_route53_resolver_query_log_config:
-  list: {call: ListResolverQueryLogConfigs, items: ResolverQueryLogConfigs}
-  id: "{Id}"
-  reads: [GetResolverQueryLogConfig, ListTagsForResource]
+  list: ListResolverQueryLogConfigs
   arn: "{Arn}"
-  brings: {holds: [aws_route53_resolver_query_log_config_association]}
+  brings: {aws_route53_resolver_query_log_config_association: if_named}
   skip:
     - *gone
     - *shared
@@ -77,16 +65,14 @@ aws_route53_resolver_query_log_config:
   cloudformation:
     type: AWS::Route53Resolver::ResolverQueryLoggingConfig
     noun: QueryLog
-    details: *tags
-    attributes: *arn
+    details: ListTagsForResource
+    attributes: [Arn]
   code: {words: [resolver, query, log, logs]}
 
 aws_route53_resolver_query_log_config_association:
   companion_of: aws_vpc
   belongs_to: "{ResourceId}"
-  list: {call: ListResolverQueryLogConfigAssociations, items: ResolverQueryLogConfigAssociations}
-  id: "{Id}"
-  reads: [GetResolverQueryLogConfigAssociation]
+  list: ListResolverQueryLogConfigAssociations
   skip: [*gone, *shared_vpc]
   cloudformation:
     type: AWS::Route53Resolver::ResolverQueryLoggingConfigAssociation
@@ -96,78 +82,65 @@ aws_route53_resolver_query_log_config_association:
 aws_route53_resolver_config:
   companion_of: aws_vpc
   belongs_to: "{ResourceId}"
-  list: {call: ListResolverConfigs, items: ResolverConfigs}
+  list: ListResolverConfigs
   only: "like(AutodefinedReverse, 'DISABL*')"
   id: "{Id}"
   reads: [ListResolverConfigs]
   skip: *shared_vpc
-  cloudformation:
-    type: AWS::Route53Resolver::ResolverConfig
-    noun: ResolverConfig
-    ref: "{ResourceId}"
-    set: {AutodefinedReverseFlag: "'DISABLE'"}
+  cloudformation: {set: {AutodefinedReverseFlag: "'DISABLE'"}}
   code: *vpc_setting
 
 aws_route53_resolver_dnssec_config:
   companion_of: aws_vpc
   belongs_to: "{ResourceId}"
-  list: {call: ListResolverDnssecConfigs, items: ResolverDnssecConfigs}
+  list: ListResolverDnssecConfigs
   only: "like(ValidationStatus, 'ENABL*')"
-  id: "{Id}"
   reads: [ListResolverDnssecConfigs]
   skip: *shared_vpc
-  cloudformation: {type: AWS::Route53Resolver::ResolverDNSSECConfig, noun: DnssecValidation}
+  cloudformation: {noun: DnssecValidation}
   code: *vpc_setting
 
 aws_route53_resolver_firewall_config:
   companion_of: aws_vpc
   belongs_to: "{ResourceId}"
-  list: {call: ListFirewallConfigs, items: FirewallConfigs}
+  list: ListFirewallConfigs
   only: FirewallFailOpen == 'ENABLED'
   id: "{Id}"
   reads: [ListFirewallConfigs]
   skip: *shared_vpc
   cloudformation:
-    type: AWS::Route53Resolver::FirewallConfig
     noun: DnsFirewallConfig
     ref: "arn:{_partition}:route53resolver:{_region}:{_account}:firewall-config/{Id}"
   code: *vpc_setting
 
 aws_route53_resolver_firewall_domain_list:
-  list: {call: ListFirewallDomainLists, items: FirewallDomainLists}
+  list: ListFirewallDomainLists
   only: "!ManagedOwnerName"
-  id: "{Id}"
   reads: [GetFirewallDomainList, ListFirewallDomains, ListTagsForResource]
   arn: "{Arn}"
   skip:
     - *gone
     - {when: FirewallRuleGroupId, because: "a rule of {FirewallRuleGroupId} fills it"}
   cloudformation:
-    type: AWS::Route53Resolver::FirewallDomainList
     noun: DomainList
-    details:
-      - *tags
-      - {as: Domains, call: ListFirewallDomains, with: {FirewallDomainListId: "{Id}"}, items: Domains}
-    attributes: *arn
+    details: [ListTagsForResource, {as: Domains, call: ListFirewallDomains}]
+    attributes: [Arn]
     omit: [Category, FirewallRuleGroupId, FirewallThreatProtectionId, ManagedListType]
   code: {words: [domain]}
 
 aws_route53_resolver_firewall_rule_group:
-  list: {call: ListFirewallRuleGroups, items: FirewallRuleGroups}
-  id: "{Id}"
-  reads: [GetFirewallRuleGroup, ListTagsForResource]
+  list: ListFirewallRuleGroups
   arn: "{Arn}"
-  brings: {holds: [aws_route53_resolver_firewall_rule_group_association]}
+  brings: {aws_route53_resolver_firewall_rule_group_association: if_named}
   skip: *shared
-  cloudformation: {type: AWS::Route53Resolver::FirewallRuleGroup, noun: DnsRuleGroup, details: *tags, attributes: *arn}
+  cloudformation: {noun: DnsRuleGroup, details: ListTagsForResource, attributes: [Arn]}
   code: {words: [rule, rules]}
 
 aws_route53_resolver_firewall_rule:
   part_of: aws_route53_resolver_firewall_rule_group
-  list: &rules {call: ListFirewallRules, shared: true, with: {FirewallRuleGroupId: "{_parent.Id}"}, items: FirewallRules}
-  details: {<<: *rules, as: _Rules}
+  list: {call: ListFirewallRules, shared: true}
+  details: {as: _Rules, call: ListFirewallRules, with: {FirewallRuleGroupId: "{_parent.Id}"}, shared: true}
   id: "{_parent.Id}:{FirewallDomainListId || FirewallThreatProtectionId || Priority}"
-  reads: [ListFirewallRules]
   skip:
     - {when: "!FirewallDomainListId && !FirewallThreatProtectionId", because: "the provider has no form for the kind of rule that {Name} is"}
     - when: "FirewallDomainListId && _Rules && pick(_Rules, 'FirewallDomainListId', FirewallDomainListId).Priority != Priority"
@@ -186,19 +159,16 @@ aws_route53_resolver_firewall_rule:
 aws_route53_resolver_firewall_rule_group_association:
   companion_of: aws_vpc
   belongs_to: "{VpcId}"
-  list: {call: ListFirewallRuleGroupAssociations, items: FirewallRuleGroupAssociations}
-  id: "{Id}"
-  reads: [GetFirewallRuleGroupAssociation, ListTagsForResource]
+  list: ListFirewallRuleGroupAssociations
   arn: "{Arn}"
   skip:
     - *gone
     - *shared_vpc
     - {when: ManagedOwnerName, because: "{ManagedOwnerName} made it"}
   cloudformation:
-    type: AWS::Route53Resolver::FirewallRuleGroupAssociation
     name: null
     noun: DnsFirewallAssociation
-    details: *tags
+    details: ListTagsForResource
     defaults: {MutationProtection: DISABLED}
   defaults: {mutation_protection: DISABLED}
   # The console's name for it is made of ids.

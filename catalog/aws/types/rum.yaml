@@ -3,16 +3,12 @@ service: rum
 file: monitoring
 
 aws_rum_app_monitor:
-  list: {call: ListAppMonitors, items: AppMonitorSummaries}
-  id: "{Name}"
-  reads: [GetAppMonitor]
+  list: ListAppMonitors
   known_as: Id
   skip: {when: State == 'DELETING', because: it is being deleted}
   cloudformation:
-    type: AWS::RUM::AppMonitor
-    details: {as: Monitor, call: GetAppMonitor, with: {Name: "{Name}"}, items: AppMonitor}
-    lift: [Monitor]
-    attributes: {Id: "{Id}"}
+    details: GetAppMonitor
+    attributes: [Id]
     rename: {DataStorage.CwLog.CwLogEnabled: CwLogEnabled}
     omit: [Created, DataStorage, LastModified]
     off: [AppMonitorConfiguration.AllowCookies, AppMonitorConfiguration.EnableXRay, CwLogEnabled]
@@ -26,8 +22,7 @@ aws_rum_app_monitor:
 
 aws_rum_metrics_destination:
   part_of: aws_rum_app_monitor
-  list: {call: ListRumMetricsDestinations, with: {AppMonitorName: "{_parent.Name}"}, items: Destinations}
-  reads: [ListRumMetricsDestinations]
+  list: ListRumMetricsDestinations
   skip: {when: Destination == 'Evidently', because: CloudWatch Evidently is retired}
   cloudformation:
     in_parent: AppMonitorConfiguration.MetricDestinations

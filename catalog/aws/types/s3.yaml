@@ -6,10 +6,8 @@ aws_s3_bucket:
   global: true
   # Asked for pages, S3 also gives each bucket's region.
   list: {call: ListBuckets, with: {MaxBuckets: 1000}, items: Buckets}
-  details:
-    - {as: Location, when: "!BucketRegion", call: GetBucketLocation, with: {Bucket: "{Name}"}, items: LocationConstraint}
+  details: {as: Location, when: "!BucketRegion", call: GetBucketLocation, items: LocationConstraint}
   region: "{BucketRegion || Location == 'EU' && 'eu-west-1' || Location || 'us-east-1'}"
-  id: "{Name}"
   reads: [GetBucketAccelerateConfiguration, GetBucketAcl, GetBucketCors, GetBucketEncryption,
     GetBucketLifecycleConfiguration, GetBucketLogging, GetBucketPolicy, GetBucketReplication, GetBucketRequestPayment,
     GetBucketTagging, GetBucketVersioning, GetBucketWebsite, GetObjectLockConfiguration, HeadBucket,
@@ -21,12 +19,10 @@ aws_s3_bucket:
     - {when: "like(Name, 'cf-templates-*-*-*-*')", because: CloudFormation's console made it for uploaded templates}
     - {when: "like(Name, 'do-not-delete-ssm-diagnosis-*')", because: Systems Manager owns it}
   cloudformation:
-    type: AWS::S3::Bucket
     details:
-      - {as: Tags, call: GetBucketTagging, with: {Bucket: "{Name}"}, items: TagSet, absent: [NoSuchTagSet]}
+      - {call: GetBucketTagging, with: {Bucket: "{Name}"}, absent: [NoSuchTagSet]}
       - as: ObjectLockEnabled
         call: GetObjectLockConfiguration
-        with: {Bucket: "{Name}"}
         items: ObjectLockConfiguration.ObjectLockEnabled
         absent: [ObjectLockConfigurationNotFoundError]
     attributes:
@@ -37,22 +33,22 @@ aws_s3_bucket:
     omit: [BucketArn, BucketRegion, Location]
     code: {label: ["{BucketName}"]}
   defaults: {bucket_namespace: global, object_lock_enabled: false}
-  omit: [acl]
-  elsewhere:
-    acceleration_status: aws_s3_bucket_accelerate_configuration
-    grant: aws_s3_bucket_acl
-    lifecycle_rule: aws_s3_bucket_lifecycle_configuration
-    logging: aws_s3_bucket_logging
-    object_lock_configuration: aws_s3_bucket_object_lock_configuration
-    policy: aws_s3_bucket_policy
-    replication_configuration: aws_s3_bucket_replication_configuration
-    request_payer: aws_s3_bucket_request_payment_configuration
-    server_side_encryption_configuration: aws_s3_bucket_server_side_encryption_configuration
-    versioning: aws_s3_bucket_versioning
-    website: aws_s3_bucket_website_configuration
+  omit:
+    - acl
+    - acceleration_status: aws_s3_bucket_accelerate_configuration
+      grant: aws_s3_bucket_acl
+      lifecycle_rule: aws_s3_bucket_lifecycle_configuration
+      logging: aws_s3_bucket_logging
+      object_lock_configuration: aws_s3_bucket_object_lock_configuration
+      policy: aws_s3_bucket_policy
+      replication_configuration: aws_s3_bucket_replication_configuration
+      request_payer: aws_s3_bucket_request_payment_configuration
+      server_side_encryption_configuration: aws_s3_bucket_server_side_encryption_configuration
+      versioning: aws_s3_bucket_versioning
+      website: aws_s3_bucket_website_configuration
   cases:
     # S3 goes by the first rule that fits a request. The rules are a list here, and a set in the other type.
-    - {when: "!overlap(_state.cors_rule, ['allowed_methods', 'allowed_origins'])", elsewhere: {cors_rule: aws_s3_bucket_cors_configuration}}
+    - {when: "!overlap(_state.cors_rule, ['allowed_methods', 'allowed_origins'])", omit: {cors_rule: aws_s3_bucket_cors_configuration}}
     - when: "overlap(_state.cors_rule, ['allowed_methods', 'allowed_origins'])"
       keep: [cors_rule]
       comment: {cors_rule: "These rules overlap, so their order matters. aws_s3_bucket_cors_configuration would not keep it."}
@@ -61,19 +57,18 @@ aws_s3_bucket:
     identifiers: [bucket_domain_name, bucket_regional_domain_name]
     subpaths: true
     holds_data: true
-    lookup: {by: {bucket: bucket}, gives: [id, bucket, arn, bucket_domain_name, bucket_regional_domain_name]}
+    lookup: {with: {bucket: bucket}, gives: [id, bucket, arn, bucket_domain_name, bucket_regional_domain_name]}
     outputs: [bucket]
 
 aws_s3_bucket_versioning:
   part_of: aws_s3_bucket
   list: {call: GetBucketVersioning, with: &bucket {Bucket: "{_parent.Name}"}}
   only: Status
-  reads: [GetBucketVersioning]
   managed:
     # The id may go on with an account and an ACL.
     id: &bucket_name "{split(id, ',')[0]}"
     forms:
-      argument: versioning
+      arguments: versioning
       <<: &bucket_argument
         type: aws_s3_bucket
         all_of: "{id}"
@@ -93,10 +88,8 @@ aws_s3_bucket_server_side_encryption_configuration:
   list:
     call: GetBucketEncryption
     with: *bucket
-    items: ServerSideEncryptionConfiguration
     absent: [ServerSideEncryptionConfigurationNotFoundError]
-  reads: [GetBucketEncryption]
-  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: server_side_encryption_configuration}}
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, arguments: server_side_encryption_configuration}}
   cloudformation:
     in_parent: BucketEncryption
     rename:
@@ -105,28 +98,26 @@ aws_s3_bucket_server_side_encryption_configuration:
     off: [BucketEncryption.ServerSideEncryptionConfiguration.BucketKeyEnabled]
     cases:
       # S3 gives a new bucket this, and may also block keys that clients supply.
-      - {drift_only: true, when: "Rules[].ApplyServerSideEncryptionByDefault.SSEAlgorithm == ['AES256']", implied: true}
+      - {only_for: drift, when: "Rules[].ApplyServerSideEncryptionByDefault.SSEAlgorithm == ['AES256']", implied: true}
   defaults: {rule.bucket_key_enabled: false}
   code: {links: {bucket: _parent.id}}
 
 aws_s3_bucket_public_access_block:
   part_of: aws_s3_bucket
-  list: {call: GetPublicAccessBlock, with: *bucket, items: PublicAccessBlockConfiguration, absent: [NoSuchPublicAccessBlockConfiguration]}
-  reads: [GetPublicAccessBlock]
+  list: {call: GetPublicAccessBlock, with: *bucket, absent: [NoSuchPublicAccessBlockConfiguration]}
   cloudformation:
     in_parent: PublicAccessBlockConfiguration
     cases:
-      - {drift_only: true, when: BlockPublicAcls && BlockPublicPolicy && IgnorePublicAcls && RestrictPublicBuckets, implied: true}
+      - {only_for: drift, when: BlockPublicAcls && BlockPublicPolicy && IgnorePublicAcls && RestrictPublicBuckets, implied: true}
   keep: [block_public_acls, block_public_policy, ignore_public_acls, restrict_public_buckets]
   code: {links: {bucket: _parent.id}}
 
 aws_s3_bucket_ownership_controls:
   part_of: aws_s3_bucket
-  list: {call: GetBucketOwnershipControls, with: *bucket, items: OwnershipControls, absent: [OwnershipControlsNotFoundError]}
-  reads: [GetBucketOwnershipControls]
+  list: {call: GetBucketOwnershipControls, with: *bucket, absent: [OwnershipControlsNotFoundError]}
   cloudformation:
     in_parent: OwnershipControls
-    cases: {drift_only: true, when: "Rules[].ObjectOwnership == ['BucketOwnerEnforced']", implied: true}
+    cases: {only_for: drift, when: "Rules[].ObjectOwnership == ['BucketOwnerEnforced']", implied: true}
   code: {links: {bucket: _parent.id}}
 
 aws_s3_bucket_acl:
@@ -134,8 +125,7 @@ aws_s3_bucket_acl:
   list: {call: GetBucketAcl, with: *bucket}
   # The owner's own grant is always there.
   only: "length(Grants || `[]`) > `1`"
-  reads: [GetBucketAcl]
-  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: [acl, grant]}}
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, arguments: [acl, grant]}}
   cloudformation:
     cannot_write: CloudFormation takes only a few fixed ACLs, and no list of grants
   code:
@@ -148,13 +138,10 @@ aws_s3_bucket_acl:
 aws_s3_bucket_policy:
   part_of: aws_s3_bucket
   list: {call: GetBucketPolicy, with: *bucket, absent: [NoSuchBucketPolicy]}
-  reads: [GetBucketPolicy]
-  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: policy}}
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, arguments: policy}}
   cloudformation:
-    type: AWS::S3::BucketPolicy
     rename: {Policy: PolicyDocument}
     set: {Bucket: _parent.Name}
-    code: {links: {Bucket: _parent.id}}
   code:
     links: {bucket: _parent.id}
     waits:
@@ -164,9 +151,8 @@ aws_s3_bucket_policy:
 
 aws_s3_bucket_lifecycle_configuration:
   part_of: aws_s3_bucket
-  list: {call: GetBucketLifecycleConfiguration, with: *bucket, absent: [NoSuchLifecycleConfiguration]}
-  reads: [GetBucketLifecycleConfiguration]
-  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: lifecycle_rule}}
+  list: {call: GetBucketLifecycleConfiguration, with: *bucket, absent: [NoSuchLifecycleConfiguration], items: "@"}
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, arguments: lifecycle_rule}}
   cloudformation:
     in_parent: LifecycleConfiguration
     rename:
@@ -195,9 +181,8 @@ aws_s3_bucket_lifecycle_configuration:
 
 aws_s3_bucket_cors_configuration:
   part_of: aws_s3_bucket
-  list: {call: GetBucketCors, with: *bucket, absent: [NoSuchCORSConfiguration]}
-  reads: [GetBucketCors]
-  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: cors_rule}}
+  list: {call: GetBucketCors, with: *bucket, absent: [NoSuchCORSConfiguration], items: "@"}
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, arguments: cors_rule}}
   cloudformation:
     in_parent: CorsConfiguration
     rename: {CORSRules.ExposeHeaders: CORSRules.ExposedHeaders, CORSRules.MaxAgeSeconds: CORSRules.MaxAge}
@@ -208,9 +193,8 @@ aws_s3_bucket_cors_configuration:
 
 aws_s3_bucket_logging:
   part_of: aws_s3_bucket
-  list: {call: GetBucketLogging, with: *bucket, items: LoggingEnabled}
-  reads: [GetBucketLogging]
-  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: logging}}
+  list: {call: GetBucketLogging, with: *bucket}
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, arguments: logging}}
   cloudformation:
     in_parent: LoggingConfiguration
     rename: {TargetBucket: DestinationBucketName, TargetPrefix: LogFilePrefix}
@@ -227,7 +211,7 @@ aws_s3_bucket_website_configuration:
   part_of: aws_s3_bucket
   list: {call: GetBucketWebsite, with: *bucket, absent: [NoSuchWebsiteConfiguration]}
   reads: [GetBucketLocation, GetBucketWebsite]
-  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: website}}
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, arguments: website}}
   cloudformation:
     in_parent: WebsiteConfiguration
     rename: {RoutingRules.Condition: RoutingRules.RoutingRuleCondition, RoutingRules.Redirect: RoutingRules.RedirectRule}
@@ -242,7 +226,6 @@ aws_s3_bucket_notification:
   part_of: aws_s3_bucket
   list: {call: GetBucketNotificationConfiguration, with: *bucket}
   only: TopicConfigurations || QueueConfigurations || LambdaFunctionConfigurations || EventBridgeConfiguration != `null`
-  reads: [GetBucketNotificationConfiguration]
   cloudformation:
     in_parent: true
     # A template gives each event a configuration of its own.
@@ -267,9 +250,8 @@ aws_s3_bucket_notification:
 
 aws_s3_bucket_replication_configuration:
   part_of: aws_s3_bucket
-  list: {call: GetBucketReplication, with: *bucket, items: ReplicationConfiguration, absent: [ReplicationConfigurationNotFoundError]}
-  reads: [GetBucketReplication]
-  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: replication_configuration}}
+  list: {call: GetBucketReplication, with: *bucket, absent: [ReplicationConfigurationNotFoundError]}
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, arguments: replication_configuration}}
   cloudformation:
     in_parent: ReplicationConfiguration
     rename: {Rules.Filter.Tag: Rules.Filter.TagFilter, Rules.Filter.And.Tags: Rules.Filter.And.TagFilters}
@@ -282,8 +264,7 @@ aws_s3_bucket_replication_configuration:
 aws_s3_bucket_object_lock_configuration:
   part_of: aws_s3_bucket
   list: {call: GetObjectLockConfiguration, with: *bucket, items: ObjectLockConfiguration.Rule, absent: [ObjectLockConfigurationNotFoundError]}
-  reads: [GetObjectLockConfiguration]
-  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: object_lock_configuration}}
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, arguments: object_lock_configuration}}
   cloudformation:
     in_parent: ObjectLockConfiguration.Rule
     set: {ObjectLockConfiguration.ObjectLockEnabled: "'Enabled'"}
@@ -293,8 +274,7 @@ aws_s3_bucket_accelerate_configuration:
   part_of: aws_s3_bucket
   list: {call: GetBucketAccelerateConfiguration, with: *bucket, absent: [MethodNotAllowed, UnsupportedArgument]}
   only: Status
-  reads: [GetBucketAccelerateConfiguration]
-  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: acceleration_status}}
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, arguments: acceleration_status}}
   cloudformation:
     in_parent: true
     rename: {Status: AccelerateConfiguration.AccelerationStatus}
@@ -304,8 +284,7 @@ aws_s3_bucket_request_payment_configuration:
   part_of: aws_s3_bucket
   list: {call: GetBucketRequestPayment, with: *bucket}
   only: Payer == 'Requester'
-  reads: [GetBucketRequestPayment]
-  managed: {id: *bucket_name, forms: {<<: *bucket_argument, argument: request_payer}}
+  managed: {id: *bucket_name, forms: {<<: *bucket_argument, arguments: request_payer}}
   cloudformation: {cannot_write: CloudFormation cannot make requesters pay}
   code: {links: {bucket: _parent.id}}
 
@@ -314,8 +293,7 @@ aws_s3_bucket_analytics_configuration:
   <<: &named_configuration
     id: "{_parent.Name}:{Id}"
     code: {label: ["{_parent}_{name}"], first: [bucket, name], links: {bucket: _parent.id}}
-  list: {call: ListBucketAnalyticsConfigurations, with: *bucket, items: AnalyticsConfigurationList}
-  reads: [GetBucketAnalyticsConfiguration]
+  list: {call: ListBucketAnalyticsConfigurations, with: *bucket}
   cloudformation:
     in_parent: AnalyticsConfigurations
     rename: &filter {Filter.Prefix: Prefix, Filter.Tag: TagFilters, Filter.And.Prefix: Prefix, Filter.And.Tags: TagFilters}
@@ -328,8 +306,7 @@ aws_s3_bucket_analytics_configuration:
 aws_s3_bucket_intelligent_tiering_configuration:
   part_of: aws_s3_bucket
   <<: *named_configuration
-  list: {call: ListBucketIntelligentTieringConfigurations, with: *bucket, items: IntelligentTieringConfigurationList}
-  reads: [GetBucketIntelligentTieringConfiguration]
+  list: {call: ListBucketIntelligentTieringConfigurations, with: *bucket}
   cloudformation:
     in_parent: IntelligentTieringConfigurations
     rename: *filter
@@ -337,8 +314,7 @@ aws_s3_bucket_intelligent_tiering_configuration:
 aws_s3_bucket_inventory:
   part_of: aws_s3_bucket
   <<: *named_configuration
-  list: {call: ListBucketInventoryConfigurations, with: *bucket, items: InventoryConfigurationList}
-  reads: [GetBucketInventoryConfiguration]
+  list: {call: ListBucketInventoryConfigurations, with: *bucket}
   cloudformation:
     in_parent: InventoryConfigurations
     rename: {Filter.Prefix: Prefix, IsEnabled: Enabled, Schedule.Frequency: ScheduleFrequency}
@@ -353,8 +329,7 @@ aws_s3_bucket_inventory:
 aws_s3_bucket_metric:
   part_of: aws_s3_bucket
   <<: *named_configuration
-  list: {call: ListBucketMetricsConfigurations, with: *bucket, items: MetricsConfigurationList}
-  reads: [GetBucketMetricsConfiguration]
+  list: {call: ListBucketMetricsConfigurations, with: *bucket}
   cloudformation:
     in_parent: MetricsConfigurations
     rename: *filter

@@ -7,11 +7,9 @@ aws_s3_account_public_access_block:
   list:
     call: GetPublicAccessBlock
     with: &account {AccountId: "{_account}"}
-    items: PublicAccessBlockConfiguration
     absent: [NoSuchPublicAccessBlockConfiguration]
   only: BlockPublicAcls || BlockPublicPolicy || IgnorePublicAcls || RestrictPublicBuckets
   id: "{_account}"
-  reads: [GetPublicAccessBlock]
   cloudformation: {cannot_write: CloudFormation has no type for an account's public access block}
   cases:
     - &own_account {defaults: {account_id: "{_account}"}}
@@ -19,28 +17,26 @@ aws_s3_account_public_access_block:
   code: {label: [account]}
 
 aws_s3_access_point:
-  list: {call: ListAccessPoints, with: *account, items: AccessPointList}
+  list: {call: ListAccessPoints, with: *account}
   id: "{_account}:{Name}"
   reads: [GetAccessPoint, GetAccessPointPolicy, GetAccessPointPolicyStatus, ListTagsForResource]
   known_as: "[Name, Alias]"
   cloudformation:
-    type: AWS::S3::AccessPoint
-    ref: "{Name}"
     details:
       - as: PublicAccessBlockConfiguration
         call: GetAccessPoint
-        with: &named {AccountId: "{_account}", Name: "{Name}"}
+        with: {AccountId: "{_account}"}
         items: PublicAccessBlockConfiguration
-      - {as: Tags, call: ListTagsForResource, with: {AccountId: "{_account}", ResourceArn: "{AccessPointArn}"}, items: Tags}
-    attributes: {Alias: "{Alias}", Arn: "{AccessPointArn}"}
+      - {call: ListTagsForResource, with: {AccountId: "{_account}", ResourceArn: "{AccessPointArn}"}}
+    attributes: [Alias, Arn]
     omit: [DataSource*]
     defaults:
       BucketAccountId: "{_account}"
       PublicAccessBlockConfiguration: &blocked {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
-    code: {identifiers: [Alias], links: {Bucket: aws_s3_bucket.id}}
+    code: {identifiers: [Alias]}
   cases:
     - *own_account
-    - elsewhere: {policy: aws_s3control_access_point_policy}
+    - omit: {policy: aws_s3control_access_point_policy}
       defaults:
         bucket_account_id: "{_account}"
         public_access_block_configuration: &all_blocked {block_public_acls: true, block_public_policy: true, ignore_public_acls: true, restrict_public_buckets: true}
@@ -50,12 +46,12 @@ aws_s3control_access_point_policy:
   part_of: aws_s3_access_point
   list:
     call: GetAccessPointPolicy
-    with: &parents_name {AccountId: "{_account}", Name: "{_parent.Name}"}
+    with: {AccountId: "{_account}"}
     absent: [NoSuchAccessPointPolicy]
   only: Policy
   id: "{_parent.AccessPointArn}"
   reads: [GetAccessPointPolicy, GetAccessPointPolicyStatus]
-  managed: {id: "{access_point_arn}", forms: {type: aws_s3_access_point, argument: policy, all_of: "{id}"}}
+  managed: {id: "{access_point_arn}", forms: {type: aws_s3_access_point, arguments: policy, all_of: "{id}"}}
   cloudformation: {in_parent: true}
   code: {first: [access_point_arn]}
 
@@ -63,7 +59,6 @@ aws_s3control_object_lambda_access_point:
   list:
     call: ListAccessPointsForObjectLambda
     with: *account
-    items: ObjectLambdaAccessPointList
     # It is closed to new customers.
     disabled: ["AccessDenied: *existing customers*", NotImplemented]
   id: "{_account}:{Name}"
@@ -71,17 +66,16 @@ aws_s3control_object_lambda_access_point:
   known_as: "[Name, Alias.Value]"
   cloudformation:
     type: AWS::S3ObjectLambda::AccessPoint
-    ref: "{Name}"
     details:
-      - {as: ObjectLambdaConfiguration, call: GetAccessPointConfigurationForObjectLambda, with: *named, items: Configuration}
-    attributes: {Arn: "{ObjectLambdaAccessPointArn}"}
+      - {as: ObjectLambdaConfiguration, call: GetAccessPointConfigurationForObjectLambda, with: {AccountId: "{_account}"}}
+    attributes: [Arn]
     off: [ObjectLambdaConfiguration.CloudWatchMetricsEnabled]
   cases: *own_account
   code: {identifiers: [alias]}
 
 aws_s3control_object_lambda_access_point_policy:
   part_of: aws_s3control_object_lambda_access_point
-  list: {call: GetAccessPointPolicyForObjectLambda, with: *parents_name, absent: [NoSuchAccessPointPolicy]}
+  list: {call: GetAccessPointPolicyForObjectLambda, with: {AccountId: "{_account}"}, absent: [NoSuchAccessPointPolicy]}
   only: Policy
   id: "{_account}:{_parent.Name}"
   reads: [GetAccessPointPolicyForObjectLambda, GetAccessPointPolicyStatusForObjectLambda]
@@ -96,17 +90,14 @@ aws_s3control_object_lambda_access_point_policy:
 
 aws_s3control_multi_region_access_point:
   global: true
-  list: {when: _partition == 'aws', call: ListMultiRegionAccessPoints, in: us-west-2, with: *account, items: AccessPoints}
+  list: {when: _partition == 'aws', call: ListMultiRegionAccessPoints, with: *account, region: us-west-2}
   # It is in no region, and the provider wants one.
   region: "{_region}"
   id: "{_account}:{Name}"
-  reads: [GetMultiRegionAccessPoint]
   known_as: Alias
   skip: {when: "like(Status, ['DELETING', 'PARTIALLY_DELETED'])", because: it is being deleted}
   cloudformation:
-    type: AWS::S3::MultiRegionAccessPoint
-    ref: "{Name}"
-    attributes: {Alias: "{Alias}"}
+    attributes: [Alias]
     rename: {PublicAccessBlock: PublicAccessBlockConfiguration}
     omit: [Regions.Region]
     defaults: {PublicAccessBlockConfiguration: *blocked, Regions.BucketAccountId: "{_account}"}
@@ -122,12 +113,10 @@ aws_s3control_multi_region_access_point:
 
 aws_s3control_multi_region_access_point_policy:
   part_of: aws_s3control_multi_region_access_point
-  list: {call: GetMultiRegionAccessPointPolicy, in: us-west-2, with: *parents_name, items: Policy.Established, absent: [NoSuch*]}
+  list: {call: GetMultiRegionAccessPointPolicy, with: {AccountId: "{_account}"}, region: us-west-2, items: Policy.Established, absent: [NoSuch*]}
   only: Policy
   id: "{_account}:{_parent.Name}"
-  reads: [GetMultiRegionAccessPointPolicy]
   cloudformation:
-    type: AWS::S3::MultiRegionAccessPointPolicy
     ref: "{_parent.Name}"
     set: {MrapName: _parent.Name}
     code: {links: {MrapName: _parent.id}}
@@ -141,21 +130,17 @@ aws_s3control_storage_lens_configuration:
   list:
     call: ListStorageLensConfigurations
     with: *account
-    items: StorageLensConfigurationList
     disabled: ["*: *not supported as home region*"]
   only: HomeRegion == _region
   id: "{_account}:{Id}"
-  reads: [GetStorageLensConfiguration, GetStorageLensConfigurationTagging]
   skip: {when: Id == 'default-account-dashboard', because: AWS's default dashboard}
   cloudformation:
     type: AWS::S3::StorageLens
-    ref: "{Id}"
     details:
       - as: StorageLensConfiguration
         call: GetStorageLensConfiguration
         with: &dashboard {AccountId: "{_account}", ConfigId: "{Id}"}
-        items: StorageLensConfiguration
-      - {as: Tags, call: GetStorageLensConfigurationTagging, with: *dashboard, items: Tags}
+      - {call: GetStorageLensConfigurationTagging, with: *dashboard}
     takes: [StorageLensConfiguration, Tags]
     rename:
       StorageLensConfiguration.AccountLevel.StorageLensGroupLevel.SelectionCriteria: StorageLensConfiguration.AccountLevel.StorageLensGroupLevel.StorageLensGroupSelectionCriteria
@@ -164,14 +149,10 @@ aws_s3control_storage_lens_configuration:
   code: {label: ["{config_id}"], first: [config_id]}
 
 aws_s3control_access_grants_instance:
-  list: {call: ListAccessGrantsInstances, with: *account, items: AccessGrantsInstancesList, disabled: [NotImplemented]}
+  list: {call: ListAccessGrantsInstances, with: *account, disabled: [NotImplemented]}
   id: "{_account}"
-  reads: [GetAccessGrantsInstance, ListTagsForResource]
   cloudformation:
-    type: AWS::S3::AccessGrantsInstance
-    ref: "{AccessGrantsInstanceArn}"
-    details:
-      - {as: Tags, call: ListTagsForResource, with: {AccountId: "{_account}", ResourceArn: "{AccessGrantsInstanceArn}"}, items: Tags}
+    details: {call: ListTagsForResource, with: {AccountId: "{_account}", ResourceArn: "{AccessGrantsInstanceArn}"}}
     takes: [Tags]
     set: {IdentityCenterArn: IdentityCenterInstanceArn}
   cases:
@@ -184,7 +165,6 @@ aws_s3control_access_grants_instance_resource_policy:
   list: {call: GetAccessGrantsInstanceResourcePolicy, with: *account, absent: ["*NotExists*", NoSuch*]}
   only: Policy
   id: "{_account}"
-  reads: [GetAccessGrantsInstanceResourcePolicy]
   cloudformation: {cannot_write: CloudFormation has no type for the policy of an Access Grants instance}
   cases: *own_account
   code:
@@ -193,16 +173,10 @@ aws_s3control_access_grants_instance_resource_policy:
 
 aws_s3control_access_grants_location:
   companion_of: aws_s3control_access_grants_instance
-  list: {call: ListAccessGrantsLocations, with: *account, items: AccessGrantsLocationsList}
+  list: {call: ListAccessGrantsLocations, with: *account}
   id: "{_account},{AccessGrantsLocationId}"
-  reads: [GetAccessGrantsLocation, ListTagsForResource]
-  tags: read
   cloudformation:
-    type: AWS::S3::AccessGrantsLocation
-    ref: "{AccessGrantsLocationId}"
-    details:
-      - {as: Tags, call: ListTagsForResource, with: {AccountId: "{_account}", ResourceArn: "{AccessGrantsLocationArn}"}, items: Tags}
-    code: {links: {LocationScope: ["s3://{aws_s3_bucket.id}", "s3://{aws_s3_bucket.id}/{*}"]}}
+    details: {call: ListTagsForResource, with: {AccountId: "{_account}", ResourceArn: "{AccessGrantsLocationArn}"}}
   cases: *own_account
   code:
     label: ["{location_scope}"]
@@ -211,19 +185,14 @@ aws_s3control_access_grants_location:
 
 aws_s3control_access_grant:
   companion_of: aws_s3control_access_grants_location
-  list: {call: ListAccessGrants, shared: true, with: *account, items: AccessGrantsList}
+  list: {call: ListAccessGrants, with: *account, shared: true}
   only: AccessGrantsLocationId == _parent.AccessGrantsLocationId
   id: "{_account},{AccessGrantId}"
-  reads: [GetAccessGrant, ListTagsForResource]
-  tags: read
   cloudformation:
-    type: AWS::S3::AccessGrant
-    ref: "{AccessGrantId}"
-    details:
-      - {as: Tags, call: ListTagsForResource, with: {AccountId: "{_account}", ResourceArn: "{AccessGrantArn}"}, items: Tags}
+    details: {call: ListTagsForResource, with: {AccountId: "{_account}", ResourceArn: "{AccessGrantArn}"}}
     defaults: {ApplicationArn: ALL}
     cases: {when: &one_object "!ends_with(GrantScope, '*')", set: {S3PrefixType: "'Object'"}}
-    code: {label: ["{_parent}_{Permission}", "{Grantee.GranteeIdentifier}_{Permission}"], links: {AccessGrantsLocationId: _parent.id}}
+    code: {label: ["{_parent}_{Permission}", "{Grantee.GranteeIdentifier}_{Permission}"]}
   cases:
     - *own_account
     - {when: *one_object, supply: {s3_prefix_type: Object}}

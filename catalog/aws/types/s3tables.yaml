@@ -3,23 +3,18 @@ service: s3tables
 file: storage
 
 aws_s3tables_table_bucket:
-  list: {call: ListTableBuckets, items: tableBuckets}
-  id: "{arn}"
+  list: ListTableBuckets
   reads: [GetTableBucket, GetTableBucketEncryption, GetTableBucketMaintenanceConfiguration, ListTagsForResource]
   skip: {when: type == 'aws', because: AWS manages it}
   cloudformation:
-    type: AWS::S3Tables::TableBucket
     details:
       - as: EncryptionConfiguration
         call: GetTableBucketEncryption
-        with: {tableBucketARN: "{arn}"}
-        items: encryptionConfiguration
         absent: [NotFoundException]
       - as: _Removal
         call: GetTableBucketMaintenanceConfiguration
-        with: {tableBucketARN: "{arn}"}
         items: configuration.icebergUnreferencedFileRemoval
-      - {as: Tags, call: ListTagsForResource, with: {resourceArn: "{arn}"}, items: tags}
+      - ListTagsForResource
     takes: [name, EncryptionConfiguration, Tags]
     rename: {name: TableBucketName}
     set:
@@ -38,23 +33,18 @@ aws_s3tables_table_bucket:
 
 aws_s3tables_table_bucket_policy:
   part_of: aws_s3tables_table_bucket
-  list: {call: GetTableBucketPolicy, with: &table_bucket {tableBucketARN: "{_parent.arn}"}, absent: [NotFoundException]}
+  list: {call: GetTableBucketPolicy, absent: [NotFoundException]}
   only: resourcePolicy
-  reads: [GetTableBucketPolicy]
   managed: {id: "{table_bucket_arn}"}
-  cloudformation:
-    type: AWS::S3Tables::TableBucketPolicy
-    set: {TableBucketARN: _parent.arn}
+  cloudformation: {set: {TableBucketARN: _parent.arn}}
   code: {first: [table_bucket_arn]}
 
 aws_s3tables_namespace:
   part_of: aws_s3tables_table_bucket
-  list: {call: ListNamespaces, with: *table_bucket, items: namespaces}
+  list: ListNamespaces
   id: "{_parent.arn};{namespace[0]}"
-  reads: [GetNamespace]
   managed: {id: "{table_bucket_arn};{namespace}"}
   cloudformation:
-    type: AWS::S3Tables::Namespace
     name: Namespace
     ref: "{_parent.arn}|{namespace[0]}"
     takes: [namespace]
@@ -63,22 +53,18 @@ aws_s3tables_namespace:
 
 aws_s3tables_table:
   part_of: aws_s3tables_namespace
-  list: {call: ListTables, with: {tableBucketARN: "{_parent._parent.arn}", namespace: "{_parent.namespace[0]}"}, items: tables}
+  list: {call: ListTables, with: {namespace: "{_parent.namespace[0]}"}}
   id: "{_parent._parent.arn};{namespace[0]};{name}"
   reads: [GetTable, GetTableEncryption, GetTableMaintenanceConfiguration, ListTagsForResource]
-  tags: read
   known_as: tableARN
   skip: {when: type == 'aws', because: "{managedByService || 'AWS'} manages it"}
   managed: {id: &table "{table_bucket_arn};{namespace};{name}"}
   cloudformation:
-    type: AWS::S3Tables::Table
-    ref: "{tableARN}"
     details:
       - as: _Maintenance
         call: GetTableMaintenanceConfiguration
-        with: {tableBucketARN: "{_parent._parent.arn}", namespace: "{namespace[0]}", name: "{name}"}
-        items: configuration
-      - {as: Tags, call: ListTagsForResource, with: {resourceArn: "{tableARN}"}, items: tags}
+        with: {namespace: "{namespace[0]}"}
+      - ListTagsForResource
     takes: [name, namespace, Tags]
     rename: {name: TableName}
     set:
@@ -94,7 +80,8 @@ aws_s3tables_table:
       SnapshotManagement: {Status: enabled, MaxSnapshotAgeHours: 120, MinSnapshotsToKeep: 1}
     cases:
       - &columns {note: "its columns are left out, because they are in the table's own files"}
-      - {drift_only: true, omit: [WithoutMetadata]}
+      - {only_for: drift, omit: [WithoutMetadata]}
+    code: {links: {}}
   defaults:
     encryption_configuration: {sse_algorithm: AES256}
     maintenance_configuration:
@@ -112,16 +99,15 @@ aws_s3tables_table_policy:
   part_of: aws_s3tables_table
   list:
     call: GetTablePolicy
-    with: {tableBucketARN: "{_parent._parent._parent.arn}", namespace: "{_parent.namespace[0]}", name: "{_parent.name}"}
+    with: {namespace: "{_parent.namespace[0]}"}
     absent: [NotFoundException]
   only: resourcePolicy
   id: "{_parent._parent._parent.arn};{_parent.namespace[0]};{_parent.name}"
-  reads: [GetTablePolicy]
   managed: {id: *table}
   cloudformation:
-    type: AWS::S3Tables::TablePolicy
     ref: "{_parent.tableARN}"
     set: {TableARN: _parent.tableARN}
+    code: {links: {}}
   code:
     label: ["{_parent}"]
     first: [name, namespace, table_bucket_arn]

@@ -3,17 +3,11 @@ service: sagemaker
 file: machine_learning
 
 aws_sagemaker_model:
-  list: {call: ListModels, items: Models}
+  list: ListModels
   id: "{ModelName}"
-  reads: [DescribeModel, ListTags]
   cloudformation:
-    type: AWS::SageMaker::Model
-    details:
-      - {as: Described, call: DescribeModel, with: {ModelName: "{ModelName}"}}
-      - {<<: &tags {as: Tags, call: ListTags, items: Tags}, with: {ResourceArn: "{ModelArn}"}}
-    lift: [Described]
-    ref: "{ModelArn}"
-    attributes: {ModelName: "{ModelName}"}
+    details: [DescribeModel, ListTags]
+    attributes: [ModelName]
     omit: [DeploymentRecommendation, "*.ModelDataSource.S3DataSource.ETag", "*.ModelDataSource.S3DataSource.ManifestEtag"]
     off: [EnableNetworkIsolation]
     defaults: {Containers.Mode: SingleModel, PrimaryContainer.Mode: SingleModel}
@@ -32,17 +26,14 @@ aws_sagemaker_model:
       because: SageMaker checks that the role may read the model.
 
 aws_sagemaker_endpoint_configuration:
-  list: {call: ListEndpointConfigs, items: EndpointConfigs}
+  list: ListEndpointConfigs
   id: "{EndpointConfigName}"
-  reads: [DescribeEndpointConfig, ListTags]
   cloudformation:
     type: AWS::SageMaker::EndpointConfig
     details:
-      - {as: Described, call: DescribeEndpointConfig, with: {EndpointConfigName: "{EndpointConfigName}"}}
-      - {<<: *tags, with: {ResourceArn: "{EndpointConfigArn}"}}
-    lift: [Described]
-    ref: "{EndpointConfigArn}"
-    attributes: {EndpointConfigName: "{EndpointConfigName}"}
+      - DescribeEndpointConfig
+      - {call: ListTags, with: {ResourceArn: "{EndpointConfigArn}"}}
+    attributes: [EndpointConfigName]
     off: [EnableNetworkIsolation]
     defaults: {"*ProductionVariants.InitialVariantWeight": 1, TracingConfig: {EnableTracing: false}}
     code:
@@ -59,23 +50,17 @@ aws_sagemaker_endpoint_configuration:
       data_capture_config.destination_s3_uri: *in_bucket
 
 aws_sagemaker_endpoint:
-  list: {call: ListEndpoints, items: Endpoints}
+  list: ListEndpoints
   id: "{EndpointName}"
-  reads: [DescribeEndpoint, ListTags]
   skip:
     - {when: EndpointStatus == 'Deleting', because: it is being deleted}
     - {when: EndpointStatus == 'Failed', because: it has failed}
   cloudformation:
-    type: AWS::SageMaker::Endpoint
     details:
       # The rest of the reply repeats the endpoint's configuration.
-      - as: Described
-        call: DescribeEndpoint
-        with: {EndpointName: "{EndpointName}"}
+      - call: DescribeEndpoint
         items: "{EndpointConfigName: EndpointConfigName, DeploymentConfig: LastDeploymentConfig}"
-      - {<<: *tags, with: {ResourceArn: "{EndpointArn}"}}
-    lift: [Described]
-    ref: "{EndpointArn}"
+      - ListTags
     code:
       links:
         DeploymentConfig.AutoRollbackConfiguration.Alarms.AlarmName: aws_cloudwatch_metric_alarm.id
@@ -87,14 +72,10 @@ aws_sagemaker_endpoint:
       endpoint_config_name: aws_sagemaker_endpoint_configuration.name
 
 aws_sagemaker_model_package_group:
-  list: {call: ListModelPackageGroups, items: ModelPackageGroupSummaryList}
+  list: ListModelPackageGroups
   id: "{ModelPackageGroupName}"
-  reads: [DescribeModelPackageGroup, ListTags]
   skip: {when: "like(ModelPackageGroupStatus, 'Delet*')", because: it is being deleted}
-  cloudformation:
-    type: AWS::SageMaker::ModelPackageGroup
-    details: {<<: *tags, with: {ResourceArn: "{ModelPackageGroupArn}"}}
-    ref: "{ModelPackageGroupArn}"
+  cloudformation: {details: ListTags}
   code:
     label: ["{model_package_group_name}"]
     first: [model_package_group_name]
@@ -104,47 +85,34 @@ aws_sagemaker_model_package_group_policy:
   part_of: aws_sagemaker_model_package_group
   list:
     call: GetModelPackageGroupPolicy
-    with: {ModelPackageGroupName: "{_parent.ModelPackageGroupName}"}
     absent: ["ValidationException: *Cannot find*"]
-  reads: [GetModelPackageGroupPolicy]
   cloudformation:
     in_parent: true
     rename: {ResourcePolicy: ModelPackageGroupPolicy}
   code: {links: {model_package_group_name: _parent.model_package_group_name}}
 
 aws_sagemaker_pipeline:
-  list: {call: ListPipelines, items: PipelineSummaries}
-  id: "{PipelineName}"
-  reads: [DescribePipeline, ListTags]
+  list: ListPipelines
   cloudformation:
-    type: AWS::SageMaker::Pipeline
-    details:
-      - {as: Described, call: DescribePipeline, with: {PipelineName: "{PipelineName}"}}
-      - {<<: *tags, with: {ResourceArn: "{PipelineArn}"}}
+    details: [{as: Described, call: DescribePipeline}, ListTags]
     lift: [Described]
     set: {PipelineDefinition: "{PipelineDefinitionBody: Described.PipelineDefinition}"}
     omit: [CreatedBy, LastModifiedBy, PipelineArn, PipelineVersion*]
   code: {label: ["{pipeline_name}"], words: [pipeline], first: [pipeline_name, pipeline_display_name, pipeline_description]}
 
 aws_sagemaker_feature_group:
-  list: {call: ListFeatureGroups, items: FeatureGroupSummaries}
-  id: "{FeatureGroupName}"
-  reads: [DescribeFeatureGroup, ListTags]
+  list: ListFeatureGroups
   skip:
     - {when: "like(FeatureGroupStatus, 'Delet*')", because: it is being deleted}
     - {when: FeatureGroupStatus == 'CreateFailed', because: its creation failed}
   cloudformation:
-    type: AWS::SageMaker::FeatureGroup
-    details:
-      - {as: Described, call: DescribeFeatureGroup, with: {FeatureGroupName: "{FeatureGroupName}"}}
-      - {<<: *tags, with: {ResourceArn: "{FeatureGroupArn}"}}
+    details: [{as: Described, call: DescribeFeatureGroup}, ListTags]
     lift: [Described]
     omit: [FeatureGroupArn, OfflineStoreConfig.S3StorageConfig.ResolvedOutputS3Uri, OnlineStoreTotalSizeBytes]
     off: [OfflineStoreConfig.DisableGlueTableCreation]
     defaults: {ThroughputConfig: {ThroughputMode: OnDemand}}
     cases:
       - {when: "!(Described.OfflineStoreConfig.DisableGlueTableCreation)", omit: [OfflineStoreConfig.DataCatalogConfig]}
-    code: {links: {OfflineStoreConfig.S3StorageConfig.S3Uri: *in_bucket}}
   omit: [offline_store_config.s3_storage_config.resolved_output_s3_uri]
   defaults: {throughput_config: {throughput_mode: OnDemand}}
   cases:

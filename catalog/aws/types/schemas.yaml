@@ -3,30 +3,26 @@ service: schemas
 file: events
 
 aws_schemas_registry:
-  list: {call: ListRegistries, with: {Scope: LOCAL}, items: Registries}
+  list: {call: ListRegistries, with: {Scope: LOCAL}}
   id: "{RegistryName}"
   reads: [DescribeRegistry, ListTagsForResource]
-  tags: listed
   skip:
     - {when: "like(RegistryName, ['aws.*', 'discovered-schemas'])", because: EventBridge fills it}
     - {when: RegistryName == 'lambda-testevent-schemas', because: the Lambda console keeps its test events in it}
   cloudformation:
     type: AWS::EventSchemas::Registry
-    details: {as: Description, call: DescribeRegistry, with: {RegistryName: "{RegistryName}"}, items: Description}
-    ref: "{RegistryArn}"
-    attributes: {RegistryName: "{RegistryName}"}
+    details: {as: Description, call: DescribeRegistry, items: Description}
+    attributes: [RegistryName]
 
 aws_schemas_schema:
   part_of: aws_schemas_registry
-  list: {call: ListSchemas, with: &registry {RegistryName: "{_parent.RegistryName}"}, items: Schemas}
+  list: ListSchemas
   id: "{SchemaName}/{_parent.RegistryName}"
   reads: [DescribeSchema, ListTagsForResource]
+  tags: parents
   cloudformation:
     type: AWS::EventSchemas::Schema
-    details:
-      - {as: Schema, call: DescribeSchema, with: {RegistryName: "{_parent.RegistryName}", SchemaName: "{SchemaName}"}}
-    lift: [Schema]
-    ref: "{SchemaArn}"
+    details: {call: DescribeSchema, items: "@"}
     set: &registry_name {RegistryName: _parent.RegistryName}
     omit: [VersionCount]
     code: &to_registry {links: {RegistryName: aws_schemas_registry.RegistryName}}
@@ -34,9 +30,8 @@ aws_schemas_schema:
 
 aws_schemas_registry_policy:
   part_of: aws_schemas_registry
-  list: {call: GetResourcePolicy, with: *registry, absent: [NotFoundException]}
+  list: {call: GetResourcePolicy, with: {RegistryName: "{_parent.RegistryName}"}, absent: [NotFoundException]}
   only: Policy
-  reads: [GetResourcePolicy]
   cloudformation:
     type: AWS::EventSchemas::RegistryPolicy
     set: *registry_name
@@ -44,14 +39,12 @@ aws_schemas_registry_policy:
   code: {first: [registry_name], links: {registry_name: _parent.name}}
 
 aws_schemas_discoverer:
-  list: {call: ListDiscoverers, items: Discoverers}
+  list: ListDiscoverers
   id: "{DiscovererId}"
   reads: [DescribeDiscoverer, ListTagsForResource]
-  tags: listed
   cloudformation:
     type: AWS::EventSchemas::Discoverer
-    details: {as: Description, call: DescribeDiscoverer, with: {DiscovererId: "{DiscovererId}"}, items: Description}
-    ref: "{DiscovererArn}"
+    details: {as: Description, call: DescribeDiscoverer, items: Description}
     cases: &stopped {when: State == 'STOPPED', note: "it is stopped, and a new one would run"}
   cases:
     - *stopped

@@ -3,29 +3,25 @@ service: secretsmanager
 file: parameters
 
 aws_secretsmanager_secret:
-  list: {call: ListSecrets, items: SecretList}
+  list: ListSecrets
   id: "{ARN}"
   reads: [DescribeSecret, GetResourcePolicy]
-  tags: listed
   skip:
     - {when: OwningService, because: "{OwningService} manages it"}
     - {when: DeletedDate, because: it is being deleted}
     - {when: PrimaryRegion && PrimaryRegion != _region, because: "a replica of the secret in {PrimaryRegion}"}
   managed: {forms: {type: aws_secretsmanager_secret_policy, takes: [policy]}}
   cloudformation:
-    type: AWS::SecretsManager::Secret
     known_as: ["{Name}"]
-    details:
-      - {as: ReplicaRegions, when: PrimaryRegion, call: DescribeSecret, with: {SecretId: "{ARN}"}, items: ReplicationStatus}
+    details: {as: ReplicaRegions, when: PrimaryRegion, call: DescribeSecret, items: ReplicationStatus}
     omit: [ExternalSecretRotation*, OwningService, PrimaryRegion, Rotation*, SecretVersionsToStages]
     cases:
-      - {drift_only: true, defaults: {KmsKeyId: alias/aws/secretsmanager, ReplicaRegions.KmsKeyId: alias/aws/secretsmanager}}
-    code: {links: {KmsKeyId: aws_kms_alias.id}}
+      - {only_for: drift, defaults: {KmsKeyId: alias/aws/secretsmanager, ReplicaRegions.KmsKeyId: alias/aws/secretsmanager}}
   recorded: {recovery_window_in_days: 30, force_overwrite_replica_secret: false}
   code:
     holds_data: true
     links: {kms_key_id: aws_kms_alias.name}
-    lookup: {by: {name: name}, gives: [arn]}
+    lookup: {with: {name: name}, gives: [arn]}
 
 aws_secretsmanager_secret_version:
   part_of: aws_secretsmanager_secret
@@ -51,14 +47,13 @@ aws_secretsmanager_secret_rotation:
       _parent.{SecretId: ARN, RotationLambdaARN: RotationLambdaARN, RotationRules: RotationRules,
       ExternalSecretRotationMetadata: ExternalSecretRotationMetadata, ExternalSecretRotationRoleArn: ExternalSecretRotationRoleArn}
   id: "{SecretId}"
-  reads: [DescribeSecret]
   cloudformation:
     type: AWS::SecretsManager::RotationSchedule
     set: {RotateImmediatelyOnUpdate: "`false`"}
     cases:
       # Secrets Manager works the days out from a schedule, and refuses both together.
       - {when: RotationRules.ScheduleExpression, omit: [RotationRules.AutomaticallyAfterDays]}
-      - {drift_only: true, omit: [RotateImmediatelyOnUpdate]}
+      - {only_for: drift, omit: [RotateImmediatelyOnUpdate]}
   cases:
     - {when: "!(_state.rotation_rules)", cannot_write: "it has no schedule, and the provider demands one; give it a schedule, and import again"}
     - {when: ExternalSecretRotationRoleArn, note: the provider has no arguments for rotation by a partner}
@@ -73,8 +68,8 @@ aws_secretsmanager_secret_policy:
   part_of: aws_secretsmanager_secret
   list: {call: GetResourcePolicy, with: {SecretId: "{_parent.ARN}"}}
   only: ResourcePolicy
-  managed: {forms: {type: aws_secretsmanager_secret, argument: policy, all_of: "{id}"}}
-  cloudformation_only: true
+  managed: {forms: {type: aws_secretsmanager_secret, arguments: policy, all_of: "{id}"}}
+  only_for: cloudformation
   cloudformation:
     type: AWS::SecretsManager::ResourcePolicy
     noun: SecretPolicy

@@ -3,11 +3,8 @@ service: ec2
 
 # Rules are resources of their own, so that groups which admit each other form no cycle.
 aws_default_security_group:
-  list: {call: DescribeSecurityGroups, items: SecurityGroups}
+  list: DescribeSecurityGroups
   only: GroupName == 'default'
-  id: "{GroupId}"
-  reads: [DescribeSecurityGroups]
-  tags: listed
   # AWS lets it admit its own members and reach anywhere.
   skip:
     when: >-
@@ -16,20 +13,17 @@ aws_default_security_group:
       && (!IpPermissions || IpPermissions[].IpProtocol == ['-1'] && IpPermissions[0].UserIdGroupPairs[].GroupId == [GroupId]
       && !(IpPermissions[0].[IpRanges, Ipv6Ranges, PrefixListIds][]))
     because: the VPC's default security group, untouched
-    lookup: {type: aws_security_group, name: default, by: {name: default, vpc_id: "{VpcId}"}, gives: {id: "{GroupId}"}}
+    lookup: {type: aws_security_group, name: default, with: {name: default, vpc_id: "{VpcId}"}, gives: {id: "{GroupId}"}}
   managed: {forms: {type: aws_security_group, whole: true}}
   cloudformation:
     cannot_write: CloudFormation has no type for a VPC's default security group, so only the rules that were added to it are written
   cases: &split_rules
-    - elsewhere: {ingress: aws_vpc_security_group_ingress_rule, egress: aws_vpc_security_group_egress_rule}
+    - omit: {ingress: aws_vpc_security_group_ingress_rule, egress: aws_vpc_security_group_egress_rule}
   code: {label: ["{vpc_id}_default"]}
 
 aws_security_group:
-  list: {call: DescribeSecurityGroups, items: SecurityGroups}
+  list: DescribeSecurityGroups
   only: GroupName != 'default'
-  id: "{GroupId}"
-  reads: [DescribeSecurityGroups]
-  tags: listed
   skip:
     - {when: "like(GroupName, 'k8s-elb-*')", because: Kubernetes made it for a load balancer}
     - {when: "like(GroupName, 'cloudhsm-cluster-*-sg')", because: CloudHSM made it for a cluster}
@@ -39,7 +33,6 @@ aws_security_group:
     - {when: GroupName == 'GlobalAccelerator', because: Global Accelerator made it}
     - {when: GroupName == 'CloudFront-VPCOrigins-Service-SG', because: CloudFront made it for a VPC origin}
   cloudformation:
-    type: AWS::EC2::SecurityGroup
     # In the default VPC a stack lists it by its name.
     known_as: ["{GroupName}"]
     name: GroupName
@@ -58,15 +51,13 @@ aws_security_group:
   code:
     label: ["{tags.Name}", "{name}"]
     words: [sg, security]
-    lookup: {by: {name: name}, gives: [id, arn]}
+    lookup: {with: {name: name}, gives: [id, arn]}
 
 aws_vpc_security_group_ingress_rule:
   part_of: [aws_security_group, aws_default_security_group]
   belongs_to: "{GroupId}"
   list: {call: DescribeSecurityGroupRules, items: "SecurityGroupRules[?!IsEgress]"}
   id: "{SecurityGroupRuleId}"
-  reads: [DescribeSecurityGroupRules]
-  tags: listed
   # The older forms have no id for a rule, so it goes by what it allows: `tcp 80-80 10.0.0.0/8 in sg-1`.
   managed:
     known_as:
@@ -77,7 +68,7 @@ aws_vpc_security_group_ingress_rule:
         in {GroupId}
     forms:
       - type: [aws_security_group, aws_default_security_group]
-        argument: ingress
+        arguments: ingress
         each: >-
           unwind(ingress[].{protocol: protocol, from: from_port, to: to_port, peer: [cidr_blocks, ipv6_cidr_blocks, prefix_list_ids,
           map(&split(@, '/')[-1], security_groups || `[]`), to_string(self) == 'true' && 'self' || `null`][]}, 'peer')
@@ -134,8 +125,6 @@ aws_vpc_security_group_egress_rule:
   belongs_to: "{GroupId}"
   list: {call: DescribeSecurityGroupRules, items: "SecurityGroupRules[?IsEgress]"}
   id: "{SecurityGroupRuleId}"
-  reads: [DescribeSecurityGroupRules]
-  tags: listed
   managed:
     known_as:
       - >-
@@ -145,7 +134,7 @@ aws_vpc_security_group_egress_rule:
         in {GroupId}
     forms:
       - type: [aws_security_group, aws_default_security_group]
-        argument: egress
+        arguments: egress
         each: >-
           unwind(egress[].{protocol: protocol, from: from_port, to: to_port, peer: [cidr_blocks, ipv6_cidr_blocks, prefix_list_ids,
           map(&split(@, '/')[-1], security_groups || `[]`), to_string(self) == 'true' && 'self' || `null`][]}, 'peer')

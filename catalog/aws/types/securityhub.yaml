@@ -13,25 +13,23 @@ aws_securityhub_account:
     because: "the administrator account {_Administrator} manages it"
   cloudformation:
     type: AWS::SecurityHub::Hub
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{HubArn}"}, items: Tags}
+    details: {call: ListTagsForResource, with: {ResourceArn: "{HubArn}"}}
     ref: "{HubArn}"
     set: {EnableDefaultStandards: "`false`"}
     defaults: {AutoEnableControls: true}
-    cases: {drift_only: true, omit: [EnableDefaultStandards], defaults: {ControlFindingGenerator: SECURITY_CONTROL}}
+    cases: {only_for: drift, omit: [EnableDefaultStandards], defaults: {ControlFindingGenerator: SECURITY_CONTROL}}
   # Each standard is a resource of its own.
   supply: {enable_default_standards: false}
   code: {label: [main]}
 
 aws_securityhub_standards_subscription:
   part_of: aws_securityhub_account
-  list: {call: GetEnabledStandards, items: StandardsSubscriptions}
+  list: GetEnabledStandards
   details:
     as: DisabledStandardsControls
     when: StandardsStatus == 'READY'
     call: DescribeStandardsControls
-    with: {StandardsSubscriptionArn: "{StandardsSubscriptionArn}"}
     items: "Controls[?ControlStatus == 'DISABLED'].{StandardsControlArn: StandardsControlArn, Reason: DisabledReason}"
-  id: "{StandardsSubscriptionArn}"
   reads: [GetEnabledStandards]
   skip:
     - {when: "like(StandardsStatus, ['DELETING', 'FAILED'])", because: "its status is {StandardsStatus}"}
@@ -49,30 +47,21 @@ aws_securityhub_standards_subscription:
 
 aws_securityhub_action_target:
   part_of: aws_securityhub_account
-  list: {call: DescribeActionTargets, items: ActionTargets}
-  id: "{ActionTargetArn}"
-  reads: [DescribeActionTargets]
-  cloudformation:
-    type: AWS::SecurityHub::ActionTarget
-    set: {Id: "split(ActionTargetArn, '/')[-1]"}
+  list: DescribeActionTargets
+  cloudformation: {set: {Id: "split(ActionTargetArn, '/')[-1]"}}
   code: {<<: *code, label: ["{name}"]}
 
 aws_securityhub_finding_aggregator:
   part_of: aws_securityhub_account
-  list: {call: ListFindingAggregators, items: FindingAggregators}
+  list: ListFindingAggregators
   # Each linked region lists it too.
   only: "split(FindingAggregatorArn, ':')[3] == _region"
-  id: "{FindingAggregatorArn}"
-  reads: [GetFindingAggregator]
-  cloudformation:
-    type: AWS::SecurityHub::FindingAggregator
-    details: {as: Aggregator, call: GetFindingAggregator, with: {FindingAggregatorArn: "{FindingAggregatorArn}"}}
-    lift: [Aggregator]
+  cloudformation: {details: {call: GetFindingAggregator, items: "@"}}
   code: *code
 
 aws_securityhub_member:
   part_of: aws_securityhub_account
-  list: {call: ListMembers, with: {OnlyAssociated: false}, items: Members, absent: [BadRequestException, InvalidAccessException]}
+  list: {call: ListMembers, with: {OnlyAssociated: false}, absent: [BadRequestException, InvalidAccessException]}
   id: "{AccountId}"
   reads: [GetMembers]
   skip: {when: "!Email", because: it is a member through the organisation}
@@ -82,12 +71,10 @@ aws_securityhub_member:
 aws_securityhub_organization_configuration:
   part_of: aws_securityhub_account
   # Only the organisation's Security Hub administrator has one.
-  list: {call: DescribeOrganizationConfiguration, absent: [InvalidAccessException, "AccessDeniedException: *sufficient access*"]}
+  list: {call: DescribeOrganizationConfiguration, absent: [InvalidAccessException, "AccessDeniedException: *sufficient access*"], items: "@"}
   only: AutoEnable || OrganizationConfiguration.ConfigurationType == 'CENTRAL'
   id: "{_account}"
-  reads: [DescribeOrganizationConfiguration]
   cloudformation:
-    type: AWS::SecurityHub::OrganizationConfiguration
     lift: [OrganizationConfiguration]
     ref: "{_account}/{_region}/securityhub-organization-configuration"
   code: *code

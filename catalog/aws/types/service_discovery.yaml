@@ -7,34 +7,30 @@ aws_service_discovery_private_dns_namespace:
   details: {as: _Vpcs, call: route53:GetHostedZone, with: {Id: "{Properties.DnsProperties.HostedZoneId}"}, items: VPCs}
   id: "{Id}:{pick(_Vpcs, 'VPCRegion', _region).VPCId || _Vpcs[0].VPCId || ''}"
   <<: &namespace
-    reads: [GetNamespace, ListTagsForResource]
     arn: "{Arn}"
     skip: {when: ResourceOwner && ResourceOwner != _account, because: "account {ResourceOwner} shares it with this one"}
   known_as: "[Id, Properties.DnsProperties.HostedZoneId]"
   managed: {id: "{id}:{vpc}"}
   cloudformation:
-    type: AWS::ServiceDiscovery::PrivateDnsNamespace
     <<: &dns_namespace
-      details: &tags {as: Tags, call: ListTagsForResource, with: {ResourceARN: "{Arn}"}, items: Tags}
+      details: ListTagsForResource
       ref: "{Id}"
       attributes: {Arn: "{Arn}", HostedZoneId: "{Properties.DnsProperties.HostedZoneId}"}
-      code: {identifiers: [id], provides: [HostedZoneId]}
+      code: {identifiers: [id, {HostedZoneId: provided}]}
     set: {Vpc: "pick(_Vpcs, 'VPCRegion', _region).VPCId || _Vpcs[0].VPCId"}
     omit: &derived [Properties.DnsProperties.HostedZoneId, Properties.HttpProperties, ResourceOwner, ServiceCount, Type]
     defaults: {Properties.DnsProperties.SOA.TTL: 15}
     cases:
       - &more_vpcs {when: "_Vpcs[1]", note: "its zone is associated with more VPCs than the one that a namespace can name"}
   cases: *more_vpcs
-  code: &with_zone {identifiers: [id], provides: [hosted_zone]}
+  code: &with_zone {identifiers: [id, {hosted_zone: provided}]}
 
 aws_service_discovery_public_dns_namespace:
   <<: *namespace
   list: {<<: *namespaces, items: "Namespaces[?Type == 'DNS_PUBLIC']"}
-  id: "{Id}"
   known_as: Properties.DnsProperties.HostedZoneId
   cloudformation:
     <<: *dns_namespace
-    type: AWS::ServiceDiscovery::PublicDnsNamespace
     omit: *derived
     defaults: {Properties.DnsProperties.SOA.TTL: 60}
   code: *with_zone
@@ -42,31 +38,26 @@ aws_service_discovery_public_dns_namespace:
 aws_service_discovery_http_namespace:
   <<: *namespace
   list: {<<: *namespaces, items: "Namespaces[?Type == 'HTTP']"}
-  id: "{Id}"
   cloudformation:
-    type: AWS::ServiceDiscovery::HttpNamespace
-    details: *tags
-    attributes: {Arn: "{Arn}"}
+    details: ListTagsForResource
+    attributes: [Arn]
     omit: [Properties, ResourceOwner, ServiceCount, Type]
     code: {identifiers: [id]}
   code: {identifiers: [id]}
 
 aws_service_discovery_service:
-  list: {call: ListServices, items: Services}
-  details: *tags
-  id: "{Id}"
+  list: ListServices
+  details: ListTagsForResource
   reads: [GetService, ListTagsForResource]
-  tags: listed
   skip:
     - {when: CreatedByAccount && CreatedByAccount != _account, because: "account {CreatedByAccount} made it in a shared namespace"}
     - {when: "Tags[?Key == 'AmazonECSManaged']", because: ECS Service Connect made it}
   cloudformation:
-    type: AWS::ServiceDiscovery::Service
     noun: DiscoveryService
     details:
-      - {as: NamespaceId, call: GetService, with: {Id: "{Id}"}, items: Service.NamespaceId}
-      - {as: ServiceAttributes, call: GetServiceAttributes, with: {ServiceId: "{Id}"}, items: ServiceAttributes.Attributes}
-    attributes: {Arn: "{Arn}"}
+      - {as: NamespaceId, call: GetService, items: Service.NamespaceId}
+      - {as: ServiceAttributes, call: GetServiceAttributes, items: ServiceAttributes.Attributes}
+    attributes: [Arn]
     omit: [DnsConfig.NamespaceId, InstanceCount, ResourceOwner]
     defaults: {DnsConfig.RoutingPolicy: MULTIVALUE}
     cases: {when: "Type != 'HTTP'", omit: [Type]}
@@ -80,13 +71,11 @@ aws_service_discovery_service:
 
 aws_service_discovery_instance:
   part_of: aws_service_discovery_service
-  list: {call: ListInstances, with: {ServiceId: "{_parent.Id}"}, items: Instances}
+  list: ListInstances
   id: "{_parent.Id}/{Id}"
-  reads: [GetInstance]
   skip: {when: Attributes.ECS_CLUSTER_NAME, because: ECS registered it for a task}
   managed: {id: "{service_id}/{instance_id}"}
   cloudformation:
-    type: AWS::ServiceDiscovery::Instance
     name: InstanceId
     known_as: ["{Id}", "{_parent.Id}|{Id}"]
     rename: {Attributes: InstanceAttributes, Id: InstanceId}

@@ -4,24 +4,18 @@ file: email
 
 # What only the first API of SES has. Identities and configuration sets are in sesv2.yaml.
 aws_ses_template:
-  list: {call: ListTemplates, with: {MaxItems: 100}, items: TemplatesMetadata}
-  id: "{Name}"
-  reads: [GetTemplate]
+  list: {call: ListTemplates, with: {MaxItems: 100}}
   cloudformation:
-    type: AWS::SES::Template
     noun: EmailTemplate
-    details: {as: Template, call: GetTemplate, with: {TemplateName: "{Name}"}, items: Template}
+    details: {as: Template, call: GetTemplate}
     takes: [Template]
     code: {label: ["{Template.TemplateName}"]}
   code: {first: [name, subject, text, html]}
 
 aws_ses_receipt_rule_set:
-  list: {call: ListReceiptRuleSets, items: RuleSets}
-  details: {as: _Rules, call: DescribeReceiptRuleSet, with: {RuleSetName: "{Name}"}, items: Rules}
-  id: "{Name}"
-  reads: [DescribeReceiptRuleSet]
+  list: ListReceiptRuleSets
+  details: {as: _Rules, call: DescribeReceiptRuleSet, items: Rules}
   cloudformation:
-    type: AWS::SES::ReceiptRuleSet
     name: RuleSetName
     rename: {Name: RuleSetName}
   code: {label: ["{rule_set_name}"]}
@@ -31,8 +25,7 @@ aws_ses_active_receipt_rule_set:
   belongs_to: "{Name}"
   list: {call: DescribeActiveReceiptRuleSet, items: Metadata}
   id: "{Name}"
-  reads: [DescribeActiveReceiptRuleSet]
-  managed: {borrows_arn: true}
+  managed: {arn: borrowed}
   cloudformation: {cannot_write: CloudFormation cannot make a rule set the active one}
   code: {links: {rule_set_name: _parent.rule_set_name}}
 
@@ -48,10 +41,8 @@ aws_ses_receipt_rule:
   skip: {when: "like(Name, 'm-*') && Actions[].WorkmailAction", because: WorkMail made it}
   managed: {id: "{rule_set_name}:{name}"}
   cloudformation:
-    type: AWS::SES::ReceiptRule
     ref: "{Name}"
-    identity: {RuleName: "{Name}"}
-    under: Rule
+    as: Rule
     set: {After: After, RuleSetName: _parent.Name}
     off: [Rule.ScanEnabled]
     defaults: {Rule.TlsPolicy: Optional}
@@ -71,12 +62,9 @@ aws_ses_receipt_rule:
       because: SES checks that it may deliver to each destination.
 
 aws_ses_receipt_filter:
-  list: {call: ListReceiptFilters, items: Filters}
-  id: "{Name}"
-  reads: [ListReceiptFilters]
+  list: ListReceiptFilters
   cloudformation:
-    type: AWS::SES::ReceiptFilter
-    under: Filter
+    as: Filter
     code: {label: ["{Filter.Name}"]}
 
 aws_ses_identity_notification_topic:
@@ -89,7 +77,6 @@ aws_ses_identity_notification_topic:
       {Type: 'Delivery', Topic: DeliveryTopic}][]
   only: Topic
   id: "{_parent.IdentityName}|{Type}"
-  reads: [GetIdentityNotificationAttributes]
   managed: {id: "{split(identity, ':identity/')[-1]}|{notification_type}"}
   cloudformation: {cannot_write: CloudFormation cannot set an identity's notification topics}
   code:

@@ -3,17 +3,12 @@ service: sesv2
 file: email
 
 aws_sesv2_email_identity:
-  list: {call: ListEmailIdentities, items: EmailIdentities}
-  details:
-    - {as: _Identity, call: GetEmailIdentity, with: {EmailIdentity: "{IdentityName}"}}
-    - {as: Tags, items: _Identity.Tags}
-  id: "{IdentityName}"
+  list: ListEmailIdentities
+  details: [{as: _Identity, call: GetEmailIdentity}, {as: Tags, items: _Identity.Tags}]
   reads: [GetEmailIdentity, ListTagsForResource]
-  tags: listed
   skip: {when: IdentityType == 'MANAGED_DOMAIN', because: AWS manages the domain}
   managed: {forms: {type: [aws_ses_domain_identity, aws_ses_email_identity], whole: true}}
   cloudformation:
-    type: AWS::SES::EmailIdentity
     name: EmailIdentity
     takes: [IdentityName, Tags]
     rename: {IdentityName: EmailIdentity}
@@ -41,7 +36,6 @@ aws_sesv2_email_identity:
 aws_sesv2_email_identity_mail_from_attributes:
   part_of: aws_sesv2_email_identity
   <<: &of_identity
-    reads: [GetEmailIdentity]
     code: &identity_code {first: [email_identity], links: {email_identity: _parent.email_identity}}
   list: {items: _parent._Identity.MailFromAttributes}
   only: MailFromDomain
@@ -75,14 +69,11 @@ aws_sesv2_email_identity_policy:
   code: {<<: *identity_code, label: ["{_parent}_{policy_name}"], first: [email_identity, policy_name]}
 
 aws_sesv2_configuration_set:
-  list: {call: ListConfigurationSets, items: ConfigurationSets}
-  id: "{_value}"
+  list: ListConfigurationSets
   reads: [GetConfigurationSet, ListTagsForResource]
   managed: {forms: {type: aws_ses_configuration_set, whole: true}}
   cloudformation:
-    type: AWS::SES::ConfigurationSet
-    details: {as: Set, call: GetConfigurationSet, with: {ConfigurationSetName: "{_value}"}}
-    lift: [Set]
+    details: GetConfigurationSet
     rename: {ConfigurationSetName: Name}
     omit: [ReputationOptions.LastFreshStart]
     off: [ReputationOptions.ReputationMetricsEnabled]
@@ -91,7 +82,7 @@ aws_sesv2_configuration_set:
       DeliveryOptions.TlsPolicy: OPTIONAL
       SendingOptions.SendingEnabled: true
       SuppressionOptions.SuppressionScope: ACCOUNT
-    code: {label: ["{Name}"], first: [Name], links: {DeliveryOptions.SendingPoolName: aws_sesv2_dedicated_ip_pool.id}}
+    code: {label: ["{Name}"], first: [Name]}
   defaults: {reputation_options: {reputation_metrics_enabled: false}, sending_options: {sending_enabled: true}}
   code:
     label: ["{configuration_set_name}"]
@@ -100,18 +91,15 @@ aws_sesv2_configuration_set:
 
 aws_sesv2_configuration_set_event_destination:
   part_of: aws_sesv2_configuration_set
-  list: {call: GetConfigurationSetEventDestinations, with: {ConfigurationSetName: "{_parent._value}"}, items: EventDestinations}
+  list: GetConfigurationSetEventDestinations
   id: "{_parent._value}|{Name}"
-  reads: [GetConfigurationSetEventDestinations]
   managed: {forms: {type: aws_ses_event_destination, id: "{configuration_set_name}|{name}", whole: true}}
   cloudformation:
-    type: AWS::SES::ConfigurationSetEventDestination
     noun: EventDestination
     ref: "{Name}"
-    identity: {Id: "{Name}"}
-    under: EventDestination
+    as: EventDestination
     set: {ConfigurationSetName: _parent._value}
-    code: {label: ["{EventDestination.Name}"], links: {ConfigurationSetName: _parent.id}}
+    code: {label: ["{EventDestination.Name}"]}
   code:
     label: ["{event_destination_name}"]
     first: [configuration_set_name, event_destination_name]
@@ -122,32 +110,23 @@ aws_sesv2_configuration_set_event_destination:
       because: SES checks that it may publish to the destination.
 
 aws_sesv2_dedicated_ip_pool:
-  list: {call: ListDedicatedIpPools, items: DedicatedIpPools}
-  id: "{_value}"
-  reads: [GetDedicatedIpPool, ListTagsForResource]
+  list: ListDedicatedIpPools
   skip: {when: "like(_value, ['ses-default-dedicated-pool', 'ses-shared-pool'])", because: AWS's default pool}
   cloudformation:
-    type: AWS::SES::DedicatedIpPool
     name: PoolName
     details:
-      - {as: Pool, call: GetDedicatedIpPool, with: {PoolName: "{_value}"}, items: DedicatedIpPool}
-      - as: Tags
-        call: ListTagsForResource
+      - GetDedicatedIpPool
+      - call: ListTagsForResource
         with: {ResourceArn: "arn:{_partition}:ses:{_region}:{_account}:dedicated-ip-pool/{_value}"}
-        items: Tags
-    lift: [Pool]
     defaults: {ScalingMode: STANDARD}
   defaults: {scaling_mode: STANDARD}
   code: {label: ["{pool_name}"]}
 
 aws_sesv2_contact_list:
-  list: {call: ListContactLists, items: ContactLists}
-  id: "{ContactListName}"
+  list: ListContactLists
   reads: [GetContactList, ListTagsForResource]
   cloudformation:
-    type: AWS::SES::ContactList
-    details: {as: List, call: GetContactList, with: {ContactListName: "{ContactListName}"}}
-    lift: [List]
+    details: GetContactList
     defaults: {Topics.SubscriptionManagement: ENABLED}
   code: {label: ["{contact_list_name}"], first: [contact_list_name], holds_data: true}
 
@@ -156,7 +135,6 @@ aws_sesv2_account_suppression_attributes:
   # A new account suppresses for both reasons.
   only: length(SuppressedReasons || `[]`) < `2`
   id: "{_account}"
-  reads: [GetAccount]
   skip: {when: "!SuppressedReasons", because: "it suppresses nothing, which is the default of an older account"}
   cloudformation: {cannot_write: CloudFormation has no type for the account's suppression list}
   code: {label: [account]}
@@ -165,7 +143,6 @@ aws_sesv2_account_vdm_attributes:
   list: {call: GetAccount, items: VdmAttributes}
   only: VdmEnabled == 'ENABLED'
   id: ses-account-vdm-attributes
-  reads: [GetAccount]
   cloudformation:
     cannot_write: no reply gives the id by which CloudFormation imports the Virtual Deliverability Manager
   code: {label: [account]}

@@ -5,14 +5,11 @@ file: firewall
 # Without a subscription to Shield Advanced, each listing answers ResourceNotFoundException.
 aws_shield_protection:
   global: true
-  list: {call: ListProtections, items: Protections, absent: [ResourceNotFoundException]}
+  list: {call: ListProtections, absent: [ResourceNotFoundException]}
   id: "{Id}"
-  reads: [DescribeProtection, ListTagsForResource]
   skip: {when: "like(Name, 'FMManagedShieldProtection*')", because: Firewall Manager made it}
   cloudformation:
-    type: AWS::Shield::Protection
-    ref: "{ProtectionArn}"
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceARN: "{ProtectionArn}"}, items: Tags}
+    details: {call: ListTagsForResource, with: {ResourceARN: "{ProtectionArn}"}}
     set: {HealthCheckArns: "HealthCheckIds && map(&join('', ['arn:aws:route53:::healthcheck/', @]), HealthCheckIds)"}
     keep: [ApplicationLayerAutomaticResponseConfiguration.Action.*]
     defaults: {ApplicationLayerAutomaticResponseConfiguration: {Status: DISABLED}}
@@ -22,7 +19,6 @@ aws_shield_protection_health_check_association:
   part_of: aws_shield_protection
   list: {items: _parent.HealthCheckIds}
   id: "{_parent.Id}+arn:{_partition}:route53:::healthcheck/{_value}"
-  reads: [DescribeProtection]
   cloudformation: &in_protection
     in_parent: true
     implied: true
@@ -33,7 +29,6 @@ aws_shield_application_layer_automatic_response:
   list: {items: _parent.ApplicationLayerAutomaticResponseConfiguration}
   only: Status == 'ENABLED'
   id: "{_parent.ResourceArn}"
-  reads: [DescribeProtection]
   cloudformation: *in_protection
   code:
     first: [resource_arn]
@@ -44,15 +39,11 @@ aws_shield_application_layer_automatic_response:
 
 aws_shield_protection_group:
   global: true
-  list: {call: ListProtectionGroups, items: ProtectionGroups, absent: [ResourceNotFoundException]}
+  list: {call: ListProtectionGroups, absent: [ResourceNotFoundException]}
   id: "{ProtectionGroupId}"
-  reads: [DescribeProtectionGroup, ListTagsForResource]
   cloudformation:
-    type: AWS::Shield::ProtectionGroup
     name: ProtectionGroupId
-    noun: ProtectionGroup
-    ref: "{ProtectionGroupArn}"
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceARN: "{ProtectionGroupArn}"}, items: Tags}
+    details: ListTagsForResource
   code:
     label: ["{protection_group_id}"]
     first: [protection_group_id, pattern]

@@ -3,16 +3,11 @@ service: sns
 file: messaging
 
 aws_sns_topic:
-  list: {call: ListTopics, items: Topics}
-  id: "{TopicArn}"
-  reads: [GetTopicAttributes, ListTagsForResource]
+  list: ListTopics
   arn: "{TopicArn}"
   skip: {when: "like(TopicArn, '*:aws-controltower-*')", because: Control Tower owns it}
   cloudformation:
-    type: AWS::SNS::Topic
-    details:
-      - {as: Attributes, call: GetTopicAttributes, with: {TopicArn: "{TopicArn}"}, items: Attributes}
-      - {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{TopicArn}"}, items: Tags}
+    details: [{as: Attributes, call: GetTopicAttributes}, ListTagsForResource]
     lift: [Attributes]
     attributes: {TopicName: "{split(TopicArn, ':')[-1]}"}
     set:
@@ -28,29 +23,27 @@ aws_sns_topic:
     omit: [BeginningArchiveTime, EffectiveDeliveryPolicy, Policy, Subscriptions*]
     off: [ContentBasedDeduplication, FifoTopic]
     defaults: {FifoThroughputScope: Topic, SignatureVersion: 1, TracingConfig: PassThrough}
-    cases: {drift_only: true, defaults: {MaximumMessageSize: 262144}}
-    code: {links: {KmsMasterKeyId: aws_kms_alias.id}}
-  elsewhere: {policy: aws_sns_topic_policy}
+    cases: {only_for: drift, defaults: {MaximumMessageSize: 262144}}
+  omit: {policy: aws_sns_topic_policy}
   defaults: {signature_version: 0, tracing_config: PassThrough, fifo_throughput_scope: Topic}
   code:
     words: [sns]
     links: {kms_master_key_id: aws_kms_alias.name}
-    lookup: {by: {name: name}, gives: [name, arn]}
+    lookup: {with: {name: name}, gives: [name, arn]}
     outputs: [arn]
 
 aws_sns_topic_policy:
   part_of: aws_sns_topic
-  list: {call: GetTopicAttributes, with: {TopicArn: "{_parent.TopicArn}"}, items: Attributes}
+  list: GetTopicAttributes
   # The policy that every topic gets lets only its own account in.
   only: >-
     Policy && !(length(json(Policy).Statement) == `1` && json(Policy).Statement[0].Sid == '__default_statement_ID'
     && json(Policy).Statement[0].Effect == 'Allow' && json(Policy).Statement[0].Principal.AWS == '*'
     && length(json(Policy).Statement[0].Action) >= `8` && json(Policy).Statement[0].Condition.*.*[] == [_account])
-  reads: [GetTopicAttributes]
   managed:
     forms:
       type: aws_sns_topic
-      argument: policy
+      arguments: policy
       # Every topic has the default one.
       each: "!(json(policy).Statement[].Sid == ['__default_statement_ID'] && json(policy).Statement[0].Condition.*.*[] == [owner]) && policy"
       all_of: "{id}"
@@ -62,19 +55,17 @@ aws_sns_topic_policy:
 
 aws_sns_topic_subscription:
   parent: aws_sns_topic
-  list: {call: ListSubscriptionsByTopic, with: {TopicArn: "{_parent.TopicArn}"}, items: Subscriptions}
+  list: ListSubscriptionsByTopic
   id: "{like(SubscriptionArn, 'arn:*') && SubscriptionArn || join(' ', [TopicArn, Protocol])}"
   reads: [GetSubscriptionAttributes, ListSubscriptionsByTopic]
   tags: parents
   skip:
     - {when: "!like(SubscriptionArn, 'arn:*')", because: "it has no ARN to import by: {SubscriptionArn}"}
     - {when: "like(TopicArn, '*:aws-controltower-*')", because: Control Tower owns it}
-  managed: {borrows_arn: true}
+  managed: {arn: borrowed}
   cloudformation:
-    type: AWS::SNS::Subscription
-    details:
-      - {as: Attributes, call: GetSubscriptionAttributes, with: {SubscriptionArn: "{SubscriptionArn}"}, items: Attributes}
-    lift: [Attributes]
+    details: GetSubscriptionAttributes
+    ref: null
     omit: [ConfirmationWasAuthenticated, EffectiveDeliveryPolicy, Owner, SubscriptionPrincipal]
     off: [RawMessageDelivery]
     defaults: {FilterPolicyScope: MessageAttributes}
@@ -90,13 +81,12 @@ aws_sns_topic_data_protection_policy:
     with: {ResourceArn: "{_parent.TopicArn}"}
     disabled: [InvalidParameter]
   only: DataProtectionPolicy
-  reads: [GetDataProtectionPolicy]
-  managed: {borrows_arn: true}
+  managed: {arn: borrowed}
   cloudformation: {in_parent: true}
   code: {first: [arn]}
 
 aws_sns_platform_application:
-  list: {call: ListPlatformApplications, items: PlatformApplications}
+  list: ListPlatformApplications
   id: "{PlatformApplicationArn}"
   reads: [GetPlatformApplicationAttributes]
   cloudformation: {cannot_write: CloudFormation has no type for a platform application}

@@ -3,20 +3,17 @@ service: sqs
 file: messaging
 
 aws_sqs_queue:
-  list: {call: ListQueues, items: QueueUrls}
-  id: "{_value}"
-  reads: [GetQueueAttributes, ListQueueTags]
+  list: ListQueues
   arn: "arn:{_partition}:sqs:{_region}:{_account}:{split(_value, '/')[-1]}"
   managed:
     forms:
       - {type: aws_sqs_queue_redrive_policy, takes: [redrive_policy]}
       - {type: aws_sqs_queue_redrive_allow_policy, takes: [redrive_allow_policy]}
   cloudformation:
-    type: AWS::SQS::Queue
     known_as: ["{split(_value, '/')[-1]}"]
     details:
-      - {as: Attributes, call: GetQueueAttributes, with: {QueueUrl: "{_value}", AttributeNames: [All]}, items: Attributes}
-      - {as: Tags, call: ListQueueTags, with: {QueueUrl: "{_value}"}, items: Tags}
+      - {as: Attributes, call: GetQueueAttributes, with: {AttributeNames: [All]}}
+      - {call: ListQueueTags, with: {QueueUrl: "{_value}"}}
     lift: [Attributes]
     attributes: {Arn: "{Attributes.QueueArn}", QueueName: "{split(_value, '/')[-1]}"}
     set: {QueueName: "split(_value, '/')[-1]"}
@@ -33,10 +30,10 @@ aws_sqs_queue:
     cases:
       - {when: Attributes.KmsMasterKeyId, omit: [SqsManagedSseEnabled]}
       # A queue keeps the defaults of its day: 256 KiB until August 2025, and no encryption until October 2022.
-      - {drift_only: true, when: "to_number(Attributes.CreatedTimestamp) < `1756684800`", defaults: {MaximumMessageSize: 262144}}
-      - {drift_only: true, when: "to_number(Attributes.CreatedTimestamp) < `1664582400`", off: [SqsManagedSseEnabled]}
-    code: {identifiers: [id], links: {KmsMasterKeyId: aws_kms_alias.id}}
-  elsewhere: {policy: aws_sqs_queue_policy}
+      - {only_for: drift, when: "to_number(Attributes.CreatedTimestamp) < `1756684800`", defaults: {MaximumMessageSize: 262144}}
+      - {only_for: drift, when: "to_number(Attributes.CreatedTimestamp) < `1664582400`", off: [SqsManagedSseEnabled]}
+    code: {identifiers: [id]}
+  omit: {policy: aws_sqs_queue_policy}
   defaults:
     deduplication_scope: queue
     fifo_throughput_limit: perQueue
@@ -47,7 +44,7 @@ aws_sqs_queue:
     words: [sqs]
     identifiers: [url]
     links: {kms_master_key_id: aws_kms_alias.name}
-    lookup: {by: {name: name}, gives: [name, arn, url]}
+    lookup: {with: {name: name}, gives: [name, arn, url]}
     outputs: [url]
 
 aws_sqs_queue_policy:
@@ -55,10 +52,8 @@ aws_sqs_queue_policy:
   list:
     call: GetQueueAttributes
     with: {QueueUrl: "{_parent._value}", AttributeNames: [Policy]}
-    items: Attributes
   only: Policy
-  reads: [GetQueueAttributes]
-  managed: {forms: {type: aws_sqs_queue, argument: policy, all_of: "{id}"}}
+  managed: {forms: {type: aws_sqs_queue, arguments: policy, all_of: "{id}"}}
   cloudformation:
     type: AWS::SQS::QueueInlinePolicy
     noun: QueuePolicy

@@ -3,17 +3,15 @@ service: ssm
 file: operations
 
 aws_ssm_parameter:
-  list: {call: DescribeParameters, items: Parameters}
-  id: "{Name}"
+  list: DescribeParameters
   reads: [DescribeParameters, GetParameter, ListTagsForResource]
   arn: "{ARN}"
   skip:
     - {when: Type == 'SecureString', secret: true, because: "reading a SecureString would decrypt it; --with-secrets imports it"}
   cloudformation:
-    type: AWS::SSM::Parameter
     details:
-      - {as: Value, when: Type != 'SecureString', call: GetParameter, with: {Name: "{Name}"}, items: Parameter.Value}
-      - {as: Tags, call: ListTagsForResource, with: {ResourceType: Parameter, ResourceId: "{Name}"}, items: TagList}
+      - {as: Value, when: Type != 'SecureString', call: GetParameter, items: Parameter.Value}
+      - {call: ListTagsForResource, with: {ResourceType: Parameter, ResourceId: "{Name}"}}
     cases:
       - {when: Type == 'SecureString', cannot_write: CloudFormation cannot make a SecureString}
       - set: {Policies: "Policies && to_string(Policies[].json(PolicyText)) || ''"}
@@ -22,22 +20,18 @@ aws_ssm_parameter:
   omit: [arn, insecure_value]
   defaults: {data_type: text, tier: Standard, key_id: alias/aws/ssm}
   cases:
-    - {when: Type != 'SecureString', public: [value]}
+    - {when: Type != 'SecureString', secret: {value: never}}
     - {when: Policies, note: the provider cannot express its parameter policies}
   code: {file: parameters, links: {key_id: aws_kms_alias.name}}
 
 aws_ssm_document:
-  list: {call: ListDocuments, with: {Filters: [{Key: Owner, Values: [Self]}]}, items: DocumentIdentifiers}
-  id: "{Name}"
+  list: {call: ListDocuments, with: {Filters: [{Key: Owner, Values: [Self]}]}}
   reads: [DescribeDocument, DescribeDocumentPermission, GetDocument]
-  tags: listed
   skip:
     - {when: "like(Name, ['AWSQuickSetup*', 'AWS-QuickSetup*'])", because: Quick Setup made it}
     - {when: DocumentType == 'DeploymentStrategy', because: AppConfig made it as a copy of a deployment strategy}
   cloudformation:
-    type: AWS::SSM::Document
-    details:
-      - {as: Content, call: GetDocument, with: {Name: "{Name}", DocumentFormat: "{DocumentFormat}"}, items: Content}
+    details: {as: Content, call: GetDocument, with: {DocumentFormat: "{DocumentFormat}"}, items: Content}
     omit: [Author, CloudProviders, DocumentVersion, Owner, PlatformTypes, Requires.RequireType, SchemaVersion]
     cases: &package {when: DocumentType == 'Package', note: AWS does not tell where its attachments came from}
   cases:
@@ -47,20 +41,16 @@ aws_ssm_document:
   code: {words: [doc], first: [name, document_type, document_format]}
 
 aws_ssm_association:
-  list: {call: ListAssociations, items: Associations}
-  id: "{AssociationId}"
-  reads: [DescribeAssociation, ListTagsForResource]
+  list: ListAssociations
   skip:
     - {when: "like(AssociationName, '*Inspector*-do-not-delete')", because: Inspector made it}
     - {when: "like(AssociationName, 'GuardDuty*-do-not-delete')", because: GuardDuty made it}
     - {when: "like(AssociationName, ['AWS-QuickSetup*', 'AWSQuickSetup*'])", because: Quick Setup made it}
     - {when: "like(AssociationName, ['SystemAssociationFor*', 'AWS-PatchNowAssociation'])", because: Systems Manager made it}
   cloudformation:
-    type: AWS::SSM::Association
     details:
-      - {as: Association, call: DescribeAssociation, with: {AssociationId: "{AssociationId}"}, items: AssociationDescription}
-      - {as: Tags, call: ListTagsForResource, with: {ResourceType: Association, ResourceId: "{AssociationId}"}, items: TagList}
-    lift: [Association]
+      - {call: DescribeAssociation, with: {AssociationId: "{AssociationId}"}}
+      - {call: ListTagsForResource, with: {ResourceType: Association, ResourceId: "{AssociationId}"}}
     omit: [AssociationVersion, Overview, TriggeredAlarms]
     off: [ApplyOnlyAtCronInterval]
     defaults: {ComplianceSeverity: UNSPECIFIED, DocumentVersion: $DEFAULT, SyncCompliance: AUTO}
@@ -76,47 +66,33 @@ aws_ssm_association:
     links: {name: aws_ssm_document.name, output_location.s3_bucket_name: aws_s3_bucket.bucket}
 
 aws_ssm_maintenance_window:
-  list: {call: DescribeMaintenanceWindows, items: WindowIdentities}
-  id: "{WindowId}"
-  reads: [GetMaintenanceWindow, ListTagsForResource]
+  list: DescribeMaintenanceWindows
   cloudformation:
-    type: AWS::SSM::MaintenanceWindow
     details:
-      - {as: Window, call: GetMaintenanceWindow, with: {WindowId: "{WindowId}"}}
-      - {as: Tags, call: ListTagsForResource, with: {ResourceType: MaintenanceWindow, ResourceId: "{WindowId}"}, items: TagList}
-    lift: [Window]
+      - GetMaintenanceWindow
+      - {call: ListTagsForResource, with: {ResourceType: MaintenanceWindow, ResourceId: "{WindowId}"}}
     omit: [NextExecutionTime]
     defaults: {Enabled: true}
   code: {words: [mw], first: [name, description, schedule, schedule_timezone, duration, cutoff]}
 
 aws_ssm_maintenance_window_target:
   part_of: aws_ssm_maintenance_window
-  list: {call: DescribeMaintenanceWindowTargets, with: &window {WindowId: "{_parent.WindowId}"}, items: Targets}
+  list: DescribeMaintenanceWindowTargets
   id: "{_parent.WindowId}/{WindowTargetId}"
-  reads: [DescribeMaintenanceWindowTargets]
   managed: {id: "{window_id}/{id}"}
   cloudformation:
-    type: AWS::SSM::MaintenanceWindowTarget
     name: null
-    ref: "{WindowTargetId}"
-    identity: {WindowTargetId: "{WindowTargetId}"}
     code: {first: [WindowId]}
   code: {label: ["{_parent}_{name}", "{_parent}"], first: [window_id, name]}
 
 aws_ssm_maintenance_window_task:
   part_of: aws_ssm_maintenance_window
-  list: {call: DescribeMaintenanceWindowTasks, with: *window, items: Tasks}
+  list: DescribeMaintenanceWindowTasks
   id: "{_parent.WindowId}/{WindowTaskId}"
-  reads: [GetMaintenanceWindowTask]
   managed: {id: "{window_id}/{id}"}
   cloudformation:
-    type: AWS::SSM::MaintenanceWindowTask
     name: null
-    details:
-      - {as: Task, call: GetMaintenanceWindowTask, with: {WindowId: "{_parent.WindowId}", WindowTaskId: "{WindowTaskId}"}}
-    lift: [Task]
-    ref: "{WindowTaskId}"
-    identity: {WindowTaskId: "{WindowTaskId}"}
+    details: {call: GetMaintenanceWindowTask, with: {WindowId: "{_parent.WindowId}"}}
     rename:
       LoggingInfo.S3BucketName: LoggingInfo.S3Bucket
       LoggingInfo.S3KeyPrefix: LoggingInfo.S3Prefix
@@ -130,7 +106,7 @@ aws_ssm_maintenance_window_task:
     cases:
       - {when: &linked_role "like(ServiceRoleArn, '*/aws-service-role/*')", omit: [ServiceRoleArn]}
       - {when: "!Targets", omit: [MaxConcurrency, MaxErrors]}
-      - {drift_only: true, defaults: {CutoffBehavior: CONTINUE_TASK}}
+      - {only_for: drift, defaults: {CutoffBehavior: CONTINUE_TASK}}
     code:
       first: [WindowId]
       links:
@@ -151,18 +127,14 @@ aws_ssm_maintenance_window_task:
       task_invocation_parameters.run_command_parameters.output_s3_bucket: aws_s3_bucket.bucket
 
 aws_ssm_patch_baseline:
-  list: {call: DescribePatchBaselines, with: {Filters: [{Key: OWNER, Values: [Self]}]}, items: BaselineIdentities}
-  id: "{BaselineId}"
-  reads: [GetPatchBaseline, ListTagsForResource]
+  list: {call: DescribePatchBaselines, with: {Filters: [{Key: OWNER, Values: [Self]}]}}
   cloudformation:
-    type: AWS::SSM::PatchBaseline
     details:
-      - {as: Baseline, call: GetPatchBaseline, with: {BaselineId: "{BaselineId}"}}
-      - {as: Tags, call: ListTagsForResource, with: {ResourceType: PatchBaseline, ResourceId: "{BaselineId}"}, items: TagList}
-    lift: [Baseline]
+      - GetPatchBaseline
+      - {call: ListTagsForResource, with: {ResourceType: PatchBaseline, ResourceId: "{BaselineId}"}}
     omit: [BaselineDescription, BaselineName]
     defaults: {ApprovalRules.PatchRules.ComplianceLevel: UNSPECIFIED}
-    cases: {drift_only: true, defaults: {AvailableSecurityUpdatesComplianceStatus: NON_COMPLIANT}}
+    cases: {only_for: drift, defaults: {AvailableSecurityUpdatesComplianceStatus: NON_COMPLIANT}}
   keep: [operating_system]
   defaults: {rejected_patches_action: ALLOW_AS_DEPENDENCY}
   code: {first: [name, description, operating_system]}
@@ -175,10 +147,9 @@ aws_ssm_patch_group:
       in_parent: true
       implied: true
   belongs_to: "{BaselineIdentity.BaselineId}"
-  list: {call: DescribePatchGroups, items: Mappings}
+  list: DescribePatchGroups
   id: "{PatchGroup},{BaselineIdentity.BaselineId}"
   identity: {patch_group: "{PatchGroup}", baseline_id: "{BaselineIdentity.BaselineId}"}
-  reads: [DescribePatchGroups]
   code: {label: ["{patch_group}"]}
 
 aws_ssm_default_patch_baseline:
@@ -191,31 +162,25 @@ aws_ssm_default_patch_baseline:
   code: {label: ["{operating_system}"], links: {baseline_id: _parent.id, operating_system: _parent.operating_system}}
 
 aws_ssm_resource_data_sync:
-  list: {call: ListResourceDataSync, items: ResourceDataSyncItems}
-  id: "{SyncName}"
-  reads: [ListResourceDataSync]
+  list: ListResourceDataSync
   skip: {when: "!S3Destination", because: "it feeds Explorer, which the provider cannot express"}
   cloudformation:
-    type: AWS::SSM::ResourceDataSync
     name: SyncName
     rename:
       S3Destination.AWSKMSKeyARN: S3Destination.KMSKeyArn
       S3Destination.Prefix: S3Destination.BucketPrefix
       S3Destination.Region: S3Destination.BucketRegion
     off: [SyncSource.EnableAllOpsDataSources]
-    code: {links: {S3Destination.BucketName: aws_s3_bucket.id}}
   code:
     links: {s3_destination.bucket_name: aws_s3_bucket.bucket}
     waits:
       - {for: aws_s3_bucket_policy, via: [aws_s3_bucket], because: Systems Manager checks that it may write to the bucket.}
 
 aws_ssm_activation:
-  when_named: it is a credential rather than a setting
-  list: {call: DescribeActivations, items: ActivationList}
-  id: "{ActivationId}"
-  reads: [DescribeActivations]
-  tags: listed
-  skip: {when: Expired, because: it has expired}
+  list: DescribeActivations
+  skip:
+    - {when: Expired, because: it has expired}
+    - {unless: named, because: it is a credential rather than a setting}
   cloudformation: {cannot_write: CloudFormation has no type for a hybrid activation}
   code: {label: ["{name}", "{description}", "{iam_role}"], links: {iam_role: aws_iam_role.name}}
 
@@ -231,12 +196,7 @@ aws_ssm_service_setting:
       - /ssm/parameter-store/default-parameter-tier
       - /ssm/parameter-store/high-throughput-enabled
     with: {SettingId: "{_each}"}
-    items: ServiceSetting
     absent: [ServiceSettingNotFound]
   only: Status == 'Customized'
-  id: "{ARN}"
-  reads: [GetServiceSetting]
-  cloudformation:
-    type: AWS::SSM::ServiceSetting
-    code: {label: ["{_name}"]}
+  cloudformation: {code: {label: ["{_name}"], links: {}}}
   code: {label: ["{setting_id}"], links: {setting_value: [aws_iam_role.name, "service-role/{aws_iam_role.name}"]}}

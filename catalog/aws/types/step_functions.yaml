@@ -3,16 +3,11 @@ service: stepfunctions
 file: workflows
 
 aws_sfn_state_machine:
-  list: {call: ListStateMachines, items: stateMachines}
-  id: "{stateMachineArn}"
+  list: ListStateMachines
   reads: [DescribeStateMachine, ListStateMachineVersions, ListTagsForResource]
   arn: "{stateMachineArn}"
   cloudformation:
-    type: AWS::StepFunctions::StateMachine
-    details:
-      - {as: Machine, call: DescribeStateMachine, with: {stateMachineArn: "{stateMachineArn}"}}
-      - {as: Tags, call: ListTagsForResource, with: {resourceArn: "{stateMachineArn}"}, items: tags}
-    lift: [Machine]
+    details: [DescribeStateMachine, ListTagsForResource]
     rename: {name: StateMachineName, type: StateMachineType}
     omit: [description, label, revisionId, variableReferences]
     off: [LoggingConfiguration.IncludeExecutionData, TracingConfiguration.Enabled]
@@ -22,7 +17,7 @@ aws_sfn_state_machine:
         Definition.States.**.FunctionName: aws_lambda_function.id
         Definition.States.**.TableName: aws_dynamodb_table.id
   # A plan that changes the definition sends it to AWS to be validated.
-  verbatim: [definition]
+  encoding: {definition: verbatim}
   defaults: {encryption_configuration: {type: AWS_OWNED_KEY}, logging_configuration: {level: "OFF"}, type: STANDARD}
   # In a new account its aliases need a version to point at.
   cases: {when: "has(_marks.published_machine, stateMachineArn)", supply: {publish: true}}
@@ -35,21 +30,21 @@ aws_sfn_state_machine:
       for: [aws_iam_role_policy, aws_iam_role_policy_attachment]
       via: [aws_iam_role]
       because: Step Functions checks that its role may write logs and manage rules.
-    lookup: {by: {name: name}, gives: [arn]}
+    lookup: {with: {name: name}, gives: [arn]}
 
 aws_sfn_alias:
   part_of: aws_sfn_state_machine
-  list: &aliases {call: ListStateMachineAliases, with: {stateMachineArn: "{_parent.stateMachineArn}"}, items: stateMachineAliases}
+  list: ListStateMachineAliases
   id: "{stateMachineAliasArn}"
-  reads: [DescribeStateMachineAlias]
   marks: {published_machine: _parent.stateMachineArn}
   cloudformation:
     type: AWS::StepFunctions::StateMachineAlias
     noun: Alias
-    details: {as: Alias, call: DescribeStateMachineAlias, with: {stateMachineAliasArn: "{stateMachineAliasArn}"}}
+    details: {as: Alias, call: DescribeStateMachineAlias, items: "@"}
     lift: [Alias]
     cases:
       - &split {when: "length(Alias.routingConfiguration) > `1`", note: "it splits traffic between versions, of which a new account would have only one"}
+    code: {links: {}}
   cases:
     - {<<: *split, when: "length(_state.routing_configuration) > `1`"}
     - moved: {arguments: [routing_configuration], because: Each release moves this.}
@@ -61,27 +56,21 @@ aws_sfn_alias:
 aws_sfn_state_machine_version:
   part_of: aws_sfn_state_machine
   list:
-    each: {<<: *aliases, items: "stateMachineAliases[].stateMachineAliasArn"}
+    each: {call: ListStateMachineAliases, with: {stateMachineArn: "{_parent.stateMachineArn}"}, items: "stateMachineAliases[].stateMachineAliasArn"}
     call: DescribeStateMachineAlias
     with: {stateMachineAliasArn: "{_each}"}
     items: "routingConfiguration[].{Arn: stateMachineVersionArn}"
   id: "{Arn}"
-  managed: {separable: "`false`"}
-  cloudformation_only: true
+  managed: {only: "`false`"}
+  only_for: cloudformation
   cloudformation:
-    type: AWS::StepFunctions::StateMachineVersion
     noun: Version
     set: {StateMachineArn: _parent.stateMachineArn}
 
 aws_sfn_activity:
-  list: {call: ListActivities, items: activities}
-  id: "{activityArn}"
-  reads: [DescribeActivity, ListTagsForResource]
+  list: ListActivities
   arn: "{activityArn}"
   cloudformation:
-    type: AWS::StepFunctions::Activity
-    details:
-      - {as: encryptionConfiguration, call: DescribeActivity, with: {activityArn: "{activityArn}"}, items: encryptionConfiguration}
-      - {as: Tags, call: ListTagsForResource, with: {resourceArn: "{activityArn}"}, items: tags}
+    details: [{as: encryptionConfiguration, call: DescribeActivity}, ListTagsForResource]
     defaults: {EncryptionConfiguration: {type: AWS_OWNED_KEY}}
   defaults: {encryption_configuration: {type: AWS_OWNED_KEY}}

@@ -3,8 +3,7 @@ service: swf
 file: workflows
 
 aws_swf_domain:
-  list: {call: ListDomains, with: {registrationStatus: REGISTERED}, items: domainInfos}
-  id: "{name}"
+  list: {call: ListDomains, with: {registrationStatus: REGISTERED}}
   reads: [DescribeDomain, ListTagsForResource]
   cloudformation: {cannot_write: CloudFormation has no type for an SWF domain}
   # Destroying one deprecates it, and its name stays taken.

@@ -3,15 +3,11 @@ service: synthetics
 file: monitoring
 
 aws_synthetics_canary:
-  list: {call: DescribeCanaries, items: Canaries}
-  id: "{Name}"
-  reads: [GetCanary]
-  tags: listed
+  list: DescribeCanaries
   skip:
     - {when: Status.State == 'DELETING', because: it is being deleted}
     - {when: MultiLocationConfig.LocationType == 'Replica', because: "a replica of the canary in {MultiLocationConfig.PrimaryLocation}"}
   cloudformation:
-    type: AWS::Synthetics::Canary
     rename: {FailureRetentionPeriodInDays: FailureRetentionPeriod, SuccessRetentionPeriodInDays: SuccessRetentionPeriod}
     set:
       ArtifactS3Location: "join('', ['s3://', split(ArtifactS3Location, 's3://')[-1]])"
@@ -29,10 +25,9 @@ aws_synthetics_canary:
       - &variables {note: "its environment variables, if it has any, are left out, because Synthetics does not return them"}
       - when: MultiLocationConfig.LocationType == 'Replica'
         cannot_write: "it is a replica, which the template of its canary in {MultiLocationConfig.PrimaryLocation} has"
-      - drift_only: true
+      - only_for: drift
         omit: [RunConfig.MemoryInMB, RunConfig.TimeoutInSeconds, StartCanaryAfterCreation]
         defaults: {BrowserConfigs: [{BrowserType: CHROME}], ProvisionedResourceCleanup: AUTOMATIC}
-    code: {links: {ArtifactS3Location: ["s3://{aws_s3_bucket.id}", "s3://{aws_s3_bucket.id}/{*}"]}}
   # Synthetics wants the scheme, and returns the location without it.
   supply: {artifact_s3_location: "s3://{split(ArtifactS3Location, 's3://')[-1]}"}
   defaults: {run_config.ephemeral_storage: 1024, schedule.retry_config: {max_retries: 0}}
@@ -43,27 +38,27 @@ aws_synthetics_canary:
     # Synthetics keeps the script as a layer.
     - when: "like(Code.SourceLocationArn, 'arn:*:layer:*')"
       download:
-        argument: zip_file
-        extension: zip
-        url: {call: lambda:GetLayerVersionByArn, with: {Arn: "{Code.SourceLocationArn}"}, items: Content.Location}
+        as: zip_file
+        type: zip
+        call: lambda:GetLayerVersionByArn
+        with: {Arn: "{Code.SourceLocationArn}"}
+        items: Content.Location
   code:
     first: [name, runtime_version, handler, zip_file, execution_role_arn]
     links: {artifact_s3_location: ["s3://{aws_s3_bucket.bucket}", "s3://{aws_s3_bucket.bucket}/{*}"]}
 
 aws_synthetics_group:
-  list: {call: ListGroups, items: Groups}
+  list: ListGroups
   # Every region lists it.
   only: "split(Arn, ':')[3] == _region"
-  id: "{Name}"
   reads: [GetGroup]
   cloudformation:
-    type: AWS::Synthetics::Group
-    details: {as: Tags, call: ListTagsForResource, with: {ResourceArn: "{Arn}"}, items: Tags}
+    details: ListTagsForResource
     takes: [Name, Tags]
 
 aws_synthetics_group_association:
   part_of: aws_synthetics_group
-  list: {call: ListGroupResources, with: {GroupIdentifier: "{_parent.Name}"}, items: Resources}
+  list: {call: ListGroupResources, with: {GroupIdentifier: "{_parent.Name}"}}
   id: "{_value},{_parent.Name}"
   reads: [ListAssociatedGroups]
   skip: {when: "split(_value, ':')[3] != _region", because: its canary is in another region than the group}

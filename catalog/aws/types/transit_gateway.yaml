@@ -3,24 +3,21 @@ service: ec2
 file: transit
 
 aws_ec2_transit_gateway:
-  list: {call: DescribeTransitGateways, items: TransitGateways}
-  id: "{TransitGatewayId}"
-  reads: [DescribeTransitGateways]
-  tags: listed
+  list: DescribeTransitGateways
   known_as: "[Options.AssociationDefaultRouteTableId, Options.PropagationDefaultRouteTableId]"
   brings:
-    holds: [
-      aws_ec2_transit_gateway_route_table, aws_ec2_transit_gateway_route, aws_ec2_transit_gateway_vpc_attachment,
-      aws_ec2_transit_gateway_peering_attachment, aws_ec2_transit_gateway_connect, aws_vpn_connection,
-    ]
+    aws_ec2_transit_gateway_route_table: if_named
+    aws_ec2_transit_gateway_route: if_named
+    aws_ec2_transit_gateway_vpc_attachment: if_named
+    aws_ec2_transit_gateway_peering_attachment: if_named
+    aws_ec2_transit_gateway_connect: if_named
+    aws_vpn_connection: if_named
   skip:
     - &gone {when: "like(State, ['delet*', 'fail*', 'reject*', 'rollingBack'])", because: "it is {State}"}
     - &shared {when: OwnerId && OwnerId != _account, because: "account {OwnerId} shares it with this one"}
   cloudformation:
-    type: AWS::EC2::TransitGateway
-    noun: TransitGateway
     lift: [Options]
-    attributes: {TransitGatewayArn: "{TransitGatewayArn}"}
+    attributes: [TransitGatewayArn]
     set: {EncryptionSupport: "Options.EncryptionSupport && (like(Options.EncryptionSupport.EncryptionState, 'enabl*') && 'enable' || 'disable')"}
     omit: ["*DefaultRouteTableId"]
     defaults:
@@ -39,26 +36,22 @@ aws_ec2_transit_gateway:
           && Options.AssociationDefaultRouteTableId != Options.PropagationDefaultRouteTableId
         note: it has one default route table for associations and another for propagations, and a rebuilt one would have one for both
   defaults: {encryption_support: disable}
-  cases:
-    - *two_defaults
+  cases: *two_defaults
   code:
     label: ["{tags.Name}", "{description#3}"]
     words: [tgw, transit]
-    provides: [association_default_route_table_id, propagation_default_route_table_id]
+    identifiers: {association_default_route_table_id: provided, propagation_default_route_table_id: provided}
     outputs: [id]
 
 aws_ec2_transit_gateway_vpc_attachment:
-  list: &vpc_attachments {call: DescribeTransitGatewayVpcAttachments, items: TransitGatewayVpcAttachments}
+  list: DescribeTransitGatewayVpcAttachments
   only: VpcOwnerId == _account
   id: "{TransitGatewayAttachmentId}"
   reads: &vpc_attachment_reads [DescribeTransitGatewayVpcAttachments, DescribeTransitGateways,
     GetTransitGatewayRouteTableAssociations, GetTransitGatewayRouteTablePropagations]
-  details: &gateways
-    - {as: _Gateways, call: DescribeTransitGateways, shared: true, items: TransitGateways}
-  tags: listed
+  details: {as: _Gateways, call: DescribeTransitGateways, shared: true}
   skip: *gone
   cloudformation:
-    type: AWS::EC2::TransitGatewayVpcAttachment
     noun: TransitGatewayAttachment
     defaults: {Options.ApplianceModeSupport: disable, Options.DnsSupport: enable, Options.Ipv6Support: disable, Options.SecurityGroupReferencingSupport: enable}
     code: {first: [TransitGatewayId, VpcId]}
@@ -74,11 +67,10 @@ aws_ec2_transit_gateway_vpc_attachment:
   code: {label: ["{tags.Name}", "{vpc_id}"], words: [tgw, attach], first: [transit_gateway_id, vpc_id, subnet_ids]}
 
 aws_ec2_transit_gateway_vpc_attachment_accepter:
-  list: *vpc_attachments
+  list: DescribeTransitGatewayVpcAttachments
   only: VpcOwnerId != _account
   id: "{TransitGatewayAttachmentId}"
   reads: *vpc_attachment_reads
-  tags: listed
   skip:
     - *gone
     - &unaccepted {when: "like(State, ['initiating*', 'pendingAcceptance'])", because: nobody has accepted it}
@@ -86,23 +78,19 @@ aws_ec2_transit_gateway_vpc_attachment_accepter:
   code: {label: ["{tags.Name}"], words: [tgw, attach, attachment]}
 
 aws_ec2_transit_gateway_peering_attachment:
-  list: &peerings {call: DescribeTransitGatewayPeeringAttachments, items: TransitGatewayPeeringAttachments}
+  list: DescribeTransitGatewayPeeringAttachments
   # Between two gateways of one account and region, each has an attachment, and the two look alike.
-  details: &side
-    - {as: _Attachments, call: DescribeTransitGatewayAttachments, shared: true, items: TransitGatewayAttachments}
+  details: &sides
+    - {as: _Attachments, call: DescribeTransitGatewayAttachments, shared: true}
     - as: _IsAccepter
       items: >-
         RequesterTgwInfo.OwnerId != _account || RequesterTgwInfo.Region != _region
         || pick(_Attachments, 'TransitGatewayAttachmentId', TransitGatewayAttachmentId).TransitGatewayId == AccepterTgwInfo.TransitGatewayId
   only: "!_IsAccepter"
-  id: "{TransitGatewayAttachmentId}"
-  reads: [DescribeTransitGatewayPeeringAttachments]
-  tags: listed
   skip:
     - *gone
     - &cloud_wan {when: RequesterTgwInfo.CoreNetworkId || AccepterTgwInfo.CoreNetworkId, because: a Cloud WAN peering made it}
   cloudformation:
-    type: AWS::EC2::TransitGatewayPeeringAttachment
     noun: PeeringAttachment
     rename:
       RequesterTgwInfo.TransitGatewayId: TransitGatewayId
@@ -122,36 +110,29 @@ aws_ec2_transit_gateway_peering_attachment:
     first: [transit_gateway_id, peer_transit_gateway_id]
 
 aws_ec2_transit_gateway_peering_attachment_accepter:
-  list: *peerings
-  details: *side
+  list: DescribeTransitGatewayPeeringAttachments
+  details: *sides
   only: _IsAccepter
   id: "{TransitGatewayAttachmentId}"
   reads: [DescribeTransitGatewayPeeringAttachments, DescribeTransitGateways]
-  tags: listed
   skip: [*gone, *unaccepted, *cloud_wan]
   cloudformation: *no_accepter
   code: {label: ["{tags.Name}", "{transit_gateway_attachment_id}"], words: [tgw, peering]}
 
 aws_ec2_transit_gateway_connect:
-  list: {call: DescribeTransitGatewayConnects, items: TransitGatewayConnects}
-  id: "{TransitGatewayAttachmentId}"
+  list: DescribeTransitGatewayConnects
   reads: [DescribeTransitGatewayAttachments, DescribeTransitGatewayConnects, DescribeTransitGateways,
     GetTransitGatewayRouteTableAssociations, GetTransitGatewayRouteTablePropagations]
-  tags: listed
   skip: *gone
-  cloudformation: {type: AWS::EC2::TransitGatewayConnect, code: {label: ["{tags.Name}", "{TransportTransitGatewayAttachmentId}"]}}
+  cloudformation: {code: {label: ["{tags.Name}", "{TransportTransitGatewayAttachmentId}"]}}
   code: {label: ["{tags.Name}", "{transport_attachment_id}"], words: [tgw]}
 
 aws_ec2_transit_gateway_connect_peer:
   part_of: aws_ec2_transit_gateway_connect
   belongs_to: "{TransitGatewayAttachmentId}"
-  list: {call: DescribeTransitGatewayConnectPeers, items: TransitGatewayConnectPeers}
-  id: "{TransitGatewayConnectPeerId}"
-  reads: [DescribeTransitGatewayConnectPeers]
-  tags: listed
+  list: DescribeTransitGatewayConnectPeers
   skip: *gone
   cloudformation:
-    type: AWS::EC2::TransitGatewayConnectPeer
     cases:
       when: "ConnectPeerConfiguration.BgpConfigurations[?PeerAsn != TransitGatewayAsn]"
       note: "a template cannot give its peer's ASN, {ConnectPeerConfiguration.BgpConfigurations[0].PeerAsn}"
@@ -159,17 +140,13 @@ aws_ec2_transit_gateway_connect_peer:
   code: {label: ["{tags.Name}", "{_parent}_{peer_address}"], words: [tgw], first: [transit_gateway_attachment_id]}
 
 aws_ec2_transit_gateway_route_table:
-  list: {call: DescribeTransitGatewayRouteTables, items: TransitGatewayRouteTables}
-  details: *gateways
-  id: "{TransitGatewayRouteTableId}"
-  reads: [DescribeTransitGatewayRouteTables]
-  tags: listed
+  list: DescribeTransitGatewayRouteTables
+  details: {as: _Gateways, call: DescribeTransitGateways, shared: true, items: TransitGateways}
   skip:
     - *gone
     - when: DefaultAssociationRouteTable || DefaultPropagationRouteTable
       because: "the default route table of {TransitGatewayId}, which comes with it{Tags && '; its tags are left out' || ''}"
   cloudformation:
-    type: AWS::EC2::TransitGatewayRouteTable
     noun: TransitRouteTable
     omit: [Default*RouteTable]
   code: {label: ["{tags.Name}", "{transit_gateway_id}"], words: [tgw, rt, rtb, route]}
@@ -180,14 +157,11 @@ aws_ec2_transit_gateway_route:
   list:
     when: &is_live "!like(_parent.State, 'delet*')"
     call: SearchTransitGatewayRoutes
-    with: {TransitGatewayRouteTableId: "{_parent.TransitGatewayRouteTableId}", Filters: [{Name: type, Values: [static]}]}
-    items: Routes
+    with: {Filters: [{Name: type, Values: [static]}]}
   only: DestinationCidrBlock && !PrefixListId
   id: "{_parent.TransitGatewayRouteTableId}_{DestinationCidrBlock}"
-  reads: [SearchTransitGatewayRoutes]
   skip: *gone
   cloudformation:
-    type: AWS::EC2::TransitGatewayRoute
     noun: TransitRoute
     ref: "{_parent.TransitGatewayRouteTableId}|{DestinationCidrBlock}"
     set:
@@ -196,8 +170,7 @@ aws_ec2_transit_gateway_route:
       Blackhole: "State == 'blackhole' && !TransitGatewayAttachments"
     omit: [TransitGatewayAttachments, TransitGatewayRouteTableAnnouncementId, Type]
     off: [Blackhole]
-    code:
-      first: [TransitGatewayRouteTableId, DestinationCidrBlock]
+    code: {first: [TransitGatewayRouteTableId, DestinationCidrBlock]}
   code:
     label: ["{transit_gateway_route_table_id}_to_{destination_cidr_block}", "default_to_{destination_cidr_block}"]
     first: [transit_gateway_route_table_id, destination_cidr_block]
@@ -208,13 +181,8 @@ aws_ec2_transit_gateway_route:
 
 aws_ec2_transit_gateway_prefix_list_reference:
   companion_of: aws_ec2_transit_gateway_route_table
-  list:
-    when: *is_live
-    call: GetTransitGatewayPrefixListReferences
-    with: &table {TransitGatewayRouteTableId: "{_parent.TransitGatewayRouteTableId}"}
-    items: TransitGatewayPrefixListReferences
+  list: {when: *is_live, call: GetTransitGatewayPrefixListReferences}
   id: "{TransitGatewayRouteTableId}_{PrefixListId}"
-  reads: [GetTransitGatewayPrefixListReferences]
   skip: *gone
   cloudformation: {cannot_write: CloudFormation has no type for a transit gateway's route to a prefix list}
   code:
@@ -228,15 +196,12 @@ aws_ec2_transit_gateway_route_table_association:
   list:
     when: "!like(_parent.State, 'delet*') && !(_parent.DefaultAssociationRouteTable)"
     call: GetTransitGatewayRouteTableAssociations
-    with: *table
     items: "Associations[?like(State, 'associat*')]"
   details:
     as: _HasDefault
     items: "pick(_parent._Gateways, 'TransitGatewayId', _parent.TransitGatewayId).Options.DefaultRouteTableAssociation == 'enable'"
   id: &pair "{_parent.TransitGatewayRouteTableId}_{TransitGatewayAttachmentId}"
-  reads: [GetTransitGatewayRouteTableAssociations]
   cloudformation:
-    type: AWS::EC2::TransitGatewayRouteTableAssociation
     noun: TransitAssociation
     ref: &pair_ref "{_parent.TransitGatewayRouteTableId}|{TransitGatewayAttachmentId}"
     cases:
@@ -253,13 +218,10 @@ aws_ec2_transit_gateway_route_table_propagation:
   list:
     when: "!like(_parent.State, 'delet*') && !(_parent.DefaultPropagationRouteTable)"
     call: GetTransitGatewayRouteTablePropagations
-    with: *table
     items: "TransitGatewayRouteTablePropagations[?like(State, 'enabl*')]"
   only: "!TransitGatewayRouteTableAnnouncementId"
   id: *pair
-  reads: [GetTransitGatewayRouteTablePropagations]
   cloudformation:
-    type: AWS::EC2::TransitGatewayRouteTablePropagation
     noun: Propagation
     ref: *pair_ref
     cases: *of_table
@@ -268,12 +230,9 @@ aws_ec2_transit_gateway_route_table_propagation:
 aws_ec2_transit_gateway_policy_table:
   part_of: aws_ec2_transit_gateway
   belongs_to: "{TransitGatewayId}"
-  list: {call: DescribeTransitGatewayPolicyTables, items: TransitGatewayPolicyTables}
-  id: "{TransitGatewayPolicyTableId}"
-  reads: [DescribeTransitGatewayPolicyTables]
-  tags: listed
+  list: DescribeTransitGatewayPolicyTables
   skip: *gone
-  cloudformation: {type: AWS::EC2::TransitGatewayPolicyTable, noun: PolicyTable}
+  cloudformation: {noun: PolicyTable}
   code: {words: [tgw, policy]}
 
 aws_ec2_transit_gateway_policy_table_association:
@@ -281,12 +240,9 @@ aws_ec2_transit_gateway_policy_table_association:
   list:
     when: *is_live
     call: GetTransitGatewayPolicyTableAssociations
-    with: {TransitGatewayPolicyTableId: "{_parent.TransitGatewayPolicyTableId}"}
     items: "Associations[?like(State, 'associat*')]"
   id: "{_parent.TransitGatewayPolicyTableId}_{TransitGatewayAttachmentId}"
-  reads: [GetTransitGatewayPolicyTableAssociations]
   cloudformation:
-    type: AWS::EC2::TransitGatewayPolicyTableAssociation
     ref: "{_parent.TransitGatewayPolicyTableId}|{TransitGatewayAttachmentId}"
     omit: [ResourceId, ResourceType]
   code: {label: ["{transit_gateway_attachment_id}", "{_parent}"]}
@@ -294,18 +250,14 @@ aws_ec2_transit_gateway_policy_table_association:
 aws_ec2_transit_gateway_multicast_domain:
   part_of: aws_ec2_transit_gateway
   belongs_to: "{TransitGatewayId}"
-  list: {call: DescribeTransitGatewayMulticastDomains, items: TransitGatewayMulticastDomains}
+  list: DescribeTransitGatewayMulticastDomains
   details:
     as: _Subnets
     call: GetTransitGatewayMulticastDomainAssociations
-    with: {TransitGatewayMulticastDomainId: "{TransitGatewayMulticastDomainId}"}
     items: "MulticastDomainAssociations[].Subnet.SubnetId"
-  id: "{TransitGatewayMulticastDomainId}"
   reads: [DescribeTransitGatewayMulticastDomains]
-  tags: listed
   skip: [*gone, *shared]
   cloudformation:
-    type: AWS::EC2::TransitGatewayMulticastDomain
     noun: MulticastDomain
     defaults: {Options.*: disable}
     cases:

@@ -3,36 +3,27 @@ service: ec2
 file: network
 
 aws_ec2_managed_prefix_list:
-  list: {call: DescribeManagedPrefixLists, items: PrefixLists}
+  list: DescribeManagedPrefixLists
   only: "!like(OwnerId, ['AWS', 'aws'])"
-  id: "{PrefixListId}"
   reads: [DescribeManagedPrefixLists, GetManagedPrefixListEntries]
-  tags: listed
   skip:
     - {when: "like(State, ['delete-complete', 'delete-in-progress', 'create-failed'])", because: "its state is {State}"}
     - when: OwnerId != _account
       because: "account {OwnerId} shares it with this one"
-      lookup: {type: aws_ec2_managed_prefix_list, name: "{PrefixListName}", by: {name: "{PrefixListName}"}, gives: {id: "{PrefixListId}"}}
+      lookup: {type: aws_ec2_managed_prefix_list, name: "{PrefixListName}", with: {name: "{PrefixListName}"}, gives: {id: "{PrefixListId}"}}
   managed: {forms: {type: aws_ec2_managed_prefix_list_entry, id: "{prefix_list_id}", takes: [entry]}}
   cloudformation:
-    type: AWS::EC2::PrefixList
-    noun: PrefixList
-    details: {as: Entries, call: GetManagedPrefixListEntries, with: {PrefixListId: "{PrefixListId}"}, items: Entries}
-    attributes: {Arn: "{PrefixListArn}"}
+    details: {as: Entries, call: GetManagedPrefixListEntries}
+    attributes: [Arn]
     off: [IpamPrefixListResolverSyncEnabled]
   cases:
     when: IpamPrefixListResolverSyncEnabled
     moved: {arguments: [entry], because: An IPAM resolver keeps the entries up to date.}
-  code: {words: [pl, prefix], lookup: {by: {name: name}, gives: [id, arn]}}
+  code: {words: [pl, prefix], lookup: {with: {name: name}, gives: [id, arn]}}
 
 aws_flow_log:
-  list: {call: DescribeFlowLogs, items: FlowLogs}
-  id: "{FlowLogId}"
-  reads: [DescribeFlowLogs]
-  tags: listed
+  list: DescribeFlowLogs
   cloudformation:
-    type: AWS::EC2::FlowLog
-    noun: FlowLog
     set:
       ResourceType: >-
         like(ResourceId, 'subnet-*') && 'Subnet' || like(ResourceId, 'eni-*') && 'NetworkInterface'
@@ -67,10 +58,7 @@ aws_flow_log:
       - {for: aws_s3_bucket_policy, via: [aws_s3_bucket], because: AWS replaces the policy of a bucket that does not admit the logs yet.}
 
 aws_vpc_dhcp_options:
-  list: {call: DescribeDhcpOptions, items: DhcpOptions}
-  id: "{DhcpOptionsId}"
-  reads: [DescribeDhcpOptions]
-  tags: listed
+  list: DescribeDhcpOptions
   skip:
     - when: >-
         !Tags && length(DhcpConfigurations) == `2` && DhcpConfigurations[?Key == 'domain-name-servers'].Values[].Value == ['AmazonProvidedDNS']
@@ -79,7 +67,6 @@ aws_vpc_dhcp_options:
     - &shared {when: OwnerId && OwnerId != _account, because: "account {OwnerId} shares it with this one"}
   managed: {forms: {type: aws_default_vpc_dhcp_options, whole: true}}
   cloudformation:
-    type: AWS::EC2::DHCPOptions
     noun: DhcpOptions
     set:
       DomainName: "join(' ', DhcpConfigurations[?Key == 'domain-name'].Values[].Value)"
@@ -106,28 +93,23 @@ aws_vpc_dhcp_options_association:
   # The id `default` means no option set, which is a choice only where the region has one to give.
   only: "contains([_Sets, 'default'][], DhcpOptionsId || '') && !contains(_Defaults || ['default'], DhcpOptionsId)"
   id: "{VpcId}"
-  reads: [DescribeVpcs]
   managed: {id: "{vpc_id}"}
   cloudformation:
-    type: AWS::EC2::VPCDHCPOptionsAssociation
     noun: DhcpOptionsAssociation
     ref: "{DhcpOptionsId}|{VpcId}"
   code: {label: ["{vpc_id}"]}
 
 aws_vpc_endpoint_service:
-  list: {call: DescribeVpcEndpointServiceConfigurations, items: ServiceConfigurations}
-  id: "{ServiceId}"
+  list: DescribeVpcEndpointServiceConfigurations
   reads: [DescribeVpcEndpointServiceConfigurations, DescribeVpcEndpointServicePermissions]
-  tags: listed
   skip: {when: "like(ServiceState, ['Delet*', 'Failed'])", because: "its state is {ServiceState}"}
   managed: {forms: {type: aws_vpc_endpoint_service_allowed_principal, id: "{vpc_endpoint_service_id}", takes: [allowed_principals]}}
   cloudformation:
-    type: AWS::EC2::VPCEndpointService
     noun: EndpointService
     set: {SupportedRegions: "SupportedRegions[?!like(ServiceState, ['Closed', 'Delet*', 'Failed'])].Region"}
     omit: [AvailabilityZone*, BaseEndpointDnsNames, ManagesVpcEndpoints, RemoteAccessEnabled, ServiceName, ServiceType]
     defaults: {SupportedIpAddressTypes: [ipv4], SupportedRegions: ["{_region}"]}
-    cases: {drift_only: true, defaults: {AcceptanceRequired: true}}
+    cases: {only_for: drift, defaults: {AcceptanceRequired: true}}
   defaults: {supported_ip_address_types: [ipv4], supported_regions: ["{_region}"]}
   code:
     label: ["{tags.Name}", "{network_load_balancer_arns|gateway_load_balancer_arns}"]
@@ -138,12 +120,12 @@ aws_vpc_endpoint_service:
 # CloudFormation has one resource for all of a service's principals.
 aws_vpc_endpoint_service_allowed_principal:
   part_of: aws_vpc_endpoint_service
-  list: {call: DescribeVpcEndpointServicePermissions, with: {ServiceId: "{_parent.ServiceId}"}}
+  list: {call: DescribeVpcEndpointServicePermissions, items: "@"}
   only: AllowedPrincipals
   managed:
     id: "{vpc_endpoint_service_id}"
-    forms: {type: aws_vpc_endpoint_service, argument: allowed_principals, id: "{id}"}
-  cloudformation_only: true
+    forms: {type: aws_vpc_endpoint_service, arguments: allowed_principals, id: "{id}"}
+  only_for: cloudformation
   cloudformation:
     type: AWS::EC2::VPCEndpointServicePermissions
     noun: EndpointServicePermissions
@@ -153,11 +135,8 @@ aws_vpc_endpoint_service_allowed_principal:
       TransitGatewayAttachmentAllowedPrincipals: "sort(AllowedPrincipals[?PermissionType == 'transit-gateway-attachment'].Principal)"
 
 aws_vpc_endpoint_connection_notification:
-  list: {call: DescribeVpcEndpointConnectionNotifications, items: ConnectionNotificationSet}
-  id: "{ConnectionNotificationId}"
-  reads: [DescribeVpcEndpointConnectionNotifications]
+  list: DescribeVpcEndpointConnectionNotifications
   cloudformation:
-    type: AWS::EC2::VPCEndpointConnectionNotification
     noun: ConnectionNotification
     omit: [ConnectionNotificationType, ServiceRegion]
     code: {label: ["{VPCEndpointId|ServiceId}"]}
@@ -166,13 +145,11 @@ aws_vpc_endpoint_connection_notification:
     waits: {for: aws_sns_topic_policy, via: [aws_sns_topic], because: AWS checks that it may publish to the topic.}
 
 aws_vpc_block_public_access_options:
-  list: {call: DescribeVpcBlockPublicAccessOptions, items: VpcBlockPublicAccessOptions}
+  list: DescribeVpcBlockPublicAccessOptions
   only: "like(InternetGatewayBlockMode, 'block-*')"
   id: "{_region}"
-  reads: [DescribeVpcBlockPublicAccessOptions]
   skip: {when: ManagedBy == 'declarative-policy', because: a policy of the organisation sets it}
   cloudformation:
-    type: AWS::EC2::VPCBlockPublicAccessOptions
     noun: BlockPublicAccess
     ref: "{_account}"
     omit: [AwsRegion, ManagedBy]
@@ -181,24 +158,16 @@ aws_vpc_block_public_access_options:
 
 aws_vpc_block_public_access_exclusion:
   # The call wants either ids or a page size.
-  list: {call: DescribeVpcBlockPublicAccessExclusions, items: VpcBlockPublicAccessExclusions}
-  id: "{ExclusionId}"
-  reads: [DescribeVpcBlockPublicAccessExclusions]
-  tags: listed
+  list: DescribeVpcBlockPublicAccessExclusions
   skip: {when: "like(State, ['delete-*', 'create-failed'])", because: "its state is {State}"}
   cloudformation:
-    type: AWS::EC2::VPCBlockPublicAccessExclusion
     noun: PublicAccessExclusion
     set: {VpcId: "split(ResourceArn, ':vpc/')[1]", SubnetId: "split(ResourceArn, ':subnet/')[1]"}
   code: {label: ["{tags.Name}", "{vpc_id|subnet_id}"]}
 
 aws_ec2_traffic_mirror_filter:
-  list: {call: DescribeTrafficMirrorFilters, items: TrafficMirrorFilters}
-  id: "{TrafficMirrorFilterId}"
-  reads: [DescribeTrafficMirrorFilters]
-  tags: listed
+  list: DescribeTrafficMirrorFilters
   cloudformation:
-    type: AWS::EC2::TrafficMirrorFilter
     noun: MirrorFilter
     omit: ["*FilterRules"]
   code: &mirror {label: ["{tags.Name}", "{description#4}"], words: [mirror]}
@@ -207,10 +176,8 @@ aws_ec2_traffic_mirror_filter_rule:
   part_of: aws_ec2_traffic_mirror_filter
   list: {items: "_parent.[IngressFilterRules, EgressFilterRules][]"}
   id: "{TrafficMirrorFilterId}:{TrafficMirrorFilterRuleId}"
-  reads: [DescribeTrafficMirrorFilters]
   managed: {id: "{traffic_mirror_filter_id}:{id}"}
   cloudformation:
-    type: AWS::EC2::TrafficMirrorFilterRule
     ref: "{TrafficMirrorFilterRuleId}"
     code: {first: [TrafficMirrorFilterId, TrafficDirection, RuleNumber, RuleAction]}
   cases: {when: Tags, note: the provider has no argument for its tags}
@@ -219,27 +186,19 @@ aws_ec2_traffic_mirror_filter_rule:
     first: [traffic_mirror_filter_id, traffic_direction, rule_number, rule_action]
 
 aws_ec2_traffic_mirror_target:
-  list: {call: DescribeTrafficMirrorTargets, items: TrafficMirrorTargets}
-  id: "{TrafficMirrorTargetId}"
-  reads: [DescribeTrafficMirrorTargets]
-  tags: listed
+  list: DescribeTrafficMirrorTargets
   skip: *shared
   cloudformation:
-    type: AWS::EC2::TrafficMirrorTarget
     noun: MirrorTarget
     omit: [Type]
   code: *mirror
 
 aws_ec2_traffic_mirror_session:
-  list: {call: DescribeTrafficMirrorSessions, items: TrafficMirrorSessions}
-  id: "{TrafficMirrorSessionId}"
-  reads: [DescribeTrafficMirrorSessions]
-  tags: listed
+  list: DescribeTrafficMirrorSessions
   skip: {when: OwnerId && OwnerId != _account, because: "account {OwnerId} made it, for a target that this one shares"}
   cloudformation:
-    type: AWS::EC2::TrafficMirrorSession
     noun: MirrorSession
     omit: [OwnerId]
-    cases: {drift_only: true, omit: [VirtualNetworkId]}
+    cases: {only_for: drift, omit: [VirtualNetworkId]}
   defaults: {packet_length: 0}
   code: *mirror

@@ -3,32 +3,36 @@ service: ec2
 file: network
 
 aws_vpc:
-  list: {call: DescribeVpcs, items: Vpcs}
-  id: "{VpcId}"
+  list: DescribeVpcs
   reads: [DescribeNetworkAcls, DescribeRouteTables, DescribeSecurityGroups, DescribeVpcAttribute, DescribeVpcs]
-  tags: listed
   brings:
-    needs: [aws_default_route_table]
-    holds: [
-      aws_subnet, aws_route_table, aws_internet_gateway, aws_egress_only_internet_gateway, aws_vpn_gateway, aws_network_acl,
-      aws_default_network_acl, aws_default_security_group, aws_vpc_endpoint, aws_flow_log, aws_ec2_transit_gateway_vpc_attachment,
-    ]
+    aws_default_route_table: always
+    aws_subnet: if_named
+    aws_route_table: if_named
+    aws_internet_gateway: if_named
+    aws_egress_only_internet_gateway: if_named
+    aws_vpn_gateway: if_named
+    aws_network_acl: if_named
+    aws_default_network_acl: if_named
+    aws_default_security_group: if_named
+    aws_vpc_endpoint: if_named
+    aws_flow_log: if_named
+    aws_ec2_transit_gateway_vpc_attachment: if_named
   skip:
     - when: IsDefault
       because: AWS's default VPC
-      lookup: {type: aws_vpc, name: default, by: {default: true}, gives: {id: "{VpcId}"}}
+      lookup: {type: aws_vpc, name: default, with: {default: true}, gives: {id: "{VpcId}"}}
     - {when: OwnerId && OwnerId != _account, because: "account {OwnerId} shares it with this one"}
   managed: {forms: {type: aws_default_vpc, whole: true}}
   cloudformation:
-    type: AWS::EC2::VPC
     details:
-      - {as: EnableDnsHostnames, call: DescribeVpcAttribute, with: {VpcId: "{VpcId}", Attribute: enableDnsHostnames}, items: EnableDnsHostnames.Value}
-      - {as: EnableDnsSupport, call: DescribeVpcAttribute, with: {VpcId: "{VpcId}", Attribute: enableDnsSupport}, items: EnableDnsSupport.Value}
+      - {as: EnableDnsHostnames, call: DescribeVpcAttribute, with: {Attribute: enableDnsHostnames}, items: EnableDnsHostnames.Value}
+      - {as: EnableDnsSupport, call: DescribeVpcAttribute, with: {Attribute: enableDnsSupport}, items: EnableDnsSupport.Value}
       - as: EnableNetworkAddressUsageMetrics
         call: DescribeVpcAttribute
-        with: {VpcId: "{VpcId}", Attribute: enableNetworkAddressUsageMetrics}
+        with: {Attribute: enableNetworkAddressUsageMetrics}
         items: EnableNetworkAddressUsageMetrics.Value
-      - {as: _Groups, call: DescribeSecurityGroups, shared: true, with: {Filters: [{Name: group-name, Values: [default]}]}, items: SecurityGroups}
+      - {as: _Groups, call: DescribeSecurityGroups, with: {Filters: [{Name: group-name, Values: [default]}]}, shared: true}
       - {as: _Acls, call: DescribeNetworkAcls, shared: true, items: "NetworkAcls[?IsDefault]"}
     attributes:
       DefaultSecurityGroup: "{pick(_Groups, 'VpcId', VpcId).GroupId}"
@@ -37,14 +41,17 @@ aws_vpc:
     omit: ["*CidrBlockAssociationSet", DhcpOptionsId, IsDefault, NetworkFirewallAssociations]
     off: [EnableDnsHostnames, EnableNetworkAddressUsageMetrics]
     defaults: {EnableDnsSupport: true, InstanceTenancy: default, BlockPublicAccessStates.InternetGatewayBlockMode: "off"}
-    code: {provides: [DefaultSecurityGroup, DefaultNetworkAcl]}
+    code: {identifiers: {DefaultSecurityGroup: provided, DefaultNetworkAcl: provided}}
   defaults: {enable_dns_hostnames: false, enable_network_address_usage_metrics: false}
   cases:
     when: _state.assign_generated_ipv6_cidr_block
     omit: [ipv6_cidr_block, ipv6_cidr_block_network_border_group]
   code:
-    provides: [default_security_group_id, default_network_acl_id, default_route_table_id]
-    lookup: {by: {tags.Name: tags.Name}, gives: [id, arn]}
+    identifiers:
+      default_security_group_id: provided
+      default_network_acl_id: provided
+      default_route_table_id: provided
+    lookup: {with: {tags.Name: tags.Name}, gives: [id, arn]}
     outputs: [id]
 
 aws_vpc_ipv4_cidr_block_association:
@@ -52,11 +59,9 @@ aws_vpc_ipv4_cidr_block_association:
   list: {items: "_parent.CidrBlockAssociationSet[?CidrBlockState.State == 'associated']"}
   only: CidrBlock != _parent.CidrBlock
   id: "{AssociationId}"
-  reads: [DescribeVpcs]
   cloudformation:
     type: AWS::EC2::VPCCidrBlock
     noun: CidrBlock
-    identity: {Id: "{AssociationId}"}
     set: {VpcId: _parent.VpcId}
   code: {label: ["{_parent}_secondary"]}
 
@@ -67,11 +72,10 @@ aws_vpc_ipv6_cidr_block_association:
   managed:
     id: "{split(id, ',')[0]}"
     forms: {type: [aws_vpc, aws_default_vpc], each: ipv6_association_id, id: "{_each}"}
-  cloudformation_only: true
+  only_for: cloudformation
   cloudformation:
     type: AWS::EC2::VPCCidrBlock
     noun: CidrBlock
-    identity: {Id: "{AssociationId}"}
     set: {VpcId: _parent.VpcId}
     rename: {NetworkBorderGroup: Ipv6CidrBlockNetworkBorderGroup}
     defaults: {Ipv6CidrBlockNetworkBorderGroup: "{_region}"}
@@ -82,23 +86,19 @@ aws_vpc_ipv6_cidr_block_association:
     code: {label: ["{_parent}_ipv6"]}
 
 aws_subnet:
-  list: {call: DescribeSubnets, items: Subnets}
-  id: "{SubnetId}"
-  reads: [DescribeSubnets]
-  tags: listed
-  brings: {needs: [aws_route_table_association]}
+  list: DescribeSubnets
+  brings: {aws_route_table_association: always}
   skip:
     - when: DefaultForAz
       because: a subnet of AWS's default VPC
       lookup:
         type: aws_subnet
         name: "default-{split(AvailabilityZone, '-')[-1]}"
-        by: {availability_zone: "{AvailabilityZone}", default_for_az: true}
+        with: {availability_zone: "{AvailabilityZone}", default_for_az: true}
         gives: {id: "{SubnetId}"}
     - {when: OwnerId && OwnerId != _account, because: "account {OwnerId} shares it with this one"}
   managed: {forms: {type: aws_default_subnet, whole: true}}
   cloudformation:
-    type: AWS::EC2::Subnet
     set: {Ipv6CidrBlock: "Ipv6CidrBlockAssociationSet[?Ipv6CidrBlockState.State == 'associated'] | [0].Ipv6CidrBlock"}
     omit: [AvailabilityZoneId, AvailableIpAddressCount, DefaultForAz, Ipv6CidrBlockAssociationSet, SubnetArn, Type]
     off: [AssignIpv6AddressOnCreation, EnableDns64, Ipv6Native, Map*OnLaunch, PrivateDnsNameOptionsOnLaunch.Enable*]
@@ -109,13 +109,10 @@ aws_subnet:
     label: ["{tags.Name}", "{vpc_id}_{cidr_block}"]
     waits:
       - {for: aws_vpc_ipv4_cidr_block_association, via: [aws_vpc], because: Its addresses may come from a secondary block.}
-    lookup: {by: {tags.Name: tags.Name}, gives: [id, arn]}
+    lookup: {with: {tags.Name: tags.Name}, gives: [id, arn]}
 
 aws_internet_gateway:
-  list: {call: DescribeInternetGateways, items: InternetGateways}
-  id: "{InternetGatewayId}"
-  reads: [DescribeInternetGateways]
-  tags: listed
+  list: DescribeInternetGateways
   details: &default_vpc
     - {as: DefaultVpcs, call: DescribeVpcs, shared: true, items: "Vpcs[?IsDefault].VpcId"}
   skip:
@@ -124,16 +121,15 @@ aws_internet_gateway:
     lookup:
       type: aws_internet_gateway
       name: default
-      by: {filter: {name: attachment.vpc-id, values: ["{Attachments[0].VpcId}"]}}
+      with: {filter: {name: attachment.vpc-id, values: ["{Attachments[0].VpcId}"]}}
       gives: {id: "{InternetGatewayId}"}
   cloudformation:
-    type: AWS::EC2::InternetGateway
     omit: [Attachments, DefaultVpcs]
     code: {label: ["{tags.Name}"]}
   code:
     label: ["{tags.Name}", "{vpc_id}"]
     words: [igw, internet]
-    lookup: {by: {tags.Name: tags.Name}, gives: [id]}
+    lookup: {with: {tags.Name: tags.Name}, gives: [id]}
 
 aws_internet_gateway_attachment:
   part_of: aws_internet_gateway
@@ -141,8 +137,8 @@ aws_internet_gateway_attachment:
   id: "IGW|{VpcId}"
   managed:
     id: "IGW|{split(id, ':')[1]}"
-    forms: {type: aws_internet_gateway, argument: vpc_id, id: "IGW|{_each}"}
-  cloudformation_only: true
+    forms: {type: aws_internet_gateway, arguments: vpc_id, id: "IGW|{_each}"}
+  only_for: cloudformation
   cloudformation:
     type: AWS::EC2::VPCGatewayAttachment
     noun: GatewayAttachment
@@ -150,27 +146,19 @@ aws_internet_gateway_attachment:
     set: {InternetGatewayId: _parent.InternetGatewayId}
 
 aws_egress_only_internet_gateway:
-  list: {call: DescribeEgressOnlyInternetGateways, items: EgressOnlyInternetGateways}
-  id: "{EgressOnlyInternetGatewayId}"
-  reads: [DescribeEgressOnlyInternetGateways]
-  tags: listed
-  cloudformation:
-    type: AWS::EC2::EgressOnlyInternetGateway
-    set: {VpcId: "Attachments[0].VpcId"}
+  list: DescribeEgressOnlyInternetGateways
+  cloudformation: {set: {VpcId: "Attachments[0].VpcId"}}
   code: {label: ["{tags.Name}", "{vpc_id}"], words: [eigw]}
 
 aws_eip:
-  list: {call: DescribeAddresses, items: Addresses}
+  list: DescribeAddresses
   id: "{AllocationId}"
   reads: [DescribeAddresses, DescribeAddressesAttribute]
-  tags: listed
   known_as: "[PublicIp, PublicIp && join('-', split(PublicIp, '.'))]"
   skip: {when: ServiceManaged, because: "the {ServiceManaged} service allocated it"}
   cloudformation:
-    type: AWS::EC2::EIP
     ref: "{PublicIp}"
-    attributes: {AllocationId: "{AllocationId}"}
-    identity: {PublicIp: "{PublicIp}"}
+    attributes: [AllocationId]
     omit: [
       AssociationId, CarrierIp, CustomerOwnedIp, NetworkInterfaceId, NetworkInterfaceOwnerId, PrivateIpAddress, ServiceManaged,
       SubnetId,
@@ -178,7 +166,7 @@ aws_eip:
     defaults: {PublicIpv4Pool: amazon, NetworkBorderGroup: "{_region}"}
     cases:
       - {when: "has(_marks.own_interface, NetworkInterfaceId)", omit: [InstanceId]}
-      - {drift_only: true, defaults: {Domain: vpc}}
+      - {only_for: drift, defaults: {Domain: vpc}}
     code: {label: ["{tags.Name}", "{InstanceId}"], identifiers: [id]}
   defaults: {public_ipv4_pool: amazon, network_border_group: "{_region}"}
   cases:
@@ -200,15 +188,14 @@ aws_eip_association:
   id: "{AssociationId}"
   managed:
     # A NAT gateway takes its own.
-    separable: _parent.InstanceId || has(_marks.own_interface, NetworkInterfaceId)
-    forms: {type: aws_eip, argument: [instance, network_interface], each: association_id, id: "{_each}", all_of: "{id}"}
-  cloudformation_only: true
+    only: _parent.InstanceId || has(_marks.own_interface, NetworkInterfaceId)
+    forms: {type: aws_eip, arguments: [instance, network_interface], each: association_id, id: "{_each}", all_of: "{id}"}
+  only_for: cloudformation
   cloudformation:
-    type: AWS::EC2::EIPAssociation
     cases:
       # An instance's address is a property of the address, and a NAT gateway takes its own.
       - {when: "!has(_marks.own_interface, NetworkInterfaceId)", implied: true}
-      - {drift_only: true, omit: [PrivateIpAddress]}
+      - {only_for: drift, omit: [PrivateIpAddress]}
   code:
     waits:
       for: aws_internet_gateway_attachment
@@ -216,14 +203,10 @@ aws_eip_association:
       because: An address can be associated only in a VPC that has an internet gateway.
 
 aws_nat_gateway:
-  list: {call: DescribeNatGateways, items: NatGateways}
-  id: "{NatGatewayId}"
-  reads: [DescribeNatGateways]
-  tags: listed
+  list: DescribeNatGateways
   skip: {when: "like(State, ['deleted', 'deleting', 'failed'])", because: "it is {State}"}
   marks: {service_interface: "NatGatewayAddresses[].NetworkInterfaceId"}
   cloudformation:
-    type: AWS::EC2::NatGateway
     facts: {connectivity_type: "ConnectivityType || 'public'"}
     omit: [NatGatewayAddresses]
     defaults: {AvailabilityMode: zonal, ConnectivityType: public}
@@ -236,7 +219,7 @@ aws_nat_gateway:
           SecondaryPrivateIpAddresses: "NatGatewayAddresses[?IsPrimary == `false`].PrivateIp"
       - when: "!SubnetId && AutoProvisionZones == 'disabled'"
         set: {AvailabilityZoneAddresses: "NatGatewayAddresses[].{AvailabilityZone: AvailabilityZone, AllocationIds: [AllocationId]}"}
-      - {drift_only: true, omit: [SecondaryPrivateIpAddresses]}
+      - {only_for: drift, omit: [SecondaryPrivateIpAddresses]}
   omit: [private_ip]
   defaults: {availability_mode: zonal, secondary_private_ip_address_count: 0}
   cases: {when: SubnetId, omit: [vpc_id]}
@@ -246,17 +229,16 @@ aws_nat_gateway:
     waits:
       for: [aws_internet_gateway, aws_internet_gateway_attachment]
       via: [aws_subnet, aws_vpc]
-      if: {connectivity_type: public}
+      when: {connectivity_type: public}
       because: A public NAT gateway needs the VPC's internet gateway.
-    lookup: {by: {tags.Name: tags.Name}, gives: [id]}
+    lookup: {with: {tags.Name: tags.Name}, gives: [id]}
 
 aws_default_route_table:
-  list: {call: DescribeRouteTables, items: RouteTables}
+  list: DescribeRouteTables
   details: *default_vpc
   only: "Associations[?Main]"
   id: "{VpcId}"
   reads: [DescribeNetworkInterfaces, DescribeRouteTables]
-  tags: listed
   known_as: RouteTableId
   # In the default VPC, AWS adds the route to the internet gateway.
   skip:
@@ -271,8 +253,6 @@ aws_default_route_table:
     # Any table can be made the main one, so the VPC's id does not tell which is meant.
     forms: {type: [aws_default_route_table, aws_route_table], whole: true}
   cloudformation:
-    type: AWS::EC2::RouteTable
-    ref: "{RouteTableId}"
     omit: [Associations, DefaultVpcs, PropagatingVgws, Routes]
     note: it is its VPC's main route table, which a template cannot say
     code: {label: ["{tags.Name}", "{VpcId}_main"]}
@@ -283,28 +263,24 @@ aws_default_route_table:
     waits: &table_waits
       - for: aws_ec2_transit_gateway_vpc_attachment
         via: [aws_vpc]
-        if: {route.transit_gateway_id: "tgw-*"}
-        terraform_only: true
+        when: {route.transit_gateway_id: "tgw-*"}
+        only_for: terraform
         because: A route can use a transit gateway only once the VPC is attached to it.
 
 aws_route_table:
-  list: {call: DescribeRouteTables, items: RouteTables}
+  list: DescribeRouteTables
   only: "!(Associations[?Main])"
-  id: "{RouteTableId}"
   reads: [DescribeNetworkInterfaces, DescribeRouteTables]
-  tags: listed
   managed:
     forms:
       - {type: aws_default_route_table, whole: true}
       - {type: aws_main_route_table_association, id: "{original_route_table_id}"}
-  cloudformation:
-    type: AWS::EC2::RouteTable
-    omit: [Associations, PropagatingVgws, Routes]
+  cloudformation: {omit: [Associations, PropagatingVgws, Routes]}
   code:
     label: ["{tags.Name}", "{vpc_id}"]
     words: [rt, rtb, route]
     waits: *table_waits
-    lookup: {by: {tags.Name: tags.Name}, gives: [id]}
+    lookup: {with: {tags.Name: tags.Name}, gives: [id]}
 
 aws_route:
   part_of: [aws_route_table, aws_default_route_table]
@@ -320,12 +296,11 @@ aws_route:
     within: ["{split(split(_id, '_')[0], '|')[0]}"]
     forms:
       type: [aws_route_table, aws_default_route_table]
-      argument: route
+      arguments: route
       id: "{id}_{_each.cidr_block || _each.ipv6_cidr_block || _each.destination_prefix_list_id}"
       all_of: "{id}"
-  cloudformation_only: true
+  only_for: cloudformation
   cloudformation:
-    type: AWS::EC2::Route
     facts: {transit_gateway_id: TransitGatewayId}
     identity: {CidrBlock: "{DestinationCidrBlock || DestinationIpv6CidrBlock || DestinationPrefixListId}"}
     set: {RouteTableId: _parent.RouteTableId}
@@ -347,7 +322,7 @@ aws_route:
         because: A route can use only a gateway that is attached.
       - for: aws_ec2_transit_gateway_vpc_attachment
         via: [[aws_route_table, aws_default_route_table], aws_vpc]
-        if: {transit_gateway_id: "tgw-*"}
+        when: {transit_gateway_id: "tgw-*"}
         because: A route can use a transit gateway only once the VPC is attached to it.
 
 aws_vpn_gateway_route_propagation:
@@ -358,11 +333,10 @@ aws_vpn_gateway_route_propagation:
     id: "{route_table_id}|{vpn_gateway_id}"
     within: ["{split(_id, '|')[0]}"]
     forms:
-      - {type: aws_route_table, argument: propagating_vgws, id: "{id}|{_each}", all_of: "{id}"}
+      - {type: aws_route_table, arguments: propagating_vgws, id: "{id}|{_each}", all_of: "{id}"}
       - {type: aws_default_route_table, each: propagating_vgws, id: "{id}|{_each}", all_of: "{id}"}
-  cloudformation_only: true
+  only_for: cloudformation
   cloudformation:
-    type: AWS::EC2::VPNGatewayRoutePropagation
     noun: RoutePropagation
     rename: {GatewayId: VpnGatewayId}
     set: {RouteTableIds: "[_parent.RouteTableId]"}
@@ -390,11 +364,8 @@ aws_route_table_association:
   code: {label: ["{subnet_id|gateway_id}"], first: [subnet_id]}
 
 aws_default_network_acl:
-  list: {call: DescribeNetworkAcls, items: NetworkAcls}
+  list: DescribeNetworkAcls
   only: IsDefault
-  id: "{NetworkAclId}"
-  reads: [DescribeNetworkAcls]
-  tags: listed
   # AWS gives it rule 100 each way, and 101 for IPv6, besides the final denials.
   skip:
     when: >-
@@ -406,14 +377,9 @@ aws_default_network_acl:
   code: {label: ["{tags.Name}", "{default_network_acl_id}"], words: [nacl], first: [default_network_acl_id]}
 
 aws_network_acl:
-  list: {call: DescribeNetworkAcls, items: NetworkAcls}
+  list: DescribeNetworkAcls
   only: "!IsDefault"
-  id: "{NetworkAclId}"
-  reads: [DescribeNetworkAcls]
-  tags: listed
-  cloudformation:
-    type: AWS::EC2::NetworkAcl
-    omit: [Associations, Entries, IsDefault]
+  cloudformation: {omit: [Associations, Entries, IsDefault]}
   keep: [ingress.from_port, ingress.to_port, egress.from_port, egress.to_port]
   code: {label: ["{tags.Name}", "{vpc_id}"], words: [nacl]}
 
@@ -435,11 +401,11 @@ aws_network_acl_rule:
         id: >-
           {network_acl_id || split(id, ':')[0]}:{rule_number || split(id, ':')[1]}:{like([to_string(egress),
           split(id, ':')[3]], 'true') && 'egress' || 'ingress'}
-      - {type: aws_network_acl, argument: ingress, id: "{id}:{_each.rule_no}:ingress", all_of: "{id}:ingress"}
-      - {type: aws_network_acl, argument: egress, id: "{id}:{_each.rule_no}:egress", all_of: "{id}:egress"}
+      - {type: aws_network_acl, arguments: ingress, id: "{id}:{_each.rule_no}:ingress", all_of: "{id}:ingress"}
+      - {type: aws_network_acl, arguments: egress, id: "{id}:{_each.rule_no}:egress", all_of: "{id}:egress"}
       - {type: aws_default_network_acl, each: ingress, id: "{id}:{_each.rule_no}:ingress", all_of: "{id}:ingress"}
       - {type: aws_default_network_acl, each: egress, id: "{id}:{_each.rule_no}:egress", all_of: "{id}:egress"}
-  cloudformation_only: true
+  only_for: cloudformation
   cloudformation:
     type: AWS::EC2::NetworkAclEntry
     noun: AclEntry
@@ -462,18 +428,16 @@ aws_network_acl_association:
     known_as: ["{SubnetId}"]
     forms:
       - {type: aws_network_acl_association, id: "{subnet_id}"}
-      - {type: aws_network_acl, argument: subnet_ids, id: "{_each}", all_of: "{id}"}
-  cloudformation_only: true
+      - {type: aws_network_acl, arguments: subnet_ids, id: "{_each}", all_of: "{id}"}
+  only_for: cloudformation
   cloudformation:
     type: AWS::EC2::SubnetNetworkAclAssociation
     noun: AclAssociation
     code: {label: ["{SubnetId}"], first: [SubnetId]}
 
 aws_vpc_endpoint:
-  list: {call: DescribeVpcEndpoints, items: VpcEndpoints}
-  id: "{VpcEndpointId}"
+  list: DescribeVpcEndpoints
   reads: [DescribeNetworkInterfaces, DescribePrefixLists, DescribeVpcEndpoints]
-  tags: listed
   known_as: "VpcEndpointType == 'Gateway' && 'pl-'"
   skip:
     - {when: RequesterManaged, because: another service manages it}
@@ -486,7 +450,6 @@ aws_vpc_endpoint:
       - {type: aws_vpc_endpoint_security_group_association, id: "{vpc_endpoint_id}", takes: [security_group_ids]}
       - {type: aws_vpc_endpoint_subnet_association, id: "{vpc_endpoint_id}", takes: [subnet_ids]}
   cloudformation:
-    type: AWS::EC2::VPCEndpoint
     noun: Endpoint
     set: {SecurityGroupIds: "Groups[].GroupId"}
     omit: [Groups, Ipv4Prefixes, Ipv6Prefixes, LastError, PayerResponsibilities.Scope, RequesterManaged]
@@ -500,7 +463,7 @@ aws_vpc_endpoint:
       PolicyDocument: {Statement: [{Effect: Allow, Principal: "*", Action: "*", Resource: "*"}]}
     cases:
       - defaults: {DnsOptions.DnsRecordIpType: service-defined}
-      - {drift_only: true, when: "Groups[].GroupName == ['default']", omit: [SecurityGroupIds]}
+      - {only_for: drift, when: "Groups[].GroupName == ['default']", omit: [SecurityGroupIds]}
     code: {first: [VpcId, ServiceName]}
   omit: [subnet_configuration]
   keep: [vpc_endpoint_type]
@@ -515,17 +478,13 @@ aws_vpc_endpoint:
     defaults:
       dns_options.dns_record_ip_type: service-defined
       policy: {Statement: [{Effect: Allow, Principal: "*", Action: "*", Resource: "*"}]}
-  code: {label: ["{tags.Name}", "{service_name#-1}", "{service_name#-2}"], words: [vpce], provides: [prefix_list_id]}
+  code: {label: ["{tags.Name}", "{service_name#-1}", "{service_name#-2}"], words: [vpce], identifiers: {prefix_list_id: provided}}
 
 aws_vpc_peering_connection:
-  list: &peerings {call: DescribeVpcPeeringConnections, items: VpcPeeringConnections}
+  list: DescribeVpcPeeringConnections
   only: RequesterVpcInfo.OwnerId == _account && (RequesterVpcInfo.Region || _region) == _region
-  id: "{VpcPeeringConnectionId}"
-  reads: [DescribeVpcPeeringConnections]
-  tags: listed
   skip: {when: "!like(Status.Code, ['active', 'pending-acceptance', 'provisioning'])", because: "it is {Status.Code}"}
   cloudformation:
-    type: AWS::EC2::VPCPeeringConnection
     noun: PeeringConnection
     rename:
       RequesterVpcInfo.VpcId: VpcId
@@ -542,29 +501,24 @@ aws_vpc_peering_connection:
     - when: Status.Code == 'active' && AccepterVpcInfo.OwnerId == _account && (AccepterVpcInfo.Region || _region) == _region
       supply: {auto_accept: true}
     - when: AccepterVpcInfo.OwnerId != _account || (AccepterVpcInfo.Region || _region) != _region
-      elsewhere: {accepter: aws_vpc_peering_connection_accepter}
+      omit: {accepter: aws_vpc_peering_connection_accepter}
   code: {label: ["{tags.Name}", "{vpc_id}_to_{peer_vpc_id}"], words: [pcx, peering]}
 
 aws_vpc_peering_connection_accepter:
-  list: *peerings
+  list: DescribeVpcPeeringConnections
   only: RequesterVpcInfo.OwnerId != _account || (RequesterVpcInfo.Region || _region) != _region
   id: "{VpcPeeringConnectionId}"
-  reads: [DescribeVpcPeeringConnections]
-  tags: listed
   skip: {when: "!like(Status.Code, ['active', 'provisioning'])", because: "it is {Status.Code}"}
   cloudformation:
     cannot_write: "CloudFormation accepts a peering connection from the side of its requester, {RequesterVpcInfo.VpcId}"
   supply: {auto_accept: true}
-  elsewhere: {requester: aws_vpc_peering_connection}
+  omit: {requester: aws_vpc_peering_connection}
   defaults: {accepter: {allow_remote_vpc_dns_resolution: false}}
   code: {label: ["{tags.Name}", "{vpc_peering_connection_id}"], words: [pcx, peering, connection], first: [vpc_peering_connection_id]}
 
 aws_network_interface:
-  list: {call: DescribeNetworkInterfaces, items: NetworkInterfaces}
-  id: "{NetworkInterfaceId}"
-  reads: [DescribeNetworkInterfaces]
-  tags: listed
-  brings: {needs: [aws_eip]}
+  list: DescribeNetworkInterfaces
+  brings: {aws_eip: always}
   skip:
     - {when: "Attachment.DeviceIndex == `0` && Attachment.InstanceId", because: "the primary interface of {Attachment.InstanceId}"}
     - when: >-
@@ -578,7 +532,6 @@ aws_network_interface:
     own_interface: "!RequesterManaged && (InterfaceType || 'interface') == 'interface' && Attachment.DeviceIndex != `0` && NetworkInterfaceId"
   managed: {forms: {type: aws_network_interface_sg_attachment, id: "{network_interface_id}", takes: [security_groups]}}
   cloudformation:
-    type: AWS::EC2::NetworkInterface
     rename: {ConnectionTrackingConfiguration: ConnectionTrackingSpecification}
     set:
       GroupSet: "Groups[].GroupId"
@@ -593,8 +546,8 @@ aws_network_interface:
     off: [DenyAllIgwTraffic]
     defaults: {InterfaceType: interface, PublicIpDnsHostnameTypeSpecification: public-ipv4-dns-name, SourceDestCheck: true}
     cases:
-      - {drift_only: true, when: "!(PrivateIpAddresses[1])", omit: [PrivateIpAddresses]}
-      - {drift_only: true, when: "Groups[].GroupName == ['default']", omit: [GroupSet]}
+      - {only_for: drift, when: "!(PrivateIpAddresses[1])", omit: [PrivateIpAddresses]}
+      - {only_for: drift, when: "Groups[].GroupName == ['default']", omit: [GroupSet]}
   omit: [private_ip, private_ip_list, private_ips_count, ipv6_address_list, ipv6_address_count, ipv4_prefix_count, ipv6_prefix_count]
   defaults: {interface_type: interface, enable_primary_ipv6: false, attachment.network_card_index: 0}
   code: {label: ["{tags.Name}", "{description}"], words: [eni], first: [subnet_id]}
@@ -607,11 +560,10 @@ aws_network_interface_attachment:
   managed:
     known_as: ["{_parent.NetworkInterfaceId || NetworkInterfaceId}"]
     forms:
-      - {type: aws_network_interface, argument: attachment, id: "{_each.attachment_id}"}
+      - {type: aws_network_interface, arguments: attachment, id: "{_each.attachment_id}"}
       - {type: aws_instance, each: network_interface, id: "{_each.network_interface_id}"}
-  cloudformation_only: true
+  only_for: cloudformation
   cloudformation:
-    type: AWS::EC2::NetworkInterfaceAttachment
     set: {NetworkInterfaceId: _parent.NetworkInterfaceId}
     omit: [InstanceOwnerId]
     off: [NetworkCardIndex]

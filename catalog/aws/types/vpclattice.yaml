@@ -3,92 +3,79 @@ service: vpc-lattice
 file: load_balancing
 
 aws_vpclattice_service_network:
-  list: {call: ListServiceNetworks, items: items}
+  list: ListServiceNetworks
   id: "{id}"
-  reads: [GetServiceNetwork, ListTagsForResource]
   skip: &shared {when: "split(arn, ':')[4] != _account", because: "the account {split(arn, ':')[4]} shares it"}
   cloudformation:
     <<: &named
-      ref: "{arn}"
-      attributes: {Id: "{id}"}
+      attributes: [Id]
       lift: [Described]
       code: {identifiers: [Id]}
-    type: AWS::VpcLattice::ServiceNetwork
     details:
-      - {as: Described, call: GetServiceNetwork, with: {serviceNetworkIdentifier: "{id}"}}
-      - &tags {as: tags, call: ListTagsForResource, with: {resourceArn: "{arn}"}, items: tags}
+      - {as: Described, call: GetServiceNetwork, items: "@"}
+      - {as: tags, call: ListTagsForResource}
     omit: [numberOf*]
     defaults: {SharingConfig: {enabled: true}}
   cases: &no_auth {defaults: {auth_type: NONE}}
 
 aws_vpclattice_service:
-  list: {call: ListServices, items: items}
+  list: ListServices
   id: "{id}"
-  reads: [GetService, ListTagsForResource]
   known_as: dnsEntry.domainName
   skip:
     - *shared
     - &gone {when: "like(status, ['DELETE_*', 'CREATE_FAILED'])", because: "its state is {status}"}
   cloudformation:
     <<: *named
-    type: AWS::VpcLattice::Service
-    details: [{as: Described, call: GetService, with: {serviceIdentifier: "{id}"}}, *tags]
+    details:
+      - {as: Described, call: GetService, items: "@"}
+      - {as: tags, call: ListTagsForResource}
     attributes: {Id: "{id}", DnsEntry.DomainName: "{dnsEntry.domainName}", DnsEntry.HostedZoneId: "{dnsEntry.hostedZoneId}"}
     omit: [DnsEntry, failure*]
     defaults: {IdleTimeoutSeconds: 60, maxRequestDurationSeconds: 900}
-    code: {identifiers: [Id, DnsEntry.DomainName], beside: [DnsEntry.HostedZoneId]}
+    code: {identifiers: [Id, DnsEntry.DomainName, {DnsEntry.HostedZoneId: shared}]}
   cases: *no_auth
-  code: {identifiers: [dns_entry.0.domain_name], beside: [dns_entry.0.hosted_zone_id], subpaths: true}
+  code: {identifiers: [dns_entry.0.domain_name, {dns_entry.0.hosted_zone_id: shared}], subpaths: true}
 
 aws_vpclattice_listener:
   part_of: aws_vpclattice_service
-  list: {call: ListListeners, with: {serviceIdentifier: "{_parent.id}"}, items: items}
+  list: ListListeners
   id: "{_parent.id}/{id}"
-  reads: [GetListener, ListTagsForResource]
-  tags: read
   cloudformation:
     <<: *named
-    type: AWS::VpcLattice::Listener
     details:
-      - {as: Described, call: GetListener, with: {serviceIdentifier: "{_parent.id}", listenerIdentifier: "{id}"}}
-      - *tags
+      - {as: Described, call: GetListener, items: "@"}
+      - {as: tags, call: ListTagsForResource}
     set: {ServiceIdentifier: _parent.id}
   omit: [service_arn]
   code: {label: ["{_parent}_{name}"], first: [name, service_identifier, protocol, port], identifiers: [listener_id]}
 
 aws_vpclattice_listener_rule:
   companion_of: aws_vpclattice_listener
-  list: {call: ListRules, with: {serviceIdentifier: "{_parent._parent.id}", listenerIdentifier: "{_parent.id}"}, items: items}
+  list: ListRules
   only: "!isDefault"
   id: "{_parent._parent.id}/{_parent.id}/{id}"
-  reads: [GetRule, ListTagsForResource]
-  tags: read
   cloudformation:
     <<: *named
-    type: AWS::VpcLattice::Rule
-    details:
-      - as: Described
-        call: GetRule
-        with: {serviceIdentifier: "{_parent._parent.id}", listenerIdentifier: "{_parent.id}", ruleIdentifier: "{id}"}
-      - *tags
+    details: [{as: Described, call: GetRule}, {as: tags, call: ListTagsForResource}]
     set: {ListenerIdentifier: _parent.id, ServiceIdentifier: _parent._parent.id}
     omit: [isDefault]
   code: {first: [name, service_identifier, listener_identifier, priority]}
 
 aws_vpclattice_target_group:
-  list: {call: ListTargetGroups, items: items}
+  list: ListTargetGroups
   details:
     as: _Targets
     call: ListTargets
-    with: {targetGroupIdentifier: "{id}"}
     items: "items[?status != 'DRAINING'].{Id: id, Port: port}"
   id: "{id}"
   reads: [GetTargetGroup, ListTagsForResource]
   skip: *gone
   cloudformation:
     <<: *named
-    type: AWS::VpcLattice::TargetGroup
-    details: [{as: Described, call: GetTargetGroup, with: {targetGroupIdentifier: "{id}"}}, *tags]
+    details:
+      - {as: Described, call: GetTargetGroup}
+      - {as: tags, call: ListTagsForResource}
     takes: [Described, tags]
     omit: [failure*, serviceArns]
     defaults:
@@ -101,7 +88,7 @@ aws_vpclattice_target_group:
       - {when: "like(type, ['ALB', 'LAMBDA'])", set: {Targets: _Targets}}
       - when: "_Targets && like(type, ['INSTANCE', 'IP'])"
         note: its targets are left out, because a scaling group or a container service may have registered them
-      - drift_only: true
+      - only_for: drift
         defaults:
           Config.HealthCheck.Enabled: true
           Config.HealthCheck.Matcher: {HttpCode: "200"}
@@ -115,17 +102,13 @@ aws_vpclattice_service_network_service_association:
   companion_of: aws_vpclattice_service_network
   <<: &association
     id: "{id}"
-    tags: read
     skip:
       - *gone
       - {when: createdBy && createdBy != _account, because: "the account {createdBy} made it"}
-  list: {call: ListServiceNetworkServiceAssociations, with: &network {serviceNetworkIdentifier: "{_parent.id}"}, items: items}
-  reads: [GetServiceNetworkServiceAssociation, ListTagsForResource]
+  list: {call: ListServiceNetworkServiceAssociations, with: &network {serviceNetworkIdentifier: "{_parent.id}"}}
   cloudformation:
-    type: AWS::VpcLattice::ServiceNetworkServiceAssociation
     noun: Association
-    ref: "{arn}"
-    details: *tags
+    details: {as: tags, call: ListTagsForResource}
     takes: [tags]
     set: {ServiceIdentifier: serviceId, ServiceNetworkIdentifier: serviceNetworkId}
   code: {label: ["{service_identifier}", "{_parent}_{service_identifier}"], first: [service_network_identifier]}
@@ -133,16 +116,10 @@ aws_vpclattice_service_network_service_association:
 aws_vpclattice_service_network_vpc_association:
   companion_of: aws_vpclattice_service_network
   <<: *association
-  list: {call: ListServiceNetworkVpcAssociations, with: *network, items: items}
-  reads: [GetServiceNetworkVpcAssociation, ListTagsForResource]
+  list: {call: ListServiceNetworkVpcAssociations, with: *network}
   cloudformation:
-    type: AWS::VpcLattice::ServiceNetworkVpcAssociation
     noun: VpcAssociation
-    ref: "{arn}"
-    details:
-      - {as: Described, call: GetServiceNetworkVpcAssociation, with: {serviceNetworkVpcAssociationIdentifier: "{id}"}}
-      - *tags
-    lift: [Described]
+    details: [GetServiceNetworkVpcAssociation, {as: tags, call: ListTagsForResource}]
     set: {ServiceNetworkIdentifier: serviceNetworkId, VpcIdentifier: vpcId}
     omit: [createdBy, failure*, lastUpdatedAt]
     off: [PrivateDnsEnabled]
@@ -156,9 +133,7 @@ aws_vpclattice_auth_policy:
   list: {call: GetAuthPolicy, with: {resourceIdentifier: "{_parent.arn}"}, absent: [ResourceNotFoundException]}
   only: policy
   id: "{_parent.arn}"
-  reads: [GetAuthPolicy]
   cloudformation:
-    type: AWS::VpcLattice::AuthPolicy
     known_as: ["{_parent.id}"]
     takes: [policy]
     set: {ResourceIdentifier: _parent.arn}
@@ -169,22 +144,15 @@ aws_vpclattice_resource_policy:
   list: {call: GetResourcePolicy, with: {resourceArn: "{_parent.arn}"}, absent: [ResourceNotFoundException]}
   only: policy
   id: "{_parent.arn}"
-  reads: [GetResourcePolicy]
-  cloudformation:
-    type: AWS::VpcLattice::ResourcePolicy
-    set: {ResourceArn: _parent.arn}
+  cloudformation: {set: {ResourceArn: _parent.arn}}
   code: {first: [resource_arn]}
 
 aws_vpclattice_access_log_subscription:
   part_of: [aws_vpclattice_service, aws_vpclattice_service_network]
-  list: {call: ListAccessLogSubscriptions, with: {resourceIdentifier: "{_parent.id}"}, items: items}
+  list: {call: ListAccessLogSubscriptions, with: {resourceIdentifier: "{_parent.id}"}}
   id: "{id}"
-  reads: [GetAccessLogSubscription, ListTagsForResource]
-  tags: read
   cloudformation:
-    type: AWS::VpcLattice::AccessLogSubscription
-    ref: "{arn}"
-    details: *tags
+    details: {as: tags, call: ListTagsForResource, with: {resourceArn: "{arn}"}, items: tags}
     set: {ResourceIdentifier: resourceId}
     defaults: {ServiceNetworkLogType: SERVICE}
   defaults: {service_network_log_type: SERVICE}

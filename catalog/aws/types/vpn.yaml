@@ -2,15 +2,11 @@ version: 2
 service: ec2
 
 aws_vpn_gateway:
-  list: {call: DescribeVpnGateways, items: VpnGateways}
-  id: "{VpnGatewayId}"
-  reads: [DescribeVpnGateways]
-  tags: listed
-  brings: {behind: [aws_vpn_connection]}
+  list: DescribeVpnGateways
+  brings: {aws_vpn_connection: behind}
   skip: &deleted
     - {when: "like(State, ['deleted', 'deleting'])", because: "it is {State}"}
   cloudformation:
-    type: AWS::EC2::VPNGateway
     omit: [VpcAttachments]
     defaults: {AmazonSideAsn: 64512}
     code: {label: ["{tags.Name}"]}
@@ -23,8 +19,8 @@ aws_vpn_gateway_attachment:
   id: "VGW|{VpcId}"
   managed:
     id: "VGW|{vpc_id}"
-    forms: {type: aws_vpn_gateway, argument: vpc_id, id: "VGW|{_each}"}
-  cloudformation_only: true
+    forms: {type: aws_vpn_gateway, arguments: vpc_id, id: "VGW|{_each}"}
+  only_for: cloudformation
   cloudformation:
     type: AWS::EC2::VPCGatewayAttachment
     noun: VpnGatewayAttachment
@@ -33,24 +29,16 @@ aws_vpn_gateway_attachment:
     set: {VpnGatewayId: _parent.VpnGatewayId}
 
 aws_customer_gateway:
-  list: {call: DescribeCustomerGateways, items: CustomerGateways}
-  id: "{CustomerGatewayId}"
-  reads: [DescribeCustomerGateways]
-  tags: listed
+  list: DescribeCustomerGateways
   skip: *deleted
-  cloudformation:
-    type: AWS::EC2::CustomerGateway
-    keep: [BgpAsn]
+  cloudformation: {keep: [BgpAsn]}
   code: {label: ["{tags.Name}", "{device_name}"], words: [cgw]}
 
 aws_vpn_connection:
-  list: {call: DescribeVpnConnections, items: VpnConnections}
-  id: "{VpnConnectionId}"
+  list: DescribeVpnConnections
   reads: [DescribeTransitGatewayAttachments, DescribeVpnConnections]
-  tags: listed
   skip: *deleted
   cloudformation:
-    type: AWS::EC2::VPNConnection
     lift: [Options]
     rename: {TunnelOptions: VpnTunnelOptionsSpecifications}
     # The configuration for the customer's router repeats the tunnels' keys.
@@ -69,7 +57,7 @@ aws_vpn_connection:
       - when: PreSharedKeyArn
         set: {PreSharedKeyStorage: "PreSharedKeyArn && 'SecretsManager'"}
         unreadable: [VpnTunnelOptionsSpecifications.PreSharedKey]
-      - {drift_only: true, omit: [VpnTunnelOptionsSpecifications.PreSharedKey, VpnTunnelOptionsSpecifications.TunnelInside*Cidr]}
+      - {only_for: drift, omit: [VpnTunnelOptionsSpecifications.PreSharedKey, VpnTunnelOptionsSpecifications.TunnelInside*Cidr]}
   defaults:
     enable_acceleration: false
     local_ipv4_network_cidr: 0.0.0.0/0
@@ -82,16 +70,15 @@ aws_vpn_connection:
   cases:
     when: Routes
     note: "the provider cannot import its static routes: {join(', ', Routes[].DestinationCidrBlock)}"
-  code: {label: ["{tags.Name}", "{customer_gateway_id}"], words: [vpn], provides: [transit_gateway_attachment_id]}
+  code: {label: ["{tags.Name}", "{customer_gateway_id}"], words: [vpn], identifiers: {transit_gateway_attachment_id: provided}}
 
 aws_vpn_connection_route:
   part_of: aws_vpn_connection
   list: {items: "_parent.Routes[?!like(State, 'delet*')]"}
   id: "{DestinationCidrBlock}|{_parent.VpnConnectionId}"
   managed: {id: "{destination_cidr_block}|{vpn_connection_id}"}
-  cloudformation_only: true
+  only_for: cloudformation
   cloudformation:
-    type: AWS::EC2::VPNConnectionRoute
     noun: VpnRoute
     set: {VpnConnectionId: _parent.VpnConnectionId}
     omit: [Source]

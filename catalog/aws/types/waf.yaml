@@ -7,15 +7,9 @@ aws_waf_byte_match_set:
   <<: &classic
     global: true
     code: {words: [waf, match, web]}
-  list:
-    call: ListByteMatchSets
-    items: ByteMatchSets
-    disabled: &retired [WAFInvalidAccountException, WAFBadRequestException, "*WAF Classic*"]
-  id: "{ByteMatchSetId}"
-  reads: [GetByteMatchSet]
+  list: {call: ListByteMatchSets, disabled: &retired [WAFInvalidAccountException, WAFBadRequestException, "*WAF Classic*"]}
   cloudformation:
-    type: AWS::WAF::ByteMatchSet
-    details: {as: Whole, call: GetByteMatchSet, with: {ByteMatchSetId: "{ByteMatchSetId}"}, items: ByteMatchSet}
+    details: {as: Whole, call: GetByteMatchSet}
     lift: [Whole]
     set:
       ByteMatchTuples: >-
@@ -24,101 +18,64 @@ aws_waf_byte_match_set:
 
 aws_waf_geo_match_set:
   <<: *classic
-  list: {call: ListGeoMatchSets, items: GeoMatchSets, disabled: *retired}
-  id: "{GeoMatchSetId}"
-  reads: [GetGeoMatchSet]
+  list: {call: ListGeoMatchSets, disabled: *retired}
   cloudformation: &no_type {cannot_write: CloudFormation has no type for this part of WAF Classic}
 
 aws_waf_ipset:
   <<: *classic
-  list: {call: ListIPSets, items: IPSets, disabled: *retired}
-  id: "{IPSetId}"
-  reads: [GetIPSet]
-  cloudformation:
-    type: AWS::WAF::IPSet
-    details: {as: Whole, call: GetIPSet, with: {IPSetId: "{IPSetId}"}, items: IPSet}
-    lift: [Whole]
+  list: {call: ListIPSets, disabled: *retired}
+  cloudformation: {details: GetIPSet}
 
 aws_waf_regex_pattern_set:
   <<: *classic
-  list: {call: ListRegexPatternSets, items: RegexPatternSets, disabled: *retired}
-  id: "{RegexPatternSetId}"
-  reads: [GetRegexPatternSet]
+  list: {call: ListRegexPatternSets, disabled: *retired}
   cloudformation: *no_type
 
 aws_waf_regex_match_set:
   <<: *classic
-  list: {call: ListRegexMatchSets, items: RegexMatchSets, disabled: *retired}
-  id: "{RegexMatchSetId}"
-  reads: [GetRegexMatchSet]
+  list: {call: ListRegexMatchSets, disabled: *retired}
   cloudformation: *no_type
 
 aws_waf_size_constraint_set:
   <<: *classic
-  list: {call: ListSizeConstraintSets, items: SizeConstraintSets, disabled: *retired}
-  id: "{SizeConstraintSetId}"
-  reads: [GetSizeConstraintSet]
-  cloudformation:
-    type: AWS::WAF::SizeConstraintSet
-    details:
-      - {as: Whole, call: GetSizeConstraintSet, with: {SizeConstraintSetId: "{SizeConstraintSetId}"}, items: SizeConstraintSet}
-    lift: [Whole]
+  list: {call: ListSizeConstraintSets, disabled: *retired}
+  cloudformation: {details: GetSizeConstraintSet}
 
 aws_waf_sql_injection_match_set:
   <<: *classic
-  list: {call: ListSqlInjectionMatchSets, items: SqlInjectionMatchSets, disabled: *retired}
-  id: "{SqlInjectionMatchSetId}"
-  reads: [GetSqlInjectionMatchSet]
-  cloudformation:
-    type: AWS::WAF::SqlInjectionMatchSet
-    details:
-      - {as: Whole, call: GetSqlInjectionMatchSet, with: {SqlInjectionMatchSetId: "{SqlInjectionMatchSetId}"}, items: SqlInjectionMatchSet}
-    lift: [Whole]
+  list: {call: ListSqlInjectionMatchSets, disabled: *retired}
+  cloudformation: {details: GetSqlInjectionMatchSet}
 
 aws_waf_xss_match_set:
   <<: *classic
-  list: {call: ListXssMatchSets, items: XssMatchSets, disabled: *retired}
-  id: "{XssMatchSetId}"
-  reads: [GetXssMatchSet]
-  cloudformation:
-    type: AWS::WAF::XssMatchSet
-    details: {as: Whole, call: GetXssMatchSet, with: {XssMatchSetId: "{XssMatchSetId}"}, items: XssMatchSet}
-    lift: [Whole]
+  list: {call: ListXssMatchSets, disabled: *retired}
+  cloudformation: {details: GetXssMatchSet}
 
 aws_waf_rule:
   <<: *classic
-  list: {call: ListRules, items: Rules, disabled: *retired}
-  id: "{RuleId}"
+  list: {call: ListRules, disabled: *retired}
   reads: [GetRule, ListTagsForResource]
-  cloudformation:
-    type: AWS::WAF::Rule
-    details: {as: Whole, call: GetRule, with: {RuleId: "{RuleId}"}, items: Rule}
-    lift: [Whole]
+  cloudformation: {details: GetRule}
 
 aws_waf_rate_based_rule:
   <<: *classic
-  list: {call: ListRateBasedRules, items: Rules, disabled: *retired}
-  id: "{RuleId}"
+  list: {call: ListRateBasedRules, disabled: *retired}
   reads: [GetRateBasedRule, ListTagsForResource]
   cloudformation: *no_type
 
 aws_waf_rule_group:
   <<: *classic
-  list: {call: ListRuleGroups, items: RuleGroups, disabled: *retired}
-  id: "{RuleGroupId}"
+  list: {call: ListRuleGroups, disabled: *retired}
   reads: [GetRuleGroup, ListActivatedRulesInRuleGroup, ListTagsForResource]
   cloudformation: *no_type
 
 aws_waf_web_acl:
   <<: *classic
-  list: {call: ListWebACLs, items: WebACLs, disabled: *retired}
-  id: "{WebACLId}"
+  list: {call: ListWebACLs, disabled: *retired}
   reads: [GetLoggingConfiguration, GetWebACL, ListTagsForResource]
   skip: {when: "like(Name, 'FMManagedWebACL*')", because: Firewall Manager made it}
   cloudformation:
-    type: AWS::WAF::WebACL
-    details: {as: Whole, call: GetWebACL, with: {WebACLId: "{WebACLId}"}, items: WebACL}
-    lift: [Whole]
+    details: GetWebACL
     omit: [WebACLArn]
     defaults: {Rules.Type: REGULAR}
     cases: &closed {note: "AWS no longer creates web ACLs in WAF Classic, so the code cannot rebuild it"}

@@ -9,18 +9,19 @@ aws_wafv2_web_acl:
     managed: {id: "{id}/{name}/{scope}"}
   list:
     # What CloudFront uses is kept in us-east-1.
-    <<: &both_scopes {each: [REGIONAL, CLOUDFRONT], when: _each == 'REGIONAL' || _region == 'us-east-1', with: {Scope: "{_each}"}}
+    each: [REGIONAL, CLOUDFRONT]
+    when: _each == 'REGIONAL' || _region == 'us-east-1'
+    with: {Scope: "{_each}"}
     call: ListWebACLs
     items: WebACLs
   details:
-    - {as: Whole, call: GetWebACL, with: &key {Id: "{Id}", Name: "{Name}", Scope: "{_each}"}, items: WebACL}
+    - {as: Whole, call: GetWebACL, with: &key {Id: "{Id}", Name: "{Name}", Scope: "{_each}"}}
     # Statements nest to any depth, so the ARNs in them are found in the text.
     - &used
       as: _Used
       items: >-
         map(&{kind: split(@, '/')[1], id: join('/', [split(@, '/')[3], split(@, '/')[2], 'CLOUDFRONT'])},
         split(to_string(Whole.Rules), '"')[?like(@, 'arn:*:wafv2:*:global/*/*/*')])
-  reads: [GetWebACL, ListTagsForResource]
   # The JSON argument cannot help, since an import always fills the blocks.
   cannot_import: &too_deep
     "*Invalid address to set*": >-
@@ -33,70 +34,60 @@ aws_wafv2_web_acl:
   cloudformation:
     <<: &in_template
       ref: "{Name}|{Id}|{_each}"
-      attributes: {Arn: "{ARN}", Id: "{Id}"}
+      attributes: [Arn, Id]
       details:
         - &tags {as: Tags, call: ListTagsForResource, with: {ResourceARN: "{ARN}"}, items: TagInfoForResource.TagList}
       lift: [Whole]
-    type: AWS::WAFv2::WebACL
     noun: WebAcl
     cases:
       - &own {set: {Scope: _each}, omit: [LockToken]}
       # An empty structure is a choice here, as in `Block: {}`.
       - &statements
         keep: ["**.*Action.*", "**.ActionToUse.*", "**.FieldToMatch.*", "**.MatchPattern.All", "**.CustomKeys.*"]
-        decoded: ["**.SearchString"]
+        encoding: {"**.SearchString": decoded}
         defaults: {"**.RateBasedStatement.EvaluationWindowSec": 300, "**.SqliMatchStatement.SensitivityLevel": LOW}
       - set: {Rules: "Whole.Rules[?!like(Name, 'ShieldMitigationRuleGroup_*')]"}
         omit: ["*FirewallManager*"]
         defaults: {OnSourceDDoSProtectionConfig: {ALBLowReputationMode: ACTIVE_UNDER_DDOS}}
-      - &unsaid {drift_only: true, defaults: {"**.OversizeHandling": CONTINUE}}
+      - &unsaid {only_for: drift, defaults: {"**.OversizeHandling": CONTINUE}}
   cases:
     when: Whole.OnSourceDDoSProtectionConfig.ALBLowReputationMode == 'ALWAYS_ON'
     note: the provider cannot say that its protection against sources of low reputation is always on
   code:
     <<: &code {words: [waf, web, ip, regex, pattern, rule], first: [name, description, scope]}
     first: [name, description, scope, default_action]
-    lookup: {by: {name: name, scope: scope}, gives: [id, arn]}
+    lookup: {with: {name: name, scope: scope}, gives: [id, arn]}
 
 aws_wafv2_rule_group:
   <<: *scoped
-  list: {<<: *both_scopes, call: ListRuleGroups, items: RuleGroups}
-  details:
-    - {as: Whole, call: GetRuleGroup, with: *key, items: RuleGroup}
-    - *used
-  reads: [GetRuleGroup, ListTagsForResource]
+  list: {when: _each == 'REGIONAL' || _region == 'us-east-1', call: ListRuleGroups, each: [REGIONAL, CLOUDFRONT], with: {Scope: "{_each}"}}
+  details: [{as: Whole, call: GetRuleGroup, with: *key}, *used]
   cannot_import: *too_deep
   follows: *sets
   cloudformation:
     <<: *in_template
-    type: AWS::WAFv2::RuleGroup
-    noun: RuleGroup
     cases: [*own, *statements, *unsaid]
   code: *code
 
 aws_wafv2_ip_set:
   <<: *scoped
-  list: {<<: *both_scopes, call: ListIPSets, items: IPSets}
-  reads: [GetIPSet, ListTagsForResource]
+  list: {when: _each == 'REGIONAL' || _region == 'us-east-1', call: ListIPSets, each: [REGIONAL, CLOUDFRONT], with: {Scope: "{_each}"}}
   cloudformation:
     <<: *in_template
-    type: AWS::WAFv2::IPSet
     noun: IpSet
-    details: [*tags, {as: Whole, call: GetIPSet, with: *key, items: IPSet}]
+    details: [*tags, {as: Whole, call: GetIPSet, with: {Scope: "{_each}"}}]
     cases:
       - *own
       - set: {Addresses: "sort(Whole.Addresses || `[]`)"}
-  code: {<<: *code, lookup: {by: {name: name, scope: scope}, gives: [id, arn]}}
+  code: {<<: *code, lookup: {with: {name: name, scope: scope}, gives: [id, arn]}}
 
 aws_wafv2_regex_pattern_set:
   <<: *scoped
-  list: {<<: *both_scopes, call: ListRegexPatternSets, items: RegexPatternSets}
-  reads: [GetRegexPatternSet, ListTagsForResource]
+  list: {when: _each == 'REGIONAL' || _region == 'us-east-1', call: ListRegexPatternSets, each: [REGIONAL, CLOUDFRONT], with: {Scope: "{_each}"}}
   cloudformation:
     <<: *in_template
-    type: AWS::WAFv2::RegexPatternSet
     noun: PatternSet
-    details: [*tags, {as: Whole, call: GetRegexPatternSet, with: *key, items: RegexPatternSet}]
+    details: [*tags, {as: Whole, call: GetRegexPatternSet, with: {Scope: "{_each}"}}]
     cases: *own
   code: *code
 
@@ -105,10 +96,9 @@ aws_wafv2_web_acl_association:
   # A distribution names its web ACL itself.
   list:
     when: _parent._each == 'REGIONAL' && !(_parent.Whole.ManagedByFirewallManager)
-    each: [APPLICATION_LOAD_BALANCER, API_GATEWAY, APPSYNC, COGNITO_USER_POOL, APP_RUNNER_SERVICE, VERIFIED_ACCESS_INSTANCE]
     call: ListResourcesForWebACL
-    with: {WebACLArn: "{_parent.ARN}", ResourceType: "{_each}"}
-    items: ResourceArns
+    each: [APPLICATION_LOAD_BALANCER, API_GATEWAY, APPSYNC, COGNITO_USER_POOL, APP_RUNNER_SERVICE, VERIFIED_ACCESS_INSTANCE]
+    with: {ResourceType: "{_each}"}
     # The region lacks that kind of resource.
     absent: [WAFInvalidParameterException]
   id: "{_parent.ARN},{_value}"
@@ -116,7 +106,6 @@ aws_wafv2_web_acl_association:
   skip:
     - {when: "like(_value, '*:loadbalancer/app/k8s-*')", because: the load balancer controller of a Kubernetes cluster made it}
   cloudformation:
-    type: AWS::WAFv2::WebACLAssociation
     noun: WebAclAssociation
     ref: "{_value}|{_parent.ARN}"
     set: {ResourceArn: _value, WebACLArn: _parent.ARN}
@@ -124,14 +113,13 @@ aws_wafv2_web_acl_association:
 
 aws_wafv2_web_acl_logging_configuration:
   part_of: aws_wafv2_web_acl
-  list: {call: GetLoggingConfiguration, with: {ResourceArn: "{_parent.ARN}"}, items: LoggingConfiguration, absent: [WAFNonexistentItemException]}
+  list: {call: GetLoggingConfiguration, with: {ResourceArn: "{_parent.ARN}"}, absent: [WAFNonexistentItemException]}
   id: "{_parent.ARN}"
-  reads: [GetLoggingConfiguration]
   follows: {aws_cloudwatch_log_group: "LogDestinationConfigs[?like(@, 'arn:*:logs:*')].split(@, ':')[6]"}
   skip: {when: ManagedByFirewallManager, because: Firewall Manager made it}
   cloudformation:
-    type: AWS::WAFv2::LoggingConfiguration
     noun: WebAclLogging
     keep: [RedactedFields.*]
+    ref: null
     defaults: {LogScope: CUSTOMER, LogType: WAF_LOGS}
   code: {first: [resource_arn]}

@@ -3,13 +3,10 @@ service: workspaces
 file: desktops
 
 aws_workspaces_directory:
-  list: {call: DescribeWorkspaceDirectories, items: Directories}
-  id: "{DirectoryId}"
-  reads: [DescribeTags, DescribeWorkspaceDirectories]
+  list: DescribeWorkspaceDirectories
   skip: {when: "like(State, 'DEREGISTER*')", because: it is being deregistered}
   cloudformation:
-    type: AWS::WorkSpaces::Directory
-    details: {<<: &tags {as: Tags, call: DescribeTags, items: TagList}, with: {ResourceId: "{DirectoryId}"}}
+    details: DescribeTags
     ref: "arn:{_partition}:workspaces:{_region}:{_account}:directory/{DirectoryId}"
     set: {IdcInstanceArn: IDCConfig.InstanceArn}
     defaults:
@@ -20,7 +17,7 @@ aws_workspaces_directory:
       Tenancy: SHARED
     cases:
       - {when: "like(DirectoryId, 'd-*')", cannot_write: CloudFormation cannot register a directory of Directory Service with WorkSpaces}
-    code: {label: ["{WorkspaceDirectoryName}"]}
+    code: {label: ["{WorkspaceDirectoryName}"], links: {}}
   defaults:
     certificate_based_auth_properties: {status: DISABLED}
     saml_properties: {status: DISABLED}
@@ -30,21 +27,18 @@ aws_workspaces_directory:
   code:
     label: ["{workspace_directory_name}", "{directory_id}"]
     first: [directory_id]
-    provides: [id, workspace_security_group_id]
+    identifiers: {id: provided, workspace_security_group_id: provided}
     links: {directory_id: aws_directory_service_directory.id}
 
 aws_workspaces_workspace:
   parent: aws_workspaces_directory
   belongs_to: "{DirectoryId}"
-  list: {call: DescribeWorkspaces, items: Workspaces}
-  id: "{WorkspaceId}"
-  reads: [DescribeTags, DescribeWorkspaces]
+  list: DescribeWorkspaces
   skip:
     - {when: "like(State, 'TERMINAT*')", because: it is being terminated}
     - {when: "RelatedWorkspaces[?Type == 'PRIMARY']", because: it is the standby of a WorkSpace in another region}
   cloudformation:
-    type: AWS::WorkSpaces::Workspace
-    details: {<<: *tags, with: {ResourceId: "{WorkspaceId}"}}
+    details: DescribeTags
     omit:
       - ComputerName
       - ErrorCode
@@ -62,10 +56,10 @@ aws_workspaces_workspace:
       WorkspaceProperties.GlobalAccelerator: {Mode: INHERITED}
     # Its bundle gives the hardware.
     cases:
-      drift_only: true
+      only_for: drift
       omit: [WorkspaceProperties.ComputeTypeName, WorkspaceProperties.*VolumeSizeGib]
       defaults: {WorkspaceProperties.RunningMode: ALWAYS_ON, WorkspaceProperties.RunningModeAutoStopTimeoutInMinutes: 60}
-    code: {first: [DirectoryId, UserName]}
+    code: {first: [DirectoryId, UserName], links: {}}
   cases:
     - {when: WorkspaceProperties.RunningMode != 'AUTO_STOP', omit: [workspace_properties.running_mode_auto_stop_timeout_in_minutes]}
   code:
@@ -76,14 +70,12 @@ aws_workspaces_workspace:
     links: {directory_id: _parent.id}
 
 aws_workspaces_ip_group:
-  list: {call: DescribeIpGroups, items: Result}
-  id: "{groupId}"
-  reads: [DescribeIpGroups, DescribeTags]
+  list: DescribeIpGroups
   cloudformation:
     type: AWS::WorkSpaces::WorkspaceIpGroup
     name: GroupName
     noun: IpGroup
-    details: {<<: *tags, with: {ResourceId: "{groupId}"}}
+    details: DescribeTags
     ref: "arn:{_partition}:workspaces:{_region}:{_account}:workspaceipgroup/{groupId}"
-    attributes: {GroupId: "{groupId}"}
+    attributes: [GroupId]
   code: {identifiers: [id]}

@@ -1,31 +1,18 @@
 //! Expands the built-in entries into JSON. Every run parses them all, and YAML would take ten times as long.
 
-#[path = "src/catalog/written/mod.rs"]
-mod written;
+#[path = "src/catalog/standalone.rs"]
+mod standalone;
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use indexmap::IndexMap;
+use standalone::{model, table};
 
-const CATALOG: &str = "../../../catalog/aws";
+const TYPES: &str = "../../../catalog/aws/types";
 
-fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed={CATALOG}");
-    let mut files = IndexMap::new();
-    for entry in fs::read_dir(format!("{CATALOG}/types"))? {
-        let path = entry?.path();
-        if let Some(name) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".yaml")) {
-            let file = written::File::parse(&fs::read_to_string(&path)?).map_err(|fault| format!("{name}: {fault}"))?;
-            files.insert(name.to_owned(), file);
-        }
-    }
-    files.sort_keys();
-    let find = |ty: &str| files.values().find_map(|file| file.entries.get(ty).cloned());
-    let mut expanded = IndexMap::new();
-    for (name, file) in &files {
-        expanded.insert(name, file.expand(&find).map_err(|fault| format!("{name}: {fault}"))?);
-    }
-    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("entries.json"), serde_json::to_string(&expanded)?)?)
+fn main() -> Result<(), Box<dyn Error + Send + Sync>> {
+    println!("cargo::rerun-if-changed={TYPES}");
+    let expanded = serde_json::to_string(&standalone::expand(&[Path::new(TYPES)])?[0])?;
+    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("entries.json"), expanded)?)
 }

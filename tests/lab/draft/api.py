@@ -85,6 +85,19 @@ def nested(shape: Shape | None) -> Iterator[tuple[str, Shape]]:
         yield from ((f"{outer}.{name}", inner) for name, inner in members(own).items())
 
 
+def usual_items(call: Operation) -> str:
+    """What a call without `items` gives: the reply's only list, map or structure, or else all of it."""
+    found = [name for name, own in members(call.output_shape).items() if own.type_name in ("list", "map", "structure")]
+    return found[0] if len(found) == 1 else ""
+
+
+def fetch(call: Operation, parameters: Json, path: str, source: str = "") -> Json:
+    """A call as an entry writes it, without what is derived. `source` is where it looks for parameters first."""
+    needed = required(call.input_shape)
+    own = {name: value for name, value in parameters.items() if name not in needed or value != f"{{{source}{name}}}"}
+    return given({"call": call_of(call), "with": own, "items": path != usual_items(call) and (path or "@")})
+
+
 def texts(shape: Shape | None, prefix: str = "") -> dict[str, str]:
     return {
         name: prefix + name for name, own in members(shape).items() if own.type_name in ("string", "integer", "long")

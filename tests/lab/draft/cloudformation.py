@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cfnlint.schema import PROVIDER_SCHEMA_MANAGER as REGISTRY
 
-from lab import Json
+from lab import Json, catalogue
 from lab.draft import api, provider
 from lab.draft.api import Item
 from lab.draft.listing import Listing, reply
@@ -35,15 +35,16 @@ def _schema(listing: Listing) -> Json | None:
     return max(found, key=lambda own: own[0])[1] if found else None
 
 
-def _detail(member: str, call: Operation, item: Item, path: str) -> list[Json]:
+def _detail(call: Operation, item: Item, path: str) -> list[Json]:
     """A call that requires nothing takes one of several identifiers."""
     choices = [
         name for name in api.members(call.input_shape) if item.is_meant_by(api.split(name)[0]) and item.own(name)
     ]
     names = api.required(call.input_shape) or sorted(choices, key=lambda name: api.split(name)[1] != "arn")[:1]
     given = item.parameters(call, names)
-    found = {"as": member, "call": api.call_of(call), "with": given, "items": path}
-    return [api.given(found)] if names and len(given) == len(names) and "{_each}" not in given.values() else []
+    return (
+        [api.fetch(call, given, path)] if names and len(given) == len(names) and "{_each}" not in given.values() else []
+    )
 
 
 def _details(listing: Listing) -> tuple[list[Json], Item, set[str]]:
@@ -52,13 +53,13 @@ def _details(listing: Listing) -> tuple[list[Json], Item, set[str]]:
     if (describe := listing.describe) and describe != listing.call:
         path, shape = reply(describe)
         path += "[0]" if path and api.is_plural(describe) else ""
-        if api.members(shape).keys() - members and (details := _detail("Described", describe, item, path)):
-            item = replace(item, texts=api.texts(shape, "Described.") | item.texts)
+        if api.members(shape).keys() - members and (details := _detail(describe, item, path)):
+            item = replace(item, texts=api.texts(shape, f"{catalogue.noun(describe.name)}.") | item.texts)
             members |= api.members(shape).keys()
     for call in provider.reads(listing.kind):
         if "Tag" in call and not members & TAG_MEMBERS and (own := api.operation(call)):
             paths = [path for path, _ in api.nested(own.output_shape) if "tag" in path.lower()]
-            if paths and (tags := _detail("Tags", own, replace(item, parent=None), paths[0])):
+            if paths and (tags := _detail(own, replace(item, parent=None), paths[0])):
                 details, members = details + tags, members | {"Tags"}
     return details, item, members
 
@@ -79,11 +80,10 @@ def section(listing: Listing, import_id: str, label: str | None) -> Json | None:
     has_label = not label or label.title().replace("_", "") in settable or (label == "name" and names)
     derived = [own for own in (f"{schema['typeName'].split('::')[-1]}Name", "Name") if own in settable]
     found = {
-        "type": schema["typeName"],
+        "type": api.flat(schema["typeName"]) != api.flat(listing.kind) and schema["typeName"],
         "name": next((own for own in names[:1] if own != next(iter(derived), None)), None),
         "details": details,
-        "lift": ["Described"] * any(own["as"] == "Described" for own in details),
-        "ref": f"{{{ref}}}" if ref and f"{{{ref}}}" != import_id else None,
+        "ref": f"{{{ref}}}" if ref and ref != keys[0] and f"{{{ref}}}" != import_id else None,
         # An attribute links wherever its value appears, so a status must not be one.
         "attributes": {own: given[own] for own in read_only if own in given and api.split(own)[1] and [own] != keys},
         "identity": {own: given[own] for own in keys if own in given and len(keys) > 1},

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from lab import Json
+from lab import Json, catalogue
 from lab.draft import api, cloudformation, provider
 from lab.draft.listing import Listing
 from lab.probe import ROOT
@@ -36,7 +36,7 @@ def _fields(listing: Listing, code_file: str | None) -> Iterator[tuple[str, Any,
 
     errors = [] if api.is_plural(listing.call) else [own.error_code for own in listing.call.error_shapes]
     absent = [code for code in errors if re.search("NotFound|NoSuch", code)]
-    call = {"call": api.call_of(listing.call), "each": listing.each, "with": listing.parameters, "items": listing.path}
+    call = api.fetch(listing.call, listing.parameters, listing.path, "_parent.") | {"each": listing.each}
     lacking = f"no entry gives {', '.join(listing.lacking)}. Add `with`, or first draft the parent into this folder."
     yield "list", api.given(call | {"absent": absent}), lacking if listing.lacking else ""
 
@@ -45,20 +45,22 @@ def _fields(listing: Listing, code_file: str | None) -> Iterator[tuple[str, Any,
     source = "from the identity schema" if len(provider.identity(kind)) == 1 else "a guess"
     yield "id", import_id, f"{source}. Compare the provider's website/docs/r/{kind[4:]}.html.markdown."
 
-    reads = provider.reads(kind)
-    yield "reads", reads, "take out what an import cannot reach, and the tag calls of other types."
-    if "tags" in attributes and api.members(listing.shape).keys() & cloudformation.TAG_MEMBERS:
-        yield "tags", "listed", ""
-    elif "tags" in attributes and (arn := item.own("arn")):
-        yield "arn", f"{{{arn}}}", ""
-    withheld = {call.replace(":", " ") for call in reads} & set(WITHHELD.read_text().splitlines())
-    yield "skip", withheld and SECRET, "`skip` AWS's defaults, what is being deleted, and what another service owns."
-
     links = _links(listing)
     chosen = [name for name, own in attributes.items() if own.get("optional") or own.get("required")]
     names = [name for name in chosen if re.fullmatch(r"(\w+_)?name|alias|title", name) and name not in links]
     label = min(names, key=lambda name: (name != "name", not item.is_meant_by(api.split(name)[0])), default=None)
-    if section := cloudformation.section(listing, import_id, label):
+    section = cloudformation.section(listing, import_id, label)
+
+    reads = provider.reads(kind)
+    if sorted(reads) != catalogue.usual_reads(call["call"], (section or {}).get("details", [])):
+        yield "reads", reads, "take out what an import cannot reach, and the tag calls of other types."
+    is_listed = api.members(listing.shape).keys() & cloudformation.TAG_MEMBERS
+    if "tags" in attributes and not is_listed and (arn := item.own("arn")):
+        yield "arn", f"{{{arn}}}", ""
+    withheld = {call.replace(":", " ") for call in reads} & set(WITHHELD.read_text().splitlines())
+    yield "skip", withheld and SECRET, "`skip` AWS's defaults, what is being deleted, and what another service owns."
+
+    if section is not None:
         yield "cloudformation", section, "`rename`, `set` or `omit` the members that scripts/probe names."
     else:
         yield "cloudformation", NO_TYPE, "no type matches. Name it, write it `in_parent`, or say why not."
@@ -86,7 +88,9 @@ def _links(listing: Listing) -> dict[str, str]:
 def _block(field: str, fields: Json) -> Iterator[str]:
     yield f"  {field}:"
     for name, value in fields.items():
-        if name == "details":
+        if name == "details" and len(value) == 1:
+            yield f"    {name}: {_flow(value[0])}"
+        elif name == "details":
             yield from (f"    {name}:", *(f"      - {_flow(own)}" for own in value))
         else:
             yield f"    {name}: {_flow(value)}"
@@ -94,6 +98,8 @@ def _block(field: str, fields: Json) -> Iterator[str]:
 
 def _flow(value: Any) -> str:
     """PyYAML would quote every call, unlike the catalogue."""
+    if isinstance(value, dict) and value.keys() == {"call"}:
+        return str(value["call"])
     if isinstance(value, dict):
         return "{" + ", ".join(f"{name}: {_flow(own)}" for name, own in value.items()) + "}"
     if isinstance(value, list):

@@ -79,8 +79,11 @@ def find(kind: str, entries: dict[str, Json]) -> Listing:
 
 
 def _id(kind: str, entries: dict[str, Json]) -> str:
-    """An entry without one has its parent's."""
-    return str(entries[kind].get("id") or _id(entries[kind]["parent"], entries).replace("{", "{_parent."))
+    """An entry without one most likely goes by its parent's, or by its own id or name."""
+    entry, item = entries[kind], _listed(kind, entries, "")
+    if "id" in entry or not isinstance(entry["parent"], str):
+        return str(entry.get("id") or f"{{{item.own('id') or item.own('')}}}")
+    return _id(entry["parent"], entries).replace("{", "{_parent.")
 
 
 def _awkwardness(own: Listing) -> tuple[bool, int, bool, bool, bool]:
@@ -129,7 +132,8 @@ def _parent(kind: str, call: Operation, entries: dict[str, Json]) -> tuple[str |
 def _listed(kind: str, entries: dict[str, Json], prefix: str) -> Item:
     """An existing entry's item, as far as its `items` is a plain path."""
     entry = entries[kind]
-    call, path = api.operation(entry["list"].get("call", "sts:")), entry["list"].get("items", "")
+    call = api.operation(entry["list"].get("call", "sts:"))
+    path = entry["list"].get("items", api.usual_items(call) if call else "")
     shape = call.output_shape if call else None
     for name in re.findall(r"\w+", re.sub(r"\[.*?\]", "", path)):
         shape = api.members(shape).get(name, shape)

@@ -38,6 +38,11 @@ impl Shape {
         Some(Self { member, ..*self })
     }
 
+    /// The name and shape of each member of a structure.
+    pub fn members(self) -> impl Iterator<Item = (&'static str, Shape)> {
+        self.service.members(self.member).iter().map(move |member| (member.name.as_str(), Self { member, ..self }))
+    }
+
     /// A list's element, or a map's value.
     pub fn element(&self) -> Option<Shape> {
         match self.service.shape(self.member) {

@@ -100,6 +100,7 @@ pub struct ModuleRules {
 #[serde(deny_unknown_fields)]
 pub struct Lookup {
     /// Its arguments, each with the resource's attribute that gives the value.
+    #[serde(alias = "with")]
     pub by: BTreeMap<String, String>,
     /// The attributes in which it agrees with the resource.
     pub gives: Vec<String>,
@@ -197,7 +198,7 @@ pub struct Wait {
     #[serde(default)]
     pub beyond_parent: bool,
     /// Values that the state must have. A path may lead through lists, and a text may be a glob.
-    #[serde(rename = "if", default)]
+    #[serde(rename = "when", alias = "if", default)]
     pub condition: BTreeMap<String, serde_json::Value>,
     /// Where CloudFormation orders the two by itself, and `DependsOn` would make each wait for the other.
     #[serde(default)]

@@ -30,6 +30,7 @@ pub(crate) struct CloudFormation {
     pub takes: Vec<String>,
     /// Members whose own members count as the item's.
     pub lift: Vec<String>,
+    #[serde(alias = "as")]
     pub under: Option<Pattern>,
     /// The property that names it.
     pub name: Option<String>,

@@ -107,7 +107,7 @@ pub(crate) struct Fetch {
     pub call: Option<Call>,
     pub with: Option<Template>,
     /// The one region that serves the call, for a global service whose endpoint rules do not say so.
-    #[serde(rename = "in")]
+    #[serde(rename = "region", alias = "in")]
     pub served_in: Option<String>,
     /// Whether many items make this very call, so that one reply serves them all.
     #[serde(default)]
@@ -176,7 +176,7 @@ pub(crate) struct Lookup {
     #[serde(alias = "type")]
     pub data: String,
     pub name: Template,
-    #[serde(alias = "by")]
+    #[serde(alias = "with")]
     pub arguments: BTreeMap<String, Template>,
     pub gives: BTreeMap<String, Template>,
 }

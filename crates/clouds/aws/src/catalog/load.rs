@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use serde_path_to_error::Segment;
 use unclick_model::FormatError;
 
-use super::written::{File, Tree, VERSION};
+use super::written::{File, Parents, Tree, VERSION};
 use super::{Entry, parse};
 use crate::Error;
 
@@ -38,9 +38,9 @@ pub(super) fn entries_in(files: &[ServiceFile]) -> Result<Entries, Error> {
     let built_in = std::cell::LazyCell::new(|| {
         serde_json::from_str::<IndexMap<&str, IndexMap<&str, &RawValue>>>(ENTRIES).unwrap_or_default()
     });
-    let find = |ty: &str| {
-        let users = trees.iter().flatten().find_map(|file| file.entries.get(ty).cloned());
-        users.or_else(|| serde_json::from_str(built_in.values().find_map(|file| file.get(ty))?.get()).ok())
+    let parents = Parents {
+        files: &trees.iter().flatten().collect::<Vec<_>>(),
+        built_in: &|ty| serde_json::from_str(built_in.values().find_map(|file| file.get(ty))?.get()).ok(),
     };
     let mut read = Vec::new();
     for (file, tree) in files.iter().zip(&trees) {
@@ -49,7 +49,7 @@ pub(super) fn entries_in(files: &[ServiceFile]) -> Result<Entries, Error> {
             VERSION => tree
                 .as_ref()
                 .map_err(String::clone)
-                .and_then(|tree| tree.expand(&find)?.into_iter().map(typed).collect()),
+                .and_then(|tree| tree.expand(&parents)?.into_iter().map(typed).collect()),
             0 => Err("there is no format version 0".to_owned()),
             found => Err(FormatError::Newer { found, known: VERSION }.to_string()),
         };
@@ -113,6 +113,8 @@ mod tests {
 
     const V1: &str = include_str!("../../tests/fixtures/catalog_v1.yaml");
     const V2: &str = include_str!("../../tests/fixtures/catalog_v2.yaml");
+    const SHORT: &str = include_str!("../../tests/fixtures/catalog_short.yaml");
+    const LONG: &str = include_str!("../../tests/fixtures/catalog_long.yaml");
 
     fn read(text: &str) -> Result<String, String> {
         let entries = entries_in(&[ServiceFile { name: "own", text }]);
@@ -131,6 +133,11 @@ mod tests {
     }
 
     #[test]
+    fn what_is_derived_or_merged_is_what_the_long_form_spells_out() {
+        assert_eq!(read(SHORT).unwrap(), read(LONG).unwrap());
+    }
+
+    #[test]
     fn a_fault_names_the_file_the_entry_and_the_key() {
         let faults = [
             ("version: 2", "version: 3", "own: it has format version 3"),
@@ -143,6 +150,11 @@ mod tests {
             ("{_region}/", "{A || B}", "own: aws_sample_policy: id: it has none"),
             ("part_of: aws_sample_group", "part_of: aws_sample_rule", "own: aws_sample_policy: id: it has none"),
             ("    type: AWS::SQS::Queue\n", "", "aws_sample_policy: cloudformation.in_parent: it needs one parent"),
+            ("only_for: cloudformation", "only_for: terraform", "only_for: it has a value other than cloudformation"),
+            ("omit: [kms_key_id]", "encoding: {name: hex}", "encoding: it has a value other than base64, sparse_json"),
+            ("omit: [kms_key_id]", "base64: [name]", "cases.base64: version 2 has `encoding` in its place"),
+            ("omit: [OwnerId]", "attributes: [Colour]", "cloudformation.attributes: one of them is no member"),
+            ("    when: OwnerId != _account", "    unless: old", "aws_sample_group: skip.unless: unknown field"),
         ];
         for (sound, wrong, expected) in faults {
             let fault = read(&V2.replace(sound, wrong)).unwrap_err();

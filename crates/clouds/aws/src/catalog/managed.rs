@@ -23,7 +23,6 @@ pub(crate) struct Recognition {
     pub within: Vec<Template>,
     pub members: Option<Members>,
     /// For what Terraform code has within its parent: the items that could be a resource of their own.
-    #[serde(alias = "separable")]
     pub only: Option<Query>,
     /// Likewise, the import id of one that cannot be written there. Without it, such a one is only named.
     pub apart: Option<Template>,
@@ -42,6 +41,7 @@ pub(crate) struct Form {
     /// Whether the object stands for the resource one to one. For the entry's own type, this replaces the import id.
     pub whole: bool,
     /// The form counts only if the object's configuration sets one of these.
+    #[serde(alias = "arguments")]
     pub argument: OneOrMany<String>,
     /// Without the configuration, an object of one of these types with the same name tells that it does not.
     pub unless: Vec<String>,

@@ -13,6 +13,12 @@ mod parts;
 mod ties;
 mod written;
 
+/// What `written` derives from. `standalone.rs` has the same without these crates.
+mod models {
+    pub use unclick_aws_api::{Operation, Shape, describe};
+    pub use unclick_cloudformation::Schema;
+}
+
 use std::collections::BTreeMap;
 
 use serde::Deserialize;

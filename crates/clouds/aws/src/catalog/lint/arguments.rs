@@ -40,7 +40,7 @@ impl Lint<'_> {
             let is_there = path.split_once('.').is_some_and(|(set, name)| {
                 matches!(block.attributes.get(set).map(|attribute| &attribute.ty), Some(Type::Set(inner)) if has_scalar(inner, name))
             });
-            self.require(is_there, "code.elements", format!("{path} is no attribute of a set's elements"));
+            self.require(is_there, "code.identifiers", format!("{path} is no attribute of a set's elements"));
         }
         for name in rules.waits.iter().flat_map(|wait| wait.condition.keys()) {
             self.argument("code.waits", block, &name.as_str().into());
@@ -66,11 +66,11 @@ impl Lint<'_> {
             ("omit", &settings.omit),
             ("keep", &settings.keep),
             ("masked", &settings.masked),
-            ("verbatim", &settings.verbatim),
-            ("sparse_json", &settings.sparse_json),
-            ("base64", &settings.base64),
+            ("encoding", &settings.verbatim),
+            ("encoding", &settings.sparse_json),
+            ("encoding", &settings.base64),
             ("secret", &settings.secret),
-            ("public", &settings.public),
+            ("secret", &settings.public),
         ];
         for (field, paths) in lists {
             for path in paths {
@@ -108,10 +108,10 @@ impl Lint<'_> {
             }
         }
         for path in settings.elsewhere.keys() {
-            self.argument("elsewhere", block, path);
+            self.argument("omit", block, path);
             let is_cleared = attribute_at(block, path.names()).is_some_and(|attribute| !attribute.computed);
             let fault = format!("{path} is not computed, so leaving it out would clear it");
-            self.require(!is_cleared, "elsewhere", fault);
+            self.require(!is_cleared, "omit", fault);
         }
     }
 

@@ -149,7 +149,7 @@ impl Lint<'_> {
             self.require(
                 is_bare && fetch.served_in.is_none(),
                 field,
-                "`with`, `in`, `absent` and `disabled` need a call",
+                "`with`, `region`, `absent` and `disabled` need a call",
             );
             subject.clone()
         };

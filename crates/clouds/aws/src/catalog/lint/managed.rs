@@ -16,8 +16,8 @@ impl Lint<'_> {
         let entry = self.entry;
         let managed = &entry.managed;
         let is_inner = entry.cloudformation.only || managed.only.is_none() && managed.apart.is_none();
-        self.require(is_inner, "managed", "`separable` and `apart` are for what Terraform has within its parent");
-        managed.only.iter().for_each(|only| drop(self.query("managed.separable", only, item)));
+        self.require(is_inner, "managed", "`only` and `apart` are for what Terraform has within its parent");
+        managed.only.iter().for_each(|only| drop(self.query("managed.only", only, item)));
         managed.apart.iter().for_each(|id| self.text("managed.apart", id, item));
 
         // A snapshot for CloudFormation has the properties in place of the reply.
@@ -37,7 +37,7 @@ impl Lint<'_> {
         let managed = &entry.managed;
         for alias in &managed.aliases {
             let fault = format!("{alias} has an entry of its own");
-            self.require(!catalog.entries.contains_key(alias), "managed.aliases", fault);
+            self.require(!catalog.entries.contains_key(alias), "managed.forms", fault);
         }
         for form in &managed.forms {
             self.entries(FORMS, &form.unless);
@@ -47,7 +47,7 @@ impl Lint<'_> {
         }
         let Some(provider) = provider else { return };
         for fault in managed.aliases.iter().filter_map(|alias| provider.schema(alias).err()) {
-            self.fault("managed.aliases", fault);
+            self.fault("managed.forms", fault);
         }
         // An unknown type is another check's fault.
         let Ok(schema) = provider.schema(&entry.ty) else { return };

@@ -37,7 +37,7 @@ impl Lint<'_> {
             self.require(followed.parent.is_empty(), "follows", format!("{} is listed under a parent", followed.ty));
         }
         let owners = entry.settings.iter().flat_map(|settings| settings.elsewhere.values());
-        self.entries("elsewhere", owners.flat_map(|types| types.iter()));
+        self.entries("omit", owners.flat_map(|types| types.iter()));
         for wait in &rules.waits {
             let types = wait.types.iter().chain(wait.via.iter().flat_map(|types| types.iter()));
             self.entries("code.waits", types.map(|ty| ty.trim_start_matches('<')));

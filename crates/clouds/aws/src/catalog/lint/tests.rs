@@ -160,7 +160,7 @@ const IN_REFERENCES: &[Mistake] = &[
     ("    first: [vpc_id]", "    names_within: {cidr_block: '\\w+'}", "no regular expression with one group"),
     ("{aws_sqs_queue: D", "{aws_queue: D", "follows: there is no entry aws_queue"),
     ("{aws_sqs_queue: D", "{aws_subnet: D", "aws_subnet is listed under a parent"),
-    ("policy: aws_iam_role", "policy: aws_role", "elsewhere: there is no entry aws_role"),
+    ("policy: aws_iam_role", "policy: aws_role", "omit: there is no entry aws_role"),
     ("{aws_sqs_queue.name}", "{aws_queue.name}", "code.links: there is no entry aws_queue"),
     ("{aws_sqs_queue.name}", "{aws_sqs_queue}", "is not type.attribute"),
     ("for: aws_sqs_queue", "for: aws_queue", "code.waits: there is no entry aws_queue"),
@@ -203,11 +203,11 @@ const IN_ARGUMENTS: &[Mistake] = &[
 
 const IN_MANAGED: &[Mistake] = &[
     ("{url}", "{uri}", "managed.id: there is no member uri"),
-    ("[aws_sqs_queue_redrive_allow_policy]", "[aws_queue]", "managed.aliases: the provider has no resource type"),
-    ("[aws_sqs_queue_redrive_allow_policy]", "[aws_subnet]", "managed.aliases: aws_subnet has an entry of its own"),
+    ("[aws_sqs_queue_redrive_allow_policy]", "[aws_queue]", "managed.forms: the provider has no resource type"),
+    ("[aws_sqs_queue_redrive_allow_policy]", "[aws_subnet]", "managed.forms: aws_subnet has an entry of its own"),
     ("{QueueName ||", "{Title ||", "managed.known_as: there is no member Title"),
     ("{_region}", "{_zone}", "managed.within: there is no member _zone"),
-    ("    within:", "    apart: x\n    within:", "managed: `separable` and `apart` are for"),
+    ("    within:", "    apart: x\n    within:", "managed: `only` and `apart` are for"),
     ("    within:", "    members: {argument: urls, property: Tags}\n    within:", "there is no argument urls"),
     ("    within:", "    members: {argument: tags, property: Urls}\n    within:", "there is no property Urls"),
     ("type: aws_route_table", "type: aws_table", "managed.forms: the provider has no resource type"),

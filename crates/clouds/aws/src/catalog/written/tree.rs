@@ -26,18 +26,45 @@ impl Tree {
 
     /// The text at a dotted path.
     pub fn text_at(&self, path: &str) -> Option<&str> {
-        if let Self::Text(text) = self.at(path)? { Some(text) } else { None }
+        self.at(path)?.text()
+    }
+
+    /// Its text, if it is one.
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// Its members, if it is a map.
+    pub fn map_mut(&mut self) -> Option<&mut Map> {
+        if let Self::Map(map) = self { Some(map) } else { None }
+    }
+
+    /// Its members, if it is a map.
+    pub fn into_map(mut self) -> Option<Map> {
+        self.map_mut().map(std::mem::take)
+    }
+}
+
+impl<T: Into<String>> From<T> for Tree {
+    fn from(text: T) -> Self {
+        Self::Text(text.into())
     }
 }
 
 /// Visits each value at a dotted path, which may lead through lists.
 pub fn visit(map: &mut Map, path: &str, visitor: &mut dyn FnMut(&mut Tree)) {
     let Some((key, rest)) = path.split_once('.') else { return map.get_mut(path).into_iter().for_each(visitor) };
-    for item in map.get_mut(key).into_iter().flat_map(items) {
-        if let Tree::Map(inner) = item {
-            visit(inner, rest, visitor);
-        }
+    for inner in map.get_mut(key).into_iter().flat_map(items).filter_map(Tree::map_mut) {
+        visit(inner, rest, visitor);
     }
+}
+
+/// Visits each map at a dotted path, also in a list there. The empty path is the map itself.
+pub fn visit_maps(map: &mut Map, path: &str, visitor: &mut dyn FnMut(&mut Map)) {
+    if path.is_empty() {
+        return visitor(map);
+    }
+    visit(map, path, &mut |found| items(found).iter_mut().filter_map(Tree::map_mut).for_each(&mut *visitor));
 }
 
 /// The items of a list, or else the value itself.
