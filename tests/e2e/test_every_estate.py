@@ -34,6 +34,7 @@ def test_imports_nothing_else(imported):
     assert imported.plan.strays(imported.estate.manifest) == []
 
 
+@pytest.mark.full(but="shop")
 def test_validates_without_warnings(imported):
     assert plan.diagnostics(imported.account, imported.root) == []
 
@@ -61,6 +62,7 @@ def test_secrets_stay_in_private_files(imported):
     assert not files.CANARY.search((imported.run.stdout + imported.run.stderr).encode())
 
 
+@pytest.mark.full(but="shop")
 def test_ignore_changes_hides_no_live_setting(imported):
     assert plan.masked(imported.account, imported.root, imported.estate.invented) == []
 
@@ -78,7 +80,7 @@ def test_nothing_tells_a_destroy_to_skip_a_safeguard(imported):
     assert re.findall(r"^  (?:skip_final|force_de|force_over)\w+ += true$", imported.code, re.M) == []
 
 
-@pytest.mark.full
+@pytest.mark.full(but="shop")
 def test_the_first_apply_writes_nothing_prints_no_secret_and_leaves_nothing_to_plan(imported):
     applied = imported.applied
     assert (applied.writes, applied.printed_secrets(), applied.second_plan) == ([], [], "")

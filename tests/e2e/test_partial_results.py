@@ -2,11 +2,13 @@
 
 import json
 
+import pytest
+
 from lab.estates.seed import Estate
 from lab.gateway import rules
 from lab.judges import files
 from lab.judges.plan import Plan
-from lab.product import PARTIAL, import_estate
+from lab.product import PARTIAL, QUICKLY, import_estate
 
 
 def assert_clean_without(estate, run, lost):
@@ -38,6 +40,7 @@ def test_denied_policy_of_one_bucket_is_not_taken_for_no_policy(small, out):
     assert named == {("denied", "small-guarded", "s3:GetBucketPolicy")}
 
 
+@pytest.mark.full
 def test_denied_read_of_one_resource_costs_only_that_one(small, out):
     queue = small.estate.entry("aws_sqs_queue", "inbound")
     with small.gateway.during("sqs:GetQueueAttributes", rules.denied, about="inbound"):
@@ -49,7 +52,7 @@ def test_denied_read_of_one_resource_costs_only_that_one(small, out):
 
 def test_endless_throttling_is_a_named_gap(small, out):
     with small.gateway.during("kms:ListKeys", rules.busy):
-        run = import_estate(small.estate, out)
+        run = import_estate(small.estate, out, *QUICKLY)
     assert run.status == PARTIAL, run.stderr
     assert {problem["type"] for problem in run.report["problems"]} == {"aws_kms_key", "aws_kms_replica_key"}
     assert run.proven("aws_sqs_queue") == small.run.proven("aws_sqs_queue")

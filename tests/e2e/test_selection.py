@@ -222,7 +222,9 @@ def test_name_of_unrelated_resources_is_an_error_that_lists_them(shop, generate)
     assert shop.estate.id("aws_ecs_task_definition", "web") in run.stderr
 
 
-@pytest.mark.parametrize("options", [WITHOUT_FOUNDATIONS, ONLY_USERS], ids=["excluded", "named"])
+@pytest.mark.parametrize(
+    "options", [WITHOUT_FOUNDATIONS, pytest.param(ONLY_USERS, marks=pytest.mark.full)], ids=["excluded", "named"]
+)
 def test_what_is_unselected_becomes_a_variable_and_the_plan_only_imports(shop, import_shop, tmp_path, options):
     run = import_shop(*options)
     root = files.copy(run.out, tmp_path / "planned")
@@ -302,6 +304,7 @@ def teams(lab):
     return estate
 
 
+@pytest.mark.full(but="sqs:GetQueueAttributes")
 @pytest.mark.parametrize("failing", ["sqs:GetQueueAttributes", "iam:ListRolePolicies", "ec2:DescribeVpcAttribute"])
 def test_a_failure_counts_under_a_tag_only_if_its_resource_may_have_it(teams, tmp_path, failing):
     def deny_the_data_teams(call, send):
@@ -347,3 +350,15 @@ def test_narrow_scan_then_generate_equals_import_and_keeps_only_its_own_secrets(
 @pytest.mark.parametrize("options", [QUEUES, WITHOUT_FOUNDATIONS, ONLY_USERS, TAGGED, BALANCER], ids=" ".join)
 def test_the_policy_of_a_selection_allows_its_calls(shop, import_shop, options):
     assert Policy(shop.account, "--format", "terraform", "--exact", *options).lacks(import_shop(*options).calls) == []
+
+
+@pytest.mark.parametrize("options", [("--resources", "sqs,vpc,aws_s3_bucket"), TAGGED], ids=["by type", "by tag"])
+def test_list_shows_what_an_import_takes(shop, import_shop, tmp_path, options):
+    run = unclick_in(shop.account, tmp_path, "list", "aws", "--region", shop.estate.region, *options, "--json")
+    assert run.status == 0, run.stderr
+    listed = json.loads(run.stdout)["resources"]
+    assert any(call.is_providers for call in run.calls) == (options == TAGGED)
+    assert not any(call.writes for call in run.calls) and list(tmp_path.iterdir()) == []
+    imported = import_shop(*options).report["resources"]
+    assert sorted((each["type"], each["id"]) for each in listed) == sorted((r["type"], r["id"]) for r in imported)
+    assert any(each.get("name", "").startswith("shop-dev") for each in listed)

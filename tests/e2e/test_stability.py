@@ -8,7 +8,7 @@ import pytest
 from lab.estates.seed import Estate
 from lab.gateway import rules
 from lab.judges import files
-from lab.product import import_estate
+from lab.product import UNPACED, import_estate
 
 
 def assert_same_output(imported, out):
@@ -18,6 +18,7 @@ def assert_same_output(imported, out):
     return run
 
 
+@pytest.mark.full(but="awkward")
 @pytest.mark.parametrize("estate", ["shop", "services", "awkward"])
 def test_listing_order_changes_nothing(request, estate, out):
     imported = request.getfixturevalue(estate)
@@ -66,7 +67,7 @@ def test_every_page_is_read_in_nested_lists_too(lab, out):
     for action in ("ListRoles", "ListUsers", "GetGroup", "ListGroupsForUser"):
         gateway.on(f"iam:{action}", rules.paged(100))
 
-    run = import_estate(estate, out)
+    run = import_estate(estate, out, "--resources", "iam", *UNPACED)
     assert run.status == 0, run.stderr
     assert run.proven("aws_iam_role") == roles
     assert run.proven("aws_iam_user_group_membership") == [f"{user}/everyone" for user in users]
