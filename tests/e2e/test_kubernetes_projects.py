@@ -143,7 +143,8 @@ def test_a_written_state_plans_no_change(cluster, out):
     assert {"kubernetes_manifest", "kubernetes_secret_v1"} <= {change["type"] for change in plan.changes}
     assert len(plan.changes) == len(run.report["resources"])
     assert (plan.imported(), plan.changed(), plan.updated()) == ([], [], [])
-    assert files.leaked_secrets(out) == ["terraform.tfstate"] and (out / "terraform.tfstate").stat().st_mode & 0o077 == 0
+    assert files.leaked_secrets(out) == ["terraform.tfstate"]
+    assert (out / "terraform.tfstate").stat().st_mode & 0o077 == 0
 
 
 def test_a_resumed_scan_reads_only_what_it_lacks_or_what_has_changed(cluster, tmp_path, out):

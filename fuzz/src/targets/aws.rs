@@ -1,7 +1,7 @@
 //! What AWS sends, and the catalogue's queries over it.
 
-use unclick_aws::fuzzing::{fill, find};
 use unclick_aws_api::fuzzing::read_pages;
+use unclick_catalog::query::{Query, Template, from_json, to_json};
 
 use crate::input::{parts, texts};
 
@@ -41,4 +41,12 @@ pub fn query(bytes: &[u8]) {
 /// Queries come only from the built-in catalogue. `jmespath` limits neither their nesting nor the step of a slice.
 fn is_within_limits(query: &str) -> bool {
     query.len() <= 200 && query.split(|character: char| !character.is_ascii_digit()).all(|digits| digits.len() < 10)
+}
+
+fn find(query: &str, subject: &serde_json::Value) -> Result<serde_json::Value, String> {
+    Ok(to_json(&Query::try_from(query.to_owned())?.find(&from_json(subject.clone()))?))
+}
+
+fn fill(template: &str, subject: &serde_json::Value) -> Result<serde_json::Value, String> {
+    Template::try_from(serde_json::Value::from(template))?.fill(&from_json(subject.clone()))
 }

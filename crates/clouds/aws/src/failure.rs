@@ -1,6 +1,7 @@
 //! What a failed call means for the scan.
 
 use unclick_aws_api::ErrorKind;
+use unclick_catalog::Refusals;
 use unclick_model::{Finding, Kind};
 use unclick_scan::VANISHED;
 
@@ -36,11 +37,13 @@ pub(crate) fn denial(action: &str, message: &str) -> Finding {
 
 /// For a call that an entry describes. None if the error means that there is nothing.
 pub(crate) fn of_fetch(error: unclick_aws_api::Error, fetch: &Fetch, call: &Call, about: About) -> Option<Failure> {
-    if fetch.absent.include(&error) {
+    let is_among =
+        |refusals: &Refusals| error.code.as_ref().is_some_and(|code| refusals.include(code, &error.to_string()));
+    if is_among(&fetch.absent) {
         return None;
     }
-    let action = call.action();
-    if fetch.disabled.include(&error) || about == About::Region && is_closed(&error, &call.service) {
+    let action = unclick_aws_api::iam_action(&call.service, &call.operation);
+    if is_among(&fetch.disabled) || about == About::Region && is_closed(&error, &call.service) {
         let reason = format!("{action} is not enabled for this account ({error})");
         return Some(Finding { action: Some(action), ..Finding::new(Kind::Unavailable, reason) }.into());
     }

@@ -1,6 +1,7 @@
 //! Finds what an AWS account holds, as the catalogue describes it, and reads it into a snapshot.
 
 mod account;
+mod api;
 mod catalog;
 mod cloud;
 mod default_tags;
@@ -10,8 +11,6 @@ mod downloads;
 mod error;
 mod failure;
 mod flags;
-#[cfg(feature = "fuzzing")]
-pub mod fuzzing;
 mod hints;
 mod live;
 mod lost_regions;
@@ -21,7 +20,6 @@ mod project;
 mod provider;
 mod provider_calls;
 mod provider_failure;
-mod query;
 mod read;
 mod read_plan;
 mod restated_files;
@@ -41,3 +39,4 @@ pub use live::{Attachment, Inspection, Live, Part, StackResourceId, Survey, insp
 pub use scan::AccountScan;
 pub use terraforming::TerraformingFlags;
 pub use unclick_aws_api::Access;
+use unclick_catalog::query;

@@ -2,20 +2,33 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use unclick_catalog::AskedActions;
 use unclick_model::{Finding, Kind};
+
+use crate::Error;
+use crate::discover::Caller;
 
 /// Fewer than this, and a policy may be about those services and not about the region.
 const MIN_SERVICES: usize = 3;
-
-/// By region, the actions that listings called there.
-pub(crate) type Asked = BTreeMap<String, BTreeSet<String>>;
 
 pub(crate) fn down(region: &str, cause: &unclick_aws_api::Error) -> Finding {
     about(region, Kind::Unreadable, format!("cannot use {region}: {cause}"))
 }
 
+/// Leaves one finding for each region that is lost as a whole. Fails if none answers.
+pub(crate) async fn fold_findings(caller: &Caller<'_>) -> Result<(), Error> {
+    // With the network gone, every service would seem to lack an endpoint.
+    let is_doubtful = |finding: &Finding| matches!(finding.kind, Kind::Unavailable | Kind::Unreadable);
+    let (account, has_doubt) = (caller.account, caller.findings.borrow().iter().any(is_doubtful));
+    let down = if has_doubt { account.regions_down().await? } else { Vec::new() };
+    let mut asked = caller.take_asked();
+    asked.retain(|region, _| account.regions.contains(region));
+    fold(&mut caller.findings.borrow_mut(), &asked, [down, account.left_out.clone()].concat());
+    Ok(())
+}
+
 /// `down` has a finding for each region that does not answer any more.
-pub(crate) fn fold(findings: &mut Vec<Finding>, asked: &Asked, down: Vec<Finding>) {
+fn fold(findings: &mut Vec<Finding>, asked: &AskedActions, down: Vec<Finding>) {
     let forbidden = forbidden(findings, asked);
     for lost in down.into_iter().chain(forbidden) {
         // In a forbidden region, a listing that failed in another way is still a problem.
@@ -27,7 +40,7 @@ pub(crate) fn fold(findings: &mut Vec<Finding>, asked: &Asked, down: Vec<Finding
 }
 
 /// Such a policy exempts the services that are global, so some listings succeed all the same.
-fn forbidden(findings: &[Finding], asked: &Asked) -> Vec<Finding> {
+fn forbidden(findings: &[Finding], asked: &AskedActions) -> Vec<Finding> {
     let mut denied: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for finding in findings
         .iter()

@@ -14,7 +14,7 @@ use crate::query::{Query, Template};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub(crate) struct CloudFormation {
+pub struct CloudFormation {
     #[serde(rename = "type")]
     pub ty: String,
     /// Whether Terraform has no such resource, but writes it within its parent.
@@ -46,8 +46,18 @@ pub(crate) struct CloudFormation {
     /// What the conditions of its `waits` test.
     pub facts: BTreeMap<String, Query>,
     #[serde(alias = "cases")]
-    pub settings: Vec<Properties>,
-    pub code: TypeRules,
+    pub(crate) settings: Vec<Properties>,
+    pub(crate) code: TypeRules,
+}
+
+impl unclick_catalog::Section for CloudFormation {
+    fn is_only(&self) -> bool {
+        self.only
+    }
+
+    fn conditions(&self) -> impl Iterator<Item = &Query> {
+        self.settings.iter().filter_map(|settings| settings.when.as_ref())
+    }
 }
 
 impl CloudFormation {

@@ -8,10 +8,10 @@ use unclick_cloudformation::Schema;
 use unclick_model::{Finding, Kind};
 use unclick_plugin::Provider;
 
-use super::entry::Origin;
 use super::written::cloudformation::name_property;
 use super::{Catalog, Entry};
 use crate::Error;
+use unclick_catalog::Origin;
 
 const SECOND_FORM: &str = "it has no entry, and may be a second form of something that is imported";
 /// How Cloud Control passes on a service's own refusals, among them "not subscribed".
@@ -83,7 +83,7 @@ impl Catalog {
         let mut made = Vec::new();
         for ty in types.into_iter().filter(|ty| !self.entries.contains_key(ty)) {
             let (origin, fields) = match Schema::of(&ty) {
-                Some(schema) => (Origin::CloudControl, through_cloud_control(&ty, schema)),
+                Some(schema) => (Origin::CloudFormation, through_cloud_control(&ty, schema)),
                 None => (Origin::ListResource, json!({"list": {"items": "`[]`"}, "id": "{id}"})),
             };
             let entry: Entry =

@@ -2,15 +2,12 @@
 
 mod cloudformation;
 mod coverage;
-mod entry;
 mod lint;
 mod load;
 mod long_tail;
-mod managed;
 mod names;
 mod other_tools;
 mod parts;
-mod ties;
 mod written;
 
 /// What `written` derives from. `standalone.rs` has the same without these crates.
@@ -30,12 +27,13 @@ use unclick_plugin::Requirement;
 use crate::Error;
 pub(crate) use cloudformation::{CloudFormation, Properties};
 pub use coverage::{Coverage, TypeSummary};
-pub(crate) use entry::{Call, Download, Entry, Fetch, Lookup, Origin, Settings};
 pub use load::ServiceFile;
-pub(crate) use managed::{Form, Members, Recognition};
 pub use names::NameError;
 pub use other_tools::Subcommand;
 pub(crate) use parts::{DeclarationRules, TemplateForm};
+pub(crate) use unclick_catalog::{Call, Download, Fetch, Form, Lookup, Members, Origin, Settings};
+
+pub(crate) type Entry = unclick_catalog::Entry<CloudFormation>;
 
 const GENERAL: &str = include_str!("../../../../../catalog/aws/general.yaml");
 const GROUPS: &str = include_str!("../../../../../catalog/aws/groups.yaml");
@@ -120,7 +118,7 @@ impl Catalog {
             general.code.types.insert(entry.ty.clone(), rules);
             entries.insert(entry.ty.clone(), entry);
         }
-        let index = ties::EntryIndex::of(entries);
+        let index = unclick_catalog::EntryIndex::of(entries);
         for (rules, entry) in general.code.types.values_mut().zip(entries.values()) {
             rules.ties = index.ties(entry, !rules.identifiers.is_empty());
         }
@@ -164,38 +162,14 @@ impl Catalog {
 
     /// Through all their parents, in the order of their names.
     pub(crate) fn with_ancestors<'a>(&'a self, some: impl IntoIterator<Item = &'a Entry>) -> Vec<&'a Entry> {
-        ties::with_ancestors(some, &self.entries)
+        unclick_catalog::with_ancestors(some, &self.entries)
     }
 
-    pub(crate) fn children<'a>(&'a self, parent: &'a Entry) -> impl Iterator<Item = &'a Entry> {
-        self.entries.values().filter(|entry| entry.parent.contains(&parent.ty))
-    }
-}
-
-impl Entry {
-    pub(crate) fn is_for(&self, format: Format) -> bool {
-        match format {
-            Format::Terraform => !self.cloudformation.only && self.origin != Origin::CloudControl,
-            Format::CloudFormation => self.origin != Origin::ListResource,
-        }
-    }
-
-    pub(crate) fn is_long_tail(&self) -> bool {
-        matches!(self.origin, Origin::ListResource | Origin::CloudControl)
-    }
-
-    pub(crate) fn skips(&self, with_secrets: bool) -> impl Iterator<Item = &entry::Skip> {
-        self.skip.iter().filter(move |skip| !(skip.secret && with_secrets))
-    }
-
-    /// Whether `--with-secrets` imports more of it.
-    pub(crate) fn holds_secrets(&self) -> bool {
-        self.skip.iter().any(|skip| skip.secret)
-    }
-}
-
-impl Call {
-    pub(crate) fn action(&self) -> String {
-        unclick_aws_api::iam_action(&self.service, &self.operation)
+    /// The entries whose items Terraform code has within a resource of the type.
+    pub(crate) fn inner<'a>(&'a self, outer: &'a Entry) -> impl Iterator<Item = &'a Entry> {
+        self.entries.values().filter(|entry| {
+            let lists_all = || entry.managed.forms_of(&outer.ty).any(|form| form.all_of.is_some());
+            entry.cloudformation.only && (entry.parent.contains(&outer.ty) || lists_all())
+        })
     }
 }

@@ -1,14 +1,13 @@
 //! Decides which items are imported, and says why each of the others is not.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 
-use jmespath::{Rcvar, Variable};
-use serde_json::Value as Json;
-use unclick_model::{Expr, Finding, Key, Kind, Outside, Value, glob_matches};
+use jmespath::Rcvar;
+use unclick_catalog::{Asked, gather_marks, skip_reason};
+use unclick_model::{Finding, Key, Kind, Outside, glob_matches};
 
 use super::Item;
 use super::stacks::Stacks;
-use crate::catalog::{Entry, Lookup};
 use crate::query::{tags, with};
 use crate::{Account, Catalog};
 
@@ -31,32 +30,6 @@ impl Classified<'_> {
         self.findings.extend(other.findings);
         self
     }
-}
-
-/// What is imported only on request.
-#[derive(Clone, Copy)]
-pub(crate) struct Asked<'a> {
-    pub secrets: bool,
-    pub types: &'a BTreeSet<String>,
-}
-
-impl Asked<'_> {
-    /// Why its items are skipped, if that is for want of being named.
-    pub fn unnamed(self, entry: &Entry) -> Option<&str> {
-        entry.when_named.as_deref().filter(|_| !self.types.contains(&entry.ty))
-    }
-}
-
-/// Whether the item is skipped for a reason of its own, which then covers its parts and details too.
-pub(super) fn is_skipped_from_listing(item: &Item, account: &Account, asked: Asked) -> bool {
-    let skips = item.entry.skips(asked.secrets).filter(|skip| !skip.when.source.contains("_marks"));
-    unscanned_region(item, account).is_some()
-        || asked.unnamed(item.entry).is_some()
-        || skips.into_iter().any(|skip| skip.when.holds(&item.subject) == Ok(true))
-}
-
-fn unscanned_region<'i>(item: &'i Item, account: &Account) -> Option<&'i String> {
-    item.key.region.as_ref().filter(|region| item.entry.region.is_some() && !account.regions.contains(region))
 }
 
 pub(super) struct Classifier<'a> {
@@ -88,7 +61,7 @@ impl<'a> Classifier<'a> {
             let inherited = item.parent.as_ref().filter(|_| item.entry.part).and_then(|parent| {
                 Some(format!("part of {} {}, which is skipped: {}", parent.ty, parent.id, skipped.get(parent)?))
             });
-            let reason = own_reason(&item, self.account, self.asked, &mut classified.outside);
+            let reason = skip_reason(&item, &self.account.regions, self.asked, &mut classified.outside);
             let by_stack = self.stacks.reason(&item.key);
             // A stack owns only what its template declares, so the parts of its resources are judged one by one.
             let passes_on = by_stack.is_none() || reason != Ok(None) || self.stacks.holder(&item.key).is_none();
@@ -115,69 +88,10 @@ impl<'a> Classifier<'a> {
     }
 }
 
-/// By region, an object of the marks' names, each an object of the marked texts.
-pub(crate) fn gather_marks(items: &[Item]) -> HashMap<Option<String>, Rcvar> {
-    let object = |members| Rcvar::new(Variable::Object(members));
-    let marked = Rcvar::new(Variable::Bool(true));
-    let mut regions: HashMap<Option<String>, BTreeMap<String, BTreeMap<String, Rcvar>>> = HashMap::new();
-    for item in items {
-        for (name, query) in &item.entry.marks {
-            let found = query.find_all(&item.subject).unwrap_or_default();
-            let texts = found.iter().filter_map(|text| Some((text.as_string()?.clone(), marked.clone())));
-            regions.entry(item.key.region.clone()).or_default().entry(name.clone()).or_default().extend(texts);
-        }
-    }
-    let as_objects =
-        |marks: BTreeMap<_, _>| object(marks.into_iter().map(|(name, texts)| (name, object(texts))).collect());
-    regions.into_iter().map(|(region, marks)| (region, as_objects(marks))).collect()
-}
-
-fn own_reason(
-    item: &Item,
-    account: &Account,
-    asked: Asked,
-    outside: &mut Vec<Outside>,
-) -> Result<Option<String>, String> {
-    if let Some(region) = unscanned_region(item, account) {
-        return Ok(Some(format!("it is in {region}, which was not scanned")));
-    }
-    for skip in item.entry.skips(asked.secrets) {
-        if skip.when.holds(&item.subject)? {
-            // A lookup that cannot be filled is for something that nothing can refer to.
-            outside.extend(skip.lookup.as_ref().and_then(|lookup| look_up(lookup, item).ok()));
-            return skip.because.fill_text(&item.subject).map(Some);
-        }
-    }
-    Ok(asked.unnamed(item.entry).map(|why| format!("{why}; --resources {} imports it", item.entry.ty)))
-}
-
 fn owner_by_tag(catalog: &Catalog, stacks: &Stacks, item: &Item) -> Option<String> {
     let mut tags = tags(&item.subject);
     tags.retain(|(key, value)| !stacks.is_outdated_tag(key, value));
     catalog.general.owner_tags.iter().find_map(|(glob, reason)| {
         tags.iter().find(|(key, _)| glob_matches(glob, key)).map(|(_, value)| reason.replace("{}", value))
-    })
-}
-
-fn look_up(lookup: &Lookup, item: &Item) -> Result<Outside, String> {
-    let subject = &item.subject;
-    let argument = |json: Json| match Expr::from(&Value::from(json)) {
-        Expr::Map(members) => Expr::Block(members),
-        other => other,
-    };
-    Ok(Outside {
-        ty: lookup.data.clone(),
-        region: item.key.region.clone(),
-        name: lookup.name.fill_text(subject)?,
-        arguments: lookup
-            .arguments
-            .iter()
-            .map(|(name, value)| Ok((name.clone(), argument(value.fill(subject)?))))
-            .collect::<Result<_, String>>()?,
-        gives: lookup
-            .gives
-            .iter()
-            .map(|(name, value)| Ok((name.clone(), value.fill_text(subject)?)))
-            .collect::<Result<_, String>>()?,
     })
 }

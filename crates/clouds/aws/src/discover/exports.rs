@@ -7,7 +7,7 @@ use unclick_model::{Body, Finding, Kind, Outside};
 
 use super::Caller;
 use super::stacks::Stacks;
-use crate::{Catalog, Error};
+use crate::{Catalog, Error, api};
 
 /// Their names are taken, and the templates of one that a folder holds must stay there.
 pub(super) fn existing(stacks: &Stacks) -> impl Iterator<Item = Outside> {
@@ -34,7 +34,7 @@ pub(super) async fn list(
     let mut found: Vec<Outside> = existing(stacks).collect();
     for region in stacks.names.keys() {
         let loss = "what its stacks export is not imported from them";
-        let reply = caller.try_ask("cloudformation", "ListExports", region, loss).await?;
+        let reply = api::try_ask(caller, "cloudformation", "ListExports", region, loss).await?;
         let exports = reply.iter().filter_map(|reply| reply["Exports"].as_array()).flatten();
         let mut exports: Vec<_> =
             exports.filter_map(|export| Some((export["Value"].as_str()?, export["Name"].as_str()?))).collect();

@@ -1,10 +1,8 @@
 //! Lists an account by the catalogue, and sorts what someone made from what they did not.
 
-mod caller;
 mod classify;
 mod exports;
 mod list_resources;
-mod lister;
 mod scope;
 mod stacks;
 mod uncovered;
@@ -12,48 +10,29 @@ mod uncovered;
 use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
-use jmespath::Rcvar;
 use unclick_model::selection::{Bond, Selection};
 use unclick_model::{Finding, Key, Kind, Outside};
 
-use crate::catalog::{Entry, Origin};
+use crate::catalog::{CloudFormation, Entry, Origin};
 use crate::provider::Providers;
-use crate::{Catalog, Error};
-pub(crate) use caller::{About, Caller};
+use crate::{Account, Catalog, Error, lost_regions};
+pub(crate) use classify::Classified;
 use classify::Classifier;
-pub(crate) use classify::{Asked, Classified, gather_marks};
-use lister::Lister;
 pub(crate) use scope::Scope;
 pub use stacks::StackTemplate;
 pub(crate) use stacks::{Owner, Place, Stacks};
+pub(crate) use unclick_catalog::{About, Asked, gather_marks};
 pub(crate) use uncovered::Inventory;
 
-/// Something that a listing returned.
-#[derive(Clone)]
-pub(crate) struct Item<'a> {
-    pub entry: &'a Entry,
-    pub key: Key,
-    pub parent: Option<Key>,
-    /// What queries see: the API's item and details, with members that start with `_` for its surroundings.
-    pub subject: Rcvar,
-}
+pub(crate) type Item<'a> = unclick_catalog::Item<'a, CloudFormation>;
+pub(crate) type Caller<'a> = unclick_catalog::Caller<'a, Account>;
+type Lister<'a> = unclick_catalog::Lister<'a, Account>;
 
-impl Item<'_> {
-    pub fn describe(&self, finding: Finding) -> Finding {
-        Finding { parent: self.parent.clone(), ..finding.about(&self.key) }
-    }
-
-    /// What a stack may call it.
-    pub fn physical_ids(&self) -> impl Iterator<Item = String> {
-        let names = &self.entry.cloudformation;
-        let templates = names.physical_ids.iter().chain(&names.reference);
-        templates.filter_map(|id| id.fill_text(&self.subject).ok()).chain([self.key.id.clone()])
-    }
-
-    /// What AWS said of it, without its surroundings.
-    pub fn own_members(&self) -> impl Iterator<Item = (&String, &Rcvar)> {
-        self.subject.as_object().into_iter().flatten().filter(|(name, _)| !name.starts_with('_') || *name == "_value")
-    }
+/// What a stack may call it.
+pub(crate) fn physical_ids<'i>(item: &'i Item) -> impl Iterator<Item = String> + use<'i> {
+    let names = &item.entry.cloudformation;
+    let templates = names.physical_ids.iter().chain(&names.reference);
+    templates.filter_map(|id| id.fill_text(&item.subject).ok()).chain([item.key.id.clone()])
 }
 
 /// What is to be listed.
@@ -77,6 +56,7 @@ pub(crate) struct Focus<'f> {
 
 /// Lists what a selection needs, and no more.
 pub(crate) struct Discoverer<'a> {
+    catalog: &'a Catalog,
     /// For the types that are listed only under the resources that turn out to be selected.
     late: Lister<'a>,
     classifier: Classifier<'a>,
@@ -98,7 +78,7 @@ impl<'a> Discoverer<'a> {
         let (late, early): (BTreeSet<&str>, _) = listed.into_iter().partition(is_late);
         let unreadable = Rc::default();
         let [late, early] = [late, early].map(|types| Lister {
-            catalog,
+            entries: &catalog.entries,
             caller,
             asked,
             types,
@@ -112,16 +92,16 @@ impl<'a> Discoverer<'a> {
             futures::try_join!(early.list_all(), Stacks::list(caller, stack_regions, focus.stacks), inventory)?;
         caller.forget_replies();
         items.iter().for_each(|item| inventory.account_for(&item.subject));
-        caller.fold_lost_regions().await?;
+        lost_regions::fold_findings(caller).await?;
         stacks.find_owners(catalog, caller, &items, &early.types).await?;
         let classifier = Classifier::new(catalog, account, stacks, &items, asked);
         let classified = classifier.classify(items);
-        Ok((Self { late, classifier }, classified, inventory))
+        Ok((Self { catalog, late, classifier }, classified, inventory))
     }
 
     /// The items of the types that only the provider can list.
     pub async fn long_tail(&self, providers: &Providers<'_>, selection: &Selection) -> Result<Classified<'a>, Error> {
-        let Lister { catalog, caller, .. } = self.late;
+        let (catalog, caller) = (self.catalog, self.late.caller);
         let is_wanted =
             |entry: &&Entry| entry.origin == Origin::ListResource && selection.visits(catalog.rules(), &entry.ty, None);
         let items = list_resources::list(catalog.entries.values().filter(is_wanted), providers, caller).await?;
@@ -139,21 +119,28 @@ impl<'a> Discoverer<'a> {
 
     /// `findings` says what was skipped.
     pub async fn exports(&self, findings: &[Finding]) -> Result<Vec<Outside>, Error> {
-        exports::list(self.late.catalog, self.late.caller, &self.classifier.stacks, findings).await
+        exports::list(self.catalog, self.late.caller, &self.classifier.stacks, findings).await
     }
 
     /// Those of `keys` that a new listing lacks. If any of it fails, none is known to be gone.
     pub async fn deleted_among(&self, mut keys: HashSet<Key>) -> Result<HashSet<Key>, Error> {
-        let Lister { catalog, asked, .. } = self.late;
+        let (catalog, Lister { entries: all, asked, .. }) = (self.catalog, &self.late);
         let caller = Caller::new(self.late.caller.account);
         // One in another region was found only by following a reference.
         keys.retain(|key| key.region.as_ref().is_none_or(|region| caller.account.regions.contains(region)));
         keys.retain(|key| catalog.entries.get(&key.ty).is_some_and(|entry| entry.origin != Origin::ListResource));
         let entries = catalog.with_ancestors(keys.iter().filter_map(|key| catalog.entries.get(&key.ty)));
         let types = entries.into_iter().map(|entry| entry.ty.as_str()).collect();
-        for item in (Lister { catalog, caller: &caller, asked, types, is_sample: false, unreadable: Rc::default() })
-            .list_all()
-            .await?
+        for item in (Lister {
+            entries: all,
+            caller: &caller,
+            asked: *asked,
+            types,
+            is_sample: false,
+            unreadable: Rc::default(),
+        })
+        .list_all()
+        .await?
         {
             keys.remove(&item.key);
         }
@@ -173,8 +160,8 @@ impl<'a> Discoverer<'a> {
 
     /// The settings of `owners`, if they were not listed at once.
     pub async fn settings_of(&self, owners: &[Item<'a>]) -> Result<Classified<'a>, Error> {
-        let (Lister { catalog, caller, types, .. }, items) = (&self.late, self.late.list_under(owners).await?);
-        self.stacks().find_owners(catalog, caller, &items, types).await?;
+        let (Lister { caller, types, .. }, items) = (&self.late, self.late.list_under(owners).await?);
+        self.stacks().find_owners(self.catalog, caller, &items, types).await?;
         Ok(self.classifier.classify(items))
     }
 }

@@ -7,7 +7,7 @@ use jmespath::{Rcvar, Variable};
 use unclick_model::{Finding, Kind};
 
 use super::Caller;
-use crate::Error;
+use crate::{Error, api};
 
 /// The tagged resources that no listing has shown yet.
 #[derive(Clone, Default)]
@@ -23,7 +23,7 @@ impl Inventory {
         let regions = &caller.account.regions;
         let loss = "resources of other types than the catalogue's are not named";
         let replies =
-            regions.iter().map(|region| caller.try_ask("resourcegroupstaggingapi", "GetResources", region, loss));
+            regions.iter().map(|region| api::try_ask(caller, "resourcegroupstaggingapi", "GetResources", region, loss));
         let mut inventory = Self::default();
         for (region, reply) in regions.iter().zip(try_join_all(replies).await?) {
             let resources = reply.iter().filter_map(|reply| reply["ResourceTagMappingList"].as_array()).flatten();

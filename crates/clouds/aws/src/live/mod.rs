@@ -12,7 +12,7 @@ use unclick_model::{Body, Expr, Finding, Key, Value};
 use unclick_secrets::KnownSecrets;
 use unclick_template::Scope;
 
-use crate::discover::{Caller, Classified, Discoverer, Discovery, Focus, Item, StackTemplate};
+use crate::discover::{Caller, Classified, Discoverer, Discovery, Focus, Item, StackTemplate, physical_ids};
 use crate::project::{Draft, View};
 use crate::{Account, Catalog, Error};
 pub use inspect::{Attachment, Inspection, Part, StackResourceId, inspect};
@@ -82,7 +82,7 @@ pub async fn survey(
     let stacks = stack.as_slice();
     let (discoverer, listed) = search.start(catalog, &caller, Focus { stacks, late: &[] }).await?;
     let skipped = listed.findings.iter().filter_map(|finding| finding.id.clone());
-    let seen = listed.wanted.iter().flat_map(Item::physical_ids).chain(skipped).collect();
+    let seen = listed.wanted.iter().flat_map(physical_ids).chain(skipped).collect();
 
     let mut items = listed.wanted;
     items.retain(|item| search.selection.named.contains(&item.entry.ty));
@@ -197,7 +197,7 @@ impl Drafts<'_> {
         let mut attributes = whole.values;
         Live {
             ty: whole.ty.to_owned(),
-            ids: attributes.remove("id").into_iter().chain(item.physical_ids()).collect(),
+            ids: attributes.remove("id").into_iter().chain(physical_ids(&item)).collect(),
             arn: attributes.remove("arn"),
             identifier,
             chosen,

@@ -8,10 +8,10 @@ use unclick_model::rules::Rules;
 use unclick_model::selection::{Selection, Tagging};
 use unclick_model::{Key, Snapshot};
 
-use crate::Error;
 use crate::discover::{Caller, Item};
 use crate::failure::Failure;
 use crate::query::{from_json, tags};
+use crate::{Error, api};
 
 pub(super) type Tags = Vec<(String, String)>;
 
@@ -80,7 +80,7 @@ pub(super) async fn known_tags(
 
 /// The region's tagged resources, by ARN.
 async fn tagged_in(region: &str, caller: &Caller<'_>) -> Result<Vec<(String, Tags)>, Error> {
-    let reply = match caller.ask("resourcegroupstaggingapi", "GetResources", region, json!({})).await {
+    let reply = match api::ask(caller, "resourcegroupstaggingapi", "GetResources", region, json!({})).await {
         Ok(reply) => reply,
         Err(Failure::Fatal(error)) => return Err(error),
         // Reading shows the tags too.

@@ -1,12 +1,10 @@
 //! An account's items for one format, round by round, and how each is read.
 
 use std::collections::HashSet;
-use std::hash::Hash;
 use std::sync::Arc;
 
 use anyhow::Result;
-use serde::Serialize;
-use unclick_model::{Expr, Finding, Format, Key, Kind, Managed, Schema, Snapshot};
+use unclick_model::{Finding, Format, Key, Kind, Managed, Schema, Snapshot};
 use unclick_scan::{Failure, Listing, Reading};
 
 use super::AccountScan;
@@ -14,7 +12,6 @@ use crate::discover::{Caller, Classified, Discoverer, Inventory, Item};
 use crate::downloads::Downloads;
 use crate::managed::{Claims, Unmanaged};
 use crate::project;
-use crate::query::tags;
 use crate::read::Reader;
 use crate::read_plan::{ReadPlan, Round, note_tags};
 
@@ -175,28 +172,5 @@ impl<'i> Listing for AccountListing<'_, 'i> {
 
     fn take_findings(&self) -> Vec<Finding> {
         self.caller.take_findings()
-    }
-}
-
-impl unclick_scan::Item for Item<'_> {
-    fn key(&self) -> &Key {
-        &self.key
-    }
-
-    fn listed(&self) -> impl Serialize {
-        self.own_members().collect::<Vec<_>>()
-    }
-
-    fn queue(&self) -> impl Hash + Eq {
-        (self.entry.reads.first().or(self.entry.list.call.as_ref()).map(|call| &call.service), &self.key.region)
-    }
-
-    fn outline(&self) -> Expr {
-        let tags = tags(&self.subject).into_iter().map(|(key, value)| (key, Expr::Text(value)));
-        Expr::Map([("tags".to_owned(), Expr::Map(tags.collect()))].into())
-    }
-
-    fn parent(&self) -> Option<&Key> {
-        self.parent.as_ref()
     }
 }

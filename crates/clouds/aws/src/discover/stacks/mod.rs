@@ -13,8 +13,9 @@ use tokio::sync::OnceCell;
 use unclick_model::{Finding, Key, Kind};
 
 use super::{Caller, Item};
-use crate::Error;
+use crate::discover::physical_ids;
 use crate::failure::Failure;
+use crate::{Error, api};
 pub(crate) use forms::Declared;
 pub use templates::StackTemplate;
 
@@ -205,7 +206,7 @@ impl<'a> Stacks<'a> {
         let cloudformation = &item.entry.cloudformation;
         let by_id = cloudformation.types().filter(|_| !cloudformation.inline).filter_map(|ty| self.places.get(ty));
         let ids =
-            || item.physical_ids().chain(item.entry.arn.iter().filter_map(|arn| arn.fill_text(&item.subject).ok()));
+            || physical_ids(item).chain(item.entry.arn.iter().filter_map(|arn| arn.fill_text(&item.subject).ok()));
         let places = by_id.flat_map(|by_id| ids().filter_map(|id| by_id.get(&parts(&id)))).flatten();
         places.copied().find(|place| is_seen_from(item, &self.all[place.stack].region))
     }
@@ -217,12 +218,13 @@ fn is_seen_from(item: &Item, region: &str) -> bool {
 }
 
 async fn in_region(caller: &Caller<'_>, region: &str) -> Result<Vec<Stack>, Failure> {
-    let reply = caller.ask("cloudformation", "ListStacks", region, json!({})).await?;
+    let reply = api::ask(caller, "cloudformation", "ListStacks", region, json!({})).await?;
     let live = elements(&reply["StackSummaries"]).iter().filter(|stack| stack["StackStatus"] != "DELETE_COMPLETE");
     let listings = live.map(async |stack| {
         // By id, a stack answers even if it is deleted meanwhile.
         let reply =
-            caller.ask("cloudformation", "ListStackResources", region, json!({"StackName": stack["StackId"]})).await?;
+            api::ask(caller, "cloudformation", "ListStackResources", region, json!({"StackName": stack["StackId"]}))
+                .await?;
         let is_kept = |summary: &&Json| {
             !text(&summary["ResourceStatus"]).starts_with("DELETE_") || summary["ResourceStatus"] == "DELETE_FAILED"
         };

@@ -10,7 +10,7 @@ use unclick_template::{compare, names_the_same};
 
 use super::{Owner, Place, Stacks, is_seen_from};
 use crate::catalog::Entry;
-use crate::discover::{Caller, Item};
+use crate::discover::{Caller, Item, physical_ids};
 use crate::project::{Draft, View};
 use crate::{Catalog, Error};
 
@@ -102,7 +102,7 @@ impl<'a> Stacks<'a> {
         let mut free: Vec<&Item> = items.iter().copied().filter(|item| self.owner(&item.key).is_none()).collect();
         // One whose id has the form of a live one's has been deleted, and what looks like it now was made by hand.
         let forms: BTreeSet<String> =
-            free.iter().flat_map(|item| item.physical_ids()).filter_map(|id| id_form(&id)).collect();
+            free.iter().flat_map(|item| physical_ids(item)).filter_map(|id| id_form(&id)).collect();
         let is_lost = |place: &Place| {
             !self.is_listed(*place)
                 && id_form(&self.member(*place).physical_id).is_none_or(|form| !forms.contains(&form))

@@ -8,9 +8,9 @@ use unclick_model::{Finding, Kind};
 use unclick_template::{Document, Scope};
 
 use super::{Place, Stacks, elements, text};
-use crate::Error;
 use crate::discover::{Caller, Item};
 use crate::failure::Failure;
+use crate::{Error, api};
 
 /// A deployed stack's template, with the values of its parameters and references.
 #[derive(Clone)]
@@ -40,7 +40,7 @@ impl Stacks<'_> {
     async fn read(&self, stack: usize, caller: &Caller<'_>) -> Result<StackTemplate, Failure> {
         let (summary, account) = (&self.all[stack], caller.account);
         let request = json!({"StackName": summary.id, "TemplateStage": "Processed"});
-        let reply = caller.ask("cloudformation", "GetTemplate", &summary.region, request).await?;
+        let reply = api::ask(caller, "cloudformation", "GetTemplate", &summary.region, request).await?;
         // A parser's message could quote a secret.
         let document = Document::parse_returned(text(&reply["TemplateBody"]))
             .map_err(|_| Finding::new(Kind::Unreadable, "a template cannot be parsed"))?;
@@ -58,7 +58,7 @@ impl Stacks<'_> {
         for (name, value) in pseudo {
             bind(format!("AWS::{name}"), value);
         }
-        let ask = || caller.ask("cloudformation", "DescribeStacks", &summary.region, json!({}));
+        let ask = || api::ask(caller, "cloudformation", "DescribeStacks", &summary.region, json!({}));
         let described = elements(&self.descriptions[&summary.region].get_or_try_init(ask).await?["Stacks"]);
         let listed = |id: &str, member: &str| {
             described.iter().find(|other| other["StackId"] == id).map_or(&[][..], |other| elements(&other[member]))

@@ -9,42 +9,45 @@ use futures::{FutureExt, Stream, StreamExt, TryStreamExt, stream};
 use jmespath::Rcvar;
 use serde_json::json;
 use unclick_model::{Finding, Key};
+use unclick_scan::Failure;
 
-use super::classify::{Asked, is_skipped_from_listing};
-use super::{About, Caller, Item};
-use crate::catalog::Entry;
-use crate::failure::Failure;
 use crate::query::{as_list, from_json, text, with};
-use crate::{Catalog, Error};
+use crate::skips::{Asked, is_skipped_from_listing};
+use crate::{About, Api, Caller, Entries};
+
+type Item<'a, A> = crate::Item<'a, <A as Api>::Section>;
+type Entry<A> = crate::Entry<<A as Api>::Section>;
 
 /// Items of one type that are worked on at once. The client limits the calls per service besides.
 const AT_ONCE: usize = 32;
 /// How many items of a type a sample has, and as many again of those that are skipped on sight.
 const SAMPLE: usize = 4;
 
-pub(super) struct Lister<'a> {
-    pub catalog: &'a Catalog,
-    pub caller: &'a Caller<'a>,
+/// Lists some types in one account.
+pub struct Lister<'a, A: Api> {
+    pub entries: &'a Entries<A::Section>,
+    pub caller: &'a Caller<'a, A>,
     pub asked: Asked<'a>,
     /// The types to list.
     pub types: BTreeSet<&'a str>,
     /// Whether a few items of each type are enough.
     pub is_sample: bool,
     /// Takes the items whose details fail, as they were listed.
-    pub unreadable: Rc<RefCell<Vec<Item<'a>>>>,
+    pub unreadable: Rc<RefCell<Vec<Item<'a, A>>>>,
 }
 
 /// An item before its details are in.
-struct BareItem<'p, 'a> {
+struct BareItem<'p, 'a, A: Api> {
     item: Rcvar,
     region: Option<String>,
-    parent: Option<&'p Item<'a>>,
+    parent: Option<&'p Item<'a, A>>,
 }
 
-impl<'a> Lister<'a> {
-    pub async fn list_all(&self) -> Result<Vec<Item<'a>>, Error> {
-        let regions = &self.caller.account.regions;
-        let roots = self.catalog.entries.values().filter(|entry| entry.parent.is_empty() && self.lists(entry));
+impl<'a, A: Api> Lister<'a, A> {
+    /// Every item of its types, each parent before its children.
+    pub async fn list_all(&self) -> Result<Vec<Item<'a, A>>, A::Error> {
+        let regions = self.caller.account.regions();
+        let roots = self.entries.values().filter(|entry| entry.parent.is_empty() && self.lists(entry));
         let places = roots.flat_map(|entry| {
             let regions: Vec<Option<&str>> =
                 if entry.global { vec![None] } else { regions.iter().map(|region| Some(region.as_str())).collect() };
@@ -58,8 +61,8 @@ impl<'a> Lister<'a> {
     }
 
     /// The children of items of any types.
-    pub async fn list_under(&self, parents: &[Item<'a>]) -> Result<Vec<Item<'a>>, Error> {
-        let listings = self.catalog.entries.values().filter(|entry| self.lists(entry)).map(async |entry| {
+    pub async fn list_under(&self, parents: &[Item<'a, A>]) -> Result<Vec<Item<'a, A>>, A::Error> {
+        let listings = self.entries.values().filter(|entry| self.lists(entry)).map(async |entry| {
             let matching: Vec<_> =
                 parents.iter().filter(|parent| entry.parent.contains(&parent.key.ty)).cloned().collect();
             self.list_children(entry, &matching).await
@@ -67,20 +70,20 @@ impl<'a> Lister<'a> {
         Ok(try_join_all(listings).await?.concat())
     }
 
-    fn lists(&self, entry: &Entry) -> bool {
+    fn lists(&self, entry: &Entry<A>) -> bool {
         self.types.contains(entry.ty.as_str())
     }
 
-    /// What global resources use in the partition's global region, if that is not scanned anyway, and what those use.
-    async fn follow(&self, items: &[Item<'a>]) -> Result<Vec<Item<'a>>, Error> {
+    /// What global resources use in the global region, if that is not scanned anyway, and what those use.
+    async fn follow(&self, items: &[Item<'a, A>]) -> Result<Vec<Item<'a, A>>, A::Error> {
         let account = self.caller.account;
-        let region = &account.partition.global_region;
-        let is_global = |item: &&Item| item.key.region.is_none() && !account.regions.contains(region);
+        let Some(region) = account.global_region() else { return Ok(Vec::new()) };
+        let is_global = |item: &&Item<A>| item.key.region.is_none() && !account.regions().contains(region);
         let mut used = self.used_by(items.iter().filter(is_global));
-        let mut followed: Vec<Item> = Vec::new();
+        let mut followed: Vec<Item<A>> = Vec::new();
         while let Some((ty, mut ids)) = used.pop_last() {
             followed.iter().filter(|item| item.key.ty == ty).for_each(|item| drop(ids.take(&item.key.id)));
-            let Some(entry) = self.catalog.entries.get(ty).filter(|_| !ids.is_empty()) else { continue };
+            let Some(entry) = self.entries.get(ty).filter(|_| !ids.is_empty()) else { continue };
             let mut found = self.list_root(entry, Some(region)).await?;
             found.retain(|item| ids.contains(&item.key.id));
             let found = self.with_descendants(entry, found).await?;
@@ -91,7 +94,7 @@ impl<'a> Lister<'a> {
     }
 
     /// By type, the ids that their `follows` give.
-    fn used_by<'i>(&self, items: impl IntoIterator<Item = &'i Item<'a>>) -> BTreeMap<&'a str, BTreeSet<String>>
+    fn used_by<'i>(&self, items: impl IntoIterator<Item = &'i Item<'a, A>>) -> BTreeMap<&'a str, BTreeSet<String>>
     where
         'a: 'i,
     {
@@ -106,7 +109,7 @@ impl<'a> Lister<'a> {
         used
     }
 
-    async fn list_root(&self, entry: &'a Entry, region: Option<&str>) -> Result<Vec<Item<'a>>, Error> {
+    async fn list_root(&self, entry: &'a Entry<A>, region: Option<&str>) -> Result<Vec<Item<'a, A>>, A::Error> {
         let found = self.list(entry, region, None).await?;
         self.complete_all(
             entry,
@@ -117,17 +120,17 @@ impl<'a> Lister<'a> {
 
     fn with_descendants(
         &self,
-        entry: &'a Entry,
-        mut items: Vec<Item<'a>>,
-    ) -> LocalBoxFuture<'_, Result<Vec<Item<'a>>, Error>> {
+        entry: &'a Entry<A>,
+        mut items: Vec<Item<'a, A>>,
+    ) -> LocalBoxFuture<'_, Result<Vec<Item<'a, A>>, A::Error>> {
         async move {
             if entry.nests {
                 self.add_nested(entry, &mut items).await?;
             }
             let trees = self
-                .catalog
-                .children(entry)
-                .filter(|child| self.lists(child))
+                .entries
+                .values()
+                .filter(|child| child.parent.contains(&entry.ty) && self.lists(child))
                 .map(async |child| self.with_descendants(child, self.list_children(child, &items).await?).await);
             let descendants = try_join_all(trees).await?;
             items.extend(descendants.into_iter().flatten());
@@ -136,7 +139,7 @@ impl<'a> Lister<'a> {
         .boxed_local()
     }
 
-    async fn add_nested(&self, entry: &'a Entry, items: &mut Vec<Item<'a>>) -> Result<(), Error> {
+    async fn add_nested(&self, entry: &'a Entry<A>, items: &mut Vec<Item<'a, A>>) -> Result<(), A::Error> {
         let mut seen: HashSet<Key> = items.iter().map(|item| item.key.clone()).collect();
         let mut level = 0;
         while level < items.len() {
@@ -147,11 +150,12 @@ impl<'a> Lister<'a> {
         Ok(())
     }
 
-    async fn list_children(&self, entry: &'a Entry, parents: &[Item<'a>]) -> Result<Vec<Item<'a>>, Error> {
-        let is_needed =
-            |parent: &&Item| !(entry.part && is_skipped_from_listing(parent, self.caller.account, self.asked));
-        let parents: Vec<&Item<'a>> = parents.iter().filter(is_needed).collect();
-        let under = |parent: &'_ Item<'a>| parent.key.region.clone();
+    async fn list_children(&self, entry: &'a Entry<A>, parents: &[Item<'a, A>]) -> Result<Vec<Item<'a, A>>, A::Error> {
+        let is_needed = |parent: &&Item<A>| {
+            !(entry.part && is_skipped_from_listing(parent, self.caller.account.regions(), self.asked))
+        };
+        let parents: Vec<&Item<'a, A>> = parents.iter().filter(is_needed).collect();
+        let under = |parent: &'_ Item<'a, A>| parent.key.region.clone();
         let mut bare_items = Vec::new();
         if let Some(belongs_to) = &entry.belongs_to {
             let by_id: HashMap<_, _> =
@@ -169,7 +173,7 @@ impl<'a> Lister<'a> {
         } else {
             let mut lists = stream::iter(parents)
                 .map(async |parent| {
-                    Ok::<_, Error>((parent, self.list(entry, parent.key.region.as_deref(), Some(parent)).await?))
+                    Ok::<_, A::Error>((parent, self.list(entry, parent.key.region.as_deref(), Some(parent)).await?))
                 })
                 .buffer_unordered(AT_ONCE);
             while let Some((parent, items)) = lists.try_next().await? {
@@ -183,7 +187,12 @@ impl<'a> Lister<'a> {
         self.complete_all(entry, bare_items).await
     }
 
-    async fn list(&self, entry: &Entry, region: Option<&str>, parent: Option<&Item<'a>>) -> Result<Vec<Rcvar>, Error> {
+    async fn list(
+        &self,
+        entry: &Entry<A>,
+        region: Option<&str>,
+        parent: Option<&Item<'a, A>>,
+    ) -> Result<Vec<Rcvar>, A::Error> {
         let call_region = region.unwrap_or(self.caller.account.home());
         let subject = self.caller.place(&from_json(json!({})), call_region, parent.map(|parent| &parent.subject));
         let about = if parent.is_some() { About::Item } else { About::Region };
@@ -196,7 +205,7 @@ impl<'a> Lister<'a> {
                 parent: parent.map(|parent| parent.key.clone()),
                 ..finding
             })?;
-            Ok::<_, Error>(found.iter().flat_map(as_list).collect::<Vec<_>>())
+            Ok::<_, A::Error>(found.iter().flat_map(as_list).collect::<Vec<_>>())
         };
         let each = match &entry.list.each_of {
             Some(source) => fetch(source, &subject).await?,
@@ -212,9 +221,9 @@ impl<'a> Lister<'a> {
 
     async fn complete_all<'p>(
         &self,
-        entry: &'a Entry,
-        bare_items: impl IntoIterator<Item = BareItem<'p, 'a>>,
-    ) -> Result<Vec<Item<'a>>, Error>
+        entry: &'a Entry<A>,
+        bare_items: impl IntoIterator<Item = BareItem<'p, 'a, A>>,
+    ) -> Result<Vec<Item<'a, A>>, A::Error>
     where
         'a: 'p,
     {
@@ -226,11 +235,11 @@ impl<'a> Lister<'a> {
             let completed = self.complete(entry, bare_item, subject.clone()).await;
             let describe = |finding| {
                 let finding = Finding { ty: Some(entry.ty.clone()), id, region, parent: parent.clone(), ..finding };
-                let item = |key| Item { entry, key, parent, subject };
+                let item = |key| crate::Item { entry, key, parent, subject };
                 self.unreadable.borrow_mut().extend(finding.key().map(item));
                 finding
             };
-            Ok::<_, Error>(self.caller.record_failure(completed, describe)?.flatten())
+            Ok::<_, A::Error>(self.caller.record_failure(completed, describe)?.flatten())
         });
         let at_once = if self.is_sample { SAMPLE } else { AT_ONCE };
         let items = completions.buffer_unordered(at_once).try_filter_map(async |item| Ok(item));
@@ -238,13 +247,20 @@ impl<'a> Lister<'a> {
     }
 
     /// Some skipped ones stay, since what people made may be listed under them, as under the default VPC.
-    async fn sample(&self, items: impl Stream<Item = Result<Item<'a>, Error>>) -> Result<Vec<Item<'a>>, Error> {
+    async fn sample(
+        &self,
+        items: impl Stream<Item = Result<Item<'a, A>, A::Error>>,
+    ) -> Result<Vec<Item<'a, A>>, A::Error> {
         let (mut items, mut made, mut skipped) = (std::pin::pin!(items), Vec::new(), Vec::new());
         while made.len() < SAMPLE
             && let Some(item) = items.try_next().await?
         {
-            if is_skipped_from_listing(&item, self.caller.account, self.asked) { &mut skipped } else { &mut made }
-                .push(item);
+            if is_skipped_from_listing(&item, self.caller.account.regions(), self.asked) {
+                &mut skipped
+            } else {
+                &mut made
+            }
+            .push(item);
         }
         made.extend(skipped.into_iter().take(SAMPLE));
         Ok(made)
@@ -253,14 +269,14 @@ impl<'a> Lister<'a> {
     /// Adds the details and the key. None if the item is not this entry's.
     async fn complete(
         &self,
-        entry: &'a Entry,
-        bare_item: BareItem<'_, 'a>,
+        entry: &'a Entry<A>,
+        bare_item: BareItem<'_, 'a, A>,
         subject: Rcvar,
-    ) -> Result<Option<Item<'a>>, Failure> {
+    ) -> Result<Option<Item<'a, A>>, Failure<A::Error>> {
         let key = Key { ty: entry.ty.clone(), region: bare_item.region, id: String::new() };
-        let mut item = Item { entry, key, parent: bare_item.parent.map(|parent| parent.key.clone()), subject };
+        let mut item = crate::Item { entry, key, parent: bare_item.parent.map(|parent| parent.key.clone()), subject };
         // Sixty thousand instances of a scaling group need no further call.
-        if !is_skipped_from_listing(&item, self.caller.account, self.asked) {
+        if !is_skipped_from_listing(&item, self.caller.account.regions(), self.asked) {
             self.caller.add_details(&entry.details, &mut item).await?;
         }
         if !entry.only.as_ref().map_or(Ok(true), |only| only.holds(&item.subject))? {

@@ -3,13 +3,12 @@
 use serde::Deserialize;
 use unclick_model::rules::OneOrMany;
 
-use super::{Catalog, Entry};
 use crate::query::{Query, Template};
 
 /// An object claims names, and a live resource is managed if it goes by one of them.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub(crate) struct Recognition {
+pub struct Recognition {
     /// The import id from an object's attributes. Without it, the object claims its `id` and its `arn`.
     pub id: Option<Template>,
     /// Other names of the very same type.
@@ -31,7 +30,7 @@ pub(crate) struct Recognition {
 /// Another way for an object to manage resources of the entry's type.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub(crate) struct Form {
+pub struct Form {
     #[serde(rename = "type")]
     pub types: OneOrMany<String>,
     /// It claims a name for each of these that is not empty or false, as `_each`.
@@ -54,7 +53,7 @@ pub(crate) struct Form {
 /// For a resource whose id is `OWNER/MEMBER/MEMBER..`, where each `OWNER/MEMBER` can be managed by itself.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Members {
+pub struct Members {
     pub argument: String,
     pub property: String,
 }
@@ -63,15 +62,5 @@ impl Recognition {
     /// Those by which a resource of the type lists the entry's resources itself.
     pub fn forms_of<'a>(&'a self, ty: &'a str) -> impl Iterator<Item = &'a Form> {
         self.forms.iter().filter(move |form| form.types.iter().any(|form_type| form_type == ty))
-    }
-}
-
-impl Catalog {
-    /// The entries whose items Terraform code has within a resource of the type.
-    pub(crate) fn inner<'a>(&'a self, outer: &'a Entry) -> impl Iterator<Item = &'a Entry> {
-        self.entries.values().filter(|entry| {
-            let lists_all = || entry.managed.forms_of(&outer.ty).any(|form| form.all_of.is_some());
-            entry.cloudformation.only && (entry.parent.contains(&outer.ty) || lists_all())
-        })
     }
 }

@@ -11,12 +11,13 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 use unclick_model::rules::{Piece, pieces};
 
-pub(crate) use functions::RUNTIME;
-pub(crate) use values::{TAG_MEMBERS, as_list, from_json, tags, text, to_json, with};
+pub use functions::RUNTIME;
+pub use values::{TAG_MEMBERS, as_list, from_json, tags, text, to_json, with};
 
+/// A `JMESPath` expression.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub(crate) struct Query {
+pub struct Query {
     pub source: String,
     pub ast: Ast,
 }
@@ -50,11 +51,13 @@ fn check_size(source: &str) -> Result<(), String> {
 }
 
 impl Query {
+    /// What it gives for the subject.
     pub fn find(&self, subject: &Rcvar) -> Result<Rcvar, String> {
         jmespath::interpret(subject, &self.ast, &mut Context::new(&self.source, &RUNTIME))
             .map_err(|error| format!("`{}` failed: {}", self.source, error.reason))
     }
 
+    /// Whether what it gives counts as true.
     pub fn holds(&self, subject: &Rcvar) -> Result<bool, String> {
         Ok(self.find(subject)?.is_truthy())
     }
@@ -73,7 +76,7 @@ impl Query {
 /// A value whose strings may hold queries in braces. A string that is one query takes the type of what it finds.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Json")]
-pub(crate) enum Template {
+pub enum Template {
     Literal(Json),
     Query(Query),
     Joined(Vec<Template>),
@@ -104,6 +107,7 @@ impl TryFrom<Json> for Template {
 }
 
 impl Template {
+    /// Its value for the subject. A text of several parts fails if one of them is missing.
     pub fn fill(&self, subject: &Rcvar) -> Result<Json, String> {
         Ok(match self {
             Self::Literal(json) => json.clone(),
@@ -119,6 +123,7 @@ impl Template {
         })
     }
 
+    /// Its text for the subject. It fails if that is missing.
     pub fn fill_text(&self, subject: &Rcvar) -> Result<String, String> {
         match (self.fill(subject)?, self) {
             (Json::String(text), _) => Ok(text),

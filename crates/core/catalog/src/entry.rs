@@ -5,15 +5,38 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use unclick_model::rules::{OneOrMany, TypeRules};
 use unclick_model::selection::{Brings, Tagging};
-use unclick_model::{Pattern, glob_matches};
+use unclick_model::{Format, Pattern, glob_matches};
 
-use super::{CloudFormation, Recognition};
+use crate::Recognition;
 use crate::query::{Query, Template};
 
+/// By type.
+pub type Entries<S> = BTreeMap<String, Entry<S>>;
+
+/// What an entry says for a cloud's own output format.
+pub trait Section: Default {
+    /// Whether Terraform writes the type within its parent, so that the entry serves this format alone.
+    fn is_only(&self) -> bool {
+        false
+    }
+
+    /// The queries that decide which of its settings apply.
+    fn conditions(&self) -> impl Iterator<Item = &Query> {
+        std::iter::empty()
+    }
+}
+
+/// For a cloud that has no format of its own.
+#[derive(Debug, Default, Deserialize)]
+pub struct NoSection;
+
+impl Section for NoSection {}
+
+/// How one resource type is listed, imported and written.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, bound = "S: Section + Deserialize<'de>")]
 #[expect(clippy::struct_excessive_bools, reason = "the catalogue's own flags")]
-pub(crate) struct Entry {
+pub struct Entry<S> {
     #[serde(skip)]
     pub ty: String,
     /// The catalogue file that holds it.
@@ -77,15 +100,41 @@ pub(crate) struct Entry {
     #[serde(default)]
     pub managed: Recognition,
     #[serde(default)]
-    pub cloudformation: CloudFormation,
+    pub cloudformation: S,
     #[serde(default, alias = "cases")]
     pub settings: Vec<Settings>,
     #[serde(default)]
     pub code: TypeRules,
 }
 
+impl<S: Section> Entry<S> {
+    /// Whether the format writes it.
+    pub fn is_for(&self, format: Format) -> bool {
+        match format {
+            Format::Terraform => !self.cloudformation.is_only() && self.origin != Origin::CloudFormation,
+            Format::CloudFormation => self.origin != Origin::ListResource,
+        }
+    }
+
+    /// Whether it was made up for a type that has no entry.
+    pub fn is_long_tail(&self) -> bool {
+        matches!(self.origin, Origin::ListResource | Origin::CloudFormation)
+    }
+
+    /// The reasons to skip an item that apply to this scan.
+    pub fn skips(&self, with_secrets: bool) -> impl Iterator<Item = &Skip> {
+        self.skip.iter().filter(move |skip| !(skip.secret && with_secrets))
+    }
+
+    /// Whether `--with-secrets` imports more of it.
+    pub fn holds_secrets(&self) -> bool {
+        self.skip.iter().any(|skip| skip.secret)
+    }
+}
+
+/// Where an entry comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Origin {
+pub enum Origin {
     #[default]
     BuiltIn,
     /// The folder that `--catalog` names.
@@ -93,12 +142,13 @@ pub(crate) enum Origin {
     /// Made for a Terraform type that the provider lists.
     ListResource,
     /// Made for a CloudFormation type, after which it is named.
-    CloudControl,
+    CloudFormation,
 }
 
+/// A call, and what to take from its reply.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Fetch {
+pub struct Fetch {
     #[serde(rename = "as", default)]
     pub member: String,
     #[serde(rename = "when", alias = "if")]
@@ -129,22 +179,24 @@ pub(crate) struct Fetch {
 
 /// Error codes, or where a code has several meanings, globs for `Code: message`.
 #[derive(Debug, Default, Deserialize)]
-pub(crate) struct Refusals(Vec<String>);
+pub struct Refusals(Vec<String>);
 
 impl Refusals {
+    /// Whether it names no error.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn include(&self, error: &unclick_aws_api::Error) -> bool {
-        let Some(code) = &error.code else { return false };
-        self.0.iter().any(|pattern| pattern == code || glob_matches(pattern, &error.to_string()))
+    /// `said` is the code with its message.
+    pub fn include(&self, code: &str, said: &str) -> bool {
+        self.0.iter().any(|pattern| pattern == code || glob_matches(pattern, said))
     }
 }
 
+/// An operation, written `service:Operation`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub(crate) struct Call {
+pub struct Call {
     pub service: String,
     pub operation: String,
 }
@@ -158,9 +210,10 @@ impl TryFrom<String> for Call {
     }
 }
 
+/// Which items are not imported, and why.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Skip {
+pub struct Skip {
     pub when: Query,
     pub because: Template,
     /// Whether `--with-secrets` lifts it.
@@ -172,7 +225,7 @@ pub(crate) struct Skip {
 /// The data source through which code reaches a skipped item.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Lookup {
+pub struct Lookup {
     #[serde(alias = "type")]
     pub data: String,
     pub name: Template,
@@ -184,19 +237,19 @@ pub(crate) struct Lookup {
 /// What the provider cannot be asked about a type's arguments.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub(crate) struct Settings {
+pub struct Settings {
     pub when: Option<Query>,
-    /// Left out, because AWS assigns them or another argument says the same.
+    /// Left out, because the cloud assigns them or another argument says the same.
     #[serde(alias = "assigned")]
     pub omit: Vec<Pattern>,
     /// Only in a file of version 1, and moved to `omit` as that is read.
-    pub(super) restated: Vec<Pattern>,
+    pub restated: Vec<Pattern>,
     /// Arguments whose setting another type owns.
     pub elsewhere: BTreeMap<Pattern, OneOrMany<String>>,
     pub defaults: BTreeMap<Pattern, Template>,
     pub keep: Vec<Pattern>,
     pub supply: BTreeMap<Pattern, Template>,
-    /// Values that only Terraform keeps, and that the first apply records with no call to AWS.
+    /// Values that only Terraform keeps, and that the first apply records with no call to the cloud.
     pub recorded: BTreeMap<String, Template>,
     pub unreadable: Vec<Pattern>,
     pub masked: Vec<Pattern>,
@@ -219,9 +272,10 @@ pub(crate) struct Settings {
     pub cannot_write: Option<Template>,
 }
 
+/// Arguments that a controller changes.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Moved {
+pub struct Moved {
     pub arguments: Vec<String>,
     pub because: String,
 }
@@ -229,7 +283,7 @@ pub(crate) struct Moved {
 /// A file to save beside the code, and the argument that takes its path.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Download {
+pub struct Download {
     pub argument: Pattern,
     pub extension: String,
     pub url: Fetch,

@@ -1,53 +1,40 @@
 //! Makes the calls that catalogue entries describe, and keeps what went wrong.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use jmespath::{Rcvar, Variable};
 use serde_json::{Value as Json, json};
 use tokio::sync::OnceCell;
 use unclick_model::{Finding, Kind};
+use unclick_scan::Failure;
 
-use super::Item;
-use crate::catalog::{Call, Fetch};
-use crate::failure::{Failure, of_call, of_fetch};
-use crate::lost_regions::{self, Asked};
 use crate::query::{from_json, text, with};
-use crate::{Account, Error};
+use crate::{About, Api, Call, Fetch, Item};
 
-type Reply = Result<Rcvar, unclick_aws_api::Error>;
+type Reply<A> = Result<Rcvar, <A as Api>::Refusal>;
+/// By region, the actions that listings called there.
+pub type AskedActions = BTreeMap<String, BTreeSet<String>>;
 
-/// What a call is about.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum About {
-    /// A whole region. Several entries may share the reply.
-    Region,
-    /// Something that was just listed.
-    Item,
-}
-
-pub(crate) struct Caller<'a> {
-    pub account: &'a Account,
+/// Calls one account.
+pub struct Caller<'a, A: Api> {
+    pub account: &'a A,
     /// The members that every item has alike.
-    surroundings: [(&'static str, Rcvar); 4],
-    shared: RefCell<HashMap<String, Rc<OnceCell<Reply>>>>,
-    findings: RefCell<Vec<Finding>>,
+    surroundings: Vec<(&'static str, Rcvar)>,
+    shared: RefCell<HashMap<String, Rc<OnceCell<Reply<A>>>>>,
+    pub findings: RefCell<Vec<Finding>>,
     /// The types of which some item lacks a detail.
     incomplete: RefCell<HashSet<String>>,
-    asked: RefCell<Asked>,
+    asked: RefCell<AskedActions>,
 }
 
-impl<'a> Caller<'a> {
-    pub fn new(account: &'a Account) -> Self {
+impl<'a, A: Api> Caller<'a, A> {
+    /// One that has no findings yet.
+    pub fn new(account: &'a A) -> Self {
         Self {
             account,
-            surroundings: [
-                ("_account", text(&account.id)),
-                ("_partition", text(&account.partition.id)),
-                ("_dns_suffix", text(&account.partition.dns_suffix)),
-                ("_scanned", from_json(json!(account.regions))),
-            ],
+            surroundings: account.surroundings(),
             shared: RefCell::default(),
             findings: RefCell::default(),
             incomplete: RefCell::default(),
@@ -62,7 +49,13 @@ impl<'a> Caller<'a> {
     }
 
     /// What `fetch` finds for `subject`; null if its condition fails or the service says that there is none.
-    pub async fn fetch(&self, fetch: &Fetch, subject: &Rcvar, region: &str, about: About) -> Result<Rcvar, Failure> {
+    pub async fn fetch(
+        &self,
+        fetch: &Fetch,
+        subject: &Rcvar,
+        region: &str,
+        about: About,
+    ) -> Result<Rcvar, Failure<A::Error>> {
         let nothing = || Rcvar::new(Variable::Null);
         if !fetch.condition.as_ref().map_or(Ok(true), |condition| condition.holds(subject))? {
             return Ok(nothing());
@@ -74,7 +67,7 @@ impl<'a> Caller<'a> {
                 let about = if fetch.shared { About::Region } else { about };
                 match self.call(call, fetch.served_in.as_deref().unwrap_or(region), &params, about).await {
                     Ok(reply) => reply,
-                    Err(error) => return of_fetch(error, fetch, call, about).map_or_else(|| Ok(nothing()), Err),
+                    Err(error) => return A::failure(error, fetch, call, about).map_or_else(|| Ok(nothing()), Err),
                 }
             }
         };
@@ -82,7 +75,11 @@ impl<'a> Caller<'a> {
     }
 
     /// An operation that the region lacks costs only its detail.
-    pub async fn add_details(&self, details: &[Fetch], item: &mut Item<'_>) -> Result<(), Failure> {
+    pub async fn add_details(
+        &self,
+        details: &[Fetch],
+        item: &mut Item<'_, A::Section>,
+    ) -> Result<(), Failure<A::Error>> {
         let region = item.key.region.as_deref().unwrap_or(self.account.home());
         for detail in details {
             match self.fetch(detail, &item.subject, region, About::Item).await {
@@ -98,12 +95,12 @@ impl<'a> Caller<'a> {
         Ok(())
     }
 
-    async fn call(&self, call: &Call, region: &str, params: &Json, about: About) -> Reply {
-        let send = async || self.account.call(&call.service, region, &call.operation, params).await.map(from_json);
+    async fn call(&self, call: &Call, region: &str, params: &Json, about: About) -> Reply<A> {
+        let send = async || self.account.send(call, region, params).await.map(from_json);
         if about == About::Item {
             return send().await;
         }
-        self.asked.borrow_mut().entry(region.to_owned()).or_default().insert(call.action());
+        self.note_asked(region, A::action(call));
         let cell = self
             .shared
             .borrow_mut()
@@ -113,35 +110,17 @@ impl<'a> Caller<'a> {
         cell.get_or_init(send).await.clone()
     }
 
-    /// A call that no entry describes.
-    pub async fn ask(&self, service: &str, operation: &str, region: &str, params: Json) -> Result<Json, Failure> {
-        let action = unclick_aws_api::iam_action(service, operation);
-        self.asked.borrow_mut().entry(region.to_owned()).or_default().insert(action.clone());
-        self.account.call(service, region, operation, &params).await.map_err(|error| of_call(error, action, false))
-    }
-
-    /// Like `ask`, for a listing that the scan can do without. `loss` says what its failure costs.
-    pub async fn try_ask(
-        &self,
-        service: &str,
-        operation: &str,
-        region: &str,
-        loss: &str,
-    ) -> Result<Option<Json>, Error> {
-        self.record_failure(self.ask(service, operation, region, json!({})).await, |finding| Finding {
-            kind: Kind::Unavailable,
-            region: Some(region.to_owned()),
-            reason: format!("{}, so {loss}", finding.reason),
-            ..finding
-        })
+    /// Counts an action among those that listings called in the region.
+    pub fn note_asked(&self, region: &str, action: String) {
+        self.asked.borrow_mut().entry(region.to_owned()).or_default().insert(action);
     }
 
     /// Records a failure that the scan survives, after `describe` has said what it was about.
     pub fn record_failure<T>(
         &self,
-        result: Result<T, Failure>,
+        result: Result<T, Failure<A::Error>>,
         describe: impl FnOnce(Finding) -> Finding,
-    ) -> Result<Option<T>, Error> {
+    ) -> Result<Option<T>, A::Error> {
         match result {
             Ok(value) => Ok(Some(value)),
             Err(Failure::Fatal(error)) => Err(error),
@@ -152,27 +131,22 @@ impl<'a> Caller<'a> {
         }
     }
 
-    /// Leaves one finding for each region that is lost as a whole. Fails if none answers.
-    pub async fn fold_lost_regions(&self) -> Result<(), Error> {
-        // With the network gone, every service would seem to lack an endpoint.
-        let has_doubt =
-            self.findings.borrow().iter().any(|finding| matches!(finding.kind, Kind::Unavailable | Kind::Unreadable));
-        let down = if has_doubt { self.account.regions_down().await? } else { Vec::new() };
-        let down = down.into_iter().chain(self.account.left_out.clone()).collect();
-        let mut asked = self.asked.take();
-        asked.retain(|region, _| self.account.regions.contains(region));
-        lost_regions::fold(&mut self.findings.borrow_mut(), &asked, down);
-        Ok(())
+    /// Takes the actions that listings have called so far.
+    pub fn take_asked(&self) -> AskedActions {
+        self.asked.take()
     }
 
+    /// Whether some item of the type lacks a detail that its region does not offer.
     pub fn lacked_a_detail_of(&self, ty: &str) -> bool {
         self.incomplete.borrow().contains(ty)
     }
 
+    /// Frees the replies that several entries share.
     pub fn forget_replies(&self) {
         self.shared.take();
     }
 
+    /// What has gone wrong since this was last asked.
     pub fn take_findings(&self) -> Vec<Finding> {
         self.findings.take()
     }

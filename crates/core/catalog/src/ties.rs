@@ -4,25 +4,27 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use unclick_model::selection::{Bond, Tagging, Ties};
 
-use super::Entry;
 use crate::query::{Query, Template};
+use crate::{Entries, Entry, Section};
 
 /// All the entries, with what would otherwise be searched for once for each.
-pub(super) struct EntryIndex<'a> {
-    entries: &'a BTreeMap<String, Entry>,
+pub struct EntryIndex<'a, S> {
+    entries: &'a Entries<S>,
     parents: BTreeSet<&'a String>,
     /// Those that mark or follow something.
-    informers: Vec<&'a Entry>,
+    informers: Vec<&'a Entry<S>>,
 }
 
-impl<'a> EntryIndex<'a> {
-    pub fn of(entries: &'a BTreeMap<String, Entry>) -> Self {
+impl<'a, S: Section> EntryIndex<'a, S> {
+    /// Indexes the entries.
+    pub fn of(entries: &'a Entries<S>) -> Self {
         let parents = entries.values().flat_map(|entry| entry.parent.iter()).collect();
         let informers = entries.values().filter(|entry| !entry.marks.is_empty() || !entry.follows.is_empty()).collect();
         Self { entries, parents, informers }
     }
 
-    pub fn ties(&self, entry: &Entry, has_identifiers: bool) -> Ties {
+    /// How the entry hangs together with the others.
+    pub fn ties(&self, entry: &Entry<S>, has_identifiers: bool) -> Ties {
         let has_children = self.parents.contains(&entry.ty);
         let is_named_by_others = has_identifiers || has_children || !entry.marks.is_empty();
         let bond = match (entry.part, entry.companion) {
@@ -43,7 +45,7 @@ impl<'a> EntryIndex<'a> {
     }
 
     /// Its ancestors, and with theirs the types whose marks it tests and those that lead to it in another region.
-    fn consulted(&self, entry: &Entry) -> BTreeSet<String> {
+    fn consulted(&self, entry: &Entry<S>) -> BTreeSet<String> {
         // A part is skipped with its parent, so the parent's reasons count too.
         let line = with_ancestors([entry], self.entries);
         let skips = line
@@ -52,10 +54,9 @@ impl<'a> EntryIndex<'a> {
             .flat_map(|ancestor| &ancestor.skip)
             .map(|skip| &skip.when);
         let conditions = entry.settings.iter().filter_map(|settings| settings.when.as_ref());
-        let conditions =
-            conditions.chain(entry.cloudformation.settings.iter().filter_map(|settings| settings.when.as_ref()));
+        let conditions = conditions.chain(entry.cloudformation.conditions());
         let tested: BTreeSet<&str> = skips.chain(conditions).flat_map(marks_in).collect();
-        let informs = |other: &&Entry| {
+        let informs = |other: &&Entry<S>| {
             other.marks.keys().any(|mark| tested.contains(mark.as_str()))
                 || line.iter().any(|ancestor| other.follows.contains_key(&ancestor.ty))
         };
@@ -76,12 +77,13 @@ fn marks_in(query: &Query) -> impl Iterator<Item = &str> {
     query.source.split("_marks.").skip(1).filter_map(|on| on.split(|c: char| !c.is_alphanumeric() && c != '_').next())
 }
 
-pub(super) fn with_ancestors<'a>(
-    some: impl IntoIterator<Item = &'a Entry>,
-    entries: &'a BTreeMap<String, Entry>,
-) -> Vec<&'a Entry> {
-    let mut found: BTreeMap<&str, &Entry> = BTreeMap::new();
-    let mut pending: Vec<&Entry> = some.into_iter().collect();
+/// The entries with all their parents and those of these, in the order of their names.
+pub fn with_ancestors<'a, S>(
+    some: impl IntoIterator<Item = &'a Entry<S>>,
+    entries: &'a Entries<S>,
+) -> Vec<&'a Entry<S>> {
+    let mut found: BTreeMap<&str, &Entry<S>> = BTreeMap::new();
+    let mut pending: Vec<&Entry<S>> = some.into_iter().collect();
     while let Some(entry) = pending.pop() {
         if found.insert(&entry.ty, entry).is_none() {
             pending.extend(entry.parent.iter().filter_map(|parent| entries.get(parent)));

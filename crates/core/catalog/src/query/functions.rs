@@ -120,7 +120,8 @@ fn depth(value: &Rcvar) -> usize {
     }
 }
 
-pub(crate) static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
+/// The standard functions, and those that the catalogue adds.
+pub static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     let mut runtime = Runtime::new();
     runtime.register_builtin_functions();
     for (name, arity, extension) in EXTENSIONS {

@@ -3,20 +3,23 @@
 use jmespath::{Rcvar, Variable};
 use serde_json::Value as Json;
 
-pub(crate) fn to_json(found: &Rcvar) -> Json {
+/// What a query found, as JSON.
+pub fn to_json(found: &Rcvar) -> Json {
     serde_json::to_value(found).unwrap_or_default()
 }
 
-pub(crate) fn from_json(json: Json) -> Rcvar {
+/// JSON, as a subject for queries.
+pub fn from_json(json: Json) -> Rcvar {
     Rcvar::new(Variable::try_from(json).unwrap_or(Variable::Null))
 }
 
-pub(crate) fn text(text: &str) -> Rcvar {
+/// A text, as a subject for queries.
+pub fn text(text: &str) -> Rcvar {
     Rcvar::new(Variable::String(text.to_owned()))
 }
 
 /// A list's elements, or the one other thing. Nulls are left out.
-pub(crate) fn as_list(found: &Rcvar) -> Vec<Rcvar> {
+pub fn as_list(found: &Rcvar) -> Vec<Rcvar> {
     match found.as_ref() {
         Variable::Null => Vec::new(),
         Variable::Array(items) => items.iter().filter(|item| !item.is_null()).cloned().collect(),
@@ -25,16 +28,17 @@ pub(crate) fn as_list(found: &Rcvar) -> Vec<Rcvar> {
 }
 
 /// The object with more members. Something that is no object becomes its member `_value`.
-pub(crate) fn with<'a>(subject: &Rcvar, more: impl IntoIterator<Item = (&'a str, Rcvar)>) -> Rcvar {
+pub fn with<'a>(subject: &Rcvar, more: impl IntoIterator<Item = (&'a str, Rcvar)>) -> Rcvar {
     let mut members = subject.as_object().cloned().unwrap_or_else(|| [("_value".to_owned(), subject.clone())].into());
     members.extend(more.into_iter().map(|(name, value)| (name.to_owned(), value)));
     Rcvar::new(Variable::Object(members))
 }
 
-pub(crate) const TAG_MEMBERS: [&str; 4] = ["Tags", "tags", "TagList", "TagSet"];
+/// The members in which a reply may have its tags.
+pub const TAG_MEMBERS: [&str; 4] = ["Tags", "tags", "TagList", "TagSet"];
 
 /// An item's tags, in whichever of its forms the service gives them.
-pub(crate) fn tags(item: &Rcvar) -> Vec<(String, String)> {
+pub fn tags(item: &Rcvar) -> Vec<(String, String)> {
     let members = TAG_MEMBERS.map(|name| item.get_field(name));
     let either = |tag: &Rcvar, names: [&str; 3]| names.iter().find_map(|name| tag.get_field(name).as_string().cloned());
     let pairs = |tags: &Rcvar| -> Vec<(String, Option<String>)> {

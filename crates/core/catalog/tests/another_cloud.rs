@@ -1,0 +1,84 @@
+//! The engine on a made-up cloud, which shares nothing with those that unclick has.
+
+use std::collections::BTreeSet;
+use std::convert::Infallible;
+
+use jmespath::Rcvar;
+use serde_json::{Value as Json, json};
+use unclick_catalog::{About, Api, Asked, Call, Caller, Entries, Fetch, Lister, NoSection, query, skip_reason};
+use unclick_model::{Finding, Kind};
+use unclick_scan::Failure;
+
+struct Sky(Vec<String>);
+
+impl Api for Sky {
+    type Section = NoSection;
+    type Refusal = &'static str;
+    type Error = Infallible;
+
+    fn regions(&self) -> &[String] {
+        &self.0
+    }
+
+    fn global_region(&self) -> Option<&String> {
+        None
+    }
+
+    fn surroundings(&self) -> Vec<(&'static str, Rcvar)> {
+        vec![("_account", query::text("ours"))]
+    }
+
+    fn action(call: &Call) -> String {
+        call.operation.clone()
+    }
+
+    async fn send(&self, call: &Call, region: &str, params: &Json) -> Result<Json, &'static str> {
+        match (region, call.operation.as_str(), params["network"].as_str()) {
+            ("north", "networks", _) => Ok(json!([{"id": "n1", "owner": "ours"}, {"id": "n2", "owner": "theirs"}])),
+            ("north", "subnets", Some(network)) => Ok(json!([{"id": format!("{network}-a")}])),
+            _ => Err("Forbidden"),
+        }
+    }
+
+    fn failure(refusal: &'static str, _: &Fetch, _: &Call, _: About) -> Option<Failure<Infallible>> {
+        Some(Finding::new(Kind::Denied, refusal).into())
+    }
+}
+
+#[tokio::test]
+async fn it_lists_children_skips_what_an_entry_says_and_names_a_denial() {
+    let mut entries: Entries<NoSection> = serde_json::from_value(json!({
+        "sky_network": {
+            "list": {"call": "net:networks"},
+            "id": "{id}",
+            "skip": [{"when": "owner != _account", "because": "it is {owner}"}],
+        },
+        "sky_subnet": {
+            "parent": "sky_network",
+            "part": true,
+            "list": {"call": "net:subnets", "with": {"network": "{_parent.id}"}},
+            "id": "{id}",
+        },
+    }))
+    .unwrap();
+    entries.iter_mut().for_each(|(ty, entry)| entry.ty.clone_from(ty));
+    let sky = Sky(vec!["north".into(), "south".into()]);
+    let (caller, asked) = (Caller::new(&sky), Asked { secrets: false, types: &BTreeSet::new() });
+    let types = entries.keys().map(String::as_str).collect();
+    let lister = Lister {
+        entries: &entries,
+        caller: &caller,
+        asked,
+        types,
+        is_sample: false,
+        unreadable: std::rc::Rc::default(),
+    };
+
+    let items = lister.list_all().await.unwrap();
+    let reason = |item| skip_reason(item, sky.regions(), asked, &mut Vec::new()).unwrap().unwrap_or_default();
+    let found: BTreeSet<String> = items.iter().map(|item| format!("{}: {}", item.key, reason(item))).collect();
+    let expected = ["sky_network north n1: ", "sky_network north n2: it is theirs", "sky_subnet north n1-a: "];
+    assert_eq!(found, expected.map(str::to_owned).into());
+    let [denial] = &caller.take_findings()[..] else { panic!("one region is forbidden") };
+    assert_eq!((denial.kind, denial.region.as_deref()), (Kind::Denied, Some("south")));
+}
