@@ -405,7 +405,7 @@ def test_exec_credentials_and_contexts_come_from_a_list_of_kubeconfigs(cluster, 
         ("--selector a=b=c", WRONG_USAGE, "cannot read 'a=b=c'"),
         ("--namespace ../secrets", WRONG_USAGE, "only lower-case letters"),
         ("--format cloudformation", WRONG_USAGE, "cannot be used with kubernetes"),
-        ("--append", WRONG_USAGE, "--append cannot be used with kubernetes"),
+        ("--filter=cm=web", WRONG_USAGE, "--filter cannot be used with kubernetes"),
     ],
 )
 def test_a_mistake_gets_a_clear_error_and_nothing_is_written(cluster, out, options, status, message):
