@@ -13,7 +13,7 @@ from lab.browser import chromium
 from lab.estates import NAMES, SYSTEMS, awkward, backends, platform, servers, services, shop, small, stages, systems
 from lab.kubernetes import estate as cluster_estate
 from lab.kubernetes.cluster import running_cluster
-from lab.product import Imported, unclick
+from lab.product import CLOUDFORMATION, Imported, unclick
 
 # Many tests use several of these.
 MIXED = {"services", "servers", "backends", "awkward", "stages", "platform"}
@@ -74,7 +74,7 @@ def lab(tmp_path_factory):
 
 def warm_up(account):
     """A first scan makes moto and the gateway load every service. With all workers at it, its calls can time out."""
-    unclick(account, "scan", "aws", "--format", "cloudformation", out=account.work / "snapshot.json")
+    unclick(account, "scan", "aws", *CLOUDFORMATION, out=account.work / "snapshot.json")
 
 
 def imported_estate(name, build, region=REGION):
@@ -100,8 +100,7 @@ for each in [*SYSTEMS, "canned"]:
 @pytest.fixture(scope="session")
 def shop_snapshot(shop, tmp_path_factory):
     path = tmp_path_factory.mktemp("scan") / "shop.json"
-    run = unclick(shop.account, "scan", "aws", "--regions", shop.estate.region, out=path)
-    assert run.status == 0, run.stderr
+    unclick(shop.account, "scan", "aws", "--regions", shop.estate.region, out=path).succeeded()
     return path
 
 

@@ -10,12 +10,10 @@ from lab.gateway import rules
 from lab.judges import files
 from lab.judges.failure import unclear
 from lab.judges.stacks import Stacks, load
-from lab.product import UNPACED, import_estate
+from lab.product import CLOUDFORMATION, UNPACED, import_estate
 from lab.stack_commands import stack, writes
 from lab.stand_in.changes import parse
 from lab.stand_in.service import StandIn
-
-_numbers = itertools.count()
 
 EXISTING = """\
 # The team's own stack.
@@ -39,7 +37,7 @@ class Case:
     """Two systems that use one key. One has a function with a secret."""
 
     def __init__(self, lab):
-        self.estate = estate = Estate(lab.account(f"adopt-{next(_numbers)}"))
+        self.estate = estate = Estate(lab.account("adopt"))
         self.account, self.root = estate.account, estate.account.work / "stacks"
         self.service = StandIn(self.account)
         key = estate.aws("kms").create_key(Description="Shared")["KeyMetadata"]["Arn"]
@@ -52,8 +50,7 @@ class Case:
         self.bucket = estate.bucket(f"uploads-{self.account.id}")
 
     def generate(self, resources="sqs,kms,lambda,aws_iam_role"):
-        run = import_estate(self.estate, self.root, "--format", "cloudformation", "--resources", resources, *UNPACED)
-        assert run.status == 0, run.stderr
+        import_estate(self.estate, self.root, *CLOUDFORMATION, "--resources", resources, *UNPACED).succeeded()
         return self
 
     def adopt(self, *options, **more):
@@ -73,8 +70,7 @@ def case(lab):
 
 
 def test_stacks_are_imported_in_order_with_their_secrets_and_packages(case):
-    run = case.generate().adopt("--yes")
-    assert run.status == 0, run.stderr
+    run = case.generate().adopt("--yes").succeeded()
     case.assert_adopted()
     assert next(iter(case.service.stacks)) == "shared"
     values = case.service.stacks["orders"].parameters
@@ -95,8 +91,7 @@ def test_after_a_kill_at_any_write_the_same_command_carries_on(lab):
         case = Case(lab).generate()
         if case.adopt("--yes", kill_at_write=write).status == 0:
             break
-        run = case.adopt("--yes")
-        assert run.status == 0, run.stderr
+        case.adopt("--yes").succeeded()
         case.assert_adopted()
         assert len(case.service.executed) == 6
     assert write > 15
@@ -107,8 +102,7 @@ def test_many_resources_go_in_batches_and_through_the_bucket(case):
         case.estate.aws("logs").create_log_group(logGroupName=f"/fleet/{number}")
     case.generate("logs")
     assert unclear(stack(case.account, "adopt", case.root, "--yes"), "too large to send: give --bucket") == []
-    run = case.adopt("--yes")
-    assert run.status == 0, run.stderr
+    run = case.adopt("--yes").succeeded()
     case.assert_adopted()
     assert [len(changes) for changes in case.service.executed] == [200, 130, 1]
     assert "PutObject" in writes(run)
@@ -210,8 +204,7 @@ def assert_merged(case, own):
 
 def test_an_existing_stack_keeps_its_text_parameters_tags_and_role(case):
     own = existing_stack(case)
-    run = case.adopt("--stack", "team", "--yes")
-    assert run.status == 0, run.stderr
+    case.adopt("--stack", "team", "--yes").succeeded()
     saved = assert_merged(case, own)
     resources = load(saved)["Resources"]
     assert resources["JobsQueue"] == parse(EXISTING)["Resources"]["JobsQueue"]
@@ -227,18 +220,15 @@ def test_adding_to_a_stack_carries_on_after_a_kill_at_any_write(lab):
         own = existing_stack(case := Case(lab))
         if case.adopt("--stack", "team", "--yes", kill_at_write=write).status == 0:
             break
-        run = case.adopt("--stack", "team", "--yes")
-        assert run.status == 0, run.stderr
+        case.adopt("--stack", "team", "--yes").succeeded()
         assert_merged(case, own)
     assert write > 5
 
 
 def test_a_journal_of_version_1_gives_its_names_and_a_newer_one_is_refused(case, request):
     own = existing_stack(case)
-    text, path = (
-        (request.path.parent / "fixtures/v1/merge.journal.json").read_text(),
-        case.root / "merged/team.journal.json",
-    )
+    text = (request.path.parent / "fixtures/v1/merge.journal.json").read_text()
+    path = case.root / "merged/team.journal.json"
     path.parent.mkdir()
     path.write_text(text.replace('"version": 1', '"version": 2'))
     assert unclear(case.adopt("--stack", "team", "--yes"), "format version 2") == []
@@ -252,7 +242,7 @@ def test_importing_again_after_the_adoption_keeps_the_deployed_templates(lab):
     assert case.adopt("--yes").status == 0
     before = files.contents(case.root)
     assert any(name.startswith("secrets.") for name in before) and any(name.startswith("files/") for name in before)
-    options = ("--format", "cloudformation", "--resources", "sqs,kms,lambda,aws_iam_role")
+    options = (*CLOUDFORMATION, "--resources", "sqs,kms,lambda,aws_iam_role")
 
     again = import_estate(case.estate, case.root, *options)
     assert (again.status, "Nothing to add" in again.stderr) == (0, True), again.stderr

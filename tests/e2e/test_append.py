@@ -8,20 +8,14 @@ import pytest
 from lab.estates import halves
 from lab.estates.seed import Estate, tagged, tcp
 from lab.judges import files
-from lab.judges.plan import Plan, pending
+from lab.judges.plan import Plan, apply, pending
 from lab.product import import_estate, unclick_in
-
-
-def apply(account, root):
-    account.must("terraform", "init", cwd=root)
-    account.must("terraform", "apply", "-auto-approve", cwd=root)
 
 
 def appended(estate, root, *options):
     """The new files by name. All others must be as they were."""
     before = files.contents(root)
-    run = unclick_in(estate.account, root, "import", "aws", "--append", *options)
-    assert run.status == 0, run.stderr
+    unclick_in(estate.account, root, "import", "aws", "--append", *options).succeeded()
     after = files.contents(root)
     assert [name for name in before if before[name] != after.get(name)] == []
     return {name: text for name, text in after.items() if name not in before}
@@ -34,8 +28,7 @@ def code_in(new):
 def test_the_second_half_joins_the_first(lab):
     estate = halves.build(lab.account("halves"))
     root = estate.account.work / "infra"
-    first = import_estate(estate, root, "--resources", "vpc,subnet,sg,sns")
-    assert first.status == 0, first.stderr
+    first = import_estate(estate, root, "--resources", "vpc,subnet,sg,sns").succeeded()
     assert any(resource["address"].startswith("module.") for resource in first.report["resources"])
     apply(estate.account, root)
     halves.click_on(estate)

@@ -57,7 +57,7 @@ def test_each_disk_and_interface_has_one_owner(servers):
     assert instance.written("root_block_device")[0]["volume_size"] == 100
     assert re.search(r"volume_size\s*= 100", instance.text)
     assert "ebs_block_device" not in instance.expressions
-    assert servers.resource("aws_ebs_volume", "data").address in attachment.references("volume_id")
+    assert servers.address("aws_ebs_volume", "data") in attachment.references("volume_id")
     assert instance.address in attachment.references("instance_id")
     assert (servers.types().count("aws_ebs_volume"), servers.types().count("aws_network_interface")) == (2, 1)
 
@@ -81,7 +81,7 @@ def test_every_source_of_a_permission_keeps_its_description(awkward):
     assert by_description["office"].written("cidr_ipv4") == "192.0.2.0/24"
     for description, group in (("itself", "front"), ("back", "back")):
         source = by_description[description].references("referenced_security_group_id")
-        assert awkward.resource("aws_security_group", group).address in source
+        assert awkward.address("aws_security_group", group) in source
 
 
 def test_shared_policy_is_attached_per_role(services):
@@ -89,7 +89,7 @@ def test_shared_policy_is_attached_per_role(services):
     for role in ("reporter", "auditor"):
         attachment = services.resource("aws_iam_role_policy_attachment", role)
         assert policy.address in attachment.references("policy_arn")
-        assert services.resource("aws_iam_role", role).address in attachment.references("role")
+        assert services.address("aws_iam_role", role) in attachment.references("role")
         assert "managed_policy_arns" not in services.resource("aws_iam_role", role).expressions
     assert "aws_iam_policy_attachment" not in services.code
 
@@ -99,7 +99,7 @@ def test_paths_boundaries_and_memberships_are_kept(services):
     for kind, name, path in (("aws_iam_role", "reporter", "/apps/"), ("aws_iam_user", "bob", "/people/")):
         assert services.resource(kind, name).written("path") == path
         assert boundary.address in services.resource(kind, name).references("permissions_boundary")
-    groups = {services.resource("aws_iam_group", name).address for name in ("admins", "developers", "on-call")}
+    groups = {services.address("aws_iam_group", name) for name in ("admins", "developers", "on-call")}
     assert groups <= services.resource("aws_iam_user_group_membership", "alice").references("groups")
 
 

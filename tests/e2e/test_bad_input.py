@@ -72,8 +72,7 @@ def test_our_unedited_output_is_replaced_even_after_init(small, out):
     assert "aws_sqs_queue" not in files.code(out)
     small.account.must("terraform", "init", cwd=out)
 
-    run = import_estate(small.estate, out)
-    assert run.status == 0, run.stderr
+    import_estate(small.estate, out).succeeded()
     assert files.differences(small.root, out) == []
     assert list(out.parent.iterdir()) == [out]
 

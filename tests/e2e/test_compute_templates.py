@@ -5,24 +5,17 @@ import json
 import pytest
 
 from lab.gateway import rules
-from lab.judges.stacks import Stacks
-from lab.product import unclick
+from lab.product import import_stacks
 from lab.stack_commands import stack
 
 IMAGE = "ami-12c6146b"
 HOME, OTHER = "eu-west-1", "us-west-2"
+AT_HOME = ("--regions", HOME)
 
 
 @pytest.fixture
 def account(lab, request):
     return lab.account(request.node.name[:60], HOME)
-
-
-def written(account, out, types, regions=HOME):
-    options = ("--format", "cloudformation", "--regions", regions, "--resources", types)
-    run = unclick(account, "import", "aws", *options, out=out)
-    assert run.status == 0, run.stderr
-    return Stacks(account, out)
 
 
 def of_type(stacks, name):
@@ -56,7 +49,7 @@ def test_a_disk_that_is_deleted_with_its_instance_is_mapped_unless_it_has_tags(a
     ec2.create_tags(Resources=[tagged], Tags=[{"Key": "backup", "Value": "daily"}])
     account.gateway.on("ec2:DescribeVolumes", rules.rewritten(as_the_instance_says))
 
-    stacks = written(account, out, "aws_instance,aws_ebs_volume,aws_volume_attachment")
+    stacks = import_stacks(account, out, "aws_instance,aws_ebs_volume,aws_volume_attachment", *AT_HOME)
     (instance,) = of_type(stacks, "Instance")
     mapped = {each["DeviceName"]: each["Ebs"]["DeleteOnTermination"] for each in instance["BlockDeviceMappings"]}
     assert mapped == {"/dev/sda1": False, "/dev/sdf": True}
@@ -73,13 +66,13 @@ def test_a_primary_interface_that_outlives_its_instance_says_so(account, out):
 
     launch(account)
     account.gateway.on("ec2:DescribeInstances", rules.rewritten(keep))
-    (instance,) = of_type(written(account, out, "aws_instance"), "Instance")
+    (instance,) = of_type(import_stacks(account, out, "aws_instance", *AT_HOME), "Instance")
     assert [each["DeleteOnTermination"] for each in instance["NetworkInterfaces"]] == [False]
 
 
 def test_stop_protection_is_named_where_it_is_on(account, out):
     protected, _ = launch(account, DisableApiStop=True), launch(account)
-    found = written(account, out, "aws_instance").report["notes"]
+    found = import_stacks(account, out, "aws_instance", *AT_HOME).report["notes"]
     assert [note["id"] for note in found if "would lack stop protection" in note["reason"]] == [protected]
 
 
@@ -88,7 +81,7 @@ def test_a_launch_template_keeps_only_the_metadata_options_that_matter(account, 
     options = {**chosen, "HttpEndpoint": "enabled", "HttpProtocolIpv6": "disabled", "InstanceMetadataTags": "disabled"}
     data = {"MetadataOptions": options, "DisableApiStop": True}
     account.client("ec2").create_launch_template(LaunchTemplateName="web", LaunchTemplateData=data)
-    (template,) = of_type(written(account, out, "aws_launch_template"), "LaunchTemplate")
+    (template,) = of_type(import_stacks(account, out, "aws_launch_template", *AT_HOME), "LaunchTemplate")
     assert template["LaunchTemplateData"] == {"MetadataOptions": chosen, "DisableApiStop": True}
 
 
@@ -101,7 +94,7 @@ def test_a_group_keeps_its_warm_pool_and_names_its_suspended_processes(account, 
     scaling.suspend_processes(**group, ScalingProcesses=["Terminate", "AZRebalance"])
     scaling.put_warm_pool(**group, MinSize=1, PoolState="Hibernated")
 
-    stacks = written(account, out, "aws_autoscaling_group")
+    stacks = import_stacks(account, out, "aws_autoscaling_group", *AT_HOME)
     (declared,) = (each for each in stacks.resources if each.body["Type"].endswith("::AutoScalingGroup"))
     assert of_type(stacks, "WarmPool") == [
         {"AutoScalingGroupName": {"Ref": declared.name}, "MinSize": 1, "PoolState": "Hibernated"}
@@ -119,7 +112,7 @@ def test_a_classic_balancer_keeps_the_ports_of_its_backend_policy(account, out):
         **balancer, PolicyName="proxy", PolicyTypeName="ProxyProtocolPolicyType", PolicyAttributes=attributes
     )
     elb.set_load_balancer_policies_for_backend_server(**balancer, InstancePort=8080, PolicyNames=["proxy"])
-    (properties,) = of_type(written(account, out, "aws_elb"), "LoadBalancer")
+    (properties,) = of_type(import_stacks(account, out, "aws_elb", *AT_HOME), "LoadBalancer")
     assert [(each["PolicyName"], each["InstancePorts"]) for each in properties["Policies"]] == [("proxy", ["8080"])]
 
 
@@ -168,7 +161,7 @@ def replicas_of(table):
 
 def test_a_global_table_is_written_once_with_its_parts_in_their_replica(account, out):
     global_table(account, BillingMode="PAY_PER_REQUEST")
-    stacks = written(account, out, "dynamodb", f"{HOME},{OTHER}")
+    stacks = import_stacks(account, out, "dynamodb", "--regions", f"{HOME},{OTHER}")
     (table,) = of_type(stacks, "GlobalTable")
     assert len(stacks.resources) == 1
     home, other = replicas_of(table)
@@ -204,7 +197,7 @@ def test_a_provisioned_global_table_holds_the_scaling_of_each_replica(account, o
     reply = {"TableAutoScalingDescription": {"Replicas": replicas}}
     account.gateway.on("dynamodb:DescribeTableReplicaAutoScaling", rules.canned(lambda _: reply))
 
-    stacks = written(account, out, "dynamodb")
+    stacks = import_stacks(account, out, "dynamodb", *AT_HOME)
     (table,) = of_type(stacks, "GlobalTable")
     writes = [each["WriteProvisionedThroughputSettings"] for each in (table, *table["GlobalSecondaryIndexes"])]
     assert [each["WriteCapacityAutoScalingSettings"]["MaxCapacity"] for each in writes] == [50, 20]

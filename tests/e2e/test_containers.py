@@ -25,14 +25,14 @@ def test_what_is_left_out_is_named_with_the_reason(containers, name, reason):
 
 
 def test_a_node_group_waits_for_its_cluster_and_its_permissions(containers):
-    waited_for = containers.plan.waits_for(containers.resource("aws_eks_node_group", "general").address)
-    assert containers.resource("aws_eks_cluster", "platform").address in waited_for
-    assert containers.resource("aws_iam_role_policy", "eks-nodes").address in waited_for
+    waited_for = containers.waits_for("aws_eks_node_group", "general")
+    assert containers.address("aws_eks_cluster", "platform") in waited_for
+    assert containers.address("aws_iam_role_policy", "eks-nodes") in waited_for
 
 
 def test_a_node_group_names_its_template_once_and_pins_no_image(containers):
     group = containers.resource("aws_eks_node_group", "spot")
-    assert containers.resource("aws_launch_template", "eks-nodes").address in group.references("launch_template")
+    assert containers.address("aws_launch_template", "eks-nodes") in group.references("launch_template")
     assert group.expressions["launch_template"][0].keys() == {"id", "version"}
     assert not {"release_version", "disk_size"} & group.expressions.keys()
 
@@ -48,7 +48,7 @@ def test_a_service_is_found_through_its_namespace(containers):
     namespace = containers.resource("aws_service_discovery_private_dns_namespace", "internal")
     assert registry.address in containers.resource("aws_ecs_service", "orders").references("service_registries")
     assert namespace.address in registry.references("dns_config")
-    assert containers.resource("aws_vpc", "platform").address in namespace.references("vpc")
+    assert containers.address("aws_vpc", "platform") in namespace.references("vpc")
 
 
 def test_a_namespace_alone_owns_its_zone(containers):
@@ -57,8 +57,8 @@ def test_a_namespace_alone_owns_its_zone(containers):
 
 def test_a_job_refers_to_its_image_and_bucket(containers):
     used = containers.resource("aws_batch_job_definition", "invoices").references("container_properties")
-    assert containers.resource("aws_ecr_repository", "orders").address in used
-    assert containers.resource("aws_s3_bucket", "containers-artifacts").address in used
+    assert containers.address("aws_ecr_repository", "orders") in used
+    assert containers.address("aws_s3_bucket", "containers-artifacts") in used
 
 
 def test_secrets_of_jobs_and_configurations_reach_no_code(containers):
@@ -68,8 +68,8 @@ def test_secrets_of_jobs_and_configurations_reach_no_code(containers):
 
 def test_a_maintenance_task_refers_to_its_document_and_target(containers):
     task = containers.resource("aws_ssm_maintenance_window_task", "prune")
-    assert containers.resource("aws_ssm_document", "prune-images").address in task.references("task_arn")
-    assert containers.resource("aws_ssm_maintenance_window_target", "nodes").address in task.references("targets")
+    assert containers.address("aws_ssm_document", "prune-images") in task.references("task_arn")
+    assert containers.address("aws_ssm_maintenance_window_target", "nodes") in task.references("targets")
 
 
 def test_an_environment_has_the_options_that_the_provider_does_not_read(containers):

@@ -57,14 +57,12 @@ def test_keys_in_the_environment_sign_every_call(small):
 
 
 def test_named_profile_wins_over_keys_in_the_environment(small, log_in, out):
-    run = import_estate(small.estate, out, "--profile", "sso", env=log_in("2099-01-01T00:00:00Z"))
-    assert run.status == 0, run.stderr
+    run = import_estate(small.estate, out, "--profile", "sso", env=log_in("2099-01-01T00:00:00Z")).succeeded()
     assert signers(run) == {SSO_KEY}
 
 
 def test_role_chained_from_sso_signs_every_call(small, log_in, out):
-    run = import_estate(small.estate, out, "--profile", "chained", env=log_in("2099-01-01T00:00:00Z"))
-    assert run.status == 0, run.stderr
+    run = import_estate(small.estate, out, "--profile", "chained", env=log_in("2099-01-01T00:00:00Z")).succeeded()
     assert {call.access_key for call in run.calls if call.name == "sts:AssumeRole"} == {SSO_KEY}
     assert signers(run) == {CHAINED_KEY}
 
@@ -84,8 +82,7 @@ def test_other_partition_keeps_its_global_services_and_arns(lab, out, region, pa
     role = estate.role("app", "ec2")
     assert role.startswith(f"arn:{partition}:")
 
-    run = import_estate(estate, out)
-    assert run.status == 0, run.stderr
+    run = import_estate(estate, out).succeeded()
     assert {call.region for call in run.calls if call.service == "iam"} == {region}
     assert all(call.region.startswith(region[:3]) and call.region != "us-east-1" for call in run.calls)
     assert "arn:aws:" not in files.code(out)

@@ -3,12 +3,8 @@
 import pytest
 
 
-def address(data, kind, name):
-    return data.resource(kind, name).address
-
-
 def refers(data, source, argument, target):
-    return any(own.startswith(address(data, *target)) for own in data.resource(*source).references(argument))
+    return any(own.startswith(data.address(*target)) for own in data.resource(*source).references(argument))
 
 
 @pytest.mark.parametrize(
@@ -57,7 +53,7 @@ def test_a_cluster_joins_its_global_cluster(data):
     ],
 )
 def test_orderings(data, later, earlier):
-    assert address(data, *earlier) in data.plan.waits_for(address(data, *later))
+    assert data.address(*earlier) in data.waits_for(*later)
 
 
 def test_locations_in_the_lake_refer_to_its_bucket(data):

@@ -14,7 +14,7 @@ from lab.judges import files, plan
 from lab.judges.first_apply import FirstApply
 from lab.judges.parity import Side, refused
 from lab.judges.rebuild import Rebuild
-from lab.product import PARTIAL, Imported, import_estate, unclick
+from lab.product import PARTIAL, PROVIDER_5, Imported, import_estate, unclick
 from lab.tools import UNCLICK
 
 
@@ -77,11 +77,7 @@ def test_the_oldest_version_that_the_code_allows_takes_it_over(taken, tmp_path, 
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(
-    ("options", "env"),
-    [(("--output", "json"), {}), ((), {"UNCLICK_PLUGIN_DIR": str(tools.PLUGINS_5)})],
-    ids=["json", "5.x"],
-)
+@pytest.mark.parametrize(("options", "env"), [(("--output", "json"), {}), ((), PROVIDER_5)], ids=["json", "5.x"])
 def test_the_same_holds_in_json_and_under_provider_5(taken, out, options, env):
     assert import_estate(taken.estate, out, *options, env=env).status == 0
     applied = FirstApply(taken.account, out, out.with_name("applied"))

@@ -20,7 +20,7 @@ def test_weighted_records_keep_their_identifier_and_even_a_zero_weight(awkward):
 def test_record_refers_to_its_own_zone_of_two_with_one_name(awkward):
     for record, zone in (("live", "public"), ("inside", "private")):
         zone_id = awkward.resource("aws_route53_record", record).references("zone_id")
-        assert awkward.resource("aws_route53_zone", zone).address in zone_id
+        assert awkward.address("aws_route53_zone", zone) in zone_id
 
 
 def test_txt_value_loses_its_outer_quotes_and_keeps_its_split(awkward):

@@ -7,7 +7,7 @@ import pytest
 from lab.estates import small
 from lab.gateway import rules
 from lab.judges.policy import Policy
-from lab.product import FINDINGS, unclick_in
+from lab.product import CLOUDFORMATION, FINDINGS, unclick_in
 
 FEW = ("--resources", "sqs,kms,s3")
 SOUND = dict.fromkeys(["identity", "region", "provider", "terraform", "permissions"], "ok")
@@ -79,4 +79,4 @@ def test_the_provider_and_terraform_are_checked_only_for_terraform(doctor, tmp_p
     run = doctor(*FEW, env=bare, provider="warning", terraform="warning", permissions="warning")
     assert "the first import downloads 6.46.0" in run.stdout and "install Terraform or OpenTofu" in run.stdout
     assert empty in doctor(*FEW, "--plugin-dir", empty, provider="failed", permissions="warning").stdout
-    doctor(*FEW, "--format", "cloudformation", env=bare, provider=None, terraform=None)
+    doctor(*FEW, *CLOUDFORMATION, env=bare, provider=None, terraform=None)

@@ -1,6 +1,5 @@
 """A stack owns only what its template declares. What else hangs on its resources is drift, and can be imported."""
 
-import itertools
 import json
 
 import pytest
@@ -9,11 +8,9 @@ from lab.estates.seed import Estate, allow, policy, tcp
 from lab.gateway import rules
 from lab.judges.plan import Plan
 from lab.judges.stacks import load
-from lab.product import FINDINGS, PARTIAL, import_estate
+from lab.product import CLOUDFORMATION, FINDINGS, PARTIAL, import_estate
 from lab.stack_commands import stack
 from lab.stand_in.service import StandIn
-
-_numbers = itertools.count()
 
 # Its parts are declared in every way that hides them from a list of physical ids.
 TEMPLATE = """\
@@ -85,7 +82,7 @@ class Case:
     """The resources are made as CloudFormation would make them. Older types have made-up physical ids."""
 
     def __init__(self, lab):
-        self.estate = estate = Estate(lab.account(f"drift-{next(_numbers)}"))
+        self.estate = estate = Estate(lab.account("drift"))
         self.account, self.service = estate.account, StandIn(estate.account)
         ec2, iam = estate.aws("ec2"), estate.aws("iam")
         vpc = ec2.create_vpc(CidrBlock="10.80.0.0/16")["Vpc"]["VpcId"]
@@ -190,10 +187,9 @@ def test_what_was_added_by_hand_is_drift_until_it_is_adopted(case, out):
     assert f"(tcp 5432-5432 0.0.0.0/0 in {case.group}) is in no stack" in run.stdout
     assert {name: len(own) for name, own in case.drifted().items()} == dict.fromkeys(added, 1)
 
-    imported = import_estate(case.estate, out, "--format", "cloudformation", *TYPES)
+    imported = import_estate(case.estate, out, *CLOUDFORMATION, *TYPES)
     assert sorted(own["type"] for own in imported.report["resources"]) == sorted(added.values())
-    run = stack(case.account, "adopt", out, "--stack", "web", "--yes")
-    assert run.status == 0, run.stderr
+    stack(case.account, "adopt", out, "--stack", "web", "--yes").succeeded()
     assert case.drift().status == 0
 
     merged = load(out / "merged/web.yaml")
@@ -214,8 +210,7 @@ def test_what_was_added_by_hand_is_drift_until_it_is_adopted(case, out):
 def test_terraform_imports_it_too_with_the_settings_that_the_template_lacks(case, out):
     added = case.click()
     case.estate.aws("s3").put_bucket_versioning(Bucket=case.bucket, VersioningConfiguration={"Status": "Enabled"})
-    run = import_estate(case.estate, out, *TYPES)
-    assert run.status == 0, run.stderr
+    run = import_estate(case.estate, out, *TYPES).succeeded()
     assert sorted(own["type"] for own in run.report["resources"]) == sorted(
         [*added.values(), "aws_s3_bucket_versioning"]
     )

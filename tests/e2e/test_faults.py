@@ -30,8 +30,7 @@ def test_a_bad_network_is_retried_and_then_named(small, out, kind):
         # More often than the provider tries by itself.
         small.gateway.during("iam:GetRole", rules.for_the_provider(rules.at_first(2, fault))),
     ):
-        run = import_estate(small.estate, out, *QUICKLY)
-    assert run.status == PARTIAL, run.stderr
+        run = import_estate(small.estate, out, *QUICKLY).ended_with(PARTIAL)
     assert problems(run.report) == [("unreadable", lost)]
     assert "ListQueueTags" in run.stderr
     assert len(run.report["resources"]) == len(small.run.report["resources"]) - 1
@@ -119,9 +118,8 @@ def test_nothing_refers_to_what_is_deleted_during_the_scan(lab, out):
     gateway.on("sqs:ListQueueTags", rules.for_the_provider(note_the_read), about="jobs")
     gateway.on("sqs:GetQueueAttributes", rules.for_the_provider(delete_first), about="dead")
     gateway.on("s3:HeadBucket", rules.for_the_provider(rules.failing(404, "NoSuchBucket")))
-    run = import_estate(estate, out)
+    run = import_estate(estate, out).succeeded()
 
-    assert run.status == 0, run.stderr
     assert [resource["id"] for resource in run.report["resources"]] == [url]
     deleted = {note["type"] for note in run.notes("skipped", "deleted during the scan")}
     assert deleted >= {"aws_sqs_queue", "aws_s3_bucket", "aws_s3_bucket_versioning"}

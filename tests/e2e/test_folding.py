@@ -9,10 +9,6 @@ from lab.judges.plan import Plan, diagnostics
 from lab.product import import_estate
 
 
-def address(imported, kind, name):
-    return imported.plan.change(imported.estate.entry(kind, name))["address"]
-
-
 def call(imported, name):
     """The arguments of a module call, as code."""
     return dict(re.findall(r"^  (\w+) += (.*)$", files.block(imported.root, "module", name), re.M))
@@ -23,7 +19,7 @@ def test_each_environment_is_a_call_of_one_module(stages):
     assert {name: each["source"] for name, each in calls.items()} == dict.fromkeys(
         ["orders_dev", "orders_prod", "orders_staging"], "./modules/orders"
     )
-    assert address(stages, "aws_subnet", "orders-staging-app-c") == (
+    assert stages.address("aws_subnet", "orders-staging-app-c") == (
         'module.orders_staging.module.network.aws_subnet.app["c"]'
     )
 
@@ -38,8 +34,8 @@ def test_a_call_gives_only_what_differs(stages):
 
 
 def test_extras_and_the_unrelated_system_stay_outside(stages):
-    assert address(stages, "aws_s3_bucket_versioning", "orders-prod-exports").startswith("aws_s3_bucket_versioning.")
-    assert address(stages, "aws_lambda_function", "blog-render") == "aws_lambda_function.blog_render"
+    assert stages.address("aws_s3_bucket_versioning", "orders-prod-exports").startswith("aws_s3_bucket_versioning.")
+    assert stages.address("aws_lambda_function", "blog-render") == "aws_lambda_function.blog_render"
     assert "module.orders_prod.exports_bucket_arn" in stages.resource("aws_iam_role_policy", "blog-publisher-read").text
 
 
@@ -63,8 +59,7 @@ def test_opentofu_plans_the_modules_clean(stages, out):
 
 
 def test_one_system_becomes_a_reusable_module(shop, out):
-    run = import_estate(shop.estate, out, "--as-module")
-    assert run.status == 0, run.stderr
+    import_estate(shop.estate, out, "--as-module").succeeded()
     assert diagnostics(shop.account, out) == []
     plan = Plan(shop.account, out)
     assert (plan.missing(shop.estate.manifest), plan.unclean()) == ([], [])

@@ -8,8 +8,9 @@ import pytest
 from lab.estates import planted
 from lab.judges import files, git
 from lab.judges.first_apply import FirstApply
+from lab.judges.plan import apply
 from lab.judges.stacks import Stacks
-from lab.product import PARTIAL, unclick_in
+from lab.product import CLOUDFORMATION, PARTIAL, unclick_in
 from lab.tools import UNCLICK
 
 SEEDS = [1, pytest.param(2, marks=pytest.mark.full), pytest.param(3, marks=pytest.mark.full)]
@@ -25,11 +26,10 @@ class Repository:
         self.root.mkdir()
         self.run("scan", "aws", "--out", "prod.json")
         self.run("generate", "prod.json", "--out", "infra")
-        self.run("generate", "prod.json", "--out", "stacks", "--format", "cloudformation")
+        self.run("generate", "prod.json", "--out", "stacks", *CLOUDFORMATION)
 
     def run(self, *arguments):
-        run = unclick_in(self.account, self.root, *arguments, "-vv")
-        assert run.status == 0, run.stderr
+        run = unclick_in(self.account, self.root, *arguments, "-vv").succeeded()
         self.said += run.stdout + run.stderr
 
 
@@ -85,8 +85,7 @@ def test_a_fresh_clone_blanks_no_value_and_needs_no_package(repository, tmp_path
 
 def test_a_scan_obeys_the_config_file(repository, tmp_path):
     (tmp_path / "unclick.toml").write_text('[secrets]\nsecret = ["AUTH_FLOW"]\nplain = ["SMTPPWD"]\n')
-    run = unclick_in(repository.account, tmp_path, "scan", "aws", "--resources", "lambda", "--out", "prod.json")
-    assert run.status == 0, run.stderr
+    unclick_in(repository.account, tmp_path, "scan", "aws", "--resources", "lambda", "--out", "prod.json").succeeded()
     snapshot, values = (tmp_path / "prod.json").read_text(), repository.planter.values("environment", secret=True)
     assert ("USER_SRP_AUTH" in snapshot, values["SMTPPWD"] in snapshot) == (False, True)
 
@@ -120,6 +119,5 @@ def test_a_clusters_decomposed_text_is_never_rewritten_unnamed(cluster, tmp_path
     assert cluster.run(UNCLICK, "import", "kubernetes", "--namespace", "accents", cwd=tmp_path).returncode == PARTIAL
     report = json.loads((tmp_path / "generated/report.json").read_text())
     assert [note["setting"].rpartition(".")[2] for note in report["notes"] if "Unicode" in note["reason"]] == ["place"]
-    cluster.must("terraform", "init", cwd=tmp_path / "generated")
-    cluster.must("terraform", "apply", "-auto-approve", cwd=tmp_path / "generated")
+    apply(cluster, tmp_path / "generated")
     assert cluster.request(f"{path}/menu")["data"] == {"place": text}

@@ -5,25 +5,21 @@ import pytest
 from lab.judges import files
 
 
-def waits(governance, kind, name):
-    return governance.plan.waits_for(governance.resource(kind, name).address)
-
-
 def test_a_trail_waits_for_the_permissions_of_its_destinations(governance):
     needed = {
-        governance.resource("aws_s3_bucket_policy", "governance-audit-logs").address,
-        governance.resource("aws_iam_role_policy", "trail").address,
-        governance.resource("aws_organizations_organization", "main").address,
+        governance.address("aws_s3_bucket_policy", "governance-audit-logs"),
+        governance.address("aws_iam_role_policy", "trail"),
+        governance.address("aws_organizations_organization", "main"),
     }
-    assert needed <= waits(governance, "aws_cloudtrail", "management")
+    assert needed <= governance.waits_for("aws_cloudtrail", "management")
 
 
 def test_config_is_built_as_recorder_then_channel_then_start(governance):
-    recorder = governance.resource("aws_config_configuration_recorder", "default").address
-    channel = governance.resource("aws_config_delivery_channel", "default").address
-    assert recorder in waits(governance, "aws_config_delivery_channel", "default")
-    assert recorder in waits(governance, "aws_config_config_rule", "keys")
-    assert channel in waits(governance, "aws_config_configuration_recorder_status", "default")
+    recorder = governance.address("aws_config_configuration_recorder", "default")
+    channel = governance.address("aws_config_delivery_channel", "default")
+    assert recorder in governance.waits_for("aws_config_delivery_channel", "default")
+    assert recorder in governance.waits_for("aws_config_config_rule", "keys")
+    assert channel in governance.waits_for("aws_config_configuration_recorder_status", "default")
 
 
 def test_in_a_stack_the_channel_does_not_wait_for_the_recorder(governance):
@@ -33,7 +29,7 @@ def test_in_a_stack_the_channel_does_not_wait_for_the_recorder(governance):
 
 
 def test_units_nest_under_the_root_by_reference(governance):
-    organization = governance.resource("aws_organizations_organization", "main").address
+    organization = governance.address("aws_organizations_organization", "main")
     workloads = governance.resource("aws_organizations_organizational_unit", "Workloads")
     production = governance.resource("aws_organizations_organizational_unit", "Production")
     assert f"{organization}.roots[0].id" in workloads.text
@@ -43,14 +39,14 @@ def test_units_nest_under_the_root_by_reference(governance):
 def test_identity_center_is_reached_through_its_data_source(governance):
     assignment = governance.resource("aws_ssoadmin_account_assignment", "auditors")
     assert "data.aws_ssoadmin_instances.main.arns[0]" in assignment.text
-    assert governance.resource("aws_identitystore_group", "auditors").address in assignment.references("principal_id")
+    assert governance.address("aws_identitystore_group", "auditors") in assignment.references("principal_id")
     assert "ssoins-" not in governance.code.replace((governance.root / "imports.tf").read_text(), "")
 
 
 def test_the_pipeline_refers_to_its_repository_and_project(governance):
     needed = {
-        governance.resource("aws_codecommit_repository", "handbook").address,
-        governance.resource("aws_codebuild_project", "site").address,
+        governance.address("aws_codecommit_repository", "handbook"),
+        governance.address("aws_codebuild_project", "site"),
     }
     assert needed <= governance.resource("aws_codepipeline", "handbook").references("stage")
 

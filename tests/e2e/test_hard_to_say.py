@@ -6,13 +6,12 @@ import shutil
 
 import pytest
 
-from lab import tools
 from lab.account import open_lab
 from lab.estates import hard_to_say
 from lab.estates.hard_to_say import CORS, FILTER, ROUTING
 from lab.judges import files, plan
 from lab.judges.parity import Side, refused
-from lab.product import PARTIAL, Imported, import_estate, unclick
+from lab.product import PARTIAL, PROVIDER_5, Imported, import_estate, unclick
 
 SITE = "hard-to-say-site"
 FILTERS = "aws_cloudwatch_log_subscription_filter"
@@ -63,7 +62,7 @@ def test_a_rebuilt_bucket_has_its_rules_in_order_and_its_empty_prefix(taken, lab
         root = files.edited_copy(taken.root, empty.work / "rebuilt", files.IMPORT_BLOCK, "")
         (values := root / "terraform.tfvars").write_text(values.read_text().replace(taken.account.id, empty.id))
         empty.must("terraform", "init", cwd=root)
-        website = taken.resource("aws_s3_bucket_website_configuration", "site").address
+        website = taken.address("aws_s3_bucket_website_configuration", "site")
         empty.must("terraform", "apply", "-auto-approve", f"-target={website}", cwd=root)
         assert empty.client("s3").get_bucket_cors(Bucket=SITE)["CORSRules"] == CORS
         assert empty.client("s3").get_bucket_website(Bucket=SITE)["RoutingRules"] == ROUTING
@@ -85,7 +84,7 @@ def test_an_import_by_identity_counts_as_managed_and_can_be_written_as_json(take
 
 
 def test_provider_5_has_no_identities_so_the_filter_is_a_named_problem(taken, out):
-    run = import_estate(taken.estate, out, "--resources", FILTERS, env={"UNCLICK_PLUGIN_DIR": str(tools.PLUGINS_5)})
+    run = import_estate(taken.estate, out, "--resources", FILTERS, env=PROVIDER_5)
     assert (run.status, [own["id"] for own in run.report["problems"]]) == (PARTIAL, [f"app|{FILTER}"])
 
 

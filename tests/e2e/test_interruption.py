@@ -12,6 +12,7 @@ from lab.gateway import rules
 from lab.judges import files
 from lab.product import FAILED, PARTIAL, held_import, import_estate, living_processes
 from lab.tools import UNCLICK
+from lab.workplace import wait_until
 
 
 @pytest.fixture
@@ -32,13 +33,6 @@ def journal(cache):
     return "".join(path.read_text() for path in cache.glob("scans/*/*.jsonl"))
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 300  # only ends a hang
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
 def read_by_the_provider(run):
     return {call.service for call in run.calls if call.is_providers and call.action != "GetUser"} - {"sts"}
 
@@ -55,16 +49,15 @@ def test_a_stopped_run_leaves_nothing_and_is_resumed(small, out, cache, stop):
     others = sum(resource["type"] != "aws_sqs_queue" for resource in small.run.report["resources"])
     with held_import(small.estate, out, at="sqs:*", env=using(cache)) as held:
         assert held.providers
-        wait_until(lambda: journal(cache).count('"listing"') == others)
+        wait_until("the rest is read", lambda: journal(cache).count('"listing"') == others)
         stop(held.process.pid)
         assert held.process.wait(timeout=300) not in (0, PARTIAL)
-        wait_until(lambda: not held.providers & living_processes().keys())
+        wait_until("the provider has ended", lambda: not held.providers & living_processes().keys())
         assert list(out.parent.iterdir()) == []
 
     with next(cache.glob("scans/*/*.jsonl")).open("a") as torn:
         torn.write('\n{"format":"terraform","listing":[1,')
-    run = import_estate(small.estate, out, "--resume", env=using(cache))
-    assert run.status == 0, run.stderr
+    run = import_estate(small.estate, out, "--resume", env=using(cache)).succeeded()
     assert read_by_the_provider(run) == {"sqs"}
     assert files.code(out) == small.code
     assert run.report == small.run.report
@@ -104,8 +97,7 @@ def test_what_is_kept_has_no_secret_and_what_has_changed_is_read_again(lab, smal
     assert [folder.stat().st_mode & 0o777 for folder in cache.glob("scans/*")] == [0o700]
 
     estate.aws("iam").update_role(RoleName="edited", Description="Changed meanwhile")
-    run = import_estate(estate, out, "--resume", env=using(cache))
-    assert run.status == 0, run.stderr
+    run = import_estate(estate, out, "--resume", env=using(cache)).succeeded()
     read = [
         name
         for name in ("phrase", "keyed", "worker", "edited")
@@ -126,12 +118,13 @@ def test_a_killed_run_keeps_no_copy_of_a_secret_that_it_had_yet_to_recognise(lab
     estate.role("chosen", "ec2", Tags=[{"Key": "Greeting", "Value": "sesame"}])
     (estate.account.work / "unclick.toml").write_text('[secrets]\nsecret = ["tags.Greeting"]\n')
     with held_import(estate, out, at="lambda:*", env=using(cache)):
-        wait_until(lambda: journal(cache).count('"listing"') >= 2)
+        wait_until("two roles are read", lambda: journal(cache).count('"listing"') >= 2)
         wait_until(
+            "the copy is read",
             lambda: any(
                 c.action == "ListAttachedRolePolicies" and c.is_providers and c.mentions("copy")
                 for c in estate.account.gateway.calls[:]
-            )
+            ),
         )
         import_estate(small.estate, out.with_name("other"))  # long enough for the last role to be done
     assert [text in journal(cache) for text in ("plain", secret, "sesame")] == [True, False, False]

@@ -11,7 +11,7 @@ import pytest
 from lab.estates.seed import Estate
 from lab.judges import files, git
 from lab.kills import Killer
-from lab.product import FAILED, unclick_in
+from lab.product import CLOUDFORMATION, FAILED, unclick_in
 from lab.tools import REPOSITORY
 
 FIXTURES = REPOSITORY / "crates/unclick/tests/fixtures/v1"
@@ -29,12 +29,6 @@ def killer(account):
     return Killer(account.work)
 
 
-def must(account, folder, *arguments):
-    run = unclick_in(account, folder, *arguments)
-    assert run.status == 0, run.stderr
-    return run
-
-
 def kills(account, killer, start, *command):
     """Copies of `start`, in which the command was killed at its first step, its second, and so on."""
     for step in itertools.count(1):
@@ -49,7 +43,7 @@ def kills(account, killer, start, *command):
 
 def whole_run(account, start, *command):
     folder = shutil.copytree(start, start.with_name("whole"))
-    must(account, folder, *command)
+    unclick_in(account, folder, *command).succeeded()
     return folder
 
 
@@ -66,13 +60,13 @@ def test_a_new_folder_appears_whole_or_not_at_all(account, killer, start):
     whole = whole_run(account, start, *command)
     for folder in kills(account, killer, start, *command):
         assert files.contents(folder / "infra/new") in ({}, files.contents(whole / "infra/new"))
-        must(account, folder, *command)
+        unclick_in(account, folder, *command).succeeded()
         assert files.differences(folder, whole) == []
 
 
 @pytest.mark.full
 def test_a_rerun_is_undone_and_then_done(account, killer, start):
-    must(account, start, *GENERATE, "--out", "infra", "--resources", "sqs,vpc", "--as-module")
+    unclick_in(account, start, *GENERATE, "--out", "infra", "--resources", "sqs,vpc", "--as-module").succeeded()
     (start / "infra/backend.tf").write_text("# mine\n")
     command = (*GENERATE, "--out", "infra")
     whole = whole_run(account, start, *command)
@@ -80,19 +74,19 @@ def test_a_rerun_is_undone_and_then_done(account, killer, start):
         undone = shutil.copytree(folder, folder.with_name(f"{folder.name}-undone"))
         assert unclick_in(account, undone, *command, "--names", "absent.json").status == FAILED
         assert files.contents(undone) in (files.contents(start), files.contents(whole))
-        must(account, folder, *command)
+        unclick_in(account, folder, *command).succeeded()
         assert files.differences(folder, whole) == []
 
 
 @pytest.mark.full
 def test_undoing_can_be_killed_too_and_keeps_an_edit_that_was_made_in_between(account, killer, start):
-    must(account, start, *GENERATE, "--out", "infra")
+    unclick_in(account, start, *GENERATE, "--out", "infra").succeeded()
     command = (*GENERATE, "--out", "infra", "--as-module")
     whole = whole_run(account, start, *command)
     assert unclick_in(account, start, *command, env=killer.at(30, Path("infra"))).status == -signal.SIGKILL
     (start / "infra/imports.tf").write_text("# typed after the kill\n")
     for folder in kills(account, killer, start, *command):
-        must(account, folder, *command)
+        unclick_in(account, folder, *command).succeeded()
         assert files.differences(folder, whole) == ["infra/imports.tf.1.backup"]
         assert (folder / "infra/imports.tf.1.backup").read_text() == "# typed after the kill\n"
 
@@ -102,12 +96,12 @@ def test_undoing_can_be_killed_too_and_keeps_an_edit_that_was_made_in_between(ac
     [pytest.param((), marks=pytest.mark.full), ("--tfstate", "--merge", "infra/terraform.tfstate", "--overwrite")],
 )
 def test_an_append_and_its_retry_give_one_whole_append(account, killer, start, options):
-    must(account, start, *GENERATE, "--out", "infra", "--resources", "vpc", "--tfstate")
+    unclick_in(account, start, *GENERATE, "--out", "infra", "--resources", "vpc", "--tfstate").succeeded()
     (start / "infra/.gitignore").write_text("terraform.tfstate\n")
     command = (*GENERATE, "--append", "--out", "infra", *options)
     whole = whole_run(account, start, *command)
     for folder in kills(account, killer, start, *command):
-        must(account, folder, *command)
+        unclick_in(account, folder, *command).succeeded()
         assert files.code(folder) == files.code(whole)
         state = "infra/terraform.tfstate"
         assert json.loads((folder / state).read_text()) == json.loads((whole / state).read_text())
@@ -116,26 +110,24 @@ def test_an_append_and_its_retry_give_one_whole_append(account, killer, start, o
 
 def test_a_snapshot_and_its_secrets_and_packages_change_together(lab, killer, start):
     estate = Estate(lab.account("rescanned"))
-    account, command = (
-        estate.account,
-        ("scan", "aws", "--resources", "lambda", "--format", "cloudformation", "--out", "infra/prod.json"),
-    )
+    account = estate.account
+    command = ("scan", "aws", "--resources", "lambda", *CLOUDFORMATION, "--out", "infra/prod.json")
     estate.function("worker", estate.role("worker", "lambda"), Environment={"Variables": {"API_KEY": "CANARY-old"}})
-    must(account, start, *command)
+    unclick_in(account, start, *command).succeeded()
     (start / "infra/prod.files/mine.txt").write_text("mine")
     variables = {"Variables": {"DB_PASSWORD": "CANARY-new"}}
     estate.aws("lambda").update_function_configuration(FunctionName="worker", Environment=variables)
     whole = whole_run(account, start, *command)
     assert (whole / "infra/prod.files/mine.txt").read_text() == "mine"
     for folder in kills(account, killer, start, *command):
-        must(account, folder, "graph", "infra/prod.json")
+        unclick_in(account, folder, "graph", "infra/prod.json").succeeded()
         assert files.contents(folder) in (files.contents(start), files.contents(whole))
 
 
 def test_another_accounts_snapshot_and_folder_are_refused_before_the_scan(account, start):
     for name in ("library.json", "secrets.library.json"):
         shutil.copy(FIXTURES / name, start)
-    must(account, start, *GENERATE, "--out", "infra")
+    unclick_in(account, start, *GENERATE, "--out", "infra").succeeded()
     before = files.contents(start)
     for command in (("scan", "aws", "--out", "library.json"), ("import", "aws", "--out", "infra")):
         run = unclick_in(account, start, *command)

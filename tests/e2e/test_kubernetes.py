@@ -13,10 +13,11 @@ from lab.browser import opened
 from lab.judges import files
 from lab.judges.plan import Plan, diagnostics, pending, tflint
 from lab.kubernetes import estate, rebuild
-from lab.kubernetes.cluster import free_ports, running_cluster, wait_until
+from lab.kubernetes.cluster import running_cluster
 from lab.manual import commands, shape
-from lab.product import FAILED, FINDINGS, PARTIAL, WRONG_USAGE, Run
+from lab.product import FAILED, FINDINGS, PARTIAL, WRONG_USAGE, unclick_on
 from lab.terminal import ENTER, in_terminal
+from lab.workplace import free_ports, wait_until
 
 MANIFEST = "kubernetes_manifest"
 # Terraformer's kinds, but for those with a pod.
@@ -27,15 +28,8 @@ TYPED = {
 }
 
 
-def unclick(cluster, *arguments, out, env=None):
-    with cluster.audited() as requests:
-        done = cluster.run(tools.UNCLICK, *arguments, "--out", out, env=env)
-    assert {request["verb"] for request in requests} <= {"get", "list"}
-    return Run(done.returncode, done.stdout, done.stderr, requests, out)
-
-
 def imported(cluster, out, *options, env=None):
-    return unclick(cluster, "import", "kubernetes", *options, out=out, env=env)
+    return unclick_on(cluster, "import", "kubernetes", *options, out=out, env=env)
 
 
 def ids(run):
@@ -62,9 +56,8 @@ def thing(api_version, kind, name, namespace=None, **fields):
 @pytest.fixture(scope="module", autouse=True)
 def whole(cluster):
     """Taken before any test adds to the cluster."""
-    run = imported(cluster, cluster.work / "generated")
-    assert run.status == 0, run.stderr
-    assert unclick(cluster, "scan", "kubernetes", out=cluster.work / "whole.json").status == 0
+    run = imported(cluster, cluster.work / "generated").succeeded()
+    assert unclick_on(cluster, "scan", "kubernetes", out=cluster.work / "whole.json").status == 0
     return run
 
 
@@ -179,7 +172,7 @@ def test_names_become_references(whole, user, used):
 
 
 def test_a_custom_resource_waits_for_its_definition(cluster, out):
-    unclick(cluster, "generate", "whole.json", "--no-modules", out=out)
+    unclick_on(cluster, "generate", "whole.json", "--no-modules", out=out)
     block = files.block(out, "resource", MANIFEST, "shop_prod_nightly_backup")
     assert "depends_on = [kubernetes_manifest.backups_definition]" in block
 
@@ -203,8 +196,7 @@ def test_the_code_rebuilds_the_same_objects_in_an_empty_cluster(cluster, whole, 
 
 @pytest.mark.full
 def test_verify_with_opentofu_takes_a_manifests_update_for_an_import(cluster, out):
-    run = imported(cluster, out, "-n", "shop-dev", "--verify", "--terraform", "tofu")
-    assert run.status == 0, run.stdout + run.stderr
+    run = imported(cluster, out, "-n", "shop-dev", "--verify", "--terraform", "tofu").succeeded()
     assert "the plan only imports: 20 resources; 5 updates only to record a value" in run.stdout
     changed = files.edited_copy(out, out.with_name("changed"), re.compile(r"0 1 \* \* \*"), "0 2 * * *")
     done = cluster.run(tools.UNCLICK, "verify", changed)
@@ -222,7 +214,7 @@ def test_the_manuals_page_can_be_followed(cluster, tmp_path):
 
 
 def test_a_snapshot_gives_the_same_code_as_an_import(cluster, whole, out):
-    run = unclick(cluster, "generate", "whole.json", out=out)
+    run = unclick_on(cluster, "generate", "whole.json", out=out)
     assert (run.calls, files.differences(whole.out, out)) == ([], [])
 
 
@@ -251,7 +243,7 @@ def test_a_snapshot_gives_the_same_code_as_an_import(cluster, whole, out):
 def test_a_selection_is_the_same_from_the_cluster_and_from_a_snapshot(cluster, tmp_path, options, expected):
     live = imported(cluster, tmp_path / "live", *options.split())
     assert ids(live) == {tuple(each.split(":")) for each in expected.split()}
-    saved = unclick(cluster, "generate", "whole.json", *options.split(), out=tmp_path / "saved")
+    saved = unclick_on(cluster, "generate", "whole.json", *options.split(), out=tmp_path / "saved")
     assert files.code(saved.out) == files.code(live.out)
 
 
@@ -310,8 +302,7 @@ def test_what_a_typed_resource_would_change_in_a_rebuild_makes_a_manifest(cluste
         thing("autoscaling/v2", "HorizontalPodAutoscaler", "slow", "odd", spec=scaling),
     )
     wait_until("the token is issued", lambda: cluster.request("/api/v1/namespaces/odd/secrets/robot").get("data"))
-    run = imported(cluster, out, "--namespace=odd")
-    assert run.status == 0, run.stderr
+    run = imported(cluster, out, "--namespace=odd").succeeded()
     assert "parallelism" in files.block(out, "resource", MANIFEST, "queue_job"), "a label names the kind once"
     assert "stabilizationWindowSeconds" in run.notes("recorded", "name=slow")[0]["reason"]
     secret = files.block(out, "resource", MANIFEST, "robot_secret")
@@ -339,7 +330,7 @@ def test_a_denied_kind_is_named_and_the_rest_is_written(cluster, whole, tmp_path
     assert [(each["kind"], each["action"]) for each in run.report["problems"]] == [("denied", "list secrets")]
     assert ids(run) >= {each for each in ids(whole) if each[0] not in ("secret_v1", "Secret")}
 
-    unclick(cluster, "scan", "kubernetes", *limited, "-r", "secrets", out=tmp_path / "denied.json")
+    unclick_on(cluster, "scan", "kubernetes", *limited, "-r", "secrets", out=tmp_path / "denied.json")
     diff = json.loads(cluster.run(tools.UNCLICK, "diff", "whole.json", tmp_path / "denied.json", "--json").stdout)
     assert len([gap for gap in diff["not_compared"] if "list secrets is denied" in gap["reason"]]) == 8
 
@@ -348,10 +339,10 @@ def test_diff_shows_a_changed_setting_and_no_secret(cluster, tmp_path):
     secret = thing("v1", "Secret", "key", "drift", stringData={"value": "CANARY-old"})
     settings = thing("v1", "ConfigMap", "settings", "drift", data={"mode": "slow"})
     create(cluster, tmp_path, thing("v1", "Namespace", "drift"), secret, settings)
-    unclick(cluster, "scan", "kubernetes", "-n", "drift", out=tmp_path / "old.json")
+    unclick_on(cluster, "scan", "kubernetes", "-n", "drift", out=tmp_path / "old.json")
     cluster.kubectl("patch", "cm/settings", "-n", "drift", "-p", '{"data": {"mode": "fast"}}')
     cluster.kubectl("patch", "secret/key", "-n", "drift", "-p", '{"stringData": {"value": "CANARY-new"}}')
-    unclick(cluster, "scan", "kubernetes", "-n", "drift", out=tmp_path / "new.json")
+    unclick_on(cluster, "scan", "kubernetes", "-n", "drift", out=tmp_path / "new.json")
     done = cluster.run(tools.UNCLICK, "diff", tmp_path / "old.json", tmp_path / "new.json")
     assert (done.returncode, "0 added, 0 removed, 2 changed" in done.stdout) == (FINDINGS, True)
     assert '"slow" -> "fast"' in done.stdout

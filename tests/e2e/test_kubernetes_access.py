@@ -11,9 +11,9 @@ from cryptography import x509
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
-from lab import tools
-from lab.kubernetes.cluster import running_cluster, wait_until
-from lab.product import PARTIAL, Run
+from lab.kubernetes.cluster import running_cluster
+from lab.product import PARTIAL, unclick_on
+from lab.workplace import wait_until
 
 MAPS = {"team/one", "team/two", "team/three"}
 
@@ -52,10 +52,8 @@ def cluster(tmp_path_factory):
 
 def config_maps(cluster, out, settings, env=None):
     (out.parent / "config").write_text(json.dumps(settings))
-    options = ("--kubeconfig", out.parent / "config", "--namespace=team", "--resources=configmaps", "--out", out)
-    with cluster.audited() as requests:
-        done = cluster.run(tools.UNCLICK, "import", "kubernetes", *options, env=env)
-    return Run(done.returncode, done.stdout, done.stderr, requests, out)
+    options = ("--kubeconfig", out.parent / "config", "--namespace=team", "--resources=configmaps")
+    return unclick_on(cluster, "import", "kubernetes", *options, out=out, env=env)
 
 
 def assert_whole(run, status=0):

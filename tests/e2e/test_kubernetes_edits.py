@@ -7,9 +7,10 @@ import pytest
 
 from lab import tools
 from lab.judges import files
-from lab.judges.plan import pending
+from lab.judges.plan import apply, pending
 from lab.kubernetes import estate
 from lab.kubernetes.edits import changes, exact_settings
+from lab.product import unclick_on
 
 
 @pytest.fixture(scope="module")
@@ -18,8 +19,7 @@ def taken(cluster):
     root = cluster.work / "generated"
     cluster.must(tools.UNCLICK, "import", "kubernetes", "--no-modules", "--out", root)
     before = exact_settings(cluster, cluster.made)
-    cluster.must("terraform", "init", cwd=root)
-    printed = cluster.must("terraform", "apply", "-auto-approve", cwd=root)
+    printed = apply(cluster, root)
     (root / "imports.tf").unlink()
     return root, printed, changes(before, exact_settings(cluster, cluster.made))
 
@@ -82,38 +82,20 @@ def test_a_field_that_an_operator_owns_is_never_forced(cluster, taken, out):
     operated, plain = (
         files.block(out, "resource", "kubernetes_manifest", f"shop_{own}_nightly_backup") for own in ("dev", "prod")
     )
-    assert ("force_conflicts" in operated, "backup-operator set" in operated, "force_conflicts" in plain) == (
-        False,
-        True,
-        True,
-    )
+    assert "force_conflicts" not in operated and "backup-operator set" in operated
+    assert "force_conflicts" in plain
 
 
 def test_a_workload_that_was_applied_as_a_typed_resource_is_forgotten_and_not_destroyed(cluster, taken, tmp_path, out):
     old = {"type": "kubernetes_cron_job_v1", "id": "shop-dev/report", "address": "kubernetes_cron_job_v1.report"}
-    (tmp_path / "names.json").write_text(
-        json.dumps({"version": 1, "account": "lab", "shape": "modules", "names": [old]})
-    )
-    cluster.must(
-        tools.UNCLICK,
-        "import",
-        "kubernetes",
-        "-n",
-        "shop-dev",
-        "-r",
-        "cj",
-        "--names",
-        tmp_path / "names.json",
-        "--out",
-        out,
-    )
+    names = tmp_path / "names.json"
+    names.write_text(json.dumps({"version": 1, "account": "lab", "shape": "modules", "names": [old]}))
+    unclick_on(cluster, "import", "kubernetes", "-n", "shop-dev", "-r", "cj", "--names", names, out=out).succeeded()
     instance = {"schema_version": 0, "attributes": {"id": old["id"]}}
     provider = 'provider["registry.terraform.io/hashicorp/kubernetes"]'
     held = {"mode": "managed", "type": old["type"], "name": "report", "provider": provider, "instances": [instance]}
     state = {"version": 4, "terraform_version": "1.9.1", "serial": 1, "lineage": "lab", "resources": [held]}
     (out / "terraform.tfstate").write_text(json.dumps(state))
     planned = pending(cluster, out)
-    assert ("will no longer be managed" in planned, "1 to import, 0 to add, 1 to change, 0 to destroy" in planned) == (
-        True,
-        True,
-    )
+    assert "will no longer be managed" in planned
+    assert "1 to import, 0 to add, 1 to change, 0 to destroy" in planned

@@ -18,9 +18,7 @@ def estate(lab):
 
 @pytest.fixture(scope="module")
 def run(estate):
-    run = import_estate(estate, estate.account.work / "generated", "--layout", "system")
-    assert run.status == 0, run.stderr
-    return run
+    return import_estate(estate, estate.account.work / "generated", "--layout", "system").succeeded()
 
 
 @pytest.fixture(scope="module")

@@ -20,14 +20,14 @@ def test_role_that_trusts_itself_is_no_cycle(awkward):
 def test_notification_waits_for_the_queue_policy_that_names_its_bucket(awkward):
     policy = awkward.resource("aws_sqs_queue_policy", "arrivals")
     notification = awkward.resource("aws_s3_bucket_notification", "acme-inbox")
-    assert awkward.resource("aws_s3_bucket", "acme-inbox").address in policy.references("policy")
-    assert awkward.resource("aws_sqs_queue", "arrivals").address in notification.references("queue")
+    assert awkward.address("aws_s3_bucket", "acme-inbox") in policy.references("policy")
+    assert awkward.address("aws_sqs_queue", "arrivals") in notification.references("queue")
     assert policy.address in awkward.plan.waits_for(notification.address)
 
 
 def test_only_what_is_imported_is_referred_to(awkward):
     instance = awkward.resource("aws_instance", "orphan")
-    assert awkward.resource("aws_subnet", "main-a").address in instance.references("subnet_id")
+    assert awkward.address("aws_subnet", "main-a") in instance.references("subnet_id")
     assert instance.written("key_name") == DELETED_KEY_PAIR
     assert "aws_key_pair." not in instance.text.replace("data.aws_key_pair.", "")
 
@@ -43,7 +43,7 @@ def test_reference_uses_the_attribute_that_the_field_means(services):
     assert f"{topic.address}.arn" in services.resource("aws_s3_bucket_notification", "acme-site").references("topic")
     encryption = services.resource("aws_s3_bucket_server_side_encryption_configuration", "acme-site")
     assert f"{key.address}.arn" in encryption.references("rule")
-    logs = services.resource("aws_s3_bucket", "acme-logs").address
+    logs = services.address("aws_s3_bucket", "acme-logs")
     assert {f"{logs}.id", f"{logs}.bucket"} & services.resource("aws_s3_bucket_logging", "acme-site").references(
         "target_bucket"
     )
@@ -51,8 +51,8 @@ def test_reference_uses_the_attribute_that_the_field_means(services):
 
 
 def test_logging_waits_for_the_policy_of_its_target_alone(services):
-    own, target = (services.resource("aws_s3_bucket_policy", name).address for name in ("acme-site", "acme-logs"))
-    awaited = services.plan.waits_for(services.resource("aws_s3_bucket_logging", "acme-site").address)
+    own, target = (services.address("aws_s3_bucket_policy", name) for name in ("acme-site", "acme-logs"))
+    awaited = services.waits_for("aws_s3_bucket_logging", "acme-site")
     assert (target in awaited, own in awaited) == (True, False)
     policy = services.declared("aws_s3_bucket_policy", "acme-logs")
     assert services.declared("aws_s3_bucket", "acme-site").depends_on == [policy.name]
@@ -60,7 +60,7 @@ def test_logging_waits_for_the_policy_of_its_target_alone(services):
 
 def test_function_target_waits_for_its_permission(servers):
     attachment = servers.resource("aws_lb_target_group_attachment", "function")
-    assert servers.resource("aws_lambda_permission", "status").address in servers.plan.waits_for(attachment.address)
+    assert servers.address("aws_lambda_permission", "status") in servers.plan.waits_for(attachment.address)
 
 
 def test_two_regions_hold_the_role_once_and_each_bucket_in_its_own(awkward):

@@ -5,17 +5,15 @@ from datetime import UTC, datetime
 
 import pytest
 
-from lab import tools
 from lab.estates.seed import Estate
 from lab.gateway import rules
 from lab.judges import files
 from lab.judges.plan import Plan
 from lab.judges.stacks import Stacks
-from lab.product import PARTIAL, import_estate, unclick
+from lab.product import CLOUDFORMATION, PARTIAL, PROVIDER_5, import_estate, unclick
 
 TABLE = "aws_cleanrooms_configured_table"
 TABLE_ID = "1234abcd-12ab-34cd-56ef-1234567890ab"
-CLOUDFORMATION = ("--format", "cloudformation")
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +74,7 @@ def stacks(estate):
 def test_what_the_provider_lists_is_proven_and_linked(estate, terraform):
     assert terraform.status == 0, terraform.stderr
     plan = Plan(estate.account, terraform.out)
-    assert (plan.missing(estate.manifest), plan.strays(estate.manifest), plan.unclean()) == ([], [], [])
+    assert plan.faults(estate.manifest) == []
     assert "aws_sqs_queue.orders.arn" in files.block(terraform.out, "resource", TABLE, "shared_orders")
     assert [note["type"] for note in terraform.notes("uncovered", "without an entry")] == [TABLE]
 
@@ -105,8 +103,7 @@ def test_type_of_a_covered_service_is_imported_only_when_named(estate, stacks, o
 def test_snapshot_generates_the_same_without_the_flag(estate, terraform, stacks, tmp_path):
     types = f"sqs,{TABLE},AWS::Location::*"
     options = ("--regions", estate.region, "--long-tail", "--resources", types)
-    scan = unclick(estate.account, "scan", "aws", *options, out=tmp_path / "scan.json")
-    assert scan.status == 0, scan.stderr
+    scan = unclick(estate.account, "scan", "aws", *options, out=tmp_path / "scan.json").succeeded()
     code = unclick(estate.account, "generate", scan.out, out=tmp_path / "code")
     assert files.code(code.out) == files.code(terraform.out)
     templates = unclick(estate.account, "generate", scan.out, *CLOUDFORMATION, out=tmp_path / "stacks")
@@ -119,14 +116,11 @@ def test_snapshot_generates_the_same_without_the_flag(estate, terraform, stacks,
 )
 def test_denied_listing_is_a_problem(estate, out, calls, options):
     with estate.account.gateway.during(calls, rules.denied):
-        run = import_estate(estate, out, "--long-tail", "--resources", *options)
-    assert run.status == PARTIAL, run.stderr
+        run = import_estate(estate, out, "--long-tail", "--resources", *options).ended_with(PARTIAL)
     assert [(own["kind"], own["type"]) for own in run.report["problems"]] == [("denied", options[0])]
 
 
 def test_provider_5_says_that_it_cannot_list(estate, out):
-    run = import_estate(
-        estate, out, "--long-tail", "--resources", "sqs", env={"UNCLICK_PLUGIN_DIR": str(tools.PLUGINS_5)}
-    )
+    run = import_estate(estate, out, "--long-tail", "--resources", "sqs", env=PROVIDER_5)
     assert run.status == 0, run.stderr
     assert "has no list resources" in run.stderr

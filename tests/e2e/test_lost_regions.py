@@ -23,11 +23,7 @@ def account(lab):
 
 
 def there(fault, spared=()):
-    return lambda call, send: (fault if call.region == LOST and call.service not in spared else send_on)(call, send)
-
-
-def send_on(call, send):
-    return send(call)
+    return lambda call, send: fault(call, send) if call.region == LOST and call.service not in spared else send(call)
 
 
 def forbidden(call, _):

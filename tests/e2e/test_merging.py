@@ -43,15 +43,11 @@ def accounts(production, auditing, snapshots):
 
 
 def scan(account, name, *options, status=0):
-    run = unclick(account, "scan", "aws", *options, out=account.work / f"{name}.json")
-    assert run.status == status, run.stderr
-    return run.out
+    return unclick(account, "scan", "aws", *options, out=account.work / f"{name}.json").ended_with(status).out
 
 
 def generate(account, out, *arguments, status=0):
-    run = unclick(account, "generate", *arguments, out=out)
-    assert run.status == status, run.stderr
-    return run
+    return unclick(account, "generate", *arguments, out=out).ended_with(status)
 
 
 def placed(run, kind):
@@ -61,12 +57,12 @@ def placed(run, kind):
 def test_regions_plan_as_one_root_module_that_only_imports(production):
     plan, manifest = production.plan, production.estate.manifest
     assert production.run.status == 0, production.run.stderr
-    assert (plan.unclean(), plan.missing(manifest), plan.strays(manifest)) == ([], [], [])
+    assert plan.faults(manifest) == []
     assert plan.literal_ids(production.code) == []
 
 
 def test_references_cross_regions_and_tell_namesakes_apart(production):
-    home, europe = (production.resource("aws_sqs_queue", place).address for place in ("home", "europe"))
+    home, europe = (production.address("aws_sqs_queue", place) for place in ("home", "europe"))
     subscribed = production.resource("aws_sns_topic_subscription", "europe").references("endpoint")
     assert subscribed & {home, europe} == {europe}
     assert {home, europe} <= production.resource("aws_iam_role_policy", "worker").references("policy")
@@ -172,7 +168,7 @@ def test_each_account_gets_a_root_module(production, auditing, accounts):
 @pytest.mark.full
 def test_account_that_uses_another_plans_on_its_own(auditing, accounts, tmp_path):
     plan = Plan(auditing.account, files.copy(accounts / auditing.account.id, tmp_path / "planned"))
-    assert (plan.unclean(), plan.missing(auditing.manifest), plan.strays(auditing.manifest)) == ([], [], [])
+    assert plan.faults(auditing.manifest) == []
 
 
 def test_accounts_are_joined_by_variables(production, auditing, accounts):

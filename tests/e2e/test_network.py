@@ -6,9 +6,9 @@ GATEWAY = "aws_ec2_transit_gateway"
 
 
 def test_a_route_to_a_transit_gateway_waits_for_its_own_vpcs_attachment(network):
-    before = network.plan.waits_for(network.resource("aws_route_table", "dev-private").address)
+    before = network.waits_for("aws_route_table", "dev-private")
     attachments = {address for address in before if address.startswith(f"{GATEWAY}_vpc_attachment.")}
-    assert attachments == {network.resource(f"{GATEWAY}_vpc_attachment", "dev").address}
+    assert attachments == {network.address(f"{GATEWAY}_vpc_attachment", "dev")}
 
 
 def test_a_table_without_such_a_route_waits_for_nothing(network):
@@ -23,25 +23,25 @@ def test_a_templates_route_to_a_transit_gateway_waits_too(network):
 
 
 def test_a_peering_of_gateways_is_used_only_once_it_is_accepted(network):
-    accepter = network.resource(f"{GATEWAY}_peering_attachment_accepter", "recovery").address
+    accepter = network.address(f"{GATEWAY}_peering_attachment_accepter", "recovery")
     for kind, name in (
         ("route", "shared-recovery"),
         ("route", "recovery-home"),
         ("route_table_association", "recovery"),
     ):
-        assert accepter in network.plan.waits_for(network.resource(f"{GATEWAY}_{kind}", name).address)
+        assert accepter in network.waits_for(f"{GATEWAY}_{kind}", name)
 
 
 def test_each_side_of_a_peering_routes_through_its_own_resource(network):
     for table, kind in (("prod", "aws_vpc_peering_connection"), ("recovery", "aws_vpc_peering_connection_accepter")):
-        side = network.resource(kind, "replication").address
+        side = network.address(kind, "replication")
         assert f"{side}.id" in network.resource("aws_route_table", f"{table}-replication").text
 
 
 def test_a_default_transit_table_is_skipped_and_its_routes_are_not(network):
     (note,) = network.run.notes("skipped", network.estate.left_out["default transit table"])
     assert "default route table" in note["reason"]
-    gateway = network.resource(GATEWAY, "recovery").address
+    gateway = network.address(GATEWAY, "recovery")
     assert f"{gateway}.association_default_route_table_id" in network.resource(f"{GATEWAY}_route", "recovery-home").text
 
 
@@ -52,7 +52,7 @@ def test_the_attachment_owns_its_place_in_a_default_table(network):
 
 
 def test_a_vpns_attachment_is_reached_through_the_vpn(network):
-    vpn = network.resource("aws_vpn_connection", "office").address
+    vpn = network.address("aws_vpn_connection", "office")
     assert (
         f"{vpn}.transit_gateway_attachment_id" in network.resource(f"{GATEWAY}_route_table_association", "office").text
     )
@@ -79,14 +79,14 @@ def test_a_flow_log_writes_only_a_format_of_its_own(network):
 
 
 def test_an_endpoint_refers_to_the_service_behind_it(network):
-    service = network.resource("aws_vpc_endpoint_service", "ledger").address
+    service = network.address("aws_vpc_endpoint_service", "ledger")
     assert f"{service}.service_name" in network.resource("aws_vpc_endpoint", "ledger").text
 
 
 def test_a_web_acl_for_cloudfront_is_in_us_east_1(network):
     acl = network.resource("aws_wafv2_web_acl", "edge")
     assert (acl.written("scope"), acl.written("region")) == ("CLOUDFRONT", "us-east-1")
-    assert f"{network.resource('aws_wafv2_ip_set', 'banned').address}.arn" in acl.text
+    assert f"{network.address('aws_wafv2_ip_set', 'banned')}.arn" in acl.text
 
 
 def test_a_header_that_proves_the_origin_is_a_secret_and_a_path_is_not(network):

@@ -34,7 +34,7 @@ def test_the_example_is_created_imported_and_plans_clean(account, out):
     run = import_estate(estate, account.work / "generated", "--catalog", out, "--resources", EXAMPLE)
     assert (run.status, run.proven(EXAMPLE)) == (0, ["example"]), run.stderr
     plan = Plan(account, run.out)
-    assert plan.missing(estate.manifest) + plan.strays(estate.manifest) + plan.unclean() == []
+    assert plan.faults(estate.manifest) == []
 
 
 def test_roots_and_a_child_pass_the_lint(account, out, no_built_in_entries):

@@ -18,12 +18,10 @@ def test_untouched_defaults_are_skipped(awkward):
 
 def test_edited_defaults_are_adopted_with_their_edits(servers):
     table, acl = (servers.resource(f"aws_default_{kind}", "office") for kind in ("route_table", "network_acl"))
-    assert servers.resource("aws_vpc_peering_connection", "lab").address in table.text
+    assert servers.address("aws_vpc_peering_connection", "lab") in table.text
     assert [route["cidr_block"] for route in table.values["route"]] == ["10.21.0.0/16"]
     assert '"deny"' in acl.text
-    assert (
-        servers.resource("aws_vpc", "office").address in servers.resource("aws_default_security_group", "office").text
-    )
+    assert servers.address("aws_vpc", "office") in servers.resource("aws_default_security_group", "office").text
     assert '"192.0.2.0/24"' in servers.code
 
 

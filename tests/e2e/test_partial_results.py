@@ -52,16 +52,14 @@ def test_denied_read_of_one_resource_costs_only_that_one(small, out):
 
 def test_endless_throttling_is_a_named_gap(small, out):
     with small.gateway.during("kms:ListKeys", rules.busy):
-        run = import_estate(small.estate, out, *QUICKLY)
-    assert run.status == PARTIAL, run.stderr
+        run = import_estate(small.estate, out, *QUICKLY).ended_with(PARTIAL)
     assert {problem["type"] for problem in run.report["problems"]} == {"aws_kms_key", "aws_kms_replica_key"}
     assert run.proven("aws_sqs_queue") == small.run.proven("aws_sqs_queue")
 
 
 def test_repeated_page_token_is_an_error_and_no_loop(small, out):
     with small.gateway.during("iam:ListRoles", rules.paged(1, endless=True)):
-        run = import_estate(small.estate, out)
-    assert run.status == PARTIAL, run.stderr
+        run = import_estate(small.estate, out).ended_with(PARTIAL)
     assert "aws_iam_role" in {problem["type"] for problem in run.report["problems"]}
 
 
@@ -85,8 +83,7 @@ def test_provider_panic_costs_only_that_resource(lab, out):
 
 def test_operation_that_the_region_lacks_is_only_a_note(small, out):
     with small.gateway.during("kms:*", rules.absent):
-        run = import_estate(small.estate, out)
-    assert run.status == 0, run.stderr
+        run = import_estate(small.estate, out).succeeded()
     assert run.notes("unavailable", "kms")
     assert run.proven("aws_sqs_queue") == small.run.proven("aws_sqs_queue")
 
@@ -94,8 +91,7 @@ def test_operation_that_the_region_lacks_is_only_a_note(small, out):
 def test_resource_deleted_between_list_and_read_is_only_a_note(small, out):
     gone = small.estate.id("aws_sqs_queue", "inbound").replace("inbound", "just-deleted")
     with small.gateway.during("sqs:ListQueues", rules.rewritten(lambda _, data: data["QueueUrls"].append(gone))):
-        run = import_estate(small.estate, out)
-    assert run.status == 0, run.stderr
+        run = import_estate(small.estate, out).succeeded()
     assert gone in json.dumps(run.report["notes"])
     assert files.code(out) == small.code
 
@@ -106,14 +102,12 @@ def test_type_outside_the_catalogue_is_named(lab, out):
     arn = f"arn:aws:groundstation:{estate.region}:{estate.account.id}:mission-profile/weather"
     tagged = {"ResourceTagMappingList": [{"ResourceARN": arn, "Tags": [{"Key": "Team", "Value": "web"}]}]}
     estate.account.gateway.on("tagging:GetResources", rules.canned(lambda _: tagged))
-    run = import_estate(estate, out)
-    assert run.status == 0, run.stderr
+    run = import_estate(estate, out).succeeded()
     assert run.notes("uncovered", "groundstation")
 
 
 def test_service_that_does_not_know_good_credentials_is_a_note(small, out):
     with small.gateway.during("kms:ListKeys", rules.failing(400, "UnrecognizedClientException")):
-        run = import_estate(small.estate, out, "--resources", "aws_kms_key,sqs")
-    assert run.status == 0, run.stderr
+        run = import_estate(small.estate, out, "--resources", "aws_kms_key,sqs").succeeded()
     assert run.notes("unavailable", "kms:ListKeys")
     assert run.proven("aws_sqs_queue") == small.run.proven("aws_sqs_queue")

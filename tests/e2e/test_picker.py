@@ -10,7 +10,7 @@ from lab import snapshots
 from lab.estates import neighbours
 from lab.judges import files
 from lab.judges.plan import Plan
-from lab.product import unclick, unclick_in
+from lab.product import CLOUDFORMATION, unclick, unclick_in
 from lab.terminal import CONTROL_C, DOWN, END, ENTER, ESCAPE, LEFT, RIGHT, in_terminal
 from lab.tools import UNCLICK
 
@@ -108,7 +108,7 @@ def test_a_label_that_is_taken_is_refused(pick):
 
 
 def test_stacks_are_picked_and_previewed_too(pick, out):
-    with pick("--format", "cloudformation") as terminal:
+    with pick(*CLOUDFORMATION) as terminal:
         terminal.expect("0 of ")
         find(terminal, "dynamodb_table", "aws_dynamodb_table")
         terminal.press(f" rvisits{ENTER}", "VisitsTable:", "Type: AWS::DynamoDB::Table")

@@ -4,13 +4,12 @@ import base64
 
 import pytest
 
-from lab import tools
 from lab.estates.awkward.text import GZIPPED_SCRIPT
 from lab.estates.seed import Estate
 from lab.judges import files
 from lab.judges.plan import Plan, diagnostics
 from lab.judges.policy import Policy
-from lab.product import import_estate
+from lab.product import PROVIDER_5, import_estate
 
 OTHER_REGION = "eu-west-1"
 SCRIPT = "#!/bin/sh\necho started\n"
@@ -36,7 +35,7 @@ def estate(lab):
 
 @pytest.fixture(scope="module")
 def run(estate):
-    return import_estate(estate, estate.account.work / "generated", env={"UNCLICK_PLUGIN_DIR": str(tools.PLUGINS_5)})
+    return import_estate(estate, estate.account.work / "generated", env=PROVIDER_5)
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +47,7 @@ def test_the_plan_only_imports(estate, run, plan):
     assert run.status == 0, run.stderr
     assert 'version = "5.100.0"' in files.code(run.out)
     assert diagnostics(estate.account, run.out) == []
-    assert (plan.missing(estate.manifest), plan.strays(estate.manifest), plan.unclean()) == ([], [], [])
+    assert plan.faults(estate.manifest) == []
     assert plan.literal_ids(files.code(run.out)) == []
 
 

@@ -1,16 +1,13 @@
 """`unclick stack` in the emulator that really imports, retains, deletes and detects drift."""
 
-import itertools
 import json
 
 import pytest
 
 from lab.estates import storefront
 from lab.estates.seed import Estate, allow, policy
-from lab.product import FINDINGS, unclick
-from lab.stack_commands import deploy, stack
-
-_numbers = itertools.count()
+from lab.product import CLOUDFORMATION, FINDINGS, unclick
+from lab.stack_commands import create_stack, deploy, stack, statuses
 
 TEMPLATE = """\
 Resources:
@@ -25,35 +22,24 @@ Resources:
 
 @pytest.fixture
 def account(lab):
-    return lab.ministack_account(f"ministack-{next(_numbers)}")
+    return lab.ministack_account("ministack")
 
 
 @pytest.fixture
 def queue(account):
     """The URL of a queue that the stack `web` made."""
-    client = account.client("cloudformation")
-    client.create_stack(StackName="web", TemplateBody=TEMPLATE)
-    client.get_waiter("stack_create_complete").wait(StackName="web", WaiterConfig={"Delay": 1})
+    create_stack(account, "web", TEMPLATE)
     return account.client("sqs").get_queue_url(QueueName="jobs")["QueueUrl"]
-
-
-def statuses(account):
-    return {
-        each["StackName"]: each["StackStatus"] for each in account.client("cloudformation").describe_stacks()["Stacks"]
-    }
 
 
 def generate(account, out):
     options = ("--resources", storefront.TYPES, "--excludes", "aws_sns_topic_policy,aws_s3_bucket_policy")
-    run = unclick(account, "import", "aws", "--format", "cloudformation", *options, out=out)
-    assert run.status == 0, run.stderr
-    return run
+    return unclick(account, "import", "aws", *CLOUDFORMATION, *options, out=out).succeeded()
 
 
 def test_adopted_stacks_own_everything_and_show_no_drift(account, out, tmp_path):
     storefront.build(account)
-    run = stack(account, "adopt", generate(account, out).out, "--yes")
-    assert run.status == 0, run.stderr + run.stdout
+    stack(account, "adopt", generate(account, out).out, "--yes").succeeded()
     assert statuses(account) == dict.fromkeys(["shared", "orders", "reviews"], "UPDATE_COMPLETE")
     assert generate(account, tmp_path / "again").report["resources"] == []
     # The two policies were left out, so the stack does not declare them.
@@ -64,8 +50,7 @@ def test_adopted_stacks_own_everything_and_show_no_drift(account, out, tmp_path)
 
 def test_resources_join_an_existing_stack(account, queue, out):
     account.client("sns").create_topic(Name="events")
-    run = stack(account, "adopt", generate(account, out).out, "--stack", "web", "--yes")
-    assert run.status == 0, run.stderr + run.stdout
+    run = stack(account, "adopt", generate(account, out).out, "--stack", "web", "--yes").succeeded()
     assert statuses(account) == {"web": "UPDATE_COMPLETE"}
     assert run.stdout.startswith("web: no drift in 3 resource")
 
@@ -77,8 +62,7 @@ def test_a_queue_made_again_under_its_name_keeps_its_message(account, queue):
     sqs.create_queue(QueueName="jobs", Attributes={"VisibilityTimeout": "60"})
     sqs.send_message(QueueUrl=queue, MessageBody="precious")
 
-    run = stack(account, "adopt", "--stack", "web", "--recreated", "--yes")
-    assert run.status == 0, run.stderr + run.stdout
+    run = stack(account, "adopt", "--stack", "web", "--recreated", "--yes").succeeded()
     assert "Remove Jobs" in run.stderr
     assert "Import Jobs" in run.stderr
     assert statuses(account) == {"web": "UPDATE_COMPLETE"}
@@ -109,9 +93,8 @@ def test_from_the_import_through_a_deployment_to_a_change_by_hand(account, out):
     estate.function("worker", estate.role("worker", "lambda"), Environment={"Variables": {"API_KEY": "CANARY-whole"}})
     uploads = estate.bucket("uploads")
     resources = ("--resources", "aws_lambda_function,aws_iam_role,aws_s3_bucket")
-    assert unclick(account, "import", "aws", "--format", "cloudformation", *resources, out=out).status == 0
-    run = stack(account, "adopt", out, "--bucket", uploads, "--yes")
-    assert run.status == 0, run.stderr + run.stdout
+    assert unclick(account, "import", "aws", *CLOUDFORMATION, *resources, out=out).status == 0
+    stack(account, "adopt", out, "--bucket", uploads, "--yes").succeeded()
     for name in statuses(account):
         assert "No changes to deploy" in deploy(account, name, out / name)
         assert stack(account, "drift", name).status == 0
@@ -123,10 +106,7 @@ def test_from_the_import_through_a_deployment_to_a_change_by_hand(account, out):
 
 
 def test_resources_that_were_given_no_settings_have_not_drifted(account, request):
-    client = account.client("cloudformation")
-    body = (request.path.parent / "fixtures/bare.yaml").read_text()
-    client.create_stack(StackName="bare", TemplateBody=body, Capabilities=["CAPABILITY_NAMED_IAM"])
-    client.get_waiter("stack_create_complete").wait(StackName="bare", WaiterConfig={"Delay": 1})
+    create_stack(account, "bare", (request.path.parent / "fixtures/bare.yaml").read_text())
     run = stack(account, "drift", "bare")
     assert (run.status, run.stdout.partition(" in ")[0]) == (0, "bare: no drift"), run.stdout
 
@@ -135,11 +115,9 @@ def test_a_changed_queue_in_a_nested_stack_is_drift(account):
     account.client("s3").put_object(Bucket=Estate(account).bucket("templates"), Key="inner.yaml", Body=TEMPLATE)
     nested = {"TemplateURL": "https://s3.amazonaws.com/templates/inner.yaml"}
     body = json.dumps({"Resources": {"Inner": {"Type": "AWS::CloudFormation::Stack", "Properties": nested}}})
-    client, sqs = account.client("cloudformation"), account.client("sqs")
-    client.create_stack(StackName="outer", TemplateBody=body)
-    client.get_waiter("stack_create_complete").wait(StackName="outer", WaiterConfig={"Delay": 1})
-    run = stack(account, "drift", "outer")
-    assert run.status == 0, run.stdout + run.stderr
+    create_stack(account, "outer", body)
+    sqs = account.client("sqs")
+    stack(account, "drift", "outer").succeeded()
     sqs.set_queue_attributes(
         QueueUrl=sqs.get_queue_url(QueueName="jobs")["QueueUrl"], Attributes={"VisibilityTimeout": "90"}
     )

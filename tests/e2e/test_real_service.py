@@ -1,6 +1,5 @@
 """`stack adopt` against what the real CloudFormation is known to do, as the stand-in has it."""
 
-import itertools
 import json
 
 import pytest
@@ -8,12 +7,10 @@ import pytest
 from lab.estates.seed import Estate
 from lab.judges.failure import unclear
 from lab.judges.stacks import Stacks, load
-from lab.product import UNPACED, import_estate
+from lab.product import CLOUDFORMATION, UNPACED, import_estate
 from lab.stack_commands import deploy, stack, writes
 from lab.stand_in.changes import parse
 from lab.stand_in.service import StandIn
-
-_numbers = itertools.count()
 
 JAPANESE = """\
 # 注文の処理
@@ -41,7 +38,7 @@ PLAIN = "Resources:\n  Logs: {Type: AWS::Logs::LogGroup}\n"
 
 class Case:
     def __init__(self, lab):
-        self.estate = Estate(lab.account(f"real-service-{next(_numbers)}"))
+        self.estate = Estate(lab.account("real-service"))
         self.account, self.root = self.estate.account, self.estate.account.work / "stacks"
         self.service = StandIn(self.account)
         self.estate.queue("jobs", tags={"Owner": "経理"})
@@ -54,8 +51,7 @@ class Case:
         return path
 
     def generate(self, resources):
-        run = import_estate(self.estate, self.root, "--format", "cloudformation", "--resources", resources, *UNPACED)
-        assert run.status == 0, run.stderr
+        import_estate(self.estate, self.root, *CLOUDFORMATION, "--resources", resources, *UNPACED).succeeded()
 
     def adopt(self, *options, resources="sqs", **more):
         if not self.root.exists():
@@ -109,8 +105,7 @@ def test_text_that_may_be_damaged_is_never_deployed(case):
 
     options = ("--stack", "team", "--template", case.saved("\ufeff" + JAPANESE.replace("\n", "\r\n")))
     assert case.adopt(*options, kill_at_write=2).status != 0
-    run = case.adopt(*options)
-    assert run.status == 0, run.stderr
+    case.adopt(*options).succeeded()
     for text in (own.body, (case.root / "merged/team.yaml").read_text()):
         assert ({*JAPANESE.splitlines()} - {*text.splitlines()}, "経理" in text, "?" in text) == (set(), True, False)
 
@@ -125,8 +120,7 @@ def test_our_own_text_outside_ascii_needs_no_file_even_after_a_kill(case):
 def test_a_new_stack_keeps_such_text_through_several_imports(case):
     for number in range(201):
         case.estate.aws("logs").create_log_group(logGroupName=f"jobs/{number}", tags={"Owner": "経理"})
-    run = case.adopt("--bucket", case.estate.bucket(f"uploads-{case.account.id}"), resources="logs")
-    assert run.status == 0, run.stderr
+    case.adopt("--bucket", case.estate.bucket(f"uploads-{case.account.id}"), resources="logs").succeeded()
     assert [len(changes) for changes in case.service.executed] == [200, 1, 1]
 
 
@@ -174,8 +168,7 @@ def test_a_stack_whose_template_another_tool_writes_is_refused(case, body, more,
 
 def test_an_import_uses_the_keys_that_cloudformation_asks_for(case):
     api = case.estate.aws("appsync").create_graphql_api(name="shop", authenticationType="AWS_IAM")["graphqlApi"]
-    run = case.adopt(resources="aws_appsync_graphql_api")
-    assert run.status == 0, run.stderr
+    case.adopt(resources="aws_appsync_graphql_api").succeeded()
     assert [list(own.physical_ids.values()) for own in case.service.stacks.values()] == [[api["apiId"]]]
 
 
@@ -231,11 +224,8 @@ def test_a_group_without_outbound_rules_does_not_open_up_when_it_is_rebuilt(case
     stacks = generated(case, "aws_security_group")
     (declared,) = stacks.resources
     condition, (rule,), otherwise = declared.properties["SecurityGroupEgress"]["Fn::If"]
-    assert (condition, rule["CidrIp"], otherwise) == (
-        "CreatesUnimportable",
-        "255.255.255.255/32",
-        {"Ref": "AWS::NoValue"},
-    )
+    assert (condition, otherwise) == ("CreatesUnimportable", {"Ref": "AWS::NoValue"})
+    assert rule["CidrIp"] == "255.255.255.255/32"
     assert stacks.templates[declared.stack]["Parameters"]["CreateUnimportable"]["Default"] == "false"
     assert "    # It has no outbound rule" in stacks.paths[declared.stack].read_text()
     assert stacks.unjustified() == []

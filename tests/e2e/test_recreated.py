@@ -7,12 +7,10 @@ import pytest
 
 from lab.estates.seed import Estate
 from lab.judges.failure import unclear
-from lab.product import unclick
+from lab.product import CLOUDFORMATION, unclick
 from lab.stack_commands import stack, writes
 from lab.stand_in.changes import parse
 from lab.stand_in.service import StandIn
-
-_numbers = itertools.count()
 
 TEMPLATE = """\
 Parameters:
@@ -56,7 +54,7 @@ def respond(status):
 
 class Case:
     def __init__(self, lab, template=TEMPLATE):
-        estate = Estate(lab.account(f"recreated-{next(_numbers)}"))
+        estate = Estate(lab.account("recreated"))
         self.account, self.elb, self.service = estate.account, estate.aws("elbv2"), StandIn(estate.account)
         self.journal = self.account.work / "web.journal.json"
         created = self.elb.create_load_balancer(Name="web", Subnets=estate.network("web", "10.70").subnets)
@@ -127,7 +125,7 @@ def test_a_rule_that_was_adopted_into_the_stack_comes_back_with_its_listener(cas
     case.stack.physical_ids |= (first := case.listen(80))
     rule = add_rule(first["Listener"])
     assert f"ListenerRule {rule} is in no stack" in stack(case.account, "drift", "web").stdout
-    unclick(case.account, "import", "aws", "--format", "cloudformation", "--resources", "aws_lb_listener_rule", out=out)
+    unclick(case.account, "import", "aws", *CLOUDFORMATION, "--resources", "aws_lb_listener_rule", out=out)
     assert stack(case.account, "adopt", out, "--stack", "web", "--yes").status == 0
     (name,) = (name for name, own in case.stack.physical_ids.items() if own == rule)
     assert case.stack.template["Resources"][name]["Properties"]["ListenerArn"] == {"Ref": "Listener"}

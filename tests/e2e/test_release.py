@@ -36,7 +36,5 @@ def test_the_archive_is_whole_and_its_binary_imports_an_account(lab, tmp_path):
 
     estate = small.build(lab.account("released"), prefix="released")
     done = estate.account.run(root / "unclick", "import", "aws", "--verify", cwd=tmp_path)
-    assert (done.returncode, done.stdout) == (
-        0,
-        f"generated: the plan only imports: {len(estate.manifest)} resources\n",
-    )
+    assert done.returncode == 0, done.stderr
+    assert done.stdout == f"generated: the plan only imports: {len(estate.manifest)} resources\n"

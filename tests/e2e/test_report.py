@@ -9,7 +9,7 @@ from lab import snapshots
 from lab.bench.large import grown
 from lab.browser import opened
 from lab.judges import files
-from lab.product import PARTIAL, unclick
+from lab.product import CLOUDFORMATION, PARTIAL, unclick
 
 expect.set_options(timeout=120_000)  # only ends a hang
 
@@ -177,7 +177,7 @@ def test_users_text_stays_text(shop_snapshot, generate, browser):
 
 
 def test_a_stack_report_shows_templates(shop_snapshot, generate, browser):
-    run = generate(snapshots.load(shop_snapshot), "--format", "cloudformation")
+    run = generate(snapshots.load(shop_snapshot), *CLOUDFORMATION)
     with opened(browser, run.out / "report.html") as page:
         assert counts(page)["importable"] + counts(page)["unimportable"] == len(run.report["resources"])
         assert_readable(page)

@@ -53,8 +53,7 @@ def test_secure_string_and_secret_version_are_never_read(services):
 
 
 def test_with_secrets_imports_the_secure_string_into_the_private_file(services, out):
-    run = import_estate(services.estate, out, "--with-secrets")
-    assert run.status == 0, run.stderr
+    run = import_estate(services.estate, out, "--with-secrets").succeeded()
     assert services.estate.left_out["SecureString"] in run.proven("aws_ssm_parameter")
     assert "CANARY-secure-string" in secret_values(out)
     assert files.leaked_secrets(out) == []

@@ -13,9 +13,7 @@ from lab.judges import files
 from lab.judges.failure import unclear
 from lab.judges.plan import Plan
 from lab.judges.policy import Policy
-from lab.product import PARTIAL, import_estate, unclick, unclick_in
-
-WRONG_USAGE = 2
+from lab.product import PARTIAL, WRONG_USAGE, import_estate, unclick, unclick_in
 
 QUEUES = ("--resources", "sqs")
 WITHOUT_FOUNDATIONS = ("--excludes", "service:vpc,sg,aws_iam_role,aws_iam_user,aws_s3_bucket,kms,sqs,logs,alb")
@@ -38,7 +36,7 @@ ROLE = {"aws_iam_role", "aws_iam_role_policy", "aws_iam_role_policy_attachment"}
 def import_shop(shop, tmp_path_factory):
     @cache
     def run(*options):
-        return succeeded(import_estate(shop.estate, tmp_path_factory.mktemp("selected") / "generated", *options))
+        return import_estate(shop.estate, tmp_path_factory.mktemp("selected") / "generated", *options).succeeded()
 
     return run
 
@@ -48,13 +46,8 @@ def generate(shop, shop_snapshot, out):
     return lambda *options: unclick(shop.account, "generate", shop_snapshot, *options, out=out)
 
 
-def succeeded(run):
-    assert run.status == 0, run.stderr
-    return run
-
-
 def taken(run):
-    return {(each["type"], each["id"]) for each in succeeded(run).report["resources"]}
+    return {(each["type"], each["id"]) for each in run.succeeded().report["resources"]}
 
 
 def of_types(run, kinds):
@@ -257,7 +250,7 @@ def test_default_vpc_stays_a_data_source(lab, out):
     estate = Estate(lab.account("default-vpc"))
     (vpc,) = estate.aws("ec2").describe_vpcs()["Vpcs"]
     estate.security_group("web", vpc["VpcId"], **tagged("security-group", {"team": "web"}))
-    succeeded(import_estate(estate, out, "--tag", "team=web", "--resources", "sg,vpc"))
+    import_estate(estate, out, "--tag", "team=web", "--resources", "sg,vpc").succeeded()
     assert re.search(r"vpc_id\s*= data\.aws_vpc\.default\.id", files.code(out))
 
 
@@ -322,8 +315,8 @@ def test_a_failure_counts_under_a_tag_only_if_its_resource_may_have_it(teams, tm
 
 def test_diff_takes_nothing_that_a_selection_left_out_for_removed(teams, tmp_path):
     whole, narrow = tmp_path / "whole.json", tmp_path / "narrow.json"
-    succeeded(unclick(teams.account, "scan", "aws", out=whole))
-    succeeded(unclick(teams.account, "scan", "aws", "--tag", "team=web", out=narrow))
+    unclick(teams.account, "scan", "aws", out=whole).succeeded()
+    unclick(teams.account, "scan", "aws", "--tag", "team=web", out=narrow).succeeded()
     run = unclick_in(teams.account, tmp_path, "diff", whole, narrow, "--json")
     assert (run.status, json.loads(run.stdout)["removed"]) == (0, [])
     assert teams.id("aws_sqs_queue", "data") in [gap["id"] for gap in json.loads(run.stdout)["not_compared"]]
@@ -336,13 +329,13 @@ def test_the_report_names_the_services_that_were_not_searched(shop):
 
 @pytest.mark.parametrize("options", [QUEUES, WITHOUT_FOUNDATIONS, ONLY_USERS, TAGGED, BALANCER], ids=" ".join)
 def test_selecting_at_generate_equals_selecting_at_import(import_shop, generate, options):
-    assert files.differences(import_shop(*options).out, succeeded(generate(*options)).out) == []
+    assert files.differences(import_shop(*options).out, generate(*options).succeeded().out) == []
 
 
 def test_narrow_scan_then_generate_equals_import_and_keeps_only_its_own_secrets(shop, import_shop, tmp_path, out):
     snapshot = tmp_path / "narrow.json"
-    succeeded(unclick(shop.account, "scan", "aws", *BALANCER, out=snapshot))
-    succeeded(unclick(shop.account, "generate", snapshot, out=out))
+    unclick(shop.account, "scan", "aws", *BALANCER, out=snapshot).succeeded()
+    unclick(shop.account, "generate", snapshot, out=out).succeeded()
     assert files.differences(import_shop(*BALANCER).out, out) == []
     assert {*re.findall(r"CANARY[\w-]+", (tmp_path / "secrets.narrow.json").read_text())} == {"CANARY-ecs-env"}
 

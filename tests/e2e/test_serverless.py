@@ -9,19 +9,11 @@ from lab.judges.plan import pending
 from lab.product import import_estate
 
 
-def address(serverless, kind, name):
-    return serverless.resource(kind, name).address
-
-
-def awaited(serverless, kind, name):
-    return serverless.plan.waits_for(address(serverless, kind, name))
-
-
 def test_a_deployment_comes_after_the_whole_api(serverless):
     parts = ("method", "integration", "method_response", "integration_response", "gateway_response", "rest_api_policy")
     kinds = {f"aws_api_gateway_{part}" for part in parts}
-    needed = {address(serverless, own.type, own.name) for own in serverless.estate.manifest if own.type in kinds}
-    assert needed <= awaited(serverless, "aws_api_gateway_deployment", "launch")
+    needed = {serverless.address(own.type, own.name) for own in serverless.estate.manifest if own.type in kinds}
+    assert needed <= serverless.waits_for("aws_api_gateway_deployment", "launch")
     methods = {serverless.declared("aws_api_gateway_method", name).name for name in ("buy", "show", "preflight")}
     assert methods <= set(serverless.declared("aws_api_gateway_deployment", "launch").depends_on)
 
@@ -43,7 +35,7 @@ def test_a_deployment_comes_after_the_whole_api(serverless):
     ids=lambda own: own[0],
 )
 def test_what_aws_checks_comes_first(serverless, later, earlier):
-    assert address(serverless, *earlier) in awaited(serverless, *later)
+    assert serverless.address(*earlier) in serverless.waits_for(*later)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +57,7 @@ def test_what_aws_checks_comes_first(serverless, later, earlier):
     ids=lambda own: own if isinstance(own, str) else own[0],
 )
 def test_assigned_values_are_references(serverless, user, argument, target, attribute):
-    assert f"{address(serverless, *target)}.{attribute}" in serverless.resource(*user).references(argument)
+    assert f"{serverless.address(*target)}.{attribute}" in serverless.resource(*user).references(argument)
 
 
 def test_an_apis_resources_are_labelled_by_their_whole_path(serverless):

@@ -5,9 +5,8 @@ import json
 import pytest
 
 from lab.gateway import rules
-from lab.judges.stacks import Stacks
-from lab.product import unclick
-from lab.stack_commands import stack
+from lab.product import import_stacks
+from lab.stack_commands import create_stack, stack
 
 LOGIN = {"MasterUsername": "shop", "MasterUserPassword": "not-a-secret"}
 DATABASE = LOGIN | {"Engine": "postgres", "DBInstanceClass": "db.t3.micro", "AllocatedStorage": 20}
@@ -21,9 +20,7 @@ def database(lab):
 
 
 def imported(account, out, kind):
-    run = unclick(account, "import", "aws", "--format", "cloudformation", "--resources", kind, out=out)
-    assert run.status == 0, run.stderr
-    stacks = Stacks(account, out)
+    stacks = import_stacks(account, out, kind)
     assert [fault for fault in stacks.lint() if fault.startswith("E")] == []
     assert stacks.unplaced() == []
     return stacks
@@ -116,11 +113,8 @@ def unmentioned(account, group):
 def test_what_aws_fills_in_is_no_drift_until_someone_changes_it(lab):
     account = lab.ministack_account("bare")
     resources = {name: {"Type": f"AWS::{kind}", "Properties": own} for name, (kind, own) in BARE.items()}
-    client, ec2 = account.client("cloudformation"), account.client("ec2")
-    client.create_stack(
-        StackName="bare", TemplateBody=json.dumps({"Resources": resources}), Capabilities=["CAPABILITY_IAM"]
-    )
-    client.get_waiter("stack_create_complete").wait(StackName="bare", WaiterConfig={"Delay": 1})
+    create_stack(account, "bare", json.dumps({"Resources": resources}))
+    ec2 = account.client("ec2")
     (default,) = ec2.describe_security_groups(GroupNames=["default"])["SecurityGroups"]
     assert unmentioned(account, default["GroupId"]) == []
 

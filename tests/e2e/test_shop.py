@@ -96,7 +96,7 @@ def test_deployment_group_keeps_its_blue_green_settings(shop):
         ("aws_lb_listener", "https"),
         ("aws_lb_listener", "test"),
     ]
-    assert {shop.resource(*each).address for each in routed} <= group.references("load_balancer_info")
+    assert {shop.address(*each) for each in routed} <= group.references("load_balancer_info")
 
 
 def test_resources_that_hold_data_cannot_be_destroyed(shop):

@@ -12,8 +12,7 @@ from lab.product import UNPACED, import_estate
 
 
 def assert_same_output(imported, out):
-    run = import_estate(imported.estate, out)
-    assert run.status == 0, run.stderr
+    run = import_estate(imported.estate, out).succeeded()
     assert files.differences(imported.root, out) == []
     return run
 
@@ -67,7 +66,6 @@ def test_every_page_is_read_in_nested_lists_too(lab, out):
     for action in ("ListRoles", "ListUsers", "GetGroup", "ListGroupsForUser"):
         gateway.on(f"iam:{action}", rules.paged(100))
 
-    run = import_estate(estate, out, "--resources", "iam", *UNPACED)
-    assert run.status == 0, run.stderr
+    run = import_estate(estate, out, "--resources", "iam", *UNPACED).succeeded()
     assert run.proven("aws_iam_role") == roles
     assert run.proven("aws_iam_user_group_membership") == [f"{user}/everyone" for user in users]

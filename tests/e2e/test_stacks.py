@@ -7,7 +7,7 @@ from lab.estates.systems import system
 from lab.judges import files
 from lab.judges.policy import Policy
 from lab.judges.stacks import Stacks, walk
-from lab.product import import_estate
+from lab.product import CLOUDFORMATION, import_estate
 from lab.tools import UNCLICK
 
 # By estate, what the report names as having no property.
@@ -61,7 +61,7 @@ def test_names_only_the_known_settings_as_left_out(imported, stacks):
 
 @pytest.mark.full(but="shop")
 def test_json_holds_the_same_templates(imported, stacks, out):
-    import_estate(imported.estate, out, "--format", "cloudformation", "--json", *imported.estate.everything)
+    import_estate(imported.estate, out, *CLOUDFORMATION, "--json", *imported.estate.everything)
     templates = Stacks(imported.account, out, "json").templates
     for name, template in templates.items():
         # JSON has its comments as metadata.

@@ -19,9 +19,7 @@ def estate(lab):
 
 @pytest.fixture(scope="module")
 def half(estate):
-    run = import_estate(estate, estate.account.work / "half", "--tfstate", *FIRST_HALF)
-    assert run.status == 0, run.stderr
-    return run
+    return import_estate(estate, estate.account.work / "half", "--tfstate", *FIRST_HALF).succeeded()
 
 
 def state_in(root):
@@ -31,8 +29,7 @@ def state_in(root):
 @pytest.mark.full(but="terraform")
 @pytest.mark.parametrize("program", ["terraform", "tofu"])
 def test_a_written_state_needs_no_import(shop, out, program):
-    run = import_estate(shop.estate, out, "--tfstate")
-    assert run.status == 0, run.stderr
+    run = import_estate(shop.estate, out, "--tfstate").succeeded()
     assert "terraform.tfstate holds secrets" in run.stderr
     assert not (out / "imports.tf").exists()
     assert (out / "terraform.tfstate").stat().st_mode & 0o777 == 0o600
@@ -44,8 +41,7 @@ def test_a_written_state_needs_no_import(shop, out, program):
 @pytest.mark.parametrize("program", ["terraform", "tofu"])
 def test_a_merged_state_keeps_its_lineage_and_its_addresses(estate, half, out, program):
     before = files.contents(half.out)
-    run = import_estate(estate, out, "--merge", half.out / "terraform.tfstate")
-    assert run.status == 0, run.stderr
+    run = import_estate(estate, out, "--merge", half.out / "terraform.tfstate").succeeded()
     assert files.contents(half.out) == before
     old, new = state_in(half.out), state_in(out)
     assert (new["lineage"], new["serial"]) == (old["lineage"], old["serial"] + 1)

@@ -9,9 +9,7 @@ from lab.gateway import rules
 from lab.judges import files
 from lab.judges.failure import unclear
 from lab.judges.stacks import Stacks, load
-from lab.product import PARTIAL, import_estate, unclick
-
-CLOUDFORMATION = ("--format", "cloudformation")
+from lab.product import CLOUDFORMATION, PARTIAL, import_estate, unclick
 
 
 def ref(declared):
@@ -137,8 +135,7 @@ def test_a_setting_that_reaches_no_property_is_named(shop, out):
         data["AutoScalingGroups"][0]["SuspendedProcesses"] = [{"ProcessName": "AZRebalance"}]
 
     with shop.gateway.during("autoscaling:DescribeAutoScalingGroups", rules.rewritten(suspend)):
-        run = import_estate(shop.estate, out, *CLOUDFORMATION, "--resources", "aws_autoscaling_group")
-    assert run.status == 0, run.stderr
+        import_estate(shop.estate, out, *CLOUDFORMATION, "--resources", "aws_autoscaling_group").succeeded()
     assert Stacks(shop.account, out).unplaced() == ["aws_autoscaling_group: SuspendedProcesses is"]
 
 

@@ -23,9 +23,7 @@ SUBCOMMANDS = {
 
 
 def terraforming(account, folder, *arguments, status=0, env=None):
-    run = unclick_in(account, folder, "terraforming", *arguments, env=env)
-    assert run.status == status, run.stderr
-    return run
+    return unclick_in(account, folder, "terraforming", *arguments, env=env).ended_with(status)
 
 
 def test_every_subcommand_is_tried(small, tmp_path):

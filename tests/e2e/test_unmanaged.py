@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from lab.estates.seed import Estate, allow, policy, tcp
-from lab.judges.plan import Plan
-from lab.product import import_estate, unclick
+from lab.judges.plan import Plan, apply
+from lab.product import CLOUDFORMATION, import_estate, unclick
 
 PROJECT = """
 provider "aws" {
@@ -155,8 +155,7 @@ class HalfManaged:
         self.project = account.work / "project"
         self.project.mkdir()
         (self.project / "main.tf").write_text(PROJECT)
-        account.must("terraform", "init", cwd=self.project)
-        account.must("terraform", "apply", "-auto-approve", "-parallelism=20", cwd=self.project)
+        apply(account, self.project, "-parallelism=20")
         # No code lies beside this copy.
         self.state = shutil.copy(self.project / "terraform.tfstate", account.work / "alone.tfstate")
         resources = json.loads(self.state.read_text())["resources"]
@@ -211,8 +210,7 @@ def half(lab):
 
 
 def imported(run):
-    assert run.status == 0, run.stderr
-    return sorted((resource["type"], resource["id"]) for resource in run.report["resources"])
+    return sorted((resource["type"], resource["id"]) for resource in run.succeeded().report["resources"])
 
 
 def noted(run, kind):
@@ -257,7 +255,7 @@ def test_a_selection_reaches_through_what_is_managed(half, out):
 
 
 def test_templates_leave_out_the_same(half, out):
-    run = import_estate(half.estate, out, "--unmanaged", half.project, "--format", "cloudformation")
+    run = import_estate(half.estate, out, "--unmanaged", half.project, *CLOUDFORMATION)
     within = ("aws_iam_user_group_membership", "aws_s3_bucket_cors_configuration")  # a managed user's and bucket's
     assert [kind for kind, _ in imported(run)] == [kind for kind, _ in half.hand_made(*within)]
     assert all(run.notes("inexpressible", kind) for kind in within)

@@ -13,6 +13,7 @@ from lab import tools
 from lab.estates.seed import Estate
 from lab.gateway import rules
 from lab.judges import files
+from lab.judges.plan import apply
 from lab.product import FAILED, FINDINGS, living_processes, unclick_in
 
 IMPORT = ("import", "aws", "--resources", "sqs,aws_lambda_function,aws_iam_role,aws_vpc,aws_dynamodb_table")
@@ -69,13 +70,8 @@ def test_import_verifies_without_applying_and_its_folder_can_still_be_replaced(e
 @pytest.mark.parametrize("program", ["terraform", "tofu"])
 def test_each_difference_is_explained_and_no_secret_shown(estate, code, program):
     edit(code / "network.tf", "10.60.0.0/16", "10.61.0.0/16")
-    (code / "imports.tf").write_text(
-        "".join(
-            f"{each}\n"
-            for each in files.IMPORT_BLOCK.findall((code / "imports.tf").read_text())
-            if "unlisted" not in each
-        )
-    )
+    imports = files.IMPORT_BLOCK.findall((code / "imports.tf").read_text())
+    (code / "imports.tf").write_text("".join(f"{each}\n" for each in imports if "unlisted" not in each))
 
     def drift(_, reply):
         if "Attributes" in reply:
@@ -137,8 +133,7 @@ def test_invalid_code_is_named_by_its_line(estate, code):
 
 
 def test_after_the_apply_it_finds_nothing_until_code_is_deleted(estate, code):
-    estate.account.must("terraform", "init", cwd=code)
-    estate.account.must("terraform", "apply", "-auto-approve", cwd=code)
+    apply(estate.account, code)
     (code / "imports.tf").unlink()
     assert verify(estate, code).stdout == "generated: the plan changes nothing, with 7 resources in the state\n"
     state = (code / "terraform.tfstate").read_bytes()
@@ -169,8 +164,7 @@ def test_several_root_modules_are_summed_up_first(lab, tmp_path):
     applied(account, top / "b", "1", "2")
     (top / "c").mkdir()
     (top / "c/main.tf").write_text('variable "needed" {}\n')
-    run = unclick_in(account, tmp_path, "verify", "all")
-    assert run.status == FINDINGS, run.stderr
+    run = unclick_in(account, tmp_path, "verify", "all").ended_with(FINDINGS)
     assert [line for line in run.stdout.splitlines() if line][:3] == [
         "3 root modules: 1 difference in 1 of them; 1 could not be verified",
         "all/a: the plan changes nothing, with 1 resource in the state",

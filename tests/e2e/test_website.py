@@ -35,13 +35,13 @@ def block_of(resource):
 )
 def test_a_name_or_id_becomes_a_reference(website, user, argument, used):
     assert argument in website.resource(*user).expressions
-    assert f"{website.resource(*used).address}." in website.resource(*user).text
+    assert f"{website.address(*used)}." in website.resource(*user).text
 
 
 def test_a_composite_alarm_refers_to_each_alarm_of_its_rule(website):
     composite = website.resource("aws_cloudwatch_composite_alarm", "unhealthy")
     for name in ("site-errors", "site-slow", "site-deploying"):
-        assert f"{website.resource('aws_cloudwatch_metric_alarm', name).address}.alarm_name" in composite.text
+        assert f"{website.address('aws_cloudwatch_metric_alarm', name)}.alarm_name" in composite.text
     assert "Fn::Sub" in website.declared("aws_cloudwatch_composite_alarm", "unhealthy").properties["AlarmRule"]
 
 

@@ -13,10 +13,6 @@ from lab.judges.parity import Side, refused
 from lab.product import import_estate
 
 
-def address(imported, kind, name):
-    return imported.resource(kind, name).address
-
-
 @pytest.mark.parametrize(
     ("kind", "name", "argument", "target"),
     [
@@ -35,19 +31,19 @@ def address(imported, kind, name):
     ],
 )
 def test_a_name_or_id_becomes_a_reference(workloads, kind, name, argument, target):
-    assert address(workloads, *target) in workloads.resource(kind, name).references(argument)
+    assert workloads.address(*target) in workloads.resource(kind, name).references(argument)
 
 
 def test_a_desktop_waits_for_its_directory_to_be_registered(workloads):
     """The directory and its registration go by the same id."""
     registered = workloads.resource("aws_workspaces_directory", "corp")
     assert registered.address in workloads.resource("aws_workspaces_workspace", "hanako").references("directory_id")
-    assert address(workloads, "aws_directory_service_directory", "corp") in registered.references("directory_id")
+    assert workloads.address("aws_directory_service_directory", "corp") in registered.references("directory_id")
 
 
 def test_a_model_waits_for_its_roles_policy(workloads):
-    waits = workloads.plan.waits_for(address(workloads, "aws_sagemaker_model", "demand"))
-    assert address(workloads, "aws_iam_role_policy", "models") in waits
+    waits = workloads.waits_for("aws_sagemaker_model", "demand")
+    assert workloads.address("aws_iam_role_policy", "models") in waits
 
 
 def test_the_configuration_that_came_with_a_broker_is_skipped_and_not_named(workloads):

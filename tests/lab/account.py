@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
 
 import boto3
@@ -90,17 +91,21 @@ class Lab:
         upstream = Memory(account_id, partial(self._emulator.send, account_id))
         gateway = self._cleanup.enter_context(Gateway(upstream).running())
         repair(gateway, account_id)
-        (self._work / name).mkdir()
-        return Account(account_id, gateway, self._work / name, self._shared_env, region)
+        return Account(account_id, gateway, self._new_folder(name), self._shared_env, region)
 
     def ministack_account(self, name: str) -> Account:
-        work = self._work / name
-        work.mkdir()
+        work = self._new_folder(name)
         emulator = self._cleanup.enter_context(running_ministack(work / "emulator.log"))
         gateway = self._cleanup.enter_context(Gateway(partial(emulator.send, MINISTACK_ACCOUNT)).running())
         for calls in MINISTACK_LACKS:
             gateway.on(calls, rules.absent)
         return Account(MINISTACK_ACCOUNT, gateway, work, self._shared_env, REGION)
+
+    def _new_folder(self, name: str) -> Path:
+        """A name that was used before gets a suffix."""
+        folder = Path(mkdtemp(prefix=f"{name}-", dir=self._work)) if (self._work / name).exists() else self._work / name
+        folder.mkdir(exist_ok=True)
+        return folder
 
 
 @contextmanager

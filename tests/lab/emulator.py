@@ -12,6 +12,7 @@ from pathlib import Path
 
 from lab import tools
 from lab.gateway.messages import Call, Reply
+from lab.workplace import free_ports
 
 MOTO = Path(__file__).with_name("moto_server.py")
 HOP_HEADERS = {"connection", "content-length", "transfer-encoding", "date", "server"}
@@ -37,7 +38,7 @@ class Emulator:
 
 @contextmanager
 def running_emulator(log: Path) -> Iterator[Emulator]:
-    port = _free_port()
+    (port,) = free_ports(1)
     settings = {
         "MOTO_ACM_VALIDATION_WAIT": "0",
         "MOTO_ALLOW_NONEXISTENT_REGION": "true",
@@ -50,7 +51,7 @@ def running_emulator(log: Path) -> Iterator[Emulator]:
 @contextmanager
 def running_ministack(log: Path) -> Iterator[Emulator]:
     """It holds one account. Unlike moto, it really builds and imports stacks of a few types."""
-    port = _free_port()
+    (port,) = free_ports(1)
     settings = {
         **dict.fromkeys(["BIND_HOST", "MINISTACK_HOST", "REDIS_HOST"], "127.0.0.1"),
         **dict.fromkeys(["IOT_MTLS_ENABLED", "SFTP_ENABLED"], "0"),
@@ -81,11 +82,6 @@ def _serving(command: list[str], settings: dict[str, str], port: int, log: Path)
             yield
         finally:
             process.kill()
-
-
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
 
 
 def _listening(port: int) -> bool:

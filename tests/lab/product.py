@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from lab import Json
 from lab.account import Account
@@ -21,10 +21,13 @@ from lab.judges import files
 from lab.judges.first_apply import FirstApply
 from lab.judges.plan import Plan, references
 from lab.judges.stacks import Declared, Stacks
-from lab.tools import UNCLICK
+from lab.kubernetes.cluster import Cluster
+from lab.tools import PLUGINS_5, UNCLICK
 from lab.workplace import EnvChanges
 
 FAILED, WRONG_USAGE, PARTIAL, FINDINGS = 1, 2, 3, 4  # exit statuses
+CLOUDFORMATION = ("--format", "cloudformation")
+PROVIDER_5 = {"UNCLICK_PLUGIN_DIR": str(PLUGINS_5)}
 # Options for the tests that are not about waiting.
 UNPACED = ("--max-rate", "off")
 QUICKLY = ("--retry-sleep-ms", "10")
@@ -37,6 +40,13 @@ class Run:
     stderr: str
     calls: list[Call]
     out: Path
+
+    def ended_with(self, status: int) -> Self:
+        assert self.status == status, f"status {self.status}, not {status}\n{self.stderr}{self.stdout}"
+        return self
+
+    def succeeded(self) -> Self:
+        return self.ended_with(0)
 
     @cached_property
     def report(self) -> Json:
@@ -63,6 +73,20 @@ def unclick_in(account: Account, folder: Path, *arguments: str | Path, env: EnvC
     with (account.work / "unclick.log").open("a") as log:
         print("$ unclick", *arguments, f"\n{done.stdout}{done.stderr}status {done.returncode}", file=log)
     return Run(done.returncode, done.stdout, done.stderr, list(account.gateway.calls), folder / "generated")
+
+
+def unclick_on(cluster: Cluster, *arguments: str | Path, out: Path | None = None, env: EnvChanges | None = None) -> Run:
+    """Its calls are the audit log's entries, which must all be reads."""
+    requests: list[Any]
+    with cluster.audited() as requests:
+        done = cluster.run(UNCLICK, *arguments, *(["--out", out] if out else []), env=env)
+    assert {request["verb"] for request in requests} <= {"get", "list"}
+    return Run(done.returncode, done.stdout, done.stderr, requests, out or cluster.work / "generated")
+
+
+def import_stacks(account: Account, out: Path, types: str, *options: str) -> Stacks:
+    unclick(account, "import", "aws", *CLOUDFORMATION, "--resources", types, *options, out=out).succeeded()
+    return Stacks(account, out)
 
 
 def import_estate(estate: Estate, out: Path, *options: str | Path, env: EnvChanges | None = None) -> Run:
@@ -176,7 +200,7 @@ class Imported:
     def stacks_run(self) -> Run:
         """The same import as CloudFormation, with no provider to be found."""
         out, nowhere = self.account.work / "stacks", str(self.account.work / "no-provider")
-        options = ("--format", "cloudformation", *self.estate.everything)
+        options = (*CLOUDFORMATION, *self.estate.everything)
         return import_estate(self.estate, out, *options, env={"UNCLICK_PLUGIN_DIR": nowhere})
 
     @cached_property
@@ -197,6 +221,12 @@ class Imported:
     @property
     def code(self) -> str:
         return files.code(self.root)
+
+    def address(self, kind: str, name: str) -> str:
+        return str(self.plan.change(self.estate.entry(kind, name))["address"])
+
+    def waits_for(self, kind: str, name: str) -> set[str]:
+        return self.plan.waits_for(self.address(kind, name))
 
     def resource(self, kind: str, name: str) -> Resource:
         """By its name in the estate's manifest."""

@@ -35,6 +35,17 @@ def stack(account: Account, *arguments: str | Path, typed: str = "", kill_at_wri
     return Run(process.returncode, stdout, stderr, list(account.gateway.calls), account.work)
 
 
+def create_stack(account: Account, name: str, template: str) -> None:
+    client = account.client("cloudformation")
+    client.create_stack(StackName=name, TemplateBody=template, Capabilities=["CAPABILITY_NAMED_IAM"])
+    client.get_waiter("stack_create_complete").wait(StackName=name, WaiterConfig={"Delay": 1})
+
+
+def statuses(account: Account) -> dict[str, str]:
+    stacks = account.client("cloudformation").describe_stacks()["Stacks"]
+    return {each["StackName"]: each["StackStatus"] for each in stacks}
+
+
 def deploy(account: Account, name: str, stem: Path) -> str:
     """What the AWS CLI says when it deploys the template and the parameter file that `adopt` left."""
     files = ("--template-file", f"{stem}.yaml", "--parameter-overrides", f"file://{stem}.parameters.json")

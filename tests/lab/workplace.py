@@ -1,15 +1,19 @@
 """A folder in which programs run against one account or cluster, and against nothing else."""
 
 import os
+import socket
 import subprocess
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from lab import tools
 
 Finished = subprocess.CompletedProcess[str]
 EnvChanges = Mapping[str, str | None]  # None removes a variable
+PATIENCE_SECONDS = 300  # only ends a hang
 
 
 class Workplace(ABC):
@@ -49,3 +53,18 @@ class Workplace(ABC):
             name = " ".join(Path(word).name for word in command[:2])
             raise RuntimeError(f"`{name}` ended with status {done.returncode}\n{(done.stdout + done.stderr)[-6000:]}")
         return done.stdout
+
+
+def free_ports(count: int) -> list[int]:
+    with ExitStack() as held:
+        return [held.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+
+
+def wait_until(what: str, holds: Callable[[], object]) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(OSError):
+            if holds():
+                return
+        time.sleep(0.2)
+    raise TimeoutError(f"gave up waiting until {what}")

@@ -58,6 +58,10 @@ class Plan:
         is_import = [_only_records(own["change"]) and "importing" in own["change"] for own in self.changes]
         return [_fault(resource) for resource, is_clean in zip(self.changes, is_import, strict=True) if not is_clean]
 
+    def faults(self, manifest: list[Entry]) -> list[str]:
+        """None if it imports just what was made by hand, and does nothing else."""
+        return self.missing(manifest) + self.strays(manifest) + self.unclean()
+
     def imported(self) -> list[str]:
         return [change["address"] for change in self.changes if "importing" in change["change"]]
 
@@ -182,6 +186,11 @@ def tflint(place: Workplace, root: Path) -> list[str]:
     options = ["--recursive", "--call-module-type=none", "--format=json", f"--config={config}"]
     found = json.loads(place.run("tflint", *options, cwd=root).stdout)
     return [f"{each.get('range', {}).get('filename')}: {each['message']}" for each in found["issues"] + found["errors"]]
+
+
+def apply(place: Workplace, root: Path, *options: str) -> str:
+    place.must("terraform", "init", cwd=root)
+    return place.must("terraform", "apply", "-auto-approve", *options, cwd=root)
 
 
 def pending(place: Workplace, root: Path, program: str = "terraform") -> str:

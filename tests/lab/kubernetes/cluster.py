@@ -1,12 +1,10 @@
 """etcd, kube-apiserver and kube-controller-manager, with no node."""
 
 import json
-import socket
 import ssl
 import subprocess
-import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 
@@ -14,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from lab import Json, tools
-from lab.workplace import Workplace
+from lab.workplace import Workplace, free_ports, wait_until
 
 # Each user's token is its name. `scanner` may do anything, so only the audit log shows that it does not.
 USERS = {"admin": "system:masters", "controller": "system:masters", "scanner": "system:masters", "limited": "staff"}
@@ -24,7 +22,6 @@ AUDIT_POLICY = {
     "omitStages": ["RequestReceived"],
     "rules": [{"level": "Metadata", "users": ["scanner", "limited"]}],
 }
-PATIENCE_SECONDS = 300  # only ends a hang
 
 
 class Cluster(Workplace):
@@ -81,21 +78,6 @@ class Cluster(Workplace):
             log.read()
             yield requests
             requests += map(json.loads, log)
-
-
-def free_ports(count: int) -> list[int]:
-    with ExitStack() as held:
-        return [held.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
-
-
-def wait_until(what: str, holds: Callable[[], object]) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while time.monotonic() < deadline:
-        with suppress(OSError):
-            if holds():
-                return
-        time.sleep(0.2)
-    raise TimeoutError(f"gave up waiting until {what}")
 
 
 @contextmanager

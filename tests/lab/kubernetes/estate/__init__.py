@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 from string import Template
 
-from lab.kubernetes.cluster import Cluster, wait_until
+from lab.kubernetes.cluster import Cluster
+from lab.workplace import wait_until
 
 HERE = Path(__file__).parent
 STAGES = {
