@@ -105,8 +105,7 @@ class Case:
         )
         self.topic = estate.topic("events")
         estate.aws("sns").subscribe(TopicArn=self.topic, Protocol="sqs", Endpoint=mail_arn)
-        zone = estate.aws("route53").create_hosted_zone(Name="example.com", CallerReference="web")["HostedZone"]
-        self.zone = zone["Id"].rpartition("/")[2]
+        self.zone = estate.zone("web", "example.com")
         self.record("A", "192.0.2.1")
         ids = {"Vpc": vpc, "Gateway": self.gateway, "Table": self.table, "Database": self.group, "Peers": "Peers"}
         ids |= {"Role": "worker", "Worker": "worker", "Uploads": self.bucket, "Jobs": self.jobs, "Mail": self.mail}
@@ -132,8 +131,7 @@ class Case:
 
     def record(self, kind, value):
         record = {"Name": "www.example.com", "Type": kind, "TTL": 60, "ResourceRecords": [{"Value": value}]}
-        batch = {"Changes": [{"Action": "CREATE", "ResourceRecordSet": record}]}
-        self.estate.aws("route53").change_resource_record_sets(HostedZoneId=self.zone, ChangeBatch=batch)
+        self.estate.add_records(self.zone, record)
 
     def click(self):
         """Returns what was added, as Terraform types by the logical id that each hangs on."""

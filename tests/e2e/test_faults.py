@@ -96,8 +96,7 @@ def test_nothing_refers_to_what_is_deleted_during_the_scan(lab, out):
     dead_url, dead_arn = estate.queue("dead")
     redrive = json.dumps({"deadLetterTargetArn": dead_arn, "maxReceiveCount": 3})
     url, _ = estate.queue("jobs", Attributes={"RedrivePolicy": redrive})
-    bucket = estate.bucket("doomed")
-    estate.aws("s3").put_bucket_versioning(Bucket=bucket, VersioningConfiguration={"Status": "Enabled"})
+    estate.versioning("doomed", estate.bucket("doomed"))
     was_read, is_gone = threading.Event(), threading.Event()
 
     def note_the_read(call, send):

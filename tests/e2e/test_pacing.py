@@ -12,13 +12,9 @@ RECORDS, QUEUES = 10, 60
 @pytest.fixture(scope="module")
 def estate(lab):
     estate = Estate(lab.account("paced"))
-    dns = estate.aws("route53")
-    zone = dns.create_hosted_zone(Name="paced.example", CallerReference="paced")["HostedZone"]["Id"]
+    zone = estate.zone("paced", "paced.example")
     record = {"Type": "A", "TTL": 60, "ResourceRecords": [{"Value": "192.0.2.1"}]}
-    changes = [
-        {"Action": "CREATE", "ResourceRecordSet": {"Name": f"h{at}.paced.example", **record}} for at in range(RECORDS)
-    ]
-    dns.change_resource_record_sets(HostedZoneId=zone, ChangeBatch={"Changes": changes})
+    estate.add_records(zone, *({"Name": f"h{at}.paced.example", **record} for at in range(RECORDS)))
     for number in range(QUEUES):
         estate.queue(f"queue-{number}")
     return estate

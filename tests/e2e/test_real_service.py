@@ -180,13 +180,10 @@ def test_an_import_uses_the_keys_that_cloudformation_asks_for(case):
     ],
 )
 def test_records_that_it_cannot_tell_apart_are_refused_before_any_write(case, keys, about):
-    route53 = case.estate.aws("route53")
-    zone = route53.create_hosted_zone(Name="example.com", CallerReference="web")["HostedZone"]["Id"]
+    zone = case.estate.zone("web", "example.com")
     record = {"Name": "www.example.com", "Type": "A", "TTL": 60, "ResourceRecords": [{"Value": "192.0.2.1"}]}
     records = [{**record, "SetIdentifier": name, "Weight": 1} for name in ("blue", "green")]
-    records.append({**record, "Name": "mail.example.com"})
-    batch = {"Changes": [{"Action": "CREATE", "ResourceRecordSet": each} for each in records]}
-    route53.change_resource_record_sets(HostedZoneId=zone, ChangeBatch=batch)
+    case.estate.add_records(zone, *records, {**record, "Name": "mail.example.com"})
     case.service.identifiers["AWS::Route53::RecordSet"] = keys
     run = case.adopt(resources="sqs,route53")
     assert (unclear(run, about), writes(run)) == ([], [])

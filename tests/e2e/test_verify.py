@@ -26,10 +26,7 @@ def estate(lab):
         estate.queue(name, Attributes={"VisibilityTimeout": "60"})
     estate.network("main", "10.60", zones="")
     estate.function("mailer", estate.role("mailer", "lambda"), Environment={"Variables": {"API_TOKEN": "CANARY-old"}})
-    key = [{"AttributeName": "id", "KeyType": "HASH"}], [{"AttributeName": "id", "AttributeType": "S"}]
-    estate.aws("dynamodb").create_table(
-        TableName="orders", KeySchema=key[0], AttributeDefinitions=key[1], BillingMode="PAY_PER_REQUEST"
-    )
+    estate.table("orders", "orders")
     return estate
 
 

@@ -5,12 +5,12 @@ import os
 import signal
 import subprocess
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from lab import Json
 from lab.account import Account
@@ -77,11 +77,11 @@ def unclick_in(account: Account, folder: Path, *arguments: str | Path, env: EnvC
 
 def unclick_on(cluster: Cluster, *arguments: str | Path, out: Path | None = None, env: EnvChanges | None = None) -> Run:
     """Its calls are the audit log's entries, which must all be reads."""
-    requests: list[Any]
+    command: Sequence[str | Path] = [*arguments, "--out", out] if out else arguments
     with cluster.audited() as requests:
-        done = cluster.run(UNCLICK, *arguments, *(["--out", out] if out else []), env=env)
+        done = cluster.run(UNCLICK, *command, env=env)
     assert {request["verb"] for request in requests} <= {"get", "list"}
-    return Run(done.returncode, done.stdout, done.stderr, requests, out or cluster.work / "generated")
+    return Run(done.returncode, done.stdout, done.stderr, cast(list[Call], requests), out or cluster.work / "generated")
 
 
 def import_stacks(account: Account, out: Path, types: str, *options: str) -> Stacks:

@@ -1,8 +1,7 @@
 """Two accounts that use each other's resources. The first is spread over regions, which refer to each other too."""
 
-from lab import Json
 from lab.account import Account
-from lab.estates.seed import Estate, allow, policy
+from lab.estates.seed import Estate, allow
 
 EUROPE, AMERICA = "eu-west-1", "us-east-1"
 
@@ -20,14 +19,11 @@ def production(account: Account) -> Estate:
         name = estate.record("aws_ssm_parameter", place, f"/{place}/password", region=region)
         estate.aws("ssm", region).put_parameter(Name=name, Type="String", Value=f"CANARY-{place}")
     estate.bucket("company-america", AMERICA)
-    estate.aws("s3", EUROPE).put_bucket_versioning(
-        Bucket=estate.record("aws_s3_bucket_versioning", "europe", "company-europe", region=EUROPE),
-        VersioningConfiguration={"Status": "Enabled"},
-    )
+    estate.versioning("europe", "company-europe", EUROPE)
     subscribed = estate.aws("sns").subscribe(TopicArn=events, Protocol="sqs", Endpoint=queues[1])
     estate.record("aws_sns_topic_subscription", "europe", subscribed["SubscriptionArn"])
     estate.role("worker", "ec2")
-    _grant(estate, "worker", allow("sqs:ReceiveMessage", queues))
+    estate.grant("worker", "worker", "work", allow("sqs:ReceiveMessage", queues))
     return estate
 
 
@@ -36,19 +32,12 @@ def auditing(account: Account, watched: Estate) -> Estate:
     estate = Estate(account)
     trusted = [f"arn:aws:iam::{watched.account.id}:{name}" for name in ("role/worker", "root")]
     assume = [{"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {"AWS": arn}} for arn in trusted]
-    estate.aws("iam").create_role(
-        RoleName=estate.record("aws_iam_role", "auditor", "auditor"), AssumeRolePolicyDocument=policy(*assume)
-    )
+    estate.role_trusting("auditor", *assume)
     _, own_queue = estate.queue("jobs")
     used = [own_queue, queue_arn(watched, EUROPE), "arn:aws:s3:::company-home", "arn:aws:s3:::company-home/*"]
-    _grant(estate, "auditor", allow(["s3:Get*", "sqs:Get*"], used))
+    estate.grant("auditor", "auditor", "work", allow(["s3:Get*", "sqs:Get*"], used))
     return estate
 
 
 def queue_arn(estate: Estate, region: str) -> str:
     return f"arn:aws:sqs:{region}:{estate.account.id}:jobs"
-
-
-def _grant(estate: Estate, role: str, statement: Json) -> None:
-    estate.aws("iam").put_role_policy(RoleName=role, PolicyName="work", PolicyDocument=policy(statement))
-    estate.record("aws_iam_role_policy", role, f"{role}:work")

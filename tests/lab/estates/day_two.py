@@ -4,8 +4,9 @@ import json
 
 from lab import Json
 from lab.account import Account
-from lab.estates.defaults import ALB_DEFAULTS
-from lab.estates.seed import Estate, Network, pairs, policy
+from lab.estates import balancers
+from lab.estates.balancers import ALB_DEFAULTS
+from lab.estates.seed import Estate, Network, pairs
 from lab.estates.systems import System
 from lab.gateway import rules
 from lab.gateway.messages import Call
@@ -49,8 +50,7 @@ def _stores(estate: Estate) -> None:
     )
     cluster = estate.record("aws_rds_cluster", "ledger", "ledger")
     rds.create_db_cluster(DBClusterIdentifier=cluster, Engine="aurora-postgresql", EngineVersion="16.4", **login)
-    created = estate.aws("secretsmanager").create_secret(Name="signing", SecretString="CANARY-vault")
-    estate.record("aws_secretsmanager_secret", "signing", created["ARN"])
+    estate.secret("signing", SecretString="CANARY-vault")
 
 
 def _secrets_in_settings(estate: Estate, network: Network) -> None:
@@ -67,18 +67,12 @@ def _secrets_in_settings(estate: Estate, network: Network) -> None:
 
 def _sign_in(estate: Estate, network: Network, group: str) -> None:
     """A listener that authenticates by OIDC, with a certificate that DNS validates."""
-    elb, acm, dns = estate.aws("elbv2"), estate.aws("acm"), estate.aws("route53")
-    names = {"DomainName": "wiki.example.com", "SubjectAlternativeNames": ["docs.example.com"]}
-    certificate = acm.request_certificate(ValidationMethod="DNS", **names)["CertificateArn"]
-    estate.record("aws_acm_certificate", "wiki", certificate)
-    zone = dns.create_hosted_zone(Name="example.com", CallerReference="zone")["HostedZone"]["Id"].split("/")[-1]
-    estate.record("aws_route53_zone", "example", zone)
+    elb, acm = estate.aws("elbv2"), estate.aws("acm")
+    certificate = estate.certificate("wiki", "wiki.example.com", SubjectAlternativeNames=["docs.example.com"])
+    zone = estate.zone("example", "example.com", CallerReference="zone")
     for option in acm.describe_certificate(CertificateArn=certificate)["Certificate"]["DomainValidationOptions"]:
         name, value = option["ResourceRecord"]["Name"], option["ResourceRecord"]["Value"]
-        record = {"Name": name, "Type": "CNAME", "TTL": 60, "ResourceRecords": [{"Value": value}]}
-        dns.change_resource_record_sets(
-            HostedZoneId=zone, ChangeBatch={"Changes": [{"Action": "CREATE", "ResourceRecordSet": record}]}
-        )
+        estate.add_records(zone, {"Name": name, "Type": "CNAME", "TTL": 60, "ResourceRecords": [{"Value": value}]})
         estate.record("aws_route53_record", option["DomainName"], f"{zone}_{name.rstrip('.')}_CNAME")
 
     created = elb.create_load_balancer(Name="wiki", Scheme="internal", Subnets=network.subnets, SecurityGroups=[group])
@@ -87,22 +81,14 @@ def _sign_in(estate: Estate, network: Network, group: str) -> None:
     endpoints = {f"{name}Endpoint": f"https://id.example.com/{name}" for name in ("Authorization", "Token", "UserInfo")}
     oidc = {"Issuer": "https://id.example.com", "ClientId": "wiki", "SessionTimeout": 3600, **endpoints}
     reply = {"StatusCode": "200", "ContentType": "text/plain", "MessageBody": "Welcome"}
-    created = elb.create_listener(
-        LoadBalancerArn=balancer,
-        Port=443,
-        Protocol="HTTPS",
-        SslPolicy="ELBSecurityPolicy-TLS13-1-2-2021-06",
-        Certificates=[{"CertificateArn": certificate}],
-        DefaultActions=[
-            {
-                "Type": "authenticate-oidc",
-                "Order": 1,
-                "AuthenticateOidcConfig": {**oidc, "ClientSecret": "CANARY-oidc"},
-            },
-            {"Type": "fixed-response", "Order": 2, "FixedResponseConfig": reply},
-        ],
-    )
-    estate.record("aws_lb_listener", "https", created["Listeners"][0]["ListenerArn"])
+    sign_in = {
+        "Type": "authenticate-oidc",
+        "Order": 1,
+        "AuthenticateOidcConfig": {**oidc, "ClientSecret": "CANARY-oidc"},
+    }
+    welcome = {"Type": "fixed-response", "Order": 2, "FixedResponseConfig": reply}
+    tls = {"SslPolicy": "ELBSecurityPolicy-TLS13-1-2-2021-06", "Certificates": [{"CertificateArn": certificate}]}
+    balancers.listener(estate, "https", balancer, 443, "HTTPS", sign_in, welcome, **tls)
 
 
 def _without_client_secrets(_: Call, reply: Json) -> None:
@@ -116,16 +102,13 @@ def _pinned_template(estate: Estate, network: Network) -> None:
     """Its default is version 1, one group uses version 2, and another follows the latest, 3."""
     ec2 = estate.aws("ec2")
     data = {"ImageId": estate.image, "InstanceType": "t3.micro"}
-    template = ec2.create_launch_template(LaunchTemplateName="web", LaunchTemplateData=data)["LaunchTemplate"]
-    template_id = estate.record("aws_launch_template", "web", template["LaunchTemplateId"])
+    template = estate.launch_template("web", data)
     for size in ("t3.small", "t3.large"):
-        ec2.create_launch_template_version(
-            LaunchTemplateId=template_id, LaunchTemplateData=data | {"InstanceType": size}
-        )
+        ec2.create_launch_template_version(LaunchTemplateId=template, LaunchTemplateData=data | {"InstanceType": size})
     for name, version in (("pinned", "2"), ("current", "$Latest")):
         estate.aws("autoscaling").create_auto_scaling_group(
             AutoScalingGroupName=estate.record("aws_autoscaling_group", name, name),
-            LaunchTemplate={"LaunchTemplateId": template_id, "Version": version},
+            LaunchTemplate={"LaunchTemplateId": template, "Version": version},
             MinSize=0,
             MaxSize=2,
             VPCZoneIdentifier=",".join(network.subnets),
@@ -146,8 +129,7 @@ def _service_account_role(estate: Estate, network: Network) -> None:
     provider = estate.record("aws_iam_openid_connect_provider", "apps", created["OpenIDConnectProviderArn"])
     subject = {f"{issuer.removeprefix('https://')}:sub": "system:serviceaccount:shop:web"}
     trust = {"Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity", "Principal": {"Federated": provider}}
-    document = policy(trust | {"Condition": {"StringEquals": subject}})
-    iam.create_role(RoleName=estate.record("aws_iam_role", "web-pods", "web-pods"), AssumeRolePolicyDocument=document)
+    estate.role_trusting("web-pods", trust | {"Condition": {"StringEquals": subject}})
 
 
 def _workflow(estate: Estate) -> None:

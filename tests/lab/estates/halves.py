@@ -1,7 +1,7 @@
 """Two environments of one system, to be imported in parts, and what people click together later."""
 
 from lab.account import Account
-from lab.estates.seed import Estate, allow, policy, tcp
+from lab.estates.seed import Estate, allow, tcp
 
 STAGES = {"dev": "10.61", "prod": "10.62"}
 
@@ -15,10 +15,7 @@ def build(account: Account) -> Estate:
         estate.admit(f"{name}-https", group, tcp(443, IpRanges=[{"CidrIp": f"{prefix}.0.0/16"}]))
         topic = estate.topic(f"{name}-events")
         role = estate.role(f"{name}-worker", "lambda")
-        estate.aws("iam").put_role_policy(
-            RoleName=f"{name}-worker", PolicyName="publish", PolicyDocument=policy(allow("sns:Publish", topic))
-        )
-        estate.record("aws_iam_role_policy", name, f"{name}-worker:publish")
+        estate.grant(name, f"{name}-worker", "publish", allow("sns:Publish", topic))
         estate.function(f"{name}-worker", role, Environment={"Variables": {"API_TOKEN": f"CANARY-{stage}"}})
     return estate
 

@@ -3,7 +3,7 @@
 import json
 
 from lab import Json
-from lab.estates.canned.replies import ONCE, answer, arn, some
+from lab.estates.canned.replies import ONCE, answer, some
 from lab.estates.seed import Estate, pairs
 from lab.estates.systems import System
 from lab.gateway.messages import Call
@@ -19,18 +19,15 @@ FILTER = "errors | warnings"
 
 
 def fill(estate: Estate) -> None:
-    for build in (
-        _site,
-        _log_filter,
-        _deep_web_acl,
-        _agent,
-        _batch,
-        _ray_job,
-        _stream_application,
-        _rotation,
-        _replica,
-    ):
-        build(estate)
+    _site(estate)
+    _log_filter(estate)
+    _deep_web_acl(estate)
+    _agent(estate)
+    _batch(estate)
+    _ray_job(estate)
+    _stream_application(estate)
+    _rotation(estate)
+    _replica(estate)
     _of_aws(estate)
 
 
@@ -43,8 +40,7 @@ def _site(estate: Estate) -> None:
 
 
 def _log_filter(estate: Estate) -> None:
-    logs, group = estate.aws("logs"), estate.record("aws_cloudwatch_log_group", "app", "app")
-    logs.create_log_group(logGroupName=group)
+    logs, group = estate.aws("logs"), estate.log_group("app")
     forwarder = estate.function("forwarder", estate.role("forwarder", "lambda"))
     logs.put_subscription_filter(logGroupName=group, filterName=FILTER, filterPattern="?E ?W", destinationArn=forwarder)
     estate.record("aws_cloudwatch_log_subscription_filter", "app", f"app|{FILTER}", required=False)
@@ -69,7 +65,7 @@ def _deep_web_acl(estate: Estate) -> None:
 def _agent(estate: Estate) -> None:
     agent = {
         "agentId": estate.record("aws_bedrockagent_agent", "helper", "QX7HELPER1"),
-        "agentArn": arn(estate, "bedrock", "agent/QX7HELPER1"),
+        "agentArn": estate.arn("bedrock", "agent/QX7HELPER1"),
         "agentName": "helper",
         "agentStatus": "PREPARED",
         "agentCollaboration": "DISABLED",
@@ -91,7 +87,7 @@ def _batch(estate: Estate) -> None:
     place = {"subnets": ["subnet-0123456789abcdef0"], "securityGroupIds": ["sg-0123456789abcdef0"]}
     environment = {
         "computeEnvironmentName": name,
-        "computeEnvironmentArn": arn(estate, "batch", f"compute-environment/{name}"),
+        "computeEnvironmentArn": estate.arn("batch", f"compute-environment/{name}"),
         **{"type": "MANAGED", "state": "ENABLED", "status": "VALID", "serviceRole": "BatchService"},
         "computeResources": hosts | place | {"instanceRole": "ecsInstanceRole"},
     }
@@ -112,15 +108,13 @@ def _ray_job(estate: Estate) -> None:
 
 
 def _stream_application(estate: Estate) -> None:
-    own = estate.record("aws_kinesisanalyticsv2_application", "new", arn(estate, "kinesisanalytics", "application/new"))
+    own = estate.record("aws_kinesisanalyticsv2_application", "new", estate.arn("kinesisanalytics", "application/new"))
     summary = {"ApplicationARN": own, "ApplicationName": "new", "RuntimeEnvironment": "FLINK-1_20"}
     whole = summary | {
-        **{
-            "ApplicationStatus": "READY",
-            "ApplicationVersionId": 1,
-            "CreateTimestamp": ONCE,
-            "LastUpdateTimestamp": ONCE,
-        },
+        "ApplicationStatus": "READY",
+        "ApplicationVersionId": 1,
+        "CreateTimestamp": ONCE,
+        "LastUpdateTimestamp": ONCE,
         "ServiceExecutionRole": estate.role("flink", "kinesisanalytics"),
         "ApplicationConfigurationDescription": {
             "ApplicationSnapshotConfigurationDescription": {"SnapshotsEnabled": True}
@@ -135,16 +129,13 @@ def _rotation(estate: Estate) -> None:
     """Secrets Manager gives the days beside a schedule, and neither for a secret that is rotated only on demand."""
     schedules = {"hourly": {"RotationRules": {"AutomaticallyAfterDays": 1, "ScheduleExpression": "rate(4 hours)"}}}
     for name in ("hourly", "on-demand"):
-        own = estate.record(
-            "aws_secretsmanager_secret", name, estate.aws("secretsmanager").create_secret(Name=name)["ARN"]
-        )
-        estate.record("aws_secretsmanager_secret_rotation", name, own, required=name in schedules)
+        estate.record("aws_secretsmanager_secret_rotation", name, estate.secret(name), required=name in schedules)
 
     def rotated(_: Call, reply: Json) -> None:
         for secret in reply.get("SecretList", [reply]):
             secret.pop("RotationRules", None)
             secret.update(schedules.get(secret["Name"], {}), RotationEnabled=True)
-            secret["RotationLambdaARN"] = arn(estate, "lambda", "function:forwarder")
+            secret["RotationLambdaARN"] = estate.arn("lambda", "function:forwarder")
 
     for action in ("ListSecrets", "DescribeSecret"):
         estate.account.gateway.on(f"secretsmanager:{action}", rewritten(rotated))

@@ -1,7 +1,7 @@
 """Two systems in one shared network. One has two environments, and the other reaches into a second region."""
 
 from lab.account import Account
-from lab.estates.seed import Estate, Network, allow, policy, tagged
+from lab.estates.seed import Estate, Network, allow, tagged
 
 SECOND_REGION = "eu-west-1"
 
@@ -24,6 +24,4 @@ def _system(estate: Estate, name: str, network: Network, used: list[str], suffix
     estate.instance(f"{name}-app", network.subnets[0], SecurityGroupIds=[group], **tags)
     role, bucket = f"{name}-runner", estate.bucket(f"{name}-files{suffix}")
     estate.role(role, "ec2")
-    document = policy(allow("*", [f"arn:aws:s3:::{bucket}", *used]))
-    estate.aws("iam").put_role_policy(RoleName=role, PolicyName="work", PolicyDocument=document)
-    estate.record("aws_iam_role_policy", name, f"{role}:work")
+    estate.grant(name, role, "work", allow("*", [f"arn:aws:s3:::{bucket}", *used]))

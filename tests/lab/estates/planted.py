@@ -74,8 +74,7 @@ def build(account: Account, planter: Planter) -> Estate:
     contents |= {"copy": f"#!/bin/sh\nrun {shared}\n".encode(), "packed": gzip.compress(f"run {shared}".encode())}
     for name, content in contents.items():
         data = {"UserData": base64.b64encode(content).decode(), "InstanceType": "t3.micro"}
-        created = estate.aws("ec2").create_launch_template(LaunchTemplateName=f"run-{name}", LaunchTemplateData=data)
-        estate.record("aws_launch_template", name, created["LaunchTemplate"]["LaunchTemplateId"])
+        estate.launch_template(name, data, LaunchTemplateName=f"run-{name}")
 
     container = {"name": "web", "image": "web:1", "memory": 128, "command": ["serve", shared]}
     container["environment"] = pairs(groups[0], "name", "value")

@@ -4,7 +4,7 @@ import json
 
 from lab import Json
 from lab.account import Account
-from lab.estates.defaults import ALB_DEFAULTS, HTTP_TARGET_GROUP_DEFAULTS
+from lab.estates import balancers
 from lab.estates.seed import Estate, Network, pairs
 
 PREVIEW_EXPORT = "preview-listener"
@@ -15,20 +15,10 @@ WEIGHTS = {"search-old": 90, "search-new": 10}
 def build(account: Account) -> Estate:
     estate = Estate(account)
     network = estate.network("platform", "10.60")
-    elb = estate.aws("elbv2")
-    created = elb.create_load_balancer(
-        Name="platform",
-        Type="application",
-        Scheme="internal",
-        IpAddressType="ipv4",
-        Subnets=network.subnets,
-        SecurityGroups=[estate.security_group("platform", network.vpc)],
-    )
-    balancer = estate.record("aws_lb", "platform", created["LoadBalancers"][0]["LoadBalancerArn"])
-    elb.modify_load_balancer_attributes(LoadBalancerArn=balancer, Attributes=pairs(ALB_DEFAULTS))
+    group = estate.security_group("platform", network.vpc)
+    balancer = balancers.balancer(estate, "platform", network.subnets, SecurityGroups=[group])
     refuse = {"Type": "fixed-response", "FixedResponseConfig": {"StatusCode": "404", "ContentType": "text/plain"}}
-    created = elb.create_listener(LoadBalancerArn=balancer, Port=80, Protocol="HTTP", DefaultActions=[refuse])
-    listener = estate.record("aws_lb_listener", "http", created["Listeners"][0]["ListenerArn"])
+    listener = balancers.listener(estate, "http", balancer, 80, "HTTP", refuse)
     estate.aws("ecs").create_cluster(clusterName=estate.record("aws_ecs_cluster", "platform", "platform"))
     _search(estate, network, listener)
     _checkout(estate, network, listener, _preview_listener(estate, balancer, refuse))
@@ -55,7 +45,7 @@ def _search(estate: Estate, network: Network, listener: str) -> None:
         "TargetGroups": [{"TargetGroupArn": groups[name], "Weight": weight} for name, weight in WEIGHTS.items()],
         "TargetGroupStickinessConfig": {"Enabled": True, "DurationSeconds": 600},
     }
-    _rule(estate, "search", listener, 10, {"ForwardConfig": forward})
+    balancers.host_rule(estate, "search", listener, 10, "search.example.com", {"ForwardConfig": forward})
     _service(estate, "search", groups["search-old"], {"placementStrategy": PLACEMENT})
 
 
@@ -63,7 +53,7 @@ def _checkout(estate: Estate, network: Network, listener: str, preview: str) -> 
     """Deployed blue/green."""
     names = ("checkout-blue", "checkout-green")
     blue, _ = (_target_group(estate, name, network.vpc) for name in names)
-    _rule(estate, "checkout", listener, 20, {"TargetGroupArn": blue})
+    balancers.host_rule(estate, "checkout", listener, 20, "checkout.example.com", {"TargetGroupArn": blue})
     _service(estate, "checkout", blue, {"deploymentController": {"type": "CODE_DEPLOY"}})
     deploy = estate.aws("codedeploy")
     deploy.create_application(applicationName="checkout", computePlatform="ECS")
@@ -94,29 +84,7 @@ def _checkout(estate: Estate, network: Network, listener: str, preview: str) -> 
 
 
 def _target_group(estate: Estate, name: str, vpc: str) -> str:
-    elb = estate.aws("elbv2")
-    created = elb.create_target_group(
-        Name=name,
-        Protocol="HTTP",
-        Port=8080,
-        VpcId=vpc,
-        TargetType="instance",
-        Matcher={"HttpCode": "200"},
-        Tags=pairs({"Project": name.partition("-")[0]}),
-    )
-    group = estate.record("aws_lb_target_group", name, created["TargetGroups"][0]["TargetGroupArn"])
-    elb.modify_target_group_attributes(TargetGroupArn=group, Attributes=pairs(HTTP_TARGET_GROUP_DEFAULTS))
-    return group
-
-
-def _rule(estate: Estate, team: str, listener: str, priority: int, forward: Json) -> None:
-    created = estate.aws("elbv2").create_rule(
-        ListenerArn=listener,
-        Priority=priority,
-        Conditions=[{"Field": "host-header", "HostHeaderConfig": {"Values": [f"{team}.example.com"]}}],
-        Actions=[{"Type": "forward", "Order": 1, **forward}],
-    )
-    estate.record("aws_lb_listener_rule", team, created["Rules"][0]["RuleArn"])
+    return balancers.http_target_group(estate, name, vpc, Tags=pairs({"Project": name.partition("-")[0]}))
 
 
 def _service(estate: Estate, team: str, group: str, settings: Json) -> None:

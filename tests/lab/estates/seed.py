@@ -65,6 +65,9 @@ class Estate:
         """The options that select all of it."""
         return ("--resources", ",".join(["*", *self.named])) if self.named else ()
 
+    def arn(self, service: str, resource: str, region: str | None = None) -> str:
+        return f"arn:aws:{service}:{self.region if region is None else region}:{self.account.id}:{resource}"
+
     def network(self, name: str, prefix: str, zones: str = "ac") -> Network:
         """A VPC of `prefix`.0.0/16, with a subnet in each zone."""
         created = self.aws("ec2").create_vpc(CidrBlock=f"{prefix}.0.0/16", **named("vpc", name))
@@ -107,12 +110,75 @@ class Estate:
         created = self.aws("ec2").run_instances(MinCount=1, MaxCount=1, SubnetId=subnet, **settings)
         return self.record("aws_instance", name, created["Instances"][0]["InstanceId"])
 
+    def launch_template(self, name: str, data: Json, **options: Any) -> str:
+        settings = {"LaunchTemplateName": name, "LaunchTemplateData": data, **options}
+        created = self.aws("ec2").create_launch_template(**settings)["LaunchTemplate"]
+        return self.record("aws_launch_template", name, created["LaunchTemplateId"])
+
+    def zone(self, name: str, domain: str, **options: Any) -> str:
+        created = self.aws("route53").create_hosted_zone(**{"Name": domain, "CallerReference": name, **options})
+        return self.record("aws_route53_zone", name, created["HostedZone"]["Id"].rpartition("/")[2])
+
+    def add_records(self, zone: str, *records: Json) -> None:
+        """It leaves them out of the manifest."""
+        changes = [{"Action": "CREATE", "ResourceRecordSet": record} for record in records]
+        self.aws("route53").change_resource_record_sets(HostedZoneId=zone, ChangeBatch={"Changes": changes})
+
+    def certificate(self, name: str, domain: str, **options: Any) -> str:
+        created = self.aws("acm").request_certificate(DomainName=domain, ValidationMethod="DNS", **options)
+        return self.record("aws_acm_certificate", name, created["CertificateArn"])
+
     def role(self, name: str, service: str, **options: Any) -> str:
         """Returns the role's ARN."""
-        created = self.aws("iam").create_role(
-            RoleName=self.record("aws_iam_role", name, name), AssumeRolePolicyDocument=policy(trust(service)), **options
+        return self.role_trusting(name, trust(service), **options)
+
+    def role_trusting(self, name: str, *statements: Json, **options: Any) -> str:
+        settings = {"RoleName": name, "AssumeRolePolicyDocument": policy(*statements), **options}
+        self.record("aws_iam_role", name, settings["RoleName"])
+        return str(self.aws("iam").create_role(**settings)["Role"]["Arn"])
+
+    def role_that_may(self, name: str, service: str, action: str | list[str], resource: str | list[str] = "*") -> str:
+        arn = self.role(name, service)
+        self.grant(name, name, "work", allow(action, resource))
+        return arn
+
+    def grant(self, name: str, role: str, policy_name: str, *statements: Json) -> None:
+        self.aws("iam").put_role_policy(RoleName=role, PolicyName=policy_name, PolicyDocument=policy(*statements))
+        self.record("aws_iam_role_policy", name, f"{role}:{policy_name}")
+
+    def instance_profile(self, name: str, role: str, **options: Any) -> str:
+        """It is named after its role."""
+        self.aws("iam").create_instance_profile(InstanceProfileName=role, **options)
+        self.aws("iam").add_role_to_instance_profile(InstanceProfileName=role, RoleName=role)
+        return self.record("aws_iam_instance_profile", name, role)
+
+    def key(self, name: str, description: str, **options: Any) -> str:
+        """Returns the key's ARN."""
+        created = self.aws("kms").create_key(Description=description, **options)["KeyMetadata"]
+        self.record("aws_kms_key", name, created["KeyId"])
+        return str(created["Arn"])
+
+    def secret(self, name: str, **options: Any) -> str:
+        created = self.aws("secretsmanager").create_secret(**{"Name": name, **options})
+        return self.record("aws_secretsmanager_secret", name, created["ARN"])
+
+    def log_group(self, name: str, group: str = "", region: str = "", **options: Any) -> str:
+        """Returns the group's name, which is `name` unless `group` gives another."""
+        self.aws("logs", region).create_log_group(logGroupName=group or name, **options)
+        return self.record("aws_cloudwatch_log_group", name, group or name, region=region)
+
+    def log_group_arn(self, name: str, region: str = "") -> str:
+        """Makes the group too."""
+        return self.arn("logs", f"log-group:{self.log_group(name, region=region)}", region or None)
+
+    def table(self, name: str, table: str, **options: Any) -> None:
+        self.aws("dynamodb").create_table(
+            TableName=self.record("aws_dynamodb_table", name, table),
+            AttributeDefinitions=[{"AttributeName": "id", "AttributeType": "S"}],
+            KeySchema=[{"AttributeName": "id", "KeyType": "HASH"}],
+            BillingMode="PAY_PER_REQUEST",
+            **options,
         )
-        return str(created["Role"]["Arn"])
 
     def bucket(self, name: str, region: str = "") -> str:
         region = region or self.region
@@ -120,14 +186,22 @@ class Estate:
         self.aws("s3", region).create_bucket(Bucket=name, **location)
         return self.record("aws_s3_bucket", name, name, region=region)
 
+    def bucket_policy(self, name: str, bucket: str, *statements: Json) -> None:
+        self.aws("s3").put_bucket_policy(Bucket=bucket, Policy=policy(*statements))
+        self.record("aws_s3_bucket_policy", name, bucket)
+
+    def versioning(self, name: str, bucket: str, region: str = "") -> None:
+        self.aws("s3", region).put_bucket_versioning(Bucket=bucket, VersioningConfiguration={"Status": "Enabled"})
+        self.record("aws_s3_bucket_versioning", name, bucket, region=region)
+
     def queue(self, name: str, **options: Any) -> tuple[str, str]:
         """Returns the queue's URL and ARN."""
         sqs = self.aws("sqs")
         url = self.record("aws_sqs_queue", name, sqs.create_queue(**{"QueueName": name, **options})["QueueUrl"])
         return url, sqs.get_queue_attributes(QueueUrl=url, AttributeNames=["QueueArn"])["Attributes"]["QueueArn"]
 
-    def topic(self, name: str) -> str:
-        return self.record("aws_sns_topic", name, self.aws("sns").create_topic(Name=name)["TopicArn"])
+    def topic(self, name: str, **options: Any) -> str:
+        return self.record("aws_sns_topic", name, self.aws("sns").create_topic(**{"Name": name, **options})["TopicArn"])
 
     def function(self, name: str, role: str, **options: Any) -> str:
         """Returns the function's ARN. Only invoking it would need Docker."""
@@ -135,6 +209,16 @@ class Estate:
         created = self.aws("lambda").create_function(Role=role, Code={"ZipFile": lambda_package()}, **settings)
         self.record("aws_lambda_function", name, created["FunctionName"])
         return str(created["FunctionArn"])
+
+    def permit(self, name: str, function: str, service: str, **options: Any) -> None:
+        """Lets a service invoke `function`, which is the ARN of a function or an alias."""
+        qualified = function.partition(":function:")[2]
+        own, _, alias = qualified.partition(":")
+        settings = {"FunctionName": own, "StatementId": name, **({"Qualifier": alias} if alias else {}), **options}
+        self.aws("lambda").add_permission(
+            Action="lambda:InvokeFunction", Principal=f"{service}.amazonaws.com", **settings
+        )
+        self.record("aws_lambda_permission", name, f"{qualified}/{settings['StatementId']}")
 
 
 def lambda_package() -> bytes:
@@ -166,6 +250,11 @@ def tcp(port: int, **sources: Any) -> Json:
 
 def pairs(values: dict[str, str], key: str = "Key", value: str = "Value") -> list[Json]:
     return [{key: k, value: v} for k, v in values.items()]
+
+
+def counted(*items: object) -> Json:
+    """A list as CloudFront takes it."""
+    return {"Quantity": len(items), "Items": list(items)}
 
 
 def tagged(kind: str, tags: dict[str, str]) -> Json:

@@ -1,7 +1,7 @@
 """A few resources in several services, for tests that import many times."""
 
 from lab.account import Account
-from lab.estates.seed import Estate, allow, policy, principal
+from lab.estates.seed import Estate, allow, principal
 
 
 def build(account: Account, prefix: str = "small") -> Estate:
@@ -11,10 +11,8 @@ def build(account: Account, prefix: str = "small") -> Estate:
     estate.role("app", "ec2")
     for name in ("inbound", "outbound"):
         estate.queue(name)
-    key = estate.aws("kms").create_key(Description="Backups", KeyUsage="ENCRYPT_DECRYPT", KeySpec="SYMMETRIC_DEFAULT")
-    estate.record("aws_kms_key", "backups", key["KeyMetadata"]["KeyId"])
+    estate.key("backups", "Backups", KeyUsage="ENCRYPT_DECRYPT", KeySpec="SYMMETRIC_DEFAULT")
     for name in (f"{prefix}-open", f"{prefix}-guarded"):
-        bucket = estate.record("aws_s3_bucket_policy", name, estate.bucket(name))
-        read = allow("s3:GetObject", f"arn:aws:s3:::{bucket}/*", Principal=principal("cloudfront"))
-        estate.aws("s3").put_bucket_policy(Bucket=bucket, Policy=policy(read))
+        read = allow("s3:GetObject", f"arn:aws:s3:::{name}/*", Principal=principal("cloudfront"))
+        estate.bucket_policy(name, estate.bucket(name), read)
     return estate

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from lab.account import Account
-from lab.estates.seed import Estate, allow, named, policy, tcp
+from lab.estates.seed import Estate, allow, named, tcp
 
 
 @dataclass(frozen=True)
@@ -36,18 +36,11 @@ def _environment(estate: Estate, stage: Stage) -> None:
 
     bucket = estate.bucket(f"{name}-exports")
     if is_prod:
-        estate.aws("s3").put_bucket_versioning(Bucket=bucket, VersioningConfiguration={"Status": "Enabled"})
-        estate.record("aws_s3_bucket_versioning", bucket, bucket)
+        estate.versioning(bucket, bucket)
     topic = estate.topic(f"{name}-events")
-    table = estate.record("aws_dynamodb_table", name, f"{name}-carts")
-    estate.aws("dynamodb").create_table(
-        TableName=table,
-        BillingMode="PAY_PER_REQUEST",
-        AttributeDefinitions=[{"AttributeName": "id", "AttributeType": "S"}],
-        KeySchema=[{"AttributeName": "id", "KeyType": "HASH"}],
-    )
-    group = estate.record("aws_cloudwatch_log_group", name, f"/apps/{name}")
-    estate.aws("logs").create_log_group(logGroupName=group)
+    table = f"{name}-carts"
+    estate.table(name, table)
+    group = estate.log_group(name, f"/apps/{name}")
     estate.aws("logs").put_retention_policy(logGroupName=group, retentionInDays=stage.retention)
 
     role = estate.role(f"{name}-worker", "lambda", **({"Description": "Handle with care"} if is_prod else {}))
@@ -55,9 +48,7 @@ def _environment(estate: Estate, stage: Stage) -> None:
     _grant(estate, f"{name}-worker", "work", *statements, *([allow("xray:PutTraceSegments", "*")] * is_prod))
     if is_prod:
         _grant(estate, f"{name}-worker", "page", allow("sns:Publish", estate.topic(f"{name}-pager")))
-    profile = estate.record("aws_iam_instance_profile", name, f"{name}-worker")
-    estate.aws("iam").create_instance_profile(InstanceProfileName=profile)
-    estate.aws("iam").add_role_to_instance_profile(InstanceProfileName=profile, RoleName=f"{name}-worker")
+    estate.instance_profile(name, f"{name}-worker")
     variables = {"TABLE": table, "API_TOKEN": f"CANARY-{stage.name}", "URL": f"https://{stage.domain}/api"}
     if stage.name == "dev":
         variables["DEBUG"] = "1"
@@ -84,8 +75,7 @@ def _servers(estate: Estate, stage: Stage) -> None:
 
 
 def _grant(estate: Estate, role: str, name: str, *statements: dict[str, object]) -> None:
-    estate.aws("iam").put_role_policy(RoleName=role, PolicyName=name, PolicyDocument=policy(*statements))
-    estate.record("aws_iam_role_policy", f"{role}-{name}", f"{role}:{name}")
+    estate.grant(f"{role}-{name}", role, name, *statements)
 
 
 def _blog(estate: Estate) -> None:

@@ -3,17 +3,17 @@
 import json
 
 from lab.account import Account
-from lab.estates.seed import Estate, allow, pairs, policy
+from lab.estates.seed import Estate, allow, pairs
 
 TYPES = "aws_s3_bucket,aws_iam_role,aws_sqs_queue,aws_sns_topic,aws_kms_key,aws_dynamodb_table,aws_cloudwatch_log_group"
 
 
 def build(account: Account) -> Estate:
     estate = Estate(account)
-    key = estate.aws("kms").create_key(Description="Shared data")["KeyMetadata"]
-    estate.aws("kms").enable_key_rotation(KeyId=estate.record("aws_kms_key", "data", key["KeyId"]))
+    key = estate.key("data", "Shared data")
+    estate.aws("kms").enable_key_rotation(KeyId=estate.id("aws_kms_key", "data"))
     for project in ("orders", "reviews"):
-        _system(estate, project, key["Arn"])
+        _system(estate, project, key)
     return estate
 
 
@@ -27,24 +27,14 @@ def _system(estate: Estate, project: str, key: str) -> None:
     redrive = json.dumps({"deadLetterTargetArn": failed, "maxReceiveCount": 4})
     settings = {"VisibilityTimeout": "90", "RedrivePolicy": redrive, "KmsMasterKeyId": key}
     estate.queue(f"{project}-jobs", Attributes=settings, tags=tags)
-    created = estate.aws("sns").create_topic(
-        Name=f"{project}-events", Attributes={"DisplayName": "yes"}, Tags=pairs(tags)
-    )
-    estate.record("aws_sns_topic", project, created["TopicArn"])
+    estate.topic(project, Name=f"{project}-events", Attributes={"DisplayName": "yes"}, Tags=pairs(tags))
 
-    estate.aws("dynamodb").create_table(
-        TableName=estate.record("aws_dynamodb_table", project, f"{project}-items"),
-        BillingMode="PAY_PER_REQUEST",
-        AttributeDefinitions=[{"AttributeName": "id", "AttributeType": "S"}],
-        KeySchema=[{"AttributeName": "id", "KeyType": "HASH"}],
-        Tags=pairs(tags),
-    )
-    logs, group = estate.aws("logs"), estate.record("aws_cloudwatch_log_group", project, f"{project}-worker")
-    logs.create_log_group(logGroupName=group, tags=tags)
-    logs.put_retention_policy(logGroupName=group, retentionInDays=14)
+    estate.table(project, f"{project}-items", Tags=pairs(tags))
+    group = estate.log_group(project, f"{project}-worker", tags=tags)
+    estate.aws("logs").put_retention_policy(logGroupName=group, retentionInDays=14)
 
     role = estate.role(
         f"{project}-worker", "lambda", Description="Works: through the queue, #1 first", Tags=pairs(tags)
     )
     grant = allow("s3:GetObject", f"arn:aws:s3:::{bucket}/${{aws:userid}}/*", Principal={"AWS": role})
-    s3.put_bucket_policy(Bucket=estate.record("aws_s3_bucket_policy", project, bucket), Policy=policy(grant))
+    estate.bucket_policy(project, bucket, grant)

@@ -24,9 +24,8 @@ def build(estate: Estate) -> None:
         NotificationConfiguration={"QueueConfigurations": [arrivals]},
     )
 
-    for bucket, region in ((inbox, estate.region), (replica, OTHER_REGION)):
-        estate.aws("s3", region).put_bucket_versioning(Bucket=bucket, VersioningConfiguration={"Status": "Enabled"})
-        estate.record("aws_s3_bucket_versioning", bucket, bucket, region=region)
+    estate.versioning(inbox, inbox)
+    estate.versioning(replica, replica, OTHER_REGION)
     rule = {"ID": "all", "Status": "Enabled", "Prefix": "", "Destination": {"Bucket": f"arn:aws:s3:::{replica}"}}
     s3.put_bucket_replication(Bucket=inbox, ReplicationConfiguration={"Role": role, "Rules": [rule]})
     estate.record("aws_s3_bucket_replication_configuration", inbox, inbox, required=False)

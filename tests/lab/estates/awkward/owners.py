@@ -24,9 +24,8 @@ def build(estate: Estate, main: Network) -> None:
     estate.role("viewer", "ec2")
     iam.attach_role_policy(RoleName="viewer", PolicyArn=MANAGED_POLICY)
     estate.record("aws_iam_role_policy_attachment", "viewer", f"viewer/{MANAGED_POLICY}")
-    estate.left_out["service-linked role"] = iam.create_service_linked_role(AWSServiceName="autoscaling.amazonaws.com")[
-        "Role"
-    ]["RoleName"]
+    linked = iam.create_service_linked_role(AWSServiceName="autoscaling.amazonaws.com")
+    estate.left_out["service-linked role"] = linked["Role"]["RoleName"]
 
     bucket = estate.bucket("acme-receipts")
     key = f"arn:aws:kms:{estate.region}:{estate.account.id}:{MANAGED_KEY}"

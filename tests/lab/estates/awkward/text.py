@@ -26,10 +26,7 @@ def build(estate: Estate, main: Network) -> None:
     estate.instance("gzipped", main.subnets[0], UserData=GZIPPED_SCRIPT)
 
     data = {"ImageId": estate.image, "UserData": base64.b64encode(SCRIPTS["markers"].encode()).decode()}
-    created = estate.aws("ec2").create_launch_template(
-        LaunchTemplateName="tagged", LaunchTemplateData=data, **tagged("launch-template", TAGS)
-    )
-    estate.record("aws_launch_template", "tagged", created["LaunchTemplate"]["LaunchTemplateId"])
+    estate.launch_template("tagged", data, **tagged("launch-template", TAGS))
 
     events = estate.aws("events")
     events.put_rule(

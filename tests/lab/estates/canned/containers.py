@@ -1,6 +1,6 @@
 """What hangs on an EKS cluster and on a scaling group, and two kinds of image registry."""
 
-from lab.estates.canned.replies import ONCE, answer, arn
+from lab.estates.canned.replies import ONCE, answer
 from lab.estates.seed import Estate, Network, policy
 from lab.gateway.rules import rewritten
 
@@ -28,7 +28,7 @@ def _kubernetes(estate: Estate, network: Network) -> None:
         "clusterName": cluster,
         "status": "ACTIVE",
         "addonVersion": "v1.12.1-eksbuild.2",
-        "addonArn": arn(estate, "eks", "addon/apps/coredns/a2c8e1f0-77aa-4b1c-9d3e-0f6b5a4c3d21"),
+        "addonArn": estate.arn("eks", "addon/apps/coredns/a2c8e1f0-77aa-4b1c-9d3e-0f6b5a4c3d21"),
         "configurationValues": '{"replicaCount":3}',
         "namespaceConfig": {"namespace": "kube-system"},
     }
@@ -41,7 +41,7 @@ def _kubernetes(estate: Estate, network: Network) -> None:
         "clusterName": cluster,
         "principalArn": role,
         "kubernetesGroups": ["operators"],
-        "accessEntryArn": arn(estate, "eks", f"access-entry/apps/role/{estate.account.id}/apps-operators/5ec9a1b2"),
+        "accessEntryArn": estate.arn("eks", f"access-entry/apps/role/{estate.account.id}/apps-operators/5ec9a1b2"),
         "username": f"arn:aws:sts::{estate.account.id}:assumed-role/apps-operators/{{{{SessionName}}}}",
         "type": "STANDARD",
     }
@@ -84,7 +84,7 @@ def _capacity(estate: Estate, network: Network) -> None:
         "managedTerminationProtection": "DISABLED",
         "managedDraining": "ENABLED",
     }
-    own = estate.record("aws_ecs_capacity_provider", "hosts", arn(estate, "ecs", "capacity-provider/hosts"))
+    own = estate.record("aws_ecs_capacity_provider", "hosts", estate.arn("ecs", "capacity-provider/hosts"))
     provider = {"capacityProviderArn": own, "name": "hosts", "status": "ACTIVE", "autoScalingGroupProvider": group}
     answer(estate, "ecs:DescribeCapacityProviders", capacityProviders=[provider])
     answer(estate, "ecs:ListTagsForResource", tags=[])
@@ -98,7 +98,7 @@ def _registries(estate: Estate) -> None:
     estate.record("aws_ecr_repository_policy", "web", "web")
 
     public = {
-        "repositoryArn": arn(estate, "ecr-public", "repository/agent", region=""),
+        "repositoryArn": estate.arn("ecr-public", "repository/agent", region=""),
         "registryId": estate.account.id,
         "repositoryName": estate.record("aws_ecrpublic_repository", "agent", "agent", region="us-east-1"),
         "repositoryUri": "public.ecr.aws/k7x2m9p4/agent",

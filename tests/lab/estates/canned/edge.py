@@ -3,7 +3,7 @@
 import json
 
 from lab import Json
-from lab.estates.canned.replies import ONCE, answer, arn, uuid
+from lab.estates.canned.replies import ONCE, answer, uuid
 from lab.estates.seed import Estate, pairs
 
 PAGE: Json = {"MaxItems": 100, "Quantity": 1}
@@ -15,7 +15,7 @@ def build(estate: Estate) -> None:
     _documentation(estate)
     # IAM answers without the scheme.
     host = "token.actions.githubusercontent.com"
-    own = estate.record("aws_iam_openid_connect_provider", "github", arn(estate, "iam", f"oidc-provider/{host}", ""))
+    own = estate.record("aws_iam_openid_connect_provider", "github", estate.arn("iam", f"oidc-provider/{host}", ""))
     answer(estate, "iam:ListOpenIDConnectProviders", OpenIDConnectProviderList=[{"Arn": own}])
     trusted = {"ClientIDList": ["sts.amazonaws.com"], "ThumbprintList": ["6938fd4d98bab03faadb97b34396831e3780aea1"]}
     answer(estate, "iam:GetOpenIDConnectProvider", Url=host, CreateDate=ONCE, **trusted)

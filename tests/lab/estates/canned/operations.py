@@ -2,7 +2,7 @@
 
 import json
 
-from lab.estates.canned.replies import ONCE, answer, arn, some, uuid
+from lab.estates.canned.replies import ONCE, answer, some, uuid
 from lab.estates.seed import Estate, Network
 
 TOPIC = {"Resources": {"Alerts": {"Type": "AWS::SNS::Topic"}}}
@@ -17,7 +17,7 @@ def build(estate: Estate, network: Network) -> None:
 
 def _auditing(estate: Estate) -> None:
     name = estate.record("aws_accessanalyzer_analyzer", "outside", "outside-access")
-    own = arn(estate, "access-analyzer", f"analyzer/{name}")
+    own = estate.arn("access-analyzer", f"analyzer/{name}")
     analyzer = {"arn": own, "name": name, "type": "ACCOUNT", "createdAt": ONCE, "status": "ACTIVE"}
     answer(estate, "access-analyzer:ListAnalyzers", analyzers=[analyzer])
     answer(estate, "access-analyzer:GetAnalyzer", analyzer=analyzer)
@@ -28,13 +28,13 @@ def _auditing(estate: Estate) -> None:
     answer(estate, "securityhub:ListTagsForResource", Tags={})
     standard = "aws-foundational-security-best-practices/v/1.0.0"
     subscription = {
-        "StandardsSubscriptionArn": arn(estate, "securityhub", f"subscription/{standard}"),
+        "StandardsSubscriptionArn": estate.arn("securityhub", f"subscription/{standard}"),
         "StandardsArn": f"arn:aws:securityhub:{estate.region}::standards/{standard}",
         "StandardsStatus": "READY",
     }
     answer(estate, "securityhub:GetEnabledStandards", StandardsSubscriptions=[subscription])
     controls = [
-        {"StandardsControlArn": arn(estate, "securityhub", f"control/{standard}/{name}")} | status
+        {"StandardsControlArn": estate.arn("securityhub", f"control/{standard}/{name}")} | status
         for name, status in [
             ("IAM.1", {"ControlStatus": "ENABLED"}),
             ("IAM.6", {"ControlStatus": "DISABLED", "DisabledReason": "The root user has no password"}),
@@ -45,7 +45,7 @@ def _auditing(estate: Estate) -> None:
 
     rule = dict.fromkeys(["ResourceARN", "ServiceName", "ServiceType", "Host", "HTTPMethod"], "*") | {
         "RuleName": estate.record("aws_xray_sampling_rule", "checkout", "checkout"),
-        "RuleARN": arn(estate, "xray", "sampling-rule/checkout"),
+        "RuleARN": estate.arn("xray", "sampling-rule/checkout"),
         "URLPath": "/checkout/*",
     }
     rates = {"Priority": 100, "FixedRate": 0.25, "ReservoirSize": 5, "Version": 1}
@@ -58,7 +58,7 @@ def _stack_set(estate: Estate) -> None:
     whole = {
         "StackSetName": name,
         "StackSetId": f"{name}:{uuid(0x57AC)}",
-        "StackSetARN": arn(estate, "cloudformation", f"stackset/{name}:{uuid(0x57AC)}"),
+        "StackSetARN": estate.arn("cloudformation", f"stackset/{name}:{uuid(0x57AC)}"),
         "Status": "ACTIVE",
         "TemplateBody": json.dumps(TOPIC),
         "AdministrationRoleARN": estate.role("stack-set-administration", "cloudformation"),
@@ -87,8 +87,8 @@ def _developing(estate: Estate, network: Network) -> None:
         "name": "desk",
         "type": "ec2",
         "connectionType": "CONNECT_SSM",
-        "arn": arn(estate, "cloud9", f"environment:{own}"),
-        "ownerArn": arn(estate, "iam", "root", region=""),
+        "arn": estate.arn("cloud9", f"environment:{own}"),
+        "ownerArn": estate.arn("iam", "root", region=""),
         "lifecycle": {"status": "CREATED"},
     }
     answer(estate, "cloud9:ListEnvironments", environmentIds=[own])
@@ -108,7 +108,7 @@ def _developing(estate: Estate, network: Network) -> None:
     answer(estate, "codecommit:ListApprovalRuleTemplates", approvalRuleTemplateNames=["two-reviewers"])
     answer(estate, "codecommit:GetApprovalRuleTemplate", approvalRuleTemplate=template)
 
-    own = estate.record("aws_devicefarm_project", "app", arn(estate, "devicefarm", f"project:{uuid(0xFA53)}"))
+    own = estate.record("aws_devicefarm_project", "app", estate.arn("devicefarm", f"project:{uuid(0xFA53)}"))
     project = {"arn": own, "name": "app", "defaultJobTimeoutMinutes": 30, "created": ONCE}
     answer(estate, "devicefarm:ListProjects", projects=[project])
     answer(estate, "devicefarm:GetProject", project=project)
@@ -118,7 +118,7 @@ def _developing(estate: Estate, network: Network) -> None:
 def _admitted_addresses(estate: Estate) -> None:
     group = {
         "Id": estate.record("aws_medialive_input_security_group", "studio", "4815162"),
-        "Arn": arn(estate, "medialive", "inputSecurityGroup:4815162"),
+        "Arn": estate.arn("medialive", "inputSecurityGroup:4815162"),
         "State": "IDLE",
         "WhitelistRules": [{"Cidr": "203.0.113.8/32"}],
     }

@@ -21,10 +21,6 @@ def answer(estate: Estate, actions: str, about: str = "", /, **reply: Any) -> No
     estate.account.gateway.on(actions, rule, about)
 
 
-def arn(estate: Estate, service: str, resource: str, region: str | None = None) -> str:
-    return f"arn:aws:{service}:{estate.region if region is None else region}:{estate.account.id}:{resource}"
-
-
 def some(item: Json, *names: str) -> Json:
     """What a listing shows of it."""
     return {name: item[name] for name in names}

@@ -1,7 +1,7 @@
 """Snapshots and their schedules, a cluster's parameters, and the ways into a file system."""
 
 from lab import Json
-from lab.estates.canned.replies import ONCE, answer, arn, some
+from lab.estates.canned.replies import ONCE, answer, some
 from lab.estates.seed import Estate, allow, pairs, policy
 from lab.gateway.messages import Call
 from lab.gateway.rules import rewritten
@@ -18,7 +18,7 @@ def _databases(estate: Estate) -> None:
     taken = {"SnapshotType": "manual", "Status": "available", "SnapshotCreateTime": ONCE, "AllocatedStorage": 20}
     snapshot = {
         "DBSnapshotIdentifier": estate.record("aws_db_snapshot", "orders", "orders-before-upgrade"),
-        "DBSnapshotArn": arn(estate, "rds", "snapshot:orders-before-upgrade"),
+        "DBSnapshotArn": estate.arn("rds", "snapshot:orders-before-upgrade"),
         "DBInstanceIdentifier": "orders",
         "Engine": "postgres",
     }
@@ -27,7 +27,7 @@ def _databases(estate: Estate) -> None:
     answer(estate, "rds:DescribeDBSnapshotAttributes", DBSnapshotAttributesResult={"DBSnapshotAttributes": shared})
     snapshot = {
         "DBClusterSnapshotIdentifier": estate.record("aws_db_cluster_snapshot", "ledger", "ledger-year-end"),
-        "DBClusterSnapshotArn": arn(estate, "rds", "cluster-snapshot:ledger-year-end"),
+        "DBClusterSnapshotArn": estate.arn("rds", "cluster-snapshot:ledger-year-end"),
         "DBClusterIdentifier": "ledger",
         "Engine": "aurora-postgresql",
     }
@@ -37,7 +37,7 @@ def _databases(estate: Estate) -> None:
 
     group = {
         "DBClusterParameterGroupName": estate.record("aws_rds_cluster_parameter_group", "ledger", "ledger"),
-        "DBClusterParameterGroupArn": arn(estate, "rds", "cluster-pg:ledger"),
+        "DBClusterParameterGroupArn": estate.arn("rds", "cluster-pg:ledger"),
         "DBParameterGroupFamily": "aurora-postgresql16",
         "Description": "Only over TLS",
     }
@@ -92,7 +92,7 @@ def _volume_snapshots(estate: Estate) -> None:
     }
     whole = {
         "PolicyId": own,
-        "PolicyArn": arn(estate, "dlm", f"policy/{own}"),
+        "PolicyArn": estate.arn("dlm", f"policy/{own}"),
         "Description": "Nightly snapshots",
         "State": "ENABLED",
         "ExecutionRoleArn": estate.role("nightly-snapshots", "dlm"),
@@ -108,7 +108,7 @@ def _file_system(estate: Estate) -> None:
     root = {"Path": "/reports", "CreationInfo": {"OwnerUid": 1000, "OwnerGid": 1000, "Permissions": "0750"}}
     point = {
         "AccessPointId": estate.record("aws_efs_access_point", "reports", "fsap-0f1e2d3c4b5a69788"),
-        "AccessPointArn": arn(estate, "elasticfilesystem", "access-point/fsap-0f1e2d3c4b5a69788"),
+        "AccessPointArn": estate.arn("elasticfilesystem", "access-point/fsap-0f1e2d3c4b5a69788"),
         "FileSystemId": own,
         "Name": "reports",
         "Tags": pairs({"Name": "reports"}),

@@ -23,18 +23,9 @@ class Platform:
 
 def found_platform(estate: Estate) -> Platform:
     network = estate.network("platform", "10.60")
-    key = estate.aws("kms").create_key(Description="platform")["KeyMetadata"]
-    estate.record("aws_kms_key", "platform", key["KeyId"])
+    key = estate.key("platform", "platform")
     estate.bucket(BUCKET)
-    return Platform(network, estate.security_group("workloads", network.vpc), key["Arn"], _registry(estate))
-
-
-def permitted_role(estate: Estate, name: str, service: str, *actions: str) -> str:
-    """Returns the role's ARN."""
-    arn = estate.role(name, service)
-    estate.aws("iam").put_role_policy(RoleName=name, PolicyName="work", PolicyDocument=policy(allow([*actions], "*")))
-    estate.record("aws_iam_role_policy", name, f"{name}:work")
-    return arn
+    return Platform(network, estate.security_group("workloads", network.vpc), key, _registry(estate))
 
 
 def _registry(estate: Estate) -> str:

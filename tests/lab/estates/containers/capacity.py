@@ -24,10 +24,7 @@ def build(estate: Estate, platform: Platform) -> None:
 
 def _fleets(estate: Estate, subnet: str) -> None:
     ec2 = estate.aws("ec2")
-    template = ec2.create_launch_template(
-        LaunchTemplateName="runners", LaunchTemplateData={"ImageId": estate.image, "InstanceType": "c6i.large"}
-    )["LaunchTemplate"]["LaunchTemplateId"]
-    estate.record("aws_launch_template", "runners", template)
+    template = estate.launch_template("runners", {"ImageId": estate.image, "InstanceType": "c6i.large"})
     configs = [
         {
             "LaunchTemplateSpecification": {"LaunchTemplateId": template, "Version": "1"},

@@ -1,6 +1,6 @@
 """Nightly jobs on Batch."""
 
-from lab.estates.containers.base import BUCKET, Platform, permitted_role
+from lab.estates.containers.base import BUCKET, Platform
 from lab.estates.seed import Estate, pairs
 
 
@@ -10,7 +10,7 @@ def build(estate: Estate, platform: Platform) -> None:
         computeEnvironmentName=estate.record("aws_batch_compute_environment", "nightly", "nightly"),
         type="MANAGED",
         state="ENABLED",
-        serviceRole=permitted_role(estate, "batch-service", "batch", "ecs:*"),
+        serviceRole=estate.role_that_may("batch-service", "batch", ["ecs:*"]),
         computeResources={
             "type": "FARGATE_SPOT",
             "maxvCpus": 64,

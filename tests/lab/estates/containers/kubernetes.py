@@ -1,7 +1,7 @@
 """An EKS cluster with two node groups and a Fargate profile, and one in Auto Mode."""
 
 from lab import Json
-from lab.estates.containers.base import Platform, permitted_role
+from lab.estates.containers.base import Platform
 from lab.estates.seed import Estate, tagged
 
 CLUSTER = "platform"
@@ -12,7 +12,7 @@ def build(estate: Estate, platform: Platform) -> None:
     cluster = eks.create_cluster(
         name=estate.record("aws_eks_cluster", CLUSTER, CLUSTER),
         version="1.33",
-        roleArn=permitted_role(estate, "eks-control-plane", "eks", "ec2:Describe*"),
+        roleArn=estate.role_that_may("eks-control-plane", "eks", ["ec2:Describe*"]),
         resourcesVpcConfig={
             "subnetIds": subnets,
             "securityGroupIds": [platform.group],
@@ -43,12 +43,9 @@ def build(estate: Estate, platform: Platform) -> None:
 
 def _node_groups(estate: Estate, subnets: list[str]) -> None:
     ec2 = estate.aws("ec2")
-    template = ec2.create_launch_template(
-        LaunchTemplateName="eks-nodes",
-        LaunchTemplateData={"MetadataOptions": {"HttpTokens": "required", "HttpPutResponseHopLimit": 2}},
-    )["LaunchTemplate"]["LaunchTemplateId"]
-    estate.record("aws_launch_template", "eks-nodes", template)
-    role = permitted_role(estate, "eks-nodes", "ec2", "ecr:BatchGetImage")
+    metadata = {"HttpTokens": "required", "HttpPutResponseHopLimit": 2}
+    template = estate.launch_template("eks-nodes", {"MetadataOptions": metadata})
+    role = estate.role_that_may("eks-nodes", "ec2", ["ecr:BatchGetImage"])
     groups: dict[str, Json] = {
         "general": {"instanceTypes": ["m6i.large"], "diskSize": 80, "labels": {"pool": "general"}},
         "spot": {

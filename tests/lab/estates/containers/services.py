@@ -3,7 +3,8 @@
 from typing import Any
 
 from lab import Json
-from lab.estates.containers.base import Platform, permitted_role
+from lab.estates import deployments
+from lab.estates.containers.base import Platform
 from lab.estates.seed import Estate, pairs
 
 CLUSTER = "services"
@@ -20,7 +21,7 @@ def build(estate: Estate, platform: Platform) -> None:
         requiresCompatibilities=["FARGATE"],
         cpu="512",
         memory="1024",
-        executionRoleArn=permitted_role(estate, "orders-execution", "ecs-tasks", "ecr:BatchGetImage"),
+        executionRoleArn=estate.role_that_may("orders-execution", "ecs-tasks", ["ecr:BatchGetImage"]),
         containerDefinitions=[
             {"name": "orders", "image": f"{platform.repository}:2.4.0", "essential": True, "memory": 1024}
         ],
@@ -36,7 +37,8 @@ def build(estate: Estate, platform: Platform) -> None:
     registries = [{"registryArn": _discovery(estate, platform)}]
     ecs.create_service(cluster=CLUSTER, serviceName="orders", desiredCount=2, serviceRegistries=registries, **tasks)
     estate.record("aws_ecs_service", "orders", f"{CLUSTER}/orders")
-    _scaling(estate)
+    target = deployments.scalable(estate, "orders", "ecs:service:DesiredCount", f"service/{CLUSTER}/orders", 2, 10)
+    deployments.track(estate, "cpu", target, "cpu", "ECSServiceAverageCPUUtilization", 60)
 
     preview = ecs.create_service(
         cluster=CLUSTER, serviceName="preview", desiredCount=2, deploymentController={"type": "EXTERNAL"}
@@ -45,27 +47,6 @@ def build(estate: Estate, platform: Platform) -> None:
     owners = {"service": preview["serviceArn"], "cluster": cluster["clusterArn"]}
     created = ecs.create_task_set(externalId="canary", scale={"value": 50, "unit": "PERCENT"}, **owners, **tasks)
     estate.record("aws_ecs_task_set", "canary", ",".join([created["taskSet"]["id"], *owners.values()]))
-
-
-def _scaling(estate: Estate) -> None:
-    scaling = estate.aws("application-autoscaling")
-    target = {
-        "ServiceNamespace": "ecs",
-        "ResourceId": f"service/{CLUSTER}/orders",
-        "ScalableDimension": "ecs:service:DesiredCount",
-    }
-    scaling.register_scalable_target(MinCapacity=2, MaxCapacity=10, **target)
-    own = estate.record("aws_appautoscaling_target", "orders", "/".join(target.values()))
-    scaling.put_scaling_policy(
-        PolicyName="cpu",
-        PolicyType="TargetTrackingScaling",
-        TargetTrackingScalingPolicyConfiguration={
-            "TargetValue": 60,
-            "PredefinedMetricSpecification": {"PredefinedMetricType": "ECSServiceAverageCPUUtilization"},
-        },
-        **target,
-    )
-    estate.record("aws_appautoscaling_policy", "cpu", f"{own}/cpu")
 
 
 def _discovery(estate: Estate, platform: Platform) -> str:

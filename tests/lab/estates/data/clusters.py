@@ -34,10 +34,9 @@ def _nodes(role: str, count: int) -> Json:
 
 
 def _emr(estate: Estate, ground: Ground) -> None:
-    emr, iam = estate.aws("emr"), estate.aws("iam")
+    emr = estate.aws("emr")
     estate.role("spark-nodes", "ec2")
-    iam.create_instance_profile(InstanceProfileName=estate.record("aws_iam_instance_profile", "spark", "spark-nodes"))
-    iam.add_role_to_instance_profile(InstanceProfileName="spark-nodes", RoleName="spark-nodes")
+    estate.instance_profile("spark", "spark-nodes")
     metadata = {"MinimumInstanceMetadataServiceVersion": 2, "HttpPutResponseHopLimit": 1}
     emr.create_security_configuration(
         Name=estate.record("aws_emr_security_configuration", "hardened", "hardened"),

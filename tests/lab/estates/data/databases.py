@@ -1,7 +1,7 @@
 """A cluster of each of the three engines that share RDS's API, and a table with a policy."""
 
 from lab import Json
-from lab.estates.data.context import Ground, arn, lake_role, reader
+from lab.estates.data.context import Ground, lake_role, reader
 from lab.estates.seed import Estate, allow, pairs, policy
 
 
@@ -81,8 +81,7 @@ def _aurora(estate: Estate, ground: Ground) -> None:
 
 def _proxy(estate: Estate, ground: Ground) -> None:
     rds, proxy = estate.aws("rds"), {"DBProxyName": estate.record("aws_db_proxy", "orders", "orders-pool")}
-    secret = estate.aws("secretsmanager").create_secret(Name="orders-login")["ARN"]
-    estate.record("aws_secretsmanager_secret", "orders", secret)
+    secret = estate.secret("orders", Name="orders-login")
     rds.create_db_proxy(
         **proxy,
         EngineFamily="POSTGRESQL",
@@ -138,13 +137,8 @@ def _graph(estate: Estate, ground: Ground) -> None:
 
 
 def _carts(estate: Estate, ground: Ground) -> None:
-    dynamodb, table = estate.aws("dynamodb"), arn(estate, "dynamodb", "table/carts")
-    dynamodb.create_table(
-        TableName=estate.record("aws_dynamodb_table", "carts", "carts"),
-        AttributeDefinitions=[{"AttributeName": "id", "AttributeType": "S"}],
-        KeySchema=[{"AttributeName": "id", "KeyType": "HASH"}],
-        BillingMode="PAY_PER_REQUEST",
-    )
+    dynamodb, table = estate.aws("dynamodb"), estate.arn("dynamodb", "table/carts")
+    estate.table("carts", "carts")
     dynamodb.put_resource_policy(
         ResourceArn=estate.record("aws_dynamodb_resource_policy", "carts", table),
         Policy=policy(allow("dynamodb:GetItem", table, Principal=reader(estate))),

@@ -3,7 +3,7 @@
 import json
 
 from lab import Json
-from lab.estates.data.context import Ground, arn, lake_role, reader
+from lab.estates.data.context import Ground, lake_role, reader
 from lab.estates.seed import Estate, allow, pairs, policy
 
 PARQUET = "org.apache.hadoop.hive.ql.io.parquet"
@@ -51,7 +51,7 @@ def _catalogue(estate: Estate, ground: Ground) -> None:
     }
     glue.put_data_catalog_encryption_settings(DataCatalogEncryptionSettings=encryption)
     estate.record("aws_glue_data_catalog_encryption_settings", "catalog", account)
-    reads = allow("glue:GetTable", arn(estate, "glue", "catalog"), Principal=reader(estate))
+    reads = allow("glue:GetTable", estate.arn("glue", "catalog"), Principal=reader(estate))
     glue.put_resource_policy(PolicyInJson=policy(reads))
     estate.record("aws_glue_resource_policy", "catalog", estate.region)
 

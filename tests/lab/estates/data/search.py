@@ -2,7 +2,7 @@
 
 import json
 
-from lab.estates.data.context import Ground, arn, reader
+from lab.estates.data.context import Ground, reader
 from lab.estates.seed import Estate, allow, pairs, policy
 
 
@@ -21,7 +21,7 @@ def build(estate: Estate, ground: Ground) -> None:
         EncryptionAtRestOptions={"Enabled": True, "KmsKeyId": ground.key},
         NodeToNodeEncryptionOptions={"Enabled": True},
         DomainEndpointOptions={"EnforceHTTPS": True, "TLSSecurityPolicy": "Policy-Min-TLS-1-2-2019-07"},
-        AccessPolicies=policy(allow("es:ESHttp*", arn(estate, "es", "domain/listings/*"), Principal=reader(estate))),
+        AccessPolicies=policy(allow("es:ESHttp*", estate.arn("es", "domain/listings/*"), Principal=reader(estate))),
         TagList=pairs({"Team": "catalogue"}),
     )
     serverless = estate.aws("opensearchserverless")

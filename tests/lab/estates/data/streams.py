@@ -1,6 +1,6 @@
 """Clicks go through Kinesis, to Firehose and on into the lake, and to a Flink application."""
 
-from lab.estates.data.context import Ground, arn, lake_role, reader
+from lab.estates.data.context import Ground, lake_role, reader
 from lab.estates.seed import Estate, allow, pairs, policy
 
 
@@ -11,7 +11,7 @@ def build(estate: Estate, ground: Ground) -> None:
 
 
 def _kinesis(estate: Estate, ground: Ground) -> str:
-    kinesis, stream = estate.aws("kinesis"), arn(estate, "kinesis", "stream/clicks")
+    kinesis, stream = estate.aws("kinesis"), estate.arn("kinesis", "stream/clicks")
     clicks = {"StreamName": estate.record("aws_kinesis_stream", "clicks", "clicks")}
     kinesis.create_stream(**clicks, ShardCount=2)
     kinesis.increase_stream_retention_period(**clicks, RetentionPeriodHours=72)
@@ -32,8 +32,7 @@ def _kinesis(estate: Estate, ground: Ground) -> str:
 def _firehose(estate: Estate, ground: Ground, stream: str) -> None:
     firehose, role = estate.aws("firehose"), lake_role(estate, ground, "lake-delivery", "firehose")
     bucket = {"RoleARN": role, "BucketARN": f"arn:aws:s3:::{ground.bucket}"}
-    logs = estate.record("aws_cloudwatch_log_group", "delivery", "/aws/kinesisfirehose/clicks")
-    estate.aws("logs").create_log_group(logGroupName=logs)
+    logs = estate.log_group("delivery", "/aws/kinesisfirehose/clicks")
     archive = firehose.create_delivery_stream(
         DeliveryStreamName="clicks-archive",
         DeliveryStreamType="KinesisStreamAsSource",

@@ -1,7 +1,7 @@
 """A Redshift cluster that logs to the bucket and copies its snapshots to another region."""
 
 from lab.estates.data.context import Ground
-from lab.estates.seed import Estate, allow, policy, principal
+from lab.estates.seed import Estate, allow, principal
 
 
 def build(estate: Estate, ground: Ground) -> None:
@@ -26,8 +26,7 @@ def build(estate: Estate, ground: Ground) -> None:
         PubliclyAccessible=False,
     )
     writes = allow("s3:PutObject", f"arn:aws:s3:::{ground.bucket}/audit/*", Principal=principal("redshift"))
-    estate.aws("s3").put_bucket_policy(Bucket=ground.bucket, Policy=policy(writes))
-    estate.record("aws_s3_bucket_policy", "lake", ground.bucket)
+    estate.bucket_policy("lake", ground.bucket, writes)
     redshift.enable_logging(
         ClusterIdentifier=estate.record("aws_redshift_logging", name, name),
         LogDestinationType="s3",

@@ -3,7 +3,7 @@
 import json
 
 from lab import Json
-from lab.estates.seed import Estate, allow, pairs, policy, principal
+from lab.estates.seed import Estate, allow, pairs, principal
 
 BUCKET = "governance-audit-logs"
 
@@ -14,8 +14,7 @@ def build(estate: Estate) -> None:
         allow("s3:PutObject", f"arn:aws:s3:::{BUCKET}/{service}/*", Principal=principal(service))
         for service in ("cloudtrail", "config")
     ]
-    estate.aws("s3").put_bucket_policy(Bucket=BUCKET, Policy=policy(*writers))
-    estate.record("aws_s3_bucket_policy", BUCKET, BUCKET)
+    estate.bucket_policy(BUCKET, BUCKET, *writers)
     topic = estate.topic("audit-deliveries")
     _trail(estate)
     _recorder(estate, topic)
@@ -23,13 +22,9 @@ def build(estate: Estate) -> None:
 
 
 def _trail(estate: Estate) -> None:
-    group = estate.record("aws_cloudwatch_log_group", "trail", "audit-trail")
-    estate.aws("logs").create_log_group(logGroupName=group)
-    streams = f"arn:aws:logs:{estate.region}:{estate.account.id}:log-group:{group}:*"
+    streams = estate.arn("logs", f"log-group:{estate.log_group('trail', 'audit-trail')}:*")
     role = estate.role("trail-to-logs", "cloudtrail")
-    document = policy(allow("logs:PutLogEvents", streams))
-    estate.aws("iam").put_role_policy(RoleName="trail-to-logs", PolicyName="write", PolicyDocument=document)
-    estate.record("aws_iam_role_policy", "trail", "trail-to-logs:write")
+    estate.grant("trail", "trail-to-logs", "write", allow("logs:PutLogEvents", streams))
 
     client = estate.aws("cloudtrail")
     created = client.create_trail(

@@ -1,7 +1,8 @@
 """A pipeline that builds a repository, and the webhook that starts it."""
 
 from lab import Json
-from lab.estates.seed import Estate, allow, pairs, policy
+from lab.estates.deployments import pipeline, stage
+from lab.estates.seed import Estate, allow, pairs
 
 ARTIFACTS = "governance-artifacts"
 
@@ -18,11 +19,8 @@ def build(estate: Estate) -> None:
 
 def _projects(estate: Estate, repository: str) -> None:
     role = estate.role("handbook-build", "codebuild", Path="/service-role/")
-    document = policy(allow("s3:*Object", f"arn:aws:s3:::{ARTIFACTS}/*"))
-    estate.aws("iam").put_role_policy(RoleName="handbook-build", PolicyName="artifacts", PolicyDocument=document)
-    estate.record("aws_iam_role_policy", "build", "handbook-build:artifacts")
-    group = estate.record("aws_cloudwatch_log_group", "build", "handbook-builds")
-    estate.aws("logs").create_log_group(logGroupName=group)
+    estate.grant("build", "handbook-build", "artifacts", allow("s3:*Object", f"arn:aws:s3:::{ARTIFACTS}/*"))
+    group = estate.log_group("build", "handbook-builds")
 
     def project(name: str, variables: dict[str, str], settings: Json) -> None:
         created = estate.aws("codebuild").create_project(
@@ -57,23 +55,14 @@ def _projects(estate: Estate, repository: str) -> None:
 
 
 def _pipeline(estate: Estate) -> None:
-    client = estate.aws("codepipeline")
     source = {"RepositoryName": "handbook", "BranchName": "main", "PollForSourceChanges": "false"}
     site = {"ProjectName": "handbook-site"}
-    client.create_pipeline(
-        pipeline={
-            "name": estate.record("aws_codepipeline", "handbook", "handbook"),
-            "roleArn": estate.role("handbook-pipeline", "codepipeline"),
-            "pipelineType": "V2",
-            "executionMode": "QUEUED",
-            "artifactStore": {"type": "S3", "location": ARTIFACTS},
-            "stages": [
-                _stage("Source", "CodeCommit", {"configuration": source, "outputArtifacts": [{"name": "source"}]}),
-                _stage("Build", "CodeBuild", {"configuration": site, "inputArtifacts": [{"name": "source"}]}),
-            ],
-        }
-    )
-    created = client.put_webhook(
+    stages = [
+        stage("Source", "CodeCommit", {"configuration": source, "outputArtifacts": [{"name": "source"}]}),
+        stage("Build", "CodeBuild", {"configuration": site, "inputArtifacts": [{"name": "source"}]}),
+    ]
+    pipeline(estate, "handbook", estate.role("handbook-pipeline", "codepipeline"), ARTIFACTS, stages)
+    created = estate.aws("codepipeline").put_webhook(
         webhook={
             "name": "handbook-mirror",
             "targetPipeline": "handbook",
@@ -84,8 +73,3 @@ def _pipeline(estate: Estate) -> None:
         }
     )
     estate.record("aws_codepipeline_webhook", "mirror", created["webhook"]["arn"])
-
-
-def _stage(category: str, provider: str, settings: Json) -> Json:
-    kind = {"category": category, "owner": "AWS", "provider": provider, "version": "1"}
-    return {"name": category, "actions": [{"name": category, "actionTypeId": kind, "runOrder": 1, **settings}]}

@@ -1,6 +1,6 @@
 """Resolver forwards the office's domain and answers its queries. A public zone logs its own."""
 
-from lab.estates.network.vpcs import FAR, Sites, log_group
+from lab.estates.network.vpcs import FAR, Sites
 from lab.estates.seed import Estate, Network, pairs
 
 RESOLVER = "aws_route53_resolver"
@@ -45,7 +45,7 @@ def _forwarding(estate: Estate, endpoint: str, sites: Sites) -> None:
 def _checks(estate: Estate, vpc: str) -> None:
     resolver = estate.aws("route53resolver")
     created = resolver.create_resolver_query_log_config(
-        CreatorRequestId="lookups", Name="lookups", DestinationArn=log_group(estate, "lookups")
+        CreatorRequestId="lookups", Name="lookups", DestinationArn=estate.log_group_arn("lookups")
     )
     config = estate.record(f"{RESOLVER}_query_log_config", "lookups", created["ResolverQueryLogConfig"]["Id"])
     created = resolver.associate_resolver_query_log_config(ResolverQueryLogConfigId=config, ResourceId=vpc)
@@ -60,10 +60,7 @@ def _public_zone(estate: Estate) -> None:
     route53 = estate.aws("route53")
     created = route53.create_reusable_delegation_set(CallerReference="white-label")
     servers = estate.record("aws_route53_delegation_set", "main", created["DelegationSet"]["Id"].rpartition("/")[2])
-    created = route53.create_hosted_zone(
-        Name="corp.example", CallerReference="corp", DelegationSetId=servers, HostedZoneConfig={"Comment": "Public"}
-    )
-    zone = estate.record("aws_route53_zone", "corp", created["HostedZone"]["Id"].rpartition("/")[2])
-    group = log_group(estate, "/aws/route53/corp.example", FAR)
+    zone = estate.zone("corp", "corp.example", DelegationSetId=servers, HostedZoneConfig={"Comment": "Public"})
+    group = estate.log_group_arn("/aws/route53/corp.example", FAR)
     created = route53.create_query_logging_config(HostedZoneId=zone, CloudWatchLogsLogGroupArn=f"{group}:*")
     estate.record("aws_route53_query_log", "corp", created["QueryLoggingConfig"]["Id"])

@@ -3,7 +3,7 @@
 from typing import Any
 
 from lab import Json
-from lab.estates.network.vpcs import FAR, Sites, log_group
+from lab.estates.network.vpcs import FAR, Sites
 from lab.estates.seed import Estate, pairs
 
 AS_IT_IS = [{"Priority": 0, "Type": "NONE"}]
@@ -75,7 +75,7 @@ def _portal(estate: Estate, balancer: str) -> None:
     waf.put_logging_configuration(
         LoggingConfiguration={
             "ResourceArn": estate.record("aws_wafv2_web_acl_logging_configuration", "portal", acl),
-            "LogDestinationConfigs": [log_group(estate, "aws-waf-logs-portal")],
+            "LogDestinationConfigs": [estate.log_group_arn("aws-waf-logs-portal")],
             "RedactedFields": [{"QueryString": {}}, {"SingleHeader": {"Name": "cookie"}}],
         }
     )
@@ -108,7 +108,7 @@ def _network_firewall(estate: Estate, sites: Sites) -> None:
         FirewallPolicyChangeProtection=True,
     )["Firewall"]["FirewallArn"]
     estate.record("aws_networkfirewall_firewall", "egress", arn)
-    log_group(estate, "egress-alerts")
+    estate.log_group("egress-alerts")
     alerts = {
         "LogType": "ALERT",
         "LogDestinationType": "CloudWatchLogs",

@@ -1,8 +1,8 @@
 """The load balancers of production, one of them offered over PrivateLink, and a copy of a server's traffic."""
 
-from lab.estates.defaults import ALB_DEFAULTS, NLB_DEFAULTS
+from lab.estates import balancers
 from lab.estates.network.vpcs import Sites
-from lab.estates.seed import Estate, Network, named, pairs, tcp
+from lab.estates.seed import Estate, Network, named, tcp
 
 PARTNER = "arn:aws:iam::444455556666:root"
 
@@ -11,20 +11,10 @@ def build(estate: Estate, sites: Sites) -> str:
     """Returns the application load balancer's ARN."""
     group = estate.security_group("portal", sites.prod.vpc)
     estate.admit("offices", group, tcp(443, PrefixListIds=[{"PrefixListId": sites.offices}]))
-    ledger = _balancer(estate, "ledger", sites.prod, NLB_DEFAULTS, Type="network")
+    ledger = balancers.balancer(estate, "ledger", sites.prod.subnets, "network")
     _endpoint_service(estate, ledger, sites.dev)
     _mirror(estate, sites.prod, group, ledger)
-    return _balancer(estate, "portal", sites.prod, ALB_DEFAULTS, Type="application", SecurityGroups=[group])
-
-
-def _balancer(estate: Estate, name: str, network: Network, defaults: dict[str, str], **options: object) -> str:
-    elb = estate.aws("elbv2")
-    created = elb.create_load_balancer(
-        Name=name, Scheme="internal", IpAddressType="ipv4", Subnets=network.subnets, **options
-    )
-    arn = estate.record("aws_lb", name, created["LoadBalancers"][0]["LoadBalancerArn"])
-    elb.modify_load_balancer_attributes(LoadBalancerArn=arn, Attributes=pairs(defaults))
-    return arn
+    return balancers.balancer(estate, "portal", sites.prod.subnets, SecurityGroups=[group])
 
 
 def _endpoint_service(estate: Estate, balancer: str, consumer: Network) -> None:

@@ -25,14 +25,6 @@ def build(estate: Estate) -> Sites:
     return sites
 
 
-def log_group(estate: Estate, name: str, region: str = "") -> str:
-    """Returns the group's ARN."""
-    region = region or estate.region
-    estate.aws("logs", region).create_log_group(logGroupName=name)
-    estate.record("aws_cloudwatch_log_group", name, name, region=region)
-    return f"arn:aws:logs:{region}:{estate.account.id}:log-group:{name}"
-
-
 def route_table(estate: Estate, name: str, vpc: str, routes: list[dict[str, str]], region: str = "") -> None:
     ec2 = estate.aws("ec2", region)
     table = ec2.create_route_table(VpcId=vpc, **named("route-table", name))["RouteTable"]["RouteTableId"]
@@ -61,7 +53,7 @@ def _offices(estate: Estate) -> str:
 
 def _flow_logs(estate: Estate, sites: Sites) -> None:
     ec2 = estate.aws("ec2")
-    log_group(estate, "hub-flows")
+    estate.log_group("hub-flows")
     created = ec2.create_flow_logs(
         ResourceType="VPC",
         ResourceIds=[sites.hub.vpc],

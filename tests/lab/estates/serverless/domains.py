@@ -5,8 +5,7 @@ from lab.estates.seed import Estate
 
 def build(estate: Estate, rest_api: str, http_api: str) -> None:
     first, second = estate.aws("apigateway"), estate.aws("apigatewayv2")
-    requested = estate.aws("acm").request_certificate(DomainName="*.tickets.example.com", ValidationMethod="DNS")
-    certificate = estate.record("aws_acm_certificate", "tickets", requested["CertificateArn"])
+    certificate = estate.certificate("tickets", "*.tickets.example.com")
 
     shop = estate.record("aws_api_gateway_domain_name", "shop", "shop.tickets.example.com")
     first.create_domain_name(

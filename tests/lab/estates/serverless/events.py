@@ -3,7 +3,7 @@
 import json
 
 from lab.estates.seed import Estate, allow, policy
-from lab.estates.serverless.functions import Functions, role_that_may
+from lab.estates.serverless.functions import Functions
 
 PARTNER = "arn:aws:iam::210987654321:root"
 
@@ -15,7 +15,7 @@ def build(estate: Estate, functions: Functions, workflow: str) -> None:
     actions = ["sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes", "states:StartExecution"]
     estate.aws("pipes").create_pipe(
         Name=estate.record("aws_pipes_pipe", "refunds", "tickets-refunds"),
-        RoleArn=role_that_may(estate, "tickets-pipe", "pipes", actions, [queue, workflow]),
+        RoleArn=estate.role_that_may("tickets-pipe", "pipes", actions, [queue, workflow]),
         Source=queue,
         SourceParameters={"SqsQueueParameters": {"BatchSize": 1}},
         Target=workflow,
@@ -54,7 +54,7 @@ def _bus(estate: Estate) -> None:
         HttpMethod="POST",
         InvocationRateLimitPerSecond=10,
     )["ApiDestinationArn"]
-    role = role_that_may(estate, "tickets-venue", "events", "events:InvokeApiDestination", destination)
+    role = estate.role_that_may("tickets-venue", "events", "events:InvokeApiDestination", destination)
     events.put_rule(Name="tickets-sold", EventBusName=bus, EventPattern=sold, State="ENABLED")
     target = {"Id": "venue", "Arn": destination, "RoleArn": role}
     events.put_targets(Rule="tickets-sold", EventBusName=bus, Targets=[target])
@@ -66,7 +66,7 @@ def _schedules(estate: Estate, functions: Functions) -> None:
     scheduler = estate.aws("scheduler")
     group = estate.record("aws_scheduler_schedule_group", "tickets", "tickets-jobs")
     scheduler.create_schedule_group(Name=group)
-    role = role_that_may(estate, "tickets-jobs", "scheduler", "lambda:InvokeFunction", functions.search)
+    role = estate.role_that_may("tickets-jobs", "scheduler", "lambda:InvokeFunction", functions.search)
     common = {"GroupName": group, "Target": {"Arn": functions.search, "RoleArn": role}}
     scheduler.create_schedule(
         Name="reindex",

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lab.estates.seed import Estate, allow, lambda_package, policy
+from lab.estates.seed import Estate, lambda_package
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Functions:
 def build(estate: Estate) -> Functions:
     client = estate.aws("lambda")
     _, failures = estate.queue("tickets-failures")
-    role = role_that_may(estate, "tickets-functions", "lambda", "sqs:SendMessage", failures)
+    role = estate.role_that_may("tickets-functions", "lambda", "sqs:SendMessage", failures)
     orders = estate.function("tickets-orders", role, Layers=[_layer(estate)], MemorySize=512)
     search, welcome = (estate.function(f"tickets-{name}", role) for name in ("search", "welcome"))
 
@@ -67,38 +67,9 @@ def _layer(estate: Estate) -> str:
     return estate.record("aws_lambda_layer_version", "common", second)
 
 
-def role_that_may(estate: Estate, name: str, service: str, action: str | list[str], resource: str | list[str]) -> str:
-    """Returns the role's ARN."""
-    arn = estate.role(name, service)
-    estate.aws("iam").put_role_policy(RoleName=name, PolicyName="work", PolicyDocument=policy(allow(action, resource)))
-    estate.record("aws_iam_role_policy", name, f"{name}:work")
-    return arn
-
-
-def permit(estate: Estate, name: str, function: str, service: str, source: str) -> None:
-    """`function` is the ARN of a function or an alias."""
-    qualified = function.partition(":function:")[2]
-    own, _, alias = qualified.partition(":")
-    estate.aws("lambda").add_permission(
-        FunctionName=own,
-        StatementId=name,
-        Action="lambda:InvokeFunction",
-        Principal=f"{service}.amazonaws.com",
-        SourceArn=source,
-        **({"Qualifier": alias} if alias else {}),
-    )
-    estate.record("aws_lambda_permission", name, f"{qualified}/{name}")
-
-
 def invoke_arn(estate: Estate, function: str) -> str:
     return f"arn:aws:apigateway:{estate.region}:lambda:path/2015-03-31/functions/{function}/invocations"
 
 
 def execution_arn(estate: Estate, api: str) -> str:
     return f"arn:aws:execute-api:{estate.region}:{estate.account.id}:{api}"
-
-
-def log_group(estate: Estate, name: str) -> str:
-    """Returns the group's ARN."""
-    estate.aws("logs").create_log_group(logGroupName=estate.record("aws_cloudwatch_log_group", name, name))
-    return f"arn:aws:logs:{estate.region}:{estate.account.id}:log-group:{name}"

@@ -3,7 +3,7 @@
 import json
 
 from lab.estates.seed import Estate
-from lab.estates.serverless.functions import Functions, execution_arn, invoke_arn, permit
+from lab.estates.serverless.functions import Functions, execution_arn, invoke_arn
 from lab.estates.serverless.identity import Users
 
 SCHEMA = b"type Query {\n  seats(show: ID!): [String]\n}\n"
@@ -46,7 +46,7 @@ def _http(estate: Estate, functions: Functions, users: Users) -> str:
     )["RouteId"]
     limits = {"GET /shows": {"ThrottlingBurstLimit": 100, "ThrottlingRateLimit": 50}}
     client.create_stage(ApiId=api, StageName="$default", AutoDeploy=True, RouteSettings=limits)
-    permit(estate, "catalogue", functions.search, "apigateway", f"{execution_arn(estate, api)}/*/*/shows")
+    estate.permit("catalogue", functions.search, "apigateway", SourceArn=f"{execution_arn(estate, api)}/*/*/shows")
     estate.record("aws_apigatewayv2_authorizer", "customers", f"{api}/{authorizer}")
     estate.record("aws_apigatewayv2_integration", "search", f"{api}/{integration}")
     estate.record("aws_apigatewayv2_route", "shows", f"{api}/{route}")

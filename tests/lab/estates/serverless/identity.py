@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from lab.estates.seed import Estate, policy
-from lab.estates.serverless.functions import Functions, permit
+from lab.estates.seed import Estate
+from lab.estates.serverless.functions import Functions
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def build(estate: Estate, functions: Functions) -> Users:
         UserPoolTags={"team": "accounts"},
     )["UserPool"]
     pool = estate.record("aws_cognito_user_pool", "customers", created["Id"])
-    permit(estate, "sign-up", functions.welcome, "cognito-idp", created["Arn"])
+    estate.permit("sign-up", functions.welcome, "cognito-idp", SourceArn=created["Arn"])
     _pool_settings(estate, pool)
 
     web = cognito.create_user_pool_client(
@@ -103,11 +103,8 @@ def _identity_pool(estate: Estate, users: Users) -> None:
         "Principal": {"Federated": "cognito-identity.amazonaws.com"},
         "Condition": {"StringEquals": {"cognito-identity.amazonaws.com:aud": pool}},
     }
-    role = estate.aws("iam").create_role(
-        RoleName=estate.record("aws_iam_role", "tickets-visitor", "tickets-visitor"),
-        AssumeRolePolicyDocument=policy(trust),
-    )
+    role = estate.role_trusting("tickets-visitor", trust)
     identities.set_identity_pool_roles(
         IdentityPoolId=estate.record("aws_cognito_identity_pool_roles_attachment", "visitors", pool),
-        Roles={"authenticated": role["Role"]["Arn"]},
+        Roles={"authenticated": role},
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 from lab import Json
 from lab.estates.seed import Estate, allow, policy
-from lab.estates.serverless.functions import Functions, execution_arn, invoke_arn, log_group, permit, role_that_may
+from lab.estates.serverless.functions import Functions, execution_arn, invoke_arn
 from lab.estates.serverless.identity import Users
 
 ORIGIN = "method.response.header.Access-Control-Allow-Origin"
@@ -29,7 +29,7 @@ def build(estate: Estate, functions: Functions, users: Users) -> str:
     _method(estate, "buy", _at(api, orders, "POST"), proxy, **_guards(estate, api, users))
     _method(estate, "show", _at(api, order, "GET"), proxy, apiKeyRequired=True)
     _preflight(estate, _at(api, root, "OPTIONS"))
-    permit(estate, "shop", functions.live, "apigateway", f"{execution_arn(estate, api)}/*/*/orders*")
+    estate.permit("shop", functions.live, "apigateway", SourceArn=f"{execution_arn(estate, api)}/*/*/orders*")
     client.put_gateway_response(
         restApiId=api,
         responseType="UNAUTHORIZED",
@@ -102,7 +102,7 @@ def _preflight(estate: Estate, at: Json) -> None:
 
 def _stage(estate: Estate, api: str) -> None:
     client = estate.aws("apigateway")
-    role = role_that_may(estate, "tickets-api-logs", "apigateway", "logs:*", "*")
+    role = estate.role_that_may("tickets-api-logs", "apigateway", "logs:*", "*")
     client.update_account(patchOperations=_replace({"/cloudwatchRoleArn": role}))
     estate.record("aws_api_gateway_account", "logs", estate.account.id)
 
@@ -113,7 +113,7 @@ def _stage(estate: Estate, api: str) -> None:
         restApiId=api, stageName="v1", deploymentId=current, variables={"currency": "EUR"}, tracingEnabled=True
     )
     settings = {
-        "/accessLogSettings/destinationArn": log_group(estate, "/aws/apigateway/tickets-shop"),
+        "/accessLogSettings/destinationArn": estate.log_group_arn("/aws/apigateway/tickets-shop"),
         "/accessLogSettings/format": "$context.requestId $context.status",
         "/*/*/logging/loglevel": "ERROR",
         "/*/*/throttling/burstLimit": "50",

@@ -3,7 +3,7 @@
 import json
 
 from lab.estates.seed import Estate
-from lab.estates.serverless.functions import Functions, log_group, role_that_may
+from lab.estates.serverless.functions import Functions
 
 
 def build(estate: Estate, functions: Functions) -> str:
@@ -22,13 +22,13 @@ def build(estate: Estate, functions: Functions) -> str:
         "Refund": {"Type": "Task", "Resource": functions.live, "End": True},
     }
     logs = {
-        "cloudWatchLogsLogGroup": {"logGroupArn": log_group(estate, "/aws/vendedlogs/states/tickets-refund") + ":*"}
+        "cloudWatchLogsLogGroup": {"logGroupArn": estate.log_group_arn("/aws/vendedlogs/states/tickets-refund") + ":*"}
     }
     created = client.create_state_machine(
         name="tickets-refund",
         definition=json.dumps({"StartAt": "Check", "States": states}, indent=2),
-        roleArn=role_that_may(
-            estate, "tickets-refund", "states", "lambda:InvokeFunction", [functions.search, functions.live]
+        roleArn=estate.role_that_may(
+            "tickets-refund", "states", "lambda:InvokeFunction", [functions.search, functions.live]
         ),
         loggingConfiguration={"level": "ERROR", "includeExecutionData": False, "destinations": [logs]},
         publish=True,

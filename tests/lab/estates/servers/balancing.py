@@ -1,6 +1,6 @@
 """A classic load balancer, and an application one with a second certificate and registered targets."""
 
-from lab.estates.defaults import ALB_DEFAULTS, HTTP_TARGET_GROUP_DEFAULTS
+from lab.estates import balancers
 from lab.estates.seed import Estate, Network, pairs
 
 
@@ -47,25 +47,14 @@ def _classic(estate: Estate, office: Network, group: str, instance: str) -> None
 def _target_groups(estate: Estate, office: Network, instance: str) -> str:
     """Returns the ARN of the group of instances."""
     elb = estate.aws("elbv2")
-    created = elb.create_target_group(
-        Name="files", Protocol="HTTP", Port=8080, VpcId=office.vpc, TargetType="instance", Matcher={"HttpCode": "200"}
-    )
-    files = estate.record("aws_lb_target_group", "files", created["TargetGroups"][0]["TargetGroupArn"])
-    elb.modify_target_group_attributes(TargetGroupArn=files, Attributes=pairs(HTTP_TARGET_GROUP_DEFAULTS))
+    files = balancers.http_target_group(estate, "files", office.vpc)
     elb.register_targets(TargetGroupArn=files, Targets=[{"Id": instance, "Port": 8081}])
     estate.record("aws_lb_target_group_attachment", "instance", f"{files},{instance},8081")
 
     function = estate.function("status", estate.role("status", "lambda"))
     created = elb.create_target_group(Name="status", TargetType="lambda")
     status = estate.record("aws_lb_target_group", "status", created["TargetGroups"][0]["TargetGroupArn"])
-    estate.aws("lambda").add_permission(
-        FunctionName="status",
-        StatementId="balancer",
-        Action="lambda:InvokeFunction",
-        Principal="elasticloadbalancing.amazonaws.com",
-        SourceArn=status,
-    )
-    estate.record("aws_lambda_permission", "status", "status/balancer")
+    estate.permit("status", function, "elasticloadbalancing", StatementId="balancer", SourceArn=status)
     elb.register_targets(TargetGroupArn=status, Targets=[{"Id": function}])
     estate.record("aws_lb_target_group_attachment", "function", f"{status},{function}")
     return files
@@ -73,36 +62,16 @@ def _target_groups(estate: Estate, office: Network, instance: str) -> str:
 
 def _application(estate: Estate, office: Network, group: str, targets: str) -> None:
     elb = estate.aws("elbv2")
-    created = elb.create_load_balancer(
-        Name="intranet",
-        Type="application",
-        Scheme="internal",
-        IpAddressType="ipv4",
-        Subnets=office.subnets,
-        SecurityGroups=[group],
-    )
-    balancer = estate.record("aws_lb", "intranet", created["LoadBalancers"][0]["LoadBalancerArn"])
-    elb.modify_load_balancer_attributes(LoadBalancerArn=balancer, Attributes=pairs(ALB_DEFAULTS))
+    balancer = balancers.balancer(estate, "intranet", office.subnets, SecurityGroups=[group])
 
     # AWS makes this interface for the load balancer, and moto does not.
     description = f"ELB {balancer.partition('loadbalancer/')[2]}"
     created = estate.aws("ec2").create_network_interface(SubnetId=office.subnets[0], Description=description)
     estate.left_out["balancer interface"] = created["NetworkInterface"]["NetworkInterfaceId"]
 
-    default, extra = (_certificate(estate, name) for name in ("files", "wiki"))
-    created = elb.create_listener(
-        LoadBalancerArn=balancer,
-        Port=443,
-        Protocol="HTTPS",
-        SslPolicy="ELBSecurityPolicy-TLS13-1-2-2021-06",
-        Certificates=[{"CertificateArn": default}],
-        DefaultActions=[{"Type": "forward", "TargetGroupArn": targets, "Order": 1}],
-    )
-    listener = estate.record("aws_lb_listener", "https", created["Listeners"][0]["ListenerArn"])
+    default, extra = (estate.certificate(name, f"{name}.example.com") for name in ("files", "wiki"))
+    forward = {"Type": "forward", "TargetGroupArn": targets, "Order": 1}
+    tls = {"SslPolicy": "ELBSecurityPolicy-TLS13-1-2-2021-06", "Certificates": [{"CertificateArn": default}]}
+    listener = balancers.listener(estate, "https", balancer, 443, "HTTPS", forward, **tls)
     elb.add_listener_certificates(ListenerArn=listener, Certificates=[{"CertificateArn": extra}])
     estate.record("aws_lb_listener_certificate", "wiki", f"{listener}_{extra}")
-
-
-def _certificate(estate: Estate, name: str) -> str:
-    created = estate.aws("acm").request_certificate(DomainName=f"{name}.example.com", ValidationMethod="DNS")
-    return estate.record("aws_acm_certificate", name, created["CertificateArn"])

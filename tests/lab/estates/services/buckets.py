@@ -1,6 +1,6 @@
 """A bucket with every companion resource, beside one with none."""
 
-from lab.estates.seed import Estate, allow, policy, principal
+from lab.estates.seed import Estate, allow, principal
 
 
 def build(estate: Estate) -> None:
@@ -8,11 +8,8 @@ def build(estate: Estate) -> None:
     estate.bucket("acme-plain")
     logs, site = estate.bucket("acme-logs"), estate.bucket("acme-site")
 
-    key = estate.aws("kms").create_key(
-        Description="Site content", KeyUsage="ENCRYPT_DECRYPT", KeySpec="SYMMETRIC_DEFAULT"
-    )["KeyMetadata"]
-    estate.record("aws_kms_key", "site", key["KeyId"])
-    encryption = {"SSEAlgorithm": "aws:kms", "KMSMasterKeyID": key["Arn"]}
+    key = estate.key("site", "Site content", KeyUsage="ENCRYPT_DECRYPT", KeySpec="SYMMETRIC_DEFAULT")
+    encryption = {"SSEAlgorithm": "aws:kms", "KMSMasterKeyID": key}
     s3.put_bucket_encryption(
         Bucket=site,
         ServerSideEncryptionConfiguration={
@@ -24,12 +21,9 @@ def build(estate: Estate) -> None:
     s3.put_bucket_cors(Bucket=site, CORSConfiguration={"CORSRules": [cors]})
 
     delivery = allow("s3:PutObject", f"arn:aws:s3:::{logs}/*", Principal=principal("logging.s3"))
-    s3.put_bucket_policy(Bucket=estate.record("aws_s3_bucket_policy", logs, logs), Policy=policy(delivery))
+    estate.bucket_policy(logs, logs, delivery)
     tls_only = {"Effect": "Deny", "Principal": "*", "Condition": {"Bool": {"aws:SecureTransport": "false"}}}
-    s3.put_bucket_policy(
-        Bucket=estate.record("aws_s3_bucket_policy", site, site),
-        Policy=policy(allow("s3:GetObject", f"arn:aws:s3:::{site}/*") | tls_only),
-    )
+    estate.bucket_policy(site, site, allow("s3:GetObject", f"arn:aws:s3:::{site}/*") | tls_only)
     s3.put_bucket_logging(
         Bucket=site, BucketLoggingStatus={"LoggingEnabled": {"TargetBucket": logs, "TargetPrefix": "site/"}}
     )

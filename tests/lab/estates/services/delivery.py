@@ -1,6 +1,6 @@
 """A pipeline, its image repository, and the parameters and secret that a deployment reads."""
 
-from lab import Json
+from lab.estates.deployments import pipeline, stage
 from lab.estates.seed import Estate
 
 
@@ -14,25 +14,12 @@ def build(estate: Estate) -> None:
 
     source = {"S3Bucket": "acme-plain", "S3ObjectKey": "site.zip", "PollForSourceChanges": "false"}
     deploy = {"BucketName": "acme-site", "Extract": "true"}
-    estate.aws("codepipeline").create_pipeline(
-        pipeline={
-            "name": estate.record("aws_codepipeline", "site", "site"),
-            "roleArn": estate.role("pipeline", "codepipeline"),
-            "pipelineType": "V2",
-            "executionMode": "QUEUED",
-            "artifactStore": {"type": "S3", "location": estate.bucket("acme-artifacts")},
-            "stages": [
-                _stage("Source", "S3", {"configuration": source, "outputArtifacts": [{"name": "site"}]}),
-                _stage("Approval", "Manual", {}),
-                _stage("Deploy", "S3", {"configuration": deploy, "inputArtifacts": [{"name": "site"}]}),
-            ],
-        }
-    )
-
-
-def _stage(category: str, provider: str, settings: Json) -> Json:
-    kind = {"category": category, "owner": "AWS", "provider": provider, "version": "1"}
-    return {"name": category, "actions": [{"name": category, "actionTypeId": kind, "runOrder": 1, **settings}]}
+    stages = [
+        stage("Source", "S3", {"configuration": source, "outputArtifacts": [{"name": "site"}]}),
+        stage("Approval", "Manual", {}),
+        stage("Deploy", "S3", {"configuration": deploy, "inputArtifacts": [{"name": "site"}]}),
+    ]
+    pipeline(estate, "site", estate.role("pipeline", "codepipeline"), estate.bucket("acme-artifacts"), stages)
 
 
 def _settings(estate: Estate) -> None:
@@ -43,7 +30,4 @@ def _settings(estate: Estate) -> None:
     estate.left_out["SecureString"] = "/web/signing-key"
     ssm.put_parameter(Name="/web/signing-key", Type="SecureString", Value="CANARY-secure-string", Tier="Standard")
 
-    secret = estate.aws("secretsmanager").create_secret(
-        Name="web/payments", Description="Payment provider", SecretString="CANARY-secret-version"
-    )
-    estate.record("aws_secretsmanager_secret", "payments", secret["ARN"])
+    estate.secret("payments", Name="web/payments", Description="Payment provider", SecretString="CANARY-secret-version")

@@ -2,6 +2,7 @@
 
 import json
 
+from lab.estates import deployments
 from lab.estates.seed import Estate, allow, policy, principal
 
 
@@ -36,14 +37,7 @@ def _function_with_triggers(estate: Estate) -> None:
         Name="nightly", ScheduleExpression="cron(0 3 * * ? *)", Description="Fulfils late orders", State="ENABLED"
     )
     events.put_targets(Rule="nightly", Targets=[{"Id": "fulfil", "Arn": function, "Input": '{"late":true}'}])
-    functions.add_permission(
-        FunctionName="fulfil",
-        StatementId="nightly",
-        Action="lambda:InvokeFunction",
-        Principal="events.amazonaws.com",
-        SourceArn=nightly["RuleArn"],
-    )
-    estate.record("aws_lambda_permission", "nightly", "fulfil/nightly")
+    estate.permit("nightly", function, "events", SourceArn=nightly["RuleArn"])
 
     pattern = json.dumps({"source": ["aws.ec2"], "detail": {"state": ["stopped"]}})
     events.put_rule(Name="stopped", EventPattern=pattern, State="DISABLED")
@@ -54,27 +48,11 @@ def _function_with_triggers(estate: Estate) -> None:
 
 
 def _scaling_table(estate: Estate) -> None:
-    scaling = estate.aws("application-autoscaling")
     estate.aws("dynamodb").create_table(
         TableName=estate.record("aws_dynamodb_table", "stock", "stock"),
         AttributeDefinitions=[{"AttributeName": "sku", "AttributeType": "S"}],
         KeySchema=[{"AttributeName": "sku", "KeyType": "HASH"}],
         ProvisionedThroughput={"ReadCapacityUnits": 5, "WriteCapacityUnits": 2},
     )
-    target = {
-        "ServiceNamespace": "dynamodb",
-        "ResourceId": "table/stock",
-        "ScalableDimension": "dynamodb:table:ReadCapacityUnits",
-    }
-    scaling.register_scalable_target(MinCapacity=5, MaxCapacity=50, **target)
-    target_id = estate.record("aws_appautoscaling_target", "stock", "/".join(target.values()))
-    scaling.put_scaling_policy(
-        PolicyName="reads",
-        PolicyType="TargetTrackingScaling",
-        TargetTrackingScalingPolicyConfiguration={
-            "TargetValue": 70,
-            "PredefinedMetricSpecification": {"PredefinedMetricType": "DynamoDBReadCapacityUtilization"},
-        },
-        **target,
-    )
-    estate.record("aws_appautoscaling_policy", "stock", f"{target_id}/reads")
+    target = deployments.scalable(estate, "stock", "dynamodb:table:ReadCapacityUnits", "table/stock", 5, 50)
+    deployments.track(estate, "stock", target, "reads", "DynamoDBReadCapacityUtilization", 70)

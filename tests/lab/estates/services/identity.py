@@ -23,10 +23,7 @@ def build(estate: Estate) -> None:
     for role in ("reporter", "auditor"):
         iam.attach_role_policy(RoleName=role, PolicyArn=reports)
         estate.record("aws_iam_role_policy_attachment", role, f"{role}/{reports}")
-    iam.create_instance_profile(
-        InstanceProfileName=estate.record("aws_iam_instance_profile", "reporter", "reporter"), Path="/apps/"
-    )
-    iam.add_role_to_instance_profile(InstanceProfileName="reporter", RoleName="reporter")
+    estate.instance_profile("reporter", "reporter", Path="/apps/")
 
     for group in ("admins", "developers", "on-call"):
         iam.create_group(GroupName=estate.record("aws_iam_group", group, group), Path="/teams/")

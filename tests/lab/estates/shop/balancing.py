@@ -3,20 +3,15 @@
 from typing import Any
 
 from lab import Json
-from lab.estates.defaults import ALB_DEFAULTS, NLB_DEFAULTS, REDIRECT_DEFAULTS, TARGET_GROUP_DEFAULTS
+from lab.estates import balancers
+from lab.estates.balancers import ALB_DEFAULTS, NLB_DEFAULTS, REDIRECT_DEFAULTS, TARGET_GROUP_DEFAULTS
 from lab.estates.seed import pairs
 from lab.estates.shop.context import DOMAIN, Shop, named, tags
 
 
 def load_balancers(shop: Shop) -> None:
     elb = shop.aws("elbv2")
-    certificate = shop.record(
-        "aws_acm_certificate",
-        "web",
-        shop.aws("acm").request_certificate(
-            DomainName=DOMAIN, SubjectAlternativeNames=[f"*.{DOMAIN}"], ValidationMethod="DNS", Tags=tags("web")
-        )["CertificateArn"],
-    )
+    certificate = shop.certificate("web", DOMAIN, SubjectAlternativeNames=[f"*.{DOMAIN}"], Tags=tags("web"))
     shop.alb = elb.create_load_balancer(
         Name=named("alb"),
         Type="application",
@@ -57,32 +52,11 @@ def load_balancers(shop: Shop) -> None:
     _listener(shop, "http", shop.alb, 80, "HTTP", redirect)
     _listener(shop, "tcp", nlb, 80, "TCP", forward("tcp"))
     shop.test_listener = _listener(shop, "test", shop.alb, 8080, "HTTP", not_found)
-    shop.prod_listener = _listener(
-        shop,
-        "https",
-        shop.alb,
-        443,
-        "HTTPS",
-        not_found,
-        Certificates=[{"CertificateArn": certificate}],
-        SslPolicy="ELBSecurityPolicy-2016-08",
-    )
+    tls = {"Certificates": [{"CertificateArn": certificate}], "SslPolicy": "ELBSecurityPolicy-2016-08"}
+    shop.prod_listener = _listener(shop, "https", shop.alb, 443, "HTTPS", not_found, **tls)
     for colour, listener in (("blue", shop.prod_listener), ("green", shop.test_listener)):
-        created = elb.create_rule(
-            ListenerArn=listener,
-            Priority=2,
-            Actions=[{**forward(colour), "Order": 1}],
-            Conditions=[{"Field": "host-header", "HostHeaderConfig": {"Values": [f"app.{DOMAIN}"]}}],
-        )
-        shop.record("aws_lb_listener_rule", colour, created["Rules"][0]["RuleArn"])
+        balancers.host_rule(shop, colour, listener, 2, f"app.{DOMAIN}", forward(colour))
 
 
 def _listener(shop: Shop, name: str, balancer: Json, port: int, protocol: str, action: Json, **extra: Any) -> str:
-    created = shop.aws("elbv2").create_listener(
-        LoadBalancerArn=balancer["LoadBalancerArn"],
-        Port=port,
-        Protocol=protocol,
-        DefaultActions=[{**action, "Order": 1}],
-        **extra,
-    )
-    return shop.record("aws_lb_listener", name, created["Listeners"][0]["ListenerArn"])
+    return balancers.listener(shop, name, balancer["LoadBalancerArn"], port, protocol, {**action, "Order": 1}, **extra)

@@ -2,11 +2,11 @@
 
 import base64
 
+from lab.estates import deployments
 from lab.estates.shop.context import PREFIX, Shop, named, spec, tag_map, tags
 
 
 def compute(shop: Shop) -> None:
-    ec2 = shop.aws("ec2")
     script = "#!/bin/bash\nexport API_TOKEN=CANARY-userdata\necho ${HOSTNAME} > /etc/motd\n"
     common = {
         "ImageId": shop.image,
@@ -14,16 +14,10 @@ def compute(shop: Shop) -> None:
         "IamInstanceProfile": {"Name": shop.profile},
     }
     shop.instance("bastion", shop.subnets["public"][0], UserData=script, **common, **spec("instance", "bastion"))
-    created = ec2.create_launch_template(
-        LaunchTemplateName=named("batch"),
-        LaunchTemplateData={
-            "InstanceType": "t3.micro",
-            "UserData": base64.b64encode(script.encode()).decode(),
-            **common,
-        },
-        **spec("launch-template", "batch"),
+    data = {"InstanceType": "t3.micro", "UserData": base64.b64encode(script.encode()).decode(), **common}
+    template = shop.launch_template(
+        "batch", data, LaunchTemplateName=named("batch"), **spec("launch-template", "batch")
     )
-    template = shop.record("aws_launch_template", "batch", created["LaunchTemplate"]["LaunchTemplateId"])
     # The instances this launches belong to the group and are not in the manifest.
     shop.aws("autoscaling").create_auto_scaling_group(
         AutoScalingGroupName=shop.record("aws_autoscaling_group", "batch", named("batch")),
@@ -65,7 +59,7 @@ def containers(shop: Shop) -> None:
                     "logConfiguration": {
                         "logDriver": "awslogs",
                         "options": {
-                            "awslogs-group": shop.log_group,
+                            "awslogs-group": shop.web_logs,
                             "awslogs-region": shop.region,
                             "awslogs-stream-prefix": "web",
                         },
@@ -132,9 +126,7 @@ def scaling(shop: Shop) -> None:
     shop.record("aws_autoscaling_policy", "batch", f"{group}/cpu")
 
     service = f"service/{shop.id('aws_ecs_service', 'web')}"
-    target = {"ServiceNamespace": "ecs", "ResourceId": service, "ScalableDimension": "ecs:service:DesiredCount"}
-    shop.aws("application-autoscaling").register_scalable_target(MinCapacity=1, MaxCapacity=4, **target)
-    shop.record("aws_appautoscaling_target", "web", "/".join(target.values()))
+    deployments.scalable(shop, "web", "ecs:service:DesiredCount", service, 1, 4)
 
 
 def functions(shop: Shop) -> None:

@@ -16,7 +16,7 @@ class Shop(Estate):
     bucket_name: str
     bucket_arn: str
     table_arn: str
-    log_group: str
+    web_logs: str
     queue_url: str
     queue_arn: str
     topic_arn: str

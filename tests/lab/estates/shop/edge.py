@@ -1,36 +1,33 @@
 """The shop's DNS, CDN and alarm."""
 
+from lab.estates.seed import counted
 from lab.estates.shop.context import DOMAIN, PREFIX, Shop, named
 
 
 def edge(shop: Shop) -> None:
-    route53 = shop.aws("route53")
-    created = route53.create_hosted_zone(
-        Name=DOMAIN, CallerReference=PREFIX, HostedZoneConfig={"Comment": f"{PREFIX} public zone"}
-    )
-    zone = shop.record("aws_route53_zone", "main", created["HostedZone"]["Id"].rsplit("/", 1)[-1])
-    route53.change_resource_record_sets(
-        HostedZoneId=zone,
-        ChangeBatch={
-            "Changes": [
-                {
-                    "Action": "CREATE",
-                    "ResourceRecordSet": {
-                        "Name": f"app.{DOMAIN}",
-                        "Type": "A",
-                        "AliasTarget": {
-                            "HostedZoneId": shop.alb["CanonicalHostedZoneId"],
-                            "DNSName": shop.alb["DNSName"],
-                            "EvaluateTargetHealth": True,
-                        },
-                    },
-                }
-            ]
-        },
-    )
+    zone = shop.zone("main", DOMAIN, CallerReference=PREFIX, HostedZoneConfig={"Comment": f"{PREFIX} public zone"})
+    alias = {
+        "HostedZoneId": shop.alb["CanonicalHostedZoneId"],
+        "DNSName": shop.alb["DNSName"],
+        "EvaluateTargetHealth": True,
+    }
+    shop.add_records(zone, {"Name": f"app.{DOMAIN}", "Type": "A", "AliasTarget": alias})
     shop.record("aws_route53_record", "app", f"{zone}_app.{DOMAIN}_A")
 
-    methods = {"Quantity": 2, "Items": ["GET", "HEAD"]}
+    origin = {
+        "Id": "alb",
+        "DomainName": shop.alb["DNSName"],
+        "CustomHeaders": counted({"HeaderName": "X-Origin-Secret", "HeaderValue": "CANARY-cdn-header"}),
+        "CustomOriginConfig": {
+            "HTTPPort": 80,
+            "HTTPSPort": 443,
+            "OriginProtocolPolicy": "https-only",
+            "OriginSslProtocols": counted("TLSv1.2"),
+            "OriginReadTimeout": 30,
+            "OriginKeepaliveTimeout": 5,
+        },
+    }
+    methods = counted("GET", "HEAD")
     created = shop.aws("cloudfront").create_distribution(
         DistributionConfig={
             "CallerReference": PREFIX,
@@ -38,27 +35,7 @@ def edge(shop: Shop) -> None:
             "Enabled": True,
             "PriceClass": "PriceClass_200",
             "HttpVersion": "http2",
-            "Origins": {
-                "Quantity": 1,
-                "Items": [
-                    {
-                        "Id": "alb",
-                        "DomainName": shop.alb["DNSName"],
-                        "CustomHeaders": {
-                            "Quantity": 1,
-                            "Items": [{"HeaderName": "X-Origin-Secret", "HeaderValue": "CANARY-cdn-header"}],
-                        },
-                        "CustomOriginConfig": {
-                            "HTTPPort": 80,
-                            "HTTPSPort": 443,
-                            "OriginProtocolPolicy": "https-only",
-                            "OriginSslProtocols": {"Quantity": 1, "Items": ["TLSv1.2"]},
-                            "OriginReadTimeout": 30,
-                            "OriginKeepaliveTimeout": 5,
-                        },
-                    }
-                ],
-            },
+            "Origins": counted(origin),
             "DefaultCacheBehavior": {
                 "TargetOriginId": "alb",
                 "ViewerProtocolPolicy": "redirect-to-https",

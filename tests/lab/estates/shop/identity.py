@@ -1,33 +1,25 @@
 """The shop's roles, user, group and policies."""
 
-from lab.estates.seed import allow, policy, trust
+from lab.estates.seed import allow, policy
 from lab.estates.shop.context import PREFIX, Shop, named, tags
 
 
 def identity(shop: Shop) -> None:
     iam = shop.aws("iam")
     for name, service in (("ec2", "ec2"), ("task", "ecs-tasks"), ("deploy", "codedeploy"), ("worker", "lambda")):
-        shop.roles[name] = iam.create_role(
-            RoleName=shop.record("aws_iam_role", name, named(name)),
-            Description=f"Lets {service} act for {PREFIX}",
-            AssumeRolePolicyDocument=policy(trust(service)),
-            Tags=tags(name),
-        )["Role"]["Arn"]
-    for role, name, document in (
-        (
-            "task",
-            "app-access",
-            policy(
-                allow("sqs:SendMessage", shop.queue_arn),
-                allow(["dynamodb:GetItem", "dynamodb:Query"], [shop.table_arn, f"{shop.table_arn}/index/*"]),
-                allow("kms:Decrypt", shop.key_arn),
-            ),
-        ),
-        ("worker", "consume", policy(allow(["sqs:DeleteMessage", "sqs:ReceiveMessage"], shop.queue_arn))),
-        ("deploy", "pass-role", policy(allow("iam:PassRole", shop.roles["task"]))),
+        description = f"Lets {service} act for {PREFIX}"
+        shop.roles[name] = shop.role(name, service, RoleName=named(name), Description=description, Tags=tags(name))
+    access = [
+        allow("sqs:SendMessage", shop.queue_arn),
+        allow(["dynamodb:GetItem", "dynamodb:Query"], [shop.table_arn, f"{shop.table_arn}/index/*"]),
+        allow("kms:Decrypt", shop.key_arn),
+    ]
+    for role, name, statements in (
+        ("task", "app-access", access),
+        ("worker", "consume", [allow(["sqs:DeleteMessage", "sqs:ReceiveMessage"], shop.queue_arn)]),
+        ("deploy", "pass-role", [allow("iam:PassRole", shop.roles["task"])]),
     ):
-        iam.put_role_policy(RoleName=named(role), PolicyName=name, PolicyDocument=document)
-        shop.record("aws_iam_role_policy", f"{role}-{name}", f"{named(role)}:{name}")
+        shop.grant(f"{role}-{name}", named(role), name, *statements)
 
     # The ${aws:username} variable must come out escaped in HCL.
     shared = shop.record(
@@ -55,6 +47,4 @@ def identity(shop: Shop) -> None:
     for kind, holder in (("role", role), ("user", user), ("group", group)):
         shop.record(f"aws_iam_{kind}_policy_attachment", "assets-read", f"{holder}/{shared}")
 
-    shop.profile = shop.record("aws_iam_instance_profile", "ec2", role)
-    iam.create_instance_profile(InstanceProfileName=shop.profile)
-    iam.add_role_to_instance_profile(InstanceProfileName=shop.profile, RoleName=role)
+    shop.profile = shop.instance_profile("ec2", role)

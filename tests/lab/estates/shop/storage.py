@@ -2,20 +2,14 @@
 
 import json
 
-from lab.estates.seed import policy
 from lab.estates.shop.context import PREFIX, Shop, named, tag_map, tags
 
 
 def storage(shop: Shop) -> None:
     kms, s3 = shop.aws("kms"), shop.aws("s3")
-    key = kms.create_key(
-        Description=f"{PREFIX} data key",
-        KeyUsage="ENCRYPT_DECRYPT",
-        KeySpec="SYMMETRIC_DEFAULT",
-        Tags=tags("data", "TagKey", "TagValue"),
-    )
-    shop.key_arn = key["KeyMetadata"]["Arn"]
-    key_id = shop.record("aws_kms_key", "data", key["KeyMetadata"]["KeyId"])
+    symmetric = {"KeyUsage": "ENCRYPT_DECRYPT", "KeySpec": "SYMMETRIC_DEFAULT"}
+    shop.key_arn = shop.key("data", f"{PREFIX} data key", Tags=tags("data", "TagKey", "TagValue"), **symmetric)
+    key_id = shop.id("aws_kms_key", "data")
     kms.enable_key_rotation(KeyId=key_id)
     alias = shop.record("aws_kms_alias", "data", f"alias/{named('data')}")
     kms.create_alias(AliasName=alias, TargetKeyId=key_id)
@@ -25,20 +19,16 @@ def storage(shop: Shop) -> None:
     location = {"CreateBucketConfiguration": {"LocationConstraint": shop.region}}
     s3.create_bucket(Bucket=bucket, **({} if shop.region == "us-east-1" else location))
     s3.put_bucket_tagging(Bucket=bucket, Tagging={"TagSet": tags("assets")})
-    s3.put_bucket_versioning(Bucket=bucket, VersioningConfiguration={"Status": "Enabled"})
-    s3.put_bucket_policy(
-        Bucket=bucket,
-        Policy=policy(
-            {
-                "Sid": "TlsOnly",
-                "Effect": "Deny",
-                "Principal": "*",
-                "Action": "s3:*",
-                "Resource": [shop.bucket_arn, f"{shop.bucket_arn}/*"],
-                "Condition": {"Bool": {"aws:SecureTransport": "false"}},
-            }
-        ),
-    )
+    shop.versioning("assets", bucket)
+    tls_only = {
+        "Sid": "TlsOnly",
+        "Effect": "Deny",
+        "Principal": "*",
+        "Action": "s3:*",
+        "Resource": [shop.bucket_arn, f"{shop.bucket_arn}/*"],
+        "Condition": {"Bool": {"aws:SecureTransport": "false"}},
+    }
+    shop.bucket_policy("assets", bucket, tls_only)
     s3.put_bucket_lifecycle_configuration(
         Bucket=bucket,
         LifecycleConfiguration={
@@ -59,7 +49,7 @@ def storage(shop: Shop) -> None:
             ("BlockPublicAcls", "IgnorePublicAcls", "BlockPublicPolicy", "RestrictPublicBuckets"), True
         ),
     )
-    for suffix in ("", "_versioning", "_policy", "_lifecycle_configuration", "_public_access_block"):
+    for suffix in ("", "_lifecycle_configuration", "_public_access_block"):
         shop.record(f"aws_s3_bucket{suffix}", "assets", bucket)
 
     table = shop.record("aws_dynamodb_table", "sessions", named("sessions"))
@@ -78,19 +68,16 @@ def storage(shop: Shop) -> None:
         ],
     )["TableDescription"]["TableArn"]
 
-    shop.log_group = shop.record("aws_cloudwatch_log_group", "web", f"/ecs/{named('web')}")
-    shop.aws("logs").create_log_group(logGroupName=shop.log_group, tags=tag_map("web"))
-    shop.aws("logs").put_retention_policy(logGroupName=shop.log_group, retentionInDays=7)
+    shop.web_logs = shop.log_group("web", f"/ecs/{named('web')}", tags=tag_map("web"))
+    shop.aws("logs").put_retention_policy(logGroupName=shop.web_logs, retentionInDays=7)
 
 
 def messaging(shop: Shop) -> None:
     _, dlq_arn = _queue(shop, "jobs-dlq", {"MessageRetentionPeriod": "1209600"})
     redrive = json.dumps({"deadLetterTargetArn": dlq_arn, "maxReceiveCount": 5}, separators=(",", ":"))
     shop.queue_url, shop.queue_arn = _queue(shop, "jobs", {"VisibilityTimeout": "60", "RedrivePolicy": redrive})
-    sns = shop.aws("sns")
-    created = sns.create_topic(Name=named("alerts"), Tags=tags("alerts"))
-    shop.topic_arn = shop.record("aws_sns_topic", "alerts", created["TopicArn"])
-    created = sns.subscribe(TopicArn=shop.topic_arn, Protocol="sqs", Endpoint=shop.queue_arn)
+    shop.topic_arn = shop.topic("alerts", Name=named("alerts"), Tags=tags("alerts"))
+    created = shop.aws("sns").subscribe(TopicArn=shop.topic_arn, Protocol="sqs", Endpoint=shop.queue_arn)
     shop.record("aws_sns_topic_subscription", "alerts", created["SubscriptionArn"])
 
 

@@ -1,7 +1,7 @@
 """The site's buckets, the reports on them, their access points, and tables of page views."""
 
 from lab.estates.seed import Estate, Network, allow, pairs, policy
-from lab.estates.website.names import ASSETS, INBOX, LOGS, PARTNER, TAGS, UPLOADS, bucket_arn, regional_arn
+from lab.estates.website.names import ASSETS, INBOX, LOGS, PARTNER, TAGS, UPLOADS, bucket_arn
 
 BLOCKED = dict.fromkeys(["BlockPublicAcls", "IgnorePublicAcls", "BlockPublicPolicy", "RestrictPublicBuckets"], True)
 
@@ -81,9 +81,7 @@ def _access_points(estate: Estate, network: Network) -> None:
         AccountId=account, Name="editors", Bucket=UPLOADS, VpcConfiguration={"VpcId": network.vpc}
     )
     estate.record("aws_s3_access_point", "editors", f"{account}:editors")
-    arn = estate.record(
-        "aws_s3control_access_point_policy", "editors", regional_arn(estate, "s3", "accesspoint/editors")
-    )
+    arn = estate.record("aws_s3control_access_point_policy", "editors", estate.arn("s3", "accesspoint/editors"))
     reading = allow("s3:GetObject", f"{arn}/object/*", Principal={"AWS": PARTNER})
     control.put_access_point_policy(AccountId=account, Name="editors", Policy=policy(reading))
 

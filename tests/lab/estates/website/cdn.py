@@ -1,7 +1,7 @@
 """The distribution, with a function that redirects and keys for signed links."""
 
 from lab import Json
-from lab.estates.seed import Estate
+from lab.estates.seed import Estate, counted
 from lab.estates.website.names import ASSETS
 
 CACHING_OPTIMIZED = "658327ea-f89d-4fab-a63d-7e88639e58f6"  # AWS's own policy
@@ -62,10 +62,6 @@ def build(estate: Estate) -> Json:
         MonitoringSubscription={"RealtimeMetricsSubscriptionConfig": {"RealtimeMetricsSubscriptionStatus": "Enabled"}},
     )
     return distribution
-
-
-def counted(*items: object) -> Json:
-    return {"Quantity": len(items), "Items": list(items)}
 
 
 def _function(estate: Estate) -> str:

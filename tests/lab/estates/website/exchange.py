@@ -1,7 +1,7 @@
 """How files come from partners and from the office, and go on."""
 
 from lab.estates.seed import Estate, allow, pairs, policy
-from lab.estates.website.names import ASSETS, PARTNER, UPLOADS, bucket_arn, let_invoke, log_group, regional_arn
+from lab.estates.website.names import ASSETS, PARTNER, UPLOADS, bucket_arn
 
 SSH_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIG5vdCBhIHJlYWwga2V5LCBvbmx5IGl0cyBzaGFwZQ"
 
@@ -29,7 +29,7 @@ def _server(estate: Estate, role: str) -> None:
         Protocols=["SFTP"],
         SecurityPolicyName="TransferSecurityPolicy-2024-01",
         PreAuthenticationLoginBanner="For partners only",
-        StructuredLogDestinations=[regional_arn(estate, "logs", f"log-group:{log_group(estate, 'transfer')}:*")],
+        StructuredLogDestinations=[estate.arn("logs", f"log-group:{estate.log_group('transfer', '/site/transfer')}:*")],
         Tags=pairs({"Name": "partners"}),
     )
     server = estate.record("aws_transfer_server", "partners", created["ServerId"])
@@ -43,11 +43,10 @@ def _server(estate: Estate, role: str) -> None:
 
 def _secret(estate: Estate, handler: str) -> str:
     secrets = estate.aws("secretsmanager")
-    created = secrets.create_secret(Name="site/printer", SecretString="CANARY-printer-password")
-    arn = estate.record("aws_secretsmanager_secret", "printer", created["ARN"])
+    arn = estate.secret("printer", Name="site/printer", SecretString="CANARY-printer-password")
     reading = allow("secretsmanager:DescribeSecret", "*", Principal={"AWS": PARTNER})
     secrets.put_resource_policy(SecretId=arn, ResourcePolicy=policy(reading))
-    let_invoke(estate, handler, "secretsmanager")
+    estate.permit("secretsmanager", handler, "secretsmanager")
     secrets.rotate_secret(
         SecretId=estate.record("aws_secretsmanager_secret_rotation", "printer", arn),
         RotationLambdaARN=handler,
@@ -59,10 +58,7 @@ def _secret(estate: Estate, handler: str) -> str:
 def _copies(estate: Estate) -> None:
     datasync = estate.aws("datasync")
     role = estate.role("site-datasync", "datasync")
-    estate.aws("iam").put_role_policy(
-        RoleName="site-datasync", PolicyName="copy", PolicyDocument=policy(allow("s3:*", bucket_arn(ASSETS)))
-    )
-    estate.record("aws_iam_role_policy", "copy", "site-datasync:copy")
+    estate.grant("copy", "site-datasync", "copy", allow("s3:*", bucket_arn(ASSETS)))
     office = datasync.create_location_smb(
         ServerHostname="files.office.example",
         Subdirectory="/photos/",
@@ -70,7 +66,7 @@ def _copies(estate: Estate) -> None:
         Password="CANARY-office-password",
         Domain="OFFICE",
         MountOptions={"Version": "SMB3"},
-        AgentArns=[regional_arn(estate, "datasync", "agent/agent-0a1b2c3d4e5f60718")],
+        AgentArns=[estate.arn("datasync", "agent/agent-0a1b2c3d4e5f60718")],
     )["LocationArn"]
     assets = datasync.create_location_s3(
         S3BucketArn=bucket_arn(ASSETS), Subdirectory="/images/", S3Config={"BucketAccessRoleArn": role}

@@ -1,7 +1,7 @@
 """The mail that the site sends and receives, and its push messages."""
 
 from lab.estates.seed import Estate, allow, pairs, policy, principal
-from lab.estates.website.names import DOMAIN, INBOX, PARTNER, TAGS, bucket_arn, let_invoke, regional_arn
+from lab.estates.website.names import DOMAIN, INBOX, PARTNER, TAGS, bucket_arn
 
 
 def build(estate: Estate, handler: str) -> None:
@@ -62,7 +62,7 @@ def _identities(estate: Estate, configuration_set: str, feedback: str) -> None:
         EmailIdentity=estate.record("aws_sesv2_email_identity_feedback_attributes", "domain", DOMAIN),
         EmailForwardingEnabled=False,
     )
-    sending = allow("ses:SendEmail", regional_arn(estate, "ses", f"identity/{DOMAIN}"), Principal={"AWS": PARTNER})
+    sending = allow("ses:SendEmail", estate.arn("ses", f"identity/{DOMAIN}"), Principal={"AWS": PARTNER})
     ses.create_email_identity_policy(EmailIdentity=DOMAIN, PolicyName="agency", Policy=policy(sending))
     estate.record("aws_sesv2_email_identity_policy", "agency", f"{DOMAIN}|agency")
 
@@ -85,11 +85,8 @@ def _newsletter(estate: Estate) -> None:
 
 def _receiving(estate: Estate, handler: str) -> None:
     ses = estate.aws("ses")
-    estate.aws("s3").put_bucket_policy(
-        Bucket=estate.record("aws_s3_bucket_policy", "inbox", INBOX),
-        Policy=policy(allow("s3:PutObject", f"{bucket_arn(INBOX)}/*", Principal=principal("ses"))),
-    )
-    let_invoke(estate, handler, "ses")
+    estate.bucket_policy("inbox", INBOX, allow("s3:PutObject", f"{bucket_arn(INBOX)}/*", Principal=principal("ses")))
+    estate.permit("ses", handler, "ses")
     rule_set = estate.record("aws_ses_receipt_rule_set", "inbound", "inbound")
     ses.create_receipt_rule_set(RuleSetName=rule_set)
     ses.set_active_receipt_rule_set(RuleSetName=estate.record("aws_ses_active_receipt_rule_set", "inbound", rule_set))

@@ -4,13 +4,13 @@ import json
 
 from lab import Json
 from lab.estates.seed import Estate, allow, lambda_package, policy, principal
-from lab.estates.website.names import LOGS, PARTNER, TAGS, bucket_arn, let_invoke, log_group, regional_arn
+from lab.estates.website.names import LOGS, PARTNER, TAGS, bucket_arn
 
 EMAIL_ADDRESSES = {"DataIdentifier": ["arn:aws:dataprotection::aws:data-identifier/EmailAddress"]}
 
 
 def build(estate: Estate, distribution: Json, alerts: str, handler: str) -> None:
-    group = log_group(estate, "app")
+    group = estate.log_group("app", "/site/app")
     _filters(estate, group, handler)
     _protection(estate, group, alerts)
     _sharing(estate)
@@ -27,7 +27,7 @@ def _filters(estate: Estate, group: str, handler: str) -> None:
         logGroupName=group, filterName="errors", filterPattern='{ $.level = "error" }', metricTransformations=[metric]
     )
     estate.record("aws_cloudwatch_log_metric_filter", "errors", f"{group}:errors")
-    let_invoke(estate, handler, "logs")
+    estate.permit("logs", handler, "logs")
     logs.put_subscription_filter(logGroupName=group, filterName="everything", filterPattern="", destinationArn=handler)
     estate.record("aws_cloudwatch_log_subscription_filter", "everything", f"{group}|everything")
 
@@ -51,7 +51,7 @@ def _protection(estate: Estate, group: str, alerts: str) -> None:
 
 def _sharing(estate: Estate) -> None:
     logs = estate.aws("logs")
-    groups = regional_arn(estate, "logs", "log-group:/site/*")
+    groups = estate.arn("logs", "log-group:/site/*")
     for name, service in {"events-to-logs": "events", "AWSLogDeliveryWrite20150319": "delivery.logs"}.items():
         writing = allow(["logs:CreateLogStream", "logs:PutLogEvents"], groups, Principal=principal(service))
         logs.put_resource_policy(policyName=name, policyDocument=policy(writing))
@@ -61,7 +61,7 @@ def _sharing(estate: Estate) -> None:
     name = estate.record("aws_cloudwatch_log_destination", "partner", "partner-logs")
     destination = logs.put_destination(
         destinationName=name,
-        targetArn=regional_arn(estate, "kinesis", "stream/partner-logs"),
+        targetArn=estate.arn("kinesis", "stream/partner-logs"),
         roleArn=estate.role("site-log-shipper", "logs"),
         tags=TAGS,
     )["destination"]

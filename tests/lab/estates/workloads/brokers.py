@@ -3,7 +3,7 @@
 import base64
 
 from lab.estates.seed import Estate, allow, policy, principal
-from lab.estates.workloads.site import TAGS, Site, log_group
+from lab.estates.workloads.site import TAGS, Site
 
 ACTIVEMQ_XML = """<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
 <broker xmlns="http://activemq.apache.org/schema/core" schedulerSupport="true">
@@ -63,7 +63,7 @@ def _message_brokers(estate: Estate, site: Site) -> None:
 
 def _kafka(estate: Estate, site: Site) -> None:
     kafka = estate.aws("kafka")
-    logs = {"CloudWatchLogs": {"Enabled": True, "LogGroup": log_group(estate, "/msk/readings")}}
+    logs = {"CloudWatchLogs": {"Enabled": True, "LogGroup": estate.log_group("/msk/readings")}}
     readings = kafka.create_cluster(
         ClusterName="readings",
         KafkaVersion="3.6.0",

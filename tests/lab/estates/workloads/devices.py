@@ -1,7 +1,7 @@
 """The thermostats in IoT Core, and where their messages go."""
 
 from lab.estates.seed import Estate, allow, policy
-from lab.estates.workloads.site import Site, log_group
+from lab.estates.workloads.site import Site
 
 
 def fill(estate: Estate, site: Site) -> None:
@@ -59,7 +59,7 @@ def _rule(estate: Estate, site: Site) -> None:
             {"sns": {"roleArn": role, "targetArn": site.topic, "messageFormat": "RAW"}},
             {"http": {"url": "https://partner.example.com/alerts", "headers": [header]}},
         ],
-        "errorAction": {"cloudwatchLogs": {"roleArn": role, "logGroupName": log_group(estate, "/iot/errors")}},
+        "errorAction": {"cloudwatchLogs": {"roleArn": role, "logGroupName": estate.log_group("/iot/errors")}},
     }
     name = estate.record("aws_iot_topic_rule", "overheating", "overheating")
     estate.aws("iot").create_topic_rule(ruleName=name, topicRulePayload=payload)

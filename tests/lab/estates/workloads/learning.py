@@ -3,17 +3,15 @@
 import base64
 import json
 
-from lab.estates.seed import Estate, allow, policy
-from lab.estates.workloads.site import TAG_LIST, TAGS, Site, log_group
+from lab.estates.seed import Estate, allow
+from lab.estates.workloads.site import TAG_LIST, TAGS, Site
 
 ON_START = "#!/bin/bash\nset -e\npip install --quiet prophet\n"
 
 
 def fill(estate: Estate, site: Site) -> None:
     role = estate.role("data-science", "sagemaker")
-    document = policy(allow("s3:GetObject", f"arn:aws:s3:::{site.bucket}/*"))
-    estate.aws("iam").put_role_policy(RoleName="data-science", PolicyName="models", PolicyDocument=document)
-    estate.record("aws_iam_role_policy", "models", "data-science:models")
+    estate.grant("models", "data-science", "models", allow("s3:GetObject", f"arn:aws:s3:::{site.bucket}/*"))
     _research(estate, site, role)
     _training(estate, site, role)
     _serving(estate, site, role)
@@ -95,11 +93,10 @@ def _serving(estate: Estate, site: Site, role: str) -> None:
 
 def _assistant(estate: Estate, site: Site) -> None:
     agents, role = estate.aws("bedrock-agent"), estate.role("assistant", "bedrock")
-    secret = estate.aws("secretsmanager").create_secret(Name="pinecone")["ARN"]
     model = f"arn:aws:bedrock:{estate.region}::foundation-model/amazon.titan-embed-text-v2:0"
     index = {
         "connectionString": "https://manuals.example.com",
-        "credentialsSecretArn": estate.record("aws_secretsmanager_secret", "pinecone", secret),
+        "credentialsSecretArn": estate.secret("pinecone"),
         "fieldMapping": {"textField": "text", "metadataField": "source"},
     }
     base = agents.create_knowledge_base(
@@ -111,7 +108,7 @@ def _assistant(estate: Estate, site: Site) -> None:
     )
     estate.record("aws_bedrockagent_knowledge_base", "manuals", base["knowledgeBase"]["knowledgeBaseId"])
     logging = {
-        "cloudWatchConfig": {"logGroupName": log_group(estate, "/bedrock/invocations"), "roleArn": role},
+        "cloudWatchConfig": {"logGroupName": estate.log_group("/bedrock/invocations"), "roleArn": role},
         "s3Config": {"bucketName": site.bucket, "keyPrefix": "prompts"},
         **{f"{kind}DataDeliveryEnabled": kind == "text" for kind in ("text", "image", "embedding", "video")},
     }

@@ -1,7 +1,7 @@
 """Prometheus, with a rule and where its alerts go."""
 
 from lab.estates.seed import Estate
-from lab.estates.workloads.site import TAGS, Site, log_group
+from lab.estates.workloads.site import TAGS, Site
 
 RULES = """groups:
   - name: fleet
@@ -23,7 +23,7 @@ def fill(estate: Estate, site: Site) -> None:
     amp = estate.aws("amp")
     created = amp.create_workspace(alias="fleet", tags=TAGS)
     workspace = estate.record("aws_prometheus_workspace", "fleet", created["workspaceId"])
-    logs = f"arn:aws:logs:{estate.region}:{estate.account.id}:log-group:{log_group(estate, '/prometheus/fleet')}:*"
+    logs = f"arn:aws:logs:{estate.region}:{estate.account.id}:log-group:{estate.log_group('/prometheus/fleet')}:*"
     amp.create_logging_configuration(workspaceId=workspace, logGroupArn=logs)
     rules = amp.create_rule_groups_namespace(workspaceId=workspace, name="availability", data=RULES.encode())
     estate.record("aws_prometheus_rule_group_namespace", "availability", rules["arn"])

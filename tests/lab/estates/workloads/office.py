@@ -1,7 +1,7 @@
 """The staff's directory and desktops, the call centre, and an old workflow for returns."""
 
 from lab.estates.seed import Estate
-from lab.estates.workloads.site import TAG_LIST, TAGS, Site, log_group
+from lab.estates.workloads.site import TAG_LIST, TAGS, Site
 
 
 def fill(estate: Estate, site: Site) -> None:
@@ -34,7 +34,7 @@ def _directory(estate: Estate, site: Site) -> str:
         VpcSettings={"VpcId": site.network.vpc, "SubnetIds": site.network.subnets},
     )
     directory = estate.record("aws_directory_service_directory", "corp", created["DirectoryId"])
-    ds.create_log_subscription(DirectoryId=directory, LogGroupName=log_group(estate, "/directory/corp"))
+    ds.create_log_subscription(DirectoryId=directory, LogGroupName=estate.log_group("/directory/corp"))
     estate.record("aws_directory_service_log_subscription", "corp", directory)
     return directory
 

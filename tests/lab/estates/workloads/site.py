@@ -20,8 +20,3 @@ def build_site(estate: Estate) -> Site:
     network = estate.network("plant", "10.70")
     group = estate.security_group("backend", network.vpc)
     return Site(network, group, estate.bucket("workloads-telemetry"), estate.topic("operations"))
-
-
-def log_group(estate: Estate, name: str) -> str:
-    estate.aws("logs").create_log_group(logGroupName=name)
-    return estate.record("aws_cloudwatch_log_group", name, name)
