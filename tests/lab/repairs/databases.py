@@ -7,12 +7,13 @@ from lab.gateway import wire
 from lab.gateway.messages import Call, Reply, Send
 from lab.gateway.rules import canned, rewritten
 from lab.gateway.server import Gateway
+from lab.repairs.common import users_parameters
 
 
 def repair(gateway: Gateway, account_id: str) -> None:
     CacheParameterGroups(account_id).serve(gateway)
     gateway.on("rds:DescribeOptionGroups", _list_option_groups)
-    gateway.on("rds:DescribeDBParameters", rewritten(_name_the_source))
+    gateway.on("rds:DescribeDBParameters", rewritten(name_the_source))
     gateway.on("rds:DescribeDBClusters", rewritten(_drop_what_aurora_lacks))
     gateway.on("elasticache:DescribeReplicationGroups", rewritten(_place_nodes_in_region))
     _add_member_clusters(gateway)
@@ -26,7 +27,7 @@ def _list_option_groups(call: Call, send: Send) -> Reply:
     return wire.encode(call, {"OptionGroupsList": []}) if b"OptionGroupNotFound" in reply.body else reply
 
 
-def _name_the_source(_: Call, data: Json) -> None:
+def name_the_source(_: Call, data: Json) -> None:
     """moto keeps only what users set, and does not say so. A refresh passes over a parameter that has no source."""
     for parameter in data["Parameters"]:
         parameter["Source"] = "user"
@@ -79,15 +80,7 @@ class CacheParameterGroups:
 
     def _modify(self, call: Call) -> Json:
         name = call.params["CacheParameterGroupName"]
-        self._parameters[call.region, name] = [
-            {
-                "ParameterName": value,
-                "ParameterValue": call.params[key.removesuffix("Name") + "Value"],
-                "Source": "user",
-            }
-            for key, value in call.params.items()
-            if key.endswith(".ParameterName")
-        ]
+        self._parameters[call.region, name] = users_parameters(call)
         return {"CacheParameterGroupName": name}
 
     def _describe(self, call: Call, _: Send) -> Reply:

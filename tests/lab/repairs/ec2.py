@@ -7,6 +7,7 @@ from lab import Json
 from lab.gateway.messages import Call, Reply, Send
 from lab.gateway.rules import rewritten
 from lab.gateway.server import Gateway
+from lab.repairs.common import remembered
 
 
 def repair(gateway: Gateway, account_id: str) -> None:
@@ -89,27 +90,21 @@ def _keep_rule_descriptions(gateway: Gateway) -> None:
 
 
 def _keep_public_keys(gateway: Gateway) -> None:
-    keys: dict[str, str] = {}
-
-    def remember(call: Call, _: Json) -> None:
-        keys[call.params["KeyName"]] = base64.b64decode(call.params["PublicKeyMaterial"]).decode()
+    asked = remembered(gateway, "ec2:ImportKeyPair", "KeyName")
 
     def restore(call: Call, data: Json) -> None:
         for pair in data.get("KeyPairs", []):
-            pair["KeyType"] = keys[pair["KeyName"]].split()[0].removeprefix("ssh-")
+            key = base64.b64decode(asked[pair["KeyName"]]["PublicKeyMaterial"]).decode()
+            pair["KeyType"] = key.split()[0].removeprefix("ssh-")
             if call.params.get("IncludePublicKey") == "true":
-                pair["PublicKey"] = keys[pair["KeyName"]].strip() + "\n"
+                pair["PublicKey"] = key.strip() + "\n"
 
-    gateway.on("ec2:ImportKeyPair", rewritten(remember))
     gateway.on("ec2:DescribeKeyPairs", rewritten(restore))
 
 
 def _keep_tunnel_options(gateway: Gateway) -> None:
     """moto gives every VPN the same two tunnels, with a fixed key and no options."""
-    requests: dict[str, Json] = {}
-
-    def remember(call: Call, data: Json) -> None:
-        requests[data["VpnConnection"]["VpnConnectionId"]] = call.params
+    requests = remembered(gateway, "ec2:CreateVpnConnection", "VpnConnection", "VpnConnectionId")
 
     def restore(_: Call, data: Json) -> None:
         for vpn in data.get("VpnConnections", []):
@@ -135,7 +130,6 @@ def _keep_tunnel_options(gateway: Gateway) -> None:
                 "TunnelOptions": tunnels,
             }
 
-    gateway.on("ec2:CreateVpnConnection", rewritten(remember))
     gateway.on("ec2:DescribeVpnConnections", rewritten(restore))
 
 

@@ -4,6 +4,7 @@ from lab import Json
 from lab.gateway.messages import Call
 from lab.gateway.rules import canned, rewritten
 from lab.gateway.server import Gateway
+from lab.repairs.common import users_parameters
 
 
 def repair(gateway: Gateway) -> None:
@@ -32,11 +33,7 @@ def _keep_parameters(gateway: Gateway) -> None:
 
     def modify(call: Call) -> Json:
         group = call.params["ParameterGroupName"]
-        changed[call.region, group] = [
-            {"ParameterName": name, "ParameterValue": call.params[key.removesuffix("Name") + "Value"], "Source": "user"}
-            for key, name in call.params.items()
-            if key.endswith(".ParameterName")
-        ]
+        changed[call.region, group] = users_parameters(call)
         return {"ParameterGroupName": group}
 
     def describe(call: Call) -> Json:

@@ -8,6 +8,7 @@ from lab import Json
 from lab.gateway.messages import Call, Reply, Send
 from lab.gateway.rules import canned, rewritten
 from lab.gateway.server import Gateway
+from lab.repairs.common import remembered, served_packages
 
 
 def repair(gateway: Gateway) -> None:
@@ -86,22 +87,18 @@ def _keep_user_boundaries(gateway: Gateway) -> None:
 
 
 def _keep_placement_strategies(gateway: Gateway) -> None:
-    strategies: dict[str, list[Json]] = {}
-
-    def remember(call: Call, data: Json) -> None:
-        strategies[data["service"]["serviceArn"]] = call.params.get("placementStrategy", [])
+    asked = remembered(gateway, "ecs:CreateService", "service", "serviceArn")
 
     def restore(_: Call, data: Json) -> None:
         for service in data["services"]:
-            service["placementStrategy"] = strategies.get(service["serviceArn"], [])
+            service["placementStrategy"] = asked.get(service["serviceArn"], {}).get("placementStrategy", [])
 
-    gateway.on("ecs:CreateService", rewritten(remember))
     gateway.on("ecs:DescribeServices", rewritten(restore))
 
 
 def _serve_lambda_packages(gateway: Gateway) -> None:
     """moto gives a download address at AWS."""
-    packages: dict[str, bytes] = {}
+    packages = served_packages(gateway, "lambda-code")
 
     def remember(call: Call, send: Send) -> Reply:
         packages[call.params["FunctionName"]] = base64.b64decode(call.params["Code"]["ZipFile"])
@@ -112,9 +109,5 @@ def _serve_lambda_packages(gateway: Gateway) -> None:
         here = rf"{gateway.url}/lambda-code/\1".encode()
         return replace(reply, body=re.sub(rb'https://awslambda-[^/"]+/([^"]+)-[0-9a-f-]{36}', here, reply.body))
 
-    def download(call: Call, _: Send) -> Reply:
-        return Reply(200, {"Content-Type": "application/zip"}, packages[call.target.rpartition("/")[2]])
-
     gateway.on("lambda:CreateFunction", remember)
     gateway.on("lambda:GetFunction", point_here)
-    gateway.on(":GET /lambda-code/*", download)

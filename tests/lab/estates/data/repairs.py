@@ -11,11 +11,13 @@ from lab.gateway import wire
 from lab.gateway.messages import Call, Reply, Send
 from lab.gateway.rules import canned, rewritten
 from lab.gateway.server import Gateway
+from lab.repairs.common import remembered
+from lab.repairs.databases import name_the_source
 
 
 def repair(account: Account) -> None:
     gateway = account.gateway
-    gateway.on("rds:DescribeDBClusterParameters", rewritten(_name_the_source))
+    gateway.on("rds:DescribeDBClusterParameters", rewritten(name_the_source))
     gateway.on("redshift:DescribeClusters", rewritten(_make_available))
     gateway.on("firehose:DescribeDeliveryStream", rewritten(_fill_in_destinations))
     # moto keeps no tags for a consumer, and no policies for a cluster.
@@ -28,12 +30,6 @@ def repair(account: Account) -> None:
     _list_what_was_made(gateway)
     _complete_connections(gateway)
     _keep_cache_groups(gateway)
-
-
-def _name_the_source(_: Call, data: Json) -> None:
-    """moto keeps only what users set, and does not say so."""
-    for parameter in data["Parameters"]:
-        parameter["Source"] = "user"
 
 
 def _make_available(_: Call, data: Json) -> None:
@@ -129,30 +125,22 @@ def _list_what_was_made(gateway: Gateway) -> None:
 
 def _complete_connections(gateway: Gateway) -> None:
     """moto does not return a connection's type."""
-    types: dict[str, str] = {}
-
-    def remember(call: Call, _: Json) -> None:
-        types[call.params["ConnectionInput"]["Name"]] = call.params["ConnectionInput"]["ConnectionType"]
+    asked = remembered(gateway, "glue:CreateConnection", "ConnectionInput", "Name")
 
     def complete(_: Call, data: Json) -> None:
         for connection in data["ConnectionList"] if "ConnectionList" in data else [data["Connection"]]:
-            connection["ConnectionType"] = types[connection["Name"]]
+            connection["ConnectionType"] = asked[connection["Name"]]["ConnectionInput"]["ConnectionType"]
 
-    gateway.on("glue:CreateConnection", rewritten(remember))
     gateway.on("glue:GetConnection*", rewritten(complete))
 
 
 def _keep_cache_groups(gateway: Gateway) -> None:
     """moto gives a DAX cluster a security group that does not exist."""
-    groups: dict[str, list[str]] = {}
-
-    def remember(call: Call, _: Json) -> None:
-        groups[call.params["ClusterName"]] = call.params["SecurityGroupIds"]
+    asked = remembered(gateway, "dax:CreateCluster", "ClusterName")
 
     def complete(_: Call, data: Json) -> None:
         for cluster in data["Clusters"]:
-            own = groups[cluster["ClusterName"]]
+            own = asked[cluster["ClusterName"]]["SecurityGroupIds"]
             cluster["SecurityGroups"] = [{"SecurityGroupIdentifier": group, "Status": "active"} for group in own]
 
-    gateway.on("dax:CreateCluster", rewritten(remember))
     gateway.on("dax:DescribeClusters", rewritten(complete))

@@ -6,9 +6,10 @@ from collections.abc import Callable
 
 from lab import Json
 from lab.account import Account
-from lab.gateway.messages import Call, Reply, Send
+from lab.gateway.messages import Call
 from lab.gateway.rules import canned, rewritten
 from lab.gateway.server import Gateway
+from lab.repairs.common import served_packages
 
 V2 = "/v2/"  # both versions of API Gateway sign as one service
 
@@ -62,7 +63,7 @@ def _keep_schemas(gateway: Gateway) -> None:
 
 def _serve_layers(gateway: Gateway) -> None:
     """moto gives no address for a layer's package."""
-    packages: dict[str, bytes] = {}
+    packages = served_packages(gateway, "layer-code")
 
     def remember(call: Call, _: Json) -> None:
         packages[call.params["LayerName"]] = base64.b64decode(call.params["Content"]["ZipFile"])
@@ -70,12 +71,8 @@ def _serve_layers(gateway: Gateway) -> None:
     def point_here(_: Call, data: Json) -> None:
         data["Content"]["Location"] = f"{gateway.url}/layer-code/{data['LayerArn'].rpartition(':')[2]}"
 
-    def download(call: Call, _: Send) -> Reply:
-        return Reply(200, {"Content-Type": "application/zip"}, packages[call.target.rpartition("/")[2]])
-
     gateway.on("lambda:PublishLayerVersion", rewritten(remember))
     gateway.on("lambda:GetLayerVersion", rewritten(point_here))
-    gateway.on(":GET /layer-code/*", download)
 
 
 def _keep(gateway: Gateway, put: str, get: str, key: str, answer: Callable[[Json], Json]) -> None:

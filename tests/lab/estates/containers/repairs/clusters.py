@@ -7,6 +7,7 @@ from lab.account import Account
 from lab.gateway.messages import Call, Reply, Send
 from lab.gateway.rules import rewritten
 from lab.gateway.server import Gateway
+from lab.repairs.common import remembered
 
 
 def repair(account: Account) -> None:
@@ -19,7 +20,7 @@ def repair(account: Account) -> None:
 
 def _complete_clusters(gateway: Gateway) -> None:
     """moto forgets the newer settings, and fills in none of AWS's defaults."""
-    asked: dict[str, Json] = {}
+    asked = remembered(gateway, "eks:CreateCluster", "name")
 
     def restore(_: Call, data: Json) -> None:
         cluster = data["cluster"]
@@ -32,7 +33,6 @@ def _complete_clusters(gateway: Gateway) -> None:
         cluster["resourcesVpcConfig"].setdefault("publicAccessCidrs", ["0.0.0.0/0"])
         cluster["deletionProtection"] = False
 
-    gateway.on("eks:CreateCluster", rewritten(lambda call, _: asked.update({call.params["name"]: call.params})))
     gateway.on("eks:DescribeCluster", rewritten(restore))
 
 

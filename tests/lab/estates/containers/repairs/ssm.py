@@ -5,6 +5,7 @@ from lab.account import Account
 from lab.gateway.messages import Call, Reply, Send
 from lab.gateway.rules import canned, rewritten
 from lab.gateway.server import Gateway
+from lab.repairs.common import remembered
 
 NO_SETTINGS = ("ClientToken", "Tags")
 
@@ -70,13 +71,9 @@ def _get_baselines(gateway: Gateway) -> None:
 
 def _complete_windows(gateway: Gateway) -> None:
     """AWS always says whether a window allows unregistered targets, and CloudFormation requires it."""
-    allows: dict[str, bool] = {}
-
-    def remember(call: Call, data: Json) -> None:
-        allows[data["WindowId"]] = call.params["AllowUnassociatedTargets"]
+    asked = remembered(gateway, "ssm:CreateMaintenanceWindow", "WindowId")
 
     def restore(_: Call, data: Json) -> None:
-        data["AllowUnassociatedTargets"] = allows[data["WindowId"]]
+        data["AllowUnassociatedTargets"] = asked[data["WindowId"]]["AllowUnassociatedTargets"]
 
-    gateway.on("ssm:CreateMaintenanceWindow", rewritten(remember))
     gateway.on("ssm:GetMaintenanceWindow", rewritten(restore))

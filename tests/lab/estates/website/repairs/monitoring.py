@@ -11,6 +11,7 @@ from lab.gateway import wire
 from lab.gateway.messages import Call, Reply, Send
 from lab.gateway.rules import rewritten
 from lab.gateway.server import Gateway
+from lab.repairs.common import served_packages
 
 OF_ANY_ALARM = ["AlarmName", "AlarmArn", "AlarmDescription", "ActionsEnabled", "AlarmActions", "OKActions"]
 
@@ -67,7 +68,7 @@ def _keep_data_protection(gateway: Gateway) -> None:
 
 def _keep_scripts_as_layers(gateway: Gateway, account_id: str) -> None:
     """moto returns a canary as it was sent, with times as text. AWS moves the script to a layer."""
-    scripts: dict[str, bytes] = {}
+    scripts = served_packages(gateway, "canary-code")
 
     def complete(call: Call, data: Json) -> None:
         for canary in data["Canaries"] if "Canaries" in data else [data["Canary"]]:
@@ -81,10 +82,6 @@ def _keep_scripts_as_layers(gateway: Gateway, account_id: str) -> None:
         name = call.params["Arn"].split(":")[6].removeprefix("cwsyn-")
         return wire.encode(call, {"Content": {"Location": f"{gateway.url}/canary-code/{name}"}})
 
-    def download(call: Call, _: Send) -> Reply:
-        return Reply(200, {"Content-Type": "application/zip"}, scripts[call.target.rpartition("/")[2]])
-
     for action in ("CreateCanary", "GetCanary", "DescribeCanaries"):
         gateway.on(f"synthetics:{action}", patched(complete))
     gateway.on("lambda:GetLayerVersionByArn", locate, about="cwsyn-")
-    gateway.on(":GET /canary-code/*", download)

@@ -6,6 +6,7 @@ from lab import Json
 from lab.gateway.messages import Call
 from lab.gateway.rules import canned, rewritten
 from lab.gateway.server import Gateway
+from lab.repairs.common import remembered
 
 
 def repair(gateway: Gateway) -> None:
@@ -63,14 +64,11 @@ def _settle_dms(_: Call, data: Json) -> None:
 
 def _keep_subnets(gateway: Gateway) -> None:
     """moto gives every replication subnet group the same made-up subnet."""
-    subnets: dict[str, list[str]] = {}
-
-    def remember(call: Call, _: Json) -> None:
-        subnets[call.params["ReplicationSubnetGroupIdentifier"]] = call.params["SubnetIds"]
+    asked = remembered(gateway, "dms:CreateReplicationSubnetGroup", "ReplicationSubnetGroupIdentifier")
 
     def restore(_: Call, data: Json) -> None:
         for group in data["ReplicationSubnetGroups"]:
-            group["Subnets"] = [{"SubnetIdentifier": own} for own in subnets[group["ReplicationSubnetGroupIdentifier"]]]
+            subnets = asked[group["ReplicationSubnetGroupIdentifier"]]["SubnetIds"]
+            group["Subnets"] = [{"SubnetIdentifier": own} for own in subnets]
 
-    gateway.on("dms:CreateReplicationSubnetGroup", rewritten(remember))
     gateway.on("dms:DescribeReplicationSubnetGroups", rewritten(restore))

@@ -7,6 +7,7 @@ from lab import Json
 from lab.gateway.messages import Call
 from lab.gateway.rules import canned, rewritten
 from lab.gateway.server import Gateway
+from lab.repairs.common import remembered
 
 CONNECT_DEFAULTS = {
     **dict.fromkeys(["AUTO_RESOLVE_BEST_VOICES", "CONTACT_LENS", "EARLY_MEDIA", "INBOUND_CALLS"], "true"),
@@ -58,18 +59,13 @@ def _place_arns(account_id: str, call: Call, data: Json) -> None:
 
 def _address_streams(gateway: Gateway) -> None:
     """AWS answers each stream name of an input with an address. moto answers with nothing."""
-    streams: dict[str, list[Json]] = {}
-
-    def remember(call: Call, data: Json) -> None:
-        streams[data["Input"]["Id"]] = call.params.get("destinations", [])
+    asked = remembered(gateway, "medialive:CreateInput", "Input", "Id")
 
     def address(_: Call, data: Json) -> None:
         for each in _described(data):
-            each["Destinations"] = [
-                {"Url": f"rtmp://192.0.2.1:1935/{own['streamName']}"} for own in streams[each["Id"]]
-            ]
+            streams = asked[each["Id"]].get("destinations", [])
+            each["Destinations"] = [{"Url": f"rtmp://192.0.2.1:1935/{own['streamName']}"} for own in streams]
 
-    gateway.on("medialive:CreateInput", rewritten(remember))
     gateway.on("medialive:DescribeInput", rewritten(address))
     gateway.on("medialive:ListInputs", rewritten(address))
 
