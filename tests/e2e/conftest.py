@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import socket
 
 import pytest
@@ -62,7 +61,6 @@ def leave_out_full(config, items):
 def lab(tmp_path_factory):
     if not tools.UNCLICK.exists() or not tools.PLUGINS.exists():
         pytest.exit(f"{tools.UNCLICK} or {tools.PLUGINS} is missing: run scripts/test", returncode=1)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the emulator is stopped too
     os.environ.setdefault("GOGC", "400")  # Terraform otherwise spends a third of its time collecting garbage
     gc.set_threshold(100_000)  # likewise, with the API models' millions of objects
     with open_lab(tmp_path_factory.mktemp("accounts", numbered=False)) as lab:

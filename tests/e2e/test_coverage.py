@@ -6,6 +6,7 @@ import pytest
 
 from lab import coverage
 from lab.estates import NAMES
+from lab.tools import REPOSITORY
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +45,6 @@ def test_the_page_is_up_to_date(types):
 
 
 def test_the_types_that_are_proven_on_real_replies_are_marked(types):
-    listed = (coverage.ROOT / "catalog/aws/replayed.txt").read_text().split()
+    listed = (REPOSITORY / "catalog/aws/replayed.txt").read_text().split()
     assert [own["terraform"] for own in types if own["replayed"]] == listed
     assert len(listed) >= 146

@@ -86,8 +86,7 @@ class Case:
         self.account, self.service = estate.account, StandIn(estate.account)
         ec2, iam = estate.aws("ec2"), estate.aws("iam")
         vpc = ec2.create_vpc(CidrBlock="10.80.0.0/16")["Vpc"]["VpcId"]
-        self.gateway = ec2.create_internet_gateway()["InternetGateway"]["InternetGatewayId"]
-        ec2.attach_internet_gateway(InternetGatewayId=self.gateway, VpcId=vpc)
+        self.gateway = estate.internet_gateway("web", vpc)
         self.table = ec2.create_route_table(VpcId=vpc)["RouteTable"]["RouteTableId"]
         ec2.create_route(RouteTableId=self.table, DestinationCidrBlock="192.0.2.0/24", GatewayId=self.gateway)
         self.group = ec2.create_security_group(GroupName="db", Description="Database", VpcId=vpc)["GroupId"]
@@ -96,13 +95,11 @@ class Case:
         role = estate.role("worker", "lambda")
         for name in ("live-read", "shared"):
             iam.put_role_policy(RoleName="worker", PolicyName=name, PolicyDocument=READ)
-        estate.function("worker", role)
-        self.permit("made-by-the-stack", "sns")
+        self.function = estate.function("worker", role)
+        estate.permit("made-by-the-stack", self.function, "sns")
         self.bucket = estate.bucket(f"uploads-{self.account.id}")
-        (self.jobs, self.jobs_arn), (self.mail, mail_arn) = (
-            estate.queue("jobs"),
-            estate.queue("mail", Attributes={"Policy": SEND}),
-        )
+        self.jobs, self.jobs_arn = estate.queue("jobs")
+        self.mail, mail_arn = estate.queue("mail", Attributes={"Policy": SEND})
         self.topic = estate.topic("events")
         estate.aws("sns").subscribe(TopicArn=self.topic, Protocol="sqs", Endpoint=mail_arn)
         self.zone = estate.zone("web", "example.com")
@@ -121,14 +118,6 @@ class Case:
         )
         return reply["SecurityGroupRules"][0]["SecurityGroupRuleId"]
 
-    def permit(self, name, service):
-        self.estate.aws("lambda").add_permission(
-            FunctionName="worker",
-            StatementId=name,
-            Action="lambda:InvokeFunction",
-            Principal=f"{service}.amazonaws.com",
-        )
-
     def record(self, kind, value):
         record = {"Name": "www.example.com", "Type": kind, "TTL": 60, "ResourceRecords": [{"Value": value}]}
         self.estate.add_records(self.zone, record)
@@ -143,7 +132,7 @@ class Case:
         self.admit(5432, IpRanges=[{"CidrIp": "0.0.0.0/0"}])
         aws("iam").put_role_policy(RoleName="worker", PolicyName="admin", PolicyDocument=policy(allow("*", "*")))
         aws("ec2").create_route(RouteTableId=self.table, DestinationCidrBlock="0.0.0.0/0", GatewayId=self.gateway)
-        self.permit("by-hand", "s3")
+        self.estate.permit("by-hand", self.function, "s3")
         aws("sns").subscribe(TopicArn=self.topic, Protocol="sqs", Endpoint=self.jobs_arn)
         self.record("TXT", '"hello"')
         return {

@@ -83,7 +83,7 @@ def test_a_full_disk_leaves_no_output_and_loses_no_reading(small, out, cache):
     assert files.code(out) == small.code
 
 
-def test_what_is_kept_has_no_secret_and_what_has_changed_is_read_again(lab, small, out, cache):
+def test_what_is_kept_has_no_secret_and_what_has_changed_is_read_again(lab, out, cache):
     estate = Estate(lab.account("resumed"))
     role, secret, phrase = estate.role("worker", "lambda"), "sk_live_4eC39HqLyjWDarjtT1zdp7dc", "open-the-cave-door"
     estate.function("keyed", role, Environment={"Variables": {"API_KEY": secret, "DB_PASSWORD": phrase}})

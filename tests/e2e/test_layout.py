@@ -58,7 +58,7 @@ def test_verify_plans_each_root_module(estate, run, plans, tmp_path):
     assert (done.status, verdicts) == (0, {name: len(plans[name].changes) for name in kept})
 
 
-def test_root_modules_are_joined_by_data_sources(estate, run, plans):
+def test_root_modules_are_joined_by_data_sources(run, plans):
     wiki = files.code(run.out / "wiki")
     for kind in ("aws_vpc", "aws_subnet", "aws_sns_topic"):
         assert f'data "{kind}"' in wiki

@@ -22,8 +22,7 @@ def estate(lab):
 
 def import_through(bucket, estate, out, service, *options):
     with estate.account.gateway.during(f"{service}:*", bucket):
-        run = import_estate(estate, out, "--resources", service, *options).succeeded()
-    return run
+        return import_estate(estate, out, "--resources", service, *options).succeeded()
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from lab.estates import balancers
 from lab.estates.seed import Estate
 from lab.judges.failure import unclear
 from lab.judges.stacks import Stacks, load
@@ -234,13 +235,9 @@ def test_a_group_without_outbound_rules_does_not_open_up_when_it_is_rebuilt(case
 
 
 def test_a_redirect_that_drops_the_query_says_so(case):
-    elb = case.estate.aws("elbv2")
-    balancer = elb.create_load_balancer(Name="web", Subnets=case.estate.network("web", "10.91").subnets)[
-        "LoadBalancers"
-    ][0]
+    subnets = case.estate.network("web", "10.91").subnets
+    (balancer,) = case.estate.aws("elbv2").create_load_balancer(Name="web", Subnets=subnets)["LoadBalancers"]
     redirect = {"Type": "redirect", "RedirectConfig": {"StatusCode": "HTTP_301", "Port": "443", "Query": ""}}
-    elb.create_listener(
-        LoadBalancerArn=balancer["LoadBalancerArn"], Port=80, Protocol="HTTP", DefaultActions=[redirect]
-    )
+    balancers.listener(case.estate, "http", balancer["LoadBalancerArn"], 80, "HTTP", redirect)
     (listener,) = (each for each in generated(case, "aws_lb").resources if each.body["Type"].endswith("Listener"))
     assert listener.properties["DefaultActions"] == [redirect]

@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from lab.estates import balancers
 from lab.estates.seed import Estate
 from lab.judges.failure import unclear
 from lab.product import CLOUDFORMATION, unclick
@@ -54,7 +55,7 @@ def respond(status):
 
 class Case:
     def __init__(self, lab, template=TEMPLATE):
-        estate = Estate(lab.account("recreated"))
+        self.estate = estate = Estate(lab.account("recreated"))
         self.account, self.elb, self.service = estate.account, estate.aws("elbv2"), StandIn(estate.account)
         self.journal = self.account.work / "web.journal.json"
         created = self.elb.create_load_balancer(Name="web", Subnets=estate.network("web", "10.70").subnets)
@@ -69,10 +70,7 @@ class Case:
         self.elb.delete_listener(ListenerArn=ids["Listener"])
 
     def listen(self, port):
-        created = self.elb.create_listener(
-            LoadBalancerArn=self.balancer, Port=port, Protocol="HTTP", DefaultActions=respond("404")
-        )
-        listener = created["Listeners"][0]["ListenerArn"]
+        listener = balancers.listener(self.estate, str(port), self.balancer, port, "HTTP", *respond("404"))
         host = {"Field": "host-header", "HostHeaderConfig": {"Values": ["app.example.com"]}}
         created = self.elb.create_rule(ListenerArn=listener, Priority=7, Conditions=[host], Actions=respond("200"))
         return {"Listener": listener, "Rule": created["Rules"][0]["RuleArn"]}

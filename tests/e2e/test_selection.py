@@ -7,7 +7,7 @@ from functools import cache
 
 import pytest
 
-from lab.estates.seed import Estate, allow, policy, tagged
+from lab.estates.seed import Estate, allow, tagged
 from lab.gateway import rules
 from lab.judges import files
 from lab.judges.failure import unclear
@@ -291,7 +291,7 @@ def teams(lab):
     for team in ("web", "data"):
         estate.queue(team, tags={"team": team})
         estate.role(team, "ec2", Tags=[{"Key": "team", "Value": team}])
-        estate.aws("iam").put_role_policy(RoleName=team, PolicyName="own", PolicyDocument=policy(allow("s3:Get*", "*")))
+        estate.grant(team, team, "own", allow("s3:Get*", "*"))
         vpc = estate.aws("ec2").create_vpc(CidrBlock="10.0.0.0/16", **tagged("vpc", {"team": team}))["Vpc"]["VpcId"]
         estate.record("aws_vpc", team, vpc)
     return estate

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -16,6 +17,7 @@ from lab import tools
 from lab.emulator import Emulator, running_emulator, running_ministack
 from lab.gateway import rules
 from lab.gateway.memory import Memory
+from lab.gateway.messages import Send
 from lab.gateway.server import Gateway
 from lab.repairs import repair
 from lab.workplace import Workplace
@@ -72,6 +74,14 @@ def endpoint_env(url: str) -> dict[str, str]:
     return {"AWS_ENDPOINT_URL": url, "HTTP_PROXY": url, "HTTPS_PROXY": url}
 
 
+def _shared_env(work: Path, cache: Path) -> dict[str, str]:
+    return {
+        "TF_CLI_CONFIG_FILE": str(tools.write_terraform_config(work)),
+        "UNCLICK_CACHE_DIR": str(cache),
+        **{name: os.environ[name] for name in ["UNCLICK_CATALOG", "GOGC"] if name in os.environ},
+    }
+
+
 class Lab:
     """Opens accounts in one emulator. They share unclick's schema cache."""
 
@@ -80,11 +90,7 @@ class Lab:
         self._emulator = emulator
         self._cleanup = cleanup
         self.cache = cache
-        self._shared_env = {
-            "TF_CLI_CONFIG_FILE": str(tools.write_terraform_config(work)),
-            "UNCLICK_CACHE_DIR": str(cache),
-            **{name: os.environ[name] for name in ["UNCLICK_CATALOG", "GOGC"] if name in os.environ},
-        }
+        self._shared_env = _shared_env(work, cache)
 
     def account(self, name: str, region: str = REGION) -> Account:
         account_id = str(next(_account_ids))
@@ -110,5 +116,15 @@ class Lab:
 
 @contextmanager
 def open_lab(work: Path, cache: Path | None = None) -> Iterator[Lab]:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the emulator is stopped too
     with running_emulator(work / "emulator.log") as emulator, ExitStack() as cleanup:
         yield Lab(work, emulator, cleanup, cache or work / "cache")
+
+
+@contextmanager
+def answered_account(
+    answer: Send, account_id: str, region: str, work: Path, cache: Path, catalog: Path
+) -> Iterator[Account]:
+    """One that no emulator serves."""
+    with Gateway(answer).running() as gateway:
+        yield Account(account_id, gateway, work, _shared_env(work, cache) | {"UNCLICK_CATALOG": str(catalog)}, region)

@@ -4,14 +4,12 @@ import json
 import subprocess
 from collections import Counter
 from itertools import groupby
-from pathlib import Path
 
 from lab import Json
-from lab.tools import UNCLICK
+from lab.tools import REPOSITORY, UNCLICK
 
-ROOT = Path(__file__).parents[2]
-PAGE = ROOT / "docs/types.md"
-TESTED = ROOT / "catalog/aws/tested"
+PAGE = REPOSITORY / "docs/types.md"
+TESTED = REPOSITORY / "catalog/aws/tested"
 INTRODUCTION = """\
 # Resource types
 

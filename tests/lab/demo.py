@@ -1,6 +1,5 @@
 """Imports an emulated shop into ./generated, and has Terraform take it over."""
 
-import signal
 import subprocess
 import sys
 import tempfile
@@ -13,7 +12,6 @@ from lab.tools import UNCLICK
 
 
 def main() -> int:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the emulator is stopped too
     out = Path("generated")
     with tempfile.TemporaryDirectory() as work, open_lab(Path(work)) as lab:
         print("Building a web shop in an emulated AWS account on loopback.", flush=True)

@@ -8,37 +8,26 @@ import argparse
 import json
 import os
 import re
-import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from lab import Json, catalogue, tools
-from lab.account import Account
-from lab.gateway.server import Gateway
+from lab.account import Account, answered_account
 from lab.judges.stacks import Stacks
-from lab.product import unclick
+from lab.product import UNPACED, unclick
 from lab.stand_in import samples
 
-ROOT = Path(__file__).parents[2]
 REGION = "us-east-1"  # it has every CloudFormation type
 
 
-@contextmanager
-def sample_account(files: dict[str, Json], work: Path, cache: Path) -> Iterator[Account]:
+def sample_account(files: dict[str, Json], work: Path, cache: Path) -> AbstractContextManager[Account]:
     """Its catalogue has no filters, since a reply with every member set would trip them."""
     (unfiltered := work / "catalog").mkdir()
     for name, file in files.items():
         entries = {ty: _unfiltered(own) for ty, own in file.items() if ty not in catalogue.HEADER}
         (unfiltered / f"{name}.json").write_text(json.dumps(file | entries))
-    env = {
-        "TF_CLI_CONFIG_FILE": str(tools.write_terraform_config(work)),
-        "UNCLICK_CACHE_DIR": str(cache),
-        "UNCLICK_CATALOG": str(unfiltered),
-    }
-    with Gateway(samples.answer).running() as gateway:
-        yield Account(samples.ACCOUNT, gateway, work, env, REGION)
+    return answered_account(samples.answer, samples.ACCOUNT, REGION, work, cache, unfiltered)
 
 
 def _unfiltered(entry: Json) -> Json:
@@ -53,7 +42,7 @@ def _unfiltered(entry: Json) -> Json:
 
 
 def _import(account: Account, types: list[str], form: str) -> Json:
-    options = ("--resources", ",".join(types), "--format", form, "--max-rate", "off")
+    options = ("--resources", ",".join(types), "--format", form, *UNPACED)
     return unclick(account, "import", "aws", "--regions", REGION, *options, out=account.work / form).report
 
 
@@ -101,9 +90,7 @@ def main() -> int:
     entries = {ty: own for ty, own in catalogue.entries(*files.values()).items() if ty in wanted}
     if unknown := {*names} - files.keys() - entries.keys():
         parser.error(f"the catalogue lacks {', '.join(sorted(unknown))}")
-    work = ROOT / "target/try" / f"probe-{names[0]}"
-    shutil.rmtree(work, ignore_errors=True)
-    work.mkdir(parents=True)
+    work = tools.scratch(f"probe-{names[0]}")
     named = {ty: own for ty, own in entries.items() if not own["cloudformation_only"]}
     with sample_account(files, work, work.parent / "cache") as account:
         seen = import_ids(account, named)

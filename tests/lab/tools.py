@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 from pathlib import Path
 
 _CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
@@ -18,6 +19,14 @@ REPOSITORY = Path(__file__).parents[2]
 UNCLICK = Path(os.environ.get("UNCLICK", REPOSITORY / "target/debug/unclick")).resolve()
 
 OPENTOFU_NAMESPACE = "registry.opentofu.org"  # the host part of a provider's address, never contacted
+
+
+def scratch(name: str) -> Path:
+    """An empty folder for a script's run, which stays to be read."""
+    work = REPOSITORY / "target/try" / name
+    shutil.rmtree(work, ignore_errors=True)
+    work.mkdir(parents=True)
+    return work
 
 
 def write_terraform_config(work: Path) -> Path:

@@ -3,12 +3,11 @@
 import argparse
 import json
 import os
-import shutil
-import signal
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from lab import catalogue, tools
 from lab.account import Account, open_lab
 from lab.estates import SYSTEMS
 from lab.estates.seed import Estate
@@ -18,8 +17,6 @@ from lab.judges.differences import unexplained
 from lab.judges.rebuild import Rebuild, unrecognised
 from lab.judges.stacks import Stacks
 from lab.product import Run, import_estate, unclick
-
-ROOT = Path(__file__).parents[2]
 
 
 class Trial:
@@ -85,12 +82,9 @@ def main() -> int:
     parser.add_argument("--stacks", action="store_true", help="write CloudFormation too, and let cfn-lint judge it")
     parser.add_argument("--formats", action="store_true", help="look for settings that only one format keeps")
     options = parser.parse_args()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the emulator is stopped too
-    os.environ.setdefault("UNCLICK_CATALOG", str(ROOT / "catalog/aws/types"))
+    os.environ.setdefault("UNCLICK_CATALOG", str(catalogue.BUILT_IN))
     os.environ.setdefault("GOGC", "400")
-    work = ROOT / "target/try" / options.estate
-    shutil.rmtree(work, ignore_errors=True)
-    work.mkdir(parents=True)
+    work = tools.scratch(options.estate)
     with open_lab(work, cache=work.parent / "cache") as lab:
         own = system(options.estate)
         trial = Trial(own, lab.account(options.estate, own.region), options.also)

@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-import signal
 import statistics
 import sys
 import tempfile
@@ -15,6 +14,7 @@ from lab.bench.large import grown
 from lab.bench.measure import Usage, measure, terraform_generator
 from lab.estates import shop
 from lab.gateway.copies import Copies
+from lab.product import UNPACED
 from lab.tools import UNCLICK
 
 RUNS = 3
@@ -22,7 +22,6 @@ CALL_SECONDS = 0.05
 FEW_COPIES = 5
 MEMORY_SIZE = 10_000
 GENERATE_SIZE = 100_000
-UNPACED = ("--max-rate", "off")
 
 
 class Bench:
@@ -101,7 +100,6 @@ def main() -> int:
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this folder, and leave it there")
     arguments = parser.parse_args()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the emulator is stopped too
     with tempfile.TemporaryDirectory() as work, open_lab(arguments.keep or Path(work)) as lab:
         print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}", flush=True)
         bench = Bench(shop.build(lab.account("shop")).account)

@@ -11,7 +11,7 @@ import yaml
 from lab import Json, catalogue
 from lab.catalogue import BUILT_IN, Loader
 from lab.draft import Undraftable, api, entry, fixture, listing, provider
-from lab.probe import ROOT
+from lab.tools import REPOSITORY
 
 NEXT_STEPS = """\
 Drafted {entries} and {module} in {out}. Next:
@@ -38,7 +38,7 @@ def draft(kind: str, out: Path) -> str:
     entries = catalogue.entries(*files.values())
     if kind in homes:
         raise Undraftable(f"{kind} already has an entry, in {os.path.relpath(homes[kind])}")
-    if refusal := _read(ROOT / "catalog/aws/not_written.yaml").get(kind):
+    if refusal := _read(REPOSITORY / "catalog/aws/not_written.yaml").get(kind):
         raise Undraftable(f"catalog/aws/not_written.yaml rules out {kind}: {refusal['reason']}")
     if kind not in provider.types():
         near = get_close_matches(kind, provider.types(), 5)

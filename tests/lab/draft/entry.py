@@ -9,10 +9,10 @@ from typing import Any
 from lab import Json, catalogue
 from lab.draft import api, cloudformation, provider
 from lab.draft.listing import Listing
-from lab.probe import ROOT
+from lab.tools import REPOSITORY
 
 VERSION = 2
-WITHHELD = ROOT / "crates/clouds/aws-api/tables/withheld.txt"
+WITHHELD = REPOSITORY / "crates/clouds/aws-api/tables/withheld.txt"
 SECRET = {"when": "`true`", "secret": True, "because": "reading it hands out a secret; --with-secrets imports it"}
 NO_TYPE = {"cannot_write": "its entry names no CloudFormation type"}
 NO_DEFAULT = {"id", "name", "name_prefix", "region", "tags_all"}

@@ -9,7 +9,7 @@ from botocore import xform_name
 from lab.draft import api, provider
 from lab.draft.api import Item, Shape
 from lab.draft.listing import Listing, reply
-from lab.probe import ROOT
+from lab.tools import REPOSITORY
 
 NAME = "example"
 MODULE = '''"""One {kind}."""
@@ -42,7 +42,7 @@ def text(listing: Listing) -> str:
         arguments=", ".join(f"{name}={value}" for name, value in given.items()),
         import_id=parts[0] if len(parts) == 1 else f"'/'.join(map(str, [{', '.join(parts)}]))",
     )
-    formatter = [sys.executable, "-m", "ruff", "format", "--config", str(ROOT / "pyproject.toml"), "-"]
+    formatter = [sys.executable, "-m", "ruff", "format", "--config", str(REPOSITORY / "pyproject.toml"), "-"]
     return subprocess.run(formatter, input=module, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 

@@ -74,11 +74,15 @@ class Estate:
         vpc = self.record("aws_vpc", name, created["Vpc"]["VpcId"])
         return Network(vpc, [self.subnet(f"{name}-{z}", vpc, f"{prefix}.{n}.0/24", z) for n, z in enumerate(zones)])
 
-    def subnet(self, name: str, vpc: str, cidr: str, zone: str = "a") -> str:
-        created = self.aws("ec2").create_subnet(
-            VpcId=vpc, CidrBlock=cidr, AvailabilityZone=self.region + zone, **named("subnet", name)
-        )
+    def subnet(self, name: str, vpc: str, cidr: str, zone: str = "a", **options: Any) -> str:
+        settings = {"AvailabilityZone": self.region + zone, **named("subnet", name), **options}
+        created = self.aws("ec2").create_subnet(VpcId=vpc, CidrBlock=cidr, **settings)
         return self.record("aws_subnet", name, created["Subnet"]["SubnetId"])
+
+    def internet_gateway(self, name: str, vpc: str, **options: Any) -> str:
+        gateway = self.aws("ec2").create_internet_gateway(**options)["InternetGateway"]["InternetGatewayId"]
+        self.aws("ec2").attach_internet_gateway(InternetGatewayId=gateway, VpcId=vpc)
+        return self.record("aws_internet_gateway", name, gateway)
 
     def security_group(self, name: str, vpc: str, **options: Any) -> str:
         """A group with the egress rule that AWS gives it, which Terraform would not."""
@@ -145,6 +149,10 @@ class Estate:
     def grant(self, name: str, role: str, policy_name: str, *statements: Json) -> None:
         self.aws("iam").put_role_policy(RoleName=role, PolicyName=policy_name, PolicyDocument=policy(*statements))
         self.record("aws_iam_role_policy", name, f"{role}:{policy_name}")
+
+    def managed_policy(self, name: str, *statements: Json, **options: Any) -> str:
+        settings = {"PolicyName": name, "PolicyDocument": policy(*statements), **options}
+        return self.record("aws_iam_policy", name, self.aws("iam").create_policy(**settings)["Policy"]["Arn"])
 
     def instance_profile(self, name: str, role: str, **options: Any) -> str:
         """It is named after its role."""

@@ -61,9 +61,7 @@ def _servers(estate: Estate, stage: Stage) -> None:
     created = ec2.create_vpc(CidrBlock=f"{stage.network}.0.0/16", **named("vpc", f"{name}-vpc"))
     vpc = estate.record("aws_vpc", name, created["Vpc"]["VpcId"])
     subnets = [estate.subnet(f"{name}-app-{z}", vpc, f"{stage.network}.{n}.0/24", z) for n, z in enumerate("acd")]
-    created = ec2.create_internet_gateway(**named("internet-gateway", f"{name}-igw"))
-    gateway = estate.record("aws_internet_gateway", name, created["InternetGateway"]["InternetGatewayId"])
-    ec2.attach_internet_gateway(InternetGatewayId=gateway, VpcId=vpc)
+    estate.internet_gateway(name, vpc, **named("internet-gateway", f"{name}-igw"))
     group = estate.security_group(f"{name}-web", vpc)
     estate.admit(f"{name}-inside", group, tcp(8080, IpRanges=[{"CidrIp": f"{stage.network}.0.0/16"}]))
     if stage.name == "dev":

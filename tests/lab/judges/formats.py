@@ -1,13 +1,12 @@
 """Compares what the two halves of a snapshot say of each resource, so that neither format loses a setting alone."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from lab import Json
+from lab.judges.plan import decoded
 
 Key = tuple[str, str, str]
 Setting = tuple[str, str]  # a path without indexes, and a value in lower case
@@ -45,9 +44,7 @@ def _key(key: Json) -> Key:
 
 
 def _settings(value: Any, path: str = "") -> Iterator[Setting]:
-    if isinstance(value, str):
-        with suppress(ValueError):
-            value = json.loads(value) if value.startswith(("{", "[")) else value
+    value = decoded(value)
     if isinstance(value, dict):
         for name, inner in value.items():
             if name not in ("$secret", "$unreadable"):

@@ -16,7 +16,7 @@ from lab.account import Account
 from lab.gateway import wire
 from lab.gateway.messages import Call, Reply, Send
 from lab.judges import files
-from lab.judges.plan import all_leaves
+from lab.judges.plan import all_leaves, apply
 
 STATE = "terraform.tfstate"
 RESOURCE = re.compile(r'^resource "(\w+)" "([\w-]+)" \{(?:\}$|$.*?^\}$)', re.M | re.S)
@@ -76,8 +76,7 @@ def _independent(side: Side, known: Json) -> Side:
     root = side.root.with_name("parity")
     shutil.rmtree(root, ignore_errors=True)
     files.edited_copy(side.root, root, DEPENDS_ON, "")
-    side.account.must("terraform", "init", cwd=root)
-    side.account.must("terraform", "apply", "-refresh-only", "-auto-approve", "-parallelism=20", cwd=root)
+    apply(side.account, root, "-refresh-only", "-parallelism=20")
     for path in root.glob("*.tf"):
         if path.name != "variables.tf":
             path.write_text(REFERENCE.sub("local.known.", path.read_text()))

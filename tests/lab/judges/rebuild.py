@@ -9,7 +9,7 @@ from lab import Json
 from lab.account import Account
 from lab.estates.systems import System
 from lab.judges import files
-from lab.judges.plan import RECORDED, Plan, assigned_ids, leaves, losses
+from lab.judges.plan import RECORDED, Plan, apply, assigned_ids, leaves, losses
 from lab.product import unclick
 
 REBUILT = "rebuilt"  # the folder, in the target account's own
@@ -41,8 +41,7 @@ class Rebuild:
         for path in self.root.glob("*.tfvars"):
             path.write_text(path.read_text().replace(source.id, target.id))
         (self.root / "passwords.auto.tfvars").write_text("".join(_passwords(self.root)))
-        target.must("terraform", "init", cwd=self.root)
-        target.must("terraform", "apply", "-auto-approve", "-parallelism=40", *targets, cwd=self.root)
+        apply(target, self.root, "-parallelism=40", *targets)
         self._rebuilt = {change["address"]: change["change"] for change in Plan(target, self.root).changes}
         self._schemas = _schemas(target, self.root)
 

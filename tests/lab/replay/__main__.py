@@ -1,17 +1,16 @@
 """Imports the recorded account with the real provider, lets Terraform plan the code, and prints the figures."""
 
 import argparse
+import os
 import re
-import shutil
 import sys
 from collections import Counter
 from pathlib import Path
 
 from lab import Json, catalogue, tools
-from lab.account import Account
-from lab.gateway.server import Gateway
+from lab.account import answered_account
 from lab.judges.plan import Plan
-from lab.product import Run, unclick
+from lab.product import UNPACED, Run, unclick
 from lab.replay.answers import NOT_RECORDED, Answers
 from lab.replay.gaps import NOT_REAL
 from lab.replay.recordings import ACCOUNT, REGION, Recordings, short
@@ -62,21 +61,13 @@ def main() -> int:
     parser.add_argument("recordings", type=Path, help="a .jsonl.gz file, as docs/testing.md describes")
     parser.add_argument("--resources", help=f"only these types, which leaves {PROVEN.name} as it is")
     options = parser.parse_args()
-    work = tools.REPOSITORY / "target/try/replay"
-    shutil.rmtree(work, ignore_errors=True)
-    work.mkdir(parents=True)
+    os.environ.setdefault("GOGC", "400")
+    work = tools.scratch("replay")
     entries = catalogue.entries(*catalogue.files().values())
     answers = Answers(Recordings(options.recordings), absent_errors(entries))
-    env = {
-        "TF_CLI_CONFIG_FILE": str(tools.write_terraform_config(work)),
-        "UNCLICK_CACHE_DIR": str(work.parent / "cache"),
-        "UNCLICK_CATALOG": str(catalogue.BUILT_IN),
-        "GOGC": "400",
-    }
-    with Gateway(answers).running() as gateway:
-        account = Account(ACCOUNT, gateway, work, env, REGION)
+    with answered_account(answers, ACCOUNT, REGION, work, work.parent / "cache", catalogue.BUILT_IN) as account:
         selection = ("--resources", options.resources) if options.resources else ()
-        arguments = ("import", "aws", "--regions", REGION, "--max-rate", "off", "--read-timeout", "20", *selection)
+        arguments = ("import", "aws", "--regions", REGION, *UNPACED, "--read-timeout", "20", *selection)
         run = unclick(account, *arguments, out=work / "generated")
         counts, types = judge(run, entries, answers)
         print(*(f"{count:5} {result}" for result, count in counts.most_common()), sep="\n")
@@ -84,7 +75,7 @@ def main() -> int:
         if not options.resources:
             PROVEN.write_text("".join(f"{ty}\n" for ty in sorted(types)))
         planned = Plan(account, run.out)
-        writes = [call.name for call in gateway.calls if call.writes]
+        writes = [call.name for call in account.gateway.calls if call.writes]
     print(*(f"unclean: {fault}" for fault in planned.unclean()), sep="\n")
     print(f"{len(planned.imported()):5} are imported by Terraform's plan\n{len(writes):5} calls write", *writes)
     return int(bool(writes or planned.unclean() or counts["unproven"] > MOST_UNPROVEN))

@@ -3,7 +3,7 @@
 import base64
 import gzip
 
-from lab.estates.seed import Estate, Network, allow, policy, tagged
+from lab.estates.seed import Estate, Network, allow, tagged
 
 HOME_FOLDER = "arn:aws:s3:::home/${aws:username}/*"
 INPUT_TEMPLATE = '{"id": <id>}'
@@ -18,8 +18,7 @@ TAGS = {"team:app": "web", "Cost Center": "012345678901", "a.b/c": 'say "no"', "
 
 
 def build(estate: Estate, main: Network) -> None:
-    created = estate.aws("iam").create_policy(PolicyName="home", PolicyDocument=policy(allow("s3:*", HOME_FOLDER)))
-    estate.record("aws_iam_policy", "home", created["Policy"]["Arn"])
+    estate.managed_policy("home", allow("s3:*", HOME_FOLDER))
 
     for name, script in SCRIPTS.items():
         estate.instance(name, main.subnets[0], UserData=script)

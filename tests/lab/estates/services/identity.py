@@ -5,8 +5,8 @@ from lab.estates.seed import Estate, allow, pairs, policy
 
 def build(estate: Estate) -> None:
     iam = estate.aws("iam")
-    boundary = _policy(estate, "boundary", "/guardrails/", policy(allow(["s3:*", "logs:*"], "*")))
-    reports = _policy(estate, "reports", "/", policy(allow("s3:GetObject", "arn:aws:s3:::acme-plain/*")))
+    boundary = estate.managed_policy("boundary", allow(["s3:*", "logs:*"], "*"), Path="/guardrails/")
+    reports = estate.managed_policy("reports", allow("s3:GetObject", "arn:aws:s3:::acme-plain/*"), Path="/")
     # Only the default version is the policy's setting.
     newer = policy(allow("s3:GetObject", "arn:aws:s3:::acme-plain/reports/*"))
     iam.create_policy_version(PolicyArn=reports, PolicyDocument=newer, SetAsDefault=True)
@@ -52,8 +52,3 @@ def build(estate: Estate) -> None:
         put = getattr(iam, f"put_{kind}_policy")
         put(PolicyName=name, PolicyDocument=policy(allow(action, "*")), **{f"{kind.title()}Name": holder})
         estate.record(f"aws_iam_{kind}_policy", name, f"{holder}:{name}")
-
-
-def _policy(estate: Estate, name: str, path: str, document: str) -> str:
-    created = estate.aws("iam").create_policy(PolicyName=name, Path=path, PolicyDocument=document)
-    return estate.record("aws_iam_policy", name, created["Policy"]["Arn"])

@@ -1,6 +1,6 @@
 """The shop's roles, user, group and policies."""
 
-from lab.estates.seed import allow, policy
+from lab.estates.seed import allow
 from lab.estates.shop.context import PREFIX, Shop, named, tags
 
 
@@ -22,17 +22,12 @@ def identity(shop: Shop) -> None:
         shop.grant(f"{role}-{name}", named(role), name, *statements)
 
     # The ${aws:username} variable must come out escaped in HCL.
-    shared = shop.record(
-        "aws_iam_policy",
+    shared = shop.managed_policy(
         "assets-read",
-        iam.create_policy(
-            PolicyName=named("assets-read"),
-            Description="Shared by a role, a user and a group",
-            PolicyDocument=policy(
-                allow("s3:ListBucket", shop.bucket_arn),
-                allow("s3:GetObject", shop.bucket_arn + "/home/${aws:username}/*"),
-            ),
-        )["Policy"]["Arn"],
+        allow("s3:ListBucket", shop.bucket_arn),
+        allow("s3:GetObject", shop.bucket_arn + "/home/${aws:username}/*"),
+        PolicyName=named("assets-read"),
+        Description="Shared by a role, a user and a group",
     )
     role = named("ec2")
     user = shop.record("aws_iam_user", "ci", named("ci"))

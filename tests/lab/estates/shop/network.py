@@ -14,19 +14,12 @@ def network(shop: Shop) -> None:
     for tier, base in (("public", 0), ("private", 10)):
         for offset, zone in enumerate("ac"):
             name = f"{tier}-{zone}"
-            subnet = ec2.create_subnet(
-                VpcId=shop.vpc,
-                CidrBlock=f"{NET}.{base + offset}.0/24",
-                AvailabilityZone=shop.region + zone,
-                **spec("subnet", name),
-            )["Subnet"]["SubnetId"]
-            shop.subnets[tier].append(shop.record("aws_subnet", name, subnet))
+            subnet = shop.subnet(name, shop.vpc, f"{NET}.{base + offset}.0/24", zone, **spec("subnet", name))
+            shop.subnets[tier].append(subnet)
             if tier == "public":
                 ec2.modify_subnet_attribute(SubnetId=subnet, MapPublicIpOnLaunch={"Value": True})
 
-    created = ec2.create_internet_gateway(**spec("internet-gateway", "igw"))
-    igw = shop.record("aws_internet_gateway", "main", created["InternetGateway"]["InternetGatewayId"])
-    ec2.attach_internet_gateway(InternetGatewayId=igw, VpcId=shop.vpc)
+    igw = shop.internet_gateway("main", shop.vpc, **spec("internet-gateway", "igw"))
     created = ec2.allocate_address(Domain="vpc", **spec("elastic-ip", "nat-eip"))
     eip = shop.record("aws_eip", "nat", created["AllocationId"])
     created = ec2.create_nat_gateway(
