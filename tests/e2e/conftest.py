@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import socket
 
 import pytest
@@ -13,7 +12,7 @@ from lab.browser import chromium
 from lab.estates import NAMES, SYSTEMS, awkward, backends, platform, servers, services, shop, small, stages, systems
 from lab.kubernetes import estate as cluster_estate
 from lab.kubernetes.cluster import running_cluster
-from lab.product import Imported, unclick
+from lab.product import CLOUDFORMATION, Imported, unclick
 
 # Many tests use several of these.
 MIXED = {"services", "servers", "backends", "awkward", "stages", "platform"}
@@ -62,7 +61,6 @@ def leave_out_full(config, items):
 def lab(tmp_path_factory):
     if not tools.UNCLICK.exists() or not tools.PLUGINS.exists():
         pytest.exit(f"{tools.UNCLICK} or {tools.PLUGINS} is missing: run scripts/test", returncode=1)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the emulator is stopped too
     os.environ.setdefault("GOGC", "400")  # Terraform otherwise spends a third of its time collecting garbage
     gc.set_threshold(100_000)  # likewise, with the API models' millions of objects
     with open_lab(tmp_path_factory.mktemp("accounts", numbered=False)) as lab:
@@ -74,7 +72,7 @@ def lab(tmp_path_factory):
 
 def warm_up(account):
     """A first scan makes moto and the gateway load every service. With all workers at it, its calls can time out."""
-    unclick(account, "scan", "aws", "--format", "cloudformation", out=account.work / "snapshot.json")
+    unclick(account, "scan", "aws", *CLOUDFORMATION, out=account.work / "snapshot.json")
 
 
 def imported_estate(name, build, region=REGION):
@@ -100,8 +98,7 @@ for each in [*SYSTEMS, "canned"]:
 @pytest.fixture(scope="session")
 def shop_snapshot(shop, tmp_path_factory):
     path = tmp_path_factory.mktemp("scan") / "shop.json"
-    run = unclick(shop.account, "scan", "aws", "--regions", shop.estate.region, out=path)
-    assert run.status == 0, run.stderr
+    unclick(shop.account, "scan", "aws", "--regions", shop.estate.region, out=path).succeeded()
     return path
 
 

@@ -1,6 +1,5 @@
 """A stack owns only what its template declares. What else hangs on its resources is drift, and can be imported."""
 
-import itertools
 import json
 
 import pytest
@@ -9,11 +8,9 @@ from lab.estates.seed import Estate, allow, policy, tcp
 from lab.gateway import rules
 from lab.judges.plan import Plan
 from lab.judges.stacks import load
-from lab.product import FINDINGS, PARTIAL, import_estate
+from lab.product import CLOUDFORMATION, FINDINGS, PARTIAL, import_estate
 from lab.stack_commands import stack
 from lab.stand_in.service import StandIn
-
-_numbers = itertools.count()
 
 # Its parts are declared in every way that hides them from a list of physical ids.
 TEMPLATE = """\
@@ -85,12 +82,11 @@ class Case:
     """The resources are made as CloudFormation would make them. Older types have made-up physical ids."""
 
     def __init__(self, lab):
-        self.estate = estate = Estate(lab.account(f"drift-{next(_numbers)}"))
+        self.estate = estate = Estate(lab.account("drift"))
         self.account, self.service = estate.account, StandIn(estate.account)
         ec2, iam = estate.aws("ec2"), estate.aws("iam")
         vpc = ec2.create_vpc(CidrBlock="10.80.0.0/16")["Vpc"]["VpcId"]
-        self.gateway = ec2.create_internet_gateway()["InternetGateway"]["InternetGatewayId"]
-        ec2.attach_internet_gateway(InternetGatewayId=self.gateway, VpcId=vpc)
+        self.gateway = estate.internet_gateway("web", vpc)
         self.table = ec2.create_route_table(VpcId=vpc)["RouteTable"]["RouteTableId"]
         ec2.create_route(RouteTableId=self.table, DestinationCidrBlock="192.0.2.0/24", GatewayId=self.gateway)
         self.group = ec2.create_security_group(GroupName="db", Description="Database", VpcId=vpc)["GroupId"]
@@ -99,17 +95,14 @@ class Case:
         role = estate.role("worker", "lambda")
         for name in ("live-read", "shared"):
             iam.put_role_policy(RoleName="worker", PolicyName=name, PolicyDocument=READ)
-        estate.function("worker", role)
-        self.permit("made-by-the-stack", "sns")
+        self.function = estate.function("worker", role)
+        estate.permit("made-by-the-stack", self.function, "sns")
         self.bucket = estate.bucket(f"uploads-{self.account.id}")
-        (self.jobs, self.jobs_arn), (self.mail, mail_arn) = (
-            estate.queue("jobs"),
-            estate.queue("mail", Attributes={"Policy": SEND}),
-        )
+        self.jobs, self.jobs_arn = estate.queue("jobs")
+        self.mail, mail_arn = estate.queue("mail", Attributes={"Policy": SEND})
         self.topic = estate.topic("events")
         estate.aws("sns").subscribe(TopicArn=self.topic, Protocol="sqs", Endpoint=mail_arn)
-        zone = estate.aws("route53").create_hosted_zone(Name="example.com", CallerReference="web")["HostedZone"]
-        self.zone = zone["Id"].rpartition("/")[2]
+        self.zone = estate.zone("web", "example.com")
         self.record("A", "192.0.2.1")
         ids = {"Vpc": vpc, "Gateway": self.gateway, "Table": self.table, "Database": self.group, "Peers": "Peers"}
         ids |= {"Role": "worker", "Worker": "worker", "Uploads": self.bucket, "Jobs": self.jobs, "Mail": self.mail}
@@ -125,18 +118,9 @@ class Case:
         )
         return reply["SecurityGroupRules"][0]["SecurityGroupRuleId"]
 
-    def permit(self, name, service):
-        self.estate.aws("lambda").add_permission(
-            FunctionName="worker",
-            StatementId=name,
-            Action="lambda:InvokeFunction",
-            Principal=f"{service}.amazonaws.com",
-        )
-
     def record(self, kind, value):
         record = {"Name": "www.example.com", "Type": kind, "TTL": 60, "ResourceRecords": [{"Value": value}]}
-        batch = {"Changes": [{"Action": "CREATE", "ResourceRecordSet": record}]}
-        self.estate.aws("route53").change_resource_record_sets(HostedZoneId=self.zone, ChangeBatch=batch)
+        self.estate.add_records(self.zone, record)
 
     def click(self):
         """Returns what was added, as Terraform types by the logical id that each hangs on."""
@@ -148,7 +132,7 @@ class Case:
         self.admit(5432, IpRanges=[{"CidrIp": "0.0.0.0/0"}])
         aws("iam").put_role_policy(RoleName="worker", PolicyName="admin", PolicyDocument=policy(allow("*", "*")))
         aws("ec2").create_route(RouteTableId=self.table, DestinationCidrBlock="0.0.0.0/0", GatewayId=self.gateway)
-        self.permit("by-hand", "s3")
+        self.estate.permit("by-hand", self.function, "s3")
         aws("sns").subscribe(TopicArn=self.topic, Protocol="sqs", Endpoint=self.jobs_arn)
         self.record("TXT", '"hello"')
         return {
@@ -190,10 +174,9 @@ def test_what_was_added_by_hand_is_drift_until_it_is_adopted(case, out):
     assert f"(tcp 5432-5432 0.0.0.0/0 in {case.group}) is in no stack" in run.stdout
     assert {name: len(own) for name, own in case.drifted().items()} == dict.fromkeys(added, 1)
 
-    imported = import_estate(case.estate, out, "--format", "cloudformation", *TYPES)
+    imported = import_estate(case.estate, out, *CLOUDFORMATION, *TYPES)
     assert sorted(own["type"] for own in imported.report["resources"]) == sorted(added.values())
-    run = stack(case.account, "adopt", out, "--stack", "web", "--yes")
-    assert run.status == 0, run.stderr
+    stack(case.account, "adopt", out, "--stack", "web", "--yes").succeeded()
     assert case.drift().status == 0
 
     merged = load(out / "merged/web.yaml")
@@ -214,8 +197,7 @@ def test_what_was_added_by_hand_is_drift_until_it_is_adopted(case, out):
 def test_terraform_imports_it_too_with_the_settings_that_the_template_lacks(case, out):
     added = case.click()
     case.estate.aws("s3").put_bucket_versioning(Bucket=case.bucket, VersioningConfiguration={"Status": "Enabled"})
-    run = import_estate(case.estate, out, *TYPES)
-    assert run.status == 0, run.stderr
+    run = import_estate(case.estate, out, *TYPES).succeeded()
     assert sorted(own["type"] for own in run.report["resources"]) == sorted(
         [*added.values(), "aws_s3_bucket_versioning"]
     )

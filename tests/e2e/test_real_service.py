@@ -1,19 +1,17 @@
 """`stack adopt` against what the real CloudFormation is known to do, as the stand-in has it."""
 
-import itertools
 import json
 
 import pytest
 
+from lab.estates import balancers
 from lab.estates.seed import Estate
 from lab.judges.failure import unclear
 from lab.judges.stacks import Stacks, load
-from lab.product import UNPACED, import_estate
+from lab.product import CLOUDFORMATION, UNPACED, import_estate
 from lab.stack_commands import deploy, stack, writes
 from lab.stand_in.changes import parse
 from lab.stand_in.service import StandIn
-
-_numbers = itertools.count()
 
 JAPANESE = """\
 # 注文の処理
@@ -41,7 +39,7 @@ PLAIN = "Resources:\n  Logs: {Type: AWS::Logs::LogGroup}\n"
 
 class Case:
     def __init__(self, lab):
-        self.estate = Estate(lab.account(f"real-service-{next(_numbers)}"))
+        self.estate = Estate(lab.account("real-service"))
         self.account, self.root = self.estate.account, self.estate.account.work / "stacks"
         self.service = StandIn(self.account)
         self.estate.queue("jobs", tags={"Owner": "経理"})
@@ -54,8 +52,7 @@ class Case:
         return path
 
     def generate(self, resources):
-        run = import_estate(self.estate, self.root, "--format", "cloudformation", "--resources", resources, *UNPACED)
-        assert run.status == 0, run.stderr
+        import_estate(self.estate, self.root, *CLOUDFORMATION, "--resources", resources, *UNPACED).succeeded()
 
     def adopt(self, *options, resources="sqs", **more):
         if not self.root.exists():
@@ -109,8 +106,7 @@ def test_text_that_may_be_damaged_is_never_deployed(case):
 
     options = ("--stack", "team", "--template", case.saved("\ufeff" + JAPANESE.replace("\n", "\r\n")))
     assert case.adopt(*options, kill_at_write=2).status != 0
-    run = case.adopt(*options)
-    assert run.status == 0, run.stderr
+    case.adopt(*options).succeeded()
     for text in (own.body, (case.root / "merged/team.yaml").read_text()):
         assert ({*JAPANESE.splitlines()} - {*text.splitlines()}, "経理" in text, "?" in text) == (set(), True, False)
 
@@ -125,8 +121,7 @@ def test_our_own_text_outside_ascii_needs_no_file_even_after_a_kill(case):
 def test_a_new_stack_keeps_such_text_through_several_imports(case):
     for number in range(201):
         case.estate.aws("logs").create_log_group(logGroupName=f"jobs/{number}", tags={"Owner": "経理"})
-    run = case.adopt("--bucket", case.estate.bucket(f"uploads-{case.account.id}"), resources="logs")
-    assert run.status == 0, run.stderr
+    case.adopt("--bucket", case.estate.bucket(f"uploads-{case.account.id}"), resources="logs").succeeded()
     assert [len(changes) for changes in case.service.executed] == [200, 1, 1]
 
 
@@ -174,8 +169,7 @@ def test_a_stack_whose_template_another_tool_writes_is_refused(case, body, more,
 
 def test_an_import_uses_the_keys_that_cloudformation_asks_for(case):
     api = case.estate.aws("appsync").create_graphql_api(name="shop", authenticationType="AWS_IAM")["graphqlApi"]
-    run = case.adopt(resources="aws_appsync_graphql_api")
-    assert run.status == 0, run.stderr
+    case.adopt(resources="aws_appsync_graphql_api").succeeded()
     assert [list(own.physical_ids.values()) for own in case.service.stacks.values()] == [[api["apiId"]]]
 
 
@@ -187,13 +181,10 @@ def test_an_import_uses_the_keys_that_cloudformation_asks_for(case):
     ],
 )
 def test_records_that_it_cannot_tell_apart_are_refused_before_any_write(case, keys, about):
-    route53 = case.estate.aws("route53")
-    zone = route53.create_hosted_zone(Name="example.com", CallerReference="web")["HostedZone"]["Id"]
+    zone = case.estate.zone("web", "example.com")
     record = {"Name": "www.example.com", "Type": "A", "TTL": 60, "ResourceRecords": [{"Value": "192.0.2.1"}]}
     records = [{**record, "SetIdentifier": name, "Weight": 1} for name in ("blue", "green")]
-    records.append({**record, "Name": "mail.example.com"})
-    batch = {"Changes": [{"Action": "CREATE", "ResourceRecordSet": each} for each in records]}
-    route53.change_resource_record_sets(HostedZoneId=zone, ChangeBatch=batch)
+    case.estate.add_records(zone, *records, {**record, "Name": "mail.example.com"})
     case.service.identifiers["AWS::Route53::RecordSet"] = keys
     run = case.adopt(resources="sqs,route53")
     assert (unclear(run, about), writes(run)) == ([], [])
@@ -231,11 +222,8 @@ def test_a_group_without_outbound_rules_does_not_open_up_when_it_is_rebuilt(case
     stacks = generated(case, "aws_security_group")
     (declared,) = stacks.resources
     condition, (rule,), otherwise = declared.properties["SecurityGroupEgress"]["Fn::If"]
-    assert (condition, rule["CidrIp"], otherwise) == (
-        "CreatesUnimportable",
-        "255.255.255.255/32",
-        {"Ref": "AWS::NoValue"},
-    )
+    assert (condition, otherwise) == ("CreatesUnimportable", {"Ref": "AWS::NoValue"})
+    assert rule["CidrIp"] == "255.255.255.255/32"
     assert stacks.templates[declared.stack]["Parameters"]["CreateUnimportable"]["Default"] == "false"
     assert "    # It has no outbound rule" in stacks.paths[declared.stack].read_text()
     assert stacks.unjustified() == []
@@ -247,13 +235,9 @@ def test_a_group_without_outbound_rules_does_not_open_up_when_it_is_rebuilt(case
 
 
 def test_a_redirect_that_drops_the_query_says_so(case):
-    elb = case.estate.aws("elbv2")
-    balancer = elb.create_load_balancer(Name="web", Subnets=case.estate.network("web", "10.91").subnets)[
-        "LoadBalancers"
-    ][0]
+    subnets = case.estate.network("web", "10.91").subnets
+    (balancer,) = case.estate.aws("elbv2").create_load_balancer(Name="web", Subnets=subnets)["LoadBalancers"]
     redirect = {"Type": "redirect", "RedirectConfig": {"StatusCode": "HTTP_301", "Port": "443", "Query": ""}}
-    elb.create_listener(
-        LoadBalancerArn=balancer["LoadBalancerArn"], Port=80, Protocol="HTTP", DefaultActions=[redirect]
-    )
+    balancers.listener(case.estate, "http", balancer["LoadBalancerArn"], 80, "HTTP", redirect)
     (listener,) = (each for each in generated(case, "aws_lb").resources if each.body["Type"].endswith("Listener"))
     assert listener.properties["DefaultActions"] == [redirect]
