@@ -12,7 +12,6 @@ use crate::change::{Change, Import, Values};
 use crate::folder::{Folder, LocalStack};
 use crate::marker::{self, PLACEHOLDER};
 use crate::remote::{Deployed, StackClient};
-use crate::upload::hash;
 use crate::verdict::Intent;
 use crate::{Drift, Session, journal};
 
@@ -27,9 +26,7 @@ pub async fn adopt(session: &Session<'_>, folder: &Folder) -> Result<Vec<Drift>>
         }
         let remote = StackClient { session, name: &local.name, region: &local.region };
         let deployed = remote.at_rest().await?;
-        let is_foreign = |name: &&String| {
-            *name != PLACEHOLDER && !local.template.section("Resources").iter().any(|entry| entry.key == **name)
-        };
+        let is_foreign = |name: &&String| *name != PLACEHOLDER && local.template.declared("Resources", name).is_none();
         if let Some(foreign) = deployed.iter().flat_map(|stack| stack.resources.keys()).find(is_foreign) {
             bail!("a stack {} exists already, with other resources such as {foreign}; --stack adds to one", local.name);
         }
@@ -39,7 +36,7 @@ pub async fn adopt(session: &Session<'_>, folder: &Folder) -> Result<Vec<Drift>>
     }
     let mut drifts = Vec::new();
     for (remote, local, deployed, values, imports) in work {
-        if session.dry_run {
+        if session.consent.dry_run {
             remote.preview(&imports);
             continue;
         }
@@ -106,9 +103,7 @@ pub(crate) fn removals(template: &Document, section: &str, is_gone: impl Fn(&str
 fn import_step(whole: &Template, deployed: Option<&Deployed>, batch: &[Import], later: &[Import]) -> Result<Document> {
     let later: Vec<&str> = later.iter().map(|import| import.logical_resource_id.as_str()).collect();
     let gone: HashSet<&str> = whole.with_dependants(&later).into_iter().map(|resource| resource.name).collect();
-    let has_output = |name: &str| {
-        deployed.is_some_and(|stack| stack.template.section("Outputs").iter().any(|output| output.key == name))
-    };
+    let has_output = |name: &str| deployed.is_some_and(|stack| stack.template.declared("Outputs", name).is_some());
     let is_gone =
         |section: &str, name: &str| if section == "Outputs" { !has_output(name) } else { gone.contains(name) };
     let mut step = without(whole.document, &["Resources", "Outputs"], is_gone)?;
@@ -133,16 +128,12 @@ impl StackClient<'_> {
         let mut values = local.secrets.clone();
         let is_set = |name: &str| deployed.is_some_and(|stack| stack.parameter(name).is_some());
         for (parameter, path) in local.packages.iter().filter(|(parameter, _)| !is_set(parameter)) {
-            let package = std::fs::read(path).with_context(|| format!("cannot read the package {}", path.display()))?;
-            values.insert(parameter.clone(), package_key(&hash(&package), &path.to_string_lossy()));
+            let hash =
+                unclick_disk::file_hash(path).with_context(|| format!("cannot read the package {}", path.display()))?;
+            values.insert(parameter.clone(), package_key(&hash, &path.to_string_lossy()));
         }
-        for declared in local
-            .template
-            .section("Parameters")
-            .iter()
-            .filter(|parameter| parameter.value.get("Default").is_none() && !is_set(&parameter.key))
-        {
-            let name = &declared.key;
+        let required = local.template.section("Parameters").iter().filter(|entry| entry.value.get("Default").is_none());
+        for name in required.map(|entry| &entry.key).filter(|name| !is_set(name)) {
             if name.ends_with(PACKAGE_BUCKET) {
                 values.insert(name.clone(), self.bucket("has Lambda packages to upload").await?.to_owned());
             }
@@ -210,13 +201,8 @@ impl StackClient<'_> {
             let later = pending.get(number * limits::PER_IMPORT..).unwrap_or_default();
             let step = import_step(&template, deployed.as_ref(), batch, later)?;
             let purpose = format!("import {} resource(s)", batch.len());
-            deployed = Some(
-                self.deploy(
-                    deployed.as_ref(),
-                    Change { purpose, template: &step, values, intent: Intent::Import(batch) },
-                )
-                .await?,
-            );
+            let change = Change { purpose, template: &step, values, intent: Intent::Import(batch) };
+            deployed = Some(self.deploy(deployed.as_ref(), change).await?);
         }
         deployed.with_context(|| format!("there is nothing to import into {}", self.name))
     }

@@ -11,7 +11,6 @@ use unclick_template::Document;
 use crate::events::Events;
 use crate::original::visible;
 use crate::remote::{Backoff, Deployed, NESTED_STACK, StackClient, items, text};
-use crate::upload::hash;
 use crate::verdict::Intent;
 
 /// CloudFormation would reset these, or refuse an import, if a change set left them out.
@@ -111,10 +110,8 @@ impl StackClient<'_> {
         }
         let source = template.source();
         if let Some(bucket) = self.template_bucket(source.len()).await? {
-            request["TemplateURL"] = self
-                .upload(bucket, &format!("unclick/{}.template", hash(source.as_bytes())), source.into())
-                .await?
-                .into();
+            let key = format!("unclick/{}.template", unclick_disk::hash(source.as_bytes())?);
+            request["TemplateURL"] = self.upload(bucket, &key, source.into()).await?.into();
         } else {
             request["TemplateBody"] = source.into();
         }
@@ -144,11 +141,7 @@ impl StackClient<'_> {
         self.session.say(format!("\n{name}: a change set to {purpose}"));
         changes(&described).iter().for_each(|listed| self.session.say(describe(listed)));
         let properties = |template: &Document, name: &str| {
-            template
-                .root()
-                .get("Resources")
-                .and_then(|all| all.get(name)?.get("Properties"))
-                .map(|item| visible(&item.json()))
+            Some(visible(&template.declared("Resources", name)?.get("Properties")?.json()))
         };
         let is_edited = |name: &str| {
             deployed.is_none_or(|stack| properties(&stack.template, name) != properties(change.template, name))

@@ -1,12 +1,9 @@
-//! `unclick stack`: its arguments, and the terminal at which it asks.
+//! `unclick stack`: its arguments, and the session that they make.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::{ArgGroup, Args, Subcommand};
-use futures::FutureExt;
-use futures::future::LocalBoxFuture;
 use unclick_aws::{Access, Account, Catalog};
 use unclick_console::{self as console, Status};
 use unclick_scan::Setup;
@@ -14,7 +11,7 @@ use unclick_secrets::KnownSecrets;
 
 use crate::drift::{Drift, drift};
 use crate::folder::{Folder, read_template};
-use crate::session::{Prompt, Session};
+use crate::session::Session;
 
 const ADOPT_EXAMPLES: &str = "\
 Examples:
@@ -81,13 +78,13 @@ pub enum StackCommand {
 pub struct Consent {
     /// Execute each change set that passes the checks without asking
     #[arg(long)]
-    yes: bool,
+    pub(crate) yes: bool,
     /// Only read, and say what would be done
     #[arg(long, conflicts_with = "yes")]
-    dry_run: bool,
+    pub(crate) dry_run: bool,
     /// An S3 bucket for Lambda packages and large templates; repeat it for each region
     #[arg(long = "bucket", value_name = "NAME")]
-    buckets: Vec<String>,
+    pub(crate) buckets: Vec<String>,
 }
 
 #[derive(Debug, Args)]
@@ -105,51 +102,20 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
     parts.map(|(name, id)| (name.to_owned(), id.to_owned())).ok_or("expected LOGICAL_ID=ID")
 }
 
-struct Terminal {
-    /// Whether what is said leads up to a question, or is the result. `--quiet` then does not hide it.
-    is_essential: bool,
-    secrets: KnownSecrets,
-}
-
-impl Prompt for Terminal {
-    fn say(&self, message: &str) {
-        let message = &self.secrets.scrub(message);
-        if self.is_essential { console::tell(message) } else { console::say(message) }
-    }
-
-    fn ask(&self, question: &str) -> LocalBoxFuture<'_, Option<String>> {
-        write!(std::io::stderr(), "{question}").ok();
-        // On a thread of its own, so that Ctrl-C is heard meanwhile.
-        let answer = tokio::task::spawn_blocking(|| std::io::stdin().lines().next()?.ok());
-        answer.map(|answer| answer.ok().flatten()).boxed_local()
-    }
-}
-
 impl Login {
-    async fn connect(&self, region: Option<&str>) -> Result<Account> {
-        let regions = Vec::from_iter(region.or(self.region.as_deref()).map(str::to_owned));
-        let access = Access { profile: self.profile.clone(), ..Access::default() };
-        let account = Account::connect(&access, &regions).await?;
+    async fn start<'a>(
+        self,
+        catalog: &'a Catalog,
+        consent: Consent,
+        folder: Option<&Folder>,
+        template: Option<&Path>,
+    ) -> Result<Session<'a>> {
+        let template = template.map(read_template).transpose()?;
+        let regions = Vec::from_iter(folder.map(|folder| folder.first_region().to_owned()).or(self.region));
+        let account = Account::connect(&Access { profile: self.profile, ..Access::default() }, &regions).await?;
         console::say(&format!("Account {} as {}, in {}", account.id, account.identity, account.regions[0]));
-        Ok(account)
-    }
-}
-
-impl Consent {
-    fn terminal(&self, folder: Option<&Folder>) -> Terminal {
-        Terminal { is_essential: !self.yes, secrets: folder.map_or_else(|| KnownSecrets::of([]), Folder::secrets) }
-    }
-
-    fn session<'a>(&'a self, catalog: &'a Catalog, account: &'a Account, prompt: &'a Terminal) -> Session<'a> {
-        Session {
-            catalog,
-            account,
-            prompt,
-            yes: self.yes,
-            dry_run: self.dry_run,
-            buckets: &self.buckets,
-            template: None,
-        }
+        let secrets = folder.map_or_else(|| KnownSecrets::of([]), Folder::secrets);
+        Ok(Session { catalog, account, consent, secrets, template })
     }
 }
 
@@ -166,10 +132,7 @@ pub async fn run(setup: Setup<'_>, command: StackCommand) -> Result<Status> {
     match command {
         StackCommand::Adopt { folder, stack, matches, journal, template, consent, login, .. } => {
             let folder = folder.as_deref().map(Folder::read).transpose()?;
-            let template = template.as_deref().map(read_template).transpose()?;
-            let account = login.connect(folder.as_ref().map(Folder::first_region)).await?;
-            let terminal = consent.terminal(folder.as_ref());
-            let session = Session { template: template.as_ref(), ..consent.session(catalog, &account, &terminal) };
+            let session = login.start(catalog, consent, folder.as_ref(), template.as_deref()).await?;
             let drifts = match (&folder, &stack) {
                 (Some(folder), None) => crate::adopt::adopt(&session, folder).await,
                 (Some(folder), Some(name)) => crate::merge::merge(&session, folder, name).await,
@@ -180,21 +143,18 @@ pub async fn run(setup: Setup<'_>, command: StackCommand) -> Result<Status> {
                     crate::recreated::recreated(&session, name, &matches.into_iter().collect(), &journal).await
                 }
             };
-            let drifts = drifts.map_err(|error| anyhow!(terminal.secrets.scrub(&console::explained(&error))))?;
+            let drifts = drifts.map_err(|error| anyhow!(session.secrets.scrub(&console::explained(&error))))?;
             let text: String = drifts.iter().map(Drift::to_string).collect();
-            console::print(&console::printable(&terminal.secrets.scrub(&text)))?;
+            console::print(&console::printable(&session.secrets.scrub(&text)))?;
             Ok(if drifts.iter().any(Drift::has_drifted) { Status::Findings } else { Status::Complete })
         }
         StackCommand::Settle { name, template, consent, login } => {
-            let template = template.as_deref().map(read_template).transpose()?;
-            let (account, terminal) = (login.connect(None).await?, consent.terminal(None));
-            let session = Session { template: template.as_ref(), ..consent.session(catalog, &account, &terminal) };
+            let session = login.start(catalog, consent, None, template.as_deref()).await?;
             crate::settle::settle(&session, &name).await?;
             Ok(Status::Complete)
         }
         StackCommand::Drift { name, json, login } => {
-            let (account, consent) = (login.connect(None).await?, Consent::default());
-            let drift = drift(&consent.session(catalog, &account, &consent.terminal(None)), &name).await?;
+            let drift = drift(&login.start(catalog, Consent::default(), None, None).await?, &name).await?;
             console::print(&if json {
                 serde_json::to_string_pretty(&drift.json())? + "\n"
             } else {

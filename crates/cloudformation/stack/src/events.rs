@@ -18,12 +18,7 @@ pub(crate) struct Events {
 
 async fn page(remote: &StackClient<'_>, token: Json) -> Result<Json> {
     let params = json!({"StackName": remote.name, "NextToken": token});
-    let reply = remote
-        .session
-        .account
-        .client()
-        .first_page("cloudformation", remote.region, "DescribeStackEvents", &params)
-        .await;
+    let reply = remote.client().first_page("cloudformation", remote.region, "DescribeStackEvents", &params).await;
     reply.with_context(|| remote.failed("DescribeStackEvents"))
 }
 

@@ -39,7 +39,8 @@ impl StackClient<'_> {
         let types: Vec<String> = misfits.iter().map(|(import, _)| import.resource_type.clone()).collect();
         let types = types.iter().map(String::as_str).collect();
         let survey =
-            survey(self.session.catalog, self.session.account, self.region, deployed.map(Deployed::id), &types).await?;
+            survey(self.session.catalog, &self.session.account, self.region, deployed.map(Deployed::id), &types)
+                .await?;
         for (import, choices) in misfits {
             let of_type = || survey.resources.iter().filter(|live| live.ty == import.resource_type);
             let live = of_type().find(|live| live.identifier == import.resource_identifier);

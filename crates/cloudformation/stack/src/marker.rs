@@ -79,7 +79,7 @@ pub(crate) fn marked(template: &Document, holder: &str, deployed: &Document) -> 
 
 /// `template` with the numbers and the placeholder that `deployed` has, which an import may not change.
 pub(crate) fn carried(template: &Document, deployed: &Document) -> Result<Document> {
-    let has = |name: &str| template.section("Resources").iter().any(|entry| entry.key == name);
+    let has = |name: &str| template.declared("Resources", name).is_some();
     let mut edits = Vec::new();
     for entry in deployed.section("Resources").iter().filter(|entry| entry.key == PLACEHOLDER || has(&entry.key)) {
         edits.extend((entry.key == PLACEHOLDER).then(placeholder));
@@ -95,9 +95,8 @@ fn numbered(holder: &str, number: u64) -> Edit {
 
 /// Whether deploying `template` would take a number or the placeholder from `deployed`, or change one.
 pub(crate) fn would_change(template: &Document, deployed: &Document) -> bool {
-    let in_template = |name: &str| template.section("Resources").iter().find(|entry| entry.key == name);
-    deployed.section("Resources").iter().any(|old| match in_template(&old.key) {
-        Some(new) => revision(&new.value) != revision(&old.value),
+    deployed.section("Resources").iter().any(|old| match template.declared("Resources", &old.key) {
+        Some(new) => revision(new) != revision(&old.value),
         None => old.key == PLACEHOLDER,
     })
 }

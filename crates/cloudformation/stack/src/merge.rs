@@ -52,7 +52,7 @@ pub async fn merge(session: &Session<'_>, folder: &Folder, name: &str) -> Result
         })
         .collect();
     let own_part = |template| without(template, &SECTIONS, |_, name| added.contains(&name.to_owned()));
-    let given = session.template.map(own_part).transpose()?;
+    let given = session.template.as_ref().map(own_part).transpose()?;
     let base = remote.original(&own_part(&deployed.template)?, given.as_ref())?;
     let local = joined(folder, &progress, &deployed, &base, &remote.own_resources(&deployed, &base).await?)?;
     let merged = base.edited(&additions(folder, &progress, &local.template))?;
@@ -60,7 +60,7 @@ pub async fn merge(session: &Session<'_>, folder: &Folder, name: &str) -> Result
     ensure!(count <= limits::RESOURCES, "{name} would have {count} resources, and the limit is {}", limits::RESOURCES);
     let values = remote.prepare(&local, Some(&deployed), merged.source().len()).await?;
     let imports = remote.identified(pending(&local.imports, Some(&deployed)), Some(&deployed)).await?;
-    if session.dry_run {
+    if session.consent.dry_run {
         remote.preview(&imports);
         return Ok(Vec::new());
     }
@@ -135,7 +135,7 @@ fn joined(
     own_resources: &OwnResources,
 ) -> Result<LocalStack> {
     let own_export = |output: &serde_json::Value| {
-        let declared = base.root().get("Outputs")?.get(text(&output["OutputKey"]))?;
+        let declared = base.declared("Outputs", text(&output["OutputKey"]))?;
         Some((output["ExportName"].as_str()?.to_owned(), declared.get("Value")?.node(&|_| None)))
     };
     let mut exports: HashMap<String, Node> =

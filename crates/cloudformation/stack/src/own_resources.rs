@@ -46,7 +46,7 @@ impl<'a> StackClient<'a> {
         let is_lasting = |name: &str| template.resource(name).is_some_and(|resource| !resource.is_conditional());
         let owned = || deployed.resources.iter().filter(|(name, _)| is_lasting(name));
         let types = owned().map(|(_, resource)| resource.ty.as_str()).collect();
-        let mut live = inspect(session.catalog, session.account, self.region, &[deployed.id()], &types).await?;
+        let mut live = inspect(session.catalog, &session.account, self.region, &[deployed.id()], &types).await?;
         let (unique, mut referents) = (session.catalog.unique_values()?, HashMap::<_, Vec<Referent>>::new());
         for (name, resource) in owned() {
             let mut add = |value: &str, path: String, is_assigned: bool| {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use serde_json::{Value as Json, json};
 use unclick_aws::Live;
-use unclick_aws_api::{Error, StackWriter};
+use unclick_aws_api::{Client, Error, StackWriter};
 use unclick_template::Document;
 
 use crate::Session;
@@ -85,8 +85,12 @@ impl Backoff {
 }
 
 impl StackClient<'_> {
+    pub fn client(&self) -> &Client {
+        self.session.account.client()
+    }
+
     pub async fn try_read(&self, operation: &str, params: Json) -> Result<Json, Error> {
-        self.session.account.client().call("cloudformation", self.region, operation, &params).await
+        self.client().call("cloudformation", self.region, operation, &params).await
     }
 
     pub async fn read(&self, operation: &str, params: Json) -> Result<Json> {
@@ -94,7 +98,7 @@ impl StackClient<'_> {
     }
 
     pub async fn write(&self, operation: &str, params: Json) -> Result<Json> {
-        let writer = StackWriter::new(self.session.account.client());
+        let writer = StackWriter::new(self.client());
         writer.call(self.region, operation, &params).await.with_context(|| self.failed(operation))
     }
 

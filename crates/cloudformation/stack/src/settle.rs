@@ -17,13 +17,14 @@ pub async fn settle(session: &Session<'_>, name: &str) -> Result<()> {
         session.say(format!("{name} is in {}, so there is nothing to settle", deployed.status()));
         return Ok(());
     }
-    let original = marker::carried(&remote.original(&deployed.template, session.template)?, &deployed.template)?;
+    let original =
+        marker::carried(&remote.original(&deployed.template, session.template.as_ref())?, &deployed.template)?;
     let template = Template::of(&original)?;
     let holder = marker::inert_in(&template, &deployed, &[]).with_context(|| {
         format!("{name} has no resource whose Metadata is safe to change: add one, such as a log group")
     })?;
     let purpose = format!("change only the Metadata of {holder}");
-    if session.dry_run {
+    if session.consent.dry_run {
         session.say(format!("Would {purpose} in {name}"));
         return Ok(());
     }

@@ -2,27 +2,17 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
-use sha2::{Digest, Sha256};
 use unclick_aws_api::StackWriter;
 use unclick_cloudformation::limits;
 
 use crate::remote::{StackClient, text};
 
-pub(crate) fn hash(content: &[u8]) -> String {
-    hex::encode(Sha256::digest(content))
-}
-
 impl<'a> StackClient<'a> {
     /// The one in the stack's region. `need` says what for.
     pub async fn bucket(&self, need: &str) -> Result<&'a str> {
-        ensure!(!self.session.buckets.is_empty(), "{} {need}: give --bucket, in {}", self.name, self.region);
-        for bucket in self.session.buckets {
-            let reply = self
-                .session
-                .account
-                .client()
-                .call("s3", self.region, "GetBucketLocation", &json!({"Bucket": bucket}))
-                .await;
+        ensure!(!self.session.consent.buckets.is_empty(), "{} {need}: give --bucket, in {}", self.name, self.region);
+        for bucket in &self.session.consent.buckets {
+            let reply = self.client().call("s3", self.region, "GetBucketLocation", &json!({"Bucket": bucket})).await;
             let reply = reply.with_context(|| format!("s3:GetBucketLocation failed for {bucket}"))?;
             let region = match text(&reply["LocationConstraint"]) {
                 "" => "us-east-1",
@@ -54,7 +44,7 @@ impl<'a> StackClient<'a> {
     /// Returns the object's URL.
     pub async fn upload(&self, bucket: &str, key: &str, content: Vec<u8>) -> Result<String> {
         self.session.say(format!("Uploading s3://{bucket}/{key}"));
-        let uploaded = StackWriter::new(self.session.account.client()).upload(self.region, bucket, key, content).await;
+        let uploaded = StackWriter::new(self.client()).upload(self.region, bucket, key, content).await;
         uploaded.with_context(|| format!("s3:PutObject failed for {bucket}"))
     }
 }

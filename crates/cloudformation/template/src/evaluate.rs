@@ -25,7 +25,7 @@ pub struct Scope {
 impl Document {
     /// A resource's evaluated properties, with every scalar as text. Null if it has none.
     pub fn properties(&self, resource: &str, scope: &Scope) -> Json {
-        let declared = self.root().get("Resources").and_then(|all| all.get(resource)?.get("Properties"));
+        let declared = self.declared("Resources", resource).and_then(|resource| resource.get("Properties"));
         declared.map_or(Json::Null, |item| self.evaluate(item, scope))
     }
 
@@ -105,7 +105,7 @@ impl Evaluator<'_> {
             return Some(Json::Null);
         }
         let value = self.scope.values.get(name)?;
-        let ty = self.document.root().get("Parameters").and_then(|all| all.get(name)?.get("Type")?.text());
+        let ty = self.document.declared("Parameters", name).and_then(|parameter| parameter.get("Type")?.text());
         let is_list = ty.is_some_and(|ty| ty.contains("List"));
         Some(if is_list { value.split(',').map(str::trim).collect() } else { value.as_str().into() })
     }
@@ -131,7 +131,7 @@ impl Evaluator<'_> {
         }
         // One that names itself is then unknown.
         self.conditions.borrow_mut().insert(name.to_owned(), None);
-        let outcome = self.test(self.document.root().get("Conditions")?.get(name)?, depth + 1);
+        let outcome = self.test(self.document.declared("Conditions", name)?, depth + 1);
         self.conditions.borrow_mut().insert(name.to_owned(), outcome);
         outcome
     }

@@ -115,7 +115,7 @@ impl<'t> Template<'t> {
     }
 
     pub(crate) fn default_of(&self, parameter: &str) -> Option<String> {
-        self.document.root().get("Parameters")?.get(parameter)?.get("Default")?.scalar()
+        self.document.declared("Parameters", parameter)?.get("Default")?.scalar()
     }
 
     pub(crate) fn place(&self, name: &str) -> Option<usize> {

@@ -105,7 +105,7 @@ pub async fn drift(session: &Session<'_>, name: &str) -> Result<Drift> {
     let ids: Vec<&str> = stacks.iter().map(Deployed::id).collect();
     let types = stacks.iter().flat_map(|stack| stack.resources.values()).map(|resource| resource.ty.as_str());
     let types: BTreeSet<&str> = types.filter(|ty| *ty != NESTED_STACK).collect();
-    let inspection = inspect(session.catalog, session.account, region, &ids, &types).await?;
+    let inspection = inspect(session.catalog, &session.account, region, &ids, &types).await?;
     for (drift, stack) in drifts.iter_mut().zip(&stacks) {
         drift.add_live_findings(stack, &inspection, session.catalog);
     }

@@ -76,8 +76,10 @@ impl Search<'_> {
         let is_stack_tag = |tag: &Json| tag["Key"].as_str().is_some_and(|key| path.ends_with(&format!("Tags.{key}")));
         // Another resource of the stack may declare the link, as a policy lists its roles.
         let links_here = |name: &str| {
-            let declared = self.stack.template.root().get("Resources").and_then(|all| all.get(name));
-            declared.is_some_and(|resource| mentions(resource).contains(&self.logical_id))
+            self.stack
+                .template
+                .declared("Resources", name)
+                .is_some_and(|resource| mentions(resource).contains(&self.logical_id))
         };
         let is_sibling = |id: &Json| {
             self.stack.resources.iter().any(|(name, other)| *id == other.physical_id.as_str() && links_here(name))

@@ -10,6 +10,7 @@ use unclick_template::{Resource, Scope, Template};
 use super::similarity::Similarity;
 use crate::change::Import;
 use crate::remote::{Deployed, StackClient};
+use crate::session::ask;
 
 /// The most candidates that one question lists.
 const MAX_CHOICES: usize = 9;
@@ -36,14 +37,14 @@ impl StackClient<'_> {
         // One that was made again under its name looks whole to a new detection.
         let recorded = deployed.resources.iter().filter(|(_, resource)| resource.was_deleted).map(|(name, _)| name);
         let mut deleted: BTreeSet<String> = recorded.chain(matches.keys()).cloned().collect();
-        let suspects: Vec<&str> = if session.dry_run {
+        let suspects: Vec<&str> = if session.consent.dry_run {
             deployed.resources.keys().map(String::as_str).collect()
         } else {
             deleted.extend(self.detect_drift(deployed).await?.deleted().map(str::to_owned));
             deleted.iter().map(String::as_str).collect()
         };
         let types = template.with_dependants(&suspects).into_iter().map(|resource| resource.ty).collect();
-        let survey = survey(session.catalog, session.account, self.region, Some(deployed.id()), &types).await?;
+        let survey = survey(session.catalog, &session.account, self.region, Some(deployed.id()), &types).await?;
         if let Some(problem) = survey.problems.first() {
             bail!("cannot look for replacements: {}", problem.reason);
         }
@@ -52,7 +53,7 @@ impl StackClient<'_> {
         for (name, owned) in &deployed.resources {
             survey.resources.iter().filter(|live| owned.is(live)).for_each(|live| live.bind(name, &mut matcher.scope));
         }
-        if session.dry_run {
+        if session.consent.dry_run {
             // Starting drift detection is a write, so a dry run goes by the listings.
             deleted.extend(deployed.resources.keys().filter(|name| matcher.is_gone(name)).cloned());
         }
@@ -189,7 +190,7 @@ impl<'a> Matcher<'a> {
             };
             session.say(format!("  {number}  {}{remark}", live.ids[0]));
         }
-        let answer = if session.yes { None } else { session.prompt.ask("Its number, or 0 for none: ").await };
+        let answer = if session.consent.yes { None } else { ask("Its number, or 0 for none: ").await };
         let answer =
             answer.with_context(|| format!("the replacement of {name} is in doubt: name it with --match {name}=ID"))?;
         let number = answer.trim().parse::<usize>().ok().filter(|number| *number <= choices.len());

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use unclick_cloudformation::Node;
-use unclick_template::{Document, Edit, Entry, Template, mentions};
+use unclick_template::{Document, Edit, Entry, Resource, Template, mentions};
 
 use crate::adopt::removals;
 use crate::change::{Change, Import, Values};
@@ -46,7 +46,7 @@ pub async fn recreated(
         // An earlier unclick saved the text as it was returned.
         let saved = Document::parse_returned(&progress.template)
             .with_context(|| format!("cannot use {}", journal_path.display()))?;
-        (progress, remote.original(&saved, session.template)?)
+        (progress, remote.original(&saved, session.template.as_ref())?)
     } else if let Some(planned) = remote.plan_recovery(&deployed, matches).await? {
         planned
     } else {
@@ -70,7 +70,7 @@ pub async fn recreated(
         remote.check_exports(&deployed, &removal).await?;
     }
     remote.ensure_sendable(retained.source().len()).await?;
-    if session.dry_run {
+    if session.consent.dry_run {
         session.say(format!("Would retain, remove and import again: {}", names.join(", ")));
         return Ok(Vec::new());
     }
@@ -155,7 +155,7 @@ impl StackClient<'_> {
                 self.name
             );
         }
-        let original = self.original(&deployed.template, self.session.template)?;
+        let original = self.original(&deployed.template, self.session.template.as_ref())?;
         let imports = self.identified(self.match_replacements(deployed, matches).await?, Some(deployed)).await?;
         let progress = Progress { template: original.source().to_owned(), imports, removed: false };
         Ok((!progress.imports.is_empty()).then_some((progress, original)))
@@ -190,12 +190,7 @@ impl StackClient<'_> {
             .collect();
         let unretained = |stack: &Deployed| {
             let template = Template::of(&stack.template)?;
-            Ok::<_, anyhow::Error>(
-                leaving
-                    .iter()
-                    .copied()
-                    .find(|name| template.resource(name).is_none_or(|resource| !resource.is_retained())),
-            )
+            anyhow::Ok(leaving.iter().copied().find(|name| !template.resource(name).is_some_and(Resource::is_retained)))
         };
         if unretained(&deployed)?.is_none() {
             return Ok(deployed);

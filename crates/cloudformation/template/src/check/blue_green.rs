@@ -41,12 +41,8 @@ impl<'t> Group<'t> {
     }
 
     fn error(&self, rule: &'static str, property: &str, fault: &str) -> Finding {
-        let finding = Finding::about(
-            self.resource,
-            rule,
-            Severity::Error,
-            format!("{} deploys to ECS, and {fault}", self.resource.name),
-        );
+        let message = format!("{} deploys to ECS, and {fault}", self.resource.name);
+        let finding = Finding::about(self.resource, rule, Severity::Error, message);
         let entry = self.resource.attribute("Properties").and_then(|properties| properties.entry(property));
         Finding { span: entry.map_or(finding.span.clone(), |entry| entry.key_span.clone()), ..finding }
     }

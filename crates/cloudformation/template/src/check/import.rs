@@ -52,20 +52,12 @@ fn of_resource(resource: &Resource) -> Option<Finding> {
             .map_or("put it under a condition that is false during the import".to_owned(), |other| {
                 format!("use {other} instead")
             });
-        let finding = Finding::about(
-            resource,
-            "import-type",
-            Severity::Error,
-            format!("{name} is of type {ty}, which cannot be imported"),
-        );
+        let message = format!("{name} is of type {ty}, which cannot be imported");
+        let finding = Finding::about(resource, "import-type", Severity::Error, message);
         return (!resource.is_conditional()).then(|| finding.fixed_by(fix, None));
     }
-    let finding = Finding::about(
-        resource,
-        "import-deletion-policy",
-        Severity::Error,
-        format!("{name} has no DeletionPolicy, which an import requires"),
-    );
+    let message = format!("{name} has no DeletionPolicy, which an import requires");
+    let finding = Finding::about(resource, "import-deletion-policy", Severity::Error, message);
     let edit = Edit::set(&["Resources", name, "DeletionPolicy"], Node::text("Retain"));
     resource.attribute("DeletionPolicy").is_none().then(|| finding.fixed_by("add DeletionPolicy: Retain", Some(edit)))
 }

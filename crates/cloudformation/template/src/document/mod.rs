@@ -132,6 +132,11 @@ impl Document {
     pub fn section(&self, name: &str) -> &[Entry] {
         self.root.get(name).map_or(&[], Item::entries)
     }
+
+    /// What a section declares under this name.
+    pub fn declared(&self, section: &str, name: &str) -> Option<&Item> {
+        self.root.get(section)?.get(name)
+    }
 }
 
 impl Item {
