@@ -3,7 +3,7 @@
 use anyhow::Result;
 use unclick_console::Status;
 use unclick_scan::{Clouds, TypeSettings, Wanted};
-use unclick_workflows::commands::{check, diff, doctor, graph, import, list, policy, terraforming, types, verify};
+use unclick_workflows::commands::{check, diff, doctor, graph, import, list, policy, terraforming, types};
 
 use crate::arguments::Command;
 use crate::manual;
@@ -19,10 +19,10 @@ pub async fn run(command: Command, clouds: &Clouds, settings: &TypeSettings) -> 
         Command::Generate { snapshots, target, filters, .. } => {
             import::generate(clouds, &snapshots, &wanted(filters), &target).await
         }
-        Command::List { arguments, filters, .. } => list::run(clouds, &arguments, &wanted(filters)).await,
-        Command::Verify { arguments, .. } => verify::run(clouds, &arguments).await,
-        Command::Graph { arguments, filters, .. } => graph::run(clouds, &arguments, &wanted(filters)).await,
-        Command::Doctor { arguments, filters, .. } => doctor::run(clouds, &arguments, &wanted(filters)).await,
+        Command::List(flags) => list::run(clouds, &flags.arguments, &wanted(flags.filters)).await,
+        Command::Verify { arguments, .. } => arguments.run(clouds).await,
+        Command::Graph(flags) => graph::run(clouds, &flags.arguments, &wanted(flags.filters)).await,
+        Command::Doctor(flags) => doctor::run(clouds, &flags.arguments, &wanted(flags.filters)).await,
         Command::Diff { arguments, .. } => diff::run(clouds, &arguments, settings),
         Command::Terraforming { flags, arguments } => match flags.cloud(clouds.setup())? {
             Some(cloud) => terraforming::run(&*cloud, flags.region, &arguments).await,
@@ -33,7 +33,7 @@ pub async fn run(command: Command, clouds: &Clouds, settings: &TypeSettings) -> 
             command.folder().map(unclick_workflows::settle).transpose()?;
             unclick_stack::run(clouds.setup(), command).await
         }
-        Command::Policy { arguments, filters, .. } => policy::run(clouds, &arguments, &wanted(filters)),
+        Command::Policy(flags) => policy::run(clouds, &flags.arguments, &wanted(flags.filters)),
         Command::Types(arguments) => types::run(clouds, arguments).await,
         Command::Completions { shell } => manual::completions(shell),
         Command::Man { out } => manual::man(out.as_deref()),

@@ -39,7 +39,7 @@ pub fn load(
     let mut by_account: BTreeMap<String, Vec<(&PathBuf, PathBuf, Saved)>> = BTreeMap::new();
     for path in paths {
         let files = SnapshotFiles::new(path)?;
-        let (snapshot, secrets) = files.read()?;
+        let Saved { snapshot, secrets } = files.read()?;
         let registration = clouds.of(&snapshot).with_context(|| format!("cannot use {}", path.display()))?;
         ensure!(
             *name.get_or_insert(registration.name) == registration.name,
@@ -56,7 +56,7 @@ pub fn load(
     let mut cloud = clouds.load(clouds.named(name.unwrap_or_default())?, format)?;
     let wording = &cloud.rules(Format::Terraform).dialect.wording;
     let has_several = by_account.len() > 1;
-    let mut accounts = Vec::new();
+    let (mut merged, mut packages) = (Vec::new(), Vec::new());
     for (account, files) in by_account {
         let names = files.iter().map(|(path, ..)| path.display().to_string()).collect::<Vec<_>>().join(", ");
         let can_name_folder =
@@ -66,20 +66,15 @@ pub fn load(
         let (downloads, mut saved): (Vec<_>, Vec<_>) =
             files.into_iter().map(|(_, folder, saved)| (folder, saved)).unzip();
         saved.iter_mut().try_for_each(|saved| upgrade(&*cloud, saved))?;
-        let merged = merge(saved.remove(0), saved).with_context(|| format!("cannot merge {names}"))?;
-        accounts.push(AccountData {
-            snapshot: merged.snapshot,
-            secrets: merged.secrets,
-            packages: Packages::Saved(downloads),
-        });
+        merged.push(merge(saved.remove(0), saved).with_context(|| format!("cannot merge {names}"))?);
+        packages.push(Packages::Saved(downloads));
     }
-    let saved = accounts.iter_mut().map(|account| (&mut account.snapshot, &mut account.secrets));
-    conceal_saved(saved, &wanted.settings.secrets)?;
-    let (mut snapshots, rest): (Vec<_>, Vec<_>) =
-        accounts.into_iter().map(|account| (account.snapshot, (account.secrets, account.packages))).unzip();
+    conceal_saved(&mut merged, &wanted.settings.secrets)?;
+    let (mut snapshots, secrets): (Vec<_>, Vec<_>) =
+        merged.into_iter().map(|saved| (saved.snapshot, saved.secrets)).unzip();
     cloud.select(&mut snapshots, wanted)?;
-    let account = |(snapshot, (secrets, packages))| AccountData { snapshot, secrets, packages };
-    Ok((cloud, snapshots.into_iter().zip(rest).map(account).collect()))
+    let account = |((snapshot, secrets), packages)| AccountData { snapshot, secrets, packages };
+    Ok((cloud, snapshots.into_iter().zip(secrets).zip(packages).map(account).collect()))
 }
 
 /// Like `load`, and without what `--unmanaged` names, for a command that writes nothing.

@@ -1,21 +1,18 @@
 //! The last step before anything is stored or shown: each secret is taken out of every place that has a copy.
 
 use anyhow::{Context, Result};
-use unclick_model::{Scan, Secrets, Snapshot};
+use unclick_model::{Saved, Scan, Secrets, Snapshot};
 use unclick_secrets::{Choices, KnownSecrets, conceal_everywhere};
 
 use crate::console;
 
 /// For snapshots that were saved, since the choices may have changed, and one may know another's secrets.
-pub fn conceal_saved<'a>(
-    accounts: impl Iterator<Item = (&'a mut Snapshot, &'a mut Option<Secrets>)>,
-    choices: &Choices,
-) -> Result<()> {
-    let with_secrets = |(snapshot, secrets): (&'a mut Snapshot, &'a mut Option<Secrets>)| {
+pub fn conceal_saved(all: &mut [Saved], choices: &Choices) -> Result<()> {
+    let accounts = all.iter_mut().map(|Saved { snapshot, secrets }| {
         let secrets = secrets.get_or_insert_with(|| Secrets::empty(&snapshot.account));
         (snapshot, secrets)
-    };
-    conceal(&mut accounts.map(with_secrets).collect::<Vec<_>>(), choices).map(drop)
+    });
+    conceal(&mut accounts.collect::<Vec<_>>(), choices).map(drop)
 }
 
 pub fn conceal_scan(Scan { snapshot, secrets }: &mut Scan, choices: &Choices) -> Result<KnownSecrets> {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use unclick_disk::{folder_of, gitignore, read_text};
-use unclick_model::{FormatError, Scan, Secrets, Snapshot};
+use unclick_model::{FormatError, Saved, Scan, Secrets, Snapshot};
 
 use crate::packages::Packages;
 use crate::writing::locking;
@@ -41,11 +41,11 @@ impl SnapshotFiles {
         [self.snapshot, self.secrets, self.downloads]
     }
 
-    pub fn read(&self) -> Result<(Snapshot, Option<Secrets>)> {
+    pub fn read(&self) -> Result<Saved> {
         locking::settle(folder_of(&self.snapshot))?;
         let snapshot = self.read_snapshot()?;
         if !self.secrets.exists() {
-            return Ok((snapshot, None));
+            return Ok(Saved { snapshot, secrets: None });
         }
         let context = || format!("cannot use the secrets file {}", self.secrets.display());
         let secrets = parsed(&self.secrets, Secrets::parse).with_context(context)?;
@@ -56,7 +56,7 @@ impl SnapshotFiles {
             secrets.account,
             snapshot.account
         );
-        Ok((snapshot, Some(secrets)))
+        Ok(Saved { snapshot, secrets: Some(secrets) })
     }
 
     fn read_snapshot(&self) -> Result<Snapshot> {

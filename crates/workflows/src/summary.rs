@@ -98,9 +98,14 @@ pub fn finding(finding: &Finding) -> String {
     described(finding, 0)
 }
 
+/// What follows the first of several things.
+pub fn and_more(others: usize) -> String {
+    if others > 0 { format!(" and {others} more") } else { String::new() }
+}
+
 fn described(finding: &Finding, others: usize) -> String {
     let subject: Vec<&str> = [&finding.ty, &finding.id].into_iter().filter_map(Option::as_deref).collect();
-    let others = if others > 0 { format!(" and {others} more") } else { String::new() };
+    let others = and_more(others);
     let subject = if subject.is_empty() { String::new() } else { format!("{}{others}: ", subject.join(" ")) };
     subject + &finding.reason.replace('\n', " ")
 }

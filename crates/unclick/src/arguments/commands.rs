@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
 use unclick_scan::Filters;
 use unclick_stack::StackCommand;
 use unclick_workflows::commands::check::CheckArguments;
@@ -62,6 +62,17 @@ pub struct Arguments {
     pub volume: VolumeFlags,
 }
 
+/// A command's own flags, with those that select resources.
+#[derive(Debug, Args)]
+pub struct Selecting<T: Args> {
+    #[command(flatten)]
+    pub arguments: T,
+    #[command(flatten)]
+    config: ConfigFlags,
+    #[command(flatten)]
+    pub filters: Filters,
+}
+
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Read an account or a cluster and write its code: scan and generate in one step
@@ -112,14 +123,7 @@ pub enum Command {
     /// List what an account, a cluster or a snapshot holds, as a table or JSON
     #[command(after_help = "Examples:\n  unclick list aws --regions eu-west-1 --resources 'aws_db_*'\n  \
                             unclick list prod.json --tag team=web --unmanaged infra --json")]
-    List {
-        #[command(flatten)]
-        arguments: ListArguments,
-        #[command(flatten)]
-        config: ConfigFlags,
-        #[command(flatten)]
-        filters: Filters,
-    },
+    List(Selecting<ListArguments>),
     /// Have your own Terraform or OpenTofu plan a folder, and explain whatever is more than an import
     #[command(after_help = "Examples:\n  unclick verify generated\n  unclick verify infra --terraform tofu --json\n\n\
                             It runs init, validate, plan and show, and never apply.")]
@@ -132,27 +136,13 @@ pub enum Command {
     /// Print a snapshot's systems as Mermaid, DOT or JSON
     #[command(after_help = "Examples:\n  unclick graph prod.json --system shop_prod\n  \
                             unclick graph prod.json --format dot | dot -Tsvg > systems.svg")]
-    Graph {
-        #[command(flatten)]
-        arguments: GraphArguments,
-        #[command(flatten)]
-        config: ConfigFlags,
-        #[command(flatten)]
-        filters: Filters,
-    },
+    Graph(Selecting<GraphArguments>),
     /// Check the identity, region, permissions and provider, and say how to mend each
     #[command(
         after_help = "Examples:\n  unclick doctor\n  unclick doctor --profile prod --regions eu-west-1 --resources vpc,subnet\n  \
                       unclick doctor kubernetes --context prod"
     )]
-    Doctor {
-        #[command(flatten)]
-        arguments: DoctorArguments,
-        #[command(flatten)]
-        config: ConfigFlags,
-        #[command(flatten)]
-        filters: Filters,
-    },
+    Doctor(Selecting<DoctorArguments>),
     /// List what was added, removed and changed between two snapshots
     #[command(after_help = "Example:\n  unclick diff monday.json friday.json --json")]
     Diff {
@@ -179,14 +169,7 @@ pub enum Command {
     /// Print the read-only IAM policy that `scan` or `import` needs with the same flags, offline
     #[command(after_help = "Examples:\n  unclick policy --out policies\n  \
                             unclick policy --resources vpc,subnet --format terraform > policy.json")]
-    Policy {
-        #[command(flatten)]
-        arguments: PolicyArguments,
-        #[command(flatten)]
-        config: ConfigFlags,
-        #[command(flatten)]
-        filters: Filters,
-    },
+    Policy(Selecting<PolicyArguments>),
     /// List the resource types that can be imported
     #[command(
         after_help = "Examples:\n  unclick types --json\n  unclick types kubernetes\n  unclick types --catalog my-types --check"

@@ -27,12 +27,12 @@ pub struct DiffArguments {
 pub fn run(clouds: &Clouds, arguments: &DiffArguments, settings: &TypeSettings) -> Result<Status> {
     let read = |path: &Path| SnapshotFiles::new(path)?.read();
     let (old, new) = (read(&arguments.old)?, read(&arguments.new)?);
-    let registration = clouds.of(&old.0)?;
-    ensure!(clouds.of(&new.0)?.name == registration.name, "the snapshots are of different clouds");
+    let registration = clouds.of(&old.snapshot)?;
+    ensure!(clouds.of(&new.snapshot)?.name == registration.name, "the snapshots are of different clouds");
     let mut cloud = clouds.load(registration, None)?;
-    let is_shared = |format: &Format| old.0.formats.contains(format) && new.0.formats.contains(format);
+    let is_shared = |format: &Format| old.snapshot.formats.contains(format) && new.snapshot.formats.contains(format);
     let format = [Format::Terraform, Format::CloudFormation].into_iter().find(is_shared);
-    let saved = |(snapshot, secrets): (unclick_model::Snapshot, Option<unclick_model::Secrets>)| {
+    let saved = |Saved { snapshot, secrets }| {
         let format = format.context("the snapshots are for different formats")?;
         let snapshot = snapshot.into_format(format).context("a snapshot lacks the section of its format")?;
         let mut saved = Saved { snapshot, secrets: secrets.map(|secrets| secrets.into_format(format)) };
@@ -40,7 +40,7 @@ pub fn run(clouds: &Clouds, arguments: &DiffArguments, settings: &TypeSettings) 
         anyhow::Ok(saved)
     };
     let mut both = [saved(old)?, saved(new)?];
-    conceal_saved(both.iter_mut().map(|saved| (&mut saved.snapshot, &mut saved.secrets)), &settings.secrets)?;
+    conceal_saved(&mut both, &settings.secrets)?;
     // What the config file excludes is no part of either snapshot, however each was scanned.
     for Saved { snapshot, .. } in &mut both {
         let was_narrowed = snapshot.narrowed;

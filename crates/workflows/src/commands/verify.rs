@@ -34,11 +34,6 @@ pub struct VerifyArguments {
     json: bool,
 }
 
-pub(crate) struct Verification<'a> {
-    pub folder: PathBuf,
-    pub program: Option<&'a str>,
-}
-
 #[derive(Serialize)]
 struct Judged {
     folder: String,
@@ -46,14 +41,14 @@ struct Judged {
     verdict: Verdict,
 }
 
-/// Has each root module planned, and prints the verdicts.
-pub async fn run(clouds: &Clouds, VerifyArguments { folder, terraform, json }: &VerifyArguments) -> Result<Status> {
-    Verification { folder: folder.clone(), program: terraform.as_deref() }.run(clouds, *json).await
-}
+impl VerifyArguments {
+    /// For `--verify`.
+    pub(crate) fn of_output(folder: PathBuf, terraform: Option<String>) -> Self {
+        Self { folder, terraform, json: false }
+    }
 
-impl Verification<'_> {
-    /// A root module that cannot be planned costs only itself.
-    pub async fn run(&self, clouds: &Clouds, as_json: bool) -> Result<Status> {
+    /// Has each root module planned, and prints the verdicts. One that cannot be planned costs only itself.
+    pub async fn run(&self, clouds: &Clouds) -> Result<Status> {
         locking::settle(&self.folder)?;
         let (mut all, mut recorded, mut logins) = (Vec::new(), Recorded::new(), Vec::new());
         // A folder does not say which cloud it is for.
@@ -78,7 +73,7 @@ impl Verification<'_> {
                 verdict.unwrap_or_else(|error| Verdict { errors: vec![error.to_string()], ..Verdict::default() });
             all.push(Judged { folder: folder.display().to_string(), verdict });
         }
-        if !as_json {
+        if !self.json {
             console::print_styled(&listing(&all))?;
         }
         for (folder, judged) in projects.iter().map(Project::folder).zip(&all) {
@@ -94,7 +89,7 @@ impl Verification<'_> {
             () if all.iter().any(|judged| !judged.verdict.errors.is_empty()) => Status::Failed,
             () => Status::Complete,
         };
-        if as_json {
+        if self.json {
             let document =
                 serde_json::json!({"version": 1, "only_imports": status == Status::Complete, "modules": all});
             console::print(&(serde_json::to_string_pretty(&document)? + "\n"))?;
@@ -103,8 +98,9 @@ impl Verification<'_> {
     }
 
     fn tool(&self, project: &Project, logins: &[NamedLogin]) -> Result<Tool> {
-        let path =
-            project.program_path(self.program.map(Path::new)).map_err(|error| anyhow::anyhow!("{error}; {INSTALL}"))?;
+        let path = project
+            .program_path(self.terraform.as_deref().map(Path::new))
+            .map_err(|error| anyhow::anyhow!("{error}; {INSTALL}"))?;
         // Keys in the environment would win over a profile, where in a scan the profile wins.
         let env = logins.iter().flat_map(|login| {
             let unset = login.overridden_by.iter().map(|variable| (*variable, None));

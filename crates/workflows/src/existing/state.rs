@@ -15,6 +15,7 @@ use unclick_state::{NewInstance, State, StateFile};
 use crate::console;
 use crate::existing::managed::{add_configuration_beside, check_account, folder_of};
 use crate::flags::StateFlags;
+use crate::summary::and_more;
 
 /// The name under which Terraform finds a state by itself.
 pub const USUAL_FILE: &str = "terraform.tfstate";
@@ -96,7 +97,7 @@ impl Merge {
         let lacking: Vec<&Address> =
             added.iter().filter(|address| project.has_code() && !project.declares(address)).collect();
         let Some(first) = lacking.first() else { return Ok(()) };
-        let others = if lacking.len() > 1 { format!(" and {} more", lacking.len() - 1) } else { String::new() };
+        let others = and_more(lacking.len() - 1);
         bail!(
             "{}: the code in {} does not declare {first}{others}, so the next apply would destroy them. Add the code \
              first, or use `unclick import` with --append, which does both",

@@ -48,17 +48,14 @@ impl<'a> ResourcePicker<'a> {
     }
 
     pub fn check_account(&self, account: &str) -> Result<()> {
-        let other = self
-            .given
-            .as_ref()
-            .map(|(saved_account, _)| saved_account)
-            .filter(|saved_account| *saved_account != account);
-        other.map_or(Ok(()), |other| {
-            anyhow::bail!(
+        if let Some((other, _)) = &self.given {
+            ensure!(
+                other == account,
                 "{}: it is of account {other}, not {account}. Name another with --selection",
                 cannot_use(&self.path)
-            )
-        })
+            );
+        }
+        Ok(())
     }
 
     /// None if the user gave up. `describe` writes an account's code in memory, with the picks' labels.

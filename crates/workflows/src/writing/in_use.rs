@@ -12,6 +12,7 @@ use unclick_project::Project;
 
 use crate::console;
 use crate::existing::managed::ManagedObjects;
+use crate::summary::and_more;
 use crate::writing::folder::Folder;
 use crate::writing::output::{Output, within};
 
@@ -121,7 +122,7 @@ fn applied(folder: &Folder, root: &str, is_dropped: &dyn Fn(&Address) -> bool) -
     };
     let held: Vec<Address> = held().with_context(context)?.into_iter().filter(|address| is_dropped(address)).collect();
     Ok(held.first().map(|first| {
-        let others = if held.len() > 1 { format!(" and {} more", held.len() - 1) } else { String::new() };
+        let others = and_more(held.len() - 1);
         format!(
             "the state of {} holds {first}{others}, which the new code lacks, so the next apply would destroy them. \
              Use --append to add resources, or `terraform state rm` to give some up",

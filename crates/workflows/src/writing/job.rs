@@ -13,7 +13,7 @@ use unclick_project::Project;
 use unclick_scan::{Cloud, Clouds, TypeSettings};
 
 use crate::accounts::{self, AccountData};
-use crate::commands::verify::{INSTALL, Verification};
+use crate::commands::verify::{INSTALL, VerifyArguments};
 use crate::existing::host::HostProject;
 use crate::existing::managed::ManagedObjects;
 use crate::existing::state::Merge;
@@ -45,18 +45,17 @@ enum Destination {
 }
 
 /// How the writing ended, and what is still to do.
-pub struct Done<'a> {
+pub struct Done {
     pub status: Status,
-    verification: Option<Verification<'a>>,
+    verification: Option<VerifyArguments>,
 }
 
-impl Done<'_> {
+impl Done {
     /// A difference, or a failure to plan, counts for more than a partial import.
     pub async fn verify(self, clouds: &Clouds) -> Result<Status> {
         let Some(verification) = self.verification else { return Ok(self.status) };
-        Ok(Some(verification.run(clouds, false).await?)
-            .filter(|status| *status != Status::Complete)
-            .unwrap_or(self.status))
+        let verdict = verification.run(clouds).await?;
+        Ok(if verdict == Status::Complete { self.status } else { verdict })
     }
 }
 
@@ -134,7 +133,7 @@ impl<'a> Job<'a> {
         self.name_maps()?.check_accounts(accounts)
     }
 
-    pub async fn write(mut self, mut accounts: Vec<AccountData>) -> Result<Done<'a>> {
+    pub async fn write(mut self, mut accounts: Vec<AccountData>) -> Result<Done> {
         let Some(picks) = self.pick(&mut accounts[0]).await? else {
             return Ok(Done { status: Status::Interrupted, verification: None });
         };
@@ -176,7 +175,7 @@ impl<'a> Job<'a> {
         }
         Ok(Done {
             status: Status::of(is_complete),
-            verification: verify.then(|| Verification { folder: self.out, program: terraform.as_deref() }),
+            verification: verify.then(|| VerifyArguments::of_output(self.out, terraform.clone())),
         })
     }
 

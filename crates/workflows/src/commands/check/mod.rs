@@ -48,8 +48,7 @@ struct Checked<'a> {
     findings: Vec<Finding>,
 }
 
-/// A file that cannot be read costs only itself.
-/// Checks the templates, and prints what it finds.
+/// Checks the templates, and prints what it finds. A file that cannot be read costs only itself.
 pub fn run(arguments: &CheckArguments) -> Result<Status> {
     let (mut all, mut has_failed) = (Vec::new(), false);
     let mut fail = |error: anyhow::Error| {

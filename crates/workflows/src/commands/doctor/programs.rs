@@ -37,13 +37,8 @@ pub(super) async fn provider(required: &Requirement, source: &Source) -> (Diagno
         Err(error) => (Diagnosis::Failed(explained(&error), FOR_PROVIDER.into()), None),
         Ok(None) => {
             let found = format!("{name} is not on this machine, so the first import downloads {}", required.tested);
-            (
-                Diagnosis::Warning(
-                    found,
-                    "nothing, if the Terraform Registry can be reached. Else give --plugin-dir a mirror".into(),
-                ),
-                None,
-            )
+            let remedy = "nothing, if the Terraform Registry can be reached. Else give --plugin-dir a mirror";
+            (Diagnosis::Warning(found, remedy.into()), None)
         }
         Ok(Some(options)) => {
             let version = &options.binary.version;
@@ -52,10 +47,8 @@ pub(super) async fn provider(required: &Requirement, source: &Source) -> (Diagno
             } else {
                 format!(" (unclick is tested with {})", required.tested)
             };
-            (
-                Diagnosis::Passed(format!("{name} {version}{tested} starts, from {}", options.binary.path.display())),
-                Some(options),
-            )
+            let found = format!("{name} {version}{tested} starts, from {}", options.binary.path.display());
+            (Diagnosis::Passed(found), Some(options))
         }
     }
 }
