@@ -85,13 +85,12 @@ impl Client {
     pub async fn call_if_served<C: Call>(&self, request: C) -> Result<Option<C::Response>, Error> {
         let call = async {
             let mut grpc = ready(self.channel.clone()).await?;
-            Ok(grpc.unary(Request::new(request), self.method::<C>()?, ProstCodec::default()).await?.into_inner())
+            match grpc.unary(Request::new(request), self.method::<C>()?, ProstCodec::default()).await {
+                Err(status) if status.code() == Code::Unimplemented => Ok(None),
+                answer => Ok(Some(answer?.into_inner())),
+            }
         };
-        match self.with_timeout(call).await? {
-            Ok(response) => Ok(Some(response)),
-            Err(status) if status.code() == Code::Unimplemented => Ok(None),
-            Err(status) => Err(self.failure::<C>(&status).await),
-        }
+        self.answer::<C, _>(call).await
     }
 
     /// Makes a streaming call. The timeout applies to each message.
@@ -100,18 +99,11 @@ impl Client {
             let mut grpc = ready(self.channel.clone()).await?;
             grpc.server_streaming(Request::new(request), self.method::<C>()?, ProstCodec::default()).await
         };
-        let mut stream = match self.with_timeout(call).await? {
-            Ok(response) => response.into_inner(),
-            Err(status) => return Err(self.failure::<C>(&status).await),
-        };
-        let mut messages = Vec::new();
-        loop {
-            match self.with_timeout(stream.message()).await? {
-                Ok(Some(message)) => messages.push(message),
-                Ok(None) => return Ok(messages),
-                Err(status) => return Err(self.failure::<C>(&status).await),
-            }
+        let (mut stream, mut messages) = (self.answer::<C, _>(call).await?.into_inner(), Vec::new());
+        while let Some(message) = self.answer::<C, _>(stream.message()).await? {
+            messages.push(message);
         }
+        Ok(messages)
     }
 
     pub fn has_exited(&self) -> bool {
@@ -126,17 +118,15 @@ impl Client {
         method.parse().map_err(|_| Status::internal("bad method name"))
     }
 
-    async fn with_timeout<T>(
-        &self,
-        answer: impl Future<Output = Result<T, Status>>,
-    ) -> Result<Result<T, Status>, Error> {
-        timeout(self.time_limit, answer).await.map_err(|_| Error::Hung { time_limit: self.time_limit })
-    }
-
-    async fn failure<C: Call>(&self, status: &Status) -> Error {
-        match self.process.exit_reason().await {
-            Some(panic) => Error::Crashed { panic },
-            None => Error::Call { call: C::V6, reason: status.message().to_owned() },
+    /// Waits for a step of the call `C`, and tells a hang and a crash from any other failure.
+    async fn answer<C: Call, T>(&self, step: impl Future<Output = Result<T, Status>>) -> Result<T, Error> {
+        match timeout(self.time_limit, step).await {
+            Ok(Ok(answer)) => Ok(answer),
+            Ok(Err(status)) => Err(match self.process.exit_reason().await {
+                Some(panic) => Error::Crashed { panic },
+                None => Error::Call { call: C::V6, reason: status.message().to_owned() },
+            }),
+            Err(_) => Err(Error::Hung { time_limit: self.time_limit }),
         }
     }
 }

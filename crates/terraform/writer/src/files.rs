@@ -101,10 +101,9 @@ impl<'a> Writer<'a> {
         if !module.locals.is_empty() {
             self.add(folder, "locals.tf", [block("locals", &[], self.builder.body(&module.locals, &[]))]);
         }
-        module
-            .variables
-            .iter()
-            .for_each(|variable| self.add(folder, "variables.tf", [self.builder.variable(variable)]));
+        for variable in &module.variables {
+            self.add(folder, "variables.tf", [self.builder.variable(variable)]);
+        }
         module.outputs.iter().for_each(|output| self.add(folder, "outputs.tf", [self.builder.output(output)]));
         for call in &module.calls {
             self.add(folder, CALLS_FILE, [self.builder.call_block(call, &source(folder, &call.module))]);

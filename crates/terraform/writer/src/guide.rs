@@ -93,12 +93,9 @@ removed {{
     );
     let mut section = |applies: bool, words: &str| text.extend(["\n", words].into_iter().filter(|_| applies));
     section(!place.is_empty(), &root_modules(program));
+    let mut variables = program.roots.iter().flat_map(|root| &root.module.variables);
     section(
-        program
-            .roots
-            .iter()
-            .flat_map(|root| &root.module.variables)
-            .any(|variable| matches!(variable.source, Source::Secret(_))),
+        variables.any(|variable| matches!(variable.source, Source::Secret(_))),
         &format!(
             "## Secrets\n\n\
              The code holds no secret that unclick could recognise. Their values belong in `{SECRETS_FILE}`, which git ignores.\n\
