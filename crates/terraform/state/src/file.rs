@@ -5,8 +5,9 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use crate::private_file::PrivateFile;
-use crate::{Error, MAX_BYTES, State, lock};
+use tempfile::NamedTempFile;
+
+use crate::{Error, MAX_BYTES, State, lock, private_file};
 
 /// The bytes that a file had when it was read. It holds no lock between calls.
 #[derive(Debug)]
@@ -52,19 +53,19 @@ impl StateFile {
             return Err(Error::Changed);
         }
 
-        let mut backup = back_up(&target, &self.bytes)?;
+        let (backup_path, mut backup) = back_up(&target, &self.bytes)?;
         let temporary = target.with_added_extension("unclick.tmp");
         let mut new =
-            PrivateFile::replace(&temporary, state.to_json().as_bytes()).map_err(Error::io("write", &temporary))?;
+            private_file::replace(&temporary, state.to_json().as_bytes()).map_err(Error::io("write", &temporary))?;
         // A lock belongs to a file, not to its name, so the new one needs its own until the note is gone.
-        lock::take(&new.file, &temporary)?;
+        lock::take(new.as_file(), &temporary)?;
         sync_folder(&target);
         fs::rename(&temporary, &target).map_err(Error::io("replace", &target))?;
-        new.keep();
-        backup.keep();
+        new.disable_cleanup(true);
+        backup.disable_cleanup(true);
         sync_folder(&target);
         drop(note);
-        Ok(backup.path.clone())
+        Ok(backup_path)
     }
 }
 
@@ -103,13 +104,13 @@ fn is_still_at(file: &File, path: &Path) -> bool {
 }
 
 /// Named as `terraform state` names its backups, with the next free second if this one has a backup already.
-fn back_up(target: &Path, bytes: &[u8]) -> Result<PrivateFile, Error> {
+fn back_up(target: &Path, bytes: &[u8]) -> Result<(PathBuf, NamedTempFile), Error> {
     let mut time = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     loop {
         let path = target.with_added_extension(format!("{time}.backup"));
-        match PrivateFile::create(&path, bytes) {
+        match private_file::create(&path, bytes) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => time += 1,
-            created => return created.map_err(Error::io("write", &path)),
+            created => return created.map_err(Error::io("write", &path)).map(|file| (path, file)),
         }
     }
 }

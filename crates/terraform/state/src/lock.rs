@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::{env, process};
 
 use serde_json::{Value as Json, json};
+use tempfile::NamedTempFile;
 use uuid::Uuid;
 
-use crate::Error;
-use crate::private_file::PrivateFile;
+use crate::{Error, private_file};
 
 const OPERATION: &str = "unclick";
 const MAX_NOTE_BYTES: u64 = 1 << 16;
@@ -63,7 +63,7 @@ pub(crate) fn take(file: &File, state: &Path) -> Result<(), Error> {
 }
 
 /// Tells a Terraform that finds the state locked who has it.
-pub(crate) fn write_lock_info(state: &Path) -> Result<PrivateFile, Error> {
+pub(crate) fn write_lock_info(state: &Path) -> Result<NamedTempFile, Error> {
     let user = env::var("USER").or_else(|_| env::var("USERNAME")).unwrap_or_else(|_| "someone".into());
     let note = json!({
         "ID": Uuid::new_v4().to_string(),
@@ -73,7 +73,7 @@ pub(crate) fn write_lock_info(state: &Path) -> Result<PrivateFile, Error> {
         "Path": state.to_string_lossy(),
     });
     let path = lock_info_path(state);
-    PrivateFile::replace(&path, note.to_string().as_bytes()).map_err(Error::io("write", &path))
+    private_file::replace(&path, note.to_string().as_bytes()).map_err(Error::io("write", &path))
 }
 
 fn held(holder: &str) -> Error {

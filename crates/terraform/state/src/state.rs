@@ -50,14 +50,8 @@ struct NewResource<'a> {
 }
 
 impl Default for State {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl State {
     /// Makes an empty state with a new lineage.
-    pub fn new() -> Self {
+    fn default() -> Self {
         let lineage = Uuid::new_v4();
         let text = format!(
             r#"{{
@@ -73,10 +67,12 @@ impl State {
         );
         Self { text, serial: 0, entries: Vec::new() }
     }
+}
 
+impl State {
     /// Makes a new state that holds these instances.
     pub fn of(instances: Vec<NewInstance>) -> Result<Self, Error> {
-        let mut state = Self::new();
+        let mut state = Self::default();
         state.add(instances).map(|()| state)
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::sandbox::{Sandbox, assert_same, stderr, stdout};
+use crate::sandbox::{Sandbox, from_windows, stderr, stdout};
 
 const ENTRY: &str =
     "aws_ivs_playback_key_pair:\n  list: {call: ivs:ListPlaybackKeyPairs, items: keyPairs}\n  id: \"{arn}\"\n";
@@ -41,7 +41,7 @@ fn types_are_listed_in_order_as_text_and_as_json() {
 #[test]
 fn an_entry_loads_however_it_was_saved() {
     let as_json = r#"{"aws_ivs_playback_key_pair": {"list": {"call": "ivs:ListPlaybackKeyPairs", "items": "keyPairs"}, "id": "{arn}"}}"#;
-    let windows = format!("\u{feff}{}", ENTRY.replace('\n', "\r\n"));
+    let windows = from_windows(ENTRY);
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let files =
         [("yaml", ENTRY.as_bytes()), ("YML", windows.as_bytes()), ("yaml", &utf16), ("json", as_json.as_bytes())];
@@ -96,10 +96,7 @@ fn a_faulty_entry_is_refused_with_the_reason_before_any_call() {
     for (text, named) in faults {
         let sandbox = Sandbox::new();
         sandbox.write("own/video.yaml", &text);
-        let before = sandbox.tree("");
-        let said = stderr(&sandbox.run(&["import", "aws", "--regions", "eu-west-1", "--catalog", "own"]).code(2));
-        assert!(said.contains(named), "expected {named} in {said}");
-        assert_same(&sandbox.tree(""), &before);
+        sandbox.assert_misused(&["import", "aws", "--regions", "eu-west-1", "--catalog", "own"], &[named]);
     }
 }
 

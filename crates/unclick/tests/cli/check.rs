@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value as Json, json};
 
-use crate::sandbox::{Sandbox, assert_same, stderr, stdout};
+use crate::sandbox::{Sandbox, assert_holds, assert_same, stderr, stdout};
 
 /// The service does not wait for the rule that attaches its target group.
 const SERVICE: &str = "\
@@ -48,9 +48,10 @@ fn a_finding_shows_its_line_the_error_of_aws_and_the_fix() {
     let before = sandbox.tree("");
     let result = sandbox.run(&["check", "web.yaml"]).code(4).stderr("1 finding in 1 template; --fix mends 1\n");
     let shown = stdout(&result);
-    for part in ["error[service-needs-listener]", "web.yaml:8:3", "8 |   Service:", NO_BALANCER, "DependsOn"] {
-        assert!(shown.contains(part), "expected {part:?} in {shown}");
-    }
+    assert_holds(
+        &shown,
+        &["error[service-needs-listener]", "web.yaml:8:3", "8 |   Service:", NO_BALANCER, "DependsOn"],
+    );
     assert_same(&sandbox.tree(""), &before);
 }
 

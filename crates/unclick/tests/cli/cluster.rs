@@ -49,8 +49,7 @@ fn one_clouds_flags_and_snapshots_are_refused_for_the_other() {
         (&[CLUSTER, "--format", "cloudformation"], "--format cloudformation cannot be used with kubernetes"),
         (&[CLUSTER, SNAPSHOT], "the snapshots are of different clouds"),
     ] {
-        let said = stderr(&Sandbox::new().run(&[&["generate"], words].concat()).code(2));
-        assert!(said.contains(reason), "{said}");
+        Sandbox::new().assert_misused(&[&["generate"], words].concat(), &[reason]);
     }
 }
 

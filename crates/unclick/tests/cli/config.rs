@@ -1,6 +1,6 @@
 //! `unclick.toml`.
 
-use crate::sandbox::{SNAPSHOT, Sandbox, assert_same, stderr};
+use crate::sandbox::{SNAPSHOT, Sandbox, assert_same, from_windows, stderr};
 
 const FIXTURE: &str = "settings.toml";
 const USUAL: &str = "unclick.toml";
@@ -21,7 +21,7 @@ fn a_version_1_file_holds_flags_exclusions_and_arguments_to_ignore() {
 fn however_it_was_saved_it_means_the_same() {
     let sandbox = Sandbox::new();
     sandbox.generate_with(&["--config", FIXTURE, "--out", "clean"]).success();
-    sandbox.write(USUAL, format!("\u{feff}{}", sandbox.read(FIXTURE).replace('\n', "\r\n")));
+    sandbox.write(USUAL, from_windows(&sandbox.read(FIXTURE)));
     sandbox.generate_with(&[]).success();
     assert_same(&sandbox.tree("infra"), &sandbox.tree("clean"));
 }
@@ -67,10 +67,7 @@ fn a_mistake_is_wrong_usage_and_is_named() {
         (&format!("tag = {}", "[".repeat(100_000)), "line 1"),
     ] {
         sandbox.write(USUAL, text);
-        let before = sandbox.tree("");
-        let said = stderr(&sandbox.run(&["generate", SNAPSHOT]).code(2).stdout(""));
-        assert!(said.contains("cannot use unclick.toml") && said.contains(named), "{said:.500}");
-        assert_same(&sandbox.tree(""), &before);
+        sandbox.assert_misused(&["generate", SNAPSHOT], &["cannot use unclick.toml", named]);
     }
     assert!(stderr(&sandbox.generate_with(&["--config", "absent.toml"]).code(2)).contains("absent.toml"));
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::sandbox::{SNAPSHOT, Sandbox, stderr, stdout};
+use crate::sandbox::{SNAPSHOT, Sandbox, assert_holds, stderr, stdout};
 
 #[test]
 fn quiet_leaves_only_problems() {
@@ -33,12 +33,7 @@ fn the_log_has_the_version_and_the_steps() {
     assert!(!stderr(&sandbox.generate_with(&["--verbose=false"]).success()).contains("INFO"));
     for flag in ["-v", "-vv"] {
         let said = stderr(&sandbox.generate_with(&[flag]).success());
-        assert!(
-            ["INFO unclick version=", "INFO generating", "INFO exiting status=0"]
-                .iter()
-                .all(|line| said.contains(line)),
-            "{said}"
-        );
+        assert_holds(&said, &["INFO unclick version=", "INFO generating", "INFO exiting status=0"]);
     }
 }
 
@@ -66,14 +61,8 @@ fn a_closed_pipe_is_no_error() {
         drop(reader);
         let stderr = if arguments[0] == "generate" { writer.try_clone().unwrap().into() } else { Stdio::piped() };
         let mut command = Command::new(env!("CARGO_BIN_EXE_unclick"));
-        let done = command
-            .args(arguments)
-            .env_clear()
-            .current_dir(sandbox.path(""))
-            .stdout(writer)
-            .stderr(stderr)
-            .output()
-            .unwrap();
+        command.args(arguments).env_clear().current_dir(sandbox.path(""));
+        let done = command.stdout(writer).stderr(stderr).output().unwrap();
         assert_eq!((done.status.code(), String::from_utf8_lossy(&done.stderr)), (Some(0), "".into()), "{arguments:?}");
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::sandbox::{SECRET, SECRETS, SNAPSHOT, Sandbox, stdout};
+use crate::sandbox::{SECRET, SECRETS, SNAPSHOT, Sandbox, assert_holds, stdout};
 
 const LATER: &str = "later.json";
 
@@ -26,9 +26,7 @@ fn the_same_snapshot_has_no_differences() {
 fn differences_give_status_4_and_show_no_secret() {
     let text = stdout(&with_later_snapshot().run(&["diff", SNAPSHOT, LATER]).code(4));
     assert!(text.starts_with("0 added, 1 removed, 2 changed.\n\n"), "{text}");
-    for line in ["- aws_subnet ap-northeast-1", "~ visibility_timeout_seconds: 60 -> 90", "API_KEY"] {
-        assert!(text.contains(line), "no {line} in {text}");
-    }
+    assert_holds(&text, &["- aws_subnet ap-northeast-1", "~ visibility_timeout_seconds: 60 -> 90", "API_KEY"]);
     assert!(!text.contains(SECRET) && !text.contains("another-fake-key"), "{text}");
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::sandbox::{SNAPSHOT, Sandbox, assert_same};
+use crate::sandbox::{SNAPSHOT, Sandbox, assert_holds, assert_same, from_windows};
 
 const FIXTURE: &str = "names.json";
 const MAP: &str = "out/names.json";
@@ -14,14 +14,17 @@ fn entry<'a>(map: &'a mut Json, address: &str) -> &'a mut Json {
 #[test]
 fn a_version_1_map_gives_its_addresses_and_its_moves() {
     let sandbox = Sandbox::new();
-    sandbox.write(FIXTURE, format!("\u{feff}{}", sandbox.read(FIXTURE).replace('\n', "\r\n")));
+    sandbox.write(FIXTURE, from_windows(&sandbox.read(FIXTURE)));
     sandbox.generate_with(&["--names", FIXTURE]).success();
     let code = sandbox.code("generated");
-    for line in
-        ["role = aws_iam_role.librarian.arn", "vpc_id = aws_vpc.campus.id", "from = aws_vpc.first to = aws_vpc.campus"]
-    {
-        assert!(code.contains(line), "no {line} in {code}");
-    }
+    assert_holds(
+        &code,
+        &[
+            "role = aws_iam_role.librarian.arn",
+            "vpc_id = aws_vpc.campus.id",
+            "from = aws_vpc.first to = aws_vpc.campus",
+        ],
+    );
     assert_eq!(code.matches("moved {").count(), 1);
 }
 

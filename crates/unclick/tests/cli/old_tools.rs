@@ -23,8 +23,7 @@ fn a_flag_without_meaning_here_says_what_to_do_instead() {
         ("import aws --path-pattern={output}/{region}", "{service}"),
         ("terraforming s4", "unclick terraforming help"),
     ] {
-        let said = stderr(&sandbox.run(&line.split(' ').collect::<Vec<_>>()).code(2).stdout(""));
-        assert!(said.contains(advice), "{said}");
+        sandbox.assert_misused(&line.split(' ').collect::<Vec<_>>(), &[advice]);
     }
 }
 

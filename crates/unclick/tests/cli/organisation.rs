@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::sandbox::{SNAPSHOT, Sandbox, assert_same, stderr};
+use crate::sandbox::{SNAPSHOT, Sandbox, assert_holds, assert_same, stderr};
 
 /// The fixture's system twice, as `library-dev` and `library-prod`, which different teams own.
 fn two_environments() -> Sandbox {
@@ -58,9 +58,7 @@ fn as_module_leaves_the_name_and_the_network_to_the_one_call() {
     let (call, module) = (sandbox.read("out/main.tf"), sandbox.code("out/modules"));
     assert!(call.contains(r#"= "library""#) && call.contains(r#"= "10.10.0.0/16""#), "{call}");
     assert!(!module.contains("library-") && !module.contains("10.10."), "{module}");
-    for line in [r#"name = "${var.name}-jobs""#, "Environment = var.environment"] {
-        assert!(module.contains(line), "no {line} in {module}");
-    }
+    assert_holds(&module, &[r#"name = "${var.name}-jobs""#, "Environment = var.environment"]);
 }
 
 #[test]
@@ -94,8 +92,6 @@ fn flags_that_contradict_each_other_or_name_no_tag_are_wrong_usage() {
         (&["--group-by", "tag:"], "expected tag:KEY"),
     ];
     for (flags, named) in mistakes {
-        let said = stderr(&sandbox.run(&[&["generate", SNAPSHOT], flags].concat()).code(2));
-        assert!(said.contains(named), "{said}");
+        sandbox.assert_misused(&[&["generate", SNAPSHOT], flags].concat(), &[named]);
     }
-    assert!(!sandbox.path("generated").exists());
 }

@@ -221,8 +221,7 @@ fn a_mistake_prints_no_policy() {
     let sandbox = Sandbox::new();
     sandbox.assert_refused(&["policy", "--unmanaged", "s3://*/key"], &["is not an S3 URL"]);
     sandbox.assert_refused(&["policy", "--unmanaged", &format!("s3://b/{}", "k".repeat(7000))], &["too long"]);
-    let said = stderr(&sandbox.run(&["policy", "--resources", "aws_sqs_qeue"]).code(2).stdout(""));
-    assert!(said.contains("did you mean 'aws_sqs_queue'"), "{said}");
+    sandbox.assert_misused(&["policy", "--resources", "aws_sqs_qeue"], &["did you mean 'aws_sqs_queue'"]);
 }
 
 #[test]

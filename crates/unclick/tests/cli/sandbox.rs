@@ -96,9 +96,7 @@ impl Sandbox {
             .write_stdin(input)
             .env_clear()
             .env("HOME", self.folder.path())
-            .envs(["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"].map(|name| (name, "testing")))
-            .envs(["AWS_ENDPOINT_URL", "HTTP_PROXY", "HTTPS_PROXY"].map(|name| (name, &url)))
-            .envs([("AWS_EC2_METADATA_DISABLED", "true"), ("CHECKPOINT_DISABLE", "1")])
+            .envs(unclick_testkit::sealed_environment(&url))
             .assert();
         assert!(self.listener.accept().is_err(), "{arguments:?} used the network");
         result
@@ -139,6 +137,13 @@ impl Sandbox {
             .collect()
     }
 
+    /// Requires status 2, a message that holds each of `parts`, and that no file changed.
+    pub fn assert_misused(&self, arguments: &[&str], parts: &[&str]) {
+        let before = self.tree("");
+        assert_holds(&stderr(&self.run(arguments).code(2).stdout("")), parts);
+        assert_same(&self.tree(""), &before);
+    }
+
     /// Requires status 1, one error line that holds each of `parts`, and that no file changed. Returns all of stderr.
     pub fn assert_refused(&self, arguments: &[&str], parts: &[&str]) -> String {
         let before = self.tree("");
@@ -162,6 +167,18 @@ fn tree(root: &Path) -> Tree {
 pub fn assert_same(one: &Tree, other: &Tree) {
     let differing: Vec<_> = one.keys().chain(other.keys()).filter(|path| one.get(*path) != other.get(*path)).collect();
     assert!(differing.is_empty(), "these differ: {differing:?}");
+}
+
+#[track_caller]
+pub fn assert_holds(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in {text:.6000}");
+    }
+}
+
+/// With a byte order mark and CRLF.
+pub fn from_windows(text: &str) -> String {
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
 }
 
 pub fn stdout(result: &Assert) -> String {

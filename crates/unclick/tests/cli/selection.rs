@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::{SNAPSHOT, Sandbox, assert_same, stderr};
+use crate::sandbox::{SNAPSHOT, Sandbox, assert_same, from_windows, stderr};
 
 const SELECTION: &str = "selection.json";
 
@@ -41,7 +41,7 @@ fn a_new_label_for_what_was_written_before_is_a_move() {
 fn it_may_lie_in_the_output_folder_and_be_saved_by_any_editor() {
     let sandbox = Sandbox::new();
     replay(&sandbox, "clean");
-    let marked = format!("\u{feff}{}", sandbox.read(SELECTION).replace('\n', "\r\n"));
+    let marked = from_windows(&sandbox.read(SELECTION));
     for bytes in [marked.clone().into_bytes(), marked.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
         sandbox.write("out/picks.json", &bytes);
         sandbox.generate_with(&["--selection", "out/picks.json", "--out", "out"]).success();

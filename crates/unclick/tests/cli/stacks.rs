@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value as Json, json};
 
-use crate::sandbox::{SNAPSHOT, Sandbox, stderr};
+use crate::sandbox::{SNAPSHOT, Sandbox, assert_holds, stderr};
 
 const ARCHIVE: &str = "archive.json";
 const GENERATE: [&str; 6] = ["generate", ARCHIVE, "--format", "cloudformation", "--out", "out"];
@@ -75,8 +75,7 @@ fn a_large_template_is_fetched_from_its_own_partition() {
 #[test]
 fn the_template_is_linked_retained_and_listed_for_import() {
     let sandbox = Sandbox::new();
-    let said = stderr(&sandbox.run(&GENERATE).success());
-    assert!(said.contains("6 resources in 1 stack to out"), "{said}");
+    assert_holds(&stderr(&sandbox.run(&GENERATE).success()), &["6 resources in 1 stack to out"]);
     let template = sandbox.read("out/archive.yaml").split_whitespace().collect::<Vec<_>>().join(" ");
     for part in [
         "Vpc: Type: AWS::EC2::VPC DeletionPolicy: Retain UpdateReplacePolicy: Retain",
@@ -126,11 +125,8 @@ fn a_large_system_is_split_and_imported_in_steps() {
         let step = sandbox.json(&format!("out/import/{name}.1.json"));
         assert_eq!((count(&step, "Resources"), count(&step, "Outputs")), (200, 0));
     }
-    assert!(
-        sandbox
-            .read("out/README.md")
-            .contains("--template-url \"https://$BUCKET.s3.ap-northeast-1.amazonaws.com/big.json\"")
-    );
+    let url = "--template-url \"https://$BUCKET.s3.ap-northeast-1.amazonaws.com/big.json\"";
+    assert_holds(&sandbox.read("out/README.md"), &[url]);
 }
 
 #[test]
@@ -166,10 +162,7 @@ fn text_never_becomes_a_dynamic_reference() {
     resources[2]["config"]["UserData"] = json!({"$base64": text});
     let stacks = stacks_of(&sandbox, resources.into());
     let templates = stacks.into_iter().map(|(_, template)| template).collect::<Json>().to_string();
-    assert!(
-        templates.contains("ZWNobyB7e3Jlc29sdmU6c3NtOi9wcm9kL2FkbWlufX0=") && templates.contains("plain"),
-        "{templates}"
-    );
+    assert_holds(&templates, &["ZWNobyB7e3Jlc29sdmU6c3NtOi9wcm9kL2FkbWlufX0=", "plain"]);
     assert!(!templates.contains("resolve") && !templates.contains("tagged"), "{templates}");
     let report = sandbox.json("out/report.json");
     let note = report["notes"].as_array().unwrap().iter().find(|note| note["kind"] == "inexpressible").unwrap();

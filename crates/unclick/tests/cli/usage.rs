@@ -1,6 +1,6 @@
 //! Help, and wrong usage.
 
-use crate::sandbox::{SNAPSHOT, Sandbox, assert_same, stderr, stdout};
+use crate::sandbox::{SNAPSHOT, Sandbox, stdout};
 
 #[test]
 fn help_names_every_command_and_each_has_an_example() {
@@ -38,7 +38,6 @@ fn the_version_is_the_crates() {
 #[test]
 fn wrong_usage_gives_status_2_and_names_the_mistake() {
     let sandbox = Sandbox::new();
-    let before = sandbox.tree("");
     let mistakes: [(&[&str], &str); 23] = [
         (&[], "Usage"),
         (&["export"], "'export'"),
@@ -65,8 +64,6 @@ fn wrong_usage_gives_status_2_and_names_the_mistake() {
         (&["stack", "settle", "web", "--yes", "--dry-run"], "cannot be used with"),
     ];
     for (arguments, named) in mistakes {
-        let said = stderr(&sandbox.run(arguments).code(2).stdout(""));
-        assert!(said.contains(named), "{said}");
+        sandbox.assert_misused(arguments, &[named]);
     }
-    assert_same(&sandbox.tree(""), &before);
 }

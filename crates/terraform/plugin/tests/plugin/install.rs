@@ -17,8 +17,9 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use tempfile::tempdir;
 use unclick_plugin::{Search, find, install};
+use unclick_testkit::{rerun, serve};
 
-use crate::support::{platform, rerun, search, serve, widget, zip_of};
+use crate::support::{platform, search, widget, zip_of};
 
 fn key(seed: u64) -> SignedSecretKey {
     let subkey = SubkeyParamsBuilder::default().key_type(KeyType::Ed25519Legacy).can_sign(true).build().unwrap();

@@ -8,8 +8,9 @@ use std::{env, fs, thread};
 use tempfile::tempdir;
 use unclick_model::Value;
 use unclick_plugin::{Binary, Error, Provider};
+use unclick_testkit::rerun;
 
-use crate::support::{real_provider, rerun};
+use crate::support::real_provider;
 
 /// Runs `script` as the provider, after noting its process id and socket folder in `dir`.
 async fn start(dir: &Path, script: &str) -> Result<Provider, Error> {

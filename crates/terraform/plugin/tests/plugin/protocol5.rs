@@ -7,13 +7,14 @@ use serde_json::json;
 use tokio::task::JoinSet;
 use unclick_model::{Nesting, Step, Type, Value};
 use unclick_plugin::{Error, Object, Provider};
+use unclick_testkit::{Request, sealed_environment, serve};
 
-use crate::support::{Request, real_provider, serve};
+use crate::support::real_provider;
 
 const LOG_GROUP: &str = "aws_cloudwatch_log_group";
 
 fn canned_reply(request: &Request) -> (u16, Vec<u8>) {
-    let asks = |text| request.rest.contains(text);
+    let asks = |text| request.headers.contains(text) || request.body.contains(text);
     let body = if asks("DescribeLogGroups") {
         let arn = "arn:aws:logs:us-east-1:123456789012:log-group:app";
         json!({ "logGroups": [{ "logGroupName": "app", "arn": arn, "retentionInDays": 7, "logGroupClass": "STANDARD" }] })
@@ -34,19 +35,10 @@ fn canned_reply(request: &Request) -> (u16, Vec<u8>) {
 
 async fn unconfigured() -> Provider {
     let url = serve(canned_reply);
-    let env = [
-        ("AWS_ACCESS_KEY_ID", "testing"),
-        ("AWS_SECRET_ACCESS_KEY", "testing"),
-        ("AWS_CONFIG_FILE", "/dev/null"),
-        ("AWS_SHARED_CREDENTIALS_FILE", "/dev/null"),
-        ("AWS_PROFILE", ""),
-        ("AWS_ENDPOINT_URL", &url),
-        ("HTTP_PROXY", &url),
-        ("HTTPS_PROXY", &url),
-        ("AWS_EC2_METADATA_DISABLED", "true"),
-        ("CHECKPOINT_DISABLE", "1"),
-    ];
-    let env = env.map(|(name, value)| (name.to_owned(), value.to_owned()));
+    let no_profile =
+        [("AWS_CONFIG_FILE", "/dev/null"), ("AWS_SHARED_CREDENTIALS_FILE", "/dev/null"), ("AWS_PROFILE", "")];
+    let env: Vec<_> =
+        sealed_environment(&url).chain(no_profile).map(|(name, value)| (name.into(), value.into())).collect();
     Provider::start(&real_provider("aws"), Path::new(env!("CARGO_TARGET_TMPDIR")), &env).await.unwrap()
 }
 

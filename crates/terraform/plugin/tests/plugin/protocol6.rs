@@ -8,8 +8,9 @@ use serde_json::json;
 use tempfile::tempdir;
 use unclick_model::{Nesting, Step, Value};
 use unclick_plugin::{Error, Provider};
+use unclick_testkit::serve;
 
-use crate::support::{real_provider, serve};
+use crate::support::real_provider;
 
 const OBJECT: &str = "restapi_object";
 

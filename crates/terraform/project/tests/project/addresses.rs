@@ -1,4 +1,4 @@
-use crate::folder::{Folder, at, open};
+use crate::folder::{Folder, at, open, read};
 
 #[test]
 fn a_key_must_suit_its_block() {
@@ -102,7 +102,7 @@ pub fn write_after_moves(folder: &Folder) {
 fn moved_blocks_are_followed() {
     let folder = Folder::new(&[]);
     write_after_moves(&folder);
-    let project = folder.open();
+    let project = read(&folder);
     for (from, to) in MOVES {
         assert_eq!(project.current_address(&at(from)), at(to));
         assert_eq!(project.current_address(&at(to)), at(to));

@@ -1,4 +1,4 @@
-use crate::folder::{Folder, at, joined, open};
+use crate::folder::{Folder, at, joined, open, read};
 
 const RESOURCES: &str = r#"
     resource "terraform_data" "one" { input = { a = ["x", "y"] } }
@@ -64,7 +64,7 @@ pub fn address(number: usize) -> String {
 
 #[test]
 fn only_a_certain_output_gives_a_reference() {
-    let project = cases().open();
+    let project = read(&cases());
     for (number, (_, value, expected)) in CASES.iter().enumerate() {
         let found = project.outputs(&at(&address(number)));
         let found = joined(found.iter().map(|(attribute, reference)| format!("{attribute}={reference}")));

@@ -1,10 +1,9 @@
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::{Value, json};
 use unclick_project::ProviderUse;
 
-use crate::folder::{Folder, open};
+use crate::folder::{Folder, open, read};
 
 #[test]
 fn a_provider_is_found_by_its_source() {
@@ -93,7 +92,7 @@ pub fn tags() -> Value {
 }
 
 fn value(folder: &Folder, path: &[&str]) -> Result<Option<Value>, String> {
-    folder.open().provider_value("p", path, Some(Path::new("./no-such-program"))).map_err(|error| error.to_string())
+    read(folder).provider_value("p", path, Some(Path::new("./no-such-program"))).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -115,10 +114,9 @@ fn common_settings_are_evaluated_without_a_program() {
 #[test]
 fn the_environment_ranks_between_defaults_and_files() {
     if std::env::var_os("TF_VAR_plain").is_none() {
-        let mut again = Command::new(std::env::current_exe().unwrap());
-        again.arg("the_environment_ranks").env("TF_WORKSPACE", "blue");
-        let output =
-            again.envs(["plain", "list", "filed"].map(|name| (format!("TF_VAR_{name}"), "[1]"))).output().unwrap();
+        let mut again = unclick_testkit::rerun("providers::the_environment_ranks_between_defaults_and_files");
+        again.envs(["plain", "list", "filed"].map(|name| (format!("TF_VAR_{name}"), "[1]")));
+        let output = again.env("TF_WORKSPACE", "blue").output().unwrap();
         let said = String::from_utf8_lossy(&output.stdout);
         return assert!(said.contains("ok. 1 passed"), "{said}");
     }

@@ -1,10 +1,10 @@
 use std::path::Path;
 
-use crate::folder::{Folder, joined};
+use crate::folder::{Folder, joined, read};
 
 fn states(files: &[(&str, &str)]) -> Result<String, String> {
     let folder = Folder::new(files);
-    let states = folder.open().states(Some(Path::new("no-such-program"))).map_err(|error| error.to_string())?;
+    let states = read(&folder).states(Some(Path::new("no-such-program"))).map_err(|error| error.to_string())?;
     Ok(joined(states.iter().map(|state| {
         let path = state.path.as_deref().and_then(|path| path.strip_prefix(folder.path()).ok()).expect("a local path");
         let mark = if state.is_current { "*" } else { "" };
@@ -48,7 +48,7 @@ fn a_file_left_beside_another_backend_is_not_its_state() {
 #[test]
 fn the_program_is_the_one_that_the_project_shows_signs_of() {
     let code = "terraform {\nbackend \"http\" {}\n}";
-    let asked = |files: &[(&str, &str)]| Folder::new(files).open().states(None).err().unwrap().to_string();
+    let asked = |files: &[(&str, &str)]| read(&Folder::new(files)).states(None).err().unwrap().to_string();
     let locked = |host| asked(&[("main.tf", code), (".terraform.lock.hcl", &format!("provider \"{host}/a/b\" {{}}"))]);
     assert!(locked("registry.terraform.io").contains("`terraform init`"));
     assert!(locked("registry.opentofu.org").contains("`tofu init`"));

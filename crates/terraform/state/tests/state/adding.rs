@@ -5,11 +5,10 @@ use crate::samples::{PROVIDER, addresses, document, json_of, resource, state_of,
 
 #[test]
 fn a_new_state_has_its_own_lineage_and_ends_at_serial_1() {
-    let mut state = State::new();
-    state.add(toys(&["toy_box.a[1]", r#"module.m["x"].toy_box.b"#, "toy_box.a[0]"], Some("west"))).unwrap();
+    let state = State::of(toys(&["toy_box.a[1]", r#"module.m["x"].toy_box.b"#, "toy_box.a[0]"], Some("west"))).unwrap();
     let written = json_of(&state);
     assert_eq!(written["serial"], 1);
-    assert_ne!(written["lineage"], json_of(&State::new())["lineage"]);
+    assert_ne!(written["lineage"], json_of(&State::default())["lineage"]);
     assert_eq!(written["resources"].as_array().unwrap().len(), 2);
     assert_eq!(written["resources"][1]["provider"], format!("{PROVIDER}.west"));
     assert_eq!(addresses(&state.managed("")), ["toy_box.a[0]", "toy_box.a[1]", r#"module.m["x"].toy_box.b"#]);

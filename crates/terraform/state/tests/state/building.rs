@@ -7,8 +7,7 @@ use crate::samples::{import, json_of, library, toy_snapshot};
 
 fn object(snapshot: &Snapshot, secrets: Option<&Secrets>) -> Result<Json, String> {
     let imports = [import("toy_box.a", &snapshot.resources[0].key)];
-    let mut state = State::new();
-    state.add(instances(snapshot, secrets, &imports).map_err(|error| error.to_string())?).unwrap();
+    let state = State::of(instances(snapshot, secrets, &imports).map_err(|error| error.to_string())?).unwrap();
     Ok(json_of(&state)["resources"][0]["instances"][0].take())
 }
 
@@ -17,8 +16,7 @@ fn a_real_snapshot_becomes_whole_objects() {
     let (snapshot, secrets, mut imports) = library();
     imports[2].after = vec![imports[3].to.clone(), imports[0].to.clone()];
     imports[6].unproven = Some("it would change".into());
-    let mut state = State::new();
-    state.add(instances(&snapshot, Some(&secrets), &imports).unwrap()).unwrap();
+    let state = State::of(instances(&snapshot, Some(&secrets), &imports).unwrap()).unwrap();
     let written = json_of(&state);
     assert_eq!(written["resources"].as_array().unwrap().len(), 6);
     assert_eq!(written["resources"][2]["provider"], r#"provider["registry.terraform.io/hashicorp/aws"]"#);

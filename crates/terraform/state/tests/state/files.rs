@@ -69,7 +69,7 @@ fn a_file_that_changed_or_went_is_left_alone() {
         change().unwrap();
         let before = contents(folder.path());
         assert!(matches!(file.check_unchanged(), Err(Error::Changed)));
-        assert!(matches!(file.overwrite(&State::new()), Err(Error::Changed)));
+        assert!(matches!(file.overwrite(&State::default()), Err(Error::Changed)));
         assert_eq!(contents(folder.path()), before);
     }
 }
@@ -81,7 +81,7 @@ fn a_lock_note_is_honoured_and_says_who() {
     let note = json!({"Who": "ann@desk", "Operation": "OperationTypeApply", "Created": "2026-01-02T03:04:05Z"});
     fs::write(folder.path().join(".terraform.tfstate.lock.info"), note.to_string()).unwrap();
     let before = contents(folder.path());
-    for error in [StateFile::read(&path).err(), file.check_unchanged().err(), file.overwrite(&State::new()).err()] {
+    for error in [StateFile::read(&path).err(), file.check_unchanged().err(), file.overwrite(&State::default()).err()] {
         assert!(error.unwrap().to_string().contains("locked by ann@desk for apply since 2026-01-02T03:04:05Z"));
     }
     assert_eq!(contents(folder.path()), before);
@@ -93,7 +93,7 @@ fn a_failure_after_the_backup_leaves_nothing_behind() {
     let obstacle = path.with_added_extension("unclick.tmp");
     let before = contents(folder.path());
     fs::create_dir(&obstacle).unwrap();
-    let message = StateFile::read(&path).unwrap().overwrite(&State::new()).unwrap_err().to_string();
+    let message = StateFile::read(&path).unwrap().overwrite(&State::default()).unwrap_err().to_string();
     fs::remove_dir(obstacle).unwrap();
     assert!(message.starts_with("cannot write") && message.contains(".tmp"), "{message}");
     assert_eq!(contents(folder.path()), before);
@@ -113,7 +113,7 @@ fn a_damaged_foreign_or_too_new_state_is_not_replaced() {
         let (folder, path) = folder_with_state();
         fs::write(&path, text).unwrap();
         let file = StateFile::read(&path).unwrap();
-        for error in [file.state().unwrap_err(), file.overwrite(&State::new()).unwrap_err()] {
+        for error in [file.state().unwrap_err(), file.overwrite(&State::default()).unwrap_err()] {
             assert!(error.to_string().contains(cause), "{text}: {error}");
         }
         assert_eq!(contents(folder.path()), [(path, text.into())].into());

@@ -6,10 +6,11 @@ use serde_json::{Value as Json, json};
 use unclick_model::program::{Alias, Call, Import, Module, Program, ResourceBlock, Source, Variable};
 use unclick_model::{Expr, Function, Key, ProviderBuild, Root, Schema, Step, Stored};
 use unclick_terraform::{File, Folder, Style, UNPROVEN_FILE, write};
+use unclick_testkit::TOOLS;
 
 use crate::layout::{ignored, of_resources, wait};
 use crate::programs::{body, file_text, literal, program, variable};
-use crate::tools::{TOOLS, Workspace};
+use crate::tools::plan;
 
 fn schemas() -> BTreeMap<String, Stored<Schema>> {
     let (texts, names) = (json!({"list": "string"}), json!({"set": "string"}));
@@ -88,8 +89,7 @@ fn with_variable(source: Source) -> Folder {
 fn both_syntaxes_give_the_same_plan() {
     let code = || write(&every_block(), Style::default());
     for tool in TOOLS {
-        let [native, json] =
-            [code().hcl(), code().json(&schemas()).unwrap()].map(|all| Workspace::new(tool, &all).plan());
+        let [native, json] = [code().hcl(), code().json(&schemas()).unwrap()].map(|all| plan(tool, &all));
         assert_eq!(native["resource_changes"].as_array().unwrap().len(), 5);
         assert_eq!(json["resource_changes"], native["resource_changes"], "{tool}");
     }

@@ -4,9 +4,10 @@ use serde_json::json;
 use unclick_model::program::{Dependency, Module, Program, ResourceBlock};
 use unclick_model::{Expr, Function, Ignored, Root, Step};
 use unclick_terraform::{Style, UNPROVEN_FILE, write};
+use unclick_testkit::TOOLS;
 
 use crate::programs::{body, file_text, literal, program};
-use crate::tools::{TOOLS, Workspace};
+use crate::tools::assert_formatted;
 
 fn resource(label: &str) -> ResourceBlock {
     ResourceBlock { ty: "widget_box".into(), label: label.into(), file: "boxes".into(), ..ResourceBlock::default() }
@@ -109,6 +110,6 @@ fn fmt_changes_nothing() {
     };
     let program = of_resources(vec![resource("base"), one_of_everything(), crowded]);
     for tool in TOOLS {
-        Workspace::new(tool, &write(&program, Style::default()).hcl()).assert_formatted();
+        assert_formatted(tool, &write(&program, Style::default()).hcl());
     }
 }

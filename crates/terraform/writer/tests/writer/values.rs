@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use unclick_model::program::{Module, Output, Source, Variable};
 use unclick_model::{Expr, Root, Value};
 use unclick_terraform::{Style, write};
+use unclick_testkit::TOOLS;
 
 use crate::cases::{self, HOLE, value_of};
 use crate::programs::{file_text, program, variable};
-use crate::tools::{TOOLS, Workspace};
+use crate::tools::{assert_formatted, plan};
 
 fn as_locals(cases: &[Expr]) -> Module {
     Module {
@@ -25,11 +26,11 @@ fn assert_faithful(mut module: Module, root: fn(String) -> Root, cases: &[Expr])
     let program = program(module);
     let code = || write(&program, Style::default());
     for (syntax, mut files) in [("HCL", code().hcl()), ("JSON", code().json(&BTreeMap::new()).unwrap())] {
-        TOOLS.iter().for_each(|tool| Workspace::new(tool, &files).assert_formatted());
+        TOOLS.iter().for_each(|tool| assert_formatted(tool, &files));
         // It asks for a provider.
         files.retain(|file| !file.path.starts_with("versions.tf"));
         for tool in TOOLS {
-            let plan = Workspace::new(tool, &files).plan();
+            let plan = plan(tool, &files);
             let found = plan["output_changes"]["asked"]["after"].as_array().unwrap();
             assert_eq!(found.len(), cases.len());
             let wrong = cases.iter().zip(found).filter(|(case, found)| value_of(case) != Value::from((*found).clone()));
