@@ -4,7 +4,7 @@
 //! read again, if it has a secret, a package, or any text that may turn out to be another's secret.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -26,28 +26,13 @@ struct Record<R> {
 
 type Fingerprint = [u8; 16];
 
-/// The records of earlier scans that this one has not asked for yet.
-#[derive(Default)]
-struct Earlier {
-    terraform: HashMap<Key, Record<Reading>>,
-    cloudformation: HashMap<Key, Record<Reading>>,
-}
-
-impl Earlier {
-    fn of(&mut self, format: Format) -> &mut HashMap<Key, Record<Reading>> {
-        match format {
-            Format::Terraform => &mut self.terraform,
-            Format::CloudFormation => &mut self.cloudformation,
-        }
-    }
-}
-
 /// Saves what a scan reads, so that an interrupted one can resume. The default one saves nothing.
 #[derive(Default)]
 pub struct Journal {
     paths: Vec<PathBuf>,
     file: RefCell<Option<File>>,
-    earlier: RefCell<Earlier>,
+    /// The records of earlier scans that this one has not asked for yet.
+    earlier: RefCell<BTreeMap<(Format, Key), Record<Reading>>>,
     length: Cell<usize>,
     failure: RefCell<Option<io::Error>>,
 }
@@ -55,16 +40,16 @@ pub struct Journal {
 impl Journal {
     /// Loads the files of earlier runs, the oldest first, and creates `new_path` for this run.
     pub fn open(mut paths: Vec<PathBuf>, new_path: &Path) -> io::Result<Self> {
-        let mut earlier = Earlier::default();
+        let mut earlier = BTreeMap::new();
         for path in &paths {
             for line in BufReader::new(File::open(path)?).split(b'\n') {
                 // A kill or a full disk can cut a line short.
                 if let Ok(record) = serde_json::from_slice::<Record<Reading>>(&line?) {
-                    earlier.of(record.format).insert(record.reading.resource.handle().clone(), record);
+                    earlier.insert((record.format, record.reading.resource.handle().clone()), record);
                 }
             }
         }
-        let (file, length) = (File::create_new(new_path)?, earlier.terraform.len() + earlier.cloudformation.len());
+        let (file, length) = (File::create_new(new_path)?, earlier.len());
         paths.push(new_path.to_owned());
         Ok(Self { paths, file: Some(file).into(), length: length.into(), earlier: earlier.into(), ..Self::default() })
     }
@@ -100,7 +85,7 @@ impl Journal {
 
     /// An earlier reading, once.
     pub(crate) fn recall(&self, format: Format, item: &impl Item) -> Option<Reading> {
-        let Record { listing, reading, .. } = self.earlier.borrow_mut().of(format).remove(item.key())?;
+        let Record { listing, reading, .. } = self.earlier.borrow_mut().remove(&(format, item.key().clone()))?;
         let is_usable = Some(listing) == fingerprint(item);
         self.length.update(|length| length - usize::from(!is_usable));
         is_usable.then_some(reading)
@@ -108,7 +93,7 @@ impl Journal {
 
     /// What the earlier scans read and this one has not asked for, which may be deleted by now.
     pub(crate) fn unclaimed(&self, format: Format) -> Vec<Key> {
-        self.earlier.borrow_mut().of(format).keys().cloned().collect()
+        self.earlier.borrow().keys().filter(|(of, _)| *of == format).map(|(_, key)| key.clone()).collect()
     }
 
     pub(crate) fn keep(&self, format: Format, item: &impl Item, reading: &Reading, choices: &Choices) {
