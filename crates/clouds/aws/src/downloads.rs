@@ -40,13 +40,11 @@ impl<'a> Downloads<'a> {
 
     /// Saves the file under its hash. The address is fetched now because it soon expires.
     async fn fetch(&self, caller: &Caller<'_>, download: &Download, item: &Item<'_>) -> Result<String, Failure> {
-        let account = caller.account;
-        let region = item.key.region.as_deref().unwrap_or(account.home());
-        let url = caller.fetch(&download.url, &item.subject, region, About::Item).await?;
+        let url = caller.fetch(&download.url, &item.subject, item.key.region.as_deref(), About::Item).await?;
         let url = url.as_string().ok_or_else(|| "AWS gave no address for it".to_owned())?;
         let fatal = |error: std::io::Error| Failure::Fatal(error.into());
         let mut file = self.spool.scratch().map_err(fatal)?;
-        account.client.download(url, &file, MAX_BYTES).await.map_err(|error| error.to_string())?;
+        caller.account.client.download(url, &file, MAX_BYTES).await.map_err(|error| error.to_string())?;
         let name = format!("{}.{}", file.rewind().and_then(|()| hash(&file)).map_err(fatal)?, download.extension);
         self.spool.add(&name, &file).map_err(fatal)?;
         Ok(name)

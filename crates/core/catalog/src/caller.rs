@@ -42,8 +42,9 @@ impl<'a, A: Api> Caller<'a, A> {
         }
     }
 
-    /// `item` with the members that say where it is.
-    pub fn place(&self, item: &Rcvar, region: &str, parent: Option<&Rcvar>) -> Rcvar {
+    /// `item` with the members that say where it is. Without a region, that is the home one.
+    pub fn place(&self, item: &Rcvar, region: Option<&str>, parent: Option<&Rcvar>) -> Rcvar {
+        let region = region.unwrap_or(self.account.home());
         let place = self.surroundings.iter().cloned().chain([("_region", text(region))]);
         with(item, place.chain(parent.map(|parent| ("_parent", parent.clone()))))
     }
@@ -53,7 +54,7 @@ impl<'a, A: Api> Caller<'a, A> {
         &self,
         fetch: &Fetch,
         subject: &Rcvar,
-        region: &str,
+        region: Option<&str>,
         about: About,
     ) -> Result<Rcvar, Failure<A::Error>> {
         let nothing = || Rcvar::new(Variable::Null);
@@ -65,7 +66,8 @@ impl<'a, A: Api> Caller<'a, A> {
             Some(call) => {
                 let params = fetch.with.as_ref().map_or(Ok(json!({})), |params| params.fill(subject))?;
                 let about = if fetch.shared { About::Region } else { about };
-                match self.call(call, fetch.served_in.as_deref().unwrap_or(region), &params, about).await {
+                let region = fetch.served_in.as_deref().or(region).unwrap_or(self.account.home());
+                match self.call(call, region, &params, about).await {
                     Ok(reply) => reply,
                     Err(error) => return A::failure(error, fetch, call, about).map_or_else(|| Ok(nothing()), Err),
                 }
@@ -80,9 +82,8 @@ impl<'a, A: Api> Caller<'a, A> {
         details: &[Fetch],
         item: &mut Item<'_, A::Section>,
     ) -> Result<(), Failure<A::Error>> {
-        let region = item.key.region.as_deref().unwrap_or(self.account.home());
         for detail in details {
-            match self.fetch(detail, &item.subject, region, About::Item).await {
+            match self.fetch(detail, &item.subject, item.key.region.as_deref(), About::Item).await {
                 Ok(found) => item.subject = with(&item.subject, [(detail.member.as_str(), found)]),
                 Err(Failure::Finding(finding)) if finding.kind == Kind::Unavailable => {
                     self.incomplete.borrow_mut().insert(item.key.ty.clone());

@@ -36,14 +36,17 @@ pub struct Lister<'a, A: Api> {
     pub unreadable: Rc<RefCell<Vec<Item<'a, A>>>>,
 }
 
-/// An item before its details are in.
-struct BareItem<'p, 'a, A: Api> {
-    item: Rcvar,
-    region: Option<String>,
-    parent: Option<&'p Item<'a, A>>,
-}
-
 impl<'a, A: Api> Lister<'a, A> {
+    /// One that lists every item of the types.
+    pub fn new(
+        entries: &'a Entries<A::Section>,
+        caller: &'a Caller<'a, A>,
+        asked: Asked<'a>,
+        types: BTreeSet<&'a str>,
+    ) -> Self {
+        Self { entries, caller, asked, types, is_sample: false, unreadable: Rc::default() }
+    }
+
     /// Every item of its types, each parent before its children.
     pub async fn list_all(&self) -> Result<Vec<Item<'a, A>>, A::Error> {
         let regions = self.caller.account.regions();
@@ -72,6 +75,23 @@ impl<'a, A: Api> Lister<'a, A> {
 
     fn lists(&self, entry: &Entry<A>) -> bool {
         self.types.contains(entry.ty.as_str())
+    }
+
+    fn is_skipped(&self, item: &Item<A>) -> bool {
+        is_skipped_from_listing(item, self.caller.account.regions(), self.asked)
+    }
+
+    /// An item before its details and its id are in.
+    fn bare_item(
+        &self,
+        entry: &'a Entry<A>,
+        found: &Rcvar,
+        region: Option<&str>,
+        parent: Option<&Item<A>>,
+    ) -> Item<'a, A> {
+        let key = Key { ty: entry.ty.clone(), region: region.map(str::to_owned), id: String::new() };
+        let subject = self.caller.place(found, region, parent.map(|parent| &parent.subject));
+        crate::Item { entry, key, parent: parent.map(|parent| parent.key.clone()), subject }
     }
 
     /// What global resources use in the global region, if that is not scanned anyway, and what those use.
@@ -111,11 +131,7 @@ impl<'a, A: Api> Lister<'a, A> {
 
     async fn list_root(&self, entry: &'a Entry<A>, region: Option<&str>) -> Result<Vec<Item<'a, A>>, A::Error> {
         let found = self.list(entry, region, None).await?;
-        self.complete_all(
-            entry,
-            found.into_iter().map(|item| BareItem { item, region: region.map(str::to_owned), parent: None }),
-        )
-        .await
+        self.complete_all(found.iter().map(|found| self.bare_item(entry, found, region, None))).await
     }
 
     fn with_descendants(
@@ -151,40 +167,27 @@ impl<'a, A: Api> Lister<'a, A> {
     }
 
     async fn list_children(&self, entry: &'a Entry<A>, parents: &[Item<'a, A>]) -> Result<Vec<Item<'a, A>>, A::Error> {
-        let is_needed = |parent: &&Item<A>| {
-            !(entry.part && is_skipped_from_listing(parent, self.caller.account.regions(), self.asked))
-        };
-        let parents: Vec<&Item<'a, A>> = parents.iter().filter(is_needed).collect();
-        let under = |parent: &'_ Item<'a, A>| parent.key.region.clone();
+        let parents = parents.iter().filter(|parent| !(entry.part && self.is_skipped(parent)));
         let mut bare_items = Vec::new();
         if let Some(belongs_to) = &entry.belongs_to {
             let by_id: HashMap<_, _> =
-                parents.iter().map(|parent| ((under(parent), parent.key.id.clone()), *parent)).collect();
-            for region in parents.iter().map(|parent| under(parent)).collect::<BTreeSet<_>>() {
-                for item in self.list(entry, region.as_deref(), None).await? {
-                    let parent = belongs_to.fill_text(&item).ok().and_then(|id| by_id.get(&(region.clone(), id)));
-                    bare_items.extend(parent.map(|parent| BareItem {
-                        item,
-                        region: region.clone(),
-                        parent: Some(*parent),
-                    }));
+                parents.map(|parent| ((parent.key.region.as_deref(), parent.key.id.clone()), parent)).collect();
+            for region in by_id.keys().map(|(region, _)| *region).collect::<BTreeSet<_>>() {
+                for found in self.list(entry, region, None).await? {
+                    let parent = belongs_to.fill_text(&found).ok().and_then(|id| by_id.get(&(region, id)));
+                    bare_items.extend(parent.map(|parent| self.bare_item(entry, &found, region, Some(parent))));
                 }
             }
         } else {
             let mut lists = stream::iter(parents)
-                .map(async |parent| {
-                    Ok::<_, A::Error>((parent, self.list(entry, parent.key.region.as_deref(), Some(parent)).await?))
-                })
+                .map(async |parent| (parent, self.list(entry, parent.key.region.as_deref(), Some(parent)).await))
                 .buffer_unordered(AT_ONCE);
-            while let Some((parent, items)) = lists.try_next().await? {
-                bare_items.extend(items.into_iter().map(|item| BareItem {
-                    item,
-                    region: under(parent).filter(|_| !entry.global),
-                    parent: Some(parent),
-                }));
+            while let Some((parent, found)) = lists.next().await {
+                let region = parent.key.region.as_deref().filter(|_| !entry.global);
+                bare_items.extend(found?.iter().map(|found| self.bare_item(entry, found, region, Some(parent))));
             }
         }
-        self.complete_all(entry, bare_items).await
+        self.complete_all(bare_items).await
     }
 
     async fn list(
@@ -193,11 +196,10 @@ impl<'a, A: Api> Lister<'a, A> {
         region: Option<&str>,
         parent: Option<&Item<'a, A>>,
     ) -> Result<Vec<Rcvar>, A::Error> {
-        let call_region = region.unwrap_or(self.caller.account.home());
-        let subject = self.caller.place(&from_json(json!({})), call_region, parent.map(|parent| &parent.subject));
+        let subject = self.caller.place(&from_json(json!({})), region, parent.map(|parent| &parent.subject));
         let about = if parent.is_some() { About::Item } else { About::Region };
         let fetch = async |fetch, subject: &Rcvar| {
-            let found = self.caller.fetch(fetch, subject, call_region, about).await;
+            let found = self.caller.fetch(fetch, subject, region, about).await;
             let found = self.caller.record_failure(found, |finding| Finding {
                 ty: Some(entry.ty.clone()),
                 id: parent.map(|parent| parent.key.id.clone()),
@@ -219,24 +221,16 @@ impl<'a, A: Api> Lister<'a, A> {
         listings.buffered(AT_ONCE).try_concat().await
     }
 
-    async fn complete_all<'p>(
+    async fn complete_all(
         &self,
-        entry: &'a Entry<A>,
-        bare_items: impl IntoIterator<Item = BareItem<'p, 'a, A>>,
-    ) -> Result<Vec<Item<'a, A>>, A::Error>
-    where
-        'a: 'p,
-    {
+        bare_items: impl IntoIterator<Item = Item<'a, A>>,
+    ) -> Result<Vec<Item<'a, A>>, A::Error> {
         let completions = stream::iter(bare_items).map(async |bare_item| {
-            let region = bare_item.region.as_deref().unwrap_or(self.caller.account.home());
-            let subject = self.caller.place(&bare_item.item, region, bare_item.parent.map(|parent| &parent.subject));
-            let (id, region) = (entry.id.fill_text(&subject).ok(), bare_item.region.clone());
-            let parent = bare_item.parent.map(|parent| parent.key.clone());
-            let completed = self.complete(entry, bare_item, subject.clone()).await;
+            let completed = self.complete(bare_item.clone()).await;
             let describe = |finding| {
-                let finding = Finding { ty: Some(entry.ty.clone()), id, region, parent: parent.clone(), ..finding };
-                let item = |key| crate::Item { entry, key, parent, subject };
-                self.unreadable.borrow_mut().extend(finding.key().map(item));
+                let id = bare_item.entry.id.fill_text(&bare_item.subject).ok();
+                let finding = Finding { id, ..bare_item.describe(finding) };
+                self.unreadable.borrow_mut().extend(finding.key().map(|key| crate::Item { key, ..bare_item }));
                 finding
             };
             Ok::<_, A::Error>(self.caller.record_failure(completed, describe)?.flatten())
@@ -255,28 +249,17 @@ impl<'a, A: Api> Lister<'a, A> {
         while made.len() < SAMPLE
             && let Some(item) = items.try_next().await?
         {
-            if is_skipped_from_listing(&item, self.caller.account.regions(), self.asked) {
-                &mut skipped
-            } else {
-                &mut made
-            }
-            .push(item);
+            if self.is_skipped(&item) { &mut skipped } else { &mut made }.push(item);
         }
         made.extend(skipped.into_iter().take(SAMPLE));
         Ok(made)
     }
 
     /// Adds the details and the key. None if the item is not this entry's.
-    async fn complete(
-        &self,
-        entry: &'a Entry<A>,
-        bare_item: BareItem<'_, 'a, A>,
-        subject: Rcvar,
-    ) -> Result<Option<Item<'a, A>>, Failure<A::Error>> {
-        let key = Key { ty: entry.ty.clone(), region: bare_item.region, id: String::new() };
-        let mut item = crate::Item { entry, key, parent: bare_item.parent.map(|parent| parent.key.clone()), subject };
+    async fn complete(&self, mut item: Item<'a, A>) -> Result<Option<Item<'a, A>>, Failure<A::Error>> {
+        let entry = item.entry;
         // Sixty thousand instances of a scaling group need no further call.
-        if !is_skipped_from_listing(&item, self.caller.account.regions(), self.asked) {
+        if !self.is_skipped(&item) {
             self.caller.add_details(&entry.details, &mut item).await?;
         }
         if !entry.only.as_ref().map_or(Ok(true), |only| only.holds(&item.subject))? {

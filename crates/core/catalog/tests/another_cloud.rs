@@ -64,15 +64,7 @@ async fn it_lists_children_skips_what_an_entry_says_and_names_a_denial() {
     entries.iter_mut().for_each(|(ty, entry)| entry.ty.clone_from(ty));
     let sky = Sky(vec!["north".into(), "south".into()]);
     let (caller, asked) = (Caller::new(&sky), Asked { secrets: false, types: &BTreeSet::new() });
-    let types = entries.keys().map(String::as_str).collect();
-    let lister = Lister {
-        entries: &entries,
-        caller: &caller,
-        asked,
-        types,
-        is_sample: false,
-        unreadable: std::rc::Rc::default(),
-    };
+    let lister = Lister::new(&entries, &caller, asked, entries.keys().map(String::as_str).collect());
 
     let items = lister.list_all().await.unwrap();
     let reason = |item| skip_reason(item, sky.regions(), asked, &mut Vec::new()).unwrap().unwrap_or_default();

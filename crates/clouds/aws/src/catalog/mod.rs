@@ -160,11 +160,6 @@ impl Catalog {
         std::iter::successors(Some(entry), |entry| self.entries.get(entry.parent.first()?)).take(self.entries.len())
     }
 
-    /// Through all their parents, in the order of their names.
-    pub(crate) fn with_ancestors<'a>(&'a self, some: impl IntoIterator<Item = &'a Entry>) -> Vec<&'a Entry> {
-        unclick_catalog::with_ancestors(some, &self.entries)
-    }
-
     /// The entries whose items Terraform code has within a resource of the type.
     pub(crate) fn inner<'a>(&'a self, outer: &'a Entry) -> impl Iterator<Item = &'a Entry> {
         self.entries.values().filter(|entry| {

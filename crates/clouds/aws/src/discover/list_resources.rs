@@ -46,11 +46,11 @@ pub(super) async fn list<'a>(
                 Finding::new(Kind::Inexpressible, format!("the provider gives no import id for {:?}", found.name))
             });
             let Some(id) = caller.record_failure(id.map_err(Failure::from), describe)? else { continue };
-            let at = region.map_or(caller.account.home(), String::as_str);
             let members =
                 json!({"id": id, "arn": found.state.get("arn").as_str(), "tags": found.state.get("tags").to_json()});
             let key = unclick_model::Key { ty: entry.ty.clone(), region: region.cloned(), id };
-            items.push(Item { entry, key, parent: None, subject: caller.place(&from_json(members), at, None) });
+            let subject = caller.place(&from_json(members), key.region.as_deref(), None);
+            items.push(Item { entry, key, parent: None, subject });
         }
         Ok::<_, Error>(items)
     });

@@ -10,6 +10,7 @@ mod uncovered;
 use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
+use unclick_catalog::with_ancestors;
 use unclick_model::selection::{Bond, Selection};
 use unclick_model::{Finding, Key, Kind, Outside};
 
@@ -78,12 +79,9 @@ impl<'a> Discoverer<'a> {
         let (late, early): (BTreeSet<&str>, _) = listed.into_iter().partition(is_late);
         let unreadable = Rc::default();
         let [late, early] = [late, early].map(|types| Lister {
-            entries: &catalog.entries,
-            caller,
-            asked,
-            types,
             is_sample,
             unreadable: Rc::clone(&unreadable),
+            ..Lister::new(&catalog.entries, caller, asked, types)
         });
 
         let inventory =
@@ -124,24 +122,14 @@ impl<'a> Discoverer<'a> {
 
     /// Those of `keys` that a new listing lacks. If any of it fails, none is known to be gone.
     pub async fn deleted_among(&self, mut keys: HashSet<Key>) -> Result<HashSet<Key>, Error> {
-        let (catalog, Lister { entries: all, asked, .. }) = (self.catalog, &self.late);
+        let Lister { entries, asked, .. } = self.late;
         let caller = Caller::new(self.late.caller.account);
         // One in another region was found only by following a reference.
         keys.retain(|key| key.region.as_ref().is_none_or(|region| caller.account.regions.contains(region)));
-        keys.retain(|key| catalog.entries.get(&key.ty).is_some_and(|entry| entry.origin != Origin::ListResource));
-        let entries = catalog.with_ancestors(keys.iter().filter_map(|key| catalog.entries.get(&key.ty)));
-        let types = entries.into_iter().map(|entry| entry.ty.as_str()).collect();
-        for item in (Lister {
-            entries: all,
-            caller: &caller,
-            asked: *asked,
-            types,
-            is_sample: false,
-            unreadable: Rc::default(),
-        })
-        .list_all()
-        .await?
-        {
+        keys.retain(|key| entries.get(&key.ty).is_some_and(|entry| entry.origin != Origin::ListResource));
+        let needed = with_ancestors(keys.iter().filter_map(|key| entries.get(&key.ty)), entries);
+        let types = needed.into_iter().map(|entry| entry.ty.as_str()).collect();
+        for item in Lister::new(entries, &caller, asked, types).list_all().await? {
             keys.remove(&item.key);
         }
         let is_whole = caller.take_findings().iter().all(|finding| finding.kind == Kind::Skipped);
