@@ -11,7 +11,7 @@ use unclick_scan::Reading;
 use unclick_secrets::{Concealer, Hints};
 
 use crate::catalog::{CloudFormation, Properties};
-use crate::discover::{Caller, Item};
+use crate::discover::{Caller, Item, attributes};
 use crate::downloads::Downloads;
 use crate::failure::Failure;
 use crate::query::{Query, TAG_MEMBERS, from_json, tags, to_json};
@@ -124,7 +124,7 @@ impl<'a> Draft<'a> {
         let keys: Vec<&str> = self.schema.identifier().collect();
         let value = |key: &str| {
             if let Some(given) = item.entry.cloudformation.identifier.get(key) {
-                return given.fill_text(&item.subject).ok();
+                return item.text_of(given);
             }
             let written = || self.properties.get(key)?.as_text().map(str::to_owned);
             self.values.get(if keys.len() == 1 { "id" } else { key }).cloned().or_else(written)
@@ -172,20 +172,14 @@ fn nest(members: &mut Body, dotted: &str, value: &str) {
     }
 }
 
-/// An attribute that a reply lacks, such as a private instance's public address, is one that nothing refers to.
 fn values(item: &Item) -> Result<BTreeMap<String, String>, String> {
     let (cloudformation, subject) = (&item.entry.cloudformation, &item.subject);
     if cloudformation.inline {
         return Ok(BTreeMap::new());
     }
-    let attributes = cloudformation
-        .attributes
-        .iter()
-        .filter_map(|(name, value)| Some((name.clone(), value.fill_text(subject).ok()?)));
-    let mut values: BTreeMap<String, String> = attributes.collect();
+    let mut values: BTreeMap<String, String> = attributes(item).collect();
     let id = cloudformation.reference.as_ref().map_or(Ok(item.key.id.clone()), |id| id.fill_text(subject))?;
-    let arn = item.entry.arn.as_ref().and_then(|arn| arn.fill_text(subject).ok());
-    let arn = arn.or_else(|| values.get("Arn").cloned()).or_else(|| id.starts_with("arn:").then(|| id.clone()));
+    let arn = item.arn().or_else(|| values.get("Arn").cloned()).or_else(|| id.starts_with("arn:").then(|| id.clone()));
     values.extend(arn.map(|arn| ("arn".to_owned(), arn)));
     values.insert("id".to_owned(), id);
     Ok(values)

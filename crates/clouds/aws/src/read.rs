@@ -18,7 +18,7 @@ use crate::failure::Failure;
 use crate::hints::hints_for;
 use crate::provider::{Providers, Tagging};
 use crate::provider_failure::{failed_operation, has_expired, of_provider};
-use crate::query::{Template, from_json, to_json, with};
+use crate::query::{Template, fill_texts, from_json, to_json, with};
 use crate::unsupported::{known_limit, unsupported};
 use crate::{Catalog, Error};
 
@@ -128,10 +128,7 @@ impl<'a> Reader<'a> {
 
     /// Empty unless the entry has one.
     fn identity(&self, item: &Item<'_>, home: &str) -> Result<BTreeMap<String, String>, String> {
-        let mut parts = BTreeMap::new();
-        for (name, part) in &item.entry.identity {
-            parts.insert(name.clone(), part.fill_text(&item.subject)?);
-        }
+        let mut parts = fill_texts(&item.entry.identity, &item.subject)?;
         parts.retain(|_, part| !part.is_empty());
         let elsewhere = item.key.region.clone().filter(|region| region != home && !parts.is_empty());
         parts.extend(elsewhere.map(|region| (self.catalog.rules().region_argument.clone(), region)));

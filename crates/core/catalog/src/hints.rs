@@ -4,6 +4,7 @@ use jmespath::Rcvar;
 use unclick_distill::Hints;
 use unclick_model::{Expr, Ignored, Step, Value};
 
+use crate::query::fill_texts;
 use crate::{Download, Settings};
 
 /// What the settings say about one item.
@@ -42,9 +43,7 @@ fn add_hints(hints: &mut Hints, settings: &Settings, subject: &Rcvar) -> Result<
     for (name, value) in &settings.recorded {
         hints.recorded.insert(name.clone(), value.fill(subject)?.into());
     }
-    for (name, text) in &settings.comment {
-        hints.comments.insert(name.clone(), text.fill_text(subject)?);
-    }
+    hints.comments.extend(fill_texts(&settings.comment, subject)?);
     hints.to_change.extend(settings.to_change.clone());
     hints.masked.extend_from_slice(&settings.masked);
     hints.resent_with.extend_from_slice(&settings.resent_with);

@@ -7,7 +7,7 @@ use serde::Serialize;
 use unclick_model::{Expr, Finding, Key};
 
 use crate::Entry;
-use crate::query::tags;
+use crate::query::{Template, tags};
 
 /// Something that a listing returned.
 pub struct Item<'a, S> {
@@ -22,6 +22,16 @@ impl<S> Item<'_, S> {
     /// Makes a finding about it.
     pub fn describe(&self, finding: Finding) -> Finding {
         Finding { parent: self.parent.clone(), ..finding.about(&self.key) }
+    }
+
+    /// A template's text for it. None if it lacks a part of that.
+    pub fn text_of(&self, template: &Template) -> Option<String> {
+        template.fill_text(&self.subject).ok()
+    }
+
+    /// What its entry's `arn` gives.
+    pub fn arn(&self) -> Option<String> {
+        self.text_of(self.entry.arn.as_ref()?)
     }
 
     /// What the cloud said of it, without its surroundings.

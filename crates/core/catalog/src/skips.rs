@@ -6,6 +6,7 @@ use jmespath::{Rcvar, Variable};
 use serde_json::Value as Json;
 use unclick_model::{Expr, Outside, Value};
 
+use crate::query::fill_texts;
 use crate::{Entry, Item, Lookup, Section};
 
 /// What is imported only on request.
@@ -86,10 +87,6 @@ fn look_up<S>(lookup: &Lookup, item: &Item<S>) -> Result<Outside, String> {
             .iter()
             .map(|(name, value)| Ok((name.clone(), argument(value.fill(subject)?))))
             .collect::<Result<_, String>>()?,
-        gives: lookup
-            .gives
-            .iter()
-            .map(|(name, value)| Ok((name.clone(), value.fill_text(subject)?)))
-            .collect::<Result<_, String>>()?,
+        gives: fill_texts(&lookup.gives, subject)?,
     })
 }

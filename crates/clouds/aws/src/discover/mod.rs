@@ -32,8 +32,13 @@ type Lister<'a> = unclick_catalog::Lister<'a, Account>;
 /// What a stack may call it.
 pub(crate) fn physical_ids<'i>(item: &'i Item) -> impl Iterator<Item = String> + use<'i> {
     let names = &item.entry.cloudformation;
-    let templates = names.physical_ids.iter().chain(&names.reference);
-    templates.filter_map(|id| id.fill_text(&item.subject).ok()).chain([item.key.id.clone()])
+    names.physical_ids.iter().chain(&names.reference).filter_map(|id| item.text_of(id)).chain([item.key.id.clone()])
+}
+
+/// What `Fn::GetAtt` returns, by its entry. An attribute that a reply lacks, such as a private instance's public
+/// address, is one that nothing refers to.
+pub(crate) fn attributes<'i>(item: &'i Item) -> impl Iterator<Item = (String, String)> + use<'i> {
+    item.entry.cloudformation.attributes.iter().filter_map(|(name, value)| Some((name.clone(), item.text_of(value)?)))
 }
 
 /// What is to be listed.

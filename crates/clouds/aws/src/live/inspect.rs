@@ -195,20 +195,16 @@ fn holder(stacks: &Stacks, place: Place) -> StackResourceId {
 /// What it hangs on besides its parent.
 fn hosts(catalog: &Catalog, item: &Item) -> Vec<Key> {
     let hosts = catalog.parts.get(&item.entry.ty).into_iter().flat_map(|parts| &parts.attached_to);
-    let region = &item.key.region;
     hosts
-        .filter_map(|(ty, id)| {
-            Some(Key { ty: ty.clone(), region: region.clone(), id: id.fill_text(&item.subject).ok()? })
-        })
+        .filter_map(|(ty, id)| Some(Key { ty: ty.clone(), region: item.key.region.clone(), id: item.text_of(id)? }))
         .collect()
 }
 
 fn describe(catalog: &Catalog, item: &Item, is_doubtful: bool) -> Attachment {
     let cloudformation = &item.entry.cloudformation;
     let ty = if cloudformation.inline || cloudformation.ty.is_empty() { &item.entry.ty } else { &cloudformation.ty };
-    let known_as =
-        catalog.parts.get(&item.entry.ty).filter(|parts| parts.is_shown).and_then(|parts| parts.known_as.as_ref());
-    let name = known_as.and_then(|name| name.fill_text(&item.subject).ok());
+    let shown = catalog.parts.get(&item.entry.ty).filter(|parts| parts.is_shown);
+    let name = shown.and_then(|parts| item.text_of(parts.known_as.as_ref()?));
     let id = name.map_or_else(|| item.key.id.clone(), |name| format!("{} ({name})", item.key.id));
     Attachment { ty: ty.clone(), id, is_doubtful }
 }

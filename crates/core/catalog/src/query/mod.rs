@@ -133,6 +133,11 @@ impl Template {
     }
 }
 
+/// The text of each template by its name. It fails if one is missing.
+pub fn fill_texts(templates: &BTreeMap<String, Template>, subject: &Rcvar) -> Result<BTreeMap<String, String>, String> {
+    templates.iter().map(|(name, template)| Ok((name.clone(), template.fill_text(subject)?))).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;

@@ -205,8 +205,7 @@ impl<'a> Stacks<'a> {
     fn by_physical_id(&self, item: &Item) -> Option<Place> {
         let cloudformation = &item.entry.cloudformation;
         let by_id = cloudformation.types().filter(|_| !cloudformation.inline).filter_map(|ty| self.places.get(ty));
-        let ids =
-            || physical_ids(item).chain(item.entry.arn.iter().filter_map(|arn| arn.fill_text(&item.subject).ok()));
+        let ids = || physical_ids(item).chain(item.arn());
         let places = by_id.flat_map(|by_id| ids().filter_map(|id| by_id.get(&parts(&id)))).flatten();
         places.copied().find(|place| is_seen_from(item, &self.all[place.stack].region))
     }

@@ -8,7 +8,7 @@ use unclick_model::{Finding, Kind};
 use unclick_template::{Document, Scope};
 
 use super::{Place, Stacks, elements, text};
-use crate::discover::{Caller, Item};
+use crate::discover::{Item, attributes};
 use crate::failure::Failure;
 use crate::{Error, api};
 
@@ -83,7 +83,7 @@ impl Stacks<'_> {
             for output in listed(id, "Outputs").iter().filter(|output| output["OutputValue"].is_string()) {
                 bind(format!("{name}.Outputs.{}", text(&output["OutputKey"])), text(&output["OutputValue"]));
             }
-            for (attribute, value) in items.get(&Place { stack, member }).map(attributes).unwrap_or_default() {
+            for (attribute, value) in items.get(&Place { stack, member }).map(listed_attributes).unwrap_or_default() {
                 bind(format!("{name}.{attribute}"), &value);
             }
         }
@@ -95,14 +95,7 @@ impl Stacks<'_> {
 }
 
 /// What `Fn::GetAtt` returns, as far as a listing shows it.
-fn attributes(item: &Item) -> BTreeMap<String, String> {
+fn listed_attributes(item: &Item) -> BTreeMap<String, String> {
     let members = item.own_members().filter_map(|(name, value)| Some((name.clone(), value.as_string()?.clone())));
-    let templates = item.entry.arn.iter().map(|arn| ("Arn", arn));
-    let templates =
-        templates.chain(item.entry.cloudformation.attributes.iter().map(|(name, template)| (name.as_str(), template)));
-    members
-        .chain(
-            templates.filter_map(|(name, template)| Some((name.to_owned(), template.fill_text(&item.subject).ok()?))),
-        )
-        .collect()
+    members.chain(item.arn().map(|arn| ("Arn".to_owned(), arn))).chain(attributes(item)).collect()
 }
