@@ -92,6 +92,11 @@ impl Account {
         &self.client
     }
 
+    /// The same account, with one region to work in.
+    pub(crate) fn in_region(&self, region: &str) -> Self {
+        Self { regions: vec![region.to_owned()], ..self.clone() }
+    }
+
     pub(crate) fn home(&self) -> &str {
         &self.regions[0]
     }

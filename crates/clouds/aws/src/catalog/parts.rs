@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use unclick_model::rules::OneOrMany;
 
-use super::Catalog;
+use super::{Catalog, Entry};
 use crate::query::{Query, Template};
 
 pub(super) const PARTS: &str = include_str!("../../../../../catalog/aws/cloudformation_parts.yaml");
@@ -40,20 +40,21 @@ pub(crate) struct TemplateForm {
     pub default: bool,
 }
 
-impl DeclarationRules {
-    pub fn has_form(&self, ty: &str) -> bool {
-        self.forms.iter().any(|form| form.types.iter().any(|form_type| form_type == ty))
+impl TemplateForm {
+    fn is_of(&self, ty: &str) -> bool {
+        self.types.iter().any(|form_type| form_type == ty)
     }
 }
 
 impl Catalog {
+    /// Whether one of the entry's forms is of its own CloudFormation type.
+    pub(crate) fn has_own_form(&self, entry: &Entry) -> bool {
+        self.parts.get(&entry.ty).is_some_and(|part| part.forms.iter().any(|form| form.is_of(&entry.cloudformation.ty)))
+    }
+
     /// The properties in which a CloudFormation type lists its parts, such as a role's `Policies`.
     pub fn declaring_lists(&self, ty: &str) -> Vec<&str> {
-        let forms = self
-            .parts
-            .values()
-            .flat_map(|part| &part.forms)
-            .filter(|form| form.types.iter().any(|form_type| form_type == ty));
+        let forms = self.parts.values().flat_map(|part| &part.forms).filter(|form| form.is_of(ty));
         forms.filter_map(|form| Some(form.each.as_ref()?.source.as_str())).collect()
     }
 }

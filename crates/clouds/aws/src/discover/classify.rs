@@ -9,7 +9,6 @@ use unclick_model::{Finding, Key, Kind, Outside, glob_matches};
 use super::Item;
 use super::stacks::Stacks;
 use crate::query::{tags, with};
-use crate::{Account, Catalog};
 
 #[derive(Clone, Default)]
 pub(crate) struct Classified<'a> {
@@ -33,8 +32,6 @@ impl Classified<'_> {
 }
 
 pub(super) struct Classifier<'a> {
-    catalog: &'a Catalog,
-    account: &'a Account,
     pub stacks: Stacks<'a>,
     marks: HashMap<Option<String>, Rcvar>,
     asked: Asked<'a>,
@@ -42,14 +39,8 @@ pub(super) struct Classifier<'a> {
 
 impl<'a> Classifier<'a> {
     /// `items` holds all those that give marks.
-    pub fn new(
-        catalog: &'a Catalog,
-        account: &'a Account,
-        stacks: Stacks<'a>,
-        items: &[Item],
-        asked: Asked<'a>,
-    ) -> Self {
-        Self { catalog, account, stacks, marks: gather_marks(items), asked }
+    pub fn new(stacks: Stacks<'a>, items: &[Item], asked: Asked<'a>) -> Self {
+        Self { stacks, marks: gather_marks(items), asked }
     }
 
     /// `items` has each parent before its children.
@@ -61,13 +52,11 @@ impl<'a> Classifier<'a> {
             let inherited = item.parent.as_ref().filter(|_| item.entry.part).and_then(|parent| {
                 Some(format!("part of {} {}, which is skipped: {}", parent.ty, parent.id, skipped.get(parent)?))
             });
-            let reason = skip_reason(&item, &self.account.regions, self.asked, &mut classified.outside);
+            let reason = skip_reason(&item, &self.stacks.caller.account.regions, self.asked, &mut classified.outside);
             let by_stack = self.stacks.reason(&item.key);
             // A stack owns only what its template declares, so the parts of its resources are judged one by one.
             let passes_on = by_stack.is_none() || reason != Ok(None) || self.stacks.holder(&item.key).is_none();
-            match reason.map(|direct| {
-                direct.or(by_stack).or_else(|| owner_by_tag(self.catalog, &self.stacks, &item)).or(inherited)
-            }) {
+            match reason.map(|direct| direct.or(by_stack).or_else(|| owner_by_tag(&self.stacks, &item)).or(inherited)) {
                 Ok(None) => {
                     let is_in_stack = |parent: &Key| self.stacks.holder(parent).is_some();
                     if item.entry.cloudformation.only && item.parent.as_ref().is_some_and(is_in_stack) {
@@ -88,10 +77,10 @@ impl<'a> Classifier<'a> {
     }
 }
 
-fn owner_by_tag(catalog: &Catalog, stacks: &Stacks, item: &Item) -> Option<String> {
+fn owner_by_tag(stacks: &Stacks, item: &Item) -> Option<String> {
     let mut tags = tags(&item.subject);
     tags.retain(|(key, value)| !stacks.is_outdated_tag(key, value));
-    catalog.general.owner_tags.iter().find_map(|(glob, reason)| {
+    stacks.catalog.general.owner_tags.iter().find_map(|(glob, reason)| {
         tags.iter().find(|(key, _)| glob_matches(glob, key)).map(|(_, value)| reason.replace("{}", value))
     })
 }

@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use unclick_cloudformation::EXISTING_STACK;
 use unclick_model::{Body, Finding, Kind, Outside};
 
-use super::Caller;
 use super::stacks::Stacks;
-use crate::{Catalog, Error, api};
+use crate::{Error, api};
 
 /// Their names are taken, and the templates of one that a folder holds must stay there.
 pub(super) fn existing(stacks: &Stacks) -> impl Iterator<Item = Outside> {
@@ -20,13 +19,8 @@ fn outside(region: &str, ty: &str, name: &str, gives: BTreeMap<String, String>) 
 }
 
 /// The stacks themselves, and each exported value that stands for a resource.
-pub(super) async fn list(
-    catalog: &Catalog,
-    caller: &Caller<'_>,
-    stacks: &Stacks<'_>,
-    findings: &[Finding],
-) -> Result<Vec<Outside>, Error> {
-    let unique = catalog.unique_values()?;
+pub(super) async fn list(stacks: &Stacks<'_>, findings: &[Finding]) -> Result<Vec<Outside>, Error> {
+    let unique = stacks.catalog.unique_values()?;
     let mut skipped: HashMap<&str, Vec<&Finding>> = HashMap::new();
     for finding in findings.iter().filter(|finding| finding.kind == Kind::Skipped) {
         finding.id.iter().for_each(|id| skipped.entry(id).or_default().push(finding));
@@ -34,7 +28,7 @@ pub(super) async fn list(
     let mut found: Vec<Outside> = existing(stacks).collect();
     for region in stacks.names.keys() {
         let loss = "what its stacks export is not imported from them";
-        let reply = api::try_ask(caller, "cloudformation", "ListExports", region, loss).await?;
+        let reply = api::try_ask(stacks.caller, "cloudformation", "ListExports", region, loss).await?;
         let exports = reply.iter().filter_map(|reply| reply["Exports"].as_array()).flatten();
         let mut exports: Vec<_> =
             exports.filter_map(|export| Some((export["Value"].as_str()?, export["Name"].as_str()?))).collect();

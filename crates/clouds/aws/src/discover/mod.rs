@@ -49,20 +49,21 @@ pub(crate) struct Discovery<'a> {
     pub cloudformation: bool,
     /// Whether a few items of each type are enough.
     pub is_sample: bool,
+    /// The ids of the stacks whose resources are not skipped.
+    pub stacks_in_focus: &'a [&'a str],
+    /// Types that are listed only under the resources that are asked for.
+    pub late: &'a [&'a str],
 }
 
-/// What a look at certain stacks changes about a scan.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Focus<'f> {
-    /// Their ids. What they own is not skipped.
-    pub stacks: &'f [&'f str],
-    /// Types that are listed only under the resources that are asked for.
-    pub late: &'f [&'f str],
+impl<'a> Discovery<'a> {
+    /// For a look at certain stacks.
+    pub fn of_stacks(stacks_in_focus: &'a [&'a str], selection: &'a Selection, late: &'a [&'a str]) -> Self {
+        Self { selection, with_secrets: false, cloudformation: true, is_sample: false, stacks_in_focus, late }
+    }
 }
 
 /// Lists what a selection needs, and no more.
 pub(crate) struct Discoverer<'a> {
-    catalog: &'a Catalog,
     /// For the types that are listed only under the resources that turn out to be selected.
     late: Lister<'a>,
     classifier: Classifier<'a>,
@@ -73,14 +74,12 @@ impl<'a> Discoverer<'a> {
     pub async fn start(
         catalog: &'a Catalog,
         caller: &'a Caller<'a>,
-        Discovery { selection, with_secrets, cloudformation, is_sample }: Discovery<'a>,
-        focus: Focus<'_>,
+        Discovery { selection, with_secrets, cloudformation, is_sample, stacks_in_focus, late }: Discovery<'a>,
     ) -> Result<(Self, Classified<'a>, Inventory), Error> {
-        let (rules, account) = (catalog.rules(), caller.account);
+        let rules = catalog.rules();
         let asked = Asked { secrets: with_secrets, types: &selection.named };
         let Scope { listed, stack_regions } = Scope::new(catalog, selection, cloudformation);
-        let is_late =
-            |ty: &&str| focus.late.contains(ty) || !selection.is_by_type() && rules.ties(ty).bond == Bond::Setting;
+        let is_late = |ty: &&str| late.contains(ty) || !selection.is_by_type() && rules.ties(ty).bond == Bond::Setting;
         let (late, early): (BTreeSet<&str>, _) = listed.into_iter().partition(is_late);
         let unreadable = Rc::default();
         let [late, early] = [late, early].map(|types| Lister {
@@ -91,24 +90,27 @@ impl<'a> Discoverer<'a> {
 
         let inventory =
             async { if selection.is_everything() { Inventory::list(caller).await } else { Ok(Inventory::default()) } };
-        let (items, stacks, mut inventory) =
-            futures::try_join!(early.list_all(), Stacks::list(caller, stack_regions, focus.stacks), inventory)?;
+        let (items, stacks, mut inventory) = futures::try_join!(
+            early.list_all(),
+            Stacks::list(catalog, caller, stack_regions, stacks_in_focus),
+            inventory
+        )?;
         caller.forget_replies();
         items.iter().for_each(|item| inventory.account_for(&item.subject));
         lost_regions::fold_findings(caller).await?;
-        stacks.find_owners(catalog, caller, &items, &early.types).await?;
-        let classifier = Classifier::new(catalog, account, stacks, &items, asked);
+        stacks.find_owners(&items, &early.types).await?;
+        let classifier = Classifier::new(stacks, &items, asked);
         let classified = classifier.classify(items);
-        Ok((Self { catalog, late, classifier }, classified, inventory))
+        Ok((Self { late, classifier }, classified, inventory))
     }
 
     /// The items of the types that only the provider can list.
     pub async fn long_tail(&self, providers: &Providers<'_>, selection: &Selection) -> Result<Classified<'a>, Error> {
-        let (catalog, caller) = (self.catalog, self.late.caller);
+        let Stacks { catalog, caller, .. } = self.stacks();
         let is_wanted =
             |entry: &&Entry| entry.origin == Origin::ListResource && selection.visits(catalog.rules(), &entry.ty, None);
         let items = list_resources::list(catalog.entries.values().filter(is_wanted), providers, caller).await?;
-        self.stacks().find_owners(catalog, caller, &items, &BTreeSet::new()).await?;
+        self.stacks().find_owners(&items, &BTreeSet::new()).await?;
         Ok(self.classifier.classify(items))
     }
 
@@ -122,7 +124,7 @@ impl<'a> Discoverer<'a> {
 
     /// `findings` says what was skipped.
     pub async fn exports(&self, findings: &[Finding]) -> Result<Vec<Outside>, Error> {
-        exports::list(self.catalog, self.late.caller, &self.classifier.stacks, findings).await
+        exports::list(&self.classifier.stacks, findings).await
     }
 
     /// Those of `keys` that a new listing lacks. If any of it fails, none is known to be gone.
@@ -153,8 +155,8 @@ impl<'a> Discoverer<'a> {
 
     /// The settings of `owners`, if they were not listed at once.
     pub async fn settings_of(&self, owners: &[Item<'a>]) -> Result<Classified<'a>, Error> {
-        let (Lister { caller, types, .. }, items) = (&self.late, self.late.list_under(owners).await?);
-        self.stacks().find_owners(self.catalog, caller, &items, types).await?;
+        let items = self.late.list_under(owners).await?;
+        self.stacks().find_owners(&items, &self.late.types).await?;
         Ok(self.classifier.classify(items))
     }
 }

@@ -7,9 +7,9 @@ use unclick_model::selection::Selection;
 use unclick_model::{Finding, Key};
 use unclick_secrets::KnownSecrets;
 
-use super::{Live, Search, read, templates};
+use super::{Live, read};
 use crate::catalog::Entry;
-use crate::discover::{Caller, Focus, Item, Owner, Place, StackTemplate, Stacks};
+use crate::discover::{Caller, Discoverer, Discovery, Item, Owner, Place, StackTemplate, Stacks};
 use crate::{Account, Catalog, Error};
 
 /// A resource of a stack.
@@ -60,9 +60,9 @@ pub async fn inspect(
     types: &BTreeSet<&str>,
 ) -> Result<Inspection, Error> {
     let (selection, late) = to_list(catalog, types);
-    let search = Search::new(account, region, selection);
-    let caller = Caller::new(&search.account);
-    let (discoverer, listed) = search.start(catalog, &caller, Focus { stacks: stack_ids, late: &late }).await?;
+    let account = account.in_region(region);
+    let (caller, discovery) = (Caller::new(&account), Discovery::of_stacks(stack_ids, &selection, &late));
+    let (discoverer, listed, _) = Discoverer::start(catalog, &caller, discovery).await?;
     let stacks = discoverer.stacks();
     let ours = |key: &Key| place_in_focus(stacks, key);
     let owned: Vec<Item> = listed.wanted.iter().filter(|item| ours(&item.key).is_some()).cloned().collect();
@@ -74,12 +74,11 @@ pub async fn inspect(
     live.retain(|key, resource| ours(key).is_some_and(|place| stacks.member(place).ty == resource.ty));
     let resources: BTreeMap<StackResourceId, Live> =
         live.into_iter().filter_map(|(key, resource)| Some((holder(stacks, ours(&key)?), resource))).collect();
-    let mut templates = templates(&discoverer, &caller).await?;
+    let mut templates = stacks.templates_in_focus().await?;
     for (StackResourceId { stack_id, logical_id }, resource) in &resources {
-        templates
-            .get_mut(stack_id)
-            .into_iter()
-            .for_each(|template| resource.bind_attributes(logical_id, &mut template.scope));
+        if let Some(template) = templates.get_mut(stack_id) {
+            resource.bind_attributes(logical_id, &mut template.scope);
+        }
     }
 
     // A failure to read someone else's bucket says nothing of these stacks.
@@ -91,7 +90,7 @@ pub async fn inspect(
     };
     // The other types are listed only to tell what a controller made.
     let is_wanted =
-        |finding: &Finding| finding.ty.as_ref().is_none_or(|ty| search.selection.visits(catalog.rules(), ty, None));
+        |finding: &Finding| finding.ty.as_ref().is_none_or(|ty| selection.visits(catalog.rules(), ty, None));
     let findings = caller.take_findings().into_iter().chain(listed.findings);
     let problems =
         findings.filter(|finding| finding.kind.is_problem() && is_ours(finding) && is_wanted(finding)).collect();
@@ -113,8 +112,7 @@ fn sort<'a>(
     let mut to_read = Vec::new();
     for item in items {
         let (cloudformation, parent) = (&item.entry.cloudformation, item.parent.as_ref().and_then(ours));
-        let is_setting = cloudformation.inline
-            && !catalog.parts.get(&item.entry.ty).is_some_and(|parts| parts.has_form(&cloudformation.ty));
+        let is_setting = cloudformation.inline && !catalog.has_own_form(item.entry);
         let (host, is_doubtful) = match stacks.owner(&item.key) {
             // What another resource attaches to it is none of its own settings.
             Some(Owner::Declares(place)) if cloudformation.inline && Some(place) != parent => continue,

@@ -2,7 +2,7 @@
 
 mod inspect;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::Value as Json;
@@ -12,7 +12,7 @@ use unclick_model::{Body, Expr, Finding, Key, Value};
 use unclick_secrets::KnownSecrets;
 use unclick_template::Scope;
 
-use crate::discover::{Caller, Classified, Discoverer, Discovery, Focus, Item, StackTemplate, physical_ids};
+use crate::discover::{Caller, Discoverer, Discovery, Item, physical_ids};
 use crate::project::{Draft, View};
 use crate::{Account, Catalog, Error};
 pub use inspect::{Attachment, Inspection, Part, StackResourceId, inspect};
@@ -77,17 +77,17 @@ pub async fn survey(
 ) -> Result<Survey, Error> {
     let entries = || catalog.entries.values().filter(|entry| entry.cloudformation.types().any(|ty| types.contains(ty)));
     let named: BTreeSet<String> = entries().map(|entry| entry.ty.clone()).collect();
-    let search = Search::new(account, region, Selection { types: Some(named.clone()), named, ..Selection::default() });
-    let caller = Caller::new(&search.account);
-    let stacks = stack.as_slice();
-    let (discoverer, listed) = search.start(catalog, &caller, Focus { stacks, late: &[] }).await?;
+    let selection = Selection { types: Some(named.clone()), named, ..Selection::default() };
+    let account = account.in_region(region);
+    let (caller, discovery) = (Caller::new(&account), Discovery::of_stacks(stack.as_slice(), &selection, &[]));
+    let (discoverer, listed, _) = Discoverer::start(catalog, &caller, discovery).await?;
     let skipped = listed.findings.iter().filter_map(|finding| finding.id.clone());
     let seen = listed.wanted.iter().flat_map(physical_ids).chain(skipped).collect();
 
     let mut items = listed.wanted;
-    items.retain(|item| search.selection.named.contains(&item.entry.ty));
+    items.retain(|item| selection.named.contains(&item.entry.ty));
     let (resources, _) = read(catalog, &caller, items).await?;
-    let template = templates(&discoverer, &caller).await?.into_values().next();
+    let template = discoverer.stacks().templates_in_focus().await?.into_values().next();
     let findings = caller.take_findings().into_iter().chain(listed.findings);
     Ok(Survey {
         resources: resources.into_values().collect(),
@@ -96,39 +96,6 @@ pub async fn survey(
         problems: findings.filter(|finding| finding.kind.is_problem()).collect(),
         scope: template.map(|template| template.scope).unwrap_or_default(),
     })
-}
-
-/// What is to be listed in one region.
-struct Search {
-    account: Account,
-    selection: Selection,
-}
-
-impl Search {
-    fn new(account: &Account, region: &str, selection: Selection) -> Self {
-        Self { account: Account { regions: vec![region.to_owned()], ..account.clone() }, selection }
-    }
-
-    async fn start<'a>(
-        &'a self,
-        catalog: &'a Catalog,
-        caller: &'a Caller<'a>,
-        focus: Focus<'_>,
-    ) -> Result<(Discoverer<'a>, Classified<'a>), Error> {
-        let discovery =
-            Discovery { selection: &self.selection, with_secrets: false, cloudformation: true, is_sample: false };
-        let (discoverer, listed, _) = Discoverer::start(catalog, caller, discovery, focus).await?;
-        Ok((discoverer, listed))
-    }
-}
-
-/// Of the stacks in focus, by their ids.
-async fn templates(discoverer: &Discoverer<'_>, caller: &Caller<'_>) -> Result<HashMap<String, StackTemplate>, Error> {
-    let (stacks, mut templates) = (discoverer.stacks(), HashMap::new());
-    for (at, stack) in stacks.all.iter().enumerate().filter(|(at, _)| stacks.is_in_focus(*at)) {
-        templates.extend(stacks.template(at, caller).await?.map(|template| (stack.id.clone(), template.clone())));
-    }
-    Ok(templates)
 }
 
 /// One item in both views. It has no chosen settings if its parent brings it unasked.

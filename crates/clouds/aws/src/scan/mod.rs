@@ -8,7 +8,7 @@ use unclick_model::selection::Selection;
 use unclick_model::{Finding, Format, ProviderBuild, ProviderTags, Scan, Snapshot};
 use unclick_scan::{Connection, Depth, ScanOptions, read_listing};
 
-use crate::discover::{Caller, Classified, Discoverer, Discovery, Focus};
+use crate::discover::{Caller, Classified, Discoverer, Discovery};
 use crate::downloads::Downloads;
 use crate::provider::Providers;
 use crate::read::Reader;
@@ -38,9 +38,16 @@ impl Connection for AccountScan<'_> {
             Providers::start(account, catalog.rules(), provider).await.map(Some)
         };
         let (cloudformation, is_sample) = (options.cloudformation, options.depth == Depth::Sample);
-        let discovery = Discovery { selection, with_secrets: *with_secrets, cloudformation, is_sample };
+        let discovery = Discovery {
+            selection,
+            with_secrets: *with_secrets,
+            cloudformation,
+            is_sample,
+            stacks_in_focus: &[],
+            late: &[],
+        };
         let (started, (discoverer, listed, inventory)) =
-            futures::try_join!(start, Discoverer::start(catalog, &caller, discovery, Focus::default()))?;
+            futures::try_join!(start, Discoverer::start(catalog, &caller, discovery))?;
         let downloads = Downloads::new(options.packages);
         let unlisted = caller.take_findings();
         let read = async |source, listed| {

@@ -8,10 +8,10 @@ use unclick_model::Key;
 use unclick_template::{UNKNOWN, fits};
 
 use super::{Owner, Place, Stacks, is_seen_from};
+use crate::Error;
 use crate::catalog::TemplateForm;
-use crate::discover::{Caller, Item};
+use crate::discover::Item;
 use crate::query::{from_json, text, to_json, with};
-use crate::{Catalog, Error};
 
 /// One name that a resource of a stack declares.
 pub(crate) struct Declared {
@@ -32,20 +32,12 @@ struct Claim<'f> {
 
 impl Stacks<'_> {
     /// `items` are all those of one type, and may be none.
-    pub(super) async fn match_forms(
-        &self,
-        catalog: &Catalog,
-        caller: &Caller<'_>,
-        ty: &str,
-        items: &[&Item<'_>],
-    ) -> Result<(), Error> {
-        let Some(declaration_rules) = catalog.parts.get(ty) else { return Ok(()) };
-        let name = |item: &Item| {
-            let subject = with(&item.subject, [("_any", text(""))]);
-            declaration_rules
-                .known_as
-                .as_ref()
-                .map_or(Some(item.key.id.clone()), |template| template.fill_text(&subject).ok())
+    pub(super) async fn match_forms(&self, ty: &str, items: &[&Item<'_>]) -> Result<(), Error> {
+        let Some(declaration_rules) = self.catalog.parts.get(ty) else { return Ok(()) };
+        let own = &self.catalog.entries[ty].cloudformation;
+        let name = |item: &Item| match &declaration_rules.known_as {
+            Some(template) => template.fill_text(&with(&item.subject, [("_any", text(""))])).ok(),
+            None => Some(item.key.id.clone()),
         };
         let free = items.iter().filter(|item| self.owner(&item.key).is_none());
         let mut by_name: HashMap<String, Vec<&Item>> = HashMap::new();
@@ -56,17 +48,14 @@ impl Stacks<'_> {
             by_name.values().flatten().map(|item| item.key.region.as_deref()).collect();
         let mut claims: BTreeMap<(bool, bool, &str, String), Vec<Claim>> = BTreeMap::new();
         for form in &declaration_rules.forms {
-            let own_type = &catalog.entries[ty].cloudformation.ty;
             for place in form.types.iter().flat_map(|ty| self.of_type(ty)) {
-                let is_known = self.member(place).ty == *own_type
-                    && !catalog.entries[ty].cloudformation.inline
-                    && self.is_listed(place);
+                let is_known = self.member(place).ty == own.ty && !own.inline && self.is_listed(place);
                 let has_items =
                     regions.contains(&None) || regions.contains(&Some(self.all[place.stack].region.as_str()));
                 if is_known || !has_items && !self.is_in_focus(place.stack) {
                     continue;
                 }
-                for claim in self.claims(caller, form, place).await? {
+                for claim in self.claims(form, place).await? {
                     // Names that are known come first, since one with unknown parts could take their resources.
                     let (name, region) = (&claim.declared.name, self.all[place.stack].region.as_str());
                     claims.entry((form.default, name.contains(UNKNOWN), region, name.clone())).or_default().push(claim);
@@ -118,13 +107,8 @@ impl Stacks<'_> {
         self.declared.borrow_mut().extend(kept);
     }
 
-    async fn claims<'f>(
-        &self,
-        caller: &Caller<'_>,
-        form: &'f TemplateForm,
-        by: Place,
-    ) -> Result<Vec<Claim<'f>>, Error> {
-        let Some(template) = self.template(by.stack, caller).await? else { return Ok(Vec::new()) };
+    async fn claims<'f>(&self, form: &'f TemplateForm, by: Place) -> Result<Vec<Claim<'f>>, Error> {
+        let Some(template) = self.template(by.stack).await? else { return Ok(Vec::new()) };
         let member = self.member(by);
         let properties = template.document.properties(&member.logical_id, &template.scope);
         let id = self.listed.borrow().get(&by).map_or(&member.physical_id, |item| &item.key.id).clone();

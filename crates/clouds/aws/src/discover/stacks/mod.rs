@@ -15,14 +15,15 @@ use unclick_model::{Finding, Key, Kind};
 use super::{Caller, Item};
 use crate::discover::physical_ids;
 use crate::failure::Failure;
-use crate::{Error, api};
+use crate::{Catalog, Error, api};
 pub(crate) use forms::Declared;
 pub use templates::StackTemplate;
 
 const STACK_TAG: &str = "aws:cloudformation:stack-name";
 
-#[derive(Default)]
 pub(crate) struct Stacks<'a> {
+    pub catalog: &'a Catalog,
+    pub caller: &'a Caller<'a>,
     pub all: Vec<Stack>,
     /// By CloudFormation type, and then by the sorted parts of the physical id.
     places: HashMap<String, BTreeMap<Vec<String>, Vec<Place>>>,
@@ -94,18 +95,18 @@ pub(super) enum Regions {
 }
 
 impl<'a> Stacks<'a> {
-    pub(super) async fn list(caller: &Caller<'_>, wanted: Regions, in_focus: &[&str]) -> Result<Self, Error> {
+    pub(super) async fn list(
+        catalog: &'a Catalog,
+        caller: &'a Caller<'a>,
+        wanted: Regions,
+        in_focus: &[&str],
+    ) -> Result<Self, Error> {
         let account = caller.account;
         let mut regions: BTreeSet<String> = account.regions.iter().cloned().collect();
         regions.extend((wanted != Regions::Scanned).then(|| account.partition.global_region.clone()));
         let enabled = if wanted == Regions::Enabled { account.enabled_regions().await } else { Ok(BTreeSet::new()) };
-        let enabled = enabled.map_err(|error| {
-            Finding::new(
-                Kind::Unavailable,
-                format!("{error}, so what the stacks of other regions own may have been imported"),
-            )
-            .into()
-        });
+        let loss = "what the stacks of other regions own may have been imported";
+        let enabled = enabled.map_err(|error| Finding::new(Kind::Unavailable, format!("{error}, so {loss}")).into());
         let enabled = caller.record_failure(enabled, |finding| finding)?;
         let has_unlisted_regions = enabled.is_none();
         regions.extend(enabled.into_iter().flatten());
@@ -118,18 +119,27 @@ impl<'a> Stacks<'a> {
                 }
                 other => other,
             };
-            let found = caller.record_failure(listing, |finding| Finding {
+            caller.record_failure(listing, |finding| Finding {
                 kind: if scanned { finding.kind } else { Kind::Unavailable },
                 region: Some(region.clone()),
                 reason: format!("{}, so what its stacks own may have been imported", finding.reason),
                 ..finding
-            })?;
-            Ok::<_, Error>(found)
+            })
         });
+        let in_focus = in_focus.iter().map(|id| (*id).to_owned()).collect();
+        let (all, places, names, descriptions, listed, owners, declared) = Default::default();
         let mut stacks = Self {
-            in_focus: in_focus.iter().map(|id| (*id).to_owned()).collect(),
+            catalog,
+            caller,
+            all,
+            places,
+            names,
+            descriptions,
             has_unlisted_regions,
-            ..Self::default()
+            in_focus,
+            listed,
+            owners,
+            declared,
         };
         for (region, listing) in regions.iter().zip(try_join_all(listings).await?) {
             stacks.has_unlisted_regions |= listing.is_none();

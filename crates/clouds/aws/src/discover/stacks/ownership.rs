@@ -10,26 +10,20 @@ use unclick_template::{compare, names_the_same};
 
 use super::{Owner, Place, Stacks, is_seen_from};
 use crate::catalog::Entry;
-use crate::discover::{Caller, Item, physical_ids};
+use crate::discover::{Item, physical_ids};
 use crate::project::{Draft, View};
 use crate::{Catalog, Error};
 
 impl<'a> Stacks<'a> {
     /// `items` has each parent before its children. `types` are those that were listed, even if none was found.
-    pub async fn find_owners(
-        &self,
-        catalog: &'a Catalog,
-        caller: &Caller<'_>,
-        items: &[Item<'a>],
-        types: &BTreeSet<&'a str>,
-    ) -> Result<(), Error> {
+    pub async fn find_owners(&self, items: &[Item<'a>], types: &BTreeSet<&'a str>) -> Result<(), Error> {
         if self.all.is_empty() {
             return Ok(());
         }
         let mut by_type: IndexMap<&str, Vec<&Item<'a>>> = IndexMap::new();
         for item in items {
             by_type.entry(&item.entry.ty).or_default().push(item);
-            let shares_id = catalog.parts.get(&item.entry.ty).is_some_and(|part| part.shares_id);
+            let shares_id = self.catalog.parts.get(&item.entry.ty).is_some_and(|part| part.shares_id);
             if let Some(place) = self.by_physical_id(item).filter(|_| !shares_id) {
                 self.set_listed(item, place);
             }
@@ -38,14 +32,14 @@ impl<'a> Stacks<'a> {
             by_type.entry(ty).or_default();
         }
         for (ty, items) in by_type {
-            let entry = &catalog.entries[ty];
-            self.match_forms(catalog, caller, ty, &items).await?;
-            let has_own_form = catalog.parts.get(ty).is_some_and(|part| part.has_form(&entry.cloudformation.ty));
+            let entry = &self.catalog.entries[ty];
+            self.match_forms(ty, &items).await?;
+            let has_own_form = self.catalog.has_own_form(entry);
             if !has_own_form && !entry.cloudformation.inline && !entry.parent.is_empty() {
-                self.match_properties(catalog, caller, entry, &items).await?;
+                self.match_properties(entry, &items).await?;
             }
             for item in items.into_iter().filter(|item| self.owner(&item.key).is_none()) {
-                if let Some(owner) = self.remaining_owner(catalog, caller, item, has_own_form).await? {
+                if let Some(owner) = self.remaining_owner(item, has_own_form).await? {
                     self.set_owner(&item.key, owner);
                 }
             }
@@ -54,13 +48,7 @@ impl<'a> Stacks<'a> {
     }
 
     /// Of an item that no resource of a stack names.
-    async fn remaining_owner(
-        &self,
-        catalog: &Catalog,
-        caller: &Caller<'_>,
-        item: &Item<'_>,
-        has_own_form: bool,
-    ) -> Result<Option<Owner>, Error> {
+    async fn remaining_owner(&self, item: &Item<'_>, has_own_form: bool) -> Result<Option<Owner>, Error> {
         let is_unread = |place: &Place| self.all[place.stack].template.get().is_some_and(Option::is_none);
         if let Some(place) = self.by_physical_id(item).filter(is_unread) {
             return Ok(Some(Owner::MayDeclare(place)));
@@ -70,17 +58,17 @@ impl<'a> Stacks<'a> {
         if cloudformation.inline && self.member(parent).ty != cloudformation.ty {
             return Ok(Some(Owner::Declares(parent)));
         }
-        let chosen = if has_own_form { None } else { properties(catalog, item, View::Chosen) };
+        let chosen = if has_own_form { None } else { properties(self.catalog, item, View::Chosen) };
         if chosen
             .as_ref()
             .is_some_and(|chosen| chosen.is_null() || cloudformation.inline && names(chosen).next().is_none())
         {
             return Ok(Some(Owner::Declares(parent)));
         }
-        if !item.entry.part && !catalog.parts.contains_key(&item.entry.ty) {
+        if !item.entry.part && !self.catalog.parts.contains_key(&item.entry.ty) {
             return Ok(None);
         }
-        let Some(template) = self.template(parent.stack, caller).await? else {
+        let Some(template) = self.template(parent.stack).await? else {
             return Ok(Some(Owner::MayDeclare(parent)));
         };
         let declared = || template.document.properties(&self.member(parent).logical_id, &template.scope);
@@ -92,13 +80,7 @@ impl<'a> Stacks<'a> {
     }
 
     /// Older stacks list many types under a made-up physical id, such as `web-Route-1A2B3C4D5E6F`.
-    async fn match_properties(
-        &self,
-        catalog: &Catalog,
-        caller: &Caller<'_>,
-        entry: &Entry,
-        items: &[&Item<'a>],
-    ) -> Result<(), Error> {
+    async fn match_properties(&self, entry: &Entry, items: &[&Item<'a>]) -> Result<(), Error> {
         let mut free: Vec<&Item> = items.iter().copied().filter(|item| self.owner(&item.key).is_none()).collect();
         // One whose id has the form of a live one's has been deleted, and what looks like it now was made by hand.
         let forms: BTreeSet<String> =
@@ -113,11 +95,11 @@ impl<'a> Stacks<'a> {
             if !free.iter().any(|item| is_here(item)) {
                 continue;
             }
-            let Some(template) = self.template(place.stack, caller).await? else { continue };
+            let Some(template) = self.template(place.stack).await? else { continue };
             let declared = template.document.properties(&member.logical_id, &template.scope);
             let is_fixed = |name: &str| Schema::of(&member.ty).is_some_and(|schema| schema.is_create_only(name));
             let score = |(at, item): (usize, &&Item)| {
-                let live = properties(catalog, item, View::Whole)?;
+                let live = properties(self.catalog, item, View::Whole)?;
                 let outcomes: Vec<_> = compare(&declared, &live).collect();
                 let is_possible = outcomes.iter().all(|(name, agrees)| *agrees || !is_fixed(name));
                 is_possible.then(|| (outcomes.iter().filter(|(_, agrees)| *agrees).count(), std::cmp::Reverse(at)))

@@ -1,6 +1,6 @@
 //! Reads a stack's template, and what the names in it stand for. Neither is ever stored.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde_json::{Value as Json, json};
 use unclick_cloudformation::Schema;
@@ -21,11 +21,20 @@ pub struct StackTemplate {
 }
 
 impl Stacks<'_> {
+    /// Of the stacks in focus, by their ids.
+    pub async fn templates_in_focus(&self) -> Result<HashMap<String, StackTemplate>, Error> {
+        let mut templates = HashMap::new();
+        for (at, stack) in self.all.iter().enumerate().filter(|(at, _)| self.is_in_focus(*at)) {
+            templates.extend(self.template(at).await?.map(|template| (stack.id.clone(), template.clone())));
+        }
+        Ok(templates)
+    }
+
     /// None if it cannot be read, which is then a finding.
-    pub async fn template(&self, stack: usize, caller: &Caller<'_>) -> Result<Option<&StackTemplate>, Error> {
+    pub async fn template(&self, stack: usize) -> Result<Option<&StackTemplate>, Error> {
         let summary = &self.all[stack];
         let read = async || {
-            caller.record_failure(self.read(stack, caller).await, |finding| Finding {
+            self.caller.record_failure(self.read(stack).await, |finding| Finding {
                 region: Some(summary.region.clone()),
                 reason: format!(
                     "{}, so what was added by hand to the stack {} is not known",
@@ -37,8 +46,8 @@ impl Stacks<'_> {
         Ok(summary.template.get_or_try_init(read).await?.as_ref())
     }
 
-    async fn read(&self, stack: usize, caller: &Caller<'_>) -> Result<StackTemplate, Failure> {
-        let (summary, account) = (&self.all[stack], caller.account);
+    async fn read(&self, stack: usize) -> Result<StackTemplate, Failure> {
+        let (summary, caller, account) = (&self.all[stack], self.caller, self.caller.account);
         let request = json!({"StackName": summary.id, "TemplateStage": "Processed"});
         let reply = api::ask(caller, "cloudformation", "GetTemplate", &summary.region, request).await?;
         // A parser's message could quote a secret.
