@@ -17,8 +17,7 @@ use unclick_scan::{
 
 use crate::flags::{self, ListingFlags};
 use crate::managed::Claims;
-use crate::policy::{self, PolicyOptions};
-use crate::{Access, Account, AccountScan, Catalog, NameError, ServiceFile, doctor, states, upgrade};
+use crate::{Access, Account, AccountScan, Catalog, NameError, ServiceFile, doctor, policy, states, upgrade};
 
 /// What the command line knows of AWS.
 pub const REGISTRATION: Registration = Registration {
@@ -215,13 +214,6 @@ impl Cloud for Aws {
     }
 
     fn policy(&self, request: &PolicyRequest) -> Result<Vec<String>> {
-        let PolicyRequest { wanted, format, regions, with_secrets, exact } = *request;
-        let sources = wanted.filters.unmanaged.iter().map(|source| source.display().to_string());
-        let states = &sources.filter(|source| source.starts_with(states::SCHEME)).collect::<Vec<_>>();
-        let options =
-            PolicyOptions { selection: &self.selection(wanted)?, format, regions, with_secrets, states, exact };
-        let policy = policy::policy(&self.catalog, &options)?;
-        policy.explain();
-        Ok(policy.documents)
+        Ok(policy::documents(&self.catalog, &self.selection(request.wanted)?, request)?)
     }
 }

@@ -2,8 +2,9 @@
 
 use unclick_aws_api::is_withheld;
 use unclick_model::Format;
+use unclick_model::selection::Selection;
+use unclick_scan::PolicyRequest;
 
-use super::PolicyOptions;
 use crate::Catalog;
 use crate::account::ALL;
 use crate::catalog::{Call, Entry};
@@ -23,12 +24,11 @@ impl<'a> From<&'a Call> for Needed<'a> {
     }
 }
 
-pub(super) fn of_scan<'a>(catalog: &'a Catalog, options: &PolicyOptions) -> Vec<Needed<'a>> {
-    let selection = options.selection;
-    let is_for = |format| options.format.is_none_or(|wanted| wanted == format);
+pub(super) fn of_scan<'a>(catalog: &'a Catalog, selection: &Selection, request: &PolicyRequest) -> Vec<Needed<'a>> {
+    let is_for = |format| request.format.is_none_or(|wanted| wanted == format);
     let scope = Scope::new(catalog, selection, is_for(Format::CloudFormation));
     let readable = Readable::new(selection, catalog.rules());
-    let asked = Asked { secrets: options.with_secrets, types: &selection.named };
+    let asked = Asked { secrets: request.with_secrets, types: &selection.named };
     let is_read = |entry: &&Entry| readable.has(&entry.ty, None) && asked.unnamed(entry).is_none();
     let read: Vec<&Entry> = catalog.entries.values().filter(is_read).collect();
 
@@ -36,7 +36,7 @@ pub(super) fn of_scan<'a>(catalog: &'a Catalog, options: &PolicyOptions) -> Vec<
     let general = [
         // It is also all that the provider calls when it is configured.
         ("sts", "GetCallerIdentity", true),
-        ("ec2", "DescribeRegions", scope.lists_regions() || options.regions.iter().any(|region| region == ALL)),
+        ("ec2", "DescribeRegions", scope.lists_regions() || request.regions.iter().any(|region| region == ALL)),
         ("cloudformation", "ListStacks", true),
         ("cloudformation", "ListStackResources", true),
         // They show what a stack declares within its resources.
@@ -54,7 +54,7 @@ pub(super) fn of_scan<'a>(catalog: &'a Catalog, options: &PolicyOptions) -> Vec<
     }
     for entry in read {
         if is_for(Format::Terraform) {
-            calls.extend(for_terraform(entry, options.with_secrets));
+            calls.extend(for_terraform(entry, request.with_secrets));
         }
         if is_for(Format::CloudFormation) {
             calls.extend(for_cloudformation(entry));

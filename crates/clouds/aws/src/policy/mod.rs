@@ -3,46 +3,53 @@
 mod calls;
 mod grants;
 mod pack;
-mod remarks;
 mod statement;
 #[cfg(test)]
 mod tests;
 
-use unclick_model::Format;
+use unclick_console as console;
 use unclick_model::selection::Selection;
+use unclick_scan::PolicyRequest;
 
-use crate::{Catalog, Error};
+use crate::{Catalog, Error, states};
 use grants::Grants;
-pub use pack::MAX_POLICY_CHARACTERS;
+use pack::MAX_POLICY_CHARACTERS;
 
-/// What decides which calls a scan makes.
-pub struct PolicyOptions<'a> {
-    pub selection: &'a Selection,
-    /// Without one, the scan is for both.
-    pub format: Option<Format>,
-    pub regions: &'a [String],
-    pub with_secrets: bool,
-    /// The `s3://` URLs of the states that it reads.
-    pub states: &'a [String],
-    /// Whether to do without wildcards, however many documents that takes.
-    pub exact: bool,
-}
+/// The managed policies that a role or a user takes, unless its quota is raised.
+const ATTACHABLE: usize = 10;
 
-/// The IAM policy that a scan needs, split into documents that fit IAM's size limit.
-pub struct Policy {
-    /// Each is the JSON text of one managed policy, and all are needed.
-    pub documents: Vec<String>,
-    /// Those that stand in for exact actions, to save room.
-    pub wildcards: Vec<String>,
-    /// The services through which it denies decryption.
-    pub decryption_denied_through: Vec<&'static str>,
-}
-
-/// Builds the policy that allows the calls of a scan with these options.
-pub fn policy(catalog: &Catalog, options: &PolicyOptions) -> Result<Policy, Error> {
+/// The JSON text of each managed policy that the scan needs. It is split to fit IAM's size limit.
+pub(crate) fn documents(
+    catalog: &Catalog,
+    selection: &Selection,
+    request: &PolicyRequest,
+) -> Result<Vec<String>, Error> {
     let mut grants = Grants::default();
-    calls::of_scan(catalog, options).iter().for_each(|call| grants.add(call));
-    options.states.iter().try_for_each(|url| grants.add_states(url))?;
-    let (documents, wildcards) = pack::pack(&grants.actions, &grants.restricted(), options.exact)?;
-    Ok(Policy { documents, wildcards, decryption_denied_through: grants.decryption_denied_through() })
+    calls::of_scan(catalog, selection, request).iter().for_each(|call| grants.add(call));
+    let sources = request.wanted.filters.unmanaged.iter().map(|source| source.display().to_string());
+    sources.filter(|source| source.starts_with(states::SCHEME)).try_for_each(|url| grants.add_states(&url))?;
+    let (documents, wildcards) = pack::pack(&grants.actions, &grants.restricted(), request.exact)?;
+    explain(&documents, &wildcards, &grants.decryption_denied_through());
+    Ok(documents)
+}
+
+/// Says what the user should know before attaching them.
+fn explain(documents: &[String], wildcards: &[String], decryption_denied_through: &[&str]) {
+    if !decryption_denied_through.is_empty() {
+        console::say(&format!(
+            "It denies kms:Decrypt through {}, where the allowed calls could otherwise read secrets. \
+         A denial overrides the identity's other policies.",
+            decryption_denied_through.join(" and ")
+        ));
+    }
+    if !wildcards.is_empty() {
+        console::say(&format!(
+            "A policy holds {MAX_POLICY_CHARACTERS} characters, so it has {}: {}. --exact names every action.",
+            console::counted(wildcards.len(), "wildcard"),
+            wildcards.join(", ")
+        ));
+    }
+    if documents.len() > ATTACHABLE {
+        console::warn(&format!("by default an identity takes only {ATTACHABLE} policies, so select less"));
+    }
 }
