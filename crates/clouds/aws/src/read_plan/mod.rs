@@ -16,12 +16,11 @@ use crate::Error;
 use crate::discover::{Caller, Item};
 use outward::Outward;
 pub(crate) use problem_tags::note_tags;
-use tags::ByTags;
 
 pub(crate) struct ReadPlan<'a> {
     selection: &'a Selection,
     rules: &'a Rules,
-    items: Vec<Item<'a>>,
+    pub items: Vec<Item<'a>>,
     /// The items that were handed out, and those whose settings were asked for.
     read: HashSet<usize>,
     opened: HashSet<usize>,
@@ -30,7 +29,8 @@ pub(crate) struct ReadPlan<'a> {
 
 enum Strategy {
     ByType,
-    ByTags(ByTags),
+    /// For each item, whether it may have the tags itself.
+    ByTags(Vec<bool>),
     Outward(Box<Outward>),
 }
 
@@ -52,7 +52,7 @@ impl<'a> ReadPlan<'a> {
         let strategy = if selection.is_by_type() {
             Strategy::ByType
         } else if goes_by_tags(selection) {
-            Strategy::ByTags(ByTags::new(&items, selection, rules, caller).await?)
+            Strategy::ByTags(tags::may_match(&items, selection, rules, caller).await?)
         } else {
             Strategy::Outward(Outward::new(&items, selection, rules)?.into())
         };
@@ -64,7 +64,14 @@ impl<'a> ReadPlan<'a> {
         let (selection, rules, items) = (self.selection, self.rules, &self.items);
         let (to_read, selected): (BTreeSet<usize>, HashSet<Key>) = match &mut self.strategy {
             Strategy::ByType => ((0..items.len()).collect(), HashSet::new()),
-            Strategy::ByTags(by_tags) => by_tags.next(items, snapshot, selection, rules)?,
+            Strategy::ByTags(may_match) => {
+                let tagged = unclick_graph::tagged(snapshot, selection, rules)?;
+                let inherits = |item: &Item| {
+                    rules.ties(&item.key.ty).inherits_tags()
+                        && item.parent.as_ref().is_some_and(|key| tagged.contains(key))
+                };
+                ((0..items.len()).filter(|at| may_match[*at] || inherits(&items[*at])).collect(), tagged)
+            }
             Strategy::Outward(outward) => outward.next(items, snapshot, selection, rules)?,
         };
         let owners = (0..items.len()).filter(|at| selected.contains(&items[*at].key) && self.opened.insert(*at));
@@ -78,10 +85,6 @@ impl<'a> ReadPlan<'a> {
     pub fn passed_over(&self) -> impl Iterator<Item = Key> {
         let unread = self.items.iter().enumerate().filter(|(at, item)| !self.read.contains(at) && self.wants(item));
         unread.map(|(_, item)| item.key.clone())
-    }
-
-    pub fn into_items(self) -> Vec<Item<'a>> {
-        self.items
     }
 
     pub fn wants(&self, item: &Item) -> bool {

@@ -3,16 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use futures::{StreamExt, stream};
-use unclick_model::rules::Rules;
-use unclick_model::selection::{Selection, Tagging};
-use unclick_model::{Body, Expr, Finding, Key};
+use unclick_model::selection::Tagging;
+use unclick_model::{Body, Expr, Finding, Format, Key};
 use unclick_secrets::{Concealer, Hints};
 
 use super::tags::{Tags, known_tags};
 use crate::discover::{Caller, Item};
 use crate::project::{Draft, View};
 use crate::query::tags;
-use crate::{Catalog, Error};
+use crate::{AccountScan, Catalog, Error};
 
 /// No type has more ancestors.
 const MAX_GENERATIONS: usize = 16;
@@ -21,9 +20,10 @@ const AT_ONCE: usize = 32;
 /// It takes the items that were listed whole, and those that failed in a detail.
 pub(crate) async fn note_tags<'a>(
     findings: &mut [Finding],
-    (mut items, mut unreadable): (Vec<Item<'a>>, Vec<Item<'a>>),
-    (catalog, rules): (&Catalog, &Rules),
-    selection: &Selection,
+    mut items: Vec<Item<'a>>,
+    mut unreadable: Vec<Item<'a>>,
+    AccountScan { catalog, selection, .. }: &AccountScan<'_>,
+    format: Format,
     caller: &Caller<'_>,
 ) -> Result<(), Error> {
     let is_about_one = |finding: &&mut Finding| finding.kind.is_problem() && finding.id.is_some();
@@ -31,6 +31,7 @@ pub(crate) async fn note_tags<'a>(
     if problems.is_empty() {
         return Ok(());
     }
+    let rules = catalog.rules_for(format);
     // Its tags may be among the details that failed.
     unreadable.retain(|item| rules.ties(&item.key.ty).tagging != Tagging::Listed || !tags(&item.subject).is_empty());
     let whole = items.len();

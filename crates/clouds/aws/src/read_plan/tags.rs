@@ -6,7 +6,6 @@ use futures::future::try_join_all;
 use serde_json::json;
 use unclick_model::rules::Rules;
 use unclick_model::selection::{Selection, Tagging};
-use unclick_model::{Key, Snapshot};
 
 use crate::discover::{Caller, Item};
 use crate::failure::Failure;
@@ -15,39 +14,17 @@ use crate::{Error, api};
 
 pub(super) type Tags = Vec<(String, String)>;
 
-pub(super) struct ByTags {
-    /// For each item, whether it may have the tags itself.
-    may_match: Vec<bool>,
-}
-
-impl ByTags {
-    pub async fn new(
-        items: &[Item<'_>],
-        selection: &Selection,
-        rules: &Rules,
-        caller: &Caller<'_>,
-    ) -> Result<Self, Error> {
-        let may_match = |(item, tags): (&Item, Option<Tags>)| {
-            rules.ties(&item.key.ty).tagging != Tagging::Parents
-                && tags.is_none_or(|tags| selection.accepts_tags(&tags))
-        };
-        Ok(Self { may_match: items.iter().zip(known_tags(items, rules, Some(caller)).await?).map(may_match).collect() })
-    }
-
-    /// The items to read, and the resources that are known to count as tagged.
-    pub fn next(
-        &self,
-        items: &[Item],
-        snapshot: &Snapshot,
-        selection: &Selection,
-        rules: &Rules,
-    ) -> Result<(BTreeSet<usize>, HashSet<Key>), Error> {
-        let tagged = unclick_graph::tagged(snapshot, selection, rules)?;
-        let inherits = |item: &Item| {
-            rules.ties(&item.key.ty).inherits_tags() && item.parent.as_ref().is_some_and(|key| tagged.contains(key))
-        };
-        Ok(((0..items.len()).filter(|at| self.may_match[*at] || inherits(&items[*at])).collect(), tagged))
-    }
+/// For each item, whether it may have the selection's tags itself.
+pub(super) async fn may_match(
+    items: &[Item<'_>],
+    selection: &Selection,
+    rules: &Rules,
+    caller: &Caller<'_>,
+) -> Result<Vec<bool>, Error> {
+    let may_match = |(item, tags): (&Item, Option<Tags>)| {
+        rules.ties(&item.key.ty).tagging != Tagging::Parents && tags.is_none_or(|tags| selection.accepts_tags(&tags))
+    };
+    Ok(items.iter().zip(known_tags(items, rules, Some(caller)).await?).map(may_match).collect())
 }
 
 /// Each item's own tags, where its listing or the tagging API tells them. Without a caller, the API is not asked.

@@ -27,13 +27,19 @@ pub(super) enum Source<'a> {
     Nothing,
 }
 
+impl Source<'_> {
+    fn format(&self) -> Format {
+        if let Self::Replies(_) = self { Format::CloudFormation } else { Format::Terraform }
+    }
+}
+
 pub(super) struct AccountListing<'a, 'i> {
     scan: &'i AccountScan<'i>,
     discoverer: &'a Discoverer<'i>,
     source: Source<'a>,
     caller: Caller<'a>,
     inventory: Inventory,
-    read_plan: Option<ReadPlan<'i>>,
+    read_plan: ReadPlan<'i>,
     /// The settings that were listed late, and so are not in the plan.
     late_items: Vec<Item<'i>>,
     /// What is read though the format has such things within their parent.
@@ -43,28 +49,20 @@ pub(super) struct AccountListing<'a, 'i> {
 }
 
 impl<'a, 'i> AccountListing<'a, 'i> {
-    pub fn new(
+    /// Settles which of the listed items may be read, and puts the notes on the others in the snapshot.
+    pub async fn plan(
         scan: &'i AccountScan<'i>,
         discoverer: &'a Discoverer<'i>,
         source: Source<'a>,
         inventory: Inventory,
-    ) -> Self {
-        let (read_plan, late_items, apart, spared) = Default::default();
-        let caller = Caller::new(&scan.account);
-        Self { scan, discoverer, source, caller, inventory, read_plan, late_items, apart, spared }
-    }
-
-    /// Settles which of the listed items may be read, and puts the notes on the others in the snapshot.
-    pub async fn plan(
-        mut self,
         mut listed: Classified<'i>,
         managed: &'i [Managed],
         snapshot: &mut Snapshot,
     ) -> Result<Self> {
-        let (AccountScan { catalog, account, selection, .. }, format) = (self.scan, self.format());
+        let (AccountScan { catalog, account, selection, .. }, format) = (scan, source.format());
         let standalone = if format == Format::Terraform { std::mem::take(&mut listed.apart) } else { Vec::new() };
         let standalone = Unmanaged::apart(standalone);
-        let mut items = self.keep_notes(listed, snapshot);
+        let mut items = keep_notes(listed, format, snapshot);
         items.extend(standalone.to_read);
         // Any other selection needs to read a managed resource, to judge what belongs to it or lies behind it.
         let spare = selection.is_by_type() && !selection.has_filters();
@@ -72,21 +70,20 @@ impl<'a, 'i> AccountListing<'a, 'i> {
             [] => Unmanaged { to_read: items, ..Unmanaged::default() },
             _ => Claims::new(catalog, managed).sort(items, &account.id, format, spare),
         };
-        self.apart = &apart | &standalone.apart;
-        self.spared = [findings, standalone.findings].concat();
-        self.read_plan = Some(ReadPlan::new(to_read, selection, catalog.rules_for(format), &self.caller).await?);
-        Ok(self)
+        let (apart, spared) = (&apart | &standalone.apart, [findings, standalone.findings].concat());
+        let caller = Caller::new(account);
+        let read_plan = ReadPlan::new(to_read, selection, catalog.rules_for(format), &caller).await?;
+        Ok(Self { scan, discoverer, source, caller, inventory, read_plan, late_items: Vec::new(), apart, spared })
     }
+}
 
-    fn keep_notes(&self, mut classified: Classified<'i>, snapshot: &mut Snapshot) -> Vec<Item<'i>> {
-        let format = self.format();
-        // A lookup is a data source, and CloudFormation has none.
-        classified.outside.retain(|outside| format == Format::Terraform || outside.arguments.is_empty());
-        classified.wanted.retain(|item| item.entry.is_for(format));
-        snapshot.outside.extend(classified.outside);
-        snapshot.findings.extend(classified.findings);
-        classified.wanted
-    }
+fn keep_notes<'i>(mut classified: Classified<'i>, format: Format, snapshot: &mut Snapshot) -> Vec<Item<'i>> {
+    // A lookup is a data source, and CloudFormation has none.
+    classified.outside.retain(|outside| format == Format::Terraform || outside.arguments.is_empty());
+    classified.wanted.retain(|item| item.entry.is_for(format));
+    snapshot.outside.extend(classified.outside);
+    snapshot.findings.extend(classified.findings);
+    classified.wanted
 }
 
 impl<'i> Listing for AccountListing<'_, 'i> {
@@ -94,14 +91,13 @@ impl<'i> Listing for AccountListing<'_, 'i> {
     const AT_ONCE: usize = 32;
 
     fn format(&self) -> Format {
-        if let Source::Replies(_) = self.source { Format::CloudFormation } else { Format::Terraform }
+        self.source.format()
     }
 
     async fn next(&mut self, so_far: &mut Snapshot) -> Result<Vec<Item<'i>>> {
-        let Some(read_plan) = &mut self.read_plan else { return Ok(Vec::new()) };
-        let Round { to_read, owners } = read_plan.next(so_far)?;
-        let mut settings = self.keep_notes(self.discoverer.settings_of(&owners).await?, so_far);
-        settings.retain(|setting| self.read_plan.iter().any(|read_plan| read_plan.wants(setting)));
+        let Round { to_read, owners } = self.read_plan.next(so_far)?;
+        let mut settings = keep_notes(self.discoverer.settings_of(&owners).await?, self.format(), so_far);
+        settings.retain(|setting| self.read_plan.wants(setting));
         self.late_items.extend_from_slice(&settings);
         Ok([to_read, settings].concat())
     }
@@ -148,13 +144,12 @@ impl<'i> Listing for AccountListing<'_, 'i> {
     }
 
     async fn conclude(&mut self, snapshot: &mut Snapshot, locators: &[String]) -> Result<()> {
-        let (AccountScan { catalog, selection, .. }, format) = (self.scan, self.format());
-        snapshot.unselected.extend(self.read_plan.iter().flat_map(ReadPlan::passed_over));
+        let (catalog, format) = (self.scan.catalog, self.format());
+        snapshot.unselected.extend(self.read_plan.passed_over());
         let findings = &mut snapshot.findings;
         findings.extend(self.discoverer.take_findings());
-        let planned = self.read_plan.take().into_iter().flat_map(ReadPlan::into_items);
-        let seen = (planned.chain(self.late_items.drain(..)).collect(), self.discoverer.unreadable_items());
-        note_tags(findings, seen, (catalog, catalog.rules_for(format)), selection, &self.caller).await?;
+        let whole = self.read_plan.items.drain(..).chain(self.late_items.drain(..)).collect();
+        note_tags(findings, whole, self.discoverer.unreadable_items(), self.scan, format, &self.caller).await?;
         findings.retain(|finding| {
             finding.ty.as_ref().and_then(|ty| catalog.entries.get(ty)).is_none_or(|entry| entry.is_for(format))
                 || finding.key().is_some_and(|key| self.apart.contains(&key))

@@ -52,8 +52,16 @@ impl Connection for AccountScan<'_> {
         let unlisted = caller.take_findings();
         let read = async |source, listed| {
             let mut snapshot = self.empty(unlisted.clone());
-            let listing = AccountListing::new(self, &discoverer, source, inventory.clone());
-            read_listing(listing.plan(listed, options.managed, &mut snapshot).await?, snapshot, options).await
+            let listing = AccountListing::plan(
+                self,
+                &discoverer,
+                source,
+                inventory.clone(),
+                listed,
+                options.managed,
+                &mut snapshot,
+            );
+            read_listing(listing.await?, snapshot, options).await
         };
         let mut scan = Scan::of(self.empty(Vec::new()));
         if let Some(providers) = &started {
