@@ -26,8 +26,6 @@ mod restated_files;
 mod scan;
 mod states;
 mod terraforming;
-mod type_table;
-mod unsupported;
 mod upgrade;
 
 pub use account::Account;

@@ -17,9 +17,8 @@ use crate::downloads::Downloads;
 use crate::failure::Failure;
 use crate::hints::hints_for;
 use crate::provider::{Providers, Tagging};
-use crate::provider_failure::{failed_operation, has_expired, of_provider};
+use crate::provider_failure::{failed_operation, has_expired, known_limit, of_provider, unsupported};
 use crate::query::{Template, fill_texts, from_json, to_json, with};
-use crate::unsupported::{known_limit, unsupported};
 use crate::{Catalog, Error};
 
 pub(crate) struct Reader<'a> {

@@ -11,9 +11,8 @@ use crate::Error;
 use crate::catalog::Entry;
 use crate::failure::Failure;
 use crate::provider::Providers;
-use crate::provider_failure::{of_provider, retry_of};
+use crate::provider_failure::{of_provider, retry_of, unsupported};
 use crate::query::from_json;
-use crate::unsupported::unsupported;
 
 const AT_ONCE: usize = 16;
 /// The parts of an identity that say where a resource is, and are no part of its import id.

@@ -8,7 +8,7 @@ use unclick_plugin::{Provider, Search};
 
 use crate::catalog::load::entries_in;
 use crate::catalog::{Catalog, ServiceFile};
-use crate::unsupported::unsupported;
+use crate::provider_failure::unsupported;
 
 const SAMPLE: &str = r#"
 aws_vpc:
