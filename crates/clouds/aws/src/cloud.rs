@@ -15,6 +15,7 @@ use unclick_scan::{
     providers, user_catalog,
 };
 
+use crate::catalog::type_table;
 use crate::flags::{self, ListingFlags};
 use crate::managed::Claims;
 use crate::{Access, Account, AccountScan, Catalog, NameError, ServiceFile, doctor, policy, states, upgrade};
@@ -136,11 +137,15 @@ impl Cloud for Aws {
 
     fn describe_types(&self, as_json: bool) -> Result<String> {
         let types = self.catalog.types();
-        Ok(if as_json { serde_json::to_string_pretty(&types)? + "\n" } else { crate::type_table::table(&types) })
+        Ok(if as_json { serde_json::to_string_pretty(&types)? + "\n" } else { type_table(&types) })
     }
 
     fn recorded(&self) -> Vec<(&str, Vec<&str>)> {
-        self.catalog.recorded().collect()
+        let of_types = self.catalog.entries.iter().map(|(ty, entry)| {
+            let names = entry.settings.iter().flat_map(|settings| settings.recorded.keys());
+            (ty.as_str(), names.map(String::as_str).collect())
+        });
+        of_types.collect()
     }
 
     fn select(&mut self, snapshots: &mut [Snapshot], wanted: &Wanted) -> Result<()> {

@@ -29,7 +29,7 @@ mod terraforming;
 mod upgrade;
 
 pub use account::Account;
-pub use catalog::{Catalog, Coverage, NameError, ServiceFile, TypeSummary};
+pub use catalog::{Catalog, NameError, ServiceFile};
 pub use cloud::REGISTRATION;
 pub use discover::StackTemplate;
 pub use error::Error;

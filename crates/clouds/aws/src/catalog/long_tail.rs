@@ -68,12 +68,7 @@ impl Catalog {
     }
 
     fn cloudformation_types(&self) -> BTreeSet<&str> {
-        let sections = self.entries.values().map(|entry| &entry.cloudformation);
-        sections
-            .flat_map(|section| {
-                section.settings.iter().filter_map(|settings| settings.ty.as_deref()).chain([&*section.ty])
-            })
-            .collect()
+        self.entries.values().flat_map(|entry| entry.cloudformation.types()).collect()
     }
 
     /// Makes an entry for each of `types` that has none.

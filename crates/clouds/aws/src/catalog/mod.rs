@@ -26,7 +26,7 @@ use unclick_plugin::Requirement;
 
 use crate::Error;
 pub(crate) use cloudformation::{CloudFormation, Properties};
-pub use coverage::{Coverage, TypeSummary};
+pub(crate) use coverage::type_table;
 pub use load::ServiceFile;
 pub use names::NameError;
 pub use other_tools::Subcommand;
@@ -70,16 +70,6 @@ fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, Error> {
 }
 
 impl Catalog {
-    /// By type, the arguments that a first plan may update only to record them.
-    pub fn recorded(&self) -> impl Iterator<Item = (&str, Vec<&str>)> {
-        self.entries.values().map(|entry| {
-            (
-                entry.ty.as_str(),
-                entry.settings.iter().flat_map(|settings| settings.recorded.keys()).map(String::as_str).collect(),
-            )
-        })
-    }
-
     /// Loads the catalogue that is built into the program.
     pub fn embedded() -> Result<Self, Error> {
         Self::extended(&[])

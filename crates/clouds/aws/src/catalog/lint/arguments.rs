@@ -97,16 +97,9 @@ impl Lint<'_> {
             let exists = is_own_argument(block, name) || may_be_other && has_scalar(&block.ty(), name);
             self.require(exists, field, format!("there is no argument {name}"));
         }
-        let top_level = [
-            ("recorded", settings.recorded.keys().collect::<Vec<_>>()),
-            ("resent_with", settings.resent_with.iter().collect()),
-            ("comment", settings.comment.keys().collect()),
-        ];
-        for (field, names) in top_level {
-            for name in names {
-                self.require(is_own_argument(block, name), field, format!("there is no argument {name}"));
-            }
-        }
+        settings.recorded.keys().for_each(|name| self.own_argument("recorded", block, name));
+        settings.resent_with.iter().for_each(|name| self.own_argument("resent_with", block, name));
+        settings.comment.keys().for_each(|name| self.own_argument("comment", block, name));
         for path in settings.elsewhere.keys() {
             self.argument("omit", block, path);
             let is_cleared = attribute_at(block, path.names()).is_some_and(|attribute| !attribute.computed);
@@ -118,6 +111,10 @@ impl Lint<'_> {
     fn argument(&mut self, field: &str, block: &Block, path: &Pattern) {
         let exists = !types_at(&block.ty(), path.names()).is_empty();
         self.require(exists, field, format!("there is no argument {path}"));
+    }
+
+    pub(super) fn own_argument(&mut self, field: &str, block: &Block, name: &str) {
+        self.require(is_own_argument(block, name), field, format!("there is no argument {name}"));
     }
 
     /// A map that is given for a block names the block's own arguments.
@@ -144,7 +141,7 @@ impl Lint<'_> {
         };
         let block = &schema.block;
         for (name, value) in &lookup.arguments {
-            self.require(is_own_argument(block, name), FIELD, format!("there is no argument {name}"));
+            self.own_argument(FIELD, block, name);
             self.valued_argument(FIELD, block, &name.as_str().into(), value);
         }
         self.required_arguments(FIELD, &lookup.data, block, |name| lookup.arguments.contains_key(name));

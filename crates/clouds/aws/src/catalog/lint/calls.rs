@@ -23,20 +23,13 @@ impl Lint<'_> {
         entry.cannot_import.values().for_each(|reason| self.text("cannot_import", reason, &item));
         entry.region.iter().for_each(|region| self.text("region", region, &item));
         entry.arn.iter().for_each(|arn| self.text("arn", arn, &item));
-        if let Some(query) = &entry.known_as {
-            let is_text = self.query("known_as", query, &item).as_list().may_be_scalar();
-            self.require(is_text, "known_as", format!("`{}` gives no texts", query.source));
-        }
+        entry.known_as.iter().for_each(|query| self.texts("known_as", query, &item));
         if entry.tags == Some(Tagging::Listed) {
             let has_tags = TAG_MEMBERS.iter().any(|name| item.member(name).is_some());
             self.require(has_tags, "tags", "its listing has none");
         }
-        for (field, queries) in [("marks", &entry.marks), ("follows", &entry.follows)] {
-            for query in queries.values() {
-                let is_text = self.query(field, query, &item).as_list().may_be_scalar();
-                self.require(is_text, field, format!("`{}` gives no texts", query.source));
-            }
-        }
+        entry.marks.values().for_each(|query| self.texts("marks", query, &item));
+        entry.follows.values().for_each(|query| self.texts("follows", query, &item));
 
         let marked = item.with([("_marks", self.marks())]);
         for skip in &entry.skip {
@@ -216,6 +209,11 @@ impl Lint<'_> {
             Template::List(_) | Template::Map(_) => self.fault(field, "it is no text: put it in quotes"),
             _ => self.template(field, template, subject),
         }
+    }
+
+    fn texts(&mut self, field: &str, query: &Query, subject: &StaticType) {
+        let is_text = self.query(field, query, subject).as_list().may_be_scalar();
+        self.require(is_text, field, format!("`{}` gives no texts", query.source));
     }
 
     pub(super) fn query(&mut self, field: &str, query: &Query, subject: &StaticType) -> StaticType {

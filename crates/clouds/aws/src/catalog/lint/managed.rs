@@ -52,10 +52,10 @@ impl Lint<'_> {
         // An unknown type is another check's fault.
         let Ok(schema) = provider.schema(&entry.ty) else { return };
         managed.id.iter().for_each(|id| self.text("managed.id", id, &StaticType::of_type(&schema.block.ty())));
-        if let Some(members) = &managed.members {
-            let fault = format!("there is no argument {}", members.argument);
-            self.require(is_own_argument(&schema.block, &members.argument), "managed.members", fault);
-        }
+        managed
+            .members
+            .iter()
+            .for_each(|members| self.own_argument("managed.members", &schema.block, &members.argument));
         for form in &managed.forms {
             form.takes.iter().for_each(|name| self.dispensable(&entry.ty, &schema.block, name));
             for ty in form.types.iter() {

@@ -97,24 +97,27 @@ impl Lint<'_> {
         for (ty, attribute) in link_targets(rules).into_iter().filter_map(|target| target.split_once('.')) {
             let types = if ty == PARENT { self.entry.parent.to_vec() } else { vec![ty.to_owned()] };
             let gives = |ty| {
-                let cloudformation = self.catalog.entries.get(ty).map(|entry| &entry.cloudformation);
-                cloudformation.is_some_and(|cloudformation| {
-                    attribute == "id" || cloudformation.attributes.contains_key(attribute)
-                })
+                let entry = self.catalog.entries.get(ty);
+                entry.is_some_and(|entry| attribute == "id" || entry.cloudformation.attributes.contains_key(attribute))
             };
             self.require(types.iter().all(gives), FIELD, format!("{ty} has no attribute {attribute}"));
         }
+    }
+
+    /// `user` says what needs the fact.
+    fn fact(&mut self, user: &str, name: &str) {
+        self.require(
+            self.entry.cloudformation.facts.contains_key(name),
+            "cloudformation.facts",
+            format!("{user} {name}"),
+        );
     }
 
     /// How it is named, referred to and imported.
     fn identity(&mut self, rules: &TypeRules, schema: Schema) {
         let cloudformation = &self.entry.cloudformation;
         for name in label_arguments(rules).filter_map(|name| name.strip_prefix(FROM_STATE)) {
-            self.require(
-                cloudformation.facts.contains_key(name),
-                "cloudformation.facts",
-                format!("a label takes {name}"),
-            );
+            self.fact("a label takes", name);
         }
         let is_of_property = |name: &&str| !["tags.", FROM_STATE].iter().any(|start| name.starts_with(start));
         let labels = label_arguments(rules).filter(|name| ![PARENT, "_name"].contains(name)).filter(is_of_property);
@@ -138,11 +141,7 @@ impl Lint<'_> {
             );
         }
         for name in rules.waits.iter().flat_map(|wait| wait.condition.keys()) {
-            self.require(
-                cloudformation.facts.contains_key(name),
-                "cloudformation.facts",
-                format!("a wait tests {name}"),
-            );
+            self.fact("a wait tests", name);
         }
         let keys: Vec<&str> = schema.identifier().collect();
         for key in keys.iter().filter(|key| keys.len() > 1 && schema.is_read_only(&[key])) {
