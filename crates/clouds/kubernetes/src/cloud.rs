@@ -13,9 +13,10 @@ use unclick_scan::{Cloud, Connection, Identity, Login, Registration, Setup, Want
 
 use crate::catalog::KindSummary;
 use crate::flags::{self, ClusterFlags, HelmFlag, ObjectFlags};
+use crate::kubeconfig::Chosen;
 use crate::manifest::MANIFEST_ARGUMENTS;
 use crate::scan::ClusterScan;
-use crate::{Access, Catalog, Cluster, Error, LabelSelector, MANIFEST_TYPE, Selection, identity, upgrade};
+use crate::{Catalog, Cluster, Error, LabelSelector, MANIFEST_TYPE, Selection, identity, upgrade};
 
 /// What the command line knows of Kubernetes.
 pub const REGISTRATION: Registration = Registration {
@@ -117,10 +118,8 @@ impl Cloud for Kubernetes {
 
     async fn connect<'a>(&'a self, login: &Login<'_>) -> Result<Box<dyn Connection + 'a>> {
         let selection = self.selection(login.wanted)?;
-        let ClusterFlags { context, kubeconfig } = &self.cluster;
-        let given = Access { kubeconfigs: kubeconfig.iter().cloned().collect(), context: context.clone() };
-        let cluster = Cluster::connect(&given.or_as_provider(login), login.source.patience()).await?;
-        if let Some(host) = login.project_text(&["host"]).filter(|_| context.is_none()) {
+        let cluster = Cluster::connect(Chosen::new(&self.cluster, login)?, login.source.patience()).await?;
+        if let Some(host) = login.project_text(&["host"]).filter(|_| self.cluster.context.is_none()) {
             let is_same = cluster.url.ends_with(host.trim_end_matches('/'));
             ensure!(
                 is_same,

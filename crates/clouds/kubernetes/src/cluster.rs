@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use unclick_model::{Finding, Kind};
 
 use crate::kubeconfig::Chosen;
-use crate::{Access, Error, client_settings};
+use crate::{Error, client_settings};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -30,8 +30,7 @@ pub(crate) struct Failure {
 
 impl Cluster {
     /// Fails unless the server answers and accepts the credentials. `read_timeout` is for each of its answers.
-    pub async fn connect(access: &Access, read_timeout: Duration) -> Result<Self, Error> {
-        let chosen = access.choose()?;
+    pub async fn connect(chosen: Chosen, read_timeout: Duration) -> Result<Self, Error> {
         let unusable = |reason: String| Error::Context { context: chosen.context.clone(), reason };
         let (name, mut config) = client_settings::of(&chosen).map_err(|error| unusable(error.to_string()))?;
         // The crate would wait for minutes on an aggregated API that is down.
@@ -44,10 +43,6 @@ impl Cluster {
         Ok(cluster)
     }
 
-    pub fn context(&self) -> &str {
-        &self.chosen.context
-    }
-
     /// Everyone who is logged in may read this path.
     pub(crate) async fn check(&self) -> Result<(), Error> {
         self.get::<serde::de::IgnoredAny>("/api").await.map(drop).map_err(|failure| self.fatal(failure))
@@ -56,7 +51,7 @@ impl Cluster {
     pub(crate) fn fatal(&self, Failure { status, reason }: Failure) -> Error {
         let cluster = self.name.clone();
         match status {
-            Some(401 | 403) => Error::Refused { cluster, context: self.context().to_owned(), reason },
+            Some(401 | 403) => Error::Refused { cluster, context: self.chosen.context.clone(), reason },
             _ => Error::Unreachable { cluster, url: self.url.clone(), reason },
         }
     }

@@ -8,6 +8,7 @@ use unclick_model::{Body, Expr};
 use unclick_scan::Login;
 
 use crate::Error;
+use crate::flags::ClusterFlags;
 
 /// What the provider would let override its configuration. A scan blanks them, so that it reads the cluster that we list.
 const PROVIDER_VARIABLES: [&str; 15] = [
@@ -28,13 +29,6 @@ const PROVIDER_VARIABLES: [&str; 15] = [
     "KUBE_USER",
 ];
 
-/// The kubeconfig and context to use. Where one is unset, kubectl's default applies.
-#[derive(Clone, Debug, Default)]
-pub struct Access {
-    pub kubeconfigs: Vec<PathBuf>,
-    pub context: Option<String>,
-}
-
 pub(crate) struct Chosen {
     /// Absolute, and each exists.
     paths: Vec<PathBuf>,
@@ -42,31 +36,38 @@ pub(crate) struct Chosen {
     pub context: String,
 }
 
-impl Access {
-    /// In a project, what is unset here is as its provider would have it.
-    pub fn or_as_provider(self, login: &Login) -> Self {
-        let Some(folder) = login.project_folder else { return self };
-        let variable = |name: &str| env::var(name).ok().filter(|value| !value.is_empty());
-        let one = login.project_text(&["config_path"]).or_else(|| variable("KUBE_CONFIG_PATH"));
-        let listed = (login.project_setting)(&["config_paths"]).and_then(|paths| serde_json::from_value(paths).ok());
-        let listed = listed.or_else(|| Some(env::split_paths(&variable("KUBE_CONFIG_PATHS")?).collect()));
-        let paths: Vec<PathBuf> = one.map(|path| vec![path.into()]).or(listed).unwrap_or_default();
-        let expand = |path: &PathBuf| match (path.strip_prefix("~"), env::home_dir()) {
-            (Ok(rest), Some(home)) => home.join(rest),
-            _ => folder.join(path),
-        };
-        Self {
-            kubeconfigs: if self.kubeconfigs.is_empty() {
-                paths.iter().map(expand).collect()
-            } else {
-                self.kubeconfigs
-            },
-            context: self.context.or_else(|| login.project_text(&["config_context"])).or_else(|| variable("KUBE_CTX")),
-        }
-    }
+/// The kubeconfigs and the context of a project's provider. Outside a project there are none.
+fn of_provider(login: &Login) -> (Vec<PathBuf>, Option<String>) {
+    let Some(folder) = login.project_folder else { return (Vec::new(), None) };
+    let variable = |name: &str| env::var(name).ok().filter(|value| !value.is_empty());
+    let one = login.project_text(&["config_path"]).or_else(|| variable("KUBE_CONFIG_PATH"));
+    let listed = (login.project_setting)(&["config_paths"]).and_then(|paths| serde_json::from_value(paths).ok());
+    let listed = listed.or_else(|| Some(env::split_paths(&variable("KUBE_CONFIG_PATHS")?).collect()));
+    let paths: Vec<PathBuf> = one.map(|path| vec![path.into()]).or(listed).unwrap_or_default();
+    let expand = |path: &PathBuf| match (path.strip_prefix("~"), env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => folder.join(path),
+    };
+    (paths.iter().map(expand).collect(), login.project_text(&["config_context"]).or_else(|| variable("KUBE_CTX")))
+}
 
-    pub(crate) fn choose(&self) -> Result<Chosen, Error> {
-        let paths = self.paths()?;
+/// Those that exist of the given kubeconfigs, or without any, of kubectl's.
+fn existing(given: Vec<PathBuf>) -> Result<Vec<PathBuf>, Error> {
+    let wanted: Vec<PathBuf> = match env::var_os("KUBECONFIG").filter(|list| !list.is_empty()) {
+        _ if !given.is_empty() => given,
+        Some(list) => env::split_paths(&list).collect(),
+        None => vec![env::home_dir().unwrap_or_default().join(".kube").join("config")],
+    };
+    let found = wanted.iter().filter(|path| path.exists()).filter_map(|path| std::path::absolute(path).ok());
+    let listed = || wanted.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(" or ");
+    Some(found.collect::<Vec<_>>()).filter(|found| !found.is_empty()).ok_or_else(|| Error::NoKubeconfig(listed()))
+}
+
+impl Chosen {
+    /// What the flags leave open is as the project's provider would have it, and else as kubectl would.
+    pub fn new(flags: &ClusterFlags, login: &Login) -> Result<Self, Error> {
+        let (kubeconfigs, context) = of_provider(login);
+        let paths = existing(flags.kubeconfig.clone().map_or(kubeconfigs, |path| vec![path]))?;
         let mut merged = Kubeconfig::default();
         for path in &paths {
             // The lines after the first quote the file, which holds credentials.
@@ -78,26 +79,13 @@ impl Access {
         }
         let names: Vec<&str> = merged.contexts.iter().map(|context| context.name.as_str()).collect();
         let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-        match self.context.clone().or(merged.current_context.clone()).filter(|name| !name.is_empty()) {
+        match flags.context.clone().or(context).or(merged.current_context.clone()).filter(|name| !name.is_empty()) {
             None => Err(Error::NoContext { known }),
             Some(name) if !names.contains(&name.as_str()) => Err(Error::UnknownContext { name, known }),
-            Some(context) => Ok(Chosen { paths, merged, context }),
+            Some(context) => Ok(Self { paths, merged, context }),
         }
     }
 
-    fn paths(&self) -> Result<Vec<PathBuf>, Error> {
-        let wanted: Vec<PathBuf> = match env::var_os("KUBECONFIG").filter(|list| !list.is_empty()) {
-            _ if !self.kubeconfigs.is_empty() => self.kubeconfigs.clone(),
-            Some(list) => env::split_paths(&list).collect(),
-            None => vec![env::home_dir().unwrap_or_default().join(".kube").join("config")],
-        };
-        let found = wanted.iter().filter(|path| path.exists()).filter_map(|path| std::path::absolute(path).ok());
-        let listed = || wanted.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(" or ");
-        Some(found.collect::<Vec<_>>()).filter(|found| !found.is_empty()).ok_or_else(|| Error::NoKubeconfig(listed()))
-    }
-}
-
-impl Chosen {
     pub fn provider_config(&self) -> serde_json::Value {
         serde_json::json!({
             "config_paths": self.paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),

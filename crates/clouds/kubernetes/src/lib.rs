@@ -28,7 +28,6 @@ use catalog::Catalog;
 pub use cloud::REGISTRATION;
 use cluster::Cluster;
 use error::{Error, NameError};
-use kubeconfig::Access;
 use manifest::MANIFEST_TYPE;
 use selection::Selection;
 use selector::LabelSelector;

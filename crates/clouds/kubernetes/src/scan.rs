@@ -36,8 +36,8 @@ pub(crate) struct ClusterScan<'a> {
 #[async_trait(?Send)]
 impl Connection for ClusterScan<'_> {
     fn account(&self) -> Account {
-        let Cluster { name, url, .. } = &self.cluster;
-        let description = format!("Cluster {name} at {url}, through the context {}", self.cluster.context());
+        let Cluster { name, url, chosen, .. } = &self.cluster;
+        let description = format!("Cluster {name} at {url}, through the context {}", chosen.context);
         Account { id: name.clone(), partition: String::new(), description }
     }
 
