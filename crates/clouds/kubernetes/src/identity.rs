@@ -52,7 +52,7 @@ fn kind_name(title: &str, group: &str) -> String {
     let title = title.to_lowercase();
     let plural = match title.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o'])) {
         Some(stem) => format!("{stem}ies"),
-        None if title.ends_with("ss") => title + "es",
+        None if ["ss", "x", "ch", "sh"].iter().any(|ending| title.ends_with(ending)) => title + "es",
         None => format!("{}s", title.trim_end_matches('s')),
     };
     if group.is_empty() { plural } else { format!("{plural}.{group}") }
@@ -85,6 +85,13 @@ mod tests {
         let knative = json!({"id": "apiVersion=serving.knative.dev/v1,kind=Service,namespace=a,name=b"});
         assert_ne!(identify(MANIFEST_TYPE, knative), identify("kubernetes_service", json!({"id": "a/b"})));
         assert_eq!(identify("aws_ecs_service", json!({"id": "a/b"})), None);
+    }
+
+    #[test]
+    fn a_title_gives_the_usual_plural() {
+        let titles = ["Elasticsearch", "Mesh", "Sandbox", "Ingress", "Endpoints", "Policy", "Gateway"];
+        let plurals = ["elasticsearches", "meshes", "sandboxes", "ingresses", "endpoints", "policies", "gateways"];
+        assert_eq!(titles.map(|title| kind_name(title, "")), plurals);
     }
 
     #[test]
