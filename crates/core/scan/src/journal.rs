@@ -4,9 +4,10 @@
 //! read again, if it has a secret, a package, or any text that may turn out to be another's secret.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::mem::{Discriminant, discriminant};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -25,6 +26,8 @@ struct Record<R> {
 }
 
 type Fingerprint = [u8; 16];
+/// A resource has a record for each format.
+type Slot = (Discriminant<Format>, Key);
 
 /// Saves what a scan reads, so that an interrupted one can resume. The default one saves nothing.
 #[derive(Default)]
@@ -32,7 +35,7 @@ pub struct Journal {
     paths: Vec<PathBuf>,
     file: RefCell<Option<File>>,
     /// The records of earlier scans that this one has not asked for yet.
-    earlier: RefCell<BTreeMap<(Format, Key), Record<Reading>>>,
+    earlier: RefCell<HashMap<Slot, Record<Reading>>>,
     length: Cell<usize>,
     failure: RefCell<Option<io::Error>>,
 }
@@ -40,12 +43,12 @@ pub struct Journal {
 impl Journal {
     /// Loads the files of earlier runs, the oldest first, and creates `new_path` for this run.
     pub fn open(mut paths: Vec<PathBuf>, new_path: &Path) -> io::Result<Self> {
-        let mut earlier = BTreeMap::new();
+        let mut earlier = HashMap::new();
         for path in &paths {
             for line in BufReader::new(File::open(path)?).split(b'\n') {
                 // A kill or a full disk can cut a line short.
                 if let Ok(record) = serde_json::from_slice::<Record<Reading>>(&line?) {
-                    earlier.insert((record.format, record.reading.resource.handle().clone()), record);
+                    earlier.insert((discriminant(&record.format), record.reading.resource.handle().clone()), record);
                 }
             }
         }
@@ -85,7 +88,8 @@ impl Journal {
 
     /// An earlier reading, once.
     pub(crate) fn recall(&self, format: Format, item: &impl Item) -> Option<Reading> {
-        let Record { listing, reading, .. } = self.earlier.borrow_mut().remove(&(format, item.key().clone()))?;
+        let Record { listing, reading, .. } =
+            self.earlier.borrow_mut().remove(&(discriminant(&format), item.key().clone()))?;
         let is_usable = Some(listing) == fingerprint(item);
         self.length.update(|length| length - usize::from(!is_usable));
         is_usable.then_some(reading)
@@ -93,7 +97,7 @@ impl Journal {
 
     /// What the earlier scans read and this one has not asked for, which may be deleted by now.
     pub(crate) fn unclaimed(&self, format: Format) -> Vec<Key> {
-        self.earlier.borrow().keys().filter(|(of, _)| *of == format).map(|(_, key)| key.clone()).collect()
+        self.earlier.borrow().keys().filter(|slot| slot.0 == discriminant(&format)).map(|slot| slot.1.clone()).collect()
     }
 
     pub(crate) fn keep(&self, format: Format, item: &impl Item, reading: &Reading, choices: &Choices) {
