@@ -11,7 +11,7 @@ use crate::kinds::{AT_ONCE, ApiKind, DEFINITIONS, NAMESPACES};
 use crate::object::{Live, at, handle, items};
 use crate::selection::ResolvedSelection;
 use crate::skip::why_skipped;
-use crate::{Catalog, Cluster, Error, Selection};
+use crate::{Catalog, Cluster, Error};
 
 /// As kubectl asks for.
 const PAGE_SIZE: u32 = 500;
@@ -67,13 +67,12 @@ struct PageMetadata {
 pub(crate) struct Lister<'a> {
     pub catalog: &'a Catalog,
     pub cluster: &'a Cluster,
-    pub selection: &'a Selection,
     pub resolved: &'a ResolvedSelection<'a>,
 }
 
 impl Lister<'_> {
     pub async fn list<'k>(&self, kinds: &'k BTreeMap<String, ApiKind>) -> Result<Listed<'k>, Error> {
-        let namespaces: BTreeSet<&str> = self.selection.namespaces.iter().map(String::as_str).collect();
+        let namespaces: BTreeSet<&str> = self.resolved.selection.namespaces.iter().map(String::as_str).collect();
         let (mut all, mut calls) = (Listed::default(), Vec::new());
         for kind in kinds.values() {
             let is_taken = self.resolved.takes_kind(&kind.name) && (kind.is_namespaced || namespaces.is_empty());
@@ -156,14 +155,13 @@ impl Lister<'_> {
 
     fn sort<'k>(&self, object: Live<'k>, listed: &mut Listed<'k>) {
         listed.related.note(&object);
+        let skipped = || why_skipped(&object, self.catalog, self.resolved.selection);
         if self.resolved.takes(&object.handle(), object.metadata("labels")) {
-            match why_skipped(&object, self.catalog, self.selection) {
+            match skipped() {
                 Some(why) => listed.findings.push(Finding::new(Kind::Skipped, why).about(&object.handle())),
                 None => listed.wanted.push(object),
             }
-        } else if self.resolved.takes_kind(&object.kind.name)
-            && why_skipped(&object, self.catalog, self.selection).is_none()
-        {
+        } else if self.resolved.takes_kind(&object.kind.name) && skipped().is_none() {
             listed.unselected.push(object.handle());
         }
     }

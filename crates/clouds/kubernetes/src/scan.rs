@@ -48,12 +48,7 @@ impl Connection for ClusterScan<'_> {
         let resolved = selection.resolve(catalog, names).map_err(|error| Error::Name(error).into_usage())?;
         // The way from a seed to what is wanted may lead through anything.
         let wide = resolved.widened();
-        let lister = Lister {
-            catalog,
-            cluster,
-            selection,
-            resolved: if selection.seeds.is_empty() { &resolved } else { &wide },
-        };
+        let lister = Lister { catalog, cluster, resolved: if selection.seeds.is_empty() { &resolved } else { &wide } };
         let providers = Providers { scan: self, options: options.provider.as_ref(), sessions: Default::default() };
         let (_, Listed { wanted, findings, related, unselected }) =
             futures::try_join!(providers.session(0), lister.list(&kinds))?;

@@ -35,7 +35,7 @@ type KindNames = BTreeMap<String, Vec<String>>;
 /// A selection whose names of kinds are resolved.
 #[derive(Clone)]
 pub(crate) struct ResolvedSelection<'a> {
-    selection: &'a Selection,
+    pub selection: &'a Selection,
     selectors: &'a [LabelSelector],
     names: KindNames,
     /// None for every kind.

@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use unclick_catalog::with_ancestors;
 use unclick_model::selection::{Bond, Selection};
-use unclick_model::{Finding, Key, Kind, Outside};
+use unclick_model::{Finding, Key, Kind};
 
 use crate::catalog::{CloudFormation, Entry, Origin};
 use crate::provider::Providers;
@@ -116,15 +116,6 @@ impl<'a> Discoverer<'a> {
 
     pub fn stacks(&self) -> &Stacks<'a> {
         &self.classifier.stacks
-    }
-
-    pub fn existing_stacks(&self) -> impl Iterator<Item = Outside> {
-        exports::existing(&self.classifier.stacks)
-    }
-
-    /// `findings` says what was skipped.
-    pub async fn exports(&self, findings: &[Finding]) -> Result<Vec<Outside>, Error> {
-        exports::list(&self.classifier.stacks, findings).await
     }
 
     /// Those of `keys` that a new listing lacks. If any of it fails, none is known to be gone.

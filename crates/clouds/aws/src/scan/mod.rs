@@ -66,7 +66,7 @@ impl Connection for AccountScan<'_> {
         let mut scan = Scan::of(self.empty(Vec::new()));
         if let Some(providers) = &started {
             let mut listed = listed.clone().joined(discoverer.long_tail(providers, selection).await?);
-            listed.outside.extend(discoverer.existing_stacks());
+            listed.outside.extend(discoverer.stacks().existing());
             scan = read(Source::Provider(Reader::new(catalog, providers, &downloads)), listed).await?;
             let (required, version) = (catalog.provider(), providers.options.binary.version.to_string());
             scan.snapshot.provider = ProviderBuild { namespace: required.namespace, name: required.name, version };
@@ -78,7 +78,7 @@ impl Connection for AccountScan<'_> {
             return read(Source::Nothing, listed).await;
         }
         if cloudformation {
-            let listed = Classified { outside: discoverer.exports(&listed.findings).await?, ..listed };
+            let listed = Classified { outside: discoverer.stacks().exports(&listed.findings).await?, ..listed };
             let done = read(Source::Replies(&downloads), listed).await?;
             scan.snapshot.long_tail.extend(done.snapshot.long_tail.clone());
             scan.snapshot.add_cloudformation(done.snapshot);
