@@ -38,7 +38,7 @@ fn explain(documents: &[String], wildcards: &[String], decryption_denied_through
     if !decryption_denied_through.is_empty() {
         console::say(&format!(
             "It denies kms:Decrypt through {}, where the allowed calls could otherwise read secrets. \
-         A denial overrides the identity's other policies.",
+             A denial overrides the identity's other policies.",
             decryption_denied_through.join(" and ")
         ));
     }
