@@ -15,10 +15,10 @@ use unclick_scan::{
     providers, user_catalog,
 };
 
+use crate::catalog::type_table;
 use crate::flags::{self, ListingFlags};
 use crate::managed::Claims;
-use crate::policy::{self, PolicyOptions};
-use crate::{Access, Account, AccountScan, Catalog, NameError, ServiceFile, doctor, states, upgrade};
+use crate::{Access, Account, AccountScan, Catalog, NameError, ServiceFile, doctor, policy, states, upgrade};
 
 /// What the command line knows of AWS.
 pub const REGISTRATION: Registration = Registration {
@@ -137,11 +137,15 @@ impl Cloud for Aws {
 
     fn describe_types(&self, as_json: bool) -> Result<String> {
         let types = self.catalog.types();
-        Ok(if as_json { serde_json::to_string_pretty(&types)? + "\n" } else { crate::type_table::table(&types) })
+        Ok(if as_json { serde_json::to_string_pretty(&types)? + "\n" } else { type_table(&types) })
     }
 
     fn recorded(&self) -> Vec<(&str, Vec<&str>)> {
-        self.catalog.recorded().collect()
+        let of_types = self.catalog.entries.iter().map(|(ty, entry)| {
+            let names = entry.settings.iter().flat_map(|settings| settings.recorded.keys());
+            (ty.as_str(), names.map(String::as_str).collect())
+        });
+        of_types.collect()
     }
 
     fn select(&mut self, snapshots: &mut [Snapshot], wanted: &Wanted) -> Result<()> {
@@ -215,13 +219,6 @@ impl Cloud for Aws {
     }
 
     fn policy(&self, request: &PolicyRequest) -> Result<Vec<String>> {
-        let PolicyRequest { wanted, format, regions, with_secrets, exact } = *request;
-        let sources = wanted.filters.unmanaged.iter().map(|source| source.display().to_string());
-        let states = &sources.filter(|source| source.starts_with(states::SCHEME)).collect::<Vec<_>>();
-        let options =
-            PolicyOptions { selection: &self.selection(wanted)?, format, regions, with_secrets, states, exact };
-        let policy = policy::policy(&self.catalog, &options)?;
-        policy.explain();
-        Ok(policy.documents)
+        Ok(policy::documents(&self.catalog, &self.selection(request.wanted)?, request)?)
     }
 }

@@ -26,12 +26,10 @@ mod restated_files;
 mod scan;
 mod states;
 mod terraforming;
-mod type_table;
-mod unsupported;
 mod upgrade;
 
 pub use account::Account;
-pub use catalog::{Catalog, Coverage, NameError, ServiceFile, TypeSummary};
+pub use catalog::{Catalog, NameError, ServiceFile};
 pub use cloud::REGISTRATION;
 pub use discover::StackTemplate;
 pub use error::Error;

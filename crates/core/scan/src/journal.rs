@@ -7,6 +7,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::mem::{Discriminant, discriminant};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -25,29 +26,16 @@ struct Record<R> {
 }
 
 type Fingerprint = [u8; 16];
-
-/// The records of earlier scans that this one has not asked for yet.
-#[derive(Default)]
-struct Earlier {
-    terraform: HashMap<Key, Record<Reading>>,
-    cloudformation: HashMap<Key, Record<Reading>>,
-}
-
-impl Earlier {
-    fn of(&mut self, format: Format) -> &mut HashMap<Key, Record<Reading>> {
-        match format {
-            Format::Terraform => &mut self.terraform,
-            Format::CloudFormation => &mut self.cloudformation,
-        }
-    }
-}
+/// A resource has a record for each format.
+type Slot = (Discriminant<Format>, Key);
 
 /// Saves what a scan reads, so that an interrupted one can resume. The default one saves nothing.
 #[derive(Default)]
 pub struct Journal {
     paths: Vec<PathBuf>,
     file: RefCell<Option<File>>,
-    earlier: RefCell<Earlier>,
+    /// The records of earlier scans that this one has not asked for yet.
+    earlier: RefCell<HashMap<Slot, Record<Reading>>>,
     length: Cell<usize>,
     failure: RefCell<Option<io::Error>>,
 }
@@ -55,16 +43,16 @@ pub struct Journal {
 impl Journal {
     /// Loads the files of earlier runs, the oldest first, and creates `new_path` for this run.
     pub fn open(mut paths: Vec<PathBuf>, new_path: &Path) -> io::Result<Self> {
-        let mut earlier = Earlier::default();
+        let mut earlier = HashMap::new();
         for path in &paths {
             for line in BufReader::new(File::open(path)?).split(b'\n') {
                 // A kill or a full disk can cut a line short.
                 if let Ok(record) = serde_json::from_slice::<Record<Reading>>(&line?) {
-                    earlier.of(record.format).insert(record.reading.resource.handle().clone(), record);
+                    earlier.insert((discriminant(&record.format), record.reading.resource.handle().clone()), record);
                 }
             }
         }
-        let (file, length) = (File::create_new(new_path)?, earlier.terraform.len() + earlier.cloudformation.len());
+        let (file, length) = (File::create_new(new_path)?, earlier.len());
         paths.push(new_path.to_owned());
         Ok(Self { paths, file: Some(file).into(), length: length.into(), earlier: earlier.into(), ..Self::default() })
     }
@@ -100,7 +88,8 @@ impl Journal {
 
     /// An earlier reading, once.
     pub(crate) fn recall(&self, format: Format, item: &impl Item) -> Option<Reading> {
-        let Record { listing, reading, .. } = self.earlier.borrow_mut().of(format).remove(item.key())?;
+        let Record { listing, reading, .. } =
+            self.earlier.borrow_mut().remove(&(discriminant(&format), item.key().clone()))?;
         let is_usable = Some(listing) == fingerprint(item);
         self.length.update(|length| length - usize::from(!is_usable));
         is_usable.then_some(reading)
@@ -108,7 +97,7 @@ impl Journal {
 
     /// What the earlier scans read and this one has not asked for, which may be deleted by now.
     pub(crate) fn unclaimed(&self, format: Format) -> Vec<Key> {
-        self.earlier.borrow_mut().of(format).keys().cloned().collect()
+        self.earlier.borrow().keys().filter(|slot| slot.0 == discriminant(&format)).map(|slot| slot.1.clone()).collect()
     }
 
     pub(crate) fn keep(&self, format: Format, item: &impl Item, reading: &Reading, choices: &Choices) {

@@ -26,7 +26,7 @@ use unclick_plugin::Requirement;
 
 use crate::Error;
 pub(crate) use cloudformation::{CloudFormation, Properties};
-pub use coverage::{Coverage, TypeSummary};
+pub(crate) use coverage::type_table;
 pub use load::ServiceFile;
 pub use names::NameError;
 pub use other_tools::Subcommand;
@@ -70,16 +70,6 @@ fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, Error> {
 }
 
 impl Catalog {
-    /// By type, the arguments that a first plan may update only to record them.
-    pub fn recorded(&self) -> impl Iterator<Item = (&str, Vec<&str>)> {
-        self.entries.values().map(|entry| {
-            (
-                entry.ty.as_str(),
-                entry.settings.iter().flat_map(|settings| settings.recorded.keys()).map(String::as_str).collect(),
-            )
-        })
-    }
-
     /// Loads the catalogue that is built into the program.
     pub fn embedded() -> Result<Self, Error> {
         Self::extended(&[])
@@ -158,11 +148,6 @@ impl Catalog {
     /// The entry, its first parent, that one's, and so on. It ends even where they go round in a circle.
     fn lineage<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Entry> {
         std::iter::successors(Some(entry), |entry| self.entries.get(entry.parent.first()?)).take(self.entries.len())
-    }
-
-    /// Through all their parents, in the order of their names.
-    pub(crate) fn with_ancestors<'a>(&'a self, some: impl IntoIterator<Item = &'a Entry>) -> Vec<&'a Entry> {
-        unclick_catalog::with_ancestors(some, &self.entries)
     }
 
     /// The entries whose items Terraform code has within a resource of the type.

@@ -10,8 +10,9 @@ mod uncovered;
 use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
+use unclick_catalog::with_ancestors;
 use unclick_model::selection::{Bond, Selection};
-use unclick_model::{Finding, Key, Kind, Outside};
+use unclick_model::{Finding, Key, Kind};
 
 use crate::catalog::{CloudFormation, Entry, Origin};
 use crate::provider::Providers;
@@ -31,8 +32,13 @@ type Lister<'a> = unclick_catalog::Lister<'a, Account>;
 /// What a stack may call it.
 pub(crate) fn physical_ids<'i>(item: &'i Item) -> impl Iterator<Item = String> + use<'i> {
     let names = &item.entry.cloudformation;
-    let templates = names.physical_ids.iter().chain(&names.reference);
-    templates.filter_map(|id| id.fill_text(&item.subject).ok()).chain([item.key.id.clone()])
+    names.physical_ids.iter().chain(&names.reference).filter_map(|id| item.text_of(id)).chain([item.key.id.clone()])
+}
+
+/// What `Fn::GetAtt` returns, by its entry. An attribute that a reply lacks, such as a private instance's public
+/// address, is one that nothing refers to.
+pub(crate) fn attributes<'i>(item: &'i Item) -> impl Iterator<Item = (String, String)> + use<'i> {
+    item.entry.cloudformation.attributes.iter().filter_map(|(name, value)| Some((name.clone(), item.text_of(value)?)))
 }
 
 /// What is to be listed.
@@ -43,20 +49,21 @@ pub(crate) struct Discovery<'a> {
     pub cloudformation: bool,
     /// Whether a few items of each type are enough.
     pub is_sample: bool,
+    /// The ids of the stacks whose resources are not skipped.
+    pub stacks_in_focus: &'a [&'a str],
+    /// Types that are listed only under the resources that are asked for.
+    pub late: &'a [&'a str],
 }
 
-/// What a look at certain stacks changes about a scan.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Focus<'f> {
-    /// Their ids. What they own is not skipped.
-    pub stacks: &'f [&'f str],
-    /// Types that are listed only under the resources that are asked for.
-    pub late: &'f [&'f str],
+impl<'a> Discovery<'a> {
+    /// For a look at certain stacks.
+    pub fn of_stacks(stacks_in_focus: &'a [&'a str], selection: &'a Selection, late: &'a [&'a str]) -> Self {
+        Self { selection, with_secrets: false, cloudformation: true, is_sample: false, stacks_in_focus, late }
+    }
 }
 
 /// Lists what a selection needs, and no more.
 pub(crate) struct Discoverer<'a> {
-    catalog: &'a Catalog,
     /// For the types that are listed only under the resources that turn out to be selected.
     late: Lister<'a>,
     classifier: Classifier<'a>,
@@ -67,45 +74,43 @@ impl<'a> Discoverer<'a> {
     pub async fn start(
         catalog: &'a Catalog,
         caller: &'a Caller<'a>,
-        Discovery { selection, with_secrets, cloudformation, is_sample }: Discovery<'a>,
-        focus: Focus<'_>,
+        Discovery { selection, with_secrets, cloudformation, is_sample, stacks_in_focus, late }: Discovery<'a>,
     ) -> Result<(Self, Classified<'a>, Inventory), Error> {
-        let (rules, account) = (catalog.rules(), caller.account);
+        let rules = catalog.rules();
         let asked = Asked { secrets: with_secrets, types: &selection.named };
         let Scope { listed, stack_regions } = Scope::new(catalog, selection, cloudformation);
-        let is_late =
-            |ty: &&str| focus.late.contains(ty) || !selection.is_by_type() && rules.ties(ty).bond == Bond::Setting;
+        let is_late = |ty: &&str| late.contains(ty) || !selection.is_by_type() && rules.ties(ty).bond == Bond::Setting;
         let (late, early): (BTreeSet<&str>, _) = listed.into_iter().partition(is_late);
         let unreadable = Rc::default();
         let [late, early] = [late, early].map(|types| Lister {
-            entries: &catalog.entries,
-            caller,
-            asked,
-            types,
             is_sample,
             unreadable: Rc::clone(&unreadable),
+            ..Lister::new(&catalog.entries, caller, asked, types)
         });
 
         let inventory =
             async { if selection.is_everything() { Inventory::list(caller).await } else { Ok(Inventory::default()) } };
-        let (items, stacks, mut inventory) =
-            futures::try_join!(early.list_all(), Stacks::list(caller, stack_regions, focus.stacks), inventory)?;
+        let (items, stacks, mut inventory) = futures::try_join!(
+            early.list_all(),
+            Stacks::list(catalog, caller, stack_regions, stacks_in_focus),
+            inventory
+        )?;
         caller.forget_replies();
         items.iter().for_each(|item| inventory.account_for(&item.subject));
         lost_regions::fold_findings(caller).await?;
-        stacks.find_owners(catalog, caller, &items, &early.types).await?;
-        let classifier = Classifier::new(catalog, account, stacks, &items, asked);
+        stacks.find_owners(&items, &early.types).await?;
+        let classifier = Classifier::new(stacks, &items, asked);
         let classified = classifier.classify(items);
-        Ok((Self { catalog, late, classifier }, classified, inventory))
+        Ok((Self { late, classifier }, classified, inventory))
     }
 
     /// The items of the types that only the provider can list.
     pub async fn long_tail(&self, providers: &Providers<'_>, selection: &Selection) -> Result<Classified<'a>, Error> {
-        let (catalog, caller) = (self.catalog, self.late.caller);
+        let Stacks { catalog, caller, .. } = self.stacks();
         let is_wanted =
             |entry: &&Entry| entry.origin == Origin::ListResource && selection.visits(catalog.rules(), &entry.ty, None);
         let items = list_resources::list(catalog.entries.values().filter(is_wanted), providers, caller).await?;
-        self.stacks().find_owners(catalog, caller, &items, &BTreeSet::new()).await?;
+        self.stacks().find_owners(&items, &BTreeSet::new()).await?;
         Ok(self.classifier.classify(items))
     }
 
@@ -113,35 +118,16 @@ impl<'a> Discoverer<'a> {
         &self.classifier.stacks
     }
 
-    pub fn existing_stacks(&self) -> impl Iterator<Item = Outside> {
-        exports::existing(&self.classifier.stacks)
-    }
-
-    /// `findings` says what was skipped.
-    pub async fn exports(&self, findings: &[Finding]) -> Result<Vec<Outside>, Error> {
-        exports::list(self.catalog, self.late.caller, &self.classifier.stacks, findings).await
-    }
-
     /// Those of `keys` that a new listing lacks. If any of it fails, none is known to be gone.
     pub async fn deleted_among(&self, mut keys: HashSet<Key>) -> Result<HashSet<Key>, Error> {
-        let (catalog, Lister { entries: all, asked, .. }) = (self.catalog, &self.late);
+        let Lister { entries, asked, .. } = self.late;
         let caller = Caller::new(self.late.caller.account);
         // One in another region was found only by following a reference.
         keys.retain(|key| key.region.as_ref().is_none_or(|region| caller.account.regions.contains(region)));
-        keys.retain(|key| catalog.entries.get(&key.ty).is_some_and(|entry| entry.origin != Origin::ListResource));
-        let entries = catalog.with_ancestors(keys.iter().filter_map(|key| catalog.entries.get(&key.ty)));
-        let types = entries.into_iter().map(|entry| entry.ty.as_str()).collect();
-        for item in (Lister {
-            entries: all,
-            caller: &caller,
-            asked: *asked,
-            types,
-            is_sample: false,
-            unreadable: Rc::default(),
-        })
-        .list_all()
-        .await?
-        {
+        keys.retain(|key| entries.get(&key.ty).is_some_and(|entry| entry.origin != Origin::ListResource));
+        let needed = with_ancestors(keys.iter().filter_map(|key| entries.get(&key.ty)), entries);
+        let types = needed.into_iter().map(|entry| entry.ty.as_str()).collect();
+        for item in Lister::new(entries, &caller, asked, types).list_all().await? {
             keys.remove(&item.key);
         }
         let is_whole = caller.take_findings().iter().all(|finding| finding.kind == Kind::Skipped);
@@ -160,8 +146,8 @@ impl<'a> Discoverer<'a> {
 
     /// The settings of `owners`, if they were not listed at once.
     pub async fn settings_of(&self, owners: &[Item<'a>]) -> Result<Classified<'a>, Error> {
-        let (Lister { caller, types, .. }, items) = (&self.late, self.late.list_under(owners).await?);
-        self.stacks().find_owners(self.catalog, caller, &items, types).await?;
+        let items = self.late.list_under(owners).await?;
+        self.stacks().find_owners(&items, &self.late.types).await?;
         Ok(self.classifier.classify(items))
     }
 }

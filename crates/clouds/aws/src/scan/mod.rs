@@ -8,7 +8,7 @@ use unclick_model::selection::Selection;
 use unclick_model::{Finding, Format, ProviderBuild, ProviderTags, Scan, Snapshot};
 use unclick_scan::{Connection, Depth, ScanOptions, read_listing};
 
-use crate::discover::{Caller, Classified, Discoverer, Discovery, Focus};
+use crate::discover::{Caller, Classified, Discoverer, Discovery};
 use crate::downloads::Downloads;
 use crate::provider::Providers;
 use crate::read::Reader;
@@ -38,20 +38,35 @@ impl Connection for AccountScan<'_> {
             Providers::start(account, catalog.rules(), provider).await.map(Some)
         };
         let (cloudformation, is_sample) = (options.cloudformation, options.depth == Depth::Sample);
-        let discovery = Discovery { selection, with_secrets: *with_secrets, cloudformation, is_sample };
+        let discovery = Discovery {
+            selection,
+            with_secrets: *with_secrets,
+            cloudformation,
+            is_sample,
+            stacks_in_focus: &[],
+            late: &[],
+        };
         let (started, (discoverer, listed, inventory)) =
-            futures::try_join!(start, Discoverer::start(catalog, &caller, discovery, Focus::default()))?;
+            futures::try_join!(start, Discoverer::start(catalog, &caller, discovery))?;
         let downloads = Downloads::new(options.packages);
         let unlisted = caller.take_findings();
         let read = async |source, listed| {
             let mut snapshot = self.empty(unlisted.clone());
-            let listing = AccountListing::new(self, &discoverer, source, inventory.clone());
-            read_listing(listing.plan(listed, options.managed, &mut snapshot).await?, snapshot, options).await
+            let listing = AccountListing::plan(
+                self,
+                &discoverer,
+                source,
+                inventory.clone(),
+                listed,
+                options.managed,
+                &mut snapshot,
+            );
+            read_listing(listing.await?, snapshot, options).await
         };
         let mut scan = Scan::of(self.empty(Vec::new()));
         if let Some(providers) = &started {
             let mut listed = listed.clone().joined(discoverer.long_tail(providers, selection).await?);
-            listed.outside.extend(discoverer.existing_stacks());
+            listed.outside.extend(discoverer.stacks().existing());
             scan = read(Source::Provider(Reader::new(catalog, providers, &downloads)), listed).await?;
             let (required, version) = (catalog.provider(), providers.options.binary.version.to_string());
             scan.snapshot.provider = ProviderBuild { namespace: required.namespace, name: required.name, version };
@@ -63,7 +78,7 @@ impl Connection for AccountScan<'_> {
             return read(Source::Nothing, listed).await;
         }
         if cloudformation {
-            let listed = Classified { outside: discoverer.exports(&listed.findings).await?, ..listed };
+            let listed = Classified { outside: discoverer.stacks().exports(&listed.findings).await?, ..listed };
             let done = read(Source::Replies(&downloads), listed).await?;
             scan.snapshot.long_tail.extend(done.snapshot.long_tail.clone());
             scan.snapshot.add_cloudformation(done.snapshot);

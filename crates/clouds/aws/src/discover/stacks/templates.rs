@@ -1,6 +1,6 @@
 //! Reads a stack's template, and what the names in it stand for. Neither is ever stored.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde_json::{Value as Json, json};
 use unclick_cloudformation::Schema;
@@ -8,7 +8,7 @@ use unclick_model::{Finding, Kind};
 use unclick_template::{Document, Scope};
 
 use super::{Place, Stacks, elements, text};
-use crate::discover::{Caller, Item};
+use crate::discover::{Item, attributes};
 use crate::failure::Failure;
 use crate::{Error, api};
 
@@ -21,11 +21,20 @@ pub struct StackTemplate {
 }
 
 impl Stacks<'_> {
+    /// Of the stacks in focus, by their ids.
+    pub async fn templates_in_focus(&self) -> Result<HashMap<String, StackTemplate>, Error> {
+        let mut templates = HashMap::new();
+        for (at, stack) in self.all.iter().enumerate().filter(|(at, _)| self.is_in_focus(*at)) {
+            templates.extend(self.template(at).await?.map(|template| (stack.id.clone(), template.clone())));
+        }
+        Ok(templates)
+    }
+
     /// None if it cannot be read, which is then a finding.
-    pub async fn template(&self, stack: usize, caller: &Caller<'_>) -> Result<Option<&StackTemplate>, Error> {
+    pub async fn template(&self, stack: usize) -> Result<Option<&StackTemplate>, Error> {
         let summary = &self.all[stack];
         let read = async || {
-            caller.record_failure(self.read(stack, caller).await, |finding| Finding {
+            self.caller.record_failure(self.read(stack).await, |finding| Finding {
                 region: Some(summary.region.clone()),
                 reason: format!(
                     "{}, so what was added by hand to the stack {} is not known",
@@ -37,8 +46,8 @@ impl Stacks<'_> {
         Ok(summary.template.get_or_try_init(read).await?.as_ref())
     }
 
-    async fn read(&self, stack: usize, caller: &Caller<'_>) -> Result<StackTemplate, Failure> {
-        let (summary, account) = (&self.all[stack], caller.account);
+    async fn read(&self, stack: usize) -> Result<StackTemplate, Failure> {
+        let (summary, caller, account) = (&self.all[stack], self.caller, self.caller.account);
         let request = json!({"StackName": summary.id, "TemplateStage": "Processed"});
         let reply = api::ask(caller, "cloudformation", "GetTemplate", &summary.region, request).await?;
         // A parser's message could quote a secret.
@@ -83,7 +92,7 @@ impl Stacks<'_> {
             for output in listed(id, "Outputs").iter().filter(|output| output["OutputValue"].is_string()) {
                 bind(format!("{name}.Outputs.{}", text(&output["OutputKey"])), text(&output["OutputValue"]));
             }
-            for (attribute, value) in items.get(&Place { stack, member }).map(attributes).unwrap_or_default() {
+            for (attribute, value) in items.get(&Place { stack, member }).map(listed_attributes).unwrap_or_default() {
                 bind(format!("{name}.{attribute}"), &value);
             }
         }
@@ -95,14 +104,7 @@ impl Stacks<'_> {
 }
 
 /// What `Fn::GetAtt` returns, as far as a listing shows it.
-fn attributes(item: &Item) -> BTreeMap<String, String> {
+fn listed_attributes(item: &Item) -> BTreeMap<String, String> {
     let members = item.own_members().filter_map(|(name, value)| Some((name.clone(), value.as_string()?.clone())));
-    let templates = item.entry.arn.iter().map(|arn| ("Arn", arn));
-    let templates =
-        templates.chain(item.entry.cloudformation.attributes.iter().map(|(name, template)| (name.as_str(), template)));
-    members
-        .chain(
-            templates.filter_map(|(name, template)| Some((name.to_owned(), template.fill_text(&item.subject).ok()?))),
-        )
-        .collect()
+    members.chain(item.arn().map(|arn| ("Arn".to_owned(), arn))).chain(attributes(item)).collect()
 }
