@@ -69,15 +69,6 @@ impl<'a> Choice<'a> {
         taken.filter_map(|(at, taken)| taken?.with.map(|_| at)).collect()
     }
 
-    /// Ticks or unticks a system or a resource.
-    pub fn toggle(&mut self, row: Row) {
-        match row {
-            Row::System(at) => self.toggle_system(at),
-            Row::Resource(at) => self.set(at, self.mark(at) != Mark::Ticked),
-        }
-        self.settle();
-    }
-
     /// Ticks them all, unless they all are ticked. Then it unticks them.
     pub fn toggle_all(&mut self, members: &[usize]) {
         let is_wanted = members.iter().any(|at| self.mark(*at) != Mark::Ticked);
@@ -85,9 +76,19 @@ impl<'a> Choice<'a> {
         self.settle();
     }
 
-    /// Ticks or unticks each of the systems.
+    /// Ticks or unticks each of the systems. Unticking one clears all that was done in it.
     pub fn toggle_systems(&mut self, systems: &[usize]) {
-        systems.iter().for_each(|at| self.toggle_system(*at));
+        let outline = self.outline();
+        for at in systems {
+            if self.picks.systems.remove(&outline.systems[*at]) {
+                for key in self.by_system[*at].iter().map(|member| &outline.members[*member].key) {
+                    self.picks.resources.remove(key);
+                    self.picks.left_out.remove(key);
+                }
+            } else {
+                self.picks.systems.insert(outline.systems[*at].clone());
+            }
+        }
         self.settle();
     }
 
@@ -101,19 +102,6 @@ impl<'a> Choice<'a> {
             self.picks.left_out.insert(key.clone());
         }
         self.settle();
-    }
-
-    /// Unticking a system clears all that was done in it.
-    fn toggle_system(&mut self, system: usize) {
-        let name = &self.outline().systems[system];
-        if self.picks.systems.remove(name) {
-            for key in self.by_system[system].iter().map(|at| &self.picking.outline.members[*at].key) {
-                self.picks.resources.remove(key);
-                self.picks.left_out.remove(key);
-            }
-        } else {
-            self.picks.systems.insert(name.clone());
-        }
     }
 
     /// In a ticked system, unticking leaves out.

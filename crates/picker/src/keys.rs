@@ -53,7 +53,8 @@ impl Picker<'_> {
             (KeyCode::Char('/'), _) => self.mode = Mode::Searching,
             (KeyCode::Char('p'), _) => list.only_taken = !list.only_taken,
             (KeyCode::Esc, _) => list.clear_filters(choice),
-            (KeyCode::Char(' '), Some(row)) => choice.toggle(row),
+            (KeyCode::Char(' '), Some(Row::System(at))) => choice.toggle_systems(&[at]),
+            (KeyCode::Char(' '), Some(Row::Resource(at))) => choice.toggle_all(&[at]),
             (KeyCode::Char('a'), _) => self.toggle_shown(),
             (KeyCode::Char('x'), Some(Row::Resource(at))) => choice.toggle_left_out(at),
             (KeyCode::Char('r'), Some(Row::Resource(at))) => {

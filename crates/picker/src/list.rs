@@ -4,6 +4,7 @@ use tui_input::Input;
 
 use crate::choice::{Choice, Row};
 
+#[derive(Default)]
 pub(crate) struct List {
     pub rows: Vec<Row>,
     pub cursor: usize,
@@ -38,15 +39,11 @@ impl List {
             .iter()
             .map(|member| format!("{} {} {}", member.key, member.name, outline.systems[member.system]));
         let mut list = Self {
-            rows: Vec::new(),
-            cursor: 0,
-            top: 0,
             height: 1,
-            search: Input::default(),
-            only_taken: false,
             is_open: vec![systems.len() == 1; outline.systems.len()],
             systems,
             words: words.map(|text| text.to_lowercase()).collect(),
+            ..Self::default()
         };
         list.refresh(choice);
         list

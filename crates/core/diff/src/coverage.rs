@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use unclick_model::{Finding, Key, Kind, Resource, Snapshot};
+use unclick_model::{Finding, Key, Kind, Profile, Resource, Snapshot};
 
 use crate::report::{Cause, Gap, Side, is_failure};
 
@@ -15,11 +15,8 @@ type Subject<'a> = (&'a str, Option<&'a str>, Option<&'a str>);
 pub(crate) struct Coverage<'a> {
     side: Side,
     snapshot: &'a Snapshot,
-    parents: HashMap<&'a Key, Option<&'a Key>>,
-    /// A finding on what was not read cannot know the type that it would be written as, so it names this instead.
-    handles: HashMap<&'a Key, &'a Key>,
-    /// By resource, the handle of what holds it, such as its namespace.
-    homes: HashMap<&'a Key, &'a Key>,
+    resources: HashMap<&'a Key, &'a Resource>,
+    /// The handles of its resources, and of what holds them, such as their namespaces.
     inhabited: HashSet<&'a Key>,
     types: HashSet<&'a str>,
     /// Places in the snapshot's findings.
@@ -38,28 +35,14 @@ impl<'a> Coverage<'a> {
                 findings.entry((ty, finding.region.as_deref(), finding.id.as_deref())).or_default().push(at);
             }
         }
-        let home = |resource: &'a Resource| {
-            let profile = resource.profile.as_ref()?;
-            Some((&resource.key, profile.within.as_ref()?))
-        };
-        let homes: HashMap<&Key, &Key> = snapshot.resources.iter().filter_map(home).collect();
-        let handles = snapshot.resources.iter().filter_map(|resource| Some(&resource.profile.as_ref()?.handle));
+        let profiles = snapshot.resources.iter().filter_map(|resource| resource.profile.as_ref());
+        let lost_regions = snapshot.findings.iter().filter_map(|finding| Some((finding.lost_region()?, finding)));
         Self {
-            lost_regions: snapshot
-                .findings
-                .iter()
-                .filter_map(|finding| Some((finding.lost_region()?, finding)))
-                .collect(),
-            inhabited: homes.values().copied().chain(handles).collect(),
-            homes,
             side,
             snapshot,
-            parents: snapshot.resources.iter().map(|resource| (&resource.key, resource.parent.as_ref())).collect(),
-            handles: snapshot
-                .resources
-                .iter()
-                .filter_map(|resource| Some((&resource.key, &resource.profile.as_ref()?.handle)))
-                .collect(),
+            resources: snapshot.resources.iter().map(|resource| (&resource.key, resource)).collect(),
+            inhabited: profiles.flat_map(|profile| profile.within.iter().chain([&profile.handle])).collect(),
+            lost_regions: lost_regions.collect(),
             types: snapshot.resources.iter().map(|resource| resource.key.ty.as_str()).collect(),
             findings,
             cited: HashSet::new(),
@@ -76,9 +59,10 @@ impl<'a> Coverage<'a> {
             return Some(Gap::about(key, Cause::Region, format!("the {side} snapshot does not cover {region}")));
         }
         let lineage = std::iter::successors(Some(key), |key| holder.parent_of(key));
-        let mut missing = lineage.take(MAX_GENERATIONS).take_while(|key| !self.parents.contains_key(key));
+        let mut missing = lineage.take(MAX_GENERATIONS).take_while(|key| !self.resources.contains_key(key));
         if let Some((at, subject)) = missing.clone().find_map(|ancestor| {
-            let by_handle = || self.finding_on(holder.handles.get(ancestor)?, holder);
+            // A finding on what was not read cannot know the type that it would be written as, so it names the handle.
+            let by_handle = || self.finding_on(&holder.profile_of(ancestor)?.handle, holder);
             Some((self.finding_on(ancestor, holder).or_else(by_handle)?, ancestor))
         }) {
             self.cited.insert(at);
@@ -88,14 +72,11 @@ impl<'a> Coverage<'a> {
             return Some(Gap::about(key, Cause::Found(*kind), reason));
         }
         let left_out = |key: &Key| self.snapshot.unselected.contains(key);
-        if missing
-            .any(|ancestor| left_out(ancestor) || holder.handles.get(ancestor).is_some_and(|handle| left_out(handle)))
-        {
+        if missing.any(|key| left_out(key) || holder.profile_of(key).is_some_and(|profile| left_out(&profile.handle))) {
             return Some(Gap::about(key, Cause::Selection, format!("the {side} snapshot's selection leaves it out")));
         }
-        if let Some(home) =
-            holder.homes.get(key).filter(|home| self.snapshot.narrowed && !self.inhabited.contains(*home))
-        {
+        let home = holder.profile_of(key).and_then(|profile| profile.within.as_ref());
+        if let Some(home) = home.filter(|home| self.snapshot.narrowed && !self.inhabited.contains(*home)) {
             let reason = format!("the {side} snapshot holds a selection, with nothing in {}", home.id);
             return Some(Gap::about(key, Cause::Selection, reason));
         }
@@ -105,7 +86,11 @@ impl<'a> Coverage<'a> {
     }
 
     fn parent_of(&self, key: &Key) -> Option<&'a Key> {
-        self.parents.get(key).copied().flatten()
+        self.resources.get(key)?.parent.as_ref()
+    }
+
+    fn profile_of(&self, key: &Key) -> Option<&'a Profile> {
+        self.resources.get(key)?.profile.as_deref()
     }
 
     /// The gravest finding on the resource itself, or on the listing that would have had it.
@@ -116,7 +101,7 @@ impl<'a> Coverage<'a> {
             places.into_iter().flatten().flatten().map(|at| (*at, &self.snapshot.findings[*at]))
         };
         // What is listed under a parent that neither side keeps is listed on both.
-        let is_kept = holder.parents.contains_key(key);
+        let is_kept = holder.resources.contains_key(key);
         let on_resource = about(Some(&key.id)).filter(|(_, finding)| is_kept || is_failure(finding.kind));
 
         // A listing under a parent goes by that parent's id.

@@ -30,7 +30,7 @@ pub enum Error {
     #[error("the snapshots are for different formats")]
     Formats,
     #[error("cannot read {subject} in the {side} snapshot: {cause}")]
-    Damaged { side: &'static str, subject: String, cause: FormatError },
+    Damaged { side: String, subject: String, cause: FormatError },
 }
 
 /// Both snapshots have been through `into_format`. `ignored` has, by type, the dotted paths that are not compared.

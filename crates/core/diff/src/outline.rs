@@ -91,7 +91,7 @@ pub(crate) fn bodies(expr: &Expr) -> Option<Vec<&Body>> {
         Expr::List(items) | Expr::Set(items) => items.as_slice(),
         single => std::slice::from_ref(single),
     };
-    items.iter().map(|item| if let Expr::Map(body) | Expr::Block(body) = item { Some(body) } else { None }).collect()
+    items.iter().map(Expr::members).collect()
 }
 
 /// Each written block with its state. They come in the same order, but a block of defaults may be unwritten.

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use unclick_model::{Key, Kind};
 
 /// The resources that were added, removed, changed or not compared between two snapshots.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Diff {
     version: u32,
     account: String,
@@ -22,15 +22,7 @@ impl Diff {
     const VERSION: u32 = 1;
 
     pub(crate) fn new(account: &str) -> Self {
-        Self {
-            version: Self::VERSION,
-            account: account.to_owned(),
-            added: Vec::new(),
-            removed: Vec::new(),
-            changed: Vec::new(),
-            not_compared: Vec::new(),
-            notes: Vec::new(),
-        }
+        Self { version: Self::VERSION, account: account.to_owned(), ..Self::default() }
     }
 
     /// Whether no difference was found in what could be compared.
@@ -114,18 +106,8 @@ pub(crate) enum Side {
     New,
 }
 
-impl Side {
-    /// The word for this side in messages: `old` or `new`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Old => "old",
-            Self::New => "new",
-        }
-    }
-}
-
 impl fmt::Display for Side {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(self.name())
+        out.write_str(if *self == Self::Old { "old" } else { "new" })
     }
 }

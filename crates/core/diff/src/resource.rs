@@ -27,7 +27,7 @@ pub(crate) struct Version<'a> {
 
 impl<'a> Version<'a> {
     fn damaged(self, cause: FormatError) -> Error {
-        Error::Damaged { side: self.side.name(), subject: self.resource.key.to_string(), cause }
+        Error::Damaged { side: self.side.to_string(), subject: self.resource.key.to_string(), cause }
     }
 
     fn config(self) -> Result<Body, Error> {

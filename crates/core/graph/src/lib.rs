@@ -112,25 +112,16 @@ pub fn build(
     options: &Options,
 ) -> Result<Program, Error> {
     name::relabel::with_chosen_labels(&options.reconciled(), |options| {
-        build_as_pinned(snapshot, secrets, rules, options)
+        let mut graph = load::node::Graph::load(snapshot, rules)?;
+        if options.standalone {
+            graph.nodes.retain(|node| !node.is_lookup);
+        }
+        graph.can_trim = true;
+        graph.findings.extend(load::unicode::normalization_notes(snapshot, secrets)?);
+        graph.add_existing(options.host.iter().flat_map(|host| &host.objects));
+        link::connect(&mut graph)?;
+        assemble::host::existing_to_lookups(&mut graph);
+        link::cycles::break_cycles(&mut graph);
+        assemble::program::assemble(graph, snapshot, secrets, options)
     })
-}
-
-fn build_as_pinned(
-    snapshot: &Snapshot,
-    secrets: Option<&Secrets>,
-    rules: &Rules,
-    options: &Options,
-) -> Result<Program, Error> {
-    let mut graph = load::node::Graph::load(snapshot, rules)?;
-    if options.standalone {
-        graph.nodes.retain(|node| !node.is_lookup);
-    }
-    graph.can_trim = true;
-    graph.findings.extend(load::unicode::normalization_notes(snapshot, secrets)?);
-    graph.add_existing(options.host.iter().flat_map(|host| &host.objects));
-    link::connect(&mut graph)?;
-    assemble::host::existing_to_lookups(&mut graph);
-    link::cycles::break_cycles(&mut graph);
-    assemble::program::assemble(graph, snapshot, secrets, options)
 }

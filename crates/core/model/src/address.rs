@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Reference, Root, Step};
 
 /// A resource instance's address, such as `module.a.aws_vpc.main["x"]`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Address {
     /// The module calls that lead to it, the outermost first.
@@ -19,7 +19,7 @@ pub struct Address {
 }
 
 /// A block's label, and which of its instances is meant if it has `count` or `for_each`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Instance {
     pub label: String,
     pub key: Option<InstanceKey>,
@@ -42,6 +42,11 @@ impl Instance {
     /// Makes an instance without a key.
     pub fn plain(label: impl Into<String>) -> Self {
         Self { label: label.into(), key: None }
+    }
+
+    /// Makes an instance of a block that has `for_each`, if there is a key.
+    pub fn keyed(label: &str, key: Option<&String>) -> Self {
+        Self { label: label.to_owned(), key: key.cloned().map(InstanceKey::Text) }
     }
 
     /// Its key as a step of a path, if it has one.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::net::Ipv4Addr;
+use std::ops::Range;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
@@ -268,6 +269,16 @@ impl Expr {
         if joined.len() > 1 { Self::Concat(joined) } else { joined.pop().unwrap_or_else(|| Self::text("")) }
     }
 
+    /// The text with an expression in place of each range, or None if there is none. They are in order, and apart.
+    pub fn splice(text: &str, replacements: impl IntoIterator<Item = (Range<usize>, Self)>) -> Option<Self> {
+        let (mut parts, mut done) = (Vec::new(), 0);
+        for (range, expr) in replacements {
+            parts.extend([Self::text(&text[done..range.start]), expr]);
+            done = range.end;
+        }
+        (!parts.is_empty()).then(|| Self::concat(parts.into_iter().chain([Self::text(&text[done..])])))
+    }
+
     /// Joins lists, and blocks member by member. Anything else is replaced.
     pub fn absorb(&mut self, more: Self) {
         match (self, more) {
@@ -285,6 +296,16 @@ impl Expr {
             Self::Text(text) => Some(text),
             _ => None,
         }
+    }
+
+    /// The members, if this is a map or a block.
+    pub fn members(&self) -> Option<&Body> {
+        if let Self::Map(members) | Self::Block(members) = self { Some(members) } else { None }
+    }
+
+    /// What it starts from, if this is a reference.
+    pub fn root(&self) -> Option<&Root> {
+        if let Self::Ref(reference) = self { Some(&reference.root) } else { None }
     }
 
     /// What lies at a dotted path such as `tags.Name` or `nodes.0.address`.
@@ -324,16 +345,15 @@ impl Expr {
 
     /// The expressions directly inside it.
     pub fn children(&self) -> impl Iterator<Item = &Self> {
-        let (items, members) = match self {
+        let items = match self {
             Self::List(items)
             | Self::Set(items)
             | Self::Concat(items)
             | Self::Call(_, items)
-            | Self::Dynamic(items) => (Some(items), None),
-            Self::Map(members) | Self::Block(members) => (None, Some(members.values())),
-            _ => (None, None),
+            | Self::Dynamic(items) => items.as_slice(),
+            _ => &[],
         };
-        items.into_iter().flatten().chain(members.into_iter().flatten())
+        items.iter().chain(self.members().into_iter().flat_map(Body::values))
     }
 
     /// Like `children`, for editing.
@@ -368,6 +388,24 @@ impl Expr {
         if let Self::Concat(parts) = self {
             *self = Self::concat(std::mem::take(parts));
         }
+    }
+
+    /// Replaces every node for which `replacement` has one, children first.
+    pub fn substitute(&mut self, mut replacement: impl FnMut(&Self) -> Option<Self>) {
+        self.rewrite(&mut |expr| {
+            if let Some(new) = replacement(expr) {
+                *expr = new;
+            }
+        });
+    }
+
+    /// Starts each reference from the root that `moved` gives for it, if that gives one.
+    pub fn reroot(&mut self, moved: impl Fn(&Self) -> Option<Root>) {
+        self.rewrite(&mut |expr| {
+            if let (Some(root), Self::Ref(reference)) = (moved(expr), expr) {
+                reference.root = root;
+            }
+        });
     }
 
     /// Replaces the outermost nodes for which `replacement` has one.

@@ -155,7 +155,7 @@ pub enum Source {
 }
 
 /// A live resource, and the address that it is imported to.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Import {
     pub to: Address,
     pub id: String,
@@ -183,23 +183,7 @@ pub struct Import {
 impl Import {
     /// Makes a proven import that has no earlier addresses, and that waits for nothing.
     pub fn new(to: Address, id: String, key: Key) -> Self {
-        let (identity, alias, earlier, former_blocks, after, unproven) = Default::default();
-        let (is_prerequisite, holds_data, sensitive, echo) = Default::default();
-        Self {
-            to,
-            id,
-            identity,
-            key,
-            alias,
-            earlier,
-            former_blocks,
-            after,
-            unproven,
-            is_prerequisite,
-            holds_data,
-            sensitive,
-            echo,
-        }
+        Self { to, id, key, ..Self::default() }
     }
 }
 

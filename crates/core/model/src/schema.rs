@@ -7,12 +7,13 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 
 /// A Terraform type constraint.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Type {
     String,
     Number,
     Bool,
+    #[default]
     Dynamic,
     List(Box<Type>),
     Set(Box<Type>),
@@ -40,7 +41,7 @@ pub struct Block {
 }
 
 /// An attribute's type, and the provider's flags for it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(clippy::struct_excessive_bools, reason = "the protocol's own flags")]
 pub struct Attribute {
     /// For a nested attribute, the type that `nested` implies.
@@ -94,16 +95,7 @@ pub enum Nesting {
 impl Attribute {
     /// Makes an optional attribute with no other flag.
     pub fn optional(ty: Type) -> Self {
-        Self {
-            ty,
-            nested: None,
-            required: false,
-            optional: true,
-            computed: false,
-            sensitive: false,
-            deprecated: false,
-            write_only: false,
-        }
+        Self { ty, optional: true, ..Self::default() }
     }
 
     /// Whether a configuration may give it a value.

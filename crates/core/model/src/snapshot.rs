@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use crate::{Body, Expr, Finding, Format, Profile, Schema, Section, Step, is_identifier};
 
 /// Everything that a scan recorded of one account, without its secrets.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Snapshot {
     pub version: u32,
     /// Or whatever else the cloud scans as one, such as a cluster.
@@ -90,7 +90,7 @@ pub struct ProviderBuild {
 }
 
 /// What tells one resource from every other in its account.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Key {
     #[serde(rename = "type")]
     pub ty: String,
@@ -108,7 +108,7 @@ impl fmt::Display for Key {
 }
 
 /// One scanned resource, with its configuration and state.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Resource {
     pub key: Key,
     /// The resource under which it was listed.
@@ -151,24 +151,7 @@ pub struct Resource {
 impl Resource {
     /// Makes a proven resource with no parent or further details.
     pub fn new(key: Key, config: &Body, state: &Expr) -> Result<Self, FormatError> {
-        Ok(Self {
-            key,
-            parent: None,
-            written_as: None,
-            config: Stored::new(config)?,
-            ignored: Vec::new(),
-            comments: BTreeMap::new(),
-            resent: None,
-            unproven: None,
-            state: Stored::new(state)?,
-            schema_version: 0,
-            private: String::new(),
-            identity: Stored::new(&Expr::Null)?,
-            identity_version: None,
-            import_identity: BTreeMap::new(),
-            reply: None,
-            profile: None,
-        })
+        Ok(Self { key, config: Stored::new(config)?, state: Stored::new(state)?, ..Self::default() })
     }
 
     /// What the cloud calls it, whichever type it is written as.
@@ -221,7 +204,7 @@ pub struct Outside {
 }
 
 /// A value held as JSON text until it is needed, which takes a tenth of the memory of its tree.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Stored<T> {
     json: Box<RawValue>,
@@ -295,17 +278,7 @@ impl Snapshot {
             regions,
             formats: Format::terraform_only(),
             provider,
-            provider_arguments: Body::new(),
-            provider_tags: ProviderTags::default(),
-            narrowed: false,
-            unselected: BTreeSet::new(),
-            long_tail: BTreeSet::new(),
-            neighbours: Neighbours::default(),
-            resources: Vec::new(),
-            outside: Vec::new(),
-            findings: Vec::new(),
-            schemas: BTreeMap::new(),
-            cloudformation: None,
+            ..Self::default()
         }
     }
 

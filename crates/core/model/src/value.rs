@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::hash::{Hash, Hasher};
 
 /// A value without its type: the schema says whether a list is a set, and whether a map is an object.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
@@ -81,47 +80,19 @@ impl Value {
 
     /// The text that Terraform's `jsonencode` makes of the value: compact, keys sorted, HTML escaped.
     pub fn json_encode(&self) -> String {
-        let mut out = String::new();
-        self.write_json(&mut out);
-        out
+        // These signs can stand only within a string.
+        let escape = |json: String, sign: char| json.replace(sign, &format!("\\u{:04x}", u32::from(sign)));
+        ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(self.compact_json(), escape)
     }
 
-    fn write_json(&self, out: &mut String) {
+    /// Unlike `serde_json`, it never gives a number an exponent.
+    fn compact_json(&self) -> String {
+        let member = |(key, item): (&String, &Self)| format!("{}:{}", serde_json::json!(key), item.compact_json());
         match self {
-            Self::Number(number) => out.push_str(&number.to_string()),
-            Self::String(text) => write_json_string(text, out),
-            Self::List(items) => {
-                out.push('[');
-                for (index, item) in items.iter().enumerate() {
-                    out.push_str(if index > 0 { "," } else { "" });
-                    item.write_json(out);
-                }
-                out.push(']');
-            }
-            Self::Map(members) => {
-                out.push('{');
-                for (index, (key, item)) in members.iter().enumerate() {
-                    out.push_str(if index > 0 { "," } else { "" });
-                    write_json_string(key, out);
-                    out.push(':');
-                    item.write_json(out);
-                }
-                out.push('}');
-            }
-            _ => out.push_str(&self.to_json().to_string()),
-        }
-    }
-}
-
-fn write_json_string(text: &str, out: &mut String) {
-    for character in serde_json::Value::from(text).to_string().chars() {
-        match character {
-            '<' => out.push_str("\\u003c"),
-            '>' => out.push_str("\\u003e"),
-            '&' => out.push_str("\\u0026"),
-            '\u{2028}' => out.push_str("\\u2028"),
-            '\u{2029}' => out.push_str("\\u2029"),
-            other => out.push(other),
+            Self::Number(number) => number.to_string(),
+            Self::List(items) => format!("[{}]", items.iter().map(Self::compact_json).collect::<Vec<_>>().join(",")),
+            Self::Map(members) => format!("{{{}}}", members.iter().map(member).collect::<Vec<_>>().join(",")),
+            _ => self.to_json().to_string(),
         }
     }
 }
@@ -147,7 +118,7 @@ impl From<serde_json::Value> for Value {
 }
 
 /// A finite number. A whole one that fits 64 bits is always held as an integer, so `1.0` equals `1`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Number(serde_json::Number);
 
 impl Number {
@@ -206,12 +177,6 @@ impl Ord for Number {
 impl PartialOrd for Number {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
-    }
-}
-
-impl Hash for Number {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.0.hash(hasher);
     }
 }
 

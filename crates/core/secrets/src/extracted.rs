@@ -18,26 +18,20 @@ pub(crate) struct ExtractedSecrets {
     numbers: HashMap<String, usize>,
 }
 
+/// The values can be read by name, and added only through `hide`.
+impl std::ops::Deref for ExtractedSecrets {
+    type Target = BTreeMap<String, String>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.by_name
+    }
+}
+
 impl ExtractedSecrets {
     /// Starts from secrets that were taken out before. `in_use` is where their names may stand already.
     pub fn of(by_name: BTreeMap<String, String>, in_use: &[&Expr]) -> Self {
         let by_value = by_name.iter().rev().map(|(name, value)| (value.clone(), name.clone())).collect();
         Self { by_name, by_value, reserved: names_in(in_use), ..Self::default() }
-    }
-
-    /// How many secrets it holds.
-    pub fn len(&self) -> usize {
-        self.by_name.len()
-    }
-
-    /// The value of the secret with this name.
-    pub fn get(&self, name: &str) -> Option<&String> {
-        self.by_name.get(name)
-    }
-
-    /// Each secret's name and value.
-    pub fn iter(&self) -> impl Iterator<Item = (&String, &String)> {
-        self.by_name.iter()
     }
 
     /// The secrets' values, by name.
@@ -67,12 +61,9 @@ impl ExtractedSecrets {
 
     /// The text with a stand-in for each span. They are in order, and do not overlap.
     pub fn cut(&mut self, text: &str, spans: Vec<Span>) -> Expr {
-        let (mut parts, mut done) = (Vec::new(), 0);
-        for Span { range, name } in spans.into_iter().filter(|span| !span.range.is_empty()) {
-            parts.extend([Expr::text(&text[done..range.start]), self.hide(&name, &text[range.clone()])]);
-            done = range.end;
-        }
-        Expr::concat(parts.into_iter().chain([Expr::text(&text[done..])]))
+        let spans = spans.into_iter().filter(|span| !span.range.is_empty());
+        let hidden = spans.map(|Span { range, name }| (range.clone(), self.hide(&name, &text[range])));
+        Expr::splice(text, hidden).unwrap_or_else(|| Expr::text(text))
     }
 
     /// The text that it stands for, if all its secrets are at hand.

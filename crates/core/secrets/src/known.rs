@@ -104,11 +104,7 @@ impl KnownSecrets {
     pub(crate) fn conceal(&self, expr: &mut Expr, setting: Option<&str>, taken: &mut ExtractedSecrets) {
         if self.finder.is_some() {
             self.expose_keys(expr, taken);
-            expr.rewrite(&mut |node| {
-                if let Some(concealed) = node.as_text().and_then(|text| self.conceal_text(text, setting, taken)) {
-                    *node = concealed;
-                }
-            });
+            expr.substitute(|node| self.conceal_text(node.as_text()?, setting, taken));
         }
     }
 

@@ -74,20 +74,10 @@ fn bits_of_kind(word: &str, run: &str, is_first: bool) -> f64 {
         (true, false) if run.contains(char::is_lowercase) => 8.0,
         (true, false) => 5.0,
         (false, true) if !is_first => 8.0,
-        (false, true) => {
-            if is_short {
-                5.0
-            } else {
-                2.0
-            }
-        }
-        (true, true) => {
-            if is_short {
-                6.0
-            } else {
-                3.0
-            }
-        }
+        (false, true) if is_short => 5.0,
+        (false, true) => 2.0,
+        (true, true) if is_short => 6.0,
+        (true, true) => 3.0,
     }
 }
 

@@ -45,6 +45,14 @@ fn edit(
     Ok(())
 }
 
+/// Puts back the secrets whose name and value `is_plain` accepts.
+fn reveal(expr: &mut Expr, taken: &ExtractedSecrets, is_plain: impl Fn(&str, &str) -> bool) {
+    expr.substitute(|part| {
+        let Expr::Secret(name) = part else { return None };
+        taken.get(name).filter(|value| is_plain(name, value)).map(Expr::text)
+    });
+}
+
 /// Runs `each` on the resources of both formats, each with its secrets.
 fn for_each_resource(
     snapshot: &mut Snapshot,
@@ -65,11 +73,7 @@ pub fn conceal_again(snapshot: &mut Snapshot, secrets: &mut Secrets, hints: Hint
         edit(resource, values, |ParsedResource { config, copies, taken, .. }| {
             // It took a reference such as `$context.routeKey` for a secret, by its name alone.
             for expr in copies.iter_mut().chain([&mut *config]) {
-                expr.rewrite(&mut |part| {
-                    let Expr::Secret(name) = &*part else { return };
-                    let reference = taken.get(name).filter(|value| value.starts_with('$') && is_placeholder(value));
-                    *part = reference.map_or_else(|| part.clone(), Expr::text);
-                });
+                reveal(expr, taken, |_, value| value.starts_with('$') && is_placeholder(value));
             }
             let (count, mut concealer) = (taken.len(), Concealer::holding(std::mem::take(taken)));
             if let Expr::Map(config) = config {
@@ -164,24 +168,19 @@ impl ParsedResource {
                 *text = whole.map_or_else(|| text.clone(), |whole| taken.hide(setting, &whole));
                 return;
             }
-            text.rewrite(&mut |part| match part {
+            text.substitute(|part| match part {
                 Expr::Secret(name) if !choices.is_secret(path, Some(name)) => {
-                    let value = taken.get(name).filter(|value| is_id(value) || choices.is_plain(path, Some(name)));
-                    *part = value.map_or_else(|| part.clone(), Expr::text);
+                    taken.get(name).filter(|value| is_id(value) || choices.is_plain(path, Some(name))).map(Expr::text)
                 }
                 Expr::Text(content) if !choices.is_empty() => {
-                    *part = taken.cut(content, text::find_named(content, &|name| choices.is_secret(path, Some(name))));
+                    Some(taken.cut(content, text::find_named(content, &|name| choices.is_secret(path, Some(name)))))
                 }
-                _ => {}
+                _ => None,
             });
         });
         let after = names_in(&[config]);
         for copy in copies.iter_mut() {
-            copy.rewrite(&mut |part| {
-                let Expr::Secret(name) = &*part else { return };
-                let is_plain = |value: &&String| !after.contains(name) && (before.contains(name) || is_id(value));
-                *part = taken.get(name).filter(is_plain).map_or_else(|| part.clone(), Expr::text);
-            });
+            reveal(copy, taken, |name, value| !after.contains(name) && (before.contains(name) || is_id(value)));
         }
         if taken.len() > count {
             let new = after.difference(&before).filter_map(|name| Some((taken.get(name)?.as_str(), name.as_str())));

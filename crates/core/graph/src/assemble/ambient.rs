@@ -49,23 +49,15 @@ pub(crate) fn substitute<'b>(
     let local = Root::Local(ambient.local.clone()).whole();
     let mut used = false;
     for expr in bodies.flat_map(Body::values_mut).filter(|_| !value.is_empty()) {
-        expr.rewrite(&mut |expr| {
-            if let Some(replaced) =
-                expr.as_text().filter(|text| text.contains(value)).and_then(|text| replace(text, &pattern, &local))
-            {
-                *expr = replaced;
-                used = true;
-            }
+        expr.substitute(|expr| {
+            replace(expr.as_text().filter(|text| text.contains(value))?, &pattern, &local).inspect(|_| used = true)
         });
     }
     Ok(used)
 }
 
 fn replace(text: &str, pattern: &Regex, local: &Expr) -> Option<Expr> {
-    let (mut parts, mut done) = (Vec::new(), 0);
-    while let Some(found) = pattern.captures_at(text, done).and_then(|groups| groups.iter().skip(1).flatten().next()) {
-        parts.extend([Expr::text(&text[done..found.start()]), local.clone()]);
-        done = found.end();
-    }
-    (done > 0).then(|| Expr::concat(parts.into_iter().chain([Expr::text(&text[done..])])))
+    let next = |from: usize| Some(pattern.captures_at(text, from)?.iter().skip(1).flatten().next()?.range());
+    let found = std::iter::successors(next(0), |last| next(last.end));
+    Expr::splice(text, found.map(|range| (range, local.clone())))
 }

@@ -2,25 +2,21 @@
 
 use std::collections::HashMap;
 
-use unclick_model::{Address, Body, Expr, InstanceKey, Reference, Root, Step};
+use unclick_model::{Address, Body, Expr, Reference, Root, Step};
 
-use crate::assemble::separate::{unique_lookups, value_name};
+use crate::assemble::separate::unique_lookups;
 use crate::fold::Scope;
-use crate::load::node::{Graph, Node, dotted, target};
+use crate::load::node::{Graph, target_attribute};
 use crate::load::words::{Namespace, words};
-use crate::variables::declare::{Variables, given};
+use crate::variables::declare::Variables;
 use crate::{Existing, Host};
 
 impl Existing {
     /// The words of its address that say what it is for.
     pub(crate) fn words(&self) -> Vec<String> {
         let parts = self.address.calls.iter().chain([&self.address.instance]);
-        let key = |key: &InstanceKey| match key {
-            InstanceKey::Index(index) => index.to_string(),
-            InstanceKey::Text(text) => text.clone(),
-        };
         let mut found: Vec<String> = parts
-            .flat_map(|part| [part.label.clone(), part.key.as_ref().map(key).unwrap_or_default()])
+            .flat_map(|part| [part.label.clone(), part.step().as_ref().map(Step::bare).unwrap_or_default()])
             .flat_map(|text| words(&text))
             .filter(|word| !["this", crate::name::labels::MAIN].contains(&word.as_str()))
             .collect();
@@ -36,14 +32,14 @@ impl Existing {
         }
     }
 
-    fn reach(&self, attribute: &str, path: &[Step]) -> Option<Reference> {
+    fn reach(&self, attribute: &str) -> Option<Reference> {
         self.is_hosts.then_some(())?;
         let mut reference = match self.outputs.get(attribute) {
             _ if self.address.calls.is_empty() => self.address.reference(),
             Some(output) => return Some(output.clone()),
             None => self.outputs.get("")?.clone(),
         };
-        reference.path.extend_from_slice(path);
+        reference.path.extend(Step::path(attribute));
         Some(reference)
     }
 }
@@ -62,27 +58,20 @@ pub(crate) fn existing_to_lookups(graph: &mut Graph) {
 
 /// Reaches each existing resource by its address or an output, else through a data source, else as a variable.
 pub(crate) fn refer_to_existing(graph: &mut Graph, variables: &mut Variables) {
-    let candidates: Vec<&Node> = graph.nodes.iter().collect();
-    let lookups = unique_lookups(&candidates);
-    let mut declared: HashMap<(usize, String), Expr> = HashMap::new();
+    let lookups = unique_lookups(&Vec::from_iter(&graph.nodes));
     for user in 0..graph.nodes.len() {
         let mut body = std::mem::take(&mut graph.nodes[user].body);
         let mut reach = |expr: &Expr| {
-            let (Some(at), Expr::Ref(reference)) = (target(expr), expr) else { return None };
-            let (node, attribute) = (&graph.nodes[at], dotted(reference));
-            let existing = node.existing?;
-            if let Some(direct) = existing.reach(&attribute, &reference.path) {
+            let (at, attribute) = target_attribute(expr)?;
+            let (node, existing) = (&graph.nodes[at], graph.nodes[at].existing?);
+            if let Some(direct) = existing.reach(&attribute) {
                 return Some(Expr::Ref(direct));
             }
             if lookups[at].is_some() && node.lookup_gives(&attribute) {
                 return None;
             }
-            let declare = |(_, attribute): &(usize, String)| {
-                let description =
-                    format!("The {attribute} of {}, which no output or data source gives.", existing.address);
-                variables.add(given(value_name(node, attribute), description, node.attribute(attribute)))
-            };
-            Some(declared.entry((at, attribute)).or_insert_with_key(declare).clone())
+            let what = format!("{}, which no output or data source gives", existing.address);
+            Some(variables.carrying(at, node, attribute, &what))
         };
         body.values_mut().for_each(|expr| expr.replace(&mut reach));
         graph.nodes[user].body = body;
@@ -128,12 +117,5 @@ impl Host {
 }
 
 fn rename(scope: &mut Scope, renames: &HashMap<Root, Root>) {
-    let mut rename = |expr: &mut Expr| {
-        if let Expr::Ref(reference) = expr
-            && let Some(root) = renames.get(&reference.root)
-        {
-            reference.root = root.clone();
-        }
-    };
-    scope.exprs_mut().for_each(|expr| expr.rewrite(&mut rename));
+    scope.exprs_mut().for_each(|expr| expr.reroot(|expr| renames.get(expr.root()?).cloned()));
 }

@@ -1,6 +1,6 @@
 //! The same links, orderings, systems and labels as a program's, without the folding.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use heck::ToPascalCase;
 use unclick_model::linked::{Linked, LinkedResource, System};
@@ -10,7 +10,8 @@ use unclick_model::{Block, Expr, Key, Resource, Root, Secrets, Snapshot};
 
 use crate::assemble::program::writing_order;
 use crate::link::absorb::absorb;
-use crate::load::node::{Graph, Node, dotted, target};
+use crate::load::node::{Graph, Node, target, target_attribute};
+use crate::load::tally::{counted, grouped};
 use crate::load::words::Namespace;
 use crate::name::files::Files;
 use crate::name::labels::{FixedLabels, MAIN, labels};
@@ -76,7 +77,7 @@ pub fn link_only(
     let mut resources = Vec::new();
     for at in order {
         let mut body = std::mem::take(&mut graph.nodes[at].body);
-        body.values_mut().for_each(|expr| expr.rewrite(&mut |expr| redirect(expr, &graph.nodes, &places)));
+        body.values_mut().for_each(|expr| expr.substitute(|expr| redirect(expr, &graph.nodes, &places)));
         let node = &graph.nodes[at];
         let waits = node.waits.iter().map(|(wait, awaited)| Ordering {
             after: awaited.iter().map(|other| places[*other]).collect(),
@@ -121,11 +122,7 @@ fn with_parts(mut outline: Outline, graph: &Graph, parts: &[Vec<Key>]) -> Outlin
 }
 
 fn main_region<'g>(graph: &'g Graph, members: &[usize]) -> Option<&'g String> {
-    let mut counts: BTreeMap<&String, usize> = BTreeMap::new();
-    members
-        .iter()
-        .filter_map(|at| graph.nodes[*at].key.region.as_ref())
-        .for_each(|region| *counts.entry(region).or_default() += 1);
+    let counts = counted(members.iter().filter_map(|at| graph.nodes[*at].key.region.as_ref()));
     counts.into_iter().rev().max_by_key(|(_, count)| *count).map(|(region, _)| region)
 }
 
@@ -160,25 +157,21 @@ fn pascal_case(label: &str) -> String {
 /// Replaces references to other regions' exports with values, since an export works only in its own region.
 fn inline_cross_region_exports(graph: &mut Graph, at: usize, region: &str) {
     let mut body = std::mem::take(&mut graph.nodes[at].body);
-    let mut spell_out = |expr: &mut Expr| {
-        if let Some(node) = target(expr).map(|other| &graph.nodes[other])
-            && node.is_lookup
-            && node.key.region.as_deref() != Some(region)
-        {
-            *expr = Expr::text(node.attributes.values().next().cloned().unwrap_or_default());
-        }
+    let spell_out = |expr: &Expr| {
+        let node = &graph.nodes[target(expr)?];
+        let is_far = node.is_lookup && node.key.region.as_deref() != Some(region);
+        is_far.then(|| Expr::text(node.attributes.values().next().cloned().unwrap_or_default()))
     };
-    body.values_mut().for_each(|expr| expr.rewrite(&mut spell_out));
+    body.values_mut().for_each(|expr| expr.substitute(spell_out));
     graph.nodes[at].body = body;
 }
 
 /// Points a reference at its resource's place in the result, and at an attribute that a template can ask for.
-fn redirect(expr: &mut Expr, nodes: &[Node], places: &[usize]) {
-    let (Some(at), Expr::Ref(reference)) = (target(expr), &*expr) else { return };
-    let (node, attribute) = (&nodes[at], dotted(reference));
+fn redirect(expr: &Expr, nodes: &[Node], places: &[usize]) -> Option<Expr> {
+    let (at, attribute) = target_attribute(expr)?;
+    let node = &nodes[at];
     if node.is_lookup {
-        *expr = Root::Data { ty: node.key.ty.clone(), label: node.key.id.clone() }.whole();
-        return;
+        return Some(Root::Data { ty: node.key.ty.clone(), label: node.key.id.clone() }.whole());
     }
     let root = Root::Node(places[at]);
     let value = node.attribute(&attribute);
@@ -187,7 +180,7 @@ fn redirect(expr: &mut Expr, nodes: &[Node], places: &[usize]) {
     let same = || {
         node.attributes.iter().find(|(name, candidate)| !is_locator(name) && *candidate == value).map(|(name, _)| name)
     };
-    *expr = match (attribute.as_str(), id) {
+    Some(match (attribute.as_str(), id) {
         (_, Some(id)) if id == value => root.attribute("id"),
         // Not every type returns its locator.
         (name, _) if is_locator(name) => match (same(), id.and_then(|id| value.strip_suffix(id.as_str()))) {
@@ -196,15 +189,11 @@ fn redirect(expr: &mut Expr, nodes: &[Node], places: &[usize]) {
             (None, None) => Expr::text(value),
         },
         (name, _) => root.attribute(name),
-    };
+    })
 }
 
 fn use_ambient_values(resources: &mut [LinkedResource], snapshot: &Snapshot, rules: &Rules) -> Result<(), Error> {
-    let mut by_region: BTreeMap<&String, Vec<_>> = BTreeMap::new();
-    for LinkedResource { region, body, .. } in resources {
-        by_region.entry(region).or_default().push(body);
-    }
-    for (region, mut bodies) in by_region {
+    for (region, mut bodies) in grouped(resources.iter_mut().map(|resource| (&resource.region, &mut resource.body))) {
         for ambient in &rules.ambient {
             ambient::substitute(bodies.iter_mut().map(|body| &mut **body), ambient, snapshot, region)?;
         }

@@ -10,7 +10,7 @@ use crate::Options;
 use crate::load::words::Namespace;
 
 pub(crate) struct Placement<'a> {
-    rules: &'a Rules,
+    pub rules: &'a Rules,
     snapshot: &'a Snapshot,
     /// The region of the default provider configuration.
     pub home: &'a str,

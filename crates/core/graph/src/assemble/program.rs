@@ -15,7 +15,7 @@ use crate::assemble::unproven::refer_to_unproven;
 use crate::fold::{Folded, Scope, Unfolded, Unit, fold};
 use crate::load::elements::rewrite_set_references;
 use crate::load::lineage::lineage;
-use crate::load::node::{Graph, Node, sort_set, target};
+use crate::load::node::{Graph, Node, sort_sets, target};
 use crate::name::files::Files;
 use crate::name::labels::{FixedLabels, labels};
 use crate::name::outline::outline;
@@ -52,14 +52,11 @@ pub(crate) fn assemble(
     let mut order = writing_order(&graph);
     let blocks: HashMap<&String, Block> =
         snapshot.schemas.iter().map(|(ty, schema)| Ok((ty, schema.read()?.block))).collect::<Result<_, Error>>()?;
+    let no_schema = Block::default();
     for at in order.iter().filter(|at| **at < local_labels.len()) {
         let node = &mut graph.nodes[*at];
-        variables.for_hidden_values(
-            node,
-            &local_labels[*at],
-            blocks.get(&node.key.ty).unwrap_or(&Block::default()),
-            secrets,
-        );
+        let block = blocks.get(&node.key.ty).unwrap_or(&no_schema);
+        variables.for_hidden_values(node, &local_labels[*at], block, secrets);
         files.name_after(node);
     }
     if !options.standalone {
@@ -97,8 +94,7 @@ pub(crate) fn assemble(
         rewrite_set_references(module, rules);
     }
 
-    let mut imports = imports(&folded, &nodes, &pins, host, &mut placement, &mut findings);
-    imports.iter_mut().for_each(|import| import.echo = graph.rules.echoes.get(&import.key.ty).cloned());
+    let imports = imports(&folded, &nodes, &pins, host, &mut placement, &mut findings);
     let needed_to_plan = needed_to_plan(&folded, &nodes);
     let mut roots: BTreeMap<String, RootModule> = BTreeMap::new();
     for (folder, module) in folded.roots {
@@ -186,6 +182,7 @@ fn imports(
             is_prerequisite: nodes[id].is_prerequisite,
             holds_data: nodes[id].rules.holds_data,
             sensitive: nodes[id].sensitive.clone(),
+            echo: placement.rules.echoes.get(&key.ty).cloned(),
             ..Import::new(to.clone(), placement.import_id(key), key.clone())
         }
     };
@@ -227,12 +224,8 @@ fn flatten(graph: &mut Graph, order: &[usize], placement: &mut Placement, pinned
         let node = &mut graph.nodes[*at];
         let mut body = std::mem::take(&mut node.body);
         for expr in body.values_mut() {
-            expr.rewrite(&mut |expr| {
-                if let (Some(at), Expr::Ref(reference)) = (target(expr), &mut *expr) {
-                    reference.root = roots[at].clone();
-                }
-                sort_set(expr, &rules.leading_keys);
-            });
+            expr.reroot(|expr| Some(roots[target(expr)?].clone()));
+            sort_sets(expr, &rules.leading_keys);
         }
         body.extend(placement.arguments(&node.key));
         if node.is_lookup {

@@ -7,10 +7,11 @@ use unclick_model::{Body, Expr, Finding, Kind, Root};
 
 use crate::assemble::placement::Placement;
 use crate::fold::Scope;
-use crate::load::node::{Node, dotted, target};
+use crate::load::node::{Node, target, target_attribute};
+use crate::load::tally::counted;
 use crate::load::words::Namespace;
 use crate::name::systems::Systems;
-use crate::variables::declare::given;
+use crate::variables::declare::Variables;
 
 /// `nodes` has the node of each unit. Returns the notes, and for each system the others that it uses.
 pub(crate) fn separate(
@@ -22,9 +23,8 @@ pub(crate) fn separate(
     let arguments = unique_lookups(nodes);
     let module = &mut scope.module;
     let mut labels = Namespace::of(module.data.iter().map(|data| format!("{}.{}", data.ty, data.label)));
-    let mut names = Namespace::of(module.variables.iter().map(|variable| variable.name.clone()));
+    let mut variables = Variables::avoiding(module.variables.iter().map(|variable| variable.name.clone()));
     let mut lookups: HashMap<usize, Root> = HashMap::new();
-    let mut variables: HashMap<(usize, String), Root> = HashMap::new();
     let mut reach = |id: usize, attribute: String| {
         let node = nodes[id];
         if let Some(mut body) = arguments[id].clone().filter(|_| node.lookup_gives(&attribute)) {
@@ -37,16 +37,8 @@ pub(crate) fn separate(
             });
             return root.clone().attribute(&attribute);
         }
-        let root = variables.entry((id, attribute.clone())).or_insert_with(|| {
-            let name = names.claim(&value_name(node, &attribute));
-            let description = format!(
-                "The {attribute} of a {} in ../{}, which no data source finds.",
-                node.key.ty, systems.all[systems.of[id]].name
-            );
-            module.variables.push(given(name.clone(), description, node.attribute(&attribute)));
-            Root::Variable(name)
-        });
-        root.clone().whole()
+        let what = format!("a {} in ../{}, which no data source finds", node.key.ty, systems.all[systems.of[id]].name);
+        variables.carrying(id, node, attribute, &what)
     };
 
     let mut findings = Vec::new();
@@ -71,30 +63,17 @@ pub(crate) fn separate(
         unit.block.depends_on.iter_mut().for_each(|wait| wait.on.retain(|on| foreign(on).is_none()));
         unit.block.depends_on.retain(|wait| !wait.on.is_empty());
         for expr in unit.block.body.values_mut() {
-            expr.replace(&mut |expr| {
-                if let (Some(id), Expr::Ref(reference)) = (foreign(expr), expr) {
-                    Some(reach(id, dotted(reference)))
-                } else {
-                    None
-                }
-            });
+            expr.replace(&mut |expr| Some(reach(foreign(expr)?, target_attribute(expr)?.1)));
         }
     }
+    scope.module.variables.extend(variables.declared);
     (findings, uses)
-}
-
-/// What to call a variable that carries an attribute of the node.
-pub(crate) fn value_name(node: &Node, attribute: &str) -> String {
-    format!("{}_{}_{}", node.label, node.noun(), attribute.rsplit('.').next().unwrap_or_default())
 }
 
 /// For each node, the arguments by which a data source finds it and none of the others.
 pub(crate) fn unique_lookups(nodes: &[&Node]) -> Vec<Option<Body>> {
     let arguments: Vec<Option<Body>> = nodes.iter().map(|node| lookup_arguments(node)).collect();
-    let mut namesakes: HashMap<_, usize> = HashMap::new();
-    for (node, arguments) in nodes.iter().zip(&arguments) {
-        *namesakes.entry((&node.key.ty, &node.key.region, arguments)).or_default() += 1;
-    }
+    let namesakes = counted(nodes.iter().zip(&arguments).map(|(node, by)| (&node.key.ty, &node.key.region, by)));
     let if_alone = |(node, lookup): (&&Node, &Option<Body>)| {
         lookup.clone().filter(|_| namesakes[&(&node.key.ty, &node.key.region, lookup)] == 1)
     };

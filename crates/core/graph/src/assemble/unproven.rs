@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use unclick_model::{Expr, Key, Root};
 
 use crate::Options;
-use crate::assemble::separate::{unique_lookups, value_name};
-use crate::load::node::{Graph, Node, dotted, target};
+use crate::assemble::separate::unique_lookups;
+use crate::load::node::{Graph, Node, target_attribute};
 use crate::load::words::Namespace;
-use crate::variables::declare::{Variables, given};
+use crate::variables::declare::Variables;
 
 /// Replaces references to unproven resources. The data sources for that join the graph as its last nodes.
 pub(crate) fn refer_to_unproven(graph: &mut Graph, variables: &mut Variables, options: &Options) {
@@ -19,12 +19,11 @@ pub(crate) fn refer_to_unproven(graph: &mut Graph, variables: &mut Variables, op
     let in_host = options.host.iter().flat_map(|host| &host.data).map(|(ty, label)| format!("{ty}.{label}"));
     let mut labels = Namespace::of(graph.nodes.iter().filter(|node| node.is_lookup).map(Node::address).chain(in_host));
     let (mut lookups, mut places) = (Vec::new(), HashMap::new());
-    let mut declared: HashMap<(usize, String), Expr> = HashMap::new();
     for user in 0..count {
         let (mut body, mut used) = (std::mem::take(&mut graph.nodes[user].body), Vec::new());
         let mut reach = |expr: &Expr| {
-            let (Some(at), Expr::Ref(reference)) = (target(expr), expr) else { return None };
-            let (node, attribute) = (&graph.nodes[at], dotted(reference));
+            let (at, attribute) = target_attribute(expr)?;
+            let node = &graph.nodes[at];
             node.unproven.as_ref()?;
             used.push(at);
             if options.standalone {
@@ -39,11 +38,8 @@ pub(crate) fn refer_to_unproven(graph: &mut Graph, variables: &mut Variables, op
                 });
                 return Some(Root::Node(place).attribute(&attribute));
             }
-            let declare = |(_, attribute): &(usize, String)| {
-                let description = format!("The {attribute} of {}, which is unproven and set aside.", node.address());
-                variables.add(given(value_name(node, attribute), description, node.attribute(attribute)))
-            };
-            Some(declared.entry((at, attribute)).or_insert_with_key(declare).clone())
+            let what = format!("{}, which is unproven and set aside", node.address());
+            Some(variables.carrying(at, node, attribute, &what))
         };
         body.values_mut().for_each(|expr| expr.replace(&mut reach));
         let is_proven = graph.nodes[user].unproven.is_none();

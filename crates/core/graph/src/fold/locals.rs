@@ -1,12 +1,13 @@
 //! Makes locals of the tags and the name prefix that many resources repeat.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use unclick_model::rules::Rules;
-use unclick_model::{Body, Expr, Function, Reference, Root};
+use unclick_model::{Body, Expr, Function, Root};
 
 use super::scope::{Scope, Unit};
 use crate::load::node::targets;
+use crate::load::tally::counted;
 use crate::load::words::{Namespace, SEPARATORS, common_prefix, words};
 
 const MIN_USES: usize = 3;
@@ -40,10 +41,7 @@ fn merged(mut parts: Vec<Expr>) -> Expr {
 }
 
 fn share_tags(scope: &mut Scope, names: &mut Namespace, rules: &Rules) {
-    let mut uses: HashMap<(&String, &Expr), usize> = HashMap::new();
-    for pair in scope.units.iter().filter_map(|unit| tags(unit, rules)).flat_map(|(literal, _)| literal) {
-        *uses.entry(pair).or_default() += 1;
-    }
+    let uses = counted(scope.units.iter().filter_map(|unit| tags(unit, rules)).flat_map(|(literal, _)| literal));
     let is_common = |(key, value): &(&String, &Expr)| {
         **key != rules.selection.name_tag && uses[&(*key, *value)] >= MIN_USES && targets(value).is_empty()
     };
@@ -71,15 +69,10 @@ fn share_tags(scope: &mut Scope, names: &mut Namespace, rules: &Rules) {
         });
         for at in users {
             let unit = &mut scope.units[at];
-            let remaining = tags(unit, rules)
-                .map(|(literal, _)| literal.clone())
-                .unwrap_or_default()
-                .into_iter()
-                .filter(|(key, _)| !common.contains_key(key));
-            unit.block.body.insert(
-                rules.dialect.tags.clone(),
-                merged(vec![Root::Local(name.clone()).whole(), Expr::Map(remaining.collect())]),
-            );
+            let mut remaining = tags(unit, rules).map(|(literal, _)| literal.clone()).unwrap_or_default();
+            remaining.retain(|key, _| !common.contains_key(key));
+            let value = merged(vec![Root::Local(name.clone()).whole(), Expr::Map(remaining)]);
+            unit.block.body.insert(rules.dialect.tags.clone(), value);
         }
         scope.module.locals.insert(name, merged([Expr::Map(common)].into_iter().chain(more).collect()));
     }
@@ -105,15 +98,11 @@ pub(crate) fn given_names<'u>(units: &'u [Unit], rules: &Rules) -> Vec<&'u Expr>
 /// The start that most names share: some text, and maybe a variable after it, as in `shop-${var.environment}`.
 fn find_prefix(units: &[Unit], rules: &Rules) -> Option<(String, Option<Expr>)> {
     let names = given_names(units, rules);
-    let mut starts: BTreeMap<(&str, &Expr), usize> = BTreeMap::new();
-    for name in &names {
-        if let Expr::Concat(parts) = name
-            && let [Expr::Text(text), variable @ Expr::Ref(Reference { root: Root::Variable(_), .. }), ..] =
-                parts.as_slice()
-        {
-            *starts.entry((text, variable)).or_default() += 1;
-        }
-    }
+    let starts = counted(names.iter().filter_map(|name| {
+        let Expr::Concat(parts) = name else { return None };
+        let [Expr::Text(text), variable, ..] = parts.as_slice() else { return None };
+        matches!(variable.root(), Some(Root::Variable(_))).then_some((text, variable))
+    }));
     if let Some(((text, variable), _)) =
         starts.into_iter().find(|(_, count)| *count >= MIN_USES && count * 2 > names.len())
     {

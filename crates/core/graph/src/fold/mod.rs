@@ -19,8 +19,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use unclick_model::program::Module;
 use unclick_model::rules::Rules;
-use unclick_model::{Address, Instance, InstanceKey};
+use unclick_model::{Address, Instance};
 
+use crate::load::tally::grouped;
 use crate::load::topology::block_graph;
 use crate::name::systems::Systems;
 use crate::{Modules, Options};
@@ -84,10 +85,8 @@ fn fold_once(mut flat: Scope, unfolded: &Unfolded, options: &Options, allowed: A
     }
 
     // By folder and outermost call.
-    let mut held: HashMap<(&str, Option<&String>), Vec<&Address>> = HashMap::new();
-    for (folder, address) in reserved {
-        held.entry((folder, address.calls.first().map(|call| &call.label))).or_default().push(address);
-    }
+    let held =
+        grouped(reserved.iter().map(|(folder, to)| ((folder.as_str(), to.calls.first().map(|call| &call.label)), to)));
     let scopes = roots.values().chain(shared.iter().map(|module| &module.template.scope));
     let settled = scopes.flat_map(|scope| sibling_groups::existing_block_ids(&scope.units)).collect();
     let (mut levels, mut instances) = (Levels::new(&block_graph(&targets, &block_of), settled), Instances::default());
@@ -123,13 +122,10 @@ fn fold_once(mut flat: Scope, unfolded: &Unfolded, options: &Options, allowed: A
             let (block, key) =
                 instances.places.get(&block_of[id]).map_or((block_of[id], None), |(block, key)| (*block, Some(key)));
             let (part, (ty, label)) = &blocks[&block];
-            (folder_of(systems.of[id]).to_owned(), address(calls.get(&id).into_iter().chain(part), ty, label, key))
+            let calls = calls.get(&id).into_iter().chain(part).map(Instance::plain).collect();
+            let address = Address { calls, ty: ty.clone(), instance: Instance::keyed(label, key) };
+            (folder_of(systems.of[id]).to_owned(), address)
         })
         .collect();
     Folded { targets, unmatched, ..folded }
-}
-
-fn address<'a>(calls: impl Iterator<Item = &'a String>, ty: &str, label: &str, key: Option<&String>) -> Address {
-    let instance = Instance { label: label.into(), key: key.cloned().map(InstanceKey::Text) };
-    Address { calls: calls.map(Instance::plain).collect(), ty: ty.into(), instance }
 }

@@ -143,11 +143,7 @@ pub(super) fn call_modules(root: &mut Scope, shared: &mut [Shared], rules: &Rule
         let (module, call, _) =
             places.iter().all(|place| (place.0, &place.1) == (places[0].0, &places[0].1)).then_some(places[0])?;
         let mut inside = expr.clone();
-        inside.rewrite(&mut |expr| {
-            if let Expr::Ref(reference) = expr {
-                reference.root = Root::Node(homes[&node_of(reference)].2);
-            }
-        });
+        inside.reroot(|expr| Some(Root::Node(homes[&target(expr)?].2)));
         let (names, outputs) = &mut exports[*module];
         Some(Root::Module(call.clone()).attribute(&outputs.of(&inside, names)?.name))
     };

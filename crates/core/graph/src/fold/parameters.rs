@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use unclick_model::program::{self, Variable};
 use unclick_model::rules::Rules;
-use unclick_model::{Body, Expr, Function, Reference, Root};
+use unclick_model::{Body, Expr, Function, Root};
 
 use super::derive::{Source, Texts, factor, factor_tokens, is_domain, network, subnet, template};
 use super::scope::{Names, noun_words, prose};
 use super::unify::{Column, ENVIRONMENT, Hole};
+use crate::load::tally::{counted, grouped};
 use crate::load::words::{Namespace, type_words, words};
 use crate::name::labels::MAIN;
 use crate::name::systems::environment;
@@ -94,10 +95,7 @@ impl<'a> Parameters<'a> {
     /// The expression for each hole. `name` is the prefix of a lone caller's names.
     pub fn settle(&mut self, holes: &[Hole], name: Option<&str>) -> Vec<Expr> {
         self.declare_sources(holes, name);
-        let mut distinct: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-        for (at, hole) in holes.iter().enumerate() {
-            distinct.entry((&hole.values, meaning(hole))).or_default().push(at);
-        }
+        let distinct = grouped(holes.iter().map(|hole| (&hole.values, meaning(hole))).zip(0..));
         let mut groups: Vec<Vec<usize>> = distinct.into_values().collect();
         // Wide networks and short texts first, since the others may derive from them.
         groups.sort_by_cached_key(|group| {
@@ -258,7 +256,7 @@ impl<'a> Parameters<'a> {
     }
 
     fn outer_variable(&self, value: &Expr) -> Option<&'a Variable> {
-        let Expr::Ref(Reference { root: Root::Variable(name), .. }) = value else { return None };
+        let Root::Variable(name) = value.root()? else { return None };
         self.outer_variables.get(name.as_str()).copied()
     }
 
@@ -272,8 +270,7 @@ impl<'a> Parameters<'a> {
         may_default: bool,
     ) -> Expr {
         let name = self.names.claim(name);
-        let mut counts: BTreeMap<&Expr, usize> = BTreeMap::new();
-        values.iter().flatten().for_each(|value| *counts.entry(value).or_default() += 1);
+        let counts = counted(values.iter().flatten());
         let is_nothing = |value: &Expr| {
             matches!(value, Expr::Null | Expr::Bool(false))
                 || (matches!(value, Expr::List(_) | Expr::Set(_) | Expr::Map(_)) && value.children().next().is_none())

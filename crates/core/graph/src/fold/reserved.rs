@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use unclick_model::{Address, Instance, InstanceKey};
+use unclick_model::{Address, Instance};
 
 use super::scope::Unit;
 use crate::load::words::Namespace;
@@ -18,7 +18,7 @@ impl Reserved {
 
     /// Whether a new resource may take this type, label and key.
     pub fn is_free(&self, ty: &str, label: &str, key: Option<&String>) -> bool {
-        !self.0.contains(&(ty.to_owned(), Instance { label: label.into(), key: key.cloned().map(InstanceKey::Text) }))
+        !self.0.contains(&(ty.to_owned(), Instance::keyed(label, key)))
     }
 
     /// Gives each unit its pinned label, or one that is not reserved. A pin that clashes with another is dropped.

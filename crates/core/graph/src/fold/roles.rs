@@ -7,6 +7,7 @@ use unclick_model::Instance;
 use super::Unfolded;
 use super::attempts::{AllowedAdditions, AllowedChanges};
 use super::scope::Unit;
+use crate::load::tally::{counted, grouped};
 use crate::name::systems::SHARED;
 
 /// Fewer shared resources than this make no module.
@@ -50,10 +51,8 @@ pub(super) fn families(
     let is_lasting = |(ty, role): &&(&str, Instance)| {
         !(allowed.joins_uneven && unfolded.vacated.contains(&((*ty).to_owned(), role.clone())))
     };
-    let mut twins: BTreeMap<Vec<_>, Vec<usize>> = BTreeMap::new();
-    for (system, roles) in &pinned {
-        twins.entry(roles.keys().filter(is_lasting).collect()).or_default().push(*system);
-    }
+    let twins =
+        grouped(pinned.iter().map(|(system, roles)| (Vec::from_iter(roles.keys().filter(is_lasting)), *system)));
     let mut old = Clusters::default();
     twins.into_values().for_each(|members| old.found(&pinned[&members[0]], members));
     let mut new = Clusters::default();
@@ -68,8 +67,7 @@ pub(super) fn families(
     let family = |members: Vec<usize>| {
         let each: Vec<&Roles> = members.iter().map(|system| &systems[system]).collect();
         let before: Vec<&Roles> = members.iter().filter_map(|system| pinned.get(system)).collect();
-        let mut counts: HashMap<_, usize> = HashMap::new();
-        before.iter().flat_map(|roles| roles.keys()).for_each(|role| *counts.entry(role).or_default() += 1);
+        let counts = counted(before.iter().flat_map(|roles| roles.keys()));
         let unmatched = before.iter().copied().flatten().filter(|(role, _)| counts[role] < before.len());
         Family { roles: match_roles(units, &each), unmatched: unmatched.map(|(_, id)| *id).collect(), systems: members }
     };
@@ -94,10 +92,7 @@ impl<'r> Clusters<'r> {
 
     /// Adds the system to the most similar cluster, if they have at least half of their roles in common.
     fn join(&mut self, roles: &'r Roles, system: usize) -> bool {
-        let mut shared: BTreeMap<usize, usize> = BTreeMap::new();
-        for cluster in roles.keys().filter_map(|role| self.founders.get(role)).flatten() {
-            *shared.entry(*cluster).or_default() += 1;
-        }
+        let mut shared = counted(roles.keys().filter_map(|role| self.founders.get(role)).flatten().copied());
         shared.retain(|cluster, count| *count >= MIN_ROLES && *count * 3 >= roles.len() + self.sizes[*cluster]);
         let likest = shared.into_iter().max_by_key(|(_, count)| *count);
         likest.inspect(|(cluster, _)| self.members[*cluster].push(system)).is_some()

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use unclick_model::program::{Guard, Module, PROVIDER, ResourceBlock};
+use unclick_model::program::{DataBlock, Guard, Module, PROVIDER, ResourceBlock};
 use unclick_model::rules::Rules;
-use unclick_model::{Expr, Function, Reference, Root, Step};
+use unclick_model::{Body, Expr, Function, Reference, Root, Step};
 
 use crate::load::node::target;
 use crate::load::words::type_words;
@@ -77,62 +77,30 @@ impl Scope {
 
     /// Takes from `outer` the variables, locals and data sources that this scope uses and lacks, directly or not.
     pub fn take_declarations(&mut self, outer: &Module) {
-        let mut wanted: Vec<Root> = Vec::new();
-        let look = |expr: &Expr, wanted: &mut Vec<Root>| {
-            expr.visit(&mut |expr| {
-                wanted.extend(if let Expr::Ref(reference) = expr { Some(reference.root.clone()) } else { None });
-            });
-        };
+        let look = |expr: &Expr, wanted: &mut Vec<Root>| expr.visit(&mut |part| wanted.extend(part.root().cloned()));
+        let data_root = |data: &DataBlock| Root::Data { ty: data.ty.clone(), label: data.label.clone() };
+        let data: HashMap<Root, &Body> = outer.data.iter().map(|data| (data_root(data), &data.body)).collect();
+        let (mut wanted, mut used) = (Vec::new(), BTreeSet::new());
         self.exprs_mut().for_each(|expr| look(expr, &mut wanted));
-        let mut used: BTreeSet<Root> = BTreeSet::new();
-        let data: HashMap<(&str, &str), _> =
-            outer.data.iter().map(|data| ((data.ty.as_str(), data.label.as_str()), data)).collect();
         while let Some(root) = wanted.pop() {
-            match &root {
-                _ if used.contains(&root) => continue,
-                Root::Local(name) => outer.locals.get(name).into_iter().for_each(|expr| look(expr, &mut wanted)),
-                Root::Data { ty, label } => {
-                    data.get(&(ty.as_str(), label.as_str()))
-                        .iter()
-                        .flat_map(|data| data.body.values())
-                        .for_each(|expr| look(expr, &mut wanted));
-                }
-                _ => {}
+            if used.insert(root.clone()) {
+                let local = if let Root::Local(name) = &root { outer.locals.get(name) } else { None };
+                let arguments = data.get(&root).into_iter().flat_map(|body| body.values());
+                arguments.chain(local).for_each(|expr| look(expr, &mut wanted));
             }
-            used.insert(root);
         }
-        let module = &mut self.module;
-        module.variables.extend(
-            outer.variables.iter().filter(|variable| used.contains(&Root::Variable(variable.name.clone()))).cloned(),
-        );
-        module.locals.extend(
-            outer
-                .locals
-                .iter()
-                .filter(|(name, _)| used.contains(&Root::Local((*name).clone())))
-                .map(|(name, expr)| (name.clone(), expr.clone())),
-        );
-        module.data.extend(
-            outer
-                .data
-                .iter()
-                .filter(|data| used.contains(&Root::Data { ty: data.ty.clone(), label: data.label.clone() }))
-                .cloned(),
-        );
+        let variables = outer.variables.iter().filter(|variable| used.contains(&Root::Variable(variable.name.clone())));
+        let locals = outer.locals.iter().filter(|(name, _)| used.contains(&Root::Local((*name).clone())));
+        self.module.variables.extend(variables.cloned());
+        self.module.locals.extend(locals.map(|(name, expr)| (name.clone(), expr.clone())));
+        self.module.data.extend(outer.data.iter().filter(|data| used.contains(&data_root(data))).cloned());
     }
 
     /// Gives every reference its address.
     pub fn into_module(mut self) -> Module {
         let names = self.labels();
-        for expr in self.exprs_mut() {
-            expr.rewrite(&mut |expr| {
-                if let Some((ty, label)) = target(expr).and_then(|id| names.get(&id)).cloned()
-                    && let Expr::Ref(reference) = expr
-                {
-                    reference.root = Root::Resource { ty, label };
-                }
-            });
-        }
+        let address = |expr: &Expr| names.get(&target(expr)?).cloned().map(|(ty, label)| Root::Resource { ty, label });
+        self.exprs_mut().for_each(|expr| expr.reroot(address));
         for wait in self.units.iter_mut().flat_map(|unit| &mut unit.block.depends_on) {
             wait.on.sort();
             wait.on.dedup();
@@ -216,13 +184,8 @@ impl Names<'_> {
             let keys =
                 reference.path.iter().filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None });
             let label = self.noun_and_label(reference).map(|(_, label)| label);
-            label
-                .iter()
-                .chain(keys)
-                .flat_map(|part| part.split(['_', '-']))
-                .filter(|word| *word != MAIN)
-                .map(str::to_owned)
-                .collect::<Vec<_>>()
+            let words = label.iter().chain(keys).flat_map(|part| part.split(['_', '-']));
+            words.filter(|word| *word != MAIN).map(str::to_owned).collect::<Vec<_>>()
         };
         let labels: Vec<Vec<String>> = references.iter().map(label_words).collect();
         let shared: Vec<String> = (0..labels[0].len())

@@ -6,6 +6,7 @@ use unclick_model::program::{PROVIDER, ResourceBlock};
 
 use super::reserved::Reserved;
 use super::scope::Unit;
+use crate::load::tally::grouped;
 use crate::name::labels::MAIN;
 
 /// A way to make one block of several units, which are given by their places in the scope.
@@ -114,18 +115,12 @@ fn shape(block: &ResourceBlock) -> impl Ord {
 
 /// The children of one parent, or the resources whose labels differ only in the last word, if they set the same things.
 fn candidates(units: &[Unit]) -> Vec<Vec<usize>> {
-    let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    for (at, unit) in units.iter().enumerate().filter(|(_, unit)| can_repeat(unit)) {
-        let block = &unit.block;
-        let stem = block.label.rsplit_once('_').map(|(stem, _)| stem).filter(|_| unit.parent.is_none());
-        if unit.parent.is_some() || stem.is_some() {
-            groups
-                .entry((&block.ty, unit.parent, stem, shape(block), &block.ignored, &block.depends_on))
-                .or_default()
-                .push(at);
-        }
-    }
-    groups.into_values().filter(|group| group.len() > 1).collect()
+    let kinds = units.iter().enumerate().filter(|(_, unit)| can_repeat(unit)).filter_map(|(at, unit)| {
+        let Unit { block, parent, .. } = unit;
+        let stem = if parent.is_some() { None } else { Some(block.label.rsplit_once('_')?.0) };
+        Some(((&block.ty, parent, stem, shape(block), &block.ignored, &block.depends_on), at))
+    });
+    grouped(kinds).into_values().filter(|group| group.len() > 1).collect()
 }
 
 /// The words that the labels share make the block's label, and the others the keys.

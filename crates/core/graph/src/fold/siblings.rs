@@ -27,11 +27,7 @@ pub(crate) struct Levels {
 impl Levels {
     /// Gives each group in `settled` one level, unless merging it would close a cycle.
     pub fn new(targets: &[Vec<usize>], mut settled: Vec<Vec<usize>>) -> Self {
-        let merged = |groups: &[Vec<usize>]| {
-            let mut block_of: Vec<usize> = (0..targets.len()).collect();
-            groups.iter().for_each(|members| members.iter().for_each(|id| block_of[*id] = members[0]));
-            block_of
-        };
+        let merged = |groups: &[Vec<usize>]| topology::merged((0..targets.len()).collect(), groups);
         let cyclic = cyclic(&block_graph(targets, &merged(&settled)));
         settled.retain(|members| !cyclic.contains(&members[0]));
         let block_of = merged(&settled);
@@ -62,11 +58,10 @@ impl Instances {
                 && let Expr::Ref(reference) = expr
             {
                 // Only a whole block can be waited for.
-                let instance = (!reference.path.is_empty()).then(|| Step::Key(key.clone()));
-                *reference = Reference {
-                    root: Root::Node(*block),
-                    path: instance.into_iter().chain(reference.path.clone()).collect(),
-                };
+                if !reference.path.is_empty() {
+                    reference.path.insert(0, Step::Key(key.clone()));
+                }
+                reference.root = Root::Node(*block);
             } else if let Expr::Set(items) = expr
                 && let Some((block, _, attribute)) = self.all_of_one_block(&items.iter().collect::<Vec<_>>())
             {
@@ -96,13 +91,8 @@ impl Instances {
 
 pub(crate) fn fold_siblings(scope: &mut Scope, reserved: &Reserved, levels: &mut Levels, instances: &mut Instances) {
     let mut labels: HashSet<(String, String)> = scope.labels().into_values().collect();
-    let secrets: HashSet<Root> = scope
-        .module
-        .variables
-        .iter()
-        .filter(|variable| variable.sensitive)
-        .map(|variable| Root::Variable(variable.name.clone()))
-        .collect();
+    let sensitive = scope.module.variables.iter().filter(|variable| variable.sensitive);
+    let secrets: HashSet<Root> = sensitive.map(|variable| Root::Variable(variable.name.clone())).collect();
     let mut groups = groups(&scope.units);
     // Those that are referred to go first, so that the others can iterate over them.
     groups.sort_by_cached_key(|group| levels.can_merge(group.iter().map(|at| scope.units[*at].id)).0);
@@ -279,14 +269,9 @@ impl<'a> Merger<'a> {
     /// The expression of one member, with `each.key` for its key.
     fn with_key(&self, expr: &Expr, member: usize) -> Expr {
         let mut keyed = expr.clone();
-        keyed.rewrite(&mut |expr| {
-            if let Expr::Text(text) = expr {
-                *expr = Expr::concat(
-                    replace_sources(text, member, &self.key)
-                        .into_iter()
-                        .map(|part| part.map_or_else(Expr::text, |_| each("key"))),
-                );
-            }
+        keyed.substitute(|expr| {
+            let parts = replace_sources(expr.as_text()?, member, &self.key);
+            Some(Expr::concat(parts.into_iter().map(|part| part.map_or_else(Expr::text, |_| each("key")))))
         });
         keyed
     }

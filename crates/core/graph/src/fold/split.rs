@@ -7,10 +7,10 @@ use unclick_model::rules::Rules;
 use unclick_model::{Body, Expr, Reference, Root};
 
 use super::outputs::Outputs;
-use super::parameters::type_of;
 use super::roles::MIN_ROLES;
 use super::scope::{Names, Scope, Unit, boundary_references, node_of};
 use crate::load::node::target;
+use crate::load::tally::counted;
 use crate::load::words::Namespace;
 
 /// A module of fewer blocks than this is easier to read whole.
@@ -25,9 +25,8 @@ pub(crate) fn split(parent: &mut Scope, folder: &str, rules: &Rules) -> Vec<(Str
         Some(place) => modules.iter().position(|part| Some(&part.name) == place.part.as_ref()),
         None => modules.iter().position(|part| part.files.contains(&unit.block.file)),
     };
-    let mut sizes: BTreeMap<usize, usize> = BTreeMap::new();
     let deciding = parent.units.iter().filter(|unit| unit.place.is_some() == has_places);
-    deciding.filter_map(part_of).for_each(|part| *sizes.entry(part).or_default() += 1);
+    let mut sizes = counted(deciding.filter_map(part_of));
     sizes.retain(|_, size| has_places || *size >= MIN_ROLES);
     if sizes.is_empty() || !has_places && (parent.units.len() < MIN_BLOCKS_TO_CUT || sizes.len() < 2) {
         return Vec::new();
@@ -109,42 +108,37 @@ impl PartWiring<'_> {
         let (mut variables, mut arguments, mut names) = (Vec::<Variable>::new(), Body::new(), Namespace::default());
         let mut known: HashMap<Expr, Expr> = HashMap::new();
         let mut input = |expr: &Expr| {
-            let plain = |name: &str, description: String, ty: String| Variable {
-                name: name.into(),
-                description,
-                ty,
-                sensitive: false,
-                source: Source::Caller,
-            };
-            let variable = match expr {
+            let (name, description, ty, sensitive) = match expr.root() {
                 _ if known.contains_key(expr) => return known.get(expr).cloned(),
-                Expr::Ref(Reference { root: Root::Variable(name), .. }) => {
-                    parent.variables.iter().find(|variable| variable.name == *name)?.clone()
+                Some(Root::Variable(name)) => {
+                    let outer = parent.variables.iter().find(|variable| variable.name == *name)?.clone();
+                    (outer.name, outer.description, outer.ty, outer.sensitive)
                 }
-                Expr::Ref(Reference { root: Root::Local(name), .. }) => match parent.locals.get(name)? {
-                    Expr::Ref(Reference { root: Root::Data { .. }, .. }) => return None,
-                    text @ (Expr::Text(_) | Expr::Concat(_)) => {
-                        plain(name, "The start of the resources' names.".into(), type_of([text].into_iter()))
-                    }
-                    _ => plain(name, "The tags that the resources share.".into(), "map(string)".into()),
-                },
+                Some(Root::Local(name)) => {
+                    let (description, ty) = match parent.locals.get(name)? {
+                        Expr::Ref(Reference { root: Root::Data { .. }, .. }) => return None,
+                        Expr::Text(_) | Expr::Concat(_) => ("The start of the resources' names.", "string"),
+                        _ => ("The tags that the resources share.", "map(string)"),
+                    };
+                    (name.clone(), description.into(), ty.into(), false)
+                }
                 _ => {
                     self.place(expr).filter(|place| *place != Some(this_part))?;
                     let (name, description, ty) = self.names.describe(expr)?;
-                    plain(&name, description, ty.into())
+                    (name, description, ty.into(), false)
                 }
             };
-            let name = names.claim(&variable.name);
+            let name = names.claim(&name);
             arguments.insert(name.clone(), expr.clone());
-            variables.push(Variable { name: name.clone(), source: Source::Caller, ..variable });
+            variables.push(Variable { name: name.clone(), description, ty, sensitive, source: Source::Caller });
             Some(known.entry(expr.clone()).or_insert(Root::Variable(name).whole()).clone())
         };
         scope.exprs_mut().for_each(|expr| expr.replace(&mut input));
         scope.take_declarations(parent);
         // Locals first, then the parent's variables in its order, then what other resources give.
-        variables.sort_by_cached_key(|variable| match &arguments[&variable.name] {
-            Expr::Ref(Reference { root: Root::Local(_), .. }) => (0, None, variable.name.clone()),
-            Expr::Ref(Reference { root: Root::Variable(name), .. }) => {
+        variables.sort_by_cached_key(|variable| match arguments[&variable.name].root() {
+            Some(Root::Local(_)) => (0, None, variable.name.clone()),
+            Some(Root::Variable(name)) => {
                 (1, parent.variables.iter().position(|other| other.name == *name), String::new())
             }
             _ => (2, None, variable.name.clone()),

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use unclick_model::program::{Dependency, Guard, Module, ResourceBlock, Variable};
 use unclick_model::rules::Rules;
-use unclick_model::{Body, Expr, Ignored, Reference, Root, Step};
+use unclick_model::{Body, Expr, Ignored, Root, Step};
 
 use super::parameters::Parameters;
 use super::roles::{Family, MIN_ROLES};
 use super::scope::{Names, Scope, Unit};
 use super::unify::{Unifier, hole_number};
-use crate::load::node::target;
-use crate::load::topology::{block_graph, cyclic};
+use crate::load::node::{sort_sets, target};
+use crate::load::topology::{self, block_graph, cyclic};
 use crate::load::words::Namespace;
 use crate::name::labels::MAIN;
 use crate::name::pins::Place;
@@ -65,11 +65,7 @@ impl Flat<'_> {
     /// Makes a family's module, unless that is no easier to read. `block_of` gains the units that it merges.
     pub fn template(&self, mut family: Family, name: Option<&str>, block_of: &mut Vec<usize>) -> Option<Template> {
         let callers = family.systems.len();
-        let merged = |roles: &[Vec<usize>]| {
-            let mut merged = block_of.clone();
-            roles.iter().for_each(|role_units| role_units.iter().for_each(|id| merged[*id] = role_units[0]));
-            merged
-        };
+        let merged = |roles: &[Vec<usize>]| topology::merged(block_of.clone(), roles);
         // A block has the references of all its callers, so roles that would then form a cycle stay outside.
         let cyclic = cyclic(&block_graph(self.targets, &merged(&family.roles)));
         family.roles.retain(|role_units| !cyclic.contains(&role_units[0]));
@@ -83,7 +79,7 @@ impl Flat<'_> {
                 .collect();
             let is_inside = |id: usize| inside.contains(&id);
             let is_secret = |expr: &Expr| {
-                matches!(expr, Expr::Ref(Reference { root: Root::Variable(name), .. })
+                matches!(expr.root(), Some(Root::Variable(name))
                     if self.variables.get(name.as_str()).is_some_and(|variable| variable.sensitive))
             };
             let mut unifier = Unifier::new(self.rules, &is_inside, &is_secret);
@@ -95,13 +91,8 @@ impl Flat<'_> {
             if unified.iter().all(Option::is_some) {
                 break (unified.into_iter().flatten().collect::<Vec<Unit>>(), unifier.holes);
             }
-            family.roles = family
-                .roles
-                .into_iter()
-                .zip(unified)
-                .filter(|(_, unit)| unit.is_some())
-                .map(|(role_units, _)| role_units)
-                .collect();
+            let roles = family.roles.into_iter().zip(unified);
+            family.roles = roles.filter_map(|(role_units, unit)| unit.map(|_| role_units)).collect();
         };
         let mut parameters = Parameters::new(self.rules, callers, self.names, self.variables);
         let settled = parameters.settle(&holes, name);
@@ -113,11 +104,7 @@ impl Flat<'_> {
             return None;
         }
         for expr in units.iter_mut().flat_map(Unit::exprs_mut) {
-            expr.rewrite(&mut |expr| {
-                if let Some(number) = hole_number(expr) {
-                    *expr = settled[number].clone();
-                }
-            });
+            expr.substitute(|expr| Some(settled[hole_number(expr)?].clone()));
         }
         *block_of = merged(&family.roles);
         let mut scope = Scope { units, module: Module::default() };
@@ -160,7 +147,10 @@ impl Flat<'_> {
             if self.targets[*id].iter().any(|target| !renames.contains_key(target) && (unifier.is_inside)(*target)) {
                 return None;
             }
-            unit.exprs_mut().for_each(|expr| rename(expr, renames, &self.rules.leading_keys));
+            for expr in unit.exprs_mut() {
+                expr.reroot(|expr| renames.get(&target(expr)?).copied().map(Root::Node));
+                sort_sets(expr, &self.rules.leading_keys);
+            }
             blocks.push(unit.block);
         }
         let first = &self.units[role_units[0]];
@@ -208,27 +198,11 @@ fn shared_label(labels: &[&str]) -> String {
     if kept.starts_with(char::is_alphabetic) { kept } else { MAIN.to_owned() }
 }
 
-fn rename(expr: &mut Expr, renames: &HashMap<usize, usize>, leading_keys: &[String]) {
-    expr.rewrite(&mut |expr| {
-        if let Some(renamed) = target(expr).and_then(|id| renames.get(&id))
-            && let Expr::Ref(reference) = expr
-        {
-            reference.root = Root::Node(*renamed);
-        }
-        crate::load::node::sort_set(expr, leading_keys);
-    });
-}
-
 /// None unless every caller guards the same arguments in the same way.
 fn unify_guards(blocks: &[ResourceBlock], unifier: &mut Unifier) -> Option<Guard> {
     let guards: Vec<&Guard> = blocks.iter().map(|block| block.guard.as_ref()).collect::<Option<_>>()?;
-    let form = |guard: &Guard| {
-        (
-            guard.arguments.clone(),
-            guard.ignored.clone(),
-            guard.variables.iter().map(|variable| variable.1.clone()).collect::<Vec<_>>(),
-        )
-    };
+    let blanks = |guard: &Guard| guard.variables.iter().map(|(_, blank)| blank.clone()).collect::<Vec<_>>();
+    let form = |guard: &Guard| (guard.arguments.clone(), guard.ignored.clone(), blanks(guard));
     guards.iter().all(|guard| form(guard) == form(guards[0])).then_some(())?;
     let mut unified = guards[0].clone();
     for (at, expr) in unified.exprs_mut().enumerate() {

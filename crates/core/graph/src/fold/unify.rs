@@ -1,10 +1,12 @@
 //! Finds the one expression that gives each caller's own, with a hole wherever they differ.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use unclick_model::dialect::Dialect;
 use unclick_model::rules::Rules;
 use unclick_model::{Body, Expr, Function, Ignored, Reference, Root, Step};
+
+use crate::load::tally::counted;
 
 /// An expression for each caller. None where a caller does not have the part at all.
 pub(crate) type Column = Vec<Option<Expr>>;
@@ -48,10 +50,9 @@ pub(crate) fn hole(number: usize) -> Expr {
 }
 
 pub(crate) fn hole_number(expr: &Expr) -> Option<usize> {
-    match expr {
-        Expr::Ref(Reference { root: Root::Iterator(name), path }) if name == HOLE => {
-            if let Some(Step::Index(number)) = path.first() { Some(*number) } else { None }
-        }
+    let Expr::Ref(Reference { root: Root::Iterator(name), path }) = expr else { return None };
+    match path.first()? {
+        Step::Index(number) if name == HOLE => Some(*number),
         _ => None,
     }
 }
@@ -62,10 +63,6 @@ fn present(column: &Column) -> impl Iterator<Item = &Expr> {
 
 fn project(column: &Column, part: impl Fn(&Expr) -> Option<Expr>) -> Column {
     column.iter().map(|expr| expr.as_ref().and_then(&part)).collect()
-}
-
-fn members(expr: &Expr) -> Option<&Body> {
-    if let Expr::Map(members) | Expr::Block(members) = expr { Some(members) } else { None }
 }
 
 fn items(expr: &Expr) -> Vec<Expr> {
@@ -186,10 +183,10 @@ impl<'a> Unifier<'a> {
 
     /// Merges the callers' versions of a block, member by member.
     pub fn block(&mut self, column: &Column, block_name: &str) -> Option<Body> {
-        let keys: BTreeSet<&String> = present(column).filter_map(members).flat_map(Body::keys).collect();
+        let keys: BTreeSet<&String> = present(column).filter_map(Expr::members).flat_map(Body::keys).collect();
         let mut body = Body::new();
         for key in keys {
-            let values = project(column, |block| Some(members(block)?.get(key).cloned().unwrap_or_default()));
+            let values = project(column, |block| Some(block.members()?.get(key).cloned().unwrap_or_default()));
             let name = member_name(column, key, block_name, &self.rules.dialect);
             self.path.push(key.clone());
             let unified = if present(&values).any(|value| value.blocks().is_some()) {
@@ -218,18 +215,18 @@ impl<'a> Unifier<'a> {
     }
 
     fn map(&mut self, column: &Column, name: &str) -> Option<Expr> {
-        let maps: Vec<&Body> = present(column).filter_map(members).collect();
+        let maps: Vec<&Body> = present(column).filter_map(Expr::members).collect();
         let is_common = |key: &String| maps.iter().all(|map| map.contains_key(key));
         let mut common = Body::new();
         for key in maps.first()?.keys().filter(|key| is_common(key)) {
-            let values = project(column, |map| members(map)?.get(key).cloned());
+            let values = project(column, |map| map.members()?.get(key).cloned());
             common.insert(key.clone(), self.unify(values, &member_name(column, key, name, &self.rules.dialect))?);
         }
         if maps.iter().all(|map| map.len() == common.len()) {
             return Some(Expr::Map(common));
         }
         let rest = project(column, |map| {
-            Some(Expr::Map(members(map)?.clone().into_iter().filter(|(key, _)| !is_common(key)).collect()))
+            Some(Expr::Map(map.members()?.clone().into_iter().filter(|(key, _)| !is_common(key)).collect()))
         });
         if common.is_empty() {
             return self.hole(rest, name);
@@ -259,15 +256,8 @@ impl<'a> Unifier<'a> {
             |item: &Expr| self.rules.leading_keys.iter().find_map(|key| item.at(key)).unwrap_or(item).clone();
         let mut columns: Vec<Column> = Vec::new();
         if by_identity {
-            let mut counts: HashMap<Expr, usize> = HashMap::new();
-            for items in rest.iter().flatten() {
-                items
-                    .iter()
-                    .map(identity)
-                    .collect::<BTreeSet<_>>()
-                    .into_iter()
-                    .for_each(|id| *counts.entry(id).or_default() += 1);
-            }
+            let identities = |items: &Vec<Expr>| items.iter().map(identity).collect::<BTreeSet<_>>();
+            let counts = counted(rest.iter().flatten().flat_map(identities));
             let everywhere: BTreeSet<Expr> =
                 counts.into_iter().filter(|(_, count)| *count == present(column).count()).map(|(id, _)| id).collect();
             for wanted in everywhere {
@@ -297,10 +287,11 @@ impl<'a> Unifier<'a> {
         let iterator = || Root::Iterator(name.to_owned());
         if extras.is_empty() {
         } else if extras.iter().all(is_flat) {
-            let as_maps =
-                |blocks: &Vec<Expr>| Expr::List(blocks.iter().filter_map(members).cloned().map(Expr::Map).collect());
+            let as_maps = |blocks: &Vec<Expr>| {
+                Expr::List(blocks.iter().filter_map(Expr::members).cloned().map(Expr::Map).collect())
+            };
             let keys: BTreeSet<&String> =
-                extras.iter().filter_map(|block| members(block)).flat_map(Body::keys).collect();
+                extras.iter().filter_map(|block| block.members()).flat_map(Body::keys).collect();
             let member = |key: &&String| {
                 let ty = super::parameters::type_of(extras.iter().filter_map(|block| block.at(key)));
                 if extras.iter().all(|block| block.at(key).is_some()) {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use unclick_model::{Expr, Finding, Function, Kind, Root, Value};
+use unclick_model::{Expr, Finding, Function, Kind, Value};
 
-use crate::load::node::{Graph, dotted};
+use crate::load::node::{Graph, target, target_attribute};
 use crate::load::topology::components;
 
 /// How much a rebuild needs an edge, from most to least.
@@ -57,13 +57,9 @@ pub(crate) fn break_cycles(graph: &mut Graph) {
 }
 
 fn collect(graph: &Graph, expr: &Expr, embedded: bool, found: &mut impl FnMut(Strength, usize)) {
-    if let Expr::Ref(reference) = expr
-        && let Root::Node(target) = reference.root
-        && graph.nodes[target].unproven.is_none()
-    {
-        let is_assigned = || {
-            graph.nodes[target].attributes.get(&dotted(reference)).is_some_and(|value| graph.assigned.is_match(value))
-        };
+    if let Some((target, attribute)) = target_attribute(expr).filter(|(at, _)| graph.nodes[*at].unproven.is_none()) {
+        let is_assigned =
+            || graph.nodes[target].attributes.get(&attribute).is_some_and(|value| graph.assigned.is_match(value));
         let strength = match embedded {
             false => Strength::Argument,
             true if is_assigned() => Strength::EmbeddedId,
@@ -89,30 +85,24 @@ pub(crate) fn remove_edges(graph: &mut Graph, from: usize, to: usize) {
     let node = &mut graph.nodes[from];
     let mut spelt_out = false;
     for expr in node.body.values_mut() {
-        expr.rewrite(&mut |expr| match expr {
-            Expr::Ref(reference) if reference.root == Root::Node(to) => {
-                *expr = Expr::text(values.get(&dotted(reference)).cloned().unwrap_or_default());
+        expr.substitute(|expr| match expr {
+            _ if target(expr) == Some(to) => {
                 spelt_out = true;
+                Some(Expr::text(values.get(&target_attribute(expr)?.1).cloned().unwrap_or_default()))
             }
-            Expr::Call(Function::Lower | Function::TrimPrefix | Function::TrimSuffix, arguments)
-                if arguments.iter().all(|argument| argument.as_text().is_some()) =>
-            {
-                *expr = Expr::from(&expr.evaluate(&|_| Value::Unknown));
+            Expr::Call(Function::Lower | Function::TrimPrefix | Function::TrimSuffix, arguments) => {
+                let is_literal = arguments.iter().all(|argument| argument.as_text().is_some());
+                is_literal.then(|| Expr::from(&expr.evaluate(&|_| Value::Unknown)))
             }
-            _ => {}
+            _ => None,
         });
     }
     node.waits.iter_mut().for_each(|(_, targets)| targets.retain(|target| *target != to));
+    let other = format!("{} {}", other.ty, other.id);
     let finding = if spelt_out {
-        Finding::new(
-            Kind::Literal,
-            format!("a reference to {} {} would make a cycle, so it is spelt out", other.ty, other.id),
-        )
+        Finding::new(Kind::Literal, format!("a reference to {other} would make a cycle, so it is spelt out"))
     } else {
-        Finding::new(
-            Kind::Inexpressible,
-            format!("it should wait for {} {}, but that would make a cycle", other.ty, other.id),
-        )
+        Finding::new(Kind::Inexpressible, format!("it should wait for {other}, but that would make a cycle"))
     };
     graph.findings.push(finding.about(&node.key));
 }

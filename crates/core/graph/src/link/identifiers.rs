@@ -126,7 +126,7 @@ impl Identifiers {
         let mut found: Vec<_> = self.finder.find_overlapping_iter(text).collect();
         found.sort_by_key(|found| (found.start(), std::cmp::Reverse(found.end())));
         let mut linked = Replaced::default();
-        let (mut parts, mut done) = (Vec::new(), 0);
+        let (mut references, mut done) = (Vec::new(), 0);
         for found in found {
             let all = &self.holders[found.pattern()];
             if found.start() < done || !stands_alone(&text[..found.start()], &text[found.end()..], all[0].subpaths) {
@@ -145,11 +145,10 @@ impl Identifiers {
                 linked.ambiguous.push(text[found.range()].to_owned());
                 continue;
             };
-            let reference = best.spelling.of(Root::Node(best.node).attribute(&best.attribute));
-            parts.extend([Expr::text(&text[done..found.start()]), reference]);
+            references.push((found.range(), best.spelling.of(Root::Node(best.node).attribute(&best.attribute))));
             done = found.end();
         }
-        linked.expr = (done > 0).then(|| Expr::concat(parts.into_iter().chain([Expr::text(&text[done..])])));
+        linked.expr = Expr::splice(text, references);
         linked
     }
 }

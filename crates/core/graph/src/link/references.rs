@@ -137,12 +137,8 @@ impl Visit<'_> {
             }
             Expr::Map(members) | Expr::Block(members) => self.members(members),
             Expr::Concat(parts) => {
-                for part in parts.iter_mut() {
-                    if let Some(linked) = part.as_text().and_then(|text| self.by_identifier(text)) {
-                        *part = linked;
-                    }
-                }
-                *expr = Expr::concat(std::mem::take(parts));
+                let link = |part: Expr| part.as_text().and_then(|text| self.by_identifier(text)).unwrap_or(part);
+                *expr = Expr::concat(std::mem::take(parts).into_iter().map(link));
             }
             Expr::List(items) | Expr::Set(items) => {
                 items.iter_mut().for_each(|item| self.expr(item));
@@ -157,16 +153,10 @@ impl Visit<'_> {
         for (argument, pattern) in &self.linker.nodes[self.at].rules.names_within {
             let Some(text) = body.get(argument).and_then(Expr::as_text) else { continue };
             self.path.push(argument.clone());
-            let (mut parts, mut done) = (Vec::new(), 0);
-            for name in self.linker.finders[pattern.as_str()].captures_iter(text).filter_map(|found| found.get(1)) {
-                if let Some(linked) = self.by_name(name.as_str(), &BTreeSet::new()) {
-                    parts.extend([Expr::text(&text[done..name.start()]), linked]);
-                    done = name.end();
-                }
-            }
+            let names = self.linker.finders[pattern.as_str()].captures_iter(text).filter_map(|found| found.get(1));
+            let links = names.filter_map(|name| Some((name.range(), self.by_name(name.as_str(), &BTreeSet::new())?)));
+            body.extend(Expr::splice(text, links).map(|linked| (argument.clone(), linked)));
             self.path.pop();
-            parts.push(Expr::text(&text[done..]));
-            body.insert(argument.clone(), Expr::concat(parts));
         }
     }
 
@@ -222,11 +212,8 @@ impl Visit<'_> {
     fn pairs(&mut self, items: &mut [Expr]) {
         let neighbours: BTreeSet<usize> = items.iter().flat_map(targets).collect();
         for item in items.iter_mut().filter(|_| !neighbours.is_empty()) {
-            let (Some(name), Some(text)) =
-                (item.at("Name").and_then(Expr::as_text), item.at("Value").and_then(Expr::as_text))
-            else {
-                continue;
-            };
+            let [name, text] = ["Name", "Value"].map(|key| item.at(key)?.as_text());
+            let (Some(name), Some(text)) = (name, text) else { continue };
             self.path.push(name.to_owned());
             if let (Some(linked), Expr::Block(pair)) = (self.by_name(text, &neighbours), item) {
                 pair.insert("Value".to_owned(), linked);

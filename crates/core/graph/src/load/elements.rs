@@ -4,7 +4,7 @@ use unclick_model::program::Module;
 use unclick_model::rules::{Rules, TypeRules};
 use unclick_model::{Body, Expr, Function, Reference, Root, Step};
 
-use crate::load::node::{Node, dotted, target};
+use crate::load::node::{Node, target};
 
 /// The set, the index and the attribute, if the path is one of those.
 pub(crate) fn parts<'p>(type_rules: &TypeRules, path: &'p [Step]) -> Option<(&'p String, usize, &'p String)> {
@@ -18,7 +18,7 @@ pub(crate) fn align(body: &mut Body, nodes: &[Node]) -> bool {
     let in_element = |expr: &Expr| {
         let (Some(at), Expr::Ref(reference)) = (target(expr), expr) else { return None };
         let (set, index, name) = parts(nodes[at].rules, &reference.path)?;
-        Some(((at, format!("{set}.{index}")), (name.clone(), nodes[at].attribute(&dotted(reference)))))
+        Some(((at, format!("{set}.{index}")), (name.clone(), nodes[at].attribute(&Step::dotted(&reference.path)))))
     };
     let mut found = Vec::new();
     body.values().for_each(|expr| expr.visit(&mut |expr| found.extend(in_element(expr))));

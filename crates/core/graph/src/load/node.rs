@@ -146,9 +146,7 @@ impl<'a> Graph<'a> {
                     .filter(|name| !type_rules.first.iter().any(|argument| argument == name));
                 node.attributes = attributes(&key.ty, type_rules, state, locator, &pointed_at);
             }
-            if let Expr::Map(members) | Expr::Block(members) = state {
-                node.body.clone_from(members);
-            }
+            node.body = state.members().cloned().unwrap_or_default();
             self.nodes.push(node);
         }
         self.find_parents();
@@ -337,9 +335,10 @@ pub(crate) fn target(expr: &Expr) -> Option<usize> {
     if let Expr::Ref(Reference { root: Root::Node(at), .. }) = expr { Some(*at) } else { None }
 }
 
-/// The attribute that a reference names, as `Node::attributes` spells it.
-pub(crate) fn dotted(reference: &Reference) -> String {
-    Step::dotted(&reference.path)
+/// The node that a reference names, and the attribute as `Node::attributes` spells it.
+pub(crate) fn target_attribute(expr: &Expr) -> Option<(usize, String)> {
+    let Expr::Ref(Reference { root: Root::Node(at), path }) = expr else { return None };
+    Some((*at, Step::dotted(path)))
 }
 
 pub(crate) fn scalar_text(expr: &Expr) -> Option<String> {
@@ -393,8 +392,9 @@ fn element_attributes<'a>(type_rules: &'a TypeRules, state: &'a Expr) -> impl It
     })
 }
 
-/// Sorts a set by what the reader sees, instead of by ids.
-pub(crate) fn sort_set(expr: &mut Expr, leading_keys: &[String]) {
+/// Sorts each set in it by what the reader sees, instead of by ids.
+pub(crate) fn sort_sets(expr: &mut Expr, leading_keys: &[String]) {
+    expr.children_mut().for_each(|child| sort_sets(child, leading_keys));
     if let Expr::Set(items) = expr {
         items.sort_by_cached_key(|item| {
             let leading =

@@ -37,6 +37,12 @@ pub(crate) fn users(targets: &[Vec<usize>]) -> Vec<Vec<usize>> {
     users
 }
 
+/// `block_of`, after each group has become the block of its first member.
+pub(crate) fn merged(mut block_of: Vec<usize>, groups: &[Vec<usize>]) -> Vec<usize> {
+    groups.iter().for_each(|members| members.iter().for_each(|id| block_of[*id] = members[0]));
+    block_of
+}
+
 /// The graph between blocks, where `block_of` says which units have become one.
 pub(crate) fn block_graph(targets: &[Vec<usize>], block_of: &[usize]) -> Vec<Vec<usize>> {
     let mut merged = vec![Vec::new(); targets.len()];

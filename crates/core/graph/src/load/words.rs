@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use heck::ToSnakeCase;
 
+use crate::load::tally::counted;
+
 /// Lower-case ASCII words, without those that are ids.
 pub(crate) fn words(name: &str) -> Vec<String> {
     let is_id = |word: &&str| {
@@ -27,12 +29,7 @@ pub(crate) const SEPARATORS: [char; 3] = ['-', '_', ' '];
 
 /// The longest start, up to a separator, that most of the names share.
 pub(crate) fn common_prefix<'a>(names: &[&'a str]) -> &'a str {
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    for name in names {
-        for (end, _) in name.match_indices(SEPARATORS) {
-            *counts.entry(&name[..end]).or_default() += 1;
-        }
-    }
+    let counts = counted(names.iter().flat_map(|name| name.match_indices(SEPARATORS).map(|(end, _)| &name[..end])));
     let shared = counts.into_iter().filter(|(_, count)| *count >= 3 && count * 2 > names.len());
     shared.map(|(prefix, _)| prefix).max_by_key(|prefix| prefix.len()).unwrap_or_default()
 }

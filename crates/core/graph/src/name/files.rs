@@ -23,16 +23,12 @@ impl Files {
     /// Renames the files that a node uses after its label.
     pub fn name_after(&mut self, node: &mut Node) {
         for expr in node.body.values_mut() {
-            expr.rewrite(&mut |expr| {
-                if let Expr::File(source) = expr {
-                    let path = format!(
-                        "files/{}.{}",
-                        self.stems.claim(&node.label),
-                        source.rsplit('.').next().unwrap_or_default()
-                    );
-                    let saved = (path.clone(), std::mem::replace(source, path));
-                    self.by_resource.entry(node.key.clone()).or_default().push(saved);
-                }
+            expr.substitute(|expr| {
+                let Expr::File(source) = expr else { return None };
+                let extension = source.rsplit('.').next().unwrap_or_default();
+                let path = format!("files/{}.{extension}", self.stems.claim(&node.label));
+                self.by_resource.entry(node.key.clone()).or_default().push((path.clone(), source.clone()));
+                Some(Expr::File(path))
             });
         }
     }

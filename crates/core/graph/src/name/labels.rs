@@ -6,6 +6,7 @@ use unclick_model::Expr;
 use unclick_model::rules::{Piece, pieces};
 
 use crate::load::node::{Graph, Node, PARENT, given_name, label_templates, scalar_text, target, targets};
+use crate::load::tally::grouped;
 use crate::load::words::{Namespace, common_prefix, without_prefix, words};
 use crate::name::systems::{SHARED, Systems, without_convention};
 
@@ -41,9 +42,7 @@ pub(crate) fn labels(graph: &Graph, systems: Option<&Systems>, fixed: &FixedLabe
     let mut labeller = Labeller { graph, systems, fixed, prefix, pending: BTreeMap::new(), labels };
     let mut in_use = graph.in_use();
     in_use.sort_unstable();
-    for at in in_use {
-        labeller.pending.entry(labeller.kind(at)).or_default().push(at);
-    }
+    labeller.pending = grouped(in_use.into_iter().map(|at| (labeller.kind(at), at)));
     while let Some((kind, _)) = labeller.pending.first_key_value() {
         labeller.label_kind(*kind);
     }
@@ -86,10 +85,7 @@ impl<'g> Labeller<'g> {
 
     fn label_kind(&mut self, kind: Kind<'g>) {
         let Some(members) = self.pending.remove(&kind) else { return };
-        let mut namesakes: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        for at in members {
-            namesakes.entry(self.base_label(at)).or_default().push(at);
-        }
+        let namesakes = grouped(members.into_iter().map(|at| (self.base_label(at), at)));
         let reserved = self.fixed.reserved.get(&(kind.0, kind.1, kind.2.to_owned()));
         let mut namespace = Namespace::of(reserved.into_iter().flatten().cloned());
         let (alone, shared): (Vec<_>, Vec<_>) = namesakes.into_iter().partition(|(_, group)| group.len() == 1);
@@ -190,11 +186,9 @@ impl<'g> Labeller<'g> {
             return Some(self.words_of(at));
         }
         if let Some(text) = scalar_text(expr) {
-            let is_id = self
-                .graph
-                .assigned
-                .find(&text)
-                .is_some_and(|id| id.len() == text.len() || self.graph.rules.dialect.is_locator(&text));
+            let graph = self.graph;
+            let is_id =
+                graph.is_assigned(&text) || graph.rules.dialect.is_locator(&text) && graph.assigned.is_match(&text);
             let text = self.graph.rules.label_words.get(&text).unwrap_or(&text);
             return (!is_id).then(|| self.distinctive_words(node, text));
         }
@@ -218,33 +212,21 @@ impl<'g> Labeller<'g> {
             return vec![label.to_owned()];
         }
         let base_words = own_words(label);
-        let referring = |node: &&Node| {
-            node.body
-                .iter()
-                .filter(|(_, expr)| target(expr).is_some())
-                .map(|(name, _)| name.clone())
-                .collect::<Vec<_>>()
-        };
-        let arguments: BTreeSet<String> = nodes.iter().flat_map(referring).collect();
+        let members = nodes.iter().flat_map(|node| &node.body);
+        let arguments: BTreeSet<&String> =
+            members.filter(|(_, expr)| target(expr).is_some()).map(|(name, _)| name).collect();
+        let base_and = |more: Option<Vec<String>>| [base_words.clone(), more.unwrap_or_default()].concat();
         let mut options: Vec<Vec<Vec<String>>> = vec![
             group.iter().map(|at| [self.hole(*at, PARENT).unwrap_or_default(), base_words.clone()].concat()).collect(),
             nodes.iter().map(|node| given_name(node).map_or_else(|| base_words.clone(), words)).collect(),
-            nodes
-                .iter()
-                .map(|node| [base_words.clone(), node.key.region.as_deref().map(words).unwrap_or_default()].concat())
-                .collect(),
+            nodes.iter().map(|node| base_and(node.key.region.as_deref().map(words))).collect(),
         ];
         for template in nodes[0].rules.label.iter().skip(1) {
             options
                 .push(group.iter().map(|at| self.fill(*at, template).unwrap_or_else(|| base_words.clone())).collect());
         }
-        for name in &arguments {
-            options.push(
-                group
-                    .iter()
-                    .map(|at| [base_words.clone(), self.hole(*at, name).unwrap_or_default()].concat())
-                    .collect(),
-            );
+        for name in arguments {
+            options.push(group.iter().map(|at| base_and(self.hole(*at, name))).collect());
         }
         let distinct = |option: &Vec<Vec<String>>| option.iter().collect::<HashSet<_>>().len();
         match options.into_iter().rev().max_by_key(distinct).filter(|option| distinct(option) > 1) {

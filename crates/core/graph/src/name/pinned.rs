@@ -1,11 +1,12 @@
 //! What pins mean for the steps that group, name and fold.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use unclick_model::{Address, Instance, Key};
 
 use crate::load::node::Graph;
+use crate::load::tally::{counted, grouped};
 use crate::name::labels::FixedLabels;
 use crate::name::pins::Place;
 use crate::name::systems::{SHARED, System, Systems};
@@ -72,15 +73,12 @@ impl<'a> Pinned<'a> {
 
     /// Puts each pinned resource in the system that its folder or module call is named after.
     pub fn keep_systems(&self, systems: &mut Systems) {
-        let mut members: BTreeMap<&String, Vec<usize>> = BTreeMap::new();
-        for (at, (place, folder)) in self.places.iter().zip(&self.folders).enumerate() {
+        let members = grouped(self.places.iter().zip(&self.folders).enumerate().filter_map(|(at, (place, folder))| {
             let call = place.as_ref().and_then(|place| place.call.as_ref());
-            let name = folder.or(call.filter(|_| self.options.modules == Modules::Shared));
-            name.into_iter().for_each(|name| members.entry(name).or_default().push(at));
-        }
+            Some((folder.or(call.filter(|_| self.options.modules == Modules::Shared))?, at))
+        }));
         for (name, nodes) in &members {
-            let mut votes: BTreeMap<usize, usize> = BTreeMap::new();
-            nodes.iter().for_each(|at| *votes.entry(systems.of[*at]).or_default() += 1);
+            let mut votes = counted(nodes.iter().map(|at| systems.of[*at]));
             votes.retain(|system, _| *system != SHARED && !members.contains_key(&systems.all[*system].name));
             let renamed = || votes.iter().min_by_key(|(_, count)| Reverse(**count)).map(|(system, _)| *system);
             let system = systems.all.iter().position(|system| system.name == **name).or_else(renamed);

@@ -160,7 +160,7 @@ impl Place {
 
     /// The address of a resource of this type in this place.
     pub fn address(&self, ty: &str) -> Address {
-        let instance = Instance { label: self.label.clone(), key: self.key.clone().map(InstanceKey::Text) };
+        let instance = Instance::keyed(&self.label, self.key.as_ref());
         Address { calls: self.call.iter().chain(&self.part).map(Instance::plain).collect(), ty: ty.into(), instance }
     }
 

@@ -8,6 +8,7 @@ use unclick_model::{Body, Expr, Finding, Root};
 
 use crate::Error;
 use crate::load::node::{Graph, Node};
+use crate::load::tally::counted;
 use crate::load::words::Namespace;
 use crate::name::labels::MAIN;
 use crate::variables::external::{ExternalValue, ExternalValueFinder};
@@ -17,6 +18,8 @@ pub(crate) struct Variables {
     pub declared: Vec<Variable>,
     pub findings: Vec<Finding>,
     names: Namespace,
+    /// Those that carry an attribute of a node, by the node and the attribute.
+    carriers: HashMap<(usize, String), Expr>,
     /// Whether they are a template's parameters, whose names have only letters and digits.
     pub are_parameters: bool,
 }
@@ -37,6 +40,16 @@ impl Variables {
         let name = self.claim(&variable.name);
         self.declared.push(Variable { name: name.clone(), ..variable });
         Root::Variable(name).whole()
+    }
+
+    /// The variable that carries an attribute of the node `at`, which the code cannot refer to. `what` describes the node.
+    pub fn carrying(&mut self, at: usize, node: &Node, attribute: String, what: &str) -> Expr {
+        if let Some(known) = self.carriers.get(&(at, attribute.clone())) {
+            return known.clone();
+        }
+        let name = format!("{}_{}_{}", node.label, node.noun(), attribute.rsplit('.').next().unwrap_or_default());
+        let variable = self.add(given(name, format!("The {attribute} of {what}."), node.attribute(&attribute)));
+        self.carriers.entry((at, attribute)).or_insert(variable).clone()
     }
 
     fn in_output_case(&self, name: &str) -> String {
@@ -75,20 +88,15 @@ impl Variables {
             search.members(&mut body, node);
             bodies.push((*at, body));
         }
-        let mut counts: HashMap<&str, usize> = HashMap::new();
-        search.found.iter().for_each(|(external_value, _)| *counts.entry(&external_value.kind).or_default() += 1);
+        let counts = counted(search.found.iter().map(|(external_value, _)| external_value.kind.as_str()));
         let declare = |(external_value, user): &(ExternalValue, &Node)| {
             let name = self.declare(external_value, user, counts[external_value.kind.as_str()] == 1);
             (placeholder(search.places[external_value]), Root::Variable(name).whole())
         };
         let variables: HashMap<Expr, Expr> = search.found.iter().map(declare).collect();
         for (at, mut body) in bodies.into_iter().filter(|_| !variables.is_empty()) {
-            let mut name = |expr: &mut Expr| {
-                if let Some(variable) = matches!(expr, Expr::Ref(_)).then(|| variables.get(expr)).flatten() {
-                    *expr = variable.clone();
-                }
-            };
-            body.values_mut().for_each(|expr| expr.rewrite(&mut name));
+            let name = |expr: &Expr| expr.root().and_then(|_| variables.get(expr).cloned());
+            body.values_mut().for_each(|expr| expr.substitute(name));
             graph.nodes[at].body = body;
         }
         Ok(())
@@ -148,14 +156,11 @@ impl<'g> Search<'g> {
                     Some(external_value) => vec![self.finder.without_account(external_value)],
                     None => self.finder.accounts_in(text),
                 };
-                let (mut parts, mut done) = (Vec::new(), 0);
-                for (start, external_value) in found {
-                    parts.push(Expr::text(&text[done..start]));
-                    done = start + external_value.value.len();
-                    parts.push(self.note(external_value, node));
-                }
-                if done > 0 {
-                    *expr = Expr::concat(parts.into_iter().chain([Expr::text(&text[done..])]));
+                let stand_ins = found
+                    .into_iter()
+                    .map(|(start, external)| (start..start + external.value.len(), self.note(external, node)));
+                if let Some(spliced) = Expr::splice(text, stand_ins) {
+                    *expr = spliced;
                 }
             }
             Expr::Map(members) | Expr::Block(members) => self.members(members, node),

@@ -147,10 +147,8 @@ impl<'g> ExternalValueFinder<'g> {
             }
             _ => external_value.kind.clone(),
         };
-        (
-            external_value.value.len() - name.len(),
-            ExternalValue { value: name.to_owned(), kind, ..external_value.clone() },
-        )
+        let (start, value) = (external_value.value.len() - name.len(), name.to_owned());
+        (start, ExternalValue { value, kind, ..external_value })
     }
 
     /// The ids of the other accounts in `text`, each with where it starts.

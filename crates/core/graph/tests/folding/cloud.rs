@@ -76,7 +76,7 @@ pub fn rules() -> Rules {
 }
 
 /// One resource of the made-up cloud.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Thing {
     pub ty: String,
     pub id: String,
@@ -124,20 +124,10 @@ impl Cloud {
     pub fn add(&mut self, kind: &str, name: &str, mut config: Json) -> Thing {
         config["name"] = name.into();
         // Ids are in no useful order.
-        let id = format!(
-            "{kind}-{:08x}",
-            u32::try_from(self.things.len() + self.around.len() + 1).unwrap().wrapping_mul(2_654_435_761)
-        );
+        let number = u32::try_from(self.things.len() + self.around.len() + 1).unwrap();
+        let id = format!("{kind}-{:08x}", number.wrapping_mul(2_654_435_761));
         let arn = format!("arn:sky:{ACCOUNT}:{kind}/{name}");
-        self.things.push(Thing {
-            ty: format!("sky_{kind}"),
-            id,
-            arn,
-            name: name.into(),
-            config,
-            parent: None,
-            region: None,
-        });
+        self.things.push(Thing { ty: format!("sky_{kind}"), id, arn, name: name.into(), config, ..Thing::default() });
         self.things.last().unwrap().clone()
     }
 

@@ -72,15 +72,14 @@ pub fn environment(
     Environment { net, subnets, queues }
 }
 
-/// Adds an environment without quirks.
-pub fn plain(cloud: &mut Cloud, application: &str, stage: &str, number: usize) -> Environment {
-    environment(
-        cloud,
-        &format!("{application}-{stage}"),
-        &json!({"app": application, "env": stage}),
-        number,
-        &mut || false,
-    )
+/// A cloud with an environment of the application `store` for each stage, without quirks.
+pub fn store<const N: usize>(stages: [&str; N]) -> (Cloud, [Environment; N]) {
+    let mut cloud = Cloud::default();
+    let environments = std::array::from_fn(|at| {
+        let (prefix, tags) = (format!("store-{}", stages[at]), json!({"app": "store", "env": stages[at]}));
+        environment(&mut cloud, &prefix, &tags, at + 1, &mut || false)
+    });
+    (cloud, environments)
 }
 
 /// Two to four environments with stray references among them, beside an unrelated system.

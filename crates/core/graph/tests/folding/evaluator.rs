@@ -1,5 +1,6 @@
 //! Evaluates a program as Terraform would, noting which blocks each block needs.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use unclick_graph::{Existing, Host};
@@ -28,6 +29,8 @@ struct Instance<'a> {
     module: &'a Module,
     prefix: String,
     caller: Option<(&'a Instance<'a>, &'a Call)>,
+    /// What the block that is being evaluated has needed so far.
+    needs: &'a RefCell<BTreeSet<String>>,
 }
 
 type Iterators = BTreeMap<String, Value>;
@@ -39,9 +42,9 @@ pub fn evaluate(cloud: &Cloud, program: &Program) -> Evaluated {
 
 /// Evaluates a program among the host's code, whose blocks are needed as `host/ADDRESS`.
 pub fn evaluate_in(host: &Host, cloud: &Cloud, program: &Program) -> Evaluated {
-    let mut evaluated = Evaluated::default();
+    let (mut evaluated, needs) = (Evaluated::default(), &RefCell::default());
     for root in &program.roots {
-        Instance { cloud, program, host, root, module: &root.module, prefix: String::new(), caller: None }
+        Instance { cloud, program, host, root, module: &root.module, prefix: String::new(), caller: None, needs }
             .collect(&mut evaluated);
     }
     evaluated
@@ -68,8 +71,7 @@ impl<'a> Instance<'a> {
     fn collect(&self, evaluated: &mut Evaluated) {
         for block in &self.module.resources {
             let address = format!("{}{}.{}", self.prefix, block.ty, block.label);
-            let needs = &mut BTreeSet::new();
-            let instances = match block.for_each.as_ref().map(|each| self.value(each, &Iterators::new(), needs)) {
+            let instances = match block.for_each.as_ref().map(|each| self.value(each, &Iterators::new())) {
                 None => vec![(address.clone(), Value::Null)],
                 Some(Value::Map(each)) => each
                     .into_iter()
@@ -83,22 +85,18 @@ impl<'a> Instance<'a> {
             };
             let full = format!("{}/{address}", self.root.folder);
             for (instance, each) in instances {
-                let (arguments, region) = self.placed(&block.body, &[("each".to_owned(), each)].into(), needs);
+                let (arguments, region) = self.placed(&block.body, &[("each".to_owned(), each)].into());
                 evaluated.regions.insert(self.imported(&instance), region);
                 assert!(evaluated.resources.insert(self.imported(&instance), (arguments, full.clone())).is_none());
             }
-            block
-                .depends_on
-                .iter()
-                .flat_map(|wait| &wait.on)
-                .for_each(|on| drop(self.value(on, &Iterators::new(), needs)));
-            assert!(evaluated.needs.insert(full, needs.clone()).is_none(), "{address} is declared twice");
+            block.depends_on.iter().flat_map(|wait| &wait.on).for_each(|on| drop(self.value(on, &Iterators::new())));
+            assert!(evaluated.needs.insert(full, self.needs.take()).is_none(), "{address} is declared twice");
         }
         self.module.calls.iter().for_each(|call| self.child(call).collect(evaluated));
     }
 
     /// A block's own arguments, and the region that the others choose.
-    fn placed(&self, body: &Body, iterators: &Iterators, needs: &mut BTreeSet<String>) -> (Value, String) {
+    fn placed(&self, body: &Body, iterators: &Iterators) -> (Value, String) {
         let mut body = body.clone();
         let alias = body.remove("provider").and_then(|provider| match provider {
             _ if self.caller.is_some() => panic!("a module cannot see {provider:?}"),
@@ -107,14 +105,13 @@ impl<'a> Instance<'a> {
             }
             _ => None,
         });
-        let region =
-            body.remove("region").and_then(|expr| self.value(&expr, iterators, needs).as_str().map(str::to_owned));
+        let region = body.remove("region").and_then(|expr| self.value(&expr, iterators).as_str().map(str::to_owned));
         let home = self.program.provider_arguments["region"].as_text().unwrap().to_owned();
-        (self.body(&body, iterators, needs), region.or(alias).unwrap_or(home))
+        (self.body(&body, iterators), region.or(alias).unwrap_or(home))
     }
 
     /// What the host's resources, module outputs, locals and data sources give.
-    fn in_host(&self, reference: &Reference, needs: &mut BTreeSet<String>) -> Option<Value> {
+    fn in_host(&self, reference: &Reference) -> Option<Value> {
         let code = reference.to_string();
         let mut host_objects = self.host.objects.iter().filter(|object| object.is_hosts);
         let attribute = |object: &Existing, name: &str| Some(object.state.at(name)?.evaluate(&|_| Value::Unknown));
@@ -125,7 +122,7 @@ impl<'a> Instance<'a> {
                 let Expr::Ref(given) = Root::Data { ty: ty.into(), label: label.into() }.attribute(name) else {
                     panic!()
                 };
-                return self.in_host(&given, needs);
+                return self.in_host(&given);
             }
             Root::Data { ty, label } if self.host.data.contains(&(ty.clone(), label.clone())) => {
                 assert!(self.host.bare_data.contains(&(ty.clone(), label.clone())), "{code} may give anything");
@@ -143,36 +140,38 @@ impl<'a> Instance<'a> {
             }),
             _ => None,
         }?;
-        needs.insert(format!("host/{}", Reference { root: reference.root.clone(), path: Vec::new() }));
+        self.needs
+            .borrow_mut()
+            .insert(format!("host/{}", Reference { root: reference.root.clone(), path: Vec::new() }));
         Some(found)
     }
 
     /// Null is the same as not set, and so is a list of no blocks.
-    fn body(&self, body: &Body, iterators: &Iterators, needs: &mut BTreeSet<String>) -> Value {
+    fn body(&self, body: &Body, iterators: &Iterators) -> Value {
         let mut members = BTreeMap::new();
         for (name, expr) in body {
             let is_blocks = expr.children().any(|child| matches!(child, Expr::Block(_) | Expr::Dynamic(_)));
             let value = if is_blocks {
-                Value::List(expr.children().flat_map(|block| self.blocks(name, block, iterators, needs)).collect())
+                Value::List(expr.children().flat_map(|block| self.blocks(name, block, iterators)).collect())
             } else {
-                self.value(expr, iterators, needs)
+                self.value(expr, iterators)
             };
             members.extend((!(value.is_null() || is_blocks && value.is_empty())).then(|| (name.clone(), value)));
         }
         Value::Map(members)
     }
 
-    fn blocks(&self, name: &str, block: &Expr, iterators: &Iterators, needs: &mut BTreeSet<String>) -> Vec<Value> {
+    fn blocks(&self, name: &str, block: &Expr, iterators: &Iterators) -> Vec<Value> {
         match block {
-            Expr::Block(body) => vec![self.body(body, iterators, needs)],
+            Expr::Block(body) => vec![self.body(body, iterators)],
             Expr::Dynamic(parts) => {
-                let Value::List(elements) = self.value(&parts[0], iterators, needs) else {
+                let Value::List(elements) = self.value(&parts[0], iterators) else {
                     panic!("{:?} is no list", parts[0])
                 };
                 let mut content = |element: Value| {
                     let inner =
                         iterators.clone().into_iter().chain([(name.to_owned(), pair(Value::Null, element))]).collect();
-                    self.blocks(name, &parts[1], &inner, needs)
+                    self.blocks(name, &parts[1], &inner)
                 };
                 // Terraform counts the content's references even if there is no element.
                 content(Value::Unknown);
@@ -182,16 +181,15 @@ impl<'a> Instance<'a> {
         }
     }
 
-    fn value(&self, expr: &Expr, iterators: &Iterators, needs: &mut BTreeSet<String>) -> Value {
-        let needs = std::cell::RefCell::new(needs);
+    fn value(&self, expr: &Expr, iterators: &Iterators) -> Value {
         expr.evaluate(&|expr| match expr {
-            Expr::Ref(reference) => self.follow(reference, iterators, &mut needs.borrow_mut()),
+            Expr::Ref(reference) => self.follow(reference, iterators),
             other => panic!("{other:?} is left in the code"),
         })
     }
 
-    fn follow(&self, reference: &Reference, iterators: &Iterators, needs: &mut BTreeSet<String>) -> Value {
-        if let Some(value) = self.in_host(reference, needs) {
+    fn follow(&self, reference: &Reference, iterators: &Iterators) -> Value {
+        if let Some(value) = self.in_host(reference) {
             return value;
         }
         let none = Iterators::new();
@@ -202,37 +200,25 @@ impl<'a> Instance<'a> {
         let start = match &reference.root {
             Root::Node(_) => panic!("{reference} has no address"),
             Root::Iterator(name) => iterators[name].clone(),
-            Root::Local(name) => self.value(&self.module.locals[name], &none, needs),
-            Root::Variable(name) => self.variable(name, needs),
-            Root::Data { ty, label } => self.data(ty, label, needs),
-            Root::Resource { ty, label } => self.resource(ty, label, needs),
+            Root::Local(name) => self.value(&self.module.locals[name], &none),
+            Root::Variable(name) => self.variable(name),
+            Root::Data { ty, label } => self.data(ty, label),
+            Root::Resource { ty, label } => self.resource(ty, label),
             Root::Module(name) => {
-                let (child, wanted) = (
-                    self.child(self.module.calls.iter().find(|call| call.name == *name).unwrap()),
-                    steps.next().unwrap(),
-                );
-                child.value(
-                    &child.module.outputs.iter().find(|output| output.name == *wanted).unwrap().value,
-                    &none,
-                    needs,
-                )
+                let child = self.child(self.module.calls.iter().find(|call| call.name == *name).unwrap());
+                let wanted = steps.next().unwrap();
+                child.value(&child.module.outputs.iter().find(|output| output.name == *wanted).unwrap().value, &none)
             }
         };
         steps.fold(start, |value, name| value.get(name).clone())
     }
 
-    fn variable(&self, name: &str, needs: &mut BTreeSet<String>) -> Value {
-        let declared = self
-            .module
-            .variables
-            .iter()
-            .find(|variable| variable.name == name)
-            .unwrap_or_else(|| panic!("{name} is not declared"));
-        let value = match (
-            self.caller.and_then(|(caller, call)| Some((caller, call.arguments.get(name)?))),
-            &declared.source,
-        ) {
-            (Some((caller, argument)), _) => caller.value(argument, &Iterators::new(), needs),
+    fn variable(&self, name: &str) -> Value {
+        let declared = self.module.variables.iter().find(|variable| variable.name == name);
+        let declared = declared.unwrap_or_else(|| panic!("{name} is not declared"));
+        let passed = self.caller.and_then(|(caller, call)| Some((caller, call.arguments.get(name)?)));
+        let value = match (passed, &declared.source) {
+            (Some((caller, argument)), _) => caller.value(argument, &Iterators::new()),
             (None, Source::Given(value) | Source::Optional(value)) => {
                 value.evaluate(&|other| panic!("{other:?} is in a default"))
             }
@@ -255,9 +241,9 @@ impl<'a> Instance<'a> {
         value
     }
 
-    fn data(&self, ty: &str, label: &str, needs: &mut BTreeSet<String>) -> Value {
+    fn data(&self, ty: &str, label: &str) -> Value {
         let declared = self.module.data.iter().find(|data| data.ty == ty && data.label == label).unwrap();
-        let (wanted, region) = self.placed(&declared.body, &Iterators::new(), needs);
+        let (wanted, region) = self.placed(&declared.body, &Iterators::new());
         let Some(name) = wanted.get("name").as_str() else { return serde_json::json!({"id": ACCOUNT}).into() };
         let is_found = |thing: &&Thing| {
             thing.ty == ty && thing.name == name && thing.region.as_ref().is_none_or(|actual| *actual == region)
@@ -267,9 +253,9 @@ impl<'a> Instance<'a> {
         found[0].state().into()
     }
 
-    fn resource(&self, ty: &str, label: &str, needs: &mut BTreeSet<String>) -> Value {
+    fn resource(&self, ty: &str, label: &str) -> Value {
         let address = format!("{}{ty}.{label}", self.prefix);
-        needs.insert(format!("{}/{address}", self.root.folder));
+        self.needs.borrow_mut().insert(format!("{}/{address}", self.root.folder));
         if self.module.resources.iter().find(|block| block.ty == ty && block.label == label).unwrap().for_each.is_none()
         {
             return self.cloud.state(&self.imported(&address));

@@ -6,7 +6,7 @@ use unclick_model::program::{Program, Source};
 use unclick_model::{Expr, Kind};
 
 use crate::cloud::{Cloud, address};
-use crate::estates::{environment, plain};
+use crate::estates::{environment, store};
 
 fn system_layout() -> Options {
     Options { layout: Layout::System, ..Options::default() }
@@ -24,9 +24,7 @@ fn variables<'p>(program: &'p Program, module: &str) -> Vec<&'p str> {
 
 #[test]
 fn environments_become_calls_of_one_module_that_is_cut_into_parts() {
-    let mut cloud = Cloud::default();
-    let [dev, _, prod] =
-        [("dev", 1), ("stg", 2), ("prod", 3)].map(|(stage, number)| plain(&mut cloud, "store", stage, number));
+    let (cloud, [dev, _, prod]) = store(["dev", "stg", "prod"]);
     let program = cloud.build(&Options::default());
     assert_eq!(program.modules.keys().collect::<Vec<_>>(), ["store", "store/network", "store/service"]);
     assert_eq!(variables(&program, "store"), ["environment", "net_cidr", "size"]);
@@ -37,9 +35,7 @@ fn environments_become_calls_of_one_module_that_is_cut_into_parts() {
 
 #[test]
 fn what_most_callers_agree_on_is_the_default_and_an_extra_stays_outside() {
-    let mut cloud = Cloud::default();
-    let [_, _, prod] =
-        [("dev", 1), ("stg", 2), ("prod", 3)].map(|(stage, number)| plain(&mut cloud, "store", stage, number));
+    let (mut cloud, [_, _, prod]) = store(["dev", "stg", "prod"]);
     cloud.set(&prod.queues[0], "delay", json!(60));
     let extra = cloud.add("queue", "store-prod-audit", json!({"spill": prod.queues[0].arn}));
     let program = cloud.build(&Options::default());
@@ -52,8 +48,7 @@ fn what_most_callers_agree_on_is_the_default_and_an_extra_stays_outside() {
 
 #[test]
 fn siblings_that_refer_to_each_other_share_no_block() {
-    let mut cloud = Cloud::default();
-    let only = plain(&mut cloud, "store", "dev", 1);
+    let (cloud, [only]) = store(["dev"]);
     let program = cloud.build(&Options::default());
     assert!(program.modules.is_empty());
     assert_eq!(address(&program, &only.subnets[0]), r#"sky_subnet.private["a"]"#);
@@ -63,8 +58,7 @@ fn siblings_that_refer_to_each_other_share_no_block() {
 
 #[test]
 fn no_modules_means_plain_blocks() {
-    let mut cloud = Cloud::default();
-    let [dev, _] = [("dev", 1), ("prod", 2)].map(|(stage, number)| plain(&mut cloud, "store", stage, number));
+    let (cloud, [dev, _]) = store(["dev", "prod"]);
     let program = cloud.build(&Options { modules: Modules::None, ..Options::default() });
     assert!(
         program.modules.is_empty() && program.roots[0].module.resources.iter().all(|block| block.for_each.is_none())
@@ -74,8 +68,7 @@ fn no_modules_means_plain_blocks() {
 
 #[test]
 fn one_system_as_a_module_takes_its_name_network_and_sizes() {
-    let mut cloud = Cloud::default();
-    plain(&mut cloud, "store", "dev", 1);
+    let (cloud, _) = store(["dev"]);
     let program = cloud.build(&Options { modules: Modules::Single, ..Options::default() });
     assert_eq!(variables(&program, "store"), ["name", "environment", "net_cidr", "size"]);
     assert_eq!(program.roots[0].module.calls[0].arguments["name"], Expr::text("store-dev"));

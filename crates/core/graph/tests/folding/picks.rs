@@ -7,8 +7,8 @@ use unclick_graph::{Options, Picking};
 use unclick_model::Instance;
 use unclick_model::selection::Picks;
 
-use crate::cloud::{Cloud, Thing, rules};
-use crate::estates::{self, plain};
+use crate::cloud::{Thing, rules};
+use crate::estates::{self, store};
 use crate::evaluator::evaluate;
 use crate::pins::{cases, context};
 use crate::properties::assert_same_values;
@@ -36,9 +36,7 @@ fn a_chosen_label_is_followed_in_any_shape_keeps_every_value_and_moves_nothing()
 
 #[test]
 fn a_pick_brings_what_it_needs_up_to_what_is_left_out() {
-    let mut cloud = Cloud::default();
-    plain(&mut cloud, "store", "dev", 1);
-    plain(&mut cloud, "store", "prod", 2);
+    let (cloud, _) = store(["dev", "prod"]);
     let (rules, snapshot) = (rules(), cloud.snapshot(Thing::state));
     let picking = Picking::new(&snapshot, &rules, None).unwrap();
     let key = |name: &str| cloud.things.iter().find(|thing| thing.name == name).unwrap().key();

@@ -9,7 +9,7 @@ use unclick_model::program::{Import, Program};
 use unclick_model::{Address, Finding, Instance, InstanceKey, Key, Kind};
 
 use crate::cloud::{Cloud, Thing, address};
-use crate::estates::{self, plain};
+use crate::estates::{self, store};
 use crate::evaluator::evaluate;
 use crate::properties::{assert_same_values, by_service};
 
@@ -154,8 +154,7 @@ fn a_removal_moves_only_its_counterparts_out_of_their_module() {
 
 #[test]
 fn a_caller_whose_loss_would_unravel_its_module_gets_one_of_its_own() {
-    let mut cloud = Cloud::default();
-    let [dev, _] = [("dev", 1), ("prod", 2)].map(|(stage, number)| plain(&mut cloud, "store", stage, number));
+    let (mut cloud, [dev, _]) = store(["dev", "prod"]);
     let first = cloud.build(&Options::default());
     // The apps of both environments refer to their subnets, which could no longer be said in one way.
     cloud.things.retain(|thing| thing.id != dev.subnets[0].id);
@@ -164,8 +163,7 @@ fn a_caller_whose_loss_would_unravel_its_module_gets_one_of_its_own() {
 
 #[test]
 fn a_resource_that_is_made_anew_does_not_get_its_address_in_a_module() {
-    let mut cloud = Cloud::default();
-    let [dev, _] = [("dev", 1), ("prod", 2)].map(|(stage, number)| plain(&mut cloud, "store", stage, number));
+    let (mut cloud, [dev, _]) = store(["dev", "prod"]);
     let first = cloud.build(&Options::default());
     let old = cloud.things.iter().find(|thing| thing.name == "store-dev-mail").unwrap().clone();
     cloud.add("app", &old.name, old.config);
@@ -247,8 +245,7 @@ fn a_block_keeps_its_instances_when_a_newcomer_makes_one_of_them_wait() {
 
 #[test]
 fn an_edit_is_followed_and_leaves_a_trail() {
-    let mut cloud = Cloud::default();
-    let dev = plain(&mut cloud, "store", "dev", 1);
+    let (cloud, [dev]) = store(["dev"]);
     let first = cloud.build(&Options::default());
     let mut options = pinned(&Options::default(), &first);
     rename(&mut options, &dev.net, "sky_net.core");
@@ -266,8 +263,7 @@ fn an_edit_is_followed_and_leaves_a_trail() {
 
 #[test]
 fn an_edit_in_a_module_counts_for_every_call() {
-    let mut cloud = Cloud::default();
-    let [dev, prod] = [("dev", 1), ("prod", 2)].map(|(stage, number)| plain(&mut cloud, "store", stage, number));
+    let (cloud, [dev, prod]) = store(["dev", "prod"]);
     let mut options = pinned(&Options::default(), &cloud.build(&Options::default()));
     rename(&mut options, &prod.net, "module.store_prod.module.network.sky_net.core");
 
@@ -293,8 +289,7 @@ fn a_newcomer_does_not_get_the_address_of_one_that_is_gone() {
 
 #[test]
 fn another_organisation_moves_what_it_must() {
-    let mut cloud = Cloud::default();
-    let [dev, _] = [("dev", 1), ("prod", 2)].map(|(stage, number)| plain(&mut cloud, "store", stage, number));
+    let (cloud, [dev, _]) = store(["dev", "prod"]);
     let flat = Options { modules: Modules::None, ..Options::default() };
     let first = cloud.build(&flat);
     let mut options = pinned(&Options::default(), &first);

@@ -1,6 +1,6 @@
 //! Makes systems of the hints, and places the resources without one by their references.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use petgraph::unionfind::UnionFind;
 use unclick_model::program::MODULES_FOLDER;
@@ -12,6 +12,7 @@ use super::{MIN_SIZE, SHARED, SHARED_NAME, System, Systems, environment, without
 use crate::load::lineage::{lineage, owner};
 use crate::load::node::Node;
 use crate::load::node::given_name;
+use crate::load::tally::{counted, grouped};
 use crate::load::topology::{levels, users};
 use crate::load::words::{Namespace, common_prefix, words};
 
@@ -61,22 +62,14 @@ impl<'g> Grouping<'g> {
                 sets.union(from, *to);
             }
         }
-        let mut components: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        (0..self.nodes.len())
-            .filter(|at| is_open(*at))
-            .for_each(|at| components.entry(sets.find(at)).or_default().push(at));
-        let mut components: Vec<Vec<usize>> = components.into_values().collect();
+        let open = (0..self.nodes.len()).filter(|at| is_open(*at));
+        let mut components: Vec<Vec<usize>> = grouped(open.map(|at| (sets.find(at), at))).into_values().collect();
         components.sort();
         let (users, placed) = (users(self.targets), self.of.clone());
         for members in components {
             let around = |edges: &[Vec<usize>], with_foundations: bool| {
-                common_system(
-                    members
-                        .iter()
-                        .flat_map(|at| &edges[*at])
-                        .filter(|at| with_foundations || !foundation[**at])
-                        .filter_map(|at| placed[*at]),
-                )
+                let next = members.iter().flat_map(|at| &edges[*at]).filter(|at| with_foundations || !foundation[**at]);
+                common_system(next.filter_map(|at| placed[*at]))
             };
             let owners: BTreeSet<usize> = members.iter().map(|at| owner(self.nodes, *at)).collect();
             let system = around(&users, true).or_else(|| around(self.targets, false)).or_else(|| {
@@ -93,8 +86,7 @@ impl<'g> Grouping<'g> {
         let named = |at: &usize| Some((*at, words(without_convention(given_name(&self.nodes[*at])?, rules))));
         let names: Vec<(usize, Vec<String>)> =
             members.iter().filter_map(named).filter(|(_, name)| !name.is_empty()).collect();
-        let mut counts: HashMap<&String, usize> = HashMap::new();
-        names.iter().for_each(|(_, name)| *counts.entry(&name[0]).or_default() += 1);
+        let counts = counted(names.iter().map(|(_, name)| &name[0]));
         let Some((_, best)) = names.iter().max_by_key(|(at, name)| (counts[&name[0]], self.targets[*at].len())) else {
             return members.iter().max_by_key(|at| self.targets[**at].len()).map(|top| words(self.nodes[*top].noun()));
         };
@@ -145,14 +137,10 @@ impl<'g> Grouping<'g> {
         };
         for (hint, members) in self.hints.iter().zip(&members).skip(1).filter(|(_, members)| members.len() >= min_size)
         {
-            // The environment as these names spell it, the commonest first.
-            let mut spellings: BTreeMap<String, usize> = BTreeMap::new();
             let given: Vec<&str> = members.iter().filter_map(|at| given_name(&self.nodes[*at])).collect();
-            for word in given.iter().flat_map(|name| words(name)) {
-                if hint.environment.is_some() && environment(rules, &word) == hint.environment {
-                    *spellings.entry(word).or_default() += 1;
-                }
-            }
+            // The environment as these names spell it, the commonest first.
+            let is_stage = |word: &String| hint.environment.is_some() && environment(rules, word) == hint.environment;
+            let spellings = counted(given.iter().flat_map(|name| words(name)).filter(is_stage));
             let stage =
                 spellings.iter().max_by_key(|(_, count)| **count).map(|(word, _)| word).or(hint.environment.as_ref());
             let name_words: Vec<String> = hint.application.iter().chain(stage).cloned().collect();

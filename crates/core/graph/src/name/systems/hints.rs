@@ -9,6 +9,7 @@ use unclick_model::{Expr, glob_matches};
 use super::{MIN_SIZE, environment, without_convention};
 use crate::load::node::Node;
 use crate::load::node::given_name;
+use crate::load::tally::{counted, grouped};
 use crate::load::words::words;
 
 /// What a tag or a name says of a resource's system.
@@ -69,14 +70,9 @@ pub(super) fn guess(
     let by_tags: Vec<Option<SystemHint>> = nodes.iter().zip(&named).map(from_tags).collect();
 
     // What has no tags goes with most of the tagged resources that are named like it.
-    let mut votes: BTreeMap<&SystemHint, BTreeMap<&SystemHint, usize>> = BTreeMap::new();
-    for (named, tagged) in named.iter().zip(&by_tags).filter_map(|(named, tagged)| Some((named, tagged.as_ref()?))) {
-        *votes.entry(named).or_default().entry(tagged).or_default() += 1;
-    }
-    let winners: HashMap<&SystemHint, &SystemHint> = votes
-        .iter()
-        .filter_map(|(named, votes)| Some((*named, *votes.iter().max_by_key(|(_, count)| **count)?.0)))
-        .collect();
+    let votes = grouped(named.iter().zip(&by_tags).filter_map(|(named, tagged)| Some((named, tagged.as_ref()?))));
+    let winner = |(named, votes)| Some((named, counted(votes).into_iter().max_by_key(|(_, count)| *count)?.0));
+    let winners: HashMap<&SystemHint, &SystemHint> = votes.into_iter().filter_map(winner).collect();
     let by_name = |named: &SystemHint| {
         (*named != SystemHint::default()).then(|| winners.get(named).copied().unwrap_or(named).clone())
     };
@@ -100,8 +96,7 @@ fn hints_from_names(nodes: &[Node], rules: &SystemRules, foundation: &[bool]) ->
         environment: name.iter().find_map(|word| environment(rules, word)),
     };
     let mut hints: Vec<SystemHint> = names.iter().map(hint).collect();
-    let mut bearers: HashMap<&SystemHint, Vec<usize>> = HashMap::new();
-    hints.iter().enumerate().for_each(|(at, hint)| bearers.entry(hint).or_default().push(at));
+    let bearers = grouped(hints.iter().zip(0..));
     let is_application = |bearers: &[usize]| {
         bearers.iter().map(|at| &names[*at]).collect::<BTreeSet<_>>().len() >= MIN_SIZE
             && bearers.iter().any(|at| nodes[*at].rules.file != nodes[bearers[0]].rules.file)
