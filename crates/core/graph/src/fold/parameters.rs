@@ -1,13 +1,14 @@
 //! Settles a module's holes with as few variables as it can, each of which means something.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use unclick_model::program::{self, Variable};
 use unclick_model::rules::Rules;
 use unclick_model::{Body, Expr, Function, Root};
 
 use super::derive::{Source, Texts, factor, factor_tokens, is_domain, network, subnet, template};
-use super::scope::{Names, noun_words, prose};
+use super::scope::{noun_words, prose};
+use super::template::Flat;
 use super::unify::{Column, ENVIRONMENT, Hole};
 use crate::load::tally::{counted, grouped};
 use crate::load::words::{Namespace, type_words, words};
@@ -27,10 +28,8 @@ const RESERVED: [&str; 8] =
     ["count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"];
 
 pub(crate) struct Parameters<'a> {
-    rules: &'a Rules,
-    /// The callers' resources and variables, after which inputs are named.
-    outer_names: &'a Names<'a>,
-    outer_variables: &'a HashMap<&'a str, &'a Variable>,
+    /// The callers' code, after whose resources and variables inputs are named.
+    flat: &'a Flat<'a>,
     pub variables: Vec<Variable>,
     /// For each caller.
     pub arguments: Vec<Body>,
@@ -75,21 +74,9 @@ fn meaning(hole: &Hole) -> (Option<&str>, Option<&str>) {
 
 impl<'a> Parameters<'a> {
     /// Starts with no variables, for a module with this many callers.
-    pub fn new(
-        rules: &'a Rules,
-        callers: usize,
-        outer_names: &'a Names<'a>,
-        outer_variables: &'a HashMap<&'a str, &'a Variable>,
-    ) -> Self {
-        Self {
-            rules,
-            outer_names,
-            outer_variables,
-            variables: Vec::new(),
-            arguments: vec![Body::new(); callers],
-            sources: Vec::new(),
-            names: Namespace::of(RESERVED.map(str::to_owned)),
-        }
+    pub fn new(flat: &'a Flat<'a>, callers: usize) -> Self {
+        let (arguments, names) = (vec![Body::new(); callers], Namespace::of(RESERVED.map(str::to_owned)));
+        Self { flat, variables: Vec::new(), arguments, sources: Vec::new(), names }
     }
 
     /// The expression for each hole. `name` is the prefix of a lone caller's names.
@@ -129,10 +116,11 @@ impl<'a> Parameters<'a> {
 
     /// Declares what recurs within several texts, so that those can derive from it.
     fn declare_sources(&mut self, holes: &[Hole], name: Option<&str>) {
+        let rules = self.flat.rules;
         let is_environment =
-            |words: &Texts| words.iter().flatten().all(|word| environment(&self.rules.systems, word).is_some());
+            |words: &Texts| words.iter().flatten().all(|word| environment(&rules.systems, word).is_some());
         // `db.t3.small` and `cache.t3.small` differ in the same way too, but no resource is named after it.
-        let in_names = recurring(holes, factor, self.rules).into_iter().filter(|(words, named)| {
+        let in_names = recurring(holes, factor, rules).into_iter().filter(|(words, named)| {
             (*named || is_environment(words)) && !words.iter().flatten().any(|word| word.contains('.'))
         });
         let prefix = name.map(|name| vec![Some(name.to_owned())]);
@@ -145,7 +133,7 @@ impl<'a> Parameters<'a> {
             };
             wanted.push((words, named));
         }
-        let tokens = recurring(holes, factor_tokens, self.rules).into_iter().map(|(tokens, _)| tokens);
+        let tokens = recurring(holes, factor_tokens, rules).into_iter().map(|(tokens, _)| tokens);
         let domains = tokens.filter(|tokens| tokens.iter().flatten().all(|token| is_domain(token)));
         let shortest = domains.min_by_key(|domains| domains.iter().flatten().map(String::len).sum::<usize>());
         wanted.extend(shortest.map(|domains| (domains, DOMAIN)));
@@ -195,14 +183,15 @@ impl<'a> Parameters<'a> {
     }
 
     fn declare_for(&mut self, holes: &[&Hole], hole: &Hole, values: &Column) -> Expr {
+        let rules = self.flat.rules;
         let given: Vec<&Expr> = values.iter().flatten().filter(|value| **value != Expr::Null).collect();
-        let ty = hole.ty.clone().unwrap_or_else(|| type_of(given.iter().copied()));
-        let passed_on: Vec<&Variable> = given.iter().filter_map(|value| self.outer_variable(value)).collect();
+        let ty = hole.ty.clone().unwrap_or_else(|| type_of(&given));
+        let passed_on: Vec<&Variable> = given.iter().filter_map(|value| self.flat.variable(value)).collect();
         // A secret stays one in any variable, and another caller's plain value must not become one.
         let sensitive =
             passed_on.len() == given.len() && passed_on.iter().all(|variable| variable.sensitive) && !given.is_empty();
         let (owner_type, label) = &hole.owner;
-        let words_of_type = self.rules.types.get(owner_type).and_then(|rules| rules.words.first());
+        let words_of_type = rules.types.get(owner_type).and_then(|rules| rules.words.first());
         let noun = words_of_type.map_or(type_words(owner_type).last().unwrap_or_default(), String::as_str);
         let argument = Some(words(&hole.name).join("_"))
             .filter(|name| name.starts_with(char::is_alphabetic))
@@ -217,11 +206,11 @@ impl<'a> Parameters<'a> {
             "several resources".to_owned()
         } else {
             let label_words = label.split('_').filter(|word| *word != MAIN);
-            format!("the {}", prose(label_words.chain(noun_words(owner_type, self.rules)), self.rules))
+            format!("the {}", prose(label_words.chain(noun_words(owner_type, rules)), rules))
         };
         let mut description = match argument.strip_prefix("with_") {
-            Some(optional) => format!("Whether {subject} has {}.", prose([optional], self.rules)),
-            None => format!("The {} of {subject}.", prose([argument.as_str()], self.rules)),
+            Some(optional) => format!("Whether {subject} has {}.", prose([optional], rules)),
+            None => format!("The {} of {subject}.", prose([argument.as_str()], rules)),
         };
         let owner = if label == MAIN { noun } else { label };
         let short =
@@ -238,7 +227,7 @@ impl<'a> Parameters<'a> {
             (name, description) = (DOMAIN.0.to_owned(), DOMAIN.1.to_owned());
         } else if given.iter().all(|value| value == &given[0])
             && let Some((shared_name, shared_description, _)) =
-                given.first().and_then(|value| self.outer_names.describe(value))
+                given.first().and_then(|value| self.flat.names.describe(value))
         {
             (name, description) = (shared_name, shared_description);
         } else if passed_on.len() == given.len()
@@ -246,18 +235,13 @@ impl<'a> Parameters<'a> {
         {
             let is_one_variable = passed_on.iter().all(|variable| variable.name == ending);
             let suffix = ending.strip_prefix(&format!("{owner}_")).unwrap_or(&ending);
-            description = format!("The {} for {subject}.", prose([suffix], self.rules));
+            description = format!("The {} for {subject}.", prose([suffix], rules));
             name = if is_one_variable { ending } else { format!("{owner}_{suffix}") };
         }
         if holes.iter().all(|hole| hole.is_initial) {
             (name, description) = (format!("initial_{name}"), format!("{description} {ONLY_AT_CREATION}"));
         }
         self.declare(&name, description, ty, sensitive, values, !is_environment)
-    }
-
-    fn outer_variable(&self, value: &Expr) -> Option<&'a Variable> {
-        let Root::Variable(name) = value.root()? else { return None };
-        self.outer_variables.get(name.as_str()).copied()
     }
 
     fn declare(
@@ -343,16 +327,15 @@ fn shared_ending(variables: &[&Variable]) -> Option<String> {
 }
 
 /// The type that holds every one of the values without converting any.
-pub(crate) fn type_of<'e>(values: impl Iterator<Item = &'e Expr>) -> String {
-    let values: Vec<&Expr> = values.collect();
+pub(crate) fn type_of(values: &[&Expr]) -> String {
     let all = |test: fn(&Expr) -> bool| values.iter().all(|value| test(value));
-    let of_elements =
-        |kind: &str| match type_of(values.iter().flat_map(|value| value.children()).collect::<Vec<_>>().into_iter())
-            .as_str()
-        {
+    let of_elements = |kind: &str| {
+        let elements: Vec<&Expr> = values.iter().flat_map(|value| value.children()).collect();
+        match type_of(&elements).as_str() {
             element @ ("string" | "number" | "bool") => format!("{kind}({element})"),
             _ => "any".to_owned(),
-        };
+        }
+    };
     if values.iter().any(|value| matches!(value, Expr::Call(Function::Object | Function::Sensitive, _))) {
         "any".into()
     } else if all(|value| {

@@ -51,8 +51,7 @@ pub(super) fn families(
     let is_lasting = |(ty, role): &&(&str, Instance)| {
         !(allowed.joins_uneven && unfolded.vacated.contains(&((*ty).to_owned(), role.clone())))
     };
-    let twins =
-        grouped(pinned.iter().map(|(system, roles)| (Vec::from_iter(roles.keys().filter(is_lasting)), *system)));
+    let twins = grouped(pinned.iter().map(|(at, roles)| (roles.keys().filter(is_lasting).collect::<Vec<_>>(), *at)));
     let mut old = Clusters::default();
     twins.into_values().for_each(|members| old.found(&pinned[&members[0]], members));
     let mut new = Clusters::default();

@@ -62,6 +62,12 @@ pub(crate) fn all_ignored(blocks: &[&ResourceBlock]) -> Option<Vec<Ignored>> {
 }
 
 impl Flat<'_> {
+    /// The variable that the expression is, if it is one.
+    pub fn variable(&self, expr: &Expr) -> Option<&Variable> {
+        let Root::Variable(name) = expr.root()? else { return None };
+        self.variables.get(name.as_str()).copied()
+    }
+
     /// Makes a family's module, unless that is no easier to read. `block_of` gains the units that it merges.
     pub fn template(&self, mut family: Family, name: Option<&str>, block_of: &mut Vec<usize>) -> Option<Template> {
         let callers = family.systems.len();
@@ -78,10 +84,7 @@ impl Flat<'_> {
                 .map(|caller| family.roles.iter().map(|role_units| (role_units[caller], role_units[0])).collect())
                 .collect();
             let is_inside = |id: usize| inside.contains(&id);
-            let is_secret = |expr: &Expr| {
-                matches!(expr.root(), Some(Root::Variable(name))
-                    if self.variables.get(name.as_str()).is_some_and(|variable| variable.sensitive))
-            };
+            let is_secret = |expr: &Expr| self.variable(expr).is_some_and(|variable| variable.sensitive);
             let mut unifier = Unifier::new(self.rules, &is_inside, &is_secret);
             let unified: Vec<Option<Unit>> = family
                 .roles
@@ -94,7 +97,7 @@ impl Flat<'_> {
             let roles = family.roles.into_iter().zip(unified);
             family.roles = roles.filter_map(|(role_units, unit)| unit.map(|_| role_units)).collect();
         };
-        let mut parameters = Parameters::new(self.rules, callers, self.names, self.variables);
+        let mut parameters = Parameters::new(self, callers);
         let settled = parameters.settle(&holes, name);
         let was_module = units.iter().any(|unit| unit.place.is_some());
         let worth_it = callers == 1

@@ -293,12 +293,9 @@ impl<'a> Unifier<'a> {
             let keys: BTreeSet<&String> =
                 extras.iter().filter_map(|block| block.members()).flat_map(Body::keys).collect();
             let member = |key: &&String| {
-                let ty = super::parameters::type_of(extras.iter().filter_map(|block| block.at(key)));
-                if extras.iter().all(|block| block.at(key).is_some()) {
-                    format!("{key} = {ty}")
-                } else {
-                    format!("{key} = optional({ty})")
-                }
+                let values: Vec<&Expr> = extras.iter().filter_map(|block| block.at(key)).collect();
+                let ty = super::parameters::type_of(&values);
+                if values.len() == extras.len() { format!("{key} = {ty}") } else { format!("{key} = optional({ty})") }
             };
             let variable = if blocks.is_empty() { name.to_owned() } else { format!("extra_{name}") };
             let each = self.hole(rest.iter().map(|blocks| blocks.as_ref().map(as_maps)).collect(), &variable)?;

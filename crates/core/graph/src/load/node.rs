@@ -116,7 +116,9 @@ impl<'a> Graph<'a> {
                 rules,
             )
         }));
-        let (assigned, boundary) = (Regex::new(&rules.assigned_ids)?, Boundary::of(snapshot));
+        let Snapshot { account, narrowed, neighbours, .. } = snapshot;
+        let boundary = Boundary { account: account.clone(), narrowed: *narrowed, neighbours: neighbours.clone() };
+        let assigned = Regex::new(&rules.assigned_ids)?;
         let mut graph = Self { rules, nodes, assigned, findings: snapshot.findings.clone(), boundary, can_trim: false };
         graph.find_parents();
         Ok(graph)
@@ -370,18 +372,10 @@ pub(crate) fn link_targets(rules: &Rules) -> HashMap<&str, BTreeSet<&str>> {
 }
 
 /// What a snapshot knows of the resources outside it.
-#[derive(Clone, Default)]
 pub(crate) struct Boundary {
     pub account: String,
     pub narrowed: bool,
     pub neighbours: Neighbours,
-}
-
-impl Boundary {
-    /// Copies the snapshot's account, its neighbours, and whether it was narrowed.
-    pub fn of(snapshot: &Snapshot) -> Self {
-        Self { account: snapshot.account.clone(), narrowed: snapshot.narrowed, neighbours: snapshot.neighbours.clone() }
-    }
 }
 
 /// The dotted paths in `state` that `TypeRules::elements` stands for.

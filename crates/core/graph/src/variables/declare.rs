@@ -42,7 +42,7 @@ impl Variables {
         Root::Variable(name).whole()
     }
 
-    /// The variable that carries an attribute of the node `at`, which the code cannot refer to. `what` describes the node.
+    /// The variable for an attribute of the node `at`, which the code cannot refer to. `what` describes the node.
     pub fn carrying(&mut self, at: usize, node: &Node, attribute: String, what: &str) -> Expr {
         if let Some(known) = self.carriers.get(&(at, attribute.clone())) {
             return known.clone();

@@ -168,7 +168,7 @@ impl<'a> Instance<'a> {
                 let Value::List(elements) = self.value(&parts[0], iterators) else {
                     panic!("{:?} is no list", parts[0])
                 };
-                let mut content = |element: Value| {
+                let content = |element: Value| {
                     let inner =
                         iterators.clone().into_iter().chain([(name.to_owned(), pair(Value::Null, element))]).collect();
                     self.blocks(name, &parts[1], &inner)
