@@ -116,7 +116,9 @@ impl<'a> Graph<'a> {
                 rules,
             )
         }));
-        let (assigned, boundary) = (Regex::new(&rules.assigned_ids)?, Boundary::of(snapshot));
+        let Snapshot { account, narrowed, neighbours, .. } = snapshot;
+        let boundary = Boundary { account: account.clone(), narrowed: *narrowed, neighbours: neighbours.clone() };
+        let assigned = Regex::new(&rules.assigned_ids)?;
         let mut graph = Self { rules, nodes, assigned, findings: snapshot.findings.clone(), boundary, can_trim: false };
         graph.find_parents();
         Ok(graph)
@@ -146,9 +148,7 @@ impl<'a> Graph<'a> {
                     .filter(|name| !type_rules.first.iter().any(|argument| argument == name));
                 node.attributes = attributes(&key.ty, type_rules, state, locator, &pointed_at);
             }
-            if let Expr::Map(members) | Expr::Block(members) = state {
-                node.body.clone_from(members);
-            }
+            node.body = state.members().cloned().unwrap_or_default();
             self.nodes.push(node);
         }
         self.find_parents();
@@ -337,9 +337,10 @@ pub(crate) fn target(expr: &Expr) -> Option<usize> {
     if let Expr::Ref(Reference { root: Root::Node(at), .. }) = expr { Some(*at) } else { None }
 }
 
-/// The attribute that a reference names, as `Node::attributes` spells it.
-pub(crate) fn dotted(reference: &Reference) -> String {
-    Step::dotted(&reference.path)
+/// The node that a reference names, and the attribute as `Node::attributes` spells it.
+pub(crate) fn target_attribute(expr: &Expr) -> Option<(usize, String)> {
+    let Expr::Ref(Reference { root: Root::Node(at), path }) = expr else { return None };
+    Some((*at, Step::dotted(path)))
 }
 
 pub(crate) fn scalar_text(expr: &Expr) -> Option<String> {
@@ -371,18 +372,10 @@ pub(crate) fn link_targets(rules: &Rules) -> HashMap<&str, BTreeSet<&str>> {
 }
 
 /// What a snapshot knows of the resources outside it.
-#[derive(Clone, Default)]
 pub(crate) struct Boundary {
     pub account: String,
     pub narrowed: bool,
     pub neighbours: Neighbours,
-}
-
-impl Boundary {
-    /// Copies the snapshot's account, its neighbours, and whether it was narrowed.
-    pub fn of(snapshot: &Snapshot) -> Self {
-        Self { account: snapshot.account.clone(), narrowed: snapshot.narrowed, neighbours: snapshot.neighbours.clone() }
-    }
 }
 
 /// The dotted paths in `state` that `TypeRules::elements` stands for.
@@ -393,8 +386,9 @@ fn element_attributes<'a>(type_rules: &'a TypeRules, state: &'a Expr) -> impl It
     })
 }
 
-/// Sorts a set by what the reader sees, instead of by ids.
-pub(crate) fn sort_set(expr: &mut Expr, leading_keys: &[String]) {
+/// Sorts each set in it by what the reader sees, instead of by ids.
+pub(crate) fn sort_sets(expr: &mut Expr, leading_keys: &[String]) {
+    expr.children_mut().for_each(|child| sort_sets(child, leading_keys));
     if let Expr::Set(items) = expr {
         items.sort_by_cached_key(|item| {
             let leading =
