@@ -3,7 +3,7 @@
 import json
 import subprocess
 from collections import Counter
-from itertools import groupby
+from operator import itemgetter
 
 from lab import Json
 from lab.tools import REPOSITORY, UNCLICK
@@ -44,18 +44,13 @@ def page(listed: list[Json]) -> str:
     bold = linted()
     counts = Counter(own["status"] for own in listed)
     lines = [INTRODUCTION.format(linted=len(bold), replayed=sum(own["replayed"] for own in listed), **counts)]
-    for service, members in groupby(sorted(listed, key=_service), _service):
-        lines += [f"## {service}\n", "| Terraform | Status | CloudFormation, or the reason |", "|---|---|---|"]
-        for own in members:
-            last = own.get("reason") or own["cloudformation"] or "none"
-            status = own["status"] + (", and on real replies" if own["replayed"] else "")
-            lines.append(f"| `{own['terraform']}` | {status} | {f'**{last}**' if last in bold else last} |")
-        lines.append("")
-    return "\n".join(lines)
-
-
-def _service(summary: Json) -> str:
-    return str(summary["service"])
+    lines += ["| Service | Terraform | Status | CloudFormation, or the reason |", "|---|---|---|---|"]
+    for own in sorted(listed, key=itemgetter("service")):
+        last = own.get("reason") or own["cloudformation"] or "none"
+        status = own["status"] + (", and on real replies" if own["replayed"] else "")
+        cells = [own["service"], f"`{own['terraform']}`", status, f"**{last}**" if last in bold else last]
+        lines.append(f"| {' | '.join(cells)} |")
+    return "\n".join(lines) + "\n"
 
 
 if __name__ == "__main__":

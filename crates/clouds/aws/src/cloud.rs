@@ -29,6 +29,7 @@ pub const REGISTRATION: Registration = Registration {
         ("--profile prod --regions eu-west-1 --verify", "write ./generated, and plan it"),
         ("--resources 'vpc,aws_db_*,service:ecs'", "only some types"),
         ("--from shop-alb --excludes vpc,subnet", "one system"),
+        ("--unmanaged ../network s3://our-states/", "only what no state holds"),
         ("--append --out infra", "add to a project"),
         ("--format cloudformation --out stacks", "templates instead"),
     ],

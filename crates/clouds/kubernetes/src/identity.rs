@@ -52,7 +52,7 @@ fn kind_name(title: &str, group: &str) -> String {
     let title = title.to_lowercase();
     let plural = match title.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o'])) {
         Some(stem) => format!("{stem}ies"),
-        None if ["ss", "x", "ch", "sh"].iter().any(|ending| title.ends_with(ending)) => title + "es",
+        None if ["ss", "us", "x", "ch", "sh"].iter().any(|ending| title.ends_with(ending)) => title + "es",
         None => format!("{}s", title.trim_end_matches('s')),
     };
     if group.is_empty() { plural } else { format!("{plural}.{group}") }
@@ -89,8 +89,9 @@ mod tests {
 
     #[test]
     fn a_title_gives_the_usual_plural() {
-        let titles = ["Elasticsearch", "Mesh", "Sandbox", "Ingress", "Endpoints", "Policy", "Gateway"];
-        let plurals = ["elasticsearches", "meshes", "sandboxes", "ingresses", "endpoints", "policies", "gateways"];
+        let titles = ["Elasticsearch", "Mesh", "Sandbox", "Ingress", "Bus", "Endpoints", "Policy", "Gateway"];
+        let plurals =
+            ["elasticsearches", "meshes", "sandboxes", "ingresses", "buses", "endpoints", "policies", "gateways"];
         assert_eq!(titles.map(|title| kind_name(title, "")), plurals);
     }
 

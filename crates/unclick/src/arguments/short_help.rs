@@ -62,15 +62,13 @@ pub fn text(mut program: Command, words: &[OsString], cloud: Option<&Registratio
     Some(command.render_help().ansi().to_string())
 }
 
-/// Without a cloud, one example of each.
 fn examples(name: &str, named: Option<&Registration>) -> String {
     let line = |cloud: &Registration, flags: &str, purpose: &str| {
         format!("  {:64} # {purpose}", format!("unclick {name} {} {flags}", cloud.name))
     };
     let of = |cloud: &'_ Registration| {
         let own = if name == "scan" { &[("--out prod.json", "read now, and generate later")] } else { cloud.examples };
-        let shown = own.iter().take(if named.is_some() { usize::MAX } else { 1 });
-        shown.map(|(flags, purpose)| line(cloud, flags, purpose)).collect::<Vec<_>>()
+        own.iter().map(|(flags, purpose)| line(cloud, flags, purpose)).collect::<Vec<_>>()
     };
     let lines: Vec<String> = named.map_or(CLOUDS, std::slice::from_ref).iter().flat_map(of).collect();
     format!("Examples:\n{}", lines.join("\n"))

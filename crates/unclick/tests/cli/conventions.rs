@@ -1,5 +1,6 @@
 //! What every command does alike, and the reference that is made of their help.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -74,18 +75,24 @@ fn each_shell_has_completions() {
     }
 }
 
-/// The help of a command and of those under it.
-fn sections(sandbox: &Sandbox, words: &[&str]) -> String {
+/// The help of a command and of those under it. `shown` has the command under which each group of flags first stood.
+fn sections(sandbox: &Sandbox, words: &[&str], shown: &mut HashMap<Vec<String>, String>) -> String {
     let asking = if let ["import" | "scan"] = words { [&["help"], words] } else { [words, &["-h"]] };
     let help = stdout(&sandbox.run(&asking.concat()).success());
-    // Only the first has the flags that they all take.
-    let parts =
-        help.trim_end().split("\n\n").filter(|part| words.is_empty() || !part.starts_with("For every command:"));
     let title = [&["unclick"], words].concat().join(" ");
-    let section = format!("\n## {title}\n\n```text\n{}\n```\n", parts.collect::<Vec<_>>().join("\n\n"));
+    let once = |part: &str| match shown.entry(part.split_whitespace().map(str::to_owned).collect()) {
+        Entry::Occupied(_) if part.starts_with("For every command:") => None,
+        Entry::Occupied(first) => Some(format!("{} as for `{}`", part.lines().next()?, first.get())),
+        Entry::Vacant(slot) => {
+            slot.insert(title.clone());
+            Some(part.to_owned())
+        }
+    };
+    let parts: Vec<String> = help.trim_end().split("\n\n").filter_map(once).collect();
+    let section = format!("\n## {title}\n\n```text\n{}\n```\n", parts.join("\n\n"));
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let commands = listed.filter_map(|line| line[2..].split(' ').next()).filter(|name| !["", "help"].contains(name));
-    commands.fold(section, |text, command| text + &sections(sandbox, &[words, &[command]].concat()))
+    commands.fold(section, |text, command| text + &sections(sandbox, &[words, &[command]].concat(), shown))
 }
 
 #[test]
@@ -93,7 +100,7 @@ fn the_reference_is_the_help() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/reference.md");
     let heading = "# Command reference\n\nThis is each command's help. \
                    `UPDATE_REFERENCE=1 cargo test --workspace the_reference` writes it again.\n";
-    let expected = heading.to_owned() + &sections(&Sandbox::new(), &[]);
+    let expected = heading.to_owned() + &sections(&Sandbox::new(), &[], &mut HashMap::new());
     if std::env::var_os("UPDATE_REFERENCE").is_some() {
         std::fs::write(&path, &expected).unwrap();
     }
