@@ -3,7 +3,7 @@
 use anyhow::Result;
 use unclick_console::Status;
 use unclick_scan::{Clouds, TypeSettings, Wanted};
-use unclick_workflows::commands::{check, diff, doctor, graph, import, list, policy, terraforming, types};
+use unclick_workflows::commands::{check, diff, doctor, graph, import, list, policy, sync, terraforming, types};
 
 use crate::arguments::Command;
 use crate::manual;
@@ -21,6 +21,7 @@ pub async fn run(command: Command, clouds: &Clouds, settings: &TypeSettings) -> 
         }
         Command::List(flags) => list::run(clouds, &flags.arguments, &wanted(flags.filters)).await,
         Command::Verify { arguments, .. } => arguments.run(clouds, None).await,
+        Command::Sync(flags) => sync::run(clouds, &flags.arguments, &wanted(flags.filters)).await,
         Command::Graph(flags) => graph::run(clouds, &flags.arguments, &wanted(flags.filters)).await,
         Command::Doctor(flags) => doctor::run(clouds, &flags.arguments, &wanted(flags.filters)).await,
         Command::Diff { arguments, .. } => diff::run(clouds, &arguments, settings),

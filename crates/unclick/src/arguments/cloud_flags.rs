@@ -11,10 +11,11 @@ use super::Arguments;
 use crate::clouds::CLOUDS;
 
 /// Each takes the flags of every cloud, since a config file may serve several, and a snapshot's is not known yet.
-const GROUPS: [(&str, &[FlagGroup]); 8] = [
+const GROUPS: [(&str, &[FlagGroup]); 9] = [
     ("import", &FlagGroup::ALL),
     ("scan", &FlagGroup::ALL),
     ("list", &FlagGroup::ALL),
+    ("sync", &FlagGroup::ALL),
     ("doctor", &[Credentials, Connection, Selection]),
     ("generate", &[Selection]),
     ("graph", &[Selection]),

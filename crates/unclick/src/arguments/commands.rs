@@ -12,6 +12,7 @@ use unclick_workflows::commands::graph::GraphArguments;
 use unclick_workflows::commands::import::ScanArguments;
 use unclick_workflows::commands::list::ListArguments;
 use unclick_workflows::commands::policy::PolicyArguments;
+use unclick_workflows::commands::sync::SyncArguments;
 use unclick_workflows::commands::terraforming::TerraformingArguments;
 use unclick_workflows::commands::types::TypesArguments;
 use unclick_workflows::commands::verify::VerifyArguments;
@@ -133,6 +134,13 @@ pub enum Command {
         #[command(flatten)]
         config: ConfigFlags,
     },
+    /// Write what people changed by hand into a Terraform project or a CloudFormation template
+    #[command(
+        after_help = "Examples:\n  unclick sync infra --check\n  unclick sync infra --only 'module.prod*' --markdown\n  \
+                            unclick sync --stack web --template web.yaml\n\n\
+                            It only reads the cloud, and never writes or locks a state."
+    )]
+    Sync(Selecting<SyncArguments>),
     /// Print a snapshot's systems as Mermaid, DOT or JSON
     #[command(after_help = "Examples:\n  unclick graph prod.json --system shop_prod\n  \
                             unclick graph prod.json --format dot | dot -Tsvg > systems.svg")]

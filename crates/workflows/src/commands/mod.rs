@@ -7,6 +7,7 @@ pub mod graph;
 pub mod import;
 pub mod list;
 pub mod policy;
+pub mod sync;
 pub mod terraforming;
 pub mod types;
 pub mod verify;
