@@ -1,8 +1,22 @@
 //! What `sync` found and did, in any cloud and for either language. Nothing in it is a secret.
 
+mod json;
+mod markdown;
+mod patch;
+mod text;
+mod values;
+mod wording;
+
 use serde::Serialize;
 use serde_json::Value as Json;
 use unclick_model::Key;
+
+/// Whether the files were edited, or their edits are only shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Write,
+    Check,
+}
 
 /// The result of one `sync`.
 #[derive(Debug, Default)]
@@ -89,7 +103,8 @@ pub struct Author {
 pub struct EditedFile {
     /// As in `Place`.
     pub path: String,
-    /// Its text before and after, empty for a new file. None for a file that holds secrets or is not text.
+    /// Its text before and after, with its own line ends and byte order mark, so that a diff of them applies. The first
+    /// is empty for a new file. None for a file that holds secrets or is not text.
     pub texts: Option<[String; 2]>,
 }
 

@@ -21,6 +21,7 @@ pub use redact::HIDDEN;
 use report::Side;
 pub use report::{Diff, Setting};
 use resource::{Comparer, Version};
+pub use text::printable;
 
 /// Why two snapshots cannot be compared.
 #[derive(Debug, thiserror::Error)]

@@ -15,7 +15,6 @@ const MIN_PAIRED_LINES: usize = 12;
 const MAX_CANDIDATES: usize = 32;
 /// A region that one side lacks would otherwise bury the differences.
 const MAX_GAPS_PER_REASON: usize = 10;
-const MARGIN: &str = "        ";
 
 impl Diff {
     /// Formats the differences for the terminal: a summary line, and then the details.
@@ -47,6 +46,9 @@ impl Diff {
 }
 
 impl Setting {
+    /// What `lines` puts before each line of a long value.
+    pub const MARGIN: &str = "        ";
+
     /// Formats the change as indented lines that are safe to print.
     pub fn lines(&self) -> Vec<String> {
         setting(self).iter().map(|line| printable(line)).collect()
@@ -75,7 +77,7 @@ fn setting(Setting { path, old, new, secret }: &Setting) -> Vec<String> {
         return vec![format!("{head} {}", values().map(brief).collect::<Vec<_>>().join(" -> "))];
     }
     let lines = differing_lines(old.as_ref(), new.as_ref());
-    std::iter::once(head).chain(lines.iter().map(|line| format!("{MARGIN}{line}"))).collect()
+    std::iter::once(head).chain(lines.iter().map(|line| format!("{}{line}", Setting::MARGIN))).collect()
 }
 
 /// Joins each long member that left a set with the most similar one that entered it, so that neither is listed whole.
@@ -122,7 +124,7 @@ fn gaps(gaps: &[Gap]) -> impl Iterator<Item = Vec<String>> {
 }
 
 /// Spells out what would steer a terminal, start a line of its own, or turn the text around.
-fn printable(line: &str) -> String {
+pub fn printable(line: &str) -> String {
     let mut out = String::new();
     for character in line.chars() {
         match character {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use async_trait::async_trait;
 use serde_json::Value as Json;
+use unclick_changes::Change;
 use unclick_console::{WrongUsage, explained, refusal};
 use unclick_gate::Replies;
 use unclick_model::rules::Rules;
@@ -117,6 +118,12 @@ pub trait Connection {
     /// The state files, each with its URL, at a URL with the registration's `state_scheme`.
     async fn read_states(&self, url: &str, _max_bytes: u64) -> Result<Vec<(String, Vec<u8>)>> {
         bail!("{url} is not in this cloud")
+    }
+
+    /// Sets the author of each change that the cloud's own records leave no doubt about. An error says why some may
+    /// lack one, and those that were found by then stay.
+    async fn add_authors(&self, _changes: &mut [Change]) -> Result<()> {
+        Ok(())
     }
 }
 

@@ -1,5 +1,6 @@
 //! `unclick sync`: writes what people changed in the cloud into the code.
 
+mod authors;
 mod output;
 mod project;
 mod template;
