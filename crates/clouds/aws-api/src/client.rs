@@ -110,6 +110,19 @@ impl Client {
         reply::parse(target, &self.page(target, region, &request::check(target, params)?).await?)
     }
 
+    /// One page that goes into neither the cache nor a recording, for replies that may hold any secret.
+    pub async fn unrecorded_page(
+        &self,
+        service: &str,
+        region: &str,
+        operation: &str,
+        params: &Value,
+    ) -> Result<Value, Error> {
+        let target = read_operation(service, operation)?;
+        let params = request::check(target, params)?;
+        reply::parse(target, &self.connection()?.exchange(target, region, &params, &Parts::of(target, &params)?).await?)
+    }
+
     /// Has the call with just these parameters answered with `reply`, which is made of parts of `Forms::exact`.
     pub fn offer(
         &self,

@@ -44,7 +44,7 @@ pub use describe::{Operation, Shape, describe};
 pub use error::{Error, ErrorKind, is_denial};
 pub use gate::{CREDENTIALS_FAILED, Denials, ProviderTraffic};
 pub use iam::{Decrypts, decrypts, further_actions, iam_action, is_withheld, sensitive_actions};
-pub use model::{is_service, service_by_id, unpack_in_background};
+pub use model::{is_service, service_by_id, signing_name, unpack_in_background};
 pub use partition::{Partition, partition};
 pub use reply::Forms;
 pub use retry::Retry;

@@ -44,6 +44,8 @@ fn of_service(service: &str) -> Limit {
 #[expect(clippy::match_same_arms, reason = "a table by service")]
 fn of_operation<'a>(service: &str, operation: &'a str) -> Option<(&'a str, Limit)> {
     let limit = match (service, operation) {
+        // Without a burst, so that no second has more than two.
+        ("cloudtrail", "LookupEvents") => Limit { rate: 2.0, burst: 1.0 },
         ("cloudwatch", "DescribeAlarms") => steady(9.0),
         ("cloudwatch" | "sns", "ListTagsForResource") | ("logs", "DescribeLogGroups") => steady(10.0),
         ("connect", _) => Limit { rate: 2.0, burst: 5.0 },

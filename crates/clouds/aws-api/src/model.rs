@@ -91,7 +91,8 @@ pub fn is_service(name: &str) -> bool {
     SERVICES.contains_key(name)
 }
 
-pub(crate) fn signing_name(service: &str) -> Option<&'static str> {
+/// The name under which a service's requests are signed, such as `monitoring` for `cloudwatch`.
+pub fn signing_name(service: &str) -> Option<&'static str> {
     SERVICES.get(service).map(|(entry, _)| entry.signing_name.as_str())
 }
 

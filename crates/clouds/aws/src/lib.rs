@@ -2,6 +2,7 @@
 
 mod account;
 mod api;
+mod authors;
 mod backend;
 mod bulk;
 mod catalog;

@@ -1,5 +1,6 @@
 //! Finds what people made in a Kubernetes cluster, and reads it into a snapshot. It sends nothing but GET requests.
 
+mod authors;
 mod catalog;
 mod client_settings;
 mod cloud;

@@ -10,6 +10,7 @@ use futures::{StreamExt, stream};
 use serde::Serialize;
 use serde::de::IgnoredAny;
 use tokio::sync::OnceCell;
+use unclick_changes::Change;
 use unclick_distill::{Distiller, Launch, Session};
 use unclick_gate::Gate;
 use unclick_model::{Expr, Finding, Key, Kind, ProviderBuild, Scan, Schema, Snapshot, Value};
@@ -82,6 +83,10 @@ impl Connection for ClusterScan<'_> {
         let listing =
             ClusterListing { objects: queued(&wanted, reader), providers: &providers, resolved: &resolved, claims };
         unclick_scan::read_listing(listing, snapshot, options).await
+    }
+
+    async fn add_authors(&self, changes: &mut [Change]) -> Result<()> {
+        crate::authors::add(self.catalog, &self.cluster, changes).await
     }
 }
 

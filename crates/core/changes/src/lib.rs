@@ -92,6 +92,8 @@ pub struct Place {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Author {
     pub name: String,
+    /// The user or role in full, such as its ARN.
+    pub identity: Option<String>,
     /// In RFC 3339.
     pub time: String,
     /// The API call.

@@ -119,10 +119,9 @@ impl Change {
     /// Where and by whom, with the user's text as `quote` gives it.
     pub(crate) fn origin(&self, quote: fn(&str) -> String) -> Option<String> {
         let place = self.place.as_ref().map(|Place { file, line }| format!("at {}", quote(&format!("{file}:{line}"))));
-        let author = self
-            .author
-            .as_ref()
-            .map(|Author { name, time, call }| format!("by {} on {} with {}", quote(name), quote(time), quote(call)));
+        let author = self.author.as_ref().map(|Author { name, time, call, .. }| {
+            format!("by {} on {} with {}", quote(name), quote(time), quote(call))
+        });
         let parts: Vec<String> = place.into_iter().chain(author).collect();
         (!parts.is_empty()).then(|| parts.join(", "))
     }

@@ -199,6 +199,8 @@ pub struct PolicyRequest<'a> {
     pub format: Option<Format>,
     pub regions: &'a [String],
     pub with_secrets: bool,
+    /// Whether it is also for `sync`, which asks who made each change.
+    pub for_sync: bool,
     /// Whether it must do without wildcards.
     pub exact: bool,
 }

@@ -241,3 +241,11 @@ fn a_file_gets_one_document_or_none() {
     let (status, said) = redirected(&[]);
     assert!(status == Some(2) && said.contains("--out DIR") && sandbox.read("policy.json").is_empty(), "{said}");
 }
+
+#[test]
+fn only_sync_may_read_the_audit_log() {
+    let sandbox = Sandbox::new();
+    let [plain, sync] = ["--resources sqs", "--resources sqs --sync"].map(|flags| Printed::by(&sandbox, flags));
+    assert_eq!(Vec::from_iter(sync.actions().symmetric_difference(&plain.actions())), [&"cloudtrail:LookupEvents"]);
+    assert!(!plain.actions().contains("cloudtrail:LookupEvents"));
+}

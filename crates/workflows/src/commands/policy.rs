@@ -20,6 +20,9 @@ pub struct PolicyArguments {
     /// Also allow reading stored secrets, such as secret versions
     #[arg(long)]
     with_secrets: bool,
+    /// Also allow `sync` to look up who made each change
+    #[arg(long)]
+    sync: bool,
     /// Allow only what this language needs [default: both]
     #[arg(long, value_enum)]
     format: Option<Format>,
@@ -33,9 +36,10 @@ pub struct PolicyArguments {
 
 /// Prints the documents, or writes a file for each.
 pub fn run(clouds: &Clouds, arguments: &PolicyArguments, wanted: &Wanted) -> Result<Status> {
-    let PolicyArguments { cloud, regions, with_secrets, format, exact, out } = arguments;
+    let PolicyArguments { cloud, regions, with_secrets, sync, format, exact, out } = arguments;
     let format = format.map(Into::into);
-    let request = PolicyRequest { wanted, format, regions, with_secrets: *with_secrets, exact: *exact };
+    let request =
+        PolicyRequest { wanted, format, regions, with_secrets: *with_secrets, for_sync: *sync, exact: *exact };
     let documents = clouds.load(clouds.named(cloud)?, format)?.policy(&request)?;
     let counted = console::counted(documents.len(), "document");
     if let Some(folder) = out {

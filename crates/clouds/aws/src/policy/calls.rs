@@ -7,6 +7,7 @@ use unclick_model::selection::Selection;
 use unclick_scan::PolicyRequest;
 
 use crate::account::ALL;
+use crate::authors::LOOKUP;
 use crate::catalog::{Call, Entry};
 use crate::discover::{Asked, Scope};
 use crate::read_plan::{Readable, goes_by_tags};
@@ -45,6 +46,7 @@ pub(super) fn of_scan<'a>(catalog: &'a Catalog, selection: &Selection, request: 
         ("cloudformation", "DescribeStacks", true),
         ("cloudformation", "ListExports", is_for(Format::CloudFormation)),
         ("resourcegroupstaggingapi", "GetResources", selection.is_everything() || asks_for_tags),
+        (LOOKUP.0, LOOKUP.1, request.for_sync),
     ];
     let made = general.into_iter().filter(|(.., is_made)| *is_made);
     let mut calls: Vec<Needed> =

@@ -11,6 +11,7 @@ use anyhow::Result;
 use async_trait::async_trait;
 use futures::channel::mpsc;
 use futures::{FutureExt, StreamExt};
+use unclick_changes::Change;
 use unclick_model::selection::Selection;
 use unclick_model::{Finding, Format, ProviderBuild, ProviderTags, Scan, Snapshot};
 use unclick_scan::{Connection, Depth, ScanOptions, read_listing};
@@ -72,6 +73,10 @@ impl Connection for AccountScan<'_> {
 
     async fn read_states(&self, url: &str, max_bytes: u64) -> Result<Vec<(String, Vec<u8>)>> {
         Ok(self.account.read_states(url, max_bytes).await?)
+    }
+
+    async fn add_authors(&self, changes: &mut [Change]) -> Result<()> {
+        crate::authors::add(self.catalog, &self.account, changes).await
     }
 }
 

@@ -20,8 +20,12 @@ pub fn of(change: Change) -> Outcome {
 /// One of everything. The secret has values, which no caller should leave in it.
 pub fn mixed() -> Outcome {
     let at = |line| Some(Place { file: "infra/main.tf".into(), line });
-    let author =
-        Author { name: "alice".into(), time: "2026-03-04T05:06:07Z".into(), call: "SetQueueAttributes".into() };
+    let author = Author {
+        name: "alice".into(),
+        identity: Some("arn:aws:iam::123456789012:user/alice".into()),
+        time: "2026-03-04T05:06:07Z".into(),
+        call: "SetQueueAttributes".into(),
+    };
     let key = Key { ty: "aws_sns_topic".into(), region: Some("eu-west-1".into()), id: "alerts".into() };
     let changes = vec![
         Change {

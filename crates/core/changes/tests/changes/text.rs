@@ -75,7 +75,7 @@ fn no_text_of_the_users_steers_the_terminal() {
         folder: Some(bad()),
         reason: Some(bad()),
         place: Some(Place { file: bad(), line: 1 }),
-        author: Some(Author { name: bad(), time: bad(), call: bad() }),
+        author: Some(Author { name: bad(), identity: None, time: bad(), call: bad() }),
         ..changed(&bad(), &bad(), json!(bad()), json!(bad() + "\n\n\n"), Resolution::Written)
     };
     let outcome = Outcome { changes: vec![change], files: vec![edited(&bad(), "", &bad())], problems: vec![bad()] };
