@@ -13,7 +13,7 @@ pub struct Text<'a> {
 }
 
 /// The byte order mark that a file started with, if any.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Mark(Option<&'static Encoding>);
 
 /// Decodes a file's bytes by their byte order mark, or else as UTF-8.

@@ -13,7 +13,7 @@ pub const MODULES_FOLDER: &str = "modules";
 pub const PROVIDER: &str = "provider";
 
 /// All the generated Terraform code, before it is formatted.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Program {
     pub provider: ProviderBuild,
     pub provider_arguments: Body,

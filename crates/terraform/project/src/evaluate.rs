@@ -24,15 +24,20 @@ pub(crate) struct Evaluator<'a> {
     copied: usize,
 }
 
+/// Of the sorted names in a folder, the files of values that Terraform loads by itself. The last one wins.
+pub fn automatic_var_files(names: &[String]) -> impl Iterator<Item = &str> {
+    let named = move |is_it: fn(&str) -> bool| {
+        names.iter().map(String::as_str).filter(move |name| is_it(name.trim_end_matches(".json")))
+    };
+    named(|name| name == "terraform.tfvars").chain(named(|name| name.ends_with(".auto.tfvars")))
+}
+
 impl<'a> Evaluator<'a> {
     /// Reads the variables' values from the files that Terraform loads by itself.
     pub fn new(project: &'a Project) -> Result<Self, Error> {
         let names = files::names_in(&project.folder)?;
-        let automatic =
-            names.iter().map(String::as_str).filter(|name| name.trim_end_matches(".json").ends_with(".auto.tfvars"));
-        let paths = ["terraform.tfvars", "terraform.tfvars.json"].into_iter().chain(automatic);
         let mut assigned = BTreeMap::new();
-        for path in paths.map(|name| project.folder.join(name)).filter(|path| path.is_file()) {
+        for path in automatic_var_files(&names).map(|name| project.folder.join(name)).filter(|path| path.is_file()) {
             if path.extension().is_some_and(|ending| ending == "json") {
                 let values = files::json(&path)?;
                 let values = values.as_object().into_iter().flatten();

@@ -24,14 +24,14 @@ pub(crate) fn read(path: &Path) -> Result<Block, Error> {
 }
 
 /// How many labels a member has, if it is a block. Only a provider's schema could tell for certain.
-fn label_count(parent: &str, name: &str, value: &Value) -> Option<usize> {
+pub fn json_labels(parent: &str, name: &str, holds_objects: bool) -> Option<usize> {
     match (parent, name) {
         ("" | "check", "resource" | "data") => Some(2),
         ("", "variable" | "output" | "module" | "provider" | "check")
         | ("terraform", "backend" | "state_store")
         | ("resource" | "provider", "dynamic") => Some(1),
         ("", _) | ("resource", "lifecycle") | ("dynamic", "content") => Some(0),
-        ("terraform" | "provider", _) if value.is_object() || value[0].is_object() => Some(0),
+        ("terraform" | "provider", _) if holds_objects => Some(0),
         _ => None,
     }
 }
@@ -52,7 +52,7 @@ fn blocks(kind: &str, labels: &[String], missing: usize, value: &Value, place: &
     }
     let mut block = Block { kind: kind.into(), labels: labels.into(), place: place.into(), ..Block::default() };
     for (name, value) in members {
-        if let Some(count) = label_count(kind, name, value) {
+        if let Some(count) = json_labels(kind, name, value.is_object() || value[0].is_object()) {
             block.blocks.extend(blocks(name, &[], count, value, place));
             continue;
         }

@@ -20,17 +20,21 @@ mod syntax;
 mod tree;
 mod variant;
 
+use std::collections::HashMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
 use block::Block;
 pub use error::Error;
-pub use module::managing_blocks;
+pub use evaluate::automatic_var_files;
+pub use json::json_labels;
+pub use module::{code_files, managing_blocks};
 pub use names::Names;
 pub use program::{find_program, program_name};
 pub use provider::ProviderUse;
 pub use states::PulledState;
 use tree::Tree;
+pub use tree::local_source;
 
 /// How far a chain of locals is followed.
 const MAX_HOPS: usize = 64;
@@ -71,6 +75,16 @@ impl Project {
     /// Where `init` keeps its work.
     pub fn data_folder(&self) -> &Path {
         &self.data_folder
+    }
+
+    /// The folders of the modules that `init` installed, by their chain of labels, each after a dot.
+    pub fn installed_modules(&self) -> Result<HashMap<String, PathBuf>, Error> {
+        tree::installed(&self.data_folder)
+    }
+
+    /// The selected workspace.
+    pub fn workspace(&self) -> &str {
+        &self.workspace
     }
 
     /// Where the root module is.

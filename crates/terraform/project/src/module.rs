@@ -73,17 +73,26 @@ pub fn managing_blocks(folder: &Path, wanted: impl Fn(&str) -> bool) -> Vec<(Str
     found
 }
 
+/// Overrides come last, and a `.tofu` file, which sorts after its `.tf` twin, takes that one's place.
+fn chosen_files(names: &[String]) -> Vec<CodeFile<'_>> {
+    let found = names.iter().filter_map(|name| CodeFile::named(name));
+    let chosen: BTreeMap<_, _> = found.map(|file| ((file.is_override(), file.stem, file.is_json), file)).collect();
+    let mut chosen: Vec<CodeFile> = chosen.into_values().collect();
+    chosen.sort_by_key(|file| (file.is_override(), file.name));
+    chosen
+}
+
+/// Of the sorted names of a folder's files, those that Terraform reads as code, in its order.
+pub fn code_files(names: &[String]) -> Vec<&str> {
+    chosen_files(names).into_iter().map(|file| file.name).collect()
+}
+
 impl Module {
     /// Reads the code files in a folder, with the override files last.
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let names = files::names_in(folder)?;
-        let found =
-            names.iter().filter_map(|name| CodeFile::named(name)).filter(|file| folder.join(file.name).is_file());
-        // Overrides come last, and a `.tofu` file, which sorts after its `.tf` twin, takes that one's place.
-        let chosen: BTreeMap<_, _> = found.map(|file| ((file.is_override(), file.stem, file.is_json), file)).collect();
-        let mut chosen: Vec<CodeFile> = chosen.into_values().collect();
-        chosen.sort_by_key(|file| (file.is_override(), file.name));
-
+        let names: Vec<String> = names.into_iter().filter(|name| folder.join(name).is_file()).collect();
+        let chosen = chosen_files(&names);
         let mut module = Self { has_code: !chosen.is_empty(), ..Self::default() };
         for file in chosen {
             module.has_tofu_files |= file.is_tofu;

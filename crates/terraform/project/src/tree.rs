@@ -18,7 +18,12 @@ pub(crate) struct Tree {
     fetched: HashMap<String, usize>,
 }
 
-fn installed(data_folder: &Path) -> Result<HashMap<String, PathBuf>, Error> {
+/// The path in a module's source, if the source is one.
+pub fn local_source(source: &str) -> Option<String> {
+    Some(source.replace('\\', "/")).filter(|path| path.starts_with("./") || path.starts_with("../"))
+}
+
+pub(crate) fn installed(data_folder: &Path) -> Result<HashMap<String, PathBuf>, Error> {
     let path = data_folder.join("modules/modules.json");
     let manifest = if path.is_file() { files::json(&path)? } else { serde_json::Value::Null };
     let entries = manifest["Modules"].as_array().into_iter().flatten();
@@ -42,10 +47,9 @@ impl Tree {
                 calls.map(|(label, call)| (label.clone(), call.text("source").map(String::from))).collect();
             for (label, source) in calls {
                 let chain = format!("{chain}.{label}");
-                let path =
-                    source.filter(|source| ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start)));
+                let path = source.as_deref().and_then(local_source);
                 let called = match &path {
-                    Some(path) => Some(folder.join(path.replace('\\', "/"))),
+                    Some(path) => Some(folder.join(path)),
                     None => installed.get(&chain).map(|path| root.join(path)),
                 };
                 let Some(called) = called.and_then(|called| called.canonicalize().ok()) else { continue };

@@ -111,7 +111,8 @@ impl Builder<'_> {
         Code::Object(instances.iter().map(|(name, value)| (key(name), self.compact(value))).collect())
     }
 
-    fn compact(&self, expr: &Expr) -> Code {
+    /// Like `value`, but an object stays on one line where it fits.
+    pub fn compact(&self, expr: &Expr) -> Code {
         let Expr::Map(members) = expr else { return self.value(expr) };
         Code::Compact(self.members(members, Self::value))
     }
