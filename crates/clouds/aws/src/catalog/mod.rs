@@ -158,7 +158,7 @@ impl Catalog {
     }
 
     /// The entry, its first parent, that one's, and so on. It ends even where they go round in a circle.
-    fn lineage<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Entry> {
+    pub(crate) fn lineage<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Entry> {
         std::iter::successors(Some(entry), |entry| self.entries.get(entry.parent.first()?)).take(self.entries.len())
     }
 
