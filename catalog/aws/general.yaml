@@ -244,6 +244,18 @@ code:
       - "*.min_size"
       - "*.node_type"
 
+  membership:
+    tags: [service, component, stack]
+    tool_tags: ["manage*by=terra*", "manage*by=*tofu", "manage*by=pulumi", "manage*by=crossplane", "terraform=true", "crossplane-kind=*"]
+    grants: [policy, assume_role_policy, inline_policy, policy_document, access_policies, access_policy, resource_policy]
+    generic_words: [
+      access, admin, alarm, alarms, alerts, amazon, app, application, apps, assets, aws, backend, backup, backups, bastion, bucket,
+      build, cache, ci, cloud, cluster, common, config, core, custom, data, database, default, deploy, ec2, ecs, eks, events,
+      example, external, frontend, function, gateway, global, group, infra, instance, internal, job, jobs, key, lambda, launch,
+      log, logs, main, monitoring, my, network, new, old, policy, primary, private, public, queue, role, s3, security, server,
+      service, sg, shared, sns, sqs, subnet, table, task, temp, terraform, tf, the, tmp, topic, user, users, web, wizard, worker,
+    ]
+
   label_words: {
     "0.0.0.0/0": anywhere, "::/0": anywhere_v6, "-1": "", "*/*": all, "$default": default,
     map_public_ip_on_launch: public, MapPublicIpOnLaunch: public,

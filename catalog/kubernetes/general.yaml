@@ -153,5 +153,9 @@ code:
     ground: [namespaces]
     acronyms: [api, cpu, csi, db, dns, http, https, id, ip, tls, url]
     tunable: ["*.image", "*.replicas", "*.max_replicas", "*.min_replicas", "*.host", "*.storage"]
+  membership:
+    tags: [app, app.kubernetes.io/name, app.kubernetes.io/instance, app.kubernetes.io/part-of]
+    tool_tags: ["*/managed-by=terra*", "*/managed-by=*tofu", "*/managed-by=pulumi"]
+    generic_words: [admin, app, cluster, common, config, default, kube, main, my, shared, system, test]
   leading_keys: [apiVersion, api_version, api_group, kind, metadata, name, namespace, image, key, operator, type, replicas, selector, port, init_container,
     initContainers]

@@ -1,5 +1,6 @@
 //! Gets hold of the account and the provider, and scans.
 
+use std::cell::RefCell;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use unclick_console::Progress;
 use unclick_gate::Replies;
 use unclick_model::{Format, Managed, ProviderTags, Scan};
 use unclick_plugin::{Binary, Requirement, Search};
-use unclick_scan::{Account, Cloud, Connection, Depth, Login, ProviderOptions, ScanOptions, providers};
+use unclick_scan::{Account, Cloud, Connection, Depth, Focus, Login, ProviderOptions, ScanOptions, providers};
 use unclick_secrets::Choices;
 
 use crate::concealing::conceal_scan;
@@ -26,7 +27,7 @@ pub struct Scanner<'a> {
     pub depth: Depth,
     with_secrets: bool,
     replies: Arc<Replies>,
-    recorder: Option<Recorder<'a>>,
+    recorder: RefCell<Option<Recorder<'a>>>,
 }
 
 impl<'a> Scanner<'a> {
@@ -42,7 +43,7 @@ impl<'a> Scanner<'a> {
             depth: Depth::All,
             with_secrets,
             replies: login.replies.clone(),
-            recorder: None,
+            recorder: RefCell::default(),
         }
     }
 
@@ -70,7 +71,7 @@ impl<'a> Scanner<'a> {
             let patience = login.source.patience();
             scanner.provider = Some(ProviderOptions { binary, cache_dir: search.cache_dir, tags, patience });
         }
-        Ok(Self { cloudformation: formats.contains(&Format::CloudFormation), recorder, ..scanner })
+        Ok(Self { cloudformation: formats.contains(&Format::CloudFormation), recorder: recorder.into(), ..scanner })
     }
 
     /// The one that the last scan for `out` left, if it is to be resumed.
@@ -87,18 +88,30 @@ impl<'a> Scanner<'a> {
     }
 
     pub async fn scan(self, managed: &[Managed], folder: &ScanFolder, choices: &Choices) -> Result<Scan> {
-        let Self { connection, provider, cloudformation, depth, replies, mut recorder, .. } = self;
+        self.scan_for(managed, folder, choices, None).await
+    }
+
+    /// Like `scan`, but it reads only what `focus` chooses, and keeps the connection.
+    pub async fn scan_for(
+        &self,
+        managed: &[Managed],
+        folder: &ScanFolder,
+        choices: &Choices,
+        focus: Option<&dyn Focus>,
+    ) -> Result<Scan> {
+        let Self { connection, provider, cloudformation, depth, replies, recorder, .. } = self;
         let (packages, journal) = (&*folder.packages, &folder.journal);
         let mut scan = {
             let progress = &Progress::start();
             let options = ScanOptions {
-                provider,
-                cloudformation,
-                depth,
+                provider: provider.clone(),
+                cloudformation: *cloudformation,
+                depth: *depth,
                 managed,
+                focus,
                 packages,
                 journal,
-                replies: &replies,
+                replies,
                 choices,
                 progress,
             };
@@ -106,7 +119,7 @@ impl<'a> Scanner<'a> {
         };
         let known = conceal_scan(&mut scan, choices)?;
         journal.forget(|record| known.may_be_in(record)).context("cannot take the secrets out of the cache")?;
-        recorder.iter_mut().try_for_each(|recorder| recorder.write(Some(&scan)))?;
+        recorder.borrow_mut().iter_mut().try_for_each(|recorder| recorder.write(Some(&scan)))?;
         if replies.is_replay() {
             // They are made up, and an apply must never put them in place of the real ones.
             scan.secrets.values.clear();

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use serde_json::Value as Json;
 use unclick_console::{self as console, refusal};
 use unclick_model::rules::Rules;
-use unclick_model::{Format, Snapshot};
+use unclick_model::{Format, Key, Snapshot};
 use unclick_plugin::Requirement;
 use unclick_scan::{Cloud, Connection, Identity, Login, Registration, Setup, Wanted};
 
@@ -15,6 +15,7 @@ use crate::catalog::KindSummary;
 use crate::flags::{self, ClusterFlags, HelmFlag, ObjectFlags};
 use crate::kubeconfig::Chosen;
 use crate::manifest::MANIFEST_ARGUMENTS;
+use crate::object::home_and_name;
 use crate::scan::ClusterScan;
 use crate::{Catalog, Cluster, Error, LabelSelector, MANIFEST_TYPE, Selection, identity, upgrade};
 
@@ -138,6 +139,10 @@ impl Cloud for Kubernetes {
 
     fn identify(&self, ty: &str, attributes: &Json) -> Option<Identity> {
         identity::of_resource(&self.catalog, ty, attributes)
+    }
+
+    fn group_of(&self, handle: &Key) -> Option<String> {
+        home_and_name(handle).0.map(str::to_owned)
     }
 
     fn upgrade(&self, snapshot: &mut Snapshot) -> Result<()> {

@@ -12,6 +12,7 @@ mod intent;
 mod kinds;
 mod kubeconfig;
 mod listing;
+mod managed;
 mod manifest;
 mod object;
 mod ownership;

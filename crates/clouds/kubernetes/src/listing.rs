@@ -8,10 +8,11 @@ use unclick_model::{Finding, Key, Kind, Value};
 
 use crate::cluster::Failure;
 use crate::kinds::{AT_ONCE, ApiKind, DEFINITIONS, NAMESPACES};
-use crate::object::{Live, at, handle, items};
+use crate::object::{Live, at, handle, home_and_name, items};
+use crate::scan::ClusterScan;
 use crate::selection::ResolvedSelection;
 use crate::skip::why_skipped;
-use crate::{Catalog, Cluster, Error};
+use crate::{Catalog, Cluster, Error, Selection};
 
 /// As kubectl asks for.
 const PAGE_SIZE: u32 = 500;
@@ -42,6 +43,11 @@ impl RelatedObjects {
         self.scaled.contains(&name) && *at(&object.fields, &["spec", "replicas"]) != Value::Number(0.into())
     }
 
+    /// Whether an autoscaler scales anything of this name.
+    pub fn may_scale(&self, handle: &Key) -> bool {
+        self.scaled.iter().any(|[namespace, _, name]| home_and_name(handle) == (Some(namespace), name))
+    }
+
     fn note(&mut self, object: &Live) {
         if object.kind.name == AUTOSCALERS {
             let target = at(&object.fields, &["spec", "scaleTargetRef"]);
@@ -68,6 +74,21 @@ pub(crate) struct Lister<'a> {
     pub catalog: &'a Catalog,
     pub cluster: &'a Cluster,
     pub resolved: &'a ResolvedSelection<'a>,
+}
+
+/// What the autoscalers in some namespaces scale.
+pub(crate) async fn autoscaled_in(
+    ClusterScan { catalog, cluster, .. }: &ClusterScan<'_>,
+    kinds: &BTreeMap<String, ApiKind>,
+    namespaces: &BTreeSet<&str>,
+) -> Result<RelatedObjects, Error> {
+    let (everything, mut all) = (Selection::default(), RelatedObjects::default());
+    let lister = Lister { catalog, cluster, resolved: &everything.resolve(catalog, BTreeMap::new())? };
+    let Some(kind) = kinds.get(AUTOSCALERS) else { return Ok(all) };
+    for namespace in namespaces {
+        all.scaled.extend(lister.list_kind(kind, Some(namespace)).await.related.scaled);
+    }
+    Ok(all)
 }
 
 impl Lister<'_> {

@@ -12,7 +12,9 @@ use serde::de::IgnoredAny;
 use tokio::sync::OnceCell;
 use unclick_distill::{Distiller, Launch, Session};
 use unclick_gate::Gate;
-use unclick_model::{Expr, Finding, Key, Kind, ProviderBuild, Scan, Schema, Snapshot, Value};
+use unclick_model::{
+    Expr, Finding, Ignored, Key, Kind, Managed, ProviderBuild, Scan, Schema, Sighting, Snapshot, Value,
+};
 use unclick_plugin::Requirement;
 use unclick_scan::{
     Account, Claims, ClaimsByIdentity, Connection, Failure, Item, Listing, ProviderOptions, Reading, ScanOptions,
@@ -20,9 +22,9 @@ use unclick_scan::{
 
 use crate::cluster::Place;
 use crate::gate::provider_environment;
-use crate::kinds::discover;
+use crate::kinds::{NAMESPACES, discover};
 use crate::listing::{Listed, Lister};
-use crate::object::Live;
+use crate::object::{Live, handle, members};
 use crate::profile::Profiler;
 use crate::read::Reader;
 use crate::selection::ResolvedSelection;
@@ -59,8 +61,9 @@ impl Connection for ClusterScan<'_> {
         let gate = Gate::open(cluster.clone()).await.context("cannot listen on the loopback address")?.into();
         let providers =
             Providers { scan: self, options: options.provider.as_ref(), gate, sessions: Default::default() };
-        let (_, Listed { wanted, findings, related, unselected }) =
-            futures::try_join!(providers.session(0), lister.list(&kinds))?;
+        // With a focus, there is often nothing to read.
+        let start = async { if options.focus.is_none() { providers.session(0).await } else { Ok(None) } };
+        let (_, Listed { wanted, findings, related, unselected }) = futures::try_join!(start, lister.list(&kinds))?;
         // An aggregated API, which has neither an entry nor a definition, may show less in a list than in one object.
         let is_whole =
             |live: &&Live| catalog.has_entry(&live.kind.name) || related.schemas.contains_key(&live.kind.name);
@@ -82,6 +85,14 @@ impl Connection for ClusterScan<'_> {
         let listing =
             ClusterListing { objects: queued(&wanted, reader), providers: &providers, resolved: &resolved, claims };
         unclick_scan::read_listing(listing, snapshot, options).await
+    }
+
+    async fn controlled(&self, objects: &[Managed]) -> Result<Vec<Vec<Ignored>>> {
+        self.scaled(objects).await
+    }
+
+    async fn lacks_all_of(&self, objects: &[Managed]) -> Result<bool> {
+        self.lacks_all(objects).await
     }
 }
 
@@ -172,6 +183,24 @@ impl<'a> Listing for ClusterListing<'a> {
             }
         }
         Ok(to_read)
+    }
+
+    async fn sightings(&self, objects: &[Object<'a>]) -> Result<Vec<Sighting>> {
+        let sight = |Object { live, handle: key, reader, .. }: &Object| {
+            let labels = members(live.metadata("labels"))
+                .filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned())));
+            let mut sighting = Sighting {
+                parent: live.namespace().map(|name| handle(NAMESPACES, None, name)),
+                group: live.home().map(str::to_owned),
+                tags: labels.collect(),
+                ..Sighting::new(key, &live.fields.to_json())
+            };
+            sighting
+                .texts
+                .extend(reader.profiler.selected_by(live, &live.fields).into_iter().map(|workload| workload.id));
+            sighting
+        };
+        Ok(objects.iter().map(sight).collect())
     }
 
     async fn read(&self, object: &Object<'a>) -> Result<Option<Reading>, Failure> {

@@ -20,6 +20,7 @@ pub mod rules;
 mod scan;
 mod schema;
 pub mod selection;
+mod sighting;
 mod snapshot;
 mod value;
 
@@ -35,6 +36,7 @@ pub use pattern::{Pattern, glob_matches};
 pub use profile::{Link, Profile};
 pub use scan::Scan;
 pub use schema::{Attribute, Block, NestedBlock, Nesting, Schema, Type};
+pub use sighting::Sighting;
 pub use snapshot::{
     FormatError, Ignored, Key, Neighbour, Neighbours, Outside, ProviderBuild, ProviderTags, Resent, Resource, Secrets,
     Snapshot, Stored, check_version,

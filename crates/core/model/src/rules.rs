@@ -18,6 +18,7 @@ pub struct Rules {
     pub orderings: BTreeMap<String, Wait>,
     pub ambient: Vec<Ambient>,
     pub systems: SystemRules,
+    pub membership: MembershipRules,
     /// A regular expression for the values that the cloud assigns, such as `vpc-0a1b2c3d`.
     pub assigned_ids: String,
     /// Ids that become a variable when what they name is not imported: the variable's suffix, and a regular expression.
@@ -99,6 +100,32 @@ pub struct SystemRules {
     pub acronyms: Vec<String>,
     /// As `type.argument`, what a module that is made of one system lets its caller set.
     pub tunable: Vec<Pattern>,
+}
+
+/// What it takes, besides `SystemRules`, to tell whether a resource belongs to a project's systems.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct MembershipRules {
+    /// The keys of further tags whose value the resources of one system share.
+    pub tags: Vec<String>,
+    /// Globs for `key=value` in lower case, which say that a tool manages the resource.
+    pub tool_tags: Vec<String>,
+    /// Words that the names of unrelated resources share.
+    pub generic_words: Vec<String>,
+    /// The arguments that only grant access. What they name may well be another system's.
+    pub grants: Vec<String>,
+}
+
+/// For a type that is never changed, but followed by a new revision.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Revisions {
+    /// The attribute that all the revisions of one thing share.
+    pub of: String,
+    /// The attribute that counts them.
+    pub number: String,
+    /// The flag with which the provider reads the newest, once the state has it.
+    pub latest: Option<String>,
 }
 
 /// One of the modules that look-alike systems are written as. The catalogue lists the lowest layer first.
@@ -212,6 +239,7 @@ pub struct TypeRules {
     /// Whether those that wait for it cannot even be planned before it exists.
     pub is_needed_to_plan: bool,
     pub lookup: Option<Lookup>,
+    pub revision: Option<Revisions>,
     /// Attributes that people look up. Root modules have them as outputs, and modules hand them out unasked.
     pub outputs: Vec<String>,
     /// Derived from the rest of its entry.

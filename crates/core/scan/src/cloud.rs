@@ -11,7 +11,7 @@ use unclick_changes::Change;
 use unclick_console::{WrongUsage, explained, refusal};
 use unclick_gate::Replies;
 use unclick_model::rules::Rules;
-use unclick_model::{Format, Key, Managed, Scan, Snapshot};
+use unclick_model::{Format, Ignored, Key, Managed, Scan, Snapshot};
 use unclick_plugin::Requirement;
 
 use crate::claims::ClaimsByIdentity;
@@ -58,6 +58,11 @@ pub trait Cloud {
     /// Matches the objects of states with live resources. By default, by what `identify` says of each.
     fn claims<'a>(&'a self, objects: &'a [Managed]) -> Box<dyn Claims + 'a> {
         Box::new(ClaimsByIdentity::new(objects, Box::new(|ty, attributes| self.identify(ty, attributes))))
+    }
+
+    /// What a profile would give as the `group` of the resource with this handle.
+    fn group_of(&self, _handle: &Key) -> Option<String> {
+        None
     }
 
     /// `connect` for `doctor`, with a diagnosis of each step.
@@ -114,6 +119,16 @@ pub trait Connection {
 
     /// Lists the account once, and calls `read_listing` for each format.
     async fn scan(&self, options: &ScanOptions<'_>) -> Result<Scan>;
+
+    /// For each of the objects, which have their live values, the arguments that a controller moves.
+    async fn controlled(&self, objects: &[Managed]) -> Result<Vec<Vec<Ignored>>> {
+        Ok(vec![Vec::new(); objects.len()])
+    }
+
+    /// For a cloud whose states name no account: whether it is sure that none of the objects is here.
+    async fn lacks_all_of(&self, _objects: &[Managed]) -> Result<bool> {
+        Ok(false)
+    }
 
     /// The state files, each with its URL, at a URL with the registration's `state_scheme`.
     async fn read_states(&self, url: &str, _max_bytes: u64) -> Result<Vec<(String, Vec<u8>)>> {

@@ -22,7 +22,7 @@ pub use claims::{Claims, ClaimsByIdentity, Identity};
 pub use cloud::{Account, Cloud, Connection, Diagnosis, Login, LoginChecks, NamedLogin, PolicyRequest};
 pub use filter::NamedFilter;
 pub use journal::Journal;
-pub use listing::{Depth, Failure, Item, Listing, ProviderOptions, Reading, ScanOptions};
+pub use listing::{Depth, Failure, Focus, Item, Listing, ProviderOptions, Reading, ScanOptions};
 pub use registry::{BackendAt, Clouds, FlagGroup, Registration, Setup};
 pub use run::read_listing;
 pub use source::Source;

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use futures::future::LocalBoxFuture;
 use serde::{Deserialize, Serialize};
 use unclick_console::Progress;
 use unclick_disk::Spool;
 use unclick_gate::{Gate, Replies};
-use unclick_model::{Expr, Finding, Format, Key, Managed, ProviderTags, Resource, Schema, Snapshot};
+use unclick_model::{Expr, Finding, Format, Key, Managed, ProviderTags, Resource, Schema, Sighting, Snapshot};
 use unclick_plugin::Binary;
 use unclick_secrets::Choices;
 
@@ -25,6 +26,8 @@ pub struct ScanOptions<'a> {
     pub depth: Depth,
     /// What is managed already, and is left out.
     pub managed: &'a [Managed],
+    /// Without one, all that is selected is read.
+    pub focus: Option<&'a dyn Focus>,
     /// Takes the downloads, each under its hash.
     pub packages: &'a Spool,
     pub journal: &'a Journal,
@@ -33,6 +36,12 @@ pub struct ScanOptions<'a> {
     /// What these call secret is not kept in the journal.
     pub choices: &'a Choices,
     pub progress: &'a Progress,
+}
+
+/// Decides, round by round, which of the listed items are worth reading.
+pub trait Focus {
+    /// The keys of all that should have been read by the end of this round. `more` is what has been listed since the last.
+    fn choose<'f>(&'f self, more: Vec<Sighting>, so_far: &'f Snapshot) -> LocalBoxFuture<'f, Result<HashSet<Key>>>;
 }
 
 /// How much of what is listed a scan reads.
@@ -46,6 +55,7 @@ pub enum Depth {
 }
 
 /// Which provider binary to run, and how.
+#[derive(Clone)]
 pub struct ProviderOptions {
     pub binary: Binary,
     pub cache_dir: PathBuf,
@@ -89,6 +99,17 @@ pub trait Listing {
 
     /// The next items to read, given what has been read. It is asked again until it gives none.
     async fn next(&mut self, so_far: &mut Snapshot) -> Result<Vec<Self::Item>>;
+
+    /// What is known of the items without reading them, for a `Focus`.
+    async fn sightings(&self, items: &[Self::Item]) -> Result<Vec<Sighting>> {
+        let sight = |item: &Self::Item| {
+            Ok(Sighting {
+                parent: item.parent().cloned(),
+                ..Sighting::new(item.key(), &serde_json::to_value(item.listed())?)
+            })
+        };
+        items.iter().map(sight).collect()
+    }
 
     /// None if there is nothing to write.
     async fn read(&self, item: &Self::Item) -> Result<Option<Reading>, Failure>;

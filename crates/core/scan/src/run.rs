@@ -16,10 +16,16 @@ const LISTING_LAG: Duration = Duration::from_secs(5);
 /// Adds to `snapshot` each item that is selected and not managed already, or a finding that says why it is missing.
 pub async fn read_listing(listing: impl Listing, snapshot: Snapshot, options: &ScanOptions<'_>) -> Result<Scan> {
     let mut run = Run { listing, options, scan: Scan::of(snapshot), failures: Vec::new(), locators: Vec::new() };
-    let (mut read, mut sampled) = (Vec::new(), HashSet::new());
+    let (mut read, mut sampled, mut passed_over) = (Vec::new(), HashSet::new(), Vec::new());
     loop {
         let mut items = run.listing.next(&mut run.scan.snapshot).await?;
-        if items.is_empty() {
+        let is_listed_whole = items.is_empty();
+        if let Some(focus) = options.focus {
+            let chosen = focus.choose(run.listing.sightings(&items).await?, &run.scan.snapshot).await?;
+            passed_over.append(&mut items);
+            items.extend(passed_over.extract_if(.., |item| chosen.contains(item.key())));
+        }
+        if is_listed_whole && items.is_empty() {
             break;
         }
         items.retain(|item| options.depth != Depth::Sample || sampled.insert(item.key().ty.clone()));

@@ -9,7 +9,7 @@ use crate::settings::for_each_text;
 use crate::text;
 
 /// The settings that a user declared secret or plain, each by name or by part of its path, which may have `*` in it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Choices {
     secret: Vec<String>,
     plain: Vec<String>,

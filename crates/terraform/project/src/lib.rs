@@ -40,7 +40,7 @@ pub use tree::local_source;
 const MAX_HOPS: usize = 64;
 
 /// An existing root module on disk, with the modules that it calls.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Project {
     folder: PathBuf,
     /// Where `init` keeps its work.

@@ -12,7 +12,7 @@ use crate::{Error, files, json};
 /// By their two labels, or for a provider by its name and its alias, which may be empty.
 type Pairs = BTreeMap<(String, String), Block>;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Module {
     pub has_code: bool,
     pub has_tofu_files: bool,

@@ -10,7 +10,7 @@ use crate::block::Block;
 use crate::{Project, syntax};
 
 /// A module call or a resource, as `moved`, `removed` and `import` blocks name them.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Endpoint {
     /// The calls, followed by the resource if there is one.
     pub parts: Vec<Instance>,
@@ -47,7 +47,7 @@ impl Endpoint {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Move {
     from: Endpoint,
     to: Endpoint,

@@ -83,6 +83,13 @@ impl Project {
         self.provider_value_by(local_name, path, |expr| self.console(program, expr))
     }
 
+    /// The value of an argument of an aliased provider block, if it can be evaluated here.
+    pub fn alias_value(&self, local_name: &str, alias: &str, path: &[&str]) -> Option<Value> {
+        let block = self.tree.root().providers.get(&(local_name.to_owned(), alias.to_owned()))?;
+        let expr = hcl::edit::parser::parse_expr(&setting(block, path)?).ok()?;
+        serde_json::to_value(Evaluator::new(self).ok()?.value(&expr, 0).ok()?).ok()
+    }
+
     /// Like `provider_value`, but starts no program: `ask` gets the input that `console` would.
     #[cfg(feature = "fuzzing")]
     pub fn provider_value_alone(&self, local_name: &str, path: &[&str], ask: fn(&str)) -> Result<Option<Value>, Error> {

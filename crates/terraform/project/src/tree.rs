@@ -8,7 +8,7 @@ use unclick_model::Instance;
 use crate::module::Module;
 use crate::{Error, files};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Tree {
     /// The root module is the first. A folder is read once, however often it is called.
     modules: Vec<Module>,

@@ -28,7 +28,7 @@ pub struct HostProject {
     pub requirement: Requirement,
     pub tags: ProviderTags,
     /// That of its default provider configuration.
-    region: Option<String>,
+    pub region: Option<String>,
 }
 
 impl HostProject {
@@ -59,6 +59,15 @@ impl HostProject {
     /// A value in its default provider configuration.
     pub fn setting(&self, path: &[&str]) -> Result<Option<Json>> {
         Ok(self.project.provider_value(&self.provider.local_name, path, None)?)
+    }
+
+    /// By region, an alias of the provider that is for it, as far as the code plainly tells.
+    pub fn alias_regions(&self) -> BTreeMap<String, String> {
+        let region = |alias: &String| {
+            let value = self.project.alias_value(&self.provider.local_name, alias, &[REGION])?;
+            Some((value.as_str()?.to_owned(), alias.clone()))
+        };
+        self.provider.aliases.iter().rev().filter_map(region).collect()
     }
 
     pub fn providers_folder(&self) -> PathBuf {
@@ -96,6 +105,8 @@ impl HostProject {
             Some(Existing {
                 key: claims.key_of(at, &snapshot.account)?,
                 handle: claims.handle_of(at),
+                group: claims.handle_of(at).and_then(|handle| cloud.group_of(&handle)),
+                written: object.written.clone(),
                 parent: None,
                 state: Expr::from(&Value::from(object.attributes.clone())),
                 outputs: if is_hosts { project.outputs(&address) } else { BTreeMap::new() },

@@ -17,7 +17,7 @@ use unclick_disk::{read_bytes, read_up_to};
 
 const STDIN: &str = "-";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ManagedObjects {
     pub objects: Vec<Managed>,
     /// How many of the first objects are in the state that the new code is for.

@@ -14,6 +14,7 @@ use unclick_model::{Format, Held, Key, Managed, Snapshot};
 
 use crate::Catalog;
 use crate::catalog::Entry;
+use crate::discover::Item;
 use decision::ClaimMatcher;
 use index::{ClaimStrength, Index, import_id};
 pub(crate) use leave_out::Unmanaged;
@@ -38,7 +39,13 @@ impl<'a> Claims<'a> {
         Self { catalog, objects, index: Index::new(catalog, objects, &places), places, inner }
     }
 
-    fn entry_of(&self, object: usize) -> Option<&'a Entry> {
+    /// The object that stands for a listed item one to one.
+    pub fn holder_of(&self, item: &Item<'a>, account: &str) -> Option<usize> {
+        let claim = ClaimMatcher { claims: self, account }.claim(&LiveResource::listed(item))?;
+        (claim.strength == ClaimStrength::Whole).then_some(claim.object)
+    }
+
+    pub fn entry_of(&self, object: usize) -> Option<&'a Entry> {
         self.index.entries.get(self.objects[object].address.ty.as_str()).copied()
     }
 

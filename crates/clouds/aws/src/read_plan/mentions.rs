@@ -42,7 +42,7 @@ impl Mentions {
 }
 
 /// An ARN, a URL or a DNS name nearly always holds the id, or the last part of it. The catalogue gives the rest.
-fn handles(item: &Item) -> Vec<String> {
+pub(super) fn handles(item: &Item) -> Vec<String> {
     let id = &item.key.id;
     let is_qualified = id.contains(':') || item.parent.is_some();
     let ending = id.rsplit_once('/').or_else(|| id.rsplit_once(':')).filter(|_| is_qualified).map(|(_, last)| last);

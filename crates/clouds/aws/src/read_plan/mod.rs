@@ -4,6 +4,7 @@
 mod mentions;
 mod outward;
 mod problem_tags;
+mod sightings;
 mod tags;
 
 use std::collections::{BTreeSet, HashSet};
@@ -16,6 +17,7 @@ use crate::Error;
 use crate::discover::{Caller, Item};
 use outward::Outward;
 pub(crate) use problem_tags::note_tags;
+pub(crate) use sightings::sightings;
 
 pub(crate) struct ReadPlan<'a> {
     selection: &'a Selection,

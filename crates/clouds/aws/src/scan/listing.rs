@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use unclick_gate::Gate;
-use unclick_model::{Finding, Format, Key, Kind, Schema, Snapshot};
+use unclick_model::{Finding, Format, Key, Kind, Schema, Sighting, Snapshot};
 use unclick_scan::{Failure, Listing, Reading};
 
 use super::AccountScan;
@@ -14,7 +14,7 @@ use crate::downloads::Downloads;
 use crate::managed::{Claims, Unmanaged};
 use crate::project;
 use crate::read::Reader;
-use crate::read_plan::{ReadPlan, Round, note_tags};
+use crate::read_plan::{ReadPlan, Round, note_tags, sightings};
 
 const NO_ENTRY: &str =
     "it is written without an entry: check for AWS's own defaults, and for names that should be references";
@@ -102,6 +102,10 @@ impl<'i> Listing for AccountListing<'_, 'i> {
         settings.retain(|setting| self.read_plan.wants(setting));
         self.late_items.extend_from_slice(&settings);
         Ok([to_read, settings].concat())
+    }
+
+    async fn sightings(&self, items: &[Item<'i>]) -> Result<Vec<Sighting>> {
+        Ok(sightings(items, self.scan.catalog.rules(), &self.caller).await?)
     }
 
     async fn read(&self, item: &Item<'i>) -> Result<Option<Reading>, Failure> {

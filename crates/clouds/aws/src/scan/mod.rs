@@ -2,6 +2,7 @@
 //!
 //! The provider starts during the listing, and imports the items of each service that is done.
 
+mod controlled;
 mod listing;
 
 use std::convert::identity;
@@ -12,7 +13,7 @@ use async_trait::async_trait;
 use futures::channel::mpsc;
 use futures::{FutureExt, StreamExt};
 use unclick_model::selection::Selection;
-use unclick_model::{Finding, Format, ProviderBuild, ProviderTags, Scan, Snapshot};
+use unclick_model::{Finding, Format, Ignored, Managed, ProviderBuild, ProviderTags, Scan, Snapshot};
 use unclick_scan::{Connection, Depth, ScanOptions, read_listing};
 
 use crate::discover::{Caller, Classified, Discoverer, Discovery, Item, Preview};
@@ -70,6 +71,10 @@ impl Connection for AccountScan<'_> {
         Ok(futures::try_join!(imports, scan)?.1)
     }
 
+    async fn controlled(&self, objects: &[Managed]) -> Result<Vec<Vec<Ignored>>> {
+        Ok(Box::pin(self.moved_arguments(objects)).await?)
+    }
+
     async fn read_states(&self, url: &str, max_bytes: u64) -> Result<Vec<(String, Vec<u8>)>> {
         Ok(self.account.read_states(url, max_bytes).await?)
     }
@@ -87,7 +92,8 @@ impl AccountScan<'_> {
     ) -> Result<Scan> {
         let Self { catalog, account, selection, with_secrets } = self;
         let start = async {
-            let Some(reader) = reader else { return Ok(()) };
+            // With a focus, there is often nothing to read.
+            let Some(reader) = reader.filter(|_| options.focus.is_none()) else { return Ok(()) };
             reader.providers.home_session().await.map(drop)
         };
         let (cloudformation, is_sample) = (options.cloudformation, options.depth == Depth::Sample);

@@ -61,6 +61,7 @@ async fn check_tags(mirror: &str, major: u64) {
         ..ProviderTags::default()
     };
     let options = ScanOptions {
+        focus: None,
         depth: Depth::All,
         progress: &unclick_console::Progress::start(),
         provider: Some(ProviderOptions {

@@ -32,11 +32,22 @@ pub struct Existing {
     pub key: Key,
     /// What profiles call it, in a cloud that has them.
     pub handle: Option<Key>,
+    /// As in a profile.
+    pub group: Option<String>,
     pub parent: Option<Key>,
     pub state: Expr,
+    /// The arguments and nested blocks that its configuration sets, if that is at hand.
+    pub written: Option<BTreeSet<String>>,
     pub address: Address,
     /// Whether that address is in the host, and not in another project.
     pub is_hosts: bool,
     /// For one in a module, the outputs that give its attributes. One that gives all of it has the empty name.
     pub outputs: BTreeMap<String, Reference>,
+}
+
+impl Existing {
+    /// What the cloud calls it, whichever type it is written as.
+    pub fn handle(&self) -> &Key {
+        self.handle.as_ref().unwrap_or(&self.key)
+    }
 }

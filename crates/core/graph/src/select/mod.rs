@@ -2,6 +2,7 @@
 
 pub(crate) mod error;
 pub(crate) mod filters;
+pub(crate) mod membership;
 pub(crate) mod narrow;
 pub(crate) mod neighbours;
 pub(crate) mod picking;

@@ -23,6 +23,8 @@ fn manage<'h>(host: &'h mut Host, cloud: &mut Cloud, thing: &Thing, address: &st
     host.resources.extend(address.calls.is_empty().then(|| (address.ty.clone(), address.instance.label.clone())));
     host.objects.push(Existing {
         handle: None,
+        group: None,
+        written: None,
         key: thing.key(),
         parent: thing.parent.clone().map(|(ty, id)| unclick_model::Key { ty, region: None, id }),
         state: serde_json::from_value(thing.whole_state()).unwrap(),

@@ -1,6 +1,8 @@
 //! `unclick sync`: writes what people changed in the cloud into the code.
 
+mod additions;
 mod authors;
+mod controllers;
 mod output;
 mod project;
 mod template;

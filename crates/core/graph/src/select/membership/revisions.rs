@@ -1,0 +1,52 @@
+//! Recognises the resources that are only another revision of a managed one.
+
+use std::collections::{BTreeMap, HashMap};
+
+use unclick_model::{Address, Expr, Key};
+
+use super::kinship::Kinship;
+use crate::load::node::scalar_text;
+
+/// An unmanaged revision of a managed resource.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Revision {
+    pub key: Key,
+    /// The block that holds another revision.
+    pub of: Address,
+    /// Whether it has taken that one's place: the project's resources use it instead, or it is newer and they use neither.
+    pub is_current: bool,
+    /// The managed resources that use it.
+    pub users: Vec<Address>,
+    /// Whether its number is higher.
+    pub is_newer: bool,
+}
+
+/// By node. A revision that is in use beside the managed one is a resource of its own, and is not among them.
+pub(super) fn find(kinship: &Kinship) -> BTreeMap<usize, Revision> {
+    let describe = |at: usize, state: &Expr| {
+        let (node, text) = (&kinship.nodes[at], |name: &str| scalar_text(state.at(name)?));
+        let rule = node.rules.revision.as_ref()?;
+        Some(((&node.key.ty, &node.key.region, text(&rule.of)?), text(&rule.number)?.parse::<u64>().ok()?))
+    };
+    let users =
+        |at: usize| kinship.users[at].iter().filter_map(|user| kinship.address(*user).cloned()).collect::<Vec<_>>();
+    let mut families: HashMap<_, Vec<(bool, u64, usize)>> = HashMap::new();
+    for (at, node) in kinship.nodes.iter().enumerate().filter(|(at, _)| kinship.address(*at).is_some()) {
+        let Some((family, number)) = node.existing.and_then(|existing| describe(at, &existing.state)) else { continue };
+        families.entry(family).or_default().push((!users(at).is_empty(), number, at));
+    }
+    let mut read: Vec<_> =
+        kinship.states.iter().enumerate().filter_map(|(at, state)| Some((at, describe(at, state)?))).collect();
+    read.sort_by_key(|(at, (_, number))| std::cmp::Reverse((!users(*at).is_empty(), *number)));
+    let mut found = BTreeMap::new();
+    for (at, (family, number)) in read {
+        let Some(managed) = families.get_mut(&family).and_then(|all| all.iter_mut().min()) else { continue };
+        let ((is_taken, old_number, old), users) = (*managed, users(at));
+        let Some(of) = kinship.address(old).cloned().filter(|_| !is_taken || users.is_empty()) else { continue };
+        let is_newer = number > old_number;
+        let is_current = !is_taken && (is_newer || !users.is_empty());
+        managed.0 |= is_current;
+        found.insert(at, Revision { key: kinship.nodes[at].key.clone(), of, is_current, users, is_newer });
+    }
+    found
+}
