@@ -43,22 +43,19 @@ pub(crate) async fn add(catalog: &Catalog, account: &Account, changes: &mut [Cha
 }
 
 fn type_of(name: &str, entry: Option<&Entry>, catalog: &Catalog) -> ResourceType {
-    let call = entry.and_then(|entry| catalog.lineage(entry).find_map(|ancestor| ancestor.list.call.as_ref()));
     let own_call = entry.filter(|entry| !entry.part).and_then(|entry| entry.list.call.as_ref());
     ResourceType {
         name: name.to_owned(),
-        service: call.and_then(|call| signing_name(&call.service)).map(str::to_owned),
+        service: entry.and_then(|entry| signing_name(catalog.service_of(entry))).map(str::to_owned),
         listing: own_call.map(|call| call.operation.clone()),
     }
 }
 
 /// A global service's events are in the one region that serves it.
 fn usual_region<'a>(entry: Option<&'a Entry>, catalog: &'a Catalog, account: &'a Account) -> &'a str {
-    let line = || entry.into_iter().flat_map(|entry| catalog.lineage(entry));
-    if !line().any(|ancestor| ancestor.global && ancestor.region.is_none()) {
-        return account.home();
-    }
-    line().find_map(|ancestor| ancestor.list.served_in.as_deref()).unwrap_or(&account.partition.global_region)
+    let Some(entry) = entry.filter(|entry| catalog.is_global(entry)) else { return account.home() };
+    let served_in = catalog.lineage(entry).find_map(|ancestor| ancestor.list.served_in.as_deref());
+    served_in.unwrap_or(&account.partition.global_region)
 }
 
 /// It leaves out the error's own message, which could quote an event.

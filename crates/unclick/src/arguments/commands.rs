@@ -30,11 +30,13 @@ Examples:
   unclick scan aws --profile prod --out prod.json  read the account now,
   unclick generate prod.json --interactive         pick from it later, offline
 
+  unclick sync infra                               write later changes by hand into the code
+
 Exit status:
   0  complete
   1  failed
   2  wrong usage
-  3  written, but a resource was denied, unreadable or unproven
+  3  written, but a resource was denied, unreadable or unproven, or a change could not be synced
   4  findings, differences or drift";
 
 const GENERATE_EXAMPLES: &str = "\
@@ -48,9 +50,9 @@ Examples:
   unclick generate prod.json staging.json        a folder for each account";
 
 /// Turns an AWS account or a Kubernetes cluster that was built by hand into Terraform whose first plan only imports, or
-/// an account into CloudFormation.
+/// an account into CloudFormation, and writes later changes by hand back into the code.
 ///
-/// All but `unclick stack` only read.
+/// Only `unclick stack` changes an account. Every other command only reads the cloud.
 #[derive(Debug, Parser)]
 #[command(name = "unclick", version, after_help = EXAMPLES)]
 pub struct Arguments {
@@ -174,7 +176,7 @@ pub enum Command {
     /// Bring resources into CloudFormation stacks. Only these commands change an account
     #[command(subcommand, after_help = "Example:\n  unclick stack adopt generated --dry-run")]
     Stack(StackCommand),
-    /// Print the read-only IAM policy that `scan` or `import` needs with the same flags, offline
+    /// Print the read-only IAM policy that `scan`, `import` or `sync` needs with the same flags, offline
     #[command(after_help = "Examples:\n  unclick policy --out policies\n  \
                             unclick policy --resources vpc,subnet --format terraform > policy.json")]
     Policy(Selecting<PolicyArguments>),

@@ -1,4 +1,4 @@
-//! The help of `import` and `scan`, which fits a screen: examples first, then the flags that most runs use.
+//! The help of `import`, `scan` and `sync`, which fits a screen: examples, and the flags that most runs use.
 
 use std::ffi::OsString;
 
@@ -26,6 +26,26 @@ const USUAL: [&str; 14] = [
     "tfstate",
 ];
 
+/// Likewise for `sync`, which learns its cloud from the project.
+const USUAL_FOR_SYNC: [&str; 16] = [
+    "folder",
+    "check",
+    "only",
+    "json",
+    "markdown",
+    "var_file",
+    "terraform",
+    "regions",
+    "stack",
+    "template",
+    "parameters",
+    "resources",
+    "excludes",
+    "tags",
+    "profile",
+    "context",
+];
+
 /// The help that `words` ask for. None for a command whose whole help is short enough.
 pub fn text(mut program: Command, words: &[OsString], cloud: Option<&Registration>) -> Option<String> {
     program.build();
@@ -33,6 +53,9 @@ pub fn text(mut program: Command, words: &[OsString], cloud: Option<&Registratio
     let first = commands.next()?;
     let wants_all = first.get_name() == "help";
     let command = if wants_all { commands.next()? } else { first }.clone();
+    if command.get_name() == "sync" && !wants_all {
+        return Some(of_sync(command));
+    }
     let name = ["import", "scan"].into_iter().find(|name| *name == command.get_name())?;
     if wants_all {
         return Some(command.before_help(examples(name, None)).render_help().ansi().to_string());
@@ -60,6 +83,14 @@ pub fn text(mut program: Command, words: &[OsString], cloud: Option<&Registratio
         .after_help(format!("{own_help}`unclick help {name}` lists every flag."))
         .help_template("{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}");
     Some(command.render_help().ansi().to_string())
+}
+
+fn of_sync(command: Command) -> String {
+    let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    let mut command = command
+        .mut_args(|arg| if USUAL_FOR_SYNC.contains(&arg.get_id().as_str()) { arg } else { arg.hide(true) })
+        .after_help(format!("{examples} `unclick help sync` lists every flag."));
+    command.render_help().ansi().to_string()
 }
 
 fn examples(name: &str, named: Option<&Registration>) -> String {

@@ -77,7 +77,7 @@ fn each_shell_has_completions() {
 
 /// The help of a command and of those under it. `shown` has the command under which each group of flags first stood.
 fn sections(sandbox: &Sandbox, words: &[&str], shown: &mut HashMap<Vec<String>, String>) -> String {
-    let asking = if let ["import" | "scan"] = words { [&["help"], words] } else { [words, &["-h"]] };
+    let asking = if let ["import" | "scan" | "sync"] = words { [&["help"], words] } else { [words, &["-h"]] };
     let help = stdout(&sandbox.run(&asking.concat()).success());
     let title = [&["unclick"], words].concat().join(" ");
     let once = |part: &str| match shown.entry(part.split_whitespace().map(str::to_owned).collect()) {

@@ -31,6 +31,15 @@ fn a_clouds_help_starts_with_examples_fits_a_screen_and_has_only_its_own_flags()
 }
 
 #[test]
+fn the_help_of_sync_fits_a_screen_and_leads_to_the_rest() {
+    let sandbox = Sandbox::new();
+    let [short, all] = [["sync", "--help"], ["help", "sync"]].map(|words| stdout(&sandbox.run(&words).success()));
+    assert!(short.lines().count() <= 50 && short.contains("unclick help sync"), "{short}");
+    assert!(["--check", "--stack", "--profile", "--context"].iter().all(|flag| short.contains(flag)), "{short}");
+    assert!(all.contains("--max-rate") && !short.contains("--max-rate"), "{all}");
+}
+
+#[test]
 fn the_version_is_the_crates() {
     Sandbox::new().run(&["--version"]).success().stdout(concat!("unclick ", env!("CARGO_PKG_VERSION"), "\n"));
 }

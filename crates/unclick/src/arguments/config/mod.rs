@@ -23,12 +23,15 @@ const MAX_BYTES: u64 = 4 << 20;
 /// The keys that are no flags.
 const OTHER_KEYS: [&str; 5] = ["rename", "secrets", "systems", "types", "version"];
 /// The commands whose flags it can hold.
-const COMMANDS: [&str; 8] = ["import", "scan", "generate", "list", "policy", "doctor", "verify", "graph"];
+const COMMANDS: [&str; 9] = ["import", "scan", "generate", "list", "policy", "doctor", "verify", "graph", "sync"];
 /// Flags that mean something else to these commands than to `import`.
-const NAMESAKES: [(&str, &str); 5] =
-    [("list", "json"), ("scan", "out"), ("policy", "out"), ("graph", "format"), ("verify", "json")];
+const NAMESAKES: [(&str, &str); 6] =
+    [("list", "json"), ("scan", "out"), ("policy", "out"), ("graph", "format"), ("verify", "json"), ("sync", "json")];
+/// The flags that say what one `sync` is to do. In a file they would silently change what a script's command does.
+const ONLY_TYPED: [&str; 5] = ["check", "markdown", "parameters", "stack", "template"];
 
 #[derive(Debug, Args)]
+#[command(next_help_heading = None)]
 pub struct ConfigFlags {
     /// Take flags and settings for types from this file [default: unclick.toml, if there is one]
     #[arg(long, value_name = "FILE")]
@@ -80,7 +83,7 @@ fn check_version(version: Option<&Value>) -> Result<()> {
 
 fn keys(arg: &Arg) -> impl Iterator<Item = &str> {
     let names = arg.get_long_and_visible_aliases().unwrap_or_default();
-    names.into_iter().filter(|name| !["config", "no-config", "help"].contains(name))
+    names.into_iter().filter(|name| !["config", "no-config", "help"].contains(name) && !ONLY_TYPED.contains(name))
 }
 
 fn flags(mut program: Command, table: &Table, folder: &Path, name: &str, given: &ArgMatches) -> Result<Vec<OsString>> {
@@ -89,6 +92,7 @@ fn flags(mut program: Command, table: &Table, folder: &Path, name: &str, given: 
     let mut flags = Vec::new();
     for (key, value) in table {
         let long = key.replace('_', "-");
+        ensure!(!ONLY_TYPED.contains(&long.as_str()), "--{long} can be given only on the command line");
         let has_key = |arg: &&Arg| keys(arg).any(|arg_key| arg_key == long);
         let Some((owner, arg)) = commands().find_map(|command| Some((command, command.get_arguments().find(has_key)?)))
         else {
