@@ -39,9 +39,11 @@ fn run(Request { command, clouds, settings }: Request) -> anyhow::Result<Status>
         Command::Import { target, .. } | Command::Generate { target, .. } if target.verify => {
             "Stopped. The code is written only if a line above says so."
         }
-        Command::Import { .. } | Command::Scan { .. } | Command::Generate { .. } | Command::Terraforming { .. } => {
-            "Stopped. Nothing was written."
-        }
+        Command::Import { .. }
+        | Command::Scan { .. }
+        | Command::Generate { .. }
+        | Command::Sync(_)
+        | Command::Terraforming { .. } => "Stopped. Nothing was written.",
         _ => "Stopped.",
     };
     let runtime = tokio::runtime::Runtime::new()?;

@@ -120,7 +120,8 @@ impl Client {
     ) -> Result<Value, Error> {
         let target = read_operation(service, operation)?;
         let params = request::check(target, params)?;
-        reply::parse(target, &self.connection()?.exchange(target, region, &params, &Parts::of(target, &params)?).await?)
+        let parts = Parts::of(target, &params)?;
+        reply::parse(target, &Box::pin(self.connection()?.exchange(target, region, &params, &parts)).await?)
     }
 
     /// Has the call with just these parameters answered with `reply`, which is made of parts of `Forms::exact`.

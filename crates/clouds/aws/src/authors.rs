@@ -8,6 +8,7 @@ use futures::future::join_all;
 use unclick_aws_api::{Error, ErrorKind, iam_action, signing_name};
 use unclick_changes::{Change, Resolution};
 use unclick_cloudtrail::{ResourceType, Search};
+use unclick_model::Key;
 
 use crate::catalog::Entry;
 use crate::{Account, Catalog};
@@ -26,7 +27,9 @@ pub(crate) async fn add(catalog: &Catalog, account: &Account, changes: &mut [Cha
     // Nobody changed these by hand, so they are not worth a call.
     let is_by_hand = |change: &&mut Change| !matches!(change.result, Resolution::CodeAhead | Resolution::Controlled);
     for change in changes.iter_mut().filter(is_by_hand) {
-        let Some(key) = &change.resource else { continue };
+        // A project may have resources in other clouds too.
+        let is_aws = |key: &&Key| key.ty.starts_with("aws_") || key.ty.starts_with("AWS::");
+        let Some(key) = change.resource.as_ref().filter(is_aws) else { continue };
         let entry = catalog.entries.get(&key.ty);
         let ty = type_of(&key.ty, entry, catalog);
         let region = key.region.as_ref().map_or_else(|| usual_region(entry, catalog, account), String::as_str);

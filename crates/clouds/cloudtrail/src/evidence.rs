@@ -75,7 +75,12 @@ impl Sought {
 
 impl Setting {
     fn new(path: &str, change: &Change) -> Self {
-        let names = names_in(path);
+        let is_tags = |name: &str| Words::of(name).has("tag");
+        // A tag's key may have dots of its own.
+        let names = match path.split_once('.').filter(|(first, _)| is_tags(first) && !first.contains('[')) {
+            Some((first, key)) => vec![first.to_owned(), key.to_owned()],
+            None => names_in(path),
+        };
         let key = names.last().cloned().unwrap_or_default();
         let side = |value: &Option<Json>| {
             let shown = value.as_ref().filter(|_| !change.is_secret);
@@ -86,7 +91,7 @@ impl Setting {
             fields
         };
         let (code, cloud) = (|| side(&change.code), || side(&change.cloud));
-        let is_tag = names.first().is_some_and(|first| Words::of(first).has("tag"));
+        let is_tag = names.first().is_some_and(|first| is_tags(first));
         let (gained, lost) = (only_in(cloud(), &code()), only_in(code(), &cloud()));
         Self { name: Words::of(&key), path: Words::of(&names.join("_")), key, is_tag, gained, lost }
     }

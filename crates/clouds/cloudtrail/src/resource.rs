@@ -56,7 +56,10 @@ impl Resource {
         // Where AWS gives ids, names need not be unique. A part of an id is a name within some parent.
         let is_within_id = |name: &str| !is_locator(&id) && name != id && id.split(SEPARATORS).any(|part| part == name);
         let needs_unique = is_assigned(&id) || ty.service.is_none();
-        names.retain(|name| is_unique(name) || !needs_unique && !is_within_id(name));
+        // A name that is in neither its id nor its ARN is only a label, which another resource may have as its name.
+        let spelt_out: Vec<String> = names.iter().filter(|name| is_locator(name) || **name == id).cloned().collect();
+        let is_own = |name: &str| spelt_out.iter().any(|whole| has_part(whole, name));
+        names.retain(|name| is_unique(name) || !needs_unique && !is_within_id(name) && is_own(name));
         names.sort_by_key(|name| name.starts_with("http"));
         let [own, listed] = [ty.name.as_str(), ty.listing.as_deref().map_or("", |name| split(name).1)].map(Words::of);
         let (heads, words) = (own.last().and(&listed.last()), own.and(&listed));
@@ -138,6 +141,13 @@ impl Resource {
 
 fn is_locator(text: &str) -> bool {
     ["arn:", "https://", "http://"].iter().any(|start| text.starts_with(start))
+}
+
+fn has_part(whole: &str, part: &str) -> bool {
+    let is_edge = |next: Option<char>| next.is_none_or(|next| matches!(next, ':' | '/'));
+    let stands_alone =
+        |at: usize| is_edge(whole[..at].chars().next_back()) && is_edge(whole[at + part.len()..].chars().next());
+    whole.match_indices(part).any(|(at, _)| stands_alone(at))
 }
 
 fn is_assigned(id: &str) -> bool {

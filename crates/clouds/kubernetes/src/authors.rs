@@ -23,7 +23,8 @@ pub(crate) async fn add(catalog: &Catalog, cluster: &Cluster, changes: &mut [Cha
         let is_by_hand = !matches!(change.result, Resolution::CodeAhead | Resolution::Controlled);
         let key = change.resource.as_ref().filter(|_| is_by_hand && change.kind != Kind::Deleted)?;
         let identity = identity::of_resource(catalog, &key.ty, &serde_json::json!({"id": key.id}));
-        Some(identity.map_or_else(|| key.clone(), |identity| identity.handle))
+        // The key may be a handle already, or be of another cloud.
+        identity.map(|identity| identity.handle).or_else(|| (!key.ty.contains('_')).then(|| key.clone()))
     };
     let handles: BTreeSet<Key> = changes.iter().filter_map(handle_of).collect();
     if handles.is_empty() {
@@ -94,7 +95,8 @@ fn claims(fields: &Value, names: &[&str], general: &General) -> bool {
             // A field without parts is claimed whole.
             members(inner).next().is_none() || claims(inner, rest, general)
         }
-        Some(_) => false,
+        // The key of a label or a file may have dots of its own.
+        Some(field) => field == names.join("."),
         None => claims(inner, names, general),
     }) || is_wrapper && claims(fields, rest, general)
 }

@@ -3,7 +3,7 @@
 //! It has no `diff --git` line, since git would then take its paths from the top of the repository, and silently skip
 //! them in any other folder.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use similar::udiff::UnifiedHunkHeader;
 use similar::{Algorithm, capture_diff_slices, group_diff_ops};
@@ -46,7 +46,7 @@ fn from_here(path: &str) -> String {
     });
     let below = |real: PathBuf| Some(real.strip_prefix(Path::new(".").canonicalize().ok()?).ok()?.to_owned());
     let Some(relative) = real.and_then(below) else { return path.trim_start_matches('/').to_owned() };
-    let names = relative.components().map(Component::as_os_str).map(|name| name.to_string_lossy());
+    let names = relative.components().map(|name| name.as_os_str().to_string_lossy());
     names.collect::<Vec<_>>().join("/")
 }
 

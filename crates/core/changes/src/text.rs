@@ -66,8 +66,10 @@ fn heading(change: &Change) -> String {
 
 fn details(change: &Change) -> Vec<String> {
     // `patch` takes a diff at any indentation, so it would take one that is a part of a value.
-    let fenced =
-        |line: String| line.strip_prefix(Setting::MARGIN).map(|rest| format!("      | {rest}")).unwrap_or(line);
+    let fenced = |line: String| match line.strip_prefix(Setting::MARGIN) {
+        Some(rest) => format!("      | {rest}"),
+        None => line,
+    };
     let mut lines: Vec<String> = change.settings().iter().flat_map(Setting::lines).map(fenced).collect();
     if lines.is_empty() {
         lines.extend(change.setting.iter().map(|setting| printable(&format!("    ~ {setting}"))));

@@ -66,6 +66,12 @@ fn a_namesake_under_another_parent_is_another_resource() {
 }
 
 #[test]
+fn a_label_is_no_name() {
+    let labelled = resource("aws_sqs_queue", "sqs:ListQueues", &[QUEUE_URL, "job"]);
+    assert_eq!(labelled.author(&[event("bob", "sqs:CreateQueue", json!({"queueName": "job"}))]), "nobody");
+}
+
+#[test]
 fn a_batch_says_what_it_does() {
     let record = resource("aws_route53_record", "route53:ListResourceRecordSets", &["Z123_www.example.com_A"]);
     let batch = |user, action: &str| {

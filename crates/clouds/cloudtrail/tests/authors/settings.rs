@@ -30,6 +30,7 @@ fn each_setting_has_its_own_author() {
         ("Tags[Key=Team].Value", json!("a"), json!("60"), "carol"),
         ("Tags", json!([]), json!([{"Key": "Team", "Value": "60"}]), "carol"),
         ("tags[\"a.b\"]", json!("x"), json!(null), "dave"),
+        ("tags.a.b", json!("x"), json!(null), "dave"),
         ("tags.Other", json!(null), json!("60"), "nobody"),
         ("delay_seconds", json!(0), json!(60), "nobody"),
     ] {

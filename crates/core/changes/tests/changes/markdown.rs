@@ -1,7 +1,10 @@
 //! The body of a pull request.
 
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::json;
-use unclick_changes::{Change, Mode, Outcome, Resolution};
+use unclick_changes::{Author, Change, Mode, Outcome, Place, Resolution};
 
 use crate::outcomes::{changed, edited, mixed, of};
 
@@ -89,4 +92,41 @@ fn a_large_outcome_fits_and_keeps_its_findings() {
     let counts = body.split("There is no room here for ").skip(1).filter_map(|rest| rest.split_once(" changes."));
     let left_out: usize = counts.filter_map(|(count, _)| count.parse::<usize>().ok()).sum();
     assert_eq!(body.matches("\n- `a.").count() + left_out, outcome.changes.len());
+}
+
+const PIECES: [&str; 24] = [
+    "@me", "#1", "<b>", "<!--", "`", "``", "```", "~~~", "\n", "\r", "\t", " ", "    ", "\\", "*", "_", "[a](b)", "-",
+    "1.", "|", "&amp;", "word", ":", "$",
+];
+
+fn awkward_text() -> impl Strategy<Value = String> {
+    prop::collection::vec(prop::sample::select(&PIECES[..]), 0..12).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_parser_finds_no_markup_of_the_users(texts in prop::array::uniform12(awkward_text())) {
+        let [address, setting, code, cloud, reason, file, name, call, path, before, after, problem] = texts;
+        let change = Change {
+            reason: Some(reason),
+            place: Some(Place { file, line: 1 }),
+            author: Some(Author { name, identity: None, time: "now".into(), call }),
+            ..changed(&address, &setting, json!(code), json!(cloud), Resolution::Conflict)
+        };
+        let outcome = Outcome { changes: vec![change], files: vec![edited(&path, &before, &after)], problems: vec![problem] };
+        let (body, mut is_code, mut headings) = (outcome.markdown(Mode::Write), false, 0);
+        for event in Parser::new_ext(&body, Options::all()) {
+            match event {
+                Event::Start(Tag::CodeBlock(_)) => is_code = true,
+                Event::End(TagEnd::CodeBlock) => is_code = false,
+                Event::Start(Tag::Heading { .. }) => headings += 1,
+                Event::Text(text) => prop_assert!(is_code || !text.contains(['@', '#', '<', '`', '&', '$', '[']), "{body}"),
+                Event::Start(Tag::Paragraph | Tag::Strong | Tag::List(None) | Tag::Item) | Event::End(_) | Event::Code(_) => {}
+                other => prop_assert!(false, "{other:?} in {body}"),
+            }
+        }
+        prop_assert_eq!(headings, 3, "{}", body);
+    }
 }
