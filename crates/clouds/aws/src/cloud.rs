@@ -12,14 +12,14 @@ use unclick_model::selection::{Filter, Selection};
 use unclick_model::{Format, Managed, Snapshot};
 use unclick_plugin::Requirement;
 use unclick_scan::{
-    Cloud, Connection, Login, LoginChecks, NamedFilter, NamedLogin, PolicyRequest, Registration, Setup, Source, Wanted,
-    providers, user_catalog,
+    Cloud, Connection, Login, LoginChecks, NamedFilter, NamedLogin, PolicyRequest, Registration, Secrecy, Setup,
+    Source, Wanted, providers, user_catalog,
 };
 
 use crate::catalog::type_table;
 use crate::flags::{self, ListingFlags};
 use crate::managed::Claims;
-use crate::{Access, Account, AccountScan, Catalog, NameError, ServiceFile, doctor, policy, states, upgrade};
+use crate::{Access, Account, AccountScan, Catalog, NameError, ServiceFile, doctor, hints, policy, states, upgrade};
 
 /// What the command line knows of AWS.
 pub const REGISTRATION: Registration = Registration {
@@ -169,6 +169,14 @@ impl Cloud for Aws {
 
     fn claims<'a>(&'a self, objects: &'a [Managed]) -> Box<dyn unclick_scan::Claims + 'a> {
         Box::new(Claims::new(&self.catalog, objects))
+    }
+
+    fn selects(&self, objects: &[Managed], wanted: &Wanted) -> Result<Vec<bool>> {
+        Ok(unclick_graph::selected_objects(objects, &self.selection(wanted)?, self.catalog.rules())?)
+    }
+
+    fn secrecy(&self, ty: &str, attributes: &serde_json::Value) -> Secrecy {
+        self.catalog.entries.get(ty).map(|entry| hints::secrecy(entry, attributes)).unwrap_or_default()
     }
 
     async fn check_login<'a>(&'a self, login: &Login<'_>) -> Result<LoginChecks<'a>> {

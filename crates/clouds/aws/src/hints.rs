@@ -1,12 +1,16 @@
 //! The hints for one resource: those for every type, and then its entry's.
 
+use heck::ToPascalCase;
 use jmespath::Rcvar;
-use unclick_catalog::ItemHints;
+use serde_json::Value as Json;
+use unclick_catalog::{ItemHints, Settings};
 use unclick_distill::Hints;
+use unclick_scan::Secrecy;
 
 use crate::Catalog;
 use crate::catalog::Entry;
 use crate::default_tags::ALL_TAGS;
+use crate::query::{Query, from_json};
 
 pub(crate) fn hints_for<'a>(catalog: &Catalog, entry: &'a Entry, subject: &Rcvar) -> Result<ItemHints<'a>, String> {
     let mut advice = general(catalog);
@@ -26,13 +30,38 @@ pub(crate) fn general<'a>(catalog: &Catalog) -> ItemHints<'a> {
     ItemHints { hints, ..ItemHints::default() }
 }
 
+/// The entry's conditions are about the API's reply. An attribute stands in for the member of its name, and a condition
+/// that needs another member never makes an argument public.
+pub(crate) fn secrecy(entry: &Entry, attributes: &Json) -> Secrecy {
+    let members = attributes.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+    let members: serde_json::Map<_, _> = members.map(|(name, value)| (name.to_pascal_case(), value.clone())).collect();
+    let is_judged = |when: &Query| when.source.split(' ').next().is_some_and(|first| members.contains_key(first));
+    let subject = from_json(members.clone().into());
+    let applies = |settings: &&Settings| {
+        settings.when.as_ref().is_none_or(|when| is_judged(when) && when.holds(&subject) == Ok(true))
+    };
+    Secrecy {
+        secret: entry.settings.iter().flat_map(|settings| settings.secret.clone()).collect(),
+        public: entry.settings.iter().filter(applies).flat_map(|settings| settings.public.clone()).collect(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
     use unclick_model::Expr;
 
     use super::*;
-    use crate::query::from_json;
+
+    #[test]
+    fn a_parameters_value_is_public_only_if_its_state_shows_that_it_is_not_encrypted() {
+        let catalog = Catalog::embedded().unwrap();
+        let is_public = |state| !secrecy(&catalog.entries["aws_ssm_parameter"], &state).public.is_empty();
+        assert_eq!(
+            [json!({"type": "String"}), json!({"type": "SecureString"}), json!({})].map(is_public),
+            [true, false, false]
+        );
+    }
 
     #[test]
     fn a_cluster_bootstraps_its_network_add_ons_unless_eks_manages_them_all() {

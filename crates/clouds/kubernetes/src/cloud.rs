@@ -7,14 +7,14 @@ use async_trait::async_trait;
 use serde_json::Value as Json;
 use unclick_console::{self as console, refusal};
 use unclick_model::rules::Rules;
-use unclick_model::{Format, Snapshot};
+use unclick_model::{Format, Managed, Snapshot};
 use unclick_plugin::Requirement;
-use unclick_scan::{Cloud, Connection, Identity, Login, Registration, Setup, Wanted};
+use unclick_scan::{Cloud, Connection, Identity, Login, Registration, Secrecy, Setup, Wanted};
 
 use crate::catalog::KindSummary;
 use crate::flags::{self, ClusterFlags, HelmFlag, ObjectFlags};
 use crate::kubeconfig::Chosen;
-use crate::manifest::MANIFEST_ARGUMENTS;
+use crate::manifest::{MANIFEST, MANIFEST_ARGUMENTS};
 use crate::scan::ClusterScan;
 use crate::{Catalog, Cluster, Error, LabelSelector, MANIFEST_TYPE, Selection, identity, upgrade};
 
@@ -134,6 +134,19 @@ impl Cloud for Kubernetes {
             config[name] = (login.project_setting)(&[name]).unwrap_or_default();
         }
         Ok(Box::new(ClusterScan { catalog: &self.catalog, cluster, selection, provider_config: config.into() }))
+    }
+
+    fn selects(&self, objects: &[Managed], wanted: &Wanted) -> Result<Vec<bool>> {
+        self.selection(wanted)?.takes_objects(objects, &self.catalog).map_err(|error| Error::from(error).into_usage())
+    }
+
+    fn secrecy(&self, ty: &str, attributes: &Json) -> Secrecy {
+        let kind = self.identify(ty, attributes).filter(|_| ty == MANIFEST_TYPE).map(|identity| identity.handle.ty);
+        let field = kind.and_then(|kind| self.catalog.entry(&kind).secret.clone());
+        Secrecy {
+            secret: field.map(|field| format!("{MANIFEST}.{field}").into()).into_iter().collect(),
+            public: Vec::new(),
+        }
     }
 
     fn identify(&self, ty: &str, attributes: &Json) -> Option<Identity> {

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use unclick_graph::Picking;
 use unclick_model::selection::Picks;
-use unclick_model::{Finding, Key, Resource, Snapshot, Value, glob_matches};
+use unclick_model::{Finding, Key, Managed, Resource, Snapshot, Value, glob_matches};
 
 use crate::catalog::Entry;
 use crate::kinds::NAMESPACES;
 use crate::object::home_and_name;
-use crate::{Catalog, Error, LabelSelector, MANIFEST_TYPE, NameError};
+use crate::{Catalog, Error, LabelSelector, MANIFEST_TYPE, NameError, identity};
 
 const MAX_CANDIDATES: usize = 20;
 
@@ -68,6 +68,27 @@ impl Selection {
             );
         }
         self.resolve(catalog, names)?.narrow(snapshot, catalog)
+    }
+
+    /// For each object of a state, whether it is selected. A seed takes only the object that it names.
+    pub(crate) fn takes_objects(&self, objects: &[Managed], catalog: &Catalog) -> Result<Vec<bool>, NameError> {
+        let identify =
+            |object: &Managed| Some(identity::of_resource(catalog, &object.address.ty, &object.attributes)?.handle);
+        let handles: Vec<Option<Key>> = objects.iter().map(identify).collect();
+        let resolved = self.resolve(
+            catalog,
+            handles.iter().flatten().map(|handle| (handle.ty.clone(), catalog.names_of(&handle.ty))).collect(),
+        )?;
+        let takes = |(object, handle): (&Managed, &Option<Key>)| {
+            let Some(handle) = handle else { return self.is_everything() };
+            let labels = ["/metadata/0/labels", "/object/metadata/labels"]
+                .into_iter()
+                .find_map(|path| object.attributes.pointer(path));
+            let is_named = |seed: &String| seed.rsplit('/').next() == Some(home_and_name(handle).1);
+            resolved.takes(handle, &labels.cloned().unwrap_or_default().into())
+                && (self.seeds.is_empty() || self.seeds.iter().any(is_named))
+        };
+        Ok(objects.iter().zip(&handles).map(takes).collect())
     }
 
     pub(crate) fn resolve(&self, catalog: &Catalog, names: KindNames) -> Result<ResolvedSelection<'_>, NameError> {

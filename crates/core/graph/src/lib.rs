@@ -26,7 +26,7 @@ use load::node::Graph;
 use load::unicode::normalization_notes;
 pub use name::pins::{Pin, Pins};
 pub use select::error::SelectError;
-pub use select::narrow::{select, tagged};
+pub use select::narrow::{select, selected_objects, tagged};
 pub use select::neighbours::record_neighbours;
 pub use select::picking::Picking;
 pub use select::reach::{Reach, Reached, ReachedBy};

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 
 /// A Terraform type constraint.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,6 +21,32 @@ pub enum Type {
     Map(Box<Type>),
     Object(BTreeMap<String, Type>),
     Tuple(Vec<Type>),
+}
+
+impl Type {
+    /// Reads the JSON form that providers use, such as `["list","string"]`.
+    pub fn from_json(json: &Json) -> Option<Self> {
+        let (kind, inner) = match json {
+            Json::Array(parts) => (parts.first()?, parts.get(1)),
+            _ => (json, None),
+        };
+        Some(match (kind.as_str()?, inner) {
+            ("string", None) => Self::String,
+            ("number", None) => Self::Number,
+            ("bool", None) => Self::Bool,
+            ("dynamic", None) => Self::Dynamic,
+            ("list", Some(element)) => Self::List(Self::from_json(element)?.into()),
+            ("set", Some(element)) => Self::Set(Self::from_json(element)?.into()),
+            ("map", Some(element)) => Self::Map(Self::from_json(element)?.into()),
+            ("tuple", Some(Json::Array(elements))) => {
+                Self::Tuple(elements.iter().map(Self::from_json).collect::<Option<_>>()?)
+            }
+            ("object", Some(Json::Object(members))) => Self::Object(
+                members.iter().map(|(name, ty)| Some((name.clone(), Self::from_json(ty)?))).collect::<Option<_>>()?,
+            ),
+            _ => return None,
+        })
+    }
 }
 
 /// The versioned schema of a resource type or a provider's configuration.

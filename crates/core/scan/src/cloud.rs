@@ -11,7 +11,7 @@ use unclick_changes::Change;
 use unclick_console::{WrongUsage, explained, refusal};
 use unclick_gate::Replies;
 use unclick_model::rules::Rules;
-use unclick_model::{Format, Key, Managed, Scan, Snapshot};
+use unclick_model::{Format, Key, Managed, Pattern, Scan, Snapshot};
 use unclick_plugin::Requirement;
 
 use crate::claims::ClaimsByIdentity;
@@ -58,6 +58,16 @@ pub trait Cloud {
     /// Matches the objects of states with live resources. By default, by what `identify` says of each.
     fn claims<'a>(&'a self, objects: &'a [Managed]) -> Box<dyn Claims + 'a> {
         Box::new(ClaimsByIdentity::new(objects, Box::new(|ty, attributes| self.identify(ty, attributes))))
+    }
+
+    /// For each object of a state, whether the selection takes it.
+    fn selects(&self, objects: &[Managed], _wanted: &Wanted) -> Result<Vec<bool>> {
+        Ok(vec![true; objects.len()])
+    }
+
+    /// What the catalogue knows of the secrets in a managed object, beyond its schema.
+    fn secrecy(&self, _ty: &str, _attributes: &Json) -> Secrecy {
+        Secrecy::default()
     }
 
     /// `connect` for `doctor`, with a diagnosis of each step.
@@ -125,6 +135,13 @@ pub trait Connection {
     async fn add_authors(&self, _changes: &mut [Change]) -> Result<()> {
         Ok(())
     }
+}
+
+/// The arguments of one resource that hold secrets, and those that hold none whatever the schema says.
+#[derive(Default)]
+pub struct Secrecy {
+    pub secret: Vec<Pattern>,
+    pub public: Vec<Pattern>,
 }
 
 /// What is scanned as one, such as an account, a project or a cluster.

@@ -19,7 +19,7 @@ mod vanished;
 mod wanted;
 
 pub use claims::{Claims, ClaimsByIdentity, Identity};
-pub use cloud::{Account, Cloud, Connection, Diagnosis, Login, LoginChecks, NamedLogin, PolicyRequest};
+pub use cloud::{Account, Cloud, Connection, Diagnosis, Login, LoginChecks, NamedLogin, PolicyRequest, Secrecy};
 pub use filter::NamedFilter;
 pub use journal::Journal;
 pub use listing::{Depth, Failure, Item, Listing, ProviderOptions, Reading, ScanOptions};

@@ -10,11 +10,19 @@ use unclick_terraform::Printer;
 
 use crate::evaluate::{Evaluation, Evaluator, Facts, Resource, identity};
 use crate::files::{File, Files};
+use crate::gaps::decoded;
 use crate::traced::{ModuleInstance, Scope, Source, Traced};
 use crate::{Error, Setup};
 
 /// A shorter value of a sensitive variable, such as a user's name, is not looked for in other values.
 const MIN_KNOWN_SECRET_LENGTH: usize = 8;
+
+/// A shorter secret could be a part of any text by chance.
+const MIN_EMBEDDED_LENGTH: usize = 4;
+
+pub(crate) fn is_secret_in(secret: &str, text: &str) -> bool {
+    secret == text || (secret.len() >= MIN_EMBEDDED_LENGTH && text.contains(secret))
+}
 
 /// Edits one root module and the modules that it calls. It writes nothing to disk.
 #[derive(Clone)]
@@ -131,6 +139,18 @@ impl Editor {
             }
         };
         std::iter::successors(self.resource(address).map(|resource| resource.config.clone()), next).collect()
+    }
+
+    /// Whether a text holds a secret that is known, also in base64.
+    pub fn has_secret(&self, text: &str) -> bool {
+        let holds = |text: &str| self.secrets.keys().any(|secret| is_secret_in(secret, text));
+        holds(text) || decoded(text).is_some_and(|inner| holds(&inner))
+    }
+
+    /// The files that differ from those of an earlier state of this editor.
+    pub fn edits_of(&self, earlier: &Self) -> Vec<&Path> {
+        let differs = |file: &&Rc<File>| earlier.files.get(&file.path).is_none_or(|old| old.text != file.text);
+        self.files.edited.values().filter(differs).map(|file| file.path.as_path()).collect()
     }
 
     /// The folders of the modules that are not fetched, the root module among them.

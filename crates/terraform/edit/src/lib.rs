@@ -12,6 +12,7 @@ mod editor;
 mod evaluate;
 mod files;
 mod gaps;
+mod guards;
 mod layout;
 mod module;
 mod naming;

@@ -85,6 +85,7 @@ impl Editor {
     }
 
     /// The edited files for a plan. Where an argument is the hash of a file that is missing, it gets its known value.
+    /// `prevent_destroy` is off, so that the plan shows a replacement and does not stop at it.
     pub fn edited_for_planning(&self) -> Vec<Edited> {
         let mut calls: BTreeMap<(PathBuf, usize), (Site, BTreeMap<String, Expr>)> = BTreeMap::new();
         self.each_unknown(&mut |value, known, _| {
@@ -106,6 +107,10 @@ impl Editor {
                 &site,
                 &format!("try({}, {}[{path}])", draft.code_of(&site), self.printer().compact(&Expr::Map(known))),
             );
+        }
+        for site in self.evaluation.resources.values().map(|resource| &resource.site) {
+            let switches = site.block.blocks.iter().filter_map(|block| block.attribute("prevent_destroy"));
+            switches.for_each(|switch| drop(draft.replace(&site.scope.site(&switch.value), &Expr::Bool(false))));
         }
         Self { files: self.files.with(&draft.edits).unwrap_or_else(|| self.files.clone()), ..self.clone() }.edited()
     }

@@ -48,7 +48,7 @@ fn unwrap_dynamics(json: serde_json::Value, ty: &Type) -> Result<Value, Mismatch
     use serde_json::Value as Json;
     match (json, ty) {
         (Json::Object(mut wrapper), Type::Dynamic) => {
-            let ty = wrapper.get("type").and_then(types::from_json).ok_or_else(Mismatch::untyped)?;
+            let ty = wrapper.get("type").and_then(unclick_model::Type::from_json).ok_or_else(Mismatch::untyped)?;
             conform::typed(unwrap_dynamics(wrapper.remove("value").unwrap_or_default(), &ty)?, &ty)
         }
         (Json::Array(items), _) => each_item(items, |index, item| unwrap_dynamics(item, types::element(ty, index))),

@@ -34,7 +34,7 @@ pub use program::{find_program, program_name};
 pub use provider::ProviderUse;
 pub use states::PulledState;
 use tree::Tree;
-pub use tree::local_source;
+pub use tree::{local_calls, local_source};
 
 /// How far a chain of locals is followed.
 const MAX_HOPS: usize = 64;

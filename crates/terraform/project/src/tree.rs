@@ -23,6 +23,12 @@ pub fn local_source(source: &str) -> Option<String> {
     Some(source.replace('\\', "/")).filter(|path| path.starts_with("./") || path.starts_with("../"))
 }
 
+/// The folders that a folder's code calls by a path. Code that cannot be read calls none.
+pub fn local_calls(folder: &Path) -> Vec<PathBuf> {
+    let calls = Module::read(folder).unwrap_or_default().calls;
+    calls.values().filter_map(|call| folder.join(local_source(call.text("source")?)?).canonicalize().ok()).collect()
+}
+
 pub(crate) fn installed(data_folder: &Path) -> Result<HashMap<String, PathBuf>, Error> {
     let path = data_folder.join("modules/modules.json");
     let manifest = if path.is_file() { files::json(&path)? } else { serde_json::Value::Null };

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::PlanError;
 use crate::difference::{Difference, Kind};
 use crate::secrets::Secrets;
 
@@ -69,6 +70,12 @@ impl Diagnostic {
 
     fn message(&self, secrets: &Secrets) -> String {
         secrets.scrub([self.summary.as_str(), &self.detail].join(". ").trim_end_matches(". "))
+    }
+
+    /// Gives it as data.
+    pub fn as_error(&self, secrets: &Secrets) -> PlanError {
+        let address = self.address.as_ref().and_then(|address| address.parse().ok());
+        PlanError { address, place: self.place(), message: self.message(secrets) }
     }
 
     /// Reports it as invalid code.

@@ -1,10 +1,12 @@
 //! Has the user's own Terraform or OpenTofu plan a root module, and explains whatever is more than an import.
 //!
-//! It runs `init`, `validate`, `plan` and `show`, and has no way to run another command.
+//! It runs `init`, `validate`, `plan`, `show`, `providers schema` and `fmt` on its input, and has no way to run another command.
 
 mod diagnostics;
 mod difference;
 mod plan;
+mod planner;
+mod schemas;
 mod secrets;
 mod tool;
 
@@ -17,6 +19,7 @@ use serde::Serialize;
 use diagnostics::{Diagnostic, SortedDiagnostics};
 pub use difference::Difference;
 use plan::Plan;
+pub use planner::{Action, PlanData, PlanError, Planned, PlannedResource, Planner, Schemas};
 use secrets::Secrets;
 pub use tool::Tool;
 use tool::{Runner, Step};

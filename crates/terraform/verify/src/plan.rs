@@ -49,17 +49,17 @@ struct Resource<'a> {
 
 /// The values stay text until they are needed, which for most resources is never.
 #[derive(Deserialize)]
-struct Change<'a> {
-    actions: Vec<String>,
-    importing: Option<Json>,
+pub(crate) struct Change<'a> {
+    pub actions: Vec<String>,
+    pub importing: Option<Json>,
     #[serde(default)]
     replace_paths: Vec<Json>,
     #[serde(borrow)]
-    before: Option<&'a RawValue>,
-    after: Option<&'a RawValue>,
-    after_unknown: Option<&'a RawValue>,
-    before_sensitive: Option<&'a RawValue>,
-    after_sensitive: Option<&'a RawValue>,
+    pub before: Option<&'a RawValue>,
+    pub after: Option<&'a RawValue>,
+    pub after_unknown: Option<&'a RawValue>,
+    pub before_sensitive: Option<&'a RawValue>,
+    pub after_sensitive: Option<&'a RawValue>,
 }
 
 impl<'a> Plan<'a> {
@@ -110,7 +110,7 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn read(raw: Option<&RawValue>) -> serde_json::Result<Json> {
+pub(crate) fn read(raw: Option<&RawValue>) -> serde_json::Result<Json> {
     raw.map_or(Ok(Json::Null), |raw| serde_json::from_str(raw.get()))
 }
 
@@ -147,7 +147,7 @@ fn has_unknown(unknown: &Json) -> bool {
 
 impl Change<'_> {
     /// Whether it only marks values as sensitive, or sets some of the arguments as a first apply does.
-    fn only_records(&self, arguments: &[String]) -> serde_json::Result<bool> {
+    pub fn only_records(&self, arguments: &[String]) -> serde_json::Result<bool> {
         let (old, mut new, unknown) = (read(self.before)?, read(self.after)?, read(self.after_unknown)?);
         if old == new {
             return Ok(!has_unknown(&unknown));

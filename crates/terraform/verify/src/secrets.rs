@@ -26,6 +26,11 @@ pub(crate) struct Side {
 }
 
 impl Secrets {
+    /// Takes texts that are known to be secret.
+    pub fn of(values: Vec<String>) -> Self {
+        Self(values)
+    }
+
     /// Those of `values` that are in no file of values but the private ones, and so were passed in some secret way.
     pub fn of_variables<'v>(values: impl Iterator<Item = &'v str>, folder: &Path) -> Self {
         let is_public = |name: &str| name.contains(".tfvars") && !name.starts_with("secrets.");

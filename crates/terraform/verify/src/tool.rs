@@ -1,6 +1,7 @@
-//! Runs the four commands, without prompts. None of them changes a resource or a state.
+//! Runs the commands, without prompts. None of them changes a resource or a state.
 
 use std::fs::File;
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -33,6 +34,18 @@ pub(crate) enum Step {
     Validate,
     Plan,
     Show,
+    Schemas,
+}
+
+impl Tool {
+    /// The text as `fmt` lays it out. None if that fails.
+    pub fn formatted(&self, code: &str) -> Option<String> {
+        let mut input = tempfile::tempfile().ok()?;
+        input.write_all(code.as_bytes()).and_then(|()| input.rewind()).ok()?;
+        let mut command = Command::new(&self.path);
+        let output = command.args(["fmt", "-"]).env("CHECKPOINT_DISABLE", "1").stdin(input).output().ok()?;
+        String::from_utf8(output.stdout).ok().filter(|_| output.status.success())
+    }
 }
 
 /// Runs commands in a root module, with a private folder for the plan, which holds secrets.
@@ -68,19 +81,27 @@ impl<'a> Runner<'a> {
 
     /// Runs one command, and collects its output.
     pub async fn run(&self, step: Step) -> Result<CommandOutput, Error> {
+        self.run_with(step, &[]).await
+    }
+
+    /// Like `run`, with further flags.
+    pub async fn run_with(&self, step: Step, more: &[String]) -> Result<CommandOutput, Error> {
         let (name, flags): (_, &[&str]) = match step {
             Step::Init => ("init", &["-input=false"]),
             Step::Validate => ("validate", &["-json"]),
             // Taking the lock would write to the backend.
             Step::Plan => ("plan", &["-json", "-input=false", "-lock=false", "-out"]),
             Step::Show => ("show", &["-json"]),
+            Step::Schemas => ("providers schema", &["-json"]),
         };
         let said = format!("{} {name}", self.tool.name);
         (self.starting)(&said);
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| self.scratch.path().join(name));
         let mut command = Command::new(&self.tool.path);
         command
-            .args([name, "-no-color"])
+            .args(name.split(' '))
+            .arg("-no-color")
+            .args(more)
             .args(flags)
             .args(matches!(step, Step::Plan | Step::Show).then(|| self.plan()));
         command.current_dir(self.folder).envs([("TF_IN_AUTOMATION", "1"), ("CHECKPOINT_DISABLE", "1")]);

@@ -66,7 +66,10 @@ impl VerifyArguments {
         }
         let projects = root_modules(&self.folder).with_context(|| cannot_verify(&self.folder))?;
         // Verdicts are printed at the end, so a missing program has to fail the run before any is reached.
-        let tools = projects.iter().map(|project| self.tool(project, &logins)).collect::<Result<Vec<_>>>()?;
+        let tools = projects
+            .iter()
+            .map(|project| tool(self.terraform.as_deref(), project, &logins))
+            .collect::<Result<Vec<_>>>()?;
         for (project, tool) in projects.iter().zip(&tools) {
             let folder = project.folder();
             console::mention(&format!("Using {}", tool.path.display()));
@@ -99,18 +102,17 @@ impl VerifyArguments {
         }
         Ok(status)
     }
+}
 
-    fn tool(&self, project: &Project, logins: &[NamedLogin]) -> Result<Tool> {
-        let path = project
-            .program_path(self.terraform.as_deref().map(Path::new))
-            .map_err(|error| anyhow::anyhow!("{error}; {INSTALL}"))?;
-        // Keys in the environment would win over a profile, where in a scan the profile wins.
-        let env = logins.iter().flat_map(|login| {
-            let unset = login.overridden_by.iter().map(|variable| (*variable, None));
-            unset.chain([(login.variable, Some(login.name.clone()))])
-        });
-        Ok(Tool { name: program_name(&path), path, env: env.collect() })
-    }
+/// The program that plans a project, with the credentials that the flags name.
+pub(crate) fn tool(given: Option<&str>, project: &Project, logins: &[NamedLogin]) -> Result<Tool> {
+    let path = project.program_path(given.map(Path::new)).map_err(|error| anyhow::anyhow!("{error}; {INSTALL}"))?;
+    // Keys in the environment would win over a profile, where in a scan the profile wins.
+    let env = logins.iter().flat_map(|login| {
+        let unset = login.overridden_by.iter().map(|variable| (*variable, None));
+        unset.chain([(login.variable, Some(login.name.clone()))])
+    });
+    Ok(Tool { name: program_name(&path), path, env: env.collect() })
 }
 
 /// Each root module's verdict, after a line that sums them up if there are several.
@@ -177,7 +179,7 @@ fn cannot_verify(folder: &Path) -> String {
 }
 
 /// The folder itself if it has code, else those in it that have.
-fn root_modules(top: &Path) -> Result<Vec<Project>> {
+pub(crate) fn root_modules(top: &Path) -> Result<Vec<Project>> {
     ensure!(top.is_dir(), "there is no such folder");
     let is_candidate = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();

@@ -22,25 +22,31 @@ pub struct ManagedObjects {
     pub objects: Vec<Managed>,
     /// How many of the first objects are in the state that the new code is for.
     pub current_count: usize,
+    /// The project's other workspaces that have resources.
+    pub other_workspaces: Vec<String>,
 }
 
 impl ManagedObjects {
     /// The objects of the project's current workspace and of its import blocks come first.
     pub fn of_project(project: &Project) -> Result<Self> {
-        let [current, others] = by_workspace(project)?;
-        Ok(Self::of_states(project, current, others))
+        let ([current, others], other_workspaces) = by_workspace(project)?;
+        Ok(Self { other_workspaces, ..Self::of_states(project, current, others) })
     }
 
     /// What the states of all its workspaces hold.
     pub fn in_states(project: &Project) -> Result<Vec<Managed>> {
-        Ok(by_workspace(project)?.concat())
+        Ok(by_workspace(project)?.0.concat())
     }
 
     pub fn of_states(project: &Project, mut current: Vec<Managed>, mut others: Vec<Managed>) -> Self {
         current.iter_mut().chain(&mut others).for_each(|object| add_configuration(object, project));
         let applied: HashSet<_> = current.iter().map(|object| project.current_address(&object.address)).collect();
         current.extend(project.pending_imports().into_iter().filter(|import| !applied.contains(&import.address)));
-        Self { current_count: current.len(), objects: current.into_iter().chain(others).collect() }
+        Self {
+            current_count: current.len(),
+            objects: current.into_iter().chain(others).collect(),
+            other_workspaces: Vec::new(),
+        }
     }
 
     /// What `--unmanaged` names, for a scan that is added to no project.
@@ -87,16 +93,17 @@ impl ManagedObjects {
     }
 }
 
-/// The objects of the present workspace, and those of the others.
-fn by_workspace(project: &Project) -> Result<[Vec<Managed>; 2]> {
-    let (mut current, mut others) = (Vec::new(), Vec::new());
+/// The objects of the present workspace, those of the others, and the names of the others that have any.
+fn by_workspace(project: &Project) -> Result<([Vec<Managed>; 2], Vec<String>)> {
+    let (mut current, mut others, mut names) = (Vec::new(), Vec::new(), Vec::new());
     for state in project.states(None)? {
         let place = || format!("workspace {} of {}", state.workspace, project.folder().display());
         let source = state.path.as_ref().map_or_else(place, |path| path.display().to_string());
         let objects = read_managed(&state.bytes, &source).with_context(|| cannot_use(&source))?;
+        names.extend((!state.is_current && !objects.is_empty()).then(|| state.workspace.clone()));
         if state.is_current { &mut current } else { &mut others }.extend(objects);
     }
-    Ok([current, others])
+    Ok(([current, others], names))
 }
 
 pub fn check_account(objects: &[Managed], cloud: &dyn Cloud, accounts: &[&str]) -> Result<()> {

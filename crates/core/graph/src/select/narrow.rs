@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use unclick_model::rules::Rules;
 use unclick_model::selection::{Bond, Selection, Tagging};
-use unclick_model::{Expr, Finding, FormatError, Key, Kind, Resource, Snapshot, glob_matches};
+use unclick_model::{Expr, Finding, FormatError, Key, Kind, Managed, Resource, Snapshot, Value, glob_matches};
 
 use crate::select::error::SelectError;
 use crate::select::reach::{Reach, Reached};
@@ -27,6 +27,34 @@ pub fn select(snapshots: &mut [Snapshot], selection: &Selection, rules: &Rules) 
         narrow(snapshot, selection, rules, walks.get(at))?;
     }
     Ok(())
+}
+
+/// For each object of a state, whether the selection takes it. Its attributes stand for its arguments.
+pub fn selected_objects(objects: &[Managed], selection: &Selection, rules: &Rules) -> Result<Vec<bool>, SelectError> {
+    if selection.is_everything() {
+        return Ok(vec![true; objects.len()]);
+    }
+    let key = |Managed { address, attributes, .. }: &Managed| Key {
+        ty: address.ty.clone(),
+        region: None,
+        id: attributes["id"].as_str().map_or_else(|| address.to_string(), str::to_owned),
+    };
+    let mut snapshots = [Snapshot::default()];
+    for object in objects.iter().filter(|object| rules.types.contains_key(&object.address.ty)) {
+        let state = Expr::from(&Value::from(object.attributes.clone()));
+        snapshots[0].resources.push(Resource::new(key(object), &state.members().cloned().unwrap_or_default(), &state)?);
+    }
+    match select(&mut snapshots, selection, rules) {
+        // The seed may name a resource that is not managed yet.
+        Err(SelectError::NoMatch { .. }) => snapshots[0].resources.clear(),
+        other => other?,
+    }
+    let kept: HashSet<&Key> = snapshots[0].resources.iter().map(|resource| &resource.key).collect();
+    let only_excludes = selection.types.is_none() && selection.is_by_type() && selection.filters.is_empty();
+    Ok(objects
+        .iter()
+        .map(|object| kept.contains(&key(object)) || (only_excludes && !rules.types.contains_key(&object.address.ty)))
+        .collect())
 }
 
 fn parent_type(resource: &Resource) -> Option<&str> {

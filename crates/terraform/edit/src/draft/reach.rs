@@ -8,12 +8,10 @@ use unclick_model::{Address, Expr, Function, Instance, Reference, Root, Step};
 
 use super::declarations::Variable;
 use super::{Draft, raw};
+use crate::editor::is_secret_in;
 use crate::evaluate::identity;
 use crate::gaps::decoded;
 use crate::traced::{Hop, ModuleInstance, Scope, Source, Traced};
-
-/// A shorter secret could be a part of any text by chance.
-const MIN_EMBEDDED_LENGTH: usize = 4;
 
 /// What code must refer to, and not spell out.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -129,8 +127,7 @@ impl Draft<'_> {
     /// The secrets and the ids in a text, in order and apart.
     pub(crate) fn things_in(&self, text: &str) -> Vec<(Range<usize>, Thing)> {
         let places = |needle: &str| Vec::from_iter(text.match_indices(needle).map(|(at, found)| at..at + found.len()));
-        let secrets =
-            self.editor.secrets.iter().filter(|(value, _)| *value == text || value.len() >= MIN_EMBEDDED_LENGTH);
+        let secrets = self.editor.secrets.iter().filter(|(value, _)| is_secret_in(value, text));
         let mut found: Vec<_> = secrets
             .flat_map(|(value, name)| {
                 places(value).into_iter().map(|range| (false, range, Thing::Secret(name.clone(), value.clone())))

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use unclick_model::{Address, InstanceKey, Step, Value};
 
 use super::{Evaluator, Instances};
+use crate::guards::{CHECKSUM, guard};
 use crate::module::Declared;
 use crate::syntax::{Attribute, Block, Kind};
 use crate::traced::{BlockSite, Entry, Hop, ModuleInstance, Piece, Round, Scope, Shape, Source, Traced, whole_number};
@@ -95,8 +96,17 @@ impl Evaluator<'_> {
     pub(super) fn configuration(&self, scope: &Scope, declared: &Declared) -> Traced {
         let members =
             declared.0.iter().flat_map(|(file, block)| self.members(&scope.in_file(file), block, &META_ARGUMENTS));
+        let checksum = guard(declared.block()).map(|(_, checksum)| {
+            let entry = Entry {
+                scope: scope.clone(),
+                span: checksum.span.clone(),
+                value: Some(checksum.clone()),
+                container: None,
+            };
+            (CHECKSUM.to_owned(), self.lenient(scope, checksum).through(Hop::Entry(entry)))
+        });
         Traced::new(
-            Shape::Map(Rc::new(members.collect())),
+            Shape::Map(Rc::new(members.chain(checksum).collect())),
             Source::Body(BlockSite { scope: scope.clone(), block: declared.block().clone() }),
         )
     }

@@ -204,6 +204,6 @@ proptest! {
 
     #[test]
     fn types_survive_json(ty in any_type()) {
-        prop_assert_eq!(types::from_json(&types::to_json(&ty)), Some(ty));
+        prop_assert_eq!(unclick_model::Type::from_json(&types::to_json(&ty)), Some(ty));
     }
 }

@@ -4,28 +4,7 @@ use serde_json::{Value as Json, json};
 use unclick_model::{Type, Value};
 
 pub fn parse(json: &[u8]) -> Option<Type> {
-    from_json(&serde_json::from_slice(json).ok()?)
-}
-
-pub fn from_json(json: &Json) -> Option<Type> {
-    let (kind, inner) = match json {
-        Json::Array(parts) => (parts.first()?, parts.get(1)),
-        _ => (json, None),
-    };
-    Some(match (kind.as_str()?, inner) {
-        ("string", None) => Type::String,
-        ("number", None) => Type::Number,
-        ("bool", None) => Type::Bool,
-        ("dynamic", None) => Type::Dynamic,
-        ("list", Some(element)) => Type::List(from_json(element)?.into()),
-        ("set", Some(element)) => Type::Set(from_json(element)?.into()),
-        ("map", Some(element)) => Type::Map(from_json(element)?.into()),
-        ("tuple", Some(Json::Array(elements))) => Type::Tuple(elements.iter().map(from_json).collect::<Option<_>>()?),
-        ("object", Some(Json::Object(members))) => {
-            Type::Object(members.iter().map(|(name, ty)| Some((name.clone(), from_json(ty)?))).collect::<Option<_>>()?)
-        }
-        _ => return None,
-    })
+    Type::from_json(&serde_json::from_slice(json).ok()?)
 }
 
 pub fn to_json(ty: &Type) -> Json {

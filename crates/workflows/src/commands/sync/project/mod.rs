@@ -1,0 +1,79 @@
+//! `sync` of a Terraform or OpenTofu project, or of a folder of them.
+
+mod changes;
+mod copy;
+mod drift;
+mod facts;
+mod files;
+mod planning;
+mod proof;
+mod root;
+mod secrets;
+mod selection;
+mod stand_ins;
+mod surroundings;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use unclick_changes::Outcome;
+use unclick_project::Project;
+use unclick_scan::{Clouds, Wanted};
+
+use self::files::Paths;
+use self::root::{RootSync, Synced};
+use super::SyncArguments;
+use crate::commands::verify::root_modules;
+use crate::existing::managed::ManagedObjects;
+use crate::writing::locking;
+
+const GENERATED: &str = "generated";
+
+pub async fn sync(clouds: &Clouds, arguments: &SyncArguments, wanted: &Wanted<'_>) -> Result<Outcome> {
+    let top = match &arguments.folder {
+        Some(folder) => folder.clone(),
+        None if Path::new(GENERATED).is_dir() && !Project::open(Path::new("."))?.has_code() => GENERATED.into(),
+        None => PathBuf::from("."),
+    };
+    let cannot_sync = |folder: &Path| format!("cannot sync {}", folder.display());
+    let paths = Paths::new(&top).with_context(|| cannot_sync(&top))?;
+    // A killed run may have been changing modules outside the folder.
+    paths.top.ancestors().try_for_each(locking::settle)?;
+    let projects = root_modules(&top).with_context(|| cannot_sync(&top))?;
+    let read = |project: &Project| ManagedObjects::of_project(project).with_context(|| cannot_sync(project.folder()));
+    let states = projects.iter().map(read).collect::<Result<Vec<_>>>()?;
+    ensure!(
+        states.iter().any(|state| state.current_count > 0),
+        "{}: its state has no resources, so there is nothing to compare the cloud with. Apply it first, or select its workspace",
+        cannot_sync(&top)
+    );
+
+    let (mut outcome, mut last) = (Outcome::default(), None::<Synced>);
+    let mut all_secrets = Vec::new();
+    for (at, (project, own)) in projects.iter().zip(&states).enumerate().filter(|(_, (_, own))| own.current_count > 0) {
+        let mut known = own.clone();
+        let others = states.iter().enumerate().filter(|(other, _)| *other != at);
+        known.objects.extend(others.flat_map(|(_, state)| state.objects.iter().cloned()));
+        // What an earlier root module has just taken in is managed too.
+        known.objects.extend(outcome.changes.iter().filter_map(changes::as_managed));
+        let root = RootSync { clouds, arguments, wanted, project, own, known: &known, paths: &paths };
+        let mut synced =
+            root.run(last.as_ref().map(|last| &last.editor)).await.with_context(|| cannot_sync(project.folder()))?;
+        let folder = (projects.len() > 1).then(|| project.folder().display().to_string());
+        outcome.changes.extend(
+            synced.changes.drain(..).map(|change| unclick_changes::Change { folder: folder.clone(), ..change }),
+        );
+        outcome.problems.append(&mut synced.problems);
+        all_secrets.extend(synced.editor.secrets().cloned());
+        last = Some(synced);
+    }
+    let Some(Synced { editor, planning, .. }) = last else { return Ok(outcome) };
+    let mut edited = editor.edited();
+    edited.iter_mut().for_each(|file| planning.tidy(file));
+    files::keep_out_of_git(&mut edited)?;
+    outcome.files = edited.iter().map(|file| paths.shown(file, &all_secrets)).collect();
+    if !arguments.check {
+        files::replace(&paths.top, &edited).await?;
+    }
+    Ok(outcome)
+}
