@@ -110,7 +110,9 @@ impl Editor {
         }
         for site in self.evaluation.resources.values().map(|resource| &resource.site) {
             let switches = site.block.blocks.iter().filter_map(|block| block.attribute("prevent_destroy"));
-            switches.for_each(|switch| drop(draft.replace(&site.scope.site(&switch.value), &Expr::Bool(false))));
+            for switch in switches {
+                draft.replace(&site.scope.site(&switch.value), &Expr::Bool(false));
+            }
         }
         Self { files: self.files.with(&draft.edits).unwrap_or_else(|| self.files.clone()), ..self.clone() }.edited()
     }

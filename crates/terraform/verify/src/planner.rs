@@ -233,11 +233,9 @@ fn with_unknowns(value: Json, unknown: &Json) -> Value {
             Value::List(items.into_iter().enumerate().map(|(at, item)| with_unknowns(item, &unknown[at])).collect())
         }
         Json::Object(mut members) => {
-            unknown
-                .as_object()
-                .into_iter()
-                .flatten()
-                .for_each(|(name, _)| drop(members.entry(name).or_insert(Json::Null)));
+            for (name, _) in unknown.as_object().into_iter().flatten() {
+                members.entry(name).or_insert(Json::Null);
+            }
             Value::Map(
                 members
                     .into_iter()
