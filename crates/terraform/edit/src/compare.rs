@@ -292,7 +292,8 @@ impl<'a> Sides<'a> {
             match from_state[at] {
                 // The code has dropped it, so it must not have changed.
                 Some(stated) if in_code[stated].is_none() => is_alike(live, &state[stated]).then_some(())?,
-                None if !is_taken[at] => {
+                // The code may have it already, in the place of an element that it has dropped.
+                None if !is_taken[at] && count(&known_code, live) < count(cloud, live) => {
                     let before = kept
                         .iter()
                         .rposition(|(other, _)| other.is_some_and(|other| other < at))
@@ -317,6 +318,10 @@ impl<'a> Sides<'a> {
         let stays_single = kept.len() == 1 && !matches!(self.written, Expr::List(_) | Expr::Null);
         Some(if stays_single { kept.swap_remove(0) } else { Expr::List(kept) })
     }
+}
+
+fn count(elements: &[Expr], wanted: &Expr) -> usize {
+    elements.iter().filter(|element| is_alike(element, wanted)).count()
 }
 
 /// How a configuration gives a value that it did not have.

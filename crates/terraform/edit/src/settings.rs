@@ -6,7 +6,7 @@ use unclick_model::{Address, Expr, Step};
 
 use crate::evaluate::identity;
 use crate::gaps::{Gap, gaps_at};
-use crate::search::{Proposal, Search, fillings};
+use crate::search::{Proposal, Search, fillings, is_invertible};
 use crate::traced::{Hop, Piece, Source, Traced};
 use crate::trial::Goals;
 use crate::{Editor, Purpose};
@@ -82,8 +82,24 @@ impl Editor {
             let gaps = gaps_at(&resource.config, &wish.path, &wish.value);
             let Some(first) = gaps.first() else { return Ok(()) };
             gaps.iter().for_each(|gap| self.learn_secrets(gap));
-            *self = gaps.iter().find_map(|gap| self.closed(wish, gap, goals)).ok_or_else(|| refusal(first))?;
+            let whole = self.whole_gap(wish);
+            *self = gaps
+                .iter()
+                .chain(&whole)
+                .find_map(|gap| self.closed(wish, gap, goals))
+                .ok_or_else(|| refusal(first))?;
         }
+    }
+
+    /// As a last resort a collection is replaced whole, unless a part of it is computed or comes from elsewhere.
+    fn whole_gap(&self, wish: &Wish) -> Option<Gap> {
+        let (value, mut is_spelt_out) = (self.along(&wish.address, &wish.path).into_iter().nth(wish.path.len())?, true);
+        value.visit(&mut |part| is_spelt_out &= is_invertible(part));
+        (is_spelt_out && value.scalar().is_none()).then(|| Gap {
+            within: None,
+            value: Some(value),
+            wanted: wish.value.clone(),
+        })
     }
 
     fn closed(&self, wish: &Wish, gap: &Gap, goals: &Goals) -> Option<Self> {
@@ -147,7 +163,7 @@ impl Editor {
 fn refusal(gap: &Gap) -> Verdict {
     let value = gap.value.as_ref().or(gap.within.as_ref().map(|(container, _)| container));
     let (mut reason, mut site) = (None, value.and_then(Traced::site));
-    for value in value.iter().filter(|value| gap.value.is_some() || !crate::search::is_invertible(value)) {
+    for value in value.iter().filter(|value| gap.value.is_some() || !is_invertible(value)) {
         value.visit(&mut |part| {
             let found = match &*part.source {
                 Source::Data(address, ..) => format!("It comes from {}.", address.reference()),

@@ -284,7 +284,7 @@ impl Traced {
         self.parts().into_iter().for_each(|part| part.visit(visit));
     }
 
-    /// The value alone. A member that is null is left out, and an unknown is an `Unreadable` with its hash.
+    /// The value alone. An argument that is null is left out, and an unknown is an `Unreadable` with its hash.
     pub fn plain(&self) -> Expr {
         match (&self.shape, &*self.source) {
             (_, Source::Encoded(_, function, inner)) => Expr::call(*function, inner.plain()),
@@ -295,7 +295,7 @@ impl Traced {
                 let members = members.iter().map(|(key, member)| (key.clone(), member.plain()));
                 let is_body = matches!(source, Source::Body(_));
                 let is_set =
-                    |(_, member): &(_, Expr)| *member != Expr::Null && !(is_body && *member == Expr::List(Vec::new()));
+                    |(_, member): &(_, Expr)| !is_body || (*member != Expr::Null && *member != Expr::List(Vec::new()));
                 (if is_body { Expr::Block } else { Expr::Map })(members.filter(is_set).collect())
             }
             (Shape::Unknown(_), _) if let Some(document) = self.document() => {

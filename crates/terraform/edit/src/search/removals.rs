@@ -1,5 +1,7 @@
 //! Proposes to take an element out of a collection, or an argument or a block out of a block.
 
+use std::rc::Rc;
+
 use unclick_model::{Expr, Step};
 
 use super::{Search, Tier, is_invertible};
@@ -16,12 +18,27 @@ pub(super) fn once_if(flag: &str) -> String {
 impl Search<'_> {
     pub(crate) fn remove(&mut self, container: &Traced, key: &Step, value: &Traced) {
         self.give_whole(container, key, None, false);
+        self.unjoin(container, value);
         self.remove_entry(value);
         match (&*container.source, key) {
             (Source::Blocks(outer, ..), _) => self.switch_off_block(outer, value),
             (Source::Body(_), _) => self.at_least(Tier::Use, |search| search.set(value, &Expr::Null)),
             _ if is_invertible(container) => self.filter(container, key, value),
             _ => {}
+        }
+    }
+
+    /// Proposes to drop an argument of `merge` or `concat` whose only element goes, and the call if one is left.
+    fn unjoin(&mut self, container: &Traced, value: &Traced) {
+        let (Source::Joined(call, _), Some(entry)) = (&*container.source, value.entries().next()) else { return };
+        let (Kind::Call { name, arguments, .. }, Some(holder)) = (&call.node.kind, &entry.container) else { return };
+        let others: Vec<_> = arguments.iter().filter(|argument| !Rc::ptr_eq(argument, holder)).collect();
+        if holder.entries().len() == 1 && others.len() < arguments.len() && ["merge", "concat"].contains(&name.as_str())
+        {
+            self.offer(Tier::Definition, &call.scope, |draft| match others[..] {
+                [only] => draft.rewrite(call, &draft.code_of(&call.scope.site(only))),
+                _ => draft.remove(&call.scope, &holder.span, holder.syntax),
+            });
         }
     }
 
