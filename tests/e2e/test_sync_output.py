@@ -349,6 +349,21 @@ resource "kubernetes_config_map_v1" "authors" {
     level      = "info"
   }
 }
+
+resource "kubernetes_manifest" "web" {
+  manifest = {
+    apiVersion = "apps/v1"
+    kind       = "Deployment"
+    metadata   = { name = "web", namespace = "default" }
+    spec = {
+      selector = { matchLabels = { app = "web" } }
+      template = {
+        metadata = { labels = { app = "web" } }
+        spec     = { containers = [{ name = "web", image = "web:1" }] }
+      }
+    }
+  }
+}
 """
 
 
@@ -363,6 +378,8 @@ def test_a_cluster_names_the_program_that_owns_each_field(tmp_path):
         for manager, data in [("k9s", {"app.conf": "new"}), ("kubectl-edit", {"level": "debug", "gone": None})]:
             patch = json.dumps({"data": data})
             cluster.kubectl("patch", "configmap", "authors", f"--field-manager={manager}", "--patch", patch)
+        cluster.kubectl("set", "image", "deployment/web", "web=web:2")
         changes = json.loads(cluster.must(UNCLICK, "sync", root, "--json"))["changes"]
     authors = {change["setting"]: (change["author"] or {}).get("name") for change in changes}
+    assert authors.pop("manifest.spec.template.spec.containers.image") == "kubectl-set"
     assert authors == {"data.app.conf": "k9s", "data.level": "kubectl-edit", "data.gone": None}

@@ -9,7 +9,7 @@ use unclick_model::{Key, Value};
 
 use crate::catalog::General;
 use crate::kinds::{AT_ONCE, discover};
-use crate::object::{at, items, members};
+use crate::object::{at, handle, items, members};
 use crate::{Catalog, Cluster, identity};
 
 /// Each costs a request.
@@ -19,13 +19,7 @@ const APPLYING: [&str; 2] = ["hashicorp", "terraform"];
 
 /// Sets the author of each change that one manager alone accounts for. A deleted object leaves no record.
 pub(crate) async fn add(catalog: &Catalog, cluster: &Cluster, changes: &mut [Change]) -> Result<()> {
-    let handle_of = |change: &Change| {
-        let is_by_hand = !matches!(change.result, Resolution::CodeAhead | Resolution::Controlled);
-        let key = change.resource.as_ref().filter(|_| is_by_hand && change.kind != Kind::Deleted)?;
-        let identity = identity::of_resource(catalog, &key.ty, &serde_json::json!({"id": key.id}));
-        // The key may be a handle already, or be of another cloud.
-        identity.map(|identity| identity.handle).or_else(|| (!key.ty.contains('_')).then(|| key.clone()))
-    };
+    let handle_of = |change: &Change| handle_of(catalog, change);
     let handles: BTreeSet<Key> = changes.iter().filter_map(handle_of).collect();
     if handles.is_empty() {
         return Ok(());
@@ -46,6 +40,18 @@ pub(crate) async fn add(catalog: &Catalog, cluster: &Cluster, changes: &mut [Cha
         }
     }
     Ok(())
+}
+
+/// The object that a person may have made or changed.
+fn handle_of(catalog: &Catalog, change: &Change) -> Option<Key> {
+    let is_by_hand = !matches!(change.result, Resolution::CodeAhead | Resolution::Controlled);
+    let key = change.resource.as_ref().filter(|key| is_by_hand && key.ty.starts_with("kubernetes_"))?;
+    match change.kind {
+        // A new resource goes by its import id, and one in a state by its kind and then its namespace and name.
+        Kind::Added => Some(identity::of_resource(catalog, &key.ty, &serde_json::json!({"id": key.id}))?.handle),
+        Kind::Changed => key.id.split_once('/').map(|(kind, id)| handle(kind, None, id)),
+        Kind::Deleted => None,
+    }
 }
 
 fn author(change: &Change, metadata: &Value, general: &General) -> Option<Author> {
