@@ -63,7 +63,10 @@ fn author(change: &Change, metadata: &Value, general: &General) -> Option<Author
         Some(_) if !change.is_secret && change.cloud.as_ref().is_none_or(serde_json::Value::is_null) => return None,
         Some(setting) => {
             let names = names_in(setting);
-            records.filter(|record| claims(record.get("fieldsV1"), &names, general)).collect()
+            let depth = |record: &Value| depth_of_claim(record.get("fieldsV1"), &names, general);
+            // A manager that has lost every key of a map still has the map itself.
+            let deepest = records.clone().filter_map(depth).max()?;
+            records.filter(|record| depth(record) == Some(deepest)).collect()
         }
         None => records.filter(|record| record.get("time") == at(metadata, &["creationTimestamp"])).collect(),
     };
@@ -89,20 +92,23 @@ fn names_in(setting: &str) -> Vec<&str> {
     names
 }
 
-/// Whether a manager's record has the field, in any item of the lists on the way.
-fn claims(fields: &Value, names: &[&str], general: &General) -> bool {
-    let Some((name, rest)) = names.split_first() else { return true };
+/// How many of the names a manager's record has, in any item of the lists on the way. None unless it has them all, or
+/// ends in a field without parts, which it may claim whole.
+fn depth_of_claim(fields: &Value, names: &[&str], general: &General) -> Option<usize> {
+    let Some((name, rest)) = names.split_first() else { return Some(0) };
     let plain = |name: &str| name.replace('_', "").to_lowercase().trim_end_matches('s').to_owned();
-    let is_wrapper = general.wrappers.iter().any(|wrapper| wrapper == name);
-    members(fields).any(|(key, inner)| match key.strip_prefix("f:") {
-        Some(field)
-            if plain(general.renamed.get(field).map_or(field, String::as_str)) == plain(name) || field == *name =>
-        {
-            // A field without parts is claimed whole.
-            members(inner).next().is_none() || claims(inner, rest, general)
-        }
+    let is_it = |field: &str| {
+        [field, general.renamed.get(field).map_or(field, String::as_str)].map(plain).contains(&plain(name))
+    };
+    let within = |inner: &Value| match members(inner).next() {
+        Some(_) => depth_of_claim(inner, rest, general).map(|depth| depth + 1),
+        None => Some(1),
+    };
+    let depths = members(fields).filter_map(|(key, inner)| match key.strip_prefix("f:") {
         // The key of a label or a file may have dots of its own.
-        Some(field) => field == names.join("."),
-        None => claims(inner, names, general),
-    }) || is_wrapper && claims(fields, rest, general)
+        Some(field) if field == names.join(".") => Some(names.len()),
+        Some(field) => is_it(field).then(|| within(inner))?,
+        None => depth_of_claim(inner, names, general),
+    });
+    depths.max().or_else(|| general.wrappers.iter().any(|wrapper| wrapper == name).then(|| within(fields))?)
 }
