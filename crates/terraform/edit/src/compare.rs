@@ -70,6 +70,41 @@ pub fn settable(value: &Value, block: &Block) -> Body {
     if let Value::Map(members) = value { members.iter().filter_map(member).collect() } else { Body::new() }
 }
 
+/// Puts back the zeros that new blocks must spell out, in the value at a path of a block's configuration.
+pub fn add_required(value: &mut Expr, block: &Block, path: &[Step]) {
+    match path.split_first() {
+        Some((Step::Index(_), rest)) => add_required(value, block, rest),
+        Some((name, rest)) => {
+            let Some(mut nested) = block.nested(&name.bare()) else { return };
+            // Where an attribute is written as blocks, its schema does not say which members are required.
+            if block.attributes.get(&name.bare()).is_some_and(|attribute| attribute.nested.is_none()) {
+                nested
+                    .to_mut()
+                    .block
+                    .attributes
+                    .values_mut()
+                    .for_each(|member| member.required = member.ty == Type::Number);
+            }
+            add_required(value, &nested.block, rest);
+        }
+        None => {
+            let Expr::Block(body) = value else {
+                return value.children_mut().for_each(|element| add_required(element, block, &[]));
+            };
+            body.iter_mut().for_each(|(name, member)| add_required(member, block, &[Step::Attribute(name.clone())]));
+            for (name, attribute) in block.attributes.iter().filter(|(_, attribute)| attribute.required) {
+                body.entry(name.clone()).or_insert(match attribute.ty {
+                    Type::Number => Expr::Number(0.into()),
+                    Type::Bool => Expr::Bool(false),
+                    Type::String => Expr::text(""),
+                    Type::Map(_) => Expr::Map(Body::new()),
+                    _ => Expr::List(Vec::new()),
+                });
+            }
+        }
+    }
+}
+
 fn is_empty(expr: &Expr) -> bool {
     match expr {
         Expr::Null => true,
@@ -80,7 +115,7 @@ fn is_empty(expr: &Expr) -> bool {
 }
 
 /// Most providers do not tell these from an argument that is not set.
-fn is_zero(expr: &Expr) -> bool {
+pub(crate) fn is_zero(expr: &Expr) -> bool {
     is_empty(expr) || matches!(expr, Expr::Bool(false)) || *expr == Expr::text("") || *expr == Expr::Number(0.into())
 }
 

@@ -58,7 +58,8 @@ impl Editor {
     pub fn new(setup: Rc<Setup>, mut facts: Facts, earlier: Option<&Self>) -> Result<Self, Error> {
         let files = earlier.map(|earlier| earlier.files.clone()).unwrap_or_default();
         facts.inputs = Evaluator::new(&files, &setup, &setup.run, &facts).run()?.overridden;
-        let (evaluation, other_runs, secrets, identifiers) = Default::default();
+        let (evaluation, other_runs, identifiers) = Default::default();
+        let secrets = earlier.map(|earlier| earlier.secrets.clone()).unwrap_or_default();
         let mut editor =
             Self { setup, facts: facts.into(), files: Files::default(), evaluation, other_runs, secrets, identifiers }
                 .with_files(files)?;

@@ -5,6 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use unclick_model::{Expr, Function, Step, Value};
 
 use crate::align::{counterparts, inverted, scalar_text};
+use crate::compare::is_zero;
 use crate::evaluate::parse_document;
 use crate::traced::{Source, Traced};
 
@@ -115,8 +116,15 @@ fn add_gaps(gap: Gap, found: &mut Vec<Gap>) {
             add_gaps(inside(inner.clone(), &Expr::from(&document)), found);
         }
         (Expr::Map(wanted) | Expr::Block(wanted), _) if let Some(members) = value.members() => {
-            let extra = members.keys().filter(|name| !wanted.contains_key(*name));
-            for name in wanted.keys().chain(extra) {
+            // In a block, a zero that is written out is as good as none.
+            let counts = |member: &Traced| !matches!(gap.wanted, Expr::Block(_)) || !is_zero(&member.plain());
+            let extra = members
+                .iter()
+                .filter(|(name, member)| !wanted.contains_key(*name) && counts(member))
+                .map(|(name, _)| name);
+            let is_needed =
+                |name: &&String| members.contains_key(*name) || !is_block || wanted[*name] != Expr::Number(0.into());
+            for name in wanted.keys().filter(is_needed).chain(extra) {
                 let (within, wanted) =
                     (Some((value.clone(), Step::Key(name.clone()))), wanted.get(name).cloned().unwrap_or_default());
                 add_gaps(Gap { within, value: members.get(name).cloned(), wanted }, found);

@@ -27,7 +27,7 @@ mod trial;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 
-pub use compare::{Cause, Difference, Sides, is_alike, settable};
+pub use compare::{Cause, Difference, Sides, add_required, is_alike, settable};
 pub use editor::{Edited, Editor};
 pub use evaluate::{Facts, Run, identity};
 use naming::{Purpose, identifier, noun, telling_label};

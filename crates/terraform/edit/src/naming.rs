@@ -23,6 +23,8 @@ pub(crate) struct Purpose {
     pub collection_subject: String,
     /// What tells a new file from an old one of its kind.
     pub file_suffix: String,
+    /// Whether a new element must be written out, and not copied from a neighbour.
+    pub avoids_copies: bool,
 }
 
 impl Purpose {
@@ -55,6 +57,7 @@ impl Purpose {
             subject: subject(&names),
             collection_subject: subject(outer),
             file_suffix: name(&[]),
+            avoids_copies: false,
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Makes up for what a fresh clone lacks, from what is known of the resources: secrets, and the hashes of packages.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use unclick_model::{Expr, Function, Value};
+use unclick_model::{Address, Expr, Function, Value};
 
 use crate::align::{counterparts, scalar_text};
+use crate::deletion::remove_import;
 use crate::draft::Draft;
 use crate::evaluate::{identity, parse_document};
 use crate::gaps::decoded;
@@ -86,7 +87,8 @@ impl Editor {
 
     /// The edited files for a plan. Where an argument is the hash of a file that is missing, it gets its known value.
     /// `prevent_destroy` is off, so that the plan shows a replacement and does not stop at it.
-    pub fn edited_for_planning(&self) -> Vec<Edited> {
+    /// The import blocks for `lost` go.
+    pub fn edited_for_planning(&self, lost: &BTreeSet<Address>) -> Vec<Edited> {
         let mut calls: BTreeMap<(PathBuf, usize), (Site, BTreeMap<String, Expr>)> = BTreeMap::new();
         self.each_unknown(&mut |value, known, _| {
             if let Source::Computed(Some(site), inputs) = &*value.source
@@ -114,6 +116,7 @@ impl Editor {
                 draft.replace(&site.scope.site(&switch.value), &Expr::Bool(false));
             }
         }
+        lost.iter().for_each(|address| remove_import(&mut draft, address));
         Self { files: self.files.with(&draft.edits).unwrap_or_else(|| self.files.clone()), ..self.clone() }.edited()
     }
 }

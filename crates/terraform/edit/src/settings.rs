@@ -72,6 +72,15 @@ impl Editor {
     }
 
     pub(crate) fn close_gaps(&mut self, wish: &Wish, goals: &Goals) -> Result<(), Verdict> {
+        let before = self.clone();
+        // The copy of a neighbour comes near at once, and may still be a dead end.
+        self.close_each(wish, goals, false).or_else(|_| {
+            *self = Self { secrets: self.secrets.clone(), ..before };
+            self.close_each(wish, goals, true)
+        })
+    }
+
+    fn close_each(&mut self, wish: &Wish, goals: &Goals, avoids_copies: bool) -> Result<(), Verdict> {
         loop {
             let Some(resource) = self.resource(&wish.address) else {
                 return Err(Verdict {
@@ -86,7 +95,7 @@ impl Editor {
             *self = gaps
                 .iter()
                 .chain(&whole)
-                .find_map(|gap| self.closed(wish, gap, goals))
+                .find_map(|gap| self.closed(wish, gap, goals, avoids_copies))
                 .ok_or_else(|| refusal(first))?;
         }
     }
@@ -102,13 +111,14 @@ impl Editor {
         })
     }
 
-    fn closed(&self, wish: &Wish, gap: &Gap, goals: &Goals) -> Option<Self> {
+    fn closed(&self, wish: &Wish, gap: &Gap, goals: &Goals, avoids_copies: bool) -> Option<Self> {
         let key = gap
             .within
             .as_ref()
             .map(|(_, key)| key)
             .filter(|key| wish.path.last().is_none_or(|last| last.bare() != key.bare()));
-        let purpose = Purpose::of(&wish.address, &wish.path.iter().chain(key).cloned().collect::<Vec<_>>());
+        let path: Vec<Step> = wish.path.iter().chain(key).cloned().collect();
+        let purpose = Purpose { avoids_copies, ..Purpose::of(&wish.address, &path) };
         let mut search = Search::new(self, &purpose);
         search.close(gap);
         // One edit can serve several wishes only if they ask for the same.

@@ -75,7 +75,9 @@ impl Diagnostic {
     /// Gives it as data.
     pub fn as_error(&self, secrets: &Secrets) -> PlanError {
         let address = self.address.as_ref().and_then(|address| address.parse().ok());
-        PlanError { address, place: self.place(), message: self.message(secrets) }
+        let missing = self.as_difference().filter(|difference| difference.kind == Kind::Missing);
+        let lost_import = missing.and_then(|difference| difference.subject.parse().ok());
+        PlanError { address, place: self.place(), message: self.message(secrets), lost_import }
     }
 
     /// Reports it as invalid code.

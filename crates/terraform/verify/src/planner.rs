@@ -39,6 +39,8 @@ pub struct PlanError {
     /// Its file and line.
     pub place: Option<String>,
     pub message: String,
+    /// The target of an import block, if the error is that its object does not exist.
+    pub lost_import: Option<Address>,
 }
 
 /// What a plan knows of the resources, the data sources and the root module's variables.

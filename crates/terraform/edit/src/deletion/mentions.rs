@@ -118,14 +118,18 @@ fn import_target(mention: &Mention) -> Option<Address> {
     mention.scope.file.text[mention.node.span.clone()].replace("\\\"", "\"").parse().ok()
 }
 
-/// Takes out the import of an instance that has gone, and the outputs that name it by its key.
-pub(super) fn forget_instance(draft: &mut Draft, resource: &Resource, edited: &Editor) {
-    let (Resource { address, site, .. }, editor) = (resource, draft.editor);
-    let imports = editor.evaluation.modules.get(&Vec::new()).into_iter().flat_map(mentions);
-    for import in imports.filter(|mention| import_target(mention).is_some_and(|to| identity(&to) == identity(address)))
+pub(crate) fn remove_import(draft: &mut Draft, address: &Address) {
+    let in_root = draft.editor.evaluation.modules.get(&Vec::new()).into_iter().flat_map(mentions);
+    for import in in_root.filter(|mention| import_target(mention).is_some_and(|to| identity(&to) == identity(address)))
     {
         draft.remove(&import.scope, &import.block.span, import.block.syntax);
     }
+}
+
+/// Takes out the import of an instance that has gone, and the outputs that name it by its key.
+pub(super) fn forget_instance(draft: &mut Draft, resource: &Resource, edited: &Editor) {
+    let (Resource { address, site, .. }, editor) = (resource, draft.editor);
+    remove_import(draft, address);
     let instance = &site.scope.instance;
     let is_still_declared = edited
         .evaluation

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use unclick_model::{Address, Expr, InstanceKey, Step};
 
 use self::mentions::Mending;
+pub(crate) use self::mentions::remove_import;
 use crate::draft::{Draft, Old, Style, raw};
 use crate::evaluate::{DATA, Resource, identity};
 use crate::search::{Search, Tier};

@@ -16,7 +16,7 @@ const MAX_MODELS: usize = 3;
 
 impl Search<'_> {
     pub(super) fn copy_nearest<'t>(&mut self, siblings: impl Iterator<Item = &'t Traced>, wanted: &Expr) {
-        let mut siblings: Vec<&Traced> = siblings.collect();
+        let mut siblings: Vec<&Traced> = siblings.filter(|_| !self.purpose.avoids_copies).collect();
         siblings.sort_by_cached_key(|sibling| gaps(sibling, wanted).iter().map(Gap::cost).sum::<usize>());
         siblings.into_iter().take(MAX_MODELS).for_each(|sibling| self.copy(sibling, wanted, None));
     }

@@ -70,6 +70,8 @@ fn a_missing_package_has_its_known_hash_only_in_the_plan() {
     let opened = project.open();
     assert!(opened.editor.edited().is_empty());
     assert!(
-        opened.editor.edited_for_planning()[0].new.contains("{ \"./a.zip\" = \"abc\" }[\"${path.module}/a.zip\"])")
+        opened.editor.edited_for_planning(&[].into())[0]
+            .new
+            .contains("{ \"./a.zip\" = \"abc\" }[\"${path.module}/a.zip\"])")
     );
 }

@@ -14,6 +14,8 @@ use super::{facts, secrets, selection, stand_ins};
 use crate::commands::sync::additions::Connected;
 
 const NOT_APPLIED: &str = "Its import is not applied yet, so no state shows whether the code or the cloud has changed.";
+const LOST_IMPORT: &str =
+    "Its import block names something that does not exist, so every plan fails. Correct the id, or remove both blocks.";
 const DERIVED: &str = "The provider works this out from other settings, such as its default tags.";
 const EDITED_AND_DELETED: &str = "Its code was edited since the last apply. An apply would create it again.";
 
@@ -78,6 +80,9 @@ impl Account<'_> {
             _ if is_deleted(before) => {
                 let conflict = whole(Kind::Deleted, Resolution::Conflict, EDITED_AND_DELETED);
                 return vec![self.resolved(&Edit::Deletion(address.clone()), conflict)];
+            }
+            Action::Create if self.comparer.planning.lost_imports.contains(address) => {
+                return vec![whole(Kind::Deleted, Resolution::Conflict, LOST_IMPORT)];
             }
             Action::Create => return vec![whole(Kind::Changed, Resolution::CodeAhead, "The next apply creates it.")],
             Action::Delete => return vec![whole(Kind::Changed, Resolution::CodeAhead, "The next apply destroys it.")],

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use unclick_edit::{Cause, Difference, Editor, Sides, identity, is_alike, settable};
+use unclick_edit::{Cause, Difference, Editor, Sides, add_required, identity, is_alike, settable};
 use unclick_model::{Address, Body, Expr, Format, Ignored, Step, Value};
 use unclick_scan::Cloud;
 use unclick_verify::{Action, PlanData, PlannedResource};
@@ -145,6 +145,13 @@ impl<'a> Comparer<'a> {
             side
         });
         let mut found = Sides { written: &written, state: &state, cloud: &cloud, code: &code }.differences();
+        for (Difference { path, cause, .. }, block) in
+            found.iter_mut().zip(std::iter::repeat(self.planning.schema(&address.ty)))
+        {
+            if let (Cause::Cloud(value), Some(block)) = (cause, block) {
+                add_required(value, &block, path);
+            }
+        }
         // As `tags_all` repeats `tags`, such an argument only counts when nothing else explains it.
         let is_own = |difference: &Difference| !self.is_derived(editor, address, &argument(difference));
         if found.iter().any(is_own) {

@@ -5,9 +5,11 @@ mod copy;
 mod drift;
 mod facts;
 mod files;
+mod first_plan;
 mod planning;
 mod proof;
 mod root;
+mod round;
 mod secrets;
 mod selection;
 mod stand_ins;
@@ -49,7 +51,6 @@ pub async fn sync(clouds: &Clouds, arguments: &SyncArguments, wanted: &Wanted<'_
     );
 
     let (mut outcome, mut last) = (Outcome::default(), None::<Synced>);
-    let mut all_secrets = Vec::new();
     for (at, (project, own)) in projects.iter().zip(&states).enumerate().filter(|(_, (_, own))| own.current_count > 0) {
         let mut known = own.clone();
         let others = states.iter().enumerate().filter(|(other, _)| *other != at);
@@ -64,14 +65,14 @@ pub async fn sync(clouds: &Clouds, arguments: &SyncArguments, wanted: &Wanted<'_
             synced.changes.drain(..).map(|change| unclick_changes::Change { folder: folder.clone(), ..change }),
         );
         outcome.problems.append(&mut synced.problems);
-        all_secrets.extend(synced.editor.secrets().cloned());
         last = Some(synced);
     }
     let Some(Synced { editor, planning, .. }) = last else { return Ok(outcome) };
     let mut edited = editor.edited();
     edited.iter_mut().for_each(|file| planning.tidy(file));
     files::keep_out_of_git(&mut edited)?;
-    outcome.files = edited.iter().map(|file| paths.shown(file, &all_secrets)).collect();
+    let secrets: Vec<String> = editor.secrets().cloned().collect();
+    outcome.files = edited.iter().map(|file| paths.shown(file, &secrets)).collect();
     if !arguments.check {
         files::replace(&paths.top, &edited).await?;
     }

@@ -1,14 +1,14 @@
 //! Has the user's Terraform plan a copy of the code as an editor holds it.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use tokio::sync::OnceCell;
 use unclick_edit::{Edited, Editor, Setup, tidied};
-use unclick_model::{Block, Value};
+use unclick_model::{Address, Block, Value};
 use unclick_verify::{PlanData, PlanError, Planner, Recorded, Schemas, Tool};
 
 use super::copy::ProjectCopy;
@@ -20,6 +20,8 @@ pub struct Planning {
     recorded: Recorded,
     /// The values of the variables that this clone lacks, for the length of the run.
     pub stand_ins: BTreeMap<String, Value>,
+    /// The imports whose objects do not exist. One would stop the plan, so it is left out.
+    pub lost_imports: BTreeSet<Address>,
     schemas: OnceCell<Schemas>,
     blocks: RefCell<HashMap<String, Option<Rc<Block>>>>,
     formatted: RefCell<HashMap<String, Option<String>>>,
@@ -39,8 +41,8 @@ impl Planning {
     pub fn new(mut tool: Tool, setup: Rc<Setup>, recorded: Recorded) -> Self {
         // A remote run would upload the copy, and leave a plan that someone could apply.
         tool.env.push(("TF_FORCE_LOCAL_BACKEND", Some("1".to_owned())));
-        let (stand_ins, schemas, blocks, formatted) = Default::default();
-        Self { tool, setup, recorded, stand_ins, schemas, blocks, formatted }
+        let (stand_ins, lost_imports, schemas, blocks, formatted) = Default::default();
+        Self { tool, setup, recorded, stand_ins, lost_imports, schemas, blocks, formatted }
     }
 
     pub fn setup(&self) -> Rc<Setup> {
@@ -62,7 +64,7 @@ impl Planning {
         goal: Goal,
         needs_data: impl Future<Output = bool>,
     ) -> Result<Result<PlanData, Vec<PlanError>>> {
-        let files = editor.edited_for_planning();
+        let files = editor.edited_for_planning(&self.lost_imports);
         let copy = ProjectCopy::new(editor.folders(), &files).context("cannot make a copy of the project to plan")?;
         let mut var_files: Vec<PathBuf> = self.setup.run.var_files.iter().map(|path| copy.place_of(path)).collect();
         if !self.stand_ins.is_empty() {
@@ -89,6 +91,15 @@ impl Planning {
         Ok(Ok(futures::try_join!(planned.data(&self.recorded), schemas)?.0))
     }
 
+    /// Says why the code as it is cannot be planned.
+    pub fn failure(&self, folder: &Path, errors: &[PlanError]) -> anyhow::Error {
+        let (program, folder) = (self.program(), folder.display());
+        if errors.iter().any(|error| error.message.contains(&format!("{program} init"))) {
+            return anyhow!("it has not been initialised: run `{program} init` in {folder} first\n{}", listed(errors));
+        }
+        anyhow!("`{program} plan` fails there, so nothing is edited:\n{}", listed(errors))
+    }
+
     /// A type's schema, once a plan has been read.
     pub fn schema(&self, ty: &str) -> Option<Rc<Block>> {
         self.blocks.borrow_mut().entry(ty.to_owned()).or_insert_with(|| self.schemas.get()?.of(ty).map(Rc::new)).clone()
@@ -107,7 +118,7 @@ impl Planning {
 
 /// The errors as lines.
 pub fn listed(errors: &[PlanError]) -> String {
-    let line = |PlanError { address, place, message }: &PlanError| {
+    let line = |PlanError { address, place, message, .. }: &PlanError| {
         let subject = place.clone().or_else(|| address.as_ref().map(ToString::to_string));
         subject.map_or_else(|| message.clone(), |subject| format!("{subject}: {message}"))
     };

@@ -72,8 +72,9 @@ impl Attempt {
 }
 
 impl Proof<'_> {
-    pub async fn run(&self) -> Result<Proven> {
-        let (mut dropped, mut corrections, mut all_additions) = (BTreeMap::new(), BTreeMap::new(), None);
+    /// `dropped` has the edits that an earlier round could not prove.
+    pub async fn run(&self, mut dropped: BTreeMap<Edit, String>) -> Result<Proven> {
+        let (mut corrections, mut all_additions) = (BTreeMap::new(), None);
         loop {
             let attempt = self.attempt(&|edit| !dropped.contains_key(edit), &corrections);
             let all_additions = all_additions.get_or_insert_with(|| attempt.additions.clone());
