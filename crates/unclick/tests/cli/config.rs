@@ -88,8 +88,8 @@ fn a_tilde_is_the_home_folder() {
 fn sync_takes_its_settings_from_the_file_but_not_what_to_do() {
     let sandbox = Sandbox::new();
     sandbox.write("main.tf", "");
-    sandbox.write(USUAL, "terraform = 'no-such-program'\nonly = ['module.*']\nvar_file = []\njson = true");
-    assert!(stderr(&sandbox.run(&["sync", "--markdown"]).code(1)).contains("no-such-program"));
+    sandbox.write(USUAL, "quiet = true\nonly = ['module.*']\nvar_file = []\njson = true");
+    assert!(stderr(&sandbox.run(&["sync", "--markdown"]).code(1)).starts_with("error: cannot sync"));
     for key in ["check = true", "markdown = true", "stack = 'web'", "template = 'web.yaml'"] {
         sandbox.write(USUAL, key);
         assert!(stderr(&sandbox.run(&["sync"]).code(2)).contains("only on the command line"), "{key}");
