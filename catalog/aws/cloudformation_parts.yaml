@@ -9,42 +9,42 @@ aws_vpc_security_group_ingress_rule:
     {CidrIpv4 || CidrIp || CidrIpv6 || PrefixListId || SourcePrefixListId || DestinationPrefixListId || ReferencedGroupInfo.GroupId
     || SourceSecurityGroupId || DestinationSecurityGroupId || _any} in {GroupId || GroupName && _each == `null` && _any || _id}
   forms:
-    - {type: AWS::EC2::SecurityGroup, each: SecurityGroupIngress, id: *rule}
+    - {type: AWS::EC2::SecurityGroup, each: SecurityGroupIngress, id: *rule, takes_over: true}
     - {type: AWS::EC2::SecurityGroupIngress, id: *rule}
 aws_vpc_security_group_egress_rule:
   is_shown: true
   known_as: *rule
   forms:
-    - {type: AWS::EC2::SecurityGroup, each: SecurityGroupEgress, id: *rule}
+    - {type: AWS::EC2::SecurityGroup, each: SecurityGroupEgress, id: *rule, takes_over: true}
     - {type: AWS::EC2::SecurityGroupEgress, id: *rule}
     - {type: AWS::EC2::SecurityGroup, each: "['0.0.0.0/0', '::/0']", id: "-1 {_each} in {_id}", default: true}
 
 aws_iam_role_policy:
   forms:
-    - {type: AWS::IAM::Role, each: Policies, id: &own_policy "{_id}:{PolicyName}"}
+    - {type: AWS::IAM::Role, each: Policies, id: &own_policy "{_id}:{PolicyName}", takes_over: true}
     - {type: AWS::IAM::Policy, each: Roles, id: &shared_policy "{_each}:{PolicyName}"}
     - {type: AWS::IAM::RolePolicy, id: "{RoleName}:{PolicyName}"}
 aws_iam_user_policy:
   forms:
-    - {type: AWS::IAM::User, each: Policies, id: *own_policy}
+    - {type: AWS::IAM::User, each: Policies, id: *own_policy, takes_over: true}
     - {type: AWS::IAM::Policy, each: Users, id: *shared_policy}
     - {type: AWS::IAM::UserPolicy, id: "{UserName}:{PolicyName}"}
 aws_iam_group_policy:
   forms:
-    - {type: AWS::IAM::Group, each: Policies, id: *own_policy}
+    - {type: AWS::IAM::Group, each: Policies, id: *own_policy, takes_over: true}
     - {type: AWS::IAM::Policy, each: Groups, id: *shared_policy}
     - {type: AWS::IAM::GroupPolicy, id: "{GroupName}:{PolicyName}"}
 aws_iam_role_policy_attachment:
   forms:
-    - {type: AWS::IAM::Role, each: ManagedPolicyArns, id: &own_attachment "{_id}/{_each}"}
+    - {type: AWS::IAM::Role, each: ManagedPolicyArns, id: &own_attachment "{_id}/{_each}", takes_over: true}
     - {type: AWS::IAM::ManagedPolicy, each: Roles, id: &shared_attachment "{_each}/{_id}"}
 aws_iam_user_policy_attachment:
   forms:
-    - {type: AWS::IAM::User, each: ManagedPolicyArns, id: *own_attachment}
+    - {type: AWS::IAM::User, each: ManagedPolicyArns, id: *own_attachment, takes_over: true}
     - {type: AWS::IAM::ManagedPolicy, each: Users, id: *shared_attachment}
 aws_iam_group_policy_attachment:
   forms:
-    - {type: AWS::IAM::Group, each: ManagedPolicyArns, id: *own_attachment}
+    - {type: AWS::IAM::Group, each: ManagedPolicyArns, id: *own_attachment, takes_over: true}
     - {type: AWS::IAM::ManagedPolicy, each: Groups, id: *shared_attachment}
 aws_iam_user_group_membership:
   forms:
@@ -70,9 +70,9 @@ aws_sns_topic_subscription:
   # AWS hides a password in an address.
   known_as: "{TopicArn} {Protocol} {split(Endpoint, '@')[-1]}"
   forms:
-    - {type: AWS::SNS::Topic, each: Subscription, id: "{_id} {Protocol} {split(Endpoint, '@')[-1]}", all: true}
+    - {type: AWS::SNS::Topic, each: Subscription, id: "{_id} {Protocol} {split(Endpoint, '@')[-1]}", all: true, takes_over: true}
 aws_cloudwatch_event_target:
-  forms: [{type: AWS::Events::Rule, each: Targets, id: "{_id}/{Id}"}]
+  forms: [{type: AWS::Events::Rule, each: Targets, id: "{_id}/{Id}", takes_over: true}]
 aws_cloudwatch_event_bus_policy:
   forms:
     - {type: AWS::Events::EventBus, each: "Policy && 'set'", id: "{_id}", all: true}

@@ -51,6 +51,11 @@ cloudformation:
   ]
   unique_exports: 'arn:.+|[a-z]+(-[a-z]+)*-[0-9a-f]{8,17}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|Z[0-9A-Z]{10,31}|.+\.(amazonaws\.com|cloudfront\.net)\b.*'
   leading_keys: [Name, Key, Id, Description, Type, VpcId, Field, IpProtocol, FromPort, ToPort]
+  # Their entries filter their listings, and yet leave out nothing that a stack can make. One that is not listed is deleted.
+  listed_whole: [
+    AWS::EC2::NetworkAcl, AWS::EC2::RouteTable, AWS::EC2::SecurityGroup, AWS::IAM::ManagedPolicy, AWS::KMS::Alias, AWS::KMS::Key,
+    AWS::RDS::DBInstance,
+  ]
 
 code:
   dialect:

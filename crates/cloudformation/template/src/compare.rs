@@ -21,7 +21,8 @@ pub fn fits(pattern: &str, text: &str) -> bool {
     fits_exactly(&pattern.to_ascii_lowercase(), &text.to_ascii_lowercase())
 }
 
-fn fits_exactly(pattern: &str, text: &str) -> bool {
+/// Like `fits`, where case matters.
+pub fn fits_exactly(pattern: &str, text: &str) -> bool {
     let pieces: Vec<&str> = pattern.split(UNKNOWN).collect();
     let [first, middle @ .., last] = &pieces[..] else { return pattern == text };
     let rest = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
@@ -43,6 +44,11 @@ pub fn names_the_same(declared: &str, live: &str) -> bool {
 pub fn compare<'j>(declared: &'j Json, live: &'j Json) -> impl Iterator<Item = (&'j str, bool)> {
     let members = declared.as_object().into_iter().flatten().filter(|(_, value)| **value != UNKNOWN);
     members.filter_map(|(name, value)| Some((name.as_str(), agrees(value, live.get(name)?, false))))
+}
+
+/// Whether two parts of a policy grant the same.
+pub fn agrees_in_policy(declared: &Json, live: &Json) -> bool {
+    agrees(declared, live, true)
 }
 
 /// Outside a policy, a member that only one side has is a default or cannot be read, and says nothing.

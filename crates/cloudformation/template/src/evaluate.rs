@@ -13,11 +13,17 @@ pub const UNKNOWN: &str = "\u{fffd}";
 const MAX_TEXT_BYTES: usize = 100_000;
 /// The longest chain of conditions that name each other.
 const MAX_DEPTH: usize = 50;
+const DYNAMIC: &str = "{{resolve:";
+
+/// Each `{{resolve:..}}` in a text, with its braces.
+pub fn dynamic_references(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices(DYNAMIC).filter_map(|(start, _)| Some(&text[start..start + text[start..].find("}}")? + 2]))
+}
 
 /// What the names in a template stand for.
 #[derive(Clone, Default)]
 pub struct Scope {
-    /// Parameters, pseudo parameters, resources, and their attributes as `Name.Attribute`.
+    /// Parameters, pseudo parameters, resources, their attributes as `Name.Attribute`, and whole dynamic references.
     pub values: HashMap<String, String>,
     pub exports: HashMap<String, String>,
 }
@@ -82,7 +88,15 @@ impl Evaluator<'_> {
             }
             _ => item.scalar().into(),
         };
-        if value.as_str().is_some_and(|text| text.contains("{{resolve:")) { UNKNOWN.into() } else { value }
+        match value.as_str().filter(|text| text.contains(DYNAMIC)) {
+            Some(text) => self.resolved(text).map_or(UNKNOWN.into(), Json::String),
+            None => value,
+        }
+    }
+
+    fn resolved(&self, text: &str) -> Option<String> {
+        let resolve = |text: String, reference: &str| Some(text.replace(reference, self.scope.values.get(reference)?));
+        dynamic_references(text).try_fold(text.to_owned(), resolve).filter(|text| !text.contains(DYNAMIC))
     }
 
     fn text(&self, item: &Item) -> String {

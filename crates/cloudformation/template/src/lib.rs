@@ -10,8 +10,8 @@ mod specialise;
 mod values;
 
 pub use check::{Finding, Input, Instance, Severity, check};
-pub use compare::{as_returned, compare, fits, names_the_same};
+pub use compare::{agrees_in_policy, as_returned, compare, fits, fits_exactly, names_the_same};
 pub use document::{Document, Edit, Entry, Error, Item, Kind, MAX_BYTES, position};
-pub use evaluate::{Scope, UNKNOWN};
+pub use evaluate::{Scope, UNKNOWN, dynamic_references};
 pub use resources::{Resource, Template};
 pub use values::{SubPiece, mentions, sub_pieces};

@@ -78,6 +78,23 @@ impl Schema {
         self.lists("writeOnlyProperties", name)
     }
 
+    /// Whether a change at this path of names, or above it, replaces the resource.
+    pub fn is_within_create_only(self, path: &[impl AsRef<str>]) -> bool {
+        self.covers("createOnlyProperties", path)
+    }
+
+    /// Whether what is at this path of names, or above it, is never read back.
+    pub fn is_within_write_only(self, path: &[impl AsRef<str>]) -> bool {
+        self.covers("writeOnlyProperties", path)
+    }
+
+    fn covers(self, keyword: &str, path: &[impl AsRef<str>]) -> bool {
+        texts(&self.0[keyword]).any(|pointer| {
+            let mut names = path.iter().map(AsRef::as_ref);
+            pointer.split('/').skip(2).filter(|step| *step != "*").all(|step| names.next() == Some(step))
+        })
+    }
+
     fn lists(self, keyword: &str, name: &str) -> bool {
         texts(&self.0[keyword]).any(|pointer| pointer.strip_prefix("/properties/") == Some(name))
     }

@@ -44,7 +44,8 @@ pub(crate) fn add(group: FlagGroup, command: Command) -> Command {
     }
 }
 
-pub(crate) fn access(setup: Setup) -> Result<Access> {
+/// How AWS is reached, by the flags of the running command.
+pub fn access(setup: Setup) -> Result<Access> {
     let (CredentialFlags { profile }, connection) = (setup.flags()?, setup.flags::<ConnectionFlags>()?);
     Ok(Access {
         // Terraformer's users give an empty one to get the keys in the environment.

@@ -126,6 +126,11 @@ fn made(edits: &[&Edit], depth: usize) -> Option<Node> {
     }
 }
 
+/// What a value will be read as.
+pub(super) fn meaning(value: &Node) -> Option<Json> {
+    Some(Document::parse(Node::map([("value", value.clone())]).json()).ok()?.root.get("value")?.json())
+}
+
 /// The same edit on the meaning alone.
 fn change(root: &mut Json, edit: &Edit) -> Option<()> {
     let (last, parents) = edit.path().split_last()?;
@@ -144,9 +149,7 @@ fn change(root: &mut Json, edit: &Edit) -> Option<()> {
     let members = parent.as_object_mut()?;
     let value = match (edit, members.remove(last)) {
         (Edit::Remove(_), _) => return Some(()),
-        (Edit::Set(_, value), _) => {
-            Document::parse(Node::map([("value", value.clone())]).json()).ok()?.root.get("value")?.json()
-        }
+        (Edit::Set(_, value), _) => meaning(value)?,
         (Edit::Append(_, texts), old) => {
             let old = old.into_iter().flat_map(|old| if let Json::Array(items) = old { items } else { vec![old] });
             let mut all: Vec<Json> =

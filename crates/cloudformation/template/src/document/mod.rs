@@ -2,6 +2,8 @@
 
 mod edit;
 mod json;
+mod layout;
+mod parts;
 mod splice;
 mod yaml;
 
@@ -94,8 +96,10 @@ impl Document {
         if source.len() > MAX_BYTES {
             return Err(Error::TooLarge);
         }
-        let is_json =
-            source.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
+        // A list is no template, but a parameter file may be one.
+        let opened = source.trim_start().strip_prefix(['{', '[']).map(str::trim_start);
+        let inner = opened.filter(|_| source.trim_start().starts_with('[')).and_then(|rest| rest.strip_prefix('{'));
+        let is_json = inner.or(opened).is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
         let root = if is_json { json::parse(&source)? } else { yaml::parse(&source)? };
         Ok(Self { source, root, is_json })
     }

@@ -11,12 +11,12 @@ use super::{Document, Entry, Item, Kind};
 const LATE_KEYS: [&str; 2] = ["Resources", "Properties"];
 
 pub(super) struct Splicer<'d> {
-    source: &'d str,
-    is_json: bool,
+    pub source: &'d str,
+    pub is_json: bool,
     newline: &'static str,
     /// One level of indentation.
-    unit: &'d str,
-    splices: Vec<(Range<usize>, String)>,
+    pub unit: &'d str,
+    pub splices: Vec<(Range<usize>, String)>,
 }
 
 impl<'d> Splicer<'d> {
@@ -44,32 +44,32 @@ impl<'d> Splicer<'d> {
         Some(text + self.source.get(done..)?)
     }
 
-    fn line_start(&self, at: usize) -> usize {
+    pub fn line_start(&self, at: usize) -> usize {
         self.source[..at].rfind('\n').map_or(0, |found| found + 1)
     }
 
     /// Before the line break.
-    fn line_end(&self, at: usize) -> usize {
+    pub fn line_end(&self, at: usize) -> usize {
         self.source[at..].find(['\r', '\n']).map_or(self.source.len(), |found| at + found)
     }
 
-    fn indent(&self, at: usize) -> &'d str {
+    pub fn indent(&self, at: usize) -> &'d str {
         let line = &self.source[self.line_start(at)..at];
         &line[..line.len() - line.trim_start().len()]
     }
 
     /// The blanks that reach the column of `at`, past a list's dash too.
-    fn margin(&self, at: usize) -> String {
+    pub fn margin(&self, at: usize) -> String {
         " ".repeat(at - self.line_start(at))
     }
 
-    fn end(&self, entry: &Entry) -> usize {
+    pub fn end(&self, entry: &Entry) -> usize {
         let end = if entry.value.span.is_empty() { entry.key_span.end + 1 } else { entry.value.span.end };
         self.source[..self.source.floor_char_boundary(end)].trim_end().len()
     }
 
     /// What stands between the items of a list or map in brackets, to judge by the one at `at`.
-    fn separator(&self, at: usize) -> String {
+    pub fn separator(&self, at: usize) -> String {
         let before = &self.source[..at];
         if before[before.trim_end().len()..].contains('\n') {
             format!(",\n{}", self.indent(at))
@@ -79,7 +79,7 @@ impl<'d> Splicer<'d> {
     }
 
     /// Its first line is not indented, and its last has no line break.
-    fn format_member(&self, member: &Member, is_flow: bool, at: usize) -> String {
+    pub fn format_member(&self, member: &Member, is_flow: bool, at: usize) -> String {
         let (text, margin) = match (self.is_json, is_flow) {
             (true, _) => {
                 let deepen = |line: &str| {

@@ -24,6 +24,12 @@ pub(super) fn parse(source: &str) -> Result<Item, Error> {
     root.ok_or(Error::NoTemplate)
 }
 
+/// Where the comments stand, each from its `#` on.
+pub(super) fn comments(source: &str) -> Vec<Range<usize>> {
+    let events = Parser::new_from_str(source).map_while(Result::ok);
+    events.filter(|(event, _)| matches!(event, Event::Comment { .. })).map(|(_, span)| bytes(&span)).collect()
+}
+
 struct Reader<'s> {
     source: &'s str,
     parser: Parser<'s, StrInput<'s>>,

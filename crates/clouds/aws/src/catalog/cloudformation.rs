@@ -110,6 +110,8 @@ pub(crate) struct CommonSettings {
     /// A regular expression for the values of exports that can only mean one thing, wherever they stand.
     pub unique_exports: String,
     pub leading_keys: Vec<String>,
+    /// Types whose entries filter their listings, and yet leave out nothing that a stack can make.
+    pub listed_whole: Vec<String>,
 }
 
 /// By CloudFormation type, the properties that hold a chosen name, each with the type of what it names.

@@ -38,6 +38,9 @@ pub(crate) struct TemplateForm {
     /// Whether it comes unasked, unless a stack declares another under the same parent.
     #[serde(default)]
     pub default: bool,
+    /// Whether a deployment takes over one that was made by hand, once the list in `each` has it.
+    #[serde(default)]
+    pub takes_over: bool,
 }
 
 impl TemplateForm {
@@ -50,6 +53,12 @@ impl Catalog {
     /// Whether one of the entry's forms is of its own CloudFormation type.
     pub(crate) fn has_own_form(&self, entry: &Entry) -> bool {
         self.parts.get(&entry.ty).is_some_and(|part| part.forms.iter().any(|form| form.is_of(&entry.cloudformation.ty)))
+    }
+
+    /// The list in which a resource of the CloudFormation type `host` takes over a part of this type.
+    pub(crate) fn growing_list(&self, part: &str, host: &str) -> Option<&str> {
+        let form = self.parts.get(part)?.forms.iter().find(|form| form.takes_over && form.is_of(host))?;
+        Some(&form.each.as_ref()?.source)
     }
 
     /// The properties in which a CloudFormation type lists its parts, such as a role's `Policies`.

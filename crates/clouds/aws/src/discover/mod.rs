@@ -21,7 +21,7 @@ use crate::{Account, Catalog, Error, lost_regions};
 pub(crate) use classify::Classified;
 use classify::{Classifier, surely_wanted};
 pub(crate) use scope::Scope;
-pub(crate) use stacks::{Owner, Place, Stacks};
+pub(crate) use stacks::{Owner, Place, Stacks, properties};
 pub use stacks::{StackTemplate, elements, text};
 pub(crate) use unclick_catalog::{About, Asked, gather_marks};
 pub(crate) use uncovered::Inventory;

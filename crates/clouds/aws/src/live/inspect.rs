@@ -1,12 +1,13 @@
 //! The live side of some stacks: their resources, the parts that those declare, and what was added to them by hand.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::Value as Json;
 use unclick_model::selection::Selection;
 use unclick_model::{Finding, Key};
 use unclick_secrets::KnownSecrets;
 
+use super::missing::missing;
 use super::{Live, read};
 use crate::catalog::Entry;
 use crate::discover::{Caller, Discoverer, Discovery, Item, Owner, Place, StackTemplate, Stacks};
@@ -26,10 +27,24 @@ pub struct Part {
     pub exists: bool,
     /// Null if it has none of its own.
     pub properties: Json,
+    pub live: Option<Live>,
+    /// The query for the list that declares it, and its element there.
+    pub element: Option<(String, Json)>,
+}
+
+/// A part that a resource's own list can take in without an import, such as a group's rule.
+pub struct Addition {
+    /// The property that lists such parts.
+    pub list: String,
+    /// None if it could not be read.
+    pub live: Option<Live>,
+    /// Whether it came unasked, and would go if the list were written without it.
+    pub is_default: bool,
 }
 
 /// Something that hangs on a stack's resource, and that no stack is known to declare.
 pub struct Attachment {
+    pub key: Key,
     /// Its CloudFormation type, or else its type in the catalogue.
     pub ty: String,
     pub id: String,
@@ -44,6 +59,9 @@ pub struct Inspection {
     pub resources: BTreeMap<StackResourceId, Live>,
     pub parts: BTreeMap<StackResourceId, Vec<Part>>,
     pub attached: BTreeMap<StackResourceId, Vec<Attachment>>,
+    pub additions: BTreeMap<StackResourceId, Vec<Addition>>,
+    /// Those of a listed type that were not found, each with whether the listing is sure to show one that exists.
+    pub missing: BTreeMap<StackResourceId, bool>,
     /// Those that the listing of their type lacks, so that nothing is known of what hangs on them.
     pub unfound: BTreeSet<StackResourceId>,
     /// What was denied or could not be read.
@@ -68,13 +86,21 @@ pub async fn inspect(
     let owned: Vec<Item> = listed.wanted.iter().filter(|item| ours(&item.key).is_some()).cloned().collect();
     let listed = listed.joined(discoverer.settings_of(&owned).await?);
 
-    let (to_read, attached) = sort(catalog, stacks, listed.wanted);
-    let (mut live, secrets) = read(catalog, &caller, to_read).await?;
+    let mut templates = stacks.templates_in_focus().await?;
+    let missing = missing(stacks, &listed.wanted, &templates);
+    let (mut to_read, attached) = sort(catalog, stacks, listed.wanted.clone());
+    let added = added(stacks, &listed.wanted, &attached, &templates);
+    let by_hand = || added.iter().filter(|(_, _, addition)| !addition.is_default).map(|(_, item, _)| *item);
+    to_read.extend(by_hand().cloned());
+    let (mut live, secrets) = read(catalog, &caller, to_read, &by_hand().map(|item| item.key.clone()).collect()).await?;
     let parts = declared_parts(stacks, &live);
+    let mut additions: BTreeMap<StackResourceId, Vec<Addition>> = BTreeMap::new();
+    for (host, item, addition) in added {
+        additions.entry(host).or_default().push(Addition { live: live.get(&item.key).cloned(), ..addition });
+    }
     live.retain(|key, resource| ours(key).is_some_and(|place| stacks.member(place).ty == resource.ty));
     let resources: BTreeMap<StackResourceId, Live> =
         live.into_iter().filter_map(|(key, resource)| Some((holder(stacks, ours(&key)?), resource))).collect();
-    let mut templates = stacks.templates_in_focus().await?;
     for (StackResourceId { stack_id, logical_id }, resource) in &resources {
         if let Some(template) = templates.get_mut(stack_id) {
             resource.bind_attributes(logical_id, &mut template.scope);
@@ -94,7 +120,31 @@ pub async fn inspect(
     let findings = caller.take_findings().into_iter().chain(listed.findings);
     let problems =
         findings.filter(|finding| finding.kind.is_problem() && is_ours(finding) && is_wanted(finding)).collect();
-    Ok(Inspection { templates, resources, parts, attached, unfound: unfound(catalog, stacks), problems, secrets })
+    let unfound = unfound(catalog, stacks);
+    Ok(Inspection { templates, resources, parts, attached, additions, missing, unfound, problems, secrets })
+}
+
+/// The attachments that their host can list, and the defaults that such a list would displace.
+fn added<'i, 'a>(
+    stacks: &Stacks,
+    items: &'i [Item<'a>],
+    attached: &BTreeMap<StackResourceId, Vec<Attachment>>,
+    templates: &HashMap<String, StackTemplate>,
+) -> Vec<(StackResourceId, &'i Item<'a>, Addition)> {
+    let sure: HashSet<&Key> = attached.values().flatten().filter(|one| !one.is_doubtful).map(|one| &one.key).collect();
+    let addition = |item: &'i Item<'a>| {
+        let place = place_in_focus(stacks, item.parent.as_ref()?)?;
+        let list = stacks.catalog.growing_list(&item.entry.ty, &stacks.member(place).ty)?;
+        let (host, is_default) = (holder(stacks, place), !sure.contains(&item.key));
+        let is_unlisted =
+            |own: &StackTemplate| own.document.properties(&host.logical_id, &own.scope).get(list).is_none();
+        let counts = !is_default
+            || stacks.holder(&item.key) == Some(place)
+                && attached.get(&host)?.iter().any(|other| other.key.ty == item.key.ty)
+                && templates.get(&host.stack_id).is_some_and(is_unlisted);
+        counts.then(|| (host, item, Addition { list: list.to_owned(), live: None, is_default }))
+    };
+    items.iter().filter_map(addition).collect()
 }
 
 fn place_in_focus(stacks: &Stacks, key: &Key) -> Option<Place> {
@@ -134,11 +184,11 @@ fn declared_parts(stacks: &Stacks, live: &BTreeMap<Key, Live>) -> BTreeMap<Stack
     let mut parts: BTreeMap<StackResourceId, Vec<Part>> = BTreeMap::new();
     for declared in stacks.declared.take() {
         let found = declared.found.as_ref();
+        let live = found.and_then(|key| live.get(key));
         parts.entry(holder(stacks, declared.by)).or_default().push(Part {
-            properties: found
-                .and_then(|key| live.get(key))
-                .map(|resource| resource.properties.clone())
-                .unwrap_or_default(),
+            properties: live.map(|resource| resource.properties.clone()).unwrap_or_default(),
+            live: live.cloned(),
+            element: declared.element,
             exists: found.is_some(),
             name: declared.name,
             declared: declared.properties,
@@ -183,7 +233,7 @@ fn to_list<'c>(catalog: &'c Catalog, types: &BTreeSet<&str>) -> (Selection, Vec<
     (Selection { types, named, ..Selection::default() }, late)
 }
 
-fn holder(stacks: &Stacks, place: Place) -> StackResourceId {
+pub(super) fn holder(stacks: &Stacks, place: Place) -> StackResourceId {
     StackResourceId {
         stack_id: stacks.all[place.stack].id.clone(),
         logical_id: stacks.member(place).logical_id.clone(),
@@ -204,5 +254,5 @@ fn describe(catalog: &Catalog, item: &Item, is_doubtful: bool) -> Attachment {
     let shown = catalog.parts.get(&item.entry.ty).filter(|parts| parts.is_shown);
     let name = shown.and_then(|parts| item.text_of(parts.known_as.as_ref()?));
     let id = name.map_or_else(|| item.key.id.clone(), |name| format!("{} ({name})", item.key.id));
-    Attachment { ty: ty.clone(), id, is_doubtful }
+    Attachment { key: item.key.clone(), ty: ty.clone(), id, is_doubtful }
 }

@@ -1,6 +1,7 @@
 //! Live resources as CloudFormation would describe them, for comparing with a stack.
 
 mod inspect;
+mod missing;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -15,12 +16,14 @@ use unclick_template::Scope;
 use crate::discover::{Caller, Discoverer, Discovery, Item, physical_ids};
 use crate::project::{Draft, View};
 use crate::{Account, Catalog, Error};
-pub use inspect::{Attachment, Inspection, Part, StackResourceId, inspect};
+pub use inspect::{Addition, Attachment, Inspection, Part, StackResourceId, inspect};
 
 const AT_ONCE: usize = 32;
 
 /// A live resource, described in CloudFormation's properties.
+#[derive(Clone)]
 pub struct Live {
+    pub key: Key,
     pub ty: String,
     /// What a stack may call it. The first is what `Ref` returns.
     pub ids: Vec<String>,
@@ -35,6 +38,37 @@ pub struct Live {
     pub properties: Json,
     /// The property that names it.
     pub name: Option<String>,
+    /// The Terraform arguments that a controller moves, each with the catalogue's sentence on that.
+    pub moved: Vec<(String, String)>,
+    pub revealed: Revealed,
+}
+
+/// A resource's settings with their secrets, which must never be shown.
+#[derive(Clone, Default)]
+pub struct Revealed {
+    pub properties: Json,
+    pub chosen: Json,
+    /// The texts among them that are or hold a secret.
+    pub secrets: BTreeSet<String>,
+}
+
+impl Revealed {
+    /// `blanked` has the same properties without the secrets.
+    pub fn new(properties: Json, chosen: Json, blanked: &Json) -> Self {
+        fn count<'j>(json: &'j Json, by: isize, counts: &mut BTreeMap<&'j str, isize>) {
+            match json {
+                Json::String(text) => *counts.entry(text).or_default() += by,
+                Json::Array(items) => items.iter().for_each(|item| count(item, by, counts)),
+                Json::Object(members) => members.values().for_each(|member| count(member, by, counts)),
+                _ => {}
+            }
+        }
+        let mut counts = BTreeMap::new();
+        count(&properties, 1, &mut counts);
+        count(blanked, -1, &mut counts);
+        let secrets = counts.into_iter().filter(|(_, count)| *count > 0).map(|(text, _)| text.to_owned()).collect();
+        Self { properties, chosen, secrets }
+    }
 }
 
 impl Live {
@@ -86,7 +120,7 @@ pub async fn survey(
 
     let mut items = listed.wanted;
     items.retain(|item| selection.named.contains(&item.entry.ty));
-    let (resources, _) = read(catalog, &caller, items).await?;
+    let (resources, _) = read(catalog, &caller, items, &HashSet::new()).await?;
     let template = discoverer.stacks().templates_in_focus().await?.into_values().next();
     let findings = caller.take_findings().into_iter().chain(listed.findings);
     Ok(Survey {
@@ -103,36 +137,44 @@ struct Drafts<'a> {
     item: Item<'a>,
     whole: Draft<'a>,
     chosen: Body,
+    /// Both views before their secrets were taken out.
+    revealed: [Body; 2],
 }
 
-/// A setting that a template has within its parent becomes part of that. Also returns the secrets that they hold.
+/// A setting that a template has within its parent becomes part of that, unless it is to be kept `apart`. Also returns
+/// the secrets that they hold.
 async fn read<'a>(
     catalog: &Catalog,
     caller: &Caller<'_>,
     items: Vec<Item<'a>>,
+    apart: &HashSet<Key>,
 ) -> Result<(BTreeMap<Key, Live>, KnownSecrets), Error> {
     let fetch = async |mut item: Item<'a>| {
         let whole = Draft::fetch(catalog, caller, &mut item, View::Whole).await;
         let Some(mut whole) = caller.record_failure(whole, |finding| item.describe(finding))?.flatten() else {
             return Ok(None);
         };
-        let chosen = Draft::of(catalog, &item, View::Chosen).ok().flatten().map(|mut draft| {
+        let chosen = Draft::of(catalog, &item, View::Chosen).ok().flatten();
+        let revealed = [Some(&whole), chosen.as_ref()].map(|view| view.map(|draft| draft.properties.clone()));
+        let revealed = revealed.map(Option::unwrap_or_default);
+        let chosen = chosen.map(|mut draft| {
             draft.conceal();
             draft.properties
         });
         let secrets = whole.conceal().into_values();
-        Ok::<_, Error>(Some((Drafts { item, whole, chosen: chosen.unwrap_or_default() }, secrets)))
+        Ok::<_, Error>(Some((Drafts { item, whole, chosen: chosen.unwrap_or_default(), revealed }, secrets)))
     };
     let fetched = stream::iter(items).map(fetch).buffered(AT_ONCE).try_filter_map(async |found| Ok(found));
     let (drafts, secrets): (Vec<_>, Vec<_>) = fetched.try_collect().await?;
     let secrets = KnownSecrets::of(secrets.iter().flatten());
 
     let (parts, wholes): (Vec<_>, Vec<_>) =
-        drafts.into_iter().partition(|draft| draft.item.entry.cloudformation.inline);
+        drafts.into_iter().partition(|draft| draft.item.entry.cloudformation.inline && !apart.contains(&draft.item.key));
     let mut wholes: BTreeMap<Key, Drafts> = wholes.into_iter().map(|draft| (draft.item.key.clone(), draft)).collect();
     for part in parts {
         let Some(parent) = part.item.parent.and_then(|parent| wholes.get_mut(&parent)) else { continue };
-        for (from, into) in [(part.whole.properties, &mut parent.whole.properties), (part.chosen, &mut parent.chosen)] {
+        let concealed = [(part.whole.properties, &mut parent.whole.properties), (part.chosen, &mut parent.chosen)];
+        for (from, into) in concealed.into_iter().chain(part.revealed.into_iter().zip(&mut parent.revealed)) {
             from.into_iter().for_each(|(name, expr)| into.entry(name).or_default().absorb(expr));
         }
     }
@@ -141,7 +183,7 @@ async fn read<'a>(
 
 impl Drafts<'_> {
     fn into_live(self, secrets: &KnownSecrets) -> Live {
-        let Self { item, whole, chosen } = self;
+        let Self { item, whole, chosen, revealed } = self;
         let identifier = whole.identifier(&item).into_iter();
         let identifier = identifier.filter_map(|(key, value)| Some((key, value.as_text()?.to_owned()))).collect();
         let plain = |body: &Body, secret: &dyn Fn(&Expr) -> Option<Expr>| {
@@ -161,8 +203,12 @@ impl Drafts<'_> {
             _ => expr.any(&|inner| matches!(inner, Expr::Secret(_))).then_some(Expr::Null),
         };
         let (chosen, properties) = (plain(&chosen, &masked), plain(&whole.properties, &blanked));
+        let [all, set] = revealed.map(|body| plain(&body, &|_| None));
         let mut attributes = whole.values;
         Live {
+            key: item.key.clone(),
+            moved: moved(&item),
+            revealed: Revealed::new(all, set, &properties),
             ty: whole.ty.to_owned(),
             ids: attributes.remove("id").into_iter().chain(physical_ids(&item)).collect(),
             arn: attributes.remove("arn"),
@@ -173,4 +219,12 @@ impl Drafts<'_> {
             name: item.entry.cloudformation.name.clone(),
         }
     }
+}
+
+/// A case that asks for the provider's state cannot be told here, and does not count.
+fn moved(item: &Item) -> Vec<(String, String)> {
+    let cases = item.entry.settings.iter();
+    let cases = cases.filter(|case| case.when.as_ref().is_none_or(|when| when.holds(&item.subject) == Ok(true)));
+    let moves = cases.filter_map(|case| case.moved.as_ref());
+    moves.flat_map(|moved| moved.arguments.iter().map(|argument| (argument.clone(), moved.because.clone()))).collect()
 }

@@ -78,7 +78,7 @@ impl Lint<'_> {
     }
 
     /// An item with its details in.
-    fn item(&mut self) -> StaticType {
+    pub(super) fn item(&mut self) -> StaticType {
         let entry = self.entry;
         let nowhere = StaticType::object(
             ["_account", "_partition", "_region", "_dns_suffix"].map(|name| (name, StaticType::Scalar)),

@@ -8,6 +8,7 @@ mod calls;
 mod infer;
 mod managed;
 mod properties;
+mod readable;
 mod references;
 mod static_type;
 #[cfg(test)]

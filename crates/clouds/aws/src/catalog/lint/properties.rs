@@ -169,7 +169,7 @@ fn is_property(shape: Shape, path: &[String]) -> bool {
 }
 
 /// A name with a wildcard cannot be looked up in a model.
-fn is_member(static_type: &StaticType, path: &[String]) -> bool {
+pub(super) fn is_member(static_type: &StaticType, path: &[String]) -> bool {
     path.split_first().is_none_or(|(first, rest)| {
         first.contains('*') || static_type.as_list().member(first).is_some_and(|inner| is_member(&inner, rest))
     })

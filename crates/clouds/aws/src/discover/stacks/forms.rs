@@ -19,6 +19,10 @@ pub(crate) struct Declared {
     pub name: String,
     /// What the template says of it.
     pub properties: Json,
+    /// The query for the list that it stands in, and its element there.
+    pub element: Option<(String, Json)>,
+    /// Its type in the catalogue.
+    pub ty: String,
     /// The live resource that it stands for.
     pub found: Option<Key>,
 }
@@ -55,7 +59,7 @@ impl Stacks<'_> {
                 if is_known || !has_items && !self.is_in_focus(place.stack) {
                     continue;
                 }
-                for claim in self.claims(form, place).await? {
+                for claim in self.claims(ty, form, place).await? {
                     // Names that are known come first, since one with unknown parts could take their resources.
                     let (name, region) = (&claim.declared.name, self.all[place.stack].region.as_str());
                     claims.entry((form.default, name.contains(UNKNOWN), region, name.clone())).or_default().push(claim);
@@ -107,25 +111,26 @@ impl Stacks<'_> {
         self.declared.borrow_mut().extend(kept);
     }
 
-    async fn claims<'f>(&self, form: &'f TemplateForm, by: Place) -> Result<Vec<Claim<'f>>, Error> {
+    async fn claims<'f>(&self, ty: &str, form: &'f TemplateForm, by: Place) -> Result<Vec<Claim<'f>>, Error> {
         let Some(template) = self.template(by.stack).await? else { return Ok(Vec::new()) };
         let member = self.member(by);
         let properties = template.document.properties(&member.logical_id, &template.scope);
         let id = self.listed.borrow().get(&by).map_or(&member.physical_id, |item| &item.key.id).clone();
         let around = [("_id", text(&id)), ("_physical_id", text(&member.physical_id)), ("_any", text(UNKNOWN))];
         let subject = with(&from_json(properties.clone()), around);
-        let claim = |subject: &Rcvar, properties: Json| {
+        let claim = |subject: &Rcvar, properties: Json, element| {
             let name = form.id.fill_text(subject).ok();
             let is_vague = name.is_none();
             let name = name.unwrap_or_else(|| [UNKNOWN, &id, UNKNOWN].concat());
-            Claim { declared: Declared { by, name, properties, found: None }, form, is_vague }
+            Claim { declared: Declared { by, name, properties, element, ty: ty.to_owned(), found: None }, form, is_vague }
         };
-        let Some(each) = &form.each else { return Ok(vec![claim(&subject, properties)]) };
+        let Some(each) = &form.each else { return Ok(vec![claim(&subject, properties, None)]) };
         let values = each.find_all(&subject).unwrap_or_default().into_iter().filter(|value| value.is_truthy());
         let of_value = |value: Rcvar| {
             let members = value.as_object().into_iter().flatten().map(|(name, member)| (name.as_str(), member.clone()));
             let subject = with(&subject, members.chain([("_each", value.clone())]));
-            claim(&subject, if value.is_object() { to_json(&value) } else { properties.clone() })
+            let element = Some((each.source.clone(), to_json(&value)));
+            claim(&subject, if value.is_object() { to_json(&value) } else { properties.clone() }, element)
         };
         Ok(values.map(of_value).collect())
     }

@@ -17,6 +17,7 @@ use crate::discover::physical_ids;
 use crate::failure::Failure;
 use crate::{Catalog, Error, api};
 pub(crate) use forms::Declared;
+pub(crate) use ownership::properties;
 pub use templates::StackTemplate;
 
 const STACK_TAG: &str = "aws:cloudformation:stack-name";
@@ -53,7 +54,7 @@ pub(crate) struct Stack {
 pub(crate) struct Member {
     pub logical_id: String,
     pub ty: String,
-    physical_id: String,
+    pub physical_id: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

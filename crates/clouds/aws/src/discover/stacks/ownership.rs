@@ -122,7 +122,7 @@ impl<'a> Stacks<'a> {
 }
 
 /// As far as its listing shows them. Null if its parent brings it unasked, and None if it has no CloudFormation type.
-fn properties(catalog: &Catalog, item: &Item, view: View) -> Option<Json> {
+pub(crate) fn properties(catalog: &Catalog, item: &Item, view: View) -> Option<Json> {
     let draft = Draft::of(catalog, item, view).ok()?;
     Some(draft.map_or(Json::Null, |draft| Expr::Block(draft.properties).evaluate(&|_| Value::Unknown).to_json()))
 }
