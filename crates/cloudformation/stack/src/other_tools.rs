@@ -19,6 +19,8 @@ enum Sign {
 }
 
 const CDK: &str = "the CDK writes its template. Define the resources in the app and run `cdk import`";
+const SAM: &str = "the SAM CLI builds its template from another";
+const STACK_SET: &str = "a stack set deploys its template";
 const SERVERLESS: &str = "the Serverless Framework writes its template";
 
 const SIGNS: [(Sign, &str); 15] = [
@@ -27,7 +29,7 @@ const SIGNS: [(Sign, &str); 15] = [
     (Sign::Part("CDKMetadata"), CDK),
     (Sign::Part("BootstrapVersion"), CDK),
     (Sign::Part("CdkBootstrapVersion"), CDK),
-    (Sign::Metadata("SamResourceId"), "the SAM CLI builds its template from another"),
+    (Sign::Metadata("SamResourceId"), SAM),
     (Sign::Part("ServerlessDeploymentBucket"), SERVERLESS),
     (Sign::Description("The AWS CloudFormation template for this Serverless application"), SERVERLESS),
     (Sign::Description("*generated with Zappa*"), "Zappa writes its template"),
@@ -36,10 +38,11 @@ const SIGNS: [(Sign, &str); 15] = [
     (Sign::Tag("elasticbeanstalk:*"), "Elastic Beanstalk writes its template"),
     (Sign::Tag("aws:servicecatalog:*"), "Service Catalog deploys its template"),
     (Sign::Tag("aws:proton:*"), "Proton writes its template"),
-    (Sign::Name("StackSet-*"), "a stack set deploys its template"),
+    (Sign::Name("StackSet-*"), STACK_SET),
 ];
 
-pub(crate) fn refuse_generated(stack: &Deployed) -> Result<()> {
+/// Which tool writes or deploys the stack's template, as a sentence.
+fn generator(stack: &Deployed) -> Option<&'static str> {
     let (template, name) = (&stack.template, text(&stack.description["StackName"]));
     let resources = || template.section("Resources").iter();
     let is_there = |sign: &Sign| match *sign {
@@ -57,9 +60,20 @@ pub(crate) fn refuse_generated(stack: &Deployed) -> Result<()> {
     };
     let by_sign = SIGNS.iter().find(|(sign, _)| is_there(sign)).map(|(_, why)| *why);
     let by_type = stack.resources.values().any(|resource| resource.ty == "AWS::CDK::Metadata").then_some(CDK);
+    by_sign.or(by_type)
+}
+
+/// The tool that would write the template anew over an edit. The SAM CLI and a stack set start from the user's own.
+pub(crate) fn rewriter(stack: &Deployed) -> Option<&'static str> {
+    let why = generator(stack).filter(|why| ![SAM, STACK_SET].contains(why))?;
+    why.split(". ").next()
+}
+
+pub(crate) fn refuse_generated(stack: &Deployed) -> Result<()> {
+    let name = text(&stack.description["StackName"]);
     let by_parent =
         (!text(&stack.description["ParentId"]).is_empty()).then_some("its parent stack deploys its template");
-    if let Some(why) = by_sign.or(by_type).or(by_parent) {
+    if let Some(why) = generator(stack).or(by_parent) {
         bail!(
             "nothing is added to {name}, because its next deployment would drop it again: {why}. \
              Without --stack, the resources get stacks of their own"

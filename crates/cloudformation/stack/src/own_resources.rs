@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::Result;
-use unclick_aws::{Catalog, Live, StackResourceId, inspect};
+use unclick_aws::{Catalog, Inspection, Live, StackResourceId, inspect};
 use unclick_cloudformation::{Node, Schema};
 use unclick_template::{Document, Entry, Item, Kind, Scope, Template, UNKNOWN, mentions};
 
@@ -41,14 +41,20 @@ pub(crate) struct References {
 impl<'a> StackClient<'a> {
     /// Gathers the values of the resources in `base`. One that cannot be read still gives its physical id.
     pub(crate) async fn own_resources(&self, deployed: &Deployed, base: &Document) -> Result<OwnResources<'a>> {
-        let (template, session) = (Template::of(base)?, self.session);
+        let (session, types) =
+            (self.session, deployed.resources.values().map(|resource| resource.ty.as_str()).collect());
+        let live = inspect(session.catalog, &session.account, self.region, &[deployed.id()], &types).await?;
+        OwnResources::of(session.catalog, deployed, base, &live)
+    }
+}
+
+impl<'a> OwnResources<'a> {
+    pub fn of(catalog: &'a Catalog, deployed: &Deployed, base: &Document, live: &Inspection) -> Result<Self> {
+        let template = Template::of(base)?;
         // One under a condition may be gone at the next deployment, and would then break what refers to it.
         let is_lasting = |name: &str| template.resource(name).is_some_and(|resource| !resource.is_conditional());
-        let owned = || deployed.resources.iter().filter(|(name, _)| is_lasting(name));
-        let types = owned().map(|(_, resource)| resource.ty.as_str()).collect();
-        let mut live = inspect(session.catalog, &session.account, self.region, &[deployed.id()], &types).await?;
-        let (unique, mut referents) = (session.catalog.unique_values()?, HashMap::<_, Vec<Referent>>::new());
-        for (name, resource) in owned() {
+        let (unique, mut referents) = (catalog.unique_values()?, HashMap::<_, Vec<Referent>>::new());
+        for (name, resource) in deployed.resources.iter().filter(|(name, _)| is_lasting(name)) {
             let mut add = |value: &str, path: String, is_assigned: bool| {
                 let is_assigned = is_assigned || unique.is_match(value) || value.contains("://");
                 referents
@@ -73,13 +79,11 @@ impl<'a> StackClient<'a> {
                 add(value, format!("{name}.{attribute}"), false);
             }
         }
-        let mut scope = live.templates.remove(deployed.id()).map(|template| template.scope).unwrap_or_default();
+        let mut scope = live.templates.get(deployed.id()).map(|template| template.scope.clone()).unwrap_or_default();
         scope.values.retain(|name, _| name.starts_with("AWS::"));
-        Ok(OwnResources { catalog: session.catalog, referents, scope })
+        Ok(Self { catalog, referents, scope })
     }
-}
 
-impl OwnResources<'_> {
     pub fn in_template(&self, template: &Document) -> References {
         let (mut found, mut scope) = (References::default(), self.scope.clone());
         let default = |parameter: &Entry| Some((parameter.key.clone(), parameter.value.get("Default")?.scalar()?));
@@ -137,7 +141,7 @@ impl OwnResources<'_> {
         referents.min_by_key(|referent| referent.contains('.'))
     }
 
-    fn as_reference(&self, value: &str, linked: &BTreeSet<&str>) -> Option<Node> {
+    pub fn as_reference(&self, value: &str, linked: &BTreeSet<&str>) -> Option<Node> {
         if let Some(referent) = self.reference_path(value, linked) {
             return Some(reference(referent));
         }

@@ -143,6 +143,15 @@ impl StackClient<'_> {
         self.at_rest().await?.with_context(|| format!("there is no stack {} in {}", self.name, self.region))
     }
 
+    /// The names of the stacks that import an export.
+    pub async fn importers_of(&self, export: &str) -> Result<Vec<String>> {
+        let reply = match self.try_read("ListImports", json!({"ExportName": export})).await {
+            Err(error) if error.message.contains("is not imported by any stack") => return Ok(Vec::new()),
+            reply => reply.with_context(|| self.failed("ListImports"))?,
+        };
+        Ok(elements(&reply["Imports"]).iter().map(|name| text(name).to_owned()).collect())
+    }
+
     async fn template(&self) -> Result<Document> {
         let reply = self.read("GetTemplate", json!({"StackName": self.name, "TemplateStage": "Original"})).await?;
         Document::parse_returned(text(&reply["TemplateBody"]))

@@ -26,12 +26,16 @@ pub(crate) fn attributes(templates: &[&Document], deleted: &BTreeSet<String>, sc
     let mut paths = BTreeSet::new();
     while let Some(item) = pending.pop() {
         match item.call().map(|(function, argument)| (function, argument.as_list())) {
-            Some(("Fn::GetAtt", path)) => drop(paths.insert(path.iter().filter_map(Item::text).collect::<Vec<_>>().join("."))),
+            Some(("Fn::GetAtt", path)) => {
+                drop(paths.insert(path.iter().filter_map(Item::text).collect::<Vec<_>>().join(".")))
+            }
             Some(("Fn::Sub", [pattern, ..])) => {
-                paths.extend(sub_pieces(pattern.text().unwrap_or_default()).into_iter().filter_map(|piece| match piece {
-                    SubPiece::Name(name, attribute) => Some([name, attribute].concat()),
-                    SubPiece::Text(_) => None,
-                }));
+                paths.extend(sub_pieces(pattern.text().unwrap_or_default()).into_iter().filter_map(
+                    |piece| match piece {
+                        SubPiece::Name(name, attribute) => Some([name, attribute].concat()),
+                        SubPiece::Text(_) => None,
+                    },
+                ));
             }
             _ => {}
         }
@@ -83,7 +87,9 @@ impl Syncer<'_> {
         let (mut refused, mut done) = (Vec::new(), BTreeSet::new());
         for resource in template.in_order().into_iter().filter(|resource| self.deleted.contains(resource.name)) {
             let is_due = |name: &&str| {
-                self.deleted.contains(*name) && progress.meaning.contains_key(*name) && self.is_own(&progress.code.template, name)
+                self.deleted.contains(*name)
+                    && progress.meaning.contains_key(*name)
+                    && self.is_own(&progress.code.template, name)
             };
             if !is_due(&resource.name) || !(self.is_wanted)(resource.name) || done.contains(resource.name) {
                 continue;
@@ -98,7 +104,10 @@ impl Syncer<'_> {
                     progress.written.extend(names.iter().map(|name| (change(name, Resolution::Written), site(name))));
                 }
                 Err(Refusal { result, reason, site: place }) => refused.extend(names.iter().map(|name| {
-                    (Change { reason: Some(reason.clone()), ..change(name, result) }, place.clone().unwrap_or_else(|| site(name)))
+                    (
+                        Change { reason: Some(reason.clone()), ..change(name, result) },
+                        place.clone().unwrap_or_else(|| site(name)),
+                    )
                 })),
             }
             done.extend(names);
@@ -137,7 +146,9 @@ impl Syncer<'_> {
         let (path, names, setting, code, is_secret) = Default::default();
         let whole = Difference { resource, path, names, setting, code, action: Action::Remove, verdict, is_secret };
         let declared = progress.code.template.declared("Resources", name);
-        let flips = declared.and_then(|own| own.get("Condition")?.text()).map(|own| self.editor(progress, &whole, None).flips(own));
+        let flips = declared
+            .and_then(|own| own.get("Condition")?.text())
+            .map(|own| self.editor(progress, &whole, None).flips(own));
         flips.into_iter().flatten().map(|candidate| candidate.operations).collect()
     }
 
@@ -147,7 +158,9 @@ impl Syncer<'_> {
 
     fn refuse_conflicts(&self, Progress { code, scope, meaning, .. }: &Progress, group: &Group) -> Result<(), Refusal> {
         let conflict = |reason: String| Err(Refusal::new(Resolution::Conflict, reason));
-        let visible = |template: &Document, name, scope| unclick_template::as_returned(&template.properties(name, scope).to_string());
+        let visible = |template: &Document, name, scope| {
+            unclick_template::as_returned(&template.properties(name, scope).to_string())
+        };
         let hidden = crate::Code { secrets: crate::Values::new(), ..code.clone() };
         let [mut own, mut deployed] = [self.stack.scope_of(&hidden), self.stack.scope.clone()];
         [&mut own, &mut deployed].into_iter().for_each(|scope| scope.values.extend(self.gone.clone()));
@@ -157,16 +170,23 @@ impl Syncer<'_> {
             }
         }
         for entry in code.template.section("Resources").iter().filter(|entry| meaning.contains_key(&entry.key)) {
-            let was_named = self.stack.original.declared("Resources", &entry.key).is_some_and(|old| group.is_named_in(old));
+            let was_named =
+                self.stack.original.declared("Resources", &entry.key).is_some_and(|old| group.is_named_in(old));
             if group.is_named_in(&entry.value) && !was_named {
                 return conflict(format!("{} uses it, in an edit that is not yet deployed.", entry.key));
             }
         }
-        let outputs = group.outputs(&code.template).into_iter().filter(|entry| code.template.exists(&entry.value, scope) != Some(false));
+        let outputs = group
+            .outputs(&code.template)
+            .into_iter()
+            .filter(|entry| code.template.exists(&entry.value, scope) != Some(false));
         match outputs.into_iter().find_map(|entry| Some((&entry.key, self.stack.importers.get(&entry.key)?))) {
             Some((output, importer)) => Err(Refusal {
                 site: Some(Site::Template(below(&[], &["Outputs", output]))),
-                ..Refusal::new(Resolution::NotEditable, format!("The stack {importer} imports the output {output}, so change that stack first."))
+                ..Refusal::new(
+                    Resolution::NotEditable,
+                    format!("The stack {importer} imports the output {output}, so change that stack first."),
+                )
             }),
             None => Ok(()),
         }
@@ -180,7 +200,9 @@ impl Syncer<'_> {
             let names_it = |difference: &&Difference| {
                 let item = template.at(&self.editor(&progress, difference, None).path_in_text());
                 let is_insertion = matches!(difference.action, Action::Insert(_));
-                difference.verdict == Verdict::Drift && !is_insertion && item.is_some_and(|item| group.is_named_in(item))
+                difference.verdict == Verdict::Drift
+                    && !is_insertion
+                    && item.is_some_and(|item| group.is_named_in(item))
             };
             let Some(next) = progress.pending.values().flatten().find(names_it) else { break };
             progress = self.write(&progress, next, condition)?;
@@ -188,17 +210,19 @@ impl Syncer<'_> {
         loop {
             let template = &progress.code.template;
             let mut others = template.section("Resources").iter().filter(|entry| !group.has(&entry.key));
-            let mention = |entry| {
-                let Entry { key, value, .. } = entry;
-                group.first_mention(below(&[], &["Resources", key]), value)
-            };
-            let Some((at, item)) = others.find_map(|entry: &Entry| mention(entry)) else { return Ok(progress) };
+            let mention =
+                others.find_map(|entry| group.first_mention(below(&[], &["Resources", &entry.key]), &entry.value));
+            let Some((at, item)) = mention else { return Ok(progress) };
             let value = template.evaluate(item, &progress.scope);
             if has_unknown(&value) || texts(&value).iter().any(|text| text.contains(GONE)) {
                 let reason = format!("{} uses a value of it that is no longer known.", at[1]);
-                return Err(Refusal { site: Some(Site::Template(at)), ..Refusal::new(Resolution::NotEditable, reason) });
+                return Err(Refusal {
+                    site: Some(Site::Template(at)),
+                    ..Refusal::new(Resolution::NotEditable, reason)
+                });
             }
-            let node = condition.map_or(literal(&value), |name| Node::either(name, item.node(&|_| None), literal(&value)));
+            let node =
+                condition.map_or(literal(&value), |name| Node::either(name, item.node(&|_| None), literal(&value)));
             progress = self.keeping_meaning(&progress, &[Operation::Set(at, node)])?;
         }
     }
@@ -214,11 +238,16 @@ fn waits(template: &Document, group: &Group) -> Vec<Operation> {
         if !named.is_empty() && named.len() == all.len() {
             operations.push(Operation::Remove(below(&at, &["DependsOn"])));
         } else {
-            operations.extend(named.iter().rev().map(|(index, _)| Operation::Remove(below(&at, &["DependsOn", &index.to_string()]))));
+            operations.extend(
+                named.iter().rev().map(|(index, _)| Operation::Remove(below(&at, &["DependsOn", &index.to_string()]))),
+            );
         }
         // A reference orders them as well, in the stacks that have both.
         let Some(condition) = group.condition.as_ref().filter(|_| !named.is_empty()) else { continue };
-        let (at, new) = (below(&at, &["Metadata", WAITS_FOR]), named.iter().map(|(_, name)| Node::only_if(condition, Node::reference(name))));
+        let (at, new) = (
+            below(&at, &["Metadata", WAITS_FOR]),
+            named.iter().map(|(_, name)| Node::only_if(condition, Node::reference(name))),
+        );
         match template.at(&at) {
             Some(_) => operations.extend(new.map(|node| Operation::Insert(at.clone(), usize::MAX, node))),
             None => operations.push(Operation::Set(at, Node::List(new.collect()))),
@@ -234,10 +263,13 @@ fn removals(template: &Document, group: &Group) -> Vec<Operation> {
     let Some(condition) = &group.condition else { return paths.map(Operation::Remove).collect() };
     let under_condition = |at: Vec<String>| {
         let at = below(&at, &["Condition"]);
-        let Some(own) = template.at(&at).and_then(Item::text) else { return vec![Operation::Set(at, Node::text(condition))] };
+        let Some(own) = template.at(&at).and_then(Item::text) else {
+            return vec![Operation::Set(at, Node::text(condition))];
+        };
         let both = free_name(template, &format!("{own}And{condition}"));
         let operands = [own, condition].map(|name| Node::call("Condition", Node::text(name)));
-        let definition = Operation::Set(below(&[], &["Conditions", &both]), Node::call("And", Node::List(operands.into())));
+        let definition =
+            Operation::Set(below(&[], &["Conditions", &both]), Node::call("And", Node::List(operands.into())));
         vec![definition, Operation::Set(at, Node::text(both))]
     };
     paths.flat_map(under_condition).collect()

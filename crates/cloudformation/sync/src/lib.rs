@@ -24,6 +24,7 @@ pub use identity::mismatch;
 pub use parameter_file::{ParameterFile, ParameterFileError};
 pub use parameters::is_no_echo;
 pub use run::sync;
+pub use values::texts;
 
 /// Parameters' values, by name.
 pub type Values = BTreeMap<String, String>;
@@ -68,6 +69,7 @@ pub struct Environment {
 }
 
 /// What became of a resource of the stack.
+#[derive(Clone)]
 pub enum Seen {
     Live(Live),
     Deleted,

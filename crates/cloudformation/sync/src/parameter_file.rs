@@ -44,7 +44,8 @@ struct Given {
 fn holder(document: &Document) -> (Vec<String>, &Item) {
     let root = document.root();
     let section = root.entries().iter().find(|entry| {
-        entry.key.eq_ignore_ascii_case("parameters") && matches!(entry.value.kind, Kind::Map(_) | Kind::List(_) | Kind::Null)
+        entry.key.eq_ignore_ascii_case("parameters")
+            && matches!(entry.value.kind, Kind::Map(_) | Kind::List(_) | Kind::Null)
     });
     section.map_or((Vec::new(), root), |entry| (vec![entry.key.clone()], &entry.value))
 }
@@ -92,7 +93,8 @@ impl ParameterFile {
             if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
                 let pair = line.split_once('=').filter(|(name, _)| is_name(name.trim()));
                 let (name, rest) = pair.ok_or(ParameterFileError::NoParameter(row + 1))?;
-                let unquoted = ['"', '\''].into_iter().find_map(|quote| rest.trim().strip_prefix(quote)?.strip_suffix(quote));
+                let unquoted =
+                    ['"', '\''].into_iter().find_map(|quote| rest.trim().strip_prefix(quote)?.strip_suffix(quote));
                 let value = unquoted.unwrap_or(rest.trim());
                 let blanks = if rest.trim().is_empty() { 0 } else { rest.len() - rest.trim_start().len() };
                 let from = start + name.len() + 1 + blanks + usize::from(unquoted.is_some());
@@ -118,7 +120,9 @@ impl ParameterFile {
             Some(Given { name, value, path, span: own.unwrap_or(item).span.clone() })
         };
         match &holder.kind {
-            Kind::List(items) => items.iter().enumerate().map(|one| of_element(one).ok_or_else(|| fault(one.1))).collect(),
+            Kind::List(items) => {
+                items.iter().enumerate().map(|one| of_element(one).ok_or_else(|| fault(one.1))).collect()
+            }
             Kind::Map(entries) => Ok(Vec::from_iter(entries.iter().map(|entry| Given {
                 name: entry.key.clone(),
                 value: value_of(&entry.value),
@@ -159,7 +163,9 @@ impl ParameterFile {
                 return Ok(file);
             }
             let edited = file.text_with(name, value).and_then(|text| Self::parse(text).ok());
-            edited.filter(|edited| edited.values() == expected).ok_or_else(|| ParameterFileError::Uneditable(name.clone()))
+            edited
+                .filter(|edited| edited.values() == expected)
+                .ok_or_else(|| ParameterFileError::Uneditable(name.clone()))
         })
     }
 
@@ -169,7 +175,13 @@ impl ParameterFile {
             let (mut text, newline) = (self.text.clone(), if self.text.contains("\r\n") { "\r\n" } else { "\n" });
             match given {
                 Some(given) => text.replace_range(given.span.clone(), value),
-                None => text.extend([if text.is_empty() || text.ends_with('\n') { "" } else { newline }, name, "=", value, newline]),
+                None => text.extend([
+                    if text.is_empty() || text.ends_with('\n') { "" } else { newline },
+                    name,
+                    "=",
+                    value,
+                    newline,
+                ]),
             }
             return Some(text);
         };
@@ -184,7 +196,9 @@ impl ParameterFile {
             // Such as a resolver of Sceptre, whose result is not this file's to change.
             Some((_, old)) if value_of(old).is_none() && !matches!(old.kind, Kind::Null) => return None,
             Some((path, old)) => document.replaced(path, &like(value, old)),
-            None if is_list && holder.as_list().is_empty() && at.is_empty() => return Some(Node::List(vec![element]).json()),
+            None if is_list && holder.as_list().is_empty() && at.is_empty() => {
+                return Some(Node::List(vec![element]).json());
+            }
             None if is_list => document.inserted(&at, usize::MAX, &element),
             None => document.edited(&[Edit::Set(below(&at, &[name]), Node::text(value))]),
         };
@@ -193,5 +207,9 @@ impl ParameterFile {
 }
 
 fn like(value: &str, old: &Item) -> Node {
-    if matches!(old.kind, Kind::List(_)) { Node::List(value.split(',').map(Node::text).collect()) } else { typed_like(value, old) }
+    if matches!(old.kind, Kind::List(_)) {
+        Node::List(value.split(',').map(Node::text).collect())
+    } else {
+        typed_like(value, old)
+    }
 }

@@ -25,14 +25,14 @@ pub(crate) fn default_of(template: &Document, name: &str) -> Option<String> {
 
 impl Stack<'_> {
     /// The value that the last deployment was given, if that was not the default.
-    pub(crate) fn given(&self, name: &str) -> Option<&String> {
+    pub fn given(&self, name: &str) -> Option<&String> {
         let list = |value: &str| value.split(',').map(|one| one.trim().to_owned()).collect::<Vec<_>>();
         let default = default_of(self.original, name).map(|default| list(&default));
         self.parameters.get(name).filter(|value| default != Some(list(value)))
     }
 
     /// What the names in the code will stand for. A value that no file has is taken to be given again.
-    pub(crate) fn scope_of(&self, code: &Code) -> Scope {
+    pub fn scope_of(&self, code: &Code) -> Scope {
         let mut scope = self.scope.clone();
         for entry in code.template.section("Parameters") {
             let (name, declared) = (&entry.key, &entry.value);
@@ -70,7 +70,8 @@ pub(crate) fn broken_constraint(declared: &Item, value: &str) -> Option<&'static
     let values: Vec<&str> = if ty.contains("List") { value.split(',').collect() } else { vec![value] };
     let number = |text: &str| text.parse::<f64>().ok();
     let meets = |constraint: &str, own: &Item, value: &str| {
-        let (limit, length) = (own.scalar().and_then(|limit| number(&limit)), number(&value.chars().count().to_string()));
+        let (limit, length) =
+            (own.scalar().and_then(|limit| number(&limit)), number(&value.chars().count().to_string()));
         match constraint {
             "Type" => !ty.contains("Number") || number(value).is_some(),
             "AllowedValues" => own.as_list().iter().any(|allowed| allowed.scalar().as_deref() == Some(value)),

@@ -96,7 +96,13 @@ pub(crate) fn changed<'m>(before: &'m Meaning, after: &'m Meaning) -> BTreeSet<&
 }
 
 /// Whether a resource has changed by this difference if it is its own, and beyond that only by other drift of its own.
-pub(crate) fn is_explained(before: &Json, after: &Json, made: &Difference, own: Option<&Difference>, drift: &[Difference]) -> bool {
+pub(crate) fn is_explained(
+    before: &Json,
+    after: &Json,
+    made: &Difference,
+    own: Option<&Difference>,
+    drift: &[Difference],
+) -> bool {
     let apply = |resource: &mut Json, difference: &Difference| {
         let action = match &difference.action {
             Action::Set(value) => Action::Set(as_evaluated(value)),

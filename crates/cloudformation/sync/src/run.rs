@@ -63,7 +63,11 @@ pub fn sync(code: &Code, stack: &Stack, is_wanted: &dyn Fn(&str) -> bool) -> Syn
     let syncer = Syncer { stack, is_wanted, deployed_scope, deleted, gone, known_faults: None };
     // Checking takes longer than editing, so each edit is checked only if all of them together fail.
     let (synced, known) = (syncer.run(code), faults(&code.template));
-    if faults(&synced.code.template).is_subset(&known) { synced } else { Syncer { known_faults: Some(known), ..syncer }.run(code) }
+    if faults(&synced.code.template).is_subset(&known) {
+        synced
+    } else {
+        Syncer { known_faults: Some(known), ..syncer }.run(code)
+    }
 }
 
 impl Syncer<'_> {
@@ -74,7 +78,9 @@ impl Syncer<'_> {
         for name in self.stack.resources.keys().filter(|name| (self.is_wanted)(name)) {
             let first = refused.len();
             while let Some(next) = progress.pending.get(name).into_iter().flatten().find(|one| {
-                one.verdict == Verdict::Drift && !one.is_about_deleted() && !refused[first..].iter().any(|(other, _)| other.is(one))
+                one.verdict == Verdict::Drift
+                    && !one.is_about_deleted()
+                    && !refused[first..].iter().any(|(other, _)| other.is(one))
             }) {
                 match self.write(&progress, next, None) {
                     Ok(edited) => progress = edited,
@@ -121,14 +127,16 @@ impl Syncer<'_> {
 
     /// Whether the template declares the resource as it was deployed, and not through a transform.
     pub fn is_own(&self, template: &Document, name: &str) -> bool {
-        let [own, deployed] = [template, self.stack.processed].map(|one| one.declared("Resources", name)?.get("Type")?.text());
+        let [own, deployed] =
+            [template, self.stack.processed].map(|one| one.declared("Resources", name)?.get("Type")?.text());
         own.is_some() && own == deployed
     }
 
     fn differences(&self, resource: &str, live: &Live, properties: &Json, code: &Code) -> Vec<Difference> {
         let ty = self.stack.processed.declared("Resources", resource).and_then(|own| own.get("Type")?.text());
         let comparer = Comparer { resource, schema: ty.and_then(Schema::of), live, account: self.stack.account };
-        let mut found = comparer.differences(properties, &self.stack.processed.properties(resource, &self.deployed_scope));
+        let mut found =
+            comparer.differences(properties, &self.stack.processed.properties(resource, &self.deployed_scope));
         let is_hidden = |name: &&String| code.template.declared("Parameters", name).is_some_and(crate::is_no_echo);
         let given = code.secrets.iter().chain(code.values.iter().flatten().filter(|(name, _)| is_hidden(name)));
         let secrets: Vec<&String> = given.map(|(_, value)| value).filter(|value| !value.is_empty()).collect();
@@ -140,15 +148,27 @@ impl Syncer<'_> {
         found
     }
 
-    pub fn editor<'e>(&'e self, progress: &'e Progress, difference: &'e Difference, keeps_old: Option<&'e str>) -> Editor<'e> {
+    pub fn editor<'e>(
+        &'e self,
+        progress: &'e Progress,
+        difference: &'e Difference,
+        keeps_old: Option<&'e str>,
+    ) -> Editor<'e> {
         let (code, scope) = (&progress.code, &progress.scope);
         Editor { stack: self.stack, code, scope, difference, unusable: &self.deleted, keeps_old }
     }
 
-    pub fn write(&self, progress: &Progress, difference: &Difference, keeps_old: Option<&str>) -> Result<Progress, Refusal> {
-        let candidates = self.editor(progress, difference, keeps_old).candidates().map_err(|Obstacle(reason, site)| {
-            Refusal { site: Some(site), ..Refusal::new(Resolution::NotEditable, reason) }
-        })?;
+    pub fn write(
+        &self,
+        progress: &Progress,
+        difference: &Difference,
+        keeps_old: Option<&str>,
+    ) -> Result<Progress, Refusal> {
+        let candidates =
+            self.editor(progress, difference, keeps_old).candidates().map_err(|Obstacle(reason, site)| Refusal {
+                site: Some(site),
+                ..Refusal::new(Resolution::NotEditable, reason)
+            })?;
         let mut refusal = Refusal::new(Resolution::NotEditable, "The template has no place for this value.");
         for candidate in candidates {
             match self.attempt(progress, &candidate.operations, &|after| self.is_proven(progress, after, difference)) {
@@ -160,9 +180,17 @@ impl Syncer<'_> {
     }
 
     /// The code after these operations, if it `is_right` for this stack and the same as before for the others.
-    pub fn attempt(&self, before: &Progress, operations: &[Operation], is_right: &dyn Fn(&Progress) -> bool) -> Result<Progress, Refusal> {
+    pub fn attempt(
+        &self,
+        before: &Progress,
+        operations: &[Operation],
+        is_right: &dyn Fn(&Progress) -> bool,
+    ) -> Result<Progress, Refusal> {
         let code = before.code.edited(operations).map_err(|_| {
-            Refusal::new(Resolution::NotEditable, "Its text cannot be edited on its own, as where a YAML alias shares it.")
+            Refusal::new(
+                Resolution::NotEditable,
+                "Its text cannot be edited on its own, as where a YAML alias shares it.",
+            )
         })?;
         let after = self.evaluated(code, Some(before));
         let unproven = |reason: String| Err(Refusal::new(Resolution::Unproven, reason));
@@ -172,7 +200,11 @@ impl Syncer<'_> {
         if !is_right(&after) {
             return unproven("The edited template would differ from the live stack in another way.".to_owned());
         }
-        match self.known_faults.as_ref().and_then(|known| faults(&after.code.template).difference(known).next().cloned()) {
+        match self
+            .known_faults
+            .as_ref()
+            .and_then(|known| faults(&after.code.template).difference(known).next().cloned())
+        {
             Some(fault) => unproven(format!("The edited template would have a fault: {fault}.")),
             None => Ok(after),
         }
@@ -182,7 +214,8 @@ impl Syncer<'_> {
         let pending = |progress: &Progress, name: &str| progress.pending.get(name).cloned().unwrap_or_default();
         let changed = changed(&before.meaning, &after.meaning);
         let is_closer = |name: &&String| {
-            let (own, was, is) = (Some(made).filter(|_| made.resource == **name), pending(before, name), pending(after, name));
+            let (own, was, is) =
+                (Some(made).filter(|_| made.resource == **name), pending(before, name), pending(after, name));
             let sides = before.meaning.get(*name).zip(after.meaning.get(*name));
             (own.is_some() || (self.is_wanted)(name))
                 && sides.is_some_and(|(old, new)| is_explained(old, new, made, own, &was))
@@ -194,15 +227,20 @@ impl Syncer<'_> {
 
     fn left_as_it_is(&self, progress: &Progress, difference: &Difference, refusal: Option<&Refusal>) -> (Change, Site) {
         let (result, reason) = match &difference.verdict {
-            Verdict::Drift => (refusal.map_or(Resolution::Unproven, |why| why.result), refusal.map(|why| why.reason.clone())),
+            Verdict::Drift => {
+                (refusal.map_or(Resolution::Unproven, |why| why.result), refusal.map(|why| why.reason.clone()))
+            }
             Verdict::CodeAhead => (Resolution::CodeAhead, None),
             Verdict::Conflict if difference.is_secret => {
-                let reason = "CloudFormation does not show the deployed value, so it is not known which side has changed.";
+                let reason =
+                    "CloudFormation does not show the deployed value, so it is not known which side has changed.";
                 (Resolution::Conflict, Some(reason.to_owned()))
             }
             Verdict::Conflict => (Resolution::Conflict, None),
             Verdict::Controlled(because) => (Resolution::Controlled, Some(because.clone())),
-            Verdict::Replacing => (Resolution::NotEditable, Some("A deployment of this edit would replace the resource.".to_owned())),
+            Verdict::Replacing => {
+                (Resolution::NotEditable, Some("A deployment of this edit would replace the resource.".to_owned()))
+            }
         };
         let site = refusal.and_then(|why| why.site.clone());
         let site = site.unwrap_or_else(|| Site::Template(self.editor(progress, difference, None).path_in_text()));
@@ -218,7 +256,8 @@ impl Syncer<'_> {
             }
             let sources = code.template.section("Resources").iter().filter(|entry| name.starts_with(&entry.key));
             let source = sources.max_by_key(|entry| entry.key.len());
-            let at = source.map_or_else(|| vec!["Transform".to_owned()], |entry| below(&[], &["Resources", &entry.key]));
+            let at =
+                source.map_or_else(|| vec!["Transform".to_owned()], |entry| below(&[], &["Resources", &entry.key]));
             let reason = Some("A transform makes this resource, so edit what it is made from.".to_owned());
             let Seen::Live(live) = seen else {
                 let change = Change::new(name, Kind::Deleted, Resolution::NotEditable);
@@ -230,10 +269,16 @@ impl Syncer<'_> {
             let deployed = self.stack.processed.properties(name, &self.deployed_scope);
             for difference in self.differences(name, live, &deployed, code) {
                 // Its source often has the same property, which someone may have edited since.
-                let is_mended = difference.action.value().is_some_and(|new| get(&own, &difference.path) == Some(&as_evaluated(new)));
+                let is_mended = difference
+                    .action
+                    .value()
+                    .is_some_and(|new| get(&own, &difference.path) == Some(&as_evaluated(new)));
                 if matches!(difference.verdict, Verdict::Drift | Verdict::Replacing) && !is_mended {
                     let site = Site::Template([below(&at, &["Properties"]), difference.names.clone()].concat());
-                    changes.push((Change { reason: reason.clone(), ..change(&difference, Resolution::NotEditable) }, site));
+                    changes.push((
+                        Change { reason: reason.clone(), ..change(&difference, Resolution::NotEditable) },
+                        site,
+                    ));
                 }
             }
         }
@@ -243,10 +288,13 @@ impl Syncer<'_> {
 
 /// With a change for each difference that the edit has ended.
 fn recorded(before: &Progress, mut after: Progress, candidate: &Candidate) -> Progress {
-    let is_left = |one: &Difference| after.pending.get(&one.resource).is_some_and(|left| left.iter().any(|other| other.is(one)));
+    let is_left =
+        |one: &Difference| after.pending.get(&one.resource).is_some_and(|left| left.iter().any(|other| other.is(one)));
     let ended: Vec<&Difference> = before.pending.values().flatten().filter(|one| !is_left(one)).collect();
     let mut secrets = candidate.operations.iter().filter_map(|operation| match operation {
-        Operation::GiveSecret(name, _) => Some(format!("Give the parameter {name} from the secrets file at the next deployment.")),
+        Operation::GiveSecret(name, _) => {
+            Some(format!("Give the parameter {name} from the secrets file at the next deployment."))
+        }
         _ => None,
     });
     let reason = secrets.next().or_else(|| candidate.note.clone());
@@ -266,11 +314,16 @@ fn change(difference: &Difference, result: Resolution) -> Change {
         let value = if pair_name(value).is_some() { &value["Value"] } else { value };
         serde_json::from_str(&value.to_string().replace(UNKNOWN, "?").replace(GONE, "")).ok()
     };
-    let (code, cloud): (Option<Json>, Option<Json>) = (shown(difference.code.as_ref()), shown(difference.action.value()));
+    let (code, cloud): (Option<Json>, Option<Json>) =
+        (shown(difference.code.as_ref()), shown(difference.action.value()));
     // Every scalar of a template is evaluated as text, and is shown as what the live one is.
     let typed = |code: Json| {
         let parsed = code.as_str().and_then(|text| serde_json::from_str::<Json>(text).ok());
-        let is_alike = |parsed: &Json| cloud.as_ref().is_some_and(|cloud| cloud.is_number() && parsed.is_number() || cloud.is_boolean() && parsed.is_boolean());
+        let is_alike = |parsed: &Json| {
+            cloud.as_ref().is_some_and(|cloud| {
+                cloud.is_number() && parsed.is_number() || cloud.is_boolean() && parsed.is_boolean()
+            })
+        };
         parsed.filter(is_alike).unwrap_or(code)
     };
     Change {

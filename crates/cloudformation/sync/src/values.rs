@@ -52,7 +52,9 @@ impl Action {
             (Step::Index(index), Self::Insert(value), Json::Array(items)) if *index <= items.len() => {
                 items.insert(*index, value.clone());
             }
-            (Step::Index(index), Self::Remove, Json::Array(items)) if *index < items.len() => drop(items.remove(*index)),
+            (Step::Index(index), Self::Remove, Json::Array(items)) if *index < items.len() => {
+                drop(items.remove(*index))
+            }
             _ => return None,
         }
         Some(())
@@ -88,7 +90,7 @@ pub(crate) fn as_evaluated(value: &Json) -> Json {
 }
 
 /// Every text in it, at any depth.
-pub(crate) fn texts(value: &Json) -> Vec<&str> {
+pub fn texts(value: &Json) -> Vec<&str> {
     match value {
         Json::String(text) => vec![text],
         Json::Array(items) => items.iter().flat_map(texts).collect(),

@@ -67,7 +67,7 @@ impl StackClient<'_> {
 }
 
 /// It knows the secrets that any of these sets of properties holds.
-pub(super) fn concealer_of(all: impl IntoIterator<Item = Json>) -> Concealer {
+pub(crate) fn concealer_of(all: impl IntoIterator<Item = Json>) -> Concealer {
     let mut concealer = Concealer::default();
     for properties in all {
         let mut body = Body::from([("Properties".to_owned(), Expr::from(&Value::from(properties)))]);

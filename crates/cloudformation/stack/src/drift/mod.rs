@@ -3,7 +3,7 @@
 mod detection;
 mod live;
 mod print;
-mod unmentioned;
+pub(crate) mod unmentioned;
 
 use std::collections::BTreeSet;
 
@@ -13,10 +13,11 @@ use unclick_aws::inspect;
 
 use crate::Session;
 use crate::remote::{Deployed, NESTED_STACK, StackClient};
+pub(crate) use detection::concealer_of;
 
 const NOT_CHECKED: &str = "NOT_CHECKED";
 /// Types that create nothing live, and so cannot drift.
-const INERT: [&str; 3] =
+pub(crate) const INERT: [&str; 3] =
     ["AWS::CDK::Metadata", "AWS::CloudFormation::WaitCondition", "AWS::CloudFormation::WaitConditionHandle"];
 
 /// How a stack's live resources differ from its template, with its nested stacks.

@@ -14,7 +14,7 @@ pub(crate) struct Setting {
     pub value: Json,
 }
 
-pub(super) fn settings(logical_id: &str, live: &Live, declared: &Json, stack: &Deployed) -> Vec<Setting> {
+pub(crate) fn settings(logical_id: &str, live: &Live, declared: &Json, stack: &Deployed) -> Vec<Setting> {
     let mut search = Search { logical_id, stack, found: Vec::new() };
     for (name, value) in live.chosen.as_object().into_iter().flatten() {
         // Nobody can have changed these since CloudFormation chose them.

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use unclick_cloudformation::Node;
 use unclick_template::{Document, Edit, Entry, Resource, Template, mentions};
 
@@ -16,7 +16,7 @@ use crate::adopt::removals;
 use crate::change::{Change, Import, Values};
 use crate::marker::{self, PLACEHOLDER};
 use crate::original::visible;
-use crate::remote::{Deployed, StackClient, elements, text};
+use crate::remote::{Deployed, StackClient, elements};
 use crate::verdict::Intent;
 use crate::{Drift, Session, journal};
 
@@ -166,11 +166,7 @@ impl StackClient<'_> {
             .iter()
             .filter(|output| removal.outputs.iter().any(|name| output["OutputKey"] == *name));
         for export in affected.filter_map(|output| output["ExportName"].as_str()) {
-            let users = match self.try_read("ListImports", json!({"ExportName": export})).await {
-                Err(error) if error.message.contains("is not imported by any stack") => continue,
-                reply => reply.with_context(|| self.failed("ListImports"))?,
-            };
-            let users: Vec<&str> = elements(&users["Imports"]).iter().map(text).collect();
+            let users = self.importers_of(export).await?;
             ensure!(
                 users.is_empty(),
                 "the export {export} would have to go for a while, and is in use by {}: give that its value as a literal first",

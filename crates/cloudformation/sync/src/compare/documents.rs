@@ -40,7 +40,8 @@ impl Comparer<'_> {
         let mut code = Document::parse(text.to_owned()).ok()?;
         let found = differences(&code);
         let has = |verdict| found.iter().any(|difference| difference.verdict == verdict);
-        let Some(verdict) = [Verdict::Conflict, Verdict::Drift, Verdict::CodeAhead].into_iter().find(|one| has(one.clone()))
+        let Some(verdict) =
+            [Verdict::Conflict, Verdict::Drift, Verdict::CodeAhead].into_iter().find(|one| has(one.clone()))
         else {
             return Some(Vec::new());
         };

@@ -27,7 +27,10 @@ impl Matches {
             let mut best: Option<(usize, usize)> = None;
             let count = self.is_taken.len();
             for other in (own.min(count)..count).chain(0..own.min(count)).filter(|other| !self.is_taken[*other]) {
-                best = score(own, other).filter(|new| best.is_none_or(|(old, _)| *new > old)).map(|new| (new, other)).or(best);
+                best = score(own, other)
+                    .filter(|new| best.is_none_or(|(old, _)| *new > old))
+                    .map(|new| (new, other))
+                    .or(best);
                 if best.is_some_and(|(score, _)| score == usize::MAX) {
                     break;
                 }
@@ -146,7 +149,8 @@ impl Comparer<'_> {
             let (place, before) = (at.element(index, element), was.partners[index]);
             let has_its_name = |other: &usize| name(element).is_some() && name(element) == name(&live[*other]);
             let now = before.and_then(|before| became.partners[before]);
-            let free = now.into_iter().chain((0..live.len()).filter(has_its_name)).find(|other| !settled.is_taken[*other]);
+            let free =
+                now.into_iter().chain((0..live.len()).filter(has_its_name)).find(|other| !settled.is_taken[*other]);
             let (code, deployed) = (Some(element), before.map(|before| &deployed[before]));
             if let Some(other) = free {
                 (settled.partners[index], settled.is_taken[other]) = (Some(other), true);

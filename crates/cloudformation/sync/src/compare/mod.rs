@@ -141,6 +141,7 @@ impl Comparer<'_> {
         let Sides { code, deployed, live, chosen } = sides;
         let (code, live) = match (code, live) {
             (Some(code), _) if *code == UNKNOWN => return Vec::new(),
+            (_, Some(Json::String(live))) if live.contains(UNKNOWN) => return Vec::new(),
             (Some(code), Some(live)) if !live.is_null() => (code, live),
             (Some(code), None) if self.is_unset(at, code) => return vec![self.difference(at, sides, Action::Remove)],
             (None, Some(live)) => {

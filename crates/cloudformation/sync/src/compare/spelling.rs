@@ -62,7 +62,8 @@ fn is_alike(one: &Json, other: &Json, texts: &impl Fn(&str, &str) -> bool) -> bo
             one.len() == other.len() && one.iter().zip(other).all(|(one, other)| is_alike(one, other, texts))
         }
         (Json::Object(one), Json::Object(other)) => {
-            let is_there = |(key, own): (&String, &Json)| other.get(key).is_some_and(|other| is_alike(own, other, texts));
+            let is_there =
+                |(key, own): (&String, &Json)| other.get(key).is_some_and(|other| is_alike(own, other, texts));
             one.len() == other.len() && one.iter().all(is_there)
         }
         _ => false,

@@ -63,7 +63,11 @@ impl Code {
                     let (above, is_last) = (&path[..path.len() - 1], |item: &Item| item.entries().len() == 1);
                     let is_optional = matches!(above, [section] if section == "Outputs")
                         || matches!(above, [_, _, attribute] if attribute == "Properties");
-                    template.without(if is_optional && template.at(above).is_some_and(is_last) { above } else { path })?
+                    template.without(if is_optional && template.at(above).is_some_and(is_last) {
+                        above
+                    } else {
+                        path
+                    })?
                 }
                 Operation::Give(name, value) => {
                     code.values.get_or_insert_default().insert(name.clone(), value.clone());
@@ -131,14 +135,20 @@ impl Editor<'_> {
             let mut whole = self.evaluate(item);
             let Some(()) = action.apply(&mut whole, rest) else { return Ok(Vec::new()) };
             let mut found = self.through(at, (function, argument), (rest, action), &whole)?;
-            found.extend(if whole.is_null() { self.removals(at, item) } else { self.replacements(at, Some(item), &whole) });
+            found.extend(if whole.is_null() {
+                self.removals(at, item)
+            } else {
+                self.replacements(at, Some(item), &whole)
+            });
             return Ok(found);
         }
         let Some((step, deeper)) = rest.split_first() else {
             if item.text().is_some_and(|text| dynamic_references(text).next().is_some()) && action.value().is_some() {
                 return Err(obstacle("It comes from a dynamic reference, so change the value that this names.", at));
             }
-            return Ok(action.value().map_or_else(|| self.removals(at, item), |new| self.replacements(at, Some(item), new)));
+            return Ok(action
+                .value()
+                .map_or_else(|| self.removals(at, item), |new| self.replacements(at, Some(item), new)));
         };
         let key = match (step, action) {
             (Step::Index(index), Action::Insert(value)) if deeper.is_empty() => {
@@ -160,7 +170,9 @@ impl Editor<'_> {
     /// The edits of what a function takes its value from. `whole` is what it has to give.
     fn through(&self, at: &[String], call: (&str, &Item), edit: (&[Step], &Action), whole: &Json) -> Candidates {
         let ((function, argument), (rest, action), template) = (call, edit, &self.code.template);
-        let within = |path: Vec<String>| template.at(&path).map_or(Ok(Vec::new()), |item| self.within(&path, item, rest, action));
+        let within = |path: Vec<String>| {
+            template.at(&path).map_or(Ok(Vec::new()), |item| self.within(&path, item, rest, action))
+        };
         let text = |item: &Item| self.evaluate(item).as_str().unwrap_or_default().to_owned();
         match (function, argument.as_list()) {
             ("Fn::If", [condition, _, _]) => {
@@ -177,8 +189,13 @@ impl Editor<'_> {
             ("Fn::Select", [index, list]) => {
                 let Ok(index) = text(index).parse() else { return Ok(Vec::new()) };
                 let rest: Vec<Step> = [Step::Index(index)].into_iter().chain(rest.iter().cloned()).collect();
-                let is_editable = list.call().is_none_or(|(function, _)| !["Fn::GetAZs", "Fn::Cidr"].contains(&function));
-                if is_editable { self.within(&below(at, &[function, "1"]), list, &rest, action) } else { Ok(Vec::new()) }
+                let is_editable =
+                    list.call().is_none_or(|(function, _)| !["Fn::GetAZs", "Fn::Cidr"].contains(&function));
+                if is_editable {
+                    self.within(&below(at, &[function, "1"]), list, &rest, action)
+                } else {
+                    Ok(Vec::new())
+                }
             }
             ("Fn::Split", [glue, source]) => {
                 let parts = whole.as_array().and_then(|parts| parts.iter().map(scalar).collect::<Option<Vec<_>>>());
@@ -209,18 +226,31 @@ impl Editor<'_> {
     fn of_parameter(&self, name: &str, wanted: &Json) -> Candidates {
         let Some(declared) = self.code.template.declared("Parameters", name) else { return Ok(Vec::new()) };
         let at = below(&[], &["Parameters", name]);
-        let listed = || wanted.as_array().filter(|_| type_of(declared).contains("List"))?.iter().map(scalar).collect();
-        let Some(value) = scalar(wanted).or_else(|| listed().map(|all: Vec<String>| all.join(","))) else {
+        let listed = || {
+            wanted
+                .as_array()
+                .filter(|_| type_of(declared).contains("List"))?
+                .iter()
+                .map(scalar)
+                .collect::<Option<Vec<_>>>()
+        };
+        let Some(value) = scalar(wanted).or_else(|| listed().map(|all| all.join(","))) else {
             return Ok(Vec::new());
         };
         if is_looked_up(declared) {
-            return Err(obstacle(&format!("The parameter {name} takes it from Systems Manager, so change it there."), &at));
+            return Err(obstacle(
+                &format!("The parameter {name} takes it from Systems Manager, so change it there."),
+                &at,
+            ));
         }
         if !is_no_echo(declared) && self.difference.is_secret {
             return Ok(Vec::new());
         }
         if let Some(constraint) = broken_constraint(declared, &value) {
-            return Err(obstacle(&format!("The {constraint} of the parameter {name} rules it out."), &below(&at, &[constraint])));
+            return Err(obstacle(
+                &format!("The {constraint} of the parameter {name} rules it out."),
+                &below(&at, &[constraint]),
+            ));
         }
         let give = |operation, site| Candidate { operations: vec![operation], site, note: None };
         if is_no_echo(declared) {
@@ -232,12 +262,16 @@ impl Editor<'_> {
             (Some(values), _) if values.contains_key(name) => Ok(vec![in_file]),
             (_, Some(old)) if self.stack.others.is_empty() => {
                 let at = below(&at, &["Default"]);
-                let note = format!("`aws cloudformation deploy` keeps the old value of {name} unless it is given the new one.");
+                let note = format!(
+                    "`aws cloudformation deploy` keeps the old value of {name} unless it is given the new one."
+                );
                 let edit = Candidate::at(&at, vec![Operation::Set(at.clone(), typed_like(&value, old))]);
                 Ok(vec![Candidate { note: Some(note), ..edit }])
             }
             (None, None) => Err(obstacle(
-                &format!("Each deployment gives the parameter {name}. Change it there, or name its file with --parameters."),
+                &format!(
+                    "Each deployment gives the parameter {name}. Change it there, or name its file with --parameters."
+                ),
                 &at,
             )),
             _ => Ok(vec![in_file]),

@@ -52,8 +52,10 @@ impl Editor<'_> {
     /// The resource's name and the setting's, as in `JobsVisibilityTimeout`.
     pub(super) fn name_for(&self, setting: Option<&String>) -> String {
         let plain = setting.map(|name| name.replace(|c: char| !c.is_ascii_alphanumeric(), " ")).unwrap_or_default();
-        let is_one_word = plain.starts_with(char::is_uppercase) && plain.contains(char::is_lowercase) && !plain.contains(' ');
-        let mut name = [self.difference.resource.clone(), if is_one_word { plain } else { plain.to_pascal_case() }].concat();
+        let is_one_word =
+            plain.starts_with(char::is_uppercase) && plain.contains(char::is_lowercase) && !plain.contains(' ');
+        let mut name =
+            [self.difference.resource.clone(), if is_one_word { plain } else { plain.to_pascal_case() }].concat();
         name.truncate(name.floor_char_boundary(200));
         name
     }
@@ -132,7 +134,8 @@ impl Editor<'_> {
     pub(super) fn removals(&self, at: &[String], old: &Item) -> Vec<Candidate> {
         // A function's argument cannot be left out.
         let is_argument = at.iter().rev().nth(1).is_some_and(|key| key.starts_with("Fn::"));
-        let removal = if is_argument { Operation::Set(at.to_vec(), no_value()) } else { Operation::Remove(at.to_vec()) };
+        let removal =
+            if is_argument { Operation::Set(at.to_vec(), no_value()) } else { Operation::Remove(at.to_vec()) };
         let narrowed = self.may_narrow(at).then(|| self.either("Omit", no_value(), old.node(&|_| None)));
         let narrowed = narrowed.map(|(node, more)| [vec![Operation::Set(at.to_vec(), node)], more].concat());
         [vec![removal]].into_iter().chain(narrowed).map(|operations| Candidate::at(at, operations)).collect()

@@ -51,7 +51,8 @@ impl Editor<'_> {
         let ty = document.declared("Resources", resource)?.get("Type")?.text()?;
         let node = self.stack.account.reference(ty, names, text)?;
         let (_, values) = pieces(&node);
-        let path = values.iter().find_map(|value| value.argument_of("Ref").or(value.argument_of("GetAtt"))?.as_text())?;
+        let path =
+            values.iter().find_map(|value| value.argument_of("Ref").or(value.argument_of("GetAtt"))?.as_text())?;
         let (target, template) = (path.split('.').next()?, Template::of(document).ok()?);
         let is_lasting = !template.resource(target)?.is_conditional() && !self.unusable.contains(target);
         let closes_cycle = template.with_dependants(&[resource]).iter().any(|dependant| dependant.name == target);
@@ -95,7 +96,9 @@ impl Writer<'_> {
                 }))
             }
             Json::String(text) if self.is_secret || self.editor.is_live_secret(text) => self.secret(text, setting),
-            Json::String(text) if let Some(node) = self.reused(text).or_else(|| self.editor.reference(names, text)) => node,
+            Json::String(text) if let Some(node) = self.reused(text).or_else(|| self.editor.reference(names, text)) => {
+                node
+            }
             Json::String(text) if text.starts_with("arn:") => self.editor.portable(text),
             _ => match (scalar(value), old.filter(|old| old.scalar().is_some())) {
                 (Some(text), Some(old)) => typed_like(&text, old),

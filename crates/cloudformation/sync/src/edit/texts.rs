@@ -29,7 +29,9 @@ impl Editor<'_> {
     pub(super) fn of_pieces(&self, at: &[String], function: &str, argument: &Item, wanted: &str) -> Candidates {
         let (template, inner) = (&self.code.template, below(at, &[function]));
         let pieces = match (function, argument.as_list()) {
-            ("Fn::Sub", [pattern, bound @ ..]) => self.of_pattern(&inner, pattern.text().unwrap_or_default(), bound.first()),
+            ("Fn::Sub", [pattern, bound @ ..]) => {
+                self.of_pattern(&inner, pattern.text().unwrap_or_default(), bound.first())
+            }
             (_, [glue, list]) if matches!(list.kind, Kind::List(_)) => self.of_list(&inner, glue, list),
             (_, [glue, list]) => {
                 let parts = wanted.split(glue.text().unwrap_or(",")).collect();
@@ -49,14 +51,17 @@ impl Editor<'_> {
                 .map(|others| others.iter().map(|other| other.value.as_str()).collect::<String>());
             let Some(new) = wanted.strip_prefix(&before).and_then(|rest| rest.strip_suffix(&after)) else { continue };
             // What was put before or after a variable is no new value for it.
-            let is_beside = |rest: &str| !rest.starts_with(char::is_alphanumeric) || !rest.ends_with(char::is_alphanumeric);
+            let is_beside =
+                |rest: &str| !rest.starts_with(char::is_alphanumeric) || !rest.ends_with(char::is_alphanumeric);
             let is_kept = new.strip_prefix(&piece.value).or(new.strip_suffix(&piece.value)).is_some_and(is_beside);
             match &piece.source {
                 Source::Variable(..) if is_kept && !piece.value.is_empty() => {}
                 Source::Variable(name, None) => found.extend(self.of_parameter(name, &new.into())?),
                 Source::Variable(_, Some(path)) | Source::Element(path) => {
                     let item = template.at(path).filter(|item| !is_kept || item.call().is_none());
-                    found.extend(item.map_or(Ok(Vec::new()), |item| self.within(path, item, &[], &Action::Set(new.into())))?);
+                    found.extend(
+                        item.map_or(Ok(Vec::new()), |item| self.within(path, item, &[], &Action::Set(new.into())))?,
+                    );
                 }
                 Source::Literal(_) => {}
             }
@@ -108,14 +113,22 @@ impl Editor<'_> {
             let own = bound.iter().filter(|entry| entry.key == **name).flat_map(|entry| mentions(&entry.value));
             own.chain(name.split('.').next()).any(|name| self.unusable.contains(name))
         };
-        if kept.is_empty() || has_unused || self.difference.is_secret && !keeps_secrets || kept.iter().any(names_deleted) {
+        if kept.is_empty()
+            || has_unused
+            || self.difference.is_secret && !keeps_secrets
+            || kept.iter().any(names_deleted)
+        {
             return None;
         }
         let path = below(at, if matches!(argument.kind, Kind::List(_)) { &["Fn::Sub", "0"] } else { &["Fn::Sub"] });
         let edit = Candidate::at(at, vec![Operation::Set(path.clone(), Node::text(&pattern))]);
         // A short form whose text cannot be replaced on its own, as where one line becomes several.
         let whole = Candidate::at(at, vec![Operation::Set(at.to_vec(), Node::call("Sub", Node::text(&pattern)))]);
-        Some(if bound.is_empty() && self.code.template.replaced(&path, &Node::text(pattern)).is_err() { whole } else { edit })
+        Some(if bound.is_empty() && self.code.template.replaced(&path, &Node::text(pattern)).is_err() {
+            whole
+        } else {
+            edit
+        })
     }
 }
 
@@ -139,14 +152,18 @@ fn pattern<'p>(mut pieces: &'p [Piece], mut wanted: &str) -> (String, Vec<&'p st
     let (mut start, mut end): (Vec<&Piece>, Vec<&Piece>) = (Vec::new(), Vec::new());
     while let Some((first, rest)) = pieces.split_first()
         && let Some(after) = wanted.strip_prefix(&first.value)
-        && (first.variable().is_none() || !is_word(after.chars().next()) || rest.first().is_some_and(|next| is_word(next.value.chars().next())))
+        && (first.variable().is_none()
+            || !is_word(after.chars().next())
+            || rest.first().is_some_and(|next| is_word(next.value.chars().next())))
     {
         (pieces, wanted) = (rest, after);
         start.push(first);
     }
     while let Some((last, rest)) = pieces.split_last()
         && let Some(before) = wanted.strip_suffix(&last.value)
-        && (last.variable().is_none() || !is_word(before.chars().next_back()) || rest.last().is_some_and(|next| is_word(next.value.chars().next_back())))
+        && (last.variable().is_none()
+            || !is_word(before.chars().next_back())
+            || rest.last().is_some_and(|next| is_word(next.value.chars().next_back())))
     {
         (pieces, wanted) = (rest, before);
         end.insert(0, last);

@@ -6,8 +6,8 @@ use heck::ToPascalCase;
 use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value as Json;
-use unclick_model::Pattern;
 use unclick_model::rules::{Piece, Rules, TypeRules, pieces};
+use unclick_model::{Key, Pattern};
 
 use super::{Catalog, Download, Entry, Fetch};
 use crate::query::{Query, Template};
@@ -136,6 +136,25 @@ impl Catalog {
     pub fn linked_types(&self, ty: &str, path: &[String]) -> BTreeSet<&str> {
         let links = self.linked.get(ty).into_iter().flatten();
         links.filter(|(pattern, _)| pattern.matches(path)).map(|(_, target)| target.as_str()).collect()
+    }
+
+    /// The entries whose resources a template has under this CloudFormation type.
+    pub fn entries_of(&self, ty: &str) -> Vec<&str> {
+        let is_own = |entry: &&Entry| !entry.cloudformation.inline && entry.cloudformation.types().any(|own| own == ty);
+        let own: Vec<&str> = self.entries.values().filter(is_own).map(|entry| entry.ty.as_str()).collect();
+        let declared = self.parts.iter().filter(|(_, part)| part.forms.iter().any(|form| form.is_of(ty)));
+        if own.is_empty() { declared.map(|(entry, _)| entry.as_str()).collect() } else { own }
+    }
+
+    /// The key of a stack's resource, by its physical id. None if no entry has its CloudFormation type.
+    pub fn key_of(&self, ty: &str, region: &str, id: &str) -> Option<Key> {
+        // An entry such as that of the default security group has a longer name than the usual one.
+        let entry = self.entries.get(self.entries_of(ty).into_iter().min_by_key(|entry| entry.len())?)?;
+        Some(Key {
+            ty: entry.ty.clone(),
+            region: (!self.is_global(entry)).then(|| region.to_owned()),
+            id: id.to_owned(),
+        })
     }
 
     /// Matches the values that AWS assigns, and that can mean only one thing wherever they stand.

@@ -44,7 +44,7 @@ pub(crate) struct TemplateForm {
 }
 
 impl TemplateForm {
-    fn is_of(&self, ty: &str) -> bool {
+    pub(super) fn is_of(&self, ty: &str) -> bool {
         self.types.iter().any(|form_type| form_type == ty)
     }
 }

@@ -92,7 +92,8 @@ pub async fn inspect(
     let added = added(stacks, &listed.wanted, &attached, &templates);
     let by_hand = || added.iter().filter(|(_, _, addition)| !addition.is_default).map(|(_, item, _)| *item);
     to_read.extend(by_hand().cloned());
-    let (mut live, secrets) = read(catalog, &caller, to_read, &by_hand().map(|item| item.key.clone()).collect()).await?;
+    let (mut live, secrets) =
+        read(catalog, &caller, to_read, &by_hand().map(|item| item.key.clone()).collect()).await?;
     let parts = declared_parts(stacks, &live);
     let mut additions: BTreeMap<StackResourceId, Vec<Addition>> = BTreeMap::new();
     for (host, item, addition) in added {

@@ -32,12 +32,14 @@ pub(super) fn missing(
     };
     let by_form = declared.iter().filter(|part| is_all_parts(part.by));
     let by_form = by_form.filter_map(|part| Some((part.by, stacks.catalog.entries.get(&part.ty)?)));
-    let is_found = |place: Place| stacks.is_listed(place) || items.iter().any(|item| stacks.holder(&item.key) == Some(place));
+    let is_found =
+        |place: Place| stacks.is_listed(place) || items.iter().any(|item| stacks.holder(&item.key) == Some(place));
     let mut missing = BTreeMap::new();
     for (place, entry) in by_type.chain(by_form).filter(|(place, _)| stacks.is_in_focus(place.stack)) {
         let id = holder(stacks, place);
         if let Some(template) = templates.get(&id.stack_id).filter(|_| !is_found(place)) {
-            let is_sure = is_listed_whole(stacks, entry) && is_under_listed_parent(stacks, items, template, place, entry);
+            let is_sure =
+                is_listed_whole(stacks, entry) && is_under_listed_parent(stacks, items, template, place, entry);
             *missing.entry(id).or_default() |= is_sure;
         }
     }
@@ -51,7 +53,13 @@ fn is_listed_whole(stacks: &Stacks, entry: &Entry) -> bool {
 }
 
 /// A child is listed only under a parent in this account and region, and may go by an id that no listing has.
-fn is_under_listed_parent(stacks: &Stacks, items: &[Item], template: &StackTemplate, place: Place, entry: &Entry) -> bool {
+fn is_under_listed_parent(
+    stacks: &Stacks,
+    items: &[Item],
+    template: &StackTemplate,
+    place: Place,
+    entry: &Entry,
+) -> bool {
     if entry.parent.is_empty() {
         return true;
     }
@@ -62,7 +70,8 @@ fn is_under_listed_parent(stacks: &Stacks, items: &[Item], template: &StackTempl
         let ty = document.declared("Resources", name).and_then(|resource| resource.get("Type")?.text());
         parents().any(|parent| Some(parent.cloudformation.ty.as_str()) == ty)
     };
-    let is_in_stack = document.declared("Resources", &member.logical_id).is_some_and(|own| mentions(own).into_iter().any(is_parent));
+    let is_in_stack =
+        document.declared("Resources", &member.logical_id).is_some_and(|own| mentions(own).into_iter().any(is_parent));
     let values = || declared.as_object().into_iter().flatten().filter_map(|(_, value)| value.as_str());
     let is_named = |item: &Item| physical_ids(item).any(|id| values().any(|value| names_the_same(&id, value)));
     let is_listed = || items.iter().any(|item| entry.parent.contains(&item.entry.ty) && is_named(item));
@@ -71,5 +80,6 @@ fn is_under_listed_parent(stacks: &Stacks, items: &[Item], template: &StackTempl
     let strays = items.iter().filter(|item| item.entry.ty == entry.ty && stacks.holder(&item.key).is_none());
     let is_matched_by_name = stacks.declared.borrow().iter().any(|part| part.by == place);
     (is_in_stack || is_listed())
-        && (is_matched_by_name || !strays.filter_map(|item| properties(stacks.catalog, item, View::Whole)).any(may_be_it))
+        && (is_matched_by_name
+            || !strays.filter_map(|item| properties(stacks.catalog, item, View::Whole)).any(may_be_it))
 }

@@ -168,8 +168,9 @@ async fn read<'a>(
     let (drafts, secrets): (Vec<_>, Vec<_>) = fetched.try_collect().await?;
     let secrets = KnownSecrets::of(secrets.iter().flatten());
 
-    let (parts, wholes): (Vec<_>, Vec<_>) =
-        drafts.into_iter().partition(|draft| draft.item.entry.cloudformation.inline && !apart.contains(&draft.item.key));
+    let (parts, wholes): (Vec<_>, Vec<_>) = drafts
+        .into_iter()
+        .partition(|draft| draft.item.entry.cloudformation.inline && !apart.contains(&draft.item.key));
     let mut wholes: BTreeMap<Key, Drafts> = wholes.into_iter().map(|draft| (draft.item.key.clone(), draft)).collect();
     for part in parts {
         let Some(parent) = part.item.parent.and_then(|parent| wholes.get_mut(&parent)) else { continue };

@@ -51,7 +51,8 @@ impl Catalog {
                 || path.first().is_some_and(|name| cloudformation.takes.contains(name))
         };
         // Some services start their members' names with a small letter.
-        let small = |name: &String| name.chars().take(1).flat_map(char::to_lowercase).chain(name.chars().skip(1)).collect();
+        let small =
+            |name: &String| name.chars().take(1).flat_map(char::to_lowercase).chain(name.chars().skip(1)).collect();
         let mut spellings = sources.chain([path.to_vec()]).flat_map(|path| [path.iter().map(small).collect(), path]);
         spellings.any(|path: Vec<String>| is_taken(&path) && is_member(&reply, &path))
     }

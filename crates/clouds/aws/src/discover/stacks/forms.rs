@@ -122,7 +122,11 @@ impl Stacks<'_> {
             let name = form.id.fill_text(subject).ok();
             let is_vague = name.is_none();
             let name = name.unwrap_or_else(|| [UNKNOWN, &id, UNKNOWN].concat());
-            Claim { declared: Declared { by, name, properties, element, ty: ty.to_owned(), found: None }, form, is_vague }
+            Claim {
+                declared: Declared { by, name, properties, element, ty: ty.to_owned(), found: None },
+                form,
+                is_vague,
+            }
         };
         let Some(each) = &form.each else { return Ok(vec![claim(&subject, properties, None)]) };
         let values = each.find_all(&subject).unwrap_or_default().into_iter().filter(|value| value.is_truthy());
