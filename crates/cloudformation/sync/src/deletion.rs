@@ -11,7 +11,7 @@ use crate::compare::{Difference, GONE, Verdict};
 use crate::edit::{Operation, Switch, free_name};
 use crate::proof::{WAITS_FOR, changed, output_key};
 use crate::run::{Progress, Refusal, Syncer};
-use crate::values::{Action, below, has_unknown, literal, texts};
+use crate::values::{Action, below, copied, has_unknown, literal, texts};
 
 fn children(item: &Item) -> Vec<(String, &Item)> {
     match &item.kind {
@@ -27,7 +27,7 @@ pub(crate) fn attributes(templates: &[&Document], deleted: &BTreeSet<String>, sc
     while let Some(item) = pending.pop() {
         match item.call().map(|(function, argument)| (function, argument.as_list())) {
             Some(("Fn::GetAtt", path)) => {
-                drop(paths.insert(path.iter().filter_map(Item::text).collect::<Vec<_>>().join(".")))
+                paths.insert(path.iter().filter_map(Item::text).collect::<Vec<_>>().join("."));
             }
             Some(("Fn::Sub", [pattern, ..])) => {
                 paths.extend(sub_pieces(pattern.text().unwrap_or_default()).into_iter().filter_map(
@@ -221,8 +221,7 @@ impl Syncer<'_> {
                     ..Refusal::new(Resolution::NotEditable, reason)
                 });
             }
-            let node =
-                condition.map_or(literal(&value), |name| Node::either(name, item.node(&|_| None), literal(&value)));
+            let node = condition.map_or(literal(&value), |name| Node::either(name, copied(item), literal(&value)));
             progress = self.keeping_meaning(&progress, &[Operation::Set(at, node)])?;
         }
     }

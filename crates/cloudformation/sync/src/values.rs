@@ -120,6 +120,14 @@ pub(crate) fn literal(value: &Json) -> Node {
     }
 }
 
+/// A part of the template, to be written again within another.
+pub(crate) fn copied(item: &Item) -> Node {
+    item.node(&|part| {
+        let path = part.get("Fn::GetAtt")?.as_list().iter().map(Item::text).collect::<Option<Vec<_>>>()?;
+        Some(Node::call("GetAtt", Node::text(path.join("."))))
+    })
+}
+
 /// The text as a number or a boolean, if the old value was one.
 pub(crate) fn typed_like(text: &str, old: &Item) -> Node {
     match (&old.kind, Number::parse(text).filter(|number| number.to_string() == text), text.parse()) {

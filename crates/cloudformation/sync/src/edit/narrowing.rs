@@ -6,7 +6,7 @@ use unclick_cloudformation::Node;
 use unclick_template::{Document, Item, Kind};
 
 use super::{Candidate, Editor, Operation};
-use crate::values::{below, literal, scalar};
+use crate::values::{below, copied, literal, scalar};
 
 /// A new flag with its condition, which is turned over for this stack alone.
 pub(crate) struct Switch {
@@ -86,7 +86,7 @@ impl Editor<'_> {
         if !self.may_narrow(at) {
             return found;
         }
-        let (template, before) = (&self.code.template, old.map_or_else(no_value, |old| old.node(&|_| None)));
+        let (template, before) = (&self.code.template, old.map_or_else(no_value, copied));
         let text = scalar(wanted).filter(|_| !matches!(new, Node::Call(..)) && self.keeps_old.is_none());
         let name = free_name(template, &self.name_for(self.difference.setting.last()));
         let parameter = |ty: &str, default, value: &str| {
@@ -136,7 +136,7 @@ impl Editor<'_> {
         let is_argument = at.iter().rev().nth(1).is_some_and(|key| key.starts_with("Fn::"));
         let removal =
             if is_argument { Operation::Set(at.to_vec(), no_value()) } else { Operation::Remove(at.to_vec()) };
-        let narrowed = self.may_narrow(at).then(|| self.either("Omit", no_value(), old.node(&|_| None)));
+        let narrowed = self.may_narrow(at).then(|| self.either("Omit", no_value(), copied(old)));
         let narrowed = narrowed.map(|(node, more)| [vec![Operation::Set(at.to_vec(), node)], more].concat());
         [vec![removal]].into_iter().chain(narrowed).map(|operations| Candidate::at(at, operations)).collect()
     }

@@ -8,7 +8,7 @@ use super::narrowing::{declare, free_name};
 use super::{Editor, Operation};
 use crate::Seen;
 use crate::parameters::is_no_echo;
-use crate::values::{literal, pair_name, scalar, typed_like};
+use crate::values::{copied, literal, pair_name, scalar, typed_like};
 
 struct Writer<'a> {
     editor: &'a Editor<'a>,
@@ -110,7 +110,7 @@ impl Writer<'_> {
     /// The function that gave this text in the value that is replaced, as where one value becomes a list.
     fn reused(&self, text: &str) -> Option<Node> {
         let old = self.old.filter(|old| old.call().is_some() && self.editor.evaluate(old) == text)?;
-        Some(old.node(&|_| None))
+        Some(copied(old))
     }
 
     fn secret(&mut self, text: &str, setting: Option<&String>) -> Node {

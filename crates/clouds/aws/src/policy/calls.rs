@@ -47,6 +47,8 @@ pub(super) fn of_scan<'a>(catalog: &'a Catalog, selection: &Selection, request: 
         ("cloudformation", "ListExports", is_for(Format::CloudFormation)),
         ("resourcegroupstaggingapi", "GetResources", selection.is_everything() || asks_for_tags),
         (LOOKUP.0, LOOKUP.1, request.for_sync),
+        ("cloudformation", "ListImports", request.for_sync && is_for(Format::CloudFormation)),
+        ("cloudcontrol", "GetResource", request.for_sync && is_for(Format::CloudFormation)),
     ];
     let made = general.into_iter().filter(|(.., is_made)| *is_made);
     let mut calls: Vec<Needed> =

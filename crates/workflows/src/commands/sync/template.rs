@@ -8,10 +8,12 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use unclick_changes::Outcome;
 use unclick_disk::folder_of;
-use unclick_scan::{Clouds, Wanted};
+use unclick_model::Format;
+use unclick_scan::{Clouds, Login, Wanted};
 use unclick_stack::{NewFile, SyncRequest};
 
 use super::SyncArguments;
+use super::authors::add_authors;
 use crate::console;
 use crate::writing::locking::{cannot_write, lock, settle};
 
@@ -42,9 +44,17 @@ pub async fn sync(clouds: &Clouds, arguments: &SyncArguments, wanted: &Wanted<'_
     settle(folder)?;
     let (parameters, only, regions) = (parameters.as_deref(), &arguments.only, &source.regions);
     let request = SyncRequest { stack, template, parameters, only, regions, wanted, is_check: arguments.check };
-    let (outcome, files) = unclick_stack::sync(clouds.setup(), &request).await?;
+    let (mut outcome, files) = unclick_stack::sync(clouds.setup(), &request).await?;
     if !arguments.check && !files.is_empty() {
         write(folder, &files).await?;
+    }
+    if !outcome.changes.is_empty() {
+        let home = clouds.registered.iter().find(|cloud| cloud.formats.contains(&Format::CloudFormation));
+        let cloud = clouds.load(home.context("no cloud has CloudFormation")?, None)?;
+        // The files are written, so a login that fails now costs only the authors.
+        if let Ok(connection) = cloud.connect(&Login::new(source, &Wanted::all(wanted.settings))).await {
+            add_authors(&*connection, &mut outcome.changes).await;
+        }
     }
     Ok(outcome)
 }
