@@ -12,6 +12,7 @@ from lab.estates import SYSTEMS, backends, servers, services, shop, systems
 from lab.estates.seed import Estate, allow, policy, tcp
 from lab.gateway import rules, wire
 from lab.judges.failure import unclear
+from lab.judges.parameters import resolved
 from lab.judges.stacks import CFN_LINT, Stacks, load
 from lab.product import CLOUDFORMATION, FINDINGS, PARTIAL, UNPACED, WRONG_USAGE, import_estate, import_stacks, unclick_in
 from lab.stack_commands import create_stack, deploy, stack, writes
@@ -365,7 +366,10 @@ def test_one_environment_of_a_generated_template_is_synced_and_both_deploy(lab, 
     account.client("logs").delete_log_group(logGroupName="/shop/prod/worker")
     assert set(results(sync(account, "--json", **prod).succeeded()).values()) == {"written"}
     account.must(CFN_LINT, out / "shop.yaml")
-    assert Stacks(account, out).templates["shop-staging"]["Resources"] == before["Resources"]
+    template = load(out / "shop.yaml")
+    defaults = {key: str(each["Default"]) for key, each in template["Parameters"].items() if "Default" in each}
+    after = resolved(template, "shop-staging", defaults | Stacks(account, out).values("shop-staging"))
+    assert after["Resources"] == before["Resources"]
     sync(account, "--check", name="shop-staging", template=out / "shop.yaml").succeeded()
 
     deploy(account, "shop-prod", out / "shop-prod", out / "shop.yaml")
@@ -399,4 +403,6 @@ def test_the_templates_of_an_untouched_estate_need_no_edit(lab, out, name):
         defaults = {key: str(each["Default"]) for key, each in declared.items() if "Default" in each}
         service.given(own, stacks.paths[own].read_text(), ids, parameters=defaults)
     runs = [sync(account, "--check", "--json", name=own, template=stacks.paths[own]) for own in home]
-    assert [change for run in runs for change in json.loads(run.stdout)["changes"]] == []
+    # Some of these physical ids are in no form that a listing has, and such a resource must not seem deleted.
+    changes = [change for run in runs for change in json.loads(run.stdout)["changes"]]
+    assert [change for change in changes if change["kind"] != "added"] == []

@@ -46,6 +46,18 @@ fn without_empty(mut resource: Json) -> Json {
     resource
 }
 
+/// A list goes with its last element.
+fn without_empty_lists(value: Json) -> Json {
+    match value {
+        Json::Array(items) => items.into_iter().map(without_empty_lists).collect(),
+        Json::Object(members) => {
+            let kept = members.into_iter().filter(|(_, member)| *member != json!([]));
+            kept.map(|(key, member)| (key, without_empty_lists(member))).collect()
+        }
+        other => other,
+    }
+}
+
 /// A value that is not known becomes all that it is made of, so that a change within it still shows.
 fn evaluate(template: &Document, scope: &Scope, item: &Item) -> Json {
     let inner = |item| evaluate(template, scope, item);
@@ -123,7 +135,7 @@ pub(crate) fn is_explained(
     // Several resources may have gained or lost the same element of a list that they share.
     let is_alike = |other: &&Difference| other.action == made.action && other.code == made.code;
     own.or_else(|| drift().find(is_alike)).inspect(|difference| apply(&mut expected, difference));
-    without_empty(expected) == *after
+    without_empty(without_empty_lists(expected)) == without_empty(without_empty_lists(after.clone()))
 }
 
 fn within_properties(difference: &Difference) -> Vec<Step> {

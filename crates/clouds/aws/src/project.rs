@@ -6,7 +6,7 @@ use jmespath::Rcvar;
 use serde_json::{Map, Value as Json};
 use unclick_cloudformation::{IF_BUILT, Projection, ProjectionRules, Schema, TAGS, project};
 use unclick_distill::unmask;
-use unclick_model::{Body, Expr, Finding, Kind, Resource, Stored, Value};
+use unclick_model::{Body, Expr, Finding, Kind, Pattern, Resource, Stored, Value};
 use unclick_scan::Reading;
 use unclick_secrets::{Concealer, Hints};
 
@@ -135,6 +135,11 @@ impl<'a> Draft<'a> {
     /// None if its type can have none.
     pub fn tags(&self) -> Option<Expr> {
         self.properties.get(TAGS).cloned().or_else(|| self.schema.tag_property().map(|_| Expr::Map(Body::new())))
+    }
+
+    /// What the cases that apply to it leave out.
+    pub fn omitted(&self) -> Vec<Pattern> {
+        self.settings.iter().flat_map(|settings| settings.ignore.clone()).collect()
     }
 
     pub fn conceal(&mut self) -> Concealer {

@@ -81,7 +81,7 @@ impl<'a> Reading<'a> {
             }
         }
         if !unread.is_empty() {
-            reading.notes.push(format!("Not compared, since nothing reads them: {}", unread.join(", ")));
+            reading.notes.push(format!("Not compared, since they cannot be read: {}", unread.join(", ")));
         }
         Ok(reading)
     }
@@ -175,17 +175,18 @@ impl<'a> Reading<'a> {
                 .problems
                 .push(format!("whether {name} declares {id} is not known, since one of its values is not"));
         }
-        let reason = if ty.contains("::") {
-            format!(
-                "A deployment would make a second one, so it has to be imported: run `unclick import aws --format cloudformation \
-                 --regions {} --resources {} --from {} --out added`, then `unclick stack adopt added --stack {stack}`.",
-                self.region,
-                key.ty,
-                unclick_console::shell_word(key.id.as_ref())
-            )
-        } else {
-            "A template has no resource for it.".to_owned()
-        };
+        if !Schema::of(ty).is_some_and(Schema::is_importable) {
+            return self.notes.push(format!("{name} has {ty} {id}, which no stack can import and a deployment leaves"));
+        }
+        // A filter takes a comma for the start of another, and a shell would read the others.
+        let is_plain = !key.id.contains([',', '\'', '"', '$', '`', '\\', '!']);
+        let filter = if is_plain { format!(" --filter \"{}='{}'\"", key.ty, key.id) } else { String::new() };
+        let reason = format!(
+            "A deployment would make a second one, so it has to be imported: run `unclick import aws --format \
+             cloudformation --regions {} --resources {}{filter} --out added`, then `unclick stack adopt added --stack \
+             {stack}`.",
+            self.region, key.ty
+        );
         let change = Change {
             resource: Some(key.clone()),
             setting: Some(ty.clone()),
@@ -228,7 +229,7 @@ impl Account for Reading<'_> {
         let is_listed = self.lists.get(resource).zip(path.first()).is_some_and(|(lists, name)| lists.contains(name));
         let live =
             self.inspection.resources.get(&self.holder(resource)).filter(|_| self.inspection.problems.is_empty());
-        is_listed || live.is_some_and(|live| self.catalog.reads_property(&live.key.ty, path))
+        is_listed || live.is_some_and(|live| live.would_show(self.catalog, path))
     }
 
     fn reference(&self, ty: &str, path: &[String], text: &str) -> Option<Node> {

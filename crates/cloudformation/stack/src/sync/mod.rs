@@ -69,7 +69,15 @@ pub async fn sync(setup: Setup<'_>, request: &SyncRequest<'_>) -> Result<(Outcom
     let failure = format!("cannot read the template of {name}: {}", reasons());
     let processed = inspection.templates.get_mut(deployed.id()).context(failure)?;
     remote.resolve(&[&files.code.template, &processed.document], &mut processed.scope).await;
-    let processed = processed.clone();
+    let mut processed = processed.clone();
+    // A physical id may have several parts, of which `Ref` gives one.
+    for (StackResourceId { logical_id, .. }, live) in &inspection.resources {
+        if let Some((value, own)) = processed.scope.values.get_mut(logical_id).zip(live.ids.first())
+            && value.split('|').any(|part| part == own)
+        {
+            own.clone_into(value);
+        }
+    }
     let is_selected = |id: &str| is_selected(catalog, request, &selection, &deployed, &inspection, id);
     let reading = Reading::of(&remote, &deployed, &inspection, &processed, &files.code, &is_selected).await?;
     let mut stack = Stack {

@@ -142,7 +142,7 @@ impl<'a> Host<'a> {
             let is_set = declared.get(name).is_some_and(|value| *value != "");
             match part.revealed.properties.get(name) {
                 Some(value) if is_set || part.revealed.chosen.get(name).is_some() => element[name] = value.clone(),
-                None if is_set && self.catalog.reads_property(&part.key.ty, &[name.to_owned()]) => {
+                None if is_set && part.would_show(self.catalog, &[name.to_owned()]) => {
                     element.as_object_mut().map(|members| members.remove(name));
                 }
                 _ => {}

@@ -143,6 +143,10 @@ impl Comparer<'_> {
             (Some(code), _) if *code == UNKNOWN => return Vec::new(),
             (_, Some(Json::String(live))) if live.contains(UNKNOWN) => return Vec::new(),
             (Some(code), Some(live)) if !live.is_null() => (code, live),
+            // One by one, since the list may have elements that only other stacks get.
+            (Some(code @ Json::Array(items)), None) if !items.is_empty() && self.is_unset(at, code) => {
+                return self.elements(at, sides);
+            }
             (Some(code), None) if self.is_unset(at, code) => return vec![self.difference(at, sides, Action::Remove)],
             (None, Some(live)) => {
                 let chosen = if at.is_free { Some(live) } else { chosen }.filter(|chosen| !chosen.is_null());

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value as Json;
 use unclick_cloudformation::Node;
-use unclick_template::{Edit, Error, Item, Kind, Scope, dynamic_references};
+use unclick_template::{Document, Edit, Error, Item, Kind, Scope, dynamic_references};
 
 use crate::compare::Difference;
 use crate::parameters::{broken_constraint, is_looked_up, is_no_echo, type_of};
@@ -59,16 +59,7 @@ impl Code {
                 Operation::Set(path, value) if template.at(path).is_some() => template.replaced(path, value)?,
                 Operation::Set(path, value) => template.edited(&[Edit::Set(path.clone(), value.clone())])?,
                 Operation::Insert(path, index, value) => template.inserted(path, *index, value)?,
-                Operation::Remove(path) => {
-                    let (above, is_last) = (&path[..path.len() - 1], |item: &Item| item.entries().len() == 1);
-                    let is_optional = matches!(above, [section] if section == "Outputs")
-                        || matches!(above, [_, _, attribute] if attribute == "Properties");
-                    template.without(if is_optional && template.at(above).is_some_and(is_last) {
-                        above
-                    } else {
-                        path
-                    })?
-                }
+                Operation::Remove(path) => template.without(with_emptied(template, path))?,
                 Operation::Give(name, value) => {
                     code.values.get_or_insert_default().insert(name.clone(), value.clone());
                     continue;
@@ -81,6 +72,21 @@ impl Code {
         }
         Ok(code)
     }
+}
+
+/// What goes with the value at `path`: a list property, `Properties` or `Outputs`, if nothing else would be left of it.
+fn with_emptied<'p>(template: &Document, path: &'p [String]) -> &'p [String] {
+    let above = &path[..path.len().saturating_sub(1)];
+    let is_emptied = template.at(above).is_some_and(|parent| match (&parent.kind, above) {
+        (Kind::List(items), [_, _, attribute, .., key]) => {
+            items.len() == 1 && attribute == "Properties" && key.parse::<usize>().is_err() && !key.starts_with("Fn::")
+        }
+        (Kind::Map(entries), [key] | [_, _, key]) => {
+            entries.len() == 1 && ["Outputs", "Properties"].contains(&key.as_str())
+        }
+        _ => false,
+    });
+    if is_emptied { with_emptied(template, above) } else { path }
 }
 
 /// Finds the edits for one difference.

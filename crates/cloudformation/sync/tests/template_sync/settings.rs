@@ -140,6 +140,17 @@ fn tags_are_added_changed_and_removed_one_by_one() {
 }
 
 #[test]
+fn a_list_goes_with_its_last_element_unless_one_is_for_another_stack() {
+    let (tags, dormant) = ("Tags:\n  - {Key: A, Value: a}", "\n  - !If [Never, {Key: B, Value: b}, !Ref AWS::NoValue]");
+    let emptied = |more: &str| {
+        Case::new(&queue("Conditions:\n  Never: !Equals [a, b]\n", &format!("DelaySeconds: 1\n{tags}{more}")))
+            .set("Jobs/Tags", Json::Null)
+    };
+    emptied("").gives(&[("      Tags:\n        - {Key: A, Value: a}\n", "")]);
+    emptied(dormant).gives(&[("        - {Key: A, Value: a}\n", "")]);
+}
+
+#[test]
 fn a_policy_is_edited_in_its_statement_also_where_it_is_text() {
     let role = |document: &str| {
         format!(

@@ -11,7 +11,7 @@ use unclick_template::{compare, mentions, names_the_same};
 use super::StackResourceId;
 use super::inspect::holder;
 use crate::catalog::Entry;
-use crate::discover::{Item, Place, StackTemplate, Stacks, physical_ids, properties};
+use crate::discover::{Item, Place, StackTemplate, Stacks, attributes, physical_ids, properties};
 use crate::project::View;
 
 /// The resources that no listed item stands for, each with whether that is proof of its deletion.
@@ -38,8 +38,9 @@ pub(super) fn missing(
     for (place, entry) in by_type.chain(by_form).filter(|(place, _)| stacks.is_in_focus(place.stack)) {
         let id = holder(stacks, place);
         if let Some(template) = templates.get(&id.stack_id).filter(|_| !is_found(place)) {
-            let is_sure =
-                is_listed_whole(stacks, entry) && is_under_listed_parent(stacks, items, template, place, entry);
+            let is_sure = is_listed_whole(stacks, entry)
+                && !has_namesake(stacks, items, place, entry)
+                && is_under_listed_parent(stacks, items, template, place, entry);
             *missing.entry(id).or_default() |= is_sure;
         }
     }
@@ -50,6 +51,19 @@ fn is_listed_whole(stacks: &Stacks, entry: &Entry) -> bool {
     let picks = entry.list.items.as_ref().is_some_and(|items| items.source.replace("[]", "").contains(['[', '(']));
     let is_filtered = entry.only.is_some() || picks || entry.parent.is_empty() && entry.list.with.is_some();
     entry.part || !is_filtered || stacks.catalog.general.cloudformation.listed_whole.contains(&entry.cloudformation.ty)
+}
+
+/// Whether an item that no stack owns goes by a part of its physical id, whose form few types document.
+fn has_namesake(stacks: &Stacks, items: &[Item], place: Place, entry: &Entry) -> bool {
+    if is_matched_by_name(stacks, place) {
+        return false;
+    }
+    let parts: Vec<&str> = stacks.member(place).physical_id.split('|').collect();
+    let is_namesake = |item: &Item| {
+        let mut ids = physical_ids(item).chain(item.arn()).chain(attributes(item).map(|(_, value)| value));
+        ids.any(|id| parts.iter().any(|part| names_the_same(part, &id) || id.rsplit('/').next() == Some(part)))
+    };
+    items.iter().any(|item| item.entry.ty == entry.ty && stacks.holder(&item.key).is_none() && is_namesake(item))
 }
 
 /// A child is listed only under a parent in this account and region, and may go by an id that no listing has.
@@ -78,8 +92,16 @@ fn is_under_listed_parent(
     let is_fixed = |name: &str| Schema::of(&member.ty).is_some_and(|schema| schema.is_create_only(name));
     let may_be_it = |live: Json| compare(&declared, &live).all(|(name, agrees)| agrees || !is_fixed(name));
     let strays = items.iter().filter(|item| item.entry.ty == entry.ty && stacks.holder(&item.key).is_none());
-    let is_matched_by_name = stacks.declared.borrow().iter().any(|part| part.by == place);
     (is_in_stack || is_listed())
-        && (is_matched_by_name
+        && (is_matched_by_name(stacks, place)
             || !strays.filter_map(|item| properties(stacks.catalog, item, View::Whole)).any(may_be_it))
+}
+
+/// Whether it was looked for by what its template says of it, as a DNS record is.
+fn is_matched_by_name(stacks: &Stacks, place: Place) -> bool {
+    let is_itself = |ty: &String| {
+        stacks.catalog.entries.get(ty).is_some_and(|entry| entry.cloudformation.ty == stacks.member(place).ty)
+    };
+    let is_all_parts = || !stacks.catalog.entries.keys().any(is_itself);
+    stacks.declared.borrow().iter().any(|part| part.by == place && (is_itself(&part.ty) || is_all_parts()))
 }

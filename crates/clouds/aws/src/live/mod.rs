@@ -9,7 +9,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::Value as Json;
 use unclick_cloudformation::with_tag_property;
 use unclick_model::selection::Selection;
-use unclick_model::{Body, Expr, Finding, Key, Value};
+use unclick_model::{Body, Expr, Finding, Key, Pattern, Value};
 use unclick_secrets::KnownSecrets;
 use unclick_template::Scope;
 
@@ -41,6 +41,8 @@ pub struct Live {
     /// The Terraform arguments that a controller moves, each with the catalogue's sentence on that.
     pub moved: Vec<(String, String)>,
     pub revealed: Revealed,
+    /// What its entry leaves out of its properties.
+    omitted: Vec<Pattern>,
 }
 
 /// A resource's settings with their secrets, which must never be shown.
@@ -74,6 +76,11 @@ impl Revealed {
 impl Live {
     /// The text that stands in for a secret value.
     pub const SECRET: &str = "(secret)";
+
+    /// Whether it would have been read with a property at this path of names, if it had one.
+    pub fn would_show(&self, catalog: &Catalog, path: &[String]) -> bool {
+        catalog.reads_property(&self.key.ty, &self.omitted, path)
+    }
 
     /// Lets a template's name for a resource stand for this one.
     pub fn bind(&self, name: &str, scope: &mut Scope) {
@@ -205,10 +212,12 @@ impl Drafts<'_> {
         };
         let (chosen, properties) = (plain(&chosen, &masked), plain(&whole.properties, &blanked));
         let [all, set] = revealed.map(|body| plain(&body, &|_| None));
+        let omitted = whole.omitted();
         let mut attributes = whole.values;
         Live {
             key: item.key.clone(),
             moved: moved(&item),
+            omitted,
             revealed: Revealed::new(all, set, &properties),
             ty: whole.ty.to_owned(),
             ids: attributes.remove("id").into_iter().chain(physical_ids(&item)).collect(),

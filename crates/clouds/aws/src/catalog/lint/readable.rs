@@ -12,22 +12,37 @@ use crate::catalog::{Catalog, Entry};
 
 impl Catalog {
     /// Whether a resource of the entry `ty` that had a property at this path would be read with it. Only then does its
-    /// absence mean that it is not set.
-    pub fn reads_property(&self, ty: &str, path: &[String]) -> bool {
+    /// absence mean that it is not set. `omitted` has what the entry's cases leave out of this resource.
+    pub(crate) fn reads_property(&self, ty: &str, omitted: &[Pattern], path: &[String]) -> bool {
         let Some(own) = self.entries.get(ty) else { return false };
         let is_part = |entry: &&Entry| entry.cloudformation.inline && entry.parent.contains(&own.ty);
-        self.entries.values().filter(is_part).chain([own]).any(|entry| self.entry_reads(entry, path))
+        let of_part = |entry: &Entry| {
+            let omitted: Vec<Pattern> = entry
+                .cloudformation
+                .settings
+                .iter()
+                .filter(|case| !case.drift_only)
+                .flat_map(|case| case.ignore.clone())
+                .collect();
+            self.entry_reads(entry, &omitted, path)
+        };
+        // Parts are listed apart, and a map of attributes would seem to have any name.
+        let lists_parts =
+            matches!(path, [name] if self.declaring_lists(&own.cloudformation.ty).contains(&name.as_str()));
+        self.entries.values().filter(is_part).any(of_part) || !lists_parts && self.entry_reads(own, omitted, path)
     }
 
-    fn entry_reads(&self, entry: &Entry, path: &[String]) -> bool {
+    fn entry_reads(&self, entry: &Entry, omitted: &[Pattern], path: &[String]) -> bool {
         let cloudformation = &entry.cloudformation;
         let cases = || cloudformation.settings.iter().filter(|case| !case.drift_only);
         let is_named = |glob: &str, name: &str| glob.eq_ignore_ascii_case(name) || glob_matches(glob, name);
         let covers = |pattern: &Pattern| (1..=path.len()).any(|length| pattern.matches_by(&path[..length], is_named));
-        let hidden = cases().flat_map(|case| {
-            case.ignore.iter().chain(&case.unreadable).chain(case.download.iter().map(|download| &download.argument))
-        });
-        if hidden.into_iter().any(covers) {
+        let hidden = cases()
+            .flat_map(|case| case.unreadable.iter().chain(case.download.iter().map(|download| &download.argument)));
+        // What has a default cannot be unset, so a reply that lacks it says nothing. A part can go as a whole.
+        let mut defaults = cloudformation.settings.iter().flat_map(|case| case.defaults.keys());
+        let has_default = !cloudformation.inline && defaults.any(|pattern| pattern.names().starts_with(path));
+        if has_default || hidden.chain(omitted).any(covers) {
             return false;
         }
         let tags = Schema::of(&cloudformation.ty).and_then(Schema::tag_property).filter(|_| !cloudformation.inline);
@@ -65,7 +80,18 @@ mod tests {
     #[test]
     fn only_what_a_reply_can_hold_is_read() {
         let catalog = Catalog::embedded().unwrap();
-        let reads = |ty, path: &str| catalog.reads_property(ty, &path.split('.').map(String::from).collect::<Vec<_>>());
+        let omitted = |ty: &str| {
+            catalog.entries[ty]
+                .cloudformation
+                .settings
+                .iter()
+                .filter(|case| case.when.is_none() && !case.drift_only)
+                .flat_map(|case| case.ignore.clone())
+                .collect::<Vec<_>>()
+        };
+        let reads = |ty, path: &str| {
+            catalog.reads_property(ty, &omitted(ty), &path.split('.').map(String::from).collect::<Vec<_>>())
+        };
         for (ty, path) in [
             ("aws_cloudwatch_log_group", "RetentionInDays"),
             ("aws_cloudwatch_log_group", "Tags"),
@@ -77,7 +103,9 @@ mod tests {
             assert!(reads(ty, path), "{ty} {path}");
         }
         for (ty, path) in [
-            ("aws_ecs_service", "DesiredCount"),
+            ("aws_api_gateway_rest_api", "EndpointConfiguration"),
+            ("aws_api_gateway_rest_api", "Policy"),
+            ("aws_sns_topic", "Subscription"),
             ("aws_iam_role", "Policies"),
             ("aws_lambda_function", "Code"),
             ("aws_s3_bucket", "AccessControl"),
