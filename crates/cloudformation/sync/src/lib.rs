@@ -93,6 +93,8 @@ pub trait Account {
     fn reads(&self, resource: &str, path: &[String]) -> bool;
     /// The `Ref`, `Fn::GetAtt` or `Fn::Sub` that gives this text, where it stands for a resource of the stack.
     fn reference(&self, ty: &str, path: &[String], text: &str) -> Option<Node>;
+    /// Whether a secret stands somewhere in this text.
+    fn holds_secret(&self, text: &str) -> bool;
     /// Whether the texts are two ids of one resource.
     fn are_one_resource(&self, one: &str, other: &str) -> bool;
 }

@@ -10,8 +10,12 @@ use unclick_template::{Document, Item, Scope, UNKNOWN};
 use crate::compare::{Comparer, Difference, GONE, Verdict};
 use crate::edit::{Candidate, Editor, Obstacle, Operation};
 use crate::proof::{Meaning, changed, faults, is_explained, meaning};
-use crate::values::{Action, as_evaluated, below, get, pair_name, texts};
+use crate::values::{Action, as_evaluated, below, decoded, get, holds, pair_name, texts};
 use crate::{Code, Live, Seen, Site, Stack, Synced, deletion};
+
+const MAY_REPLACE: &str = "Some edits of this property replace the resource, so read the change set.";
+/// The longest value that a parameter takes.
+const MAX_VALUE_BYTES: usize = 4096;
 
 /// The code after some edits, and what it then means.
 #[derive(Clone)]
@@ -143,7 +147,7 @@ impl Syncer<'_> {
         for difference in &mut found {
             let sides = difference.code.iter().chain(difference.action.value());
             let mut all = sides.flat_map(texts);
-            difference.is_secret |= all.any(|text| secrets.iter().any(|secret| text.contains(secret.as_str())));
+            difference.is_secret |= all.any(|text| secrets.iter().any(|secret| holds(text, secret)));
         }
         found
     }
@@ -186,6 +190,10 @@ impl Syncer<'_> {
         operations: &[Operation],
         is_right: &dyn Fn(&Progress) -> bool,
     ) -> Result<Progress, Refusal> {
+        let is_too_long = |operation: &Operation| matches!(operation, Operation::Give(_, value) | Operation::GiveSecret(_, value) if value.len() > MAX_VALUE_BYTES);
+        if operations.iter().any(is_too_long) {
+            return Err(Refusal::new(Resolution::NotEditable, "It needs a parameter, and is too long for one."));
+        }
         let code = before.code.edited(operations).map_err(|_| {
             Refusal::new(
                 Resolution::NotEditable,
@@ -300,9 +308,16 @@ fn recorded(before: &Progress, mut after: Progress, candidate: &Candidate) -> Pr
     let reason = secrets.next().or_else(|| candidate.note.clone());
     for difference in ended {
         if difference.is_secret && matches!(difference.action, Action::Set(_)) {
-            after.replaced_secrets.extend(difference.code.as_ref().and_then(Json::as_str).map(str::to_owned));
+            let old = difference.code.as_ref().and_then(Json::as_str);
+            after.replaced_secrets.extend(old.map(str::to_owned).into_iter().chain(old.and_then(decoded)));
         }
-        let change = Change { reason: reason.clone(), ..change(difference, Resolution::Written) };
+        let ty = before.meaning.get(&difference.resource).and_then(|resource| resource["Type"].as_str());
+        let is_risky = |(schema, name): (Schema, &String)| schema.is_conditionally_create_only(name);
+        let warning =
+            ty.and_then(Schema::of).zip(difference.names.first()).is_some_and(is_risky).then_some(MAY_REPLACE);
+        let reason = reason.as_deref().into_iter().chain(warning).collect::<Vec<_>>().join(" ");
+        let change =
+            Change { reason: Some(reason).filter(|text| !text.is_empty()), ..change(difference, Resolution::Written) };
         after.written.push((change, candidate.site.clone()));
     }
     after
@@ -312,6 +327,8 @@ fn change(difference: &Difference, result: Resolution) -> Change {
     let shown = |value: Option<&Json>| {
         let value = value.filter(|_| !difference.is_secret)?;
         let value = if pair_name(value).is_some() { &value["Value"] } else { value };
+        let script = value.as_str().and_then(decoded).filter(|plain| plain.contains('\n')).map(Json::from);
+        let value = script.as_ref().unwrap_or(value);
         serde_json::from_str(&value.to_string().replace(UNKNOWN, "?").replace(GONE, "")).ok()
     };
     let (code, cloud): (Option<Json>, Option<Json>) =

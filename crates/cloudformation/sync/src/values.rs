@@ -1,5 +1,7 @@
 //! Evaluated values, in which every scalar is text, and the places in them.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
 use serde_json::Value as Json;
 use unclick_cloudformation::Node;
 use unclick_model::Number;
@@ -101,6 +103,16 @@ pub fn texts(value: &Json) -> Vec<&str> {
 
 pub(crate) fn has_unknown(value: &Json) -> bool {
     texts(value).iter().any(|text| text.contains(UNKNOWN))
+}
+
+pub(crate) fn decoded(encoded: &str) -> Option<String> {
+    String::from_utf8(BASE64.decode(encoded).ok()?).ok()
+}
+
+/// Whether the text is the secret or has it within. A short one could stand there by chance.
+pub(crate) fn holds(text: &str, secret: &str) -> bool {
+    let has = |text: &str| !secret.is_empty() && text == secret || secret.len() >= 6 && text.contains(secret);
+    has(text) || decoded(text).is_some_and(|plain| has(&plain))
 }
 
 /// The name of a tag or another pair, whose `Value` is what it is set to.

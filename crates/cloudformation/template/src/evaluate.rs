@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
 use serde_json::Value as Json;
 
 use crate::{Document, Item, Kind, SubPiece, sub_pieces};
@@ -119,6 +121,7 @@ impl Evaluator<'_> {
                 };
                 joined(parts.as_array()?.iter().enumerate().map(glued))
             }
+            ("Fn::Base64", [text]) => joined([BASE64.encode(known(&self.value(text))?)]),
             ("Fn::Split", [glue, whole]) => Some(known(&self.value(whole))?.split(glue.text()?).collect()),
             ("Fn::Select", [at, list]) => self.value(list).get(self.text(at).parse::<usize>().ok()?).cloned(),
             ("Fn::FindInMap", [map, first, second, ..]) => {

@@ -83,6 +83,11 @@ impl Schema {
         self.covers("createOnlyProperties", path)
     }
 
+    /// Whether some changes of this property replace the resource.
+    pub fn is_conditionally_create_only(self, name: &str) -> bool {
+        self.lists("conditionalCreateOnlyProperties", name)
+    }
+
     /// Whether what is at this path of names, or above it, is never read back.
     pub fn is_within_write_only(self, path: &[impl AsRef<str>]) -> bool {
         self.covers("writeOnlyProperties", path)
@@ -168,6 +173,20 @@ impl Shape {
     pub fn required(self) -> Vec<&'static str> {
         let forms = self.forms().into_iter().find(|form| form.get("properties").is_some());
         forms.into_iter().flat_map(|form| texts(&form["required"])).collect()
+    }
+
+    /// Whether an object may have only one of these two properties.
+    pub fn excludes(self, one: &str, other: &str) -> bool {
+        let has = |list: &'static Json, name: &str| texts(list).any(|listed| listed == name);
+        self.forms().into_iter().any(|form| {
+            let alternatives = form["oneOf"].as_array().into_iter().flatten().map(|choice| &choice["required"]);
+            let has_only =
+                |own, rival| alternatives.clone().any(|required| has(required, own) && !has(required, rival));
+            has(&form["dependentExcluded"][one], other)
+                || has(&form["dependentExcluded"][other], one)
+                || has(&form["requiredXor"], one) && has(&form["requiredXor"], other)
+                || has_only(one, other) && has_only(other, one)
+        })
     }
 
     pub(crate) fn default(self) -> Option<&'static Json> {

@@ -100,6 +100,16 @@ impl Files {
             self.parameters = File::read_if_there(parameter_file(folder, name))?;
         }
         self.secrets = File::read_if_there(folder.join(format!("secrets.{name}.json")))?;
+        let is_secrets = self
+            .secrets
+            .path
+            .canonicalize()
+            .is_ok_and(|real| self.parameters.path.canonicalize().is_ok_and(|own| own == real));
+        ensure!(
+            !is_secrets,
+            "{} is the stack's secrets file: name another with --parameters, or none",
+            self.parameters.path.display()
+        );
         self.code.secrets = self.secrets.parsed()?.values();
         self.with_parameters_read()
     }

@@ -236,6 +236,10 @@ impl Account for Reading<'_> {
         self.own.as_reference(text, &self.catalog.linked_types(ty, path))
     }
 
+    fn holds_secret(&self, text: &str) -> bool {
+        concealer_of([json!({"Value": text})]).scrub(&self.inspection.secrets.scrub(text)) != text
+    }
+
     fn are_one_resource(&self, one: &str, other: &str) -> bool {
         let has = |live: &unclick_aws::Live, id: &str| live.ids.iter().chain(&live.arn).any(|own| own == id);
         self.inspection.resources.values().any(|live| has(live, one) && has(live, other))

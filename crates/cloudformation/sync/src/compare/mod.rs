@@ -194,11 +194,25 @@ impl Comparer<'_> {
                 inner.setting.pop();
             }
             match code.zip(live) {
-                None if is_label => Vec::new(),
+                None if is_label || code.is_none() && self.is_restated(at, sides, name) => Vec::new(),
                 _ => self.compare(&inner, Sides { code, deployed, live, chosen }),
             }
         };
         names.into_iter().flat_map(compare).collect()
+    }
+
+    /// Whether a live member that the code lacks says what the code has in another one, such as a name for an id.
+    fn is_restated(&self, at: &Place, Sides { code, live, .. }: Sides, name: &str) -> bool {
+        let (Some(code), Some(live), Some(shape)) = (code, live, at.shape.filter(|_| !at.is_free)) else {
+            return false;
+        };
+        let stays = |(rival, value): (&String, &Json)| {
+            shape.excludes(name, rival) && (live.get(rival).is_some() || !self.is_unset(&at.member(rival), value))
+        };
+        let (ids, written) = (texts(&live[name]), texts(code));
+        let are_written =
+            shape.property(name).is_some() && name.ends_with("Ids") && ids.iter().all(|id| written.contains(id));
+        are_written || code.as_object().into_iter().flatten().any(stays)
     }
 
     /// Whether the live resource's lack of what the code has there means that it is not set.

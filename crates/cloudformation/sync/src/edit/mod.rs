@@ -13,7 +13,7 @@ use unclick_template::{Document, Edit, Error, Item, Kind, Scope, dynamic_referen
 use crate::compare::Difference;
 use crate::parameters::{broken_constraint, is_looked_up, is_no_echo, type_of};
 use crate::proof::parameters_of;
-use crate::values::{Action, Step, below, has_unknown, scalar, typed_like};
+use crate::values::{Action, Step, below, decoded, has_unknown, scalar, typed_like};
 use crate::{Code, Site, Stack};
 pub(crate) use narrowing::{Switch, free_name};
 
@@ -208,6 +208,12 @@ impl Editor<'_> {
                 let Some(parts) = parts else { return Ok(Vec::new()) };
                 self.within(&below(at, &[function, "1"]), source, &[], &Action::Set(parts.join(&text(glue)).into()))
             }
+            ("Fn::Base64", _) => match whole.as_str().and_then(decoded) {
+                Some(script) if unwritable(&script.as_str().into()).is_none() => {
+                    self.within(&below(at, &[function]), argument, &[], &Action::Set(script.into()))
+                }
+                _ => Ok(Vec::new()),
+            },
             ("Fn::Sub" | "Fn::Join", _) => {
                 scalar(whole).map_or(Ok(Vec::new()), |wanted| self.of_pieces(at, function, argument, &wanted))
             }

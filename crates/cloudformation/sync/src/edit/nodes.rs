@@ -8,7 +8,7 @@ use super::narrowing::{declare, free_name};
 use super::{Editor, Operation};
 use crate::Seen;
 use crate::parameters::is_no_echo;
-use crate::values::{copied, literal, pair_name, scalar, typed_like};
+use crate::values::{copied, holds, literal, pair_name, scalar, typed_like};
 
 struct Writer<'a> {
     editor: &'a Editor<'a>,
@@ -41,8 +41,7 @@ impl Editor<'_> {
     fn is_live_secret(&self, text: &str) -> bool {
         let seen = self.stack.resources.get(&self.difference.resource);
         matches!(seen, Some(Seen::Live(live)) if live.secrets.contains(text))
-            || self.code.secrets.values().any(|secret| !secret.is_empty() && text.contains(secret.as_str()))
-                && self.difference.is_secret
+            || self.code.secrets.values().any(|secret| holds(text, secret)) && self.difference.is_secret
     }
 
     /// Only to a resource that the code has, and that does not wait for this one.

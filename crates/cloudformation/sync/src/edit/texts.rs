@@ -106,7 +106,9 @@ impl Editor<'_> {
         let (pattern, kept) = pattern(pieces, wanted);
         let is_secret = |name: &&str| self.code.template.declared("Parameters", name).is_some_and(is_no_echo);
         let secrets: Vec<&str> = pieces.iter().filter_map(Piece::variable).filter(is_secret).collect();
-        let keeps_secrets = !secrets.is_empty() && secrets.iter().all(|name| kept.contains(name));
+        let keeps_secrets = !secrets.is_empty()
+            && secrets.iter().all(|name| kept.contains(name))
+            && !self.stack.account.holds_secret(&pattern);
         let bound = argument.as_list().get(1).map_or(&[][..], Item::entries);
         let has_unused = bound.iter().any(|entry| !kept.contains(&entry.key.as_str()));
         let names_deleted = |name: &&str| {

@@ -59,6 +59,10 @@ impl Account for Case {
         arn.or_else(|| text.strip_prefix("id-").map(Node::reference))
     }
 
+    fn holds_secret(&self, text: &str) -> bool {
+        text.contains("Secret")
+    }
+
     fn are_one_resource(&self, _: &str, _: &str) -> bool {
         false
     }

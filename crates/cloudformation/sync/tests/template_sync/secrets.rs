@@ -57,6 +57,15 @@ fn a_hidden_parameter_is_updated_only_if_the_file_is_known_to_be_deployed() {
 }
 
 #[test]
+fn a_text_around_a_secret_is_edited_unless_it_gains_another() {
+    let source = function("  Password: {Type: String, NoEcho: true}\n", "!Sub 'db://app:${Password}@host'");
+    let mut case = Case::deployed_with(&source, &[("Password", "old-Secret")], &[]);
+    (case.code.secrets, case.has_these_secrets) = (values(&[("Password", "old-Secret")]), true);
+    rotated(case.clone(), "db://app:old-Secret@other").gives(&[("@host", "@other")]);
+    assert_hidden(&rotated(case, &format!("db://app:old-Secret@host?key={SECRET}")).sync());
+}
+
+#[test]
 fn the_other_stacks_keep_their_own() {
     let synced = rotated(Case::new(&function("", "old-Secret")).shared_with("test", &[]), SECRET).sync();
     assert_hidden(&synced);

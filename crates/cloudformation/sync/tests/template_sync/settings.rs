@@ -99,6 +99,32 @@ fn a_text_is_edited_in_the_piece_that_changed() {
 }
 
 #[test]
+fn a_script_is_edited_within_its_encoding() {
+    let source = "Resources:\n  Host:\n    Type: AWS::EC2::Instance\n    Properties:\n      UserData:\n        \
+        Fn::Base64: !Sub |\n          # ${AWS::Region}\n          sleep 1\n      Monitoring: true\n";
+    let live =
+        Case::new(&source.replace("sleep 1", "sleep 2\n          echo ${!HOME}")).live("Host").properties["UserData"]
+            .clone();
+    let synced = Case::new(source).set("Host/UserData", live).gives(&[("sleep 1", "sleep 2\n          echo ${!HOME}")]);
+    let (change, _) = &synced.changes[0];
+    assert_eq!(change.code, Some(json!("# eu-west-1\nsleep 1\n")));
+    assert!(change.reason.as_ref().unwrap().contains("read the change set"));
+}
+
+#[test]
+fn what_the_code_says_in_another_property_is_not_added_beside_it() {
+    let source = "Resources:\n  Lb:\n    Type: AWS::ElasticLoadBalancingV2::LoadBalancer\n    \
+        Properties: {SubnetMappings: [{SubnetId: a}]}\n  Host:\n    Type: AWS::EC2::Instance\n    \
+        Properties: {NetworkInterfaces: [{GroupSet: [sg-1]}]}\n  Alarm:\n    Type: AWS::CloudWatch::Alarm\n    \
+        Properties: {Period: 60, Statistic: Sum}\n";
+    let case = Case::new(source).set("Lb/Subnets", json!(["a"])).set("Host/SecurityGroupIds", json!(["sg-1"]));
+    assert!(case.gives(&[]).changes.is_empty());
+    case.set("Alarm/Statistic", Json::Null)
+        .set("Alarm/ExtendedStatistic", "p99")
+        .gives(&[("Statistic: Sum", "ExtendedStatistic: p99")]);
+}
+
+#[test]
 fn a_list_parameter_gains_and_loses_elements() {
     let source = "Parameters:\n  Zones: {Type: CommaDelimitedList, Default: 'a,b'}\n\
         Resources:\n  Group:\n    Type: AWS::AutoScaling::AutoScalingGroup\n    Properties:\n      AvailabilityZones: !Ref Zones\n";
