@@ -14,7 +14,16 @@ from lab.gateway import rules, wire
 from lab.judges.failure import unclear
 from lab.judges.parameters import resolved
 from lab.judges.stacks import CFN_LINT, Stacks, load
-from lab.product import CLOUDFORMATION, FINDINGS, PARTIAL, UNPACED, WRONG_USAGE, import_estate, import_stacks, unclick_in
+from lab.product import (
+    CLOUDFORMATION,
+    FINDINGS,
+    PARTIAL,
+    UNPACED,
+    WRONG_USAGE,
+    import_estate,
+    import_stacks,
+    unclick_in,
+)
 from lab.stack_commands import create_stack, deploy, stack, writes
 from lab.stand_in.service import StandIn
 from lab.tools import UNCLICK
@@ -337,7 +346,9 @@ def test_a_secret_reaches_only_the_private_file(lab):
     template, secrets = load(work / "web.yaml"), work / "secrets.web.json"
     assert "hunter" not in json.dumps(template)
     assert template["Parameters"] == {"WorkerDbPassword": {"Type": "String", "NoEcho": True}}
-    assert json.loads(secrets.read_text()) == [{"ParameterKey": "WorkerDbPassword", "ParameterValue": "new-hunter3-Zp9"}]
+    assert json.loads(secrets.read_text()) == [
+        {"ParameterKey": "WorkerDbPassword", "ParameterValue": "new-hunter3-Zp9"}
+    ]
     assert (secrets.stat().st_mode & 0o777, "/secrets.web.json" in (work / ".gitignore").read_text()) == (0o600, True)
     sync(account, "--check").succeeded()
 

@@ -13,7 +13,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
-use unclick_aws::{Account, Catalog, StackResourceId, inspect};
+use unclick_aws::{Account, Catalog, Inspection, StackResourceId, inspect};
 use unclick_changes::{Change, Outcome};
 use unclick_console::{self as console, WrongUsage};
 use unclick_model::selection::Selection;
@@ -70,14 +70,7 @@ pub async fn sync(setup: Setup<'_>, request: &SyncRequest<'_>) -> Result<(Outcom
     let processed = inspection.templates.get_mut(deployed.id()).context(failure)?;
     remote.resolve(&[&files.code.template, &processed.document], &mut processed.scope).await;
     let mut processed = processed.clone();
-    // A physical id may have several parts, of which `Ref` gives one.
-    for (StackResourceId { logical_id, .. }, live) in &inspection.resources {
-        if let Some((value, own)) = processed.scope.values.get_mut(logical_id).zip(live.ids.first())
-            && value.split('|').any(|part| part == own)
-        {
-            own.clone_into(value);
-        }
-    }
+    bind_references(&deployed, &inspection, &mut processed.scope);
     let is_selected = |id: &str| is_selected(catalog, request, &selection, &deployed, &inspection, id);
     let reading = Reading::of(&remote, &deployed, &inspection, &processed, &files.code, &is_selected).await?;
     let mut stack = Stack {
@@ -123,6 +116,18 @@ pub async fn sync(setup: Setup<'_>, request: &SyncRequest<'_>) -> Result<(Outcom
     Ok((Outcome { changes, files: shown, problems }, new))
 }
 
+/// A physical id may have several parts, of which `Ref` gives one. Only the live resource tells which.
+fn bind_references(deployed: &Deployed, inspection: &Inspection, scope: &mut Scope) {
+    for name in deployed.resources.iter().filter(|(_, own)| own.physical_id.contains('|')).map(|(name, _)| name) {
+        let holder = StackResourceId { stack_id: deployed.id().to_owned(), logical_id: name.clone() };
+        match inspection.resources.get(&holder).and_then(|live| live.ids.first()) {
+            Some(id) => drop(scope.values.insert(name.clone(), id.clone())),
+            None if inspection.missing.get(&holder) == Some(&true) => {}
+            None => drop(scope.values.remove(name)),
+        }
+    }
+}
+
 fn selection(catalog: &Catalog, request: &SyncRequest) -> Result<Selection> {
     let filters = &request.wanted.filters;
     let refused = [
@@ -145,7 +150,7 @@ fn is_selected(
     request: &SyncRequest,
     selection: &Selection,
     deployed: &Deployed,
-    inspection: &unclick_aws::Inspection,
+    inspection: &Inspection,
     id: &str,
 ) -> bool {
     let Some(resource) = deployed.resources.get(id) else { return false };
