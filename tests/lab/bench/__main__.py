@@ -14,6 +14,8 @@ from lab.bench.large import grown
 from lab.bench.measure import Usage, measure, terraform_generator
 from lab.estates import many_reads, shop
 from lab.gateway.copies import Copies
+from lab.judges import files
+from lab.judges.plan import apply
 from lab.product import UNPACED
 from lab.tools import UNCLICK
 
@@ -23,6 +25,7 @@ FEW_COPIES = 5
 MEMORY_SIZE = 10_000
 GENERATE_SIZE = 100_000
 SLOW_READS = 200
+SYNC_SIZE = 500
 
 
 class Bench:
@@ -106,6 +109,26 @@ class Bench:
         self.judge(f"Seconds to generate {len(large['resources'])} resources", usage.seconds, 15, cpu)
         self.judge("Megabytes for that", usage.megabytes, 1000, "at the peak")
 
+    def sync(self) -> None:
+        """Nothing has changed, and the project's state holds every resource of the account."""
+        copies = -(-SYNC_SIZE // self.size)
+        self.imported(copies, *UNPACED)
+        root = files.copy(self.account.work / f"copies{copies}", self.account.work / "synced")
+        apply(self.account, root)
+        (root / "imports.tf").unlink()
+
+        def quiet(*command: str | Path) -> float:
+            usage = measure(self.account, *command, cwd=root)
+            if usage.status:
+                sys.exit(f"{usage.output[-6000:]}expected no change; the status is {usage.status}")
+            return usage.seconds
+
+        plan, sync = ("terraform", "plan", "-detailed-exitcode"), (UNCLICK, "sync", "--check")
+        rounds = [(quiet(*plan), quiet(*sync)) for _ in range(RUNS)]
+        theirs, ours = (statistics.median(side) for side in zip(*rounds, strict=True))
+        detail = f"{ours:.1f} s against {theirs:.1f} s for {copies * self.size} resources"
+        self.judge("Time of a sync against one plan", ours / theirs, 1.5, detail)
+
     def kubernetes(self) -> None:
         ours, theirs, megabytes = cluster.race(self.account.work / "cluster")
         detail = f"{ours:.1f} s against {theirs:.1f} s for {cluster.OBJECTS} objects; {megabytes:.0f} MB"
@@ -115,7 +138,7 @@ class Bench:
 def main() -> int:
     parts = {
         part.__name__: part
-        for part in (Bench.peer, Bench.calls, Bench.scaling, Bench.memory, Bench.generate, Bench.kubernetes)
+        for part in (Bench.peer, Bench.calls, Bench.scaling, Bench.memory, Bench.generate, Bench.sync, Bench.kubernetes)
     }
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

@@ -1,0 +1,3 @@
+output "deployments_topic" {
+  value = aws_sns_topic.deployments.arn
+}
