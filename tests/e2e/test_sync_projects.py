@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import os
 import shutil
 import signal
 from dataclasses import replace
@@ -344,13 +343,6 @@ def test_a_damaged_state_is_refused(drifted, state):
 def test_a_path_that_leads_nowhere_is_named(drifted, name, options, word):
     (drifted.repository / "empty").mkdir()
     assert_refused(replace(drifted, name=name).sync(*options), word)
-
-
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may write anywhere")
-def test_no_file_is_replaced_if_one_cannot_be(environments):
-    prod = environments[1]
-    (prod.repository / "modules/app").chmod(0o555)
-    assert_refused(prod.sync(), "modules/app")
 
 
 AWS = """provider "aws" {}

@@ -51,8 +51,9 @@ class Copies:
 
     def copy(self, text: str, number: int) -> str:
         def renumbered(found: re.Match[str]) -> str:
-            tail = found[0][MARK_LENGTH:]
-            return f"9{number:03}{tail}" if self._ids.get(tail) == found[0] else found[0]
+            # In CBOR, the byte after an id can look like one more of its digits.
+            is_known = any(self._ids.get(own[MARK_LENGTH:]) == own for own in (found[0], found[0][:-1]))
+            return f"9{number:03}{found[0][MARK_LENGTH:]}" if is_known else found[0]
 
         word = MARK + LETTERS[number // len(LETTERS)] + LETTERS[number % len(LETTERS)]
         return ID.sub(renumbered, text).replace(self._word, word)
