@@ -7,10 +7,11 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use async_trait::async_trait;
 use serde_json::Value as Json;
+use unclick_changes::Change;
 use unclick_console::{WrongUsage, explained, refusal};
 use unclick_gate::Replies;
 use unclick_model::rules::Rules;
-use unclick_model::{Format, Key, Managed, Scan, Snapshot};
+use unclick_model::{Format, Ignored, Key, Managed, Pattern, Scan, Snapshot};
 use unclick_plugin::Requirement;
 
 use crate::claims::ClaimsByIdentity;
@@ -57,6 +58,21 @@ pub trait Cloud {
     /// Matches the objects of states with live resources. By default, by what `identify` says of each.
     fn claims<'a>(&'a self, objects: &'a [Managed]) -> Box<dyn Claims + 'a> {
         Box::new(ClaimsByIdentity::new(objects, Box::new(|ty, attributes| self.identify(ty, attributes))))
+    }
+
+    /// For each object of a state, whether the selection takes it.
+    fn selects(&self, objects: &[Managed], _wanted: &Wanted) -> Result<Vec<bool>> {
+        Ok(vec![true; objects.len()])
+    }
+
+    /// What the catalogue knows of the secrets in a managed object, beyond its schema.
+    fn secrecy(&self, _ty: &str, _attributes: &Json) -> Secrecy {
+        Secrecy::default()
+    }
+
+    /// What a profile would give as the `group` of the resource with this handle.
+    fn group_of(&self, _handle: &Key) -> Option<String> {
+        None
     }
 
     /// `connect` for `doctor`, with a diagnosis of each step.
@@ -114,10 +130,33 @@ pub trait Connection {
     /// Lists the account once, and calls `read_listing` for each format.
     async fn scan(&self, options: &ScanOptions<'_>) -> Result<Scan>;
 
+    /// For each of the objects, which have their live values, the arguments that a controller moves.
+    async fn controlled(&self, objects: &[Managed]) -> Result<Vec<Vec<Ignored>>> {
+        Ok(vec![Vec::new(); objects.len()])
+    }
+
+    /// For a cloud whose states name no account: whether it is sure that none of the objects is here.
+    async fn lacks_all_of(&self, _objects: &[Managed]) -> Result<bool> {
+        Ok(false)
+    }
+
     /// The state files, each with its URL, at a URL with the registration's `state_scheme`.
     async fn read_states(&self, url: &str, _max_bytes: u64) -> Result<Vec<(String, Vec<u8>)>> {
         bail!("{url} is not in this cloud")
     }
+
+    /// Sets the author of each change that the cloud's own records leave no doubt about. An error says why some may
+    /// lack one, and those that were found by then stay.
+    async fn add_authors(&self, _changes: &mut [Change]) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// The arguments of one resource that hold secrets, and those that hold none whatever the schema says.
+#[derive(Default)]
+pub struct Secrecy {
+    pub secret: Vec<Pattern>,
+    pub public: Vec<Pattern>,
 }
 
 /// What is scanned as one, such as an account, a project or a cluster.
@@ -192,6 +231,8 @@ pub struct PolicyRequest<'a> {
     pub format: Option<Format>,
     pub regions: &'a [String],
     pub with_secrets: bool,
+    /// Whether it is also for `sync`, which asks who made each change.
+    pub for_sync: bool,
     /// Whether it must do without wildcards.
     pub exact: bool,
 }
