@@ -68,7 +68,7 @@ def drifted(made, server):
 
 def assert_edits(run, edits):
     """These files have the new text in place of the old, and no other byte has changed."""
-    assert run.edited == sorted(edits), run.stdout + run.stderr
+    assert run.edited == sorted(edits), run.summary
     for name, (old, new) in edits.items():
         assert run.after[name] == run.before[name].replace(old.encode(), new.encode())
 
@@ -140,6 +140,12 @@ def test_a_new_line_gets_the_files_line_ending(made, server):
     project = made({"a.tf": text}).apply()
     server.change("/things/a", weight=5)
     assert_edits(project.sync().ended_with(0), {"infra/a.tf": ("size = 1\r\n", "size   = 1\r\n    weight = 5\r\n")})
+
+
+def test_a_document_that_the_provider_compares_as_text_gets_the_clouds_spelling(drifted, server):
+    server.documents["/things/a"] = b'{ "size": 10 }'
+    assert drifted.sync().ended_with(0).edited == sorted(BOTH)
+    assert drifted.plan().changed() == []
 
 
 def test_json_syntax_is_edited_in_place(made, server):

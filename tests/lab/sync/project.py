@@ -51,8 +51,17 @@ class Synced:
     after: dict[str, bytes] = field(repr=False)
 
     def ended_with(self, status: int) -> Self:
-        assert self.status == status, f"status {self.status}, not {status}\n{self.stderr}{self.stdout}"
+        assert self.status == status, f"status {self.status}, not {status}\n{self.summary}"
         return self
+
+    @property
+    def summary(self) -> str:
+        """What a failing test shows."""
+        if not self.stdout.startswith("{"):
+            return self.stderr + self.stdout
+        fields = ("result", "address", "setting", "reason")
+        changes = [" ".join(str(change[name]) for name in fields) for change in self.outcome["changes"]]
+        return "\n".join([self.stderr, *changes, *self.outcome["problems"], *filter(None, self.diffs.values())])
 
     @cached_property
     def outcome(self) -> Json:

@@ -28,8 +28,9 @@ class Server(ThreadingHTTPServer):
         return f'terraform {{\n  backend "http" {{\n{"".join(settings)}  }}\n}}\n'
 
     def change(self, path: str, **settings: object) -> None:
+        """It is spelt as by `jsonencode`, since the provider compares the text."""
         document: Json = json.loads(self.documents[path])
-        self.documents[path] = json.dumps(document | settings).encode()
+        self.documents[path] = json.dumps(document | settings, separators=(",", ":"), sort_keys=True).encode()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):  # clients hang up when they exit
