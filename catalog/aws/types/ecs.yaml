@@ -178,7 +178,7 @@ aws_ecs_task_definition:
     words: [task, td]
     first: [family, requires_compatibilities, network_mode, cpu, memory]
     identifiers: [arn_without_revision]
-    revision: {of: family, number: revision, latest: track_latest}
+    revision: {of: family, number: revision, kept: [skip_destroy, track_latest]}
     links:
       container_definitions.logConfiguration.options.awslogs-group: aws_cloudwatch_log_group.name
       container_definitions.environment.*bucket*: aws_s3_bucket.bucket

@@ -147,6 +147,7 @@ impl Cloud for Aws {
     fn recorded(&self) -> Vec<(&str, Vec<&str>)> {
         let of_types = self.catalog.entries.iter().map(|(ty, entry)| {
             let names = entry.settings.iter().flat_map(|settings| settings.recorded.keys());
+            let names = names.chain(entry.code.revision.iter().flat_map(|revision| &revision.kept));
             (ty.as_str(), names.map(String::as_str).collect())
         });
         of_types.collect()

@@ -124,8 +124,9 @@ pub struct Revisions {
     pub of: String,
     /// The attribute that counts them.
     pub number: String,
-    /// The flag with which the provider reads the newest, once the state has it.
-    pub latest: Option<String>,
+    /// The arguments that only Terraform keeps, and that an import therefore cannot read.
+    #[serde(default)]
+    pub kept: Vec<String>,
 }
 
 /// One of the modules that look-alike systems are written as. The catalogue lists the lowest layer first.

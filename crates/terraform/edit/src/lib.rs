@@ -3,6 +3,7 @@
 //! The code is evaluated with the origin of each value. A search proposes edits from those origins, and an edit is
 //! kept only if evaluating it changes what was asked for and nothing else. The caller then has Terraform prove it.
 
+mod add;
 mod align;
 mod compare;
 mod data_sources;
@@ -27,6 +28,7 @@ mod trial;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 
+pub use add::{NewCode, NewResource, Placement};
 pub use compare::{Cause, Difference, Sides, is_alike, settable};
 pub use editor::{Edited, Editor};
 pub use evaluate::{Facts, Run, identity};

@@ -118,8 +118,14 @@ impl Project {
             fs::copy(state, &copy).map_err(Error::reading(state))?;
         }
         let state = local.map(|_| format!("-state={}", copy.display()));
+        let var_files: Vec<String> =
+            self.var_files.iter().map(|path| format!("-var-file={}", path.display())).collect();
         let ask = |lock| {
-            let arguments: Vec<&str> = [Some("console"), lock, state.as_deref()].into_iter().flatten().collect();
+            let arguments: Vec<&str> = [Some("console"), lock, state.as_deref()]
+                .into_iter()
+                .flatten()
+                .chain(var_files.iter().map(String::as_str))
+                .collect();
             program.run(&arguments, None, &question)
         };
         let printed = match ask(Some("-lock=false")) {

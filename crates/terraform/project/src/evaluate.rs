@@ -37,7 +37,8 @@ impl<'a> Evaluator<'a> {
     pub fn new(project: &'a Project) -> Result<Self, Error> {
         let names = files::names_in(&project.folder)?;
         let mut assigned = BTreeMap::new();
-        for path in automatic_var_files(&names).map(|name| project.folder.join(name)).filter(|path| path.is_file()) {
+        let automatic = automatic_var_files(&names).map(|name| project.folder.join(name));
+        for path in automatic.chain(project.var_files.iter().cloned()).filter(|path| path.is_file()) {
             if path.extension().is_some_and(|ending| ending == "json") {
                 let values = files::json(&path)?;
                 let values = values.as_object().into_iter().flatten();

@@ -49,6 +49,8 @@ pub struct Project {
     tree: Tree,
     names: Names,
     lock_file: Block,
+    /// The files of values that it is run with, besides those that Terraform loads by itself.
+    var_files: Vec<PathBuf>,
 }
 
 /// None if it is empty.
@@ -64,7 +66,22 @@ impl Project {
         let workspace = states::selected_workspace(&data_folder)?;
         let lock_file = folder.join(".terraform.lock.hcl");
         let lock_file = if lock_file.is_file() { Block::read(&lock_file)? } else { Block::default() };
-        Ok(Self { folder: folder.to_owned(), data_folder, workspace, names: Names::of(tree.root()), tree, lock_file })
+        Ok(Self {
+            folder: folder.to_owned(),
+            data_folder,
+            workspace,
+            names: Names::of(tree.root()),
+            tree,
+            lock_file,
+            var_files: Vec::new(),
+        })
+    }
+
+    /// Lets its provider blocks be evaluated as with `-var-file`. A path may also start in the root module.
+    pub fn with_var_files(mut self, paths: &[PathBuf]) -> Self {
+        let find = |path: &PathBuf| if path.is_file() { path.clone() } else { self.folder.join(path) };
+        self.var_files = paths.iter().map(find).map(|path| std::path::absolute(&path).unwrap_or(path)).collect();
+        self
     }
 
     /// Whether the folder has any Terraform files.

@@ -31,6 +31,11 @@ impl Project {
         }) && modules[address.calls.len()].has(resource, address.instance.key.as_ref())
     }
 
+    /// The folder of its module, without links, unless `init` fetches that or one around it.
+    pub fn local_folder(&self, address: &Address) -> Option<&std::path::Path> {
+        self.tree.local_folder(&address.calls)
+    }
+
     /// The arguments and nested blocks that its block sets and does not ignore.
     pub fn written(&self, address: &Address) -> Option<BTreeSet<String>> {
         let block = self.block(address)?;

@@ -12,6 +12,8 @@ use crate::{Error, files};
 pub(crate) struct Tree {
     /// The root module is the first. A folder is read once, however often it is called.
     modules: Vec<Module>,
+    /// Of each, without links.
+    folders: Vec<PathBuf>,
     /// The module behind a caller's label, for sources that are paths.
     local: HashMap<(usize, String), usize>,
     /// The module that `init` fetched for a chain of labels, each after a dot.
@@ -41,9 +43,15 @@ pub(crate) fn installed(data_folder: &Path) -> Result<HashMap<String, PathBuf>, 
 impl Tree {
     /// Reads the root module, and the local and installed modules that it calls.
     pub fn read(root: &Path, data_folder: &Path) -> Result<Self, Error> {
-        let mut tree = Self { modules: vec![Module::read(root)?], local: HashMap::new(), fetched: HashMap::new() };
+        let mut tree = Self {
+            modules: vec![Module::read(root)?],
+            folders: Vec::new(),
+            local: HashMap::new(),
+            fetched: HashMap::new(),
+        };
         let installed = installed(data_folder)?;
         let real_root = root.canonicalize().map_err(Error::reading(root))?;
+        tree.folders.push(real_root.clone());
         let mut known = HashMap::from([(real_root.clone(), 0)]);
         let mut visited = HashSet::new();
         let mut callers = vec![(0, real_root, String::new())];
@@ -62,6 +70,7 @@ impl Tree {
                 let at = *known.entry(called.clone()).or_insert(tree.modules.len());
                 if at == tree.modules.len() {
                     tree.modules.push(Module::read(&called)?);
+                    tree.folders.push(called.clone());
                 }
                 match path {
                     Some(_) => tree.local.insert((caller, label), at),
@@ -79,6 +88,12 @@ impl Tree {
     /// The module that calls all the others.
     pub fn root(&self) -> &Module {
         &self.modules[0]
+    }
+
+    /// The folder of the module behind the calls, if each one's source is a path.
+    pub fn local_folder(&self, calls: &[Instance]) -> Option<&Path> {
+        let at = calls.iter().try_fold(0, |at, call| self.local.get(&(at, call.label.clone())).copied())?;
+        Some(&self.folders[at])
     }
 
     /// The root module, then the module behind each call, until one is not at hand.

@@ -1,5 +1,7 @@
 //! Writes a changed copy of a provider block.
 
+use std::collections::BTreeMap;
+
 use hcl::edit::expr::Expression;
 
 use crate::Project;
@@ -25,7 +27,24 @@ fn print(block: &Block, indent: &str) -> String {
     format!("{indent}{head} {{\n{}{indent}}}\n", paragraphs.join("\n"))
 }
 
+/// By name, the code of its arguments and nested blocks.
+fn settings(block: &Block) -> BTreeMap<&str, String> {
+    let arguments = block.arguments.iter().map(|(name, value)| (name.as_str(), value.to_string()));
+    arguments
+        .chain(block.blocks.iter().map(|nested| (nested.name(), print(nested, ""))))
+        .filter(|(name, _)| *name != "alias")
+        .collect()
+}
+
 impl Project {
+    /// The settings that an aliased provider block spells otherwise than the default one, each with whether it has it.
+    pub fn alias_differences(&self, local_name: &str, alias: &str) -> BTreeMap<String, bool> {
+        let of = |alias: &str| self.tree.root().providers.get(&(local_name.to_owned(), alias.to_owned())).map(settings);
+        let [usual, own] = ["", alias].map(|alias| of(alias).unwrap_or_default());
+        let differing = usual.keys().chain(own.keys()).filter(|name| usual.get(*name) != own.get(*name));
+        differing.map(|name| ((*name).to_owned(), own.contains_key(name))).collect()
+    }
+
     /// A copy of the default provider block under an alias, with some arguments set and some settings removed.
     pub fn provider_variant(&self, local_name: &str, alias: &str, set: &[(&str, &str)], without: &[&str]) -> String {
         let mut block = self.default_provider(local_name).cloned().unwrap_or_default();

@@ -1,6 +1,6 @@
 //! Pieces of code, to be put into files that people wrote.
 
-use unclick_model::program::{Import, Program, ResourceBlock};
+use unclick_model::program::{DataBlock, Import, Program, ResourceBlock, Variable};
 use unclick_model::rules::Rules;
 use unclick_model::{Body, Expr};
 
@@ -43,6 +43,16 @@ impl Printer {
     /// A `resource` block.
     pub fn resource(&self, resource: &ResourceBlock) -> String {
         hcl::body(&self.builder().resource(resource), 0).trim_end().to_owned()
+    }
+
+    /// A `data` block.
+    pub fn data(&self, data: &DataBlock) -> String {
+        hcl::body(&[self.builder().data(data)], 0).trim_end().to_owned()
+    }
+
+    /// A `variable` block.
+    pub fn variable(&self, variable: &Variable) -> String {
+        hcl::body(&[self.builder().variable(variable)], 0).trim_end().to_owned()
     }
 
     /// An `import` block.

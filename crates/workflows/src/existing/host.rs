@@ -9,8 +9,8 @@ use semver::{Version, VersionReq};
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 use unclick_graph::{Existing, Host, adopt_default_tags};
-use unclick_model::program::{File, Program};
-use unclick_model::{Expr, Format, Managed, ProviderTags, Snapshot, Value};
+use unclick_model::program::{Alias, File, Program};
+use unclick_model::{Address, Expr, Format, Managed, ProviderTags, Snapshot, Value};
 use unclick_plugin::Requirement;
 use unclick_project::{Project, ProviderUse};
 use unclick_scan::Cloud;
@@ -61,13 +61,49 @@ impl HostProject {
         Ok(self.project.provider_value(&self.provider.local_name, path, None)?)
     }
 
-    /// By region, an alias of the provider that is for it, as far as the code plainly tells.
-    pub fn alias_regions(&self) -> BTreeMap<String, String> {
-        let region = |alias: &String| {
-            let value = self.project.alias_value(&self.provider.local_name, alias, &[REGION])?;
-            Some((value.as_str()?.to_owned(), alias.clone()))
+    /// The regions of the provider's aliases, as far as the code plainly tells.
+    pub fn alias_regions(&self) -> impl Iterator<Item = String> {
+        self.provider
+            .aliases
+            .iter()
+            .filter_map(|alias| Some(self.alias_setting(alias, &[REGION])?.as_str()?.to_owned()))
+    }
+
+    fn alias_setting(&self, alias: &str, path: &[&str]) -> Option<Json> {
+        self.project.alias_value(&self.provider.local_name, alias, path)
+    }
+
+    /// The aliases that differ from the default configuration only as one that new code needs would.
+    fn usable_aliases(&self) -> BTreeMap<Alias, String> {
+        let usable = |name: &String| {
+            let differences = self.project.alias_differences(&self.provider.local_name, name);
+            let is_allowed = |(argument, is_set): (&String, &bool)| {
+                if *is_set { argument == REGION } else { argument == DEFAULT_TAGS }
+            };
+            differences.iter().all(is_allowed).then_some(())?;
+            let region =
+                if differences.contains_key(REGION) { Some(self.alias_setting(name, &[REGION])?) } else { None };
+            let region = region
+                .and_then(|region| region.as_str().map(str::to_owned))
+                .filter(|region| Some(region) != self.region.as_ref());
+            Some((Alias { region, lacks_default_tags: differences.contains_key(DEFAULT_TAGS) }, name.clone()))
         };
-        self.provider.aliases.iter().rev().filter_map(region).collect()
+        self.provider.aliases.iter().rev().filter_map(usable).collect()
+    }
+
+    /// Leaves the way to each object in a local module to the editor, unless that is outside the folder `within`.
+    pub fn defer_references(&self, host: &mut Host, within: Option<&Path>) {
+        for object in host.objects.iter_mut().filter(|object| object.is_hosts) {
+            let is_open = |depth| {
+                let around = Address { calls: object.address.calls[..depth].to_vec(), ..Address::default() };
+                self.project
+                    .local_folder(&around)
+                    .is_some_and(|folder| within.is_none_or(|top| folder.starts_with(top)))
+            };
+            object.is_deferred = (0..=object.address.calls.len()).all(is_open);
+        }
+        // The editor finds these too, in whichever module a block goes to.
+        (host.bare_data, host.references) = Default::default();
     }
 
     pub fn providers_folder(&self) -> PathBuf {
@@ -112,6 +148,7 @@ impl HostProject {
                 outputs: if is_hosts { project.outputs(&address) } else { BTreeMap::new() },
                 address,
                 is_hosts,
+                is_deferred: false,
             })
         };
         let scanned = snapshot.regions.first();
@@ -138,19 +175,26 @@ impl HostProject {
             locals: names.locals.clone(),
             references: project.references(),
             aliases: self.provider.aliases.clone(),
+            usable_aliases: self.usable_aliases(),
             files: stems_in(&project.folder().join("files")),
         }
     }
 
     /// The further provider configurations that the program needs, each a copy of the project's own.
-    pub fn providers(&self, program: &Program) -> Option<File> {
+    pub fn provider_blocks(&self, program: &Program) -> BTreeMap<String, String> {
         let blocks = program.aliases.iter().map(|(name, alias)| {
             let region = Vec::from_iter(alias.region.as_deref().map(|region| (REGION, region)));
             let without = Vec::from_iter(alias.lacks_default_tags.then_some(DEFAULT_TAGS));
             let remark = if alias.lacks_default_tags { UNTAGGED } else { "" };
-            remark.to_owned() + &self.project.provider_variant(&self.provider.local_name, name, &region, &without)
+            let block = self.project.provider_variant(&self.provider.local_name, name, &region, &without);
+            (name.clone(), remark.to_owned() + &block)
         });
-        let text = blocks.collect::<Vec<_>>().join("\n");
+        blocks.collect()
+    }
+
+    /// The same, as one file.
+    pub fn providers(&self, program: &Program) -> Option<File> {
+        let text = self.provider_blocks(program).into_values().collect::<Vec<_>>().join("\n");
         (!text.is_empty()).then(|| File { path: "providers.tf".into(), text, private: false })
     }
 }

@@ -2,4 +2,5 @@
 
 pub mod host;
 pub mod managed;
+pub mod new_resources;
 pub mod state;

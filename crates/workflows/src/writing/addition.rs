@@ -1,5 +1,6 @@
 //! Puts new files in a project's folder: all of them or none, and never over one that is there.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 
@@ -13,17 +14,34 @@ use crate::packages::Package;
 use crate::writing::folder::FinalWrite;
 use crate::writing::locking::cannot_write;
 
-/// If a name is taken, all get the same number, so that the files of one import can be told from the others.
+/// The files that are kept together, and so get one name or none.
+const RECORDS: [&str; 2] = ["report.", "names."];
+
+/// A file whose name is taken is named after `subject` too, as in `imports_emails.tf`.
 /// Stems are compared, since OpenTofu passes over `a.tf` if there is an `a.tofu`.
-pub fn give_free_names(folder: &Path, files: &mut [File]) {
-    let stems = stems_in(folder);
-    let is_free = |name: &String| match name.split('.').next().unwrap_or_default() {
+pub fn give_free_names(folder: &Path, files: &mut [File], subject: &str) {
+    let mut stems = stems_in(folder);
+    let stem = |name: &str| name.split('.').next().unwrap_or_default().to_owned();
+    let is_record = |file: &File| RECORDS.iter().any(|start| file.path.starts_with(start));
+    // Terraform would take a file with that ending for an override.
+    let subject = if subject.ends_with("override") { format!("{subject}s") } else { subject.to_owned() };
+    let endings = || {
+        [String::new(), subject.clone()].into_iter().chain((2..usize::MAX).map(|number| format!("{subject}_{number}")))
+    };
+    let is_free = |name: &str, stems: &BTreeSet<String>| match stem(name).as_str() {
         "secrets" => !folder.join(name).exists(),
         stem => !stems.contains(stem),
     };
-    let all_free = |number: &usize| files.iter().all(|file| is_free(&numbered(&file.path, *number)));
-    let number = (1..usize::MAX).find(all_free).unwrap_or_default();
-    files.iter_mut().for_each(|file| file.path = numbered(&file.path, number));
+    let fits_all = |ending: &String| {
+        files.iter().filter(|file| is_record(file)).all(|file| is_free(&with_ending(&file.path, ending), &stems))
+    };
+    let of_records = endings().find(fits_all).unwrap_or_default();
+    // Those in a module's folder were given free names when they were placed.
+    for file in files.iter_mut().rev().filter(|file| !file.path.contains('/')) {
+        let own = || endings().find(|ending| is_free(&with_ending(&file.path, ending), &stems)).unwrap_or_default();
+        file.path = with_ending(&file.path, &if is_record(file) { of_records.clone() } else { own() });
+        stems.extend((!is_record(file)).then(|| stem(&file.path)));
+    }
 }
 
 pub fn add(folder: &LockedFolder, files: &[File], packages: &[(String, Package)], last: FinalWrite) -> Result<()> {
@@ -57,10 +75,10 @@ pub fn add(folder: &LockedFolder, files: &[File], packages: &[(String, Package)]
 }
 
 /// A file of secrets keeps the start of its name, by which `.gitignore` knows it.
-fn numbered(name: &str, number: usize) -> String {
-    match name.split_once('.') {
-        Some(("secrets", rest)) if number > 1 => format!("secrets.{number}.{rest}"),
-        Some((stem, rest)) if number > 1 => format!("{stem}_{number}.{rest}"),
-        _ => name.to_owned(),
+fn with_ending(name: &str, ending: &str) -> String {
+    match name.split_once('.').filter(|_| !ending.is_empty()) {
+        Some(("secrets", rest)) => format!("secrets.{ending}.{rest}"),
+        Some((stem, rest)) => format!("{stem}_{ending}.{rest}"),
+        None => name.to_owned(),
     }
 }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use unclick_disk::LockedFolder;
 use unclick_graph::{Modules, Options};
-use unclick_model::Format;
 use unclick_model::dialect::Wording;
 use unclick_model::selection::Picks;
+use unclick_model::{Address, Format, Key};
 use unclick_project::Project;
 use unclick_scan::{Cloud, Clouds, TypeSettings};
 
@@ -26,7 +26,7 @@ use crate::writing::names::{self, NameMaps};
 use crate::writing::output::{Code, CodeContext, Output};
 use crate::writing::output_writer::OutputWriter;
 use crate::writing::stack_names::{self, StackMaps, StackNames};
-use crate::writing::{corrections, ignores, in_use, locking};
+use crate::writing::{corrections, ignores, in_use, locking, placing};
 use crate::{Status, WrongUsage, console};
 
 pub struct Job<'a> {
@@ -253,17 +253,41 @@ impl<'a> Job<'a> {
                 options.placements = stack_names.placements(&options);
             }
         }
-        let mut held = HashSet::new();
+        let (mut held, mut relatives) = (HashSet::new(), None);
         if let Some(host) = host {
             host.fit(snapshot, self.cloud)?;
-            options.host = Some(host.for_graph(snapshot, &self.known, self.cloud));
+            let mut joined = host.for_graph(snapshot, &self.known, self.cloud);
+            let mut found = placing::sort_out(snapshot, &joined, host, self.cloud.rules(Format::Terraform))?;
+            // These flags say themselves which files there are.
+            if !self.target.is_json() && !self.target.style().is_compact {
+                host.defer_references(&mut joined, Some(&self.out.canonicalize()?));
+                let is_open = |relative: &&Address| {
+                    host.project
+                        .local_folder(relative)
+                        .is_some_and(|folder| folder.starts_with(self.out.canonicalize().unwrap_or_default()))
+                };
+                // An address that someone chose is in the root module.
+                let is_chosen = |key: &Key| options.labels.contains_key(key) || options.pins.by_key.contains_key(key);
+                found.retain(|key, relatives| !is_chosen(key) && relatives.first().as_ref().is_some_and(is_open));
+                relatives = Some(found);
+            }
+            options.host = Some(joined);
         } else if let Some(merge) = merge {
             held = merge.pin_held(snapshot, &mut options.pins, self.cloud)?;
             // The state has these under their present addresses.
             options.labels.retain(|key, _| !held.contains(key));
         }
-        let context =
-            CodeContext { options, config: self.types.file.clone(), host, merge, held, is_last_use, stack_names };
+        let context = CodeContext {
+            options,
+            config: self.types.file.clone(),
+            host,
+            merge,
+            held,
+            is_last_use,
+            stack_names,
+            relatives,
+            ..CodeContext::default()
+        };
         Code::of(self.cloud, account, context, self.target.syntax())
     }
 }

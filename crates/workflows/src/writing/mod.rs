@@ -13,5 +13,6 @@ mod manifest;
 mod names;
 pub mod output;
 mod output_writer;
+mod placing;
 mod secret_values;
 mod stack_names;

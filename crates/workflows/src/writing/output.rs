@@ -18,6 +18,7 @@ use unclick_terraform::Style;
 
 use super::corrections::explain;
 use super::names;
+use super::placing::{self, Relatives};
 use super::stack_names::StackNames;
 use crate::accounts::AccountData;
 use crate::existing::host::HostProject;
@@ -64,6 +65,10 @@ pub struct CodeContext<'a> {
     /// Whether nothing needs the snapshot's resources afterwards, as a state or other code would.
     pub is_last_use: bool,
     pub stack_names: StackNames,
+    /// For code that joins the host, unless all of it is for the root module.
+    pub relatives: Option<Relatives>,
+    /// The further files that placing it has made.
+    pub links: Vec<File>,
 }
 
 /// What there is to say and to show of an account's code.
@@ -80,7 +85,12 @@ pub enum Code<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub fn of(cloud: &dyn Cloud, account: &mut AccountData, context: CodeContext<'a>, syntax: Syntax) -> Result<Self> {
+    pub fn of(
+        cloud: &dyn Cloud,
+        account: &mut AccountData,
+        mut context: CodeContext<'a>,
+        syntax: Syntax,
+    ) -> Result<Self> {
         let format = account.format();
         tracing::info!(%format, resources = account.snapshot.resources.len(), "generating");
         if format == Format::CloudFormation {
@@ -94,10 +104,13 @@ impl<'a> Code<'a> {
             } else {
                 unclick_graph::build(snapshot, secrets, rules, &context.options)
             };
-            return Ok(Self::Terraform(
-                program.map_err(|error| explain(error, &context.config))?.into(),
-                context.into(),
-            ));
+            let mut program = program.map_err(|error| explain(error, &context.config))?;
+            if let (Some(host), Some(project), Some(relatives)) =
+                (&context.options.host, context.host, context.relatives.take())
+            {
+                context.links = placing::place(&mut program, host, project, relatives, rules)?;
+            }
+            return Ok(Self::Terraform(program.into(), context.into()));
         }
         let linked = unclick_graph::link_only(snapshot, secrets, rules, &context.options);
         let mut linked = linked.map_err(|error| explain(error, &context.config))?;
@@ -212,6 +225,7 @@ fn terraform_files(
     };
     code.texts.extend(context.host.and_then(|host| host.providers(program)));
     let mut files = if target.is_json() { code.json(&snapshot.schemas)? } else { code.hcl() };
+    files.extend(context.links.iter().cloned());
     files.push(names::file(&snapshot.account, program, &context.options)?);
     for root in program.roots.iter().filter(|_| target.has_state() && context.merge.is_none()) {
         let mut state = State::of(instances(account, root, &root.imports)?)?;

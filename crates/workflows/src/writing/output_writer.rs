@@ -93,7 +93,8 @@ impl OutputWriter<'_> {
                 merge.check_declared(&merged.added)?;
             }
         }
-        addition::give_free_names(self.out, &mut output.files);
+        let first = output.addresses.first().map(|(_, address)| address.instance.label.to_lowercase());
+        addition::give_free_names(self.out, &mut output.files, first.as_deref().unwrap_or("unproven"));
         let overwrite = self.overwriting(&output);
         addition::add(folder, &output.files, &output.packages, overwrite)?;
         let names: Vec<&str> = output.files.iter().map(|file| &*file.path).collect();

@@ -27,6 +27,7 @@ impl Existing {
     /// What new code can wait for.
     pub(crate) fn dependency_target(&self) -> Root {
         match self.address.calls.first() {
+            _ if self.is_deferred => Root::Iterator(self.address.to_string()),
             Some(call) => Root::Module(call.label.clone()),
             None => self.address.reference().root,
         }
@@ -35,6 +36,7 @@ impl Existing {
     fn reach(&self, attribute: &str) -> Option<Reference> {
         self.is_hosts.then_some(())?;
         let mut reference = match self.outputs.get(attribute) {
+            _ if self.is_deferred => Reference { root: self.dependency_target(), path: Vec::new() },
             _ if self.address.calls.is_empty() => self.address.reference(),
             Some(output) => return Some(output.clone()),
             None => self.outputs.get("")?.clone(),

@@ -18,6 +18,8 @@ pub(crate) struct Placement<'a> {
     provider_name: &'a str,
     names: Namespace,
     aliases: BTreeMap<Alias, String>,
+    /// The host's, which need no new block.
+    usable: Option<&'a BTreeMap<Alias, String>>,
 }
 
 impl<'a> Placement<'a> {
@@ -33,6 +35,7 @@ impl<'a> Placement<'a> {
             provider_name: own_name.unwrap_or(&snapshot.provider.name),
             names: Namespace::of(host.into_iter().flat_map(|host| host.aliases.iter().cloned())),
             aliases: BTreeMap::new(),
+            usable: host.map(|host| &host.usable_aliases),
         }
     }
 
@@ -42,6 +45,9 @@ impl<'a> Placement<'a> {
             region: key.region.clone().filter(|region| region != self.home && !self.has_region_argument),
             lacks_default_tags: self.snapshot.provider_tags.exempt.contains(key),
         };
+        if let Some(name) = self.usable.and_then(|usable| usable.get(&alias)).filter(|_| alias != Alias::default()) {
+            return Some(name.clone());
+        }
         let name = |alias: &Alias| {
             let words =
                 alias.region.as_deref().into_iter().chain(alias.lacks_default_tags.then_some("no_default_tags"));

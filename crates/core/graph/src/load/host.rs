@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use unclick_model::program::Alias;
 use unclick_model::{Address, Expr, Key, Reference};
 
 /// A root module that people wrote.
@@ -22,6 +23,8 @@ pub struct Host {
     /// The locals that are plain references, each with that reference's code.
     pub references: BTreeMap<String, String>,
     pub aliases: BTreeSet<String>,
+    /// Those of them that new code can use.
+    pub usable_aliases: BTreeMap<Alias, String>,
     /// The stems of the files in its `files` folder.
     pub files: BTreeSet<String>,
 }
@@ -41,6 +44,8 @@ pub struct Existing {
     pub address: Address,
     /// Whether that address is in the host, and not in another project.
     pub is_hosts: bool,
+    /// Whether the caller will find the way to it. References to it then start with its whole address, as an iterator.
+    pub is_deferred: bool,
     /// For one in a module, the outputs that give its attributes. One that gives all of it has the empty name.
     pub outputs: BTreeMap<String, Reference>,
 }

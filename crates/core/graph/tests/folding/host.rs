@@ -30,6 +30,7 @@ fn manage<'h>(host: &'h mut Host, cloud: &mut Cloud, thing: &Thing, address: &st
         state: serde_json::from_value(thing.whole_state()).unwrap(),
         address,
         is_hosts: true,
+        is_deferred: false,
         outputs: [].into(),
     });
     cloud.things.retain(|other| other.id != thing.id);

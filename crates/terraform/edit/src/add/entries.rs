@@ -74,7 +74,9 @@ impl Editor {
             let mut expr = expr.clone();
             expr.substitute(resolve);
             let is_code = |part: &Expr| matches!(part, Expr::Ref(_) | Expr::File(_) | Expr::Concat(_));
-            let is_own = |part: &Expr| matches!(part, Expr::File(_)) || matches!(part.root(), Some(Root::Resource { .. } | Root::Variable(_)));
+            let is_own = |part: &Expr| {
+                matches!(part, Expr::File(_)) || matches!(part.root(), Some(Root::Resource { .. } | Root::Variable(_)))
+            };
             (!expr.any(&is_own)).then_some(())?;
             // What is left is the account's id and the like, which the live value spells out.
             let value = if expr.any(&is_code) { live_value(new, name) } else { expr };

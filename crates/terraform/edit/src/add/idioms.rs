@@ -35,7 +35,13 @@ impl Idioms {
         };
         let (mut idioms, mut seen) = (Self::default(), BTreeSet::new());
         let is_here = |resource: &&Resource| resource.address.calls == calls && !resource.address.ty.starts_with(DATA);
-        for resource in editor.evaluation.resources.values().filter(is_here).filter(|resource| seen.insert(resource.address.block())) {
+        for resource in editor
+            .evaluation
+            .resources
+            .values()
+            .filter(is_here)
+            .filter(|resource| seen.insert(resource.address.block()))
+        {
             idioms.add_data_sources(resource);
             for attribute in &resource.site.block.attributes {
                 if let Some((code, value)) = named(&attribute.value) {
@@ -47,8 +53,12 @@ impl Idioms {
                 attribute.value.visit(None, &mut |node, parent| {
                     let found = named(node);
                     match found.as_ref().map(|(code, value)| (code, value.plain())) {
-                        Some((code, Expr::Map(tags))) if is_tags && !tags.is_empty() => idioms.tags.extend([(code.clone(), tags)]),
-                        Some((code, Expr::Text(text))) if parent.is_none() && rules.dialect.is_naming(&attribute.name) => {
+                        Some((code, Expr::Map(tags))) if is_tags && !tags.is_empty() => {
+                            idioms.tags.extend([(code.clone(), tags)])
+                        }
+                        Some((code, Expr::Text(text)))
+                            if parent.is_none() && rules.dialect.is_naming(&attribute.name) =>
+                        {
                             idioms.prefixes.entry(text).or_insert_with(|| raw(code));
                         }
                         _ if is_tags || rules.dialect.is_naming(&attribute.name) => idioms.add_prefixes(node, &named),
@@ -71,7 +81,9 @@ impl Idioms {
                     code.push(Expr::text(piece));
                 }
                 Part::Hole(hole) => {
-                    let Some((name, value)) = named(hole).and_then(|(name, value)| Some((name, value.text()?))) else { return };
+                    let Some((name, value)) = named(hole).and_then(|(name, value)| Some((name, value.text()?))) else {
+                        return;
+                    };
                     text.push_str(&value);
                     code.push(raw(name));
                     self.prefixes.entry(text.clone()).or_insert_with(|| Expr::concat(code.clone()));
@@ -115,18 +127,25 @@ impl Idioms {
                 tags.retain(|key, _| best.is_none_or(|(_, common)| !common.contains_key(key)));
                 tags.get_mut(&rules.selection.name_tag).into_iter().for_each(|name| self.use_prefix(name));
                 if let Some((code, _)) = best {
-                    *value = if tags.is_empty() { raw(code) } else { Expr::Call(Function::Merge, vec![raw(code), value.clone()]) };
+                    *value = if tags.is_empty() {
+                        raw(code)
+                    } else {
+                        Expr::Call(Function::Merge, vec![raw(code), value.clone()])
+                    };
                 }
             }
             Expr::List(blocks) if opens => blocks.iter_mut().for_each(|block| self.apply_within(name, block, rules)),
-            Expr::Block(members) if opens => members.iter_mut().for_each(|(name, member)| self.apply_within(name, member, rules)),
+            Expr::Block(members) if opens => {
+                members.iter_mut().for_each(|(name, member)| self.apply_within(name, member, rules))
+            }
             _ => {}
         }
     }
 
     fn use_prefix(&self, value: &mut Expr) {
         let Some(text) = value.as_text() else { return };
-        let ends = text.match_indices(['-', '_', '/', '.']).map(|(at, _)| at).chain([text.len()]).filter(|end| *end > 0);
+        let ends =
+            text.match_indices(['-', '_', '/', '.']).map(|(at, _)| at).chain([text.len()]).filter(|end| *end > 0);
         if let Some((code, rest)) = ends.rev().find_map(|end| Some((self.prefixes.get(&text[..end])?, &text[end..]))) {
             *value = Expr::concat([code.clone(), Expr::text(rest)]);
         }

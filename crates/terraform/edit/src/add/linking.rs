@@ -54,8 +54,14 @@ fn values(block: &ResourceBlock) -> impl Iterator<Item = &Expr> {
 }
 
 impl<'l, 'e> Linker<'l, 'e> {
-    pub fn new(draft: &'l mut Draft<'e>, code: &'l NewCode<'l>, entries: Vec<Option<Address>>, is_counted: bool) -> Self {
-        let places = code.resources.iter().map(|new| (new.block.ty.as_str(), new.block.label.as_str())).zip(0..).collect();
+    pub fn new(
+        draft: &'l mut Draft<'e>,
+        code: &'l NewCode<'l>,
+        entries: Vec<Option<Address>>,
+        is_counted: bool,
+    ) -> Self {
+        let places =
+            code.resources.iter().map(|new| (new.block.ty.as_str(), new.block.label.as_str())).zip(0..).collect();
         let variables = code.support.variables.iter().map(|variable| (variable.name.as_str(), variable)).collect();
         let (addresses, blocks, data, used, idioms, bare_data) = Default::default();
         let linked = Linked { addresses, blocks, data, variables: used };
@@ -82,7 +88,11 @@ impl<'l, 'e> Linker<'l, 'e> {
     }
 
     fn new_one(&self, root: &Root) -> Option<usize> {
-        if let Root::Resource { ty, label } = root { self.places.get(&(ty.as_str(), label.as_str())).copied() } else { None }
+        if let Root::Resource { ty, label } = root {
+            self.places.get(&(ty.as_str(), label.as_str())).copied()
+        } else {
+            None
+        }
     }
 
     fn idioms(&mut self, calls: &[Instance]) -> Rc<Idioms> {
@@ -96,7 +106,8 @@ impl<'l, 'e> Linker<'l, 'e> {
         if let Some(entry) = &self.entries[at] {
             return entry.calls.clone();
         }
-        let calls = new.relatives.first().filter(|_| new.block.unproven.is_none()).map_or(&[][..], |first| &first.calls);
+        let calls =
+            new.relatives.first().filter(|_| new.block.unproven.is_none()).map_or(&[][..], |first| &first.calls);
         let mut around = (1..=calls.len()).rev().map(|length| &calls[..length]);
         around.find(|calls| self.may_hold(calls, &new.block)).unwrap_or_default().to_vec()
     }
@@ -122,7 +133,8 @@ impl<'l, 'e> Linker<'l, 'e> {
         };
         values(block).for_each(|value| value.visit(&mut |expr| fits &= check(expr)));
         let is_in_sight = |root: &Root| {
-            managed_address(root).map_or_else(|| self.new_one(root).is_some(), |address| address.calls.starts_with(calls))
+            managed_address(root)
+                .map_or_else(|| self.new_one(root).is_some(), |address| address.calls.starts_with(calls))
         };
         fits && block.depends_on.iter().flat_map(|wait| &wait.on).filter_map(Expr::root).all(is_in_sight)
     }
@@ -145,12 +157,17 @@ impl<'l, 'e> Linker<'l, 'e> {
         let (block, instance) = (&self.code.resources[at].block, self.instance(&calls)?);
         let name = self.draft.claim(instance, "resource", &format!("{}.{}", block.ty, block.label));
         let key = self.is_counted.then_some(InstanceKey::Index(0));
-        Some(Address { calls, ty: block.ty.clone(), instance: Instance { label: name.split_once('.')?.1.to_owned(), key } })
+        Some(Address {
+            calls,
+            ty: block.ty.clone(),
+            instance: Instance { label: name.split_once('.')?.1.to_owned(), key },
+        })
     }
 
     fn block(&mut self, at: usize, flat: &ResourceBlock) -> Option<ResourceBlock> {
         let address = self.linked.addresses[at].clone();
-        let (instance, mut block) = (self.instance(&address.calls)?, ResourceBlock { label: address.instance.label, ..flat.clone() });
+        let (instance, mut block) =
+            (self.instance(&address.calls)?, ResourceBlock { label: address.instance.label, ..flat.clone() });
         for value in block.body.values_mut().chain(block.guard.iter_mut().flat_map(Guard::exprs_mut)) {
             self.resolve(instance, value)?;
         }
@@ -213,16 +230,27 @@ impl<'l, 'e> Linker<'l, 'e> {
         let place = (instance.calls.clone(), ty.clone());
         if !self.bare_data.contains_key(&place) {
             let mut blocks = module.all("data").map(|(_, declared)| declared.block());
-            let label = if let Some(block) = blocks.find(|block| block.labels.first() == Some(ty) && block.entries.is_empty()) {
+            let label = if let Some(block) =
+                blocks.find(|block| block.labels.first() == Some(ty) && block.entries.is_empty())
+            {
                 block.labels.get(1)?.clone()
             } else {
                 let label = self.draft.claim(instance, "data", &format!("{ty}.current")).split_once('.')?.1.to_owned();
-                self.draft.add_block(instance, &|block| block.kind == "data", "data", &format!("data \"{ty}\" \"{label}\" {{}}"))?;
+                self.draft.add_block(
+                    instance,
+                    &|block| block.kind == "data",
+                    "data",
+                    &format!("data \"{ty}\" \"{label}\" {{}}"),
+                )?;
                 label
             };
             self.bare_data.insert(place.clone(), label);
         }
-        let code = Reference { root: Root::Data { ty: ty.clone(), label: self.bare_data[&place].clone() }, path: path.clone() }.to_string();
+        let code = Reference {
+            root: Root::Data { ty: ty.clone(), label: self.bare_data[&place].clone() },
+            path: path.clone(),
+        }
+        .to_string();
         let local = module.locals.iter().find(|(name, declared)| {
             declared.attribute(name).is_some_and(|(file, local)| file.text[local.value.span.clone()] == code)
         });
@@ -236,8 +264,11 @@ impl<'l, 'e> Linker<'l, 'e> {
         let mut data = self.code.support.data.iter().find(|data| is_it(data))?.clone();
         let (resources, written) = (&self.draft.editor.evaluation.resources, Expr::Block(data.body.clone()));
         let of_type = resources.range(Address::plain(format!("{DATA}{ty}"), "")..).map(|(_, resource)| resource);
-        let mut of_type = of_type.take_while(|other| other.address.calls.is_empty() && other.address.ty.strip_prefix(DATA) == Some(ty));
-        if let Some(twin) = of_type.find(|other| other.plain == written && other.repeats.is_none() && other.declared.attribute(PROVIDER).is_none()) {
+        let mut of_type = of_type
+            .take_while(|other| other.address.calls.is_empty() && other.address.ty.strip_prefix(DATA) == Some(ty));
+        if let Some(twin) = of_type.find(|other| {
+            other.plain == written && other.repeats.is_none() && other.declared.attribute(PROVIDER).is_none()
+        }) {
             return Some(Root::Data { ty: ty.clone(), label: twin.address.instance.label.clone() }.at(path.clone()));
         }
         if !self.linked.data.iter().any(is_it) {

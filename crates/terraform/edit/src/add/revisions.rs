@@ -32,7 +32,8 @@ impl Editor {
         let (scope, purpose) = (&old.site.scope, Purpose::of(&old.address, &[]));
         let is_own = self.may_edit(scope) && self.setup.other_runs.is_empty() && old.declared.0.len() == 1;
         (is_own && old.site.block.syntax == Syntax::Native).then_some(())?;
-        let same_block = self.evaluation.resources.values().filter(|other| Rc::ptr_eq(&other.site.block, &old.site.block));
+        let same_block =
+            self.evaluation.resources.values().filter(|other| Rc::ptr_eq(&other.site.block, &old.site.block));
         let instances: Vec<Address> = same_block.map(|other| other.address.clone()).collect();
         let (mut draft, label) = (Draft::new(self, &purpose), self.next_label(&scope.instance, &old.address));
         rename(&mut draft, scope, &old.site.block, &old.address, &label)?;
@@ -45,17 +46,26 @@ impl Editor {
             history.push(format!("moved {{\n  from = {address}\n  to   = {}\n}}", relabelled(address, &label)));
         }
         for block in revisions.iter().map(|(import, _)| import.to.block()).collect::<BTreeSet<_>>() {
-            history.push(format!("{WHY}\nremoved {{\n  from = {block}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}"));
+            history
+                .push(format!("{WHY}\nremoved {{\n  from = {block}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}"));
         }
-        draft.add_block(root, &|block| block.kind == "moved" || block.kind == "removed", "moved", &history.join("\n\n"))?;
+        draft.add_block(
+            root,
+            &|block| block.kind == "moved" || block.kind == "removed",
+            "moved",
+            &history.join("\n\n"),
+        )?;
         let files = self.files.with(&draft.edits)?;
 
         let mut edited = self.clone();
         let known = self.facts.resources().filter(|(address, _)| instances.contains(address));
-        for (address, attributes) in known.chain(revisions.iter().map(|(import, attributes)| (&import.to, attributes))) {
+        for (address, attributes) in known.chain(revisions.iter().map(|(import, attributes)| (&import.to, attributes)))
+        {
             Rc::make_mut(&mut edited.facts).add_resource(relabelled(address, &label), attributes.clone());
         }
-        for (target, _) in Rc::make_mut(&mut edited.identifiers).values_mut().filter(|(target, _)| instances.contains(target)) {
+        for (target, _) in
+            Rc::make_mut(&mut edited.identifiers).values_mut().filter(|(target, _)| instances.contains(target))
+        {
             *target = relabelled(target, &label);
         }
         // The new imports may go where an old one has just been taken out.
@@ -124,7 +134,9 @@ fn mend_imports(
     for (_, declared) in root.module.all("import") {
         let (scope, Some((file, to))) = (Scope::of(root, declared.file()), declared.attribute("to")) else { continue };
         match file.text[to.value.span.clone()].parse().ok().filter(|address| instances.contains(address)) {
-            Some(address) if is_replaced(&address) => draft.remove(&scope, &declared.block().span, declared.block().syntax)?,
+            Some(address) if is_replaced(&address) => {
+                draft.remove(&scope, &declared.block().span, declared.block().syntax)?
+            }
             Some(address) => draft.edit(&scope, to.value.span.clone(), relabelled(&address, label).to_string())?,
             None => {}
         }

@@ -25,11 +25,20 @@ pub(super) fn condition(draft: &mut Draft) -> Option<Option<String>> {
         return Some(None);
     }
     if setup.other_runs.iter().all(|other| other.workspace != setup.run.workspace) {
-        return Some(Some(format!("terraform.workspace == {}", setup.printer.value(&Expr::text(&setup.run.workspace)))));
+        return Some(Some(format!(
+            "terraform.workspace == {}",
+            setup.printer.value(&Expr::text(&setup.run.workspace))
+        )));
     }
     let purpose = draft.purpose;
-    let (name, description) = (format!("enable_{}", purpose.name), format!("Whether this environment has {}.", purpose.subject));
-    let name = draft.declare_variable(root, &name, &description, &Variable { ty: "bool", default: Some("false"), is_sensitive: false })?;
+    let (name, description) =
+        (format!("enable_{}", purpose.name), format!("Whether this environment has {}.", purpose.subject));
+    let name = draft.declare_variable(
+        root,
+        &name,
+        &description,
+        &Variable { ty: "bool", default: Some("false"), is_sensitive: false },
+    )?;
     draft.assign(root, setup.run.var_files.last()?, &name, &Expr::Bool(true))?;
     Some(Some(format!("var.{name}")))
 }
@@ -43,12 +52,18 @@ pub(super) fn write(draft: &mut Draft, code: &NewCode, linked: &Linked, conditio
         let text = printer.resource(&ResourceBlock { count, ..block.clone() });
         add_resource(draft, editor.evaluation.modules.get(&address.calls)?, block, &text, code.rules)?;
     }
-    let bodies = linked.blocks.iter().flatten().map(|block| &block.body).chain(linked.data.iter().map(|data| &data.body));
+    let bodies =
+        linked.blocks.iter().flatten().map(|block| &block.body).chain(linked.data.iter().map(|data| &data.body));
     for provider in bodies.filter_map(|body| body.get(PROVIDER)?.root()) {
         aliases.extend(if let Root::Resource { label, .. } = provider { code.providers.get(label) } else { None });
     }
-    aliases.into_iter().try_for_each(|text| draft.add_block(root, &|block| block.kind == PROVIDER, "providers", text.trim_end()))?;
-    linked.data.iter().try_for_each(|data| draft.add_block(root, &|block| block.kind == "data", "data", &printer.data(data)))?;
+    aliases
+        .into_iter()
+        .try_for_each(|text| draft.add_block(root, &|block| block.kind == PROVIDER, "providers", text.trim_end()))?;
+    linked
+        .data
+        .iter()
+        .try_for_each(|data| draft.add_block(root, &|block| block.kind == "data", "data", &printer.data(data)))?;
     for variable in code.support.variables.iter().filter(|variable| linked.variables.contains(&variable.name)) {
         draft.add_block(root, &|block| block.kind == "variable", "variables", &printer.variable(variable))?;
         if let Source::Given(value) = &variable.source {
@@ -70,10 +85,17 @@ pub(super) fn add_import(draft: &mut Draft, text: &str) -> Option<()> {
 }
 
 /// After the others of its type, or else of its kind. A module that has all its resources in one file keeps them there.
-fn add_resource(draft: &mut Draft, instance: &Rc<ModuleInstance>, new: &ResourceBlock, text: &str, rules: &Rules) -> Option<()> {
+fn add_resource(
+    draft: &mut Draft,
+    instance: &Rc<ModuleInstance>,
+    new: &ResourceBlock,
+    text: &str,
+    rules: &Rules,
+) -> Option<()> {
     let ty = |block: &Block| block.labels.first().filter(|_| block.kind == "resource").cloned();
     let is_of_type = |block: &Block| ty(block).is_some_and(|ty| ty == new.ty);
-    let is_of_kind = |block: &Block| ty(block).and_then(|ty| rules.types.get(&ty)).is_some_and(|other| other.file == new.file);
+    let is_of_kind =
+        |block: &Block| ty(block).and_then(|ty| rules.types.get(&ty)).is_some_and(|other| other.file == new.file);
     let declared = || instance.module.all("resource").map(|(_, declared)| declared);
     let has_one_file = declared().map(|declared| declared.file().name()).collect::<BTreeSet<_>>() == ["main.tf"].into();
     let is_beside = |block: &Block| has_one_file && block.kind == "resource";
@@ -98,8 +120,11 @@ pub(super) fn choose_new_files(draft: &Draft, blocks: &mut [(Address, ResourceBl
         let path = chosen.entry((folder, block.file.clone())).or_insert_with(|| {
             let telling = format!("{}_{}", block.file, crate::identifier(&block.label));
             // Terraform would take a file with that ending for an override.
-            let telling = telling.strip_suffix("_override").map_or(telling.clone(), |start| format!("{start}_overrides"));
-            let mut names = [block.file.clone(), telling.clone()].into_iter().chain((2..usize::MAX).map(|number| format!("{telling}_{number}")));
+            let telling =
+                telling.strip_suffix("_override").map_or(telling.clone(), |start| format!("{start}_overrides"));
+            let mut names = [block.file.clone(), telling.clone()]
+                .into_iter()
+                .chain((2..usize::MAX).map(|number| format!("{telling}_{number}")));
             let stem = names.find(|stem| stems.insert(stem.clone())).unwrap_or_default();
             crate::relative_path(&editor.setup.root, &folder.join(stem))
         });

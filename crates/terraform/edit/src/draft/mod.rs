@@ -10,6 +10,7 @@ use std::path::PathBuf;
 
 use unclick_model::{Body, Expr, Instance, Root};
 
+pub(crate) use self::declarations::Variable;
 pub(crate) use self::reach::Thing;
 pub(crate) use self::varied::{Old, Style};
 use crate::evaluate::META_ARGUMENTS;

@@ -14,6 +14,7 @@ use clap::{Args, ValueHint};
 use unclick_scan::{Clouds, Source, Wanted};
 
 use crate::Status;
+pub(crate) use project::surroundings;
 
 /// The flags of `sync`.
 #[derive(Debug, Args)]

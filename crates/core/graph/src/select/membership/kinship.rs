@@ -75,6 +75,17 @@ impl<'m> Kinship<'m> {
         self.nodes[at].existing.filter(|existing| existing.is_hosts).map(|existing| &existing.address)
     }
 
+    /// The managed resources that refer to it in an argument which their code sets and does not ignore.
+    pub fn written_users(&self, used: usize) -> Vec<Address> {
+        let is_written = |user: &&usize| {
+            let (node, written) = (&self.nodes[**user], self.nodes[**user].existing.and_then(|it| it.written.as_ref()));
+            let mut arguments =
+                node.body.iter().filter(|(name, _)| written.is_none_or(|written| written.contains(*name)));
+            arguments.any(|(_, value)| targets(value).contains(&used))
+        };
+        self.users[used].iter().filter(is_written).filter_map(|user| self.address(*user).cloned()).collect()
+    }
+
     fn sighting(&self, at: usize) -> Option<(usize, &'m Sighting)> {
         let place = *self.membership.listed.get(handle(&self.nodes[at]))?;
         Some((place, &self.membership.sightings[place]))

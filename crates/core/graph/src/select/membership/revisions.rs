@@ -14,9 +14,10 @@ pub struct Revision {
     /// The block that holds another revision.
     pub of: Address,
     /// Whether it has taken that one's place: the project's resources use it instead, or it is newer and they use neither.
+    /// A resource that ignores changes of its revision leaves deployments to something else, and does not count.
     pub is_current: bool,
-    /// The managed resources that use it.
-    pub users: Vec<Address>,
+    /// The managed resources that use the managed revision, and whose code says so.
+    pub old_users: Vec<Address>,
     /// Whether its number is higher.
     pub is_newer: bool,
 }
@@ -44,9 +45,18 @@ pub(super) fn find(kinship: &Kinship) -> BTreeMap<usize, Revision> {
         let ((is_taken, old_number, old), users) = (*managed, users(at));
         let Some(of) = kinship.address(old).cloned().filter(|_| !is_taken || users.is_empty()) else { continue };
         let is_newer = number > old_number;
-        let is_current = !is_taken && (is_newer || !users.is_empty());
+        let is_current = !is_taken && if users.is_empty() { is_newer } else { !kinship.written_users(at).is_empty() };
         managed.0 |= is_current;
-        found.insert(at, Revision { key: kinship.nodes[at].key.clone(), of, is_current, users, is_newer });
+        found.insert(
+            at,
+            Revision {
+                key: kinship.nodes[at].key.clone(),
+                of,
+                is_current,
+                old_users: kinship.written_users(old),
+                is_newer,
+            },
+        );
     }
     found
 }

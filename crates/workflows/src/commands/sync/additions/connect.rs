@@ -8,6 +8,7 @@ use unclick_project::Project;
 use unclick_scan::{Cloud, Clouds, Connection, Login, Source, Wanted};
 use unclick_secrets::Choices;
 
+use crate::commands::sync::SyncArguments;
 use crate::existing::host::HostProject;
 use crate::existing::managed::ManagedObjects;
 use crate::scanner::Scanner;
@@ -27,7 +28,7 @@ pub struct Connected {
 pub async fn connect(
     clouds: &Clouds,
     project: &Project,
-    source: &Source,
+    SyncArguments { source, var_file, .. }: &SyncArguments,
     wanted: &Wanted<'_>,
     known: &ManagedObjects,
 ) -> Result<Vec<Connected>> {
@@ -42,7 +43,7 @@ pub async fn connect(
         cloud.add_listable_types(source, Some(Format::Terraform)).await?;
         // A connection borrows its cloud, and both are needed until the run ends.
         let cloud: &'static dyn Cloud = Box::leak(cloud);
-        let host = HostProject::new(project.clone(), cloud)?;
+        let host = HostProject::new(project.clone().with_var_files(var_file), cloud)?;
         let source = Source { regions: regions(source, &host, own, cloud), ..source.clone() };
         let scanner = Scanner::connect(cloud, Login::new(&source, wanted), &[Format::Terraform], Some(&host)).await?;
         check_account(&scanner, project, own).await?;
@@ -62,7 +63,7 @@ fn regions(source: &Source, host: &HostProject, own: &[Managed], cloud: &dyn Clo
     let claims = cloud.claims(own);
     let accounts = claims.accounts();
     let keys = accounts.iter().flat_map(|account| (0..own.len()).filter_map(|at| claims.key_of(at, account)));
-    let others: BTreeSet<String> = keys.filter_map(|key| key.region).chain(host.alias_regions().into_keys()).collect();
+    let others: BTreeSet<String> = keys.filter_map(|key| key.region).chain(host.alias_regions()).collect();
     host.region.iter().cloned().chain(others).collect()
 }
 

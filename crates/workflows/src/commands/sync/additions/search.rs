@@ -1,28 +1,21 @@
 //! Scans for what belongs to the project, and reads nothing else through the provider.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use tokio::sync::SetOnce;
-use unclick_changes::{Change, Kind as ChangeKind, Resolution};
-use unclick_graph::{Belonging, Existing, Host, Membership, Options};
-use unclick_model::program::Program;
-use unclick_model::{Address, Expr, Finding, Format, Key, Kind, Scan, Sighting, Snapshot, Value};
+use unclick_graph::{Belonging, Existing, Host, Membership};
+use unclick_model::{Address, Expr, Finding, Format, Key, Kind, Sighting, Snapshot, Value};
 use unclick_scan::Focus;
 
+use super::resources::NewResources;
+use super::revisions::NewRevisions;
 use super::{Additions, Connected, LiveValues};
 use crate::packages::Packages;
 use crate::scan_folder::ScanFolder;
-
-/// The code of the new resources, before it has a place.
-pub(super) struct Found {
-    pub program: Program,
-    pub relatives: HashMap<Key, Vec<Address>>,
-    pub packages: Packages,
-}
 
 /// The project's objects.
 struct Objects {
@@ -43,22 +36,31 @@ struct Search<'a> {
 impl Search<'_> {
     fn objects(&self, snapshot: &Snapshot, live: &LiveValues) -> &Objects {
         self.objects.get_or_init(|| {
-            let Connected { host, known, .. } = self.connected;
-            let mut host = host.for_graph(snapshot, known, self.connected.cloud());
+            let Connected { host: project, known, .. } = self.connected;
+            let pending = known.objects[..known.current_count].iter().filter(|object| object.provider.is_empty());
+            let pending: HashSet<&Address> = pending.map(|object| &object.address).collect();
+            let mut host = project.for_graph(snapshot, known, self.connected.cloud());
+            project.defer_references(&mut host, None);
             let mut stated = host.objects.clone();
             let refreshed = |object: &Existing| Some(Expr::from(&Value::from(live.get(&object.address)?.clone())));
-            for object in stated.iter_mut().filter(|object| object.is_hosts) {
-                // An import block gives only an id, and the code says what the cloud has.
-                if object.state.members().is_some_and(|members| !members.contains_key("id") || members.len() == 1)
-                    && object.handle.is_none()
-                {
-                    object.state = refreshed(object).unwrap_or_default();
-                }
+            // An import block gives only an id, and its resource's code says what the cloud has.
+            for object in stated.iter_mut().filter(|object| object.is_hosts && pending.contains(&object.address)) {
+                object.state = refreshed(object).unwrap_or_default();
             }
             host.objects
                 .retain_mut(|object| !object.is_hosts || refreshed(object).map(|state| object.state = state).is_some());
             Objects { host, stated }
         })
+    }
+
+    fn problems(&self, snapshot: &Snapshot) -> Vec<String> {
+        let (sightings, candidates) = (self.sightings.borrow(), self.candidates.borrow());
+        let listed: HashSet<&Key> = sightings.iter().map(|sighting| &sighting.key).collect();
+        // A listing that failed names its parent, and not a resource of its own type.
+        let matters = |key: Key| self.connected.reads_all || candidates.contains(&key) || !listed.contains(&key);
+        let problems =
+            snapshot.findings.iter().filter(|finding| finding.kind.is_problem() && finding.key().is_none_or(matters));
+        problems.map(describe).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     fn judge<T>(&self, objects: &Objects, judge: impl FnOnce(&Membership) -> Result<T>) -> Result<T> {
@@ -92,46 +94,23 @@ impl Connected {
         let (objects, sightings, candidates) = Default::default();
         let (search, folder) =
             (Search { connected: self, live, objects, sightings, candidates }, ScanFolder::temporary()?);
-        let scan = self.scanner.scan_for(&self.known.objects, &folder, &self.choices, Some(&search)).await?;
-        let Scan { mut snapshot, secrets } = scan;
-        let matters = |finding: &&Finding| {
-            let is_listed = |key: &Key| search.sightings.borrow().iter().any(|sighting| sighting.key == *key);
-            finding.kind.is_problem()
-                && finding.key().is_none_or(|key| search.candidates.borrow().contains(&key) || !is_listed(&key))
-        };
-        let mut additions = Additions {
-            problems: snapshot.findings.iter().filter(matters).map(describe).collect(),
-            ..Additions::default()
-        };
-        additions.problems.dedup();
-        if snapshot.resources.is_empty() {
+        let mut scan = self.scanner.scan_for(&self.known.objects, &folder, &self.choices, Some(&search)).await?;
+        let mut additions = Additions { problems: search.problems(&scan.snapshot), ..Additions::default() };
+        if scan.snapshot.resources.is_empty() {
             return Ok(additions);
         }
-        let objects = search.objects(&snapshot, live.wait().await);
-        let Belonging { members, .. } = search.judge(objects, |membership| Ok(membership.decide(&snapshot)?))?;
+        let objects = search.objects(&scan.snapshot, live.wait().await);
+        let Belonging { members, revisions } =
+            search.judge(objects, |membership| Ok(membership.decide(&scan.snapshot)?))?;
+        additions.revisions = NewRevisions::new(self, &scan, &revisions, &objects.host.region)?;
         let relatives: HashMap<Key, Vec<Address>> =
             members.into_iter().map(|member| (member.key, member.relatives)).collect();
-        snapshot.resources.retain(|resource| relatives.contains_key(&resource.key));
-        for resource in snapshot.resources.extract_if(.., |resource| resource.unproven.is_some()) {
-            let change = Change::new(
-                format!("{} {}", resource.key.ty, resource.key.id),
-                ChangeKind::Added,
-                Resolution::Unproven,
-            );
-            let reason = resource.unproven.map(|reason| format!("It is not written, because {reason}."));
-            additions.refused.push(Change {
-                names: vec![resource.key.id.clone()],
-                resource: Some(resource.key),
-                reason,
-                ..change
-            });
-        }
-        if !snapshot.resources.is_empty() {
-            snapshot.findings.retain(|finding| finding.kind == Kind::Skipped);
-            let options = Options { host: Some(objects.host.clone()), ..Options::default() };
-            let program =
-                unclick_graph::build(&snapshot, Some(&secrets), self.cloud().rules(Format::Terraform), &options)?;
-            additions.found = Some(Found { program, relatives, packages: Packages::Scanned(folder.packages.clone()) });
+        scan.snapshot.resources.retain(|resource| relatives.contains_key(&resource.key));
+        scan.snapshot.findings.retain(|finding| finding.kind == Kind::Skipped);
+        if !relatives.is_empty() {
+            let packages = Packages::Scanned(folder.packages.clone());
+            (additions.resources, additions.refused) =
+                NewResources::new(self, &scan, objects.host.clone(), relatives, packages)?;
         }
         Ok(additions)
     }

@@ -3,12 +3,12 @@
 use regex::Regex;
 use unclick_edit::{Editor, Facts};
 use unclick_model::rules::Rules;
-use unclick_model::{Expr, Format, Managed, Value};
+use unclick_model::{Address, Expr, Format, Managed, Value};
 use unclick_project::Project;
 use unclick_scan::Cloud;
 use unclick_verify::PlanData;
 
-use super::drift::{cloud_of, is_in_a_cloud};
+use super::drift::cloud_of;
 
 /// Without a catalogue, a shorter id, or one without a digit, is more likely a name that someone chose.
 const MIN_ID_LENGTH: usize = 8;
@@ -50,12 +50,16 @@ pub fn of_plan(plan: &PlanData) -> Facts {
 }
 
 /// Has the editor refer to the live resources, wherever a new value holds an id that the cloud gave to one.
-pub fn add_identifiers(editor: &mut Editor, plan: &PlanData, clouds: &[&dyn Cloud]) {
+pub fn add_identifiers<'r>(
+    editor: &mut Editor,
+    resources: impl Iterator<Item = (&'r Address, &'r Value)>,
+    clouds: &[&dyn Cloud],
+) {
     let whole = |cloud: &&dyn Cloud| Regex::new(&format!("^(?:{})$", cloud.rules(Format::Terraform).assigned_ids)).ok();
     let patterns: Vec<_> = clouds.iter().map(|cloud| (cloud.provider().name, whole(cloud))).collect();
-    for (address, resource) in plan.resources.iter().filter(|(_, resource)| is_in_a_cloud(resource)) {
+    for (address, attributes) in resources {
         let Some(written) = editor.configuration(address).cloned() else { continue };
-        let (live, cloud) = (Expr::from(&resource.cloud), cloud_of(clouds, &address.ty));
+        let (live, cloud) = (Expr::from(attributes), cloud_of(clouds, &address.ty));
         let rules = cloud.map(|cloud| cloud.rules(Format::Terraform));
         let is_assigned = |id: &str| match patterns.iter().find(|(name, _)| address.ty.split('_').next() == Some(name))
         {
@@ -64,7 +68,7 @@ pub fn add_identifiers(editor: &mut Editor, plan: &PlanData, clouds: &[&dyn Clou
         };
         let declared = rules.and_then(|rules| rules.types.get(&address.ty)).into_iter().flat_map(|ty| &ty.identifiers);
         let locator = rules.and_then(|rules| rules.dialect.locator_attribute());
-        let id = resource.cloud.get("id").as_str().filter(|id| is_assigned(id)).map(|_| "id");
+        let id = attributes.get("id").as_str().filter(|id| is_assigned(id)).map(|_| "id");
         for name in declared.map(String::as_str).chain(locator).chain(id) {
             // What an argument gives is a name, or another resource's id.
             let value = live.at(name).filter(|value| !written.children().any(|given| given == *value));

@@ -1,5 +1,6 @@
 //! Shows the edited files, and puts them in place: all of them or none.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -10,11 +11,19 @@ use unclick_diff::HIDDEN;
 use unclick_disk::{decode, folder_of, gitignore};
 use unclick_edit::{Edited, relative_path};
 
+use crate::packages::Package;
 use crate::writing::locking;
 
 const MAX_BYTES: u64 = 64 << 20;
 /// A shorter secret could be a part of any line by chance.
 const MIN_HIDDEN_LENGTH: usize = 4;
+
+/// The package of a new function, and where it goes in its root module.
+pub struct NewPackage {
+    pub root: PathBuf,
+    pub path: String,
+    pub package: Package,
+}
 
 /// Spells paths as the user did: from the current folder, or whole.
 pub struct Paths {
@@ -51,15 +60,15 @@ impl Paths {
 }
 
 /// Adds the lines that a `.gitignore` needs for the private files. They come first, so that they are written first.
-pub fn keep_out_of_git(edited: &mut Vec<Edited>) -> Result<()> {
-    let is_new_secret = |file: &&Edited| file.is_private && file.old.is_none();
-    let mut private: Vec<PathBuf> = edited.iter().filter(is_new_secret).map(|file| file.path.clone()).collect();
-    private.sort();
-    for files in private.chunk_by(|one, next| one.parent() == next.parent()) {
-        let (folder, names) =
-            (folder_of(&files[0]), Vec::from_iter(files.iter().map(|file| relative_path(folder_of(file), file))));
+pub fn keep_out_of_git(edited: &mut Vec<Edited>, packages: &[NewPackage]) -> Result<()> {
+    let mut private: BTreeMap<PathBuf, Vec<String>> = BTreeMap::new();
+    for Edited { path, .. } in edited.iter().filter(|file| file.is_private && file.old.is_none()) {
+        private.entry(folder_of(path).to_owned()).or_default().push(relative_path(folder_of(path), path));
+    }
+    packages.iter().for_each(|new| private.entry(new.root.clone()).or_default().push(new.path.clone()));
+    for (folder, names) in &private {
         let (path, old) = (folder.join(gitignore::FILE), gitignore::read(folder)?);
-        let (addition, text) = (gitignore::addition(&old, &[], &names), decode(&old));
+        let (addition, text) = (gitignore::addition(&old, &[], names), decode(&old));
         ensure!(addition.is_empty() || !text.is_malformed, "cannot add to {}: it is not in UTF-8", path.display());
         let (old, new) = (path.exists().then(|| text.content.to_string()), format!("{}{addition}", text.content));
         edited.splice(
@@ -77,7 +86,7 @@ pub fn keep_out_of_git(edited: &mut Vec<Edited>) -> Result<()> {
     Ok(())
 }
 
-pub async fn replace(top: &Path, edited: &[Edited]) -> Result<()> {
+pub async fn replace(top: &Path, edited: &[Edited], packages: &[NewPackage]) -> Result<()> {
     if edited.is_empty() {
         return Ok(());
     }
@@ -102,6 +111,10 @@ pub async fn replace(top: &Path, edited: &[Edited]) -> Result<()> {
             permissions.map_or(io::Result::Ok(()), |permissions| file.set_permissions(permissions))
         };
         transaction.write(&within, *is_private, fill).with_context(cannot)?;
+    }
+    for NewPackage { root, path, package } in packages {
+        let within = relative_path(holder, &root.join(path));
+        transaction.write(&within, false, |file| package.copy_to(file)).with_context(cannot)?;
     }
     transaction.commit().with_context(cannot)
 }

@@ -3,7 +3,7 @@
 mod changes;
 mod copy;
 mod drift;
-mod facts;
+pub(super) mod facts;
 mod files;
 mod planning;
 mod proof;
@@ -11,12 +11,12 @@ mod root;
 mod secrets;
 mod selection;
 mod stand_ins;
-mod surroundings;
+pub(crate) mod surroundings;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use unclick_changes::Outcome;
+use unclick_changes::{EditedFile, Outcome};
 use unclick_project::Project;
 use unclick_scan::{Clouds, Wanted};
 
@@ -49,7 +49,7 @@ pub async fn sync(clouds: &Clouds, arguments: &SyncArguments, wanted: &Wanted<'_
     );
 
     let (mut outcome, mut last) = (Outcome::default(), None::<Synced>);
-    let mut all_secrets = Vec::new();
+    let (mut all_secrets, mut packages) = (Vec::new(), Vec::new());
     for (at, (project, own)) in projects.iter().zip(&states).enumerate().filter(|(_, (_, own))| own.current_count > 0) {
         let mut known = own.clone();
         let others = states.iter().enumerate().filter(|(other, _)| *other != at);
@@ -65,15 +65,19 @@ pub async fn sync(clouds: &Clouds, arguments: &SyncArguments, wanted: &Wanted<'_
         );
         outcome.problems.append(&mut synced.problems);
         all_secrets.extend(synced.editor.secrets().cloned());
+        packages.append(&mut synced.packages);
         last = Some(synced);
     }
     let Some(Synced { editor, planning, .. }) = last else { return Ok(outcome) };
     let mut edited = editor.edited();
     edited.iter_mut().for_each(|file| planning.tidy(file));
-    files::keep_out_of_git(&mut edited)?;
+    files::keep_out_of_git(&mut edited, &packages)?;
     outcome.files = edited.iter().map(|file| paths.shown(file, &all_secrets)).collect();
+    outcome
+        .files
+        .extend(packages.iter().map(|new| EditedFile { path: paths.spelt(&new.root.join(&new.path)), texts: None }));
     if !arguments.check {
-        files::replace(&paths.top, &edited).await?;
+        files::replace(&paths.top, &edited, &packages).await?;
     }
     Ok(outcome)
 }

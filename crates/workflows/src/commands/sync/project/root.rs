@@ -17,12 +17,12 @@ use unclick_verify::{Action, PlanData, PlanError};
 
 use super::changes::Account;
 use super::drift::{Comparer, argument, is_deleted, is_in_a_cloud};
-use super::files::Paths;
+use super::files::{NewPackage, Paths};
 use super::planning::{Goal, Planning, listed};
 use super::proof::Proof;
 use super::{facts, secrets, selection, stand_ins, surroundings};
 use crate::commands::sync::SyncArguments;
-use crate::commands::sync::additions::{Additions, Connected, LiveValues, connect};
+use crate::commands::sync::additions::{Additions, Connected, LiveValues, Request, connect};
 use crate::commands::sync::authors::add_authors;
 use crate::commands::verify::tool;
 use crate::console;
@@ -47,6 +47,7 @@ pub struct Synced {
     pub planning: Planning,
     pub changes: Vec<Change>,
     pub problems: Vec<String>,
+    pub packages: Vec<NewPackage>,
 }
 
 impl RootSync<'_> {
@@ -56,7 +57,7 @@ impl RootSync<'_> {
 
     /// `earlier` has the edits for the root modules before this one.
     pub async fn run(&self, earlier: Option<&Editor>) -> Result<Synced> {
-        let connected = connect(self.clouds, self.project, &self.arguments.source, self.wanted, self.known).await?;
+        let connected = connect(self.clouds, self.project, self.arguments, self.wanted, self.known).await?;
         let clouds: Vec<&dyn Cloud> = connected.iter().map(Connected::cloud).collect();
         let (setup, mut planning) = self.prepare(&clouds)?;
         let stated = Editor::new(setup.clone(), facts::of_state(self.project, self.objects()), earlier)?;
@@ -72,12 +73,13 @@ impl RootSync<'_> {
             futures::try_join!(self.first_plan(&mut planning, &stated, &live, &has_additions), scans)?;
         let problems = additions.iter().flat_map(|found| found.problems.clone()).collect();
         if plan.resources.is_empty() {
-            return Ok(Synced { editor: stated, planning, changes: Vec::new(), problems });
+            return Ok(Synced { editor: stated, planning, changes: Vec::new(), problems, packages: Vec::new() });
         }
         self.check_account(&plan)?;
 
         let mut editor = Editor::new(setup, facts::of_plan(&plan), earlier)?;
-        facts::add_identifiers(&mut editor, &plan, &clouds);
+        let in_clouds = plan.resources.iter().filter(|(_, resource)| is_in_a_cloud(resource));
+        facts::add_identifiers(&mut editor, in_clouds.map(|(address, resource)| (address, &resource.cloud)), &clouds);
         let mut selected =
             selection::selected(&plan, &clouds, self.wanted, &self.arguments.only, &self.arguments.source.regions)?;
         if selected.is_empty() && !self.arguments.only.is_empty() {
@@ -90,9 +92,9 @@ impl RootSync<'_> {
         }
 
         let add = |editor: &mut Editor, is_kept: &dyn Fn(&Address) -> bool| {
-            let is_wanted = |address: &Address| is_kept(address) && selection::is_named(&self.arguments.only, address);
-            let _ = (&editor, &is_wanted, &live);
-            Vec::new() // ADDITIONS
+            let is_named = &|address: &Address| selection::is_named(&self.arguments.only, address);
+            let request = Request { before: &plan, is_named, is_kept, place: &|place| self.paths.place(place) };
+            additions.iter().flat_map(|found| found.write(editor, &request)).collect()
         };
         let is_gone = |address: &&Address| {
             is_deleted(&plan.resources[*address])
@@ -116,7 +118,10 @@ impl RootSync<'_> {
             add_authors(cloud.connection(), &mut changes).await;
         }
         let editor = proven.attempt.editor;
-        Ok(Synced { editor, planning, changes, problems })
+        let packages = additions.iter().flat_map(|found| found.packages(&changes));
+        let packages =
+            packages.map(|(path, package)| NewPackage { root: planning.setup().root.clone(), path, package }).collect();
+        Ok(Synced { editor, planning, changes, problems, packages })
     }
 
     fn prepare(&self, clouds: &[&dyn Cloud]) -> Result<(Rc<Setup>, Planning)> {
