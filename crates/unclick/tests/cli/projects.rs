@@ -87,7 +87,7 @@ fn what_lacks_the_projects_default_tags_is_appended_without_them() {
     sandbox.write("infra/versions.tf", sandbox.read("infra/versions.tf").replace("provider \"aws\" {\n", tags));
     sandbox.run_in("infra", &["generate", "../library.json", "--append"]).success();
     assert!(sandbox.code("infra").contains("provider = aws.no_default_tags"));
-    assert!(!sandbox.read("infra/providers_2.tf").contains("Unheard"));
+    assert!(!sandbox.read("infra/providers.tf").contains("Unheard"));
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn git_ignores_an_appended_package_and_secret_whatever_the_project_ignores() {
     sandbox.write("infra/.gitignore", "*.tfstate\n/*.zip\n*.tfvars\n!secrets.*");
     sandbox.generate_with(&["--append", "--out", "infra"]).success();
     let (staged, all) = (sandbox.staged("infra"), sandbox.tree("infra"));
-    for hidden in ["secrets.2.auto.tfvars", "files/worker.zip"] {
+    for hidden in ["secrets.auto.tfvars", "files/worker.zip"] {
         assert!(all.contains_key(hidden) && !staged.iter().any(|path| path == hidden), "{hidden} of {:?}", all.keys());
     }
 }
