@@ -29,7 +29,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 
 pub use add::{NewCode, NewResource, Placement};
-pub use compare::{Cause, Difference, Sides, is_alike, settable};
+pub use compare::{Cause, Difference, Sides, add_required, is_alike, settable};
 pub use editor::{Edited, Editor};
 pub use evaluate::{Facts, Run, identity};
 use naming::{Purpose, identifier, noun, telling_label};
