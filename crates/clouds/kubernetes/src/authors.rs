@@ -9,7 +9,7 @@ use unclick_model::{Key, Value};
 
 use crate::catalog::General;
 use crate::kinds::{AT_ONCE, discover};
-use crate::object::{at, items, members};
+use crate::object::{at, handle, items, members};
 use crate::{Catalog, Cluster, identity};
 
 /// Each costs a request.
@@ -19,12 +19,7 @@ const APPLYING: [&str; 2] = ["hashicorp", "terraform"];
 
 /// Sets the author of each change that one manager alone accounts for. A deleted object leaves no record.
 pub(crate) async fn add(catalog: &Catalog, cluster: &Cluster, changes: &mut [Change]) -> Result<()> {
-    let handle_of = |change: &Change| {
-        let is_by_hand = !matches!(change.result, Resolution::CodeAhead | Resolution::Controlled);
-        let key = change.resource.as_ref().filter(|_| is_by_hand && change.kind != Kind::Deleted)?;
-        let identity = identity::of_resource(catalog, &key.ty, &serde_json::json!({"id": key.id}));
-        Some(identity.map_or_else(|| key.clone(), |identity| identity.handle))
-    };
+    let handle_of = |change: &Change| handle_of(catalog, change);
     let handles: BTreeSet<Key> = changes.iter().filter_map(handle_of).collect();
     if handles.is_empty() {
         return Ok(());
@@ -47,6 +42,18 @@ pub(crate) async fn add(catalog: &Catalog, cluster: &Cluster, changes: &mut [Cha
     Ok(())
 }
 
+/// The object that a person may have made or changed.
+fn handle_of(catalog: &Catalog, change: &Change) -> Option<Key> {
+    let is_by_hand = !matches!(change.result, Resolution::CodeAhead | Resolution::Controlled);
+    let key = change.resource.as_ref().filter(|key| is_by_hand && key.ty.starts_with("kubernetes_"))?;
+    match change.kind {
+        // A new resource goes by its import id, and one in a state by its kind and then its namespace and name.
+        Kind::Added => Some(identity::of_resource(catalog, &key.ty, &serde_json::json!({"id": key.id}))?.handle),
+        Kind::Changed => key.id.split_once('/').map(|(kind, id)| handle(kind, None, id)),
+        Kind::Deleted => None,
+    }
+}
+
 fn author(change: &Change, metadata: &Value, general: &General) -> Option<Author> {
     let text = |value: &Value| value.as_str().map(str::to_owned);
     let records = items(metadata.get("managedFields")).iter();
@@ -56,7 +63,10 @@ fn author(change: &Change, metadata: &Value, general: &General) -> Option<Author
         Some(_) if !change.is_secret && change.cloud.as_ref().is_none_or(serde_json::Value::is_null) => return None,
         Some(setting) => {
             let names = names_in(setting);
-            records.filter(|record| claims(record.get("fieldsV1"), &names, general)).collect()
+            let depth = |record: &Value| depth_of_claim(record.get("fieldsV1"), &names, general);
+            // A manager that has lost every key of a map still has the map itself.
+            let deepest = records.clone().filter_map(depth).max()?;
+            records.filter(|record| depth(record) == Some(deepest)).collect()
         }
         None => records.filter(|record| record.get("time") == at(metadata, &["creationTimestamp"])).collect(),
     };
@@ -82,19 +92,23 @@ fn names_in(setting: &str) -> Vec<&str> {
     names
 }
 
-/// Whether a manager's record has the field, in any item of the lists on the way.
-fn claims(fields: &Value, names: &[&str], general: &General) -> bool {
-    let Some((name, rest)) = names.split_first() else { return true };
+/// How many of the names a manager's record has, in any item of the lists on the way. None unless it has them all, or
+/// ends in a field without parts, which it may claim whole.
+fn depth_of_claim(fields: &Value, names: &[&str], general: &General) -> Option<usize> {
+    let Some((name, rest)) = names.split_first() else { return Some(0) };
     let plain = |name: &str| name.replace('_', "").to_lowercase().trim_end_matches('s').to_owned();
-    let is_wrapper = general.wrappers.iter().any(|wrapper| wrapper == name);
-    members(fields).any(|(key, inner)| match key.strip_prefix("f:") {
-        Some(field)
-            if plain(general.renamed.get(field).map_or(field, String::as_str)) == plain(name) || field == *name =>
-        {
-            // A field without parts is claimed whole.
-            members(inner).next().is_none() || claims(inner, rest, general)
-        }
-        Some(_) => false,
-        None => claims(inner, names, general),
-    }) || is_wrapper && claims(fields, rest, general)
+    let is_it = |field: &str| {
+        [field, general.renamed.get(field).map_or(field, String::as_str)].map(plain).contains(&plain(name))
+    };
+    let within = |inner: &Value| match members(inner).next() {
+        Some(_) => depth_of_claim(inner, rest, general).map(|depth| depth + 1),
+        None => Some(1),
+    };
+    let depths = members(fields).filter_map(|(key, inner)| match key.strip_prefix("f:") {
+        // The key of a label or a file may have dots of its own.
+        Some(field) if field == names.join(".") => Some(names.len()),
+        Some(field) => is_it(field).then(|| within(inner))?,
+        None => depth_of_claim(inner, names, general),
+    });
+    depths.max().or_else(|| general.wrappers.iter().any(|wrapper| wrapper == name).then(|| within(fields))?)
 }
