@@ -13,13 +13,13 @@ use unclick_project::Project;
 use unclick_scan::{Cloud, Clouds, Wanted};
 use unclick_terraform::Printer;
 
-use super::files::Paths;
+use super::files::{NewPackage, Paths};
 use super::first_plan::{FirstPlan, check_deletions};
 use super::planning::Planning;
 use super::round::{Round, Tried};
 use super::{facts, selection, surroundings};
 use crate::commands::sync::SyncArguments;
-use crate::commands::sync::additions::{Additions, Connected, connect};
+use crate::commands::sync::additions::{Additions, Connected, Request, connect};
 use crate::commands::sync::authors::add_authors;
 use crate::commands::verify::tool;
 use crate::console;
@@ -44,13 +44,14 @@ pub struct Synced {
     pub planning: Planning,
     pub changes: Vec<Change>,
     pub problems: Vec<String>,
+    pub packages: Vec<NewPackage>,
 }
 
 impl RootSync<'_> {
     /// `earlier` has the edits for the root modules before this one.
     pub async fn run(&self, earlier: Option<&Editor>) -> Result<Synced> {
         let (project, objects) = (self.project, &self.own.objects[..self.own.current_count]);
-        let connected = connect(self.clouds, project, &self.arguments.source, self.wanted, self.known).await?;
+        let connected = connect(self.clouds, project, self.arguments, self.wanted, self.known).await?;
         let clouds: Vec<&dyn Cloud> = connected.iter().map(Connected::cloud).collect();
         let mut planning = self.planning(&clouds)?;
         let stated = Editor::new(planning.setup(), facts::of_state(project, objects), earlier)?;
@@ -66,16 +67,16 @@ impl RootSync<'_> {
         let (plan, additions) = futures::try_join!(first.run(&mut planning), scans)?;
         let problems = additions.iter().flat_map(|found| found.problems.clone()).collect();
         if plan.resources.is_empty() {
-            return Ok(Synced { editor: stated, planning, changes: Vec::new(), problems });
+            return Ok(Synced { editor: stated, planning, changes: Vec::new(), problems, packages: Vec::new() });
         }
         if self.arguments.only.is_empty() {
             check_deletions(&plan, &connected)?;
         }
 
         let add = |editor: &mut Editor, is_kept: &dyn Fn(&Address) -> bool| {
-            let is_wanted = |address: &Address| is_kept(address) && selection::is_named(&self.arguments.only, address);
-            let _ = (&editor, &is_wanted, &live);
-            Vec::new() // ADDITIONS
+            let is_named = &|address: &Address| selection::is_named(&self.arguments.only, address);
+            let request = Request { before: &plan, is_named, is_kept, place: &|place| self.paths.place(place) };
+            additions.iter().flat_map(|found| found.write(editor, &request)).collect()
         };
         let (round, mut tried) =
             (Round { root: self, planning: &planning, connected: &connected, clouds: &clouds }, Tried::default());
@@ -94,7 +95,10 @@ impl RootSync<'_> {
         for cloud in &connected {
             add_authors(cloud.connection(), &mut changes).await;
         }
-        Ok(Synced { editor: last.editor, planning, changes, problems })
+        let packages = additions.iter().flat_map(|found| found.packages(&changes));
+        let packages =
+            packages.map(|(path, package)| NewPackage { root: planning.setup().root.clone(), path, package }).collect();
+        Ok(Synced { editor: last.editor, planning, changes, problems, packages })
     }
 
     fn planning(&self, clouds: &[&dyn Cloud]) -> Result<Planning> {

@@ -11,7 +11,7 @@ use unclick_scan::Cloud;
 use unclick_verify::{Action, PlanData};
 
 use super::changes::Account;
-use super::drift::{Comparer, argument, is_deleted};
+use super::drift::{Comparer, argument, is_deleted, is_in_a_cloud};
 use super::planning::{Goal, Planning};
 use super::proof::{Add, Edit, Proof, Proven};
 use super::root::RootSync;
@@ -46,7 +46,12 @@ impl Round<'_> {
     pub async fn run(&self, plan: &PlanData, earlier: &Editor, add: Add<'_>, tried: &mut Tried) -> Result<Finished> {
         let RootSync { arguments, wanted, project, paths, .. } = self.root;
         let mut editor = Editor::new(self.planning.setup(), facts::of_plan(plan), Some(earlier))?;
-        facts::add_identifiers(&mut editor, plan, self.clouds);
+        let in_clouds = plan.resources.iter().filter(|(_, resource)| is_in_a_cloud(resource));
+        facts::add_identifiers(
+            &mut editor,
+            in_clouds.map(|(address, resource)| (address, &resource.cloud)),
+            self.clouds,
+        );
         let mut selected = selection::selected(plan, self.clouds, wanted, &arguments.only, &arguments.source.regions)?;
         if selected.is_empty() && !arguments.only.is_empty() && tried.rounds == 0 {
             console::warn(&format!("--only names no resource that {} manages", project.folder().display()));
