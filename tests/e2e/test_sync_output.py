@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 from dataclasses import dataclass
@@ -10,8 +11,10 @@ from pathlib import Path
 
 import pytest
 import yaml
+from test_sync_template import Orders, sync
 
 from lab.account import Account
+from lab.estates.seed import allow, policy
 from lab.gateway import rules
 from lab.kubernetes.cluster import running_cluster
 from lab.product import FINDINGS, unclick_in
@@ -103,6 +106,8 @@ def drifted(lab):
     sqs.set_queue_attributes(QueueUrl=url, Attributes={"VisibilityTimeout": "60", "DelaySeconds": "5"})
     sqs.tag_queue(QueueUrl=url, Tags={"Team": "@ops"})
     account.client("iam").update_role(RoleName="worker", Description="New")
+    document = policy(allow("sqs:ListQueues", "*"))
+    account.client("iam").put_role_policy(RoleName="worker", PolicyName="list", PolicyDocument=document)
 
     def set_timeout(user, seconds, **more):
         request = {"queueUrl": url, "attributes": {"VisibilityTimeout": seconds, "Policy": IN_A_REQUEST}}
@@ -115,7 +120,11 @@ def drifted(lab):
         event("bob", "sqs:TagQueue", {"queueUrl": url, "tags": {"Team": "@ops"}}),
         set_timeout("mallory", "60", errorCode="AccessDenied"),
     ]
-    in_iam = [event("carol", "iam:UpdateRole", {"roleName": "worker", "description": "New"})]
+    in_iam = [
+        event("carol", "iam:UpdateRole", {"roleName": "worker", "description": "New"}),
+        event("dave", "iam:PutRolePolicy", {"roleName": "worker", "policyName": "list", "policyDocument": document}),
+        event("erin", "iam:PutRolePolicy", {"roleName": "other", "policyName": "list", "policyDocument": document}),
+    ]
     return Drifted(account, root.parent, {account.region: regional, "us-east-1": in_iam})
 
 
@@ -127,7 +136,8 @@ def test_the_output_names_each_author_and_nothing_else_of_an_event(drifted, tmp_
 
     with gateway.during(LOOKUP, trail(drifted.events)), gateway.during(LOOKUP, limited):
         run = drifted.sync("--check", "-vv", "--record", tmp_path / "recording").ended_with(FINDINGS)
-    assert run.stdout.splitlines()[0] == "4 changes to write in 1 file."
+    assert run.stdout.startswith("5 changes to write in ")
+    assert re.search(r"\(worker:list\) was made in the cloud\n    at infra/.*, by dave on", run.stdout), run.stdout
     for part in [
         "30 -> 60\n      at infra/main.tf:5, by alice on 2026-03-04T05:01:00Z with SetQueueAttributes\n",
         'tags.Team: "web" -> "@ops"\n      at infra/main.tf:9, by bob on',
@@ -139,6 +149,29 @@ def test_the_output_names_each_author_and_nothing_else_of_an_event(drifted, tmp_
     recorded = "".join(path.read_text() for path in (tmp_path / "recording").iterdir())
     assert "GetCallerIdentity" in recorded
     assert IN_A_REQUEST not in run.stdout + run.stderr + recorded
+
+
+def test_a_stacks_changes_have_authors_too(lab):
+    orders = Orders(lab.account("stack-authors"))
+    account = orders.account
+    orders.set(VisibilityTimeout="90")
+    account.client("sqs").tag_queue(QueueUrl=orders.jobs, Tags={"Cost": "yes"})
+    account.client("logs").delete_log_group(logGroupName="/web/worker")
+    events = [
+        event("alice", "sqs:SetQueueAttributes", {"queueUrl": orders.jobs, "attributes": {"VisibilityTimeout": "90"}}),
+        event("bob", "sqs:TagQueue", {"queueUrl": orders.jobs, "tags": {"Cost": "yes"}}),
+        event("carol", "logs:DeleteLogGroup", {"logGroupName": "/web/worker"}),
+        event("dave", "logs:DeleteLogStream", {"logGroupName": "/web/worker", "logStreamName": "old"}),
+    ]
+
+    def authors(rule):
+        with account.gateway.during(LOOKUP, rule):
+            run = sync(account, "--check", "--json").ended_with(FINDINGS)
+        changes = json.loads(run.stdout)["changes"]
+        return {change["setting"]: change["author"]["name"] for change in changes if change["author"]}
+
+    assert authors(trail({account.region: events})) == {"VisibilityTimeout": "alice", "Tags.Cost": "bob", None: "carol"}
+    assert authors(rules.denied) == {}
 
 
 @pytest.mark.full
@@ -178,6 +211,7 @@ def test_a_throttled_lookup_is_made_again(drifted):
         "tags.Team": "bob",
         "description": "carol",
         "delay_seconds": None,
+        None: "dave",
     }
     assert '`tags.Team`: `"web"` → `"@ops"`' in outcome["markdown"]
 
@@ -189,7 +223,7 @@ def test_without_cloudtrail_only_the_authors_are_missing(drifted, fault, said):
         run = drifted.sync("--check", "--json", "--retry-number=2").ended_with(FINDINGS)
     outcome = json.loads(run.stdout)
     assert (outcome["complete"], outcome["problems"]) == (True, [])
-    assert [change["author"] for change in outcome["changes"]] == [None] * 4
+    assert [change["author"] for change in outcome["changes"]] == [None] * 5
     assert run.stderr.count(f"{LOOKUP} {said}") == 1
     assert "warning" not in run.stderr
 

@@ -124,9 +124,10 @@ impl Setting {
         let hides_it = |field: &&Field| field.text.is_none() && field.words.is_within(&self.path);
         match found {
             Some(Evidence::Sent) if is_deliberate => Some(Evidence::Made),
+            None if is_own && event.verb == Verb::Create => Some(Evidence::Other),
             None if sent.iter().any(hides_it) => Some(Evidence::Hidden),
             // CloudTrail drops a request that is too large.
-            None if sent.is_empty() && (event.is_tagging || is_for_setting || is_update(event)) => {
+            None if sent.is_empty() && (event.is_tagging || is_for_setting || resource.is_updated_by(event)) => {
                 Some(Evidence::Hidden)
             }
             other => other,
@@ -187,10 +188,6 @@ impl Setting {
         let is_distinct = text.len() >= MIN_DISTINCT_LENGTH && !text.chars().all(char::is_alphabetic);
         is_distinct || field.words.is_like(&value.words)
     }
-}
-
-fn is_update(event: &Event) -> bool {
-    ["Modify", "Set", "Update"].iter().any(|verb| event.author.call.starts_with(verb))
 }
 
 /// The names in a path such as `rule[0].tags["a.b"]` or `Tags[Key=Team].Value`, which gives the tag's key as its last.

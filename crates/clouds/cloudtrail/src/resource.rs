@@ -130,6 +130,12 @@ impl Resource {
         event.noun.overlaps(&self.words)
     }
 
+    /// Whether the call can change any of its settings, as `SetQueueAttributes` can and `UpdateFunctionCode` cannot.
+    pub fn is_updated_by(&self, event: &Event) -> bool {
+        ["Modify", "Set", "Update"].contains(&split(&event.author.call).0)
+            && event.noun.clone().without(&["attribute", "config"]).is_within(&self.words)
+    }
+
     /// Whether the call is for this very type, and not for its parent's or a child's.
     pub fn is_type_of(&self, event: &Event) -> bool {
         let is_own_name = |field: &Field| self.is_name(field) && field.words.overlaps(&self.heads);

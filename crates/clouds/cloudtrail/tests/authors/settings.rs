@@ -79,6 +79,10 @@ fn a_hidden_value_has_an_author_only_if_one_person_could_have_set_it() {
     let unrelated = update("carol", json!({"functionName": "resize", "timeout": 9}));
     assert_eq!(secret.author(&[edit("bob"), edit("terraform"), edit("alice"), unrelated]), "alice");
     assert_eq!(secret.author(&[edit("bob"), edit("alice")]), "nobody");
+    let made = event("dave", "lambda:CreateFunction20150331", json!({"functionName": "resize", "environment": {}}));
+    let deployed = event("erin", "lambda:UpdateFunctionCode20150331v2", json!({"functionName": "resize"}));
+    assert_eq!(secret.author(&[made, deployed]), "nobody");
+    assert_eq!(secret.author(&[update("frank", json!(null)).listing("resize")]), "frank");
 }
 
 #[test]

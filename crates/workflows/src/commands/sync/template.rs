@@ -45,16 +45,17 @@ pub async fn sync(clouds: &Clouds, arguments: &SyncArguments, wanted: &Wanted<'_
     let (parameters, only, regions) = (parameters.as_deref(), &arguments.only, &source.regions);
     let request = SyncRequest { stack, template, parameters, only, regions, wanted, is_check: arguments.check };
     let (mut outcome, files) = unclick_stack::sync(clouds.setup(), &request).await?;
-    if !arguments.check && !files.is_empty() {
-        write(folder, &files).await?;
-    }
     if !outcome.changes.is_empty() {
         let home = clouds.registered.iter().find(|cloud| cloud.formats.contains(&Format::CloudFormation));
         let cloud = clouds.load(home.context("no cloud has CloudFormation")?, None)?;
-        // The files are written, so a login that fails now costs only the authors.
+        // A login that fails now costs only the authors.
         if let Ok(connection) = cloud.connect(&Login::new(source, &Wanted::all(wanted.settings))).await {
             add_authors(&*connection, &mut outcome.changes).await;
         }
+    }
+    // This comes last, so that a run which is stopped has written nothing.
+    if !arguments.check && !files.is_empty() {
+        write(folder, &files).await?;
     }
     Ok(outcome)
 }
