@@ -110,14 +110,14 @@ def test_the_folder_can_be_the_current_one_or_an_absolute_path(drifted, name):
     assert inside.sync().ended_with(0).edited == ["a.tf", "terraform.tfvars"]
 
 
-def test_a_files_mode_and_a_link_to_it_stay(drifted):
+def test_a_file_keeps_its_mode_and_a_linked_one_that_others_may_share_is_not_edited(drifted):
     (drifted.root / "a.tf").chmod(0o640)
     (drifted.root / "terraform.tfvars").rename(drifted.repository / "common.tfvars")
     (drifted.root / "terraform.tfvars").symlink_to("../common.tfvars")
-    run = drifted.sync()
+    run = drifted.sync().ended_with(0)
     assert (drifted.root / "terraform.tfvars").is_symlink()
     assert (run.text("infra/a.tf"), (drifted.root / "a.tf").stat().st_mode & 0o777) == (thing("a", 10), 0o640)
-    assert (run.status, run.text("common.tfvars")) in [(0, "size = 20\n"), (PARTIAL, "size = 2\n")]
+    assert (run.text("common.tfvars"), drifted.plan().changed()) == ("size = 2\n", [])
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,12 @@ def test_a_file_stays_as_it_was_saved(drifted, saved):
 
 
 def test_a_new_line_gets_the_files_line_ending(made, server):
-    text = thing("a", 1).replace("{ size = 1 }", "{\n    size = 1\n  }").replace("\n", "\r\n")
+    text = (
+        thing("a", 1)
+        .replace("{ size = 1 }", "{\n    size = 1\n  }")
+        .replace("data       ", "data")
+        .replace("\n", "\r\n")
+    )
     project = made({"a.tf": text}).apply()
     server.change("/things/a", weight=5)
     assert_edits(project.sync().ended_with(0), {"infra/a.tf": ("size = 1\r\n", "size   = 1\r\n    weight = 5\r\n")})
@@ -327,7 +332,7 @@ def test_a_project_that_is_not_initialised_is_refused(made, server, backend):
 def test_a_project_without_a_state_is_refused(made):
     project = made({"a.tf": thing("a", 1)})
     project.terraform("init")
-    assert_refused(project.sync(), "no state")
+    assert_refused(project.sync(), "its state has no resources")
 
 
 @pytest.mark.parametrize("state", ["", '{"version": 4, "resources": [{"mo'], ids=["empty", "cut off"])

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use similar::TextDiff;
 use unclick_disk::Mark;
 
 use crate::Error;
@@ -60,6 +61,13 @@ impl File {
 
     pub fn line(&self, offset: usize) -> usize {
         self.text[..offset].matches('\n').count() + 1
+    }
+
+    /// Where a line of an earlier state of this file is now.
+    pub fn line_of(&self, earlier: &Self, line: usize) -> usize {
+        let diff = TextDiff::from_lines(earlier.text.as_str(), self.text.as_str());
+        let Some(hunk) = diff.ops().iter().find(|hunk| hunk.old_range().contains(&(line - 1))) else { return line };
+        (line - hunk.old_range().start + hunk.new_range().start).min(hunk.new_range().end.max(1))
     }
 
     pub fn has_crlf(&self) -> bool {

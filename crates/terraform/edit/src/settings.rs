@@ -39,13 +39,23 @@ impl Editor {
         wishes.iter().for_each(|wish| goals.wishes.entry(identity(&wish.address)).or_default().push(wish.clone()));
         // Taking a resource out may give its users their wishes, and their wishes may free it.
         self.delete_all(deleted, &goals, false);
-        let mut of_wishes: Vec<Verdict> = wishes.iter().map(|wish| self.grant(wish, &mut goals)).collect();
+        let granted = wishes.iter().map(|wish| {
+            let verdict = self.grant(wish, &mut goals);
+            let file = verdict.place.as_ref().and_then(|(path, _)| self.files.get(path));
+            (verdict, file)
+        });
+        let (mut of_wishes, files_then): (Vec<Verdict>, Vec<_>) = granted.unzip();
         self.delete_all(deleted, &goals, true);
         if !deleted.is_empty() {
             self.prune(&original);
         }
         for (verdict, wish) in of_wishes.iter_mut().zip(wishes).filter(|(verdict, _)| verdict.refusal.is_none()) {
             verdict.place = self.place(&wish.address, &wish.path);
+        }
+        // Later edits may have moved the line of a refusal.
+        for (verdict, then) in of_wishes.iter_mut().zip(files_then).filter(|(verdict, _)| verdict.refusal.is_some()) {
+            let Some(((path, line), then)) = verdict.place.as_mut().zip(then) else { continue };
+            *line = self.files.get(path).map_or(*line, |now| now.line_of(&then, *line));
         }
         [of_wishes, deleted.iter().map(|address| self.verdict_on_deletion(address, &original)).collect()]
     }

@@ -1,6 +1,7 @@
 //! Sorts what a plan would do by who caused it: the cloud, the code, or both.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use unclick_edit::{Cause, Difference, Editor, Sides, add_required, identity, is_alike, settable};
 use unclick_model::{Address, Body, Expr, Format, Ignored, Step, Value};
@@ -33,13 +34,15 @@ pub struct Comparer<'a> {
     pub clouds: &'a [&'a dyn Cloud],
     /// By resource, the arguments in which the code is ahead of the state, if Terraform has been asked.
     unapplied: Option<BTreeMap<Address, BTreeSet<String>>>,
+    /// By resource, the code that it was asked about. The answer says nothing of an edited value.
+    asked_about: Rc<BTreeMap<Address, Body>>,
     /// By resource, what controllers move. It is left out of every comparison.
     pub controlled: BTreeMap<Address, Vec<Ignored>>,
 }
 
 impl<'a> Comparer<'a> {
     pub fn new(planning: &'a Planning, clouds: &'a [&'a dyn Cloud]) -> Self {
-        Self { planning, clouds, unapplied: None, controlled: BTreeMap::new() }
+        Self { planning, clouds, unapplied: None, asked_about: Rc::default(), controlled: BTreeMap::new() }
     }
 
     fn controlled(&self, address: &Address) -> impl Iterator<Item = &Ignored> {
@@ -54,7 +57,11 @@ impl<'a> Comparer<'a> {
         address: &Address,
         resource: &PlannedResource,
     ) -> Vec<(Difference, String)> {
-        let all = Self { unapplied: self.unapplied.clone(), ..Self::new(self.planning, self.clouds) };
+        let all = Self {
+            unapplied: self.unapplied.clone(),
+            asked_about: self.asked_about.clone(),
+            ..Self::new(self.planning, self.clouds)
+        };
         let because = |found: Difference| {
             let moved = self
                 .controlled(address)
@@ -83,8 +90,11 @@ impl<'a> Comparer<'a> {
         cloud.keys().chain(code.keys()).filter(differs).cloned().collect()
     }
 
-    /// Records a plan that did not ask the cloud.
-    pub fn learn_unapplied(&mut self, plan: &PlanData) {
+    /// Records a plan that did not ask the cloud. `refreshed` is of the same code.
+    pub fn learn_unapplied(&mut self, plan: &PlanData, refreshed: &PlanData) {
+        let drifted = refreshed.resources.iter().filter(|(_, resource)| resource.action != Action::Nothing);
+        let code = drifted.map(|(address, resource)| (identity(address), self.arguments(&address.ty, &resource.code)));
+        self.asked_about = Rc::new(code.collect());
         let changed = plan.resources.iter().filter(|(_, resource)| resource.action != Action::Nothing);
         self.unapplied = Some(
             changed.map(|(address, resource)| (address.clone(), self.changed_arguments(address, resource))).collect(),
@@ -127,7 +137,10 @@ impl<'a> Comparer<'a> {
             let is_drifted = |name: &String| {
                 !is_alike(state.get(name).unwrap_or(&Expr::Null), cloud.get(name).unwrap_or(&Expr::Null))
             };
-            for (name, planned) in code.iter_mut().filter(|(name, _)| is_applied(name) && is_drifted(name)) {
+            let asked = self.asked_about.get(&identity(address));
+            let is_as_asked = |name: &String, now: &Expr| asked.and_then(|asked| asked.get(name)) == Some(now);
+            let unedited = code.iter_mut().filter(|(name, now)| is_as_asked(name, now));
+            for (name, planned) in unedited.filter(|(name, _)| is_applied(name) && is_drifted(name)) {
                 *planned = state.get(name).cloned().unwrap_or_default();
             }
         }

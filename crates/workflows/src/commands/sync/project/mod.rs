@@ -16,6 +16,7 @@ mod stand_ins;
 pub(crate) mod surroundings;
 
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use anyhow::{Context, Result, ensure};
 use unclick_changes::{EditedFile, Outcome};
@@ -68,6 +69,7 @@ pub async fn sync(clouds: &Clouds, arguments: &SyncArguments, wanted: &Wanted<'_
         packages.append(&mut synced.packages);
         last = Some(synced);
     }
+    outcome.problems.extend(unmatched(&arguments.only, &projects, &states, &outcome));
     let Some(Synced { editor, planning, .. }) = last else { return Ok(outcome) };
     let mut edited = editor.edited();
     edited.iter_mut().for_each(|file| planning.tidy(file));
@@ -81,4 +83,15 @@ pub async fn sync(clouds: &Clouds, arguments: &SyncArguments, wanted: &Wanted<'_
         files::replace(&paths.top, &edited, &packages).await?;
     }
     Ok(outcome)
+}
+
+/// A mistyped `--only` must not pass for a project without changes.
+fn unmatched(only: &[String], projects: &[Project], states: &[ManagedObjects], outcome: &Outcome) -> Vec<String> {
+    let managed = projects.iter().zip(states).flat_map(|(project, state)| {
+        state.objects[..state.current_count].iter().map(|object| project.current_address(&object.address))
+    });
+    let known: Vec<_> =
+        managed.chain(outcome.changes.iter().filter_map(|change| change.address.parse().ok())).collect();
+    let is_matched = |glob: &&String| known.iter().any(|address| selection::is_named(slice::from_ref(*glob), address));
+    only.iter().filter(|glob| !is_matched(glob)).map(|glob| format!("--only {glob} names no resource.")).collect()
 }

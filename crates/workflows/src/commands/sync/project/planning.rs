@@ -94,7 +94,10 @@ impl Planning {
     /// Says why the code as it is cannot be planned.
     pub fn failure(&self, folder: &Path, errors: &[PlanError]) -> anyhow::Error {
         let (program, folder) = (self.program(), folder.display());
-        if errors.iter().any(|error| error.message.contains(&format!("{program} init"))) {
+        let asks_for_init = |message: &str| {
+            message.contains(&format!("{program} init")) || message.starts_with("Required plugins are not installed")
+        };
+        if errors.iter().any(|error| asks_for_init(&error.message)) {
             return anyhow!("it has not been initialised: run `{program} init` in {folder} first\n{}", listed(errors));
         }
         anyhow!("`{program} plan` fails there, so nothing is edited:\n{}", listed(errors))

@@ -1,6 +1,7 @@
 //! Makes the edits, has Terraform plan them, and drops those that do not give a clean plan.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use unclick_changes::Change;
@@ -55,6 +56,8 @@ pub struct Proven {
 struct Fault {
     address: Option<Address>,
     path: Vec<Step>,
+    /// The file and the line of an error.
+    place: Option<(PathBuf, usize)>,
     reason: String,
 }
 
@@ -131,7 +134,10 @@ impl Proof<'_> {
             return Ok((None, Vec::new()));
         }
         console::say("Planning an edited copy");
+        let root = &self.comparer.planning.setup().root;
+        let place = |(file, line): (&str, &str)| Some((root.join(file), line.parse().ok()?));
         let fault = |error: PlanError| Fault {
+            place: error.place.as_deref().and_then(|spelt| place(spelt.rsplit_once(':')?)),
             reason: format!("The plan of the edit fails: {}", listed(std::slice::from_ref(&error))),
             address: error.address,
             path: Vec::new(),
@@ -151,6 +157,7 @@ impl Proof<'_> {
         let fault = |path: Vec<Step>, what: &str| Fault {
             address: Some(address.clone()),
             path,
+            place: None,
             reason: format!("With the edit, the plan would {what}."),
         };
         let is_gone =
@@ -248,10 +255,15 @@ impl Proof<'_> {
 /// The edits that the faults are plainly about.
 fn blame(attempt: &Attempt, faults: &[Fault]) -> BTreeMap<Edit, String> {
     let (made, mut blamed) = (attempt.made(), BTreeMap::new());
-    for (address, fault) in faults.iter().filter_map(|fault| Some((fault.address.as_ref()?, fault))) {
-        let is_about = |edit: &&Edit| match edit {
-            Edit::Addition(own) | Edit::Deletion(own) => identity(own) == identity(address),
-            Edit::Setting(own, path) => identity(own) == identity(address) && overlaps(path, &fault.path),
+    for fault in faults {
+        let is_about = |edit: &&Edit| match (edit, &fault.address) {
+            (Edit::Addition(own) | Edit::Deletion(own), Some(address)) => identity(own) == identity(address),
+            (Edit::Setting(own, path), Some(address)) => {
+                identity(own) == identity(address) && overlaps(path, &fault.path)
+            }
+            // A variable's validation names only the line of the value.
+            (Edit::Setting(..), None) => fault.place.is_some() && attempt.verdicts[*edit].place == fault.place,
+            (_, None) => false,
         };
         let about: BTreeSet<&Edit> = made.iter().filter(is_about).collect();
         // An error of a whole resource does not say which of its edits is wrong.

@@ -17,7 +17,6 @@ use super::proof::{Add, Edit, Proof, Proven};
 use super::root::RootSync;
 use super::{facts, secrets, selection};
 use crate::commands::sync::additions::Connected;
-use crate::console;
 
 pub struct Round<'a> {
     pub root: &'a RootSync<'a>,
@@ -31,7 +30,6 @@ pub struct Round<'a> {
 pub struct Tried {
     wishes: Vec<Wish>,
     dropped: BTreeMap<Edit, String>,
-    rounds: usize,
 }
 
 pub struct Finished {
@@ -44,7 +42,7 @@ pub struct Finished {
 impl Round<'_> {
     /// `earlier` has the edits that the plan is of.
     pub async fn run(&self, plan: &PlanData, earlier: &Editor, add: Add<'_>, tried: &mut Tried) -> Result<Finished> {
-        let RootSync { arguments, wanted, project, paths, .. } = self.root;
+        let RootSync { arguments, wanted, paths, .. } = self.root;
         let mut editor = Editor::new(self.planning.setup(), facts::of_plan(plan), Some(earlier))?;
         let in_clouds = plan.resources.iter().filter(|(_, resource)| is_in_a_cloud(resource));
         facts::add_identifiers(
@@ -53,9 +51,6 @@ impl Round<'_> {
             self.clouds,
         );
         let mut selected = selection::selected(plan, self.clouds, wanted, &arguments.only, &arguments.source.regions)?;
-        if selected.is_empty() && !arguments.only.is_empty() && tried.rounds == 0 {
-            console::warn(&format!("--only names no resource that {} manages", project.folder().display()));
-        }
         selected.retain(|address| plan.resources[address].action != Action::Nothing);
         let comparer = self.comparer(&editor, plan, &selected).await?;
         for address in &selected {
@@ -82,7 +77,7 @@ impl Round<'_> {
         .changes(&selected);
 
         let Proven { attempt, dropped, plan: last, .. } = proven;
-        (tried.dropped, tried.rounds) = (dropped, tried.rounds + 1);
+        tried.dropped = dropped;
         let is_unsettled = |last: &PlanData| {
             let left = selected.iter().filter(|address| last.resources.contains_key(*address));
             let mut left = left.flat_map(|address| self::wishes(&comparer, &attempt.editor, address, last));
@@ -110,7 +105,7 @@ impl Round<'_> {
         });
         if is_in_doubt {
             match self.planning.plan(editor, Goal::Unapplied, async { true }).await? {
-                Ok(unapplied) => comparer.learn_unapplied(&unapplied),
+                Ok(unapplied) => comparer.learn_unapplied(&unapplied, plan),
                 Err(errors) => bail!(self.planning.failure(self.root.project.folder(), &errors)),
             }
         }
