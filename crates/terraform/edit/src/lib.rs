@@ -17,6 +17,7 @@ mod guards;
 mod layout;
 mod module;
 mod naming;
+mod offsetting;
 mod recovery;
 mod search;
 mod settings;

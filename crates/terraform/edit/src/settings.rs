@@ -49,15 +49,33 @@ impl Editor {
         if !deleted.is_empty() {
             self.prune(&original);
         }
-        for (verdict, wish) in of_wishes.iter_mut().zip(wishes).filter(|(verdict, _)| verdict.refusal.is_none()) {
-            verdict.place = self.place(&wish.address, &wish.path);
-        }
-        // Later edits may have moved the line of a refusal.
-        for (verdict, then) in of_wishes.iter_mut().zip(files_then).filter(|(verdict, _)| verdict.refusal.is_some()) {
-            let Some(((path, line), then)) = verdict.place.as_mut().zip(then) else { continue };
-            *line = self.files.get(path).map_or(*line, |now| now.line_of(&then, *line));
+        for ((verdict, then), wish) in of_wishes.iter_mut().zip(files_then).zip(wishes) {
+            // Later edits may have moved the line.
+            if let Some(((path, line), then)) = verdict.place.as_mut().zip(then) {
+                *line = self.files.get(path).map_or(*line, |now| now.line_of(&then, *line));
+            }
+            let origin = self.place(&wish.address, &wish.path).filter(|_| verdict.refusal.is_none());
+            if verdict.place.is_none() || origin.as_ref().is_some_and(|origin| self.is_new_line(&original, origin)) {
+                verdict.place = origin;
+            }
         }
         [of_wishes, deleted.iter().map(|address| self.verdict_on_deletion(address, &original)).collect()]
+    }
+
+    /// The first line that differs from an earlier state.
+    fn first_edit(&self, earlier: &Self) -> Option<(PathBuf, usize)> {
+        let path = *self.edits_of(earlier).first()?;
+        let (new, old) = (self.files.get(path)?, earlier.files.get(path));
+        let same =
+            old.map_or(0, |old| old.text.lines().zip(new.text.lines()).take_while(|(old, new)| old == new).count());
+        Some((path.to_owned(), same + 1))
+    }
+
+    fn is_new_line(&self, earlier: &Self, (path, line): &(PathBuf, usize)) -> bool {
+        let (Some(new), Some(old)) = (self.files.get(path), earlier.files.get(path)) else { return true };
+        let wanted = new.text.lines().nth(line - 1);
+        let count = |text: &str| text.lines().filter(|other| Some(*other) == wanted).count();
+        count(&new.text) > count(&old.text)
     }
 
     /// Closes all of a wish's gaps, or none. A wish that fails is no longer a goal.
@@ -73,8 +91,9 @@ impl Editor {
             None => edited.close_gaps(wish, goals),
         };
         let Err(verdict) = granted else {
+            let place = edited.first_edit(self);
             *self = edited;
-            return Verdict::default();
+            return Verdict { refusal: None, place };
         };
         self.secrets = edited.secrets;
         goals.wishes.entry(identity(&wish.address)).or_default().retain(|other| other != wish);
@@ -133,12 +152,12 @@ impl Editor {
         search.close(gap);
         // One edit can serve several wishes only if they ask for the same.
         let is_alone = goals.wishes.values().flatten().filter(|other| other.value == wish.value).nth(1).is_none();
-        self.best(search.proposals, goals, is_alone)
+        search.proposals.sort_by_key(|proposal| proposal.tier);
+        self.best(&search.proposals, goals, is_alone).or_else(|| self.offset(&search.proposals, wish, goals))
     }
 
     /// Of the plainest tier in which a proposal holds, the first that advances the most goals.
-    pub(crate) fn best(&self, mut proposals: Vec<Proposal>, goals: &Goals, takes_first: bool) -> Option<Self> {
-        proposals.sort_by_key(|proposal| proposal.tier);
+    fn best(&self, proposals: &[Proposal], goals: &Goals, takes_first: bool) -> Option<Self> {
         proposals.chunk_by(|one, next| one.tier == next.tier).find_map(|tier| {
             let holding = tier
                 .iter()

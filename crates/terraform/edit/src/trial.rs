@@ -15,16 +15,22 @@ pub(crate) struct Goals {
     pub wishes: BTreeMap<Address, Vec<Wish>>,
     pub deleted: BTreeSet<Address>,
     pub added: BTreeSet<Address>,
+    /// Whether the wishes only undo what another edit did in passing.
+    pub is_offsetting: bool,
 }
 
 impl Editor {
     /// The code with the edits, and how many goals they bring nearer. None if they change anything else.
     pub(crate) fn tried(&self, edits: &[TextEdit], goals: &Goals) -> Option<(Self, usize)> {
         let edited = self.with_files(self.files.with(edits)?).ok()?;
+        let progress = self.progress_to(&edited, goals)?;
+        Some((edited, progress))
+    }
+
+    pub(crate) fn progress_to(&self, edited: &Self, goals: &Goals) -> Option<usize> {
         let mut others = self.other_runs.iter().zip(&edited.other_runs);
         others.all(|(before, after)| progress(before, after, &Goals::default()).is_some()).then_some(())?;
-        let progress = progress(&self.evaluation, &edited.evaluation, goals)?;
-        Some((edited, progress))
+        progress(&self.evaluation, &edited.evaluation, goals)
     }
 }
 

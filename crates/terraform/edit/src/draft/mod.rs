@@ -130,7 +130,7 @@ fn place_in(file: &File, block: &Block, name: &str, code: &str) -> (usize, bool)
         "count" | "for_each" | "provider" => 0,
         "source" | "version" | "providers" if block.kind == "module" => 0,
         _ if META_ARGUMENTS.contains(&name) => 4,
-        "tags" => 3,
+        "tags" if block.kind != "module" => 3,
         _ => 1 + usize::from(is_long),
     };
     let own = rank(name, code.contains('\n'));

@@ -48,12 +48,17 @@ impl Evaluator<'_> {
                 let at = at.checked_rem(items.len()).ok_or(Failure(None))?;
                 Some(items[at].clone().through(Hop::Member(list.clone(), Step::Index(at))))
             }
+            ("coalesce" | "coalescelist", all) if all.iter().all(is_unset) => return Err(Failure(None)),
             ("file", [path]) => self.file(&site, path, None),
             ("templatefile", [path, names]) => self.file(&site, path, Some(names)),
             _ => passed_on(&site, name, &values).or_else(|| joined(&site, name, &values)),
         };
         Ok(passed.unwrap_or_else(|| computed(result(name, &values), name, site, values)))
     }
+}
+
+fn is_unset(value: &Traced) -> bool {
+    value.scalar().is_some_and(Value::is_empty) || value.items().is_some_and(<[_]>::is_empty)
 }
 
 fn first_without_error(values: impl Iterator<Item = Evaluated>) -> Evaluated {
@@ -84,10 +89,7 @@ fn passed_on(site: &Site, name: &str, values: &[Traced]) -> Option<Traced> {
         }
         "one" => first.items()?.first().cloned().unwrap_or_else(|| Traced::constant(&Value::Null)),
         "coalesce" | "coalescelist" => {
-            let is_unset = |value: &&Traced| {
-                value.scalar().is_some_and(Value::is_empty) || value.items().is_some_and(<[_]>::is_empty)
-            };
-            let skipped = values.iter().take_while(is_unset).count();
+            let skipped = values.iter().take_while(|value| is_unset(value)).count();
             values[..skipped]
                 .iter()
                 .rev()

@@ -155,3 +155,21 @@ fn other_workspaces_and_files_of_values_keep_their_plans() {
         project.set(&[("t.a size", json!(2))]).contains("+  size = var.a_size\nprod.tfvars\n+a_size = 2\nvariables.tf")
     );
 }
+
+#[test]
+fn an_input_that_is_the_default_of_another_is_offset() {
+    let inner = r#"variable "size" { default = null }
+variable "spare_size" { default = null }
+resource "t" "a" { size = var.size }
+resource "t" "spare" { size = try(coalesce(var.spare_size, var.size), null) }
+"#;
+    let mut project = Project::new(&[
+        ("main.tf", "module \"m\" {\n  source = \"x/y/z\"\n}\n"),
+        (".terraform/modules/m/main.tf", inner),
+    ]);
+    project.setup.installed.insert(".m".into(), ".terraform/modules/m".into());
+    project.facts.add_resource("module.m.t.spare".parse().unwrap(), json!({"size": 30}).into());
+    let edited = project.apply(&[("module.m.t.a size", json!(2))], &[]);
+    expect(&edited.granted(), &["main.tf", "+", "+  size = 2", "+  spare_size = 30"]);
+    assert!(matches!(&edited.verdicts[0].place, Some((path, 4)) if path.ends_with("main.tf")), "{:?}", edited.verdicts);
+}

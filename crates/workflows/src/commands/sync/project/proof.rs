@@ -106,7 +106,12 @@ impl Proof<'_> {
             self.wishes.iter().map(|(wish, _)| wish.clone()).filter(|wish| is_wanted(&setting(wish))).collect();
         let deleted: Vec<Address> =
             self.deleted.iter().filter(|address| is_wanted(&Edit::Deletion((*address).clone()))).cloned().collect();
-        let [of_wishes, of_deleted] = editor.apply(&wishes, &deleted);
+        // A correction of all that a wish is about takes its place, or the first try would stay in the code unused.
+        let covering = |wish: &Wish| {
+            corrections.get(&setting(wish))?.iter().find(|whole| whole.path.len() < wish.path.len()).cloned()
+        };
+        let first: Vec<Wish> = wishes.iter().map(|wish| covering(wish).unwrap_or_else(|| wish.clone())).collect();
+        let [of_wishes, of_deleted] = editor.apply(&first, &deleted);
 
         let granted =
             || wishes.iter().zip(&of_wishes).filter(|(_, verdict)| verdict.refusal.is_none()).map(|(wish, _)| wish);
