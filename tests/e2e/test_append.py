@@ -140,13 +140,14 @@ def test_a_project_that_people_wrote(lab, major):
     new = appended(estate, root, "--regions", "eu-west-1,ap-northeast-1", "--excludes", "sqs")
     plan, code = Plan(account, root), " ".join(code_in(new).split())
     assert plan.changed() == []
-    assert sorted(address.partition(".")[0] for address in plan.imported()) == [
+    assert sorted(address.split(".")[-2] for address in plan.imported()) == [
         "aws_cloudwatch_metric_alarm",
         "aws_sns_topic",
         "aws_subnet",
         "aws_vpc_security_group_ingress_rule",
     ]
-    for reference in ("module.network.id", 'aws_security_group.bare["web"].id', "data.aws_sns_topic."):
+    assert [name for name in new if name.startswith("network/outputs")] == ["network/outputs.tf"]
+    for reference in ("module.network.id", 'aws_security_group.bare["web"].id', "module.network.unexposed_topic_arn"):
         assert reference in code
     assert 'Owner = "data"' in code
     assert [text for text in ("Managed", "scan:at") if text in code.rpartition('provider "aws"')[0]] == []

@@ -119,12 +119,12 @@ PROJECT = {
 TAGS = {"Project": "ferry", "Environment": "prod"}
 
 
-def applied(lab, name):
+def applied(lab, name, only=tuple(PROJECT)):
     estate = Estate(lab.account(name))
     root = estate.account.work / "infra"
-    for path, text in PROJECT.items():
+    for path in only:
         (root / path).parent.mkdir(parents=True, exist_ok=True)
-        (root / path).write_text(textwrap.dedent(text).lstrip())
+        (root / path).write_text(textwrap.dedent(PROJECT[path]).lstrip())
     apply(estate.account, root)
     return estate, root
 
@@ -139,15 +139,15 @@ def deploy(estate, image):
 def click_around(estate, root):
     state = json.loads((root / "terraform.tfstate").read_text())
     ids = {each["name"]: each["instances"][0]["attributes"] for each in state["resources"]}
-    estate.queue("ferry-prod-emails", Attributes={"VisibilityTimeout": "90"}, tags=TAGS)
+    estate.queue("ferry-prod-emails", Attributes={"VisibilityTimeout": "90", "MaximumMessageSize": "262144"}, tags=TAGS)
     estate.queue("ferry-prod-slow", Attributes={"DelaySeconds": "15"}, tags=TAGS | {"Tier": "low"})
     estate.admit("office", ids["gate"]["id"], tcp(22, IpRanges=[{"CidrIp": "192.0.2.0/24"}]))
     prod_tickets = estate.arn("sqs", "kiosk-prod-tickets")
     redrive = json.dumps({"deadLetterTargetArn": prod_tickets, "maxReceiveCount": 3})
     estate.queue("receipts", Attributes={"RedrivePolicy": redrive})
-    role = estate.role("scheduler", "events.amazonaws.com")
+    role = estate.role("scheduler", "events")
     estate.aws("events").put_rule(Name="ferry-prod-nightly", ScheduleExpression="rate(1 day)", RoleArn=role)
-    runner = estate.role("service-role-x1", "lambda.amazonaws.com")
+    runner = estate.role("service-role-x1", "lambda")
     environment = {"Variables": {"API_PASSWORD": "CANARY-ferry"}}
     estate.function("timetable", runner, Tags=TAGS, Environment=environment)
     deploy(estate, "web:2")
@@ -161,7 +161,7 @@ def build_strangers(account, vpc):
     others.aws("ec2").create_subnet(VpcId=vpc, CidrBlock="10.80.9.0/24", **tagged("subnet", {"Project": "payroll"}))
     others.queue("ferry-staging-bookings")
     others.queue("prod-exports")
-    others.role("auditor", "ec2.amazonaws.com", Tags=pairs({"Environment": "prod"}))
+    others.role("auditor", "ec2", Tags=pairs({"Environment": "prod"}))
     others.grant("auditor", "auditor", "read", allow("sqs:ReceiveMessage", others.arn("sqs", "ferry-prod-bookings")))
     others.topic("ferry-prod-alerts", Tags=pairs({"ManagedBy": "pulumi"}))
     others.table("payroll", "payroll", Tags=pairs({"Project": "payroll"}))
@@ -179,10 +179,6 @@ class Synced:
 
     def address(self, kind, name):
         return self.plan.change(self.estate.entry(kind, name))["address"]
-
-    def change(self, address):
-        [found] = [each for each in json.loads(self.run.stdout)["changes"] if each["address"] == address]
-        return found
 
 
 @pytest.fixture(scope="module")
@@ -214,12 +210,13 @@ def test_a_sibling_joins_the_for_each_if_that_gives_its_settings(synced):
 
 
 def test_a_block_uses_its_neighbours_locals(synced):
-    assert 'name = "${local.name}-slow" delay_seconds = 15' in synced.text("queues.tf")
+    assert '"aws_sqs_queue" "slow" { name = "${local.name}-slow" delay_seconds = 15' in synced.text("queues.tf")
     assert 'tags = merge(local.tags, { Tier = "low" })' in synced.text("queues.tf")
 
 
 def test_a_rule_goes_into_the_module_that_has_its_group(synced):
-    assert synced.address("aws_vpc_security_group_ingress_rule", "office").startswith("module.network.")
+    kind = "aws_vpc_security_group_ingress_rule"
+    assert synced.address(kind, "office") == f"module.network.{kind}.gate_ssh"
     assert "security_group_id = aws_security_group.gate.id" in synced.text("network/main.tf")
 
 
@@ -245,7 +242,9 @@ def test_a_deployment_ends_in_the_one_definition_and_is_not_rolled_back(synced):
     assert code.count('resource "aws_ecs_task_definition"') == 1
     assert '# The release pipeline changes the image. container_definitions = jsonencode([{ name = "web"' in code
     assert 'image = "web:2"' in code and "task_definition = aws_ecs_task_definition.web_v2.arn" in code
-    assert synced.plan.changed() == ["aws_ecs_service.web update desired_count", "aws_ecs_task_definition.web forget"]
+    scaled, old = synced.plan.changed()
+    assert scaled == "aws_ecs_service.web update desired_count"
+    assert old.startswith("aws_ecs_task_definition.web forget")
 
 
 def test_an_autoscaled_count_stays_as_it_is_in_the_code(synced):
@@ -256,6 +255,17 @@ def test_an_autoscaled_count_stays_as_it_is_in_the_code(synced):
 
 def test_a_second_sync_finds_nothing(synced):
     unclick_in(synced.estate.account, synced.root, "sync", "--check", *UNPACED).succeeded()
+
+
+def test_append_adds_no_second_definition_and_keeps_the_deployment(lab):
+    estate, root = applied(lab, "appended", only=("main.tf", "containers.tf", "network/main.tf", "kiosk/main.tf"))
+    deploy(estate, "web:2")
+    before = files.contents(root)
+    for said in ("New files: web_service_override.tf", "Nothing to add"):
+        run = unclick_in(estate.account, root, "import", "aws", "--append", "--resources", "ecs", *UNPACED).succeeded()
+        assert said in run.stderr
+    assert [name for name, text in files.contents(root).items() if before.get(name) != text] == ["web_service_override.tf"]
+    assert Plan(estate.account, root).changed() == []
 
 
 @pytest.mark.full

@@ -169,6 +169,7 @@ impl HostProject {
                 .map(|address| (address.ty.clone(), address.instance.label.clone()))
                 .chain(names.resources.clone())
                 .collect(),
+            stated_blocks: known.objects[..known.current_count].iter().map(|object| object.address.block()).collect(),
             data: names.data.clone(),
             bare_data: project.bare_data(),
             variables: names.variables.clone(),

@@ -1,9 +1,10 @@
 //! The resources of a program that joins a project, as the editor takes them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 use unclick_edit::NewResource;
+use unclick_graph::Host;
 use unclick_model::program::Program;
 use unclick_model::{Address, Expr, Key, Resource, Secrets, Value};
 
@@ -25,4 +26,10 @@ pub fn attributes(resource: &Resource, secrets: &Secrets) -> Result<Value> {
         Expr::Secret(name) => secrets.get(&resource.key, name).map_or(Value::Unknown, Value::from),
         _ => Value::Null,
     }))
+}
+
+/// The blocks that new code must not declare.
+pub fn taken(host: &Host) -> BTreeSet<Address> {
+    let in_root = host.resources.iter().map(|(ty, label)| Address::plain(ty, label));
+    in_root.chain(host.stated_blocks.iter().cloned()).collect()
 }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use unclick_disk::LockedFolder;
 use unclick_graph::{Modules, Options};
+use unclick_model::Format;
 use unclick_model::dialect::Wording;
 use unclick_model::selection::Picks;
-use unclick_model::{Address, Format, Key};
 use unclick_project::Project;
 use unclick_scan::{Cloud, Clouds, TypeSettings};
 
@@ -26,7 +26,7 @@ use crate::writing::names::{self, NameMaps};
 use crate::writing::output::{Code, CodeContext, Output};
 use crate::writing::output_writer::OutputWriter;
 use crate::writing::stack_names::{self, StackMaps, StackNames};
-use crate::writing::{corrections, ignores, in_use, locking, placing};
+use crate::writing::{corrections, ignores, in_use, locking, placing, revisions};
 use crate::{Status, WrongUsage, console};
 
 pub struct Job<'a> {
@@ -158,6 +158,8 @@ impl<'a> Job<'a> {
     }
 
     pub async fn write(mut self, mut accounts: Vec<AccountData>) -> Result<Done> {
+        let set_aside = |host| revisions::set_aside(&mut accounts[0].snapshot, host, &self.known, self.cloud);
+        let overrides = self.host().map(set_aside).transpose()?.unwrap_or_default();
         let Some(picks) = self.pick(&mut accounts[0]).await? else {
             return Ok(Done { status: Status::Interrupted, verification: None });
         };
@@ -205,7 +207,7 @@ impl<'a> Job<'a> {
             (Destination::Folder(_), Some(_)) if is_empty => output_writer.nothing_to_add(&outputs[0].1.report),
             (Destination::Folder(_), Some(reason)) => bail!("{} stays as it is, because {reason}", self.out.display()),
             (Destination::Folder(folder), None) => output_writer.as_folder(folder, outputs).await?,
-            (Destination::Project(_, locked), _) => output_writer.to_project(locked, outputs.remove(0).1)?,
+            (Destination::Project(_, locked), _) => output_writer.to_project(locked, outputs.remove(0).1, overrides)?,
         }
         Ok(Done {
             status: Status::of(is_complete),
@@ -257,18 +259,12 @@ impl<'a> Job<'a> {
         if let Some(host) = host {
             host.fit(snapshot, self.cloud)?;
             let mut joined = host.for_graph(snapshot, &self.known, self.cloud);
-            let mut found = placing::sort_out(snapshot, &joined, host, self.cloud.rules(Format::Terraform))?;
             // These flags say themselves which files there are.
             if !self.target.is_json() && !self.target.style().is_compact {
                 host.defer_references(&mut joined, Some(&self.out.canonicalize()?));
-                let is_open = |relative: &&Address| {
-                    host.project
-                        .local_folder(relative)
-                        .is_some_and(|folder| folder.starts_with(self.out.canonicalize().unwrap_or_default()))
-                };
+                let mut found = placing::relatives(snapshot, &joined, host, self.cloud.rules(Format::Terraform))?;
                 // An address that someone chose is in the root module.
-                let is_chosen = |key: &Key| options.labels.contains_key(key) || options.pins.by_key.contains_key(key);
-                found.retain(|key, relatives| !is_chosen(key) && relatives.first().as_ref().is_some_and(is_open));
+                found.retain(|key, _| !options.labels.contains_key(key) && !options.pins.by_key.contains_key(key));
                 relatives = Some(found);
             }
             options.host = Some(joined);

@@ -14,5 +14,6 @@ mod names;
 pub mod output;
 mod output_writer;
 mod placing;
+mod revisions;
 mod secret_values;
 mod stack_names;

@@ -81,9 +81,22 @@ impl OutputWriter<'_> {
         Ok(Some(state::file(name.into(), &merged.state)))
     }
 
-    pub fn to_project(&self, folder: &LockedFolder, mut output: Output) -> Result<()> {
+    /// The override files are needed even if there is no new resource.
+    pub fn to_project(&self, folder: &LockedFolder, mut output: Output, overrides: Vec<File>) -> Result<()> {
+        let name_all = |files: &[File]| {
+            console::say(&format!(
+                "New files: {}",
+                files.iter().map(|file| &*file.path).collect::<Vec<_>>().join(", ")
+            ));
+        };
         if output.report.resources.is_empty() {
-            self.nothing_to_add(&output.report);
+            if overrides.is_empty() {
+                self.nothing_to_add(&output.report);
+            } else {
+                addition::add(folder, &overrides, &[], None)?;
+                name_all(&overrides);
+                summary::findings(&output.report, None, self.detail);
+            }
             return Ok(());
         }
         if let (Some(merge), Some(merged)) = (self.merge, &output.merged) {
@@ -95,10 +108,10 @@ impl OutputWriter<'_> {
         }
         let first = output.addresses.first().map(|(_, address)| address.instance.label.to_lowercase());
         addition::give_free_names(self.out, &mut output.files, first.as_deref().unwrap_or("unproven"));
+        output.files.extend(overrides);
         let overwrite = self.overwriting(&output);
         addition::add(folder, &output.files, &output.packages, overwrite)?;
-        let names: Vec<&str> = output.files.iter().map(|file| &*file.path).collect();
-        console::say(&format!("New files: {}", names.join(", ")));
+        name_all(&output.files);
         self.announce([(self.out.to_owned(), &output)].into_iter());
         Ok(())
     }

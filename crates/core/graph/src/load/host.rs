@@ -15,6 +15,8 @@ pub struct Host {
     pub objects: Vec<Existing>,
     /// The types and labels that it declares.
     pub resources: BTreeSet<(String, String)>,
+    /// The blocks of which its state has an instance, in any module.
+    pub stated_blocks: BTreeSet<Address>,
     pub data: BTreeSet<(String, String)>,
     /// The data sources that have no arguments, and so can serve new code too.
     pub bare_data: BTreeSet<(String, String)>,

@@ -13,6 +13,7 @@ mod filters;
 mod host;
 mod labels;
 mod links;
+mod membership;
 mod modules;
 mod picks;
 mod pins;

@@ -142,12 +142,22 @@ impl Idioms {
         }
     }
 
+    /// The start of the resource's name that a variable or a local gives.
+    pub fn name_prefix(&self, body: &Body, rules: &Rules) -> Option<String> {
+        let names = body.iter().filter(|(name, _)| rules.dialect.is_naming(name)).map(|(_, value)| value);
+        let tag = body.get(&rules.dialect.tags).and_then(|tags| tags.at(&rules.selection.name_tag));
+        names.chain(tag).find_map(|name| self.prefix_of(name.as_text()?)).map(|(text, _)| text.clone())
+    }
+
+    fn prefix_of(&self, text: &str) -> Option<(&String, &Expr)> {
+        let ends = text.match_indices(['-', '_', '/', '.']).map(|(at, _)| at).chain([text.len()]);
+        ends.filter(|end| *end > 0).rev().find_map(|end| self.prefixes.get_key_value(&text[..end]))
+    }
+
     fn use_prefix(&self, value: &mut Expr) {
         let Some(text) = value.as_text() else { return };
-        let ends =
-            text.match_indices(['-', '_', '/', '.']).map(|(at, _)| at).chain([text.len()]).filter(|end| *end > 0);
-        if let Some((code, rest)) = ends.rev().find_map(|end| Some((self.prefixes.get(&text[..end])?, &text[end..]))) {
-            *value = Expr::concat([code.clone(), Expr::text(rest)]);
+        if let Some((start, code)) = self.prefix_of(text) {
+            *value = Expr::concat([code.clone(), Expr::text(&text[start.len()..])]);
         }
     }
 }

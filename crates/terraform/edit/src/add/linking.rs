@@ -155,7 +155,24 @@ impl<'l, 'e> Linker<'l, 'e> {
 
     fn address(&mut self, at: usize, calls: Vec<Instance>) -> Option<Address> {
         let (block, instance) = (&self.code.resources[at].block, self.instance(&calls)?);
-        let name = self.draft.claim(instance, "resource", &format!("{}.{}", block.ty, block.label));
+        let mut label = block.label.as_str();
+        if !self.code.resources[at].relatives.is_empty() {
+            // Its module's name, and the start that its neighbours' names share, say nothing there.
+            let prefix = self.idioms(&calls).name_prefix(&block.body, self.code.rules);
+            for known in calls.iter().map(|call| call.label.clone()).chain(prefix) {
+                let rest = label.strip_prefix(&crate::identifier(&known)).and_then(|rest| rest.strip_prefix('_'));
+                label = rest.filter(|rest| rest.starts_with(char::is_alphabetic)).unwrap_or(label);
+            }
+        }
+        // An import does nothing at an address that the state has, even if the code no longer declares it.
+        let is_free = |label: &String| {
+            let address = Address { calls: calls.clone(), ..Address::plain(&block.ty, label) };
+            !self.code.taken.contains(&address.block())
+                && instance.module.get("resource", &format!("{}.{label}", block.ty)).is_none()
+        };
+        let numbered = (2..usize::MAX).map(|number| format!("{}_{number}", block.label));
+        let label = [label.to_owned(), block.label.clone()].into_iter().chain(numbered).find(is_free)?;
+        let name = self.draft.claim(instance, "resource", &format!("{}.{label}", block.ty));
         let key = self.is_counted.then_some(InstanceKey::Index(0));
         Some(Address {
             calls,

@@ -3,10 +3,11 @@
 mod entries;
 mod idioms;
 mod linking;
+mod overrides;
 mod revisions;
 mod writing;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use unclick_model::program::{DataBlock, Import, Module, ResourceBlock};
@@ -35,6 +36,8 @@ pub struct NewCode<'a> {
     pub support: &'a Module,
     /// By alias, the code of each provider configuration that the project lacks.
     pub providers: &'a BTreeMap<String, String>,
+    /// The blocks that a state or a `moved`, `removed` or `import` block names.
+    pub taken: &'a BTreeSet<Address>,
     pub rules: &'a Rules,
 }
 

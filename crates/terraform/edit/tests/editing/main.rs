@@ -1,3 +1,4 @@
+mod additions;
 mod comparing;
 mod deletions;
 mod modules;

@@ -75,15 +75,17 @@ impl<'m> Kinship<'m> {
         self.nodes[at].existing.filter(|existing| existing.is_hosts).map(|existing| &existing.address)
     }
 
-    /// The managed resources that refer to it in an argument which their code sets and does not ignore.
-    pub fn written_users(&self, used: usize) -> Vec<Address> {
-        let is_written = |user: &&usize| {
-            let (node, written) = (&self.nodes[**user], self.nodes[**user].existing.and_then(|it| it.written.as_ref()));
-            let mut arguments =
-                node.body.iter().filter(|(name, _)| written.is_none_or(|written| written.contains(*name)));
-            arguments.any(|(_, value)| targets(value).contains(&used))
+    /// The managed resources that refer to it, each with those of its arguments that the code sets and does not ignore.
+    pub fn written_users(&self, used: usize) -> Vec<(Address, Vec<String>)> {
+        let written_use = |user: &usize| {
+            let (node, address) = (&self.nodes[*user], self.address(*user)?);
+            let is_written =
+                |name: &String| node.existing.and_then(|it| it.written.as_ref()).is_none_or(|all| all.contains(name));
+            let arguments = node.body.iter().filter(|(name, value)| is_written(name) && targets(value).contains(&used));
+            let names: Vec<String> = arguments.map(|(name, _)| name.clone()).collect();
+            (!names.is_empty()).then(|| (address.clone(), names))
         };
-        self.users[used].iter().filter(is_written).filter_map(|user| self.address(*user).cloned()).collect()
+        self.users[used].iter().filter_map(written_use).collect()
     }
 
     fn sighting(&self, at: usize) -> Option<(usize, &'m Sighting)> {

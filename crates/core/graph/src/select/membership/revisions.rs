@@ -16,8 +16,8 @@ pub struct Revision {
     /// Whether it has taken that one's place: the project's resources use it instead, or it is newer and they use neither.
     /// A resource that ignores changes of its revision leaves deployments to something else, and does not count.
     pub is_current: bool,
-    /// The managed resources that use the managed revision, and whose code says so.
-    pub old_users: Vec<Address>,
+    /// The managed resources that use the managed revision, each with the arguments in which its code says so.
+    pub old_users: Vec<(Address, Vec<String>)>,
     /// Whether its number is higher.
     pub is_newer: bool,
 }

@@ -1,7 +1,7 @@
 //! Writes the new resources that are wanted, and accounts for each.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::Result;
 use unclick_changes::{Change, Kind, Resolution};
@@ -16,6 +16,8 @@ use crate::commands::sync::project::facts;
 use crate::existing::new_resources;
 use crate::packages::{Package, Packages};
 
+const HAS_SECRET: &str =
+    "It has a secret, which is in a variable. Git does not get its value, so set that wherever you apply.";
 const NO_PLACE: &str = "No file of the project can take its block.";
 
 pub(super) struct NewResources {
@@ -23,6 +25,7 @@ pub(super) struct NewResources {
     all: Vec<NewResource>,
     support: Module,
     providers: BTreeMap<String, String>,
+    taken: BTreeSet<Address>,
     /// By path, the names of the downloads.
     files: BTreeMap<String, String>,
     packages: Packages,
@@ -39,6 +42,7 @@ impl NewResources {
         relatives: HashMap<Key, Vec<Address>>,
         packages: Packages,
     ) -> Result<(Option<Self>, Vec<Change>)> {
+        let taken = new_resources::taken(&host);
         let (cloud, options) = (connected.cloud(), Options { host: Some(host), ..Options::default() });
         let mut program = unclick_graph::build(snapshot, Some(secrets), cloud.rules(Format::Terraform), &options)?;
         let mut all = new_resources::of_program(&program, relatives);
@@ -56,13 +60,14 @@ impl NewResources {
         });
         let (unproven, providers) = (unproven.collect(), connected.host.provider_blocks(&program));
         let support = program.roots.pop().map(|root| root.module).unwrap_or_default();
-        let own = Self { cloud, all, support, providers, files: program.files, packages, addresses: OnceCell::new() };
+        let own =
+            Self { cloud, all, support, providers, taken, files: program.files, packages, addresses: OnceCell::new() };
         Ok(((!own.all.is_empty()).then_some(own), unproven))
     }
 
     fn add(&self, editor: &mut Editor, resources: Vec<&NewResource>) -> Option<Vec<Address>> {
         let (support, providers, rules) = (&self.support, &self.providers, self.cloud.rules(Format::Terraform));
-        editor.add(&NewCode { resources, support, providers, rules })
+        editor.add(&NewCode { resources, support, providers, taken: &self.taken, rules })
     }
 
     pub fn write(&self, editor: &mut Editor, request: &Request) -> Vec<Change> {
@@ -117,10 +122,17 @@ impl NewResources {
         for (new, (address, planned)) in taken.into_iter().zip(written.iter().zip(planned)) {
             changes.push(Change {
                 place: (request.place)(editor.place(address, &[])),
+                reason: self.has_secret(new).then(|| HAS_SECRET.to_owned()),
                 ..change(new, planned, Resolution::Written, self.cloud)
             });
         }
         changes
+    }
+
+    fn has_secret(&self, new: &NewResource) -> bool {
+        let secrets = self.support.variables.iter().filter(|variable| matches!(variable.source, Source::Secret(_)));
+        let roots: Vec<Root> = secrets.map(|variable| Root::Variable(variable.name.clone())).collect();
+        new.block.body.values().any(|value| value.any(&|part| part.root().is_some_and(|root| roots.contains(root))))
     }
 
     pub fn packages(&self, written: &[&Key]) -> Vec<(String, Package)> {
