@@ -246,6 +246,7 @@ fn a_file_gets_one_document_or_none() {
 fn only_sync_may_read_the_audit_log() {
     let sandbox = Sandbox::new();
     let [plain, sync] = ["--resources sqs", "--resources sqs --sync"].map(|flags| Printed::by(&sandbox, flags));
-    assert_eq!(Vec::from_iter(sync.actions().symmetric_difference(&plain.actions())), [&"cloudtrail:LookupEvents"]);
+    let more = ["cloudformation:GetResource", "cloudformation:ListImports", "cloudtrail:LookupEvents"];
+    assert_eq!(Vec::from_iter(sync.actions().symmetric_difference(&plain.actions()).copied()), more);
     assert!(!plain.actions().contains("cloudtrail:LookupEvents"));
 }
