@@ -46,6 +46,18 @@ resource "kubernetes_manifest" "written" {
   }
 }
 """
+LODGER = """
+resource "kubernetes_service_account_v1" "robot" {
+  metadata {
+    name      = "robot"
+    namespace = "lodger"
+  }
+
+  image_pull_secret {
+    name = "kept-out"
+  }
+}
+"""
 
 
 def read_by_provider(run, kind):
@@ -103,6 +115,22 @@ def test_append_logs_in_as_the_project_and_refers_to_what_it_has(cluster, projec
 
     again = unclick_on(cluster, "import", "kubernetes", "-n", "team", "--append", out=root)
     assert again.status == 0 and "Nothing to add" in again.stderr, again.stderr
+
+
+def test_sync_leaves_out_a_secret_that_the_code_always_used_and_adds_one_that_it_now_uses(cluster, tmp_path):
+    cluster.kubectl("create", "namespace", "lodger")
+    for name in ("kept-out", "fresh", "unrelated"):
+        cluster.kubectl("-n", "lodger", "create", "secret", "generic", name, "--from-literal=password=CANARY-lodger")
+    (tmp_path / "main.tf").write_text(BY_HAND.partition("resource")[0] + LODGER)
+    (tmp_path / "cluster.kubeconfig").write_text(json.dumps(cluster.settings({"token": "admin"}, "team")))
+    apply(cluster, tmp_path)
+    secrets = json.dumps({"imagePullSecrets": [{"name": "kept-out"}, {"name": "fresh"}]})
+    cluster.kubectl("-n", "lodger", "patch", "serviceaccount", "robot", "--patch", secrets)
+
+    unclick_on(cluster, "sync", tmp_path).succeeded()
+    plan = Plan(cluster, tmp_path)
+    assert (plan.imported(), plan.changed()) == (["kubernetes_secret_v1.fresh"], [])
+    assert files.leaked_secrets(tmp_path) == []
 
 
 def test_the_state_of_another_cluster_with_the_same_names_is_refused(cluster, project, out):

@@ -220,6 +220,7 @@ fn a_revision_is_followed_only_once_it_is_in_use() {
     let old = account.manage("mount", "disk", json!({"revision": 1}));
     let app = account.manage("app", "site", json!({"mount": old.id}));
     let new = account.cloud.add("mount", "disk", json!({"revision": 2}));
+    account.cloud.things[0].arn += ":2";
     let found = |account: &Account| {
         let Belonging { members, revisions } = account.search().0;
         (members.len(), Vec::from_iter(revisions.iter().map(|it| (it.of.to_string(), it.is_current))))

@@ -8,7 +8,7 @@ use unclick_model::{Address, Body, Expr, InstanceKey, Root, Step, Value};
 
 use super::linking::{has_own_provider, managed_address};
 use super::{NewCode, NewResource};
-use crate::evaluate::{Resource, identity};
+use crate::evaluate::Resource;
 use crate::gaps::{Gap, gaps};
 use crate::search::Search;
 use crate::traced::has_unknown;
@@ -67,8 +67,7 @@ impl Editor {
                 };
             }
             let address = managed_address(&reference.root)?;
-            let (_, attributes) = self.facts.resources().find(|(other, _)| identity(other) == identity(&address))?;
-            Expr::from(attributes).at(&Step::dotted(&reference.path)).cloned()
+            Expr::from(self.facts.of(&address)?).at(&Step::dotted(&reference.path)).cloned()
         };
         let argument = |(name, expr): (&String, &Expr)| {
             let mut expr = expr.clone();

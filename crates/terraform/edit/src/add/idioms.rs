@@ -42,10 +42,11 @@ impl Idioms {
             .filter(is_here)
             .filter(|resource| seen.insert(resource.address.block()))
         {
-            idioms.add_data_sources(resource);
+            let mut own = Self::default();
+            own.add_data_sources(resource);
             for attribute in &resource.site.block.attributes {
                 if let Some((code, value)) = named(&attribute.value) {
-                    idioms.arguments.insert((resource.address.ty.clone(), attribute.name.clone(), value.plain()), code);
+                    own.arguments.insert((resource.address.ty.clone(), attribute.name.clone(), value.plain()), code);
                 }
             }
             resource.site.block.each_attribute(&mut |attribute| {
@@ -54,21 +55,42 @@ impl Idioms {
                     let found = named(node);
                     match found.as_ref().map(|(code, value)| (code, value.plain())) {
                         Some((code, Expr::Map(tags))) if is_tags && !tags.is_empty() => {
-                            idioms.tags.extend([(code.clone(), tags)])
+                            own.tags.extend([(code.clone(), tags)])
                         }
                         Some((code, Expr::Text(text)))
                             if parent.is_none() && rules.dialect.is_naming(&attribute.name) =>
                         {
-                            idioms.prefixes.entry(text).or_insert_with(|| raw(code));
+                            own.prefixes.entry(text).or_insert_with(|| raw(code));
                         }
-                        _ if is_tags || rules.dialect.is_naming(&attribute.name) => idioms.add_prefixes(node, &named),
+                        _ if is_tags || rules.dialect.is_naming(&attribute.name) => own.add_prefixes(node, &named),
                         _ => {}
                     }
-                    idioms.outside.extend(found.and_then(|(code, value)| Some((value.text()?, code))));
+                    own.outside.extend(found.and_then(|(code, value)| Some((value.text()?, code))));
                 });
             });
+            idioms.absorb(own, editor.facts.of(&resource.address).map(Expr::from).as_ref());
         }
         idioms
+    }
+
+    /// Takes those of one resource that its live values bear out. A variable may have another value than its files give.
+    fn absorb(&mut self, mut own: Self, live: Option<&Expr>) {
+        if let Some(live) = live {
+            let has = |test: &dyn Fn(&str) -> bool| live.any(&|part| part.as_text().is_some_and(test));
+            own.prefixes.retain(|start, _| has(&|text| text.starts_with(start)));
+            own.tags.retain(|_, tags| {
+                tags.iter()
+                    .all(|(key, value)| live.any(&|part| part.members().and_then(|all| all.get(key)) == Some(value)))
+            });
+            own.arguments.retain(|(_, name, value), _| live.at(name) == Some(value));
+            own.outside.retain(|value, _| has(&|text| text.contains(value)));
+        }
+        for (start, code) in own.prefixes {
+            self.prefixes.entry(start).or_insert(code);
+        }
+        self.tags.extend(own.tags);
+        self.arguments.extend(own.arguments);
+        self.outside.extend(own.outside);
     }
 
     fn add_prefixes<'t>(&mut self, node: &Node, named: &impl Fn(&Node) -> Option<(String, &'t Traced)>) {

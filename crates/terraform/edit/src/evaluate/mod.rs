@@ -47,6 +47,10 @@ impl Facts {
         self.add_resource(Address { ty: format!("{DATA}{}", address.ty), ..address }, attributes);
     }
 
+    pub(crate) fn of(&self, address: &Address) -> Option<&Value> {
+        self.resources.get(address).or_else(|| self.resources.get(&identity(address))).map(|value| &**value)
+    }
+
     /// The managed resources, with their attributes.
     pub fn resources(&self) -> impl Iterator<Item = (&Address, &Value)> {
         self.resources

@@ -147,6 +147,17 @@ resource "sky_queue" "jobs" {
 }
 
 #[test]
+fn a_variable_is_not_used_if_the_live_values_show_that_it_has_another_value() {
+    let code = "variable \"app\" {\n  default = \"shop\"\n}\nresource \"sky_queue\" \"jobs\" {\n  name = \"${var.app}-jobs\"\n}\n";
+    for (live, name) in [("shop-jobs", "${var.app}-mail"), ("blog-jobs", "shop-mail")] {
+        let mut project = Project::of(code);
+        project.facts.add_resource("sky_queue.jobs".parse().unwrap(), json!({"name": live}).into());
+        let (_, diff) = add(project, &new("sky_queue.mail", &json!({"name": "shop-mail"}), "sky_queue.jobs"));
+        assert!(diff.contains(&format!("name = \"{name}\"")), "{diff}");
+    }
+}
+
+#[test]
 fn another_workspace_gets_neither_the_block_nor_the_import() {
     let mut project = Project::of("resource \"sky_queue\" \"jobs\" {}\n");
     project.setup.other_runs.push(Run { workspace: "test".into(), var_files: Vec::new() });

@@ -20,7 +20,7 @@ impl Membership<'_> {
         let (identifiers, members) = (self.identifiers(), self.decide(so_far)?.members);
         let members: HashSet<&Key> = members.iter().map(|member| &member.key).collect();
         let (mut needed, mut handles) = (HashSet::new(), HashSet::new());
-        needed.extend(self.mentions.among(self.fresh.keys().copied()));
+        needed.extend(self.mentions.among(self.fresh.iter().copied()));
         for resource in so_far.resources.iter().filter(|resource| members.contains(&resource.key)) {
             needed.extend(resource.config.read()?.values().flat_map(|value| self.mentions.among(tokens_in(value))));
             handles.insert(resource.handle());
@@ -28,13 +28,15 @@ impl Membership<'_> {
         let mut chosen = HashSet::new();
         for (at, sighting) in self.sightings.iter().enumerate() {
             let ty = &sighting.key.ty;
-            let is_needed = needed.contains(&at) && self.may_be_brought(ty);
+            let is_needed =
+                (needed.contains(&at) || self.named[1].user_of(sighting).is_some()) && self.may_be_brought(ty);
             let owner = self.owner(sighting);
             let parent = owner.parent.as_ref();
             let is_wanted = match parent.and_then(|parent| self.by_handle.get(parent)).map(|at| &self.objects[*at]) {
                 // A listing has a managed resource only if a selection goes by it.
                 _ if self.by_handle.contains_key(&sighting.key) => true,
                 Some(parent) if self.is_part(&owner.key.ty) => parent.is_hosts,
+                Some(parent) if parent.is_hosts && owner.group.is_some() => !self.is_outside(owner),
                 _ if self.is_listed_as_foreign(owner) => false,
                 Some(parent) if parent.is_hosts && self.is_tie(&owner.key.ty, &parent.key.ty) => true,
                 _ => {

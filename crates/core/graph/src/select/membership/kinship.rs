@@ -138,16 +138,20 @@ impl<'m> Kinship<'m> {
     fn is_foreign(&self, owner: usize) -> bool {
         let (membership, node) = (self.membership, &self.nodes[owner]);
         let is_tagged_so = membership.systems.is_foreign(&self.labels[owner]);
+        // Within something that is managed, a word such as `test` in a name is no environment.
+        let has_other_owner = membership.systems.has_other_owner(&self.labels[owner]);
         if !membership.is_part(node.entry()) {
             // What the applied code refers to and does not manage was left out on purpose.
             let is_written = |name: &str| membership.written.contains(name);
             let is_linked = self.users[owner].iter().any(|user| self.address(*user).is_some());
             let is_outside = |(_, sighting): (usize, &Sighting)| {
-                membership.is_outside(sighting) || is_linked && sighting.known_as.iter().any(|name| is_written(name))
+                let mut names = sighting.known_as.iter().map(String::as_str);
+                let is_fresh = names.clone().any(|name| membership.fresh.contains(name));
+                membership.is_outside(sighting) || is_linked && !is_fresh && names.any(is_written)
             };
             let is_in_own_group =
                 node.profile.is_some() && self.parents[owner].and_then(|at| self.address(at)).is_some();
-            return is_tagged_so && !is_in_own_group || self.sighting(owner).is_some_and(is_outside);
+            return has_other_owner || is_tagged_so && !is_in_own_group || self.sighting(owner).is_some_and(is_outside);
         }
         match self.parents[owner] {
             Some(parent) if self.address(parent).is_none() => true,
@@ -159,7 +163,7 @@ impl<'m> Kinship<'m> {
                     || self.uses[owner].iter().any(is_others)
                     || mentioned.any(|at| membership.is_listed_as_foreign(&membership.sightings[at]))
             }
-            Some(_) => false,
+            Some(_) => has_other_owner,
             None => node.parent_key.as_ref().is_some_and(|key| membership.listed.contains_key(key)) || is_tagged_so,
         }
     }
@@ -212,12 +216,10 @@ impl<'m> Kinship<'m> {
     /// A managed resource that refers to it, and did not at the last apply.
     fn new_user(&self, owner: usize) -> Option<&'m Address> {
         let (membership, (_, sighting)) = (self.membership, self.sighting(owner)?);
-        let mut fresh = sighting.known_as.iter().filter_map(|name| membership.fresh.get(name.as_str())).peekable();
-        fresh.peek()?;
-        // A managed object has no profile, so in a cloud that links by profiles only the name tells.
-        let by_name =
-            fresh.map(|at| &membership.objects[*at]).find(|user| user.handle.is_some() && user.group == sighting.group);
-        let linked = self.users[owner].iter().find_map(|user| self.address(*user));
-        linked.or(by_name.map(|user| &user.address)).filter(|_| self.is_for_members_alone(owner, &BTreeMap::new()))
+        let is_fresh = sighting.known_as.iter().any(|name| membership.fresh.contains(name.as_str()));
+        let linked = self.users[owner].iter().find_map(|user| self.address(*user)).filter(|_| is_fresh);
+        linked
+            .or_else(|| Some(&membership.named[1].user_of(sighting)?.address))
+            .filter(|_| self.is_for_members_alone(owner, &BTreeMap::new()))
     }
 }

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use unclick_model::{Expr, Sighting};
 
+use crate::Existing;
+
 pub(super) struct Mentions<'a> {
     /// By name, the sightings that go by it.
     bearers: HashMap<&'a str, Vec<usize>>,
@@ -53,4 +55,36 @@ pub(super) fn tokens_in(expr: &Expr) -> impl Iterator<Item = &str> {
     let mut texts = Vec::new();
     expr.visit(&mut |expr| texts.extend(expr.as_text()));
     texts.into_iter().flat_map(tokens)
+}
+
+/// Where managed objects hold names, in a cloud that links by profiles. An object has none, so its paths must tell.
+pub(super) struct NamedByPath<'a>(HashMap<&'a str, Vec<(String, &'a Existing)>>);
+
+impl<'a> NamedByPath<'a> {
+    pub fn new(objects: &'a [Existing]) -> Self {
+        let mut found: HashMap<&str, Vec<_>> = HashMap::new();
+        for object in objects.iter().filter(|object| object.is_hosts && object.handle.is_some()) {
+            let mut pending = vec![(String::new(), &object.state)];
+            while let Some((path, expr)) = pending.pop() {
+                match (expr.as_text(), expr.members()) {
+                    (Some(text), _) => found.entry(text).or_default().push((path, object)),
+                    (_, Some(members)) => pending.extend(
+                        members
+                            .iter()
+                            .map(|(name, member)| (format!("{path}.{}", name.to_lowercase().replace('_', "")), member)),
+                    ),
+                    _ => pending.extend(expr.children().map(|item| (path.clone(), item))),
+                }
+            }
+        }
+        Self(found)
+    }
+
+    /// An object that has its name at a path which mentions its kind, as `secretRef.name` does a secret's.
+    pub fn user_of(&self, sighting: &Sighting) -> Option<&'a Existing> {
+        let kind = sighting.key.ty.split('.').next().unwrap_or_default().trim_end_matches("es").trim_end_matches('s');
+        let is_in_sight = |object: &Existing| sighting.group.is_none() || object.group == sighting.group;
+        let mut places = self.0.get(sighting.name.as_str())?.iter();
+        places.find(|(path, object)| path.contains(kind) && is_in_sight(object)).map(|(_, object)| *object)
+    }
 }

@@ -15,7 +15,7 @@ use unclick_model::{Address, Key, Sighting, Snapshot};
 use crate::load::node::Graph;
 use crate::{Error, Existing, link};
 use kinship::Kinship;
-use mentions::{Mentions, tokens_in};
+use mentions::{Mentions, NamedByPath, tokens_in};
 pub use revisions::Revision;
 use systems::{Label, ManagedSystems};
 
@@ -44,8 +44,10 @@ pub struct Membership<'a> {
     systems: ManagedSystems<'a>,
     /// The words in the arguments that the code sets, as they were last applied.
     written: HashSet<&'a str>,
-    /// The words in the project's live objects that its state lacks, each with an object that has it.
-    fresh: HashMap<&'a str, usize>,
+    /// The words in the project's live objects that its state lacks.
+    fresh: HashSet<&'a str>,
+    /// In the state, and in the live objects.
+    named: [NamedByPath<'a>; 2],
     sightings: &'a [Sighting],
     listed: HashMap<&'a Key, usize>,
     mentions: Mentions<'a>,
@@ -60,19 +62,17 @@ impl<'a> Membership<'a> {
         default_tags: &[&str],
         sightings: &'a [Sighting],
     ) -> Result<Self, Error> {
-        let (mut written, mut known, mut fresh) = (HashSet::new(), HashSet::new(), HashMap::new());
+        let (mut written, mut known, mut fresh) = (HashSet::new(), HashSet::new(), HashSet::new());
         for object in stated.iter().filter(|object| object.is_hosts) {
             for (name, value) in arguments(object, rules) {
                 let is_written = object.written.as_ref().is_none_or(|written| written.contains(name));
                 if is_written { &mut written } else { &mut known }.extend(tokens_in(value));
             }
         }
-        for (at, object) in objects.iter().enumerate().filter(|(_, object)| object.is_hosts) {
+        for object in objects.iter().filter(|object| object.is_hosts) {
             let used = arguments(object, rules).filter(|(name, _)| !rules.membership.grants.contains(name));
             let tokens = used.flat_map(|(_, value)| tokens_in(value));
-            fresh.extend(
-                tokens.filter(|token| !written.contains(token) && !known.contains(token)).map(|token| (token, at)),
-            );
+            fresh.extend(tokens.filter(|token| !written.contains(token) && !known.contains(token)));
         }
         // Of two objects for one resource, the project's own counts.
         let mut ordered: Vec<_> = objects.iter().enumerate().collect();
@@ -84,6 +84,7 @@ impl<'a> Membership<'a> {
             systems: ManagedSystems::new(rules, objects, default_tags, sightings),
             written,
             fresh,
+            named: [stated, objects].map(NamedByPath::new),
             sightings,
             listed: sightings.iter().enumerate().map(|(at, sighting)| (&sighting.key, at)).collect(),
             mentions: Mentions::new(sightings),
@@ -133,10 +134,11 @@ impl<'a> Membership<'a> {
         !is_person && (!self.is_foundation(used) || is_layer)
     }
 
-    /// Whether the applied code names it by a value that nothing else has. It was then left out on purpose.
+    /// Whether the applied code plainly refers to it. It was then left out on purpose.
     fn is_outside(&self, sighting: &Sighting) -> bool {
         let is_unique = |name: &&String| self.assigned.is_match(name) || name.contains(':');
-        sighting.known_as.iter().filter(is_unique).any(|name| self.written.contains(name.as_str()))
+        self.named[0].user_of(sighting).is_some()
+            || sighting.known_as.iter().filter(is_unique).any(|name| self.written.contains(name.as_str()))
     }
 
     /// Whether its listing alone shows that it is another project's.

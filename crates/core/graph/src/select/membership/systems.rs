@@ -206,15 +206,17 @@ impl<'a> ManagedSystems<'a> {
         }
     }
 
-    /// Whether its tags or its name put it in an application or environment that the project lacks, or with another tool.
-    pub fn is_foreign(&self, label: &Label) -> bool {
+    /// Whether its tags name an application that the project lacks, or another tool.
+    pub fn has_other_owner(&self, label: &Label) -> bool {
         let application = tagged(&label.tags, &self.rules.systems.application_tags);
         application.is_some_and(|(_, words)| !self.applications.contains(&words))
-            || label
-                .environment
-                .as_ref()
-                .is_some_and(|stage| !self.environments.is_empty() && !self.environments.contains(stage))
             || label.tool_tags(self.rules).any(|tag| !self.tool_tags.contains(&tag))
+    }
+
+    /// Whether it has another owner, or is in an environment that the project lacks.
+    pub fn is_foreign(&self, label: &Label) -> bool {
+        let is_lacked = |stage: &String| !self.environments.is_empty() && !self.environments.contains(stage);
+        self.has_other_owner(label) || label.environment.as_ref().is_some_and(is_lacked)
     }
 
     /// Whether it is named like several other resources, and like none of the project's.
