@@ -51,6 +51,10 @@ impl Facts {
         self.resources.get(address).or_else(|| self.resources.get(&identity(address))).map(|value| &**value)
     }
 
+    pub(crate) fn attributes(&self, address: &Address) -> Option<&Value> {
+        self.resources.get(address).map(|attributes| &**attributes)
+    }
+
     /// The managed resources, with their attributes.
     pub fn resources(&self) -> impl Iterator<Item = (&Address, &Value)> {
         self.resources
