@@ -29,23 +29,24 @@ pub(super) fn find(kinship: &Kinship) -> BTreeMap<usize, Revision> {
         let rule = node.rules.revision.as_ref()?;
         Some(((&node.key.ty, &node.key.region, text(&rule.of)?), text(&rule.number)?.parse::<u64>().ok()?))
     };
-    let users =
-        |at: usize| kinship.users[at].iter().filter_map(|user| kinship.address(*user).cloned()).collect::<Vec<_>>();
+    // A state's own attributes name its family, and so seem to refer to the other revisions.
+    let is_user = |user: usize, at: usize| kinship.address(user).is_some_and(|it| it.ty != kinship.nodes[at].key.ty);
+    let is_used = |at: usize| kinship.users[at].iter().any(|user| is_user(*user, at));
     let mut families: HashMap<_, Vec<(bool, u64, usize)>> = HashMap::new();
     for (at, node) in kinship.nodes.iter().enumerate().filter(|(at, _)| kinship.address(*at).is_some()) {
         let Some((family, number)) = node.existing.and_then(|existing| describe(at, &existing.state)) else { continue };
-        families.entry(family).or_default().push((!users(at).is_empty(), number, at));
+        families.entry(family).or_default().push((is_used(at), number, at));
     }
     let mut read: Vec<_> =
         kinship.states.iter().enumerate().filter_map(|(at, state)| Some((at, describe(at, state)?))).collect();
-    read.sort_by_key(|(at, (_, number))| std::cmp::Reverse((!users(*at).is_empty(), *number)));
+    read.sort_by_key(|(at, (_, number))| std::cmp::Reverse((is_used(*at), *number)));
     let mut found = BTreeMap::new();
     for (at, (family, number)) in read {
         let Some(managed) = families.get_mut(&family).and_then(|all| all.iter_mut().min()) else { continue };
-        let ((is_taken, old_number, old), users) = (*managed, users(at));
-        let Some(of) = kinship.address(old).cloned().filter(|_| !is_taken || users.is_empty()) else { continue };
+        let (is_taken, old_number, old) = *managed;
+        let Some(of) = kinship.address(old).cloned().filter(|_| !is_taken || !is_used(at)) else { continue };
         let is_newer = number > old_number;
-        let is_current = !is_taken && if users.is_empty() { is_newer } else { !kinship.written_users(at).is_empty() };
+        let is_current = !is_taken && if is_used(at) { !kinship.written_users(at).is_empty() } else { is_newer };
         managed.0 |= is_current;
         found.insert(
             at,
