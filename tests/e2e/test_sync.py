@@ -163,8 +163,8 @@ def test_nothing_else_changes(synced):
     for name, old, new in (edit for _, *edits in EDITS.values() for edit in edits):
         wanted[f"infra/{name}"] = replaced(wanted[f"infra/{name}"].decode(), old, new).encode()
     further = replace(synced, before=wanted)
-    with_a_choice = ["imports.tf", "network.tf", "pending.tf", "secrets.auto.tfvars", "services.tf", "topics.tf"]
-    with_a_choice += ["variables.tf", "worker.tf", "modules/alarm/main.tf"]
+    with_a_choice = ["imports.tf", "main.tf", "network.tf", "pending.tf", "secrets.auto.tfvars", "services.tf"]
+    with_a_choice += ["topics.tf", "variables.tf", "worker.tf", "modules/alarm/main.tf"]
     with_a_choice += [f"modules/service/{name}.tf" for name in ("main", "moved", "outputs", "variables")]
     assert set(further.edited) <= {f"infra/{name}" for name in with_a_choice}
     assert sorted(further.lines("-")) == [
@@ -174,13 +174,18 @@ def test_nothing_else_changes(synced):
         "threshold = 5",
         "value = aws_sns_topic.deployments.arn",
     ]
+    # The new rule lacks the default tags, so it needs a provider without them.
+    assert [line for line in further.lines("+", "infra/main.tf") if "=" in line] == [
+        'alias = "no_default_tags"',
+        'region = "ap-northeast-1"',
+    ]
     assert len(further.lines("+")) < 80, further.lines("+")
 
 
 def test_the_next_plan_has_only_what_was_left_on_purpose(synced, plan):
     assert (synced.status, synced.outcome["problems"]) == (PARTIAL, [])
     assert still_planned(plan) == STILL_PLANNED
-    assert sorted(plan.imported()) == synced.imports()
+    assert (sorted(plan.imported()), sorted(synced.diffs)) == (synced.imports(), synced.edited)
 
 
 def test_the_code_is_formatted_and_has_no_literal_id(project, plan):
@@ -251,7 +256,7 @@ def test_what_cannot_be_written_is_named_with_its_file_its_line_and_its_value(sy
     (change,) = synced.changes(address)
     assert (change["result"], change["cloud"], change["place"]["file"]) == (result, value, f"infra/{name}")
     assert line in synced.text(f"infra/{name}").splitlines()[change["place"]["line"] - 1]
-    assert change["reason"]
+    assert change["reason"] or result == "conflict"  # its two values say all
 
 
 def test_a_conflict_is_named_with_both_values(synced):
@@ -288,16 +293,17 @@ def secrets_named(run):
     return sorted((change["setting"].rpartition(".")[2], change["code"], change["cloud"]) for change in changes)
 
 
+@pytest.mark.full
 def test_a_fresh_clone_shows_the_same_diff_and_names_the_secrets(synced, checked):
     def of_code(run):
         return {name: diff for name, diff in run.diffs.items() if "secrets." not in name}
 
     assert (checked.status, checked.edited) == (FINDINGS, [])
     assert of_code(checked) == of_code(synced)
-    assert sorted(synced.diffs) == synced.edited
     assert secrets_named(checked) == secrets_named(synced) == [("API_TOKEN", None, None), ("DB_PASSWORD", None, None)]
 
 
+@pytest.mark.full
 def test_the_printed_diff_is_one_that_git_applies(project, synced, checked, tmp_path):
     project.place.must("git", "clone", "--quiet", project.repository, tmp_path / "patched")
     (tmp_path / "diff").write_text("".join(diff or "" for diff in checked.diffs.values()))

@@ -14,7 +14,7 @@ from lab.gateway import rules
 from lab.judges import files
 from lab.kills import Killer
 from lab.product import FAILED, FINDINGS, PARTIAL
-from lab.sync.project import Project, commit, everything, write
+from lab.sync.project import Project, commit, everything, fresh_clone, write
 from lab.sync.server import running_server
 
 REQUIRED = 'terraform {\n  required_providers {\n    restapi = { source = "hashicorp/restapi" }\n  }\n}\n'
@@ -271,6 +271,67 @@ def test_a_file_that_is_saved_during_the_run_is_not_overwritten(drifted, tmp_pat
     plans = sum("plan" in line for line in (tmp_path / "runs").read_text().splitlines())
     assert run.text("infra/a.tf").count("# typed meanwhile") == plans > 1
     assert ("size = 10" in run.text("infra/a.tf")) == ("infra/terraform.tfvars" in run.edited) == (run.status == 0)
+
+
+def test_a_fresh_clone_is_synced_without_its_secrets_file(made, server, tmp_path):
+    code = 'variable "size" {\n  sensitive = true\n}\n' + thing("a", "var.size") + thing("b", 2)
+    private = {".gitignore": ".terraform/\nsecrets.*\n", "secrets.auto.tfvars": 'size = "CANARY-old"\n'}
+    project = made({"main.tf": code, "backend.tf": server.backend("app"), **private}).apply()
+    commit(project.place, project.repository)
+    clone = fresh_clone(project, tmp_path / "clone")
+    server.change("/things/b", size=20)
+    assert_edits(clone.sync().ended_with(0), {"infra/main.tf": ("size = 2 ", "size = 20 ")})
+    server.change("/things/a", size="CANARY-new")
+    run = clone.sync(shown="--markdown").ended_with(PARTIAL)
+    assert run.edited == [] and "restapi_object.a" in run.stdout
+
+
+@pytest.mark.parametrize("path", ["path.cwd", "abspath(path.root)", "basename(path.cwd)"])
+def test_code_that_uses_its_own_path_has_not_changed_by_being_planned_elsewhere(made, server, path):
+    project = made({"a.tf": thing("a", f"1, home = {path}")}, "größe $x & co").apply()
+    assert project.sync().ended_with(0).outcome["changes"] == []
+    server.change("/things/a", size=10)
+    run = project.sync().ended_with(0)
+    assert_edits(run, {f"{project.name}/a.tf": ("size = 1,", "size = 10,")})
+    assert run.results("restapi_object.a") == {"written"}
+
+
+def test_terraforms_own_variables_count_and_cannot_make_it_lock(made, server, tmp_path):
+    project = made(
+        {"a.tf": SIZE + thing("a", "var.size"), "backend.tf": server.backend("app"), "my.tfvars": "size = 2\n"}
+    )
+    env = {"TF_DATA_DIR": ".terraform-prod", "TF_CLI_ARGS_plan": "-lock=true -var-file=my.tfvars"}
+    for command in (["init"], ["apply", "-auto-approve", "-var-file=my.tfvars"]):
+        assert project.place.run("terraform", *command, cwd=project.root, env=env).returncode == 0
+    server.change("/things/a", size=20)
+    run = project.sync(env=env)
+    assert (run.status, run.edited) in [(0, ["infra/my.tfvars"]), (PARTIAL, [])], run.summary
+
+
+FORMS = {
+    "conditional": ('local.stage == "prod" ? 1 : 0', "main.tf", "? 1 :", "? 10 :"),
+    "lookup": ("lookup(local.sizes, local.stage, 0)", "main.tf", "prod = 1", "prod = 10"),
+    "try": ("try(local.sizes.absent, local.sizes[local.stage])", "main.tf", "prod = 1", "prod = 10"),
+    "json file": ('jsondecode(file("${path.module}/sizes.json")).prod', "sizes.json", '"prod": 1', '"prod": 10'),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_branch_or_the_entry_that_is_in_use_is_edited(made, server, form):
+    expression, name, old, new = FORMS[form]
+    values = 'locals {\n  stage = "prod"\n  sizes = { dev = 1, prod = 1 }\n}\n'
+    project = made({"main.tf": values + thing("a", expression), "sizes.json": '{"dev": 1, "prod": 1}\n'}).apply()
+    server.change("/things/a", size=10)
+    assert_edits(project.sync().ended_with(0), {f"infra/{name}": (old, new)})
+
+
+def test_one_instance_of_a_module_with_for_each_changes_alone(made, server):
+    call = 'module "app" {\n  source   = "./app"\n  for_each = toset(["x", "y", "z"])\n\n  name = each.key\n}\n'
+    module = f'{REQUIRED}\nvariable "name" {{\n  type = string\n}}\n\n{thing("this", 1, "var.name")}'
+    project = made({"main.tf": call, "app/main.tf": module}).apply()
+    server.change("/things/y", size=10)
+    project.sync().ended_with(0)
+    assert (project.plan().changed(), project.unformatted()) == ([], [])
 
 
 def test_no_secret_is_left_outside_the_project(made, server, tmp_path):
