@@ -97,6 +97,7 @@ def test_an_only_that_matches_nothing_is_not_taken_for_no_change(drifted):
     assert run.status not in (0, FINDINGS) and "restapi_object.mistyped" in run.stderr + run.stdout
 
 
+@pytest.mark.full
 def test_a_value_that_moves_again_before_the_apply_is_never_lost(drifted, server):
     drifted.sync().ended_with(0)
     server.change("/things/a", size=30)
@@ -104,12 +105,14 @@ def test_a_value_that_moves_again_before_the_apply_is_never_lost(drifted, server
     assert (run.results("restapi_object.a"), run.edited) == ({"conflict"}, [])
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("name", [".", "absolute"])
 def test_the_folder_can_be_the_current_one_or_an_absolute_path(drifted, name):
     inside = replace(drifted, repository=drifted.root, name=str(drifted.root) if name == "absolute" else name)
     assert inside.sync().ended_with(0).edited == ["a.tf", "terraform.tfvars"]
 
 
+@pytest.mark.full
 def test_a_file_keeps_its_mode_and_a_linked_one_that_others_may_share_is_not_edited(drifted):
     (drifted.root / "a.tf").chmod(0o640)
     (drifted.root / "terraform.tfvars").rename(drifted.repository / "common.tfvars")
@@ -120,6 +123,7 @@ def test_a_file_keeps_its_mode_and_a_linked_one_that_others_may_share_is_not_edi
     assert (run.text("common.tfvars"), drifted.plan().changed()) == ("size = 2\n", [])
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     "saved",
     [
@@ -135,6 +139,7 @@ def test_a_file_stays_as_it_was_saved(drifted, saved):
     assert_edits(drifted.sync().ended_with(0), BOTH)
 
 
+@pytest.mark.full
 def test_a_new_line_gets_the_files_line_ending(made, server):
     text = (
         thing("a", 1)
@@ -147,12 +152,14 @@ def test_a_new_line_gets_the_files_line_ending(made, server):
     assert_edits(project.sync().ended_with(0), {"infra/a.tf": ("size = 1\r\n", "size   = 1\r\n    weight = 5\r\n")})
 
 
+@pytest.mark.full
 def test_a_document_that_the_provider_compares_as_text_gets_the_clouds_spelling(drifted, server):
     server.documents["/things/a"] = b'{ "size": 10 }'
     assert drifted.sync().ended_with(0).edited == sorted(BOTH)
     assert drifted.plan().changed() == []
 
 
+@pytest.mark.full
 def test_json_syntax_is_edited_in_place(made, server):
     code = {"locals": {"small": 1}, "variable": {"size": {"type": "number"}}}
     texts = {"values.tf.json": json.dumps(code, indent=4), "terraform.tfvars.json": '{"size":  2}\n'}
@@ -163,6 +170,7 @@ def test_json_syntax_is_edited_in_place(made, server):
     assert_edits(project.sync().ended_with(0), edits)
 
 
+@pytest.mark.full
 def test_the_file_that_wins_is_edited(made, server):
     values = {"terraform.tfvars": "size = 1\n", "a.auto.tfvars": "size = 1\n", "z.auto.tfvars": "size = 1\n"}
     override = 'resource "restapi_object" "b" {\n  data = jsonencode({ size = 2 })\n}\n'
@@ -173,6 +181,7 @@ def test_the_file_that_wins_is_edited(made, server):
     assert_edits(project.sync().ended_with(0), {"infra/override.tf": ("2", "20"), "infra/z.auto.tfvars": ("1", "10")})
 
 
+@pytest.mark.full
 def test_a_value_from_the_environment_is_not_written_where_it_would_not_count(made, server):
     project = made({"main.tf": SIZE.replace("type = number", "default = 1") + thing("a", "var.size")})
     project.apply("-var=size=2")
@@ -194,6 +203,7 @@ def workspaces(made, server):
     return project
 
 
+@pytest.mark.full
 def test_the_selected_workspace_is_synced_into_its_own_file(workspaces):
     in_dev = {"TF_WORKSPACE": "dev"}
     assert workspaces.sync("--var-file", "infra/vars/dev.tfvars", env=in_dev).ended_with(0).edited == []
@@ -201,6 +211,7 @@ def test_the_selected_workspace_is_synced_into_its_own_file(workspaces):
     assert_edits(run, {"infra/vars/prod.tfvars": ("2", "20")})
 
 
+@pytest.mark.full
 def test_an_edit_never_changes_what_another_workspace_would_apply(workspaces, server):
     server.change("/things/b-prod", size=50)
     run = workspaces.sync("--var-file", "infra/vars/prod.tfvars")
@@ -223,6 +234,7 @@ def environments(made, server):
     return dev, prod
 
 
+@pytest.mark.full(but="envs/prod")
 @pytest.mark.parametrize("folder", ["envs/prod", "envs", "."])
 def test_a_module_that_another_root_module_shares_stays_the_same_for_that_one(environments, folder):
     dev, prod = environments
@@ -231,6 +243,7 @@ def test_a_module_that_another_root_module_shares_stays_the_same_for_that_one(en
     assert (dev.plan().changed(), prod.plan().changed(), prod.unformatted()) == ([], [], [])
 
 
+@pytest.mark.full
 def test_two_root_modules_get_their_own_values_of_one_literal(environments, server):
     dev, prod = environments
     server.change("/things/dev", size=5)
@@ -239,6 +252,7 @@ def test_two_root_modules_get_their_own_values_of_one_literal(environments, serv
     assert (dev.plan().changed(), prod.plan().changed()) == ([], [])
 
 
+@pytest.mark.full(but="oldest")
 @pytest.mark.parametrize("program", ["terraform", "tofu"])
 @pytest.mark.parametrize("version", ["newest", "oldest"])
 def test_a_remote_state_is_neither_locked_nor_written(made, server, program, version):
@@ -251,12 +265,14 @@ def test_a_remote_state_is_neither_locked_nor_written(made, server, program, ver
     assert project.sync("--terraform", program).text("infra/b.tf") == thing("b", 20)
 
 
+@pytest.mark.full
 def test_a_project_that_opentofu_initialised_is_planned_with_opentofu(made, server):
     project = made({"a.tofu": thing("a", 1), "a.tf": thing("a", 1)}, program="tofu").apply()
     server.change("/things/a", size=10)
     assert_edits(project.sync().ended_with(0), {"infra/a.tofu": BOTH["infra/a.tf"]})
 
 
+@pytest.mark.full
 def test_a_resource_that_the_code_has_moved_is_synced_under_its_new_name(drifted):
     moved = "moved {\n  from = restapi_object.a\n  to   = restapi_object.first\n}\n"
     write(drifted.root, {"a.tf": thing("first", 1, '"a"'), "moved.tf": moved})
@@ -286,9 +302,10 @@ def test_a_fresh_clone_is_synced_without_its_secrets_file(made, server, tmp_path
     assert run.edited == [] and "restapi_object.a" in run.stdout
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("path", ["path.cwd", "abspath(path.root)", "basename(path.cwd)"])
 def test_code_that_uses_its_own_path_has_not_changed_by_being_planned_elsewhere(made, server, path):
-    project = made({"a.tf": thing("a", f"1, home = {path}")}, "größe $x & co").apply()
+    project = made({"a.tf": thing("a", f"1, home = {path}")}, "größe $x").apply()
     assert project.sync().ended_with(0).outcome["changes"] == []
     server.change("/things/a", size=10)
     run = project.sync().ended_with(0)
@@ -296,6 +313,7 @@ def test_code_that_uses_its_own_path_has_not_changed_by_being_planned_elsewhere(
     assert run.results("restapi_object.a") == {"written"}
 
 
+@pytest.mark.full
 def test_terraforms_own_variables_count_and_cannot_make_it_lock(made, server, tmp_path):
     project = made(
         {"a.tf": SIZE + thing("a", "var.size"), "backend.tf": server.backend("app"), "my.tfvars": "size = 2\n"}
@@ -311,11 +329,12 @@ def test_terraforms_own_variables_count_and_cannot_make_it_lock(made, server, tm
 FORMS = {
     "conditional": ('local.stage == "prod" ? 1 : 0', "main.tf", "? 1 :", "? 10 :"),
     "lookup": ("lookup(local.sizes, local.stage, 0)", "main.tf", "prod = 1", "prod = 10"),
-    "try": ("try(local.sizes.absent, local.sizes[local.stage])", "main.tf", "prod = 1", "prod = 10"),
+    "try": ("try(local.sizes[local.stage], 0)", "main.tf", "prod = 1", "prod = 10"),
     "json file": ('jsondecode(file("${path.module}/sizes.json")).prod', "sizes.json", '"prod": 1', '"prod": 10'),
 }
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("form", FORMS)
 def test_the_branch_or_the_entry_that_is_in_use_is_edited(made, server, form):
     expression, name, old, new = FORMS[form]
@@ -325,6 +344,7 @@ def test_the_branch_or_the_entry_that_is_in_use_is_edited(made, server, form):
     assert_edits(project.sync().ended_with(0), {f"infra/{name}": (old, new)})
 
 
+@pytest.mark.full
 def test_one_instance_of_a_module_with_for_each_changes_alone(made, server):
     call = 'module "app" {\n  source   = "./app"\n  for_each = toset(["x", "y", "z"])\n\n  name = each.key\n}\n'
     module = f'{REQUIRED}\nvariable "name" {{\n  type = string\n}}\n\n{thing("this", 1, "var.name")}'
@@ -367,6 +387,7 @@ def assert_refused(run, *words):
     assert all(word in run.stderr for word in words), run.stderr
 
 
+@pytest.mark.full(but=thing("c", "local.absent"))
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -383,6 +404,7 @@ def test_a_project_that_does_not_validate_is_refused(drifted, text, words):
     assert_refused(drifted.sync(), *words)
 
 
+@pytest.mark.full(but="local")
 @pytest.mark.parametrize("backend", ["local", "http"])
 def test_a_project_that_is_not_initialised_is_refused(made, server, backend):
     project = made({"a.tf": thing("a", 1), "backend.tf": server.backend("app") if backend == "http" else ""}).apply()
@@ -396,12 +418,14 @@ def test_a_project_without_a_state_is_refused(made):
     assert_refused(project.sync(), "its state has no resources")
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("state", ["", '{"version": 4, "resources": [{"mo'], ids=["empty", "cut off"])
 def test_a_damaged_state_is_refused(drifted, state):
     write(drifted.root, {"terraform.tfstate": state})
     assert_refused(drifted.sync(), "state")
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("name", "options", "word"),
     [

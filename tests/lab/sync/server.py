@@ -30,7 +30,8 @@ class Server(ThreadingHTTPServer):
     def change(self, path: str, **settings: object) -> None:
         """It is spelt as by `jsonencode`, since the provider compares the text."""
         document: Json = json.loads(self.documents[path])
-        self.documents[path] = json.dumps(document | settings, separators=(",", ":"), sort_keys=True).encode()
+        text = json.dumps(document | settings, separators=(",", ":"), sort_keys=True, ensure_ascii=False)
+        self.documents[path] = text.encode()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):  # clients hang up when they exit

@@ -7,6 +7,7 @@ use std::{env, fs};
 
 use tempfile::TempDir;
 use unclick_edit::Edited;
+use unclick_model::Value;
 
 pub struct ProjectCopy {
     scratch: TempDir,
@@ -37,6 +38,21 @@ impl ProjectCopy {
     pub fn place_of(&self, path: &Path) -> PathBuf {
         let steps = path.components().filter(|step| matches!(step, Component::Normal(_)));
         steps.fold(self.scratch.path().join("copy"), |place, step| place.join(step))
+    }
+
+    /// Code that uses `path.cwd` or `abspath` gives paths in the copy. They become those in the project.
+    pub fn restore_paths<'v>(&self, values: impl Iterator<Item = &'v mut Value>) -> io::Result<()> {
+        let top = self.place_of(Path::new("")).canonicalize()?.display().to_string();
+        let mut pending: Vec<&mut Value> = values.collect();
+        while let Some(value) = pending.pop() {
+            match value {
+                Value::String(text) if text.contains(&top) => *text = text.replace(&top, ""),
+                Value::List(items) => pending.extend(items),
+                Value::Map(members) => pending.extend(members.values_mut()),
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     /// Writes a file that is no part of the project.

@@ -88,7 +88,9 @@ impl Planning {
             return Ok(Ok(PlanData::default()));
         }
         let schemas = self.schemas.get_or_try_init(|| planner.schemas());
-        Ok(Ok(futures::try_join!(planned.data(&self.recorded), schemas)?.0))
+        let mut data = futures::try_join!(planned.data(&self.recorded), schemas)?.0;
+        copy.restore_paths(data.resources.values_mut().map(|resource| &mut resource.code))?;
+        Ok(Ok(data))
     }
 
     /// Says why the code as it is cannot be planned.
