@@ -7,8 +7,8 @@ use unclick_model::{Address, Expr};
 use crate::Editor;
 use crate::draft::Draft;
 use crate::evaluate::{Resource, identity};
-use crate::syntax::{Access, Attribute, Block, Kind, Node};
-use crate::traced::{ModuleInstance, Scope};
+use crate::syntax::{Access, Attribute, Block, Kind, Node, Quoting, Syntax};
+use crate::traced::{BlockSite, ModuleInstance, Scope, Site};
 
 /// The arguments that name blocks, and not their values.
 const ORDERINGS: [&str; 2] = ["depends_on", "replace_triggered_by"];
@@ -113,6 +113,17 @@ impl Mending<'_, '_> {
     }
 }
 
+/// The `count` of each resource that a block refers to.
+pub(super) fn counts_of_used(BlockSite { scope, block }: &BlockSite) -> Vec<Site> {
+    let own = mentions(&scope.instance).into_iter().filter(|mention| Rc::ptr_eq(&mention.block, block));
+    let count = |mention: Mention| {
+        let (file, count) =
+            scope.instance.module.get("resource", &mention.node.names()[..2].join("."))?.attribute("count")?;
+        Some(scope.in_file(file).site(&count.value))
+    };
+    own.filter_map(count).collect()
+}
+
 fn import_target(mention: &Mention) -> Option<Address> {
     (mention.block.kind == "import" && mention.argument == "to").then_some(())?;
     mention.scope.file.text[mention.node.span.clone()].replace("\\\"", "\"").parse().ok()
@@ -169,6 +180,17 @@ pub(super) fn allow_for_count(draft: &mut Draft, resource: &Resource) -> Option<
             || HISTORY.contains(&mention.block.kind.as_str())
             || Rc::ptr_eq(&mention.block, &site.block)
         {
+            continue;
+        }
+        // An output or a local is worked out even where nothing uses it, and a string cannot take null.
+        let is_in_text = parent
+            .as_ref()
+            .is_some_and(|text| matches!(&text.kind, Kind::Text(parts, Quoting::Quotes) if parts.len() > 1));
+        if is_in_text && ["output", "locals"].contains(&mention.block.kind.as_str()) && node.syntax == Syntax::Native {
+            let span = &parent.as_ref()?.span;
+            draft.edit(scope, span.start..span.start, "try(".to_owned())?;
+            draft.edit(scope, *end..*end, "[0]".to_owned())?;
+            draft.edit(scope, span.end..span.end, ", null)".to_owned())?;
             continue;
         }
         let list = parent

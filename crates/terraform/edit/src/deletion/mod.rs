@@ -25,12 +25,17 @@ impl Editor {
         order.sort_by_cached_key(|user| {
             std::cmp::Reverse((deleted.iter().filter(|used| self.leads_to(user, used)).count(), *user))
         });
-        for address in order {
+        // What only needs taking out goes first, since that may take others with it. A flag is named after what is used.
+        let passes = order
+            .iter()
+            .map(|address| (address, Tier::Definition))
+            .chain(order.iter().rev().map(|address| (address, Tier::Variation)));
+        for (address, tier) in passes.filter(|(address, _)| self.resource(address).is_some()).collect::<Vec<_>>() {
             let mut edited = self.clone();
             if is_last {
                 edited.pin_references(address, goals);
             }
-            if let Some(edited) = edited.without(address, goals, is_last) {
+            if let Some(edited) = edited.without(address, goals, is_last, tier) {
                 *self = edited;
             }
         }
@@ -49,7 +54,7 @@ impl Editor {
         Verdict { refusal: refusal.map(str::to_owned), place: original.place(address, &[]) }
     }
 
-    fn without(&self, address: &Address, goals: &Goals, is_last: bool) -> Option<Self> {
+    fn without(&self, address: &Address, goals: &Goals, is_last: bool, highest: Tier) -> Option<Self> {
         let (resource, purpose) = (self.resource(address)?, Purpose::of(address, &[]));
         let mut search = Search::new(self, &purpose);
         let instances =
@@ -88,7 +93,7 @@ impl Editor {
             Some(self.tried(&proposal.edits, goals).map_or(edited, |(edited, _)| edited))
         };
         search.proposals.sort_by_key(|proposal| proposal.tier);
-        search.proposals.into_iter().find_map(without_history)
+        search.proposals.into_iter().filter(|proposal| proposal.tier <= highest).find_map(without_history)
     }
 }
 
@@ -166,11 +171,20 @@ fn remove_resource(search: &mut Search, resource: &Resource, is_last: bool) {
             });
         }
         (_, Some(_)) => {}
-        _ => search.offer_varied(|draft, style: Style| {
-            let count = raw(format!("{} ? 1 : 0", flag(draft, style)?));
-            draft.insert_argument(site, "count", &count)?;
-            mentions::allow_for_count(draft, resource)
-        }),
+        _ => {
+            let counted = |draft: &mut Draft, count: String| {
+                draft.insert_argument(site, "count", &raw(count))?;
+                mentions::allow_for_count(draft, resource)
+            };
+            // It goes with what it uses, if that is switched off.
+            for used in mentions::counts_of_used(site) {
+                search.offer(Tier::Use, &site.scope, |draft| counted(draft, draft.code_of(&used)));
+            }
+            search.offer_varied(|draft, style: Style| {
+                let count = format!("{} ? 1 : 0", flag(draft, style)?);
+                counted(draft, count)
+            });
+        }
     }
 }
 

@@ -54,13 +54,18 @@ fn type_of(value: &Expr, old: Old) -> String {
     let of_elements = |collection: &str| {
         let mut types = value.children().map(|element| type_of(element, Old::constant("null")));
         let first = types.next().unwrap_or_else(|| "string".to_owned());
-        if first != "any" && types.all(|other| other == first) {
+        if first != "any" && !first.contains('(') && types.all(|other| other == first) {
             format!("{collection}({first})")
         } else {
             "any".to_owned()
         }
     };
+    // The default must fit too, and a policy may have one action or a list of them.
+    let is_collection = matches!(value, Expr::List(_) | Expr::Set(_) | Expr::Map(_) | Expr::Block(_));
     match value {
+        _ if *value != Expr::Null && old.default() != "null" && is_collection != old.code.starts_with(['[', '{']) => {
+            "any".to_owned()
+        }
         Expr::Bool(_) => "bool".to_owned(),
         Expr::Number(_) => "number".to_owned(),
         Expr::Text(_) | Expr::Concat(_) | Expr::Call(..) => "string".to_owned(),

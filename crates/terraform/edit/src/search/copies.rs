@@ -1,12 +1,14 @@
 //! Proposes to add an element to a collection by copying a neighbour, and changing what differs in the copy.
 
-use unclick_model::Expr;
+use std::rc::Rc;
+
+use unclick_model::{Expr, Step};
 
 use super::{Search, Tier};
 use crate::align::{leaves, scalar_text};
 use crate::draft::Draft;
 use crate::files::{TextEdit, spliced};
-use crate::gaps::{Gap, gaps};
+use crate::gaps::{Gap, gaps, typed_like};
 use crate::layout::{Container, indentation};
 use crate::syntax::Kind;
 use crate::traced::{Entry, Hop, Traced};
@@ -37,7 +39,30 @@ impl Search<'_> {
                 _ => {}
             }
         }
+        // The collection may be a default, or serve others too, so that the copy has to go elsewhere.
+        let member =
+            element.hops().find_map(|hop| if let Hop::Member(list, Step::Index(_)) = hop { Some(list) } else { None });
+        if let Some((list, copy)) = member.zip(changed(element, gaps)).filter(|(_, copy)| *copy != element.plain()) {
+            self.insert_item(list, list.items().map_or(0, <[_]>::len), &copy);
+        }
     }
+}
+
+/// A value with those of its parts replaced that a gap is about. None if two want different things of one.
+fn changed(value: &Traced, gaps: &[Gap]) -> Option<Expr> {
+    let is_about = |gap: &&Gap| {
+        gap.wanted != Expr::Null && gap.value.as_ref().is_some_and(|old| Rc::ptr_eq(&old.source, &value.source))
+    };
+    Some(match (gaps.iter().find(is_about), value.members(), value.items()) {
+        (Some(gap), ..) if gaps.iter().filter(is_about).any(|other| other.wanted != gap.wanted) => return None,
+        (Some(gap), ..) => typed_like(&gap.wanted, value.scalar()),
+        (_, Some(members), _) => {
+            let set = members.iter().filter(|(_, member)| !member.is_null());
+            Expr::Map(set.map(|(key, member)| Some((key.clone(), changed(member, gaps)?))).collect::<Option<_>>()?)
+        }
+        (_, _, Some(items)) => Expr::List(items.iter().map(|item| changed(item, gaps)).collect::<Option<_>>()?),
+        _ => value.scalar()?.into(),
+    })
 }
 
 fn copy_entry(draft: &mut Draft, entry: &Entry, gaps: &[Gap], key: Option<&str>) -> Option<()> {

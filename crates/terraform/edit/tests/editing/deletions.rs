@@ -103,3 +103,28 @@ fn an_output_that_goes_is_no_longer_passed_on() {
     let texts: Vec<String> = edited.editor.edited().into_iter().map(|file| file.new).collect();
     assert_eq!(texts, ["resource \"t\" \"b\" {}\n", "module \"m\" {\n  source = \"./m\"\n}\n"]);
 }
+
+#[test]
+fn what_went_with_a_resource_shares_its_flag() {
+    let code = "resource \"t\" \"a\" {}\nresource \"t\" \"part\" {\n  of = t.a.id\n}\nresource \"t\" \"b\" {}\noutput \"url\" {\n  value = \"x/${t.a.id}\"\n}\n";
+    let diff = shared(code)
+        .with_id("module.dev.t.a", "id-1")
+        .with_id("module.prod.t.a", "id-2")
+        .delete(&["module.dev.t.a", "module.dev.t.part"]);
+    assert_eq!(
+        (diff.matches("count = var.enable_a_t ? 1 : 0").count(), diff.matches("+variable").count()),
+        (2, 1),
+        "{diff}"
+    );
+    assert!(diff.contains("+  value = try(\"x/${t.a[0].id}\", null)"), "{diff}");
+}
+
+#[test]
+fn a_block_that_follows_anothers_instances_is_left_alone() {
+    let code =
+        "resource \"t\" \"a\" {\n  for_each = { x = 1, y = 2 }\n}\nresource \"t\" \"b\" {\n  for_each = t.a\n}\n";
+    expect(
+        &Project::of(code).delete(&["t.a[\"x\"]", "t.b[\"x\"]"]),
+        &["main.tf", "-  for_each = { x = 1, y = 2 }", "+  for_each = { y = 2 }"],
+    );
+}

@@ -173,3 +173,19 @@ resource "t" "spare" { size = try(coalesce(var.spare_size, var.size), null) }
     expect(&edited.granted(), &["main.tf", "+", "+  size = 2", "+  spare_size = 30"]);
     assert!(matches!(&edited.verdicts[0].place, Some((path, 4)) if path.ends_with("main.tf")), "{:?}", edited.verdicts);
 }
+
+#[test]
+fn a_new_block_joins_the_variable_behind_a_dynamic_one() {
+    let code = "variable \"ports\" {\n  default = [80]\n}\nresource \"t\" \"a\" {\n  dynamic \"rule\" {\n    for_each = var.ports\n    content {\n      port = rule.value\n    }\n  }\n}\n";
+    expect(
+        &shared(code).set(&[("module.dev.t.a rule", json!([{"port": 80}, {"port": 22}]))]),
+        &["main.tf", "+", "+  ports = [80, 22]"],
+    );
+}
+
+#[test]
+fn a_variables_type_fits_its_default_too() {
+    let diff = shared("resource \"t\" \"a\" {\n  action = \"get\"\n}\n")
+        .set(&[("module.dev.t.a action", json!(["get", "put"]))]);
+    assert!(diff.contains("+  type = any\n+  default = \"get\""), "{diff}");
+}
