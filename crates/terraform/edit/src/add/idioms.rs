@@ -42,10 +42,11 @@ impl Idioms {
             .filter(is_here)
             .filter(|resource| seen.insert(resource.address.block()))
         {
-            idioms.add_data_sources(resource);
+            let mut own = Self::default();
+            own.add_data_sources(resource);
             for attribute in &resource.site.block.attributes {
                 if let Some((code, value)) = named(&attribute.value) {
-                    idioms.arguments.insert((resource.address.ty.clone(), attribute.name.clone(), value.plain()), code);
+                    own.arguments.insert((resource.address.ty.clone(), attribute.name.clone(), value.plain()), code);
                 }
             }
             resource.site.block.each_attribute(&mut |attribute| {
@@ -54,21 +55,42 @@ impl Idioms {
                     let found = named(node);
                     match found.as_ref().map(|(code, value)| (code, value.plain())) {
                         Some((code, Expr::Map(tags))) if is_tags && !tags.is_empty() => {
-                            idioms.tags.extend([(code.clone(), tags)])
+                            own.tags.extend([(code.clone(), tags)])
                         }
                         Some((code, Expr::Text(text)))
                             if parent.is_none() && rules.dialect.is_naming(&attribute.name) =>
                         {
-                            idioms.prefixes.entry(text).or_insert_with(|| raw(code));
+                            own.prefixes.entry(text).or_insert_with(|| raw(code));
                         }
-                        _ if is_tags || rules.dialect.is_naming(&attribute.name) => idioms.add_prefixes(node, &named),
+                        _ if is_tags || rules.dialect.is_naming(&attribute.name) => own.add_prefixes(node, &named),
                         _ => {}
                     }
-                    idioms.outside.extend(found.and_then(|(code, value)| Some((value.text()?, code))));
+                    own.outside.extend(found.and_then(|(code, value)| Some((value.text()?, code))));
                 });
             });
+            idioms.absorb(own, editor.facts.of(&resource.address).map(Expr::from).as_ref());
         }
         idioms
+    }
+
+    /// Takes those of one resource that its live values bear out. A variable may have another value than its files give.
+    fn absorb(&mut self, mut own: Self, live: Option<&Expr>) {
+        if let Some(live) = live {
+            let has = |test: &dyn Fn(&str) -> bool| live.any(&|part| part.as_text().is_some_and(test));
+            own.prefixes.retain(|start, _| has(&|text| text.starts_with(start)));
+            own.tags.retain(|_, tags| {
+                tags.iter()
+                    .all(|(key, value)| live.any(&|part| part.members().and_then(|all| all.get(key)) == Some(value)))
+            });
+            own.arguments.retain(|(_, name, value), _| live.at(name) == Some(value));
+            own.outside.retain(|value, _| has(&|text| text.contains(value)));
+        }
+        for (start, code) in own.prefixes {
+            self.prefixes.entry(start).or_insert(code);
+        }
+        self.tags.extend(own.tags);
+        self.arguments.extend(own.arguments);
+        self.outside.extend(own.outside);
     }
 
     fn add_prefixes<'t>(&mut self, node: &Node, named: &impl Fn(&Node) -> Option<(String, &'t Traced)>) {
@@ -142,12 +164,22 @@ impl Idioms {
         }
     }
 
+    /// The start of the resource's name that a variable or a local gives.
+    pub fn name_prefix(&self, body: &Body, rules: &Rules) -> Option<String> {
+        let names = body.iter().filter(|(name, _)| rules.dialect.is_naming(name)).map(|(_, value)| value);
+        let tag = body.get(&rules.dialect.tags).and_then(|tags| tags.at(&rules.selection.name_tag));
+        names.chain(tag).find_map(|name| self.prefix_of(name.as_text()?)).map(|(text, _)| text.clone())
+    }
+
+    fn prefix_of(&self, text: &str) -> Option<(&String, &Expr)> {
+        let ends = text.match_indices(['-', '_', '/', '.']).map(|(at, _)| at).chain([text.len()]);
+        ends.filter(|end| *end > 0).rev().find_map(|end| self.prefixes.get_key_value(&text[..end]))
+    }
+
     fn use_prefix(&self, value: &mut Expr) {
         let Some(text) = value.as_text() else { return };
-        let ends =
-            text.match_indices(['-', '_', '/', '.']).map(|(at, _)| at).chain([text.len()]).filter(|end| *end > 0);
-        if let Some((code, rest)) = ends.rev().find_map(|end| Some((self.prefixes.get(&text[..end])?, &text[end..]))) {
-            *value = Expr::concat([code.clone(), Expr::text(rest)]);
+        if let Some((start, code)) = self.prefix_of(text) {
+            *value = Expr::concat([code.clone(), Expr::text(&text[start.len()..])]);
         }
     }
 }
