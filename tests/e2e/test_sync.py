@@ -324,8 +324,11 @@ def test_a_nightly_job_leaves_nothing_for_git_but_code(project, synced, tmp_path
     run = clone.sync(shown="--markdown").ended_with(PARTIAL)
     assert "API_TOKEN" in run.stdout and "DB_PASSWORD" in run.stdout
     assert files.code(clone.root) == files.code(project.root)
-    assert [name for name in run.edited if not name.endswith((".tf", "terraform.tfvars"))] == []
-    assert not any(files.CANARY.search(text) for text in run.after.values())
+    # Only the secret whose variable is new is stored, where git ignores it.
+    secrets = "infra/secrets.auto.tfvars"
+    assert [name for name in run.edited if not name.endswith((".tf", "terraform.tfvars"))] == [secrets]
+    assert re.findall(r"CANARY[\w-]*", run.text(secrets)) == ["CANARY-database"]
+    assert files.leaked_secrets(clone.root) == git.leaks(git.staged(clone.place, clone.root), ["CANARY"]) == []
 
 
 @pytest.mark.full

@@ -264,7 +264,9 @@ def test_append_adds_no_second_definition_and_keeps_the_deployment(lab):
     for said in ("New files: web_service_override.tf", "Nothing to add"):
         run = unclick_in(estate.account, root, "import", "aws", "--append", "--resources", "ecs", *UNPACED).succeeded()
         assert said in run.stderr
-    assert [name for name, text in files.contents(root).items() if before.get(name) != text] == ["web_service_override.tf"]
+    assert [name for name, text in files.contents(root).items() if before.get(name) != text] == [
+        "web_service_override.tf"
+    ]
     assert Plan(estate.account, root).changed() == []
 
 

@@ -119,7 +119,8 @@ resource "kubernetes_manifest" "scaled" {
         metadata = { labels = { app = "scaled" } }
         spec = {
           # Pinned.
-          containers = [{ name = "search", image = "example.com/search:7" }]
+          containers = [{ name = "search", image = "example.com/search:7", env = [{ name = "A", value = "1" }] }]
+          volumes    = [{ name = "scratch", emptyDir = {} }]
         }
       }
     }
@@ -177,6 +178,10 @@ EDITS = {
     "a manifest's image": (
         "set image deployment/scaled search=example.com/search:8",
         ("workloads.tf", "search:7", "search:8"),
+    ),
+    "a further item in a manifest": (
+        "set env deployment/scaled B=2",
+        ("workloads.tf", 'value = "1" }]', 'value = "1" }, { name = "B", value = "2" }]'),
     ),
     "a manifest's number": (
         'patch hpa/scaled -p {"spec":{"maxReplicas":9}}',

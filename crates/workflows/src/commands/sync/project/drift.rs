@@ -77,7 +77,9 @@ impl<'a> Comparer<'a> {
         let mut body = self.planning.schema(ty).map(|block| settable(value, &block)).unwrap_or_default();
         if let Some(echo) = cloud_of(self.clouds, ty).and_then(|cloud| cloud.rules(Format::Terraform).echoes.get(ty)) {
             body.remove(&echo.attribute);
-            body.insert(echo.of.clone(), value.get(&echo.attribute).into());
+            let mut echoed = value.get(&echo.attribute).into();
+            unset_objects_of_nulls(&mut echoed);
+            body.insert(echo.of.clone(), echoed);
         }
         body
     }
@@ -193,6 +195,16 @@ impl<'a> Comparer<'a> {
         let [state, code] = [state, &resource.code].map(|side| Expr::Block(self.arguments(&address.ty, side)));
         !Sides { written, state: &state, cloud: &state, code: &code }.differences().is_empty()
     }
+}
+
+/// An echo spells an object that is not set as one whose members are all null. Written into code, it would be set.
+fn unset_objects_of_nulls(value: &mut Expr) {
+    value.children_mut().for_each(unset_objects_of_nulls);
+    let Expr::Map(members) = value else { return };
+    let is_unset = |member: &&mut Expr| {
+        member.members().is_some_and(|inner| !inner.is_empty() && inner.values().all(|each| *each == Expr::Null))
+    };
+    members.values_mut().filter(is_unset).for_each(|member| *member = Expr::Null);
 }
 
 /// The top-level argument that a difference is in.
