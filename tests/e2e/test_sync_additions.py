@@ -116,6 +116,7 @@ PROJECT = {
         }
     """,
 }
+SMALL = ("main.tf", "containers.tf", "network/main.tf", "kiosk/main.tf")
 TAGS = {"Project": "ferry", "Environment": "prod"}
 
 
@@ -258,23 +259,29 @@ def test_a_second_sync_finds_nothing(synced):
 
 
 def test_append_adds_no_second_definition_and_keeps_the_deployment(lab):
-    estate, root = applied(lab, "appended", only=("main.tf", "containers.tf", "network/main.tf", "kiosk/main.tf"))
+    estate, root = applied(lab, "appended", only=SMALL)
     deploy(estate, "web:2")
     before = files.contents(root)
     for said in ("New files: web_service_override.tf", "Nothing to add"):
         run = unclick_in(estate.account, root, "import", "aws", "--append", "--resources", "ecs", *UNPACED).succeeded()
         assert said in run.stderr
-    assert [name for name, text in files.contents(root).items() if before.get(name) != text] == ["web_service_override.tf"]
+    assert [name for name, text in files.contents(root).items() if before.get(name) != text] == [
+        "web_service_override.tf"
+    ]
     assert Plan(estate.account, root).changed() == []
 
 
 @pytest.mark.full
 def test_each_further_deployment_is_followed_whether_or_not_the_last_was_applied(lab):
-    estate, root = applied(lab, "deployments")
+    estate, root = applied(lab, "deployments", only=SMALL)
+    containers = root / "containers.tf"
+    containers.write_text(containers.read_text().replace("  # The release", "  skip_destroy = true\n  # The release"))
+    apply(estate.account, root)
     for number, is_applied in [(2, False), (3, True), (4, True)]:
         deploy(estate, f"web:{number}")
         unclick_in(estate.account, root, "sync", *UNPACED).succeeded()
-        assert {fault.split()[1] for fault in Plan(estate.account, root).changed()} == {"forget"}
+        faults = [fault.split()[1:] for fault in Plan(estate.account, root).changed()]
+        assert [fault for fault in faults if fault[0] != "forget"] == [["update", "skip_destroy"]]
         assert f'"web:{number}"' in (root / "containers.tf").read_text()
         if is_applied:
             apply(estate.account, root)
