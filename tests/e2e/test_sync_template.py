@@ -2,6 +2,7 @@
 
 import json
 import time
+from dataclasses import replace
 
 import pytest
 from test_drift import SEND, TEMPLATE, Case
@@ -213,6 +214,19 @@ def test_another_stack_of_the_same_template_keeps_its_values(orders):
     sync(orders.account, "--check").succeeded()
 
 
+def test_the_parameter_file_is_found_by_its_name_and_its_neighbours_keep_their_values(orders):
+    account, work = orders.account, orders.account.work
+    (work / "config").mkdir()
+    (work / "config/test.properties").write_text("Retention=60\n")
+    (work / "config/main.properties").write_text("# Ten minutes\nRetention=600\n")
+    orders.set(VisibilityTimeout="90", MessageRetentionPeriod="1200")
+    assert unclear(sync(account), "config/main.properties may be the parameter file of web") == []
+    own = (work / "config/main.properties").rename(work / "config/web.properties")
+    sync(account).succeeded()
+    assert own.read_text() == "# Ten minutes\nRetention=1200\nJobsVisibilityTimeout=90\n"
+    sync(account, "--check").succeeded()
+
+
 def test_a_transform_and_a_dynamic_reference_are_findings(orders):
     orders.account.client("ssm").put_parameter(Name="timeout", Value="60", Type="String")
     source = replaced(ORDERS, ("60  #", "'{{resolve:ssm:timeout}}'  #"))
@@ -339,6 +353,15 @@ def test_a_secret_reaches_only_the_private_file(lab):
         variables = {"Variables": {"DB_PASSWORD": secret, "MODE": "fast"}}
         estate.aws("lambda").update_function_configuration(FunctionName="worker", Environment=variables)
 
+    def undecrypted(call, send):
+        reply = json.loads(send(call).body)
+        for function in reply["Functions"]:
+            function["Environment"] = {"Error": {"ErrorCode": "AccessDeniedException"}}
+        return replace(send(call), body=json.dumps(reply).encode())
+
+    with account.gateway.during("lambda:ListFunctions", undecrypted):
+        assert "-      Environment" not in sync(account, "--check").stdout
+
     rotate("new-hunter3-Zp9")
     shown = [sync(account, "--check", *options) for options in ([], ["--json"], ["--markdown"])] + [sync(account)]
     assert not any("hunter" in run.stdout + run.stderr for run in shown)
@@ -387,6 +410,66 @@ def test_one_environment_of_a_generated_template_is_synced_and_both_deploy(lab, 
     assert stack(account, "drift", "shop-prod").status == 0
     settings = sqs.get_queue_attributes(QueueUrl=jobs, AttributeNames=["All"])["Attributes"]
     assert (settings["VisibilityTimeout"], settings["MaximumMessageSize"]) == ("300", "2048")
+
+
+def test_each_service_of_a_handwritten_template_is_synced(lab, request):
+    account, source = lab.ministack_account("shop"), (request.path.parent / "fixtures/handwritten.yaml").read_text()
+    create_stack(account, "web", source)
+    (account.work / "web.yaml").write_text(source)
+    aws, bucket = account.client, {"Bucket": "uploads-live"}
+
+    def expire(days):
+        rule = {"ID": "scratch", "Status": "Enabled", "Filter": {"Prefix": "tmp/"}, "Expiration": {"Days": days}}
+        aws("s3").put_bucket_lifecycle_configuration(**bucket, LifecycleConfiguration={"Rules": [rule]})
+
+    expire(7)  # the emulator's stacks leave this out
+    assert results(sync(account, "--check", "--json").succeeded()) == {}
+
+    expire(3)
+    aws("s3").delete_bucket_cors(**bucket)
+    capacity = {"ReadCapacityUnits": 20, "WriteCapacityUnits": 5}
+    table = aws("dynamodb").update_table(TableName="orders", ProvisionedThroughput=capacity)["TableDescription"]
+    reads = allow(["dynamodb:GetItem", "dynamodb:Query"], table["TableArn"])
+    uploads = policy(reads, allow("s3:GetObject", "arn:aws:s3:::uploads-live/*"))
+    aws("iam").put_role_policy(RoleName="worker", PolicyName="data", PolicyDocument=uploads)
+    variables = {"Variables": {"TABLE": "orders", "BUCKET": "uploads-live"}}
+    aws("lambda").update_function_configuration(
+        FunctionName="worker", MemorySize=512, Timeout=30, Environment=variables
+    )
+    aws("logs").put_retention_policy(logGroupName="/aws/lambda/worker", retentionInDays=90)
+    worker = aws("lambda").get_function(FunctionName="worker")["Configuration"]["FunctionArn"]
+    queue = f"arn:aws:sqs:{account.region}:{account.id}:alerts"
+    alarm = load(account.work / "web.yaml")["Resources"]["Errors"]["Properties"]
+    alarm |= {"Dimensions": [{"Name": "FunctionName", "Value": "worker"}], "Threshold": 5, "AlarmActions": [worker]}
+    aws("cloudwatch").put_metric_alarm(**alarm)
+    aws("events").put_rule(Name="nightly", ScheduleExpression="cron(0 4 * * ? *)")
+    aws("events").put_targets(Rule="nightly", Targets=[{"Id": "alerts", "Arn": queue}])
+    aws("ssm").put_parameter(Name="/shop/url", Type="String", Value="https://live.example.org", Overwrite=True)
+    sync(account).succeeded()
+
+    statement = """\
+              - Effect: Allow
+                Action: s3:GetObject
+                Resource: !Sub ${Uploads.Arn}/*
+"""
+    assert (account.work / "web.yaml").read_text() == replaced(
+        source,
+        ("Default: 256", "Default: 512"),
+        ("Days: 30", "Days: 90"),
+        ("7  # a week", "3  # a week"),
+        (source[source.index("      CorsConfiguration") : source.index("\n  Orders:")], ""),
+        ("ReadCapacityUnits: 5", "ReadCapacityUnits: 20"),
+        ("GetItem\n", "GetItem\n                  - dynamodb:Query\n"),
+        ("Orders.Arn\n", "Orders.Arn\n" + statement),
+        ("          LEVEL: info\n", "          BUCKET: !Ref Uploads\n      Timeout: 30\n"),
+        ("Threshold: 1", "Threshold: 5"),
+        ("GreaterThanThreshold\n", "GreaterThanThreshold\n      AlarmActions:\n        - !GetAtt Worker.Arn\n"),
+        ("cron(0 3", "cron(0 4"),
+        ("Worker.Arn}\n", "Worker.Arn}\n        - {Id: alerts, Arn: !GetAtt Alerts.Arn}\n"),
+        ('example.com"}', 'example.org"}'),
+    )
+    account.must(CFN_LINT, account.work / "web.yaml")
+    sync(account, "--check").succeeded()
 
 
 def test_resources_that_were_given_no_settings_need_no_edit(lab, request):

@@ -3,6 +3,7 @@
 //! Each difference has several possible edits, from the one at the value's definition to the narrowest. The first is
 //! taken under which the evaluated template changes in nothing else, in this stack or in any that shares the template.
 
+mod changes;
 mod compare;
 mod deletion;
 mod edit;
@@ -11,6 +12,7 @@ mod parameter_file;
 mod parameters;
 mod proof;
 mod run;
+mod transforms;
 mod values;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -137,9 +137,10 @@ impl<'a> Draft<'a> {
         self.properties.get(TAGS).cloned().or_else(|| self.schema.tag_property().map(|_| Expr::Map(Body::new())))
     }
 
-    /// What the cases that apply to it leave out.
-    pub fn omitted(&self) -> Vec<Pattern> {
-        self.settings.iter().flat_map(|settings| settings.ignore.clone()).collect()
+    /// What the cases that apply to it leave out. None if one has a note, which tells only in words of what is missing.
+    pub fn omitted(&self) -> Option<Vec<Pattern>> {
+        let is_noted = self.settings.iter().any(|settings| settings.note.is_some());
+        (!is_noted).then(|| self.settings.iter().flat_map(|settings| settings.ignore.clone()).collect())
     }
 
     pub fn conceal(&mut self) -> Concealer {

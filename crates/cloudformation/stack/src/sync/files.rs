@@ -11,6 +11,7 @@ use unclick_template::{Document, MAX_BYTES, Template};
 use unclick_template_sync::{Code, ParameterFile, Site, Values};
 
 use super::masking::Mask;
+use super::nearby;
 use crate::folder::{is_stack_name, parameter_file};
 use crate::remote::Deployed;
 
@@ -93,11 +94,17 @@ impl Files {
     }
 
     /// With the files that unclick keeps for this stack beside its template.
-    pub fn of_stack(mut self, name: &str) -> Result<Self> {
+    pub fn of_stack(mut self, name: &str, deployed: &Values) -> Result<Self> {
         ensure!(is_stack_name(name), "{name:?} is not a stack's name");
         let folder = self.template.path.parent().unwrap_or(Path::new(""));
         if self.parameters.bytes.is_none() {
             self.parameters = File::read_if_there(parameter_file(folder, name))?;
+        }
+        if self.lacks_parameter_file()
+            && let Some(path) = nearby::own_file(&self, name, deployed)?
+        {
+            unclick_console::say(&format!("Taking {} for the parameter file of {name}", path.display()));
+            self.parameters = File::read(&path)?;
         }
         self.secrets = File::read_if_there(folder.join(format!("secrets.{name}.json")))?;
         let is_secrets = self

@@ -5,6 +5,7 @@
 mod files;
 mod live;
 mod masking;
+mod nearby;
 mod parts;
 mod sharing;
 
@@ -61,7 +62,7 @@ pub async fn sync(setup: Setup<'_>, request: &SyncRequest<'_>) -> Result<(Outcom
             "the next deployment of {name} would undo an edit: {why}. `unclick stack drift {name}` shows what differs"
         );
     }
-    let files = files.of_stack(name)?;
+    let files = files.of_stack(name, &parameters(&deployed))?;
 
     let types: BTreeSet<&str> = deployed.resources.values().map(|resource| resource.ty.as_str()).collect();
     let mut inspection = inspect(catalog, &session.account, remote.region, &[deployed.id()], &types).await?;

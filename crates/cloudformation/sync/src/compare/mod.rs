@@ -141,6 +141,8 @@ impl Comparer<'_> {
         let Sides { code, deployed, live, chosen } = sides;
         let (code, live) = match (code, live) {
             (Some(code), _) if *code == UNKNOWN => return Vec::new(),
+            // A null stands for what AWS never returns.
+            (_, Some(Json::Array(live))) if live.contains(&Json::Null) => return Vec::new(),
             (_, Some(Json::String(live))) if live.contains(UNKNOWN) => return Vec::new(),
             (Some(code), Some(live)) if !live.is_null() => (code, live),
             // One by one, since the list may have elements that only other stacks get.
@@ -190,7 +192,10 @@ impl Comparer<'_> {
             // A service gives a policy these, and they grant nothing.
             let is_label = in_policy && ["Id", "Sid", "Version"].contains(&name.as_str());
             let mut inner = Place { in_policy, ..at.member(name) };
-            if name == "Value" && sides.live.and_then(crate::values::pair_name).is_some() {
+            if name == "Value"
+                && matches!(at.path.last(), Some(Step::Index(_)))
+                && sides.live.and_then(crate::values::pair_name).is_some()
+            {
                 inner.setting.pop();
             }
             match code.zip(live) {

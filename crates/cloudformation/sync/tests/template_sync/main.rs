@@ -37,6 +37,8 @@ fn queue(sections: &str, properties: &str) -> String {
 #[derive(Clone)]
 struct Case {
     deployed: Document,
+    /// What was sent, if a transform made `deployed` of it.
+    original: Option<Document>,
     parameters: Values,
     code: Code,
     resources: BTreeMap<String, Seen>,
@@ -80,10 +82,10 @@ impl Case {
         let defaults = defaults.filter_map(|entry| Some((entry.key.clone(), entry.value.get("Default")?.scalar()?)));
         let parameters = defaults.chain(values(given)).collect();
         let code = Code { template: deployed.clone(), values: None, secrets: Values::new() };
-        let (resources, others, importers, has_these_secrets, only) = Default::default();
+        let (original, resources, others, importers, has_these_secrets, only) = Default::default();
         let known = values(known);
         let mut case =
-            Self { deployed, parameters, code, resources, others, known, importers, has_these_secrets, only };
+            Self { deployed, original, parameters, code, resources, others, known, importers, has_these_secrets, only };
         let scope = case.scope(&case.parameters);
         for entry in case.deployed.section("Resources") {
             if case.deployed.exists(&entry.value, &scope) == Some(true) {
@@ -161,7 +163,7 @@ impl Case {
     fn with_stack<T>(&self, work: impl FnOnce(&Stack) -> T) -> T {
         let other = |(name, values): &(&str, Values)| Environment { name: (*name).to_owned(), values: values.clone() };
         work(&Stack {
-            original: &self.deployed,
+            original: self.original.as_ref().unwrap_or(&self.deployed),
             processed: &self.deployed,
             scope: self.scope(&self.parameters),
             parameters: self.parameters.clone(),

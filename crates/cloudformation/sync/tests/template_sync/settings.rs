@@ -207,6 +207,14 @@ fn a_default_another_spelling_and_what_is_never_read_are_no_drift() {
 }
 
 #[test]
+fn what_aws_masks_stays_and_a_property_called_value_is_named() {
+    let source = "Resources:\n  Url:\n    Type: AWS::SSM::Parameter\n    Properties: {Name: url, Value: a, Policies: x, Keys: [a, b]}\n";
+    let mut case = Case::new(source).set("Url/Keys", json!([null])).set("Url/Value", "z");
+    case.live("Url").properties["Policies"] = Json::Null;
+    assert_eq!(results(&case.gives(&[("Value: a", "Value: z")])), ["Url Value Written"]);
+}
+
+#[test]
 fn what_a_controller_moves_or_only_a_replacement_changes_stays() {
     let source = "Resources:\n  Api:\n    Type: AWS::ECS::Service\n    Properties: {DesiredCount: 2}\n";
     let mut case = Case::new(source).set("Api/DesiredCount", 7);
@@ -240,6 +248,20 @@ fn what_comes_from_elsewhere_is_named_with_its_line_and_the_value_that_it_needs(
     assert!(case.leaves("Jobs VisibilityTimeout NotEditable").0.reason.unwrap().contains("Systems Manager"));
     let case = Case::new(&queue("", "KmsMasterKeyId: a")).set("Jobs/KmsMasterKeyId", "{{resolve:ssm:x}}");
     case.leaves("Jobs KmsMasterKeyId NotEditable");
+}
+
+#[test]
+fn what_a_transform_makes_is_named_at_its_source() {
+    let processed = timeout("", "60");
+    let function = processed.replace("60", "{Fn::Length: [a, b]}");
+    let resource = processed.replace("AWS::SQS::Queue", "Company::Queue");
+    for sent in [function, resource] {
+        let mut case = Case::new(&processed).edit(&processed, &sent);
+        case.original = Some(case.code.template.clone());
+        assert!(case.gives(&[]).changes.is_empty());
+        let (change, line) = case.set("Jobs/VisibilityTimeout", 90).leaves("Jobs VisibilityTimeout NotEditable");
+        assert!(change.reason.unwrap().contains("transform") && line.starts_with("VisibilityTimeout"));
+    }
 }
 
 #[test]

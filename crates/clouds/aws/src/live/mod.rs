@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::Value as Json;
 use unclick_cloudformation::with_tag_property;
+use unclick_distill::unmask;
 use unclick_model::selection::Selection;
 use unclick_model::{Body, Expr, Finding, Key, Pattern, Value};
 use unclick_secrets::KnownSecrets;
@@ -41,8 +42,8 @@ pub struct Live {
     /// The Terraform arguments that a controller moves, each with the catalogue's sentence on that.
     pub moved: Vec<(String, String)>,
     pub revealed: Revealed,
-    /// What its entry leaves out of its properties.
-    omitted: Vec<Pattern>,
+    /// What its entry leaves out of its properties. None if that may be anything.
+    omitted: Option<Vec<Pattern>>,
 }
 
 /// A resource's settings with their secrets, which must never be shown.
@@ -79,7 +80,7 @@ impl Live {
 
     /// Whether it would have been read with a property at this path of names, if it had one.
     pub fn would_show(&self, catalog: &Catalog, path: &[String]) -> bool {
-        catalog.reads_property(&self.key.ty, &self.omitted, path)
+        self.omitted.as_ref().is_some_and(|omitted| catalog.reads_property(&self.key.ty, omitted, path))
     }
 
     /// Lets a template's name for a resource stand for this one.
@@ -211,7 +212,10 @@ impl Drafts<'_> {
             _ => expr.any(&|inner| matches!(inner, Expr::Secret(_))).then_some(Expr::Null),
         };
         let (chosen, properties) = (plain(&chosen, &masked), plain(&whole.properties, &blanked));
-        let [all, set] = revealed.map(|body| plain(&body, &|_| None));
+        let [all, set] = revealed.map(|mut body| {
+            body.values_mut().for_each(|property| unmask(property, false));
+            plain(&body, &|_| None)
+        });
         let omitted = whole.omitted();
         let mut attributes = whole.values;
         Live {

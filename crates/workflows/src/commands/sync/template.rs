@@ -27,7 +27,7 @@ pub struct TemplateArguments {
     /// That stack's template
     #[arg(long, value_name = "FILE", requires = "stack")]
     template: Option<PathBuf>,
-    /// That stack's parameter file [default: NAME.parameters.json beside the template]
+    /// That stack's parameter file [default: NAME.parameters.json, or the one that is named after the stack]
     #[arg(long, value_name = "FILE", requires = "stack")]
     parameters: Option<PathBuf>,
 }
