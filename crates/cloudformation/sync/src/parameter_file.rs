@@ -1,4 +1,4 @@
-//! A stack's parameter file, in the forms that the AWS CLI, CodePipeline, Git sync, Rain and Sceptre read.
+//! A stack's parameter file, in the forms that the AWS CLI and other deployment tools read.
 
 use std::ops::Range;
 
@@ -123,12 +123,15 @@ impl ParameterFile {
             Kind::List(items) => {
                 items.iter().enumerate().map(|one| of_element(one).ok_or_else(|| fault(one.1))).collect()
             }
-            Kind::Map(entries) => Ok(Vec::from_iter(entries.iter().map(|entry| Given {
-                name: entry.key.clone(),
-                value: value_of(&entry.value),
-                path: below(&at, &[&entry.key]),
-                span: entry.value.span.clone(),
-            }))),
+            Kind::Map(entries) => Ok(entries
+                .iter()
+                .map(|entry| Given {
+                    name: entry.key.clone(),
+                    value: value_of(&entry.value),
+                    path: below(&at, &[&entry.key]),
+                    span: entry.value.span.clone(),
+                })
+                .collect()),
             Kind::Null => Ok(Vec::new()),
             _ => Err(fault(holder)),
         }

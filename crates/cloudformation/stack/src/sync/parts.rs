@@ -161,6 +161,8 @@ impl<'a> Host<'a> {
         let mut element = serde_json::Map::new();
         for (name, value) in part.revealed.chosen.as_object()? {
             match (shape.property(name), is_host(value)) {
+                // AWS hides a part of it.
+                _ if value.is_null() => return None,
                 (Some(_), true) if name.ends_with("Id") => return None,
                 (Some(_), _) => drop(element.insert(name.clone(), value.clone())),
                 (None, true) => {}

@@ -16,7 +16,7 @@ fn a_value_keeps_its_quotes_and_a_text_stays_text() {
         ("plain", json!("one\ntwo"), "|-\n        one\n        two"),
         ("|\n  one\n  two", json!("one\nthree\n"), "|\n        one\n        three"),
     ] {
-        let before = old.replace("\n", "\n      ");
+        let before = old.replace('\n', "\n      ");
         for newline in ["\n", "\r\n"] {
             let source = queue("", &format!("KmsMasterKeyId: {old}\nDelaySeconds: 1")).replace('\n', newline);
             Case::new(&source)

@@ -45,7 +45,9 @@ impl Document {
         if list.as_list().is_empty() {
             return self.replaced(path, &Node::List(vec![value.clone()]));
         }
-        let expected = self.meaning_after(path, |old| Some(old.as_array_mut()?.insert(index, meaning(value)?)))?;
+        let expected = self.meaning_after(path, |old| {
+            old.as_array_mut().zip(meaning(value)).map(|(items, new)| items.insert(index, new))
+        })?;
         self.first_faithful(Splicer::new(self).insertions(list, index, value), &expected)
     }
 
@@ -58,7 +60,7 @@ impl Document {
             _ => {}
         }
         let expected = self.meaning_after(above, |old| match old {
-            Json::Array(items) => Some(drop(items.remove(step.parse().ok()?))),
+            Json::Array(items) => step.parse().ok().map(|index| drop(items.remove(index))),
             _ => old.as_object_mut()?.remove(step).map(drop),
         })?;
         self.first_faithful(Splicer::new(self).removals(parent, step), &expected)

@@ -213,7 +213,9 @@ impl Drafts<'_> {
         };
         let (chosen, properties) = (plain(&chosen, &masked), plain(&whole.properties, &blanked));
         let [all, set] = revealed.map(|mut body| {
-            body.values_mut().for_each(|property| unmask(property, false));
+            for property in body.values_mut() {
+                unmask(property, false);
+            }
             plain(&body, &|_| None)
         });
         let omitted = whole.omitted();
