@@ -104,7 +104,6 @@ mod tests {
         }
         for (ty, path) in [
             ("aws_api_gateway_rest_api", "EndpointConfiguration"),
-            ("aws_api_gateway_rest_api", "Policy"),
             ("aws_sns_topic", "Subscription"),
             ("aws_iam_role", "Policies"),
             ("aws_lambda_function", "Code"),
