@@ -56,7 +56,7 @@ fn sources<'a>(
     }
     let steps = expr.members().map_or_else(
         || (0..expr.children().count()).map(Step::Index).collect(),
-        |members| Vec::from_iter(members.keys().cloned().map(Step::Attribute)),
+        |members| members.keys().cloned().map(Step::Attribute).collect::<Vec<_>>(),
     );
     for (step, child) in steps.into_iter().zip(expr.children()) {
         sources(child, &[path, &[step]].concat(), if path.len() == 1 { child } else { block }, change, found);

@@ -226,7 +226,7 @@ impl Editor {
     /// The resources that one refers to.
     pub(crate) fn targets(&self, address: &Address) -> BTreeSet<Address> {
         let mut found = BTreeSet::new();
-        for resource in self.resource(address).iter() {
+        if let Some(resource) = self.resource(address) {
             resource.config.visit(&mut |part| {
                 found.extend(if let Source::Reference(target, ..) = &*part.source {
                     Some(identity(target))

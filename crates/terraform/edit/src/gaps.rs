@@ -1,5 +1,7 @@
 //! What separates a value in the code from the one that it should have.
 
+use std::collections::BTreeMap;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use unclick_model::{Expr, Function, Step, Value};
@@ -72,8 +74,7 @@ pub(crate) fn clear(expr: &mut Expr, path: &[Step]) {
         (Expr::Map(members) | Expr::Block(members), [step, rest @ ..]) => {
             let name = step.bare();
             members.get_mut(&name).into_iter().for_each(|member| clear(member, rest));
-            members
-                .retain(|key, member| *key != name || !(rest.is_empty() || *member == Expr::Map(Default::default())));
+            members.retain(|key, member| *key != name || !(rest.is_empty() || *member == Expr::Map(BTreeMap::new())));
         }
         (Expr::List(items), [Step::Index(at), rest @ ..]) => {
             items.get_mut(*at).into_iter().for_each(|item| clear(item, rest))
@@ -83,9 +84,7 @@ pub(crate) fn clear(expr: &mut Expr, path: &[Step]) {
 }
 
 fn is_empty(value: &Traced) -> bool {
-    value.is_null()
-        || value.items().is_some_and(<[_]>::is_empty)
-        || value.members().is_some_and(|members| members.is_empty())
+    value.is_null() || value.items().is_some_and(<[_]>::is_empty) || value.members().is_some_and(BTreeMap::is_empty)
 }
 
 fn add_gaps(gap: Gap, found: &mut Vec<Gap>) {
@@ -140,7 +139,7 @@ fn add_gaps(gap: Gap, found: &mut Vec<Gap>) {
 
 fn add_item_gaps(whole: &Gap, list: &Traced, items: &[Traced], found: &mut Vec<Gap>) {
     let wanted: Vec<Expr> = whole.wanted.children().cloned().collect();
-    let pairs = counterparts(&Vec::from_iter(items.iter().map(Traced::plain)), &wanted);
+    let pairs = counterparts(&items.iter().map(Traced::plain).collect::<Vec<_>>(), &wanted);
     let at = |index: usize, value: Option<&Traced>, wanted: Expr| Gap {
         within: Some((list.clone(), Step::Index(index))),
         value: value.cloned(),

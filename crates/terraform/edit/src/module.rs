@@ -56,7 +56,7 @@ impl Module {
                 let mut name = block.labels.join(".");
                 if block.labels.is_empty() || block.kind == "provider" {
                     // These have no name of their own.
-                    name += &format!("#{}", module.blocks.get(&block.kind).map_or(0, BTreeMap::len));
+                    name = format!("{name}#{}", module.blocks.get(&block.kind).map_or(0, BTreeMap::len));
                 }
                 let of_kind = module.blocks.entry(block.kind.clone()).or_default();
                 of_kind.entry(name).or_insert(Declared(Vec::new())).0.push(found());

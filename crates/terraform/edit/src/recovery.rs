@@ -27,7 +27,7 @@ fn match_up<'t>(value: &'t Traced, known: &Expr, is_part: bool, visit: &mut dyn 
     }
     if let Some(items) = value.items() {
         let known = if let Expr::List(items) = known { &items[..] } else { std::slice::from_ref(known) };
-        let pairs = counterparts(&Vec::from_iter(items.iter().map(Traced::plain)), known);
+        let pairs = counterparts(&items.iter().map(Traced::plain).collect::<Vec<_>>(), known);
         return items
             .iter()
             .zip(pairs)

@@ -4,14 +4,14 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 /// The new text, formatted around each change where the old one was. `format` is `terraform fmt`, which keeps lines.
 pub fn tidied(old: &str, new: &str, format: impl Fn(&str) -> Option<String>) -> String {
-    let lines = |text: &str| Vec::from_iter(text.lines().map(str::to_owned));
+    let lines = |text: &str| text.lines().map(str::to_owned).collect::<Vec<_>>();
     let formatted = |text: &str| {
         Some(lines(&format(&text.replace("\r\n", "\n"))?)).filter(|lines| lines.len() == text.lines().count())
     };
     let (Some(was), Some(is)) = (if old.is_empty() { Some(Vec::new()) } else { formatted(old) }, formatted(new)) else {
         return new.to_owned();
     };
-    let (old_lines, mut kept) = (lines(old), Vec::from_iter(new.split_inclusive('\n').map(str::to_owned)));
+    let (old_lines, mut kept) = (lines(old), new.split_inclusive('\n').map(str::to_owned).collect::<Vec<_>>());
     for (tag, before, after) in
         capture_diff_slices(Algorithm::Myers, &was, &is).iter().map(similar::DiffOp::as_tag_tuple)
     {

@@ -118,7 +118,7 @@ fn remove_round(search: &mut Search, site: &BlockSite, key: Option<&InstanceKey>
         .as_ref()
         .filter(|round| round.count > 1 || !is_written_in(site, round))
         .and_then(|round| round.element.as_ref());
-    for (_, element) in element.filter(|_| key.is_some()).iter() {
+    if let Some((_, element)) = element.filter(|_| key.is_some()) {
         let member = element
             .hops()
             .find_map(|hop| if let Hop::Member(collection, key) = hop { Some((collection, key)) } else { None });

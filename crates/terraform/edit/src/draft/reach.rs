@@ -126,7 +126,8 @@ impl Draft<'_> {
 
     /// The secrets and the ids in a text, in order and apart.
     pub(crate) fn things_in(&self, text: &str) -> Vec<(Range<usize>, Thing)> {
-        let places = |needle: &str| Vec::from_iter(text.match_indices(needle).map(|(at, found)| at..at + found.len()));
+        let places =
+            |needle: &str| text.match_indices(needle).map(|(at, found)| at..at + found.len()).collect::<Vec<_>>();
         let secrets = self.editor.secrets.iter().filter(|(value, _)| is_secret_in(value, text));
         let mut found: Vec<_> = secrets
             .flat_map(|(value, name)| {
@@ -186,15 +187,14 @@ impl Draft<'_> {
 
     fn handed_up(&mut self, caller: &ModuleInstance, call: &Instance, thing: &Thing) -> Option<String> {
         let called = self.editor.evaluation.modules.get(&[&caller.calls[..], std::slice::from_ref(call)].concat())?;
-        let (output, inside) = match self.existing(&called.calls, "output.", thing) {
-            Some(found) => found,
-            None => {
-                let (mut value, (name, description)) = (self.reach(called, thing)?, thing.named());
-                if value.contains('[') && self.editor.is_shared(called) {
-                    value = format!("try({value}, null)");
-                }
-                (self.declare_output(called, &name, &description, &value)?, Vec::new())
+        let (output, inside) = if let Some(found) = self.existing(&called.calls, "output.", thing) {
+            found
+        } else {
+            let (mut value, (name, description)) = (self.reach(called, thing)?, thing.named());
+            if value.contains('[') && self.editor.is_shared(called) {
+                value = format!("try({value}, null)");
             }
+            (self.declare_output(called, &name, &description, &value)?, Vec::new())
         };
         let path = call.step().into_iter().chain([Step::Attribute(output)]).chain(inside).collect();
         Some(Reference { root: Root::Module(call.label.clone()), path }.to_string())

@@ -91,7 +91,7 @@ pub(crate) struct Evaluation {
     /// Those for which Terraform had another value than the files give.
     pub overridden: BTreeSet<String>,
     /// The variables, locals and outputs of each module instance, by names such as `var.size`.
-    pub named: BTreeMap<(Vec<Instance>, String), Traced>,
+    pub named: BTreeMap<Name, Traced>,
 }
 
 /// Adding `count` to a block does not make its resource another one.
@@ -100,6 +100,9 @@ pub fn identity(address: &Address) -> Address {
     address.instance.key.take_if(|key| *key == InstanceKey::Index(0));
     address
 }
+
+/// The calls that lead to a module instance, and a name in it.
+type Name = (Vec<Instance>, String);
 
 /// The instances of a block: each one's key and scope, and its `count` or `for_each`.
 type Instances = (Vec<(Option<InstanceKey>, Scope)>, Option<Traced>);
@@ -110,9 +113,9 @@ pub(crate) struct Evaluator<'a> {
     run: &'a Run,
     facts: &'a Facts,
     modules: RefCell<HashMap<PathBuf, Rc<Module>>>,
-    /// By the calls that lead to the module, and the name in it. None while it is being worked out.
-    values: RefCell<HashMap<(Vec<Instance>, String), Option<Traced>>>,
-    children: RefCell<HashMap<(Vec<Instance>, String), Vec<Rc<ModuleInstance>>>>,
+    /// None while it is being worked out.
+    values: RefCell<HashMap<Name, Option<Traced>>>,
+    children: RefCell<HashMap<Name, Vec<Rc<ModuleInstance>>>>,
     found: RefCell<Evaluation>,
     error: RefCell<Option<Error>>,
     depth: Cell<usize>,

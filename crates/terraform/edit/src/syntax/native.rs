@@ -107,7 +107,13 @@ impl Reader<'_> {
                 Kind::If([&parts.cond_expr, &parts.true_expr, &parts.false_expr].map(|part| self.node(part)))
             }
             Expression::FuncCall(call) => Kind::Call {
-                name: Vec::from_iter(call.name.namespace.iter().chain([&call.name.name]).map(|part| part.as_str()))
+                name: call
+                    .name
+                    .namespace
+                    .iter()
+                    .chain([&call.name.name])
+                    .map(|part| part.as_str())
+                    .collect::<Vec<_>>()
                     .join("::"),
                 arguments: call.args.iter().map(|argument| self.node(argument)).collect(),
                 expands_last: call.args.expand_final(),

@@ -1,3 +1,5 @@
+#![expect(clippy::unwrap_used, reason = "helpers fail a test by panicking")]
+
 mod comparing;
 mod deletions;
 mod modules;

@@ -100,7 +100,7 @@ proptest! {
         }
         expected.iter_mut().filter(|(address, _)| deleted == Some(address)).for_each(|(_, body)| *body = None);
 
-        let edited = opened.apply(&Vec::from_iter(wishes.iter().map(|(target, value)| (target.as_str(), value.clone()))), deleted.as_slice());
+        let edited = opened.apply(&wishes.iter().map(|(target, value)| (target.as_str(), value.clone())).collect::<Vec<_>>(), deleted.as_slice());
         prop_assert!(edited.verdicts.iter().all(|verdict| verdict.refusal.is_none()), "{:?}\n{}", edited.verdicts, edited.diff());
         for (address, body) in expected {
             prop_assert_eq!(configuration(&edited.editor, address), body, "{}\n{}", address, edited.diff());

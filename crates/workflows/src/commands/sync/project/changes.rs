@@ -107,7 +107,7 @@ impl Account<'_> {
             difference.code.any(&|part| part.as_text().is_some_and(|text| text.contains(stand_ins::PLACEHOLDER)))
         };
         let left = left.iter().filter(|difference| {
-            !is_told(difference) && !(difference.cause == Cause::Code && has_placeholder(difference))
+            !(is_told(difference) || difference.cause == Cause::Code && has_placeholder(difference))
         });
         changes.extend(left.map(|difference| self.of_setting(address, before, difference)));
         for (difference, because) in self.comparer.moved_by_controllers(self.original, address, before) {
