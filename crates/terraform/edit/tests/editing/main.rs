@@ -1,5 +1,6 @@
 #![expect(clippy::unwrap_used, reason = "helpers fail a test by panicking")]
 
+mod additions;
 mod comparing;
 mod deletions;
 mod modules;
