@@ -60,7 +60,7 @@ PROJECT = {
           name = "${local.name}-notify"
           assume_role_policy = jsonencode({
             Version   = "2012-10-17"
-            Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "states.amazonaws.com" } }]
+            Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "ec2.amazonaws.com" } }]
           })
         }
 

@@ -147,7 +147,8 @@ impl Cloud for Aws {
     fn recorded(&self) -> Vec<(&str, Vec<&str>)> {
         let of_types = self.catalog.entries.iter().map(|(ty, entry)| {
             let names = entry.settings.iter().flat_map(|settings| settings.recorded.keys());
-            let names = names.chain(entry.code.revision.iter().flat_map(|revision| &revision.kept));
+            let revision = self.catalog.rules().types.get(ty).and_then(|rules| rules.revision.as_ref());
+            let names = names.chain(revision.into_iter().flat_map(|revision| &revision.kept));
             (ty.as_str(), names.map(String::as_str).collect())
         });
         of_types.collect()

@@ -86,11 +86,15 @@ impl Editor {
 
     fn copy(&self, model: &Resource, body: &Body, new: &NewResource) -> Option<(Self, Address)> {
         let (_, element) = model.site.scope.round.as_ref()?.element.as_ref()?;
-        let purpose = Purpose::of(&model.address, &[]);
+        let whole = Purpose::of(&model.address, &[]);
+        let (collection_name, collection_subject) =
+            (format!("extra_{}_entries", whole.name), format!("further entries of {}", whole.subject));
+        let purpose = Purpose { collection_name, collection_subject, ..whole };
         let mut search = Search::new(self, &purpose);
         let own_words = new.block.label.split_once(&format!("{}_", model.address.instance.label));
         let key = own_words.map_or(new.block.label.as_str(), |(_, rest)| rest);
         search.copy_element(element, &differences(model, body, new), Some(key));
+        search.proposals.sort_by_key(|proposal| proposal.tier);
         search.proposals.iter().find_map(|proposal| {
             let edited = self.with_files(self.files.with(&proposal.edits)?).ok()?;
             let mut added = edited.evaluation.resources.iter().filter(|(address, _)| self.resource(address).is_none());

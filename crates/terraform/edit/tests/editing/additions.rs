@@ -75,11 +75,15 @@ fn an_entry_goes_into_its_own_callers_map_if_that_gives_all_its_settings() {
 }
 
 #[test]
-fn what_is_for_one_caller_never_enters_a_map_that_all_share() {
+fn what_is_for_one_caller_does_not_appear_for_another_that_shares_the_collection() {
     let module = "resource \"sky_queue\" \"all\" {\n  for_each = toset([\"jobs\"])\n  name     = each.key\n}\n";
     let sibling = r#"module.prod.sky_queue.all["jobs"]"#;
-    let (address, diff) = add(two_callers(module, ["", ""]), &new("sky_queue.mail", &json!({"name": "mail"}), sibling));
-    assert!(address == "sky_queue.mail" && !diff.contains("m/"), "{diff}");
+    let mut edited = two_callers(module, ["", ""]).open();
+    with_code(&new("sky_queue.mail", &json!({"name": "mail"}), sibling), &[], |code| edited.editor.add(code)).unwrap();
+    let has_it = |caller| {
+        edited.editor.configuration(&format!(r#"module.{caller}.sky_queue.all["mail"]"#).parse().unwrap()).is_some()
+    };
+    assert_eq!(["dev", "prod"].map(has_it), [false, true], "{}", edited.diff());
 }
 
 #[test]
