@@ -351,7 +351,8 @@ def test_a_selection_narrows_the_diff(project, tmp_path, options, edited):
 def test_opentofu_gives_the_same_code_and_an_apply_then_writes_only_what_was_left(lab, server, project, synced):
     other = clicked(lab.account("notes-tofu"), server, "tofu")
     other.sync("--terraform", "tofu").ended_with(PARTIAL)
-    assert files.code(other.root).replace("notes-tofu", "notes") == files.code(project.root)
+    code = files.code(other.root).replace("notes-tofu", "notes").replace(other.place.id, project.place.id)
+    assert code == files.code(project.root)
     assert still_planned(other.plan()) == STILL_PLANNED
     other.place.gateway.calls.clear()
     other.apply()
