@@ -201,7 +201,10 @@ impl Draft<'_> {
     }
 
     fn handed_down(&mut self, instance: &Rc<ModuleInstance>, thing: &Thing) -> Option<String> {
-        let (name, description) = thing.named();
+        let (name, mut description) = thing.named();
+        if matches!(thing, Thing::Secret(..)) && !self.purpose.address.ty.is_empty() {
+            description = format!("A secret of {}.", self.purpose.address);
+        }
         let default = (instance.call.is_some() && self.editor.is_shared(instance)).then_some("null");
         let variable = Variable { ty: "string", default, is_sensitive: matches!(thing, Thing::Secret(..)) };
         let name = self.declare_variable(instance, &name, &description, &variable)?;

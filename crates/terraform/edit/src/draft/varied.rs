@@ -155,13 +155,13 @@ impl Draft<'_> {
         let description = match new {
             Expr::Bool(_) if name.starts_with("enable_") => format!("Whether to have {}.", self.purpose.subject),
             _ if name.starts_with("omitted_") => format!("What to leave out of {}.", self.purpose.collection_subject),
-            _ if name == self.purpose.collection_name && name != self.purpose.name => {
+            _ if name == self.purpose.collection_name && ["[]", "{}"].contains(&old.code) => {
                 format!("Further {}.", self.purpose.collection_subject)
             }
             _ => format!("The {}.", self.purpose.subject),
         };
-        let is_sensitive = new.any(&|part| part.as_text().is_some_and(|text| self.editor.secrets.contains_key(text)));
-        let variable = Variable { ty: &type_of(new, old), default: Some(old.default()), is_sensitive };
+        // A secret in it stays marked, and marking the variable would hide the other callers' values too.
+        let variable = Variable { ty: &type_of(new, old), default: Some(old.default()), is_sensitive: false };
         let name = self.declare_variable(instance, name, &description, &variable)?;
         if let Some(call) = &instance.call {
             let is_alone = !self.editor.is_shared(&call.scope.instance)

@@ -45,10 +45,7 @@ fn a_list_keeps_what_the_code_added_or_dropped() {
 #[test]
 fn an_element_that_one_side_dropped_and_the_other_changed_is_a_conflict() {
     let rules = |port: Option<u16>| {
-        [json!({"name": "x"})]
-            .into_iter()
-            .chain(port.map(|port| json!({"name": "y", "port": port})))
-            .collect::<Json>()
+        [json!({"name": "x"})].into_iter().chain(port.map(|port| json!({"name": "y", "port": port}))).collect::<Json>()
     };
     assert_eq!(compared(rules(Some(1)), rules(None), rules(Some(2))), ["a Both"]);
     assert_eq!(compared(rules(Some(1)), rules(Some(2)), rules(None)), ["a Both"]);

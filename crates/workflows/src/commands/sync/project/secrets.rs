@@ -54,7 +54,9 @@ pub fn learn(
             found.extend(texts.into_iter().map(|text| (name.clone(), text)));
         }
     }
-    let label = &address.instance.label;
+    // The variable is the root module's, so its name must tell the callers of a module apart.
+    let caller = address.calls.first().map(|call| call.step().map_or_else(|| call.label.clone(), |key| key.bare()));
+    let label = caller.into_iter().chain([address.instance.label.clone()]).collect::<Vec<_>>().join("_");
     found.iter().for_each(|(name, value)| editor.add_secret(&format!("{label}_{name}"), value));
     Ok(())
 }
