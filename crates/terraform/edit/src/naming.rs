@@ -71,7 +71,9 @@ pub(crate) fn telling_label(address: &Address) -> &str {
 pub(crate) fn noun(address: &Address) -> &str {
     let ty = address.ty.trim_start_matches(DATA).trim_end_matches("_v1").trim_end_matches("_v2");
     let starts: Vec<usize> = ty.match_indices('_').map(|(at, _)| at + 1).collect();
-    let needs_two = ["_group", "_rule", "_set", "_map", "_definition"].iter().any(|ending| ty.ends_with(ending));
+    let needs_two = ["_group", "_rule", "_set", "_map", "_definition", "_instance", "_cluster"]
+        .iter()
+        .any(|ending| ty.ends_with(ending));
     let start = starts.iter().rev().nth(usize::from(needs_two)).or(starts.first());
     &ty[start.copied().unwrap_or_default()..]
 }

@@ -31,6 +31,12 @@ impl Editor {
             .map(|address| (address, Tier::Definition))
             .chain(order.iter().rev().map(|address| (address, Tier::Variation)));
         for (address, tier) in passes.filter(|(address, _)| self.resource(address).is_some()).collect::<Vec<_>>() {
+            let is_waiting = |used: &Address| {
+                identity(used) != identity(address) && self.resource(used).is_some() && self.leads_to(address, used)
+            };
+            if tier == Tier::Variation && !is_last && deleted.iter().any(is_waiting) {
+                continue;
+            }
             let mut edited = self.clone();
             if is_last {
                 edited.pin_references(address, goals);

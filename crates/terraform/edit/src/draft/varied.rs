@@ -158,6 +158,14 @@ impl Draft<'_> {
             _ if name == self.purpose.collection_name && ["[]", "{}"].contains(&old.code) => {
                 format!("Further {}.", self.purpose.collection_subject)
             }
+            Expr::List(_) | Expr::Map(_) if name == self.purpose.collection_name => {
+                let subject = &self.purpose.collection_subject;
+                if subject.contains(" of ") {
+                    format!("The {subject}.")
+                } else {
+                    format!("The instances of {subject}.")
+                }
+            }
             _ => format!("The {}.", self.purpose.subject),
         };
         // A secret in it stays marked, and marking the variable would hide the other callers' values too.

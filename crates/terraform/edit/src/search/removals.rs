@@ -71,6 +71,9 @@ impl Search<'_> {
     /// Proposes to leave an element out where a collection is used.
     fn filter(&mut self, container: &Traced, key: &Step, value: &Traced) {
         let Some(site) = container.entries().next().and_then(Entry::site) else { return };
+        if site.node.is_constant() {
+            self.hand_over(&site, container, key);
+        }
         let unwanted =
             if container.members().is_some() { Some(Expr::Text(key.bare())) } else { value.scalar().map(Expr::from) };
         let Some(unwanted) = unwanted else { return self.switch_off_item(container, value) };
@@ -92,6 +95,29 @@ impl Search<'_> {
             let left_out = draft.varied(&site.scope, Old::constant("[]"), &unwanted, &name, style)?;
             draft.rewrite(&site, &filtered(draft, &left_out))
         });
+    }
+
+    /// Proposes to make a variable of a constant collection, which this caller gives without one element.
+    fn hand_over(&mut self, site: &Site, container: &Traced, key: &Step) {
+        let mut rest = container.plain();
+        match (&mut rest, key) {
+            (Expr::List(items), Step::Index(at)) if *at < items.len() => drop(items.remove(*at)),
+            (Expr::Map(members), _) => drop(members.remove(&key.bare())),
+            _ => return,
+        }
+        // An empty one would not show the variable's type.
+        if rest.children().next().is_some() {
+            self.offer_varied(|draft, style| {
+                let code = draft.varied(
+                    &site.scope,
+                    Old::constant(&draft.code_of(site)),
+                    &rest,
+                    &draft.purpose.collection_name,
+                    style,
+                )?;
+                draft.rewrite(site, &code)
+            });
+        }
     }
 
     fn flag(draft: &mut Draft, scope: &crate::traced::Scope, style: Style) -> Option<String> {

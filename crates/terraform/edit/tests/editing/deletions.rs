@@ -128,3 +128,16 @@ fn a_block_that_follows_anothers_instances_is_left_alone() {
         &["main.tf", "-  for_each = { x = 1, y = 2 }", "+  for_each = { y = 2 }"],
     );
 }
+
+#[test]
+fn a_caller_gives_its_own_instances_in_place_of_a_constant() {
+    let diff = shared("resource \"t\" \"a\" {\n  for_each = { x = 1, y = 2 }\n}\n").delete(&["module.dev.t.a[\"x\"]"]);
+    for line in [
+        "+  for_each = var.a_t\n",
+        "The instances of t.a.",
+        "+  default = { x = 1, y = 2 }",
+        "+  a_t = {\n+    y = 2\n",
+    ] {
+        assert!(diff.contains(line), "{diff}");
+    }
+}
