@@ -282,6 +282,8 @@ def test_changes_in_one_of_three_namespaces_come_back_into_unclicks_own_modules(
     for command in [
         "set image deployment/web web=example.com/shop/web:1.4.3",
         "set env deployment/web FEATURE=on SMTP_PASSWORD=CANARY-mail",
+        'patch deployment/web --type=json -p [{"op":"add","path":"/spec/template/spec/volumes/-",'
+        '"value":{"name":"spool","emptyDir":{}}}]',
         'patch cm/web -p {"data":{"LOG_LEVEL":"warn","BANNER":"Sale"}}',
         'patch hpa/web -p {"spec":{"maxReplicas":12}}',
         'patch secret/db -p {"stringData":{"password":"CANARY-rotated"}}',
@@ -294,6 +296,7 @@ def test_changes_in_one_of_three_namespaces_come_back_into_unclicks_own_modules(
     run = project.sync().ended_with(0)
     assert [address.partition(".")[0] for address in run.imports()] in (["kubernetes_config_map_v1"], ["module"])
     assert not any("staging" in change["address"] for change in run.outcome["changes"] if change["result"] == "written")
+    assert any(re.fullmatch(r"\+? *emptyDir += \{\}", line) for line in run.lines("+")), run.lines("+")
     assert len(run.lines("+")) < 120, run.lines("+")
     assert (project.unformatted(), files.leaked_secrets(project.root)) == ([], ["terraform.tfstate"])
     assert project.sync("--check").ended_with(0).diffs == {}

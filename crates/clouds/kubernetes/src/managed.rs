@@ -43,6 +43,21 @@ impl ClusterScan<'_> {
         Ok(lacks_one)
     }
 
+    pub(crate) async fn live_documents(&self, objects: &[Managed]) -> Result<Vec<Value>> {
+        if objects.is_empty() {
+            return Ok(Vec::new());
+        }
+        let ((kinds, _), mut found) = (discover(&self.cluster, self.catalog).await?, Vec::new());
+        for object in objects {
+            let live = match identity::of_resource(self.catalog, &object.address.ty, &object.attributes) {
+                Some(identity) => self.get(&identity.handle, &kinds).await.ok().flatten(),
+                None => None,
+            };
+            found.push(live.map(|live| live.fields).unwrap_or_default());
+        }
+        Ok(found)
+    }
+
     /// For each object, its number of replicas if an autoscaler sets that.
     pub(crate) async fn scaled(&self, objects: &[Managed]) -> Result<Vec<Vec<Ignored>>> {
         let (kinds, _) = discover(&self.cluster, self.catalog).await?;

@@ -96,6 +96,10 @@ impl Connection for ClusterScan<'_> {
         self.scaled(objects).await
     }
 
+    async fn documents(&self, objects: &[Managed]) -> Result<Vec<Value>> {
+        self.live_documents(objects).await
+    }
+
     async fn lacks_all_of(&self, objects: &[Managed]) -> Result<bool> {
         self.lacks_all(objects).await
     }

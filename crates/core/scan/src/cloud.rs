@@ -11,7 +11,7 @@ use unclick_changes::Change;
 use unclick_console::{WrongUsage, explained, refusal};
 use unclick_gate::Replies;
 use unclick_model::rules::Rules;
-use unclick_model::{Format, Ignored, Key, Managed, Pattern, Scan, Snapshot};
+use unclick_model::{Format, Ignored, Key, Managed, Pattern, Scan, Snapshot, Value};
 use unclick_plugin::Requirement;
 
 use crate::claims::ClaimsByIdentity;
@@ -133,6 +133,11 @@ pub trait Connection {
     /// For each of the objects, which have their live values, the arguments that a controller moves.
     async fn controlled(&self, objects: &[Managed]) -> Result<Vec<Vec<Ignored>>> {
         Ok(vec![Vec::new(); objects.len()])
+    }
+
+    /// Each object as the API gives it, for the types whose provider echoes that. One that cannot be read is null.
+    async fn documents(&self, objects: &[Managed]) -> Result<Vec<Value>> {
+        Ok(vec![Value::Null; objects.len()])
     }
 
     /// For a cloud whose states name no account: whether it is sure that none of the objects is here.

@@ -8,6 +8,7 @@ use unclick_model::{Address, Body, Expr, Format, Ignored, Step, Value};
 use unclick_scan::Cloud;
 use unclick_verify::{Action, PlanData, PlannedResource};
 
+use super::echoes::{restore_empty_objects, unset_objects_of_nulls};
 use super::planning::Planning;
 
 /// Their resources live on the machine or in the state, so nobody changes them in a console.
@@ -38,11 +39,20 @@ pub struct Comparer<'a> {
     asked_about: Rc<BTreeMap<Address, Body>>,
     /// By resource, what controllers move. It is left out of every comparison.
     pub controlled: BTreeMap<Address, Vec<Ignored>>,
+    /// By identity, the live documents of the resources that changed and whose provider echoes one.
+    pub documents: BTreeMap<Address, Expr>,
 }
 
 impl<'a> Comparer<'a> {
     pub fn new(planning: &'a Planning, clouds: &'a [&'a dyn Cloud]) -> Self {
-        Self { planning, clouds, unapplied: None, asked_about: Rc::default(), controlled: BTreeMap::new() }
+        Self {
+            planning,
+            clouds,
+            unapplied: None,
+            asked_about: Rc::default(),
+            controlled: BTreeMap::new(),
+            documents: BTreeMap::new(),
+        }
     }
 
     fn controlled(&self, address: &Address) -> impl Iterator<Item = &Ignored> {
@@ -160,11 +170,12 @@ impl<'a> Comparer<'a> {
             side
         });
         let mut found = Sides { written: &written, state: &state, cloud: &cloud, code: &code }.differences();
-        for (Difference { path, cause, .. }, block) in
-            found.iter_mut().zip(std::iter::repeat(self.planning.schema(&address.ty)))
-        {
-            if let (Cause::Cloud(value), Some(block)) = (cause, block) {
-                add_required(value, &block, path);
+        let (block, document) = (self.planning.schema(&address.ty), self.documents.get(&identity(address)));
+        for Difference { path, cause, .. } in &mut found {
+            let (Cause::Cloud(value), Some(first)) = (cause, path.first().map(Step::bare)) else { continue };
+            block.iter().for_each(|block| add_required(value, block, path));
+            if let Some(live) = document.filter(|_| self.is_echoed(&address.ty, &first)) {
+                restore_empty_objects(value, written.at(&first).unwrap_or(&Expr::Null), live, &path[1..]);
             }
         }
         // As `tags_all` repeats `tags`, such an argument only counts when nothing else explains it.
@@ -195,16 +206,6 @@ impl<'a> Comparer<'a> {
         let [state, code] = [state, &resource.code].map(|side| Expr::Block(self.arguments(&address.ty, side)));
         !Sides { written, state: &state, cloud: &state, code: &code }.differences().is_empty()
     }
-}
-
-/// An echo spells an object that is not set as one whose members are all null. Written into code, it would be set.
-fn unset_objects_of_nulls(value: &mut Expr) {
-    value.children_mut().for_each(unset_objects_of_nulls);
-    let Expr::Map(members) = value else { return };
-    let is_unset = |member: &&mut Expr| {
-        member.members().is_some_and(|inner| !inner.is_empty() && inner.values().all(|each| *each == Expr::Null))
-    };
-    members.values_mut().filter(is_unset).for_each(|member| *member = Expr::Null);
 }
 
 /// The top-level argument that a difference is in.

@@ -3,6 +3,7 @@
 mod changes;
 mod copy;
 mod drift;
+mod echoes;
 pub(super) mod facts;
 mod files;
 mod first_plan;

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail};
 use unclick_changes::Change;
-use unclick_edit::{Cause, Difference, Editor, Wish};
-use unclick_model::{Address, Managed};
+use unclick_edit::{Cause, Difference, Editor, Wish, identity};
+use unclick_model::{Address, Format, Managed};
 use unclick_scan::Cloud;
 use unclick_verify::{Action, PlanData};
 
@@ -98,6 +98,13 @@ impl Round<'_> {
         let drifted: Vec<Managed> = drifted.map(selection::as_object).collect();
         for cloud in self.connected.iter().filter(|_| !drifted.is_empty()) {
             comparer.controlled.extend(cloud.controlled(&drifted).await?);
+            let echoes = &cloud.cloud().rules(Format::Terraform).echoes;
+            let echoed: Vec<Managed> =
+                drifted.iter().filter(|object| echoes.contains_key(&object.address.ty)).cloned().collect();
+            let documents = echoed.iter().zip(cloud.connection().documents(&echoed).await?);
+            comparer
+                .documents
+                .extend(documents.map(|(object, document)| (identity(&object.address), (&document).into())));
         }
         let is_in_doubt = resources().any(|(address, resource)| match &resource.state {
             _ if is_deleted(resource) => comparer.may_be_edited(editor, address, resource),
