@@ -73,7 +73,7 @@ pub(super) fn write(draft: &mut Draft, code: &NewCode, linked: &Linked, conditio
     for (address, new) in linked.addresses.iter().zip(&code.resources) {
         let mut text = Printer::import(&Import { to: address.clone(), ..new.import.clone() });
         if let Some(condition) = condition {
-            text = text.replacen('\n', &format!("\n  for_each = {condition} ? [1] : []\n\n"), 1);
+            text = text.replacen('\n', &format!("\n  for_each = toset({condition} ? [\"here\"] : [])\n\n"), 1);
         }
         add_import(draft, &text)?;
     }

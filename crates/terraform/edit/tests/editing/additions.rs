@@ -169,7 +169,7 @@ fn another_workspace_gets_neither_the_block_nor_the_import() {
     assert_eq!(address, "sky_queue.mail[0]");
     for code in [
         r#"count = terraform.workspace == "default" ? 1 : 0"#,
-        r#"for_each = terraform.workspace == "default" ? [1] : []"#,
+        r#"for_each = toset(terraform.workspace == "default" ? ["here"] : [])"#,
     ] {
         assert!(diff.contains(code), "{diff}");
     }
