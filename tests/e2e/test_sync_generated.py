@@ -67,7 +67,9 @@ def test_json_syntax_is_synced(lab):
     estate.aws("logs").put_retention_policy(logGroupName="/books-prod/api", retentionInDays=90)
     estate.aws("lambda").update_function_configuration(FunctionName="books-dev-worker", MemorySize=1024)
     run = project.sync().ended_with(0)
-    assert run.edited and [name for name in run.edited if name.endswith(".tf")] == []
+    # As the manual says, only a new block is written in the native syntax.
+    native = [name for name in run.edited if not name.endswith(".tf.json")]
+    assert native == ["infra/modules/functions/variables.tf"] and len(run.edited) > 1
     assert project.plan().changed() == []
 
 
