@@ -476,3 +476,29 @@ def test_a_read_that_is_denied_is_not_taken_for_a_deletion(on_aws):
         run = on_aws.sync(shown=None)
     assert (run.status in (FAILED, PARTIAL), run.edited) == (True, [])
     assert "DescribeLogGroups" in run.stderr + run.stdout
+
+
+def with_a_longer_retention(lab, server, name, provider, program="terraform"):
+    account = lab.account(name)
+    project = Project(account, account.work / "repository", server=server, program=program)
+    write(project.root, {"main.tf": AWS.replace('provider "aws" {}', provider), "backend.tf": server.backend(name)})
+    project.apply()
+    account.client("logs").put_retention_policy(logGroupName="/app", retentionInDays=30)
+    return project
+
+
+@pytest.mark.full
+def test_settings_are_synced_where_only_the_projects_provider_has_credentials(lab, server):
+    provider = 'provider "aws" {\n  access_key = "testing"\n  secret_key = "testing"\n}'
+    project = with_a_longer_retention(lab, server, "own-keys", provider)
+    run = project.sync(env={"AWS_ACCESS_KEY_ID": None, "AWS_SECRET_ACCESS_KEY": None}).ended_with(PARTIAL)
+    assert run.lines("+") == ["retention_in_days = 30"]
+    assert "was not searched for new resources" in run.outcome["problems"][0]
+
+
+@pytest.mark.full
+def test_opentofu_is_not_asked_for_a_value_if_that_would_lock_the_state(lab, server):
+    provider = 'provider "aws" {\n  default_tags {\n    tags = { Team = format("%s", "web") }\n  }\n}'
+    run = with_a_longer_retention(lab, server, "unlocked", provider, "tofu").sync().ended_with(PARTIAL)
+    assert run.lines("+") == ["retention_in_days = 30"]
+    assert "would lock the state" in run.outcome["problems"][0]

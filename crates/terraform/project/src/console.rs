@@ -130,7 +130,12 @@ impl Project {
         };
         let printed = match ask(Some("-lock=false")) {
             // Few versions have the flag. Of the others, OpenTofu holds the lock while it answers.
-            Err(Error::Failed { said, .. }) if said.contains("not defined: -lock") => ask(None),
+            Err(Error::Failed { said, .. }) if said.contains("not defined: -lock") => {
+                if !self.may_lock && state.is_none() && program.name() != "terraform" {
+                    return Err(Error::WouldLock(program.name()));
+                }
+                ask(None)
+            }
             other => other,
         }?;
         let answer = |line: &str| {

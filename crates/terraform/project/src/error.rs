@@ -16,6 +16,8 @@ pub enum Error {
     NotInitialised { folder: PathBuf, program: String },
     #[error("cannot run {0}: there is no such program here, or on PATH")]
     NoProgram(String),
+    #[error("`{0} console` would lock the state")]
+    WouldLock(String),
     #[error("cannot run {program}: {cause}")]
     Start { program: String, cause: io::Error },
     #[error("`{command}` failed in {}:\n{said}", folder.display())]

@@ -51,6 +51,7 @@ pub struct Project {
     lock_file: Block,
     /// The files of values that it is run with, besides those that Terraform loads by itself.
     var_files: Vec<PathBuf>,
+    may_lock: bool,
 }
 
 /// None if it is empty.
@@ -74,6 +75,7 @@ impl Project {
             tree,
             lock_file,
             var_files: Vec::new(),
+            may_lock: true,
         })
     }
 
@@ -82,6 +84,11 @@ impl Project {
         let find = |path: &PathBuf| if path.is_file() { path.clone() } else { self.folder.join(path) };
         self.var_files = paths.iter().map(find).map(|path| std::path::absolute(&path).unwrap_or(path)).collect();
         self
+    }
+
+    /// Gives up a value that could only be had under the lock of a remote state.
+    pub fn without_locks(self) -> Self {
+        Self { may_lock: false, ..self }
     }
 
     /// Whether the folder has any Terraform files.

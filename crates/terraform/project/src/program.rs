@@ -15,9 +15,13 @@ pub(crate) struct Program<'a> {
 }
 
 impl Program<'_> {
+    pub fn name(&self) -> String {
+        program_name(&self.path)
+    }
+
     /// Runs the program, and returns what it prints.
     pub fn run(&self, arguments: &[&str], workspace: Option<&str>, input: &str) -> Result<Vec<u8>, Error> {
-        let program = program_name(&self.path);
+        let program = self.name();
         let mut command = Command::new(&self.path);
         command.args(arguments).arg("-no-color").current_dir(self.folder);
         command

@@ -56,6 +56,15 @@ impl HostProject {
         Ok(Self { requirement: requirement(usual, &provider)?, project, provider, tags, region })
     }
 
+    /// For a project whose provider unclick cannot run as the project does. It only says who to log in as, and where.
+    pub fn for_login(project: Project, cloud: &dyn Cloud) -> Self {
+        let requirement = cloud.provider();
+        let provider = project.provider(&requirement.namespace, &requirement.name);
+        let region = project.provider_value(&provider.local_name, &[REGION], None).ok().flatten();
+        let region = region.as_ref().and_then(Json::as_str).map(str::to_owned);
+        Self { project, provider, requirement, tags: ProviderTags::default(), region }
+    }
+
     /// A value in its default provider configuration.
     pub fn setting(&self, path: &[&str]) -> Result<Option<Json>> {
         Ok(self.project.provider_value(&self.provider.local_name, path, None)?)

@@ -12,6 +12,7 @@ use crate::commands::sync::SyncArguments;
 use crate::existing::host::HostProject;
 use crate::existing::managed::ManagedObjects;
 use crate::scanner::Scanner;
+use crate::{WrongUsage, console};
 
 /// One of a project's clouds, with credentials that are of its state's account.
 pub struct Connected {
@@ -22,6 +23,17 @@ pub struct Connected {
     pub(super) choices: Choices,
     /// Whether the selection follows references, and so needs everything read.
     pub(super) reads_all: bool,
+    /// Why new resources cannot be proven for this project, if they cannot.
+    pub(super) obstacle: Option<String>,
+}
+
+/// The clouds of which a project manages something.
+#[derive(Default)]
+pub struct ProjectClouds {
+    pub all: Vec<&'static dyn Cloud>,
+    pub connected: Vec<Connected>,
+    /// Why the others were not reached. The project's own provider may have credentials that unclick lacks.
+    pub problems: Vec<String>,
 }
 
 /// Connects to each cloud of which the project manages something. `known` is `ManagedObjects::of_project`.
@@ -31,8 +43,8 @@ pub async fn connect(
     SyncArguments { source, var_file, .. }: &SyncArguments,
     wanted: &Wanted<'_>,
     known: &ManagedObjects,
-) -> Result<Vec<Connected>> {
-    let (own, mut all) = (&known.objects[..known.current_count], Vec::new());
+) -> Result<ProjectClouds> {
+    let (own, mut found) = (&known.objects[..known.current_count], ProjectClouds::default());
     for registration in clouds.registered {
         let prefix = format!("{}_", registration.name);
         if !own.iter().any(|object| object.address.ty.starts_with(&prefix)) {
@@ -43,16 +55,33 @@ pub async fn connect(
         cloud.add_listable_types(source, Some(Format::Terraform)).await?;
         // A connection borrows its cloud, and both are needed until the run ends.
         let cloud: &'static dyn Cloud = Box::leak(cloud);
-        let host = HostProject::new(project.clone().with_var_files(var_file), cloud)?;
+        found.all.push(cloud);
+        let as_run = || project.clone().with_var_files(var_file).without_locks();
+        let (host, obstacle) = match HostProject::new(as_run(), cloud) {
+            Ok(host) => (host, None),
+            Err(error) => (HostProject::for_login(as_run(), cloud), Some(console::explained(&error))),
+        };
         let source = Source { regions: regions(source, &host, own, cloud), ..source.clone() };
-        let scanner = Scanner::connect(cloud, Login::new(&source, wanted), &[Format::Terraform], Some(&host)).await?;
+        let formats = obstacle.is_none().then_some(Format::Terraform);
+        let scanner = match Scanner::connect(cloud, Login::new(&source, wanted), formats.as_slice(), Some(&host)).await
+        {
+            Ok(scanner) => scanner,
+            Err(error) if error.is::<WrongUsage>() => return Err(error),
+            Err(error) => {
+                let (title, cause) = (registration.title, console::explained(&error));
+                found
+                    .problems
+                    .push(format!("{title} was not searched for new resources or for what controllers move: {cause}"));
+                continue;
+            }
+        };
         check_account(&scanner, project, own).await?;
         let mut known = known.clone();
         known.add(&wanted.filters.unmanaged, clouds, Some(&scanner)).await?;
         let (choices, reads_all) = (wanted.settings.secrets.clone(), !wanted.filters.seeds.is_empty());
-        all.push(Connected { scanner, host, known, choices, reads_all });
+        found.connected.push(Connected { scanner, host, known, choices, reads_all, obstacle });
     }
-    Ok(all)
+    Ok(found)
 }
 
 /// Those of the flag, or else those of the project's provider blocks and resources.

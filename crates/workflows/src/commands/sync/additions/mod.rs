@@ -15,7 +15,7 @@ use unclick_model::{Address, Key};
 use unclick_verify::PlanData;
 
 use crate::packages::Package;
-pub use connect::{Connected, connect};
+pub use connect::{Connected, ProjectClouds, connect};
 
 /// By its address in the code, each managed object as the plan has refreshed it. One that is gone is not here.
 pub type LiveValues = BTreeMap<Address, Json>;

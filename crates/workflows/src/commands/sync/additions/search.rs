@@ -91,6 +91,10 @@ impl Connected {
     /// Lists the account while the plan runs. If anything is unmanaged, it then waits until `live` is set, since what
     /// a managed resource now refers to belongs too. So drop this future if the plan fails.
     pub async fn find_additions(&self, live: &SetOnce<LiveValues>) -> Result<Additions> {
+        if let Some(obstacle) = &self.obstacle {
+            let problem = format!("The project's new resources were not looked for, because {obstacle}");
+            return Ok(Additions { problems: vec![problem], ..Additions::default() });
+        }
         let (objects, sightings, candidates) = Default::default();
         let (search, folder) =
             (Search { connected: self, live, objects, sightings, candidates }, ScanFolder::temporary()?);

@@ -19,7 +19,7 @@ use super::planning::Planning;
 use super::round::{Round, Tried};
 use super::{facts, selection, surroundings};
 use crate::commands::sync::SyncArguments;
-use crate::commands::sync::additions::{Additions, Connected, Request, connect};
+use crate::commands::sync::additions::{Additions, ProjectClouds, Request, connect};
 use crate::commands::sync::authors::add_authors;
 use crate::commands::verify::tool;
 use crate::console;
@@ -51,8 +51,9 @@ impl RootSync<'_> {
     /// `earlier` has the edits for the root modules before this one.
     pub async fn run(&self, earlier: Option<&Editor>) -> Result<Synced> {
         let (project, objects) = (self.project, &self.own.objects[..self.own.current_count]);
-        let connected = connect(self.clouds, project, self.arguments, self.wanted, self.known).await?;
-        let clouds: Vec<&dyn Cloud> = connected.iter().map(Connected::cloud).collect();
+        let ProjectClouds { all: clouds, connected, mut problems } =
+            connect(self.clouds, project, self.arguments, self.wanted, self.known).await?;
+        problems.iter().for_each(|problem| console::warn(problem));
         let mut planning = self.planning(&clouds)?;
         let stated = Editor::new(planning.setup(), facts::of_state(project, objects), earlier)?;
 
@@ -65,7 +66,7 @@ impl RootSync<'_> {
         };
         let first = FirstPlan { project, objects, stated: &stated, live: &live, has_additions: &has_additions };
         let (plan, additions) = futures::try_join!(first.run(&mut planning), scans)?;
-        let problems = additions.iter().flat_map(|found| found.problems.clone()).collect();
+        problems.extend(additions.iter().flat_map(|found| found.problems.clone()));
         if plan.resources.is_empty() {
             return Ok(Synced { editor: stated, planning, changes: Vec::new(), problems, packages: Vec::new() });
         }
