@@ -42,7 +42,9 @@ pub(crate) fn meaning(template: &Document, scope: &Scope) -> Meaning {
 }
 
 fn without_empty(mut resource: Json) -> Json {
-    resource.as_object_mut().map(|attributes| attributes.retain(|_, value| *value != json!({})));
+    if let Some(attributes) = resource.as_object_mut() {
+        attributes.retain(|_, value| *value != json!({}));
+    }
     resource
 }
 

@@ -119,7 +119,7 @@ impl Resource {
         let is_split_by = |separator: char| {
             self.id.split_once(separator).is_some_and(|(first, rest)| {
                 event.texts.contains(first)
-                    && (has_all(&[first, rest]) || has_all(&Vec::from_iter(self.id.split(separator))))
+                    && (has_all(&[first, rest]) || has_all(&self.id.split(separator).collect::<Vec<_>>()))
             })
         };
         SEPARATORS.into_iter().any(is_split_by)

@@ -11,6 +11,7 @@ use unclick_terraform::Printer;
 use crate::evaluate::{Evaluation, Evaluator, Facts, Resource, identity};
 use crate::files::{File, Files};
 use crate::gaps::decoded;
+use crate::search::is_invertible;
 use crate::traced::{ModuleInstance, Scope, Source, Traced};
 use crate::{Error, Setup};
 
@@ -124,7 +125,13 @@ impl Editor {
     /// Whether a setting takes anything from a secret, or from a variable that is given outside the files.
     pub fn takes_secret(&self, address: &Address, path: &[Step]) -> bool {
         let (along, mut found) = (self.along(address, path), false);
-        let is_hidden = |value: &Traced| value.is_secret() || matches!(*value.source, Source::Input(_));
+        let is_hidden = |value: &Traced| match *value.source {
+            Source::Input(_) => true,
+            Source::Reference(..) => {
+                value.is_secret() || value.text().is_some_and(|text| self.secrets.contains_key(&text))
+            }
+            _ => value.is_secret(),
+        };
         along.get(path.len()).iter().for_each(|value| value.visit(&mut |part| found |= is_hidden(part)));
         found || along.iter().any(is_hidden)
     }
@@ -221,6 +228,18 @@ impl Editor {
         self.setup.shared_folders.contains(folder)
             || !self.setup.other_runs.is_empty()
             || self.evaluation.modules.values().filter(|other| other.module.folder == *folder).nth(1).is_some()
+    }
+
+    /// Whether a value can be written somewhere else without losing a reference or spelling out a secret.
+    pub(crate) fn can_respell(&self, value: &Traced) -> bool {
+        let mut can = true;
+        value.visit(&mut |part| {
+            let is_linked = |text: String| self.identifiers.contains_key(&text) || self.secrets.contains_key(&text);
+            let needs_link =
+                part.scalar().is_some() && (part.is_secret() || matches!(*part.source, Source::Reference(..)));
+            can &= is_invertible(part) && (!needs_link || part.text().is_some_and(is_linked));
+        });
+        can
     }
 
     /// The resources that one refers to.

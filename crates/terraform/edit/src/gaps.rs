@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use unclick_model::{Expr, Function, Step, Value};
+use unclick_model::{Expr, Function, Number, Step, Value};
 
 use crate::align::{counterparts, inverted, scalar_text};
 use crate::compare::is_zero;
@@ -174,9 +174,7 @@ pub(crate) fn decoded(text: &str) -> Option<String> {
 /// A text as a value of the same type as another, where it can be one.
 pub(crate) fn typed_like(wanted: &Expr, old: Option<&Value>) -> Expr {
     let converted = scalar_text(wanted).and_then(|text| match old? {
-        Value::Number(_) => {
-            unclick_model::Number::parse(&text).filter(|number| number.to_string() == text).map(Expr::Number)
-        }
+        Value::Number(_) => Number::parse(&text).filter(|number| number.to_string() == text).map(Expr::Number),
         Value::Bool(_) => text.parse().ok().map(Expr::Bool),
         Value::String(old) if !old.is_empty() => Some(Expr::Text(text)),
         _ => None,

@@ -53,7 +53,11 @@ impl Editor {
                 if is_goal || is_same(value, written.as_ref().unwrap_or(&Expr::Null)) {
                     continue;
                 }
-                let live = || Some(Expr::from(self.facts.attributes(&old.address)?.get(name)));
+                // Nobody has searched this resource's texts for secrets.
+                let live = || {
+                    Some(Expr::from(self.facts.attributes(&old.address)?.get(name)))
+                        .filter(|live| matches!(live, Expr::Number(_) | Expr::Bool(_)))
+                };
                 let value = written.or_else(live).filter(|value| !has_unknown(value))?;
                 wishes.push(Wish { address: address.clone(), path: vec![Step::Attribute(name.clone())], value });
             }

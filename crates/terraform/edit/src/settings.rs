@@ -131,9 +131,8 @@ impl Editor {
 
     /// As a last resort a collection is replaced whole, unless a part of it is computed or comes from elsewhere.
     fn whole_gap(&self, wish: &Wish) -> Option<Gap> {
-        let (value, mut is_spelt_out) = (self.along(&wish.address, &wish.path).into_iter().nth(wish.path.len())?, true);
-        value.visit(&mut |part| is_spelt_out &= is_invertible(part));
-        (is_spelt_out && value.scalar().is_none()).then(|| Gap {
+        let value = self.along(&wish.address, &wish.path).into_iter().nth(wish.path.len())?;
+        (self.can_respell(&value) && value.scalar().is_none()).then(|| Gap {
             within: None,
             value: Some(value),
             wanted: wish.value.clone(),
@@ -181,6 +180,10 @@ impl Editor {
         value.iter().for_each(|value| value.visit(&mut |part| old.extend(part.is_secret().then_some(part))));
         let mut texts = Vec::new();
         wanted.visit(&mut |part| texts.extend(part.as_text()));
+        // A text that is written anew must not spell out a secret that it keeps, however short that is.
+        for (secret, text) in old.iter().filter_map(|secret| Some((secret, secret.scalar()?.as_str()?))) {
+            self.add_secret(&name_of(secret), text);
+        }
         let is_kept = |secret: &&Traced| secret.text().is_some_and(|old| texts.iter().any(|text| text.contains(&old)));
         let Some(lost) = old.into_iter().find(|secret| !is_kept(secret)) else { return };
         if let (Some(Source::Text(_, pieces)), [text]) =

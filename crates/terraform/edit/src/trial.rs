@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use unclick_model::{Address, Expr};
 
-use crate::evaluate::{Evaluation, Resource};
+use crate::evaluate::{DATA, Evaluation, Resource};
 use crate::files::TextEdit;
 use crate::gaps::{Gap, clear, gaps_at};
 use crate::{Editor, Wish};
@@ -39,7 +39,7 @@ fn progress(before: &Evaluation, after: &Evaluation, goals: &Goals) -> Option<us
     (keeps_others && after.missing.iter().all(|name| before.missing.contains(name))).then_some(())?;
     let mut count = 0;
     for (address, old) in &before.resources {
-        let is_data = address.ty.starts_with(crate::evaluate::DATA);
+        let is_data = address.ty.starts_with(DATA);
         count += match after.resources.get(address) {
             None if is_data => 0,
             None => goals.deleted.contains(address).then_some(1)?,

@@ -247,6 +247,6 @@ fn only_sync_may_read_the_audit_log() {
     let sandbox = Sandbox::new();
     let [plain, sync] = ["--resources sqs", "--resources sqs --sync"].map(|flags| Printed::by(&sandbox, flags));
     let more = ["cloudformation:GetResource", "cloudformation:ListImports", "cloudtrail:LookupEvents"];
-    assert_eq!(Vec::from_iter(sync.actions().symmetric_difference(&plain.actions()).copied()), more);
+    assert_eq!(sync.actions().symmetric_difference(&plain.actions()).copied().collect::<Vec<_>>(), more);
     assert!(!plain.actions().contains("cloudtrail:LookupEvents"));
 }

@@ -73,7 +73,7 @@ impl Account {
 
     /// Reads round by round, as a scan does. Also returns the names of all that was read.
     fn search(&self) -> (Belonging, Vec<String>) {
-        let (rules, sightings) = (rules(), Vec::from_iter(self.cloud.things.iter().map(sighting)));
+        let (rules, sightings) = (rules(), self.cloud.things.iter().map(sighting).collect::<Vec<_>>());
         let membership = Membership::new(&rules, (&self.live, &self.stated), &self.default_tags, &sightings).unwrap();
         let mut read = Cloud::default();
         loop {
@@ -96,11 +96,11 @@ impl Account {
     fn members(&self) -> Vec<&str> {
         let names = |belonging: Belonging| {
             let mut names =
-                Vec::from_iter(belonging.members.iter().map(|it| self.cloud.thing(&it.key.id).name.as_str()));
+                belonging.members.iter().map(|it| self.cloud.thing(&it.key.id).name.as_str()).collect::<Vec<_>>();
             names.sort_unstable();
             names
         };
-        let (rules, sightings) = (rules(), Vec::from_iter(self.cloud.things.iter().map(sighting)));
+        let (rules, sightings) = (rules(), self.cloud.things.iter().map(sighting).collect::<Vec<_>>());
         let membership = Membership::new(&rules, (&self.live, &self.stated), &self.default_tags, &sightings).unwrap();
         let of_all = names(membership.decide(&self.cloud.snapshot(Thing::whole_state)).unwrap());
         assert_eq!(names(self.search().0), of_all);
@@ -223,7 +223,7 @@ fn a_revision_is_followed_only_once_it_is_in_use() {
     account.cloud.things[0].arn += ":2";
     let found = |account: &Account| {
         let Belonging { members, revisions } = account.search().0;
-        (members.len(), Vec::from_iter(revisions.iter().map(|it| (it.of.to_string(), it.is_current))))
+        (members.len(), revisions.iter().map(|it| (it.of.to_string(), it.is_current)).collect::<Vec<_>>())
     };
     assert_eq!(found(&account), (0, vec![("sky_mount.disk".to_owned(), false)]));
     account.change(&app, "mount", &new.id);

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use unclick_model::{Address, Expr};
+use unclick_model::{Address, Expr, InstanceKey};
 
 use crate::Editor;
 use crate::draft::Draft;
 use crate::evaluate::{Resource, identity};
-use crate::syntax::{Access, Attribute, Block, Kind, Node, Quoting, Syntax};
+use crate::syntax::{Access, Attribute, Block, Kind, Node, Quoting, Span, Syntax};
 use crate::traced::{BlockSite, ModuleInstance, Scope, Site};
 
 /// The arguments that name blocks, and not their values.
@@ -20,7 +20,7 @@ pub(super) struct Mention {
     /// The top-level block.
     pub block: Rc<Block>,
     pub argument: String,
-    argument_span: crate::syntax::Span,
+    argument_span: Span,
     argument_value: Rc<Node>,
     pub node: Rc<Node>,
     parent: Option<Rc<Node>>,
@@ -66,7 +66,7 @@ impl Mending<'_, '_> {
 
     fn mend(&mut self, mention: &Mention) -> Option<()> {
         let Mention { scope, block, argument, node, .. } = mention;
-        let is_in = |span: &crate::syntax::Span| span.start <= node.span.start && node.span.end <= span.end;
+        let is_in = |span: &Span| span.start <= node.span.start && node.span.end <= span.end;
         if self.draft.edits.iter().any(|edit| edit.path == scope.file.path && is_in(&edit.span)) {
             return Some(());
         }
@@ -156,8 +156,7 @@ pub(super) fn forget_instance(draft: &mut Draft, resource: &Resource, edited: &E
             mention.parent.as_ref().is_some_and(|parent| matches!(parent.kind, Kind::Call { .. } | Kind::If(_)));
         let (site, code) = (mention.scope.site(&mention.node), &mention.scope.file.text[mention.node.span.clone()]);
         if code.starts_with(&own) && !is_guarded {
-            let keeps_output =
-                editor.is_shared(instance) || address.instance.key == Some(unclick_model::InstanceKey::Index(0));
+            let keeps_output = editor.is_shared(instance) || address.instance.key == Some(InstanceKey::Index(0));
             if keeps_output {
                 draft.rewrite(&site, &format!("try({code}, null)"))
             } else {

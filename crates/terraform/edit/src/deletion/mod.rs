@@ -12,8 +12,8 @@ use self::mentions::Mending;
 pub(crate) use self::mentions::remove_import;
 use crate::draft::{Draft, Old, Style, raw};
 use crate::evaluate::{DATA, Resource, identity};
-use crate::search::{Search, Tier};
-use crate::traced::{BlockSite, Hop, ModuleInstance, Scope, Source, Traced, whole_number};
+use crate::search::{Proposal, Search, Tier};
+use crate::traced::{BlockSite, Entry, Hop, ModuleInstance, Round, Scope, Source, Traced, whole_number};
 use crate::trial::Goals;
 use crate::{Editor, Purpose, Verdict};
 
@@ -76,7 +76,7 @@ impl Editor {
             }
         }
         remove_resource(&mut search, resource, is_last);
-        let without_history = |mut proposal: crate::search::Proposal| {
+        let without_history = |mut proposal: Proposal| {
             let (edited, _) =
                 self.tried(&proposal.edits, goals).filter(|(edited, _)| edited.resource(address).is_none())?;
             let gone =
@@ -133,7 +133,7 @@ fn remove_round(search: &mut Search, site: &BlockSite, key: Option<&InstanceKey>
 }
 
 /// Whether a round's element is written in the block itself, which is then of no use without it.
-fn is_written_in(site: &BlockSite, round: &crate::traced::Round) -> bool {
+fn is_written_in(site: &BlockSite, round: &Round) -> bool {
     let entry = round.element.as_ref().and_then(|(_, element)| element.entries().next());
     entry.is_some_and(|entry| {
         entry.scope.file.path == site.scope.file.path && site.block.span.contains(&entry.span.start)
@@ -165,7 +165,7 @@ fn remove_resource(search: &mut Search, resource: &Resource, is_last: bool) {
                 .and_then(|count| count.checked_sub(1))
                 .iter()
                 .for_each(|fewer| search.set(count, &Expr::from(&whole_number(*fewer))));
-            let site = count.entries().next().and_then(crate::traced::Entry::site);
+            let site = count.entries().next().and_then(Entry::site);
             search.offer_varied(|draft, style| {
                 let (site, flag) = (site.as_ref()?, flag(draft, style)?);
                 let old = draft.code_of(site);

@@ -1,6 +1,6 @@
 //! A resource may still hold the id of one that was deleted. Its code then gets that id in place of the reference.
 
-use unclick_model::{Address, Expr};
+use unclick_model::{Address, Expr, Step};
 
 use super::is_deleted;
 use crate::draft::{Draft, raw};
@@ -19,7 +19,7 @@ impl Editor {
         loop {
             let references = self.references_to(target, goals);
             let pinned = references.iter().find_map(|(user, text, reference)| {
-                let purpose = Purpose::of(user, &[unclick_model::Step::Attribute(Purpose::of(target, &[]).name)]);
+                let purpose = Purpose::of(user, &[Step::Attribute(Purpose::of(target, &[]).name)]);
                 let mut search = Search::new(self, &purpose);
                 propose_pins(&mut search, text.as_ref(), reference, target);
                 search.proposals.sort_by_key(|proposal| proposal.tier);

@@ -4,14 +4,14 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use heck::ToSnakeCase;
-use unclick_model::{Address, Expr, Function, Instance, Reference, Root, Step};
+use unclick_model::{Address, Expr, Function, Instance, Reference, Root, Step, Value};
 
 use super::declarations::Variable;
 use super::{Draft, raw};
 use crate::editor::is_secret_in;
 use crate::evaluate::identity;
 use crate::gaps::decoded;
-use crate::traced::{Hop, ModuleInstance, Scope, Source, Traced};
+use crate::traced::{Hop, ModuleInstance, Scope, Shape, Source, Traced};
 
 /// What code must refer to, and not spell out.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +49,7 @@ impl Thing {
             return Some(Vec::new());
         }
         let members = value.members().into_iter().flatten().map(|(key, member)| (Step::Key(key.clone()), member));
-        let items = if let crate::traced::Shape::List(items) = &value.shape { &items[..] } else { &[] };
+        let items = if let Shape::List(items) = &value.shape { &items[..] } else { &[] };
         let mut parts = members.chain((0..).map(Step::Index).zip(items));
         parts.find_map(|(step, part)| Some([vec![step], self.within(part, depth.checked_sub(1)?)?].concat()))
     }
@@ -93,7 +93,7 @@ impl Draft<'_> {
         }
         let takes_code = !scope.is_constant || !matches!(value, Expr::Ref(_) | Expr::Concat(_) | Expr::Call(..));
         if !takes_code && let Expr::Call(..) = value {
-            return self.linked_text(scope, value.evaluate(&|_| unclick_model::Value::Unknown).as_str()?);
+            return self.linked_text(scope, value.evaluate(&|_| Value::Unknown).as_str()?);
         }
         (takes_code && !matches!(value, Expr::Unreadable(_))).then_some(())?;
         let mut value = value.clone();
@@ -108,13 +108,12 @@ impl Draft<'_> {
         if scope.is_constant && self.editor.is_private(&scope.file) {
             found.retain(|(_, thing)| !matches!(thing, Thing::Secret(..)));
         } else if found.is_empty()
-            && let Some(inner) = decoded(text)
-                .filter(|inner| self.things_in(inner).iter().any(|(_, thing)| matches!(thing, Thing::Secret(..))))
+            && let Some(inner) = decoded(text).filter(|inner| self.editor.has_secret(inner))
         {
             return Some(Expr::call(Function::Base64Encode, self.linked_text(scope, &inner)?));
         }
         if scope.is_closed {
-            found.retain(|(_, thing)| matches!(thing, Thing::Secret(..)));
+            found.retain(|(range, _)| self.editor.has_secret(&text[range.clone()]));
         }
         (found.is_empty() || !(scope.is_constant || scope.is_closed)).then_some(())?;
         let reach = |(range, thing): (_, Thing)| Some((range, raw(self.reach(&scope.instance, &thing)?)));
@@ -143,6 +142,10 @@ impl Draft<'_> {
             let usable = whole.filter(|_| !self.editor.leads_to(address, &self.purpose.address));
             found.extend(usable.map(|range| (true, range, Thing::Attribute(address.clone(), path.clone()))));
         }
+        // A secret that a resource makes is referred to there.
+        let made: Vec<Range<usize>> =
+            found.iter().filter(|(is_id, ..)| *is_id).map(|(_, range, _)| range.clone()).collect();
+        found.retain(|(is_id, range, _)| *is_id || !made.contains(range));
         found.sort_by_key(|(is_id, range, _)| (*is_id, std::cmp::Reverse(range.len())));
         let mut kept: Vec<(Range<usize>, Thing)> = Vec::new();
         for (_, range, thing) in found {

@@ -7,7 +7,7 @@ use unclick_model::{Body, Expr, Step};
 use super::{Search, Tier, is_invertible, whole_references};
 use crate::draft::{Old, raw};
 use crate::syntax::Kind;
-use crate::traced::{BlockSite, Entry, Hop, Site, Source, Traced};
+use crate::traced::{BlockSite, Entry, Hop, Shape, Site, Source, Traced};
 
 impl Search<'_> {
     pub(super) fn insert_member(&mut self, map: &Traced, key: &str, wanted: &Expr) {
@@ -92,7 +92,7 @@ impl Search<'_> {
         let is_call = |site: &&Site| matches!(&site.node.kind, Kind::Call { name, .. } if name == function);
         let call = collection.site().filter(is_call);
         let empty = Old::constant(if more.members().is_some() { "{}" } else { "[]" });
-        let function = if matches!(collection.shape, crate::traced::Shape::Set(_)) { "setunion" } else { function };
+        let function = if matches!(collection.shape, Shape::Set(_)) { "setunion" } else { function };
         if let Some(call) = call {
             self.offer(Tier::Use, &call.scope, |draft| draft.insert_item(call, call.node.entries().len(), more));
         }

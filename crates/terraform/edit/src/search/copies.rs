@@ -10,7 +10,7 @@ use crate::draft::Draft;
 use crate::files::{TextEdit, spliced};
 use crate::gaps::{Gap, gaps, typed_like};
 use crate::layout::{Container, indentation};
-use crate::syntax::Kind;
+use crate::syntax::{Kind, Syntax};
 use crate::traced::{Entry, Hop, Traced};
 
 /// How many of the likest neighbours are tried.
@@ -42,6 +42,7 @@ impl Search<'_> {
         // The collection may be a default, or serve others too, so that the copy has to go elsewhere.
         let member =
             element.hops().find_map(|hop| if let Hop::Member(list, Step::Index(_)) = hop { Some(list) } else { None });
+        let member = member.filter(|_| self.editor.can_respell(element));
         if let Some((list, copy)) = member.zip(changed(element, gaps)).filter(|(_, copy)| *copy != element.plain()) {
             self.insert_item(list, list.items().map_or(0, <[_]>::len), &copy);
         }
@@ -89,8 +90,7 @@ fn copy_entry(draft: &mut Draft, entry: &Entry, gaps: &[Gap], key: Option<&str>)
                 || new_key(gaps, &|key| members.iter().any(|[other, _]| other.as_text() == Some(key))),
                 str::to_owned,
             );
-            let is_quoted =
-                file.text[node.span.clone()].starts_with('"') && node.syntax == crate::syntax::Syntax::Native;
+            let is_quoted = file.text[node.span.clone()].starts_with('"') && node.syntax == Syntax::Native;
             let text =
                 if is_quoted { draft.editor.printer().value(&Expr::Text(key)) } else { draft.key(&key, node.syntax) };
             inside.push(TextEdit { path: file.path.clone(), span: node.span.clone(), text });

@@ -5,14 +5,14 @@ mod copies;
 mod removals;
 mod texts;
 
-use unclick_model::{Expr, Step};
+use unclick_model::{Expr, Step, Value};
 
 pub(crate) use self::texts::fillings;
 use crate::draft::{Draft, Old, Style, Thing, raw};
 use crate::evaluate::identity;
 use crate::files::TextEdit;
 use crate::gaps::{Gap, is_same, typed_like};
-use crate::syntax::Kind;
+use crate::syntax::{Kind, Part};
 use crate::traced::{Entry, Hop, Scope, Site, Source, Traced};
 use crate::{Editor, Purpose};
 
@@ -178,7 +178,7 @@ impl<'e> Search<'e> {
             Source::Computed(Some(site), inputs) if let Kind::Binary(..) = site.node.kind => {
                 inputs
                     .iter()
-                    .filter(|input| matches!(input.scalar(), Some(unclick_model::Value::Bool(_))))
+                    .filter(|input| matches!(input.scalar(), Some(Value::Bool(_))))
                     .for_each(|input| self.flip(input));
             }
             _ => self.set(condition, &Expr::Bool(!flag)),
@@ -270,7 +270,7 @@ pub(crate) fn is_invertible(value: &Traced) -> bool {
 /// The arguments, members and items on a value's way that are nothing but a reference, the outermost first.
 fn whole_references(value: &Traced) -> Vec<Site> {
     let is_reference = |site: &Site| match &site.node.kind {
-        Kind::Text(parts, _) => matches!(&parts[..], [crate::syntax::Part::Hole(hole)] if !hole.names().is_empty()),
+        Kind::Text(parts, _) => matches!(&parts[..], [Part::Hole(hole)] if !hole.names().is_empty()),
         _ => !site.node.names().is_empty(),
     };
     value.entries().filter_map(Entry::site).filter(is_reference).collect()

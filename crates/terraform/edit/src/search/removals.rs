@@ -8,7 +8,7 @@ use super::{Search, Tier, is_invertible};
 use crate::draft::{Draft, Old, Style};
 use crate::layout::{indentation, indented};
 use crate::syntax::{Kind, Syntax};
-use crate::traced::{BlockSite, Entry, Hop, Shape, Site, Source, Traced};
+use crate::traced::{BlockSite, Entry, Hop, Scope, Shape, Site, Source, Traced};
 
 /// The `for_each` of a dynamic block that a flag switches.
 pub(super) fn once_if(flag: &str) -> String {
@@ -120,7 +120,7 @@ impl Search<'_> {
         }
     }
 
-    fn flag(draft: &mut Draft, scope: &crate::traced::Scope, style: Style) -> Option<String> {
+    fn flag(draft: &mut Draft, scope: &Scope, style: Style) -> Option<String> {
         let flag = draft.varied(
             scope,
             Old::constant("true"),

@@ -4,7 +4,7 @@ use regex::RegexBuilder;
 use unclick_model::Expr;
 
 use super::{Search, Tier, is_invertible};
-use crate::draft::raw;
+use crate::draft::{Draft, raw};
 use crate::gaps::typed_like;
 use crate::traced::{Piece, Site, Traced};
 
@@ -112,7 +112,7 @@ impl Search<'_> {
             let places: Vec<usize> = rest.match_indices(&value).map(|(at, _)| at).filter(is_apart).collect();
             match places.into_iter().rev().max_by_key(shared) {
                 Some(at) => {
-                    let code = crate::draft::Draft::new(self.editor, self.purpose).code_of(site.as_ref()?);
+                    let code = Draft::new(self.editor, self.purpose).code_of(site.as_ref()?);
                     parts.extend([Expr::text(&rest[..at]), raw(code)]);
                     rest = &rest[at + value.len()..];
                 }

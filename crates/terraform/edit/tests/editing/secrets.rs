@@ -75,3 +75,25 @@ fn a_missing_package_has_its_known_hash_only_in_the_plan() {
             .contains("{ \"./a.zip\" = \"abc\" }[\"${path.module}/a.zip\"])")
     );
 }
+
+#[test]
+fn a_text_that_is_written_anew_keeps_a_short_secret_and_a_generated_one_out() {
+    let code = "variable \"pin\" {\n  sensitive = true\n}\nresource \"t\" \"key\" {}\nresource \"t\" \"a\" {\n  login = \"${var.pin} ${t.key.secret} old\"\n}\n";
+    let calls = ["dev", "prod"]
+        .map(|name| format!("module \"{name}\" {{\n  source = \"./app\"\n  pin = var.pin\n}}\n"))
+        .concat();
+    let mut project = Project::new(&[
+        ("main.tf", &format!("variable \"pin\" {{}}\n{calls}")),
+        ("app/main.tf", code),
+        ("secrets.auto.tfvars", "pin = \"4711\"\n"),
+    ]);
+    project.facts.add_resource("module.prod.t.key".parse().unwrap(), json!({"secret": "made-up"}).into());
+    let mut opened = project.open();
+    opened.editor.add_secret("key", "made-up");
+    opened.editor.add_identifier("made-up", &"module.prod.t.key".parse().unwrap(), "secret");
+    let diff = opened.apply(&[("module.prod.t.a login", json!("4711 made-up new"))], &[]).granted();
+    assert!(
+        diff.contains("\"${var.pin} ${t.key.secret} new\"") && !diff.contains("4711") && !diff.contains("made-up"),
+        "{diff}"
+    );
+}

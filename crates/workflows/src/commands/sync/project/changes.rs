@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use unclick_changes::{Change, Kind, Resolution};
 use unclick_edit::{Cause, Difference, Editor, Verdict};
-use unclick_model::{Address, Expr, Format, Managed, Step, Value};
+use unclick_model::{Address, Expr, Format, Key, Managed, Step, Value};
 use unclick_verify::{Action, PlanData, PlannedResource};
 
 use super::drift::{Comparer, argument, cloud_of, is_deleted, names, overlaps};
@@ -61,7 +61,7 @@ impl Account<'_> {
         changes
     }
 
-    fn identity(&self, address: &Address, resource: &PlannedResource) -> (Option<unclick_model::Key>, Vec<String>) {
+    fn identity(&self, address: &Address, resource: &PlannedResource) -> (Option<Key>, Vec<String>) {
         let Some(cloud) = self.connected.iter().find(|cloud| cloud_of(&[cloud.cloud()], &address.ty).is_some()) else {
             return (None, Vec::new());
         };

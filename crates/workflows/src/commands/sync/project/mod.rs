@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use std::slice;
 
 use anyhow::{Context, Result, ensure};
-use unclick_changes::{EditedFile, Outcome};
+use unclick_changes::{Change, EditedFile, Outcome};
 use unclick_project::Project;
 use unclick_scan::{Clouds, Wanted};
 
@@ -63,9 +63,7 @@ pub async fn sync(clouds: &Clouds, arguments: &SyncArguments, wanted: &Wanted<'_
         let mut synced =
             root.run(last.as_ref().map(|last| &last.editor)).await.with_context(|| cannot_sync(project.folder()))?;
         let folder = (projects.len() > 1).then(|| project.folder().display().to_string());
-        outcome.changes.extend(
-            synced.changes.drain(..).map(|change| unclick_changes::Change { folder: folder.clone(), ..change }),
-        );
+        outcome.changes.extend(synced.changes.drain(..).map(|change| Change { folder: folder.clone(), ..change }));
         outcome.problems.append(&mut synced.problems);
         packages.append(&mut synced.packages);
         last = Some(synced);

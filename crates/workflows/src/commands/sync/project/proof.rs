@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use unclick_changes::Change;
-use unclick_edit::{Cause, Editor, Verdict, Wish, identity};
-use unclick_model::{Address, Expr, Step};
+use unclick_changes::{Change, Resolution};
+use unclick_edit::{Cause, Difference, Editor, Verdict, Wish, identity};
+use unclick_model::{Address, Expr, InstanceKey, Step};
 use unclick_verify::{Action, PlanData, PlanError, PlannedResource};
 
 use super::drift::{Comparer, argument, is_in_a_cloud, overlaps};
@@ -64,7 +64,7 @@ struct Fault {
 /// A resource in a plan, whether or not it has got a `count` since.
 pub fn planned<'p>(plan: &'p PlanData, address: &Address) -> Option<&'p PlannedResource> {
     let mut counted = identity(address);
-    counted.instance.key.get_or_insert(unclick_model::InstanceKey::Index(0));
+    counted.instance.key.get_or_insert(InstanceKey::Index(0));
     plan.resources.get(&identity(address)).or_else(|| plan.resources.get(&counted))
 }
 
@@ -127,7 +127,7 @@ impl Proof<'_> {
         further.extend(granted().filter_map(|wish| corrections.get(&setting(wish))).flatten().cloned());
         editor.apply(&further, &[]);
 
-        let added = additions.iter().filter(|change| change.result == unclick_changes::Resolution::Written);
+        let added = additions.iter().filter(|change| change.result == Resolution::Written);
         let added = added.filter_map(|change| Some((Edit::Addition(change.address.parse().ok()?), Verdict::default())));
         let edits =
             wishes.iter().map(setting).zip(of_wishes).chain(deleted.into_iter().map(Edit::Deletion).zip(of_deleted));
@@ -225,7 +225,7 @@ impl Proof<'_> {
             let left = left.filter(|left| {
                 overlaps(path, &left.path) && !self.comparer.is_derived(&attempt.editor, address, &argument(left))
             });
-            let wish = |left: unclick_edit::Difference| {
+            let wish = |left: Difference| {
                 if let Cause::Cloud(value) = left.cause {
                     Some(Wish { address: address.clone(), path: left.path, value })
                 } else {

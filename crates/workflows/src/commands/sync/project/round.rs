@@ -53,6 +53,7 @@ impl Round<'_> {
         let mut selected = selection::selected(plan, self.clouds, wanted, &arguments.only, &arguments.source.regions)?;
         selected.retain(|address| plan.resources[address].action != Action::Nothing);
         let comparer = self.comparer(&editor, plan, &selected).await?;
+        secrets::learn_generated(&mut editor, &comparer, plan);
         for address in &selected {
             secrets::learn(&mut editor, &comparer, &wanted.settings.secrets, address, &plan.resources[address])?;
         }

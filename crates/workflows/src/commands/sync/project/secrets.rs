@@ -8,7 +8,7 @@ use unclick_edit::{Difference, Editor};
 use unclick_model::{Address, Expr, Key, Pattern, Resource, Secrets, Snapshot, Step};
 use unclick_scan::Secrecy;
 use unclick_secrets::{Choices, Concealer, Hints, conceal_everywhere};
-use unclick_verify::PlannedResource;
+use unclick_verify::{PlanData, PlannedResource};
 
 use super::drift::{Comparer, argument, cloud_of};
 
@@ -59,6 +59,24 @@ pub fn learn(
     let label = caller.into_iter().chain([address.instance.label.clone()]).collect::<Vec<_>>().join("_");
     found.iter().for_each(|(name, value)| editor.add_secret(&format!("{label}_{name}"), value));
     Ok(())
+}
+
+/// Tells the editor of the secrets that resources make, such as a generated password. Code may refer to those.
+pub fn learn_generated(editor: &mut Editor, comparer: &Comparer, plan: &PlanData) {
+    for (address, resource) in &plan.resources {
+        let (Some(block), Some(state)) = (comparer.planning.schema(&address.ty), &resource.state) else { continue };
+        for name in block
+            .attributes
+            .iter()
+            .filter(|(_, attribute)| attribute.sensitive && !attribute.is_settable())
+            .map(|(name, _)| name)
+        {
+            let live = resource.cloud.get(name).as_str();
+            let Some(value) = live.or(state.get(name).as_str()).filter(|value| !value.is_empty()) else { continue };
+            editor.add_secret(&format!("{}_{name}", address.instance.label), value);
+            live.iter().for_each(|live| editor.add_identifier(live, address, name));
+        }
+    }
 }
 
 fn is_marked(marks: &Json, path: &[Step]) -> bool {
