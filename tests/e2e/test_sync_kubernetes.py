@@ -297,6 +297,7 @@ def test_changes_in_one_of_three_namespaces_come_back_into_unclicks_own_modules(
     assert [address.partition(".")[0] for address in run.imports()] in (["kubernetes_config_map_v1"], ["module"])
     assert not any("staging" in change["address"] for change in run.outcome["changes"] if change["result"] == "written")
     assert any(re.fullmatch(r"\+? *emptyDir += \{\}", line) for line in run.lines("+")), run.lines("+")
+    assert not any(re.fullmatch(r' *namespace = "shop-prod"', line) for line in run.lines("+")), run.lines("+")
     assert len(run.lines("+")) < 120, run.lines("+")
     assert (project.unformatted(), files.leaked_secrets(project.root)) == ([], ["terraform.tfstate"])
     assert project.sync("--check").ended_with(0).diffs == {}

@@ -412,6 +412,11 @@ def test_a_project_that_is_not_initialised_is_refused(made, server, backend):
     assert_refused(project.sync(), "terraform init")
 
 
+def test_a_replay_is_refused_since_the_plan_would_not_be_one(made, tmp_path):
+    run = made({"a.tf": thing("a", 1)}).sync("--replay", tmp_path).ended_with(2)
+    assert "--replay cannot be used with sync" in run.stderr
+
+
 def test_a_project_without_a_state_is_refused(made):
     project = made({"a.tf": thing("a", 1)})
     project.terraform("init")

@@ -9,8 +9,11 @@ use crate::load::node::{Graph, Node};
 /// The nodes, by their handles.
 pub(crate) fn by_handle(nodes: &[Node]) -> HashMap<Key, usize> {
     let handle = |node: &Node| match node.existing {
-        // A name reads better than a variable or an output that only passes it on.
-        Some(existing) => existing.handle.clone().filter(|_| existing.is_hosts && existing.address.calls.is_empty()),
+        // A name reads better than a variable, which would not order the two either.
+        Some(existing) => existing
+            .handle
+            .clone()
+            .filter(|_| existing.is_hosts && (existing.is_deferred || existing.address.calls.is_empty())),
         None => Some(node.profile.as_ref()?.handle.clone()),
     };
     nodes.iter().enumerate().filter_map(|(at, node)| Some((handle(node)?, at))).collect()

@@ -16,11 +16,13 @@ mod selection;
 mod stand_ins;
 pub(crate) mod surroundings;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::slice;
 
 use anyhow::{Context, Result, ensure};
 use unclick_changes::{Change, EditedFile, Outcome};
+use unclick_edit::Edited;
 use unclick_project::Project;
 use unclick_scan::{Clouds, Wanted};
 
@@ -28,12 +30,15 @@ use self::files::Paths;
 use self::root::{RootSync, Synced};
 use super::SyncArguments;
 use crate::commands::verify::root_modules;
+use crate::console;
 use crate::existing::managed::ManagedObjects;
 use crate::writing::locking;
 
 const GENERATED: &str = "generated";
 
 pub async fn sync(clouds: &Clouds, arguments: &SyncArguments, wanted: &Wanted<'_>) -> Result<Outcome> {
+    // The plan would still go to the real cloud.
+    ensure!(arguments.source.replay.is_none(), console::refusal("--replay", "sync"));
     let top = match &arguments.folder {
         Some(folder) => folder.clone(),
         None if Path::new(GENERATED).is_dir() && !Project::open(Path::new("."))?.has_code() => GENERATED.into(),
@@ -53,7 +58,12 @@ pub async fn sync(clouds: &Clouds, arguments: &SyncArguments, wanted: &Wanted<'_
     );
 
     let (mut outcome, mut last, mut packages) = (Outcome::default(), None::<Synced>, Vec::new());
-    for (at, (project, own)) in projects.iter().zip(&states).enumerate().filter(|(_, (_, own))| own.current_count > 0) {
+    let mut edited: BTreeMap<PathBuf, Edited> = BTreeMap::new();
+    for (at, (project, own)) in projects.iter().zip(&states).enumerate() {
+        if own.current_count == 0 {
+            console::warn(&format!("{} is passed over, since its state has no resources", project.folder().display()));
+            continue;
+        }
         let mut known = own.clone();
         let others = states.iter().enumerate().filter(|(other, _)| *other != at);
         known.objects.extend(others.flat_map(|(_, state)| state.objects.iter().cloned()));
@@ -66,11 +76,19 @@ pub async fn sync(clouds: &Clouds, arguments: &SyncArguments, wanted: &Wanted<'_
         outcome.changes.extend(synced.changes.drain(..).map(|change| Change { folder: folder.clone(), ..change }));
         outcome.problems.append(&mut synced.problems);
         packages.append(&mut synced.packages);
+        // Only the root module that reads a file knows whether that holds secrets.
+        for mut file in synced.editor.edited() {
+            if let Some(earlier) = edited.get(&file.path) {
+                file.is_private |= earlier.is_private;
+                file.holds_secrets |= earlier.holds_secrets;
+            }
+            edited.insert(file.path.clone(), file);
+        }
         last = Some(synced);
     }
     outcome.problems.extend(unmatched(&arguments.only, &projects, &states, &outcome));
     let Some(Synced { editor, planning, .. }) = last else { return Ok(outcome) };
-    let mut edited = editor.edited();
+    let mut edited: Vec<Edited> = edited.into_values().collect();
     edited.iter_mut().for_each(|file| planning.tidy(file));
     files::keep_out_of_git(&mut edited, &packages)?;
     let secrets: Vec<String> = editor.secrets().cloned().collect();
