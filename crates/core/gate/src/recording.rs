@@ -1,6 +1,6 @@
 //! The calls of a scan with their outcomes, in memory. `workflows` takes the secrets out, and stores them.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use parking_lot::Mutex;
 use serde_json::Value as Json;
@@ -30,6 +30,8 @@ pub struct Recording {
     outcomes: Mutex<BTreeMap<Call, VecDeque<Outcome>>>,
     /// The names and values of those that reading has found, also where a reply alone would not show them.
     secrets: Mutex<BTreeSet<(String, String)>>,
+    /// In a replay, each recorded call by what it is when the order of its lists is left aside.
+    in_any_order: HashMap<String, Call>,
     is_replay: bool,
 }
 
@@ -59,8 +61,12 @@ impl From<NotRecorded> for String {
 impl Recording {
     /// One that answers from these.
     pub fn to_replay(exchanges: impl IntoIterator<Item = Exchange>) -> Self {
-        let recording = Self { is_replay: true, ..Self::default() };
-        exchanges.into_iter().for_each(|Exchange { call, outcome }| recording.add(&Call(call.to_string()), outcome));
+        let mut recording = Self { is_replay: true, ..Self::default() };
+        for Exchange { call: members, outcome } in exchanges {
+            let call = Call(members.to_string());
+            recording.add(&call, outcome);
+            recording.in_any_order.entry(without_order(&members)).or_insert(call);
+        }
         recording
     }
 
@@ -98,6 +104,46 @@ impl Recording {
         let next = |outcomes: &mut VecDeque<Outcome>| {
             if outcomes.len() > 1 { outcomes.pop_front() } else { outcomes.front().cloned() }
         };
-        self.outcomes.lock().get_mut(call).and_then(next).ok_or_else(|| NotRecorded::of(call))
+        // A provider takes some lists from a hash map, so their order differs from run to run.
+        let reordered = || self.in_any_order.get(&without_order(&serde_json::from_str(&call.0).ok()?));
+        let mut outcomes = self.outcomes.lock();
+        let recorded = if outcomes.contains_key(call) { Some(call) } else { reordered() };
+        recorded.and_then(|call| outcomes.get_mut(call)).and_then(next).ok_or_else(|| NotRecorded::of(call))
     }
+}
+
+/// The same text for values that differ only in the order of their lists.
+fn without_order(value: &Json) -> String {
+    let sorted = |mut parts: Vec<String>| {
+        parts.sort();
+        parts.join(",")
+    };
+    match value {
+        Json::Array(elements) => format!("[{}]", sorted(elements.iter().map(without_order).collect())),
+        Json::Object(members) => {
+            // A form spells a list as `Id.1`, `Id.2`, and a list of structures as `Filter.1.Name`.
+            let mut elements: BTreeMap<(&str, &str), serde_json::Map<String, Json>> = BTreeMap::new();
+            let mut parts = Vec::new();
+            for (name, member) in members {
+                if let Some((list, position, rest)) = split_at_position(name) {
+                    elements.entry((list, position)).or_default().insert(rest.to_owned(), member.clone());
+                } else {
+                    parts.push(format!("{name:?}:{}", without_order(member)));
+                }
+            }
+            let element = |((list, _), members)| format!("{list:?}+{}", without_order(&Json::Object(members)));
+            parts.extend(elements.into_iter().map(element));
+            format!("{{{}}}", sorted(parts))
+        }
+        scalar => scalar.to_string(),
+    }
+}
+
+/// `Filter.1.Name` gives `Filter`, `1` and `Name`.
+fn split_at_position(name: &str) -> Option<(&str, &str, &str)> {
+    name.match_indices('.').find_map(|(dot, _)| {
+        let after = &name[dot + 1..];
+        let (position, rest) = after.split_once('.').unwrap_or((after, ""));
+        position.parse::<u32>().is_ok().then_some((&name[..dot], position, rest))
+    })
 }

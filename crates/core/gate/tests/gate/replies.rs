@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures::future::join_all;
 use serde_json::json;
 use tokio::time::sleep;
-use unclick_gate::{Call, Recording, Replies, Reply};
+use unclick_gate::{Call, Exchange, Outcome, Recording, Replies, Reply};
 
 /// Answers each call with its number.
 #[derive(Default)]
@@ -94,4 +94,30 @@ async fn a_replay_gives_every_outcome_in_its_order_and_calls_nothing() {
     assert_eq!(cloud.ask_in_turn(&replay, &names).await, answers);
     assert!(cloud.ask(&replay, "other").await.unwrap_err().starts_with("the recording has no answer to other;"));
     assert_eq!(cloud.0.get(), 0);
+}
+
+#[tokio::test]
+async fn a_replay_answers_a_call_whose_lists_come_in_another_order() {
+    let form = |ids: [&str; 2], filters: [(&str, &str); 2]| {
+        let [(first, its), (second, other)] = filters;
+        json!({"Id.1": ids[0], "Id.2": ids[1],
+            "Filter.1.Name": first, "Filter.1.Value.1": its, "Filter.2.Name": second, "Filter.2.Value.1": other})
+    };
+    let recorded = [form(["a", "b"], [("x", "1"), ("y", "2")]), json!({"ids": [1, 2, 3]}), json!({"ids": [3, 2, 1]})];
+    let exchange = |(at, with): (usize, &serde_json::Value)| Exchange {
+        call: json!({"call": "list", "with": with}),
+        outcome: Outcome::Reply(Reply::new(200, "text/plain", at.to_string())),
+    };
+    let replay = Replies::new(Some(Recording::to_replay(recorded.iter().enumerate().map(exchange))), true);
+    for (with, expected) in [
+        (form(["b", "a"], [("y", "2"), ("x", "1")]), Some("0")),
+        (form(["a", "b"], [("x", "2"), ("y", "1")]), None),
+        (form(["a", "c"], [("x", "1"), ("y", "2")]), None),
+        (json!({"ids": [2, 1, 3]}), Some("1")),
+        (json!({"ids": [3, 2, 1]}), Some("2")),
+        (json!({"ids": [1, 2]}), None),
+    ] {
+        let reply = replay.get(&Call::new("list", &with), async { Err(String::new()) }).await;
+        assert_eq!(reply.ok().map(|reply| reply.body), expected.map(Into::into), "{with}");
+    }
 }
