@@ -3,6 +3,7 @@
 import gc
 import os
 import socket
+from functools import cache
 
 import pytest
 
@@ -12,12 +13,15 @@ from lab.browser import chromium
 from lab.estates import NAMES, SYSTEMS, awkward, backends, platform, servers, services, shop, small, stages, systems
 from lab.kubernetes import estate as cluster_estate
 from lab.kubernetes.cluster import running_cluster
+from lab.openstack import estates as openstack_estates
+from lab.openstack import imported as openstack_imports
+from lab.openstack.cloud import open_cloud
 from lab.product import CLOUDFORMATION, Imported, unclick
 
 # Many tests use several of these.
 MIXED = {"services", "servers", "backends", "awkward", "stages", "platform"}
 # The groups of tests that share an estate. The large ones start first.
-GROUPS = ["mixed", "shop", *SYSTEMS, "canned"]
+GROUPS = ["mixed", "shop", "openstack", *SYSTEMS, "canned"]
 
 
 def pytest_addoption(parser):
@@ -41,6 +45,8 @@ def parameters(item):
 
 def group(item):
     """Tests that share an estate stay with one worker, which builds and plans it once."""
+    if "openstack" in item.fixturenames:
+        return "openstack"
     used = {*item.fixturenames} & {*NAMES} or parameters(item)
     return "mixed" if used & MIXED else next((name for name in GROUPS if name in used), item.path.stem)
 
@@ -115,6 +121,25 @@ def cluster(tmp_path_factory):
     with running_cluster(work, work / "cache") as cluster:
         cluster.made = cluster_estate.build(cluster)
         yield cluster
+
+
+@pytest.fixture(scope="session")
+def openstack(tmp_path_factory):
+    with open_cloud(tmp_path_factory.mktemp("openstack", numbered=False)) as cloud:
+        yield cloud
+
+
+@pytest.fixture(scope="session")
+def openstack_imported(openstack):
+    """Gives the shared import of an estate, by its name."""
+
+    @cache
+    def imported(name):
+        estate = openstack.estate(name)
+        access = openstack.access(estate.project, estate.user)
+        return openstack_imports.Imported(estate, openstack_estates.recipe(name), access)
+
+    return imported
 
 
 @pytest.fixture(params=NAMES)

@@ -18,9 +18,9 @@ from lab.emulator import Emulator, running_emulator, running_ministack
 from lab.gateway import rules
 from lab.gateway.memory import Memory
 from lab.gateway.messages import Send
+from lab.gateway.router import Watched
 from lab.gateway.server import Gateway
 from lab.repairs import repair
-from lab.workplace import Workplace
 
 REGION = "ap-northeast-1"
 
@@ -36,7 +36,9 @@ MINISTACK_LACKS = (
 _account_ids = itertools.count(111122220001)
 
 
-class Account(Workplace):
+class Account(Watched):
+    gateway: Gateway
+
     def __init__(self, account_id: str, gateway: Gateway, work: Path, shared_env: dict[str, str], region: str) -> None:
         self.id = account_id
         self.gateway = gateway
@@ -74,7 +76,7 @@ def endpoint_env(url: str) -> dict[str, str]:
     return {"AWS_ENDPOINT_URL": url, "HTTP_PROXY": url, "HTTPS_PROXY": url}
 
 
-def _shared_env(work: Path, cache: Path) -> dict[str, str]:
+def shared_env(work: Path, cache: Path) -> dict[str, str]:
     return {
         "TF_CLI_CONFIG_FILE": str(tools.write_terraform_config(work)),
         "UNCLICK_CACHE_DIR": str(cache),
@@ -90,7 +92,7 @@ class Lab:
         self._emulator = emulator
         self._cleanup = cleanup
         self.cache = cache
-        self._shared_env = _shared_env(work, cache)
+        self._shared_env = shared_env(work, cache)
 
     def account(self, name: str, region: str = REGION) -> Account:
         account_id = str(next(_account_ids))
@@ -127,4 +129,4 @@ def answered_account(
 ) -> Iterator[Account]:
     """One that no emulator serves."""
     with Gateway(answer).running() as gateway:
-        yield Account(account_id, gateway, work, _shared_env(work, cache) | {"UNCLICK_CATALOG": str(catalog)}, region)
+        yield Account(account_id, gateway, work, shared_env(work, cache) | {"UNCLICK_CATALOG": str(catalog)}, region)

@@ -17,6 +17,7 @@ from lab.account import Account
 from lab.estates.seed import Estate
 from lab.gateway import rules
 from lab.gateway.messages import Call
+from lab.gateway.router import Watched
 from lab.judges import files
 from lab.judges.first_apply import FirstApply
 from lab.judges.plan import Plan, references
@@ -63,11 +64,11 @@ class Run:
         return [note for note in self.report["notes"] if note["kind"] == kind and about in json.dumps(note)]
 
 
-def unclick(account: Account, *arguments: str | Path, out: Path, env: EnvChanges | None = None) -> Run:
+def unclick(account: Watched, *arguments: str | Path, out: Path, env: EnvChanges | None = None) -> Run:
     return replace(unclick_in(account, account.work, *arguments, "--out", out, env=env), out=out)
 
 
-def unclick_in(account: Account, folder: Path, *arguments: str | Path, env: EnvChanges | None = None) -> Run:
+def unclick_in(account: Watched, folder: Path, *arguments: str | Path, env: EnvChanges | None = None) -> Run:
     """Exactly these arguments, run in `folder`."""
     account.gateway.calls.clear()
     done = account.run(UNCLICK, *arguments, cwd=folder, env=env)

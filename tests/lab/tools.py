@@ -15,6 +15,8 @@ MINISTACK = HOME / "ministack/bin/ministack"
 MERMAID = HOME / "mermaid/mermaid.min.js"
 PLUGINS = HOME / "programs/plugins"
 PLUGINS_5 = HOME / "provider5/plugins"  # for UNCLICK_PLUGIN_DIR; Terraform finds both versions by itself
+OPENSTACK = HOME / "openstack"  # the Python environment of its services
+PLUGINS_OPENSTACK = HOME / "openstack-provider/plugins"
 REPOSITORY = Path(__file__).parents[2]
 UNCLICK = Path(os.environ.get("UNCLICK", REPOSITORY / "target/debug/unclick")).resolve()
 
@@ -35,7 +37,8 @@ def write_terraform_config(work: Path) -> Path:
     Both hash a provider on every command, which takes seconds for one of over a gigabyte.
     """
     mirror = work / "mirror"
-    installed = [(root, provider) for root in (PLUGINS, PLUGINS_5) for provider in root.rglob("terraform-provider-*")]
+    roots = (PLUGINS, PLUGINS_5, PLUGINS_OPENSTACK)
+    installed = [(root, provider) for root in roots for provider in root.glob("*/*/*/*/*/terraform-provider-*")]
     for root, provider in installed:
         namespace, *rest = provider.relative_to(root).parts
         for host in (namespace, OPENTOFU_NAMESPACE):

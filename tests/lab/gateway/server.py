@@ -3,30 +3,24 @@
 The gateway is also the HTTP proxy of every client. It refuses tunnels, so no request can leave the machine.
 """
 
-import sys
 import threading
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from fnmatch import fnmatchcase
-from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Self
 
-from lab.gateway.messages import Call, Reply, Rule, Send
+from lab.gateway.messages import Call, Send
+from lab.gateway.router import Router
 
 
-class Gateway(ThreadingHTTPServer):
+class Gateway(Router[Call], ThreadingHTTPServer):
     daemon_threads = True
     request_queue_size = 4096  # a scan of two regions opens more than 512 connections at once
 
     def __init__(self, upstream: Send) -> None:
-        super().__init__(("127.0.0.1", 0), Handler)
+        Router.__init__(self, upstream)
+        ThreadingHTTPServer.__init__(self, ("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.calls: list[Call] = []
-        self._upstream = upstream
-        self._rules: list[tuple[str, str, Rule]] = []
-        self._crashes: list[str] = []
 
     @contextmanager
     def running(self) -> Iterator[Self]:
@@ -36,40 +30,7 @@ class Gateway(ThreadingHTTPServer):
         finally:
             self.shutdown()
             self.server_close()
-        if self._crashes:  # clients retry a dropped connection, which would hide a fault of the lab
-            raise RuntimeError(f"the gateway failed {len(self._crashes)} times, first with\n{self._crashes[0]}")
-
-    def on(self, actions: str, rule: Rule, about: str = "") -> None:
-        """Apply a rule to the calls that match a pattern such as `kms:List*` and mention `about`.
-
-        The newest rule sees a call first.
-        """
-        self._rules.append((actions, about, rule))
-
-    @contextmanager
-    def during(self, actions: str, rule: Rule, about: str = "") -> Iterator[None]:
-        self.on(actions, rule, about)
-        try:
-            yield
-        finally:
-            self._rules.remove((actions, about, rule))
-
-    def answer(self, call: Call) -> Reply:
-        self.calls.append(call)
-        send = self._upstream
-        for actions, about, rule in list(self._rules):
-            if fnmatchcase(call.name, actions) and call.mentions(about):
-                send = partial(_apply, rule, send)
-        return send(call)
-
-    def handle_error(self, request: object, client_address: object) -> None:
-        if not isinstance(sys.exception(), ConnectionError):  # clients hang up when they exit
-            self._crashes.append(traceback.format_exc())
-            traceback.print_exc()
-
-
-def _apply(rule: Rule, send: Send, call: Call) -> Reply:
-    return rule(call, send)
+        self.raise_crashes()
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -3,14 +3,14 @@
 import re
 from pathlib import Path
 
-from lab.account import Account
+from lab.gateway.router import Watched
 from lab.judges import files, plan
 
 
 class FirstApply:
     """It works on a copy, which then has a state and no import blocks."""
 
-    def __init__(self, account: Account, generated: Path, to: Path, program: str = "terraform") -> None:
+    def __init__(self, account: Watched, generated: Path, to: Path, program: str = "terraform") -> None:
         self.account, self.root = account, files.copy(generated, to)
         account.must(program, "init", cwd=self.root)
         account.gateway.calls.clear()

@@ -1,0 +1,60 @@
+"""What the gateway can do with a call instead of just passing it on."""
+
+import json
+import re
+from dataclasses import replace
+from http import HTTPStatus
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from lab.gateway.messages import Reply
+from lab.openstack.messages import Call, Rule, Send
+
+# The calls that take a `limit`. Keystone has none.
+LISTINGS = re.compile(
+    r"nova:GET .*/(servers|flavors|os-keypairs|os-server-groups)(/detail)?"
+    r"|cinder:GET .*/(volumes|snapshots|backups|types)(/detail)?"
+    r"|(neutron|octavia):GET /v2.*/[a-z7_-]+s"
+    r"|glance:GET /v2/images"
+    r"|designate:GET .*/(zones|recordsets)"
+    r"|barbican:GET /v1/(secrets|containers|orders)"
+    r"|heat:GET .*/stacks"
+    r"|swift:GET /v1/[^/]+(/[^/]+)?"
+)
+
+
+def failing(status: int) -> Rule:
+    error = {"code": status, "title": HTTPStatus(status).phrase, "message": HTTPStatus(status).description}
+    return lambda *_: Reply(status, {"Content-Type": "application/json"}, json.dumps({"error": error}).encode())
+
+
+denied = failing(403)
+
+
+def paged(size: int) -> Rule:
+    """As if the operator had set that as the longest page. The pages and their links are the service's own."""
+
+    def rule(call: Call, send: Send) -> Reply:
+        query = parse_qsl(urlsplit(call.target).query, keep_blank_values=True)
+        asked = dict(query).get("limit")
+        # Swift never gives fewer than were asked for: it refuses a limit that is too high.
+        if not LISTINGS.fullmatch(call.name.removesuffix("/")) or (asked and call.service == "swift"):
+            return send(call)
+        query = [*(pair for pair in query if pair[0] != "limit"), ("limit", str(min(size, int(asked or size))))]
+        return send(replace(call, target=f"{call.path}?{urlencode(query)}"))
+
+    return rule
+
+
+def without(*services: str) -> Rule:
+    """For Keystone's calls. It drops these from the catalogue, by name or by type."""
+
+    def rule(call: Call, send: Send) -> Reply:
+        reply = send(call)
+        if b'"catalog"' not in reply.body:
+            return reply
+        data = json.loads(reply.body)
+        holder = data.get("token", data)
+        holder["catalog"] = [each for each in holder["catalog"] if {each["name"], each["type"]}.isdisjoint(services)]
+        return replace(reply, body=json.dumps(data).encode())
+
+    return rule
