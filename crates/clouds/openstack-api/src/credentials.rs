@@ -37,7 +37,8 @@ impl Credentials {
             (_, Some(id)) => json!({"id": id, "secret": secret}),
             (_, None) => {
                 let name = values.get("application_credential_name");
-                json!({"name": name.ok_or_else(|| missing("application_credential_id"))?, "user": user(values)?, "secret": secret})
+                let name = name.ok_or_else(|| missing("application_credential_id"))?;
+                json!({"name": name, "user": user(values)?, "secret": secret})
             }
         };
         let mut request = json!({"auth": {"identity": {"methods": [method], method: proof}}});

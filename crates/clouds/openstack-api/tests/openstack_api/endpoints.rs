@@ -16,9 +16,8 @@ async fn regions_are_asked_for_configured_or_the_only_one() {
     cloud.list("identity", "Central", "public", "/v3");
     assert_eq!(cloud.client().await.regions(), ["One"]);
     cloud.list("compute", "Two", "public", "/nova2/v2.1");
-    assert!(
-        matches!(failure(cloud.access(&[])).await, LoginError::Region(why) if why.contains("several regions (One, Two)"))
-    );
+    let undecided = failure(cloud.access(&[])).await;
+    assert!(matches!(undecided, LoginError::Region(why) if why.contains("several regions (One, Two)")));
     let two = [("OS_REGION_NAME", "Two")];
     assert_eq!(connect(cloud.access(&two)).await.regions(), ["Two"]);
     assert_eq!(connect(asking(&cloud, &["one", "One"], &two)).await.regions(), ["One"]);
@@ -64,7 +63,8 @@ async fn a_service_is_read_in_one_region_if_it_is_shared_and_in_none_if_it_is_mi
 async fn interfaces_and_overrides_choose_the_url() {
     let cloud = Cloud::start().await;
     cloud.list("network", "One", "internal", "/inside");
-    let text = "clouds:\n  a:\n    auth: {auth_url: 'URL', username: u, password: p, project_id: x}\n    endpoint_type: internal\n    \
+    let text = "clouds:\n  a:\n    auth: {auth_url: 'URL', username: u, password: p, project_id: x}\n    \
+        endpoint_type: internal\n    \
         image_interface: public\n    volume_endpoint_override: URL/{region_name}/v3/%(project_id)s\n    \
         regions:\n      - name: One\n        values: {dns_endpoint_override: 'URL/names'}\n";
     cloud.write(".config/openstack/clouds.yaml", text);

@@ -48,7 +48,8 @@ async fn variables_give_a_password_login_with_domains_by_name_or_id() {
 #[tokio::test]
 async fn three_files_are_merged_as_people_save_them() {
     let cloud = Cloud::start().await;
-    let clouds = "\u{feff}cache: {expiration_time: 5}\r\nclouds:\r\n  prod:\r\n    profile: ours\r\n    networks: [{name: a}]\r\n    \
+    let clouds = "\u{feff}cache: {expiration_time: 5}\r\nclouds:\r\n  prod:\r\n    profile: ours\r\n    \
+        networks: [{name: a}]\r\n    \
         auth:\r\n      username: first\r\n      username: no\r\n      project-id: 123e456\r\n";
     cloud.write(CLOUDS, clouds);
     let secure = cloud.write("elsewhere.yaml", "clouds:\n  prod:\n    auth:\n      password: 0123\n");
