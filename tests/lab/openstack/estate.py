@@ -117,7 +117,8 @@ class Estate:
         """Neutron gives it two rules for egress, which the code may spell out or leave to Neutron."""
         group = self.make("networking_secgroup_v2", name=name, description=description)
         service, path, _ = COLLECTIONS["networking_secgroup_rule_v2"]
-        for rule in self.api.get(service, f"{path}?security_group_id={group}")["security_group_rules"]:
+        one, other = self.api.get(service, f"{path}?security_group_id={group}")["security_group_rules"]
+        for rule in (one, other):
             if egress:
                 self.record("networking_secgroup_rule_v2", "", rule["id"], required=False)
             else:
@@ -137,7 +138,8 @@ class Estate:
         given = {each.get("port") for each in fields["networks"]}
         ports = self.api.get("network", f"/v2.0/ports?device_id={server}")["ports"]
         self.left_out |= {port["id"]: "Nova" for port in ports if port["id"] not in given}
-        return self.record("compute_instance_v2", name, server, Read("compute", f"/servers/{server}"))
+        reads = [Read("compute", f"/servers/{server}{part}") for part in ("", "/os-interface")]
+        return self.record("compute_instance_v2", name, server, *reads)
 
     def server_on_volume(self, name: str, **fields: Any) -> str:
         """It boots from the volume `NAME-root`, which outlives it."""

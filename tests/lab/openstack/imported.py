@@ -2,10 +2,12 @@
 
 from functools import cached_property
 from pathlib import Path
+from tempfile import mkdtemp
 
 from lab.judges import files
 from lab.judges.first_apply import FirstApply
 from lab.judges.plan import Plan
+from lab.openstack import rules
 from lab.openstack.estate import Estate, Recipe
 from lab.openstack.project import Access
 from lab.product import Run, unclick
@@ -40,4 +42,10 @@ class Imported:
 
     @cached_property
     def applied(self) -> FirstApply:
-        return FirstApply(self.access, self.root, self.access.work / "applied")
+        return self.first_apply("terraform")
+
+    def first_apply(self, program: str) -> FirstApply:
+        """A write is refused, so that wrong code fails here and leaves the estate whole for other tests."""
+        to = Path(mkdtemp(prefix=f"applied-{program}-", dir=self.access.work)) / "root"
+        with self.access.gateway.during("*", rules.read_only):
+            return FirstApply(self.access, self.root, to, program)

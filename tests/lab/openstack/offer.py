@@ -46,9 +46,20 @@ def register(urls: dict[str, str]) -> None:
     grant(admin, admin.project_id, admin.user_id, "service")
 
 
+def add_default_rules(admin: Client) -> None:
+    """Those that every new security group gets. They come from a migration of Neutron's, which SQLite cannot run."""
+    for direction, scope in (("egress", {}), ("ingress", {"remote_group_id": "PARENT"})):
+        groups = {"used_in_default_sg": True, "used_in_non_default_sg": direction == "egress"}
+        rule = {"direction": direction, "description": f"Legacy default SG rule for {direction} traffic", **groups}
+        for ethertype in ("IPv4", "IPv6"):
+            body = {"default_security_group_rule": {"ethertype": ethertype, **rule, **scope}}
+            admin.call("network", "POST", "/v2.0/default-security-group-rules", body)
+
+
 def provide(urls: dict[str, str]) -> None:
     """An external network, a flavour and a public image."""
     admin = Client(urls, "admin", "admin")
+    add_default_rules(admin)
     flat = {"router:external": True, "provider:network_type": "flat", "provider:physical_network": "public"}
     network = admin.create("network", "/v2.0/networks", "network", name=PUBLIC_NETWORK, **flat)
     addresses = {"cidr": "198.18.0.0/20", "ip_version": 4, "enable_dhcp": False}

@@ -30,6 +30,10 @@ def failing(status: int) -> Rule:
 denied = failing(403)
 
 
+def read_only(call: Call, send: Send) -> Reply:
+    return denied(call, send) if call.writes else send(call)
+
+
 def paged(size: int) -> Rule:
     """As if the operator had set that as the longest page. The pages and their links are the service's own."""
 

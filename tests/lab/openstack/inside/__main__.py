@@ -1,4 +1,4 @@
-"""`migrate SERVICE`, or `serve SERVICE SOCKET` with the descriptor of a socket that listens, in the service's folder."""
+"""`migrate SERVICE`, or `serve SERVICE SOCKET` with the descriptor of a listening socket, in the service's folder."""
 
 import gc
 import os

@@ -1,4 +1,4 @@
-"""What the APIs say of an estate's objects, and how two such accounts differ."""
+"""What the APIs say of an estate's objects, and how two sets of replies differ."""
 
 import json
 import re
@@ -17,12 +17,14 @@ SWIFT_SETTINGS = re.compile(r"x-(container|object)-(meta|read|write|sync)|x-(ver
 INCIDENTAL = {
     *("created", "created_at", "updated", "updated_at", "attached_at", "OS-SRV-USG:launched_at"),
     *("revision_number", "serial", "version", "standard_attr_id", "links", "hostId"),
-    *("mac_address", "OS-EXT-IPS-MAC:mac_addr", "provider:segmentation_id"),
+    *("mac_address", "mac_addr", "provider:segmentation_id"),
     *("OS-EXT-SRV-ATTR:instance_name", "OS-EXT-SRV-ATTR:reservation_id"),
 }
-# By type, the addresses that Neutron picks. One that a person chose is compared on its port.
+# By type, what the cloud picks. An address that a person chose is compared on its port.
 ASSIGNED = {
-    "compute_instance_v2": {"addr"},
+    # `addresses` is a cache of the interfaces. The provider cannot set a description, and Nova then copies the name.
+    "compute_instance_v2": {"addresses", "description", "ip_address"},
+    "compute_keypair_v2": {"id"},
     "networking_router_v2": {"ip_address"},
     "lb_loadbalancer_v2": {"vip_address"},
 }
@@ -51,7 +53,8 @@ def refused(replies: Replies) -> list[str]:
 
 def changes(old: Replies, new: Replies) -> list[str]:
     """In one project."""
-    return [fault for entry in old for fault in _compared(entry, old[entry], new[entry], INCIDENTAL)]
+    ignored = INCIDENTAL | {"addresses"}  # Nova refreshes that cache when it likes
+    return [fault for entry in old for fault in _compared(entry, old[entry], new[entry], ignored)]
 
 
 def differences(
