@@ -86,7 +86,8 @@ def _compared(entry: Entry, old: list[Any], new: list[Any], ignored: set[str]) -
 
 def _pruned(value: Any, ignored: set[str], key: str = "") -> Any:
     if isinstance(value, dict):
-        return {name: _pruned(item, ignored, name) for name, item in sorted(value.items()) if name not in ignored}
+        kept = sorted(name for name, item in value.items() if name not in ignored and item not in (None, ""))
+        return {name: _pruned(value[name], ignored, name) for name in kept}
     if isinstance(value, list):
         items = [_pruned(item, ignored) for item in value]
         return json.dumps(items) if key in ORDERED else sorted(items, key=json.dumps)
