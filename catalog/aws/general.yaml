@@ -32,6 +32,14 @@ owner_tags:
 unordered_json: [AWS, Service, Federated]
 # Arguments that decide what a destroy does. Where an import leaves one without its default, its entry must record that.
 decide_retirement: ["*delet*", "*destroy*", "*final_backup*", "*final_snapshot*", "*recover*", "*retain*"]
+naming_words: [arn, arns, bucket]
+
+places:
+  account: '\d{12}'
+  account_attributes: [owner_id]
+  in_locator: '^arn:[^:]*:[^:]*:(?<region>[^:]*):(?<account>[^:]*)'
+  # A user's name can hold an `@` too.
+  in_import_id: '^(?<id>.*)@(?<region>[a-z]{2,4}(-[a-z]+)+-\d+)$'
 
 cloudformation:
   # Members of a reply that tell how a resource is doing, unless a property has that name.

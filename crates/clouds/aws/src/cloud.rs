@@ -3,23 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use async_trait::async_trait;
 use unclick_aws_api::unpack_in_background;
-use unclick_console::{self as console, WrongUsage};
+use unclick_console as console;
 use unclick_model::rules::Rules;
-use unclick_model::selection::{Filter, Selection};
+use unclick_model::selection::Selection;
 use unclick_model::{Format, Managed, Snapshot};
 use unclick_plugin::Requirement;
 use unclick_scan::{
-    Cloud, Connection, Login, LoginChecks, NamedFilter, NamedLogin, PolicyRequest, Registration, Secrecy, Setup,
-    Source, Wanted, providers, user_catalog,
+    Cloud, Connection, Login, LoginChecks, NamedLogin, PolicyRequest, Registration, Secrecy, Setup, Source, Wanted,
+    providers,
 };
 
-use crate::catalog::type_table;
 use crate::flags::{self, ListingFlags};
-use crate::managed::Claims;
-use crate::{Access, Account, AccountScan, Catalog, NameError, ServiceFile, doctor, hints, policy, states, upgrade};
+use crate::{Access, Account, AccountScan, Catalog, Claims, doctor, policy, states, upgrade};
 
 /// What the command line knows of AWS.
 pub const REGISTRATION: Registration = Registration {
@@ -49,52 +47,14 @@ pub(crate) struct Aws {
     pub fixed_selection: Option<Selection>,
 }
 
-impl Catalog {
-    /// With the entries of `--catalog`. A faulty one is refused before any call is made.
-    pub fn load(setup: Setup) -> Result<Self> {
-        let Some(folder) = setup.catalog else { return Ok(Self::embedded()?) };
-        let extend = || -> Result<Self> {
-            let files = user_catalog::read_files(folder)?;
-            Ok(Self::extended(&files.iter().map(|(name, text)| ServiceFile { name, text }).collect::<Vec<_>>())?)
-        };
-        let catalog = extend().with_context(|| WrongUsage(format!("cannot use --catalog {}", folder.display())))?;
-        let faults = if setup.allows_faults { BTreeSet::new() } else { catalog.user_entry_faults() };
-        let faults: String = faults.iter().flat_map(|fault| ["\n  ", fault]).collect();
-        ensure!(faults.is_empty(), WrongUsage(format!("--catalog has faulty entries:{faults}")));
-        Ok(catalog)
-    }
-}
-
 impl Aws {
     pub fn load(setup: Setup) -> Result<Self> {
         let (access, ListingFlags { long_tail }) = (flags::access(setup)?, setup.flags()?);
         Ok(Self { catalog: Catalog::load(setup)?, access, long_tail, fixed_selection: None })
     }
 
-    /// Every name in the config file is checked here too, before anything is read.
-    fn selection(&self, wanted @ Wanted { filters, settings }: &Wanted) -> Result<Selection> {
-        if let Some(selection) = &self.fixed_selection {
-            return Ok(selection.clone());
-        }
-        settings.by_type(self, &settings.ignored)?;
-        let mut excludes = filters.excludes.clone();
-        for name in wanted.excluded_by_config() {
-            excludes.extend(settings.types(self, name)?);
-        }
-        let wrong = |error: NameError| WrongUsage(error.to_string());
-        let (by_type, remarks) = self.catalog.select_types(&filters.resources, &excludes).map_err(wrong)?;
-        remarks.iter().for_each(|remark| console::say(remark));
-        let resolve = |NamedFilter { ty, path, values }: &NamedFilter| {
-            let types = ty.as_ref().map(|name| self.catalog.types_filtered(name)).transpose()?;
-            Ok(Filter { types: types.map(FromIterator::from_iter), path: path.clone(), values: values.clone() })
-        };
-        Ok(Selection {
-            tags: filters.tags.clone(),
-            seeds: filters.seeds.clone(),
-            filters: filters.demands.iter().map(resolve).collect::<Result<_, _>>().map_err(wrong)?,
-            excluded_names: settings.by_type(self, &settings.excluded_names)?,
-            ..by_type
-        })
+    fn selection(&self, wanted: &Wanted) -> Result<Selection> {
+        self.fixed_selection.clone().map_or_else(|| self.catalog.selection(self, wanted), Ok)
     }
 
     /// What the flags leave open is as in the project's provider block.
@@ -124,11 +84,7 @@ impl Cloud for Aws {
     }
 
     fn types_named(&self, name: &str) -> Result<Vec<String>> {
-        match self.catalog.types_named(name) {
-            // What is not covered yet is never written anyway.
-            Err(NameError::Uncovered(_)) => Ok(Vec::new()),
-            found => Ok(found?),
-        }
+        self.catalog.types_configured(name)
     }
 
     fn groups_by_type(&self) -> BTreeMap<String, String> {
@@ -140,18 +96,11 @@ impl Cloud for Aws {
     }
 
     fn describe_types(&self, as_json: bool) -> Result<String> {
-        let types = self.catalog.types();
-        Ok(if as_json { serde_json::to_string_pretty(&types)? + "\n" } else { type_table(&types) })
+        Ok(self.catalog.describe_types(as_json)?)
     }
 
     fn recorded(&self) -> Vec<(&str, Vec<&str>)> {
-        let of_types = self.catalog.entries.iter().map(|(ty, entry)| {
-            let names = entry.settings.iter().flat_map(|settings| settings.recorded.keys());
-            let revision = self.catalog.rules().types.get(ty).and_then(|rules| rules.revision.as_ref());
-            let names = names.chain(revision.into_iter().flat_map(|revision| &revision.kept));
-            (ty.as_str(), names.map(String::as_str).collect())
-        });
-        of_types.collect()
+        self.catalog.recorded()
     }
 
     fn select(&mut self, snapshots: &mut [Snapshot], wanted: &Wanted) -> Result<()> {
@@ -178,7 +127,7 @@ impl Cloud for Aws {
     }
 
     fn secrecy(&self, ty: &str, attributes: &serde_json::Value) -> Secrecy {
-        self.catalog.entries.get(ty).map(|entry| hints::secrecy(entry, attributes)).unwrap_or_default()
+        self.catalog.secrecy(ty, attributes)
     }
 
     async fn check_login<'a>(&'a self, login: &Login<'_>) -> Result<LoginChecks<'a>> {
@@ -233,11 +182,8 @@ impl Cloud for Aws {
         if call.starts_with("lambda:") { &["Location"] } else { &[] }
     }
 
-    /// Against the tested version alone, since an entry may name what an earlier one lacks.
     async fn catalog_faults(&self, plugin_dir: Option<PathBuf>) -> Result<BTreeSet<String>> {
-        let usual = self.provider();
-        let requirement = Requirement { supported: format!("={}", usual.tested).parse()?, ..usual };
-        Ok(self.catalog.faults(Some(&providers::start_offline(&requirement, plugin_dir).await?)))
+        Ok(self.catalog.faults(Some(&providers::start_tested(self.provider(), plugin_dir).await?)))
     }
 
     fn policy(&self, request: &PolicyRequest) -> Result<Vec<String>> {

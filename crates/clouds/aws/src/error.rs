@@ -25,12 +25,16 @@ pub enum Error {
     TooLongForPolicy(String),
     #[error("cannot read {url}: {reason}")]
     State { url: String, reason: String },
-    #[error(transparent)]
-    Selection(#[from] unclick_graph::SelectError),
     #[error("cannot store a resource: {0}")]
     Store(#[from] unclick_model::FormatError),
     #[error("cannot listen on the loopback address, where the provider must reach unclick: {0}")]
     Gate(std::io::Error),
     #[error("cannot save a downloaded file: {0}")]
     Save(#[from] std::io::Error),
+}
+
+impl From<unclick_catalog::CatalogError> for Error {
+    fn from(error: unclick_catalog::CatalogError) -> Self {
+        Self::Catalog(error.0)
+    }
 }

@@ -14,23 +14,21 @@ mod downloads;
 mod error;
 mod failure;
 mod flags;
-mod hints;
 mod live;
 mod lost_regions;
-mod managed;
 mod policy;
 mod project;
 mod provider;
 mod provider_failure;
 mod read;
-mod read_plan;
 mod scan;
 mod states;
+mod tags;
 mod terraforming;
 mod upgrade;
 
 pub use account::Account;
-pub use catalog::{Catalog, NameError, ServiceFile};
+pub use catalog::Catalog;
 pub use cloud::REGISTRATION;
 pub use discover::{StackTemplate, elements, text};
 pub use error::Error;
@@ -39,4 +37,7 @@ pub use live::{Addition, Attachment, Inspection, Live, Part, Revealed, StackReso
 pub use scan::AccountScan;
 pub use terraforming::TerraformingFlags;
 pub use unclick_aws_api::Access;
+pub use unclick_catalog::ServiceFile;
 use unclick_catalog::query;
+
+type Claims<'a> = unclick_catalog::Claims<'a, catalog::CloudFormation>;

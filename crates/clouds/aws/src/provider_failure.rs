@@ -3,13 +3,12 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use semver::Version;
 use unclick_aws_api::{CREDENTIALS_FAILED, Retry, iam_action, is_denial, service_by_id};
+use unclick_catalog::unreadable;
 use unclick_gate::{NO_REPLY, Refusal};
-use unclick_model::{Finding, Kind, glob_matches};
+use unclick_model::{Finding, Kind};
 use unclick_plugin::Error;
 
-use crate::discover::Item;
 use crate::failure::denial;
 
 struct FailedCall<'a> {
@@ -73,39 +72,9 @@ pub(crate) fn of_provider(error: &Error) -> Finding {
         (_, Some(FailedCall { reply: Some((_, Refusal::CODE)), message, .. })) => {
             return Finding::new(Kind::Unreadable, format!("the provider cannot read it, because {message}"));
         }
-        _ if matches!(error, Error::Hung { .. }) => {
-            Finding::new(Kind::Unreadable, format!("{message}; --read-timeout allows longer"))
-        }
-        _ => {
-            let stable =
-                REQUEST.as_ref().map_or(message.clone(), |pattern| pattern.replace_all(&message, "").into_owned());
-            Finding::new(Kind::Unreadable, format!("the provider cannot read it: {stable}"))
-        }
+        _ => unreadable(error, &REQUEST.as_ref().map_or(message.as_str().into(), |ids| ids.replace_all(&message, ""))),
     };
     Finding { action, ..finding }
-}
-
-/// How SDKv2 and the plugin framework say so.
-const NO_IMPORT: [&str; 2] = ["doesn't support import", "Resource Import Not Implemented"];
-
-/// For a type that this version cannot import. None if the import failed for another reason.
-pub(crate) fn unsupported(error: &Error, version: &Version, tested: &Version) -> Option<Finding> {
-    let lack = match error {
-        Error::UnknownType { .. } => "has no such type",
-        Error::Diagnostics(_) if NO_IMPORT.iter().any(|words| error.to_string().contains(words)) => {
-            "cannot import this type"
-        }
-        _ => return None,
-    };
-    let remedy = if version < tested { format!("; upgrade it to {tested}") } else { String::new() };
-    Some(Finding::new(Kind::Inexpressible, format!("version {version} of the provider {lack}{remedy}")))
-}
-
-/// None unless the item's entry explains this error.
-pub(crate) fn known_limit(error: &Error, item: &Item) -> Result<Option<Finding>, String> {
-    let said = error.to_string();
-    let reason = item.entry.cannot_import.iter().find(|(glob, _)| glob_matches(glob, &said));
-    reason.map(|(_, reason)| Ok(Finding::new(Kind::Inexpressible, reason.fill_text(&item.subject)?))).transpose()
 }
 
 #[cfg(test)]
@@ -122,16 +91,6 @@ mod tests {
 
     fn said(summary: &str) -> Finding {
         of_provider(&error(summary))
-    }
-
-    #[test]
-    fn a_missing_type_or_importer_names_the_version() {
-        let reason = |error| Some(unsupported(&error, &Version::new(5, 100, 0), &Version::new(6, 46, 0))?.reason);
-        let missing = Error::UnknownType { kind: "resource type", name: "aws_new".into() };
-        assert_eq!(reason(missing).unwrap(), "version 5.100.0 of the provider has no such type; upgrade it to 6.46.0");
-        let refused = reason(error("resource aws_old doesn't support import")).unwrap();
-        assert!(refused.starts_with("version 5.100.0 of the provider cannot import this type"), "{refused}");
-        assert_eq!(reason(error("reading the queue: timeout")), None);
     }
 
     #[test]

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::LocalBoxFuture;
-use unclick_distill::{ConcealedResource, Distilled, Distiller, Hints, Session};
-use unclick_model::{Expr, Finding, Key, Kind, Resource, Schema, Stored, Value};
+use unclick_catalog::{known_limit, unsupported};
+use unclick_distill::{Distilled, Distiller, Hints, Session};
+use unclick_model::{Expr, Finding, Key, Kind, Schema};
 use unclick_plugin::Object;
 use unclick_scan::{NOT_FOUND, Reading};
 
@@ -18,10 +19,9 @@ use crate::default_tags::{ALL_TAGS, lacks_a_default};
 use crate::discover::{Caller, Item};
 use crate::downloads::Downloads;
 use crate::failure::{Failure, denial};
-use crate::hints::hints_for;
 use crate::provider::{Providers, Tagging};
-use crate::provider_failure::{known_limit, lacks_credentials, names_a_call, of_provider, unsupported};
-use crate::query::{fill_texts, from_json, to_json, with};
+use crate::provider_failure::{lacks_credentials, names_a_call, of_provider};
+use crate::query::fill_texts;
 use crate::{Catalog, Error};
 
 /// The most items that are imported before the listing ends, since each state is held until then.
@@ -80,11 +80,7 @@ impl<'a> Reader<'a> {
         if gets_defaults && lacks_a_default(imported.object.state.get(ALL_TAGS), tags) {
             imported = self.import(item, Tagging::Exempt).await?;
         }
-        let subject = with(&item.subject, [("_state", from_json(imported.object.state.to_json()))]);
-        let mut advice = hints_for(self.catalog, item.entry, &subject)?;
-        if let Some(reason) = advice.cannot_write {
-            return Err(Finding::new(Kind::Inexpressible, reason).into());
-        }
+        let mut advice = self.catalog.advice_on(item, &imported.object).map_err(Failure::Finding)?;
         if self.providers.has_region_argument {
             // The writer adds the region where it is not the provider's own.
             advice.hints.omit.push(self.catalog.rules().region_argument.as_str().into());
@@ -103,13 +99,11 @@ impl<'a> Reader<'a> {
             }
         }
         let Imported { object, schema, identity_version, import_identity, tagging, .. } = imported;
-        let mut reading = store(item, &object, &schema, distilled, &advice.hints).map_err(Failure::Fatal)?;
+        let reading = self.catalog.store(item, &object, &schema, distilled, advice);
+        let mut reading = reading.map_err(|error| Failure::Fatal(error.into()))?;
         reading.is_exempt = tagging == Tagging::Exempt;
         reading.resource.identity_version = identity_version;
         reading.resource.import_identity = import_identity;
-        reading
-            .findings
-            .extend(advice.notes.into_iter().map(|note| Finding::new(Kind::Inexpressible, note).about(key)));
         Ok(reading)
     }
 
@@ -188,16 +182,4 @@ fn may_be_misread(found: &Result<Option<Object>, unclick_plugin::Error>) -> bool
         Ok(object) => object.is_none(),
         Err(error) => matches!(error, unclick_plugin::Error::Diagnostics(_)) && !names_a_call(error),
     }
-}
-
-/// Takes the secrets out of everything that will be stored or shown.
-fn store(item: &Item, object: &Object, schema: &Schema, distilled: Distilled, hints: &Hints) -> Result<Reading, Error> {
-    let ConcealedResource { resource, findings, mut concealer } = distilled.store(&item.key, object, schema, hints)?;
-    let mut reply = Expr::Map(
-        item.own_members().map(|(name, member)| (name.clone(), Expr::from(&Value::from(to_json(member))))).collect(),
-    );
-    concealer.conceal_reply(&mut reply);
-    let resource = Resource { parent: item.parent.clone(), reply: Some(Stored::new(&reply)?), ..resource };
-    let locator = object.state.get("arn").as_str().map(str::to_owned);
-    Ok(Reading { locator, ..Reading::new(resource, concealer.into_values(), findings) })
 }

@@ -8,7 +8,6 @@ use unclick_model::{Expr, Finding, FormatError, Key, Kind, Resource, Snapshot, V
 
 use crate::Catalog;
 use crate::discover::{Item, gather_marks};
-use crate::hints;
 use crate::query::{from_json, with};
 
 /// What version 1 supplied wrongly or not at all. The conditions of other values may need details that it did not keep.
@@ -31,7 +30,7 @@ pub(crate) fn upgrade(snapshot: &mut Snapshot, catalog: &Catalog) -> Result<(), 
             item.parent.as_ref().and_then(|key| by_key.get(key)).map(|parent| ("_parent", parent.subject.clone()));
         let subject =
             with(&item.subject, marks.get(&item.key.region).map(|region_marks| ("_marks", region_marks.clone())));
-        let (subject, mut advice) = (with(&subject, parent), hints::general(catalog));
+        let (subject, mut advice) = (with(&subject, parent), catalog.general_hints());
         for settings in &item.entry.settings {
             // Older settings may fail for want of those details, and version 1 has followed them already.
             let notes = advice.notes.len();

@@ -1,8 +1,10 @@
 //! One resource type in the catalogue, in the long form. `docs/catalogue.md` describes the form that people write.
 
 use std::collections::BTreeMap;
+use std::fmt::Debug;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use unclick_model::rules::{OneOrMany, TypeRules};
 use unclick_model::selection::{Brings, Tagging};
 use unclick_model::{Format, Pattern, glob_matches};
@@ -14,7 +16,15 @@ use crate::query::{Query, Template};
 pub type Entries<S> = BTreeMap<String, Entry<S>>;
 
 /// What an entry says for a cloud's own output format.
-pub trait Section: Default {
+pub trait Section: Default + DeserializeOwned {
+    /// What `general.yaml` says for that format.
+    type Common: Debug + Default + DeserializeOwned;
+
+    /// What the format calls the type, if it has it.
+    fn type_name(&self) -> Option<&str> {
+        None
+    }
+
     /// Whether Terraform writes the type within its parent, so that the entry serves this format alone.
     fn is_only(&self) -> bool {
         false
@@ -30,11 +40,13 @@ pub trait Section: Default {
 #[derive(Debug, Default, Deserialize)]
 pub struct NoSection;
 
-impl Section for NoSection {}
+impl Section for NoSection {
+    type Common = Self;
+}
 
 /// How one resource type is listed, imported and written.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields, bound = "S: Section + Deserialize<'de>")]
+#[serde(deny_unknown_fields, bound = "S: Section")]
 #[expect(clippy::struct_excessive_bools, reason = "the catalogue's own flags")]
 pub struct Entry<S> {
     #[serde(skip)]
@@ -86,6 +98,9 @@ pub struct Entry<S> {
     /// Facts for other entries, which find these texts in `_marks.NAME`.
     #[serde(default)]
     pub marks: BTreeMap<String, Query>,
+    /// What its items made, which is skipped.
+    #[serde(default)]
+    pub owns: Vec<Owned>,
     /// By type, the ids of what it uses in the partition's global region.
     #[serde(default)]
     pub follows: BTreeMap<String, Query>,
@@ -235,6 +250,24 @@ pub struct Skip {
     pub lookup: Option<Lookup>,
 }
 
+/// Resources that an item made, and of which their own listings show nothing.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Owned {
+    /// Globs for their types.
+    pub types: OneOrMany<String>,
+    /// Finds their import ids, or the last parts of those.
+    pub ids: Query,
+    pub because: Template,
+}
+
+impl Owned {
+    /// Whether the type is among its own.
+    pub fn covers(&self, ty: &str) -> bool {
+        self.types.iter().any(|glob| glob_matches(glob, ty))
+    }
+}
+
 /// The data source through which code reaches a skipped item.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -245,6 +278,8 @@ pub struct Lookup {
     #[serde(alias = "with")]
     pub arguments: BTreeMap<String, Template>,
     pub gives: BTreeMap<String, Template>,
+    /// What no other item of the type may have too, since the data source would then find both.
+    pub unique: Option<Template>,
 }
 
 /// What the provider cannot be asked about a type's arguments.
@@ -262,6 +297,8 @@ pub struct Settings {
     pub defaults: BTreeMap<Pattern, Template>,
     pub keep: Vec<Pattern>,
     pub supply: BTreeMap<Pattern, Template>,
+    /// By top-level argument or block, the true value of what the provider's import reads wrongly.
+    pub misread: BTreeMap<String, Template>,
     /// Values that only Terraform keeps, and that the first apply records with no call to the cloud.
     pub recorded: BTreeMap<String, Template>,
     pub unreadable: Vec<Pattern>,

@@ -1,11 +1,14 @@
 //! Turns an entry's settings into the hints for one resource.
 
+use heck::ToPascalCase;
 use jmespath::Rcvar;
+use serde_json::Value as Json;
 use unclick_distill::Hints;
 use unclick_model::{Expr, Ignored, Step, Value};
+use unclick_scan::Secrecy;
 
-use crate::query::fill_texts;
-use crate::{Download, Settings};
+use crate::query::{Query, fill_texts, from_json};
+use crate::{Catalog, Download, Entry, Section, Settings};
 
 /// What the settings say about one item.
 #[derive(Default)]
@@ -31,6 +34,50 @@ impl<'a> ItemHints<'a> {
     }
 }
 
+impl<S: Section> Catalog<S> {
+    /// The hints for every type.
+    pub fn general_hints<'a>(&self) -> ItemHints<'a> {
+        let general = &self.general;
+        let hints = Hints {
+            omit: general.omit.clone(),
+            unordered_json: general.unordered_json.clone(),
+            decide_retirement: general.decide_retirement.clone(),
+            naming: general.naming_words.clone(),
+            all_tags: general.code.dialect.default_tags.iter().map(|names| names.all.as_str()).collect(),
+            ..Hints::default()
+        };
+        ItemHints { hints, ..ItemHints::default() }
+    }
+
+    /// The hints for one resource: those for every type, and then its entry's.
+    pub fn hints_for<'a>(&self, entry: &'a Entry<S>, subject: &Rcvar) -> Result<ItemHints<'a>, String> {
+        let mut advice = self.general_hints();
+        entry.settings.iter().try_for_each(|settings| advice.follow(settings, subject))?;
+        Ok(advice)
+    }
+
+    /// What the entry says of the secrets in a managed object.
+    ///
+    /// Its conditions are about the API's reply. An attribute stands in for the member of its name, in either case, and
+    /// a condition that needs another member never makes an argument public.
+    pub fn secrecy(&self, ty: &str, attributes: &Json) -> Secrecy {
+        let Some(entry) = self.entries.get(ty) else { return Secrecy::default() };
+        let members = attributes.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+        let members: serde_json::Map<_, _> = members
+            .flat_map(|(name, value)| [name.clone(), name.to_pascal_case()].map(|name| (name, value.clone())))
+            .collect();
+        let is_judged = |when: &Query| when.source.split(' ').next().is_some_and(|first| members.contains_key(first));
+        let subject = from_json(members.clone().into());
+        let applies = |settings: &&Settings| {
+            settings.when.as_ref().is_none_or(|when| is_judged(when) && when.holds(&subject) == Ok(true))
+        };
+        Secrecy {
+            secret: entry.settings.iter().flat_map(|settings| settings.secret.clone()).collect(),
+            public: entry.settings.iter().filter(applies).flat_map(|settings| settings.public.clone()).collect(),
+        }
+    }
+}
+
 fn add_hints(hints: &mut Hints, settings: &Settings, subject: &Rcvar) -> Result<(), String> {
     hints.omit.extend(settings.omit.iter().chain(settings.elsewhere.keys()).cloned());
     for (path, value) in &settings.defaults {
@@ -39,6 +86,13 @@ fn add_hints(hints: &mut Hints, settings: &Settings, subject: &Rcvar) -> Result<
     for (path, value) in &settings.supply {
         let value = Value::from(value.fill(subject)?);
         hints.supply.extend((!value.is_empty()).then(|| (path.clone(), Expr::from(&value))));
+    }
+    for (name, value) in &settings.misread {
+        let value = Value::from(value.fill(subject)?);
+        if !value.is_empty() {
+            hints.supply.push((name.as_str().into(), Expr::from(&value)));
+            hints.misread.push(name.clone());
+        }
     }
     for (name, value) in &settings.recorded {
         hints.recorded.insert(name.clone(), value.fill(subject)?.into());

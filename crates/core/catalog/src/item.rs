@@ -4,10 +4,12 @@ use std::hash::Hash;
 
 use jmespath::Rcvar;
 use serde::Serialize;
+use unclick_model::rules::Rules;
+use unclick_model::selection::tags_of_word;
 use unclick_model::{Expr, Finding, Key};
 
 use crate::Entry;
-use crate::query::{Template, tags};
+use crate::query::{TAG_MEMBERS, Template, tags};
 
 /// Something that a listing returned.
 pub struct Item<'a, S> {
@@ -32,6 +34,29 @@ impl<S> Item<'_, S> {
     /// What its entry's `arn` gives.
     pub fn arn(&self) -> Option<String> {
         self.text_of(self.entry.arn.as_ref()?)
+    }
+
+    /// What others may call it. A locator, a URL or a DNS name nearly always holds the id, or the last part of that.
+    pub(crate) fn handles(&self) -> Vec<String> {
+        let id = &self.key.id;
+        let is_qualified = id.contains(':') || self.parent.is_some();
+        let ending = id.rsplit_once('/').or_else(|| id.rsplit_once(':')).filter(|_| is_qualified).map(|(_, last)| last);
+        let others = self.entry.known_as.iter().flat_map(|query| query.find_all(&self.subject).unwrap_or_default());
+        let others = others.filter_map(|other| other.as_string().cloned());
+        [id.as_str()].into_iter().chain(ending).map(str::to_owned).chain(others).collect()
+    }
+
+    /// The tags that its listing shows, also those that are single words or stand in a member that `rules` name.
+    pub fn tags(&self, rules: &Rules) -> Vec<(String, String)> {
+        let mut found = tags(&self.subject);
+        for name in &rules.selection.tags {
+            let member = self.subject.get_field(name);
+            let words = member.as_array().into_iter().flatten().filter_map(|word| word.as_string());
+            found.extend(words.flat_map(|word| tags_of_word(word)));
+            let pairs = member.as_object().filter(|_| !TAG_MEMBERS.contains(&name.as_str())).into_iter().flatten();
+            found.extend(pairs.filter_map(|(key, value)| Some((key.clone(), value.as_string()?.clone()))));
+        }
+        found
     }
 
     /// What the cloud said of it, without its surroundings.

@@ -285,7 +285,7 @@ impl<'a, A: Api> Lister<'a, A> {
     async fn complete(&self, mut item: Item<'a, A>) -> Result<Option<Item<'a, A>>, Failure<A::Error>> {
         let entry = item.entry;
         // Sixty thousand instances of a scaling group need no further call.
-        if !self.is_skipped(&item) {
+        if !self.is_skipped(&item) || !entry.owns.is_empty() {
             self.caller.add_details(&entry.details, &mut item).await?;
         }
         if !entry.only.as_ref().map_or(Ok(true), |only| only.holds(&item.subject))? {

@@ -11,7 +11,7 @@ use crate::{Entries, Entry, Section};
 pub struct EntryIndex<'a, S> {
     entries: &'a Entries<S>,
     parents: BTreeSet<&'a String>,
-    /// Those that mark or follow something.
+    /// Those that mark, own or follow something.
     informers: Vec<&'a Entry<S>>,
 }
 
@@ -19,7 +19,9 @@ impl<'a, S: Section> EntryIndex<'a, S> {
     /// Indexes the entries.
     pub fn of(entries: &'a Entries<S>) -> Self {
         let parents = entries.values().flat_map(|entry| entry.parent.iter()).collect();
-        let informers = entries.values().filter(|entry| !entry.marks.is_empty() || !entry.follows.is_empty()).collect();
+        let informs =
+            |entry: &&Entry<S>| !(entry.marks.is_empty() && entry.owns.is_empty() && entry.follows.is_empty());
+        let informers = entries.values().filter(informs).collect();
         Self { entries, parents, informers }
     }
 
@@ -44,7 +46,7 @@ impl<'a, S: Section> EntryIndex<'a, S> {
         }
     }
 
-    /// Its ancestors, and with theirs the types whose marks it tests and those that lead to it in another region.
+    /// Its ancestors, and with theirs the types whose marks it tests, that may own it, or that lead to it.
     fn consulted(&self, entry: &Entry<S>) -> BTreeSet<String> {
         // A part is skipped with its parent, so the parent's reasons count too.
         let line = with_ancestors([entry], self.entries);
@@ -59,6 +61,7 @@ impl<'a, S: Section> EntryIndex<'a, S> {
         let informs = |other: &&Entry<S>| {
             other.marks.keys().any(|mark| tested.contains(mark.as_str()))
                 || line.iter().any(|ancestor| other.follows.contains_key(&ancestor.ty))
+                || line.iter().any(|ancestor| other.owns.iter().any(|owned| owned.covers(&ancestor.ty)))
         };
         let all = with_ancestors(self.informers.iter().copied().filter(informs).chain([entry]), self.entries);
         all.into_iter().map(|other| other.ty.clone()).filter(|ty| *ty != entry.ty).collect()

@@ -58,6 +58,8 @@ pub struct Wording {
     pub advice: BTreeMap<Kind, String>,
     /// For `doctor`: what to do about denied calls.
     pub permissions: String,
+    /// For every README: a paragraph on what the provider needs in its environment.
+    pub environment: String,
     /// For the README of code that comes with downloads: a section about them.
     pub downloads: String,
     /// For the README of code that has this top-level block or argument in some resource: a section about it.

@@ -17,6 +17,8 @@ pub const PROVIDER: &str = "provider";
 pub struct Program {
     pub provider: ProviderBuild,
     pub provider_arguments: Body,
+    /// How each root module refuses another account, if the provider cannot, with the variable that names its own.
+    pub account_check: Option<(crate::rules::AccountCheck, String)>,
     /// Further configurations of the provider, by alias.
     pub aliases: BTreeMap<String, Alias>,
     pub roots: Vec<RootModule>,

@@ -22,7 +22,7 @@ pub struct Rules {
     /// A regular expression for the values that the cloud assigns, such as `vpc-0a1b2c3d`.
     pub assigned_ids: String,
     /// Ids that become a variable when what they name is not imported: the variable's suffix, and a regular expression.
-    /// Its group `name`, if it has one, names the thing.
+    /// Its group `name`, if it has one, names the thing. The suffix `*` stands for the argument that holds the id.
     pub foreign_ids: BTreeMap<String, String>,
     /// The argument that places a resource in another region than the provider's. Empty in a cloud without regions.
     pub region_argument: String,
@@ -30,10 +30,13 @@ pub struct Rules {
     pub region_variables: Vec<String>,
     /// The import id of such a resource, from `{id}` and `{region}`.
     pub regional_import_id: String,
-    /// The provider's first major version with those two. An earlier one needs a configuration for each region.
-    pub region_argument_since: u64,
+    /// The provider's first major version with those two. An earlier one needs a configuration for each region,
+    /// and without this, every version does.
+    pub region_argument_since: Option<u64>,
     /// The provider's argument that lists the accounts whose credentials it accepts. Empty if it has none.
     pub allowed_accounts_argument: String,
+    /// For a provider without that: the data source that tells which account the credentials are for.
+    pub account_check: Option<AccountCheck>,
     /// By type.
     pub echoes: BTreeMap<String, Echo>,
     /// The order of the arguments and JSON keys that come first. The others follow by name.
@@ -51,7 +54,7 @@ impl Rules {
     /// Whether resources take a region argument in this version of the provider.
     pub fn has_region_argument(&self, provider_version: &str) -> bool {
         let major = provider_version.split('.').next().and_then(|major| major.parse::<u64>().ok());
-        major.is_none_or(|major| major >= self.region_argument_since)
+        self.region_argument_since.is_some_and(|since| major.is_none_or(|major| major >= since))
     }
 
     /// The id under which a provider that is configured for the region `home` finds the resource.
@@ -63,6 +66,17 @@ impl Rules {
             _ => key.id.clone(),
         }
     }
+}
+
+/// A data source whose postcondition stops a plan that is made with another account's credentials.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AccountCheck {
+    pub data: String,
+    /// Its arguments.
+    #[serde(default)]
+    pub with: BTreeMap<String, String>,
+    pub attribute: String,
 }
 
 /// An attribute in which the provider repeats an argument, and which snapshots leave out.
@@ -174,6 +188,9 @@ pub struct Ambient {
     pub of: Place,
     pub local: String,
     pub data: String,
+    /// The data source's arguments.
+    #[serde(default)]
+    pub with: BTreeMap<String, String>,
     pub attribute: String,
     /// What a provider without the region argument calls the attribute, if that differs.
     pub earlier_attribute: Option<String>,

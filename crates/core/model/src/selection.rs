@@ -110,11 +110,21 @@ impl FromStr for TagFilter {
     }
 }
 
+/// The key and the value in a tag of one word, if that is `key=value` or `key:value`.
+pub fn halves_of_tag(word: &str) -> Option<(&str, &str)> {
+    word.split_once('=').or_else(|| word.split_once(':'))
+}
+
+/// The keys and values that a tag of one word stands for: its halves, and the word itself as a key.
+pub fn tags_of_word(word: &str) -> impl Iterator<Item = (String, String)> {
+    halves_of_tag(word).into_iter().chain([(word, "")]).map(|(key, value)| (key.to_owned(), value.to_owned()))
+}
+
 /// What selecting needs to know of every type.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct SelectionRules {
-    /// The attributes that hold tags, as a map or as blocks with a `key` and a `value`.
+    /// The attributes that hold tags, as a map, as blocks with a `key` and a `value`, or as a list of words.
     pub tags: Vec<String>,
     /// The tag that names a resource.
     pub name_tag: String,

@@ -324,7 +324,7 @@ impl Snapshot {
             .chain(lookups)
             .chain(self.formats.contains(&Format::Terraform).then_some(&self.provider.name))
             .chain(self.provider_arguments.keys())
-            .chain(&self.regions);
+            .chain(self.regions.iter().filter(|_| !self.partition.is_empty()));
         let is_path = |path: &str| path.split('.').all(|step| is_identifier(step) || step.parse::<usize>().is_ok());
         let odd_path = || self.outside.iter().flat_map(|at| at.gives.keys()).find(|path| !is_path(path));
         names.find(|name| !is_identifier(name)).or_else(odd_path).map(|name| format!("{name:?} is not a valid name"))

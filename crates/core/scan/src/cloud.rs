@@ -90,6 +90,11 @@ pub trait Cloud {
         None
     }
 
+    /// The environment variables that a version of the provider needs, whatever the login. Without one, any version.
+    fn provider_variables(&self, _version: Option<&str>) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
     /// Adds the types that have no entry, and says whether the flags asked for them. Without a format, it is for all.
     async fn add_listable_types(&mut self, _source: &Source, _format: Option<Format>) -> Result<bool> {
         Ok(false)

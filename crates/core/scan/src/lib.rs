@@ -8,6 +8,7 @@ mod cloud;
 mod filter;
 mod journal;
 mod listing;
+mod pace_flags;
 pub mod providers;
 mod refusals;
 mod registry;
@@ -23,6 +24,7 @@ pub use cloud::{Account, Cloud, Connection, Diagnosis, Login, LoginChecks, Named
 pub use filter::NamedFilter;
 pub use journal::Journal;
 pub use listing::{Depth, Failure, Focus, Item, Listing, ProviderOptions, Reading, ScanOptions};
+pub use pace_flags::PaceFlags;
 pub use registry::{BackendAt, Clouds, FlagGroup, Registration, Setup};
 pub use run::read_listing;
 pub use source::Source;

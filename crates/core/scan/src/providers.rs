@@ -11,13 +11,18 @@ pub async fn obtain(found: Option<Binary>, requirement: &Requirement, search: &S
     let binary = if let Some(binary) = found {
         binary
     } else {
-        if requirement.supported.matches(&requirement.tested) {
-            console::say(&format!("Downloading the {} provider {}", requirement.name, requirement.tested));
+        if requirement.supported.matches(requirement.usual()) {
+            console::say(&format!("Downloading the {} provider {}", requirement.name, requirement.usual()));
         }
         unclick_plugin::install(requirement, search).await?
     };
     console::mention(&format!("Provider {}, from {}", binary.version, binary.path.display()));
     Ok(binary)
+}
+
+/// For the lint, which takes no other version, since an entry may name what an earlier one lacks.
+pub async fn start_tested(usual: Requirement, plugin_dir: Option<PathBuf>) -> Result<Provider> {
+    start_offline(&Requirement { supported: format!("={}", usual.tested).parse()?, ..usual }, plugin_dir).await
 }
 
 /// A provider that is asked only for its schemas.

@@ -1,5 +1,6 @@
 //! The clouds that the program has, and which of them a name, a snapshot or a flag belongs to.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -117,10 +118,12 @@ impl Clouds {
     pub fn load(&self, cloud: &Registration, format: Option<Format>) -> Result<Box<dyn Cloud>> {
         cloud.check_format(format)?;
         let others = || self.registered.iter().filter(|other| other.name != cloud.name);
+        let own = cloud.flags_in(&FlagGroup::ALL);
+        let is_own = |flag: &Arg| own.iter().any(|own| own.get_id() == flag.get_id());
         let given = |groups| {
             let flags = others().flat_map(move |other| other.flags_in(groups));
-            let flags = flags.filter(|flag| is_given(&self.matches, flag.get_id().as_str()));
-            flags.map(|flag| format!("--{}", flag.get_long().unwrap_or_default()))
+            let flags = flags.filter(|flag| is_given(&self.matches, flag.get_id().as_str()) && !is_own(flag));
+            flags.map(|flag| format!("--{}", flag.get_long().unwrap_or_default())).collect::<BTreeSet<_>>().into_iter()
         };
         if let Some(flag) = given(&[FlagGroup::Selection]).next() {
             bail!(refusal(&flag, cloud.name));

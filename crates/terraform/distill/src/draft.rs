@@ -266,11 +266,13 @@ impl Draft {
     }
 }
 
-/// Blocks that the provider's import does not read are written whole, like an argument.
+/// Blocks that the provider's import does not read, or reads wrongly, are written whole, like an argument.
 fn supplied_blocks(block: &Block, path: &[String], live: &Value, hints: &Hints) -> Option<Expr> {
-    let nested = block.blocks.get(path.last()?).filter(|_| live.is_empty())?;
+    let is_misread = matches!(path, [name] if hints.misread.contains(name));
+    let nested = block.blocks.get(path.last()?).filter(|_| live.is_empty() || is_misread)?;
     let (_, Expr::List(items)) = hints.supply.iter().find(|(pattern, _)| pattern.matches(path))? else { return None };
-    let as_block = |item: &Expr| if let Expr::Map(members) = item { Some(Expr::Block(members.clone())) } else { None };
+    let is_set = |(_, value): &(String, Expr)| *value != Expr::Null;
+    let as_block = |item: &Expr| Some(Expr::Block(item.members()?.clone().into_iter().filter(is_set).collect()));
     let blocks = items.iter().map(as_block).collect::<Option<_>>()?;
     Some(if nested.nesting == Nesting::Set { Expr::Set(blocks) } else { Expr::List(blocks) })
 }

@@ -15,6 +15,8 @@ pub struct Hints {
     pub keep: Vec<Pattern>,
     /// Values for arguments that the provider's import leaves unset or only hashes.
     pub supply: Vec<(Pattern, Expr)>,
+    /// The top-level ones among those that the import reads wrongly. They are ignored if a plan would change them.
+    pub misread: Vec<String>,
     /// Arguments whose values the cloud never returns.
     pub unreadable: Vec<Pattern>,
     /// Arguments whose mask is written as a blank, under `ignore_changes`. Any other mask is its variable's default.

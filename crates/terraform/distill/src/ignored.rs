@@ -64,7 +64,8 @@ pub(crate) fn reasons<'h>(draft: &Draft, outcome: &Outcome, hints: &'h Hints) ->
     let is_omitted = |node: &Node| !node.value.is_zero() && lists(&hints.omit, &node.path);
     let reason = |path: &Vec<Step>| {
         let node = draft.nodes.iter().find(|node| node.location == *path);
-        let holds_unread = draft.nodes.iter().any(|node| node.supplied && node.location.starts_with(path));
+        let overlaps = |node: &Node| node.location.starts_with(path) || path.starts_with(&node.location);
+        let holds_unread = draft.nodes.iter().any(|node| node.supplied && overlaps(node));
         if node.is_some_and(is_refused) {
             Reason::Refused
         } else if holds_unread || node.is_some_and(is_omitted) {

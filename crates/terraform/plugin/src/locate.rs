@@ -24,8 +24,9 @@ use crate::error::Error;
 pub struct Requirement {
     pub namespace: String,
     pub name: String,
-    /// Preferred when it is installed, and the one that is downloaded, provided that it is supported.
     pub tested: Version,
+    /// For a tested version that is too old to start a project with.
+    pub preferred: Option<Version>,
     pub supported: VersionReq,
 }
 
@@ -37,12 +38,17 @@ pub struct Binary {
 }
 
 impl Requirement {
+    /// The version that is taken if it is installed, and that is downloaded if none is.
+    pub fn usual(&self) -> &Version {
+        self.preferred.as_ref().filter(|version| self.supported.matches(version)).unwrap_or(&self.tested)
+    }
+
     fn address(&self) -> String {
         format!("{}/{}", self.namespace, self.name)
     }
 }
 
-/// Looks on this machine for the tested version, else the newest supported one. A zip is unpacked into the cache.
+/// Looks on this machine for the usual version, else the newest supported one. A zip is unpacked into the cache.
 ///
 /// With a `plugin_dir` nothing else is searched, and the result is never `None`.
 pub fn find(requirement: &Requirement, search: &Search) -> Result<Option<Binary>, Error> {
@@ -73,8 +79,7 @@ fn in_plugin_dir(folder: &Path, requirement: &Requirement) -> Result<Package, Er
 
 /// Among equals, one that needs no unpacking, and then the first.
 fn best(packages: impl IntoIterator<Item = Package>, requirement: &Requirement) -> Option<Package> {
-    packages
-        .into_iter()
-        .filter(|package| requirement.supported.matches(&package.version))
-        .min_by_key(|package| (package.version != requirement.tested, Reverse(package.version.clone()), package.is_zip))
+    packages.into_iter().filter(|package| requirement.supported.matches(&package.version)).min_by_key(|package| {
+        (package.version != *requirement.usual(), Reverse(package.version.clone()), package.is_zip)
+    })
 }

@@ -126,6 +126,23 @@ impl Builder<'_> {
         block("data", &[&data.ty, &data.label], entries)
     }
 
+    /// The data source that stops a plan with another account's credentials, if the provider cannot.
+    pub fn account_check(&self) -> Option<Vec<Entry>> {
+        let (check, variable) = self.program.account_check.as_ref()?;
+        let (place, attribute) = (&self.program.dialect.wording.place, &check.attribute);
+        let condition = [
+            argument("condition", Code::Expression(format!("self.{attribute} == var.{variable}"))),
+            argument(
+                "error_message",
+                Code::text(&format!("The credentials are not for the {place} in var.{variable}.")),
+            ),
+        ];
+        let arguments = check.with.iter().map(|(name, text)| argument(name, Code::text(text)));
+        let lifecycle = [Entry::Gap, block("lifecycle", &[], [block("postcondition", &[], condition)])];
+        let why = format!("This stops a plan that is made with the credentials of another {place}.");
+        Some(vec![Entry::Comment(why), block("data", &[&check.data, "login"], arguments.chain(lifecycle))])
+    }
+
     /// A `variable` block.
     pub fn variable(&self, variable: &Variable) -> Entry {
         let mut entries =

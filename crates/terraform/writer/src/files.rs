@@ -36,6 +36,7 @@ pub fn write(program: &Program, style: Style) -> Folder {
         for block in defaults.into_iter().chain(builder.aliased_providers(&arguments)) {
             writer.add(&root.folder, "versions.tf", [block]);
         }
+        builder.account_check().into_iter().for_each(|check| writer.add(&root.folder, "versions.tf", check));
         if let Some(backend) = &root.backend {
             writer.add(&root.folder, Backend::FILE, [builder.backend(backend)]);
         }

@@ -75,7 +75,7 @@ provider. `report.html` lists what was left out, and why.
 
 ## Take it over
 
-{place}{steps}
+{environment}{place}{steps}
 
 Each `ignore_changes` says why it is there, and how to change what it covers. Resources that hold data have `prevent_destroy`.
 
@@ -99,6 +99,7 @@ removed {{
 ",
         version = program.provider.version,
         provider = program.provider.name,
+        environment = if wording.environment.is_empty() { String::new() } else { format!("{}\n", wording.environment) },
     );
     let mut section = |applies: bool, words: &str| text.extend(["\n", words].into_iter().filter(|_| applies));
     section(!place.is_empty(), &root_modules(program));

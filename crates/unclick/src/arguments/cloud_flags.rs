@@ -1,5 +1,6 @@
 //! Adds each cloud's name and own flags to the commands.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 
 use clap::builder::PossibleValuesParser;
@@ -38,12 +39,17 @@ pub fn program(named: Option<&Registration>) -> Command {
         let groups = GROUPS.iter().find(|(taker, _)| *taker == name).map_or(&[][..], |(_, groups)| groups);
         let owner = |letter| {
             let mut claimants = named.into_iter().chain(CLOUDS.iter().rev());
-            claimants.find(|cloud| cloud.flags_in(groups).iter().any(|flag| flag.get_short() == Some(letter)))
+            let claim =
+                |cloud: &Registration| cloud.flags_in(groups).into_iter().find(|flag| flag.get_short() == Some(letter));
+            Some(claimants.find_map(claim)?.get_id().clone())
         };
-        let own_flags =
-            CLOUDS.iter().flat_map(|cloud| cloud.flags_in(groups).into_iter().map(move |flag| (cloud, flag)));
-        let flags = own_flags.map(|(cloud, flag)| {
-            let is_own = |letter: &char| owner(*letter).is_some_and(|owner| owner.name == cloud.name);
+        let (own_flags, mut seen) = (
+            CLOUDS.iter().flat_map(|cloud| cloud.flags_in(groups).into_iter().map(move |flag| (cloud, flag))),
+            HashSet::new(),
+        );
+        // Several clouds may take one flag.
+        let flags = own_flags.filter(|(_, flag)| seen.insert(flag.get_id().clone())).map(|(cloud, flag)| {
+            let is_own = |letter: &char| owner(*letter).is_some_and(|owner| owner == *flag.get_id());
             let letter = flag.get_short().filter(is_own);
             let flag = flag.short(letter).display_order(None);
             if flag.get_help_heading().is_some() { flag } else { flag.help_heading(cloud.title) }

@@ -7,7 +7,7 @@ use clap::{Args, ValueHint};
 use serde::Serialize;
 use unclick_model::program::MODULES_FOLDER;
 use unclick_project::{Project, program_name};
-use unclick_scan::{Cloud, Clouds, NamedLogin};
+use unclick_scan::{Cloud, Clouds};
 use unclick_terraform::UNPROVEN_FILE;
 use unclick_verify::{Recorded, Tool, Verdict};
 use walkdir::WalkDir;
@@ -50,7 +50,7 @@ impl VerifyArguments {
     /// Has each root module planned, and prints the verdicts. One that cannot be planned costs only itself.
     pub async fn run(&self, clouds: &Clouds, loaded: Option<&dyn Cloud>) -> Result<Status> {
         locking::settle(&self.folder)?;
-        let (mut all, mut recorded, mut logins) = (Vec::new(), Recorded::new(), Vec::new());
+        let (mut all, mut recorded, mut variables) = (Vec::new(), Recorded::new(), Vec::new());
         // A folder does not say which cloud it is for.
         for registration in clouds.registered {
             let mut setup = clouds.setup();
@@ -62,13 +62,13 @@ impl VerifyArguments {
             let owned =
                 |(ty, names): (&str, Vec<&str>)| (ty.to_owned(), names.into_iter().map(str::to_owned).collect());
             recorded.extend(cloud.recorded().into_iter().map(owned));
-            logins.extend(cloud.named_login());
+            variables.extend(environment(cloud));
         }
         let projects = root_modules(&self.folder).with_context(|| cannot_verify(&self.folder))?;
         // Verdicts are printed at the end, so a missing program has to fail the run before any is reached.
         let tools = projects
             .iter()
-            .map(|project| tool(self.terraform.as_deref(), project, &logins))
+            .map(|project| tool(self.terraform.as_deref(), project, &variables))
             .collect::<Result<Vec<_>>>()?;
         for (project, tool) in projects.iter().zip(&tools) {
             let folder = project.folder();
@@ -104,15 +104,24 @@ impl VerifyArguments {
     }
 }
 
-/// The program that plans a project, with the credentials that the flags name.
-pub(crate) fn tool(given: Option<&str>, project: &Project, logins: &[NamedLogin]) -> Result<Tool> {
-    let path = project.program_path(given.map(Path::new)).map_err(|error| anyhow::anyhow!("{error}; {INSTALL}"))?;
+/// An environment variable, and its value unless it is to be unset.
+type Variable = (&'static str, Option<String>);
+
+/// What the cloud's provider needs in its environment, and the credentials that the flags name.
+pub(crate) fn environment(cloud: &dyn Cloud) -> Vec<Variable> {
+    let needed = cloud.provider_variables(None).iter().map(|(name, value)| (*name, Some((*value).to_owned())));
     // Keys in the environment would win over a profile, where in a scan the profile wins.
-    let env = logins.iter().flat_map(|login| {
+    let of_login = cloud.named_login().into_iter().flat_map(|login| {
         let unset = login.overridden_by.iter().map(|variable| (*variable, None));
-        unset.chain([(login.variable, Some(login.name.clone()))])
+        unset.chain([(login.variable, Some(login.name))])
     });
-    Ok(Tool { name: program_name(&path), path, env: env.collect() })
+    needed.chain(of_login).collect()
+}
+
+/// The program that plans a project.
+pub(crate) fn tool(given: Option<&str>, project: &Project, env: &[Variable]) -> Result<Tool> {
+    let path = project.program_path(given.map(Path::new)).map_err(|error| anyhow::anyhow!("{error}; {INSTALL}"))?;
+    Ok(Tool { name: program_name(&path), path, env: env.to_vec() })
 }
 
 /// Each root module's verdict, after a line that sums them up if there are several.

@@ -170,6 +170,7 @@ impl<'a> Job<'a> {
         // A scan takes long enough for someone to edit a map meanwhile.
         let maps = self.name_maps()?;
         let has_several = accounts.len() > 1;
+        let variables = self.cloud.provider_variables(accounts.first().map(|first| &*first.snapshot.provider.version));
         let (mut outputs, mut reason_to_keep) = (Vec::new(), None);
         let is_last_use = !self.target.has_state() && self.merge.is_none();
         let (count, is_partial, mut unmatched) = (accounts.len(), self.is_partial(&accounts), Vec::new());
@@ -198,6 +199,7 @@ impl<'a> Job<'a> {
             merge: self.merge.as_ref(),
             detail: self.target.detail(),
             login: login.as_ref(),
+            variables,
             is_verified: *verify,
             renamed: &self.types.corrections.variable_names,
             backend: self.backend.as_ref().map(|backend| backend.url.as_str()),

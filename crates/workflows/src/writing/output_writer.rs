@@ -22,6 +22,8 @@ pub struct OutputWriter<'a> {
     pub merge: Option<&'a Merge>,
     pub detail: Detail,
     pub login: Option<&'a NamedLogin>,
+    /// What the provider needs in its environment besides that.
+    pub variables: &'a [(&'a str, &'a str)],
     /// Whether the plan that would be the next step follows at once.
     pub is_verified: bool,
     /// The URL of the backend that the code has.
@@ -135,7 +137,7 @@ impl OutputWriter<'_> {
             state.iter().for_each(|path| state::warn_of_secrets(&path.display().to_string()));
             match self.merge.and_then(|merge| self.step_before_plan(merge, state.as_deref())) {
                 Some(step) => next.push(step),
-                None => next.extend(next_steps(report, &root, self.login)),
+                None => next.extend(next_steps(report, &root, self.login, self.variables)),
             }
         }
         if !self.is_verified {
@@ -158,13 +160,14 @@ impl OutputWriter<'_> {
     }
 }
 
-fn next_steps(report: &Report, root: &Path, login: Option<&NamedLogin>) -> Vec<String> {
+fn next_steps(report: &Report, root: &Path, login: Option<&NamedLogin>, variables: &[(&str, &str)]) -> Vec<String> {
     let name = |login: &NamedLogin| console::shell_word(Path::new(&login.name));
     if report.format == Format::CloudFormation {
         let option = login.map(|login| format!(" {} {}", login.flag, name(login))).unwrap_or_default();
         return vec![format!("unclick stack adopt {}{option} --dry-run", console::shell_word(root))];
     }
-    let as_login = login.map(|login| format!("{}={} ", login.variable, name(login))).unwrap_or_default();
+    let needed = variables.iter().map(|(name, value)| format!("{name}={value} "));
+    let as_login: String = needed.chain(login.map(|login| format!("{}={} ", login.variable, name(login)))).collect();
     let plan = |folder: &str| {
         let root = if folder.is_empty() { root.to_owned() } else { root.join(folder) };
         let enter =

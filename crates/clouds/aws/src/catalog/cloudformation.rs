@@ -51,6 +51,12 @@ pub struct CloudFormation {
 }
 
 impl unclick_catalog::Section for CloudFormation {
+    type Common = CommonSettings;
+
+    fn type_name(&self) -> Option<&str> {
+        Some(self.ty.as_str()).filter(|ty| !ty.is_empty())
+    }
+
     fn is_only(&self) -> bool {
         self.only
     }
@@ -101,9 +107,9 @@ pub(crate) struct Properties {
 }
 
 /// What holds for every type.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct CommonSettings {
+pub struct CommonSettings {
     pub irrelevant: Vec<String>,
     pub unordered: Vec<String>,
     pub ordered: Vec<String>,

@@ -1,110 +1,31 @@
-//! Reads the files of entries: the built-in ones, and a user's in any version of the language.
+//! Reads AWS's files of entries: the built-in ones, and a user's.
 
 use indexmap::IndexMap;
-use serde::Deserialize;
 use serde_json::value::RawValue;
-use serde_path_to_error::Segment;
-use unclick_model::FormatError;
+use unclick_catalog::{CatalogError, ServiceFile, joined};
 
-use super::written::{File, Parents, Tree, VERSION};
-use super::{Entry, parse};
-use crate::Error;
+use super::CloudFormation;
 
 /// By file and type, in the long form. `build.rs` makes it from `catalog/aws/types/`.
 const ENTRIES: &str = include_str!(concat!(env!("OUT_DIR"), "/entries.json"));
 
-/// By type, in the order in which they are written.
-pub(super) type Entries = IndexMap<String, Entry>;
-
-/// A file of entries.
-pub struct ServiceFile<'a> {
-    /// Without its extension.
-    pub name: &'a str,
-    pub text: &'a str,
-}
+pub(super) type Written = unclick_catalog::Written<CloudFormation>;
 
 /// The entries that are built into the program.
-pub(super) fn built_in() -> Result<Entries, Error> {
-    let files: IndexMap<String, Entries> = serde_json::from_str(ENTRIES).map_err(|error| {
-        Error::Catalog(format!("{error}; `unclick types --catalog catalog/aws/types` shows the file and entry"))
+pub(super) fn built_in() -> Result<Written, CatalogError> {
+    let files: IndexMap<String, Written> = serde_json::from_str(ENTRIES).map_err(|error| {
+        CatalogError(format!("{error}; `unclick types --catalog catalog/aws/types` shows the file and entry"))
     })?;
     joined(files)
 }
 
 /// The entries of a user's files. A parent may be in any of them, or built in.
-pub(super) fn entries_in(files: &[ServiceFile]) -> Result<Entries, Error> {
-    // A fault in version 2 is reported below. Version 1 is parsed so only because it may hold a parent.
-    let trees: Vec<_> = files.iter().map(|file| File::parse(file.text)).collect();
+pub(super) fn entries_in(files: &[ServiceFile]) -> Result<Written, CatalogError> {
     let built_in = std::cell::LazyCell::new(|| {
         serde_json::from_str::<IndexMap<&str, IndexMap<&str, &RawValue>>>(ENTRIES).unwrap_or_default()
     });
-    let parents = Parents {
-        files: &trees.iter().flatten().collect::<Vec<_>>(),
-        built_in: &|ty| serde_json::from_str(built_in.values().find_map(|file| file.get(ty))?.get()).ok(),
-    };
-    let mut read = Vec::new();
-    for (file, tree) in files.iter().zip(&trees) {
-        let entries = match version(file)? {
-            1 => Ok(version_1(file)?),
-            VERSION => tree
-                .as_ref()
-                .map_err(String::clone)
-                .and_then(|tree| tree.expand(&parents)?.into_iter().map(typed).collect()),
-            0 => Err("there is no format version 0".to_owned()),
-            found => Err(FormatError::Newer { found, known: VERSION }.to_string()),
-        };
-        read.push((file.name.to_owned(), entries.map_err(|fault| Error::Catalog(format!("{}: {fault}", file.name)))?));
-    }
-    joined(read)
-}
-
-/// Version 1 did not state its number.
-fn version(file: &ServiceFile) -> Result<u32, Error> {
-    #[derive(Deserialize)]
-    struct Header {
-        version: Option<u32>,
-    }
-    Ok(parse::<Option<Header>>(file.name, file.text)?.and_then(|header| header.version).unwrap_or(1))
-}
-
-/// Version 1 is the long form, so nothing is derived. `Entry` knows a renamed key by both names.
-fn version_1(file: &ServiceFile) -> Result<Entries, Error> {
-    let mut entries = parse::<Option<Entries>>(file.name, file.text)?.unwrap_or_default();
-    for settings in entries.values_mut().flat_map(|entry| &mut entry.settings) {
-        settings.omit.append(&mut settings.restated);
-    }
-    Ok(entries)
-}
-
-/// An error leaves out `cases`, indexes and lines, since those of the long form are not the file's.
-fn typed((ty, expanded): (String, Tree)) -> Result<(String, Entry), String> {
-    let json = serde_json::to_string(&expanded).map_err(|error| error.to_string())?;
-    let entry = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&json)).map_err(|error| {
-        let keys = error.path().iter().filter(|step| matches!(step, Segment::Map { .. }));
-        let path = keys.map(Segment::to_string).collect::<Vec<_>>().join(".").replace("cases.", "");
-        let fault = error.inner().to_string();
-        let end = fault.find(", expected one of").or(fault.rfind(" at line ")).unwrap_or(fault.len());
-        [ty.as_str(), &path, &fault[..end]]
-            .into_iter()
-            .filter(|part| !part.is_empty())
-            .collect::<Vec<&str>>()
-            .join(": ")
-    })?;
-    Ok((ty, entry))
-}
-
-fn joined(files: impl IntoIterator<Item = (String, Entries)>) -> Result<Entries, Error> {
-    let mut entries = IndexMap::new();
-    for (file, written) in files {
-        // A large service has further files, such as `rds.proxy.yaml`.
-        let name = file.split('.').next().unwrap_or_default();
-        for (ty, entry) in written {
-            if let Some(first) = entries.insert(ty.clone(), Entry { ty, service: name.to_owned(), ..entry }) {
-                return Err(Error::Catalog(format!("{} has two entries, in {} and {name}", first.ty, first.service)));
-            }
-        }
-    }
-    Ok(entries)
+    let find = |ty: &str| serde_json::from_str(built_in.values().find_map(|file| file.get(ty))?.get()).ok();
+    unclick_catalog::entries_in(files, &find, super::derived::derive)
 }
 
 #[cfg(test)]

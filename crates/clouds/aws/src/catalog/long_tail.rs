@@ -8,7 +8,7 @@ use unclick_cloudformation::Schema;
 use unclick_model::{Finding, Kind};
 use unclick_plugin::Provider;
 
-use super::written::cloudformation::name_property;
+use super::derived::cloudformation::name_property;
 use super::{Catalog, Entry};
 use crate::Error;
 use unclick_catalog::Origin;
@@ -88,7 +88,8 @@ impl Catalog {
             made.push(Entry { ty, service: service.unwrap_or_else(|| "other".into()), origin, when_named, ..entry });
         }
         if !made.is_empty() {
-            self.add(made);
+            self.common.add(made);
+            self.derive_cloudformation();
         }
         Ok(())
     }

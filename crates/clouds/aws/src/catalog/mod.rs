@@ -1,73 +1,65 @@
-//! The resource types, as data embedded from `catalog/`.
+//! AWS's resource types, as data embedded from `catalog/aws/`.
 
 mod cloudformation;
-mod coverage;
+mod derived;
 mod lint;
 mod load;
 mod long_tail;
-mod names;
+#[cfg(test)]
+mod managed_tests;
 mod other_tools;
 mod parts;
-mod written;
 
-/// What `written` derives from. `standalone.rs` has the same without these crates.
+/// What `derived` derives from. `standalone.rs` has the same without these crates.
 mod models {
     pub use unclick_aws_api::{Operation, Shape, describe};
     pub use unclick_catalog::query::TAG_MEMBERS;
+    pub use unclick_catalog::written;
     pub use unclick_cloudformation::Schema;
 }
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use unclick_model::rules::{Rules, TypeRules};
-use unclick_model::{Format, Pattern};
-use unclick_plugin::Requirement;
+use include_dir::include_dir;
+use unclick_catalog::{BuiltIn, ServiceFile, parse, with_users};
+use unclick_model::Format;
+use unclick_model::rules::Rules;
+use unclick_scan::Setup;
 
 use crate::Error;
 pub(crate) use cloudformation::{CloudFormation, Properties};
-pub(crate) use coverage::type_table;
-pub use load::ServiceFile;
-pub use names::NameError;
 pub use other_tools::Subcommand;
 pub(crate) use parts::{DeclarationRules, TemplateForm};
-pub(crate) use unclick_catalog::{Call, Download, Fetch, Form, Lookup, Members, Origin, Settings};
+pub(crate) use unclick_catalog::{Call, Download, Fetch, Origin};
 
 pub(crate) type Entry = unclick_catalog::Entry<CloudFormation>;
 
-const GENERAL: &str = include_str!("../../../../../catalog/aws/general.yaml");
-const GROUPS: &str = include_str!("../../../../../catalog/aws/groups.yaml");
+static BUILT_IN: BuiltIn = BuiltIn {
+    general: include_str!("../../../../../catalog/aws/general.yaml"),
+    groups: include_str!("../../../../../catalog/aws/groups.yaml"),
+    not_written: include_str!("../../../../../catalog/aws/not_written.yaml"),
+    tested: include_dir!("$CARGO_MANIFEST_DIR/../../../catalog/aws/tested"),
+    // `scripts/replay` writes it.
+    replayed: include_str!("../../../../../catalog/aws/replayed.txt"),
+    is_service: unclick_aws_api::is_service,
+};
 
-/// What holds for every type.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct General {
-    provider: Requirement,
-    /// Tags that name another owner: a glob for the key, and the reason, in which `{}` is the tag's value.
-    pub owner_tags: BTreeMap<String, String>,
-    pub unordered_json: Vec<String>,
-    pub decide_retirement: Vec<Pattern>,
-    pub cloudformation: cloudformation::CommonSettings,
-    code: Rules,
-}
-
-/// All that unclick knows of AWS's resource types: how to list, import and write each.
+/// A catalogue as every cloud has one, with what CloudFormation adds to it.
 #[derive(Debug)]
 pub struct Catalog {
-    pub(crate) general: General,
-    pub(crate) entries: BTreeMap<String, Entry>,
+    common: unclick_catalog::Catalog<CloudFormation>,
     cloudformation_rules: Rules,
     linked: cloudformation::Linked,
     /// By type.
     pub(crate) parts: BTreeMap<String, DeclarationRules>,
-    /// Names that stand for several types, some of which may have no entry.
-    groups: BTreeMap<String, Vec<String>>,
-    not_written: BTreeMap<String, coverage::NotWritten>,
 }
 
-fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, Error> {
-    serde_saphyr::from_str(text).map_err(|error| Error::Catalog(format!("{name}: {error}")))
+impl std::ops::Deref for Catalog {
+    type Target = unclick_catalog::Catalog<CloudFormation>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.common
+    }
 }
 
 impl Catalog {
@@ -78,49 +70,30 @@ impl Catalog {
 
     /// With a user's entries, which take the place of built-in ones. They are not checked: see `user_entry_faults`.
     pub fn extended(users: &[ServiceFile]) -> Result<Self, Error> {
-        let (user_entries, mut entries) = (load::entries_in(users)?, load::built_in()?);
-        entries.extend(user_entries.into_iter().map(|(ty, entry)| (ty, Entry { origin: Origin::Users, ..entry })));
-        Self::of(entries)
+        let users = load::entries_in(users)?;
+        Self::of(with_users(load::built_in()?, users))
     }
 
-    fn of(written: load::Entries) -> Result<Self, Error> {
-        let general: General = parse("general.yaml", GENERAL)?;
+    /// With the entries of `--catalog`, which are checked.
+    pub fn load(setup: Setup) -> anyhow::Result<Self> {
+        unclick_catalog::load(setup, Self::extended, Self::user_entry_faults)
+    }
+
+    fn of(written: load::Written) -> Result<Self, Error> {
         let mut catalog = Self {
-            cloudformation_rules: general.code.clone(),
-            general,
+            common: unclick_catalog::Catalog::new(&BUILT_IN, written)?,
+            cloudformation_rules: Rules::default(),
             linked: BTreeMap::new(),
-            entries: BTreeMap::new(),
             parts: parse("cloudformation_parts.yaml", parts::PARTS)?,
-            groups: parse("groups.yaml", GROUPS)?,
-            not_written: coverage::not_written()?,
         };
-        catalog.add(written.into_values());
+        catalog.derive_cloudformation();
         Ok(catalog)
     }
 
-    /// Derives the rules anew, since each entry's depend on the others.
-    fn add(&mut self, more: impl IntoIterator<Item = Entry>) {
-        let Self { general, entries, not_written, .. } = self;
-        for mut entry in more {
-            let mut rules = TypeRules { rank: entries.len(), ..std::mem::take(&mut entry.code) };
-            if rules.file.is_empty() {
-                rules.file.clone_from(&entry.service);
-            }
-            general.code.types.insert(entry.ty.clone(), rules);
-            entries.insert(entry.ty.clone(), entry);
-        }
-        let index = unclick_catalog::EntryIndex::of(entries);
-        for (rules, entry) in general.code.types.values_mut().zip(entries.values()) {
-            rules.ties = index.ties(entry, !rules.identifiers.is_empty());
-        }
-        not_written.retain(|ty, _| !entries.get(ty).is_some_and(|entry| entry.origin == Origin::Users));
+    fn derive_cloudformation(&mut self) {
+        let (general, entries) = (&self.common.general, &self.common.entries);
         self.cloudformation_rules = cloudformation::rules(&general.code, &general.cloudformation, entries);
         self.linked = cloudformation::linked(entries);
-    }
-
-    /// The rules for naming, linking and ordering resources in Terraform code.
-    pub fn rules(&self) -> &Rules {
-        &self.general.code
     }
 
     /// The rules for naming, linking and ordering resources in one output format.
@@ -131,42 +104,55 @@ impl Catalog {
         }
     }
 
-    /// The Terraform provider and versions that the catalogue is written for.
-    pub fn provider(&self) -> Requirement {
-        self.general.provider.clone()
-    }
-
-    /// Those that a user can name. The others are parts that only CloudFormation writes apart from their parent.
-    pub(crate) fn named_entries(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.values().filter(|entry| !entry.cloudformation.only)
-    }
-
     /// The provider's calls for the types that only `--with-secrets` imports in full.
     pub(crate) fn secret_reads(&self) -> BTreeSet<String> {
         let reads = self.entries.values().filter(|entry| entry.holds_secrets()).flat_map(|entry| &entry.reads);
         reads.map(Call::to_string).collect()
     }
+}
 
-    /// The API that lists it, or else its nearest ancestor.
-    pub(crate) fn service_of<'a>(&'a self, entry: &'a Entry) -> &'a str {
-        self.lineage(entry).find_map(|above| above.list.call.as_ref()).map_or("", |call| &call.service)
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+    use unclick_model::Expr;
+
+    use super::*;
+    use crate::query::from_json;
+
+    #[test]
+    fn each_type_has_an_entry_or_a_reason_and_none_is_written_and_replaced() {
+        let catalog = Catalog::embedded().unwrap();
+        let reasons = &catalog.not_written;
+        let written: BTreeSet<&String> = catalog.named_entries().map(|entry| &entry.ty).collect();
+        let both: Vec<_> = reasons.keys().filter(|ty| written.contains(ty) && !reasons[*ty].by.is_empty()).collect();
+        let successors: Vec<_> =
+            reasons.values().flat_map(|unwritten| &unwritten.by).filter(|ty| !written.contains(ty)).collect();
+        let members = catalog.groups.values().flatten();
+        let neither: Vec<_> = members.filter(|ty| !written.contains(ty) && !reasons.contains_key(*ty)).collect();
+        assert_eq!((both, successors, neither), (vec![], vec![], vec![]));
     }
 
-    pub(crate) fn is_global(&self, entry: &Entry) -> bool {
-        self.lineage(entry).all(|ancestor| ancestor.region.is_none())
-            && self.lineage(entry).any(|ancestor| ancestor.global)
+    #[test]
+    fn a_parameters_value_is_public_only_if_its_state_shows_that_it_is_not_encrypted() {
+        let catalog = Catalog::embedded().unwrap();
+        let is_public = |state| !catalog.secrecy("aws_ssm_parameter", &state).public.is_empty();
+        assert_eq!(
+            [json!({"type": "String"}), json!({"type": "SecureString"}), json!({})].map(is_public),
+            [true, false, false]
+        );
     }
 
-    /// The entry, its first parent, that one's, and so on. It ends even where they go round in a circle.
-    pub(crate) fn lineage<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Entry> {
-        std::iter::successors(Some(entry), |entry| self.entries.get(entry.parent.first()?)).take(self.entries.len())
-    }
-
-    /// The entries whose items Terraform code has within a resource of the type.
-    pub(crate) fn inner<'a>(&'a self, outer: &'a Entry) -> impl Iterator<Item = &'a Entry> {
-        self.entries.values().filter(|entry| {
-            let lists_all = || entry.managed.forms_of(&outer.ty).any(|form| form.all_of.is_some());
-            entry.cloudformation.only && (entry.parent.contains(&outer.ty) || lists_all())
-        })
+    #[test]
+    fn a_cluster_bootstraps_its_network_add_ons_unless_eks_manages_them_all() {
+        let catalog = Catalog::embedded().unwrap();
+        let bootstraps = |addons: &[&str]| {
+            let marks: serde_json::Value = addons.iter().map(|addon| (format!("apps:{addon}"), true)).collect();
+            let subject = from_json(json!({"_value": "apps", "Cluster": {}, "_marks": {"eks_addon": marks}}));
+            let hints = catalog.hints_for(&catalog.entries["aws_eks_cluster"], &subject).unwrap().hints;
+            let [(_, value)] = &hints.supply[..] else { panic!("{:?}", hints.supply) };
+            (value.clone(), hints.comments.len(), hints.moved.len())
+        };
+        assert_eq!(bootstraps(&["coredns", "kube-proxy", "vpc-cni"]), (Expr::Bool(false), 0, 1));
+        assert_eq!(bootstraps(&["coredns"]), (Expr::Bool(true), 1, 0));
     }
 }

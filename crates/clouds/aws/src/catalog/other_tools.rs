@@ -1,11 +1,11 @@
-//! The names that Terraformer and Terraforming give to sets of types.
+//! The names that Terraforming gives to sets of types.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use unclick_model::selection::Selection;
 
-use super::{Catalog, NameError, parse};
+use super::parse;
 use crate::Error;
 
 const TERRAFORMING: &str = include_str!("../../../../../catalog/aws/terraforming.yaml");
@@ -23,7 +23,7 @@ pub struct Subcommand {
 impl Subcommand {
     /// Loads every subcommand, by name.
     pub fn all() -> Result<BTreeMap<String, Self>, Error> {
-        parse("terraforming.yaml", TERRAFORMING)
+        Ok(parse("terraforming.yaml", TERRAFORMING)?)
     }
 
     /// Its types with their parts, but for those that others print.
@@ -34,31 +34,10 @@ impl Subcommand {
     }
 }
 
-impl Catalog {
-    /// Terraformer's groups of which at least one type is covered, in order.
-    pub fn terraformer_groups(&self) -> impl Iterator<Item = (&String, &Vec<String>)> {
-        let is_covered = |types: &[String]| types.iter().any(|ty| self.entries.contains_key(ty));
-        self.groups.iter().filter(move |(name, types)| !name.starts_with("aws_") && is_covered(types))
-    }
-
-    /// For each type, the group that has it or its owner; else its service.
-    pub fn groups_by_type(&self) -> BTreeMap<String, String> {
-        let listing = |ty: &String| Some(self.terraformer_groups().find(|(_, types)| types.contains(ty))?.0);
-        let group = |ty: &String| {
-            std::iter::successors(Some(ty), |ty| self.rules().ties(ty).owners().first()).find_map(listing)
-        };
-        self.entries.iter().map(|(ty, entry)| (ty.clone(), group(ty).unwrap_or(&entry.service).clone())).collect()
-    }
-
-    /// What a filter's type stands for. Terraformer leaves out the provider's name, and its docs use groups too.
-    pub fn types_filtered(&self, name: &str) -> Result<Vec<String>, NameError> {
-        self.types_named(&format!("aws_{name}")).or_else(|_| self.types_named(name))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Catalog;
 
     #[test]
     fn no_two_subcommands_print_one_type_and_each_is_covered() {

@@ -4,6 +4,8 @@
 
 #![allow(dead_code, reason = "only a part of each included file is needed")]
 
+#[path = "derived/mod.rs"]
+mod derived;
 #[path = "../../../aws-api/src/describe.rs"]
 mod describe;
 #[path = "../../../aws-api/src/model.rs"]
@@ -14,13 +16,14 @@ mod schema;
 pub mod table;
 #[path = "../../../../core/catalog/src/query/tag_members.rs"]
 mod tag_members;
-#[path = "written/mod.rs"]
-mod written;
+#[path = "../../../../core/catalog/src/written/mod.rs"]
+pub mod written;
 
 mod models {
     pub use super::describe::{Operation, Shape, describe};
     pub use super::schema::Schema;
     pub use super::tag_members::TAG_MEMBERS;
+    pub use super::written;
 }
 
 use std::collections::BTreeMap;
@@ -46,7 +49,8 @@ pub fn expand(folders: &[&Path]) -> Result<Vec<BTreeMap<String, Map>>, Box<dyn E
         }
         read.push(files);
     }
-    let parents = Parents { files: &read.iter().flat_map(BTreeMap::values).collect::<Vec<_>>(), built_in: &|_| None };
+    let files: Vec<&File> = read.iter().flat_map(BTreeMap::values).collect();
+    let parents = Parents { files: &files, built_in: &|_| None, derive: derived::derive };
     let expanded = |(name, file): (&String, &File)| {
         Ok((name.clone(), file.expand(&parents).map_err(|fault| format!("{name}: {fault}"))?))
     };

@@ -2,6 +2,7 @@
 
 use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::json;
+use unclick_catalog::unsupported;
 use unclick_model::{Finding, Kind, Value};
 use unclick_plugin::{Listed, Provider};
 
@@ -10,7 +11,7 @@ use crate::Error;
 use crate::catalog::Entry;
 use crate::failure::Failure;
 use crate::provider::Providers;
-use crate::provider_failure::{may_pass, of_provider, unsupported};
+use crate::provider_failure::{may_pass, of_provider};
 use crate::query::from_json;
 
 const AT_ONCE: usize = 16;

@@ -1,6 +1,5 @@
 //! Lists an account by the catalogue, and sorts what someone made from what they did not.
 
-mod classify;
 mod exports;
 mod list_resources;
 mod scope;
@@ -18,8 +17,6 @@ use unclick_model::{Finding, Key};
 use crate::catalog::{CloudFormation, Entry, Origin};
 use crate::provider::Providers;
 use crate::{Account, Catalog, Error, lost_regions};
-pub(crate) use classify::Classified;
-use classify::{Classifier, surely_wanted};
 pub(crate) use scope::Scope;
 pub(crate) use stacks::{Owner, Place, Stacks, properties};
 pub use stacks::{StackTemplate, elements, text};
@@ -28,6 +25,8 @@ pub(crate) use uncovered::Inventory;
 
 pub(crate) type Item<'a> = unclick_catalog::Item<'a, CloudFormation>;
 pub(crate) type Caller<'a> = unclick_catalog::Caller<'a, Account>;
+pub(crate) type Classified<'a> = unclick_catalog::Classified<'a, CloudFormation>;
+type Classifier<'a> = unclick_catalog::Classifier<'a, Stacks<'a>>;
 type Lister<'a> = unclick_catalog::Lister<'a, Account>;
 
 /// What a stack may call it.
@@ -60,6 +59,24 @@ impl<'a> Discovery<'a> {
     /// For a look at certain stacks.
     pub fn of_stacks(stacks_in_focus: &'a [&'a str], selection: &'a Selection, late: &'a [&'a str]) -> Self {
         Self { selection, with_secrets: false, cloudformation: true, is_sample: false, stacks_in_focus, late }
+    }
+}
+
+impl unclick_catalog::Stacks<CloudFormation> for Stacks<'_> {
+    fn reason(&self, key: &Key) -> Option<String> {
+        self.reason(key)
+    }
+
+    fn declares(&self, key: &Key) -> bool {
+        self.holder(key).is_some()
+    }
+
+    fn may_own(&self, item: &Item) -> bool {
+        self.may_own(item)
+    }
+
+    fn is_outdated_tag(&self, key: &str, value: &str) -> bool {
+        self.is_outdated_tag(key, value)
     }
 }
 
@@ -97,21 +114,22 @@ impl<'a> Discoverer<'a> {
             async { if selection.is_everything() { Inventory::list(caller).await } else { Ok(Inventory::default()) } };
         let (sender, mut by_service) = mpsc::unbounded();
         let items = early.list_by_service(move |items| drop(sender.unbounded_send(items)));
-        let stacks = async move {
+        let classifier = async move {
             let stacks = Stacks::list(catalog, caller, stack_regions, stacks_in_focus).await?;
+            let classifier = Classifier::new(catalog, &caller.account.regions, asked, stacks);
             while let Some(preview) = &preview
                 && let Some(items) = by_service.next().await
             {
-                preview(surely_wanted(&stacks, asked, items));
+                preview(classifier.surely_wanted(items));
             }
-            Ok(stacks)
+            Ok(classifier)
         };
-        let (items, stacks, mut inventory) = futures::try_join!(items, stacks, inventory)?;
+        let (items, mut classifier, mut inventory) = futures::try_join!(items, classifier, inventory)?;
         caller.forget_replies();
         items.iter().for_each(|item| inventory.account_for(&item.subject));
         lost_regions::fold_findings(caller).await?;
-        stacks.find_owners(&items, &early.types).await?;
-        let classifier = Classifier::new(stacks, &items, asked);
+        classifier.stacks.find_owners(&items, &early.types).await?;
+        classifier.learn_from(&items);
         let classified = classifier.classify(items);
         Ok((Self { late, classifier }, classified, inventory))
     }

@@ -25,7 +25,6 @@ impl<'a> Scope<'a> {
             catalog.entries.values().filter(|entry| cloudformation || entry.is_for(Format::Terraform) || is_free(entry))
         };
         let visited = || entries().filter(|entry| selection.visits(rules, &entry.ty, None));
-        let needed = visited().flat_map(|entry| rules.ties(&entry.ty).consults.iter().chain([&entry.ty]));
         let is_followed = |entry: &Entry| catalog.entries.values().any(|other| other.follows.contains_key(&entry.ty));
         let stack_regions = if visited().any(|entry| catalog.is_global(entry)) {
             Regions::Enabled
@@ -34,7 +33,7 @@ impl<'a> Scope<'a> {
         } else {
             Regions::Scanned
         };
-        Self { listed: needed.map(String::as_str).collect(), stack_regions }
+        Self { listed: catalog.needed_for(visited()), stack_regions }
     }
 
     pub fn lists_regions(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Every call that a scan may make, itself or through the provider.
 
 use unclick_aws_api::is_withheld;
-use unclick_catalog::WiderCall;
+use unclick_catalog::{Readable, WiderCall, goes_by_tags};
 use unclick_model::Format;
 use unclick_model::selection::Selection;
 use unclick_scan::PolicyRequest;
@@ -10,7 +10,6 @@ use crate::account::ALL;
 use crate::authors::LOOKUP;
 use crate::catalog::{Call, Entry};
 use crate::discover::{Asked, Scope};
-use crate::read_plan::{Readable, goes_by_tags};
 use crate::{Catalog, bulk};
 
 pub(super) struct Needed<'a> {

@@ -4,17 +4,17 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::Result;
+use unclick_catalog::{ReadPlan, Round, Unmanaged, note_tags, sightings};
 use unclick_gate::Gate;
 use unclick_model::{Finding, Format, Key, Kind, Schema, Sighting, Snapshot};
 use unclick_scan::{Failure, Listing, Reading};
 
 use super::AccountScan;
+use crate::catalog::CloudFormation;
 use crate::discover::{Caller, Classified, Discoverer, Inventory, Item};
 use crate::downloads::Downloads;
-use crate::managed::{Claims, Unmanaged};
-use crate::project;
 use crate::read::Reader;
-use crate::read_plan::{ReadPlan, Round, note_tags, sightings};
+use crate::{Claims, project, tags};
 
 const NO_ENTRY: &str =
     "it is written without an entry: check for AWS's own defaults, and for names that should be references";
@@ -41,7 +41,7 @@ pub(super) struct AccountListing<'a, 'i> {
     caller: Caller<'a>,
     claims: Option<&'i Claims<'i>>,
     inventory: Inventory,
-    read_plan: ReadPlan<'i>,
+    read_plan: ReadPlan<'i, CloudFormation>,
     /// The settings that were listed late, and so are not in the plan.
     late_items: Vec<Item<'i>>,
     /// What is read though the format has such things within their parent.
@@ -66,15 +66,15 @@ impl<'a, 'i> AccountListing<'a, 'i> {
         let standalone = Unmanaged::apart(standalone);
         let mut items = keep_notes(listed, format, snapshot);
         items.extend(standalone.to_read);
-        // Any other selection needs to read a managed resource, to judge what belongs to it or lies behind it.
-        let spare = selection.is_by_type() && !selection.has_filters();
         let Unmanaged { to_read, apart, findings } = match claims {
             None => Unmanaged { to_read: items, ..Unmanaged::default() },
-            Some(claims) => claims.sort(items, &account.id, format, spare),
+            Some(claims) => claims.sort(items, &account.id, format, selection),
         };
         let (apart, spared) = (&apart | &standalone.apart, [findings, standalone.findings].concat());
         let caller = Caller::new(account);
-        let read_plan = ReadPlan::new(to_read, selection, catalog.rules_for(format), &caller).await?;
+        let rules = catalog.rules_for(format);
+        let known_tags = async |items: &[Item<'i>]| Ok(tags::known_tags(items, rules, Some(&caller)).await?);
+        let read_plan = ReadPlan::new(to_read, selection, rules, known_tags).await?;
         Ok(Self { scan, discoverer, source, caller, claims, inventory, read_plan, late_items: vec![], apart, spared })
     }
 }
@@ -105,7 +105,8 @@ impl<'i> Listing for AccountListing<'_, 'i> {
     }
 
     async fn sightings(&self, items: &[Item<'i>]) -> Result<Vec<Sighting>> {
-        Ok(sightings(items, self.scan.catalog.rules(), &self.caller).await?)
+        let rules = self.scan.catalog.rules();
+        Ok(sightings(items, tags::known_tags(items, rules, Some(&self.caller)).await?, rules))
     }
 
     async fn read(&self, item: &Item<'i>) -> Result<Option<Reading>, Failure> {
@@ -153,7 +154,10 @@ impl<'i> Listing for AccountListing<'_, 'i> {
         let findings = &mut snapshot.findings;
         findings.extend(self.discoverer.take_findings());
         let whole = self.read_plan.items.drain(..).chain(self.late_items.drain(..)).collect();
-        note_tags(findings, whole, self.discoverer.unreadable_items(), self.scan, format, &self.caller).await?;
+        let (scan, rules, caller) = (self.scan, catalog.rules_for(format), &self.caller);
+        let known_tags =
+            async |items: &[Item<'i>], needed| Ok(tags::of_problems(items, needed, scan, rules, caller).await?);
+        note_tags(findings, whole, self.discoverer.unreadable_items(), rules, known_tags).await?;
         findings.retain(|finding| {
             finding.ty.as_ref().and_then(|ty| catalog.entries.get(ty)).is_none_or(|entry| entry.is_for(format))
                 || finding.key().is_some_and(|key| self.apart.contains(&key))

@@ -2,7 +2,6 @@
 //!
 //! The provider starts during the listing, and imports the items of each service that is done.
 
-mod controlled;
 mod listing;
 
 use std::convert::identity;
@@ -19,10 +18,9 @@ use unclick_scan::{Connection, Depth, ScanOptions, read_listing};
 
 use crate::discover::{Caller, Classified, Discoverer, Discovery, Item, Preview};
 use crate::downloads::Downloads;
-use crate::managed::Claims;
 use crate::provider::Providers;
 use crate::read::Reader;
-use crate::{Account, Catalog};
+use crate::{Account, Catalog, Claims};
 use listing::{AccountListing, Source};
 
 /// An account, and what is to be scanned in it.
@@ -72,8 +70,14 @@ impl Connection for AccountScan<'_> {
         Ok(futures::try_join!(imports, scan)?.1)
     }
 
+    /// Lists only the types that can have such arguments, and those whose marks tell.
     async fn controlled(&self, objects: &[Managed]) -> Result<Vec<Vec<Ignored>>> {
-        Ok(Box::pin(self.moved_arguments(objects)).await?)
+        let claims = Claims::new(self.catalog, objects);
+        let Some(selection) = claims.types_that_move() else { return Ok(vec![Vec::new(); objects.len()]) };
+        let (caller, discovery) = (Caller::new(&self.account), Discovery::of_stacks(&[], &selection, &[]));
+        let discovery = Discovery { cloudformation: false, ..discovery };
+        let (_, listed, _) = Box::pin(Discoverer::start(self.catalog, &caller, discovery, None)).await?;
+        Ok(claims.moved(&listed.wanted, &self.account.id))
     }
 
     async fn read_states(&self, url: &str, max_bytes: u64) -> Result<Vec<(String, Vec<u8>)>> {

@@ -12,7 +12,7 @@ use super::{as_list, text, with};
 type Extension = fn(&[Rcvar]) -> Variable;
 
 /// Functions beyond JMESPath's own, with their number of arguments. Each takes null without complaint.
-const EXTENSIONS: [(&str, usize, Extension); 15] = [
+const EXTENSIONS: [(&str, usize, Extension); 18] = [
     ("like", 2, |args| {
         let globs = as_list(&args[1]);
         let matches =
@@ -71,6 +71,22 @@ const EXTENSIONS: [(&str, usize, Extension); 15] = [
             |item: Rcvar| as_list(&item.get_field(name)).into_iter().map(move |element| with(&item, [(name, element)]));
         Variable::Array(as_list(&args[0]).into_iter().flat_map(copies).collect())
     }),
+    // A copy of each element with the members of a map too, so that a later step can see what is outside the list.
+    ("merge_each", 2, |args| {
+        let more = || args[1].as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value.clone()));
+        Variable::Array(as_list(&args[0]).iter().map(|item| with(item, more())).collect())
+    }),
+    // A map without the members whose names match any of the globs, or whose values are null.
+    ("without", 2, |args| {
+        let globs = as_list(&args[1]);
+        let is_named =
+            |name: &str| globs.iter().filter_map(|glob| glob.as_string()).any(|glob| glob_matches(glob, name));
+        let kept =
+            args[0].as_object().into_iter().flatten().filter(|(name, value)| !value.is_null() && !is_named(name));
+        Variable::Object(kept.map(|(name, value)| (name.clone(), value.clone())).collect())
+    }),
+    // JMESPath's own `<` is only for numbers.
+    ("is_before", 2, |args| Variable::Bool(args[0].as_string().zip(args[1].as_string()).is_some_and(|(a, b)| a < b))),
     // Whether two elements could both match one thing: in each of the named members, they have globs that meet.
     ("overlap", 2, |args| {
         let (all, members) = (as_list(&args[0]), as_list(&args[1]));

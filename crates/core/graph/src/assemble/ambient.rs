@@ -27,7 +27,8 @@ pub(crate) fn use_ambient_values(
             let earlier = ambient.earlier_attribute.as_ref().filter(|_| !placement.has_region_argument);
             let source = Root::Data { ty: ambient.data.clone(), label: LABEL.into() };
             module.locals.insert(ambient.local.clone(), source.attribute(earlier.unwrap_or(&ambient.attribute)));
-            module.data.push(DataBlock { ty: ambient.data.clone(), label: LABEL.into(), body: Body::new() });
+            let body = ambient.with.iter().map(|(name, text)| (name.clone(), Expr::text(text))).collect();
+            module.data.push(DataBlock { ty: ambient.data.clone(), label: LABEL.into(), body });
         }
     }
     Ok(())

@@ -7,7 +7,7 @@ use unclick_model::rules::Rules;
 use unclick_model::{Body, Expr, Key, Root, Snapshot};
 
 use crate::Options;
-use crate::load::words::Namespace;
+use crate::load::words::{Namespace, words};
 
 pub(crate) struct Placement<'a> {
     pub rules: &'a Rules,
@@ -49,9 +49,13 @@ impl<'a> Placement<'a> {
             return Some(name.clone());
         }
         let name = |alias: &Alias| {
-            let words =
-                alias.region.as_deref().into_iter().chain(alias.lacks_default_tags.then_some("no_default_tags"));
-            self.names.claim(&words.collect::<Vec<_>>().join("_").replace('-', "_"))
+            let mut parts: Vec<String> = alias.region.iter().flat_map(|region| words(region)).collect();
+            parts.extend(alias.lacks_default_tags.then(|| "no_default_tags".to_owned()));
+            // An operator may call a region anything.
+            if !parts.first().is_some_and(|first| first.starts_with(char::is_alphabetic)) {
+                parts.insert(0, "region".to_owned());
+            }
+            self.names.claim(&parts.join("_"))
         };
         (alias != Alias::default()).then(|| self.aliases.entry(alias).or_insert_with_key(name).clone())
     }

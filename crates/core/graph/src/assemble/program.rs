@@ -97,10 +97,11 @@ pub(crate) fn assemble(
         options,
     );
     update_descriptions(&mut folded, &nodes)?;
-    let mut provider_arguments = snapshot.provider_arguments.clone();
+    let (mut provider_arguments, mut account_check) = (snapshot.provider_arguments.clone(), None);
     if let Some(variable) = account.flatten() {
+        account_check = rules.account_check.clone().map(|check| (check, variable.name.clone()));
         let listed = Expr::List(vec![Root::Variable(variable.name.clone()).whole()]);
-        provider_arguments.insert(rules.allowed_accounts_argument.clone(), listed);
+        provider_arguments.extend(account_check.is_none().then(|| (rules.allowed_accounts_argument.clone(), listed)));
         folded.roots.values_mut().for_each(|root| root.variables.insert(0, variable.clone()));
     }
     for module in folded.roots.values_mut().chain(folded.modules.values_mut()) {
@@ -120,6 +121,7 @@ pub(crate) fn assemble(
     Ok(Program {
         provider: snapshot.provider.clone(),
         provider_arguments,
+        account_check,
         aliases: placement.into_aliases(),
         roots: roots.into_values().collect(),
         modules: folded.modules,
@@ -169,11 +171,12 @@ fn root_modules(
     modules.into_iter().map(root).collect()
 }
 
-/// The variable by which the provider refuses another account's credentials. Every root module declares it.
+/// The variable by which the code refuses another account's credentials. Every root module declares it.
 fn allowed_account(variables: &mut Variables, snapshot: &Snapshot, rules: &Rules) -> Option<Variable> {
     let place = &rules.dialect.wording.place;
-    let description = format!("The {place} that this code is for. The provider refuses the credentials of any other.");
-    (!rules.allowed_accounts_argument.is_empty()).then_some(())?;
+    let judge = if rules.account_check.is_some() { "A plan" } else { "The provider" };
+    let description = format!("The {place} that this code is for. {judge} refuses the credentials of any other.");
+    (rules.account_check.is_some() || !rules.allowed_accounts_argument.is_empty()).then_some(())?;
     variables.add(given(format!("{place}_id"), description, &snapshot.account));
     variables.declared.pop()
 }

@@ -161,7 +161,8 @@ pub(crate) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 fn claims<'n>(graph: &Graph, node: &'n Node) -> Vec<(Claim, &'n str, &'n String)> {
     let id = node.attributes.get("id").filter(|id| graph.is_assigned(id)).map(|_| "id");
     let names: Vec<(Claim, &str)> = if node.is_lookup {
-        let given = node.attributes.keys().map(String::as_str).filter(|name| *name != "id");
+        // A name that a person chose links only where the catalogue says so.
+        let given = node.attributes.keys().map(String::as_str).filter(|name| !["id", "name"].contains(name));
         id.into_iter().chain(given).map(|name| (Claim::LookedUp, name)).collect()
     } else {
         let id = id.filter(|id| !node.rules.provides.iter().any(|name| name == id));

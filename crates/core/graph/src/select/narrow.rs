@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use unclick_model::rules::Rules;
-use unclick_model::selection::{Bond, Selection, Tagging};
+use unclick_model::selection::{Bond, Selection, Tagging, tags_of_word};
 use unclick_model::{Expr, Finding, FormatError, Key, Kind, Managed, Resource, Snapshot, Value, glob_matches};
 
 use crate::select::error::SelectError;
@@ -111,10 +111,14 @@ pub fn tagged(snapshot: &Snapshot, selection: &Selection, rules: &Rules) -> Resu
 
 fn tags(state: &Expr, rules: &Rules) -> Vec<(String, String)> {
     let text = |expr: Option<&Expr>| expr.and_then(Expr::as_text).unwrap_or_default().to_owned();
+    let of_element = |tag: &Expr| match tag.as_text() {
+        Some(word) => tags_of_word(word).collect(),
+        None => vec![(text(tag.at("key")), text(tag.at("value")))],
+    };
     let pairs = |tags: &Expr| -> Vec<_> {
         match tags {
             Expr::Map(members) => members.iter().map(|(key, value)| (key.clone(), text(Some(value)))).collect(),
-            blocks => blocks.children().map(|tag| (text(tag.at("key")), text(tag.at("value")))).collect(),
+            list => list.children().flat_map(of_element).collect(),
         }
     };
     rules.selection.tags.iter().filter_map(|name| state.at(name)).flat_map(pairs).collect()

@@ -82,7 +82,8 @@ impl Variables {
     /// Makes a variable of each id of something outside the code. Nodes get to name one in the order of `order`.
     pub fn for_foreign_ids(&mut self, graph: &mut Graph, order: &[usize]) -> Result<(), Error> {
         let finder = ExternalValueFinder::new(graph)?;
-        let mut search = Search { finder: &finder, path: Vec::new(), places: HashMap::new(), found: Vec::new() };
+        let (path, places, found, kinds) = Default::default();
+        let mut search = Search { finder: &finder, path, found, places, kinds };
         let with_stand_ins = |at: &usize| Some((*at, search.members(&graph.nodes[*at].body, &graph.nodes[*at])?));
         let bodies: Vec<(usize, Body)> = order.iter().filter_map(with_stand_ins).collect();
         let counts = counted(search.found.iter().map(|(external_value, _)| external_value.kind.as_str()));
@@ -141,6 +142,7 @@ struct Search<'g> {
     /// Each with the first node that uses it.
     found: Vec<(ExternalValue, &'g Node<'g>)>,
     places: HashMap<ExternalValue, usize>,
+    kinds: HashMap<String, String>,
 }
 
 impl<'g> Search<'g> {
@@ -160,7 +162,7 @@ impl<'g> Search<'g> {
         match expr {
             Expr::Text(text) => {
                 let unselected = || is_whole.then(|| self.finder.unselected(node, &self.path, text)).flatten();
-                let found = match self.finder.by_id(text).or_else(unselected) {
+                let found = match self.finder.by_id(&self.path, text).or_else(unselected) {
                     Some(external_value) => vec![self.finder.without_account(external_value)],
                     None => self.finder.accounts_in(text),
                 };
@@ -183,7 +185,11 @@ impl<'g> Search<'g> {
         }
     }
 
-    fn note(&mut self, external_value: ExternalValue, user: &'g Node) -> Expr {
+    fn note(&mut self, mut external_value: ExternalValue, user: &'g Node) -> Expr {
+        // An id that is named after its argument has one variable, however many arguments hold it.
+        if self.finder.is_named_by_argument(&external_value.value) {
+            external_value.kind = self.kinds.entry(external_value.value.clone()).or_insert(external_value.kind).clone();
+        }
         placeholder(*self.places.entry(external_value).or_insert_with_key(|external_value| {
             self.found.push((external_value.clone(), user));
             self.found.len() - 1

@@ -86,15 +86,22 @@ impl<'g> ExternalValueFinder<'g> {
         })
     }
 
-    /// What `text` is the id of, wherever it stands. Its value may be only the start of `text`.
-    pub fn by_id(&self, text: &str) -> Option<ExternalValue> {
+    /// What `text`, which stands at `path`, is the id of. Its value may be only the start of `text`.
+    pub fn by_id(&self, path: &[String], text: &str) -> Option<ExternalValue> {
         if let Some(neighbour) = self.graph.boundary.neighbours.values.get(text) {
             return Some(of_neighbour(neighbour, &self.graph.boundary.account, &self.graph.rules.dialect));
         }
-        let (pattern, kind) = &self.id_kinds[self.ids.matches(text).iter().next()?];
+        let (pattern, kind) =
+            &self.id_kinds[self.ids.matches(text).iter().next().filter(|_| text != self.graph.boundary.account)?];
+        let kind = &if *kind == "*" { kind_at(path) } else { (*kind).clone() };
         let name = pattern.captures(text)?.name("name").map_or("", |name| name.as_str());
         let skipped = self.reasons.get(text).map(|reason| (*reason).to_owned());
         Some(ExternalValue { skipped, ..ExternalValue::new(text, kind, name, EXISTING) })
+    }
+
+    /// Whether it is an id whose form does not tell what it is of.
+    pub fn is_named_by_argument(&self, text: &str) -> bool {
+        self.ids.matches(text).iter().next().is_some_and(|at| self.id_kinds[at].1 == "*")
     }
 
     /// What the selection left out, given the whole of the value at `path` in `node`. Likewise only its start.
@@ -158,6 +165,16 @@ impl<'g> ExternalValueFinder<'g> {
             |id: &str| ExternalValue::new(id, "other_account_id", "", &format!("The id of the account {id}"));
         found.map(|id| (id.start(), external_value(id.as_str()))).collect()
     }
+}
+
+/// `subnet_id` at `fixed_ip.subnet_id`, `network_id` at `network.uuid`, and `security_group_id` at `security_group_ids`.
+fn kind_at(path: &[String]) -> String {
+    let nouns = |name: &String| {
+        let mut nouns = words(name);
+        nouns.pop_if(|last| ["id", "ids", "uuid"].contains(&last.as_str()));
+        nouns.first().is_some_and(|first| first.starts_with(char::is_alphabetic)).then(|| nouns.join("_"))
+    };
+    format!("{}_id", path.iter().rev().find_map(nouns).as_deref().unwrap_or("resource"))
 }
 
 fn without_provider(ty: &str) -> &str {

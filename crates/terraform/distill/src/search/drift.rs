@@ -40,6 +40,7 @@ impl<'a> Drift<'a> {
     /// Tries the remedies from the most faithful to the least, and stops at the first that changes anything.
     pub fn answer(&self, attempt: &mut Attempt) -> bool {
         let remedies = [
+            Self::ignore_misread,
             Self::restore_lost_values,
             Self::ignore_unwritable,
             Self::restore_blocks,
@@ -58,6 +59,17 @@ impl<'a> Drift<'a> {
         let mut names: Vec<String> = self.causes.iter().map(|change| change.name()).collect();
         names.dedup();
         format!("a plan would change {}", names.join(", "))
+    }
+
+    /// Where the import only left a part unset, a later remedy ignores just that part.
+    fn ignore_misread(&self, attempt: &mut Attempt) {
+        for path in self.hints.misread.iter().map(|name| vec![Step::Attribute(name.clone())]) {
+            let is_wrong = |change: &&Change| change.location.starts_with(&path) && !change.before.is_zero();
+            if self.causes.iter().any(is_wrong) && !attempt.choice.ignored.contains(&path) {
+                attempt.choice.ignored.retain(|part| !part.starts_with(&path));
+                attempt.choice.ignored.push(path);
+            }
+        }
     }
 
     /// One that is written already takes a more literal form.

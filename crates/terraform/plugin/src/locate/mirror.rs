@@ -76,21 +76,21 @@ pub fn executable(folder: &Path, name: &str) -> Option<PathBuf> {
     fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()).filter(is_provider).min()
 }
 
-/// Where the tested version lies unpacked, from the root of a mirror.
-pub fn tested_dir(requirement: &Requirement) -> PathBuf {
-    let Requirement { namespace, name, tested, .. } = requirement;
-    [TERRAFORM_HOST, namespace, name, &tested.to_string(), &platform()].iter().collect()
+/// Where the usual version lies unpacked, from the root of a mirror.
+pub fn usual_dir(requirement: &Requirement) -> PathBuf {
+    let (Requirement { namespace, name, .. }, version) = (requirement, requirement.usual());
+    [TERRAFORM_HOST, namespace, name, &version.to_string(), &platform()].iter().collect()
 }
 
-pub fn tested_zip_name(requirement: &Requirement) -> String {
-    format!("terraform-provider-{}_{}_{}.zip", requirement.name, requirement.tested, platform())
+pub fn usual_zip_name(requirement: &Requirement) -> String {
+    format!("terraform-provider-{}_{}_{}.zip", requirement.name, requirement.usual(), platform())
 }
 
-/// The paths of the tested version, unpacked and packed, as examples for a message.
+/// The paths of the usual version, unpacked and packed, as examples for a message.
 pub fn expected_layouts(requirement: &Requirement) -> (String, String) {
-    let Requirement { namespace, name, tested, .. } = requirement;
-    let unpacked = tested_dir(requirement).join(format!("terraform-provider-{name}_v{tested}"));
-    let packed: PathBuf = [TERRAFORM_HOST, namespace, name, &tested_zip_name(requirement)].iter().collect();
+    let (Requirement { namespace, name, .. }, version) = (requirement, requirement.usual());
+    let unpacked = usual_dir(requirement).join(format!("terraform-provider-{name}_v{version}"));
+    let packed: PathBuf = [TERRAFORM_HOST, namespace, name, &usual_zip_name(requirement)].iter().collect();
     (unpacked.display().to_string(), packed.display().to_string())
 }
 

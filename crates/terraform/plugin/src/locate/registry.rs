@@ -45,12 +45,12 @@ struct SigningKey {
     ascii_armor: String,
 }
 
-/// Downloads the tested version into the cache, where [`find`](super::find) sees it from then on.
+/// Downloads the usual version into the cache, where [`find`](super::find) sees it from then on.
 ///
 /// The zip must match a list of checksums that is signed by a key which the registry gives for the provider.
 pub async fn install(requirement: &Requirement, search: &Search) -> Result<Binary, Error> {
-    let Requirement { tested, supported, .. } = requirement;
-    if !supported.matches(tested) {
+    let supported = &requirement.supported;
+    if !supported.matches(requirement.usual()) {
         return Err(Error::NotInstalled { provider: requirement.address(), supported: supported.clone() });
     }
     let base = Url::parse(&search.registry).map_err(|error| failed(&search.registry, error))?;
@@ -58,7 +58,7 @@ pub async fn install(requirement: &Requirement, search: &Search) -> Result<Binar
     let (release_url, release) = registry.release(requirement).await?;
 
     // Our own name for the zip, not the registry's: the signed list then vouches for the version and platform too.
-    let file_name = mirror::tested_zip_name(requirement);
+    let file_name = mirror::usual_zip_name(requirement);
     let untrusted = |reason: &str| Error::Untrusted { file: file_name.clone(), reason: reason.to_owned() };
     let checksums = registry.document(&join(&release_url, &release.shasums_url)?).await?;
     let signed = registry.document(&join(&release_url, &release.shasums_signature_url)?).await?;
@@ -76,10 +76,10 @@ pub async fn install(requirement: &Requirement, search: &Search) -> Result<Binar
     }
 
     let (label, name) = (file_name.clone(), requirement.name.clone());
-    let folder = search.installed_dir().join(mirror::tested_dir(requirement));
+    let folder = search.installed_dir().join(mirror::usual_dir(requirement));
     let unpacked = tokio::task::spawn_blocking(move || archive::unpack(zip, &label, &name, &folder)).await;
     let path = unpacked.map_err(|error| Error::Archive { file: file_name, reason: error.to_string() })??;
-    Ok(Binary { path, version: requirement.tested.clone() })
+    Ok(Binary { path, version: requirement.usual().clone() })
 }
 
 struct Registry {
@@ -102,12 +102,12 @@ impl Registry {
         Ok(Self { base, http })
     }
 
-    /// The description of the tested version, and the URL that its links are relative to.
+    /// The description of the usual version, and the URL that its links are relative to.
     async fn release(&self, requirement: &Requirement) -> Result<(Url, Release), Error> {
         let discovery = self.get(&join(&self.base, "/.well-known/terraform.json")?).await?;
         let (discovery_url, services): (_, Services) = json(discovery).await?;
 
-        let (provider, version) = (requirement.address(), requirement.tested.clone());
+        let (provider, version) = (requirement.address(), requirement.usual().clone());
         let (os, arch) = mirror::os_and_arch();
         let link = format!("{}/{provider}/{version}/download/{os}/{arch}", services.providers.trim_end_matches('/'));
         let response = self.get(&join(&discovery_url, &link)?).await?;

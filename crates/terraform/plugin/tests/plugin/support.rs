@@ -10,7 +10,7 @@ use zip::write::SimpleFileOptions;
 
 pub fn widget() -> Requirement {
     let (tested, supported) = ("2.1.0".parse().unwrap(), ">=2.0.0, <3".parse().unwrap());
-    Requirement { namespace: "acme".into(), name: "widget".into(), tested, supported }
+    Requirement { namespace: "acme".into(), name: "widget".into(), tested, preferred: None, supported }
 }
 
 /// A search that sees nothing of this machine.

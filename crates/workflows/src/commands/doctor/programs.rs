@@ -36,7 +36,7 @@ pub(super) async fn provider(required: &Requirement, source: &Source) -> (Diagno
     match start.await {
         Err(error) => (Diagnosis::Failed(explained(&error), FOR_PROVIDER.into()), None),
         Ok(None) => {
-            let found = format!("{name} is not on this machine, so the first import downloads {}", required.tested);
+            let found = format!("{name} is not on this machine, so the first import downloads {}", required.usual());
             let remedy = "nothing, if the Terraform Registry can be reached. Else give --plugin-dir a mirror";
             (Diagnosis::Warning(found, remedy.into()), None)
         }

@@ -1,109 +1,73 @@
-//! Checks every entry against the API models, the provider's schemas and CloudFormation's.
-//!
-//! A misspelt member or argument fails nothing at run time: it finds null or matches nothing, and the output is
-//! quietly worse.
+//! What the lint checks against AWS's API models and CloudFormation's schemas.
 
-mod arguments;
 mod calls;
-mod infer;
-mod managed;
 mod properties;
 mod readable;
-mod references;
-mod static_type;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;
-use std::fmt::Display;
 
-use unclick_model::rules::{Piece, TypeRules, pieces};
+use unclick_catalog::lint::{self, CloudChecks, StaticType};
+use unclick_cloudformation::Schema;
+use unclick_model::Block;
 use unclick_plugin::Provider;
 
-use super::{Catalog, Entry, Origin};
-use static_type::StaticType;
+use super::{Call, Catalog, CloudFormation, Entry};
+use crate::query::Template;
 
-/// In a link or a label, the resource under which this one was listed.
-const PARENT: &str = "_parent";
+type Lint<'a> = lint::Lint<'a, CloudFormation>;
+
 const NO_READS: &str = "there are none, so `unclick policy` allows too little";
 const NO_CLOUDFORMATION: &str = "it names no type, and gives no reason in `cannot_write`";
+/// It owns every attachment of a policy in the account, so applying it revokes those that others made.
+const EXCLUSIVE_ATTACHMENT: &str = "aws_iam_policy_attachment";
 
 impl Catalog {
     /// Each fault as `type: field: what is wrong`. Without a provider, what needs its schemas is not checked.
     pub fn faults(&self, provider: Option<&Provider>) -> BTreeSet<String> {
-        let mut found = faults_of(self, self.entries.values(), provider);
-        found.extend(references::faulty_patterns(self.rules()));
-        found.extend(provider.into_iter().flat_map(|provider| arguments::missing_ambient_sources(self, provider)));
-        found
+        lint::faults(self, self, provider)
     }
 
     /// The faults of a user's entries that show without a provider. These may do without `reads` and `cloudformation`.
     pub fn user_entry_faults(&self) -> BTreeSet<String> {
-        let mut found = faults_of(self, self.entries.values().filter(|entry| entry.origin == Origin::Users), None);
+        let mut found = lint::user_entry_faults(self, self);
         found.retain(|fault| !fault.ends_with(NO_READS) && !fault.ends_with(NO_CLOUDFORMATION));
         found
     }
 }
 
-fn faults_of<'a>(
-    catalog: &'a Catalog,
-    entries: impl Iterator<Item = &'a Entry>,
-    provider: Option<&Provider>,
-) -> BTreeSet<String> {
-    let mut found = BTreeSet::new();
-    for entry in entries {
-        let mut lint = Lint { catalog, entry, found: &mut found };
-        lint.references();
-        // The other checks walk up through the parents.
-        if references::has_endless_ancestry(catalog, entry) {
-            continue;
-        }
-        let is_written = !entry.cloudformation.only || entry.managed.apart.is_some();
-        lint.reads(is_written);
-        let state = provider.filter(|_| is_written).and_then(|provider| lint.arguments(provider));
-        lint.managed_objects(provider);
-        lint.calls_and_queries(state.as_ref().map_or(StaticType::Any, StaticType::of_type));
-    }
-    found
-}
-
-/// The checks of one entry.
-struct Lint<'a> {
-    catalog: &'a Catalog,
-    entry: &'a Entry,
-    found: &'a mut BTreeSet<String>,
-}
-
-impl<'a> Lint<'a> {
-    fn fault(&mut self, field: &str, fault: impl Display) {
-        self.found.insert(format!("{}: {field}: {fault}", self.entry.ty));
+impl CloudChecks<CloudFormation> for Catalog {
+    fn surroundings(&self) -> StaticType {
+        let texts = ["_account", "_partition", "_dns_suffix"].map(|name| (name, StaticType::Scalar));
+        StaticType::object(texts).with([("_scanned", StaticType::Any)])
     }
 
-    fn require(&mut self, holds: bool, field: &str, fault: impl Display) {
-        if !holds {
-            self.fault(field, fault);
-        }
+    fn call(&self, lint: &mut Lint, field: &str, call: &Call, with: &Template, subject: &StaticType) -> StaticType {
+        calls::call(lint, field, call, with, subject)
     }
 
-    fn rules(&self) -> &'a TypeRules {
-        &self.catalog.rules().types[&self.entry.ty]
+    fn entry(&self, lint: &mut Lint, item: &StaticType) {
+        lint.require(lint.entry.ty != EXCLUSIVE_ATTACHMENT, "type", "it revokes what others attached");
+        lint.names_within(&lint.entry.cloudformation.code);
+        calls::reads(lint);
+        properties::cloudformation(lint, self, item.clone());
     }
-}
 
-fn holes(template: &str) -> impl Iterator<Item = &str> {
-    pieces(template).into_iter().filter_map(|piece| if let Piece::Hole(hole) = piece { Some(hole) } else { None })
-}
+    fn schema(&self, lint: &mut Lint, block: &Block) {
+        // An import sets it, and nothing in a plan would show that.
+        const SKIP: &str = "skip_final_snapshot";
+        let is_recorded = lint.entry.settings.iter().any(|settings| settings.recorded.contains_key(SKIP));
+        let is_safe = is_recorded || !block.attributes.contains_key(SKIP);
+        lint.require(is_safe, "recorded", format!("without {SKIP}, a destroy would keep no snapshot"));
 
-/// The `type.attribute` names in a type's links.
-fn link_targets(rules: &TypeRules) -> Vec<&str> {
-    let links = rules.links.values().flat_map(|links| links.iter());
-    let targets = links.flat_map(|link| if link.contains('{') { holes(link).collect() } else { vec![link.as_str()] });
-    targets.filter(|target| *target != "*").collect()
-}
+        let is_regional = block.attributes.contains_key(&self.rules().region_argument);
+        let fault = if is_regional { "the provider gives it a region" } else { "the provider gives it no region" };
+        lint.require(self.is_global(lint.entry) != is_regional, "global", fault);
+    }
 
-/// The arguments that a type's labels draw on, as `a` and `b` in `{a#2|b}`.
-fn label_arguments(rules: &TypeRules) -> impl Iterator<Item = &str> {
-    let names = rules.label.iter().flat_map(|label| holes(label)).flat_map(|hole| hole.split('|'));
-    let names = names.chain(rules.zone.iter().chain(&rules.ranges).map(String::as_str));
-    names.map(|name| name.split_once('#').filter(|(_, count)| count.parse::<isize>().is_ok()).map_or(name, |cut| cut.0))
+    fn properties(&self, entry: &Entry) -> Vec<&'static str> {
+        let members = Schema::of(&entry.cloudformation.ty).map(|schema| schema.properties().members());
+        members.into_iter().flatten().map(|(name, _)| name).collect()
+    }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use unclick_catalog::lint::StaticType;
 use unclick_cloudformation::Schema;
 use unclick_model::{Pattern, glob_matches};
 
 use super::Lint;
 use super::properties::is_member;
-use super::static_type::StaticType;
 use crate::catalog::{Catalog, Entry};
 
 impl Catalog {
@@ -50,7 +50,7 @@ impl Catalog {
         if tags.is_some_and(|(name, _)| path == [name]) || targets.into_iter().any(|to| to.names().starts_with(path)) {
             return true;
         }
-        let mut lint = Lint { catalog: self, entry, found: &mut BTreeSet::new() };
+        let mut lint = Lint { catalog: self, cloud: self, entry, found: &mut BTreeSet::new() };
         let item = lint.item();
         let mut reply = lint.with_details("", &cloudformation.details, item);
         for name in &cloudformation.lift {

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::net::TcpListener;
 
 use tempfile::TempDir;
+use unclick_catalog::unsupported;
 use unclick_plugin::{Provider, Search};
 
 use crate::catalog::load::entries_in;
-use crate::catalog::{Catalog, ServiceFile};
-use crate::provider_failure::unsupported;
+use crate::{Catalog, ServiceFile};
 
 const SAMPLE: &str = r#"
 aws_vpc:
@@ -327,8 +327,8 @@ fn wrong_properties_are_caught() {
 #[test]
 fn wrong_patterns_are_caught() {
     let mut catalog = catalog_of(SAMPLE);
-    catalog.general.code.assigned_ids = "(".into();
-    catalog.general.code.ambient[0].within = vec!["arn".into()];
+    catalog.common.general.code.assigned_ids = "(".into();
+    catalog.common.general.code.ambient[0].within = vec!["arn".into()];
     let found = catalog.faults(None);
     assert_found(&found, "`(` is no regular expression");
     assert_found(&found, "`arn` does not mark the value");
@@ -342,7 +342,7 @@ async fn wrong_arguments_are_caught() {
     assert_caught(IN_MANAGED, Some(&provider));
 
     let mut catalog = catalog_of(SAMPLE);
-    catalog.general.code.ambient[0].attribute = "nothing".into();
+    catalog.common.general.code.ambient[0].attribute = "nothing".into();
     assert_found(&catalog.faults(Some(&provider)), "general.yaml: ambient: there is no");
 }
 

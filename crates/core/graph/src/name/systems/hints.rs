@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use unclick_model::rules::{Rules, SystemRules};
+use unclick_model::selection::halves_of_tag;
 use unclick_model::{Expr, glob_matches};
 
 use super::tiers::Tiers;
@@ -48,7 +49,13 @@ fn tag<'n>(node: &'n Node, rules: &'n Rules, is_wanted: impl Fn(&str) -> bool) -
     let from_maps = maps.flatten().map(|(key, value)| (Some(key.as_str()), value.as_text()));
     let blocks = node.tags(rules).filter_map(Expr::blocks).flatten();
     let from_blocks = blocks.map(|tag| ["key", "value"].map(|name| tag.get(name).and_then(Expr::as_text)).into());
-    from_maps.chain(from_blocks).find_map(|(key, value)| value.filter(|_| key.is_some_and(&is_wanted)))
+    let lists = node.tags(rules).filter(|tags| matches!(tags, Expr::List(_) | Expr::Set(_)));
+    let halves = lists.flat_map(Expr::children).filter_map(|word| halves_of_tag(word.as_text()?));
+    let from_words = halves.map(|(key, value)| (Some(key), Some(value)));
+    from_maps
+        .chain(from_blocks)
+        .chain(from_words)
+        .find_map(|(key, value)| value.filter(|_| key.is_some_and(&is_wanted)))
 }
 
 /// The words of the first of these tags that it has.

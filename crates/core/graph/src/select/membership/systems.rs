@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use unclick_model::rules::Rules;
+use unclick_model::selection::tags_of_word;
 use unclick_model::{Expr, Sighting, glob_matches};
 
 use crate::Existing;
@@ -79,6 +80,8 @@ impl Label {
             let in_blocks = all.children().map(|tag| (tag.at("key").and_then(Expr::as_text), tag.at("value")));
             let pairs = in_map.chain(in_blocks).filter_map(|(key, value)| Some((key?, value?.as_text()?)));
             tags.extend(pairs.map(|(key, value)| (key.to_owned(), value.to_owned())));
+            let words = all.children().filter(|_| all.members().is_none()).filter_map(Expr::as_text);
+            tags.extend(words.flat_map(tags_of_word));
         }
         let stated =
             rules.selection.names.iter().find_map(|name| state.at(name)?.as_text().filter(|text| !text.is_empty()));

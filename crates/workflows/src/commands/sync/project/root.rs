@@ -21,7 +21,7 @@ use super::{facts, selection, surroundings};
 use crate::commands::sync::SyncArguments;
 use crate::commands::sync::additions::{Additions, ProjectClouds, Request, connect};
 use crate::commands::sync::authors::add_authors;
-use crate::commands::verify::tool;
+use crate::commands::verify::{environment, tool};
 use crate::console;
 use crate::existing::managed::ManagedObjects;
 
@@ -107,8 +107,8 @@ impl RootSync<'_> {
             .first()
             .map_or_else(|| Printer::new(&Rules::default()), |cloud| Printer::new(cloud.rules(Format::Terraform)));
         let setup = surroundings::setup(self.project, &self.arguments.var_file, &self.own.other_workspaces, printer)?;
-        let logins: Vec<_> = clouds.iter().filter_map(|cloud| cloud.named_login()).collect();
-        let tool = tool(self.arguments.terraform.as_deref(), self.project, &logins)?;
+        let variables: Vec<_> = clouds.iter().flat_map(|cloud| environment(*cloud)).collect();
+        let tool = tool(self.arguments.terraform.as_deref(), self.project, &variables)?;
         let owned = |(ty, names): (&str, Vec<&str>)| (ty.to_owned(), names.into_iter().map(str::to_owned).collect());
         Ok(Planning::new(tool, Rc::new(setup), clouds.iter().flat_map(|cloud| cloud.recorded()).map(owned).collect()))
     }

@@ -1,0 +1,3 @@
+# The provider's reads that a listing answers. docs/catalogue.md explains the fields.
+answers: []
+wider_calls: []
