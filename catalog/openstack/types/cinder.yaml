@@ -1,0 +1,41 @@
+version: 2
+service: block-storage
+file: volumes
+
+openstack_blockstorage_volume_v3:
+  list: /volumes/detail
+  details:
+    - {as: _snapshots, call: /snapshots, items: snapshots, shared: true, absent: ["403", "404"]}
+    - {as: _backups, call: /backups/detail, items: backups, shared: true, absent: ["403", "404"]}
+    - {as: _metadata, items: "without(metadata, ['attached_mode', 'readonly', 'src_backup_id'])"}
+  skip:
+    - {when: "like(status, ['deleting', 'error_deleting'])", because: it is being deleted}
+    - when: has(metadata, ['cinder.csi.openstack.org/cluster', 'kubernetes.io/created-for/pv/name'])
+      because: Kubernetes made it for a persistent volume claim
+  owns:
+    types: openstack_compute_volume_attach_v2
+    ids: has(metadata, ['cinder.csi.openstack.org/cluster', 'kubernetes.io/created-for/pv/name']) && [id] || `[]`
+    because: Kubernetes attaches the volume to the node that needs it
+  managed: {forms: [openstack_blockstorage_volume_v1, openstack_blockstorage_volume_v2]}
+  omit: [metadata]
+  defaults: {availability_zone: nova, volume_type: __DEFAULT__}
+  supply: {metadata: "{_metadata}", consistency_group_id: "{consistencygroup_id}"}
+  cases:
+    # A copy inherits the image's metadata, and provider 3 then reads the image as a second source.
+    - {when: snapshot_id || source_volid, omit: [image_id]}
+    - {when: "!snapshot_id && !source_volid", supply: {image_id: "{volume_image_metadata.image_id}"}}
+    - when: _metadata && (attachments || has(metadata, ['attached_mode', 'readonly']))
+      moved: {arguments: [metadata.attached_mode, metadata.readonly], because: Cinder sets these.}
+    - when: _metadata && metadata.src_backup_id
+      moved: {arguments: [metadata.src_backup_id], because: Cinder sets this at a restore.}
+    - {when: "like(metadata.readonly, ['True', 'true'])", note: "it is read-only, which the provider cannot set"}
+    - when: bootable == 'true' && !snapshot_id && !source_volid && !(volume_image_metadata.image_id)
+      note: it is marked as bootable, which the provider cannot do
+    - {when: "pick(_snapshots, 'volume_id', id)", note: "it has snapshots, for which the provider has no resource type"}
+    - {when: "pick(_backups, 'volume_id', id)", note: "it has backups, for which the provider has no resource type"}
+  code:
+    label: ["{name}", "{<openstack_compute_instance_v2}_root", "{description#3}"]
+    words: [volume, vol]
+    first: [name, description, size, volume_type]
+    holds_data: true
+    lookup: {with: {name: name}, gives: [id]}

@@ -1,0 +1,50 @@
+version: 2
+service: orchestration
+file: compute
+
+# No stack is imported. Each is listed for what it owns, and a nested stack is an item of its own.
+openstack_orchestration_stack_v1:
+  list: {call: /stacks, with: {tenant: "{_account}", show_nested: true, show_hidden: true}}
+  details:
+    - as: _resources
+      when: &own (project || _account) == _account
+      call: /stacks/{name}/{id}/resources
+      with: &stack {name: "{stack_name}", id: "{id}"}
+      items: "resources[?physical_resource_id].{name: resource_name, id: physical_resource_id, type: resource_type, status: resource_status}"
+    # Heat only checks a resource that has an external_id. So does `stack check`, and only the template tells them apart.
+    - as: _external
+      when: like(_resources[].status, 'CHECK_*')
+      call: /stacks/{name}/{id}/template
+      with: *stack
+      items: entries(pairs(resources)[?Value.external_id], 'Key', 'Key')
+    - {as: _made, items: "merge_each(_resources, {external: _external})[?!has(external, name)]"}
+    - {as: _servers, items: "entries(_made[?like(type, ['*Server', '*::Instance'])], 'id', 'name')"}
+    # A server's own ports and volumes are no resources of the stack.
+    - {as: _ports, when: _servers, call: "network:/ports", with: {project_id: "{_account}"}, items: ports, shared: true}
+    - {as: _instances, when: _servers, call: "compute:/servers/detail", items: servers, shared: true}
+  only: *own
+  skip: {when: "`true`", because: "Heat manages what it holds, and its parameters may be secret"}
+  owns:
+    # An attachment has its volume's id.
+    - types:
+        - openstack_blockstorage_volume_v3
+        - openstack_compute_instance_v2
+        - openstack_compute_servergroup_v2
+        - openstack_dns_*
+        - openstack_images_image_v2
+        - openstack_keymanager_*
+        - openstack_lb_*
+        - openstack_networking_*
+      ids: _made[?!like(type, '*VolumeAttachment')].id
+      because: &owned the Heat stack {stack_name} owns it
+    - {types: openstack_compute_volume_attach_v2, ids: "_made[?like(type, '*VolumeAttachment')].id", because: *owned}
+    - {types: openstack_compute_keypair_v2, ids: "_made[?like(type, '*KeyPair')].id", because: *owned}
+    - {types: openstack_objectstorage_container_v1, ids: "_made[?like(type, ['*Swift::Container', '*S3::Bucket'])].id", because: *owned}
+    - types: openstack_networking_port_v2
+      ids: merge_each(_ports, {servers:_servers, stack:stack_name})[?has(servers, device_id) && starts_with(name, stack)].id
+      because: *owned
+    - types: openstack_blockstorage_volume_v3
+      ids: >-
+        merge_each(_instances, {servers: _servers})[?has(servers, id)]."os-extended-volumes:volumes_attached"[]
+        | [?delete_on_termination].id
+      because: *owned
