@@ -9,8 +9,8 @@ provider:
 # Arguments that decide what a destroy does. Where an import leaves one without its default, its entry must record that.
 decide_retirement: ["*delet*", "*destroy*"]
 naming_words: [uuid, ref, refs]
-# The provider block and the credentials give these.
-omit: [region, tenant_id, project_id]
+# The provider block and the credentials give the first three. Provider 3 reads the host that Nova picked for a server.
+omit: [region, tenant_id, project_id, hypervisor_hostname]
 
 places:
   account: '.+'
@@ -79,7 +79,7 @@ code:
     modules:
       - {name: network, files: [network, security_groups, qos, vpn], holds: network and security groups, kind: foundation}
       - {name: identity, files: [identity, quotas], holds: "users, roles and quotas", kind: support}
-      - {name: keys, files: [secrets], holds: secrets and certificates, kind: support}
+      - {name: keys, files: [keys], holds: secrets and certificates, kind: support}
       - {name: storage, files: [storage, images], holds: containers and images}
       - {name: compute, files: [compute, volumes, ports, flavors], holds: servers with their ports and volumes, kind: workload}
       - {name: load_balancing, files: [load_balancing], holds: load balancers}
@@ -99,7 +99,7 @@ code:
       volume, web, worker,
     ]
 
-  label_words: {"0.0.0.0/0": anywhere, "::/0": anywhere_v6}
+  label_words: {"0.0.0.0/0": anywhere, "::/0": anywhere_v6, IPv4: v4, IPv6: v6}
   port_words: {
     "22": ssh, "25": smtp, "53": dns, "80": http, "123": ntp, "389": ldap, "443": https, "445": smb, "636": ldaps,
     "1433": mssql, "1521": oracle, "2049": nfs, "3306": mysql, "3389": rdp, "5432": postgres, "5439": redshift,

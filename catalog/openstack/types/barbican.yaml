@@ -1,6 +1,6 @@
 version: 2
 service: key-manager
-file: secrets
+file: keys
 
 openstack_keymanager_secret_v1:
   list: {call: /secrets, with: &long_pages {limit: 100}}
@@ -14,6 +14,14 @@ openstack_keymanager_secret_v1:
   cases:
     - &open {when: "_state.acl[0].read[0].project_access && !(_state.acl[0].read[0].users)", omit: [acl]}
     - &private {when: "_state.acl[0].read[0].project_access == `false`", keep: [acl.read.project_access]}
+    # Provider 3 reads every payload but a text in base64, and provider 1.31 reads none so.
+    - when: content_types && !like(content_types.default, 'text/*')
+      moved: {arguments: [payload], because: Each version of the provider reads this in another encoding.}
+      to_change: {payload: Barbican cannot change it.}
+    - when: content_types && !like(content_types.default, 'text/*') && (!(_state.payload) || is_base64(_state.payload))
+      supply: {payload_content_encoding: base64}
+    # Provider 1.31 cannot read binary data.
+    - {when: content_types && !(_state.payload), unreadable: [payload]}
   code:
     words: [secret]
     first: [name, secret_type, payload, payload_content_type, payload_content_encoding]

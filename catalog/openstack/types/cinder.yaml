@@ -3,7 +3,8 @@ service: block-storage
 file: volumes
 
 openstack_blockstorage_volume_v3:
-  list: /volumes/detail
+  # At the provider's own microversion, the listing answers its reads.
+  list: {call: /volumes/detail, with: {_microversion: "3.0"}}
   details:
     - {as: _snapshots, call: /snapshots, items: snapshots, shared: true, absent: ["403", "404"]}
     - {as: _backups, call: /backups/detail, items: backups, shared: true, absent: ["403", "404"]}
@@ -12,6 +13,7 @@ openstack_blockstorage_volume_v3:
     - {when: "like(status, ['deleting', 'error_deleting'])", because: it is being deleted}
     - when: has(metadata, ['cinder.csi.openstack.org/cluster', 'kubernetes.io/created-for/pv/name'])
       because: Kubernetes made it for a persistent volume claim
+  marks: {multiattach: multiattach && id}
   owns:
     types: openstack_compute_volume_attach_v2
     ids: has(metadata, ['cinder.csi.openstack.org/cluster', 'kubernetes.io/created-for/pv/name']) && [id] || `[]`
@@ -22,12 +24,14 @@ openstack_blockstorage_volume_v3:
   supply: {metadata: "{_metadata}", consistency_group_id: "{consistencygroup_id}"}
   cases:
     # A copy inherits the image's metadata, and provider 3 then reads the image as a second source.
-    - {when: snapshot_id || source_volid, omit: [image_id]}
+    - {when: snapshot_id || source_volid, misread: {image_id: null}}
     - {when: "!snapshot_id && !source_volid", supply: {image_id: "{volume_image_metadata.image_id}"}}
     - when: _metadata && (attachments || has(metadata, ['attached_mode', 'readonly']))
       moved: {arguments: [metadata.attached_mode, metadata.readonly], because: Cinder sets these.}
+      to_change: {metadata.attached_mode: &attaching They change when the volume is attached., metadata.readonly: *attaching}
     - when: _metadata && metadata.src_backup_id
-      moved: {arguments: [metadata.src_backup_id], because: Cinder sets this at a restore.}
+      moved: {arguments: [metadata.src_backup_id], because: Cinder sets this.}
+      to_change: {metadata.src_backup_id: It names the backup that was restored.}
     - {when: "like(metadata.readonly, ['True', 'true'])", note: "it is read-only, which the provider cannot set"}
     - when: bootable == 'true' && !snapshot_id && !source_volid && !(volume_image_metadata.image_id)
       note: it is marked as bootable, which the provider cannot do

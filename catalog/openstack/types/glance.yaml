@@ -44,9 +44,10 @@ openstack_images_image_v2:
       because: another project shares it
       lookup: {<<: *by_name, with: {name: "{name}", visibility: shared, member_status: all, size_min: "{size}", size_max: "{size}"}}
     - when: owner == _account && (like(image_type, ['snapshot', 'backup']) || block_device_mapping) && status == 'active' && !os_hidden
-      because: &snapshot it is a snapshot or backup of a server, which is data
+      unless: named
+      because: &snapshot it is a server's snapshot or backup, which is data; --resources openstack_images_image_v2 imports it
       lookup: *by_name
-    - {when: "owner == _account && (like(image_type, ['snapshot', 'backup']) || block_device_mapping)", because: *snapshot}
+    - {when: "owner == _account && (like(image_type, ['snapshot', 'backup']) || block_device_mapping)", unless: named, because: *snapshot}
   # Provider 3 reads the image's own id into image_id.
   omit: [image_*, properties]
   supply:
@@ -57,6 +58,7 @@ openstack_images_image_v2:
   cases:
     - when: stores && without(_state.properties, ['direct_url', 'os_glance_*', 'os_hash_*', 'os_hidden', 'stores'])
       moved: {arguments: [properties.stores], because: Glance sets this.}
+      to_change: {properties.stores: It says where the data is kept.}
     - {when: os_hidden && !(_state.hidden), note: "it is hidden, which only a later provider can express"}
     - {when: status == 'deactivated', note: "it is deactivated, which the provider cannot express"}
   code:

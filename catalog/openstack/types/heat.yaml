@@ -19,13 +19,17 @@ openstack_orchestration_stack_v1:
       items: entries(pairs(resources)[?Value.external_id], 'Key', 'Key')
     - {as: _made, items: "merge_each(_resources, {external: _external})[?!has(external, name)]"}
     - {as: _servers, items: "entries(_made[?like(type, ['*Server', '*::Instance'])], 'id', 'name')"}
+    # Heat's ids for these are ROUTER:subnet_id=SUBNET or ROUTER:port_id=PORT, and ROUTER:DESTINATION:NEXT_HOP.
+    - {as: _interfaces, items: "entries(_made[?like(id, '*:*_id=*')], 'id', 'name')"}
+    - {as: _routes, items: "entries(_made[?like(type, '*ExtraRoute')], 'id', 'name')"}
+    - {as: _routers, when: _routes, call: "network:/routers", with: &project {project_id: "{_account}"}, items: routers, shared: true}
     # A server's own ports and volumes are no resources of the stack.
-    - {as: _ports, when: _servers, call: "network:/ports", with: {project_id: "{_account}"}, items: ports, shared: true}
+    - {as: _ports, when: _servers || _interfaces, call: "network:/ports", with: *project, items: ports, shared: true}
     - {as: _instances, when: _servers, call: "compute:/servers/detail", items: servers, shared: true}
   only: *own
   skip: {when: "`true`", because: "Heat manages what it holds, and its parameters may be secret"}
   owns:
-    # An attachment has its volume's id.
+    # An attachment has its volume's id, and a set of routes its router's.
     - types:
         - openstack_blockstorage_volume_v3
         - openstack_compute_instance_v2
@@ -35,13 +39,25 @@ openstack_orchestration_stack_v1:
         - openstack_keymanager_*
         - openstack_lb_*
         - openstack_networking_*
-      ids: _made[?!like(type, '*VolumeAttachment')].id
+      ids: _made[?!like(type, ['*VolumeAttachment', '*ExtraRouteSet'])].id
       because: &owned the Heat stack {stack_name} owns it
     - {types: openstack_compute_volume_attach_v2, ids: "_made[?like(type, '*VolumeAttachment')].id", because: *owned}
     - {types: openstack_compute_keypair_v2, ids: "_made[?like(type, '*KeyPair')].id", because: *owned}
     - {types: openstack_objectstorage_container_v1, ids: "_made[?like(type, ['*Swift::Container', '*S3::Bucket'])].id", because: *owned}
+    - types: openstack_networking_router_interface_v2
+      ids: >-
+        merge_each(_ports, {made: _interfaces})[?has(made, [join(':port_id=', [device_id, id]),
+        join(':subnet_id=', [device_id, fixed_ips[0].subnet_id || ''])])].id
+      because: *owned
+    - types: openstack_networking_router_route_v2
+      ids: >-
+        merge_each(unwind(_routers, 'routes'), {made: _routes})[?has(made, join(':', [id, routes.destination, routes.nexthop]))]
+        .join('-', [id, 'route', routes.destination, routes.nexthop])
+      because: *owned
     - types: openstack_networking_port_v2
-      ids: merge_each(_ports, {servers:_servers, stack:stack_name})[?has(servers, device_id) && starts_with(name, stack)].id
+      ids: >-
+        merge_each(_ports, {servers: _servers})[?has(servers, device_id)]
+        | [?starts_with(name, join('', [pick(pairs(servers), 'Key', device_id).Value, '-port-']))].id
       because: *owned
     - types: openstack_blockstorage_volume_v3
       ids: >-

@@ -62,8 +62,7 @@ openstack_lb_pool_v2:
   cases:
     # A rebuild would make it the default pool of whichever listener the import names.
     - when: listeners[1] || listeners && pick(_listeners, 'id', listeners[0].id).default_pool_id != id
-      omit: [listener_id]
-      supply: {loadbalancer_id: "{loadbalancers[0].id}"}
+      misread: {listener_id: null, loadbalancer_id: "{loadbalancers[0].id}"}
       moved: {arguments: [listener_id, loadbalancer_id], because: An import takes the first listener that uses the pool for its owner.}
       to_change: {listener_id: &replaces Removing these here replaces the pool., loadbalancer_id: *replaces}
     - {when: "!session_persistence", omit: [persistence]}
@@ -133,7 +132,9 @@ openstack_lb_l7rule_v2:
   list: {when: _parent.rules, call: "/lbaas/l7policies/{policy}/rules", with: {policy: "{_parent.id}"}}
   id: "{_parent.id}/{id}"
   managed: {id: "{l7policy_id}/{id}"}
-  cases: [*no_tags]
+  cases:
+    - *no_tags
+    - {when: "_provider == `1` && like(type, 'SSL_*')", cannot_write: "only a later provider knows the type {type}"}
   code:
     label: ["{_parent}_{type}", "{_parent}_{type}_{key|value}"]
     first: [l7policy_id, type, key, compare_type, value]

@@ -10,6 +10,7 @@ from lab.openstack.services import CATALOGUE, PASSWORD
 from lab.workplace import PATIENCE_SECONDS
 
 NOVA_VERSION = "2.100"  # the first that gives a server's scheduler hints
+DEFAULT_DOMAIN = "Default"
 
 
 class RefusedError(RuntimeError):
@@ -28,11 +29,11 @@ def direct_session() -> requests.Session:
 class Client:
     """One user, signed in to one project. A service is named by its type in the catalogue."""
 
-    def __init__(self, urls: dict[str, str], user: str, project: str) -> None:
+    def __init__(self, urls: dict[str, str], user: str, project: str, domain_name: str = DEFAULT_DOMAIN) -> None:
         self._session = direct_session()
         self._session.headers["X-OpenStack-Nova-API-Version"] = NOVA_VERSION
         self.endpoints = {"identity": f"{urls['keystone']}/v3"}
-        domain = {"domain": {"id": "default"}}
+        domain = {"domain": {"name": domain_name}}
         identity = {"methods": ["password"], "password": {"user": {"name": user, "password": PASSWORD, **domain}}}
         login = {"identity": identity, "scope": {"project": {"name": project, **domain}}}
         reply = self.send("identity", "POST", "/auth/tokens", {"auth": login})

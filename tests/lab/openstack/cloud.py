@@ -30,8 +30,8 @@ class Cloud:
         self._state, self._work, self._cleanup = state, work, cleanup
         self.shared_env = shared_env(work, work / "cache")
 
-    def project(self, stem: str) -> Project:
-        return new_project(self.urls, stem)
+    def project(self, stem: str, *, has_own_domain: bool = False) -> Project:
+        return new_project(self.urls, stem, has_own_domain=has_own_domain)
 
     def access(self, project: Project, user: str = "member", *, tls: bool = False) -> Access:
         """Its calls and its faults are its own."""
@@ -48,9 +48,10 @@ class Cloud:
         if kept.exists():
             estate: Estate = pickle.loads(kept.read_bytes())
             return estate
-        estate = estates.build(name, self.project(name))
+        project = self.project(name, has_own_domain=estates.recipe(name).has_own_domain)
+        estate = estates.build(name, project)
         kept.parent.mkdir(exist_ok=True)
-        kept.write_bytes(pickle.dumps(replace(estate, project=Project(self.urls, estate.project.name))))
+        kept.write_bytes(pickle.dumps(replace(estate, project=Project(self.urls, project.name, project.domain))))
         return estate
 
 

@@ -61,6 +61,8 @@ class Recipe:
     unbuildable: dict[str, str] = field(default_factory=dict)
     # By type, the members of its replies that the cloud picks afresh in a rebuild.
     assigned: dict[str, set[str]] = field(default_factory=dict)
+    variables: dict[str, str] = field(default_factory=dict)  # what only a rebuild needs
+    has_own_domain: bool = False  # Keystone's default domain has every other project's users
 
 
 @dataclass
@@ -130,7 +132,7 @@ class Estate:
         self.api.wait("volumev3", f"/volumes/{volume}", "volume", status="available")
         return volume
 
-    def server(self, name: str, hints: dict[str, str] | None = None, **fields: Any) -> str:
+    def server(self, name: str, hints: dict[str, Any] | None = None, **fields: Any) -> str:
         """The ports that Nova makes for it are to be left out."""
         body = {"server": {"name": name, "flavorRef": self.offer.flavor, **fields}, "os:scheduler_hints": hints or {}}
         server = self.api.call("compute", "POST", "/servers", body)["server"]["id"]

@@ -8,7 +8,7 @@ from pathlib import Path
 from lab import Json, tools
 from lab.gateway.router import Watched
 from lab.openstack import offer
-from lab.openstack.client import Client
+from lab.openstack.client import DEFAULT_DOMAIN, Client
 from lab.openstack.gateway import Gateway
 from lab.openstack.services import PASSWORD, REGION, USER_DATA_ROLE
 from lab.workplace import EnvChanges, Finished
@@ -22,8 +22,8 @@ AUTHORITY = "ca.pem"
 
 
 class Project:
-    def __init__(self, urls: dict[str, str], name: str) -> None:
-        self.urls, self.name = urls, name
+    def __init__(self, urls: dict[str, str], name: str, domain: str = DEFAULT_DOMAIN) -> None:
+        self.urls, self.name, self.domain = urls, name, domain
         self._clients: dict[str, Client] = {}
 
     @property
@@ -35,12 +35,12 @@ class Project:
 
     def client(self, user: str = "member") -> Client:
         if user not in self._clients:
-            self._clients[user] = Client(self.urls, self.user_name(user), self.name)
+            self._clients[user] = Client(self.urls, self.user_name(user), self.name, self.domain)
         return self._clients[user]
 
     def password_login(self, user: str = "member") -> Json:
         """The `auth` of a cloud in clouds.yaml, but for its `auth_url`. So are the next two."""
-        domains = dict.fromkeys(["user_domain_name", "project_domain_name"], "Default")
+        domains = dict.fromkeys(["user_domain_name", "project_domain_name"], self.domain)
         return {"username": self.user_name(user), "password": PASSWORD, "project_name": self.name, **domains}
 
     def token_login(self, user: str = "member") -> Json:
@@ -53,12 +53,15 @@ class Project:
         return {f"{key}_id": made, f"{key}_secret": PASSWORD}
 
 
-def new_project(urls: dict[str, str], stem: str) -> Project:
+def new_project(urls: dict[str, str], stem: str, *, has_own_domain: bool = False) -> Project:
     """Its name is `stem` and a suffix, since one lab serves many runs."""
     admin, project = Client(urls, "admin", "admin"), Project(urls, f"{stem}-{secrets.token_hex(3)}")
-    made = admin.create("identity", "/projects", "project", name=project.name, domain_id="default")
+    domain = "default"
+    if has_own_domain:
+        project.domain, domain = project.name, admin.create("identity", "/domains", "domain", name=project.name)
+    made = admin.create("identity", "/projects", "project", name=project.name, domain_id=domain)
     for user, roles in USERS.items():
-        fields = {"name": project.user_name(user), "password": PASSWORD, "domain_id": "default"}
+        fields = {"name": project.user_name(user), "password": PASSWORD, "domain_id": domain}
         user_id = admin.create("identity", "/users", "user", **fields)
         for role in roles:
             offer.grant(admin, made, user_id, role)

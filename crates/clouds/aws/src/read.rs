@@ -80,7 +80,8 @@ impl<'a> Reader<'a> {
         if gets_defaults && lacks_a_default(imported.object.state.get(ALL_TAGS), tags) {
             imported = self.import(item, Tagging::Exempt).await?;
         }
-        let mut advice = self.catalog.advice_on(item, &imported.object).map_err(Failure::Finding)?;
+        let version = &self.providers.options.binary.version;
+        let mut advice = self.catalog.advice_on(item, &imported.object, version).map_err(Failure::Finding)?;
         if self.providers.has_region_argument {
             // The writer adds the region where it is not the provider's own.
             advice.hints.omit.push(self.catalog.rules().region_argument.as_str().into());

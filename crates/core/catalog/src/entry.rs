@@ -9,8 +9,8 @@ use unclick_model::rules::{OneOrMany, TypeRules};
 use unclick_model::selection::{Brings, Tagging};
 use unclick_model::{Format, Pattern, glob_matches};
 
-use crate::Recognition;
 use crate::query::{Query, Template};
+use crate::{Asked, Recognition};
 
 /// By type.
 pub type Entries<S> = BTreeMap<String, Entry<S>>;
@@ -144,8 +144,9 @@ impl<S: Section> Entry<S> {
     }
 
     /// The reasons to skip an item that apply to this scan.
-    pub fn skips(&self, with_secrets: bool) -> impl Iterator<Item = &Skip> {
-        self.skip.iter().filter(move |skip| !(skip.secret && with_secrets))
+    pub fn skips(&self, asked: Asked) -> impl Iterator<Item = &Skip> {
+        let (with_secrets, is_named) = (asked.secrets, asked.types.contains(&self.ty));
+        self.skip.iter().filter(move |skip| !(skip.secret && with_secrets || skip.unless.is_some() && is_named))
     }
 
     /// Whether `--with-secrets` imports more of it.
@@ -247,7 +248,16 @@ pub struct Skip {
     /// Whether `--with-secrets` lifts it.
     #[serde(default)]
     pub secret: bool,
+    pub unless: Option<Unless>,
     pub lookup: Option<Lookup>,
+}
+
+/// What else lifts a skip.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Unless {
+    /// `--resources` names the type.
+    Named,
 }
 
 /// Resources that an item made, and of which their own listings show nothing.

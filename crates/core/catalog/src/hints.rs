@@ -7,7 +7,7 @@ use unclick_distill::Hints;
 use unclick_model::{Expr, Ignored, Step, Value};
 use unclick_scan::Secrecy;
 
-use crate::query::{Query, fill_texts, from_json};
+use crate::query::{Query, Template, fill_texts, from_json};
 use crate::{Catalog, Download, Entry, Section, Settings};
 
 /// What the settings say about one item.
@@ -88,6 +88,10 @@ fn add_hints(hints: &mut Hints, settings: &Settings, subject: &Rcvar) -> Result<
         hints.supply.extend((!value.is_empty()).then(|| (path.clone(), Expr::from(&value))));
     }
     for (name, value) in &settings.misread {
+        if matches!(value, Template::Literal(Json::Null)) {
+            hints.omit.push(name.as_str().into());
+            hints.misread.push(name.clone());
+        }
         let value = Value::from(value.fill(subject)?);
         if !value.is_empty() {
             hints.supply.push((name.as_str().into(), Expr::from(&value)));

@@ -33,7 +33,7 @@ pub use catalog::{
 pub use classify::{Classified, Classifier, Stacks};
 pub use deleted::deleted_among;
 pub use entry::{
-    Call, Download, Entries, Entry, Fetch, Lookup, NoSection, Origin, Owned, Refusals, Section, Settings, Skip,
+    Call, Download, Entries, Entry, Fetch, Lookup, NoSection, Origin, Owned, Refusals, Section, Settings, Skip, Unless,
 };
 pub use hints::ItemHints;
 pub use import_failures::{known_limit, unreadable, unsupported};

@@ -1,5 +1,6 @@
 //! The steps between the provider's import of an item and the snapshot's resource.
 
+use semver::Version;
 use unclick_distill::{ConcealedResource, Distilled};
 use unclick_model::{Expr, Finding, FormatError, Kind, Resource, Schema, Stored, Value};
 use unclick_plugin::Object;
@@ -10,8 +11,14 @@ use crate::{Catalog, Item, ItemHints, Section};
 
 impl<S: Section> Catalog<S> {
     /// What the item's entry says of it as it was imported, or the finding that it cannot be written.
-    pub fn advice_on<'a>(&self, item: &Item<'a, S>, imported: &Object) -> Result<ItemHints<'a>, Box<Finding>> {
-        let subject = with(&item.subject, [("_state", from_json(imported.state.to_json()))]);
+    pub fn advice_on<'a>(
+        &self,
+        item: &Item<'a, S>,
+        imported: &Object,
+        provider: &Version,
+    ) -> Result<ItemHints<'a>, Box<Finding>> {
+        let (state, major) = (from_json(imported.state.to_json()), from_json(provider.major.into()));
+        let subject = with(&item.subject, [("_state", state), ("_provider", major)]);
         let advice = self.hints_for(item.entry, &subject).map_err(|fault| Finding::new(Kind::Unreadable, fault))?;
         match advice.cannot_write {
             Some(reason) => Err(Finding::new(Kind::Inexpressible, reason).into()),

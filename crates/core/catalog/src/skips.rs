@@ -25,7 +25,7 @@ impl Asked<'_> {
 
 /// Whether the item is skipped for a reason of its own, which then covers its parts and details too.
 pub(crate) fn is_skipped_from_listing<S: Section>(item: &Item<S>, regions: &[String], asked: Asked) -> bool {
-    let skips = item.entry.skips(asked.secrets).filter(|skip| !needs_marks(skip));
+    let skips = item.entry.skips(asked).filter(|skip| !needs_marks(skip));
     unscanned_region(item, regions).is_some()
         || asked.unnamed(item.entry).is_some()
         || skips.into_iter().any(|skip| skip.when.holds(&item.subject) == Ok(true))
@@ -33,7 +33,7 @@ pub(crate) fn is_skipped_from_listing<S: Section>(item: &Item<S>, regions: &[Str
 
 /// Whether its entry keeps the item, whatever else is listed.
 pub fn is_kept_from_listing<S: Section>(item: &Item<S>, regions: &[String], asked: Asked) -> bool {
-    !item.entry.skips(asked.secrets).any(needs_marks) && skip_reason(item, regions, asked, &mut Vec::new()) == Ok(None)
+    !item.entry.skips(asked).any(needs_marks) && skip_reason(item, regions, asked, &mut Vec::new()) == Ok(None)
 }
 
 fn needs_marks(skip: &Skip) -> bool {
@@ -71,7 +71,7 @@ pub fn skip_reason<S: Section>(
     if let Some(region) = unscanned_region(item, regions) {
         return Ok(Some(format!("it is in {region}, which was not scanned")));
     }
-    for skip in item.entry.skips(asked.secrets) {
+    for skip in item.entry.skips(asked) {
         if skip.when.holds(&item.subject)? {
             // A lookup that cannot be filled is for something that nothing can refer to.
             outside.extend(skip.lookup.as_ref().and_then(|lookup| look_up(lookup, item).ok()));

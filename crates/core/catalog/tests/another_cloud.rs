@@ -84,6 +84,21 @@ async fn it_lists_children_skips_what_an_entry_says_and_names_a_denial() {
     assert_eq!((denial.kind, denial.region.as_deref()), (Kind::Denied, Some("south")));
 }
 
+#[test]
+fn naming_a_type_lifts_only_the_skips_that_say_so() {
+    let skips = json!([{"when": "a", "unless": "named", "because": "data"}, {"when": "b", "because": "theirs"}]);
+    let mut entries: Entries<NoSection> =
+        serde_json::from_value(json!({"sky_image": {"list": {"call": "net:images"}, "id": "{id}", "skip": skips}}))
+            .unwrap();
+    entries.iter_mut().for_each(|(ty, entry)| entry.ty.clone_from(ty));
+    let applying = |named: &str| {
+        let asked = Asked { secrets: false, types: &BTreeSet::from([named.to_owned()]) };
+        entries["sky_image"].skips(asked).map(|skip| skip.when.source.clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(applying("sky_network"), ["a", "b"]);
+    assert_eq!(applying("sky_image"), ["b"]);
+}
+
 #[tokio::test]
 async fn an_item_is_deleted_if_a_listing_of_its_region_lacks_it_or_now_skips_it() {
     let (entries, sky) = (entries(), Sky(vec!["north".into(), "south".into()]));

@@ -19,6 +19,10 @@ pub(crate) fn named_value(members: &Body) -> Option<(String, String)> {
         return Some((name?.to_owned(), value_key.clone()));
     }
     let (value_key, _) = members.get_key_value("value").or_else(|| ending_in(&["value", "values"]))?;
+    // A thing with a name and a digest is no pair.
+    if value_key.replace('_', "").to_ascii_lowercase().ends_with("hashvalue") {
+        return None;
+    }
     let (_, name) = members.get_key_value("name").or_else(|| ending_in(&["name", "key"]))?;
     Some((name.as_text()?.to_owned(), value_key.clone()))
 }

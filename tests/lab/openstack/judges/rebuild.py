@@ -13,7 +13,7 @@ from lab.openstack.judges.code import ID
 from lab.openstack.project import USERS, Access
 
 # By type, what the cloud assigns besides the id, and other resources can refer to.
-IDENTIFYING = {"openstack_networking_floatingip_v2": ("address",)}
+IDENTIFYING = {"openstack_networking_floatingip_v2": ("address",), "openstack_lb_loadbalancer_v2": ("vip_address",)}
 
 
 class Rebuild:
@@ -21,7 +21,8 @@ class Rebuild:
         self._source, self.access = source, target
         self.root = files.copy(source.root, target.work / "rebuilt")
         (self.root / "imports.tf").unlink()
-        (self.root / "target.auto.tfvars").write_text(f'project_id = "{target.project.id}"\n')
+        variables = {"project_id": target.project.id, **source.recipe.variables}
+        (self.root / "target.auto.tfvars.json").write_text(json.dumps(variables))
         self._unbuildable = {f"openstack_{kind}" for kind in source.recipe.unbuildable}
         changes = [change for change in source.plan.changes if change["type"] not in self._unbuildable]
         self.targets = [f"-target={change['address']}" for change in changes if self._unbuildable]

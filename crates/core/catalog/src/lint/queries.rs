@@ -47,7 +47,7 @@ impl<S: Section> Lint<'_, S> {
         self.managed_items(&marked);
         self.cloud.entry(self, &marked);
 
-        let read = marked.with([("_state", state)]);
+        let read = marked.with([("_state", state), ("_provider", StaticType::Scalar)]);
         entry.settings.iter().for_each(|settings| self.settings_queries(settings, &read));
     }
 

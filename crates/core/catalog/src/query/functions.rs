@@ -1,5 +1,6 @@
 //! The functions that a query can call.
 
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::sync::LazyLock;
 
 use jmespath::functions::{ArgumentType, CustomFunction, Signature};
@@ -12,7 +13,7 @@ use super::{as_list, text, with};
 type Extension = fn(&[Rcvar]) -> Variable;
 
 /// Functions beyond JMESPath's own, with their number of arguments. Each takes null without complaint.
-const EXTENSIONS: [(&str, usize, Extension); 18] = [
+const EXTENSIONS: [(&str, usize, Extension); 20] = [
     ("like", 2, |args| {
         let globs = as_list(&args[1]);
         let matches =
@@ -98,6 +99,10 @@ const EXTENSIONS: [(&str, usize, Extension); 18] = [
             |(at, one)| all[at + 1..].iter().any(|other| members.iter().all(|member| meet_in(one, other, member)));
         Variable::Bool(all.iter().enumerate().any(meets_later))
     }),
+    ("address_at", 2, |args| {
+        let address = args[0].as_string().zip(args[1].as_number()).and_then(|(range, at)| address_at(range, at));
+        address.map_or(Variable::Null, |address| Variable::String(address.to_string()))
+    }),
     ("depth", 1, |args| Variable::Number(depth(&args[0]).into())),
     ("split", 2, |args| match (args[0].as_string(), args[1].as_string()) {
         (Some(whole), Some(separator)) => Variable::Array(whole.split(separator.as_str()).map(text).collect()),
@@ -107,6 +112,7 @@ const EXTENSIONS: [(&str, usize, Extension); 18] = [
     ("decoded", 1, |args| {
         args[0].as_string().and_then(|text| decode_base64(text)).map_or(Variable::Null, Variable::String)
     }),
+    ("is_base64", 1, |args| Variable::Bool(args[0].as_string().is_some_and(|text| is_base64(text)))),
     ("trim", 1, |args| args[0].as_string().map_or(Variable::Null, |text| Variable::String(text.trim().to_owned()))),
     // Route 53 ends a name with a dot, and spells the wildcard in octal.
     ("dns_name", 1, |args| {
@@ -115,6 +121,11 @@ const EXTENSIONS: [(&str, usize, Extension); 18] = [
             .map_or(Variable::Null, |name| Variable::String(name.trim_end_matches('.').replace("\\052", "*")))
     }),
 ];
+
+fn is_base64(text: &str) -> bool {
+    let is_digit = |byte: u8| byte.is_ascii_alphanumeric() || b"+/".contains(&byte);
+    !text.is_empty() && text.len().is_multiple_of(4) && text.trim_end_matches('=').bytes().all(is_digit)
+}
 
 fn globs_meet(one: &Rcvar, other: &Rcvar) -> bool {
     let Some((one, other)) = one.as_string().zip(other.as_string()) else { return false };
@@ -126,6 +137,26 @@ fn globs_meet(one: &Rcvar, other: &Rcvar) -> bool {
         }
         _ => glob_matches(one, other) || glob_matches(other, one),
     }
+}
+
+/// Like Terraform's `cidrhost`: 0 is the first address of the range, and -1 the last.
+#[expect(clippy::cast_possible_truncation, reason = "JMESPath has only floats")]
+fn address_at(range: &str, at: f64) -> Option<IpAddr> {
+    let (start, length) = range.split_once('/')?;
+    let (start, length) = (start.parse::<IpAddr>().ok()?, length.parse::<u32>().ok()?);
+    let (first, bits) = match start {
+        IpAddr::V4(address) => (u128::from(address.to_bits()), 32),
+        IpAddr::V6(address) => (address.to_bits(), 128),
+    };
+    let hosts = (u128::MAX >> (128 - bits)).checked_shr(length).unwrap_or_default();
+    let distance = (at as i128).unsigned_abs();
+    let host = if at < 0.0 { hosts.checked_sub(distance.checked_sub(1)?)? } else { distance };
+    let address = (host <= hosts).then_some((first & !hosts) | host)?;
+    Some(if start.is_ipv4() {
+        Ipv4Addr::from(u32::try_from(address).ok()?).into()
+    } else {
+        Ipv6Addr::from(address).into()
+    })
 }
 
 fn depth(value: &Rcvar) -> usize {

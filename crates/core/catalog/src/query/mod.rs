@@ -197,8 +197,23 @@ mod tests {
     }
 
     #[test]
+    fn an_address_is_counted_from_either_end_of_its_range() {
+        let at = |range: &str, at: i32| fill(json!("{address_at(r, n)}"), json!({"r": range, "n": at})).unwrap();
+        assert_eq!([at("10.0.0.0/23", 1), at("10.0.0.0/23", -2)], ["10.0.0.1", "10.0.1.254"]);
+        assert_eq!([at("fd00::/112", 0), at("fd00::/112", -1)], ["fd00::", "fd00::ffff"]);
+        assert!([at("10.0.0.1/32", 1), at("10.0.0.0/31", -3), at("none", 0)].iter().all(Json::is_null));
+    }
+
+    #[test]
     fn wildcard_records_are_spelt_with_a_star() {
         assert_eq!(fill(json!("{dns_name(n)}"), json!({"n": "\\052.example.com."})).unwrap(), "*.example.com");
+    }
+
+    #[test]
+    fn base64_is_told_from_text() {
+        let texts = json!(["/wD+", "YQ==", "", "YQ=", "-----BEGIN KEY-----\n", null]);
+        let told = fill(json!("{map(&is_base64(@), @)}"), texts).unwrap();
+        assert_eq!(told, json!([true, true, false, false, false, false]));
     }
 
     #[test]

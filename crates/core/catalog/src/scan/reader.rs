@@ -72,7 +72,7 @@ impl<'a, A: ProviderAccess> Reader<'a, A> {
                 return Err(known.unwrap_or_else(|| self.finding(&error)).into());
             }
         };
-        let advice = self.catalog.advice_on(item, &object).map_err(Failure::Finding)?;
+        let advice = self.catalog.advice_on(item, &object, &self.options.binary.version).map_err(Failure::Finding)?;
         let distil = async |provider: &Provider| {
             self.distiller.distill(provider, ty, &schema.block, &object, &advice.hints).await
         };

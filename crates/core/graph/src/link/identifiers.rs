@@ -159,7 +159,9 @@ pub(crate) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 
 /// The node's identifiers, the most telling attribute first.
 fn claims<'n>(graph: &Graph, node: &'n Node) -> Vec<(Claim, &'n str, &'n String)> {
-    let id = node.attributes.get("id").filter(|id| graph.is_assigned(id)).map(|_| "id");
+    // A setting of the whole account, such as a quota, goes by the account's id.
+    let is_own = |id: &&String| graph.is_assigned(id) && **id != graph.boundary.account;
+    let id = node.attributes.get("id").filter(is_own).map(|_| "id");
     let names: Vec<(Claim, &str)> = if node.is_lookup {
         // A name that a person chose links only where the catalogue says so.
         let given = node.attributes.keys().map(String::as_str).filter(|name| !["id", "name"].contains(name));

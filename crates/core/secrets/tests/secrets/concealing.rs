@@ -77,6 +77,13 @@ pub fn gzip(text: &str) -> Vec<u8> {
 }
 
 #[test]
+fn a_digest_beside_a_name_is_no_secret() {
+    let image =
+        json!({"image": {"name": "debian", "os_hash_value": "df40d4a774e0b453a5b87c00d6f0ef5d753143454e88ee5f"}});
+    assert_config(&image, &image);
+}
+
+#[test]
 fn a_variable_is_judged_by_its_name_or_its_randomness() {
     let variables = |password: Json, random: Json| {
         json!({"variables": {

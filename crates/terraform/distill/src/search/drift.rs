@@ -7,7 +7,7 @@ use crate::Hints;
 use crate::compare::{Change, ValueCounts};
 use crate::draft::{Choice, Draft};
 use crate::hints::lists;
-use crate::layout::names;
+use crate::layout::{names, value_at};
 use crate::text::parse_json;
 
 /// How one plan departs from the live state.
@@ -48,6 +48,7 @@ impl<'a> Drift<'a> {
             Self::restore_empties,
             Self::ignore_harmless,
             Self::ignore_moved_and_reformatted,
+            Self::ignore_blank_blocks,
         ];
         remedies.iter().any(|remedy| {
             remedy(self, attempt);
@@ -117,9 +118,21 @@ impl<'a> Drift<'a> {
 
     fn ignore_moved_and_reformatted(&self, attempt: &mut Attempt) {
         let moved = self.hints.moved.iter().flat_map(|moved| &moved.paths);
-        let changed = moved.filter(|path| self.causes.iter().any(|change| change.location.starts_with(path)));
+        // A map changes as a whole, and only some of its keys may be moved.
+        let holds = |change: &Change, path: &[Step]| {
+            let key = path.strip_prefix(&change.location[..]);
+            matches!(change.before, Value::Map(_)) && key.is_some_and(|key| !value_at(change.before, key).is_null())
+        };
+        let changed = moved
+            .filter(|path| self.causes.iter().any(|change| change.location.starts_with(path) || holds(change, path)));
         attempt.choice.ignored.extend(changed.filter(|path| !self.before.ignored.contains(path)).cloned());
         self.ignore(&mut attempt.choice, only_reformats);
+    }
+
+    /// Some importers leave a `timeouts` block with nothing in it. It comes last, since any replacement drops that too.
+    fn ignore_blank_blocks(&self, attempt: &mut Attempt) {
+        let is_blank = |value: &Value| matches!(value, Value::Map(members) if members.values().all(Value::is_null));
+        self.ignore(&mut attempt.choice, |change| is_blank(change.before));
     }
 
     fn put_back(&self, attempt: &mut Attempt, fits: impl Fn(usize) -> bool) {

@@ -257,6 +257,17 @@ async fn a_supplied_value_may_differ_from_the_live_one_where_it_is_moved() {
 }
 
 #[tokio::test]
+async fn a_moved_key_of_a_map_need_not_be_written() {
+    let mut fake = Fake::new(&json!({"labels": "map optional"}), []);
+    fake.hints.supply = vec![("labels".into(), Expr::Map([("team".into(), Expr::text("web"))].into()))];
+    let paths = vec![Step::path("labels.mode"), Step::path("labels.absent")];
+    fake.hints.moved = vec![Ignored { paths, because: "The cloud sets these.".into() }];
+    let distilled = fake.distill(json!({"labels": {"team": "web", "mode": "rw"}})).await;
+    assert_eq!(proven(&distilled), json!({"labels": {"team": "web"}}));
+    assert!(fake.distill(json!({"labels": {"team": "web", "other": "x"}})).await.unproven.is_some());
+}
+
+#[tokio::test]
 async fn blocks_that_the_import_leaves_empty_can_be_supplied() {
     let mut fake = Fake::new(&json!({"setting": {"name": "string required"}}), []);
     let settings = json!([{"name": "size"}, {"name": "port"}]);
@@ -310,4 +321,12 @@ async fn an_unlisted_mask_and_an_unreadable_key_stand_for_what_was_read() {
         json!({"options": {"Password": unread("****"), "Token": unread(""), "Note": ""}})
     );
     assert_eq!((distilled.ignored, distilled.unproven), (Vec::new(), None));
+}
+
+#[tokio::test]
+async fn timeouts_that_an_import_leaves_blank_are_ignored() {
+    let fake = Fake::new(&json!({"timeouts": "map optional"}), []);
+    let distilled = fake.distill(json!({"timeouts": {"create": null}})).await;
+    assert_eq!((proven(&distilled), ignored(&distilled)), (json!({}), json!([["timeouts"]])));
+    assert!(fake.distill(json!({"timeouts": {"create": "1m"}})).await.unproven.is_some());
 }
