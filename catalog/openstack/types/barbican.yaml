@@ -22,6 +22,7 @@ openstack_keymanager_secret_v1:
       supply: {payload_content_encoding: base64}
     # Provider 1.31 cannot read binary data.
     - {when: content_types && !(_state.payload), unreadable: [payload]}
+    - {when: "!content_types", note: "it has no payload yet, and the provider cannot make a secret without one"}
   code:
     words: [secret]
     first: [name, secret_type, payload, payload_content_type, payload_content_encoding]

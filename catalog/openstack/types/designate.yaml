@@ -10,7 +10,12 @@ openstack_dns_zone_v2:
       because: another project shares it
       lookup: {type: openstack_dns_zone_v2, name: "{name}", with: {name: "{name}"}, unique: "{name}", gives: {id: "{id}"}}
   defaults: {ttl: 3600, type: PRIMARY}
-  cases: {when: type == 'SECONDARY', omit: [ttl]}
+  cases:
+    when: type == 'SECONDARY'
+    omit: [ttl]
+    misread: {email: null}
+    moved: {arguments: [email], because: Designate sets this for a secondary zone.}
+    to_change: {email: It refuses any other.}
   code:
     first: [name, description, type, email, ttl]
     holds_data: true

@@ -15,12 +15,18 @@ openstack_images_image_v2:
       owner: "{_each == 'hidden' && _account || `null`}"
   details:
     # An administrator's listing has every project's images, whoever they are shared with.
-    as: _membership
-    when: owner != _account && visibility == 'shared'
-    call: /images/{image}/members/{project}
-    with: {image: "{id}", project: "{_account}"}
-    items: status
-    absent: ["404"]
+    - as: _membership
+      when: owner != _account && visibility == 'shared'
+      call: /images/{image}/members/{project}
+      with: {image: "{id}", project: "{_account}"}
+      items: status
+      absent: ["404"]
+    # So has the data source's.
+    - as: _namesakes
+      when: _membership && name && contains(_roles, 'admin')
+      call: /images
+      with: {name: "{name}", visibility: shared, member_status: all, status: active}
+      items: images[].id
   only: >-
     owner == _account && _each != 'community'
     || owner != _account && (like(visibility, ['public', 'community']) || _membership)
@@ -36,13 +42,10 @@ openstack_images_image_v2:
         with: {name: "{name}", visibility: "{visibility}"}
         unique: "{name}/{visibility}/{status}/{os_hidden == `true`}"
         gives: {id: "{id}", name: "{name}"}
-    - when: _membership && !contains(_roles, 'admin')
-      because: another project shares it
-      lookup: {<<: *by_name, with: {name: "{name}", visibility: shared, member_status: all}}
-    # An administrator also finds the namesakes that are shared with others.
+    - {when: "_namesakes[1]", because: another project shares it}
     - when: _membership
       because: another project shares it
-      lookup: {<<: *by_name, with: {name: "{name}", visibility: shared, member_status: all, size_min: "{size}", size_max: "{size}"}}
+      lookup: {<<: *by_name, with: {name: "{name}", visibility: shared, member_status: all}}
     - when: owner == _account && (like(image_type, ['snapshot', 'backup']) || block_device_mapping) && status == 'active' && !os_hidden
       unless: named
       because: &snapshot it is a server's snapshot or backup, which is data; --resources openstack_images_image_v2 imports it

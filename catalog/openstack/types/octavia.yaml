@@ -17,6 +17,7 @@ openstack_lb_loadbalancer_v2:
     - {when: "like(name, 'kube_service_*')", because: Kubernetes' cloud controller made it for a service}
     - {when: "like(name, 'kube_ingress_*')", because: Kubernetes' ingress controller made it}
   known_as: "[vip_port_id, vip_address]"
+  brings: {openstack_networking_floatingip_v2: always}
   omit: [vip_address, vip_port_id]
   cases:
     - {when: vip_subnet_id, omit: [vip_network_id]}

@@ -102,8 +102,8 @@ impl<'a> Graph<'a> {
                 generated_names: generated_names(resource, &body, &state),
                 outputs: outputs(type_rules, &state),
                 echoes: echoes(&state, &body, rules.echoes.get(ty).map(|echo| &echo.attribute)),
+                ignored: with_keys(resource.ignored.clone(), &body),
                 body,
-                ignored: resource.ignored.clone(),
                 comments: resource.comments.clone(),
                 resent: resource.resent.clone(),
                 import_identity: resource.import_identity.clone(),
@@ -166,6 +166,19 @@ impl<'a> Graph<'a> {
         let parents: Vec<_> = self.nodes.iter().map(|node| places.get(node.parent_key.as_ref()?).copied()).collect();
         self.nodes.iter_mut().zip(parents).for_each(|(node, parent)| node.parent = parent);
     }
+}
+
+/// Terraform ignores a key of a map only if it is written as an index, which a snapshot does not tell from a name.
+fn with_keys(mut ignored: Vec<Ignored>, body: &Body) -> Vec<Ignored> {
+    for path in ignored.iter_mut().flat_map(|group| &mut group.paths) {
+        if let [Step::Attribute(argument), last @ Step::Attribute(_)] = &mut path[..]
+            && let Some(Expr::Map(members)) = body.get(argument)
+            && members.values().all(|member| member.members().is_none())
+        {
+            *last = Step::Key(last.bare());
+        }
+    }
+    ignored
 }
 
 /// Whether any value at `path` is `wanted`, which may be a glob.
