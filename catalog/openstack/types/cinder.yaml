@@ -25,7 +25,10 @@ openstack_blockstorage_volume_v3:
   cases:
     # A copy inherits the image's metadata, and provider 3 then reads the image as a second source.
     - {when: snapshot_id || source_volid, misread: {image_id: null}}
-    - {when: "!snapshot_id && !source_volid", supply: {image_id: "{volume_image_metadata.image_id}"}}
+    - when: volume_image_metadata.image_id && !snapshot_id && !source_volid
+      supply: {image_id: "{volume_image_metadata.image_id}"}
+      moved: {arguments: [image_id], because: Only a new volume is filled from the image.}
+      to_change: {image_id: Removing it here may replace the volume.}
     - when: _metadata && (attachments || has(metadata, ['attached_mode', 'readonly']))
       moved: {arguments: [metadata.attached_mode, metadata.readonly], because: Cinder sets these.}
       to_change: {metadata.attached_mode: &attaching They change when the volume is attached., metadata.readonly: *attaching}

@@ -21,6 +21,11 @@ openstack_objectstorage_container_v1:
       cannot_write: it keeps old versions, which provider 1.31 writes in a block that provider 3 refuses. Provider 3 imports it
     - when: like(_headers."x-versions-enabled", ['True', 'true']) && !(_state.versioning)
       note: it keeps old versions, which only a later provider can express
+    # These are the names that Swift and Ceph give their default policies.
+    - when: >-
+        _provider == `1` && _headers."x-storage-policy"
+        && !like(_headers."x-storage-policy", ['Policy-0', 'default-placement'])
+      note: only a later provider can express its storage policy, {_headers."x-storage-policy"}
     - when: like(keys(_headers), 'x-container-meta-temp-url-key*')
       note: it has a key for temporary URLs, which is a secret and is not written. No apply removes it, and a rebuild lacks it
     - when: _headers."x-container-sync-key"

@@ -1,4 +1,4 @@
-"""What an administrator names: a domain's people, the catalogue, quotas, and what rests on another's image or a snapshot."""
+"""What an administrator names: the people of a domain, the catalogue, quotas, shared images and restored volumes."""
 
 from typing import Any
 
