@@ -89,6 +89,7 @@ impl Client {
     /// `service` is the official service type. `operation` is a path below the service's versioned root, whose
     /// `{holes}` are filled from `params`. The other parameters are the query, but for `_microversion`, which is the
     /// highest microversion to use. With `HEAD ` in front of the path, the reply's headers are given.
+    /// With `_as_text`, the first page is given as a text.
     pub async fn read(&self, service: &str, region: &str, operation: &str, params: &Value) -> Result<Value, Error> {
         let mut read = Read::of(service, self.catalogue().region(region), operation, params)?;
         self.catalogue().check_is_own(service, &read.region)?;
@@ -113,6 +114,9 @@ impl Client {
             }
             if read.is_head {
                 return Ok(reply.headers.into_iter().collect());
+            }
+            if params[crate::read::AS_TEXT] == true {
+                return Ok(String::from_utf8_lossy(&reply.body).into());
             }
             match pages.add(&read, page_in(&reply, service)?, reply.body.len())? {
                 Some(query) => read.query = query,

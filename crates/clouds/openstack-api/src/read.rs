@@ -13,6 +13,8 @@ use crate::transport::Outgoing;
 
 /// The parameter that pins a call's microversion.
 const MICROVERSION: &str = "_microversion";
+/// The parameter that asks for the reply as a text, which keeps the order of its members.
+pub(crate) const AS_TEXT: &str = "_as_text";
 const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 /// Collections whose members go by a name, or by an id that someone chose.
 const NAMED: &[&str] = &["flavors", "os-keypairs", "stacks"];
@@ -50,7 +52,7 @@ impl Read {
         }
         let mut query: Query =
             params.as_object().into_iter().flatten().map(|(name, value)| (name.clone(), texts(value))).collect();
-        query.retain(|_, values| !values.is_empty());
+        query.retain(|name, values| !values.is_empty() && name != AS_TEXT);
         let pinned = query.remove(MICROVERSION).map(|texts| Version::parse(&texts.concat()));
         let microversion =
             pinned.map(|version| version.ok_or_else(|| wrong("its microversion is not like 2.53"))).transpose()?;

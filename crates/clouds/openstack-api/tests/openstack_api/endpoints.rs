@@ -131,6 +131,14 @@ async fn the_microversion_is_the_highest_that_both_sides_know_or_a_lower_one_tha
 }
 
 #[tokio::test]
+async fn a_reply_can_be_had_as_a_text() {
+    let cloud = Cloud::start().await;
+    cloud.answer("/nova/v2.1/x", |seen| reply(200, &json!([seen.query])));
+    let text = cloud.client().await.read("compute", "One", "/x", &json!({"_as_text": true})).await.unwrap();
+    assert_eq!(text, r#"[""]"#);
+}
+
+#[tokio::test]
 async fn holes_are_filled_and_the_rest_is_the_query() {
     let cloud = Cloud::start().await;
     cloud.on("/neutron/v2.0/qos/a%20%3F%C3%A9/rules?fields=id&fields=a%26b&shared=false", json!({"rules": []}));
