@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Found, line_before};
+use super::{Found, line_before, up_to};
 use crate::names::{Suspicion, is_among, suspicion};
 use crate::random::{has_random_part, is_random_token, runs};
 use crate::regex;
@@ -17,6 +17,10 @@ const WEBHOOK_WORDS: &[&str] =
 /// With one of these in it, what is random in a URL's path is an id or a digest.
 const PUBLIC_WORDS: &str = "amazonaws archive assets blob commit commits d download downloads gist github \
     githubusercontent issuer microsoftonline oauth oauth2 oidc openid raw realms sha256 static tenants tree windows";
+
+/// In a path with one of these, 32 hexadecimal digits are the id of a project or a user, as in OpenStack's links.
+const COLLECTIONS: &str = "application_credentials backups domains flavors groups images projects roles servers \
+    snapshots stacks users volumes";
 
 /// A path in one of these is the name of a file or an image.
 const STORES: [&str; 7] = ["s3://", "s3a://", "gs://", "file://", "oci://", "docker://", "hdfs://"];
@@ -95,7 +99,7 @@ fn path_token(url: &str, is_suspect: bool) -> Option<Range<usize>> {
             _ if is_placeholder(part) => false,
             _ if is_webhook_host => !is_plain(part) || part.len() > 6 && part.contains(char::is_uppercase),
             _ if is_webhook || is_suspect => has_random_part(part),
-            _ => is_random_token(part) && !is_file,
+            _ => is_random_token(part) && !is_file && !is_owners_id(part, &url[path..]),
         }
     };
     let parts = url[path..].split('/').scan(path, |at, part| {
@@ -103,4 +107,11 @@ fn path_token(url: &str, is_suspect: bool) -> Option<Range<usize>> {
         Some(start..start + part.len())
     });
     parts.filter(|part| is_token(&url[part.clone()])).reduce(|first, last| first.start..last.end)
+}
+
+fn is_owners_id(part: &str, path: &str) -> bool {
+    let is_id = |text: &str| text.len() == 32 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+    // Swift names an account after its project.
+    let is_account = part.strip_prefix("AUTH_").is_some_and(is_id);
+    is_account || is_id(part) && up_to(path, 256).split('/').any(|other| is_among(COLLECTIONS, other))
 }
