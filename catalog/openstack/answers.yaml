@@ -6,6 +6,7 @@ answers:
   - {from: "network:/routers", listed_with: [project_id], each: routers, call: "network:/routers/{id}", with: {id: "{id}"}, reply: "{router: _items[0]}"}
   - {from: "network:/floatingips", listed_with: [project_id], each: floatingips, call: "network:/floatingips/{id}", with: {id: "{id}"}, reply: "{floatingip: _items[0]}"}
   - {from: "network:/security-groups", listed_with: [project_id], each: security_groups, call: "network:/security-groups/{id}", with: {id: "{id}"}, reply: "{security_group: _items[0]}"}
+  # One function of Neutron makes both. They differ in `tags`, `standard_attr_id` and `belongs_to_default_sg`, which no provider reads.
   - from: "network:/security-groups"
     listed_with: [project_id]
     each: security_groups[].security_group_rules[]

@@ -31,6 +31,7 @@ openstack_networking_port_v2:
     # Neutron refuses an address that it derives from the MAC address.
     - {as: _addresses, items: "fixed_ips[].{subnet_id: subnet_id, ip_address: !like(ip_address, '*ff:fe*') && ip_address || `null`}"}
     - {as: _subnets, items: "fixed_ips[].{subnet_id: subnet_id}"}
+  brings: {openstack_networking_floatingip_v2: always}
   defaults: {admin_state_up: true}
   supply: {tags: "{tags}", security_group_ids: "{security_groups}"}
   cases:
@@ -65,7 +66,6 @@ openstack_networking_floatingip_v2:
     when: like(description, 'Floating IP for Kubernetes external service *')
     because: Kubernetes made it for a service
   known_as: floating_ip_address
-  brings: {openstack_networking_port_v2: always}
   managed:
     known_as: ["{floating_ip_address}"]
     forms:

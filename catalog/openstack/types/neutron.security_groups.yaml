@@ -78,7 +78,7 @@ openstack_networking_secgroup_rule_v2:
   code:
     label:
       - "{security_group_id}_{direction}_{port_range_min|protocol}"
-      - "{security_group_id}_{direction}_{port_range_min|protocol}_{remote_group_id|remote_ip_prefix|ethertype}"
+      - "{security_group_id}_{direction}_{port_range_min|protocol}_{remote_group_id|remote_ip_prefix}"
       - "{security_group_id}_{direction}_{protocol}_{port_range_min}_{remote_group_id|remote_ip_prefix|ethertype}"
       - "{security_group_id}_{direction}_{remote_group_id|remote_ip_prefix|ethertype}"
     first: [security_group_id, description, direction, ethertype, protocol, port_range_min, port_range_max]

@@ -61,6 +61,12 @@ openstack_networking_subnet_v2:
   omit: [allocation_pools, {host_routes: openstack_networking_subnet_route_v2}]
   supply: {tags: "{tags}"}
   cases:
+    - {when: "ip_version == `4`", defaults: {gateway_ip: "{address_at(cidr, `1`)}"}}
+    # Without a pool, Neutron gives out every address after the gateway.
+    - when: >-
+        length(allocation_pools) == `1` && allocation_pools[0].end == address_at(cidr, ip_version == `4` && `-2` || `-1`)
+        && allocation_pools[0].start == address_at(cidr, gateway_ip == address_at(cidr, `1`) && `2` || `1`)
+      omit: [allocation_pool]
     - when: service_types && !(_state.service_types)
       note: this version of the provider cannot set its service types
     - when: dns_publish_fixed_ip && !(_state.dns_publish_fixed_ip)
@@ -134,6 +140,11 @@ openstack_networking_router_v2:
   supply: {tags: "{tags}"}
   cases:
     - {when: "!external_gateway_info", omit: [enable_snat]}
+    # Only version 1 has `external_gateway`.
+    - when: routes && name && contains(keys(_state), 'external_gateway')
+      comment: {name: "Provider 1.31 clears a router's routes in any edit of it, and does not notice. Use version 3 for that."}
+    - when: routes && contains(keys(_state), 'external_gateway')
+      note: provider 1.31 clears its routes in any edit of it, so use version 3 for that
     - when: "!admin_state_up"
       note: it is disabled, and the provider disables a rebuilt router only in a second apply
     - when: external_gateway_info.qos_policy_id

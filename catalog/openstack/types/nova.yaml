@@ -11,7 +11,9 @@ openstack_compute_instance_v2:
     - {when: "like(name, 'amphora-*-*-*-*-*')", because: Octavia made it for a load balancer}
   details:
     - {as: _ports, call: "network:/ports", with: {device_id: "{id}"}, items: "ports[?like(device_owner, 'compute:*')]"}
-    - {as: _ports, items: "sort_by(_ports || `[]`, &created_at || '')"}
+    # Only the order of the members of `addresses` tells the order of the interfaces.
+    - {as: _text, when: "_ports[1]", call: "/servers/{id}", with: {id: "{id}", _microversion: "2.1", _as_text: true}, items: "@"}
+    - {as: _ports, items: "sort_by(merge_each(_ports, {text: _text || ''}), &length(split(text, mac_address)[0]))"}
     - {as: _own_networks, call: "network:/networks", with: {project_id: "{_account}"}, shared: true, items: "networks[].id"}
     - as: _open_networks
       when: _ports[?port_security_enabled == `false`]
@@ -60,11 +62,11 @@ openstack_compute_instance_v2:
     - as: _disks
       items: >-
         merge_each("os-extended-volumes:volumes_attached", {root: _root})[?id == root || delete_on_termination].{uuid: id,
-        source_type: 'volume', destination_type: 'volume', boot_index: id == root && `0` || `-1`,
-        delete_on_termination: delete_on_termination || `false`} | reverse(sort_by(@, &boot_index))
+        source_type: 'volume', destination_type: 'volume', boot_index: id != root && `-1` || `null`,
+        delete_on_termination: delete_on_termination || `false`} | [[?!boot_index], [?boot_index]][]
     - as: _image_disk
       when: image.id
-      items: "[{uuid: image.id, source_type: 'image', destination_type: 'local', boot_index: `0`, delete_on_termination: `true`}]"
+      items: "[{uuid: image.id, source_type: 'image', destination_type: 'local', delete_on_termination: `true`}]"
     - as: _server_groups
       when: scheduler_hints == `null`
       call: /os-server-groups
@@ -83,7 +85,9 @@ openstack_compute_instance_v2:
   marks: {given_to_server: _given}
   cannot_import:
     "*Invalid power_state*": the provider cannot read a server whose status is {status}; import it when it runs or is shut off
-    "*More than one network found*": the provider finds a server's networks by name, and two networks share the name of one; rename either
+    "*More than one network found*": >-
+      the provider finds a server's networks by name, and this user sees two of one name. Rename either, or use a member's login,
+      since an administrator sees every project's networks
     "*At least one of network.uuid*": the provider finds a server's networks by name, and one of them has none; give it a name
     "*Error reading*Resource not found*": its flavour is deleted or hidden, and version 1 of the provider then cannot read a server; use version 3
   omit: [access_ip_v4, access_ip_v6, flavor_name, image_name]
@@ -93,8 +97,8 @@ openstack_compute_instance_v2:
     - {when: "!image", omit: [image_id], misread: {block_device: "{_disks}"}}
     - {when: image, misread: {image_id: "{image.id}"}}
     # The provider takes any bootable volume for the boot disk.
-    - when: image && (_disks || _state.block_device)
-      misread: {block_device: "{[_image_disk, _disks][]}"}
+    - {when: "image && !_disks", misread: {block_device: null}}
+    - {when: image && _disks, misread: {block_device: "{[_image_disk, _disks][]}"}}
     - when: _image && _image.owner != _account
       moved: {arguments: [image_id], because: A newer image of the same name must not rebuild the server.}
     - when: image && !_image
@@ -125,7 +129,8 @@ openstack_compute_instance_v2:
     - {when: "\"OS-EXT-SRV-ATTR:user_data\" && !_user_data", secret: [user_data]}
     - when: "!contains(keys(@), 'OS-EXT-SRV-ATTR:user_data')"
       note: Nova shows user data only to administrators, so a rebuilt server may lack it
-      comment: {name: "Nova shows user data only to administrators, so a rebuilt server may lack it."}
+      comment: {network: &hidden "Nova shows user data only to administrators, so a rebuilt server may lack it."}
+    - {when: "!_ports && !contains(keys(@), 'OS-EXT-SRV-ATTR:user_data')", comment: {name: *hidden}}
     - when: scheduler_hints == `null`
       note: this Nova does not show scheduler hints, so a rebuilt server has none but its server group
     - when: scheduler_hints.query
@@ -191,6 +196,10 @@ openstack_compute_flavor_v2:
   list: /flavors/detail
   skip:
     when: "`true`"
-    because: the operator offers it
+    unless: named
+    because: the operator offers it; --resources openstack_compute_flavor_v2 imports it
     lookup: {type: openstack_compute_flavor_v2, name: "{name}", with: {name: "{name}"}, unique: "{name}", gives: {id: "{id}"}}
-  code: {file: flavors}
+  cases:
+    when: description && !(_state.description)
+    note: this version of the provider cannot set its description
+  code: {file: flavors, first: [name, vcpus, ram, disk]}

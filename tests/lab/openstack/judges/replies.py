@@ -28,6 +28,8 @@ ASSIGNED = {
     "networking_router_v2": {"ip_address"},
     "lb_loadbalancer_v2": {"vip_address"},
 }
+# The end of an IPv6 address or a host name that comes from a MAC address which Neutron picked.
+FROM_MAC = re.compile(r"f816[:-]3eff[:-]fe[0-9a-f]{2}[:-][0-9a-f]{1,4}")
 ORDERED = {"dns_nameservers"}
 
 
@@ -65,6 +67,7 @@ def differences(
     known = {rename(own) for own in ID.findall(was) if rename(own) != own or own in now}
 
     def masked(text: str) -> Any:
+        text = FROM_MAC.sub("mac", text)
         return json.loads(ID.sub(lambda found: found[0] if found[0] in known else "an id", text))
 
     faults = []
