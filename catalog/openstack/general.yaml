@@ -11,6 +11,11 @@ decide_retirement: ["*delet*", "*destroy*"]
 naming_words: [uuid, ref, refs]
 # The provider block and the credentials give the first three. Provider 3 reads the host that Nova picked for a server.
 omit: [region, tenant_id, project_id, hypervisor_hostname]
+# Provider 3.4 has these, by its source.
+later_names: [
+  flavor_id, hypervisor_hostname, openstack_fw_group_v2, openstack_networking_router_routes_v2, redirect_http_code, stateful,
+  storage_policy, user_id,
+]
 
 places:
   account: '.+'

@@ -7,7 +7,7 @@ openstack_compute_secgroup_v2: {service: nova, by: [openstack_networking_secgrou
 openstack_compute_interface_attach_v2: {service: nova, by: [openstack_compute_instance_v2], reason: "a server's interfaces are its network blocks"}
 openstack_networking_floatingip_associate_v2: {service: neutron, by: [openstack_networking_floatingip_v2], reason: "a floating IP names its own port"}
 openstack_networking_port_secgroup_associate_v2: {service: neutron, by: [openstack_networking_port_v2], reason: "a port names its own security groups"}
-openstack_networking_trunk_v2: {service: neutron, reason: "no version of the provider can import it, so its parent port gets a note"}
+openstack_networking_trunk_v2: {service: neutron, reason: no version of the provider can import it}
 openstack_vpnaas_endpoint_group_v2: {service: neutron, reason: "it is not covered yet, since the tests' cloud has no VPN service"}
 openstack_vpnaas_ike_policy_v2: {service: neutron, reason: "it is not covered yet, since the tests' cloud has no VPN service"}
 openstack_vpnaas_ipsec_policy_v2: {service: neutron, reason: "it is not covered yet, since the tests' cloud has no VPN service"}

@@ -108,7 +108,7 @@ def test_an_edit_changes_only_what_was_edited(each, openstack, tmp_path):
     if not each.estate.edits:
         pytest.skip("the estate names no edit")
     if RUNNING_LAB in os.environ:  # other runs may be reading the estate
-        own = Estate(openstack.project("edited"), each.recipe.user)
+        own = Estate(openstack.project("edited", has_own_domain=each.recipe.has_own_domain), each.recipe.user)
         each.recipe.fill(own)
         each = Imported(own, each.recipe, openstack.access(own.project, own.user))
     assert "\n".join(edits.side_effects(each.estate, each.applied, tmp_path / "edited")) == ""
@@ -192,9 +192,23 @@ def test_a_reader_gets_all_that_the_role_can_see(whole, openstack):
 
 
 def test_an_administrator_gets_only_the_one_project(whole, openstack):
-    Estate(openstack.project("neighbour")).network("next-door", "10.9.0.0/24")
-    run = import_project(openstack.access(whole.estate.project, "admin")).succeeded()
-    assert proven(run) == proven(whole.run, but=(KEY_PAIR, SECRET))
+    own = Estate(openstack.project("administered"))
+    network, _ = own.network(own.project.name, "10.9.0.0/24")
+    own.server_on_volume("db", networks=[{"uuid": network}])
+    assert whole.run.report["resources"], "the neighbour has one of everything"
+    run = import_project(openstack.access(own.project, "admin"), WITH_SECRETS).succeeded()
+    assert proven(run) == {(entry.type, entry.id) for entry in own.manifest}
+
+
+@pytest.mark.full
+def test_a_server_that_an_administrators_provider_cannot_read_is_a_problem(whole, openstack):
+    Estate(openstack.project("neighbour")).network("shop", "10.9.0.0/24")
+    run = import_project(openstack.access(whole.estate.project, "admin")).ended_with(PARTIAL)
+    assert proven(run) >= proven(
+        whole.run, but=(KEY_PAIR, SECRET, "openstack_compute_instance", "openstack_compute_vol")
+    )
+    assert {own["type"] for own in run.report["problems"]} == {"openstack_compute_instance_v2"}
+    assert "use a member's login" in run.report["problems"][0]["reason"]
 
 
 def test_short_pages_give_the_same_code(whole, access):
@@ -232,6 +246,12 @@ def test_a_service_that_the_catalogue_lacks_is_a_note(whole, access):
     assert proven(run) == proven(whole.run, but=("openstack_dns_", "openstack_keymanager_"))
     assert run.notes("unavailable", "dns")
     assert {call.service for call in run.calls}.isdisjoint({"designate", "barbican"})
+
+
+def test_a_service_that_unclick_does_not_read_is_a_note(whole, access):
+    assert whole.run.notes("uncovered", "not looked at") == []
+    with access.gateway.during("keystone:*", rules.retyped("swift", "shared-file-system")):
+        assert import_project(access, "--excludes", "service:compute").notes("uncovered", "at: shared-file-system")
 
 
 @pytest.mark.parametrize("login", ["password_login", "application_login", "token_login"])

@@ -9,6 +9,7 @@ from lab.openstack.estate import Estate, Recipe
 from lab.openstack.imported import Imported, import_project
 from lab.openstack.judges import code
 from lab.openstack.judges.rebuild import Rebuild
+from lab.product import PARTIAL
 
 pytestmark = pytest.mark.full
 
@@ -68,7 +69,7 @@ def server_code(taken, name):
 
 
 def test_the_first_apply_writes_nothing(odd):
-    assert odd.run.succeeded().report["problems"] == []
+    assert len(odd.run.ended_with(PARTIAL).report["problems"]) == 2
     assert (odd.applied.writes, odd.applied.second_plan) == ([], "")
 
 
@@ -86,19 +87,21 @@ def test_a_port_of_novas_that_someone_edited_is_imported(odd):
     [
         ("imageless", "inexpressible", "image is deleted", True),
         ("broken", "inexpressible", "status is ERROR", True),
-        ("flavorless", "inexpressible", "flavour is deleted", False),
-        ("paused", "inexpressible", "status is PAUSED", False),
+        ("flavorless", "unreadable", "flavour is deleted", False),
+        ("paused", "unreadable", "status is PAUSED", False),
         ("unbuilt", "skipped", "failed to build", False),
     ],
 )
 def test_a_server_in_an_odd_state_is_explained(odd, name, kind, reason, is_imported):
     server = odd.estate.id("compute_instance_v2", name)
-    assert any(reason in note["reason"] for note in odd.run.notes(kind, server))
+    findings = [own for own in odd.run.report["notes"] + odd.run.report["problems"] if own.get("id") == server]
+    assert any(own["kind"] == kind and reason in own["reason"] for own in findings)
     assert (server in odd.run.proven("openstack_compute_instance_v2")) == is_imported
 
 
 def test_a_trunk_and_a_deleted_default_rule_are_named(odd):
     assert odd.run.notes("inexpressible", "cannot import a trunk")
+    assert odd.run.notes("skipped", "openstack_networking_trunk_v2")
     assert odd.run.notes("skipped", "first rules were deleted")
 
 

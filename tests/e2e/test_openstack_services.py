@@ -41,7 +41,7 @@ def test_what_the_cloud_added_is_not_written(extras):
 def test_a_reader_cannot_see_swifts_acls_so_the_code_leaves_them_alone(extras, openstack):
     access = openstack.access(extras.estate.project, "reader")
     run = import_project(access, "--resources", "openstack_objectstorage_container_v1").succeeded()
-    assert "ACLs" in reasons(run, "inexpressible", "site+caf")
+    assert "ACLs" in reasons(run, "unread", "site+caf")
     owner = openstack.access(extras.estate.project)
     root = files.copy(run.out, owner.work / "generated")
     owner.must("terraform", "init", cwd=root)

@@ -42,6 +42,7 @@ openstack_networking_secgroup_v2:
     - {when: "like(name, 'lb-sg-*-*-*-*-*')", because: Kubernetes made it for a service}
   known_as: name
   managed: {forms: {type: openstack_compute_secgroup_v2, whole: true}}
+  defaults: {stateful: true}
   supply: {tags: "{tags}"}
   cases:
     # With its own rules written out, the group is the same whatever rules a cloud gives to a new one.

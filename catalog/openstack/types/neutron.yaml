@@ -140,10 +140,9 @@ openstack_networking_router_v2:
   supply: {tags: "{tags}"}
   cases:
     - {when: "!external_gateway_info", omit: [enable_snat]}
-    # Only version 1 has `external_gateway`.
-    - when: routes && name && contains(keys(_state), 'external_gateway')
+    - when: routes && name && _provider == `1`
       comment: {name: "Provider 1.31 clears a router's routes in any edit of it, and does not notice. Use version 3 for that."}
-    - when: routes && contains(keys(_state), 'external_gateway')
+    - when: routes && _provider == `1`
       note: provider 1.31 clears its routes in any edit of it, so use version 3 for that
     - when: "!admin_state_up"
       note: it is disabled, and the provider disables a rebuilt router only in a second apply
@@ -178,6 +177,12 @@ openstack_networking_router_route_v2:
   list: {items: _parent.routes}
   id: "{_parent.id}-route-{destination}-{nexthop}"
   tags: parents
+  managed:
+    forms:
+      type: openstack_networking_router_routes_v2
+      each: routes
+      id: "{id}-route-{_each.destination_cidr}-{_each.next_hop}"
+      all_of: "{id}"
   code:
     label: *route_label
     first: [router_id, destination_cidr]

@@ -83,14 +83,14 @@ openstack_compute_instance_v2:
         same_host: scheduler_hints.same_host, target_cell: scheduler_hints.target_cell[0], additional_properties: _other_hints || `null`}, `[]`)][?@]
     - {as: _user_data, items: "decoded(\"OS-EXT-SRV-ATTR:user_data\")"}
   marks: {given_to_server: _given}
-  cannot_import:
+  cannot_read:
     "*Invalid power_state*": the provider cannot read a server whose status is {status}; import it when it runs or is shut off
     "*More than one network found*": >-
       the provider finds a server's networks by name, and this user sees two of one name. Rename either, or use a member's login,
       since an administrator sees every project's networks
     "*At least one of network.uuid*": the provider finds a server's networks by name, and one of them has none; give it a name
     "*Error reading*Resource not found*": its flavour is deleted or hidden, and version 1 of the provider then cannot read a server; use version 3
-  omit: [access_ip_v4, access_ip_v6, flavor_name, image_name]
+  omit: [access_ip_v4, access_ip_v6, flavor_name, hypervisor_hostname, image_name]
   supply: {tags: "{tags}", scheduler_hints: "{_hints}"}
   misread: {network: "{_networks}"}
   cases:
@@ -128,11 +128,11 @@ openstack_compute_instance_v2:
     # Nothing can tell whether binary data holds a secret.
     - {when: "\"OS-EXT-SRV-ATTR:user_data\" && !_user_data", secret: [user_data]}
     - when: "!contains(keys(@), 'OS-EXT-SRV-ATTR:user_data')"
-      note: Nova shows user data only to administrators, so a rebuilt server may lack it
+      hidden: Nova shows user data only to administrators, so a rebuilt server may lack it
       comment: {network: &hidden "Nova shows user data only to administrators, so a rebuilt server may lack it."}
     - {when: "!_ports && !contains(keys(@), 'OS-EXT-SRV-ATTR:user_data')", comment: {name: *hidden}}
     - when: scheduler_hints == `null`
-      note: this Nova does not show scheduler hints, so a rebuilt server has none but its server group
+      hidden: this Nova does not show scheduler hints, so a rebuilt server has none but its server group
     - when: scheduler_hints.query
       note: its scheduler hint `query` is not written
     - when: "like(status, ['ERROR', 'MIGRATING'])"
@@ -178,6 +178,8 @@ openstack_compute_volume_attach_v2:
 openstack_compute_keypair_v2:
   list: {call: /os-keypairs, items: "keypairs[].keypair"}
   id: "{name}"
+  # A rebuilt one is that of whoever applies the code.
+  omit: [user_id]
   cases:
     when: type == 'x509'
     note: it is an X.509 certificate, and the provider makes only SSH keys
@@ -200,6 +202,7 @@ openstack_compute_flavor_v2:
     because: the operator offers it; --resources openstack_compute_flavor_v2 imports it
     lookup: {type: openstack_compute_flavor_v2, name: "{name}", with: {name: "{name}"}, unique: "{name}", gives: {id: "{id}"}}
   cases:
-    when: description && !(_state.description)
-    note: this version of the provider cannot set its description
+    - {when: "like(id, '*-*-*-*-*')", omit: [flavor_id]}
+    - when: description && !(_state.description)
+      note: this version of the provider cannot set its description
   code: {file: flavors, first: [name, vcpus, ram, disk]}

@@ -115,6 +115,7 @@ openstack_lb_l7policy_v2:
   part_of: openstack_lb_listener_v2
   belongs_to: "{listener_id}"
   list: {call: /lbaas/l7policies, with: *own}
+  defaults: {redirect_http_code: 302}
   cases:
     - *no_tags
     - when: action == 'REDIRECT_PREFIX' && !(_state.redirect_prefix)

@@ -15,6 +15,7 @@ openstack_objectstorage_container_v1:
   id: "{name}"
   skip: {when: name == 'volumebackups', because: Cinder keeps the backups of volumes in it}
   supply: {metadata: "{metadata}", container_sync_to: '{_headers."x-container-sync-to"}'}
+  defaults: {storage_policy: Policy-0}
   cases:
     # Code that ignored the block would turn versioning off once the provider is upgraded.
     - when: _state.versioning[0]
@@ -37,7 +38,7 @@ openstack_objectstorage_container_v1:
         !like(_roles, ['admin', '*ember*', '*perator*', 'ResellerAdmin'])
         && !has(_headers, ['x-container-read', 'x-container-write'])
       moved: {arguments: [container_read, container_write], because: Swift hides these from the role that imported the container.}
-      note: Swift hides its ACLs from a reader, so the code ignores them and a rebuild may lack them
+      hidden: Swift hides its ACLs from a reader, so the code ignores them and a rebuild may lack them
   code:
     words: [container]
     first: [name, container_read, container_write]

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from lab.account import Lab, open_lab
-from lab.bench import cluster
+from lab.bench import cluster, openstack
 from lab.bench.large import grown
 from lab.bench.measure import Usage, measure, terraform_generator
 from lab.estates import many_reads, shop
@@ -60,7 +60,7 @@ class Bench:
         """Terraform is handed every id."""
         keys = [each["key"] for each in self.snapshot["resources"]]
         ids = [(key["type"], self.copies.copy(key["id"], copy)) for copy in range(FEW_COPIES) for key in keys]
-        generated = terraform_generator(self.account, "aws", ids)
+        generated = terraform_generator(self.account, "hashicorp/aws", ids)
         self.copies.count = FEW_COPIES
         generated()
         rounds = [(generated(), self.imported(FEW_COPIES, *UNPACED), self.imported(FEW_COPIES)) for _ in range(RUNS)]
@@ -134,12 +134,15 @@ class Bench:
         detail = f"{ours:.1f} s against {theirs:.1f} s for {cluster.OBJECTS} objects; {megabytes:.0f} MB"
         self.judge("Time against Terraform, Kubernetes", ours / theirs, 0.5, detail)
 
+    def openstack(self) -> None:
+        ours, theirs, calls = openstack.race(self.account.work / "openstack")
+        detail = f"{ours:.1f} s and {calls} calls against {theirs:.1f} s for {openstack.RESOURCES} resources"
+        self.judge("Time against Terraform, OpenStack", ours / theirs, 1, detail)
+
 
 def main() -> int:
-    parts = {
-        part.__name__: part
-        for part in (Bench.peer, Bench.calls, Bench.scaling, Bench.memory, Bench.generate, Bench.sync, Bench.kubernetes)
-    }
+    of_aws = (Bench.peer, Bench.calls, Bench.scaling, Bench.memory, Bench.generate, Bench.sync)
+    parts = {part.__name__: part for part in (*of_aws, Bench.kubernetes, Bench.openstack)}
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this folder, and leave it there")

@@ -29,6 +29,7 @@ def race(work: Path) -> tuple[float, float, float]:
 
         imported()
         resources = json.loads((work / "generated/report.json").read_text())["resources"]
-        generated = terraform_generator(cluster, "kubernetes", [(each["type"], each["id"]) for each in resources])
+        ids = [(each["type"], each["id"]) for each in resources]
+        generated = terraform_generator(cluster, "hashicorp/kubernetes", ids)
         ours = imported()
         return ours.seconds, generated().seconds, ours.megabytes

@@ -47,12 +47,14 @@ def measure(place: Workplace, *command: str | Path, cwd: Path | None = None) -> 
     return Usage(seconds, ticks / os.sysconf("SC_CLK_TCK"), own, providers, process.returncode, log.read_text())
 
 
-def terraform_generator(place: Workplace, provider: str, imports: list[tuple[str, str]]) -> Callable[[], Usage]:
+def terraform_generator(place: Workplace, source: str, imports: list[tuple[str, str]]) -> Callable[[], Usage]:
     """Gives a function that measures `plan -generate-config-out` for these types and ids."""
     root = place.work / "peer"
     blocks = [f"import {{\n  to = {ty}.r{at}\n  id = {json.dumps(own)}\n}}\n" for at, (ty, own) in enumerate(imports)]
     root.mkdir()
-    (root / "imports.tf").write_text("".join(blocks) + f'provider "{provider}" {{}}\n')
+    name = source.rpartition("/")[2]
+    required = f'terraform {{\n  required_providers {{\n    {name} = {{ source = "{source}" }}\n  }}\n}}\n'
+    (root / "imports.tf").write_text("".join(blocks) + required + f'provider "{name}" {{}}\n')
     place.must("terraform", "init", cwd=root)
 
     def generated() -> Usage:

@@ -2,10 +2,12 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from http import HTTPStatus
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from lab import Json
 from lab.gateway.messages import Reply
 from lab.openstack.messages import Call, Rule, Send
 
@@ -51,14 +53,33 @@ def paged(size: int) -> Rule:
 
 def without(*services: str) -> Rule:
     """For Keystone's calls. It drops these from the catalogue, by name or by type."""
+    return _with_catalogue(
+        lambda listed: [each for each in listed if {each["name"], each["type"]}.isdisjoint(services)]
+    )
 
+
+def moved_to(region: str, service: str) -> Rule:
+    """For Keystone's calls. The catalogue then has the service in that region alone."""
+
+    def moved(each: Json) -> Json:
+        return each | {"endpoints": [own | {"region": region, "region_id": region} for own in each["endpoints"]]}
+
+    return _with_catalogue(lambda listed: [moved(each) if each["name"] == service else each for each in listed])
+
+
+def retyped(service: str, kind: str) -> Rule:
+    """For Keystone's calls. The catalogue then lists the service as one of another type."""
+    return _with_catalogue(lambda listed: [own | {"type": kind} if own["name"] == service else own for own in listed])
+
+
+def _with_catalogue(change: Callable[[list[Json]], list[Json]]) -> Rule:
     def rule(call: Call, send: Send) -> Reply:
         reply = send(call)
         if b'"catalog"' not in reply.body:
             return reply
         data = json.loads(reply.body)
         holder = data.get("token", data)
-        holder["catalog"] = [each for each in holder["catalog"] if {each["name"], each["type"]}.isdisjoint(services)]
+        holder["catalog"] = change(holder["catalog"])
         return replace(reply, body=json.dumps(data).encode())
 
     return rule

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::json;
 use unclick_distill::upgrade_resource;
-use unclick_model::{Expr, Finding, FormatError, Key, Kind, Resource, Snapshot, Value};
+use unclick_model::{Expr, FormatError, Key, Resource, Snapshot, Value};
 
 use crate::Catalog;
 use crate::discover::{Item, gather_marks};
@@ -43,7 +43,7 @@ pub(crate) fn upgrade(snapshot: &mut Snapshot, catalog: &Catalog) -> Result<(), 
             group.paths.retain(|path| !matches!(&path[..], [step] if NO_LONGER_IGNORED.contains(&&*step.bare())));
         }
         findings.extend(upgrade_resource(resource, &schema.read()?.block, &advice.hints)?);
-        findings.extend(advice.notes.into_iter().map(|note| Finding::new(Kind::Inexpressible, note).about(&item.key)));
+        findings.extend(advice.notes.into_iter().map(|note| note.about(&item.key)));
     }
     let told: HashSet<(Key, &String)> =
         snapshot.findings.iter().filter_map(|finding| Some((finding.key()?, &finding.reason))).collect();

@@ -11,6 +11,8 @@ use crate::settings::{Settings, Values};
 use crate::{Error, ErrorKind, Identity, LoginError};
 
 pub(crate) const ALL: &str = "all";
+/// Services in which a project has nothing, or that are only another way into one which is read.
+const WITHOUT_RESOURCES: [&str; 5] = ["cloudformation", "compute_legacy", "ec2", "placement", "s3"];
 
 /// It holds no secret, and is part of a recording.
 #[derive(Serialize, Deserialize)]
@@ -19,6 +21,8 @@ pub(crate) struct Catalogue {
     pub regions: Vec<String>,
     /// By region and service, also for the cloud's other regions.
     pub urls: BTreeMap<String, BTreeMap<String, String>>,
+    /// The types of the services in the run's regions that unclick does not read.
+    pub unread: BTreeSet<String>,
 }
 
 /// An endpoint as Keystone lists it.
@@ -50,7 +54,12 @@ impl Catalogue {
         {
             return Err(LoginError::Settings(format!("the cloud has no endpoint with the interface {interface:?}")));
         }
-        Ok(Self { regions, urls })
+        let is_near =
+            |endpoint: &&Listed| endpoint.region.is_empty() || regions.iter().any(|own| own == endpoint.region);
+        let is_read = |ty: &&str| SERVICES.iter().flat_map(Service::types).any(|known| known == *ty);
+        let types = listed.iter().filter(is_near).map(|endpoint| endpoint.service_type);
+        let unread = types.filter(|ty| !is_read(ty) && !WITHOUT_RESOURCES.contains(ty)).map(str::to_owned).collect();
+        Ok(Self { regions, urls, unread })
     }
 
     /// A call without a region is for the first.

@@ -67,6 +67,11 @@ impl Client {
         self.catalogue().url(service, self.catalogue().region(region)).ok()
     }
 
+    /// The types of the cloud's other services, in which the project may have resources too.
+    pub fn unread_services(&self) -> impl Iterator<Item = &str> {
+        self.catalogue().unread.iter().map(String::as_str)
+    }
+
     /// What the cloud has said so far.
     pub fn replies(&self) -> &Replies {
         &self.0.replies

@@ -77,6 +77,10 @@ impl ProviderAccess for Project {
         Account { id: project_id.clone(), partition: String::new(), description }
     }
 
+    fn unread_services(&self) -> Vec<&str> {
+        self.client.unread_services().collect()
+    }
+
     async fn open_gate(&self) -> std::io::Result<Gate> {
         Gate::open(self.traffic.clone()).await
     }

@@ -86,6 +86,9 @@ pub struct Entry<S> {
     /// By a glob for the provider's error, why it cannot import an item and what the user can do.
     #[serde(default)]
     pub cannot_import: BTreeMap<String, Template>,
+    /// Likewise, where the cause is the item's present state. That is a problem, and no note.
+    #[serde(default)]
+    pub cannot_read: BTreeMap<String, Template>,
     /// The region of an item that a global call lists.
     pub region: Option<Template>,
     /// The calls that the provider makes to import, read and plan one, including those that only some need.
@@ -328,6 +331,8 @@ pub struct Settings {
     pub comment: BTreeMap<String, Template>,
     /// A live setting that the provider cannot express or read.
     pub note: Option<Template>,
+    /// A setting that the cloud hides from this login.
+    pub hidden: Option<Template>,
     /// Why the type cannot express the item, which is then only named.
     pub cannot_write: Option<Template>,
 }

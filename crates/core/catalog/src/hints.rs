@@ -4,7 +4,7 @@ use heck::ToPascalCase;
 use jmespath::Rcvar;
 use serde_json::Value as Json;
 use unclick_distill::Hints;
-use unclick_model::{Expr, Ignored, Step, Value};
+use unclick_model::{Expr, Finding, Ignored, Kind, Step, Value};
 use unclick_scan::Secrecy;
 
 use crate::query::{Query, Template, fill_texts, from_json};
@@ -15,7 +15,7 @@ use crate::{Catalog, Download, Entry, Section, Settings};
 pub struct ItemHints<'a> {
     pub hints: Hints,
     pub downloads: Vec<&'a Download>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Finding>,
     pub cannot_write: Option<String>,
 }
 
@@ -25,7 +25,10 @@ impl<'a> ItemHints<'a> {
         if settings.when.as_ref().map_or(Ok(true), |when| when.holds(subject))? {
             add_hints(&mut self.hints, settings, subject)?;
             self.downloads.extend(&settings.download);
-            self.notes.extend(settings.note.as_ref().map(|note| note.fill_text(subject)).transpose()?);
+            for (kind, note) in [(Kind::Inexpressible, &settings.note), (Kind::Unread, &settings.hidden)] {
+                let reason = note.as_ref().map(|note| note.fill_text(subject)).transpose()?;
+                self.notes.extend(reason.map(|reason| Finding::new(kind, reason)));
+            }
             if let Some(reason) = &settings.cannot_write {
                 self.cannot_write = Some(reason.fill_text(subject)?);
             }

@@ -34,8 +34,10 @@ pub fn unreadable(error: &Error, said: &str) -> Finding {
 /// None unless the item's entry explains this error.
 pub fn known_limit<S>(error: &Error, item: &Item<S>) -> Result<Option<Finding>, String> {
     let said = error.to_string();
-    let reason = item.entry.cannot_import.iter().find(|(glob, _)| glob_matches(glob, &said));
-    reason.map(|(_, reason)| Ok(Finding::new(Kind::Inexpressible, reason.fill_text(&item.subject)?))).transpose()
+    let limits = [(Kind::Inexpressible, &item.entry.cannot_import), (Kind::Unreadable, &item.entry.cannot_read)];
+    let mut reasons = limits.into_iter().flat_map(|(kind, reasons)| reasons.iter().map(move |reason| (kind, reason)));
+    let found = reasons.find(|(_, (glob, _))| glob_matches(glob, &said));
+    found.map(|(kind, (_, reason))| Ok(Finding::new(kind, reason.fill_text(&item.subject)?))).transpose()
 }
 
 #[cfg(test)]

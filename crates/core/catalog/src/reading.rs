@@ -37,7 +37,7 @@ impl<S: Section> Catalog<S> {
     ) -> Result<Reading, FormatError> {
         let ConcealedResource { resource, mut findings, mut concealer } =
             distilled.store(&item.key, object, schema, &hints)?;
-        findings.extend(notes.into_iter().map(|note| Finding::new(Kind::Inexpressible, note).about(&item.key)));
+        findings.extend(notes.into_iter().map(|note| note.about(&item.key)));
         let members =
             item.own_members().map(|(name, member)| (name.clone(), Expr::from(&Value::from(to_json(member)))));
         let mut reply = Expr::Map(members.collect());

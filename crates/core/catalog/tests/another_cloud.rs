@@ -8,7 +8,8 @@ use std::convert::Infallible;
 use jmespath::Rcvar;
 use serde_json::{Value as Json, json};
 use unclick_catalog::{
-    About, Api, Asked, Call, Caller, Entries, Fetch, Item, Lister, NoSection, deleted_among, query, skip_reason,
+    About, Api, Asked, BuiltIn, Call, Caller, Catalog, Classifier, Entries, Fetch, Item, Lister, NoSection,
+    ServiceFile, deleted_among, entries_in, query, skip_reason,
 };
 use unclick_model::{Finding, Key, Kind};
 use unclick_scan::Failure;
@@ -115,4 +116,68 @@ async fn an_item_is_deleted_if_a_listing_of_its_region_lacks_it_or_now_skips_it(
     let deleted = deleted_among(&items, &entries, &sky, Asked { secrets: false, types: &BTreeSet::new() }).await;
     let ids: BTreeSet<String> = deleted.unwrap().into_iter().map(|key| key.id).collect();
     assert_eq!(ids, ["n1-b", "n2", "n3", "n3-a"].map(str::to_owned).into());
+}
+
+static BUILT_IN: BuiltIn = BuiltIn {
+    general: "{provider: {namespace: a, name: sky, tested: 1.0.0, supported: '1'}, decide_retirement: [], \
+              places: {account: '.+', account_attributes: []}, code: {selection: {tags: [tags, notes]}}}",
+    groups: "{}",
+    not_written: "{}",
+    tested: include_dir::Dir::new("", &[]),
+    replayed: "",
+    is_service: |_| true,
+};
+
+const OWNED_AND_SHARED: &str = r#"
+sky_stack:
+  list: {items: "@"}
+  id: "{id}"
+  owns: [{types: sky_d*, ids: made, because: "the stack {id} owns it"}]
+sky_disk:
+  list: {items: "@"}
+  id: "{id}"
+  skip:
+    - when: shared
+      because: it is shared
+      lookup: {type: sky_disk, name: "{name}", with: {name: "{name}"}, unique: "{name}", gives: {id: "{id}"}}
+"#;
+
+fn catalog() -> Catalog<NoSection> {
+    let written = entries_in(&[ServiceFile { name: "sky", text: OWNED_AND_SHARED }], &|_| None, |_, _, _, _| Ok(()));
+    Catalog::new(&BUILT_IN, written.unwrap()).unwrap()
+}
+
+fn listed<'a>(catalog: &'a Catalog<NoSection>, ty: &str, region: &str, found: Json) -> Item<'a, NoSection> {
+    let key = Key { ty: ty.into(), region: Some(region.into()), id: found["id"].as_str().unwrap().into() };
+    Item { entry: &catalog.entries[ty], key, parent: None, subject: query::from_json(found) }
+}
+
+#[test]
+fn an_owner_takes_only_its_types_in_its_region_and_a_name_that_two_have_gets_no_data_source() {
+    let (catalog, regions) = (catalog(), ["north".to_owned(), "south".to_owned()]);
+    let items = vec![
+        listed(&catalog, "sky_stack", "north", json!({"id": "s", "made": ["a", "s"]})),
+        listed(&catalog, "sky_disk", "north", json!({"id": "a", "name": "twice"})),
+        listed(&catalog, "sky_disk", "south", json!({"id": "a", "name": "once"})),
+        listed(&catalog, "sky_disk", "north", json!({"id": "b", "name": "twice", "shared": true})),
+        listed(&catalog, "sky_disk", "north", json!({"id": "c", "name": "once", "shared": true})),
+    ];
+    let named = BTreeSet::new();
+    let mut classifier = Classifier::new(&catalog, &regions, Asked { secrets: false, types: &named }, ());
+    classifier.learn_from(&items);
+    let classified = classifier.classify(items);
+    let wanted: Vec<String> = classified.wanted.iter().map(|item| item.key.to_string()).collect();
+    assert_eq!(wanted, ["sky_disk south a", "sky_stack north s"]);
+    assert_eq!(classified.findings[0].reason, "the stack s owns it");
+    assert_eq!(classified.outside.iter().map(|lookup| &lookup.gives["id"]).collect::<Vec<_>>(), ["c"]);
+    assert!(catalog.rules().ties("sky_disk").consults.contains("sky_stack"));
+}
+
+#[test]
+fn a_tag_of_one_word_and_a_member_that_the_rules_name_count_as_tags() {
+    let catalog = catalog();
+    let item =
+        listed(&catalog, "sky_disk", "north", json!({"id": "a", "tags": ["web", "env:prod"], "notes": {"a": "b"}}));
+    let tags: Vec<String> = item.tags(catalog.rules()).iter().map(|(key, value)| format!("{key}={value}")).collect();
+    assert_eq!(tags, ["web=", "env=prod", "env:prod=", "a=b"]);
 }

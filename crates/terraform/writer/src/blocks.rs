@@ -140,7 +140,8 @@ impl Builder<'_> {
         let arguments = check.with.iter().map(|(name, text)| argument(name, Code::text(text)));
         let lifecycle = [Entry::Gap, block("lifecycle", &[], [block("postcondition", &[], condition)])];
         let why = format!("This stops a plan that is made with the credentials of another {place}.");
-        Some(vec![Entry::Comment(why), block("data", &[&check.data, "login"], arguments.chain(lifecycle))])
+        let lint = Entry::Comment("tflint-ignore: terraform_unused_declarations".into());
+        Some(vec![Entry::Comment(why), lint, block("data", &[&check.data, "login"], arguments.chain(lifecycle))])
     }
 
     /// A `variable` block.

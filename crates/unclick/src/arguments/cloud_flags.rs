@@ -32,24 +32,23 @@ pub fn named_in(words: &[OsString]) -> Option<&'static Registration> {
     words.windows(2).filter(follows_no_flag).find_map(cloud).or_else(|| words.windows(2).find_map(cloud))
 }
 
-/// The whole command line. Where two clouds want one letter for a flag, the one that is `named` gets it, else the last.
+/// The whole command line. Where two flags want one letter, that of the cloud which is `named` gets it, else one that
+/// selects, since only those apply to a snapshot.
 pub fn program(named: Option<&Registration>) -> Command {
     Arguments::command().mut_subcommands(|command| {
         let name = command.get_name().to_owned();
         let groups = GROUPS.iter().find(|(taker, _)| *taker == name).map_or(&[][..], |(_, groups)| groups);
-        let owner = |letter| {
-            let mut claimants = named.into_iter().chain(CLOUDS.iter().rev());
-            let claim =
-                |cloud: &Registration| cloud.flags_in(groups).into_iter().find(|flag| flag.get_short() == Some(letter));
-            Some(claimants.find_map(claim)?.get_id().clone())
-        };
-        let (own_flags, mut seen) = (
-            CLOUDS.iter().flat_map(|cloud| cloud.flags_in(groups).into_iter().map(move |flag| (cloud, flag))),
-            HashSet::new(),
-        );
+        let of_all = |groups: &[FlagGroup]| CLOUDS.iter().flat_map(|cloud| cloud.flags_in(groups)).collect::<Vec<_>>();
+        let of_named = named.map(|cloud| cloud.flags_in(groups)).unwrap_or_default();
+        let selecting = if groups.contains(&Selection) { of_all(&[Selection]) } else { Vec::new() };
+        let claimants = [of_named, selecting, of_all(groups)].concat();
+        let owner = |letter| claimants.iter().find(|flag| flag.get_short() == Some(letter)).map(Arg::get_id);
+        let own_flags =
+            CLOUDS.iter().flat_map(|cloud| cloud.flags_in(groups).into_iter().map(move |flag| (cloud, flag)));
         // Several clouds may take one flag.
+        let mut seen = HashSet::new();
         let flags = own_flags.filter(|(_, flag)| seen.insert(flag.get_id().clone())).map(|(cloud, flag)| {
-            let is_own = |letter: &char| owner(*letter).is_some_and(|owner| owner == *flag.get_id());
+            let is_own = |letter: &char| owner(*letter) == Some(flag.get_id());
             let letter = flag.get_short().filter(is_own);
             let flag = flag.short(letter).display_order(None);
             if flag.get_help_heading().is_some() { flag } else { flag.help_heading(cloud.title) }

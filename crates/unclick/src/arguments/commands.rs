@@ -49,8 +49,8 @@ Examples:
   unclick generate prod-eu.json prod-us.json     one account: one root module
   unclick generate prod.json staging.json        a folder for each account";
 
-/// Turns an AWS account or a Kubernetes cluster that was built by hand into Terraform whose first plan only imports, or
-/// an account into CloudFormation, and writes later changes by hand back into the code.
+/// Turns an AWS account, a Kubernetes cluster or an OpenStack project that was built by hand into Terraform whose first
+/// plan only imports, or an account into CloudFormation, and writes later changes by hand back into the code.
 ///
 /// Only `unclick stack` changes an account. Every other command only reads the cloud.
 #[derive(Debug, Parser)]

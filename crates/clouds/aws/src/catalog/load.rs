@@ -75,7 +75,7 @@ mod tests {
             ("omit: [kms_key_id]", "encoding: {name: hex}", "encoding: it has a value other than base64, sparse_json"),
             ("omit: [kms_key_id]", "base64: [name]", "cases.base64: version 2 has `encoding` in its place"),
             ("omit: [OwnerId]", "attributes: [Colour]", "cloudformation.attributes: one of them is no member"),
-            ("    when: OwnerId != _account", "    unless: old", "aws_sample_group: skip.unless: unknown field"),
+            ("    when: OwnerId != _account", "    unless: old", "aws_sample_group: skip.unless: unknown variant"),
         ];
         for (sound, wrong, expected) in faults {
             let fault = read(&V2.replace(sound, wrong)).unwrap_err();

@@ -52,6 +52,9 @@ pub struct General<C> {
     /// Left out of every resource that has them, unless its plan needs them.
     #[serde(default)]
     pub omit: Vec<Pattern>,
+    /// Types and arguments that only later versions than the tested one have, so that the lint cannot check them.
+    #[serde(default)]
+    pub later_names: Vec<String>,
     pub places: PlaceRules,
     #[serde(default)]
     pub cloudformation: C,

@@ -51,6 +51,8 @@ pub fn faults<S: Section>(
     provider: Option<&Provider>,
 ) -> BTreeSet<String> {
     let mut found = faults_of(catalog, cloud, catalog.entries.values(), provider);
+    let is_later = |name: &str| catalog.general.later_names.iter().any(|later| later == name);
+    found.retain(|fault| !fault.rsplit(' ').next().is_some_and(is_later));
     found.extend(references::faulty_patterns(catalog));
     found.extend(provider.iter().flat_map(|provider| arguments::missing_ambient_sources(catalog.rules(), provider)));
     found

@@ -20,6 +20,7 @@ impl<S: Section> Lint<'_, S> {
         self.text("id", &entry.id, &item);
         entry.identity.values().for_each(|part| self.text("identity", part, &item));
         entry.cannot_import.values().for_each(|reason| self.text("cannot_import", reason, &item));
+        entry.cannot_read.values().for_each(|reason| self.text("cannot_read", reason, &item));
         entry.region.iter().for_each(|region| self.text("region", region, &item));
         entry.arn.iter().for_each(|arn| self.text("arn", arn, &item));
         entry.known_as.iter().for_each(|query| self.texts("known_as", query, &item));
@@ -62,6 +63,7 @@ impl<S: Section> Lint<'_, S> {
         settings.comment.values().for_each(|text| self.text("comment", text, subject));
         settings.cannot_write.iter().for_each(|reason| self.text("cannot_write", reason, subject));
         settings.note.iter().for_each(|note| self.text("note", note, subject));
+        settings.hidden.iter().for_each(|note| self.text("hidden", note, subject));
         if let Some(download) = &settings.download {
             self.fetch("download", &download.url, subject);
         }

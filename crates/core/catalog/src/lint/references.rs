@@ -13,6 +13,7 @@ impl<S: Section> Lint<'_, S> {
         let (catalog, entry, rules) = (self.catalog, self.entry, self.rules());
         self.require(is_identifier(&entry.ty), "type", "it is not a valid name");
         self.require(is_identifier(&rules.file), "code.file", format!("{:?} is not a valid name", rules.file));
+        self.require(rules.file != "secrets", "code.file", "git would ignore secrets.tf");
 
         let is_child = !entry.parent.is_empty();
         self.entries("parent", entry.parent.iter());

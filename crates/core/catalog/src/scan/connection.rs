@@ -80,6 +80,10 @@ impl<A: ProviderAccess> Connection for AccountScan<'_, A> {
         let ((), Classified { wanted, outside, mut findings, .. }) = futures::try_join!(start, self.list(&lister))?;
         findings.extend(caller.take_findings().into_iter().map(|finding| self.weigh(finding)));
         findings.extend(self.unnamed(lister.asked));
+        let unread = Some(account.unread_services().join(", ")).filter(|names| !names.is_empty());
+        findings.extend(
+            unread.map(|names| Finding::new(Kind::Uncovered, format!("these services were not looked at: {names}"))),
+        );
 
         let Account { id, partition, .. } = account.describe();
         let build = options.provider.as_ref().map(|provider| {

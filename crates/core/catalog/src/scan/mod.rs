@@ -51,6 +51,9 @@ pub trait ProviderAccess: Api<Section = NoSection, Error = anyhow::Error> {
     /// Where the scan goes, and as whom.
     fn describe(&self) -> Account;
 
+    /// The services that the cloud has, and that no entry can list.
+    fn unread_services(&self) -> Vec<&str>;
+
     /// It lets the reads of stored secrets through only if the login was `with_secrets`.
     async fn open_gate(&self) -> std::io::Result<Gate>;
 

@@ -21,8 +21,8 @@ pub struct Spelling {
 
 const ENTRY: Spelling = Spelling {
     prefix: "",
-    settings: "cannot_write comment defaults download encoding keep masked misread moved note omit recorded \
-        resent_with secret supply to_change unreadable",
+    settings: "cannot_write comment defaults download encoding hidden keep masked misread moved note omit \
+        recorded resent_with secret supply to_change unreadable",
     lists: "cases code.waits details managed.forms owns skip",
     fetches: "cases.download details list list.each",
     retired: &[

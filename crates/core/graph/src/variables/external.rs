@@ -191,3 +191,15 @@ fn of_neighbour(
     let what = format!("The {attribute} of {whose} {} {}", key.ty, name.as_ref().unwrap_or(&key.id));
     ExternalValue::new(value, &kind, dialect.short_name(name.as_deref().unwrap_or_default()), &what)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_id_whose_form_tells_nothing_is_named_after_its_argument() {
+        let kind = |dotted: &str| kind_at(&dotted.split('.').map(str::to_owned).collect::<Vec<_>>());
+        let paths = ["fixed_ip.subnet_id", "network.uuid", "security_group_ids", "metadata.2nd", "uuid"];
+        assert_eq!(paths.map(kind), ["subnet_id", "network_id", "security_group_id", "metadata_id", "resource_id"]);
+    }
+}

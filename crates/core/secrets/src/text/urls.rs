@@ -18,9 +18,10 @@ const WEBHOOK_WORDS: &[&str] =
 const PUBLIC_WORDS: &str = "amazonaws archive assets blob commit commits d download downloads gist github \
     githubusercontent issuer microsoftonline oauth oauth2 oidc openid raw realms sha256 static tenants tree windows";
 
-/// In a path with one of these, 32 hexadecimal digits are the id of a project or a user, as in OpenStack's links.
-const COLLECTIONS: &str = "application_credentials backups domains flavors groups images projects roles servers \
-    snapshots stacks users volumes";
+/// In OpenStack's links, the id of a project stands right before one of these.
+const IN_PROJECT: &str = "backups flavors images servers snapshots stacks volumes";
+/// Keystone's links start with `v3` and one of these, and go on with ids.
+const IN_KEYSTONE: &str = "domains endpoints groups projects roles services users";
 
 /// A path in one of these is the name of a file or an image.
 const STORES: [&str; 7] = ["s3://", "s3a://", "gs://", "file://", "oci://", "docker://", "hdfs://"];
@@ -109,9 +110,15 @@ fn path_token(url: &str, is_suspect: bool) -> Option<Range<usize>> {
     parts.filter(|part| is_token(&url[part.clone()])).reduce(|first, last| first.start..last.end)
 }
 
+/// Whether the part is an id in one of OpenStack's links, which looks just like a token.
 fn is_owners_id(part: &str, path: &str) -> bool {
     let is_id = |text: &str| text.len() == 32 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
     // Swift names an account after its project.
-    let is_account = part.strip_prefix("AUTH_").is_some_and(is_id);
-    is_account || is_id(part) && up_to(path, 256).split('/').any(|other| is_among(COLLECTIONS, other))
+    if part.strip_prefix("AUTH_").is_some_and(is_id) {
+        return true;
+    }
+    let steps = || up_to(path, 256).split('/');
+    let is_of_link =
+        |(one, next)| one == part && is_among(IN_PROJECT, next) || one == "v3" && is_among(IN_KEYSTONE, next);
+    is_id(part) && steps().zip(steps().skip(1)).any(is_of_link)
 }

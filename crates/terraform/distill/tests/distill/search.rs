@@ -279,6 +279,18 @@ async fn blocks_that_the_import_leaves_empty_can_be_supplied() {
 }
 
 #[tokio::test]
+async fn misread_blocks_get_their_true_values_and_are_ignored_only_where_the_import_is_wrong() {
+    let mut fake = Fake::new(&json!({"disk": {"id": "string required", "is_erased": "bool optional"}}), []);
+    fake.hints.supply =
+        vec![("disk".into(), Expr::from(&unclick_model::Value::from(json!([{"id": "root", "is_erased": null}]))))];
+    fake.hints.misread = vec!["disk".into()];
+    let wrong = fake.distill(json!({"disk": [{"id": "root", "is_erased": true}]})).await;
+    assert_eq!((proven(&wrong), ignored(&wrong)), (json!({"disk": [{"id": "root"}]}), json!([["disk"]])));
+    let right = fake.distill(json!({"disk": [{"id": "root", "is_erased": null}]})).await;
+    assert_eq!((proven(&right), ignored(&right)), (json!({"disk": [{"id": "root"}]}), json!([])));
+}
+
+#[tokio::test]
 async fn a_verbatim_argument_costs_no_plan_that_changes_it() {
     let members = json!({"steps": "string required", "kind": "string optional"});
     let mut fake = Fake::new(&members, [Rule::Default("kind", json!("plain"))]);

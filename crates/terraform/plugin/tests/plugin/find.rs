@@ -129,6 +129,16 @@ fn an_exact_requirement_takes_no_other_version_and_names_its_own() {
     assert_eq!(find(&exact, &only(root.path())).unwrap().unwrap().path, wanted);
 }
 
+#[test]
+fn a_preferred_version_comes_before_the_tested_one_unless_it_is_not_supported() {
+    let root = tempdir().unwrap();
+    let [tested, preferred] = ["2.1.0", "2.2.0"].map(|version| unpacked(&root.path().join(TERRAFORM), version));
+    let usual = Requirement { preferred: Some("2.2.0".parse().unwrap()), ..widget() };
+    assert_eq!(find(&usual, &only(root.path())).unwrap().unwrap().path, preferred);
+    let locked = Requirement { supported: "=2.1.0".parse().unwrap(), ..usual };
+    assert_eq!((find(&locked, &only(root.path())).unwrap().unwrap().path, locked.usual()), (tested, &locked.tested));
+}
+
 #[tokio::test]
 async fn a_tested_version_that_is_not_supported_is_neither_taken_nor_downloaded() {
     let root = tempdir().unwrap();

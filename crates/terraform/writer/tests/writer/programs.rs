@@ -9,6 +9,7 @@ pub fn program(root: Module) -> Program {
     Program {
         provider: ProviderBuild { namespace: "acme".into(), name: "widget".into(), version: "1.0.0".into() },
         provider_arguments: Body::new(),
+        account_check: None,
         aliases: [].into(),
         roots: vec![RootModule { module: root, ..RootModule::default() }],
         modules: [].into(),
