@@ -146,6 +146,7 @@ def test_the_code_refuses_another_projects_login(whole, openstack):
     assert (done.returncode, "postcondition failed" in done.stderr) == (1, True), done.stderr
 
 
+@pytest.mark.full
 def test_destroying_a_server_keeps_the_volume_that_it_booted_from(openstack):
     estate = Estate(openstack.project("kept"))
     network, _ = estate.network("main", "10.0.0.0/24")

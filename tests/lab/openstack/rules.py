@@ -45,7 +45,8 @@ def paged(size: int) -> Rule:
         # Swift never gives fewer than were asked for: it refuses a limit that is too high.
         if not LISTINGS.fullmatch(call.name.removesuffix("/")) or (asked and call.service == "swift"):
             return send(call)
-        query = [*(pair for pair in query if pair[0] != "limit"), ("limit", str(min(size, int(asked or size))))]
+        limit = min(size, int(asked)) if asked and asked != "max" else size  # Designate takes that word
+        query = [*(pair for pair in query if pair[0] != "limit"), ("limit", str(limit))]
         return send(replace(call, target=f"{call.path}?{urlencode(query)}"))
 
     return rule

@@ -38,9 +38,9 @@ def fill(estate: Estate) -> None:
 def connect(estate: Estate) -> tuple[str, str]:
     pools = [{"start": "10.20.0.100", "end": "10.20.0.199"}]
     network, subnet = estate.network(
-        "shop", "10.20.0.0/24", "The web shop", dns_nameservers=["192.0.2.53"], allocation_pools=pools
+        "shop", "10.20.0.0/24", "Where customers order", dns_nameservers=["192.0.2.53"], allocation_pools=pools
     )
-    estate.edits[network] = "The web shop"
+    estate.edits[network] = "Where customers order"
     estate.tag("networking_network_v2", network, "production")
     gateway = {"network_id": estate.offer.network}
     router = estate.make("networking_router_v2", name="shop", external_gateway_info=gateway)

@@ -52,12 +52,12 @@ pub fn failed_call(provider_error: &str) -> Option<FailedCall> {
 fn from_gophercloud(text: &str) -> Option<FailedCall> {
     let (before, rest) = text.split_once(&format!(" {ENDPOINT}"))?;
     let ((before, method), (target, after)) = (before.rsplit_once('[')?, rest.split_once(']')?);
-    let (status, body) = match after.strip_prefix(", but got ").and_then(|rest| rest.split_once(" instead")) {
-        Some((status, body)) => (status.parse().ok(), body.trim_start_matches(':')),
-        None => {
-            let phrase = PHRASES.iter().find(|(phrase, _)| before.ends_with(phrase));
-            (phrase.map(|(_, status)| *status), after.trim_start_matches(", error message:"))
-        }
+    let stated = after.strip_prefix(", but got ").and_then(|rest| rest.split_once(" instead"));
+    let (status, body) = if let Some((status, body)) = stated {
+        (status.parse().ok(), body.trim_start_matches(':'))
+    } else {
+        let phrase = PHRASES.iter().find(|(phrase, _)| before.ends_with(phrase));
+        (phrase.map(|(_, status)| *status), after.trim_start_matches(", error message:"))
     };
     let mut message = reason_in(body.as_bytes());
     let status = status.filter(|status| *status != ERROR_STATUS);

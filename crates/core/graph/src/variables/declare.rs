@@ -188,7 +188,8 @@ impl<'g> Search<'g> {
     fn note(&mut self, mut external_value: ExternalValue, user: &'g Node) -> Expr {
         // An id that is named after its argument has one variable, however many arguments hold it.
         if self.finder.is_named_by_argument(&external_value.value) {
-            external_value.kind = self.kinds.entry(external_value.value.clone()).or_insert(external_value.kind).clone();
+            let first = self.kinds.entry(external_value.value.clone()).or_insert_with(|| external_value.kind.clone());
+            external_value.kind.clone_from(first);
         }
         placeholder(*self.places.entry(external_value).or_insert_with_key(|external_value| {
             self.found.push((external_value.clone(), user));
