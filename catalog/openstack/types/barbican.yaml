@@ -17,7 +17,7 @@ openstack_keymanager_secret_v1:
     # Provider 3 reads every payload but a text in base64, and provider 1.31 reads none so.
     - when: content_types && !like(content_types.default, 'text/*')
       moved: {arguments: [payload], because: Each version of the provider reads this in another encoding.}
-      to_change: {payload: Barbican cannot change it.}
+      to_change: {payload: Removing it here may replace the secret.}
     - when: content_types && !like(content_types.default, 'text/*') && (!(_state.payload) || is_base64(_state.payload))
       supply: {payload_content_encoding: base64}
     # Provider 1.31 cannot read binary data.

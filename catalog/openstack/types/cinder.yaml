@@ -31,10 +31,10 @@ openstack_blockstorage_volume_v3:
       to_change: {image_id: Removing it here may replace the volume.}
     - when: _metadata && (attachments || has(metadata, ['attached_mode', 'readonly']))
       moved: {arguments: [metadata.attached_mode, metadata.readonly], because: Cinder sets these.}
-      to_change: {metadata.attached_mode: &attaching They change when the volume is attached., metadata.readonly: *attaching}
+      to_change: {metadata.attached_mode: &attaching "They change when the volume is attached, so do not remove one here.", metadata.readonly: *attaching}
     - when: _metadata && metadata.src_backup_id
       moved: {arguments: [metadata.src_backup_id], because: Cinder sets this.}
-      to_change: {metadata.src_backup_id: It names the backup that was restored.}
+      to_change: {metadata.src_backup_id: "It names the backup that was restored, so do not remove it here."}
     - {when: "like(metadata.readonly, ['True', 'true'])", note: "it is read-only, which the provider cannot set"}
     - when: bootable == 'true' && !snapshot_id && !source_volid && !(volume_image_metadata.image_id)
       note: it is marked as bootable, which the provider cannot do

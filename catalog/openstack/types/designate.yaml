@@ -15,7 +15,7 @@ openstack_dns_zone_v2:
     omit: [ttl]
     misread: {email: null}
     moved: {arguments: [email], because: Designate sets this for a secondary zone.}
-    to_change: {email: It refuses any other.}
+    to_change: {email: "It refuses any other, so do not remove it here."}
   code:
     first: [name, description, type, email, ttl]
     holds_data: true

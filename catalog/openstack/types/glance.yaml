@@ -61,7 +61,7 @@ openstack_images_image_v2:
   cases:
     - when: stores && without(_state.properties, ['direct_url', 'os_glance_*', 'os_hash_*', 'os_hidden', 'stores'])
       moved: {arguments: [properties.stores], because: Glance sets this.}
-      to_change: {properties.stores: It says where the data is kept.}
+      to_change: {properties.stores: "It says where the data is kept, so do not remove it here."}
     - {when: os_hidden && !(_state.hidden), note: "it is hidden, which only a later provider can express"}
     - {when: status == 'deactivated', note: "it is deactivated, which the provider cannot express"}
   code:

@@ -65,7 +65,7 @@ openstack_lb_pool_v2:
     - when: listeners[1] || listeners && pick(_listeners, 'id', listeners[0].id).default_pool_id != id
       misread: {listener_id: null, loadbalancer_id: "{loadbalancers[0].id}"}
       moved: {arguments: [listener_id, loadbalancer_id], because: An import takes the first listener that uses the pool for its owner.}
-      to_change: {listener_id: &replaces Removing these here replaces the pool., loadbalancer_id: *replaces}
+      to_change: {listener_id: &replaces Removing one here replaces the pool., loadbalancer_id: *replaces}
     - {when: "!session_persistence", omit: [persistence]}
     - *tags
     - {when: "like(protocol, ['SCTP', 'PROXYV2']) && !contains(keys(_state), 'tags')", cannot_write: *protocol}

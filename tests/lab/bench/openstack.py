@@ -42,6 +42,9 @@ def race(work: Path) -> tuple[float, float, int]:
     work.mkdir()
     with open_cloud(work) as cloud:
         estate = Estate(cloud.project("large"))
+        admin, own = estate.project.client("admin"), estate.project.id
+        admin.call("volumev3", "PUT", f"/os-quota-sets/{own}", {"quota_set": {"volumes": -1}})
+        admin.call("dns", "PATCH", f"/v2/quotas/{own}", {"zones": SYSTEMS + 1})
         for number in range(SYSTEMS):
             _add_system(estate, number)
         access = cloud.access(estate.project)
