@@ -106,7 +106,7 @@ def test_replaced_type_stands_for_its_successors_and_says_so(shop, generate):
         ("--resources=service:lamda", "did you mean 'service:lambda'"),
         ("--resources=aws_sqz_*", "did you mean 'aws_sqs_*'"),
         ("--excludes=route35", "did you mean 'route53'"),
-        ("--resources=", "`unclick types`"),
+        ("--resources=", "`unclick types aws`"),
         ("--resources=qldb", "cannot import 'qldb'"),
         ("--resources=service:groundstation", "does not cover 'service:groundstation'"),
         ("--resources=sqs --excludes=aws_sqs_*", "leaves none"),

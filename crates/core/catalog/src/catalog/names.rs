@@ -8,25 +8,20 @@ use unclick_model::selection::Selection;
 use crate::{Catalog, Entry, Section};
 
 const SERVICE: &str = "service:";
-const SEE_TYPES: &str = "`unclick types CLOUD` lists those that can be imported";
 
 /// Why a name in `--resources` or `--excludes` selects no type.
 #[derive(Debug, thiserror::Error)]
 pub enum NameError {
-    #[error("'{name}' is not a type, a group or service:NAME; {}", advice(.nearest.as_deref()))]
-    Unknown { name: String, nearest: Option<String> },
-    #[error("'{name}' matches no type; {}", advice(.nearest.as_deref()))]
-    Unmatched { name: String, nearest: Option<String> },
-    #[error("unclick does not cover '{0}' yet; {SEE_TYPES}")]
-    Uncovered(String),
+    #[error("'{name}' is not a type, a group or service:NAME; {advice}")]
+    Unknown { name: String, advice: String },
+    #[error("'{name}' matches no type; {advice}")]
+    Unmatched { name: String, advice: String },
+    #[error("unclick does not cover '{name}' yet; {advice}")]
+    Uncovered { name: String, advice: String },
     #[error("unclick cannot import '{name}': {reason}")]
     Unsupported { name: String, reason: String },
     #[error("--excludes leaves none of the types that are selected")]
     NothingLeft,
-}
-
-fn advice(nearest: Option<&str>) -> String {
-    nearest.map_or(SEE_TYPES.to_owned(), |name| format!("did you mean '{name}'?"))
 }
 
 impl<S: Section> Catalog<S> {
@@ -40,7 +35,7 @@ impl<S: Section> Catalog<S> {
         for name in excludes.iter().map(|name| name.trim()) {
             match self.types_named(name) {
                 Ok(types) => selection.excluded.extend(types),
-                Err(NameError::Uncovered(_)) => {
+                Err(NameError::Uncovered { .. }) => {
                     remarks.push(format!("{name} is left out anyway: it is not covered yet"));
                 }
                 Err(NameError::Unsupported { .. }) => {}
@@ -97,11 +92,13 @@ impl<S: Section> Catalog<S> {
             return Err(NameError::Unsupported { name: name.to_owned(), reason: unwritten.reason.clone() });
         }
         let is_known = service.is_some_and(self.built_in.is_service);
-        let (name, nearest) = (name.to_owned(), self.nearest(name));
+        let see_types = format!("`unclick types {}` lists those that can be imported", self.general.provider.name);
+        let nearest = self.nearest(name).filter(|_| !is_known);
+        let (name, advice) = (name.to_owned(), nearest.map_or(see_types, |name| format!("did you mean '{name}'?")));
         Err(match name.contains('*') {
-            _ if is_known => NameError::Uncovered(name),
-            true => NameError::Unmatched { name, nearest },
-            false => NameError::Unknown { name, nearest },
+            _ if is_known => NameError::Uncovered { name, advice },
+            true => NameError::Unmatched { name, advice },
+            false => NameError::Unknown { name, advice },
         })
     }
 

@@ -36,7 +36,7 @@ impl<S: Section> Catalog<S> {
     /// Like `types_named`, for the config file. What is not covered yet is never written anyway.
     pub fn types_configured(&self, name: &str) -> Result<Vec<String>> {
         match self.types_named(name) {
-            Err(NameError::Uncovered(_)) => Ok(Vec::new()),
+            Err(NameError::Uncovered { .. }) => Ok(Vec::new()),
             found => Ok(found?),
         }
     }
