@@ -8,7 +8,7 @@ import pytest
 from test_drift import SEND, TEMPLATE, Case
 from test_shared_templates import TYPES, build
 
-from lab.account import REGION
+from lab.account import REGION, open_lab
 from lab.estates import SYSTEMS, backends, servers, services, shop, systems
 from lab.estates.seed import Estate, allow, policy, tcp
 from lab.gateway import rules, wire
@@ -482,11 +482,18 @@ ESTATES = {"shop": shop.build, "services": services.build, "servers": servers.bu
 ESTATES |= {name: systems.system(name).build for name in SYSTEMS}
 
 
+@pytest.fixture
+def own_lab(lab, tmp_path_factory):
+    """Accounts in one emulator share bucket names, and this worker may have built the same estate already."""
+    with open_lab(tmp_path_factory.mktemp("own-lab"), lab.cache) as own:
+        yield own
+
+
 @pytest.mark.full
 @pytest.mark.parametrize("name", [f"own-{name}" for name in ESTATES])
-def test_the_templates_of_an_untouched_estate_need_no_edit(lab, out, name):
+def test_the_templates_of_an_untouched_estate_need_no_edit(own_lab, out, name):
     kind = name.removeprefix("own-")
-    estate = ESTATES[kind](lab.account(name, systems.system(kind).region if kind in SYSTEMS else REGION))
+    estate = ESTATES[kind](own_lab.account(name, systems.system(kind).region if kind in SYSTEMS else REGION))
     import_estate(estate, out, *CLOUDFORMATION, *estate.everything, "--no-modules")
     account, service, stacks = estate.account, StandIn(estate.account), Stacks(estate.account, out)
     home = [each["name"] for each in stacks.report["stacks"] if each["region"] == account.region]
