@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use unclick_aws_api::{CREDENTIALS_FAILED, Retry, iam_action, is_denial, service_by_id};
-use unclick_catalog::unreadable;
+use unclick_catalog::{refused, unreadable};
 use unclick_gate::{NO_REPLY, Refusal};
-use unclick_model::{Finding, Kind};
+use unclick_model::Finding;
 use unclick_plugin::Error;
 
 use crate::failure::denial;
@@ -69,9 +69,7 @@ pub(crate) fn of_provider(error: &Error) -> Finding {
         (Some(action), Some(FailedCall { reply: Some((_, code)), message, .. })) if is_denial(code) => {
             denial(action, message)
         }
-        (_, Some(FailedCall { reply: Some((_, Refusal::CODE)), message, .. })) => {
-            return Finding::new(Kind::Unreadable, format!("the provider cannot read it, because {message}"));
-        }
+        (_, Some(FailedCall { reply: Some((_, Refusal::CODE)), message, .. })) => return refused(message),
         _ => unreadable(error, &REQUEST.as_ref().map_or(message.as_str().into(), |ids| ids.replace_all(&message, ""))),
     };
     Finding { action, ..finding }
@@ -79,7 +77,7 @@ pub(crate) fn of_provider(error: &Error) -> Finding {
 
 #[cfg(test)]
 mod tests {
-    use unclick_model::{Diagnostic, Severity};
+    use unclick_model::{Diagnostic, Kind, Severity};
 
     use super::*;
 

@@ -56,7 +56,6 @@ impl Catalogue {
         }
         let is_near =
             |endpoint: &&Listed| endpoint.region.is_empty() || regions.iter().any(|own| own == endpoint.region);
-        let is_read = |ty: &&str| SERVICES.iter().flat_map(Service::types).any(|known| known == *ty);
         let types = listed.iter().filter(is_near).map(|endpoint| endpoint.service_type);
         let unread = types.filter(|ty| !is_read(ty) && !WITHOUT_RESOURCES.contains(ty)).map(str::to_owned).collect();
         Ok(Self { regions, urls, unread })
@@ -88,6 +87,11 @@ impl Catalogue {
     }
 }
 
+/// Whether unclick reads the service that a catalogue lists under this type.
+fn is_read(service_type: &str) -> bool {
+    SERVICES.iter().flat_map(Service::types).any(|known| known == service_type)
+}
+
 fn endpoints(catalogue: &Value) -> Vec<Listed<'_>> {
     let mut all = Vec::new();
     for service in catalogue.as_array().into_iter().flatten() {
@@ -108,7 +112,7 @@ fn choose_regions(listed: &[Listed], settings: &Settings, asked: &[String]) -> R
     };
     let known = regions_with(&|_| true);
     // A region that has only Keystone, or only services that unclick does not read, is no choice to offer.
-    let useful = regions_with(&|ty| ty != IDENTITY && SERVICES.iter().flat_map(Service::types).any(|own| own == ty));
+    let useful = regions_with(&|ty| ty != IDENTITY && is_read(ty));
     let useful = if useful.is_empty() { &known } else { &useful };
     let names = |regions: &BTreeSet<&str>| regions.iter().copied().collect::<Vec<_>>().join(", ");
     let spelled = |name: &str| {

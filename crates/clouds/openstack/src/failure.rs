@@ -1,6 +1,6 @@
 //! What a failed call means for the scan.
 
-use unclick_catalog::{About, Call, Fetch, Refusals};
+use unclick_catalog::{About, Call, Fetch, Refusals, refused};
 use unclick_model::{Finding, Kind};
 use unclick_openstack_api::{Error, ErrorKind, FailedCall, action};
 use unclick_scan::{Failure, VANISHED};
@@ -27,9 +27,7 @@ pub(crate) fn of_fetch(error: Error, fetch: &Fetch, call: &Call, about: About) -
 /// For a call that the provider made.
 pub(crate) fn of_provider(FailedCall { status, action, message, is_refusal }: FailedCall) -> Finding {
     let finding = match status {
-        _ if is_refusal => {
-            return Finding::new(Kind::Unreadable, format!("the provider cannot read it, because {message}"));
-        }
+        _ if is_refusal => return refused(&message),
         Some(401 | 403) => denial(&action, &message),
         _ => Finding::new(Kind::Unreadable, format!("the provider cannot read it: {action} failed: {message}")),
     };

@@ -31,6 +31,11 @@ pub fn unreadable(error: &Error, said: &str) -> Finding {
     Finding::new(Kind::Unreadable, reason)
 }
 
+/// For a read that needs a call which the gate refused.
+pub fn refused(why: &str) -> Finding {
+    Finding::new(Kind::Unreadable, format!("the provider cannot read it, because {why}"))
+}
+
 /// None unless the item's entry explains this error.
 pub fn known_limit<S>(error: &Error, item: &Item<S>) -> Result<Option<Finding>, String> {
     let said = error.to_string();

@@ -36,7 +36,7 @@ pub use entry::{
     Call, Download, Entries, Entry, Fetch, Lookup, NoSection, Origin, Owned, Refusals, Section, Settings, Skip, Unless,
 };
 pub use hints::ItemHints;
-pub use import_failures::{known_limit, unreadable, unsupported};
+pub use import_failures::{known_limit, refused, unreadable, unsupported};
 pub use item::Item;
 pub use lister::Lister;
 pub use managed::{Claims, Unmanaged};

@@ -66,7 +66,7 @@ fn words(text: &str) -> BTreeSet<String> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }
 
-/// The file whose path names nothing but this stack, as `config/prod.json` does `shop-prod`, or no stack at all.
+/// The file whose path names nothing but this stack, as `config/prod.json` does `web-prod`, or no stack at all.
 ///
 /// It goes by names and not by values, since a `sync` changes those.
 pub(super) fn own_file(files: &Files, stack: &str, deployed: &Values) -> Result<Option<PathBuf>> {

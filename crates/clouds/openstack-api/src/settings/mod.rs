@@ -39,7 +39,7 @@ impl Settings {
         if named.is_none() {
             if SECRETS.iter().any(|name| block.login.has(name)) {
                 // The block's kind of login is meant, whatever kind the environment has.
-                SECRETS.iter().chain(&["auth_type"]).for_each(|name| drop(overrides.remove(name)));
+                remove_login(&mut overrides);
             }
             overrides.override_with(&block.login);
         }
@@ -78,6 +78,11 @@ impl Settings {
     }
 }
 
+/// Takes out the secrets, and the kind of login that goes with them.
+fn remove_login(values: &mut Values) {
+    SECRETS.iter().chain(&["auth_type"]).for_each(|name| drop(values.remove(name)));
+}
+
 fn variables(environment: &Environment) -> Values {
     let mut values = Values::default();
     // `OS_PROJECT_*` wins over the older `OS_TENANT_*`, and `OS_INTERFACE` over `OS_ENDPOINT_TYPE`.
@@ -96,7 +101,7 @@ fn fill_gaps(entry: &mut Entry, mut variables: Values) -> Values {
     if keystone(&variables).zip(keystone(&entry.values)).is_none_or(|(one, other)| one == other) {
         overrides.set("region_name", &variables.remove("region_name").unwrap_or_default());
         if SECRETS.iter().any(|name| entry.values.has(name)) {
-            SECRETS.iter().chain(&["auth_type"]).for_each(|name| drop(variables.remove(name)));
+            remove_login(&mut variables);
         }
         entry.values.fill_from(&variables);
     }

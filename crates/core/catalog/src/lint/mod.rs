@@ -116,7 +116,7 @@ impl<'a, S: Section> Lint<'a, S> {
 }
 
 fn holes(template: &str) -> impl Iterator<Item = &str> {
-    pieces(template).into_iter().filter_map(|piece| if let Piece::Hole(hole) = piece { Some(hole) } else { None })
+    pieces(template).into_iter().filter_map(Piece::hole)
 }
 
 /// The `type.attribute` names in a type's links.

@@ -20,20 +20,22 @@ pub(super) struct AccountScan<'a, A> {
 }
 
 impl<A: ProviderAccess> AccountScan<'_, A> {
+    /// The entries of the types that the selection may take.
+    fn visited<'a>(&'a self, selection: &'a Selection) -> impl Iterator<Item = &'a Entry<NoSection>> {
+        self.catalog.entries.values().filter(|entry| selection.visits(self.catalog.rules(), &entry.ty, None))
+    }
+
     /// For the types that the selection may take, and those that it takes to find and judge them.
     fn lister<'a>(&'a self, caller: &'a Caller<'a, A>, selection: &'a Selection) -> Lister<'a, A> {
         let (catalog, asked) = (self.catalog, Asked { secrets: self.with_secrets, types: &selection.named });
-        let visited = catalog.entries.values().filter(|entry| selection.visits(catalog.rules(), &entry.ty, None));
-        let mut types = catalog.needed_for(visited);
+        let mut types = catalog.needed_for(self.visited(selection));
         types.retain(|ty| asked.unnamed(&catalog.entries[*ty]).is_none());
         Lister::new(&catalog.entries, caller, asked, types)
     }
 
     /// A note for each type that is not even listed, since few may list it and it is imported only when named.
     fn unnamed(&self, asked: Asked) -> impl Iterator<Item = Finding> {
-        let catalog = self.catalog;
-        let visited = catalog.entries.values().filter(|entry| self.selection.visits(catalog.rules(), &entry.ty, None));
-        visited.filter_map(move |entry| {
+        self.visited(&self.selection).filter_map(move |entry| {
             let reason = format!("{}; --resources {} looks for it", asked.unnamed(entry)?, entry.ty);
             Some(Finding { ty: Some(entry.ty.clone()), ..Finding::new(Kind::Skipped, reason) })
         })
